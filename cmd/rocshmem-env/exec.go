@@ -1,0 +1,62 @@
+package main
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"os/exec"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rocshmem-go/rocshmem/internal/check"
+	"github.com/rocshmem-go/rocshmem/internal/job"
+)
+
+func newExec() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "exec [flags] -- COMMAND [ARG...]",
+		Short: "Check and respell the settings, then become COMMAND",
+		Long: `Check the settings, respell them as export does, and become COMMAND. With an
+invalid value or a conflict, COMMAND does not start. As in a shell, the exit code
+is 127 if COMMAND is not found, and 126 if it cannot be run.`,
+		Example: "  ROCSHMEM_HEAP_SIZE=8GB srun rocshmem-env exec -- ./app",
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return errors.New("exec needs a command, as in 'rocshmem-env exec -- ./app'")
+			}
+			return nil
+		},
+	}
+	cmd.Flags().SetInterspersed(false)
+	target := addTarget(cmd)
+
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		j := job.FromEnviron(os.Environ())
+		if err := warn(check.Lenient(check.Job(j, target()))); err != nil {
+			complain(args[0] + " was not started")
+			return err
+		}
+		cfg, _ := check.Settings(j.Launches[0])
+		environ, err := cfg.Environ(os.Environ())
+		if err != nil {
+			return err
+		}
+		return start(args, environ)
+	}
+	return cmd
+}
+
+func start(args, environ []string) error {
+	path, err := exec.LookPath(args[0])
+	if err == nil || errors.Is(err, exec.ErrDot) { // a shell honours "." in PATH too
+		err = become(path, args, environ)
+	}
+	if _, ran := errors.AsType[exitCode](err); ran || err == nil {
+		return err
+	}
+	complain(err.Error())
+	if errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
+		return exitCode(127)
+	}
+	return exitCode(126)
+}

@@ -1,0 +1,74 @@
+// Command rocshmem-env prints and checks the ROCSHMEM_* settings of an
+// environment. See docs/command.md, or run it with --help.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rocshmem-go/rocshmem/internal/quote"
+)
+
+// exitCode ends the program with no further message. Any other error is wrong
+// usage or unreadable input, and ends it with 2.
+type exitCode int
+
+func (e exitCode) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
+
+const errFindings = exitCode(1)
+
+func main() {
+	err := newRoot().Execute()
+	if code, ok := errors.AsType[exitCode](err); ok {
+		os.Exit(int(code))
+	}
+	if err != nil {
+		complain(err.Error())
+		os.Exit(2)
+	}
+}
+
+func complain(message string) { fmt.Fprintln(os.Stderr, "rocshmem-env:", quote.Terminal(message)) }
+
+func newRoot() *cobra.Command {
+	root := newShow()
+	root.Use = "rocshmem-env"
+	root.Short = "Print and check the ROCSHMEM_* settings of a job"
+	root.Long = `Print and check the ROCSHMEM_* settings of a job. With no command, it runs show.
+
+The exit code is 0 with no error, 1 with one, and 2 for wrong usage or a file
+that cannot be read.`
+	root.Example = `  rocshmem-env --changed
+  ROCSHMEM_HEAP_SIZE=8GB rocshmem-env check
+  rocshmem-env exec -- ./app`
+	root.Args = noUnknownCommand
+	root.Version = version()
+	root.SilenceErrors, root.SilenceUsage = true, true
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
+	})
+	root.AddCommand(newShow(), newCheck(), newExplain(), newExport(), newExec())
+	return root
+}
+
+func noUnknownCommand(root *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return nil
+	}
+	root.SuggestionsMinimumDistance = 2
+	if near := root.SuggestionsFor(args[0]); len(near) > 0 {
+		return fmt.Errorf("unknown command %q; did you mean %s?", args[0], near[0])
+	}
+	return fmt.Errorf("unknown command %q; see 'rocshmem-env --help'", args[0])
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}

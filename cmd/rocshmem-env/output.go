@@ -1,0 +1,34 @@
+package main
+
+import (
+	"os"
+
+	"golang.org/x/term"
+
+	"github.com/rocshmem-go/rocshmem/internal/finding"
+	"github.com/rocshmem-go/rocshmem/internal/report"
+)
+
+func styleFor(f *os.File) report.Style {
+	return report.Style{Colour: os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && term.IsTerminal(int(f.Fd()))}
+}
+
+func write(text string) error {
+	_, err := os.Stdout.WriteString(text)
+	return err
+}
+
+// warn prints findings beside a command's real output, and returns the verdict.
+func warn(findings []finding.Finding) error {
+	if len(findings) > 0 {
+		_, _ = os.Stderr.WriteString(styleFor(os.Stderr).Findings(findings)) // nowhere left to report to
+	}
+	return verdict(findings, false)
+}
+
+func verdict(findings []finding.Finding, strict bool) error {
+	if finding.Count(findings, finding.Error) > 0 || strict && finding.Count(findings, finding.Warning) > 0 {
+		return errFindings
+	}
+	return nil
+}

@@ -1,0 +1,49 @@
+package config
+
+import (
+	"os"
+	"sync"
+
+	"github.com/caarlos0/env/v11"
+
+	"github.com/rocshmem-go/rocshmem/envvar"
+)
+
+// Registry returns the registry of [Config], which lists the variables and can
+// say where each value came from.
+func Registry() *envvar.Registry[Config] { return registry() }
+
+var registry = sync.OnceValue(func() *envvar.Registry[Config] {
+	r, err := envvar.NewRegistry[Config]("")
+	if err != nil {
+		panic(err) // a bug in the tags of Config
+	}
+	return r
+})
+
+// wrapped blames the caller of the exported function that uses it.
+var wrapped = sync.OnceValue(func() *envvar.Registry[Config] { return registry().WithCallerSkip(1) })
+
+// Default returns the settings of an empty environment.
+func Default() Config { return registry().Default() }
+
+// Load reads the process environment, or else the given sources, of which a
+// later one wins.
+//
+// A refused variable keeps its default. The error joins an [*envvar.Error] for
+// each, with the file and line of this call.
+func Load(sources ...envvar.Source) (Config, error) { return wrapped().Load(sources...) }
+
+// Validate checks a Config that was built or changed in code. Its errors are
+// like those of [Load].
+func (c Config) Validate() error { return wrapped().Validate(c) }
+
+// EnvOptions is for a program that nests Config, with no prefix, in its own
+// caarlos0/env struct. Plain env.Parse reads canonical values and all of this
+// package's types. With these options it also reads what only [Load] knows:
+// "on", "0x40", "1_000", and other names such as ROCSHMEM_SQ_SIZE. The error is
+// that of Load.
+func EnvOptions() (env.Options, error) {
+	cfg, err := wrapped().Load()
+	return env.Options{Environment: env.ToMap(cfg.environ(os.Environ()))}, err
+}

@@ -1,0 +1,170 @@
+package config
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/rocshmem-go/rocshmem/envvar"
+)
+
+const prefix = "ROCSHMEM_"
+
+// NameKind says what the name of an environment variable is to rocSHMEM.
+type NameKind string
+
+// The kinds of name.
+const (
+	NameUnrelated  NameKind = "unrelated"  // nothing to do with rocSHMEM
+	NameCurrent    NameKind = "current"    // the main name of a setting
+	NameAlias      NameKind = "alias"      // a former name that Load still reads
+	NameFormer     NameKind = "former"     // a former name that nothing reads
+	NameFork       NameKind = "fork"       // a setting of a fork of the C++ library
+	NameUnreleased NameKind = "unreleased" // a setting of its development versions
+	NameForeign    NameKind = "foreign"    // belongs to a build, a test or another program
+	NameUnknown    NameKind = "unknown"    // looks like a setting, and is none
+)
+
+// Name is what is known of one name.
+type Name struct {
+	Name string
+	Kind NameKind
+	// Current is the name to use: a former name's successor, or the setting
+	// that an unknown name is near. It is empty if there is none.
+	Current string
+	Note    string // in whole sentences; may be empty
+}
+
+// Names returns the names, other than the current ones, that are known to occur
+// beside rocSHMEM.
+func Names() []Name { return slices.Clone(otherNames) }
+
+// Identify says what name is. Case matters, as it does in the environment.
+func Identify(name string) Name {
+	if i := slices.IndexFunc(otherNames, func(n Name) bool { return n.Name == name }); i >= 0 {
+		return otherNames[i]
+	}
+	rest, spelling := cutPrefix(strings.ToUpper(strings.TrimSpace(name)))
+	if spelling == unlike {
+		return Name{Name: name, Kind: NameUnrelated}
+	}
+	if _, ok := registry().Lookup(name); ok {
+		return Name{Name: name, Kind: NameCurrent, Current: name}
+	}
+	exact := strings.HasPrefix(name, prefix)
+	current := misspelled(rest)
+	switch {
+	case current == "" && (isBuildName(rest) || isForeign(prefix+rest)):
+		return Name{Name: name, Kind: NameForeign, Note: "By its form, a name of a build or a test."}
+	case current == "" && spelling == alike:
+		current = reworded(rest)
+	}
+	if current == "" && !exact && (spelling != alike || name != strings.ToUpper(name)) {
+		return Name{Name: name, Kind: NameUnrelated}
+	}
+	return Name{Name: name, Kind: NameUnknown, Current: current}
+}
+
+// likeness is how well the start of a name resembles the prefix.
+type likeness int
+
+const (
+	unlike  likeness = iota
+	distant          // a mistake only if the rest is a setting's
+	alike
+)
+
+// cutPrefix removes ROCSHMEM_, however it is spelled. The prefixes of NVSHMEM,
+// OSHMEM and the other libraries of the family do not start with R.
+func cutPrefix(name string) (rest string, spelling likeness) {
+	for _, known := range []string{prefix, "ROC_SHMEM_", "ROCM_SHMEM_", "ROCMSHMEM_", "ORCSHMEM_", "OCSHMEM_", "ROCSHMEM"} {
+		if rest, ok := strings.CutPrefix(name, known); ok && rest != "" {
+			return strings.TrimLeft(rest, "_-."), alike
+		}
+	}
+	first, rest, _ := strings.Cut(name, "_")
+	if rest == "" || len(first) < 6 || first[0] != 'R' && !strings.Contains(first, "OCSHMEM") {
+		return "", unlike
+	}
+	if _, near := envvar.Nearest(first, []string{"ROCSHMEM"}); near {
+		return rest, distant
+	}
+	return "", unlike
+}
+
+// settingNames maps each name that stands for a setting, without its prefix, to
+// the current name. Current names come first.
+var settingNames = sync.OnceValues(func() (rests []string, current map[string]string) {
+	current = map[string]string{}
+	add := func(name, now string) {
+		rest := strings.TrimPrefix(name, prefix)
+		rests, current[rest] = append(rests, rest), now
+	}
+	for _, c := range registry().Categories() {
+		for _, v := range c.Vars {
+			add(v.Name, v.Name)
+		}
+	}
+	for _, n := range otherNames {
+		if _, ours := registry().Lookup(n.Current); ours && n.Kind != NameFork && strings.HasPrefix(n.Name, prefix) {
+			add(n.Name, n.Current)
+		}
+	}
+	return rests, current
+})
+
+// misspelled returns the setting that rest is a few letters from.
+func misspelled(rest string) string {
+	rests, current := settingNames()
+	near, _ := envvar.Nearest(rest, rests)
+	if isBuildName(rest) && !isBuildName(near) {
+		return ""
+	}
+	return current[near]
+}
+
+// reworded returns the setting that rest is a word or two from: HEAP_SIZE_MB,
+// MAX_CONTEXTS, or TRAFFIC_CLASS without its GDA.
+func reworded(rest string) string {
+	if guess, ok := guesses[rest]; ok {
+		return prefix + guess
+	}
+	rests, current := settingNames()
+	words := strings.Split(rest, "_")
+	best, fewest := "", 3
+	for _, candidate := range rests {
+		short, long := words, strings.Split(candidate, "_")
+		if len(short) > len(long) {
+			short, long = long, short
+		}
+		gap := len(long) - len(short)
+		missing := slices.ContainsFunc(short, func(w string) bool { return !slices.Contains(long, w) })
+		if !missing && gap < fewest && gap <= len(short) && len(words) > 1 && candidate != "DEBUG" {
+			best, fewest = current[candidate], gap
+		}
+	}
+	return best
+}
+
+// guesses holds names that habits from other libraries produce.
+var guesses = map[string]string{
+	"SYMMETRIC_SIZE": "HEAP_SIZE", "HEAP": "HEAP_SIZE", "LOG_LEVEL": "DEBUG_LEVEL", "PROVIDER": "GDA_PROVIDER",
+	"TIMEOUT": "BOOTSTRAP_TIMEOUT", "IB_HCA": "HCA_LIST", "IB_TC": "GDA_TRAFFIC_CLASS",
+	"IB_TRAFFIC_CLASS": "GDA_TRAFFIC_CLASS", "BOOTSTRAP_UID_SOCK_IFNAME": "BOOTSTRAP_SOCKET_IFNAME",
+	"BOOTSTRAP_UID_SOCK_FAMILY": "BOOTSTRAP_SOCKET_FAMILY",
+}
+
+func isForeign(name string) bool {
+	return slices.ContainsFunc(otherNames, func(n Name) bool { return n.Name == name && n.Kind == NameForeign })
+}
+
+// isBuildName recognizes what scripts call their own paths and revisions.
+func isBuildName(rest string) bool {
+	words := strings.Split(rest, "_")
+	return slices.Contains([]string{"TEST", "TESTS", "BUILD", "INSTALL", "CMAKE", "GIT"}, words[0]) ||
+		slices.Contains([]string{
+			"DIR", "DIRS", "PATH", "HOME", "ROOT", "PREFIX", "SRC", "BIN", "LIB", "LIBS", "LIBDIR", "LIBRARY", "LIBRARIES",
+			"INC", "INCLUDE", "REPO", "URL", "BRANCH", "COMMIT", "TAG", "REF", "SHA", "VERSION", "IMAGE", "BUILD", "INSTALL",
+			"CFLAGS", "CXXFLAGS", "LDFLAGS",
+		}, words[len(words)-1])
+}

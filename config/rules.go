@@ -1,0 +1,106 @@
+package config
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/rocshmem-go/rocshmem/envvar"
+)
+
+// advice gathers warnings of one code about settings that are set and valid.
+type advice struct {
+	all      settings
+	code     string
+	warnings []Warning
+}
+
+// add warns about the setting prefix+name. Only its first warning is kept.
+func (a *advice) add(when bool, name, fix, why string) {
+	s := a.all[prefix+name]
+	if !when || !s.Set || s.Err != nil || slices.ContainsFunc(a.warnings, func(w Warning) bool { return w.Entry == s.From }) {
+		return
+	}
+	if fix != "" {
+		fix = prefix + fix
+	}
+	a.warnings = append(a.warnings, Warning{a.code, s.From, fmt.Sprintf("%s=%q %s", s.From.Name, s.From.Raw, why), fix})
+}
+
+// suspicious finds values that are legal, but nearly surely mistakes.
+func (all settings) suspicious(c Config) []Warning {
+	a := advice{all: all, code: "suspicious"}
+
+	// AMD's manual for ROCm 7.1.1 gave the unit as GB.
+	meant, unit := c.HeapSize<<30, envvar.Size(1<<30)
+	if c.HeapSize > 256 {
+		meant, unit = c.HeapSize<<20, 1<<20
+	}
+	heapFix, heapWhy := "", fmt.Sprintf("is a heap of %v, too small for nearly any job", c.HeapSize)
+	if all[prefix+"HEAP_SIZE"].Value == strings.TrimSpace(all[prefix+"HEAP_SIZE"].From.Raw) {
+		heapFix = fmt.Sprintf("HEAP_SIZE=%d", uint64(meant))
+		heapWhy += fmt.Sprintf(": the unit is bytes, not %s", strings.TrimPrefix(unit.String(), "1 "))
+	}
+	a.add(c.HeapSize < 1<<20, "HEAP_SIZE", heapFix, heapWhy)
+
+	a.add(c.UseIBHCA == "", "USE_IB_HCA", "", `is set but empty: the C++ library looks for a NIC named "" and exits`)
+	a.add(strings.ContainsAny(c.UseIBHCA, ",^"), "USE_IB_HCA", "HCA_LIST="+bareNICs(c.UseIBHCA), "is a list, but this variable takes one NIC")
+	a.add(c.UseIBHCA != bareNICs(c.UseIBHCA), "USE_IB_HCA", "USE_IB_HCA="+bareNICs(c.UseIBHCA), notNIC)
+	a.add(c.HCAList == "^", "HCA_LIST", "", "excludes nothing")
+	a.add(string(c.HCAList) != bareNICs(string(c.HCAList)), "HCA_LIST", "HCA_LIST="+bareNICs(string(c.HCAList)), notNIC)
+
+	const ifname = "BOOTSTRAP_SOCKET_IFNAME"
+	list := c.Bootstrap.SocketIfname
+	bare := strings.Replace(bareList(string(list)), "=^", "^=", 1)
+	a.add(list != "" && len(list.Names()) == 0, ifname, "", "names no interface, and the C++ library then finds none")
+	a.add(string(list) != bare, ifname, ifname+"="+bare, "matches no interface: names go between commas, without quotes, and ^ comes before =")
+	a.add(slices.ContainsFunc(list.Names(), func(n string) bool { return len(n) > 15 }), ifname, "", "has a name longer than any interface's, which is 15 bytes")
+
+	a.add(c.GDA.SQSize > 32768, "GDA_SQ_SIZE", "GDA_SQ_SIZE=32768", "is over 32768, and wraps around in the C++ library on mlx5 NICs")
+	return a.warnings
+}
+
+const notNIC = "matches no NIC: names are whole and go between commas, with no quotes, = or :port"
+
+// bareList rewrites a list that has quotes or other separators in it.
+func bareList(list string) string {
+	return strings.Join(strings.FieldsFunc(list, func(r rune) bool {
+		return unicode.IsSpace(r) || strings.ContainsRune(`,;"'`, r)
+	}), ",")
+}
+
+// bareNICs also drops what NCCL_IB_HCA allows and rocSHMEM does not.
+func bareNICs(list string) string {
+	names := strings.Split(strings.ReplaceAll(bareList(list), "=", ""), ",")
+	for i, name := range names {
+		names[i], _, _ = strings.Cut(name, ":")
+		if i > 0 {
+			names[i] = strings.TrimPrefix(names[i], "^")
+		}
+	}
+	return strings.Join(names, ",")
+}
+
+// overridden finds settings that another one makes pointless.
+func (all settings) overridden(c Config) []Warning {
+	a := advice{all: all, code: "no-effect"}
+	loses := func(when bool, name, winner string) {
+		a.add(when, name, "", "has no effect, because "+prefix+winner+" is set")
+	}
+	needs := func(when bool, name, other string) {
+		a.add(when, name, "", "has no effect without "+prefix+other)
+	}
+	pinned, forced := c.UseIBHCA != "", c.GDA.NetForceMerge != ""
+	loses(pinned && c.HCAList != "", "HCA_LIST", "USE_IB_HCA")
+	loses(pinned && c.GDA.MergeNICs, "GDA_MERGE_NICS", "USE_IB_HCA")
+	loses(pinned && forced, "GDA_NET_FORCE_MERGE", "USE_IB_HCA")
+	loses(forced && c.GDA.MergeNICs, "GDA_MERGE_NICS", "GDA_NET_FORCE_MERGE")
+	a.add(forced && c.HCAList != "", "HCA_LIST", "", "has no effect on the C++ library, because "+prefix+"GDA_NET_FORCE_MERGE is set")
+
+	defaults := Default()
+	needs(!c.GDA.MergeNICs && c.GDA.NetMergeLevel != defaults.GDA.NetMergeLevel, "GDA_NET_MERGE_LEVEL", "GDA_MERGE_NICS")
+	needs(c.SyncLog.File == "" && c.SyncLog.Events != "", "SYNCLOG_EVENTS", "SYNCLOG_FILE")
+	needs(c.SyncLog.File == "" && c.SyncLog.Size != defaults.SyncLog.Size, "SYNCLOG_SIZE", "SYNCLOG_FILE")
+	return a.warnings
+}

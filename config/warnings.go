@@ -1,0 +1,138 @@
+package config
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/rocshmem-go/rocshmem/envvar"
+)
+
+// Warning is something that [Load] accepts or ignores, but that is probably not
+// what its author meant.
+type Warning struct {
+	// Code is "unknown" (no such variable), "renamed" (a former name),
+	// "no-effect" (a fork's name, or an overridden setting) or "suspicious".
+	Code string
+	// Entry is the variable as its source holds it.
+	Entry envvar.Entry
+	// Message is complete without the other fields, and safe on a terminal.
+	Message string
+	// Fix is the NAME=value to write instead, unquoted. It is empty where
+	// the variable should go, or where nothing can be advised.
+	Fix string
+}
+
+// String returns the origin, the message and the fix in one line.
+func (w Warning) String() string {
+	text := w.Message
+	if w.Entry.Origin != "" {
+		text = w.Entry.Origin + ": " + text
+	}
+	if w.Fix != "" {
+		text += " (write " + plain(w.Fix) + ")"
+	}
+	return text
+}
+
+// Warnings looks through what Load would read, given the same sources, for typos,
+// former names and unlikely values.
+func Warnings(sources ...envvar.Source) []Warning {
+	if len(sources) == 0 {
+		sources = []envvar.Source{envvar.Process()}
+	}
+	cfg, list, _ := registry().Inspect(sources...) // refusals are for Load to report
+	all := make(settings, len(list))
+	for _, s := range list {
+		all[s.Name] = s
+	}
+	var entries []envvar.Entry
+	for _, source := range sources {
+		entries = slices.AppendSeq(entries, source.All())
+	}
+	var warnings []Warning
+	for e := range envvar.Entries(entries...).All() {
+		if w, ok := all.aboutName(e); ok {
+			warnings = append(warnings, w)
+		}
+	}
+	return slices.Concat(warnings, all.suspicious(cfg), all.overridden(cfg))
+}
+
+// settings are keyed by main name.
+type settings map[string]envvar.Setting
+
+func (all settings) aboutName(e envvar.Entry) (Warning, bool) {
+	n := Identify(e.Name)
+	if n.Kind == NameUnrelated {
+		return Warning{}, false
+	}
+	current := all[n.Current]
+	value, valid := carriedOver(e, current)
+	w := Warning{Entry: e}
+	if valid {
+		w.Fix = n.Current + "=" + value
+	} else if n.Current != "" {
+		w.Fix = n.Current + "=" + e.Raw
+	}
+	switch n.Kind {
+	case NameAlias, NameFormer:
+		w.Code, w.Message = "renamed", fmt.Sprintf("%s is now %s. %s", e.Name, n.Current, n.Note)
+		if n.Current == "" {
+			w.Message = fmt.Sprintf("%s is gone, with no successor. %s", e.Name, n.Note)
+		}
+		if current.Set && current.From.Name == n.Current {
+			// The current name has the say, so only the former one need go.
+			w.Fix = ""
+			return w, !valid || current.Err == nil && current.Value != value
+		}
+	case NameFork:
+		w.Code, w.Message = "no-effect", fmt.Sprintf("%s is read by neither AMD's library nor rocshmem-go. %s", e.Name, n.Note)
+	case NameUnknown:
+		w.Code, w.Message = "unknown", plain(e.Name)+" is not a rocSHMEM variable, so nothing reads it"
+		if n.Current != "" {
+			w.Message += "; did you mean " + n.Current + "?"
+		}
+	default:
+		return Warning{}, false
+	}
+	return w, true
+}
+
+// carriedOver returns the canonical value under the current name that means
+// what e meant.
+func carriedOver(e envvar.Entry, current envvar.Setting) (value string, valid bool) {
+	raw := strings.TrimSpace(e.Raw)
+	switch e.Name {
+	case "RO_NET_CPU_QUEUE":
+		return "1", true
+	case "ROC_SHMEM_RO":
+		return switched(raw, "ro", ""), true
+	case "ROC_SHMEM_DEBUG":
+		return switched(raw, "INFO", "ERROR"), true
+	}
+	// ROCSHMEM_HEAP_SIZE_MB=12288 has its unit in its name.
+	if i := strings.LastIndexByte(e.Name, '_'); current.Type == "size" && i >= 0 {
+		if value, err := current.Canonical(raw + e.Name[i+1:]); err == nil {
+			return value, true
+		}
+	}
+	value, err := current.Canonical(raw)
+	return value, err == nil
+}
+
+func switched(raw, on, off string) string {
+	if raw == "0" {
+		return off
+	}
+	return on
+}
+
+// plain quotes text only if a terminal could mistake it.
+func plain(text string) string {
+	if quoted := strconv.Quote(text); quoted[1:len(quoted)-1] != text || strings.Contains(text, " ") {
+		return quoted
+	}
+	return text
+}

@@ -1,0 +1,72 @@
+package envvar
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"runtime"
+)
+
+// The kinds of reason in an [Error], for [errors.Is]. An error from a user's
+// own UnmarshalText is wrapped as it is.
+var (
+	ErrNegative    = errors.New("must not be negative")
+	ErrRange       = errors.New("out of range")
+	ErrSyntax      = errors.New("invalid syntax")
+	ErrEmpty       = errors.New("must not be empty")
+	ErrConflict    = errors.New("two names of one variable disagree")
+	ErrDeclaration = errors.New("bad declaration")
+)
+
+// Error is one refused value or declaration.
+type Error struct {
+	Name   string // the variable, as its source spelled it
+	Raw    string // its text, untrimmed
+	Origin string // where it was set; empty for a value made in code
+	Err    error  // the reason
+	File   string // full path of the file that called this library
+	Line   int    // line of that call
+}
+
+// Error quotes the text, so the result is safe to print on a terminal.
+func (e *Error) Error() string {
+	subject := fmt.Sprintf("%s=%q", e.Name, e.Raw)
+	if e.Raw == "" && errors.Is(e.Err, ErrDeclaration) {
+		subject = e.Name
+	}
+	if e.File == "" {
+		return fmt.Sprintf("%s: %v", subject, e.Err)
+	}
+	return fmt.Sprintf("%s:%d: %s: %v", path.Base(e.File), e.Line, subject, e.Err)
+}
+
+// Unwrap returns the reason.
+func (e *Error) Unwrap() error { return e.Err }
+
+// reason is one of the Err values in words that fit the case.
+type reason struct {
+	kind error
+	text string
+}
+
+func (r *reason) Error() string { return r.text }
+func (r *reason) Unwrap() error { return r.kind }
+
+func because(kind error, format string, args ...any) error {
+	return &reason{kind, fmt.Sprintf(format, args...)}
+}
+
+// blame joins errs and stamps them with a call site. Exported functions call it
+// directly; skip counts the wrappers between them and the user.
+func blame(errs []*Error, skip int) error {
+	if len(errs) == 0 {
+		return nil
+	}
+	_, file, line, _ := runtime.Caller(2 + skip)
+	all := make([]error, len(errs))
+	for i, e := range errs {
+		e.File, e.Line = file, line
+		all[i] = e
+	}
+	return errors.Join(all...)
+}

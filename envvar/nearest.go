@@ -1,0 +1,45 @@
+package envvar
+
+// Nearest returns the candidate that word is most likely a misspelling of,
+// ignoring case. It allows one slip (a letter added, dropped, changed or swapped
+// with its neighbour) for each three letters, and three at most. Of equally near
+// candidates the first wins.
+func Nearest(word string, candidates []string) (string, bool) {
+	word = lowerASCII(word)
+	best, found, fewest := "", false, 4
+	for _, candidate := range candidates {
+		allowed := min(fewest-1, (len(word)+len(candidate))/6)
+		if gap := len(word) - len(candidate); gap > allowed || -gap > allowed {
+			continue
+		}
+		if slips := distance(word, lowerASCII(candidate)); slips <= allowed {
+			best, found, fewest = candidate, true, slips
+		}
+	}
+	return best, found
+}
+
+// distance is the optimal string alignment distance, in bytes.
+func distance(a, b string) int {
+	n := len(b) + 1
+	rows := make([]int, 3*n)
+	older, previous, row := rows[:n], rows[n:2*n], rows[2*n:]
+	for j := range row {
+		row[j] = j
+	}
+	for i := 1; i <= len(a); i++ {
+		older, previous, row = previous, row, older
+		row[0] = i
+		for j := 1; j < n; j++ {
+			change := 1
+			if a[i-1] == b[j-1] {
+				change = 0
+			}
+			row[j] = min(previous[j]+1, row[j-1]+1, previous[j-1]+change)
+			if i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1] {
+				row[j] = min(row[j], older[j-2]+1)
+			}
+		}
+	}
+	return row[len(b)]
+}
