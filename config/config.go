@@ -65,8 +65,8 @@ type GDA struct {
 	EnableDMABuf             bool          `env:"ENABLE_DMABUF" pes:"any" readBy:"cxx" desc:"Register GPU memory through dmabuf."`
 	OverrideNICFirmwareCheck bool          `env:"OVERRIDE_NIC_FIRMWARE_CHECK" pes:"any" readBy:"cxx" desc:"Go on with unsupported NIC firmware."`
 	AlltoallvWGAlgo          AlltoallvAlgo `env:"ALLTOALLV_WG_ALGO" pes:"same" readBy:"cxx" desc:"Algorithm of the work-group alltoallv. Empty acts as GET."`
-	NumQPsPerPEDefaultCtx    uint32        `env:"NUM_QPS_PER_PE_DEFAULT_CTX" envDefault:"1" min:"1" max:"2147483647" pes:"same" readBy:"cxx" desc:"Queue pairs to each peer in the default context."`
-	NumQPsPerPEUsrCtx        uint32        `env:"NUM_QPS_PER_PE_USR_CTX" envDefault:"1" min:"1" max:"2147483647" pes:"same" readBy:"cxx" desc:"Queue pairs to each peer in each user context."`
+	QPPerPEDefaultCtx        uint32        `env:"NUM_QPS_PER_PE_DEFAULT_CTX" envDefault:"1" min:"1" max:"2147483647" pes:"same" readBy:"cxx" desc:"Queue pairs to each peer in the default context."`
+	QPPerPEUserCtx           uint32        `env:"NUM_QPS_PER_PE_USR_CTX" envDefault:"1" min:"1" max:"2147483647" pes:"same" readBy:"cxx" desc:"Queue pairs to each peer in each user context."`
 	MergeNICs                bool          `env:"MERGE_NICS" pes:"same" readBy:"cxx" desc:"Use several nearby NICs per PE."`
 	NetMergeLevel            MergeLevel    `env:"NET_MERGE_LEVEL" envDefault:"PIX" pes:"same" readBy:"cxx" desc:"Farthest PCIe distance at which NICs are merged."`
 	NetForceMerge            string        `env:"NET_FORCE_MERGE" allowed:"a,b;c,d" pes:"same" readBy:"cxx" desc:"NICs that each group of ranks merges."`

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"bytes"
 	"fmt"
 	"log/slog"
 	"math"
@@ -74,23 +75,23 @@ func (d DebugLevel) Enabled(level slog.Level) bool {
 
 // UnmarshalText reads a level and its modifiers in any case.
 func (d *DebugLevel) UnmarshalText(text []byte) error {
-	words := strings.Split(string(text), ":")
+	first, rest, _ := bytes.Cut(text, []byte(":"))
 	var level levelName
-	if err := envvar.UnmarshalEnum(&level, []byte(words[0])); err != nil {
+	if err := envvar.UnmarshalEnum(&level, first); err != nil {
 		return err
 	}
-	canonical := []string{string(level)}
-	for _, word := range words[1:] {
-		if strings.TrimSpace(word) == "" {
+	canonical := []byte(level)
+	for word := range bytes.SplitSeq(rest, []byte(":")) {
+		if len(bytes.TrimSpace(word)) == 0 {
 			continue
 		}
 		var m modifier
-		if err := envvar.UnmarshalEnum(&m, []byte(word)); err != nil {
+		if err := envvar.UnmarshalEnum(&m, word); err != nil {
 			return fmt.Errorf("modifier %q %w", word, err)
 		}
-		canonical = append(canonical, string(m))
+		canonical = append(append(canonical, ':'), m...)
 	}
-	*d = DebugLevel(strings.Join(canonical, ":"))
+	*d = DebugLevel(canonical)
 	return nil
 }
 

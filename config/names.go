@@ -41,6 +41,9 @@ func Names() []Name { return slices.Clone(otherNames) }
 
 // Identify says what name is. Case matters, as it does in the environment.
 func Identify(name string) Name {
+	if !mayBeOurs(name) {
+		return Name{Name: name, Kind: NameUnrelated}
+	}
 	if i := slices.IndexFunc(otherNames, func(n Name) bool { return n.Name == name }); i >= 0 {
 		return otherNames[i]
 	}
@@ -63,6 +66,12 @@ func Identify(name string) Name {
 		return Name{Name: name, Kind: NameUnrelated}
 	}
 	return Name{Name: name, Kind: NameUnknown, Current: current}
+}
+
+// mayBeOurs rules out most of an environment at a glance.
+func mayBeOurs(name string) bool {
+	name = strings.TrimSpace(name)
+	return name != "" && (strings.IndexByte("RrOo", name[0]) >= 0 || strings.Contains(name, "OCSHMEM"))
 }
 
 // likeness is how well the start of a name resembles the prefix.

@@ -18,8 +18,11 @@ type advice struct {
 
 // add warns about the setting prefix+name. Only its first warning is kept.
 func (a *advice) add(when bool, name, fix, why string) {
-	s := a.all[prefix+name]
-	if !when || !s.Set || s.Err != nil || slices.ContainsFunc(a.warnings, func(w Warning) bool { return w.Entry == s.From }) {
+	if !when {
+		return
+	}
+	s := a.all.get(prefix + name)
+	if !s.Set || s.Err != nil || slices.ContainsFunc(a.warnings, func(w Warning) bool { return w.Entry == s.From }) {
 		return
 	}
 	if fix != "" {
@@ -32,18 +35,10 @@ func (a *advice) add(when bool, name, fix, why string) {
 func (all settings) suspicious(c Config) []Warning {
 	a := advice{all: all, code: "suspicious"}
 
-	// AMD's manual for ROCm 7.1.1 gave the unit as GB.
-	meant, unit := c.HeapSize<<30, envvar.Size(1<<30)
-	if c.HeapSize > 256 {
-		meant, unit = c.HeapSize<<20, 1<<20
+	if c.HeapSize < 1<<20 {
+		fix, why := smallHeap(c.HeapSize, all.get(prefix+"HEAP_SIZE").From.Raw)
+		a.add(true, "HEAP_SIZE", fix, why)
 	}
-	heapFix, heapWhy := "", fmt.Sprintf("is a heap of %v, too small for nearly any job", c.HeapSize)
-	if all[prefix+"HEAP_SIZE"].Value == strings.TrimSpace(all[prefix+"HEAP_SIZE"].From.Raw) {
-		heapFix = fmt.Sprintf("HEAP_SIZE=%d", uint64(meant))
-		heapWhy += fmt.Sprintf(": the unit is bytes, not %s", strings.TrimPrefix(unit.String(), "1 "))
-	}
-	a.add(c.HeapSize < 1<<20, "HEAP_SIZE", heapFix, heapWhy)
-
 	a.add(c.UseIBHCA == "", "USE_IB_HCA", "", `is set but empty: the C++ library looks for a NIC named "" and exits`)
 	a.add(strings.ContainsAny(c.UseIBHCA, ",^"), "USE_IB_HCA", "HCA_LIST="+bareNICs(c.UseIBHCA), "is a list, but this variable takes one NIC")
 	a.add(c.UseIBHCA != bareNICs(c.UseIBHCA), "USE_IB_HCA", "USE_IB_HCA="+bareNICs(c.UseIBHCA), notNIC)
@@ -59,6 +54,19 @@ func (all settings) suspicious(c Config) []Warning {
 
 	a.add(c.GDA.SQSize > 32768, "GDA_SQ_SIZE", "GDA_SQ_SIZE=32768", "is over 32768, and wraps around in the C++ library on mlx5 NICs")
 	return a.warnings
+}
+
+// smallHeap guesses the unit of a bare number. AMD's manual for ROCm 7.1.1 gave
+// it as GB.
+func smallHeap(size envvar.Size, raw string) (fix, why string) {
+	why = fmt.Sprintf("is a heap of %v, too small for nearly any job", size)
+	switch {
+	case strings.TrimSpace(raw) != fmt.Sprint(uint64(size)):
+		return "", why
+	case size > 256:
+		return fmt.Sprintf("HEAP_SIZE=%d", uint64(size)<<20), why + ": the unit is bytes, not MiB"
+	}
+	return fmt.Sprintf("HEAP_SIZE=%d", uint64(size)<<30), why + ": the unit is bytes, not GiB"
 }
 
 const notNIC = "matches no NIC: names are whole and go between commas, with no quotes, = or :port"

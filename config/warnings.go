@@ -43,10 +43,7 @@ func Warnings(sources ...envvar.Source) []Warning {
 		sources = []envvar.Source{envvar.Process()}
 	}
 	cfg, list, _ := registry().Inspect(sources...) // refusals are for Load to report
-	all := make(settings, len(list))
-	for _, s := range list {
-		all[s.Name] = s
-	}
+	all := settings(list)
 	var entries []envvar.Entry
 	for _, source := range sources {
 		entries = slices.AppendSeq(entries, source.All())
@@ -60,15 +57,24 @@ func Warnings(sources ...envvar.Source) []Warning {
 	return slices.Concat(warnings, all.suspicious(cfg), all.overridden(cfg))
 }
 
-// settings are keyed by main name.
-type settings map[string]envvar.Setting
+type settings []envvar.Setting
+
+// get returns the zero Setting for a name that is not a main one.
+func (all settings) get(name string) envvar.Setting {
+	for i := range all {
+		if all[i].Name == name {
+			return all[i]
+		}
+	}
+	return envvar.Setting{}
+}
 
 func (all settings) aboutName(e envvar.Entry) (Warning, bool) {
 	n := Identify(e.Name)
-	if n.Kind == NameUnrelated {
+	if n.Kind == NameUnrelated || n.Kind == NameCurrent {
 		return Warning{}, false
 	}
-	current := all[n.Current]
+	current := all.get(n.Current)
 	value, valid := carriedOver(e, current)
 	w := Warning{Entry: e}
 	if valid {

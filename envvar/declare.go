@@ -14,13 +14,12 @@ import (
 type builder struct {
 	defaults reflect.Value
 	params   []env.FieldParams // those not yet paired with a field
-	vars     []Var
-	owners   map[string]string // name to Go field
+	fields   []field
 	errs     []*Error
 }
 
 // declare fills the struct that defaults points to, and returns its variables.
-func declare(defaults reflect.Value, prefix string) ([]Var, []*Error) {
+func declare(defaults reflect.Value, prefix string) ([]field, []*Error) {
 	typ := defaults.Type().Elem()
 	params, err := env.GetFieldParamsWithOptions(defaults.Interface(), env.Options{
 		Prefix:      prefix,
@@ -29,17 +28,12 @@ func declare(defaults reflect.Value, prefix string) ([]Var, []*Error) {
 	if err != nil {
 		return nil, []*Error{{Name: typ.String(), Err: because(ErrDeclaration, "%v", err)}}
 	}
-	b := builder{
-		defaults: defaults.Elem(),
-		params:   params,
-		vars:     make([]Var, 0, len(params)),
-		owners:   make(map[string]string, len(params)),
-	}
+	b := builder{defaults: defaults.Elem(), params: params, fields: make([]field, 0, len(params))}
 	b.walk(typ, nil, "core", true)
 	if len(b.errs) == 0 && len(b.params) > 0 {
 		b.refuse(b.params[0].Key, "", "is declared inside another variable")
 	}
-	return b.vars, b.errs
+	return b.fields, b.errs
 }
 
 func (b *builder) refuse(name, raw, format string, args ...any) {
@@ -51,7 +45,7 @@ func (b *builder) walk(typ reflect.Type, index []int, category string, exported 
 	for i := range typ.NumField() {
 		sf := typ.Field(i)
 		sf.Index = append(slices.Clip(index), i)
-		key, _, _ := strings.Cut(sf.Tag.Get("env"), ",")
+		key, _, _ := strings.Cut(tagOf(sf.Tag, "env"), ",")
 		switch {
 		case key == "-":
 		case key == "" && sf.Type.Kind() == reflect.Struct:
@@ -59,8 +53,8 @@ func (b *builder) walk(typ reflect.Type, index []int, category string, exported 
 			if !sf.Anonymous {
 				inner = strings.ToLower(sf.Name)
 			}
-			b.walk(sf.Type, sf.Index, cmp.Or(sf.Tag.Get("category"), inner), exported && sf.IsExported())
-		case key == "" && (sf.Tag.Get("envPrefix") != "" || sf.Tag.Get("envDefault") != ""):
+			b.walk(sf.Type, sf.Index, cmp.Or(tagOf(sf.Tag, "category"), inner), exported && sf.IsExported())
+		case key == "" && (tagOf(sf.Tag, "envPrefix") != "" || tagOf(sf.Tag, "envDefault") != ""):
 			b.refuse(sf.Name, "", "needs an env tag, or a struct type that is not a pointer")
 		case key == "":
 		case !exported || !sf.IsExported():
@@ -68,24 +62,27 @@ func (b *builder) walk(typ reflect.Type, index []int, category string, exported 
 		case len(b.params) == 0 || b.params[0].OwnKey != key:
 			b.refuse(key, "", "field %s has the unsupported type %v, or follows a variable that holds others", sf.Name, sf.Type)
 		default:
-			b.add(sf, b.params[0], cmp.Or(sf.Tag.Get("category"), category))
+			b.add(sf, b.params[0], cmp.Or(tagOf(sf.Tag, "category"), category))
 			b.params = b.params[1:]
 		}
 	}
 }
 
 func (b *builder) add(sf reflect.StructField, p env.FieldParams, category string) {
-	f := &field{names: append([]string{p.Key}, strings.Fields(sf.Tag.Get("also"))...), index: sf.Index, typ: sf.Type}
+	b.fields = append(b.fields, field{names: []string{p.Key}, index: sf.Index, typ: sf.Type, tag: sf.Tag, category: category})
+	f := &b.fields[len(b.fields)-1]
+	f.names = append(f.names, strings.Fields(tagOf(sf.Tag, "also"))...)
 	for _, name := range f.names {
-		if owner, taken := b.owners[name]; taken {
-			b.refuse(name, "", "is declared by both %s and %s", owner, sf.Name)
+		for i := range len(b.fields) - 1 {
+			if other := &b.fields[i]; slices.Contains(other.names, name) {
+				b.refuse(name, "", "is declared by both %s and %s", b.defaults.Type().FieldByIndex(other.index).Name, sf.Name)
+			}
 		}
 		if strings.ContainsAny(name, "=\x00 ") {
 			b.refuse(name, "", "cannot be the name of a variable")
 		}
-		b.owners[name] = sf.Name
 	}
-	if p.Required || p.NotEmpty || p.LoadFile || p.Unset || p.Expand || p.Init || sf.Tag.Get("envSeparator") != "" {
+	if p.Required || p.NotEmpty || p.LoadFile || p.Unset || p.Expand || p.Init || tagOf(sf.Tag, "envSeparator") != "" {
 		b.refuse(p.Key, "", "options of the env tag, and envSeparator, are not supported")
 	}
 	i := slices.IndexFunc(kinds, func(k kind) bool { return k.matches(sf.Type) })
@@ -94,34 +91,16 @@ func (b *builder) add(sf reflect.StructField, p env.FieldParams, category string
 		return
 	}
 	f.kind = &kinds[i]
-	allowed := b.bound(f, sf.Tag)
-	value := b.defaults.FieldByIndex(f.index)
-	b.setDefault(f, value, p.DefaultValue)
-
-	v := Var{
-		Name:        p.Key,
-		Also:        f.names[1:],
-		Category:    category,
-		Type:        cmp.Or(sf.Tag.Get("type"), f.kind.name),
-		Default:     f.kind.format(value),
-		Description: sf.Tag.Get("desc"),
-		Tag:         sf.Tag,
-		field:       f,
-	}
-	if f.kind.name == "enum" {
-		choices := choicesOf(value)
-		v.Choices, allowed = spellings(choices), listChoices(choices)
-	}
-	v.Allowed = cmp.Or(sf.Tag.Get("allowed"), allowed)
-	b.vars = append(b.vars, v)
+	b.bound(f)
+	b.setDefault(f, b.defaults.FieldByIndex(f.index), p.DefaultValue)
 }
 
 func (b *builder) setDefault(f *field, value reflect.Value, text string) {
 	var err error
-	if text == "" {
-		err = f.validate(value)
-	} else {
+	if text != "" {
 		err = f.parse(value, text)
+	} else if f.kind.name != "bool" && f.kind.name != "string" {
+		err = f.validate(value)
 	}
 	if err != nil {
 		why := errors.Join(ErrDeclaration, err)
@@ -133,19 +112,19 @@ func (b *builder) setDefault(f *field, value reflect.Value, text string) {
 	}
 }
 
-// bound sets the field's limits from its width and tags, and describes them.
-func (b *builder) bound(f *field, tag reflect.StructTag) string {
+// bound sets the field's limits from its width and tags.
+func (b *builder) bound(f *field) {
 	if f.kind.read == nil {
-		if tag.Get("min")+tag.Get("max")+tag.Get("not") != "" {
+		if tagOf(f.tag, "min")+tagOf(f.tag, "max")+tagOf(f.tag, "not") != "" {
 			b.refuse(f.names[0], "", "min, max and not need a numeric type")
 		}
-		return ""
+		return
 	}
 	if f.limits = unsignedSpan(f.typ.Bits()); isSigned(f.typ) {
 		f.limits = signedSpan(f.typ.Bits())
 	}
 	read := func(key string) *number {
-		text := tag.Get(key)
+		text := tagOf(f.tag, key)
 		if text == "" {
 			return nil
 		}
@@ -156,25 +135,20 @@ func (b *builder) bound(f *field, tag reflect.StructTag) string {
 		}
 		return &n
 	}
-	low := read("min")
-	if low != nil {
+	if low := read("min"); low != nil {
 		f.limits.min = *low
 	}
-	high := read("max")
-	if high != nil {
+	if high := read("max"); high != nil {
 		f.limits.max = *high
 	}
 	f.excluded = read("not")
+}
 
-	var words []string
-	switch {
-	case high != nil || f.typ.Bits() < 64:
-		words = append(words, f.spell(f.limits.min)+" to "+f.spell(f.limits.max))
-	case low != nil:
-		words = append(words, "at least "+f.spell(*low))
+// tagOf is tag.Get, but quick for a key that is absent, as most are. Get alone
+// would be half the cost of a registry.
+func tagOf(tag reflect.StructTag, key string) string {
+	if !strings.Contains(string(tag), key) {
+		return ""
 	}
-	if f.excluded != nil {
-		words = append(words, "not "+f.spell(*f.excluded))
-	}
-	return strings.Join(words, ", ")
+	return tag.Get(key)
 }

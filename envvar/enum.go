@@ -28,6 +28,9 @@ func UnmarshalEnum[E interface {
 
 // choose returns the canonical spelling of the choice that text names.
 func choose(text string, choices []string) (string, error) {
+	if i := slices.Index(choices, text); i >= 0 && !strings.Contains(text, "|") {
+		return choices[i], nil
+	}
 	for _, choice := range choices {
 		for word := range strings.SplitSeq(choice, "|") {
 			// Equal lengths keep the Kelvin sign from folding to k.

@@ -34,8 +34,12 @@ var kinds = []kind{
 	{name: "list", matches: isList, parse: parseList, format: formatList},
 }
 
-func is[T any](t reflect.Type) bool  { return t == reflect.TypeFor[T]() }
-func has[I any](t reflect.Type) bool { return reflect.PointerTo(t).Implements(reflect.TypeFor[I]()) }
+func is[T any](t reflect.Type) bool { return t == reflect.TypeFor[T]() }
+
+// has reports whether *t implements I. A predeclared type is not worth the search.
+func has[I any](t reflect.Type) bool {
+	return t.PkgPath() != "" && reflect.PointerTo(t).Implements(reflect.TypeFor[I]())
+}
 
 func isBool(t reflect.Type) bool     { return t.Kind() == reflect.Bool }
 func isSigned(t reflect.Type) bool   { return reflect.Int <= t.Kind() && t.Kind() <= reflect.Int64 }

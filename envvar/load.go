@@ -1,9 +1,6 @@
 package envvar
 
-import (
-	"reflect"
-	"slices"
-)
+import "reflect"
 
 // Setting is a variable with its effective value.
 type Setting struct {
@@ -28,7 +25,7 @@ func (r *Registry[T]) Load(sources ...Source) (T, error) {
 // Inspect is Load, and also says of each variable, in declaration order, where
 // its value came from.
 func (r *Registry[T]) Inspect(sources ...Source) (T, []Setting, error) {
-	outcomes := make([]outcome, len(r.vars))
+	outcomes := make([]outcome, len(r.fields))
 	value, errs := r.load(sources, outcomes)
 	settings := r.Settings(*value)
 	for i, o := range outcomes {
@@ -55,8 +52,8 @@ func (r *Registry[T]) load(sources []Source, outcomes []outcome) (*T, []*Error) 
 	root := reflect.ValueOf(value).Elem()
 	var errs []*Error
 	var buffer [4]Entry
-	for i := range r.vars {
-		f := r.vars[i].field
+	for i := range r.fields {
+		f := &r.fields[i]
 		entries := f.find(sources, buffer[:0])
 		if len(entries) == 0 {
 			continue
@@ -72,14 +69,11 @@ func (r *Registry[T]) load(sources []Source, outcomes []outcome) (*T, []*Error) 
 
 // find appends the field's entries in the last source that has any.
 func (f *field) find(sources []Source, entries []Entry) []Entry {
-	for _, source := range slices.Backward(sources) {
+	for i := len(sources) - 1; i >= 0 && len(entries) == 0; i-- {
 		for _, name := range f.names {
-			if e, ok := source.Lookup(name); ok {
-				entries = append(entries, e)
+			if raw, origin, ok := sources[i].Lookup(name); ok {
+				entries = append(entries, Entry{name, raw, origin})
 			}
-		}
-		if len(entries) > 0 {
-			break
 		}
 	}
 	return entries

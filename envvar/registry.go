@@ -3,12 +3,14 @@ package envvar
 import (
 	"reflect"
 	"slices"
+	"sync"
 )
 
 // Registry holds the variables that the struct T declares. It never changes, and
 // is safe for concurrent use.
 type Registry[T any] struct {
-	vars     []Var
+	fields   []field
+	vars     func() []Var // one for each field, made on first use
 	defaults T
 	skip     int
 }
@@ -18,11 +20,18 @@ type Registry[T any] struct {
 // [*Error] that matches [ErrDeclaration].
 func NewRegistry[T any](prefix string) (*Registry[T], error) {
 	r := new(Registry[T])
-	vars, errs := declare(reflect.ValueOf(&r.defaults), prefix)
+	fields, errs := declare(reflect.ValueOf(&r.defaults), prefix)
 	if err := blame(errs, 0); err != nil {
 		return nil, err
 	}
-	r.vars = vars
+	r.fields = fields
+	r.vars = sync.OnceValue(func() []Var {
+		vars := make([]Var, len(fields))
+		for i := range fields {
+			vars[i] = fields[i].describe(reflect.ValueOf(&r.defaults).Elem().FieldByIndex(fields[i].index))
+		}
+		return vars
+	})
 	return r, nil
 }
 
@@ -44,7 +53,7 @@ type Category struct {
 // variable.
 func (r *Registry[T]) Categories() []Category {
 	var all []Category
-	for _, v := range r.vars {
+	for _, v := range r.vars() {
 		i := slices.IndexFunc(all, func(c Category) bool { return c.Name == v.Category })
 		if i < 0 {
 			i, all = len(all), append(all, Category{Name: v.Category})
@@ -56,9 +65,9 @@ func (r *Registry[T]) Categories() []Category {
 
 // Lookup finds a variable by any of its names.
 func (r *Registry[T]) Lookup(name string) (Var, bool) {
-	for i := range r.vars {
-		if slices.Contains(r.vars[i].field.names, name) {
-			return r.vars[i].clone(), true
+	for i := range r.fields {
+		if slices.Contains(r.fields[i].names, name) {
+			return r.vars()[i].clone(), true
 		}
 	}
 	return Var{}, false
@@ -69,8 +78,8 @@ func (r *Registry[T]) Default() T { return *r.fresh() }
 
 func (r *Registry[T]) fresh() *T {
 	value := r.defaults
-	for i := range r.vars {
-		if f := r.vars[i].field; f.ownDefault != "" {
+	for i := range r.fields {
+		if f := &r.fields[i]; f.ownDefault != "" {
 			// NewRegistry has parsed this text already.
 			_ = f.parse(reflect.ValueOf(&value).Elem().FieldByIndex(f.index), f.ownDefault)
 		}
@@ -83,8 +92,8 @@ func (r *Registry[T]) fresh() *T {
 func (r *Registry[T]) Validate(value T) error {
 	root := reflect.ValueOf(&value).Elem()
 	var errs []*Error
-	for i := range r.vars {
-		f := r.vars[i].field
+	for i := range r.fields {
+		f := &r.fields[i]
 		v := root.FieldByIndex(f.index)
 		if err := f.validate(v); err != nil {
 			errs = append(errs, &Error{Name: f.names[0], Raw: f.kind.format(v), Err: err})
@@ -97,8 +106,8 @@ func (r *Registry[T]) Validate(value T) error {
 // to ask, a variable counts as set when it differs from its default.
 func (r *Registry[T]) Settings(value T) []Setting {
 	root := reflect.ValueOf(&value).Elem()
-	settings := make([]Setting, len(r.vars))
-	for i, v := range r.vars {
+	settings := make([]Setting, len(r.fields))
+	for i, v := range r.vars() {
 		text := v.field.kind.format(root.FieldByIndex(v.field.index))
 		settings[i] = Setting{Var: v.clone(), Value: text, Set: text != v.Default}
 	}

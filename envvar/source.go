@@ -19,7 +19,7 @@ type Entry struct {
 // are safe for concurrent use.
 type Source interface {
 	// Lookup finds one name. Loading needs nothing else.
-	Lookup(name string) (Entry, bool)
+	Lookup(name string) (raw, origin string, ok bool)
 	// All yields each name once.
 	All() iter.Seq[Entry]
 }
@@ -32,9 +32,9 @@ const processOrigin = "environment"
 
 type process struct{}
 
-func (process) Lookup(name string) (Entry, bool) {
-	raw, ok := os.LookupEnv(name)
-	return Entry{name, raw, processOrigin}, ok
+func (process) Lookup(name string) (raw, origin string, ok bool) {
+	raw, ok = os.LookupEnv(name)
+	return raw, processOrigin, ok
 }
 
 func (process) All() iter.Seq[Entry] { return Pairs(processOrigin, os.Environ()).All() }
@@ -80,12 +80,12 @@ type table struct {
 	index   map[string]int
 }
 
-func (t *table) Lookup(name string) (Entry, bool) {
+func (t *table) Lookup(name string) (raw, origin string, ok bool) {
 	i, ok := t.index[name]
 	if !ok {
-		return Entry{}, false
+		return "", "", false
 	}
-	return t.entries[i], true
+	return t.entries[i].Raw, t.entries[i].Origin, true
 }
 
 func (t *table) All() iter.Seq[Entry] { return slices.Values(t.entries) }

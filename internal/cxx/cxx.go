@@ -53,15 +53,15 @@ func Misreads(v envvar.Var, raw, canonical string) bool {
 // environment.
 func Effective(v envvar.Var, source envvar.Source) Reading {
 	r := Read(v, v.Default)
-	if e, ok := source.Lookup(v.Name); ok {
-		r = Read(v, e.Raw)
+	if raw, _, ok := source.Lookup(v.Name); ok {
+		r = Read(v, raw)
 		r.Fatal = r.Fatal || v.Name == "ROCSHMEM_USE_IB_HCA" && r.Value == ""
 	}
 	// Of all former names only these are still read, and any of them switches it on.
 	if v.Name == "ROCSHMEM_DISABLE_MIXED_IPC" {
 		for _, name := range v.Also {
-			if e, ok := source.Lookup(name); ok && Read(v, e.Raw).Value == "1" {
-				return Read(v, e.Raw)
+			if raw, _, ok := source.Lookup(name); ok && Read(v, raw).Value == "1" {
+				return Read(v, raw)
 			}
 		}
 	}

@@ -21,6 +21,7 @@ const (
 // wider than that, such as a long path, runs over.
 func (s Style) Table(settings []check.Setting) string {
 	var b strings.Builder
+	b.Grow(2 * columns * len(settings))
 	b.WriteString(s.paint(dim, fmt.Sprintf("%-*s%-*s%s", nameWidth, "SETTING", valueWidth, "VALUE", "FROM")) + "\n")
 	for i, setting := range settings {
 		if i == 0 || setting.Category != settings[i-1].Category {

@@ -1,0 +1,12 @@
+module github.com/rocshmem-go/rocshmem/test/bench
+
+go 1.26.0
+
+require (
+	github.com/caarlos0/env/v11 v11.4.2
+	github.com/kelseyhightower/envconfig v1.4.0
+	github.com/rocshmem-go/rocshmem v0.0.0
+	github.com/sethvargo/go-envconfig v1.4.3
+)
+
+replace github.com/rocshmem-go/rocshmem => ../..
