@@ -57,9 +57,9 @@ func Identify(name string) Name {
 	exact := strings.HasPrefix(name, prefix)
 	current := misspelled(rest)
 	switch {
-	case current == "" && (isBuildName(rest) || isForeign(prefix+rest)):
+	case current == "" && guesses[rest] == "" && (isBuildName(rest) || isForeign(prefix+rest)):
 		return Name{Name: name, Kind: NameForeign, Note: "By its form, a name of a build or a test."}
-	case current == "" && spelling == alike:
+	case current == "":
 		current = reworded(rest)
 	}
 	if current == "" && !exact && (spelling != alike || name != strings.ToUpper(name)) {
@@ -126,10 +126,25 @@ var settingNames = sync.OnceValues(func() (rests []string, current map[string]st
 func misspelled(rest string) string {
 	rests, current := settingNames()
 	near, _ := envvar.Nearest(rest, rests)
-	if isBuildName(rest) && !isBuildName(near) {
+	if isBuildName(rest) && !isBuildName(near) || swapsAWord(rest, near) {
 		return ""
 	}
 	return current[near]
+}
+
+// swapsAWord tells MAX_NUM_PES and ENABLE_IPC, which mean something else, from
+// misspellings.
+func swapsAWord(rest, near string) bool {
+	have, want := strings.Split(rest, "_"), strings.Split(near, "_")
+	for i := range have {
+		if len(have) != len(want) || max(len(have[i]), len(want[i])) < 5 {
+			continue
+		}
+		if _, similar := envvar.Nearest(have[i], want[i:i+1]); !similar {
+			return true
+		}
+	}
+	return false
 }
 
 // reworded returns the setting that rest is a word or two from: HEAP_SIZE_MB,
@@ -160,7 +175,8 @@ var guesses = map[string]string{
 	"SYMMETRIC_SIZE": "HEAP_SIZE", "HEAP": "HEAP_SIZE", "LOG_LEVEL": "DEBUG_LEVEL", "PROVIDER": "GDA_PROVIDER",
 	"TIMEOUT": "BOOTSTRAP_TIMEOUT", "IB_HCA": "HCA_LIST", "IB_TC": "GDA_TRAFFIC_CLASS",
 	"IB_TRAFFIC_CLASS": "GDA_TRAFFIC_CLASS", "BOOTSTRAP_UID_SOCK_IFNAME": "BOOTSTRAP_SOCKET_IFNAME",
-	"BOOTSTRAP_UID_SOCK_FAMILY": "BOOTSTRAP_SOCKET_FAMILY",
+	"BOOTSTRAP_UID_SOCK_FAMILY": "BOOTSTRAP_SOCKET_FAMILY", "SYNCLOG_PATH": "SYNCLOG_FILE", "SYNCLOG_DIR": "SYNCLOG_FILE",
+	"ENABLE_IPC": "DISABLE_MIXED_IPC", "ENABLE_MIXED_IPC": "DISABLE_MIXED_IPC", "SDMA_DISABLED": "SDMA_ENABLED",
 }
 
 func isForeign(name string) bool {

@@ -40,16 +40,26 @@ func (all settings) suspicious(c Config) []Warning {
 		a.add(true, "HEAP_SIZE", fix, why)
 	}
 	a.add(c.UseIBHCA == "", "USE_IB_HCA", "", `is set but empty: the C++ library looks for a NIC named "" and exits`)
-	a.add(strings.ContainsAny(c.UseIBHCA, ",^"), "USE_IB_HCA", "HCA_LIST="+bareNICs(c.UseIBHCA), "is a list, but this variable takes one NIC")
+	a.add(bareNICs(c.UseIBHCA) == "" || strings.ContainsAny(c.UseIBHCA, "*?"), "USE_IB_HCA", "", notNIC)
+	a.add(strings.ContainsAny(bareNICs(c.UseIBHCA), ",^"), "USE_IB_HCA", "HCA_LIST="+bareNICs(c.UseIBHCA), "is a list, but this variable takes one NIC")
 	a.add(c.UseIBHCA != bareNICs(c.UseIBHCA), "USE_IB_HCA", "USE_IB_HCA="+bareNICs(c.UseIBHCA), notNIC)
 	a.add(c.HCAList == "^", "HCA_LIST", "", "excludes nothing")
+	a.add(c.HCAList != "" && bareNICs(string(c.HCAList)) == "" || strings.ContainsAny(string(c.HCAList), "*?"), "HCA_LIST", "", notNIC)
 	a.add(string(c.HCAList) != bareNICs(string(c.HCAList)), "HCA_LIST", "HCA_LIST="+bareNICs(string(c.HCAList)), notNIC)
+	var written, groups []string
+	for group := range strings.SplitSeq(c.GDA.NetForceMerge, ";") {
+		if names := strings.Join(items(group), ","); names != "" {
+			written, groups = append(written, names), append(groups, bareNICs(names))
+		}
+	}
+	a.add(c.GDA.NetForceMerge != "" && strings.Join(groups, "") == "", "GDA_NET_FORCE_MERGE", "", notNIC)
+	a.add(!slices.Equal(written, groups), "GDA_NET_FORCE_MERGE", "GDA_NET_FORCE_MERGE="+strings.Join(groups, ";"), notNIC)
 
 	const ifname = "BOOTSTRAP_SOCKET_IFNAME"
 	list := c.Bootstrap.SocketIfname
-	bare := strings.Replace(bareList(string(list)), "=^", "^=", 1)
+	bare := strings.NewReplacer("=^", "^=", ",^", ",", ",=", ",", "*", "").Replace(bareList(string(list)))
 	a.add(list != "" && len(list.Names()) == 0, ifname, "", "names no interface, and the C++ library then finds none")
-	a.add(string(list) != bare, ifname, ifname+"="+bare, "matches no interface: names go between commas, without quotes, and ^ comes before =")
+	a.add(string(list) != bare, ifname, ifname+"="+bare, "has a name that matches no interface: ^ and then = come once, at the start, and names have no quotes or *")
 	a.add(slices.ContainsFunc(list.Names(), func(n string) bool { return len(n) > 15 }), ifname, "", "has a name longer than any interface's, which is 15 bytes")
 
 	a.add(c.GDA.SQSize > 32768, "GDA_SQ_SIZE", "GDA_SQ_SIZE=32768", "is over 32768, and wraps around in the C++ library on mlx5 NICs")
@@ -61,7 +71,7 @@ func (all settings) suspicious(c Config) []Warning {
 func smallHeap(size envvar.Size, raw string) (fix, why string) {
 	why = fmt.Sprintf("is a heap of %v, too small for nearly any job", size)
 	switch {
-	case strings.TrimSpace(raw) != fmt.Sprint(uint64(size)):
+	case strings.TrimSpace(raw) != fmt.Sprint(uint64(size)) || size > 65536:
 		return "", why
 	case size > 256:
 		return fmt.Sprintf("HEAP_SIZE=%d", uint64(size)<<20), why + ": the unit is bytes, not MiB"
@@ -69,7 +79,7 @@ func smallHeap(size envvar.Size, raw string) (fix, why string) {
 	return fmt.Sprintf("HEAP_SIZE=%d", uint64(size)<<30), why + ": the unit is bytes, not GiB"
 }
 
-const notNIC = "matches no NIC: names are whole and go between commas, with no quotes, = or :port"
+const notNIC = "matches no NIC: names are whole and go between commas, with no quotes, *, = or :port"
 
 // bareList rewrites a list that has quotes or other separators in it.
 func bareList(list string) string {

@@ -118,13 +118,16 @@ func carriedOver(e envvar.Entry, current envvar.Setting) (value string, valid bo
 	case "ROC_SHMEM_DEBUG":
 		return switched(raw, "INFO", "ERROR"), true
 	}
-	// ROCSHMEM_HEAP_SIZE_MB=12288 has its unit in its name.
-	if i := strings.LastIndexByte(e.Name, '_'); current.Type == "size" && i >= 0 {
-		if value, err := current.Canonical(raw + e.Name[i+1:]); err == nil {
-			return value, true
-		}
+	// HEAP_SIZE_MB=12288 and TIMEOUT_MS=5000 have their unit in their name.
+	name := strings.ToLower(e.Name)
+	if value, err := current.Canonical(raw + name[strings.LastIndexByte(name, '_')+1:]); err == nil && current.Default != "" {
+		return value, true
 	}
 	value, err := current.Canonical(raw)
+	negative := func(name string) bool { return strings.Contains(strings.ToLower(name), "_dis") }
+	if err == nil && current.Type == "bool" && Identify(e.Name).Kind == NameUnknown && negative(name) != negative(current.Name) {
+		value = switched(value, "0", "1")
+	}
 	return value, err == nil
 }
 

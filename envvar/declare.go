@@ -54,8 +54,8 @@ func (b *builder) walk(typ reflect.Type, index []int, category string, exported 
 				inner = strings.ToLower(sf.Name)
 			}
 			b.walk(sf.Type, sf.Index, cmp.Or(tagOf(sf.Tag, "category"), inner), exported && sf.IsExported())
-		case key == "" && (tagOf(sf.Tag, "envPrefix") != "" || tagOf(sf.Tag, "envDefault") != ""):
-			b.refuse(sf.Name, "", "needs an env tag, or a struct type that is not a pointer")
+		case key == "" && (strings.Contains(string(sf.Tag), `env:"`) || tagOf(sf.Tag, "envDefault") != "" || holdsVariables(sf.Type)):
+			b.refuse(sf.Name, "", "needs a name in its env tag, or a struct type that is not a pointer or slice")
 		case key == "":
 		case !exported || !sf.IsExported():
 			b.refuse(key, "", "field %s is not exported", sf.Name)
@@ -66,6 +66,19 @@ func (b *builder) walk(typ reflect.Type, index []int, category string, exported 
 			b.params = b.params[1:]
 		}
 	}
+}
+
+// holdsVariables reports whether t points to, or lists, structs with env tags.
+func holdsVariables(t reflect.Type) bool {
+	if kind := t.Kind(); kind != reflect.Pointer && kind != reflect.Slice || t.Elem().Kind() != reflect.Struct {
+		return false
+	}
+	for sf := range t.Elem().Fields() {
+		if sf.Tag.Get("env")+sf.Tag.Get("envPrefix") != "" {
+			return true
+		}
+	}
+	return false
 }
 
 func (b *builder) add(sf reflect.StructField, p env.FieldParams, category string) {

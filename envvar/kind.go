@@ -62,13 +62,26 @@ func parseEnum(dst reflect.Value, text string) error {
 }
 
 func parseText(dst reflect.Value, text string) error {
+	if isString(dst.Type()) { // cheap to put back, which saves an allocation
+		old := dst.String()
+		dst.SetZero()
+		err := unmarshal(dst.Addr(), text)
+		if err != nil {
+			dst.SetString(old)
+		}
+		return err
+	}
 	fresh := reflect.New(dst.Type())
-	unmarshaler, _ := reflect.TypeAssert[encoding.TextUnmarshaler](fresh)
-	err := unmarshaler.UnmarshalText([]byte(text))
+	err := unmarshal(fresh, text)
 	if err == nil {
 		dst.Set(fresh.Elem())
 	}
 	return err
+}
+
+func unmarshal(pointer reflect.Value, text string) error {
+	unmarshaler, _ := reflect.TypeAssert[encoding.TextUnmarshaler](pointer)
+	return unmarshaler.UnmarshalText([]byte(text))
 }
 
 func parseBool(dst reflect.Value, text string) error {

@@ -37,6 +37,8 @@ func (r *Registry[T]) Inspect(sources ...Source) (T, []Setting, error) {
 	return *value, settings, blame(errs, r.skip)
 }
 
+var onlyProcess = []Source{Process()}
+
 type outcome struct {
 	set  bool
 	from Entry
@@ -46,7 +48,7 @@ type outcome struct {
 // load fills outcomes unless it is nil.
 func (r *Registry[T]) load(sources []Source, outcomes []outcome) (*T, []*Error) {
 	if len(sources) == 0 {
-		sources = []Source{Process()}
+		sources = onlyProcess
 	}
 	value := r.fresh()
 	root := reflect.ValueOf(value).Elem()

@@ -183,6 +183,7 @@ func TestBadDeclarations(t *testing.T) {
 		"not a pointer": declared[struct {
 			In *inner `envPrefix:"IN_"`
 		}](),
+		"or slice":            declared[struct{ In []inner }](),
 		"not exported":        declared[struct{ inner }](),
 		"pointer to a Struct": declared[int](),
 	} {

@@ -43,9 +43,11 @@ func newCheck() *cobra.Command {
 	return cmd
 }
 
-// without drops the findings about names, whose prefix is optional.
+// without drops the findings about names, in any case and with or without the prefix.
 func without(names []string, findings []finding.Finding) []finding.Finding {
 	return slices.DeleteFunc(findings, func(f finding.Finding) bool {
-		return f.Name != "" && (slices.Contains(names, f.Name) || slices.Contains(names, strings.TrimPrefix(f.Name, prefix)))
+		return slices.ContainsFunc(names, func(name string) bool {
+			return name != "" && (strings.EqualFold(name, f.Name) || strings.EqualFold(prefix+name, f.Name))
+		})
 	})
 }

@@ -32,7 +32,7 @@ is 127 if COMMAND is not found, and 126 if it cannot be run.`,
 
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		j := job.FromEnviron(os.Environ())
-		if err := warn(check.Lenient(check.Job(j, target()))); err != nil {
+		if err := warn(check.Respelled(check.Job(j, target()))); err != nil {
 			complain(args[0] + " was not started")
 			return err
 		}

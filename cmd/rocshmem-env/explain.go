@@ -53,6 +53,9 @@ func explain(typed string) error {
 // identify prefers a name as it was typed: RO_NET_CPU_QUEUE is a former name.
 func identify(typed string) config.Name {
 	upper := strings.ToUpper(strings.ReplaceAll(typed, "-", "_"))
+	if name := config.Identify(prefix + upper); name.Kind == config.NameAlias {
+		return name
+	}
 	for _, candidate := range []string{upper, prefix + upper} {
 		for _, n := range config.Names() {
 			if strings.EqualFold(n.Name, candidate) {

@@ -5,7 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/internal/check"
+	"github.com/rocshmem-go/rocshmem/internal/cxx"
 	"github.com/rocshmem-go/rocshmem/internal/export"
 	"github.com/rocshmem-go/rocshmem/internal/job"
 )
@@ -23,7 +25,7 @@ func newExport() *cobra.Command {
 
 	cmd.RunE = func(*cobra.Command, []string) error {
 		j := job.FromEnviron(os.Environ())
-		if err := warn(check.Lenient(check.Job(j, target()))); err != nil {
+		if err := warn(check.Respelled(check.Job(j, target()))); err != nil {
 			return err
 		}
 		cfg, settings := check.Settings(j.Launches[0])
@@ -31,6 +33,14 @@ func newExport() *cobra.Command {
 		for _, s := range settings {
 			if s.Set && s.Unresolved == "" {
 				set = append(set, s.Name+"="+s.Value)
+			}
+		}
+		// After an eval, another name must not be left with a misread value.
+		for _, v := range j.Launches[0].Vars {
+			if declared, ok := config.Registry().Lookup(v.Name); ok && cxx.Knows(declared, v.Name) && v.Unresolved == "" {
+				if value, err := declared.Canonical(v.Text); err == nil && cxx.Misreads(declared, v.Text, value) {
+					set = append(set, v.Name+"="+value)
+				}
 			}
 		}
 		pairs, err := cfg.Environ(set)

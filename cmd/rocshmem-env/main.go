@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"runtime/debug"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -52,6 +53,12 @@ that cannot be read.`
 		return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
 	})
 	root.AddCommand(newShow(), newCheck(), newExplain(), newExport(), newExec())
+	if slices.Contains(os.Args, "completion") { // cobra would add it later, and take any shell's name
+		root.InitDefaultCompletionCmd("completion")
+		if completion, _, err := root.Find([]string{"completion"}); err == nil {
+			completion.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
+		}
+	}
 	return root
 }
 

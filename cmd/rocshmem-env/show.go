@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -36,7 +37,7 @@ one that was refused and keeps its default. Findings go to standard error.`,
 		if format.value == "json" {
 			return cmp.Or(report.NewDocument(settings, findings).Write(os.Stdout), verdict(findings, false))
 		}
-		text := "Every setting has its default.\n"
+		text := strings.TrimSpace("Every "+category.value) + " setting has its default.\n"
 		if len(settings) > 0 {
 			text = styleFor(os.Stdout).Table(settings)
 		}

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -113,22 +114,36 @@ func (c *checker) value(v envvar.Var, at named) bool {
 	case errors.As(err, &refusal):
 		message := fmt.Sprintf("%s=%q %v", at.name, at.Text, refusal.Err)
 		if cxx.Knows(v, at.name) {
-			message = sentences(message, "The C++ library "+Outcome(v, cxx.Read(v, at.Text)))
+			message = sentences(message, "The "+library(at.name)+" "+Outcome(v, cxx.Read(v, at.Text)))
 		}
-		c.add(finding.Error, finding.Invalid, at, repair(v, at.Text), "%s", message)
+		c.add(finding.Error, finding.Invalid, at, cmp.Or(repair(v, at.Text), "unset "+at.name), "%s", message)
 	case cxx.Knows(v, at.name) && cxx.Misreads(v, at.Text, canonical):
 		severity, fix := finding.Error, v.Name+"="+canonical
 		if c.target == Go {
 			severity = finding.Note
 		}
-		if cxx.Misreads(v, canonical, canonical) {
+		switch {
+		case canonical == "":
+			fix = "unset " + at.name
+		case cxx.Misreads(v, canonical, canonical):
 			fix = ""
+		case at.name != v.Name:
+			fix = at.name + "=" + canonical
 		}
-		c.add(severity, finding.Misread, at, fix, "%s=%q means %s, but the C++ library %s",
-			at.name, at.Text, Describe(v, canonical), Outcome(v, cxx.Read(v, at.Text)))
+		c.add(severity, finding.Misread, at, fix, "%s=%q means %s, but the %s %s",
+			at.name, at.Text, Describe(v, canonical), library(at.name), Outcome(v, cxx.Read(v, at.Text)))
 	}
 	return true
 }
+
+func library(name string) string {
+	if name == oldSQSize {
+		return "C++ library before March 2026"
+	}
+	return "C++ library"
+}
+
+const oldSQSize = "ROCSHMEM_SQ_SIZE"
 
 func sentences(first, second string) string {
 	if strings.HasSuffix(first, "?") {
@@ -153,7 +168,11 @@ func (c *checker) together(vars []job.Var) {
 	_, err := config.Load(source)
 	for _, e := range refusals(err) {
 		if errors.Is(e, envvar.ErrConflict) {
-			c.add(finding.Error, finding.Conflict, named{e.Name, byName[e.Name].Value}, "unset "+e.Name, "%s=%q %v", e.Name, e.Raw, e.Err)
+			message := fmt.Sprintf("%s=%q %v", e.Name, e.Raw, e.Err)
+			if e.Name == oldSQSize {
+				message += " (rocshmem-env export writes both)"
+			}
+			c.add(finding.Error, finding.Conflict, named{e.Name, byName[e.Name].Value}, "unset "+e.Name, "%s", message)
 		}
 	}
 	for _, w := range config.Warnings(source) {
@@ -194,9 +213,7 @@ func (c *checker) warning(w config.Warning, at named) {
 	name, text, _ := strings.Cut(fix, "=")
 	if v, ok := config.Registry().Lookup(name); ok && text != sameValue {
 		if _, err := v.Canonical(text); err != nil {
-			if fix = repair(v, text); !strings.Contains(fix, "=") {
-				fix = ""
-			}
+			fix = repair(v, text)
 		}
 	}
 	if fix == "" && quote.Shell(at.name) == at.name && (code != finding.Suspicious || strings.TrimSpace(at.Text) == "") {
@@ -214,18 +231,6 @@ func refusals(err error) []*envvar.Error {
 	for _, one := range joined.Unwrap() {
 		if e, ok := errors.AsType[*envvar.Error](one); ok {
 			all = append(all, e)
-		}
-	}
-	return all
-}
-
-// Lenient returns findings as commands other than check count them: only a value
-// that cannot be used is an error.
-func Lenient(all []finding.Finding) []finding.Finding {
-	all = slices.Clone(all)
-	for i, f := range all {
-		if f.Severity == finding.Error && f.Code != finding.Invalid && f.Code != finding.Conflict {
-			all[i].Severity = finding.Warning
 		}
 	}
 	return all

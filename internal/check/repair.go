@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"math/big"
 	"strconv"
 	"strings"
@@ -9,22 +10,19 @@ import (
 )
 
 // repair returns the line to write for a refused text: what it probably meant,
-// or else the default.
+// or "" if there is no telling.
 func repair(v envvar.Var, raw string) string {
 	text, _, _ := strings.Cut(raw, " #")
 	text = strings.Trim(text, " \t\r\n\"'=;")
 	if text == "" {
-		return "unset " + v.Name
+		return ""
 	}
 	for _, guess := range guesses(v, text) {
 		if value, err := v.Canonical(guess); err == nil && guess != "" {
 			return v.Name + "=" + value
 		}
 	}
-	if v.Default == "" {
-		return "unset " + v.Name
-	}
-	return v.Name + "=" + v.Default
+	return ""
 }
 
 func guesses(v envvar.Var, text string) []string {
@@ -36,9 +34,15 @@ func guesses(v envvar.Var, text string) []string {
 		near, _ := envvar.Nearest(text, []string{"true", "false", "yes", "off"})
 		return []string{text, synonyms[strings.ToLower(text)], near}
 	case "debug level":
-		level, _, _ := strings.Cut(text, ":")
-		near, _ := envvar.Nearest(level, []string{"NONE", "ERROR", "WARN", "VERSION", "INFO", "TRACE"})
-		return []string{text, level, synonyms[strings.ToLower(level)], near}
+		words := strings.Split(text, ":")
+		known := strings.FieldsFunc(v.Allowed, func(r rune) bool { return strings.ContainsRune(" ,:", r) })
+		for i, word := range words {
+			near, _ := envvar.Nearest(word, known)
+			words[i] = cmp.Or(synonyms[strings.ToLower(word)], near)
+		}
+		return []string{strings.Join(words, ":")}
+	case "seconds", "microseconds", "size":
+		text = unitWords.Replace(strings.ToLower(text))
 	}
 	all := []string{text, strings.TrimLeft(text, "0"), ungrouped(text), strings.TrimRight(text, "BLUbytes "), evaluate(text)}
 	if size := envvar.Size(0); v.Type == "unsigned" && size.UnmarshalText([]byte(text)) == nil {
@@ -47,9 +51,13 @@ func guesses(v envvar.Var, text string) []string {
 	return all
 }
 
+var unitWords = strings.NewReplacer(
+	" ", "", "seconds", "s", "secs", "s", "sec", "s", "minutes", "m", "mins", "m", "min", "m", "hours", "h", "gigs", "g", "gig", "g",
+)
+
 var synonyms = map[string]string{
 	"y": "1", "t": "1", "enable": "1", "enabled": "1", "n": "0", "f": "0", "disable": "0", "disabled": "0",
-	"warning": "WARN", "debug": "TRACE", "ipv4": "AF_INET", "ipv6": "AF_INET6", "reverse_offload": "ro",
+	"1": "INFO", "0": "ERROR", "warning": "WARN", "debug": "TRACE", "ipv4": "AF_INET", "ipv6": "AF_INET6", "reverse_offload": "ro",
 	"mellanox": "mlx5", "broadcom": "bnxt",
 }
 
