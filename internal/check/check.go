@@ -28,10 +28,26 @@ const (
 func Job(j job.Job, target Target) []finding.Finding {
 	c := checker{target: target, found: slices.Clone(j.Findings), seen: map[named]bool{}}
 	for _, launch := range j.Launches {
+		c.respelled = launch.Respelled
 		for _, v := range launch.Vars {
 			c.variable(v)
 		}
-		c.together(launch.Vars)
+		c.together(launch.Vars, false)
+	}
+	// Judge the name of a value that is aside only if no launch had it, since
+	// there its neighbours are known.
+	launched := map[string]bool{}
+	for _, launch := range j.Launches {
+		for _, v := range launch.Vars {
+			launched[v.Name] = true
+		}
+	}
+	c.respelled = c.respelled && len(j.Launches) == 1
+	for _, v := range j.Aside {
+		c.variable(v)
+		if _, setting := config.Registry().Lookup(v.Name); setting || !launched[v.Name] {
+			c.together([]job.Var{v}, true)
+		}
 	}
 	return finding.Tidy(c.found)
 }
@@ -40,6 +56,8 @@ type checker struct {
 	target Target
 	found  []finding.Finding
 	seen   map[named]bool // launches mostly share their values
+	// respelled is that of the launch in hand.
+	respelled bool
 }
 
 type named struct {
@@ -107,7 +125,7 @@ func (c *checker) value(v envvar.Var, at named) bool {
 	if c.seen[at] {
 		return false
 	}
-	c.seen[at] = true
+	c.seen[at] = !c.respelled
 	canonical, err := v.Canonical(at.Text)
 	var refusal *envvar.Error
 	switch {
@@ -117,6 +135,7 @@ func (c *checker) value(v envvar.Var, at named) bool {
 			message = sentences(message, "The "+library(at.name)+" "+Outcome(v, cxx.Read(v, at.Text)))
 		}
 		c.add(finding.Error, finding.Invalid, at, cmp.Or(repair(v, at.Text), "unset "+at.name), "%s", message)
+	case c.respelled && !cxx.Misreads(v, canonical, canonical):
 	case cxx.Knows(v, at.name) && cxx.Misreads(v, at.Text, canonical):
 		severity, fix := finding.Error, v.Name+"="+canonical
 		if c.target == Go {
@@ -153,7 +172,8 @@ func sentences(first, second string) string {
 }
 
 // together makes the findings about names, and those between variables.
-func (c *checker) together(vars []job.Var) {
+// A variable that is alone has neighbours, but they are not known.
+func (c *checker) together(vars []job.Var, alone bool) {
 	if len(vars) == 0 {
 		return
 	}
@@ -179,7 +199,7 @@ func (c *checker) together(vars []job.Var) {
 		// What an unresolved variable overrides or repeats is unknown too.
 		guess := w.Code != string(finding.Unknown) && w.Code != string(finding.Suspicious) &&
 			slices.ContainsFunc(open, func(name string) bool { return strings.Contains(w.Message, " "+name) })
-		if !guess {
+		if !guess && (!alone || !strings.Contains(w.Message, " has no effect without ")) {
 			c.warning(w, named{w.Entry.Name, byName[w.Entry.Name].Value})
 		}
 	}

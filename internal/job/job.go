@@ -3,6 +3,8 @@
 package job
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/config"
@@ -11,8 +13,10 @@ import (
 
 // Job is all that one source says.
 type Job struct {
-	// Launches has at least one element. Its last stands for the job.
+	// Launches is in file order, and has at least one element.
 	Launches []Launch
+	// Aside holds values that are worth checking, but reach no launch.
+	Aside []Var
 	// Findings are those that only the reader can make.
 	Findings []finding.Finding
 }
@@ -22,14 +26,19 @@ type Launch struct {
 	Label string // "srun ./app", "container engine"
 	Pos   finding.Pos
 	Vars  []Var // the Relevant ones; each name once
+	// Minor marks a launch that should not stand for the job while another can:
+	// a helper command, or an init container.
+	Minor bool
+	// Respelled means that "rocshmem-env exec" stands before the program.
+	Respelled bool
 }
 
 // Var is one variable of a launch.
 type Var struct {
 	Name string
 	Value
-	// Unresolved says why Text cannot be known, as in "depends on $1". It is
-	// empty if Text is known.
+	// Unresolved says why Text cannot be known, in words that follow the name:
+	// "depends on $1". It is empty if Text is known.
 	Unresolved string
 	// Maybe holds the known ones among an unresolved variable's values.
 	Maybe []Value
@@ -67,4 +76,20 @@ func (l *Launch) Set(v Var) {
 		}
 	}
 	l.Vars = append(l.Vars, v)
+}
+
+// Main returns the launch that stands for the job: the last that is not minor.
+func (j Job) Main() Launch {
+	for _, launch := range slices.Backward(j.Launches) {
+		if !launch.Minor {
+			return launch
+		}
+	}
+	return j.Launches[len(j.Launches)-1]
+}
+
+// Unread returns the note that keeps a file from passing as clean when a part of
+// it could not be read. The name may be empty.
+func Unread(name string, pos finding.Pos, format string, args ...any) finding.Finding {
+	return finding.Finding{Severity: finding.Note, Code: finding.Unresolved, Name: name, Pos: pos, Message: fmt.Sprintf(format, args...)}
 }

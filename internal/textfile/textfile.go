@@ -1,0 +1,84 @@
+// Package textfile reads the files that people save, whatever their encoding.
+package textfile
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// MaxSize is the most that Read takes, in bytes.
+const MaxSize = 16 << 20
+
+// File is text in UTF-8, with no byte-order mark. Line ends are as they were saved.
+type File struct {
+	Name string
+	Text string
+	// Marked means that it was saved with a byte-order mark, as UTF-16 always
+	// is. Some consumers choke on that.
+	Marked bool
+}
+
+// Unix returns the text with CRLF turned into LF.
+func (f File) Unix() string { return strings.ReplaceAll(f.Text, "\r\n", "\n") }
+
+// Decode returns r as UTF-8, for input of any size, and whether it had a
+// byte-order mark.
+func Decode(r io.Reader) (text *bufio.Reader, marked bool) {
+	const size = 64 << 10
+	buffered := bufio.NewReaderSize(r, size)
+	head, _ := buffered.Peek(3) // an error comes back with the first Read
+	for _, mark := range []string{"\xef\xbb\xbf", "\xff\xfe", "\xfe\xff"} {
+		if bytes.HasPrefix(head, []byte(mark)) {
+			return bufio.NewReaderSize(transform.NewReader(buffered, unicode.BOMOverride(encoding.Nop.NewDecoder())), size), true
+		}
+	}
+	return buffered, false
+}
+
+// Read reads all of r. It does not look for NUL bytes, which the output of
+// "env -0" has.
+func Read(name string, r io.Reader) (File, error) {
+	decoded, marked := Decode(r)
+	var text strings.Builder
+	if _, err := io.Copy(&text, io.LimitReader(decoded, MaxSize+1)); err != nil {
+		return File{}, err
+	}
+	if text.Len() > MaxSize {
+		return File{}, fmt.Errorf("%s: is larger than the limit of %d MiB", name, MaxSize>>20)
+	}
+	return File{name, text.String(), marked}, nil
+}
+
+// Include reads a file that another one names. It must be a regular text file: a
+// pipe or a device could block, or lose data by being read.
+func Include(path string) (File, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return File{}, errors.Unwrap(err)
+	}
+	if !info.Mode().IsRegular() {
+		return File{}, errors.New("not a regular file")
+	}
+	if info.Size() == 0 { // as are the files of /proc, whose reading may block
+		return File{Name: path}, nil
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return File{}, errors.Unwrap(err)
+	}
+	defer f.Close()
+	file, err := Read(path, f)
+	if strings.Contains(file.Text, "\x00") {
+		return File{}, errors.New("a binary file")
+	}
+	return file, err
+}
