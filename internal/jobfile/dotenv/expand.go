@@ -66,7 +66,7 @@ func (r *reader) braced(s string, quoted bool, depth int) (text, why string, err
 	}
 	operator, colon := strings.CutPrefix(s[len(name):], ":")
 	set = set && (!colon || text != "")
-	if operator == "" || !strings.Contains("-=+?", operator[:1]) {
+	if operator == "" || !strings.ContainsAny(operator[:1], "-=+?") {
 		return "", needsShell, nil
 	}
 	switch op := operator[0]; {

@@ -1,0 +1,229 @@
+package python
+
+import (
+	"cmp"
+	"math"
+	"math/big"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+const (
+	maxChoices = 64  // known values kept for one that is unknown
+	maxBits    = 256 // of an integer that is computed
+)
+
+type valueKind uint8
+
+const (
+	unknown valueKind = iota
+	str
+	integer
+	float
+	boolean
+	none
+	mapping
+	sequence
+	imported // text is its dotted name
+)
+
+// value is what is known of an expression.
+type value struct {
+	kind valueKind
+	// text is what str() gives. Of an unknown, it says why, in words that follow
+	// a variable's name.
+	text string
+	// items are a sequence's, or the known values that an unknown may have.
+	items   []value
+	dict    *dict
+	line    int // where it was stored in a dict
+	mention *mention
+	unset   bool // an unknown that is None in an empty environment
+}
+
+func (v value) why() string {
+	if v.kind != unknown || v.text == "" {
+		return "is computed when the program runs"
+	}
+	return v.text
+}
+
+func (v value) isScalar() bool { return str <= v.kind && v.kind <= none }
+
+// choices returns the known values that v may have.
+func (v value) choices() []value {
+	if v.kind == unknown {
+		return v.items
+	}
+	return []value{v}
+}
+
+// either returns an unknown that may be any of these.
+func either(why string, values ...value) value {
+	out := value{text: why}
+	for _, v := range values {
+		choices := v.choices()
+		out.items = append(out.items, choices[:min(len(choices), maxChoices-len(out.items))]...)
+	}
+	return out
+}
+
+// apply calls f on v, or on each of its choices.
+func apply(v value, f func(value) value) value {
+	if v.kind != unknown {
+		return f(v)
+	}
+	out := value{text: v.text}
+	for _, choice := range v.items {
+		results := f(choice).choices()
+		if out.items = append(out.items, results...); len(out.items) >= maxChoices {
+			out.items = out.items[:maxChoices]
+			break
+		}
+	}
+	return out
+}
+
+func toStr(v value) value {
+	if !v.isScalar() {
+		return value{}
+	}
+	v.kind = str
+	return v
+}
+
+func toInt(v value) value {
+	switch v.kind {
+	case boolean:
+		return fromInt(big.NewInt(int64(slices.Index([]string{"False", "True"}, v.text))))
+	case float:
+		n, _ := big.NewFloat(v.float()).Int(nil)
+		return fromInt(n)
+	case str, integer:
+		if len(v.text) > maxBits {
+			break
+		}
+		if n, ok := new(big.Int).SetString(strings.TrimSpace(v.text), 10); ok {
+			return fromInt(n)
+		}
+	}
+	return value{}
+}
+
+func (v value) float() float64 {
+	f, _ := strconv.ParseFloat(v.text, 64) // text is that of a finite number
+	return f
+}
+
+func fromInt(n *big.Int) value {
+	if n.BitLen() > maxBits {
+		return value{}
+	}
+	return value{kind: integer, text: n.String()}
+}
+
+// fromFloat spells f as Python does.
+func fromFloat(f float64) value {
+	size := math.Abs(f)
+	switch {
+	case math.IsInf(f, 0) || math.IsNaN(f):
+		return value{}
+	case size >= 1e16 || size != 0 && size < 1e-4:
+		return value{kind: float, text: strconv.FormatFloat(f, 'e', -1, 64)}
+	case f == math.Trunc(f):
+		return value{kind: float, text: strconv.FormatFloat(f, 'f', 1, 64)}
+	}
+	return value{kind: float, text: strconv.FormatFloat(f, 'f', -1, 64)}
+}
+
+func parseNumber(text string) value {
+	if len(text) > maxBits {
+		return value{}
+	}
+	if n, ok := new(big.Int).SetString(text, 0); ok {
+		return fromInt(n)
+	}
+	if f, err := strconv.ParseFloat(strings.ReplaceAll(text, "_", ""), 64); err == nil {
+		return fromFloat(f)
+	}
+	return value{}
+}
+
+// arithmetic gives an unknown for all that is not simple and exact.
+func arithmetic(op string, a, b value) value {
+	if a.kind != integer && a.kind != float || b.kind != integer && b.kind != float {
+		return value{}
+	}
+	if a.kind == integer && b.kind == integer && op != "/" {
+		return integers(op, a, b)
+	}
+	switch x, y := a.float(), b.float(); op {
+	case "+":
+		return fromFloat(x + y)
+	case "-":
+		return fromFloat(x - y)
+	case "*":
+		return fromFloat(x * y)
+	case "/":
+		return fromFloat(x / y)
+	}
+	return value{}
+}
+
+func integers(op string, a, b value) value {
+	x, _ := new(big.Int).SetString(a.text, 10)
+	y, _ := new(big.Int).SetString(b.text, 10)
+	small := y.IsUint64() && y.Uint64() <= maxBits
+	switch {
+	case op == "+":
+		x.Add(x, y)
+	case op == "-":
+		x.Sub(x, y)
+	case op == "*":
+		x.Mul(x, y)
+	case op == "|":
+		x.Or(x, y)
+	case op == "&":
+		x.And(x, y)
+	case op == "//" && y.Sign() > 0:
+		x.Div(x, y)
+	case op == "%" && y.Sign() > 0:
+		x.Mod(x, y)
+	case op == "<<" && small:
+		x.Lsh(x, uint(y.Uint64()))
+	case op == ">>" && small:
+		x.Rsh(x, uint(y.Uint64()))
+	case op == "**" && small && x.BitLen()*int(y.Uint64()) <= 2*maxBits:
+		x.Exp(x, y, nil)
+	default:
+		return value{}
+	}
+	return fromInt(x)
+}
+
+func (r *reader) binary(op string, a, b value) value {
+	if op == "|" && (a.dict != nil || b.dict != nil) {
+		d := &dict{}
+		r.update(d, a)
+		r.update(d, b)
+		return d.value()
+	}
+	out := apply(a, func(a value) value {
+		return apply(b, func(b value) value {
+			if !r.spend(1 + (len(a.text)+len(b.text))/16) {
+				return value{}
+			}
+			if op == "+" && a.kind == str && b.kind == str {
+				a.use()
+				b.use()
+				return r.newString(a.text+b.text, r.at)
+			}
+			return arithmetic(op, a, b)
+		})
+	})
+	if out.kind == unknown && b.kind == unknown {
+		out.text = cmp.Or(out.text, b.text)
+	}
+	return out
+}
