@@ -1,0 +1,212 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/pattern"
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// words gathers the fields of an expansion. Package expand cannot serve here: it
+// has no way to say that a part of a word is unknown.
+type words struct {
+	done    []text
+	current text
+	open    bool   // current is a field, even if it is empty
+	ifs     string // empty where nothing is split
+	size    int
+}
+
+func (w *words) add(t text) {
+	w.open = true
+	for _, p := range t {
+		if p.s != "" {
+			w.current, w.size = append(w.current, p), w.size+len(p.s)
+		}
+	}
+}
+
+func (w *words) end() {
+	if w.open {
+		w.done, w.current, w.open = append(w.done, w.current), nil, false
+		w.size++
+	}
+}
+
+// addLoose adds the result of an expansion that is not in quotes.
+func (w *words) addLoose(t text) {
+	for _, p := range t {
+		for p.why == "" {
+			i := strings.IndexAny(p.s, w.ifs)
+			if i < 0 {
+				break
+			}
+			if i > 0 {
+				w.add(literal(p.s[:i], p.pos))
+			}
+			w.end()
+			if p.s[i] == '\n' {
+				p.pos.Line++
+			}
+			p.s = p.s[i+1:]
+		}
+		if p.s != "" {
+			w.add(text{p})
+		}
+	}
+}
+
+// quoting is the context of a part of a word.
+type quoting int
+
+const (
+	bare     quoting = iota
+	operand          // bare inside ${X:-...}, where even literal text is split
+	double           // in double quotes
+	document         // in a here-document
+)
+
+// fields expands the words of a command.
+func (s *shell) fields(args ...*syntax.Word) []text {
+	w := words{ifs: " \t\n"}
+	if ifs := s.get("IFS").values[0]; ifs.set && ifs.text().why() == "" {
+		w.ifs = ifs.text().String()
+	}
+	for _, arg := range args {
+		for _, word := range s.braces(arg) {
+			s.parts(&w, word.Parts, bare)
+			if s.src.crlf != nil && s.src.endsInCR(arg) && strings.Contains(w.current.String(), "ROCSHMEM_") && strings.Contains(w.current.String(), "=") {
+				w.add(literal("\r", w.current.pos()))
+			}
+			w.end()
+		}
+	}
+	s.spend(w.size / 16)
+	return w.done
+}
+
+func (s *shell) braces(word *syntax.Word) []*syntax.Word {
+	if !strings.Contains(s.src.written(word), "{") {
+		return []*syntax.Word{word}
+	}
+	split := &syntax.Word{Parts: slices.Clone(word.Parts)}
+	if !syntax.SplitBraces(split) {
+		return []*syntax.Word{word}
+	}
+	var all []*syntax.Word
+	for one, err := range expand.BracesSeq(nil, split) {
+		if s.spend(1); err != nil || len(all) > maxUnrolled {
+			// Too many to follow: stand in for the rest with something unknown.
+			return append(all, &syntax.Word{Parts: []syntax.WordPart{&syntax.ExtGlob{OpPos: word.Pos(), Pattern: &syntax.Lit{}}}})
+		}
+		for i, part := range one.Parts {
+			if lit, ok := part.(*syntax.Lit); ok { // these have lost their places
+				one.Parts[i] = &syntax.Lit{ValuePos: word.Pos(), ValueEnd: word.End(), Value: lit.Value}
+			}
+		}
+		all = append(all, one)
+	}
+	return all
+}
+
+// string expands a word that is not split, such as the value of an assignment.
+func (s *shell) string(word *syntax.Word, q quoting) text {
+	if word == nil {
+		return nil
+	}
+	var w words
+	s.parts(&w, word.Parts, q)
+	w.end()
+	s.spend(w.size / 16)
+	return join(w.done, " ")
+}
+
+func (s *shell) parts(w *words, parts []syntax.WordPart, q quoting) {
+	for i, part := range parts {
+		switch part := part.(type) {
+		case *syntax.Lit:
+			value := part.Value
+			if i == 0 && q == bare && (value == "~" || strings.HasPrefix(value, "~/")) {
+				w.add(unknown("depends on the home folder", s.at(part)))
+				value = value[1:]
+			}
+			if t := s.src.literal(unescape(value, q), part.Pos()); q == operand && !strings.Contains(value, `\`) {
+				w.addLoose(t)
+			} else {
+				w.add(t)
+			}
+		case *syntax.SglQuoted:
+			value := part.Value
+			if part.Dollar {
+				value, _, _ = expand.Format(nil, value, nil) // without arguments it cannot fail
+				value, _, _ = strings.Cut(value, "\x00")
+			}
+			w.add(s.src.literal(value, part.Pos()))
+		case *syntax.DblQuoted:
+			if len(part.Parts) == 0 {
+				w.add(nil)
+			}
+			s.parts(w, part.Parts, double)
+		case *syntax.ParamExp:
+			s.parameter(w, part, q)
+		case *syntax.ArithmExp:
+			w.add(s.arithmetic(part.X).text(s.at(part)))
+		case *syntax.CmdSubst:
+			s.subshell(func() { s.statements(part.Stmts) })
+			t, code := unknown("depends on the command "+s.src.quoted(part), s.at(part)), s.src.written(part)
+			t[0].folder = strings.Contains(code, "dirname") && namesScript(code) && !strings.Contains(code, "..") && strings.Count(code, "dirname") == 1
+			w.add(t)
+		case *syntax.ProcSubst:
+			s.subshell(func() { s.statements(part.Stmts) })
+			w.add(unknown("depends on the command "+s.src.quoted(part), s.at(part)))
+		default:
+			w.add(unknown("depends on a pattern or a long list", s.at(part)))
+		}
+		if w.size > maxValueSize {
+			s.refuse("%v: expands to more than the limit of %d KiB", s.at(part), maxValueSize>>10)
+		}
+	}
+}
+
+func namesScript(code string) bool {
+	return strings.Contains(code, "$0") || strings.Contains(code, "${0") || strings.Contains(code, "BASH_SOURCE")
+}
+
+func unescape(s string, q quoting) string {
+	if !strings.Contains(s, `\`) {
+		return s
+	}
+	var b strings.Builder
+	for i := 0; i < len(s); i++ {
+		if s[i] == '\\' && i+1 < len(s) && (q < double || strings.IndexByte("$`\\", s[i+1]) >= 0 || q == double && s[i+1] == '"') {
+			i++
+		}
+		b.WriteByte(s[i])
+	}
+	return b.String()
+}
+
+// pattern expands a word in which only what is unquoted is special.
+func (s *shell) pattern(word *syntax.Word) (string, bool) {
+	if word == nil {
+		return "", true
+	}
+	var b strings.Builder
+	for _, part := range word.Parts {
+		t := s.string(&syntax.Word{Parts: []syntax.WordPart{part}}, bare)
+		if t.why() != "" {
+			return "", false
+		}
+		switch part := part.(type) {
+		case *syntax.Lit:
+			b.WriteString(part.Value)
+		case *syntax.SglQuoted, *syntax.DblQuoted:
+			b.WriteString(pattern.QuoteMeta(t.String(), 0))
+		default:
+			b.WriteString(t.String())
+		}
+	}
+	return b.String(), b.Len() <= maxEdited
+}
