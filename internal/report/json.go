@@ -11,6 +11,7 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/envvar"
 	"github.com/rocshmem-go/rocshmem/internal/check"
+	"github.com/rocshmem-go/rocshmem/internal/diff"
 	"github.com/rocshmem-go/rocshmem/internal/finding"
 )
 
@@ -19,6 +20,22 @@ type Document struct {
 	Version  int               `json:"version"`
 	Settings []Setting         `json:"settings,omitzero"`
 	Findings []finding.Finding `json:"findings"`
+	// Only diff has the rest.
+	Compared    *Compared         `json:"compared,omitempty"`
+	Differences []diff.Difference `json:"differences,omitzero"`
+}
+
+// Compared counts the ranks of all dumps, and the other files.
+type Compared struct {
+	Ranks int `json:"ranks"`
+	Files int `json:"files"`
+}
+
+// NewComparison has every difference in full, where a message is abridged.
+func NewComparison(r diff.Result) Document {
+	doc := NewDocument(nil, r.Findings)
+	doc.Compared, doc.Differences = &Compared{r.Ranks, r.Files}, append([]diff.Difference{}, r.Differences...)
+	return doc
 }
 
 // Setting is one element of Document.Settings.

@@ -19,6 +19,7 @@ var groups = []struct {
 	run  func(*bench)
 }{
 	{"config", benchConfig},
+	{"diff", benchDiff},
 }
 
 // children are the measurements that need a process of their own.
