@@ -10,33 +10,61 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/internal/check"
 	"github.com/rocshmem-go/rocshmem/internal/finding"
-	"github.com/rocshmem-go/rocshmem/internal/job"
 	"github.com/rocshmem-go/rocshmem/internal/report"
 )
 
 func newCheck() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "check",
+		Use:   "check [FILE...]",
 		Short: "Find values that are invalid or misread, typos and former names",
-		Args:  cobra.NoArgs,
+		Long: `Find values that are invalid or misread, typos and former names, in the
+environment or in job files: shell and sbatch scripts, .env files, Dockerfiles,
+Kubernetes and Compose files, Python, and captured environments. Nothing in a file
+is run. A FILE of - is standard input.`,
+		Args: stdinOnce,
 	}
 	format := addChoice(cmd, "format", "text", "output", "text", "json", "github")
 	strict := cmd.Flags().Bool("strict", false, "fail on warnings too")
 	allowed := cmd.Flags().StringSlice("allow", nil, "report nothing about this `NAME`; may be repeated")
-	target := addTarget(cmd)
+	target, pick := addTarget(cmd), addPicker(cmd)
 
-	cmd.RunE = func(*cobra.Command, []string) error {
-		j := job.FromEnviron(os.Environ())
-		findings := without(*allowed, check.Job(j, target()))
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		var findings []finding.Finding
+		var settings []check.Setting
+		unreadable := false
+		for i := range max(len(args), 1) {
+			j, err := pick.read(args[i:])
+			if err != nil { // the other files are still worth checking
+				complain(err.Error())
+				unreadable = true
+				continue
+			}
+			findings = append(findings, check.Job(j, target())...)
+			launch, err := pick.launch(j)
+			if err != nil {
+				return err
+			}
+			if len(args) <= 1 && format.value == "json" {
+				_, settings = check.Settings(launch)
+			}
+		}
+		if unreadable && len(args) == 1 {
+			return exitCode(2)
+		}
+		findings = without(*allowed, finding.Tidy(findings))
 		var err error
-		switch format.value {
-		case "json":
-			_, settings := check.Settings(j.Launches[0])
+		switch {
+		case format.value == "json":
 			err = report.NewDocument(settings, findings).Write(os.Stdout)
-		case "github":
+		case format.value == "github":
 			err = write(report.GitHub(findings))
+		case unreadable:
+			err = write(styleFor(os.Stdout).Findings(findings))
 		default:
 			err = write(styleFor(os.Stdout).Findings(findings) + report.Summary(findings) + "\n")
+		}
+		if unreadable {
+			return cmp.Or[error](err, exitCode(2))
 		}
 		return cmp.Or(err, verdict(findings, *strict))
 	}

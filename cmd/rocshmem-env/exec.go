@@ -1,13 +1,17 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
 	"os/exec"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/internal/check"
 	"github.com/rocshmem-go/rocshmem/internal/job"
 )
@@ -28,22 +32,51 @@ is 127 if COMMAND is not found, and 126 if it cannot be run.`,
 		},
 	}
 	cmd.Flags().SetInterspersed(false)
-	target := addTarget(cmd)
+	file := cmd.Flags().String("file", "", "put the settings of this `FILE` over the environment")
+	target, pick := addTarget(cmd), addPicker(cmd)
 
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		j := job.FromEnviron(os.Environ())
-		if err := warn(check.Respelled(check.Job(j, target()))); err != nil {
+		j, base := job.FromEnviron(os.Environ()), os.Environ()
+		if cmd.Flags().Changed("file") {
+			var err error
+			if j, err = pick.one([]string{*file}); err != nil {
+				return err
+			}
+			j.Launches[0], base = overlay(j.Launches[0], base)
+		}
+		if err := warn(check.Respelled(j, target())); err != nil {
 			complain(args[0] + " was not started")
 			return err
 		}
-		cfg, _ := check.Settings(j.Launches[0])
-		environ, err := cfg.Environ(os.Environ())
+		cfg, _ := check.Settings(j.Main())
+		environ, err := cfg.Environ(base)
 		if err != nil {
 			return err
 		}
 		return start(args, environ)
 	}
 	return cmd
+}
+
+// overlay puts a file's launch over an environment. A setting of the file
+// replaces that of the environment under each of its names.
+func overlay(launch job.Launch, environ []string) (job.Launch, []string) {
+	mainName := func(name string) string {
+		v, _ := config.Registry().Lookup(name)
+		return cmp.Or(v.Name, name)
+	}
+	own := launch.Vars
+	environ = slices.DeleteFunc(environ, func(pair string) bool {
+		name, _, _ := strings.Cut(pair, "=")
+		return slices.ContainsFunc(own, func(v job.Var) bool { return mainName(v.Name) == mainName(name) })
+	})
+	launch.Vars = slices.Concat(job.FromEnviron(environ).Main().Vars, own)
+	for _, v := range own {
+		if v.Unresolved == "" {
+			environ = append(environ, v.Name+"="+v.Text)
+		}
+	}
+	return launch, environ
 }
 
 func start(args, environ []string) error {

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"os"
-
 	"github.com/spf13/cobra"
 
 	"github.com/rocshmem-go/rocshmem/config"
@@ -14,36 +12,24 @@ import (
 
 func newExport() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "export",
+		Use:   "export [FILE]",
 		Short: "Print what is set, in the spelling that the C++ library reads right",
 		Example: `  eval "$(rocshmem-env export)"
   mpirun $(rocshmem-env export --format mpirun) ./app`,
-		Args: cobra.NoArgs,
+		Args: cobra.MaximumNArgs(1),
 	}
 	format := addChoice(cmd, "format", export.Formats[0], "output", export.Formats...)
-	target := addTarget(cmd)
+	target, pick := addTarget(cmd), addPicker(cmd)
 
-	cmd.RunE = func(*cobra.Command, []string) error {
-		j := job.FromEnviron(os.Environ())
-		if err := warn(check.Respelled(check.Job(j, target()))); err != nil {
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		j, err := pick.one(args)
+		if err != nil {
 			return err
 		}
-		cfg, settings := check.Settings(j.Launches[0])
-		var set []string
-		for _, s := range settings {
-			if s.Set && s.Unresolved == "" {
-				set = append(set, s.Name+"="+s.Value)
-			}
+		if err := warn(check.Respelled(j, target())); err != nil {
+			return err
 		}
-		// After an eval, another name must not be left with a misread value.
-		for _, v := range j.Launches[0].Vars {
-			if declared, ok := config.Registry().Lookup(v.Name); ok && cxx.Knows(declared, v.Name) && v.Unresolved == "" {
-				if value, err := declared.Canonical(v.Text); err == nil && cxx.Misreads(declared, v.Text, value) {
-					set = append(set, v.Name+"="+value)
-				}
-			}
-		}
-		pairs, err := cfg.Environ(set)
+		pairs, err := canonicalPairs(j.Main())
 		if err != nil {
 			return err
 		}
@@ -58,4 +44,22 @@ func newExport() *cobra.Command {
 		return write(text)
 	}
 	return cmd
+}
+
+// canonicalPairs returns what a launch is known to set.
+func canonicalPairs(launch job.Launch) ([]string, error) {
+	var named []string
+	for _, v := range launch.Vars {
+		declared, ok := config.Registry().Lookup(v.Name)
+		if !ok || v.Unresolved != "" {
+			continue
+		}
+		named = append(named, declared.Name+"=")
+		// After an eval, another name must not be left with a misread value.
+		if value, _ := declared.Canonical(v.Text); cxx.Knows(declared, v.Name) && cxx.Misreads(declared, v.Text, value) {
+			named = append(named, v.Name+"=")
+		}
+	}
+	cfg, _ := check.Settings(launch)
+	return cfg.Environ(named)
 }

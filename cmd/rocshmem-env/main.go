@@ -1,5 +1,5 @@
 // Command rocshmem-env prints and checks the ROCSHMEM_* settings of an
-// environment. See docs/command.md, or run it with --help.
+// environment or a job file. See docs/command.md, or run it with --help.
 package main
 
 import (
@@ -45,6 +45,8 @@ The exit code is 0 with no error, 1 with one, and 2 for wrong usage or a file
 that cannot be read.`
 	root.Example = `  rocshmem-env --changed
   ROCSHMEM_HEAP_SIZE=8GB rocshmem-env check
+  rocshmem-env check job.sbatch
+  srun --label env | rocshmem-env diff -
   rocshmem-env exec -- ./app`
 	root.Args = noUnknownCommand
 	root.Version = version()
@@ -65,6 +67,9 @@ that cannot be read.`
 func noUnknownCommand(root *cobra.Command, args []string) error {
 	if len(args) == 0 {
 		return nil
+	}
+	if _, err := os.Stat(args[0]); err == nil {
+		return fmt.Errorf("a file needs a command, as in 'rocshmem-env check %s'", args[0])
 	}
 	root.SuggestionsMinimumDistance = 2
 	if near := root.SuggestionsFor(args[0]); len(near) > 0 {

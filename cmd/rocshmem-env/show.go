@@ -10,26 +10,29 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/internal/check"
-	"github.com/rocshmem-go/rocshmem/internal/job"
 	"github.com/rocshmem-go/rocshmem/internal/report"
 )
 
 func newShow() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "show",
+		Use:   "show [FILE]",
 		Short: "Print every effective setting",
-		Long: `Print every effective setting, by category. A * marks one that is set, and a !
-one that was refused and keeps its default. Findings go to standard error.`,
-		Args: cobra.NoArgs,
+		Long: `Print every effective setting, by category. A * marks one that is set, a ! one
+that was refused and keeps its default, and a ? one that cannot be known without
+running FILE. Findings go to standard error.`,
+		Args: cobra.MaximumNArgs(1),
 	}
 	format := addChoice(cmd, "format", "text", "output", "text", "json")
 	category := addChoice(cmd, "category", "", "only", categories()...)
 	changed := cmd.Flags().Bool("changed", false, "only settings that are set")
-	target := addTarget(cmd)
+	target, pick := addTarget(cmd), addPicker(cmd)
 
-	cmd.RunE = func(*cobra.Command, []string) error {
-		j := job.FromEnviron(os.Environ())
-		_, settings := check.Settings(j.Launches[0])
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		j, err := pick.one(args)
+		if err != nil {
+			return err
+		}
+		_, settings := check.Settings(j.Main())
 		settings = slices.DeleteFunc(settings, func(s check.Setting) bool {
 			return *changed && !s.Set || category.value != "" && s.Category != category.value
 		})

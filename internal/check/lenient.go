@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/rocshmem-go/rocshmem/internal/finding"
+	"github.com/rocshmem-go/rocshmem/internal/job"
 )
 
 // Lenient returns findings as commands other than check count them: only a value
@@ -18,10 +19,14 @@ func Lenient(all []finding.Finding) []finding.Finding {
 	return all
 }
 
-// Respelled is Lenient for a command that passes values on in canonical spelling.
-func Respelled(all []finding.Finding) []finding.Finding {
-	all = Lenient(all)
+// Respelled returns the lenient findings of a command that passes values on in canonical spelling.
+func Respelled(j job.Job, target Target) []finding.Finding {
+	all := Lenient(Job(j, target))
 	for i, f := range all {
+		if f.Code == finding.Unresolved {
+			all[i].Severity = finding.Warning
+			all[i].Message += "; it is not passed on"
+		}
 		if f.Code == finding.Misread && f.Fix != "" {
 			all[i].Message += ", so it is passed on as in the fix"
 		}

@@ -93,3 +93,10 @@ func (j Job) Main() Launch {
 func Unread(name string, pos finding.Pos, format string, args ...any) finding.Finding {
 	return finding.Finding{Severity: finding.Note, Code: finding.Unresolved, Name: name, Pos: pos, Message: fmt.Sprintf(format, args...)}
 }
+
+// SameSettings reports whether two launches have the same variables and values.
+func (l Launch) SameSettings(other Launch) bool {
+	return slices.EqualFunc(l.Vars, other.Vars, func(a, b Var) bool {
+		return a.Name == b.Name && a.Text == b.Text && a.Unresolved == b.Unresolved
+	})
+}

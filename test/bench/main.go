@@ -19,6 +19,7 @@ var groups = []struct {
 	run  func(*bench)
 }{
 	{"config", benchConfig},
+	{"check", benchCheck},
 	{"diff", benchDiff},
 }
 

@@ -37,7 +37,7 @@ func (s *shell) end(pos finding.Pos) {
 // what control never reached, and notes settings in strings that were not used.
 func (s *shell) finish() {
 	defer func(ghost bool) { s.ghost = ghost }(s.ghost)
-	if !s.ghost && s.outer != nil {
+	if !s.ghost && s.parent != nil {
 		for _, name := range s.names {
 			for _, w := range s.get(name).values {
 				if s.vars[name] != nil && !s.delivered[placed{name, w.pos}] {
@@ -65,7 +65,7 @@ func (s *shell) finish() {
 			return true
 		})
 	}
-	if s.outer != nil {
+	if s.parent != nil {
 		return // strings may still be used by the shell that started this one
 	}
 	for _, src := range s.sources {

@@ -129,7 +129,7 @@ func (s *shell) loop(c syntax.Node, body []*syntax.Stmt, condition, after func()
 }
 
 // anyNumberOfTimes leaves unresolved whatever body changes. It runs body again
-// while that changes more variables, since one change may feed another.
+// while that reaches more variables, since one change may feed another.
 func (s *shell) anyNumberOfTimes(loop syntax.Node, body func()) {
 	start, first := len(s.journal), len(s.launches)
 	for known := 0; ; {
@@ -140,9 +140,15 @@ func (s *shell) anyNumberOfTimes(loop syntax.Node, body func()) {
 		for _, c := range s.journal[start:] {
 			changed[c.name] = true
 		}
-		if s.spend(len(s.journal) - start); len(changed) == known {
+		reach := len(changed)
+		for name := range changed {
+			if len(s.get(name).values) > 1 {
+				reach++
+			}
+		}
+		if s.spend(len(s.journal) - start); reach <= known {
 			return
 		}
-		known = len(changed)
+		known = reach
 	}
 }

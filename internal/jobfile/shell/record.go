@@ -153,8 +153,12 @@ func (s *shell) launch(cmd command) {
 }
 
 func (s *shell) noteDelivery(name string, v *variable) {
-	// The shell's own value counts too: it may be passed on as NAME=$NAME.
-	for _, w := range slices.Concat(v.values, s.get(name).values) {
+	// A shell's own value counts too: it may be passed on as NAME=$NAME.
+	values := v.values
+	for sh := s; sh != nil; sh = sh.parent {
+		values = slices.Concat(values, sh.get(name).values)
+	}
+	for _, w := range values {
 		s.delivered[placed{name, w.pos}] = true
 	}
 }

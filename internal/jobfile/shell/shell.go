@@ -63,6 +63,7 @@ type shell struct {
 	*reader
 	state
 	route
+	parent   *shell
 	src      *source
 	sources  []*source // all that it has run
 	status   truth
@@ -80,11 +81,13 @@ func newShell(src *source, size int) *shell {
 		read: map[placed]bool{}, delivered: map[placed]bool{}, setApart: map[asideKey]bool{},
 		reported: map[finding.Finding]bool{}, visited: map[*syntax.Stmt]bool{}, active: map[*syntax.Stmt]int{},
 	}
-	return (&shell{reader: r, src: src}).child(command{})
+	s := (&shell{reader: r, src: src}).child(command{})
+	s.parent = nil
+	return s
 }
 
 func (s *shell) child(cmd command) *shell {
-	return &shell{reader: s.reader, state: state{vars: map[string]*variable{}, outer: cmd.env}, route: cmd.route, src: s.src, chooser: &chooser{}}
+	return &shell{reader: s.reader, state: state{vars: map[string]*variable{}, outer: cmd.env}, route: cmd.route, parent: s, src: s.src, chooser: &chooser{}}
 }
 
 // Read returns the launches of a script. One that launches nothing, such as a file
