@@ -46,7 +46,11 @@ func Warnings(sources ...envvar.Source) []Warning {
 	all := settings(list)
 	var entries []envvar.Entry
 	for _, source := range sources {
-		entries = slices.AppendSeq(entries, source.All())
+		for e := range source.All() {
+			if mayBeOurs(e.Name) {
+				entries = append(entries, e)
+			}
+		}
 	}
 	var warnings []Warning
 	for e := range envvar.Entries(entries...).All() {

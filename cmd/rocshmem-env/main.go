@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/rocshmem-go/rocshmem/internal/job"
 	"github.com/rocshmem-go/rocshmem/internal/quote"
 )
 
@@ -23,7 +24,7 @@ func (e exitCode) Error() string { return fmt.Sprintf("exit status %d", int(e)) 
 const errFindings = exitCode(1)
 
 func main() {
-	err := newRoot().Execute()
+	err := run()
 	if code, ok := errors.AsType[exitCode](err); ok {
 		os.Exit(int(code))
 	}
@@ -31,6 +32,13 @@ func main() {
 		complain(err.Error())
 		os.Exit(2)
 	}
+}
+
+func run() error {
+	if len(os.Args) == 1 { // with no flags to parse, the commands need not be built
+		return showing{}.show(job.FromEnviron(os.Environ()))
+	}
+	return newRoot().Execute()
 }
 
 func complain(message string) { fmt.Fprintln(os.Stderr, "rocshmem-env:", quote.Terminal(message)) }

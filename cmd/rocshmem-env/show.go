@@ -10,8 +10,16 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/internal/check"
+	"github.com/rocshmem-go/rocshmem/internal/job"
 	"github.com/rocshmem-go/rocshmem/internal/report"
 )
+
+// showing holds the choices of show. Its zero value is the default.
+type showing struct {
+	json, changed bool
+	category      string
+	target        check.Target
+}
 
 func newShow() *cobra.Command {
 	cmd := &cobra.Command{
@@ -32,21 +40,25 @@ running FILE. Findings go to standard error.`,
 		if err != nil {
 			return err
 		}
-		_, settings := check.Settings(j.Main())
-		settings = slices.DeleteFunc(settings, func(s check.Setting) bool {
-			return *changed && !s.Set || category.value != "" && s.Category != category.value
-		})
-		findings := check.Lenient(check.Job(j, target()))
-		if format.value == "json" {
-			return cmp.Or(report.NewDocument(settings, findings).Write(os.Stdout), verdict(findings, false))
-		}
-		text := strings.TrimSpace("Every "+category.value) + " setting has its default.\n"
-		if len(settings) > 0 {
-			text = styleFor(os.Stdout).Table(settings)
-		}
-		return cmp.Or(write(text), warn(findings))
+		return showing{format.value == "json", *changed, category.value, target()}.show(j)
 	}
 	return cmd
+}
+
+func (o showing) show(j job.Job) error {
+	_, settings := check.Settings(j.Main())
+	settings = slices.DeleteFunc(settings, func(s check.Setting) bool {
+		return o.changed && !s.Set || o.category != "" && s.Category != o.category
+	})
+	findings := check.Lenient(check.Job(j, cmp.Or(o.target, check.CXX)))
+	if o.json {
+		return cmp.Or(report.NewDocument(settings, findings).Write(os.Stdout), verdict(findings, false))
+	}
+	text := strings.TrimSpace("Every "+o.category) + " setting has its default.\n"
+	if len(settings) > 0 {
+		text = styleFor(os.Stdout).Table(settings)
+	}
+	return cmp.Or(write(text), warn(findings))
 }
 
 func categories() []string {

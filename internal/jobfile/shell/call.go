@@ -98,6 +98,7 @@ func (s *shell) callFunction(cmd command) bool {
 		return true
 	}
 	s.active[f.body]++
+	s.spend(10)
 	defer s.enter(f.src)()
 	outer := s.locals
 	s.locals = map[string]*variable{arguments: s.get(arguments)}

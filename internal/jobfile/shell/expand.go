@@ -12,11 +12,11 @@ import (
 // words gathers the fields of an expansion. Package expand cannot serve here: it
 // has no way to say that a part of a word is unknown.
 type words struct {
-	done    []text
-	current text
-	open    bool   // current is a field, even if it is empty
-	ifs     string // empty where nothing is split
-	size    int
+	done         []text
+	current      text
+	open         bool   // current is a field, even if it is empty
+	ifs          string // empty where nothing is split
+	size, pieces int
 }
 
 func (w *words) add(t text) {
@@ -24,6 +24,7 @@ func (w *words) add(t text) {
 	for _, p := range t {
 		if p.s != "" {
 			w.current, w.size = append(w.current, p), w.size+len(p.s)
+			w.pieces++
 		}
 	}
 }
@@ -83,7 +84,7 @@ func (s *shell) fields(args ...*syntax.Word) []text {
 			w.end()
 		}
 	}
-	s.spend(w.size / 16)
+	s.spend(w.size/16 + w.pieces)
 	return w.done
 }
 
@@ -119,7 +120,7 @@ func (s *shell) string(word *syntax.Word, q quoting) text {
 	var w words
 	s.parts(&w, word.Parts, q)
 	w.end()
-	s.spend(w.size / 16)
+	s.spend(w.size/16 + w.pieces)
 	return join(w.done, " ")
 }
 
@@ -164,8 +165,8 @@ func (s *shell) parts(w *words, parts []syntax.WordPart, q quoting) {
 		default:
 			w.add(unknown("depends on a pattern or a long list", s.at(part)))
 		}
-		if w.size > maxValueSize {
-			s.refuse("%v: expands to more than the limit of %d KiB", s.at(part), maxValueSize>>10)
+		if w.size > maxValueSize || w.pieces > maxPieces {
+			s.refuse("%v: expands to more than the limit of %d KiB or %d parts", s.at(part), maxValueSize>>10, maxPieces)
 		}
 	}
 }

@@ -137,7 +137,7 @@ func (s *shell) launch(cmd command) {
 		sure:   cmd.via != "" || strings.Contains(name, "/") || strings.HasPrefix(name, "python") || name == "...",
 		via:    cmd.via,
 	}
-	s.spend(4 * len(s.names))
+	s.spend(10 + 4*len(s.names))
 	for _, name := range s.names {
 		env := cmd.env.get(name)
 		if v, ok := export(name, env); ok {

@@ -21,7 +21,8 @@ import (
 const (
 	maxNesting   = 500     // of syntax, and of calls and launchers
 	maxValueSize = 1 << 20 // Linux passes on no variable over 128 KiB
-	baseWork     = 5_000_000
+	maxPieces    = 1 << 16
+	baseWork     = 1_000_000
 	workPerByte  = 100
 	parseCost    = 200
 )
@@ -230,6 +231,9 @@ func (r *reader) result() job.Job {
 	anySure := slices.ContainsFunc(r.launches, func(l launch) bool { return l.sure })
 	var launched *launch // the last by a launcher
 	for i, l := range r.launches {
+		if next := i + 1; next < len(r.launches) && r.launches[next].Pos == l.Pos && r.launches[next].Label == l.Label && slices.EqualFunc(r.launches[next].Vars, l.Vars, sameVar) {
+			continue // a loop's next round is the same
+		}
 		l.Minor = anySure && !l.sure
 		if l.via != "" {
 			launched = &r.launches[i]
