@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rocshmem-go/rocshmem/internal/finding"
 	"github.com/rocshmem-go/rocshmem/internal/job"
 	"github.com/rocshmem-go/rocshmem/internal/jobfile/captured"
 	"github.com/rocshmem-go/rocshmem/internal/jobfile/dockerfile"
@@ -39,6 +40,9 @@ func Read(f textfile.File, form string) (job.Job, error) {
 	j, err := readers[i](f)
 	if err != nil && guessed {
 		err = fmt.Errorf("%w (read as %s; --form picks another)", err, form)
+	}
+	if err == nil && strings.TrimSpace(f.Text) == "" {
+		j.Findings = append(j.Findings, job.Unread("", finding.Pos{File: f.Name, Line: 1}, "the file is empty, as a failed capture would leave it"))
 	}
 	return j, err
 }

@@ -1,9 +1,11 @@
 package jobfile
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/rocshmem-go/rocshmem/internal/textfile"
 )
@@ -34,4 +36,16 @@ func TestDetect(t *testing.T) {
 func TestBinaryIsRefused(t *testing.T) {
 	_, err := Read(textfile.File{Name: "app", Text: "\x7fELF\x02\x01\x00\x00ROCSHMEM_HEAP_SIZE=1\x00"}, "")
 	assert.ErrorContains(t, err, "app: is a binary file")
+}
+
+func TestOddFilesDoNotPassAsClean(t *testing.T) {
+	f, err := textfile.Read("job.env", strings.NewReader("# old line ends\rROCSHMEM_HEAP_SIZE=8GB\r"))
+	require.NoError(t, err)
+	j, err := Read(f, "")
+	require.NoError(t, err)
+	assert.Equal(t, "8GB", j.Main().Vars[0].Text)
+
+	j, err = Read(textfile.File{Name: "env.txt"}, "")
+	require.NoError(t, err)
+	assert.Len(t, j.Findings, 1)
 }

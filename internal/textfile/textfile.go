@@ -18,7 +18,7 @@ import (
 // MaxSize is the most that Read takes, in bytes.
 const MaxSize = 16 << 20
 
-// File is text in UTF-8, with no byte-order mark. Line ends are as they were saved.
+// File is text in UTF-8, with no byte-order mark. Lines end in LF or CRLF.
 type File struct {
 	Name string
 	Text string
@@ -55,7 +55,11 @@ func Read(name string, r io.Reader) (File, error) {
 	if text.Len() > MaxSize {
 		return File{}, fmt.Errorf("%s: is larger than the limit of %d MiB", name, MaxSize>>20)
 	}
-	return File{name, text.String(), marked}, nil
+	f := File{name, text.String(), marked}
+	if !strings.ContainsAny(f.Text, "\n\x00") { // lines that end in a bare CR would pass for one comment
+		f.Text = strings.ReplaceAll(f.Text, "\r", "\r\n")
+	}
+	return f, nil
 }
 
 // Include reads a file that another one names. It must be a regular text file: a

@@ -199,10 +199,11 @@ func (s *shell) edit(p *syntax.ParamExp, l looked) []text {
 	}
 	whole := join(l.items, "")
 	open := []text{unknown("depends on "+s.src.quoted(p), s.at(p))}
+	onlyCounts := l.list && value{items: l.items}.counted() && p.Repl == nil && p.Exp == nil
 	switch {
 	case len(whole) == 1 && whole[0].folder:
 		return l.items
-	case whole.why() != "" && !(l.list && value{items: l.items}.counted() && p.Repl == nil && p.Exp == nil):
+	case whole.why() != "" && !onlyCounts:
 		return []text{unknown(whole.why(), s.at(p))}
 	case l.list && p.Length:
 		return []text{literal(strconv.Itoa(len(l.items)), s.at(p))}

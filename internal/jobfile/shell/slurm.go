@@ -108,8 +108,9 @@ func (s *shell) directives(src *source) {
 			rest, _, _ = strings.Cut(strings.Join(strings.Fields(rest), " "), " #")
 			args = append(args, literal(rest, pos).split(' ', `'"`)...)
 		case directive && strings.Contains(rest, "ROCSHMEM_"):
-			name, _, _ := strings.Cut(rest[strings.Index(rest, "ROCSHMEM_"):], "=")
-			if name = strings.TrimSpace(name); !syntax.ValidName(name) {
+			_, name, _ := strings.Cut(rest, "ROCSHMEM_")
+			name, _, _ = strings.Cut(name, "=")
+			if name = "ROCSHMEM_" + strings.TrimSpace(name); !syntax.ValidName(name) {
 				name = ""
 			}
 			s.report(finding.Warning, finding.NoEffect, placed{name, pos}, "", "this #SBATCH line has no effect: sbatch reads none after the first command")
