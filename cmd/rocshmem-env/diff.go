@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rocshmem-go/rocshmem/internal/diff"
+	"github.com/rocshmem-go/rocshmem/internal/job"
 	"github.com/rocshmem-go/rocshmem/internal/report"
 )
 
@@ -44,6 +45,9 @@ would read differently do not pass. Variables that may differ are only noted.`,
 			case in.dump != nil:
 				comparison.AddDump(in.name, in.dump)
 			default:
+				if main := in.file.Main(); hasChoice(in.file) {
+					in.file.Findings = append(in.file.Findings, job.Unread("", main.Pos, "only %s is compared, and other launches in this file have other settings", main.Label))
+				}
 				comparison.AddJob(in.name, in.file)
 			}
 		}

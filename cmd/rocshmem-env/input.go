@@ -103,12 +103,17 @@ func (p picker) one(args []string) (job.Job, error) {
 	if err != nil {
 		return j, err
 	}
-	if *p.which == "" && slices.ContainsFunc(j.Launches, func(l job.Launch) bool { return !l.Minor && !l.SameSettings(launch) }) {
+	if *p.which == "" && hasChoice(j) {
 		complain(fmt.Sprintf("note: this is %s at %v; --launch picks another: %s", launch.Label, launch.Pos, listLaunches(j)))
 	}
 	j.Launches, j.Aside = []job.Launch{launch}, nil
 	j.Launches[0].Respelled = false
 	return j, nil
+}
+
+func hasChoice(j job.Job) bool {
+	main := j.Main()
+	return slices.ContainsFunc(j.Launches, func(l job.Launch) bool { return !l.Minor && !l.SameSettings(main) })
 }
 
 func (p picker) launch(j job.Job) (job.Launch, error) {

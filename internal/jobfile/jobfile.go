@@ -51,7 +51,7 @@ func detect(f textfile.File) string {
 	base := strings.ToLower(filepath.Base(f.Name))
 	first, _, _ := strings.Cut(f.Text, "\n")
 	switch ext := filepath.Ext(base); {
-	case strings.HasPrefix(first, "#!") && strings.Contains(first, "python"), ext == ".py":
+	case strings.HasPrefix(first, "#!") && (strings.Contains(first, "python") || strings.Contains(first, "uv run")), ext == ".py":
 		return "python"
 	case strings.HasPrefix(first, "#!"):
 		return "shell"
@@ -61,11 +61,16 @@ func detect(f textfile.File) string {
 		return "shell"
 	case ext == ".yaml", ext == ".yml", ext == ".json":
 		return "yaml"
-	case strings.Contains(base, "dockerfile"), strings.Contains(base, "containerfile"):
+	case isNamed(base, "dockerfile"), isNamed(base, "containerfile"):
 		return "dockerfile"
 	default:
 		return byContent(f.Unix(), ext == ".env" || strings.HasPrefix(base, ".env"))
 	}
+}
+
+// isNamed allows gpu.Dockerfile and Dockerfile.gpu.
+func isNamed(base, name string) bool {
+	return strings.HasPrefix(base, name) || strings.HasSuffix(base, "."+name)
 }
 
 // byContent lets the first line that belongs to one form alone decide.
@@ -79,7 +84,7 @@ func byContent(text string, namedEnv bool) string {
 		case len(words) == 0 || words[0][0] == '#':
 		case (words[0] == "FROM" || words[0] == "ARG" || words[0] == "ENV") && len(words) > 1 && words[1][0] != '=' && !commands:
 			return "dockerfile"
-		case (words[0] == "import" || words[0] == "from" && slices.Contains(words, "import") || strings.HasPrefix(words[0], "os.")) && !commands:
+		case (words[0] == "import" || words[0] == "from" && slices.Contains(words, "import") || strings.HasPrefix(words[0], "os.") || strings.HasPrefix(line, `"""`)) && !commands:
 			return "python"
 		case (words[0] == "---" || words[0][0] == '{' && words[0] != "{" || line == "{\n" || strings.HasSuffix(words[0], ":") && len(words[0]) > 1 && !strings.Contains(words[0], "=")) && !commands && !exports:
 			return "yaml"

@@ -19,6 +19,12 @@ func (s *shell) assign(name string, v value) {
 		return
 	}
 	for _, old := range s.get(name).values {
+		if old.readonly && len(s.get(name).values) == 1 {
+			if s.relevant(name) && !s.ghost {
+				s.report(finding.Warning, finding.NoEffect, placed{name, v.pos}, "", "%s is read-only since line %d, so this assignment fails", name, old.pos.Line)
+			}
+			return
+		}
 		v.integer = v.integer || old.integer
 	}
 	if v.integer && len(v.items) == 1 {
@@ -178,7 +184,7 @@ func (d *declarer) misassigned(word string, args []text) {
 		at = d.bareName
 	}
 	if job.Relevant(at.name) {
-		d.report(finding.Error, finding.Invalid, at, "", "%s is not set: a shell allows no space around =, and only letters, digits and _ in a name", at.name)
+		d.report(finding.Error, finding.Invalid, at, "", "%s is not set: a shell allows no space around =, and only letters, digits and _ in a name", shown(at.name))
 	}
 }
 
@@ -205,6 +211,9 @@ func (d *declarer) declare(name string, evaluate func() value) {
 		}
 		v.exported = exports
 		d.assign(name, v)
+	}
+	if d.command == "readonly" || strings.Contains(d.options, "r") {
+		d.change(name, func(v *value) { v.readonly = true })
 	}
 	if removes || exports && evaluate == nil {
 		d.change(name, func(v *value) { v.exported = !removes })

@@ -63,7 +63,7 @@ func (s *shell) restore(saved map[string]*variable) {
 	}
 }
 
-// redirect notes a command's here-document, and whether it writes a file.
+// redirect notes a command's here-document.
 func (s *shell) redirect(cmd *command, redirects []*syntax.Redirect) {
 	for _, r := range redirects {
 		switch r.Op {
@@ -75,11 +75,6 @@ func (s *shell) redirect(cmd *command, redirects []*syntax.Redirect) {
 			}
 		case syntax.WordHdoc:
 			cmd.input = s.string(r.Word, bare)
-		case syntax.RdrOut, syntax.AppOut:
-			target := strings.ToLower(s.src.written(r.Word))
-			cmd.writes = cmd.writes || slices.ContainsFunc([]string{"sh", "env", "rc", "batch", "slurm", "job", "script"}, func(hint string) bool {
-				return strings.Contains(target, hint)
-			})
 		}
 	}
 }
@@ -146,6 +141,7 @@ func (s *shell) builtin(cmd command) {
 	case "unset", "unsetenv":
 		s.unset(args)
 	case "set":
+		s.mentions(join(args[:min(len(args), 2)], " "), argumentOf("set"), true) // as in csh and fish
 		s.set(args)
 	case "shift":
 		s.shift(count, cmd.pos)
@@ -187,6 +183,7 @@ func (s *shell) unset(args []text) {
 		case name.why() != "":
 			s.unread("", arg.pos(), "unset is given a name that %s, so a setting may be removed here", name.why())
 		case syntax.ValidName(name.String()):
+			s.noteDelivery(name.String(), unset) // dropped on purpose
 			s.put(name.String(), unset)
 		}
 	}

@@ -3,6 +3,7 @@ package shell
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -19,6 +20,10 @@ func (s *shell) statements(list []*syntax.Stmt) {
 func (s *shell) statement(st *syntax.Stmt) {
 	s.visited[st] = true
 	s.spend(4)
+	if slices.ContainsFunc(st.Redirs, s.mayWriteCode) {
+		defer func(outer bool) { s.saving = outer }(s.saving)
+		s.saving = true
+	}
 	if st.Background {
 		s.subshell(func() { s.command(st) })
 		s.status = yes
@@ -27,6 +32,13 @@ func (s *shell) statement(st *syntax.Stmt) {
 	if s.command(st); st.Negated {
 		s.status = -s.status
 	}
+}
+
+// mayWriteCode reports whether output goes to a file that is not plainly a log.
+func (s *shell) mayWriteCode(r *syntax.Redirect) bool {
+	target := strings.ToLower(s.src.written(r.Word))
+	return (r.Op == syntax.RdrOut || r.Op == syntax.AppOut || r.Op == syntax.RdrClob) &&
+		!slices.ContainsFunc([]string{"/dev/", "log", "out", ".txt", ".csv", ".md"}, func(hint string) bool { return strings.Contains(target, hint) })
 }
 
 func (s *shell) command(st *syntax.Stmt) {
@@ -127,9 +139,13 @@ func (s *shell) chain(c *syntax.BinaryCmd) {
 	}
 	slices.Reverse(list)
 	if c.Op == syntax.Pipe || c.Op == syntax.PipeAll {
-		for _, st := range list {
+		outer := s.saving
+		for i, st := range list {
+			// What goes down a pipe may be run, unless a log is its end.
+			s.saving = outer || i+1 < len(list) && !strings.Contains(strings.ToLower(s.src.written(list[len(list)-1])), "log")
 			s.subshell(func() { s.statement(st) })
 		}
+		s.saving = outer
 		s.status = maybe
 		return
 	}

@@ -22,7 +22,7 @@ func (s *shell) end(pos finding.Pos) {
 				s.unexported = append(s.unexported, stranded{at, w})
 			case sure && !s.setApart[asideKey{name, valueOf(w)}]:
 				if s.setAside(name, only(w)); isSetting(name) {
-					s.report(finding.Warning, finding.NotForwarded, at, "", "%s does not reach the job: nothing is launched after it is set", name)
+					s.report(finding.Warning, finding.NotForwarded, at, "", "%s does not reach the job: no launch after this line gets it", name)
 				}
 			}
 		}
@@ -105,4 +105,22 @@ func (s *shell) unusedStrings(root syntax.Node) {
 		}
 		return true
 	})
+}
+
+// undelivered reports settings that were exported only where nothing is launched,
+// as in a subshell or before a builtin.
+func (r *reader) undelivered(anySure bool) {
+	told := map[string]bool{}
+	for _, f := range r.findings {
+		told[f.Name] = true
+	}
+	for _, a := range r.assigned {
+		name := a.at.name
+		if r.delivered[placed{name: name}] || told[name] || r.setApart[asideKey{name, valueOf(a.value)}] {
+			continue
+		}
+		if r.setAside(name, only(a.value)); anySure && isSetting(name) {
+			r.report(finding.Warning, finding.NotForwarded, a.at, "", "%s does not reach the job: it is set only in a subshell, in a pipeline or for another command", name)
+		}
+	}
 }

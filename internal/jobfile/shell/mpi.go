@@ -3,6 +3,11 @@ package shell
 import (
 	"slices"
 	"strings"
+
+	"github.com/rocshmem-go/rocshmem/config"
+	"github.com/rocshmem-go/rocshmem/internal/finding"
+	"github.com/rocshmem-go/rocshmem/internal/job"
+	"github.com/rocshmem-go/rocshmem/internal/quote"
 )
 
 // mpiGrammar covers the launchers of Open MPI, MPICH, Intel MPI and Cray's PALS.
@@ -45,6 +50,7 @@ func (s *shell) mpirun(cmd command) {
 	}
 	name := cmd.name()
 	hydra := all.has(hydraOnly) || strings.HasSuffix(name, "hydra") || strings.HasSuffix(name, "mpich") || name == "mpiexec" && !all.has(openOnly)
+	first := len(s.launches)
 	for i, program := range programs {
 		env := cmd.env
 		switch {
@@ -62,6 +68,32 @@ func (s *shell) mpirun(cmd command) {
 		}
 		program.env = env
 		s.start(program)
+	}
+	if len(programs) > 1 && len(s.launches)-first == len(programs) {
+		s.compare(s.launches[first:])
+	}
+}
+
+// compare reports the settings on which the programs of one job must agree, and do not.
+func (s *shell) compare(programs []launch) {
+	for _, name := range s.names {
+		v, ok := config.Registry().Lookup(name)
+		if !ok || v.Tag.Get("pes") != "same" {
+			continue
+		}
+		var values []string
+		at := placed{name: name}
+		for _, program := range programs {
+			value := v.Default
+			if i := slices.IndexFunc(program.Vars, func(w job.Var) bool { return w.Name == name }); i >= 0 {
+				value, _ = v.Canonical(program.Vars[i].Text) // others report a bad or unknown text
+				at.pos = program.Vars[i].Pos
+			}
+			values = append(values, quote.Word(value))
+		}
+		if len(slices.Compact(slices.Clone(values))) > 1 {
+			s.report(finding.Error, finding.Mismatch, at, "", "%s differs between the programs of one job, each of which has its own options: %s", name, strings.Join(values, " : "))
+		}
 	}
 }
 

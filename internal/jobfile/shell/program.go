@@ -11,11 +11,10 @@ import (
 
 // command is a program on its way through launchers and wrappers.
 type command struct {
-	args   []text
-	env    *environ
-	pos    finding.Pos
-	input  text // a here-document
-	writes bool // its output goes to what may be a script
+	args  []text
+	env   *environ
+	pos   finding.Pos
+	input text // a here-document
 	route
 }
 
@@ -68,7 +67,7 @@ func handler(name string) func(*shell, command) {
 // utilities start no job, and no setting in their arguments reaches one.
 const utilities = " alias apt apt-get awk basename bc cat chmod chown cmake cmp cp curl cut date df diff dirname dnf du echo egrep" +
 	" expr file find free g++ gcc getconf git grep gzip hash head hipcc hostname ibstat ibv_devices ibv_devinfo id ifconfig ip jq kill" +
-	" killall ldconfig ldd ln logger ls lscpu lsmod lspci mail make mkdir mktemp ml module mv ninja nproc nvidia-smi paste pgrep pip" +
+	" killall ldconfig ldd ln logger ls lscpu lsmod lspci mail mkdir mktemp ml module mv ninja nproc nvidia-smi paste pgrep pip" +
 	" pip3 pkill printenv printf ps pwd readlink realpath rm rmdir rocm-smi amd-smi rocminfo rsync sacct scancel scontrol scp sed seq" +
 	" shopt sinfo sleep sort spack squeue stat sync tail tar tee touch tr trap type ulimit umask uname uniq unzip wait wc wget which" +
 	" whoami yum "
@@ -123,8 +122,14 @@ func (s *shell) program(cmd command) {
 		s.read[placed{name.String(), cmd.args[0].pos()}] = true
 		return
 	}
+	s.mentions(cmd.args[0], "the name of a command", true)
 	for _, arg := range cmd.args[1:] {
 		name, t, assigns := arg.cut("=")
+		if strings.HasPrefix(cmd.args[0].String(), "-") && s.relevant(name.String()) {
+			s.report(finding.Error, finding.Invalid, placed{name.String(), arg.pos()}, "",
+				"%s is not set: the line before does not continue, so %s is taken for a program", name, shown(cmd.args[0].String()))
+			s.read[placed{name.String(), arg.pos()}] = true
+		}
 		if why := cmd.args[0].why(); why != "" && cmd.via == "" && assigns && s.relevant(name.String()) {
 			// An unknown command may well be a launcher.
 			v := scalar(t, arg.pos())
@@ -145,7 +150,7 @@ func shown(word string) string { return strings.ReplaceAll(word, hole, "...") }
 
 func (s *shell) utility(cmd command) {
 	name := cmd.name()
-	if cmd.writes || among(name, " tee alias trap ") {
+	if s.saving || among(name, " tee alias trap conda mamba micromamba ") {
 		s.mentions(join(append(slices.Clone(cmd.args), cmd.input), " "), "text that "+name+" saves", false)
 	}
 }
@@ -199,11 +204,12 @@ func (s *shell) env(cmd command) {
 	}
 	env := cmd.env
 	if dash := len(rest) > 0 && rest[0].String() == "-"; dash || options.has(" i ignore-environment ") {
-		if env = env.behind(barrier{who: "env -i", pos: cmd.pos, reason: "clears the environment", fix: `%[1]s="$%[1]s"`}); dash {
+		if env = env.behind(barrier{who: "env -i", pos: cmd.pos, reason: "clears the environment", fix: `env -i %[1]s="$%[1]s"`}); dash {
 			rest = rest[1:]
 		}
 	}
 	for _, name := range options.values(" u unset ") {
+		s.noteDelivery(name.String(), unset) // dropped on purpose
 		env = env.with(name.String(), unset)
 	}
 	for _, line := range options.values(" S split-string ") {
@@ -244,7 +250,7 @@ func (s *shell) ssh(cmd command) {
 		s.mentions(arg, argumentOf("ssh"), true)
 	}
 	_, rest, _ = g.scan(rest[1:]) // options may follow the host
-	cmd = cmd.through("ssh", cmd.args, cmd.env.behind(barrier{who: "ssh", pos: cmd.pos, reason: "passes no variables on", fix: `%[1]s="$%[1]s"`}))
+	cmd = cmd.through("ssh", cmd.args, cmd.env.behind(barrier{who: "ssh", pos: cmd.pos, reason: "passes no variables on", fix: `env %[1]s="$%[1]s"`}))
 	if len(rest) == 0 {
 		s.script(cmd, cmd.input, nil, false)
 	} else {

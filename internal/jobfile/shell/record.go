@@ -76,6 +76,9 @@ func (s *shell) noteAssignment(name string, v value) {
 	if why := v.text().why(); strings.HasPrefix(why, failsInBash) && !s.ghost {
 		s.report(finding.Error, finding.Invalid, placed{name, v.pos}, "", "%s %s", name, why)
 	}
+	if v.exported && !s.ghost && inner == name {
+		s.assigned = append(s.assigned, stranded{placed{name, v.pos}, v})
+	}
 	if v.exported && s.ghost || inner != name {
 		v.exported = true
 		s.setAside(inner, only(v))
@@ -161,6 +164,7 @@ func (s *shell) noteDelivery(name string, v *variable) {
 	for _, w := range values {
 		s.delivered[placed{name, w.pos}] = true
 	}
+	s.delivered[placed{name: name}] = true
 }
 
 func (s *shell) notForwarded(name string, env *environ) {
@@ -179,10 +183,23 @@ func (s *shell) notForwarded(name string, env *environ) {
 			if strings.Contains(fix, "%") {
 				fix = fmt.Sprintf(fix, name)
 			}
-			s.report(finding.Warning, finding.NotForwarded, at, fix, "%s does not reach the job: at line %d, %s %s", name, b.pos.Line, b.who, b.reason)
+			f := finding.Finding{Severity: finding.Warning, Code: finding.NotForwarded, Name: name, Pos: w.pos, Fix: fix}
+			f.Message = fmt.Sprintf("%s does not reach the job: at line %d, %s %s", name, b.pos.Line, b.who, b.reason)
+			if b.who == "ssh" || b.who == "sudo" {
+				s.lostAt = append(s.lostAt, deferred{at, f})
+			} else {
+				s.add(f)
+			}
 		}
 	}
 	s.setAside(name, v)
+}
+
+// deferred is a finding that stands only if no other launch gets the value, since
+// ssh and sudo mostly do housekeeping.
+type deferred struct {
+	at      placed
+	finding finding.Finding
 }
 
 // stranded is a value that stayed in its shell.

@@ -12,6 +12,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/internal/finding"
 	"github.com/rocshmem-go/rocshmem/internal/job"
 	"github.com/rocshmem-go/rocshmem/internal/textfile"
@@ -46,6 +47,9 @@ type reader struct {
 	names      []string // the relevant ones so far
 	functions  []function
 	containers map[string]*environ // by --name
+	assigned   []stranded          // every exported value, wherever it went
+	lostAt     []deferred
+	saving     bool // output goes to what may be run later
 	inSlurm    bool
 	// ghost is true for code that control never reaches. Its values are checked,
 	// since a caller or another run may reach it, but it launches nothing.
@@ -95,6 +99,9 @@ func (s *shell) child(cmd command) *shell {
 // to be sourced, has the environment at its end for its launch.
 func Read(f textfile.File) (j job.Job, err error) {
 	src, err := fileSource(f.Name, f.Text)
+	if first, _, _ := strings.Cut(f.Text, "\n"); err != nil && (strings.Contains(first, "csh") || strings.Contains(first, "fish")) {
+		err = fmt.Errorf("%w; only the syntax of bash and sh is understood", err)
+	}
 	if err != nil {
 		return job.Job{}, err
 	}
@@ -194,7 +201,7 @@ func (s *shell) at(n syntax.Node) finding.Pos { return s.src.at(n.Pos()) }
 
 func (s *shell) runSource(src *source) {
 	defer s.enter(src)()
-	if len(s.sources) == 0 && strings.Contains(src.code, "#SBATCH") {
+	if len(s.sources) == 0 {
 		s.directives(src)
 	}
 	s.sources = append(s.sources, src)
@@ -216,9 +223,16 @@ func (s *shell) saved(f textfile.File, src *source) {
 
 // result marks which launches are minor.
 func (r *reader) result() job.Job {
+	anySure := slices.ContainsFunc(r.launches, func(l launch) bool { return l.sure })
+	for _, d := range r.lostAt {
+		if !r.delivered[d.at] {
+			r.add(d.finding)
+		}
+	}
+	r.undelivered(anySure)
 	for _, u := range r.unexported {
 		name := u.at.name
-		if r.delivered[u.at] || !isSetting(name) && r.used[name] {
+		if r.delivered[u.at] || !isSetting(name) && (r.used[name] || config.Identify(name).Current == "") {
 			continue
 		}
 		if isSetting(name) {
@@ -228,7 +242,6 @@ func (r *reader) result() job.Job {
 		r.setAside(name, only(u.value))
 	}
 	j := job.Job{Aside: r.aside, Findings: r.findings}
-	anySure := slices.ContainsFunc(r.launches, func(l launch) bool { return l.sure })
 	var launched *launch // the last by a launcher
 	for i, l := range r.launches {
 		if next := i + 1; next < len(r.launches) && r.launches[next].Pos == l.Pos && r.launches[next].Label == l.Label && slices.EqualFunc(r.launches[next].Vars, l.Vars, sameVar) {

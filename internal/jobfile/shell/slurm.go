@@ -114,6 +114,8 @@ func (s *shell) directives(src *source) {
 				name = ""
 			}
 			s.report(finding.Warning, finding.NoEffect, placed{name, pos}, "", "this #SBATCH line has no effect: sbatch reads none after the first command")
+		case heading && strings.Contains(line, "ROCSHMEM_") && among(strings.Fields(line)[0], " #PBS #BSUB #$ #FLUX: #flux: "):
+			s.otherScheduler(literal(trimmed, pos))
 		case trimmed != "" && trimmed[0] != '#':
 			heading = false
 		}
@@ -139,4 +141,17 @@ func (s *shell) directives(src *source) {
 		v.exported = true
 		s.put(exportDefault, only(v))
 	}
+}
+
+// otherScheduler applies the variables in a directive of PBS, LSF, Grid Engine or Flux.
+func (s *shell) otherScheduler(line text) {
+	options, _, _ := grammar{oneDash: true, valued: " v env l N q A o e j W "}.scan(line.split(' ', `'"`)[1:])
+	for _, list := range options.values(" v env ") {
+		for _, item := range list.split(',', "") {
+			if e := s.forward(nil, nil, item.from(item.size()-len(strings.TrimLeft(item.String(), " ")))); e != nil {
+				s.put(e.name, e.v)
+			}
+		}
+	}
+	s.mentions(line, "a directive", false)
 }

@@ -66,7 +66,36 @@ func (src *source) parse() error {
 	if !utf8.ValidString(src.code) {
 		src.code = strings.ToValidUTF8(src.code, "?")
 	}
-	tree, err := syntax.NewParser().Parse(shallow{strings.NewReader(src.code)}, src.name)
+	// The parser lets a backslash at the end of a comment join the next line, which
+	// no shell does. Blanking one can uncover another.
+	for range 10 {
+		if err := src.parseOnce(); err != nil || !src.blankBackslashes() {
+			return err
+		}
+	}
+	return src.parseOnce()
+}
+
+func (src *source) blankBackslashes() (found bool) {
+	if !strings.Contains(src.code, "\\\n") {
+		return false
+	}
+	code := []byte(src.code)
+	syntax.Walk(src.tree, func(n syntax.Node) bool {
+		if comment, ok := n.(*syntax.Comment); ok {
+			start := min(int(comment.Hash.Offset()), len(code))
+			if end := start + strings.IndexByte(src.code[start:], '\n'); end > start && code[end-1] == '\\' {
+				code[end-1], found = ' ', true
+			}
+		}
+		return true
+	})
+	src.code = string(code)
+	return found
+}
+
+func (src *source) parseOnce() error {
+	tree, err := syntax.NewParser(syntax.KeepComments(true)).Parse(shallow{strings.NewReader(src.code)}, src.name)
 	if errors.Is(err, errNesting) || err == nil && tooDeep(tree) {
 		return fmt.Errorf("%s: %w", src.name, errNesting)
 	}

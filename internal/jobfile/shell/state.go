@@ -23,8 +23,8 @@ type attributes struct {
 	outside bool
 	// soft means that it came from such a default, so a user can change it, and
 	// a branch that tests it can go either way.
-	soft                 bool
-	associative, integer bool
+	soft                           bool
+	associative, integer, readonly bool
 }
 
 func scalar(t text, pos finding.Pos) value {
