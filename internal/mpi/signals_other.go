@@ -1,0 +1,5 @@
+//go:build !linux
+
+package mpi
+
+func keepSignals() (restore func()) { return func() {} }

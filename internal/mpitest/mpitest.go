@@ -1,0 +1,46 @@
+// Package mpitest starts the ranks of a test under a real MPI launcher.
+package mpitest
+
+import (
+	"os"
+	"os/exec"
+	"strconv"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/rocshmem-go/rocshmem/internal/testkit"
+)
+
+// Command returns a command that runs args as n ranks of this host, under
+// flavor, "openmpi" or "mpich". Ranks inherit its Env, to which the caller may
+// append. Their traffic stays in shared memory and on loopback. The launcher is
+// stopped when the test ends.
+func Command(tb testing.TB, flavor string, n int, args ...string) *exec.Cmd {
+	tb.Helper()
+	var launcher string
+	var options []string
+	switch flavor {
+	case "openmpi":
+		launcher = "mpirun.openmpi"
+		options = []string{
+			"--allow-run-as-root", "--oversubscribe", "--bind-to", "none",
+			"--mca", "pml", "ob1", "--mca", "btl", "self,vader",
+			"--mca", "btl_tcp_if_include", "lo", "--mca", "oob_tcp_if_include", "lo",
+			// Launchers that start together race to create a common directory.
+			"--mca", "orte_tmpdir_base", tb.TempDir(),
+		}
+	case "mpich":
+		launcher = "mpiexec.hydra"
+		options = []string{"-launcher", "fork", "-hosts", "127.0.0.1", "-localhost", "127.0.0.1", "-iface", "lo"}
+	default:
+		tb.Fatalf("unknown MPI %q", flavor)
+	}
+	options = append(append(options, "-n", strconv.Itoa(n)), args...)
+	cmd := exec.CommandContext(tb.Context(), testkit.Program(tb, launcher), options...)
+	cmd.Env = append(os.Environ(), "UCX_NET_DEVICES=lo", "ROCSHMEM_BOOTSTRAP_SOCKET_IFNAME==lo")
+	// A launcher that is killed outright leaves its ranks behind.
+	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
+	cmd.WaitDelay = 10 * time.Second
+	return cmd
+}
