@@ -1,0 +1,51 @@
+package hip
+
+import (
+	"runtime"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/rocshmem-go/rocshmem/internal/dl"
+)
+
+// cpu is the platform whose device memory is this process's own.
+type cpu struct{}
+
+func (cpu) properties() properties {
+	var info unix.Sysinfo_t
+	_ = unix.Sysinfo(&info) // it fails only for a bad address
+	return properties{
+		name: "CPU (" + runtime.GOARCH + ")", id: "cpu",
+		waveSize: 64, multiprocessors: 2, memory: info.Totalram * uint64(info.Unit),
+	}
+}
+
+func (cpu) alloc(bytes uint64) (Pointer, error) {
+	p, err := unix.MmapPtr(-1, 0, nil, uintptr(bytes), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANONYMOUS)
+	if err != nil {
+		return 0, failure(outOfMemory, "%d bytes: %v", bytes, err)
+	}
+	return Pointer(p), nil
+}
+
+func (cpu) free(p Pointer, bytes uint64) error {
+	if _, _, errno := unix.Syscall(unix.SYS_MUNMAP, uintptr(p), uintptr(bytes), 0); errno != 0 {
+		return errno
+	}
+	return nil
+}
+
+func (cpu) pin(host []byte) (Pointer, error) { return addressOf(host), nil }
+func (cpu) unpin(Pointer) error              { return nil }
+func (cpu) export(Pointer) ([]byte, error)   { return nil, noHandles() }
+func (cpu) attach([]byte) (Pointer, error)   { return 0, noHandles() }
+func (cpu) detach(Pointer) error             { return noHandles() }
+func (cpu) reach(platform) error             { return nil }
+func (cpu) close() error                     { return nil }
+
+func noHandles() error {
+	return failure(notSupported, "the CPU has no IPC handles: map shared memory instead")
+}
+
+// view is only for addresses in this process.
+func (p Pointer) view(bytes int) []byte { return dl.Bytes(uintptr(p), bytes) }

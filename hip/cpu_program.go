@@ -1,0 +1,122 @@
+package hip
+
+import (
+	"cmp"
+	"encoding/binary"
+	"strings"
+	"sync"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/rocshmem-go/rocshmem/internal/dl"
+	"github.com/rocshmem-go/rocshmem/internal/rtc"
+)
+
+// cpuRuntime is loaded once for the process, since it handles signals.
+var cpuRuntime struct {
+	sync.Mutex
+	run uintptr
+}
+
+// loadCPURuntime returns the function hipx_run.
+func loadCPURuntime() (uintptr, error) {
+	cpuRuntime.Lock()
+	defer cpuRuntime.Unlock()
+	if cpuRuntime.run == 0 {
+		image, err := rtc.Runtime()
+		if err != nil {
+			return 0, err
+		}
+		library, err := dl.Load(image, true)
+		if err != nil {
+			return 0, err
+		}
+		cpuRuntime.run = library.Symbol("hipx_run")
+	}
+	return cpuRuntime.run, nil
+}
+
+func (cpu) compile(src rtc.Source) ([]byte, error) {
+	compiler, err := rtc.CPU()
+	if err != nil {
+		return nil, failure(notSupported, "%v", err)
+	}
+	// With a cold cache, the runtime builds beside the first program.
+	var background sync.WaitGroup
+	var runtimeErr error
+	background.Go(func() { _, runtimeErr = loadCPURuntime() })
+	image, err := compiler.Compile(src)
+	background.Wait()
+	return image, cmp.Or(err, runtimeErr)
+}
+
+type cpuProgram struct {
+	library  dl.Library
+	run      uintptr
+	kernels  map[string]cpuKernel
+	launches sync.WaitGroup
+}
+
+type cpuKernel struct {
+	entry uintptr // a hipx_kernel
+	sizes []int
+}
+
+func (cpu) load(image []byte, kernels []string) (program, error) {
+	run, err := loadCPURuntime()
+	if err != nil {
+		return nil, err
+	}
+	library, err := dl.Load(image, false)
+	if err != nil {
+		if strings.Contains(err.Error(), "undefined symbol") {
+			return nil, failure(notFound, `%v (a variable after extern "C" needs braces around it, or a value)`, err)
+		}
+		return nil, err
+	}
+	word := func(array uintptr, i int) uintptr {
+		return uintptr(binary.NativeEndian.Uint64(dl.Bytes(array+uintptr(8*i), 8)))
+	}
+	p := &cpuProgram{library: library, run: run, kernels: map[string]cpuKernel{}}
+	for _, name := range kernels {
+		entry := library.Symbol(rtc.EntryPrefix + name)
+		sizes := make([]int, word(entry, 1))
+		for i := range sizes {
+			sizes[i] = int(word(word(entry, 2), i))
+		}
+		p.kernels[name] = cpuKernel{entry, sizes}
+	}
+	return p, nil
+}
+
+func (p *cpuProgram) parameters(kernel string) ([]int, bool) { return p.kernels[kernel].sizes, true }
+
+func (p *cpuProgram) launch(q queue, kernel string, s shape, args arguments) error {
+	if p.library.Symbol(kernel) == 0 {
+		return failure(notFound, `kernel %s is not extern "C"`, kernel)
+	}
+	p.launches.Add(1)
+	return q.(*cpuQueue).add(cpuTask{release: p.launches.Done, run: func() error {
+		var message [256]byte
+		code := int32(dl.Call(p.run, p.kernels[kernel].entry, uintptr(unsafe.Pointer(unsafe.SliceData(args.data))),
+			uintptr(unsafe.Pointer(&s)), uintptr(unsafe.Pointer(&message)), uintptr(len(message))))
+		if code != 0 {
+			return failure(int(code), "kernel %s: %s", kernel, unix.ByteSliceToString(message[:]))
+		}
+		return nil
+	}})
+}
+
+func (p *cpuProgram) setGlobal(name string, data []byte) error {
+	address := Pointer(p.library.Symbol(name))
+	if guarded(func() { copy(address.view(len(data)), data) }) != nil {
+		return failure(invalidValue, "variable %s is const or static", name)
+	}
+	return nil
+}
+
+func (p *cpuProgram) close() error {
+	p.launches.Wait()
+	return p.library.Close()
+}

@@ -1,0 +1,116 @@
+package hip
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"runtime"
+	"strings"
+
+	"github.com/rocshmem-go/rocshmem/internal/rtc"
+)
+
+// An Error is a call that failed.
+type Error struct {
+	Call string // the vendor's function, or else the method of this package
+	Name string // the vendor's name for Code; HIP's, if no vendor was called
+	Code int
+	File string // with Line, the innermost caller outside this module's libraries
+	Line int
+	Rank int
+	// Detail says more: a compiler's log, or the kernel and thread that faulted.
+	Detail string
+}
+
+func (e *Error) Error() string {
+	text := fmt.Sprintf("rank %d: %s: %s (%d)", e.Rank, e.Call, e.Name, e.Code)
+	if e.File != "" {
+		text = fmt.Sprintf("%s:%d: %s", e.File, e.Line, text)
+	}
+	if e.Detail != "" {
+		text += ": " + e.Detail
+	}
+	return text
+}
+
+// HIP's codes, for the errors that come from no vendor's library.
+const (
+	invalidValue         = 1
+	outOfMemory          = 2
+	invalidConfiguration = 9
+	noDevice             = 100
+	invalidHandle        = 400
+	notFound             = 500
+	illegalAddress       = 700
+	launchOutOfResources = 701
+	launchFailure        = 719
+	notSupported         = 801
+	unknown              = 999
+)
+
+var codeNames = map[int]string{
+	invalidValue:         "hipErrorInvalidValue",
+	outOfMemory:          "hipErrorOutOfMemory",
+	invalidConfiguration: "hipErrorInvalidConfiguration",
+	noDevice:             "hipErrorNoDevice",
+	invalidHandle:        "hipErrorInvalidHandle",
+	notFound:             "hipErrorNotFound",
+	illegalAddress:       "hipErrorIllegalAddress",
+	launchOutOfResources: "hipErrorLaunchOutOfResources",
+	launchFailure:        "hipErrorLaunchFailure",
+	notSupported:         "hipErrorNotSupported",
+	unknown:              "hipErrorUnknown",
+}
+
+// failure makes an error for check to complete.
+func failure(code int, format string, args ...any) error {
+	return &Error{Name: codeNames[code], Code: code, Detail: fmt.Sprintf(format, args...)}
+}
+
+// check is the one error check: the outcome of every call and launch passes
+// through it on its way to the user.
+func (d *Device) check(method string, err error) error {
+	if err == nil {
+		return nil
+	}
+	e := Error{Name: codeNames[unknown], Code: unknown, Detail: err.Error()}
+	if cause, ok := errors.AsType[*Error](err); ok {
+		e = *cause
+	} else if cause, ok := errors.AsType[*rtc.Error](err); ok {
+		e = Error{Call: cause.Call, Name: cause.Name, Code: cause.Code, Detail: cause.Log}
+	}
+	if e.Call == "" {
+		e.Call = method
+	}
+	e.Rank = d.options.Rank
+	e.File, e.Line = userLine()
+	return &e
+}
+
+// userLine finds no line on a goroutine that one of the libraries started.
+func userLine() (file string, line int) {
+	var callers [64]uintptr
+	frames := runtime.CallersFrames(callers[:runtime.Callers(2, callers[:])])
+	for more := true; more; {
+		var frame runtime.Frame
+		if frame, more = frames.Next(); isUser(frame) {
+			return frame.File, frame.Line
+		}
+	}
+	return "", 0
+}
+
+func isUser(frame runtime.Frame) bool {
+	if strings.HasSuffix(frame.File, "_test.go") {
+		return true
+	}
+	module := strings.TrimSuffix(reflect.TypeFor[Error]().PkgPath(), "hip")
+	for _, library := range []string{
+		module + "hip", module + "shmem", module + "backends", module + "bootstrap", module + "internal", "runtime", "sync",
+	} {
+		if strings.HasPrefix(frame.Function, library+".") || strings.HasPrefix(frame.Function, library+"/") {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,36 @@
+package hip_test
+
+import (
+	"fmt"
+	"log"
+
+	"github.com/rocshmem-go/rocshmem/hip"
+)
+
+func Example() {
+	must := func(err error) {
+		if err != nil {
+			log.Panic(err)
+		}
+	}
+	device, err := hip.Open(hip.Options{})
+	must(err)
+	defer device.Close()
+
+	module, err := device.Compile(hip.Source{Name: "squares.hip", Code: `
+		extern "C" __global__ void squares(uint8_t* out, int first) {
+			int n = first + threadIdx.x;
+			out[threadIdx.x] = n * n;
+		}`})
+	must(err)
+	stream, err := device.NewStream()
+	must(err)
+	out, err := device.Alloc(4)
+	must(err)
+
+	must(module.Launch(stream, "squares", hip.Dim{X: 1}, hip.Dim{X: 4}, out, int32(3)))
+	squares := make([]byte, 4)
+	must(stream.Read(squares, out))
+	fmt.Println(squares)
+	// Output: [9 16 25 36]
+}

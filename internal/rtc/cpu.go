@@ -1,0 +1,135 @@
+package rtc
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// EntryPrefix, before a kernel's name, names its hipx_kernel in a CPU program.
+const EntryPrefix = "hipx_entry_"
+
+// cxx is the command that runs the system's C++ compiler.
+type cxx []string
+
+// CPU returns a compiler of shared objects, which need the Runtime to load.
+func CPU() (*Compiler, error) {
+	command, version, err := findCXX()
+	if err != nil {
+		return nil, err
+	}
+	return &Compiler{prelude: "hipx_cpu.h", version: version, options: cpuOptions, build: command.kernels}, nil
+}
+
+// Runtime returns the shared object that runs kernels on the CPU.
+func Runtime() ([]byte, error) {
+	command, version, err := findCXX()
+	if err != nil {
+		return nil, err
+	}
+	u := unit{
+		code:    include("runtime.cpp"),
+		headers: map[string]string{"hipx_runtime.h": include("hipx_runtime.h"), "hipx_fiber.h": include("hipx_fiber.h")},
+		options: append(slices.Clone(cpuOptions), "-pthread"),
+	}
+	return cached(u.key(version), func() ([]byte, error) { return command.run(u, linkOptions...) })
+}
+
+var (
+	cpuOptions = []string{
+		"-std=c++17", "-O2", "-w", "-fPIC", "-fno-exceptions", "-fno-rtti", "-fno-strict-aliasing",
+		"-fstack-clash-protection", "-U_FORTIFY_SOURCE",
+	}
+	linkOptions = []string{"-shared", "-Wl,--as-needed,-Bsymbolic,--version-script=exports"}
+)
+
+// exports hides C++ names: the loader would give all copies of a program one
+// instance of an inline function's static variables.
+const exports = "{ global: *; local: _Z*; };\n"
+
+// findCXX takes the compiler's file as its version, so that a cached program
+// starts no process.
+func findCXX() (command cxx, version string, err error) {
+	names := []string{"c++", "g++", "clang++"}
+	var flags []string
+	if words := strings.Fields(os.Getenv("CXX")); len(words) > 0 {
+		names, flags = words[:1], words[1:]
+	}
+	for _, name := range names {
+		path, err := exec.LookPath(name)
+		if err != nil {
+			continue
+		}
+		info, err := os.Stat(path)
+		if err != nil {
+			return nil, "", err
+		}
+		if path, err = filepath.Abs(path); err != nil {
+			return nil, "", err
+		}
+		command = append(cxx{path}, flags...)
+		return command, fmt.Sprint(command, info.Size(), info.ModTime().UnixNano(), linkOptions, exports), nil
+	}
+	return nil, "", fmt.Errorf("kernels on the CPU need a C++ compiler, and %s was not found: install one, or set CXX",
+		strings.Join(names, " or "))
+}
+
+var kernelDeclaration = sync.OnceValue(func() *regexp.Regexp {
+	const attributes = `(?:__attribute__\s*\(\(.*?\)\)\s*)*`
+	return regexp.MustCompile(`(template\s*<[^;{}]*>\s*(?:\w+\s+)*)?\b__global__\s+` +
+		attributes + `(?:void\s+)?` + attributes + `(\w+)\s*\(`)
+})
+
+// kernels builds a program with an entry for each kernel. It looks for them in
+// the preprocessor's output, since macros may declare them.
+func (c cxx) kernels(u unit) ([]byte, error) {
+	expanded, err := c.run(u, "-E", "-P", "-D__global__=__global__")
+	if err != nil {
+		return nil, err
+	}
+	seen := map[string]bool{}
+	u.code += "#line 1 \"kernel entries\"\n"
+	for _, match := range kernelDeclaration().FindAllStringSubmatch(string(expanded), -1) {
+		if name := match[2]; match[1] == "" && !seen[name] {
+			seen[name] = true
+			u.code += fmt.Sprintf("extern \"C\" const hipx_kernel %s%s = hipx_describe<%[2]s>(%[2]s);\n", EntryPrefix, name)
+		}
+	}
+	return c.run(u, append([]string{"-D__global__="}, linkOptions...)...)
+}
+
+// run returns the file that the compiler makes of a unit.
+func (c cxx) run(u unit, options ...string) ([]byte, error) {
+	folder, err := os.MkdirTemp("", "hip-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(folder)
+	files := map[string]string{"main.cpp": u.code, "exports": exports}
+	for name, text := range u.headers {
+		files[filepath.Join("include", name)] = text
+	}
+	for name, text := range files {
+		path := filepath.Join(folder, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o600)); err != nil {
+			return nil, err
+		}
+	}
+	command := exec.Command(c[0], slices.Concat(c[1:], u.options, options, []string{"-Iinclude", "main.cpp", "-o", "output"})...)
+	command.Dir = folder
+	log, err := command.CombinedOutput()
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		return nil, &Error{Call: filepath.Base(c[0]), Name: "hipErrorInvalidSource", Code: exit.ExitCode(), Log: string(bytes.TrimSpace(log))}
+	}
+	if err != nil {
+		return nil, err
+	}
+	return os.ReadFile(filepath.Join(folder, "output"))
+}

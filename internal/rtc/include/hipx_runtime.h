@@ -1,0 +1,31 @@
+// What a kernel on the CPU asks of the runtime.
+#pragma once
+
+struct dim3 {
+  unsigned x, y, z;
+};
+
+struct hipx_place {
+  dim3 thread, block, block_dim, grid_dim;
+  unsigned lane;
+};
+
+// The Go side reads this as an array of words.
+struct hipx_kernel {
+  void (*call)(const char* packed_arguments);
+  unsigned long count;
+  const unsigned long* sizes;
+};
+
+extern "C" {
+extern __thread hipx_place hipx_here __attribute__((tls_model("initial-exec")));
+
+// Waits for the block's live threads, and counts the votes that are not zero.
+int hipx_barrier(int vote, int line);
+// Waits for the wave. Returns the value of lane source or, if source is
+// negative, the mask of the lanes whose value is not zero.
+unsigned long long hipx_exchange(unsigned long long value, int source, int line);
+unsigned long hipx_clock_ns();
+void hipx_yield();
+[[noreturn]] void hipx_exit();
+}
