@@ -1,0 +1,66 @@
+package ipc
+
+import (
+	"encoding/binary"
+	"sync/atomic"
+
+	"github.com/rocshmem-go/rocshmem/backends"
+	"github.com/rocshmem-go/rocshmem/internal/region"
+)
+
+// hostContext works on memory that this process has mapped.
+type hostContext struct {
+	memory [][2][]byte // by rank: the heap, then the control memory
+	fence  atomic.Uint64
+}
+
+func (c *hostContext) at(pe int, a backends.Address) []byte {
+	return c.memory[pe][a/backends.Control&1][a%backends.Control:]
+}
+
+func (c *hostContext) Put(pe int, to backends.Address, src []byte, _ bool) error {
+	if len(src) == 8 && to%8 == 0 { // a flag must never be seen half written
+		region.Word64(c.at(pe, to), 0).Store(binary.NativeEndian.Uint64(src))
+		return nil
+	}
+	copy(c.at(pe, to), src)
+	return nil
+}
+
+func (c *hostContext) Get(pe int, from backends.Address, dst []byte, _ bool) error {
+	copy(dst, c.at(pe, from))
+	return nil
+}
+
+func (c *hostContext) Atomic(pe int, at backends.Address, a backends.Atomic) (uint64, error) {
+	if a.Size == 4 {
+		return update(region.Word32(c.at(pe, at), 0), a), nil
+	}
+	word := region.Word64(c.at(pe, at), 0)
+	if a.Op == backends.Add {
+		return word.Add(a.Operand) - a.Operand, nil
+	}
+	return update(word, a), nil
+}
+
+type word[T any] interface {
+	Load() T
+	CompareAndSwap(old, value T) bool
+}
+
+func update[T uint32 | uint64](w word[T], a backends.Atomic) uint64 {
+	for {
+		old := w.Load()
+		if value := T(a.Apply(uint64(old))); value == old || w.CompareAndSwap(old, value) {
+			return uint64(old)
+		}
+	}
+}
+
+// Quiet needs only a full fence, which any atomic addition is.
+func (c *hostContext) Quiet() error {
+	c.fence.Add(1)
+	return nil
+}
+
+func (c *hostContext) Close() error { return nil }

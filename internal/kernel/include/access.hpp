@@ -1,0 +1,175 @@
+// Puts, gets, atomics and waits.
+#ifndef ROCSHMEM_ACCESS_HPP
+#define ROCSHMEM_ACCESS_HPP
+#include <rocshmem/state.hpp>
+
+enum { ROCSHMEM_CMP_EQ, ROCSHMEM_CMP_NE, ROCSHMEM_CMP_GT, ROCSHMEM_CMP_GE, ROCSHMEM_CMP_LT, ROCSHMEM_CMP_LE };
+enum { ROCSHMEM_SIGNAL_SET, ROCSHMEM_SIGNAL_ADD };
+
+namespace rs {
+
+// The numbers of backends.Op.
+enum Op { FETCH, ADD, SWAP, COMPARE_SWAP, AND, OR, XOR };
+
+// Call is the context and source line of a user's call.
+struct Call {
+  rocshmem_ctx_t ctx;
+  unsigned line;
+};
+
+RS_INLINE Call world(unsigned line) { return Call{{0, 0, 1, 0}, line}; }
+
+RS_INLINE char *heap_of(int pe) { return pe < FIRST_HEAPS ? state().first_heaps[pe] : state().heaps[pe]; }
+
+// Place is a checked range of some PE's heap.
+struct Place {
+  int pe;
+  uint64_t offset;
+  RS_INLINE char *address() const { return heap_of(pe) + offset; }
+};
+
+RS_INLINE void check_context(Call c) {
+  if (c.ctx.id < 0) refuse(BAD_CONTEXT, c.line, state().max_contexts);
+}
+
+RS_INLINE Place place(Call c, const void *symmetric, uint64_t bytes, int pe) {
+  check_context(c);
+  unsigned size = c.ctx.size ? c.ctx.size : state().size;
+  if ((unsigned)pe >= size) refuse(BAD_PE, c.line, pe, size);
+  uint64_t offset = (uintptr_t)symmetric - (uintptr_t)state().heap, limit = state().heap_size;
+  if (bytes && (offset > limit || bytes > limit - offset)) refuse(BAD_RANGE, c.line, offset, bytes, limit);
+  return Place{c.ctx.start + pe * c.ctx.stride, offset};
+}
+
+template <class T> RS_INLINE Place word(Call c, const T *symmetric, int pe) {
+  Place at = place(c, symmetric, sizeof(T), pe);
+  if (at.offset % sizeof(T)) refuse(BAD_ALIGNMENT, c.line, at.offset, sizeof(T));
+  return at;
+}
+
+// Saturates, so that a count that is too large cannot wrap into range.
+template <class T> RS_INLINE uint64_t bytes_of(uint64_t n) { return n >> 59 ? ~uint64_t(0) : n * sizeof(T); }
+
+struct alignas(16) Wide {
+  uint64_t low, high;
+};
+
+// Keeps four loads in flight for each thread, which a GPU needs to fill its bus.
+template <class S, class T> RS_INLINE void copy_as(char *to, const char *from, uint64_t n) {
+  T *dst = (T *)to;
+  const T *src = (const T *)from;
+  uint64_t i = S::index(), step = S::count();
+  for (; i + 3 * step < n; i += 4 * step) {
+    T a = src[i], b = src[i + step], c = src[i + 2 * step], d = src[i + 3 * step];
+    dst[i] = a, dst[i + step] = b, dst[i + 2 * step] = c, dst[i + 3 * step] = d;
+  }
+  for (; i < n; i += step) dst[i] = src[i];
+}
+
+template <class S> RS_INLINE void copy(char *dst, const char *src, uint64_t bytes) {
+#ifdef __HIP_PLATFORM_CPU__
+  if (S::index() == 0) __builtin_memmove(dst, src, bytes); // the threads of a block share one core
+#else
+  uint64_t done = 0, odd = (uintptr_t)dst | (uintptr_t)src;
+  if (odd % 16 == 0 && bytes >= 16) copy_as<S, Wide>(dst, src, bytes / 16), done = bytes & ~uint64_t(15);
+  else if (odd % 8 == 0) copy_as<S, uint64_t>(dst, src, bytes / 8), done = bytes & ~uint64_t(7);
+  else if (odd % 4 == 0) copy_as<S, uint32_t>(dst, src, bytes / 4), done = bytes & ~uint64_t(3);
+  for (uint64_t i = done + S::index(); i < bytes; i += S::count()) dst[i] = src[i];
+#endif
+  asm volatile("" ::: "memory");
+}
+
+template <class S> RS_INLINE void put(Call c, void *dest, const void *source, uint64_t bytes, int pe) {
+  Place to = place(c, dest, bytes, pe);
+  S::sync();
+  copy<S>(to.address(), (const char *)source, bytes);
+  S::sync();
+}
+
+template <class S> RS_INLINE void get(Call c, void *dest, const void *source, uint64_t bytes, int pe) {
+  Place from = place(c, source, bytes, pe);
+  S::sync();
+  copy<S>((char *)dest, from.address(), bytes);
+  S::sync();
+}
+
+template <class T> RS_INLINE void store(Call, Place to, T value) { poke((T *)to.address(), value); }
+template <class T> RS_INLINE T load(Call, Place from) { return peek((const T *)from.address()); }
+
+RS_INLINE void quiet(Call c) {
+  check_context(c);
+  fence();
+}
+
+template <class To, class From> RS_INLINE To bits(From from) {
+  union {
+    From from;
+    To to;
+  } both = {from};
+  return both.to;
+}
+
+template <int N> struct Unsigned;
+template <> struct Unsigned<4> {
+  typedef unsigned type;
+};
+template <> struct Unsigned<8> {
+  typedef unsigned long long type;
+};
+
+template <Op op, class T> RS_INLINE T atomic(Call c, const T *symmetric, int pe, T value = T(), T expected = T()) {
+  typedef typename Unsigned<sizeof(T)>::type U;
+  U *p = (U *)word(c, symmetric, pe).address(), v = bits<U>(value);
+  return bits<T>(op == ADD            ? atomicAdd_system(p, v)
+                 : op == SWAP         ? atomicExch_system(p, v)
+                 : op == COMPARE_SWAP ? atomicCAS_system(p, bits<U>(expected), v)
+                 : op == AND          ? atomicAnd_system(p, v)
+                 : op == OR           ? atomicOr_system(p, v)
+                 : op == XOR          ? atomicXor_system(p, v)
+                                      : peek(p));
+}
+
+template <class S>
+RS_INLINE void put_signal(Call c, void *dest, const void *source, uint64_t bytes, uint64_t *signal, uint64_t value, int op, int pe) {
+  word(c, signal, pe);
+  put<S>(c, dest, source, bytes, pe);
+  if (S::index() != 0) return;
+  quiet(c);
+  if (op == ROCSHMEM_SIGNAL_ADD) atomic<ADD>(c, signal, pe, value);
+  else atomic<SWAP>(c, signal, pe, value);
+}
+
+template <class T> RS_INLINE bool holds(T a, int cmp, T b) {
+  return cmp == ROCSHMEM_CMP_EQ   ? a == b
+         : cmp == ROCSHMEM_CMP_NE ? a != b
+         : cmp == ROCSHMEM_CMP_GT ? a > b
+         : cmp == ROCSHMEM_CMP_GE ? a >= b
+         : cmp == ROCSHMEM_CMP_LT ? a < b
+                                  : a <= b;
+}
+
+// How a report says to print a value: 0 unsigned, 1 signed, 2 a double.
+template <class T> RS_INLINE unsigned notation() { return T(0.5) != T(0) ? 2 : T(-1) < T(0); }
+template <class T> RS_INLINE uint64_t widened(T v) { return notation<T>() == 2 ? bits<uint64_t>((double)v) : (uint64_t)v; }
+
+template <class T> RS_INLINE T wait_until(unsigned line, const T *p, int cmp, T value) {
+  T seen;
+  for (Spin spin; !holds(seen = peek(p), cmp, value);) {
+    if (spin.pause()) continue;
+    report(UNMET_WAIT, line, spin.expired, (const char *)p - state().heap, widened(seen), widened(value), (cmp & 7) | notation<T>() << 3);
+    hipx_exit();
+  }
+  fence();
+  return seen;
+}
+
+template <class T> RS_INLINE int test(const T *p, int cmp, T value) {
+  bool met = holds(peek(p), cmp, value);
+  if (met) fence();
+  else if (failed() || state().status[0]) hipx_exit(); // a loop around a test has no deadline of its own
+  else hipx_yield();
+  return met;
+}
+
+} // namespace rs
+#endif

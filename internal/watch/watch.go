@@ -1,0 +1,108 @@
+// Package watch bounds every wait of a PE: by its time-out, and by the first
+// failure anywhere in the job.
+package watch
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// ErrTimeout is in the chain of each error that ROCSHMEM_WAIT_TIMEOUT causes.
+var ErrTimeout = errors.New("timed out")
+
+// Watch is the health of one PE. It is safe for concurrent use.
+type Watch struct {
+	// Timeout is negative for no limit.
+	Timeout time.Duration
+	// Crowded means that there are more PEs than cores, so spinning only delays
+	// the PE that is awaited.
+	Crowded bool
+	// Poll, if not nil, looks for failures that nothing announces.
+	Poll func()
+	// OnFailure, if not nil, is told the first failure.
+	OnFailure func(error)
+
+	failure atomic.Pointer[error]
+}
+
+// Err returns the first failure, or nil.
+func (w *Watch) Err() error {
+	if p := w.failure.Load(); p != nil {
+		return *p
+	}
+	return nil
+}
+
+// Fail records err if it is the first failure, and returns it.
+func (w *Watch) Fail(err error) error {
+	if w.failure.CompareAndSwap(nil, &err) && w.OnFailure != nil {
+		w.OnFailure(err)
+	}
+	return err
+}
+
+// Expired returns the cause that a wait gives when its time is up.
+func (w *Watch) Expired() error {
+	return fmt.Errorf("%w after %v; ROCSHMEM_WAIT_TIMEOUT sets the limit", ErrTimeout, w.Timeout)
+}
+
+// Spin is the state of one wait. Its zero value starts one.
+type Spin struct {
+	// Endless exempts the wait from the time-out, but not from failures.
+	Endless bool
+	rounds  int
+	start   time.Time
+}
+
+const busyRounds = 1000
+
+// Pause is called between two looks at what is awaited. Its error is the cause
+// for which the wait must end; the caller passes that to [Watch.Ended].
+func (w *Watch) Pause(s *Spin) error {
+	if s.rounds++; s.rounds < busyRounds && !w.Crowded {
+		return nil
+	}
+	return w.rest(s)
+}
+
+func (w *Watch) rest(s *Spin) error {
+	if w.Poll != nil {
+		w.Poll()
+	}
+	if err := w.Err(); err != nil {
+		return err
+	}
+	if waited := s.Rest(); w.Timeout >= 0 && waited > w.Timeout && !s.Endless {
+		return w.Expired()
+	}
+	return nil
+}
+
+// Rest gives up the core, for longer as the wait goes on, and returns how long
+// that has been.
+func (s *Spin) Rest() time.Duration {
+	if s.start.IsZero() {
+		s.start = time.Now()
+	}
+	waited := time.Since(s.start)
+	if waited < 2*time.Millisecond {
+		runtime.Gosched()
+		_, _, _ = unix.RawSyscall(unix.SYS_SCHED_YIELD, 0, 0, 0)
+	} else {
+		time.Sleep(min(waited/32, time.Millisecond))
+	}
+	return waited
+}
+
+// Ended fails the PE, and returns an error that says what was awaited.
+func (w *Watch) Ended(cause error, format string, args ...any) error {
+	return w.Fail(fmt.Errorf("%s (%w)", fmt.Sprintf(format, args...), cause))
+}
+
+// Slow says that each look takes so long that the clock should be read every time.
+func (s *Spin) Slow() { s.rounds = busyRounds }

@@ -1,0 +1,160 @@
+package shmem
+
+import (
+	"cmp"
+	"encoding/binary"
+	"fmt"
+
+	"github.com/rocshmem-go/rocshmem/backends"
+	"github.com/rocshmem-go/rocshmem/config"
+	"github.com/rocshmem-go/rocshmem/envvar"
+	"github.com/rocshmem-go/rocshmem/hip"
+	"github.com/rocshmem-go/rocshmem/internal/region"
+)
+
+// Number is what a [Buffer] can hold. Kernels have no type for Go's int.
+type Number interface {
+	Integer | ~int8 | ~uint8 | ~int16 | ~uint16 | ~float32 | ~float64
+}
+
+// Integer is what atomic operations work on.
+type Integer interface {
+	~int32 | ~uint32 | ~int64 | ~uint64
+}
+
+// Buffer names the same elements of the symmetric heap on every PE. It is a small
+// value, like a slice. As the argument of a kernel it is a pointer to this PE's
+// elements.
+type Buffer[T Number] struct {
+	c     *Context
+	block *block
+	at    backends.Address
+	n     int
+}
+
+// block is one allocation.
+type block struct {
+	at      backends.Address
+	invalid error // why it cannot be used
+}
+
+// Alloc returns n zeroed elements on every PE. It is collective, and n must be the
+// same on all.
+func Alloc[T Number](pe *PE, n int) (Buffer[T], error) {
+	size := uint64(region.SizeOf[T]())
+	bytes := min(uint64(n), 1<<60) * size
+	if err := pe.world.agree("alloc", "size in bytes", bytes); err != nil {
+		return Buffer[T]{}, err
+	}
+	if n < 0 {
+		return Buffer[T]{}, fmt.Errorf("alloc: %w: %d elements", ErrArgument, n)
+	}
+	offset, ok := pe.heap.Alloc(bytes)
+	if !ok {
+		return Buffer[T]{}, fmt.Errorf("alloc of %v: the heap of %v is %w, and its largest free block is %v; raise ROCSHMEM_HEAP_SIZE",
+			envvar.Size(bytes), pe.cfg.HeapSize, ErrExhausted, envvar.Size(pe.heap.Largest()))
+	}
+	if offset < pe.dirty {
+		if err := pe.zero(offset, min(bytes, pe.dirty-offset)); err != nil {
+			return Buffer[T]{}, err
+		}
+	}
+	pe.dirty = max(pe.dirty, offset+bytes)
+	pe.logAt(config.LevelTrace, "allocated", "offset", offset, "bytes", bytes)
+	at := backends.Address(offset)
+	return Buffer[T]{pe.main, &block{at: at}, at, n}, pe.world.sync("alloc")
+}
+
+func (pe *PE) zero(offset, bytes uint64) error {
+	if pe.memory.Host != nil {
+		clear(pe.memory.Host[offset:][:bytes])
+		return nil
+	}
+	side := pe.kernels.side
+	return pe.main.fatal(cmp.Or(side.Zero(pe.memory.Device+hip.Pointer(offset), bytes), side.Synchronize()))
+}
+
+// Free gives back the whole allocation that b is, or is a slice of. It is
+// collective. No kernel may still use the memory.
+func (b Buffer[T]) Free() error {
+	if _, err := b.locate("free", 0, 0, 0); err != nil {
+		return err
+	}
+	if err := b.c.pe.world.agree("free", "offset", uint64(b.block.at)); err != nil {
+		return err
+	}
+	b.c.pe.heap.Free(uint64(b.block.at))
+	b.block.invalid = fmt.Errorf("%w: the buffer was freed", ErrArgument)
+	return nil
+}
+
+// Len returns the number of elements.
+func (b Buffer[T]) Len() int { return b.n }
+
+// Slice returns the elements from one index up to another. If those are out of
+// range, each use of the result is an error.
+func (b Buffer[T]) Slice(from, to int) Buffer[T] {
+	if from < 0 || from > to || to > b.n {
+		return Buffer[T]{c: b.c, block: &block{invalid: fmt.Errorf("%w: slice [%d:%d] of %d elements", ErrArgument, from, to, b.n)}}
+	}
+	return Buffer[T]{b.c, b.block, b.at + backends.Address(from*region.SizeOf[T]()), to - from}
+}
+
+// On returns b with its operations in context c, which is of the same PE.
+func (b Buffer[T]) On(c *Context) Buffer[T] {
+	if c == nil || b.c == nil || c.pe != b.c.pe {
+		return Buffer[T]{c: b.c, block: &block{invalid: fmt.Errorf("%w: the context is not of the buffer's PE", ErrArgument)}}
+	}
+	b.c = c
+	return b
+}
+
+// KernelArg is how [hip.Module.Launch] takes b.
+func (b Buffer[T]) KernelArg() []byte {
+	var p hip.Pointer
+	if b.c != nil {
+		p = b.c.pe.memory.Device + hip.Pointer(b.at)
+	}
+	return binary.NativeEndian.AppendUint64(nil, uint64(p))
+}
+
+func (b Buffer[T]) usableBy(pe *PE) error {
+	if b.c != nil && b.c.pe != pe {
+		return fmt.Errorf("%w: the buffer is that of PE %d", ErrArgument, b.c.pe.rank)
+	}
+	return b.view().check("buffer", pe.rank, 0, 0)
+}
+
+// view is a Buffer without its type, which keeps the checks out of generic code.
+type view struct {
+	c     *Context
+	block *block
+	n     int
+}
+
+func (b Buffer[T]) view() view { return view{b.c, b.block, b.n} }
+
+// locate checks a call on count elements, and returns their address.
+func (b Buffer[T]) locate(call string, pe, index, count int) (backends.Address, error) {
+	return b.at + backends.Address(index*region.SizeOf[T]()), b.view().check(call, pe, index, count)
+}
+
+func (v view) check(call string, pe, index, count int) error {
+	if v.c == nil {
+		return fmt.Errorf("%s: %w: the buffer was not allocated", call, ErrArgument)
+	}
+	if err := v.c.ready(call); err != nil {
+		return err
+	}
+	switch {
+	case v.block.invalid != nil:
+		return fmt.Errorf("%s: %w", call, v.block.invalid)
+	case pe < 0 || pe >= v.c.pe.size:
+		return fmt.Errorf("%s: %w: there is no PE %d in a job of %d", call, ErrArgument, pe, v.c.pe.size)
+	case index < 0 || count > v.n-index:
+		return fmt.Errorf("%s: %w: %d elements at index %d, in a buffer of %d", call, ErrArgument, count, index, v.n)
+	case v.c.pe.traced && count > 0:
+		v.c.pe.logAt(config.LevelAPI, call, "target", pe, "index", index, "elements", count)
+	}
+	return nil
+}

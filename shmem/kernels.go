@@ -1,0 +1,158 @@
+package shmem
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/rocshmem-go/rocshmem/backends"
+	"github.com/rocshmem-go/rocshmem/hip"
+	"github.com/rocshmem-go/rocshmem/internal/kernel"
+	"github.com/rocshmem-go/rocshmem/internal/region"
+	"github.com/rocshmem-go/rocshmem/internal/watch"
+)
+
+// kernels is what a PE keeps for its kernels.
+type kernels struct {
+	stream *hip.Stream
+	side   *hip.Stream // for the host's own work while a kernel runs
+	state  kernel.State
+
+	mutex    sync.Mutex     // other goroutines announce and poll
+	status   *region.Region // nil before it is made, and after it is freed
+	programs []string       // launched so far
+	failure  error          // made of the kernels' reports
+}
+
+// maxDeviceContexts is more than any GPU has resident work-groups to hold.
+const maxDeviceContexts = 1 << 16
+
+func (pe *PE) openKernels(ctx context.Context) (err error) {
+	k := &pe.kernels
+	for _, stream := range []**hip.Stream{&k.stream, &k.side} {
+		if *stream, err = pe.device.NewStream(); err != nil {
+			return err
+		}
+		pe.onRelease((*stream).Close)
+	}
+	status, err := region.OnHost(kernel.StatusBytes, pe.device)
+	if err != nil {
+		return err
+	}
+	k.setStatus(status)
+	pe.onRelease(func() error { k.setStatus(nil); return status.Close() })
+
+	contexts := min(uint64(pe.cfg.MaxNumContexts), maxDeviceContexts)
+	k.state = kernel.State{
+		PE: int32(pe.rank), Size: int32(pe.size), MaxTeams: int32(pe.cfg.MaxNumTeams), MaxContexts: int32(contexts),
+		Timeout: math.MaxUint64, Heap: pe.memory.Device, HeapSize: uint64(pe.cfg.HeapSize),
+		Flags: pe.layout.flags, Row: pe.layout.row, Status: status.Device,
+	}
+	if pe.watch.Timeout >= 0 {
+		k.state.Timeout = uint64(pe.watch.Timeout)
+	}
+	heaps := make([]hip.Pointer, pe.size)
+	for rank := range heaps {
+		heaps[rank] = pe.near.Heap(rank)
+	}
+	copy(k.state.FirstHeaps[:], heaps)
+	for pointer, bytes := range map[*hip.Pointer]uint64{
+		&k.state.Heaps: 8 * uint64(pe.size), &k.state.Record: kernel.RecordBytes(pe.size), &k.state.Contexts: 4 * (contexts + 1),
+	} {
+		if *pointer, err = pe.deviceMemory(bytes); err != nil {
+			return err
+		}
+	}
+	if err := k.side.Write(k.state.Heaps, region.Bytes(heaps)); err != nil {
+		return err
+	}
+	// This also keeps each PE from starting before all have mapped its heap.
+	devices, err := backends.Gather(ctx, pe.group, "start", pe.group.Host(pe.rank)+pe.device.ID())
+	if err == nil && len(slices.Compact(devices)) == 1 && pe.memory.Host == nil {
+		k.state.OneGPU = 1
+	}
+	return err
+}
+
+// deviceMemory returns zeroed memory that lasts as long as the PE.
+func (pe *PE) deviceMemory(bytes uint64) (hip.Pointer, error) {
+	p, err := pe.device.Alloc(bytes)
+	if err == nil {
+		pe.onRelease(func() error { return pe.device.Free(p) })
+	}
+	return p, err
+}
+
+func (k *kernels) setStatus(status *region.Region) {
+	k.mutex.Lock()
+	defer k.mutex.Unlock()
+	k.status = status
+}
+
+func (k *kernels) launched(program string) {
+	k.mutex.Lock()
+	defer k.mutex.Unlock()
+	if !slices.Contains(k.programs, program) {
+		k.programs = append(k.programs, program)
+	}
+}
+
+// abort ends the waits of running kernels.
+func (k *kernels) abort() {
+	k.mutex.Lock()
+	defer k.mutex.Unlock()
+	if k.status != nil {
+		region.Word32(k.status.Host, kernel.Aborted).Store(1)
+	}
+}
+
+// drainLimit is how long kernels get to notice a failure.
+const drainLimit = 5 * time.Second
+
+// drain reports whether the kernels ended in time.
+func (k *kernels) drain() bool {
+	for spin := (watch.Spin{}); k.stream != nil; {
+		if done, err := k.stream.Done(); done || err != nil {
+			break
+		}
+		if spin.Rest() > drainLimit {
+			return false
+		}
+	}
+	return true
+}
+
+// pollKernels fails the PE if one of its kernels has reported.
+func (pe *PE) pollKernels() {
+	if pe.watch.Err() == nil {
+		if err := pe.kernelFailure(); err != nil {
+			_ = pe.watch.Fail(err)
+		}
+	}
+}
+
+func (pe *PE) kernelFailure() error {
+	k := &pe.kernels
+	k.mutex.Lock()
+	defer k.mutex.Unlock()
+	if k.failure != nil || k.status == nil || region.Word32(k.status.Host, kernel.Reported).Load() == 0 {
+		return k.failure
+	}
+	k.drain() // so that every report is in
+	var record [1]kernel.Record
+	if err := k.side.Read(region.Bytes(record[:]), k.state.Record); err != nil {
+		return err
+	}
+	k.failure = record[0].Err(kernel.Words{
+		Source: strings.Join(k.programs, " or "), Expired: pe.watch.Expired(), Stopped: pe.watch.Err(),
+		Argument: ErrArgument, Exhausted: ErrExhausted,
+	})
+	if k.failure == nil {
+		k.failure = errors.New("a kernel failed, and did not stop in time to say why")
+	}
+	return k.failure
+}

@@ -1,0 +1,117 @@
+package shmem
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+	"time"
+
+	"github.com/rocshmem-go/rocshmem/backends"
+	"github.com/rocshmem-go/rocshmem/backends/ipc"
+	"github.com/rocshmem-go/rocshmem/config"
+	"github.com/rocshmem-go/rocshmem/hip"
+	"github.com/rocshmem-go/rocshmem/internal/heap"
+	"github.com/rocshmem-go/rocshmem/internal/region"
+)
+
+// layout places the flags of barriers. Each team has a slot with a word for each
+// PE: once after the heap for kernels, and in the control memory for the host,
+// where two more rows carry the values of exchanges.
+type layout struct {
+	flags      uint64 // offset of the kernels' flags in the heap's memory
+	slots, row uint64 // row is in bytes
+}
+
+const (
+	controlRows = 3
+	maxFlags    = 1 << 30
+)
+
+func newLayout(cfg config.Config, size int) (layout, error) {
+	const line = 64
+	l := layout{slots: uint64(cfg.MaxNumTeams) + 1, row: (8*uint64(size) + line - 1) &^ (line - 1)}
+	if l.slots > maxFlags/l.row {
+		return l, fmt.Errorf("the flags of %d teams of %d PEs would take over 1 GiB; lower ROCSHMEM_MAX_NUM_TEAMS", cfg.MaxNumTeams, size)
+	}
+	if cfg.HeapSize >= 1<<60 {
+		return l, fmt.Errorf("no machine has room for a heap of %v; lower ROCSHMEM_HEAP_SIZE", cfg.HeapSize)
+	}
+	l.flags = (uint64(cfg.HeapSize) + heap.Alignment - 1) &^ (heap.Alignment - 1)
+	return l, nil
+}
+
+func (l layout) control(slot, row int) backends.Address {
+	return backends.Control + backends.Address(uint64(slot*controlRows+row)*l.row)
+}
+
+// startGrace is added to the time-out for what only a start has to do, such as
+// waking a GPU.
+const startGrace = time.Minute
+
+// open does all that follows the PEs' meeting.
+func (pe *PE) open(ctx context.Context) (err error) {
+	pe.logSettings()
+	ctx, cancel := pe.bounded(ctx, startGrace)
+	defer cancel()
+	defer func() { err = pe.explain(err) }()
+
+	if pe.layout, err = newLayout(pe.cfg, pe.size); err != nil {
+		return err
+	}
+	neighbours := pe.neighbours()
+	pe.watch.Crowded = len(neighbours) > runtime.GOMAXPROCS(0) && runtime.NumCPU() > 1
+	pe.device, err = hip.Open(hip.Options{
+		Platform: string(pe.cfg.HIP.Platform), Ordinal: slices.Index(neighbours, pe.rank), Rank: pe.rank, SyncCheck: pe.cfg.HIP.SyncCheck,
+	})
+	if err != nil {
+		return err
+	}
+	pe.onRelease(pe.device.Close)
+	if err := pe.connect(ctx, neighbours); err != nil {
+		return err
+	}
+	if pe.main, err = pe.NewContext(); err != nil {
+		return err
+	}
+	pe.world = &Team{pe: pe, stride: 1, size: pe.size, rank: pe.rank}
+	pe.teams = map[int]*Team{0: pe.world}
+	if err := pe.openKernels(ctx); err != nil {
+		return err
+	}
+	pe.log.Info("started", "pes", pe.size, "backend", string(pe.backend), "platform", pe.device.Platform(), "device", pe.device.Name(), "heap", pe.cfg.HeapSize.String())
+	return nil
+}
+
+// neighbours returns the PEs of this node, this one included.
+func (pe *PE) neighbours() []int {
+	var ranks []int
+	for rank := range pe.size {
+		if pe.group.Host(rank) == pe.group.Host(pe.rank) {
+			ranks = append(ranks, rank)
+		}
+	}
+	return ranks
+}
+
+// connect makes the heap, and opens the ways to the other PEs' heaps.
+func (pe *PE) connect(ctx context.Context, neighbours []int) (err error) {
+	pe.backend = config.BackendIPC
+	if len(neighbours) < pe.size || pe.cfg.Backend != config.BackendIPC && pe.cfg.Backend != config.BackendAuto {
+		return errors.New("only the ipc backend exists, and it needs all PEs on one node")
+	}
+	if pe.memory, err = region.OnDevice(pe.layout.flags+pe.layout.slots*pe.layout.row, pe.device); err != nil {
+		return fmt.Errorf("making a heap of %v (ROCSHMEM_HEAP_SIZE): %w", pe.cfg.HeapSize, err)
+	}
+	pe.onRelease(pe.memory.Close)
+	if pe.control, err = region.OnHost(pe.layout.slots*controlRows*pe.layout.row, nil); err != nil {
+		return err
+	}
+	pe.onRelease(pe.control.Close)
+	if pe.near, err = ipc.Open(ctx, pe.job(), func(rank int) bool { return slices.Contains(neighbours, rank) }); err != nil {
+		return err
+	}
+	pe.onRelease(pe.near.Close)
+	return nil
+}

@@ -1,0 +1,183 @@
+package shmem
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/rocshmem-go/rocshmem/backends"
+	"github.com/rocshmem-go/rocshmem/backends/ipc"
+	"github.com/rocshmem-go/rocshmem/bootstrap"
+	"github.com/rocshmem-go/rocshmem/config"
+	"github.com/rocshmem-go/rocshmem/hip"
+	"github.com/rocshmem-go/rocshmem/internal/heap"
+	"github.com/rocshmem-go/rocshmem/internal/region"
+	"github.com/rocshmem-go/rocshmem/internal/watch"
+)
+
+// PE is one processing element of a job.
+type PE struct {
+	rank, size int
+	watch      watch.Watch
+	traced     bool // calls are logged
+
+	cfg     config.Config
+	log     *slog.Logger
+	group   *bootstrap.Group
+	device  *hip.Device
+	layout  layout
+	memory  *region.Region // the heap, then the kernels' flags
+	control *region.Region
+	backend config.Backend
+	near    *ipc.Backend
+	kernels kernels
+
+	heap  *heap.Heap
+	dirty uint64 // no byte of the heap from here on was ever handed out
+	main  *Context
+	world *Team
+	teams map[int]*Team // by slot
+
+	mutex    sync.Mutex
+	contexts []*Context
+
+	closed chan struct{}
+	undos  []func() error // what release does, last first
+}
+
+func newPE(cfg config.Config, group *bootstrap.Group) *PE {
+	pe := &PE{
+		rank: group.Rank(), size: group.Size(), cfg: cfg, group: group,
+		log: newLogger(cfg.DebugLevel, group.Rank()), traced: cfg.DebugLevel.Enabled(config.LevelAPI),
+		heap: heap.New(uint64(cfg.HeapSize)), closed: make(chan struct{}),
+	}
+	pe.watch.Timeout, pe.watch.Poll, pe.watch.OnFailure = cfg.WaitTimeout.Duration(), pe.pollKernels, pe.announce
+	go func() {
+		select {
+		case <-group.Failed():
+			_ = pe.watch.Fail(group.Err())
+		case <-pe.closed:
+		}
+	}()
+	return pe
+}
+
+// Rank returns this PE's number, from 0.
+func (pe *PE) Rank() int { return pe.rank }
+
+// Size returns the number of PEs in the job.
+func (pe *PE) Size() int { return pe.size }
+
+// Backend returns the backend that the job uses.
+func (pe *PE) Backend() config.Backend { return pe.backend }
+
+// Device returns where this PE's kernels run. The PE closes it.
+func (pe *PE) Device() *hip.Device { return pe.device }
+
+// Abort fails the job, so that the waits of all PEs end with cause. Any goroutine
+// may call it. The PE must still be closed.
+func (pe *PE) Abort(cause error) { _ = pe.watch.Fail(cmp.Or(cause, errors.New("aborted"))) }
+
+var errClosed = errors.New("the PE is closed")
+
+func (pe *PE) announce(failure error) {
+	if !errors.Is(failure, errClosed) {
+		pe.kernels.abort()
+		pe.group.Fail(failure)
+	}
+}
+
+// healthy is the first check of every call.
+func (pe *PE) healthy(call string) error {
+	if err := pe.watch.Err(); err != nil {
+		return refused(call, err)
+	}
+	return nil
+}
+
+func refused(call string, failure error) error {
+	if errors.Is(failure, errClosed) {
+		return fmt.Errorf("%s: %w", call, failure)
+	}
+	return fmt.Errorf("%s: the job has already failed: %w", call, failure)
+}
+
+// Close waits for this PE's kernels and for the other PEs, then frees everything.
+// It is collective. If the job has failed, it returns the first failure.
+func (pe *PE) Close() error {
+	if errors.Is(pe.watch.Err(), errClosed) {
+		return nil
+	}
+	return cmp.Or(pe.finish(), pe.release())
+}
+
+// finish ends the PE's part in the job. It does not use a barrier, for which a PE
+// that has skipped one would be taken.
+func (pe *PE) finish() error {
+	if err := pe.watch.Err(); err != nil {
+		return err
+	}
+	if err := pe.Synchronize(); err != nil {
+		return err
+	}
+	for _, c := range slices.Clone(pe.contexts) {
+		if err := c.Quiet(); err != nil {
+			return err
+		}
+	}
+	// Peers that wait for this PE in vain should time out first: they know more.
+	ctx, cancel := pe.bounded(context.Background(), time.Second)
+	defer cancel()
+	if _, err := pe.group.Allgather(ctx, "close", nil); err != nil {
+		return pe.watch.Fail(pe.explain(err))
+	}
+	return nil
+}
+
+// bounded limits an exchange through the bootstrap as other waits are limited.
+func (pe *PE) bounded(ctx context.Context, grace time.Duration) (context.Context, context.CancelFunc) {
+	if pe.watch.Timeout < 0 {
+		return context.WithCancel(ctx)
+	}
+	return context.WithTimeout(ctx, max(pe.watch.Timeout+grace, pe.watch.Timeout))
+}
+
+func (pe *PE) explain(err error) error {
+	if _, late := errors.AsType[*bootstrap.TimeoutError](err); late && errors.Is(err, context.DeadlineExceeded) {
+		return fmt.Errorf("%w (%w)", err, pe.watch.Expired())
+	}
+	return err
+}
+
+func (pe *PE) release() error {
+	select {
+	case <-pe.closed:
+		return nil
+	default:
+		close(pe.closed)
+	}
+	var errs []error
+	// A kernel that does not stop keeps its memory, which is better than a fault.
+	if pe.kernels.drain() {
+		for _, c := range slices.Clone(pe.contexts) {
+			errs = append(errs, c.close())
+		}
+		for _, undo := range slices.Backward(pe.undos) {
+			errs = append(errs, undo())
+		}
+	}
+	errs = append(errs, pe.group.Close())
+	_ = pe.watch.Fail(errClosed)
+	return errors.Join(errs...)
+}
+
+func (pe *PE) onRelease(undo func() error) { pe.undos = append(pe.undos, undo) }
+
+func (pe *PE) job() backends.Job {
+	return backends.Job{Config: pe.cfg, Group: pe.group, Device: pe.device, Heap: pe.memory, Control: pe.control, Watch: &pe.watch, Log: pe.log}
+}

@@ -1,0 +1,97 @@
+package shmem
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/rocshmem-go/rocshmem/config"
+	"github.com/rocshmem-go/rocshmem/hip"
+	"github.com/rocshmem-go/rocshmem/internal/kernel"
+	"github.com/rocshmem-go/rocshmem/internal/watch"
+)
+
+// Program is HIP source, compiled for one PE. It lasts until the PE is closed.
+type Program struct {
+	pe     *PE
+	name   string
+	module *hip.Module
+}
+
+// Compile builds source, which has <rocshmem/rocshmem.hpp> included before it. Its
+// kernels are declared extern "C" __global__. Name stands for it in errors.
+//
+// It is collective, because loading code can wait for every running kernel of the
+// GPU, and one of those could be waiting for this PE.
+func (pe *PE) Compile(name, source string) (*Program, error) {
+	if err := pe.healthy("compile"); err != nil {
+		return nil, err
+	}
+	module, err := pe.device.Compile(kernel.Source(name, source))
+	failed := uint64(1)
+	if err == nil {
+		pe.onRelease(module.Close)
+		if err = module.SetGlobal(kernel.StateName, pe.kernels.state.Bytes()); err == nil {
+			failed = 0
+		}
+	}
+	all, waitErr := pe.world.exchange("compile", failed)
+	if other := slices.Index(all, 1); err == nil && other >= 0 {
+		err = fmt.Errorf("compile: %s failed to compile on PE %d", name, other)
+	}
+	if err = cmp.Or(err, waitErr); err != nil {
+		return nil, err
+	}
+	return &Program{pe, name, module}, nil
+}
+
+// Launch starts a kernel after those that the PE launched before, and does not wait
+// for it. The arguments are those of [hip.Module.Launch], buffers and teams.
+func (p *Program) Launch(name string, grid, block hip.Dim, args ...any) error {
+	pe := p.pe
+	if err := pe.healthy("launch"); err != nil {
+		return err
+	}
+	for i, arg := range args {
+		if buffer, ok := arg.(interface{ usableBy(*PE) error }); ok {
+			if err := buffer.usableBy(pe); err != nil {
+				return fmt.Errorf("launch of %s: argument %d: %w", name, i+1, err)
+			}
+		}
+	}
+	pe.logAt(config.LevelAPI, "launch", "kernel", name, "grid", grid, "block", block)
+	pe.kernels.launched(p.name)
+	err := p.module.Launch(pe.kernels.stream, name, grid, block, args...)
+	if _, fault := pe.kernels.stream.Done(); err != nil && fault != nil {
+		return pe.watch.Fail(err)
+	}
+	if err == nil && pe.cfg.HIP.SyncCheck {
+		return pe.Synchronize()
+	}
+	return err
+}
+
+// Synchronize waits for the PE's kernels, and returns what went wrong in them. A
+// kernel may compute for any time; it is its waits that time out.
+func (pe *PE) Synchronize() error {
+	if err := pe.watch.Err(); errors.Is(err, errClosed) {
+		return refused("synchronize", err)
+	}
+	spin := watch.Spin{Endless: true}
+	for {
+		done, err := pe.kernels.stream.Done()
+		if err != nil {
+			return pe.watch.Fail(err)
+		}
+		if spin.Slow(); done || pe.watch.Pause(&spin) != nil {
+			break
+		}
+	}
+	if pe.pollKernels(); pe.watch.Err() == nil {
+		return nil
+	}
+	// The kernels are stopping. What they awaited says more than the failure alone.
+	pe.kernels.drain()
+	return cmp.Or(pe.kernelFailure(), refused("synchronize", pe.watch.Err()))
+}

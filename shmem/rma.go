@@ -1,0 +1,161 @@
+package shmem
+
+import (
+	"fmt"
+
+	"github.com/rocshmem-go/rocshmem/backends"
+	"github.com/rocshmem-go/rocshmem/internal/region"
+	"github.com/rocshmem-go/rocshmem/internal/watch"
+)
+
+// Put copies src into PE pe's elements, from index on. When it returns, src may be
+// reused. The data has arrived after the next Quiet or barrier.
+func (b Buffer[T]) Put(pe, index int, src []T) error { return b.put(pe, index, src, false) }
+
+// PutNBI is Put, except that src must stay as it is until the next Quiet or barrier.
+func (b Buffer[T]) PutNBI(pe, index int, src []T) error { return b.put(pe, index, src, true) }
+
+func (b Buffer[T]) put(pe, index int, src []T, later bool) error {
+	at, err := b.locate("put", pe, index, len(src))
+	if err != nil {
+		return err
+	}
+	return b.c.put(pe, at, region.Bytes(src), later)
+}
+
+// Get fills dst from PE pe's elements, from index on.
+func (b Buffer[T]) Get(pe, index int, dst []T) error { return b.get(pe, index, dst, false) }
+
+// GetNBI is Get, except that dst is filled only after the next Quiet or barrier.
+func (b Buffer[T]) GetNBI(pe, index int, dst []T) error { return b.get(pe, index, dst, true) }
+
+func (b Buffer[T]) get(pe, index int, dst []T, later bool) error {
+	at, err := b.locate("get", pe, index, len(dst))
+	if err != nil {
+		return err
+	}
+	return b.c.get(pe, at, region.Bytes(dst), later)
+}
+
+// Store is Put for one value.
+func (b Buffer[T]) Store(pe, index int, value T) error {
+	at, err := b.locate("put", pe, index, 1)
+	if err != nil {
+		return err
+	}
+	return b.c.put(pe, at, region.Bytes(single(b.c, value)), false)
+}
+
+// Load is Get for one value.
+func (b Buffer[T]) Load(pe, index int) (T, error) {
+	at, err := b.locate("get", pe, index, 1)
+	if err != nil {
+		return 0, err
+	}
+	value := single[T](b.c, 0)
+	err = b.c.get(pe, at, region.Bytes(value), false)
+	return value[0], err
+}
+
+// SignalOp is how a signal changes its word.
+type SignalOp int
+
+// The ways to signal.
+const (
+	SignalSet SignalOp = iota
+	SignalAdd
+)
+
+// PutSignal is Put, followed by an atomic change to the first element of signal on
+// the same PE. Whoever sees that change also sees the data.
+func (b Buffer[T]) PutSignal(pe, index int, src []T, signal Buffer[uint64], op SignalOp, value uint64) error {
+	to, err := b.locate("put", pe, index, len(src))
+	if err != nil {
+		return err
+	}
+	at, err := signal.On(b.c).locate("signal", pe, 0, 1)
+	if err != nil {
+		return err
+	}
+	change := backends.Atomic{Op: backends.Swap, Size: 8, Operand: value}
+	if op == SignalAdd {
+		change.Op = backends.Add
+	} else if op != SignalSet {
+		return fmt.Errorf("signal: %w: operation %d", ErrArgument, op)
+	}
+	if err := b.c.put(pe, to, region.Bytes(src), true); err != nil {
+		return err
+	}
+	if err := b.c.quiet(); err != nil {
+		return err
+	}
+	_, err = b.c.atomic(pe, at, change)
+	return err
+}
+
+// Cmp compares an element with a value.
+type Cmp int
+
+// The comparisons, in the order of rocSHMEM's.
+const (
+	EQ Cmp = iota
+	NE
+	GT
+	GE
+	LT
+	LE
+)
+
+var cmpSigns = [...]string{"==", "!=", ">", ">=", "<", "<="}
+
+func holds[T Number](a T, c Cmp, b T) bool {
+	switch c {
+	case EQ:
+		return a == b
+	case NE:
+		return a != b
+	case GT:
+		return a > b
+	case GE:
+		return a >= b
+	case LT:
+		return a < b
+	}
+	return a <= b
+}
+
+// WaitUntil waits until this PE's element at index compares so with value, and
+// returns the element.
+func (b Buffer[T]) WaitUntil(index int, c Cmp, value T) (T, error) {
+	at, err := b.locate("wait", b.self(), index, 1)
+	if err != nil {
+		return 0, err
+	}
+	if c < EQ || c > LE {
+		return 0, fmt.Errorf("wait: %w: comparison %d", ErrArgument, c)
+	}
+	pe, seen := b.c.pe, single[T](b.c, 0)
+	var spin watch.Spin
+	for {
+		if pe.memory.Host != nil { // a whole word, since only words are read atomically
+			b.c.scratch[0] = region.Word64(pe.memory.Host, uint64(at&^7)).Load() >> (at & 7 * 8)
+		} else if err := b.c.get(pe.rank, at, region.Bytes(seen), false); err != nil {
+			return 0, err
+		} else {
+			spin.Slow()
+		}
+		if holds(seen[0], c, value) {
+			return seen[0], nil
+		}
+		if cause := pe.watch.Pause(&spin); cause != nil {
+			return seen[0], pe.watch.Ended(cause, "wait: element %d is %v, and never became %s %v", index, seen[0], cmpSigns[c], value)
+		}
+	}
+}
+
+func (b Buffer[T]) self() int {
+	if b.c == nil {
+		return 0
+	}
+	return b.c.pe.rank
+}
