@@ -49,8 +49,10 @@ func Open(options Options) (*Device, error) {
 
 func openPlatform(name string, ordinal int) (platform, error) {
 	switch name {
-	case "amd", "nvidia":
-		return nil, failure(noDevice, "no %s device %d", name, ordinal)
+	case "amd":
+		return openAMD(ordinal)
+	case "nvidia":
+		return openNVIDIA(ordinal)
 	case "cpu":
 		return cpu{}, nil
 	}

@@ -105,3 +105,13 @@ func String(address uintptr) string {
 
 // CString returns text with a NUL after it.
 func CString(text string) *byte { return &append([]byte(text), 0)[0] }
+
+// FileOf returns the path of the library that holds an address.
+func FileOf(address uintptr) string {
+	var info [4]uintptr // a Dl_info
+	dladdr := Library{purego.RTLD_DEFAULT}.Symbol("dladdr")
+	if dladdr == 0 || int32(Call(dladdr, address, uintptr(unsafe.Pointer(&info)))) == 0 {
+		return ""
+	}
+	return String(info[0])
+}

@@ -55,11 +55,10 @@ var standardHeaders = []string{
 
 // Compile returns the program as an ELF file, which the caller must not change.
 func (c *Compiler) Compile(src Source) ([]byte, error) {
-	u := unit{name: src.Name, headers: map[string]string{}, options: slices.Clone(c.options)}
+	u := unit{name: src.Name, headers: map[string]string{}, options: c.options}
 	if u.name == "" {
 		u.name = "kernel.hip"
 	}
-	u.code = fmt.Sprintf("#include \"%s\"\n#line 1 %q\n%s\n", c.prelude, u.name, src.Code)
 	for _, name := range standardHeaders {
 		u.headers[name] = "\n"
 	}
@@ -72,12 +71,16 @@ func (c *Compiler) Compile(src Source) ([]byte, error) {
 	for _, name := range []string{c.prelude, "hipx_types.h", "hipx_wide.h", "hipx_runtime.h"} {
 		u.headers[name] = include(name)
 	}
+	// The user's macros come after the prelude, so that they cannot break it.
+	u.code = fmt.Sprintf("#include %q\n", c.prelude)
 	for _, define := range src.Defines {
-		if define == "" {
-			return nil, fmt.Errorf("%s has an empty define", u.name)
+		name, value, ok := strings.Cut(define, "=")
+		if !ok {
+			value = "1"
 		}
-		u.options = append(u.options, "-D"+define)
+		u.code += fmt.Sprintf("#define %s %s\n", name, value)
 	}
+	u.code += fmt.Sprintf("#line 1 %q\n%s\n", u.name, src.Code)
 	return cached(u.key(c.version), func() ([]byte, error) { return c.build(u) })
 }
 

@@ -1,0 +1,87 @@
+package hip
+
+import (
+	"unsafe"
+
+	"github.com/rocshmem-go/rocshmem/internal/dl"
+	"github.com/rocshmem-go/rocshmem/internal/gpuapi"
+	"github.com/rocshmem-go/rocshmem/internal/rtc"
+)
+
+type gpuProgram struct {
+	gpu     *gpu
+	module  uintptr
+	image   []byte // HIP may read it for as long as the module lives
+	kernels map[string]gpuKernel
+}
+
+type gpuKernel struct {
+	function uintptr
+	sizes    []int
+	known    bool // whether sizes is
+}
+
+func (g *gpu) compile(src rtc.Source) ([]byte, error) {
+	compiler, err := g.compiler()
+	if err != nil {
+		return nil, failure(notSupported, "%v", err)
+	}
+	return compiler.Compile(src)
+}
+
+func (g *gpu) load(image []byte, kernels []string) (program, error) {
+	p := &gpuProgram{gpu: g, image: image, kernels: map[string]gpuKernel{}}
+	if err := g.call(g.api.ModuleLoad, uintptr(unsafe.Pointer(&p.module)), uintptr(unsafe.Pointer(&image[0]))); err != nil {
+		return nil, err
+	}
+	for _, name := range kernels {
+		var k gpuKernel
+		err := g.call(g.api.GetFunction, uintptr(unsafe.Pointer(&k.function)), p.module, uintptr(unsafe.Pointer(dl.CString(name))))
+		if err == nil && g.api.Vendor == gpuapi.NVIDIA {
+			err = g.prepareNVIDIA(&k)
+		}
+		if err != nil {
+			_ = p.close()
+			return nil, err
+		}
+		p.kernels[name] = k
+	}
+	return p, nil
+}
+
+func (p *gpuProgram) parameters(kernel string) ([]int, bool) {
+	k := p.kernels[kernel]
+	return k.sizes, k.known
+}
+
+func (p *gpuProgram) launch(q queue, kernel string, s shape, args arguments) error {
+	k := p.kernels[kernel]
+	data, count := args.data, len(args.sizes)
+	if !k.known {
+		// The driver reads what the kernel takes, whatever was passed. Let it find zeros.
+		const spareBytes, spareArguments = 4096, 64
+		data, count = append(data, make([]byte, spareBytes)...), count+spareArguments
+	}
+	pointers := make([]*byte, count)
+	for i := range pointers {
+		pointers[i] = &data[0]
+		if i < len(args.sizes) {
+			data = data[args.sizes[i]:]
+		}
+	}
+	return p.gpu.call(p.gpu.api.Launch, k.function,
+		uintptr(s[0]), uintptr(s[1]), uintptr(s[2]), uintptr(s[3]), uintptr(s[4]), uintptr(s[5]),
+		0, q.(*gpuQueue).stream, uintptr(unsafe.Pointer(unsafe.SliceData(pointers))), 0)
+}
+
+func (p *gpuProgram) setGlobal(name string, data []byte) error {
+	var address Pointer
+	var size uintptr
+	if err := p.gpu.call(p.gpu.api.GetGlobal, uintptr(unsafe.Pointer(&address)), uintptr(unsafe.Pointer(&size)),
+		p.module, uintptr(unsafe.Pointer(dl.CString(name)))); err != nil {
+		return err
+	}
+	return p.gpu.own.write(address, data)
+}
+
+func (p *gpuProgram) close() error { return p.gpu.call(p.gpu.api.ModuleUnload, p.module) }

@@ -1,0 +1,93 @@
+package hip
+
+import (
+	"cmp"
+	"fmt"
+	"sync"
+	"unsafe"
+
+	"github.com/rocshmem-go/rocshmem/internal/gpuapi"
+	"github.com/rocshmem-go/rocshmem/internal/rtc"
+)
+
+// From cuda.h.
+const (
+	cuAttributeWarpSize        = 10
+	cuAttributeMultiprocessors = 16
+	cuAttributeComputeMajor    = 75
+	cuAttributeComputeMinor    = 76
+	cuFuncAttributeLocalSize   = 3
+	cuLimitStackSize           = 0
+)
+
+// Streams that share a connection, and code that loads late, both wait for
+// kernels that may be waiting for them.
+var nvidiaDriver = sync.OnceValues(func() (*gpuapi.Driver, error) {
+	return startDriver(gpuapi.NVIDIA, map[string]string{"CUDA_DEVICE_MAX_CONNECTIONS": "32", "CUDA_MODULE_LOADING": "EAGER"})
+})
+
+func openNVIDIA(ordinal int) (platform, error) {
+	api, err := nvidiaDriver()
+	if err != nil {
+		return nil, err
+	}
+	g, err := findGPU(api, ordinal)
+	if err != nil {
+		return nil, err
+	}
+	var major, minor int
+	var version int32
+	if err := cmp.Or(
+		g.attribute(&g.info.waveSize, cuAttributeWarpSize),
+		g.attribute(&g.info.multiprocessors, cuAttributeMultiprocessors),
+		g.attribute(&major, cuAttributeComputeMajor),
+		g.attribute(&minor, cuAttributeComputeMinor),
+		g.query(api.Version, uintptr(unsafe.Pointer(&version))),
+	); err != nil {
+		return nil, err
+	}
+	g.compiler = func() (*rtc.Compiler, error) {
+		return rtc.NVIDIA(fmt.Sprintf("sm_%d%d", major, minor), int(version/1000), nil)
+	}
+	if err := g.query(api.Retain, uintptr(unsafe.Pointer(&g.context)), g.device); err != nil {
+		return nil, err
+	}
+	return g.start()
+}
+
+// stackLimit keeps one device from lowering what another has just raised.
+var stackLimit sync.Mutex
+
+// prepareNVIDIA does now what a first launch would, since that can wait for
+// other kernels, and reads the kernel's parameters.
+func (g *gpu) prepareNVIDIA(k *gpuKernel) error {
+	if g.api.FuncLoad.Address != 0 {
+		if err := g.call(g.api.FuncLoad, k.function); err != nil {
+			return err
+		}
+	}
+	if k.known = g.api.ParamInfo.Address != 0; k.known {
+		k.sizes = g.parameterSizes(k.function)
+	}
+	stackLimit.Lock()
+	defer stackLimit.Unlock()
+	var need int32
+	var have uintptr
+	err := cmp.Or(
+		g.call(g.api.FuncAttribute, uintptr(unsafe.Pointer(&need)), cuFuncAttributeLocalSize, k.function),
+		g.call(g.api.GetLimit, uintptr(unsafe.Pointer(&have)), cuLimitStackSize),
+	)
+	if err != nil || uintptr(need) <= have {
+		return err
+	}
+	return g.call(g.api.SetLimit, cuLimitStackSize, uintptr(need))
+}
+
+// parameterSizes asks until the driver refuses, which is how it gives the count.
+func (g *gpu) parameterSizes(function uintptr) (sizes []int) {
+	var offset, size uintptr
+	for g.call(g.api.ParamInfo, function, uintptr(len(sizes)), uintptr(unsafe.Pointer(&offset)), uintptr(unsafe.Pointer(&size))) == nil {
+		sizes = append(sizes, int(size))
+	}
+	return sizes
+}

@@ -1,0 +1,70 @@
+package rtc
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestDiskCache(t *testing.T) {
+	t.Setenv("XDG_CACHE_HOME", t.TempDir())
+	folder, ok := cacheFolder()
+	require.True(t, ok)
+	path := filepath.Join(folder, "key")
+	builds := func() (built bool) {
+		image, err := fromDisk("key", func() ([]byte, error) { built = true; return []byte("image"), nil })
+		require.NoError(t, err)
+		require.Equal(t, "image", string(image))
+		return built
+	}
+	assert.True(t, builds())
+	assert.False(t, builds())
+	info, err := os.Stat(path)
+	require.NoError(t, err)
+	assert.Equal(t, os.FileMode(0o600), info.Mode())
+
+	require.NoError(t, os.Truncate(path, info.Size()-1))
+	assert.True(t, builds(), "corrupt")
+	assert.False(t, builds(), "repaired")
+
+	require.NoError(t, os.Chmod(folder, 0o777))
+	assert.True(t, builds(), "open to other users")
+	t.Setenv("XDG_CACHE_HOME", path)
+	assert.True(t, builds(), "unwritable")
+}
+
+func TestConcurrentCallersBuildOnce(t *testing.T) {
+	t.Setenv("XDG_CACHE_HOME", t.TempDir())
+	t.Cleanup(func() { builds.Delete("shared") })
+	_, err := cached("shared", func() ([]byte, error) { return nil, errors.New("not remembered") })
+	require.Error(t, err)
+
+	var count atomic.Int32
+	var group sync.WaitGroup
+	for range 8 {
+		group.Go(func() {
+			_, err := cached("shared", func() ([]byte, error) { count.Add(1); return []byte("image"), nil })
+			assert.NoError(t, err)
+		})
+	}
+	group.Wait()
+	assert.Equal(t, int32(1), count.Load())
+}
+
+func TestKeyCoversEverything(t *testing.T) {
+	keys := map[string]bool{unit{}.key("another version"): true}
+	units := []unit{
+		{}, {name: "a"}, {code: "a"}, {options: []string{"a"}},
+		{headers: map[string]string{"a": ""}}, {headers: map[string]string{"a": "a"}},
+	}
+	for _, u := range units {
+		keys[u.key("")] = true
+	}
+	assert.Len(t, keys, len(units)+1)
+}
