@@ -1,7 +1,6 @@
 package ipc
 
 import (
-	"encoding/binary"
 	"sync/atomic"
 
 	"github.com/rocshmem-go/rocshmem/backends"
@@ -19,16 +18,12 @@ func (c *hostContext) at(pe int, a backends.Address) []byte {
 }
 
 func (c *hostContext) Put(pe int, to backends.Address, src []byte, _ bool) error {
-	if len(src) == 8 && to%8 == 0 { // a flag must never be seen half written
-		region.Word64(c.at(pe, to), 0).Store(binary.NativeEndian.Uint64(src))
-		return nil
-	}
-	copy(c.at(pe, to), src)
+	move(c.at(pe, to), src)
 	return nil
 }
 
 func (c *hostContext) Get(pe int, from backends.Address, dst []byte, _ bool) error {
-	copy(dst, c.at(pe, from))
+	move(dst, c.at(pe, from)[:len(dst)])
 	return nil
 }
 

@@ -9,4 +9,9 @@ require (
 	github.com/sethvargo/go-envconfig v1.4.3
 )
 
+require (
+	github.com/ebitengine/purego v0.11.3 // indirect
+	golang.org/x/sys v0.50.0 // indirect
+)
+
 replace github.com/rocshmem-go/rocshmem => ../..

@@ -21,11 +21,14 @@ var groups = []struct {
 	{"config", benchConfig},
 	{"check", benchCheck},
 	{"diff", benchDiff},
+	{"ipc", benchIPC},
 }
 
 // children are the measurements that need a process of their own.
 var children = map[string]func(args []string){
 	"first-load": firstLoad,
+	"host-calls": hostCalls,
+	"barriers":   barriers,
 }
 
 func main() {
