@@ -31,4 +31,8 @@
 // On a GPU, loading or closing a module, and freeing or unmapping memory, may
 // wait for every kernel that the process is running there. Do those while no
 // kernel waits for the caller.
+//
+// Unless they are set, Open sets CUDA_DEVICE_MAX_CONNECTIONS and
+// CUDA_MODULE_LOADING, or GPU_MAX_HW_QUEUES, before it starts a driver, so that
+// streams do not wait for each other.
 package hip

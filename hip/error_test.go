@@ -13,7 +13,7 @@ import (
 )
 
 func TestErrorNamesTheCallTheLineAndTheRank(t *testing.T) {
-	everywhere(t, func(t *testing.T, r *rig) {
+	everywhere(t, func(r *rig) {
 		_, file, line, _ := runtime.Caller(0)
 		_, err := r.Alloc(1 << 60)
 		want := map[string]string{
@@ -21,7 +21,7 @@ func TestErrorNamesTheCallTheLineAndTheRank(t *testing.T) {
 			"amd":    "hipExtMallocWithFlags: hipErrorOutOfMemory",
 			"nvidia": "cuMemAlloc_v2: CUDA_ERROR_OUT_OF_MEMORY",
 		}[r.Platform()]
-		assert.ErrorContains(t, err, fmt.Sprintf("%s:%d: rank 3: %s (2): ", file, line+1, want))
+		assert.ErrorContains(r.t, err, fmt.Sprintf("%s:%d: rank 3: %s (2): ", file, line+1, want))
 	})
 }
 
@@ -41,49 +41,49 @@ func TestOnlyCompileNeedsACompiler(t *testing.T) {
 }
 
 func TestCompileErrorHasTheUsersLine(t *testing.T) {
-	everywhere(t, func(t *testing.T, r *rig) {
+	everywhere(t, func(r *rig) {
 		_, err := r.Compile(hip.Source{Name: "bad.hip", Code: "\n\nextern \"C\" __global__ void k() { mistake(); }"})
-		assert.Regexp(t, `bad\.hip[:(]3\b.*mistake`, asError(t, err).Detail)
+		assert.Regexp(r.t, `bad\.hip[:(]3\b.*mistake`, asError(r.t, err).Detail)
 		_, err = r.Compile(hip.Source{Headers: map[string]string{"../a.h": ""}})
-		assert.ErrorContains(t, err, `header name "../a.h"`)
+		assert.ErrorContains(r.t, err, `header name "../a.h"`)
 	})
 }
 
 func TestBadLaunches(t *testing.T) {
-	everywhere(t, func(t *testing.T, r *rig) {
+	everywhere(t, func(r *rig) {
 		launch := func(kernel string, block hip.Dim, args ...any) error {
 			return r.module.Launch(r.stream, kernel, one, block, args...)
 		}
-		assert.ErrorContains(t, launch("absent", one), "the module has: arguments, atomics, globals, meet, ")
-		assert.ErrorContains(t, launch("store", one, 1), "has type int: convert it")
-		assert.ErrorContains(t, launch("store", one, "text"), "has type string")
-		assert.ErrorContains(t, launch("store", one, nil), "has type <nil>")
-		assert.ErrorContains(t, launch("nothing", hip.Dim{Y: -1}), "block.Y is -1")
-		assert.ErrorContains(t, launch("nothing", hip.Dim{X: 64, Y: 32}), "at most 1024 threads, not 2048")
-		assert.ErrorContains(t, r.module.Launch(nil, "nothing", one, one), "does not belong")
+		assert.ErrorContains(r.t, launch("absent", one), "the module has: arguments, atomics, globals, meet, ")
+		assert.ErrorContains(r.t, launch("store", one, 1), "has type int: convert it")
+		assert.ErrorContains(r.t, launch("store", one, "text"), "has type string")
+		assert.ErrorContains(r.t, launch("store", one, nil), "has type <nil>")
+		assert.ErrorContains(r.t, launch("nothing", hip.Dim{Y: -1}), "block.Y is -1")
+		assert.ErrorContains(r.t, launch("nothing", hip.Dim{X: 64, Y: 32}), "at most 1024 threads, not 2048")
+		assert.ErrorContains(r.t, r.module.Launch(nil, "nothing", one, one), "does not belong")
 		if r.Platform() != "amd" {
-			assert.ErrorContains(t, launch("store", one), "takes 1 arguments, not 0")
-			assert.ErrorContains(t, launch("store", one, int32(1)), "must have 8 bytes, not 4")
+			assert.ErrorContains(r.t, launch("store", one), "takes 1 arguments, not 0")
+			assert.ErrorContains(r.t, launch("store", one, int32(1)), "must have 8 bytes, not 4")
 		}
-		assert.NoError(t, launch("nothing", one))
+		assert.NoError(r.t, launch("nothing", one))
 	})
 }
 
 func TestUseAfterClose(t *testing.T) {
-	everywhere(t, func(t *testing.T, r *rig) {
-		require.NoError(t, r.module.Launch(r.stream, "store", one, one, r.alloc(1)))
-		require.NoError(t, r.Close())
+	everywhere(t, func(r *rig) {
+		require.NoError(r.t, r.module.Launch(r.stream, "store", one, one, r.alloc(1)))
+		require.NoError(r.t, r.Close())
 		_, err := r.Alloc(1)
-		assert.ErrorContains(t, err, "the device is closed")
-		assert.ErrorContains(t, r.stream.Synchronize(), "the stream is closed")
-		assert.ErrorContains(t, r.module.Launch(r.stream, "nothing", one, one), "the module is closed")
-		assert.NoError(t, r.stream.Close())
-		assert.NoError(t, r.module.Close())
+		assert.ErrorContains(r.t, err, "the device is closed")
+		assert.ErrorContains(r.t, r.stream.Synchronize(), "the stream is closed")
+		assert.ErrorContains(r.t, r.module.Launch(r.stream, "nothing", one, one), "the module is closed")
+		assert.NoError(r.t, r.stream.Close())
+		assert.NoError(r.t, r.module.Close())
 	})
 }
 
-// A fault ruins a GPU's context, so each has a process of its own. AMD's runtime
-// ends the process instead.
+// A fault ruins a GPU's context, so each has a process of its own. AMD is left
+// out, since its runtime may end the process.
 func TestFaultIsAnError(t *testing.T) {
 	for _, platform := range []string{"cpu", "nvidia"} {
 		for _, check := range []bool{false, true} {

@@ -31,6 +31,6 @@ func Example() {
 	must(module.Launch(stream, "squares", hip.Dim{X: 1}, hip.Dim{X: 4}, out, int32(3)))
 	squares := make([]byte, 4)
 	must(stream.Read(squares, out))
-	fmt.Println(squares)
+	fmt.Printf("%d\n", squares)
 	// Output: [9 16 25 36]
 }

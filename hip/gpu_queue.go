@@ -118,5 +118,5 @@ func (q *gpuQueue) close() error {
 	if err := q.gpu.call(q.gpu.api.StreamDestroy, q.stream); !failed {
 		return err
 	}
-	return nil // after a fault, every call only repeats it
+	return nil //nolint:nilerr // after a fault, every call only repeats it
 }

@@ -26,7 +26,7 @@ var (
 // A rig is a device with a stream and the test kernels.
 type rig struct {
 	*hip.Device
-	tb     testing.TB
+	t      testing.TB
 	stream *hip.Stream
 	module *hip.Module
 }
@@ -42,7 +42,7 @@ func open(tb testing.TB, options hip.Options) *rig {
 	if options.Platform == "cpu" && os.Getenv("CXX") == "" {
 		testkit.Program(tb, "c++")
 	}
-	r := &rig{Device: device, tb: tb}
+	r := &rig{Device: device, t: tb}
 	r.stream, err = device.NewStream()
 	require.NoError(tb, err)
 	r.module, err = device.Compile(kernels)
@@ -50,43 +50,43 @@ func open(tb testing.TB, options hip.Options) *rig {
 	return r
 }
 
-func everywhere(t *testing.T, test func(*testing.T, *rig)) {
+func everywhere(t *testing.T, test func(*rig)) {
 	t.Helper()
 	for _, platform := range platforms {
-		t.Run(platform, func(t *testing.T) { test(t, open(t, hip.Options{Platform: platform, Rank: 3})) })
+		t.Run(platform, func(t *testing.T) { test(open(t, hip.Options{Platform: platform, Rank: 3})) })
 	}
 }
 
 func (r *rig) alloc(words int) hip.Pointer {
-	r.tb.Helper()
+	r.t.Helper()
 	p, err := r.Alloc(uint64(8 * words))
-	require.NoError(r.tb, err)
+	require.NoError(r.t, err)
 	return p
 }
 
 func (r *rig) read(p hip.Pointer, words int) []int64 {
-	r.tb.Helper()
+	r.t.Helper()
 	data, values := make([]byte, 8*words), make([]int64, words)
-	require.NoError(r.tb, r.stream.Read(data, p))
+	require.NoError(r.t, r.stream.Read(data, p))
 	_, err := binary.Decode(data, binary.NativeEndian, values)
-	require.NoError(r.tb, err)
+	require.NoError(r.t, err)
 	return values
 }
 
 // run returns the words that a kernel writes through its one argument.
 func (r *rig) run(kernel string, grid, block hip.Dim, words int) []int64 {
-	r.tb.Helper()
+	r.t.Helper()
 	out := r.alloc(words)
-	require.NoError(r.tb, r.module.Launch(r.stream, kernel, grid, block, out))
+	require.NoError(r.t, r.module.Launch(r.stream, kernel, grid, block, out))
 	return r.read(out, words)
 }
 
 func word(n int64) []byte { return binary.NativeEndian.AppendUint64(nil, uint64(n)) }
 
-func asError(t *testing.T, err error) *hip.Error {
-	t.Helper()
+func asError(tb testing.TB, err error) *hip.Error {
+	tb.Helper()
 	var e *hip.Error
-	require.ErrorAs(t, err, &e)
+	require.ErrorAs(tb, err, &e)
 	return e
 }
 

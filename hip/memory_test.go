@@ -16,132 +16,132 @@ import (
 )
 
 // runAgain runs the current test in a new process, with one more variable.
-func runAgain(t *testing.T, variable string) {
-	t.Helper()
-	child := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$", "-test.v")
+func runAgain(tb testing.TB, variable string) {
+	tb.Helper()
+	child := exec.CommandContext(tb.Context(), os.Args[0], "-test.run=^"+tb.Name()+"$", "-test.v")
 	child.Env = append(os.Environ(), variable)
 	output, err := child.CombinedOutput()
-	require.NoError(t, err, "%s", output)
-	require.Contains(t, string(output), "--- PASS: "+t.Name())
+	require.NoError(tb, err, "%s", output)
+	require.Contains(tb, string(output), "--- PASS: "+tb.Name())
 }
 
 func TestCopies(t *testing.T) {
-	everywhere(t, func(t *testing.T, r *rig) {
+	everywhere(t, func(r *rig) {
 		const size = 3<<20 + 8
 		a, b := r.alloc(size/8), r.alloc(size/8)
 		want, got := make([]byte, size), make([]byte, size)
-		require.NoError(t, r.stream.Read(got, a))
-		assert.True(t, bytes.Equal(want, got), "new memory is zero")
+		require.NoError(r.t, r.stream.Read(got, a))
+		assert.True(r.t, bytes.Equal(want, got), "new memory is zero")
 
 		rand.Read(want)
-		require.NoError(t, r.stream.Write(a, want))
-		require.NoError(t, r.stream.Copy(b, a, size))
-		require.NoError(t, r.stream.Zero(b+3, 5))
-		require.NoError(t, r.stream.Read(got, b))
+		require.NoError(r.t, r.stream.Write(a, want))
+		require.NoError(r.t, r.stream.Copy(b, a, size))
+		require.NoError(r.t, r.stream.Zero(b+3, 5))
+		require.NoError(r.t, r.stream.Read(got, b))
 		clear(want[3:8])
-		assert.True(t, bytes.Equal(want, got))
+		assert.True(r.t, bytes.Equal(want, got))
 
-		require.NoError(t, r.Free(a))
-		assert.ErrorContains(t, r.Free(a), "is not an allocation")
+		require.NoError(r.t, r.Free(a))
+		assert.ErrorContains(r.t, r.Free(a), "is not an allocation")
 	})
 }
 
 func TestReadAndWriteDoNotAllocate(t *testing.T) {
-	everywhere(t, func(t *testing.T, r *rig) {
+	everywhere(t, func(r *rig) {
 		p, data := r.alloc(1), word(1)
 		allocations := testing.AllocsPerRun(100, func() {
 			_ = r.stream.Write(p, data)
 			_ = r.stream.Read(data, p)
 		})
 		if r.Platform() == "cpu" || !raceDetector() { // which makes sync.Pool forget
-			assert.Zero(t, allocations)
+			assert.Zero(r.t, allocations)
 		}
 	})
 }
 
 func TestOtherStreamsWorkWhileAKernelSpins(t *testing.T) {
-	everywhere(t, func(t *testing.T, r *rig) {
+	everywhere(t, func(r *rig) {
 		state := r.alloc(2)
 		spinner, err := r.NewStream()
-		require.NoError(t, err)
-		require.NoError(t, r.module.Launch(spinner, "meet", one, one, state, int64(5)))
+		require.NoError(r.t, err)
+		require.NoError(r.t, r.module.Launch(spinner, "meet", one, one, state, int64(5)))
 		for r.read(state, 1)[0] == 0 {
-			require.NoError(t, r.stream.Synchronize())
+			require.NoError(r.t, r.stream.Synchronize())
 		}
 
 		late, err := r.NewStream()
-		require.NoError(t, err)
+		require.NoError(r.t, err)
 		scratch := r.alloc(1 << 18)
-		require.NoError(t, late.Copy(scratch, scratch+1<<20, 1<<20))
-		require.NoError(t, r.module.SetGlobal("variable", word(1)))
-		require.NoError(t, r.module.Launch(late, "store", one, one, scratch))
-		require.NoError(t, late.Close())
+		require.NoError(r.t, late.Copy(scratch, scratch+1<<20, 1<<20))
+		require.NoError(r.t, r.module.SetGlobal("variable", word(1)))
+		require.NoError(r.t, r.module.Launch(late, "store", one, one, scratch))
+		require.NoError(r.t, late.Close())
 		done, err := spinner.Done()
-		require.NoError(t, err)
-		assert.False(t, done)
+		require.NoError(r.t, err)
+		assert.False(r.t, done)
 
-		require.NoError(t, r.stream.Write(state, word(5)))
+		require.NoError(r.t, r.stream.Write(state, word(5)))
 		for !done {
 			done, err = spinner.Done()
-			require.NoError(t, err)
+			require.NoError(r.t, err)
 		}
-		assert.Equal(t, []int64{5, 1}, r.read(state, 2))
+		assert.Equal(r.t, []int64{5, 1}, r.read(state, 2))
 	})
 }
 
 func TestMapSharedMemory(t *testing.T) {
-	everywhere(t, func(t *testing.T, r *rig) {
+	everywhere(t, func(r *rig) {
 		fd, err := unix.MemfdCreate("test", unix.MFD_CLOEXEC)
-		require.NoError(t, err)
+		require.NoError(r.t, err)
 		defer unix.Close(fd)
-		require.NoError(t, unix.Ftruncate(fd, 1<<16))
+		require.NoError(r.t, unix.Ftruncate(fd, 1<<16))
 		host, err := unix.Mmap(fd, 0, 1<<16, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_SHARED)
-		require.NoError(t, err)
-		defer func() { assert.NoError(t, unix.Munmap(host)) }()
+		require.NoError(r.t, err)
+		defer func() { assert.NoError(r.t, unix.Munmap(host)) }()
 
-		other := open(t, hip.Options{Platform: r.Platform()})
+		other := open(r.t, hip.Options{Platform: r.Platform()})
 		_, err = other.Map(host)
-		require.NoError(t, err)
+		require.NoError(r.t, err)
 		p, err := r.Map(host)
-		require.NoError(t, err)
-		require.NoError(t, other.Unmap(host))
+		require.NoError(r.t, err)
+		require.NoError(r.t, other.Unmap(host))
 
-		require.NoError(t, r.module.Launch(r.stream, "store", one, one, p))
-		require.NoError(t, r.stream.Copy(p+8, p, 8))
-		require.NoError(t, r.stream.Write(p+16, word(3)))
-		assert.Equal(t, []int64{1, 1, 3}, r.read(p, 3))
-		assert.Equal(t, word(1), host[:8])
+		require.NoError(r.t, r.module.Launch(r.stream, "store", one, one, p))
+		require.NoError(r.t, r.stream.Copy(p+8, p, 8))
+		require.NoError(r.t, r.stream.Write(p+16, word(3)))
+		assert.Equal(r.t, []int64{1, 1, 3}, r.read(p, 3))
+		assert.Equal(r.t, word(1), host[:8])
 
 		_, err = r.Map(host)
-		assert.ErrorContains(t, err, "already mapped")
+		assert.ErrorContains(r.t, err, "already mapped")
 		_, err = r.Map(host[1:])
-		assert.ErrorContains(t, err, "does not start on a page")
-		require.NoError(t, r.Unmap(host))
-		assert.ErrorContains(t, r.Unmap(host), "not mapped")
+		assert.ErrorContains(r.t, err, "does not start on a page")
+		require.NoError(r.t, r.Unmap(host))
+		assert.ErrorContains(r.t, r.Unmap(host), "not mapped")
 	})
 }
 
 func TestHandlesCrossProcesses(t *testing.T) {
-	everywhere(t, func(t *testing.T, r *rig) {
+	everywhere(t, func(r *rig) {
 		if text := os.Getenv("HIP_TEST_HANDLE"); text != "" {
 			handle, err := hex.DecodeString(text)
-			require.NoError(t, err)
+			require.NoError(r.t, err)
 			p, err := r.Import(handle)
-			require.NoError(t, err)
-			require.NoError(t, r.stream.Write(p, word(42)))
-			require.NoError(t, r.Release(p))
+			require.NoError(r.t, err)
+			require.NoError(r.t, r.stream.Write(p, word(42)))
+			require.NoError(r.t, r.Release(p))
 			return
 		}
 		_, err := r.Import([]byte{1})
-		assert.Error(t, err)
+		assert.Error(r.t, err)
 		p := r.alloc(1)
 		handle, err := r.Export(p)
 		if r.Platform() == "cpu" {
-			assert.Equal(t, "hipErrorNotSupported", asError(t, err).Name)
+			assert.Equal(r.t, "hipErrorNotSupported", asError(r.t, err).Name)
 			return
 		}
-		require.NoError(t, err)
-		runAgain(t, "HIP_TEST_HANDLE="+hex.EncodeToString(handle))
-		assert.Equal(t, []int64{42}, r.read(p, 1))
+		require.NoError(r.t, err)
+		runAgain(r.t, "HIP_TEST_HANDLE="+hex.EncodeToString(handle))
+		assert.Equal(r.t, []int64{42}, r.read(p, 1))
 	})
 }

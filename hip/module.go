@@ -134,7 +134,7 @@ func newShape(grid, block Dim) (shape, error) {
 func (m *Module) Close() error {
 	d := m.device
 	if d.life.enter("device") != nil {
-		return nil //nolint:nilerr // closing the device closes its modules
+		return nil // closing the device closes its modules
 	}
 	defer d.life.leave()
 	d.modules.take(m)

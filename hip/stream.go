@@ -60,7 +60,7 @@ func (s *Stream) Synchronize() error {
 func (s *Stream) Close() error {
 	d := s.device
 	if d.life.enter("device") != nil {
-		return nil //nolint:nilerr // closing the device closes its streams
+		return nil // closing the device closes its streams
 	}
 	defer d.life.leave()
 	d.streams.take(s)

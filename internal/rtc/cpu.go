@@ -13,7 +13,7 @@ import (
 	"sync"
 )
 
-// EntryPrefix, before a kernel's name, names its hipx_kernel in a CPU program.
+// EntryPrefix and a kernel's name make the name of its hipx_kernel in a CPU program.
 const EntryPrefix = "hipx_entry_"
 
 // cxx is the command that runs the system's C++ compiler.
