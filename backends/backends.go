@@ -23,8 +23,10 @@ type Job struct {
 	// Heap is the symmetric heap. Control is host memory of the same kind for
 	// the runtime's own flags.
 	Heap, Control *region.Region
-	Watch         *watch.Watch
-	Log           *slog.Logger
+	// Contexts is the most that will be made, and is the same on all PEs.
+	Contexts int
+	Watch    *watch.Watch
+	Log      *slog.Logger
 }
 
 // Address is an offset into any PE's heap, or, with Control added, into its
@@ -78,7 +80,9 @@ func (a Atomic) Apply(old uint64) uint64 {
 
 // Backend reaches some of the job's PEs.
 type Backend interface {
-	NewContext() (Context, error)
+	// NewContext takes a name for errors, such as "device context 2". Any
+	// goroutine may call it, and it is not collective.
+	NewContext(name string) (Context, error)
 	// Close follows the Close of every context. It is collective unless the
 	// job has failed.
 	Close() error

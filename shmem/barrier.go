@@ -2,6 +2,7 @@ package shmem
 
 import (
 	"fmt"
+	"hash/crc32"
 	"slices"
 
 	"github.com/rocshmem-go/rocshmem/backends"
@@ -36,7 +37,7 @@ func (t *Team) sync(call string) error {
 		return err
 	}
 	t.round++
-	if err := t.tell(flags, t.round); err != nil {
+	if err := t.tell(flags, region.Bytes(single(pe.main, t.round))); err != nil {
 		return err
 	}
 	var spin watch.Spin
@@ -50,11 +51,11 @@ func (t *Team) sync(call string) error {
 	return nil
 }
 
-// tell writes a value to this member's word of a row on every member.
-func (t *Team) tell(row backends.Address, value uint64) error {
+// tell writes data to this member's place in a row on every member.
+func (t *Team) tell(row backends.Address, data []byte) error {
 	for i := range t.size {
 		member := (t.rank + 1 + i) % t.size // so that not all start with the same
-		if err := t.pe.main.putWord(t.start+member*t.stride, row+backends.Address(8*t.rank), value); err != nil {
+		if err := t.pe.main.put(t.start+member*t.stride, row+backends.Address(len(data)*t.rank), data, false); err != nil {
 			return err
 		}
 	}
@@ -78,34 +79,65 @@ func (t *Team) stalled(call string, cause error) error {
 	return t.pe.watch.Ended(cause, "%v", &bootstrap.TimeoutError{What: call, Missing: missing, Size: t.size})
 }
 
-// exchange is a barrier that returns every member's value. It takes turns between
-// two rows, since a quick member may start the next while a slow one still reads.
-func (t *Team) exchange(call string, value uint64) ([]uint64, error) {
+// offer is what one member brings to an exchange.
+type offer struct {
+	tag     uint64 // of the round and the call
+	refused uint64 // not 0 if its own arguments are bad
+	values  [6]uint64
+}
+
+const offerBytes = 64
+
+// exchange is a barrier that returns every member's values. If any member has
+// a refusal, all get an error, and the team stays in step.
+func (t *Team) exchange(call string, refusal error, values ...uint64) ([]offer, error) {
 	if err := t.ready(call); err != nil {
 		return nil, err
 	}
-	row := t.pe.layout.control(t.slot, 1+int(t.round%2))
-	if err := t.tell(row, value); err != nil {
+	// Offers take turns between two places, since a quick member may start the
+	// next exchange while a slow one still reads.
+	pe, row := t.pe, t.pe.layout.control(t.slot, 1+int(t.round%2)*offerBytes/8)
+	mine := []offer{{tag: t.round<<32 | uint64(crc32.ChecksumIEEE([]byte(call)))}}
+	if copy(mine[0].values[:], values); refusal != nil {
+		mine[0].refused = 1
+	}
+	if err := t.tell(row, region.Bytes(mine)); err != nil {
 		return nil, err
 	}
 	if err := t.barrier(call); err != nil {
 		return nil, err
 	}
-	all := make([]uint64, t.size)
-	for member := range all {
-		all[member] = t.word(row, member)
+	all := slices.Clone(region.Values[offer](pe.control.Host[row-backends.Control:])[:t.size])
+	if odd := slices.IndexFunc(all, func(o offer) bool { return o.tag != mine[0].tag }); odd >= 0 {
+		return nil, pe.watch.Fail(fmt.Errorf("%s: PE %d is in a different collective call", call, t.PE(odd)))
 	}
-	return all, nil
+	if odd := slices.IndexFunc(all, func(o offer) bool { return o.refused != 0 }); odd >= 0 && refusal == nil {
+		refusal = fmt.Errorf("%s: %w: PE %d could not make the call", call, ErrArgument, t.PE(odd))
+	}
+	return all, refusal
 }
 
-// agree is a barrier that fails on every member unless all give the same value.
-func (t *Team) agree(call, what string, value uint64) error {
-	all, err := t.exchange(call, value)
+// argument is one that all members of a collective call must give alike.
+type argument struct {
+	name  string
+	value int64
+}
+
+// agree is an exchange that fails on every member unless all arguments match.
+func (t *Team) agree(call string, refusal error, arguments ...argument) error {
+	values := make([]uint64, len(arguments))
+	for i, a := range arguments {
+		values[i] = uint64(a.value)
+	}
+	all, err := t.exchange(call, refusal, values...)
 	if err != nil {
 		return err
 	}
-	if odd := slices.IndexFunc(all, func(v uint64) bool { return v != all[0] }); odd >= 0 {
-		return fmt.Errorf("%s: %w: the %s is %d on PE %d, but %d on PE %d", call, ErrArgument, what, int64(all[0]), t.PE(0), int64(all[odd]), t.PE(odd))
+	for i, a := range arguments {
+		if odd := slices.IndexFunc(all, func(o offer) bool { return o.values[i] != all[0].values[i] }); odd >= 0 {
+			return fmt.Errorf("%s: %w: the %s is %d on PE %d, but %d on PE %d",
+				call, ErrArgument, a.name, int64(all[0].values[i]), t.PE(0), int64(all[odd].values[i]), t.PE(odd))
+		}
 	}
 	return nil
 }

@@ -43,11 +43,12 @@ type block struct {
 func Alloc[T Number](pe *PE, n int) (Buffer[T], error) {
 	size := uint64(region.SizeOf[T]())
 	bytes := min(uint64(n), 1<<60) * size
-	if err := pe.world.agree("alloc", "size in bytes", bytes); err != nil {
-		return Buffer[T]{}, err
-	}
+	var refusal error
 	if n < 0 {
-		return Buffer[T]{}, fmt.Errorf("alloc: %w: %d elements", ErrArgument, n)
+		refusal = fmt.Errorf("alloc: %w: %d elements", ErrArgument, n)
+	}
+	if err := pe.world.agree("alloc", refusal, argument{"size in bytes", int64(bytes)}); err != nil {
+		return Buffer[T]{}, err
 	}
 	offset, ok := pe.heap.Alloc(bytes)
 	if !ok {
@@ -77,10 +78,11 @@ func (pe *PE) zero(offset, bytes uint64) error {
 // Free gives back the whole allocation that b is, or is a slice of. It is
 // collective. No kernel may still use the memory.
 func (b Buffer[T]) Free() error {
-	if _, err := b.locate("free", 0, 0, 0); err != nil {
-		return err
+	_, refusal := b.locate("free", 0, 0, 0)
+	if b.c == nil {
+		return refusal
 	}
-	if err := b.c.pe.world.agree("free", "offset", uint64(b.block.at)); err != nil {
+	if err := b.c.pe.world.agree("free", refusal, argument{"offset", int64(b.block.at)}); err != nil {
 		return err
 	}
 	b.c.pe.heap.Free(uint64(b.block.at))

@@ -10,29 +10,34 @@ import (
 // chunkBytes bounds the host memory that a collective call stages data in.
 const chunkBytes = 1 << 20
 
-// enter starts a collective call on buffers of the same length.
-func enter[T Number](t *Team, call string, buffers ...Buffer[T]) error {
+// usable returns why a PE cannot give two buffers to a collective call, or nil.
+func usable[T Number](t *Team, call string, dst, src Buffer[T]) error {
 	if err := t.ready(call); err != nil {
 		return err
 	}
-	for _, b := range buffers {
-		if err := b.usableBy(t.pe); err != nil {
-			return fmt.Errorf("%s: %w", call, err)
-		}
-		if b.n != buffers[0].n {
-			return fmt.Errorf("%s: %w: buffers of %d and %d elements", call, ErrArgument, buffers[0].n, b.n)
-		}
+	if err := cmp.Or(dst.usableBy(t.pe), src.usableBy(t.pe)); err != nil {
+		return fmt.Errorf("%s: %w", call, err)
 	}
-	return t.agree(call, "number of elements", uint64(buffers[0].n))
+	if dst.n != src.n {
+		return fmt.Errorf("%s: %w: buffers of %d and %d elements", call, ErrArgument, dst.n, src.n)
+	}
+	if gap := int(max(dst.at, src.at)-min(dst.at, src.at)) / region.SizeOf[T](); gap > 0 && gap < dst.n {
+		return fmt.Errorf("%s: %w: the buffers overlap in part", call, ErrArgument)
+	}
+	return nil
+}
+
+// enter starts a collective call in which all members name the same buffers.
+func enter[T Number](t *Team, call string, dst, src Buffer[T], last argument) error {
+	return t.agree(call, usable(t, call, dst, src), last,
+		argument{"number of elements", int64(src.n)}, argument{"size of an element", int64(region.SizeOf[T]())},
+		argument{"offset of the source", int64(src.at)}, argument{"offset of the destination", int64(dst.at)})
 }
 
 // Broadcast copies the elements of member root into those of every other member.
 // It is collective, and a barrier.
 func Broadcast[T Number](t *Team, b Buffer[T], root int) error {
-	if err := enter(t, "broadcast", b); err != nil {
-		return err
-	}
-	if err := t.agree("broadcast", "root", uint64(root)); err != nil {
+	if err := enter(t, "broadcast", b, b, argument{"root", int64(root)}); err != nil {
 		return err
 	}
 	if t.PE(root) < 0 {
@@ -76,11 +81,11 @@ func combine[T Number](op Op, a, b T) T {
 // combined in rank order. The two are the same buffer, or do not overlap. It is
 // collective, and a barrier.
 func Reduce[T Number](t *Team, dst, src Buffer[T], op Op) error {
+	if err := enter(t, "reduce", dst, src, argument{"operator", int64(op)}); err != nil {
+		return err
+	}
 	if op < Sum || op > Max {
 		return fmt.Errorf("reduce: %w: operator %d", ErrArgument, op)
-	}
-	if err := cmp.Or(distinct("reduce", dst, src), enter(t, "reduce", dst, src)); err != nil {
-		return err
 	}
 	dst.c, src.c = t.pe.main, t.pe.main
 	// Each member works out one share, which no other touches.
@@ -104,16 +109,4 @@ func Reduce[T Number](t *Team, dst, src Buffer[T], op Op) error {
 		}
 	}
 	return t.sync("reduce")
-}
-
-// distinct refuses buffers that overlap in part.
-func distinct[T Number](call string, a, b Buffer[T]) error {
-	first, second := a, b
-	if a.at > b.at {
-		first, second = b, a
-	}
-	if gap := int(second.at-first.at) / region.SizeOf[T](); gap > 0 && gap < first.n && second.n > 0 {
-		return fmt.Errorf("%s: %w: the buffers overlap in part", call, ErrArgument)
-	}
-	return nil
 }

@@ -19,7 +19,7 @@ type Context struct {
 }
 
 // NewContext returns a context. A PE has at most ROCSHMEM_MAX_NUM_HOST_CONTEXTS,
-// its default one included. Any goroutine may call it.
+// its default one included, so that must be raised from 1. Any goroutine may call it.
 func (pe *PE) NewContext() (*Context, error) {
 	if err := pe.healthy("new context"); err != nil {
 		return nil, err
@@ -29,11 +29,16 @@ func (pe *PE) NewContext() (*Context, error) {
 	if most := int(pe.cfg.MaxNumHostContexts); len(pe.contexts) >= most {
 		return nil, fmt.Errorf("the pool of host contexts is %w at %d, the default one included; raise ROCSHMEM_MAX_NUM_HOST_CONTEXTS", ErrExhausted, most)
 	}
-	near, err := pe.near.NewContext()
-	if err != nil {
-		return nil, err
+	c := &Context{pe: pe}
+	if last := len(pe.idle) - 1; last >= 0 {
+		c.near, pe.idle = pe.idle[last].near, pe.idle[:last]
+	} else {
+		var err error
+		if c.near, err = pe.near.NewContext(fmt.Sprintf("host context %d", len(pe.contexts))); err != nil {
+			return nil, err
+		}
+		pe.undos = append(pe.undos, c.near.Close)
 	}
-	c := &Context{pe: pe, near: near}
 	pe.contexts = append(pe.contexts, c)
 	return c, nil
 }
@@ -46,14 +51,12 @@ func (c *Context) Close() error {
 	if err := c.Quiet(); err != nil {
 		return err
 	}
-	return c.close()
-}
-
-func (c *Context) close() error {
-	c.pe.mutex.Lock()
-	defer c.pe.mutex.Unlock()
-	c.closed, c.pe.contexts = true, slices.DeleteFunc(c.pe.contexts, func(other *Context) bool { return other == c })
-	return c.near.Close()
+	pe := c.pe
+	pe.mutex.Lock()
+	defer pe.mutex.Unlock()
+	c.closed, pe.idle = true, append(pe.idle, c)
+	pe.contexts = slices.DeleteFunc(pe.contexts, func(other *Context) bool { return other == c })
+	return nil
 }
 
 func (c *Context) ready(call string) error {
@@ -115,10 +118,6 @@ func (c *Context) get(pe int, from backends.Address, dst []byte, later bool) err
 func (c *Context) atomic(pe int, at backends.Address, a backends.Atomic) (uint64, error) {
 	old, err := c.near.Atomic(pe, at, a)
 	return old, c.fatal(err)
-}
-
-func (c *Context) putWord(pe int, to backends.Address, word uint64) error {
-	return c.put(pe, to, region.Bytes(single(c, word)), false)
 }
 
 // single returns value in the context's scratch space.

@@ -24,6 +24,7 @@ import (
 
 var (
 	// ErrTimeout matches the error of a wait that ROCSHMEM_WAIT_TIMEOUT ended.
+	// Other PEs get a [bootstrap.PeerError] with its text.
 	ErrTimeout = watch.ErrTimeout
 	// ErrExhausted matches the error of a full heap or pool.
 	ErrExhausted = errors.New("exhausted")

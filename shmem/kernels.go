@@ -31,6 +31,8 @@ type kernels struct {
 // maxDeviceContexts is more than any GPU has resident work-groups to hold.
 const maxDeviceContexts = 1 << 16
 
+func (pe *PE) deviceContexts() int { return int(min(pe.cfg.MaxNumContexts, maxDeviceContexts)) }
+
 func (pe *PE) openKernels(ctx context.Context) (err error) {
 	k := &pe.kernels
 	for _, stream := range []**hip.Stream{&k.stream, &k.side} {
@@ -46,7 +48,7 @@ func (pe *PE) openKernels(ctx context.Context) (err error) {
 	k.setStatus(status)
 	pe.onRelease(func() error { k.setStatus(nil); return status.Close() })
 
-	contexts := min(uint64(pe.cfg.MaxNumContexts), maxDeviceContexts)
+	contexts := uint64(pe.deviceContexts())
 	k.state = kernel.State{
 		PE: int32(pe.rank), Size: int32(pe.size), MaxTeams: int32(pe.cfg.MaxNumTeams), MaxContexts: int32(contexts),
 		Timeout: math.MaxUint64, Heap: pe.memory.Device, HeapSize: uint64(pe.cfg.HeapSize),
@@ -114,12 +116,12 @@ func (k *kernels) abort() {
 const drainLimit = 5 * time.Second
 
 // drain reports whether the kernels ended in time.
-func (k *kernels) drain() bool {
+func (k *kernels) drain(limit time.Duration) bool {
 	for spin := (watch.Spin{}); k.stream != nil; {
 		if done, err := k.stream.Done(); done || err != nil {
 			break
 		}
-		if spin.Rest() > drainLimit {
+		if spin.Rest() > limit {
 			return false
 		}
 	}
@@ -142,7 +144,7 @@ func (pe *PE) kernelFailure() error {
 	if k.failure != nil || k.status == nil || region.Word32(k.status.Host, kernel.Reported).Load() == 0 {
 		return k.failure
 	}
-	k.drain() // so that every report is in
+	k.drain(time.Second) // so that every report is in
 	var record [1]kernel.Record
 	if err := k.side.Read(region.Bytes(record[:]), k.state.Record); err != nil {
 		return err

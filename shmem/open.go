@@ -18,14 +18,14 @@ import (
 
 // layout places the flags of barriers. Each team has a slot with a word for each
 // PE: once after the heap for kernels, and in the control memory for the host,
-// where two more rows carry the values of exchanges.
+// where more rows carry the offers of exchanges.
 type layout struct {
 	flags      uint64 // offset of the kernels' flags in the heap's memory
 	slots, row uint64 // row is in bytes
 }
 
 const (
-	controlRows = 3
+	controlRows = 1 + 2*offerBytes/8
 	maxFlags    = 1 << 30
 )
 

@@ -25,6 +25,7 @@ type PE struct {
 	rank, size int
 	watch      watch.Watch
 	traced     bool // calls are logged
+	managed    bool // Run closes it
 
 	cfg     config.Config
 	log     *slog.Logger
@@ -45,6 +46,7 @@ type PE struct {
 
 	mutex    sync.Mutex
 	contexts []*Context
+	idle     []*Context // closed ones, whose parts are kept: freeing them could wait for kernels
 
 	closed chan struct{}
 	undos  []func() error // what release does, last first
@@ -57,14 +59,25 @@ func newPE(cfg config.Config, group *bootstrap.Group) *PE {
 		heap: heap.New(uint64(cfg.HeapSize)), closed: make(chan struct{}),
 	}
 	pe.watch.Timeout, pe.watch.Poll, pe.watch.OnFailure = cfg.WaitTimeout.Duration(), pe.pollKernels, pe.announce
-	go func() {
-		select {
-		case <-group.Failed():
-			_ = pe.watch.Fail(group.Err())
-		case <-pe.closed:
-		}
-	}()
+	go pe.listen()
 	return pe
+}
+
+// listen learns of failures while the program is busy elsewhere.
+func (pe *PE) listen() {
+	ticker := time.NewTicker(100 * time.Millisecond)
+	defer ticker.Stop()
+	for pe.watch.Err() == nil {
+		select {
+		case <-pe.group.Failed():
+			pe.pollKernels()
+			_ = pe.watch.Fail(pe.group.Err())
+		case <-ticker.C:
+			pe.pollKernels()
+		case <-pe.closed:
+			return
+		}
+	}
 }
 
 // Rank returns this PE's number, from 0.
@@ -80,7 +93,7 @@ func (pe *PE) Backend() config.Backend { return pe.backend }
 func (pe *PE) Device() *hip.Device { return pe.device }
 
 // Abort fails the job, so that the waits of all PEs end with cause. Any goroutine
-// may call it. The PE must still be closed.
+// may call it. A PE from [Init] must still be closed.
 func (pe *PE) Abort(cause error) { _ = pe.watch.Fail(cmp.Or(cause, errors.New("aborted"))) }
 
 var errClosed = errors.New("the PE is closed")
@@ -108,9 +121,10 @@ func refused(call string, failure error) error {
 }
 
 // Close waits for this PE's kernels and for the other PEs, then frees everything.
-// It is collective. If the job has failed, it returns the first failure.
+// It is collective. If the job has failed, it returns the first failure. Other
+// goroutines must be done with the PE. Inside [Run] it does nothing.
 func (pe *PE) Close() error {
-	if errors.Is(pe.watch.Err(), errClosed) {
+	if pe.managed || errors.Is(pe.watch.Err(), errClosed) {
 		return nil
 	}
 	return cmp.Or(pe.finish(), pe.release())
@@ -161,23 +175,31 @@ func (pe *PE) release() error {
 	default:
 		close(pe.closed)
 	}
+	failed := pe.watch.Err() != nil
+	_ = pe.watch.Fail(errClosed)
+	pe.mutex.Lock()
+	shared := len(pe.contexts) > 1
+	pe.mutex.Unlock()
 	var errs []error
-	// A kernel that does not stop keeps its memory, which is better than a fault.
-	if pe.kernels.drain() {
-		for _, c := range slices.Clone(pe.contexts) {
-			errs = append(errs, c.close())
-		}
+	// A leak is better than a fault in a kernel that does not stop, or in a
+	// goroutine that a failure has left in the middle of a call.
+	if pe.kernels.drain(time.Second) && (!failed || !shared) {
 		for _, undo := range slices.Backward(pe.undos) {
 			errs = append(errs, undo())
 		}
 	}
-	errs = append(errs, pe.group.Close())
-	_ = pe.watch.Fail(errClosed)
-	return errors.Join(errs...)
+	return errors.Join(append(errs, pe.group.Close())...)
 }
 
-func (pe *PE) onRelease(undo func() error) { pe.undos = append(pe.undos, undo) }
+func (pe *PE) onRelease(undo func() error) {
+	pe.mutex.Lock()
+	defer pe.mutex.Unlock()
+	pe.undos = append(pe.undos, undo)
+}
 
 func (pe *PE) job() backends.Job {
-	return backends.Job{Config: pe.cfg, Group: pe.group, Device: pe.device, Heap: pe.memory, Control: pe.control, Watch: &pe.watch, Log: pe.log}
+	return backends.Job{
+		Config: pe.cfg, Group: pe.group, Device: pe.device, Heap: pe.memory, Control: pe.control, Watch: &pe.watch, Log: pe.log,
+		Contexts: int(pe.cfg.MaxNumHostContexts) + 1 + pe.deviceContexts(),
+	}
 }

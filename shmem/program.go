@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/hip"
@@ -29,18 +28,11 @@ func (pe *PE) Compile(name, source string) (*Program, error) {
 		return nil, err
 	}
 	module, err := pe.device.Compile(kernel.Source(name, source))
-	failed := uint64(1)
 	if err == nil {
 		pe.onRelease(module.Close)
-		if err = module.SetGlobal(kernel.StateName, pe.kernels.state.Bytes()); err == nil {
-			failed = 0
-		}
+		err = module.SetGlobal(kernel.StateName, pe.kernels.state.Bytes())
 	}
-	all, waitErr := pe.world.exchange("compile", failed)
-	if other := slices.Index(all, 1); err == nil && other >= 0 {
-		err = fmt.Errorf("compile: %s failed to compile on PE %d", name, other)
-	}
-	if err = cmp.Or(err, waitErr); err != nil {
+	if err = pe.world.agree("compile", err); err != nil {
 		return nil, err
 	}
 	return &Program{pe, name, module}, nil
@@ -92,6 +84,6 @@ func (pe *PE) Synchronize() error {
 		return nil
 	}
 	// The kernels are stopping. What they awaited says more than the failure alone.
-	pe.kernels.drain()
+	pe.kernels.drain(drainLimit)
 	return cmp.Or(pe.kernelFailure(), refused("synchronize", pe.watch.Err()))
 }

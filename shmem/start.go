@@ -13,6 +13,7 @@ import (
 
 // Run calls body once for each of n PEs, on n goroutines, and closes them. An error
 // from body, or the end of ctx, fails the job. The result joins the PEs' errors.
+// A panic in body ends the process, as in any goroutine.
 //
 // Under mpirun or srun, n is ignored: the process is one PE of the launcher's job.
 func Run(ctx context.Context, cfg config.Config, n int, body func(*PE) error) error {
@@ -36,6 +37,7 @@ func Run(ctx context.Context, cfg config.Config, n int, body func(*PE) error) er
 	var running sync.WaitGroup
 	for i, group := range groups {
 		pes[i] = newPE(cfg, group)
+		pes[i].managed = true
 		running.Go(func() { pes[i].run(ctx, body, &errs[i]) })
 	}
 	running.Wait()

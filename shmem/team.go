@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/binary"
 	"fmt"
-	"slices"
 )
 
 // Team is a set of PEs with ranks of its own, as one member sees it. As the
@@ -21,15 +20,25 @@ type Team struct {
 // World returns the team of all PEs.
 func (pe *PE) World() *Team { return pe.world }
 
-// Rank returns this PE's number in the team.
-func (t *Team) Rank() int { return t.rank }
+// Rank returns this PE's number in the team, or -1 for nil.
+func (t *Team) Rank() int {
+	if t == nil {
+		return -1
+	}
+	return t.rank
+}
 
-// Size returns the number of members.
-func (t *Team) Size() int { return t.size }
+// Size returns the number of members, or -1 for nil.
+func (t *Team) Size() int {
+	if t == nil {
+		return -1
+	}
+	return t.size
+}
 
 // PE returns the rank in the job of a member, or -1 if there is no such member.
 func (t *Team) PE(member int) int {
-	if member < 0 || member >= t.size {
+	if member < 0 || member >= t.Size() {
 		return -1
 	}
 	return t.start + member*t.stride
@@ -60,10 +69,8 @@ func (t *Team) ready(call string) error {
 //
 // A PE is in at most ROCSHMEM_MAX_NUM_TEAMS teams besides the world.
 func (t *Team) Split(start, stride, size int) (*Team, error) {
-	for i, arg := range []int{start, stride, size} {
-		if err := t.agree("split", [...]string{"start", "stride", "size"}[i], uint64(arg)); err != nil {
-			return nil, err
-		}
+	if err := t.agree("split", nil, argument{"start", int64(start)}, argument{"stride", int64(stride)}, argument{"size", int64(size)}); err != nil {
+		return nil, err
 	}
 	if start < 0 || stride < 1 || size < 1 || start >= t.size || size-1 > (t.size-1-start)/stride {
 		return nil, fmt.Errorf("split: %w: %d members from %d in steps of %d, in a team of %d", ErrArgument, size, start, stride, t.size)
@@ -94,11 +101,15 @@ func (t *Team) commonSlot(member bool) (int, error) {
 		for member && t.pe.teams[mine] != nil {
 			mine++
 		}
-		all, err := t.exchange("split", uint64(mine))
-		if err != nil || int(slices.Max(all)) == candidate {
+		all, err := t.exchange("split", nil, uint64(mine))
+		highest := candidate
+		for _, o := range all {
+			highest = max(highest, int(o.values[0]))
+		}
+		if err != nil || highest == candidate {
 			return candidate, err
 		}
-		candidate = int(slices.Max(all))
+		candidate = highest
 	}
 }
 

@@ -36,6 +36,12 @@ func init() {
 		assert.ErrorContains(r, failure(shmem.Alloc[int8](r.PE, 1)), "missing: PE 2")
 		ok(first)
 	}
+	bodies["astray"] = func(r *rank) {
+		if r.me == 0 {
+			alloc[int8](r, 1)
+		}
+		ok(r.Barrier())
+	}
 	bodies["unmet"] = func(r *rank) {
 		err := failure(alloc[int32](r, 3).WaitUntil(2, shmem.GE, 7))
 		assert.ErrorIs(r, err, shmem.ErrTimeout)
@@ -90,6 +96,10 @@ func TestAMissingPEIsNamed(t *testing.T) {
 func TestAWaitSaysWhatItAwaited(t *testing.T) {
 	output := job{body: "unmet", pes: 1, env: []string{"WAIT_TIMEOUT=1"}}.fails(t)
 	assert.Contains(t, output, "PE 0: wait: element 2 is 0, and never became >= 7 (timed out after 1s")
+}
+
+func TestDifferentCollectivesDoNotPair(t *testing.T) {
+	assert.Contains(t, job{body: "astray", pes: 2}.fails(t), "PE 0: alloc: PE 1 is in a different collective call")
 }
 
 func TestRanksThatDisagree(t *testing.T) {

@@ -226,7 +226,8 @@ func badArguments(r *rank) {
 		shmem.Reduce(r.World(), b.Slice(0, 3), b.Slice(1, 4), shmem.Sum),
 	}
 	if r.n > 1 {
-		errs = append(errs, failure(shmem.Alloc[int64](r.PE, r.me)))
+		errs = append(errs, failure(shmem.Alloc[int64](r.PE, r.me)), shmem.Reduce(r.World(), b, b, shmem.Op(min(r.me, 1))),
+			shmem.Broadcast(r.World(), b.Slice(0, 4+min(r.me, 1)), 0))
 	}
 	for i, err := range errs {
 		assert.ErrorIs(r, err, shmem.ErrArgument, "call %d", i)

@@ -73,7 +73,7 @@ func (b *Backend) Heap(pe int) hip.Pointer {
 }
 
 // NewContext implements [backends.Backend].
-func (b *Backend) NewContext() (backends.Context, error) {
+func (b *Backend) NewContext(string) (backends.Context, error) {
 	host := &hostContext{memory: make([][2][]byte, len(b.peers))}
 	for pe, m := range b.peers {
 		if m.heap != nil {

@@ -40,6 +40,7 @@ const (
 	badAlignment             // A: offset; B: bytes
 	badContext               // A: the limit
 	badTeam
+	badOperator // A: its number
 )
 
 // Words is what only the PE knows about an error.
@@ -99,6 +100,8 @@ func (r report) err(w Words, missing []int) error {
 		return fmt.Errorf("%w: a word of %d bytes at offset %d is not aligned", w.Argument, r.B, r.A)
 	case badContext:
 		return fmt.Errorf("the context is not valid: it was destroyed, or the pool was %w at %d; raise ROCSHMEM_MAX_NUM_CONTEXTS", w.Exhausted, r.A)
+	case badOperator:
+		return fmt.Errorf("%w: there is no comparison or signal operation %d", w.Argument, int64(r.A))
 	case badTeam:
 		return fmt.Errorf("%w: this PE is not in the team", w.Argument)
 	}

@@ -132,6 +132,7 @@ template <Op op, class T> RS_INLINE T atomic(Call c, const T *symmetric, int pe,
 template <class S>
 RS_INLINE void put_signal(Call c, void *dest, const void *source, uint64_t bytes, uint64_t *signal, uint64_t value, int op, int pe) {
   word(c, signal, pe);
+  if (op != ROCSHMEM_SIGNAL_SET && op != ROCSHMEM_SIGNAL_ADD) refuse(BAD_OPERATOR, c.line, op);
   put<S>(c, dest, source, bytes, pe);
   if (S::index() != 0) return;
   quiet(c);
@@ -154,6 +155,7 @@ template <class T> RS_INLINE uint64_t widened(T v) { return notation<T>() == 2 ?
 
 template <class T> RS_INLINE T wait_until(unsigned line, const T *p, int cmp, T value) {
   T seen;
+  if ((unsigned)cmp > ROCSHMEM_CMP_LE) refuse(BAD_OPERATOR, line, cmp);
   for (Spin spin; !holds(seen = peek(p), cmp, value);) {
     if (spin.pause()) continue;
     report(UNMET_WAIT, line, spin.expired, (const char *)p - state().heap, widened(seen), widened(value), (cmp & 7) | notation<T>() << 3);
@@ -163,11 +165,16 @@ template <class T> RS_INLINE T wait_until(unsigned line, const T *p, int cmp, T 
   return seen;
 }
 
+// A user's own loop has no deadline, but it should end with the job.
+RS_INLINE void polled() {
+  if (failed() || state().status[0]) hipx_exit();
+  hipx_yield();
+}
+
 template <class T> RS_INLINE int test(const T *p, int cmp, T value) {
   bool met = holds(peek(p), cmp, value);
   if (met) fence();
-  else if (failed() || state().status[0]) hipx_exit(); // a loop around a test has no deadline of its own
-  else hipx_yield();
+  else polled();
   return met;
 }
 

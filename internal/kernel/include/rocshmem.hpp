@@ -94,7 +94,7 @@ RS_TRANSFERS(putmem, getmem, void, char)
 
 RS_INLINE uint64_t rocshmem_signal_fetch(const uint64_t *sig_addr) {
   uint64_t value = rs::peek(sig_addr);
-  return rs::fence(), value;
+  return rs::polled(), rs::fence(), value;
 }
 RS_INLINE uint64_t rocshmem_signal_wait_until(uint64_t *sig_addr, int cmp, uint64_t value, RS_LINE) {
   return rs::wait_until(line, sig_addr, cmp, value);

@@ -19,7 +19,7 @@ struct rocshmem_ctx_t {
 
 namespace rs {
 
-enum Kind { MISSING_PE = 1, MISSING_BLOCKS, UNMET_WAIT, BAD_PE, BAD_RANGE, BAD_ALIGNMENT, BAD_CONTEXT, BAD_TEAM };
+enum Kind { MISSING_PE = 1, MISSING_BLOCKS, UNMET_WAIT, BAD_PE, BAD_RANGE, BAD_ALIGNMENT, BAD_CONTEXT, BAD_TEAM, BAD_OPERATOR };
 
 struct Report {
   unsigned kind, line, block, thread, expired, detail;
