@@ -1,0 +1,99 @@
+// Package topology finds the GPUs and RDMA NICs of a host in sysfs, and pairs them.
+package topology
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// NIC is an RDMA device.
+type NIC struct {
+	Name     string
+	Provider string // "mlx5", "bnxt", "ionic", or another such as "rxe"
+	Address  string // on the PCI bus; empty for a virtual device
+	Ports    []Port
+	sysfs    string // the tree in which to look for GPUs
+	place    place
+}
+
+// Port is one port of a NIC.
+type Port struct {
+	Number    int
+	Active    bool
+	LinkLayer string // "InfiniBand" or "Ethernet"
+}
+
+// Active reports whether any port is.
+func (n NIC) Active() bool {
+	return slices.ContainsFunc(n.Ports, func(p Port) bool { return p.Active })
+}
+
+// NICs returns the RDMA devices under sysfs, which is "/sys" but in tests. They
+// are in the order of their names, with mlx5_2 before mlx5_10.
+func NICs(sysfs string) ([]NIC, error) {
+	class := filepath.Join(sysfs, "class", "infiniband")
+	entries, err := os.ReadDir(class)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("listing RDMA devices: %w", err)
+	}
+	var nics []NIC
+	for _, entry := range entries {
+		dir := filepath.Join(class, entry.Name())
+		at := placeOf(filepath.Join(dir, "device"))
+		nics = append(nics, NIC{entry.Name(), provider(dir), at.address(), ports(dir), sysfs, at})
+	}
+	slices.SortStableFunc(nics, func(a, b NIC) int {
+		stemA, stemB := strings.TrimRight(a.Name, digits), strings.TrimRight(b.Name, digits)
+		return cmp.Or(strings.Compare(stemA, stemB), len(a.Name)-len(b.Name))
+	})
+	return nics, nil
+}
+
+const digits = "0123456789"
+
+// provider trusts the name last, since udev renames devices.
+func provider(dir string) string {
+	driver, _ := os.Readlink(filepath.Join(dir, "device", "driver"))
+	vendor := attribute(dir, "device", "vendor")
+	switch {
+	case driver != "":
+		name, _, _ := strings.Cut(filepath.Base(driver), "_")
+		return name
+	case vendor == "0x15b3":
+		return "mlx5"
+	case vendor == "0x14e4":
+		return "bnxt"
+	case vendor == "0x1dd8":
+		return "ionic"
+	case attribute(dir, "node_desc") == "rxe":
+		return "rxe"
+	}
+	name, _, _ := strings.Cut(filepath.Base(dir), "_")
+	return strings.TrimRight(name, digits)
+}
+
+func ports(dir string) []Port {
+	entries, _ := os.ReadDir(filepath.Join(dir, "ports")) // a NIC without any is not active
+	var all []Port
+	for _, entry := range entries {
+		if number, err := strconv.Atoi(entry.Name()); err == nil {
+			port := filepath.Join(dir, "ports", entry.Name())
+			all = append(all, Port{number, attribute(port, "state") == "4: ACTIVE", attribute(port, "link_layer")})
+		}
+	}
+	slices.SortFunc(all, func(a, b Port) int { return a.Number - b.Number })
+	return all
+}
+
+// attribute returns the text of a file, or "" if it cannot be read.
+func attribute(path ...string) string {
+	text, _ := os.ReadFile(filepath.Join(path...))
+	return strings.TrimSpace(string(text))
+}
