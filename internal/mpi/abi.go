@@ -15,7 +15,9 @@ type Handle uintptr
 
 // Handles holds MPI's predefined objects.
 type Handles struct {
-	CommWorld, Byte, ErrorsReturn Handle
+	CommWorld, Byte, ErrorsReturn, InfoNull Handle
+	Uint32, Uint64                          Handle
+	NoOp, Sum, Replace, And, Or, Xor        Handle
 }
 
 // A predefined says how each ABI spells one of Handles.
@@ -31,16 +33,34 @@ func (h *Handles) table() []predefined {
 		{&h.CommWorld, "MPI_COMM_WORLD", "ompi_mpi_comm_world", 0x44000000},
 		{&h.Byte, "MPI_BYTE", "ompi_mpi_byte", 0x4c00010d},
 		{&h.ErrorsReturn, "MPI_ERRORS_RETURN", "ompi_mpi_errors_return", 0x54000001},
+		{&h.InfoNull, "MPI_INFO_NULL", "ompi_mpi_info_null", 0x1c000000},
+		{&h.Uint32, "MPI_UINT32_T", "ompi_mpi_uint32_t", 0x4c00043d},
+		{&h.Uint64, "MPI_UINT64_T", "ompi_mpi_uint64_t", 0x4c00083e},
+		{&h.NoOp, "MPI_NO_OP", "ompi_mpi_op_no_op", 0x5800000e},
+		{&h.Sum, "MPI_SUM", "ompi_mpi_op_sum", 0x58000003},
+		{&h.Replace, "MPI_REPLACE", "ompi_mpi_op_replace", 0x5800000d},
+		{&h.And, "MPI_BAND", "ompi_mpi_op_band", 0x58000006},
+		{&h.Or, "MPI_BOR", "ompi_mpi_op_bor", 0x58000008},
+		{&h.Xor, "MPI_BXOR", "ompi_mpi_op_bxor", 0x5800000a},
 	}
 }
 
 // Constants that hold for both ABIs.
 const (
-	success        = 0
-	threadMultiple = 3
-	maxErrorString = 1024 // at least MPI_MAX_ERROR_STRING
-	maxVersion     = 8192 // at least MPI_MAX_LIBRARY_VERSION_STRING
+	success          = 0
+	threadSerialized = 2
+	statusWords      = 8    // of 8 bytes: at least an MPI_Status
+	maxErrorString   = 1024 // at least MPI_MAX_ERROR_STRING
+	maxVersion       = 8192 // at least MPI_MAX_LIBRARY_VERSION_STRING
 )
+
+// modeNoCheck returns MPI_MODE_NOCHECK.
+func (abi ABI) modeNoCheck() int32 {
+	if abi == MPICH {
+		return 1024
+	}
+	return 1
+}
 
 // files returns the names to try: those of abi, and then the other's.
 func (abi ABI) files() []string {

@@ -18,7 +18,11 @@ func TestConstantsMatchTheHeaders(t *testing.T) {
 		t.Run(compiler, func(t *testing.T) {
 			claims := []string{
 				fmt.Sprint("MPI_SUCCESS == ", success),
-				fmt.Sprint("MPI_THREAD_MULTIPLE == ", threadMultiple),
+				fmt.Sprint("MPI_THREAD_SERIALIZED == ", threadSerialized),
+				fmt.Sprint("MPI_MODE_NOCHECK == ", abi.modeNoCheck()),
+				fmt.Sprint("sizeof(MPI_Status) <= ", 8*statusWords),
+				"sizeof(MPI_Aint) == sizeof(void *)",
+				"sizeof(MPI_Win) <= sizeof(void *)",
 				fmt.Sprint("MPI_MAX_ERROR_STRING <= ", maxErrorString),
 				fmt.Sprint("MPI_MAX_LIBRARY_VERSION_STRING <= ", maxVersion),
 			}

@@ -102,20 +102,25 @@ func (l *Library) resolve() error {
 	return nil
 }
 
-// Bind points each function variable at the C function of that name.
+// Bind points each function variable at the C function of that name. A *uintptr
+// receives the function's address.
 func (l *Library) Bind(functions map[string]any) error {
 	for name, function := range functions {
 		address, err := purego.Dlsym(l.handle, name)
 		if err != nil {
 			return fmt.Errorf("%s lacks %s: %w", l.file, name, err)
 		}
-		purego.RegisterFunc(function, address)
+		if raw, ok := function.(*uintptr); ok {
+			*raw = address
+		} else {
+			purego.RegisterFunc(function, address)
+		}
 	}
 	return nil
 }
 
 // Check turns the result of a call into an error. It calls MPI, so it belongs
-// inside [World.Do].
+// with the call.
 func (l *Library) Check(call string, code int32) error {
 	if code == success {
 		return nil

@@ -7,6 +7,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"slices"
+	"sync/atomic"
 )
 
 // World is one user's hold on MPI.
@@ -26,6 +27,44 @@ var process struct {
 	users   int
 }
 
+// running is a World of this process, while any is open.
+var running atomic.Pointer[World]
+
+// Place returns this process's place in MPI_COMM_WORLD, if a World is open.
+func Place() (rank, size int, ok bool) {
+	if w := running.Load(); w != nil {
+		return w.Rank, w.Size, true
+	}
+	return 0, 0, false
+}
+
+// Probe reports why no library with one-sided calls can be loaded. It does not
+// start MPI, but the library that it finds is the process's from then on.
+func Probe(prefer ABI) error {
+	if running.Load() != nil {
+		return new(oneSided).bind(running.Load().Library)
+	}
+	return onThread(context.Background(), "loading MPI", func() error {
+		defer keepSignals()()
+		l, err := library(prefer)
+		if err != nil {
+			return err
+		}
+		return new(oneSided).bind(l)
+	})
+}
+
+func library(prefer ABI) (*Library, error) {
+	if process.library == nil {
+		l, err := load(prefer)
+		if err != nil {
+			return nil, err
+		}
+		process.library = l
+	}
+	return process.library, nil
+}
+
 // Open loads MPI and starts it, unless the process already has. It tries the
 // libraries of prefer first. It is collective over all ranks.
 func Open(ctx context.Context, prefer ABI) (*World, error) {
@@ -40,19 +79,16 @@ func Open(ctx context.Context, prefer ABI) (*World, error) {
 	if err != nil {
 		return nil, err
 	}
+	running.Store(w)
 	return w, nil
 }
 
 func start(prefer ABI) (*Library, error) {
 	defer keepSignals()()
-	if process.library == nil {
-		l, err := load(prefer)
-		if err != nil {
-			return nil, err
-		}
-		process.library = l
+	l, err := library(prefer)
+	if err != nil {
+		return nil, err
 	}
-	l := process.library
 	var started, ended, granted int32
 	l.initialized(&started)
 	l.finalized(&ended)
@@ -62,7 +98,8 @@ func start(prefer ABI) (*Library, error) {
 	case started != 0:
 		return l, nil
 	}
-	if err := l.Check("MPI_Init_thread", l.initThread(0, 0, threadMultiple, &granted)); err != nil {
+	// More would cost locks, and rule out Open MPI's osc/pt2pt.
+	if err := l.Check("MPI_Init_thread", l.initThread(0, 0, threadSerialized, &granted)); err != nil {
 		return nil, err
 	}
 	process.ours = true
@@ -82,8 +119,8 @@ func (w *World) describe() error {
 	return err
 }
 
-// Do runs f on the thread from which all calls to MPI must be made. If ctx ends
-// first, the error names what, and f may still be running.
+// Do runs f on the thread that started MPI, and that makes its collective calls.
+// If ctx ends first, the error names what, and f may still be running.
 func (w *World) Do(ctx context.Context, what string, f func() error) error {
 	return onThread(ctx, what, f)
 }
@@ -124,7 +161,10 @@ func (w *World) gatherEqual(ctx context.Context, data []byte) ([][]byte, error) 
 // leave the World open, and MPI is never ended.
 func (w *World) Close(ctx context.Context) error {
 	return w.Do(ctx, "MPI_Finalize", func() error {
-		if process.users--; process.users > 0 || !process.ours {
+		if process.users--; process.users > 0 {
+			return nil
+		}
+		if running.Store(nil); !process.ours {
 			return nil
 		}
 		defer keepSignals()()

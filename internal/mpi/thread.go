@@ -7,7 +7,7 @@ import (
 	"sync"
 )
 
-// thread feeds the one OS thread that calls MPI, so that a library which grants
+// thread feeds the one OS thread that starts and ends MPI, so that a library which grants
 // less than MPI_THREAD_MULTIPLE serves too.
 var thread = sync.OnceValue(func() chan<- func() {
 	calls := make(chan func())

@@ -12,24 +12,32 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/testkit"
 )
 
+var transports = map[string][]string{
+	"openmpi":     {"--mca", "btl", "self,vader"},
+	"openmpi-tcp": {"--mca", "btl", "self,tcp", "--mca", "osc", "pt2pt"},
+	"openmpi-ucx": {"--mca", "btl", "self,tcp", "--mca", "osc", "ucx", "-x", "UCX_TLS=tcp,self"},
+}
+
 // Command returns a command that runs args as n ranks of this host, under
-// flavor, "openmpi" or "mpich". Ranks inherit its Env, to which the caller may
-// append. Their traffic stays in shared memory and on loopback. The launcher is
-// stopped when the test ends.
+// flavor, which is "mpich", "openmpi", or Open MPI over TCP: "openmpi-tcp" with
+// osc/pt2pt, "openmpi-ucx" with osc/ucx. Ranks inherit its Env, to which the
+// caller may append. Their traffic stays in shared memory and on loopback. The
+// launcher is stopped when the test ends.
 func Command(tb testing.TB, flavor string, n int, args ...string) *exec.Cmd {
 	tb.Helper()
 	var launcher string
 	var options []string
 	switch flavor {
-	case "openmpi":
+	case "openmpi", "openmpi-tcp", "openmpi-ucx":
 		launcher = "mpirun.openmpi"
 		options = []string{
 			"--allow-run-as-root", "--oversubscribe", "--bind-to", "none",
-			"--mca", "pml", "ob1", "--mca", "btl", "self,vader",
+			"--mca", "pml", "ob1",
 			"--mca", "btl_tcp_if_include", "lo", "--mca", "oob_tcp_if_include", "lo",
 			// Launchers that start together race to create a common directory.
 			"--mca", "orte_tmpdir_base", tb.TempDir(),
 		}
+		options = append(options, transports[flavor]...)
 	case "mpich":
 		launcher = "mpiexec.hydra"
 		options = []string{"-launcher", "fork", "-hosts", "127.0.0.1", "-localhost", "127.0.0.1", "-iface", "lo"}
