@@ -40,6 +40,9 @@ func (t *Team) sync(call string) error {
 	if err := t.tell(flags, region.Bytes(single(pe.main, t.round))); err != nil {
 		return err
 	}
+	if err := pe.main.flush(); err != nil {
+		return err
+	}
 	var spin watch.Spin
 	for member := range t.size {
 		for t.word(flags, member) < t.round {

@@ -12,10 +12,10 @@ import (
 // Context is a stream of host operations that is ordered and completed apart from
 // all others. It is for one goroutine at a time. [Buffer.On] selects it.
 type Context struct {
-	pe      *PE
-	near    backends.Context
-	closed  bool
-	scratch [1]uint64 // for single values, so that no call allocates
+	pe        *PE
+	near, far backends.Context // far is nil if every PE is near
+	closed    bool
+	scratch   [1]uint64 // for single values, so that no call allocates
 }
 
 // NewContext returns a context. A PE has at most ROCSHMEM_MAX_NUM_HOST_CONTEXTS,
@@ -31,16 +31,27 @@ func (pe *PE) NewContext() (*Context, error) {
 	}
 	c := &Context{pe: pe}
 	if last := len(pe.idle) - 1; last >= 0 {
-		c.near, pe.idle = pe.idle[last].near, pe.idle[:last]
-	} else {
-		var err error
-		if c.near, err = pe.near.NewContext(fmt.Sprintf("host context %d", len(pe.contexts))); err != nil {
-			return nil, err
-		}
-		pe.undos = append(pe.undos, c.near.Close)
+		c.near, c.far, pe.idle = pe.idle[last].near, pe.idle[last].far, pe.idle[:last]
+	} else if err := c.open(fmt.Sprintf("host context %d", len(pe.contexts))); err != nil {
+		return nil, err
 	}
 	pe.contexts = append(pe.contexts, c)
 	return c, nil
+}
+
+// open is called with the PE's mutex held.
+func (c *Context) open(name string) (err error) {
+	pe := c.pe
+	if c.near, err = pe.near.NewContext(name); err != nil {
+		return err
+	}
+	if pe.undos = append(pe.undos, c.near.Close); pe.far == nil {
+		return nil
+	}
+	if c.far, err = pe.far.NewContext(name); err == nil {
+		pe.undos = append(pe.undos, c.far.Close)
+	}
+	return err
 }
 
 // Close completes the context's operations, and returns it to the pool.
@@ -90,7 +101,12 @@ func (pe *PE) Fence() error { return pe.main.complete("fence") }
 
 // The methods below take checked arguments. A backend's error fails the job.
 
-func (c *Context) route(int) backends.Context { return c.near }
+func (c *Context) route(pe int) backends.Context {
+	if c.far == nil || c.pe.isNear[pe] {
+		return c.near
+	}
+	return c.far
+}
 
 func (c *Context) fatal(err error) error {
 	if err != nil {
@@ -99,7 +115,20 @@ func (c *Context) fatal(err error) error {
 	return nil
 }
 
-func (c *Context) quiet() error { return c.fatal(c.near.Quiet()) }
+func (c *Context) quiet() error {
+	if err := c.near.Quiet(); err != nil || c.far == nil {
+		return c.fatal(err)
+	}
+	return c.fatal(c.far.Quiet())
+}
+
+// flush comes before a wait, since a network may hold back what was put.
+func (c *Context) flush() error {
+	if c == nil || c.far == nil || c.pe.watch.Err() != nil {
+		return nil
+	}
+	return c.fatal(c.far.Quiet())
+}
 
 func (c *Context) put(pe int, to backends.Address, src []byte, later bool) error {
 	if len(src) == 0 {
@@ -116,7 +145,11 @@ func (c *Context) get(pe int, from backends.Address, dst []byte, later bool) err
 }
 
 func (c *Context) atomic(pe int, at backends.Address, a backends.Atomic) (uint64, error) {
-	old, err := c.near.Atomic(pe, at, a)
+	way := c.near
+	if c.far != nil { // even to a near PE: a NIC's atomics are not atomic with a processor's
+		way = c.far
+	}
+	old, err := way.Atomic(pe, at, a)
 	return old, c.fatal(err)
 }
 

@@ -72,6 +72,11 @@ func (pe *PE) openKernels(ctx context.Context) (err error) {
 	if err := k.side.Write(k.state.Heaps, region.Bytes(heaps)); err != nil {
 		return err
 	}
+	if pe.far != nil {
+		if err := pe.openQueue(); err != nil {
+			return err
+		}
+	}
 	// This also keeps each PE from starting before all have mapped its heap.
 	devices, err := backends.Gather(ctx, pe.group, "start", pe.group.Host(pe.rank)+pe.device.ID())
 	if err == nil && len(slices.Compact(devices)) == 1 && pe.memory.Host == nil {

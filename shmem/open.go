@@ -2,18 +2,15 @@ package shmem
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"runtime"
 	"slices"
 	"time"
 
 	"github.com/rocshmem-go/rocshmem/backends"
-	"github.com/rocshmem-go/rocshmem/backends/ipc"
 	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/hip"
 	"github.com/rocshmem-go/rocshmem/internal/heap"
-	"github.com/rocshmem-go/rocshmem/internal/region"
 )
 
 // layout places the flags of barriers. Each team has a slot with a word for each
@@ -93,25 +90,4 @@ func (pe *PE) neighbours() []int {
 		}
 	}
 	return ranks
-}
-
-// connect makes the heap, and opens the ways to the other PEs' heaps.
-func (pe *PE) connect(ctx context.Context, neighbours []int) (err error) {
-	pe.backend = config.BackendIPC
-	if len(neighbours) < pe.size || pe.cfg.Backend != config.BackendIPC && pe.cfg.Backend != config.BackendAuto {
-		return errors.New("only the ipc backend exists, and it needs all PEs on one node")
-	}
-	if pe.memory, err = region.OnDevice(pe.layout.flags+pe.layout.slots*pe.layout.row, pe.device); err != nil {
-		return fmt.Errorf("making a heap of %v (ROCSHMEM_HEAP_SIZE): %w", pe.cfg.HeapSize, err)
-	}
-	pe.onRelease(pe.memory.Close)
-	if pe.control, err = region.OnHost(pe.layout.slots*controlRows*pe.layout.row, nil); err != nil {
-		return err
-	}
-	pe.onRelease(pe.control.Close)
-	if pe.near, err = ipc.Open(ctx, pe.job(), func(rank int) bool { return slices.Contains(neighbours, rank) }); err != nil {
-		return err
-	}
-	pe.onRelease(pe.near.Close)
-	return nil
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/hip"
 	"github.com/rocshmem-go/rocshmem/internal/heap"
+	"github.com/rocshmem-go/rocshmem/internal/queue"
 	"github.com/rocshmem-go/rocshmem/internal/region"
 	"github.com/rocshmem-go/rocshmem/internal/watch"
 )
@@ -36,6 +37,9 @@ type PE struct {
 	control *region.Region
 	backend config.Backend
 	near    *ipc.Backend
+	far     backends.Backend // nil if every PE is near
+	isNear  []bool           // by rank
+	queue   *queue.Queue     // from kernels to far
 	kernels kernels
 
 	heap  *heap.Heap

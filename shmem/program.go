@@ -27,7 +27,7 @@ func (pe *PE) Compile(name, source string) (*Program, error) {
 	if err := pe.healthy("compile"); err != nil {
 		return nil, err
 	}
-	module, err := pe.device.Compile(kernel.Source(name, source))
+	module, err := pe.device.Compile(kernel.Source(name, source, pe.kernels.state))
 	if err == nil {
 		pe.onRelease(module.Close)
 		err = module.SetGlobal(kernel.StateName, pe.kernels.state.Bytes())
@@ -54,6 +54,9 @@ func (p *Program) Launch(name string, grid, block hip.Dim, args ...any) error {
 	}
 	pe.logAt(config.LevelAPI, "launch", "kernel", name, "grid", grid, "block", block)
 	pe.kernels.launched(p.name)
+	if pe.queue != nil {
+		pe.queue.Wake()
+	}
 	err := p.module.Launch(pe.kernels.stream, name, grid, block, args...)
 	if _, fault := pe.kernels.stream.Done(); err != nil && fault != nil {
 		return pe.watch.Fail(err)
@@ -64,12 +67,13 @@ func (p *Program) Launch(name string, grid, block hip.Dim, args ...any) error {
 	return err
 }
 
-// Synchronize waits for the PE's kernels, and returns what went wrong in them. A
-// kernel may compute for any time; it is its waits that time out.
+// Synchronize waits for the PE's kernels and completes their operations, and returns
+// what went wrong in them. A kernel may compute for any time; it is its waits that time out.
 func (pe *PE) Synchronize() error {
 	if err := pe.watch.Err(); errors.Is(err, errClosed) {
 		return refused("synchronize", err)
 	}
+	_ = pe.main.flush() // a kernel may await what the host has put; a failure shows below
 	spin := watch.Spin{Endless: true}
 	for {
 		done, err := pe.kernels.stream.Done()
@@ -80,7 +84,10 @@ func (pe *PE) Synchronize() error {
 			break
 		}
 	}
-	if pe.pollKernels(); pe.watch.Err() == nil {
+	if pe.pollKernels(); pe.queue != nil {
+		pe.queue.Settle()
+	}
+	if pe.watch.Err() == nil {
 		return nil
 	}
 	// The kernels are stopping. What they awaited says more than the failure alone.

@@ -134,6 +134,9 @@ func (b Buffer[T]) WaitUntil(index int, c Cmp, value T) (T, error) {
 	if c < EQ || c > LE {
 		return 0, fmt.Errorf("wait: %w: comparison %d", ErrArgument, c)
 	}
+	if err := b.c.flush(); err != nil {
+		return 0, err
+	}
 	pe, seen := b.c.pe, single[T](b.c, 0)
 	var spin watch.Spin
 	for {

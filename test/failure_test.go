@@ -181,7 +181,9 @@ func TestEveryKernelCompilesForGPUs(t *testing.T) {
 		t.Run(filepath.Base(file), func(t *testing.T) {
 			code, err := os.ReadFile(file)
 			require.NoError(t, err)
-			hiptest.CrossCompile(t, kernel.Source(filepath.Base(file), string(code)))
+			for _, state := range []kernel.State{{}, {Queue: kernel.Queue{Depth: 1}}} {
+				hiptest.CrossCompile(t, kernel.Source(filepath.Base(file), string(code), state))
+			}
 		})
 	}
 }

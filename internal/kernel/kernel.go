@@ -37,8 +37,9 @@ var types = [][3]string{
 	{"int32", "INTEGER", "int32_t"}, {"uint32", "INTEGER", "uint32_t"}, {"int64", "INTEGER", "int64_t"}, {"uint64", "INTEGER", "uint64_t"},
 }
 
-// Source returns a user's code with the header before it.
-func Source(name, code string) hip.Source {
+// Source returns a user's code with the header before it, built for the features
+// that s uses.
+func Source(name, code string, s State) hip.Source {
 	var wanted strings.Builder
 	for _, t := range types {
 		// Code that pastes names together could mean any type.
@@ -48,7 +49,11 @@ func Source(name, code string) hip.Source {
 	}
 	all := maps.Clone(headers())
 	all["rocshmem/types.hpp"] = wanted.String() + "\n"
-	return hip.Source{Name: name, Code: fmt.Sprintf("#include <rocshmem/rocshmem.hpp>\n#line 1 %q\n%s", name, code), Headers: all}
+	source := hip.Source{Name: name, Code: fmt.Sprintf("#include <rocshmem/rocshmem.hpp>\n#line 1 %q\n%s", name, code), Headers: all}
+	if s.Queue.Depth > 0 {
+		source.Defines = append(source.Defines, "RS_NETWORK=1")
+	}
+	return source
 }
 
 // StateName is the global that holds a State.
@@ -63,6 +68,15 @@ type State struct {
 	HeapSize, Flags, Row            uint64
 	Heaps, Record, Contexts, Status hip.Pointer
 	FirstHeaps                      [8]hip.Pointer
+	Queue                           Queue
+}
+
+// Queue is rs::Queue. It is zero in a job that has no network.
+type Queue struct {
+	Slots                  hip.Pointer
+	Depth                  uint64
+	Tickets, Done, Buffers hip.Pointer
+	BufferCount            uint64
 }
 
 // Bytes returns s as a kernel reads it.

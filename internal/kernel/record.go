@@ -41,6 +41,7 @@ const (
 	badContext               // A: the limit
 	badTeam
 	badOperator // A: its number
+	unfinished  // A: the PE, or -1; B: the context
 )
 
 // Words is what only the PE knows about an error.
@@ -102,6 +103,11 @@ func (r report) err(w Words, missing []int) error {
 		return fmt.Errorf("the context is not valid: it was destroyed, or the pool was %w at %d; raise ROCSHMEM_MAX_NUM_CONTEXTS", w.Exhausted, r.A)
 	case badOperator:
 		return fmt.Errorf("%w: there is no comparison or signal operation %d", w.Argument, int64(r.A))
+	case unfinished:
+		if int64(r.A) < 0 {
+			return fmt.Errorf("flush of device context %d: not complete (%w)", r.B, cause)
+		}
+		return fmt.Errorf("device context %d: an operation on PE %d is not complete (%w)", r.B, r.A, cause)
 	case badTeam:
 		return fmt.Errorf("%w: this PE is not in the team", w.Argument)
 	}

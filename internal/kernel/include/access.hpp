@@ -1,7 +1,7 @@
 // Puts, gets, atomics and waits.
 #ifndef ROCSHMEM_ACCESS_HPP
 #define ROCSHMEM_ACCESS_HPP
-#include <rocshmem/state.hpp>
+#include <rocshmem/queue.hpp>
 
 enum { ROCSHMEM_CMP_EQ, ROCSHMEM_CMP_NE, ROCSHMEM_CMP_GT, ROCSHMEM_CMP_GE, ROCSHMEM_CMP_LT, ROCSHMEM_CMP_LE };
 enum { ROCSHMEM_SIGNAL_SET, ROCSHMEM_SIGNAL_ADD };
@@ -11,20 +11,13 @@ namespace rs {
 // The numbers of backends.Op.
 enum Op { FETCH, ADD, SWAP, COMPARE_SWAP, AND, OR, XOR };
 
-// Call is the context and source line of a user's call.
-struct Call {
-  rocshmem_ctx_t ctx;
-  unsigned line;
-};
-
-RS_INLINE Call world(unsigned line) { return Call{{0, 0, 1, 0}, line}; }
-
 RS_INLINE char *heap_of(int pe) { return pe < FIRST_HEAPS ? state().first_heaps[pe] : state().heaps[pe]; }
 
 // Place is a checked range of some PE's heap.
 struct Place {
   int pe;
   uint64_t offset;
+  RS_INLINE bool far() const { return RS_NETWORK && !heap_of(pe); }
   RS_INLINE char *address() const { return heap_of(pe) + offset; }
 };
 
@@ -50,55 +43,40 @@ template <class T> RS_INLINE Place word(Call c, const T *symmetric, int pe) {
 // Saturates, so that a count that is too large cannot wrap into range.
 template <class T> RS_INLINE uint64_t bytes_of(uint64_t n) { return n >> 59 ? ~uint64_t(0) : n * sizeof(T); }
 
-struct alignas(16) Wide {
-  uint64_t low, high;
-};
-
-// Keeps four loads in flight for each thread, which a GPU needs to fill its bus.
-template <class S, class T> RS_INLINE void copy_as(char *to, const char *from, uint64_t n) {
-  T *dst = (T *)to;
-  const T *src = (const T *)from;
-  uint64_t i = S::index(), step = S::count();
-  for (; i + 3 * step < n; i += 4 * step) {
-    T a = src[i], b = src[i + step], c = src[i + 2 * step], d = src[i + 3 * step];
-    dst[i] = a, dst[i + step] = b, dst[i + 2 * step] = c, dst[i + 3 * step] = d;
-  }
-  for (; i < n; i += step) dst[i] = src[i];
-}
-
-template <class S> RS_INLINE void copy(char *dst, const char *src, uint64_t bytes) {
-#ifdef __HIP_PLATFORM_CPU__
-  if (S::index() == 0) __builtin_memmove(dst, src, bytes); // the threads of a block share one core
-#else
-  uint64_t done = 0, odd = (uintptr_t)dst | (uintptr_t)src;
-  if (odd % 16 == 0 && bytes >= 16) copy_as<S, Wide>(dst, src, bytes / 16), done = bytes & ~uint64_t(15);
-  else if (odd % 8 == 0) copy_as<S, uint64_t>(dst, src, bytes / 8), done = bytes & ~uint64_t(7);
-  else if (odd % 4 == 0) copy_as<S, uint32_t>(dst, src, bytes / 4), done = bytes & ~uint64_t(3);
-  for (uint64_t i = done + S::index(); i < bytes; i += S::count()) dst[i] = src[i];
-#endif
-  asm volatile("" ::: "memory");
-}
-
-template <class S> RS_INLINE void put(Call c, void *dest, const void *source, uint64_t bytes, int pe) {
+template <class S> RS_INLINE void put(Call c, void *dest, const void *source, uint64_t bytes, int pe, bool later = false) {
   Place to = place(c, dest, bytes, pe);
   S::sync();
-  copy<S>(to.address(), (const char *)source, bytes);
+  if (to.far()) transfer<S>(PUT_COMMAND, c, to.pe, to.offset, (char *)source, bytes, later);
+  else copy<S>(to.address(), (const char *)source, bytes);
   S::sync();
 }
 
-template <class S> RS_INLINE void get(Call c, void *dest, const void *source, uint64_t bytes, int pe) {
+template <class S> RS_INLINE void get(Call c, void *dest, const void *source, uint64_t bytes, int pe, bool later = false) {
   Place from = place(c, source, bytes, pe);
   S::sync();
-  copy<S>((char *)dest, from.address(), bytes);
+  if (from.far()) transfer<S>(GET_COMMAND, c, from.pe, from.offset, (char *)dest, bytes, later);
+  else copy<S>((char *)dest, from.address(), bytes);
   S::sync();
 }
 
-template <class T> RS_INLINE void store(Call, Place to, T value) { poke((T *)to.address(), value); }
-template <class T> RS_INLINE T load(Call, Place from) { return peek((const T *)from.address()); }
+template <class T> RS_INLINE void store(Call c, Place to, T value) {
+  if (!to.far()) return poke((T *)to.address(), value);
+  uint64_t operand = 0;
+  memcpy(&operand, &value, sizeof value);
+  submit(Command{0, PUT_WORD_COMMAND, 0, c.ctx.id, to.pe, to.offset, 0, sizeof value, operand, 0}, c.line, false);
+}
+
+template <class T> RS_INLINE T load(Call c, Place from) {
+  if (!from.far()) return peek((const T *)from.address());
+  T value;
+  staged(Command{0, GET_COMMAND, 0, c.ctx.id, from.pe, from.offset, 0, sizeof value, 0, 0}, c.line, (char *)&value);
+  return value;
+}
 
 RS_INLINE void quiet(Call c) {
   check_context(c);
   fence();
+  if (RS_NETWORK) submit(Command{0, QUIET_COMMAND, 0, c.ctx.id, -1, 0, 0, 0, 0, 0}, c.line, true);
 }
 
 template <class To, class From> RS_INLINE To bits(From from) {
@@ -119,7 +97,13 @@ template <> struct Unsigned<8> {
 
 template <Op op, class T> RS_INLINE T atomic(Call c, const T *symmetric, int pe, T value = T(), T expected = T()) {
   typedef typename Unsigned<sizeof(T)>::type U;
-  U *p = (U *)word(c, symmetric, pe).address(), v = bits<U>(value);
+  Place at = word(c, symmetric, pe);
+  U v = bits<U>(value);
+  if (RS_NETWORK) { // even for a mapped PE: a NIC's atomics are not atomic with a processor's
+    staged(Command{0, ATOMIC_COMMAND, op, c.ctx.id, at.pe, at.offset, 0, sizeof v, v, bits<U>(expected)}, c.line, (char *)&v);
+    return bits<T>(v);
+  }
+  U *p = (U *)at.address();
   return bits<T>(op == ADD            ? atomicAdd_system(p, v)
                  : op == SWAP         ? atomicExch_system(p, v)
                  : op == COMPARE_SWAP ? atomicCAS_system(p, bits<U>(expected), v)
@@ -133,11 +117,13 @@ template <class S>
 RS_INLINE void put_signal(Call c, void *dest, const void *source, uint64_t bytes, uint64_t *signal, uint64_t value, int op, int pe) {
   word(c, signal, pe);
   if (op != ROCSHMEM_SIGNAL_SET && op != ROCSHMEM_SIGNAL_ADD) refuse(BAD_OPERATOR, c.line, op);
-  put<S>(c, dest, source, bytes, pe);
-  if (S::index() != 0) return;
-  quiet(c);
-  if (op == ROCSHMEM_SIGNAL_ADD) atomic<ADD>(c, signal, pe, value);
-  else atomic<SWAP>(c, signal, pe, value);
+  put<S>(c, dest, source, bytes, pe, true);
+  if (S::index() == 0) {
+    quiet(c);
+    if (op == ROCSHMEM_SIGNAL_ADD) atomic<ADD>(c, signal, pe, value);
+    else atomic<SWAP>(c, signal, pe, value);
+  }
+  if (RS_NETWORK) S::sync(); // only now is the source free
 }
 
 template <class T> RS_INLINE bool holds(T a, int cmp, T b) {

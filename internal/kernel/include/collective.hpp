@@ -46,6 +46,7 @@ RS_COLD bool meet(Call c, rocshmem_team_t team, int me) {
   uint64_t *flags = (uint64_t *)(state().heap + row), round = peek(flags + me) + 1;
   if (failed()) return false;
   quiet(c);
+  if (RS_NETWORK && c.ctx.id) quiet(world(c.line));
   poke(flags + me, round);
   for (int i = 1; i < team.size; i++) store(c, Place{team.start + (me + i) % team.size * team.stride, row + 8 * me}, round);
   Spin spin;

@@ -76,20 +76,20 @@ RS_BARRIERS(_wave, rs::Wave)
 RS_BARRIERS(_wg, rs::Group)
 
 // T is what the pointers point to, and E what nelems counts.
-#define RS_TRANSFER(PUT, GET, SUFFIX, S, T, E)                                                                            \
-  RS_API(void, PUT##SUFFIX, (rs::put<S>(c, dest, source, rs::bytes_of<E>(nelems), pe)),                                   \
+#define RS_TRANSFER(PUT, GET, SUFFIX, S, T, E, LATER)                                                                          \
+  RS_API(void, PUT##SUFFIX, (rs::put<S>(c, dest, source, rs::bytes_of<E>(nelems), pe, LATER)),                            \
          T *dest, const T *source, size_t nelems, int pe, RS_LINE)                                                        \
-  RS_API(void, GET##SUFFIX, (rs::get<S>(c, dest, source, rs::bytes_of<E>(nelems), pe)),                                   \
+  RS_API(void, GET##SUFFIX, (rs::get<S>(c, dest, source, rs::bytes_of<E>(nelems), pe, LATER)),                            \
          T *dest, const T *source, size_t nelems, int pe, RS_LINE)                                                        \
   RS_API(void, PUT##_signal##SUFFIX, (rs::put_signal<S>(c, dest, source, rs::bytes_of<E>(nelems), sig_addr, signal, sig_op, pe)), \
          T *dest, const T *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe, RS_LINE)
 #define RS_TRANSFERS(PUT, GET, T, E)               \
-  RS_TRANSFER(PUT, GET, , rs::Thread, T, E)        \
-  RS_TRANSFER(PUT, GET, _wave, rs::Wave, T, E)     \
-  RS_TRANSFER(PUT, GET, _wg, rs::Group, T, E)      \
-  RS_TRANSFER(PUT, GET, _nbi, rs::Thread, T, E)    \
-  RS_TRANSFER(PUT, GET, _nbi_wave, rs::Wave, T, E) \
-  RS_TRANSFER(PUT, GET, _nbi_wg, rs::Group, T, E)
+  RS_TRANSFER(PUT, GET, , rs::Thread, T, E, false)       \
+  RS_TRANSFER(PUT, GET, _wave, rs::Wave, T, E, false)    \
+  RS_TRANSFER(PUT, GET, _wg, rs::Group, T, E, false)     \
+  RS_TRANSFER(PUT, GET, _nbi, rs::Thread, T, E, true)    \
+  RS_TRANSFER(PUT, GET, _nbi_wave, rs::Wave, T, E, true) \
+  RS_TRANSFER(PUT, GET, _nbi_wg, rs::Group, T, E, true)
 RS_TRANSFERS(putmem, getmem, void, char)
 
 RS_INLINE uint64_t rocshmem_signal_fetch(const uint64_t *sig_addr) {

@@ -17,9 +17,14 @@ struct rocshmem_ctx_t {
   int id, start, stride, size;
 };
 
+// RS_NETWORK is 1 in a job where some PE is not mapped. Elsewhere the queue costs nothing.
+#ifndef RS_NETWORK
+#define RS_NETWORK 0
+#endif
+
 namespace rs {
 
-enum Kind { MISSING_PE = 1, MISSING_BLOCKS, UNMET_WAIT, BAD_PE, BAD_RANGE, BAD_ALIGNMENT, BAD_CONTEXT, BAD_TEAM, BAD_OPERATOR };
+enum Kind { MISSING_PE = 1, MISSING_BLOCKS, UNMET_WAIT, BAD_PE, BAD_RANGE, BAD_ALIGNMENT, BAD_CONTEXT, BAD_TEAM, BAD_OPERATOR, UNFINISHED };
 
 struct Report {
   unsigned kind, line, block, thread, expired, detail;
@@ -34,6 +39,15 @@ struct Record {
   Report reports[MAX_REPORTS];
 };
 
+struct Queue {
+  void *slots;
+  uint64_t depth;
+  unsigned long long *tickets; // a lock for each buffer follows it
+  volatile uint64_t *done;
+  char *buffers;
+  uint64_t buffer_count;
+};
+
 struct State {
   int pe, size, max_teams, max_contexts;
   int one_gpu, unused; // one_gpu: every heap of the job is in this GPU's memory
@@ -45,6 +59,7 @@ struct State {
   unsigned *contexts;
   volatile unsigned *status;
   char *first_heaps[FIRST_HEAPS]; // saves a load from global memory
+  Queue queue;
 };
 
 } // namespace rs
@@ -56,6 +71,14 @@ __constant__ rs::State rocshmem_state;
 namespace rs {
 
 RS_INLINE const State &state() { return rocshmem_state; }
+
+// Call is the context and source line of a user's call.
+struct Call {
+  rocshmem_ctx_t ctx;
+  unsigned line;
+};
+
+RS_INLINE Call world(unsigned line) { return Call{{0, 0, 1, 0}, line}; }
 
 RS_INLINE unsigned thread_index() { return threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z); }
 RS_INLINE unsigned block_threads() { return blockDim.x * blockDim.y * blockDim.z; }
@@ -111,7 +134,7 @@ struct Spin {
   bool expired = false;
 
   // Returns false when the wait must end.
-  RS_INLINE bool pause() {
+  RS_INLINE bool pause(uint64_t grace = 0) {
 #ifdef __HIP_PLATFORM_CPU__
     hipx_yield();
 #else
@@ -120,7 +143,7 @@ struct Spin {
 #endif
     uint64_t now = hipx_clock_ns();
     if (!start) start = now;
-    expired = now > start && now - start > state().timeout;
+    expired = now > start + grace && now - start - grace > state().timeout;
     return !expired && !failed() && !state().status[0];
   }
 };
