@@ -62,7 +62,7 @@ that cannot be read.`
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
 	})
-	root.AddCommand(newShow(), newCheck(), newExplain(), newExport(), newExec(), newDiff())
+	root.AddCommand(newShow(), newCheck(), newExplain(), newExport(), newExec(), newDiff(), newDoctor())
 	if slices.Contains(os.Args, "completion") { // cobra would add it later, and take any shell's name
 		root.InitDefaultCompletionCmd("completion")
 		if completion, _, err := root.Find([]string{"completion"}); err == nil {

@@ -32,6 +32,7 @@ const (
 	NotForwarded Code = "not-forwarded"
 	Unresolved   Code = "unresolved"
 	Mismatch     Code = "mismatch"
+	Host         Code = "host"
 )
 
 // Pos is a place in a file. The zero Pos is the process environment.

@@ -20,6 +20,7 @@ type Document struct {
 	Version  int               `json:"version"`
 	Settings []Setting         `json:"settings,omitzero"`
 	Findings []finding.Finding `json:"findings"`
+	Host     *Host             `json:"host,omitempty"` // only from doctor
 	// Only diff has the rest.
 	Compared    *Compared         `json:"compared,omitempty"`
 	Differences []diff.Difference `json:"differences,omitzero"`

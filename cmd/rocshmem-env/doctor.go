@@ -1,0 +1,56 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rocshmem-go/rocshmem/internal/check"
+	"github.com/rocshmem-go/rocshmem/internal/doctor"
+	"github.com/rocshmem-go/rocshmem/internal/finding"
+	"github.com/rocshmem-go/rocshmem/internal/report"
+)
+
+func newDoctor() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "doctor [FILE]",
+		Short: "Hold the settings against this host",
+		Long: `Show this host's GPUs and NICs, the NIC closest to each GPU, the bootstrap
+interface, and which backends can run. Then report what check does, and the
+settings that do not fit the host. It needs no GPU or NIC, and opens no network
+connection.`,
+		Args: cobra.MaximumNArgs(1),
+	}
+	format := addChoice(cmd, "format", "text", "output", "text", "json")
+	target, pick := addTarget(cmd), addPicker(cmd)
+
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		j, err := pick.one(args)
+		if err != nil {
+			return err
+		}
+		cfg, settings := check.Settings(j.Main())
+		findings, style := check.Job(j, target()), styleFor(os.Stdout)
+		var shown *report.Host
+		var text string
+		switch host, err := doctor.Probe(cfg); {
+		case errors.Is(err, errors.ErrUnsupported):
+			complain("note: only a Linux host is examined; these are the findings of check")
+		case err != nil:
+			return err
+		default:
+			findings = finding.Tidy(append(findings, host.Findings(j.Main(), target())...))
+			shown = report.NewHost(host, cfg)
+			text = style.Host(shown)
+		}
+		if format.value == "json" {
+			doc := report.NewDocument(settings, findings)
+			doc.Host = shown
+			return cmp.Or(doc.Write(os.Stdout), verdict(findings, false))
+		}
+		return cmp.Or(write(text+style.Findings(findings)+report.Summary(findings)+"\n"), verdict(findings, false))
+	}
+	return cmd
+}
