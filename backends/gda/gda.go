@@ -69,8 +69,8 @@ func openOn(ctx context.Context, job backends.Job, nic topology.NIC, d device) (
 		return nil, errors.Join(fmt.Errorf("%s: %w", nic.Name, err), b.Close())
 	}
 	if state, err := b.streams[0].queue.Query(0); err == nil {
-		job.Log.Info(fmt.Sprintf("GDA uses %s: port %d, GID index %d, queue depth %d, traffic class %d",
-			b.nic, state.Port, mine.Ports[0].GIDIndex, state.Depth, state.TrafficClass))
+		job.Log.Info("queue pairs", "nic", b.nic, "port", state.Port, "gid_index", mine.Ports[0].GIDIndex,
+			"depth", state.Depth, "traffic_class", state.TrafficClass)
 	}
 	return b, nil
 }
