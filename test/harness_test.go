@@ -134,13 +134,15 @@ func child(words []string) error {
 type job struct {
 	body string
 	pes  int
-	// how is "one process" (the default), "id", "openmpi" or "mpich".
+	// how is "one process" (the default), "id", or a flavor of mpitest.Command.
 	how string
 	// env has NAME=value pairs, with no ROCSHMEM_ before the names of settings.
 	env []string
 	// own gives the pairs of one rank of an "id" job.
 	own    func(rank int) []string
 	absent []int // ranks of an "id" job that never start
+	// through gives the command, such as env, that runs one rank of an MPI job.
+	through func(rank int) []string
 }
 
 func environ(pairs ...string) []string {
@@ -170,8 +172,8 @@ func (j job) run(t *testing.T) (string, error) {
 
 	var commands []*exec.Cmd
 	switch j.how {
-	case "openmpi", "mpich":
-		commands = append(commands, mpitest.Command(t, j.how, j.pes, self))
+	case "openmpi", "openmpi-tcp", "openmpi-ucx", "mpich":
+		commands = append(commands, j.byLauncher(ctx, t, self))
 		commands[0].Env = append(commands[0].Environ(), base...)
 	case "id":
 		commands = j.byID(ctx, t, self, base)
@@ -193,6 +195,18 @@ func (j job) run(t *testing.T) (string, error) {
 	require.NoError(t, ctx.Err(), "the job hung:\n%s", output)
 	require.NotContains(t, output, "DATA RACE")
 	return output, errors.Join(errs...)
+}
+
+func (j job) byLauncher(ctx context.Context, t *testing.T, self string) *exec.Cmd {
+	t.Helper()
+	n, args := j.pes, []string{self}
+	if j.through != nil {
+		n, args = 1, append(j.through(0), self)
+		for me := 1; me < j.pes; me++ {
+			args = slices.Concat(args, []string{":", "-n", "1"}, j.through(me), []string{self})
+		}
+	}
+	return mpitest.CommandContext(ctx, t, j.how, n, args...)
 }
 
 func (j job) byID(ctx context.Context, t *testing.T, self string, base []string) []*exec.Cmd {

@@ -2,6 +2,7 @@
 package mpitest
 
 import (
+	"context"
 	"os"
 	"os/exec"
 	"strconv"
@@ -15,7 +16,7 @@ import (
 var transports = map[string][]string{
 	"openmpi":     {"--mca", "btl", "self,vader"},
 	"openmpi-tcp": {"--mca", "btl", "self,tcp", "--mca", "osc", "pt2pt"},
-	"openmpi-ucx": {"--mca", "btl", "self,tcp", "--mca", "osc", "ucx", "-x", "UCX_TLS=tcp,self"},
+	"openmpi-ucx": {"--mca", "btl", "self,tcp", "--mca", "osc", "ucx"},
 }
 
 // Command returns a command that runs args as n ranks of this host, under
@@ -24,6 +25,12 @@ var transports = map[string][]string{
 // caller may append. Their traffic stays in shared memory and on loopback. The
 // launcher is stopped when the test ends.
 func Command(tb testing.TB, flavor string, n int, args ...string) *exec.Cmd {
+	tb.Helper()
+	return CommandContext(tb.Context(), tb, flavor, n, args...)
+}
+
+// CommandContext is [Command] with a launcher that is stopped when ctx ends.
+func CommandContext(ctx context.Context, tb testing.TB, flavor string, n int, args ...string) *exec.Cmd {
 	tb.Helper()
 	var launcher string
 	var options []string
@@ -45,8 +52,11 @@ func Command(tb testing.TB, flavor string, n int, args ...string) *exec.Cmd {
 		tb.Fatalf("unknown MPI %q", flavor)
 	}
 	options = append(append(options, "-n", strconv.Itoa(n)), args...)
-	cmd := exec.CommandContext(tb.Context(), testkit.Program(tb, launcher), options...)
+	cmd := exec.CommandContext(ctx, testkit.Program(tb, launcher), options...)
 	cmd.Env = append(os.Environ(), "UCX_NET_DEVICES=lo", "ROCSHMEM_BOOTSTRAP_SOCKET_IFNAME==lo")
+	if flavor == "openmpi-ucx" {
+		cmd.Env = append(cmd.Env, "UCX_TLS=tcp,self")
+	}
 	// A launcher that is killed outright leaves its ranks behind.
 	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
 	cmd.WaitDelay = 10 * time.Second

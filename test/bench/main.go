@@ -22,12 +22,14 @@ var groups = []struct {
 	{"check", benchCheck},
 	{"diff", benchDiff},
 	{"ipc", benchIPC},
+	{"ro", benchRO},
 }
 
 // children are the measurements that need a process of their own.
 var children = map[string]func(args []string){
 	"first-load": firstLoad,
 	"host-calls": hostCalls,
+	"ro-calls":   roCalls,
 	"barriers":   barriers,
 }
 

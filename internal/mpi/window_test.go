@@ -1,0 +1,45 @@
+package mpi
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/sys/unix"
+)
+
+func TestProbeDoesNotStartMPI(t *testing.T) {
+	onRanks(t, func(abi ABI) {
+		require.NoError(t, Probe(abi))
+		var started int32
+		process.library.initialized(&started)
+		assert.Zero(t, started)
+	})
+}
+
+func TestALongTransferIsSplit(t *testing.T) {
+	onRanks(t, func(abi ABI) {
+		const text = "more than one call can carry"
+		memory, err := unix.Mmap(-1, 0, 4096, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_SHARED|unix.MAP_ANON)
+		require.NoError(t, err)
+		src, dst := memory[1000:][:copy(memory[1000:], text)], memory[2000:][:len(text)]
+		w, err := Open(t.Context(), abi)
+		require.NoError(t, err)
+		require.NoError(t, w.Do(t.Context(), "the test", func() error {
+			win, err := w.NewWindow(memory[:512])
+			if err != nil {
+				return err
+			}
+			win.most = 5
+			peer := 1 - w.Rank
+			assert.NoError(t, win.Put(peer, 3, src))
+			assert.NoError(t, win.Flush(peer))
+			assert.NoError(t, win.Get(peer, 3, dst))
+			assert.NoError(t, win.Flush(peer))
+			return win.Free()
+		}))
+		assert.Equal(t, text, string(dst))
+		assert.Equal(t, text, string(memory[3:][:len(text)]))
+		require.NoError(t, w.Close(t.Context()))
+	})
+}

@@ -1,0 +1,86 @@
+//go:build linux
+
+package test
+
+import (
+	"fmt"
+	"os"
+	"syscall"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/rocshmem-go/rocshmem/shmem"
+)
+
+func init() {
+	for name, signal := range map[string]syscall.Signal{"peer-killed": syscall.SIGKILL, "peer-stopped": syscall.SIGSTOP} {
+		bodies[name] = func(r *rank) {
+			word := alloc[int64](r, 1)
+			if r.me == 1 {
+				must(word.WaitUntil(0, shmem.GE, 10))
+				ok(syscall.Kill(os.Getpid(), signal))
+				must(word.WaitUntil(0, shmem.LT, 0))
+			}
+			for {
+				must(shmem.FetchAdd(word, 1, 0, 1))
+			}
+		}
+	}
+}
+
+// onTwoNodes puts PEs 0 and 1 on one made-up node, and the rest on another.
+func onTwoNodes(rank int) []string {
+	return []string{"env", fmt.Sprint("ROCSHMEM_BOOTSTRAP_HOSTID=node", min(rank/2, 1))}
+}
+
+func TestRO(t *testing.T) {
+	for _, how := range []string{"openmpi", "openmpi-tcp", "mpich"} {
+		t.Run(how+" mixed", func(t *testing.T) {
+			suite(t, job{pes: 3, how: how, through: onTwoNodes, env: []string{"BACKEND=ro"}})
+		})
+		t.Run(how+" unmixed", func(t *testing.T) {
+			suite(t, job{pes: 2, how: how, env: []string{"BACKEND=ro", "DISABLE_MIXED_IPC=1"}})
+		})
+	}
+	t.Run("openmpi-ucx unmixed", func(t *testing.T) {
+		suite(t, job{pes: 2, how: "openmpi-ucx", env: []string{"BACKEND=ro", "DISABLE_MIXED_IPC=1"}})
+	})
+}
+
+func TestROQueuePlaces(t *testing.T) {
+	for _, setting := range []string{"RO_NET_CPU_QUEUE=0", "RO_NET_CPU_QUEUE=1"} {
+		t.Run(setting, func(t *testing.T) {
+			suite(t, job{pes: 2, how: "openmpi", env: []string{"BACKEND=ro", "DISABLE_MIXED_IPC=1", setting}})
+		})
+	}
+}
+
+func TestROAlone(t *testing.T) {
+	job{body: "host", pes: 1, how: "openmpi", env: []string{"BACKEND=ro"}}.passes(t)
+	job{body: "host", pes: 1, how: "mpich", env: []string{"BACKEND=ro", "DISABLE_MIXED_IPC=1"}}.passes(t)
+}
+
+func TestRONeedsALauncher(t *testing.T) {
+	assert.Contains(t, job{body: "nothing", pes: 2, env: []string{"BACKEND=ro"}}.fails(t), "mpirun or srun")
+}
+
+func TestRONamesALostPeer(t *testing.T) {
+	// A launcher that saw PE 1 die would kill PE 0 before it could speak.
+	hidden := func(rank int) []string {
+		if rank == 1 {
+			return []string{"sh", "-c", `"$0"; exec sleep 600`}
+		}
+		return nil
+	}
+	for _, how := range []string{"openmpi", "openmpi-tcp", "mpich"} {
+		t.Run(how+" killed", func(t *testing.T) {
+			env := []string{"BACKEND=ro", "DISABLE_MIXED_IPC=1", "WAIT_TIMEOUT=-1"}
+			assert.Regexp(t, `PE 0: .*(PE 1 died|atomic on PE 1)`, job{body: "peer-killed", pes: 2, how: how, env: env, through: hidden}.fails(t))
+		})
+		t.Run(how+" stopped", func(t *testing.T) {
+			env := []string{"BACKEND=ro", "DISABLE_MIXED_IPC=1", "WAIT_TIMEOUT=3"}
+			assert.Regexp(t, `PE 0: .*context.*: atomic on PE 1 did not complete \(timed out after 3s`, job{body: "peer-stopped", pes: 2, how: how, env: env}.fails(t))
+		})
+	}
+}
