@@ -37,7 +37,7 @@ connection.`,
 		var text string
 		switch host, err := doctor.Probe(cfg); {
 		case errors.Is(err, errors.ErrUnsupported):
-			complain("note: only a Linux host is examined; these are the findings of check")
+			complain("note: only Linux is examined, and not by a static build; these are the findings of check")
 		case err != nil:
 			return err
 		default:

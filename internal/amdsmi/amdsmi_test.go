@@ -18,7 +18,7 @@ import (
 func fake(t *testing.T, flags ...string) library {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "libfake.so")
-	args := append(flags, "-shared", "-fPIC", "-o", path, "testdata/fake.c")
+	args := append([]string{"-shared", "-fPIC", "-o", path, "testdata/fake.c"}, flags...)
 	out, err := exec.CommandContext(t.Context(), testkit.Program(t, "cc"), args...).CombinedOutput()
 	require.NoError(t, err, "%s", out)
 	lib, err := dl.Open([]string{path}, nil)

@@ -1,10 +1,11 @@
+//go:build !static
+
 package doctor
 
 import (
 	"errors"
 	"math"
 	"slices"
-	"strings"
 
 	"golang.org/x/sys/unix"
 
@@ -64,7 +65,7 @@ func (h *Host) openDevice(cfg config.Config) {
 	if device.Platform() == "cpu" {
 		return
 	}
-	opened := topology.GPU{Vendor: device.Platform(), Name: device.Name(), Address: strings.ToLower(device.ID()), Memory: device.MemorySize()}
+	opened := topology.GPU{Vendor: device.Platform(), Name: device.Name(), Address: device.ID(), Memory: device.MemorySize()}
 	i := slices.IndexFunc(h.GPUs, func(g topology.GPU) bool { return g.Address == opened.Address })
 	if i < 0 {
 		h.GPUs = append(h.GPUs, opened)

@@ -1,4 +1,4 @@
-//go:build !linux
+//go:build !linux || static
 
 package doctor
 
@@ -8,5 +8,6 @@ import (
 	"github.com/rocshmem-go/rocshmem/config"
 )
 
-// Probe fails with ErrUnsupported: rocSHMEM runs only on Linux.
+// Probe fails with ErrUnsupported: rocSHMEM runs only on Linux, and a static
+// program cannot load the libraries that it would ask.
 func Probe(config.Config) (Host, error) { return Host{}, errors.ErrUnsupported }

@@ -17,12 +17,16 @@ type Tree struct {
 }
 
 // New returns a tree with no devices.
-func New(tb testing.TB) Tree { return Tree{tb.TempDir(), tb} }
+func New(tb testing.TB) Tree {
+	tb.Helper()
+	return Tree{tb.TempDir(), tb}
+}
 
 // Node returns a host of four root complexes, with two switches under each. Switch
 // i holds GPU i, of 192 GiB, and the NIC mlx5_i. From the second on, a GPU's bus
 // number is nearer to that of the NIC before its own.
 func Node(tb testing.TB) Tree {
+	tb.Helper()
 	t := New(tb)
 	for i := range 8 {
 		root, bus := i/2*0x40, i*0x20
