@@ -31,7 +31,7 @@ func init() {
 			ok(r.Quiet())
 		}
 	}
-	bodies["peer-killed"] = func(r *rank) {
+	bodies["killed-amid-atomics"] = func(r *rank) {
 		box := alloc[int64](r, 1)
 		if r.me == 1 {
 			must(box.WaitUntil(0, shmem.GE, 10))
@@ -84,7 +84,7 @@ func TestRDMAIsChosenAcrossNodes(t *testing.T) {
 }
 
 func TestRDMAKilledPeerIsNamed(t *testing.T) {
-	output := onRoCE(t, "peer-killed", 2).fails(t)
+	output := onRoCE(t, "killed-amid-atomics", 2).fails(t)
 	assert.Regexp(t, `PE 0: atomic.*PE 1`, output)
 	assert.NotContains(t, output, "timed out")
 }

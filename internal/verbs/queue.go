@@ -77,7 +77,7 @@ func (q *Queue) Connect(pair int, to Route) error {
 	a := cQPAttr{
 		state: stateReadyToReceive, pathMTU: min(q.port.MTU, to.Port.MTU), destQP: to.Number,
 		destLID: to.Port.LID, pathPort: q.port.Number, readsIn: to.Reads, readsOut: to.Reads,
-		timeout: 18, retries: 7, // eight tries, about a second apart
+		timeout: 18, retries: 6, // about a second apart; Soft-RoCE takes 7 to mean for ever
 	}
 	otherSubnet := [8]byte(q.port.GID[:]) != [8]byte(to.Port.GID[:])
 	if q.port.Global || to.Port.Global || otherSubnet {
