@@ -5,7 +5,6 @@ package ro
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -18,17 +17,15 @@ const guardPeriod = 20 * time.Millisecond
 
 var errClosed = errors.New("the backend is closed")
 
-// engine carries out the operations of all contexts. Its three goroutines are
-// work, guard and progress.
+// engine carries out the operations of all contexts. Of its two goroutines, work
+// alone uses the network, which so needs only MPI_THREAD_SERIALIZED, and guard
+// watches over it.
 type engine struct {
 	net   network
 	watch *watch.Watch
-	// calling is held around the use of net, which so needs no more than
-	// MPI_THREAD_SERIALIZED.
-	calling sync.Mutex
+	delay time.Duration // between polls, when idle
 
 	mutex     sync.Mutex
-	submitted sync.Cond
 	completed sync.Cond
 	queue     []operation
 	current   label  // what the worker waits for; zero when it is idle
@@ -36,13 +33,14 @@ type engine struct {
 	cause     error  // why the engine has ended
 	culprit   label  // what was current then
 
+	bell  chan struct{} // holds a token when the worker has news
 	ended atomic.Bool
 	done  chan struct{} // closed once ended is set
 }
 
-func newEngine(net network, w *watch.Watch) *engine {
-	e := &engine{net: net, watch: w, done: make(chan struct{})}
-	e.submitted.L, e.completed.L = &e.mutex, &e.mutex
+func newEngine(net network, w *watch.Watch, delay time.Duration) *engine {
+	e := &engine{net: net, watch: w, delay: delay, bell: make(chan struct{}, 1), done: make(chan struct{})}
+	e.completed.L = &e.mutex
 	return e
 }
 
@@ -55,8 +53,15 @@ func (e *engine) submit(op *operation) error {
 	e.queue = append(e.queue, *op)
 	op.stream.pending.Add(1)
 	e.mutex.Unlock()
-	e.submitted.Signal()
+	e.ring()
 	return nil
+}
+
+func (e *engine) ring() {
+	select {
+	case e.bell <- struct{}{}:
+	default:
+	}
 }
 
 // await returns when s has nothing outstanding, or the engine has ended.
@@ -97,7 +102,7 @@ func (e *engine) end(cause error) label {
 	e.cause, e.culprit = cause, e.current
 	e.ended.Store(true)
 	close(e.done)
-	e.submitted.Signal()
+	e.ring()
 	e.completed.Broadcast()
 	return e.culprit
 }
@@ -117,89 +122,13 @@ func (e *engine) stop() bool {
 	return e.culprit.stream == nil
 }
 
-// work takes all that is queued, and completes it. It flushes without being asked,
-// because MPI may hold a put back until then, and a peer may be waiting for it.
-func (e *engine) work() {
-	var batch []operation
-	var touched []label
-	for {
-		if batch = e.exchange(batch); batch == nil {
-			return
-		}
-		touched = touched[:0]
-		for i := range batch {
-			if l := batch[i].label; !slices.ContainsFunc(touched, func(t label) bool { return t.target == l.target }) {
-				touched = append(touched, l)
-			}
-		}
-		if err := e.carryOut(batch, touched); err != nil {
-			e.fail(err)
-			abandoned.Store(e, batch)
-			return
-		}
-	}
-}
-
-// abandoned keeps alive the buffers that MPI may still use after an error.
-var abandoned sync.Map
-
-// exchange marks a batch complete, and waits for the next. That is nil at the end.
-func (e *engine) exchange(done []operation) []operation {
-	e.mutex.Lock()
-	defer e.mutex.Unlock()
-	for i := range done {
-		done[i].stream.pending.Add(-1)
-		done[i].data = nil
-	}
-	e.current = label{}
-	e.completed.Broadcast()
-	for len(e.queue) == 0 && e.cause == nil {
-		e.submitted.Wait()
-	}
-	if e.cause != nil {
-		return nil
-	}
-	batch := e.queue
-	e.queue, e.current = done[:0], batch[0].label
-	e.steps++
-	return batch
-}
-
-func (e *engine) carryOut(batch []operation, touched []label) error {
-	e.calling.Lock()
-	defer e.calling.Unlock()
-	for i := range batch {
-		e.note(batch[i].label)
-		if err := e.net.start(&batch[i]); err != nil {
-			return err
-		}
-	}
-	for _, l := range touched {
-		e.note(l)
-		if err := e.net.flush(l.target); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// note tells the guard whom the worker is about to wait for.
-func (e *engine) note(l label) {
-	if l != e.current { // which only the worker writes
-		e.mutex.Lock()
-		e.current = l
-		e.steps++
-		e.mutex.Unlock()
-	}
-}
-
 // guard ends the engine when the job fails, or the worker stalls for too long.
 // Keeping the time here spares each operation a timer.
 func (e *engine) guard() {
 	ticker := time.NewTicker(guardPeriod)
 	defer ticker.Stop()
 	var seen uint64
-	var since time.Time
+	since := time.Now()
 	for {
 		select {
 		case <-e.done:
@@ -207,7 +136,7 @@ func (e *engine) guard() {
 		case <-ticker.C:
 		}
 		e.mutex.Lock()
-		steps, idle := e.steps, e.current.stream == nil
+		steps, idle := e.steps, e.current.stream == nil && len(e.queue) == 0
 		e.mutex.Unlock()
 		switch err := e.watch.Err(); {
 		case err != nil:

@@ -74,10 +74,9 @@ func Open(ctx context.Context, job backends.Job) (backends.Backend, error) {
 	if err := b.expose(ctx); err != nil {
 		return nil, errors.Join(err, job.Group.Err())
 	}
-	b.engine = newEngine(&b.windows, job.Watch)
+	b.engine = newEngine(&b.windows, job.Watch, job.Config.RO.ProgressDelay.Duration())
 	b.running.Go(b.work)
 	b.running.Go(b.guard)
-	b.running.Go(func() { b.progress(job.Config.RO.ProgressDelay.Duration()) })
 	return b, nil
 }
 

@@ -19,6 +19,7 @@ func benchRO(b *bench) {
 		options := []string{
 			"--mca", "pml", "ob1", "--mca", "btl", transport.btl, "--mca", "osc", transport.osc,
 			"-x", "ROCSHMEM_BACKEND=ro", "-x", "ROCSHMEM_DISABLE_MIXED_IPC=1",
+			"-x", "ROCSHMEM_RO_PROGRESS_DELAY=0", // the C target polls without a pause too
 		}
 		names, t := figures(5,
 			twoRanks("mpirun.openmpi", slices.Concat(options, []string{self, "child", "ro-calls"})...),
