@@ -61,6 +61,7 @@ func withEngine(t *testing.T, timeout, delay time.Duration, body func(*testing.T
 func TestProgressDelaySetsTheRateOfPolls(t *testing.T) {
 	for delay, polls := range map[time.Duration]int64{time.Millisecond: 1000, 100 * time.Millisecond: 10} {
 		withEngine(t, -1, delay, func(t *testing.T, _ *engine, net *lazyNetwork) {
+			t.Helper()
 			time.Sleep(time.Second)
 			synctest.Wait()
 			assert.Equal(t, polls, net.polls.Load())
@@ -70,6 +71,7 @@ func TestProgressDelaySetsTheRateOfPolls(t *testing.T) {
 
 func TestAPutArrivesWithoutQuiet(t *testing.T) {
 	withEngine(t, -1, time.Hour, func(t *testing.T, e *engine, net *lazyNetwork) {
+		t.Helper()
 		src := []byte{7}
 		require.NoError(t, e.newStream("a").Put(1, 3, src, false))
 		src[0] = 8
@@ -80,6 +82,7 @@ func TestAPutArrivesWithoutQuiet(t *testing.T) {
 
 func TestContextsWorkAtOnce(t *testing.T) {
 	withEngine(t, -1, time.Hour, func(t *testing.T, e *engine, net *lazyNetwork) {
+		t.Helper()
 		var all sync.WaitGroup
 		for i := range 8 {
 			all.Go(func() {
@@ -98,6 +101,7 @@ func TestContextsWorkAtOnce(t *testing.T) {
 func TestAFlushThatNeverReturns(t *testing.T) {
 	for want, timeout := range map[string]time.Duration{"timed out after 1s": time.Second, "PE 2 died": -1} {
 		withEngine(t, timeout, time.Hour, func(t *testing.T, e *engine, net *lazyNetwork) {
+			t.Helper()
 			net.onFlush = func() error { <-t.Context().Done(); return nil }
 			first, second := e.newStream("context 1"), e.newStream("context 2")
 			require.NoError(t, first.Put(2, 0, []byte{1}, true))
@@ -112,6 +116,7 @@ func TestAFlushThatNeverReturns(t *testing.T) {
 
 func TestAnErrorOfMPIFailsThePE(t *testing.T) {
 	withEngine(t, -1, time.Hour, func(t *testing.T, e *engine, net *lazyNetwork) {
+		t.Helper()
 		net.onFlush = func() error { return errors.New("unreachable") }
 		require.NoError(t, e.newStream("context 1").Put(2, 0, []byte{1}, true))
 		synctest.Wait()
