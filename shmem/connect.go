@@ -64,7 +64,7 @@ func (pe *PE) connect(ctx context.Context, neighbours []int) (err error) {
 	if pe.backend, err = pe.choose(ctx, neighbours); err != nil {
 		return err
 	}
-	networked := pe.backend != config.BackendIPC && (pe.cfg.DisableMixedIPC || len(neighbours) < pe.size)
+	networked := pe.backend != config.BackendIPC && pe.size > 1 && (pe.cfg.DisableMixedIPC || len(neighbours) < pe.size)
 	if networked && pe.cfg.DisableMixedIPC {
 		neighbours = []int{pe.rank}
 	}

@@ -58,11 +58,13 @@ func (p *Program) Launch(name string, grid, block hip.Dim, args ...any) error {
 		pe.queue.Wake()
 	}
 	err := p.module.Launch(pe.kernels.stream, name, grid, block, args...)
-	if _, fault := pe.kernels.stream.Done(); err != nil && fault != nil {
-		return pe.watch.Fail(err)
-	}
 	if err == nil && pe.cfg.HIP.SyncCheck {
 		return pe.Synchronize()
+	}
+	if err != nil {
+		if _, fault := pe.kernels.stream.Done(); fault != nil { // not just a bad argument
+			return pe.watch.Fail(err)
+		}
 	}
 	return err
 }

@@ -22,4 +22,4 @@ env "${settings[@]}" XDG_CACHE_HOME="$built/cache" "$built/test.test" -test.run 
 	cp -r "$1/cache" "$HOME/.cache"
 	status=0
 	for tests in "$1"/*.test; do "$tests" -test.v -test.run "$2" || status=1; done
-	exit $status' tests "$built" "${1:-^TestRDMA}"
+	exit $status' tests "$built" "${1:-^TestRDMA|^TestMaxNumContexts/gda}"

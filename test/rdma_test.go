@@ -71,6 +71,10 @@ func TestKernelsForTheGuest(t *testing.T) {
 	require.NoError(t, module.Close())
 }
 
+func init() {
+	onEachBackend["gda"] = func(t *testing.T) job { t.Helper(); return onRoCE(t, "", 2, "DISABLE_MIXED_IPC=1") }
+}
+
 func TestRDMASuite(t *testing.T) {
 	t.Run("mixed IPC", func(t *testing.T) { suite(t, onRoCE(t, "", 3)) })
 	t.Run("no IPC", func(t *testing.T) { suite(t, onRoCE(t, "", 3, "DISABLE_MIXED_IPC=1")) })

@@ -51,7 +51,7 @@ func TestRO(t *testing.T) {
 func TestROQueuePlaces(t *testing.T) {
 	for _, setting := range []string{"RO_NET_CPU_QUEUE=0", "RO_NET_CPU_QUEUE=1"} {
 		t.Run(setting, func(t *testing.T) {
-			suite(t, job{pes: 2, how: "openmpi", env: []string{"BACKEND=ro", "DISABLE_MIXED_IPC=1", setting}})
+			suite(t, job{pes: 2, how: "openmpi-tcp", env: []string{"BACKEND=ro", "DISABLE_MIXED_IPC=1", setting}})
 		})
 	}
 }
