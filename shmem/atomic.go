@@ -3,6 +3,7 @@ package shmem
 import (
 	"github.com/rocshmem-go/rocshmem/backends"
 	"github.com/rocshmem-go/rocshmem/internal/region"
+	"github.com/rocshmem-go/rocshmem/internal/synclog"
 )
 
 // Fetch atomically reads PE pe's element at index. Like the other atomic
@@ -48,6 +49,7 @@ func update[T Integer](b Buffer[T], pe, index int, op backends.Op, value, expect
 	if err != nil {
 		return 0, err
 	}
+	b.c.record(synclog.Atomic, uint64(pe), uint64(at), uint64(value))
 	old, err := b.c.atomic(pe, at, backends.Atomic{Op: op, Size: uint32(region.SizeOf[T]()), Operand: uint64(value), Compare: uint64(expected)})
 	return T(old), err
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/bootstrap"
 	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/internal/region"
+	"github.com/rocshmem-go/rocshmem/internal/synclog"
 	"github.com/rocshmem-go/rocshmem/internal/watch"
 )
 
@@ -33,6 +34,7 @@ func (t *Team) barrier(call string) error {
 // messages than a tree, but each PE can then see for itself who is missing.
 func (t *Team) sync(call string) error {
 	pe, flags := t.pe, t.pe.layout.control(t.slot, 0)
+	pe.main.record(synclog.Barrier, uint64(t.slot), uint64(t.size), 0)
 	if err := pe.main.quiet(); err != nil {
 		return err
 	}
@@ -51,6 +53,7 @@ func (t *Team) sync(call string) error {
 			}
 		}
 	}
+	pe.main.record(synclog.BarrierExit, uint64(t.slot), uint64(t.size), 0)
 	return nil
 }
 

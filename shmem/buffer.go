@@ -113,11 +113,14 @@ func (b Buffer[T]) On(c *Context) Buffer[T] {
 
 // KernelArg is how [hip.Module.Launch] takes b.
 func (b Buffer[T]) KernelArg() []byte {
-	var p hip.Pointer
-	if b.c != nil {
-		p = b.c.pe.memory.Device + hip.Pointer(b.at)
+	return binary.NativeEndian.AppendUint64(nil, uint64(b.pointer()))
+}
+
+func (b Buffer[T]) pointer() hip.Pointer {
+	if b.c == nil {
+		return 0
 	}
-	return binary.NativeEndian.AppendUint64(nil, uint64(p))
+	return b.c.pe.memory.Device + hip.Pointer(b.at)
 }
 
 func (b Buffer[T]) usableBy(pe *PE) error {

@@ -7,6 +7,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/backends"
 	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/internal/region"
+	"github.com/rocshmem-go/rocshmem/internal/synclog"
 )
 
 // Context is a stream of host operations that is ordered and completed apart from
@@ -14,6 +15,7 @@ import (
 type Context struct {
 	pe        *PE
 	near, far backends.Context // far is nil if every PE is near
+	id        int
 	closed    bool
 	scratch   [1]uint64 // for single values, so that no call allocates
 }
@@ -29,10 +31,10 @@ func (pe *PE) NewContext() (*Context, error) {
 	if most := int(pe.cfg.MaxNumHostContexts); len(pe.contexts) >= most {
 		return nil, fmt.Errorf("the pool of host contexts is %w at %d, the default one included; raise ROCSHMEM_MAX_NUM_HOST_CONTEXTS", ErrExhausted, most)
 	}
-	c := &Context{pe: pe}
+	c := &Context{pe: pe, id: len(pe.contexts)}
 	if last := len(pe.idle) - 1; last >= 0 {
-		c.near, c.far, pe.idle = pe.idle[last].near, pe.idle[last].far, pe.idle[:last]
-	} else if err := c.open(fmt.Sprintf("host context %d", len(pe.contexts))); err != nil {
+		c.near, c.far, c.id, pe.idle = pe.idle[last].near, pe.idle[last].far, pe.idle[last].id, pe.idle[:last]
+	} else if err := c.open(fmt.Sprintf("host context %d", c.id)); err != nil {
 		return nil, err
 	}
 	pe.contexts = append(pe.contexts, c)
@@ -78,26 +80,27 @@ func (c *Context) ready(call string) error {
 }
 
 // Quiet returns when every operation of this context is complete at its target.
-func (c *Context) Quiet() error { return c.complete("quiet") }
+func (c *Context) Quiet() error { return c.complete("quiet", synclog.Quiet) }
 
 // Fence makes this context's earlier operations reach a PE before its later ones.
-func (c *Context) Fence() error { return c.complete("fence") }
+func (c *Context) Fence() error { return c.complete("fence", synclog.Fence) }
 
-func (c *Context) complete(call string) error {
+func (c *Context) complete(call string, kind synclog.Kind) error {
 	if err := c.ready(call); err != nil {
 		return err
 	}
 	if c.pe.traced {
 		c.pe.logAt(config.LevelAPI, call)
 	}
+	c.record(kind, 0, 0, 0)
 	return c.quiet()
 }
 
 // Quiet is that of the default context.
-func (pe *PE) Quiet() error { return pe.main.complete("quiet") }
+func (pe *PE) Quiet() error { return pe.main.Quiet() }
 
 // Fence is that of the default context.
-func (pe *PE) Fence() error { return pe.main.complete("fence") }
+func (pe *PE) Fence() error { return pe.main.Fence() }
 
 // The methods below take checked arguments. A backend's error fails the job.
 

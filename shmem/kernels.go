@@ -72,6 +72,9 @@ func (pe *PE) openKernels(ctx context.Context) (err error) {
 	if err := k.side.Write(k.state.Heaps, region.Bytes(heaps)); err != nil {
 		return err
 	}
+	if err := pe.openSyncLog(); err != nil {
+		return err
+	}
 	if pe.far != nil {
 		if err := pe.openQueue(); err != nil {
 			return err

@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/rocshmem-go/rocshmem/backends"
@@ -26,7 +27,7 @@ type PE struct {
 	rank, size int
 	watch      watch.Watch
 	traced     bool // calls are logged
-	managed    bool // Run closes it
+	managed    bool // its Local closes it
 
 	cfg     config.Config
 	log     *slog.Logger
@@ -41,6 +42,8 @@ type PE struct {
 	isNear  []bool           // by rank
 	queue   *queue.Queue     // from kernels to far
 	kernels kernels
+	scanner scanner
+	events  atomic.Pointer[recorder] // nil while the synchronization log is off
 
 	heap  *heap.Heap
 	dirty uint64 // no byte of the heap from here on was ever handed out
@@ -63,6 +66,7 @@ func newPE(cfg config.Config, group *bootstrap.Group) *PE {
 		heap: heap.New(uint64(cfg.HeapSize)), closed: make(chan struct{}),
 	}
 	pe.watch.Timeout, pe.watch.Poll, pe.watch.OnFailure = cfg.WaitTimeout.Duration(), pe.pollKernels, pe.announce
+	pe.watch.Annotate = pe.quoted
 	go pe.listen()
 	return pe
 }
@@ -105,6 +109,7 @@ var errClosed = errors.New("the PE is closed")
 func (pe *PE) announce(failure error) {
 	if !errors.Is(failure, errClosed) {
 		pe.kernels.abort()
+		pe.events.Load().write() // the program may exit without closing the PE
 		pe.group.Fail(failure)
 	}
 }
@@ -126,7 +131,7 @@ func refused(call string, failure error) error {
 
 // Close waits for this PE's kernels and for the other PEs, then frees everything.
 // It is collective. If the job has failed, it returns the first failure. Other
-// goroutines must be done with the PE. Inside [Run] it does nothing.
+// goroutines must be done with the PE. For a PE of [Run] or [Start] it does nothing.
 func (pe *PE) Close() error {
 	if pe.managed || errors.Is(pe.watch.Err(), errClosed) {
 		return nil
@@ -144,7 +149,7 @@ func (pe *PE) finish() error {
 		return err
 	}
 	for _, c := range slices.Clone(pe.contexts) {
-		if err := c.Quiet(); err != nil {
+		if err := c.quiet(); err != nil {
 			return err
 		}
 	}
@@ -187,7 +192,8 @@ func (pe *PE) release() error {
 	var errs []error
 	// A leak is better than a fault in a kernel that does not stop, or in a
 	// goroutine that a failure has left in the middle of a call.
-	if pe.kernels.drain(time.Second) && (!failed || !shared) {
+	stopped := pe.kernels.drain(time.Second)
+	if pe.events.Load().write(); stopped && (!failed || !shared) {
 		for _, undo := range slices.Backward(pe.undos) {
 			errs = append(errs, undo())
 		}

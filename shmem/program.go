@@ -27,12 +27,23 @@ func (pe *PE) Compile(name, source string) (*Program, error) {
 	if err := pe.healthy("compile"); err != nil {
 		return nil, err
 	}
-	module, err := pe.device.Compile(kernel.Source(name, source, pe.kernels.state))
-	if err == nil {
-		pe.onRelease(module.Close)
-		err = module.SetGlobal(kernel.StateName, pe.kernels.state.Bytes())
-	}
+	program, err := pe.compile(name, source, pe.kernels.state)
 	if err = pe.world.agree("compile", err); err != nil {
+		return nil, err
+	}
+	return program, nil
+}
+
+func (pe *PE) compile(name, source string, state kernel.State) (*Program, error) {
+	module, err := pe.device.Compile(kernel.Source(name, source, state))
+	if err != nil {
+		return nil, err
+	}
+	pe.onRelease(module.Close)
+	if state.Log.Capacity > 0 {
+		err = pe.events.Load().forProgram(name, module, &state.Log)
+	}
+	if err = cmp.Or(err, module.SetGlobal(kernel.StateName, state.Bytes())); err != nil {
 		return nil, err
 	}
 	return &Program{pe, name, module}, nil
@@ -94,5 +105,8 @@ func (pe *PE) Synchronize() error {
 	}
 	// The kernels are stopping. What they awaited says more than the failure alone.
 	pe.kernels.drain(drainLimit)
-	return cmp.Or(pe.kernelFailure(), refused("synchronize", pe.watch.Err()))
+	if err := pe.kernelFailure(); err != nil {
+		return pe.quoted(err)
+	}
+	return refused("synchronize", pe.watch.Err())
 }

@@ -2,9 +2,11 @@ package shmem
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/rocshmem-go/rocshmem/backends"
 	"github.com/rocshmem-go/rocshmem/internal/region"
+	"github.com/rocshmem-go/rocshmem/internal/synclog"
 	"github.com/rocshmem-go/rocshmem/internal/watch"
 )
 
@@ -20,6 +22,7 @@ func (b Buffer[T]) put(pe, index int, src []T, later bool) error {
 	if err != nil {
 		return err
 	}
+	b.c.record(synclog.Put, uint64(pe), uint64(at), uint64(len(src)*region.SizeOf[T]()))
 	return b.c.put(pe, at, region.Bytes(src), later)
 }
 
@@ -34,6 +37,7 @@ func (b Buffer[T]) get(pe, index int, dst []T, later bool) error {
 	if err != nil {
 		return err
 	}
+	b.c.record(synclog.Get, uint64(pe), uint64(at), uint64(len(dst)*region.SizeOf[T]()))
 	return b.c.get(pe, at, region.Bytes(dst), later)
 }
 
@@ -43,6 +47,7 @@ func (b Buffer[T]) Store(pe, index int, value T) error {
 	if err != nil {
 		return err
 	}
+	b.c.record(synclog.Put, uint64(pe), uint64(at), uint64(region.SizeOf[T]()))
 	return b.c.put(pe, at, region.Bytes(single(b.c, value)), false)
 }
 
@@ -52,6 +57,7 @@ func (b Buffer[T]) Load(pe, index int) (T, error) {
 	if err != nil {
 		return 0, err
 	}
+	b.c.record(synclog.Get, uint64(pe), uint64(at), uint64(region.SizeOf[T]()))
 	value := single[T](b.c, 0)
 	err = b.c.get(pe, at, region.Bytes(value), false)
 	return value[0], err
@@ -83,12 +89,14 @@ func (b Buffer[T]) PutSignal(pe, index int, src []T, signal Buffer[uint64], op S
 	} else if op != SignalSet {
 		return fmt.Errorf("signal: %w: operation %d", ErrArgument, op)
 	}
+	b.c.record(synclog.Put, uint64(pe), uint64(to), uint64(len(src)*region.SizeOf[T]()))
 	if err := b.c.put(pe, to, region.Bytes(src), true); err != nil {
 		return err
 	}
 	if err := b.c.quiet(); err != nil {
 		return err
 	}
+	b.c.record(synclog.Signal, uint64(pe), uint64(at), value)
 	_, err = b.c.atomic(pe, at, change)
 	return err
 }
@@ -105,8 +113,6 @@ const (
 	LT
 	LE
 )
-
-var cmpSigns = [...]string{"==", "!=", ">", ">=", "<", "<="}
 
 func holds[T Number](a T, c Cmp, b T) bool {
 	switch c {
@@ -134,6 +140,7 @@ func (b Buffer[T]) WaitUntil(index int, c Cmp, value T) (T, error) {
 	if c < EQ || c > LE {
 		return 0, fmt.Errorf("wait: %w: comparison %d", ErrArgument, c)
 	}
+	b.recordWait(synclog.Wait, at, c, value)
 	if err := b.c.flush(); err != nil {
 		return 0, err
 	}
@@ -148,12 +155,23 @@ func (b Buffer[T]) WaitUntil(index int, c Cmp, value T) (T, error) {
 			spin.Slow()
 		}
 		if holds(seen[0], c, value) {
+			b.recordWait(synclog.WaitEnd, at, c, seen[0])
 			return seen[0], nil
 		}
 		if cause := pe.watch.Pause(&spin); cause != nil {
-			return seen[0], pe.watch.Ended(cause, "wait: element %d is %v, and never became %s %v", index, seen[0], cmpSigns[c], value)
+			return seen[0], pe.watch.Ended(cause, "wait: element %d is %v, and never became %s %v", index, seen[0], synclog.Comparison(uint64(c)), value)
 		}
 	}
+}
+
+func (b Buffer[T]) recordWait(kind synclog.Kind, at backends.Address, c Cmp, value T) {
+	notation, bits := synclog.Unsigned, uint64(value)
+	if isFloat[T]() {
+		notation, bits = synclog.Double, math.Float64bits(float64(value))
+	} else if isSigned[T]() {
+		notation = synclog.Signed
+	}
+	b.c.record(kind, uint64(at), uint64(c)+8*uint64(notation), bits)
 }
 
 func (b Buffer[T]) self() int {

@@ -181,7 +181,10 @@ func TestEveryKernelCompilesForGPUs(t *testing.T) {
 		t.Run(filepath.Base(file), func(t *testing.T) {
 			code, err := os.ReadFile(file)
 			require.NoError(t, err)
-			for _, state := range []kernel.State{{}, {Queue: kernel.Queue{Depth: 1}}} {
+			if filepath.Base(file) == "scan.hip" {
+				code = []byte(kernel.Scan("unsigned long long", affineSource))
+			}
+			for _, state := range []kernel.State{{}, {Queue: kernel.Queue{Depth: 1}, Log: kernel.Log{Mask: 0xffff}}} {
 				hiptest.CrossCompile(t, kernel.Source(filepath.Base(file), string(code), state))
 			}
 		})

@@ -66,9 +66,14 @@ func TestKernelsForTheGuest(t *testing.T) {
 	defer device.Close()
 	var networked kernel.State
 	networked.Queue.Depth = 1
-	module, err := device.Compile(kernel.Source("suite.hip", suiteSource, networked))
-	require.NoError(t, err)
-	require.NoError(t, module.Close())
+	for _, source := range []hip.Source{
+		kernel.Source("suite.hip", suiteSource, networked),
+		kernel.Source(kernel.ScanName, kernel.Scan("unsigned long long", affineSource), kernel.State{}),
+	} {
+		module, err := device.Compile(source)
+		require.NoError(t, err)
+		require.NoError(t, module.Close())
+	}
 }
 
 func init() {

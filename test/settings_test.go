@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -112,4 +113,10 @@ func TestExampleStall(t *testing.T) {
 	out, _ := cmd.CombinedOutput()
 	assert.Equal(t, 1, cmd.ProcessState.ExitCode())
 	assert.Contains(t, string(out), "barrier: 3 of 4 arrived; missing: PE 2")
+}
+
+func TestExampleScan(t *testing.T) {
+	out, err := exec.CommandContext(t.Context(), example(t, "scan"), "-n", "3").CombinedOutput()
+	require.NoError(t, err, "%s", out)
+	assert.ElementsMatch(t, []string{"PE 0: [0 1]\n", "PE 1: [3 4]\n", "PE 2: [6 7]\n"}, slices.Collect(strings.Lines(string(out))))
 }

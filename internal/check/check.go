@@ -13,6 +13,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/finding"
 	"github.com/rocshmem-go/rocshmem/internal/job"
 	"github.com/rocshmem-go/rocshmem/internal/quote"
+	"github.com/rocshmem-go/rocshmem/internal/synclog"
 )
 
 // Target is the library that will read the settings.
@@ -128,6 +129,11 @@ func (c *checker) value(v envvar.Var, at named) bool {
 	c.seen[at] = !c.respelled
 	canonical, err := v.Canonical(at.Text)
 	var refusal *envvar.Error
+	if v.Name == "ROCSHMEM_SYNCLOG_EVENTS" { // whose kinds package config does not know
+		if _, err := synclog.Select(config.NameList(canonical)); err != nil {
+			c.add(finding.Error, finding.Invalid, at, "", "%s=%q %v", at.name, at.Text, err)
+		}
+	}
 	switch {
 	case errors.As(err, &refusal):
 		message := fmt.Sprintf("%s=%q %v", at.name, at.Text, refusal.Err)

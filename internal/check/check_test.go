@@ -57,6 +57,7 @@ func TestFindings(t *testing.T) {
 }
 
 func TestTargetGo(t *testing.T) {
+	assert.Equal(t, "error invalid ", findings(check.Go, "SYNCLOG_FILE=x|SYNCLOG_EVENTS=wait,puts"))
 	assert.Equal(t, "note misread HEAP_SIZE=8589934592", findings(check.Go, "HEAP_SIZE=8G|WAIT_TIMEOUT=2m"))
 	assert.Equal(t, "warning no-effect unset SDMA_ENABLED", findings(check.Go, "SDMA_ENABLED=1"))
 }

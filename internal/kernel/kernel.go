@@ -12,6 +12,7 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/hip"
 	"github.com/rocshmem-go/rocshmem/internal/region"
+	"github.com/rocshmem-go/rocshmem/internal/synclog"
 )
 
 //go:embed include
@@ -24,6 +25,7 @@ var headers = sync.OnceValue(func() map[string]string {
 		text, _ := include.ReadFile("include/" + f.Name())
 		all["rocshmem/"+f.Name()] = string(text)
 	}
+	all["rocshmem/kinds.hpp"] = synclog.Header()
 	return all
 })
 
@@ -53,6 +55,9 @@ func Source(name, code string, s State) hip.Source {
 	if s.Queue.Depth > 0 {
 		source.Defines = append(source.Defines, "RS_NETWORK=1")
 	}
+	if s.Log.Mask != 0 {
+		source.Defines = append(source.Defines, fmt.Sprint("RS_LOG_MASK=", s.Log.Mask))
+	}
 	return source
 }
 
@@ -69,6 +74,15 @@ type State struct {
 	Heaps, Record, Contexts, Status hip.Pointer
 	FirstHeaps                      [8]hip.Pointer
 	Queue                           Queue
+	Log                             Log
+}
+
+// Log is rs::Log. It is zero while the synchronization log is off.
+type Log struct {
+	Events, Count    hip.Pointer
+	Capacity, Source uint64
+	ClockOffset      int64 // from the device's clock to Unix time
+	Mask             uint64
 }
 
 // Queue is rs::Queue. It is zero in a job that has no network.

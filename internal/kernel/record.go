@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/rocshmem-go/rocshmem/internal/ranges"
 	"github.com/rocshmem-go/rocshmem/internal/region"
+	"github.com/rocshmem-go/rocshmem/internal/synclog"
 )
 
 // Record is rs::Record of state.hpp: the earliest reports of a PE's kernels.
@@ -92,7 +92,7 @@ func (r report) err(w Words, missing []int) error {
 		return fmt.Errorf("grid barrier: %d of %d blocks arrived (%w)", r.B, r.C, cause)
 	case unmetWait:
 		return fmt.Errorf("wait: the value at heap offset %d is %s, and never became %s %s (%w)",
-			int64(r.A), r.number(r.B), [...]string{"==", "!=", ">", ">=", "<", "<=", "?", "?"}[r.Detail&7], r.number(r.C), cause)
+			int64(r.A), synclog.Number(uint64(r.Detail), r.B), synclog.Comparison(uint64(r.Detail)), synclog.Number(uint64(r.Detail), r.C), cause)
 	case badPE:
 		return fmt.Errorf("%w: there is no PE %d among %d", w.Argument, int64(r.A), r.B)
 	case badRange:
@@ -112,14 +112,4 @@ func (r report) err(w Words, missing []int) error {
 		return fmt.Errorf("%w: this PE is not in the team", w.Argument)
 	}
 	return fmt.Errorf("a report of the unknown kind %d", r.Kind)
-}
-
-func (r report) number(bits uint64) string {
-	switch r.Detail >> 3 {
-	case 1:
-		return fmt.Sprint(int64(bits))
-	case 2:
-		return fmt.Sprint(math.Float64frombits(bits))
-	}
-	return fmt.Sprint(bits)
 }

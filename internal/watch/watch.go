@@ -24,6 +24,8 @@ type Watch struct {
 	Crowded bool
 	// Poll, if not nil, looks for failures that nothing announces.
 	Poll func()
+	// Annotate, if not nil, adds to what Ended returns.
+	Annotate func(error) error
 	// OnFailure, if not nil, is told the first failure.
 	OnFailure func(error)
 
@@ -101,7 +103,11 @@ func (s *Spin) Rest() time.Duration {
 
 // Ended fails the PE, and returns an error that says what was awaited.
 func (w *Watch) Ended(cause error, format string, args ...any) error {
-	return w.Fail(fmt.Errorf("%s (%w)", fmt.Sprintf(format, args...), cause))
+	err := w.Fail(fmt.Errorf("%s (%w)", fmt.Sprintf(format, args...), cause))
+	if w.Annotate != nil {
+		return w.Annotate(err)
+	}
+	return err
 }
 
 // Slow says that each look takes so long that the clock should be read every time.

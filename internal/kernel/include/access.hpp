@@ -1,6 +1,7 @@
 // Puts, gets, atomics and waits.
 #ifndef ROCSHMEM_ACCESS_HPP
 #define ROCSHMEM_ACCESS_HPP
+#include <rocshmem/log.hpp>
 #include <rocshmem/queue.hpp>
 
 enum { ROCSHMEM_CMP_EQ, ROCSHMEM_CMP_NE, ROCSHMEM_CMP_GT, ROCSHMEM_CMP_GE, ROCSHMEM_CMP_LT, ROCSHMEM_CMP_LE };
@@ -45,6 +46,7 @@ template <class T> RS_INLINE uint64_t bytes_of(uint64_t n) { return n >> 59 ? ~u
 
 template <class S> RS_INLINE void put(Call c, void *dest, const void *source, uint64_t bytes, int pe, bool later = false) {
   Place to = place(c, dest, bytes, pe);
+  record<LOG_PUT, S>(c.line, to.pe, to.offset, bytes);
   S::sync();
   if (to.far()) transfer<S>(PUT_COMMAND, c, to.pe, to.offset, (char *)source, bytes, later);
   else copy<S>(to.address(), (const char *)source, bytes);
@@ -53,6 +55,7 @@ template <class S> RS_INLINE void put(Call c, void *dest, const void *source, ui
 
 template <class S> RS_INLINE void get(Call c, void *dest, const void *source, uint64_t bytes, int pe, bool later = false) {
   Place from = place(c, source, bytes, pe);
+  record<LOG_GET, S>(c.line, from.pe, from.offset, bytes);
   S::sync();
   if (from.far()) transfer<S>(GET_COMMAND, c, from.pe, from.offset, (char *)dest, bytes, later);
   else copy<S>((char *)dest, from.address(), bytes);
@@ -71,6 +74,18 @@ template <class T> RS_INLINE T load(Call c, Place from) {
   T value;
   staged(Command{0, GET_COMMAND, 0, c.ctx.id, from.pe, from.offset, 0, sizeof value, 0, 0}, c.line, (char *)&value);
   return value;
+}
+
+template <class T> RS_INLINE void put_one(Call c, T *dest, T value, int pe) {
+  Place to = word(c, dest, pe);
+  record<LOG_PUT>(c.line, to.pe, to.offset, sizeof(T));
+  store(c, to, value);
+}
+
+template <class T> RS_INLINE T get_one(Call c, const T *source, int pe) {
+  Place from = word(c, source, pe);
+  record<LOG_GET>(c.line, from.pe, from.offset, sizeof(T));
+  return load<T>(c, from);
 }
 
 RS_INLINE void quiet(Call c) {
@@ -95,10 +110,11 @@ template <> struct Unsigned<8> {
   typedef unsigned long long type;
 };
 
-template <Op op, class T> RS_INLINE T atomic(Call c, const T *symmetric, int pe, T value = T(), T expected = T()) {
+template <Op op, unsigned kind = LOG_ATOMIC, class T> RS_INLINE T atomic(Call c, const T *symmetric, int pe, T value = T(), T expected = T()) {
   typedef typename Unsigned<sizeof(T)>::type U;
   Place at = word(c, symmetric, pe);
   U v = bits<U>(value);
+  record<kind>(c.line, at.pe, at.offset, v);
   if (RS_NETWORK) { // even for a mapped PE: a NIC's atomics are not atomic with a processor's
     staged(Command{0, ATOMIC_COMMAND, op, c.ctx.id, at.pe, at.offset, 0, sizeof v, v, bits<U>(expected)}, c.line, (char *)&v);
     return bits<T>(v);
@@ -120,8 +136,8 @@ RS_INLINE void put_signal(Call c, void *dest, const void *source, uint64_t bytes
   put<S>(c, dest, source, bytes, pe, true);
   if (S::index() == 0) {
     quiet(c);
-    if (op == ROCSHMEM_SIGNAL_ADD) atomic<ADD>(c, signal, pe, value);
-    else atomic<SWAP>(c, signal, pe, value);
+    if (op == ROCSHMEM_SIGNAL_ADD) atomic<ADD, LOG_SIGNAL>(c, signal, pe, value);
+    else atomic<SWAP, LOG_SIGNAL>(c, signal, pe, value);
   }
   if (RS_NETWORK) S::sync(); // only now is the source free
 }
@@ -142,12 +158,14 @@ template <class T> RS_INLINE uint64_t widened(T v) { return notation<T>() == 2 ?
 template <class T> RS_INLINE T wait_until(unsigned line, const T *p, int cmp, T value) {
   T seen;
   if ((unsigned)cmp > ROCSHMEM_CMP_LE) refuse(BAD_OPERATOR, line, cmp);
-  for (Spin spin; !holds(seen = peek(p), cmp, value);) {
+  uint64_t offset = (uintptr_t)p - (uintptr_t)state().heap, code = cmp | notation<T>() << 3;
+  record<LOG_WAIT>(line, offset, code, widened(value));
+  for (Spin spin; !holds(seen = acquire(p), cmp, value);) {
     if (spin.pause()) continue;
-    report(UNMET_WAIT, line, spin.expired, (const char *)p - state().heap, widened(seen), widened(value), (cmp & 7) | notation<T>() << 3);
+    report(UNMET_WAIT, line, spin.expired, offset, widened(seen), widened(value), code);
     hipx_exit();
   }
-  fence();
+  record<LOG_WAIT_END>(line, offset, code, widened(seen));
   return seen;
 }
 
@@ -158,9 +176,8 @@ RS_INLINE void polled() {
 }
 
 template <class T> RS_INLINE int test(const T *p, int cmp, T value) {
-  bool met = holds(peek(p), cmp, value);
-  if (met) fence();
-  else polled();
+  bool met = holds(acquire(p), cmp, value);
+  if (!met) polled();
   return met;
 }
 

@@ -66,8 +66,10 @@ template <class S> RS_INLINE int barrier(Call c, rocshmem_team_t team) {
   int me = member(team, state().pe);
   check_context(c);
   if (me < 0) refuse(BAD_TEAM, c.line);
+  record<LOG_BARRIER, S>(c.line, team.slot, team.size);
   S::sync();
   if (S::any(S::index() == 0 && !meet(c, team, me))) hipx_exit();
+  record<LOG_BARRIER_EXIT, S>(c.line, team.slot, team.size);
   return me;
 }
 
@@ -91,8 +93,10 @@ RS_COLD bool meet_blocks(unsigned line) {
 }
 
 RS_INLINE void grid_barrier(unsigned line) {
+  record<LOG_BARRIER, Group>(line, -1, gridDim.x * gridDim.y * gridDim.z);
   __syncthreads();
   if (__syncthreads_or(thread_index() == 0 && !meet_blocks(line))) hipx_exit();
+  record<LOG_BARRIER_EXIT, Group>(line, -1, gridDim.x * gridDim.y * gridDim.z);
 }
 
 RS_INLINE Call within(Call c, rocshmem_team_t team) { return Call{{c.ctx.id, team.start, team.stride, team.size}, c.line}; }

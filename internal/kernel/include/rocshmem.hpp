@@ -58,8 +58,8 @@ RS_INLINE int rocshmem_wg_ctx_create(int64_t, rocshmem_ctx_t *ctx) { return rocs
 RS_INLINE int rocshmem_wg_team_create_ctx(rocshmem_team_t team, long, rocshmem_ctx_t *ctx) { return rs::create_context(team, ctx); }
 RS_INLINE void rocshmem_wg_ctx_destroy(rocshmem_ctx_t *ctx, RS_LINE) { rs::destroy_context(ctx, line); }
 
-RS_API(void, quiet, (rs::quiet(c)), RS_LINE)
-RS_API(void, fence, (rs::quiet(c)), RS_LINE)
+RS_API(void, quiet, (rs::record<rs::LOG_QUIET>(line), rs::quiet(c)), RS_LINE)
+RS_API(void, fence, (rs::record<rs::LOG_FENCE>(line), rs::quiet(c)), RS_LINE)
 
 // rocSHMEM has neither of these two. All blocks of a grid barrier must be resident.
 RS_INLINE int rocshmem_max_num_teams() { return rs::state().max_teams; }
@@ -93,8 +93,7 @@ RS_BARRIERS(_wg, rs::Group)
 RS_TRANSFERS(putmem, getmem, void, char)
 
 RS_INLINE uint64_t rocshmem_signal_fetch(const uint64_t *sig_addr) {
-  uint64_t value = rs::peek(sig_addr);
-  return rs::polled(), rs::fence(), value;
+  return rs::polled(), rs::acquire(sig_addr);
 }
 RS_INLINE uint64_t rocshmem_signal_wait_until(uint64_t *sig_addr, int cmp, uint64_t value, RS_LINE) {
   return rs::wait_until(line, sig_addr, cmp, value);
@@ -106,8 +105,8 @@ RS_INLINE uint64_t rocshmem_signal_wait_until(uint64_t *sig_addr, int cmp, uint6
 
 #define RS_NUMBER(NAME, T)                                                                                 \
   RS_TRANSFERS(NAME##_put, NAME##_get, T, T)                                                               \
-  RS_API(void, NAME##_p, (rs::store(c, rs::word(c, dest, pe), value)), T *dest, T value, int pe, RS_LINE)  \
-  RS_API(T, NAME##_g, (rs::load<T>(c, rs::word(c, source, pe))), const T *source, int pe, RS_LINE)         \
+  RS_API(void, NAME##_p, (rs::put_one(c, dest, value, pe)), T *dest, T value, int pe, RS_LINE)             \
+  RS_API(T, NAME##_g, (rs::get_one(c, source, pe)), const T *source, int pe, RS_LINE)                      \
   RS_API(void, NAME##_broadcast_wg, (rs::broadcast(c, team, dest, source, nelems, pe_root)),               \
          rocshmem_team_t team, T *dest, const T *source, int nelems, int pe_root, RS_LINE)                 \
   RS_REDUCE(NAME##_sum, T, a + b)                                                                          \
@@ -140,5 +139,14 @@ RS_INLINE uint64_t rocshmem_signal_wait_until(uint64_t *sig_addr, int cmp, uint6
 
 // Each type costs compile time, so only those that the source names are defined.
 #include <rocshmem/types.hpp>
+
+// From here on, in the user's code, the language's own syncs are recorded too.
+#if RS_LOG_MASK
+#define __syncthreads() (rs::record<rs::LOG_SYNCTHREADS>(__LINE__), __syncthreads())
+#define __syncthreads_or(vote) (rs::record<rs::LOG_SYNCTHREADS>(__LINE__), __syncthreads_or(vote))
+#define __syncthreads_and(vote) (rs::record<rs::LOG_SYNCTHREADS>(__LINE__), __syncthreads_and(vote))
+#define __syncthreads_count(vote) (rs::record<rs::LOG_SYNCTHREADS>(__LINE__), __syncthreads_count(vote))
+#define __syncwarp(...) (rs::record<rs::LOG_SYNCWARP>(__LINE__), __syncwarp(__VA_ARGS__))
+#endif
 
 #endif

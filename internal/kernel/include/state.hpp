@@ -48,6 +48,12 @@ struct Queue {
   uint64_t buffer_count;
 };
 
+struct Log {
+  void *events;
+  unsigned long long *count;
+  uint64_t capacity, source, clock_offset, mask;
+};
+
 struct State {
   int pe, size, max_teams, max_contexts;
   int one_gpu, unused; // one_gpu: every heap of the job is in this GPU's memory
@@ -60,6 +66,7 @@ struct State {
   volatile unsigned *status;
   char *first_heaps[FIRST_HEAPS]; // saves a load from global memory
   Queue queue;
+  Log log;
 };
 
 } // namespace rs
@@ -94,6 +101,31 @@ RS_INLINE void fence() {
   else asm volatile("fence.acq_rel.sys;" ::: "memory");
 #else
   __threadfence_system();
+#endif
+}
+
+// A load that later accesses cannot pass. On NVIDIA it is far cheaper than a fence.
+template <class T> RS_INLINE T acquire(const T *p) {
+#ifdef __HIP_PLATFORM_NVIDIA__
+  if constexpr (sizeof(T) >= 4) {
+    union {
+      unsigned narrow;
+      uint64_t wide;
+      T value;
+    } word;
+    if (sizeof(T) == 4 && state().one_gpu) asm volatile("ld.acquire.gpu.b32 %0, [%1];" : "=r"(word.narrow) : "l"(p) : "memory");
+    else if (sizeof(T) == 4) asm volatile("ld.acquire.sys.b32 %0, [%1];" : "=r"(word.narrow) : "l"(p) : "memory");
+    else if (state().one_gpu) asm volatile("ld.acquire.gpu.b64 %0, [%1];" : "=l"(word.wide) : "l"(p) : "memory");
+    else asm volatile("ld.acquire.sys.b64 %0, [%1];" : "=l"(word.wide) : "l"(p) : "memory");
+    return word.value;
+  } else {
+    T value = peek(p);
+    return fence(), value;
+  }
+#else
+  T value;
+  __atomic_load(p, &value, __ATOMIC_ACQUIRE);
+  return value;
 #endif
 }
 

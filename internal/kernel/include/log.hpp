@@ -1,0 +1,63 @@
+// The kernels' side of the synchronization log. RS_LOG_MASK has a bit for each kind
+// that is recorded; where it is 0, none of this is in the code.
+#ifndef ROCSHMEM_LOG_HPP
+#define ROCSHMEM_LOG_HPP
+#include <rocshmem/state.hpp>
+
+#ifndef RS_LOG_MASK
+#define RS_LOG_MASK 0
+#endif
+
+namespace rs {
+
+#include <rocshmem/kinds.hpp>
+
+struct Event {
+  uint64_t time, a, b, c;
+  unsigned block, thread, line, source_and_kind;
+};
+
+#if RS_LOG_MASK
+// Picks one of the lanes of a wavefront that make the same call together.
+RS_INLINE bool speaks_for_wave(uint64_t call) {
+  unsigned lane = thread_index() % HIPX_WAVE_SIZE;
+#if defined(__HIP_PLATFORM_NVIDIA__)
+  return lane == __ffs(__match_any_sync(__activemask(), call)) - 1;
+#elif defined(__HIP_PLATFORM_AMD__)
+  unsigned first = __ffsll((unsigned long long)__ballot(1)) - 1;
+  return (call != (uint64_t)__shfl((unsigned long long)call, first)) | (lane == first);
+#else
+  // Lanes take turns here, so the first to make a call speaks for those that repeat it.
+  static thread_local struct { uint64_t call; unsigned lane; } recent[256];
+  call += (uint64_t(block_index()) << 32 | (thread_index() - lane)) * 0x9e3779b97f4a7c15;
+  auto &entry = recent[call * 0x9e3779b97f4a7c15 >> 56];
+  if (entry.call != call) entry = {call, lane};
+  return entry.lane == lane;
+#endif
+}
+
+RS_COLD void append(unsigned kind, unsigned line, uint64_t a, uint64_t b, uint64_t c) {
+  const Log &log = state().log;
+  const uint64_t odd = 0xff51afd7ed558ccd;
+  if (!speaks_for_wave((((line * 16ull + kind) * odd + a) * odd + b) * odd + c)) return;
+  uint64_t time = hipx_clock_ns() + log.clock_offset, i = atomicAdd(log.count, 1ull);
+  if (i >= log.capacity) return;
+  Event *e = (Event *)log.events + i;
+  *e = Event{time, a, b, c, block_index(), thread_index(), line, 0};
+  poke(&e->source_and_kind, (unsigned)log.source | kind << 16);
+}
+#endif
+
+template <unsigned kind, class S = Thread> RS_INLINE void record(unsigned line, uint64_t a = 0, uint64_t b = 0, uint64_t c = 0) {
+#if RS_LOG_MASK
+  if (RS_LOG_MASK >> kind & 1 && S::index() == 0) append(kind, line, a, b, c);
+#endif
+}
+
+} // namespace rs
+
+#if RS_LOG_MASK
+// Lets the host set this device's clock against its own.
+extern "C" __global__ void rocshmem_read_clock(uint64_t *now) { *now = hipx_clock_ns(); }
+#endif
+#endif

@@ -1,0 +1,117 @@
+package shmem
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/rocshmem-go/rocshmem/bootstrap"
+	"github.com/rocshmem-go/rocshmem/config"
+)
+
+// Run calls body once for each of n PEs, on n goroutines, and closes them. An error
+// from body, or the end of ctx, fails the job. The result joins the PEs' errors. A
+// panic in body ends the process, as in any goroutine.
+//
+// Under mpirun or srun, n is ignored: the process is one PE of the launcher's job.
+func Run(ctx context.Context, cfg config.Config, n int, body func(*PE) error) error {
+	l, err := Start(ctx, cfg, n)
+	if err != nil {
+		return err
+	}
+	defer context.AfterFunc(ctx, func() {
+		for _, pe := range l.pes {
+			pe.Abort(context.Cause(ctx))
+		}
+	})()
+	// Each PE finishes by itself, so that one which never does is named.
+	err = l.Each(func(pe *PE) error {
+		if err := body(pe); err != nil {
+			return err
+		}
+		return pe.finish()
+	})
+	return cmp.Or(err, l.release())
+}
+
+// Local is the PEs of this process, for a caller that drives them all.
+type Local struct{ pes []*PE }
+
+// Start starts the PEs that [Run] would. Ctx bounds only the start.
+func Start(ctx context.Context, cfg config.Config, n int) (*Local, error) {
+	if err := cfg.Validate(); err != nil {
+		return nil, err
+	}
+	groups, err := meet(ctx, cfg, n)
+	if err != nil {
+		return nil, err
+	}
+	l := &Local{}
+	for _, group := range groups {
+		pe := newPE(cfg, group)
+		pe.managed, l.pes = true, append(l.pes, pe)
+	}
+	if err := l.Each(func(pe *PE) error { return pe.open(ctx) }); err != nil {
+		_ = l.release() // err says more
+		return nil, err
+	}
+	return l, nil
+}
+
+func meet(ctx context.Context, cfg config.Config, n int) ([]*bootstrap.Group, error) {
+	if !bootstrap.UnderLauncher() {
+		return bootstrap.Local(cfg, n)
+	}
+	group, err := bootstrap.Launched(ctx, cfg)
+	return []*bootstrap.Group{group}, err
+}
+
+// PEs returns the PEs in rank order.
+func (l *Local) PEs() []*PE { return slices.Clone(l.pes) }
+
+// Each calls body for all PEs at once, as collective calls need, and joins their
+// errors. An error fails the job.
+func (l *Local) Each(body func(*PE) error) error {
+	errs := make([]error, len(l.pes))
+	var running sync.WaitGroup
+	for i, pe := range l.pes {
+		running.Go(func() {
+			err := errors.New("its goroutine ended without returning")
+			defer func() {
+				if errs[i] = ofPE(pe.rank, err); err != nil {
+					pe.Abort(err)
+				}
+			}()
+			err = body(pe)
+		})
+	}
+	running.Wait()
+	return errors.Join(errs...)
+}
+
+// Close closes every PE.
+func (l *Local) Close() error {
+	if errors.Is(l.pes[0].watch.Err(), errClosed) {
+		return nil
+	}
+	return cmp.Or(l.Each((*PE).finish), l.release())
+}
+
+// release comes when no PE of this process is at work in another's heap.
+func (l *Local) release() error {
+	var errs []error
+	for _, pe := range l.pes {
+		errs = append(errs, ofPE(pe.rank, pe.release()))
+	}
+	return errors.Join(errs...)
+}
+
+func ofPE(rank int, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("PE %d: %w", rank, err)
+}

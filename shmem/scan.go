@@ -1,0 +1,161 @@
+package shmem
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"math"
+	"sync"
+
+	"github.com/rocshmem-go/rocshmem/internal/region"
+)
+
+// Word is what a scan works on.
+type Word interface {
+	Integer | ~float32 | ~float64
+}
+
+// Scan says what to scan with. Its zero value is a sum from 0.
+type Scan[T Word] struct {
+	// Op is the operator, unless there is a Source.
+	Op Op
+	// Source is HIP code that defines "__device__ T combine(T a, T b)", where T is
+	// the type of the elements and a comes first. It must be associative.
+	Source string
+	// Identity is that of combine. A built-in operator knows its own.
+	Identity T
+	// Initial comes before the first element of the first member.
+	Initial T
+}
+
+// ExclusiveScan takes the members' src joined in rank order, and sets each element
+// of dst to Initial combined with all the elements before it.
+//
+// It is collective, and all members give the same scan. Each has a length of its
+// own, which may be 0. Dst is as long as src, and is src or does not overlap it. The
+// scan runs after the PE's earlier kernels, and on a GPU the data stays there.
+// Floats may be added in any order of brackets.
+func ExclusiveScan[T Word](t *Team, dst, src Buffer[T], scan Scan[T]) error {
+	const call = "scan"
+	refusal := usable(t, call, dst, src)
+	if scan.Source == "" {
+		scan.Identity = identity[T](scan.Op)
+		if scan.Op < Sum || scan.Op > Max {
+			refusal = fmt.Errorf("%s: %w: operator %d", call, ErrArgument, scan.Op)
+		}
+	}
+	var pass scanPass[T]
+	if refusal == nil {
+		pass, refusal = newScanPass(t.pe, scan)
+	}
+	if err := t.agree(call, refusal,
+		argument{"operator", int64(scan.Op)}, argument{"checksum of the source and type", int64(crc32.ChecksumIEEE([]byte(scan.Source + cType[T]())))},
+		argument{"initial value, as bits,", int64(bitsOf(scan.Initial))}, argument{"identity, as bits,", int64(bitsOf(scan.Identity))},
+	); err != nil {
+		return err
+	}
+
+	// The first member can scan at once, and no one needs the total of the last.
+	var total T
+	var err error
+	if t.rank == 0 {
+		total, err = pass(&dst, src, []T{scan.Initial})
+	} else if t.rank < t.size-1 {
+		total, err = pass(nil, src, nil)
+	}
+	if t.size == 1 {
+		return err
+	}
+	offers, err := t.exchange(call, err, bitsOf(total))
+	if err != nil || t.rank == 0 {
+		return err
+	}
+	carried := make([]T, t.rank)
+	for member := range carried {
+		carried[member] = region.Values[T](region.Bytes(offers[member].values[:]))[0]
+	}
+	_, err = pass(&dst, src, carried)
+	return err
+}
+
+// ExclusiveScanAll is [ExclusiveScan] over the world, for one caller that drives all
+// the PEs of a [Local]. Dst and src have one buffer of each PE, in rank order.
+func ExclusiveScanAll[T Word](dst, src []Buffer[T], scan Scan[T]) error {
+	for rank, b := range src {
+		if len(dst) != len(src) || b.c == nil || b.c.pe.rank != rank || b.c.pe.size != len(src) {
+			return fmt.Errorf("scan: %w: there must be one source and one destination for each PE, in rank order", ErrArgument)
+		}
+	}
+	errs := make([]error, len(src))
+	var running sync.WaitGroup
+	for rank, b := range src {
+		running.Go(func() { errs[rank] = ofPE(rank, ExclusiveScan(b.c.pe.world, dst[rank], b, scan)) })
+	}
+	running.Wait()
+	return errors.Join(errs...)
+}
+
+// scanPass scans src after the carried values, of which there is at least one
+// unless dst is nil, and returns the total of both. With a nil dst it stores nothing.
+type scanPass[T Word] func(dst *Buffer[T], src Buffer[T], carried []T) (T, error)
+
+func newScanPass[T Word](pe *PE, scan Scan[T]) (scanPass[T], error) {
+	if scan.Source != "" || region.IsGPU(pe.device) {
+		return kernelPass(pe, scan)
+	}
+	// A loop is faster on the CPU, and needs no compiler.
+	return func(dst *Buffer[T], src Buffer[T], carried []T) (T, error) {
+		elements := func(b Buffer[T]) []T { return region.Values[T](pe.memory.Host[b.at:])[:b.n] }
+		total := scan.Identity
+		for _, value := range carried {
+			total = combine(scan.Op, total, value)
+		}
+		out := elements(*cmp.Or(dst, &src))
+		for i, value := range elements(src) {
+			if dst != nil {
+				out[i] = total
+			}
+			total = combine(scan.Op, total, value)
+		}
+		return total, nil
+	}, pe.Synchronize()
+}
+
+func identity[T Word](op Op) T {
+	switch op {
+	case Product:
+		return 1
+	case Min, Max:
+		lowest, highest := limits[T]()
+		if op == Min {
+			return highest
+		}
+		return lowest
+	}
+	return 0
+}
+
+func limits[T Word]() (lowest, highest T) {
+	bits := 8 * region.SizeOf[T]()
+	switch {
+	case isFloat[T]():
+		return T(math.Inf(-1)), T(math.Inf(1))
+	case isSigned[T]():
+		return T(int64(math.MinInt64) >> (64 - bits)), T(int64(math.MaxInt64) >> (64 - bits))
+	}
+	return 0, T(uint64(math.MaxUint64) >> (64 - bits))
+}
+
+func isFloat[T Number]() bool { return T(1)/2 != 0 }
+
+func isSigned[T Number]() bool {
+	var zero T
+	return zero-1 < 0
+}
+
+func bitsOf[T Word](value T) uint64 {
+	word := []uint64{0}
+	region.Values[T](region.Bytes(word))[0] = value
+	return word[0]
+}

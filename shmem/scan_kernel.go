@@ -1,0 +1,78 @@
+package shmem
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/rocshmem-go/rocshmem/hip"
+	"github.com/rocshmem-go/rocshmem/internal/kernel"
+	"github.com/rocshmem-go/rocshmem/internal/region"
+)
+
+// scanner is what a PE keeps between scans.
+type scanner struct {
+	programs map[[2]string]*Program // by type and operator
+	states   hip.Pointer
+	values   *region.Region // the total, then the carried values
+	launches uint32
+}
+
+var builtinCombine = [...]string{Sum: "a + b", Product: "a * b", Min: "b < a ? b : a", Max: "b > a ? b : a"}
+
+func cType[T Word]() string {
+	wide := region.SizeOf[T]() / 8
+	switch {
+	case isFloat[T]():
+		return [...]string{"float", "double"}[wide]
+	case isSigned[T]():
+		return [...]string{"int", "long long"}[wide]
+	}
+	return [...]string{"unsigned", "unsigned long long"}[wide]
+}
+
+func kernelPass[T Word](pe *PE, scan Scan[T]) (scanPass[T], error) {
+	source := scan.Source
+	if source == "" {
+		result := builtinCombine[scan.Op]
+		if scan.Op <= Product && !isFloat[T]() { // signed overflow wraps in Go, and is undefined in C++
+			result = fmt.Sprintf("[](unsigned long long a, unsigned long long b) { return %s; }(a, b)", result)
+		}
+		source = "__device__ T combine(T a, T b) { return " + result + "; }"
+	}
+	program, err := pe.scanProgram(cType[T](), source)
+	s, tile := &pe.scanner, kernel.ScanTileBytes/region.SizeOf[T]()
+	return func(dst *Buffer[T], src Buffer[T], carried []T) (T, error) {
+		values := region.Values[T](s.values.Host)
+		copy(values[1:], carried)
+		s.launches++
+		err := program.Launch("scan", hip.Dim{X: max(1, (src.n+tile-1)/tile)}, hip.Dim{X: kernel.ScanThreads},
+			cmp.Or(dst, &Buffer[T]{}).pointer(), src.pointer(), uint64(src.n), scan.Identity,
+			s.values.Device+hip.Pointer(region.SizeOf[T]()), uint32(len(carried)), s.values.Device, s.states, s.launches)
+		err = cmp.Or(err, pe.Synchronize())
+		return values[0], err
+	}, err
+}
+
+// scanProgram compiles without a barrier of the world: a team calls it, and the
+// kernel waits for no other PE.
+func (pe *PE) scanProgram(typ, combine string) (program *Program, err error) {
+	s := &pe.scanner
+	if s.programs == nil {
+		tiles := uint64(pe.cfg.HeapSize)/kernel.ScanTileBytes + 1
+		if s.states, err = pe.deviceMemory(16 * (tiles + 1)); err != nil {
+			return nil, err
+		}
+		if s.values, err = region.OnHost(8*uint64(pe.size+1), pe.device); err != nil {
+			return nil, err
+		}
+		pe.onRelease(s.values.Close)
+		s.programs = map[[2]string]*Program{}
+	}
+	key := [2]string{typ, combine}
+	if s.programs[key] == nil {
+		state := pe.kernels.state
+		state.Log, state.Queue = kernel.Log{}, kernel.Queue{}
+		s.programs[key], err = pe.compile(kernel.ScanName, kernel.Scan(typ, combine), state)
+	}
+	return s.programs[key], err
+}

@@ -1,0 +1,161 @@
+package shmem
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"path"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/rocshmem-go/rocshmem/hip"
+	"github.com/rocshmem-go/rocshmem/internal/kernel"
+	"github.com/rocshmem-go/rocshmem/internal/region"
+	"github.com/rocshmem-go/rocshmem/internal/synclog"
+)
+
+// recorder keeps a PE's synchronization log. Kernels append to host memory, which
+// outlives a fault. The host has a list of its own, since no atomic counter serves
+// both; the two are merged, and cut to one buffer's size, when the log is written.
+type recorder struct {
+	pe       *PE
+	path     string
+	mask     synclog.Mask
+	capacity int
+	count    hip.Pointer
+
+	mutex    sync.Mutex
+	buffer   *region.Region // the kernels' events, then a word for the clock; nil once closed
+	host     synclog.Log
+	writeErr error
+}
+
+func (pe *PE) openSyncLog() (err error) {
+	settings := pe.cfg.SyncLog
+	if settings.File == "" {
+		return nil
+	}
+	r := &recorder{pe: pe, path: synclog.Path(settings.File, pe.rank), capacity: int(settings.Size / synclog.EventBytes), host: synclog.Log{PE: pe.rank}}
+	if r.mask, err = synclog.Select(settings.Events); err != nil {
+		return fmt.Errorf("ROCSHMEM_SYNCLOG_EVENTS %w", err)
+	}
+	// A path that cannot be written should fail now, not after the job.
+	if err := os.WriteFile(r.path, nil, 0o666); err != nil {
+		return fmt.Errorf("ROCSHMEM_SYNCLOG_FILE: %w", err)
+	}
+	if r.count, err = pe.deviceMemory(8); err != nil {
+		return err
+	}
+	if r.buffer, err = region.OnHost(uint64(r.capacity)*synclog.EventBytes+8, pe.device); err != nil {
+		return fmt.Errorf("ROCSHMEM_SYNCLOG_SIZE: %w", err)
+	}
+	pe.kernels.state.Log = kernel.Log{Events: r.buffer.Device, Count: r.count, Capacity: uint64(r.capacity), Mask: uint64(r.mask)}
+	pe.events.Store(r)
+	pe.onRelease(r.close)
+	return nil
+}
+
+// record notes an event of the host, at the line of the user's call.
+func (c *Context) record(kind synclog.Kind, a, b, d uint64) {
+	if r := c.pe.events.Load(); r != nil {
+		r.add(kind, c.id, [3]uint64{a, b, d})
+	}
+}
+
+func (r *recorder) add(kind synclog.Kind, context int, operands [3]uint64) {
+	if r.mask>>kind&1 == 0 {
+		return
+	}
+	var pcs [12]uintptr
+	frames := runtime.CallersFrames(pcs[:runtime.Callers(2, pcs[:])])
+	frame, more := frames.Next()
+	for own := path.Dir(frame.Function) + "/shmem."; more && strings.HasPrefix(frame.Function, own); {
+		frame, more = frames.Next()
+	}
+	source := r.source(path.Base(frame.File))
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if len(r.host.Events) == r.capacity {
+		r.host.Lost++
+		return
+	}
+	r.host.Events = append(r.host.Events, synclog.Event{
+		Time: time.Now().UnixNano(), Operands: operands, Block: synclog.Host, Thread: uint32(context), Line: uint32(frame.Line), Source: source, Kind: kind,
+	})
+}
+
+func (r *recorder) source(name string) uint16 {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	i := slices.Index(r.host.Sources, name)
+	if i < 0 {
+		i, r.host.Sources = len(r.host.Sources), append(r.host.Sources, name)
+	}
+	return uint16(i)
+}
+
+// forProgram completes a module's view of the log.
+func (r *recorder) forProgram(name string, module *hip.Module, log *kernel.Log) error {
+	if log.Source = uint64(r.source(name)); r.mask == 0 {
+		return nil
+	}
+	side, at, offset := r.pe.kernels.side, uint64(r.capacity)*synclog.EventBytes, int64(math.MaxInt64)
+	for range 3 { // the quickest reading is the truest
+		if err := cmp.Or(module.Launch(side, "rocshmem_read_clock", hip.Dim{}, hip.Dim{}, r.buffer.Device+hip.Pointer(at)), side.Synchronize()); err != nil {
+			return err
+		}
+		offset = min(offset, time.Now().UnixNano()-int64(region.Word64(r.buffer.Host, at).Load()))
+	}
+	log.ClockOffset = offset
+	return nil
+}
+
+// write saves the log as it stands, and returns a quotation from it.
+func (r *recorder) write() string {
+	if r == nil {
+		return ""
+	}
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if r.buffer == nil {
+		return ""
+	}
+	log, count := r.host, []uint64{0}
+	events := region.Values[synclog.Event](r.buffer.Host)[:r.capacity]
+	if r.pe.kernels.side.Read(region.Bytes(count), r.count) != nil {
+		count[0], log.Uncounted = uint64(r.capacity), events[r.capacity-1].Kind != 0
+	}
+	kept := min(count[0], uint64(r.capacity))
+	log.Events, log.Lost = slices.Concat(log.Events, events[:kept]), log.Lost+count[0]-kept
+	log.Keep(r.capacity)
+
+	file, err := os.Create(r.path)
+	if err == nil {
+		err = errors.Join(log.Write(file, r.path), file.Close())
+	}
+	if r.writeErr = err; err != nil {
+		return "\nthe synchronization log was not written: " + err.Error()
+	}
+	return log.Quote(r.path)
+}
+
+func (r *recorder) close() error {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	buffer := r.buffer
+	r.buffer = nil
+	return errors.Join(r.writeErr, buffer.Close())
+}
+
+// quoted adds the end of the synchronization log to the error of a wait.
+func (pe *PE) quoted(err error) error {
+	if text := pe.events.Load().write(); text != "" {
+		return fmt.Errorf("%w%s", err, text)
+	}
+	return err
+}

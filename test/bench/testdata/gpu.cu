@@ -1,0 +1,87 @@
+// The peers of gpu.go: NVSHMEM, CUB, the driver's copy, and two bare kernels.
+#include <chrono>
+#include <cstdio>
+#include <cstdlib>
+#include <cub/cub.cuh>
+#include <nvshmem.h>
+#include <nvshmemx.h>
+
+const size_t gib = 1 << 30;
+const int rounds = 20000;
+
+__global__ void put(char *to, const char *from, size_t chunk) {
+  nvshmemx_putmem_block(to + blockIdx.x * chunk, from + blockIdx.x * chunk, chunk, 0);
+}
+
+__global__ void put_quiet(long *word, int n) {
+  for (int i = 0; i < n; i++) nvshmem_long_p(word, i, 0), nvshmem_quiet();
+}
+
+__global__ void fetch_add(long *word, int n) {
+  long sum = 0;
+  for (int i = 0; i < n; i++) sum += nvshmem_long_atomic_fetch_add(word + (sum < 0), 1, 0); // each waits for the last
+  word[2] = sum;
+}
+
+__global__ void ping_pong(volatile long *mine, volatile long *other, bool first, long from, int n) {
+  for (long i = from + 1; i <= from + n; i++) {
+    if (first) *other = i;
+    for (long spins = 0; *mine != i;) {
+      if (++spins > 20000000) __trap();
+    }
+    if (!first) *other = i;
+  }
+}
+
+__global__ void fill(int *data) {
+  size_t i = blockIdx.x * size_t(blockDim.x) + threadIdx.x;
+  data[i] = i * 2654435761u >> 20;
+}
+
+// The best of ten runs, by the host's clock, from the launch to the end of the wait.
+template <class F> double best(F run) {
+  double least = 1e9;
+  for (int i = 0; i < 10; i++) {
+    auto start = std::chrono::steady_clock::now();
+    run();
+    if (cudaDeviceSynchronize() != cudaSuccess || cudaGetLastError() != cudaSuccess) exit(1);
+    least = std::min(least, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+  }
+  return least;
+}
+
+int main() {
+  cudaSetDevice(0);
+  nvshmem_init();
+  char *to = (char *)nvshmem_malloc(gib), *from = (char *)nvshmem_malloc(gib);
+  long *words = (long *)nvshmem_calloc(64, 8), done = 0;
+  if (!to || !from || !words) return 1;
+  fill<<<gib / 4 / 256, 256>>>((int *)from);
+
+  double least = 1e9;
+  for (size_t chunk = 4096; chunk <= 1 << 20; chunk *= 4) {
+    for (int threads = 128; threads <= 1024; threads *= 2) least = std::min(least, best([&] { put<<<gib / chunk, threads>>>(to, from, chunk); }));
+  }
+  printf("put\t%g\n", least);
+  printf("copy\t%g\n", best([&] { cudaMemcpyAsync(to, from, gib, cudaMemcpyDeviceToDevice); }));
+  printf("put + quiet\t%g\n", best([&] { put_quiet<<<1, 1>>>(words, rounds); }) / rounds);
+  printf("fetch-add\t%g\n", best([&] { fetch_add<<<1, 1>>>(words, rounds); }) / rounds);
+
+  // What a round trip costs depends on where its two words lie, so several places are tried.
+  cudaStream_t a, b;
+  cudaStreamCreateWithFlags(&a, cudaStreamNonBlocking), cudaStreamCreateWithFlags(&b, cudaStreamNonBlocking);
+  cudaMemset(to, 0, 1 << 20), cudaMemset(from, 0, 1 << 20), cudaDeviceSynchronize();
+  double sum = 0;
+  for (int place = 0; place < 8; place++) {
+    long *x = (long *)to + 8200 * place, *y = (long *)from + 8200 * place;
+    sum += best([&] { ping_pong<<<1, 1, 0, a>>>(x, y, true, done, 2000), ping_pong<<<1, 1, 0, b>>>(y, x, false, done, 2000), done += 2000; });
+  }
+  printf("ping-pong\t%g\n", sum / 8 / 2000);
+
+  void *scratch = nullptr;
+  size_t bytes = 0;
+  auto scan = [&] { cub::DeviceScan::ExclusiveSum(scratch, bytes, (int *)from, (int *)to, int(gib / 4)); };
+  scan(), cudaMalloc(&scratch, bytes);
+  printf("scan\t%g\n", best(scan));
+  nvshmem_finalize();
+}
