@@ -8,6 +8,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/hip"
 	"github.com/rocshmem-go/rocshmem/internal/kernel"
+	"github.com/rocshmem-go/rocshmem/internal/region"
 	"github.com/rocshmem-go/rocshmem/internal/watch"
 )
 
@@ -93,7 +94,10 @@ func (pe *PE) Synchronize() error {
 		if err != nil {
 			return pe.watch.Fail(err)
 		}
-		if spin.Slow(); done || pe.watch.Pause(&spin) != nil {
+		if !region.IsGPU(pe.device) { // the kernel needs this core
+			spin.Slow()
+		}
+		if done || pe.watch.Pause(&spin) != nil {
 			break
 		}
 	}
