@@ -5,9 +5,9 @@ import (
 	"hash/crc32"
 	"slices"
 
-	"github.com/rocshmem-go/rocshmem/backends"
 	"github.com/rocshmem-go/rocshmem/bootstrap"
 	"github.com/rocshmem-go/rocshmem/config"
+	"github.com/rocshmem-go/rocshmem/internal/backends"
 	"github.com/rocshmem-go/rocshmem/internal/region"
 	"github.com/rocshmem-go/rocshmem/internal/synclog"
 	"github.com/rocshmem-go/rocshmem/internal/watch"

@@ -11,11 +11,11 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/rocshmem-go/rocshmem/backends"
-	"github.com/rocshmem-go/rocshmem/backends/ipc"
 	"github.com/rocshmem-go/rocshmem/bootstrap"
 	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/hip"
+	"github.com/rocshmem-go/rocshmem/internal/backends"
+	"github.com/rocshmem-go/rocshmem/internal/backends/ipc"
 	"github.com/rocshmem-go/rocshmem/internal/heap"
 	"github.com/rocshmem-go/rocshmem/internal/queue"
 	"github.com/rocshmem-go/rocshmem/internal/region"

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/rocshmem-go/rocshmem/backends"
+	"github.com/rocshmem-go/rocshmem/internal/backends"
 	"github.com/rocshmem-go/rocshmem/internal/region"
 	"github.com/rocshmem-go/rocshmem/internal/synclog"
 	"github.com/rocshmem-go/rocshmem/internal/watch"

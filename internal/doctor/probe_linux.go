@@ -9,11 +9,11 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/rocshmem-go/rocshmem/backends/gda"
-	"github.com/rocshmem-go/rocshmem/backends/ro"
 	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/hip"
 	"github.com/rocshmem-go/rocshmem/internal/amdsmi"
+	"github.com/rocshmem-go/rocshmem/internal/backends/gda"
+	"github.com/rocshmem-go/rocshmem/internal/backends/ro"
 	"github.com/rocshmem-go/rocshmem/internal/netif"
 	"github.com/rocshmem-go/rocshmem/internal/topology"
 )

@@ -5,8 +5,8 @@ import (
 	"runtime"
 	"time"
 
-	"github.com/rocshmem-go/rocshmem/backends"
 	"github.com/rocshmem-go/rocshmem/hip"
+	"github.com/rocshmem-go/rocshmem/internal/backends"
 	"github.com/rocshmem-go/rocshmem/internal/region"
 	"github.com/rocshmem-go/rocshmem/internal/watch"
 )

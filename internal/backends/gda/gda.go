@@ -14,8 +14,8 @@ import (
 	"math"
 	"sync"
 
-	"github.com/rocshmem-go/rocshmem/backends"
 	"github.com/rocshmem-go/rocshmem/envvar"
+	"github.com/rocshmem-go/rocshmem/internal/backends"
 	"github.com/rocshmem-go/rocshmem/internal/topology"
 	"github.com/rocshmem-go/rocshmem/internal/verbs"
 )

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/rocshmem-go/rocshmem/backends"
+	"github.com/rocshmem-go/rocshmem/internal/backends"
 	"github.com/rocshmem-go/rocshmem/internal/ranges"
 	"github.com/rocshmem-go/rocshmem/internal/verbs"
 	"github.com/rocshmem-go/rocshmem/internal/watch"

@@ -1,5 +1,5 @@
 // Package backends is the contract between package shmem and the ways of moving
-// bytes between heaps. Programs use shmem, and choose with ROCSHMEM_BACKEND.
+// bytes between heaps.
 package backends
 
 import (

@@ -3,7 +3,7 @@ package ipc
 import (
 	"sync/atomic"
 
-	"github.com/rocshmem-go/rocshmem/backends"
+	"github.com/rocshmem-go/rocshmem/internal/backends"
 	"github.com/rocshmem-go/rocshmem/internal/region"
 )
 

@@ -3,7 +3,7 @@
 package ro
 
 import (
-	"github.com/rocshmem-go/rocshmem/backends"
+	"github.com/rocshmem-go/rocshmem/internal/backends"
 	"github.com/rocshmem-go/rocshmem/internal/mpi"
 )
 

@@ -15,9 +15,9 @@ import (
 	"os"
 	"sync"
 
-	"github.com/rocshmem-go/rocshmem/backends"
 	"github.com/rocshmem-go/rocshmem/bootstrap"
 	"github.com/rocshmem-go/rocshmem/config"
+	"github.com/rocshmem-go/rocshmem/internal/backends"
 	"github.com/rocshmem-go/rocshmem/internal/mpi"
 	"github.com/rocshmem-go/rocshmem/internal/region"
 )
