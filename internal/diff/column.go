@@ -2,6 +2,8 @@ package diff
 
 import (
 	"fmt"
+	"iter"
+	"maps"
 	"slices"
 	"strconv"
 
@@ -20,6 +22,10 @@ type column struct {
 
 	pending []job.Var // those of the party in hand
 	last    []job.Var // those of the latest spelling
+
+	// Kept here so that effective does not allocate them.
+	source  lone
+	reading cxx.Reading
 
 	of        []int32    // each party's spelling; past its end, 0
 	spellings []spelling // the first is for unset
@@ -58,26 +64,61 @@ func (c *column) settle(party, total int) {
 	if c.of == nil {
 		c.of = make([]int32, 0, total)
 	}
-	if len(c.spellings) == manySpellings {
-		c.spellings, c.classes = slices.Grow(c.spellings, total-party), slices.Grow(c.classes, total-party)
-	}
-	same := func(a, b job.Var) bool { return a.Name == b.Name && a.Value == b.Value && a.Unresolved == b.Unresolved }
-	if !slices.EqualFunc(c.pending, c.last, same) {
+	if !same(c.pending, c.last) {
+		if len(c.spellings) == manySpellings {
+			c.reserve(total - party)
+		}
 		c.spellings = append(c.spellings, spelling{c.classify(c.effective(c.pending)), c.pending[0].Pos})
 	}
-	c.of = append(c.of, make([]int32, party-len(c.of))...)
+	for len(c.of) < party {
+		c.of = append(c.of, 0)
+	}
 	c.of = append(c.of, int32(len(c.spellings)-1))
 	c.last, c.pending = c.pending, c.last[:0]
 }
 
+// same is slices.EqualFunc without the copies.
+func same(a, b []job.Var) bool {
+	if len(a) != len(b) {
+		return false
+	}
+	for i := range a {
+		if x, y := &a[i], &b[i]; x.Value != y.Value || x.Name != y.Name || x.Unresolved != y.Unresolved {
+			return false
+		}
+	}
+	return true
+}
+
+// reserve makes room for n more spellings, each with an effect of its own.
+func (c *column) reserve(n int) {
+	ids := make(map[effect]int32, len(c.classIDs)+n)
+	maps.Copy(ids, c.classIDs)
+	c.spellings, c.classes, c.classIDs = slices.Grow(c.spellings, n), slices.Grow(c.classes, n), ids
+}
+
+// lone is an [envvar.Source] of one entry, which needs no index.
+type lone envvar.Entry
+
+func (l *lone) Lookup(name string) (raw, origin string, ok bool) {
+	if name != l.Name {
+		return "", "", false
+	}
+	return l.Raw, l.Origin, true
+}
+
+func (l *lone) All() iter.Seq[envvar.Entry] { return slices.Values([]envvar.Entry{envvar.Entry(*l)}) }
+
 // effective is check.Settings for this setting alone. A lone valid value takes a
-// short cut, since there may be one for every rank.
+// short cut, since there may be one for every rank. The result holds until the
+// next call.
 func (c *column) effective(vars []job.Var) check.Setting {
-	if v := vars[0]; len(vars) == 1 && v.Unresolved == "" {
+	if v := &vars[0]; len(vars) == 1 && v.Unresolved == "" {
 		if value, err := c.setting.Canonical(v.Text); err == nil {
 			from := envvar.Entry{Name: v.Name, Raw: v.Text}
-			reading := cxx.Effective(c.setting, envvar.Entries(from))
-			return check.Setting{Setting: envvar.Setting{Var: c.setting, Value: value, Set: true, From: from}, CXX: &reading}
+			c.source = lone(from)
+			c.reading = cxx.Effective(c.setting, &c.source)
+			return check.Setting{Setting: envvar.Setting{Var: c.setting, Value: value, Set: true, From: from}, CXX: &c.reading}
 		}
 	}
 	_, settings := check.Settings(job.Launch{Vars: vars})

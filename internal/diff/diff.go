@@ -90,7 +90,8 @@ func (c *Comparison) AddDump(file string, d *ranks.Dump) {
 }
 
 func (c *Comparison) add(p party, vars []job.Var) {
-	for _, v := range vars {
+	for i := range vars {
+		v := &vars[i]
 		col := c.byName[v.Name]
 		switch {
 		case col == nil:
@@ -98,7 +99,7 @@ func (c *Comparison) add(p party, vars []job.Var) {
 		case v.Unresolved != "":
 			c.notes = append(c.notes, job.Unread(v.Name, v.Pos, "%s %s, so it is not compared", v.Name, v.Unresolved))
 		}
-		col.pending = append(col.pending, v)
+		col.pending = append(col.pending, *v)
 	}
 	for _, col := range c.columns {
 		if len(col.pending) > 0 {

@@ -25,12 +25,12 @@ func (d Difference) message(nameFiles bool) string {
 			places = append(places, m.place(nameFiles))
 		}
 		if more := len(g.Members) - maxShown; more > 0 {
-			places = append(places, "in "+count(more, "more file"))
+			places = append(places, "in "+finding.Plural(more, "more file"))
 		}
 		parts = append(parts, g.Value+" "+strings.Join(places, " and "))
 	}
 	if more := len(d.Groups) - maxShown; more > 0 {
-		parts = append(parts, "and "+count(more, "more value"))
+		parts = append(parts, "and "+finding.Plural(more, "more value"))
 	}
 	return d.Name + ": " + strings.Join(parts, "; ")
 }
@@ -49,20 +49,20 @@ func (m Member) place(nameFile bool) string {
 func (r Result) Summary() string {
 	var who []string
 	if r.Ranks > 0 {
-		who = append(who, count(r.Ranks, "rank"))
+		who = append(who, finding.Plural(r.Ranks, "rank"))
 	}
 	if r.Files > 0 {
-		who = append(who, count(r.Files, "file"))
+		who = append(who, finding.Plural(r.Files, "file"))
 	}
 	text := strings.Join(who, " and ")
 	errs, open := finding.Count(r.Findings, finding.Error), len(r.Findings)-len(r.Differences)
 	switch {
 	case errs > 0:
-		text += " disagree on " + count(errs, "setting")
+		text += " disagree on " + finding.Plural(errs, "setting")
 	case open > 0:
 		text += " could not be compared in full"
 	case len(r.Differences) > 0:
-		text += " agree, except on " + count(len(r.Differences), "setting") + " that may differ"
+		text += " agree, except on " + finding.Plural(len(r.Differences), "setting") + " that may differ"
 	default:
 		text += " agree"
 	}
@@ -70,11 +70,4 @@ func (r Result) Summary() string {
 		text += fmt.Sprintf("; %d unresolved", open)
 	}
 	return text
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

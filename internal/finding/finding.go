@@ -88,3 +88,11 @@ func Count(all []Finding, severity Severity) int {
 	}
 	return n
 }
+
+// Plural returns "1 error" or "2 errors".
+func Plural(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return strconv.Itoa(n) + " " + noun + "s"
+}

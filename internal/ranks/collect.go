@@ -28,6 +28,7 @@ type collector struct {
 	pairs   []pair
 	pairIDs map[string]int32 // by NAME=value
 	names   map[string]bool  // whether each is relevant
+	latest  []int32          // the pair last seen in each place of a rank's pairs
 
 	notes   []finding.Finding
 	dropped int // notes past maxNotes
@@ -76,14 +77,31 @@ func (c *collector) text(r *rank, text []byte) {
 	if c.style == srun && bytes.IndexByte(value, ':') >= 0 && bytes.Contains(value, []byte(": "+prefix)) {
 		c.stray(value)
 	}
-	switch {
+	switch place := len(r.pairs); {
+	case c.repeats(place, name, value):
+		r.pairs, r.open = append(r.pairs, c.claim(r, c.latest[place])), true
 	case c.relevant(name):
-		r.pairs, r.open = append(r.pairs, c.intern(r, text)), true
+		id := c.intern(r, text)
+		r.pairs, r.open = append(r.pairs, id), true
+		if place == len(c.latest) {
+			c.latest = append(c.latest, id)
+		}
+		c.latest[place] = id
 	case c.isSize(name):
 		if n, rest, _ := cutNumber(value); len(rest) == 0 {
 			c.size = max(c.size, n)
 		}
 	}
+}
+
+// repeats reports whether another rank just had this pair in the same place. Most
+// do, which spares them two maps that may have outgrown the cache.
+func (c *collector) repeats(place int, name, value []byte) bool {
+	if place >= len(c.latest) {
+		return false
+	}
+	p := &c.pairs[c.latest[place]]
+	return p.name == string(name) && p.text == string(value)
 }
 
 // isSize heeds only the launcher that made the labels: mpirun may start fewer
@@ -123,6 +141,11 @@ func (c *collector) intern(r *rank, assignment []byte) int32 {
 		}
 		c.pairIDs[key], c.pairs = id, append(c.pairs, pair{name, text, r.number, c.line})
 	}
+	return c.claim(r, id)
+}
+
+// claim places a pair on this line, if no lower rank has it.
+func (c *collector) claim(r *rank, id int32) int32 {
 	if p := &c.pairs[id]; r.number < p.rank {
 		p.rank, p.line = r.number, c.line
 	}

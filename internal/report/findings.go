@@ -45,19 +45,11 @@ func Summary(all []finding.Finding) string {
 	if errs+warnings+unresolved == 0 {
 		return "no problems found"
 	}
-	text := Plural(errs, "error") + ", " + Plural(warnings, "warning")
+	text := finding.Plural(errs, "error") + ", " + finding.Plural(warnings, "warning")
 	if unresolved > 0 {
 		text += fmt.Sprintf(", %d unresolved", unresolved)
 	}
 	return text
-}
-
-// Plural returns "1 error" or "2 errors".
-func Plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 // GitHub writes findings as workflow commands, which annotate a pull request.
