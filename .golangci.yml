@@ -4,6 +4,7 @@ linters:
   default: standard
   enable:
     - copyloopvar
+    - depguard
     - errorlint
     - gocognit
     - gocritic
@@ -18,6 +19,73 @@ linters:
     - unparam
     - usetesting
   settings:
+    depguard:
+      rules:
+        envvar:
+          files: ["${config-path}/envvar/**", "!$test"]
+          list-mode: strict
+          allow:
+            - $gostd
+            - github.com/caarlos0/env/v11
+        config:
+          files: ["${config-path}/config/**", "!$test"]
+          list-mode: strict
+          allow:
+            - $gostd
+            - github.com/caarlos0/env/v11
+            - github.com/rocshmem-go/rocshmem/envvar
+        hip:
+          files: ["${config-path}/hip/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/rocshmem-go/rocshmem/internal/dl
+            - github.com/rocshmem-go/rocshmem/internal/gpuapi
+            - github.com/rocshmem-go/rocshmem/internal/rtc
+          deny:
+            - {pkg: github.com/rocshmem-go/rocshmem, desc: see the table in docs/architecture.md}
+        bootstrap:
+          files: ["${config-path}/bootstrap/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/rocshmem-go/rocshmem/config
+            - github.com/rocshmem-go/rocshmem/envvar
+            - github.com/rocshmem-go/rocshmem/internal/mpi
+            - github.com/rocshmem-go/rocshmem/internal/netif
+            - github.com/rocshmem-go/rocshmem/internal/ranges
+          deny:
+            - {pkg: github.com/rocshmem-go/rocshmem, desc: see the table in docs/architecture.md}
+        backends:
+          files: ["${config-path}/internal/backends/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/rocshmem-go/rocshmem/bootstrap
+            - github.com/rocshmem-go/rocshmem/config
+            - github.com/rocshmem-go/rocshmem/envvar
+            - github.com/rocshmem-go/rocshmem/hip
+            - github.com/rocshmem-go/rocshmem/internal/backends$
+            - github.com/rocshmem-go/rocshmem/internal/mpi
+            - github.com/rocshmem-go/rocshmem/internal/ranges
+            - github.com/rocshmem-go/rocshmem/internal/region
+            - github.com/rocshmem-go/rocshmem/internal/topology
+            - github.com/rocshmem-go/rocshmem/internal/verbs
+            - github.com/rocshmem-go/rocshmem/internal/watch
+          deny:
+            - {pkg: github.com/rocshmem-go/rocshmem, desc: see the table in docs/architecture.md}
+        examples:
+          files: ["${config-path}/examples/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/rocshmem-go/rocshmem/bootstrap
+            - github.com/rocshmem-go/rocshmem/config
+            - github.com/rocshmem-go/rocshmem/envvar
+            - github.com/rocshmem-go/rocshmem/hip
+            - github.com/rocshmem-go/rocshmem/shmem
+          deny:
+            - {pkg: github.com/rocshmem-go/rocshmem, desc: see the table in docs/architecture.md}
+        below-shmem:
+          files: ["${config-path}/internal/**", "!$test"]
+          deny:
+            - {pkg: github.com/rocshmem-go/rocshmem/shmem, desc: see the table in docs/architecture.md}
     gocognit:
       min-complexity: 35
     gocritic:

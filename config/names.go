@@ -25,8 +25,8 @@ const (
 	NameUnknown    NameKind = "unknown"    // looks like a setting, and is none
 )
 
-// Name is what is known of one name.
-type Name struct {
+// NameInfo is what is known of one name.
+type NameInfo struct {
 	Name string
 	Kind NameKind
 	// Current is the name to use: a former name's successor, or the setting
@@ -37,35 +37,35 @@ type Name struct {
 
 // Names returns the names, other than the current ones, that are known to occur
 // beside rocSHMEM.
-func Names() []Name { return slices.Clone(otherNames) }
+func Names() []NameInfo { return slices.Clone(otherNames) }
 
 // Identify says what name is. Case matters, as it does in the environment.
-func Identify(name string) Name {
+func Identify(name string) NameInfo {
 	if !mayBeOurs(name) {
-		return Name{Name: name, Kind: NameUnrelated}
+		return NameInfo{Name: name, Kind: NameUnrelated}
 	}
-	if i := slices.IndexFunc(otherNames, func(n Name) bool { return n.Name == name }); i >= 0 {
+	if i := slices.IndexFunc(otherNames, func(n NameInfo) bool { return n.Name == name }); i >= 0 {
 		return otherNames[i]
 	}
 	rest, spelling := cutPrefix(strings.ToUpper(strings.TrimSpace(name)))
 	if spelling == unlike {
-		return Name{Name: name, Kind: NameUnrelated}
+		return NameInfo{Name: name, Kind: NameUnrelated}
 	}
 	if _, ok := registry().Lookup(name); ok {
-		return Name{Name: name, Kind: NameCurrent, Current: name}
+		return NameInfo{Name: name, Kind: NameCurrent, Current: name}
 	}
 	exact := strings.HasPrefix(name, prefix)
 	current := misspelled(rest)
 	switch {
 	case current == "" && guesses[rest] == "" && (isBuildName(rest) || isForeign(prefix+rest)):
-		return Name{Name: name, Kind: NameForeign, Note: "By its form, a name of a build or a test."}
+		return NameInfo{Name: name, Kind: NameForeign, Note: "By its form, a name of a build or a test."}
 	case current == "":
 		current = reworded(rest)
 	}
 	if current == "" && !exact && (spelling != alike || name != strings.ToUpper(name)) {
-		return Name{Name: name, Kind: NameUnrelated}
+		return NameInfo{Name: name, Kind: NameUnrelated}
 	}
-	return Name{Name: name, Kind: NameUnknown, Current: current}
+	return NameInfo{Name: name, Kind: NameUnknown, Current: current}
 }
 
 // mayBeOurs rules out most of an environment at a glance.
@@ -180,7 +180,7 @@ var guesses = map[string]string{
 }
 
 func isForeign(name string) bool {
-	return slices.ContainsFunc(otherNames, func(n Name) bool { return n.Name == name && n.Kind == NameForeign })
+	return slices.ContainsFunc(otherNames, func(n NameInfo) bool { return n.Name == name && n.Kind == NameForeign })
 }
 
 // isBuildName recognizes what scripts call their own paths and revisions.

@@ -15,7 +15,7 @@ const (
 
 // otherNames holds the facts of ROCm/rocm-systems at 11b0881b, its history and
 // its forks.
-var otherNames = []Name{
+var otherNames = []NameInfo{
 	{"ROCSHMEM_DEBUG", NameAlias, "ROCSHMEM_DEBUG_LEVEL", "It was announced in October 2025, but no known C++ release reads it; rocshmem-go does."},
 	{"ROCSHMEM_SQ_SIZE", NameAlias, "ROCSHMEM_GDA_SQ_SIZE", "C++ versions since March 2026 ignore it without a word; older ones and rocshmem-go read it."},
 	{"ROCSHMEM_RO_DISABLE_IPC", NameAlias, "ROCSHMEM_DISABLE_MIXED_IPC", "It is deprecated since ROCm 7.1.1; the C++ library and rocshmem-go still read it."},

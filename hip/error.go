@@ -106,7 +106,7 @@ func isUser(frame runtime.Frame) bool {
 	}
 	module := strings.TrimSuffix(reflect.TypeFor[Error]().PkgPath(), "hip")
 	for _, library := range []string{
-		module + "hip", module + "shmem", module + "backends", module + "bootstrap", module + "internal", "runtime", "sync",
+		module + "hip", module + "shmem", module + "bootstrap", module + "internal", "runtime", "sync",
 	} {
 		if strings.HasPrefix(frame.Function, library+".") || strings.HasPrefix(frame.Function, library+"/") {
 			return false

@@ -114,7 +114,7 @@ func TestKernelsOfEightDevicesWaitForEachOther(t *testing.T) {
 		var rigs [8]*rig
 		for i := range rigs {
 			rigs[i] = open(r.t, hip.Options{Platform: r.Platform(), SyncCheck: true})
-			require.NoError(r.t, rigs[i].Reach(r.Device))
+			require.NoError(r.t, rigs[i].EnablePeerAccess(r.Device))
 		}
 		var group sync.WaitGroup
 		for _, pe := range rigs {

@@ -85,8 +85,8 @@ func (d *Device) Import(handle []byte) (p Pointer, err error) {
 	return p, err
 }
 
-// Release undoes Import.
-func (d *Device) Release(p Pointer) error {
+// Unimport undoes Import.
+func (d *Device) Unimport(p Pointer) error {
 	return d.do("Release", func() error {
 		if _, ok := d.imports.take(p); !ok {
 			return failure(invalidValue, "%#x was not imported by this device", p)
@@ -95,8 +95,8 @@ func (d *Device) Release(p Pointer) error {
 	})
 }
 
-// Reach lets this device use the memory of another in the same process.
-func (d *Device) Reach(peer *Device) error {
+// EnablePeerAccess lets this device use the memory of another in the same process.
+func (d *Device) EnablePeerAccess(peer *Device) error {
 	return d.do("Reach", func() error {
 		if peer == nil || peer.Platform() != d.Platform() {
 			return failure(invalidValue, "the peer is not on the %s platform", d.Platform())

@@ -129,7 +129,7 @@ func TestHandlesCrossProcesses(t *testing.T) {
 			p, err := r.Import(handle)
 			require.NoError(r.t, err)
 			require.NoError(r.t, r.stream.Write(p, word(42)))
-			require.NoError(r.t, r.Release(p))
+			require.NoError(r.t, r.Unimport(p))
 			return
 		}
 		_, err := r.Import([]byte{1})

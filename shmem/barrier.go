@@ -76,7 +76,7 @@ func (t *Team) stalled(call string, cause error) error {
 	var missing []int
 	for member := range t.size {
 		if t.word(t.pe.layout.control(t.slot, 0), member) < t.round {
-			missing = append(missing, t.PE(member))
+			missing = append(missing, t.WorldRank(member))
 		}
 	}
 	if len(missing) == 0 { // the last came just now
@@ -115,10 +115,10 @@ func (t *Team) exchange(call string, refusal error, values ...uint64) ([]offer, 
 	}
 	all := slices.Clone(region.Values[offer](pe.control.Host[row-backends.Control:])[:t.size])
 	if odd := slices.IndexFunc(all, func(o offer) bool { return o.tag != mine[0].tag }); odd >= 0 {
-		return nil, pe.watch.Fail(fmt.Errorf("%s: PE %d is in a different collective call", call, t.PE(odd)))
+		return nil, pe.watch.Fail(fmt.Errorf("%s: PE %d is in a different collective call", call, t.WorldRank(odd)))
 	}
 	if odd := slices.IndexFunc(all, func(o offer) bool { return o.refused != 0 }); odd >= 0 && refusal == nil {
-		refusal = fmt.Errorf("%s: %w: PE %d could not make the call", call, ErrArgument, t.PE(odd))
+		refusal = fmt.Errorf("%s: %w: PE %d could not make the call", call, ErrArgument, t.WorldRank(odd))
 	}
 	return all, refusal
 }
@@ -142,7 +142,7 @@ func (t *Team) agree(call string, refusal error, arguments ...argument) error {
 	for i, a := range arguments {
 		if odd := slices.IndexFunc(all, func(o offer) bool { return o.values[i] != all[0].values[i] }); odd >= 0 {
 			return fmt.Errorf("%s: %w: the %s is %d on PE %d, but %d on PE %d",
-				call, ErrArgument, a.name, int64(all[0].values[i]), t.PE(0), int64(all[odd].values[i]), t.PE(odd))
+				call, ErrArgument, a.name, int64(all[0].values[i]), t.WorldRank(0), int64(all[odd].values[i]), t.WorldRank(odd))
 		}
 	}
 	return nil

@@ -40,14 +40,14 @@ func Broadcast[T Number](t *Team, b Buffer[T], root int) error {
 	if err := enter(t, "broadcast", b, b, argument{"root", int64(root)}); err != nil {
 		return err
 	}
-	if t.PE(root) < 0 {
+	if t.WorldRank(root) < 0 {
 		return fmt.Errorf("broadcast: %w: there is no root %d in a team of %d", ErrArgument, root, t.size)
 	}
 	b.c = t.pe.main
 	chunk := make([]T, min(b.n, chunkBytes/region.SizeOf[T]()))
 	for at := 0; at < b.n && t.rank != root; at += len(chunk) {
 		chunk = chunk[:min(len(chunk), b.n-at)]
-		if err := cmp.Or(b.Get(t.PE(root), at, chunk), b.Put(t.pe.rank, at, chunk)); err != nil {
+		if err := cmp.Or(b.Get(t.WorldRank(root), at, chunk), b.Put(t.pe.rank, at, chunk)); err != nil {
 			return err
 		}
 	}
@@ -94,15 +94,15 @@ func Reduce[T Number](t *Team, dst, src Buffer[T], op Op) error {
 	part := make([]T, len(total))
 	for at := from; at < to; at += len(total) {
 		total = total[:min(len(total), to-at)]
-		err := src.Get(t.PE(0), at, total)
+		err := src.Get(t.WorldRank(0), at, total)
 		for member := 1; member < t.size && err == nil; member++ {
-			err = src.Get(t.PE(member), at, part[:len(total)])
+			err = src.Get(t.WorldRank(member), at, part[:len(total)])
 			for i := range total {
 				total[i] = combine(op, total[i], part[i])
 			}
 		}
 		for member := 0; member < t.size && err == nil; member++ {
-			err = dst.Put(t.PE(member), at, total)
+			err = dst.Put(t.WorldRank(member), at, total)
 		}
 		if err != nil {
 			return err

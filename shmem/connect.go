@@ -90,6 +90,9 @@ func (pe *PE) connect(ctx context.Context, neighbours []int) (err error) {
 		return err
 	}
 	if pe.onRelease(pe.near.Close); !networked {
+		if pe.backend != config.BackendIPC {
+			pe.log.Info("IPC reaches every PE, so the network is not used; see ROCSHMEM_DISABLE_MIXED_IPC")
+		}
 		return nil
 	}
 

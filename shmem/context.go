@@ -127,10 +127,10 @@ func (c *Context) quiet() error {
 
 // flush comes before a wait, since a network may hold back what was put.
 func (c *Context) flush() error {
-	if c == nil || c.far == nil || c.pe.watch.Err() != nil {
-		return nil
+	if c != nil && c.far != nil && c.pe.watch.Err() == nil {
+		return c.fatal(c.far.Quiet())
 	}
-	return c.fatal(c.far.Quiet())
+	return nil
 }
 
 func (c *Context) put(pe int, to backends.Address, src []byte, later bool) error {

@@ -27,7 +27,7 @@ type PE struct {
 	rank, size int
 	watch      watch.Watch
 	traced     bool // calls are logged
-	managed    bool // its Local closes it
+	managed    bool // its Job closes it
 
 	cfg     config.Config
 	log     *slog.Logger
@@ -75,13 +75,15 @@ func newPE(cfg config.Config, group *bootstrap.Group) *PE {
 func (pe *PE) listen() {
 	ticker := time.NewTicker(100 * time.Millisecond)
 	defer ticker.Stop()
-	for pe.watch.Err() == nil {
+	for ticks := 1; pe.watch.Err() == nil; ticks++ {
 		select {
 		case <-pe.group.Failed():
 			pe.pollKernels()
 			_ = pe.watch.Fail(pe.group.Err())
 		case <-ticker.C:
-			pe.pollKernels()
+			if pe.pollKernels(); ticks%10 == 0 {
+				pe.events.Load().checkpoint()
+			}
 		case <-pe.closed:
 			return
 		}

@@ -155,7 +155,7 @@ func (b Buffer[T]) WaitUntil(index int, c Cmp, value T) (T, error) {
 			spin.Slow()
 		}
 		if holds(seen[0], c, value) {
-			b.recordWait(synclog.WaitEnd, at, c, seen[0])
+			b.recordWait(synclog.WaitEnd, at, c, value)
 			return seen[0], nil
 		}
 		if cause := pe.watch.Pause(&spin); cause != nil {

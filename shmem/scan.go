@@ -11,21 +11,22 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/region"
 )
 
-// Word is what a scan works on.
-type Word interface {
+// Scannable is what a scan works on.
+type Scannable interface {
 	Integer | ~float32 | ~float64
 }
 
 // Scan says what to scan with. Its zero value is a sum from 0.
-type Scan[T Word] struct {
-	// Op is the operator, unless there is a Source.
+type Scan[T Scannable] struct {
+	// Op is the operator, unless there is a Combine.
 	Op Op
-	// Source is HIP code that defines "__device__ T combine(T a, T b)", where T is
+	// Combine is HIP code that defines "__device__ T combine(T a, T b)", where T is
 	// the type of the elements and a comes first. It must be associative.
-	Source string
+	Combine string
 	// Identity is that of combine. A built-in operator knows its own.
 	Identity T
-	// Initial comes before the first element of the first member.
+	// Initial comes before the first element of the first member. It is not the
+	// identity by default: with Product or Min, 0 is seldom what is wanted.
 	Initial T
 }
 
@@ -34,12 +35,12 @@ type Scan[T Word] struct {
 //
 // It is collective, and all members give the same scan. Each has a length of its
 // own, which may be 0. Dst is as long as src, and is src or does not overlap it. The
-// scan runs after the PE's earlier kernels, and on a GPU the data stays there.
+// scan runs after all members' earlier kernels, and on a GPU the data stays there.
 // Floats may be added in any order of brackets.
-func ExclusiveScan[T Word](t *Team, dst, src Buffer[T], scan Scan[T]) error {
+func ExclusiveScan[T Scannable](t *Team, dst, src Buffer[T], scan Scan[T]) error {
 	const call = "scan"
 	refusal := usable(t, call, dst, src)
-	if scan.Source == "" {
+	if scan.Combine == "" {
 		scan.Identity = identity[T](scan.Op)
 		if scan.Op < Sum || scan.Op > Max {
 			refusal = fmt.Errorf("%s: %w: operator %d", call, ErrArgument, scan.Op)
@@ -49,8 +50,11 @@ func ExclusiveScan[T Word](t *Team, dst, src Buffer[T], scan Scan[T]) error {
 	if refusal == nil {
 		pass, refusal = newScanPass(t.pe, scan)
 	}
+	if t != nil { // a member's earlier kernels may put into another's src
+		refusal = cmp.Or(refusal, t.pe.Synchronize())
+	}
 	if err := t.agree(call, refusal,
-		argument{"operator", int64(scan.Op)}, argument{"checksum of the source and type", int64(crc32.ChecksumIEEE([]byte(scan.Source + cType[T]())))},
+		argument{"operator", int64(scan.Op)}, argument{"checksum of the source and type", int64(crc32.ChecksumIEEE([]byte(scan.Combine + cType[T]())))},
 		argument{"initial value, as bits,", int64(bitsOf(scan.Initial))}, argument{"identity, as bits,", int64(bitsOf(scan.Identity))},
 	); err != nil {
 		return err
@@ -80,8 +84,8 @@ func ExclusiveScan[T Word](t *Team, dst, src Buffer[T], scan Scan[T]) error {
 }
 
 // ExclusiveScanAll is [ExclusiveScan] over the world, for one caller that drives all
-// the PEs of a [Local]. Dst and src have one buffer of each PE, in rank order.
-func ExclusiveScanAll[T Word](dst, src []Buffer[T], scan Scan[T]) error {
+// the PEs of a [Job]. Dst and src have one buffer of each PE, in rank order.
+func ExclusiveScanAll[T Scannable](dst, src []Buffer[T], scan Scan[T]) error {
 	for rank, b := range src {
 		if len(dst) != len(src) || b.c == nil || b.c.pe.rank != rank || b.c.pe.size != len(src) {
 			return fmt.Errorf("scan: %w: there must be one source and one destination for each PE, in rank order", ErrArgument)
@@ -98,10 +102,10 @@ func ExclusiveScanAll[T Word](dst, src []Buffer[T], scan Scan[T]) error {
 
 // scanPass scans src after the carried values, of which there is at least one
 // unless dst is nil, and returns the total of both. With a nil dst it stores nothing.
-type scanPass[T Word] func(dst *Buffer[T], src Buffer[T], carried []T) (T, error)
+type scanPass[T Scannable] func(dst *Buffer[T], src Buffer[T], carried []T) (T, error)
 
-func newScanPass[T Word](pe *PE, scan Scan[T]) (scanPass[T], error) {
-	if scan.Source != "" || region.IsGPU(pe.device) {
+func newScanPass[T Scannable](pe *PE, scan Scan[T]) (scanPass[T], error) {
+	if scan.Combine != "" || region.IsGPU(pe.device) {
 		return kernelPass(pe, scan)
 	}
 	// A loop is faster on the CPU, and needs no compiler.
@@ -119,10 +123,10 @@ func newScanPass[T Word](pe *PE, scan Scan[T]) (scanPass[T], error) {
 			total = combine(scan.Op, total, value)
 		}
 		return total, nil
-	}, pe.Synchronize()
+	}, nil
 }
 
-func identity[T Word](op Op) T {
+func identity[T Scannable](op Op) T {
 	switch op {
 	case Product:
 		return 1
@@ -136,7 +140,7 @@ func identity[T Word](op Op) T {
 	return 0
 }
 
-func limits[T Word]() (lowest, highest T) {
+func limits[T Scannable]() (lowest, highest T) {
 	bits := 8 * region.SizeOf[T]()
 	switch {
 	case isFloat[T]():
@@ -154,7 +158,7 @@ func isSigned[T Number]() bool {
 	return zero-1 < 0
 }
 
-func bitsOf[T Word](value T) uint64 {
+func bitsOf[T Scannable](value T) uint64 {
 	word := []uint64{0}
 	region.Values[T](region.Bytes(word))[0] = value
 	return word[0]

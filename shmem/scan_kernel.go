@@ -19,7 +19,7 @@ type scanner struct {
 
 var builtinCombine = [...]string{Sum: "a + b", Product: "a * b", Min: "b < a ? b : a", Max: "b > a ? b : a"}
 
-func cType[T Word]() string {
+func cType[T Scannable]() string {
 	wide := region.SizeOf[T]() / 8
 	switch {
 	case isFloat[T]():
@@ -30,8 +30,8 @@ func cType[T Word]() string {
 	return [...]string{"unsigned", "unsigned long long"}[wide]
 }
 
-func kernelPass[T Word](pe *PE, scan Scan[T]) (scanPass[T], error) {
-	source := scan.Source
+func kernelPass[T Scannable](pe *PE, scan Scan[T]) (scanPass[T], error) {
+	source := scan.Combine
 	if source == "" {
 		result := builtinCombine[scan.Op]
 		if scan.Op <= Product && !isFloat[T]() { // signed overflow wraps in Go, and is undefined in C++

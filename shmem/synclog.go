@@ -33,6 +33,8 @@ type recorder struct {
 	buffer   *region.Region // the kernels' events, then a word for the clock; nil once closed
 	host     synclog.Log
 	writeErr error
+
+	seen, saved uint64 // counts of events, for checkpoint alone
 }
 
 func (pe *PE) openSyncLog() (err error) {
@@ -142,6 +144,26 @@ func (r *recorder) write() string {
 		return "\nthe synchronization log was not written: " + err.Error()
 	}
 	return log.Quote(r.path)
+}
+
+// checkpoint writes the log once events have stopped coming, as in a hang, since
+// the job may then be killed.
+func (r *recorder) checkpoint() {
+	if r == nil {
+		return
+	}
+	count := []uint64{0}
+	r.mutex.Lock()
+	if r.buffer != nil {
+		_ = r.pe.kernels.side.Read(region.Bytes(count), r.count) // a fault is reported elsewhere
+	}
+	total := count[0] + uint64(len(r.host.Events)) + r.host.Lost
+	r.mutex.Unlock()
+	if total == r.seen && total != r.saved {
+		r.saved = total
+		r.write()
+	}
+	r.seen = total
 }
 
 func (r *recorder) close() error {

@@ -36,8 +36,8 @@ func (t *Team) Size() int {
 	return t.size
 }
 
-// PE returns the rank in the job of a member, or -1 if there is no such member.
-func (t *Team) PE(member int) int {
+// WorldRank returns the rank in the job of a member, or -1 if there is no such member.
+func (t *Team) WorldRank(member int) int {
 	if member < 0 || member >= t.Size() {
 		return -1
 	}
@@ -86,7 +86,7 @@ func (t *Team) Split(start, stride, size int) (*Team, error) {
 	}
 	var team *Team
 	if member {
-		team = &Team{pe: pe, slot: slot, start: t.PE(start), stride: t.stride * min(stride, t.size), size: size, rank: steps / stride}
+		team = &Team{pe: pe, slot: slot, start: t.WorldRank(start), stride: t.stride * min(stride, t.size), size: size, rank: steps / stride}
 		pe.teams[slot] = team
 		clear(pe.control.Host[pe.layout.control(slot, 0)-pe.layout.control(0, 0):][:pe.layout.row])
 		err = pe.zero(pe.layout.flags+uint64(slot)*pe.layout.row, pe.layout.row)

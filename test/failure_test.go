@@ -174,11 +174,9 @@ func TestAKernelThatFaults(t *testing.T) {
 }
 
 func TestEveryKernelCompilesForGPUs(t *testing.T) {
-	files, err := filepath.Glob("../*/*/*.hip")
-	require.NoError(t, err)
-	require.NotEmpty(t, files)
-	for _, file := range files {
+	for _, file := range sources(t, ".hip") {
 		t.Run(filepath.Base(file), func(t *testing.T) {
+			t.Parallel()
 			code, err := os.ReadFile(file)
 			require.NoError(t, err)
 			if filepath.Base(file) == "scan.hip" {

@@ -150,7 +150,7 @@ func teams(r *rank) {
 		assert.Equal(r, r.me == r.n-1, last != nil)
 		ok(b.Store(r.me, 0, int32(r.me)))
 		if evens != nil {
-			assert.Equal(r, []int{r.me / 2, r.me}, []int{evens.Rank(), evens.PE(evens.Rank())})
+			assert.Equal(r, []int{r.me / 2, r.me}, []int{evens.Rank(), evens.WorldRank(evens.Rank())})
 			ok(shmem.Reduce(evens, b, b, shmem.Max))
 			assert.EqualValues(r, (r.n-1)&^1, must(b.Load(r.me, 0)))
 			inner := must(evens.Split(evens.Size()-1, 1, 1))

@@ -37,7 +37,7 @@ func sequential[T any](ranges [][]T, initial T, combine func(a, b T) T) [][]T {
 }
 
 // scanInSuite gives odd members of the team nothing, and the others uneven ranges.
-func scanInSuite[T shmem.Word](r *rank, team *shmem.Team, b shmem.Buffer[T], scan shmem.Scan[T], value func(i int) T, combine func(a, b T) T) {
+func scanInSuite[T shmem.Scannable](r *rank, team *shmem.Team, b shmem.Buffer[T], scan shmem.Scan[T], value func(i int) T, combine func(a, b T) T) {
 	if team == nil {
 		return
 	}
@@ -53,7 +53,7 @@ func scanInSuite[T shmem.Word](r *rank, team *shmem.Team, b shmem.Buffer[T], sca
 	assert.True(r, slices.Equal(sequential(ranges, scan.Initial, combine)[team.Rank()], local(r, mine)), "%T, operator %d", scan, scan.Op)
 }
 
-func builtinScansOf[T shmem.Word](r *rank, ops ...shmem.Op) {
+func builtinScansOf[T shmem.Scannable](r *rank, ops ...shmem.Op) {
 	b := alloc[T](r, 50)
 	for _, op := range ops {
 		scanInSuite(r, r.World(), b, shmem.Scan[T]{Op: op, Initial: 2},
@@ -84,7 +84,7 @@ func builtinScans(r *rank) {
 func ownOperator(r *rank) {
 	b, tail := alloc[uint64](r, 9000), must(r.World().Split(r.n/2, 1, r.n-r.n/2))
 	for _, team := range []*shmem.Team{r.World(), tail} {
-		scanInSuite(r, team, b, shmem.Scan[uint64]{Source: affineSource, Identity: affineIdentity, Initial: 3<<32 | 5},
+		scanInSuite(r, team, b, shmem.Scan[uint64]{Combine: affineSource, Identity: affineIdentity, Initial: 3<<32 | 5},
 			func(i int) uint64 { return uint64(2*i+1)<<32 | uint64(i) }, affine)
 	}
 	ok(tail.Close())
@@ -101,6 +101,18 @@ func init() {
 	}
 }
 
+func init() {
+	bodies["no-identity"] = func(r *rank) {
+		b := alloc[uint64](r, 2)
+		ok(shmem.ExclusiveScan(r.World(), b, b, shmem.Scan[uint64]{Combine: affineSource, Initial: affineIdentity}))
+	}
+}
+
+func TestAForgottenIdentityIsAnError(t *testing.T) {
+	needKernels(t)
+	assert.Contains(t, job{body: "no-identity", pes: 1}.fails(t), "Identity is not that of its operator")
+}
+
 func TestEveryBuiltinScan(t *testing.T) { job{body: "scans", pes: 3}.passes(t) }
 
 func TestScanAgreesWithASequentialOne(t *testing.T) {
@@ -112,7 +124,7 @@ func TestScanAgreesWithASequentialOne(t *testing.T) {
 	cfg, err := config.Load()
 	require.NoError(t, err)
 	cfg.HeapSize = 32 << 20
-	jobs := map[int]*shmem.Local{}
+	jobs := map[int]*shmem.Job{}
 	buffers := map[int][]shmem.Buffer[uint64]{}
 	defer func() {
 		for _, l := range jobs {
@@ -132,7 +144,7 @@ func TestScanAgreesWithASequentialOne(t *testing.T) {
 		random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
 		scan, combine := shmem.Scan[uint64]{Initial: random.Uint64() | affineIdentity}, func(a, b uint64) uint64 { return a + b }
 		if rapid.IntRange(0, 3).Draw(t, "operator") > 0 {
-			scan.Source, scan.Identity, combine = affineSource, affineIdentity, affine
+			scan.Combine, scan.Identity, combine = affineSource, affineIdentity, affine
 		}
 		ranges, dst, src := make([][]uint64, n), make([]shmem.Buffer[uint64], n), make([]shmem.Buffer[uint64], n)
 		for pe, b := range buffers[n] {

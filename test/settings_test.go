@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -15,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rocshmem-go/rocshmem/internal/mpitest"
+	"github.com/rocshmem-go/rocshmem/internal/testkit"
 	"github.com/rocshmem-go/rocshmem/shmem"
 )
 
@@ -78,27 +78,22 @@ func TestDebugLevelDrivesTheLogs(t *testing.T) {
 	assert.Equal(t, 44, strings.Count(output, "name=ROCSHMEM_"))
 }
 
-func example(t *testing.T, name string) string {
+// build compiles a program of this repository.
+func build(t *testing.T, folder string) string {
 	t.Helper()
-	if _, err := exec.LookPath("go"); err != nil {
-		t.Skip("building an example needs Go")
-	}
-	path := filepath.Join(t.TempDir(), name)
-	out, err := exec.CommandContext(t.Context(), "go", "build", "-o", path, "../examples/"+name).CombinedOutput()
+	path := filepath.Join(t.TempDir(), filepath.Base(folder))
+	out, err := exec.CommandContext(t.Context(), testkit.Program(t, "go"), "build", "-o", path, "../"+folder).CombinedOutput()
 	require.NoError(t, err, "%s", out)
 	return path
 }
 
-func TestExampleRing(t *testing.T) {
+func TestRingUnderLaunchers(t *testing.T) {
 	needKernels(t)
-	ring := example(t, "ring")
-	for _, how := range []string{"alone", "openmpi", "mpich"} {
+	ring := build(t, "examples/ring")
+	for _, how := range []string{"openmpi", "mpich"} {
 		t.Run(how, func(t *testing.T) {
-			cmd := exec.CommandContext(t.Context(), ring, "-n", "4")
-			if how != "alone" {
-				cmd = mpitest.Command(t, how, 4, ring)
-				cmd.Env = append(cmd.Environ(), "ROCSHMEM_BOOTSTRAP_TIMEOUT=120")
-			}
+			cmd := mpitest.Command(t, how, 4, ring)
+			cmd.Env = append(cmd.Environ(), "ROCSHMEM_BOOTSTRAP_TIMEOUT=120")
 			out, err := cmd.CombinedOutput()
 			require.NoError(t, err, "%s", out)
 			for pe := range 4 {
@@ -109,14 +104,8 @@ func TestExampleRing(t *testing.T) {
 }
 
 func TestExampleStall(t *testing.T) {
-	cmd := exec.CommandContext(t.Context(), example(t, "stall"))
+	cmd := exec.CommandContext(t.Context(), build(t, "examples/stall"))
 	out, _ := cmd.CombinedOutput()
 	assert.Equal(t, 1, cmd.ProcessState.ExitCode())
 	assert.Contains(t, string(out), "barrier: 3 of 4 arrived; missing: PE 2")
-}
-
-func TestExampleScan(t *testing.T) {
-	out, err := exec.CommandContext(t.Context(), example(t, "scan"), "-n", "3").CombinedOutput()
-	require.NoError(t, err, "%s", out)
-	assert.ElementsMatch(t, []string{"PE 0: [0 1]\n", "PE 1: [3 4]\n", "PE 2: [6 7]\n"}, slices.Collect(strings.Lines(string(out))))
 }

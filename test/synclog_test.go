@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -29,12 +30,12 @@ func init() {
 		var rounds int32
 		must(fmt.Sscan(os.Getenv("KERNEL"), &name, &rounds))
 		r.launch(name, 1, 2*r.Device().WaveSize(), data, signal, rounds)
-		if err := r.Synchronize(); err != nil && r.n == 1 {
+		err := r.Synchronize()
+		if err != nil && r.n == 1 {
 			fmt.Println(err)
 			os.Exit(1) // as log.Fatal would, with no Close
-		} else {
-			ok(err)
 		}
+		ok(err)
 	}
 	bodies["logged-host"] = func(r *rank) {
 		b := alloc[float32](r, 2)
@@ -107,12 +108,28 @@ func TestTheLogHasTheHostsLines(t *testing.T) {
 	output, log := logged(t, job{body: "logged-host", pes: 1, env: []string{"WAIT_TIMEOUT=1"}}, "sync.log", 0, job.fails)
 	lines := regexp.MustCompile(`block=host thread=0 (put|wait) synclog_test.go:(\d+) (.*)`).FindAllStringSubmatch(log, -1)
 	require.Len(t, lines, 2, log)
-	assert.Equal(t, []string{"put", "41", "target=0 offset=4 bytes=4", "wait", "42", "offset=4 cmp=gt value=3.5"}, append(lines[0][1:], lines[1][1:]...))
-	assert.Regexp(t, `never ended:\n.*wait synclog_test.go:42`, output)
+	assert.Equal(t, []string{"put", "42", "target=0 offset=4 bytes=4", "wait", "43", "offset=4 cmp=gt value=3.5"}, append(lines[0][1:], lines[1][1:]...))
+	assert.Regexp(t, `never ended:\n.*wait synclog_test.go:43`, output)
+}
+
+func init() {
+	bodies["hung"] = func(r *rank) {
+		ok(r.Fence())
+		for path := strings.Replace(r.cfg.SyncLog.File, "sync.log", "sync.0.log", 1); !strings.Contains(string(must(os.ReadFile(path))), " fence "); {
+			time.Sleep(10 * time.Millisecond)
+		}
+		os.Exit(1)
+	}
+}
+
+// A hung job is often killed, with no chance to write.
+func TestTheLogIsWrittenWhenEventsStop(t *testing.T) {
+	_, log := logged(t, job{body: "hung", pes: 1}, "sync.log", 0, job.fails)
+	assert.Contains(t, log, "1 events, 0 lost")
 }
 
 func TestBadLogSettingsFailAtTheStart(t *testing.T) {
 	file := "SYNCLOG_FILE=" + filepath.Join(t.TempDir(), "x")
-	assert.Contains(t, job{body: "nothing", pes: 1, env: []string{file, "SYNCLOG_EVENTS=puts"}}.fails(t), `has "puts", but the kinds are syncthreads,`)
+	assert.Contains(t, job{body: "nothing", pes: 1, env: []string{file, "SYNCLOG_EVENTS=puts"}}.fails(t), `no kind with "puts"; the kinds are syncthreads,`)
 	assert.Contains(t, job{body: "nothing", pes: 1, env: []string{file + "/no/such"}}.fails(t), "ROCSHMEM_SYNCLOG_FILE: open ")
 }

@@ -51,7 +51,7 @@ func explain(typed string) error {
 }
 
 // identify prefers a name as it was typed: RO_NET_CPU_QUEUE is a former name.
-func identify(typed string) config.Name {
+func identify(typed string) config.NameInfo {
 	upper := strings.ToUpper(strings.ReplaceAll(typed, "-", "_"))
 	if name := config.Identify(prefix + upper); name.Kind == config.NameAlias {
 		return name

@@ -42,6 +42,7 @@ const (
 	badTeam
 	badOperator // A: its number
 	unfinished  // A: the PE, or -1; B: the context
+	badIdentity
 )
 
 // Words is what only the PE knows about an error.
@@ -108,6 +109,8 @@ func (r report) err(w Words, missing []int) error {
 			return fmt.Errorf("flush of device context %d: not complete (%w)", r.B, cause)
 		}
 		return fmt.Errorf("device context %d: an operation on PE %d is not complete (%w)", r.B, r.A, cause)
+	case badIdentity:
+		return fmt.Errorf("%w: the scan's Identity is not that of its operator", w.Argument)
 	case badTeam:
 		return fmt.Errorf("%w: this PE is not in the team", w.Argument)
 	}

@@ -118,6 +118,9 @@ extern "C" __global__ void __launch_bounds__(THREADS, 3)
     for (int w = 1; w < WAVES; w++) sum = combine(sum, wave_totals[w]);
     if (tile == 0) {
       for (unsigned i = 0; i < count; i++) prefix = combine(prefix, carried[i]);
+      // A forgotten identity would give wrong numbers in silence. NaN equals nothing.
+      T first = count ? carried[0] : identity;
+      if (first == first && combine(identity, first) != first) rs::report(rs::BAD_IDENTITY, 1, false, 0, 0, 0);
     } else {
       if (lane == 0) publish(states + tile * HALVES, 2 * launch, sum);
       prefix = look_back(states, tile, launch, identity, lane);

@@ -69,12 +69,12 @@ func Open(t Ticket, device *hip.Device, sameProcess bool) (*Region, error) {
 			return nil, os.ErrClosed
 		}
 		r.Device = t.Pointer
-		return r, device.Reach(peer)
+		return r, device.EnablePeerAccess(peer)
 	}
 	p, err := device.Import(t.Handle)
 	if err != nil {
 		return nil, err
 	}
-	r.Device, r.undos = p, []func() error{func() error { return device.Release(p) }}
+	r.Device, r.undos = p, []func() error{func() error { return device.Unimport(p) }}
 	return r, nil
 }

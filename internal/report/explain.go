@@ -73,7 +73,7 @@ var kindWords = map[config.NameKind]string{
 }
 
 // ExplainName writes what is known of a name that is not a current one.
-func (s Style) ExplainName(n config.Name) string {
+func (s Style) ExplainName(n config.NameInfo) string {
 	text := kindWords[n.Kind] + " " + n.Note
 	if n.Current != "" {
 		text += " Use " + n.Current + "."

@@ -39,7 +39,7 @@ var kinds = [...]struct {
 	Barrier:     {"barrier", []string{"team", "members"}},
 	BarrierExit: {"barrier-exit", []string{"team", "members"}},
 	Wait:        {"wait", []string{"offset", "cmp", "value"}},
-	WaitEnd:     {"wait-end", []string{"offset", "cmp", "seen"}},
+	WaitEnd:     {"wait-end", []string{"offset", "cmp", "value"}},
 	Signal:      {"signal", []string{"target", "offset", "value"}},
 	Fence:       {"fence", nil},
 	Quiet:       {"quiet", nil},
@@ -68,7 +68,7 @@ func Select(list config.NameList) (Mask, error) {
 	}
 	for _, name := range list.Names() {
 		if !slices.Contains(names, name) {
-			return 0, fmt.Errorf("has %q, but the kinds are %s", name, strings.Join(slices.Compact(names), ", "))
+			return 0, fmt.Errorf("names no kind with %q; the kinds are %s", name, strings.Join(slices.Compact(names), ", "))
 		}
 	}
 	return mask, nil

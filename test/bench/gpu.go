@@ -49,7 +49,7 @@ func cost(what string, ours float64, peer string, theirs float64) {
 
 // gpuJob is PEs that share 1 GiB of source and of destination between them.
 type gpuJob struct {
-	*shmem.Local
+	*shmem.Job
 	programs []*shmem.Program
 	to, from []shmem.Buffer[int32]
 }

@@ -100,9 +100,10 @@ func (q *fakeQueue) Poll() ([]verbs.Completion, error) {
 		local, remote = remote, local
 	}
 	copy(local, remote)
-	if r.Opcode == verbs.FetchAdd {
+	switch r.Opcode {
+	case verbs.FetchAdd:
 		region.Word64(remote, 0).Add(r.Operand)
-	} else if r.Opcode == verbs.CompareSwap {
+	case verbs.CompareSwap:
 		region.Word64(remote, 0).CompareAndSwap(r.Compare, r.Operand)
 	}
 	return []verbs.Completion{{Pair: uint64(r.pair), Status: q.nic.status}}, nil

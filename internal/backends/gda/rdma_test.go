@@ -69,6 +69,7 @@ func TestRDMASettingsChooseTheNIC(t *testing.T) {
 		}
 		require.NoError(t, err)
 		assert.NoError(t, Check(cfg))
-		assert.Equal(t, c.nics, [2]string{pes[0].nic, pes[1].nic})
+		chosen := [2]string{pes[0].nic, pes[1].nic}
+		assert.Equal(t, c.nics, chosen)
 	}
 }

@@ -165,7 +165,7 @@ template <class T> RS_INLINE T wait_until(unsigned line, const T *p, int cmp, T 
     report(UNMET_WAIT, line, spin.expired, offset, widened(seen), widened(value), code);
     hipx_exit();
   }
-  record<LOG_WAIT_END>(line, offset, code, widened(seen));
+  record<LOG_WAIT_END>(line, offset, code, widened(value));
   return seen;
 }
 

@@ -18,6 +18,13 @@ struct Event {
 };
 
 #if RS_LOG_MASK
+#ifdef __HIP_PLATFORM_CPU__
+static thread_local uint64_t syncs;
+inline void synced() { syncs += thread_index() == 0; }
+#else
+RS_INLINE void synced() {}
+#endif
+
 // Picks one of the lanes of a wavefront that make the same call together.
 RS_INLINE bool speaks_for_wave(uint64_t call) {
   unsigned lane = thread_index() % HIPX_WAVE_SIZE;
@@ -27,12 +34,14 @@ RS_INLINE bool speaks_for_wave(uint64_t call) {
   unsigned first = __ffsll((unsigned long long)__ballot(1)) - 1;
   return (call != (uint64_t)__shfl((unsigned long long)call, first)) | (lane == first);
 #else
-  // Lanes take turns here, so the first to make a call speaks for those that repeat it.
-  static thread_local struct { uint64_t call; unsigned lane; } recent[256];
-  call += (uint64_t(block_index()) << 32 | (thread_index() - lane)) * 0x9e3779b97f4a7c15;
+  // Lanes take turns here, so the first to make a call speaks for each other that
+  // makes it once before the block's next __syncthreads.
+  static thread_local struct { uint64_t call, lanes; } recent[256];
+  call += (uint64_t(block_index()) << 32 | (thread_index() - lane)) * 0x9e3779b97f4a7c15 + syncs;
   auto &entry = recent[call * 0x9e3779b97f4a7c15 >> 56];
-  if (entry.call != call) entry = {call, lane};
-  return entry.lane == lane;
+  bool speaks = entry.call != call || entry.lanes >> lane & 1;
+  entry = {call, (speaks ? 0 : entry.lanes) | uint64_t(1) << lane};
+  return speaks;
 #endif
 }
 

@@ -142,7 +142,7 @@ RS_INLINE uint64_t rocshmem_signal_wait_until(uint64_t *sig_addr, int cmp, uint6
 
 // From here on, in the user's code, the language's own syncs are recorded too.
 #if RS_LOG_MASK
-#define __syncthreads() (rs::record<rs::LOG_SYNCTHREADS>(__LINE__), __syncthreads())
+#define __syncthreads() (rs::record<rs::LOG_SYNCTHREADS>(__LINE__), __syncthreads(), rs::synced())
 #define __syncthreads_or(vote) (rs::record<rs::LOG_SYNCTHREADS>(__LINE__), __syncthreads_or(vote))
 #define __syncthreads_and(vote) (rs::record<rs::LOG_SYNCTHREADS>(__LINE__), __syncthreads_and(vote))
 #define __syncthreads_count(vote) (rs::record<rs::LOG_SYNCTHREADS>(__LINE__), __syncthreads_count(vote))

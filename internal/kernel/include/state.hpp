@@ -24,7 +24,7 @@ struct rocshmem_ctx_t {
 
 namespace rs {
 
-enum Kind { MISSING_PE = 1, MISSING_BLOCKS, UNMET_WAIT, BAD_PE, BAD_RANGE, BAD_ALIGNMENT, BAD_CONTEXT, BAD_TEAM, BAD_OPERATOR, UNFINISHED };
+enum Kind { MISSING_PE = 1, MISSING_BLOCKS, UNMET_WAIT, BAD_PE, BAD_RANGE, BAD_ALIGNMENT, BAD_CONTEXT, BAD_TEAM, BAD_OPERATOR, UNFINISHED, BAD_IDENTITY };
 
 struct Report {
   unsigned kind, line, block, thread, expired, detail;

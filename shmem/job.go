@@ -18,30 +18,30 @@ import (
 //
 // Under mpirun or srun, n is ignored: the process is one PE of the launcher's job.
 func Run(ctx context.Context, cfg config.Config, n int, body func(*PE) error) error {
-	l, err := Start(ctx, cfg, n)
+	j, err := Start(ctx, cfg, n)
 	if err != nil {
 		return err
 	}
 	defer context.AfterFunc(ctx, func() {
-		for _, pe := range l.pes {
+		for _, pe := range j.pes {
 			pe.Abort(context.Cause(ctx))
 		}
 	})()
 	// Each PE finishes by itself, so that one which never does is named.
-	err = l.Each(func(pe *PE) error {
+	err = j.Each(func(pe *PE) error {
 		if err := body(pe); err != nil {
 			return err
 		}
 		return pe.finish()
 	})
-	return cmp.Or(err, l.release())
+	return cmp.Or(err, j.release())
 }
 
-// Local is the PEs of this process, for a caller that drives them all.
-type Local struct{ pes []*PE }
+// Job is the PEs that this process runs, for a caller that drives them all.
+type Job struct{ pes []*PE }
 
 // Start starts the PEs that [Run] would. Ctx bounds only the start.
-func Start(ctx context.Context, cfg config.Config, n int) (*Local, error) {
+func Start(ctx context.Context, cfg config.Config, n int) (*Job, error) {
 	if err := cfg.Validate(); err != nil {
 		return nil, err
 	}
@@ -49,16 +49,16 @@ func Start(ctx context.Context, cfg config.Config, n int) (*Local, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &Local{}
+	j := &Job{}
 	for _, group := range groups {
 		pe := newPE(cfg, group)
-		pe.managed, l.pes = true, append(l.pes, pe)
+		pe.managed, j.pes = true, append(j.pes, pe)
 	}
-	if err := l.Each(func(pe *PE) error { return pe.open(ctx) }); err != nil {
-		_ = l.release() // err says more
+	if err := j.Each(func(pe *PE) error { return pe.open(ctx) }); err != nil {
+		_ = j.release() // err says more
 		return nil, err
 	}
-	return l, nil
+	return j, nil
 }
 
 func meet(ctx context.Context, cfg config.Config, n int) ([]*bootstrap.Group, error) {
@@ -70,14 +70,14 @@ func meet(ctx context.Context, cfg config.Config, n int) ([]*bootstrap.Group, er
 }
 
 // PEs returns the PEs in rank order.
-func (l *Local) PEs() []*PE { return slices.Clone(l.pes) }
+func (j *Job) PEs() []*PE { return slices.Clone(j.pes) }
 
 // Each calls body for all PEs at once, as collective calls need, and joins their
 // errors. An error fails the job.
-func (l *Local) Each(body func(*PE) error) error {
-	errs := make([]error, len(l.pes))
+func (j *Job) Each(body func(*PE) error) error {
+	errs := make([]error, len(j.pes))
 	var running sync.WaitGroup
-	for i, pe := range l.pes {
+	for i, pe := range j.pes {
 		running.Go(func() {
 			err := errors.New("its goroutine ended without returning")
 			defer func() {
@@ -93,17 +93,17 @@ func (l *Local) Each(body func(*PE) error) error {
 }
 
 // Close closes every PE.
-func (l *Local) Close() error {
-	if errors.Is(l.pes[0].watch.Err(), errClosed) {
+func (j *Job) Close() error {
+	if errors.Is(j.pes[0].watch.Err(), errClosed) {
 		return nil
 	}
-	return cmp.Or(l.Each((*PE).finish), l.release())
+	return cmp.Or(j.Each((*PE).finish), j.release())
 }
 
 // release comes when no PE of this process is at work in another's heap.
-func (l *Local) release() error {
+func (j *Job) release() error {
 	var errs []error
-	for _, pe := range l.pes {
+	for _, pe := range j.pes {
 		errs = append(errs, ofPE(pe.rank, pe.release()))
 	}
 	return errors.Join(errs...)
