@@ -48,14 +48,13 @@ func init() {
 		ok(err)
 	}
 	bodies["killed"] = func(r *rank) {
-		ok(r.Barrier())
+		never := alloc[int32](r, 1)
 		if r.me == 1 { // it dies inside a barrier that PE 2 keeps from ending
-			time.AfterFunc(200*time.Millisecond, func() { _ = syscall.Kill(os.Getpid(), syscall.SIGKILL) })
+			time.AfterFunc(time.Second, func() { _ = syscall.Kill(os.Getpid(), syscall.SIGKILL) })
 		}
 		if r.me == 2 {
-			must(alloc[int32](r, 1).WaitUntil(0, shmem.EQ, 1))
+			must(never.WaitUntil(0, shmem.EQ, 1))
 		}
-		alloc[int32](r, 1)
 		ok(r.Barrier())
 	}
 	bodies["kernel"] = func(r *rank) {
