@@ -24,8 +24,8 @@ func TestREADME(t *testing.T) {
 	blocks := regexp.MustCompile("(?s)```console\n\\$ (.*?\n)```").FindAllStringSubmatch(string(readme), -1)
 	require.NotEmpty(t, blocks)
 	for _, block := range blocks {
-		for session := range strings.SplitSeq(block[1], "\n$ ") {
-			command, want, _ := strings.Cut(strings.TrimSuffix(session, "\n"), "\n")
+		for step := range strings.SplitSeq(block[1], "\n$ ") {
+			command, want, _ := strings.Cut(strings.TrimSuffix(step, "\n"), "\n")
 			t.Run(command, func(t *testing.T) {
 				if strings.Contains(command, "ring") {
 					needKernels(t)

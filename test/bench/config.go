@@ -92,6 +92,7 @@ func firstLoad(args []string) {
 
 func benchConfig(b *bench) {
 	tool, empty, list, self := b.build("cmd/rocshmem-env"), b.build("test/bench/testdata/empty"), variableList(), must(os.Executable())
+	static := b.build("cmd/rocshmem-env", "static")
 	for _, unrelated := range []int{100, 1000} {
 		environ := environment(unrelated)
 		laterLoads(environ, list, unrelated)
@@ -113,8 +114,9 @@ func benchConfig(b *bench) {
 				succeed(cmd.Run())
 			})
 		}
-		t = medians(501, whole(tool), whole(empty))
+		t = medians(501, whole(tool), whole(empty), whole(static))
 		ratio(fmt.Sprintf("rocshmem-env process, among %d", unrelated), t[0], "empty Go program", t[1], 2)
+		ratio("the same with -tags static", t[2], "empty Go program", t[1], 2)
 	}
 	limit("rocshmem-env memory", b.peakMiB(tool), "MiB", 20)
 }
