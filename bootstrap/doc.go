@@ -1,3 +1,5 @@
+//go:build linux
+
 // Package bootstrap lets the PEs of a job find each other, agree on their
 // settings, exchange bytes, and learn when one of them fails.
 //

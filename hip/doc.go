@@ -1,3 +1,5 @@
+//go:build linux
+
 // Package hip compiles HIP kernels at run time and launches them, on an AMD GPU,
 // an NVIDIA GPU or the CPU. It needs no cgo: it loads the vendor's libraries
 // when a device is opened. The AMD platform has never run on an AMD GPU.

@@ -1,3 +1,5 @@
+//go:build linux
+
 package hip
 
 // A Stream runs its work in order, and never waits for another stream.

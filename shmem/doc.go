@@ -1,3 +1,5 @@
+//go:build linux
+
 // Package shmem is a runtime for one-sided communication between processing
 // elements (PEs), from Go and from HIP kernels.
 //

@@ -1,3 +1,5 @@
+//go:build linux
+
 // Command ring passes each PE's rank to the next, from a kernel.
 //
 //	go run ./examples/ring -n 4

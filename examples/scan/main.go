@@ -1,3 +1,5 @@
+//go:build linux
+
 // Command scan adds up the ranges of all PEs. Each holds {1, 2}, so PE r gets {3r, 3r+1}.
 //
 //	go run ./examples/scan -n 4

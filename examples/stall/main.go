@@ -1,3 +1,5 @@
+//go:build linux
+
 // Command stall shows what a hang looks like: PE 2 skips a barrier, the others say
 // so, and the exit code is 1.
 //

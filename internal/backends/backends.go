@@ -1,3 +1,5 @@
+//go:build linux
+
 // Package backends is the contract between package shmem and the ways of moving
 // bytes between heaps.
 package backends

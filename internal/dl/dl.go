@@ -1,3 +1,5 @@
+//go:build linux
+
 // Package dl loads C libraries at run time, and calls them without cgo.
 package dl
 

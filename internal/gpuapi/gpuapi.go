@@ -1,3 +1,5 @@
+//go:build linux
+
 // Package gpuapi finds the functions of the GPU vendors' libraries. HIP follows
 // the CUDA driver's API so closely that one table serves both.
 package gpuapi

@@ -1,3 +1,5 @@
+//go:build linux
+
 // Package hiptest compiles kernels for GPUs that the machine need not have.
 package hiptest
 

@@ -1,3 +1,5 @@
+//go:build linux
+
 // Package kernel holds the header that kernels include, and the host's side of the
 // structures in it.
 package kernel

@@ -1,3 +1,5 @@
+//go:build linux
+
 package mpi
 
 // ABI is a family of MPI libraries that a program can use without being rebuilt.

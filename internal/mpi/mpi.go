@@ -1,3 +1,5 @@
+//go:build linux
+
 // Package mpi loads an MPI library at run time, Open MPI's or MPICH's, and
 // starts it once for the process.
 package mpi

@@ -1,3 +1,5 @@
+//go:build linux
+
 // Package mpitest starts the ranks of a test under a real MPI launcher.
 package mpitest
 

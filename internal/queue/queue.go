@@ -1,3 +1,5 @@
+//go:build linux
+
 // Package queue carries kernels' commands to a network backend.
 //
 // A kernel's thread draws a ticket, waits until slot ticket%depth is free, fills

@@ -1,3 +1,5 @@
+//go:build linux
+
 // Package region provides memory that the PEs of one node can share.
 package region
 

@@ -1,3 +1,5 @@
+//go:build linux
+
 // Package rtc compiles HIP source at run time, for an AMD or NVIDIA GPU or for
 // the CPU, and caches the result. It needs no device.
 package rtc

@@ -1,3 +1,5 @@
+//go:build linux
+
 // Package watch bounds every wait of a PE: by its time-out, and by the first
 // failure anywhere in the job.
 package watch

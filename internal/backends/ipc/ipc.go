@@ -1,3 +1,5 @@
+//go:build linux
+
 // Package ipc is the backend for PEs of one node. Each maps the others' heaps, so
 // the host and kernels reach them with plain loads, stores and atomics.
 package ipc

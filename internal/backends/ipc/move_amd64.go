@@ -1,3 +1,5 @@
+//go:build linux
+
 package ipc
 
 // move is copy. Between these sizes the string instruction beats Go's vector loop,

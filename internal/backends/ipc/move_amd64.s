@@ -1,3 +1,5 @@
+//go:build linux
+
 #include "textflag.h"
 
 // func moveString(dst, src *byte, n int)

@@ -1,5 +1,0 @@
-//go:build !linux
-
-package mpi
-
-func keepSignals() (restore func()) { return func() {} }
