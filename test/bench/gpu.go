@@ -107,11 +107,13 @@ func gpuFigures(args []string) {
 	plain := func(*config.Config) {}
 	onGPU(1, plain, func(j gpuJob) {
 		least := math.Inf(1)
-		for chunk := 4096; chunk <= 1<<20; chunk *= 4 {
+		for chunk := 4096; chunk <= 1<<16; chunk *= 2 {
 			for threads := 128; threads <= 1024; threads *= 2 {
 				least = min(least, j.best(func() {
-					succeed(j.programs[0].Launch("put", hip.Dim{X: gib / chunk}, hip.Dim{X: threads}, j.to[0], j.from[0], uint64(chunk)))
-				}))
+					for range 5 { // as the peers do
+						succeed(j.programs[0].Launch("put", hip.Dim{X: gib / chunk}, hip.Dim{X: threads}, j.to[0], j.from[0], uint64(chunk)))
+					}
+				})/5)
 			}
 		}
 		show("put", least)

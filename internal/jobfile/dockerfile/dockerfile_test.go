@@ -83,7 +83,7 @@ func FuzzRead(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		if strings.Contains(text, "/") {
-			t.Skip("could name a file outside the test's folder")
+			return // it could name a file outside the test's folder
 		}
 		j, err := Read(textfile.File{Name: "f", Text: text})
 		if err != nil {

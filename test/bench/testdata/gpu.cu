@@ -50,6 +50,9 @@ template <class F> double best(F run) {
   return least;
 }
 
+// A rate is timed over five calls in a row, so that one start and one wait weigh less.
+template <class F> double rate(F run) { return best([&] { run(), run(), run(), run(), run(); }) / 5; }
+
 int main() {
   cudaSetDevice(0);
   nvshmem_init();
@@ -59,11 +62,11 @@ int main() {
   fill<<<gib / 4 / 256, 256>>>((int *)from);
 
   double least = 1e9;
-  for (size_t chunk = 4096; chunk <= 1 << 20; chunk *= 4) {
-    for (int threads = 128; threads <= 1024; threads *= 2) least = std::min(least, best([&] { put<<<gib / chunk, threads>>>(to, from, chunk); }));
+  for (size_t chunk = 4096; chunk <= 1 << 16; chunk *= 2) {
+    for (int threads = 128; threads <= 1024; threads *= 2) least = std::min(least, rate([&] { put<<<gib / chunk, threads>>>(to, from, chunk); }));
   }
   printf("put\t%g\n", least);
-  printf("copy\t%g\n", best([&] { cudaMemcpyAsync(to, from, gib, cudaMemcpyDeviceToDevice); }));
+  printf("copy\t%g\n", rate([&] { cudaMemcpyAsync(to, from, gib, cudaMemcpyDeviceToDevice); }));
   printf("put + quiet\t%g\n", best([&] { put_quiet<<<1, 1>>>(words, rounds); }) / rounds);
   printf("fetch-add\t%g\n", best([&] { fetch_add<<<1, 1>>>(words, rounds); }) / rounds);
 
