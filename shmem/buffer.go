@@ -147,6 +147,15 @@ func (b Buffer[T]) locate(call string, pe, index, count int) (backends.Address, 
 }
 
 func (v view) check(call string, pe, index, count int) error {
+	if c := v.c; c != nil && !c.closed && !c.pe.traced && v.block.invalid == nil &&
+		uint(pe) < uint(c.pe.size) && index >= 0 && count <= v.n-index && c.pe.watch.Err() == nil {
+		return nil
+	}
+	return v.explain(call, pe, index, count)
+}
+
+// explain is the slow way of check, which has the reasons and the log.
+func (v view) explain(call string, pe, index, count int) error {
 	if v.c == nil {
 		return fmt.Errorf("%s: %w: the buffer was not allocated", call, ErrArgument)
 	}

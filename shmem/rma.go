@@ -167,6 +167,9 @@ func (b Buffer[T]) WaitUntil(index int, c Cmp, value T) (T, error) {
 }
 
 func (b Buffer[T]) recordWait(kind synclog.Kind, at backends.Address, c Cmp, value T) {
+	if b.c.pe.events.Load() == nil {
+		return
+	}
 	notation, bits := synclog.Unsigned, uint64(value)
 	if isFloat[T]() {
 		notation, bits = synclog.Double, math.Float64bits(float64(value))

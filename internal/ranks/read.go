@@ -27,11 +27,9 @@ func Read(name string, r io.Reader) (*Dump, error) {
 	p.adopt(guess(head))
 
 	scanner := bufio.NewScanner(decoded)
-	scanner.Buffer(make([]byte, 2*HeadSize), maxLine)
+	scanner.Buffer(make([]byte, 8*HeadSize), maxLine)
 	scanner.Split(wholeLines)
-	for scanner.Scan() {
-		p.block(scanner.Bytes())
-	}
+	p.blocks(scanner)
 	if err = scanner.Err(); errors.Is(err, bufio.ErrTooLong) {
 		err = errLongLine
 	}
@@ -48,6 +46,25 @@ func Read(name string, r io.Reader) (*Dump, error) {
 		return nil, fmt.Errorf("%s: has no line of 'srun --label env', 'mpirun --tag-output env' or 'mpiexec -l env'", name)
 	}
 	return dump, nil
+}
+
+// blocks parses each block while another goroutine reads the next.
+func (p *parser) blocks(scanner *bufio.Scanner) {
+	const ahead = 3
+	full, empty := make(chan []byte, ahead), make(chan []byte, ahead)
+	for range ahead {
+		empty <- nil
+	}
+	go func() {
+		defer close(full)
+		for scanner.Scan() {
+			full <- append(<-empty, scanner.Bytes()...)
+		}
+	}()
+	for block := range full {
+		p.block(block)
+		empty <- block[:0]
+	}
 }
 
 // wholeLines splits off as many lines as there are, to save a call for each.
