@@ -38,9 +38,9 @@ linters:
           files: ["${config-path}/hip/**", "!$test"]
           list-mode: lax
           allow:
-            - github.com/rocshmem-go/rocshmem/internal/dl
-            - github.com/rocshmem-go/rocshmem/internal/gpuapi
-            - github.com/rocshmem-go/rocshmem/internal/rtc
+            - github.com/rocshmem-go/rocshmem/internal/native/dl
+            - github.com/rocshmem-go/rocshmem/internal/native/gpuapi
+            - github.com/rocshmem-go/rocshmem/internal/native/rtc
           deny:
             - {pkg: github.com/rocshmem-go/rocshmem, desc: see the table in docs/architecture.md}
         bootstrap:
@@ -49,26 +49,26 @@ linters:
           allow:
             - github.com/rocshmem-go/rocshmem/config
             - github.com/rocshmem-go/rocshmem/envvar
-            - github.com/rocshmem-go/rocshmem/internal/mpi
-            - github.com/rocshmem-go/rocshmem/internal/netif
-            - github.com/rocshmem-go/rocshmem/internal/ranges
+            - github.com/rocshmem-go/rocshmem/internal/native/mpi
+            - github.com/rocshmem-go/rocshmem/internal/host/netif
+            - github.com/rocshmem-go/rocshmem/internal/text/ranges
           deny:
             - {pkg: github.com/rocshmem-go/rocshmem, desc: see the table in docs/architecture.md}
         backends:
-          files: ["${config-path}/internal/backends/**", "!$test"]
+          files: ["${config-path}/internal/runtime/backend/**", "!$test"]
           list-mode: lax
           allow:
             - github.com/rocshmem-go/rocshmem/bootstrap
             - github.com/rocshmem-go/rocshmem/config
             - github.com/rocshmem-go/rocshmem/envvar
             - github.com/rocshmem-go/rocshmem/hip
-            - github.com/rocshmem-go/rocshmem/internal/backends$
-            - github.com/rocshmem-go/rocshmem/internal/mpi
-            - github.com/rocshmem-go/rocshmem/internal/ranges
-            - github.com/rocshmem-go/rocshmem/internal/region
-            - github.com/rocshmem-go/rocshmem/internal/topology
-            - github.com/rocshmem-go/rocshmem/internal/verbs
-            - github.com/rocshmem-go/rocshmem/internal/watch
+            - github.com/rocshmem-go/rocshmem/internal/runtime/backend$
+            - github.com/rocshmem-go/rocshmem/internal/native/mpi
+            - github.com/rocshmem-go/rocshmem/internal/text/ranges
+            - github.com/rocshmem-go/rocshmem/internal/runtime/region
+            - github.com/rocshmem-go/rocshmem/internal/host/topology
+            - github.com/rocshmem-go/rocshmem/internal/native/verbs
+            - github.com/rocshmem-go/rocshmem/internal/runtime/watch
           deny:
             - {pkg: github.com/rocshmem-go/rocshmem, desc: see the table in docs/architecture.md}
         examples:

@@ -10,7 +10,7 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/envvar"
-	"github.com/rocshmem-go/rocshmem/internal/ranges"
+	"github.com/rocshmem-go/rocshmem/internal/text/ranges"
 )
 
 // sharedSettings returns the variables that all PEs must agree on. Values are

@@ -6,7 +6,7 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/rocshmem-go/rocshmem/internal/ranges"
+	"github.com/rocshmem-go/rocshmem/internal/text/ranges"
 )
 
 // PeerError is the first failure in a job.

@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/config"
-	"github.com/rocshmem-go/rocshmem/internal/netif"
+	"github.com/rocshmem-go/rocshmem/internal/host/netif"
 )
 
 type secret [16]byte

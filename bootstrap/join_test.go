@@ -16,7 +16,7 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/bootstrap"
 	"github.com/rocshmem-go/rocshmem/config"
-	"github.com/rocshmem-go/rocshmem/internal/testkit"
+	"github.com/rocshmem-go/rocshmem/internal/testing/testkit"
 )
 
 func text(t *testing.T, id bootstrap.ID) string {

@@ -8,7 +8,7 @@ import (
 	"strconv"
 
 	"github.com/rocshmem-go/rocshmem/config"
-	"github.com/rocshmem-go/rocshmem/internal/mpi"
+	"github.com/rocshmem-go/rocshmem/internal/native/mpi"
 )
 
 // A place is a rank and a size, as someone other than MPI gives them.

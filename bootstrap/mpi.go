@@ -11,7 +11,7 @@ import (
 	"slices"
 
 	"github.com/rocshmem-go/rocshmem/config"
-	"github.com/rocshmem-go/rocshmem/internal/mpi"
+	"github.com/rocshmem-go/rocshmem/internal/native/mpi"
 )
 
 // joinMPI uses MPI only to pass an id around. MPI can say neither who is

@@ -19,7 +19,7 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/bootstrap"
 	"github.com/rocshmem-go/rocshmem/config"
-	"github.com/rocshmem-go/rocshmem/internal/mpitest"
+	"github.com/rocshmem-go/rocshmem/internal/testing/mpitest"
 )
 
 // TestMain plays TEST_ROLE, if a test started this process as one.

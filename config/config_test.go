@@ -14,7 +14,7 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/envvar"
-	"github.com/rocshmem-go/rocshmem/internal/testkit"
+	"github.com/rocshmem-go/rocshmem/internal/testing/testkit"
 )
 
 func pairs(p ...string) envvar.Source { return envvar.Pairs("test", p) }

@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/rocshmem-go/rocshmem/config"
-	"github.com/rocshmem-go/rocshmem/internal/testkit"
+	"github.com/rocshmem-go/rocshmem/internal/testing/testkit"
 )
 
 func TestEveryRecordedNameIsKnown(t *testing.T) {

@@ -10,8 +10,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/rocshmem-go/rocshmem/internal/gpuapi"
-	"github.com/rocshmem-go/rocshmem/internal/rtc"
+	"github.com/rocshmem-go/rocshmem/internal/native/gpuapi"
+	"github.com/rocshmem-go/rocshmem/internal/native/rtc"
 )
 
 // From hip_runtime_api.h.

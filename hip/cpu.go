@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/rocshmem-go/rocshmem/internal/dl"
+	"github.com/rocshmem-go/rocshmem/internal/native/dl"
 )
 
 // cpu is the platform whose device memory is this process's own.

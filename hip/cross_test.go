@@ -9,10 +9,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/rocshmem-go/rocshmem/internal/gpuapi"
-	"github.com/rocshmem-go/rocshmem/internal/hiptest"
-	"github.com/rocshmem-go/rocshmem/internal/rtc"
-	"github.com/rocshmem-go/rocshmem/internal/testkit"
+	"github.com/rocshmem-go/rocshmem/internal/native/gpuapi"
+	"github.com/rocshmem-go/rocshmem/internal/native/rtc"
+	"github.com/rocshmem-go/rocshmem/internal/testing/hiptest"
+	"github.com/rocshmem-go/rocshmem/internal/testing/testkit"
 )
 
 func TestKernelsCompileForEveryGPU(t *testing.T) { hiptest.CrossCompile(t, kernels) }

@@ -13,9 +13,9 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/rocshmem-go/rocshmem/internal/dl"
-	"github.com/rocshmem-go/rocshmem/internal/gpuapi"
-	"github.com/rocshmem-go/rocshmem/internal/rtc"
+	"github.com/rocshmem-go/rocshmem/internal/native/dl"
+	"github.com/rocshmem-go/rocshmem/internal/native/gpuapi"
+	"github.com/rocshmem-go/rocshmem/internal/native/rtc"
 )
 
 // Codes that mean the same to HIP and CUDA.

@@ -8,7 +8,7 @@ import (
 	"sync"
 	"unsafe"
 
-	"github.com/rocshmem-go/rocshmem/internal/gpuapi"
+	"github.com/rocshmem-go/rocshmem/internal/native/gpuapi"
 )
 
 // Flags that have the same value in HIP and CUDA, but for the first.

@@ -5,9 +5,9 @@ package hip
 import (
 	"unsafe"
 
-	"github.com/rocshmem-go/rocshmem/internal/dl"
-	"github.com/rocshmem-go/rocshmem/internal/gpuapi"
-	"github.com/rocshmem-go/rocshmem/internal/rtc"
+	"github.com/rocshmem-go/rocshmem/internal/native/dl"
+	"github.com/rocshmem-go/rocshmem/internal/native/gpuapi"
+	"github.com/rocshmem-go/rocshmem/internal/native/rtc"
 )
 
 type gpuProgram struct {

@@ -6,8 +6,8 @@ import (
 	"sync"
 	"unsafe"
 
-	"github.com/rocshmem-go/rocshmem/internal/dl"
-	"github.com/rocshmem-go/rocshmem/internal/gpuapi"
+	"github.com/rocshmem-go/rocshmem/internal/native/dl"
+	"github.com/rocshmem-go/rocshmem/internal/native/gpuapi"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rocshmem-go/rocshmem/internal/rtc"
+	"github.com/rocshmem-go/rocshmem/internal/native/rtc"
 )
 
 // Source is a HIP program.

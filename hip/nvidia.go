@@ -8,8 +8,8 @@ import (
 	"sync"
 	"unsafe"
 
-	"github.com/rocshmem-go/rocshmem/internal/gpuapi"
-	"github.com/rocshmem-go/rocshmem/internal/rtc"
+	"github.com/rocshmem-go/rocshmem/internal/native/gpuapi"
+	"github.com/rocshmem-go/rocshmem/internal/native/rtc"
 )
 
 // From cuda.h.

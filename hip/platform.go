@@ -2,7 +2,7 @@
 
 package hip
 
-import "github.com/rocshmem-go/rocshmem/internal/rtc"
+import "github.com/rocshmem-go/rocshmem/internal/native/rtc"
 
 // A platform is one open device. Its callers have checked their arguments, and
 // close nothing that is in use or already closed.

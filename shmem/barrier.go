@@ -9,10 +9,10 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/bootstrap"
 	"github.com/rocshmem-go/rocshmem/config"
-	"github.com/rocshmem-go/rocshmem/internal/backends"
-	"github.com/rocshmem-go/rocshmem/internal/region"
-	"github.com/rocshmem-go/rocshmem/internal/synclog"
-	"github.com/rocshmem-go/rocshmem/internal/watch"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/backend"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/region"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/synclog"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/watch"
 )
 
 // Barrier is that of the world.
@@ -60,18 +60,18 @@ func (t *Team) sync(call string) error {
 }
 
 // tell writes data to this member's place in a row on every member.
-func (t *Team) tell(row backends.Address, data []byte) error {
+func (t *Team) tell(row backend.Address, data []byte) error {
 	for i := range t.size {
 		member := (t.rank + 1 + i) % t.size // so that not all start with the same
-		if err := t.pe.main.put(t.start+member*t.stride, row+backends.Address(len(data)*t.rank), data, false); err != nil {
+		if err := t.pe.main.put(t.start+member*t.stride, row+backend.Address(len(data)*t.rank), data, false); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (t *Team) word(row backends.Address, member int) uint64 {
-	return region.Word64(t.pe.control.Host, uint64(row-backends.Control)+uint64(8*member)).Load()
+func (t *Team) word(row backend.Address, member int) uint64 {
+	return region.Word64(t.pe.control.Host, uint64(row-backend.Control)+uint64(8*member)).Load()
 }
 
 func (t *Team) stalled(call string, cause error) error {
@@ -115,7 +115,7 @@ func (t *Team) exchange(call string, refusal error, values ...uint64) ([]offer, 
 	if err := t.barrier(call); err != nil {
 		return nil, err
 	}
-	all := slices.Clone(region.Values[offer](pe.control.Host[row-backends.Control:])[:t.size])
+	all := slices.Clone(region.Values[offer](pe.control.Host[row-backend.Control:])[:t.size])
 	if odd := slices.IndexFunc(all, func(o offer) bool { return o.tag != mine[0].tag }); odd >= 0 {
 		return nil, pe.watch.Fail(fmt.Errorf("%s: PE %d is in a different collective call", call, t.WorldRank(odd)))
 	}

@@ -10,8 +10,8 @@ import (
 	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/envvar"
 	"github.com/rocshmem-go/rocshmem/hip"
-	"github.com/rocshmem-go/rocshmem/internal/backends"
-	"github.com/rocshmem-go/rocshmem/internal/region"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/backend"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/region"
 )
 
 // Number is what a [Buffer] can hold. Kernels have no type for Go's int.
@@ -30,13 +30,13 @@ type Integer interface {
 type Buffer[T Number] struct {
 	c     *Context
 	block *block
-	at    backends.Address
+	at    backend.Address
 	n     int
 }
 
 // block is one allocation.
 type block struct {
-	at      backends.Address
+	at      backend.Address
 	invalid error // why it cannot be used
 }
 
@@ -64,7 +64,7 @@ func Alloc[T Number](pe *PE, n int) (Buffer[T], error) {
 	}
 	pe.dirty = max(pe.dirty, offset+bytes)
 	pe.logAt(config.LevelTrace, "allocated", "offset", offset, "bytes", bytes)
-	at := backends.Address(offset)
+	at := backend.Address(offset)
 	return Buffer[T]{pe.main, &block{at: at}, at, n}, pe.world.sync("alloc")
 }
 
@@ -101,7 +101,7 @@ func (b Buffer[T]) Slice(from, to int) Buffer[T] {
 	if from < 0 || from > to || to > b.n {
 		return Buffer[T]{c: b.c, block: &block{invalid: fmt.Errorf("%w: slice [%d:%d] of %d elements", ErrArgument, from, to, b.n)}}
 	}
-	return Buffer[T]{b.c, b.block, b.at + backends.Address(from*region.SizeOf[T]()), to - from}
+	return Buffer[T]{b.c, b.block, b.at + backend.Address(from*region.SizeOf[T]()), to - from}
 }
 
 // On returns b with its operations in context c, which is of the same PE.
@@ -142,8 +142,8 @@ type view struct {
 func (b Buffer[T]) view() view { return view{b.c, b.block, b.n} }
 
 // locate checks a call on count elements, and returns their address.
-func (b Buffer[T]) locate(call string, pe, index, count int) (backends.Address, error) {
-	return b.at + backends.Address(index*region.SizeOf[T]()), b.view().check(call, pe, index, count)
+func (b Buffer[T]) locate(call string, pe, index, count int) (backend.Address, error) {
+	return b.at + backend.Address(index*region.SizeOf[T]()), b.view().check(call, pe, index, count)
 }
 
 func (v view) check(call string, pe, index, count int) error {

@@ -8,14 +8,14 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/rocshmem-go/rocshmem/backends/gda"
+	"github.com/rocshmem-go/rocshmem/backends/ipc"
+	"github.com/rocshmem-go/rocshmem/backends/ro"
 	"github.com/rocshmem-go/rocshmem/config"
-	"github.com/rocshmem-go/rocshmem/internal/backends"
-	"github.com/rocshmem-go/rocshmem/internal/backends/gda"
-	"github.com/rocshmem-go/rocshmem/internal/backends/ipc"
-	"github.com/rocshmem-go/rocshmem/internal/backends/ro"
-	"github.com/rocshmem-go/rocshmem/internal/queue"
-	"github.com/rocshmem-go/rocshmem/internal/ranges"
-	"github.com/rocshmem-go/rocshmem/internal/region"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/backend"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/queue"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/region"
+	"github.com/rocshmem-go/rocshmem/internal/text/ranges"
 )
 
 // choose returns the same backend on every PE: the one that is set, or else the
@@ -26,17 +26,17 @@ func (pe *PE) choose(ctx context.Context, neighbours []int) (config.Backend, err
 		candidates = []config.Backend{pe.cfg.Backend}
 	}
 	var errs []error
-	for _, backend := range candidates {
+	for _, name := range candidates {
 		var lack string
-		if err := pe.lacks(backend, neighbours); err != nil {
+		if err := pe.lacks(name, neighbours); err != nil {
 			lack = err.Error()
 		}
-		lacks, err := backends.Gather(ctx, pe.group, "choice of a backend", lack)
+		lacks, err := backend.Gather(ctx, pe.group, "choice of a backend", lack)
 		if err != nil {
 			return "", err
 		}
 		if lack = cmp.Or(lacks...); lack == "" {
-			return backend, nil
+			return name, nil
 		}
 		var ranks []int
 		for rank, other := range lacks {
@@ -44,7 +44,7 @@ func (pe *PE) choose(ctx context.Context, neighbours []int) (config.Backend, err
 				ranks = append(ranks, rank)
 			}
 		}
-		errs = append(errs, fmt.Errorf("the %s backend cannot run on %s: %s", backend, ranges.Named("PE", ranks), lack))
+		errs = append(errs, fmt.Errorf("the %s backend cannot run on %s: %s", name, ranges.Named("PE", ranks), lack))
 	}
 	return "", errors.Join(errs...)
 }

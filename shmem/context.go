@@ -7,16 +7,16 @@ import (
 	"slices"
 
 	"github.com/rocshmem-go/rocshmem/config"
-	"github.com/rocshmem-go/rocshmem/internal/backends"
-	"github.com/rocshmem-go/rocshmem/internal/region"
-	"github.com/rocshmem-go/rocshmem/internal/synclog"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/backend"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/region"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/synclog"
 )
 
 // Context is a stream of host operations that is ordered and completed apart from
 // all others. It is for one goroutine at a time. [Buffer.On] selects it.
 type Context struct {
 	pe        *PE
-	near, far backends.Context // far is nil if every PE is near
+	near, far backend.Context // far is nil if every PE is near
 	id        int
 	closed    bool
 	scratch   [1]uint64 // for single values, so that no call allocates
@@ -106,7 +106,7 @@ func (pe *PE) Fence() error { return pe.main.Fence() }
 
 // The methods below take checked arguments. A backend's error fails the job.
 
-func (c *Context) route(pe int) backends.Context {
+func (c *Context) route(pe int) backend.Context {
 	if c.far == nil || c.pe.isNear[pe] {
 		return c.near
 	}
@@ -135,21 +135,21 @@ func (c *Context) flush() error {
 	return nil
 }
 
-func (c *Context) put(pe int, to backends.Address, src []byte, later bool) error {
+func (c *Context) put(pe int, to backend.Address, src []byte, later bool) error {
 	if len(src) == 0 {
 		return nil
 	}
 	return c.fatal(c.route(pe).Put(pe, to, src, later))
 }
 
-func (c *Context) get(pe int, from backends.Address, dst []byte, later bool) error {
+func (c *Context) get(pe int, from backend.Address, dst []byte, later bool) error {
 	if len(dst) == 0 {
 		return nil
 	}
 	return c.fatal(c.route(pe).Get(pe, from, dst, later))
 }
 
-func (c *Context) atomic(pe int, at backends.Address, a backends.Atomic) (uint64, error) {
+func (c *Context) atomic(pe int, at backend.Address, a backend.Atomic) (uint64, error) {
 	way := c.near
 	if c.far != nil { // even to a near PE: a NIC's atomics are not atomic with a processor's
 		way = c.far

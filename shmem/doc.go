@@ -21,7 +21,7 @@ package shmem
 import (
 	"errors"
 
-	"github.com/rocshmem-go/rocshmem/internal/watch"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/watch"
 )
 
 var (

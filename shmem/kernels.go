@@ -12,10 +12,10 @@ import (
 	"time"
 
 	"github.com/rocshmem-go/rocshmem/hip"
-	"github.com/rocshmem-go/rocshmem/internal/backends"
-	"github.com/rocshmem-go/rocshmem/internal/kernel"
-	"github.com/rocshmem-go/rocshmem/internal/region"
-	"github.com/rocshmem-go/rocshmem/internal/watch"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/backend"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/kernel"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/region"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/watch"
 )
 
 // kernels is what a PE keeps for its kernels.
@@ -83,7 +83,7 @@ func (pe *PE) openKernels(ctx context.Context) (err error) {
 		}
 	}
 	// This also keeps each PE from starting before all have mapped its heap.
-	devices, err := backends.Gather(ctx, pe.group, "start", pe.group.Host(pe.rank)+pe.device.ID())
+	devices, err := backend.Gather(ctx, pe.group, "start", pe.group.Host(pe.rank)+pe.device.ID())
 	if err == nil && len(slices.Compact(devices)) == 1 && pe.memory.Host == nil {
 		k.state.OneGPU = 1
 	}

@@ -11,8 +11,8 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/hip"
-	"github.com/rocshmem-go/rocshmem/internal/backends"
-	"github.com/rocshmem-go/rocshmem/internal/heap"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/backend"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/heap"
 )
 
 // layout places the flags of barriers. Each team has a slot with a word for each
@@ -41,8 +41,8 @@ func newLayout(cfg config.Config, size int) (layout, error) {
 	return l, nil
 }
 
-func (l layout) control(slot, row int) backends.Address {
-	return backends.Control + backends.Address(uint64(slot*controlRows+row)*l.row)
+func (l layout) control(slot, row int) backend.Address {
+	return backend.Control + backend.Address(uint64(slot*controlRows+row)*l.row)
 }
 
 // startGrace is added to the time-out for what only a start has to do, such as

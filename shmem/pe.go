@@ -13,15 +13,15 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/rocshmem-go/rocshmem/backends/ipc"
 	"github.com/rocshmem-go/rocshmem/bootstrap"
 	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/hip"
-	"github.com/rocshmem-go/rocshmem/internal/backends"
-	"github.com/rocshmem-go/rocshmem/internal/backends/ipc"
-	"github.com/rocshmem-go/rocshmem/internal/heap"
-	"github.com/rocshmem-go/rocshmem/internal/queue"
-	"github.com/rocshmem-go/rocshmem/internal/region"
-	"github.com/rocshmem-go/rocshmem/internal/watch"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/backend"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/heap"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/queue"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/region"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/watch"
 )
 
 // PE is one processing element of a job.
@@ -40,9 +40,9 @@ type PE struct {
 	control *region.Region
 	backend config.Backend
 	near    *ipc.Backend
-	far     backends.Backend // nil if every PE is near
-	isNear  []bool           // by rank
-	queue   *queue.Queue     // from kernels to far
+	far     backend.Backend // nil if every PE is near
+	isNear  []bool          // by rank
+	queue   *queue.Queue    // from kernels to far
 	kernels kernels
 	scanner scanner
 	events  atomic.Pointer[recorder] // nil while the synchronization log is off
@@ -211,8 +211,8 @@ func (pe *PE) onRelease(undo func() error) {
 	pe.undos = append(pe.undos, undo)
 }
 
-func (pe *PE) job() backends.Job {
-	return backends.Job{
+func (pe *PE) job() backend.Job {
+	return backend.Job{
 		Config: pe.cfg, Group: pe.group, Device: pe.device, Heap: pe.memory, Control: pe.control, Watch: &pe.watch, Log: pe.log,
 		Contexts: int(pe.cfg.MaxNumHostContexts) + 1 + pe.deviceContexts(),
 	}

@@ -9,9 +9,9 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/hip"
-	"github.com/rocshmem-go/rocshmem/internal/kernel"
-	"github.com/rocshmem-go/rocshmem/internal/region"
-	"github.com/rocshmem-go/rocshmem/internal/watch"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/kernel"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/region"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/watch"
 )
 
 // Program is HIP source, compiled for one PE. It lasts until the PE is closed.

@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/rocshmem-go/rocshmem/internal/backends"
-	"github.com/rocshmem-go/rocshmem/internal/region"
-	"github.com/rocshmem-go/rocshmem/internal/synclog"
-	"github.com/rocshmem-go/rocshmem/internal/watch"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/backend"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/region"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/synclog"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/watch"
 )
 
 // Put copies src into PE pe's elements, from index on. When it returns, src may be
@@ -85,9 +85,9 @@ func (b Buffer[T]) PutSignal(pe, index int, src []T, signal Buffer[uint64], op S
 	if err != nil {
 		return err
 	}
-	change := backends.Atomic{Op: backends.Swap, Size: 8, Operand: value}
+	change := backend.Atomic{Op: backend.Swap, Size: 8, Operand: value}
 	if op == SignalAdd {
-		change.Op = backends.Add
+		change.Op = backend.Add
 	} else if op != SignalSet {
 		return fmt.Errorf("signal: %w: operation %d", ErrArgument, op)
 	}
@@ -166,7 +166,7 @@ func (b Buffer[T]) WaitUntil(index int, c Cmp, value T) (T, error) {
 	}
 }
 
-func (b Buffer[T]) recordWait(kind synclog.Kind, at backends.Address, c Cmp, value T) {
+func (b Buffer[T]) recordWait(kind synclog.Kind, at backend.Address, c Cmp, value T) {
 	if b.c.pe.events.Load() == nil {
 		return
 	}

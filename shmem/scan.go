@@ -10,7 +10,7 @@ import (
 	"math"
 	"sync"
 
-	"github.com/rocshmem-go/rocshmem/internal/region"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/region"
 )
 
 // Scannable is what a scan works on.

@@ -7,8 +7,8 @@ import (
 	"fmt"
 
 	"github.com/rocshmem-go/rocshmem/hip"
-	"github.com/rocshmem-go/rocshmem/internal/kernel"
-	"github.com/rocshmem-go/rocshmem/internal/region"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/kernel"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/region"
 )
 
 // scanner is what a PE keeps between scans.

@@ -16,9 +16,9 @@ import (
 	"time"
 
 	"github.com/rocshmem-go/rocshmem/hip"
-	"github.com/rocshmem-go/rocshmem/internal/kernel"
-	"github.com/rocshmem-go/rocshmem/internal/region"
-	"github.com/rocshmem-go/rocshmem/internal/synclog"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/kernel"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/region"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/synclog"
 )
 
 // recorder keeps a PE's synchronization log. Kernels append to host memory, which

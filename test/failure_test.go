@@ -16,8 +16,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rocshmem-go/rocshmem/hip"
-	"github.com/rocshmem-go/rocshmem/internal/hiptest"
-	"github.com/rocshmem-go/rocshmem/internal/kernel"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/kernel"
+	"github.com/rocshmem-go/rocshmem/internal/testing/hiptest"
 	"github.com/rocshmem-go/rocshmem/shmem"
 )
 

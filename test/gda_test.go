@@ -8,7 +8,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/rocshmem-go/rocshmem/internal/testkit"
+	"github.com/rocshmem-go/rocshmem/internal/testing/testkit"
 )
 
 // The tests that need RDMA devices are in rdma_test.go, and rdma.sh runs them.

@@ -11,7 +11,7 @@ mkdir -p "$cache"
 built=$(mktemp -d "$cache/tests.XXXXXX")
 trap 'rm -rf "$built"' EXIT
 
-go test -c -tags rdma -o "$built/" ../internal/backends/gda .
+go test -c -tags rdma -o "$built/" ../backends/gda .
 
 # The compiler's path is part of the key of a cached kernel.
 settings=("CXX=$(command -v c++)" ROCSHMEM_HIP_PLATFORM=cpu ROCSHMEM_TEST_NO_SKIP=1)

@@ -16,8 +16,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/rocshmem-go/rocshmem/internal/finding"
-	"github.com/rocshmem-go/rocshmem/internal/report"
+	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
+	"github.com/rocshmem-go/rocshmem/internal/checker/output"
 )
 
 // savings are ways in which editors save the same text.
@@ -66,7 +66,7 @@ func runCase(t *testing.T, path string, stdin []byte, rows, saving string) {
 	cmd.Env, cmd.Stdin, cmd.Stderr = []string{}, bytes.NewReader(stdin), t.Output()
 	out, _ := cmd.Output()
 	var doc struct {
-		Settings []report.Setting
+		Settings []output.Setting
 		Findings []finding.Finding
 	}
 	require.NoError(t, json.Unmarshal(out, &doc))
@@ -87,7 +87,7 @@ func runCase(t *testing.T, path string, stdin []byte, rows, saving string) {
 			}
 			assert.Equal(t, cells[1], strconv.Itoa(cmd.ProcessState.ExitCode()))
 		case "value":
-			i := slices.IndexFunc(doc.Settings, func(s report.Setting) bool { return s.Name == cells[1] })
+			i := slices.IndexFunc(doc.Settings, func(s output.Setting) bool { return s.Name == cells[1] })
 			require.NotEqual(t, -1, i, row)
 			assert.Equal(t, cells[2], strings.Trim(string(doc.Settings[i].Value), `"`), row)
 		case "finding":

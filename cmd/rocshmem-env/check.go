@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rocshmem-go/rocshmem/internal/check"
-	"github.com/rocshmem-go/rocshmem/internal/finding"
-	"github.com/rocshmem-go/rocshmem/internal/report"
+	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
+	"github.com/rocshmem-go/rocshmem/internal/checker/output"
+	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
 )
 
 func newCheck() *cobra.Command {
@@ -30,7 +30,7 @@ is run. A FILE of - is standard input.`,
 
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		var findings []finding.Finding
-		var settings []check.Setting
+		var settings []rules.Setting
 		unreadable := false
 		for i := range max(len(args), 1) {
 			j, err := pick.read(args[i:])
@@ -39,13 +39,13 @@ is run. A FILE of - is standard input.`,
 				unreadable = true
 				continue
 			}
-			findings = append(findings, check.Job(j, target())...)
+			findings = append(findings, rules.Job(j, target())...)
 			launch, err := pick.launch(j)
 			if err != nil {
 				return err
 			}
 			if len(args) <= 1 && format.value == "json" {
-				_, settings = check.Settings(launch)
+				_, settings = rules.Settings(launch)
 			}
 		}
 		if unreadable && len(args) == 1 {
@@ -55,13 +55,13 @@ is run. A FILE of - is standard input.`,
 		var err error
 		switch {
 		case format.value == "json":
-			err = report.NewDocument(settings, findings).Write(os.Stdout)
+			err = output.NewDocument(settings, findings).Write(os.Stdout)
 		case format.value == "github":
-			err = write(report.GitHub(findings))
+			err = write(output.GitHub(findings))
 		case unreadable:
 			err = write(styleFor(os.Stdout).Findings(findings))
 		default:
-			err = write(styleFor(os.Stdout).Findings(findings) + report.Summary(findings) + "\n")
+			err = write(styleFor(os.Stdout).Findings(findings) + output.Summary(findings) + "\n")
 		}
 		if unreadable {
 			return cmp.Or[error](err, exitCode(2))

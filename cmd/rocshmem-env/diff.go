@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rocshmem-go/rocshmem/internal/diff"
-	"github.com/rocshmem-go/rocshmem/internal/job"
-	"github.com/rocshmem-go/rocshmem/internal/report"
+	"github.com/rocshmem-go/rocshmem/internal/checker/diff"
+	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/checker/output"
 )
 
 func newDiff() *cobra.Command {
@@ -56,7 +56,7 @@ would read differently do not pass. Variables that may differ are only noted.`,
 			return errors.New("nothing to compare: diff needs a dump of at least two ranks, or two files")
 		}
 		if format.value == "json" {
-			return cmp.Or(report.NewComparison(result).Write(os.Stdout), verdict(result.Findings, false))
+			return cmp.Or(output.NewComparison(result).Write(os.Stdout), verdict(result.Findings, false))
 		}
 		return cmp.Or(write(styleFor(os.Stdout).Findings(result.Findings)+result.Summary()+"\n"), verdict(result.Findings, false))
 	}

@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rocshmem-go/rocshmem/internal/check"
-	"github.com/rocshmem-go/rocshmem/internal/doctor"
-	"github.com/rocshmem-go/rocshmem/internal/finding"
-	"github.com/rocshmem-go/rocshmem/internal/report"
+	"github.com/rocshmem-go/rocshmem/internal/checker/doctor"
+	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
+	"github.com/rocshmem-go/rocshmem/internal/checker/output"
+	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
 )
 
 func newDoctor() *cobra.Command {
@@ -31,9 +31,9 @@ connection.`,
 		if err != nil {
 			return err
 		}
-		cfg, settings := check.Settings(j.Main())
-		findings, style := check.Job(j, target()), styleFor(os.Stdout)
-		var shown *report.Host
+		cfg, settings := rules.Settings(j.Main())
+		findings, style := rules.Job(j, target()), styleFor(os.Stdout)
+		var shown *output.Host
 		var text string
 		switch host, err := doctor.Probe(cfg); {
 		case errors.Is(err, errors.ErrUnsupported):
@@ -42,15 +42,15 @@ connection.`,
 			return err
 		default:
 			findings = finding.Tidy(append(findings, host.Findings(j.Main(), target())...))
-			shown = report.NewHost(host, cfg)
+			shown = output.NewHost(host, cfg)
 			text = style.Host(shown)
 		}
 		if format.value == "json" {
-			doc := report.NewDocument(settings, findings)
+			doc := output.NewDocument(settings, findings)
 			doc.Host = shown
 			return cmp.Or(doc.Write(os.Stdout), verdict(findings, false))
 		}
-		return cmp.Or(write(text+style.Findings(findings)+report.Summary(findings)+"\n"), verdict(findings, false))
+		return cmp.Or(write(text+style.Findings(findings)+output.Summary(findings)+"\n"), verdict(findings, false))
 	}
 	return cmd
 }

@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rocshmem-go/rocshmem/config"
-	"github.com/rocshmem-go/rocshmem/internal/check"
-	"github.com/rocshmem-go/rocshmem/internal/job"
+	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
 )
 
 func newExec() *cobra.Command {
@@ -44,11 +44,11 @@ is 127 if COMMAND is not found, and 126 if it cannot be run.`,
 			}
 			j.Launches[0], base = overlay(j.Launches[0], base)
 		}
-		if err := warn(check.Respelled(j, target())); err != nil {
+		if err := warn(rules.Respelled(j, target())); err != nil {
 			complain(args[0] + " was not started")
 			return err
 		}
-		cfg, _ := check.Settings(j.Main())
+		cfg, _ := rules.Settings(j.Main())
 		environ, err := cfg.Environ(base)
 		if err != nil {
 			return err

@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rocshmem-go/rocshmem/config"
-	"github.com/rocshmem-go/rocshmem/internal/check"
-	"github.com/rocshmem-go/rocshmem/internal/job"
+	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
 )
 
 const prefix = "ROCSHMEM_"
@@ -43,8 +43,8 @@ func explain(typed string) error {
 	if name.Kind != config.NameCurrent {
 		parts = append(parts, style.ExplainName(name))
 	}
-	_, settings := check.Settings(job.FromEnviron(os.Environ()).Launches[0])
-	if i := slices.IndexFunc(settings, func(s check.Setting) bool { return s.Name == name.Current }); i >= 0 {
+	_, settings := rules.Settings(job.FromEnviron(os.Environ()).Launches[0])
+	if i := slices.IndexFunc(settings, func(s rules.Setting) bool { return s.Name == name.Current }); i >= 0 {
 		parts = append(parts, style.ExplainSetting(settings[i]))
 	}
 	return write(strings.Join(parts, "\n"))

@@ -4,10 +4,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rocshmem-go/rocshmem/config"
-	"github.com/rocshmem-go/rocshmem/internal/check"
-	"github.com/rocshmem-go/rocshmem/internal/cxx"
-	"github.com/rocshmem-go/rocshmem/internal/export"
-	"github.com/rocshmem-go/rocshmem/internal/job"
+	"github.com/rocshmem-go/rocshmem/internal/checker/export"
+	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
+	"github.com/rocshmem-go/rocshmem/internal/release"
 )
 
 func newExport() *cobra.Command {
@@ -26,7 +26,7 @@ func newExport() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if err := warn(check.Respelled(j, target())); err != nil {
+		if err := warn(rules.Respelled(j, target())); err != nil {
 			return err
 		}
 		pairs, err := canonicalPairs(j.Main())
@@ -56,10 +56,10 @@ func canonicalPairs(launch job.Launch) ([]string, error) {
 		}
 		named = append(named, declared.Name+"=")
 		// After an eval, another name must not be left with a misread value.
-		if value, _ := declared.Canonical(v.Text); cxx.Knows(declared, v.Name) && cxx.Misreads(declared, v.Text, value) {
+		if value, _ := declared.Canonical(v.Text); release.Knows(declared, v.Name) && release.Misreads(declared, v.Text, value) {
 			named = append(named, v.Name+"=")
 		}
 	}
-	cfg, _ := check.Settings(launch)
+	cfg, _ := rules.Settings(launch)
 	return cfg.Environ(named)
 }

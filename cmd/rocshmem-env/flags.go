@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rocshmem-go/rocshmem/internal/check"
+	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
 )
 
 // choice is a flag with a fixed set of values.
@@ -35,7 +35,7 @@ func addChoice(cmd *cobra.Command, name, initial, usage string, allowed ...strin
 	return c
 }
 
-func addTarget(cmd *cobra.Command) func() check.Target {
-	c := addChoice(cmd, "target", string(check.CXX), "library that the job runs", string(check.CXX), string(check.Go))
-	return func() check.Target { return check.Target(c.value) }
+func addTarget(cmd *cobra.Command) func() rules.Target {
+	c := addChoice(cmd, "target", string(rules.CXX), "library that the job runs", string(rules.CXX), string(rules.Go))
+	return func() rules.Target { return rules.Target(c.value) }
 }

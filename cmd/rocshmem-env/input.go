@@ -12,16 +12,16 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rocshmem-go/rocshmem/internal/job"
-	"github.com/rocshmem-go/rocshmem/internal/jobfile"
-	"github.com/rocshmem-go/rocshmem/internal/ranks"
-	"github.com/rocshmem-go/rocshmem/internal/textfile"
+	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/ranks"
+	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
 const dumpForm = "ranks"
 
 func addForm(cmd *cobra.Command) *choice {
-	return addChoice(cmd, "form", "", "read FILE as", append(slices.Clip(jobfile.Forms), dumpForm)...)
+	return addChoice(cmd, "form", "", "read FILE as", append(slices.Clip(reader.Forms), dumpForm)...)
 }
 
 func stdinOnce(_ *cobra.Command, args []string) error {
@@ -66,7 +66,7 @@ func readInput(path, form string) (input, error) {
 		return in, err
 	}
 	file.Marked = marked
-	in.file, err = jobfile.Read(file, form)
+	in.file, err = reader.Read(file, form)
 	return in, err
 }
 

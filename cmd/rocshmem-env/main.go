@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rocshmem-go/rocshmem/internal/job"
-	"github.com/rocshmem-go/rocshmem/internal/quote"
+	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/text/quote"
 )
 
 // exitCode ends the program with no further message. Any other error is wrong

@@ -5,12 +5,12 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/rocshmem-go/rocshmem/internal/finding"
-	"github.com/rocshmem-go/rocshmem/internal/report"
+	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
+	"github.com/rocshmem-go/rocshmem/internal/checker/output"
 )
 
-func styleFor(f *os.File) report.Style {
-	return report.Style{Colour: os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && term.IsTerminal(int(f.Fd()))}
+func styleFor(f *os.File) output.Style {
+	return output.Style{Colour: os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && term.IsTerminal(int(f.Fd()))}
 }
 
 func write(text string) error {

@@ -9,16 +9,16 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rocshmem-go/rocshmem/config"
-	"github.com/rocshmem-go/rocshmem/internal/check"
-	"github.com/rocshmem-go/rocshmem/internal/job"
-	"github.com/rocshmem-go/rocshmem/internal/report"
+	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/checker/output"
+	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
 )
 
 // showing holds the choices of show. Its zero value is the default.
 type showing struct {
 	json, changed bool
 	category      string
-	target        check.Target
+	target        rules.Target
 }
 
 func newShow() *cobra.Command {
@@ -46,13 +46,13 @@ running FILE. Findings go to standard error.`,
 }
 
 func (o showing) show(j job.Job) error {
-	_, settings := check.Settings(j.Main())
-	settings = slices.DeleteFunc(settings, func(s check.Setting) bool {
+	_, settings := rules.Settings(j.Main())
+	settings = slices.DeleteFunc(settings, func(s rules.Setting) bool {
 		return o.changed && !s.Set || o.category != "" && s.Category != o.category
 	})
-	findings := check.Lenient(check.Job(j, cmp.Or(o.target, check.CXX)))
+	findings := rules.Lenient(rules.Job(j, cmp.Or(o.target, rules.CXX)))
 	if o.json {
-		return cmp.Or(report.NewDocument(settings, findings).Write(os.Stdout), verdict(findings, false))
+		return cmp.Or(output.NewDocument(settings, findings).Write(os.Stdout), verdict(findings, false))
 	}
 	text := strings.TrimSpace("Every "+o.category) + " setting has its default.\n"
 	if len(settings) > 0 {

@@ -1,0 +1,152 @@
+//go:build linux
+
+// Package ro is the reverse offload backend: the host moves bytes with MPI-3
+// one-sided calls, through Open MPI or MPICH.
+//
+// A call into MPI cannot be interrupted, and can block for ever on a peer that is
+// gone. So contexts never make one. They queue operations for a worker goroutine,
+// which a failure can leave behind.
+package ro
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"sync"
+
+	"github.com/rocshmem-go/rocshmem/bootstrap"
+	"github.com/rocshmem-go/rocshmem/config"
+	"github.com/rocshmem-go/rocshmem/internal/native/mpi"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/backend"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/region"
+)
+
+// Check reports what this host lacks for the backend. It loads MPI, but does not
+// start it.
+func Check(config.Config) error { return mpi.Probe(likelyABI()) }
+
+// likelyABI matters only where the bootstrap has not loaded MPI.
+func likelyABI() mpi.ABI {
+	if os.Getenv("PMI_RANK") != "" {
+		return mpi.MPICH
+	}
+	return mpi.OpenMPI
+}
+
+var errNotRanks = errors.New("the job's PEs are not the ranks of MPI_COMM_WORLD; start one process for each PE with mpirun or srun")
+
+// Usable reports whether the job's PEs are the ranks of MPI_COMM_WORLD. It does
+// not communicate.
+func Usable(group *bootstrap.Group) error {
+	rank, size, ok := mpi.Place()
+	if !ok && bootstrap.UnderLauncher() {
+		rank, size = 0, 1 // the bootstrap of a lone rank does without MPI
+	}
+	if rank != group.Rank() || size != group.Size() {
+		return errNotRanks
+	}
+	return nil
+}
+
+type transport struct {
+	*engine
+	job     backend.Job
+	world   *mpi.World
+	windows windows
+	// The windows have mappings of their own, which outlive a failed job: a
+	// worker that is stuck in MPI still serves the peers.
+	mappings [2]*region.Region
+	running  sync.WaitGroup
+}
+
+// Open exposes the heap and the control memory, which must be on the host.
+func Open(ctx context.Context, job backend.Job) (backend.Backend, error) {
+	if err := Usable(job.Group); err != nil {
+		return nil, err
+	}
+	if job.Heap.Host == nil {
+		return nil, errors.New("MPI needs the heap in host memory")
+	}
+	ctx, cancel := whileHealthy(ctx, job.Group)
+	defer cancel()
+	b := &transport{job: job}
+	if err := b.expose(ctx); err != nil {
+		return nil, errors.Join(err, job.Group.Err())
+	}
+	b.engine = newEngine(&b.windows, job.Watch, job.Config.RO.ProgressDelay.Duration())
+	b.running.Go(b.work)
+	b.running.Go(b.guard)
+	return b, nil
+}
+
+func (b *transport) expose(ctx context.Context) (err error) {
+	if b.world, err = mpi.Open(ctx, likelyABI()); err != nil {
+		return err
+	}
+	if b.world.Size != b.job.Group.Size() {
+		return errNotRanks
+	}
+	b.windows.Handles = b.world.Handles
+	for i, memory := range []*region.Region{b.job.Heap, b.job.Control} {
+		ticket, err := memory.Share(nil, false)
+		if err != nil {
+			return err
+		}
+		if b.mappings[i], err = region.Open(ticket, nil, true); err != nil {
+			return err
+		}
+		err = b.world.Do(ctx, "MPI_Win_create", func() (err error) {
+			b.windows.all[i], err = b.world.NewWindow(b.mappings[i].Host)
+			return err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// whileHealthy returns a context that also ends when the job fails.
+func whileHealthy(ctx context.Context, group *bootstrap.Group) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancel(ctx)
+	go func() {
+		select {
+		case <-group.Failed():
+			cancel()
+		case <-ctx.Done():
+		}
+	}()
+	return ctx, cancel
+}
+
+// NewContext implements [backend.Backend].
+func (b *transport) NewContext(name string) (backend.Context, error) {
+	return b.newStream(name), nil
+}
+
+// Close implements [backend.Backend]. After a failure it frees nothing, since
+// MPI would wait for the peers.
+func (b *transport) Close() error {
+	if healthy := b.stop(); !healthy || b.job.Group.Err() != nil {
+		return nil
+	}
+	ctx, cancel := whileHealthy(context.Background(), b.job.Group)
+	defer cancel()
+	if limit := b.job.Watch.Timeout; limit >= 0 {
+		ctx, cancel = context.WithTimeoutCause(ctx, limit, b.job.Watch.Expired())
+		defer cancel()
+	}
+	err := b.world.Do(ctx, "MPI_Win_free", func() error {
+		b.running.Wait()
+		return errors.Join(b.windows.all[0].Free(), b.windows.all[1].Free())
+	})
+	if err != nil {
+		if cause := context.Cause(ctx); cause != nil {
+			err = fmt.Errorf("%w (%w)", err, cause)
+		}
+		b.job.Group.Fail(err) // or the bootstrap would wait to end MPI
+		return err
+	}
+	return errors.Join(b.world.Close(ctx), b.mappings[0].Close(), b.mappings[1].Close())
+}

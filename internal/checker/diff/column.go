@@ -1,0 +1,183 @@
+package diff
+
+import (
+	"fmt"
+	"iter"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/rocshmem-go/rocshmem/envvar"
+	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
+	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
+	"github.com/rocshmem-go/rocshmem/internal/release"
+)
+
+// column is one setting across all parties.
+type column struct {
+	index   int // in what rules.Settings returns
+	setting envvar.Var
+	cxx     bool // whether the C++ library's reading counts
+
+	pending []job.Var // those of the party in hand
+	last    []job.Var // those of the latest spelling
+
+	// Kept here so that effective does not allocate them.
+	source  lone
+	reading release.Reading
+
+	of        []int32    // each party's spelling; past its end, 0
+	spellings []spelling // the first is for unset
+	classes   []string   // each effect, in words
+	classIDs  map[effect]int32
+}
+
+// spelling is one way in which the setting was written.
+type spelling struct {
+	class int32 // shared by the spellings that have one effect
+	pos   finding.Pos
+}
+
+// manySpellings suggests that every party has its own, so room is made at once.
+const manySpellings = 1000
+
+// unresolved is the class of a value that is equal to none, and differs from none.
+const unresolved = -1
+
+// effect is all that a job can tell of a spelling.
+type effect struct {
+	value   string // canonical, or in words if refused
+	meaning string // to the C++ library
+	refused bool
+	fatal   bool
+}
+
+func newColumn(index int, unset rules.Setting, target rules.Target) *column {
+	c := &column{index: index, setting: unset.Var, cxx: unset.CXX != nil && target == rules.CXX, classIDs: map[effect]int32{}}
+	c.spellings = []spelling{{class: c.classify(unset)}}
+	return c
+}
+
+// settle gives a party the pending variables. About total parties are expected.
+func (c *column) settle(party, total int) {
+	if c.of == nil {
+		c.of = make([]int32, 0, total)
+	}
+	if !same(c.pending, c.last) {
+		if len(c.spellings) == manySpellings {
+			c.reserve(total - party)
+		}
+		c.spellings = append(c.spellings, spelling{c.classify(c.effective(c.pending)), c.pending[0].Pos})
+	}
+	for len(c.of) < party {
+		c.of = append(c.of, 0)
+	}
+	c.of = append(c.of, int32(len(c.spellings)-1))
+	c.last, c.pending = c.pending, c.last[:0]
+}
+
+// same is slices.EqualFunc without the copies.
+func same(a, b []job.Var) bool {
+	if len(a) != len(b) {
+		return false
+	}
+	for i := range a {
+		if x, y := &a[i], &b[i]; x.Value != y.Value || x.Name != y.Name || x.Unresolved != y.Unresolved {
+			return false
+		}
+	}
+	return true
+}
+
+// reserve makes room for n more spellings, each with an effect of its own.
+func (c *column) reserve(n int) {
+	ids := make(map[effect]int32, len(c.classIDs)+n)
+	maps.Copy(ids, c.classIDs)
+	c.spellings, c.classes, c.classIDs = slices.Grow(c.spellings, n), slices.Grow(c.classes, n), ids
+}
+
+// lone is an [envvar.Source] of one entry, which needs no index.
+type lone envvar.Entry
+
+func (l *lone) Lookup(name string) (raw, origin string, ok bool) {
+	if name != l.Name {
+		return "", "", false
+	}
+	return l.Raw, l.Origin, true
+}
+
+func (l *lone) All() iter.Seq[envvar.Entry] { return slices.Values([]envvar.Entry{envvar.Entry(*l)}) }
+
+// effective is rules.Settings for this setting alone. A lone valid value takes a
+// short cut, since there may be one for every rank. The result holds until the
+// next call.
+func (c *column) effective(vars []job.Var) rules.Setting {
+	if v := &vars[0]; len(vars) == 1 && v.Unresolved == "" {
+		if value, err := c.setting.Canonical(v.Text); err == nil {
+			from := envvar.Entry{Name: v.Name, Raw: v.Text}
+			c.source = lone(from)
+			c.reading = release.Effective(c.setting, &c.source)
+			return rules.Setting{Setting: envvar.Setting{Var: c.setting, Value: value, Set: true, From: from}, CXX: &c.reading}
+		}
+	}
+	_, settings := rules.Settings(job.Launch{Vars: vars})
+	return settings[c.index]
+}
+
+func (c *column) classify(s rules.Setting) int32 {
+	if s.Unresolved != "" {
+		return unresolved
+	}
+	e := effect{value: s.Value}
+	if s.Err != nil {
+		e.value, e.refused = "the refused "+c.written(s.Err.Name, s.Err.Raw), true
+	}
+	if c.cxx {
+		e.meaning, e.fatal = s.CXX.Meaning, s.CXX.Fatal
+	}
+	id, ok := c.classIDs[e]
+	if !ok {
+		id = int32(len(c.classes))
+		c.classIDs[e], c.classes = id, append(c.classes, c.describe(s, e))
+	}
+	return id
+}
+
+// describe names the C++ library's reading only where it is not the value.
+func (c *column) describe(s rules.Setting, e effect) string {
+	if e.refused {
+		return e.value
+	}
+	words := rules.Describe(c.setting, s.Value)
+	if s.Value == "" {
+		words = "no value"
+	}
+	if c.cxx && s.Set && (e.fatal || e.meaning != s.Value && e.meaning != release.Read(c.setting, s.Value).Meaning) {
+		return fmt.Sprintf("%s (written %s: the C++ library %s)", words, c.written(s.From.Name, s.From.Raw), rules.Outcome(c.setting, *s.CXX))
+	}
+	return words
+}
+
+func (c *column) written(name, raw string) string {
+	if name != c.setting.Name {
+		return name + "=" + strconv.Quote(raw)
+	}
+	return strconv.Quote(raw)
+}
+
+func (c *column) spellingOf(party int) spelling {
+	if party >= len(c.of) {
+		return c.spellings[0]
+	}
+	return c.spellings[c.of[party]]
+}
+
+func (c *column) uniform(parties int) bool {
+	for i := 1; i < parties && len(c.classes) > 1; i++ {
+		if c.spellingOf(i).class != c.spellingOf(0).class {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,210 @@
+// Package diff compares effective settings between ranks and between files.
+package diff
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/rocshmem-go/rocshmem/config"
+	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
+	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/ranks"
+	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
+)
+
+// Comparison gathers what is to be compared. It works setting by setting, so a
+// variable that differs on every rank does not multiply the work on the others.
+type Comparison struct {
+	columns []*column
+	byName  map[string]*column // under all of its names
+	files   []string
+	parties []party
+	notes   []finding.Finding
+}
+
+// party is a file, or a group of a dump's ranks.
+type party struct {
+	file  int
+	ranks []int // nil for a file
+	pos   finding.Pos
+}
+
+// New returns an empty comparison, for jobs that run this library.
+func New(target rules.Target) *Comparison {
+	c := &Comparison{byName: map[string]*column{}}
+	_, defaults := rules.Settings(job.Launch{})
+	for i, s := range defaults {
+		col := newColumn(i, s, target)
+		c.columns = append(c.columns, col)
+		for _, name := range append([]string{s.Name}, s.Also...) {
+			c.byName[name] = col
+		}
+	}
+	return c
+}
+
+// AddJob adds a file's main launch.
+func (c *Comparison) AddJob(file string, j job.Job) {
+	launch := j.Main()
+	vars := launch.Vars
+	if launch.Respelled {
+		vars = c.respell(vars)
+	}
+	c.add(party{file: len(c.files), pos: finding.Pos{File: cmp.Or(launch.Pos.File, file), Line: max(launch.Pos.Line, 1)}}, vars)
+	c.files = append(c.files, file)
+	for _, f := range j.Findings {
+		if f.Code == finding.Unresolved {
+			c.notes = append(c.notes, f)
+		}
+	}
+}
+
+// respell returns the variables as "rocshmem-env exec" passes them on.
+func (c *Comparison) respell(vars []job.Var) []job.Var {
+	vars = slices.Clone(vars)
+	for i, v := range vars {
+		declared, ok := config.Registry().Lookup(v.Name)
+		if !ok || v.Unresolved != "" {
+			continue
+		}
+		if value, err := declared.Canonical(v.Text); err == nil {
+			vars[i].Text = value
+			if main := c.byName[v.Name].setting.Name; !slices.ContainsFunc(vars, func(o job.Var) bool { return o.Name == main }) {
+				vars[i].Name = main
+			}
+		}
+	}
+	return vars
+}
+
+// AddDump adds every rank of a dump.
+func (c *Comparison) AddDump(file string, d *ranks.Dump) {
+	var vars []job.Var
+	c.parties = slices.Grow(c.parties, len(d.Groups))
+	for _, g := range d.Groups {
+		vars = d.AppendVars(vars[:0], g)
+		c.add(party{len(c.files), g.Ranks, g.Pos}, vars)
+	}
+	c.files = append(c.files, file)
+	c.notes = append(c.notes, d.Findings...)
+}
+
+func (c *Comparison) add(p party, vars []job.Var) {
+	for i := range vars {
+		v := &vars[i]
+		col := c.byName[v.Name]
+		switch {
+		case col == nil:
+			continue
+		case v.Unresolved != "":
+			c.notes = append(c.notes, job.Unread(v.Name, v.Pos, "%s %s, so it is not compared", v.Name, v.Unresolved))
+		}
+		col.pending = append(col.pending, *v)
+	}
+	for _, col := range c.columns {
+		if len(col.pending) > 0 {
+			col.settle(len(c.parties), cap(c.parties))
+		}
+	}
+	c.parties = append(c.parties, p)
+}
+
+// Result is the outcome of a comparison.
+type Result struct {
+	Ranks       int // of all dumps
+	Files       int // that are not dumps
+	Differences []Difference
+	// Findings has one for each difference, and the notes on what was not compared.
+	Findings []finding.Finding
+}
+
+// Difference is a setting that has several values.
+type Difference struct {
+	Name      string  `json:"name"`
+	MayDiffer bool    `json:"may_differ"`
+	Groups    []Group `json:"groups"` // the largest first
+}
+
+// Group is those that agree on a setting.
+type Group struct {
+	Value   string   `json:"value"` // in words
+	Members []Member `json:"members"`
+}
+
+// Member is a file, or some ranks of one.
+type Member struct {
+	File  string `json:"file"`
+	Ranks Ranks  `json:"ranks,omitempty"`
+}
+
+// Result compares all that was added.
+func (c *Comparison) Result() Result {
+	var r Result
+	for _, p := range c.parties {
+		if r.Ranks += len(p.ranks); p.ranks == nil {
+			r.Files++
+		}
+	}
+	for _, col := range c.columns {
+		sides := c.sides(col)
+		if len(sides) < 2 {
+			continue
+		}
+		d := Difference{Name: col.setting.Name, MayDiffer: col.setting.Tag.Get("pes") == "any", Groups: make([]Group, len(sides))}
+		for i, s := range sides {
+			d.Groups[i] = Group{col.classes[s.class], s.members}
+		}
+		severity := finding.Error
+		if d.MayDiffer {
+			severity = finding.Note
+		}
+		odd := sides[min(len(sides), maxShown)-1]
+		r.Differences = append(r.Differences, d)
+		r.Findings = append(r.Findings, finding.Finding{
+			Severity: severity, Code: finding.Mismatch, Name: d.Name, Pos: c.position(col, odd.first), Message: d.message(len(c.files) > 1),
+		})
+	}
+	r.Findings = finding.Tidy(append(r.Findings, c.notes...))
+	return r
+}
+
+// side is the parties of one class.
+type side struct {
+	class       int32
+	size        int
+	first, last int // parties
+	members     []Member
+}
+
+// sides returns a setting's sides, the largest first, or nil if all agree.
+func (c *Comparison) sides(col *column) []side {
+	if col.uniform(len(c.parties)) {
+		return nil
+	}
+	sides := make([]side, len(col.classes))
+	for i, p := range c.parties {
+		class := col.spellingOf(i).class
+		if class == unresolved {
+			continue
+		}
+		s := &sides[class]
+		if s.size == 0 {
+			s.class, s.first = class, i
+		}
+		if s.size == 0 || c.parties[s.last].file != p.file {
+			s.members = append(s.members, Member{c.files[p.file], slices.Clip(p.ranks)})
+		} else {
+			m := &s.members[len(s.members)-1]
+			m.Ranks = append(m.Ranks, p.ranks...)
+		}
+		s.size, s.last = s.size+max(len(p.ranks), 1), i
+	}
+	sides = slices.DeleteFunc(sides, func(s side) bool { return s.size == 0 })
+	slices.SortFunc(sides, func(a, b side) int { return cmp.Or(b.size-a.size, a.first-b.first) })
+	return sides
+}
+
+// position returns where a party sets a setting, or else where the party starts.
+func (c *Comparison) position(col *column, party int) finding.Pos {
+	return cmp.Or(col.spellingOf(party).pos, c.parties[party].pos)
+}

@@ -1,0 +1,93 @@
+package diff
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
+	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/ranks"
+	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
+)
+
+// ofRanks gives each rank its words as variables, with the prefix added.
+func ofRanks(t *testing.T, target rules.Target, each ...string) *Comparison {
+	t.Helper()
+	var text strings.Builder
+	for rank, words := range each {
+		fmt.Fprintf(&text, "%d: A=b\n", rank)
+		for word := range strings.FieldsSeq(words) {
+			fmt.Fprintf(&text, "%d: ROCSHMEM_%s\n", rank, word)
+		}
+	}
+	d, err := ranks.Read("dump", strings.NewReader(text.String()))
+	require.NoError(t, err)
+	c := New(target)
+	c.AddDump("dump", d)
+	return c
+}
+
+func outline(c *Comparison) string {
+	r, text := c.Result(), ""
+	for _, f := range r.Findings {
+		text += fmt.Sprintf("%v %s %s | ", f.Pos, f.Severity, strings.TrimPrefix(f.Message, "ROCSHMEM_"))
+	}
+	return text + r.Summary()
+}
+
+func TestRanks(t *testing.T) {
+	const one = " | 2 ranks disagree on 1 setting"
+	for _, c := range []struct {
+		target rules.Target
+		each   []string
+		want   string
+	}{
+		{rules.CXX, []string{"", "HEAP_SIZE=1073741824", "HEAP_SIZE=0x40000000"}, "3 ranks agree"},
+		{rules.Go, []string{"HEAP_SIZE=4G", "HEAP_SIZE=4294967296"}, "2 ranks agree"},
+		{rules.CXX, []string{"HEAP_SIZE=4294967296", "HEAP_SIZE=4G"},
+			`dump:4 error HEAP_SIZE: 4 GiB on rank 0; 4 GiB (written "4G": the C++ library takes 4 bytes) on rank 1` + one},
+		{rules.Go, []string{"", "HEAP_SIZE=2G", "HEAP_SIZE=2048M"},
+			"dump:1 error HEAP_SIZE: 2 GiB on ranks 1-2; 1 GiB on rank 0 | 3 ranks disagree on 1 setting"},
+		{rules.Go, []string{"", "HEAP_SIZE=big"}, `dump:3 error HEAP_SIZE: 1 GiB on rank 0; the refused "big" on rank 1` + one},
+		{rules.CXX, []string{"USE_IB_HCA=a", ""},
+			"dump:3 note USE_IB_HCA: a on rank 0; no value on rank 1 | 2 ranks agree, except on 1 setting that may differ"},
+		{rules.Go, []string{"SQ_SIZE=64", "GDA_SQ_SIZE=64", "SQ_SIZE=64 GDA_SQ_SIZE=64"}, "3 ranks agree"},
+	} {
+		assert.Equal(t, c.want, outline(ofRanks(t, c.target, c.each...)))
+	}
+}
+
+func TestAbridged(t *testing.T) {
+	var each []string
+	for i := range 20 {
+		each = append(each, fmt.Sprint("BOOTSTRAP_HOSTID=n", i))
+	}
+	r := ofRanks(t, rules.CXX, each...).Result()
+	assert.Contains(t, r.Findings[0].Message, "n7 on rank 7; and 12 more values")
+	assert.Len(t, r.Differences[0].Groups, 20)
+}
+
+func TestFiles(t *testing.T) {
+	heap := func(text, why string) job.Job {
+		v := job.Var{Name: "ROCSHMEM_HEAP_SIZE", Value: job.Value{Text: text, Pos: finding.Pos{File: "a", Line: 2}}, Unresolved: why}
+		return job.Job{Launches: []job.Launch{{Vars: []job.Var{v}}}}
+	}
+	respelled := heap("1G", "")
+	respelled.Launches[0].Respelled = true
+	unread := job.Job{Launches: make([]job.Launch, 1), Findings: []finding.Finding{job.Unread("", finding.Pos{File: "a", Line: 1}, "unread")}}
+	const open = " | 2 ranks and 1 file could not be compared in full; 1 unresolved"
+	for want, j := range map[string]job.Job{
+		"2 ranks and 1 file agree": respelled,
+		"a:1 note unread" + open:   unread,
+		"a:2 note HEAP_SIZE depends on $1, so it is not compared" + open:                                         heap("", "depends on $1"),
+		"a:2 error HEAP_SIZE: 1 GiB on ranks 0-1 of dump; 2 GiB in a | 2 ranks and 1 file disagree on 1 setting": heap("2147483648", ""),
+	} {
+		c := ofRanks(t, rules.CXX, "", "")
+		c.AddJob("a", j)
+		assert.Equal(t, want, outline(c))
+	}
+}

@@ -1,0 +1,73 @@
+package diff
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
+	"github.com/rocshmem-go/rocshmem/internal/text/ranges"
+)
+
+// maxShown is how many values, and how many files for each, a message names.
+const maxShown = 8
+
+// Ranks is a list of ranks, which JSON has as "0-9,11".
+type Ranks []int
+
+// MarshalText implements [encoding.TextMarshaler].
+func (r Ranks) MarshalText() ([]byte, error) { return []byte(ranges.Format(r)), nil }
+
+func (d Difference) message(nameFiles bool) string {
+	var parts []string
+	for _, g := range d.Groups[:min(len(d.Groups), maxShown)] {
+		var places []string
+		for _, m := range g.Members[:min(len(g.Members), maxShown)] {
+			places = append(places, m.place(nameFiles))
+		}
+		if more := len(g.Members) - maxShown; more > 0 {
+			places = append(places, "in "+finding.Plural(more, "more file"))
+		}
+		parts = append(parts, g.Value+" "+strings.Join(places, " and "))
+	}
+	if more := len(d.Groups) - maxShown; more > 0 {
+		parts = append(parts, "and "+finding.Plural(more, "more value"))
+	}
+	return d.Name + ": " + strings.Join(parts, "; ")
+}
+
+func (m Member) place(nameFile bool) string {
+	switch {
+	case m.Ranks == nil:
+		return "in " + m.File
+	case nameFile:
+		return "on " + ranges.Named("rank", m.Ranks) + " of " + m.File
+	}
+	return "on " + ranges.Named("rank", m.Ranks)
+}
+
+// Summary is the closing line. It says "agree" only if nothing was left unread.
+func (r Result) Summary() string {
+	var who []string
+	if r.Ranks > 0 {
+		who = append(who, finding.Plural(r.Ranks, "rank"))
+	}
+	if r.Files > 0 {
+		who = append(who, finding.Plural(r.Files, "file"))
+	}
+	text := strings.Join(who, " and ")
+	errs, open := finding.Count(r.Findings, finding.Error), len(r.Findings)-len(r.Differences)
+	switch {
+	case errs > 0:
+		text += " disagree on " + finding.Plural(errs, "setting")
+	case open > 0:
+		text += " could not be compared in full"
+	case len(r.Differences) > 0:
+		text += " agree, except on " + finding.Plural(len(r.Differences), "setting") + " that may differ"
+	default:
+		text += " agree"
+	}
+	if open > 0 {
+		text += fmt.Sprintf("; %d unresolved", open)
+	}
+	return text
+}

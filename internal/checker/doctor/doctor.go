@@ -1,0 +1,50 @@
+// Package doctor holds settings against a host.
+package doctor
+
+import (
+	"github.com/rocshmem-go/rocshmem/config"
+	"github.com/rocshmem-go/rocshmem/internal/host/netif"
+	"github.com/rocshmem-go/rocshmem/internal/host/topology"
+)
+
+// Host is what a machine offers to a job with certain settings.
+type Host struct {
+	GPUs      []topology.GPU
+	NICs      []topology.NIC
+	Addresses []netif.Address
+	Device    Device
+	Backends  []Backend
+	Memory    uint64 // in bytes
+	LockLimit uint64 // bytes that a process may lock; the largest value if there is no limit
+}
+
+// Device is where this module's runtime would run kernels.
+type Device struct {
+	Platform, Name string
+	Memory         uint64
+	Err            error // why there is none
+}
+
+// Backend says whether one of this module's backends can run.
+type Backend struct {
+	Name config.Backend
+	Err  error // why not
+}
+
+// Closest returns the NIC that a PE on each GPU would get.
+func (h Host) Closest(cfg config.Config) ([]topology.NIC, error) {
+	addresses := make([]string, len(h.GPUs))
+	for i, gpu := range h.GPUs {
+		addresses[i] = gpu.Address
+	}
+	return topology.Assign(h.NICs, cfg, addresses)
+}
+
+func (h Host) obstacle(backend config.Backend) error {
+	for _, b := range h.Backends {
+		if b.Name == backend {
+			return b.Err
+		}
+	}
+	return nil
+}

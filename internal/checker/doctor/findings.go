@@ -1,0 +1,189 @@
+package doctor
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/rocshmem-go/rocshmem/config"
+	"github.com/rocshmem-go/rocshmem/envvar"
+	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
+	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
+	"github.com/rocshmem-go/rocshmem/internal/host/netif"
+	"github.com/rocshmem-go/rocshmem/internal/host/topology"
+)
+
+const (
+	heapSize = "ROCSHMEM_HEAP_SIZE"
+	hcaList  = "ROCSHMEM_HCA_LIST"
+	ifname   = "ROCSHMEM_BOOTSTRAP_SOCKET_IFNAME"
+)
+
+// Findings returns the ways in which a launch does not fit the host, which
+// was probed with that launch's settings.
+func (h Host) Findings(launch job.Launch, target rules.Target) []finding.Finding {
+	e := exam{Host: h, launch: launch, ours: target == rules.Go}
+	e.cfg, e.settings = rules.Settings(launch)
+	e.heap()
+	e.lockedMemory()
+	e.interfaces()
+	if e.nics() {
+		e.backend()
+	}
+	if e.ours && h.Device.Err != nil {
+		e.add(finding.Error, "ROCSHMEM_HIP_PLATFORM", "ROCSHMEM_HIP_PLATFORM=%s cannot run here: %v", e.cfg.HIP.Platform, h.Device.Err)
+	}
+	return e.found
+}
+
+type exam struct {
+	Host
+	launch   job.Launch
+	cfg      config.Config
+	settings []rules.Setting
+	ours     bool // the job runs this module's runtime, and not the C++ library
+	found    []finding.Finding
+}
+
+func (e *exam) setting(name string) rules.Setting {
+	if i := slices.IndexFunc(e.settings, func(s rules.Setting) bool { return s.Name == name }); i >= 0 {
+		return e.settings[i]
+	}
+	return rules.Setting{}
+}
+
+// add says nothing of a variable whose default only stands in for its value.
+func (e *exam) add(severity finding.Severity, name, format string, args ...any) {
+	if s := e.setting(name); s.Unresolved != "" || s.Err != nil {
+		return
+	}
+	f := finding.Finding{Severity: severity, Code: finding.Host, Name: name, Pos: e.launch.Pos, Message: fmt.Sprintf(format, args...)}
+	if i := slices.IndexFunc(e.launch.Vars, func(v job.Var) bool { return v.Name == name }); i >= 0 {
+		f.Pos = e.launch.Vars[i].Pos
+	}
+	e.found = append(e.found, f)
+}
+
+func errorIf(fatal bool) finding.Severity {
+	if fatal {
+		return finding.Error
+	}
+	return finding.Warning
+}
+
+func (e *exam) heap() {
+	severity, room, of := finding.Error, e.Device.Memory, "the "+e.Device.Name
+	switch {
+	case e.ours && e.Device.Platform == "cpu":
+		of = "this host"
+	case e.ours:
+	case !e.setting(heapSize).Set: // a laptop's graphics may have less than the default
+		return
+	case len(e.GPUs) == 0: // perhaps a login node
+		severity, room, of = finding.Warning, e.Memory, "this host, which has no GPU"
+	default:
+		room = 0
+		for _, gpu := range e.GPUs {
+			if gpu.Memory > room {
+				room, of = gpu.Memory, "the "+gpu.Name
+			}
+		}
+	}
+	if room > 0 && uint64(e.cfg.HeapSize) > room {
+		e.add(severity, heapSize, "%s is %v, more than the %s of %s", heapSize, e.cfg.HeapSize, Amount(room), of)
+	}
+}
+
+// Amount rounds a size of memory for people.
+func Amount(bytes uint64) string {
+	if bytes < 1<<30 {
+		return envvar.Size(bytes).String()
+	}
+	return strings.TrimSuffix(fmt.Sprintf("%.1f", float64(bytes)/(1<<30)), ".0") + " GiB"
+}
+
+// lockedMemory only warns the C++ library, whose heap the GPU's driver may pin instead.
+func (e *exam) lockedMemory() {
+	_, noNIC := e.Closest(e.cfg)
+	asked := e.cfg.Backend == config.BackendGDA
+	if (asked || e.cfg.Backend == config.BackendAuto && noNIC == nil) && e.LockLimit < uint64(e.cfg.HeapSize) {
+		e.add(errorIf(asked && e.ours), heapSize,
+			"the gda backend locks the heap of %v (%s), but the locked-memory limit is %s; raise it with 'ulimit -l unlimited'",
+			e.cfg.HeapSize, heapSize, Amount(e.LockLimit))
+	}
+}
+
+func (e *exam) interfaces() {
+	list := e.cfg.Bootstrap.SocketIfname
+	if _, err := netif.Choose(e.Addresses, e.cfg.Bootstrap); err != nil {
+		name := ifname
+		if list == "" && e.cfg.Bootstrap.SocketFamily != config.SocketFamilyAny {
+			name = "ROCSHMEM_BOOTSTRAP_SOCKET_FAMILY"
+		}
+		e.add(errorIf(e.setting(name).Set), name, "%v", err)
+		return
+	}
+	if strings.HasPrefix(string(list), "^") { // to exclude what is absent does no harm
+		return
+	}
+	var present []string
+	for _, a := range e.Addresses {
+		present = append(present, a.Interface)
+	}
+	present = slices.Compact(present)
+	for _, name := range list.Names() {
+		one := config.InterfaceList(name)
+		if strings.HasPrefix(string(list), "=") {
+			one = "=" + one
+		}
+		if !slices.ContainsFunc(present, one.Match) {
+			e.add(finding.Warning, ifname, "%q in %s matches no interface; this host has %s", name, ifname, strings.Join(present, ", "))
+		}
+	}
+}
+
+// nics reports whether the settings that choose a NIC are free of blame.
+func (e *exam) nics() bool {
+	wanted := e.cfg.Backend == config.BackendGDA || e.cfg.Backend == config.BackendAuto
+	_, err := e.Closest(e.cfg)
+	if blamed, ok := errors.AsType[*topology.SettingError](err); ok {
+		e.add(errorIf(wanted), blamed.Variable, "%v", err)
+		return !wanted
+	}
+	pinned := e.cfg.UseIBHCA != ""
+	if !pinned && !strings.HasPrefix(string(e.cfg.HCAList), "^") {
+		for _, name := range e.cfg.HCAList.Names() {
+			if !slices.ContainsFunc(e.NICs, func(n topology.NIC) bool { return n.Name == name }) {
+				e.add(finding.Warning, hcaList, "%q in %s matches no NIC; this host has %s", name, hcaList, topology.Describe(e.NICs))
+			}
+		}
+	}
+	for _, nic := range e.NICs {
+		name, allowed := hcaList, e.cfg.HCAList.Match(nic.Name)
+		if pinned {
+			name, allowed = "ROCSHMEM_USE_IB_HCA", nic.Name == e.cfg.UseIBHCA
+		}
+		for _, port := range nic.Ports {
+			if wanted && allowed && !port.Active && (e.cfg.GDA.Provider == "" || string(e.cfg.GDA.Provider) == nic.Provider) {
+				e.add(finding.Warning, name, "port %d of %s is not active", port.Number, nic.Name)
+			}
+		}
+	}
+	return true
+}
+
+// backend holds only the hardware against the C++ library, which finds its
+// libraries in its own way.
+func (e *exam) backend() {
+	var err error
+	if e.ours {
+		err = e.obstacle(e.cfg.Backend)
+	} else if e.cfg.Backend == config.BackendGDA {
+		_, err = e.Closest(e.cfg)
+	}
+	if err != nil {
+		e.add(finding.Error, "ROCSHMEM_BACKEND", "ROCSHMEM_BACKEND=%s cannot run here: %v", e.cfg.Backend, err)
+	}
+}

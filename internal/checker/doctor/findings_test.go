@@ -1,0 +1,91 @@
+//go:build linux
+
+package doctor_test
+
+import (
+	"errors"
+	"fmt"
+	"net/netip"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/rocshmem-go/rocshmem/internal/checker/doctor"
+	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
+	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
+	"github.com/rocshmem-go/rocshmem/internal/host/netif"
+	"github.com/rocshmem-go/rocshmem/internal/host/topology"
+	"github.com/rocshmem-go/rocshmem/internal/testing/sysfstest"
+)
+
+func TestFindings(t *testing.T) {
+	addresses := []netif.Address{{Interface: "eth0", IP: netip.MustParseAddr("192.0.2.1")}}
+	login := doctor.Host{
+		Addresses: addresses, Memory: 16 << 30, LockLimit: 8 << 20, Device: doctor.Device{Platform: "cpu", Memory: 16 << 30},
+		Backends: []doctor.Backend{{Name: "gda", Err: topology.ErrNoNIC}, {Name: "ro", Err: errors.New("no MPI")}},
+	}
+	laptop := login
+	laptop.GPUs = []topology.GPU{{Name: "Radeon", Memory: 512 << 20}}
+	noDriver := login
+	noDriver.Device = doctor.Device{Err: errors.New("no driver")}
+
+	tree := sysfstest.Node(t)
+	node := doctor.Host{
+		GPUs: topology.GPUs(tree.Root), Addresses: addresses, LockLimit: 300 << 30,
+		Device: doctor.Device{Platform: "amd", Name: "AMD Instinct MI300X", Memory: 192 << 30},
+	}
+	var err error
+	node.NICs, err = topology.NICs(tree.Root)
+	require.NoError(t, err)
+	limited, degraded := node, node
+	limited.LockLimit = 64 << 10
+	tree.Down("mlx5_2")
+	degraded.NICs, err = topology.NICs(tree.Root)
+	require.NoError(t, err)
+
+	for _, c := range []struct {
+		host                  doctor.Host
+		settings              string
+		cxx, ours, messageHas string
+	}{
+		{laptop, "", "", "", ""},
+		{node, "BACKEND=gda HEAP_SIZE=192G HCA_LIST=^ib9 BOOTSTRAP_SOCKET_IFNAME=^ib", "", "", ""},
+		{node, "HEAP_SIZE=200G", "error", "error", "200 GiB, more than the 192 GiB of the AMD Instinct MI300X"},
+		{login, "HEAP_SIZE=200G", "warning", "error", "more than the 16 GiB of this host"},
+		{node, "USE_IB_HCA=mlx5_8 BACKEND=gda", "error", "error", "matches no NIC; this host has mlx5_0, mlx5_1"},
+		{node, "USE_IB_HCA=mlx5_8 BACKEND=ipc", "warning", "warning", "matches no NIC"},
+		{node, "HCA_LIST=mlx5_0,mlx5_8", "warning", "warning", `"mlx5_8" in ROCSHMEM_HCA_LIST`},
+		{node, "HCA_LIST=mlx5_8 USE_IB_HCA=mlx5_0", "", "", ""},
+		{node, "GDA_PROVIDER=bnxt", "error", "error", "ROCSHMEM_GDA_PROVIDER"},
+		{degraded, "", "warning", "warning", "port 1 of mlx5_2 is not active"},
+		{degraded, "HCA_LIST=^mlx5_2", "", "", ""},
+		{degraded, "USE_IB_HCA=mlx5_2", "error", "error", "no NIC with an active port"},
+		{limited, "", "warning", "warning", "limit is 64 KiB"},
+		{limited, "BACKEND=gda", "warning", "error", "ulimit -l"},
+		{limited, "BACKEND=ro", "", "", ""},
+		{login, "BOOTSTRAP_SOCKET_IFNAME=ib", "error", "error", "this host has eth0"},
+		{login, "BOOTSTRAP_SOCKET_IFNAME==eth0,eth", "warning", "warning", `"eth" in`},
+		{login, "BOOTSTRAP_SOCKET_FAMILY=AF_INET6", "error", "error", "AF_INET6"},
+		{login, "BACKEND=ro", "", "error", "no MPI"},
+		{login, "BACKEND=gda HEAP_SIZE=4M", "error", "error", "no RDMA device"},
+		{noDriver, "HIP_PLATFORM=amd", "", "error", "no driver"},
+	} {
+		var environ []string
+		for pair := range strings.FieldsSeq(c.settings) {
+			environ = append(environ, "ROCSHMEM_"+pair)
+		}
+		for target, want := range map[rules.Target]string{rules.CXX: c.cxx, rules.Go: c.ours} {
+			label := fmt.Sprintf("%q for %s", c.settings, target)
+			got := ""
+			for _, f := range c.host.Findings(job.FromEnviron(environ).Main(), target) {
+				got += string(f.Severity)
+				assert.Equal(t, finding.Host, f.Code, label)
+				assert.Contains(t, f.Message, c.messageHas, label)
+			}
+			assert.Equal(t, want, got, label)
+		}
+	}
+}

@@ -1,0 +1,68 @@
+// Package export writes NAME=value pairs in the syntax of the tool that is to
+// read them.
+package export
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/rocshmem-go/rocshmem/internal/text/quote"
+)
+
+// Formats lists what Text takes, the default first.
+var Formats = []string{"sh", "env", "mpirun", "docker", "k8s"}
+
+// Text returns pairs in one of Formats. It fails for a value that the format
+// cannot hold.
+func Text(format string, pairs []string) (string, error) {
+	var parts []string
+	for _, pair := range pairs {
+		name, value, _ := strings.Cut(pair, "=")
+		switch format {
+		case "sh":
+			parts = append(parts, "export "+quote.Assignment(pair)+"\n")
+		case "env":
+			if !quote.Printable(value) {
+				return "", fmt.Errorf("%s=%q has a control character, which a .env file cannot hold; use --format sh", name, value)
+			}
+			parts = append(parts, quote.Assignment(pair)+"\n")
+		case "mpirun":
+			parts = append(parts, "-x "+quote.Assignment(pair))
+		case "docker":
+			parts = append(parts, "-e "+quote.Assignment(pair))
+		case "k8s":
+			if !utf8.ValidString(value) {
+				return "", fmt.Errorf("%s=%q is not UTF-8, which YAML cannot hold", name, value)
+			}
+			// For valid UTF-8, each escape of Go is one of YAML too.
+			parts = append(parts, fmt.Sprintf("  - name: %s\n    value: %s\n", name, strconv.Quote(value)))
+		}
+	}
+	switch {
+	case format == "k8s" && len(parts) == 0:
+		return "env: []\n", nil
+	case format == "k8s":
+		return "env:\n" + strings.Join(parts, ""), nil
+	case len(parts) > 0 && (format == "mpirun" || format == "docker"):
+		return strings.Join(parts, " ") + "\n", nil
+	}
+	return strings.Join(parts, ""), nil
+}
+
+// Caveats says where the tool would not get a value as Text wrote it, unless the
+// user takes care.
+func Caveats(format string, pairs []string) []string {
+	var caveats []string
+	for _, pair := range pairs {
+		name, value, _ := strings.Cut(pair, "=")
+		switch {
+		case format == "k8s" && (strings.Contains(value, "$$") || strings.Contains(value, "$(")):
+			caveats = append(caveats, name+" has $$ or $( in it, which Kubernetes may expand; double each $ to keep it")
+		case (format == "mpirun" || format == "docker") && quote.Shell(value) != value:
+			caveats = append(caveats, name+" is quoted for a shell: paste the line or use eval, since a plain $(...) keeps the quotes")
+		}
+	}
+	return caveats
+}

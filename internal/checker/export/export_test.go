@@ -1,0 +1,62 @@
+package export_test
+
+import (
+	"os/exec"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"go.yaml.in/yaml/v3"
+	"pgregory.net/rapid"
+
+	"github.com/rocshmem-go/rocshmem/internal/checker/export"
+	"github.com/rocshmem-go/rocshmem/internal/testing/testkit"
+	"github.com/rocshmem-go/rocshmem/internal/text/quote"
+)
+
+var awkward = rapid.Custom(func(t *rapid.T) string {
+	pieces := rapid.SliceOfN(rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{
+		"'", `"`, `\`, "$(echo x)", "`id`", "\n", "\r", "\x1b[2J", "%s", "-", "~", "*", "#", ": ", "\u2028", "\u0085", "no", "1e3", "^a,b",
+	})), 0, 4).Draw(t, "pieces")
+	return strings.TrimSpace(strings.ReplaceAll(strings.Join(pieces, ""), "\x00", ""))
+})
+
+func TestValuesSurviveAShell(t *testing.T) {
+	sh := testkit.Program(t, "sh")
+	testkit.Property(t, func(t *rapid.T) {
+		value := awkward.Draw(t, "value")
+		var script, want string
+		for _, format := range []string{"sh", "env", "mpirun", "docker"} {
+			text, err := export.Text(format, []string{"V=" + value})
+			if format == "env" && !quote.Printable(value) {
+				require.ErrorContains(t, err, "control character")
+				continue
+			}
+			require.NoError(t, err)
+			require.True(t, quote.Printable(strings.TrimSuffix(text, "\n")), "%q", text)
+			if format == "sh" || format == "env" {
+				script += "unset V\n" + text + `printf '[V=%s]' "$V"` + "\n"
+			} else {
+				script += "set -- " + text + `printf '[%s]' "$2"` + "\n"
+			}
+			want += "[V=" + value + "]"
+		}
+		out, err := exec.CommandContext(t.Context(), sh, "-c", script).Output()
+		require.NoError(t, err)
+		require.Equal(t, want, string(out))
+	})
+}
+
+func TestValuesSurviveYAML(t *testing.T) {
+	testkit.Property(t, func(t *rapid.T) {
+		value := awkward.Draw(t, "value")
+		text, err := export.Text("k8s", []string{"V=" + value})
+		require.NoError(t, err)
+		var got map[string][]map[string]any
+		require.NoError(t, yaml.Unmarshal([]byte(text), &got))
+		require.Equal(t, []map[string]any{{"name": "V", "value": value}}, got["env"])
+	})
+	_, err := export.Text("k8s", []string{"V=\xff"})
+	assert.ErrorContains(t, err, "not UTF-8")
+}

@@ -1,0 +1,216 @@
+// Package dockerfile works out the environment of an image's containers.
+package dockerfile
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/rocshmem-go/rocshmem/config"
+	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
+	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/interpolate"
+	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
+)
+
+// Read returns the launches of each stage, as built with no --build-arg. All
+// but the last stage's are minor.
+func Read(f textfile.File) (job.Job, error) {
+	instructions, escape, err := parse(f)
+	if err != nil {
+		return job.Job{}, err
+	}
+	r := reader{escape: escape, named: map[string]*stage{}, inImage: map[string]bool{}, text: f.Text}
+	r.global = &stage{label: "image", pos: finding.Pos{File: f.Name, Line: 1}}
+	r.stage = r.global
+	for _, in := range instructions {
+		if err := r.instruction(in); err != nil {
+			return job.Job{}, err
+		}
+	}
+	if len(r.stages) == 0 || len(r.global.env.All()) > 0 { // a fragment, with no FROM before it
+		r.stages = append([]*stage{r.global}, r.stages...)
+	}
+	for _, s := range r.stages {
+		if err := r.launch(s, s != r.stage); err != nil {
+			return job.Job{}, err
+		}
+	}
+	r.reportBuildOnly()
+	r.job.Findings = finding.Tidy(r.job.Findings)
+	return r.job, nil
+}
+
+type reader struct {
+	job      job.Job
+	text     string
+	escape   byte
+	expander interpolate.Expander
+	global   *stage // what precedes the first FROM
+	stage    *stage
+	stages   []*stage
+	named    map[string]*stage
+	// buildOnly holds the settings of ARG and "RUN export".
+	buildOnly []buildVar
+	// inImage holds the names that an ENV sets or refers to.
+	inImage map[string]bool
+}
+
+type buildVar struct {
+	job.Var
+	why string
+}
+
+type stage struct {
+	label           string
+	pos             finding.Pos
+	env, args       interpolate.Env
+	entrypoint, cmd command
+	ownCmd          bool
+}
+
+func (s *stage) lookup(name string) (job.Var, bool) {
+	if v, ok := s.env.Get(name); ok {
+		return v, true
+	}
+	return s.args.Get(name)
+}
+
+func (r *reader) instruction(in instruction) error {
+	switch in.keyword {
+	case "FROM":
+		return r.from(in)
+	case "ARG":
+		return r.arg(in)
+	case "ENV":
+		return r.env(in)
+	case "RUN":
+		return r.run(in)
+	case "CMD":
+		r.stage.cmd, r.stage.ownCmd = commandOf(in), true
+	case "ENTRYPOINT":
+		if r.stage.entrypoint = commandOf(in); !r.stage.ownCmd {
+			r.stage.cmd = command{}
+		}
+	case "LABEL", "MAINTAINER":
+	default:
+		r.unread(job.Value{Text: in.keyword, Pos: in.pos}, "is not in an ENV instruction", nil)
+		r.unread(in.script(), "is not in an ENV instruction of this image", nil)
+	}
+	return nil
+}
+
+func (r *reader) from(in instruction) error {
+	words := in.words(r.escape)
+	if len(words) == 0 {
+		return fmt.Errorf("%s: FROM names no image", in.pos)
+	}
+	image, err := r.expander.Dockerfile(words[0], r.escape, r.global.args.Get)
+	if err != nil {
+		return err
+	}
+	s := &stage{label: "stage " + strconv.Itoa(len(r.stages)), pos: in.pos}
+	if base := r.named[strings.ToLower(image.Text)]; base != nil {
+		s.env, s.args, s.entrypoint, s.cmd = base.env.Clone(), base.args.Clone(), base.entrypoint, base.cmd
+	} else if image.Unresolved != "" && len(r.named) > 0 {
+		r.job.Findings = append(r.job.Findings, job.Unread("", in.pos, "the base of this stage %s, so what it inherits is not known", image.Unresolved))
+	}
+	if len(words) == 3 && strings.EqualFold(words[1].Text, "AS") {
+		s.label, r.named[strings.ToLower(words[2].Text)] = "stage "+words[2].Text, s
+	}
+	r.stage, r.stages = s, append(r.stages, s)
+	return r.expander.Copy(len(s.env.All())+len(s.args.All()), in.pos)
+}
+
+func (r *reader) arg(in instruction) error {
+	for _, word := range in.words(r.escape) {
+		name, text, assigned := strings.Cut(word.Text, "=")
+		v, set := r.global.args.Get(name)
+		if assigned {
+			var err error
+			if v, err = r.expander.Dockerfile(job.Value{Text: text, Pos: word.Pos}, r.escape, r.stage.lookup); err != nil {
+				return err
+			}
+			r.unread(job.Value{Text: text, Pos: word.Pos}, "is within the value of "+name, nil)
+		}
+		if v.Name = name; assigned || set {
+			r.stage.args.Set(v)
+		} else {
+			v.Pos, v.Unresolved = word.Pos, "depends on --build-arg"
+		}
+		if job.Relevant(name) && (assigned || !set) {
+			r.buildOnly = append(r.buildOnly, buildVar{v, "an ARG lasts only for the build"})
+		}
+	}
+	return nil
+}
+
+func (r *reader) env(in instruction) error {
+	words := in.words(r.escape)
+	if len(words) > 1 && !strings.Contains(words[0].Text, "=") { // ENV NAME the rest of the line
+		words[0].Text += "=" + strings.TrimLeft(in.text[len(words[0].Text):], blanks)
+		words = words[:1]
+	}
+	lookup := func(name string) (job.Var, bool) {
+		v, ok := r.stage.lookup(name)
+		r.inImage[name] = r.inImage[name] || ok
+		return v, ok
+	}
+	var vars []job.Var
+	for _, word := range words {
+		key, text, ok := strings.Cut(word.Text, "=")
+		if !ok {
+			return fmt.Errorf("%s: ENV needs NAME=value, but has %q", word.Pos, word.Text)
+		}
+		name, nameErr := r.expander.Dockerfile(job.Value{Text: key, Pos: word.Pos}, r.escape, lookup)
+		v, err := r.expander.Dockerfile(job.Value{Text: text, Pos: word.Pos}, r.escape, lookup)
+		if err := cmp.Or(nameErr, err); err != nil {
+			return err
+		}
+		r.unread(job.Value{Text: text, Pos: word.Pos}, "is within the value of "+name.Text, nil)
+		if v.Name = name.Text; name.Unresolved != "" {
+			r.job.Findings = append(r.job.Findings, job.Unread("", word.Pos, "the name %s %s, so it is not checked", key, name.Unresolved))
+			continue
+		}
+		vars = append(vars, v)
+	}
+	// References see the values from before the instruction.
+	for _, v := range vars {
+		r.stage.env.Set(v)
+		r.inImage[v.Name] = r.inImage[v.Name] || v.Unresolved == ""
+	}
+	return nil
+}
+
+func (r *reader) reportBuildOnly() {
+	referenced := map[string]bool{}
+	for _, after := range strings.Split(r.text, "$")[1:] {
+		after = strings.TrimPrefix(after, "{")
+		referenced[after[:len(after)-len(strings.TrimLeft(after, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"))]] = true
+	}
+	for _, v := range r.buildOnly {
+		_, set := r.stage.env.Get(v.Name)
+		// A name that is no setting's, and that the file uses, is the build's own.
+		setting := config.Identify(v.Name).Current != ""
+		if r.inImage[v.Name] || set && v.Unresolved != "" || !setting && referenced[v.Name] {
+			continue
+		}
+		if r.job.Aside = append(r.job.Aside, v.Var); setting {
+			r.job.Findings = append(r.job.Findings, finding.Finding{
+				Severity: finding.Warning, Code: finding.NotForwarded, Name: v.Name, Pos: v.Pos,
+				Message: v.Name + " does not reach the container: " + v.why + "; use ENV",
+			})
+		}
+	}
+}
+
+// unread notes the settings that v mentions, other than those that were read.
+func (r *reader) unread(v job.Value, why string, read map[string]bool) {
+	for line, name := range interpolate.Mentions(v.Text) {
+		if !read[name] {
+			pos := finding.Pos{File: v.Pos.File, Line: v.Pos.Line + line}
+			r.job.Findings = append(r.job.Findings, job.Unread(name, pos, "%s %s, so it is not checked", name, why))
+		}
+	}
+}

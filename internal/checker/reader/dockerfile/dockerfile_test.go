@@ -1,0 +1,121 @@
+package dockerfile
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
+)
+
+var cases = []struct{ name, text, want string }{
+	{"empty", "# ENV ROCSHMEM_HEAP_SIZE=1", "launch"},
+	{"pairs", `FROM a
+ARG HEAP=9
+env ROCSHMEM_HCA_LIST="a, b"'$c'\ d \
+# ROCSHMEM_BACKEND=ro
+
+    ROCSHMEM_HEAP_SIZE=${HEAP} ROCSHMEM_HOME=x`, "launch HCA_LIST=a, b$c d@3 HEAP_SIZE=9@6"},
+	{"old form", "FROM a\nENV ROCSHMEM_HCA_LIST  a b # c", "launch HCA_LIST=a b # c@2"},
+	{"earlier values", "FROM a\nENV A=1\nENV A=2 ROCSHMEM_HEAP_SIZE=$A", "launch HEAP_SIZE=1@3"},
+	{"operators", "FROM a\nARG A=1 B\nENV ROCSHMEM_HEAP_SIZE=${B:-4}${A:+5}${B:+6} ROCSHMEM_BACKEND=$B ROCSHMEM_HCA_LIST=${A%1}",
+		"launch HEAP_SIZE=45@3 BACKEND=?@3 HCA_LIST=?@3"},
+	{"global ARG", "ARG A=1 B=2\nFROM a\nARG A\nENV ROCSHMEM_HEAP_SIZE=$A ROCSHMEM_BACKEND=$B", "launch HEAP_SIZE=1@4 BACKEND=?@4"},
+	{"ARG alone", "FROM a\nARG ROCSHMEM_HEAP_SIZE=1", "launch; aside HEAP_SIZE=1@2; not-forwarded HEAP_SIZE@2"},
+	{"ARG to ENV", "FROM a\nARG ROCSHMEM_HEAP_SIZE=1\nENV ROCSHMEM_HEAP_SIZE=$ROCSHMEM_HEAP_SIZE", "launch HEAP_SIZE=1@3"},
+	{"the build's own ARG", "FROM a\nARG ROCSHMEM_GPU_ARCH=x\nRUN cmake -DROCSHMEM_ARCH=${ROCSHMEM_GPU_ARCH}", "launch"},
+	{"escape", "# syntax=x\n# escape=`\nFROM a\nENV A=1 `\n ROCSHMEM_HCA_LIST=a\\b", `launch HCA_LIST=a\b@5`},
+	{"stages", "FROM a AS Base\nENV ROCSHMEM_HEAP_SIZE=1\nFROM a\nENV ROCSHMEM_BACKEND=ro\nFROM --platform=x base",
+		"minor HEAP_SIZE=1@2; minor BACKEND=ro@4; launch HEAP_SIZE=1@2"},
+	{"here-document", "FROM a\nCOPY <<-'END' x\nENV ROCSHMEM_HEAP_SIZE=1\n\tEND\nENV ROCSHMEM_BACKEND=ro", "launch BACKEND=ro@5; unresolved HEAP_SIZE@3"},
+	{"profile", "FROM a\nRUN true && \\\n echo 'export ROCSHMEM_HEAP_SIZE=1' >> .bashrc", "launch; unresolved HEAP_SIZE@3"},
+	{"ONBUILD", "FROM a\nONBUILD ENV ROCSHMEM_HEAP_SIZE=1", "launch; unresolved HEAP_SIZE@2"},
+}
+
+// summary writes a launch, a value aside or a finding on each line.
+func summary(j job.Job) []string {
+	describe := func(v job.Var) string {
+		if v.Unresolved != "" {
+			v.Text = "?"
+		}
+		return fmt.Sprintf(" %s=%s@%d", strings.TrimPrefix(v.Name, "ROCSHMEM_"), v.Text, v.Pos.Line)
+	}
+	var lines []string
+	for _, l := range j.Launches {
+		line := "launch"
+		if l.Minor {
+			line = "minor"
+		}
+		for _, v := range l.Vars {
+			line += describe(v)
+		}
+		lines = append(lines, line)
+	}
+	for _, v := range j.Aside {
+		lines = append(lines, "aside"+describe(v))
+	}
+	for _, f := range j.Findings {
+		lines = append(lines, fmt.Sprintf("%s %s@%d", f.Code, strings.TrimPrefix(f.Name, "ROCSHMEM_"), f.Line))
+	}
+	return slices.Compact(lines)
+}
+
+func TestRead(t *testing.T) {
+	for _, c := range cases {
+		t.Run(c.name, func(t *testing.T) {
+			for _, text := range []string{c.text, c.text + "\n", strings.ReplaceAll(c.text+"\n", "\n", "\r\n")} {
+				j, err := Read(textfile.File{Name: "f", Text: text})
+				require.NoError(t, err)
+				assert.Equal(t, c.want, strings.Join(summary(j), "; "))
+			}
+		})
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	for _, c := range cases {
+		f.Add(c.text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		if strings.Contains(text, "/") {
+			return // it could name a file outside the test's folder
+		}
+		j, err := Read(textfile.File{Name: "f", Text: text})
+		if err != nil {
+			require.Regexp(t, `^[^:]+:\d+: `, err.Error())
+			return
+		}
+		require.NotEmpty(t, j.Launches)
+		for _, l := range j.Launches {
+			for _, v := range l.Vars {
+				require.True(t, job.Relevant(v.Name))
+				require.Positive(t, v.Pos.Line)
+			}
+		}
+		for _, found := range j.Findings {
+			require.NotEmpty(t, found.File)
+			require.Positive(t, found.Line)
+		}
+	})
+}
+
+func TestRefusals(t *testing.T) {
+	for _, c := range [][2]string{
+		{"FROM", "names no image"},
+		{"ENV A", "needs NAME=value"},
+		{"ENV A=\"b", "not closed"},
+		{"RUN <<END\nx", "not closed"},
+		{"ENV A=x\n" + strings.Repeat("ENV A=$A$A\n", 60), "a value expands"},
+		{"ENV A=x\n" + strings.Repeat("ENV A=$A$A\n", 19) + strings.Repeat("ENV B=$A\n", 200), "variables expand"},
+		{"ENV A=" + strings.Repeat("${A:-", 1000), "nested deeper"},
+	} {
+		_, err := Read(textfile.File{Name: "f", Text: c[0]})
+		require.ErrorContains(t, err, c[1])
+		assert.Regexp(t, `^f:\d+: `, err.Error())
+	}
+}

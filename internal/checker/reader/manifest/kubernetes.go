@@ -1,0 +1,185 @@
+package manifest
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
+	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/interpolate"
+)
+
+type kubernetes struct {
+	*reader
+	stores []*store
+	byID   map[storeID][]*store
+}
+
+func newKubernetes(r *reader, documents []*node) *kubernetes {
+	k := &kubernetes{reader: r, byID: map[storeID][]*store{}}
+	k.findStores(documents)
+	return k
+}
+
+// walk finds containers by their shape, so that custom resources need no list.
+func (k *kubernetes) walk(n *node, namespace string) {
+	if n.fields == nil {
+		for _, item := range n.items {
+			k.walk(item, namespace)
+		}
+		return
+	}
+	if !n.get("image").absent() && (n.get("env").items != nil || n.get("envFrom").items != nil) {
+		k.podContainer(n, namespace, false)
+		return
+	}
+	namespace = cmp.Or(n.get("metadata").get("namespace").text(), namespace)
+	for _, f := range n.fields {
+		key := f.key.text()
+		if key != "containers" && key != "initContainers" && key != "ephemeralContainers" || f.value.items == nil {
+			k.walk(f.value, namespace)
+			continue
+		}
+		for _, item := range f.value.items {
+			k.podContainer(item, namespace, key != "containers")
+		}
+	}
+}
+
+// scope is a container's environment so far.
+type scope struct {
+	interpolate.Env
+	namespace string
+	open      bool // it may have variables that the file does not show
+}
+
+func (k *kubernetes) podContainer(n *node, namespace string, minor bool) {
+	if k.err != nil || n.fields == nil {
+		return
+	}
+	s := &scope{namespace: namespace}
+	for _, source := range n.get("envFrom").items {
+		prefix := k.take(source.get("prefix")).Text
+		k.envFrom(s, source.get("configMapRef"), configMap, prefix)
+		k.envFrom(s, source.get("secretRef"), secret, prefix)
+	}
+	for _, entry := range n.get("env").items {
+		k.env(s, entry)
+	}
+	s.open = true // operators and device plugins add variables, which a command sees
+	var argv []job.Var
+	for _, arg := range slices.Concat(n.get("command").items, n.get("args").items) {
+		argv = append(argv, untemplated(k.expand(s, job.Var{Value: k.take(arg)})))
+	}
+	label := strings.TrimSpace("container " + n.get("name").text())
+	k.container(job.Launch{Label: label, Pos: n.pos, Minor: minor}, &s.Env, argv)
+}
+
+func (k *kubernetes) envFrom(s *scope, ref *node, kind, prefix string) {
+	if ref.absent() {
+		return
+	}
+	id := storeID{kind, ref.get("name").text()}
+	found := k.store(id, s.namespace)
+	if found == nil {
+		if s.open = true; prefix == "" || prefix[0] == 'R' {
+			k.note(ref.pos, "the %s %s is not in this file, so the settings in it are not checked", kind, id.name)
+		}
+		return
+	}
+	if k.ok(k.expander.Copy(len(found.keys), ref.pos)) {
+		for _, key := range found.keys {
+			v := k.stored(found, key, prefix+key)
+			if s.Set(v); job.Relevant(key) && !job.Relevant(v.Name) {
+				v.Name = key
+				k.report(finding.Warning, finding.NotForwarded, v, "", "%s reaches the container only as %s%s", key, prefix, key)
+			}
+		}
+	}
+}
+
+func (k *kubernetes) env(s *scope, entry *node) {
+	name, value, from := entry.get("name"), entry.get("value"), entry.get("valueFrom")
+	if name.text() == "" || strings.ContainsAny(name.text(), "={$") || value.size > 1 && !value.is(yaml.ScalarNode) {
+		return // and so is noted as unread
+	}
+	v := job.Var{Name: k.take(name).Text, Value: job.Value{Pos: name.pos}}
+	switch {
+	case value.text() == "" && !from.null():
+		k.valueFrom(s, v, from)
+	case value.absent():
+		s.Set(v)
+	default:
+		v.Value = value.value()
+		k.mustBeString(v, value, "value")
+		s.Set(unsubstituted(k.expand(s, v)))
+	}
+}
+
+func (k *kubernetes) valueFrom(s *scope, v job.Var, from *node) {
+	kind, ref := configMap, from.get("configMapKeyRef")
+	if ref.absent() {
+		kind, ref = secret, from.get("secretKeyRef")
+	}
+	id, key := storeID{kind, ref.get("name").text()}, k.take(ref.get("key")).Text
+	found := k.store(id, s.namespace)
+	switch {
+	case ref.absent():
+		path := cmp.Or(from.get("fieldRef").get("fieldPath").text(), from.get("resourceFieldRef").get("resource").text())
+		v.Unresolved = "comes from the pod's " + cmp.Or(path, "valueFrom")
+	case found == nil:
+		v.Unresolved = "comes from the " + kind + " " + id.name + ", which is not in this file"
+	case found.data[key].key != nil:
+		v = k.stored(found, key, v.Name)
+	case ref.get("optional").text() == "true":
+		k.report(finding.Warning, finding.NotForwarded, v, "", "%s is not set here: the %s %s has no key %s", v.Name, kind, id.name, key)
+		return
+	default:
+		k.report(finding.Error, finding.Invalid, v, "", "%s needs the key %s, which the %s %s lacks, so the container does not start", v.Name, key, kind, id.name)
+		v.Unresolved = "comes from a key that is missing"
+	}
+	s.Set(v)
+}
+
+func (k *kubernetes) expand(s *scope, v job.Var) job.Var {
+	if k.err != nil {
+		return v
+	}
+	expanded, err := k.expander.Kubernetes(v.Value, func(name string) (job.Var, bool) {
+		if found, ok := s.Get(name); ok || !interpolate.IsName(name) {
+			return found, ok
+		}
+		if s.open || strings.Contains(name, "_SERVICE_") || strings.Contains(name, "_PORT") {
+			return job.Var{Unresolved: "is not set in this file"}, true
+		}
+		k.report(finding.Warning, finding.Suspicious, v, "", "%s keeps $(%s) as text, since no earlier entry sets %s", v.Name, name, name)
+		return job.Var{}, false
+	})
+	k.ok(err)
+	expanded.Name = v.Name
+	return expanded
+}
+
+// mustBeString reports what kubectl, which reads YAML 1.1, takes for a number or a boolean.
+func (k *kubernetes) mustBeString(v job.Var, n *node, key string) {
+	kind := "number"
+	switch tag := n.source.ShortTag(); {
+	case tag == "!!bool", n.source.Style == 0 && slices.Contains(strings.Fields("y Y yes Yes YES n N no No NO on On ON off Off OFF"), v.Text):
+		kind = "boolean"
+	case tag != "!!int" && tag != "!!float":
+		return
+	}
+	k.report(finding.Error, finding.Invalid, v, key+`: "`+v.Text+`"`,
+		"%s: without quotes %s is a %s, and the API server refuses all but a string", v.Name, v.Text, kind)
+}
+
+// unsubstituted makes a value unresolved if it waits for Helm or envsubst.
+func unsubstituted(v job.Var) job.Var {
+	if v.Unresolved == "" && strings.Contains(v.Text, "${") {
+		v.Unresolved = "holds a ${...}, which Kubernetes does not expand; something else must"
+	}
+	return untemplated(v)
+}

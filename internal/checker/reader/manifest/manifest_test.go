@@ -1,0 +1,189 @@
+package manifest
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
+)
+
+var cases = []struct{ name, text, want string }{
+	{"empty", "# ROCSHMEM_HEAP_SIZE: 1", "launch"},
+	{"pod", `spec:
+  initContainers:
+  - env: [&heap {name: ROCSHMEM_HEAP_SIZE, value: "1"}]
+  containers:
+  - env:
+    - {<<: *heap, value: "2"}
+    - {name: NIC, value: net0}
+    - {name: ROCSHMEM_HCA_LIST, value: "$(NIC),$$(NIC),$(LATER)"}
+    - {name: LATER, value: x}
+    - {name: ROCSHMEM_BACKEND, valueFrom: {fieldRef: {fieldPath: spec.nodeName}}}
+    - {name: ROCSHMEM_GDA_PROVIDER, value: $(ROCSHMEM_BACKEND)}`,
+		"minor HEAP_SIZE=1@3; launch HEAP_SIZE=2@6 HCA_LIST=net0,$(NIC),$(LATER)@8 BACKEND=?@10 GDA_PROVIDER=?@11; suspicious HCA_LIST@8"},
+	{"custom resource in a list", `kind: List
+items:
+- kind: MPIJob
+  spec: {mpiReplicaSpecs: {Worker: {template: {spec: {containers: [{envFrom: [{prefix: ROCSHMEM_, configMapRef: {name: c}}]}]}}}}}
+- {kind: ConfigMap, metadata: {name: c}, data: {HEAP_SIZE: 8GB}}`, "launch HEAP_SIZE=8GB@5"},
+	{"stores", `containers:
+- envFrom: [{secretRef: {name: s}}, {configMapRef: {name: elsewhere}}]
+  env:
+  - {name: ROCSHMEM_HEAP_SIZE, valueFrom: {configMapKeyRef: {name: c, key: heap}}}
+  - {name: ROCSHMEM_HCA_LIST, valueFrom: {configMapKeyRef: {name: c, key: none, optional: true}}}
+  - {name: ROCSHMEM_GDA_PROVIDER, value: $(PASSWORD)}
+---
+{kind: ConfigMap, metadata: {name: c}, data: {heap: 1G, ROCSHMEM_DEBUG_LEVEL: info}}
+---
+{kind: Secret, metadata: {name: s}, stringData: {PASSWORD: hunter2, ROCSHMEM_BACKEND: gda}}`,
+		"launch BACKEND=?@10 HEAP_SIZE=1G@8 GDA_PROVIDER=?@6; aside DEBUG_LEVEL=info@8; unresolved @2; not-forwarded HCA_LIST@5"},
+	{"other namespace", `{metadata: {namespace: a}, containers: [{envFrom: [{configMapRef: {name: c}}]}]}
+---
+{kind: ConfigMap, metadata: {name: c, namespace: b}, data: {ROCSHMEM_BACKEND: ro}}`, "launch; aside BACKEND=ro@3; unresolved @1"},
+	{"ConfigMap alone", `kind: ConfigMap
+data:
+  ROCSHMEM_BACKEND: ro
+  run.sh: |
+    # ROCSHMEM_HCA_LIST=a
+    export ROCSHMEM_HEAP_SIZE=8GB`, "launch BACKEND=ro@3; unresolved HEAP_SIZE@6"},
+	{"not strings", `containers:
+- env:
+  - {name: ROCSHMEM_HEAP_SIZE, value: 64}
+  - {name: ROCSHMEM_GDA_ENABLE_DMABUF, value: on}`, "launch HEAP_SIZE=64@3 GDA_ENABLE_DMABUF=on@4; invalid HEAP_SIZE@3; invalid GDA_ENABLE_DMABUF@4"},
+	{"templates", `containers: [{env: [{name: ROCSHMEM_HEAP_SIZE, value: "{{ .Values.heap }}"}, {name: ROCSHMEM_BACKEND, value: "${B}"}]}]`,
+		"launch HEAP_SIZE=?@1 BACKEND=?@1"},
+	{"other YAML", "jobs:\n  test:\n    env:\n      ROCSHMEM_HEAP_SIZE: 8GB\n    run: cmake -DROCSHMEM_X=1 $ROCSHMEM_BACKEND", "launch; unresolved HEAP_SIZE@4"},
+	{"compose map", `x-a: &a {ROCSHMEM_HEAP_SIZE: "1", ROCSHMEM_BACKEND: gda}
+services:
+  a:
+    environment:
+      <<: *a
+      ROCSHMEM_HEAP_SIZE: ${H:-${G-4}}
+      ROCSHMEM_HCA_LIST:
+      ROCSHMEM_GDA_PROVIDER: $P`, "launch HEAP_SIZE=4@6 HCA_LIST=?@7 GDA_PROVIDER=?@8 BACKEND=gda@1"},
+	{"compose list and extends", `services:
+  b: {extends: a, environment: [ROCSHMEM_HCA_LIST=$$a]}
+  a: {environment: [ROCSHMEM_HCA_LIST=b, ROCSHMEM_BACKEND]}`, "launch HCA_LIST=$a@2 BACKEND=?@3; launch HCA_LIST=b@3 BACKEND=?@3"},
+	{"compose retyping", `services: {a: {environment: {ROCSHMEM_MAX_NUM_CONTEXTS: 064, ROCSHMEM_HEAP_SIZE: 1e9, ROCSHMEM_GDA_ENABLE_DMABUF: True}}}`,
+		"launch MAX_NUM_CONTEXTS=52@1 HEAP_SIZE=1e+09@1 GDA_ENABLE_DMABUF=true@1; suspicious MAX_NUM_CONTEXTS@1; suspicious HEAP_SIZE@1"},
+	{"compose files that are missing", "include: [x.yaml]\nservices:\n  a:\n    env_file: x.env\n    extends: {file: x.yaml, service: b}",
+		"launch; unresolved @1; unresolved @4; unresolved @5"},
+	{"entrypoint's options", `containers: [{args: [--env, ROCSHMEM_HEAP_SIZE=1]}]`, "launch; unresolved HEAP_SIZE@1"},
+}
+
+// summary writes a launch, a value aside or a finding on each line.
+func summary(j job.Job) []string {
+	describe := func(v job.Var) string {
+		if v.Unresolved != "" {
+			v.Text = "?"
+		}
+		return fmt.Sprintf(" %s=%s@%d", strings.TrimPrefix(v.Name, "ROCSHMEM_"), v.Text, v.Pos.Line)
+	}
+	var lines []string
+	for _, l := range j.Launches {
+		line := "launch"
+		if l.Minor {
+			line = "minor"
+		}
+		for _, v := range l.Vars {
+			line += describe(v)
+		}
+		lines = append(lines, line)
+	}
+	for _, v := range j.Aside {
+		lines = append(lines, "aside"+describe(v))
+	}
+	for _, f := range j.Findings {
+		lines = append(lines, fmt.Sprintf("%s %s@%d", f.Code, strings.TrimPrefix(f.Name, "ROCSHMEM_"), f.Line))
+	}
+	return slices.Compact(lines)
+}
+
+func TestRead(t *testing.T) {
+	for _, c := range cases {
+		t.Run(c.name, func(t *testing.T) {
+			for _, text := range []string{c.text, c.text + "\n", strings.ReplaceAll(c.text+"\n", "\n", "\r\n")} {
+				j, err := Read(textfile.File{Name: "f", Text: text})
+				require.NoError(t, err)
+				assert.Equal(t, c.want, strings.Join(summary(j), "; "))
+			}
+		})
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	for _, c := range cases {
+		f.Add(c.text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		if strings.Contains(text, "/") {
+			return // it could name a file outside the test's folder
+		}
+		j, err := Read(textfile.File{Name: "f", Text: text})
+		if err != nil {
+			require.Regexp(t, `^[^:]+:\d+: `, err.Error())
+			return
+		}
+		require.NotEmpty(t, j.Launches)
+		for _, l := range j.Launches {
+			for _, v := range l.Vars {
+				require.True(t, job.Relevant(v.Name))
+				require.Positive(t, v.Pos.Line)
+			}
+		}
+		for _, found := range j.Findings {
+			require.NotEmpty(t, found.File)
+			require.Positive(t, found.Line)
+		}
+	})
+}
+
+func TestComposeReadsOtherFiles(t *testing.T) {
+	dir := t.TempDir()
+	require.NoError(t, os.Mkdir(filepath.Join(dir, "base"), 0o700))
+	for name, text := range map[string]string{
+		".env":         "HEAP=8GB\nROCSHMEM_DEBUG_LEVEL=info",
+		"base/a.env":   "ROCSHMEM_BACKEND=ro\nROCSHMEM_HEAP_SIZE=1",
+		"base/b.yaml":  "services: {b: {env_file: [{path: a.env}]}}",
+		"compose.yaml": "services:\n  a:\n    extends: {file: base/b.yaml, service: b}\n    environment: ['ROCSHMEM_HEAP_SIZE=${HEAP:-1}']",
+	} {
+		require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
+	}
+	f, err := textfile.Include(filepath.Join(dir, "compose.yaml"))
+	require.NoError(t, err)
+	j, err := Read(f)
+	require.NoError(t, err)
+	assert.Equal(t, []string{"launch BACKEND=ro@1 HEAP_SIZE=8GB@4", "aside DEBUG_LEVEL=info@2", "not-forwarded DEBUG_LEVEL@2"}, summary(j))
+}
+
+func TestRefusals(t *testing.T) {
+	bomb, doubling := "a0: &a0 [x, x]\n", "containers:\n- env:\n  - {name: A, value: x}\n"
+	for i := range 60 {
+		bomb += fmt.Sprintf("a%d: &a%d [*a%d, *a%d]\n", i+1, i+1, i, i)
+		doubling += "  - {name: A, value: $(A)$(A)}\n"
+	}
+	for _, c := range [][2]string{
+		{bomb, "aliases expand"},
+		{doubling, "a value expands"},
+		{"a: &a [*a]", "its own anchor"},
+		{strings.Repeat("[", 500) + strings.Repeat("]", 500), "nested deeper"},
+		{strings.Repeat("[", 100_000), "max depth"},
+		{"a: b\nc: d: e", "f:2: not valid YAML"},
+		{"a: b\n{{- if .Values.x }}\nc: d", "f:2: this is a template"},
+		{"value: {{ .Values.x }}", "f:1: this is a template"},
+		{"services: {a: {extends: a}}", "circular"},
+		{"services: {a: {environment: {A: '${B'}}}", "not closed"},
+	} {
+		_, err := Read(textfile.File{Name: "f", Text: c[0]})
+		require.ErrorContains(t, err, c[1])
+		assert.Regexp(t, `^f:\d+: `, err.Error())
+	}
+}

@@ -1,0 +1,78 @@
+package shell_test
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/testing/testkit"
+)
+
+// observed runs a script, and returns the settings of each call of "app".
+func observed(t *testing.T, script string) []string {
+	t.Helper()
+	bash, dir := testkit.Program(t, "bash"), t.TempDir()
+	if exec.CommandContext(t.Context(), bash, "-c", "declare -A a").Run() != nil {
+		testkit.Missing(t, "needs bash 4 or later")
+	}
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "app"), []byte("#!/bin/sh\nenv -0 >\"$(mktemp -p \"$CALLS\" \"$(date +%s%N).XXXX\")\"\n"), 0o755))
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "srun"), []byte("#!/bin/sh\nexec \"$@\"\n"), 0o755))
+	calls := t.TempDir()
+	cmd := exec.CommandContext(t.Context(), bash, "-c", long(script))
+	cmd.Env = []string{"PATH=" + dir + ":" + os.Getenv("PATH"), "CALLS=" + calls}
+	out, err := cmd.CombinedOutput()
+	require.NoError(t, err, "%s", out)
+
+	files, err := filepath.Glob(filepath.Join(calls, "*"))
+	require.NoError(t, err)
+	var all []string
+	for _, file := range files {
+		data, err := os.ReadFile(file)
+		require.NoError(t, err)
+		all = append(all, values(job.FromEnviron(strings.Split(string(data), "\x00")).Launches[0]))
+	}
+	require.NotEmpty(t, all)
+	return all
+}
+
+func predicted(t *testing.T, script string) []string {
+	t.Helper()
+	var all []string
+	for _, launch := range read(t, script).Launches {
+		if strings.HasSuffix(launch.Label, "app") {
+			all = append(all, values(launch))
+		}
+	}
+	return all
+}
+
+func TestAgreesWithBash(t *testing.T) {
+	archive, err := txtar.ParseFile("testdata/bash.txtar")
+	require.NoError(t, err)
+	for _, f := range archive.Files {
+		t.Run(f.Name, func(t *testing.T) {
+			assert.Equal(t, observed(t, string(f.Data)), predicted(t, string(f.Data)))
+		})
+	}
+}
+
+func TestAgreesWithRealMPILaunchers(t *testing.T) {
+	for launcher, options := range map[string]string{
+		"mpirun.openmpi": "--allow-run-as-root --oversubscribe --mca oob_tcp_if_include lo -x R_B=2 -x R_C -np 1 app -x R_D=4 : -x R_E=5 -n 1 app",
+		"mpiexec.hydra":  "-genv R_B 2 -genv R_D=4 -env R_B 3 -n 1 app : -n 1 app",
+	} {
+		t.Run(launcher, func(t *testing.T) {
+			testkit.Program(t, launcher)
+			script := "export R_A=1 R_C=3\nR_F=6\n" + launcher + " " + options
+			assert.Equal(t, slices.Sorted(slices.Values(observed(t, script))), slices.Sorted(slices.Values(predicted(t, script))))
+		})
+	}
+}

@@ -1,0 +1,185 @@
+package shell
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"runtime"
+	"sort"
+	"strings"
+	"unicode/utf8"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
+)
+
+// source is parsed code: a file, or a string given to eval or bash -c.
+type source struct {
+	name  string
+	code  string
+	tree  *syntax.File
+	crlf  map[int]bool // of a file: the lines that ended in CRLF
+	spans []span       // of a string: where each stretch of it was written
+	holes []piece      // of a string: its unknown pieces
+}
+
+type span struct {
+	offset int
+	pos    finding.Pos
+}
+
+// firstHole is the private-use character that stands for holes[0] in code.
+const firstHole = 0xF0000
+
+func fileSource(name, saved string) (*source, error) {
+	src := &source{name: name, code: strings.ReplaceAll(saved, "\r\n", "\n")}
+	if len(src.code) != len(saved) {
+		src.crlf = map[int]bool{}
+		for i, line := range strings.Split(saved, "\n") {
+			src.crlf[i+1] = strings.HasSuffix(line, "\r")
+		}
+	}
+	return src, src.parse()
+}
+
+func stringSource(t text, name string) (*source, error) {
+	src := &source{name: name}
+	var code strings.Builder
+	for _, p := range t {
+		if p.why != "" {
+			p.s = string(rune(firstHole + len(src.holes)))
+			src.holes = append(src.holes, piece{hole, p.pos, p.why, p.folder})
+		}
+		for line := range strings.Lines(p.s) {
+			src.spans = append(src.spans, span{code.Len(), p.pos})
+			code.WriteString(line)
+			p.pos.Line++
+		}
+	}
+	src.code = code.String()
+	return src, src.parse()
+}
+
+func (src *source) parse() error {
+	// Old scripts have Latin-1 in their comments, which the parser refuses.
+	if !utf8.ValidString(src.code) {
+		src.code = strings.ToValidUTF8(src.code, "?")
+	}
+	// The parser lets a backslash at the end of a comment join the next line, which
+	// no shell does. Blanking one can uncover another.
+	for range 10 {
+		if err := src.parseOnce(); err != nil || !src.blankBackslashes() {
+			return err
+		}
+	}
+	return src.parseOnce()
+}
+
+func (src *source) blankBackslashes() (found bool) {
+	if !strings.Contains(src.code, "\\\n") {
+		return false
+	}
+	code := []byte(src.code)
+	syntax.Walk(src.tree, func(n syntax.Node) bool {
+		if comment, ok := n.(*syntax.Comment); ok {
+			start := min(int(comment.Hash.Offset()), len(code))
+			if end := start + strings.IndexByte(src.code[start:], '\n'); end > start && code[end-1] == '\\' {
+				code[end-1], found = ' ', true
+			}
+		}
+		return true
+	})
+	src.code = string(code)
+	return found
+}
+
+func (src *source) parseOnce() error {
+	tree, err := syntax.NewParser(syntax.KeepComments(true)).Parse(shallow{strings.NewReader(src.code)}, src.name)
+	if errors.Is(err, errNesting) || err == nil && tooDeep(tree) {
+		return fmt.Errorf("%s: %w", src.name, errNesting)
+	}
+	src.tree = tree
+	return err
+}
+
+var errNesting = fmt.Errorf("is nested deeper than the limit of %d levels", maxNesting)
+
+// shallow stops a parser whose recursion, which has no limit, could exhaust the stack.
+type shallow struct{ io.Reader }
+
+func (s shallow) Read(p []byte) (int, error) {
+	if runtime.Callers(50*maxNesting, make([]uintptr, 1)) > 0 {
+		return 0, errNesting
+	}
+	return s.Reader.Read(p)
+}
+
+func tooDeep(tree *syntax.File) bool {
+	depth, deep := 0, false
+	syntax.Walk(tree, func(n syntax.Node) bool {
+		switch {
+		case n == nil:
+			depth--
+		case depth > 2*maxNesting: // a level is a statement and its command
+			deep = true
+			return false
+		default:
+			depth++
+		}
+		return true
+	})
+	return deep
+}
+
+func (src *source) at(p syntax.Pos) finding.Pos {
+	if len(src.spans) == 0 {
+		return finding.Pos{File: src.name, Line: int(p.Line())}
+	}
+	i := sort.Search(len(src.spans), func(i int) bool { return src.spans[i].offset > int(p.Offset()) })
+	return src.spans[max(i-1, 0)].pos
+}
+
+// literal turns code back into text, with its unknown pieces.
+func (src *source) literal(s string, at syntax.Pos) text {
+	t := literal(s, src.at(at))
+	if len(src.holes) == 0 {
+		return t
+	}
+	var out text
+	start := 0
+	for i, r := range s {
+		if n := int(r) - firstHole; n >= 0 && n < len(src.holes) {
+			out = append(append(out, t.slice(start, i)...), src.holes[n])
+			start = i + utf8.RuneLen(r)
+		}
+	}
+	return append(out, t.from(start)...)
+}
+
+func (src *source) written(n syntax.Node) string {
+	end := min(int(n.End().Offset()), len(src.code))
+	return src.code[min(int(n.Pos().Offset()), end):end]
+}
+
+// quoted is written, cut short for a message.
+func (src *source) quoted(n syntax.Node) string {
+	const most = 40
+	code := src.written(n)
+	code = strings.Map(func(r rune) rune {
+		if r >= firstHole {
+			return '?'
+		}
+		return r
+	}, strings.Join(strings.Fields(code[:min(len(code), 4*most)]), " "))
+	if runes := []rune(code); len(runes) > most {
+		return string(runes[:most]) + "..."
+	}
+	return code
+}
+
+// endsInCR reports whether bash would take a carriage return as part of n.
+func (src *source) endsInCR(n syntax.Node) bool {
+	end := n.End()
+	return src.crlf[int(end.Line())] && strings.HasPrefix(src.code[min(int(end.Offset()), len(src.code)):], "\n")
+}

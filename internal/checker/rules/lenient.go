@@ -1,0 +1,35 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
+	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+)
+
+// Lenient returns findings as commands other than check count them: only a value
+// that cannot be used is an error.
+func Lenient(all []finding.Finding) []finding.Finding {
+	all = slices.Clone(all)
+	for i, f := range all {
+		if f.Severity == finding.Error && f.Code != finding.Invalid && f.Code != finding.Conflict {
+			all[i].Severity = finding.Warning
+		}
+	}
+	return all
+}
+
+// Respelled returns the lenient findings of a command that passes values on in canonical spelling.
+func Respelled(j job.Job, target Target) []finding.Finding {
+	all := Lenient(Job(j, target))
+	for i, f := range all {
+		if f.Code == finding.Unresolved {
+			all[i].Severity = finding.Warning
+			all[i].Message += "; it is not passed on"
+		}
+		if f.Code == finding.Misread && f.Fix != "" {
+			all[i].Message += ", so it is passed on as in the fix"
+		}
+	}
+	return all
+}

@@ -1,0 +1,107 @@
+//go:build linux
+
+package rtc
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/rocshmem-go/rocshmem/internal/native/dl"
+	"github.com/rocshmem-go/rocshmem/internal/native/gpuapi"
+)
+
+// An AMDTarget is a model of AMD GPU.
+type AMDTarget struct {
+	Arch     string // such as gfx90a, with any features after it
+	WaveSize int
+	ClockKHz int // the rate of wall_clock64
+}
+
+// AMD returns hiprtc, from its usual places or else from the folders.
+func AMD(target AMDTarget, folders []string) (*Compiler, error) {
+	library, err := gpuapi.LoadCompiler(gpuapi.AMD, []string{"libhiprtc.so.7", "libhiprtc.so.6"}, folders)
+	if err != nil {
+		return nil, err
+	}
+	return gpuCompiler{library}.with("hipx_amd.h", "-std=c++17", "-O3", "--offload-arch="+target.Arch,
+		fmt.Sprint("-DHIPX_WAVE_SIZE=", target.WaveSize), fmt.Sprint("-DHIPX_CLOCK_KHZ=", target.ClockKHz)), nil
+}
+
+// NVIDIA returns NVRTC for an architecture such as sm_90, from its usual places
+// or else from the folders. A driver cannot load the code of a later CUDA than
+// its own major version.
+func NVIDIA(arch string, cudaMajor int, folders []string) (*Compiler, error) {
+	names := []string{"libnvrtc.so.11.2"}
+	for major := 12; major <= cudaMajor; major++ {
+		names = append([]string{fmt.Sprint("libnvrtc.so.", major)}, names...)
+	}
+	library, err := gpuapi.LoadCompiler(gpuapi.NVIDIA, names, folders)
+	if err != nil {
+		return nil, err
+	}
+	return gpuCompiler{library}.with("hipx_nvidia.h", "-std=c++17", "--gpu-architecture="+arch), nil
+}
+
+type gpuCompiler struct{ *gpuapi.Compiler }
+
+func (c gpuCompiler) with(prelude string, options ...string) *Compiler {
+	var major, minor int32
+	dl.Call(c.Version.Address, uintptr(unsafe.Pointer(&major)), uintptr(unsafe.Pointer(&minor)))
+	// Those numbers miss patch releases, and the library's file does not.
+	path := dl.FileOf(c.Version.Address)
+	version := fmt.Sprint(major, minor, path)
+	if info, err := os.Stat(path); err == nil {
+		version += fmt.Sprint(info.Size(), info.ModTime().UnixNano())
+	}
+	return &Compiler{prelude: prelude, version: version, options: options, build: c.build}
+}
+
+//go:uintptrescapes
+func (c gpuCompiler) call(f gpuapi.Function, args ...uintptr) *Error {
+	code := int32(dl.CallPlain(f.Address, args...))
+	if code == 0 {
+		return nil
+	}
+	return &Error{Call: f.Name, Name: dl.String(dl.Call(c.ErrorString.Address, uintptr(code))), Code: int(code)}
+}
+
+func (c gpuCompiler) build(u unit) ([]byte, error) {
+	var names, texts, options []*byte
+	for _, name := range u.headerNames() {
+		names, texts = append(names, dl.CString(name)), append(texts, dl.CString(u.headers[name]))
+	}
+	for _, option := range u.options {
+		options = append(options, dl.CString(option))
+	}
+	// The source's own name may be no file name, and its #line carries it anyway.
+	var program uintptr
+	if err := c.call(c.Create, uintptr(unsafe.Pointer(&program)), uintptr(unsafe.Pointer(dl.CString(u.code))),
+		uintptr(unsafe.Pointer(dl.CString("main.hip"))), uintptr(len(names)),
+		uintptr(unsafe.Pointer(&texts[0])), uintptr(unsafe.Pointer(&names[0]))); err != nil {
+		return nil, err
+	}
+	defer func() { dl.Call(c.Destroy.Address, uintptr(unsafe.Pointer(&program))) }()
+
+	if err := c.call(c.Compile, program, uintptr(len(options)), uintptr(unsafe.Pointer(&options[0]))); err != nil {
+		log, _ := c.fetch(program, c.LogSize, c.Log)
+		err.Log = strings.TrimSpace(unix.ByteSliceToString(log))
+		return nil, err
+	}
+	return c.fetch(program, c.CodeSize, c.Code)
+}
+
+func (c gpuCompiler) fetch(program uintptr, getSize, get gpuapi.Function) ([]byte, error) {
+	var size uintptr
+	if err := c.call(getSize, program, uintptr(unsafe.Pointer(&size))); err != nil {
+		return nil, err
+	}
+	data := make([]byte, size+1) // hiprtc does not count the NUL of a log
+	if err := c.call(get, program, uintptr(unsafe.Pointer(&data[0]))); err != nil {
+		return nil, err
+	}
+	return data[:size], nil
+}

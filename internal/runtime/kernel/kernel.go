@@ -1,0 +1,106 @@
+//go:build linux
+
+// Package kernel holds the header that kernels include, and the host's side of the
+// structures in it.
+package kernel
+
+import (
+	"embed"
+	"fmt"
+	"io/fs"
+	"maps"
+	"strings"
+	"sync"
+
+	"github.com/rocshmem-go/rocshmem/hip"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/region"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/synclog"
+)
+
+//go:embed include
+var include embed.FS
+
+var headers = sync.OnceValue(func() map[string]string {
+	all := map[string]string{}
+	files, _ := fs.ReadDir(include, "include") // embedded files cannot be missing
+	for _, f := range files {
+		text, _ := include.ReadFile("include/" + f.Name())
+		all["rocshmem/"+f.Name()] = string(text)
+	}
+	all["rocshmem/kinds.hpp"] = synclog.Header()
+	return all
+})
+
+// types has the name in functions, the macro that defines them, and the C type.
+var types = [][3]string{
+	{"char", "NUMBER", "char"}, {"schar", "NUMBER", "signed char"}, {"uchar", "NUMBER", "unsigned char"},
+	{"short", "NUMBER", "short"}, {"ushort", "NUMBER", "unsigned short"},
+	{"float", "WORD", "float"}, {"double", "WORD", "double"},
+	{"int", "INTEGER", "int"}, {"uint", "INTEGER", "unsigned"}, {"long", "INTEGER", "long"}, {"ulong", "INTEGER", "unsigned long"},
+	{"longlong", "INTEGER", "long long"}, {"ulonglong", "INTEGER", "unsigned long long"}, {"size", "INTEGER", "size_t"},
+	{"int32", "INTEGER", "int32_t"}, {"uint32", "INTEGER", "uint32_t"}, {"int64", "INTEGER", "int64_t"}, {"uint64", "INTEGER", "uint64_t"},
+}
+
+// Source returns a user's code with the header before it, built for the features
+// that s uses.
+func Source(name, code string, s State) hip.Source {
+	var wanted strings.Builder
+	for _, t := range types {
+		// Code that pastes names together could mean any type.
+		if strings.Contains(code, "_"+t[0]+"_") || strings.Contains(code, "##") {
+			fmt.Fprintf(&wanted, "RS_%s(%s, %s)\n", t[1], t[0], t[2])
+		}
+	}
+	all := maps.Clone(headers())
+	all["rocshmem/types.hpp"] = wanted.String() + "\n"
+	source := hip.Source{Name: name, Code: fmt.Sprintf("#include <rocshmem/rocshmem.hpp>\n#line 1 %q\n%s", name, code), Headers: all}
+	if s.Queue.Depth > 0 {
+		source.Defines = append(source.Defines, "RS_NETWORK=1")
+	}
+	if s.Log.Mask != 0 {
+		source.Defines = append(source.Defines, fmt.Sprint("RS_LOG_MASK=", s.Log.Mask))
+	}
+	return source
+}
+
+// StateName is the global that holds a State.
+const StateName = "rocshmem_state"
+
+// State is rs::State of state.hpp, field for field.
+type State struct {
+	PE, Size, MaxTeams, MaxContexts int32
+	OneGPU, _                       int32
+	Timeout                         uint64 // in nanoseconds
+	Heap                            hip.Pointer
+	HeapSize, Flags, Row            uint64
+	Heaps, Record, Contexts, Status hip.Pointer
+	FirstHeaps                      [8]hip.Pointer
+	Queue                           Queue
+	Log                             Log
+}
+
+// Log is rs::Log. It is zero while the synchronization log is off.
+type Log struct {
+	Events, Count    hip.Pointer
+	Capacity, Source uint64
+	ClockOffset      int64 // from the device's clock to Unix time
+	Mask             uint64
+}
+
+// Queue is rs::Queue. It is zero in a job that has no network.
+type Queue struct {
+	Slots                  hip.Pointer
+	Depth                  uint64
+	Tickets, Done, Buffers hip.Pointer
+	BufferCount            uint64
+}
+
+// Bytes returns s as a kernel reads it.
+func (s State) Bytes() []byte { return region.Bytes([]State{s}) }
+
+// The words of State.Status, which is in host memory.
+const (
+	Aborted     = 0 // by the host: stop waiting
+	Reported    = 4 // by a kernel: read the Record
+	StatusBytes = 8
+)

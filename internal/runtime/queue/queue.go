@@ -1,0 +1,150 @@
+//go:build linux
+
+// Package queue carries kernels' commands to a network backend.
+//
+// A kernel's thread draws a ticket, waits until slot ticket%depth is free, fills
+// it, and last writes ticket+1 into it. The host takes the slots in order, and
+// after each counts up a word that kernels can read. That word both frees a slot
+// and says that its command was carried out. Tickets are drawn in GPU memory, so
+// no atomic operation crosses the bus.
+package queue
+
+import (
+	"errors"
+	"sync/atomic"
+	"time"
+
+	"github.com/rocshmem-go/rocshmem/hip"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/backend"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/kernel"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/region"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/watch"
+)
+
+// Options shape a queue.
+type Options struct {
+	Depth int
+	// OnHost puts the slots in host memory, where the host reads them in place.
+	// Otherwise they are in the device's, and it copies them out.
+	OnHost bool
+	// Buffers is how many threads at once can await a result, or move memory
+	// that is not in the heap.
+	Buffers int
+	// Pause is the sleep between looks at an empty queue. A negative one grows
+	// with the time spent idle.
+	Pause time.Duration
+}
+
+// Sizes shared with queue.hpp.
+const (
+	commandBytes = 64
+	bufferBytes  = 4096
+	inBuffer     = 1 << 62
+	// maxBuffers keeps pinned memory at 256 MiB; more would not be faster.
+	maxBuffers = 1 << 16
+)
+
+// Queue has a goroutine that serves it.
+type Queue struct {
+	job      backend.Job
+	backend  backend.Backend
+	options  Options
+	kernels  kernel.Queue
+	undos    []func() error
+	slots    *region.Region // nil unless OnHost
+	shared   *region.Region // the buffers, then the count of what is done
+	done     *atomic.Uint64
+	stream   *hip.Stream
+	batch    []command
+	contexts map[int32]*lane
+
+	// The goroutine polls from Wake until Settle, and sleeps on wake otherwise.
+	wake          chan struct{}
+	awake, settle atomic.Bool
+	closing       atomic.Bool
+	ended         chan struct{}
+}
+
+// Open makes a queue and starts to serve it. The heap must be in host memory.
+func Open(job backend.Job, backend backend.Backend, o Options) (*Queue, error) {
+	o.Buffers = min(o.Buffers, maxBuffers)
+	q := &Queue{
+		job: job, backend: backend, options: o, batch: make([]command, min(o.Depth, 64)), contexts: map[int32]*lane{},
+		wake: make(chan struct{}, 1), ended: make(chan struct{}),
+	}
+	if err := q.allocate(); err != nil {
+		return nil, errors.Join(err, q.free())
+	}
+	go q.serve()
+	return q, nil
+}
+
+func (q *Queue) allocate() (err error) {
+	device, buffers, slots := q.job.Device, uint64(q.options.Buffers), uint64(q.options.Depth)*commandBytes
+	if q.shared, err = region.OnHost(buffers*bufferBytes+8, device); err != nil {
+		return err
+	}
+	q.undos, q.done = append(q.undos, q.shared.Close), region.Word64(q.shared.Host, buffers*bufferBytes)
+	q.kernels = kernel.Queue{
+		Depth: uint64(q.options.Depth), Buffers: q.shared.Device, BufferCount: buffers, Done: q.shared.Device + hip.Pointer(buffers*bufferBytes),
+	}
+	if q.kernels.Tickets, err = q.onDevice(8 + 4*buffers); err != nil {
+		return err
+	}
+	if q.options.OnHost {
+		if q.slots, err = region.OnHost(slots, device); err == nil {
+			q.undos, q.kernels.Slots = append(q.undos, q.slots.Close), q.slots.Device
+		}
+		return err
+	}
+	if q.stream, err = device.NewStream(); err != nil {
+		return err
+	}
+	q.undos = append(q.undos, q.stream.Close)
+	q.kernels.Slots, err = q.onDevice(slots)
+	return err
+}
+
+func (q *Queue) onDevice(bytes uint64) (hip.Pointer, error) {
+	p, err := q.job.Device.Alloc(bytes)
+	if err == nil {
+		q.undos = append(q.undos, func() error { return q.job.Device.Free(p) })
+	}
+	return p, err
+}
+
+// ForKernels returns the queue as kernels see it.
+func (q *Queue) ForKernels() kernel.Queue { return q.kernels }
+
+// Wake comes before a launch.
+func (q *Queue) Wake() {
+	if !q.awake.Swap(true) {
+		q.wake <- struct{}{}
+	}
+}
+
+// Settle comes after the kernels have ended. It returns when all their commands
+// are complete, or the job has failed.
+func (q *Queue) Settle() {
+	q.settle.Store(q.awake.Load())
+	// The backend's own waits have the time-out.
+	for spin := (watch.Spin{Endless: true}); q.settle.Load() && q.job.Watch.Pause(&spin) == nil; {
+		spin.Slow()
+	}
+}
+
+// Close follows Settle, or a failure of the job.
+func (q *Queue) Close() error {
+	q.closing.Store(true)
+	close(q.wake)
+	<-q.ended
+	return q.free()
+}
+
+func (q *Queue) free() error {
+	var errs []error
+	for _, undo := range q.undos {
+		errs = append(errs, undo())
+	}
+	return errors.Join(errs...)
+}

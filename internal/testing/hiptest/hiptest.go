@@ -1,0 +1,58 @@
+//go:build linux
+
+// Package hiptest compiles kernels for GPUs that the machine need not have.
+package hiptest
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/rocshmem-go/rocshmem/hip"
+	"github.com/rocshmem-go/rocshmem/internal/native/rtc"
+	"github.com/rocshmem-go/rocshmem/internal/testing/testkit"
+)
+
+// Folders lists where else tests look for the vendors' libraries.
+func Folders() []string { return filepath.SplitList(os.Getenv("ROCSHMEM_TEST_LIBRARY_PATH")) }
+
+// Targets lists the GPUs that every kernel must compile for.
+func Targets() []string { return []string{"gfx90a", "gfx942", "sm_90"} }
+
+// Compiler returns the vendor's own compiler for one of the Targets.
+func Compiler(tb testing.TB, target string) *rtc.Compiler {
+	tb.Helper()
+	var compiler *rtc.Compiler
+	var err error
+	if target == "sm_90" {
+		compiler, err = rtc.NVIDIA(target, 13, Folders())
+	} else {
+		compiler, err = rtc.AMD(rtc.AMDTarget{Arch: target, WaveSize: 64, ClockKHz: 100_000}, Folders())
+	}
+	if err != nil {
+		testkit.Missing(tb, "needs a compiler for %s, perhaps in ROCSHMEM_TEST_LIBRARY_PATH: %v", target, err)
+	}
+	return compiler
+}
+
+// CrossCompile requires that src compiles for all the Targets. Given a
+// *testing.T it makes a subtest of each, so that a missing compiler skips no other.
+func CrossCompile(tb testing.TB, src hip.Source) {
+	tb.Helper()
+	for _, target := range Targets() {
+		if t, ok := tb.(*testing.T); ok {
+			t.Run(target, func(t *testing.T) { compile(t, target, src) })
+		} else {
+			compile(tb, target, src)
+		}
+	}
+}
+
+func compile(tb testing.TB, target string, src hip.Source) {
+	tb.Helper()
+	if _, err := Compiler(tb, target).Compile(rtc.Source(src)); err != nil {
+		require.FailNow(tb, "does not compile for "+target, "%v", err)
+	}
+}
