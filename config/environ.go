@@ -14,7 +14,7 @@ import (
 // name of a NIC. The send queue's size goes out as ROCSHMEM_SQ_SIZE too, which
 // older C++ releases read. The error is that of [Config.Validate].
 func (c Config) Environ(base []string) ([]string, error) {
-	if err := wrapped().Validate(c); err != nil {
+	if err := forCaller().Validate(c); err != nil {
 		return nil, err
 	}
 	return c.environ(base), nil

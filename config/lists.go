@@ -3,7 +3,6 @@ package config
 import (
 	"slices"
 	"strings"
-	"unicode"
 )
 
 // NameList picks names: "a,b" picks those, "^a,b" all others, and the empty list
@@ -61,9 +60,6 @@ func (l InterfaceList) MarshalText() ([]byte, error) { return []byte(l), nil }
 
 // tidyList respells a list that may start with marks, in that order.
 func tidyList(text string, marks ...string) string {
-	if !strings.ContainsFunc(text, unicode.IsSpace) && !strings.Contains(text, ",,") && strings.Trim(text, ",^=") == text {
-		return text
-	}
 	var head string
 	text = strings.Join(items(text), ",")
 	for _, mark := range marks {

@@ -21,8 +21,9 @@ var registry = sync.OnceValue(func() *envvar.Registry[Config] {
 	return r
 })
 
-// wrapped blames the caller of the exported function that uses it.
-var wrapped = sync.OnceValue(func() *envvar.Registry[Config] { return registry().WithCallerSkip(1) })
+// forCaller returns the registry for an exported function to use: its errors name
+// the line that called that function.
+func forCaller() *envvar.Registry[Config] { return registry().WithCallerSkip(1) }
 
 // Default returns the settings of an empty environment.
 func Default() Config { return registry().Default() }
@@ -32,11 +33,11 @@ func Default() Config { return registry().Default() }
 //
 // A refused variable keeps its default. The error joins an [*envvar.Error] for
 // each, with the file and line of this call.
-func Load(sources ...envvar.Source) (Config, error) { return wrapped().Load(sources...) }
+func Load(sources ...envvar.Source) (Config, error) { return forCaller().Load(sources...) }
 
 // Validate checks a Config that was built or changed in code. Its errors are
 // like those of [Load].
-func (c Config) Validate() error { return wrapped().Validate(c) }
+func (c Config) Validate() error { return forCaller().Validate(c) }
 
 // EnvOptions is for a program that nests Config, with no prefix, in its own
 // caarlos0/env struct. Plain env.Parse reads canonical values and all of this
@@ -44,6 +45,6 @@ func (c Config) Validate() error { return wrapped().Validate(c) }
 // "on", "0x40", "1_000", and other names such as ROCSHMEM_SQ_SIZE. The error is
 // that of Load.
 func EnvOptions() (env.Options, error) {
-	cfg, err := wrapped().Load()
+	cfg, err := forCaller().Load()
 	return env.Options{Environment: env.ToMap(cfg.environ(os.Environ()))}, err
 }

@@ -31,7 +31,7 @@ func (w Warning) String() string {
 		text = w.Entry.Origin + ": " + text
 	}
 	if w.Fix != "" {
-		text += " (write " + plain(w.Fix) + ")"
+		text += " (write " + quoteIfNeeded(w.Fix) + ")"
 	}
 	return text
 }
@@ -93,14 +93,14 @@ func (all settings) aboutName(e envvar.Entry) (Warning, bool) {
 			w.Message = fmt.Sprintf("%s is gone, with no successor. %s", e.Name, n.Note)
 		}
 		if current.Set && current.From.Name == n.Current {
-			// The current name has the say, so only the former one need go.
+			// The current name is set and wins, so the former one should be removed.
 			w.Fix = ""
 			return w, !valid || current.Err == nil && current.Value != value
 		}
 	case NameFork:
 		w.Code, w.Message = "no-effect", fmt.Sprintf("%s is read by neither AMD's library nor rocshmem-go. %s", e.Name, n.Note)
 	case NameUnknown:
-		w.Code, w.Message = "unknown", plain(e.Name)+" is not a rocSHMEM variable, so nothing reads it"
+		w.Code, w.Message = "unknown", quoteIfNeeded(e.Name)+" is not a rocSHMEM variable, so nothing reads it"
 		if n.Current != "" {
 			w.Message += "; did you mean " + n.Current + "?"
 		}
@@ -142,8 +142,8 @@ func switched(raw, on, off string) string {
 	return on
 }
 
-// plain quotes text only if a terminal could mistake it.
-func plain(text string) string {
+// quoteIfNeeded quotes text only if a terminal could mistake it.
+func quoteIfNeeded(text string) string {
 	if quoted := strconv.Quote(text); quoted[1:len(quoted)-1] != text || strings.Contains(text, " ") {
 		return quoted
 	}

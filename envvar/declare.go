@@ -45,7 +45,7 @@ func (b *builder) walk(typ reflect.Type, index []int, category string, exported 
 	for i := range typ.NumField() {
 		sf := typ.Field(i)
 		sf.Index = append(slices.Clip(index), i)
-		key, _, _ := strings.Cut(tagOf(sf.Tag, "env"), ",")
+		key, _, _ := strings.Cut(sf.Tag.Get("env"), ",")
 		switch {
 		case key == "-":
 		case key == "" && sf.Type.Kind() == reflect.Struct:
@@ -53,8 +53,8 @@ func (b *builder) walk(typ reflect.Type, index []int, category string, exported 
 			if !sf.Anonymous {
 				inner = strings.ToLower(sf.Name)
 			}
-			b.walk(sf.Type, sf.Index, cmp.Or(tagOf(sf.Tag, "category"), inner), exported && sf.IsExported())
-		case key == "" && (strings.Contains(string(sf.Tag), `env:"`) || tagOf(sf.Tag, "envDefault") != "" || holdsVariables(sf.Type)):
+			b.walk(sf.Type, sf.Index, cmp.Or(sf.Tag.Get("category"), inner), exported && sf.IsExported())
+		case key == "" && (strings.Contains(string(sf.Tag), `env:"`) || sf.Tag.Get("envDefault") != "" || holdsVariables(sf.Type)):
 			b.refuse(sf.Name, "", "needs a name in its env tag, or a struct type that is not a pointer or slice")
 		case key == "":
 		case !exported || !sf.IsExported():
@@ -62,7 +62,7 @@ func (b *builder) walk(typ reflect.Type, index []int, category string, exported 
 		case len(b.params) == 0 || b.params[0].OwnKey != key:
 			b.refuse(key, "", "field %s has the unsupported type %v, or follows a variable that holds others", sf.Name, sf.Type)
 		default:
-			b.add(sf, b.params[0], cmp.Or(tagOf(sf.Tag, "category"), category))
+			b.add(sf, b.params[0], cmp.Or(sf.Tag.Get("category"), category))
 			b.params = b.params[1:]
 		}
 	}
@@ -84,7 +84,7 @@ func holdsVariables(t reflect.Type) bool {
 func (b *builder) add(sf reflect.StructField, p env.FieldParams, category string) {
 	b.fields = append(b.fields, field{names: []string{p.Key}, index: sf.Index, typ: sf.Type, tag: sf.Tag, category: category})
 	f := &b.fields[len(b.fields)-1]
-	f.names = append(f.names, strings.Fields(tagOf(sf.Tag, "also"))...)
+	f.names = append(f.names, strings.Fields(sf.Tag.Get("also"))...)
 	for _, name := range f.names {
 		for i := range len(b.fields) - 1 {
 			if other := &b.fields[i]; slices.Contains(other.names, name) {
@@ -95,7 +95,7 @@ func (b *builder) add(sf reflect.StructField, p env.FieldParams, category string
 			b.refuse(name, "", "cannot be the name of a variable")
 		}
 	}
-	if p.Required || p.NotEmpty || p.LoadFile || p.Unset || p.Expand || p.Init || tagOf(sf.Tag, "envSeparator") != "" {
+	if p.Required || p.NotEmpty || p.LoadFile || p.Unset || p.Expand || p.Init || sf.Tag.Get("envSeparator") != "" {
 		b.refuse(p.Key, "", "options of the env tag, and envSeparator, are not supported")
 	}
 	i := slices.IndexFunc(kinds, func(k kind) bool { return k.matches(sf.Type) })
@@ -128,16 +128,17 @@ func (b *builder) setDefault(f *field, value reflect.Value, text string) {
 // bound sets the field's limits from its width and tags.
 func (b *builder) bound(f *field) {
 	if f.kind.read == nil {
-		if tagOf(f.tag, "min")+tagOf(f.tag, "max")+tagOf(f.tag, "not") != "" {
+		if f.tag.Get("min")+f.tag.Get("max")+f.tag.Get("not") != "" {
 			b.refuse(f.names[0], "", "min, max and not need a numeric type")
 		}
 		return
 	}
-	if f.limits = unsignedSpan(f.typ.Bits()); isSigned(f.typ) {
+	f.limits = unsignedSpan(f.typ.Bits())
+	if isSigned(f.typ) {
 		f.limits = signedSpan(f.typ.Bits())
 	}
 	read := func(key string) *number {
-		text := tagOf(f.tag, key)
+		text := f.tag.Get(key)
 		if text == "" {
 			return nil
 		}
@@ -155,13 +156,4 @@ func (b *builder) bound(f *field) {
 		f.limits.max = *high
 	}
 	f.excluded = read("not")
-}
-
-// tagOf is tag.Get, but quick for a key that is absent, as most are. Get alone
-// would be half the cost of a registry.
-func tagOf(tag reflect.StructTag, key string) string {
-	if !strings.Contains(string(tag), key) {
-		return ""
-	}
-	return tag.Get(key)
 }

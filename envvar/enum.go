@@ -1,6 +1,7 @@
 package envvar
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -28,9 +29,6 @@ func UnmarshalEnum[E interface {
 
 // choose returns the canonical spelling of the choice that text names.
 func choose(text string, choices []string) (string, error) {
-	if i := slices.Index(choices, text); i >= 0 && !strings.Contains(text, "|") {
-		return choices[i], nil
-	}
 	for _, choice := range choices {
 		for word := range strings.SplitSeq(choice, "|") {
 			// Equal lengths keep the Kelvin sign from folding to k.
@@ -58,9 +56,7 @@ func listChoices(choices []string) string {
 	words := make([]string, len(choices))
 	for i, choice := range choices {
 		canonical, others, _ := strings.Cut(choice, "|")
-		if words[i] = canonical; canonical == "" {
-			words[i] = "empty"
-		}
+		words[i] = cmp.Or(canonical, "empty")
 		if others != "" {
 			words[i] += " (also " + strings.ReplaceAll(others, "|", ", ") + ")"
 		}

@@ -43,7 +43,7 @@ func (e *Error) Error() string {
 // Unwrap returns the reason.
 func (e *Error) Unwrap() error { return e.Err }
 
-// reason is one of the Err values in words that fit the case.
+// reason is an error that matches one of the Err values, but has its own text.
 type reason struct {
 	kind error
 	text string
@@ -56,9 +56,9 @@ func because(kind error, format string, args ...any) error {
 	return &reason{kind, fmt.Sprintf(format, args...)}
 }
 
-// blame joins errs and stamps them with a call site. Exported functions call it
+// joinAtCaller joins errs and stamps them with a call site. Exported functions call it
 // directly; skip counts the wrappers between them and the user.
-func blame(errs []*Error, skip int) error {
+func joinAtCaller(errs []*Error, skip int) error {
 	if len(errs) == 0 {
 		return nil
 	}

@@ -36,9 +36,9 @@ var kinds = []kind{
 
 func is[T any](t reflect.Type) bool { return t == reflect.TypeFor[T]() }
 
-// has reports whether *t implements I. A predeclared type is not worth the search.
+// has reports whether *t implements I.
 func has[I any](t reflect.Type) bool {
-	return t.PkgPath() != "" && reflect.PointerTo(t).Implements(reflect.TypeFor[I]())
+	return reflect.PointerTo(t).Implements(reflect.TypeFor[I]())
 }
 
 func isBool(t reflect.Type) bool     { return t.Kind() == reflect.Bool }
@@ -62,26 +62,13 @@ func parseEnum(dst reflect.Value, text string) error {
 }
 
 func parseText(dst reflect.Value, text string) error {
-	if isString(dst.Type()) { // cheap to put back, which saves an allocation
-		old := dst.String()
-		dst.SetZero()
-		err := unmarshal(dst.Addr(), text)
-		if err != nil {
-			dst.SetString(old)
-		}
-		return err
-	}
 	fresh := reflect.New(dst.Type())
-	err := unmarshal(fresh, text)
+	unmarshaler, _ := reflect.TypeAssert[encoding.TextUnmarshaler](fresh)
+	err := unmarshaler.UnmarshalText([]byte(text))
 	if err == nil {
 		dst.Set(fresh.Elem())
 	}
 	return err
-}
-
-func unmarshal(pointer reflect.Value, text string) error {
-	unmarshaler, _ := reflect.TypeAssert[encoding.TextUnmarshaler](pointer)
-	return unmarshaler.UnmarshalText([]byte(text))
 }
 
 func parseBool(dst reflect.Value, text string) error {

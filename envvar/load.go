@@ -19,7 +19,7 @@ type Setting struct {
 // default. The error joins an [*Error] for each refusal.
 func (r *Registry[T]) Load(sources ...Source) (T, error) {
 	value, errs := r.load(sources, nil)
-	return *value, blame(errs, r.skip)
+	return *value, joinAtCaller(errs, r.skip)
 }
 
 // Inspect is Load, and also says of each variable, in declaration order, where
@@ -34,10 +34,8 @@ func (r *Registry[T]) Inspect(sources ...Source) (T, []Setting, error) {
 			settings[i].Err = o.errs[0]
 		}
 	}
-	return *value, settings, blame(errs, r.skip)
+	return *value, settings, joinAtCaller(errs, r.skip)
 }
-
-var onlyProcess = []Source{Process()}
 
 type outcome struct {
 	set  bool
@@ -48,15 +46,14 @@ type outcome struct {
 // load fills outcomes unless it is nil.
 func (r *Registry[T]) load(sources []Source, outcomes []outcome) (*T, []*Error) {
 	if len(sources) == 0 {
-		sources = onlyProcess
+		sources = []Source{Process()}
 	}
 	value := r.fresh()
 	root := reflect.ValueOf(value).Elem()
 	var errs []*Error
-	var buffer [4]Entry
 	for i := range r.fields {
 		f := &r.fields[i]
-		entries := f.find(sources, buffer[:0])
+		entries := f.find(sources)
 		if len(entries) == 0 {
 			continue
 		}
@@ -69,8 +66,9 @@ func (r *Registry[T]) load(sources []Source, outcomes []outcome) (*T, []*Error) 
 	return value, errs
 }
 
-// find appends the field's entries in the last source that has any.
-func (f *field) find(sources []Source, entries []Entry) []Entry {
+// find returns the field's entries in the last source that has any.
+func (f *field) find(sources []Source) []Entry {
+	var entries []Entry
 	for i := len(sources) - 1; i >= 0 && len(entries) == 0; i-- {
 		for _, name := range f.names {
 			if raw, origin, ok := sources[i].Lookup(name); ok {

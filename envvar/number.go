@@ -126,7 +126,7 @@ func trailing(rest string) error {
 	return because(ErrSyntax, "has %q after the number", rest)
 }
 
-// Past these, exact arithmetic would be slow, and no 64-bit value needs them.
+// These limits keep exact arithmetic quick. No 64-bit value needs more.
 const (
 	maxNumberLength = 256
 	maxExponent     = 1000

@@ -21,7 +21,7 @@ type Registry[T any] struct {
 func NewRegistry[T any](prefix string) (*Registry[T], error) {
 	r := new(Registry[T])
 	fields, errs := declare(reflect.ValueOf(&r.defaults), prefix)
-	if err := blame(errs, 0); err != nil {
+	if err := joinAtCaller(errs, 0); err != nil {
 		return nil, err
 	}
 	r.fields = fields
@@ -99,7 +99,7 @@ func (r *Registry[T]) Validate(value T) error {
 			errs = append(errs, &Error{Name: f.names[0], Raw: f.kind.format(v), Err: err})
 		}
 	}
-	return blame(errs, r.skip)
+	return joinAtCaller(errs, r.skip)
 }
 
 // Settings returns the variables of value in declaration order. With no source

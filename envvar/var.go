@@ -27,30 +27,30 @@ type Var struct {
 // without spaces. Its error is an [*Error].
 func (v Var) Canonical(raw string) (string, error) {
 	if v.field == nil {
-		return "", blame([]*Error{{Name: v.Name, Err: because(ErrDeclaration, "is in no registry")}}, 0)
+		return "", joinAtCaller([]*Error{{Name: v.Name, Err: because(ErrDeclaration, "is in no registry")}}, 0)
 	}
 	value, err := v.field.parsed(raw)
 	if err != nil {
-		return "", blame([]*Error{{Name: v.Name, Raw: raw, Err: err}}, 0)
+		return "", joinAtCaller([]*Error{{Name: v.Name, Raw: raw, Err: err}}, 0)
 	}
 	return v.field.kind.format(value), nil
 }
 
-// clone keeps callers from changing a registry through the slices.
+// clone copies the slices of v, so that a caller cannot change the registry.
 func (v Var) clone() Var {
 	v.Also, v.Choices = slices.Clone(v.Also), slices.Clone(v.Choices)
 	return v
 }
 
-// describe is for all but loading, which needs no words.
+// describe puts the declaration of f into words.
 func (f *field) describe(defaultValue reflect.Value) Var {
 	v := Var{
 		Name:        f.names[0],
 		Also:        f.names[1:],
 		Category:    f.category,
-		Type:        cmp.Or(tagOf(f.tag, "type"), f.kind.name),
+		Type:        cmp.Or(f.tag.Get("type"), f.kind.name),
 		Default:     f.kind.format(defaultValue),
-		Description: tagOf(f.tag, "desc"),
+		Description: f.tag.Get("desc"),
 		Tag:         f.tag,
 		field:       f,
 	}
@@ -60,14 +60,14 @@ func (f *field) describe(defaultValue reflect.Value) Var {
 		choices := choicesOf(defaultValue)
 		v.Choices, words = spellings(choices), []string{listChoices(choices)}
 	case f.kind.read == nil:
-	case tagOf(f.tag, "max") != "" || f.typ.Bits() < 64:
+	case f.tag.Get("max") != "" || f.typ.Bits() < 64:
 		words = []string{f.spell(f.limits.min) + " to " + f.spell(f.limits.max)}
-	case tagOf(f.tag, "min") != "":
+	case f.tag.Get("min") != "":
 		words = []string{"at least " + f.spell(f.limits.min)}
 	}
 	if f.excluded != nil {
 		words = append(words, "not "+f.spell(*f.excluded))
 	}
-	v.Allowed = cmp.Or(tagOf(f.tag, "allowed"), strings.Join(words, ", "))
+	v.Allowed = cmp.Or(f.tag.Get("allowed"), strings.Join(words, ", "))
 	return v
 }
