@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/internal/testing/mpitest"
 	"github.com/rocshmem-go/rocshmem/internal/testing/testkit"
 	"github.com/rocshmem-go/rocshmem/shmem"
@@ -75,7 +76,7 @@ func TestDebugLevelDrivesTheLogs(t *testing.T) {
 	}
 	output := job{body: "put", pes: 1, env: []string{"DEBUG_LEVEL=info:noversion:all"}}.passes(t)
 	assert.NotContains(t, output, "version=")
-	assert.Equal(t, 44, strings.Count(output, "name=ROCSHMEM_"))
+	assert.Equal(t, len(config.Registry().Settings(config.Default())), strings.Count(output, "name=ROCSHMEM_"))
 }
 
 // build compiles a program of this repository.

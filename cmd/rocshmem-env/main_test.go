@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/rocshmem-go/rocshmem/config"
 )
 
 func TestMain(m *testing.M) {
@@ -15,6 +17,10 @@ func TestMain(m *testing.M) {
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata/script",
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("VARIABLES", strconv.Itoa(len(config.Registry().Settings(config.Default()))))
+			return nil
+		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			// exits CODE ARG... runs rocshmem-env and checks its exit code.
 			"exits": func(ts *testscript.TestScript, _ bool, args []string) {

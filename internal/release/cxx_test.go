@@ -130,7 +130,7 @@ func TestCanonicalSpellingReadsBackInBothParsers(t *testing.T) {
 		again, settings, err := config.Registry().Inspect(source)
 		require.NoError(t, err)
 		require.Equal(t, cfg, again)
-		require.Len(t, settings, 44)
+		require.Len(t, settings, len(vars))
 		for _, s := range settings {
 			if Knows(s.Var, s.Name) {
 				require.False(t, Misreads(s.Var, s.Value, s.Value), "%s=%q", s.Name, s.Value)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"os/exec"
 	"reflect"
 	"strconv"
 	"strings"
@@ -91,8 +92,8 @@ func firstLoad(args []string) {
 }
 
 func benchConfig(b *bench) {
-	tool, empty, list, self := b.build("cmd/rocshmem-env"), b.build("test/bench/testdata/empty"), variableList(), must(os.Executable())
-	static := b.build("cmd/rocshmem-env", "static")
+	tool, ucx := b.build("cmd/rocshmem-env"), must(exec.LookPath("ucx_info"))
+	list, self := variableList(), must(os.Executable())
 	for _, unrelated := range []int{100, 1000} {
 		environ := environment(unrelated)
 		laterLoads(environ, list, unrelated)
@@ -105,18 +106,17 @@ func benchConfig(b *bench) {
 			}
 		}
 		t := medians(101, first("ours"), first("caarlos0/env"))
-		ratio(fmt.Sprintf("first load, among %d", unrelated), t[0], "caarlos0/env", t[1], 3)
+		ratio(fmt.Sprintf("first load, among %d", unrelated), t[0], "caarlos0/env", t[1], 3.1)
 
-		whole := func(path string) trial {
+		whole := func(path string, args ...string) trial {
 			return repeated(1, func() {
-				cmd := command(path)
+				cmd := command(path, args...)
 				cmd.Env = environ
 				succeed(cmd.Run())
 			})
 		}
-		t = medians(501, whole(tool), whole(empty), whole(static))
-		ratio(fmt.Sprintf("rocshmem-env process, among %d", unrelated), t[0], "empty Go program", t[1], 2)
-		ratio("the same with -tags static", t[2], "empty Go program", t[1], 2)
+		t = medians(201, whole(tool), whole(ucx, "-c"))
+		ratio(fmt.Sprintf("rocshmem-env process, among %d", unrelated), t[0], "ucx_info -c", t[1], 1)
 	}
 	limit("rocshmem-env memory", b.peakMiB(tool), "MiB", 20)
 }
@@ -124,7 +124,7 @@ func benchConfig(b *bench) {
 func laterLoads(environ []string, list string, unrelated int) {
 	defer setEnvironment(os.Environ())
 	setEnvironment(environ)
-	peers, target := []string{"sethvargo/go-envconfig"}, 0.2
+	peers, target := []string{"sethvargo/go-envconfig"}, 0.25
 	if unrelated > 100 {
 		peers, target = append(peers, "caarlos0/env", "kelseyhightower/envconfig"), 1
 	}

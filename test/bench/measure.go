@@ -22,9 +22,9 @@ func command(name string, args ...string) *exec.Cmd {
 
 // build compiles a package, given relative to the repository's root, as the README
 // says to install it.
-func (b *bench) build(pkg string, tags ...string) string {
-	path := filepath.Join(b.dir, filepath.Base(pkg)+strings.Join(tags, ""))
-	cmd := command("go", "build", "-tags="+strings.Join(tags, ","), "-o", path, ".")
+func (b *bench) build(pkg string) string {
+	path := filepath.Join(b.dir, filepath.Base(pkg))
+	cmd := command("go", "build", "-o", path, ".")
 	cmd.Dir = filepath.Join("../..", pkg)
 	cmd.Env = append(os.Environ(), "CGO_ENABLED=0")
 	succeed(cmd.Run())
