@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"encoding/json"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,9 +16,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
-	"github.com/rocshmem-go/rocshmem/internal/checker/output"
 )
 
 // savings are ways in which editors save the same text.
@@ -32,68 +30,161 @@ var savings = map[string]func(string) []byte{
 	},
 }
 
-func TestCases(t *testing.T) {
-	tables, err := filepath.Glob("testdata/cases/*/expect.tsv")
-	require.NoError(t, err)
-	require.Len(t, tables, 16)
-	for _, table := range tables {
-		files, err := filepath.Glob(filepath.Join(filepath.Dir(table), "*"))
-		require.NoError(t, err)
-		file := slices.DeleteFunc(files, func(f string) bool { return f == table })[0]
-		text, err := os.ReadFile(file)
-		require.NoError(t, err)
-		rows, err := os.ReadFile(table)
-		require.NoError(t, err)
+// testCase is a folder of testdata/cases, whose README.md describes the rows.
+type testCase struct {
+	dir, command string
+	flags, files []string
+	rows         [][]string
+}
 
+func loadCase(t *testing.T, dir string) testCase {
+	t.Helper()
+	table, err := os.ReadFile(filepath.Join(dir, "expect.tsv"))
+	require.NoError(t, err)
+	c := testCase{dir: dir, command: "check"}
+	for row := range strings.Lines(string(table)) {
+		switch cells := strings.Split(strings.TrimSuffix(row, "\n"), "\t"); cells[0] {
+		case "command":
+			c.command = cells[1]
+		case "flags":
+			c.flags = strings.Fields(strings.Join(cells[1:], " "))
+		case "file":
+			c.files = strings.Fields(strings.Join(cells[1:], " "))
+		default:
+			c.rows = append(c.rows, cells)
+		}
+	}
+	require.NotEmpty(t, c.rows, dir)
+	if c.files == nil {
+		entries, err := os.ReadDir(dir)
+		require.NoError(t, err)
+		for _, e := range entries {
+			if !slices.Contains([]string{"expect.tsv", ".env", "support"}, e.Name()) {
+				c.files = append(c.files, e.Name())
+			}
+		}
+		require.Len(t, c.files, 1, dir)
+	}
+	return c
+}
+
+func TestCases(t *testing.T) {
+	tables, err := filepath.Glob("testdata/cases/*/*/expect.tsv")
+	require.NoError(t, err)
+	require.NotEmpty(t, tables)
+	for _, table := range tables {
+		c := loadCase(t, filepath.Dir(table))
+		name := strings.TrimPrefix(filepath.ToSlash(c.dir), "testdata/cases/")
 		for saving, save := range savings {
-			t.Run(filepath.Base(filepath.Dir(table))+"/"+saving, func(t *testing.T) {
-				path := filepath.Join(t.TempDir(), filepath.Base(file))
-				require.NoError(t, os.WriteFile(path, save(string(text)), 0o644))
-				runCase(t, path, nil, string(rows), saving)
+			t.Run(name+"/"+saving, func(t *testing.T) {
+				t.Parallel()
+				dir := t.TempDir()
+				require.NoError(t, os.CopyFS(dir, os.DirFS(c.dir)))
+				for _, file := range c.files {
+					text, err := os.ReadFile(filepath.Join(dir, file))
+					require.NoError(t, err)
+					require.NoError(t, os.WriteFile(filepath.Join(dir, file), save(string(text)), 0o644))
+				}
+				c.verify(t, c.run(t, dir, nil, c.files...), saving)
 			})
 		}
-		t.Run(filepath.Base(filepath.Dir(table))+"/told by content", func(t *testing.T) { runCase(t, "-", text, string(rows), "") })
+		if strings.HasPrefix(name, "forms/") {
+			t.Run(name+"/told by content", func(t *testing.T) {
+				text, err := os.ReadFile(filepath.Join(c.dir, c.files[0]))
+				require.NoError(t, err)
+				c.verify(t, c.run(t, c.dir, text, "-"), "")
+			})
+		}
 	}
 }
 
-func runCase(t *testing.T, path string, stdin []byte, rows, saving string) {
+// outcome is what the command printed, as a user's program would decode it.
+type outcome struct {
+	exit     int
+	Settings []struct {
+		Name  string
+		Value json.RawMessage
+		CXX   json.RawMessage `json:"cxx_value"`
+	}
+	Findings []reported
+}
+
+type reported struct {
+	Severity, Code, Name, File, Message, Fix string
+	Line                                     int
+}
+
+func (c testCase) run(t *testing.T, dir string, stdin []byte, files ...string) outcome {
 	t.Helper()
-	command := "check"
-	if strings.Contains(rows, "command\tdiff") {
-		command = "diff"
-	}
-	cmd := exec.CommandContext(t.Context(), "rocshmem-env", command, "--format", "json", path)
-	cmd.Env, cmd.Stdin, cmd.Stderr = []string{}, bytes.NewReader(stdin), t.Output()
-	out, _ := cmd.Output()
-	var doc struct {
-		Settings []output.Setting
-		Findings []finding.Finding
-	}
-	require.NoError(t, json.Unmarshal(out, &doc))
-	for _, f := range doc.Findings {
+	cmd := exec.CommandContext(t.Context(), "rocshmem-env", slices.Concat([]string{c.command, "--format", "json"}, c.flags, files)...)
+	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stderr = dir, []string{}, bytes.NewReader(stdin), t.Output()
+	out, _ := cmd.Output() // the exit code is checked below
+	got := outcome{exit: cmd.ProcessState.ExitCode()}
+	require.Contains(t, []int{0, 1}, got.exit)
+	require.NoError(t, json.Unmarshal(out, &got))
+	for _, f := range got.Findings {
 		assert.NotEmpty(t, f.File, f.Message)
 		assert.Positive(t, f.Line, f.Message)
 	}
-	// A shell does keep a carriage return, and the C++ library may then misread.
-	keptCR := saving == "CRLF" && slices.ContainsFunc(doc.Findings, func(f finding.Finding) bool {
-		return f.Code == finding.Misread && strings.Contains(f.Message, `\r"`)
-	})
+	return got
+}
 
-	for row := range strings.Lines(rows) {
-		switch cells := strings.Split(strings.TrimSuffix(row, "\n"), "\t"); cells[0] {
-		case "exit":
-			if keptCR {
-				cells[1] = "1"
+func (c testCase) verify(t *testing.T, got outcome, saving string) {
+	t.Helper()
+	rows := c.rows
+	// A shell keeps a carriage return, so a script with CRLF is another script.
+	if saving == "CRLF" && slices.ContainsFunc(rows, func(row []string) bool { return row[0] == "crlf" }) {
+		rows = nil
+		for _, row := range c.rows {
+			if row[0] == "crlf" {
+				rows = append(rows, row[1:])
 			}
-			assert.Equal(t, cells[1], strconv.Itoa(cmd.ProcessState.ExitCode()))
-		case "value":
-			i := slices.IndexFunc(doc.Settings, func(s output.Setting) bool { return s.Name == cells[1] })
-			require.NotEqual(t, -1, i, row)
-			assert.Equal(t, cells[2], strings.Trim(string(doc.Settings[i].Value), `"`), row)
-		case "finding":
-			assert.True(t, slices.ContainsFunc(doc.Findings, func(f finding.Finding) bool { return string(f.Code) == cells[1] && f.Name == cells[2] }), row)
-		case "quiet":
-			assert.False(t, slices.ContainsFunc(doc.Findings, func(f finding.Finding) bool { return f.Severity != finding.Note && f.Name == cells[1] }), row)
 		}
+	}
+	for _, row := range rows {
+		holds, err := got.holds(row)
+		require.NoError(t, err)
+		assert.True(t, holds, "%q does not hold: exit %d, %+v", row, got.exit, got.Findings)
+	}
+}
+
+func (o outcome) holds(row []string) (bool, error) {
+	found := func(match func(reported) bool) bool { return slices.ContainsFunc(o.Findings, match) }
+	switch kind, args := row[0], row[1:]; {
+	case kind == "crlf":
+		return true, nil
+	case kind == "exit" && len(args) == 1:
+		return args[0] == strconv.Itoa(o.exit), nil
+	case (kind == "value" || kind == "unsure" || kind == "cxx") && len(args) == 2:
+		for _, s := range o.Settings {
+			value := s.Value
+			if kind == "cxx" {
+				value = s.CXX
+			}
+			text := string(value)
+			_ = json.Unmarshal(value, &text) // only a string changes it
+			if s.Name == args[0] {
+				return text == args[1] || kind == "unsure" && text == "null", nil
+			}
+		}
+		return false, fmt.Errorf("there is no setting %s", args[0])
+	case kind == "finding" && len(args) == 2:
+		return found(func(f reported) bool { return f.Code == args[0] && f.Name == args[1] }), nil
+	case kind == "heard" && len(args) == 1:
+		return found(func(f reported) bool { return f.Name == args[0] }), nil
+	case kind == "quiet" && len(args) == 1:
+		return !found(func(f reported) bool { return f.Severity != "note" && f.Name == args[0] }), nil
+	case kind == "nofix" && len(args) == 1:
+		return !found(func(f reported) bool { return strings.Contains(f.Fix, args[0]) }), nil
+	case kind == "clean" && len(args) == 0:
+		return len(o.Findings) == 0, nil
+	}
+	return false, fmt.Errorf("unknown row %q", row)
+}
+
+func TestAnUnknownRowIsAnError(t *testing.T) {
+	for _, row := range [][]string{{"exits", "0"}, {"exit"}, {"finding", "misread"}, {"value", "ABSENT", "1"}} {
+		_, err := outcome{}.holds(row)
+		assert.Error(t, err, row)
 	}
 }
