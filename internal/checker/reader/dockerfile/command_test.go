@@ -6,6 +6,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/rocshmem-go/rocshmem/internal/testing/jobtest"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
@@ -21,6 +22,6 @@ func TestCommands(t *testing.T) {
 	} {
 		j, err := Read(textfile.File{Name: "f", Text: "FROM a\n" + c[0]})
 		require.NoError(t, err)
-		assert.Contains(t, summary(j), c[1])
+		assert.Contains(t, jobtest.Summary(j), c[1])
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/interpolate"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
@@ -25,7 +26,7 @@ func Read(f textfile.File) (job.Job, error) {
 // Vars returns every variable of f, relevant or not, each once and with its
 // last value.
 func Vars(f textfile.File) ([]job.Var, []finding.Finding, error) {
-	r := reader{rest: f.Unix(), pos: finding.Pos{File: f.Name, Line: 1}, index: map[string]int{}}
+	r := reader{rest: f.Unix(), pos: finding.Pos{File: f.Name, Line: 1}}
 	if i := strings.IndexByte(r.rest, 0); i >= 0 {
 		r.skip(i)
 		return nil, nil, fmt.Errorf("%s: has a NUL byte, so this is not a text file", r.pos)
@@ -36,16 +37,15 @@ func Vars(f textfile.File) ([]job.Var, []finding.Finding, error) {
 			return nil, nil, fmt.Errorf("%s: %w", pos, err)
 		}
 	}
-	return r.vars, r.found, nil
+	return r.env.All(), r.found, nil
 }
 
 type reader struct {
 	rest     string
 	pos      finding.Pos // of rest
-	vars     []job.Var
-	index    map[string]int // into vars
+	env      interpolate.Env
 	found    []finding.Finding
-	expanded int // bytes that references have given
+	expander interpolate.Expander
 }
 
 const blank = " \t\r\v\f\u00a0\ufeff"
@@ -82,8 +82,8 @@ func (r *reader) entry() error {
 		return r.assignment(job.Var{Name: name, Value: job.Value{Pos: pos}})
 	case name != "" && (r.rest == "" || r.rest[0] == '\n' || r.rest[0] == '#'):
 		r.line()
-		if _, ok := r.index[name]; !ok {
-			r.set(job.Var{Name: name, Value: job.Value{Pos: pos}, Unresolved: "takes its value from outside the file"})
+		if _, ok := r.env.Get(name); !ok {
+			r.env.Set(job.Var{Name: name, Value: job.Value{Pos: pos}, Unresolved: "takes its value from outside the file"})
 		}
 		return nil
 	}
@@ -118,17 +118,14 @@ func (r *reader) assignment(v job.Var) error {
 		v.Text = strings.ReplaceAll(raw, `\'`, `'`)
 	} else {
 		var err error
-		if v.Text, v.Unresolved, err = r.expand(raw, mark == '"', 0); err != nil {
+		if v.Text, v.Unresolved, err = r.expand(raw, mark == '"'); err != nil {
 			return err
 		}
 	}
 	if after != "" {
 		v.Unresolved = "has text after its closing quote, which programs read differently"
 	}
-	if v.Unresolved != "" {
-		v.Text = ""
-	}
-	r.set(v)
+	r.env.Set(v)
 	for _, word := range strings.Fields(raw + " " + after) {
 		r.noteInside(word, v)
 	}
@@ -141,15 +138,6 @@ func (r *reader) noteInside(word string, v job.Var) {
 	for _, name := range settings(word[:max(end, 0)]) {
 		r.found = append(r.found, job.Unread(name, v.Pos, "%s is inside the value of %.60s, so it is not checked", name, v.Name))
 	}
-}
-
-func (r *reader) set(v job.Var) {
-	if i, ok := r.index[v.Name]; ok {
-		r.vars[i] = v
-		return
-	}
-	r.index[v.Name] = len(r.vars)
-	r.vars = append(r.vars, v)
 }
 
 // closingQuote returns the index of the quote that closes s[0], or -1.

@@ -53,8 +53,8 @@ func TestRefusals(t *testing.T) {
 	for text, want := range map[string]string{
 		"A=1\nB=\"x\nC=2":                        `^\.env:2: .* never closed`,
 		"\n\x00":                                 `^\.env:2: .* NUL`,
-		"A=x\n" + strings.Repeat("A=$A$A\n", 99): `^\.env:\d+: .* 16 MiB`,
-		"A=" + strings.Repeat("${X:-", 99) + strings.Repeat("}", 99): `^\.env:1: .* deeper`,
+		"A=x\n" + strings.Repeat("A=$A$A\n", 99): `^\.env:\d+: .* 1 MiB`,
+		"A=" + strings.Repeat("${X:-", 999) + strings.Repeat("}", 999): `^\.env:1: .* deeper`,
 	} {
 		_, err := Read(textfile.File{Name: ".env", Text: text})
 		require.Error(t, err)

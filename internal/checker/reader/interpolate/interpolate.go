@@ -21,6 +21,9 @@ const (
 	varCost  = 64 // of copying a variable, in bytes
 )
 
+// ErrNotClosed is the error for a reference that lacks its closing brace.
+var ErrNotClosed = errors.New("a ${ is not closed")
+
 // Lookup returns a variable, and whether the file sets it.
 type Lookup func(name string) (job.Var, bool)
 
@@ -164,7 +167,7 @@ func (s *scanner) word(depth int) (r result, err error) {
 	case quote != 0:
 		err = fmt.Errorf("a %c is not closed", quote)
 	case depth > 0:
-		err = errors.New("a ${ is not closed")
+		err = ErrNotClosed
 	}
 	return r, err
 }
@@ -204,6 +207,9 @@ func (s *scanner) reference(depth int) (job.Var, error) {
 	colon, operator := s.take(":"), byte(0)
 	if s.rest != "" && s.rest[0] != '}' {
 		operator, s.rest = s.rest[0], s.rest[1:]
+	}
+	if operator == '=' { // a .env file may be meant for a shell too
+		operator = '-'
 	}
 	r, err := s.word(depth + 1)
 	word := r.variable(v.Pos)

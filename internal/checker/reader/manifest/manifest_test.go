@@ -4,18 +4,17 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/testing/jobtest"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
-var cases = []struct{ name, text, want string }{
+var cases = [][3]string{
 	{"empty", "# ROCSHMEM_HEAP_SIZE: 1", "launch"},
 	{"pod", `spec:
   initContainers:
@@ -79,72 +78,9 @@ services:
 	{"entrypoint's options", `containers: [{args: [--env, ROCSHMEM_HEAP_SIZE=1]}]`, "launch; unresolved HEAP_SIZE@1"},
 }
 
-// summary writes a launch, a value aside or a finding on each line.
-func summary(j job.Job) []string {
-	describe := func(v job.Var) string {
-		if v.Unresolved != "" {
-			v.Text = "?"
-		}
-		return fmt.Sprintf(" %s=%s@%d", strings.TrimPrefix(v.Name, "ROCSHMEM_"), v.Text, v.Pos.Line)
-	}
-	var lines []string
-	for _, l := range j.Launches {
-		line := "launch"
-		if l.Minor {
-			line = "minor"
-		}
-		for _, v := range l.Vars {
-			line += describe(v)
-		}
-		lines = append(lines, line)
-	}
-	for _, v := range j.Aside {
-		lines = append(lines, "aside"+describe(v))
-	}
-	for _, f := range j.Findings {
-		lines = append(lines, fmt.Sprintf("%s %s@%d", f.Code, strings.TrimPrefix(f.Name, "ROCSHMEM_"), f.Line))
-	}
-	return slices.Compact(lines)
-}
+func TestRead(t *testing.T) { jobtest.Run(t, Read, cases) }
 
-func TestRead(t *testing.T) {
-	for _, c := range cases {
-		t.Run(c.name, func(t *testing.T) {
-			for _, text := range []string{c.text, c.text + "\n", strings.ReplaceAll(c.text+"\n", "\n", "\r\n")} {
-				j, err := Read(textfile.File{Name: "f", Text: text})
-				require.NoError(t, err)
-				assert.Equal(t, c.want, strings.Join(summary(j), "; "))
-			}
-		})
-	}
-}
-
-func FuzzRead(f *testing.F) {
-	for _, c := range cases {
-		f.Add(c.text)
-	}
-	f.Fuzz(func(t *testing.T, text string) {
-		if strings.Contains(text, "/") {
-			return // it could name a file outside the test's folder
-		}
-		j, err := Read(textfile.File{Name: "f", Text: text})
-		if err != nil {
-			require.Regexp(t, `^[^:]+:\d+: `, err.Error())
-			return
-		}
-		require.NotEmpty(t, j.Launches)
-		for _, l := range j.Launches {
-			for _, v := range l.Vars {
-				require.True(t, job.Relevant(v.Name))
-				require.Positive(t, v.Pos.Line)
-			}
-		}
-		for _, found := range j.Findings {
-			require.NotEmpty(t, found.File)
-			require.Positive(t, found.Line)
-		}
-	})
-}
+func FuzzRead(f *testing.F) { jobtest.Fuzz(f, Read, cases) }
 
 func TestComposeReadsOtherFiles(t *testing.T) {
 	dir := t.TempDir()
@@ -161,7 +97,7 @@ func TestComposeReadsOtherFiles(t *testing.T) {
 	require.NoError(t, err)
 	j, err := Read(f)
 	require.NoError(t, err)
-	assert.Equal(t, []string{"launch BACKEND=ro@1 HEAP_SIZE=8GB@4", "aside DEBUG_LEVEL=info@2", "not-forwarded DEBUG_LEVEL@2"}, summary(j))
+	assert.Equal(t, []string{"launch BACKEND=ro@1 HEAP_SIZE=8GB@4", "aside DEBUG_LEVEL=info@2", "not-forwarded DEBUG_LEVEL@2"}, jobtest.Summary(j))
 }
 
 func TestRefusals(t *testing.T) {
