@@ -49,7 +49,7 @@ func readInput(path, form string) (input, error) {
 		defer f.Close()
 		in.name = path
 	}
-	text, marked := textfile.Decode(f)
+	text := textfile.Decode(f)
 	head, err := text.Peek(ranks.HeadSize)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return in, fmt.Errorf("%s: %w", in.name, cmp.Or(errors.Unwrap(err), err))
@@ -61,11 +61,10 @@ func readInput(path, form string) (input, error) {
 		in.dump, err = ranks.Read(in.name, text)
 		return in, err
 	}
-	file, err := textfile.Read(in.name, text)
+	file, err := text.File(in.name)
 	if err != nil {
 		return in, err
 	}
-	file.Marked = marked
 	in.file, err = reader.Read(file, form)
 	return in, err
 }

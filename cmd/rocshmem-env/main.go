@@ -11,7 +11,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 	"github.com/rocshmem-go/rocshmem/internal/text/quote"
 )
 
@@ -24,7 +23,7 @@ func (e exitCode) Error() string { return fmt.Sprintf("exit status %d", int(e)) 
 const errFindings = exitCode(1)
 
 func main() {
-	err := run()
+	err := newRoot().Execute()
 	if code, ok := errors.AsType[exitCode](err); ok {
 		os.Exit(int(code))
 	}
@@ -32,13 +31,6 @@ func main() {
 		complain(err.Error())
 		os.Exit(2)
 	}
-}
-
-func run() error {
-	if len(os.Args) == 1 { // with no flags to parse, the commands need not be built
-		return showing{}.show(job.FromEnviron(os.Environ()))
-	}
-	return newRoot().Execute()
 }
 
 func complain(message string) { fmt.Fprintln(os.Stderr, "rocshmem-env:", quote.Terminal(message)) }

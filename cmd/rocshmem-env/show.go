@@ -14,7 +14,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
 )
 
-// showing holds the choices of show. Its zero value is the default.
+// showing holds the choices of show.
 type showing struct {
 	json, changed bool
 	category      string
@@ -50,7 +50,7 @@ func (o showing) show(j job.Job) error {
 	settings = slices.DeleteFunc(settings, func(s rules.Setting) bool {
 		return o.changed && !s.Set || o.category != "" && s.Category != o.category
 	})
-	findings := rules.Lenient(rules.Job(j, cmp.Or(o.target, rules.CXX)))
+	findings := rules.Lenient(rules.Job(j, o.target))
 	if o.json {
 		return cmp.Or(output.NewDocument(settings, findings).Write(os.Stdout), verdict(findings, false))
 	}

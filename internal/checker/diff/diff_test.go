@@ -12,6 +12,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/ranks"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
+	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
 // ofRanks gives each rank its words as variables, with the prefix added.
@@ -24,7 +25,7 @@ func ofRanks(t *testing.T, target rules.Target, each ...string) *Comparison {
 			fmt.Fprintf(&text, "%d: ROCSHMEM_%s\n", rank, word)
 		}
 	}
-	d, err := ranks.Read("dump", strings.NewReader(text.String()))
+	d, err := ranks.Read("dump", textfile.Decode(strings.NewReader(text.String())))
 	require.NoError(t, err)
 	c := New(target)
 	c.AddDump("dump", d)

@@ -39,7 +39,7 @@ func TestBinaryIsRefused(t *testing.T) {
 }
 
 func TestOddFilesDoNotPassAsClean(t *testing.T) {
-	f, err := textfile.Read("job.env", strings.NewReader("# old line ends\rROCSHMEM_HEAP_SIZE=8GB\r"))
+	f, err := textfile.Decode(strings.NewReader("# old line ends\rROCSHMEM_HEAP_SIZE=8GB\r")).File("job.env")
 	require.NoError(t, err)
 	j, err := Read(f, "")
 	require.NoError(t, err)

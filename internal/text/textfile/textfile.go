@@ -15,7 +15,7 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// MaxSize is the most that Read takes, in bytes.
+// MaxSize is the most that a File holds, in bytes.
 const MaxSize = 16 << 20
 
 // File is text in UTF-8, with no byte-order mark. Lines end in LF or CRLF.
@@ -30,32 +30,36 @@ type File struct {
 // Unix returns the text with CRLF turned into LF.
 func (f File) Unix() string { return strings.ReplaceAll(f.Text, "\r\n", "\n") }
 
-// Decode returns r as UTF-8, for input of any size, and whether it had a
-// byte-order mark.
-func Decode(r io.Reader) (text *bufio.Reader, marked bool) {
+// Stream is input of any size, as UTF-8.
+type Stream struct {
+	*bufio.Reader
+	marked bool
+}
+
+// Decode reads r in the encoding that its byte-order mark names, if it has one.
+func Decode(r io.Reader) Stream {
 	const size = 64 << 10
 	buffered := bufio.NewReaderSize(r, size)
 	head, _ := buffered.Peek(3) // an error comes back with the first Read
 	for _, mark := range []string{"\xef\xbb\xbf", "\xff\xfe", "\xfe\xff"} {
 		if bytes.HasPrefix(head, []byte(mark)) {
-			return bufio.NewReaderSize(transform.NewReader(buffered, unicode.BOMOverride(encoding.Nop.NewDecoder())), size), true
+			return Stream{bufio.NewReaderSize(transform.NewReader(buffered, unicode.BOMOverride(encoding.Nop.NewDecoder())), size), true}
 		}
 	}
-	return buffered, false
+	return Stream{buffered, false}
 }
 
-// Read reads all of r. It does not look for NUL bytes, which the output of
+// File reads the rest of s. It does not look for NUL bytes, which the output of
 // "env -0" has.
-func Read(name string, r io.Reader) (File, error) {
-	decoded, marked := Decode(r)
+func (s Stream) File(name string) (File, error) {
 	var text strings.Builder
-	if _, err := io.Copy(&text, io.LimitReader(decoded, MaxSize+1)); err != nil {
+	if _, err := io.Copy(&text, io.LimitReader(s, MaxSize+1)); err != nil {
 		return File{}, err
 	}
 	if text.Len() > MaxSize {
 		return File{}, fmt.Errorf("%s: is larger than the limit of %d MiB", name, MaxSize>>20)
 	}
-	f := File{name, text.String(), marked}
+	f := File{name, text.String(), s.marked}
 	if !strings.ContainsAny(f.Text, "\n\x00") { // lines that end in a bare CR would pass for one comment
 		f.Text = strings.ReplaceAll(f.Text, "\r", "\r\n")
 	}
@@ -80,7 +84,7 @@ func Include(path string) (File, error) {
 		return File{}, errors.Unwrap(err)
 	}
 	defer f.Close()
-	file, err := Read(path, f)
+	file, err := Decode(f).File(path)
 	if strings.Contains(file.Text, "\x00") {
 		return File{}, errors.New("a binary file")
 	}

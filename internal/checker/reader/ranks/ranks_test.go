@@ -11,6 +11,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
@@ -20,7 +22,7 @@ import (
 
 // outline writes a dump as "0-1 NAME=value | 2 | ! note".
 func outline(text string) string {
-	d, err := Read("dump", strings.NewReader(text))
+	d, err := Read("dump", textfile.Decode(strings.NewReader(text)))
 	if err != nil {
 		return err.Error()
 	}
@@ -75,12 +77,12 @@ func TestRead(t *testing.T) {
 	assert.Equal(t, "0 $B=ro", outline(expand(strings.Repeat("waiting\n", 50_000)+"0: A="+strings.Repeat("x", 1<<20)+"\n0: $B=ro")))
 	assert.Contains(t, outline(strings.Repeat("x", maxLine+1)), "limit of 16 MiB")
 	assert.Contains(t, outline("A=b\n"), "has no line of")
-	_, err = Read("dump", iotest.ErrReader(os.ErrClosed))
+	_, err = Read("dump", textfile.Decode(iotest.ErrReader(os.ErrClosed)))
 	assert.ErrorIs(t, err, os.ErrClosed)
 }
 
 func TestJob(t *testing.T) {
-	d, err := Read("dump", strings.NewReader(expand("2: $B=ro\n1: A=b\n0: $B=ro\n")))
+	d, err := Read("dump", textfile.Decode(strings.NewReader(expand("2: $B=ro\n1: A=b\n0: $B=ro\n"))))
 	require.NoError(t, err)
 	j := d.Job()
 	assert.Equal(t, "rank 1", j.Launches[0].Label)
@@ -155,7 +157,7 @@ func FuzzRead(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		Recognize(data)
-		d, err := Read("dump", bytes.NewReader(data))
+		d, err := Read("dump", textfile.Decode(bytes.NewReader(data)))
 		if err != nil {
 			return
 		}

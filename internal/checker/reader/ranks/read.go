@@ -17,8 +17,7 @@ var errLongLine = fmt.Errorf("has a line longer than the limit of %d MiB", maxLi
 
 // Read reads a dump of any size. Its memory grows with the ranks and with the
 // distinct values, and not with the lines.
-func Read(name string, r io.Reader) (*Dump, error) {
-	decoded, _ := textfile.Decode(r)
+func Read(name string, decoded textfile.Stream) (*Dump, error) {
 	p := parser{collector: newCollector(name)}
 	head, err := decoded.Peek(HeadSize)
 	if err != nil && !errors.Is(err, io.EOF) {
