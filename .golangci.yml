@@ -27,6 +27,13 @@ linters:
           allow:
             - $gostd
             - github.com/caarlos0/env/v11
+        release:
+          files: ["${config-path}/internal/release/**", "!$test"]
+          list-mode: strict
+          allow:
+            - $gostd
+            - github.com/caarlos0/env/v11
+            - github.com/rocshmem-go/rocshmem/envvar
         config:
           files: ["${config-path}/config/**", "!$test"]
           list-mode: strict
@@ -34,58 +41,127 @@ linters:
             - $gostd
             - github.com/caarlos0/env/v11
             - github.com/rocshmem-go/rocshmem/envvar
+            - github.com/rocshmem-go/rocshmem/internal/release
+        text:
+          files: ["${config-path}/internal/text/**", "${config-path}/internal/cleanup/**", "!$test"]
+          list-mode: lax
+          deny: &module
+            - {pkg: github.com/rocshmem-go/rocshmem, desc: see the table in docs/architecture.md}
+        host:
+          files: ["${config-path}/internal/host/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/rocshmem-go/rocshmem/config
+            - github.com/rocshmem-go/rocshmem/envvar
+            - github.com/rocshmem-go/rocshmem/internal/text
+          deny: *module
+        native:
+          files: ["${config-path}/internal/native/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/rocshmem-go/rocshmem/internal/cleanup
+            - github.com/rocshmem-go/rocshmem/internal/host
+            - github.com/rocshmem-go/rocshmem/internal/native
+            - github.com/rocshmem-go/rocshmem/internal/text
+          deny: *module
         hip:
           files: ["${config-path}/hip/**", "!$test"]
           list-mode: lax
           allow:
-            - github.com/rocshmem-go/rocshmem/internal/native/dl
-            - github.com/rocshmem-go/rocshmem/internal/native/gpuapi
-            - github.com/rocshmem-go/rocshmem/internal/native/rtc
-          deny:
-            - {pkg: github.com/rocshmem-go/rocshmem, desc: see the table in docs/architecture.md}
+            - github.com/rocshmem-go/rocshmem/internal/cleanup
+            - github.com/rocshmem-go/rocshmem/internal/native
+            - github.com/rocshmem-go/rocshmem/internal/text
+          deny: *module
         bootstrap:
           files: ["${config-path}/bootstrap/**", "!$test"]
           list-mode: lax
           allow:
             - github.com/rocshmem-go/rocshmem/config
             - github.com/rocshmem-go/rocshmem/envvar
-            - github.com/rocshmem-go/rocshmem/internal/native/mpi
-            - github.com/rocshmem-go/rocshmem/internal/host/netif
-            - github.com/rocshmem-go/rocshmem/internal/text/ranges
-          deny:
-            - {pkg: github.com/rocshmem-go/rocshmem, desc: see the table in docs/architecture.md}
-        backends:
-          files: ["${config-path}/internal/runtime/backend/**", "!$test"]
+            - github.com/rocshmem-go/rocshmem/internal/cleanup
+            - github.com/rocshmem-go/rocshmem/internal/host
+            - github.com/rocshmem-go/rocshmem/internal/native
+            - github.com/rocshmem-go/rocshmem/internal/text
+          deny: *module
+        runtime:
+          files: ["${config-path}/internal/runtime/**", "${config-path}/backends/**", "!$test"]
           list-mode: lax
           allow:
             - github.com/rocshmem-go/rocshmem/bootstrap
             - github.com/rocshmem-go/rocshmem/config
             - github.com/rocshmem-go/rocshmem/envvar
             - github.com/rocshmem-go/rocshmem/hip
-            - github.com/rocshmem-go/rocshmem/internal/runtime/backend$
-            - github.com/rocshmem-go/rocshmem/internal/native/mpi
-            - github.com/rocshmem-go/rocshmem/internal/text/ranges
-            - github.com/rocshmem-go/rocshmem/internal/runtime/region
-            - github.com/rocshmem-go/rocshmem/internal/host/topology
-            - github.com/rocshmem-go/rocshmem/internal/native/verbs
-            - github.com/rocshmem-go/rocshmem/internal/runtime/watch
-          deny:
-            - {pkg: github.com/rocshmem-go/rocshmem, desc: see the table in docs/architecture.md}
+            - github.com/rocshmem-go/rocshmem/internal/cleanup
+            - github.com/rocshmem-go/rocshmem/internal/host
+            - github.com/rocshmem-go/rocshmem/internal/native
+            - github.com/rocshmem-go/rocshmem/internal/runtime
+            - github.com/rocshmem-go/rocshmem/internal/text
+          deny: *module
+        shmem:
+          files: ["${config-path}/shmem/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/rocshmem-go/rocshmem/backends
+            - github.com/rocshmem-go/rocshmem/bootstrap
+            - github.com/rocshmem-go/rocshmem/config
+            - github.com/rocshmem-go/rocshmem/envvar
+            - github.com/rocshmem-go/rocshmem/hip
+            - github.com/rocshmem-go/rocshmem/internal/cleanup
+            - github.com/rocshmem-go/rocshmem/internal/host
+            - github.com/rocshmem-go/rocshmem/internal/native
+            - github.com/rocshmem-go/rocshmem/internal/runtime
+            - github.com/rocshmem-go/rocshmem/internal/text
+          deny: *module
+        checker:
+          files: ["${config-path}/internal/checker/**", "${config-path}/check/**", "!${config-path}/internal/checker/doctor/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/rocshmem-go/rocshmem/config
+            - github.com/rocshmem-go/rocshmem/envvar
+            - github.com/rocshmem-go/rocshmem/internal/checker
+            - github.com/rocshmem-go/rocshmem/internal/release
+            - github.com/rocshmem-go/rocshmem/internal/text
+            - github.com/rocshmem-go/rocshmem/internal/host
+            - github.com/rocshmem-go/rocshmem/internal/runtime/synclog # for the names of its events
+          deny: *module
+        doctor:
+          files: ["${config-path}/internal/checker/doctor/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/rocshmem-go/rocshmem/backends
+            - github.com/rocshmem-go/rocshmem/hip
+            - github.com/rocshmem-go/rocshmem/internal/host
+            - github.com/rocshmem-go/rocshmem/internal/native
+            - github.com/rocshmem-go/rocshmem/internal/runtime/backend
+            - github.com/rocshmem-go/rocshmem/config
+            - github.com/rocshmem-go/rocshmem/envvar
+            - github.com/rocshmem-go/rocshmem/internal/checker
+            - github.com/rocshmem-go/rocshmem/internal/release
+            - github.com/rocshmem-go/rocshmem/internal/text
+          deny: *module
+        command:
+          files: ["${config-path}/cmd/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/rocshmem-go/rocshmem/check
+            - github.com/rocshmem-go/rocshmem/config
+            - github.com/rocshmem-go/rocshmem/envvar
+            - github.com/rocshmem-go/rocshmem/internal/checker
+            - github.com/rocshmem-go/rocshmem/internal/release
+            - github.com/rocshmem-go/rocshmem/internal/text
+          deny: *module
         examples:
           files: ["${config-path}/examples/**", "!$test"]
           list-mode: lax
           allow:
+            - github.com/rocshmem-go/rocshmem/backends
             - github.com/rocshmem-go/rocshmem/bootstrap
+            - github.com/rocshmem-go/rocshmem/check
             - github.com/rocshmem-go/rocshmem/config
             - github.com/rocshmem-go/rocshmem/envvar
             - github.com/rocshmem-go/rocshmem/hip
             - github.com/rocshmem-go/rocshmem/shmem
-          deny:
-            - {pkg: github.com/rocshmem-go/rocshmem, desc: see the table in docs/architecture.md}
-        below-shmem:
-          files: ["${config-path}/internal/**", "!$test"]
-          deny:
-            - {pkg: github.com/rocshmem-go/rocshmem/shmem, desc: see the table in docs/architecture.md}
+          deny: *module
     gocognit:
       min-complexity: 35
     gocritic:
