@@ -139,7 +139,8 @@ func (c *coordinator) gather(from *member, m message) {
 		return
 	}
 	from.waiting, from.data = true, m.Data
-	if c.waiting++; c.waiting < len(c.members) {
+	c.waiting++
+	if c.waiting < len(c.members) {
 		return
 	}
 	all := make([][]byte, len(c.members))

@@ -15,7 +15,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/runtime/watch"
 )
 
-// Barrier is that of the world.
+// Barrier waits for every PE of the job, as [Team.Barrier] does for a team.
 func (pe *PE) Barrier() error { return pe.world.barrier("barrier") }
 
 // Barrier completes the operations of the default context, and waits until all
@@ -106,7 +106,8 @@ func (t *Team) exchange(call string, refusal error, values ...uint64) ([]offer, 
 	// next exchange while a slow one still reads.
 	pe, row := t.pe, t.pe.layout.control(t.slot, 1+int(t.round%2)*offerBytes/8)
 	mine := []offer{{tag: t.round<<32 | uint64(crc32.ChecksumIEEE([]byte(call)))}}
-	if copy(mine[0].values[:], values); refusal != nil {
+	copy(mine[0].values[:], values)
+	if refusal != nil {
 		mine[0].refused = 1
 	}
 	if err := t.tell(row, region.Bytes(mine)); err != nil {

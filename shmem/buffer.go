@@ -3,7 +3,6 @@
 package shmem
 
 import (
-	"cmp"
 	"encoding/binary"
 	"fmt"
 
@@ -74,7 +73,10 @@ func (pe *PE) zero(offset, bytes uint64) error {
 		return nil
 	}
 	side := pe.kernels.side
-	return pe.main.fatal(cmp.Or(side.Zero(pe.memory.Device+hip.Pointer(offset), bytes), side.Synchronize()))
+	if err := side.Zero(pe.memory.Device+hip.Pointer(offset), bytes); err != nil {
+		return pe.watch.Fail(err)
+	}
+	return pe.main.fatal(side.Synchronize())
 }
 
 // Free gives back the whole allocation that b is, or is a slice of. It is
@@ -146,23 +148,13 @@ func (b Buffer[T]) locate(call string, pe, index, count int) (backend.Address, e
 	return b.at + backend.Address(index*region.SizeOf[T]()), b.view().check(call, pe, index, count)
 }
 
+// check returns why a call on count elements cannot be made, or nil.
 func (v view) check(call string, pe, index, count int) error {
-	if c := v.c; c != nil && !c.closed && !c.pe.traced && v.block.invalid == nil &&
-		uint(pe) < uint(c.pe.size) && index >= 0 && count <= v.n-index && c.pe.watch.Err() == nil {
-		return nil
-	}
-	return v.explain(call, pe, index, count)
-}
-
-// explain is the slow way of check, which has the reasons and the log.
-func (v view) explain(call string, pe, index, count int) error {
-	if v.c == nil {
-		return fmt.Errorf("%s: %w: the buffer was not allocated", call, ErrArgument)
-	}
-	if err := v.c.ready(call); err != nil {
-		return err
-	}
 	switch {
+	case v.c == nil:
+		return fmt.Errorf("%s: %w: the buffer was not allocated", call, ErrArgument)
+	case v.c.closed || v.c.pe.watch.Err() != nil:
+		return v.c.ready(call)
 	case v.block.invalid != nil:
 		return fmt.Errorf("%s: %w", call, v.block.invalid)
 	case pe < 0 || pe >= v.c.pe.size:

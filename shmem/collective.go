@@ -3,7 +3,6 @@
 package shmem
 
 import (
-	"cmp"
 	"fmt"
 
 	"github.com/rocshmem-go/rocshmem/internal/runtime/region"
@@ -17,8 +16,10 @@ func usable[T Number](t *Team, call string, dst, src Buffer[T]) error {
 	if err := t.ready(call); err != nil {
 		return err
 	}
-	if err := cmp.Or(dst.usableBy(t.pe), src.usableBy(t.pe)); err != nil {
-		return fmt.Errorf("%s: %w", call, err)
+	for _, b := range []Buffer[T]{dst, src} {
+		if err := b.usableBy(t.pe); err != nil {
+			return fmt.Errorf("%s: %w", call, err)
+		}
 	}
 	if dst.n != src.n {
 		return fmt.Errorf("%s: %w: buffers of %d and %d elements", call, ErrArgument, dst.n, src.n)
@@ -49,7 +50,10 @@ func Broadcast[T Number](t *Team, b Buffer[T], root int) error {
 	chunk := make([]T, min(b.n, chunkBytes/region.SizeOf[T]()))
 	for at := 0; at < b.n && t.rank != root; at += len(chunk) {
 		chunk = chunk[:min(len(chunk), b.n-at)]
-		if err := cmp.Or(b.Get(t.WorldRank(root), at, chunk), b.Put(t.pe.rank, at, chunk)); err != nil {
+		if err := b.Get(t.WorldRank(root), at, chunk); err != nil {
+			return err
+		}
+		if err := b.Put(t.pe.rank, at, chunk); err != nil {
 			return err
 		}
 	}

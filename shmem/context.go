@@ -43,17 +43,17 @@ func (pe *PE) NewContext() (*Context, error) {
 	return c, nil
 }
 
-// open is called with the PE's mutex held.
 func (c *Context) open(name string) (err error) {
 	pe := c.pe
 	if c.near, err = pe.near.NewContext(name); err != nil {
 		return err
 	}
-	if pe.undos = append(pe.undos, c.near.Close); pe.far == nil {
+	pe.cleanup.Push(c.near.Close)
+	if pe.far == nil {
 		return nil
 	}
 	if c.far, err = pe.far.NewContext(name); err == nil {
-		pe.undos = append(pe.undos, c.far.Close)
+		pe.cleanup.Push(c.far.Close)
 	}
 	return err
 }
@@ -98,10 +98,10 @@ func (c *Context) complete(call string, kind synclog.Kind) error {
 	return c.quiet()
 }
 
-// Quiet is that of the default context.
+// Quiet returns when every operation of the default context is complete at its target.
 func (pe *PE) Quiet() error { return pe.main.Quiet() }
 
-// Fence is that of the default context.
+// Fence makes the default context's earlier operations reach a PE before its later ones.
 func (pe *PE) Fence() error { return pe.main.Fence() }
 
 // The methods below take checked arguments. A backend's error fails the job.
@@ -127,7 +127,7 @@ func (c *Context) quiet() error {
 	return c.fatal(c.far.Quiet())
 }
 
-// flush comes before a wait, since a network may hold back what was put.
+// flush sends what a network may have held back. Call it before waiting for an answer.
 func (c *Context) flush() error {
 	if c != nil && c.far != nil && c.pe.watch.Err() == nil {
 		return c.fatal(c.far.Quiet())

@@ -36,7 +36,8 @@ func Run(ctx context.Context, cfg config.Config, n int, body func(*PE) error) er
 		}
 		return pe.finish()
 	})
-	return cmp.Or(err, j.release())
+	releaseErr := j.release()
+	return cmp.Or(err, releaseErr)
 }
 
 // Job is the PEs that this process runs, for a caller that drives them all.
@@ -83,7 +84,8 @@ func (j *Job) Each(body func(*PE) error) error {
 		running.Go(func() {
 			err := errors.New("its goroutine ended without returning")
 			defer func() {
-				if errs[i] = ofPE(pe.rank, err); err != nil {
+				errs[i] = ofPE(pe.rank, err)
+				if err != nil {
 					pe.Abort(err)
 				}
 			}()
@@ -99,10 +101,12 @@ func (j *Job) Close() error {
 	if errors.Is(j.pes[0].watch.Err(), errClosed) {
 		return nil
 	}
-	return cmp.Or(j.Each((*PE).finish), j.release())
+	err := j.Each((*PE).finish)
+	releaseErr := j.release()
+	return cmp.Or(err, releaseErr)
 }
 
-// release comes when no PE of this process is at work in another's heap.
+// release frees the memory of all PEs. None of them may still be using another's heap.
 func (j *Job) release() error {
 	var errs []error
 	for _, pe := range j.pes {

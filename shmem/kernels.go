@@ -41,14 +41,14 @@ func (pe *PE) openKernels(ctx context.Context) (err error) {
 		if *stream, err = pe.device.NewStream(); err != nil {
 			return err
 		}
-		pe.onRelease((*stream).Close)
+		pe.cleanup.Push((*stream).Close)
 	}
 	status, err := region.OnHost(kernel.StatusBytes, pe.device)
 	if err != nil {
 		return err
 	}
 	k.setStatus(status)
-	pe.onRelease(func() error { k.setStatus(nil); return status.Close() })
+	pe.cleanup.Push(func() error { k.setStatus(nil); return status.Close() })
 
 	contexts := uint64(pe.deviceContexts())
 	k.state = kernel.State{
@@ -94,7 +94,7 @@ func (pe *PE) openKernels(ctx context.Context) (err error) {
 func (pe *PE) deviceMemory(bytes uint64) (hip.Pointer, error) {
 	p, err := pe.device.Alloc(bytes)
 	if err == nil {
-		pe.onRelease(func() error { return pe.device.Free(p) })
+		pe.cleanup.Push(func() error { return pe.device.Free(p) })
 	}
 	return p, err
 }
@@ -159,7 +159,7 @@ func (pe *PE) kernelFailure() error {
 	if err := k.side.Read(region.Bytes(record[:]), k.state.Record); err != nil {
 		return err
 	}
-	k.failure = record[0].Err(kernel.Words{
+	k.failure = record[0].Err(kernel.Circumstances{
 		Source: strings.Join(k.programs, " or "), Expired: pe.watch.Expired(), Stopped: pe.watch.Err(),
 		Argument: ErrArgument, Exhausted: ErrExhausted,
 	})

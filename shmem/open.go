@@ -67,7 +67,7 @@ func (pe *PE) open(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	pe.onRelease(pe.device.Close)
+	pe.cleanup.Push(pe.device.Close)
 	if err := pe.connect(ctx, neighbours); err != nil {
 		return err
 	}

@@ -13,10 +13,10 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/rocshmem-go/rocshmem/backends/ipc"
 	"github.com/rocshmem-go/rocshmem/bootstrap"
 	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/hip"
+	"github.com/rocshmem-go/rocshmem/internal/cleanup"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/backend"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/heap"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/queue"
@@ -39,7 +39,7 @@ type PE struct {
 	memory  *region.Region // the heap, then the kernels' flags
 	control *region.Region
 	backend config.Backend
-	near    *ipc.Backend
+	near    backend.Mapper
 	far     backend.Backend // nil if every PE is near
 	isNear  []bool          // by rank
 	queue   *queue.Queue    // from kernels to far
@@ -57,8 +57,8 @@ type PE struct {
 	contexts []*Context
 	idle     []*Context // closed ones, whose parts are kept: freeing them could wait for kernels
 
-	closed chan struct{}
-	undos  []func() error // what release does, last first
+	closed  chan struct{}
+	cleanup cleanup.Stack
 }
 
 func newPE(cfg config.Config, group *bootstrap.Group) *PE {
@@ -83,7 +83,8 @@ func (pe *PE) listen() {
 			pe.pollKernels()
 			_ = pe.watch.Fail(pe.group.Err())
 		case <-ticker.C:
-			if pe.pollKernels(); ticks%10 == 0 {
+			pe.pollKernels()
+			if ticks%10 == 0 {
 				pe.events.Load().checkpoint()
 			}
 		case <-pe.closed:
@@ -140,7 +141,9 @@ func (pe *PE) Close() error {
 	if pe.managed || errors.Is(pe.watch.Err(), errClosed) {
 		return nil
 	}
-	return cmp.Or(pe.finish(), pe.release())
+	err := pe.finish()
+	releaseErr := pe.release()
+	return cmp.Or(err, releaseErr)
 }
 
 // finish ends the PE's part in the job. It does not use a barrier, for which a PE
@@ -197,23 +200,16 @@ func (pe *PE) release() error {
 	// A leak is better than a fault in a kernel that does not stop, or in a
 	// goroutine that a failure has left in the middle of a call.
 	stopped := pe.kernels.drain(time.Second)
-	if pe.events.Load().write(); stopped && (!failed || !shared) {
-		for _, undo := range slices.Backward(pe.undos) {
-			errs = append(errs, undo())
-		}
+	pe.events.Load().write()
+	if stopped && (!failed || !shared) {
+		errs = append(errs, pe.cleanup.Run())
 	}
 	return errors.Join(append(errs, pe.group.Close())...)
 }
 
-func (pe *PE) onRelease(undo func() error) {
-	pe.mutex.Lock()
-	defer pe.mutex.Unlock()
-	pe.undos = append(pe.undos, undo)
-}
-
 func (pe *PE) job() backend.Job {
 	return backend.Job{
-		Config: pe.cfg, Group: pe.group, Device: pe.device, Heap: pe.memory, Control: pe.control, Watch: &pe.watch, Log: pe.log,
+		Config: pe.cfg, Group: pe.group, Device: pe.device, Heap: pe.memory, Control: pe.control, Near: pe.isNear, Watch: &pe.watch, Log: pe.log,
 		Contexts: int(pe.cfg.MaxNumHostContexts) + 1 + pe.deviceContexts(),
 	}
 }

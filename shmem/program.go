@@ -3,7 +3,6 @@
 package shmem
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 
@@ -42,11 +41,13 @@ func (pe *PE) compile(name, source string, state kernel.State) (*Program, error)
 	if err != nil {
 		return nil, err
 	}
-	pe.onRelease(module.Close)
+	pe.cleanup.Push(module.Close)
 	if state.Log.Capacity > 0 {
-		err = pe.events.Load().forProgram(name, module, &state.Log)
+		if err := pe.events.Load().forProgram(name, module, &state.Log); err != nil {
+			return nil, err
+		}
 	}
-	if err = cmp.Or(err, module.SetGlobal(kernel.StateName, state.Bytes())); err != nil {
+	if err := module.SetGlobal(kernel.StateName, state.Bytes()); err != nil {
 		return nil, err
 	}
 	return &Program{pe, name, module}, nil
@@ -103,7 +104,8 @@ func (pe *PE) Synchronize() error {
 			break
 		}
 	}
-	if pe.pollKernels(); pe.queue != nil {
+	pe.pollKernels()
+	if pe.queue != nil {
 		pe.queue.Settle()
 	}
 	if pe.watch.Err() == nil {

@@ -53,7 +53,8 @@ func ExclusiveScan[T Scannable](t *Team, dst, src Buffer[T], scan Scan[T]) error
 		pass, refusal = newScanPass(t.pe, scan)
 	}
 	if t != nil { // a member's earlier kernels may put into another's src
-		refusal = cmp.Or(refusal, t.pe.Synchronize())
+		failure := t.pe.Synchronize()
+		refusal = cmp.Or(refusal, failure)
 	}
 	if err := t.agree(call, refusal,
 		argument{"operator", int64(scan.Op)}, argument{"checksum of the source and type", int64(crc32.ChecksumIEEE([]byte(scan.Combine + cType[T]())))},

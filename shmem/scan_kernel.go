@@ -50,7 +50,9 @@ func kernelPass[T Scannable](pe *PE, scan Scan[T]) (scanPass[T], error) {
 		err := program.Launch("scan", hip.Dim{X: max(1, (src.n+tile-1)/tile)}, hip.Dim{X: kernel.ScanThreads},
 			cmp.Or(dst, &Buffer[T]{}).pointer(), src.pointer(), uint64(src.n), scan.Identity,
 			s.values.Device+hip.Pointer(region.SizeOf[T]()), uint32(len(carried)), s.values.Device, s.states, s.launches)
-		err = cmp.Or(err, pe.Synchronize())
+		if err == nil {
+			err = pe.Synchronize()
+		}
 		return values[0], err
 	}, err
 }
@@ -67,7 +69,7 @@ func (pe *PE) scanProgram(typ, combine string) (program *Program, err error) {
 		if s.values, err = region.OnHost(8*uint64(pe.size+1), pe.device); err != nil {
 			return nil, err
 		}
-		pe.onRelease(s.values.Close)
+		pe.cleanup.Push(s.values.Close)
 		s.programs = map[[2]string]*Program{}
 	}
 	key := [2]string{typ, combine}

@@ -3,7 +3,6 @@
 package shmem
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -60,7 +59,7 @@ func (pe *PE) openSyncLog() (err error) {
 	}
 	pe.kernels.state.Log = kernel.Log{Events: r.buffer.Device, Count: r.count, Capacity: uint64(r.capacity), Mask: uint64(r.mask)}
 	pe.events.Store(r)
-	pe.onRelease(r.close)
+	pe.cleanup.Push(r.close)
 	return nil
 }
 
@@ -105,12 +104,16 @@ func (r *recorder) source(name string) uint16 {
 
 // forProgram completes a module's view of the log.
 func (r *recorder) forProgram(name string, module *hip.Module, log *kernel.Log) error {
-	if log.Source = uint64(r.source(name)); r.mask == 0 {
+	log.Source = uint64(r.source(name))
+	if r.mask == 0 {
 		return nil
 	}
 	side, at, offset := r.pe.kernels.side, uint64(r.capacity)*synclog.EventBytes, int64(math.MaxInt64)
 	for range 3 { // the quickest reading is the truest
-		if err := cmp.Or(module.Launch(side, "rocshmem_read_clock", hip.Dim{}, hip.Dim{}, r.buffer.Device+hip.Pointer(at)), side.Synchronize()); err != nil {
+		if err := module.Launch(side, "rocshmem_read_clock", hip.Dim{}, hip.Dim{}, r.buffer.Device+hip.Pointer(at)); err != nil {
+			return err
+		}
+		if err := side.Synchronize(); err != nil {
 			return err
 		}
 		offset = min(offset, time.Now().UnixNano()-int64(region.Word64(r.buffer.Host, at).Load()))
@@ -142,7 +145,8 @@ func (r *recorder) write() string {
 	if err == nil {
 		err = errors.Join(log.Write(file, r.path), file.Close())
 	}
-	if r.writeErr = err; err != nil {
+	r.writeErr = err
+	if err != nil {
 		return "\nthe synchronization log was not written: " + err.Error()
 	}
 	return log.Quote(r.path)

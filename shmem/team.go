@@ -3,7 +3,6 @@
 package shmem
 
 import (
-	"cmp"
 	"encoding/binary"
 	"fmt"
 )
@@ -91,9 +90,11 @@ func (t *Team) Split(start, stride, size int) (*Team, error) {
 		team = &Team{pe: pe, slot: slot, start: t.WorldRank(start), stride: t.stride * min(stride, t.size), size: size, rank: steps / stride}
 		pe.teams[slot] = team
 		clear(pe.control.Host[pe.layout.control(slot, 0)-pe.layout.control(0, 0):][:pe.layout.row])
-		err = pe.zero(pe.layout.flags+uint64(slot)*pe.layout.row, pe.layout.row)
+		if err := pe.zero(pe.layout.flags+uint64(slot)*pe.layout.row, pe.layout.row); err != nil {
+			return nil, err
+		}
 	}
-	return team, cmp.Or(err, t.sync("split"))
+	return team, t.sync("split")
 }
 
 // commonSlot returns the first slot that is free on every member of a new team.

@@ -64,7 +64,8 @@ func init() {
 		var blocks int
 		must(fmt.Sscan(os.Getenv("KERNEL"), &name, &blocks))
 		if name == "abort" {
-			if name = "unmet_wait"; r.me == 1 {
+			name = "unmet_wait"
+			if r.me == 1 {
 				ok(r.Barrier())
 				ok(os.ErrPermission)
 			}

@@ -149,7 +149,8 @@ func environ(pairs ...string) []string {
 	all := make([]string, len(pairs))
 	for i, pair := range pairs {
 		name, _, _ := strings.Cut(pair, "=")
-		if all[i] = pair; config.Identify("ROCSHMEM_"+name).Kind == config.NameCurrent {
+		all[i] = pair
+		if config.Identify("ROCSHMEM_"+name).Kind == config.NameCurrent {
 			all[i] = "ROCSHMEM_" + pair
 		}
 	}

@@ -13,7 +13,8 @@ func init() {
 	for name, cases := range map[string][]func(*rank){"host": hostCases, "kernels": kernelCases} {
 		bodies[name] = func(r *rank) {
 			for _, run := range cases {
-				if run(r); len(r.failures) > 0 {
+				run(r)
+				if len(r.failures) > 0 {
 					return
 				}
 				ok(r.Barrier())

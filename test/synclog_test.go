@@ -91,7 +91,8 @@ func TestTheLogAsATrace(t *testing.T) {
 	require.NoError(t, json.Unmarshal([]byte(log), &trace))
 	counts := map[string]int{}
 	for _, e := range trace.TraceEvents {
-		if assert.Equal(t, 1, e.Pid); strings.HasPrefix(e.Args["source"], "logged.hip") {
+		assert.Equal(t, 1, e.Pid)
+		if strings.HasPrefix(e.Args["source"], "logged.hip") {
 			counts[e.Name+" "+e.Ph]++
 		}
 	}

@@ -51,7 +51,7 @@ func (s *stream) native(pe int, at backend.Address, opcode verbs.Opcode, compare
 		err = s.post("atomic", pe, at, verbs.Request{Opcode: opcode, Local: result, LocalKey: s.bounce.key, Compare: compare, Operand: operand})
 	}
 	if err == nil {
-		err = s.await("atomic", func() bool { return s.flying[pe] == 0 })
+		err = s.await("atomic", func() bool { return s.inFlight[pe] == 0 })
 	}
 	if err != nil {
 		return 0, err

@@ -51,7 +51,8 @@ func tryPair(t *testing.T, cfg config.Config, open opener) (pes [2]*transport, e
 		}
 		opening.Go(func() {
 			b, err := open(t.Context(), job)
-			if errs[i] = err; err != nil {
+			errs[i] = err
+			if err != nil {
 				group.Fail(err)
 				return
 			}

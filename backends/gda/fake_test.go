@@ -45,16 +45,16 @@ func (f *fake) NewQueue(s verbs.Shape) (queue, error) {
 	if s.Completions > f.Limits().Completions {
 		return nil, errors.New("too many completions")
 	}
-	return &fakeQueue{nic: f, shape: s, routes: make([]verbs.Route, s.Pairs), flying: make([]int, s.Pairs)}, nil
+	return &fakeQueue{nic: f, shape: s, routes: make([]verbs.Route, s.Pairs), inFlight: make([]int, s.Pairs)}, nil
 }
 
 type fakeQueue struct {
-	nic    *fake
-	shape  verbs.Shape
-	routes []verbs.Route
-	flying []int
-	posted []posting
-	polls  int
+	nic      *fake
+	shape    verbs.Shape
+	routes   []verbs.Route
+	inFlight []int
+	posted   []posting
+	polls    int
 }
 
 type posting struct {
@@ -74,23 +74,24 @@ func (q *fakeQueue) Query(pair int) (verbs.State, error) {
 }
 
 func (q *fakeQueue) Post(pair int, r verbs.Request) error {
-	if q.flying[pair] == q.shape.Depth || len(q.posted) == q.shape.Completions || len(r.Local) > fakeMessage {
+	if q.inFlight[pair] == q.shape.Depth || len(q.posted) == q.shape.Completions || len(r.Local) > fakeMessage {
 		return errors.New("over a limit")
 	}
-	q.flying[pair]++
+	q.inFlight[pair]++
 	q.posted = append(q.posted, posting{r, pair})
 	return nil
 }
 
 func (q *fakeQueue) Poll() ([]verbs.Completion, error) {
-	if q.polls++; len(q.posted) == 0 || q.nic.stuck {
+	q.polls++
+	if len(q.posted) == 0 || q.nic.stuck {
 		return nil, nil
 	}
 	q.nic.mutex.Lock()
 	defer q.nic.mutex.Unlock()
 	r := q.posted[0]
 	q.posted = q.posted[1:]
-	q.flying[r.pair]--
+	q.inFlight[r.pair]--
 	at := func(key uint32, address uint64) []byte {
 		memory := q.nic.memories[key]
 		return memory[address-verbs.Address(memory):][:len(r.Local)]

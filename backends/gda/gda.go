@@ -5,6 +5,9 @@
 //
 // A NIC's atomics are atomic only among themselves, so all those on a heap must go
 // through its owner's NIC, the owner's included.
+//
+// Package shmem opens it when ROCSHMEM_BACKEND is "gda", or is empty in a job on
+// several nodes that all pass [Check].
 package gda
 
 import (
@@ -14,17 +17,29 @@ import (
 	"math"
 	"sync"
 
+	"github.com/rocshmem-go/rocshmem/bootstrap"
+	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/envvar"
 	"github.com/rocshmem-go/rocshmem/internal/host/topology"
 	"github.com/rocshmem-go/rocshmem/internal/native/verbs"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/backend"
 )
 
+func init() {
+	backend.Register(config.BackendGDA, backend.Driver{
+		Usable: func(cfg config.Config, _ *bootstrap.Group) error { return Check(cfg) },
+		Open:   open,
+		Queue: func(cfg config.Config) backend.QueueOptions {
+			return backend.QueueOptions{Depth: int(cfg.GDA.SQSize), OnHost: true, Buffers: int(cfg.MaxWFBuffers), Pause: -1}
+		},
+	})
+}
+
 type transport struct {
 	job    backend.Job
 	nic    string
 	device device
-	peers  []card // by rank
+	peers  []endpoint // by rank
 	heap   verbs.Memory
 	// depth limits the requests in flight to one PE, and completions those to all.
 	depth, completions int
@@ -34,19 +49,19 @@ type transport struct {
 	streams []*stream // one for each context
 }
 
-// card is what a PE tells the others.
-type card struct {
+// endpoint is what a PE tells the others, so that they can connect to it.
+type endpoint struct {
 	Memory [2]verbs.Memory // the heap, then the control memory
 	Reads  uint8
 	Ports  []verbs.Port // context i uses number i modulo their count
 	Pairs  [][]uint32   // by context, then by rank
 }
 
-func (c card) port(context int) verbs.Port { return c.Ports[context%len(c.Ports)] }
+func (c endpoint) port(context int) verbs.Port { return c.Ports[context%len(c.Ports)] }
 
-// Open registers the job's memory, which must be the host's, and connects the queue
+// open registers the job's memory, which must be the host's, and connects the queue
 // pairs of all its contexts.
-func Open(ctx context.Context, job backend.Job) (backend.Backend, error) {
+func open(ctx context.Context, job backend.Job) (backend.Backend, error) {
 	gpus, mine, err := neighbours(ctx, job)
 	if err != nil {
 		return nil, err
@@ -75,7 +90,7 @@ func openOn(ctx context.Context, job backend.Job, nic topology.NIC, d device) (b
 	return b, nil
 }
 
-func (b *transport) prepare(nic topology.NIC) (mine card, err error) {
+func (b *transport) prepare(nic topology.NIC) (mine endpoint, err error) {
 	job, limits, size := b.job, b.device.Limits(), b.job.Group.Size()
 	if mine.Ports, err = usablePorts(b.device, nic, job.Config); err != nil {
 		return mine, err
@@ -109,7 +124,7 @@ func (b *transport) prepare(nic topology.NIC) (mine card, err error) {
 			numbers[pe] = q.Number(pe)
 		}
 		mine.Pairs = append(mine.Pairs, numbers)
-		b.streams = append(b.streams, &stream{backend: b, queue: q, flying: make([]int, size)})
+		b.streams = append(b.streams, &stream{backend: b, queue: q, inFlight: make([]int, size)})
 	}
 	return mine, nil
 }
@@ -122,7 +137,7 @@ func (b *transport) register(what string, memory []byte, access verbs.Access) (v
 	return m, err
 }
 
-func (b *transport) connect(ctx context.Context, mine card) (err error) {
+func (b *transport) connect(ctx context.Context, mine endpoint) (err error) {
 	group := b.job.Group
 	if b.peers, err = backend.Gather(ctx, group, "exchange of queue pairs", mine); err != nil {
 		return err

@@ -22,7 +22,7 @@ func needGuest(t *testing.T) {
 
 func TestRDMAContract(t *testing.T) {
 	needGuest(t)
-	contract(t, Open)
+	contract(t, open)
 }
 
 func TestRDMADepthAndTrafficClassReachTheDevice(t *testing.T) {
@@ -32,7 +32,7 @@ func TestRDMADepthAndTrafficClassReachTheDevice(t *testing.T) {
 	for depth, class := range map[uint32]uint8{7: 0, 255: 96, 32767: 255} {
 		cfg := config.Default()
 		cfg.GDA.SQSize, cfg.GDA.TrafficClass, cfg.GDA.PCIeRelaxedOrdering = depth, class, class == 96
-		for _, s := range pair(t, cfg, Open)[0].streams {
+		for _, s := range pair(t, cfg, open)[0].streams {
 			for pe := range 2 {
 				state, err := s.queue.Query(pe)
 				require.NoError(t, err)
@@ -61,7 +61,7 @@ func TestRDMASettingsChooseTheNIC(t *testing.T) {
 	} {
 		cfg := config.Default()
 		c.set(&cfg)
-		pes, err := tryPair(t, cfg, Open)
+		pes, err := tryPair(t, cfg, open)
 		if c.refusal != "" {
 			assert.Regexp(t, c.refusal, err)
 			assert.Regexp(t, c.refusal, Check(cfg))

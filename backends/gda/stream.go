@@ -20,10 +20,10 @@ type stream struct {
 	name    string
 	taken   bool // guarded by the backend's mutex
 
-	flying  []int // requests that have not completed, by rank
-	total   int   // their sum
-	bounce  bounce
-	failure error // a queue pair never recovers
+	inFlight []int // requests that have not completed, by rank
+	total    int   // their sum
+	bounce   bounce
+	failure  error // a queue pair never recovers
 }
 
 // copiedBelow is the size under which copying a source costs less than waiting
@@ -80,7 +80,7 @@ func (s *stream) direct(call string, opcode verbs.Opcode, pe int, at backend.Add
 	if later {
 		return nil
 	}
-	return s.await(call, func() bool { return s.flying[pe] == 0 })
+	return s.await(call, func() bool { return s.inFlight[pe] == 0 })
 }
 
 func (b *transport) inHeap(memory []byte) bool {
@@ -105,7 +105,7 @@ func (s *stream) Close() error {
 // post waits for room in the queues, and sends r to an address of a PE.
 func (s *stream) post(call string, pe int, at backend.Address, r verbs.Request) error {
 	b := s.backend
-	if err := s.await(call, func() bool { return s.flying[pe] < b.depth && s.total < b.completions }); err != nil {
+	if err := s.await(call, func() bool { return s.inFlight[pe] < b.depth && s.total < b.completions }); err != nil {
 		return err
 	}
 	memory := b.peers[pe].Memory[at/backend.Control&1]
@@ -113,7 +113,7 @@ func (s *stream) post(call string, pe int, at backend.Address, r verbs.Request) 
 	if err := s.queue.Post(pe, r); err != nil {
 		return s.fail(err, call, fmt.Sprintf("cannot send to PE %d", pe))
 	}
-	s.flying[pe]++
+	s.inFlight[pe]++
 	s.total++
 	return nil
 }
@@ -142,7 +142,7 @@ func (s *stream) await(call string, done func() bool) error {
 			if c.Status != verbs.Success {
 				return s.fail(explain(c.Status), call, fmt.Sprintf("an operation on PE %d failed", c.Pair))
 			}
-			s.flying[c.Pair]--
+			s.inFlight[c.Pair]--
 			s.total--
 		}
 	}
@@ -151,7 +151,7 @@ func (s *stream) await(call string, done func() bool) error {
 
 func (s *stream) awaited() string {
 	var pes []int
-	for pe, n := range s.flying {
+	for pe, n := range s.inFlight {
 		if n > 0 {
 			pes = append(pes, pe)
 		}

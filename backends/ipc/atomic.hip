@@ -1,13 +1,14 @@
 // Carries out one atomic operation for the host, which cannot reach GPU memory.
-// The numbers of op are those of backends.Op.
+#include <rocshmem/atomics.hpp>
+
 template <class T> __device__ T apply(T *word, unsigned op, T operand, T compare) {
   switch (op) {
-  case 1: return atomicAdd_system(word, operand);
-  case 2: return atomicExch_system(word, operand);
-  case 3: return atomicCAS_system(word, compare, operand);
-  case 4: return atomicAnd_system(word, operand);
-  case 5: return atomicOr_system(word, operand);
-  case 6: return atomicXor_system(word, operand);
+  case rs::ADD: return atomicAdd_system(word, operand);
+  case rs::SWAP: return atomicExch_system(word, operand);
+  case rs::COMPARE_SWAP: return atomicCAS_system(word, compare, operand);
+  case rs::AND: return atomicAnd_system(word, operand);
+  case rs::OR: return atomicOr_system(word, operand);
+  case rs::XOR: return atomicXor_system(word, operand);
   }
   return *(volatile T *)word;
 }

@@ -14,16 +14,23 @@ import (
 //go:embed atomic.hip
 var atomicKernel string
 
+// compileAtomics runs at the start, since loading a module later could wait for a
+// kernel that waits for this PE.
+func compileAtomics(device *hip.Device) (*hip.Module, error) {
+	headers := map[string]string{"rocshmem/atomics.hpp": backend.AtomicsHeader()}
+	return device.Compile(hip.Source{Name: "atomic.hip", Code: atomicKernel, Headers: headers})
+}
+
 // gpuContext reaches heaps in GPU memory through a stream of its own, so that it
 // works while the PE's kernels run. Each operation is complete when it returns.
 type gpuContext struct {
 	*hostContext // for the control memory
-	backend      *Backend
+	backend      *transport
 	stream       *hip.Stream
 	result       *region.Region
 }
 
-func newGPUContext(b *Backend, host *hostContext) (backend.Context, error) {
+func newGPUContext(b *transport, host *hostContext) (backend.Context, error) {
 	stream, err := b.job.Device.NewStream()
 	if err != nil {
 		return nil, err

@@ -2,6 +2,9 @@
 
 // Package ipc is the backend for PEs of one node. Each maps the others' heaps, so
 // the host and kernels reach them with plain loads, stores and atomics.
+//
+// Package shmem opens it when ROCSHMEM_BACKEND is "ipc", or is empty in a job on
+// one node. The other backends use it too, for the PEs that share a node.
 package ipc
 
 import (
@@ -9,13 +12,30 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/rocshmem-go/rocshmem/bootstrap"
+	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/hip"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/backend"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/region"
 )
 
-// Backend holds the mapped heaps.
-type Backend struct {
+// Check reports what this host lacks for the backend. Any Linux host can run it,
+// so the answer is nil; a job also needs all its PEs on one node.
+func Check(config.Config) error { return nil }
+
+func init() { backend.Register(config.BackendIPC, backend.Driver{Usable: usable, Open: open}) }
+
+func usable(_ config.Config, group *bootstrap.Group) error {
+	for pe := range group.Size() {
+		if group.Host(pe) != group.Host(0) {
+			return errors.New("the PEs are on more than one node")
+		}
+	}
+	return nil
+}
+
+// transport is a [backend.Mapper].
+type transport struct {
 	job     backend.Job
 	peers   []memory    // by rank; zero for a PE that is not near
 	atomics *hip.Module // for heaps in GPU memory
@@ -23,15 +43,15 @@ type Backend struct {
 
 type memory struct{ heap, control *region.Region }
 
-// Open maps the heap of each PE for which near is true. A PE is always near itself.
-func Open(ctx context.Context, job backend.Job, near func(pe int) bool) (*Backend, error) {
+// open maps the memory of each PE that is near.
+func open(ctx context.Context, job backend.Job) (backend.Backend, error) {
 	group, me := job.Group, job.Group.Rank()
-	abroad := false
+	otherProcesses := false
 	for pe := range group.Size() {
-		abroad = abroad || near(pe) && group.Process(pe) != group.Process(me)
+		otherProcesses = otherProcesses || job.Near[pe] && group.Process(pe) != group.Process(me)
 	}
-	heap, heapErr := job.Heap.Share(job.Device, abroad)
-	control, controlErr := job.Control.Share(nil, abroad)
+	heap, heapErr := job.Heap.Share(job.Device, otherProcesses)
+	control, controlErr := job.Control.Share(nil, otherProcesses)
 	if err := errors.Join(heapErr, controlErr); err != nil {
 		return nil, err
 	}
@@ -39,12 +59,12 @@ func Open(ctx context.Context, job backend.Job, near func(pe int) bool) (*Backen
 	if err != nil {
 		return nil, err
 	}
-	b := &Backend{job: job, peers: make([]memory, group.Size())}
+	b := &transport{job: job, peers: make([]memory, group.Size())}
 	for pe, t := range tickets {
 		switch {
 		case pe == me:
 			b.peers[pe] = memory{job.Heap, job.Control}
-		case !near(pe):
+		case !job.Near[pe]:
 		case (t[0].Path == "") != (heap.Path == ""):
 			err = errors.New("one of the two heaps is in GPU memory and the other is not; see ROCSHMEM_HIP_PLATFORM")
 		default:
@@ -58,16 +78,15 @@ func Open(ctx context.Context, job backend.Job, near func(pe int) bool) (*Backen
 		}
 	}
 	if job.Heap.Host == nil {
-		// Loading a module later could wait for a kernel that waits for this PE.
-		if b.atomics, err = job.Device.Compile(hip.Source{Name: "atomic.hip", Code: atomicKernel}); err != nil {
+		if b.atomics, err = compileAtomics(job.Device); err != nil {
 			return nil, errors.Join(err, b.Close())
 		}
 	}
 	return b, nil
 }
 
-// Heap returns where kernels find the heap of a PE, or 0 if it is not near.
-func (b *Backend) Heap(pe int) hip.Pointer {
+// Heap implements [backend.Mapper].
+func (b *transport) Heap(pe int) hip.Pointer {
 	if b.peers[pe].heap == nil {
 		return 0
 	}
@@ -75,7 +94,7 @@ func (b *Backend) Heap(pe int) hip.Pointer {
 }
 
 // NewContext implements [backend.Backend].
-func (b *Backend) NewContext(string) (backend.Context, error) {
+func (b *transport) NewContext(string) (backend.Context, error) {
 	host := &hostContext{memory: make([][2][]byte, len(b.peers))}
 	for pe, m := range b.peers {
 		if m.heap != nil {
@@ -89,7 +108,7 @@ func (b *Backend) NewContext(string) (backend.Context, error) {
 }
 
 // Close implements [backend.Backend].
-func (b *Backend) Close() error {
+func (b *transport) Close() error {
 	var errs []error
 	for pe, m := range b.peers {
 		if pe != b.job.Group.Rank() {

@@ -34,7 +34,8 @@ func (n *lazyNetwork) flush(target) error {
 	for _, op := range n.started {
 		copy(n.memory[op.offset:], op.bytes())
 	}
-	if n.started = nil; n.onFlush != nil {
+	n.started = nil
+	if n.onFlush != nil {
 		return n.onFlush()
 	}
 	return nil

@@ -6,6 +6,9 @@
 // A call into MPI cannot be interrupted, and can block for ever on a peer that is
 // gone. So contexts never make one. They queue operations for a worker goroutine,
 // which a failure can leave behind.
+//
+// Package shmem opens it when ROCSHMEM_BACKEND is "ro", or is empty and no other
+// backend can run.
 package ro
 
 import (
@@ -26,6 +29,19 @@ import (
 // start it.
 func Check(config.Config) error { return mpi.Probe(likelyABI()) }
 
+// queueDepth is that of the kernels' queue, for which this backend has no variable.
+const queueDepth = 1024
+
+func init() {
+	backend.Register(config.BackendRO, backend.Driver{
+		Usable: usable,
+		Open:   open,
+		Queue: func(cfg config.Config) backend.QueueOptions {
+			return backend.QueueOptions{Depth: queueDepth, OnHost: cfg.RO.NetCPUQueue, Buffers: int(cfg.MaxWFBuffers), Pause: cfg.RO.ProgressDelay.Duration()}
+		},
+	})
+}
+
 // likelyABI matters only where the bootstrap has not loaded MPI.
 func likelyABI() mpi.ABI {
 	if os.Getenv("PMI_RANK") != "" {
@@ -36,9 +52,9 @@ func likelyABI() mpi.ABI {
 
 var errNotRanks = errors.New("the job's PEs are not the ranks of MPI_COMM_WORLD; start one process for each PE with mpirun or srun")
 
-// Usable reports whether the job's PEs are the ranks of MPI_COMM_WORLD. It does
+// usable reports whether the job's PEs are the ranks of MPI_COMM_WORLD. It does
 // not communicate.
-func Usable(group *bootstrap.Group) error {
+func usable(_ config.Config, group *bootstrap.Group) error {
 	rank, size, ok := mpi.Place()
 	if !ok && bootstrap.UnderLauncher() {
 		rank, size = 0, 1 // the bootstrap of a lone rank does without MPI
@@ -60,11 +76,8 @@ type transport struct {
 	running  sync.WaitGroup
 }
 
-// Open exposes the heap and the control memory, which must be on the host.
-func Open(ctx context.Context, job backend.Job) (backend.Backend, error) {
-	if err := Usable(job.Group); err != nil {
-		return nil, err
-	}
+// open exposes the heap and the control memory, which must be on the host.
+func open(ctx context.Context, job backend.Job) (backend.Backend, error) {
 	if job.Heap.Host == nil {
 		return nil, errors.New("MPI needs the heap in host memory")
 	}

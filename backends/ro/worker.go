@@ -66,7 +66,8 @@ func (e *engine) pause(timer *time.Timer) bool {
 	}
 	start := time.Now()
 	for runtime.Gosched(); len(e.bell) == 0; runtime.Gosched() {
-		if e.rest(); time.Since(start) >= e.delay {
+		e.rest()
+		if time.Since(start) >= e.delay {
 			return false
 		}
 	}

@@ -67,9 +67,9 @@ func benchIPC(b *bench) {
 		ratio(name, t[0][name], "OpenSHMEM", t[1][name], 1)
 	}
 	start := medians(7,
-		repeated(1, func() { succeed(command(self, "child", "barriers", "2", "0").Run()) }),
+		repeated(1, func() { succeed(twoRanks("mpirun.openmpi", self, "child", "barriers", "2", "0")().Run()) }),
 		repeated(1, func() { succeed(twoRanks("oshrun", "--mca", "memory", "^patcher", peer, "start")().Run()) }))
-	ratio("start and end of two PEs, without MPI", start[0], "OpenSHMEM", start[1], 0.2)
+	ratio("start and end of two launched PEs", start[0], "OpenSHMEM", start[1], 1)
 	crowded := medians(3, repeated(1, func() { succeed(command(self, "child", "barriers", "8", "10000").Run()) }))
 	fmt.Printf("| barrier of 8 PEs | %s | | | | | |\n", seconds(crowded[0]/10000))
 }
@@ -117,10 +117,12 @@ func hostCalls([]string) {
 		}))
 		measure(pe, "ping-pong", 100_000, func(n int) {
 			for range n {
-				if round++; pe.Rank() == 0 {
+				round++
+				if pe.Rank() == 0 {
 					succeed(words.Store(1, 16, round))
 				}
-				if must(words.WaitUntil(16, shmem.EQ, round)); pe.Rank() == 1 {
+				must(words.WaitUntil(16, shmem.EQ, round))
+				if pe.Rank() == 1 {
 					succeed(words.Store(0, 16, round))
 				}
 			}

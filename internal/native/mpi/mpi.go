@@ -163,10 +163,12 @@ func (w *World) gatherEqual(ctx context.Context, data []byte) ([][]byte, error) 
 // leave the World open, and MPI is never ended.
 func (w *World) Close(ctx context.Context) error {
 	return w.Do(ctx, "MPI_Finalize", func() error {
-		if process.users--; process.users > 0 {
+		process.users--
+		if process.users > 0 {
 			return nil
 		}
-		if running.Store(nil); !process.ours {
+		running.Store(nil)
+		if !process.ours {
 			return nil
 		}
 		defer keepSignals()()

@@ -65,7 +65,8 @@ func (w *World) NewWindow(memory []byte) (*Window, error) {
 		return nil, err
 	}
 	var level int32
-	if win.queryThread(&level); level < threadSerialized {
+	win.queryThread(&level)
+	if level < threadSerialized {
 		return nil, errors.New("MPI runs with less than MPI_THREAD_SERIALIZED; start it with MPI_Init_thread")
 	}
 	if err := w.Check("MPI_Win_create", win.create(&memory[0], uintptr(len(memory)), 1, w.InfoNull, w.Comm, &win.handle)); err != nil {

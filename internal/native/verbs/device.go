@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"net/netip"
 	"slices"
-	"sync"
 	"unsafe"
 
+	"github.com/rocshmem-go/rocshmem/internal/cleanup"
 	"github.com/rocshmem-go/rocshmem/internal/native/dl"
 )
 
@@ -18,9 +18,7 @@ import (
 type Device struct {
 	context, domain uintptr
 	limits          Limits
-
-	mutex sync.Mutex
-	undos []func() error
+	cleanup         cleanup.Stack
 }
 
 // Limits is the most that a device offers.
@@ -78,9 +76,7 @@ func (d *Device) open(name string) error {
 func (d *Device) own(creator, destroyer string, args ...uintptr) (uintptr, error) {
 	object, err := create(creator, args...)
 	if err == nil {
-		d.mutex.Lock()
-		defer d.mutex.Unlock()
-		d.undos = append(d.undos, func() error { return call(destroyer, object) })
+		d.cleanup.Push(func() error { return call(destroyer, object) })
 	}
 	return object, err
 }
@@ -89,16 +85,7 @@ func (d *Device) own(creator, destroyer string, args ...uintptr) (uintptr, error
 func (d *Device) Limits() Limits { return d.limits }
 
 // Close destroys the queues and registrations, newest first.
-func (d *Device) Close() error {
-	d.mutex.Lock()
-	defer d.mutex.Unlock()
-	var errs []error
-	for _, undo := range slices.Backward(d.undos) {
-		errs = append(errs, undo())
-	}
-	d.undos = nil
-	return errors.Join(errs...)
-}
+func (d *Device) Close() error { return d.cleanup.Run() }
 
 // Access is who may use registered memory, and how.
 type Access uint32

@@ -25,6 +25,9 @@ type Job struct {
 	// Heap is the symmetric heap. Control is host memory of the same kind for
 	// the runtime's own flags.
 	Heap, Control *region.Region
+	// Near says by rank which PEs are reached by mapping their memory. A PE is
+	// always near itself.
+	Near []bool
 	// Contexts is the most that will be made, and is the same on all PEs.
 	Contexts int
 	Watch    *watch.Watch
@@ -38,48 +41,6 @@ type Address uint64
 // Control marks an Address in the control memory.
 const Control Address = 1 << 62
 
-// Op is an atomic operation. Kernels use the same numbers.
-type Op uint32
-
-// The atomic operations. Each returns the old value.
-const (
-	Fetch Op = iota
-	Add
-	Swap
-	CompareSwap
-	And
-	Or
-	Xor
-)
-
-// Atomic is one atomic operation on an aligned word of 4 or 8 bytes.
-type Atomic struct {
-	Op               Op
-	Size             uint32
-	Operand, Compare uint64
-}
-
-// Apply returns what a makes of the old value. Only its low Size bytes count.
-func (a Atomic) Apply(old uint64) uint64 {
-	switch a.Op {
-	case Add:
-		return old + a.Operand
-	case Swap:
-		return a.Operand
-	case CompareSwap:
-		if (old^a.Compare)<<(64-8*a.Size) == 0 {
-			return a.Operand
-		}
-	case And:
-		return old & a.Operand
-	case Or:
-		return old | a.Operand
-	case Xor:
-		return old ^ a.Operand
-	}
-	return old
-}
-
 // Backend reaches some of the job's PEs.
 type Backend interface {
 	// NewContext takes a name for errors, such as "device context 2". Any
@@ -88,6 +49,14 @@ type Backend interface {
 	// Close follows the Close of every context. It is collective unless the
 	// job has failed.
 	Close() error
+}
+
+// Mapper is a Backend that maps the near PEs' heaps, so that kernels reach them
+// without the host.
+type Mapper interface {
+	Backend
+	// Heap returns where kernels find the heap of a PE, or 0 if it is not near.
+	Heap(pe int) hip.Pointer
 }
 
 // Context is a stream of operations, for one goroutine at a time. No call blocks

@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/rocshmem-go/rocshmem/hip"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/backend"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/region"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/synclog"
 )
@@ -28,6 +29,7 @@ var headers = sync.OnceValue(func() map[string]string {
 		all["rocshmem/"+f.Name()] = string(text)
 	}
 	all["rocshmem/kinds.hpp"] = synclog.Header()
+	all["rocshmem/atomics.hpp"] = backend.AtomicsHeader()
 	return all
 })
 

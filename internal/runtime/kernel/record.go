@@ -47,15 +47,15 @@ const (
 	badIdentity
 )
 
-// Words is what only the PE knows about an error.
-type Words struct {
+// Circumstances are what only the PE knows about the errors of its kernels.
+type Circumstances struct {
 	Source              string
 	Expired, Stopped    error // the causes for which a wait ends
 	Argument, Exhausted error
 }
 
 // Err returns one error for each thing that went wrong, the earliest first.
-func (r *Record) Err(w Words) error {
+func (r *Record) Err(w Circumstances) error {
 	reports := slices.Clone(r.Reports[:min(int(r.Count), len(r.Reports))])
 	var errs []error
 	for len(reports) > 0 {
@@ -78,7 +78,7 @@ func (r *Record) Err(w Words) error {
 	return errors.Join(errs...)
 }
 
-func (r report) err(w Words, missing []int) error {
+func (r report) err(w Circumstances, missing []int) error {
 	cause := cmp.Or(w.Stopped, errors.New("stopped by an earlier report"))
 	if r.Expired != 0 {
 		cause = w.Expired

@@ -12,28 +12,14 @@ package queue
 import (
 	"errors"
 	"sync/atomic"
-	"time"
 
 	"github.com/rocshmem-go/rocshmem/hip"
+	"github.com/rocshmem-go/rocshmem/internal/cleanup"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/backend"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/kernel"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/region"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/watch"
 )
-
-// Options shape a queue.
-type Options struct {
-	Depth int
-	// OnHost puts the slots in host memory, where the host reads them in place.
-	// Otherwise they are in the device's, and it copies them out.
-	OnHost bool
-	// Buffers is how many threads at once can await a result, or move memory
-	// that is not in the heap.
-	Buffers int
-	// Pause is the sleep between looks at an empty queue. A negative one grows
-	// with the time spent idle.
-	Pause time.Duration
-}
 
 // Sizes shared with queue.hpp.
 const (
@@ -48,9 +34,9 @@ const (
 type Queue struct {
 	job      backend.Job
 	backend  backend.Backend
-	options  Options
+	options  backend.QueueOptions
 	kernels  kernel.Queue
-	undos    []func() error
+	cleanup  cleanup.Stack
 	slots    *region.Region // nil unless OnHost
 	shared   *region.Region // the buffers, then the count of what is done
 	done     *atomic.Uint64
@@ -66,14 +52,14 @@ type Queue struct {
 }
 
 // Open makes a queue and starts to serve it. The heap must be in host memory.
-func Open(job backend.Job, backend backend.Backend, o Options) (*Queue, error) {
+func Open(job backend.Job, network backend.Backend, o backend.QueueOptions) (*Queue, error) {
 	o.Buffers = min(o.Buffers, maxBuffers)
 	q := &Queue{
-		job: job, backend: backend, options: o, batch: make([]command, min(o.Depth, 64)), contexts: map[int32]*lane{},
+		job: job, backend: network, options: o, batch: make([]command, min(o.Depth, 64)), contexts: map[int32]*lane{},
 		wake: make(chan struct{}, 1), ended: make(chan struct{}),
 	}
 	if err := q.allocate(); err != nil {
-		return nil, errors.Join(err, q.free())
+		return nil, errors.Join(err, q.cleanup.Run())
 	}
 	go q.serve()
 	return q, nil
@@ -84,7 +70,8 @@ func (q *Queue) allocate() (err error) {
 	if q.shared, err = region.OnHost(buffers*bufferBytes+8, device); err != nil {
 		return err
 	}
-	q.undos, q.done = append(q.undos, q.shared.Close), region.Word64(q.shared.Host, buffers*bufferBytes)
+	q.cleanup.Push(q.shared.Close)
+	q.done = region.Word64(q.shared.Host, buffers*bufferBytes)
 	q.kernels = kernel.Queue{
 		Depth: uint64(q.options.Depth), Buffers: q.shared.Device, BufferCount: buffers, Done: q.shared.Device + hip.Pointer(buffers*bufferBytes),
 	}
@@ -93,14 +80,15 @@ func (q *Queue) allocate() (err error) {
 	}
 	if q.options.OnHost {
 		if q.slots, err = region.OnHost(slots, device); err == nil {
-			q.undos, q.kernels.Slots = append(q.undos, q.slots.Close), q.slots.Device
+			q.cleanup.Push(q.slots.Close)
+			q.kernels.Slots = q.slots.Device
 		}
 		return err
 	}
 	if q.stream, err = device.NewStream(); err != nil {
 		return err
 	}
-	q.undos = append(q.undos, q.stream.Close)
+	q.cleanup.Push(q.stream.Close)
 	q.kernels.Slots, err = q.onDevice(slots)
 	return err
 }
@@ -108,7 +96,7 @@ func (q *Queue) allocate() (err error) {
 func (q *Queue) onDevice(bytes uint64) (hip.Pointer, error) {
 	p, err := q.job.Device.Alloc(bytes)
 	if err == nil {
-		q.undos = append(q.undos, func() error { return q.job.Device.Free(p) })
+		q.cleanup.Push(func() error { return q.job.Device.Free(p) })
 	}
 	return p, err
 }
@@ -138,13 +126,5 @@ func (q *Queue) Close() error {
 	q.closing.Store(true)
 	close(q.wake)
 	<-q.ended
-	return q.free()
-}
-
-func (q *Queue) free() error {
-	var errs []error
-	for _, undo := range q.undos {
-		errs = append(errs, undo())
-	}
-	return errors.Join(errs...)
+	return q.cleanup.Run()
 }

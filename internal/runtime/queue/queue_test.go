@@ -64,7 +64,7 @@ func must[T any](value T, err error) T {
 
 func TestManyProducersFillAndWrapTheQueue(t *testing.T) {
 	const blocks, threads = 3, 70
-	for _, o := range []Options{{Depth: 1, Buffers: 1, OnHost: true}, {Depth: 7, Buffers: 3, Pause: -1}, {Depth: 100, Buffers: 500, OnHost: true, Pause: 1000}} {
+	for _, o := range []backend.QueueOptions{{Depth: 1, Buffers: 1, OnHost: true}, {Depth: 7, Buffers: 3, Pause: -1}, {Depth: 100, Buffers: 500, OnHost: true, Pause: 1000}} {
 		t.Run(fmt.Sprintf("%+v", o), func(t *testing.T) {
 			device := must(hip.Open(hip.Options{}))
 			defer device.Close()

@@ -144,7 +144,8 @@ func (q *Queue) carryOut(c *command) error {
 			return err
 		}
 		l = &lane{Context: context}
-		q.contexts[c.context], q.undos = l, append(q.undos, context.Close)
+		q.contexts[c.context] = l
+		q.cleanup.Push(context.Close)
 	}
 	pe, remote := int(c.pe), backend.Address(c.remote)
 	l.dirty = c.kind != quiet

@@ -14,6 +14,7 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/envvar"
 	"github.com/rocshmem-go/rocshmem/hip"
+	"github.com/rocshmem-go/rocshmem/internal/cleanup"
 )
 
 // Region is zeroed memory of a host or a GPU.
@@ -22,8 +23,8 @@ type Region struct {
 	Device hip.Pointer // 0 if kernels cannot reach it
 	Size   uint64
 
-	file  *os.File
-	undos []func() error
+	file    *os.File
+	cleanup cleanup.Stack
 }
 
 // OnHost returns host memory, which kernels can reach too unless device is nil.
@@ -40,7 +41,7 @@ func OnHost(size uint64, device *hip.Device) (*Region, error) {
 	}
 	page := uint64(os.Getpagesize())
 	r := &Region{Size: (size + page - 1) / page * page, file: os.NewFile(uintptr(fd), "shared memory")}
-	r.undos = append(r.undos, r.file.Close)
+	r.cleanup.Push(r.file.Close)
 	if err := errors.Join(r.file.Chmod(0o600), r.file.Truncate(int64(r.Size))); err != nil {
 		return nil, errors.Join(err, r.Close())
 	}
@@ -52,12 +53,12 @@ func (r *Region) mapFile(file *os.File, device *hip.Device) (*Region, error) {
 	if r.Host, err = unix.Mmap(int(file.Fd()), 0, int(r.Size), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_SHARED); err != nil {
 		return nil, errors.Join(os.NewSyscallError("mmap", err), r.Close())
 	}
-	r.undos = append(r.undos, func() error { return unix.Munmap(r.Host) })
+	r.cleanup.Push(func() error { return unix.Munmap(r.Host) })
 	if device != nil {
 		if r.Device, err = device.Map(r.Host); err != nil {
 			return nil, errors.Join(err, r.Close())
 		}
-		r.undos = append(r.undos, func() error { return device.Unmap(r.Host) })
+		r.cleanup.Push(func() error { return device.Unmap(r.Host) })
 	}
 	return r, nil
 }
@@ -72,7 +73,9 @@ func OnDevice(size uint64, device *hip.Device) (*Region, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Region{Device: p, Size: size, undos: []func() error{func() error { return device.Free(p) }}}, nil
+	r := &Region{Device: p, Size: size}
+	r.cleanup.Push(func() error { return device.Free(p) })
+	return r, nil
 }
 
 // IsGPU reports whether the device has memory of its own.
@@ -80,11 +83,10 @@ func IsGPU(device *hip.Device) bool { return device.Platform() != "cpu" }
 
 // Close gives the memory back. No kernel or peer may still use it.
 func (r *Region) Close() error {
-	var errs []error
-	for ; r != nil && len(r.undos) > 0; r.undos = r.undos[:len(r.undos)-1] {
-		errs = append(errs, r.undos[len(r.undos)-1]())
+	if r == nil {
+		return nil
 	}
-	return errors.Join(errs...)
+	return r.cleanup.Run()
 }
 
 // Word64 returns the aligned word at an offset of host memory.

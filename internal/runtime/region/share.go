@@ -27,17 +27,17 @@ type Ticket struct {
 var owners sync.Map
 
 // Share returns a ticket for r, which lasts until r is closed. Other processes
-// can use it only if abroad is true.
-func (r *Region) Share(device *hip.Device, abroad bool) (t Ticket, err error) {
+// can use it only if otherProcesses is true.
+func (r *Region) Share(device *hip.Device, otherProcesses bool) (t Ticket, err error) {
 	if r.Host != nil {
 		t = Ticket{Size: r.Size, Path: fmt.Sprintf("/proc/%d/fd/%d", os.Getpid(), r.file.Fd())}
 		t.Inode, err = inode(r.file)
 		return t, err
 	}
 	owners.Store(r.Device, device)
-	r.undos = append(r.undos, func() error { owners.Delete(r.Device); return nil })
+	r.cleanup.Push(func() error { owners.Delete(r.Device); return nil })
 	t = Ticket{Size: r.Size, Pointer: r.Device}
-	if abroad {
+	if otherProcesses {
 		t.Handle, err = device.Export(r.Device)
 	}
 	return t, err
@@ -77,6 +77,7 @@ func Open(t Ticket, device *hip.Device, sameProcess bool) (*Region, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.Device, r.undos = p, []func() error{func() error { return device.Unimport(p) }}
+	r.Device = p
+	r.cleanup.Push(func() error { return device.Unimport(p) })
 	return r, nil
 }

@@ -62,7 +62,8 @@ func Select(list config.NameList) (Mask, error) {
 	var names []string
 	for k := Kind(1); int(k) < len(kinds); k++ {
 		name, _, _ := strings.Cut(k.String(), "-")
-		if names = append(names, name); list.Match(name) {
+		names = append(names, name)
+		if list.Match(name) {
 			mask |= 1 << k
 		}
 	}

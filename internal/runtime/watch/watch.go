@@ -68,7 +68,8 @@ const busyRounds = 1000
 // Pause is called between two looks at what is awaited. Its error is the cause
 // for which the wait must end; the caller passes that to [Watch.Ended].
 func (w *Watch) Pause(s *Spin) error {
-	if s.rounds++; s.rounds < busyRounds && !w.Crowded {
+	s.rounds++
+	if s.rounds < busyRounds && !w.Crowded {
 		return nil
 	}
 	return w.rest(s)

@@ -1,6 +1,7 @@
 // Puts, gets, atomics and waits.
 #ifndef ROCSHMEM_ACCESS_HPP
 #define ROCSHMEM_ACCESS_HPP
+#include <rocshmem/atomics.hpp>
 #include <rocshmem/log.hpp>
 #include <rocshmem/queue.hpp>
 
@@ -8,9 +9,6 @@ enum { ROCSHMEM_CMP_EQ, ROCSHMEM_CMP_NE, ROCSHMEM_CMP_GT, ROCSHMEM_CMP_GE, ROCSH
 enum { ROCSHMEM_SIGNAL_SET, ROCSHMEM_SIGNAL_ADD };
 
 namespace rs {
-
-// The numbers of backends.Op.
-enum Op { FETCH, ADD, SWAP, COMPARE_SWAP, AND, OR, XOR };
 
 RS_INLINE char *heap_of(int pe) { return pe < FIRST_HEAPS ? state().first_heaps[pe] : state().heaps[pe]; }
 

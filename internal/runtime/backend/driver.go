@@ -1,0 +1,48 @@
+//go:build linux
+
+package backend
+
+import (
+	"context"
+	"time"
+
+	"github.com/rocshmem-go/rocshmem/bootstrap"
+	"github.com/rocshmem-go/rocshmem/config"
+)
+
+// Driver is one row of the table of backends. Each package under backends/
+// registers its own, so that none has to export it.
+type Driver struct {
+	// Usable says why this PE cannot take part in a job on the backend, or nil.
+	// It does not communicate.
+	Usable func(config.Config, *bootstrap.Group) error
+	Open   func(context.Context, Job) (Backend, error)
+	// Queue shapes the queue through which kernels reach a network. It is nil
+	// for the backend whose Open returns a [Mapper].
+	Queue func(config.Config) QueueOptions
+}
+
+// IsNetwork reports whether the backend reaches PEs whose memory is not mapped.
+func (d Driver) IsNetwork() bool { return d.Queue != nil }
+
+// QueueOptions shape the queue that carries kernels' commands to a network.
+type QueueOptions struct {
+	Depth int
+	// OnHost puts the slots in host memory, where the host reads them in place.
+	// Otherwise they are in the device's, and it copies them out.
+	OnHost bool
+	// Buffers is how many threads at once can await a result, or move memory
+	// that is not in the heap.
+	Buffers int
+	// Pause is the sleep between looks at an empty queue. A negative one grows
+	// with the time spent idle.
+	Pause time.Duration
+}
+
+var drivers = map[config.Backend]Driver{}
+
+// Register adds a backend to the table. Only an init function may call it.
+func Register(name config.Backend, d Driver) { drivers[name] = d }
+
+// Lookup returns the driver of a backend whose package is imported.
+func Lookup(name config.Backend) Driver { return drivers[name] }

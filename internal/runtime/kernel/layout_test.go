@@ -1,0 +1,45 @@
+//go:build linux
+
+package kernel
+
+import (
+	"fmt"
+	"reflect"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/rocshmem-go/rocshmem/hip"
+	"github.com/rocshmem-go/rocshmem/internal/testing/testkit"
+)
+
+// The C++ compiler judges each field, which it knows by the Go name in snake case.
+func TestStructuresMatchTheHeader(t *testing.T) {
+	testkit.Program(t, "c++")
+	var claims strings.Builder
+	claim := func(format string, args ...any) {
+		fmt.Fprintf(&claims, "static_assert(%s, %[1]q);\n", fmt.Sprintf(format, args...))
+	}
+	wordStart := regexp.MustCompile(`([a-z])([A-Z])`)
+	for name, mirror := range map[string]any{"State": State{}, "Queue": Queue{}, "Log": Log{}, "Record": Record{}, "Report": report{}} {
+		layout := reflect.TypeOf(mirror)
+		claim("sizeof(rs::%s) == %d", name, layout.Size())
+		for field := range layout.Fields() {
+			if field.Name == "_" {
+				continue
+			}
+			member := strings.ToLower(wordStart.ReplaceAllString(field.Name, "${1}_$2"))
+			claim("__builtin_offsetof(rs::%s, %s) == %d", name, member, field.Offset)
+			claim("sizeof(rs::%s::%s) == %d", name, member, field.Type.Size())
+		}
+	}
+	claim("rs::LINE_KEYS == %d", lineKeys)
+
+	device, err := hip.Open(hip.Options{Platform: "cpu"})
+	require.NoError(t, err)
+	defer device.Close()
+	_, err = device.Compile(Source("claims.hip", claims.String(), State{}))
+	require.NoError(t, err)
+}
