@@ -4,6 +4,7 @@ package hip
 
 import (
 	"cmp"
+	"errors"
 	"os"
 	"sync"
 	"unsafe"
@@ -44,7 +45,7 @@ func openAMD(ordinal int) (platform, error) {
 	}
 	var target rtc.AMDTarget
 	var properties [hipPropertiesSize]byte
-	if err := cmp.Or(
+	if err := errors.Join(
 		g.attribute(&g.info.waveSize, hipAttributeWarpSize),
 		g.attribute(&g.info.multiprocessors, hipAttributeMultiprocessors),
 		g.attribute(&target.ClockKHz, hipAttributeWallClockRate),

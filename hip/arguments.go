@@ -7,7 +7,7 @@ import (
 	"reflect"
 )
 
-// arguments are a kernel's, end to end with no padding.
+// arguments holds a kernel's arguments end to end, with no padding.
 type arguments struct {
 	data  []byte
 	sizes []int

@@ -49,5 +49,5 @@ func noHandles() error {
 	return failure(notSupported, "the CPU has no IPC handles: map shared memory instead")
 }
 
-// view is only for addresses in this process.
+// view returns the memory at p, which must be an address in this process.
 func (p Pointer) view(bytes int) []byte { return dl.Bytes(uintptr(p), bytes) }

@@ -2,7 +2,7 @@
 
 package hip
 
-import "cmp"
+import "errors"
 
 // Options choose a device, and how its errors are reported.
 type Options struct {
@@ -86,23 +86,24 @@ func (d *Device) Close() error {
 	if !d.life.end() {
 		return nil
 	}
-	var err error
+	var errs []error
 	for s := range d.streams.takeAll() {
-		err = cmp.Or(err, s.close())
+		errs = append(errs, s.close())
 	}
 	for m := range d.modules.takeAll() {
-		err = cmp.Or(err, m.close())
+		errs = append(errs, m.close())
 	}
 	for p := range d.imports.takeAll() {
-		err = cmp.Or(err, d.platform.detach(p))
+		errs = append(errs, d.platform.detach(p))
 	}
 	for host := range d.mappings.takeAll() {
-		err = cmp.Or(err, d.platform.unpin(host))
+		errs = append(errs, d.platform.unpin(host))
 	}
 	for p, bytes := range d.allocations.takeAll() {
-		err = cmp.Or(err, d.platform.free(p, bytes))
+		errs = append(errs, d.platform.free(p, bytes))
 	}
-	return d.check("Close", cmp.Or(err, d.platform.close()))
+	errs = append(errs, d.platform.close())
+	return d.check("Close", errors.Join(errs...))
 }
 
 // do runs a call while the device is open, and checks it.

@@ -89,13 +89,15 @@ func (d *Device) check(method string, err error) error {
 	return &e
 }
 
-// userLine finds no line on a goroutine that one of the libraries started.
+// userLine returns the innermost caller outside this module's libraries. There is
+// none on a goroutine that one of them started.
 func userLine() (file string, line int) {
 	var callers [64]uintptr
 	frames := runtime.CallersFrames(callers[:runtime.Callers(2, callers[:])])
 	for more := true; more; {
 		var frame runtime.Frame
-		if frame, more = frames.Next(); isUser(frame) {
+		frame, more = frames.Next()
+		if isUser(frame) {
 			return frame.File, frame.Line
 		}
 	}

@@ -3,7 +3,6 @@
 package hip
 
 import (
-	"cmp"
 	"errors"
 	"os"
 	"runtime"
@@ -71,7 +70,7 @@ func findGPU(api *gpuapi.Driver, ordinal int) (*gpu, error) {
 	}
 	g.device = uintptr(device)
 	var name, id [256]byte
-	err := cmp.Or(
+	err := errors.Join(
 		g.query(api.DeviceName, uintptr(unsafe.Pointer(&name)), uintptr(len(name)), g.device),
 		g.query(api.PCIBusID, uintptr(unsafe.Pointer(&id)), uintptr(len(id)), g.device),
 		g.query(api.TotalMem, uintptr(unsafe.Pointer(&g.info.memory)), g.device),
@@ -87,7 +86,7 @@ func (g *gpu) attribute(value *int, attribute uintptr) error {
 	return err
 }
 
-// start completes a gpu that has its context.
+// start gives a gpu its own queue, once it has a context.
 func (g *gpu) start() (platform, error) {
 	var err error
 	if g.own, err = g.newGPUQueue(); err != nil {
@@ -97,7 +96,7 @@ func (g *gpu) start() (platform, error) {
 	return g, nil
 }
 
-// status is what every call of the driver returns through.
+// status turns the result of a call of the driver into an error.
 func (g *gpu) status(f gpuapi.Function, result uintptr) error {
 	code := int(int32(result))
 	if code == 0 {
@@ -152,15 +151,16 @@ func (g *gpu) reach(peer platform) error {
 	return nil
 }
 
-func (g *gpu) close() (err error) {
+func (g *gpu) close() error {
+	var errs []error
 	if g.own != nil {
-		err = g.own.close()
+		errs = append(errs, g.own.close())
 	}
 	for _, staging := range g.spare {
-		err = cmp.Or(err, g.call(g.api.HostFree, uintptr(staging)))
+		errs = append(errs, g.call(g.api.HostFree, uintptr(staging)))
 	}
 	if g.api.Vendor == gpuapi.NVIDIA {
-		err = cmp.Or(err, g.query(g.api.Release, g.device))
+		errs = append(errs, g.query(g.api.Release, g.device))
 	}
-	return err
+	return errors.Join(errs...)
 }

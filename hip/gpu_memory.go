@@ -3,7 +3,6 @@
 package hip
 
 import (
-	"cmp"
 	"encoding/binary"
 	"sync"
 	"unsafe"
@@ -11,7 +10,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/native/gpuapi"
 )
 
-// Flags that have the same value in HIP and CUDA, but for the first.
+// These flags have the same value in HIP and CUDA, except for the first.
 const (
 	fineGrained    = 1 // cuMemAlloc has no flags, and ignores this
 	hostPortable   = 1
@@ -25,7 +24,11 @@ func (g *gpu) alloc(bytes uint64) (Pointer, error) {
 	if err := g.call(g.api.Alloc, uintptr(unsafe.Pointer(&p)), uintptr(bytes), fineGrained); err != nil {
 		return 0, err
 	}
-	if err := cmp.Or(g.own.zero(p, bytes), g.own.wait()); err != nil {
+	err := g.own.zero(p, bytes)
+	if err == nil {
+		err = g.own.wait()
+	}
+	if err != nil {
 		_ = g.free(p, bytes)
 		return 0, err
 	}

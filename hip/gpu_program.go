@@ -20,7 +20,7 @@ type gpuProgram struct {
 type gpuKernel struct {
 	function uintptr
 	sizes    []int
-	known    bool // whether sizes is
+	known    bool // whether the driver told the sizes
 }
 
 func (g *gpu) compile(src rtc.Source) ([]byte, error) {

@@ -104,7 +104,8 @@ func (q *gpuQueue) done() (done bool, err error) {
 	g := q.gpu
 	err = g.within(func() error {
 		result := dl.CallPlain(g.api.StreamQuery.Address, q.stream)
-		if done = int32(result) == 0; int32(result) == notReady {
+		done = int32(result) == 0
+		if int32(result) == notReady {
 			return nil
 		}
 		return g.status(g.api.StreamQuery, result)

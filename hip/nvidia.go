@@ -3,7 +3,7 @@
 package hip
 
 import (
-	"cmp"
+	"errors"
 	"fmt"
 	"sync"
 	"unsafe"
@@ -22,8 +22,8 @@ const (
 	cuLimitStackSize           = 0
 )
 
-// Streams that share a connection, and code that loads late, both wait for
-// kernels that may be waiting for them.
+// nvidiaDriver asks for many connections and for eager loading: streams that share
+// a connection, and code that loads late, wait for kernels that may be waiting for them.
 var nvidiaDriver = sync.OnceValues(func() (*gpuapi.Driver, error) {
 	return startDriver(gpuapi.NVIDIA, map[string]string{"CUDA_DEVICE_MAX_CONNECTIONS": "32", "CUDA_MODULE_LOADING": "EAGER"})
 })
@@ -39,7 +39,7 @@ func openNVIDIA(ordinal int) (platform, error) {
 	}
 	var major, minor int
 	var version int32
-	if err := cmp.Or(
+	if err := errors.Join(
 		g.attribute(&g.info.waveSize, cuAttributeWarpSize),
 		g.attribute(&g.info.multiprocessors, cuAttributeMultiprocessors),
 		g.attribute(&major, cuAttributeComputeMajor),
@@ -68,14 +68,14 @@ func (g *gpu) prepareNVIDIA(k *gpuKernel) error {
 			return err
 		}
 	}
-	if k.known = g.api.ParamInfo.Address != 0; k.known {
-		k.sizes = g.parameterSizes(k.function)
+	if g.api.ParamInfo.Address != 0 {
+		k.sizes, k.known = g.parameterSizes(k.function), true
 	}
 	stackLimit.Lock()
 	defer stackLimit.Unlock()
 	var need int32
 	var have uintptr
-	err := cmp.Or(
+	err := errors.Join(
 		g.call(g.api.FuncAttribute, uintptr(unsafe.Pointer(&need)), cuFuncAttributeLocalSize, k.function),
 		g.call(g.api.GetLimit, uintptr(unsafe.Pointer(&have)), cuLimitStackSize),
 	)

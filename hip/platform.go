@@ -48,5 +48,5 @@ type program interface {
 	close() error
 }
 
-// A shape is a grid and then a block.
+// A shape holds the X, Y and Z of a grid, and then those of a block.
 type shape [6]uint32

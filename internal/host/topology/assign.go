@@ -75,7 +75,8 @@ func allowed(nics []NIC, cfg config.Config) ([]NIC, error) {
 	if len(nics) == 0 {
 		return nil, ErrNoNIC
 	}
-	if left = slices.DeleteFunc(left, func(n NIC) bool { return !n.Active() }); len(left) == 0 {
+	left = slices.DeleteFunc(left, func(n NIC) bool { return !n.Active() })
+	if len(left) == 0 {
 		return nil, errors.New("no NIC has an active port; this host has " + Describe(nics))
 	}
 	return left, nil
@@ -95,7 +96,8 @@ func Describe(nics []NIC) string {
 		if !n.Active() {
 			notes = append(notes, "down")
 		}
-		if words[i] = n.Name; notes != nil {
+		words[i] = n.Name
+		if notes != nil {
 			words[i] += " (" + strings.Join(notes, ", ") + ")"
 		}
 	}

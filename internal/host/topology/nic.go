@@ -30,7 +30,7 @@ type Port struct {
 	LinkLayer string // "InfiniBand" or "Ethernet"
 }
 
-// Active reports whether any port is.
+// Active reports whether any port of the NIC is active.
 func (n NIC) Active() bool {
 	return slices.ContainsFunc(n.Ports, func(p Port) bool { return p.Active })
 }
@@ -58,7 +58,8 @@ func NICs(sysfs string) ([]NIC, error) {
 
 const digits = "0123456789"
 
-// provider trusts the name last, since udev renames devices.
+// provider returns the family of a NIC's driver. It trusts the device's name last,
+// since udev renames devices.
 func provider(dir string) string {
 	driver, _ := os.Readlink(filepath.Join(dir, "device", "driver"))
 	vendor := attribute(dir, "device", "vendor")

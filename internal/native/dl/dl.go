@@ -77,7 +77,7 @@ func (l Library) Symbol(name string) uintptr {
 // Close unloads the library. None of its code may be running.
 func (l Library) Close() error { return purego.Dlclose(l.handle) }
 
-// purego moves its arguments to the heap, unless they are there already.
+// arguments pools the buffers of calls, which purego would otherwise allocate each time.
 var arguments = sync.Pool{New: func() any { return new([16]uintptr) }}
 
 // CallPlain calls a function whose arguments hold no address of Go memory. It

@@ -28,7 +28,7 @@ type Function struct {
 	Address uintptr
 }
 
-// folders are searched after the system's own places.
+// folders returns where to search after the system's own places.
 func (v Vendor) folders() []string {
 	variable, root := "ROCM_PATH", "/opt/rocm"
 	if v == NVIDIA {

@@ -56,8 +56,8 @@ var (
 // instance of an inline function's static variables.
 const exports = "{ global: *; local: _Z*; };\n"
 
-// findCXX takes the compiler's file as its version, so that a cached program
-// starts no process.
+// findCXX finds the C++ compiler. Its file's size and time stand for its version, so
+// that a cached program starts no process.
 func findCXX() (command cxx, version string, err error) {
 	names := []string{"c++", "g++", "clang++"}
 	var flags []string
