@@ -91,6 +91,6 @@ type HIP struct {
 // SyncLog is the synchronization log.
 type SyncLog struct {
 	File   string      `env:"FILE" allowed:"a path; empty is off" pes:"any" readBy:"go" desc:"Where each PE writes its synchronization log."`
-	Events NameList    `env:"EVENTS" type:"name list" allowed:"a,b or ^a,b; empty is all" pes:"any" readBy:"go" desc:"Kinds of event to record."`
+	Events NameList    `env:"EVENTS" type:"name list" oneOf:"syncthreads syncwarp barrier wait signal fence quiet put get atomic" pes:"any" readBy:"go" desc:"Kinds of event to record: a,b for those, ^a,b for all others, or empty for all."`
 	Size   envvar.Size `env:"SIZE" envDefault:"16777216" min:"4096" pes:"any" readBy:"go" desc:"Bytes of log kept per PE."`
 }

@@ -125,26 +125,11 @@ var settingNames = sync.OnceValues(func() (rests []string, current map[string]st
 // misspelled returns the setting that rest is a few letters from.
 func misspelled(rest string) string {
 	rests, current := settingNames()
-	near, _ := envvar.Nearest(rest, rests)
-	if isBuildName(rest) && !isBuildName(near) || swapsAWord(rest, near) {
+	near, _ := envvar.NearestName(rest, rests)
+	if _, slip := envvar.Nearest(rest, []string{near}); !slip || isBuildName(rest) && !isBuildName(near) {
 		return ""
 	}
 	return current[near]
-}
-
-// swapsAWord tells MAX_NUM_PES and ENABLE_IPC, which mean something else, from
-// misspellings.
-func swapsAWord(rest, near string) bool {
-	have, want := strings.Split(rest, "_"), strings.Split(near, "_")
-	for i := range have {
-		if len(have) != len(want) || max(len(have[i]), len(want[i])) < 5 {
-			continue
-		}
-		if _, similar := envvar.Nearest(have[i], want[i:i+1]); !similar {
-			return true
-		}
-	}
-	return false
 }
 
 // reworded returns the setting that rest is a word or two from: HEAP_SIZE_MB,
@@ -154,20 +139,11 @@ func reworded(rest string) string {
 		return prefix + guess
 	}
 	rests, current := settingNames()
-	words := strings.Split(rest, "_")
-	best, fewest := "", 3
-	for _, candidate := range rests {
-		short, long := words, strings.Split(candidate, "_")
-		if len(short) > len(long) {
-			short, long = long, short
-		}
-		gap := len(long) - len(short)
-		missing := slices.ContainsFunc(short, func(w string) bool { return !slices.Contains(long, w) })
-		if !missing && gap < fewest && gap <= len(short) && len(words) > 1 && candidate != "DEBUG" {
-			best, fewest = current[candidate], gap
-		}
+	near, _ := envvar.NearestName(rest, rests)
+	if !strings.Contains(rest, "_") || near == "DEBUG" { // one word is too little to go by
+		return ""
 	}
-	return best
+	return current[near]
 }
 
 // guesses holds names that habits from other libraries produce.

@@ -18,27 +18,33 @@ type advice struct {
 
 // add warns about the setting prefix+name. Only its first warning is kept.
 func (a *advice) add(when bool, name, fix, why string) {
-	if !when {
-		return
-	}
-	s := a.all.get(prefix + name)
-	if !s.Set || s.Err != nil || slices.ContainsFunc(a.warnings, func(w Warning) bool { return w.Entry == s.From }) {
-		return
-	}
+	s := a.all.named(name)
 	if fix != "" {
-		fix = prefix + fix
+		fixed, _, _ := strings.Cut(fix, "=")
+		fix = a.all.named(fixed).Name + fix[len(fixed):]
+	}
+	if !when || !s.Set || s.Err != nil || slices.ContainsFunc(a.warnings, func(w Warning) bool { return w.Entry == s.From }) {
+		return
 	}
 	a.warnings = append(a.warnings, Warning{a.code, s.From, fmt.Sprintf("%s=%q %s", s.From.Name, s.From.Raw, why), fix})
+}
+
+// named returns the setting prefix+name. A name that is none is a bug in a rule.
+// Every rule resolves its names whether it applies or not, so any test finds that.
+func (all settings) named(name string) envvar.Setting {
+	s := all.get(prefix + name)
+	if s.Name == "" {
+		panic("config: a rule names " + prefix + name + ", which is no variable")
+	}
+	return s
 }
 
 // suspicious finds values that are legal, but nearly surely mistakes.
 func (all settings) suspicious(c Config) []Warning {
 	a := advice{all: all, code: "suspicious"}
 
-	if c.HeapSize < 1<<20 {
-		fix, why := smallHeap(c.HeapSize, all.get(prefix+"HEAP_SIZE").From.Raw)
-		a.add(true, "HEAP_SIZE", fix, why)
-	}
+	fix, why := smallHeap(c.HeapSize, all.named("HEAP_SIZE").From.Raw)
+	a.add(c.HeapSize < 1<<20, "HEAP_SIZE", fix, why)
 	a.add(c.UseIBHCA == "", "USE_IB_HCA", "", `is set but empty: the C++ library looks for a NIC named "" and exits`)
 	a.add(bareNICs(c.UseIBHCA) == "" || strings.ContainsAny(c.UseIBHCA, "*?"), "USE_IB_HCA", "", notNIC)
 	a.add(strings.ContainsAny(bareNICs(c.UseIBHCA), ",^"), "USE_IB_HCA", "HCA_LIST="+bareNICs(c.UseIBHCA), "is a list, but this variable takes one NIC")
@@ -104,17 +110,17 @@ func bareNICs(list string) string {
 func (all settings) overridden(c Config) []Warning {
 	a := advice{all: all, code: "no-effect"}
 	loses := func(when bool, name, winner string) {
-		a.add(when, name, "", "has no effect, because "+prefix+winner+" is set")
+		a.add(when, name, "", "has no effect, because "+all.named(winner).Name+" is set")
 	}
 	needs := func(when bool, name, other string) {
-		a.add(when, name, "", "has no effect without "+prefix+other)
+		a.add(when, name, "", "has no effect without "+all.named(other).Name)
 	}
 	pinned, forced := c.UseIBHCA != "", c.GDA.NetForceMerge != ""
 	loses(pinned && c.HCAList != "", "HCA_LIST", "USE_IB_HCA")
 	loses(pinned && c.GDA.MergeNICs, "GDA_MERGE_NICS", "USE_IB_HCA")
 	loses(pinned && forced, "GDA_NET_FORCE_MERGE", "USE_IB_HCA")
 	loses(forced && c.GDA.MergeNICs, "GDA_MERGE_NICS", "GDA_NET_FORCE_MERGE")
-	a.add(forced && c.HCAList != "", "HCA_LIST", "", "has no effect on the C++ library, because "+prefix+"GDA_NET_FORCE_MERGE is set")
+	a.add(forced && c.HCAList != "", "HCA_LIST", "", "has no effect on the C++ library, because "+all.named("GDA_NET_FORCE_MERGE").Name+" is set")
 
 	defaults := Default()
 	needs(!c.GDA.MergeNICs && c.GDA.NetMergeLevel != defaults.GDA.NetMergeLevel, "GDA_NET_MERGE_LEVEL", "GDA_MERGE_NICS")

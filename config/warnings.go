@@ -46,6 +46,9 @@ func Warnings(sources ...envvar.Source) []Warning {
 	all := settings(list)
 	var entries []envvar.Entry
 	for _, source := range sources {
+		if source == nil {
+			continue // that too is for Load to report
+		}
 		for e := range source.All() {
 			if mayBeOurs(e.Name) {
 				entries = append(entries, e)

@@ -10,150 +10,179 @@ import (
 	"github.com/caarlos0/env/v11"
 )
 
-// builder turns the tags of a struct into variables.
+// A builder turns the tags of a struct type into fields.
 type builder struct {
-	defaults reflect.Value
-	params   []env.FieldParams // those not yet paired with a field
-	fields   []field
-	errs     []*Error
+	options env.Options
+	items   map[itemKey]*item
+	errs    []*Error
 }
 
-// declare fills the struct that defaults points to, and returns its variables.
-func declare(defaults reflect.Value, prefix string) ([]field, []*Error) {
-	typ := defaults.Type().Elem()
-	params, err := env.GetFieldParamsWithOptions(defaults.Interface(), env.Options{
-		Prefix:      prefix,
-		Environment: map[string]string{},
-	})
+// A scope is what a field inherits from the structs around it.
+type scope struct {
+	path        []int
+	prefix      string
+	category    string
+	secret      bool
+	byFieldName bool // a field with no name in its tag is named after itself
+	inItem      bool // inside an item of a slice of structs
+	ignored     bool
+}
+
+// declare returns the fields of the struct type typ.
+func declare(typ reflect.Type, options env.Options) ([]field, []*Error) {
+	options.TagName = cmp.Or(options.TagName, "env")
+	options.PrefixTagName = cmp.Or(options.PrefixTagName, "envPrefix")
+	options.DefaultValueTagName = cmp.Or(options.DefaultValueTagName, "envDefault")
+	b := builder{options: options, items: map[itemKey]*item{}}
+	if options.Environment != nil || options.OnSet != nil {
+		b.refuse("Options", "Environment and OnSet are not used: pass a Source to Load, and use Inspect")
+	}
+	fields := b.declare(typ, scope{prefix: options.Prefix, category: "core", byFieldName: options.UseFieldNameByDefault})
+	variables := documented(fields)
+	if len(variables) == 0 && len(b.errs) == 0 {
+		b.refuse(typ.String(), "has no variable: a variable is an exported field with a tag such as %s:\"NAME\", "+
+			"and a pointer to a struct is followed only with %[1]s:\",init\"", options.TagName)
+	}
+	b.checkNames(variables)
+	return fields, b.errs
+}
+
+func (b *builder) refuse(name, format string, args ...any) {
+	b.errs = append(b.errs, &Error{Name: name, Err: because(ErrDeclaration, format, args...)})
+}
+
+func (b *builder) declare(typ reflect.Type, s scope) []field {
+	params, err := fieldParams(typ, s.prefix, b.options)
 	if err != nil {
-		return nil, []*Error{{Name: typ.String(), Err: because(ErrDeclaration, "%v", err)}}
+		b.refuse(typ.String(), "%v", err)
+		return nil
 	}
-	b := builder{defaults: defaults.Elem(), params: params, fields: make([]field, 0, len(params))}
-	b.walk(typ, nil, "core", true)
-	if len(b.errs) == 0 && len(b.params) > 0 {
-		b.refuse(b.params[0].Key, "", "is declared inside another variable")
-	}
-	return b.fields, b.errs
+	w := walker{b, params, make([]field, 0, len(params))}
+	w.walk(typ, s)
+	return w.fields
 }
 
-func (b *builder) refuse(name, raw, format string, args ...any) {
-	b.errs = append(b.errs, &Error{Name: name, Raw: raw, Err: because(ErrDeclaration, format, args...)})
+// A walker pairs each struct field with what caarlos0/env made of its tags. So it
+// must visit the same fields as that library, in the same order.
+type walker struct {
+	*builder
+	params []env.FieldParams // those not yet paired
+	fields []field
 }
 
-// walk visits fields in the order of caarlos0/env, which resolved their names.
-func (b *builder) walk(typ reflect.Type, index []int, category string, exported bool) {
+func (w *walker) walk(typ reflect.Type, outer scope) {
 	for i := range typ.NumField() {
 		sf := typ.Field(i)
-		sf.Index = append(slices.Clip(index), i)
-		key, _, _ := strings.Cut(sf.Tag.Get("env"), ",")
+		if !sf.IsExported() {
+			continue
+		}
+		key, options, _ := strings.Cut(sf.Tag.Get(w.options.TagName), ",")
+		ignored := key == "-" || strings.Contains(","+options+",", ",-,")
+		s := outer
+		s.path = append(slices.Clip(outer.path), i)
+		s.secret = w.isSecret(sf) || outer.secret
+		s.ignored = ignored || outer.ignored
 		switch {
-		case key == "-":
-		case key == "" && sf.Type.Kind() == reflect.Struct:
-			inner := category
-			if !sf.Anonymous {
-				inner = strings.ToLower(sf.Name)
-			}
-			b.walk(sf.Type, sf.Index, cmp.Or(sf.Tag.Get("category"), inner), exported && sf.IsExported())
-		case key == "" && (strings.Contains(string(sf.Tag), `env:"`) || sf.Tag.Get("envDefault") != "" || holdsVariables(sf.Type)):
-			b.refuse(sf.Name, "", "needs a name in its env tag, or a struct type that is not a pointer or slice")
-		case key == "":
-		case !exported || !sf.IsExported():
-			b.refuse(key, "", "field %s is not exported", sf.Name)
-		case len(b.params) == 0 || b.params[0].OwnKey != key:
-			b.refuse(key, "", "field %s has the unsupported type %v, or follows a variable that holds others", sf.Name, sf.Type)
-		default:
-			b.add(sf, b.params[0], cmp.Or(sf.Tag.Get("category"), category))
-			b.params = b.params[1:]
+		case sf.Type.Kind() == reflect.Struct && sf.Type.Name() == "":
+			w.walk(sf.Type, w.inside(sf, s))
+		case !ignored:
+			w.visit(sf, key, s)
 		}
 	}
 }
 
-// holdsVariables reports whether t points to, or lists, structs with env tags.
-func holdsVariables(t reflect.Type) bool {
-	if kind := t.Kind(); kind != reflect.Pointer && kind != reflect.Slice || t.Elem().Kind() != reflect.Struct {
-		return false
+// visit declares one struct field, and then the fields inside it.
+func (w *walker) visit(sf reflect.StructField, key string, s scope) {
+	p := w.params[0]
+	w.params = w.params[1:]
+	f := field{path: s.path, declaration: &declaration{
+		FieldParams: p, goName: sf.Name, typ: sf.Type, tag: sf.Tag, category: s.category, secret: s.secret,
+	}}
+	if key != "" || s.byFieldName {
+		f.names = append([]string{p.Key}, strings.Fields(sf.Tag.Get("also"))...)
 	}
-	for sf := range t.Elem().Fields() {
-		if sf.Tag.Get("env")+sf.Tag.Get("envPrefix") != "" {
-			return true
-		}
+	wanted := key != "" || p.DefaultValue != "" || p.NotEmpty
+	if (wanted || s.byFieldName) && !s.ignored {
+		f.codec, f.scalar = newCodec(&f, w.options.FuncMap)
 	}
-	return false
+	if f.codec != nil {
+		w.addVariable(f, s)
+		s.byFieldName = false // the fields of a URL or a time are no variables
+	} else if p.Init && !s.ignored {
+		w.fields = append(w.fields, newAllocation(sf.Type, s.path))
+	}
+
+	before, target := len(w.fields), sf.Type
+	if target.Kind() == reflect.Pointer {
+		target = target.Elem()
+	}
+	switch {
+	case target.Kind() == reflect.Struct && (target == sf.Type || p.Init):
+		w.walk(target, w.inside(sf, s))
+	case target.Kind() == reflect.Slice && target.Elem().Kind() == reflect.Struct && f.codec == nil && !s.ignored:
+		w.addItems(target.Elem(), w.inside(sf, s))
+	}
+	if wanted && f.codec == nil && len(w.fields) == before && !s.ignored {
+		w.refuse(f.name(), "field %s has the unsupported type %v", sf.Name, sf.Type)
+	}
 }
 
-func (b *builder) add(sf reflect.StructField, p env.FieldParams, category string) {
-	b.fields = append(b.fields, field{names: []string{p.Key}, index: sf.Index, typ: sf.Type, tag: sf.Tag, category: category})
-	f := &b.fields[len(b.fields)-1]
-	f.names = append(f.names, strings.Fields(sf.Tag.Get("also"))...)
-	for _, name := range f.names {
-		for i := range len(b.fields) - 1 {
-			if other := &b.fields[i]; slices.Contains(other.names, name) {
-				b.refuse(name, "", "is declared by both %s and %s", b.defaults.Type().FieldByIndex(other.index).Name, sf.Name)
-			}
-		}
-		if strings.ContainsAny(name, "=\x00 ") {
-			b.refuse(name, "", "cannot be the name of a variable")
-		}
+// inside returns the scope of the fields within sf.
+func (b *builder) inside(sf reflect.StructField, s scope) scope {
+	s.prefix += sf.Tag.Get(b.options.PrefixTagName)
+	if !sf.Anonymous {
+		s.category = strings.ToLower(sf.Name)
 	}
-	if p.Required || p.NotEmpty || p.LoadFile || p.Unset || p.Expand || p.Init || sf.Tag.Get("envSeparator") != "" {
-		b.refuse(p.Key, "", "options of the env tag, and envSeparator, are not supported")
-	}
-	i := slices.IndexFunc(kinds, func(k kind) bool { return k.matches(sf.Type) })
-	if i < 0 {
-		b.refuse(p.Key, "", "field %s has the unsupported type %v", sf.Name, sf.Type)
-		return
-	}
-	f.kind = &kinds[i]
-	b.bound(f)
-	b.setDefault(f, b.defaults.FieldByIndex(f.index), p.DefaultValue)
+	s.category = cmp.Or(sf.Tag.Get("category"), s.category)
+	return s
 }
 
-func (b *builder) setDefault(f *field, value reflect.Value, text string) {
-	var err error
-	if text != "" {
-		err = f.parse(value, text)
-	} else if f.kind.name != "bool" && f.kind.name != "string" {
-		err = f.validate(value)
+func (b *builder) isSecret(sf reflect.StructField) bool {
+	text, tagged := sf.Tag.Lookup("secret")
+	if text == "" {
+		return tagged
 	}
+	secret, err := readBool(text)
 	if err != nil {
-		why := errors.Join(ErrDeclaration, err)
-		b.errs = append(b.errs, &Error{Name: f.names[0], Raw: text, Err: because(why, "bad default: %v", err)})
-		return
+		b.refuse(sf.Name, "bad secret tag: %v", err)
+		return true
 	}
-	if f.kind.read == nil && !isString(f.typ) && !isBool(f.typ) {
-		f.ownDefault = text
-	}
+	return secret
 }
 
-// bound sets the field's limits from its width and tags.
-func (b *builder) bound(f *field) {
-	if f.kind.read == nil {
-		if f.tag.Get("min")+f.tag.Get("max")+f.tag.Get("not") != "" {
-			b.refuse(f.names[0], "", "min, max and not need a numeric type")
+func (w *walker) addVariable(f field, s scope) {
+	if len(f.names) > 1 && s.inItem {
+		w.refuse(f.name(), "an item of a slice cannot have other names, since all items would share them")
+	}
+	if len(f.names) == 0 && f.NotEmpty && f.DefaultValue == "" {
+		w.refuse(f.name(), "needs a name in its %s tag", w.options.TagName)
+	}
+	if raw, err := f.scalar.restrict(f.tag); err != nil {
+		w.errs = append(w.errs, &Error{Name: f.name(), Raw: raw, Err: err})
+	} else if err := f.prepareDefault(); err != nil {
+		e := f.refusal(Entry{Name: f.name(), Raw: f.DefaultValue}, err, f.secret)
+		e.Err = because(errors.Join(ErrDeclaration, e.Err), "bad default: %v", e.Err)
+		w.errs = append(w.errs, e)
+	}
+	if f.secret {
+		f.tag = withoutKey(f.tag, w.options.DefaultValueTagName)
+	}
+	w.fields = append(w.fields, f)
+}
+
+// checkNames refuses a name that no environment can hold, or that two fields have.
+func (b *builder) checkNames(variables []field) {
+	owners := make(map[string]*field, len(variables))
+	for i := range variables {
+		f := &variables[i]
+		for _, name := range f.names {
+			if other := owners[name]; other != nil && other != f {
+				b.refuse(name, "is declared by both %s and %s", other.goName, f.goName)
+			}
+			if strings.ContainsAny(name, "=\x00 ") {
+				b.refuse(name, "cannot be the name of a variable")
+			}
+			owners[name] = f
 		}
-		return
 	}
-	f.limits = unsignedSpan(f.typ.Bits())
-	if isSigned(f.typ) {
-		f.limits = signedSpan(f.typ.Bits())
-	}
-	read := func(key string) *number {
-		text := f.tag.Get(key)
-		if text == "" {
-			return nil
-		}
-		n, err := f.number(text)
-		if err != nil {
-			b.refuse(f.names[0], text, "bad %s: %v", key, err)
-			return nil
-		}
-		return &n
-	}
-	if low := read("min"); low != nil {
-		f.limits.min = *low
-	}
-	if high := read("max"); high != nil {
-		f.limits.max = *high
-	}
-	f.excluded = read("not")
 }

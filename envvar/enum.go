@@ -38,13 +38,17 @@ func choose(text string, choices []string) (string, error) {
 			}
 		}
 	}
+	return "", notAChoice(text, choices)
+}
+
+func notAChoice(text string, choices []string) error {
 	if text == "" {
-		return "", because(ErrEmpty, "must not be empty: choose %s", listChoices(choices))
+		return because(ErrEmpty, "must not be empty: choose %s", listChoices(choices))
 	}
 	if near, ok := Nearest(text, spellings(choices)); ok {
-		return "", because(ErrSyntax, "must be %s; did you mean %s?", listChoices(choices), near)
+		return because(ErrSyntax, "must be %s; did you mean %s?", listChoices(choices), near)
 	}
-	return "", because(ErrSyntax, "must be %s", listChoices(choices))
+	return because(ErrSyntax, "must be %s", listChoices(choices))
 }
 
 func spellings(choices []string) []string {

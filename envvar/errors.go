@@ -8,12 +8,14 @@ import (
 )
 
 // The kinds of reason in an [Error], for [errors.Is]. An error from a user's
-// own UnmarshalText is wrapped as it is.
+// own UnmarshalText or parser is wrapped as it is. For a secret, [errors.Is] sees
+// that error too, but nothing else does.
 var (
 	ErrNegative    = errors.New("must not be negative")
 	ErrRange       = errors.New("out of range")
 	ErrSyntax      = errors.New("invalid syntax")
 	ErrEmpty       = errors.New("must not be empty")
+	ErrRequired    = errors.New("is required, but not set")
 	ErrConflict    = errors.New("two names of one variable disagree")
 	ErrDeclaration = errors.New("bad declaration")
 )
@@ -21,7 +23,7 @@ var (
 // Error is one refused value or declaration.
 type Error struct {
 	Name   string // the variable, as its source spelled it
-	Raw    string // its text, untrimmed
+	Raw    string // its text, untrimmed; "[secret]" for that of a secret
 	Origin string // where it was set; empty for a value made in code
 	Err    error  // the reason
 	File   string // full path of the file that called this library
@@ -31,13 +33,13 @@ type Error struct {
 // Error quotes the text, so the result is safe to print on a terminal.
 func (e *Error) Error() string {
 	subject := fmt.Sprintf("%s=%q", e.Name, e.Raw)
-	if e.Raw == "" && errors.Is(e.Err, ErrDeclaration) {
+	if e.Raw == "" && (errors.Is(e.Err, ErrDeclaration) || errors.Is(e.Err, ErrRequired)) {
 		subject = e.Name
 	}
-	if e.File == "" {
-		return fmt.Sprintf("%s: %v", subject, e.Err)
+	if e.File != "" {
+		subject = fmt.Sprintf("%s:%d: %s", path.Base(e.File), e.Line, subject)
 	}
-	return fmt.Sprintf("%s:%d: %s: %v", path.Base(e.File), e.Line, subject, e.Err)
+	return printable(fmt.Sprintf("%s: %v", subject, e.Err))
 }
 
 // Unwrap returns the reason.
@@ -54,6 +56,14 @@ func (r *reason) Unwrap() error { return r.kind }
 
 func because(kind error, format string, args ...any) error {
 	return &reason{kind, fmt.Sprintf(format, args...)}
+}
+
+// missing returns the reason for a required variable that is not set.
+func (f *field) missing() error {
+	if f.NotEmpty {
+		return because(errors.Join(ErrRequired, ErrEmpty), "%v", ErrRequired)
+	}
+	return ErrRequired
 }
 
 // joinAtCaller joins errs and stamps them with a call site. Exported functions call it

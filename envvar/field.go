@@ -1,91 +1,161 @@
 package envvar
 
 import (
-	"encoding"
 	"reflect"
 	"strings"
-	"time"
+	"sync"
+
+	"github.com/caarlos0/env/v11"
 )
 
-// field is how a variable's text gets into its struct field.
+// A field is a place in the user's struct that a load fills. Most are variables.
+// One with no name only gets its default, or is only allocated.
 type field struct {
-	names    []string // the main name first
-	index    []int
+	names []string // the main name first
+	path  []int    // indexes of struct fields and slice items, from the root
+	*declaration
+}
+
+// A declaration is what the tags of a struct field say. The items of a slice of
+// structs share theirs.
+type declaration struct {
+	env.FieldParams
+	goName   string
 	typ      reflect.Type
 	tag      reflect.StructTag
-	category string
-	kind     *kind
-	limits   span
-	excluded *number
-	// A default that may hold a pointer is parsed anew for each load, so that
-	// no two results share memory.
-	ownDefault string
+	category string // unless the tag has one
+	secret   bool
+	codec    codec
+	scalar   *scalar       // the innermost codec: that of the items of a list
+	initial  reflect.Value // the default, if results can share it
+
+	// A slice of structs has these in place of a codec.
+	item       *item
+	itemPrefix string
+
+	described sync.Once
+	about     Var
 }
 
-// parse leaves dst alone when it fails.
-func (f *field) parse(dst reflect.Value, raw string) error {
-	text := strings.TrimSpace(raw)
-	if strings.IndexByte(text, 0) >= 0 {
-		return because(ErrSyntax, "has a NUL byte, which no environment can hold")
+// newAllocation returns a field that only makes sure that its place exists.
+func newAllocation(typ reflect.Type, path []int) field {
+	return field{path: path, declaration: &declaration{typ: typ, FieldParams: env.FieldParams{Init: true}}}
+}
+
+func (f *field) name() string {
+	if len(f.names) == 0 {
+		return f.goName
 	}
-	if f.kind.read == nil {
-		return f.kind.parse(dst, text)
+	return f.names[0]
+}
+
+// required reports whether a load fails when no source has the variable.
+func (f *field) required() bool {
+	return len(f.names) > 0 && (f.Required && !f.HasDefaultValue || f.NotEmpty && f.DefaultValue == "")
+}
+
+// indirect reports whether the text only leads to the value.
+func (f *field) indirect() bool { return f.Expand || f.LoadFile }
+
+// prepareDefault checks the default, if it can be known before a load.
+func (f *field) prepareDefault() error {
+	if f.DefaultValue == "" || f.indirect() {
+		return nil
 	}
-	n, err := f.number(text)
-	switch {
-	case err != nil:
+	value, err := f.parsed(f.DefaultValue)
+	if kind := f.typ.Kind(); err == nil && (kind == reflect.Bool || kind == reflect.String || isNumber(f.typ)) {
+		f.initial = value
+	}
+	return err
+}
+
+// parse may leave anything in dst when it fails.
+func (f *field) parse(dst reflect.Value, text string) error {
+	if err := f.checkText(text); err != nil {
 		return err
-	case dst.CanInt():
-		dst.SetInt(n.int64())
-	default:
-		dst.SetUint(n.abs)
+	}
+	if err := f.codec.parse(dst, text); err != nil {
+		return err
+	}
+	if f.NotEmpty && f.codec.format(dst) == "" && f.scalar.name != "text" {
+		return ErrEmpty // a list of nothing but separators
 	}
 	return nil
 }
 
-func (f *field) number(text string) (number, error) {
-	n, err := readNumber(text, isSigned(f.typ), f.kind.read)
-	switch {
-	case err != nil:
-		return n, err
-	case f.excluded != nil && n == *f.excluded:
-		return n, because(ErrRange, "must not be %s", f.spell(n))
-	}
-	return n, f.limits.check(n, f.spell)
-}
-
-// spell writes a bound in the field's own terms.
-func (f *field) spell(n number) string {
-	if is[time.Duration](f.typ) {
-		return time.Duration(n.int64()).String()
-	}
-	return n.String()
-}
-
-func (f *field) parsed(raw string) (reflect.Value, error) {
+func (f *field) parsed(text string) (reflect.Value, error) {
 	value := reflect.New(f.typ).Elem()
-	return value, f.parse(value, raw)
+	return value, f.parse(value, text)
 }
 
-// validate accepts a value made in code if its text reads back as itself.
+func (f *field) checkText(text string) error {
+	switch {
+	case f.NotEmpty && f.scalar.trim(text) == "":
+		return ErrEmpty
+	case strings.IndexByte(text, 0) < 0, f.LoadFile && f.secret:
+		return nil
+	case f.LoadFile:
+		return because(ErrSyntax, "has a NUL byte: only a secret may be other than UTF-8 text")
+	}
+	return because(ErrSyntax, "has a NUL byte, which no environment can hold")
+}
+
+// validate accepts a value made in code if a load could have returned it.
 func (f *field) validate(value reflect.Value) error {
-	text := f.kind.format(value)
-	if f.kind.name == "text" && !isString(f.typ) {
-		// Only a marshaler promises text that can be read, and a zero value
-		// stands for "not set".
-		if !has[encoding.TextMarshaler](f.typ) || value.IsZero() {
-			return nil
+	if value.IsZero() && f.DefaultValue == "" && !f.required() {
+		return nil
+	}
+	if f.required() && f.typ.Kind() == reflect.Pointer && value.IsNil() {
+		return ErrRequired
+	}
+	if err := f.checkText(f.codec.format(value)); err != nil {
+		return err
+	}
+	return f.codec.validate(value)
+}
+
+// place returns the field within root, and makes the pointers and slice items on
+// the way to it.
+func (f *field) place(root reflect.Value) reflect.Value {
+	v := root
+	for _, i := range f.path {
+		v = allocate(v)
+		if v.Kind() == reflect.Struct {
+			v = v.Field(i)
+			continue
+		}
+		if i == v.Len() {
+			v.Set(reflect.Append(v, reflect.Zero(v.Type().Elem())))
+		}
+		v = v.Index(i)
+	}
+	return v
+}
+
+// allocate follows v if it is a pointer, which it makes if it is nil.
+func allocate(v reflect.Value) reflect.Value {
+	if v.Kind() != reflect.Pointer {
+		return v
+	}
+	if v.IsNil() {
+		v.Set(reflect.New(v.Type().Elem()))
+	}
+	return v.Elem()
+}
+
+// valueIn returns the field within root, which it does not change. Behind a nil
+// pointer, that is the zero value.
+func (f *field) valueIn(root reflect.Value) reflect.Value {
+	v := root
+	for _, i := range f.path {
+		switch v = reflect.Indirect(v); v.Kind() {
+		case reflect.Struct:
+			v = v.Field(i)
+		case reflect.Slice:
+			v = v.Index(i)
+		default:
+			return reflect.New(f.typ).Elem()
 		}
 	}
-	again, err := f.parsed(text)
-	if err != nil {
-		return err
-	}
-	if canonical := f.kind.format(again); canonical != text {
-		return because(ErrSyntax, "must be written %q", canonical)
-	}
-	if isList(f.typ) && again.Len() != value.Len() {
-		return because(ErrSyntax, "has an item that is empty or holds a comma")
-	}
-	return nil
+	return v
 }

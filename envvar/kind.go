@@ -2,104 +2,153 @@ package envvar
 
 import (
 	"encoding"
+	"errors"
 	"fmt"
+	"net/url"
 	"reflect"
 	"strconv"
-	"strings"
 	"time"
 )
 
-// kind is one supported type. A numeric kind has read, and any other has parse,
-// which leaves dst alone when it fails.
+// A kind is a family of types that are read and written alike.
 type kind struct {
-	name    string
-	matches func(reflect.Type) bool
-	read    magnitude
-	parse   func(dst reflect.Value, text string) error
-	format  func(reflect.Value) string
+	name         string
+	matches      func(reflect.Type) bool
+	read         func(s *scalar, dst reflect.Value, text string) error
+	write        func(reflect.Value) string
+	magnitude    magnitude // of an integer kind
+	refusesEmpty bool      // numbers and booleans, of which white space is never a part
+	emptyIsNil   bool      // for a pointer to the type
 }
 
 // kinds lists each type once. The first that matches a field is used.
 var kinds = []kind{
-	{name: "size", matches: is[Size], read: readSize, format: formatNumber},
-	{name: "seconds", matches: is[Seconds], read: readSeconds, format: formatNumber},
-	{name: "microseconds", matches: is[Microseconds], read: readMicroseconds, format: formatNumber},
-	{name: "duration", matches: is[time.Duration], read: readDuration, format: formatText},
-	{name: "enum", matches: isEnum, parse: parseEnum, format: reflect.Value.String},
-	{name: "text", matches: has[encoding.TextUnmarshaler], parse: parseText, format: formatText},
-	{name: "bool", matches: isBool, parse: parseBool, format: formatBool},
-	{name: "signed", matches: isSigned, read: readInteger, format: formatNumber},
-	{name: "unsigned", matches: isUnsigned, read: readInteger, format: formatNumber},
-	{name: "string", matches: isString, parse: parseString, format: reflect.Value.String},
-	{name: "list", matches: isList, parse: parseList, format: formatList},
+	integerKind("size", is[Size], readSize, formatNumber),
+	integerKind("seconds", is[Seconds], readSeconds, formatNumber),
+	integerKind("microseconds", is[Microseconds], readMicroseconds, formatNumber),
+	integerKind("duration", is[time.Duration], readDuration, formatText),
+	{name: "enum", matches: isEnum, read: parseEnum, write: reflect.Value.String},
+	{name: "text", matches: has[encoding.TextUnmarshaler], read: parseText, write: formatText},
+	{name: "bool", matches: isBool, read: parseBool, write: formatBool, refusesEmpty: true},
+	integerKind("signed", isSigned, readInteger, formatNumber),
+	integerKind("unsigned", isUnsigned, readInteger, formatNumber),
+	{name: "float", matches: isFloat, read: parseFloat, write: formatFloat, refusesEmpty: true},
+	{name: "string", matches: isString, read: parseString, write: reflect.Value.String},
+	{name: "url", matches: is[url.URL], read: parseDelegated[url.URL], write: formatText, emptyIsNil: true},
+	{name: "location", matches: is[time.Location], read: parseLocation, write: formatText, emptyIsNil: true},
+}
+
+// customKind is that of a type for which the user gave a parser.
+var customKind = kind{name: "text", read: parseCustom, write: formatText}
+
+func integerKind(name string, matches func(reflect.Type) bool, m magnitude, write func(reflect.Value) string) kind {
+	return kind{name: name, matches: matches, read: parseInteger, write: write, magnitude: m, refusesEmpty: true}
+}
+
+func kindOf(t reflect.Type) *kind {
+	for i := range kinds {
+		if kinds[i].matches(t) {
+			return &kinds[i]
+		}
+	}
+	return nil
 }
 
 func is[T any](t reflect.Type) bool { return t == reflect.TypeFor[T]() }
 
 // has reports whether *t implements I.
-func has[I any](t reflect.Type) bool {
-	return reflect.PointerTo(t).Implements(reflect.TypeFor[I]())
-}
+func has[I any](t reflect.Type) bool { return reflect.PointerTo(t).Implements(reflect.TypeFor[I]()) }
 
 func isBool(t reflect.Type) bool     { return t.Kind() == reflect.Bool }
 func isSigned(t reflect.Type) bool   { return reflect.Int <= t.Kind() && t.Kind() <= reflect.Int64 }
 func isUnsigned(t reflect.Type) bool { return reflect.Uint <= t.Kind() && t.Kind() <= reflect.Uintptr }
+func isFloat(t reflect.Type) bool    { return t.Kind() == reflect.Float32 || t.Kind() == reflect.Float64 }
+func isNumber(t reflect.Type) bool   { return isSigned(t) || isUnsigned(t) || isFloat(t) }
 func isString(t reflect.Type) bool   { return t.Kind() == reflect.String }
 func isEnum(t reflect.Type) bool     { return isString(t) && has[Enum](t) }
-func isList(t reflect.Type) bool     { return t.Kind() == reflect.Slice && is[string](t.Elem()) }
 
 func choicesOf(v reflect.Value) []string {
 	enum, _ := reflect.TypeAssert[Enum](v.Addr())
 	return enum.Choices()
 }
 
-func parseEnum(dst reflect.Value, text string) error {
+func parseEnum(_ *scalar, dst reflect.Value, text string) error {
 	value, err := choose(text, choicesOf(dst))
-	if err == nil {
-		dst.SetString(value)
-	}
+	dst.SetString(value)
 	return err
 }
 
-func parseText(dst reflect.Value, text string) error {
-	fresh := reflect.New(dst.Type())
-	unmarshaler, _ := reflect.TypeAssert[encoding.TextUnmarshaler](fresh)
-	err := unmarshaler.UnmarshalText([]byte(text))
-	if err == nil {
-		dst.Set(fresh.Elem())
-	}
-	return err
+func parseText(_ *scalar, dst reflect.Value, text string) error {
+	dst.SetZero()
+	unmarshaler, _ := reflect.TypeAssert[encoding.TextUnmarshaler](dst.Addr())
+	return unmarshaler.UnmarshalText([]byte(text))
 }
 
-func parseBool(dst reflect.Value, text string) error {
+func parseCustom(s *scalar, dst reflect.Value, text string) error {
+	result, err := s.parser(text)
+	switch v := reflect.ValueOf(result); {
+	case err != nil:
+		return err
+	case result == nil:
+		dst.SetZero()
+	case v.Type().AssignableTo(s.typ), v.Kind() == s.typ.Kind() && v.CanConvert(s.typ):
+		dst.Set(v.Convert(s.typ))
+	default:
+		return because(ErrDeclaration, "the parser of %v returned a %T", s.typ, result)
+	}
+	return nil
+}
+
+func parseBool(_ *scalar, dst reflect.Value, text string) error {
 	value, err := readBool(text)
-	if err == nil {
-		dst.SetBool(value)
-	}
+	dst.SetBool(value)
 	return err
 }
 
-func parseString(dst reflect.Value, text string) error {
+func parseString(_ *scalar, dst reflect.Value, text string) error {
 	dst.SetString(text)
 	return nil
 }
 
-func parseList(dst reflect.Value, text string) error {
-	var items []string
-	for item := range strings.SplitSeq(text, ",") {
-		if item = strings.TrimSpace(item); item != "" {
-			items = append(items, item)
-		}
+func parseInteger(s *scalar, dst reflect.Value, text string) error {
+	n, err := readNumber(text, dst.CanInt(), s.magnitude)
+	if err != nil {
+		return err
 	}
-	dst.Set(reflect.ValueOf(items))
+	if dst.CanInt() {
+		dst.SetInt(n.int64())
+	} else {
+		dst.SetUint(n.abs)
+	}
+	return s.span().check(n, s.spell)
+}
+
+// spell writes an integer in the terms of its type.
+func (s *scalar) spell(n number) string {
+	if is[time.Duration](s.typ) {
+		return time.Duration(n.int64()).String()
+	}
+	return n.String()
+}
+
+func parseFloat(s *scalar, dst reflect.Value, text string) error {
+	value, err := strconv.ParseFloat(text, s.typ.Bits())
+	switch {
+	case text == "":
+		return ErrEmpty
+	case errors.Is(err, strconv.ErrRange):
+		return because(ErrRange, "does not fit in a float%d", s.typ.Bits())
+	case err != nil:
+		return errNotNumber
+	}
+	dst.SetFloat(value)
 	return nil
 }
 
-func formatNumber(v reflect.Value) string {
-	if v.CanInt() {
-		return strconv.FormatInt(v.Int(), 10)
-	}
-	return strconv.FormatUint(v.Uint(), 10)
+func formatNumber(v reflect.Value) string { return numberOf(v).String() }
+
+func formatFloat(v reflect.Value) string {
+	return strconv.FormatFloat(v.Float(), 'g', -1, v.Type().Bits())
 }
 
 func formatBool(v reflect.Value) string {
@@ -109,12 +158,12 @@ func formatBool(v reflect.Value) string {
 	return "0"
 }
 
-func formatList(v reflect.Value) string {
-	items, _ := reflect.TypeAssert[[]string](v.Convert(reflect.TypeFor[[]string]()))
-	return strings.Join(items, ",")
-}
-
 func formatText(v reflect.Value) string {
+	if v.IsZero() {
+		// The methods of a type such as struct{ *url.URL } panic until it is set.
+		// Its text is then empty.
+		defer func() { _ = recover() }()
+	}
 	if marshaler, ok := reflect.TypeAssert[encoding.TextMarshaler](v.Addr()); ok {
 		if text, err := marshaler.MarshalText(); err == nil {
 			return string(text)
@@ -122,6 +171,9 @@ func formatText(v reflect.Value) string {
 	}
 	if stringer, ok := reflect.TypeAssert[fmt.Stringer](v.Addr()); ok {
 		return stringer.String()
+	}
+	if v.IsZero() && !isNumber(v.Type()) && !isBool(v.Type()) {
+		return ""
 	}
 	return fmt.Sprint(v)
 }

@@ -1,6 +1,10 @@
 package envvar
 
-import "reflect"
+import (
+	"os"
+	"reflect"
+	"slices"
+)
 
 // Setting is a variable with its effective value.
 type Setting struct {
@@ -8,7 +12,7 @@ type Setting struct {
 	Value string // in canonical spelling; the default if the text was refused
 	Set   bool   // a source holds the variable, perhaps empty or refused
 	From  Entry  // the name that was used, its raw text and its origin
-	Err   *Error // why the text was refused, or nil
+	Err   *Error // why the variable was refused, or nil
 }
 
 // Load reads the variables from sources, or from [Process] if there is none. For
@@ -18,57 +22,75 @@ type Setting struct {
 // The result is complete even with an error: a refused variable keeps its
 // default. The error joins an [*Error] for each refusal.
 func (r *Registry[T]) Load(sources ...Source) (T, error) {
-	value, errs := r.load(sources, nil)
-	return *value, joinAtCaller(errs, r.skip)
+	var value T
+	l := r.newLoader(&value, sources)
+	l.run(nil)
+	return value, joinAtCaller(l.errs, r.callerSkip())
 }
 
 // Inspect is Load, and also says of each variable, in declaration order, where
-// its value came from.
+// its value came from. [Listing] prints and logs the result.
 func (r *Registry[T]) Inspect(sources ...Source) (T, []Setting, error) {
-	outcomes := make([]outcome, len(r.fields))
-	value, errs := r.load(sources, outcomes)
-	settings := r.Settings(*value)
-	for i, o := range outcomes {
-		settings[i].Set, settings[i].From = o.set, o.from
-		if len(o.errs) > 0 {
-			settings[i].Err = o.errs[0]
-		}
-	}
-	return *value, settings, joinAtCaller(errs, r.skip)
+	var value T
+	l := r.newLoader(&value, sources)
+	settings := make([]Setting, 0, len(l.fields))
+	l.run(func(f *field, entries []Entry, errs []*Error) {
+		settings = append(settings, l.setting(f, entries, errs))
+	})
+	return value, settings, joinAtCaller(l.errs, r.callerSkip())
 }
 
-type outcome struct {
-	set  bool
-	from Entry
-	errs []*Error
+// A loader is the state of one load.
+type loader struct {
+	root    reflect.Value
+	sources []Source
+	fields  []field
+	errs    []*Error
+
+	// These are nil unless a field has the option expand.
+	texts   map[string]string // of the variables loaded so far
+	secrets map[string]bool   // the secrets, and the variables that quote one
 }
 
-// load fills outcomes unless it is nil.
-func (r *Registry[T]) load(sources []Source, outcomes []outcome) (*T, []*Error) {
-	if len(sources) == 0 {
-		sources = []Source{Process()}
+func (r *Registry[T]) newLoader(value *T, sources []Source) *loader {
+	l := &loader{root: reflect.ValueOf(value).Elem(), errs: r.check()}
+	if l.errs != nil {
+		return l
 	}
-	value := r.fresh()
-	root := reflect.ValueOf(value).Elem()
-	var errs []*Error
-	for i := range r.fields {
-		f := &r.fields[i]
-		entries := f.find(sources)
-		if len(entries) == 0 {
-			continue
-		}
-		refused := f.assign(root.FieldByIndex(f.index), entries)
-		errs = append(errs, refused...)
-		if outcomes != nil {
-			outcomes[i] = outcome{true, entries[0], refused}
-		}
+	if slices.Contains(sources, nil) {
+		l.errs = append(l.errs, &Error{Name: "Source", Err: because(ErrDeclaration, "is nil")})
 	}
-	return value, errs
+	l.sources = usable(sources)
+	l.fields = withItems(r.fields, itemsInSources(l.sources))
+	l.prepareExpansion()
+	return l
 }
 
-// find returns the field's entries in the last source that has any.
-func (f *field) find(sources []Source) []Entry {
+// run fills the struct. If visit is not nil, it is told of each variable.
+func (l *loader) run(visit func(*field, []Entry, []*Error)) {
 	var entries []Entry
+	var unset []string
+	for i := range l.fields {
+		f := &l.fields[i]
+		entries = f.find(l.sources, entries[:0])
+		errs := l.fill(f, entries)
+		l.errs = append(l.errs, errs...)
+		if visit != nil && len(f.names) > 0 {
+			visit(f, entries, errs)
+		}
+		if f.Unset && slices.Contains(l.sources, Process()) {
+			unset = append(unset, f.names...)
+		}
+	}
+	for _, name := range unset { // last, since another variable may refer to it
+		if err := os.Unsetenv(name); err != nil {
+			l.errs = append(l.errs, &Error{Name: name, Origin: processOrigin, Err: err})
+		}
+	}
+}
+
+// find appends the field's entries in the last source that has any.
+func (f *field) find(sources []Source, entries []Entry) []Entry {
 	for i := len(sources) - 1; i >= 0 && len(entries) == 0; i-- {
 		for _, name := range f.names {
 			if raw, origin, ok := sources[i].Lookup(name); ok {
@@ -79,33 +101,83 @@ func (f *field) find(sources []Source) []Entry {
 	return entries
 }
 
-// assign sets dst if all entries are valid and agree.
-func (f *field) assign(dst reflect.Value, entries []Entry) []*Error {
-	if len(entries) == 1 {
-		if err := f.parse(dst, entries[0].Raw); err != nil {
-			return []*Error{refusal(entries[0], err)}
+// fill gives f the value of its entries, or else its default.
+func (l *loader) fill(f *field, entries []Entry) (errs []*Error) {
+	switch {
+	case len(entries) > 0:
+		errs = l.assign(f, entries)
+		if errs != nil {
+			f.place(l.root).SetZero()
+			_ = l.setDefault(f) // the refusal is the error to report
 		}
-		return nil
-	}
-	var errs []*Error
-	var first Entry
-	var agreed reflect.Value
-	for _, e := range entries {
-		switch value, err := f.parsed(e.Raw); {
-		case err != nil:
-			errs = append(errs, refusal(e, err))
-		case !agreed.IsValid():
-			first, agreed = e, value
-		case f.kind.format(value) != f.kind.format(agreed):
-			errs = append(errs, refusal(e, because(ErrConflict, "disagrees with %s=%q, another name of the same variable", first.Name, first.Raw)))
+	case f.required():
+		errs = []*Error{{Name: f.name(), Err: f.missing()}}
+	case f.DefaultValue != "":
+		if err := l.setDefault(f); err != nil {
+			errs = []*Error{l.refusal(f, Entry{f.name(), f.DefaultValue, "default"}, err)}
 		}
 	}
-	if errs == nil {
-		dst.Set(agreed)
+	if f.Init {
+		allocate(f.place(l.root))
 	}
 	return errs
 }
 
-func refusal(e Entry, err error) *Error {
-	return &Error{Name: e.Name, Raw: e.Raw, Origin: e.Origin, Err: err}
+// assign sets f, and fails unless all entries are valid and agree.
+func (l *loader) assign(f *field, entries []Entry) (errs []*Error) {
+	dst := f.place(l.root)
+	var first *Entry // that which dst holds
+	for i, e := range entries {
+		value := dst
+		if first != nil {
+			value = reflect.New(f.typ).Elem()
+		}
+		switch err := l.read(f, value, e.Raw, false); {
+		case err != nil:
+			errs = append(errs, l.refusal(f, e, err))
+		case first == nil:
+			first = &entries[i]
+		case !reflect.DeepEqual(value.Interface(), dst.Interface()) && f.codec.format(value) != f.codec.format(dst):
+			hidden := l.hides(f)
+			errs = append(errs, &Error{Name: e.Name, Raw: hideIf(hidden, e.Raw), Origin: e.Origin, Err: because(ErrConflict,
+				"disagrees with %s=%q, another name of the same variable", first.Name, hideIf(hidden, first.Raw))})
+		}
+	}
+	return errs
+}
+
+// setDefault leaves the zero value when it fails. A default that may hold a
+// pointer is parsed anew, so that no two results share memory.
+func (l *loader) setDefault(f *field) error {
+	dst := f.place(l.root)
+	switch {
+	case f.initial.IsValid():
+		l.remember(f, f.DefaultValue)
+		dst.Set(f.initial)
+	case f.DefaultValue != "":
+		if err := l.read(f, dst, f.DefaultValue, true); err != nil {
+			dst.SetZero()
+			return err
+		}
+	}
+	return nil
+}
+
+// hides reports whether f is a secret, or has quoted one in this load.
+func (l *loader) hides(f *field) bool { return f.secret || l.secrets[f.name()] }
+
+func (l *loader) refusal(f *field, e Entry, err error) *Error { return f.refusal(e, err, l.hides(f)) }
+
+func (l *loader) setting(f *field, entries []Entry, errs []*Error) Setting {
+	s := Setting{Var: f.describe(), Set: len(entries) > 0}
+	s.Secret = l.hides(f)
+	s.Value = f.text(f.valueIn(l.root), s.Secret)
+	if s.Set {
+		s.From = entries[0]
+		s.From.Raw = hideIf(s.Secret, s.From.Raw)
+	}
+	if len(errs) > 0 {
+		s.Err = errs[0]
+	}
+	return s
 }

@@ -1,5 +1,10 @@
 package envvar
 
+import (
+	"slices"
+	"strings"
+)
+
 // Nearest returns the candidate that word is most likely a misspelling of,
 // ignoring case. It allows one slip (a letter added, dropped, changed or swapped
 // with its neighbour) for each three letters, and three at most. Of equally near
@@ -17,6 +22,45 @@ func Nearest(word string, candidates []string) (string, bool) {
 		}
 	}
 	return best, found
+}
+
+// NearestName is [Nearest] for names made of words between underscores, given
+// without a prefix that they share. It does not take MAX_NUM_PES for a misspelling
+// of MAX_NUM_TEAMS, but it does find a name that is a word or two longer or
+// shorter: HEAP_SIZE for HEAP_SIZE_MB, or MAX_NUM_TEAMS for MAX_TEAMS.
+func NearestName(name string, candidates []string) (string, bool) {
+	have := wordsOf(name)
+	if near, ok := Nearest(name, candidates); ok && !swapsAWord(have, wordsOf(near)) {
+		return near, true
+	}
+	best, fewest := "", 3
+	for _, candidate := range candidates {
+		short, long := have, wordsOf(candidate)
+		if len(short) > len(long) {
+			short, long = long, short
+		}
+		gap := len(long) - len(short)
+		missing := slices.ContainsFunc(short, func(w string) bool { return !slices.Contains(long, w) })
+		if !missing && gap < fewest && gap <= len(short) {
+			best, fewest = candidate, gap
+		}
+	}
+	return best, best != ""
+}
+
+func wordsOf(name string) []string { return strings.Split(lowerASCII(name), "_") }
+
+// swapsAWord reports whether one name has a long word where the other has an unlike one.
+func swapsAWord(have, want []string) bool {
+	if len(have) != len(want) {
+		return false
+	}
+	for i := range have {
+		if _, similar := Nearest(have[i], want[i:i+1]); !similar && max(len(have[i]), len(want[i])) >= 5 {
+			return true
+		}
+	}
+	return false
 }
 
 // distance is the optimal string alignment distance, in bytes.

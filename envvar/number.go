@@ -1,7 +1,10 @@
 package envvar
 
 import (
+	"bytes"
 	"cmp"
+	"encoding"
+	"encoding/json"
 	"math"
 	"math/big"
 	"strconv"
@@ -219,6 +222,21 @@ func applyExponent(value *big.Rat, text string) string {
 
 func powerOfTen(n int) *big.Int {
 	return new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(n)), nil)
+}
+
+// unmarshalJSON gives dst the text of a JSON number or string.
+func unmarshalJSON(dst encoding.TextUnmarshaler, data []byte) error {
+	switch {
+	case string(data) == "null":
+		return nil
+	case bytes.HasPrefix(data, []byte(`"`)):
+		var text string
+		if err := json.Unmarshal(data, &text); err != nil {
+			return err
+		}
+		data = []byte(text)
+	}
+	return dst.UnmarshalText(data)
 }
 
 // unmarshalNumber is UnmarshalText for the numeric types of this package.

@@ -158,8 +158,8 @@ func TestBadDeclarations(t *testing.T) {
 		A int `env:"A"`
 	}
 	for want, err := range map[string]error{
-		"unsupported type float64": declared[struct {
-			A float64 `env:"A"`
+		"unsupported type complex128": declared[struct {
+			A complex128 `env:"A"`
 		}](),
 		"X_A: is declared by both A and B": declared[struct {
 			A int `env:"A"`
@@ -169,7 +169,7 @@ func TestBadDeclarations(t *testing.T) {
 			A uint `env:"A" envDefault:"-1"`
 		}](),
 		"bad default: must be at least 1": declared[struct {
-			A uint `env:"A" min:"1"`
+			A uint `env:"A" envDefault:"0" min:"1"`
 		}](),
 		"bad max: must be at least 5": declared[struct {
 			A uint `env:"A" envDefault:"5" min:"5" max:"4"`
@@ -177,14 +177,34 @@ func TestBadDeclarations(t *testing.T) {
 		"need a numeric type": declared[struct {
 			A string `env:"A" min:"1"`
 		}](),
-		"not supported": declared[struct {
-			A string `env:"A,file"`
+		`option "secret" not supported`: declared[struct {
+			A string `env:"A,secret"`
 		}](),
-		"not a pointer": declared[struct {
+		`only with env:",init"`: declared[struct {
 			In *inner `envPrefix:"IN_"`
 		}](),
-		"or slice":            declared[struct{ In []inner }](),
-		"not exported":        declared[struct{ inner }](),
+		"has no variable": declared[struct {
+			A int `envconfig:"A"`
+		}](),
+		"X_<n>_A: is declared by both": declared[struct{ A, B []inner }](),
+		"cannot have other names": declared[struct {
+			In []struct {
+				A int `env:"A" also:"B"`
+			}
+		}](),
+		"unsupported type [][]int": declared[struct {
+			A [][]int `env:"A"`
+		}](),
+		"bad secret tag": declared[struct {
+			A string `env:"A" secret:"ture"`
+		}](),
+		"oneOf needs a string": declared[struct {
+			A int `env:"A" oneOf:"1 2"`
+		}](),
+		"bad min: is not a number": declared[struct {
+			A float64 `env:"A" min:"NaN"`
+		}](),
+		"an exported field":   declared[struct{ inner }](),
 		"pointer to a Struct": declared[int](),
 	} {
 		require.ErrorIs(t, err, envvar.ErrDeclaration, want)

@@ -19,6 +19,9 @@ func (s *Size) UnmarshalText(text []byte) error {
 	return unmarshalNumber(s, text, unsignedSpan(64), readSize)
 }
 
+// UnmarshalJSON reads a number, or a string in any spelling.
+func (s *Size) UnmarshalJSON(data []byte) error { return unmarshalJSON(s, data) }
+
 // MarshalText writes the number of bytes in decimal.
 func (s Size) MarshalText() ([]byte, error) { return strconv.AppendUint(nil, uint64(s), 10), nil }
 

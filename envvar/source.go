@@ -18,7 +18,8 @@ type Entry struct {
 // Source is somewhere that variables come from. The sources of this package
 // are safe for concurrent use.
 type Source interface {
-	// Lookup finds one name. Loading needs nothing else.
+	// Lookup finds one name. Loading needs nothing else, except to count the
+	// items of a slice of structs.
 	Lookup(name string) (raw, origin string, ok bool)
 	// All yields each name once.
 	All() iter.Seq[Entry]
@@ -65,19 +66,40 @@ func Pairs(origin string, pairs []string) Source {
 func Entries(entries ...Entry) Source {
 	t := &table{index: make(map[string]int, len(entries))}
 	for _, e := range entries {
-		if i, ok := t.index[e.Name]; ok {
-			t.entries[i] = e
-			continue
-		}
-		t.index[e.Name] = len(t.entries)
-		t.entries = append(t.entries, e)
+		t.set(e)
 	}
 	return t
+}
+
+// usable returns the sources that are not nil, or the process if none was given.
+func usable(sources []Source) []Source {
+	if len(sources) == 0 {
+		return []Source{Process()}
+	}
+	return slices.DeleteFunc(slices.Clone(sources), func(s Source) bool { return s == nil })
+}
+
+// merge returns a copy of sources in which a later one wins.
+func merge(sources []Source) Source {
+	var entries []Entry
+	for _, source := range sources {
+		entries = slices.AppendSeq(entries, source.All())
+	}
+	return Entries(entries...)
 }
 
 type table struct {
 	entries []Entry
 	index   map[string]int
+}
+
+func (t *table) set(e Entry) {
+	if i, ok := t.index[e.Name]; ok {
+		t.entries[i] = e
+		return
+	}
+	t.index[e.Name] = len(t.entries)
+	t.entries = append(t.entries, e)
 }
 
 func (t *table) Lookup(name string) (raw, origin string, ok bool) {

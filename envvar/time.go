@@ -23,6 +23,9 @@ func (s *Seconds) UnmarshalText(text []byte) error {
 	return unmarshalNumber(s, text, signedSpan(64), readSeconds)
 }
 
+// UnmarshalJSON reads a number, or a string in any spelling.
+func (s *Seconds) UnmarshalJSON(data []byte) error { return unmarshalJSON(s, data) }
+
 // MarshalText writes the number of seconds in decimal.
 func (s Seconds) MarshalText() ([]byte, error) { return strconv.AppendInt(nil, int64(s), 10), nil }
 
@@ -40,6 +43,9 @@ func (m Microseconds) Duration() time.Duration {
 func (m *Microseconds) UnmarshalText(text []byte) error {
 	return unmarshalNumber(m, text, unsignedSpan(64), readMicroseconds)
 }
+
+// UnmarshalJSON reads a number, or a string in any spelling.
+func (m *Microseconds) UnmarshalJSON(data []byte) error { return unmarshalJSON(m, data) }
 
 // MarshalText writes the number of microseconds in decimal.
 func (m Microseconds) MarshalText() ([]byte, error) {

@@ -4,70 +4,76 @@ import (
 	"cmp"
 	"reflect"
 	"slices"
-	"strings"
 )
 
-// Var describes one declared variable.
+// Var describes one declared variable. In a slice of structs, the Name that a
+// registry lists has "<n>" for the index, and that of a [Setting] has the index.
 type Var struct {
 	Name        string
 	Also        []string // other names that work like Name
 	Category    string
-	Type        string   // "bool", "unsigned", "size", "enum" and so on
-	Default     string   // in canonical spelling
+	Type        string   // "bool", "unsigned", "size", "enum", "list" and so on
+	Default     string   // in canonical spelling; as written, with expand or file
 	Allowed     string   // the range or the choices, in words; empty for any value
-	Choices     []string // of an enum: every spelling that is not empty
+	Choices     []string // of an enum or a oneOf tag: every spelling that is not empty
 	Description string
-	Tag         reflect.StructTag // all of the field's tags, the program's own too
+	Tag         reflect.StructTag // all of the field's tags, but for the default of a secret
+	Required    bool              // a load fails if no source has the variable
+	Secret      bool              // "[secret]" stands for its text, here and in errors
 
 	field *field
 }
 
 // Canonical returns the one spelling of the value that raw stands for: decimal
 // numbers in the variable's unit, 0 or 1, an enum's first spelling, a list
-// without spaces. Its error is an [*Error].
+// without spaces. It expands nothing and reads no file. Its error is an [*Error].
 func (v Var) Canonical(raw string) (string, error) {
 	if v.field == nil {
 		return "", joinAtCaller([]*Error{{Name: v.Name, Err: because(ErrDeclaration, "is in no registry")}}, 0)
 	}
 	value, err := v.field.parsed(raw)
 	if err != nil {
-		return "", joinAtCaller([]*Error{{Name: v.Name, Raw: raw, Err: err}}, 0)
+		return "", joinAtCaller([]*Error{v.field.refusal(Entry{Name: v.Name, Raw: raw}, err, v.Secret || v.field.secret)}, 0)
 	}
-	return v.field.kind.format(value), nil
+	return v.field.codec.format(value), nil
 }
 
-// clone copies the slices of v, so that a caller cannot change the registry.
-func (v Var) clone() Var {
-	v.Also, v.Choices = slices.Clone(v.Also), slices.Clone(v.Choices)
+// describe puts the declaration of f into words. The result shares no slice with
+// the registry.
+func (f *field) describe() Var {
+	f.described.Do(func() {
+		f.about = Var{
+			Category:    cmp.Or(f.tag.Get("category"), f.category),
+			Type:        cmp.Or(f.tag.Get("type"), f.codec.typeName()),
+			Default:     f.defaultText(),
+			Allowed:     cmp.Or(f.tag.Get("allowed"), f.scalar.allowed(true)),
+			Description: f.tag.Get("desc"),
+			Tag:         f.tag,
+			Required:    f.required(),
+			Secret:      f.secret,
+		}
+		if f.secret {
+			f.about.Default = hideIf(true, f.DefaultValue)
+		}
+		if choices := f.scalar.choices(); len(choices) > 0 {
+			f.about.Choices = spellings(choices)
+		}
+	})
+	v := f.about
+	v.Name, v.Also, v.Choices, v.field = f.names[0], slices.Clone(f.names[1:]), slices.Clone(v.Choices), f
 	return v
 }
 
-// describe puts the declaration of f into words.
-func (f *field) describe(defaultValue reflect.Value) Var {
-	v := Var{
-		Name:        f.names[0],
-		Also:        f.names[1:],
-		Category:    f.category,
-		Type:        cmp.Or(f.tag.Get("type"), f.kind.name),
-		Default:     f.kind.format(defaultValue),
-		Description: f.tag.Get("desc"),
-		Tag:         f.tag,
-		field:       f,
-	}
-	var words []string
+// defaultText is the default, even that of a secret.
+func (f *field) defaultText() string {
 	switch {
-	case f.kind.name == "enum":
-		choices := choicesOf(defaultValue)
-		v.Choices, words = spellings(choices), []string{listChoices(choices)}
-	case f.kind.read == nil:
-	case f.tag.Get("max") != "" || f.typ.Bits() < 64:
-		words = []string{f.spell(f.limits.min) + " to " + f.spell(f.limits.max)}
-	case f.tag.Get("min") != "":
-		words = []string{"at least " + f.spell(f.limits.min)}
+	case f.initial.IsValid():
+		return f.codec.format(f.initial)
+	case f.DefaultValue == "":
+		return f.codec.format(reflect.New(f.typ).Elem())
+	case f.indirect():
+		return f.DefaultValue
 	}
-	if f.excluded != nil {
-		words = append(words, "not "+f.spell(*f.excluded))
-	}
-	v.Allowed = cmp.Or(f.tag.Get("allowed"), strings.Join(words, ", "))
-	return v
+	value, _ := f.parsed(f.DefaultValue) // NewRegistry has checked it
+	return f.codec.format(value)
 }

@@ -131,6 +131,6 @@ func TestTheLogIsWrittenWhenEventsStop(t *testing.T) {
 
 func TestBadLogSettingsFailAtTheStart(t *testing.T) {
 	file := "SYNCLOG_FILE=" + filepath.Join(t.TempDir(), "x")
-	assert.Contains(t, job{body: "nothing", pes: 1, env: []string{file, "SYNCLOG_EVENTS=puts"}}.fails(t), `no kind with "puts"; the kinds are syncthreads,`)
+	assert.Contains(t, job{body: "nothing", pes: 1, env: []string{file, "SYNCLOG_EVENTS=puts"}}.fails(t), `item "puts" must be syncthreads,`)
 	assert.Contains(t, job{body: "nothing", pes: 1, env: []string{file + "/no/such"}}.fails(t), "ROCSHMEM_SYNCLOG_FILE: open ")
 }

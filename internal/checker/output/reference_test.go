@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rocshmem-go/rocshmem/config"
+	"github.com/rocshmem-go/rocshmem/envvar"
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
 )
@@ -33,15 +34,12 @@ func TestReferenceIsCurrent(t *testing.T) {
 
 func reference() string {
 	var b strings.Builder
-	for _, c := range config.Registry().Categories() {
-		fmt.Fprintf(&b, "\n## Category %s\n", c.Name)
-		for _, v := range c.Vars {
-			fmt.Fprintf(&b, "\n### %s\n\n%s\n\n", v.Name, v.Description)
-			for _, f := range facts(v) {
-				fmt.Fprintf(&b, "- **%s:** %s\n", f.label, strings.ReplaceAll(f.text, "[", `\[`))
-			}
+	b.WriteString("\n" + config.Registry().Markdown(func(v envvar.Var) (all []envvar.Fact) {
+		for _, f := range facts(v) {
+			all = append(all, envvar.Fact{Label: f.label, Text: f.text})
 		}
-	}
+		return all
+	}))
 	b.WriteString("\n## Former names\n\n| name | now | note |\n|---|---|---|\n")
 	for _, n := range config.Names() {
 		if n.Kind == config.NameAlias || n.Kind == config.NameFormer {

@@ -57,7 +57,7 @@ func TestFindings(t *testing.T) {
 }
 
 func TestTargetGo(t *testing.T) {
-	assert.Equal(t, "error invalid ", findings(rules.Go, "SYNCLOG_FILE=x|SYNCLOG_EVENTS=wait,puts"))
+	assert.Equal(t, "error invalid unset SYNCLOG_EVENTS", findings(rules.Go, "SYNCLOG_FILE=x|SYNCLOG_EVENTS=wait,puts"))
 	assert.Equal(t, "note misread HEAP_SIZE=8589934592", findings(rules.Go, "HEAP_SIZE=8G|WAIT_TIMEOUT=2m"))
 	assert.Equal(t, "warning no-effect unset SDMA_ENABLED", findings(rules.Go, "SDMA_ENABLED=1"))
 }

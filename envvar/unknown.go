@@ -1,0 +1,118 @@
+package envvar
+
+import (
+	"slices"
+	"strings"
+)
+
+// UnknownName is a name that looks like one of a registry's, but that nothing
+// reads. It does not hold the text, which may be a secret under a misspelled name.
+type UnknownName struct {
+	Name    string
+	Origin  string
+	Nearest string // the variable that was probably meant, or empty
+}
+
+// String returns one line that is safe on a terminal.
+func (u UnknownName) String() string {
+	text := "nothing reads " + word(u.Name)
+	if u.Origin != "" {
+		text = u.Origin + ": " + text
+	}
+	if u.Nearest != "" {
+		text += "; did you mean " + u.Nearest + "?"
+	}
+	return printable(text)
+}
+
+// Unknown returns the names under the prefix, in any case, that a load from the
+// same sources would not read, sorted by name. It reads no file and unsets nothing.
+//
+// For a registry with no prefix, the first word that all its names share stands in
+// for one. If there is none, a name is reported only if it is near a variable, and
+// has the same first word.
+func (r *Registry[T]) Unknown(sources ...Source) []UnknownName {
+	if r.check() != nil {
+		return nil
+	}
+	l := loader{sources: usable(sources)}
+	l.fields = withItems(r.fields, itemsInSources(l.sources))
+	read := l.namesRead()
+
+	// The first item of a slice is offered even when there is none.
+	var names []string
+	for _, f := range slices.Concat(l.fields, documented(r.fields)) {
+		for _, name := range f.names {
+			names = append(names, strings.ReplaceAll(name, anyIndex, "0"))
+		}
+	}
+	prefix := r.prefix
+	if prefix == "" {
+		prefix = sharedFirstWord(documented(r.fields))
+	}
+
+	var unknown []UnknownName
+	for e := range merge(l.sources).All() {
+		if _, ok := read[e.Name]; ok {
+			continue
+		}
+		if nearest, ok := resembles(e.Name, prefix, names); ok {
+			unknown = append(unknown, UnknownName{e.Name, e.Origin, nearest})
+		}
+	}
+	slices.SortFunc(unknown, func(a, b UnknownName) int { return strings.Compare(a.Name, b.Name) })
+	return unknown
+}
+
+// namesRead has a key for each name that a load reads, itself or by expansion.
+func (l *loader) namesRead() map[string]string {
+	read := map[string]string{}
+	for _, f := range l.fields {
+		if f.Expand {
+			l.addReferences(read, f.DefaultValue)
+			for _, e := range f.find(l.sources, nil) {
+				l.addReferences(read, e.Raw)
+			}
+		}
+	}
+	for _, f := range l.fields {
+		for _, name := range f.names {
+			read[name] = ""
+		}
+	}
+	return read
+}
+
+// resembles reports whether name was meant to be one of names, and which.
+func resembles(name, prefix string, names []string) (nearest string, ok bool) {
+	start := prefix
+	if start == "" {
+		start = firstWord(name)
+	}
+	rest, under := strings.CutPrefix(lowerASCII(strings.TrimSpace(name)), lowerASCII(start))
+	if !under || start == "" {
+		return "", false
+	}
+	// What all names share says nothing of how near two of them are.
+	var rests, whole []string
+	for _, candidate := range names {
+		if rest, ok := strings.CutPrefix(lowerASCII(candidate), lowerASCII(start)); ok {
+			rests, whole = append(rests, rest), append(whole, candidate)
+		}
+	}
+	if near, ok := NearestName(rest, rests); ok {
+		return whole[slices.Index(rests, near)], true
+	}
+	return "", prefix != ""
+}
+
+// firstWord returns name up to and with its first underscore, or "".
+func firstWord(name string) string { return name[:strings.IndexByte(name, '_')+1] }
+
+func sharedFirstWord(variables []field) string {
+	first := firstWord(variables[0].name())
+	if slices.ContainsFunc(variables, func(f field) bool { return firstWord(f.name()) != first }) {
+		return ""
+	}
+	return first
+}
