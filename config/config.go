@@ -21,7 +21,7 @@ type Config struct {
 	UniqueIDWithMPI    bool           `env:"ROCSHMEM_UNIQUEID_WITH_MPI" pes:"same" readBy:"both" desc:"Start through MPI even when the job was given a unique id."`
 	DebugLevel         DebugLevel     `env:"ROCSHMEM_DEBUG_LEVEL" also:"ROCSHMEM_DEBUG" envDefault:"ERROR" type:"debug level" allowed:"NONE, ERROR, WARN, ENV, VERSION, INFO, API or TRACE (quietest first), then any of :noerror :nowarn :noenv :noversion :noinfo :noapi :notrace :env :modified :all :full :color :nocolor :stats" pes:"any" readBy:"both" desc:"How much is logged."`
 	HeapSize           envvar.Size    `env:"ROCSHMEM_HEAP_SIZE" envDefault:"1073741824" min:"1" pes:"same" readBy:"both" desc:"Bytes in each PE's symmetric heap."`
-	HeapAllocator      HeapAllocator  `env:"ROCSHMEM_HEAP_ALLOCATOR_TYPE" pes:"same" readBy:"cxx" desc:"Kind of GPU memory behind the heap."`
+	HeapAllocator      HeapAllocator  `env:"ROCSHMEM_HEAP_ALLOCATOR_TYPE" pes:"same" readBy:"both" desc:"Kind of AMD GPU memory behind the heap. Empty is uncached, or finegrained on gfx1100 and gfx1201."`
 	Backend            Backend        `env:"ROCSHMEM_BACKEND" pes:"same" readBy:"both" desc:"Which backend runs. Empty chooses one."`
 	MaxNumContexts     uint32         `env:"ROCSHMEM_MAX_NUM_CONTEXTS" envDefault:"32" max:"2147483647" pes:"same" readBy:"both" desc:"Device contexts a program may hold besides the default one; one value for IPC, RO and GDA."`
 	MaxNumHostContexts uint32         `env:"ROCSHMEM_MAX_NUM_HOST_CONTEXTS" envDefault:"1" min:"1" max:"2147483647" pes:"same" readBy:"both" desc:"Host contexts, the default one included."`
@@ -84,7 +84,7 @@ type SDMA struct {
 
 // HIP is where and how kernels run.
 type HIP struct {
-	Platform  Platform `env:"PLATFORM" pes:"any" readBy:"go" desc:"Where kernels run. Empty takes the first that works of amd, nvidia and cpu."`
+	Platform  Platform `env:"PLATFORM" pes:"any" readBy:"go" desc:"Where kernels run. Empty takes a GPU, or the CPU on a machine that has none."`
 	SyncCheck bool     `env:"SYNC_CHECK" pes:"any" readBy:"go" desc:"Wait for each kernel, so that its fault is reported at its launch."`
 }
 

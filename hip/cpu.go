@@ -22,7 +22,7 @@ func (cpu) properties() properties {
 	}
 }
 
-func (cpu) alloc(bytes uint64) (Pointer, error) {
+func (cpu) alloc(bytes uint64, _ string) (Pointer, error) {
 	p, err := unix.MmapPtr(-1, 0, nil, uintptr(bytes), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANONYMOUS)
 	if err != nil {
 		return 0, failure(outOfMemory, "%d bytes: %v", bytes, err)

@@ -4,6 +4,7 @@ package hip
 
 import (
 	"cmp"
+	"context"
 	"encoding/binary"
 	"strings"
 	"sync"
@@ -22,14 +23,14 @@ var cpuRuntime struct {
 }
 
 // loadCPURuntime returns the function hipx_run.
-func loadCPURuntime() (uintptr, error) {
+func loadCPURuntime(ctx context.Context) (uintptr, error) {
+	image, err := rtc.Runtime(ctx)
+	if err != nil {
+		return 0, err
+	}
 	cpuRuntime.Lock()
 	defer cpuRuntime.Unlock()
 	if cpuRuntime.run == 0 {
-		image, err := rtc.Runtime()
-		if err != nil {
-			return 0, err
-		}
 		library, err := dl.Load(image, true)
 		if err != nil {
 			return 0, err
@@ -39,7 +40,7 @@ func loadCPURuntime() (uintptr, error) {
 	return cpuRuntime.run, nil
 }
 
-func (cpu) compile(src rtc.Source) ([]byte, error) {
+func (cpu) compile(ctx context.Context, src rtc.Source) ([]byte, error) {
 	compiler, err := rtc.CPU()
 	if err != nil {
 		return nil, failure(notSupported, "%v", err)
@@ -47,8 +48,8 @@ func (cpu) compile(src rtc.Source) ([]byte, error) {
 	// With a cold cache, the runtime builds beside the first program.
 	var background sync.WaitGroup
 	var runtimeErr error
-	background.Go(func() { _, runtimeErr = loadCPURuntime() })
-	image, err := compiler.Compile(src)
+	background.Go(func() { _, runtimeErr = loadCPURuntime(ctx) })
+	image, err := compiler.Compile(ctx, src)
 	background.Wait()
 	return image, cmp.Or(err, runtimeErr)
 }
@@ -66,7 +67,7 @@ type cpuKernel struct {
 }
 
 func (cpu) load(image []byte, kernels []string) (program, error) {
-	run, err := loadCPURuntime()
+	run, err := loadCPURuntime(context.Background()) // compile has loaded it
 	if err != nil {
 		return nil, err
 	}
@@ -99,7 +100,7 @@ func (p *cpuProgram) launch(q queue, kernel string, s shape, args arguments) err
 		return failure(notFound, `kernel %s is not extern "C"`, kernel)
 	}
 	p.launches.Add(1)
-	return q.(*cpuQueue).add(cpuTask{release: p.launches.Done, run: func() error {
+	return q.(*cpuQueue).add(task{release: p.launches.Done, run: func() error {
 		var message [256]byte
 		code := int32(dl.Call(p.run, p.kernels[kernel].entry, uintptr(unsafe.Pointer(unsafe.SliceData(args.data))),
 			uintptr(unsafe.Pointer(&s)), uintptr(unsafe.Pointer(&message)), uintptr(len(message))))

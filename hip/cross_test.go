@@ -3,16 +3,13 @@
 package hip_test
 
 import (
-	"errors"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/rocshmem-go/rocshmem/internal/native/gpuapi"
 	"github.com/rocshmem-go/rocshmem/internal/native/rtc"
 	"github.com/rocshmem-go/rocshmem/internal/testing/hiptest"
-	"github.com/rocshmem-go/rocshmem/internal/testing/testkit"
 )
 
 func TestKernelsCompileForEveryGPU(t *testing.T) { hiptest.CrossCompile(t, kernels) }
@@ -21,7 +18,7 @@ func TestSymbolsOfEveryGPU(t *testing.T) {
 	for _, target := range hiptest.Targets() {
 		t.Run(target, func(t *testing.T) {
 			compiler := hiptest.Compiler(t, target)
-			image, err := compiler.Compile(rtc.Source(kernels))
+			image, err := compiler.Compile(t.Context(), rtc.Source(kernels))
 			require.NoError(t, err)
 			names, variables, err := rtc.Symbols(image)
 			require.NoError(t, err)
@@ -30,7 +27,7 @@ func TestSymbolsOfEveryGPU(t *testing.T) {
 			}, names)
 			assert.Subset(t, variables, map[string]uint64{"constant": 8, "variable": 8})
 
-			_, err = compiler.Compile(rtc.Source{Name: "bad.hip", Code: "\n\nint a = mistake;"})
+			_, err = compiler.Compile(t.Context(), rtc.Source{Name: "bad.hip", Code: "\n\nint a = mistake;"})
 			require.Error(t, err)
 			assert.Regexp(t, `bad\.hip[:(]3\b.*mistake`, err.Error())
 		})
@@ -38,11 +35,7 @@ func TestSymbolsOfEveryGPU(t *testing.T) {
 }
 
 func TestEveryHIPFunctionExists(t *testing.T) {
-	driver, err := gpuapi.LoadDriver(gpuapi.AMD, hiptest.Folders())
-	if errors.Is(err, gpuapi.ErrNoLibrary) {
-		testkit.Missing(t, "needs libamdhip64: %v", err)
-	}
-	require.NoError(t, err)
+	driver := hiptest.AMDDriver(t)
 	for code, want := range map[int]string{
 		600: "hipErrorNotReady", 700: "hipErrorIllegalAddress", 704: "hipErrorPeerAccessAlreadyEnabled",
 	} {

@@ -2,11 +2,17 @@
 
 package hip
 
-import "errors"
+import (
+	"errors"
+	"os"
+	"slices"
+	"strings"
+)
 
 // Options choose a device, and how its errors are reported.
 type Options struct {
-	// Platform is "amd", "nvidia" or "cpu". Empty means the first of those that works.
+	// Platform is "amd", "nvidia" or "cpu". Empty means a GPU, or the CPU on a machine
+	// that has none. A GPU that is there and does not work is then an error.
 	Platform string
 	// Ordinal picks the device, modulo the number of devices.
 	Ordinal int
@@ -34,19 +40,59 @@ type Device struct {
 
 // Open opens a device. It needs no compiler.
 func Open(options Options) (*Device, error) {
-	names := []string{options.Platform}
-	if options.Platform == "" {
-		names = []string{"amd", "nvidia", "cpu"}
-	}
 	d := &Device{options: options}
 	var err error
-	for _, name := range names {
-		if d.platform, err = openPlatform(name, options.Ordinal); err == nil {
-			d.options.Platform, d.properties = name, d.platform.properties()
-			return d, nil
+	if options.Platform == "" {
+		d.options.Platform, d.platform, err = choosePlatform(options.Ordinal)
+	} else {
+		d.platform, err = openPlatform(options.Platform, options.Ordinal)
+	}
+	if err != nil {
+		return nil, d.check("Open", err)
+	}
+	d.properties = d.platform.properties()
+	return d, nil
+}
+
+// vendors has the file by which each vendor's kernel driver shows a GPU, and the
+// variables by which a user can hide them all.
+var vendors = []struct {
+	platform, file string
+	visibility     []string
+}{
+	{"amd", "/dev/kfd", []string{"ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES"}},
+	{"nvidia", "/dev/nvidiactl", []string{"CUDA_VISIBLE_DEVICES"}},
+}
+
+func hidesAll(variable string) bool {
+	value, set := os.LookupEnv(variable)
+	return set && (value == "" || strings.HasPrefix(value, "-"))
+}
+
+func choosePlatform(ordinal int) (string, platform, error) {
+	var broken []error
+	for _, v := range vendors {
+		_, absent := os.Stat(v.file)
+		// AMD's library is slow to load only to find nothing. NVIDIA's may have a GPU
+		// without the file, as under WSL.
+		if absent != nil && v.platform == "amd" {
+			continue
+		}
+		p, err := openPlatform(v.platform, ordinal)
+		if err == nil {
+			return v.platform, p, nil
+		}
+		hidden := hasCode(err, noDevice) && slices.ContainsFunc(v.visibility, hidesAll)
+		if absent == nil && !hidden {
+			e := describe(err, "Open")
+			e.Detail += "; " + v.file + " shows a GPU, so to run on the CPU, name the platform cpu"
+			broken = append(broken, &e)
 		}
 	}
-	return nil, d.check("Open", err)
+	if broken != nil {
+		return "", nil, errors.Join(broken...)
+	}
+	return "cpu", cpu{}, nil
 }
 
 func openPlatform(name string, ordinal int) (platform, error) {
@@ -61,28 +107,38 @@ func openPlatform(name string, ordinal int) (platform, error) {
 	return nil, failure(invalidValue, "unknown platform %q: want amd, nvidia or cpu", name)
 }
 
+func (d *Device) orZero() *Device {
+	if d == nil {
+		return &Device{}
+	}
+	return d
+}
+
 // Platform returns "amd", "nvidia" or "cpu".
-func (d *Device) Platform() string { return d.options.Platform }
+func (d *Device) Platform() string { return d.orZero().options.Platform }
 
 // Name returns the model of the device.
-func (d *Device) Name() string { return d.properties.name }
+func (d *Device) Name() string { return d.orZero().properties.name }
 
 // ID tells the physical devices of one machine apart. A GPU's is its PCI address.
-func (d *Device) ID() string { return d.properties.id }
+func (d *Device) ID() string { return d.orZero().properties.id }
 
 // WaveSize returns the number of lanes in a wave.
-func (d *Device) WaveSize() int { return d.properties.waveSize }
+func (d *Device) WaveSize() int { return d.orZero().properties.waveSize }
 
 // Multiprocessors returns the number of compute units. That many blocks can
 // always run at once on a device that is otherwise idle.
-func (d *Device) Multiprocessors() int { return d.properties.multiprocessors }
+func (d *Device) Multiprocessors() int { return d.orZero().properties.multiprocessors }
 
 // MemorySize returns the device's total memory in bytes.
-func (d *Device) MemorySize() uint64 { return d.properties.memory }
+func (d *Device) MemorySize() uint64 { return d.orZero().properties.memory }
 
 // Close waits for the device's streams, and releases all that was made from it.
 // A second call does nothing.
 func (d *Device) Close() error {
+	if d == nil || d.platform == nil {
+		return unmade("Close", "device", "Open")
+	}
 	if !d.life.end() {
 		return nil
 	}
@@ -108,6 +164,9 @@ func (d *Device) Close() error {
 
 // do runs a call while the device is open, and checks it.
 func (d *Device) do(method string, call func() error) error {
+	if d == nil || d.platform == nil {
+		return unmade(method, "device", "Open")
+	}
 	if err := d.life.enter("device"); err != nil {
 		return d.check(method, err)
 	}

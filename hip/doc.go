@@ -34,7 +34,7 @@
 // wait for every kernel that the process is running there. Do those while no
 // kernel waits for the caller.
 //
-// Unless they are set, Open sets CUDA_DEVICE_MAX_CONNECTIONS and
-// CUDA_MODULE_LOADING, or GPU_MAX_HW_QUEUES, before it starts a driver, so that
-// streams do not wait for each other.
+// Before it starts a driver, Open sets some of its variables, so that streams do
+// not wait for each other, and kernels see other devices' writes. docs/kernels.md
+// lists them.
 package hip

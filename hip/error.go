@@ -22,7 +22,12 @@ type Error struct {
 	Rank int
 	// Detail says more: a compiler's log, or the kernel and thread that faulted.
 	Detail string
+
+	cause error
 }
+
+// Unwrap returns the cause of an error that came from no device, such as a cancellation.
+func (e *Error) Unwrap() error { return e.cause }
 
 func (e *Error) Error() string {
 	text := fmt.Sprintf("rank %d: %s: %s (%d)", e.Rank, e.Call, e.Name, e.Code)
@@ -75,7 +80,34 @@ func (d *Device) check(method string, err error) error {
 	if err == nil {
 		return nil
 	}
-	e := Error{Name: codeNames[unknown], Code: unknown, Detail: err.Error()}
+	causes := flatten(err)
+	e := describe(causes[0], method)
+	for _, other := range causes[1:] {
+		o := describe(other, method)
+		e.Detail += fmt.Sprintf("; also %s: %s (%d): %s", o.Call, o.Name, o.Code, o.Detail)
+	}
+	if d != nil {
+		e.Rank = d.options.Rank
+	}
+	e.File, e.Line = userLine()
+	return &e
+}
+
+// flatten takes apart what errors.Join made.
+func flatten(err error) []error {
+	joined, ok := err.(interface{ Unwrap() []error })
+	if !ok {
+		return []error{err}
+	}
+	var all []error
+	for _, part := range joined.Unwrap() {
+		all = append(all, flatten(part)...)
+	}
+	return all
+}
+
+func describe(err error, method string) Error {
+	e := Error{Name: codeNames[unknown], Code: unknown, Detail: err.Error(), cause: err}
 	if cause, ok := errors.AsType[*Error](err); ok {
 		e = *cause
 	} else if cause, ok := errors.AsType[*rtc.Error](err); ok {
@@ -84,9 +116,12 @@ func (d *Device) check(method string, err error) error {
 	if e.Call == "" {
 		e.Call = method
 	}
-	e.Rank = d.options.Rank
-	e.File, e.Line = userLine()
-	return &e
+	return e
+}
+
+// unmade is the error of a method that is called on nil, or on a zero value.
+func unmade(method, what, maker string) error {
+	return (*Device)(nil).check(method, failure(invalidHandle, "the %s is nil, or did not come from %s", what, maker))
 }
 
 // userLine returns the innermost caller outside this module's libraries. There is

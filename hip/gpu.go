@@ -31,6 +31,7 @@ type gpu struct {
 	info     properties
 	compiler func() (*rtc.Compiler, error)
 	own      *gpuQueue // for Alloc and SetGlobal
+	amd      amdGPU    // zero for NVIDIA
 
 	// Freeing pinned memory waits for every kernel, so closed streams leave theirs here.
 	mu    sync.Mutex
@@ -90,8 +91,7 @@ func (g *gpu) attribute(value *int, attribute uintptr) error {
 func (g *gpu) start() (platform, error) {
 	var err error
 	if g.own, err = g.newGPUQueue(); err != nil {
-		_ = g.close()
-		return nil, err
+		return nil, errors.Join(err, g.close())
 	}
 	return g, nil
 }

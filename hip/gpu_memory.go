@@ -4,33 +4,36 @@ package hip
 
 import (
 	"encoding/binary"
+	"errors"
 	"sync"
 	"unsafe"
 
 	"github.com/rocshmem-go/rocshmem/internal/native/gpuapi"
 )
 
-// These flags have the same value in HIP and CUDA, except for the first.
+// These have the same value in HIP and CUDA.
 const (
-	fineGrained    = 1 // cuMemAlloc has no flags, and ignores this
 	hostPortable   = 1
 	hostMapped     = 2
 	lazyPeerAccess = 1
 	handleSize     = 64
 )
 
-func (g *gpu) alloc(bytes uint64) (Pointer, error) {
-	var p Pointer
-	if err := g.call(g.api.Alloc, uintptr(unsafe.Pointer(&p)), uintptr(bytes), fineGrained); err != nil {
+func (g *gpu) alloc(bytes uint64, kind string) (p Pointer, err error) {
+	var flags uintptr // cuMemAlloc has none
+	if g.api.Vendor == gpuapi.AMD {
+		if flags, err = g.amd.allocFlags(kind); err != nil {
+			return 0, err
+		}
+	}
+	if err := g.call(g.api.Alloc, uintptr(unsafe.Pointer(&p)), uintptr(bytes), flags); err != nil {
 		return 0, err
 	}
-	err := g.own.zero(p, bytes)
-	if err == nil {
+	if err = g.own.zero(p, bytes); err == nil {
 		err = g.own.wait()
 	}
 	if err != nil {
-		_ = g.free(p, bytes)
-		return 0, err
+		return 0, errors.Join(err, g.free(p, bytes))
 	}
 	return p, nil
 }
@@ -53,8 +56,7 @@ func (g *gpu) pin(host []byte) (Pointer, error) {
 	}
 	var p Pointer
 	if err := g.call(g.api.DevicePointer, uintptr(unsafe.Pointer(&p)), uintptr(address), 0); err != nil {
-		_ = g.unpin(address)
-		return 0, err
+		return 0, errors.Join(err, g.unpin(address))
 	}
 	return p, nil
 }

@@ -3,6 +3,8 @@
 package hip
 
 import (
+	"context"
+	"errors"
 	"unsafe"
 
 	"github.com/rocshmem-go/rocshmem/internal/native/dl"
@@ -23,12 +25,12 @@ type gpuKernel struct {
 	known    bool // whether the driver told the sizes
 }
 
-func (g *gpu) compile(src rtc.Source) ([]byte, error) {
+func (g *gpu) compile(ctx context.Context, src rtc.Source) ([]byte, error) {
 	compiler, err := g.compiler()
 	if err != nil {
 		return nil, failure(notSupported, "%v", err)
 	}
-	return compiler.Compile(src)
+	return compiler.Compile(ctx, src)
 }
 
 func (g *gpu) load(image []byte, kernels []string) (program, error) {
@@ -43,8 +45,7 @@ func (g *gpu) load(image []byte, kernels []string) (program, error) {
 			err = g.prepareNVIDIA(&k)
 		}
 		if err != nil {
-			_ = p.close()
-			return nil, err
+			return nil, errors.Join(err, p.close())
 		}
 		p.kernels[name] = k
 	}

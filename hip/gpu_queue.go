@@ -28,13 +28,18 @@ type gpuQueue struct {
 func (g *gpu) newQueue() (queue, error) { return g.newGPUQueue() }
 
 func (g *gpu) newGPUQueue() (*gpuQueue, error) {
+	if err := g.takeHardwareQueue(); err != nil {
+		return nil, err
+	}
 	staging, err := g.takeStaging()
 	if err != nil {
+		g.returnHardwareQueue()
 		return nil, err
 	}
 	q := &gpuQueue{gpu: g, staging: staging}
 	if err := g.call(g.api.StreamCreate, uintptr(unsafe.Pointer(&q.stream)), streamNonBlocking); err != nil {
 		g.returnStaging(staging)
+		g.returnHardwareQueue()
 		return nil, err
 	}
 	return q, nil
@@ -118,8 +123,9 @@ func (q *gpuQueue) wait() error { return q.gpu.callPlain(q.gpu.api.StreamSynchro
 func (q *gpuQueue) close() error {
 	failed := q.wait() != nil
 	q.gpu.returnStaging(q.staging)
+	defer q.gpu.returnHardwareQueue()
 	if err := q.gpu.call(q.gpu.api.StreamDestroy, q.stream); !failed {
 		return err
 	}
-	return nil //nolint:nilerr // after a fault, every call only repeats it
+	return nil // after a fault, every call only repeats it
 }

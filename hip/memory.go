@@ -14,12 +14,21 @@ func addressOf(host []byte) Pointer { return Pointer(unsafe.Pointer(unsafe.Slice
 
 // Alloc returns device memory that is already zero. A running kernel sees what
 // other devices write to it.
-func (d *Device) Alloc(bytes uint64) (p Pointer, err error) {
+func (d *Device) Alloc(bytes uint64) (Pointer, error) { return d.AllocKind(bytes, "") }
+
+// AllocKind is Alloc with a choice among an AMD GPU's kinds of memory: "uncached",
+// "finegrained" or "coarsegrained". Empty means uncached, or fine-grained on gfx1100
+// and gfx1201. A running kernel need not see what another device writes to
+// coarse-grained memory. The other platforms have one kind, which serves for all.
+func (d *Device) AllocKind(bytes uint64, kind string) (p Pointer, err error) {
 	err = d.do("Alloc", func() (err error) {
+		if _, known := hipAllocFlags[kind]; !known && kind != "" {
+			return failure(invalidValue, "unknown kind of memory %q: want uncached, finegrained or coarsegrained", kind)
+		}
 		if bytes == 0 {
 			return failure(invalidValue, "cannot allocate 0 bytes")
 		}
-		if p, err = d.platform.alloc(bytes); err == nil {
+		if p, err = d.platform.alloc(bytes, kind); err == nil {
 			d.allocations.add(p, bytes)
 		}
 		return err
@@ -89,7 +98,7 @@ func (d *Device) Import(handle []byte) (p Pointer, err error) {
 
 // Unimport undoes Import.
 func (d *Device) Unimport(p Pointer) error {
-	return d.do("Release", func() error {
+	return d.do("Unimport", func() error {
 		if _, ok := d.imports.take(p); !ok {
 			return failure(invalidValue, "%#x was not imported by this device", p)
 		}
@@ -99,7 +108,7 @@ func (d *Device) Unimport(p Pointer) error {
 
 // EnablePeerAccess lets this device use the memory of another in the same process.
 func (d *Device) EnablePeerAccess(peer *Device) error {
-	return d.do("Reach", func() error {
+	return d.do("EnablePeerAccess", func() error {
 		if peer == nil || peer.Platform() != d.Platform() {
 			return failure(invalidValue, "the peer is not on the %s platform", d.Platform())
 		}

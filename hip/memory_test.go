@@ -17,11 +17,11 @@ import (
 	"github.com/rocshmem-go/rocshmem/hip"
 )
 
-// runAgain runs the current test in a new process, with one more variable.
-func runAgain(tb testing.TB, variable string) {
+// runAgain runs the current test in a new process, with more variables.
+func runAgain(tb testing.TB, variables ...string) {
 	tb.Helper()
 	child := exec.CommandContext(tb.Context(), os.Args[0], "-test.run=^"+tb.Name()+"$", "-test.v")
-	child.Env = append(os.Environ(), variable)
+	child.Env = append(os.Environ(), variables...)
 	output, err := child.CombinedOutput()
 	require.NoError(tb, err, "%s", output)
 	require.Contains(tb, string(output), "--- PASS: "+tb.Name())

@@ -4,6 +4,7 @@ package hip
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"slices"
 	"strings"
@@ -31,9 +32,18 @@ type Module struct {
 // [os.UserCacheDir], and loads all its kernels. Each module has its own copy of
 // the program's variables.
 func (d *Device) Compile(src Source) (*Module, error) {
+	return d.CompileContext(context.Background(), src)
+}
+
+// CompileContext is Compile, but returns when ctx ends. The CPU's compiler is then
+// killed. A GPU's compiler cannot be stopped, and finishes in the background.
+func (d *Device) CompileContext(ctx context.Context, src Source) (*Module, error) {
 	m := &Module{device: d}
 	err := d.do("Compile", func() error {
-		image, err := d.platform.compile(rtc.Source(src))
+		if ctx == nil {
+			return failure(invalidValue, "the context is nil")
+		}
+		image, err := d.platform.compile(ctx, rtc.Source(src))
 		if err != nil {
 			return err
 		}
@@ -87,11 +97,11 @@ func (m *Module) Launch(s *Stream, kernel string, grid, block Dim, args ...any) 
 			return err
 		}
 		defer s.life.leave()
-		return m.launch(s.queue, kernel, grid, block, args)
+		return m.launch(s, kernel, grid, block, args)
 	})
 }
 
-func (m *Module) launch(q queue, kernel string, grid, block Dim, args []any) error {
+func (m *Module) launch(stream *Stream, kernel string, grid, block Dim, args []any) error {
 	if _, ok := slices.BinarySearch(m.kernels, kernel); !ok {
 		return failure(notFound, `no extern "C" kernel %q; the module has: %s`, kernel, cmp.Or(strings.Join(m.kernels, ", "), "none"))
 	}
@@ -108,10 +118,15 @@ func (m *Module) launch(q queue, kernel string, grid, block Dim, args []any) err
 			return err
 		}
 	}
-	if err := m.program.launch(q, kernel, s, packed); err != nil || !m.device.options.SyncCheck {
+	// Close must wait for a launch that the stream holds back.
+	if err := m.life.enter("module"); err != nil {
 		return err
 	}
-	return q.wait()
+	err = stream.launch(task{release: m.life.leave, run: func() error { return m.program.launch(stream.queue, kernel, s, packed) }})
+	if err != nil || !m.device.options.SyncCheck {
+		return err
+	}
+	return stream.wait()
 }
 
 // newShape holds all platforms to the same limits.
@@ -134,6 +149,9 @@ func newShape(grid, block Dim) (shape, error) {
 
 // Close unloads the module once its kernels have ended. A second call does nothing.
 func (m *Module) Close() error {
+	if m == nil || m.device == nil {
+		return unmade("Close", "module", "Compile")
+	}
 	d := m.device
 	if d.life.enter("device") != nil {
 		return nil // closing the device closes its modules
@@ -152,6 +170,9 @@ func (m *Module) close() error {
 
 // do runs a call while the module is open, and checks it.
 func (m *Module) do(method string, call func() error) error {
+	if m == nil || m.device == nil {
+		return unmade(method, "module", "Compile")
+	}
 	if err := m.life.enter("module"); err != nil {
 		return m.device.check(method, err)
 	}

@@ -2,13 +2,17 @@
 
 package hip
 
-import "github.com/rocshmem-go/rocshmem/internal/native/rtc"
+import (
+	"context"
+
+	"github.com/rocshmem-go/rocshmem/internal/native/rtc"
+)
 
 // A platform is one open device. Its callers have checked their arguments, and
 // close nothing that is in use or already closed.
 type platform interface {
 	properties() properties
-	alloc(bytes uint64) (Pointer, error)
+	alloc(bytes uint64, kind string) (Pointer, error)
 	free(p Pointer, bytes uint64) error
 	pin(host []byte) (Pointer, error)
 	unpin(host Pointer) error
@@ -17,7 +21,7 @@ type platform interface {
 	detach(p Pointer) error
 	reach(peer platform) error
 	newQueue() (queue, error)
-	compile(src rtc.Source) ([]byte, error)
+	compile(ctx context.Context, src rtc.Source) ([]byte, error)
 	load(image []byte, kernels []string) (program, error)
 	close() error
 }

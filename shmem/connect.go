@@ -68,7 +68,7 @@ func (pe *PE) connect(ctx context.Context, neighbours []int) (err error) {
 		pe.isNear[rank] = true
 	}
 
-	allocate := region.OnDevice
+	allocate := pe.heapOnDevice
 	if networked && region.IsGPU(pe.device) {
 		allocate = region.OnHost
 		pe.log.Warn("the heap is in mapped host memory, where the network can reach it", "backend", string(pe.backend))

@@ -8,6 +8,7 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/hip"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/backend"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/kernel"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/region"
 )
 
@@ -17,8 +18,7 @@ var atomicKernel string
 // compileAtomics runs at the start, since loading a module later could wait for a
 // kernel that waits for this PE.
 func compileAtomics(device *hip.Device) (*hip.Module, error) {
-	headers := map[string]string{"rocshmem/atomics.hpp": backend.AtomicsHeader()}
-	return device.Compile(hip.Source{Name: "atomic.hip", Code: atomicKernel, Headers: headers})
+	return device.Compile(hip.Source{Name: "atomic.hip", Code: atomicKernel, Headers: kernel.Headers()})
 }
 
 // gpuContext reaches heaps in GPU memory through a stream of its own, so that it

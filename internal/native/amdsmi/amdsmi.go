@@ -7,14 +7,13 @@ package amdsmi
 import (
 	"cmp"
 	"fmt"
-	"os"
-	"path/filepath"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
 
 	"github.com/rocshmem-go/rocshmem/internal/host/topology"
 	"github.com/rocshmem-go/rocshmem/internal/native/dl"
+	"github.com/rocshmem-go/rocshmem/internal/native/gpuapi"
 )
 
 const (
@@ -30,7 +29,7 @@ type asicInfo [4096]byte
 func GPUs() ([]topology.GPU, error) {
 	// Images without the development files have only the numbered names.
 	names := []string{"libamd_smi.so", "libamd_smi.so.27", "libamd_smi.so.26", "libamd_smi.so.25", "libamd_smi.so.24"}
-	lib, err := dl.Open(names, []string{filepath.Join(cmp.Or(os.Getenv("ROCM_PATH"), "/opt/rocm"), "lib")})
+	lib, err := dl.Open(names, gpuapi.AMD.Folders())
 	if err != nil {
 		return nil, err
 	}

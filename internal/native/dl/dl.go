@@ -20,11 +20,17 @@ import (
 // A Library is a loaded shared object.
 type Library struct{ handle uintptr }
 
-// Open loads the first of the names that it finds: by the system's own search,
-// and then in each of the folders.
+// System stands in a list of folders for the system's own search.
+const System = ""
+
+// Open loads the first of the names that it finds, trying each folder in turn. With
+// no folders, it uses the system's search.
 func Open(names, folders []string) (Library, error) {
+	if len(folders) == 0 {
+		folders = []string{System}
+	}
 	var reason error
-	for _, folder := range append([]string{""}, folders...) {
+	for _, folder := range folders {
 		for _, name := range names {
 			handle, err := purego.Dlopen(filepath.Join(folder, name), purego.RTLD_NOW|purego.RTLD_LOCAL)
 			if err == nil {

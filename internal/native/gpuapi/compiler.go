@@ -9,10 +9,9 @@ type Compiler struct {
 	Version, ErrorString, Create, Compile, Destroy, LogSize, Log, CodeSize, Code Function
 }
 
-// LoadCompiler loads the first of the named libraries that it finds, in the
-// vendor's usual places or else in the folders.
+// LoadCompiler loads the first of the named libraries that it finds in the folders.
 func LoadCompiler(v Vendor, names, folders []string) (*Compiler, error) {
-	library, err := dl.Open(names, append(v.folders(), folders...))
+	library, err := dl.Open(names, folders)
 	if err != nil {
 		return nil, err
 	}

@@ -48,7 +48,7 @@ func LoadDriver(v Vendor, folders []string) (*Driver, error) {
 	if v == NVIDIA {
 		names = []string{"libcuda.so.1"}
 	}
-	library, err := dl.Open(names, append(v.folders(), folders...))
+	library, err := dl.Open(names, append(v.Folders(), folders...))
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrNoLibrary, err)
 	}
@@ -61,6 +61,9 @@ func LoadDriver(v Vendor, folders []string) (*Driver, error) {
 	purego.RegisterFunc(&d.OpenHandle, d.IpcOpen.Address)
 	return d, nil
 }
+
+// File returns the path by which the library was loaded.
+func (d *Driver) File() string { return dl.FileOf(d.Init.Address) }
 
 func (d *Driver) bindings() []binding {
 	return []binding{

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/rocshmem-go/rocshmem/internal/native/dl"
 )
@@ -28,19 +29,20 @@ type Function struct {
 	Address uintptr
 }
 
-// folders returns where to search after the system's own places.
-func (v Vendor) folders() []string {
-	variable, root := "ROCM_PATH", "/opt/rocm"
+// Folders returns where to look for the vendor's libraries. The installation that
+// the user names comes first, then the system's search, then the usual place.
+func (v Vendor) Folders() []string {
+	variable, usual := "ROCM_PATH", "/opt/rocm"
 	if v == NVIDIA {
-		variable, root = "CUDA_HOME", "/usr/local/cuda"
+		variable, usual = "CUDA_HOME", "/usr/local/cuda"
 	}
-	var folders []string
-	for _, root := range []string{os.Getenv(variable), root} {
-		if root != "" {
-			folders = append(folders, filepath.Join(root, "lib"), filepath.Join(root, "lib64"))
+	under := func(root string) []string {
+		if root == "" {
+			return nil
 		}
+		return []string{filepath.Join(root, "lib"), filepath.Join(root, "lib64")}
 	}
-	return folders
+	return slices.Concat(under(os.Getenv(variable)), []string{dl.System}, under(usual))
 }
 
 // A binding has a function's name in each vendor's library, or "" for none.

@@ -4,6 +4,7 @@ package rtc
 
 import (
 	"bytes"
+	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"runtime"
 	"sync"
 	"syscall"
+	"time"
 )
 
 func (u unit) key(version string) string {
@@ -23,25 +25,86 @@ func (u unit) key(version string) string {
 	return hex.EncodeToString(hash.Sum(nil))
 }
 
-// builds holds a func() ([]byte, error) for each key, which builds at most once.
-var builds sync.Map
+// A build is shared by all who ask for its key, and is cancelled when the last of
+// them stops waiting.
+type build struct {
+	done    chan struct{}
+	image   []byte
+	err     error
+	waiters int
+	cancel  context.CancelFunc
+}
 
-// cached returns what build would, from memory or the disk if it can. A failure
+var builds = struct {
+	sync.Mutex
+	byKey map[string]*build
+}{byKey: map[string]*build{}}
+
+// cached returns what compile would, from memory or the disk if it can. A failure
 // is not remembered, since its cause may be a full disk.
-func cached(key string, build func() ([]byte, error)) ([]byte, error) {
-	once, _ := builds.LoadOrStore(key, sync.OnceValues(func() ([]byte, error) { return fromDisk(key, build) }))
-	image, err := once.(func() ([]byte, error))()
-	if err != nil {
-		builds.Delete(key)
+func cached(ctx context.Context, key string, compile func(context.Context) ([]byte, error)) ([]byte, error) {
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
 	}
-	return image, err
+	b := join(key, compile)
+	defer b.leave(key)
+	select {
+	case <-b.done:
+		return b.image, b.err
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
+}
+
+func join(key string, compile func(context.Context) ([]byte, error)) *build {
+	builds.Lock()
+	defer builds.Unlock()
+	b := builds.byKey[key]
+	if b == nil {
+		ctx, cancel := context.WithCancel(context.Background())
+		b = &build{done: make(chan struct{}), cancel: cancel}
+		builds.byKey[key] = b
+		go func() {
+			defer close(b.done)
+			b.image, b.err = fromDisk(key, func() ([]byte, error) { return compile(ctx) })
+		}()
+	}
+	b.waiters++
+	return b
+}
+
+func (b *build) leave(key string) {
+	builds.Lock()
+	b.waiters--
+	last := b.waiters == 0
+	if last && !b.succeeded() {
+		delete(builds.byKey, key)
+	}
+	builds.Unlock()
+	if last {
+		b.cancel()
+		// The process may exit next, so give a compiler's process time to be killed.
+		select {
+		case <-b.done:
+		case <-time.After(100 * time.Millisecond):
+		}
+	}
+}
+
+func (b *build) succeeded() bool {
+	select {
+	case <-b.done:
+		return b.err == nil
+	default:
+		return false
+	}
 }
 
 // fromDisk keeps each image in a file, after its checksum.
-func fromDisk(key string, build func() ([]byte, error)) ([]byte, error) {
+func fromDisk(key string, compile func() ([]byte, error)) ([]byte, error) {
 	folder, ok := cacheFolder()
 	if !ok {
-		return build()
+		return compile()
 	}
 	path := filepath.Join(folder, key)
 	if data, err := os.ReadFile(path); err == nil && len(data) > sha256.Size {
@@ -49,7 +112,7 @@ func fromDisk(key string, build func() ([]byte, error)) ([]byte, error) {
 			return data[sha256.Size:], nil
 		}
 	}
-	image, err := build()
+	image, err := compile()
 	if err == nil {
 		sum := sha256.Sum256(image)
 		store(path, append(sum[:], image...))

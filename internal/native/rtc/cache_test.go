@@ -3,12 +3,14 @@
 package rtc
 
 import (
+	"context"
 	"errors"
 	"os"
 	"path/filepath"
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -43,20 +45,39 @@ func TestDiskCache(t *testing.T) {
 
 func TestConcurrentCallersBuildOnce(t *testing.T) {
 	t.Setenv("XDG_CACHE_HOME", t.TempDir())
-	t.Cleanup(func() { builds.Delete("shared") })
-	_, err := cached("shared", func() ([]byte, error) { return nil, errors.New("not remembered") })
+	t.Cleanup(func() { delete(builds.byKey, "shared") })
+	_, err := cached(t.Context(), "shared", func(context.Context) ([]byte, error) { return nil, errors.New("not remembered") })
 	require.Error(t, err)
 
 	var count atomic.Int32
 	var group sync.WaitGroup
 	for range 8 {
 		group.Go(func() {
-			_, err := cached("shared", func() ([]byte, error) { count.Add(1); return []byte("image"), nil })
+			_, err := cached(t.Context(), "shared", func(context.Context) ([]byte, error) { count.Add(1); return []byte("image"), nil })
 			assert.NoError(t, err)
 		})
 	}
 	group.Wait()
 	assert.Equal(t, int32(1), count.Load())
+}
+
+func TestABuildLastsWhileAnyoneWaits(t *testing.T) {
+	t.Setenv("XDG_CACHE_HOME", t.TempDir())
+	t.Cleanup(func() { delete(builds.byKey, "slow") })
+	finish := make(chan struct{})
+	compile := func(ctx context.Context) ([]byte, error) {
+		<-finish
+		return []byte("image"), ctx.Err()
+	}
+	patient := join("slow", compile)
+	hasty, cancel := context.WithTimeout(t.Context(), time.Millisecond)
+	defer cancel()
+	_, err := cached(hasty, "slow", compile)
+	assert.ErrorIs(t, err, context.DeadlineExceeded)
+	close(finish)
+	<-patient.done
+	assert.NoError(t, patient.err)
+	patient.leave("slow")
 }
 
 func TestKeyCoversEverything(t *testing.T) {

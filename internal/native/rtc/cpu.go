@@ -4,6 +4,7 @@ package rtc
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -13,6 +14,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 )
 
 // EntryPrefix and a kernel's name make the name of its hipx_kernel in a CPU program.
@@ -31,7 +33,7 @@ func CPU() (*Compiler, error) {
 }
 
 // Runtime returns the shared object that runs kernels on the CPU.
-func Runtime() ([]byte, error) {
+func Runtime(ctx context.Context) ([]byte, error) {
 	command, version, err := findCXX()
 	if err != nil {
 		return nil, err
@@ -41,7 +43,7 @@ func Runtime() ([]byte, error) {
 		headers: map[string]string{"hipx_runtime.h": include("hipx_runtime.h"), "hipx_fiber.h": include("hipx_fiber.h")},
 		options: append(slices.Clone(cpuOptions), "-pthread"),
 	}
-	return cached(u.key(version), func() ([]byte, error) { return command.run(u, linkOptions...) })
+	return cached(ctx, u.key(version), func(ctx context.Context) ([]byte, error) { return command.run(ctx, u, linkOptions...) })
 }
 
 var (
@@ -91,8 +93,8 @@ var kernelDeclaration = sync.OnceValue(func() *regexp.Regexp {
 
 // kernels builds a program with an entry for each kernel. It looks for them in
 // the preprocessor's output, since macros may declare them.
-func (c cxx) kernels(u unit) ([]byte, error) {
-	expanded, err := c.run(u, "-E", "-P", "-D__global__=__global__")
+func (c cxx) kernels(ctx context.Context, u unit) ([]byte, error) {
+	expanded, err := c.run(ctx, u, "-E", "-P", "-D__global__=__global__")
 	if err != nil {
 		return nil, err
 	}
@@ -104,11 +106,11 @@ func (c cxx) kernels(u unit) ([]byte, error) {
 			u.code += fmt.Sprintf("extern \"C\" const hipx_kernel %s%s = hipx_describe<%[2]s>(%[2]s);\n", EntryPrefix, name)
 		}
 	}
-	return c.run(u, append([]string{"-D__global__="}, linkOptions...)...)
+	return c.run(ctx, u, append([]string{"-D__global__="}, linkOptions...)...)
 }
 
 // run returns the file that the compiler makes of a unit.
-func (c cxx) run(u unit, options ...string) ([]byte, error) {
+func (c cxx) run(ctx context.Context, u unit, options ...string) ([]byte, error) {
 	folder, err := os.MkdirTemp("", "hip-")
 	if err != nil {
 		return nil, err
@@ -124,8 +126,11 @@ func (c cxx) run(u unit, options ...string) ([]byte, error) {
 			return nil, err
 		}
 	}
-	command := exec.Command(c[0], slices.Concat(c[1:], u.options, options, []string{"-Iinclude", "main.cpp", "-o", "output"})...)
-	command.Dir = folder
+	command := exec.CommandContext(ctx, c[0], slices.Concat(c[1:], u.options, options, []string{"-Iinclude", "main.cpp", "-o", "output"})...)
+	command.Dir, command.Env = folder, append(os.Environ(), "TMPDIR="+folder)
+	// The compiler's driver leaves the work to children, which must end with it.
+	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	command.Cancel = func() error { return syscall.Kill(-command.Process.Pid, syscall.SIGKILL) }
 	log, err := command.CombinedOutput()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		return nil, &Error{Call: filepath.Base(c[0]), Name: "hipErrorInvalidSource", Code: exit.ExitCode(), Log: string(bytes.TrimSpace(log))}

@@ -3,8 +3,10 @@
 package rtc
 
 import (
+	"context"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"unsafe"
 
@@ -21,14 +23,31 @@ type AMDTarget struct {
 	ClockKHz int // the rate of wall_clock64
 }
 
-// AMD returns hiprtc, from its usual places or else from the folders.
-func AMD(target AMDTarget, folders []string) (*Compiler, error) {
-	library, err := gpuapi.LoadCompiler(gpuapi.AMD, []string{"libhiprtc.so.7", "libhiprtc.so.6"}, folders)
+// AMD returns the hiprtc that belongs to a libamdhip64, given by its path: that of
+// the same major version, and from the same folder if it is there.
+func AMD(target AMDTarget, driver string) (*Compiler, error) {
+	name := strings.Replace(filepath.Base(driver), "libamdhip64", "libhiprtc", 1)
+	library, err := gpuapi.LoadCompiler(gpuapi.AMD, []string{name}, append([]string{filepath.Dir(driver)}, gpuapi.AMD.Folders()...))
 	if err != nil {
+		return nil, fmt.Errorf("%s needs the compiler of the same ROCm release: %w", driver, err)
+	}
+	if err := checkArch(target.Arch, dl.FileOf(library.Version.Address)); err != nil {
 		return nil, err
 	}
 	return gpuCompiler{library}.with("hipx_amd.h", "-std=c++17", "-O3", "--offload-arch="+target.Arch,
 		fmt.Sprint("-DHIPX_WAVE_SIZE=", target.WaveSize), fmt.Sprint("-DHIPX_CLOCK_KHZ=", target.ClockKHz)), nil
+}
+
+// checkArch refuses what would crash the process: hiprtc before 6.4 takes the name
+// gfx950, but cannot build for it. Only the library's file name has its release.
+func checkArch(arch, library string) error {
+	file, _ := filepath.EvalSymlinks(library)
+	var major, minor int
+	if n, _ := fmt.Sscanf(filepath.Base(file), "libhiprtc.so.%d.%d", &major, &minor); n == 2 &&
+		major == 6 && minor < 4 && strings.HasPrefix(arch, "gfx950") {
+		return fmt.Errorf("gfx950 needs a later ROCm than the %d.%d of %s; set ROCM_PATH to one", major, minor, library)
+	}
+	return nil
 }
 
 // NVIDIA returns NVRTC for an architecture such as sm_90, from its usual places
@@ -39,7 +58,7 @@ func NVIDIA(arch string, cudaMajor int, folders []string) (*Compiler, error) {
 	for major := 12; major <= cudaMajor; major++ {
 		names = append([]string{fmt.Sprint("libnvrtc.so.", major)}, names...)
 	}
-	library, err := gpuapi.LoadCompiler(gpuapi.NVIDIA, names, folders)
+	library, err := gpuapi.LoadCompiler(gpuapi.NVIDIA, names, append(gpuapi.NVIDIA.Folders(), folders...))
 	if err != nil {
 		return nil, err
 	}
@@ -69,7 +88,8 @@ func (c gpuCompiler) call(f gpuapi.Function, args ...uintptr) *Error {
 	return &Error{Call: f.Name, Name: dl.String(dl.Call(c.ErrorString.Address, uintptr(code))), Code: int(code)}
 }
 
-func (c gpuCompiler) build(u unit) ([]byte, error) {
+// build cannot be interrupted: after a cancellation, it runs on with no one waiting.
+func (c gpuCompiler) build(_ context.Context, u unit) ([]byte, error) {
 	var names, texts, options []*byte
 	for _, name := range u.headerNames() {
 		names, texts = append(names, dl.CString(name)), append(texts, dl.CString(u.headers[name]))

@@ -6,6 +6,7 @@ package rtc
 
 import (
 	"bytes"
+	"context"
 	"debug/elf"
 	"embed"
 	"fmt"
@@ -39,7 +40,7 @@ type Compiler struct {
 	prelude string // the platform's file in include/
 	version string // changes whenever the compiler's output might
 	options []string
-	build   func(unit) ([]byte, error)
+	build   func(context.Context, unit) ([]byte, error)
 }
 
 // A unit is all that a compiler is given.
@@ -55,8 +56,9 @@ var standardHeaders = []string{
 	"cstdio", "stdio.h", "cstring", "string.h", "cmath", "math.h",
 }
 
-// Compile returns the program as an ELF file, which the caller must not change.
-func (c *Compiler) Compile(src Source) ([]byte, error) {
+// Compile returns the program as an ELF file, which the caller must not change. It
+// returns as soon as ctx ends.
+func (c *Compiler) Compile(ctx context.Context, src Source) ([]byte, error) {
 	u := unit{name: src.Name, headers: map[string]string{}, options: c.options}
 	if u.name == "" {
 		u.name = "kernel.hip"
@@ -83,7 +85,7 @@ func (c *Compiler) Compile(src Source) ([]byte, error) {
 		u.code += fmt.Sprintf("#define %s %s\n", name, value)
 	}
 	u.code += fmt.Sprintf("#line 1 %q\n%s\n", u.name, src.Code)
-	return cached(u.key(c.version), func() ([]byte, error) { return c.build(u) })
+	return cached(ctx, u.key(c.version), func(ctx context.Context) ([]byte, error) { return c.build(ctx, u) })
 }
 
 func (u unit) headerNames() []string { return slices.Sorted(maps.Keys(u.headers)) }

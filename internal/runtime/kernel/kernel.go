@@ -33,6 +33,9 @@ var headers = sync.OnceValue(func() map[string]string {
 	return all
 })
 
+// Headers returns the text of each header, by the name under which it is included.
+func Headers() map[string]string { return maps.Clone(headers()) }
+
 // types has the name in functions, the macro that defines them, and the C type.
 var types = [][3]string{
 	{"char", "NUMBER", "char"}, {"schar", "NUMBER", "signed char"}, {"uchar", "NUMBER", "unsigned char"},
@@ -53,7 +56,7 @@ func Source(name, code string, s State) hip.Source {
 			fmt.Fprintf(&wanted, "RS_%s(%s, %s)\n", t[1], t[0], t[2])
 		}
 	}
-	all := maps.Clone(headers())
+	all := Headers()
 	all["rocshmem/types.hpp"] = wanted.String() + "\n"
 	source := hip.Source{Name: name, Code: fmt.Sprintf("#include <rocshmem/rocshmem.hpp>\n#line 1 %q\n%s", name, code), Headers: all}
 	if s.Queue.Depth > 0 {

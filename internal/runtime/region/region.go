@@ -63,13 +63,13 @@ func (r *Region) mapFile(file *os.File, device *hip.Device) (*Region, error) {
 	return r, nil
 }
 
-// OnDevice returns the memory in which kernels are fastest. On the CPU platform
-// that is OnHost.
-func OnDevice(size uint64, device *hip.Device) (*Region, error) {
+// OnDevice returns the memory in which kernels are fastest, of a kind that
+// [hip.Device.AllocKind] takes. On the CPU platform that is OnHost.
+func OnDevice(size uint64, device *hip.Device, kind string) (*Region, error) {
 	if !IsGPU(device) {
 		return OnHost(size, device)
 	}
-	p, err := device.Alloc(size)
+	p, err := device.AllocKind(size, kind)
 	if err != nil {
 		return nil, err
 	}

@@ -1,7 +1,7 @@
 // Puts, gets, atomics and waits.
 #ifndef ROCSHMEM_ACCESS_HPP
 #define ROCSHMEM_ACCESS_HPP
-#include <rocshmem/atomics.hpp>
+#include <rocshmem/update.hpp>
 #include <rocshmem/log.hpp>
 #include <rocshmem/queue.hpp>
 
@@ -47,7 +47,7 @@ template <class S> RS_INLINE void put(Call c, void *dest, const void *source, ui
   record<LOG_PUT, S>(c.line, to.pe, to.offset, bytes);
   S::sync();
   if (to.far()) transfer<S>(PUT_COMMAND, c, to.pe, to.offset, (char *)source, bytes, later);
-  else copy<S>(to.address(), (const char *)source, bytes);
+  else copy<S, SHARED_DEST>(to.address(), (const char *)source, bytes);
   S::sync();
 }
 
@@ -56,7 +56,7 @@ template <class S> RS_INLINE void get(Call c, void *dest, const void *source, ui
   record<LOG_GET, S>(c.line, from.pe, from.offset, bytes);
   S::sync();
   if (from.far()) transfer<S>(GET_COMMAND, c, from.pe, from.offset, (char *)dest, bytes, later);
-  else copy<S>((char *)dest, from.address(), bytes);
+  else copy<S, SHARED_SOURCE>((char *)dest, from.address(), bytes);
   S::sync();
 }
 
@@ -92,22 +92,6 @@ RS_INLINE void quiet(Call c) {
   if (RS_NETWORK) submit(Command{0, QUIET_COMMAND, 0, c.ctx.id, -1, 0, 0, 0, 0, 0}, c.line, true);
 }
 
-template <class To, class From> RS_INLINE To bits(From from) {
-  union {
-    From from;
-    To to;
-  } both = {from};
-  return both.to;
-}
-
-template <int N> struct Unsigned;
-template <> struct Unsigned<4> {
-  typedef unsigned type;
-};
-template <> struct Unsigned<8> {
-  typedef unsigned long long type;
-};
-
 template <Op op, unsigned kind = LOG_ATOMIC, class T> RS_INLINE T atomic(Call c, const T *symmetric, int pe, T value = T(), T expected = T()) {
   typedef typename Unsigned<sizeof(T)>::type U;
   Place at = word(c, symmetric, pe);
@@ -117,14 +101,7 @@ template <Op op, unsigned kind = LOG_ATOMIC, class T> RS_INLINE T atomic(Call c,
     staged(Command{0, ATOMIC_COMMAND, op, c.ctx.id, at.pe, at.offset, 0, sizeof v, v, bits<U>(expected)}, c.line, (char *)&v);
     return bits<T>(v);
   }
-  U *p = (U *)at.address();
-  return bits<T>(op == ADD            ? atomicAdd_system(p, v)
-                 : op == SWAP         ? atomicExch_system(p, v)
-                 : op == COMPARE_SWAP ? atomicCAS_system(p, bits<U>(expected), v)
-                 : op == AND          ? atomicAnd_system(p, v)
-                 : op == OR           ? atomicOr_system(p, v)
-                 : op == XOR          ? atomicXor_system(p, v)
-                                      : peek(p));
+  return bits<T>(update(op, (U *)at.address(), v, bits<U>(expected)));
 }
 
 template <class S>
