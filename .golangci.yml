@@ -122,7 +122,6 @@ linters:
             - github.com/rocshmem-go/rocshmem/internal/release
             - github.com/rocshmem-go/rocshmem/internal/text
             - github.com/rocshmem-go/rocshmem/internal/host
-            - github.com/rocshmem-go/rocshmem/internal/runtime/synclog # for the names of its events
           deny: *module
         doctor:
           files: ["${config-path}/internal/checker/doctor/**", "!$test"]

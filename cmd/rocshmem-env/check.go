@@ -18,9 +18,10 @@ func newCheck() *cobra.Command {
 		Use:   "check [FILE...]",
 		Short: "Find values that are invalid or misread, typos and former names",
 		Long: `Find values that are invalid or misread, typos and former names, in the
-environment or in job files: shell and sbatch scripts, .env files, Dockerfiles,
-Kubernetes and Compose files, Python, and captured environments. Nothing in a file
-is run. A FILE of - is standard input.`,
+environment or in any text file. Shell and sbatch scripts, .env files, Dockerfiles,
+Kubernetes and Compose files and Python are followed to what each launch gets; in
+other files each literal value is checked. Nothing in a file is run. A FILE of - is
+standard input.`,
 		Args: stdinOnce,
 	}
 	format := addChoice(cmd, "format", "text", "output", "text", "json", "github")
@@ -39,11 +40,14 @@ is run. A FILE of - is standard input.`,
 				unreadable = true
 				continue
 			}
-			findings = append(findings, rules.Job(j, target())...)
 			launch, err := pick.launch(j)
 			if err != nil {
 				return err
 			}
+			if *pick.which != "" {
+				j = j.Only(launch)
+			}
+			findings = append(findings, rules.Job(j, target())...)
 			if len(args) <= 1 && format.value == "json" {
 				_, settings = rules.Settings(launch)
 			}

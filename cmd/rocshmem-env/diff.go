@@ -42,6 +42,8 @@ would read differently do not pass. Variables that may differ are only noted.`,
 			switch {
 			case err != nil:
 				return err
+			case in.file.Lost != nil:
+				return in.file.Lost
 			case in.dump != nil:
 				comparison.AddDump(in.name, in.dump)
 			default:

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -47,7 +48,7 @@ func readInput(path, form string) (input, error) {
 			return in, err
 		}
 		defer f.Close()
-		in.name = path
+		in.name = filepath.ToSlash(path)
 	}
 	text := textfile.Decode(f)
 	head, err := text.Peek(ranks.HeadSize)
@@ -57,7 +58,7 @@ func readInput(path, form string) (input, error) {
 	if len(head) == 0 && path == "-" { // the command before the pipe has failed
 		return in, errors.New("standard input is empty")
 	}
-	if form == dumpForm || form == "" && ranks.Recognize(head) {
+	if form == dumpForm || form == "" && reader.ByName(path) == "" && ranks.Recognize(head) {
 		in.dump, err = ranks.Read(in.name, text)
 		return in, err
 	}
@@ -65,6 +66,7 @@ func readInput(path, form string) (input, error) {
 	if err != nil {
 		return in, err
 	}
+	file.Tree = textfile.NewTree(textfile.OS{})
 	in.file, err = reader.Read(file, form)
 	return in, err
 }
@@ -98,6 +100,9 @@ func (p picker) one(args []string) (job.Job, error) {
 	if err != nil {
 		return j, err
 	}
+	if j.Lost != nil {
+		return j, j.Lost
+	}
 	launch, err := p.launch(j)
 	if err != nil {
 		return j, err
@@ -105,7 +110,7 @@ func (p picker) one(args []string) (job.Job, error) {
 	if *p.which == "" && hasChoice(j) {
 		complain(fmt.Sprintf("note: this is %s at %v; --launch picks another: %s", launch.Label, launch.Pos, listLaunches(j)))
 	}
-	j.Launches, j.Aside = []job.Launch{launch}, nil
+	j = j.Only(launch)
 	j.Launches[0].Respelled = false
 	return j, nil
 }

@@ -27,6 +27,7 @@ type party struct {
 	file  int
 	ranks []int // nil for a file
 	pos   finding.Pos
+	open  bool // a setting that it lacks may come from what was not read
 }
 
 // New returns an empty comparison, for jobs that run this library.
@@ -50,13 +51,18 @@ func (c *Comparison) AddJob(file string, j job.Job) {
 	if launch.Respelled {
 		vars = c.respell(vars)
 	}
-	c.add(party{file: len(c.files), pos: finding.Pos{File: cmp.Or(launch.Pos.File, file), Line: max(launch.Pos.Line, 1)}}, vars)
-	c.files = append(c.files, file)
+	pos := finding.Pos{File: cmp.Or(launch.Pos.File, file), Line: max(launch.Pos.Line, 1)}
+	before := len(c.notes)
 	for _, f := range j.Findings {
 		if f.Code == finding.Unresolved {
 			c.notes = append(c.notes, f)
 		}
 	}
+	if launch.Open && len(c.notes) == before {
+		c.notes = append(c.notes, job.Unread("", pos, "%s may get settings from what is not read, so those that are not set here are not compared", launch.Label))
+	}
+	c.add(party{file: len(c.files), pos: pos, open: launch.Open}, vars)
+	c.files = append(c.files, file)
 }
 
 // respell returns the variables as "rocshmem-env exec" passes them on.
@@ -83,7 +89,7 @@ func (c *Comparison) AddDump(file string, d *ranks.Dump) {
 	c.parties = slices.Grow(c.parties, len(d.Groups))
 	for _, g := range d.Groups {
 		vars = d.AppendVars(vars[:0], g)
-		c.add(party{len(c.files), g.Ranks, g.Pos}, vars)
+		c.add(party{file: len(c.files), ranks: g.Ranks, pos: g.Pos}, vars)
 	}
 	c.files = append(c.files, file)
 	c.notes = append(c.notes, d.Findings...)
@@ -102,6 +108,9 @@ func (c *Comparison) add(p party, vars []job.Var) {
 		col.pending = append(col.pending, *v)
 	}
 	for _, col := range c.columns {
+		if len(col.pending) == 0 && p.open {
+			col.pending = append(col.pending, job.Var{Name: col.setting.Name, Unresolved: "may be set by what is not read"})
+		}
 		if len(col.pending) > 0 {
 			col.settle(len(c.parties), cap(c.parties))
 		}

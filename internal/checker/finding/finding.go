@@ -17,25 +17,7 @@ const (
 	Note    Severity = "note"
 )
 
-// Code is the kind of a finding. Codes appear in JSON, and never change.
-type Code string
-
-// The codes, which docs/command.md describes.
-const (
-	Invalid      Code = "invalid"
-	Conflict     Code = "conflict"
-	Misread      Code = "misread"
-	Unknown      Code = "unknown"
-	Renamed      Code = "renamed"
-	NoEffect     Code = "no-effect"
-	Suspicious   Code = "suspicious"
-	NotForwarded Code = "not-forwarded"
-	Unresolved   Code = "unresolved"
-	Mismatch     Code = "mismatch"
-	Host         Code = "host"
-)
-
-// Pos is a place in a file. The zero Pos is the process environment.
+// Pos is a line of a file. The zero Pos is the process environment.
 type Pos struct {
 	File string `json:"file"`
 	Line int    `json:"line"`
@@ -48,28 +30,93 @@ func (p Pos) String() string {
 	return p.File + ":" + strconv.Itoa(p.Line)
 }
 
-// Finding is one thing that a user should know.
+// From names p for a reader who is at another place: by its line alone, if the
+// file is the same.
+func (p Pos) From(here Pos) string {
+	if p.File == here.File {
+		return "line " + strconv.Itoa(p.Line)
+	}
+	return p.String()
+}
+
+// Finding is one thing that a user should know. Programs act on its other fields,
+// and never on its Message.
 type Finding struct {
 	Severity Severity `json:"severity"`
 	Code     Code     `json:"code"`
 	Name     string   `json:"name"` // as the user wrote it
 	Pos
-	Message string `json:"message"`
-	Fix     string `json:"fix"` // NAME=value unquoted, another line to write, or ""
+	// Columns count characters from 1, and EndColumn is the first after the span.
+	// They are 0 where there is no file.
+	Column    int    `json:"column"`
+	EndLine   int    `json:"end_line"`
+	EndColumn int    `json:"end_column"`
+	Message   string `json:"message"`
+	Fix       string `json:"fix"` // NAME=value unquoted, another line to write, or ""
+	// Edits are the changes that mend it for sure.
+	Edits []Edit `json:"edits"`
+	// Related holds other lines that have a part in it.
+	Related []Pos `json:"related,omitempty"`
+
+	// Value is the text that was judged, if there was one.
+	Value string `json:"-"`
+	// Advice is what Fix and Edits are made from, once the place is known.
+	Advice Advice `json:"-"`
+	// FixLine is Fix as it can be pasted, where that differs.
+	FixLine string `json:"-"`
+	// Source is the line that the span starts on, if that line is about a setting.
+	Source string `json:"-"`
 }
+
+// Edit replaces text within one line.
+type Edit struct {
+	// Start and End count the bytes of the file as it was saved.
+	Start     int    `json:"start"`
+	End       int    `json:"end"`
+	Line      int    `json:"line"`
+	Column    int    `json:"column"`
+	EndColumn int    `json:"end_column"`
+	Text      string `json:"text"`
+}
+
+// Advice is what to do about a finding, in no file's language.
+type Advice struct {
+	Action      Action
+	Name, Value string
+	// Sure means that Value is what the author meant, and no guess.
+	Sure bool
+}
+
+// Action is a kind of Advice.
+type Action uint8
+
+// The actions.
+const (
+	None   Action = iota
+	Set           // write Name with Value instead
+	Rename        // write Name instead, and keep the value
+	Add           // write Name too, with Value, or with the same value if that is empty
+	Remove
+)
 
 // Tidy drops repeats, and orders each file's findings by line. Files keep the
 // order in which they first appear.
 func Tidy(all []Finding) []Finding {
-	seen := make(map[Finding]bool, len(all))
+	type identity struct {
+		Severity
+		Code
+		Pos
+		name, message string
+	}
+	seen := make(map[identity]bool, len(all))
 	files := map[string]int{}
 	kept := make([]Finding, 0, len(all))
 	for _, f := range all {
 		if _, ok := files[f.File]; !ok {
 			files[f.File] = len(files)
 		}
-		if !seen[f] {
-			seen[f], kept = true, append(kept, f)
+		if id := (identity{f.Severity, f.Code, f.Pos, f.Name, f.Message}); !seen[id] {
+			seen[id], kept = true, append(kept, f)
 		}
 	}
 	slices.SortStableFunc(kept, func(a, b Finding) int {

@@ -9,16 +9,37 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
+	"github.com/rocshmem-go/rocshmem/internal/checker/mention"
+	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
 // Job is all that one source says.
 type Job struct {
-	// Launches is in file order, and has at least one element.
+	// Launches is in file order. A reader may leave it empty, but package reader
+	// then adds one for the file.
 	Launches []Launch
 	// Aside holds values that are worth checking, but reach no launch.
 	Aside []Var
 	// Findings are those that only the reader can make.
 	Findings []finding.Finding
+
+	// Claims are the mentions that a reader knows to need no verdict of their own:
+	// uses, and mere text. A value in Launches or Aside claims its mention by itself.
+	Claims []Claim
+	// Handed holds the values in text that goes to a file or to a program that is
+	// not followed. Package reader moves them to Aside.
+	Handed []Var
+
+	// Files holds the text of the source and of the files that it names.
+	Files []textfile.File
+	// Lost says why the launches could not be worked out. Only the mentions are known then.
+	Lost error
+}
+
+// Claim is the mentions of a name on one line, or with no name those of all names.
+type Claim struct {
+	Name string
+	Pos  finding.Pos
 }
 
 // Launch is the environment of one command or container.
@@ -31,6 +52,8 @@ type Launch struct {
 	Minor bool
 	// Respelled means that "rocshmem-env exec" stands before the program.
 	Respelled bool
+	// Open means that it may get settings from a file or command that was not read.
+	Open bool
 }
 
 // Var is one variable of a launch.
@@ -42,6 +65,13 @@ type Var struct {
 	Unresolved string
 	// Maybe holds the known ones among an unresolved variable's values.
 	Maybe []Value
+	// Tail is the known end of an unresolved value, such as the G of ${N}G.
+	Tail string
+	// Checked means that an unresolved variable needs no note: Maybe holds all its
+	// values, or another finding stands for the rest.
+	Checked bool
+	// Doubtful means that this may be no setting at all, so a fault is only noted.
+	Doubtful bool
 }
 
 // Value is a variable's text, and where it was written.
@@ -51,9 +81,42 @@ type Value struct {
 }
 
 // Relevant reports whether a name is a setting's, or could be mistaken for one.
-func Relevant(name string) bool {
-	kind := config.Identify(name).Kind
-	return kind != config.NameUnrelated && kind != config.NameForeign
+func Relevant(name string) bool { return mention.Relevant(name) }
+
+// IsSetting reports whether a name is one that package config reads.
+func IsSetting(name string) bool {
+	_, ok := config.Registry().Lookup(name)
+	return ok
+}
+
+// FromMention returns the variable that a mention gives, as it stands.
+func FromMention(m mention.Mention, pos finding.Pos) Var {
+	v := Var{Name: m.Name, Value: Value{Pos: pos}, Doubtful: m.Embedded}
+	switch m.Role {
+	case mention.Literal:
+		v.Text = m.Value
+	case mention.Computed:
+		v.Unresolved, v.Tail = "is given a value that is computed or filled in later", m.Value
+	default:
+		v.Unresolved = "is named here in a way that is not understood"
+	}
+	return v
+}
+
+// Known returns the values that v is known to have, or to have possibly.
+func (v Var) Known() []Value {
+	if v.Unresolved == "" {
+		return []Value{v.Value}
+	}
+	return v.Maybe
+}
+
+// Get returns the variable of a name, and whether l has one.
+func (l Launch) Get(name string) (Var, bool) {
+	if i := slices.IndexFunc(l.Vars, func(v Var) bool { return v.Name == name }); i >= 0 {
+		return l.Vars[i], true
+	}
+	return Var{}, false
 }
 
 // FromEnviron returns the job of a process with these NAME=value pairs.
@@ -86,6 +149,15 @@ func (j Job) Main() Launch {
 		}
 	}
 	return j.Launches[len(j.Launches)-1]
+}
+
+// Only returns the job of one of j's launches, with the findings that bear on it.
+func (j Job) Only(launch Launch) Job {
+	j.Launches, j.Aside = []Launch{launch}, nil
+	j.Findings = slices.DeleteFunc(slices.Clone(j.Findings), func(f finding.Finding) bool {
+		return f.Code == finding.NotForwarded && len(f.Related) > 0 && !slices.Contains(f.Related, launch.Pos)
+	})
+	return j
 }
 
 // Unread returns the note that keeps a file from passing as clean when a part of

@@ -1,6 +1,7 @@
 package output
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -25,13 +26,8 @@ func (s Style) Findings(all []finding.Finding) string {
 	return b.String()
 }
 
-// fixLine is ready to paste into a shell.
-func fixLine(f finding.Finding) string {
-	if name, _, _ := strings.Cut(f.Fix, "="); strings.Contains(name, " ") {
-		return quote.Terminal(f.Fix)
-	}
-	return quote.Terminal(quote.Assignment(f.Fix))
-}
+// fixLine is ready to paste.
+func fixLine(f finding.Finding) string { return quote.Terminal(cmp.Or(f.FixLine, f.Fix)) }
 
 // Summary counts findings. It says "no problems" only if nothing was left unread.
 func Summary(all []finding.Finding) string {

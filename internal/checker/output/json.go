@@ -58,6 +58,9 @@ type Setting struct {
 // NewDocument leaves out the key "settings" if settings is nil.
 func NewDocument(settings []rules.Setting, findings []finding.Finding) Document {
 	doc := Document{Version: 1, Findings: append([]finding.Finding{}, findings...)}
+	for i, f := range doc.Findings {
+		doc.Findings[i].Edits = append([]finding.Edit{}, f.Edits...) // never null
+	}
 	if settings != nil {
 		doc.Settings = make([]Setting, len(settings))
 	}

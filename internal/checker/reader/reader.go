@@ -1,14 +1,19 @@
-// Package reader reads a job from any of the forms that people keep settings in.
+// Package reader reads a job from any text that people keep settings in.
+//
+// A scanner finds every mention of a setting. If the file is of a form that has a
+// reader, that reader says what reaches each launch, and so accounts for the
+// mentions that it understood. The rest are judged as they stand.
 package reader
 
 import (
+	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/checker/mention"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/captured"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/dockerfile"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/dotenv"
@@ -19,106 +24,64 @@ import (
 )
 
 // Forms lists what Read takes for a form.
-var Forms = []string{"shell", "dotenv", "dockerfile", "yaml", "python", "captured"}
+var Forms = []string{"shell", "dotenv", "dockerfile", "yaml", "python", "captured", "text"}
 
-// readers is in the order of Forms.
-var readers = []func(textfile.File) (job.Job, error){shell.Read, dotenv.Read, dockerfile.Read, manifest.Read, python.Read, captured.Read}
+var readers = map[string]func(textfile.File) (job.Job, error){
+	"shell": shell.Read, "dotenv": dotenv.Read, "dockerfile": dockerfile.Read, "yaml": manifest.Read, "python": python.Read, "captured": captured.Read,
+}
 
 // Read reads f as one of Forms, or, if form is empty, as what it appears to be.
+// It fails only for a file that is not text. If the launches cannot be worked out,
+// the job's Lost says why.
 func Read(f textfile.File, form string) (job.Job, error) {
-	guessed := form == ""
-	if guessed {
+	hint := ""
+	if form == "" {
 		form = detect(f)
+		hint = " (read as " + form + "; --form picks another)"
 	}
-	if form != "captured" && strings.Contains(f.Text, "\x00") {
+	if form != "captured" && f.IsBinary() {
 		return job.Job{}, fmt.Errorf("%s: is a binary file, or UTF-16 without a byte-order mark", f.Name)
 	}
-	i := slices.Index(Forms, form)
-	if i < 0 {
+	if !slices.Contains(Forms, form) {
 		return job.Job{}, fmt.Errorf("%s: there is no form %q", f.Name, form)
 	}
-	j, err := readers[i](f)
-	if err != nil && guessed {
-		err = fmt.Errorf("%w (read as %s; --form picks another)", err, form)
+	start, mentions := finding.Pos{File: f.Name, Line: 1}, mention.Scan(f.Name, f.Text)
+	var j job.Job
+	err := job.CheckSize(f, len(mentions))
+	if read := readers[form]; read == nil {
+		err = nil
+	} else if err == nil {
+		j, err = read(f)
 	}
-	if err == nil && strings.TrimSpace(f.Text) == "" {
-		j.Findings = append(j.Findings, job.Unread("", finding.Pos{File: f.Name, Line: 1}, "the file is empty, as a failed capture would leave it"))
+	switch {
+	case err != nil && f.IsBinary():
+		return j, err
+	case err != nil:
+		j = job.Job{Lost: fmt.Errorf("%w%s", err, hint), Findings: []finding.Finding{lossNote(f, form, err)}}
+	case strings.TrimSpace(f.Text) == "":
+		j.Findings = append(j.Findings, job.Unread("", start, "the file is empty, as a failed capture would leave it"))
 	}
-	return j, err
+	unread := len(j.Launches) == 0
+	if unread {
+		j.Launches = []job.Launch{{Label: "file", Pos: start}}
+	}
+	j.Files = []textfile.File{f}
+	if form == "captured" && err == nil { // a mention within a value or a function is no setting
+		return j, nil
+	}
+	left := account(&j, f, mentions)
+	if unread && j.Lost == nil && left > 0 {
+		j.Lost = fmt.Errorf("%s: no launch can be worked out from this kind of file, so only 'rocshmem-env check' reads it%s", f.Name, hint)
+	}
+	j.Launches[0].Open = j.Launches[0].Open || j.Lost != nil
+	return j, nil
 }
 
-func detect(f textfile.File) string {
-	base := strings.ToLower(filepath.Base(f.Name))
-	first, _, _ := strings.Cut(f.Text, "\n")
-	switch ext := filepath.Ext(base); {
-	case strings.HasPrefix(first, "#!") && (strings.Contains(first, "python") || strings.Contains(first, "uv run")), ext == ".py":
-		return "python"
-	case strings.HasPrefix(first, "#!"):
-		return "shell"
-	case captured.Recognize(f):
-		return "captured"
-	case slices.Contains([]string{".sh", ".bash", ".sbatch", ".slurm", ".pbs", ".lsf", ".zsh", ".ksh", ".csh"}, ext):
-		return "shell"
-	case ext == ".yaml", ext == ".yml", ext == ".json":
-		return "yaml"
-	case isNamed(base, "dockerfile"), isNamed(base, "containerfile"):
-		return "dockerfile"
-	default:
-		return byContent(f.Unix(), ext == ".env" || strings.HasPrefix(base, ".env"))
+// lossNote says that a reader gave up, and what that costs.
+func lossNote(f textfile.File, form string, err error) finding.Finding {
+	pos, reason := finding.Pos{File: f.Name, Line: 1}, err
+	if failure, ok := errors.AsType[*job.Error](err); ok && failure.File == f.Name {
+		pos.Line, reason = max(failure.Line, 1), failure.Err
 	}
-}
-
-// isNamed allows gpu.Dockerfile and Dockerfile.gpu.
-func isNamed(base, name string) bool {
-	return strings.HasPrefix(base, name) || strings.HasSuffix(base, "."+name)
-}
-
-// byContent lets the first line that belongs to one form alone decide.
-func byContent(text string, namedEnv bool) string {
-	exports, commands := false, false
-	for line := range strings.Lines(text) {
-		words := strings.Fields(line)
-		switch {
-		case strings.HasPrefix(line, "#SBATCH"):
-			return "shell"
-		case len(words) == 0 || words[0][0] == '#':
-		case (words[0] == "FROM" || words[0] == "ARG" || words[0] == "ENV") && len(words) > 1 && words[1][0] != '=' && !commands:
-			return "dockerfile"
-		case (words[0] == "import" || words[0] == "from" && slices.Contains(words, "import") || strings.HasPrefix(words[0], "os.") || strings.HasPrefix(line, `"""`)) && !commands:
-			return "python"
-		case (words[0] == "---" || words[0][0] == '{' && words[0] != "{" || line == "{\n" || strings.HasSuffix(words[0], ":") && len(words[0]) > 1 && !strings.Contains(words[0], "=")) && !commands && !exports:
-			return "yaml"
-		case words[0] == "export":
-			exports = true
-			commands = commands || !isAssignment(words[1:], namedEnv)
-		default:
-			commands = commands || !isAssignment(words, namedEnv)
-		}
-	}
-
-	if namedEnv && !isScript(text) || !commands && !exports {
-		return "dotenv"
-	}
-	return "shell"
-}
-
-// isAssignment reports whether a line is NAME=value and no command.
-func isAssignment(words []string, namedEnv bool) bool {
-	name, value, found := strings.Cut(strings.Join(words, " "), "=")
-	value, _, _ = strings.Cut(strings.TrimSpace(value), " #")
-	quoted := strings.IndexAny(value, `"'`) == 0 && strings.Count(value, value[:1]) == 2 && strings.HasSuffix(value, value[:1])
-	return found && !strings.ContainsAny(strings.TrimSpace(name), " ([") &&
-		(namedEnv || quoted || !strings.ContainsAny(strings.ReplaceAll(value, ", ", ","), " ("))
-}
-
-// isScript reports whether a file named like a .env file needs a shell.
-func isScript(text string) bool {
-	for line := range strings.Lines(text) {
-		words := strings.Fields(line)
-		if len(words) > 0 && words[0][0] != '#' && (slices.Contains([]string{"if", "case", "for", "source", ".", "module", "unset"}, words[0]) ||
-			words[0] == "export" && (strings.Contains(line, "$((") || len(words) > 2 && strings.HasPrefix(words[2], "ROCSHMEM_"))) {
-			return true
-		}
-	}
-	return false
+	return job.Unread("", pos, "this file is not followed as %s: %v. Each literal is checked, but not what reaches a launch", form, reason)
 }

@@ -19,8 +19,15 @@ func Lenient(all []finding.Finding) []finding.Finding {
 	return all
 }
 
-// Respelled returns the lenient findings of a command that passes values on in canonical spelling.
+// Respelled returns the lenient findings of a command that passes the values of a
+// job's one launch on in canonical spelling.
 func Respelled(j job.Job, target Target) []finding.Finding {
+	launch := j.Main()
+	launch.Vars = slices.Clone(launch.Vars)
+	for i := range launch.Vars {
+		launch.Vars[i].Checked = false // what is left out needs a word
+	}
+	j.Launches = []job.Launch{launch}
 	all := Lenient(Job(j, target))
 	for i, f := range all {
 		if f.Code == finding.Unresolved {

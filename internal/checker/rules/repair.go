@@ -9,7 +9,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/envvar"
 )
 
-// repair returns the line to write for a refused text: what it probably meant,
+// repair returns what a refused text probably meant, in canonical spelling,
 // or "" if there is no telling.
 func repair(v envvar.Var, raw string) string {
 	text, _, _ := strings.Cut(raw, " #")
@@ -19,7 +19,7 @@ func repair(v envvar.Var, raw string) string {
 	}
 	for _, guess := range guesses(v, text) {
 		if value, err := v.Canonical(guess); err == nil && guess != "" {
-			return v.Name + "=" + value
+			return value
 		}
 	}
 	return ""

@@ -1,5 +1,3 @@
-// Package rules turns the environment of a launch into effective settings and
-// findings.
 package rules
 
 import (

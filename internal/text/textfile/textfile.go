@@ -4,10 +4,8 @@ package textfile
 import (
 	"bufio"
 	"bytes"
-	"errors"
 	"fmt"
 	"io"
-	"os"
 	"strings"
 
 	"golang.org/x/text/encoding"
@@ -18,22 +16,49 @@ import (
 // MaxSize is the most that a File holds, in bytes.
 const MaxSize = 16 << 20
 
+// ErrTooLarge is the error for a file past MaxSize.
+var ErrTooLarge = fmt.Errorf("is larger than the limit of %d MiB", MaxSize>>20)
+
 // File is text in UTF-8, with no byte-order mark. Lines end in LF or CRLF.
 type File struct {
 	Name string
 	Text string
-	// Marked means that it was saved with a byte-order mark, as UTF-16 always
-	// is. Some consumers choke on that.
-	Marked bool
+	// Mark is the byte-order mark that it was saved with, if any. Some consumers
+	// choke on one.
+	Mark string
+	// BareCR means that each LF of Text was saved as a carriage return.
+	BareCR bool
+	// Tree holds the files that this one may name. Nil is a tree with none.
+	Tree *Tree
 }
 
 // Unix returns the text with CRLF turned into LF.
 func (f File) Unix() string { return strings.ReplaceAll(f.Text, "\r\n", "\n") }
 
+// IsBinary reports whether f has a NUL byte, as the output of "env -0" also has.
+func (f File) IsBinary() bool { return strings.Contains(f.Text, "\x00") }
+
+// encodings maps each byte-order mark to what follows it.
+var encodings = map[string]encoding.Encoding{
+	"":             encoding.Nop,
+	"\xef\xbb\xbf": encoding.Nop,
+	"\xff\xfe":     unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM),
+	"\xfe\xff":     unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM),
+}
+
+// Encode returns a piece of text as f would have saved it.
+func (f File) Encode(text string) []byte {
+	if f.BareCR {
+		text = strings.ReplaceAll(text, "\n", "\r")
+	}
+	saved, _ := encodings[f.Mark].NewEncoder().Bytes([]byte(text)) // these encodings hold any text
+	return saved
+}
+
 // Stream is input of any size, as UTF-8.
 type Stream struct {
 	*bufio.Reader
-	marked bool
+	mark string
 }
 
 // Decode reads r in the encoding that its byte-order mark names, if it has one.
@@ -41,52 +66,35 @@ func Decode(r io.Reader) Stream {
 	const size = 64 << 10
 	buffered := bufio.NewReaderSize(r, size)
 	head, _ := buffered.Peek(3) // an error comes back with the first Read
-	for _, mark := range []string{"\xef\xbb\xbf", "\xff\xfe", "\xfe\xff"} {
-		if bytes.HasPrefix(head, []byte(mark)) {
-			return Stream{bufio.NewReaderSize(transform.NewReader(buffered, unicode.BOMOverride(encoding.Nop.NewDecoder())), size), true}
-		}
+	mark := markOf(head)
+	if mark == "" {
+		return Stream{Reader: buffered}
 	}
-	return Stream{buffered, false}
+	_, _ = buffered.Discard(len(mark)) // it is in the buffer
+	return Stream{bufio.NewReaderSize(transform.NewReader(buffered, encodings[mark].NewDecoder()), size), mark}
 }
 
-// File reads the rest of s. It does not look for NUL bytes, which the output of
-// "env -0" has.
+func markOf(data []byte) string {
+	for mark := range encodings {
+		if mark != "" && bytes.HasPrefix(data, []byte(mark)) {
+			return mark
+		}
+	}
+	return ""
+}
+
+// File reads the rest of s.
 func (s Stream) File(name string) (File, error) {
 	var text strings.Builder
 	if _, err := io.Copy(&text, io.LimitReader(s, MaxSize+1)); err != nil {
 		return File{}, err
 	}
 	if text.Len() > MaxSize {
-		return File{}, fmt.Errorf("%s: is larger than the limit of %d MiB", name, MaxSize>>20)
+		return File{}, fmt.Errorf("%s: %w", name, ErrTooLarge)
 	}
-	f := File{name, text.String(), s.marked}
-	if !strings.ContainsAny(f.Text, "\n\x00") { // lines that end in a bare CR would pass for one comment
-		f.Text = strings.ReplaceAll(f.Text, "\r", "\r\n")
+	f := File{Name: name, Text: text.String(), Mark: s.mark}
+	if !strings.ContainsAny(f.Text, "\n\x00") && strings.Contains(f.Text, "\r") { // it would pass for one comment
+		f.Text, f.BareCR = strings.ReplaceAll(f.Text, "\r", "\n"), true
 	}
 	return f, nil
-}
-
-// Include reads a file that another one names. It must be a regular text file: a
-// pipe or a device could block, or lose data by being read.
-func Include(path string) (File, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return File{}, errors.Unwrap(err)
-	}
-	if !info.Mode().IsRegular() {
-		return File{}, errors.New("not a regular file")
-	}
-	if info.Size() == 0 { // as are the files of /proc, whose reading may block
-		return File{Name: path}, nil
-	}
-	f, err := os.Open(path)
-	if err != nil {
-		return File{}, errors.Unwrap(err)
-	}
-	defer f.Close()
-	file, err := Decode(f).File(path)
-	if strings.Contains(file.Text, "\x00") {
-		return File{}, errors.New("a binary file")
-	}
-	return file, err
 }

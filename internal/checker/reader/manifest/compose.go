@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,7 +15,6 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/dotenv"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/interpolate"
-	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
 const maxExtends = 50
@@ -49,7 +47,7 @@ func (c *compose) document(n *node) {
 }
 
 func (c *compose) readProject(pos finding.Pos) {
-	if _, err := os.Stat(pos.File); err != nil { // standard input has no folder
+	if !c.tree.Exists(pos.File) { // standard input has no folder
 		return
 	}
 	path := beside(pos, ".env")
@@ -147,7 +145,7 @@ func (c *compose) otherFile(n *node) (*node, error) {
 	if err != nil || c.files[path] != nil {
 		return c.files[path], err
 	}
-	f, err := textfile.Include(path)
+	f, err := c.tree.Open(path)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
@@ -163,7 +161,7 @@ func (c *compose) envFile(path string) ([]job.Var, error) {
 	if vars, ok := c.envFiles[path]; ok {
 		return vars, nil
 	}
-	f, err := textfile.Include(path)
+	f, err := c.tree.Open(path)
 	if err != nil {
 		return nil, err
 	}

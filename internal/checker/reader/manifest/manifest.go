@@ -22,7 +22,7 @@ func Read(f textfile.File) (job.Job, error) {
 	if err != nil {
 		return job.Job{}, err
 	}
-	r := &reader{read: map[*node]bool{}}
+	r := &reader{tree: f.Tree, read: map[*node]bool{}}
 	k, c := newKubernetes(r, t.documents), newCompose(r)
 	for _, document := range t.documents {
 		if document.get("kind").absent() && document.get("services").is(yaml.MappingNode) {
@@ -49,6 +49,7 @@ func Read(f textfile.File) (job.Job, error) {
 
 // reader holds what the two formats share.
 type reader struct {
+	tree     *textfile.Tree
 	job      job.Job
 	expander interpolate.Expander
 	read     map[*node]bool // the scalars that are accounted for

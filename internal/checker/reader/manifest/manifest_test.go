@@ -93,7 +93,7 @@ func TestComposeReadsOtherFiles(t *testing.T) {
 	} {
 		require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
 	}
-	f, err := textfile.Include(filepath.Join(dir, "compose.yaml"))
+	f, err := textfile.NewTree(textfile.OS{}).Open(filepath.Join(dir, "compose.yaml"))
 	require.NoError(t, err)
 	j, err := Read(f)
 	require.NoError(t, err)

@@ -62,7 +62,7 @@ func (s *shell) open(name text, what string) (textfile.File, bool) {
 	}
 	var failure error
 	for _, candidate := range candidates {
-		file, err := textfile.Include(candidate)
+		file, err := s.tree.Open(candidate)
 		if s.spend(parseCost); err == nil {
 			return file, true
 		}

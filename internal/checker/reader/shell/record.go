@@ -52,8 +52,8 @@ func (r *reader) unread(name string, pos finding.Pos, format string, args ...any
 }
 
 func (r *reader) add(f finding.Finding) {
-	if !r.reported[f] {
-		r.reported[f], r.findings = true, append(r.findings, f)
+	if key := f.Pos.String() + f.Message; !r.reported[key] {
+		r.reported[key], r.findings = true, append(r.findings, f)
 	}
 }
 

@@ -39,6 +39,7 @@ const (
 // reader is what all shells of one script share.
 type reader struct {
 	work, budget, depth int
+	tree                *textfile.Tree
 
 	launches   []launch
 	aside      []job.Var
@@ -58,7 +59,7 @@ type reader struct {
 	relevance, used, including map[string]bool
 	read, delivered            map[placed]bool
 	setApart                   map[asideKey]bool
-	reported                   map[finding.Finding]bool
+	reported                   map[string]bool
 	visited                    map[*syntax.Stmt]bool
 	active                     map[*syntax.Stmt]int
 }
@@ -84,7 +85,7 @@ func newShell(src *source, size int) *shell {
 		budget: baseWork + workPerByte*size, containers: map[string]*environ{},
 		relevance: map[string]bool{}, used: map[string]bool{}, including: map[string]bool{src.name: true},
 		read: map[placed]bool{}, delivered: map[placed]bool{}, setApart: map[asideKey]bool{},
-		reported: map[finding.Finding]bool{}, visited: map[*syntax.Stmt]bool{}, active: map[*syntax.Stmt]int{},
+		reported: map[string]bool{}, visited: map[*syntax.Stmt]bool{}, active: map[*syntax.Stmt]int{},
 	}
 	s := (&shell{reader: r, src: src}).child(command{})
 	s.parent = nil
@@ -107,6 +108,7 @@ func Read(f textfile.File) (j job.Job, err error) {
 	}
 	defer catch(&err)
 	s := newShell(src, len(f.Text))
+	s.tree = f.Tree
 	s.saved(f, src)
 	s.within("return", "depends on where the script returns", func() { s.runSource(src) })
 	s.end(finding.Pos{File: f.Name, Line: strings.Count(strings.TrimRight(src.code, "\n"), "\n") + 1})
@@ -210,7 +212,7 @@ func (s *shell) runSource(src *source) {
 
 // saved reports a way of saving a file that a shell chokes on.
 func (s *shell) saved(f textfile.File, src *source) {
-	if f.Marked {
+	if f.Mark != "" {
 		s.report(finding.Warning, finding.Suspicious, placed{pos: finding.Pos{File: f.Name, Line: 1}}, "",
 			"the script has a byte-order mark or is UTF-16, which a shell cannot read; save it as plain UTF-8")
 	}

@@ -24,7 +24,7 @@ var (
 
 func read(t *testing.T, script string) job.Job {
 	t.Helper()
-	j, err := shell.Read(textfile.File{Name: "job.sh", Text: long(script)})
+	j, err := shell.Read(textfile.File{Name: "job.sh", Text: long(script), Tree: textfile.NewTree(textfile.OS{})})
 	require.NoError(t, err)
 	return j
 }

@@ -1,0 +1,82 @@
+package mention
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// dialect is the little that the scanner knows of a kind of file. In all of them
+// a # may start a comment.
+type dialect struct {
+	comment string      // what else starts a comment that ends with its line
+	blocks  [][2]string // what opens and closes a longer one
+	// program means that a bare word is an identifier, and only what is in quotes is text.
+	program bool
+	// document means that only code blocks count.
+	document bool
+	notebook bool
+}
+
+var (
+	markup    = [][2]string{{"<!--", "-->"}}
+	templates = [][2]string{{"{{/*", "*/"}, {"{{- /*", "*/"}, {"{# ", "#}"}}
+	slashes   = [][2]string{{"/*", "*/"}}
+)
+
+func dialectOf(file, text string) dialect {
+	base := strings.ToLower(path.Base(file))
+	for _, template := range []string{".j2", ".jinja", ".in", ".tmpl", ".template"} {
+		base = strings.TrimSuffix(base, template)
+	}
+	first, _, _ := strings.Cut(text[:min(len(text), 200)], "\n")
+	switch ext := strings.TrimPrefix(path.Ext(base), "."); {
+	case among(ext, " md markdown mdx qmd rst adoc "), base == "readme":
+		return dialect{document: true, blocks: markup}
+	case ext == "ipynb":
+		return dialect{notebook: true}
+	case among(ext, " c h cc cpp cxx hpp hh inc hip cu cuh go rs java scala kt js jsx ts tsx groovy gradle tf hcl jsonnet "), base == "jenkinsfile":
+		return dialect{program: true, comment: "//", blocks: slashes}
+	case among(ext, " py pyi pyx cmake bzl rb jl pl nix "), base == "cmakelists.txt", strings.HasPrefix(first, "#!") && strings.Contains(first, "python"):
+		return dialect{program: true}
+	case among(ext, " json jsonc json5 "):
+		return dialect{comment: "//", blocks: slashes}
+	case ext == "lua":
+		return dialect{program: true, comment: "--", blocks: [][2]string{{"--[[", "]]"}, {"help([[", "]]"}}}
+	case among(ext, " ini cfg conf service "):
+		return dialect{comment: ";"}
+	case among(ext, " xml html "):
+		return dialect{blocks: markup}
+	case among(ext, " yaml yml tpl "):
+		return dialect{blocks: templates}
+	}
+	return dialect{}
+}
+
+// IsCommentLine reports whether a line holds nothing but a comment.
+func IsCommentLine(file, line string) bool {
+	d, line := dialectOf(file, ""), strings.TrimSpace(line)
+	for _, block := range d.blocks {
+		if strings.HasPrefix(line, block[0]) {
+			return true
+		}
+	}
+	return strings.HasPrefix(line, "#") || d.comment != "" && strings.HasPrefix(line, d.comment)
+}
+
+// IsShell reports whether a file's first line, or else its name, shows a shell script.
+func IsShell(file, text string) bool {
+	if first, _, _ := strings.Cut(text, "\n"); strings.HasPrefix(first, "#!") {
+		return slices.ContainsFunc(strings.Fields(first[2:]), func(word string) bool {
+			return among(path.Base(word), " sh bash dash ash ksh zsh csh tcsh bats ")
+		})
+	}
+	return among(strings.TrimPrefix(path.Ext(strings.ToLower(file)), "."), " sh bash sbatch slurm pbs lsf zsh ksh csh bashrc zshrc profile bash_profile envrc ")
+}
+
+// IsOtherLanguage reports whether a file's name shows a language that has no reader.
+func IsOtherLanguage(file string) bool {
+	d, base := dialectOf(file, ""), strings.ToLower(path.Base(file))
+	return d.document || d.notebook || d.program || strings.HasPrefix(base, "makefile") || among(base, " gnumakefile justfile ") ||
+		among(strings.TrimPrefix(path.Ext(base), "."), " mk toml ini service tcl tpl xml html csv tsv fish ps1 bat def patch diff txtar ")
+}

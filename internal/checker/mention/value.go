@@ -1,0 +1,225 @@
+package mention
+
+import (
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/rocshmem-go/rocshmem/config"
+)
+
+// word reads a value that ends as a shell's word does.
+func (s *site) word(start int) {
+	m, rest := s.m, s.rest(start)
+	if quote := quoteAt(rest); quote != "" && !s.closes(quote) {
+		body, after, closed := cutQuoted(rest[len(quote):], quote)
+		m.Quote = quote[len(quote)-1]
+		s.value(start+len(quote), body)
+		if m.Statement.End = start + len(rest) - len(after); !closed || after != "" && (isWordByte(after[0]) || after[0] == '$') {
+			s.computed(firstWord(after))
+		}
+		return
+	}
+	text := s.withoutNextItem(rest[:wordLength(rest)])
+	after := rest[len(text):]
+	if within(s.line.strings, start) && strings.IndexAny(after+" ", ` "'`) == 0 {
+		text = strings.TrimSuffix(text, ".") // of a sentence
+	}
+	s.value(start, text)
+	m.Statement.End = start + len(text)
+	if quote := quoteAt(after); text == "" || quote != "" && (strings.HasPrefix(after[len(quote):], "$") || strings.HasPrefix(strings.TrimSpace(after[len(quote):]), "+")) {
+		s.computed("")
+	}
+}
+
+// closes reports whether a quote after N= ends the string that N is in, as in "N=" + v.
+func (s *site) closes(quote string) bool {
+	for _, span := range s.line.strings[:min(len(s.line.strings), window)] {
+		if len(quote) == 1 && span.Start <= s.m.Start && span.End == s.m.End+1 {
+			return !isWordByte((s.rest(span.End+1) + " ")[0])
+		}
+	}
+	return false
+}
+
+// wordLength returns how much of text belongs to one word.
+func wordLength(text string) int {
+	depth := 0
+	for i := range len(text) {
+		switch c := text[i]; {
+		case strings.HasPrefix(text[i:], `\$`):
+		case c == '{' || c == '(':
+			depth++
+		case depth > 0 && (c == '}' || c == ')'):
+			depth--
+		case depth == 0 && (strings.IndexByte(" \t\"'\\;&|)}]", c) >= 0 || i > 0 && strings.IndexByte("`<>", c) >= 0 && text[0] != '<'):
+			return i
+		}
+	}
+	return len(text)
+}
+
+// withoutNextItem cuts a word at the comma that ends an item of a list of variables.
+func (s *site) withoutNextItem(word string) string {
+	v, _ := config.Registry().Lookup(s.m.Name)
+	list := strings.HasSuffix(v.Type, "list") || v.Type == "string" || v.Type == ""
+	for i := range len(word) {
+		if word[i] != ',' || strings.Contains(word[:i], "${") && !strings.Contains(word[:i], "}") {
+			continue
+		}
+		next := firstWord(word[i+1:])
+		isName := next == strings.ToUpper(next) || strings.HasPrefix(word[i+1+len(next):], "=")
+		if i+1 == len(word) || next != "" && !isDigit(next[0]) && (isName || !list) {
+			return word[:i]
+		}
+	}
+	return word
+}
+
+// cutQuoted returns what precedes the closing quote, and what follows it.
+func cutQuoted(text, quote string) (body, after string, closed bool) {
+	depth := 0
+	for i := range len(text) {
+		switch {
+		case strings.HasPrefix(text[i:], "${"), strings.HasPrefix(text[i:], "$("):
+			depth++
+		case depth > 0 && (text[i] == '}' || text[i] == ')'):
+			depth--
+		case depth == 0 && strings.HasPrefix(text[i:], quote):
+			return text[:i], text[i+len(quote):], true
+		}
+	}
+	return text, "", false
+}
+
+// field reads a value that ends with its line or its item. In code, a bare word
+// is an identifier.
+func (s *site) field(start int, code bool) {
+	m, rest := s.m, s.rest(start)
+	if tag, _, ok := strings.Cut(rest, " "); ok && (tag == "!!str" || strings.HasPrefix(tag, "&")) { // of YAML
+		start = s.skipSpace(start + len(tag))
+		rest = s.rest(start)
+	}
+	if quote := quoteAt(rest); quote != "" {
+		body, after, closed := cutQuoted(rest[len(quote):], quote)
+		m.Quote = quote[len(quote)-1]
+		s.value(start+len(quote), body)
+		m.Statement.End = start + len(rest) - len(after)
+		if after = strings.TrimSpace(after); !closed || after != "" && strings.IndexByte(`,;)}]#/-\"'>`, after[0]) < 0 {
+			s.computed("")
+		}
+		return
+	}
+	text := s.plainField(rest)
+	if text == "" && m.Shape == Key && s.valueKey(start) {
+		return
+	}
+	s.value(start, text)
+	m.Statement.End = start + len(text)
+	first, _, several := strings.Cut(text, " ")
+	switch {
+	case m.Role != Literal || m.Default || m.ValueSpan == Span{}:
+	case text == "" || among(text, " null ~ None ") || strings.IndexByte("*|>[!", text[0]) >= 0 || strings.ContainsAny(text, "*+"):
+		s.computed("")
+	case code && !isDigit(text[0]) && text[0] != '-', several && !isDigit(text[0]) && !strings.HasSuffix(first, ","):
+		if s.computed(""); several && isSentence("", " "+text) {
+			m.Role = Prose
+		}
+	}
+}
+
+// plainField returns the value with which text starts, if it has no quotes.
+func (s *site) plainField(text string) string {
+	// Within brackets a comma ends the item.
+	enclosed := s.program || strings.ContainsAny(s.before, "{[(") || quoteAt(s.rest(s.m.End)) != ""
+	depth := 0
+	for i := range len(text) {
+		switch c := text[i]; {
+		case c == '{' || c == '(':
+			depth++
+		case depth > 0 && (c == '}' || c == ')'):
+			depth--
+		case depth == 0 && (strings.IndexByte("\"'\\;)}]", c) >= 0 || c == ',' && enclosed || c == '#' && (i == 0 || text[i-1] == ' ' || text[i-1] == '\t')):
+			return strings.TrimSpace(text[:i])
+		}
+	}
+	return strings.TrimSuffix(strings.TrimSpace(text), ",")
+}
+
+// value takes the text of a value, which stands at start.
+func (s *site) value(start int, text string) {
+	m := s.m
+	if inner, ok := strings.CutPrefix(strings.TrimLeft(text, `\$`), "{"); ok && text[0] != '{' && wordLength(text[strings.IndexByte(text, '{'):]+" ") == len(inner)+1 {
+		name := firstWord(inner)
+		operator := strings.TrimPrefix(inner[len(name):], ":")
+		if strings.IndexAny(operator, "-=") == 0 && strings.IndexByte(inner, '}') == len(inner)-strings.Count(text, "{") {
+			s.fallback(start + len(text) - len(operator) + 1)
+			if name == m.Name && (m.Role != Literal || isPlaceholder(m.Value)) && !strings.Contains(operator, "$") {
+				m.Role = Use
+			}
+			return
+		}
+	}
+	last := strings.LastIndexAny(text, "$`{}<>%@)\x00")
+	switch n, ok := arithmetic(text); {
+	case ok:
+		m.Role, m.Value = Literal, n
+	case last < 0 && !strings.Contains(text, "..."):
+		m.Role, m.Value, m.ValueSpan = Literal, text, Span{start, start + len(text)}
+	case refersTo(text, m.Name):
+		m.Role = Use
+	case last >= 0 && strings.IndexByte("})\x00", text[last]) >= 0:
+		s.computed(text[last+1:])
+	default:
+		s.computed("")
+	}
+}
+
+func (s *site) computed(tail string) {
+	s.m.Role, s.m.Value, s.m.ValueSpan = Computed, tail, Span{}
+}
+
+// fallback reads the default of an expansion, which starts at start.
+func (s *site) fallback(start int) {
+	rest := s.rest(start)
+	text := rest[:strings.IndexByte(rest+"}", '}')]
+	if strings.HasPrefix(text, "${") || strings.HasPrefix(text, "$(") {
+		text = rest[:wordLength(rest)]
+	}
+	s.m.Statement.End = min(start+len(text)+1, start+len(rest))
+	if quote := quoteAt(text); quote != "" && len(text) >= 2*len(quote) && strings.HasSuffix(text, quote) {
+		start, text, s.m.Quote = start+len(quote), text[len(quote):len(text)-len(quote)], quote[len(quote)-1]
+	}
+	if s.value(start, text); text == "" {
+		s.computed("")
+	}
+	s.m.Default = true
+}
+
+// refersTo reports whether a value is that of the variable itself, in any language.
+func refersTo(value, name string) bool {
+	_, after, ok := strings.Cut(value, name)
+	return ok && !strings.HasPrefix(value, "$((") && firstWord(after) == "" && strings.IndexByte("})\"", value[len(value)-1]) >= 0 || value == "$"+name
+}
+
+// isPlaceholder recognizes what a report shows for a variable that is not set.
+func isPlaceholder(text string) bool {
+	return among(strings.ToLower(strings.Trim(strings.ReplaceAll(text, " ", "-"), "()[]")), " unset not-set notset undefined n/a default empty - ? ")
+}
+
+// arithmetic works out $((...)) if it has only numbers.
+func arithmetic(text string) (string, bool) {
+	inner, opens := strings.CutPrefix(strings.TrimLeft(text, `\$`), "((")
+	inner, closes := strings.CutSuffix(inner, "))")
+	if !opens || !closes || len(inner) > 80 || strings.Trim(inner, "0123456789 +-*<()") != "" || strings.Contains(inner, "++") || strings.Contains(inner, "--") {
+		return "", false
+	}
+	expr, err := syntax.NewParser().Arithmetic(strings.NewReader(inner))
+	if err != nil || expr == nil {
+		return "", false
+	}
+	n, err := expand.Arithm(&expand.Config{}, expr)
+	return strconv.Itoa(n), err == nil
+}

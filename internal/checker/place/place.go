@@ -1,0 +1,118 @@
+// Package place gives findings their spans, their edits, and a fix in the language
+// of their file.
+package place
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
+	"github.com/rocshmem-go/rocshmem/internal/checker/mention"
+	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
+)
+
+// Findings completes all, which are about these files or about no file.
+func Findings(all []finding.Finding, files []textfile.File) {
+	indexes := map[string]*index{}
+	for _, f := range files {
+		indexes[f.Name] = &index{File: f}
+	}
+	for i := range all {
+		f := &all[i]
+		if in := indexes[f.File]; in != nil && f.Line > 0 {
+			in.place(f)
+		} else {
+			advise(f, true)
+		}
+	}
+}
+
+// index finds lines and mentions in a file. It is built on first use.
+type index struct {
+	textfile.File
+	starts   []int                     // of each line
+	mentions map[int][]mention.Mention // by line
+	// at and saved are one offset in the text and in the file, from which the next is counted.
+	at, saved int
+}
+
+func (in *index) build() {
+	in.starts, in.mentions, in.saved = []int{0}, map[int][]mention.Mention{}, len(in.Mark)
+	for line := range strings.Lines(in.Text) {
+		in.starts = append(in.starts, in.starts[len(in.starts)-1]+len(line))
+	}
+	for _, m := range mention.Scan(in.Name, in.Text) {
+		if m.Role == mention.Prose {
+			continue
+		}
+		if in.mentions[m.ValueLine] = append(in.mentions[m.ValueLine], m); m.Line != m.ValueLine {
+			in.mentions[m.Line] = append(in.mentions[m.Line], m)
+		}
+	}
+}
+
+func (in *index) place(f *finding.Finding) {
+	if in.starts == nil {
+		in.build()
+	}
+	shell := mention.IsShell(in.Name, in.Text)
+	if f.Line >= len(in.starts) { // the entries of "env -0" stand for lines
+		advise(f, true)
+		return
+	}
+	start := in.starts[f.Line-1]
+	line := strings.TrimRight(in.Text[start:in.starts[f.Line]], " \t\r\n")
+	span := mention.Span{Start: start + len(line) - len(strings.TrimLeft(line, " \t")), End: start + len(line)}
+	given := in.giving(f)
+	if len(given) == 0 {
+		advise(f, shell)
+	} else {
+		m := given[0]
+		aboutValue := f.Code != finding.Unknown && f.Code != finding.Renamed && f.Code != finding.NoEffect && f.Code != finding.NotForwarded
+		switch {
+		case m.ValueSpan != mention.Span{} && m.ValueLine == f.Line && (aboutValue || m.Line != f.Line):
+			span = m.ValueSpan
+		case m.Line == f.Line:
+			span = m.Span
+		}
+		f.Source = line
+		in.advise(f, given, shell || strings.HasPrefix(strings.TrimSpace(line), "export ") && m.Shape == mention.Word)
+	}
+	f.Column, f.EndLine, f.EndColumn = in.column(f.Line, span.Start), f.Line, in.column(f.Line, span.End)
+}
+
+// giving returns the mentions that a finding is about: all on its line that have
+// its literal, or else the likeliest one.
+func (in *index) giving(f *finding.Finding) []mention.Mention {
+	const most = 64
+	var same, best []mention.Mention
+	for _, m := range in.mentions[f.Line] {
+		switch {
+		case m.Name != f.Name || len(same) == most:
+		case m.Role == mention.Literal && m.Value == strings.TrimSuffix(f.Value, "\r") && !m.Printed:
+			same = append(same, m)
+		case best == nil || m.Role > best[0].Role:
+			best = []mention.Mention{m}
+		}
+	}
+	if same != nil {
+		return same
+	}
+	return best
+}
+
+func (in *index) column(line, offset int) int {
+	start := in.starts[line-1]
+	return 1 + utf8.RuneCountInString(in.Text[start:max(offset, start)])
+}
+
+// savedOffset returns where an offset of the text is in the file.
+func (in *index) savedOffset(offset int) int {
+	if offset < in.at {
+		in.saved -= len(in.Encode(in.Text[offset:in.at]))
+	} else {
+		in.saved += len(in.Encode(in.Text[in.at:offset]))
+	}
+	in.at = offset
+	return in.saved
+}

@@ -1,0 +1,141 @@
+package textfile
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+)
+
+// Tree is the files that one file may name, such as those that a script sources.
+// It remembers which were read. Paths have slashes. It is not safe for
+// concurrent use.
+type Tree struct {
+	fsys  fs.FS
+	files []File
+	index map[string]int
+	size  int // of all files
+}
+
+// NewTree returns the tree of fsys.
+func NewTree(fsys fs.FS) *Tree { return &Tree{fsys: fsys, index: map[string]int{}} }
+
+// OS is this machine's files. Unlike os.DirFS it takes any path, an absolute one
+// or one that leads upward too.
+type OS struct{}
+
+// Open implements [fs.FS].
+func (OS) Open(name string) (fs.File, error) { return os.Open(name) }
+
+// Stat implements [fs.StatFS], so that a pipe is not opened to be looked at.
+func (OS) Stat(name string) (fs.FileInfo, error) { return os.Stat(name) }
+
+// ErrBinary is the error for a file that is not text.
+var ErrBinary = errors.New("a binary file")
+
+// Open reads a file, once. It must be a regular text file: a pipe or a device
+// could block, or lose data by being read. The error does not repeat the name.
+func (t *Tree) Open(name string) (File, error) {
+	if t == nil {
+		return File{}, fs.ErrNotExist
+	}
+	name = path.Clean(name)
+	if i, ok := t.index[name]; ok {
+		return t.files[i], nil
+	}
+	f, err := t.read(name)
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	if err != nil {
+		return File{}, err
+	}
+	f.Tree = t
+	t.index[name], t.files, t.size = len(t.files), append(t.files, f), t.size+len(f.Text)
+	return f, nil
+}
+
+func (t *Tree) read(name string) (File, error) {
+	info, err := fs.Stat(t.fsys, name)
+	switch {
+	case err != nil:
+		return File{}, err
+	case !info.Mode().IsRegular():
+		return File{}, errors.New("not a regular file")
+	case info.Size() == 0: // as are the files of /proc, whose reading may block
+		return File{Name: name}, nil
+	}
+	opened, err := t.fsys.Open(name)
+	if err != nil {
+		return File{}, err
+	}
+	defer opened.Close()
+	text := Decode(opened)
+	if head, _ := text.Peek(1024); bytes.IndexByte(head, 0) >= 0 { // an error comes back below
+		return File{}, ErrBinary
+	}
+	if info.Size()+int64(t.size) > 2*MaxSize {
+		return File{}, errors.New("too large, with the other files that are read")
+	}
+	f, err := text.File(name)
+	if f.IsBinary() {
+		return File{}, ErrBinary
+	}
+	return f, err
+}
+
+// Head returns the start of a regular file, or "". The file does not count as read.
+func (t *Tree) Head(name string) string {
+	if t == nil {
+		return ""
+	}
+	name = path.Clean(name)
+	if info, err := fs.Stat(t.fsys, name); err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
+		return ""
+	}
+	opened, err := t.fsys.Open(name)
+	if err != nil {
+		return ""
+	}
+	defer opened.Close()
+	head, _ := Decode(opened).Peek(256) // a shorter file gives what it has
+	return string(head)
+}
+
+// Opened returns the files that Open has read, in that order.
+func (t *Tree) Opened() []File {
+	if t == nil {
+		return nil
+	}
+	return t.files
+}
+
+// Exists reports whether there is a file or folder of that name.
+func (t *Tree) Exists(name string) bool {
+	if t == nil {
+		return false
+	}
+	_, err := fs.Stat(t.fsys, path.Clean(name))
+	return err == nil
+}
+
+// Root returns the nearest folder, from dir upward, that is the top of a git
+// repository.
+func (t *Tree) Root(dir string) (string, bool) {
+	for range 64 { // above a relative path there is always another ".."
+		if t.Exists(path.Join(dir, ".git")) {
+			return dir, true
+		}
+		dir = path.Join(dir, "..")
+	}
+	return "", false
+}
+
+// Beside returns the path that name has for a file that mentions it.
+func Beside(file, name string) string {
+	if path.IsAbs(name) {
+		return name
+	}
+	return path.Join(path.Dir(file), name)
+}
