@@ -4,7 +4,10 @@ package test
 
 import (
 	"fmt"
+	"os"
+	"os/exec"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -88,4 +91,23 @@ func TestTheROQueueLiesWhereItsSettingSays(t *testing.T) {
 		return len(regexp.MustCompile(`hipExtMallocWithFlags .* bytes=\d{5,}\n`).FindAllString(calls, -1))
 	}
 	assert.Equal(t, 2, gpuAllocations("RO_NET_CPU_QUEUE=0")-gpuAllocations("RO_NET_CPU_QUEUE=1"))
+}
+
+func TestDoctorTriesTheAMDGPU(t *testing.T) {
+	command, fake := build(t, "cmd/rocshmem-env"), hiptest.NewFake(t, "6")
+	for variables, want := range map[string]string{
+		"":                      "amd: Fake Instinct",
+		"FAKE_HIP_FAIL=hipInit": "error: ROCSHMEM_HIP_PLATFORM=amd cannot run here: hipErrorInvalidValue",
+		"FAKE_HIP_ARCH=gfx950":  "error: kernels cannot run on the Fake Instinct: hipErrorNotSupported: gfx950 needs a later ROCm",
+		"FAKE_HIP_ARCH=gfx1100 HSA_FORCE_FINE_GRAIN_PCIE=0": "no fine-grained memory",
+		"GPU_FORCE_BLIT_COPY_SIZE=16":                       "warning: GPU_FORCE_BLIT_COPY_SIZE=16 makes copies run as kernels",
+	} {
+		cmd := exec.CommandContext(t.Context(), command, "doctor", "--target", "go")
+		cmd.Env = slices.Concat(os.Environ(), fake.Environ(), strings.Fields(variables), []string{"ROCSHMEM_HIP_PLATFORM=amd"})
+		out, err := cmd.CombinedOutput()
+		assert.Contains(t, string(out), want)
+		if variables == "" {
+			assert.NoError(t, err, "%s", out)
+		}
+	}
 }

@@ -9,7 +9,9 @@ import (
 
 // Host is what a machine offers to a job with certain settings.
 type Host struct {
-	GPUs      []topology.GPU
+	GPUs      []topology.GPU    // those that a process would see
+	Filters   []topology.Filter // the variables that hide or reorder AMD's GPUs
+	Driver    map[string]string // those of the driverVariables that the user has set
 	NICs      []topology.NIC
 	Addresses []netif.Address
 	Device    Device
@@ -23,6 +25,7 @@ type Device struct {
 	Platform, Name string
 	Memory         uint64
 	Err            error // why there is none
+	Unfit          error // why the device, though it opens, cannot run a kernel
 }
 
 // Backend says whether one of this module's backends can run.

@@ -32,9 +32,9 @@ func (h Host) Findings(launch job.Launch, target rules.Target) []finding.Finding
 	if e.nics() {
 		e.backend()
 	}
-	if e.ours && h.Device.Err != nil {
-		e.add(finding.Error, "ROCSHMEM_HIP_PLATFORM", "ROCSHMEM_HIP_PLATFORM=%s cannot run here: %v", e.cfg.HIP.Platform, h.Device.Err)
-	}
+	e.device()
+	e.visibility()
+	e.driverVariables()
 	return e.found
 }
 

@@ -32,6 +32,14 @@ func TestFindings(t *testing.T) {
 	noDriver := login
 	noDriver.Device = doctor.Device{Err: errors.New("no driver")}
 
+	noCompiler := login
+	noCompiler.Device = doctor.Device{Platform: "amd", Name: "MI300X", Unfit: errors.New("no hiprtc")}
+	pastTheEnd, allHidden, slowCopies := laptop, login, login
+	pastTheEnd.Filters = []topology.Filter{{Variable: "HIP_VISIBLE_DEVICES", Value: "0,4", Of: 2, Kept: 1, Ignored: "4"}}
+	allHidden.Filters = []topology.Filter{{Variable: "ROCR_VISIBLE_DEVICES", Of: 8}, {Variable: "HIP_VISIBLE_DEVICES", Value: "0", Ignored: "0"}}
+	slowCopies.Device.Platform = "amd"
+	slowCopies.Driver = map[string]string{"HSA_ENABLE_SDMA": "0", "GPU_FORCE_BLIT_COPY_SIZE": "0"}
+
 	tree := sysfstest.Node(t)
 	node := doctor.Host{
 		GPUs: topology.GPUs(tree.Root), Addresses: addresses, LockLimit: 300 << 30,
@@ -72,6 +80,11 @@ func TestFindings(t *testing.T) {
 		{login, "BACKEND=ro", "", "error", "no MPI"},
 		{login, "BACKEND=gda HEAP_SIZE=4M", "error", "error", "no RDMA device"},
 		{noDriver, "HIP_PLATFORM=amd", "", "error", "no driver"},
+		{noDriver, "", "warning", "error", "has a GPU that does not work: no driver"},
+		{noCompiler, "", "", "error", "kernels cannot run on the MI300X: no hiprtc"},
+		{pastTheEnd, "", "warning", "warning", `leaves 1 of 2 GPUs: ROCm stops reading at "4"`},
+		{allHidden, "", "error", "warning", `ROCR_VISIBLE_DEVICES="" hides all 8`},
+		{slowCopies, "", "", "warning", "HSA_ENABLE_SDMA=0 makes copies run as kernels"},
 	} {
 		var environ []string
 		for pair := range strings.FieldsSeq(c.settings) {

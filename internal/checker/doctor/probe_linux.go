@@ -4,8 +4,11 @@ package doctor
 
 import (
 	"errors"
+	"fmt"
 	"math"
+	"os"
 	"slices"
+	"strings"
 
 	"golang.org/x/sys/unix"
 
@@ -23,8 +26,14 @@ const sysfs = "/sys"
 // Probe looks at this machine with the runtime's own code. It opens no connection.
 func Probe(cfg config.Config) (Host, error) {
 	h := Host{
-		GPUs: gpus(), LockLimit: lockLimit(),
+		Driver: map[string]string{}, LockLimit: lockLimit(),
 		Backends: []Backend{{config.BackendIPC, nil}, {config.BackendGDA, gda.Check(cfg)}, {config.BackendRO, ro.Check(cfg)}},
+	}
+	h.findGPUs()
+	for _, v := range driverVariables { // before openDevice, which sets some
+		if value, set := os.LookupEnv(v.name); set {
+			h.Driver[v.name] = value
+		}
 	}
 	h.openDevice(cfg)
 	var info unix.Sysinfo_t
@@ -39,14 +48,22 @@ func Probe(cfg config.Config) (Host, error) {
 	return h, err
 }
 
-// gpus prefers what AMD SMI says of AMD's GPUs to what sysfs does.
-func gpus() []topology.GPU {
-	all := topology.GPUs(sysfs)
-	amd, err := amdsmi.GPUs()
-	if err != nil || len(amd) == 0 {
-		return all
+// findGPUs takes AMD's GPUs from the compute driver, which has their order and their
+// partitions, else from AMD SMI, else from the PCI bus. AMD SMI has the best names.
+func (h *Host) findGPUs() {
+	h.GPUs = topology.GPUs(sysfs)
+	amd, _ := amdsmi.GPUs() // most hosts do not have it
+	if compute := topology.ComputeGPUs(sysfs); len(compute) > 0 {
+		for i, gpu := range compute {
+			if j := slices.IndexFunc(amd, func(g topology.GPU) bool { return g.Address == topology.WholeDevice(gpu.Address) }); j >= 0 {
+				compute[i].Name = amd[j].Name
+			}
+		}
+		amd, h.Filters = topology.Visible(compute, os.LookupEnv)
+	} else if len(amd) == 0 {
+		return
 	}
-	return append(amd, slices.DeleteFunc(all, func(g topology.GPU) bool { return g.Vendor == "amd" })...)
+	h.GPUs = slices.Concat(amd, slices.DeleteFunc(h.GPUs, func(g topology.GPU) bool { return g.Vendor == "amd" }))
 }
 
 // openDevice opens the first PE's device. Its driver also knows what sysfs may
@@ -54,10 +71,7 @@ func gpus() []topology.GPU {
 func (h *Host) openDevice(cfg config.Config) {
 	device, err := hip.Open(hip.Options{Platform: string(cfg.HIP.Platform)})
 	if err != nil {
-		h.Device.Err = err
-		if e, ok := errors.AsType[*hip.Error](err); ok && e.Detail != "" {
-			h.Device.Err = errors.New(e.Detail) // the rank and the line of Go would mean nothing
-		}
+		h.Device.Err = plain(err)
 		return
 	}
 	defer device.Close()
@@ -65,8 +79,11 @@ func (h *Host) openDevice(cfg config.Config) {
 	if device.Platform() == "cpu" {
 		return
 	}
+	h.Device.Unfit = plain(try(device, cfg))
 	opened := topology.GPU{Vendor: device.Platform(), Name: device.Name(), Address: device.ID(), Memory: device.MemorySize()}
-	i := slices.IndexFunc(h.GPUs, func(g topology.GPU) bool { return g.Address == opened.Address })
+	i := slices.IndexFunc(h.GPUs, func(g topology.GPU) bool {
+		return topology.WholeDevice(g.Address) == topology.WholeDevice(opened.Address)
+	})
 	if i < 0 {
 		h.GPUs = append(h.GPUs, opened)
 		return
@@ -77,6 +94,28 @@ func (h *Host) openDevice(cfg config.Config) {
 			h.GPUs[i].Name, h.GPUs[i].Memory = opened.Name, opened.Memory
 		}
 	}
+}
+
+// try does what the start of a PE does with a GPU.
+func try(device *hip.Device, cfg config.Config) error {
+	kind := string(cfg.HeapAllocator)
+	if strings.HasPrefix(kind, "vmm_") { // the runtime takes the default for these
+		kind = ""
+	}
+	if _, err := device.AllocKind(8, kind); err != nil {
+		return err
+	}
+	_, err := device.Compile(hip.Source{Code: `extern "C" __global__ void nothing() {}`})
+	return err
+}
+
+// plain drops the rank and the line of Go from an error, which would mean nothing here.
+func plain(err error) error {
+	e, ok := errors.AsType[*hip.Error](err)
+	if !ok {
+		return err
+	}
+	return fmt.Errorf("%s: %s", e.Name, e.Detail)
 }
 
 func lockLimit() uint64 {

@@ -75,7 +75,7 @@ func NewHost(h doctor.Host, cfg config.Config) *Host {
 		out.Interface, out.interfaceText = a.Interface, fmt.Sprintf("%s (%s)", a.Interface, a.IP)
 	}
 	if h.Device.Err != nil {
-		out.platformText = fmt.Sprintf("%s cannot run: %v", cfg.HIP.Platform, h.Device.Err)
+		out.platformText = fmt.Sprintf("%s cannot run: %v", cmp.Or(string(cfg.HIP.Platform), "the GPU"), h.Device.Err)
 	}
 	for _, b := range h.Backends {
 		backend := Backend{Name: string(b.Name), Usable: b.Err == nil}

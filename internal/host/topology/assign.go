@@ -24,7 +24,7 @@ func (e *SettingError) Error() string { return fmt.Sprintf("%s=%q %s", e.Variabl
 // Assign returns a NIC for each PE of a node, given the PCI addresses of their
 // GPUs in rank order; an address may be unknown or empty. Of the active NICs
 // that cfg allows, a PE gets the one with the deepest common ancestor in the PCI
-// tree. Ties go to the nearer bus number, then to the least used.
+// tree. Ties go to the least used, then to the nearer bus number.
 func Assign(nics []NIC, cfg config.Config, gpus []string) ([]NIC, error) {
 	usable, err := allowed(nics, cfg)
 	if err != nil {
@@ -37,8 +37,8 @@ func Assign(nics []NIC, cfg config.Config, gpus []string) ([]NIC, error) {
 		chosen[i] = slices.MinFunc(usable, func(a, b NIC) int {
 			return cmp.Or(
 				gpu.shared(b.place)-gpu.shared(a.place),
-				cmp.Compare(gpu.gap(a.place), gpu.gap(b.place)),
-				uses[a.Name]-uses[b.Name])
+				uses[a.Name]-uses[b.Name],
+				cmp.Compare(gpu.gap(a.place), gpu.gap(b.place)))
 		})
 		uses[chosen[i].Name]++
 	}

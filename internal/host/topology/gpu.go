@@ -2,6 +2,7 @@ package topology
 
 import (
 	"cmp"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -14,6 +15,8 @@ type GPU struct {
 	Name    string
 	Address string // on the PCI bus
 	Memory  uint64 // in bytes; 0 where it is not known
+	// UniqueID is the number in an AMD GPU's UUID, or 0.
+	UniqueID uint64
 }
 
 // GPUs returns the GPUs under sysfs, in the order of their addresses.
@@ -27,14 +30,50 @@ func GPUs(sysfs string) []GPU {
 		if class := attribute(dir, "class"); !strings.HasPrefix(class, "0x03") && !strings.HasPrefix(class, "0x12") {
 			continue
 		}
-		model := "GPU " + attribute(dir, "device")
 		switch attribute(dir, "vendor") {
 		case "0x1002":
 			memory, _ := strconv.ParseUint(attribute(dir, "mem_info_vram_total"), 10, 64)
-			gpus = append(gpus, GPU{"amd", cmp.Or(attribute(dir, "product_name"), "AMD "+model), entry.Name(), memory})
+			gpus = append(gpus, GPU{Vendor: "amd", Name: amdName(dir), Address: entry.Name(), Memory: memory})
 		case "0x10de":
-			gpus = append(gpus, GPU{"nvidia", "NVIDIA " + model, entry.Name(), 0})
+			gpus = append(gpus, GPU{Vendor: "nvidia", Name: "NVIDIA GPU " + attribute(dir, "device"), Address: entry.Name()})
 		}
 	}
 	return gpus
+}
+
+func amdName(dir string) string {
+	return cmp.Or(attribute(dir, "product_name"), "AMD GPU "+attribute(dir, "device"))
+}
+
+// ComputeGPUs returns the AMD GPUs as the compute driver has them, in the order in
+// which ROCm numbers them. Each partition of a GPU counts as one. A container cannot
+// read the properties of the GPUs that it was not given, so those are left out.
+func ComputeGPUs(sysfs string) []GPU {
+	nodes := filepath.Join(sysfs, "class", "kfd", "kfd", "topology", "nodes")
+	entries, _ := os.ReadDir(nodes) // a host need not have the driver
+	var gpus []GPU
+	for i := range entries {
+		node := filepath.Join(nodes, strconv.Itoa(i))
+		facts := properties(node)
+		if facts["simd_count"] == 0 { // a CPU
+			continue
+		}
+		at := facts["location_id"]
+		address := fmt.Sprintf("%04x:%02x:%02x.%x", facts["domain"], at>>8&0xff, at>>3&0x1f, at&7)
+		gpus = append(gpus, GPU{
+			Vendor: "amd", Name: amdName(filepath.Join(sysfs, "bus", "pci", "devices", WholeDevice(address))), Address: address,
+			Memory: properties(filepath.Join(node, "mem_banks", "0"))["size_in_bytes"], UniqueID: facts["unique_id"],
+		})
+	}
+	return gpus
+}
+
+// properties reads the driver's lines of a name and a number.
+func properties(dir string) map[string]uint64 {
+	facts := map[string]uint64{}
+	for line := range strings.Lines(attribute(dir, "properties")) {
+		name, number, _ := strings.Cut(strings.TrimSpace(line), " ")
+		facts[name], _ = strconv.ParseUint(number, 10, 64)
+	}
+	return facts
 }

@@ -40,10 +40,19 @@ func locate(sysfs, address string) place {
 		return nil
 	}
 	address = fmt.Sprintf("%04x:%02x:%02x.%x", domain, bus, device, function)
-	if p := placeOf(filepath.Join(sysfs, "bus", "pci", "devices", address)); p != nil {
-		return p
+	for _, candidate := range []string{address, WholeDevice(address)} {
+		if p := placeOf(filepath.Join(sysfs, "bus", "pci", "devices", candidate)); p != nil {
+			return p
+		}
 	}
 	return place{address}
+}
+
+// WholeDevice returns the address of function 0 of a device. The partitions of an
+// AMD GPU have the other functions, which are not on the bus.
+func WholeDevice(address string) string {
+	device, _, _ := strings.Cut(address, ".")
+	return device + ".0"
 }
 
 func (p place) address() string {

@@ -63,6 +63,14 @@ func (t Tree) NIC(name, driver, path string) {
 	t.link("class/infiniband/"+name, dir)
 }
 
+// ComputeNode adds a node of AMD's compute driver: a GPU or a partition at a bus and
+// function of domain 0, or with no memory, a CPU.
+func (t Tree) ComputeNode(number, bus, function int, memory, uniqueID uint64) {
+	dir := fmt.Sprint("class/kfd/kfd/topology/nodes/", number)
+	t.Write(dir+"/properties", fmt.Sprintf("simd_count %d\nlocation_id %d\ndomain 0\nunique_id %d", min(memory, 152), bus<<8|function, uniqueID))
+	t.Write(dir+"/mem_banks/0/properties", fmt.Sprint("heap_type 1\nsize_in_bytes ", memory))
+}
+
 // Down takes the port of a NIC down.
 func (t Tree) Down(name string) { t.Write("class/infiniband/"+name+"/ports/1/state", "1: DOWN") }
 
