@@ -100,7 +100,7 @@ func (p *cpuProgram) launch(q queue, kernel string, s shape, args arguments) err
 		return failure(notFound, `kernel %s is not extern "C"`, kernel)
 	}
 	p.launches.Add(1)
-	return q.(*cpuQueue).add(task{release: p.launches.Done, run: func() error {
+	return q.(*cpuQueue).add(cpuTask{release: p.launches.Done, run: func() error {
 		var message [256]byte
 		code := int32(dl.Call(p.run, p.kernels[kernel].entry, uintptr(unsafe.Pointer(unsafe.SliceData(args.data))),
 			uintptr(unsafe.Pointer(&s)), uintptr(unsafe.Pointer(&message)), uintptr(len(message))))

@@ -2,12 +2,82 @@
 
 package hip
 
-import "runtime/debug"
+import (
+	"runtime"
+	"runtime/debug"
+	"sync"
+)
 
-// A cpuQueue is a stream of the CPU.
-type cpuQueue struct{ *worklist }
+// A cpuQueue has a goroutine only while it has work. After its first failure it
+// runs nothing more.
+type cpuQueue struct {
+	mu               sync.Mutex
+	progress         sync.Cond
+	tasks            []cpuTask
+	queued, finished uint64
+	err              error
+}
 
-func (cpu) newQueue() (queue, error) { return &cpuQueue{newWorklist()}, nil }
+type cpuTask struct {
+	run     func() error
+	release func() // if not nil, called even when run is not
+}
+
+func (cpu) newQueue() (queue, error) {
+	q := &cpuQueue{}
+	q.progress.L = &q.mu
+	return q, nil
+}
+
+func (q *cpuQueue) add(task cpuTask) error {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if q.queued == q.finished {
+		go q.drain()
+	}
+	q.queued++
+	q.tasks = append(q.tasks, task)
+	return q.err
+}
+
+func (q *cpuQueue) drain() {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for len(q.tasks) > 0 {
+		task, err := q.tasks[0], q.err
+		q.tasks[0], q.tasks = cpuTask{}, q.tasks[1:]
+		q.mu.Unlock()
+		if err == nil {
+			err = task.run()
+		}
+		if task.release != nil {
+			task.release()
+		}
+		q.mu.Lock()
+		q.err = err
+		q.finished++
+		q.progress.Broadcast()
+	}
+}
+
+func (q *cpuQueue) wait() error {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for last := q.queued; q.finished < last; {
+		q.progress.Wait()
+	}
+	return q.err
+}
+
+func (q *cpuQueue) done() (bool, error) {
+	q.mu.Lock()
+	done, err := q.finished == q.queued, q.err
+	q.mu.Unlock()
+	if !done {
+		runtime.Gosched() // a caller that polls must not starve drain
+	}
+	return done && err == nil, err
+}
 
 func (q *cpuQueue) close() error {
 	_ = q.wait()
@@ -29,13 +99,13 @@ func (q *cpuQueue) read(dst []byte, src Pointer) error {
 }
 
 func (q *cpuQueue) copy(dst, src Pointer, bytes uint64) error {
-	return q.add(task{run: func() error {
+	return q.add(cpuTask{run: func() error {
 		return guarded(func() { copy(dst.view(int(bytes)), src.view(int(bytes))) })
 	}})
 }
 
 func (q *cpuQueue) zero(dst Pointer, bytes uint64) error {
-	return q.add(task{run: func() error {
+	return q.add(cpuTask{run: func() error {
 		return guarded(func() { clear(dst.view(int(bytes))) })
 	}})
 }

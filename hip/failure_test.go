@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
-	"sync/atomic"
 	"testing"
 	"time"
 
@@ -71,37 +70,4 @@ func TestCancellingKillsTheCompiler(t *testing.T) {
 		status, err := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/status")
 		return err != nil || strings.Contains(string(status), "zombie")
 	}, time.Minute, time.Millisecond, "the compiler's child lives on")
-}
-
-func TestAGuardedStreamSkipsKernelsThatWereQueued(t *testing.T) {
-	everywhere(t, func(r *rig) {
-		module, err := r.Compile(hip.Source{Code: `
-			extern "C" __global__ void hold(volatile long* words) {
-				for (uint64_t start = hipx_clock_ns(); !words[0] && hipx_clock_ns() - start < 30000000000;) hipx_yield();
-			}
-			extern "C" __global__ void append(long* words, long digit) { words[1] = 10 * words[1] + digit; }`})
-		require.NoError(r.t, err)
-		var stop atomic.Bool
-		stream, err := r.NewGuardedStream(stop.Load)
-		require.NoError(r.t, err)
-
-		for failed, want := range map[bool][]int64{false: {1, 123, 12}, true: {1, 0, 0}} {
-			words := r.alloc(3)
-			stop.Store(false)
-			require.NoError(r.t, module.Launch(stream, "hold", one, one, words))
-			require.NoError(r.t, module.Launch(stream, "append", one, one, words, int64(1)))
-			require.NoError(r.t, module.Launch(stream, "append", one, one, words, int64(2)))
-			require.NoError(r.t, stream.Copy(words+16, words+8, 8))
-			require.NoError(r.t, module.Launch(stream, "append", one, one, words, int64(3)))
-			done, err := stream.Done()
-			require.NoError(r.t, err)
-			assert.False(r.t, done)
-
-			stop.Store(failed)
-			require.NoError(r.t, r.stream.Write(words, word(1)))
-			require.NoError(r.t, stream.Synchronize())
-			assert.Equal(r.t, want, r.read(words, 3))
-		}
-		assert.NoError(r.t, module.Close())
-	})
 }

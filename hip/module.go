@@ -97,11 +97,11 @@ func (m *Module) Launch(s *Stream, kernel string, grid, block Dim, args ...any) 
 			return err
 		}
 		defer s.life.leave()
-		return m.launch(s, kernel, grid, block, args)
+		return m.launch(s.queue, kernel, grid, block, args)
 	})
 }
 
-func (m *Module) launch(stream *Stream, kernel string, grid, block Dim, args []any) error {
+func (m *Module) launch(q queue, kernel string, grid, block Dim, args []any) error {
 	if _, ok := slices.BinarySearch(m.kernels, kernel); !ok {
 		return failure(notFound, `no extern "C" kernel %q; the module has: %s`, kernel, cmp.Or(strings.Join(m.kernels, ", "), "none"))
 	}
@@ -118,15 +118,10 @@ func (m *Module) launch(stream *Stream, kernel string, grid, block Dim, args []a
 			return err
 		}
 	}
-	// Close must wait for a launch that the stream holds back.
-	if err := m.life.enter("module"); err != nil {
+	if err := m.program.launch(q, kernel, s, packed); err != nil || !m.device.options.SyncCheck {
 		return err
 	}
-	err = stream.launch(task{release: m.life.leave, run: func() error { return m.program.launch(stream.queue, kernel, s, packed) }})
-	if err != nil || !m.device.options.SyncCheck {
-		return err
-	}
-	return stream.wait()
+	return q.wait()
 }
 
 // newShape holds all platforms to the same limits.
