@@ -173,7 +173,7 @@ func (j job) run(t *testing.T) (string, error) {
 
 	var commands []*exec.Cmd
 	switch j.how {
-	case "openmpi", "openmpi-tcp", "openmpi-ucx", "mpich":
+	case "openmpi", "openmpi-tcp", "openmpi-ucx", "openmpi5", "openmpi5-tcp", "mpich", "srun-none", "srun-pmix", "srun-pmi2":
 		commands = append(commands, j.byLauncher(ctx, t, self))
 		commands[0].Env = append(commands[0].Environ(), base...)
 	case "id":

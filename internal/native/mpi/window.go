@@ -124,6 +124,9 @@ type Operands struct{ Value, Compare, Old uint64 }
 
 // FetchAndOp starts to apply op to a word, which is Uint32 or Uint64.
 func (w *Window) FetchAndOp(rank int, offset uint64, word, op Handle, o *Operands) error {
+	if w.world.botchesBitwise(word, op) {
+		return w.bitwiseBySwap(rank, offset, op, o)
+	}
 	return w.call("MPI_Fetch_and_op", w.fetchAndOp, address(&o.Value), address(&o.Old),
 		uintptr(word), uintptr(rank), uintptr(offset), uintptr(op), uintptr(w.handle))
 }

@@ -7,7 +7,9 @@ import (
 	"context"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strconv"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -16,15 +18,21 @@ import (
 )
 
 var transports = map[string][]string{
-	"openmpi":     {"--mca", "btl", "self,vader"},
-	"openmpi-tcp": {"--mca", "btl", "self,tcp", "--mca", "osc", "pt2pt"},
-	"openmpi-ucx": {"--mca", "btl", "self,tcp", "--mca", "osc", "ucx"},
+	"openmpi":      {"--mca", "btl", "self,vader"},
+	"openmpi-tcp":  {"--mca", "btl", "self,tcp", "--mca", "osc", "pt2pt"},
+	"openmpi-ucx":  {"--mca", "btl", "self,tcp", "--mca", "osc", "ucx"},
+	"openmpi5":     {"--mca", "btl", "self,sm"},
+	"openmpi5-tcp": {"--mca", "btl", "self,tcp"},
 }
 
 // Command returns a command that runs args as n ranks of this host, under
 // flavor, which is "mpich", "openmpi", or Open MPI over TCP: "openmpi-tcp" with
-// osc/pt2pt, "openmpi-ucx" with osc/ucx. Ranks inherit its Env, to which the
-// caller may append. Their traffic stays in shared memory and on loopback. The
+// osc/pt2pt, "openmpi-ucx" with osc/ucx. The flavors "openmpi5" and "openmpi5-tcp"
+// are the Open MPI in ROCSHMEM_TEST_OPENMPI5, and "srun-none", "srun-pmix" and
+// "srun-pmi2" spread the ranks over the two nodes of test/slurm.sh.
+//
+// Ranks inherit the command's Env, to which the caller may append.
+// Their traffic stays in shared memory and on loopback. The
 // launcher is stopped when the test ends.
 func Command(tb testing.TB, flavor string, n int, args ...string) *exec.Cmd {
 	tb.Helper()
@@ -35,7 +43,7 @@ func Command(tb testing.TB, flavor string, n int, args ...string) *exec.Cmd {
 func CommandContext(ctx context.Context, tb testing.TB, flavor string, n int, args ...string) *exec.Cmd {
 	tb.Helper()
 	var launcher string
-	var options []string
+	var options, env []string
 	switch flavor {
 	case "openmpi", "openmpi-tcp", "openmpi-ucx":
 		launcher = "mpirun.openmpi"
@@ -47,6 +55,22 @@ func CommandContext(ctx context.Context, tb testing.TB, flavor string, n int, ar
 			"--mca", "orte_tmpdir_base", tb.TempDir(),
 		}
 		options = append(options, transports[flavor]...)
+	case "openmpi5", "openmpi5-tcp":
+		root := os.Getenv("ROCSHMEM_TEST_OPENMPI5")
+		if root == "" {
+			testkit.Missing(tb, "needs an installation of Open MPI 5 in ROCSHMEM_TEST_OPENMPI5")
+		}
+		// Its launcher takes loopback only where there is nothing else.
+		launcher, env = "unshare", []string{"LD_LIBRARY_PATH=" + filepath.Join(root, "lib"), "TMPDIR=" + tb.TempDir()}
+		options = append([]string{
+			"--net", "--map-root-user", "sh", "-c", `ip link set lo up && exec "$0" "$@"`, filepath.Join(root, "bin", "mpirun"),
+			"--allow-run-as-root", "--oversubscribe", "--bind-to", "none",
+			"--mca", "pml", "ob1", "--mca", "osc", "^ucx", // as in docs/backends.md
+			"--mca", "btl_tcp_if_include", "lo",
+		}, transports[flavor]...)
+	case "srun-none", "srun-pmix", "srun-pmi2":
+		launcher, options = "srun", []string{"--mpi=" + strings.TrimPrefix(flavor, "srun-"), "--nodes=" + strconv.Itoa(min(n, 2)), "--kill-on-bad-exit"}
+		env = []string{"OMPI_MCA_pml=ob1", "OMPI_MCA_btl=self,tcp", "OMPI_MCA_osc=pt2pt"}
 	case "mpich":
 		launcher = "mpiexec.hydra"
 		options = []string{"-launcher", "fork", "-hosts", "127.0.0.1", "-localhost", "127.0.0.1", "-iface", "lo"}
@@ -56,6 +80,7 @@ func CommandContext(ctx context.Context, tb testing.TB, flavor string, n int, ar
 	options = append(append(options, "-n", strconv.Itoa(n)), args...)
 	cmd := exec.CommandContext(ctx, testkit.Program(tb, launcher), options...)
 	cmd.Env = append(os.Environ(), "UCX_NET_DEVICES=lo", "ROCSHMEM_BOOTSTRAP_SOCKET_IFNAME==lo")
+	cmd.Env = append(cmd.Env, env...)
 	if flavor == "openmpi-ucx" {
 		cmd.Env = append(cmd.Env, "UCX_TLS=tcp,self")
 	}
