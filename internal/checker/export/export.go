@@ -3,6 +3,7 @@
 package export
 
 import (
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -24,10 +25,11 @@ func Text(format string, pairs []string) (string, error) {
 		case "sh":
 			parts = append(parts, "export "+quote.Assignment(pair)+"\n")
 		case "env":
-			if !quote.Printable(value) {
-				return "", fmt.Errorf("%s=%q has a control character, which a .env file cannot hold; use --format sh", name, value)
+			word, err := envWord(value)
+			if err != nil {
+				return "", fmt.Errorf("%s=%q %w, which a .env file cannot hold; use --format sh", name, value, err)
 			}
-			parts = append(parts, quote.Assignment(pair)+"\n")
+			parts = append(parts, name+"="+word+"\n")
 		case "mpirun":
 			parts = append(parts, "-x "+quote.Assignment(pair))
 		case "docker":
@@ -49,6 +51,22 @@ func Text(format string, pairs []string) (string, error) {
 		return strings.Join(parts, " ") + "\n", nil
 	}
 	return strings.Join(parts, ""), nil
+}
+
+var doubleQuoted = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "$", `\$`)
+
+// envWord spells a value so that Compose and a shell read the same. Within single
+// quotes they differ on \', and within double quotes on a backquote.
+func envWord(value string) (string, error) {
+	switch {
+	case !quote.Printable(value):
+		return "", errors.New("has a control character")
+	case !strings.Contains(value, "'") && !strings.HasSuffix(value, `\`):
+		return quote.Shell(value), nil
+	case strings.Contains(value, "`"):
+		return "", errors.New("has a backquote together with a single quote or a last backslash")
+	}
+	return `"` + doubleQuoted.Replace(value) + `"`, nil
 }
 
 // Caveats says where the tool would not get a value as Text wrote it, unless the

@@ -11,8 +11,10 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/export"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/dotenv"
 	"github.com/rocshmem-go/rocshmem/internal/testing/testkit"
 	"github.com/rocshmem-go/rocshmem/internal/text/quote"
+	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
 var awkward = rapid.Custom(func(t *rapid.T) string {
@@ -29,8 +31,8 @@ func TestValuesSurviveAShell(t *testing.T) {
 		var script, want string
 		for _, format := range []string{"sh", "env", "mpirun", "docker"} {
 			text, err := export.Text(format, []string{"V=" + value})
-			if format == "env" && !quote.Printable(value) {
-				require.ErrorContains(t, err, "control character")
+			if format == "env" && (!quote.Printable(value) || err != nil && strings.Contains(value, "`")) {
+				require.ErrorContains(t, err, "a .env file cannot hold")
 				continue
 			}
 			require.NoError(t, err)
@@ -45,6 +47,23 @@ func TestValuesSurviveAShell(t *testing.T) {
 		out, err := exec.CommandContext(t.Context(), sh, "-c", script).Output()
 		require.NoError(t, err)
 		require.Equal(t, want, string(out))
+	})
+}
+
+func TestValuesSurviveADotenvFile(t *testing.T) {
+	values := rapid.StringOfN(rapid.RuneFrom([]rune(`'"\$#{}() =an0é`)), 0, 8, -1)
+	testkit.Property(t, func(t *rapid.T) {
+		pairs := []string{"A=" + values.Draw(t, "a"), "B=" + values.Draw(t, "b")}
+		text, err := export.Text("env", pairs)
+		require.NoError(t, err)
+		file, err := dotenv.Parse(textfile.File{Name: ".env", Text: text})
+		require.NoError(t, err)
+		require.Empty(t, file.Findings, text)
+		var got []string
+		for _, v := range file.Env.All() {
+			got = append(got, v.Name+"="+v.Text+v.Unresolved)
+		}
+		require.Equal(t, pairs, got, text)
 	})
 }
 

@@ -89,6 +89,13 @@ func IsSetting(name string) bool {
 	return ok
 }
 
+// MayStartSetting reports whether a name with this start could be a setting's.
+func MayStartSetting(head string) bool {
+	const prefix = "ROCSHMEM_"
+	n := min(len(head), len(prefix))
+	return head[:n] == prefix[:n]
+}
+
 // FromMention returns the variable that a mention gives, as it stands.
 func FromMention(m mention.Mention, pos finding.Pos) Var {
 	v := Var{Name: m.Name, Value: Value{Pos: pos}, Doubtful: m.Embedded}

@@ -2,6 +2,7 @@ package job
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
@@ -26,6 +27,7 @@ func Errorf(pos finding.Pos, format string, args ...any) error {
 const (
 	MaxTokens   = 1_500_000
 	maxMentions = 100_000
+	maxNames    = 10_000 // each is compared with all real ones
 )
 
 // Tokens counts the words of a text, and the marks between them.
@@ -47,8 +49,21 @@ func CheckSize(f textfile.File, mentions int) error {
 	switch {
 	case mentions > maxMentions:
 		return Errorf(start, "it names settings more often than the limit of %d times", maxMentions)
+	case hasManyNames(f.Text):
+		return Errorf(start, "it has more than the limit of %d names like a setting's", maxNames)
 	case len(f.Text) > MaxTokens && Tokens(f.Text) > MaxTokens:
 		return Errorf(start, "it has more than the limit of %d words and marks", MaxTokens)
 	}
 	return nil
+}
+
+func hasManyNames(text string) bool {
+	names := map[string]bool{}
+	for rest := range strings.SplitSeq(text, "SHMEM") {
+		after := strings.TrimLeft(rest, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_")
+		if names[rest[:len(rest)-len(after)]] = true; len(names) > maxNames {
+			return true
+		}
+	}
+	return false
 }

@@ -1,6 +1,7 @@
 package place
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
@@ -61,17 +62,21 @@ func (in *index) advise(f *finding.Finding, given []mention.Mention, shell bool)
 	}
 }
 
+var typedInYAML = regexp.MustCompile(`^(?i:-?[0-9.]+(e-?[0-9]+)?|0x[0-9a-f]+|true|false|yes|no|on|off|y|n)$`)
+
 // spell returns what to write in the place of m's literal, and whether that is
 // sure to be read as value in any language.
 func (in *index) spell(m mention.Mention, value string) (text string, fits bool) {
 	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.:/,^="
 	fits = value != "" && strings.Trim(value, plain) == "" && (strings.Contains(m.Value, ",") || !strings.Contains(value, ","))
-	// YAML would take it for a number, which Kubernetes refuses.
+	// YAML would take it for a number or a boolean, which Kubernetes refuses.
 	inYAML := m.Shape != mention.Word && m.ValueSpan.Start > 0 && m.Quote == 0 && !m.Default &&
 		strings.HasSuffix(strings.TrimRight(in.Text[:m.ValueSpan.Start], " \t"), ":")
-	if inYAML && strings.Trim(value, "-0123456789") == "" {
+	if inYAML && typedInYAML.MatchString(value) {
 		// In a here-document or a string, double quotes could end what holds the YAML.
-		if strings.Contains(in.Text[in.starts[m.ValueLine-1]:m.ValueSpan.Start], `"`) {
+		// JSON, whose keys are quoted, has no others.
+		before := strings.TrimRight(in.Text[in.starts[m.ValueLine-1]:m.ValueSpan.Start], " \t:")
+		if strings.Contains(before, `"`) && (!strings.HasSuffix(before, `"`) || strings.HasSuffix(before, `\"`)) {
 			return "'" + value + "'", fits
 		}
 		return `"` + value + `"`, fits

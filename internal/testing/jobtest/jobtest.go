@@ -25,6 +25,9 @@ func Summary(j job.Job) []string {
 		if l.Minor {
 			line = "minor"
 		}
+		if l.Open {
+			line += " open"
+		}
 		for _, v := range l.Vars {
 			line += describe(v)
 		}
@@ -73,10 +76,9 @@ func Fuzz(f *testing.F, read Reader, cases [][3]string) {
 		}
 		j, err := read(textfile.File{Name: "f", Text: text})
 		if err != nil {
-			require.Regexp(t, `^[^:]+:\d+: `, err.Error())
+			require.ErrorAs(t, err, new(*job.Error))
 			return
 		}
-		require.NotEmpty(t, j.Launches)
 		for _, l := range j.Launches {
 			for _, v := range l.Vars {
 				require.True(t, job.Relevant(v.Name))

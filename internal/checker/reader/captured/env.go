@@ -1,9 +1,10 @@
 package captured
 
 import (
-	"fmt"
 	"strings"
 	"unicode"
+
+	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 )
 
 // pair cuts NAME=value. A name in an environment need not be a shell's.
@@ -25,7 +26,7 @@ func (r *reader) nulSeparated(text string) error {
 		}
 		name, value, ok := strings.Cut(entry, "=")
 		if !ok || name == "" || strings.ContainsFunc(name, func(c rune) bool { return !unicode.IsPrint(c) || c == unicode.ReplacementChar }) {
-			return fmt.Errorf("%s: is not NAME=value, so this is a binary file and not the output of env -0", r.pos(n))
+			return job.Errorf(r.pos(n), "is not NAME=value, so this is a binary file and not the output of env -0")
 		}
 		r.set(r.variable(name, value, n))
 	}

@@ -1,9 +1,10 @@
 package captured
 
 import (
-	"fmt"
 	"strconv"
 	"strings"
+
+	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 )
 
 // cutKeyword removes "export " or "declare -x ", with any further options.
@@ -54,7 +55,7 @@ func (r *reader) declarations(text string, other func(text string, line int)) ([
 		d := declaration{line: line}
 		rest, closed := d.scan(rest)
 		if !closed {
-			return nil, fmt.Errorf("%s: a quote is never closed", r.pos(line))
+			return nil, job.Errorf(r.pos(line), "a quote is never closed")
 		}
 		line += strings.Count(text[:len(text)-len(rest)], "\n")
 		all, text = append(all, d), rest

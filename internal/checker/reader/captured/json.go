@@ -4,10 +4,11 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
+
+	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 )
 
 type setting struct {
@@ -44,9 +45,9 @@ func (r *reader) document(text string) error {
 	case doc.Version == nil:
 		return r.notOurs(1, errors.New("it has no version"))
 	case string(doc.Version) != "1":
-		return fmt.Errorf("%s: has version %.20q, and this rocshmem-env reads only version 1", r.pos(1), doc.Version)
+		return job.Errorf(r.pos(1), "has version %.20q, and this rocshmem-env reads only version 1", doc.Version)
 	case doc.Settings == nil:
-		return fmt.Errorf("%s: has no settings; write it with rocshmem-env show --format json", r.pos(1))
+		return job.Errorf(r.pos(1), "has no settings; write it with rocshmem-env show --format json")
 	}
 	place := locator{rest: text, line: 1}
 	for _, raw := range doc.Settings {
@@ -70,7 +71,7 @@ func (r *reader) document(text string) error {
 }
 
 func (r *reader) notOurs(line int, err error) error {
-	return fmt.Errorf("%s: is not the JSON of rocshmem-env: %w", r.pos(line), err)
+	return job.Errorf(r.pos(line), "is not the JSON of rocshmem-env: %w", err)
 }
 
 func (r *reader) setting(s setting, line int) {

@@ -3,13 +3,14 @@ package dockerfile
 
 import (
 	"cmp"
-	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/checker/mention"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/interpolate"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
@@ -21,7 +22,7 @@ func Read(f textfile.File) (job.Job, error) {
 	if err != nil {
 		return job.Job{}, err
 	}
-	r := reader{escape: escape, named: map[string]*stage{}, inImage: map[string]bool{}, text: f.Text}
+	r := reader{escape: escape, named: map[string]*stage{}, inImage: map[string]bool{}, passedOn: map[string]bool{}, mentions: mention.Scan(f.Name, f.Text)}
 	r.global = &stage{label: "image", pos: finding.Pos{File: f.Name, Line: 1}}
 	r.stage = r.global
 	for _, in := range instructions {
@@ -33,18 +34,20 @@ func Read(f textfile.File) (job.Job, error) {
 		r.stages = append([]*stage{r.global}, r.stages...)
 	}
 	for _, s := range r.stages {
-		if err := r.launch(s, s != r.stage); err != nil {
+		if err := r.launch(s); err != nil {
 			return job.Job{}, err
 		}
 	}
-	r.reportBuildOnly()
+	r.reportBuildOnly(f.Text)
+	r.job.SetAside(r.seen)
 	r.job.Findings = finding.Tidy(r.job.Findings)
 	return r.job, nil
 }
 
 type reader struct {
 	job      job.Job
-	text     string
+	mentions []mention.Mention
+	seen     []job.Var // the values, whether or not a launch gets them
 	escape   byte
 	expander interpolate.Expander
 	global   *stage // what precedes the first FROM
@@ -53,8 +56,9 @@ type reader struct {
 	named    map[string]*stage
 	// buildOnly holds the settings of ARG and "RUN export".
 	buildOnly []buildVar
-	// inImage holds the names that an ENV sets or refers to.
-	inImage map[string]bool
+	// inImage holds the names that an ENV sets or refers to, and passedOn those
+	// that the ENV of a setting refers to.
+	inImage, passedOn map[string]bool
 }
 
 type buildVar struct {
@@ -63,11 +67,12 @@ type buildVar struct {
 }
 
 type stage struct {
-	label           string
-	pos             finding.Pos
-	env, args       interpolate.Env
-	entrypoint, cmd command
-	ownCmd          bool
+	label                 string
+	pos                   finding.Pos
+	env, args             interpolate.Env
+	entrypoint, cmd       command
+	ownCmd, ownEntrypoint bool
+	open                  bool // its base is not known
 }
 
 func (s *stage) lookup(name string) (job.Var, bool) {
@@ -88,23 +93,54 @@ func (r *reader) instruction(in instruction) error {
 	case "RUN":
 		return r.run(in)
 	case "CMD":
-		r.stage.cmd, r.stage.ownCmd = commandOf(in), true
+		r.replace(&r.stage.cmd, &r.stage.ownCmd, in)
 	case "ENTRYPOINT":
-		if r.stage.entrypoint = commandOf(in); !r.stage.ownCmd {
+		if r.replace(&r.stage.entrypoint, &r.stage.ownEntrypoint, in); !r.stage.ownCmd {
 			r.stage.cmd = command{}
 		}
 	case "LABEL", "MAINTAINER":
-	default:
-		r.unread(job.Value{Text: in.keyword, Pos: in.pos}, "is not in an ENV instruction", nil)
-		r.unread(in.script(), "is not in an ENV instruction of this image", nil)
+		for _, m := range r.within(in) {
+			r.claim(m.Name, m.Line)
+		}
+	case "ONBUILD", "HEALTHCHECK":
+		r.outOfReach(r.within(in))
 	}
 	return nil
+}
+
+// replace gives the stage another CMD or ENTRYPOINT.
+func (r *reader) replace(c *command, own *bool, in instruction) {
+	if *own {
+		r.outOfReach(c.mentions)
+	}
+	*c, *own = r.command(in), true
+}
+
+// within returns the mentions on the lines of an instruction.
+func (r *reader) within(in instruction) []mention.Mention {
+	byLine := func(m mention.Mention, line int) int { return m.Line - line }
+	start, _ := slices.BinarySearchFunc(r.mentions, in.pos.Line, byLine)
+	end, _ := slices.BinarySearchFunc(r.mentions, in.last+1, byLine)
+	return r.mentions[start:end]
+}
+
+// outOfReach keeps values that the image's own command cannot get.
+func (r *reader) outOfReach(mentions []mention.Mention) {
+	for _, m := range mentions {
+		if m.Role >= mention.Bare && !m.Printed {
+			r.seen = append(r.seen, job.FromMention(m, finding.Pos{File: r.global.pos.File, Line: m.ValueLine}))
+		}
+	}
+}
+
+func (r *reader) claim(name string, line int) {
+	r.job.Claims = append(r.job.Claims, job.Claim{Name: name, Pos: finding.Pos{File: r.global.pos.File, Line: line}})
 }
 
 func (r *reader) from(in instruction) error {
 	words := in.words(r.escape)
 	if len(words) == 0 {
-		return fmt.Errorf("%s: FROM names no image", in.pos)
+		return job.Errorf(in.pos, "FROM names no image")
 	}
 	image, err := r.expander.Dockerfile(words[0], r.escape, r.global.args.Get)
 	if err != nil {
@@ -112,8 +148,9 @@ func (r *reader) from(in instruction) error {
 	}
 	s := &stage{label: "stage " + strconv.Itoa(len(r.stages)), pos: in.pos}
 	if base := r.named[strings.ToLower(image.Text)]; base != nil {
-		s.env, s.args, s.entrypoint, s.cmd = base.env.Clone(), base.args.Clone(), base.entrypoint, base.cmd
+		s.env, s.args, s.entrypoint, s.cmd, s.open = base.env.Clone(), base.args.Clone(), base.entrypoint, base.cmd, base.open
 	} else if image.Unresolved != "" && len(r.named) > 0 {
+		s.open = true
 		r.job.Findings = append(r.job.Findings, job.Unread("", in.pos, "the base of this stage %s, so what it inherits is not known", image.Unresolved))
 	}
 	if len(words) == 3 && strings.EqualFold(words[1].Text, "AS") {
@@ -132,7 +169,6 @@ func (r *reader) arg(in instruction) error {
 			if v, err = r.expander.Dockerfile(job.Value{Text: text, Pos: word.Pos}, r.escape, r.stage.lookup); err != nil {
 				return err
 			}
-			r.unread(job.Value{Text: text, Pos: word.Pos}, "is within the value of "+name, nil)
 		}
 		if v.Name = name; assigned || set {
 			r.stage.args.Set(v)
@@ -141,6 +177,8 @@ func (r *reader) arg(in instruction) error {
 		}
 		if job.Relevant(name) && (assigned || !set) {
 			r.buildOnly = append(r.buildOnly, buildVar{v, "an ARG lasts only for the build"})
+		} else if job.Relevant(name) {
+			r.claim(name, word.Pos.Line)
 		}
 	}
 	return nil
@@ -152,24 +190,26 @@ func (r *reader) env(in instruction) error {
 		words[0].Text += "=" + strings.TrimLeft(in.text[len(words[0].Text):], blanks)
 		words = words[:1]
 	}
+	var key string
 	lookup := func(name string) (job.Var, bool) {
 		v, ok := r.stage.lookup(name)
 		r.inImage[name] = r.inImage[name] || ok
+		r.passedOn[name] = r.passedOn[name] || ok && job.IsSetting(key)
 		return v, ok
 	}
 	var vars []job.Var
 	for _, word := range words {
-		key, text, ok := strings.Cut(word.Text, "=")
-		if !ok {
-			return fmt.Errorf("%s: ENV needs NAME=value, but has %q", word.Pos, word.Text)
+		left, text, ok := strings.Cut(word.Text, "=")
+		if key = left; !ok {
+			return job.Errorf(word.Pos, "ENV needs NAME=value, but has %q", word.Text)
 		}
 		name, nameErr := r.expander.Dockerfile(job.Value{Text: key, Pos: word.Pos}, r.escape, lookup)
 		v, err := r.expander.Dockerfile(job.Value{Text: text, Pos: word.Pos}, r.escape, lookup)
 		if err := cmp.Or(nameErr, err); err != nil {
 			return err
 		}
-		r.unread(job.Value{Text: text, Pos: word.Pos}, "is within the value of "+name.Text, nil)
 		if v.Name = name.Text; name.Unresolved != "" {
+			r.stage.open = true
 			r.job.Findings = append(r.job.Findings, job.Unread("", word.Pos, "the name %s %s, so it is not checked", key, name.Unresolved))
 			continue
 		}
@@ -183,9 +223,9 @@ func (r *reader) env(in instruction) error {
 	return nil
 }
 
-func (r *reader) reportBuildOnly() {
+func (r *reader) reportBuildOnly(text string) {
 	referenced := map[string]bool{}
-	for _, after := range strings.Split(r.text, "$")[1:] {
+	for after := range strings.SplitSeq(text[strings.IndexByte(text, '$')+1:], "$") {
 		after = strings.TrimPrefix(after, "{")
 		referenced[after[:len(after)-len(strings.TrimLeft(after, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"))]] = true
 	}
@@ -193,24 +233,15 @@ func (r *reader) reportBuildOnly() {
 		_, set := r.stage.env.Get(v.Name)
 		// A name that is no setting's, and that the file uses, is the build's own.
 		setting := config.Identify(v.Name).Current != ""
-		if r.inImage[v.Name] || set && v.Unresolved != "" || !setting && referenced[v.Name] {
+		if r.passedOn[v.Name] || set && v.Unresolved != "" || !setting && (referenced[v.Name] || r.inImage[v.Name]) {
+			r.claim(v.Name, v.Pos.Line)
 			continue
 		}
-		if r.job.Aside = append(r.job.Aside, v.Var); setting {
+		if r.seen = append(r.seen, v.Var); setting && !r.inImage[v.Name] {
 			r.job.Findings = append(r.job.Findings, finding.Finding{
 				Severity: finding.Warning, Code: finding.NotForwarded, Name: v.Name, Pos: v.Pos,
 				Message: v.Name + " does not reach the container: " + v.why + "; use ENV",
 			})
-		}
-	}
-}
-
-// unread notes the settings that v mentions, other than those that were read.
-func (r *reader) unread(v job.Value, why string, read map[string]bool) {
-	for line, name := range interpolate.Mentions(v.Text) {
-		if !read[name] {
-			pos := finding.Pos{File: v.Pos.File, Line: v.Pos.Line + line}
-			r.job.Findings = append(r.job.Findings, job.Unread(name, pos, "%s %s, so it is not checked", name, why))
 		}
 	}
 }

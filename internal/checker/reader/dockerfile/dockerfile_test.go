@@ -30,9 +30,12 @@ env ROCSHMEM_HCA_LIST="a, b"'$c'\ d \
 	{"escape", "# syntax=x\n# escape=`\nFROM a\nENV A=1 `\n ROCSHMEM_HCA_LIST=a\\b", `launch HCA_LIST=a\b@5`},
 	{"stages", "FROM a AS Base\nENV ROCSHMEM_HEAP_SIZE=1\nFROM a\nENV ROCSHMEM_BACKEND=ro\nFROM --platform=x base",
 		"minor HEAP_SIZE=1@2; minor BACKEND=ro@4; launch HEAP_SIZE=1@2"},
-	{"here-document", "FROM a\nCOPY <<-'END' x\nENV ROCSHMEM_HEAP_SIZE=1\n\tEND\nENV ROCSHMEM_BACKEND=ro", "launch BACKEND=ro@5; unresolved HEAP_SIZE@3"},
-	{"profile", "FROM a\nRUN true && \\\n echo 'export ROCSHMEM_HEAP_SIZE=1' >> .bashrc", "launch; unresolved HEAP_SIZE@3"},
-	{"ONBUILD", "FROM a\nONBUILD ENV ROCSHMEM_HEAP_SIZE=1", "launch; unresolved HEAP_SIZE@2"},
+	{"here-document", "FROM a\nCOPY <<-'END' x\nENV ROCSHMEM_HEAP_SIZE=1\n\tEND\nENV ROCSHMEM_BACKEND=ro", "launch BACKEND=ro@5"},
+	{"profile", "FROM a\nRUN true && \\\n echo 'export ROCSHMEM_HEAP_SIZE=1' >> .bashrc", "launch"},
+	{"ONBUILD", "FROM a\nONBUILD ENV ROCSHMEM_HEAP_SIZE=1", "launch; aside HEAP_SIZE=1@2"},
+	{"replaced ENV", "FROM a\nENV ROCSHMEM_HEAP_SIZE=1\nENV ROCSHMEM_HEAP_SIZE=2", "launch HEAP_SIZE=2@3; aside HEAP_SIZE=1@2"},
+	{"replaced CMD", "FROM a\nCMD ROCSHMEM_HEAP_SIZE=1 ./app\nCMD []", "launch; aside HEAP_SIZE=1@2"},
+	{"unknown base", "FROM a AS b\nFROM $BASE", "minor; launch open; unresolved @2"},
 }
 
 func TestRead(t *testing.T) { jobtest.Run(t, Read, cases) }

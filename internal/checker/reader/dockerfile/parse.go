@@ -1,7 +1,6 @@
 package dockerfile
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -19,6 +18,7 @@ type instruction struct {
 	pos      finding.Pos
 	cut      int         // the bytes that stood before text
 	breaks   []int       // the offset at which each further line starts
+	last     int         // its last line
 	heredocs []job.Value // each with its closing line
 }
 
@@ -41,11 +41,12 @@ func parse(f textfile.File) (all []instruction, escape byte, err error) {
 		for _, end := range in.heredocEnds(escape) {
 			n := slices.IndexFunc(lines[i:], end.matches)
 			if n < 0 {
-				return nil, 0, fmt.Errorf("%s: the here-document %s is not closed", in.pos, end.word)
+				return nil, 0, job.Errorf(in.pos, "the here-document %s is not closed", end.word)
 			}
 			in.heredocs = append(in.heredocs, job.Value{Text: strings.Join(lines[i:i+n+1], "\n"), Pos: finding.Pos{File: f.Name, Line: i + 1}})
 			i += n + 1
 		}
+		in.last = i
 		all = append(all, in)
 	}
 	return all, escape, nil

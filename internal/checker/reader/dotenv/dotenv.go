@@ -2,8 +2,7 @@
 package dotenv
 
 import (
-	"fmt"
-	"slices"
+	"regexp"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
@@ -14,37 +13,42 @@ import (
 
 // Read returns the job of a process that gets the variables of f.
 func Read(f textfile.File) (job.Job, error) {
-	vars, found, err := Vars(f)
+	file, err := Parse(f)
 	if err != nil {
 		return job.Job{}, err
 	}
-	vars = slices.DeleteFunc(vars, func(v job.Var) bool { return !job.Relevant(v.Name) })
-	launch := job.Launch{Label: "environment", Pos: finding.Pos{File: f.Name, Line: 1}, Vars: vars}
-	return job.Job{Launches: []job.Launch{launch}, Findings: found}, nil
+	launch := job.Launch{Label: "environment", Pos: finding.Pos{File: f.Name, Line: 1}, Vars: file.Env.Relevant(), Open: file.Open}
+	j := job.Job{Launches: []job.Launch{launch}, Findings: file.Findings}
+	j.SetAside(file.Env.History())
+	return j, nil
 }
 
-// Vars returns every variable of f, relevant or not, each once and with its
-// last value.
-func Vars(f textfile.File) ([]job.Var, []finding.Finding, error) {
+// File is what a .env file says.
+type File struct {
+	Env      interpolate.Env // every variable, relevant or not
+	Findings []finding.Finding
+	Open     bool // it has a line that is not understood
+}
+
+// Parse reads f. Its errors and findings quote nothing of f, which may hold secrets.
+func Parse(f textfile.File) (*File, error) {
 	r := reader{rest: f.Unix(), pos: finding.Pos{File: f.Name, Line: 1}}
 	if i := strings.IndexByte(r.rest, 0); i >= 0 {
 		r.skip(i)
-		return nil, nil, fmt.Errorf("%s: has a NUL byte, so this is not a text file", r.pos)
+		return nil, job.Errorf(r.pos, "has a NUL byte, so this is not a text file")
 	}
 	for r.rest != "" {
-		pos := r.pos
 		if err := r.entry(); err != nil {
-			return nil, nil, fmt.Errorf("%s: %w", pos, err)
+			return nil, err
 		}
 	}
-	return r.env.All(), r.found, nil
+	return &r.File, nil
 }
 
 type reader struct {
+	File
 	rest     string
 	pos      finding.Pos // of rest
-	env      interpolate.Env
-	found    []finding.Finding
 	expander interpolate.Expander
 }
 
@@ -79,66 +83,57 @@ func (r *reader) entry() error {
 	switch {
 	case name != "" && (strings.HasPrefix(r.rest, "=") || strings.HasPrefix(r.rest, ": ")):
 		r.skip(1)
-		return r.assignment(job.Var{Name: name, Value: job.Value{Pos: pos}})
+		return r.assignment(name, pos)
 	case name != "" && (r.rest == "" || r.rest[0] == '\n' || r.rest[0] == '#'):
 		r.line()
-		if _, ok := r.env.Get(name); !ok {
-			r.env.Set(job.Var{Name: name, Value: job.Value{Pos: pos}, Unresolved: "takes its value from outside the file"})
+		if _, ok := r.Env.Get(name); !ok {
+			r.Env.Set(job.Var{Name: name, Value: job.Value{Pos: pos}, Unresolved: "takes its value from outside the file"})
 		}
 		return nil
 	}
-	line := strings.TrimSpace(name + " " + uncommented(r.line()))
-	names := settings(line)
-	if len(names) == 0 {
-		r.found = append(r.found, job.Unread("", pos, "%.60q is not NAME=value, so it is not read", line))
+	if r.line(); !r.Open {
+		r.Findings = append(r.Findings, job.Unread("", pos, "this line is not NAME=value, so it and others like it are not followed"))
 	}
-	for _, name := range names {
-		r.found = append(r.found, job.Unread(name, pos, "%s is on a line that is not NAME=value, so it is not checked", name))
-	}
+	r.Open = true
 	return nil
 }
 
 // assignment reads what follows the equals sign.
-func (r *reader) assignment(v job.Var) error {
-	var raw, after string
-	var mark byte
-	if start := strings.TrimLeft(r.rest, blank); start != "" && (start[0] == '"' || start[0] == '\'') {
-		mark, r.rest = start[0], start
+func (r *reader) assignment(name string, pos finding.Pos) (err error) {
+	v, after := job.Var{Value: job.Value{Pos: pos}}, ""
+	start := strings.TrimLeft(r.rest, blank)
+	switch line, _, _ := strings.Cut(start, "\n"); {
+	case start == "" || start[0] != '"' && start[0] != '\'':
+		v.Text = strings.Trim(uncommented(r.line()), blank)
+		v, err = r.expand(v.Value, false)
+	case closingQuote(line) != len(line)-1 && shellQuoted.MatchString(line):
+		v.Text = strings.ReplaceAll(line[1:len(line)-1], `'\''`, "'")
+		r.Findings = append(r.Findings, job.Unread("", pos, "this value is quoted for a shell, and Compose cannot read it; use double quotes"))
+		r.line()
+	default:
 		end := closingQuote(start)
 		if end < 0 {
-			return fmt.Errorf("the quote in the value of %s is never closed", v.Name)
+			return job.Errorf(pos, "a quote is never closed")
 		}
-		raw = start[1:end]
+		r.rest, v.Text = start, start[1:end]
 		r.skip(end + 1)
 		after = strings.Trim(uncommented(" "+r.line()), blank)
-	} else {
-		raw = strings.Trim(uncommented(r.line()), blank)
-	}
-	if mark == '\'' {
-		v.Text = strings.ReplaceAll(raw, `\'`, `'`)
-	} else {
-		var err error
-		if v.Text, v.Unresolved, err = r.expand(raw, mark == '"'); err != nil {
-			return err
+		if start[0] == '"' {
+			v, err = r.expand(v.Value, true)
+		} else {
+			v.Text = strings.ReplaceAll(v.Text, `\'`, `'`)
 		}
 	}
-	if after != "" {
+	if v.Name = name; after != "" {
 		v.Unresolved = "has text after its closing quote, which programs read differently"
 	}
-	r.env.Set(v)
-	for _, word := range strings.Fields(raw + " " + after) {
-		r.noteInside(word, v)
-	}
-	return nil
+	r.Env.Set(v)
+	return err
 }
 
-// noteInside reports a NAME=value that is a word of v's value.
-func (r *reader) noteInside(word string, v job.Var) {
-	end := strings.LastIndexByte(word, '=')
-	for _, name := range settings(word[:max(end, 0)]) {
-		r.found = append(r.found, job.Unread(name, v.Pos, "%s is inside the value of %.60s, so it is not checked", name, v.Name))
-	}
-}
+// shellQuoted matches a shell's word in single quotes. Files from an earlier
+// "export --format env" hold such words.
+var shellQuoted = regexp.MustCompile(`^'[^']*'(\\''[^']*')*$`)
 
 // closingQuote returns the index of the quote that closes s[0], or -1.
 func closingQuote(s string) int {
@@ -168,17 +163,4 @@ func span(s, extra string) int {
 		}
 	}
 	return len(s)
-}
-
-// settings returns the relevant names among the words of s.
-func settings(s string) []string {
-	var names []string
-	for s != "" {
-		n := span(s, "_")
-		if job.Relevant(s[:n]) {
-			names = append(names, s[:n])
-		}
-		s = s[max(n, 1):]
-	}
-	return names
 }

@@ -24,24 +24,25 @@ var cases = []struct{ text, want string }{
 	{"E=\nA=${X:-${Y-4}}\nB=${E-1}${E:-2}${E+3}${E:+4}${X+5}", "1:E=|2:A=4|3:B=23"},
 	{"A=$X\nB=${A:-1}\nC=${X:?}\nD=${X%a}\nE=${X", "1:A?|2:B?|3:C?|4:D?|5:E?"},
 	{"A=$(nproc)\nB=`nproc`\nC=$((1<<30))\nD='1'2", "1:A?|2:B?|3:C?|4:D?"},
-	{"source other.env\nsetenv ROCSHMEM_BACKEND ro", "1!|2!ROCSHMEM_BACKEND"},
-	{"A=1 ROCSHMEM_BACKEND=ro", "1:A=1 ROCSHMEM_BACKEND=ro|1!ROCSHMEM_BACKEND"},
+	{"source other.env\nsetenv ROCSHMEM_BACKEND ro", "1!"},
+	{`A='a'\''b'` + "\n" + `B='a\'` + "\nC='c'", `1:A=a'b|2:B=a\|3:C=c|1!|2!`},
+	{"A=1 ROCSHMEM_BACKEND=ro", "1:A=1 ROCSHMEM_BACKEND=ro"},
 }
 
-func TestVars(t *testing.T) {
+func TestParse(t *testing.T) {
 	for _, c := range cases {
 		for _, text := range []string{c.text, strings.ReplaceAll(c.text+"\n", "\n", "\r\n")} {
-			vars, found, err := Vars(textfile.File{Name: ".env", Text: text})
+			file, err := Parse(textfile.File{Name: ".env", Text: text})
 			require.NoError(t, err, text)
 			var got []string
-			for _, v := range vars {
+			for _, v := range file.Env.All() {
 				value := "=" + v.Text
 				if v.Unresolved != "" {
 					value = "?"
 				}
 				got = append(got, fmt.Sprintf("%d:%s%s", v.Pos.Line, v.Name, value))
 			}
-			for _, f := range found {
+			for _, f := range file.Findings {
 				got = append(got, fmt.Sprintf("%d!%s", f.Line, f.Name))
 			}
 			assert.Equal(t, c.want, strings.Join(got, "|"), text)

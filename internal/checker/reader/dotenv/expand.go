@@ -14,21 +14,26 @@ var escapes = strings.NewReplacer(
 	`\a`, "\a", `\b`, "\b", `\f`, "\f", `\n`, "\n", `\r`, "\r", `\t`, "\t", `\v`, "\v", `\\`, `\`, `\"`, `"`, "\\`", "`", `\$`, "$$",
 )
 
-// expand replaces references, and escapes too if s was in double quotes. If the
-// text cannot be known, why says so in words that follow a variable's name.
-func (r *reader) expand(s string, quoted bool) (text, why string, err error) {
-	switch unescaped := strings.NewReplacer(`\\`, "", `\$`, "", "\\`", "", "$$", "").Replace(s); {
-	case strings.Contains(unescaped, "$(("):
-		return "", "has arithmetic, which works only when a shell sources the file", nil
-	case strings.Contains(unescaped, "$("), strings.Contains(unescaped, "`"):
-		return "", "depends on a command, which runs only when a shell sources the file", nil
+// inert removes what only looks like a command.
+var inert = strings.NewReplacer(`\\`, "", `\$`, "", "\\`", "", "$$", "")
+
+// expand replaces references, and escapes too if raw was in double quotes.
+func (r *reader) expand(raw job.Value, quoted bool) (job.Var, error) {
+	unresolved := func(why string) (job.Var, error) {
+		return job.Var{Value: job.Value{Pos: raw.Pos}, Unresolved: why}, nil
+	}
+	switch active := inert.Replace(raw.Text); {
+	case strings.Contains(active, "$(("):
+		return unresolved("has arithmetic, which works only when a shell sources the file")
+	case strings.Contains(active, "$("), strings.Contains(active, "`"):
+		return unresolved("depends on a command, which runs only when a shell sources the file")
 	}
 	if quoted {
-		s = escapes.Replace(s)
+		raw.Text = escapes.Replace(raw.Text)
 	}
-	v, err := r.expander.Compose(job.Value{Text: s}, r.env.Get)
+	v, err := r.expander.Compose(raw, r.Env.Get)
 	if errors.Is(err, interpolate.ErrNotClosed) {
-		return "", "has a ${ that is never closed", nil
+		return unresolved("has a ${ that is never closed")
 	}
-	return v.Text, v.Unresolved, errors.Unwrap(err)
+	return v, err
 }

@@ -1,18 +1,17 @@
 package interpolate
 
 import (
-	"iter"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 )
 
 // Env holds variables in the order in which they were first set. The zero Env is empty.
 type Env struct {
-	vars  []job.Var
-	index map[string]int
+	vars     []job.Var
+	index    map[string]int
+	replaced []job.Var
 }
 
 // Set adds v, or replaces the variable of that name.
@@ -21,6 +20,10 @@ func (e *Env) Set(v job.Var) {
 		v.Text = ""
 	}
 	if i, ok := e.index[v.Name]; ok {
+		if old := e.vars[i]; job.Relevant(v.Name) {
+			old.Checked = true // nothing gets it
+			e.replaced = append(e.replaced, old)
+		}
 		e.vars[i] = v
 		return
 	}
@@ -47,46 +50,11 @@ func (e *Env) Relevant() []job.Var {
 	return slices.DeleteFunc(slices.Clone(e.vars), func(v job.Var) bool { return !job.Relevant(v.Name) })
 }
 
+// Replaced returns the relevant variables that another took the place of.
+func (e *Env) Replaced() []job.Var { return e.replaced }
+
+// History returns every value that a relevant name has had.
+func (e *Env) History() []job.Var { return append(e.Relevant(), e.replaced...) }
+
 // Clone returns an independent copy.
-func (e *Env) Clone() Env { return Env{slices.Clone(e.vars), maps.Clone(e.index)} }
-
-// Mentions yields the relevant names that text might set, each after its line,
-// counted from 0. Those in references, options (-DNAME) and comments set nothing.
-func Mentions(text string) iter.Seq2[int, string] {
-	return func(yield func(int, string) bool) {
-		for n, line := range strings.Split(text, "\n") {
-			line = withoutComment(line)
-			for i := 0; i < len(line); i++ {
-				name, before := leadingName(line[i:]), line[:i]
-				i += len(name)
-				if strings.Contains(name, "_") && !onlyReads(before, name, line[i:]) && job.Relevant(name) && !yield(n, name) {
-					return
-				}
-			}
-		}
-	}
-}
-
-func onlyReads(before, name, after string) bool {
-	if strings.HasSuffix(before, "${") {
-		return !strings.HasPrefix(after, "=") && !strings.HasPrefix(after, ":=")
-	}
-	return strings.HasSuffix(before, "$") || strings.HasSuffix(before, "$(") && strings.HasPrefix(after, ")") ||
-		strings.HasSuffix(before, "-") && name[0] == 'D'
-}
-
-func withoutComment(line string) string {
-	var quote byte
-	for i := range len(line) {
-		switch c := line[i]; {
-		case c == quote:
-			quote = 0
-		case quote != 0:
-		case c == '"' || c == '\'':
-			quote = c
-		case c == '#' && (i == 0 || line[i-1] == ' ' || line[i-1] == '\t') && !strings.HasPrefix(line[i:], "#SBATCH"):
-			return line[:i]
-		}
-	}
-	return line
-}
+func (e *Env) Clone() Env { return Env{vars: slices.Clone(e.vars), index: maps.Clone(e.index)} }

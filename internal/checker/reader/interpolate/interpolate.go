@@ -42,14 +42,14 @@ func (e *Expander) spend(n int) error {
 
 // Compose expands $X, ${X}, ${X:-default} and the like, and $$.
 func (e *Expander) Compose(v job.Value, lookup Lookup) (job.Var, error) {
-	s := scanner{Expander: e, rest: v.Text, lookup: lookup}
+	s := scanner{Expander: e, rest: v.Text, pos: v.Pos, lookup: lookup}
 	r, err := s.word(0)
 	return r.variable(v.Pos), at(v.Pos, err)
 }
 
 // Dockerfile expands the same references, and removes quotes and escapes.
 func (e *Expander) Dockerfile(v job.Value, escape byte, lookup Lookup) (job.Var, error) {
-	s := scanner{Expander: e, rest: v.Text, lookup: lookup, escape: escape}
+	s := scanner{Expander: e, rest: v.Text, pos: v.Pos, lookup: lookup, escape: escape}
 	r, err := s.word(0)
 	return r.variable(v.Pos), at(v.Pos, err)
 }
@@ -68,7 +68,7 @@ func (e *Expander) Kubernetes(v job.Value, lookup Lookup) (job.Var, error) {
 			i += len(name) + 2
 			part := job.Var{Value: job.Value{Text: "$(" + name + ")"}}
 			if found, ok := lookup(name); ok {
-				part = valueOf(name, found)
+				part = valueOf(name, found, v.Pos)
 			}
 			if err := e.add(&r, part); err != nil {
 				return job.Var{}, at(v.Pos, err)
@@ -84,13 +84,14 @@ func at(pos finding.Pos, err error) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("%s: %w", pos, err)
+	return &job.Error{Pos: pos, Err: err}
 }
 
 type result struct {
 	text    []byte
 	added   int
 	unknown job.Var // the first such part
+	tail    int     // where the last such part ends in text
 }
 
 func (e *Expander) add(r *result, part job.Var) error {
@@ -100,27 +101,35 @@ func (e *Expander) add(r *result, part job.Var) error {
 	if r.text = append(r.text, part.Text...); r.unknown.Unresolved == "" {
 		r.unknown = part
 	}
+	if part.Unresolved != "" {
+		r.tail = len(r.text) - len(part.Tail)
+	}
 	return e.spend(len(part.Text))
 }
 
 func (r result) variable(pos finding.Pos) job.Var {
 	v := job.Var{Value: job.Value{Text: string(r.text), Pos: pos}, Unresolved: r.unknown.Unresolved}
+	if v.Unresolved != "" {
+		v.Tail = v.Text[r.tail:]
+	}
 	if v.Text == r.unknown.Text {
 		v.Maybe = r.unknown.Maybe
 	}
 	return v
 }
 
-func valueOf(name string, v job.Var) job.Var {
-	if v.Unresolved == "" {
+// valueOf returns what a reference at a place stands for.
+func valueOf(name string, v job.Var, here finding.Pos) job.Var {
+	if v.Unresolved == "" || v.Pos.Line == 0 {
 		return v
 	}
-	part := unknown(name, v.Unresolved)
-	if part.Maybe = v.Maybe; !strings.HasPrefix(v.Unresolved, "depends on ") {
-		part.Unresolved = "depends on $" + name + ", which " + v.Unresolved
-	}
+	part := unknown(name, "depends on $"+name+", whose value at "+v.Pos.From(here)+" is not known")
+	part.Maybe = v.Maybe
 	return part
 }
+
+// Unset is the value of a variable that may come from outside the file.
+func Unset(name string) job.Var { return unknown(name, "depends on $"+name+", which is not set here") }
 
 func unknown(name, why string) job.Var {
 	return job.Var{Value: job.Value{Text: "$(" + name + ")"}, Unresolved: why}
@@ -129,6 +138,7 @@ func unknown(name, why string) job.Var {
 type scanner struct {
 	*Expander
 	rest   string
+	pos    finding.Pos
 	lookup Lookup
 	escape byte // 0 in a Compose file, which has no quotes either
 }
@@ -198,8 +208,8 @@ func (s *scanner) reference(depth int) (job.Var, error) {
 	}
 	s.rest = s.rest[len(name):]
 	v, set := s.lookup(name)
-	if v = valueOf(name, v); !set {
-		v = unknown(name, "depends on $"+name+", which is not set here")
+	if v = valueOf(name, v, s.pos); !set {
+		v = Unset(name)
 	}
 	if !braced || s.take("}") {
 		return v, nil

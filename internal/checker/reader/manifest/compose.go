@@ -21,28 +21,49 @@ const maxExtends = 50
 
 type compose struct {
 	*reader
-	project  interpolate.Env // the .env file beside the Compose file
-	services map[*node]map[string]*node
-	files    map[string]*node
-	envFiles map[string][]job.Var
+	project   interpolate.Env // the .env file beside the Compose file
+	services  map[*node]map[string]*node
+	files     map[string]*node
+	envFiles  map[string]*dotenv.File
+	documents []*node // of this file, and of those that it extends
 	// referenced holds the names that were looked up in project.
 	referenced map[string]bool
 }
 
 func newCompose(r *reader) *compose {
-	return &compose{reader: r, services: map[*node]map[string]*node{}, files: map[string]*node{}, envFiles: map[string][]job.Var{}, referenced: map[string]bool{}}
+	return &compose{reader: r, services: map[*node]map[string]*node{}, files: map[string]*node{}, envFiles: map[string]*dotenv.File{}, referenced: map[string]bool{}}
 }
 
 func (c *compose) document(n *node) {
-	c.readProject(n.pos)
+	if c.documents = append(c.documents, n); len(c.documents) == 1 {
+		c.readProject(n.pos)
+	}
 	for _, include := range n.get("include").items {
 		c.note(include.pos, "the included file %s is not read: check it too", cmp.Or(include.text(), include.get("path").text(), "list"))
 	}
 	for _, f := range n.get("services").fields {
-		c.service(f.key, c.lineage(n, f.value))
+		lineage, whole := c.lineage(n, f.value)
+		c.service(job.Launch{Label: "service " + f.key.text(), Pos: f.key.pos, Open: !whole}, lineage)
 	}
-	if c.err == nil {
-		c.unusedProject()
+}
+
+// finish accounts for the values that no service gets.
+func (c *compose) finish() {
+	c.unusedProject()
+	for _, n := range c.documents {
+		c.elsewhere(n)
+	}
+}
+
+// elsewhere finds the variables of anchors, build arguments and other files' services.
+func (c *compose) elsewhere(n *node) {
+	for _, v := range c.variables(n, job.Relevant) {
+		c.outOfReach(v)
+	}
+	for _, f := range slices.Concat(n.fields, n.overridden) {
+		if key := f.key.text(); key != "command" && key != "entrypoint" && f.value.depth > 0 {
+			c.elsewhere(f.value)
+		}
 	}
 }
 
@@ -51,12 +72,10 @@ func (c *compose) readProject(pos finding.Pos) {
 		return
 	}
 	path := beside(pos, ".env")
-	vars, err := c.envFile(path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		c.note(pos, "%s is not checked: %v", path, err)
-	}
-	for _, v := range vars {
-		c.project.Set(v)
+	if file, err := c.envFile(path); err == nil {
+		c.project = file.Env
+	} else if !errors.Is(err, fs.ErrNotExist) {
+		c.note(pos, "%s is not followed: %v", path, err)
 	}
 }
 
@@ -71,8 +90,14 @@ func (c *compose) unusedProject() {
 	}
 	for _, v := range c.project.Relevant() {
 		if !launched[v.Name] && !c.referenced[v.Name] {
-			c.job.Aside = append(c.job.Aside, v)
-			c.report(finding.Warning, finding.NotForwarded, v, "", "%s reaches no service: name it under environment, or this file under env_file", v.Name)
+			c.report(finding.Warning, finding.NotForwarded, v, "%s reaches no service: name it under environment, or this file under env_file", v.Name)
+		}
+	}
+	for _, v := range c.project.History() {
+		if c.referenced[v.Name] && !job.IsSetting(v.Name) { // the project's own, such as an image's tag
+			c.job.Claims = append(c.job.Claims, job.Claim{Name: v.Name, Pos: v.Pos})
+		} else {
+			c.outOfReach(v)
 		}
 	}
 }
@@ -89,17 +114,16 @@ func beside(pos finding.Pos, path string) string {
 	return filepath.Join(filepath.Dir(pos.File), path)
 }
 
-// lineage returns a service after those that it extends.
-func (c *compose) lineage(document, service *node) []*node {
-	var all []*node
+// lineage returns a service after those that it extends, and whether all were found.
+func (c *compose) lineage(document, service *node) (all []*node, whole bool) {
 	for c.ok(c.expander.Copy(service.size, service.pos)) {
 		all = append(all, service)
 		extends := service.get("extends")
-		if extends.null() {
+		if whole = extends.null(); whole {
 			break
 		}
 		if len(all) > maxExtends {
-			c.ok(fmt.Errorf("%s: extends is circular, or deeper than the limit of %d", extends.pos, maxExtends))
+			c.ok(job.Errorf(extends.pos, "extends is circular, or deeper than the limit of %d", maxExtends))
 			break
 		}
 		name := cmp.Or(extends.text(), extends.get("service").text())
@@ -116,7 +140,7 @@ func (c *compose) lineage(document, service *node) []*node {
 		}
 	}
 	slices.Reverse(all)
-	return all
+	return all, whole
 }
 
 func (c *compose) named(document *node, name string) (*node, error) {
@@ -150,35 +174,48 @@ func (c *compose) otherFile(n *node) (*node, error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	t, err := parse(f)
-	if !c.ok(err) {
-		return nil, c.err
+	if err != nil { // its text could quote the file
+		return nil, errors.New(path + " cannot be read as YAML")
 	}
 	c.files[path] = append(t.documents, &node{})[0]
+	c.documents = append(c.documents, c.files[path])
 	return c.files[path], nil
 }
 
-func (c *compose) envFile(path string) ([]job.Var, error) {
-	if vars, ok := c.envFiles[path]; ok {
-		return vars, nil
+func (c *compose) envFile(path string) (*dotenv.File, error) {
+	if file, ok := c.envFiles[path]; ok && file == nil {
+		return nil, errors.New("it is no .env file")
+	} else if ok {
+		return file, nil
 	}
 	f, err := c.tree.Open(path)
 	if err != nil {
 		return nil, err
 	}
-	vars, found, err := dotenv.Vars(f)
-	c.ok(err)
-	c.job.Findings, c.envFiles[path] = append(c.job.Findings, found...), vars
-	return vars, nil
+	file, err := dotenv.Parse(f)
+	if c.envFiles[path] = file; err == nil {
+		c.job.Findings = append(c.job.Findings, file.Findings...)
+		c.seen = append(c.seen, file.Env.Replaced()...)
+	}
+	return file, err
 }
 
-func (c *compose) service(name *node, lineage []*node) {
+func (c *compose) service(own job.Launch, lineage []*node) {
 	var env interpolate.Env
 	for _, service := range lineage {
-		c.fromFiles(&env, service.get("env_file"))
+		whole := c.fromFiles(&env, service.get("env_file"))
+		own.Open = own.Open || !whole
 	}
 	entrypoint, command := &node{}, &node{}
 	for _, service := range lineage {
-		c.environment(&env, service.get("environment"))
+		for _, v := range c.variables(service.get("environment"), func(string) bool { return true }) {
+			if strings.ContainsAny(v.Name, "{$") {
+				c.note(v.Pos, "the name of this variable is computed, so it is not checked")
+				own.Open = true
+				continue
+			}
+			env.Set(v)
+		}
 		if n := service.get("entrypoint"); !n.absent() {
 			entrypoint = n
 		}
@@ -186,66 +223,63 @@ func (c *compose) service(name *node, lineage []*node) {
 			command = n
 		}
 	}
-	c.container(job.Launch{Label: "service " + name.text(), Pos: name.pos}, &env, append(c.argv(entrypoint), c.argv(command)...))
+	c.container(own, &env, append(c.argv(entrypoint), c.argv(command)...))
 }
 
-func (c *compose) fromFiles(env *interpolate.Env, list *node) {
+// fromFiles sets the variables of env_file, and reports whether all were read.
+func (c *compose) fromFiles(env *interpolate.Env, list *node) (whole bool) {
 	files := list.items
 	if files == nil && !list.null() && !list.is(yaml.SequenceNode) {
 		files = []*node{list}
 	}
+	whole = true
 	for _, n := range files {
+		optional := n.get("required").text() == "false"
 		if n.fields != nil {
 			n = n.get("path")
 		}
-		var vars []job.Var
+		var file *dotenv.File
 		path, err := c.path(n)
 		if err == nil {
-			vars, err = c.envFile(path)
+			file, err = c.envFile(path)
 		}
-		if err != nil {
+		if err != nil && (!optional || !errors.Is(err, fs.ErrNotExist)) {
 			c.note(n.pos, "the env_file %s is not checked: %v", n.text(), err)
 		}
-		if !c.ok(c.expander.Copy(len(vars), n.pos)) {
-			return
-		}
-		for _, v := range vars {
-			env.Set(v)
+		if whole = whole && err == nil && !file.Open; err == nil && c.ok(c.expander.Copy(len(file.Env.All()), n.pos)) {
+			for _, v := range file.Env.All() {
+				env.Set(v)
+			}
 		}
 	}
+	return whole
 }
 
-func (c *compose) environment(env *interpolate.Env, n *node) {
-	for _, f := range c.fields(n) {
-		if !f.value.is(yaml.ScalarNode) || strings.ContainsAny(f.key.text(), "={$") {
-			continue // and so is noted as unread
+// variables returns the wanted ones of a mapping, or of a list of NAME=value.
+func (c *compose) variables(n *node, wanted func(name string) bool) []job.Var {
+	var vars []job.Var
+	for _, f := range n.fields {
+		switch name := f.key.text(); {
+		case !f.value.is(yaml.ScalarNode) || strings.ContainsAny(name, "={$") || !wanted(name):
+		case f.value.null():
+			vars = append(vars, c.entry(f.key, c.passedThrough(name, f.key.pos)))
+		default:
+			vars = append(vars, c.retyped(c.entry(f.key, untemplated(c.expand(f.value.value()))), f.value.source))
 		}
-		name := c.take(f.key).Text
-		if f.value.null() {
-			env.Set(c.passedThrough(name, f.key.pos))
-			continue
-		}
-		v := untemplated(c.expand(f.value.value()))
-		v.Name = name
-		env.Set(c.retyped(v, f.value.source))
 	}
 	for _, item := range n.items {
-		if !item.is(yaml.ScalarNode) {
+		if written, _, _ := strings.Cut(item.text(), "="); !item.is(yaml.ScalarNode) || !wanted(written) {
 			continue
 		}
 		v := untemplated(c.expand(item.value()))
 		name, text, assigned := strings.Cut(v.Text, "=")
-		if strings.ContainsAny(name, "{$") {
-			c.note(item.pos, "the name of this variable %s, so it is not checked", cmp.Or(v.Unresolved, "is not a plain one"))
-			continue
-		}
 		if v.Name, v.Text, v.Maybe = name, text, nil; !assigned {
 			v = c.passedThrough(name, item.pos)
+			c.claim(item)
 		}
-		c.take(item)
-		c.unread(job.Value{Text: text, Pos: v.Pos}, "is within the value of "+name)
-		env.Set(v)
+		vars = append(vars, v)
 	}
+	return vars
 }
 
 func (c *compose) passedThrough(name string, pos finding.Pos) job.Var {
@@ -267,7 +301,7 @@ func (c *compose) retyped(v job.Var, source *yaml.Node) job.Var {
 	digits := strings.TrimLeft(written, "+-")
 	octal := len(digits) > 1 && digits[0] == '0' && digits[1] <= '9' && strings.TrimLeft(digits, "0") != v.Text && v.Text != "0"
 	if v.Text != written && (tag == "!!float" || octal) {
-		c.report(finding.Warning, finding.Suspicious, v, "", "%s: without quotes YAML reads %s as a number, and the container gets %s", v.Name, written, v.Text)
+		c.report(finding.Warning, finding.Suspicious, v, "%s: without quotes YAML reads %s as a number, and the container gets %s", v.Name, written, v.Text)
 	}
 	return v
 }
@@ -283,11 +317,11 @@ func (c *compose) expand(v job.Value) job.Var {
 
 func (c *compose) argv(n *node) []job.Var {
 	if n.is(yaml.ScalarNode) {
-		return split(c.expand(c.take(n)))
+		return split(c.expand(n.value()))
 	}
 	var argv []job.Var
 	for _, item := range n.items {
-		argv = append(argv, untemplated(c.expand(c.take(item))))
+		argv = append(argv, untemplated(c.expand(item.value())))
 	}
 	return argv
 }

@@ -2,6 +2,8 @@ package manifest
 
 import (
 	"cmp"
+	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -15,11 +17,13 @@ import (
 type kubernetes struct {
 	*reader
 	stores []*store
-	byID   map[storeID][]*store
+	// byID holds the last store of each namespace, and latest that of all namespaces.
+	byID   map[storeID]map[string]*store
+	latest map[storeID]*store
 }
 
 func newKubernetes(r *reader, documents []*node) *kubernetes {
-	k := &kubernetes{reader: r, byID: map[storeID][]*store{}}
+	k := &kubernetes{reader: r, byID: map[storeID]map[string]*store{}, latest: map[storeID]*store{}}
 	k.findStores(documents)
 	return k
 }
@@ -54,6 +58,7 @@ type scope struct {
 	interpolate.Env
 	namespace string
 	open      bool // it may have variables that the file does not show
+	unread    bool // and settings among them
 }
 
 func (k *kubernetes) podContainer(n *node, namespace string, minor bool) {
@@ -62,7 +67,8 @@ func (k *kubernetes) podContainer(n *node, namespace string, minor bool) {
 	}
 	s := &scope{namespace: namespace}
 	for _, source := range n.get("envFrom").items {
-		prefix := k.take(source.get("prefix")).Text
+		prefix := source.get("prefix").text()
+		k.claim(source.get("prefix"))
 		k.envFrom(s, source.get("configMapRef"), configMap, prefix)
 		k.envFrom(s, source.get("secretRef"), secret, prefix)
 	}
@@ -72,10 +78,10 @@ func (k *kubernetes) podContainer(n *node, namespace string, minor bool) {
 	s.open = true // operators and device plugins add variables, which a command sees
 	var argv []job.Var
 	for _, arg := range slices.Concat(n.get("command").items, n.get("args").items) {
-		argv = append(argv, untemplated(k.expand(s, job.Var{Value: k.take(arg)})))
+		argv = append(argv, untemplated(k.expand(s, job.Var{Value: arg.value()})))
 	}
 	label := strings.TrimSpace("container " + n.get("name").text())
-	k.container(job.Launch{Label: label, Pos: n.pos, Minor: minor}, &s.Env, argv)
+	k.container(job.Launch{Label: label, Pos: n.pos, Minor: minor, Open: s.unread}, &s.Env, argv)
 }
 
 func (k *kubernetes) envFrom(s *scope, ref *node, kind, prefix string) {
@@ -85,7 +91,8 @@ func (k *kubernetes) envFrom(s *scope, ref *node, kind, prefix string) {
 	id := storeID{kind, ref.get("name").text()}
 	found := k.store(id, s.namespace)
 	if found == nil {
-		if s.open = true; prefix == "" || prefix[0] == 'R' {
+		if s.open = true; job.MayStartSetting(prefix) {
+			s.unread = true
 			k.note(ref.pos, "the %s %s is not in this file, so the settings in it are not checked", kind, id.name)
 		}
 		return
@@ -95,7 +102,8 @@ func (k *kubernetes) envFrom(s *scope, ref *node, kind, prefix string) {
 			v := k.stored(found, key, prefix+key)
 			if s.Set(v); job.Relevant(key) && !job.Relevant(v.Name) {
 				v.Name = key
-				k.report(finding.Warning, finding.NotForwarded, v, "", "%s reaches the container only as %s%s", key, prefix, key)
+				k.outOfReach(v)
+				k.report(finding.Warning, finding.NotForwarded, v, "%s reaches the container only as %s%s", key, prefix, key)
 			}
 		}
 	}
@@ -104,18 +112,24 @@ func (k *kubernetes) envFrom(s *scope, ref *node, kind, prefix string) {
 func (k *kubernetes) env(s *scope, entry *node) {
 	name, value, from := entry.get("name"), entry.get("value"), entry.get("valueFrom")
 	if name.text() == "" || strings.ContainsAny(name.text(), "={$") || value.size > 1 && !value.is(yaml.ScalarNode) {
-		return // and so is noted as unread
+		return // its mention is judged as it stands
 	}
-	v := job.Var{Name: k.take(name).Text, Value: job.Value{Pos: name.pos}}
+	v := job.Var{Name: name.text(), Value: job.Value{Pos: name.pos}}
+	for _, f := range entry.overridden {
+		if f.key.text() == "value" {
+			k.outOfReach(unsubstituted(job.Var{Name: v.Name, Value: f.value.value()}))
+		}
+	}
 	switch {
 	case value.text() == "" && !from.null():
+		k.claim(name)
 		k.valueFrom(s, v, from)
 	case value.absent():
 		s.Set(v)
 	default:
 		v.Value = value.value()
-		k.mustBeString(v, value, "value")
-		s.Set(unsubstituted(k.expand(s, v)))
+		k.mustBeString(v, value, v.Name)
+		s.Set(k.entry(name, unsubstituted(k.expand(s, v))))
 	}
 }
 
@@ -124,7 +138,8 @@ func (k *kubernetes) valueFrom(s *scope, v job.Var, from *node) {
 	if ref.absent() {
 		kind, ref = secret, from.get("secretKeyRef")
 	}
-	id, key := storeID{kind, ref.get("name").text()}, k.take(ref.get("key")).Text
+	id, key := storeID{kind, ref.get("name").text()}, ref.get("key").text()
+	k.claim(ref.get("key"))
 	found := k.store(id, s.namespace)
 	switch {
 	case ref.absent():
@@ -135,14 +150,17 @@ func (k *kubernetes) valueFrom(s *scope, v job.Var, from *node) {
 	case found.data[key].key != nil:
 		v = k.stored(found, key, v.Name)
 	case ref.get("optional").text() == "true":
-		k.report(finding.Warning, finding.NotForwarded, v, "", "%s is not set here: the %s %s has no key %s", v.Name, kind, id.name, key)
+		k.report(finding.Warning, finding.NotForwarded, v, "%s is not set here: the %s %s has no key %s", v.Name, kind, id.name, key)
 		return
 	default:
-		k.report(finding.Error, finding.Invalid, v, "", "%s needs the key %s, which the %s %s lacks, so the container does not start", v.Name, key, kind, id.name)
+		k.report(finding.Error, finding.Invalid, v, "%s needs the key %s, which the %s %s lacks, so the container does not start", v.Name, key, kind, id.name)
 		v.Unresolved = "comes from a key that is missing"
 	}
 	s.Set(v)
 }
+
+// serviceLink matches the variables that the kubelet adds for each Service.
+var serviceLink = regexp.MustCompile(`_(SERVICE_HOST|SERVICE_PORT(_\w+)?|PORT(_\d+_(TCP|UDP|SCTP)(_PROTO|_PORT|_ADDR)?)?)$`)
 
 func (k *kubernetes) expand(s *scope, v job.Var) job.Var {
 	if k.err != nil {
@@ -152,10 +170,10 @@ func (k *kubernetes) expand(s *scope, v job.Var) job.Var {
 		if found, ok := s.Get(name); ok || !interpolate.IsName(name) {
 			return found, ok
 		}
-		if s.open || strings.Contains(name, "_SERVICE_") || strings.Contains(name, "_PORT") {
-			return job.Var{Unresolved: "is not set in this file"}, true
+		if s.open || serviceLink.MatchString(name) {
+			return interpolate.Unset(name), true
 		}
-		k.report(finding.Warning, finding.Suspicious, v, "", "%s keeps $(%s) as text, since no earlier entry sets %s", v.Name, name, name)
+		k.report(finding.Warning, finding.Suspicious, v, "%s keeps $(%s) as text, since no earlier entry sets %s", v.Name, name, name)
 		return job.Var{}, false
 	})
 	k.ok(err)
@@ -172,14 +190,23 @@ func (k *kubernetes) mustBeString(v job.Var, n *node, key string) {
 	case tag != "!!int" && tag != "!!float":
 		return
 	}
-	k.report(finding.Error, finding.Invalid, v, key+`: "`+v.Text+`"`,
-		"%s: without quotes %s is a %s, and the API server refuses all but a string", v.Name, v.Text, kind)
+	f := finding.Finding{
+		Severity: finding.Error, Code: finding.Invalid, Name: v.Name, Pos: v.Pos, Value: v.Text, Fix: key + `: "` + v.Text + `"`,
+		Message: fmt.Sprintf("%s: without quotes %s is a %s, and the API server refuses all but a string", v.Name, v.Text, kind),
+	}
+	if key == v.Name {
+		f.Fix, f.Advice = "", finding.Advice{Action: finding.Set, Name: v.Name, Value: v.Text, Sure: true}
+	}
+	if job.Relevant(v.Name) {
+		k.job.Findings = append(k.job.Findings, f)
+	}
 }
 
 // unsubstituted makes a value unresolved if it waits for Helm or envsubst.
 func unsubstituted(v job.Var) job.Var {
 	if v.Unresolved == "" && strings.Contains(v.Text, "${") {
 		v.Unresolved = "holds a ${...}, which Kubernetes does not expand; something else must"
+		v.Tail = v.Text[strings.LastIndexAny(v.Text, "{}")+1:]
 	}
 	return untemplated(v)
 }

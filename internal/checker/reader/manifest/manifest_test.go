@@ -15,7 +15,7 @@ import (
 )
 
 var cases = [][3]string{
-	{"empty", "# ROCSHMEM_HEAP_SIZE: 1", "launch"},
+	{"empty", "# ROCSHMEM_HEAP_SIZE: 1", ""},
 	{"pod", `spec:
   initContainers:
   - env: [&heap {name: ROCSHMEM_HEAP_SIZE, value: "1"}]
@@ -43,23 +43,24 @@ items:
 {kind: ConfigMap, metadata: {name: c}, data: {heap: 1G, ROCSHMEM_DEBUG_LEVEL: info}}
 ---
 {kind: Secret, metadata: {name: s}, stringData: {PASSWORD: hunter2, ROCSHMEM_BACKEND: gda}}`,
-		"launch BACKEND=?@10 HEAP_SIZE=1G@8 GDA_PROVIDER=?@6; aside DEBUG_LEVEL=info@8; unresolved @2; not-forwarded HCA_LIST@5"},
+		"launch open BACKEND=?@10 HEAP_SIZE=1G@8 GDA_PROVIDER=?@6; aside DEBUG_LEVEL=info@8; unresolved @2; not-forwarded HCA_LIST@5"},
 	{"other namespace", `{metadata: {namespace: a}, containers: [{envFrom: [{configMapRef: {name: c}}]}]}
 ---
-{kind: ConfigMap, metadata: {name: c, namespace: b}, data: {ROCSHMEM_BACKEND: ro}}`, "launch; aside BACKEND=ro@3; unresolved @1"},
+{kind: ConfigMap, metadata: {name: c, namespace: b}, data: {ROCSHMEM_BACKEND: ro}}`, "launch open; aside BACKEND=ro@3; unresolved @1"},
 	{"ConfigMap alone", `kind: ConfigMap
 data:
   ROCSHMEM_BACKEND: ro
   run.sh: |
     # ROCSHMEM_HCA_LIST=a
-    export ROCSHMEM_HEAP_SIZE=8GB`, "launch BACKEND=ro@3; unresolved HEAP_SIZE@6"},
+    export ROCSHMEM_HEAP_SIZE=8GB`, "launch BACKEND=ro@3"},
 	{"not strings", `containers:
 - env:
   - {name: ROCSHMEM_HEAP_SIZE, value: 64}
   - {name: ROCSHMEM_GDA_ENABLE_DMABUF, value: on}`, "launch HEAP_SIZE=64@3 GDA_ENABLE_DMABUF=on@4; invalid HEAP_SIZE@3; invalid GDA_ENABLE_DMABUF@4"},
 	{"templates", `containers: [{env: [{name: ROCSHMEM_HEAP_SIZE, value: "{{ .Values.heap }}"}, {name: ROCSHMEM_BACKEND, value: "${B}"}]}]`,
 		"launch HEAP_SIZE=?@1 BACKEND=?@1"},
-	{"other YAML", "jobs:\n  test:\n    env:\n      ROCSHMEM_HEAP_SIZE: 8GB\n    run: cmake -DROCSHMEM_X=1 $ROCSHMEM_BACKEND", "launch; unresolved HEAP_SIZE@4"},
+	{"other YAML", "jobs:\n  test:\n    env:\n      ROCSHMEM_HEAP_SIZE: 8GB\n    run: cmake -DROCSHMEM_X=1 $ROCSHMEM_BACKEND", ""},
+	{"broken YAML with no container", "a: b\nc: d: e", ""},
 	{"compose map", `x-a: &a {ROCSHMEM_HEAP_SIZE: "1", ROCSHMEM_BACKEND: gda}
 services:
   a:
@@ -67,15 +68,15 @@ services:
       <<: *a
       ROCSHMEM_HEAP_SIZE: ${H:-${G-4}}
       ROCSHMEM_HCA_LIST:
-      ROCSHMEM_GDA_PROVIDER: $P`, "launch HEAP_SIZE=4@6 HCA_LIST=?@7 GDA_PROVIDER=?@8 BACKEND=gda@1"},
+      ROCSHMEM_GDA_PROVIDER: $P`, "launch HEAP_SIZE=4@6 HCA_LIST=?@7 GDA_PROVIDER=?@8 BACKEND=gda@1; aside HEAP_SIZE=1@1"},
 	{"compose list and extends", `services:
   b: {extends: a, environment: [ROCSHMEM_HCA_LIST=$$a]}
   a: {environment: [ROCSHMEM_HCA_LIST=b, ROCSHMEM_BACKEND]}`, "launch HCA_LIST=$a@2 BACKEND=?@3; launch HCA_LIST=b@3 BACKEND=?@3"},
 	{"compose retyping", `services: {a: {environment: {ROCSHMEM_MAX_NUM_CONTEXTS: 064, ROCSHMEM_HEAP_SIZE: 1e9, ROCSHMEM_GDA_ENABLE_DMABUF: True}}}`,
 		"launch MAX_NUM_CONTEXTS=52@1 HEAP_SIZE=1e+09@1 GDA_ENABLE_DMABUF=true@1; suspicious MAX_NUM_CONTEXTS@1; suspicious HEAP_SIZE@1"},
 	{"compose files that are missing", "include: [x.yaml]\nservices:\n  a:\n    env_file: x.env\n    extends: {file: x.yaml, service: b}",
-		"launch; unresolved @1; unresolved @4; unresolved @5"},
-	{"entrypoint's options", `containers: [{args: [--env, ROCSHMEM_HEAP_SIZE=1]}]`, "launch; unresolved HEAP_SIZE@1"},
+		"launch open; unresolved @1; unresolved @4; unresolved @5"},
+	{"entrypoint's options", `containers: [{args: [--env, ROCSHMEM_HEAP_SIZE=1]}]`, "launch"},
 }
 
 func TestRead(t *testing.T) { jobtest.Run(t, Read, cases) }
@@ -97,7 +98,22 @@ func TestComposeReadsOtherFiles(t *testing.T) {
 	require.NoError(t, err)
 	j, err := Read(f)
 	require.NoError(t, err)
-	assert.Equal(t, []string{"launch BACKEND=ro@1 HEAP_SIZE=8GB@4", "aside DEBUG_LEVEL=info@2", "not-forwarded DEBUG_LEVEL@2"}, jobtest.Summary(j))
+	assert.Equal(t, []string{"launch BACKEND=ro@1 HEAP_SIZE=8GB@4", "aside HEAP_SIZE=1@2", "aside DEBUG_LEVEL=info@2", "not-forwarded DEBUG_LEVEL@2"}, jobtest.Summary(j))
+}
+
+func TestOtherFilesAreNotQuoted(t *testing.T) {
+	for _, secret := range []string{"machine a password hunter2", "hunter2='", "a: *hunter2", "hunter2=${A"} {
+		dir := t.TempDir()
+		for name, text := range map[string]string{"netrc": secret, ".env": secret, "c.yaml": "services: {a: {env_file: netrc, extends: {file: netrc, service: b}}}"} {
+			require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
+		}
+		f, err := textfile.NewTree(textfile.OS{}).Open(filepath.Join(dir, "c.yaml"))
+		require.NoError(t, err)
+		j, err := Read(f)
+		require.NoError(t, err)
+		assert.True(t, j.Main().Open)
+		assert.NotContains(t, fmt.Sprintf("%#v", j.Findings), "hunter2")
+	}
 }
 
 func TestRefusals(t *testing.T) {
@@ -118,7 +134,7 @@ func TestRefusals(t *testing.T) {
 		{"services: {a: {extends: a}}", "circular"},
 		{"services: {a: {environment: {A: '${B'}}}", "not closed"},
 	} {
-		_, err := Read(textfile.File{Name: "f", Text: c[0]})
+		_, err := Read(textfile.File{Name: "f", Text: c[0] + "\ncontainers:"})
 		require.ErrorContains(t, err, c[1])
 		assert.Regexp(t, `^f:\d+: `, err.Error())
 	}

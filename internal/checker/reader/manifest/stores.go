@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
@@ -34,33 +35,37 @@ func (k *kubernetes) findStores(objects []*node) {
 			continue
 		}
 		s := &store{storeID: id, object: object, namespace: metadata.get("namespace").text(), data: map[string]field{}, used: map[string]bool{}}
-		for _, f := range slices.Concat(k.fields(object.get("data")), k.fields(object.get("stringData"))) {
+		for _, f := range object.get("data").overridden {
+			if id.kind == configMap {
+				k.outOfReach(unsubstituted(job.Var{Name: f.key.text(), Value: f.value.value()}))
+			}
+		}
+		for _, f := range slices.Concat(object.get("data").fields, object.get("stringData").fields) {
 			s.data[f.key.text()], s.keys = f, append(s.keys, f.key.text())
 		}
-		k.stores, k.byID[id] = append(k.stores, s), append(k.byID[id], s)
+		if k.byID[id] == nil {
+			k.byID[id] = map[string]*store{}
+		}
+		k.stores, k.byID[id][s.namespace], k.latest[id] = append(k.stores, s), s, s
 	}
 }
 
 // store returns the one that a workload would get, or nil. An object with no
 // namespace may be applied to any.
 func (k *kubernetes) store(id storeID, namespace string) *store {
-	var found *store
-	for _, s := range slices.Backward(k.byID[id]) {
-		if s.namespace == namespace {
-			return s
-		}
-		if found == nil && (s.namespace == "" || namespace == "") {
-			found = s
-		}
+	if namespace == "" {
+		return cmp.Or(k.byID[id][""], k.latest[id])
 	}
-	return found
+	return cmp.Or(k.byID[id][namespace], k.byID[id][""])
 }
 
 // stored returns the variable that one of a store's keys gives.
 func (k *kubernetes) stored(s *store, key, name string) job.Var {
 	f := s.data[key]
 	s.used[key] = true
-	k.take(f.key)
+	if name != key || f.value.value().Pos != f.key.pos || s.kind == secret {
+		k.claim(f.key)
+	}
 	if s.kind == secret {
 		return job.Var{Name: name, Value: job.Value{Pos: f.key.pos}, Unresolved: "comes from the Secret " + s.name}
 	}
@@ -78,7 +83,7 @@ func (k *kubernetes) unusedStores() {
 		for _, key := range s.keys {
 			if !s.used[key] && job.Relevant(key) {
 				v := k.stored(s, key, key)
-				k.job.Aside, last = append(k.job.Aside, v), s
+				k.seen, last = append(k.seen, v), s
 				all.Set(v)
 			}
 		}
@@ -87,8 +92,4 @@ func (k *kubernetes) unusedStores() {
 		return
 	}
 	k.job.Launches = []job.Launch{{Label: last.kind + " " + last.name, Pos: last.object.pos, Vars: all.All()}}
-	k.job.Aside = slices.DeleteFunc(k.job.Aside, func(v job.Var) bool {
-		kept, _ := all.Get(v.Name)
-		return kept.Pos == v.Pos
-	})
 }

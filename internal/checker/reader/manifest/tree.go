@@ -2,7 +2,6 @@ package manifest
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 	"strconv"
@@ -26,8 +25,8 @@ type node struct {
 	pos    finding.Pos
 	items  []*node
 	fields []field
-	// overridden holds the merged keys that lost to another.
-	overridden  []*node
+	// overridden holds the merged fields that lost to another.
+	overridden  []field
 	size, depth int // with aliases written out
 }
 
@@ -70,7 +69,6 @@ func (n *node) get(key string) *node {
 type tree struct {
 	name      string
 	documents []*node
-	scalars   []*node
 	anchors   map[*yaml.Node]*node
 	aliased   int
 }
@@ -104,7 +102,7 @@ func syntaxError(name, text string, err error) error {
 	for i, line := range strings.Split(text, "\n") {
 		line = strings.TrimLeft(line, " \t-")
 		if line != "" && line[0] != '#' && (strings.HasPrefix(line, "{{") || strings.HasPrefix(line, "{%") || strings.Contains(line, ": {{")) {
-			return fmt.Errorf("%s:%d: %s", name, i+1, templateAdvice)
+			return job.Errorf(finding.Pos{File: name, Line: i + 1}, templateAdvice)
 		}
 	}
 	line, reason := 1, strings.TrimPrefix(err.Error(), "yaml: ")
@@ -113,7 +111,7 @@ func syntaxError(name, text string, err error) error {
 			line, reason = n, rest
 		}
 	}
-	return fmt.Errorf("%s:%d: not valid YAML: %s", name, line, reason)
+	return job.Errorf(finding.Pos{File: name, Line: line}, "not valid YAML: %s", reason)
 }
 
 func (t *tree) build(source *yaml.Node, depth int) (*node, error) {
@@ -121,10 +119,10 @@ func (t *tree) build(source *yaml.Node, depth int) (*node, error) {
 	if source.Kind == yaml.AliasNode {
 		target := t.anchors[source.Alias]
 		if target == nil {
-			return nil, fmt.Errorf("%s: the alias *%s is within its own anchor", n.pos, source.Value)
+			return nil, job.Errorf(n.pos, "the alias *%s is within its own anchor", source.Value)
 		}
 		if t.aliased += target.size; t.aliased > maxAliased {
-			return nil, fmt.Errorf("%s: aliases expand to more than the limit of %d nodes", n.pos, maxAliased)
+			return nil, job.Errorf(n.pos, "aliases expand to more than the limit of %d nodes", maxAliased)
 		}
 		return target, tooDeep(n.pos, depth+target.depth)
 	}
@@ -141,9 +139,6 @@ func (t *tree) build(source *yaml.Node, depth int) (*node, error) {
 	if source.Anchor != "" {
 		t.anchors[source] = n
 	}
-	if source.Kind == yaml.ScalarNode {
-		t.scalars = append(t.scalars, n)
-	}
 	if source.Kind == yaml.MappingNode {
 		return n, n.pair()
 	}
@@ -152,7 +147,7 @@ func (t *tree) build(source *yaml.Node, depth int) (*node, error) {
 
 func tooDeep(pos finding.Pos, depth int) error {
 	if depth > maxDepth {
-		return fmt.Errorf("%s: is nested deeper than the limit of %d", pos, maxDepth)
+		return job.Errorf(pos, "is nested deeper than the limit of %d", maxDepth)
 	}
 	return nil
 }
@@ -164,7 +159,7 @@ func (n *node) pair() error {
 	for pair := range slices.Chunk(n.items, 2) {
 		switch key, value := pair[0], pair[1]; {
 		case key.is(yaml.MappingNode): // as {{ .Values.x }} parses
-			return fmt.Errorf("%s: %s", key.pos, templateAdvice)
+			return job.Errorf(key.pos, templateAdvice)
 		case key.source.ShortTag() == "!!merge":
 			merged = append(append(merged, value), value.items...)
 		default:
@@ -182,7 +177,7 @@ func (n *node) pair() error {
 		n.overridden = append(n.overridden, other.overridden...)
 		for _, f := range other.fields {
 			if seen[f.key.text()] {
-				n.overridden = append(n.overridden, f.key)
+				n.overridden = append(n.overridden, f)
 			} else {
 				n.fields = append(n.fields, f)
 			}

@@ -1,6 +1,7 @@
 package python
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -24,7 +25,7 @@ func (r *reader) call(function value, call token) value {
 			return apply(args.at(0), toInt)
 		}
 	case "dict", "copy.copy", "copy.deepcopy":
-		d := &dict{}
+		d := r.newDict()
 		r.updateWith(d, args)
 		return d.value()
 	case "os.getenv":
@@ -33,28 +34,52 @@ func (r *reader) call(function value, call token) value {
 		r.store(r.process, args.at(0), args.at(1), args.line)
 	case "os.unsetenv":
 		r.remove(r.process, args.at(0))
+	case "patch.dict", "mock.patch.dict", "unittest.mock.patch.dict":
+		if d := args.at(0).dict; d != nil {
+			defer func(branch string) { r.branch = branch }(r.branch)
+			r.branch = r.dependsOn("patch")
+			r.updateWith(d, arguments{list: args.list[1:], keywords: args.keywords})
+			return value{}
+		}
 	case "dotenv.load_dotenv":
+		if _, override := args.keywords.at("override"); override {
+			r.unsettle(r.environ, r.dependsOn("load_dotenv"), false, false)
+		}
+		for _, d := range r.targets(r.environ) {
+			d.open, d.doubt = true, cmp.Or(d.doubt, r.dependsOn("load_dotenv"))
+		}
 		r.found = append(r.found, job.Unread("", r.pos(args.line), "the file that load_dotenv reads is not followed; check it too"))
 	}
 	if d := args.env.dict; d != nil && d.changed && d != r.environ {
 		if strings.HasPrefix(path, "subprocess.") {
 			for _, key := range d.keys {
-				r.needString(key, d.values[key])
+				if v, ok := d.at(key); ok {
+					r.needString(key, v)
+				}
 			}
 		}
 		r.launch(d, strings.TrimSpace(path+" env="), args.line)
+	}
+	if !onlyReads(path) {
+		r.escape(value{items: args.list}, true)
+		for _, v := range args.keywords.nested {
+			r.escape(v, v.dict != args.env.dict)
+		}
 	}
 	return value{}
 }
 
 func (r *reader) method(receiver value, name string, call token) value {
 	d := receiver.dict
+	if r.escapeItems(receiver); d == nil && !slices.Contains([]string{"get", "copy", "items", "keys", "values"}, name) {
+		r.escape(receiver, false)
+	}
 	if d == nil && name == "setdefault" {
-		d = &dict{}
+		d = &dict{shared: true}
 	}
 	if d == nil {
 		if name == "get" || name == "pop" {
-			r.arguments(name, call).at(0).use()
+			r.use(r.arguments(name, call).at(0))
 			return value{}
 		}
 		r.call(value{kind: imported, text: "." + name}, call)
@@ -65,7 +90,7 @@ func (r *reader) method(receiver value, name string, call token) value {
 	case "get":
 		return r.getOr(d, args)
 	case "copy":
-		clone := &dict{}
+		clone := r.newDict()
 		r.update(clone, receiver)
 		return clone.value()
 	case "update":
@@ -81,6 +106,9 @@ func (r *reader) method(receiver value, name string, call token) value {
 		for _, key := range d.keys {
 			r.remove(d, value{kind: str, text: key})
 		}
+	case "items", "keys", "values":
+	default:
+		r.escape(receiver, false)
 	}
 	return value{}
 }
@@ -106,7 +134,7 @@ func (r *reader) getOr(d *dict, args arguments) value {
 	if len(args.list) > 1 {
 		return r.get(d.value(), args.at(0), &args.list[1])
 	}
-	if fallback, ok := args.keywords.values["default"]; ok {
+	if fallback, ok := args.keywords.at("default"); ok {
 		return r.get(d.value(), args.at(0), &fallback)
 	}
 	return r.get(d.value(), args.at(0), nil)

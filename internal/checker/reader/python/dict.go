@@ -2,6 +2,9 @@ package python
 
 import (
 	"cmp"
+	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
@@ -9,27 +12,64 @@ import (
 
 // dict is a dict with strings for keys, or an environment.
 type dict struct {
-	keys   []string // in order; one that was removed stays, without a value
-	values map[string]value
-	listed map[string]bool // the keys
+	keys                 []string // in order; one that was removed stays
+	entries              map[string]entry
+	nested               []value // the values that may hold dicts
+	scope, repeat, guard *block  // where it was made
 	// environment is set for os.environ and for what is copied from it.
 	environment bool
 	open        bool // it has keys that are not known
 	changed     bool // it has a setting that os.environ did not give it
 	passed      bool // a launch or another dict has all that it holds
 	line        int  // of the last change to a setting
+
+	// epoch counts the changes that were not followed, and doubt describes the last.
+	epoch   int
+	doubt   string
+	shared  bool // such a change may come at any time
+	partial bool // it may bring values that nothing else checks
+}
+
+type entry struct {
+	value
+	present bool
+	epoch   int // of its dict, when it was stored
+	// later says why a function may change it, after any other change.
+	later string
+}
+
+func (r *reader) newDict() *dict {
+	return &dict{scope: r.top().scope, repeat: r.top().repeat, guard: r.top().guard}
 }
 
 func (d *dict) value() value { return value{kind: mapping, dict: d} }
 
-func (d *dict) put(key string, v value) {
-	if d.values == nil {
-		d.values, d.listed = map[string]value{}, map[string]bool{}
+// at returns what d holds under a key.
+func (d *dict) at(key string) (value, bool) {
+	e := d.entries[key]
+	if !e.present || !d.shared && e.epoch == d.epoch {
+		return e.value, e.present
 	}
-	if !d.listed[key] {
-		d.keys, d.listed[key] = append(d.keys, key), true
+	v := either(cmp.Or(e.reason(), d.doubt), e.value)
+	v.line, v.complete = e.line, v.complete && (!d.partial || e.epoch == d.epoch)
+	return v, true
+}
+
+func (r *reader) put(d *dict, key string, v value, present bool) {
+	if d.entries == nil {
+		d.entries = map[string]entry{}
 	}
-	d.values[key] = v
+	old, listed := d.entries[key]
+	if !listed {
+		d.keys = append(d.keys, key)
+	}
+	if r.top().scope != d.scope {
+		old.later = r.branch
+	}
+	if v.dict != nil || v.kind == sequence {
+		d.nested = append(d.nested, v)
+	}
+	d.entries[key] = entry{v, present, d.epoch, old.later}
 }
 
 // targets returns the dicts that a change to d changes. os.putenv changes the
@@ -43,13 +83,16 @@ func (r *reader) targets(d *dict) []*dict {
 
 // store is d[key] = v.
 func (r *reader) store(d *dict, key, v value, line int) {
-	key.use()
-	if key.kind == unknown && len(key.items) == 0 || key.kind == imported {
-		r.lose(d, line)
+	if !key.isComplete() {
+		r.lose(d, key.known().head, line)
+	}
+	if d.shared {
+		r.escape(v, true)
 	}
 	v = placed(v, line)
 	for _, choice := range key.choices() {
 		if choice.kind == str {
+			r.stored[choice.origin] = true
 			r.write(d, choice.text, v)
 			r.set(d, choice.text, v, cmp.Or(r.branch, uncertain(key)))
 		}
@@ -66,7 +109,7 @@ func uncertain(v value) string {
 // placed returns v as it is stored on a line.
 func placed(v value, line int) value {
 	if v.kind == unknown {
-		v = either(v.text, v)
+		v.items = slices.Clone(v.items)
 		for i := range v.items {
 			v.items[i].line = line
 		}
@@ -79,20 +122,20 @@ func placed(v value, line int) value {
 func (r *reader) set(d *dict, key string, v value, doubt string) {
 	relevant := job.Relevant(key)
 	for _, target := range r.targets(d) {
-		why, stored := doubt, v
-		if target == r.process && r.inFunction > 0 {
-			r.setLater[key] = r.branch
-		}
+		why, stored := cmp.Or(doubt, target.entries[key].later), v
 		if target == r.process {
 			r.needString(key, v)
-			why = cmp.Or(why, r.setLater[key])
 		}
 		if why != "" {
-			stored = either(cmp.Or(v.reason(), why), target.values[key], v)
+			stored = either(cmp.Or(v.reason(), why), v)
+			if old, had := target.at(key); had {
+				old.complete = old.complete || !target.partial // the line that stored it has the note
+				stored = either(stored.text, old, v)
+			}
 			stored.line = v.line
 		}
 		r.spend(1 + len(stored.items))
-		target.put(key, stored)
+		r.put(target, key, stored, true)
 		if relevant {
 			r.markChanged(target, v.line)
 		}
@@ -115,34 +158,33 @@ func (r *reader) markChanged(d *dict, line int) {
 }
 
 func (r *reader) setDefault(d *dict, key, v value, line int) {
-	old, had := d.values[key.text]
-	if key.kind != str || !had {
+	old, had := d.at(key.text)
+	if key.kind != str || !had && !d.open {
 		r.store(d, key, v, line)
 		return
 	}
-	key.use()
+	r.stored[key.origin] = true
 	v = placed(v, line)
 	r.write(d, key.text, v)
 	if old.kind == unknown {
-		r.set(d, key.text, v, old.why())
+		r.set(d, key.text, v, cmp.Or(old.text, d.doubt, old.why()))
 	}
 }
 
 func (r *reader) remove(d *dict, key value) {
-	key.use()
+	r.use(key)
+	if !key.isComplete() && job.MayStartSetting(key.known().head) {
+		r.unsettle(d, fmt.Sprintf("may be removed on line %d", r.at), false, false)
+	}
 	doubt := cmp.Or(r.branch, uncertain(key))
 	for _, choice := range key.choices() {
 		for _, target := range r.targets(d) {
-			old, had := target.values[choice.text]
-			if !had {
+			old, had := target.at(choice.text)
+			why := cmp.Or(doubt, target.entries[choice.text].later)
+			kept := either(why, old)
+			kept.line = old.line
+			if r.put(target, choice.text, kept, had && why != ""); !had {
 				continue
-			}
-			if why := cmp.Or(doubt, r.setLater[choice.text]); why == "" {
-				delete(target.values, choice.text)
-			} else {
-				kept := either(why, old)
-				kept.line = old.line
-				target.put(choice.text, kept)
 			}
 			if job.Relevant(choice.text) {
 				r.markChanged(target, r.at)
@@ -154,17 +196,17 @@ func (r *reader) remove(d *dict, key value) {
 // update is d.update(from).
 func (r *reader) update(d *dict, from value) {
 	source := from.dict
+	fresh := len(d.keys) == 0 && !d.environment && d != r.process && r.top().guard == d.guard
 	if source == nil || source.open {
-		r.lose(d, r.at)
+		r.lose(d, "", r.at)
 	}
 	if source == nil || !r.spend(len(source.keys)) {
 		return
 	}
-	fresh := len(d.keys) == 0 && !d.environment && d != r.process
 	for _, key := range source.keys {
-		switch v, ok := source.values[key]; {
+		switch v, ok := source.at(key); {
 		case ok && fresh:
-			d.put(key, v)
+			r.put(d, key, v, true)
 		case ok:
 			r.set(d, key, v, r.branch)
 		}
@@ -176,37 +218,43 @@ func (r *reader) update(d *dict, from value) {
 	source.passed = true
 }
 
-// lose records that d gets keys which cannot be known.
-func (r *reader) lose(d *dict, line int) {
-	if !d.environment {
-		d.open = true
-		return
+// lose records that d gets keys of which only the start is known.
+func (r *reader) lose(d *dict, head string, line int) {
+	if job.MayStartSetting(head) || !d.environment {
+		r.unsettle(d, fmt.Sprintf("may be replaced on line %d, where names are computed", line), false, false)
 	}
-	r.found = append(r.found, job.Unread("", r.pos(line), "the names that this line puts in the environment are computed, so they are not checked"))
+	if strings.HasPrefix(head, "ROCSHMEM") {
+		r.found = append(r.found, job.Unread("", r.pos(line), "the name of this setting is computed, so it is not checked"))
+	}
 }
 
 // get is container[key], or container.get(key, fallback).
 func (r *reader) get(container, key value, fallback *value) value {
-	key.use()
+	r.use(key)
 	d := container.dict
 	if d == nil || key.kind != str {
+		r.escapeItems(container)
 		return value{text: cmp.Or(container.reason(), key.reason())}
 	}
-	v, had := d.values[key.text]
-	v = r.recall(v)
+	v, had := d.at(key.text)
 	switch {
 	case had && fallback != nil && v.kind == unknown:
-		return either(v.text, v, *fallback)
-	case d.open:
-		return either(v.reason(), v)
+		v = either(v.text, v, *fallback)
 	case had:
-		return v
+	case fallback != nil && d.open:
+		v = either(d.doubt, *fallback)
 	case fallback != nil:
-		return *fallback
+		v = *fallback
 	case d.environment:
-		return value{text: "depends on $" + key.text, unset: true}
+		return value{text: "depends on $" + key.text, unset: !d.open, complete: true, items: []value{{kind: inherited, text: key.text}}}
+	default:
+		return value{}
 	}
-	return value{}
+	// A later line may have changed it by the time that this one runs.
+	if !d.environment && v.dict == nil && (d.repeat != r.top().repeat || d.open && !v.isScalar()) {
+		return either(cmp.Or(v.reason(), r.branch), v, value{})
+	}
+	return v
 }
 
 // needString reports a setting for which Python would raise TypeError.
@@ -215,7 +263,7 @@ func (r *reader) needString(name string, v value) {
 		return
 	}
 	for _, choice := range v.choices() {
-		if choice.kind == str || choice.kind == imported || choice.kind == none && v.kind == unknown {
+		if choice.kind == str || choice.kind == imported || choice.kind == inherited || choice.kind == none && v.kind == unknown {
 			continue
 		}
 		f := finding.Finding{

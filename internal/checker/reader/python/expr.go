@@ -20,25 +20,30 @@ func (r *reader) expr(tokens []token) value {
 	}
 	switch {
 	case find(tokens, "for", "lambda") >= 0:
-		r.each(split(tokens, "for", "lambda", "in", "if", "else", ":", ","))
+		defer func(hidden bool) { r.hidden = hidden }(r.hidden)
+		r.hidden = true
+		for _, v := range r.each(split(tokens, "for", "lambda", "in", "if", "else", ":", ",")) {
+			r.escapeItems(v)
+		}
 		return value{}
 	case find(tokens, ",") >= 0:
-		return value{kind: sequence, items: r.each(split(tokens, ","))}
+		return r.sequence(tokens)
 	case len(tokens) > 1 && tokens[1].is(":="):
 		v := r.expr(tokens[2:])
-		r.bind(tokens[0].text, either("", v))
+		r.bind(tokens[0].text, either("", v, value{}))
 		return v
 	case find(tokens, "else") >= 0:
 		return r.conditional(split(tokens, "else"))
 	case find(tokens, "or") >= 0:
 		return firstTrue(r.each(split(tokens, "or")))
 	case find(tokens, "and") >= 0:
-		r.each(split(tokens, "and"))
+		values := r.each(split(tokens, "and"))
+		r.escape(value{items: values[max(len(values)-1, 0):]}, true)
 		return value{}
 	}
 	if parts := split(tokens, "in", "not", "is", "==", "!=", "<", ">", "<=", ">="); len(parts) > 1 {
 		for _, v := range r.each(parts) {
-			v.use()
+			r.use(v)
 		}
 		return value{}
 	}
@@ -49,6 +54,12 @@ func (r *reader) expr(tokens []token) value {
 		v = value{}
 	}
 	return v
+}
+
+func (r *reader) sequence(tokens []token) value {
+	items := r.each(split(tokens, ","))
+	r.useNames(items)
+	return value{kind: sequence, items: items}
 }
 
 // conditional evaluates "a if x else b if y else c", cut at each "else".
@@ -166,8 +177,9 @@ func (p *parser) primary() value {
 func (r *reader) attribute(v value, name string) value {
 	switch {
 	case v.kind != imported || len(v.text) > 100:
+		r.escape(v, true) // a method may be kept
 		return value{text: v.why()}
-	case v.text == "os" && name == "environ":
+	case v.text == "os" && (name == "environ" || name == "environb"):
 		return r.environ.value()
 	}
 	return value{kind: imported, text: v.text + "." + name}
@@ -187,7 +199,7 @@ func (p *parser) atom() value {
 	case t.opens("{"):
 		return p.display(t.inner)
 	case t.opens("[") && find(t.inner, "for") < 0:
-		return value{kind: sequence, items: p.each(split(t.inner, ","))}
+		return p.sequence(t.inner)
 	case t.kind == group:
 		return p.expr(t.inner)
 	case t.is("True", "False"):
@@ -195,7 +207,7 @@ func (p *parser) atom() value {
 	case t.is("None"):
 		return value{kind: none, text: t.text}
 	case t.isName():
-		return p.recall(p.lookup(t.text))
+		return p.lookup(t.text)
 	}
 	return value{}
 }
@@ -204,6 +216,7 @@ func (p *parser) atom() value {
 func (p *parser) joined(t token) token {
 	parts := []string{t.text}
 	for t.kind == literal && len(p.rest) > 0 && p.rest[0].kind == literal {
+		t.span.End = p.rest[0].span.End
 		parts = append(parts, p.next().text)
 	}
 	t.text = strings.Join(parts, "")
@@ -211,14 +224,20 @@ func (p *parser) joined(t token) token {
 }
 
 func (r *reader) text(t token) value {
-	if t.kind == literal {
-		return r.newString(t.text, t.line)
+	if r.quiet {
+		r.shown = append(r.shown, t.span)
 	}
-	v := value{kind: str}
+	v := value{kind: str, text: t.text}
+	if t.kind == literal {
+		if wordLength(t.text) == len(t.text) && strings.Contains(t.text, "_") && t.text == strings.ToUpper(t.text) {
+			v.origin = t.span.Start
+		}
+		return v
+	}
 	for _, part := range t.inner {
 		var piece value
 		if part.kind == literal {
-			piece = r.newString(part.text, part.line)
+			piece = value{kind: str, text: part.text}
 		} else if field := r.expr(part.inner); slices.Contains([]string{"", "!s", ":d", ":s"}, part.text) {
 			piece = apply(field, toStr)
 		}
@@ -232,7 +251,10 @@ func (r *reader) display(tokens []token) value {
 	if find(tokens, "for") >= 0 {
 		return r.expr(tokens)
 	}
-	d := &dict{}
+	if find(tokens, ":", "**") < 0 && len(tokens) > 0 {
+		return r.sequence(tokens) // a set
+	}
+	d := r.newDict()
 	for _, item := range split(tokens, ",") {
 		switch colon := find(item, ":"); {
 		case len(item) > 0 && item[0].is("**"):
@@ -264,8 +286,8 @@ func (a arguments) at(i int) value {
 
 func (r *reader) arguments(function string, call token) arguments {
 	defer func(quiet bool) { r.quiet = quiet }(r.quiet)
-	quiet := onlyShows(function, call.inner) || r.quiet && (function == "format" || function == "str")
-	args := arguments{keywords: &dict{}, line: call.line}
+	quiet := onlyShows(function, call.inner) || r.quiet && slices.Contains([]string{"format", "str", "join", "dedent"}, function)
+	args := arguments{keywords: r.newDict(), line: call.line}
 	parts := [][]token{call.inner}
 	if find(call.inner, "for") < 0 {
 		parts = split(call.inner, ",")
@@ -277,7 +299,7 @@ func (r *reader) arguments(function string, call token) arguments {
 		case part[0].is("**"):
 			r.update(args.keywords, r.expr(part[1:]))
 		case len(part) > 1 && part[1].is("="):
-			r.quiet = quiet || part[0].is("help", "description", "epilog", "reason")
+			r.quiet = quiet || part[0].is("help", "description", "epilog", "reason", "usage", "doc")
 			v := r.expr(part[2:])
 			r.store(args.keywords, value{kind: str, text: part[0].text}, v, part[0].line)
 			if part[0].is("env") {
@@ -298,8 +320,8 @@ func onlyShows(function string, args []token) bool {
 		// What is printed to a file may be a script.
 		i := find(args, "file")
 		return i < 0 || find(args[i:], "stderr", "stdout") >= 0
-	case "debug", "info", "warn", "warning", "error", "critical", "exception", "log", "exit", "skip", "startswith":
+	case "debug", "info", "warn", "warning", "error", "critical", "exception", "log", "exit", "skip", "fail", "fatal", "warning_once", "info_once", "startswith":
 		return true
 	}
-	return strings.HasSuffix(function, "Error") || function == "Exception" || function == "SystemExit"
+	return strings.HasSuffix(function, "Error") || strings.HasSuffix(function, "Exception") || strings.HasSuffix(function, "Warning") || function == "SystemExit"
 }

@@ -1,10 +1,13 @@
 package python
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
+	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/checker/mention"
 )
 
 const (
@@ -26,6 +29,7 @@ type token struct {
 	kind  tokenKind
 	text  string
 	line  int
+	span  mention.Span // of a string, between its quotes
 	inner []token
 }
 
@@ -68,6 +72,7 @@ func wordLength(s string) int {
 type lexer struct {
 	file  string
 	rest  string
+	size  int // of the whole source
 	line  int
 	count int // tokens in this logical line
 	err   error
@@ -75,7 +80,7 @@ type lexer struct {
 
 func (l *lexer) fail(line int, format string, args ...any) {
 	if l.err == nil {
-		l.err = fmt.Errorf("%s:%d: %s", l.file, line, fmt.Sprintf(format, args...))
+		l.err = job.Errorf(finding.Pos{File: l.file, Line: line}, format, args...)
 	}
 	l.rest = ""
 }
@@ -88,7 +93,7 @@ func (l *lexer) take(n int) string {
 }
 
 func (l *lexer) logicalLine() (indent int, tokens []token) {
-	l.count = 0
+	l.count, l.rest = 0, strings.TrimLeft(l.rest, "\f")
 	indent = len(l.rest) - len(strings.TrimLeft(l.rest, " \t"))
 	tokens = l.until("\n", 0)
 	l.take(1)
@@ -177,6 +182,7 @@ func (l *lexer) quoted(prefix string, depth int) token {
 		mark = triple
 	}
 	l.take(len(mark))
+	whole.span.Start = l.size - len(l.rest)
 	fields, raw := strings.ContainsAny(prefix, "ft"), strings.Contains(prefix, "r")
 	var b strings.Builder
 	line := l.line
@@ -197,8 +203,9 @@ func (l *lexer) quoted(prefix string, depth int) token {
 			b.WriteString(l.take(1))
 		}
 	}
+	whole.span.End = l.size - len(l.rest)
 	l.take(len(mark))
-	last := token{kind: literal, text: b.String(), line: line}
+	last := token{kind: literal, text: b.String(), line: line, span: whole.span}
 	if whole.inner == nil {
 		return last
 	}

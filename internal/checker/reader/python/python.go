@@ -8,23 +8,39 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/checker/mention"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
-// A file may cost this many steps, and one more for each of its bytes.
-const maxSteps = 2_000_000
+// maxSteps bounds the time and the memory that a file may cost.
+const maxSteps = 3_000_000
 
 // Read returns a launch for the program's own environment, and one for each
 // copy of it that has settings of its own.
 func Read(f textfile.File) (job.Job, error) {
-	r := reader{
-		lexer:   lexer{file: f.Name, rest: strings.ReplaceAll(f.Unix(), "\r", "\n"), line: 1},
-		steps:   maxSteps + len(f.Text),
+	source, rebound := strings.ReplaceAll(f.Unix(), "\r", "\n"), map[string]bool{}
+	r := follow(f.Name, source, rebound)
+	if r.err == nil && len(rebound) > 0 && len(r.writes) > 0 {
+		r = follow(f.Name, source, rebound) // now it is known which names change later
+	}
+	j := r.job()
+	if r.err != nil {
+		return job.Job{}, r.err
+	}
+	j.Claims = r.claims(source)
+	return j, nil
+}
+
+func follow(file, source string, rebound map[string]bool) *reader {
+	r := &reader{
+		lexer:   lexer{file: file, rest: source, size: len(source), line: 1},
+		steps:   maxSteps,
 		blocks:  []*block{{indent: -1}},
 		names:   map[string]*binding{},
 		global:  map[string]string{},
+		rebound: rebound,
 		environ: &dict{environment: true}, process: &dict{environment: true, line: 1},
-		setLater: map[string]string{},
+		used: map[int]bool{}, stored: map[int]bool{}, spliced: map[int]bool{},
 	}
 	if i := strings.IndexByte(r.rest, 0); i >= 0 {
 		r.take(i)
@@ -35,11 +51,7 @@ func Read(f textfile.File) (job.Job, error) {
 			r.logicalLine(indent, tokens)
 		}
 	}
-	j := r.job()
-	if r.err != nil {
-		return job.Job{}, r.err
-	}
-	return j, nil
+	return r
 }
 
 type reader struct {
@@ -48,19 +60,24 @@ type reader struct {
 	steps int // left
 	depth int
 
-	blocks     []*block
-	inFunction int
-	branch     string // why the code in hand may not run; empty if it does
-	quiet      bool   // its strings are only shown
-	names      map[string]*binding
-	// global and setLater hold the names and the environment's keys that a
-	// function changes. It may be called after any other change.
-	global, setLater map[string]string
+	blocks []*block
+	branch string // why the code in hand may not run; empty if it does
+	quiet  bool   // its strings are only shown
+	names  map[string]*binding
+	hidden bool // a comprehension or a lambda may hide its names
+	// global holds the names that a function changes. It may be called after any other change.
+	global map[string]string
+	// rebound holds the names that change after a function or a loop has read them.
+	rebound map[string]bool
+
+	// shown holds the strings that are mere text. The rest hold the origins of names:
+	// those that are looked up, given a value, and made part of a longer string.
+	shown                 []mention.Span
+	used, stored, spliced map[int]bool
 
 	environ, process *dict
 	changed          []*dict
 	writes           []write
-	mentions         []*mention
 	launches         []job.Launch
 	found            []finding.Finding
 }
@@ -97,6 +114,9 @@ func (r *reader) leave() { r.depth-- }
 
 func (r *reader) write(d *dict, name string, v value) {
 	if job.Relevant(name) && r.spend(1+len(v.choices())) {
+		if v.kind == integer && !d.environment {
+			v.kind = str // whatever takes it from here must spell it
+		}
 		r.writes = append(r.writes, write{r.variable(name, v), d})
 	}
 }
@@ -108,11 +128,14 @@ func (r *reader) variable(name string, v value) job.Var {
 		out.Text = v.text
 		r.spend(len(v.text) / 16)
 		return out
-	case v.isScalar():
+	case v.kind != unknown && v.kind != imported:
 		out.Unresolved = "is not a string"
 	default:
-		out.Unresolved = v.why()
+		out.Unresolved, out.Tail = v.why(), v.known().tail
 	}
+	out.Checked = v.isComplete() && !slices.ContainsFunc(v.choices(), func(choice value) bool {
+		return choice.kind == inherited && choice.text != name
+	})
 	for _, choice := range v.choices() {
 		if (choice.kind == str || choice.kind == integer) && r.spend(1+len(choice.text)/16) {
 			out.Maybe = append(out.Maybe, job.Value{Text: choice.text, Pos: r.pos(choice.line)})
@@ -125,14 +148,11 @@ func (r *reader) launch(d *dict, label string, line int) {
 	if !r.spend(len(d.keys)) {
 		return
 	}
-	launch := job.Launch{Label: strings.TrimPrefix(label, "."), Pos: r.pos(line)}
+	launch := job.Launch{Label: strings.TrimPrefix(label, "."), Pos: r.pos(line), Open: d.open}
 	for _, key := range d.keys {
-		if v, ok := d.values[key]; ok && job.Relevant(key) {
+		if v, ok := d.at(key); ok && job.Relevant(key) {
 			launch.Vars = append(launch.Vars, r.variable(key, v))
 		}
-	}
-	if d.open {
-		r.found = append(r.found, job.Unread("", launch.Pos, "some names in this environment are computed, so they are not checked"))
 	}
 	r.launches, d.passed = append(r.launches, launch), true
 }
@@ -149,36 +169,30 @@ func (r *reader) job() job.Job {
 		r.launches[own].Minor = !r.process.changed && len(r.launches) > 1
 	}
 	slices.SortStableFunc(r.launches, func(a, b job.Launch) int { return a.Pos.Line - b.Pos.Line })
-	r.reportMentions()
-	return job.Job{Launches: r.launches, Aside: r.aside(), Findings: finding.Tidy(r.found)}
+	j := job.Job{Launches: r.launches, Findings: finding.Tidy(r.found)}
+	var written []job.Var
+	for _, w := range r.writes {
+		written = append(written, w.Var)
+	}
+	j.SetAside(written)
+	r.doubtLaunches(j.Launches)
+	return j
 }
 
-// aside returns the writes that no launch has: those that were replaced, and
-// those to a dict that is not seen to become an environment.
-func (r *reader) aside() []job.Var {
-	type named struct {
-		name string
-		job.Value
+// doubtLaunches gives a launch with computed names the settings of the dicts that
+// are not seen to become an environment, since those may be where they come from.
+func (r *reader) doubtLaunches(launches []job.Launch) {
+	var stray job.Launch
+	for _, w := range r.writes {
+		if !w.to.environment && !w.to.passed && job.IsSetting(w.Name) {
+			stray.Set(job.Var{Name: w.Name, Value: job.Value{Pos: w.Pos}, Unresolved: "may reach the environment under a computed name", Checked: true})
+		}
 	}
-	launched := map[named]bool{}
-	for _, launch := range r.launches {
-		for _, v := range launch.Vars {
-			launched[named{v.Name, v.Value}] = true
-			for _, maybe := range v.Maybe {
-				launched[named{v.Name, maybe}] = true
+	for i := range launches {
+		for _, v := range stray.Vars {
+			if _, has := launches[i].Get(v.Name); !has && launches[i].Open && r.spend(1) {
+				launches[i].Set(v)
 			}
 		}
 	}
-	var aside []job.Var
-	for _, w := range r.writes {
-		missing := func(v job.Value) bool { return !launched[named{w.Name, v}] }
-		if (len(w.Maybe) > 0 || !missing(w.Value)) && !slices.ContainsFunc(w.Maybe, missing) {
-			continue
-		}
-		if w.Unresolved == "" && !w.to.environment {
-			w.Unresolved, w.Maybe, w.Text = "is not seen to reach the environment", []job.Value{w.Value}, ""
-		}
-		aside = append(aside, w.Var)
-	}
-	return aside
 }

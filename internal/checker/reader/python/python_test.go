@@ -88,7 +88,7 @@ var cases = []struct{ text, want string }{
 	{"§ = '1'\nif c:\n  § = '2'\nelse: § = '3'", "[4:¤? 1 2 3]"},
 	{"n = 1\ntry:\n  n = 2\nexcept E: pass\n§ = f'{n}G'", "[5:¤? 2G 1G]"},
 	{"for n in [1, 2]:\n  § = str(n)", "[2:¤? 1 2]"},
-	{"def f(n='1'):\n  § = n\n§ = '2'", "[3:¤? 1 2]"},
+	{"def f(n='1'):\n  § = n\n§ = '2'", "[3:¤? 1 2] 2:¤? 1"},
 	{"def f():\n  global n\n  n = '1'\nn = '2'\n§ = n", "[5:¤? 2]"},
 	{"c and os.putenv('¤', '1')", "[1:¤? 1]"},
 	{"§ = '1'\ndel §", "[] 1:¤=1"},
@@ -99,13 +99,57 @@ var cases = []struct{ text, want string }{
 	{"env = os.environ.copy()\nenv['¤'] = '1'", "[] [2:¤=1]"},
 	{"§ = '1'\nsubprocess.run(c, env=dict(os.environ, ¤='2'))", "[1:¤=1] [2:¤=2]"},
 	{"e = {**os.environ, '¤': '1'}\nrun(env=e)\ne['¤'] = '2'\nrun(env=e)", "[] [1:¤=1] [3:¤=2]"},
-	{"self.env['¤'] = '1'", "[] 1:¤? 1"},
-	{"for k, v in {'¤': '1'}.items():\n  os.environ[k] = v", "[] 1:¤? 1 2:unresolved:"},
-	{"os.environ[f'ROCSHMEM_{k}'] = '1'", "[] 1:unresolved: 1:unresolved:ROCSHMEM_"},
-	{"c = '¤=8G mpirun'\nprint(c)\nos.system(c)", "[] 1:unresolved:¤"},
-	{"K = '¤'\nos.getenv(K)\nos.system(f'{K}={n} app')", "[] 3:unresolved:¤"},
-	{"print('export ¤=1', file=script)", "[] 1:unresolved:¤"},
+	{"self.env['¤'] = '1'", "[] 1:¤=1"},
+	{"for k, v in {'¤': '1'}.items():\n  os.environ[k] = v", "[1:¤?] 1:¤=1"},
+	{"os.environ[f'ROCSHMEM_{k}'] = '1'", "[] 1:unresolved:"},
 	{"from dotenv import load_dotenv\nload_dotenv()", "[] 2:unresolved:"},
+}
+
+// Each program may end with another value than the one that it stores first.
+func TestChangedDicts(t *testing.T) {
+	for _, change := range []string{
+		"f(c)", "f(x=c)", "f([c])", "self.tune(c)", "self.c = c", "c.popitem()", "u = c.update", "c[k] = '2'", "c.update(other)", "c.pop(k)",
+		"[c][0][k] = '2'", "(c if x else {})[k] = '2'", "f({'env': c})", "def g(): return c", "a, *b = c, 1, 2",
+		"for d in (c, {}): d[k] = '2'", "t = T(c)\nc['¤'] = '1'\nt.run()", "def g(): c['¤'] = '2'\nc['¤'] = '1'", "def g(): c[k] = '2'\nc['¤'] = '1'",
+	} {
+		v, ok := read(t, "c = {'¤': '1'}\n"+change+"\nos.environ.update(c)").Main().Get(source("¤"))
+		assert.True(t, ok && v.Unresolved != "", change)
+	}
+	v, _ := read(t, "c = {'¤': '1'}\nprint(c, len(c), json.dumps(c), c.items())\nos.environ.update(c)").Main().Get(source("¤"))
+	assert.Equal(t, "1", v.Text)
+}
+
+func TestOnlyUnknownValuesDrawANote(t *testing.T) {
+	for text, checked := range map[string]bool{
+		"def f():\n  § = '1'":                          true,
+		"N = 4\ndef f():\n  § = f'{N}G' if c else '1'": true,
+		"old = os.getenv('¤')\n§ = old":                true,
+		"§ = '1'\nos.environ[k] = v":                   true,
+		"def f(n='1'):\n  § = n":                       false,
+		"n = '1'\ndef f():\n  § = n\nn = '2'":          false,
+		"n = 1\nwhile c:\n  § = str(n)\n  n *= 2":      false,
+		"a = ['1']\na.append(x)\nfor n in a: § = n":    false,
+		"§ = os.getenv('OTHER')":                       false,
+	} {
+		v, _ := read(t, text).Main().Get(source("¤"))
+		assert.NotEmpty(t, v.Unresolved, text)
+		assert.Equal(t, checked, v.Checked, text)
+	}
+}
+
+func TestClaims(t *testing.T) {
+	for text, claimed := range map[string]bool{
+		"def f():\n  '''Run as\n  ¤=8GB app'''":            true,
+		"p.add_argument('-s', help='as ¤=8GB')":            true,
+		"raise Oops(f'¤=8GB is {x}')":                      true,
+		"K = '¤'\nos.getenv(K)":                            true,
+		"FORWARD = ['¤', 'LD_PRELOAD']":                    true,
+		"K = '¤'\nos.getenv(K)\nos.system(f'{K}={n} app')": false,
+		"log.info('¤=1'); os.system('¤=8GB app')":          false,
+		"print('export ¤=1', file=script)":                 false,
+	} {
+		assert.Equal(t, claimed, len(read(t, text).Claims) > 0, text)
+	}
 }
 
 func describe(vars []job.Var) []string {

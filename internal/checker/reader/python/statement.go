@@ -1,7 +1,9 @@
 package python
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -14,6 +16,7 @@ type block struct {
 	outer  map[string]*binding
 	global map[string]bool
 	scope  *block // the nearest function or class, or nil
+	repeat *block // the nearest function or loop, or nil
 	guard  *block // the nearest block that may not run, or nil
 }
 
@@ -22,6 +25,9 @@ type binding struct {
 	value    value
 	guard    *block
 	previous *binding
+	repeat   *block // where it was made
+	// borrower is a function or loop that has read it from outside.
+	borrower *block
 }
 
 func (r *reader) top() *block { return r.blocks[len(r.blocks)-1] }
@@ -55,9 +61,6 @@ func (r *reader) logicalLine(indent int, tokens []token) {
 func (r *reader) closeBlock() {
 	b := r.top()
 	b.closed, r.blocks = true, r.blocks[:len(r.blocks)-1]
-	if b.outer != nil {
-		r.inFunction--
-	}
 	for name, hidden := range b.outer {
 		r.names[name] = hidden
 	}
@@ -65,13 +68,18 @@ func (r *reader) closeBlock() {
 
 func (r *reader) header(indent int, keyword string, tokens []token) {
 	parent := r.top()
-	b := &block{indent: indent, branch: parent.branch, scope: parent.scope, guard: parent.guard}
+	b := &block{indent: indent, branch: parent.branch, scope: parent.scope, guard: parent.guard, repeat: parent.repeat}
+	if keyword == "def" || keyword == "for" || keyword == "while" {
+		b.repeat = b
+	}
 	if keyword != "with" && (keyword != "if" || !isMain(tokens)) {
 		b.branch, b.guard = r.dependsOn(`"`+keyword+`"`), b
 	}
 	if keyword == "def" || keyword == "class" {
 		b.outer, b.global, b.scope = map[string]*binding{}, map[string]bool{}, b
-		r.inFunction++
+		if len(tokens) > 0 {
+			r.bind(tokens[0].text, value{})
+		}
 	}
 	r.blocks = append(r.blocks, b)
 	if keyword != "if" {
@@ -79,11 +87,16 @@ func (r *reader) header(indent int, keyword string, tokens []token) {
 	}
 	switch in := find(tokens, "in"); {
 	case keyword == "def" && len(tokens) > 1:
-		r.parameters(tokens[1].inner)
+		if i := slices.IndexFunc(tokens, func(t token) bool { return t.opens("(") }); i > 0 {
+			r.parameters(tokens[i].inner)
+		}
 	case keyword == "for" && in > 0:
 		var item value
 		if all := r.expr(tokens[in+1:]); all.kind == sequence && r.spend(len(all.items)) {
 			item = either(b.branch, all.items...)
+			item.complete = item.complete && !tokens[in+1].isName() // a list may have grown
+		} else {
+			r.escapeItems(all)
 		}
 		r.assign(tokens[:in], item)
 	default:
@@ -116,7 +129,7 @@ func (r *reader) parameters(tokens []token) {
 		if i := find(parameter, "="); i >= 0 {
 			fallback = r.expr(parameter[i+1:])
 		}
-		r.bind(parameter[0].text, either("depends on the argument "+parameter[0].text, fallback))
+		r.bind(parameter[0].text, either("depends on the argument "+parameter[0].text, fallback, value{}))
 	}
 }
 
@@ -124,6 +137,7 @@ func (r *reader) statement(tokens []token) {
 	first, rest := tokens[0], tokens[1:]
 	switch {
 	case first.kind == literal && len(rest) == 0: // a docstring
+		r.shown = append(r.shown, first.span)
 	case first.is("import", "from"):
 		r.imports(tokens)
 	case first.is("global", "nonlocal") && r.top().scope != nil:
@@ -136,11 +150,16 @@ func (r *reader) statement(tokens []token) {
 				r.remove(d, key)
 			}
 		}
-	case first.is("assert"):
+	case first.is("assert", "raise"):
+		if len(rest) > 1 && first.is("raise") && rest[0].isName() && rest[1].opens("(") {
+			rest = rest[1].inner
+		}
 		r.quiet = true
 		r.expr(rest)
 		r.quiet = false
-	case first.is("return", "yield", "await", "raise"):
+	case first.is("return", "yield"):
+		r.escape(r.expr(rest), true)
+	case first.is("await"):
 		r.expr(rest)
 	default:
 		r.assignment(tokens)
@@ -171,6 +190,8 @@ func (r *reader) assign(target []token, v value) {
 			var item value
 			if v.kind == sequence && len(v.items) == len(parts) {
 				item = v.items[i]
+			} else if i == 0 {
+				r.escapeItems(v)
 			}
 			r.assign(part, item)
 		}
@@ -182,9 +203,11 @@ func (r *reader) assign(target []token, v value) {
 	case len(target) == 1 && target[0].isName():
 		r.bind(target[0].text, v)
 	case len(target) == 1:
+		r.escapeItems(v)
 		r.assign(target[0].inner, value{})
 	default:
 		r.expr(target)
+		r.escape(v, true)
 	}
 }
 
@@ -195,8 +218,10 @@ func (r *reader) subscript(target []token) (d *dict, key value, ok bool) {
 	if last < 1 || !target[last].opens("[") {
 		return nil, value{}, false
 	}
-	if d = r.expr(target[:last]).dict; d == nil {
-		d = &dict{}
+	container := r.expr(target[:last])
+	if d = container.dict; d == nil {
+		r.escape(container, false)
+		d = &dict{shared: true}
 	}
 	return d, r.expr(target[last].inner), true
 }
@@ -247,10 +272,16 @@ func (r *reader) bind(name string, v value) {
 	} else if scope != nil {
 		r.global[name] = r.branch
 	}
+	for old, n := previous, 0; old != nil && n < maxChoices && !r.rebound[name]; old, n = old.previous, n+1 {
+		if user := old.borrower; user != nil && (!user.closed || user.scope != b.scope) {
+			r.rebound[name] = true
+		}
+	}
 	if b.guard == nil {
 		previous = nil
 	}
-	r.names[name] = &binding{v, b.guard, previous}
+	r.spend(len(v.choices()) / 2)
+	r.names[name] = &binding{value: v, guard: b.guard, previous: previous, repeat: b.repeat}
 }
 
 // lookup gives a name that the file does not bind as imported, as builtins are.
@@ -259,19 +290,26 @@ func (r *reader) lookup(name string) value {
 	if b == nil {
 		return value{kind: imported, text: name}
 	}
-	why := r.global[name]
+	why, borrowed := r.global[name], b.repeat != r.top().repeat && r.top().repeat != nil
+	if borrowed && (b.borrower == nil || b.borrower.closed && b.borrower.scope == nil) {
+		b.borrower = r.top().repeat
+	}
+	// The name may have a value that a later line, or a comprehension, gives it.
+	partial := why != "" || borrowed && r.rebound[name] || r.hidden && b.value.isScalar()
 	if b.guard != nil && b.guard.closed {
 		why = b.guard.branch
 	}
-	if why == "" {
+	if why == "" && !partial {
 		return b.value
 	}
 	var values []value
-	for ; b != nil && len(values) < maxChoices; b = b.previous {
+	for ; b != nil && len(values) <= maxChoices; b = b.previous {
 		if values = append(values, b.value); b.guard == nil || !b.guard.closed {
 			break
 		}
 	}
-	r.spend(len(values))
-	return either(why, values...)
+	v := either(cmp.Or(why, r.branch), values...)
+	v.complete = v.complete && !partial
+	r.spend(len(values) + len(v.items))
+	return v
 }

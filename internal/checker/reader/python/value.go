@@ -25,7 +25,8 @@ const (
 	none
 	mapping
 	sequence
-	imported // text is its dotted name
+	imported  // text is its dotted name
+	inherited // what the variable named text had when the program started
 )
 
 // value is what is known of an expression.
@@ -35,12 +36,31 @@ type value struct {
 	// a variable's name.
 	text string
 	// items are a sequence's, or the known values that an unknown may have.
-	items   []value
-	dict    *dict
-	line    int // where it was stored in a dict
-	mention *mention
-	unset   bool // an unknown that is None in an empty environment
+	items []value
+	dict  *dict
+	line  int // where it was stored in a dict
+	// origin is the offset of a literal that is a variable's name, or 0.
+	origin   int
+	unset    bool  // an unknown that is None in an empty environment
+	complete bool  // an unknown that has no value but its items
+	ends     *ends // of an unknown string, or nil
 }
+
+// ends is the known text at the start and the end of a string.
+type ends struct{ head, tail string }
+
+func (v value) known() ends {
+	switch {
+	case v.kind == str:
+		return ends{v.text, v.text}
+	case v.ends != nil:
+		return *v.ends
+	}
+	return ends{}
+}
+
+// isComplete reports whether choices holds every value that v may have.
+func (v value) isComplete() bool { return v.kind != unknown && v.kind != imported || v.complete }
 
 func (v value) why() string {
 	if v.kind != unknown || v.text == "" {
@@ -61,9 +81,13 @@ func (v value) choices() []value {
 
 // either returns an unknown that may be any of these.
 func either(why string, values ...value) value {
-	out := value{text: why}
+	out := value{text: why, complete: true}
 	for _, v := range values {
 		choices := v.choices()
+		out.complete = out.complete && v.isComplete() && len(out.items)+len(choices) <= maxChoices
+		if v.ends != nil {
+			out.ends = &ends{tail: v.ends.tail}
+		}
 		out.items = append(out.items, choices[:min(len(choices), maxChoices-len(out.items))]...)
 	}
 	return out
@@ -74,11 +98,12 @@ func apply(v value, f func(value) value) value {
 	if v.kind != unknown {
 		return f(v)
 	}
-	out := value{text: v.text}
+	out := value{text: v.text, complete: v.complete}
 	for _, choice := range v.items {
-		results := f(choice).choices()
-		if out.items = append(out.items, results...); len(out.items) >= maxChoices {
-			out.items = out.items[:maxChoices]
+		result := f(choice)
+		out.complete = out.complete && result.isComplete()
+		if out.items = append(out.items, result.choices()...); len(out.items) >= maxChoices {
+			out.items, out.complete = out.items[:maxChoices], false
 			break
 		}
 	}
@@ -204,7 +229,7 @@ func integers(op string, a, b value) value {
 
 func (r *reader) binary(op string, a, b value) value {
 	if op == "|" && (a.dict != nil || b.dict != nil) {
-		d := &dict{}
+		d := r.newDict()
 		r.update(d, a)
 		r.update(d, b)
 		return d.value()
@@ -215,15 +240,22 @@ func (r *reader) binary(op string, a, b value) value {
 				return value{}
 			}
 			if op == "+" && a.kind == str && b.kind == str {
-				a.use()
-				b.use()
-				return r.newString(a.text+b.text, r.at)
+				if !r.quiet {
+					r.spliced[a.origin], r.spliced[b.origin] = true, true
+				}
+				return value{kind: str, text: a.text + b.text}
 			}
 			return arithmetic(op, a, b)
 		})
 	})
 	if out.kind == unknown && b.kind == unknown {
 		out.text = cmp.Or(out.text, b.text)
+	}
+	if op == "+" && !out.isComplete() {
+		out.ends = &ends{a.known().head, b.known().tail}
+		if b.kind == str && b.text == "" {
+			out.ends.tail = a.known().tail
+		}
 	}
 	return out
 }
