@@ -219,16 +219,15 @@ func (l *lexer) field(depth int) token {
 	l.count++
 	l.take(1)
 	t.inner = l.until("}:!", depth+1)
-	n := 0
-	for open := 0; n < len(l.rest) && (l.rest[n] != '}' || open > 0); n++ {
-		switch l.rest[n] {
-		case '{':
-			open++
-		case '}':
-			open--
+	format := l.rest
+	for l.rest != "" && l.rest[0] != '}' {
+		if l.rest[0] == '{' {
+			l.field(depth + 1)
+		} else {
+			l.take(1)
 		}
 	}
-	t.text = l.take(n)
+	t.text = format[:len(format)-len(l.rest)]
 	l.take(1)
 	return t
 }

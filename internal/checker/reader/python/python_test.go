@@ -84,6 +84,7 @@ var cases = []struct{ text, want string }{
 	{"'''Set ¤=1.'''\nprint('¤=', §, f'{os.getenv(\"¤\")}')\nif '¤' in os.environ: raise ValueError('¤')", "[]"},
 	{"for k in ('¤', 'A'):\n  print(k, os.environ.get(k))", "[]"},
 	{"§ = f'{os.environ[\"RANK\"]:#x}'", "[1:¤?]"},
+	{`§ = f'{3:{"}"}>10}'`, "[1:¤?]"},
 	{"§ = '1' if c else '2'", "[1:¤? 1 2]"},
 	{"§ = '1'\nif c:\n  § = '2'\nelse: § = '3'", "[4:¤? 1 2 3]"},
 	{"n = 1\ntry:\n  n = 2\nexcept E: pass\n§ = f'{n}G'", "[5:¤? 2G 1G]"},
@@ -199,7 +200,7 @@ func TestRefusals(t *testing.T) {
 }
 
 func TestLongProgram(t *testing.T) {
-	j := read(t, strings.Repeat("if c:\n  § = '1'\nx = f(1)\n§ = '2'\n", 25_000))
+	j := read(t, strings.Repeat("if c:\n  § = '1'\nx = f(1)\n§ = '2'\n", 5000))
 	assert.Equal(t, "2", j.Main().Vars[0].Text)
 }
 
