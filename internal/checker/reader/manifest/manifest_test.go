@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/rocshmem-go/rocshmem/internal/checker/place"
 	"github.com/rocshmem-go/rocshmem/internal/testing/jobtest"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
@@ -99,6 +100,22 @@ func TestComposeReadsOtherFiles(t *testing.T) {
 	j, err := Read(f)
 	require.NoError(t, err)
 	assert.Equal(t, []string{"launch BACKEND=ro@1 HEAP_SIZE=8GB@4", "aside HEAP_SIZE=1@2", "aside DEBUG_LEVEL=info@2", "not-forwarded DEBUG_LEVEL@2"}, jobtest.Summary(j))
+}
+
+func TestQuotesAreAdded(t *testing.T) {
+	for _, c := range [][2]string{
+		{"containers:\n- env:\n  - name: ROCSHMEM_HEAP_SIZE\n    value: 64\n", `"64"`},
+		{"kind: ConfigMap\ndata:\n  ROCSHMEM_GDA_ENABLE_DMABUF: true\n", `"true"`},
+		{`{"containers": [{"env": [{"name": "ROCSHMEM_HEAP_SIZE", "value": 64}]}]}`, `"64"`},
+	} {
+		f := textfile.File{Name: "f.yaml", Text: c[0]}
+		j, err := Read(f)
+		require.NoError(t, err)
+		place.Findings(j.Findings, []textfile.File{f})
+		require.Len(t, j.Findings, 1, c[0])
+		require.Len(t, j.Findings[0].Edits, 1, c[0])
+		assert.Equal(t, c[1], j.Findings[0].Edits[0].Text)
+	}
 }
 
 func TestOtherFilesAreNotQuoted(t *testing.T) {
