@@ -11,6 +11,9 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell"
 )
 
+// launchCost is the memory of a launch itself, counted in variables.
+const launchCost = 10
+
 // Launch adds to j the launches of a container's command, or else the
 // container's own. The work is charged to budget.
 func Launch(j *job.Job, own job.Launch, env *interpolate.Env, argv []job.Var, budget *interpolate.Expander) error {
@@ -22,7 +25,7 @@ func Launch(j *job.Job, own job.Launch, env *interpolate.Env, argv []job.Var, bu
 	if len(inner.Launches) == 0 {
 		own.Vars, own.Open = env.Relevant(), own.Open || inner.Lost != nil
 		j.Launches = append(j.Launches, own)
-		return budget.Copy(len(env.All()), own.Pos)
+		return budget.Copy(launchCost+len(env.All()), own.Pos)
 	}
 	if !slices.ContainsFunc(inner.Launches, func(l job.Launch) bool { return !l.Minor }) {
 		inner.Launches[len(inner.Launches)-1].Minor = false
