@@ -1,6 +1,7 @@
 package config_test
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -140,6 +141,35 @@ func TestDebugLevelMapsOntoSlog(t *testing.T) {
 
 	_, err := config.Load(pairs("ROCSHMEM_DEBUG_LEVEL=info:nocolour"))
 	require.ErrorContains(t, err, "did you mean nocolor?")
+}
+
+func TestJSON(t *testing.T) {
+	want, got := load(t, "ROCSHMEM_HEAP_SIZE=8G", "ROCSHMEM_BOOTSTRAP_TIMEOUT=-1", "ROCSHMEM_RO_PROGRESS_DELAY=1ms"), config.Default()
+	require.NoError(t, json.Unmarshal([]byte(`{"HeapSize": 8589934592, "Bootstrap": {"Timeout": -1}, "RO": {"ProgressDelay": 1000}}`), &got))
+	assert.Equal(t, want, got)
+
+	text, err := json.Marshal(want)
+	require.NoError(t, err)
+	got = config.Config{}
+	require.NoError(t, json.Unmarshal(text, &got))
+	assert.Equal(t, want, got)
+}
+
+func TestKindsOfEvent(t *testing.T) {
+	assert.EqualValues(t, "^put,get", load(t, "ROCSHMEM_SYNCLOG_EVENTS=^put, get").SyncLog.Events)
+	assert.Empty(t, load(t, "ROCSHMEM_SYNCLOG_EVENTS=").SyncLog.Events)
+	cfg, err := config.Load(pairs("ROCSHMEM_SYNCLOG_EVENTS=wait,puts"))
+	require.ErrorIs(t, err, envvar.ErrSyntax)
+	require.ErrorContains(t, err, "did you mean put?")
+	assert.Equal(t, config.Default(), cfg)
+	cfg.SyncLog.Events = "barrier-exit"
+	require.Error(t, cfg.Validate())
+}
+
+func TestANilSourceIsAnError(t *testing.T) {
+	_, err := config.Load(nil)
+	require.ErrorContains(t, err, "is nil")
+	assert.Empty(t, config.Warnings(nil))
 }
 
 func TestListsMatch(t *testing.T) {

@@ -54,16 +54,19 @@ type loader struct {
 
 func (r *Registry[T]) newLoader(value *T, sources []Source) *loader {
 	l := &loader{root: reflect.ValueOf(value).Elem(), errs: r.check()}
-	if l.errs != nil {
-		return l
+	if l.errs == nil {
+		l.prepare(r.fields, sources)
 	}
+	return l
+}
+
+func (l *loader) prepare(fields []field, sources []Source) {
 	if slices.Contains(sources, nil) {
 		l.errs = append(l.errs, &Error{Name: "Source", Err: because(ErrDeclaration, "is nil")})
 	}
 	l.sources = usable(sources)
-	l.fields = withItems(r.fields, itemsInSources(l.sources))
+	l.fields = withItems(fields, itemsInSources(l.sources))
 	l.prepareExpansion()
-	return l
 }
 
 // run fills the struct. If visit is not nil, it is told of each variable.

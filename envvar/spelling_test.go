@@ -33,6 +33,8 @@ type everyType struct {
 	Enum     fuel                `env:"enum"`
 	String   string              `env:"string"`
 	List     []string            `env:"list"`
+	Float    float32             `env:"float"`
+	Map      map[int]bool        `env:"map"`
 }
 
 func typed(tb testing.TB, name string) envvar.Var {
@@ -65,6 +67,8 @@ var accepted = map[string]map[string]string{
 	"duration": {"90s": "1m30s", "0": "0s", "-1.5h": "-1h30m0s"},
 	"enum":     {"DIESEL": "diesel", "gas": "petrol", "auto": "", "": ""},
 	"string":   {"": "", " a b \r": "a b"},
+	"float":    {"0.1": "0.1", "1e3": "1000", "-Inf": "-Inf"},
+	"map":      {"2:on, 0x1 : no": "1:0,2:1", "": ""},
 	"list":     {"a, b": "a,b", "": "", ",a,": "a"},
 }
 
@@ -120,6 +124,11 @@ func TestTypesWorkInFlagsAndJSON(t *testing.T) {
 	text, err := json.Marshal(got)
 	require.NoError(t, err)
 	assert.JSONEq(t, `{"Size": "2048", "Wait": "-120", "Pause": "1000"}`, string(text))
+	for _, bad := range []string{`{"Size": -1}`, `{"Size": 1.5}`, `{"Wait": true}`, `{"Pause": [1]}`} {
+		require.Error(t, json.Unmarshal([]byte(bad), &got), bad)
+	}
+	require.NoError(t, json.Unmarshal([]byte(`{"Size": 18446744073709551615, "Wait": -120, "Pause": null}`), &got))
+	assert.Equal(t, envvar.Size(math.MaxUint64), got.Size)
 	require.ErrorIs(t, got.Size.UnmarshalText([]byte("-1")), envvar.ErrNegative)
 	require.ErrorIs(t, got.Wait.UnmarshalText([]byte("1e19")), envvar.ErrRange)
 	assert.Equal(t, -2*time.Minute, got.Wait.Duration())
@@ -164,4 +173,4 @@ func fuzzSpellings(f *testing.F, names ...string) {
 func FuzzInteger(f *testing.F) { fuzzSpellings(f, "int8", "int64", "uint8", "uint64", "int", "uint") }
 func FuzzSize(f *testing.F)    { fuzzSpellings(f, "size") }
 func FuzzTime(f *testing.F)    { fuzzSpellings(f, "seconds", "micro", "duration") }
-func FuzzWords(f *testing.F)   { fuzzSpellings(f, "bool", "enum", "string", "list") }
+func FuzzWords(f *testing.F)   { fuzzSpellings(f, "bool", "enum", "string", "list", "float", "map") }

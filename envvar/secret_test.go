@@ -1,0 +1,121 @@
+package envvar_test
+
+import (
+	"encoding/json"
+	"errors"
+	"flag"
+	"fmt"
+	"log/slog"
+	"net/url"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/rocshmem-go/rocshmem/envvar"
+)
+
+var errWeak = errors.New("weak")
+
+type strong string
+
+func (s *strong) UnmarshalText(text []byte) error {
+	if len(text) < 12 {
+		return fmt.Errorf("%s is %w", text, errWeak)
+	}
+	*s = strong(text)
+	return nil
+}
+
+type vault struct {
+	Early    string          `env:"EARLY,expand"`
+	Password string          `env:"PASSWORD" also:"OLD_PASSWORD" envDefault:"\x68unter2" secret:"true" desc:"Opens it."`
+	Phrase   strong          `env:"PHRASE" secret:"true"`
+	PIN      uint32          `env:"PIN" max:"9999" secret:"true"`
+	Keys     []string        `env:"KEYS" secret:"true"`
+	Tokens   map[string]int8 `env:"TOKENS" secret:"true"`
+	Store    *url.URL        `env:"STORE,file" secret:"true"`
+	DSN      string          `env:"DSN,expand" envDefault:"db://me:${APP_PASSWORD}@host"`
+	Copy     int             `env:"COPY,expand"`
+	Cache    string          `env:"CACHE,expand" envDefault:"${HOME}/cache"`
+	Accounts []struct {
+		Key int `env:"KEY"`
+	} `envPrefix:"ACCOUNT_" secret:"true"`
+}
+
+// everything returns all that the library can be made to say of a load.
+func everything(t *testing.T, source envvar.Source) string {
+	t.Helper()
+	r, flags := registry[vault](t), new(flag.FlagSet)
+	value, settings, err := r.Inspect(source)
+	var b strings.Builder
+	flags.SetOutput(&b)
+	_, flagsErr := r.Flags(flags)
+	require.NoError(t, flagsErr)
+	flags.PrintDefaults()
+	fmt.Fprint(&b, err, r.Validate(value), r.Help(), r.Markdown(nil), r.Unknown(source))
+	for _, list := range [][]envvar.Setting{settings, r.Settings(value)} {
+		fmt.Fprintf(&b, "%+v %#v %v", list, list, envvar.Listing(list))
+		require.NoError(t, json.NewEncoder(&b).Encode(list))
+		slog.New(slog.NewJSONHandler(&b, nil)).Info("", "settings", envvar.Listing(list))
+		for _, s := range list {
+			for err := error(s.Err); s.Err != nil && err != nil; err = errors.Unwrap(err) {
+				fmt.Fprintf(&b, "%v %#v", err, err)
+			}
+		}
+	}
+	return b.String()
+}
+
+func TestSecretsNeverShow(t *testing.T) {
+	for _, environment := range []string{
+		"", "APP_PASSWORD=hunter2x", "APP_PASSWORD=hunter2\x00", "APP_PASSWORD=hunter2a OLD_PASSWORD=hunter2b", "APP_PASWORD=hunter2",
+		"APP_PHRASE=hunter2", "APP_PHRASE=hunter2hunter2", "APP_PIN=1hunter2", "APP_PIN=7654321", "APP_PIN=07654321",
+		"APP_KEYS=a,hunter2", "APP_TOKENS=hunter2", "APP_TOKENS=hunter2:1", "APP_TOKENS=a:hunter2",
+		"APP_STORE=hunter2", "APP_STORE=" + file(t, "db://me:hunter2@host"), "APP_STORE=" + file(t, "db://me:hunter2@host\n"),
+		"APP_COPY=$APP_DSN", "APP_COPY=$VIA VIA=$OLD_PASSWORD OLD_PASSWORD=hunter2", "APP_EARLY=$APP_DSN APP_DSN=$APP_KEYS APP_KEYS=hunter2",
+		"APP_ACCOUNT_0_KEY=hunter2", "APP_ACCOUNT_0_KEY=7654321 APP_EARLY=$APP_ACCOUNT_0_KEY",
+	} {
+		said := everything(t, pairs(strings.Split(environment, " ")...))
+		assert.NotRegexp(t, "unter2|7654321", said, environment)
+		assert.Contains(t, said, "[secret]")
+	}
+
+	r := registry[vault](t)
+	assert.Equal(t, []string{`APP_PIN="[secret]": is not a valid unsigned value (0 to 9999)`}, reasons(r.Validate(vault{PIN: 7654321})))
+	pin, _ := r.Lookup("APP_PIN")
+	_, err := pin.Canonical("1hunter2")
+	assert.NotContains(t, err.Error(), "hunter2")
+	assert.NotContains(t, declared[struct {
+		PIN int `env:"PIN" envDefault:"1hunter2" secret:""`
+	}]().Error(), "hunter2")
+}
+
+func TestSecretsLoadExactly(t *testing.T) {
+	r := registry[vault](t)
+	got, settings, err := r.Inspect(pairs("APP_PASSWORD= a\n", "APP_KEYS=a, b ,", "APP_PIN=12\n", "HOME=/h"))
+	require.NoError(t, err)
+	assert.Equal(t, vault{Password: " a\n", Keys: []string{"a", " b "}, PIN: 12, DSN: "db://me: a\n@host", Cache: "/h/cache"}, got)
+	require.NoError(t, r.Validate(got))
+	assert.Equal(t, "/h/cache", settings[9].Value, "it quotes no secret")
+	assert.Equal(t, "Opens it.", settings[1].Tag.Get("desc"))
+
+	type key struct {
+		Key string `env:"KEY,file" secret:"true"`
+	}
+	binary, err := registry[key](t).Load(pairs("APP_KEY=" + file(t, "\ufeff\x00\n")))
+	require.NoError(t, err)
+	assert.Equal(t, "\ufeff\x00\n", binary.Key)
+}
+
+func TestARefusedSecretStillSaysWhy(t *testing.T) {
+	_, err := registry[vault](t).Load(pairs("APP_PHRASE=short", "APP_PIN=-1", "APP_STORE="+file(t, "db://host\n")))
+	require.ErrorIs(t, err, errWeak)
+	require.ErrorIs(t, err, envvar.ErrNegative)
+	assert.Equal(t, []string{
+		`APP_PHRASE="[secret]": is not a valid text value`,
+		`APP_PIN="[secret]": must not be negative`,
+		`APP_STORE="[secret]": is not a valid url value; it starts or ends with white space, which a secret keeps`,
+	}, reasons(err))
+}
