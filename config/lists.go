@@ -1,8 +1,10 @@
 package config
 
 import (
+	"bytes"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // NameList picks names: "a,b" picks those, "^a,b" all others, and the empty list
@@ -19,7 +21,7 @@ func (l NameList) Match(name string) bool {
 
 // UnmarshalText drops empty items, and the spaces around the others.
 func (l *NameList) UnmarshalText(text []byte) error {
-	*l = NameList(tidyList(string(text), "^"))
+	*l = NameList(tidyList(text, "^"))
 	return nil
 }
 
@@ -51,7 +53,7 @@ func (l InterfaceList) Match(name string) bool {
 
 // UnmarshalText drops empty items, and the spaces around the others.
 func (l *InterfaceList) UnmarshalText(text []byte) error {
-	*l = InterfaceList(tidyList(string(text), "^", "="))
+	*l = InterfaceList(tidyList(text, "^="))
 	return nil
 }
 
@@ -59,15 +61,25 @@ func (l *InterfaceList) UnmarshalText(text []byte) error {
 func (l InterfaceList) MarshalText() ([]byte, error) { return []byte(l), nil }
 
 // tidyList respells a list that may start with marks, in that order.
-func tidyList(text string, marks ...string) string {
-	var head string
-	text = strings.Join(items(text), ",")
-	for _, mark := range marks {
-		if rest, ok := strings.CutPrefix(text, mark); ok {
-			head, text = head+mark, strings.Join(items(rest), ",")
+func tidyList(text []byte, marks string) string {
+	var tidy strings.Builder
+	tidy.Grow(len(text))
+	for _, mark := range []byte(marks) {
+		text = bytes.TrimLeftFunc(text, func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
+		if len(text) > 0 && text[0] == mark {
+			tidy.WriteByte(mark)
+			text = text[1:]
 		}
 	}
-	return head + text
+	separator := ""
+	for item := range bytes.SplitSeq(text, []byte(",")) {
+		if item = bytes.TrimSpace(item); len(item) > 0 {
+			tidy.WriteString(separator)
+			tidy.Write(item)
+			separator = ","
+		}
+	}
+	return tidy.String()
 }
 
 func items(text string) []string {

@@ -13,7 +13,8 @@ import (
 // need it.
 
 // fieldParams resolves the name, default and options of each field of typ.
-func fieldParams(typ reflect.Type, prefix string, options env.Options) ([]env.FieldParams, error) {
+func fieldParams(typ reflect.Type, prefix string, given *env.Options) ([]env.FieldParams, error) {
+	options := *given
 	options.Prefix = prefix
 	options.Environment = map[string]string{}
 	options.UseFieldNameByDefault = true // or else fields with no name would be left out

@@ -29,6 +29,10 @@ func UnmarshalEnum[E interface {
 
 // choose returns the canonical spelling of the choice that text names.
 func choose(text string, choices []string) (string, error) {
+	// An exact match goes first, for choices that differ only in case.
+	if i := slices.Index(choices, text); i >= 0 && !strings.Contains(text, "|") {
+		return choices[i], nil
+	}
 	for _, choice := range choices {
 		for word := range strings.SplitSeq(choice, "|") {
 			// Equal lengths keep the Kelvin sign from folding to k.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path"
 	"runtime"
+	"strings"
 )
 
 // The kinds of reason in an [Error], for [errors.Is]. An error from a user's
@@ -35,6 +36,9 @@ func (e *Error) Error() string {
 	subject := fmt.Sprintf("%s=%q", e.Name, e.Raw)
 	if e.Raw == "" && (errors.Is(e.Err, ErrDeclaration) || errors.Is(e.Err, ErrRequired)) {
 		subject = e.Name
+	}
+	if strings.HasPrefix(e.Origin, flagOrigin) {
+		subject += " (" + e.Origin + ")"
 	}
 	if e.File != "" {
 		subject = fmt.Sprintf("%s:%d: %s", path.Base(e.File), e.Line, subject)

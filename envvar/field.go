@@ -19,27 +19,27 @@ type field struct {
 // A declaration is what the tags of a struct field say. The items of a slice of
 // structs share theirs.
 type declaration struct {
-	env.FieldParams
+	*env.FieldParams
 	goName   string
 	typ      reflect.Type
 	tag      reflect.StructTag
 	category string // unless the tag has one
 	secret   bool
 	codec    codec
-	scalar   *scalar       // the innermost codec: that of the items of a list
-	initial  reflect.Value // the default, if results can share it
+	scalar   *scalar // the innermost codec: that of the items of a list
+	preset   bool    // the default is in the template of the schema
 
 	// A slice of structs has these in place of a codec.
 	item       *item
 	itemPrefix string
 
 	described sync.Once
-	about     Var
+	about     *Var
 }
 
 // newAllocation returns a field that only makes sure that its place exists.
 func newAllocation(typ reflect.Type, path []int) field {
-	return field{path: path, declaration: &declaration{typ: typ, FieldParams: env.FieldParams{Init: true}}}
+	return field{path: path, declaration: &declaration{typ: typ, FieldParams: &env.FieldParams{Init: true}}}
 }
 
 func (f *field) name() string {
@@ -57,15 +57,17 @@ func (f *field) required() bool {
 // indirect reports whether the text only leads to the value.
 func (f *field) indirect() bool { return f.Expand || f.LoadFile }
 
-// prepareDefault checks the default, if it can be known before a load.
-func (f *field) prepareDefault() error {
+// prepareDefault checks the default, if it can be known before a load. If results
+// can share it, it goes into template, unless that is the invalid Value.
+func (f *field) prepareDefault(template reflect.Value) error {
 	if f.DefaultValue == "" || f.indirect() {
 		return nil
 	}
-	value, err := f.parsed(f.DefaultValue)
-	if kind := f.typ.Kind(); err == nil && (kind == reflect.Bool || kind == reflect.String || isNumber(f.typ)) {
-		f.initial = value
+	f.preset = template.IsValid() && isPlain(f.typ)
+	if f.preset {
+		return f.parse(f.place(template), f.DefaultValue)
 	}
+	_, err := f.parsed(f.DefaultValue)
 	return err
 }
 

@@ -6,6 +6,8 @@ import (
 	"strings"
 )
 
+const flagOrigin = "flag -"
+
 // Flags defines a flag in set for each variable, and returns the flags that are
 // given as a source. Pass it last, once set is parsed, so that it wins:
 //
@@ -37,7 +39,7 @@ func (r *Registry[T]) Flags(set *flag.FlagSet) (Source, error) {
 			continue
 		}
 		f.defineFlag(set, name, func(raw string) error {
-			given.set(Entry{Name: f.name(), Raw: raw, Origin: "flag -" + name})
+			given.set(Entry{Name: f.name(), Raw: raw, Origin: flagOrigin + name})
 			return nil
 		})
 	}
@@ -50,11 +52,11 @@ func (f *field) defineFlag(set *flag.FlagSet, name string, record func(string) e
 	usage := strings.TrimLeft(strings.ReplaceAll(v.Description, "`", "'")+" ", " ")
 	switch {
 	case f.LoadFile:
-		set.Func(name, fmt.Sprintf("%s(%s, `path`)", usage, v.Name), record)
+		set.Func(name, fmt.Sprintf("%s(%s=`path`)", usage, v.Name), record)
 	case f.codec.typeName() == "bool":
 		set.BoolFunc(name, fmt.Sprintf("%s(%s)", usage, v.Name), record)
 	default:
-		set.Func(name, fmt.Sprintf("%s(%s, `%s`)", usage, v.Name, v.Type), record)
+		set.Func(name, fmt.Sprintf("%s(%s=`%s`)", usage, v.Name, v.Type), record)
 	}
 	if f.DefaultValue != "" {
 		set.Lookup(name).DefValue = v.display(v.Default)

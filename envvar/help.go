@@ -40,7 +40,7 @@ func (v Var) hasDefault() bool {
 		return true
 	}
 	zero := reflect.New(f.typ).Elem()
-	return !f.required() && !f.secret && (isNumber(f.typ) || isBool(f.typ) || isString(f.typ)) && f.codec.validate(zero) == nil
+	return !f.required() && !f.secret && isPlain(f.typ) && f.codec.validate(zero) == nil
 }
 
 // form shows how a list or a map is written.

@@ -38,9 +38,6 @@ func (l *loader) read(f *field, dst reflect.Value, raw string, isDefault bool) e
 }
 
 func (l *loader) prepareExpansion() {
-	if !slices.ContainsFunc(l.fields, func(f field) bool { return f.Expand }) {
-		return
-	}
 	l.texts, l.secrets = map[string]string{}, map[string]bool{}
 	for _, f := range l.fields {
 		for _, name := range f.names {

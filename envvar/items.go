@@ -22,13 +22,13 @@ type itemKey struct {
 }
 
 // addItems declares a slice of the struct type typ, if that has variables.
-func (w *walker) addItems(typ reflect.Type, s scope) {
+func (w *walker) addItems(typ reflect.Type, s *scope) {
 	key := itemKey{typ, s.category, s.secret, s.byFieldName}
 	it := w.items[key]
 	if it == nil {
 		it = &item{typ: typ}
 		w.items[key] = it
-		it.fields = w.declare(typ, scope{category: s.category, secret: s.secret, byFieldName: s.byFieldName, inItem: true})
+		it.fields = w.declare(typ, &scope{category: s.category, secret: s.secret, byFieldName: s.byFieldName, inItem: true})
 		it.complete = true
 	}
 	if it.complete && len(it.fields) == 0 {
@@ -37,19 +37,15 @@ func (w *walker) addItems(typ reflect.Type, s scope) {
 	if s.prefix != "" && !strings.HasSuffix(s.prefix, "_") {
 		s.prefix += "_"
 	}
+	w.hasItems = true
 	w.fields = append(w.fields, field{path: s.path, declaration: &declaration{typ: reflect.SliceOf(typ), item: it, itemPrefix: s.prefix}})
 }
-
-func isSliceOfStructs(f field) bool { return f.item != nil }
 
 // A counter says whether the slice f has an item i, whose names start with prefix.
 type counter func(f *field, i int, prefix string) bool
 
 // withItems replaces each slice of structs in fields by the fields of its items.
 func withItems(fields []field, has counter) []field {
-	if !slices.ContainsFunc(fields, isSliceOfStructs) {
-		return fields
-	}
 	return appendFields(nil, fields, "", nil, has)
 }
 
@@ -84,13 +80,11 @@ func (f field) under(prefix string, path []int) field {
 // itemsInSources finds an item where a source has a name with its prefix.
 func itemsInSources(sources []Source) counter {
 	var names []string
+	for e := range merge(sources).All() {
+		names = append(names, e.Name)
+	}
+	slices.Sort(names)
 	return func(_ *field, _ int, prefix string) bool {
-		if names == nil {
-			for e := range merge(sources).All() {
-				names = append(names, e.Name)
-			}
-			slices.Sort(names)
-		}
 		i, _ := slices.BinarySearch(names, prefix)
 		return i < len(names) && strings.HasPrefix(names[i], prefix)
 	}
@@ -107,7 +101,10 @@ func itemsInValue(root reflect.Value) counter {
 // documented returns the variables among fields, with "<n>" for the index of an
 // item. A type that holds itself is listed once.
 func documented(fields []field) []field {
-	all := make([]field, 0, len(fields))
+	if !slices.ContainsFunc(fields, func(f field) bool { return len(f.names) == 0 }) {
+		return fields
+	}
+	var all []field
 	var add func(fields []field, prefix string, outer []reflect.Type)
 	add = func(fields []field, prefix string, outer []reflect.Type) {
 		for _, f := range fields {

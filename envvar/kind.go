@@ -65,6 +65,7 @@ func isUnsigned(t reflect.Type) bool { return reflect.Uint <= t.Kind() && t.Kind
 func isFloat(t reflect.Type) bool    { return t.Kind() == reflect.Float32 || t.Kind() == reflect.Float64 }
 func isNumber(t reflect.Type) bool   { return isSigned(t) || isUnsigned(t) || isFloat(t) }
 func isString(t reflect.Type) bool   { return t.Kind() == reflect.String }
+func isPlain(t reflect.Type) bool    { return isBool(t) || isString(t) || isNumber(t) }
 func isEnum(t reflect.Type) bool     { return isString(t) && has[Enum](t) }
 
 func choicesOf(v reflect.Value) []string {

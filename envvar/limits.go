@@ -17,19 +17,23 @@ type limits struct {
 	oneOf         []string
 }
 
-// restrict reads the limits of s from tag. With an error, it returns the text at
+var noLimits limits
+
+// restrict reads the limits of s from tags. With an error, it returns the text at
 // fault.
-func (s *scalar) restrict(tag reflect.StructTag) (string, error) {
-	if isString(s.typ) {
-		s.oneOf = strings.Fields(tag.Get("oneOf"))
-	} else if tag.Get("oneOf") != "" {
+func (s *scalar) restrict(tags *ownTags) (string, error) {
+	if tags.min+tags.max+tags.not+tags.oneOf == "" {
+		return "", nil
+	}
+	s.limits = &limits{oneOf: strings.Fields(tags.oneOf)}
+	if len(s.oneOf) > 0 && !isString(s.typ) {
 		return "", because(ErrDeclaration, "oneOf needs a string type")
 	}
 	for _, bound := range []struct {
-		key   string
-		value *reflect.Value
-	}{{"min", &s.min}, {"max", &s.max}, {"not", &s.not}} {
-		text := tag.Get(bound.key)
+		key, text string
+		value     *reflect.Value
+	}{{"min", tags.min, &s.min}, {"max", tags.max, &s.max}, {"not", tags.not, &s.not}} {
+		text := bound.text
 		if text == "" {
 			continue
 		}

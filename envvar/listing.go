@@ -103,26 +103,31 @@ func (v Var) display(value string) string {
 	return word(value)
 }
 
-// The columns of a table. FROM starts at a fixed place. The names get up to
-// nameColumns, less if the values need the room, and more if a name does.
-const (
-	nameColumns = 43
-	fromColumn  = 66
-)
+// columnsFor returns where the values and the origins start. Each column moves
+// left of its usual place if the next one needs the room, and there is some.
+func columnsFor(rows []Row) (value, from int) {
+	const usualValue, usualFrom = 43, 66
+	names, values, origins := len("SETTING "), len("VALUE "), 0
+	for _, row := range rows {
+		names, values, origins = max(names, width(row.Name)+3), max(values, width(row.Value)+1), max(origins, width(row.From))
+	}
+	from = usualFrom
+	if names+values+origins <= columns {
+		from = min(from, columns-origins)
+	}
+	return max(names, min(usualValue, from-values)), from
+}
 
 // Table lists rows by category in 80 columns, with ANSI colours if colour is set.
 // What does not fit its column goes below its row. The text is safe on a terminal.
 func Table(rows []Row, colour bool) string {
-	t := tableWriter{colour: colour, nameWidth: nameColumns}
+	t := tableWriter{colour: colour}
+	t.value, t.from = columnsFor(rows)
 	var categories []string
 	for _, row := range rows {
-		t.nameWidth = min(t.nameWidth, fromColumn-width(row.Value)-1)
 		if !slices.Contains(categories, row.Category) {
 			categories = append(categories, row.Category)
 		}
-	}
-	for _, row := range rows {
-		t.nameWidth = max(t.nameWidth, width(row.Name)+3, len("SETTING "))
 	}
 
 	t.line(dim, t.cells("SETTING", "VALUE")+"FROM")
@@ -151,8 +156,8 @@ const (
 
 type tableWriter struct {
 	strings.Builder
-	colour    bool
-	nameWidth int
+	colour      bool
+	value, from int // where those columns start
 }
 
 func (t *tableWriter) line(code, text string) {
@@ -163,15 +168,15 @@ func (t *tableWriter) line(code, text string) {
 }
 
 func (t *tableWriter) cells(name, value string) string {
-	return fmt.Sprintf("%-*s ", fromColumn-1, fmt.Sprintf("%-*s%s", t.nameWidth, printable(name), printable(value)))
+	return fmt.Sprintf("%-*s ", t.from-1, fmt.Sprintf("%-*s%s", t.value, printable(name), printable(value)))
 }
 
 func (t *tableWriter) row(row Row) {
 	var below []string
-	if t.nameWidth+width(row.Value) >= fromColumn && width(row.Value) > len("(below)") {
+	if t.value+width(row.Value) >= t.from && width(row.Value) > len("(below)") {
 		row.Value, below = "(below)", append(below, row.Value)
 	}
-	if width(row.From) > columns-fromColumn {
+	if width(row.From) > columns-t.from {
 		row.From, below = "(below)", append(below, "from "+row.From)
 	}
 	if len(row.Notes) > 0 {

@@ -34,9 +34,7 @@ func (r *Registry[T]) Inspect(sources ...Source) (T, []Setting, error) {
 	var value T
 	l := r.newLoader(&value, sources)
 	settings := make([]Setting, 0, len(l.fields))
-	l.run(func(f *field, entries []Entry, errs []*Error) {
-		settings = append(settings, l.setting(f, entries, errs))
-	})
+	l.run(&settings)
 	return value, settings, joinAtCaller(l.errs, r.callerSkip())
 }
 
@@ -46,48 +44,64 @@ type loader struct {
 	sources []Source
 	fields  []field
 	errs    []*Error
+	unsets  bool // the option unset applies
 
 	// These are nil unless a field has the option expand.
 	texts   map[string]string // of the variables loaded so far
 	secrets map[string]bool   // the secrets, and the variables that quote one
 }
 
-func (r *Registry[T]) newLoader(value *T, sources []Source) *loader {
-	l := &loader{root: reflect.ValueOf(value).Elem(), errs: r.check()}
+func (r *Registry[T]) newLoader(value *T, sources []Source) loader {
+	l := loader{root: reflect.ValueOf(value).Elem(), errs: r.check()}
 	if l.errs == nil {
-		l.prepare(r.fields, sources)
+		l.prepare(r.schema, sources)
 	}
 	return l
 }
 
-func (l *loader) prepare(fields []field, sources []Source) {
+func (l *loader) prepare(s *schema, sources []Source) {
+	l.root.Set(s.template)
 	if slices.Contains(sources, nil) {
 		l.errs = append(l.errs, &Error{Name: "Source", Err: because(ErrDeclaration, "is nil")})
 	}
-	l.sources = usable(sources)
-	l.fields = withItems(fields, itemsInSources(l.sources))
-	l.prepareExpansion()
+	l.sources, l.fields = usable(sources), s.fields
+	l.unsets = s.unsets && slices.Contains(l.sources, Process())
+	if s.hasItems {
+		l.fields = withItems(s.fields, itemsInSources(l.sources))
+	}
+	if s.expands {
+		l.prepareExpansion()
+	}
 }
 
-// run fills the struct. If visit is not nil, it is told of each variable.
-func (l *loader) run(visit func(*field, []Entry, []*Error)) {
-	var entries []Entry
-	var unset []string
+// run fills the struct. It adds each variable to settings, unless that is nil.
+func (l *loader) run(settings *[]Setting) {
+	entries := make([]Entry, 0, 4)
 	for i := range l.fields {
 		f := &l.fields[i]
 		entries = f.find(l.sources, entries[:0])
 		errs := l.fill(f, entries)
-		l.errs = append(l.errs, errs...)
-		if visit != nil && len(f.names) > 0 {
-			visit(f, entries, errs)
+		if errs != nil {
+			l.errs = append(l.errs, errs...)
 		}
-		if f.Unset && slices.Contains(l.sources, Process()) {
-			unset = append(unset, f.names...)
+		if settings != nil && len(f.names) > 0 {
+			*settings = append(*settings, l.setting(f, entries, errs))
 		}
 	}
-	for _, name := range unset { // last, since another variable may refer to it
-		if err := os.Unsetenv(name); err != nil {
-			l.errs = append(l.errs, &Error{Name: name, Origin: processOrigin, Err: err})
+	if l.unsets { // last, since one variable may refer to another
+		l.unset()
+	}
+}
+
+func (l *loader) unset() {
+	for _, f := range l.fields {
+		if !f.Unset {
+			continue
+		}
+		for _, name := range f.names {
+			if err := os.Unsetenv(name); err != nil {
+				l.errs = append(l.errs, &Error{Name: name, Origin: processOrigin, Err: err})
+			}
 		}
 	}
 }
@@ -115,7 +129,9 @@ func (l *loader) fill(f *field, entries []Entry) (errs []*Error) {
 		}
 	case f.required():
 		errs = []*Error{{Name: f.name(), Err: f.missing()}}
-	case f.DefaultValue != "":
+	case f.preset:
+		l.remember(f, f.DefaultValue)
+	default:
 		if err := l.setDefault(f); err != nil {
 			errs = []*Error{l.refusal(f, Entry{f.name(), f.DefaultValue, "default"}, err)}
 		}
@@ -149,21 +165,18 @@ func (l *loader) assign(f *field, entries []Entry) (errs []*Error) {
 	return errs
 }
 
-// setDefault leaves the zero value when it fails. A default that may hold a
-// pointer is parsed anew, so that no two results share memory.
+// setDefault parses the default anew, so that no two results share memory. It
+// leaves the zero value when it fails.
 func (l *loader) setDefault(f *field) error {
-	dst := f.place(l.root)
-	switch {
-	case f.initial.IsValid():
-		l.remember(f, f.DefaultValue)
-		dst.Set(f.initial)
-	case f.DefaultValue != "":
-		if err := l.read(f, dst, f.DefaultValue, true); err != nil {
-			dst.SetZero()
-			return err
-		}
+	if f.DefaultValue == "" {
+		return nil
 	}
-	return nil
+	dst := f.place(l.root)
+	err := l.read(f, dst, f.DefaultValue, true)
+	if err != nil {
+		dst.SetZero()
+	}
+	return err
 }
 
 // hides reports whether f is a secret, or has quoted one in this load.

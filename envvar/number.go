@@ -105,7 +105,7 @@ var errNotNumber error = &reason{ErrSyntax, "is not a number"}
 
 // readInteger reads a whole number in any of its spellings.
 func readInteger(text string) (number, error) {
-	if text[0] != '0' {
+	if text[0] != '0' || text == "0" {
 		if abs, err := strconv.ParseUint(text, 10, 64); err == nil {
 			return number{abs: abs}, nil
 		}

@@ -108,7 +108,7 @@ func TestFlagsWin(t *testing.T) {
 	require.NoError(t, err)
 	require.NoError(t, set.Parse([]string{"-port", "1", "-port=0x10", "-debug", "-store-grace=2h", "-store-cert", file(t, "pem"), "rest"}))
 	got, settings, err := r.Inspect(pairs("PORT=junk", "APP_STORE_KEY=k", "APP_BASE=3"), flags)
-	assert.Equal(t, []string{`APP_STORE_GRACE="2h": must be at most 1h0m0s`}, reasons(err))
+	assert.Equal(t, []string{`APP_STORE_GRACE="2h" (flag -store-grace): must be at most 1h0m0s`}, reasons(err))
 	assert.Equal(t, []any{uint16(16), true, "pem", uint(3)}, []any{got.Port, *got.Debug, got.Store.Cert, got.Limits["all"]})
 	assert.Equal(t, "flag -port", settings[0].From.Origin)
 	assert.Nil(t, set.Lookup("store-key"), "a secret has no flag")
@@ -116,7 +116,7 @@ func TestFlagsWin(t *testing.T) {
 	var usage strings.Builder
 	set.SetOutput(&usage)
 	set.PrintDefaults()
-	assert.Contains(t, usage.String(), "-port unsigned\n    \tWhere *it* listens, as <host>:port. (APP_PORT, unsigned) (default 80)\n")
+	assert.Contains(t, usage.String(), "-port unsigned\n    \tWhere *it* listens, as <host>:port. (APP_PORT=unsigned) (default 80)\n")
 
 	_, err = r.Flags(set)
 	require.ErrorIs(t, err, envvar.ErrDeclaration)
@@ -141,16 +141,11 @@ func TestUnknown(t *testing.T) {
 }
 
 func TestUnknownWithNoPrefix(t *testing.T) {
-	shared, err := envvar.NewRegistry[struct {
-		In kiosk `envPrefix:"SHOP_"`
-	}]("")
-	require.NoError(t, err)
-	assert.Equal(t, []string{"SHOP_PROT>SHOP_PORT", "SHOP_X>"}, unknown(shared, "HOME SHOP_PROT SHOP_X"))
-
-	mixed, err := envvar.NewRegistry[struct {
+	r, err := envvar.NewRegistry[struct {
 		Host string `env:"HOST"`
 		Port int    `env:"HTTP_PORT"`
+		Cert string `env:"SSL_CERT"`
 	}]("")
 	require.NoError(t, err)
-	assert.Equal(t, []string{"HTTP_PROT>HTTP_PORT"}, unknown(mixed, "HOME HTTP_PROXY HTTP_PROT"))
+	assert.Equal(t, []string{"HTTP_PROT>HTTP_PORT"}, unknown(r, "HOME HTTP_PROXY HTTP_PROT SSL_CERT_FILE"))
 }

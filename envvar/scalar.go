@@ -14,7 +14,7 @@ type scalar struct {
 	typ      reflect.Type
 	parser   env.ParserFunc // the user's own, or nil
 	verbatim bool           // white space is part of the value
-	limits
+	*limits
 }
 
 // newScalar returns nil if t is of no kind.
@@ -26,7 +26,7 @@ func newScalar(t reflect.Type, parser env.ParserFunc, secret bool) *scalar {
 	if k == nil {
 		return nil
 	}
-	return &scalar{kind: k, typ: t, parser: parser, verbatim: secret && !k.refusesEmpty}
+	return &scalar{kind: k, typ: t, parser: parser, limits: &noLimits, verbatim: secret && !k.refusesEmpty}
 }
 
 func (s *scalar) trim(text string) string {

@@ -3,7 +3,6 @@ package envvar
 import (
 	"errors"
 	"reflect"
-	"strconv"
 	"strings"
 )
 
@@ -73,19 +72,3 @@ type hiddenReason struct {
 
 func (h *hiddenReason) Error() string        { return h.text }
 func (h *hiddenReason) Is(target error) bool { return h.is(target) }
-
-// withoutKey takes one key and its value out of tag.
-func withoutKey(tag reflect.StructTag, key string) reflect.StructTag {
-	var kept []string
-	for rest := string(tag); ; {
-		name, after, _ := strings.Cut(strings.TrimLeft(rest, " "), ":")
-		value, err := strconv.QuotedPrefix(after)
-		if err != nil {
-			return reflect.StructTag(strings.Join(kept, " "))
-		}
-		if name != key {
-			kept = append(kept, name+":"+value)
-		}
-		rest = after[len(value):]
-	}
-}

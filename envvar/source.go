@@ -71,10 +71,12 @@ func Entries(entries ...Entry) Source {
 	return t
 }
 
+var onlyProcess = []Source{Process()}
+
 // usable returns the sources that are not nil, or the process if none was given.
 func usable(sources []Source) []Source {
 	if len(sources) == 0 {
-		return []Source{Process()}
+		return onlyProcess
 	}
 	return slices.DeleteFunc(slices.Clone(sources), func(s Source) bool { return s == nil })
 }

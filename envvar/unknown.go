@@ -28,27 +28,21 @@ func (u UnknownName) String() string {
 // Unknown returns the names under the prefix, in any case, that a load from the
 // same sources would not read, sorted by name. It reads no file and unsets nothing.
 //
-// For a registry with no prefix, the first word that all its names share stands in
-// for one. If there is none, a name is reported only if it is near a variable, and
-// has the same first word.
+// A registry with no prefix cannot tell its names from those of other programs. It
+// reports only a name that has the first word of a variable, and a slip in the rest.
 func (r *Registry[T]) Unknown(sources ...Source) []UnknownName {
 	if r.check() != nil {
 		return nil
 	}
-	l := loader{sources: usable(sources)}
-	l.fields = withItems(r.fields, itemsInSources(l.sources))
+	l := r.newLoader(new(T), sources)
 	read := l.namesRead()
 
 	// The first item of a slice is offered even when there is none.
 	var names []string
-	for _, f := range slices.Concat(l.fields, documented(r.fields)) {
+	for _, f := range slices.Concat(l.fields, r.variables) {
 		for _, name := range f.names {
 			names = append(names, strings.ReplaceAll(name, anyIndex, "0"))
 		}
-	}
-	prefix := r.prefix
-	if prefix == "" {
-		prefix = sharedFirstWord(documented(r.fields))
 	}
 
 	var unknown []UnknownName
@@ -56,7 +50,7 @@ func (r *Registry[T]) Unknown(sources ...Source) []UnknownName {
 		if _, ok := read[e.Name]; ok {
 			continue
 		}
-		if nearest, ok := resembles(e.Name, prefix, names); ok {
+		if nearest, ok := resembles(e.Name, r.prefix, names); ok {
 			unknown = append(unknown, UnknownName{e.Name, e.Origin, nearest})
 		}
 	}
@@ -85,9 +79,11 @@ func (l *loader) namesRead() map[string]string {
 
 // resembles reports whether name was meant to be one of names, and which.
 func resembles(name, prefix string, names []string) (nearest string, ok bool) {
+	find := NearestName
 	start := prefix
-	if start == "" {
-		start = firstWord(name)
+	if prefix == "" {
+		// SSL_CERT_FILE is another program's, even beside our own SSL_CERT.
+		find, start = Nearest, name[:strings.IndexByte(name, '_')+1]
 	}
 	rest, under := strings.CutPrefix(lowerASCII(strings.TrimSpace(name)), lowerASCII(start))
 	if !under || start == "" {
@@ -100,19 +96,8 @@ func resembles(name, prefix string, names []string) (nearest string, ok bool) {
 			rests, whole = append(rests, rest), append(whole, candidate)
 		}
 	}
-	if near, ok := NearestName(rest, rests); ok {
+	if near, ok := find(rest, rests); ok {
 		return whole[slices.Index(rests, near)], true
 	}
 	return "", prefix != ""
-}
-
-// firstWord returns name up to and with its first underscore, or "".
-func firstWord(name string) string { return name[:strings.IndexByte(name, '_')+1] }
-
-func sharedFirstWord(variables []field) string {
-	first := firstWord(variables[0].name())
-	if slices.ContainsFunc(variables, func(f field) bool { return firstWord(f.name()) != first }) {
-		return ""
-	}
-	return first
 }

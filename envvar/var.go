@@ -42,7 +42,7 @@ func (v Var) Canonical(raw string) (string, error) {
 // the registry.
 func (f *field) describe() Var {
 	f.described.Do(func() {
-		f.about = Var{
+		f.about = &Var{
 			Category:    cmp.Or(f.tag.Get("category"), f.category),
 			Type:        cmp.Or(f.tag.Get("type"), f.codec.typeName()),
 			Default:     f.defaultText(),
@@ -59,7 +59,7 @@ func (f *field) describe() Var {
 			f.about.Choices = spellings(choices)
 		}
 	})
-	v := f.about
+	v := *f.about
 	v.Name, v.Also, v.Choices, v.field = f.names[0], slices.Clone(f.names[1:]), slices.Clone(v.Choices), f
 	return v
 }
@@ -67,8 +67,6 @@ func (f *field) describe() Var {
 // defaultText is the default, even that of a secret.
 func (f *field) defaultText() string {
 	switch {
-	case f.initial.IsValid():
-		return f.codec.format(f.initial)
 	case f.DefaultValue == "":
 		return f.codec.format(reflect.New(f.typ).Elem())
 	case f.indirect():

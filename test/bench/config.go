@@ -105,7 +105,7 @@ func benchConfig(b *bench) {
 				return must(strconv.ParseFloat(string(must(cmd.Output())), 64))
 			}
 		}
-		t := medians(101, first("ours"), first("caarlos0/env"))
+		t := medians(301, first("ours"), first("caarlos0/env"))
 		ratio(fmt.Sprintf("first load, among %d", unrelated), t[0], "caarlos0/env", t[1], 3.1)
 
 		whole := func(path string, args ...string) trial {
@@ -129,7 +129,7 @@ func laterLoads(environ []string, list string, unrelated int) {
 		peers, target = append(peers, "caarlos0/env", "kelseyhightower/envconfig"), 1
 	}
 	for _, peer := range peers {
-		t := medians(21, repeated(500, loader("ours", list)), repeated(500, loader(peer, list)))
+		t := medians(301, repeated(50, loader("ours", list)), repeated(50, loader(peer, list)))
 		ratio(fmt.Sprintf("later load, among %d", unrelated), t[0], peer, t[1], target)
 	}
 }
