@@ -89,7 +89,7 @@ func openAMD(ordinal int) (platform, error) {
 	target.ClockKHz = cmp.Or(target.ClockKHz, 100_000) // the usual rate, where none is reported
 	model, _, _ := strings.Cut(target.Arch, ":")
 	g.amd = amdGPU{model, fineGrain != 0}
-	g.compiler = func() (*rtc.Compiler, error) { return rtc.AMD(target, api.File()) }
+	g.findCompiler = func() (*rtc.Compiler, error) { return rtc.AMD(target, api.File()) }
 	g.context = g.device
 	return g.start()
 }

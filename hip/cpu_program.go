@@ -40,25 +40,24 @@ func loadCPURuntime(ctx context.Context) (uintptr, error) {
 	return cpuRuntime.run, nil
 }
 
-func (cpu) compile(ctx context.Context, src rtc.Source) ([]byte, error) {
-	compiler, err := rtc.CPU()
-	if err != nil {
-		return nil, failure(notSupported, "%v", err)
-	}
+func (cpu) compiler() (*rtc.Compiler, error) { return rtc.CPU() }
+
+func (cpu) compile(ctx context.Context, compiler *rtc.Compiler, src rtc.Source) (*rtc.Program, error) {
 	// With a cold cache, the runtime builds beside the first program.
 	var background sync.WaitGroup
 	var runtimeErr error
 	background.Go(func() { _, runtimeErr = loadCPURuntime(ctx) })
-	image, err := compiler.Compile(ctx, src)
+	built, err := compiler.Compile(ctx, src)
 	background.Wait()
-	return image, cmp.Or(err, runtimeErr)
+	return built, cmp.Or(err, runtimeErr)
 }
 
 type cpuProgram struct {
-	library  dl.Library
-	run      uintptr
-	kernels  map[string]cpuKernel
-	launches sync.WaitGroup
+	library   dl.Library
+	run       uintptr
+	kernels   map[string]cpuKernel
+	variables map[string]rtc.Variable
+	launches  sync.WaitGroup
 }
 
 type cpuKernel struct {
@@ -66,12 +65,12 @@ type cpuKernel struct {
 	sizes []int
 }
 
-func (cpu) load(image []byte, kernels []string) (program, error) {
+func (cpu) load(built *rtc.Program) (program, error) {
 	run, err := loadCPURuntime(context.Background()) // compile has loaded it
 	if err != nil {
 		return nil, err
 	}
-	library, err := dl.Load(image, false)
+	library, err := dl.Load(built.Image, false)
 	if err != nil {
 		if strings.Contains(err.Error(), "undefined symbol") {
 			return nil, failure(notFound, `%v (a variable after extern "C" needs braces around it, or a value)`, err)
@@ -81,31 +80,28 @@ func (cpu) load(image []byte, kernels []string) (program, error) {
 	word := func(array uintptr, i int) uintptr {
 		return uintptr(binary.NativeEndian.Uint64(dl.Bytes(array+uintptr(8*i), 8)))
 	}
-	p := &cpuProgram{library: library, run: run, kernels: map[string]cpuKernel{}}
-	for _, name := range kernels {
-		entry := library.Symbol(rtc.EntryPrefix + name)
+	p := &cpuProgram{library: library, run: run, variables: built.Variables, kernels: map[string]cpuKernel{}}
+	for _, symbol := range built.Kernels {
+		entry := library.Symbol(symbol)
 		sizes := make([]int, word(entry, 1))
 		for i := range sizes {
 			sizes[i] = int(word(word(entry, 2), i))
 		}
-		p.kernels[name] = cpuKernel{entry, sizes}
+		p.kernels[symbol] = cpuKernel{entry, sizes}
 	}
 	return p, nil
 }
 
-func (p *cpuProgram) parameters(kernel string) ([]int, bool) { return p.kernels[kernel].sizes, true }
+func (p *cpuProgram) parameters(symbol string) ([]int, bool) { return p.kernels[symbol].sizes, true }
 
-func (p *cpuProgram) launch(q queue, kernel string, s shape, args arguments) error {
-	if p.library.Symbol(kernel) == 0 {
-		return failure(notFound, `kernel %s is not extern "C"`, kernel)
-	}
+func (p *cpuProgram) launch(q queue, symbol, name string, s shape, args arguments) error {
 	p.launches.Add(1)
 	return q.(*cpuQueue).add(cpuTask{release: p.launches.Done, run: func() error {
-		var message [256]byte
-		code := int32(dl.Call(p.run, p.kernels[kernel].entry, uintptr(unsafe.Pointer(unsafe.SliceData(args.data))),
+		var message [1024]byte
+		code := int32(dl.Call(p.run, p.kernels[symbol].entry, uintptr(unsafe.Pointer(unsafe.SliceData(args.data))),
 			uintptr(unsafe.Pointer(&s)), uintptr(unsafe.Pointer(&message)), uintptr(len(message))))
 		if code != 0 {
-			return failure(int(code), "kernel %s: %s", kernel, unix.ByteSliceToString(message[:]))
+			return failure(int(code), "kernel %s: %s", name, unix.ByteSliceToString(message[:]))
 		}
 		return nil
 	}})
@@ -119,7 +115,11 @@ func (p *cpuProgram) setGlobal(name string, data []byte) error {
 	return nil
 }
 
-func (p *cpuProgram) close() error {
-	p.launches.Wait()
-	return p.library.Close()
+// locate goes by offsets, since the library exports no variable with a C++ name.
+func (p *cpuProgram) locate(variable string) Pointer {
+	const anchor = "hipx_base"
+	return Pointer(uint64(p.library.Symbol(anchor)) - p.variables[anchor].Offset + p.variables[variable].Offset)
 }
+
+func (p *cpuProgram) wait()        { p.launches.Wait() }
+func (p *cpuProgram) close() error { return p.library.Close() }

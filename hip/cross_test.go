@@ -3,6 +3,8 @@
 package hip_test
 
 import (
+	"maps"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -12,20 +14,29 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/testing/hiptest"
 )
 
-func TestKernelsCompileForEveryGPU(t *testing.T) { hiptest.CrossCompile(t, kernels) }
+func TestKernelsCompileForEveryGPU(t *testing.T) {
+	hiptest.CrossCompile(t, kernels)
+	hiptest.CrossCompile(t, everyday)
+}
 
 func TestSymbolsOfEveryGPU(t *testing.T) {
 	for _, target := range hiptest.Targets() {
 		t.Run(target, func(t *testing.T) {
 			compiler := hiptest.Compiler(t, target)
-			image, err := compiler.Compile(t.Context(), rtc.Source(kernels))
-			require.NoError(t, err)
-			names, variables, err := rtc.Symbols(image)
+			built, err := compiler.Compile(t.Context(), rtc.Source(kernels))
 			require.NoError(t, err)
 			assert.Equal(t, []string{
 				"arguments", "atomics", "globals", "meet", "nothing", "others", "places", "store", "sum", "votes", "waves",
-			}, names)
-			assert.Subset(t, variables, map[string]uint64{"constant": 8, "variable": 8})
+			}, slices.Sorted(maps.Keys(built.Kernels)))
+			assert.EqualValues(t, 8, built.Variables["constant"].Size)
+			assert.True(t, built.Variables["variable"].Mutable)
+
+			built, err = compiler.Compile(t.Context(), rtc.Source(plain))
+			require.NoError(t, err)
+			assert.Equal(t, plainKernels, slices.Sorted(maps.Keys(built.Kernels)))
+			built, err = compiler.Instantiate(t.Context(), rtc.Source(plain), "a::scaled<int64_t, 3>")
+			require.NoError(t, err)
+			assert.Equal(t, map[string]string{"a::scaled<int64_t, 3>": "_ZN1a6scaledIlLi3EEEvPT_"}, built.Kernels)
 
 			_, err = compiler.Compile(t.Context(), rtc.Source{Name: "bad.hip", Code: "\n\nint a = mistake;"})
 			require.Error(t, err)

@@ -9,22 +9,24 @@
 //
 // # Kernels
 //
-// A kernel is an extern "C" __global__ function in C++17, outside any namespace.
-// HIP's common device functions and the fixed-size integers need no include.
-// One of __HIP_PLATFORM_AMD__, __HIP_PLATFORM_NVIDIA__ and __HIP_PLATFORM_CPU__
-// is defined, and HIPX_WAVE_SIZE is warpSize as a constant. All live lanes of a
-// wave must reach a shuffle or a vote together. There is no dynamic shared memory.
+// A kernel is a __global__ function in C++17. It may be in a namespace, or be a
+// template. HIP's common device functions and the fixed-size integers need no
+// include; docs/kernels.md lists them. One of __HIP_PLATFORM_AMD__,
+// __HIP_PLATFORM_NVIDIA__ and __HIP_PLATFORM_CPU__ is defined, and HIPX_WAVE_SIZE
+// is warpSize as a constant. All live lanes of a wave must reach a shuffle or a
+// vote together.
+//
 // Three functions are this package's own:
 //
 //	uint64_t hipx_clock_ns() // a steady clock
-//	void hipx_yield()        // every loop that waits must call this
+//	void hipx_yield()        // every loop that waits on plain loads must call this
 //	void hipx_exit()         // ends the thread; on AMD, its wavefront
 //
 // # The CPU
 //
 // The compiler is $CXX, c++, g++ or clang++. Up to 64 blocks of a kernel run at
 // once, in the order of their index, and a wave has 64 lanes. The threads of a
-// block take turns: one runs until it yields, synchronizes or ends. Each has
+// block take turns: one runs until it yields, polls an atomic, synchronizes or ends. Each has
 // 256 KiB of stack. A fault ends the kernel and fails its stream for good, as do
 // threads that wait in different calls of __syncthreads.
 //

@@ -50,6 +50,7 @@ const (
 	notFound             = 500
 	illegalAddress       = 700
 	launchOutOfResources = 701
+	assertion            = 710
 	launchFailure        = 719
 	notSupported         = 801
 	unknown              = 999
@@ -64,6 +65,7 @@ var codeNames = map[int]string{
 	notFound:             "hipErrorNotFound",
 	illegalAddress:       "hipErrorIllegalAddress",
 	launchOutOfResources: "hipErrorLaunchOutOfResources",
+	assertion:            "hipErrorAssert",
 	launchFailure:        "hipErrorLaunchFailure",
 	notSupported:         "hipErrorNotSupported",
 	unknown:              "hipErrorUnknown",

@@ -25,13 +25,13 @@ const (
 
 // A gpu is a device of either vendor.
 type gpu struct {
-	api      *gpuapi.Driver
-	device   uintptr
-	context  uintptr // what SetCurrent takes
-	info     properties
-	compiler func() (*rtc.Compiler, error)
-	own      *gpuQueue // for Alloc and SetGlobal
-	amd      amdGPU    // zero for NVIDIA
+	api          *gpuapi.Driver
+	device       uintptr
+	context      uintptr // what SetCurrent takes
+	info         properties
+	findCompiler func() (*rtc.Compiler, error)
+	own          *gpuQueue // for Alloc and SetGlobal
+	amd          amdGPU    // zero for NVIDIA
 
 	// Freeing pinned memory waits for every kernel, so closed streams leave theirs here.
 	mu    sync.Mutex

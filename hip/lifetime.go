@@ -2,7 +2,11 @@
 
 package hip
 
-import "sync"
+import (
+	"maps"
+	"slices"
+	"sync"
+)
 
 // A lifetime lets Close wait for the calls in progress, and refuses later ones.
 // Unlike a read lock, it can be entered twice and never makes a caller wait.
@@ -56,6 +60,12 @@ func (r *registry[K, V]) take(key K) (V, bool) {
 	value, ok := r.items[key]
 	delete(r.items, key)
 	return value, ok
+}
+
+func (r *registry[K, V]) keys() []K {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return slices.Collect(maps.Keys(r.items))
 }
 
 func (r *registry[K, V]) takeAll() map[K]V {

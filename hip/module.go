@@ -3,11 +3,12 @@
 package hip
 
 import (
-	"cmp"
 	"context"
+	"errors"
+	"maps"
 	"math"
 	"slices"
-	"strings"
+	"sync"
 
 	"github.com/rocshmem-go/rocshmem/internal/native/rtc"
 )
@@ -21,11 +22,16 @@ type Source struct {
 
 // A Module is a program that is loaded on a device.
 type Module struct {
-	device    *Device
-	program   program
-	kernels   []string
-	variables map[string]uint64
-	life      lifetime
+	device   *Device
+	compiler *rtc.Compiler
+	source   rtc.Source
+	life     lifetime
+
+	mu      sync.Mutex
+	parts   []*part
+	kernels map[string]kernel // by name
+	globals map[string][]byte // what SetGlobal wrote, for parts that are loaded later
+	holders map[string]*part  // who has the latest value of each variable that kernels may write
 }
 
 // Compile builds a program, or finds it in the cache in memory or under
@@ -38,22 +44,26 @@ func (d *Device) Compile(src Source) (*Module, error) {
 // CompileContext is Compile, but returns when ctx ends. The CPU's compiler is then
 // killed. A GPU's compiler cannot be stopped, and finishes in the background.
 func (d *Device) CompileContext(ctx context.Context, src Source) (*Module, error) {
-	m := &Module{device: d}
-	err := d.do("Compile", func() error {
+	src.Headers, src.Defines = maps.Clone(src.Headers), slices.Clone(src.Defines) // a template may need them later
+	m := &Module{device: d, source: rtc.Source(src), kernels: map[string]kernel{}, globals: map[string][]byte{}, holders: map[string]*part{}}
+	err := d.do("Compile", func() (err error) {
 		if ctx == nil {
 			return failure(invalidValue, "the context is nil")
 		}
-		image, err := d.platform.compile(ctx, rtc.Source(src))
+		if m.compiler, err = d.platform.compiler(); err != nil {
+			return failure(notSupported, "%v", err)
+		}
+		built, err := d.platform.compile(ctx, m.compiler, m.source)
 		if err != nil {
 			return err
 		}
-		if m.kernels, m.variables, err = rtc.Symbols(image); err != nil {
-			return err
-		}
-		if m.program, err = d.platform.load(image, m.kernels); err != nil {
+		if err := m.add(built); err != nil {
 			return err
 		}
 		d.modules.add(m, struct{}{})
+		if d.Platform() != "cpu" {
+			onGPUs.add(m, struct{}{})
+		}
 		return nil
 	})
 	if err != nil {
@@ -68,26 +78,40 @@ func (d *Device) CompileContext(ctx context.Context, src Source) (*Module, error
 //	extern "C" { __constant__ int limit; }
 func (m *Module) SetGlobal(name string, data []byte) error {
 	return m.do("SetGlobal", func() error {
-		size, ok := m.variables[name]
+		m.mu.Lock()
+		defer m.mu.Unlock()
+		v, ok := m.parts[0].variables[name]
 		if !ok {
 			return failure(notFound, "no variable %q", name)
 		}
-		if size != uint64(len(data)) {
-			return failure(invalidValue, "variable %s has %d bytes, not %d", name, size, len(data))
+		if v.Size != uint64(len(data)) {
+			return failure(invalidValue, "variable %s has %d bytes, not %d", name, v.Size, len(data))
 		}
-		return m.program.setGlobal(name, data)
+		for _, p := range m.parts {
+			if err := p.setGlobal(name, data); err != nil {
+				return err
+			}
+		}
+		m.globals[name] = slices.Clone(data)
+		return nil
 	})
 }
 
 // A Dim is the extent of a grid in blocks, or of a block in threads. 0 means 1.
 type Dim struct{ X, Y, Z int }
 
-// Launch queues a kernel on a stream. An argument is a number of fixed size, a
-// bool, a [Pointer], or a value with the method
+// Launch queues a kernel on a stream. Its name may leave out namespaces where that
+// fits only one. An instance of a template is named as "scale<float, 4>"; its first
+// launch compiles and loads it.
+//
+// An argument is a number of fixed size, a bool, a [Pointer], a struct or array of
+// arguments, which is laid out as in C++, or a value with the method
 //
 //	KernelArg() []byte
 //
-// Their count and sizes are checked, except on AMD and before CUDA 12.4.
+// Inside a struct, such a value is aligned to its size, up to 8, unless it also has
+// the method KernelAlign() int. The arguments' count and sizes are checked, except on
+// AMD and before CUDA 12.4. One more argument may be a [SharedMemory].
 func (m *Module) Launch(s *Stream, kernel string, grid, block Dim, args ...any) error {
 	return m.do("Launch", func() error {
 		if s == nil || s.device != m.device {
@@ -101,32 +125,36 @@ func (m *Module) Launch(s *Stream, kernel string, grid, block Dim, args ...any) 
 	})
 }
 
-func (m *Module) launch(q queue, kernel string, grid, block Dim, args []any) error {
-	if _, ok := slices.BinarySearch(m.kernels, kernel); !ok {
-		return failure(notFound, `no extern "C" kernel %q; the module has: %s`, kernel, cmp.Or(strings.Join(m.kernels, ", "), "none"))
-	}
-	s, err := newShape(grid, block)
+func (m *Module) launch(q queue, name string, grid, block Dim, args []any) error {
+	k, err := m.find(name)
 	if err != nil {
 		return err
 	}
-	packed, err := pack(kernel, args)
+	packed, err := pack(name, args)
 	if err != nil {
 		return err
 	}
-	if sizes, known := m.program.parameters(kernel); known {
-		if err := packed.match(kernel, sizes); err != nil {
+	s, err := newShape(grid, block, packed.shared)
+	if err != nil {
+		return err
+	}
+	if sizes, known := k.program.parameters(k.symbol); known {
+		if err := packed.match(name, sizes); err != nil {
 			return err
 		}
 	}
-	if err := m.program.launch(q, kernel, s, packed); err != nil || !m.device.options.SyncCheck {
+	if err := m.handOver(q, k.part); err != nil {
+		return err
+	}
+	if err := k.program.launch(q, k.symbol, name, s, packed); err != nil || !m.device.options.SyncCheck {
 		return err
 	}
 	return q.wait()
 }
 
 // newShape holds all platforms to the same limits.
-func newShape(grid, block Dim) (shape, error) {
-	const maxThreads = 1024
+func newShape(grid, block Dim, shared SharedMemory) (shape, error) {
+	const maxThreads, maxShared = 1024, 256 << 10 // a GPU may allow less shared memory
 	limits := [...]int{math.MaxInt32, math.MaxUint16, math.MaxUint16, maxThreads, maxThreads, 64}
 	var s shape
 	for i, n := range [...]int{grid.X, grid.Y, grid.Z, block.X, block.Y, block.Z} {
@@ -139,6 +167,10 @@ func newShape(grid, block Dim) (shape, error) {
 	if threads := s[3] * s[4] * s[5]; threads > maxThreads {
 		return s, failure(invalidConfiguration, "a block has at most %d threads, not %d", maxThreads, threads)
 	}
+	if shared < 0 || shared > maxShared {
+		return s, failure(invalidConfiguration, "a block has from 0 to %d bytes of dynamic shared memory, not %d", maxShared, shared)
+	}
+	s[6] = uint32(shared)
 	return s, nil
 }
 
@@ -160,7 +192,15 @@ func (m *Module) close() error {
 	if !m.life.end() {
 		return nil
 	}
-	return m.program.close()
+	onGPUs.take(m)
+	for _, p := range m.parts { // one part's variables may still be copied to another
+		p.program.wait()
+	}
+	var errs []error
+	for _, p := range m.parts {
+		errs = append(errs, p.program.close())
+	}
+	return errors.Join(errs...)
 }
 
 // do runs a call while the module is open, and checks it.

@@ -18,7 +18,10 @@ const (
 	cuAttributeMultiprocessors = 16
 	cuAttributeComputeMajor    = 75
 	cuAttributeComputeMinor    = 76
+	cuAttributeMostShared      = 97
+	cuFuncAttributeShared      = 1
 	cuFuncAttributeLocalSize   = 3
+	cuFuncAttributeMostDynamic = 8
 	cuLimitStackSize           = 0
 )
 
@@ -48,7 +51,7 @@ func openNVIDIA(ordinal int) (platform, error) {
 	); err != nil {
 		return nil, err
 	}
-	g.compiler = func() (*rtc.Compiler, error) {
+	g.findCompiler = func() (*rtc.Compiler, error) {
 		return rtc.NVIDIA(fmt.Sprintf("sm_%d%d", major, minor), int(version/1000), nil)
 	}
 	if err := g.query(api.Retain, uintptr(unsafe.Pointer(&g.context)), g.device); err != nil {
@@ -71,6 +74,9 @@ func (g *gpu) prepareNVIDIA(k *gpuKernel) error {
 	if g.api.ParamInfo.Address != 0 {
 		k.sizes, k.known = g.parameterSizes(k.function), true
 	}
+	if err := g.allowAllShared(k.function); err != nil {
+		return err
+	}
 	stackLimit.Lock()
 	defer stackLimit.Unlock()
 	var need int32
@@ -83,6 +89,19 @@ func (g *gpu) prepareNVIDIA(k *gpuKernel) error {
 		return err
 	}
 	return g.call(g.api.SetLimit, cuLimitStackSize, uintptr(need))
+}
+
+// allowAllShared lifts the limit of 48 KiB on a kernel's shared memory, which HIP does not have.
+func (g *gpu) allowAllShared(function uintptr) error {
+	var most int
+	var static int32
+	if err := errors.Join(
+		g.attribute(&most, cuAttributeMostShared),
+		g.call(g.api.FuncAttribute, uintptr(unsafe.Pointer(&static)), cuFuncAttributeShared, function),
+	); err != nil || most <= int(static) {
+		return err
+	}
+	return g.call(g.api.FuncSet, function, cuFuncAttributeMostDynamic, uintptr(most-int(static)))
 }
 
 // parameterSizes asks until the driver refuses, which is how it gives the count.

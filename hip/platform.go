@@ -21,8 +21,9 @@ type platform interface {
 	detach(p Pointer) error
 	reach(peer platform) error
 	newQueue() (queue, error)
-	compile(ctx context.Context, src rtc.Source) ([]byte, error)
-	load(image []byte, kernels []string) (program, error)
+	compiler() (*rtc.Compiler, error)
+	compile(ctx context.Context, c *rtc.Compiler, src rtc.Source) (*rtc.Program, error)
+	load(built *rtc.Program) (program, error)
 	close() error
 }
 
@@ -46,11 +47,16 @@ type queue interface {
 // A program is a platform's module.
 type program interface {
 	// parameters gives the sizes of a kernel's parameters, if they are known.
-	parameters(kernel string) (sizes []int, known bool)
-	launch(q queue, kernel string, s shape, args arguments) error
+	parameters(symbol string) (sizes []int, known bool)
+	launch(q queue, symbol, name string, s shape, args arguments) error
+	// locate gives the address of a variable, or 0.
+	locate(variable string) Pointer
+	// wait returns once the program's kernels have ended, if close would not wait for them.
+	wait()
 	setGlobal(name string, data []byte) error
 	close() error
 }
 
-// A shape holds the X, Y and Z of a grid, and then those of a block.
-type shape [6]uint32
+// A shape holds the X, Y and Z of a grid, those of a block, and the bytes of
+// dynamic shared memory.
+type shape [9]uint32

@@ -7,6 +7,7 @@ import "github.com/rocshmem-go/rocshmem/internal/native/dl"
 // A Compiler is hiprtc or NVRTC.
 type Compiler struct {
 	Version, ErrorString, Create, Compile, Destroy, LogSize, Log, CodeSize, Code Function
+	AddName, LoweredName                                                         Function
 }
 
 // LoadCompiler loads the first of the named libraries that it finds in the folders.
@@ -26,5 +27,7 @@ func LoadCompiler(v Vendor, names, folders []string) (*Compiler, error) {
 		{&c.Log, "hiprtcGetProgramLog", "nvrtcGetProgramLog"},
 		{&c.CodeSize, "hiprtcGetCodeSize", "nvrtcGetCUBINSize"},
 		{&c.Code, "hiprtcGetCode", "nvrtcGetCUBIN"},
+		{&c.AddName, "hiprtcAddNameExpression", "nvrtcAddNameExpression"},
+		{&c.LoweredName, "hiprtcGetLoweredName", "nvrtcGetLoweredName"},
 	})
 }

@@ -29,8 +29,8 @@ type Driver struct {
 
 	Properties Function // only AMD
 
-	Version, Retain, Release, GetLimit, SetLimit, FuncAttribute Function // only NVIDIA
-	ParamInfo, FuncLoad                                         Function // only since CUDA 12.4
+	Version, Retain, Release, GetLimit, SetLimit, FuncAttribute, FuncSet Function // only NVIDIA
+	ParamInfo, FuncLoad                                                  Function // only since CUDA 12.4
 
 	errorName, errorString Function
 
@@ -108,6 +108,7 @@ func (d *Driver) bindings() []binding {
 		{&d.GetLimit, "", "cuCtxGetLimit"},
 		{&d.SetLimit, "", "cuCtxSetLimit"},
 		{&d.FuncAttribute, "", "cuFuncGetAttribute"},
+		{&d.FuncSet, "", "cuFuncSetAttribute"},
 	}
 }
 

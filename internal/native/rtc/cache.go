@@ -18,7 +18,7 @@ import (
 
 func (u unit) key(version string) string {
 	hash := sha256.New()
-	fmt.Fprintf(hash, "%q %q %q %q %q", runtime.GOARCH, version, u.name, u.code, u.options)
+	fmt.Fprintf(hash, "%q %q %q %q %q %q", runtime.GOARCH, version, u.name, u.code, u.instance, u.options)
 	for _, name := range u.headerNames() {
 		fmt.Fprintf(hash, " %q %q", name, u.headers[name])
 	}

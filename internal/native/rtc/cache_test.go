@@ -83,7 +83,7 @@ func TestABuildLastsWhileAnyoneWaits(t *testing.T) {
 func TestKeyCoversEverything(t *testing.T) {
 	keys := map[string]bool{unit{}.key("another version"): true}
 	units := []unit{
-		{}, {name: "a"}, {code: "a"}, {options: []string{"a"}},
+		{}, {name: "a"}, {code: "a"}, {instance: "a"}, {options: []string{"a"}},
 		{headers: map[string]string{"a": ""}}, {headers: map[string]string{"a": "a"}},
 	}
 	for _, u := range units {

@@ -10,18 +10,15 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"syscall"
+
+	"github.com/rocshmem-go/rocshmem/internal/text/cxx"
 )
 
-// EntryPrefix and a kernel's name make the name of its hipx_kernel in a CPU program.
-const EntryPrefix = "hipx_entry_"
-
-// cxx is the command that runs the system's C++ compiler.
-type cxx []string
+// cxxCommand is the command that runs the system's C++ compiler.
+type cxxCommand []string
 
 // CPU returns a compiler of shared objects, which need the Runtime to load.
 func CPU() (*Compiler, error) {
@@ -29,7 +26,7 @@ func CPU() (*Compiler, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Compiler{prelude: "hipx_cpu.h", version: version, options: cpuOptions, build: command.kernels}, nil
+	return &Compiler{prelude: "hipx_cpu.h", standIns: standIns, version: version, options: cpuOptions, build: command.kernels}, nil
 }
 
 // Runtime returns the shared object that runs kernels on the CPU.
@@ -49,7 +46,7 @@ func Runtime(ctx context.Context) ([]byte, error) {
 var (
 	cpuOptions = []string{
 		"-std=c++17", "-O2", "-w", "-fPIC", "-fno-exceptions", "-fno-rtti", "-fno-strict-aliasing",
-		"-fstack-clash-protection", "-U_FORTIFY_SOURCE",
+		"-fstack-clash-protection", "-fno-math-errno", "-U_FORTIFY_SOURCE",
 	}
 	linkOptions = []string{"-shared", "-Wl,--as-needed,-Bsymbolic,--version-script=exports"}
 )
@@ -60,7 +57,7 @@ const exports = "{ global: *; local: _Z*; };\n"
 
 // findCXX finds the C++ compiler. Its file's size and time stand for its version, so
 // that a cached program starts no process.
-func findCXX() (command cxx, version string, err error) {
+func findCXX() (command cxxCommand, version string, err error) {
 	names := []string{"c++", "g++", "clang++"}
 	var flags []string
 	if words := strings.Fields(os.Getenv("CXX")); len(words) > 0 {
@@ -78,39 +75,39 @@ func findCXX() (command cxx, version string, err error) {
 		if path, err = filepath.Abs(path); err != nil {
 			return nil, "", err
 		}
-		command = append(cxx{path}, flags...)
+		command = append(cxxCommand{path}, flags...)
 		return command, fmt.Sprint(command, info.Size(), info.ModTime().UnixNano(), linkOptions, exports), nil
 	}
 	return nil, "", fmt.Errorf("kernels on the CPU need a C++ compiler, and %s was not found: install one, or set CXX",
 		strings.Join(names, " or "))
 }
 
-var kernelDeclaration = sync.OnceValue(func() *regexp.Regexp {
-	const attributes = `(?:__attribute__\s*\(\(.*?\)\)\s*)*`
-	return regexp.MustCompile(`(template\s*<[^;{}]*>\s*(?:\w+\s+)*)?\b__global__\s+` +
-		attributes + `(?:void\s+)?` + attributes + `(\w+)\s*\(`)
-})
-
-// kernels builds a program with an entry for each kernel. It looks for them in
-// the preprocessor's output, since macros may declare them.
-func (c cxx) kernels(ctx context.Context, u unit) ([]byte, error) {
-	expanded, err := c.run(ctx, u, "-E", "-P", "-D__global__=__global__")
+// kernels builds a program with an entry for each kernel, or for the one instance.
+func (c cxxCommand) kernels(ctx context.Context, u unit) ([]byte, error) {
+	if u.instance != "" {
+		u.code += entry(instanceEntry, u.instance)
+	}
+	expanded, err := c.run(ctx, u, "-E", "-D__global__=__global__", "-D__shared__=__shared__")
 	if err != nil {
 		return nil, err
 	}
-	seen := map[string]bool{}
-	u.code += "#line 1 \"kernel entries\"\n"
-	for _, match := range kernelDeclaration().FindAllStringSubmatch(string(expanded), -1) {
-		if name := match[2]; match[1] == "" && !seen[name] {
-			seen[name] = true
-			u.code += fmt.Sprintf("extern \"C\" const hipx_kernel %s%s = hipx_describe<%[2]s>(%[2]s);\n", EntryPrefix, name)
-		}
+	tokens := cxx.Split(string(expanded))
+	u.code, u.headers = bindDynamicShared(string(expanded), tokens), nil
+	if u.instance == "" {
+		u.code += entries(tokens)
 	}
-	return c.run(ctx, u, append([]string{"-D__global__="}, linkOptions...)...)
+	// A block has an OS thread to itself.
+	image, err := c.run(ctx, u, append([]string{"-D__global__=", "-D__shared__=thread_local"}, linkOptions...)...)
+	if u.instance != "" {
+		image = withSymbol(instanceEntry, image)
+	}
+	return image, err
 }
 
+const instanceEntry = entryPrefix + "instance"
+
 // run returns the file that the compiler makes of a unit.
-func (c cxx) run(ctx context.Context, u unit, options ...string) ([]byte, error) {
+func (c cxxCommand) run(ctx context.Context, u unit, options ...string) ([]byte, error) {
 	folder, err := os.MkdirTemp("", "hip-")
 	if err != nil {
 		return nil, err

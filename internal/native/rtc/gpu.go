@@ -62,7 +62,7 @@ func NVIDIA(arch string, cudaMajor int, folders []string) (*Compiler, error) {
 	if err != nil {
 		return nil, err
 	}
-	return gpuCompiler{library}.with("hipx_nvidia.h", "-std=c++17", "--gpu-architecture="+arch), nil
+	return gpuCompiler{library}.with("hipx_nvidia.h", "-std=c++17", "-w", "--device-as-default-execution-space", "--gpu-architecture="+arch), nil
 }
 
 type gpuCompiler struct{ *gpuapi.Compiler }
@@ -76,7 +76,7 @@ func (c gpuCompiler) with(prelude string, options ...string) *Compiler {
 	if info, err := os.Stat(path); err == nil {
 		version += fmt.Sprint(info.Size(), info.ModTime().UnixNano())
 	}
-	return &Compiler{prelude: prelude, version: version, options: options, build: c.build}
+	return &Compiler{prelude: prelude, standIns: gpuStandIns(), version: version, options: options, build: c.build}
 }
 
 //go:uintptrescapes
@@ -106,12 +106,26 @@ func (c gpuCompiler) build(_ context.Context, u unit) ([]byte, error) {
 	}
 	defer func() { dl.Call(c.Destroy.Address, uintptr(unsafe.Pointer(&program))) }()
 
+	instance := dl.CString(u.instance)
+	if u.instance != "" {
+		if err := c.call(c.AddName, program, uintptr(unsafe.Pointer(instance))); err != nil {
+			return nil, err
+		}
+	}
 	if err := c.call(c.Compile, program, uintptr(len(options)), uintptr(unsafe.Pointer(&options[0]))); err != nil {
 		log, _ := c.fetch(program, c.LogSize, c.Log)
 		err.Log = strings.TrimSpace(unix.ByteSliceToString(log))
 		return nil, err
 	}
-	return c.fetch(program, c.CodeSize, c.Code)
+	image, err := c.fetch(program, c.CodeSize, c.Code)
+	if err != nil || u.instance == "" {
+		return image, err
+	}
+	var symbol uintptr
+	if err := c.call(c.LoweredName, program, uintptr(unsafe.Pointer(instance)), uintptr(unsafe.Pointer(&symbol))); err != nil {
+		return nil, err
+	}
+	return withSymbol(dl.String(symbol), image), nil
 }
 
 func (c gpuCompiler) fetch(program uintptr, getSize, get gpuapi.Function) ([]byte, error) {

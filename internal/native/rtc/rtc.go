@@ -6,14 +6,18 @@ package rtc
 
 import (
 	"bytes"
+	"cmp"
 	"context"
-	"debug/elf"
 	"embed"
 	"fmt"
+	"io/fs"
 	"maps"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/rocshmem-go/rocshmem/internal/text/cxx"
 )
 
 //go:embed include
@@ -37,46 +41,88 @@ func (e *Error) Error() string { return fmt.Sprintf("%s: %s: %s", e.Call, e.Name
 
 // A Compiler builds for one kind of device.
 type Compiler struct {
-	prelude string // the platform's file in include/
-	version string // changes whenever the compiler's output might
-	options []string
-	build   func(context.Context, unit) ([]byte, error)
+	prelude  string            // the platform's file in include/
+	standIns map[string]string // the text of headers that the compiler lacks, or must not read
+	version  string            // changes whenever the compiler's output might
+	options  []string
+	build    func(context.Context, unit) ([]byte, error)
 }
 
 // A unit is all that a compiler is given.
 type unit struct {
 	name, code string
+	instance   string // a template kernel with its arguments, or ""
 	headers    map[string]string
 	options    []string
 }
 
-// The prelude stands in for these headers, which the GPUs' compilers lack.
-var standardHeaders = []string{
-	"hip/hip_runtime.h", "cstdint", "stdint.h", "cstddef", "stddef.h",
-	"cstdio", "stdio.h", "cstring", "string.h", "cmath", "math.h",
+// standIns is for every platform. The prelude has what the empty ones would declare.
+var standIns = map[string]string{
+	"hip/hip_runtime.h": "", "hip/hip_runtime_api.h": "", "hip/hip_vector_types.h": "", "hip/device_functions.h": "",
+	"cstdint": "", "stdint.h": "", "cstddef": "", "stddef.h": "", "cstdio": "", "stdio.h": "",
+	"cstring": "", "string.h": "", "cmath": "", "math.h": "",
+	"hip/hip_fp16.h":     "#include <hipx_half.h>",
+	"hip/hip_bf16.h":     "#include <hipx_bfloat16.h>",
+	"hip/hip_bfloat16.h": "#include <hipx_bfloat16.h>",
 }
 
-// Compile returns the program as an ELF file, which the caller must not change. It
-// returns as soon as ctx ends.
-func (c *Compiler) Compile(ctx context.Context, src Source) ([]byte, error) {
-	u := unit{name: src.Name, headers: map[string]string{}, options: c.options}
-	if u.name == "" {
-		u.name = "kernel.hip"
+// gpuStandIns adds those for which the CPU has the system's own.
+func gpuStandIns() map[string]string {
+	all := maps.Clone(standIns)
+	for _, name := range []string{"cassert", "assert.h", "cstdlib", "stdlib.h", "climits", "limits.h", "cfloat", "float.h"} {
+		all[name] = ""
 	}
-	for _, name := range standardHeaders {
-		u.headers[name] = "\n"
+	all["type_traits"] = "#include <hipx_traits.h>"
+	return all
+}
+
+// Compile builds a program. It returns as soon as ctx ends.
+func (c *Compiler) Compile(ctx context.Context, src Source) (*Program, error) {
+	image, err := c.compile(ctx, src, "")
+	if err != nil {
+		return nil, err
+	}
+	return readProgram(image)
+}
+
+// Instantiate builds a program whose one kernel is an instance of a template, such
+// as "scale<float>".
+func (c *Compiler) Instantiate(ctx context.Context, src Source, instance string) (*Program, error) {
+	if strings.ContainsAny(instance, ";{}#\"\\\n\x00") {
+		return nil, fmt.Errorf("%q is not the name of a kernel with its template's arguments", instance)
+	}
+	data, err := c.compile(ctx, src, instance)
+	if err != nil {
+		return nil, err
+	}
+	symbol, image, _ := bytes.Cut(data, []byte{0})
+	p, err := readProgram(bytes.Clone(image)) // a driver wants it aligned
+	if err == nil {
+		p.Kernels = map[string]string{instance: string(symbol)}
+	}
+	return p, err
+}
+
+// withSymbol is how the cache keeps an instance.
+func withSymbol(symbol string, image []byte) []byte { return append([]byte(symbol+"\x00"), image...) }
+
+func (c *Compiler) compile(ctx context.Context, src Source, instance string) ([]byte, error) {
+	u := unit{name: cmp.Or(src.Name, "kernel.hip"), instance: instance, headers: map[string]string{}, options: c.options}
+	for name, text := range c.standIns {
+		u.headers[name] = text + "\n"
 	}
 	for name, text := range src.Headers {
 		if !filepath.IsLocal(name) {
 			return nil, fmt.Errorf("header name %q is not a relative path that stays in its folder", name)
 		}
-		u.headers[name] = text + "\n"
+		u.headers[name] = fmt.Sprintf("#line 1 %q\n%s\n", name, strings.TrimPrefix(text, byteOrderMark))
 	}
-	for _, name := range []string{c.prelude, "hipx_types.h", "hipx_wide.h", "hipx_runtime.h"} {
-		u.headers[name] = include(name)
+	files, _ := fs.Glob(includes, "include/hipx_*.h") // the pattern is valid
+	for _, file := range files {
+		u.headers[path.Base(file)] = include(path.Base(file))
 	}
 	// The user's macros come after the prelude, so that they cannot break it.
-	u.code = fmt.Sprintf("#include %q\n", c.prelude)
+	u.code = fmt.Sprintf("#include %q\n", c.prelude) + giveWay(src)
 	for _, define := range src.Defines {
 		name, value, ok := strings.Cut(define, "=")
 		if !ok {
@@ -84,9 +130,25 @@ func (c *Compiler) Compile(ctx context.Context, src Source) ([]byte, error) {
 		}
 		u.code += fmt.Sprintf("#define %s %s\n", name, value)
 	}
-	u.code += fmt.Sprintf("#line 1 %q\n%s\n", u.name, src.Code)
+	u.code += fmt.Sprintf("#line 1 %q\n%s\n", u.name, strings.TrimPrefix(src.Code, byteOrderMark))
 	return cached(ctx, u.key(c.version), func(ctx context.Context) ([]byte, error) { return c.build(ctx, u) })
 }
+
+// giveWay removes the prelude's constants that a source declares for itself, as in
+// "constexpr double M_PI = 3.14;".
+func giveWay(src Source) string {
+	own := cxx.Split(src.Code + "\n" + strings.Join(slices.Sorted(maps.Values(src.Headers)), "\n")).Defined()
+	limits, undone := cxx.Split(include("hipx_limits.h")), ""
+	for i, t := range limits {
+		if limits.Text(i-1) == "define" && own[t.Text] {
+			undone += "#undef " + t.Text + "\n"
+		}
+	}
+	return undone
+}
+
+// A compiler skips a byteOrderMark only at the very start of a file.
+const byteOrderMark = "\ufeff"
 
 func (u unit) headerNames() []string { return slices.Sorted(maps.Keys(u.headers)) }
 
@@ -96,34 +158,4 @@ func include(name string) string {
 		panic(err)
 	}
 	return string(text)
-}
-
-// Symbols lists the kernels of a compiled program in order, and gives the sizes
-// of its variables.
-func Symbols(image []byte) (kernels []string, variables map[string]uint64, err error) {
-	file, err := elf.NewFile(bytes.NewReader(image))
-	if err != nil {
-		return nil, nil, err
-	}
-	symbols, err := file.Symbols()
-	if err != nil {
-		return nil, nil, err
-	}
-	const cudaEntry = 0x10 // in st_other
-	variables = map[string]uint64{}
-	for _, symbol := range symbols {
-		kind := elf.ST_TYPE(symbol.Info)
-		switch {
-		case file.Machine == elf.EM_CUDA && kind == elf.STT_FUNC && symbol.Other&cudaEntry != 0:
-			kernels = append(kernels, symbol.Name)
-		case file.Machine == elf.EM_AMDGPU && strings.HasSuffix(symbol.Name, ".kd"):
-			kernels = append(kernels, strings.TrimSuffix(symbol.Name, ".kd"))
-		case strings.HasPrefix(symbol.Name, EntryPrefix):
-			kernels = append(kernels, strings.TrimPrefix(symbol.Name, EntryPrefix))
-		case kind == elf.STT_OBJECT:
-			variables[symbol.Name] = symbol.Size
-		}
-	}
-	slices.Sort(kernels)
-	return slices.Compact(kernels), variables, nil
 }

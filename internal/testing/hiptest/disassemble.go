@@ -26,9 +26,9 @@ var startLLVM sync.Once
 // instructions, one on each line. It uses the LLVM behind hiprtc.
 func Instructions(tb testing.TB, target string, src hip.Source, kernel string) string {
 	tb.Helper()
-	image, err := Compiler(tb, target).Compile(tb.Context(), rtc.Source(src))
+	built, err := Compiler(tb, target).Compile(tb.Context(), rtc.Source(src))
 	require.NoError(tb, err)
-	code := machineCode(tb, image, kernel)
+	code := machineCode(tb, built.Image, built.Kernels[kernel])
 
 	llvm, err := dl.Open([]string{"libamd_comgr.so.3", "libamd_comgr.so.2"}, []string{filepath.Dir(AMDDriver(tb).File())})
 	if err != nil || llvm.Symbol("LLVMDisasmInstruction") == 0 {

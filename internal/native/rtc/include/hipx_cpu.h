@@ -8,7 +8,6 @@
 #define __device__
 #define __host__
 #define __constant__
-#define __shared__ thread_local  // a block has an OS thread to itself
 #define __forceinline__ inline __attribute__((always_inline))
 #define __noinline__ __attribute__((noinline))
 #define __launch_bounds__(...)
@@ -20,58 +19,57 @@
 #define gridDim (hipx_here.grid_dim)
 constexpr int warpSize = HIPX_WAVE_SIZE;
 
-#define HIPX_VECTORS(name, T)                                      \
-  struct alignas(2 * sizeof(T)) name##2 { T x, y; };               \
-  struct alignas(16) name##4 { T x, y, z, w; };                    \
-  inline name##2 make_##name##2(T x, T y) { return {x, y}; }       \
+struct dim3 {
+  unsigned x, y, z;
+  constexpr dim3(unsigned x = 1, unsigned y = 1, unsigned z = 1) : x(x), y(y), z(z) {}
+  constexpr dim3(uint3 v) : x(v.x), y(v.y), z(v.z) {}
+  constexpr operator uint3() const { return {x, y, z}; }
+};
+
+// A uint3 is already declared, so the vectors of three come apart.
+#define HIPX_VECTOR3(name, T) struct name##3 { T x, y, z; };
+#define HIPX_VECTORS(name, T)                                                   \
+  struct name##1 { T x; };                                                      \
+  struct alignas(2 * sizeof(T)) name##2 { T x, y; };                            \
+  struct alignas(sizeof(T) < 4 ? 4 * sizeof(T) : 16) name##4 { T x, y, z, w; }; \
+  inline name##1 make_##name##1(T x) { return {x}; }                            \
+  inline name##2 make_##name##2(T x, T y) { return {x, y}; }                    \
+  inline name##3 make_##name##3(T x, T y, T z) { return {x, y, z}; }            \
   inline name##4 make_##name##4(T x, T y, T z, T w) { return {x, y, z, w}; }
-HIPX_VECTORS(int, int)
+HIPX_VECTOR_TYPES_BUT_UINT(HIPX_VECTOR3)
+HIPX_VECTOR_TYPES_BUT_UINT(HIPX_VECTORS)
 HIPX_VECTORS(uint, unsigned)
-HIPX_VECTORS(float, float)
-HIPX_VECTORS(double, double)
-HIPX_VECTORS(longlong, long long)
-HIPX_VECTORS(ulonglong, unsigned long long)
+
+// What "extern __shared__ T name[]" is bound to.
+struct hipx_dynamic_shared {
+  template <class Array> operator Array&() const { return *(Array*)hipx_here.dynamic_shared; }
+};
 
 extern "C" {
+char hipx_base;  // its address tells the host where the program was loaded
 int printf(const char*, ...);
 void* memcpy(void*, const void*, size_t) noexcept;
 void* memset(void*, int, size_t) noexcept;
-int abs(int) noexcept;
-long labs(long) noexcept;
-long long llabs(long long) noexcept;
-#define HIPX_MATH1(name) double name(double) noexcept; float name##f(float) noexcept;
-#define HIPX_MATH2(name) double name(double, double) noexcept; float name##f(float, float) noexcept;
-HIPX_MATH1(sqrt) HIPX_MATH1(cbrt) HIPX_MATH1(fabs) HIPX_MATH1(floor) HIPX_MATH1(ceil) HIPX_MATH1(round)
-HIPX_MATH1(trunc) HIPX_MATH1(rint) HIPX_MATH1(exp) HIPX_MATH1(exp2) HIPX_MATH1(log) HIPX_MATH1(log2)
-HIPX_MATH1(log10) HIPX_MATH1(sin) HIPX_MATH1(cos) HIPX_MATH1(tan) HIPX_MATH1(asin) HIPX_MATH1(acos)
-HIPX_MATH1(atan) HIPX_MATH1(tanh) HIPX_MATH1(erf)
-HIPX_MATH2(pow) HIPX_MATH2(fmin) HIPX_MATH2(fmax) HIPX_MATH2(fmod) HIPX_MATH2(atan2) HIPX_MATH2(hypot)
-double fma(double, double, double) noexcept;
-float fmaf(float, float, float) noexcept;
+long clock() noexcept;
+// These two take the place of the C library's, which would end the process.
+__attribute__((weak, visibility("hidden"), noreturn)) void abort() noexcept { hipx_fail(nullptr, nullptr, 0); }
+__attribute__((weak, visibility("hidden"), noreturn)) void __assert_fail(const char* assertion, const char* file, unsigned line, const char*) noexcept {
+  hipx_fail(assertion, file, line);
 }
-inline float rsqrtf(float x) { return 1 / sqrtf(x); }
-inline double rsqrt(double x) { return 1 / sqrt(x); }
-template <class A, class B> constexpr auto min(A a, B b) { return b < a ? b : a; }
-template <class A, class B> constexpr auto max(A a, B b) { return a < b ? b : a; }
-
-inline int __popc(unsigned x) { return __builtin_popcount(x); }
-inline int __popcll(unsigned long long x) { return __builtin_popcountll(x); }
-inline int __ffs(int x) { return __builtin_ffs(x); }
-inline int __ffsll(long long x) { return __builtin_ffsll(x); }
-inline int __clz(int x) { return x ? __builtin_clz(x) : 32; }
-inline int __clzll(long long x) { return x ? __builtin_clzll(x) : 64; }
+}
+#define assert(condition) HIPX_ASSERT(condition, hipx_fail(#condition, __FILE__, __LINE__))
+#define __trap() __builtin_trap()
+#define __nanosleep(ns) hipx_yield()
+#define __lane_id() (hipx_here.lane + 0)
+template <int = 0> long long clock64() { return hipx_clock_ns(); }
+template <class T> T __ldg(const T* p) { return *p; }
 
 template <class To, class From> To hipx_bits(From from) {
   To to{};
-  memcpy(&to, &from, min(sizeof to, sizeof from));
+  memcpy(&to, &from, sizeof to < sizeof from ? sizeof to : sizeof from);
   return to;
 }
-inline int __float_as_int(float x) { return hipx_bits<int>(x); }
-inline unsigned __float_as_uint(float x) { return hipx_bits<unsigned>(x); }
-inline float __int_as_float(int x) { return hipx_bits<float>(x); }
-inline float __uint_as_float(unsigned x) { return hipx_bits<float>(x); }
-inline long long __double_as_longlong(double x) { return hipx_bits<long long>(x); }
-inline double __longlong_as_double(long long x) { return hipx_bits<double>(x); }
+#include "hipx_cpu_math.h"
 
 inline void __threadfence_block() { __atomic_signal_fence(__ATOMIC_SEQ_CST); }
 inline void __threadfence() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
@@ -109,12 +107,20 @@ template <class T> T __shfl_xor(T value, int mask, int width = warpSize, HIPX_LI
   return hipx_shuffle(value, hipx_here.lane ^ mask, width, line);
 }
 
-template <class T> struct hipx_same { using type = T; };
+#include "hipx_masks.h"
+
+// A kernel written for a GPU may spin on an atomic, waiting for a thread of its own
+// block. So an atomic that leaves its word as it was now and then lets the others run.
+inline void hipx_polled() {
+  if (++hipx_here.polls % 256 == 0) hipx_yield();
+}
+
 template <class T, class F> T hipx_update(T* p, F next) {
   T old, value;
   __atomic_load(p, &old, __ATOMIC_RELAXED);
   do value = next(old);
   while (!__atomic_compare_exchange(p, &old, &value, true, __ATOMIC_SEQ_CST, __ATOMIC_RELAXED));
+  if (__builtin_memcmp(&old, &value, sizeof old) == 0) hipx_polled();
   return old;
 }
 #define HIPX_ATOMIC(name, next)                                                \
@@ -130,13 +136,18 @@ HIPX_ATOMIC(atomicOr, old | v)
 HIPX_ATOMIC(atomicXor, old ^ v)
 HIPX_ATOMIC(atomicMin, min(old, v))
 HIPX_ATOMIC(atomicMax, max(old, v))
+HIPX_ATOMIC(atomicInc, old >= v ? 0 : old + 1)
+HIPX_ATOMIC(atomicDec, old == 0 || old > v ? v : old - 1)
 template <class T> T atomicCAS(T* p, typename hipx_same<T>::type old, typename hipx_same<T>::type v) {
-  __atomic_compare_exchange(p, &old, &v, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
+  if (!__atomic_compare_exchange(p, &old, &v, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST) || __builtin_memcmp(&old, &v, sizeof v) == 0)
+    hipx_polled();
   return old;
 }
 template <class T> T atomicCAS_system(T* p, typename hipx_same<T>::type old, typename hipx_same<T>::type v) {
   return atomicCAS(p, old, v);
 }
+
+#include "hipx_portable.h"
 
 // A kernel's entry unpacks its arguments, which lie end to end.
 template <class T> T hipx_unpack(const char*& next) {

@@ -24,3 +24,38 @@ __device__ inline uint64_t hipx_clock_ns() {
 __device__ inline void hipx_yield() { asm volatile("" ::: "memory"); }
 
 __device__ inline void hipx_exit() { asm volatile("exit;" ::: "memory"); }
+
+#define __lane_id() ((threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z)) % HIPX_WAVE_SIZE)
+template <int = 0> __device__ inline void abort() { __trap(); }
+
+template <class To, class From> __device__ inline To hipx_bits(From from) {
+  To to{};
+  memcpy(&to, &from, sizeof to < sizeof from ? sizeof to : sizeof from);
+  return to;
+}
+
+__device__ inline void hipx_polled() {}
+
+// The atomics on floats that HIP has and CUDA lacks.
+template <class T> struct hipx_real {};
+template <> struct hipx_real<float> { using type = float; using bits = unsigned; };
+template <> struct hipx_real<double> { using type = double; using bits = unsigned long long; };
+#define HIPX_REAL(name, scope, next, ...)                                                          \
+  template <class T> __device__ inline T name##scope(T* p, ##__VA_ARGS__, typename hipx_real<T>::type v) { \
+    using U = typename hipx_real<T>::bits;                                                         \
+    for (U seen = *(volatile U*)p;;) {                                                             \
+      T old = hipx_bits<T>(seen);                                                                  \
+      U expected = seen;                                                                           \
+      if ((seen = atomicCAS##scope((U*)p, expected, hipx_bits<U>(T(next)))) == expected) return old; \
+    }                                                                                              \
+  }
+#define HIPX_REAL_ALL(scope)                        \
+  HIPX_REAL(atomicSub, scope, old - v)              \
+  HIPX_REAL(atomicExch, scope, v)                   \
+  HIPX_REAL(atomicMin, scope, v < old ? v : old)    \
+  HIPX_REAL(atomicMax, scope, old < v ? v : old)    \
+  HIPX_REAL(atomicCAS, scope, seen == hipx_bits<U>(wanted) ? v : old, typename hipx_real<T>::type wanted)
+HIPX_REAL_ALL()
+HIPX_REAL_ALL(_system)
+
+#include "hipx_portable.h"

@@ -1,13 +1,15 @@
 // What a kernel on the CPU asks of the runtime.
 #pragma once
 
-struct dim3 {
+struct uint3 {
   unsigned x, y, z;
 };
 
 struct hipx_place {
-  dim3 thread, block, block_dim, grid_dim;
+  uint3 thread, block, block_dim, grid_dim;
   unsigned lane;
+  unsigned polls;        // since the block's thread last yielded for that reason
+  void* dynamic_shared;
 };
 
 // The Go side reads this as an array of words.
@@ -28,4 +30,6 @@ unsigned long long hipx_exchange(unsigned long long value, int source, int line)
 unsigned long hipx_clock_ns();
 void hipx_yield();
 [[noreturn]] void hipx_exit();
+// Ends the kernel, and fails its stream. For an abort, assertion is null.
+[[noreturn]] void hipx_fail(const char* assertion, const char* file, int line);
 }

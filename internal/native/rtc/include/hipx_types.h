@@ -1,5 +1,6 @@
 // The fixed-size integers, the same on every platform.
 #pragma once
+#include "hipx_limits.h"
 
 #ifdef __HIP_PLATFORM_AMD__
 // hiprtc has already made these long long.
@@ -22,6 +23,9 @@ typedef unsigned long uintptr_t;
 typedef unsigned long size_t;
 
 namespace std {
+#ifndef __HIP_PLATFORM_AMD__
+using ::ptrdiff_t;
+#endif
 using ::int8_t, ::int16_t, ::int32_t, ::int64_t, ::intptr_t, ::size_t;
 using ::uint8_t, ::uint16_t, ::uint32_t, ::uint64_t, ::uintptr_t;
 }
@@ -36,3 +40,16 @@ using ::uint8_t, ::uint16_t, ::uint32_t, ::uint64_t, ::uintptr_t;
 #ifndef NULL
 #define NULL nullptr
 #endif
+
+// Keeps an argument from taking part in deducing T.
+template <class T> struct hipx_same { using type = T; };
+
+#define HIPX_VECTOR_TYPES_BUT_UINT(each)                                                                   \
+  each(char, signed char) each(uchar, unsigned char) each(short, short) each(ushort, unsigned short)       \
+  each(int, int) each(long, long) each(ulong, unsigned long) each(longlong, long long)                     \
+  each(ulonglong, unsigned long long) each(float, float) each(double, double)
+
+// NDEBUG is defined after the prelude, if at all, so an assert must look for it each time.
+#define HIPX_TEXT(x) #x
+#define HIPX_EXPANDED_TEXT(x) HIPX_TEXT(x)
+#define HIPX_ASSERT(condition, failure) (HIPX_EXPANDED_TEXT(NDEBUG)[0] != 'N' || (condition) ? (void)0 : (void)(failure))

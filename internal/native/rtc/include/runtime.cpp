@@ -25,12 +25,13 @@ constexpr int kGuardedStacks = 32;
 constexpr int kFaults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP};
 
 // HIP's codes.
-enum Status { kSuccess = 0, kIllegalAddress = 700, kOutOfResources = 701, kLaunchFailure = 719 };
+enum Status { kSuccess = 0, kIllegalAddress = 700, kOutOfResources = 701, kAssert = 710, kLaunchFailure = 719 };
 
 struct Launch {
   const hipx_kernel* kernel;
   const char* arguments;
-  dim3 grid, block;
+  uint3 grid, block;
+  size_t dynamic_shared;
   char* message;
   size_t message_size;
   unsigned long next_block;
@@ -51,7 +52,7 @@ enum State { kNew, kReady, kAtBarrier, kAtExchange, kDone };
 struct Fiber {
   Context context;
   State state;
-  dim3 index;
+  uint3 index;
   char* stack;
   int line, source;
   unsigned long long value, result;
@@ -77,9 +78,9 @@ struct Worker {
 
 __thread Worker* worker __attribute__((tls_model("initial-exec")));
 
-unsigned long volume(dim3 d) { return (unsigned long)d.x * d.y * d.z; }
+unsigned long volume(uint3 d) { return (unsigned long)d.x * d.y * d.z; }
 
-dim3 unflatten(unsigned long i, dim3 d) { return {unsigned(i % d.x), unsigned(i / d.x % d.y), unsigned(i / d.x / d.y)}; }
+uint3 unflatten(unsigned long i, uint3 d) { return {unsigned(i % d.x), unsigned(i / d.x % d.y), unsigned(i / d.x / d.y)}; }
 
 unsigned long long suspend(State state) {
   Fiber* self = worker->current;
@@ -149,7 +150,7 @@ bool release_block(Worker& w) {
     votes += f->value;
   }
   if (stray) {
-    dim3 b = hipx_here.block;
+    uint3 b = hipx_here.block;
     w.launch->fail(kLaunchFailure,
                    "deadlock in block (%u,%u,%u): thread %d waits in __syncthreads at line %d, and thread %d at line %d",
                    b.x, b.y, b.z, int(first - w.fibers), first->line, int(stray - w.fibers), stray->line);
@@ -203,7 +204,7 @@ void report_fault(Worker& w) {
   bool memory = w.signal == SIGSEGV || w.signal == SIGBUS;
   if (memory) snprintf(what, sizeof what, "illegal access to address 0x%lx", (unsigned long)w.address);
   else snprintf(what, sizeof what, "%s", w.signal == SIGFPE ? "arithmetic fault" : "trap");
-  dim3 b = hipx_here.block, t = hipx_here.thread;
+  uint3 b = hipx_here.block, t = hipx_here.thread;
   w.launch->fail(memory ? kIllegalAddress : kLaunchFailure, "%s in block (%u,%u,%u), thread (%u,%u,%u)",
                  what, b.x, b.y, b.z, t.x, t.y, t.z);
 }
@@ -211,7 +212,9 @@ void report_fault(Worker& w) {
 void* work(void* argument) {
   Launch& l = *(Launch*)argument;
   int threads = volume(l.block);
-  size_t size = kStack * threads + sizeof(Worker);
+  // An access past the dynamic shared memory meets a guard.
+  size_t shared = (l.dynamic_shared + 255) & ~255ul;
+  size_t size = (kStack * threads + sizeof(Worker) + shared + 2 * kGuard - 1) & -kGuard;
   char* memory = (char*)mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (memory == MAP_FAILED) {
     l.fail(kOutOfResources, "no memory for the stacks of %d threads", threads);
@@ -219,6 +222,8 @@ void* work(void* argument) {
   }
   madvise(memory, size, MADV_NOHUGEPAGE);  // most of each stack is never touched
   Worker& w = *(Worker*)(memory + kStack * threads);
+  hipx_here.dynamic_shared = memory + size - kGuard - shared;
+  mprotect(memory + size - kGuard, kGuard, PROT_NONE);
   w.launch = &l;
   w.threads = threads;
   w.stacks = memory;
@@ -294,16 +299,25 @@ void hipx_exit() {
   __builtin_trap();
 }
 
+void hipx_fail(const char* assertion, const char* file, int line) {
+  uint3 b = hipx_here.block, t = hipx_here.thread;
+  if (assertion) worker->launch->fail(kAssert, "%s:%d: block (%u,%u,%u), thread (%u,%u,%u): assertion failed: %s", file, line,
+                                      b.x, b.y, b.z, t.x, t.y, t.z, assertion);
+  else worker->launch->fail(kLaunchFailure, "abort in block (%u,%u,%u), thread (%u,%u,%u)", b.x, b.y, b.z, t.x, t.y, t.z);
+  siglongjmp(worker->on_fault, 1);  // the first failure is the one that is kept
+}
+
 unsigned long hipx_clock_ns() {
   timespec now;
   clock_gettime(CLOCK_MONOTONIC, &now);
   return now.tv_sec * 1000000000ul + now.tv_nsec;
 }
 
-// Runs a kernel to its end. Shape is the grid, then the block.
-extern "C" int hipx_run(const hipx_kernel* kernel, const char* arguments, const dim3* shape, char* message,
+// Runs a kernel to its end. Shape is the grid, the block, and in one more x, the
+// bytes of dynamic shared memory.
+extern "C" int hipx_run(const hipx_kernel* kernel, const char* arguments, const uint3* shape, char* message,
                         size_t message_size) {
-  Launch launch = {kernel, arguments, shape[0], shape[1], message, message_size};
+  Launch launch = {kernel, arguments, shape[0], shape[1], shape[2].x, message, message_size};
   unsigned long blocks = volume(launch.grid);
 
   // Workers inherit a mask that leaves the process's signals to Go's threads.

@@ -1,0 +1,110 @@
+//go:build linux
+
+package rtc
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/rocshmem-go/rocshmem/internal/text/cxx"
+)
+
+// The functions here read the preprocessor's output, since macros may declare anything.
+
+// entry defines the hipx_kernel of a function.
+func entry(symbol, function string) string {
+	return fmt.Sprintf("\n#line 1 \"the launch of a kernel\"\nextern \"C\" const hipx_kernel %s = hipx_describe<%s>(%[2]s);\n", symbol, function)
+}
+
+// entries defines the hipx_kernel of each kernel that is neither a template nor overloaded.
+func entries(tokens cxx.Tokens) string {
+	var scopes []string // for each open brace, "name::" if it is a namespace's, and else ""
+	definitions := map[string]int{}
+	start := 0 // of the declaration in hand
+	for i, t := range tokens {
+		switch t.Text {
+		case "{":
+			scopes, start = append(scopes, namespaceOf(tokens[start:i])), i+1
+		case "}":
+			scopes, start = scopes[:max(len(scopes)-1, 0)], i+1
+		case ";":
+			start = i + 1
+		case "__global__":
+			name, defined := declared(tokens[i+1:])
+			name = strings.Join(scopes, "") + name
+			if slices.ContainsFunc(tokens[start:i], func(t cxx.Token) bool { return t.Text == "template" }) {
+				definitions[name] += 2 // a plain kernel of that name is then overloaded
+			} else if defined {
+				definitions[name]++
+			}
+		}
+	}
+	var code strings.Builder
+	for _, name := range slices.Sorted(maps.Keys(definitions)) {
+		if definitions[name] == 1 {
+			code.WriteString(entry(entryPrefix+strings.ReplaceAll(name, "::", "$"), "::"+name))
+		}
+	}
+	return code.String()
+}
+
+// namespaceOf returns "a::b::" for the head of namespace a::b, and "" for any other.
+func namespaceOf(head cxx.Tokens) string {
+	at := slices.IndexFunc(head, func(t cxx.Token) bool { return t.Text == "namespace" })
+	name := ""
+	for i := at + 1; at >= 0 && i < len(head) && head[i].Text != "__attribute__" && head[i].Text != "#"; i++ {
+		if head[i].IsWord() {
+			name += head[i].Text + "::"
+		}
+	}
+	return name
+}
+
+// declared returns the name of the function whose declaration follows, and whether it has a body.
+func declared(tokens cxx.Tokens) (name string, defined bool) {
+	for i := 0; i < len(tokens) && tokens[i].Text != ";"; i++ {
+		switch tokens[i].Text {
+		case "{":
+			return name, name != ""
+		case "(":
+			if name == "" && !slices.Contains([]string{"__attribute__", "alignas", "decltype"}, tokens.Text(i-1)) {
+				name = tokens.Text(i - 1)
+				for j := i - 1; tokens.Text(j-1) == ":" && tokens.Text(j-2) == ":"; j -= 3 {
+					name = tokens.Text(j-3) + "::" + name
+				}
+			}
+			i = tokens.After(i) - 1
+		}
+	}
+	return name, false
+}
+
+// bindDynamicShared makes each "extern __shared__ T name[];" a reference to the
+// block's dynamic shared memory. Every line keeps its number.
+func bindDynamicShared(code string, tokens cxx.Tokens) string {
+	var out strings.Builder
+	copied := 0
+	replace := func(t cxx.Token, text string) {
+		out.WriteString(code[copied:t.Start] + text)
+		copied = t.End()
+	}
+	for i, t := range tokens {
+		if t.Text != "extern" {
+			continue
+		}
+		end := i + slices.IndexFunc(tokens[i:], func(t cxx.Token) bool { return t.Text == ";" || t.Text == "{" })
+		if end < i || !slices.ContainsFunc(tokens[i:end], func(t cxx.Token) bool { return t.Text == "__shared__" }) {
+			continue
+		}
+		for j := i + 2; j < end && t.Start >= copied; j++ {
+			if tokens[j].Text == "[" && tokens.Text(j+1) == "]" {
+				replace(t, "static")
+				replace(tokens[j-1], "(&"+tokens[j-1].Text+")")
+				replace(tokens[end], " = hipx_dynamic_shared();")
+			}
+		}
+	}
+	return out.String() + code[copied:]
+}
