@@ -7,9 +7,11 @@ import (
 	"fmt"
 	"log/slog"
 	"net/url"
+	"reflect"
 	"strings"
 	"testing"
 
+	"github.com/caarlos0/env/v11"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -90,6 +92,15 @@ func TestSecretsNeverShow(t *testing.T) {
 	assert.NotContains(t, declared[struct {
 		PIN int `env:"PIN" envDefault:"1hunter2" secret:""`
 	}]().Error(), "hunter2")
+}
+
+func TestAnotherLibrarysTagHidesNoneOfOurs(t *testing.T) {
+	tag := reflect.StructTag(`env:"PIN" match:"^\d+\"$" max:"9" secret:"true"`)
+	typ := reflect.StructOf([]reflect.StructField{{Name: "PIN", Type: reflect.TypeFor[int](), Tag: tag}})
+	_, declarations, refusals := envvar.LoadType(typ, env.Options{}, pairs("PIN=1234"))
+	require.Empty(t, declarations)
+	require.Len(t, refusals, 1)
+	assert.EqualError(t, refusals[0], `PIN="[secret]": is not a valid signed value (at most 9)`)
 }
 
 func TestSecretsLoadExactly(t *testing.T) {

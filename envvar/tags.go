@@ -33,7 +33,7 @@ func readTags(tag reflect.StructTag) (t ownTags) {
 }
 
 func unquote(quoted string) string {
-	value, _ := strconv.Unquote(quoted) // tagPairs has checked it
+	value, _ := strconv.Unquote(quoted) // a malformed value counts as empty
 	return value
 }
 
@@ -48,16 +48,23 @@ func withoutKey(tag reflect.StructTag, unwanted string) reflect.StructTag {
 	return reflect.StructTag(strings.Join(kept, " "))
 }
 
-// tagPairs yields the keys and quoted values of tag, up to the first that is malformed.
+// tagPairs yields the keys and quoted values of tag. Like [reflect.StructTag.Get],
+// it passes over a value that Go cannot unquote, such as "^\d+$".
 func tagPairs(tag reflect.StructTag) iter.Seq2[string, string] {
 	return func(yield func(key, quoted string) bool) {
-		for rest := string(tag); rest != ""; {
-			key, after, _ := strings.Cut(strings.TrimLeft(rest, " "), ":")
-			quoted, err := strconv.QuotedPrefix(after)
-			if err != nil || !yield(key, quoted) {
+		for rest := string(tag); ; {
+			key, value, _ := strings.Cut(rest, ":")
+			end := 1
+			for end < len(value) && value[end] != '"' {
+				if value[end] == '\\' {
+					end++
+				}
+				end++
+			}
+			if end >= len(value) || value[0] != '"' || !yield(strings.TrimSpace(key), value[:end+1]) {
 				return
 			}
-			rest = after[len(quoted):]
+			rest = value[end+1:]
 		}
 	}
 }
