@@ -81,6 +81,7 @@ linters:
             - github.com/rocshmem-go/rocshmem/internal/cleanup
             - github.com/rocshmem-go/rocshmem/internal/host
             - github.com/rocshmem-go/rocshmem/internal/native
+            - github.com/rocshmem-go/rocshmem/internal/runtime/relay
             - github.com/rocshmem-go/rocshmem/internal/text
           deny: *module
         runtime:

@@ -29,6 +29,8 @@ type coordinator struct {
 	what    string
 	first   int // the rank that began it
 	waiting int
+
+	census census
 }
 
 // A member is the coordinator's view of a PE.
@@ -36,7 +38,9 @@ type member struct {
 	hello   message
 	send    func(message) // must not call the coordinator
 	waiting bool
-	data    []byte
+	call    message // while it is waiting
+	status  []byte  // its part in the census
+	counted bool
 	gone    bool
 }
 
@@ -79,9 +83,10 @@ func (c *coordinator) admit(m *member) bool {
 
 func (c *coordinator) start() {
 	settings := make([]map[string]string, len(c.members))
-	identities := make([]identity, len(c.members))
+	hosts, processes := make([]string, len(c.members)), make([]string, len(c.members))
 	for rank, m := range c.members {
-		settings[rank], identities[rank] = m.hello.Settings, m.hello.Self
+		settings[rank], hosts[rank], processes[rank] = m.hello.Settings, m.hello.Self.Host, m.hello.Self.Process
+		m.hello.Settings = nil
 	}
 	if lines := disagreements(settings); len(lines) > 0 {
 		c.refuse("PEs disagree on " + strings.Join(lines, "\nand on "))
@@ -89,25 +94,33 @@ func (c *coordinator) start() {
 	}
 	c.started = true
 	c.endCall()
-	c.broadcast(message{Kind: kindWelcome, Members: identities, Self: identity{Process: thisProcess()}})
+	c.broadcast(message{Kind: kindWelcome, Hosts: newColumn(hosts), Processes: newColumn(processes), Self: identity{Process: thisProcess()}})
 }
 
 // handle acts on a message from an admitted PE.
 func (c *coordinator) handle(from *member, m message) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if from.gone || c.failure != nil {
-		return
-	}
 	rank := from.hello.Rank
 	switch {
+	case from.gone:
+	case m.Kind == kindCensus && c.started:
+		c.beginCensus()
+	case m.Kind == kindStatus && c.census.begun:
+		c.count(from, m.Data)
+	case m.Kind == kindLeave && c.failure != nil:
+		from.gone = true
+		c.count(from, nil)
+	case c.failure != nil:
+	case (m.Kind == kindQuestion || m.Kind == kindAnswer) && c.started && checkRank(m.Rank, len(c.members)) == nil:
+		c.forward(from, m)
 	case m.Kind == kindGiveUp:
 		if from.waiting { // or else the answer is already on its way
 			c.giveUp(rank, m.Canceled)
 		}
 	case m.Kind == kindFail:
 		c.fail(message{Kind: kindFailed, Rank: rank, Cause: m.Cause})
-	case m.Kind == kindGather && !from.waiting:
+	case (m.Kind == kindGather || m.Kind == kindShare) && !from.waiting:
 		c.gather(from, m)
 	case m.Kind == kindLeave && c.started:
 		c.leave(from)
@@ -123,6 +136,7 @@ func (c *coordinator) lost(m *member) {
 	if !m.gone {
 		m.gone = true
 		c.fail(message{Kind: kindFailed, Rank: m.hello.Rank, Died: true, Cause: connectionLost})
+		c.count(m, nil)
 	}
 }
 
@@ -138,14 +152,18 @@ func (c *coordinator) gather(from *member, m message) {
 		c.fail(message{Kind: kindFailed, Rank: rank, Cause: fmt.Sprintf("it called %q while PE %d called %q", m.What, c.first, c.what)})
 		return
 	}
-	from.waiting, from.data = true, m.Data
+	from.waiting, from.call = true, m
 	c.waiting++
 	if c.waiting < len(c.members) {
 		return
 	}
+	if m.Kind == kindShare {
+		c.share()
+		return
+	}
 	all := make([][]byte, len(c.members))
 	for i, peer := range c.members {
-		all[i] = peer.data
+		all[i] = peer.call.Data
 	}
 	c.endCall()
 	c.broadcast(message{Kind: kindResult, All: all})
@@ -154,7 +172,7 @@ func (c *coordinator) gather(from *member, m message) {
 func (c *coordinator) endCall() {
 	c.waiting = 0
 	for _, m := range c.members {
-		m.waiting, m.data = false, nil
+		m.waiting, m.call = false, message{}
 	}
 }
 
@@ -177,9 +195,10 @@ func (c *coordinator) leave(from *member) {
 		}
 	}
 	c.endCall()
+	c.count(from, nil)
 	if from.hosted() {
 		// This process may now end, and the others must not take that for a death.
-		c.broadcast(message{Kind: kindLeft, Rank: from.hello.Rank})
+		c.sendTo(false, always(message{Kind: kindLeft, Rank: from.hello.Rank}))
 	}
 }
 
@@ -196,12 +215,23 @@ func (c *coordinator) fail(m message) {
 
 // broadcast tells the PEs of this process last: once they have heard, they may
 // end the process, and the coordinator with it.
-func (c *coordinator) broadcast(m message) {
-	for _, hosted := range []bool{false, true} {
-		for _, to := range c.members {
-			if to != nil && !to.gone && to.hosted() == hosted {
-				to.send(m)
-			}
+func (c *coordinator) broadcast(m message) { c.sendEach(always(m)) }
+
+func always(m message) func(*member) message {
+	m = m.encodedOnce()
+	return func(*member) message { return m }
+}
+
+func (c *coordinator) sendEach(messageFor func(*member) message) {
+	c.sendTo(false, messageFor)
+	c.sendTo(true, messageFor)
+}
+
+// sendTo tells either the PEs of this process, or all the others.
+func (c *coordinator) sendTo(hosted bool, messageFor func(*member) message) {
+	for _, to := range c.members {
+		if to != nil && !to.gone && to.hosted() == hosted {
+			to.send(messageFor(to))
 		}
 	}
 }

@@ -17,13 +17,17 @@ const grace = 2 * time.Second
 
 const connectionLost = "its connection ended before it left the job"
 
-var errClosed = errors.New("bootstrap: the group is closed")
+var (
+	errClosed    = errors.New("bootstrap: the group is closed")
+	errNotJoined = errors.New("bootstrap: the group is not from Join, Launched or Local")
+)
 
 // Group is one PE's view of its job. Its methods may be called from several
 // goroutines, but every PE must make its Allgather calls in the same order.
 type Group struct {
-	rank, size int
-	members    []identity
+	rank, size        int
+	hostOf, processOf column
+	relay             *groupRelay
 
 	send   func(message) // to the coordinator
 	hangUp func()        // ends the link once the coordinator has acted on all that was sent
@@ -38,29 +42,39 @@ type Group struct {
 	mu        sync.Mutex
 	failure   message
 	closed    bool
-	hosts     []int // the PEs in the coordinator's process that have not left
+	hosts     []int // the PEs in the coordinator's process that have not left, unless that is this one
 	hostsLeft []int
 }
 
 func newGroup(rank, size int) *Group {
-	return &Group{
+	g := &Group{
 		rank: rank, size: size,
 		answers: make(chan message, 1), failed: make(chan struct{}), ended: make(chan struct{}),
 	}
+	g.relay = newRelay(g)
+	return g
+}
+
+// orZero lets a nil group answer as the zero one does.
+func (g *Group) orZero() *Group {
+	if g == nil {
+		return &Group{}
+	}
+	return g
 }
 
 // Rank returns this PE's number, from 0 to Size-1.
-func (g *Group) Rank() int { return g.rank }
+func (g *Group) Rank() int { return g.orZero().rank }
 
 // Size returns the number of PEs.
-func (g *Group) Size() int { return g.size }
+func (g *Group) Size() int { return g.orZero().size }
 
 // Host returns a text that is equal for the PEs of one node:
 // ROCSHMEM_BOOTSTRAP_HOSTID, or else the host's name and boot id.
-func (g *Group) Host(rank int) string { return g.members[rank].Host }
+func (g *Group) Host(rank int) string { return g.orZero().hostOf.at(rank) }
 
 // Process returns a text that is equal for the PEs of one process.
-func (g *Group) Process(rank int) string { return g.members[rank].Process }
+func (g *Group) Process(rank int) string { return g.orZero().processOf.at(rank) }
 
 // Allgather returns every PE's data, by rank, once all have called it with the
 // same what. The data of all PEs together may take 64 MiB.
@@ -68,31 +82,44 @@ func (g *Group) Process(rank int) string { return g.members[rank].Process }
 // If ctx ends first, the error is a [*TimeoutError] and the group fails. If the
 // group fails first, it is a [*PeerError].
 func (g *Group) Allgather(ctx context.Context, what string, data []byte) ([][]byte, error) {
-	g.calling.Lock()
-	defer g.calling.Unlock()
-	if limit := maxGather / g.size; len(data) > limit {
-		g.Fail(fmt.Errorf("%s: %d bytes are more than the %d that a PE may send", what, len(data), limit))
-	}
-	if err := g.Err(); err != nil {
+	m, err := g.call(ctx, message{Kind: kindGather, What: what, Data: bytes.Clone(data)})
+	if err != nil {
 		return nil, err
 	}
-	g.send(message{Kind: kindGather, What: what, Data: bytes.Clone(data)})
+	all := make([][]byte, len(m.All)) // the PEs of a Local group share m
+	for rank, part := range m.All {
+		all[rank] = bytes.Clone(part)
+	}
+	return all, nil
+}
+
+// call makes a collective call, and returns its result.
+func (g *Group) call(ctx context.Context, request message) (message, error) {
+	if err := g.Err(); err != nil {
+		return message{}, err
+	}
+	g.calling.Lock()
+	defer g.calling.Unlock()
+	what := request.What
+	if limit := maxGather / g.size; len(request.Data) > limit {
+		g.Fail(fmt.Errorf("%s: %d bytes are more than the %d that a PE may send", what, len(request.Data), limit))
+	}
+	if err := g.Err(); err != nil {
+		return message{}, err
+	}
+	g.send(request)
 	m, err := g.await(ctx, what)
 	switch {
 	case err != nil:
-		return nil, err
+		return message{}, err
 	case m.Kind == kindAbsent:
-		return nil, leftError(what, m.Missing)
+		return message{}, leftError(what, m.Missing)
 	case m.Kind == kindResult:
-		all := make([][]byte, len(m.All)) // the PEs of a Local group share m
-		for rank, part := range m.All {
-			all[rank] = bytes.Clone(part)
-		}
-		return all, nil
+		return m, nil
 	case len(m.Missing) > 0 && ctx.Err() != nil:
-		return nil, &TimeoutError{What: what, Missing: slices.Clone(m.Missing), Size: g.size, canceled: canceled(ctx)}
+		return message{}, &TimeoutError{What: what, Missing: slices.Clone(m.Missing), Size: g.size, canceled: canceled(ctx)}
 	}
-	return nil, g.Err()
+	return message{}, g.Err()
 }
 
 // await returns the answer to the call in progress, or the group's failure.
@@ -144,7 +171,7 @@ func canceled(ctx context.Context) bool { return errors.Is(ctx.Err(), context.Ca
 // Fail tells every PE that this one cannot go on. Only the first failure in a
 // job is kept. When Fail returns, [Group.Err] is set, unless the group is closed.
 func (g *Group) Fail(cause error) {
-	if g.Err() != nil {
+	if g.Err() != nil { // which it is for a group that never joined
 		return
 	}
 	why := fmt.Sprint(cause)
@@ -158,11 +185,14 @@ func (g *Group) Fail(cause error) {
 }
 
 // Failed returns a channel that is closed once [Group.Err] is set.
-func (g *Group) Failed() <-chan struct{} { return g.failed }
+func (g *Group) Failed() <-chan struct{} { return g.orZero().failed }
 
 // Err returns a [*PeerError] once a PE has failed or died, or the server has
 // gone away, and nil until then.
 func (g *Group) Err() error {
+	if g == nil || g.send == nil {
+		return errNotJoined
+	}
 	select {
 	case <-g.failed:
 		return &PeerError{Rank: g.failure.Rank, Cause: g.failure.Cause, died: g.failure.Died}
@@ -179,6 +209,9 @@ func (g *Group) Err() error {
 // ends MPI. That may wait for the other ranks, up to ROCSHMEM_WAIT_TIMEOUT, and
 // the process cannot use MPI again.
 func (g *Group) Close() error {
+	if g == nil || g.send == nil {
+		return errNotJoined
+	}
 	var err error
 	g.closeOnce.Do(func() {
 		g.mu.Lock()
@@ -195,6 +228,9 @@ func (g *Group) Close() error {
 
 // receive takes a message from the coordinator. It never blocks.
 func (g *Group) receive(m message) {
+	if g.relay.receive(m) {
+		return
+	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if g.closed || g.failure.Kind != "" {
@@ -210,9 +246,9 @@ func (g *Group) receive(m message) {
 		g.hostsLeft = append(g.hostsLeft, m.Rank)
 		return
 	case kindWelcome:
-		g.members = m.Members
-		for rank, member := range m.Members {
-			if member.Process == m.Self.Process {
+		g.hostOf, g.processOf = m.Hosts, m.Processes
+		for rank := range g.size {
+			if m.Self.Process != thisProcess() && g.Process(rank) == m.Self.Process {
 				g.hosts = append(g.hosts, rank)
 			}
 		}

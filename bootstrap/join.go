@@ -3,6 +3,7 @@
 package bootstrap
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -51,21 +52,37 @@ func advise(err error, cfg config.Config) error {
 	return fmt.Errorf("%w; if the job is only slow to start, raise ROCSHMEM_BOOTSTRAP_TIMEOUT (now %d s)", err, cfg.Bootstrap.Timeout)
 }
 
+var errDropped = errors.New("its process ended, or the id is not this job's")
+
+// joinTCP comes again if it was so slow that the server may have taken it for an
+// idle connection.
 func joinTCP(ctx context.Context, cfg config.Config, id ID, rank, size int) (*Group, error) {
+	greeting := hello(cfg, rank, size)
+	const maxTries = 5
+	for tries := 1; ; tries++ {
+		g, slow, err := tryJoin(ctx, id, greeting)
+		if !slow || !errors.Is(err, errDropped) || tries == maxTries {
+			return g, advise(err, cfg)
+		}
+	}
+}
+
+func tryJoin(ctx context.Context, id ID, greeting message) (g *Group, slow bool, err error) {
+	rank, size, start := greeting.Rank, greeting.Size, time.Now()
 	dialer := net.Dialer{KeepAliveConfig: keepAlive}
 	conn, err := dialer.DialContext(ctx, "tcp", id.addr.String())
 	if err != nil {
-		return nil, fmt.Errorf("bootstrap: PE %d cannot reach %s: %w; if the job gave up before this PE came, raise ROCSHMEM_BOOTSTRAP_TIMEOUT",
+		return nil, false, fmt.Errorf("bootstrap: PE %d cannot reach %s: %w; if the job gave up before this PE came, raise ROCSHMEM_BOOTSTRAP_TIMEOUT",
 			rank, id.addr, err)
 	}
-	g := connect(conn, id, rank, size)
-	g.send(hello(cfg, rank, size))
+	g = connect(conn, id, rank, size)
+	g.send(greeting)
 	m, err := g.await(ctx, meeting)
 	switch {
 	case err != nil:
 		err = fmt.Errorf("%w at %s", err, id.addr)
-	case m.Kind == kindWelcome && len(m.Members) == size:
-		return g, nil
+	case m.Kind == kindWelcome && m.Hosts.at(size-1) != "":
+		return g, false, nil
 	case m.Kind == kindRefused:
 		err = errors.New("bootstrap: " + m.Cause)
 	case len(m.Missing) > 0:
@@ -73,10 +90,10 @@ func joinTCP(ctx context.Context, cfg config.Config, id ID, rank, size int) (*Gr
 	case m.Kind == kindFailed && m.Rank >= 0:
 		err = fmt.Errorf("bootstrap: %w", g.Err())
 	default:
-		err = fmt.Errorf("bootstrap: the server at %s dropped PE %d: its process ended, or the id is not this job's", id.addr, rank)
+		err = fmt.Errorf("bootstrap: the server at %s dropped PE %d: %w", id.addr, rank, errDropped)
 	}
 	conn.Close()
-	return nil, advise(err, cfg)
+	return nil, time.Since(start) >= strangerPatience, err
 }
 
 // connect returns a group that talks to its coordinator over conn.
@@ -92,8 +109,8 @@ func connect(conn net.Conn, id ID, rank, size int) *Group {
 	}
 	_, _ = conn.Write(id.secret[:]) // the reader reports a broken connection
 	go func() {
-		for {
-			m, err := readMessage(conn, maxFrame)
+		for in := bufio.NewReaderSize(conn, readAhead); ; {
+			m, err := readMessage(in, maxFrame)
 			if err != nil {
 				g.disconnected(fmt.Sprintf("the connection to %s ended (%v)", id.addr, err))
 				return

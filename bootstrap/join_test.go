@@ -10,6 +10,7 @@ import (
 	"net"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -154,4 +155,24 @@ func TestBadIDs(t *testing.T) {
 	}
 	_, err := bootstrap.Join(t.Context(), loopback(), bootstrap.ID{}, 0, 1)
 	assert.ErrorContains(t, err, "the id has no address")
+}
+
+func TestIdleConnectionsMakeRoom(t *testing.T) {
+	id := newID(t)
+	_, addr, _ := strings.Cut(text(t, id), "@")
+	idle := make([]net.Conn, 300)
+	for i := range idle {
+		var err error
+		idle[i], err = net.Dial("tcp", addr)
+		require.NoError(t, err)
+		defer idle[i].Close()
+	}
+	_, errs := joinAll(t, id, 2, loopback(), loopback())
+	require.NoError(t, errors.Join(errs...))
+	// The PEs came last, so the server had by then dropped all but the newest.
+	for _, conn := range idle[:len(idle)-128] {
+		require.NoError(t, conn.SetReadDeadline(time.Now().Add(5*time.Second)))
+		_, err := conn.Read(make([]byte, 1))
+		require.ErrorIs(t, err, io.EOF)
+	}
 }

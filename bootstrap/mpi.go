@@ -17,8 +17,8 @@ import (
 // joinMPI uses MPI only to pass an id around. MPI can say neither who is
 // missing nor who died, so the job then goes on over TCP.
 func joinMPI(ctx context.Context, cfg config.Config, want place) (*Group, error) {
-	_, abi, _ := launch()
-	world, err := mpi.Open(ctx, abi)
+	launch, _ := mpi.Launched()
+	world, err := mpi.Open(ctx, launch.ABI)
 	if err != nil {
 		return nil, advise(fmt.Errorf("bootstrap: %w", err), cfg)
 	}

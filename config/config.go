@@ -62,6 +62,7 @@ type GDA struct {
 	TrafficClass             uint8         `env:"TRAFFIC_CLASS" pes:"any" readBy:"both" desc:"Traffic class of the queue pairs on RoCE."`
 	PCIeRelaxedOrdering      bool          `env:"PCIE_RELAXED_ORDERING" pes:"any" readBy:"both" desc:"Register the heap with relaxed ordering."`
 	SQSize                   uint32        `env:"SQ_SIZE" also:"ROCSHMEM_SQ_SIZE" envDefault:"1024" min:"1" pes:"any" readBy:"both" desc:"Depth of each send queue."`
+	GIDIndex                 int32         `env:"GID_INDEX" envDefault:"-1" min:"-1" max:"255" pes:"any" readBy:"go" desc:"Entry of the port's GID table to use. -1 prefers RoCE v2 on IPv4."`
 	EnableDMABuf             bool          `env:"ENABLE_DMABUF" pes:"any" readBy:"cxx" desc:"Register GPU memory through dmabuf."`
 	OverrideNICFirmwareCheck bool          `env:"OVERRIDE_NIC_FIRMWARE_CHECK" pes:"any" readBy:"cxx" desc:"Go on with unsupported NIC firmware."`
 	AlltoallvWGAlgo          AlltoallvAlgo `env:"ALLTOALLV_WG_ALGO" pes:"same" readBy:"cxx" desc:"Algorithm of the work-group alltoallv. Empty acts as GET."`
@@ -91,6 +92,6 @@ type HIP struct {
 // SyncLog is the synchronization log.
 type SyncLog struct {
 	File   string      `env:"FILE" allowed:"a path; empty is off" pes:"any" readBy:"go" desc:"Where each PE writes its synchronization log."`
-	Events NameList    `env:"EVENTS" type:"name list" oneOf:"syncthreads syncwarp barrier wait signal fence quiet put get atomic" pes:"any" readBy:"go" desc:"Kinds of event to record: a,b for those, ^a,b for all others, or empty for all."`
+	Events NameList    `env:"EVENTS" type:"name list" oneOf:"syncthreads syncwarp barrier wait signal fence quiet put get atomic launch" pes:"any" readBy:"go" desc:"Kinds of event to record: a,b for those, ^a,b for all others, or empty for all."`
 	Size   envvar.Size `env:"SIZE" envDefault:"16777216" min:"4096" pes:"any" readBy:"go" desc:"Bytes of log kept per PE."`
 }

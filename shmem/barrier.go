@@ -3,150 +3,108 @@
 package shmem
 
 import (
-	"fmt"
-	"hash/crc32"
-	"slices"
-
-	"github.com/rocshmem-go/rocshmem/bootstrap"
 	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/backend"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/barrier"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/region"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/synclog"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/watch"
 )
 
 // Barrier waits for every PE of the job, as [Team.Barrier] does for a team.
-func (pe *PE) Barrier() error { return pe.world.barrier("barrier") }
+func (pe *PE) Barrier() error {
+	if err := pe.healthy("barrier"); err != nil {
+		return err
+	}
+	return pe.world.agree("barrier", nil)
+}
 
 // Barrier completes the operations of the default context, and waits until all
 // members have done so. It does not wait for kernels: see [PE.Synchronize].
-func (t *Team) Barrier() error { return t.barrier("barrier") }
+func (t *Team) Barrier() error { return t.agree("barrier", nil) }
 
-func (t *Team) barrier(call string) error {
+// begin starts a collective call, and notes the user's line for its barriers.
+func (t *Team) begin(call string) error {
 	if err := t.ready(call); err != nil {
 		return err
 	}
 	if t.pe.traced {
-		t.pe.logAt(config.LevelAPI, call, "members", t.size)
+		t.pe.logAt(config.LevelAPI, call, "members", t.Size())
 	}
-	return t.sync(call)
+	t.site = t.pe.main.sites.Caller()
+	return nil
 }
 
-// sync has each member write the round's number to every member. That costs more
-// messages than a tree, but each PE can then see for itself who is missing.
+// sync is a barrier inside a call that all members are known to be in.
 func (t *Team) sync(call string) error {
-	pe, flags := t.pe, t.pe.layout.control(t.slot, 0)
-	pe.main.record(synclog.Barrier, uint64(t.slot), uint64(t.size), 0)
-	if err := pe.main.quiet(); err != nil {
-		return err
+	_, err := t.meet(call, 0)
+	return err
+}
+
+// discord is the bit of a barrier's digest that says that members differ.
+const discord = 1
+
+// meet is the barrier of package barrier. It reports whether all members gave the
+// same digest, of 56 bits, and none had discord set. All get the same answer.
+func (t *Team) meet(call string, digest uint64) (agreed bool, err error) {
+	c := t.pe.main
+	c.record(synclog.Barrier, uint64(t.shape.Slot), uint64(t.shape.Size), 0)
+	t.progress.Round++
+	if err := c.quiet(); err != nil {
+		return false, err
 	}
-	t.round++
-	if err := t.tell(flags, region.Bytes(single(pe.main, t.round))); err != nil {
-		return err
-	}
-	if err := pe.main.flush(); err != nil {
-		return err
-	}
-	var spin watch.Spin
-	for member := range t.size {
-		for t.word(flags, member) < t.round {
-			if cause := pe.watch.Pause(&spin); cause != nil {
-				return t.stalled(call, cause)
+	for first := 0; first < len(t.distances); first += barrier.Radix - 1 {
+		last := min(first+barrier.Radix-1, len(t.distances))
+		if err := t.tell(first, last, digest); err != nil {
+			return false, err
+		}
+		for i := first; i < last; i++ {
+			m, err := t.hear(call, i)
+			if err != nil {
+				return false, err
+			}
+			if m.Call() != digest {
+				digest |= discord
+			}
+			if p := t.progress; m.Site() != t.site && p.DifferedAt == 0 {
+				p.Mine, p.Theirs, p.Sender, p.DifferedAt = t.site, m.Site(), uint64(t.shape.PE(t.rank-t.distances[i])), p.Round
 			}
 		}
 	}
-	pe.main.record(synclog.BarrierExit, uint64(t.slot), uint64(t.size), 0)
-	return nil
+	c.record(synclog.BarrierExit, uint64(t.shape.Slot), uint64(t.shape.Size), 0)
+	return digest&discord == 0, nil
 }
 
-// tell writes data to this member's place in a row on every member.
-func (t *Team) tell(row backend.Address, data []byte) error {
-	for i := range t.size {
-		member := (t.rank + 1 + i) % t.size // so that not all start with the same
-		if err := t.pe.main.put(t.start+member*t.stride, row+backend.Address(len(data)*t.rank), data, false); err != nil {
+// inbox returns where this round's message from a distance lies in the control memory.
+func (t *Team) inbox(distance int) uint64 {
+	return t.pe.layout.hostTeam(t.shape.Slot) + barrier.Line*uint64(1+distance) + t.progress.Round%2*uint64(region.SizeOf[barrier.Message]())
+}
+
+// tell sends the messages of one step.
+func (t *Team) tell(first, last int, digest uint64) error {
+	c := t.pe.main
+	c.scratch = barrier.NewMessage(t.progress.Round, digest, t.site)
+	for i := first; i < last; i++ {
+		if err := c.start(t.shape.PE(t.rank+t.distances[i]), backend.Control+backend.Address(t.inbox(i)), region.Bytes(c.scratch[:])); err != nil {
 			return err
 		}
 	}
-	return nil
+	return c.flush()
 }
 
-func (t *Team) word(row backend.Address, member int) uint64 {
-	return region.Word64(t.pe.control.Host, uint64(row-backend.Control)+uint64(8*member)).Load()
-}
-
-func (t *Team) stalled(call string, cause error) error {
-	var missing []int
-	for member := range t.size {
-		if t.word(t.pe.layout.control(t.slot, 0), member) < t.round {
-			missing = append(missing, t.WorldRank(member))
+func (t *Team) hear(call string, distance int) (barrier.Message, error) {
+	memory, at := t.pe.control.Host, t.inbox(distance)
+	first, second := region.Word64(memory, at), region.Word64(memory, at+8)
+	var spin watch.Spin
+	var cause error
+	for {
+		m := barrier.Message{first.Load(), second.Load()}
+		if m.IsOf(t.progress.Round) {
+			return m, nil
 		}
-	}
-	if len(missing) == 0 { // the last came just now
-		return nil
-	}
-	return t.pe.watch.Ended(cause, "%v", &bootstrap.TimeoutError{What: call, Missing: missing, Size: t.size})
-}
-
-// offer is what one member brings to an exchange.
-type offer struct {
-	tag     uint64 // of the round and the call
-	refused uint64 // not 0 if its own arguments are bad
-	values  [6]uint64
-}
-
-const offerBytes = 64
-
-// exchange is a barrier that returns every member's values. If any member has
-// a refusal, all get an error, and the team stays in step.
-func (t *Team) exchange(call string, refusal error, values ...uint64) ([]offer, error) {
-	if err := t.ready(call); err != nil {
-		return nil, err
-	}
-	// Offers take turns between two places, since a quick member may start the
-	// next exchange while a slow one still reads.
-	pe, row := t.pe, t.pe.layout.control(t.slot, 1+int(t.round%2)*offerBytes/8)
-	mine := []offer{{tag: t.round<<32 | uint64(crc32.ChecksumIEEE([]byte(call)))}}
-	copy(mine[0].values[:], values)
-	if refusal != nil {
-		mine[0].refused = 1
-	}
-	if err := t.tell(row, region.Bytes(mine)); err != nil {
-		return nil, err
-	}
-	if err := t.barrier(call); err != nil {
-		return nil, err
-	}
-	all := slices.Clone(region.Values[offer](pe.control.Host[row-backend.Control:])[:t.size])
-	if odd := slices.IndexFunc(all, func(o offer) bool { return o.tag != mine[0].tag }); odd >= 0 {
-		return nil, pe.watch.Fail(fmt.Errorf("%s: PE %d is in a different collective call", call, t.WorldRank(odd)))
-	}
-	if odd := slices.IndexFunc(all, func(o offer) bool { return o.refused != 0 }); odd >= 0 && refusal == nil {
-		refusal = fmt.Errorf("%s: %w: PE %d could not make the call", call, ErrArgument, t.WorldRank(odd))
-	}
-	return all, refusal
-}
-
-// argument is one that all members of a collective call must give alike.
-type argument struct {
-	name  string
-	value int64
-}
-
-// agree is an exchange that fails on every member unless all arguments match.
-func (t *Team) agree(call string, refusal error, arguments ...argument) error {
-	values := make([]uint64, len(arguments))
-	for i, a := range arguments {
-		values[i] = uint64(a.value)
-	}
-	all, err := t.exchange(call, refusal, values...)
-	if err != nil {
-		return err
-	}
-	for i, a := range arguments {
-		if odd := slices.IndexFunc(all, func(o offer) bool { return o.values[i] != all[0].values[i] }); odd >= 0 {
-			return fmt.Errorf("%s: %w: the %s is %d on PE %d, but %d on PE %d",
-				call, ErrArgument, a.name, int64(all[0].values[i]), t.WorldRank(0), int64(all[odd].values[i]), t.WorldRank(odd))
+		if cause != nil { // after one more look, since a member may pass the barrier and then fail
+			return m, t.stalled(call, cause)
 		}
+		cause = t.pe.watch.Pause(&spin)
 	}
-	return nil
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/hip"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/backend"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/region"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/site"
 )
 
 // Number is what a [Buffer] can hold. Kernels have no type for Go's int.
@@ -37,18 +38,25 @@ type Buffer[T Number] struct {
 type block struct {
 	at      backend.Address
 	invalid error // why it cannot be used
+
+	// For errors:
+	site                site.ID
+	bytes, elementBytes uint64
 }
 
 // Alloc returns n zeroed elements on every PE. It is collective, and n must be the
 // same on all.
 func Alloc[T Number](pe *PE, n int) (Buffer[T], error) {
+	if err := pe.healthy("alloc"); err != nil {
+		return Buffer[T]{}, err
+	}
 	size := uint64(region.SizeOf[T]())
 	bytes := min(uint64(n), 1<<60) * size
 	var refusal error
 	if n < 0 {
 		refusal = fmt.Errorf("alloc: %w: %d elements", ErrArgument, n)
 	}
-	if err := pe.world.agree("alloc", refusal, argument{"size in bytes", int64(bytes)}); err != nil {
+	if err := pe.world.agree("alloc", refusal, argument{name: "size in bytes", value: int64(bytes)}); err != nil {
 		return Buffer[T]{}, err
 	}
 	offset, ok := pe.heap.Alloc(bytes)
@@ -63,8 +71,11 @@ func Alloc[T Number](pe *PE, n int) (Buffer[T], error) {
 	}
 	pe.dirty = max(pe.dirty, offset+bytes)
 	pe.logAt(config.LevelTrace, "allocated", "offset", offset, "bytes", bytes)
-	at := backend.Address(offset)
-	return Buffer[T]{pe.main, &block{at: at}, at, n}, pe.world.sync("alloc")
+	b := &block{at: backend.Address(offset), site: pe.world.site, bytes: bytes, elementBytes: size}
+	pe.mutex.Lock()
+	pe.blocks[b.at] = b
+	pe.mutex.Unlock()
+	return Buffer[T]{pe.main, b, b.at, n}, pe.world.sync("alloc")
 }
 
 func (pe *PE) zero(offset, bytes uint64) error {
@@ -86,10 +97,14 @@ func (b Buffer[T]) Free() error {
 	if b.c == nil {
 		return refusal
 	}
-	if err := b.c.pe.world.agree("free", refusal, argument{"offset", int64(b.block.at)}); err != nil {
+	if err := b.c.pe.world.agree("free", refusal, argument{name: "offset", value: int64(b.block.at)}); err != nil {
 		return err
 	}
-	b.c.pe.heap.Free(uint64(b.block.at))
+	pe := b.c.pe
+	pe.heap.Free(uint64(b.block.at))
+	pe.mutex.Lock()
+	defer pe.mutex.Unlock()
+	delete(pe.blocks, b.block.at)
 	b.block.invalid = fmt.Errorf("%w: the buffer was freed", ErrArgument)
 	return nil
 }

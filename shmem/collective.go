@@ -4,6 +4,7 @@ package shmem
 
 import (
 	"fmt"
+	"reflect"
 
 	"github.com/rocshmem-go/rocshmem/internal/runtime/region"
 )
@@ -31,20 +32,36 @@ func usable[T Number](t *Team, call string, dst, src Buffer[T]) error {
 }
 
 // enter starts a collective call in which all members name the same buffers.
-func enter[T Number](t *Team, call string, dst, src Buffer[T], last argument) error {
-	return t.agree(call, usable(t, call, dst, src), last,
-		argument{"number of elements", int64(src.n)}, argument{"size of an element", int64(region.SizeOf[T]())},
-		argument{"offset of the source", int64(src.at)}, argument{"offset of the destination", int64(dst.at)})
+func enter[T Number](t *Team, call string, dst, src Buffer[T], element, last argument) error {
+	return t.agree(call, usable(t, call, dst, src), element, last, argument{name: "number of elements", value: int64(src.n)},
+		argument{name: "offset of the source", value: int64(src.at)}, argument{name: "offset of the destination", value: int64(dst.at)})
+}
+
+func elementSize[T Number]() argument {
+	return argument{name: "size of an element", value: int64(region.SizeOf[T]())}
+}
+
+func elementType[T Number]() argument {
+	return argument{name: "type", value: int64(reflect.TypeFor[T]().Kind()), show: kindName}
+}
+
+func kindName(kind int64) string { return reflect.Kind(kind).String() }
+
+func operatorName(op int64) string {
+	if op < 0 || Op(op) > Max {
+		return fmt.Sprint(op)
+	}
+	return [...]string{Sum: "Sum", Product: "Product", Min: "Min", Max: "Max"}[op]
 }
 
 // Broadcast copies the elements of member root into those of every other member.
 // It is collective, and a barrier.
 func Broadcast[T Number](t *Team, b Buffer[T], root int) error {
-	if err := enter(t, "broadcast", b, b, argument{"root", int64(root)}); err != nil {
+	if err := enter(t, "broadcast", b, b, elementSize[T](), argument{name: "root", value: int64(root)}); err != nil {
 		return err
 	}
 	if t.WorldRank(root) < 0 {
-		return fmt.Errorf("broadcast: %w: there is no root %d in a team of %d", ErrArgument, root, t.size)
+		return fmt.Errorf("broadcast: %w: there is no root %d in a team of %d", ErrArgument, root, t.shape.Size)
 	}
 	b.c = t.pe.main
 	chunk := make([]T, min(b.n, chunkBytes/region.SizeOf[T]()))
@@ -63,7 +80,8 @@ func Broadcast[T Number](t *Team, b Buffer[T], root int) error {
 // Op combines two numbers.
 type Op int
 
-// The built-in operators.
+// The built-in operators. Min and Max are as Go's, in kernels too: they give NaN if
+// either number is one, and -0 is below 0.
 const (
 	Sum Op = iota
 	Product
@@ -87,7 +105,7 @@ func combine[T Number](op Op, a, b T) T {
 // combined in rank order. The two are the same buffer, or do not overlap. It is
 // collective, and a barrier.
 func Reduce[T Number](t *Team, dst, src Buffer[T], op Op) error {
-	if err := enter(t, "reduce", dst, src, argument{"operator", int64(op)}); err != nil {
+	if err := enter(t, "reduce", dst, src, elementType[T](), argument{name: "operator", value: int64(op), show: operatorName}); err != nil {
 		return err
 	}
 	if op < Sum || op > Max {
@@ -95,19 +113,19 @@ func Reduce[T Number](t *Team, dst, src Buffer[T], op Op) error {
 	}
 	dst.c, src.c = t.pe.main, t.pe.main
 	// Each member works out one share, which no other touches.
-	from, to := src.n*t.rank/t.size, src.n*(t.rank+1)/t.size
+	from, to := src.n*t.rank/t.shape.Size, src.n*(t.rank+1)/t.shape.Size
 	total := make([]T, min(to-from, chunkBytes/region.SizeOf[T]()))
 	part := make([]T, len(total))
 	for at := from; at < to; at += len(total) {
 		total = total[:min(len(total), to-at)]
 		err := src.Get(t.WorldRank(0), at, total)
-		for member := 1; member < t.size && err == nil; member++ {
+		for member := 1; member < t.shape.Size && err == nil; member++ {
 			err = src.Get(t.WorldRank(member), at, part[:len(total)])
 			for i := range total {
 				total[i] = combine(op, total[i], part[i])
 			}
 		}
-		for member := 0; member < t.size && err == nil; member++ {
+		for member := 0; member < t.shape.Size && err == nil; member++ {
 			err = dst.Put(t.WorldRank(member), at, total)
 		}
 		if err != nil {

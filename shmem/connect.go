@@ -3,10 +3,10 @@
 package shmem
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	_ "github.com/rocshmem-go/rocshmem/backends/gda" // each backend registers its driver
 	_ "github.com/rocshmem-go/rocshmem/backends/ipc"
@@ -35,20 +35,15 @@ func (pe *PE) choose(ctx context.Context) (config.Backend, error) {
 		if err := backend.Lookup(name).Usable(pe.cfg, pe.group); err != nil {
 			lack = err.Error()
 		}
-		lacks, err := backend.Gather(ctx, pe.group, "choice of a backend", lack)
+		lacks, err := backend.Share(ctx, pe.job(), "choice of a backend", backend.Everyone, lack)
 		if err != nil {
 			return "", err
 		}
-		if lack = cmp.Or(lacks...); lack == "" {
+		first := slices.IndexFunc(lacks, func(l backend.Shared[string]) bool { return l.Value != "" })
+		if first < 0 {
 			return name, nil
 		}
-		var ranks []int
-		for rank, other := range lacks {
-			if other == lack {
-				ranks = append(ranks, rank)
-			}
-		}
-		errs = append(errs, fmt.Errorf("the %s backend cannot run on %s: %s", name, ranges.Named("PE", ranks), lack))
+		errs = append(errs, fmt.Errorf("the %s backend cannot run on %s: %s", name, ranges.Named("PE", lacks[first].Ranks), lacks[first].Value))
 	}
 	return "", errors.Join(errs...)
 }
@@ -63,6 +58,7 @@ func (pe *PE) connect(ctx context.Context, neighbours []int) (err error) {
 	if networked && pe.cfg.DisableMixedIPC {
 		neighbours = []int{pe.rank}
 	}
+	pe.nearPEs = neighbours
 	pe.isNear = make([]bool, pe.size)
 	for _, rank := range neighbours {
 		pe.isNear[rank] = true
@@ -73,20 +69,18 @@ func (pe *PE) connect(ctx context.Context, neighbours []int) (err error) {
 		allocate = region.OnHost
 		pe.log.Warn("the heap is in mapped host memory, where the network can reach it", "backend", string(pe.backend))
 	}
-	if pe.memory, err = allocate(pe.layout.flags+pe.layout.slots*pe.layout.row, pe.device); err != nil {
+	if pe.memory, err = allocate(pe.layout.heapBytes, pe.device); err != nil {
 		return fmt.Errorf("making a heap of %v (ROCSHMEM_HEAP_SIZE): %w", pe.cfg.HeapSize, err)
 	}
 	pe.cleanup.Push(pe.memory.Close)
-	if pe.control, err = region.OnHost(pe.layout.slots*controlRows*pe.layout.row, nil); err != nil {
+	if pe.control, err = region.OnHost(pe.layout.controlBytes, nil); err != nil {
 		return err
 	}
 	pe.cleanup.Push(pe.control.Close)
-	near, err := backend.Lookup(backends[0]).Open(ctx, pe.job())
-	if err != nil {
+	if pe.near, err = backend.Lookup(backends[0]).Map(ctx, pe.job()); err != nil {
 		return err
 	}
-	pe.near = near.(backend.Mapper)
-	pe.cleanup.Push(near.Close)
+	pe.cleanup.Push(pe.near.Close)
 	if !networked {
 		if driver.IsNetwork() {
 			pe.log.Info("IPC reaches every PE, so the network is not used; see ROCSHMEM_DISABLE_MIXED_IPC")
@@ -94,7 +88,7 @@ func (pe *PE) connect(ctx context.Context, neighbours []int) (err error) {
 		return nil
 	}
 
-	far, err := driver.Open(ctx, pe.job())
+	far, err := driver.Connect(ctx, pe.job())
 	if err != nil {
 		return err
 	}
@@ -106,7 +100,7 @@ func (pe *PE) connect(ctx context.Context, neighbours []int) (err error) {
 
 func (pe *PE) openQueue() (err error) {
 	options := backend.Lookup(pe.backend).Queue(pe.cfg)
-	if pe.queue, err = queue.Open(pe.job(), pe.far, options); err != nil {
+	if pe.queue, err = queue.Open(pe.job(), pe.far, options, pe.deviceContexts()); err != nil {
 		return err
 	}
 	pe.cleanup.Push(pe.queue.Close)

@@ -3,23 +3,27 @@
 package shmem
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/backend"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/region"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/site"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/synclog"
 )
 
 // Context is a stream of host operations that is ordered and completed apart from
 // all others. It is for one goroutine at a time. [Buffer.On] selects it.
 type Context struct {
-	pe        *PE
-	near, far backend.Context // far is nil if every PE is near
-	id        int
-	closed    bool
-	scratch   [1]uint64 // for single values, so that no call allocates
+	pe      *PE
+	near    backend.Context
+	far     backend.Stream // nil if every PE is near
+	id      int
+	closed  bool
+	scratch [2]uint64 // for single values and messages, so that no call allocates
+	sites   site.Cache
 }
 
 // NewContext returns a context. A PE has at most ROCSHMEM_MAX_NUM_HOST_CONTEXTS,
@@ -45,36 +49,45 @@ func (pe *PE) NewContext() (*Context, error) {
 
 func (c *Context) open(name string) (err error) {
 	pe := c.pe
-	if c.near, err = pe.near.NewContext(name); err != nil {
+	if c.near, err = pe.near.NewContext(); err != nil {
 		return err
 	}
 	pe.cleanup.Push(c.near.Close)
 	if pe.far == nil {
 		return nil
 	}
-	if c.far, err = pe.far.NewContext(name); err == nil {
+	if c.far, err = pe.far.NewStream(name); err == nil {
 		pe.cleanup.Push(c.far.Close)
 	}
 	return err
 }
 
-// Close completes the context's operations, and returns it to the pool.
+// Close completes the context's operations, and returns it to the pool. If the job
+// has failed, it closes the context all the same, and returns the failure. The PE's
+// memory is then freed once the PE and all its contexts are closed.
 func (c *Context) Close() error {
+	if c == nil || c.pe == nil {
+		return c.ready("close")
+	}
 	if c.closed {
 		return nil
 	}
-	if err := c.Quiet(); err != nil {
-		return err
-	}
-	pe := c.pe
+	err, pe := c.Quiet(), c.pe
 	pe.mutex.Lock()
-	defer pe.mutex.Unlock()
 	c.closed, pe.idle = true, append(pe.idle, c)
 	pe.contexts = slices.DeleteFunc(pe.contexts, func(other *Context) bool { return other == c })
-	return nil
+	last := pe.lingering && len(pe.contexts) == 1
+	pe.mutex.Unlock()
+	if last {
+		return errors.Join(err, pe.free())
+	}
+	return err
 }
 
 func (c *Context) ready(call string) error {
+	if c == nil || c.pe == nil {
+		return fmt.Errorf("%s: %w: the context is not from NewContext", call, ErrArgument)
+	}
 	if err := c.pe.healthy(call); err != nil || !c.closed {
 		return err
 	}
@@ -85,6 +98,7 @@ func (c *Context) ready(call string) error {
 func (c *Context) Quiet() error { return c.complete("quiet", synclog.Quiet) }
 
 // Fence makes this context's earlier operations reach a PE before its later ones.
+// It does not wait for them.
 func (c *Context) Fence() error { return c.complete("fence", synclog.Fence) }
 
 func (c *Context) complete(call string, kind synclog.Kind) error {
@@ -95,14 +109,24 @@ func (c *Context) complete(call string, kind synclog.Kind) error {
 		c.pe.logAt(config.LevelAPI, call)
 	}
 	c.record(kind, 0, 0, 0)
+	if kind == synclog.Fence {
+		return c.fence()
+	}
 	return c.quiet()
 }
 
 // Quiet returns when every operation of the default context is complete at its target.
-func (pe *PE) Quiet() error { return pe.main.Quiet() }
+func (pe *PE) Quiet() error { return pe.complete("quiet", synclog.Quiet) }
 
 // Fence makes the default context's earlier operations reach a PE before its later ones.
-func (pe *PE) Fence() error { return pe.main.Fence() }
+func (pe *PE) Fence() error { return pe.complete("fence", synclog.Fence) }
+
+func (pe *PE) complete(call string, kind synclog.Kind) error {
+	if err := pe.healthy(call); err != nil {
+		return err
+	}
+	return pe.main.complete(call, kind)
+}
 
 // The methods below take checked arguments. A backend's error fails the job.
 
@@ -127,6 +151,13 @@ func (c *Context) quiet() error {
 	return c.fatal(c.far.Quiet())
 }
 
+func (c *Context) fence() error {
+	if c.far != nil {
+		c.far.Fence()
+	}
+	return c.fatal(c.near.Quiet())
+}
+
 // flush sends what a network may have held back. Call it before waiting for an answer.
 func (c *Context) flush() error {
 	if c != nil && c.far != nil && c.pe.watch.Err() == nil {
@@ -135,18 +166,34 @@ func (c *Context) flush() error {
 	return nil
 }
 
+// start is a put that a network may hold back until the next call that waits.
+func (c *Context) start(pe int, to backend.Address, src []byte) error {
+	if len(src) == 0 {
+		return nil
+	}
+	return c.fatal(c.route(pe).Put(pe, to, src, true))
+}
+
 func (c *Context) put(pe int, to backend.Address, src []byte, later bool) error {
 	if len(src) == 0 {
 		return nil
 	}
-	return c.fatal(c.route(pe).Put(pe, to, src, later))
+	return c.sent(c.route(pe).Put(pe, to, src, later), later)
 }
 
 func (c *Context) get(pe int, from backend.Address, dst []byte, later bool) error {
 	if len(dst) == 0 {
 		return nil
 	}
-	return c.fatal(c.route(pe).Get(pe, from, dst, later))
+	return c.sent(c.route(pe).Get(pe, from, dst, later), later)
+}
+
+// sent follows a transfer. One that completes later must be under way meanwhile.
+func (c *Context) sent(err error, later bool) error {
+	if err == nil && later && c.far != nil {
+		_, err = c.far.Test()
+	}
+	return c.fatal(err)
 }
 
 func (c *Context) atomic(pe int, at backend.Address, a backend.Atomic) (uint64, error) {

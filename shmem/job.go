@@ -3,7 +3,6 @@
 package shmem
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,14 +11,19 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/bootstrap"
 	"github.com/rocshmem-go/rocshmem/config"
+	"github.com/rocshmem-go/rocshmem/internal/native/mpi"
 )
 
 // Run calls body once for each of n PEs, on n goroutines, and closes them. An error
 // from body, or the end of ctx, fails the job. The result joins the PEs' errors. A
 // panic in body ends the process, as in any goroutine.
 //
-// Under mpirun or srun, n is ignored: the process is one PE of the launcher's job.
+// N is at most 1,024. Under mpirun or srun it is ignored: the process is one PE of
+// the launcher's job. That is not so in an srun step of one task, such as a shell.
 func Run(ctx context.Context, cfg config.Config, n int, body func(*PE) error) error {
+	if body == nil {
+		return fmt.Errorf("run: %w: the body is nil", ErrArgument)
+	}
 	j, err := Start(ctx, cfg, n)
 	if err != nil {
 		return err
@@ -36,8 +40,7 @@ func Run(ctx context.Context, cfg config.Config, n int, body func(*PE) error) er
 		}
 		return pe.finish()
 	})
-	releaseErr := j.release()
-	return cmp.Or(err, releaseErr)
+	return joined(err, j.release())
 }
 
 // Job is the PEs that this process runs, for a caller that drives them all.
@@ -45,7 +48,7 @@ type Job struct{ pes []*PE }
 
 // Start starts the PEs that [Run] would. Ctx bounds only the start.
 func Start(ctx context.Context, cfg config.Config, n int) (*Job, error) {
-	if err := cfg.Validate(); err != nil {
+	if err := checkStart(ctx, cfg); err != nil {
 		return nil, err
 	}
 	groups, err := meet(ctx, cfg, n)
@@ -58,14 +61,20 @@ func Start(ctx context.Context, cfg config.Config, n int) (*Job, error) {
 		pe.managed, j.pes = true, append(j.pes, pe)
 	}
 	if err := j.Each(func(pe *PE) error { return pe.open(ctx) }); err != nil {
-		_ = j.release() // err says more
-		return nil, err
+		return nil, joined(err, j.release())
 	}
 	return j, nil
 }
 
+// maxLocalPEs keeps a process well inside Linux's default limit on mappings, past
+// which Go itself can crash. A PE that runs kernels on the CPU takes about twenty.
+const maxLocalPEs = 1024
+
 func meet(ctx context.Context, cfg config.Config, n int) ([]*bootstrap.Group, error) {
-	if !bootstrap.UnderLauncher() {
+	if !bootstrap.UnderLauncher() || n > 1 && mpi.InOneTaskStep() {
+		if n > maxLocalPEs {
+			return nil, fmt.Errorf("%w: a process runs at most %d PEs, not %d; start several with mpirun or srun", ErrArgument, maxLocalPEs, n)
+		}
 		return bootstrap.Local(cfg, n)
 	}
 	group, err := bootstrap.Launched(ctx, cfg)
@@ -73,11 +82,24 @@ func meet(ctx context.Context, cfg config.Config, n int) ([]*bootstrap.Group, er
 }
 
 // PEs returns the PEs in rank order.
-func (j *Job) PEs() []*PE { return slices.Clone(j.pes) }
+func (j *Job) PEs() []*PE {
+	if j == nil {
+		return nil
+	}
+	return slices.Clone(j.pes)
+}
+
+var errNoJob = fmt.Errorf("%w: the job is not from Start", ErrArgument)
 
 // Each calls body for all PEs at once, as collective calls need, and joins their
 // errors. An error fails the job.
 func (j *Job) Each(body func(*PE) error) error {
+	if j == nil || len(j.pes) == 0 {
+		return errNoJob
+	}
+	if body == nil {
+		return fmt.Errorf("each: %w: the body is nil", ErrArgument)
+	}
 	errs := make([]error, len(j.pes))
 	var running sync.WaitGroup
 	for i, pe := range j.pes {
@@ -98,12 +120,14 @@ func (j *Job) Each(body func(*PE) error) error {
 
 // Close closes every PE.
 func (j *Job) Close() error {
+	if j == nil || len(j.pes) == 0 {
+		return errNoJob
+	}
 	if errors.Is(j.pes[0].watch.Err(), errClosed) {
 		return nil
 	}
 	err := j.Each((*PE).finish)
-	releaseErr := j.release()
-	return cmp.Or(err, releaseErr)
+	return joined(err, j.release())
 }
 
 // release frees the memory of all PEs. None of them may still be using another's heap.

@@ -6,13 +6,12 @@ import (
 	"context"
 	"errors"
 	"math"
-	"slices"
-	"strings"
 	"sync"
 	"time"
 
 	"github.com/rocshmem-go/rocshmem/hip"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/backend"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/barrier"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/kernel"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/region"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/watch"
@@ -24,10 +23,9 @@ type kernels struct {
 	side   *hip.Stream // for the host's own work while a kernel runs
 	state  kernel.State
 
-	mutex    sync.Mutex     // other goroutines announce and poll
-	status   *region.Region // nil before it is made, and after it is freed
-	programs []string       // launched so far
-	failure  error          // made of the kernels' reports
+	mutex   sync.Mutex     // other goroutines announce and poll
+	status  *region.Region // nil before it is made, and after it is freed
+	failure error          // made of the kernels' reports
 }
 
 // maxDeviceContexts is more than any GPU has resident work-groups to hold.
@@ -43,7 +41,7 @@ func (pe *PE) openKernels(ctx context.Context) (err error) {
 		}
 		pe.cleanup.Push((*stream).Close)
 	}
-	status, err := region.OnHost(kernel.StatusBytes, pe.device)
+	status, err := region.Private(kernel.StatusBytes, pe.device)
 	if err != nil {
 		return err
 	}
@@ -54,24 +52,25 @@ func (pe *PE) openKernels(ctx context.Context) (err error) {
 	k.state = kernel.State{
 		PE: int32(pe.rank), Size: int32(pe.size), MaxTeams: int32(pe.cfg.MaxNumTeams), MaxContexts: int32(contexts),
 		Timeout: math.MaxUint64, Heap: pe.memory.Device, HeapSize: uint64(pe.cfg.HeapSize),
-		Flags: pe.layout.flags, Row: pe.layout.row, Status: status.Device,
+		Teams: pe.layout.teams, TeamBytes: pe.layout.teamBytes, Status: status.Device,
 	}
 	if pe.watch.Timeout >= 0 {
 		k.state.Timeout = uint64(pe.watch.Timeout)
 	}
 	heaps := make([]hip.Pointer, pe.size)
-	for rank := range heaps {
+	first, last := pe.nearPEs[0], pe.nearPEs[len(pe.nearPEs)-1]
+	for _, rank := range pe.nearPEs {
 		heaps[rank] = pe.near.Heap(rank)
 	}
 	copy(k.state.FirstHeaps[:], heaps)
 	for pointer, bytes := range map[*hip.Pointer]uint64{
-		&k.state.Heaps: 8 * uint64(pe.size), &k.state.Record: kernel.RecordBytes(pe.size), &k.state.Contexts: 4 * (contexts + 1),
+		&k.state.Heaps: 8 * uint64(pe.size), &k.state.Record: uint64(region.SizeOf[kernel.Record]()), &k.state.Contexts: 4 * (contexts + 1),
 	} {
 		if *pointer, err = pe.deviceMemory(bytes); err != nil {
 			return err
 		}
 	}
-	if err := k.side.Write(k.state.Heaps, region.Bytes(heaps)); err != nil {
+	if err := k.side.Write(k.state.Heaps+hip.Pointer(8*first), region.Bytes(heaps[first:last+1])); err != nil {
 		return err
 	}
 	if err := pe.openSyncLog(); err != nil {
@@ -83,8 +82,8 @@ func (pe *PE) openKernels(ctx context.Context) (err error) {
 		}
 	}
 	// This also keeps each PE from starting before all have mapped its heap.
-	devices, err := backend.Gather(ctx, pe.group, "start", pe.group.Host(pe.rank)+pe.device.ID())
-	if err == nil && len(slices.Compact(devices)) == 1 && pe.memory.Host == nil {
+	devices, err := backend.Share(ctx, pe.job(), "start", pe.group.Host(pe.rank), pe.device.ID())
+	if err == nil && len(devices[0].Ranks) == pe.size && pe.memory.Host == nil {
 		k.state.OneGPU = 1
 	}
 	return err
@@ -103,14 +102,6 @@ func (k *kernels) setStatus(status *region.Region) {
 	k.mutex.Lock()
 	defer k.mutex.Unlock()
 	k.status = status
-}
-
-func (k *kernels) launched(program string) {
-	k.mutex.Lock()
-	defer k.mutex.Unlock()
-	if !slices.Contains(k.programs, program) {
-		k.programs = append(k.programs, program)
-	}
 }
 
 // abort ends the waits of running kernels.
@@ -159,9 +150,11 @@ func (pe *PE) kernelFailure() error {
 	if err := k.side.Read(region.Bytes(record[:]), k.state.Record); err != nil {
 		return err
 	}
+	pe.census() // a report may name a line in another PE's file
 	k.failure = record[0].Err(kernel.Circumstances{
-		Source: strings.Join(k.programs, " or "), Expired: pe.watch.Expired(), Stopped: pe.watch.Err(),
+		Expired: pe.watch.Expired(), Stopped: pe.watch.Err(),
 		Argument: ErrArgument, Exhausted: ErrExhausted,
+		Element: pe.element, Stall: func(team barrier.Team) barrier.Stall { return pe.stall(team, true) },
 	})
 	if k.failure == nil {
 		k.failure = errors.New("a kernel failed, and did not stop in time to say why")

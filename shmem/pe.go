@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -36,13 +35,14 @@ type PE struct {
 	group   *bootstrap.Group
 	device  *hip.Device
 	layout  layout
-	memory  *region.Region // the heap, then the kernels' flags
+	memory  *region.Region // the heap, then the teams' slots for kernels
 	control *region.Region
 	backend config.Backend
 	near    backend.Mapper
-	far     backend.Backend // nil if every PE is near
-	isNear  []bool          // by rank
-	queue   *queue.Queue    // from kernels to far
+	far     backend.Network // nil if every PE is near
+	nearPEs []int
+	isNear  []bool       // by rank
+	queue   *queue.Queue // from kernels to far
 	kernels kernels
 	scanner scanner
 	events  atomic.Pointer[recorder] // nil while the synchronization log is off
@@ -51,67 +51,104 @@ type PE struct {
 	dirty uint64 // no byte of the heap from here on was ever handed out
 	main  *Context
 	world *Team
-	teams map[int]*Team // by slot
 
-	mutex    sync.Mutex
-	contexts []*Context
-	idle     []*Context // closed ones, whose parts are kept: freeing them could wait for kernels
+	mutex     sync.Mutex
+	teams     map[int]*Team // by slot; the PE's own goroutine reads it without the mutex
+	blocks    map[backend.Address]*block
+	lingering bool // it is closed, and its memory awaits the Close of its contexts
+	contexts  []*Context
+	idle      []*Context // closed ones, whose parts are kept: freeing them could wait for kernels
 
-	closed  chan struct{}
-	cleanup cleanup.Stack
+	released sync.Once
+	cleanup  cleanup.Stack
+	freeing  sync.RWMutex // held to read its memory from outside its own calls
+	freed    bool
+
+	monitored sync.Once
+
+	running context.Context // ends at the first failure, or the close
+	stop    context.CancelCauseFunc
 }
 
 func newPE(cfg config.Config, group *bootstrap.Group) *PE {
 	pe := &PE{
 		rank: group.Rank(), size: group.Size(), cfg: cfg, group: group,
 		log: newLogger(cfg.DebugLevel, group.Rank()), traced: cfg.DebugLevel.Enabled(config.LevelAPI),
-		heap: heap.New(uint64(cfg.HeapSize)), closed: make(chan struct{}),
+		heap:  heap.New(uint64(cfg.HeapSize)),
+		teams: map[int]*Team{}, blocks: map[backend.Address]*block{},
 	}
+	pe.running, pe.stop = context.WithCancelCause(context.Background())
 	pe.watch.Timeout, pe.watch.Poll, pe.watch.OnFailure = cfg.WaitTimeout.Duration(), pe.pollKernels, pe.announce
 	pe.watch.Annotate = pe.quoted
 	go pe.listen()
 	return pe
 }
 
-// listen learns of failures while the program is busy elsewhere.
+// listen learns of other PEs' failures while the program is busy elsewhere.
 func (pe *PE) listen() {
-	ticker := time.NewTicker(100 * time.Millisecond)
-	defer ticker.Stop()
-	for ticks := 1; pe.watch.Err() == nil; ticks++ {
-		select {
-		case <-pe.group.Failed():
-			pe.pollKernels()
-			_ = pe.watch.Fail(pe.group.Err())
-		case <-ticker.C:
-			pe.pollKernels()
-			if ticks%10 == 0 {
-				pe.events.Load().checkpoint()
-			}
-		case <-pe.closed:
-			return
-		}
+	select {
+	case <-pe.group.Failed():
+		pe.pollKernels()
+		_ = pe.watch.Fail(pe.group.Err())
+	case <-pe.running.Done():
 	}
 }
 
-// Rank returns this PE's number, from 0.
-func (pe *PE) Rank() int { return pe.rank }
+// monitor starts to look now and then for what kernels and the log do not announce.
+// A PE that has neither costs no time while it is idle.
+func (pe *PE) monitor() {
+	pe.monitored.Do(func() {
+		go func() {
+			ticker := time.NewTicker(100 * time.Millisecond)
+			defer ticker.Stop()
+			for ticks := 1; pe.watch.Err() == nil; ticks++ {
+				<-ticker.C
+				pe.pollKernels()
+				if ticks%10 == 0 {
+					pe.events.Load().checkpoint()
+				}
+			}
+		}()
+	})
+}
 
-// Size returns the number of PEs in the job.
-func (pe *PE) Size() int { return pe.size }
+// Rank returns this PE's number, from 0, or -1 for nil.
+func (pe *PE) Rank() int { return pe.World().Rank() }
+
+// Size returns the number of PEs in the job, or -1 for nil.
+func (pe *PE) Size() int { return pe.World().Size() }
 
 // Backend returns the backend that the job uses.
-func (pe *PE) Backend() config.Backend { return pe.backend }
+func (pe *PE) Backend() config.Backend {
+	if pe == nil {
+		return ""
+	}
+	return pe.backend
+}
 
 // Device returns where this PE's kernels run. The PE closes it.
-func (pe *PE) Device() *hip.Device { return pe.device }
+func (pe *PE) Device() *hip.Device {
+	if pe == nil {
+		return nil
+	}
+	return pe.device
+}
 
 // Abort fails the job, so that the waits of all PEs end with cause. Any goroutine
 // may call it. A PE from [Init] must still be closed.
-func (pe *PE) Abort(cause error) { _ = pe.watch.Fail(cmp.Or(cause, errors.New("aborted"))) }
+func (pe *PE) Abort(cause error) {
+	if pe.started() {
+		_ = pe.watch.Fail(cmp.Or(cause, errors.New("aborted")))
+	}
+}
+
+// started is false for a nil or zero PE.
+func (pe *PE) started() bool { return pe != nil && pe.group != nil }
 
 var errClosed = errors.New("the PE is closed")
 
 func (pe *PE) announce(failure error) {
+	pe.stop(failure)
 	if !errors.Is(failure, errClosed) {
 		pe.kernels.abort()
 		pe.events.Load().write() // the program may exit without closing the PE
@@ -121,6 +158,9 @@ func (pe *PE) announce(failure error) {
 
 // healthy is the first check of every call.
 func (pe *PE) healthy(call string) error {
+	if !pe.started() {
+		return fmt.Errorf("%s: %w: the PE is not from Init, Start or Run", call, ErrArgument)
+	}
 	if err := pe.watch.Err(); err != nil {
 		return refused(call, err)
 	}
@@ -134,49 +174,6 @@ func refused(call string, failure error) error {
 	return fmt.Errorf("%s: the job has already failed: %w", call, failure)
 }
 
-// Close waits for this PE's kernels and for the other PEs, then frees everything.
-// It is collective. If the job has failed, it returns the first failure. Other
-// goroutines must be done with the PE. For a PE of [Run] or [Start] it does nothing.
-func (pe *PE) Close() error {
-	if pe.managed || errors.Is(pe.watch.Err(), errClosed) {
-		return nil
-	}
-	err := pe.finish()
-	releaseErr := pe.release()
-	return cmp.Or(err, releaseErr)
-}
-
-// finish ends the PE's part in the job. It does not use a barrier, for which a PE
-// that has skipped one would be taken.
-func (pe *PE) finish() error {
-	if err := pe.watch.Err(); err != nil {
-		return err
-	}
-	if err := pe.Synchronize(); err != nil {
-		return err
-	}
-	for _, c := range slices.Clone(pe.contexts) {
-		if err := c.quiet(); err != nil {
-			return err
-		}
-	}
-	// Peers that wait for this PE in vain should time out first: they know more.
-	ctx, cancel := pe.bounded(context.Background(), time.Second)
-	defer cancel()
-	if _, err := pe.group.Allgather(ctx, "close", nil); err != nil {
-		return pe.watch.Fail(pe.explain(err))
-	}
-	return nil
-}
-
-// bounded limits an exchange through the bootstrap as other waits are limited.
-func (pe *PE) bounded(ctx context.Context, grace time.Duration) (context.Context, context.CancelFunc) {
-	if pe.watch.Timeout < 0 {
-		return context.WithCancel(ctx)
-	}
-	return context.WithTimeout(ctx, max(pe.watch.Timeout+grace, pe.watch.Timeout))
-}
-
 func (pe *PE) explain(err error) error {
 	if _, late := errors.AsType[*bootstrap.TimeoutError](err); late && errors.Is(err, context.DeadlineExceeded) {
 		return fmt.Errorf("%w (%w)", err, pe.watch.Expired())
@@ -184,32 +181,8 @@ func (pe *PE) explain(err error) error {
 	return err
 }
 
-func (pe *PE) release() error {
-	select {
-	case <-pe.closed:
-		return nil
-	default:
-		close(pe.closed)
-	}
-	failed := pe.watch.Err() != nil
-	_ = pe.watch.Fail(errClosed)
-	pe.mutex.Lock()
-	shared := len(pe.contexts) > 1
-	pe.mutex.Unlock()
-	var errs []error
-	// A leak is better than a fault in a kernel that does not stop, or in a
-	// goroutine that a failure has left in the middle of a call.
-	stopped := pe.kernels.drain(time.Second)
-	pe.events.Load().write()
-	if stopped && (!failed || !shared) {
-		errs = append(errs, pe.cleanup.Run())
-	}
-	return errors.Join(append(errs, pe.group.Close())...)
-}
-
 func (pe *PE) job() backend.Job {
 	return backend.Job{
-		Config: pe.cfg, Group: pe.group, Device: pe.device, Heap: pe.memory, Control: pe.control, Near: pe.isNear, Watch: &pe.watch, Log: pe.log,
-		Contexts: int(pe.cfg.MaxNumHostContexts) + 1 + pe.deviceContexts(),
+		Config: pe.cfg, Group: pe.group, Device: pe.device, Heap: pe.memory, Control: pe.control, Near: pe.nearPEs, Watch: &pe.watch, Log: pe.log,
 	}
 }

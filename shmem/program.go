@@ -5,18 +5,19 @@ package shmem
 import (
 	"errors"
 	"fmt"
+	"reflect"
 
 	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/hip"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/kernel"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/region"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/site"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/watch"
 )
 
 // Program is HIP source, compiled for one PE. It lasts until the PE is closed.
 type Program struct {
 	pe     *PE
-	name   string
 	module *hip.Module
 }
 
@@ -37,11 +38,12 @@ func (pe *PE) Compile(name, source string) (*Program, error) {
 }
 
 func (pe *PE) compile(name, source string, state kernel.State) (*Program, error) {
-	module, err := pe.device.Compile(kernel.Source(name, source, state))
+	module, err := pe.device.CompileContext(pe.running, kernel.Source(name, source, state))
 	if err != nil {
 		return nil, err
 	}
 	pe.cleanup.Push(module.Close)
+	state.Site = site.File(name)
 	if state.Log.Capacity > 0 {
 		if err := pe.events.Load().forProgram(name, module, &state.Log); err != nil {
 			return nil, err
@@ -50,25 +52,28 @@ func (pe *PE) compile(name, source string, state kernel.State) (*Program, error)
 	if err := module.SetGlobal(kernel.StateName, state.Bytes()); err != nil {
 		return nil, err
 	}
-	return &Program{pe, name, module}, nil
+	return &Program{pe, module}, nil
 }
 
 // Launch starts a kernel after those that the PE launched before, and does not wait
-// for it. The arguments are those of [hip.Module.Launch], buffers and teams.
+// for it. If one of those fails, it does nothing.
+// The arguments are those of [hip.Module.Launch], buffers and teams.
 func (p *Program) Launch(name string, grid, block hip.Dim, args ...any) error {
+	if p == nil || p.pe == nil {
+		return fmt.Errorf("launch: %w: the program is not from Compile", ErrArgument)
+	}
 	pe := p.pe
 	if err := pe.healthy("launch"); err != nil {
 		return err
 	}
 	for i, arg := range args {
-		if buffer, ok := arg.(interface{ usableBy(*PE) error }); ok {
-			if err := buffer.usableBy(pe); err != nil {
-				return fmt.Errorf("launch of %s: argument %d: %w", name, i+1, err)
-			}
+		if err := pe.checkArgument(arg); err != nil {
+			return fmt.Errorf("launch of %s: argument %d: %w", name, i+1, err)
 		}
 	}
 	pe.logAt(config.LevelAPI, "launch", "kernel", name, "grid", grid, "block", block)
-	pe.kernels.launched(p.name)
+	pe.monitor()
+	pe.events.Load().launch(name, grid, block)
 	if pe.queue != nil {
 		pe.queue.Wake()
 	}
@@ -84,11 +89,22 @@ func (p *Program) Launch(name string, grid, block hip.Dim, args ...any) error {
 	return err
 }
 
+func (pe *PE) checkArgument(arg any) error {
+	buffer, ok := arg.(interface{ usableBy(*PE) error })
+	if !ok {
+		return nil
+	}
+	if value := reflect.ValueOf(arg); value.Kind() == reflect.Pointer && value.IsNil() {
+		return fmt.Errorf("%w: a nil pointer to a buffer", ErrArgument)
+	}
+	return buffer.usableBy(pe)
+}
+
 // Synchronize waits for the PE's kernels and completes their operations, and returns
 // what went wrong in them. A kernel may compute for any time; it is its waits that time out.
 func (pe *PE) Synchronize() error {
-	if err := pe.watch.Err(); errors.Is(err, errClosed) {
-		return refused("synchronize", err)
+	if !pe.started() || errors.Is(pe.watch.Err(), errClosed) {
+		return pe.healthy("synchronize")
 	}
 	_ = pe.main.flush() // a kernel may await what the host has put; a failure shows below
 	spin := watch.Spin{Endless: true}

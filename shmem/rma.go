@@ -92,14 +92,14 @@ func (b Buffer[T]) PutSignal(pe, index int, src []T, signal Buffer[uint64], op S
 		return fmt.Errorf("signal: %w: operation %d", ErrArgument, op)
 	}
 	b.c.record(synclog.Put, uint64(pe), uint64(to), uint64(len(src)*region.SizeOf[T]()))
-	if err := b.c.put(pe, to, region.Bytes(src), true); err != nil {
+	if err := b.c.start(pe, to, region.Bytes(src)); err != nil {
 		return err
 	}
-	if err := b.c.quiet(); err != nil {
+	if err := b.c.fence(); err != nil {
 		return err
 	}
 	b.c.record(synclog.Signal, uint64(pe), uint64(at), value)
-	_, err = b.c.atomic(pe, at, change)
+	_, err = b.c.atomic(pe, at, change) // which completes the put too
 	return err
 }
 
@@ -161,7 +161,8 @@ func (b Buffer[T]) WaitUntil(index int, c Cmp, value T) (T, error) {
 			return seen[0], nil
 		}
 		if cause := pe.watch.Pause(&spin); cause != nil {
-			return seen[0], pe.watch.Ended(cause, "wait: element %d is %v, and never became %s %v", index, seen[0], synclog.Comparison(uint64(c)), value)
+			return seen[0], pe.watch.EndedWith(fmt.Errorf("wait: element %d is %v, and never became %s %v (%w), called at %v; that is %s",
+				index, seen[0], synclog.Comparison(uint64(c)), value, cause, b.c.sites.Caller(), pe.element(uint64(at))))
 		}
 	}
 }

@@ -52,13 +52,13 @@ func ExclusiveScan[T Scannable](t *Team, dst, src Buffer[T], scan Scan[T]) error
 	if refusal == nil {
 		pass, refusal = newScanPass(t.pe, scan)
 	}
-	if t != nil { // a member's earlier kernels may put into another's src
+	if t.ready(call) == nil { // a member's earlier kernels may put into another's src
 		failure := t.pe.Synchronize()
 		refusal = cmp.Or(refusal, failure)
 	}
 	if err := t.agree(call, refusal,
-		argument{"operator", int64(scan.Op)}, argument{"checksum of the source and type", int64(crc32.ChecksumIEEE([]byte(scan.Combine + cType[T]())))},
-		argument{"initial value, as bits,", int64(bitsOf(scan.Initial))}, argument{"identity, as bits,", int64(bitsOf(scan.Identity))},
+		argument{name: "operator", value: int64(scan.Op), show: operatorName}, argument{name: "checksum of the source and type", value: int64(crc32.ChecksumIEEE([]byte(scan.Combine + cType[T]())))},
+		argument{name: "initial value, as bits,", value: int64(bitsOf(scan.Initial))}, argument{name: "identity, as bits,", value: int64(bitsOf(scan.Identity))},
 	); err != nil {
 		return err
 	}
@@ -68,10 +68,10 @@ func ExclusiveScan[T Scannable](t *Team, dst, src Buffer[T], scan Scan[T]) error
 	var err error
 	if t.rank == 0 {
 		total, err = pass(&dst, src, []T{scan.Initial})
-	} else if t.rank < t.size-1 {
+	} else if t.rank < t.shape.Size-1 {
 		total, err = pass(nil, src, nil)
 	}
-	if t.size == 1 {
+	if t.shape.Size == 1 {
 		return err
 	}
 	offers, err := t.exchange(call, err, bitsOf(total))
@@ -89,10 +89,12 @@ func ExclusiveScan[T Scannable](t *Team, dst, src Buffer[T], scan Scan[T]) error
 // ExclusiveScanAll is [ExclusiveScan] over the world, for one caller that drives all
 // the PEs of a [Job]. Dst and src have one buffer of each PE, in rank order.
 func ExclusiveScanAll[T Scannable](dst, src []Buffer[T], scan Scan[T]) error {
+	fits := len(src) > 0 && len(dst) == len(src)
 	for rank, b := range src {
-		if len(dst) != len(src) || b.c == nil || b.c.pe.rank != rank || b.c.pe.size != len(src) {
-			return fmt.Errorf("scan: %w: there must be one source and one destination for each PE, in rank order", ErrArgument)
-		}
+		fits = fits && b.c != nil && b.c.pe.rank == rank && b.c.pe.size == len(src)
+	}
+	if !fits {
+		return fmt.Errorf("scan: %w: there must be one source and one destination for each PE, in rank order", ErrArgument)
 	}
 	errs := make([]error, len(src))
 	var running sync.WaitGroup

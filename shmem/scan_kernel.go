@@ -4,7 +4,6 @@ package shmem
 
 import (
 	"cmp"
-	"fmt"
 
 	"github.com/rocshmem-go/rocshmem/hip"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/kernel"
@@ -19,7 +18,8 @@ type scanner struct {
 	launches uint32
 }
 
-var builtinCombine = [...]string{Sum: "a + b", Product: "a * b", Min: "b < a ? b : a", Max: "b > a ? b : a"}
+// kernelOperators has the names in operators.hpp.
+var kernelOperators = [...]string{Sum: "rs::Sum", Product: "rs::Prod", Min: "rs::Min", Max: "rs::Max"}
 
 func cType[T Scannable]() string {
 	wide := region.SizeOf[T]() / 8
@@ -35,11 +35,7 @@ func cType[T Scannable]() string {
 func kernelPass[T Scannable](pe *PE, scan Scan[T]) (scanPass[T], error) {
 	source := scan.Combine
 	if source == "" {
-		result := builtinCombine[scan.Op]
-		if scan.Op <= Product && !isFloat[T]() { // signed overflow wraps in Go, and is undefined in C++
-			result = fmt.Sprintf("[](unsigned long long a, unsigned long long b) { return %s; }(a, b)", result)
-		}
-		source = "__device__ T combine(T a, T b) { return " + result + "; }"
+		source = "__device__ T combine(T a, T b) { return " + kernelOperators[scan.Op] + "::of(a, b); }"
 	}
 	program, err := pe.scanProgram(cType[T](), source)
 	s, tile := &pe.scanner, kernel.ScanTileBytes/region.SizeOf[T]()
@@ -66,7 +62,7 @@ func (pe *PE) scanProgram(typ, combine string) (program *Program, err error) {
 		if s.states, err = pe.deviceMemory(16 * (tiles + 1)); err != nil {
 			return nil, err
 		}
-		if s.values, err = region.OnHost(8*uint64(pe.size+1), pe.device); err != nil {
+		if s.values, err = region.Private(8*uint64(pe.size+1), pe.device); err != nil {
 			return nil, err
 		}
 		pe.cleanup.Push(s.values.Close)
@@ -75,7 +71,7 @@ func (pe *PE) scanProgram(typ, combine string) (program *Program, err error) {
 	key := [2]string{typ, combine}
 	if s.programs[key] == nil {
 		state := pe.kernels.state
-		state.Log, state.Queue = kernel.Log{}, kernel.Queue{}
+		state.Log, state.Queue = kernel.Log{Count: state.Log.Count}, kernel.Queue{}
 		s.programs[key], err = pe.compile(kernel.ScanName, kernel.Scan(typ, combine), state)
 	}
 	return s.programs[key], err

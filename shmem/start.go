@@ -4,6 +4,7 @@ package shmem
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/rocshmem-go/rocshmem/bootstrap"
 	"github.com/rocshmem-go/rocshmem/config"
@@ -21,8 +22,15 @@ func InitWithID(ctx context.Context, cfg config.Config, id bootstrap.ID, rank, s
 	return start(ctx, cfg, func() (*bootstrap.Group, error) { return bootstrap.Join(ctx, cfg, id, rank, size) })
 }
 
+func checkStart(ctx context.Context, cfg config.Config) error {
+	if ctx == nil {
+		return fmt.Errorf("start: %w: the context is nil", ErrArgument)
+	}
+	return cfg.Validate()
+}
+
 func start(ctx context.Context, cfg config.Config, meet func() (*bootstrap.Group, error)) (*PE, error) {
-	if err := cfg.Validate(); err != nil {
+	if err := checkStart(ctx, cfg); err != nil {
 		return nil, err
 	}
 	group, err := meet()
@@ -32,8 +40,7 @@ func start(ctx context.Context, cfg config.Config, meet func() (*bootstrap.Group
 	pe := newPE(cfg, group)
 	if err := pe.open(ctx); err != nil {
 		pe.Abort(err)
-		_ = pe.Close() // it repeats err
-		return nil, err
+		return nil, joined(err, pe.release())
 	}
 	return pe, nil
 }

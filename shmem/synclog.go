@@ -7,16 +7,14 @@ import (
 	"fmt"
 	"math"
 	"os"
-	"path"
-	"runtime"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
 	"github.com/rocshmem-go/rocshmem/hip"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/kernel"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/region"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/site"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/synclog"
 )
 
@@ -33,6 +31,8 @@ type recorder struct {
 	mutex    sync.Mutex
 	buffer   *region.Region // the kernels' events, then a word for the clock; nil once closed
 	host     synclog.Log
+	added    uint64       // events of the host, the lost ones included
+	final    *synclog.Log // the log at the first failure
 	writeErr error
 
 	seen, saved uint64 // counts of events, for checkpoint alone
@@ -51,14 +51,15 @@ func (pe *PE) openSyncLog() (err error) {
 	if err := os.WriteFile(r.path, nil, 0o666); err != nil {
 		return fmt.Errorf("ROCSHMEM_SYNCLOG_FILE: %w", err)
 	}
-	if r.count, err = pe.deviceMemory(8); err != nil {
+	if r.count, err = pe.deviceMemory(16); err != nil {
 		return err
 	}
-	if r.buffer, err = region.OnHost(uint64(r.capacity)*synclog.EventBytes+8, pe.device); err != nil {
+	if r.buffer, err = region.Private(uint64(r.capacity)*synclog.EventBytes+8, pe.device); err != nil {
 		return fmt.Errorf("ROCSHMEM_SYNCLOG_SIZE: %w", err)
 	}
 	pe.kernels.state.Log = kernel.Log{Events: r.buffer.Device, Count: r.count, Capacity: uint64(r.capacity), Mask: uint64(r.mask)}
 	pe.events.Store(r)
+	pe.monitor()
 	pe.cleanup.Push(r.close)
 	return nil
 }
@@ -70,26 +71,29 @@ func (c *Context) record(kind synclog.Kind, a, b, d uint64) {
 	}
 }
 
+// launch notes the launch of a kernel.
+func (r *recorder) launch(kernel string, grid, block hip.Dim) {
+	volume := func(d hip.Dim) uint64 { return uint64(max(d.X, 1) * max(d.Y, 1) * max(d.Z, 1)) }
+	if r != nil {
+		r.add(synclog.Launch, 0, [3]uint64{uint64(r.source(kernel)), volume(grid), volume(block)})
+	}
+}
+
 func (r *recorder) add(kind synclog.Kind, context int, operands [3]uint64) {
 	if r.mask>>kind&1 == 0 {
 		return
 	}
-	var pcs [12]uintptr
-	frames := runtime.CallersFrames(pcs[:runtime.Callers(2, pcs[:])])
-	frame, more := frames.Next()
-	for own := path.Dir(frame.Function) + "/shmem."; more && strings.HasPrefix(frame.Function, own); {
-		frame, more = frames.Next()
-	}
-	source := r.source(path.Base(frame.File))
+	file, line := site.Caller()
+	source := r.source(file)
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	if len(r.host.Events) == r.capacity {
-		r.host.Lost++
-		return
+	if len(r.host.Events) < r.capacity {
+		r.host.Events = append(r.host.Events, synclog.Event{})
 	}
-	r.host.Events = append(r.host.Events, synclog.Event{
-		Time: time.Now().UnixNano(), Operands: operands, Block: synclog.Host, Thread: uint32(context), Line: uint32(frame.Line), Source: source, Kind: kind,
-	})
+	r.host.Events[synclog.Place(r.added, r.capacity)] = synclog.Event{
+		Time: time.Now().UnixNano(), Operands: operands, Block: synclog.Host, Thread: uint32(context), Line: uint32(line), Source: source, Kind: kind,
+	}
+	r.added++
 }
 
 func (r *recorder) source(name string) uint16 {
@@ -132,15 +136,13 @@ func (r *recorder) write() string {
 	if r.buffer == nil {
 		return ""
 	}
-	log, count := r.host, []uint64{0}
-	events := region.Values[synclog.Event](r.buffer.Host)[:r.capacity]
-	if r.pe.kernels.side.Read(region.Bytes(count), r.count) != nil {
-		count[0], log.Uncounted = uint64(r.capacity), events[r.capacity-1].Kind != 0
+	log := r.final
+	if log == nil {
+		log = r.merge()
 	}
-	kept := min(count[0], uint64(r.capacity))
-	log.Events, log.Lost = slices.Concat(log.Events, events[:kept]), log.Lost+count[0]-kept
-	log.Keep(r.capacity)
-
+	if r.pe.watch.Err() != nil { // what comes after a failure would only hide its cause
+		r.final = log
+	}
 	file, err := os.Create(r.path)
 	if err == nil {
 		err = errors.Join(log.Write(file, r.path), file.Close())
@@ -152,18 +154,41 @@ func (r *recorder) write() string {
 	return log.Quote(r.path)
 }
 
+// kernelEvents returns how many events the kernels had before the first failure.
+func (r *recorder) kernelEvents() (uint64, error) {
+	var count [2]uint64
+	err := r.pe.kernels.side.Read(region.Bytes(count[:]), r.count)
+	if count[0] >= kernel.LogClosed {
+		return count[1], err
+	}
+	return count[0], err
+}
+
+// merge returns the events of the host and of kernels in one log.
+func (r *recorder) merge() *synclog.Log {
+	log, events := r.host, region.Values[synclog.Event](r.buffer.Host)[:r.capacity]
+	count, err := r.kernelEvents()
+	if err != nil {
+		count, log.Uncounted = uint64(r.capacity), events[r.capacity-1].Kind != 0
+	}
+	log.Events = slices.Concat(log.Events, events[:min(count, uint64(r.capacity))])
+	log.Lost = r.added + count - uint64(len(log.Events))
+	log.Keep(r.capacity)
+	return &log
+}
+
 // checkpoint writes the log once events have stopped coming, as in a hang, since
 // the job may then be killed.
 func (r *recorder) checkpoint() {
 	if r == nil {
 		return
 	}
-	count := []uint64{0}
+	var total uint64
 	r.mutex.Lock()
 	if r.buffer != nil {
-		_ = r.pe.kernels.side.Read(region.Bytes(count), r.count) // a fault is reported elsewhere
+		total, _ = r.kernelEvents() // a fault is reported elsewhere
 	}
-	total := count[0] + uint64(len(r.host.Events)) + r.host.Lost
+	total += r.added
 	r.mutex.Unlock()
 	if total == r.seen && total != r.saved {
 		r.saved = total

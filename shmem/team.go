@@ -5,21 +5,42 @@ package shmem
 import (
 	"encoding/binary"
 	"fmt"
+
+	"github.com/rocshmem-go/rocshmem/internal/runtime/barrier"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/region"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/site"
 )
 
 // Team is a set of PEs with ranks of its own, as one member sees it. As the
 // argument of a kernel it is a rocshmem_team_t.
 type Team struct {
-	pe                  *PE
-	slot                int
-	start, stride, size int // in ranks of the job
-	rank                int
-	round               uint64 // barriers so far
-	closed              bool
+	pe     *PE
+	shape  barrier.Team
+	rank   int
+	closed bool
+
+	distances []int             // of its barriers
+	progress  *barrier.Progress // in the control memory
+	site      site.ID           // of the call in progress
+}
+
+func (pe *PE) newTeam(shape barrier.Team) *Team {
+	t := &Team{pe: pe, shape: shape, distances: barrier.Distances(shape.Size)}
+	t.rank, _ = shape.Member(pe.rank)
+	t.progress = &region.Values[barrier.Progress](pe.control.Host[pe.layout.hostTeam(shape.Slot):])[0]
+	pe.mutex.Lock()
+	defer pe.mutex.Unlock()
+	pe.teams[shape.Slot] = t
+	return t
 }
 
 // World returns the team of all PEs.
-func (pe *PE) World() *Team { return pe.world }
+func (pe *PE) World() *Team {
+	if pe == nil {
+		return nil
+	}
+	return pe.world
+}
 
 // Rank returns this PE's number in the team, or -1 for nil.
 func (t *Team) Rank() int {
@@ -34,7 +55,7 @@ func (t *Team) Size() int {
 	if t == nil {
 		return -1
 	}
-	return t.size
+	return t.shape.Size
 }
 
 // WorldRank returns the rank in the job of a member, or -1 if there is no such member.
@@ -42,14 +63,14 @@ func (t *Team) WorldRank(member int) int {
 	if member < 0 || member >= t.Size() {
 		return -1
 	}
-	return t.start + member*t.stride
+	return t.shape.PE(member)
 }
 
 // KernelArg is how [hip.Module.Launch] takes t. For nil it is ROCSHMEM_TEAM_INVALID.
 func (t *Team) KernelArg() []byte {
 	var fields [4]int32
 	if t != nil && !t.closed {
-		fields = [4]int32{int32(t.slot), int32(t.start), int32(t.stride), int32(t.size)}
+		fields = [4]int32{int32(t.shape.Slot), int32(t.shape.Start), int32(t.shape.Stride), int32(t.shape.Size)}
 	}
 	arg, _ := binary.Append(nil, binary.NativeEndian, fields) // cannot fail for an array
 	return arg
@@ -70,11 +91,11 @@ func (t *Team) ready(call string) error {
 //
 // A PE is in at most ROCSHMEM_MAX_NUM_TEAMS teams besides the world.
 func (t *Team) Split(start, stride, size int) (*Team, error) {
-	if err := t.agree("split", nil, argument{"start", int64(start)}, argument{"stride", int64(stride)}, argument{"size", int64(size)}); err != nil {
+	if err := t.agree("split", nil, argument{name: "start", value: int64(start)}, argument{name: "stride", value: int64(stride)}, argument{name: "size", value: int64(size)}); err != nil {
 		return nil, err
 	}
-	if start < 0 || stride < 1 || size < 1 || start >= t.size || size-1 > (t.size-1-start)/stride {
-		return nil, fmt.Errorf("split: %w: %d members from %d in steps of %d, in a team of %d", ErrArgument, size, start, stride, t.size)
+	if start < 0 || stride < 1 || size < 1 || start >= t.shape.Size || size-1 > (t.shape.Size-1-start)/stride {
+		return nil, fmt.Errorf("split: %w: %d members from %d in steps of %d, in a team of %d", ErrArgument, size, start, stride, t.shape.Size)
 	}
 	pe, steps := t.pe, t.rank-start
 	member := steps >= 0 && steps%stride == 0 && steps/stride < size
@@ -87,10 +108,9 @@ func (t *Team) Split(start, stride, size int) (*Team, error) {
 	}
 	var team *Team
 	if member {
-		team = &Team{pe: pe, slot: slot, start: t.WorldRank(start), stride: t.stride * min(stride, t.size), size: size, rank: steps / stride}
-		pe.teams[slot] = team
-		clear(pe.control.Host[pe.layout.control(slot, 0)-pe.layout.control(0, 0):][:pe.layout.row])
-		if err := pe.zero(pe.layout.flags+uint64(slot)*pe.layout.row, pe.layout.row); err != nil {
+		clear(pe.control.Host[pe.layout.hostTeam(slot):][:pe.layout.barrierBytes])
+		team = pe.newTeam(barrier.Team{Slot: slot, Start: t.WorldRank(start), Stride: t.shape.Stride * min(stride, t.shape.Size), Size: size})
+		if err := pe.zero(pe.layout.kernelTeam(slot), pe.layout.barrierBytes); err != nil {
 			return nil, err
 		}
 	}
@@ -122,13 +142,15 @@ func (t *Team) Close() error {
 	if t == nil || t.closed {
 		return nil
 	}
-	if t.slot == 0 {
+	if t.shape.Slot == 0 {
 		return fmt.Errorf("close: %w: the world lasts as long as its PE", ErrArgument)
 	}
-	if err := t.barrier("close of a team"); err != nil {
+	if err := t.agree("close of a team", nil); err != nil {
 		return err
 	}
 	t.closed = true
-	delete(t.pe.teams, t.slot)
+	t.pe.mutex.Lock()
+	defer t.pe.mutex.Unlock()
+	delete(t.pe.teams, t.shape.Slot)
 	return nil
 }

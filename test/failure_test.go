@@ -136,7 +136,7 @@ func faulty(t *testing.T, kernel string, pes int, env ...string) string {
 
 func TestKernelsReportOnce(t *testing.T) {
 	for kernel, want := range map[string]string{
-		"unmet_wait 3":    `faults.hip:9: block \d, thread \d+: wait: the value at heap offset 0 is 0, and never became < -5 \(timed out after 2s`,
+		"unmet_wait 3":    `faults.hip:9: block \d, thread \d+: wait: element 0 of the buffer allocated at host_test.go:\d+ is 0, and never became < -5 \(timed out after 2s`,
 		"missing_block 4": `faults.hip:14: block \d, thread 0: grid barrier: 3 of 4 blocks arrived \(timed out`,
 		"bad_pe 2":        `faults.hip:17: block \d, thread \d+: bad argument: there is no PE 1 among 1`,
 		"bad_range 2":     `faults.hip:19: .* 1099511627776 bytes at offset 0 are not inside the symmetric heap`,

@@ -69,13 +69,24 @@ func TestTheLogFindsAMissingSignal(t *testing.T) {
 	assert.Regexp(t, `(?s)put logged.hip:6 target=1 offset=0 bytes=16\n.*signal logged.hip:6 target=1 offset=128 value=2\n`, log)
 }
 
-func TestTheLogKeepsTheEarliest(t *testing.T) {
+func TestAFullLogKeepsTheEarliestAndTheLatest(t *testing.T) {
 	needKernels(t)
-	j := job{body: "logged", pes: 1, env: []string{"KERNEL=everything 100", "SYNCLOG_SIZE=4096", "SYNCLOG_EVENTS=atomic,get"}}
+	j := job{body: "logged", pes: 1, env: []string{"KERNEL=counting 200", "SYNCLOG_SIZE=4096", "SYNCLOG_EVENTS=atomic"}}
 	_, log := logged(t, j, "sync.log", 0, job.passes)
-	assert.Contains(t, log, "PE 0, 85 events, 115 lost\n")
-	assert.Equal(t, 43, strings.Count(log, "thread=3 get logged.hip:14 target=0 offset=8 bytes=8\n"), log)
-	assert.Equal(t, 42, strings.Count(log, "thread=3 atomic logged.hip:14 target=0 offset=0 value=5\n"), log)
+	assert.Contains(t, log, "format 2: PE 0, 85 events, 115 lost\n")
+	assert.Regexp(t, `(?s)^[^\n]*\n[^\n]* value=0\n.* value=41\n# 115 lost here\n[^\n]* value=157\n.* value=199\n$`, log)
+
+	j = job{body: "counting-host", pes: 1, env: []string{"SYNCLOG_SIZE=4096", "SYNCLOG_EVENTS=atomic"}}
+	_, log = logged(t, j, "sync.log", 0, job.passes)
+	assert.Regexp(t, `(?s) value=41\n# 115 lost here\n[^\n]* value=157\n.* value=199\n$`, log)
+}
+
+func TestTheLogHasLaunchesAndStopsAtAFailure(t *testing.T) {
+	needKernels(t)
+	_, log := logged(t, job{body: "logged", pes: 1, env: []string{"KERNEL=heedless 0"}}, "sync.log", 0, job.fails)
+	assert.Regexp(t, `block=host thread=0 launch \w+_test.go:\d+ kernel=heedless blocks=1 threads=\d+\n`, log)
+	assert.Contains(t, log, " quiet logged.hip:")
+	assert.NotContains(t, log, " fence ")
 }
 
 func TestTheLogAsATrace(t *testing.T) {
@@ -114,6 +125,12 @@ func TestTheLogHasTheHostsLines(t *testing.T) {
 }
 
 func init() {
+	bodies["counting-host"] = func(r *rank) {
+		b := alloc[int64](r, 1)
+		for i := range int64(200) {
+			must(shmem.FetchAdd(b, 0, 0, i))
+		}
+	}
 	bodies["hung"] = func(r *rank) {
 		ok(r.Fence())
 		for path := strings.Replace(r.cfg.SyncLog.File, "sync.log", "sync.0.log", 1); !strings.Contains(string(must(os.ReadFile(path))), " fence "); {

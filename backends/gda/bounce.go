@@ -6,11 +6,12 @@ import (
 	"errors"
 
 	"github.com/rocshmem-go/rocshmem/internal/native/verbs"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/pinned"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/region"
 )
 
 const (
-	bounceSize = 512 << 10
+	bounceSize = pinned.BounceBytes
 	// bouncePiece lets the NIC send one piece while the next is copied.
 	bouncePiece = 64 << 10
 )
@@ -32,7 +33,7 @@ type arrival struct{ to, from []byte }
 func (s *stream) reserve(call string, n int) ([]byte, error) {
 	b := &s.bounce
 	if b.memory == nil {
-		memory, err := region.OnHost(bounceSize, nil)
+		memory, err := region.Private(bounceSize, nil)
 		if err != nil {
 			return nil, err
 		}

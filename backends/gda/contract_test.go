@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"math/rand/v2"
 	"sync"
@@ -24,12 +23,12 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/runtime/watch"
 )
 
-type opener func(context.Context, backend.Job) (backend.Backend, error)
+type opener func(context.Context, backend.Job) (backend.Network, error)
 
 const contexts = 3
 
-// tryPair opens two PEs in this process.
-func tryPair(t *testing.T, cfg config.Config, open opener) (pes [2]*transport, err error) {
+// tryTwoPEs opens two PEs in this process.
+func tryTwoPEs(t *testing.T, cfg config.Config, open opener) (pes [2]*transport, err error) {
 	t.Helper()
 	groups, err := bootstrap.Local(cfg, len(pes))
 	require.NoError(t, err)
@@ -46,7 +45,7 @@ func tryPair(t *testing.T, cfg config.Config, open opener) (pes [2]*transport, e
 	var opening sync.WaitGroup
 	for i, group := range groups {
 		job := backend.Job{
-			Config: cfg, Group: group, Device: gpu, Heap: memory(10 << 20), Control: memory(4096), Contexts: contexts,
+			Config: cfg, Group: group, Device: gpu, Heap: memory(10 << 20), Control: memory(4096),
 			Watch: &watch.Watch{Timeout: 2 * time.Minute, Crowded: true}, Log: slog.New(slog.DiscardHandler),
 		}
 		opening.Go(func() {
@@ -70,19 +69,19 @@ func tryPair(t *testing.T, cfg config.Config, open opener) (pes [2]*transport, e
 	return pes, errors.Join(errs[:]...)
 }
 
-func pair(t *testing.T, cfg config.Config, open opener) [2]*transport {
+func twoPEs(t *testing.T, cfg config.Config, open opener) [2]*transport {
 	t.Helper()
-	pes, err := tryPair(t, cfg, open)
+	pes, err := tryTwoPEs(t, cfg, open)
 	require.NoError(t, err)
 	return pes
 }
 
-func newContext(t *testing.T, b *transport) backend.Context {
+func newStream(t *testing.T, b *transport) *stream {
 	t.Helper()
-	c, err := b.NewContext("host context 7")
+	c, err := b.NewStream("host context 7")
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, c.Close()) })
-	return c
+	return c.(*stream)
 }
 
 // contract holds on any device.
@@ -90,15 +89,16 @@ func contract(t *testing.T, open opener) {
 	t.Helper()
 	cfg := config.Default()
 	cfg.GDA.SQSize = 3
-	pes := pair(t, cfg, open)
+	pes := twoPEs(t, cfg, open)
 	t.Run("transfers", func(t *testing.T) { transfers(t, pes) })
 	t.Run("atomics", func(t *testing.T) { atomics(t, pes) })
+	t.Run("batches", func(t *testing.T) { batches(t, pes) })
 	t.Run("contention", func(t *testing.T) { contention(t, pes) })
 }
 
 func transfers(t *testing.T, pes [2]*transport) {
 	t.Helper()
-	c, random := newContext(t, pes[0]), rand.NewChaCha8([32]byte{})
+	c, random := newStream(t, pes[0]), rand.NewChaCha8([32]byte{})
 	heap, far := pes[0].job.Heap.Host, pes[1].job.Heap.Host
 	// The last is over the 8 MiB that a message of Soft-RoCE holds.
 	locals := [][]byte{make([]byte, 1), make([]byte, 65), make([]byte, 2*bounceSize+3), heap[1:9], heap[3:9000], heap[5 : 8<<20+99]}
@@ -131,7 +131,7 @@ func transfers(t *testing.T, pes [2]*transport) {
 
 func atomics(t *testing.T, pes [2]*transport) {
 	t.Helper()
-	c, word := newContext(t, pes[0]), region.Word64(pes[1].job.Heap.Host, 0)
+	c, word := newStream(t, pes[0]), region.Word64(pes[1].job.Heap.Host, 0)
 	for _, place := range []struct{ at, size uint32 }{{0, 8}, {0, 4}, {4, 4}} {
 		for op := backend.Fetch; op <= backend.Xor; op++ {
 			for _, miss := range []uint64{0, 1} {
@@ -152,6 +152,29 @@ func atomics(t *testing.T, pes [2]*transport) {
 	}
 }
 
+// batches starts work that only Test moves on, with a fence between a get and a put.
+func batches(t *testing.T, pes [2]*transport) {
+	t.Helper()
+	c, far := newStream(t, pes[0]), region.Values[uint64](pes[1].job.Heap.Host)
+	far[0], far[1] = 0, 5
+	old := make([]uint64, 41)
+	require.NoError(t, c.Get(1, 8, region.Bytes(old[40:]), true))
+	c.Fence()
+	require.NoError(t, c.Put(1, 8, region.Bytes([]uint64{6}), true))
+	want := make([]uint64, 40)
+	for i := range want {
+		want[i] = uint64(i)
+		require.NoError(t, c.StartAtomic(1, 0, backend.Atomic{Op: backend.Add, Size: 8, Operand: 1}, region.Bytes(old[i:i+1])))
+	}
+	for done := false; !done; {
+		var err error
+		done, err = c.Test()
+		require.NoError(t, err)
+	}
+	assert.Equal(t, append(want, 5), old)
+	assert.Equal(t, []uint64{40, 6}, far[:2])
+}
+
 // contention has every context of both PEs add to the two halves of one word.
 func contention(t *testing.T, pes [2]*transport) {
 	t.Helper()
@@ -161,7 +184,7 @@ func contention(t *testing.T, pes [2]*transport) {
 	var adding sync.WaitGroup
 	for half, b := range pes {
 		for range contexts {
-			c := newContext(t, b)
+			c := newStream(t, b)
 			adding.Go(func() {
 				for range rounds {
 					_, err := c.Atomic(0, backend.Address(4*half), backend.Atomic{Op: backend.Add, Size: 4, Operand: 1})
@@ -169,8 +192,6 @@ func contention(t *testing.T, pes [2]*transport) {
 				}
 			})
 		}
-		_, err := b.NewContext("one more")
-		assert.ErrorContains(t, err, fmt.Sprintf("all %d contexts are in use", contexts))
 	}
 	adding.Wait()
 	assert.Equal(t, uint64(contexts*rounds*(1<<32+1)), word.Load())

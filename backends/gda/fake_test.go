@@ -3,82 +3,147 @@
 package gda
 
 import (
+	"context"
 	"errors"
+	"slices"
 	"sync"
+	"sync/atomic"
 
+	"github.com/rocshmem-go/rocshmem/internal/host/topology"
 	"github.com/rocshmem-go/rocshmem/internal/native/verbs"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/backend"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/region"
 )
 
-// fake is a NIC that all PEs of a test share. It is as strict and as late as a real
-// one may be: it refuses what is over a limit, and acts only when polled.
+// fake is a network that all PEs of a test share. It is as strict and as late as a
+// real one may be: it refuses what is over a limit, and acts only when polled.
 type fake struct {
 	infiniBand, stuck bool
 	status            verbs.Status
+	limits            verbs.Limits // tiny ones, if zero
 
 	mutex    sync.Mutex
 	memories [][]byte // by key
 	accesses []verbs.Access
+	pairs    []*fakePair // by number
+	nics     map[int]*fakeNIC
 }
 
 const fakeMessage = 40 << 10
 
-func (*fake) Close() error { return nil }
-
-func (*fake) Limits() verbs.Limits {
-	return verbs.Limits{Pairs: 16, Depth: 1024, Completions: 5, Reads: 1, Atomics: true}
-}
-
-func (f *fake) Port(number int) (verbs.Port, error) {
-	return verbs.Port{Number: uint8(number), Ethernet: !f.infiniBand, MaxMessage: fakeMessage}, nil
-}
-
-func (f *fake) Register(memory []byte, access verbs.Access) (verbs.Memory, error) {
+func (f *fake) open(ctx context.Context, job backend.Job) (backend.Network, error) {
+	nic := &fakeNIC{fake: f}
 	f.mutex.Lock()
-	defer f.mutex.Unlock()
-	key := uint32(len(f.memories))
-	f.memories, f.accesses = append(f.memories, memory), append(f.accesses, access)
+	if f.nics == nil {
+		f.nics = map[int]*fakeNIC{}
+	}
+	f.nics[job.Group.Rank()] = nic
+	f.mutex.Unlock()
+	if _, _, err := neighbours(ctx, job); err != nil {
+		return nil, err
+	}
+	ports := []topology.Port{{Number: 1, Active: true}, {Number: 2}, {Number: 3, Active: true}}
+	return openOn(ctx, job, topology.NIC{Name: "fake0", Ports: ports}, nic)
+}
+
+// fakeNIC is one PE's, and counts what it is asked for.
+type fakeNIC struct {
+	*fake
+	sending, answering, requests atomic.Int64 // the first two count pairs
+}
+
+func (*fakeNIC) Close() error { return nil }
+
+func (n *fakeNIC) Limits() verbs.Limits {
+	if n.limits.Pairs > 0 {
+		return n.limits
+	}
+	return verbs.Limits{Pairs: 24, Depth: 1024, Completions: 5, Reads: 1, Atomics: true}
+}
+
+func (n *fakeNIC) Port(number, gidIndex int) (verbs.Port, error) {
+	return verbs.Port{Number: uint8(number), GIDIndex: uint8(max(gidIndex, 0)), Ethernet: !n.infiniBand, MaxMessage: fakeMessage}, nil
+}
+
+func (n *fakeNIC) Register(memory []byte, access verbs.Access) (verbs.Memory, error) {
+	n.mutex.Lock()
+	defer n.mutex.Unlock()
+	key := uint32(len(n.memories))
+	n.memories, n.accesses = append(n.memories, memory), append(n.accesses, access)
 	return verbs.Memory{Address: verbs.Address(memory), LocalKey: key, RemoteKey: key}, nil
 }
 
-func (f *fake) NewQueue(s verbs.Shape) (queue, error) {
-	if s.Completions > f.Limits().Completions {
+func (n *fakeNIC) NewQueue(completions int) (queue, error) {
+	if completions > n.Limits().Completions {
 		return nil, errors.New("too many completions")
 	}
-	return &fakeQueue{nic: f, shape: s, routes: make([]verbs.Route, s.Pairs), inFlight: make([]int, s.Pairs)}, nil
+	return &fakeQueue{nic: n, room: completions}, nil
 }
 
 type fakeQueue struct {
-	nic      *fake
-	shape    verbs.Shape
-	routes   []verbs.Route
-	inFlight []int
-	posted   []posting
-	polls    int
+	nic    *fakeNIC
+	room   int
+	posted []posting
+	polls  int
 }
 
 type posting struct {
-	verbs.Request
-	pair int
+	pair  *fakePair
+	id    uint64
+	batch []verbs.Request
 }
 
-func (*fakeQueue) Number(int) uint32 { return 0 }
+type fakePair struct {
+	queue           *fakeQueue
+	port            verbs.Port
+	number          uint32
+	depth, inFlight int
+	route           *verbs.Route
+}
 
-func (q *fakeQueue) Connect(pair int, to verbs.Route) error {
-	q.routes[pair] = to
+func (q *fakeQueue) NewPair(port verbs.Port, depth int) (pair, error) {
+	n, count := q.nic, &q.nic.sending
+	if q.room == 1 {
+		count = &n.answering
+	}
+	count.Add(1)
+	if n.sending.Load()+n.answering.Load() > int64(n.Limits().Pairs) {
+		return nil, errors.New("no more pairs")
+	}
+	n.mutex.Lock()
+	defer n.mutex.Unlock()
+	p := &fakePair{queue: q, port: port, depth: depth, number: uint32(len(n.pairs))}
+	n.pairs = append(n.pairs, p)
+	return p, nil
+}
+
+func (p *fakePair) Number() uint32 { return p.number }
+
+func (p *fakePair) Connect(to verbs.Route) error {
+	p.queue.nic.mutex.Lock()
+	defer p.queue.nic.mutex.Unlock()
+	p.route = &to
 	return nil
 }
 
-func (q *fakeQueue) Query(pair int) (verbs.State, error) {
-	return verbs.State{Depth: q.shape.Depth, Port: q.shape.Port.Number, TrafficClass: q.routes[pair].TrafficClass}, nil
+func (p *fakePair) Query() (verbs.State, error) {
+	return verbs.State{Depth: p.depth, Port: p.port.Number, TrafficClass: p.route.TrafficClass}, nil
 }
 
-func (q *fakeQueue) Post(pair int, r verbs.Request) error {
-	if q.inFlight[pair] == q.shape.Depth || len(q.posted) == q.shape.Completions || len(r.Local) > fakeMessage {
+func (p *fakePair) Post(id uint64, batch []verbs.Request) error {
+	q := p.queue
+	q.nic.mutex.Lock()
+	defer q.nic.mutex.Unlock()
+	if other := q.nic.pairs[p.route.Number]; other.route == nil || other.route.Number != p.number {
+		return errors.New("the other end is not connected to this one")
+	}
+	p.inFlight += len(batch)
+	tooLong := slices.ContainsFunc(batch, func(r verbs.Request) bool { return len(r.Local) > fakeMessage })
+	if p.inFlight > p.depth || len(q.posted) == q.room || len(batch) > verbs.MaxBatch || tooLong {
 		return errors.New("over a limit")
 	}
-	q.inFlight[pair]++
-	q.posted = append(q.posted, posting{r, pair})
+	q.nic.requests.Add(int64(len(batch)))
+	q.posted = append(q.posted, posting{p, id, slices.Clone(batch)})
 	return nil
 }
 
@@ -89,11 +154,18 @@ func (q *fakeQueue) Poll() ([]verbs.Completion, error) {
 	}
 	q.nic.mutex.Lock()
 	defer q.nic.mutex.Unlock()
-	r := q.posted[0]
+	first := q.posted[0]
 	q.posted = q.posted[1:]
-	q.inFlight[r.pair]--
+	first.pair.inFlight -= len(first.batch)
+	for _, r := range first.batch {
+		q.nic.carryOut(r)
+	}
+	return []verbs.Completion{{ID: first.id, Status: q.nic.status}}, nil
+}
+
+func (f *fake) carryOut(r verbs.Request) {
 	at := func(key uint32, address uint64) []byte {
-		memory := q.nic.memories[key]
+		memory := f.memories[key]
 		return memory[address-verbs.Address(memory):][:len(r.Local)]
 	}
 	local, remote := at(r.LocalKey, verbs.Address(r.Local)), at(r.RemoteKey, r.Remote)
@@ -107,5 +179,4 @@ func (q *fakeQueue) Poll() ([]verbs.Completion, error) {
 	case verbs.CompareSwap:
 		region.Word64(remote, 0).CompareAndSwap(r.Compare, r.Operand)
 	}
-	return []verbs.Completion{{Pair: uint64(r.pair), Status: q.nic.status}}, nil
 }

@@ -1,7 +1,8 @@
 //go:build linux
 
-// Package gda is the backend for RDMA networks, InfiniBand and RoCE. Each context
-// has a reliable queue pair to every PE, and the host rings its doorbell.
+// Package gda is the backend for RDMA networks, InfiniBand and RoCE. A context
+// connects a reliable queue pair to a PE when it first needs one, and the host
+// rings its doorbell.
 //
 // A NIC's atomics are atomic only among themselves, so all those on a heap must go
 // through its owner's NIC, the owner's included.
@@ -14,7 +15,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"sync"
 
 	"github.com/rocshmem-go/rocshmem/bootstrap"
@@ -23,45 +23,45 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/host/topology"
 	"github.com/rocshmem-go/rocshmem/internal/native/verbs"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/backend"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/pinned"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/relay"
 )
 
 func init() {
 	backend.Register(config.BackendGDA, backend.Driver{
-		Usable: func(cfg config.Config, _ *bootstrap.Group) error { return Check(cfg) },
-		Open:   open,
+		Usable:  func(cfg config.Config, _ *bootstrap.Group) error { return Check(cfg) },
+		Connect: open,
 		Queue: func(cfg config.Config) backend.QueueOptions {
 			return backend.QueueOptions{Depth: int(cfg.GDA.SQSize), OnHost: true, Buffers: int(cfg.MaxWFBuffers), Pause: -1}
 		},
 	})
 }
 
+// transport is a [backend.Network].
 type transport struct {
 	job    backend.Job
 	nic    string
 	device device
-	peers  []endpoint // by rank
-	heap   verbs.Memory
+	ports  []verbs.Port // stream i uses number i modulo their count
+	memory keys
 	// depth limits the requests in flight to one PE, and completions those to all.
 	depth, completions int
-	maxMessage         int
 
-	mutex   sync.Mutex
-	streams []*stream // one for each context
+	mutex     sync.Mutex
+	streams   []*stream
+	taken     int   // how many of them NewStream has handed out
+	answering queue // of the pairs that other PEs send to; nil once closed
 }
 
-// endpoint is what a PE tells the others, so that they can connect to it.
-type endpoint struct {
-	Memory [2]verbs.Memory // the heap, then the control memory
-	Reads  uint8
-	Ports  []verbs.Port // context i uses number i modulo their count
-	Pairs  [][]uint32   // by context, then by rank
+// keys is a PE's registered memory.
+type keys struct {
+	Heap, Control verbs.Memory
+	// Bulk is the heap again, with relaxed ordering if the settings ask for it.
+	Bulk verbs.Memory
 }
 
-func (c endpoint) port(context int) verbs.Port { return c.Ports[context%len(c.Ports)] }
-
-// open registers the job's memory, which must be the host's, and connects the queue
-// pairs of all its contexts.
-func open(ctx context.Context, job backend.Job) (backend.Backend, error) {
+// open registers the job's memory, which must be the host's.
+func open(ctx context.Context, job backend.Job) (backend.Network, error) {
 	gpus, mine, err := neighbours(ctx, job)
 	if err != nil {
 		return nil, err
@@ -74,59 +74,66 @@ func open(ctx context.Context, job backend.Job) (backend.Backend, error) {
 }
 
 // openOn takes the device over.
-func openOn(ctx context.Context, job backend.Job, nic topology.NIC, d device) (backend.Backend, error) {
-	b := &transport{job: job, nic: nic.Name, device: d, depth: int(job.Config.GDA.SQSize), maxMessage: math.MaxInt32}
-	mine, err := b.prepare(nic)
-	if err == nil {
-		err = b.connect(ctx, mine)
-	}
-	if err != nil {
+func openOn(ctx context.Context, job backend.Job, nic topology.NIC, d device) (backend.Network, error) {
+	b := &transport{job: job, nic: nic.Name, device: d, depth: int(job.Config.GDA.SQSize)}
+	b.completions = min(pinned.CompletionsPerDepth*b.depth, d.Limits().Completions)
+	if err := b.start(ctx, nic); err != nil {
 		return nil, errors.Join(fmt.Errorf("%s: %w", nic.Name, err), b.Close())
-	}
-	if state, err := b.streams[0].queue.Query(0); err == nil {
-		job.Log.Info("queue pairs", "nic", b.nic, "port", state.Port, "gid_index", mine.Ports[0].GIDIndex,
-			"depth", state.Depth, "traffic_class", state.TrafficClass)
 	}
 	return b, nil
 }
 
-func (b *transport) prepare(nic topology.NIC) (mine endpoint, err error) {
-	job, limits, size := b.job, b.device.Limits(), b.job.Group.Size()
-	if mine.Ports, err = usablePorts(b.device, nic, job.Config); err != nil {
-		return mine, err
+func (b *transport) start(ctx context.Context, nic topology.NIC) (err error) {
+	if b.ports, err = usablePorts(b.device, nic, b.job.Config); err != nil {
+		return err
 	}
-	if job.Contexts*size > limits.Pairs {
-		return mine, fmt.Errorf("%d contexts to %d PEs need more than the device's %d queue pairs; lower ROCSHMEM_MAX_NUM_CONTEXTS",
-			job.Contexts, size, limits.Pairs)
+	if err := b.registerJob(); err != nil {
+		return err
 	}
-	access := verbs.Shared
-	if job.Config.GDA.PCIeRelaxedOrdering {
-		access |= verbs.Relaxed
+	if b.answering, err = b.device.NewQueue(1); err != nil {
+		return err
 	}
-	if b.heap, err = b.register("the heap (ROCSHMEM_HEAP_SIZE)", job.Heap.Host, access); err != nil {
-		return mine, err
-	}
-	// A flag in the control memory announces data, so it must never overtake it.
-	control, err := b.register("the control memory", job.Control.Host, verbs.Shared)
+	relay.Of(b.job.Group).OnQuestion(b.accept)
+
+	// This also keeps each PE from asking for a connection before all can answer.
+	layers, err := backend.Share(ctx, b.job, "exchange of link layers", backend.Everyone, b.ports[0].Ethernet)
 	if err != nil {
-		return mine, err
+		return err
 	}
-	mine.Memory, mine.Reads = [2]verbs.Memory{b.heap, control}, limits.Reads
-	b.completions = min(b.depth*size, limits.Completions)
-	for i := range job.Contexts {
-		q, err := b.device.NewQueue(verbs.Shape{Port: mine.port(i), Pairs: size, Depth: b.depth, Completions: b.completions})
-		if err != nil {
-			return mine, fmt.Errorf("making %d queue pairs of %d entries: %w; lower ROCSHMEM_GDA_SQ_SIZE or ROCSHMEM_MAX_NUM_CONTEXTS",
-				job.Contexts*size, b.depth, err)
-		}
-		numbers := make([]uint32, size)
-		for pe := range numbers {
-			numbers[pe] = q.Number(pe)
-		}
-		mine.Pairs = append(mine.Pairs, numbers)
-		b.streams = append(b.streams, &stream{backend: b, queue: q, inFlight: make([]int, size)})
+	if len(layers) > 1 {
+		return fmt.Errorf("of PE %d and PE %d, one is on InfiniBand and the other on RoCE; choose with ROCSHMEM_HCA_LIST", layers[0].Ranks[0], layers[1].Ranks[0])
 	}
-	return mine, nil
+
+	// A pair that the device refuses should fail the start, not the first put.
+	first, err := b.addStream()
+	if err != nil {
+		return err
+	}
+	own, err := first.connect(b.job.Group.Rank())
+	if err != nil {
+		return err
+	}
+	if state, err := own.pair.Query(); err == nil {
+		b.job.Log.Info("queue pairs", "nic", b.nic, "port", state.Port, "gid_index", b.ports[0].GIDIndex,
+			"depth", state.Depth, "traffic_class", state.TrafficClass)
+	}
+	return nil
+}
+
+func (b *transport) registerJob() (err error) {
+	const heap = "the heap (ROCSHMEM_HEAP_SIZE)"
+	m := &b.memory
+	if m.Heap, err = b.register(heap, b.job.Heap.Host, verbs.Shared); err != nil {
+		return err
+	}
+	m.Bulk = m.Heap
+	if b.job.Config.GDA.PCIeRelaxedOrdering {
+		if m.Bulk, err = b.register(heap+" again, with relaxed ordering", b.job.Heap.Host, verbs.Shared|verbs.Relaxed); err != nil {
+			return err
+		}
+	}
+	m.Control, err = b.register("the control memory", b.job.Control.Host, verbs.Shared)
+	return err
 }
 
 func (b *transport) register(what string, memory []byte, access verbs.Access) (verbs.Memory, error) {
@@ -137,46 +144,36 @@ func (b *transport) register(what string, memory []byte, access verbs.Access) (v
 	return m, err
 }
 
-func (b *transport) connect(ctx context.Context, mine endpoint) (err error) {
-	group := b.job.Group
-	if b.peers, err = backend.Gather(ctx, group, "exchange of queue pairs", mine); err != nil {
-		return err
+func (b *transport) addStream() (*stream, error) {
+	q, err := b.device.NewQueue(b.completions)
+	if err != nil {
+		return nil, err
 	}
-	for pe, peer := range b.peers {
-		for i, s := range b.streams {
-			route := verbs.Route{Port: peer.port(i), Number: peer.Pairs[i][group.Rank()], Reads: min(mine.Reads, peer.Reads)}
-			if route.Port.Ethernet != mine.port(i).Ethernet {
-				return fmt.Errorf("of this PE and PE %d, one is on InfiniBand and the other on RoCE; choose with ROCSHMEM_HCA_LIST", pe)
-			}
-			if route.Port.Ethernet {
-				route.TrafficClass = b.job.Config.GDA.TrafficClass
-			}
-			if err := s.queue.Connect(pe, route); err != nil {
-				return fmt.Errorf("connecting to PE %d: %w", pe, err)
-			}
-			b.maxMessage = min(b.maxMessage, int(route.Port.MaxMessage))
-		}
-	}
-	// No PE may send before the other end listens.
-	_, err = group.Allgather(ctx, "connection of queue pairs", nil)
-	return err
+	s := &stream{backend: b, queue: q, index: len(b.streams), links: map[int]*link{}}
+	b.streams = append(b.streams, s)
+	return s, nil
 }
 
-// NewContext implements [backend.Backend].
-func (b *transport) NewContext(name string) (backend.Context, error) {
+// NewStream implements [backend.Network].
+func (b *transport) NewStream(name string) (backend.Stream, error) {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
-	for _, s := range b.streams {
-		if !s.taken {
-			s.taken, s.name = true, name
-			return s, nil
+	if b.taken == len(b.streams) {
+		if _, err := b.addStream(); err != nil {
+			return nil, fmt.Errorf("%s on %s: %w", name, b.nic, err)
 		}
 	}
-	return nil, fmt.Errorf("%s: the queue pairs of all %d contexts are in use", name, len(b.streams))
+	s := b.streams[b.taken]
+	s.name = name
+	b.taken++
+	return s, nil
 }
 
-// Close implements [backend.Backend]. The PEs must be done with each other's memory.
+// Close implements [backend.Network]. The PEs must be done with each other's memory.
 func (b *transport) Close() error {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	b.answering = nil
 	errs := []error{b.device.Close()}
 	for _, s := range b.streams {
 		errs = append(errs, s.bounce.close())

@@ -6,6 +6,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/internal/host/topology"
@@ -13,26 +15,39 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/runtime/backend"
 )
 
-// device and queue are package verbs' Device and Queue, or a test's.
+// device, queue and pair are package verbs' Device, Queue and Pair, or a test's.
 type device interface {
 	Limits() verbs.Limits
-	Port(number int) (verbs.Port, error)
+	Port(number, gidIndex int) (verbs.Port, error)
 	Register(memory []byte, access verbs.Access) (verbs.Memory, error)
-	NewQueue(verbs.Shape) (queue, error)
+	NewQueue(completions int) (queue, error)
 	Close() error
 }
 
 type queue interface {
-	Number(pair int) uint32
-	Connect(pair int, to verbs.Route) error
-	Query(pair int) (verbs.State, error)
-	Post(pair int, r verbs.Request) error
+	NewPair(port verbs.Port, depth int) (pair, error)
 	Poll() ([]verbs.Completion, error)
 }
 
-type hardware struct{ *verbs.Device }
+type pair interface {
+	Number() uint32
+	Connect(to verbs.Route) error
+	Query() (verbs.State, error)
+	Post(id uint64, batch []verbs.Request) error
+}
 
-func (h hardware) NewQueue(s verbs.Shape) (queue, error) { return h.Device.NewQueue(s) }
+type verbsDevice struct{ *verbs.Device }
+
+func (d verbsDevice) NewQueue(completions int) (queue, error) {
+	q, err := d.Device.NewQueue(completions)
+	return verbsQueue{q}, err
+}
+
+type verbsQueue struct{ *verbs.Queue }
+
+func (q verbsQueue) NewPair(port verbs.Port, depth int) (pair, error) {
+	return q.Queue.NewPair(port, depth)
+}
 
 // Check says what is missing for the backend to run on this host: libibverbs, or
 // an active NIC that the settings allow and that can be opened.
@@ -49,14 +64,18 @@ func Check(cfg config.Config) error {
 
 // neighbours returns the GPUs of this node's PEs in rank order, and this PE's place.
 func neighbours(ctx context.Context, job backend.Job) (gpus []string, mine int, err error) {
-	all, err := backend.Gather(ctx, job.Group, "exchange of GPU addresses", job.Device.ID())
 	me := job.Group.Rank()
-	for pe, gpu := range all {
-		if pe == me {
-			mine = len(gpus)
+	shared, err := backend.Share(ctx, job, "exchange of GPU addresses", job.Group.Host(me), job.Device.ID())
+	byRank := map[int]string{}
+	for _, gpu := range shared {
+		for _, pe := range gpu.Ranks {
+			byRank[pe] = gpu.Value
 		}
-		if job.Group.Host(pe) == job.Group.Host(me) {
-			gpus = append(gpus, gpu)
+	}
+	for i, pe := range slices.Sorted(maps.Keys(byRank)) {
+		gpus = append(gpus, byRank[pe])
+		if pe == me {
+			mine = i
 		}
 	}
 	return gpus, mine, err
@@ -78,7 +97,7 @@ func openNIC(cfg config.Config, gpus []string, mine int) (topology.NIC, device, 
 	if err != nil {
 		return topology.NIC{}, nil, fmt.Errorf("%s: %w", nics[mine].Name, err)
 	}
-	return nics[mine], hardware{d}, nil
+	return nics[mine], verbsDevice{d}, nil
 }
 
 // usablePorts returns the ports that contexts take in turn, or why the device
@@ -96,7 +115,7 @@ func usablePorts(d device, nic topology.NIC, cfg config.Config) ([]verbs.Port, e
 		if !p.Active {
 			continue
 		}
-		switch port, err := d.Port(p.Number); {
+		switch port, err := d.Port(p.Number, int(cfg.GDA.GIDIndex)); {
 		case err != nil:
 			reason = err
 		case len(ports) == 0, cfg.GDA.AlternateQPPorts && port.Ethernet == ports[0].Ethernet:

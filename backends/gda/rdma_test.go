@@ -32,13 +32,13 @@ func TestRDMADepthAndTrafficClassReachTheDevice(t *testing.T) {
 	for depth, class := range map[uint32]uint8{7: 0, 255: 96, 32767: 255} {
 		cfg := config.Default()
 		cfg.GDA.SQSize, cfg.GDA.TrafficClass, cfg.GDA.PCIeRelaxedOrdering = depth, class, class == 96
-		for _, s := range pair(t, cfg, open)[0].streams {
-			for pe := range 2 {
-				state, err := s.queue.Query(pe)
-				require.NoError(t, err)
-				assert.EqualValues(t, depth, state.Depth)
-				assert.Equal(t, class, state.TrafficClass)
-			}
+		s := newStream(t, twoPEs(t, cfg, open)[0])
+		for pe := range 2 {
+			require.NoError(t, s.Put(pe, 0, make([]byte, bulkBytes), false))
+			state, err := s.links[pe].pair.Query()
+			require.NoError(t, err)
+			assert.EqualValues(t, depth, state.Depth)
+			assert.Equal(t, class, state.TrafficClass)
 		}
 	}
 }
@@ -57,11 +57,13 @@ func TestRDMASettingsChooseTheNIC(t *testing.T) {
 		{set: func(c *config.Config) { c.UseIBHCA = "mlx5_0" }, refusal: "ROCSHMEM_USE_IB_HCA.*rxe0, rxe1"},
 		{set: func(c *config.Config) { c.HCAList = "^rxe0,rxe1" }, refusal: "ROCSHMEM_HCA_LIST"},
 		{set: func(c *config.Config) { c.GDA.Provider = "mlx5" }, refusal: "ROCSHMEM_GDA_PROVIDER"},
+		{set: func(c *config.Config) { c.GDA.GIDIndex = 1 }, nics: [2]string{"rxe0", "rxe1"}},
+		{set: func(c *config.Config) { c.GDA.GIDIndex = 77 }, refusal: `no GID 77.* 1 \(192\.0\.2\.`},
 		{set: func(c *config.Config) { c.GDA.SQSize = 1<<20 + 1 }, refusal: "ROCSHMEM_GDA_SQ_SIZE is 1048577.*at most 1048576"},
 	} {
 		cfg := config.Default()
 		c.set(&cfg)
-		pes, err := tryPair(t, cfg, open)
+		pes, err := tryTwoPEs(t, cfg, open)
 		if c.refusal != "" {
 			assert.Regexp(t, c.refusal, err)
 			assert.Regexp(t, c.refusal, Check(cfg))

@@ -3,6 +3,7 @@
 package ipc
 
 import (
+	"context"
 	_ "embed"
 	"errors"
 
@@ -17,8 +18,8 @@ var atomicKernel string
 
 // compileAtomics runs at the start, since loading a module later could wait for a
 // kernel that waits for this PE.
-func compileAtomics(device *hip.Device) (*hip.Module, error) {
-	return device.Compile(hip.Source{Name: "atomic.hip", Code: atomicKernel, Headers: kernel.Headers()})
+func compileAtomics(ctx context.Context, device *hip.Device) (*hip.Module, error) {
+	return device.CompileContext(ctx, hip.Source{Name: "atomic.hip", Code: atomicKernel, Headers: kernel.Headers()})
 }
 
 // gpuContext reaches heaps in GPU memory through a stream of its own, so that it

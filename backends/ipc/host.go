@@ -11,12 +11,12 @@ import (
 
 // hostContext works on memory that this process has mapped.
 type hostContext struct {
-	memory [][2][]byte // by rank: the heap, then the control memory
-	fence  atomic.Uint64
+	peers []*peer // by rank
+	fence atomic.Uint64
 }
 
 func (c *hostContext) at(pe int, a backend.Address) []byte {
-	return c.memory[pe][a/backend.Control&1][a%backend.Control:]
+	return c.peers[pe].memory[a/backend.Control&1][a%backend.Control:]
 }
 
 func (c *hostContext) Put(pe int, to backend.Address, src []byte, _ bool) error {

@@ -9,12 +9,15 @@ package ipc
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/rocshmem-go/rocshmem/bootstrap"
 	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/hip"
+	"github.com/rocshmem-go/rocshmem/internal/cleanup"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/backend"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/region"
 )
@@ -23,7 +26,7 @@ import (
 // so the answer is nil; a job also needs all its PEs on one node.
 func Check(config.Config) error { return nil }
 
-func init() { backend.Register(config.BackendIPC, backend.Driver{Usable: usable, Open: open}) }
+func init() { backend.Register(config.BackendIPC, backend.Driver{Usable: usable, Map: open}) }
 
 func usable(_ config.Config, group *bootstrap.Group) error {
 	for pe := range group.Size() {
@@ -37,86 +40,123 @@ func usable(_ config.Config, group *bootstrap.Group) error {
 // transport is a [backend.Mapper].
 type transport struct {
 	job     backend.Job
-	peers   []memory    // by rank; zero for a PE that is not near
-	atomics *hip.Module // for heaps in GPU memory
+	peers   []*peer       // by rank; nil for a PE that is not near
+	heaps   []hip.Pointer // by rank; nil on the CPU platform, where kernels use the host's addresses
+	atomics *hip.Module   // for heaps in GPU memory
+	cleanup cleanup.Stack
 }
 
-type memory struct{ heap, control *region.Region }
-
 // open maps the memory of each PE that is near.
-func open(ctx context.Context, job backend.Job) (backend.Backend, error) {
-	group, me := job.Group, job.Group.Rank()
-	otherProcesses := false
-	for pe := range group.Size() {
-		otherProcesses = otherProcesses || job.Near[pe] && group.Process(pe) != group.Process(me)
+func open(ctx context.Context, job backend.Job) (backend.Mapper, error) {
+	b := &transport{job: job, peers: make([]*peer, job.Group.Size())}
+	if err := b.open(ctx); err != nil {
+		return nil, errors.Join(err, b.Close())
 	}
+	return b, nil
+}
+
+func (b *transport) open(ctx context.Context) error {
+	job, me := b.job, b.job.Group.Rank()
+	b.peers[me] = &peer{memory: [2][]byte{job.Heap.Host, job.Control.Host}}
+	if region.IsGPU(job.Device) {
+		b.heaps = make([]hip.Pointer, len(b.peers))
+		b.heaps[me] = job.Heap.Device
+	}
+	offers, err := b.exchange(ctx)
+	if err != nil {
+		return err
+	}
+	for _, offer := range offers {
+		if pe := offer.Ranks[0]; pe != me {
+			if err := b.attach(pe, offer.Value); err != nil {
+				return fmt.Errorf("mapping the heap of PE %d: %w", pe, err)
+			}
+		}
+	}
+	if job.Heap.Host != nil {
+		return nil
+	}
+	if b.atomics, err = compileAtomics(ctx, job.Device); err == nil {
+		b.cleanup.Push(b.atomics.Close)
+	}
+	return err
+}
+
+// exchange returns the tickets of the near PEs. They stay encoded, since another
+// PE of this process may already have opened them.
+func (b *transport) exchange(ctx context.Context) ([]backend.Shared[json.RawMessage], error) {
+	job, group := b.job, b.job.Group
+	otherProcesses := slices.ContainsFunc(job.Near, func(pe int) bool { return group.Process(pe) != group.Process(group.Rank()) })
 	heap, heapErr := job.Heap.Share(job.Device, otherProcesses)
 	control, controlErr := job.Control.Share(nil, otherProcesses)
 	if err := errors.Join(heapErr, controlErr); err != nil {
 		return nil, err
 	}
-	tickets, err := backend.Gather(ctx, group, "exchange of heaps", [2]region.Ticket{heap, control})
+	mine, err := json.Marshal([2]region.Ticket{heap, control})
 	if err != nil {
 		return nil, err
 	}
-	b := &transport{job: job, peers: make([]memory, group.Size())}
-	for pe, t := range tickets {
-		switch {
-		case pe == me:
-			b.peers[pe] = memory{job.Heap, job.Control}
-		case !job.Near[pe]:
-		case (t[0].Path == "") != (heap.Path == ""):
-			err = errors.New("one of the two heaps is in GPU memory and the other is not; see ROCSHMEM_HIP_PLATFORM")
-		default:
-			same := group.Process(pe) == group.Process(me)
-			if b.peers[pe].heap, err = region.Open(t[0], job.Device, same); err == nil {
-				b.peers[pe].control, err = region.Open(t[1], nil, same)
-			}
-		}
+	return backend.Share(ctx, job, "exchange of heaps", fmt.Sprint("near PE ", job.Near[0]), json.RawMessage(mine))
+}
+
+func (b *transport) attach(pe int, tickets []byte) error {
+	job := b.job
+	p, err := openPeer(tickets)
+	if err != nil {
+		return err
+	}
+	b.peers[pe] = p
+	switch heap := p.memory[0]; {
+	case (heap == nil) != (job.Heap.Host == nil):
+		return errors.New("one of the two heaps is in GPU memory and the other is not; see ROCSHMEM_HIP_PLATFORM")
+	case heap == nil:
+		r, err := region.Open(p.heapTicket, job.Device, job.Group.Process(pe) == job.Group.Process(job.Group.Rank()))
 		if err != nil {
-			return nil, errors.Join(fmt.Errorf("mapping the heap of PE %d: %w", pe, err), b.Close())
+			return err
 		}
-	}
-	if job.Heap.Host == nil {
-		if b.atomics, err = compileAtomics(job.Device); err != nil {
-			return nil, errors.Join(err, b.Close())
+		b.heaps[pe] = r.Device
+		b.cleanup.Push(r.Close)
+	case b.heaps != nil:
+		if b.heaps[pe], err = job.Device.Map(heap); err != nil {
+			return err
 		}
+		b.cleanup.Push(func() error { return job.Device.Unmap(heap) })
 	}
-	return b, nil
+	return nil
 }
 
 // Heap implements [backend.Mapper].
 func (b *transport) Heap(pe int) hip.Pointer {
-	if b.peers[pe].heap == nil {
-		return 0
+	if b.heaps != nil {
+		return b.heaps[pe]
 	}
-	return b.peers[pe].heap.Device
+	return region.Address(b.Memory(pe))
 }
 
-// NewContext implements [backend.Backend].
-func (b *transport) NewContext(string) (backend.Context, error) {
-	host := &hostContext{memory: make([][2][]byte, len(b.peers))}
-	for pe, m := range b.peers {
-		if m.heap != nil {
-			host.memory[pe] = [2][]byte{m.heap.Host, m.control.Host}
-		}
+// Memory implements [backend.Mapper].
+func (b *transport) Memory(pe int) []byte {
+	if b.peers[pe] == nil {
+		return nil
 	}
+	return b.peers[pe].memory[0]
+}
+
+// NewContext implements [backend.Mapper].
+func (b *transport) NewContext() (backend.Context, error) {
+	host := &hostContext{peers: b.peers}
 	if b.job.Heap.Host != nil {
 		return host, nil
 	}
 	return newGPUContext(b, host)
 }
 
-// Close implements [backend.Backend].
+// Close implements [backend.Mapper].
 func (b *transport) Close() error {
-	var errs []error
-	for pe, m := range b.peers {
-		if pe != b.job.Group.Rank() {
-			errs = append(errs, m.heap.Close(), m.control.Close())
+	errs := []error{b.cleanup.Run()}
+	for pe, p := range b.peers {
+		if p != nil && pe != b.job.Group.Rank() {
+			errs = append(errs, p.close())
 		}
-	}
-	if b.atomics != nil {
-		errs = append(errs, b.atomics.Close())
 	}
 	return errors.Join(errs...)
 }

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/rocshmem-go/rocshmem/internal/native/mpi"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/watch"
 )
 
@@ -25,6 +26,8 @@ type engine struct {
 	watch *watch.Watch
 	delay time.Duration // between polls, when idle
 
+	maxTransfer int // bytes in one operation
+
 	mutex     sync.Mutex
 	completed sync.Cond
 	queue     []operation
@@ -39,7 +42,7 @@ type engine struct {
 }
 
 func newEngine(net network, w *watch.Watch, delay time.Duration) *engine {
-	e := &engine{net: net, watch: w, delay: delay, bell: make(chan struct{}, 1), done: make(chan struct{})}
+	e := &engine{net: net, watch: w, delay: delay, maxTransfer: mpi.MaxTransfer, bell: make(chan struct{}, 1), done: make(chan struct{})}
 	e.completed.L = &e.mutex
 	return e
 }

@@ -3,7 +3,10 @@
 package ro
 
 import (
+	"bytes"
 	"errors"
+	"fmt"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -13,24 +16,39 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/rocshmem-go/rocshmem/internal/native/mpi"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/backend"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/watch"
 )
 
+// slowPE never answers a get.
+const slowPE = 9
+
 // lazyNetwork reads the source of a put as late as MPI may: at the flush.
 type lazyNetwork struct {
 	started []*operation
-	memory  [64]byte
+	calls   []string
+	memory  [256]byte
 	polls   atomic.Int64
 	onFlush func() error
 }
 
-func (n *lazyNetwork) start(op *operation) error {
-	n.started = append(n.started, op)
-	return nil
+// start makes a request of the PE's number.
+func (n *lazyNetwork) start(op *operation) (mpi.Handle, error) {
+	n.calls = append(n.calls, fmt.Sprint(op.label))
+	if op.kind == put {
+		n.started = append(n.started, op)
+	}
+	return mpi.Handle(op.pe), nil
 }
 
-func (n *lazyNetwork) flush(target) error {
+func (n *lazyNetwork) test(request mpi.Handle) (bool, error) {
+	time.Sleep(time.Millisecond) // or the made-up clock would stand still
+	return request != slowPE, nil
+}
+
+func (n *lazyNetwork) flush(t target) error {
+	n.calls = append(n.calls, fmt.Sprint("flush of PE ", t.pe))
 	for _, op := range n.started {
 		copy(n.memory[op.offset:], op.bytes())
 	}
@@ -52,6 +70,7 @@ func withEngine(t *testing.T, timeout, delay time.Duration, body func(*testing.T
 	synctest.Test(t, func(t *testing.T) {
 		net := new(lazyNetwork)
 		e := newEngine(net, &watch.Watch{Timeout: timeout}, delay)
+		defer time.Sleep(time.Second) // for the worker to end
 		defer e.stop()
 		go e.work()
 		go e.guard()
@@ -122,5 +141,48 @@ func TestAnErrorOfMPIFailsThePE(t *testing.T) {
 		require.NoError(t, e.newStream("context 1").Put(2, 0, []byte{1}, true))
 		synctest.Wait()
 		assert.EqualError(t, e.watch.Err(), "context 1: put to PE 2 did not complete (unreachable)")
+	})
+}
+
+func TestAFenceOrdersWithoutWaiting(t *testing.T) {
+	withEngine(t, -1, time.Hour, func(t *testing.T, e *engine, net *lazyNetwork) {
+		t.Helper()
+		release := make(chan struct{})
+		net.onFlush = func() error { <-release; return nil }
+		s := e.newStream("a")
+		require.NoError(t, s.Put(3, 0, []byte{1}, true))
+		synctest.Wait() // the worker is now held, so the rest makes one batch
+		require.NoError(t, s.Put(1, 0, []byte{1}, true))
+		s.Fence()
+		require.NoError(t, s.Put(2, 0, []byte{1}, true))
+		require.NoError(t, s.StartAtomic(1, 8, backend.Atomic{Op: backend.Add, Size: 8}, make([]byte, 8)))
+		close(release)
+		require.NoError(t, s.Quiet())
+		assert.Equal(t, []string{
+			"a: put to PE 1", "a: put to PE 2", "flush of PE 1", "a: atomic on PE 1", "flush of PE 2", "flush of PE 1",
+		}, net.calls[2:])
+	})
+}
+
+func TestASlowGetHoldsUpNoOtherContext(t *testing.T) {
+	withEngine(t, time.Second, time.Hour, func(t *testing.T, e *engine, _ *lazyNetwork) {
+		t.Helper()
+		slow, quick := make(chan error), e.newStream("context 2")
+		go func() { slow <- e.newStream("context 1").Get(slowPE, 0, make([]byte, 1), false) }()
+		synctest.Wait()
+		require.NoError(t, quick.Put(1, 0, make([]byte, 100), false))
+		require.NoError(t, quick.Get(1, 0, make([]byte, 1), false))
+		assert.ErrorContains(t, <-slow, "context 1: get from PE 9 did not complete (timed out after 1s")
+	})
+}
+
+func TestALongTransferIsSplit(t *testing.T) {
+	withEngine(t, -1, time.Hour, func(t *testing.T, e *engine, net *lazyNetwork) {
+		t.Helper()
+		e.maxTransfer = 70
+		src := bytes.Repeat([]byte{1, 2, 3}, 50)
+		require.NoError(t, e.newStream("a").Put(1, 5, src, false))
+		assert.Equal(t, src, net.memory[5:155])
+		assert.Equal(t, 3, strings.Count(strings.Join(net.calls, "\n"), "put"))
 	})
 }

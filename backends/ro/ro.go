@@ -23,6 +23,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/native/mpi"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/backend"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/region"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/watch"
 )
 
 // Check reports what this host lacks for the backend. It loads MPI, but does not
@@ -34,8 +35,8 @@ const queueDepth = 1024
 
 func init() {
 	backend.Register(config.BackendRO, backend.Driver{
-		Usable: usable,
-		Open:   open,
+		Usable:  usable,
+		Connect: open,
 		Queue: func(cfg config.Config) backend.QueueOptions {
 			return backend.QueueOptions{Depth: queueDepth, OnHost: cfg.RO.NetCPUQueue, Buffers: int(cfg.MaxWFBuffers), Pause: cfg.RO.ProgressDelay.Duration()}
 		},
@@ -70,22 +71,20 @@ type transport struct {
 	job     backend.Job
 	world   *mpi.World
 	windows windows
-	// The windows have mappings of their own, which outlive a failed job: a
-	// worker that is stuck in MPI still serves the peers.
+	// The windows have mappings of their own, whose addresses outlive a failed
+	// job: a worker that is stuck in MPI still serves the peers.
 	mappings [2]*region.Region
 	running  sync.WaitGroup
 }
 
 // open exposes the heap and the control memory, which must be on the host.
-func open(ctx context.Context, job backend.Job) (backend.Backend, error) {
+func open(ctx context.Context, job backend.Job) (backend.Network, error) {
 	if job.Heap.Host == nil {
 		return nil, errors.New("MPI needs the heap in host memory")
 	}
-	ctx, cancel := whileHealthy(ctx, job.Group)
-	defer cancel()
 	b := &transport{job: job}
 	if err := b.expose(ctx); err != nil {
-		return nil, errors.Join(err, job.Group.Err())
+		return nil, errors.Join(err, job.Group.Err(), b.abandon())
 	}
 	b.engine = newEngine(&b.windows, job.Watch, job.Config.RO.ProgressDelay.Duration())
 	b.running.Go(b.work)
@@ -94,7 +93,9 @@ func open(ctx context.Context, job backend.Job) (backend.Backend, error) {
 }
 
 func (b *transport) expose(ctx context.Context) (err error) {
-	if b.world, err = mpi.Open(ctx, likelyABI()); err != nil {
+	bounded, cancel := b.bound(ctx)
+	defer cancel()
+	if b.world, err = mpi.Open(bounded, likelyABI()); err != nil {
 		return err
 	}
 	if b.world.Size != b.job.Group.Size() {
@@ -109,7 +110,7 @@ func (b *transport) expose(ctx context.Context) (err error) {
 		if b.mappings[i], err = region.Open(ticket, nil, true); err != nil {
 			return err
 		}
-		err = b.world.Do(ctx, "MPI_Win_create", func() (err error) {
+		err = b.collective(ctx, "MPI_Win_create", func() (err error) {
 			b.windows.all[i], err = b.world.NewWindow(b.mappings[i].Host)
 			return err
 		})
@@ -120,12 +121,23 @@ func (b *transport) expose(ctx context.Context) (err error) {
 	return nil
 }
 
-// whileHealthy returns a context that also ends when the job fails.
-func whileHealthy(ctx context.Context, group *bootstrap.Group) (context.Context, context.CancelFunc) {
-	ctx, cancel := context.WithCancel(ctx)
+// collective makes calls of MPI that wait for all PEs.
+func (b *transport) collective(ctx context.Context, what string, calls func() error) error {
+	ctx, cancel := b.bound(ctx)
+	defer cancel()
+	err := b.world.Do(ctx, what, calls)
+	if cause := context.Cause(ctx); err != nil && errors.Is(cause, watch.ErrTimeout) {
+		return fmt.Errorf("%w (%w)", err, cause)
+	}
+	return err
+}
+
+// bound returns a context that also ends at the time-out, or when the job fails.
+func (b *transport) bound(ctx context.Context) (context.Context, context.CancelFunc) {
+	ctx, cancel := b.job.Watch.Bound(ctx)
 	go func() {
 		select {
-		case <-group.Failed():
+		case <-b.job.Group.Failed():
 			cancel()
 		case <-ctx.Done():
 		}
@@ -133,33 +145,36 @@ func whileHealthy(ctx context.Context, group *bootstrap.Group) (context.Context,
 	return ctx, cancel
 }
 
-// NewContext implements [backend.Backend].
-func (b *transport) NewContext(name string) (backend.Context, error) {
+// NewStream implements [backend.Network].
+func (b *transport) NewStream(name string) (backend.Stream, error) {
 	return b.newStream(name), nil
 }
 
-// Close implements [backend.Backend]. After a failure it frees nothing, since
-// MPI would wait for the peers.
+// Close implements [backend.Network]. After a failure it frees the memory but not
+// the windows, since MPI would wait for the peers.
 func (b *transport) Close() error {
 	if healthy := b.stop(); !healthy || b.job.Group.Err() != nil {
-		return nil
+		return b.abandon()
 	}
-	ctx, cancel := whileHealthy(context.Background(), b.job.Group)
-	defer cancel()
-	if limit := b.job.Watch.Timeout; limit >= 0 {
-		ctx, cancel = context.WithTimeoutCause(ctx, limit, b.job.Watch.Expired())
-		defer cancel()
-	}
-	err := b.world.Do(ctx, "MPI_Win_free", func() error {
+	err := b.collective(context.Background(), "MPI_Win_free", func() error {
 		b.running.Wait()
 		return errors.Join(b.windows.all[0].Free(), b.windows.all[1].Free())
 	})
 	if err != nil {
-		if cause := context.Cause(ctx); cause != nil {
-			err = fmt.Errorf("%w (%w)", err, cause)
-		}
 		b.job.Group.Fail(err) // or the bootstrap would wait to end MPI
-		return err
+		return errors.Join(err, b.abandon())
 	}
+	ctx, cancel := b.job.Watch.Bound(context.Background())
+	defer cancel()
 	return errors.Join(b.world.Close(ctx), b.mappings[0].Close(), b.mappings[1].Close())
+}
+
+func (b *transport) abandon() error {
+	var errs []error
+	for _, mapping := range b.mappings {
+		if mapping != nil {
+			errs = append(errs, mapping.Abandon())
+		}
+	}
+	return errors.Join(errs...)
 }

@@ -3,6 +3,7 @@
 package ro
 
 import (
+	"encoding/binary"
 	"fmt"
 	"sync/atomic"
 
@@ -18,12 +19,8 @@ const (
 	update
 )
 
-const (
-	// inlineBytes is the most that a put copies, so that it need not wait.
-	inlineBytes = 64
-	// depth is the most operations that a context has outstanding.
-	depth = 256
-)
+// depth is the most operations that a context has outstanding.
+const depth = 256
 
 // A label says what an operation is, for errors.
 type label struct {
@@ -38,10 +35,14 @@ func (l label) String() string {
 
 type operation struct {
 	label
+	fences uint64 // how many its stream had before it
 	offset uint64
-	data   []byte // nil if the bytes are inline
+	data   []byte // of an atomic: where the old value goes; of a put: nil if the bytes are inline
 	length int
-	inline [inlineBytes]byte
+	inline [backend.CopiedBytes]byte
+
+	atomic   backend.Atomic
+	operands mpi.Operands
 }
 
 func (op *operation) bytes() []byte {
@@ -51,23 +52,21 @@ func (op *operation) bytes() []byte {
 	return op.data
 }
 
-// stream is a [backend.Context].
+// stream is a [backend.Stream].
 type stream struct {
 	engine  *engine
 	name    string
 	pending atomic.Int32 // operations that are not complete; changed under the engine's mutex
 	last    label
-
-	// Of the one atomic operation that can be outstanding:
-	atomic   backend.Atomic
-	operands mpi.Operands
+	fences  uint64
+	old     [8]byte // the result of Atomic
 }
 
 func (e *engine) newStream(name string) *stream { return &stream{engine: e, name: name} }
 
 func (s *stream) operation(k kind, pe int, at backend.Address) operation {
 	s.last = label{s, k, target{pe, int(at / backend.Control)}}
-	return operation{label: s.last, offset: uint64(at % backend.Control)}
+	return operation{label: s.last, fences: s.fences, offset: uint64(at % backend.Control)}
 }
 
 func (s *stream) submit(op *operation, later bool) error {
@@ -79,30 +78,56 @@ func (s *stream) submit(op *operation, later bool) error {
 
 func (s *stream) Put(pe int, to backend.Address, src []byte, later bool) error {
 	op := s.operation(put, pe, to)
-	if len(src) <= inlineBytes {
-		op.length, later = copy(op.inline[:], src), true
-	} else {
-		op.data = src
+	if len(src) > len(op.inline) {
+		return s.transfer(&op, src, later)
 	}
-	return s.submit(&op, later)
+	op.length = copy(op.inline[:], src)
+	return s.submit(&op, true)
 }
 
 func (s *stream) Get(pe int, from backend.Address, dst []byte, later bool) error {
 	op := s.operation(get, pe, from)
-	op.data = dst
-	return s.submit(&op, later)
+	return s.transfer(&op, dst, later)
+}
+
+// transfer submits op for each piece of data that one call of MPI can carry.
+func (s *stream) transfer(op *operation, data []byte, later bool) error {
+	for len(data) > 0 {
+		n := min(len(data), s.engine.maxTransfer)
+		op.data, data = data[:n], data[n:]
+		if err := s.submit(op, later || len(data) > 0); err != nil {
+			return err
+		}
+		op.offset += uint64(n)
+	}
+	return nil
+}
+
+func (s *stream) StartAtomic(pe int, at backend.Address, a backend.Atomic, old []byte) error {
+	op := s.operation(update, pe, at)
+	op.atomic, op.operands, op.data = a, mpi.Operands{Value: a.Operand, Compare: a.Compare}, old
+	return s.submit(&op, true)
 }
 
 func (s *stream) Atomic(pe int, at backend.Address, a backend.Atomic) (uint64, error) {
-	op := s.operation(update, pe, at)
-	if s.engine.ended.Load() { // a stuck worker may still have the operands
-		return 0, s.engine.submit(&op)
-	}
-	s.atomic, s.operands = a, mpi.Operands{Value: a.Operand, Compare: a.Compare}
-	if err := s.submit(&op, false); err != nil {
+	if err := s.StartAtomic(pe, at, a, s.old[:]); err != nil {
 		return 0, err
 	}
-	return s.operands.Old, nil
+	if err := s.Quiet(); err != nil {
+		return 0, err
+	}
+	return binary.NativeEndian.Uint64(s.old[:]), nil
+}
+
+// Fence leaves it to the worker to flush between the operations on either side.
+func (s *stream) Fence() { s.fences++ }
+
+func (s *stream) Test() (bool, error) {
+	if s.pending.Load() > 0 && !s.engine.ended.Load() {
+		return false, nil
+	}
+	err := s.Quiet()
+	return err == nil, err
 }
 
 func (s *stream) Quiet() error {

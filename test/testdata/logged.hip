@@ -21,3 +21,15 @@ extern "C" __global__ void fault(long *data, uint64_t *, int) {
   __threadfence_system();
   *(volatile long *)(data[1] + 8) = 1;
 }
+
+extern "C" __global__ void counting(long *data, uint64_t *, int rounds) {
+  for (int round = 0; round < rounds && threadIdx.x == 0; round++) rocshmem_long_atomic_add(data, round, 0);
+}
+
+// The second wavefront goes on after the first has failed.
+extern "C" __global__ void heedless(long *data, uint64_t *, int) {
+  if (threadIdx.x == 0) rocshmem_quiet(), rocshmem_long_p(data, 1, -1);
+  if (threadIdx.x != warpSize) return;
+  for (uint64_t start = hipx_clock_ns(); !rs::failed() && hipx_clock_ns() - start < 60000000000;) hipx_yield();
+  rocshmem_fence();
+}

@@ -25,6 +25,7 @@ func TestConstantsMatchTheHeaders(t *testing.T) {
 				fmt.Sprint("sizeof(MPI_Status) <= ", 8*statusWords),
 				"sizeof(MPI_Aint) == sizeof(void *)",
 				"sizeof(MPI_Win) <= sizeof(void *)",
+				"sizeof(MPI_Request) <= sizeof(void *)",
 				fmt.Sprint("MPI_MAX_ERROR_STRING <= ", maxErrorString),
 				fmt.Sprint("MPI_MAX_LIBRARY_VERSION_STRING <= ", maxVersion),
 			}

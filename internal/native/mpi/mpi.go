@@ -100,6 +100,9 @@ func start(prefer ABI) (*Library, error) {
 	case started != 0:
 		return l, nil
 	}
+	if err := checkSrun(l.ABI); err != nil {
+		return nil, err
+	}
 	// More would cost locks, and rule out Open MPI's osc/pt2pt.
 	if err := l.Check("MPI_Init_thread", l.initThread(0, 0, threadSerialized, &granted)); err != nil {
 		return nil, err

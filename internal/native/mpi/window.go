@@ -20,7 +20,7 @@ type oneSided struct {
 	unlockAll        func(win Handle) int32
 	free             func(win *Handle) int32
 
-	put, get, fetchAndOp, compareAndSwap, flush, iprobe uintptr
+	put, get, test, fetchAndOp, compareAndSwap, flush, iprobe uintptr
 }
 
 func (o *oneSided) bind(l *Library) error {
@@ -32,7 +32,8 @@ func (o *oneSided) bind(l *Library) error {
 		"MPI_Win_unlock_all":     &o.unlockAll,
 		"MPI_Win_free":           &o.free,
 		"MPI_Put":                &o.put,
-		"MPI_Get":                &o.get,
+		"MPI_Rget":               &o.get,
+		"MPI_Test":               &o.test,
 		"MPI_Fetch_and_op":       &o.fetchAndOp,
 		"MPI_Compare_and_swap":   &o.compareAndSwap,
 		"MPI_Win_flush":          &o.flush,
@@ -49,18 +50,18 @@ type Window struct {
 	oneSided
 	world  *World
 	handle Handle
-	most   int // bytes in one call, whose count is a C int
 
-	args   [8]uintptr // of the call in progress, which so allocates nothing
-	found  int32
-	status [statusWords]uint64
+	args    [9]uintptr // of the call in progress, which so allocates nothing
+	request Handle
+	found   int32
+	status  [statusWords]uint64
 }
 
 // NewWindow exposes memory, which must not be Go's. It is collective, and belongs
 // inside [World.Do].
 func (w *World) NewWindow(memory []byte) (*Window, error) {
 	defer keepSignals()()
-	win := &Window{world: w, most: 1 << 30}
+	win := &Window{world: w}
 	if err := win.bind(w.Library); err != nil {
 		return nil, err
 	}
@@ -71,7 +72,7 @@ func (w *World) NewWindow(memory []byte) (*Window, error) {
 	}
 	if err := w.Check("MPI_Win_create", win.create(&memory[0], uintptr(len(memory)), 1, w.InfoNull, w.Comm, &win.handle)); err != nil {
 		if w.ABI == OpenMPI {
-			err = fmt.Errorf("%w; without RDMA or shared memory, give mpirun --mca osc pt2pt or --mca osc ucx", err)
+			err = fmt.Errorf("%w; without RDMA or shared memory, give mpirun --mca osc pt2pt (Open MPI 4) or --mca pml ob1 --mca osc ^ucx (Open MPI 5)", err)
 		}
 		return nil, err
 	}
@@ -96,26 +97,29 @@ func (w *Window) call(name string, function uintptr, args ...uintptr) error {
 
 func address[T any](p *T) uintptr { return uintptr(unsafe.Pointer(p)) }
 
+// MaxTransfer is the most bytes in one Put or Get, whose count is a C int.
+const MaxTransfer = 1 << 30
+
 // Put starts to write src at an offset of a rank's window.
 func (w *Window) Put(rank int, offset uint64, src []byte) error {
-	return w.transfer("MPI_Put", w.put, rank, offset, src)
+	n, bytes := uintptr(len(src)), uintptr(w.world.Byte)
+	return w.call("MPI_Put", w.put, address(&src[0]), n, bytes, uintptr(rank), uintptr(offset), n, bytes, uintptr(w.handle))
 }
 
-// Get starts to fill dst from an offset of a rank's window.
-func (w *Window) Get(rank int, offset uint64, dst []byte) error {
-	return w.transfer("MPI_Get", w.get, rank, offset, dst)
+// Get starts to fill dst from an offset of a rank's window. Pass the request to
+// Test until it is done.
+func (w *Window) Get(rank int, offset uint64, dst []byte) (request Handle, err error) {
+	n, bytes := uintptr(len(dst)), uintptr(w.world.Byte)
+	w.request = 0
+	err = w.call("MPI_Rget", w.get, address(&dst[0]), n, bytes, uintptr(rank), uintptr(offset), n, bytes, uintptr(w.handle), address(&w.request))
+	return w.request, err
 }
 
-func (w *Window) transfer(name string, function uintptr, rank int, offset uint64, data []byte) error {
-	bytes := uintptr(w.world.Byte)
-	for at := 0; at < len(data); at += w.most {
-		n := uintptr(min(len(data)-at, w.most))
-		err := w.call(name, function, address(&data[at]), n, bytes, uintptr(rank), uintptr(offset)+uintptr(at), n, bytes, uintptr(w.handle))
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+// Test reports whether a request is done, and then frees it. It does not wait.
+func (w *Window) Test(request Handle) (bool, error) {
+	w.request, w.found = request, 0
+	err := w.call("MPI_Test", w.test, address(&w.request), address(&w.found), address(&w.status))
+	return w.found != 0, err
 }
 
 // Operands are the buffers of an atomic operation. One on four bytes uses the low

@@ -19,9 +19,9 @@ func TestProbeDoesNotStartMPI(t *testing.T) {
 	})
 }
 
-func TestALongTransferIsSplit(t *testing.T) {
+func TestAGetCompletesWithoutAFlush(t *testing.T) {
 	onRanks(t, func(abi ABI) {
-		const text = "more than one call can carry"
+		const text = "there and back again"
 		memory, err := unix.Mmap(-1, 0, 4096, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_SHARED|unix.MAP_ANON)
 		require.NoError(t, err)
 		src, dst := memory[1000:][:copy(memory[1000:], text)], memory[2000:][:len(text)]
@@ -32,15 +32,17 @@ func TestALongTransferIsSplit(t *testing.T) {
 			if err != nil {
 				return err
 			}
-			win.most = 5
 			peer := 1 - w.Rank
 			assert.NoError(t, win.Put(peer, 3, src))
 			assert.NoError(t, win.Flush(peer))
-			assert.NoError(t, win.Get(peer, 3, dst))
-			assert.NoError(t, win.Flush(peer))
+			request, err := win.Get(peer, 3, dst)
+			for done := false; !done && err == nil; {
+				done, err = win.Test(request)
+			}
+			assert.NoError(t, err)
+			assert.Equal(t, text, string(dst))
 			return win.Free()
 		}))
-		assert.Equal(t, text, string(dst))
 		assert.Equal(t, text, string(memory[3:][:len(text)]))
 		require.NoError(t, w.Close(t.Context()))
 	})

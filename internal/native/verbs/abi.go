@@ -113,12 +113,12 @@ type cSGE struct {
 }
 
 type cSendWR struct {
-	id         uint64 `c:"wr_id"`
-	_          uintptr
-	list       *cSGE  `c:"sg_list"`
-	count      int32  `c:"num_sge"`
-	opcode     Opcode `c:"opcode"`
-	flags      uint32 `c:"send_flags"`
+	id         uint64   `c:"wr_id"`
+	next       *cSendWR `c:"next"`
+	list       *cSGE    `c:"sg_list"`
+	count      int32    `c:"num_sge"`
+	opcode     Opcode   `c:"opcode"`
+	flags      uint32   `c:"send_flags"`
 	_          uint32
 	remote     uint64 `c:"wr.rdma.remote_addr wr.atomic.remote_addr"`
 	compareAdd uint64 `c:"wr.atomic.compare_add"` // its first four bytes are also wr.rdma.rkey
@@ -127,9 +127,9 @@ type cSendWR struct {
 	_          [60]byte
 }
 
-// Completion is the end of one request.
+// Completion is the end of a batch of requests, or the failure of one.
 type Completion struct {
-	Pair   uint64 `c:"wr_id"`
+	ID     uint64 `c:"wr_id"`
 	Status Status `c:"status"`
 	_      [36]byte
 }
@@ -166,6 +166,7 @@ const (
 	stateReadyToReceive = 2
 	stateReadyToSend    = 3
 
+	sendFence    = 1
 	sendSignaled = 2
 	sendInline   = 8
 

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/netip"
 	"slices"
+	"strings"
 	"unsafe"
 
 	"github.com/rocshmem-go/rocshmem/internal/cleanup"
@@ -125,7 +126,8 @@ type Port struct {
 }
 
 // Port describes a port, and fails unless it is active. The first is number 1.
-func (d *Device) Port(number int) (Port, error) {
+// A negative gidIndex leaves the choice of the GID to this package.
+func (d *Device) Port(number, gidIndex int) (Port, error) {
 	var a cPortAttr
 	if err := call("ibv_query_port", d.context, uintptr(number), uintptr(unsafe.Pointer(&a))); err != nil {
 		return Port{}, err
@@ -141,14 +143,32 @@ func (d *Device) Port(number int) (Port, error) {
 			gids = append(gids, entry)
 		}
 	}
-	if len(gids) == 0 {
-		return Port{}, fmt.Errorf("port %d has no GID; on RoCE, its interface needs an IP address", number)
+	best, err := chooseGID(gids, gidIndex)
+	if err != nil {
+		return Port{}, fmt.Errorf("port %d %w", number, err)
 	}
-	best, ethernet := bestGID(gids), a.linkLayer == linkEthernet
+	ethernet := a.linkLayer == linkEthernet
 	return Port{
 		Number: uint8(number), GIDIndex: uint8(best.index), GID: best.gid, LID: a.lid,
 		Ethernet: ethernet, Global: ethernet || a.flags&grhRequired != 0, MTU: a.activeMTU, MaxMessage: a.maxMessage,
 	}, nil
+}
+
+func chooseGID(gids []cGIDEntry, index int) (cGIDEntry, error) {
+	if len(gids) == 0 {
+		return cGIDEntry{}, errors.New("has no GID; on RoCE, its interface needs an IP address")
+	}
+	if index < 0 {
+		return bestGID(gids), nil
+	}
+	var choices []string
+	for _, e := range gids {
+		if int(e.index) == index {
+			return e, nil
+		}
+		choices = append(choices, fmt.Sprintf("%d (%v)", e.index, netip.AddrFrom16(e.gid).Unmap()))
+	}
+	return cGIDEntry{}, fmt.Errorf("has no GID %d, which ROCSHMEM_GDA_GID_INDEX asks for; it has %s", index, strings.Join(choices, ", "))
 }
 
 // bestGID prefers what routers pass: RoCE v2, on IPv4 before IPv6, and link-local

@@ -55,7 +55,7 @@ func TestLayoutsAndConstantsMatchTheHeaders(t *testing.T) {
 		"WC_SUCCESS": Success, "WC_RETRY_EXC_ERR": RetryExceeded, "PORT_ACTIVE": portActive, "LINK_LAYER_ETHERNET": linkEthernet,
 		"QPF_GRH_REQUIRED": grhRequired, "GID_TYPE_ROCE_V2": gidRoCEv2, "ATOMIC_NONE": atomicNone, "QPT_RC": reliable,
 		"QPS_INIT": stateInit, "QPS_RTR": stateReadyToReceive, "QPS_RTS": stateReadyToSend,
-		"SEND_SIGNALED": sendSignaled, "SEND_INLINE": sendInline, "ACCESS_LOCAL_WRITE": Private, "ACCESS_RELAXED_ORDERING": Relaxed,
+		"SEND_FENCE": sendFence, "SEND_SIGNALED": sendSignaled, "SEND_INLINE": sendInline, "ACCESS_LOCAL_WRITE": Private, "ACCESS_RELAXED_ORDERING": Relaxed,
 
 		"ACCESS_LOCAL_WRITE ACCESS_REMOTE_WRITE ACCESS_REMOTE_READ ACCESS_REMOTE_ATOMIC":          Shared,
 		"QP_STATE QP_ACCESS_FLAGS QP_PKEY_INDEX QP_PORT":                                          maskInit,
@@ -82,4 +82,18 @@ func TestTheGIDThatRoutesBestIsChosen(t *testing.T) {
 		table = append(table, cGIDEntry{gid: netip.MustParseAddr(row.address).As16(), index: uint32(i), kind: row.kind})
 		assert.Equal(t, row.best, bestGID(table).index, "with %d entries", i+1)
 	}
+}
+
+func TestAGIDCanBeAskedFor(t *testing.T) {
+	table := []cGIDEntry{
+		{gid: netip.MustParseAddr("::ffff:192.0.2.1").As16(), index: 3, kind: gidRoCEv2},
+		{gid: netip.MustParseAddr("::ffff:198.51.100.1").As16(), index: 5, kind: gidRoCEv2},
+	}
+	for asked, want := range map[int]cGIDEntry{-1: table[0], 5: table[1]} {
+		got, err := chooseGID(table, asked)
+		require.NoError(t, err)
+		assert.Equal(t, want, got)
+	}
+	_, err := chooseGID(table, 4)
+	assert.EqualError(t, err, "has no GID 4, which ROCSHMEM_GDA_GID_INDEX asks for; it has 3 (192.0.2.1), 5 (198.51.100.1)")
 }

@@ -16,14 +16,16 @@ type Driver struct {
 	// Usable says why this PE cannot take part in a job on the backend, or nil.
 	// It does not communicate.
 	Usable func(config.Config, *bootstrap.Group) error
-	Open   func(context.Context, Job) (Backend, error)
-	// Queue shapes the queue through which kernels reach a network. It is nil
-	// for the backend whose Open returns a [Mapper].
-	Queue func(config.Config) QueueOptions
+
+	// A backend has either Map, or Connect and Queue. Queue shapes the queue
+	// through which kernels reach the network.
+	Map     func(context.Context, Job) (Mapper, error)
+	Connect func(context.Context, Job) (Network, error)
+	Queue   func(config.Config) QueueOptions
 }
 
 // IsNetwork reports whether the backend reaches PEs whose memory is not mapped.
-func (d Driver) IsNetwork() bool { return d.Queue != nil }
+func (d Driver) IsNetwork() bool { return d.Connect != nil }
 
 // QueueOptions shape the queue that carries kernels' commands to a network.
 type QueueOptions struct {

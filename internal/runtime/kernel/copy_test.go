@@ -11,6 +11,7 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/hip"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/kernel"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/region"
 	"github.com/rocshmem-go/rocshmem/internal/testing/testkit"
 )
 
@@ -39,6 +40,9 @@ func TestAGPUsCopyAtEveryAlignment(t *testing.T) {
 	}
 	module, err := device.Compile(kernel.Source("copies.hip", everyAlignment, kernel.State{}))
 	require.NoError(t, err)
+	record, err := device.Alloc(uint64(region.SizeOf[kernel.Record]()))
+	require.NoError(t, err)
+	require.NoError(t, module.SetGlobal(kernel.StateName, kernel.State{Record: record}.Bytes()))
 	stream, err := device.NewStream()
 	require.NoError(t, err)
 	const pairs, lengths, room = 16 * 16, 80, 2048

@@ -15,6 +15,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/hip"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/backend"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/region"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/site"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/synclog"
 )
 
@@ -30,6 +31,8 @@ var headers = sync.OnceValue(func() map[string]string {
 	}
 	all["rocshmem/kinds.hpp"] = synclog.Header()
 	all["rocshmem/atomics.hpp"] = backend.AtomicsHeader()
+	all["rocshmem/reports.hpp"] = reportsHeader()
+	all["rocshmem/calls.hpp"] = enum("CALL_", calls) + enum("OP_", operators)
 	return all
 })
 
@@ -58,7 +61,7 @@ func Source(name, code string, s State) hip.Source {
 	}
 	all := Headers()
 	all["rocshmem/types.hpp"] = wanted.String() + "\n"
-	source := hip.Source{Name: name, Code: fmt.Sprintf("#include <rocshmem/rocshmem.hpp>\n#line 1 %q\n%s", name, code), Headers: all}
+	source := hip.Source{Name: name, Code: fmt.Sprintf("#include <rocshmem/rocshmem.hpp>\n#line 1 %q\n%s", name, newEntries().guard(code)), Headers: all}
 	if s.Queue.Depth > 0 {
 		source.Defines = append(source.Defines, "RS_NETWORK=1")
 	}
@@ -75,9 +78,10 @@ const StateName = "rocshmem_state"
 type State struct {
 	PE, Size, MaxTeams, MaxContexts int32
 	OneGPU, _                       int32
-	Timeout                         uint64 // in nanoseconds
+	Timeout                         uint64  // in nanoseconds
+	Site                            site.ID // of line 0 of the program
 	Heap                            hip.Pointer
-	HeapSize, Flags, Row            uint64
+	HeapSize, Teams, TeamBytes      uint64
 	Heaps, Record, Contexts, Status hip.Pointer
 	FirstHeaps                      [8]hip.Pointer
 	Queue                           Queue
@@ -92,12 +96,16 @@ type Log struct {
 	Mask             uint64
 }
 
+// LogClosed is added to the log's count at the first failure. The word after the
+// count then has what it was.
+const LogClosed = 1 << 62
+
 // Queue is rs::Queue. It is zero in a job that has no network.
 type Queue struct {
-	Slots                  hip.Pointer
-	Depth                  uint64
-	Tickets, Done, Buffers hip.Pointer
-	BufferCount            uint64
+	Slots                             hip.Pointer
+	Depth                             uint64
+	Tickets, Taken, Finished, Buffers hip.Pointer
+	BufferCount                       uint64
 }
 
 // Bytes returns s as a kernel reads it.

@@ -12,6 +12,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rocshmem-go/rocshmem/hip"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/barrier"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/site"
 	"github.com/rocshmem-go/rocshmem/internal/testing/testkit"
 )
 
@@ -23,7 +25,10 @@ func TestStructuresMatchTheHeader(t *testing.T) {
 		fmt.Fprintf(&claims, "static_assert(%s, %[1]q);\n", fmt.Sprintf(format, args...))
 	}
 	wordStart := regexp.MustCompile(`([a-z])([A-Z])`)
-	for name, mirror := range map[string]any{"State": State{}, "Queue": Queue{}, "Log": Log{}, "Record": Record{}, "Report": report{}} {
+	for name, mirror := range map[string]any{
+		"State": State{}, "Queue": Queue{}, "Log": Log{}, "Record": Record{}, "Report": report{},
+		"Progress": barrier.Progress{}, "Inbox": barrier.Inbox{},
+	} {
 		layout := reflect.TypeOf(mirror)
 		claim("sizeof(rs::%s) == %d", name, layout.Size())
 		for field := range layout.Fields() {
@@ -35,7 +40,7 @@ func TestStructuresMatchTheHeader(t *testing.T) {
 			claim("sizeof(rs::%s::%s) == %d", name, member, field.Type.Size())
 		}
 	}
-	claim("rs::LINE_KEYS == %d", lineKeys)
+	claim("rs::RADIX == %d && rs::SITE_BITS == %d && rs::LOG_CLOSED == %d", barrier.Radix, site.Bits, LogClosed)
 
 	device, err := hip.Open(hip.Options{Platform: "cpu"})
 	require.NoError(t, err)

@@ -6,11 +6,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 
-	"github.com/rocshmem-go/rocshmem/internal/runtime/region"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/barrier"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/site"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/synclog"
-	"github.com/rocshmem-go/rocshmem/internal/text/ranges"
 )
 
 // Record is rs::Record of state.hpp: the earliest reports of a PE's kernels.
@@ -18,103 +17,105 @@ type Record struct {
 	Failed, Count          uint32
 	GridArrived, GridRound uint32
 	Reports                [16]report
+	Keys                   [256]uint32
 }
-
-// RecordBytes includes the keys that follow a Record, by which kernels avoid
-// reporting one thing twice.
-func RecordBytes(pes int) uint64 { return uint64(region.SizeOf[Record]() + 4*(pes+lineKeys)) }
-
-const lineKeys = 256
 
 type report struct {
-	Kind, Line, Block, Thread uint32
-	Expired, Detail           uint32
-	A, B, C                   uint64
+	Kind, Block, Thread, Expired uint32
+	Site                         site.ID
+	A, B, C, D                   uint64
 }
-
-// The kinds of report, as in state.hpp.
-const (
-	missingPE     = 1 + iota // A: the PE; B: how many arrived; C: of how many
-	missingBlocks            // B of C arrived
-	unmetWait                // A: offset; B: value seen; C: value wanted; Detail: comparison and type
-	badPE                    // A: the PE; B: how many there are
-	badRange                 // A: offset; B: bytes; C: size of the heap
-	badAlignment             // A: offset; B: bytes
-	badContext               // A: the limit
-	badTeam
-	badOperator // A: its number
-	unfinished  // A: the PE, or -1; B: the context
-	badIdentity
-)
 
 // Circumstances are what only the PE knows about the errors of its kernels.
 type Circumstances struct {
-	Source              string
 	Expired, Stopped    error // the causes for which a wait ends
 	Argument, Exhausted error
+	// Element names what lies at an offset of the heap.
+	Element func(offset uint64) string
+	// Stall looks into the barrier that a team's kernels are in.
+	Stall func(barrier.Team) barrier.Stall
+}
+
+// cause returns why the wait of a report ended.
+func (r report) cause(c Circumstances) error {
+	if r.Expired != 0 {
+		return c.Expired
+	}
+	return cmp.Or(c.Stopped, errors.New("stopped by an earlier report"))
+}
+
+// reportKinds is the one table behind the kernels' constants and their errors. A
+// report's kind is its row, from 1.
+var reportKinds = []struct {
+	name string
+	err  func(report, Circumstances) error
+}{
+	{"stalled_barrier", func(r report, c Circumstances) error {
+		stall := c.Stall(barrier.Team{Slot: int(r.A), Start: int(r.B), Stride: int(r.C), Size: int(r.D)})
+		return stall.WithDifference(fmt.Errorf("barrier: %v (%w)", stall, r.cause(c)))
+	}},
+	{"different_call", func(r report, c Circumstances) error {
+		return fmt.Errorf("%w: this PE calls %s, but PE %d calls %s at %v",
+			c.Argument, describeCall(r.A, r.D>>32), uint32(r.D), describeCall(r.B, r.C>>site.Bits), site.ID(r.C&(1<<site.Bits-1)))
+	}},
+	{"missing_blocks", func(r report, c Circumstances) error {
+		return fmt.Errorf("grid barrier: %d of %d blocks arrived (%w)", r.B, r.C, r.cause(c))
+	}},
+	{"unmet_wait", func(r report, c Circumstances) error { // D has the comparison and the type
+		return fmt.Errorf("wait: %s is %s, and never became %s %s (%w)",
+			c.Element(r.A), synclog.Number(r.D, r.B), synclog.Comparison(r.D), synclog.Number(r.D, r.C), r.cause(c))
+	}},
+	{"unfinished", func(r report, c Circumstances) error {
+		if int64(r.A) < 0 {
+			return fmt.Errorf("flush of device context %d: not complete (%w)", r.B, r.cause(c))
+		}
+		return fmt.Errorf("device context %d: an operation on PE %d is not complete (%w)", r.B, r.A, r.cause(c))
+	}},
+	{"bad_pe", func(r report, c Circumstances) error {
+		return fmt.Errorf("%w: there is no PE %d among %d", c.Argument, int64(r.A), r.B)
+	}},
+	{"bad_range", func(r report, c Circumstances) error {
+		return fmt.Errorf("%w: %d bytes at offset %d are not inside the symmetric heap of %d", c.Argument, r.B, int64(r.A), r.C)
+	}},
+	{"bad_alignment", func(r report, c Circumstances) error {
+		return fmt.Errorf("%w: a word of %d bytes at offset %d is not aligned", c.Argument, r.B, r.A)
+	}},
+	{"bad_context", func(r report, c Circumstances) error {
+		return fmt.Errorf("the context is not valid: it was destroyed, or the pool was %w at %d; raise ROCSHMEM_MAX_NUM_CONTEXTS", c.Exhausted, r.A)
+	}},
+	{"bad_team", func(_ report, c Circumstances) error {
+		return fmt.Errorf("%w: this PE is not in the team", c.Argument)
+	}},
+	{"bad_operator", func(r report, c Circumstances) error {
+		return fmt.Errorf("%w: there is no comparison or signal operation %d", c.Argument, int64(r.A))
+	}},
+	{"bad_identity", func(_ report, c Circumstances) error {
+		return fmt.Errorf("%w: the scan's Identity is not that of its operator", c.Argument)
+	}},
+}
+
+func reportsHeader() string {
+	names := []string{"no_report"}
+	for _, kind := range reportKinds {
+		names = append(names, kind.name)
+	}
+	return enum("", names)
 }
 
 // Err returns one error for each thing that went wrong, the earliest first.
-func (r *Record) Err(w Circumstances) error {
-	reports := slices.Clone(r.Reports[:min(int(r.Count), len(r.Reports))])
+func (r *Record) Err(c Circumstances) error {
 	var errs []error
-	for len(reports) > 0 {
-		first := reports[0]
-		var missing []int
-		reports = slices.DeleteFunc(reports, func(other report) bool {
-			same := other == first || first.Kind == missingPE && other.Kind == missingPE && other.Line == first.Line
-			if same {
-				missing = append(missing, int(other.A))
-			}
-			return same
-		})
-		if first.Kind != 0 {
-			errs = append(errs, fmt.Errorf("%s:%d: block %d, thread %d: %w", w.Source, first.Line, first.Block, first.Thread, first.err(w, missing)))
+	for _, one := range r.Reports[:min(int(r.Count), len(r.Reports))] {
+		switch {
+		case one.Kind == 0: // its thread has yet to write it
+		case int(one.Kind) > len(reportKinds):
+			errs = append(errs, fmt.Errorf("a report of the unknown kind %d", one.Kind))
+		default:
+			errs = append(errs, fmt.Errorf("%v: block %d, thread %d: %w", one.Site, one.Block, one.Thread, reportKinds[one.Kind-1].err(one, c)))
 		}
 	}
 	if lost := int(r.Count) - len(r.Reports); lost > 0 {
 		errs = append(errs, fmt.Errorf("and %d later reports", lost))
 	}
 	return errors.Join(errs...)
-}
-
-func (r report) err(w Circumstances, missing []int) error {
-	cause := cmp.Or(w.Stopped, errors.New("stopped by an earlier report"))
-	if r.Expired != 0 {
-		cause = w.Expired
-	}
-	switch r.Kind {
-	case missingPE:
-		slices.Sort(missing)
-		text := fmt.Sprintf("barrier: %d of %d arrived; missing: %s", r.B, r.C, ranges.Named("PE", missing))
-		if unlisted := int(r.C-r.B) - len(missing); unlisted > 0 {
-			text += fmt.Sprintf(" and %d more", unlisted)
-		}
-		return fmt.Errorf("%s (%w)", text, cause)
-	case missingBlocks:
-		return fmt.Errorf("grid barrier: %d of %d blocks arrived (%w)", r.B, r.C, cause)
-	case unmetWait:
-		return fmt.Errorf("wait: the value at heap offset %d is %s, and never became %s %s (%w)",
-			int64(r.A), synclog.Number(uint64(r.Detail), r.B), synclog.Comparison(uint64(r.Detail)), synclog.Number(uint64(r.Detail), r.C), cause)
-	case badPE:
-		return fmt.Errorf("%w: there is no PE %d among %d", w.Argument, int64(r.A), r.B)
-	case badRange:
-		return fmt.Errorf("%w: %d bytes at offset %d are not inside the symmetric heap of %d", w.Argument, r.B, int64(r.A), r.C)
-	case badAlignment:
-		return fmt.Errorf("%w: a word of %d bytes at offset %d is not aligned", w.Argument, r.B, r.A)
-	case badContext:
-		return fmt.Errorf("the context is not valid: it was destroyed, or the pool was %w at %d; raise ROCSHMEM_MAX_NUM_CONTEXTS", w.Exhausted, r.A)
-	case badOperator:
-		return fmt.Errorf("%w: there is no comparison or signal operation %d", w.Argument, int64(r.A))
-	case unfinished:
-		if int64(r.A) < 0 {
-			return fmt.Errorf("flush of device context %d: not complete (%w)", r.B, cause)
-		}
-		return fmt.Errorf("device context %d: an operation on PE %d is not complete (%w)", r.B, r.A, cause)
-	case badIdentity:
-		return fmt.Errorf("%w: the scan's Identity is not that of its operator", w.Argument)
-	case badTeam:
-		return fmt.Errorf("%w: this PE is not in the team", w.Argument)
-	}
-	return fmt.Errorf("a report of the unknown kind %d", r.Kind)
 }

@@ -51,7 +51,7 @@ __device__ T look_back(const uint64_t *states, int64_t tile, unsigned launch, T 
       if (__all(!needed || tag / 2 == launch)) break;
       if (!__any(!spin.pause())) continue;
       rs::report(rs::MISSING_BLOCKS, __LINE__, spin.expired, 0, tile, gridDim.x);
-      hipx_exit();
+      rs::stop();
     }
     prefix = combine(__shfl(inclusive_in_wave(value, lane), LANES - 1), prefix);
     if (complete) return prefix;

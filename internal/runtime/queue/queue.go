@@ -4,9 +4,10 @@
 //
 // A kernel's thread draws a ticket, waits until slot ticket%depth is free, fills
 // it, and last writes ticket+1 into it. The host takes the slots in order, and
-// after each counts up a word that kernels can read. That word both frees a slot
-// and says that its command was carried out. Tickets are drawn in GPU memory, so
-// no atomic operation crosses the bus.
+// counts them in a word that kernels can read, which frees them. Each context has
+// another word, which the host sets to ticket+1 once that command and the context's
+// earlier ones have been carried out. So one context's wait does not hold up another.
+// Tickets are drawn in GPU memory, so no atomic operation crosses the bus.
 package queue
 
 import (
@@ -33,16 +34,19 @@ const (
 // Queue has a goroutine that serves it.
 type Queue struct {
 	job      backend.Job
-	backend  backend.Backend
+	network  backend.Network
 	options  backend.QueueOptions
 	kernels  kernel.Queue
 	cleanup  cleanup.Stack
 	slots    *region.Region // nil unless OnHost
-	shared   *region.Region // the buffers, then the count of what is done
-	done     *atomic.Uint64
+	shared   *region.Region // the buffers, the count of what was taken, then a word for each context
+	taken    *atomic.Uint64
+	admitted uint64 // runs ahead of taken within a batch
 	stream   *hip.Stream
 	batch    []command
-	contexts map[int32]*lane
+	lanes    []*lane // by context; nil until it is used
+	active   []*lane // those with work that is not complete
+	backlog  int     // commands that were taken and not started
 
 	// The goroutine polls from Wake until Settle, and sleeps on wake otherwise.
 	wake          chan struct{}
@@ -52,10 +56,11 @@ type Queue struct {
 }
 
 // Open makes a queue and starts to serve it. The heap must be in host memory.
-func Open(job backend.Job, network backend.Backend, o backend.QueueOptions) (*Queue, error) {
+// Kernels have so many contexts besides the default one.
+func Open(job backend.Job, network backend.Network, o backend.QueueOptions, contexts int) (*Queue, error) {
 	o.Buffers = min(o.Buffers, maxBuffers)
 	q := &Queue{
-		job: job, backend: network, options: o, batch: make([]command, min(o.Depth, 64)), contexts: map[int32]*lane{},
+		job: job, network: network, options: o, batch: make([]command, min(o.Depth, 64)), lanes: make([]*lane, contexts+1),
 		wake: make(chan struct{}, 1), ended: make(chan struct{}),
 	}
 	if err := q.allocate(); err != nil {
@@ -67,19 +72,20 @@ func Open(job backend.Job, network backend.Backend, o backend.QueueOptions) (*Qu
 
 func (q *Queue) allocate() (err error) {
 	device, buffers, slots := q.job.Device, uint64(q.options.Buffers), uint64(q.options.Depth)*commandBytes
-	if q.shared, err = region.OnHost(buffers*bufferBytes+8, device); err != nil {
+	if q.shared, err = region.Private(buffers*bufferBytes+8+8*uint64(len(q.lanes)), device); err != nil {
 		return err
 	}
 	q.cleanup.Push(q.shared.Close)
-	q.done = region.Word64(q.shared.Host, buffers*bufferBytes)
+	q.taken = region.Word64(q.shared.Host, buffers*bufferBytes)
 	q.kernels = kernel.Queue{
-		Depth: uint64(q.options.Depth), Buffers: q.shared.Device, BufferCount: buffers, Done: q.shared.Device + hip.Pointer(buffers*bufferBytes),
+		Depth: uint64(q.options.Depth), Buffers: q.shared.Device, BufferCount: buffers, Taken: q.shared.Device + hip.Pointer(buffers*bufferBytes),
 	}
+	q.kernels.Finished = q.kernels.Taken + 8
 	if q.kernels.Tickets, err = q.onDevice(8 + 4*buffers); err != nil {
 		return err
 	}
 	if q.options.OnHost {
-		if q.slots, err = region.OnHost(slots, device); err == nil {
+		if q.slots, err = region.Private(slots, device); err == nil {
 			q.cleanup.Push(q.slots.Close)
 			q.kernels.Slots = q.slots.Device
 		}

@@ -35,22 +35,44 @@ const EventBytes = 48
 type Log struct {
 	PE      int
 	Events  []Event
-	Sources []string
+	Sources []string // the names of files and kernels
 	Lost    uint64
+	Gap     int // how many of the events came before the lost ones
 	// Uncounted means that more were lost than Lost says: a fault hid the count.
 	Uncounted bool
 }
 
-// Keep orders the events by time, drops those that a kernel did not finish
-// writing, and counts all but the earliest n as lost.
+// Place returns where event number i goes in a buffer of n. The first half stays,
+// and the second is a ring of the latest events. Kernels do the same.
+func Place(i uint64, n int) int {
+	earliest := uint64(n / 2)
+	if i < earliest {
+		return int(i)
+	}
+	return int(earliest + (i-earliest)%(uint64(n)-earliest))
+}
+
+// Keep orders the events by time, and drops those that a kernel did not finish
+// writing. If more than n are left, it counts those in the middle as lost.
 func (l *Log) Keep(n int) {
 	l.Events = slices.DeleteFunc(l.Events, func(e Event) bool {
 		return e.Kind == 0 || int(e.Kind) >= len(kinds) || int(e.Source) >= len(l.Sources)
 	})
 	slices.SortStableFunc(l.Events, func(a, b Event) int { return cmp.Compare(a.Time, b.Time) })
+	l.Gap = min(n/2, len(l.Events))
 	if over := len(l.Events) - n; over > 0 {
-		l.Events, l.Lost = l.Events[:n], l.Lost+uint64(over)
+		l.Events, l.Lost = slices.Delete(l.Events, l.Gap, l.Gap+over), l.Lost+uint64(over)
 	}
+}
+
+func (l *Log) hasGap() bool { return l.Lost > 0 || l.Uncounted }
+
+// format is 2 only for a log with a gap. In format 1 the lost events are the last.
+func (l *Log) format() int {
+	if l.hasGap() {
+		return 2
+	}
+	return 1
 }
 
 // Path returns the file of one PE: sync.log becomes sync.3.log.
@@ -66,8 +88,11 @@ func (l *Log) Write(w io.Writer, path string) error {
 		l.writeTrace(out)
 		return out.Flush()
 	}
-	fmt.Fprintf(out, "# rocshmem synchronization log, format 1: PE %d, %d events, %s\n", l.PE, len(l.Events), l.lost())
-	for _, e := range l.Events {
+	fmt.Fprintf(out, "# rocshmem synchronization log, format %d: PE %d, %d events, %s\n", l.format(), l.PE, len(l.Events), l.lost())
+	for i, e := range l.Events {
+		if i == l.Gap && l.hasGap() {
+			fmt.Fprintf(out, "# %s here\n", l.lost())
+		}
 		fmt.Fprintln(out, l.line(e))
 	}
 	return out.Flush()
@@ -87,7 +112,7 @@ func (l *Log) line(e Event) string {
 	}
 	text := fmt.Sprintf("%d.%09d pe=%d %s %s %s", e.Time/1e9, e.Time%1e9, l.PE, who, e.Kind, quote.Word(l.place(e)))
 	for i, name := range kinds[e.Kind].operands {
-		text += " " + name + "=" + e.operand(i)
+		text += " " + name + "=" + quote.Word(l.operand(e, i))
 	}
 	return text
 }
@@ -117,8 +142,10 @@ func Number(code, bits uint64) string {
 	return strconv.FormatUint(bits, 10)
 }
 
-func (e Event) operand(i int) string {
+func (l *Log) operand(e Event, i int) string {
 	switch waits := e.Kind == Wait || e.Kind == WaitEnd; {
+	case e.Kind == Launch && i == 0 && e.Operands[0] < uint64(len(l.Sources)):
+		return l.Sources[e.Operands[0]]
 	case waits && i == 1:
 		return [...]string{"eq", "ne", "gt", "ge", "lt", "le", "?", "?"}[e.Operands[1]&7]
 	case waits && i == 2:
@@ -143,9 +170,13 @@ func (l *Log) writeTrace(out *bufio.Writer) {
 		_, _ = out.WriteString(separator) // Flush reports errors
 		_ = encoder.Encode(e)
 	}
-	fmt.Fprintf(out, `{"otherData": {"format": 1, "lost": %d, "lost_exactly": %t}, "traceEvents": [`, l.Lost, !l.Uncounted)
+	fmt.Fprintf(out, `{"otherData": {"format": %d, "lost": %d, "lost_exactly": %t}, "traceEvents": [`, l.format(), l.Lost, !l.Uncounted)
 	emit("\n", traceEvent{"process_name", "M", "0", l.PE, 0, map[string]string{"name": fmt.Sprintf("PE %d (%s)", l.PE, l.lost())}})
-	for _, e := range l.Events {
+	for i, e := range l.Events {
+		when := json.Number(fmt.Sprintf("%d.%03d", e.Time/1000, e.Time%1000))
+		if i == l.Gap && l.hasGap() {
+			emit(",", traceEvent{l.lost() + " before this", "i", when, l.PE, 0, map[string]string{}})
+		}
 		key := [2]uint32{e.Block, e.Thread}
 		if tracks[key] == 0 {
 			tracks[key] = len(tracks) + 1
@@ -155,14 +186,14 @@ func (l *Log) writeTrace(out *bufio.Writer) {
 			}
 			emit(",", traceEvent{"thread_name", "M", "0", l.PE, tracks[key], map[string]string{"name": name}})
 		}
-		t := traceEvent{e.Kind.String(), "i", json.Number(fmt.Sprintf("%d.%03d", e.Time/1000, e.Time%1000)), l.PE, tracks[key], map[string]string{"source": l.place(e)}}
+		t := traceEvent{e.Kind.String(), "i", when, l.PE, tracks[key], map[string]string{"source": l.place(e)}}
 		if e.Kind.begins() {
 			t.Phase = "B"
 		} else if e.Kind.ends() {
 			t.Name, t.Phase = (e.Kind - 1).String(), "E"
 		}
 		for i, name := range kinds[e.Kind].operands {
-			t.Args[name] = e.operand(i)
+			t.Args[name] = l.operand(e, i)
 		}
 		emit(",", t)
 	}
@@ -176,11 +207,11 @@ func (l *Log) Quote(path string) string {
 	for _, e := range l.Events[max(len(l.Events)-most, 0):] {
 		text += "\n  " + l.line(e)
 	}
-	if l.Lost > 0 || l.Uncounted { // the end of a wait may be among them
-		return text + "\nthe log is full; raise ROCSHMEM_SYNCLOG_SIZE, or narrow ROCSHMEM_SYNCLOG_EVENTS"
-	}
 	for _, e := range l.unended(most) {
 		text += "\nnever ended:\n  " + l.line(e)
+	}
+	if l.hasGap() {
+		text += "\nthe log is full; raise ROCSHMEM_SYNCLOG_SIZE, or narrow ROCSHMEM_SYNCLOG_EVENTS"
 	}
 	return text
 }
@@ -189,8 +220,11 @@ func (l *Log) Quote(path string) string {
 // lane records for its wavefront, and not always the same, so ends are counted for
 // each block and line.
 func (l *Log) unended(most int) []Event {
-	open := map[Event][]Event{}
-	for _, e := range l.Events {
+	open, unbroken := map[Event][]Event{}, l.Events
+	if l.hasGap() { // the end of an earlier wait may be among the lost
+		unbroken = l.Events[l.Gap:]
+	}
+	for _, e := range unbroken {
 		key := Event{Block: e.Block, Line: e.Line, Source: e.Source, Operands: [3]uint64{e.Operands[0]}}
 		if e.Kind.begins() {
 			open[key] = append(open[key], e)

@@ -26,6 +26,7 @@ const (
 	Put
 	Get
 	Atomic
+	Launch // of the host only; its first operand indexes Log.Sources
 )
 
 // kinds is the one table behind the kernels' constants and both formats. A kind
@@ -46,6 +47,7 @@ var kinds = [...]struct {
 	Put:         {"put", []string{"target", "offset", "bytes"}},
 	Get:         {"get", []string{"target", "offset", "bytes"}},
 	Atomic:      {"atomic", []string{"target", "offset", "value"}},
+	Launch:      {"launch", []string{"kernel", "blocks", "threads"}},
 }
 
 func (k Kind) String() string { return kinds[k].name }

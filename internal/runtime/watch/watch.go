@@ -5,6 +5,7 @@
 package watch
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"runtime"
@@ -53,6 +54,23 @@ func (w *Watch) Fail(err error) error {
 // Expired returns the cause that a wait gives when its time is up.
 func (w *Watch) Expired() error {
 	return fmt.Errorf("%w after %v; ROCSHMEM_WAIT_TIMEOUT sets the limit", ErrTimeout, w.Timeout)
+}
+
+// Bound returns a context that ends, with the cause Expired, at the time-out.
+func (w *Watch) Bound(ctx context.Context) (context.Context, context.CancelFunc) {
+	if w.Timeout < 0 {
+		return context.WithCancel(ctx)
+	}
+	return context.WithTimeoutCause(ctx, w.Timeout, w.Expired())
+}
+
+// Check is Pause for a caller that must not block: it returns the cause for which
+// a wait that began at start must end, or nil.
+func (w *Watch) Check(start time.Time) error {
+	if err := w.Err(); err != nil || w.Timeout < 0 || time.Since(start) <= w.Timeout {
+		return err
+	}
+	return w.Expired()
 }
 
 // Spin is the state of one wait. Its zero value starts one.
@@ -104,9 +122,23 @@ func (s *Spin) Rest() time.Duration {
 	return waited
 }
 
+// Yield is Rest for a wait that only its own looks move on, and that so must not sleep.
+func (s *Spin) Yield() {
+	runtime.Gosched()
+	s.rounds++
+	if s.rounds > busyRounds/8 {
+		_, _, _ = unix.RawSyscall(unix.SYS_SCHED_YIELD, 0, 0, 0)
+	}
+}
+
 // Ended fails the PE, and returns an error that says what was awaited.
 func (w *Watch) Ended(cause error, format string, args ...any) error {
-	err := w.Fail(fmt.Errorf("%s (%w)", fmt.Sprintf(format, args...), cause))
+	return w.EndedWith(fmt.Errorf("%s (%w)", fmt.Sprintf(format, args...), cause))
+}
+
+// EndedWith is Ended for an error that is already worded.
+func (w *Watch) EndedWith(err error) error {
+	_ = w.Fail(err)
 	if w.Annotate != nil {
 		return w.Annotate(err)
 	}

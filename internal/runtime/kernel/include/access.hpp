@@ -64,7 +64,7 @@ template <class T> RS_INLINE void store(Call c, Place to, T value) {
   if (!to.far()) return poke((T *)to.address(), value);
   uint64_t operand = 0;
   memcpy(&operand, &value, sizeof value);
-  submit(Command{0, PUT_WORD_COMMAND, 0, c.ctx.id, to.pe, to.offset, 0, sizeof value, operand, 0}, c.line, false);
+  submit(Command{0, PUT_WORDS_COMMAND, 0, c.ctx.id, to.pe, to.offset, 0, sizeof value, operand, 0}, c.line, false);
 }
 
 template <class T> RS_INLINE T load(Call c, Place from) {
@@ -92,6 +92,14 @@ RS_INLINE void quiet(Call c) {
   if (RS_NETWORK) submit(Command{0, QUIET_COMMAND, 0, c.ctx.id, -1, 0, 0, 0, 0, 0}, c.line, true);
 }
 
+// Makes this thread's earlier operations reach a PE before its later ones, without
+// waiting for the network.
+RS_INLINE void order(Call c) {
+  check_context(c);
+  fence();
+  if (RS_NETWORK) submit(Command{0, FENCE_COMMAND, 0, c.ctx.id, -1, 0, 0, 0, 0, 0}, c.line, false);
+}
+
 template <Op op, unsigned kind = LOG_ATOMIC, class T> RS_INLINE T atomic(Call c, const T *symmetric, int pe, T value = T(), T expected = T()) {
   typedef typename Unsigned<sizeof(T)>::type U;
   Place at = word(c, symmetric, pe);
@@ -110,7 +118,7 @@ RS_INLINE void put_signal(Call c, void *dest, const void *source, uint64_t bytes
   if (op != ROCSHMEM_SIGNAL_SET && op != ROCSHMEM_SIGNAL_ADD) refuse(BAD_OPERATOR, c.line, op);
   put<S>(c, dest, source, bytes, pe, true);
   if (S::index() == 0) {
-    quiet(c);
+    order(c);
     if (op == ROCSHMEM_SIGNAL_ADD) atomic<ADD, LOG_SIGNAL>(c, signal, pe, value);
     else atomic<SWAP, LOG_SIGNAL>(c, signal, pe, value);
   }
@@ -138,7 +146,7 @@ template <class T> RS_INLINE T wait_until(unsigned line, const T *p, int cmp, T 
   for (Spin spin; !holds(seen = acquire(p), cmp, value);) {
     if (spin.pause()) continue;
     report(UNMET_WAIT, line, spin.expired, offset, widened(seen), widened(value), code);
-    hipx_exit();
+    stop();
   }
   record<LOG_WAIT_END>(line, offset, code, widened(value));
   return seen;
@@ -146,7 +154,7 @@ template <class T> RS_INLINE T wait_until(unsigned line, const T *p, int cmp, T 
 
 // A user's own loop has no deadline, but it should end with the job.
 RS_INLINE void polled() {
-  if (failed() || state().status[0]) hipx_exit();
+  if (failed() || state().status[0]) stop();
   hipx_yield();
 }
 

@@ -2,7 +2,7 @@
 // that is recorded; where it is 0, none of this is in the code.
 #ifndef ROCSHMEM_LOG_HPP
 #define ROCSHMEM_LOG_HPP
-#include <rocshmem/state.hpp>
+#include <rocshmem/sync.hpp>
 
 #ifndef RS_LOG_MASK
 #define RS_LOG_MASK 0
@@ -17,14 +17,14 @@ struct Event {
   unsigned block, thread, line, source_and_kind;
 };
 
-#if RS_LOG_MASK
-#ifdef __HIP_PLATFORM_CPU__
+#if RS_LOG_MASK && defined(__HIP_PLATFORM_CPU__)
 static thread_local uint64_t syncs;
 inline void synced() { syncs += thread_index() == 0; }
 #else
 RS_INLINE void synced() {}
 #endif
 
+#if RS_LOG_MASK
 // Picks one of the lanes of a wavefront that make the same call together.
 RS_INLINE bool speaks_for_wave(uint64_t call) {
   unsigned lane = thread_index() % HIPX_WAVE_SIZE;
@@ -50,8 +50,9 @@ RS_COLD void append(unsigned kind, unsigned line, uint64_t a, uint64_t b, uint64
   const uint64_t odd = 0xff51afd7ed558ccd;
   if (!speaks_for_wave((((line * 16ull + kind) * odd + a) * odd + b) * odd + c)) return;
   uint64_t time = hipx_clock_ns() + log.clock_offset, i = atomicAdd(log.count, 1ull);
-  if (i >= log.capacity) return;
-  Event *e = (Event *)log.events + i;
+  if (i >= LOG_CLOSED) return;
+  uint64_t earliest = log.capacity / 2; // these stay, and the rest is a ring
+  Event *e = (Event *)log.events + (i < log.capacity ? i : earliest + (i - earliest) % (log.capacity - earliest));
   *e = Event{time, a, b, c, block_index(), thread_index(), line, 0};
   poke(&e->source_and_kind, (unsigned)log.source | kind << 16);
 }

@@ -3,35 +3,36 @@
 #ifndef ROCSHMEM_QUEUE_HPP
 #define ROCSHMEM_QUEUE_HPP
 #include <rocshmem/copy.hpp>
+#include <rocshmem/sync.hpp>
 
 namespace rs {
 
-enum { PUT_COMMAND = 1, PUT_WORD_COMMAND, GET_COMMAND, ATOMIC_COMMAND, QUIET_COMMAND };
+enum { PUT_COMMAND = 1, PUT_WORDS_COMMAND, GET_COMMAND, ATOMIC_COMMAND, QUIET_COMMAND, FENCE_COMMAND };
 enum : uint64_t { BUFFER_BYTES = 4096, IN_BUFFER = uint64_t(1) << 62 };
 
 struct Command {
   uint64_t sequence;
   unsigned kind, op; // op of a transfer: 1 if it may complete later
   int context, pe;
-  uint64_t remote, local, bytes, operand, compare;
+  uint64_t remote, local, bytes, operand, compare; // the last two are the data of PUT_WORDS_COMMAND
 };
 
 // The host's own wait names the peer, so it gets time to end first.
 RS_INLINE void pause_for_host(Spin &spin, unsigned line, const Command &c) {
   if (spin.pause(1000000000)) return;
   report(UNFINISHED, line, spin.expired, c.pe, c.context, 0);
-  hipx_exit();
+  stop();
 }
 
 // Here and in staged, the work is inside the loop: lanes that run in lockstep would
 // otherwise wait at its end for a lane that waits for them.
 RS_COLD void submit(Command c, unsigned line, bool wait) {
   const Queue &q = state().queue;
+  if (c.context > state().max_contexts) refuse(BAD_CONTEXT, line, state().max_contexts);
   uint64_t ticket = atomicAdd(q.tickets, 1ull);
   Spin spin;
   for (bool sent = false;;) {
-    uint64_t done = *q.done;
-    if (!sent && ticket - done < q.depth) {
+    if (!sent && ticket - *q.taken < q.depth) {
       Command *slot = (Command *)q.slots + ticket % q.depth;
       c.sequence = 0;
       *slot = c;
@@ -39,7 +40,7 @@ RS_COLD void submit(Command c, unsigned line, bool wait) {
       poke(&slot->sequence, ticket + 1);
       sent = true;
     }
-    if (sent && (!wait || done > ticket)) break;
+    if (sent && (!wait || q.finished[c.context] > ticket)) break;
     pause_for_host(spin, line, c);
   }
   __threadfence_system();

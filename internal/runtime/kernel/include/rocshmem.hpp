@@ -59,7 +59,7 @@ RS_INLINE int rocshmem_wg_team_create_ctx(rocshmem_team_t team, long, rocshmem_c
 RS_INLINE void rocshmem_wg_ctx_destroy(rocshmem_ctx_t *ctx, RS_LINE) { rs::destroy_context(ctx, line); }
 
 RS_API(void, quiet, (rs::record<rs::LOG_QUIET>(line), rs::quiet(c)), RS_LINE)
-RS_API(void, fence, (rs::record<rs::LOG_FENCE>(line), rs::quiet(c)), RS_LINE)
+RS_API(void, fence, (rs::record<rs::LOG_FENCE>(line), rs::order(c)), RS_LINE)
 
 // rocSHMEM has neither of these two. All blocks of a grid barrier must be resident.
 RS_INLINE int rocshmem_max_num_teams() { return rs::state().max_teams; }
@@ -99,20 +99,20 @@ RS_INLINE uint64_t rocshmem_signal_wait_until(uint64_t *sig_addr, int cmp, uint6
   return rs::wait_until(line, sig_addr, cmp, value);
 }
 
-#define RS_REDUCE(NAME, T, EXPRESSION)                                                                     \
-  RS_API(int, NAME##_reduce_wg, (rs::reduce(c, team, dest, source, nreduce, [](T a, T b) { return (T)(EXPRESSION); })), \
+#define RS_REDUCE(NAME, T, OP)                                                                             \
+  RS_API(int, NAME##_reduce_wg, (rs::reduce<rs::Group, OP>(c, team, dest, source, nreduce)),               \
          rocshmem_team_t team, T *dest, const T *source, int nreduce, RS_LINE)
 
 #define RS_NUMBER(NAME, T)                                                                                 \
   RS_TRANSFERS(NAME##_put, NAME##_get, T, T)                                                               \
   RS_API(void, NAME##_p, (rs::put_one(c, dest, value, pe)), T *dest, T value, int pe, RS_LINE)             \
   RS_API(T, NAME##_g, (rs::get_one(c, source, pe)), const T *source, int pe, RS_LINE)                      \
-  RS_API(void, NAME##_broadcast_wg, (rs::broadcast(c, team, dest, source, nelems, pe_root)),               \
+  RS_API(void, NAME##_broadcast_wg, (rs::broadcast<rs::Group>(c, team, dest, source, nelems, pe_root)),    \
          rocshmem_team_t team, T *dest, const T *source, int nelems, int pe_root, RS_LINE)                 \
-  RS_REDUCE(NAME##_sum, T, a + b)                                                                          \
-  RS_REDUCE(NAME##_prod, T, a * b)                                                                         \
-  RS_REDUCE(NAME##_min, T, b < a ? b : a)                                                                  \
-  RS_REDUCE(NAME##_max, T, b > a ? b : a)                                                                  \
+  RS_REDUCE(NAME##_sum, T, rs::Sum)                                                                        \
+  RS_REDUCE(NAME##_prod, T, rs::Prod)                                                                      \
+  RS_REDUCE(NAME##_min, T, rs::Min)                                                                        \
+  RS_REDUCE(NAME##_max, T, rs::Max)                                                                        \
   RS_INLINE void rocshmem_##NAME##_wait_until(T *ivars, int cmp, T val, RS_LINE) { rs::wait_until(line, ivars, cmp, val); } \
   RS_INLINE int rocshmem_##NAME##_test(T *ivars, int cmp, T val) { return rs::test(ivars, cmp, val); }
 
@@ -140,13 +140,6 @@ RS_INLINE uint64_t rocshmem_signal_wait_until(uint64_t *sig_addr, int cmp, uint6
 // Each type costs compile time, so only those that the source names are defined.
 #include <rocshmem/types.hpp>
 
-// From here on, in the user's code, the language's own syncs are recorded too.
-#if RS_LOG_MASK
-#define __syncthreads() (rs::record<rs::LOG_SYNCTHREADS>(__LINE__), __syncthreads(), rs::synced())
-#define __syncthreads_or(vote) (rs::record<rs::LOG_SYNCTHREADS>(__LINE__), __syncthreads_or(vote))
-#define __syncthreads_and(vote) (rs::record<rs::LOG_SYNCTHREADS>(__LINE__), __syncthreads_and(vote))
-#define __syncthreads_count(vote) (rs::record<rs::LOG_SYNCTHREADS>(__LINE__), __syncthreads_count(vote))
-#define __syncwarp(...) (rs::record<rs::LOG_SYNCWARP>(__LINE__), __syncwarp(__VA_ARGS__))
-#endif
+#include <rocshmem/user_sync.hpp>
 
 #endif

@@ -24,33 +24,33 @@ struct rocshmem_ctx_t {
 
 namespace rs {
 
-enum Kind { MISSING_PE = 1, MISSING_BLOCKS, UNMET_WAIT, BAD_PE, BAD_RANGE, BAD_ALIGNMENT, BAD_CONTEXT, BAD_TEAM, BAD_OPERATOR, UNFINISHED, BAD_IDENTITY };
+#include <rocshmem/reports.hpp>
 
 struct Report {
-  unsigned kind, line, block, thread, expired, detail;
-  uint64_t a, b, c;
+  unsigned kind, block, thread, expired;
+  uint64_t site, a, b, c, d;
 };
 
 enum { MAX_REPORTS = 16, LINE_KEYS = 256, FIRST_HEAPS = 8 };
 
-// A key for each PE, then LINE_KEYS more, follow it in memory.
 struct Record {
   unsigned failed, count, grid_arrived, grid_round;
   Report reports[MAX_REPORTS];
+  unsigned keys[LINE_KEYS]; // of the kinds and lines that were reported
 };
 
 struct Queue {
   void *slots;
   uint64_t depth;
   unsigned long long *tickets; // a lock for each buffer follows it
-  volatile uint64_t *done;
+  volatile uint64_t *taken, *finished; // finished has a word for each context
   char *buffers;
   uint64_t buffer_count;
 };
 
 struct Log {
   void *events;
-  unsigned long long *count;
+  unsigned long long *count; // the count at the first failure follows it
   uint64_t capacity, source, clock_offset, mask;
 };
 
@@ -58,8 +58,9 @@ struct State {
   int pe, size, max_teams, max_contexts;
   int one_gpu, unused; // one_gpu: every heap of the job is in this GPU's memory
   uint64_t timeout;
+  uint64_t site; // of line 0 of this program, as package site numbers them
   char *heap;
-  uint64_t heap_size, flags, row;
+  uint64_t heap_size, teams, team_bytes; // teams is the offset of the first team's memory
   char *const *heaps;
   Record *record;
   unsigned *contexts;
@@ -129,35 +130,65 @@ template <class T> RS_INLINE T acquire(const T *p) {
 #endif
 }
 
-// Reports whether this is the first report of its kind and line, or about its PE.
-RS_INLINE bool first_report(unsigned kind, unsigned line, uint64_t pe) {
-  unsigned *keys = (unsigned *)(state().record + 1);
-  if (kind == MISSING_PE) return atomicExch(keys + pe, 1u) == 0;
-  unsigned key = line * 16 + kind;
+RS_INLINE bool failed() { return peek(&state().record->failed) != 0; }
+
+#ifdef __HIP_PLATFORM_AMD__
+// A copy of failed() that the rest of a block can read from its cache. The Record
+// is uncached there.
+static __device__ unsigned stopped_here;
+#endif
+
+enum : uint64_t { LOG_CLOSED = uint64_t(1) << 62 };
+
+RS_COLD void mark_failed() {
+  unsigned long long *count = state().log.count;
+  if (!failed() && atomicExch(&state().record->failed, 1u) == 0 && count) count[1] = atomicAdd(count, (unsigned long long)LOG_CLOSED);
+#ifdef __HIP_PLATFORM_AMD__
+  __hip_atomic_store(&stopped_here, 1u, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_WORKGROUP);
+#endif
+  __threadfence();
+}
+
+// Ends a thread that cannot go on. The rest of its block ends at their next
+// synchronization, and later kernels at their start.
+RS_INLINE void stop() {
+  mark_failed();
+  hipx_exit();
+}
+
+// The host puts a call of this at the start of each kernel. The load may come from
+// a cache, since those are emptied between kernels.
+RS_INLINE void enter() {
+  if (state().record->failed) hipx_exit();
+}
+
+// Reports whether this is the first report of its kind and line.
+RS_INLINE bool first_report(unsigned kind, unsigned line) {
+  unsigned key = line * 32 + kind;
   for (unsigned i = 0; i < LINE_KEYS; i++) {
-    unsigned old = atomicCAS(keys + state().size + (line + i) % LINE_KEYS, 0u, key);
+    unsigned old = atomicCAS(state().record->keys + (line + i) % LINE_KEYS, 0u, key);
     if (old == 0 || old == key) return old == 0;
   }
   return false;
 }
 
-RS_COLD void report(unsigned kind, unsigned line, bool expired, uint64_t a, uint64_t b, uint64_t c, unsigned detail = 0) {
+RS_INLINE uint64_t site_of(unsigned line) { return state().site | (line & 0xfffff); }
+
+RS_COLD void report(unsigned kind, unsigned line, bool expired, uint64_t a, uint64_t b, uint64_t c, uint64_t d = 0) {
   Record *record = state().record;
-  if (!first_report(kind, line, a)) return;
+  if (!first_report(kind, line)) return;
   unsigned i = atomicAdd(&record->count, 1u);
-  if (i < MAX_REPORTS) record->reports[i] = Report{kind, line, block_index(), thread_index(), expired, detail, a, b, c};
+  if (i < MAX_REPORTS) record->reports[i] = Report{kind, block_index(), thread_index(), expired, site_of(line), a, b, c, d};
+  mark_failed();
   __threadfence_system();
-  poke(&record->failed, 1u);
   state().status[1] = 1;
 }
 
 // Reports a bad argument, and ends the thread before it can do harm.
 RS_INLINE void refuse(unsigned kind, unsigned line, uint64_t a = 0, uint64_t b = 0, uint64_t c = 0) {
   report(kind, line, false, a, b, c);
-  hipx_exit();
+  stop();
 }
-
-RS_INLINE bool failed() { return peek(&state().record->failed) != 0; }
 
 // Spin bounds a wait. It seldom reads the clock or the host's memory: both are slow.
 struct Spin {
@@ -178,31 +209,6 @@ struct Spin {
     expired = now > start + grace && now - start - grace > state().timeout;
     return !expired && !failed() && !state().status[0];
   }
-};
-
-// A scope is the threads that make a call together.
-struct Thread {
-  static RS_INLINE unsigned index() { return 0; }
-  static RS_INLINE unsigned count() { return 1; }
-  static RS_INLINE void sync() {}
-  static RS_INLINE bool any(bool b) { return b; }
-};
-
-struct Wave {
-  static RS_INLINE unsigned index() { return thread_index() % HIPX_WAVE_SIZE; }
-  static RS_INLINE unsigned count() {
-    unsigned left = block_threads() - (thread_index() - index());
-    return left < HIPX_WAVE_SIZE ? left : HIPX_WAVE_SIZE;
-  }
-  static RS_INLINE void sync() { __syncwarp(); }
-  static RS_INLINE bool any(bool b) { return sync(), __any(b); }
-};
-
-struct Group {
-  static RS_INLINE unsigned index() { return thread_index(); }
-  static RS_INLINE unsigned count() { return block_threads(); }
-  static RS_INLINE void sync() { __syncthreads(); }
-  static RS_INLINE bool any(bool b) { return __syncthreads_or(b); }
 };
 
 } // namespace rs

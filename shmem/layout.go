@@ -1,0 +1,45 @@
+//go:build linux
+
+package shmem
+
+import (
+	"fmt"
+
+	"github.com/rocshmem-go/rocshmem/config"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/barrier"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/heap"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/region"
+)
+
+// layout places the runtime's own symmetric memory. Each team has a slot for its
+// barriers twice: after the heap for kernels, and in the control memory for the
+// host. The control memory ends with room for the offers of an exchange.
+type layout struct {
+	slots        uint64
+	barrierBytes uint64
+	teams        uint64 // offset of the first slot in the heap's memory
+	teamBytes    uint64 // of a slot there
+	offers       uint64 // offset in the control memory
+
+	heapBytes, controlBytes uint64
+}
+
+const maxTeamsBytes = 1 << 30
+
+func newLayout(cfg config.Config, size int) (layout, error) {
+	l := layout{slots: uint64(cfg.MaxNumTeams) + 1, barrierBytes: barrier.Bytes(size)}
+	l.teamBytes = l.barrierBytes
+	if l.slots > maxTeamsBytes/l.teamBytes {
+		return l, fmt.Errorf("%d teams of %d PEs would take over 1 GiB; lower ROCSHMEM_MAX_NUM_TEAMS", cfg.MaxNumTeams, size)
+	}
+	if cfg.HeapSize >= 1<<60 {
+		return l, fmt.Errorf("no machine has room for a heap of %v; lower ROCSHMEM_HEAP_SIZE", cfg.HeapSize)
+	}
+	l.teams = (uint64(cfg.HeapSize) + heap.Alignment - 1) &^ (heap.Alignment - 1)
+	l.offers = l.slots * l.barrierBytes
+	l.heapBytes, l.controlBytes = l.teams+l.slots*l.teamBytes, l.offers+uint64(size*region.SizeOf[offer]())
+	return l, nil
+}
+
+func (l layout) hostTeam(slot int) uint64   { return uint64(slot) * l.barrierBytes }
+func (l layout) kernelTeam(slot int) uint64 { return l.teams + uint64(slot)*l.teamBytes }

@@ -1,0 +1,44 @@
+// Wrong programs for two PEs. The tests know their lines.
+#define KERNEL extern "C" __global__ void
+
+KERNEL no_signal(long *a, long *b, uint64_t *signal) {
+  if (threadIdx.x == 0) rocshmem_signal_wait_until(signal + 2, ROCSHMEM_CMP_GE, 1);
+  __syncthreads();
+  if (threadIdx.x % 64 == 1) printf("ran on past the wait\n");
+}
+
+KERNEL no_signal_in_wave(long *a, long *b, uint64_t *signal) {
+  if (threadIdx.x >= warpSize) return;
+  if (threadIdx.x == 0) rocshmem_signal_wait_until(signal + 2, ROCSHMEM_CMP_GE, 1);
+  __syncwarp();
+  if (threadIdx.x == 1) printf("ran on past the wait\n");
+}
+
+KERNEL queued(long *a, long *b, uint64_t *signal) {
+  if (threadIdx.x == 0) printf("ran on in a later launch\n");
+}
+
+KERNEL other_operator(long *a, long *b, uint64_t *signal) {
+  if (rocshmem_my_pe() == 1) rocshmem_long_max_reduce_wg(ROCSHMEM_TEAM_WORLD, a, b, 4);
+  else rocshmem_long_sum_reduce_wg(ROCSHMEM_TEAM_WORLD, a, b, 4);
+}
+
+KERNEL other_call(long *a, long *b, uint64_t *signal) {
+  if (rocshmem_my_pe() == 1) rocshmem_barrier_all_wg(), rocshmem_barrier_all_wg();
+  else rocshmem_long_prod_reduce_wg(ROCSHMEM_TEAM_WORLD, a, b, 1);
+}
+
+KERNEL other_type(long *a, long *b, uint64_t *signal) {
+  if (rocshmem_my_pe() == 1) rocshmem_double_sum_reduce_wg(ROCSHMEM_TEAM_WORLD, (double *)a, (double *)b, 4);
+  else rocshmem_long_sum_reduce_wg(ROCSHMEM_TEAM_WORLD, a, b, 4);
+}
+
+KERNEL other_count(long *a, long *b, uint64_t *signal) { rocshmem_long_sum_reduce_wg(ROCSHMEM_TEAM_WORLD, a, b, 2 + rocshmem_my_pe()); }
+
+KERNEL other_root(long *a, long *b, uint64_t *signal) { rocshmem_long_broadcast_wg(ROCSHMEM_TEAM_WORLD, a, b, 2, rocshmem_my_pe()); }
+
+KERNEL skipped_barrier(long *a, long *b, uint64_t *signal) {
+  if (rocshmem_my_pe() != 1) rocshmem_barrier_all_wg();
+  rocshmem_barrier_all_wg();
+  rocshmem_barrier_all_wg();
+}
