@@ -23,7 +23,7 @@ var registry = sync.OnceValue(func() *envvar.Registry[Config] {
 
 // forCaller returns the registry for an exported function to use: its errors name
 // the line that called that function.
-func forCaller() *envvar.Registry[Config] { return registry().WithCallerSkip(1) }
+var forCaller = sync.OnceValue(func() *envvar.Registry[Config] { return registry().WithCallerSkip(1) })
 
 // Default returns the settings of an empty environment.
 func Default() Config { return registry().Default() }

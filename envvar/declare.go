@@ -97,6 +97,10 @@ func (w *walker) walk(typ reflect.Type, outer scope) {
 
 // visit declares one struct field, and then the fields inside it.
 func (w *walker) visit(sf *reflect.StructField, key string, tags *ownTags, s *scope) {
+	if len(w.params) == 0 || key != "" && key != w.params[0].OwnKey {
+		w.refuse(sf.Name, "is not the field that caarlos0/env lists next; use version 11.4 of that module")
+		return
+	}
 	p := &w.params[0]
 	w.params = w.params[1:]
 	f := field{path: s.path, declaration: &declaration{

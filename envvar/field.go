@@ -27,7 +27,7 @@ type declaration struct {
 	secret   bool
 	codec    codec
 	scalar   *scalar // the innermost codec: that of the items of a list
-	preset   bool    // the default is in the template of the schema
+	preset   bool    // the template of the schema has all that f needs when it is not set
 
 	// A slice of structs has these in place of a codec.
 	item       *item
@@ -60,11 +60,14 @@ func (f *field) indirect() bool { return f.Expand || f.LoadFile }
 // prepareDefault checks the default, if it can be known before a load. If results
 // can share it, it goes into template, unless that is the invalid Value.
 func (f *field) prepareDefault(template reflect.Value) error {
-	if f.DefaultValue == "" || f.indirect() {
+	switch {
+	case f.DefaultValue == "":
+		f.preset = !f.required() && !f.Init
 		return nil
-	}
-	f.preset = template.IsValid() && isPlain(f.typ)
-	if f.preset {
+	case f.indirect():
+		return nil
+	case template.IsValid() && isPlain(f.typ):
+		f.preset = true
 		return f.parse(f.place(template), f.DefaultValue)
 	}
 	_, err := f.parsed(f.DefaultValue)

@@ -80,8 +80,9 @@ func (l *loader) run(settings *[]Setting) {
 	for i := range l.fields {
 		f := &l.fields[i]
 		entries = f.find(l.sources, entries[:0])
-		errs := l.fill(f, entries)
-		if errs != nil {
+		var errs []*Error
+		if len(entries) > 0 || !f.preset || l.texts != nil {
+			errs = l.fill(f, entries)
 			l.errs = append(l.errs, errs...)
 		}
 		if settings != nil && len(f.names) > 0 {
@@ -129,8 +130,6 @@ func (l *loader) fill(f *field, entries []Entry) (errs []*Error) {
 		}
 	case f.required():
 		errs = []*Error{{Name: f.name(), Err: f.missing()}}
-	case f.preset:
-		l.remember(f, f.DefaultValue)
 	default:
 		if err := l.setDefault(f); err != nil {
 			errs = []*Error{l.refusal(f, Entry{f.name(), f.DefaultValue, "default"}, err)}
