@@ -21,8 +21,8 @@ type Program struct {
 	module *hip.Module
 }
 
-// Compile builds source, which has <rocshmem/rocshmem.hpp> included before it. Its
-// kernels are declared extern "C" __global__. Name stands for it in errors.
+// Compile builds source, which has <rocshmem/rocshmem.hpp> included before it. Name
+// stands for it in errors.
 //
 // It is collective, because loading code can wait for every running kernel of the
 // GPU, and one of those could be waiting for this PE.
@@ -30,22 +30,22 @@ func (pe *PE) Compile(name, source string) (*Program, error) {
 	if err := pe.healthy("compile"); err != nil {
 		return nil, err
 	}
-	program, err := pe.compile(name, source, pe.kernels.state)
+	program, err := pe.compile(hip.Source{Name: name, Code: source}, pe.kernels.state)
 	if err = pe.world.agree("compile", err); err != nil {
 		return nil, err
 	}
 	return program, nil
 }
 
-func (pe *PE) compile(name, source string, state kernel.State) (*Program, error) {
-	module, err := pe.device.CompileContext(pe.running, kernel.Source(name, source, state))
+func (pe *PE) compile(source hip.Source, state kernel.State) (*Program, error) {
+	module, err := pe.device.CompileContext(pe.running, kernel.Build(source, state))
 	if err != nil {
 		return nil, err
 	}
 	pe.cleanup.Push(module.Close)
-	state.Site = site.File(name)
+	state.Site = site.File(source.Name)
 	if state.Log.Capacity > 0 {
-		if err := pe.events.Load().forProgram(name, module, &state.Log); err != nil {
+		if err := pe.events.Load().forProgram(source, module, &state.Log); err != nil {
 			return nil, err
 		}
 	}

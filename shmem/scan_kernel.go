@@ -72,7 +72,7 @@ func (pe *PE) scanProgram(typ, combine string) (program *Program, err error) {
 	if s.programs[key] == nil {
 		state := pe.kernels.state
 		state.Log, state.Queue = kernel.Log{Count: state.Log.Count}, kernel.Queue{}
-		s.programs[key], err = pe.compile(kernel.ScanName, kernel.Scan(typ, combine), state)
+		s.programs[key], err = pe.compile(hip.Source{Name: kernel.ScanName, Code: kernel.Scan(typ, combine)}, state)
 	}
 	return s.programs[key], err
 }

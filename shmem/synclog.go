@@ -107,8 +107,11 @@ func (r *recorder) source(name string) uint16 {
 }
 
 // forProgram completes a module's view of the log.
-func (r *recorder) forProgram(name string, module *hip.Module, log *kernel.Log) error {
-	log.Source = uint64(r.source(name))
+func (r *recorder) forProgram(source hip.Source, module *hip.Module, log *kernel.Log) error {
+	r.mutex.Lock()
+	log.Source = uint64(len(r.host.Sources)) // kernels count its headers on from here
+	r.host.Sources = slices.Concat(r.host.Sources, []string{source.Name}, kernel.HeaderNames(source))
+	r.mutex.Unlock()
 	if r.mask == 0 {
 		return nil
 	}

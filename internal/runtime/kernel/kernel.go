@@ -6,10 +6,8 @@ package kernel
 
 import (
 	"embed"
-	"fmt"
 	"io/fs"
 	"maps"
-	"strings"
 	"sync"
 
 	"github.com/rocshmem-go/rocshmem/hip"
@@ -33,43 +31,15 @@ var headers = sync.OnceValue(func() map[string]string {
 	all["rocshmem/atomics.hpp"] = backend.AtomicsHeader()
 	all["rocshmem/reports.hpp"] = reportsHeader()
 	all["rocshmem/calls.hpp"] = enum("CALL_", calls) + enum("OP_", operators)
+	// rocSHMEM's other headers. What they would declare is always there.
+	for _, part := range []string{"common", "AMO", "COLL", "P2P_SYNC", "RMA", "RMA_X", "SIG_OP"} {
+		all["rocshmem/rocshmem_"+part+".hpp"] = ""
+	}
 	return all
 })
 
 // Headers returns the text of each header, by the name under which it is included.
 func Headers() map[string]string { return maps.Clone(headers()) }
-
-// types has the name in functions, the macro that defines them, and the C type.
-var types = [][3]string{
-	{"char", "NUMBER", "char"}, {"schar", "NUMBER", "signed char"}, {"uchar", "NUMBER", "unsigned char"},
-	{"short", "NUMBER", "short"}, {"ushort", "NUMBER", "unsigned short"},
-	{"float", "WORD", "float"}, {"double", "WORD", "double"},
-	{"int", "INTEGER", "int"}, {"uint", "INTEGER", "unsigned"}, {"long", "INTEGER", "long"}, {"ulong", "INTEGER", "unsigned long"},
-	{"longlong", "INTEGER", "long long"}, {"ulonglong", "INTEGER", "unsigned long long"}, {"size", "INTEGER", "size_t"},
-	{"int32", "INTEGER", "int32_t"}, {"uint32", "INTEGER", "uint32_t"}, {"int64", "INTEGER", "int64_t"}, {"uint64", "INTEGER", "uint64_t"},
-}
-
-// Source returns a user's code with the header before it, built for the features
-// that s uses.
-func Source(name, code string, s State) hip.Source {
-	var wanted strings.Builder
-	for _, t := range types {
-		// Code that pastes names together could mean any type.
-		if strings.Contains(code, "_"+t[0]+"_") || strings.Contains(code, "##") {
-			fmt.Fprintf(&wanted, "RS_%s(%s, %s)\n", t[1], t[0], t[2])
-		}
-	}
-	all := Headers()
-	all["rocshmem/types.hpp"] = wanted.String() + "\n"
-	source := hip.Source{Name: name, Code: fmt.Sprintf("#include <rocshmem/rocshmem.hpp>\n#line 1 %q\n%s", name, newEntries().guard(code)), Headers: all}
-	if s.Queue.Depth > 0 {
-		source.Defines = append(source.Defines, "RS_NETWORK=1")
-	}
-	if s.Log.Mask != 0 {
-		source.Defines = append(source.Defines, fmt.Sprint("RS_LOG_MASK=", s.Log.Mask))
-	}
-	return source
-}
 
 // StateName is the global that holds a State.
 const StateName = "rocshmem_state"

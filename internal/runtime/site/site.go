@@ -65,6 +65,9 @@ func (id ID) String() string {
 		return fmt.Sprintf("line %d of another file", id-id.At(0))
 	}
 	slices.Sort(names)
+	if id == id.At(0) { // a kernel's call through a pointer or a reference has no line
+		return strings.Join(names, " or ")
+	}
 	return fmt.Sprintf("%s:%d", strings.Join(names, " or "), id-id.At(0))
 }
 

@@ -5,8 +5,10 @@
 #include <rocshmem/log.hpp>
 #include <rocshmem/queue.hpp>
 
-enum { ROCSHMEM_CMP_EQ, ROCSHMEM_CMP_NE, ROCSHMEM_CMP_GT, ROCSHMEM_CMP_GE, ROCSHMEM_CMP_LT, ROCSHMEM_CMP_LE };
-enum { ROCSHMEM_SIGNAL_SET, ROCSHMEM_SIGNAL_ADD };
+namespace rocshmem {
+enum rocshmem_cmps { ROCSHMEM_CMP_EQ, ROCSHMEM_CMP_NE, ROCSHMEM_CMP_GT, ROCSHMEM_CMP_GE, ROCSHMEM_CMP_LT, ROCSHMEM_CMP_LE };
+enum ROCSHMEM_SIGNAL_OPS { ROCSHMEM_SIGNAL_SET, ROCSHMEM_SIGNAL_ADD };
+} // namespace rocshmem
 
 namespace rs {
 
@@ -31,6 +33,16 @@ RS_INLINE Place place(Call c, const void *symmetric, uint64_t bytes, int pe) {
   uint64_t offset = (uintptr_t)symmetric - (uintptr_t)state().heap, limit = state().heap_size;
   if (bytes && (offset > limit || bytes > limit - offset)) refuse(BAD_RANGE, c.line, offset, bytes, limit);
   return Place{c.ctx.start + pe * c.ctx.stride, offset};
+}
+
+RS_INLINE void check_pes(Call c, const int *pes, size_t count) {
+  for (size_t i = 0; i < count; i++) place(c, nullptr, 0, pes[i]);
+}
+
+// Returns where a PE's copy of a symmetric address can be loaded and stored, or null.
+RS_INLINE void *pointer(Call c, const void *symmetric, int pe) {
+  Place at = place(c, symmetric, 1, pe);
+  return heap_of(at.pe) ? at.address() : nullptr;
 }
 
 template <class T> RS_INLINE Place word(Call c, const T *symmetric, int pe) {

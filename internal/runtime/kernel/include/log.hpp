@@ -53,8 +53,8 @@ RS_COLD void append(unsigned kind, unsigned line, uint64_t a, uint64_t b, uint64
   if (i >= LOG_CLOSED) return;
   uint64_t earliest = log.capacity / 2; // these stay, and the rest is a ring
   Event *e = (Event *)log.events + (i < log.capacity ? i : earliest + (i - earliest) % (log.capacity - earliest));
-  *e = Event{time, a, b, c, block_index(), thread_index(), line, 0};
-  poke(&e->source_and_kind, (unsigned)log.source | kind << 16);
+  *e = Event{time, a, b, c, block_index(), thread_index(), line & 0xfffff, 0};
+  poke(&e->source_and_kind, ((unsigned)log.source + (line >> 20)) | kind << 16);
 }
 #endif
 

@@ -6,9 +6,17 @@
 #define RS_INLINE __device__ __forceinline__
 #define RS_COLD static __device__ __noinline__ __attribute__((unused))
 
-// A team is a strided set of PEs, with a slot of flags for its barriers.
+namespace rocshmem {
+
+// A team is a strided set of PEs, with a slot of flags for its barriers. In rocSHMEM it
+// is a pointer, so the invalid team is also spelled nullptr.
 struct rocshmem_team_t {
   int slot, start, stride, size;
+
+  rocshmem_team_t() = default;
+  __host__ __device__ constexpr rocshmem_team_t(int slot, int start, int stride, int size) : slot(slot), start(start), stride(stride), size(size) {}
+  __host__ __device__ constexpr rocshmem_team_t(decltype(nullptr)) : slot(0), start(0), stride(0), size(0) {}
+  RS_INLINE explicit operator bool() const;
 };
 
 // A context numbers PEs as its team does. Id 0 is the default context, and a size
@@ -16,6 +24,15 @@ struct rocshmem_team_t {
 struct rocshmem_ctx_t {
   int id, start, stride, size;
 };
+
+} // namespace rocshmem
+
+using namespace rocshmem; // its names also work with no namespace
+
+#ifndef RS_HEADER_SITES
+#define RS_HEADER_SITES
+#define RS_HEADER_NAMES
+#endif
 
 // RS_NETWORK is 1 in a job where some PE is not mapped. Elsewhere the queue costs nothing.
 #ifndef RS_NETWORK
@@ -172,7 +189,11 @@ RS_INLINE bool first_report(unsigned kind, unsigned line) {
   return false;
 }
 
-RS_INLINE uint64_t site_of(unsigned line) { return state().site | (line & 0xfffff); }
+// A line's upper 12 bits are 0, or else count from 1 among the user's headers.
+RS_INLINE uint64_t site_of(unsigned line) {
+  constexpr uint64_t headers[] = {0, RS_HEADER_SITES};
+  return (line >> 20 && sizeof headers > 8 ? headers[line >> 20] : state().site) | (line & 0xfffff);
+}
 
 RS_COLD void report(unsigned kind, unsigned line, bool expired, uint64_t a, uint64_t b, uint64_t c, uint64_t d = 0) {
   Record *record = state().record;

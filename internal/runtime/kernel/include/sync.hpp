@@ -14,7 +14,7 @@ RS_INLINE void sync_block(int line = __builtin_LINE()) {
   __syncthreads();
   bool suspect = __hip_atomic_load(&stopped_here, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_WORKGROUP);
 #else
-  __syncthreads(line);
+  __syncthreads(line & 0xfffff);
   bool suspect = true;
 #endif
   if (suspect && failed()) stop();

@@ -17,10 +17,10 @@ RS_INLINE WaveSync user_sync_wave(int line) { return record<LOG_SYNCWARP>(line),
 
 } // namespace rs
 
-#define __syncthreads() rs::user_sync_block(__LINE__)
-#define __syncthreads_or(...) rs::after_vote(__syncthreads_or(rs::logged_vote(__VA_ARGS__, __LINE__)), __LINE__)
-#define __syncthreads_and(...) rs::after_vote(__syncthreads_and(rs::logged_vote(__VA_ARGS__, __LINE__)), __LINE__)
-#define __syncthreads_count(...) rs::after_vote(__syncthreads_count(rs::logged_vote(__VA_ARGS__, __LINE__)), __LINE__)
-#define __syncwarp(...) rs::user_sync_wave(__LINE__)(__VA_ARGS__)
+#define __syncthreads() rs::user_sync_block(RS_LINE)
+#define __syncthreads_or(...) rs::after_vote(__syncthreads_or(rs::logged_vote(__VA_ARGS__, RS_LINE)), RS_LINE)
+#define __syncthreads_and(...) rs::after_vote(__syncthreads_and(rs::logged_vote(__VA_ARGS__, RS_LINE)), RS_LINE)
+#define __syncthreads_count(...) rs::after_vote(__syncthreads_count(rs::logged_vote(__VA_ARGS__, RS_LINE)), RS_LINE)
+#define __syncwarp(...) rs::user_sync_wave(RS_LINE)(__VA_ARGS__)
 
 #endif
