@@ -57,23 +57,35 @@ func (o *offer) digest(n int) uint64 {
 	for _, value := range o.values[:n] {
 		hash = mix(hash, value)
 	}
-	return hash>>8&^discord | o.refused*discord
+	return hash>>8&^digestFlags | o.refused*discord
 }
 
 // agree is a barrier that fails on every member unless all arguments match and
 // none has a refusal. The team then stays in step. Only a disagreement costs more
 // than the barrier.
 func (t *Team) agree(call string, refusal error, arguments ...argument) error {
+	_, err := t.agreeWith(0, call, refusal, arguments...)
+	return err
+}
+
+// agreeWith is agree that also spreads flags, and returns those of all members.
+func (t *Team) agreeWith(flags uint64, call string, refusal error, arguments ...argument) (uint64, error) {
 	if err := t.begin(call); err != nil {
-		return err
+		return 0, err
 	}
 	mine := t.newOffer(call, refusal)
 	for i, a := range arguments {
 		mine.values[i] = uint64(a.value)
 	}
-	if agreed, err := t.meet(call, mine.digest(len(arguments))); agreed || err != nil {
-		return err
+	flags, err := t.meet(call, mine.digest(len(arguments))|flags)
+	if flags&discord == 0 || err != nil {
+		return flags, err
 	}
+	return flags, t.disagreement(call, mine, refusal, arguments)
+}
+
+// disagreement finds out why the members' digests differed.
+func (t *Team) disagreement(call string, mine offer, refusal error, arguments []argument) error {
 	all, err := t.gather(call, mine, refusal)
 	if err != nil {
 		return err

@@ -41,29 +41,34 @@ func (t *Team) sync(call string) error {
 	return err
 }
 
-// discord is the bit of a barrier's digest that says that members differ.
-const discord = 1
+// The flags in a barrier's digest, which spread from any member to all.
+const (
+	discord     = 1 << iota // the members differ, or one refuses the call
+	occupied                // a member's kernels are running on its GPU
+	digestFlags = discord | occupied
+)
 
-// meet is the barrier of package barrier. It reports whether all members gave the
-// same digest, of 56 bits, and none had discord set. All get the same answer.
-func (t *Team) meet(call string, digest uint64) (agreed bool, err error) {
+// meet is the barrier of package barrier, on a digest of 56 bits. It returns the
+// flags that any member has set, and discord if the rest differs between members.
+func (t *Team) meet(call string, digest uint64) (flags uint64, err error) {
 	c := t.pe.main
 	c.record(synclog.Barrier, uint64(t.shape.Slot), uint64(t.shape.Size), 0)
 	t.progress.Round++
 	if err := c.quiet(); err != nil {
-		return false, err
+		return 0, err
 	}
 	for first := 0; first < len(t.distances); first += barrier.Radix - 1 {
 		last := min(first+barrier.Radix-1, len(t.distances))
 		if err := t.tell(first, last, digest); err != nil {
-			return false, err
+			return 0, err
 		}
 		for i := first; i < last; i++ {
 			m, err := t.hear(call, i)
 			if err != nil {
-				return false, err
+				return 0, err
 			}
-			if m.Call() != digest {
+			digest |= m.Call() & digestFlags
+			if (m.Call()^digest)&^digestFlags != 0 {
 				digest |= discord
 			}
 			if p := t.progress; m.Site() != t.site && p.DifferedAt == 0 {
@@ -72,7 +77,7 @@ func (t *Team) meet(call string, digest uint64) (agreed bool, err error) {
 		}
 	}
 	c.record(synclog.BarrierExit, uint64(t.shape.Slot), uint64(t.shape.Size), 0)
-	return digest&discord == 0, nil
+	return digest & digestFlags, nil
 }
 
 // inbox returns where this round's message from a distance lies in the control memory.

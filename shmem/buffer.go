@@ -112,6 +112,8 @@ func (b Buffer[T]) Free() error {
 // Len returns the number of elements.
 func (b Buffer[T]) Len() int { return b.n }
 
+func (b Buffer[T]) bytes() uint64 { return uint64(b.n * region.SizeOf[T]()) }
+
 // Slice returns the elements from one index up to another. If those are out of
 // range, each use of the result is an error.
 func (b Buffer[T]) Slice(from, to int) Buffer[T] {

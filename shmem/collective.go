@@ -6,35 +6,48 @@ import (
 	"fmt"
 	"reflect"
 
+	"github.com/rocshmem-go/rocshmem/internal/runtime/backend"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/region"
 )
-
-// chunkBytes bounds the host memory that a collective call stages data in.
-const chunkBytes = 1 << 20
 
 // usable returns why a PE cannot give two buffers to a collective call, or nil.
 func usable[T Number](t *Team, call string, dst, src Buffer[T]) error {
 	if err := t.ready(call); err != nil {
 		return err
 	}
-	for _, b := range []Buffer[T]{dst, src} {
+	for _, b := range [...]Buffer[T]{dst, src} {
 		if err := b.usableBy(t.pe); err != nil {
 			return fmt.Errorf("%s: %w", call, err)
 		}
 	}
-	if dst.n != src.n {
+	return nil
+}
+
+// paired is usable for buffers that must be as long, and the same or apart.
+func paired[T Number](t *Team, call string, dst, src Buffer[T]) error {
+	switch err := usable(t, call, dst, src); {
+	case err != nil:
+		return err
+	case dst.n != src.n:
 		return fmt.Errorf("%s: %w: buffers of %d and %d elements", call, ErrArgument, dst.n, src.n)
-	}
-	if gap := int(max(dst.at, src.at)-min(dst.at, src.at)) / region.SizeOf[T](); gap > 0 && gap < dst.n {
+	case dst.at != src.at && overlap(dst.at, dst.bytes(), src.at, src.bytes()):
 		return fmt.Errorf("%s: %w: the buffers overlap in part", call, ErrArgument)
 	}
 	return nil
 }
 
 // enter starts a collective call in which all members name the same buffers.
-func enter[T Number](t *Team, call string, dst, src Buffer[T], element, last argument) error {
-	return t.agree(call, usable(t, call, dst, src), element, last, argument{name: "number of elements", value: int64(src.n)},
+func enter[T Number](t *Team, call string, dst, src Buffer[T], element, last argument) (mover, error) {
+	refusal, flags := paired(t, call, dst, src), uint64(0)
+	if refusal == nil && t.pe.gpuOccupied() {
+		flags = occupied
+	}
+	flags, err := t.agreeWith(flags, call, refusal, element, last, argument{name: "number of elements", value: int64(src.n)},
 		argument{name: "offset of the source", value: int64(src.at)}, argument{name: "offset of the destination", value: int64(dst.at)})
+	if err != nil {
+		return mover{}, err
+	}
+	return mover{t.pe.main, flags&occupied != 0}, nil
 }
 
 func elementSize[T Number]() argument {
@@ -47,90 +60,94 @@ func elementType[T Number]() argument {
 
 func kindName(kind int64) string { return reflect.Kind(kind).String() }
 
-func operatorName(op int64) string {
-	if op < 0 || Op(op) > Max {
-		return fmt.Sprint(op)
-	}
-	return [...]string{Sum: "Sum", Product: "Product", Min: "Min", Max: "Max"}[op]
-}
-
 // Broadcast copies the elements of member root into those of every other member.
 // It is collective, and a barrier.
 func Broadcast[T Number](t *Team, b Buffer[T], root int) error {
-	if err := enter(t, "broadcast", b, b, elementSize[T](), argument{name: "root", value: int64(root)}); err != nil {
+	const call = "broadcast"
+	m, err := enter(t, call, b, b, elementSize[T](), argument{name: "root", value: int64(root)})
+	if err != nil {
 		return err
 	}
 	if t.WorldRank(root) < 0 {
-		return fmt.Errorf("broadcast: %w: there is no root %d in a team of %d", ErrArgument, root, t.shape.Size)
+		return fmt.Errorf("%s: %w: there is no root %d in a team of %d", call, ErrArgument, root, t.Size())
 	}
-	b.c = t.pe.main
-	chunk := make([]T, min(b.n, chunkBytes/region.SizeOf[T]()))
-	for at := 0; at < b.n && t.rank != root; at += len(chunk) {
-		chunk = chunk[:min(len(chunk), b.n-at)]
-		if err := b.Get(t.WorldRank(root), at, chunk); err != nil {
-			return err
-		}
-		if err := b.Put(t.pe.rank, at, chunk); err != nil {
+	if t.rank != root {
+		if err := m.get(t.WorldRank(root), b.at, b.at, b.bytes()); err != nil {
 			return err
 		}
 	}
-	return t.sync("broadcast")
+	return t.end(call, m)
 }
 
-// Op combines two numbers.
-type Op int
-
-// The built-in operators. Min and Max are as Go's, in kernels too: they give NaN if
-// either number is one, and -0 is below 0.
-const (
-	Sum Op = iota
-	Product
-	Min
-	Max
-)
-
-func combine[T Number](op Op, a, b T) T {
-	switch op {
-	case Sum:
-		return a + b
-	case Product:
-		return a * b
-	case Min:
-		return min(a, b)
-	}
-	return max(a, b)
-}
-
-// Reduce sets each element of dst, on every member, to the members' elements of src
-// combined in rank order. The two are the same buffer, or do not overlap. It is
-// collective, and a barrier.
-func Reduce[T Number](t *Team, dst, src Buffer[T], op Op) error {
-	if err := enter(t, "reduce", dst, src, elementType[T](), argument{name: "operator", value: int64(op), show: operatorName}); err != nil {
+// end is the barrier that follows a collective call's transfers.
+func (t *Team) end(call string, m mover) error {
+	if err := m.wait(); err != nil {
 		return err
 	}
-	if op < Sum || op > Max {
-		return fmt.Errorf("reduce: %w: operator %d", ErrArgument, op)
+	return t.sync(call)
+}
+
+// AllToAll cuts src into one block for each member, and sends block j to member j.
+// Block i of dst is that from member i. The buffers are equally long, a multiple of
+// the team's size, and do not overlap. It is collective, and a barrier.
+func AllToAll[T Number](t *Team, dst, src Buffer[T]) error {
+	const call = "all-to-all"
+	m, err := enter(t, call, dst, src, elementType[T](), argument{})
+	switch {
+	case err != nil:
+		return err
+	case src.n%t.Size() != 0:
+		return fmt.Errorf("%s: %w: %d elements do not make %d equal blocks", call, ErrArgument, src.n, t.Size())
+	case dst.at == src.at && src.n > 0:
+		return fmt.Errorf("%s: %w: the buffers are the same", call, ErrArgument)
 	}
-	dst.c, src.c = t.pe.main, t.pe.main
-	// Each member works out one share, which no other touches.
-	from, to := src.n*t.rank/t.shape.Size, src.n*(t.rank+1)/t.shape.Size
-	total := make([]T, min(to-from, chunkBytes/region.SizeOf[T]()))
-	part := make([]T, len(total))
-	for at := from; at < to; at += len(total) {
-		total = total[:min(len(total), to-at)]
-		err := src.Get(t.WorldRank(0), at, total)
-		for member := 1; member < t.shape.Size && err == nil; member++ {
-			err = src.Get(t.WorldRank(member), at, part[:len(total)])
-			for i := range total {
-				total[i] = combine(op, total[i], part[i])
-			}
-		}
-		for member := 0; member < t.shape.Size && err == nil; member++ {
-			err = dst.Put(t.WorldRank(member), at, total)
-		}
-		if err != nil {
+	block := backend.Address(src.bytes()) / backend.Address(t.Size())
+	for i := range t.Size() {
+		member := (t.rank + 1 + i) % t.Size() // so that not all start with the same
+		if err := m.put(t.WorldRank(member), dst.at+block*backend.Address(t.rank), src.at+block*backend.Address(member), uint64(block)); err != nil {
 			return err
 		}
 	}
-	return t.sync("reduce")
+	return t.end(call, m)
+}
+
+// Collect joins the members' src in rank order at the start of dst, on every member,
+// and returns how many elements that makes. Each src has a length of its own, which
+// may be 0, and overlaps dst only if it is already in its place there. It is
+// collective, and a barrier.
+func Collect[T Number](t *Team, dst, src Buffer[T]) (int, error) {
+	const call = "collect"
+	refusal, busy := usable(t, call, dst, src), uint64(0)
+	if refusal == nil && t.pe.gpuOccupied() {
+		busy = 1
+	}
+	if err := t.agree(call, refusal, elementType[T](),
+		argument{name: "length of the destination", value: int64(dst.n)}, argument{name: "offset of the destination", value: int64(dst.at)}); err != nil {
+		return 0, err
+	}
+	offers, err := t.exchange(call, nil, uint64(src.at), src.bytes(), busy)
+	if err != nil {
+		return 0, err
+	}
+	m, next, mine := mover{c: t.pe.main}, dst.at, dst.at
+	for member, o := range offers {
+		at, bytes := backend.Address(o.values[0]), o.values[1]
+		if at != next && overlap(at, bytes, dst.at, dst.bytes()) {
+			return 0, fmt.Errorf("%s: %w: the buffers overlap on PE %d", call, ErrArgument, t.WorldRank(member))
+		}
+		if member == t.rank {
+			mine = next
+		}
+		next, m.staged = next+backend.Address(bytes), m.staged || o.values[2] != 0
+	}
+	total := int(next-dst.at) / region.SizeOf[T]()
+	if total > dst.n {
+		return 0, fmt.Errorf("%s: %w: %d elements in all, for a buffer of %d", call, ErrArgument, total, dst.n)
+	}
+	for i := range t.Size() {
+		if err := m.put(t.WorldRank((t.rank+1+i)%t.Size()), mine, src.at, src.bytes()); err != nil {
+			return 0, err
+		}
+	}
+	return total, t.end(call, m)
 }

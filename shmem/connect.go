@@ -64,6 +64,9 @@ func (pe *PE) connect(ctx context.Context, neighbours []int) (err error) {
 		pe.isNear[rank] = true
 	}
 
+	if pe.layout, err = newLayout(pe.cfg, pe.size, networked); err != nil {
+		return err
+	}
 	allocate := pe.heapOnDevice
 	if networked && region.IsGPU(pe.device) {
 		allocate = region.OnHost

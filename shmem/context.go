@@ -23,6 +23,7 @@ type Context struct {
 	id      int
 	closed  bool
 	scratch [2]uint64 // for single values and messages, so that no call allocates
+	stage   []byte    // nil until it is needed
 	sites   site.Cache
 }
 

@@ -21,7 +21,9 @@ import (
 type kernels struct {
 	stream *hip.Stream
 	side   *hip.Stream // for the host's own work while a kernel runs
+	others sync.Map    // its keys are the user's streams that kernels were launched on
 	state  kernel.State
+	own    map[[3]string]*Program // the runtime's kernels, by name, type and operator
 
 	mutex   sync.Mutex     // other goroutines announce and poll
 	status  *region.Region // nil before it is made, and after it is freed
@@ -52,7 +54,8 @@ func (pe *PE) openKernels(ctx context.Context) (err error) {
 	k.state = kernel.State{
 		PE: int32(pe.rank), Size: int32(pe.size), MaxTeams: int32(pe.cfg.MaxNumTeams), MaxContexts: int32(contexts),
 		Timeout: math.MaxUint64, Heap: pe.memory.Device, HeapSize: uint64(pe.cfg.HeapSize),
-		Teams: pe.layout.teams, TeamBytes: pe.layout.teamBytes, Status: status.Device,
+		Teams: pe.layout.teams, TeamBytes: pe.layout.teamBytes, Scratch: pe.layout.barrierBytes, ScratchBytes: pe.layout.scratchBytes,
+		Status: status.Device,
 	}
 	if pe.watch.Timeout >= 0 {
 		k.state.Timeout = uint64(pe.watch.Timeout)
@@ -113,13 +116,37 @@ func (k *kernels) abort() {
 	}
 }
 
+// use adds a stream of the user's to those that the PE waits for.
+func (k *kernels) use(stream *hip.Stream) {
+	if stream != k.stream {
+		k.others.Store(stream, nil)
+	}
+}
+
+// done reports whether all of the PE's kernels have ended.
+func (k *kernels) done() (bool, error) {
+	const closedStream = 400 // hipErrorInvalidHandle
+	done, err := k.stream.Done()
+	for stream := range k.others.Range {
+		if !done || err != nil {
+			break
+		}
+		done, err = stream.(*hip.Stream).Done()
+		if e, ok := errors.AsType[*hip.Error](err); ok && e.Code == closedStream { // which waited for its kernels
+			k.others.Delete(stream)
+			done, err = true, nil
+		}
+	}
+	return done, err
+}
+
 // drainLimit is how long kernels get to notice a failure.
 const drainLimit = 5 * time.Second
 
 // drain reports whether the kernels ended in time.
 func (k *kernels) drain(limit time.Duration) bool {
 	for spin := (watch.Spin{}); k.stream != nil; {
-		if done, err := k.stream.Done(); done || err != nil {
+		if done, err := k.done(); done || err != nil {
 			break
 		}
 		if spin.Rest() > limit {

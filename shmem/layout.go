@@ -19,6 +19,7 @@ type layout struct {
 	barrierBytes uint64
 	teams        uint64 // offset of the first slot in the heap's memory
 	teamBytes    uint64 // of a slot there
+	scratchBytes uint64 // of a slot there, after its barriers
 	offers       uint64 // offset in the control memory
 
 	heapBytes, controlBytes uint64
@@ -26,9 +27,22 @@ type layout struct {
 
 const maxTeamsBytes = 1 << 30
 
-func newLayout(cfg config.Config, size int) (layout, error) {
+// On a network, kernels fetch the operands of a reduction into their team's scratch
+// memory. The teams share scratchBudget, and each has at least minScratch.
+const (
+	scratchBudget = 8 << 20
+	minScratch    = 4 << 10
+	maxScratch    = 1 << 20
+)
+
+func newLayout(cfg config.Config, size int, networked bool) (layout, error) {
 	l := layout{slots: uint64(cfg.MaxNumTeams) + 1, barrierBytes: barrier.Bytes(size)}
-	l.teamBytes = l.barrierBytes
+	l.scratchBytes = 16 * uint64(size) // for the counts of alltoallv
+	if networked {
+		l.scratchBytes = max(l.scratchBytes, min(max(scratchBudget/l.slots, minScratch), maxScratch))
+	}
+	l.scratchBytes = (l.scratchBytes + barrier.Line - 1) &^ (barrier.Line - 1)
+	l.teamBytes = l.barrierBytes + l.scratchBytes
 	if l.slots > maxTeamsBytes/l.teamBytes {
 		return l, fmt.Errorf("%d teams of %d PEs would take over 1 GiB; lower ROCSHMEM_MAX_NUM_TEAMS", cfg.MaxNumTeams, size)
 	}

@@ -17,9 +17,6 @@ func (pe *PE) open(ctx context.Context) (err error) {
 	pe.logSettings()
 	defer func() { err = pe.explain(err) }()
 
-	if pe.layout, err = newLayout(pe.cfg, pe.size); err != nil {
-		return err
-	}
 	neighbours := pe.neighbours()
 	pe.watch.Crowded = len(neighbours) > runtime.GOMAXPROCS(0) && runtime.NumCPU() > 1
 	pe.device, err = hip.Open(hip.Options{

@@ -19,6 +19,7 @@ import (
 type Program struct {
 	pe     *PE
 	module *hip.Module
+	stream *hip.Stream
 }
 
 // Compile builds source, which has <rocshmem/rocshmem.hpp> included before it. Name
@@ -52,10 +53,39 @@ func (pe *PE) compile(source hip.Source, state kernel.State) (*Program, error) {
 	if err := module.SetGlobal(kernel.StateName, state.Bytes()); err != nil {
 		return nil, err
 	}
-	return &Program{pe, module}, nil
+	return &Program{pe, module, pe.kernels.stream}, nil
 }
 
-// Launch starts a kernel after those that the PE launched before, and does not wait
+// On returns p with its launches on a stream, which is from the NewStream of the
+// PE's [PE.Device]. Kernels on different streams may run at once. [PE.Synchronize]
+// waits for them all, and only it completes their operations and reports their errors.
+func (p *Program) On(stream *hip.Stream) *Program {
+	if p == nil {
+		return nil
+	}
+	return &Program{p.pe, p.module, stream}
+}
+
+// ownProgram compiles one of the runtime's kernels, unless it has before. That takes
+// no barrier of the world: a team calls it, and the kernel waits for no other PE.
+func (pe *PE) ownProgram(name, typ, operator string, code func(typ, operator string) string) (*Program, error) {
+	k, id := &pe.kernels, [3]string{name, typ, operator}
+	if k.own[id] == nil {
+		state := k.state
+		state.Log, state.Queue = kernel.Log{Count: state.Log.Count}, kernel.Queue{}
+		program, err := pe.compile(hip.Source{Name: name, Code: code(typ, operator)}, state)
+		if err != nil {
+			return nil, err
+		}
+		if k.own == nil {
+			k.own = map[[3]string]*Program{}
+		}
+		k.own[id] = program
+	}
+	return k.own[id], nil
+}
+
+// Launch starts a kernel after those that were launched on its stream before, and does not wait
 // for it. If one of those fails, it does nothing.
 // The arguments are those of [hip.Module.Launch], buffers and teams.
 func (p *Program) Launch(name string, grid, block hip.Dim, args ...any) error {
@@ -67,7 +97,7 @@ func (p *Program) Launch(name string, grid, block hip.Dim, args ...any) error {
 		return err
 	}
 	for i, arg := range args {
-		if err := pe.checkArgument(arg); err != nil {
+		if err := pe.checkArgument(reflect.ValueOf(arg)); err != nil {
 			return fmt.Errorf("launch of %s: argument %d: %w", name, i+1, err)
 		}
 	}
@@ -77,28 +107,49 @@ func (p *Program) Launch(name string, grid, block hip.Dim, args ...any) error {
 	if pe.queue != nil {
 		pe.queue.Wake()
 	}
-	err := p.module.Launch(pe.kernels.stream, name, grid, block, args...)
+	err := p.module.Launch(p.stream, name, grid, block, args...)
+	if err == nil {
+		pe.kernels.use(p.stream)
+	}
 	if err == nil && pe.cfg.HIP.SyncCheck {
 		return pe.Synchronize()
 	}
 	if err != nil {
-		if _, fault := pe.kernels.stream.Done(); fault != nil { // not just a bad argument
+		if _, fault := pe.kernels.done(); fault != nil { // not just a bad argument
 			return pe.watch.Fail(err)
 		}
 	}
 	return err
 }
 
-func (pe *PE) checkArgument(arg any) error {
-	buffer, ok := arg.(interface{ usableBy(*PE) error })
-	if !ok {
+// checkArgument refuses a buffer that the kernel must not use, in a struct too.
+func (pe *PE) checkArgument(arg reflect.Value) error {
+	if !arg.IsValid() || !arg.CanInterface() {
 		return nil
 	}
-	if value := reflect.ValueOf(arg); value.Kind() == reflect.Pointer && value.IsNil() {
-		return fmt.Errorf("%w: a nil pointer to a buffer", ErrArgument)
+	if arg.Type().Implements(bufferType) {
+		if arg.Kind() == reflect.Pointer && arg.IsNil() {
+			return fmt.Errorf("%w: a nil pointer to a buffer", ErrArgument)
+		}
+		return arg.Interface().(anyBuffer).usableBy(pe)
 	}
-	return buffer.usableBy(pe)
+	var errs []error
+	if arg.Kind() == reflect.Struct {
+		for i := range arg.NumField() {
+			errs = append(errs, pe.checkArgument(arg.Field(i)))
+		}
+	} else if arg.Kind() == reflect.Array && arg.Type().Elem().Kind() == reflect.Struct {
+		for i := range arg.Len() {
+			errs = append(errs, pe.checkArgument(arg.Index(i)))
+		}
+	}
+	return errors.Join(errs...)
 }
+
+// anyBuffer is a Buffer of any type.
+type anyBuffer interface{ usableBy(*PE) error }
+
+var bufferType = reflect.TypeFor[anyBuffer]()
 
 // Synchronize waits for the PE's kernels and completes their operations, and returns
 // what went wrong in them. A kernel may compute for any time; it is its waits that time out.
@@ -109,7 +160,7 @@ func (pe *PE) Synchronize() error {
 	_ = pe.main.flush() // a kernel may await what the host has put; a failure shows below
 	spin := watch.Spin{Endless: true}
 	for {
-		done, err := pe.kernels.stream.Done()
+		done, err := pe.kernels.done()
 		if err != nil {
 			return pe.watch.Fail(err)
 		}

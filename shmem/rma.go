@@ -43,6 +43,37 @@ func (b Buffer[T]) get(pe, index int, dst []T, later bool) error {
 	return b.c.get(pe, at, region.Bytes(dst), later)
 }
 
+// PutBuffer is Put from this PE's own elements of src. On a GPU the data stays there.
+func (b Buffer[T]) PutBuffer(pe, index int, src Buffer[T]) error {
+	return b.withBuffer("put", pe, index, src, mover.put)
+}
+
+// GetBuffer is Get into this PE's own elements of dst. On a GPU the data stays there.
+func (b Buffer[T]) GetBuffer(pe, index int, dst Buffer[T]) error {
+	return b.withBuffer("get", pe, index, dst, mover.get)
+}
+
+func (b Buffer[T]) withBuffer(call string, pe, index int, own Buffer[T], move func(m mover, pe int, there, here backend.Address, bytes uint64) error) error {
+	at, err := b.locate(call, pe, index, own.n)
+	if err != nil {
+		return err
+	}
+	if err := own.usableBy(b.c.pe); err != nil {
+		return fmt.Errorf("%s: %w", call, err)
+	}
+	if pe == b.c.pe.rank && at != own.at && overlap(at, own.bytes(), own.at, own.bytes()) {
+		return fmt.Errorf("%s: %w: the buffers overlap in part", call, ErrArgument)
+	}
+	m := mover{b.c, b.c.pe.gpuOccupied()}
+	if err := move(m, pe, at, own.at, own.bytes()); err != nil {
+		return err
+	}
+	if err := m.wait(); err != nil {
+		return err
+	}
+	return b.c.flush()
+}
+
 // Store is Put for one value.
 func (b Buffer[T]) Store(pe, index int, value T) error {
 	at, err := b.locate("put", pe, index, 1)

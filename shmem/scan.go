@@ -41,7 +41,7 @@ type Scan[T Scannable] struct {
 // Floats may be added in any order of brackets.
 func ExclusiveScan[T Scannable](t *Team, dst, src Buffer[T], scan Scan[T]) error {
 	const call = "scan"
-	refusal := usable(t, call, dst, src)
+	refusal := paired(t, call, dst, src)
 	if scan.Combine == "" {
 		scan.Identity = identity[T](scan.Op)
 		if scan.Op < Sum || scan.Op > Max {

@@ -4,6 +4,7 @@ package shmem
 
 import (
 	"cmp"
+	"reflect"
 
 	"github.com/rocshmem-go/rocshmem/hip"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/kernel"
@@ -12,7 +13,6 @@ import (
 
 // scanner is what a PE keeps between scans.
 type scanner struct {
-	programs map[[2]string]*Program // by type and operator
 	states   hip.Pointer
 	values   *region.Region // the total, then the carried values
 	launches uint32
@@ -21,16 +21,13 @@ type scanner struct {
 // kernelOperators has the names in operators.hpp.
 var kernelOperators = [...]string{Sum: "rs::Sum", Product: "rs::Prod", Min: "rs::Min", Max: "rs::Max"}
 
-func cType[T Scannable]() string {
-	wide := region.SizeOf[T]() / 8
-	switch {
-	case isFloat[T]():
-		return [...]string{"float", "double"}[wide]
-	case isSigned[T]():
-		return [...]string{"int", "long long"}[wide]
-	}
-	return [...]string{"unsigned", "unsigned long long"}[wide]
+var cTypes = [...]string{
+	reflect.Int8: "signed char", reflect.Int16: "short", reflect.Int32: "int", reflect.Int64: "long long",
+	reflect.Uint8: "unsigned char", reflect.Uint16: "unsigned short", reflect.Uint32: "unsigned", reflect.Uint64: "unsigned long long",
+	reflect.Float32: "float", reflect.Float64: "double",
 }
+
+func cType[T Number]() string { return cTypes[reflect.TypeFor[T]().Kind()] }
 
 func kernelPass[T Scannable](pe *PE, scan Scan[T]) (scanPass[T], error) {
 	source := scan.Combine
@@ -53,11 +50,9 @@ func kernelPass[T Scannable](pe *PE, scan Scan[T]) (scanPass[T], error) {
 	}, err
 }
 
-// scanProgram compiles without a barrier of the world: a team calls it, and the
-// kernel waits for no other PE.
 func (pe *PE) scanProgram(typ, combine string) (program *Program, err error) {
 	s := &pe.scanner
-	if s.programs == nil {
+	if s.values == nil {
 		tiles := uint64(pe.cfg.HeapSize)/kernel.ScanTileBytes + 1
 		if s.states, err = pe.deviceMemory(16 * (tiles + 1)); err != nil {
 			return nil, err
@@ -66,13 +61,6 @@ func (pe *PE) scanProgram(typ, combine string) (program *Program, err error) {
 			return nil, err
 		}
 		pe.cleanup.Push(s.values.Close)
-		s.programs = map[[2]string]*Program{}
 	}
-	key := [2]string{typ, combine}
-	if s.programs[key] == nil {
-		state := pe.kernels.state
-		state.Log, state.Queue = kernel.Log{Count: state.Log.Count}, kernel.Queue{}
-		s.programs[key], err = pe.compile(hip.Source{Name: kernel.ScanName, Code: kernel.Scan(typ, combine)}, state)
-	}
-	return s.programs[key], err
+	return pe.ownProgram(kernel.ScanName, typ, combine, kernel.Scan)
 }

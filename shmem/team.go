@@ -87,18 +87,20 @@ func (t *Team) ready(call string) error {
 }
 
 // Split makes a team of size members of t: start, start+stride, and so on. All of t
-// call it with the same arguments. Those not in the new team get nil.
+// call it, and those not in the range that they give get nil. They may give different
+// ranges, to make several teams at once, but all members of a range must give that one.
 //
 // A PE is in at most ROCSHMEM_MAX_NUM_TEAMS teams besides the world.
 func (t *Team) Split(start, stride, size int) (*Team, error) {
-	if err := t.agree("split", nil, argument{name: "start", value: int64(start)}, argument{name: "stride", value: int64(stride)}, argument{name: "size", value: int64(size)}); err != nil {
+	offers, err := t.exchange("split", nil, uint64(start), uint64(stride), uint64(size))
+	if err != nil {
 		return nil, err
 	}
-	if start < 0 || stride < 1 || size < 1 || start >= t.shape.Size || size-1 > (t.shape.Size-1-start)/stride {
-		return nil, fmt.Errorf("split: %w: %d members from %d in steps of %d, in a team of %d", ErrArgument, size, start, stride, t.shape.Size)
+	if err := t.checkRanges(offers); err != nil {
+		return nil, err
 	}
-	pe, steps := t.pe, t.rank-start
-	member := steps >= 0 && steps%stride == 0 && steps/stride < size
+	pe := t.pe
+	_, member := barrier.Team{Start: start, Stride: stride, Size: size}.Member(t.rank)
 	slot, err := t.commonSlot(member)
 	if err != nil {
 		return nil, err
@@ -115,6 +117,36 @@ func (t *Team) Split(start, stride, size int) (*Team, error) {
 		}
 	}
 	return team, t.sync("split")
+}
+
+// checkRanges gives every member the same verdict on the ranges of a Split.
+func (t *Team) checkRanges(offers []offer) error {
+	given := func(member int) (start, stride, size int) {
+		values := offers[member].values
+		return int(values[0]), int(values[1]), int(values[2])
+	}
+	text := func(member int) string {
+		start, stride, size := given(member)
+		return fmt.Sprintf("%d members from %d in steps of %d", size, start, stride)
+	}
+	checked := map[[5]uint64]bool{}
+	for asker, o := range offers {
+		if checked[o.values] {
+			continue
+		}
+		checked[o.values] = true
+		start, stride, size := given(asker)
+		if start < 0 || stride < 1 || size < 1 || start >= t.Size() || size-1 > (t.Size()-1-start)/stride {
+			return fmt.Errorf("split: %w: PE %d asks for %s, in a team of %d", ErrArgument, t.WorldRank(asker), text(asker), t.Size())
+		}
+		for i := range size {
+			if member := start + i*stride; offers[member].values != o.values {
+				return fmt.Errorf("split: %w: PE %d asks for %s, but PE %d, which is one of them, for %s",
+					ErrArgument, t.WorldRank(asker), text(asker), t.WorldRank(member), text(member))
+			}
+		}
+	}
+	return nil
 }
 
 // commonSlot returns the first slot that is free on every member of a new team.

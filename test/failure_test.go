@@ -182,6 +182,9 @@ func TestEveryKernelCompilesForGPUs(t *testing.T) {
 			if filepath.Base(file) == "scan.hip" {
 				code = []byte(kernel.Scan("unsigned long long", affineSource))
 			}
+			if filepath.Base(file) == kernel.ReduceName {
+				code = []byte(kernel.Reduce("float", "rs::Min"))
+			}
 			for _, state := range []kernel.State{{}, {Queue: kernel.Queue{Depth: 1}, Log: kernel.Log{Mask: 0xffff}}} {
 				hiptest.CrossCompile(t, kernel.Source(filepath.Base(file), string(code), state))
 			}

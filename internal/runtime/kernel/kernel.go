@@ -52,6 +52,7 @@ type State struct {
 	Site                            site.ID // of line 0 of the program
 	Heap                            hip.Pointer
 	HeapSize, Teams, TeamBytes      uint64
+	Scratch, ScratchBytes           uint64
 	Heaps, Record, Contexts, Status hip.Pointer
 	FirstHeaps                      [8]hip.Pointer
 	Queue                           Queue

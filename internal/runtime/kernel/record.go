@@ -89,6 +89,12 @@ var reportKinds = []struct {
 	{"bad_operator", func(r report, c Circumstances) error {
 		return fmt.Errorf("%w: there is no comparison or signal operation %d", c.Argument, int64(r.A))
 	}},
+	{"bad_overlap", func(_ report, c Circumstances) error {
+		return fmt.Errorf("%w: the source and the destination overlap", c.Argument)
+	}},
+	{"bad_count", func(r report, c Circumstances) error {
+		return fmt.Errorf("%w: alltoallv: this PE sends %d elements to PE %d, which expects %d", c.Argument, r.A, r.C, r.B)
+	}},
 	{"bad_identity", func(_ report, c Circumstances) error {
 		return fmt.Errorf("%w: the scan's Identity is not that of its operator", c.Argument)
 	}},

@@ -28,6 +28,7 @@ template <class T> RS_INLINE Signature signature(unsigned kind, unsigned op, uin
 }
 
 RS_INLINE uint64_t team_memory(rocshmem_team_t team) { return state().teams + team.slot * state().team_bytes; }
+RS_INLINE uint64_t scratch_of(rocshmem_team_t team) { return team_memory(team) + state().scratch; }
 
 // Returns the PE of a member. Members count round, so that -1 is the last.
 RS_INLINE int pe_at(rocshmem_team_t team, int member) {
@@ -79,9 +80,7 @@ RS_COLD bool meet(Call c, rocshmem_team_t team, int me, Signature mine) {
 
 // Returns the caller's rank in the team.
 template <class S> RS_INLINE int barrier(Call c, rocshmem_team_t team, Signature mine = Signature{CALL_BARRIER, 0}) {
-  int me = member(team, state().pe);
-  check_context(c);
-  if (me < 0) refuse(BAD_TEAM, c.line);
+  int me = rank_in(c, team);
   record<LOG_BARRIER, S>(c.line, team.slot, team.size);
   S::sync();
   if (S::index() == 0 && !meet(c, team, me, mine)) stop();

@@ -78,6 +78,7 @@ struct State {
   uint64_t site; // of line 0 of this program, as package site numbers them
   char *heap;
   uint64_t heap_size, teams, team_bytes; // teams is the offset of the first team's memory
+  uint64_t scratch, scratch_bytes; // the part of a team's memory that collectives work in
   char *const *heaps;
   Record *record;
   unsigned *contexts;

@@ -39,6 +39,14 @@ RS_INLINE void destroy_context(rocshmem_ctx_t *ctx, unsigned line) {
   ctx->id = -1;
 }
 
+// Checks a collective call, and returns the caller's rank in its team.
+RS_INLINE int rank_in(Call c, rocshmem_team_t team) {
+  int me = member(team, state().pe);
+  check_context(c);
+  if (me < 0) refuse(BAD_TEAM, c.line);
+  return me;
+}
+
 // Returns c with PEs numbered as in a team.
 RS_INLINE Call within(Call c, rocshmem_team_t team) { return Call{{c.ctx.id, team.start, team.stride, team.size}, c.line}; }
 
