@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"slices"
 
 	_ "github.com/rocshmem-go/rocshmem/backends/gda" // each backend registers its driver
@@ -91,6 +92,7 @@ func (pe *PE) connect(ctx context.Context, neighbours []int) (err error) {
 		return nil
 	}
 
+	pe.watch.SharesThread = runtime.GOMAXPROCS(0) == 1
 	far, err := driver.Connect(ctx, pe.job())
 	if err != nil {
 		return err

@@ -28,10 +28,15 @@ type Program struct {
 // It is collective, because loading code can wait for every running kernel of the
 // GPU, and one of those could be waiting for this PE.
 func (pe *PE) Compile(name, source string) (*Program, error) {
+	return pe.CompileSource(hip.Source{Name: name, Code: source})
+}
+
+// CompileSource is [PE.Compile] for a program with headers or macros of its own.
+func (pe *PE) CompileSource(source hip.Source) (*Program, error) {
 	if err := pe.healthy("compile"); err != nil {
 		return nil, err
 	}
-	program, err := pe.compile(hip.Source{Name: name, Code: source}, pe.kernels.state)
+	program, err := pe.compile(source, pe.kernels.state)
 	if err = pe.world.agree("compile", err); err != nil {
 		return nil, err
 	}

@@ -110,3 +110,20 @@ func TestExampleStall(t *testing.T) {
 	assert.Equal(t, 1, cmd.ProcessState.ExitCode())
 	assert.Contains(t, string(out), "barrier: 3 of 4 arrived; missing: PE 2")
 }
+
+func TestExampleMoE(t *testing.T) {
+	needKernels(t)
+	moe := build(t, "examples/moe")
+	run := func(t *testing.T, cmd *exec.Cmd) {
+		t.Helper()
+		out, err := cmd.CombinedOutput()
+		require.NoError(t, err, "%s", out)
+		assert.Equal(t, 3, strings.Count(string(out), "tokens are right"), "%s", out)
+	}
+	run(t, exec.CommandContext(t.Context(), moe, "-n", "3"))
+	t.Run("ro", func(t *testing.T) {
+		cmd := mpitest.Command(t, "openmpi", 3, moe)
+		cmd.Env = append(cmd.Environ(), environ("BOOTSTRAP_TIMEOUT=120", "BACKEND=ro", "DISABLE_MIXED_IPC=1", "HEAP_SIZE=8M")...)
+		run(t, cmd)
+	})
+}

@@ -4,13 +4,14 @@ package test
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 )
 
 // The suite is written for any backend, and any number of PEs. The harness allows
 // three contexts of each kind, and three teams.
 func init() {
-	for name, cases := range map[string][]func(*rank){"host": hostCases, "kernels": kernelCases} {
+	for name, cases := range map[string][]func(*rank){"host": hostCases, "kernels": slices.Concat(kernelCases, kernelCollectiveCases)} {
 		bodies[name] = func(r *rank) {
 			for _, run := range cases {
 				run(r)

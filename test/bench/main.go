@@ -23,16 +23,19 @@ var groups = []struct {
 	{"diff", benchDiff},
 	{"ipc", benchIPC},
 	{"ro", benchRO},
-	{"gpu", benchGPU}, // only when it is named
+	{"collectives", benchCollectives},
+	{"gpu", benchGPU}, // these two only when they are named
+	{"gpu-collectives", benchGPUCollectives},
 }
 
 // children are the measurements that need a process of their own.
 var children = map[string]func(args []string){
-	"gpu":        gpuFigures,
-	"first-load": firstLoad,
-	"host-calls": hostCalls,
-	"ro-calls":   roCalls,
-	"barriers":   barriers,
+	"gpu":         gpuFigures,
+	"first-load":  firstLoad,
+	"host-calls":  hostCalls,
+	"ro-calls":    roCalls,
+	"collectives": collectives,
+	"barriers":    barriers,
 }
 
 func main() {
@@ -47,7 +50,7 @@ func main() {
 	ran := false
 	for _, g := range groups {
 		names = append(names, g.name)
-		if len(os.Args) == 1 && g.name != "gpu" || slices.Contains(os.Args[1:], g.name) {
+		if len(os.Args) == 1 && !strings.HasPrefix(g.name, "gpu") || slices.Contains(os.Args[1:], g.name) {
 			fmt.Printf("\n%s\n\n| measured | ours | peer | peer's | ours/peer | target | |\n|---|---|---|---|---|---|---|\n", g.name)
 			g.run(b)
 			ran = true

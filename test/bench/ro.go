@@ -10,6 +10,8 @@ import (
 	"github.com/rocshmem-go/rocshmem/shmem"
 )
 
+const roundTrip = "put with signal, round trip"
+
 func benchRO(b *bench) {
 	self, peer := must(os.Executable()), b.compile("mpicc.openmpi", "onesided.c")
 	for _, transport := range []struct{ name, btl, osc string }{
@@ -25,7 +27,11 @@ func benchRO(b *bench) {
 			twoRanks("mpirun.openmpi", slices.Concat(options, []string{self, "child", "ro-calls"})...),
 			twoRanks("mpirun.openmpi", slices.Concat(options, []string{peer})...))
 		for _, name := range names {
-			ratio(name+", "+transport.name, t[0][name], "MPI from C", t[1][name], 1.2)
+			target := 1.2
+			if name == roundTrip {
+				target = 1.3
+			}
+			ratio(name+", "+transport.name, t[0][name], "MPI from C", t[1][name], target)
 		}
 	}
 }
@@ -38,6 +44,20 @@ func roCalls([]string) {
 			succeed(word.Store(1, 0, int64(i)))
 			succeed(pe.Quiet())
 		}))
+		signal, round := must(shmem.Alloc[uint64](pe, 1)), uint64(0)
+		send := func() { succeed(large.PutSignal(1-pe.Rank(), 0, source[:64], signal, shmem.SignalAdd, 1)) }
+		measure(pe, roundTrip, 1000, func(n int) {
+			for range n {
+				round++
+				if pe.Rank() == 0 {
+					send()
+				}
+				must(signal.WaitUntil(0, shmem.GE, round))
+				if pe.Rank() == 1 {
+					send()
+				}
+			}
+		})
 		measure(pe, "1 MiB put", 100, onFirst(pe, func(int) {
 			succeed(large.Put(1, 0, source))
 			succeed(pe.Quiet())

@@ -42,3 +42,10 @@ KERNEL skipped_barrier(long *a, long *b, uint64_t *signal) {
   rocshmem_barrier_all_wg();
   rocshmem_barrier_all_wg();
 }
+
+KERNEL in_place(long *a, long *b, uint64_t *signal) { rocshmem_long_alltoall_wg(ROCSHMEM_TEAM_WORLD, a, a + 1, 1); }
+
+KERNEL too_many(long *a, long *b, uint64_t *signal) {
+  size_t expected[] = {1, 1}, sent[] = {2, 1}, offsets[] = {0, 2};
+  rocshmem_long_alltoallv_wg(ROCSHMEM_TEAM_WORLD, a, expected, offsets, b, sent, offsets);
+}

@@ -25,6 +25,9 @@ type Watch struct {
 	// Crowded means that there are more PEs than cores, so spinning only delays
 	// the PE that is awaited.
 	Crowded bool
+	// SharesThread means that a network's goroutines need the one thread that the
+	// process has, and that a wait ends only if they run.
+	SharesThread bool
 	// Poll, if not nil, looks for failures that nothing announces.
 	Poll func()
 	// Annotate, if not nil, adds to what Ended returns.
@@ -87,10 +90,13 @@ const busyRounds = 1000
 // for which the wait must end; the caller passes that to [Watch.Ended].
 func (w *Watch) Pause(s *Spin) error {
 	s.rounds++
-	if s.rounds < busyRounds && !w.Crowded {
-		return nil
+	if s.rounds >= busyRounds || w.Crowded {
+		return w.rest(s)
 	}
-	return w.rest(s)
+	if w.SharesThread {
+		runtime.Gosched()
+	}
+	return nil
 }
 
 func (w *Watch) rest(s *Spin) error {

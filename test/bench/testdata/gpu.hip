@@ -28,3 +28,15 @@ KERNEL fill(int *data) {
   size_t i = blockIdx.x * size_t(blockDim.x) + threadIdx.x;
   data[i] = i * 2654435761u >> 20;
 }
+
+// The kernels of gpu_collectives.go.
+
+KERNEL put_next(char *to, const char *from, size_t chunk, int skew) {
+  rocshmem_putmem_wg(to + skew + blockIdx.x * chunk, from + blockIdx.x * chunk, chunk, (rocshmem_my_pe() + 1) % rocshmem_n_pes());
+}
+
+KERNEL sum(float *to, const float *from, int n) { rocshmem_float_sum_reduce_wg(ROCSHMEM_TEAM_WORLD, to, from, n); }
+
+KERNEL barriers(float *, float *, int n) {
+  for (int i = 0; i < n; i++) rocshmem_barrier_all();
+}

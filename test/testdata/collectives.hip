@@ -1,0 +1,43 @@
+// The suite's kernels for collectives. With wave set, the second wavefront of the
+// block makes the call alone; otherwise the whole block does.
+#define KERNEL extern "C" __global__ void __launch_bounds__(1024)
+#define CALL(name, ...)                                                                 \
+  if (!wave) rocshmem_ctx_##name##_wg(ROCSHMEM_CTX_DEFAULT, team, __VA_ARGS__);         \
+  else if (threadIdx.x / warpSize == 1) rocshmem_ctx_##name##_wave(ROCSHMEM_CTX_DEFAULT, team, __VA_ARGS__)
+
+KERNEL all_to_all(rocshmem_team_t team, bool wave, char *dest, char *source, int n) { CALL(char_alltoall, dest, source, n); }
+KERNEL collect(rocshmem_team_t team, bool wave, short *dest, short *source, int n) { CALL(short_fcollect, dest, source, n); }
+KERNEL broadcast(rocshmem_team_t team, bool wave, char *dest, char *source, int n) { CALL(broadcastmem, dest, source, n, rocshmem_team_n_pes(team) - 1); }
+KERNEL sum(rocshmem_team_t team, bool wave, float *dest, float *source, int n) { CALL(float_sum_reduce, dest, source, n); }
+KERNEL scatter(rocshmem_team_t team, bool wave, float *dest, float *source, int n) { CALL(float_sum_reduce_scatter, dest, source, n); }
+
+KERNEL bitwise(rocshmem_team_t team, short *dest, short *source, int n) {
+  rocshmem_ctx_short_and_reduce_wg(ROCSHMEM_CTX_DEFAULT, team, dest, source, n);
+  rocshmem_ctx_short_or_reduce_wg(ROCSHMEM_CTX_DEFAULT, team, dest + n, source, n);
+  rocshmem_ctx_short_xor_reduce_wg(ROCSHMEM_CTX_DEFAULT, team, dest + 2 * n, source, n);
+}
+
+KERNEL extremes(double *least, double *most, double *source, int n) {
+  rocshmem_double_min_reduce_wg(ROCSHMEM_TEAM_WORLD, least, source, n);
+  rocshmem_double_max_reduce_wg(ROCSHMEM_TEAM_WORLD, most, source, n);
+}
+
+// Each of the four arrays has an entry for each PE.
+struct Plan {
+  size_t *dest_counts, *dest_offsets, *source_counts, *source_offsets;
+};
+
+KERNEL uneven(int *dest, int *source, Plan plan) {
+  rocshmem_int_alltoallv_wg(ROCSHMEM_TEAM_WORLD, dest, plan.dest_counts, plan.dest_offsets, source, plan.source_counts, plan.source_offsets);
+}
+
+// These two end only if they run at once.
+KERNEL ask(long *box) {
+  rocshmem_long_p(box, 1, rocshmem_my_pe());
+  rocshmem_long_wait_until(box + 1, ROCSHMEM_CMP_EQ, 1);
+}
+
+KERNEL reply(long *box) {
+  rocshmem_long_wait_until(box, ROCSHMEM_CMP_EQ, 1);
+  rocshmem_long_p(box + 1, 1, rocshmem_my_pe());
+}
