@@ -31,9 +31,15 @@ type Job struct {
 	Handed []Var
 
 	// Files holds the text of the source and of the files that it names.
-	Files []textfile.File
+	Files []File
 	// Lost says why the launches could not be worked out. Only the mentions are known then.
 	Lost error
+}
+
+// File is a text with its mentions.
+type File struct {
+	textfile.File
+	Mentions []mention.Mention
 }
 
 // Claim is the mentions of a name on one line, or with no name those of all names.

@@ -1,7 +1,6 @@
 package mention
 
 import (
-	"bytes"
 	"iter"
 	"strings"
 )
@@ -43,9 +42,9 @@ func candidates(text string) iter.Seq[Span] {
 
 // Possible reports whether text in UTF-8 can hold a mention. It costs one search
 // of the bytes for each of a few needles.
-func Possible(text []byte) bool {
+func Possible(text string) bool {
 	for _, needle := range needles {
-		if bytes.Contains(text, []byte(needle)) {
+		if strings.Contains(text, needle) {
 			return true
 		}
 	}

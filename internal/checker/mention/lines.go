@@ -12,6 +12,7 @@ type line struct {
 	prose      bool
 	comments   []Span
 	strings    []Span // what is in quotes, without them
+	texts      []Span // of a program: what is in a string that may have several lines
 }
 
 func within(spans []Span, offset int) bool {
@@ -27,6 +28,7 @@ type lines struct {
 	dialect
 	line
 	closer string // of the block comment that is open
+	long   string // the quote of such a string that is open
 	fence  string // that opened the code block in hand
 	// indented means that the lines since the last blank one are a block of code.
 	indented, afterBlank bool
@@ -44,7 +46,7 @@ func (l *lines) at(offset int) *line {
 		if n := strings.IndexByte(l.text[l.start:], '\n'); n >= 0 {
 			l.end = l.start + n
 		}
-		l.comments, l.strings = l.comments[:0], l.strings[:0]
+		l.comments, l.strings, l.texts = l.comments[:0], l.strings[:0], l.texts[:0]
 		text := l.text[l.start:l.end]
 		switch {
 		case l.document:
@@ -52,8 +54,8 @@ func (l *lines) at(offset int) *line {
 		case l.notebook:
 			l.prose = !l.isSource(text)
 		}
-		if offset <= l.end || len(l.blocks) > 0 {
-			l.lex()
+		if offset <= l.end || len(l.blocks) > 0 || l.program {
+			l.lex(l.start)
 		}
 	}
 	return &l.line
@@ -111,8 +113,8 @@ func (l *lines) isSource(text string) bool {
 }
 
 // lex finds the comments and strings of the line in hand.
-func (l *lines) lex() {
-	for i := l.start; i < l.end; {
+func (l *lines) lex(i int) {
+	for i < l.end {
 		rest := l.text[i:l.end]
 		switch c := rest[0]; {
 		case l.closer != "":
@@ -121,12 +123,18 @@ func (l *lines) lex() {
 				end, l.closer = i+n+len(l.closer), ""
 			}
 			l.comments, i = append(l.comments, Span{i, end}), end
+		case l.program && l.long != "":
+			i = l.lexLong(i)
+		case l.program && (strings.HasPrefix(rest, `"""`) || strings.HasPrefix(rest, "'''")):
+			l.long, i = rest[:3], i+3
+		case l.program && c == '`':
+			l.long, i = "`", i+1
 		case l.opensBlock(i):
 		case l.prose:
 			i++
 		case c == '\\':
 			i += 2
-		case c == '"', c == '\'' && (i == l.start || !isWordByte(l.text[i-1]) || l.program), c == '`' && l.program:
+		case c == '"', c == '\'' && (i == l.start || !isWordByte(l.text[i-1]) || l.program):
 			i = l.quoted(i) + 1
 		case strings.HasPrefix(rest, "`#"): // a comment among the arguments of a command
 			body, _, _ := strings.Cut(rest[1:], "`")
@@ -137,6 +145,20 @@ func (l *lines) lex() {
 			i++
 		}
 	}
+}
+
+// lexLong reads a long string's part of the line as a script, and returns its end.
+func (l *lines) lexLong(start int) int {
+	end, d := l.end, l.dialect
+	body, _, closed := strings.Cut(l.text[start:end], l.long)
+	l.end, l.dialect = start+len(body), dialect{}
+	l.texts = append(l.texts, Span{start, l.end})
+	l.lex(start)
+	next := l.end + len(l.long)
+	if l.end, l.dialect = end, d; closed {
+		l.long = ""
+	}
+	return next
 }
 
 func (l *lines) afterSpace(i int) bool {

@@ -118,7 +118,7 @@ func (s *scanner) mention(word Span) (Mention, bool) {
 	if line.isProse(m.Start) {
 		return m, true
 	}
-	at := site{scanner: s, m: &m, line: line, before: s.text[max(line.start, word.Start-window):word.Start]}
+	at := site{scanner: s, m: &m, line: line, program: s.program && !within(line.texts, m.Start), before: s.text[max(line.start, word.Start-window):word.Start]}
 	if m.Start == word.Start+1 { // after \n or -x
 		at.before = s.text[max(line.start, m.Start-window):m.Start]
 	}
@@ -164,7 +164,7 @@ func (s *scanner) counts(at site) bool {
 	case m.Name != strings.ToUpper(m.Name):
 		return false
 	}
-	return given && (info.Current != "" || m.Role == Literal && !s.program)
+	return given && (info.Current != "" || m.Role == Literal && !at.program)
 }
 
 // isAPI reports whether a name is a constant of rocSHMEM's C++ interface.

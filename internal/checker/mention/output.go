@@ -71,11 +71,11 @@ func (s *site) redirects(after string) bool {
 
 // groupIsRedirected looks for the end of { echo ...; } > file in the next lines.
 func (s *site) groupIsRedirected() bool {
-	for line := range strings.Lines(s.text[s.line.end:min(s.line.end+8*window, len(s.text))]) {
+	for line := range strings.Lines(s.text[s.line.end:min(s.line.end+4*window, len(s.text))]) {
 		switch line = strings.TrimSpace(line); {
 		case strings.IndexAny(line, "})") == 0 || firstWord(line) == "done":
 			return strings.ContainsAny(strings.ReplaceAll(line, ">&2", ""), ">|")
-		case line != "" && line[0] != '#' && !among(firstWord(line), printers+"if then else fi for do "):
+		case line != "" && line[0] != '#' && !among(firstWord(line), " echo printf if then else fi for do "):
 			return false
 		}
 	}

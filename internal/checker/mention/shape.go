@@ -8,9 +8,10 @@ const window = 240
 // site is a mention with its surroundings.
 type site struct {
 	*scanner
-	m      *Mention
-	line   *line
-	before string // on its line
+	m       *Mention
+	line    *line
+	before  string // on its line
+	program bool   // it is in a program's code, and not in a long string of one
 	// exported means that the shape belongs to environments alone.
 	exported bool
 }
@@ -24,7 +25,11 @@ func (s *site) keyword() string { return lastWord(strings.TrimRight(s.before, " 
 // rest returns the text from an offset to the end of its line, or of the window.
 func (s *site) rest(offset int) string {
 	text := s.text[min(offset, len(s.text)):min(offset+4*window, len(s.text))]
-	text, _, _ = strings.Cut(text, "\n")
+	if s.line.start <= offset && offset <= s.line.end {
+		text = text[:min(len(text), s.line.end-offset)]
+	} else {
+		text, _, _ = strings.Cut(text, "\n")
+	}
 	return strings.TrimSuffix(text, "\r")
 }
 
@@ -162,7 +167,7 @@ func (s *site) assignment(quoted bool, offset int) {
 		m.Role = Use
 	case operator == "" || operator == "::" || operator == ":" && !quoted && firstWord(s.rest(value)) != "":
 		s.spaced(start, quoted, identifier)
-	case operator == "=" && start == offset && !quoted && !subscript && (!identifier || s.exported || quoteAt(s.rest(value)) == "" && s.isScript(value)):
+	case operator == "=" && start == offset && !quoted && !subscript && (!identifier || s.exported || s.isScript(value)):
 		s.word(value)
 	default:
 		m.Shape = Key
@@ -174,7 +179,7 @@ func (s *site) assignment(quoted bool, offset int) {
 }
 
 // isScript reports whether N=v, in a program but in no string of its own line,
-// looks like a line of a script that a longer string holds.
+// looks like a line of a script that a here-document holds.
 func (s *site) isScript(value int) bool {
 	rest := s.rest(value)
 	return !strings.ContainsAny(s.before, "(,") && !strings.ContainsAny(rest, "()") && !strings.HasSuffix(rest, ",") && !strings.HasSuffix(rest, ";") ||
@@ -215,7 +220,7 @@ func (s *site) spaced(start int, quoted, identifier bool) {
 func (s *site) bare(offset int) {
 	// The names in "unset A B" and "--export=A,B" all belong to the first word.
 	list := strings.TrimRight(s.before, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_, \t\"'\\=[(^|")
-	next := strings.Fields(s.rest(offset) + " .")[0]
+	next := firstWord(s.rest(s.skipSpace(offset)))
 	s.m.Role = Bare
 	if s.exported || among(lastWord(list), " unset unsetenv u x e export env envlist genvlist grep egrep printenv explain allow v ifdef ifndef in del ") ||
 		among(next, " in not ") {
@@ -232,7 +237,8 @@ func isSentence(before, after string) bool {
 		word = strings.Trim(word, `.,:;!?()"'`)
 		return word != "" && strings.Trim(strings.ToLower(word[:1])+word[1:], "abcdefghijklmnopqrstuvwxyz") == ""
 	}
-	left, right := strings.Fields(before), strings.Fields(after)
+	const near = 60
+	left, right := strings.Fields(before[max(len(before)-near, 0):]), strings.Fields(after[:min(len(after), near)])
 	words := 0
 	for _, word := range append(left[max(len(left)-3, 0):], right[:min(len(right), 3)]...) {
 		if plain(word) {

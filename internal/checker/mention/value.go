@@ -141,7 +141,7 @@ func (s *site) plainField(text string) string {
 			depth++
 		case depth > 0 && (c == '}' || c == ')'):
 			depth--
-		case depth == 0 && (strings.IndexByte("\"'\\;)}]", c) >= 0 || c == ',' && enclosed || c == '#' && (i == 0 || text[i-1] == ' ' || text[i-1] == '\t')):
+		case depth == 0 && (strings.IndexByte("\"'\\;)}]", c) >= 0 || c == '`' && i > 0 || c == ',' && enclosed || c == '#' && (i == 0 || text[i-1] == ' ' || text[i-1] == '\t')):
 			return strings.TrimSpace(text[:i])
 		}
 	}

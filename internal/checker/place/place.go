@@ -3,16 +3,17 @@
 package place
 
 import (
+	"sort"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
+	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 	"github.com/rocshmem-go/rocshmem/internal/checker/mention"
-	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
 // Findings completes all, which are about these files or about no file.
-func Findings(all []finding.Finding, files []textfile.File) {
+func Findings(all []finding.Finding, files []job.File) {
 	indexes := map[string]*index{}
 	for _, f := range files {
 		indexes[f.Name] = &index{File: f}
@@ -29,25 +30,16 @@ func Findings(all []finding.Finding, files []textfile.File) {
 
 // index finds lines and mentions in a file. It is built on first use.
 type index struct {
-	textfile.File
-	starts   []int                     // of each line
-	mentions map[int][]mention.Mention // by line
+	job.File
+	starts []int // of each line
 	// at and saved are one offset in the text and in the file, from which the next is counted.
 	at, saved int
 }
 
 func (in *index) build() {
-	in.starts, in.mentions, in.saved = []int{0}, map[int][]mention.Mention{}, len(in.Mark)
+	in.starts, in.saved = []int{0}, len(in.Mark)
 	for line := range strings.Lines(in.Text) {
 		in.starts = append(in.starts, in.starts[len(in.starts)-1]+len(line))
-	}
-	for _, m := range mention.Scan(in.Name, in.Text) {
-		if m.Role == mention.Prose {
-			continue
-		}
-		if in.mentions[m.ValueLine] = append(in.mentions[m.ValueLine], m); m.Line != m.ValueLine {
-			in.mentions[m.Line] = append(in.mentions[m.Line], m)
-		}
 	}
 }
 
@@ -86,9 +78,14 @@ func (in *index) place(f *finding.Finding) {
 func (in *index) giving(f *finding.Finding) []mention.Mention {
 	const most = 64
 	var same, best []mention.Mention
-	for _, m := range in.mentions[f.Line] {
+	const apart = 8 // lines, between a name and its value
+	first := sort.Search(len(in.Mentions), func(i int) bool { return in.Mentions[i].Line >= f.Line-apart })
+	for _, m := range in.Mentions[first:min(first+most*most, len(in.Mentions))] {
+		if m.Line > f.Line+1 {
+			break
+		}
 		switch {
-		case m.Name != f.Name || len(same) == most:
+		case m.Name != f.Name || m.Role == mention.Prose || m.Line != f.Line && m.ValueLine != f.Line || len(same) == most:
 		case m.Role == mention.Literal && m.Value == strings.TrimSuffix(f.Value, "\r") && !m.Printed:
 			same = append(same, m)
 		case best == nil || m.Role > best[0].Role:

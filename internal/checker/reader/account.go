@@ -1,10 +1,13 @@
 package reader
 
 import (
+	"maps"
+	"slices"
+	"strings"
+
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 	"github.com/rocshmem-go/rocshmem/internal/checker/mention"
-	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
 // ledger is what a reader has said about each name on each line.
@@ -36,7 +39,7 @@ func (l ledger) add(vars ...job.Var) {
 		l.valued[job.Claim{Name: v.Name, Pos: v.Pos}] = true
 		for _, value := range v.Known() {
 			at := job.Claim{Name: v.Name, Pos: value.Pos}
-			l.valued[at], l.texts[entry{at, value.Text}] = true, true
+			l.valued[at], l.texts[entry{at, strings.TrimSuffix(value.Text, "\r")}] = true, true
 		}
 	}
 }
@@ -54,19 +57,19 @@ func (l ledger) covers(file string, m mention.Mention, alone bool) bool {
 	return false
 }
 
-// account sets aside each mention, in f and in the files that it names, that the
+// account sets aside each mention, in the job's file and in those that it names, that the
 // reader has not accounted for. It returns how many there are.
-func account(j *job.Job, f textfile.File, mentions []mention.Mention) int {
-	scanned := [][]mention.Mention{mentions}
+func account(j *job.Job) int {
+	f := j.Files[0]
 	for _, other := range f.Tree.Opened() {
 		if other.Name != f.Name {
-			j.Files, scanned = append(j.Files, other), append(scanned, mention.Scan(other.Name, other.Text))
+			j.Files = append(j.Files, job.File{File: other, Mentions: mention.Scan(other.Name, other.Text)})
 		}
 	}
 	gives, quiet := map[job.Claim]int{}, map[job.Claim]bool{}
-	for i, all := range scanned {
-		for _, m := range all {
-			if at := claimOf(j.Files[i], m); m.Role >= mention.Computed {
+	for _, file := range j.Files {
+		for _, m := range file.Mentions {
+			if at := claimOf(file, m); m.Role >= mention.Computed {
 				gives[at]++
 			} else if m.Role != mention.Bare {
 				quiet[at] = true
@@ -74,6 +77,7 @@ func account(j *job.Job, f textfile.File, mentions []mention.Mention) int {
 		}
 	}
 	l := newLedger(j)
+	followed := maps.Clone(l.valued)
 	var left []job.Var
 	for _, v := range j.Handed { // the file's own text shows best what is a comment or a report
 		at := job.Claim{Name: v.Name, Pos: v.Pos}
@@ -82,18 +86,51 @@ func account(j *job.Job, f textfile.File, mentions []mention.Mention) int {
 		}
 	}
 	l.add(left...)
-	for i, all := range scanned {
-		for _, m := range all {
-			file := j.Files[i]
+	for _, file := range j.Files {
+		for _, m := range file.Mentions {
 			if m.Role >= mention.Bare && !m.Printed && !l.covers(file.Name, m, gives[claimOf(file, m)] <= 1) {
 				left = append(left, job.FromMention(m, finding.Pos{File: file.Name, Line: m.ValueLine}))
 			}
 		}
 	}
 	j.Aside, j.Handed, j.Claims = append(j.Aside, left...), nil, nil
-	return len(left)
+	count := len(left)
+	doubtLaunches(j, slices.DeleteFunc(left, func(v job.Var) bool { return followed[job.Claim{Name: v.Name, Pos: v.Pos}] }))
+	return count
 }
 
-func claimOf(f textfile.File, m mention.Mention) job.Claim {
+func claimOf(f job.File, m mention.Mention) job.Claim {
 	return job.Claim{Name: m.Name, Pos: finding.Pos{File: f.Name, Line: m.Line}}
+}
+
+// doubtLaunches makes a setting unresolved if a value that was not followed may
+// take its place.
+func doubtLaunches(j *job.Job, left []job.Var) {
+	others := map[string][]job.Var{} // two that differ are enough
+	var names []string
+	for _, v := range left {
+		known := others[v.Name]
+		if job.IsSetting(v.Name) && !v.Doubtful && (len(known) == 0 || len(known) == 1 && (known[0].Text != v.Text || v.Unresolved != "")) {
+			if others[v.Name] = append(known, v); len(known) == 0 {
+				names = append(names, v.Name)
+			}
+		}
+	}
+	for i := range j.Launches {
+		launch := &j.Launches[i]
+		for _, name := range names {
+			v, set := launch.Get(name)
+			k := slices.IndexFunc(others[name], func(other job.Var) bool { return !set || other.Unresolved != "" || other.Text != v.Text })
+			if k < 0 || v.Unresolved != "" {
+				continue
+			}
+			other := others[name][k]
+			doubted := job.Var{Name: name, Value: job.Value{Pos: other.Pos}, Unresolved: "may be set at " + other.Pos.String() + ", which is not followed", Checked: true}
+			if set {
+				doubted.Pos, doubted.Maybe = v.Pos, v.Known()
+			}
+			launch.Vars = slices.Clone(launch.Vars)
+			launch.Set(doubted)
+		}
+	}
 }

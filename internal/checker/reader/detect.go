@@ -21,7 +21,7 @@ func detect(f textfile.File) string {
 		return "shell"
 	case shebang:
 		return cmp.Or(named, "text")
-	case named != "text" && captured.Recognize(f):
+	case named != "text" && (named == "" || len(f.Text) < 1<<20) && captured.Recognize(f):
 		return "captured"
 	case named != "":
 		return named

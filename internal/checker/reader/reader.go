@@ -65,11 +65,11 @@ func Read(f textfile.File, form string) (job.Job, error) {
 	if unread {
 		j.Launches = []job.Launch{{Label: "file", Pos: start}}
 	}
-	j.Files = []textfile.File{f}
+	j.Files = []job.File{{File: f, Mentions: mentions}}
 	if form == "captured" && err == nil { // a mention within a value or a function is no setting
 		return j, nil
 	}
-	left := account(&j, f, mentions)
+	left := account(&j)
 	if unread && j.Lost == nil && left > 0 {
 		j.Lost = fmt.Errorf("%s: no launch can be worked out from this kind of file, so only 'rocshmem-env check' reads it%s", f.Name, hint)
 	}

@@ -26,6 +26,13 @@ func TestDetect(t *testing.T) {
 		{"x", "from os import environ\n", "python"},
 		{"x", "---\nkind: Pod\n", "yaml"},
 		{"x", "{\n  \"kind\": \"Pod\"\n}\n", "yaml"},
+		{"Makefile", "export A=1\n", "text"},
+		{"Dockerfile.md", "", "text"},
+		{"x", "export A := 1\n", "text"},
+		{"x", "[env]\nA = 1\n", "text"},
+		{"x", "#%Module\nsetenv A 1\n", "text"},
+		{"x", "#!/usr/bin/perl\n", "text"},
+		{"notes", "Run it twice.\n", "text"},
 		{"x", "A=1\x00B=2\x00", "captured"},
 		{"x", "declare -x A=\"1\"\n", "captured"},
 	} {

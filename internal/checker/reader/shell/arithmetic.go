@@ -13,19 +13,25 @@ import (
 
 // number is the result of arithmetic. It is unknown if it has a why.
 type number struct {
-	n   int64
-	why string
+	n     int64
+	why   string
+	fails bool
 }
 
 func (n number) text(pos finding.Pos) text {
+	if n.fails {
+		return location{kind: failure}.text(n.why, pos)
+	}
 	if n.why != "" {
 		return unknown(n.why, pos)
 	}
 	return literal(strconv.FormatInt(n.n, 10), pos)
 }
 
-// failsInBash starts the why of arithmetic that is an error.
-const failsInBash = "is not set, because bash fails at "
+// failsAt returns the result of arithmetic that is an error.
+func failsAt(code string) number {
+	return number{why: "is not set, because bash fails at " + code, fails: true}
+}
 
 func (s *shell) arithmetic(expr syntax.ArithmExpr) number {
 	s.spend(1)
@@ -50,11 +56,11 @@ func (s *shell) operand(t text, whole bool) number {
 	word := strings.TrimSpace(t.String())
 	switch {
 	case t.why() != "" || word == "":
-		return number{why: t.why()}
+		return number{why: t.why(), fails: len(t) == 1 && t[0].kind == failure}
 	case syntax.ValidName(word):
 		s.used[word] = true
 		v := s.pick(word)
-		if v.outside {
+		if v.outside || v.soft && v.text().size() == 0 {
 			return number{why: "depends on $" + word + ", which this file does not set"}
 		}
 		defer s.nest(t.pos())()
@@ -64,7 +70,7 @@ func (s *shell) operand(t text, whole bool) number {
 		return number{n: n}
 	}
 	if !strings.ContainsAny(word, "+-*/%<>()[]&|^~!=?") {
-		return number{why: failsInBash + strconv.Quote(word) + ", which is not an integer"}
+		return failsAt(strconv.Quote(word) + ", which is not an integer")
 	}
 	src, err := stringSource(join([]text{literal("((", t.pos()), t, literal("))", t.pos())}, ""), s.src.name)
 	if s.spend(parseCost); whole && err == nil && len(src.tree.Stmts) == 1 {
@@ -96,7 +102,7 @@ func (s *shell) unary(expr *syntax.UnaryArithm) number {
 	x := s.arithmetic(expr.X)
 	switch expr.Op {
 	case syntax.Inc, syntax.Dec:
-		changed := number{x.n + 1, x.why}
+		changed := number{n: x.n + 1, why: x.why}
 		if expr.Op == syntax.Dec {
 			changed.n -= 2
 		}
@@ -149,12 +155,12 @@ func (s *shell) binary(expr *syntax.BinaryArithm) number {
 	}
 	y := s.arithmetic(expr.Y)
 	op, assigns := plainOperator(expr.Op)
-	result := number{why: cmp.Or(x.why, y.why)}
+	result := cmp.Or(number{why: x.why, fails: x.fails}, number{why: y.why, fails: y.fails})
 	if result.why == "" {
 		if n, ok := apply(op, x.n, y.n); ok {
 			result.n = n
 		} else {
-			result.why = failsInBash + s.src.quoted(expr)
+			result = failsAt(s.src.quoted(expr))
 		}
 	}
 	if assigns {

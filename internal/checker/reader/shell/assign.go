@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -10,30 +11,67 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 )
 
-// exportAll is the name under which "set -a" is kept, so that branches undo it.
-const exportAll = "-a"
-
 // assign gives name a value, and keeps its attributes.
 func (s *shell) assign(name string, v value) {
-	if !syntax.ValidName(name) {
+	if !syntax.ValidName(name) || !v.reference && s.throughReference(name, v.pos) {
+		s.handOver(v)
 		return
 	}
-	for _, old := range s.get(name).values {
-		if old.readonly && len(s.get(name).values) == 1 {
-			if s.relevant(name) && !s.ghost {
-				s.report(finding.Warning, finding.NoEffect, placed{name, v.pos}, "", "%s is read-only since line %d, so this assignment fails", name, old.pos.Line)
+	s.spend(4)
+	olds := s.get(name).values
+	for _, old := range olds {
+		if old.readonly && len(olds) == 1 {
+			if s.relevant(name) && s.reach == live {
+				s.report(finding.Warning, finding.NoEffect, job.Claim{Name: name, Pos: v.pos}, "%s is read-only since %s, so this assignment fails", name, old.pos.From(v.pos))
 			}
+			s.setAside(name, v)
 			return
 		}
-		v.integer = v.integer || old.integer
+		v.integer, v.recased = v.integer || old.integer, v.recased || old.recased
 	}
-	if v.integer && len(v.items) == 1 {
+	switch {
+	case v.recased:
+		s.setAside(name, v)
+		v.items, v.keys, v.associative = []text{unknown("depends on a change of case", v.pos)}, nil, false
+	case v.integer && len(v.items) == 1:
 		v.items = []text{s.operand(v.text(), true).text(v.pos)}
+	case len(v.items) > maxPieces || v.text().size() > maxValueSize || len(v.text()) > maxPieces:
+		s.handOver(v)
+		v.items, v.keys, v.associative, v.overflown = []text{unknown(tooLarge, v.pos)}, nil, false, true
 	}
-	v.soft = s.soft
+	v.traits, v.born = s.traits, s.tick()
 	v.exported = v.exported || s.isExported(name) || s.pick(exportAll).set
 	s.put(name, only(v))
 	s.noteAssignment(name, v)
+}
+
+// forget makes a variable unknown.
+func (s *shell) forget(name, why string, pos finding.Pos) {
+	if name == workingDir {
+		s.put(name, unset)
+	} else {
+		s.assign(name, scalar(unknown(why, pos), pos))
+	}
+}
+
+// throughReference reports whether name is a reference. If so, the variable that it
+// stands for is about to change, and becomes unknown.
+func (s *shell) throughReference(name string, pos finding.Pos) (is bool) {
+	for _, v := range s.get(name).values {
+		if !v.reference {
+			continue
+		}
+		is = true
+		switch target, _, _ := v.text().cut("["); {
+		case target.why() != "" || target.size() == 0:
+			s.computedName("the reference "+name, unknown(cmp.Or(target.why(), "is not known"), pos))
+		case target.String() != name:
+			defer s.nest(pos)()
+			s.claim(target.String(), target.pos())
+			s.forget(target.String(), "is set through the reference "+name, pos)
+		}
+	}
+	return is
 }
 
 func (s *shell) isExported(name string) bool {
@@ -60,7 +98,11 @@ func (s *shell) evaluate(a *syntax.Assign) value {
 	var old value
 	if a.Append || a.Index != nil || a.Array != nil && s.get(name).values[0].associative {
 		old = s.pick(name)
-		s.spend(len(old.items) / 8)
+		s.spend(len(old.items) / 4)
+	}
+	if old.overflown && (a.Append || a.Index != nil) { // the scanner still sees what is added
+		old.pos = pos
+		return old
 	}
 	v := value{pos: pos, attributes: attributes{set: true, associative: old.associative}}
 	if a.Append || a.Index != nil {
@@ -93,10 +135,10 @@ func (s *shell) appended(old value, t text, pos finding.Pos) value {
 		t = slices.Concat(literal("+", pos), t)
 	}
 	t = slices.Concat(old.text(), t)
-	if s.spend(len(t) / 8); t.size() > maxValueSize {
-		s.refuse("%v: expands to more than the limit of %d KiB", pos, maxValueSize>>10)
-	}
-	return scalar(t, pos)
+	s.spend(len(t) / 2)
+	v := scalar(t, pos)
+	v.traits = s.traits
+	return v
 }
 
 func (s *shell) setElement(v *value, index syntax.ArithmExpr, t text, appends bool) {
@@ -158,20 +200,26 @@ func (d *declarer) words(args []text) {
 		name, t, assigns := arg.cut("=")
 		switch word := name.String(); {
 		case name.why() != "":
-			d.unread("", arg.pos(), "%s is given a name that %s, so what it sets is not checked", d.command, name.why())
+			d.computedName(d.command, name)
 		case strings.HasPrefix(word, "-"):
 			d.options += word
 		case strings.HasPrefix(word, "+"):
 			d.minus += word
+		case strings.Contains(d.options, "f") && (d.command == "export" || strings.Contains(d.options, "x")):
+			d.change(word+defines, func(v *value) { v.exported = true })
 		case strings.ContainsAny(d.options, "fFp"):
+			d.print(nil)
 		case word == "" || !syntax.ValidName(word):
 			d.misassigned(word, args)
 		case assigns:
 			d.declare(word, func() value { return scalar(t, arg.pos()) })
 		default:
 			d.declare(word, nil)
+			if d.relevant(word) {
+				d.claim(word, arg.pos())
+			}
 			if d.relevant(word) && !d.get(word).delivered() {
-				d.bareName = placed{word, arg.pos()}
+				d.bareName = job.Claim{Name: word, Pos: arg.pos()}
 			}
 		}
 	}
@@ -179,12 +227,13 @@ func (d *declarer) words(args []text) {
 
 // misassigned reports "export NAME = 1" and names that bash refuses.
 func (d *declarer) misassigned(word string, args []text) {
-	at := placed{word, args[0].pos()}
-	if word == "" && d.bareName.pos == at.pos {
+	at := job.Claim{Name: word, Pos: args[0].pos()}
+	if word == "" && d.bareName.Pos == at.Pos {
 		at = d.bareName
 	}
-	if job.Relevant(at.name) {
-		d.report(finding.Error, finding.Invalid, at, "", "%s is not set: a shell allows no space around =, and only letters, digits and _ in a name", shown(at.name))
+	if job.Relevant(at.Name) {
+		d.claim(at.Name, at.Pos)
+		d.report(finding.Error, finding.Invalid, at, "%s is not set: a shell allows no space around =, and only letters, digits and _ in a name", shown(at.Name))
 	}
 }
 
@@ -195,31 +244,38 @@ func (d *declarer) declare(name string, evaluate func() value) {
 			d.put(name, only(value{attributes: attributes{exported: d.isExported(name)}}))
 		}
 	}
-	if strings.ContainsAny(d.options, "Ai") {
+	reference := d.command != "export" && strings.Contains(d.options, "n")
+	if strings.ContainsAny(d.options, "Ailu") || reference {
 		d.change(name, func(v *value) {
-			v.associative, v.integer = strings.Contains(d.options, "A"), strings.Contains(d.options, "i")
-			v.items, v.keys, v.outside = nil, nil, false
+			if !v.associative && strings.Contains(d.options, "A") {
+				v.items, v.associative = nil, true
+			}
+			v.integer, v.recased = v.integer || strings.Contains(d.options, "i"), v.recased || strings.ContainsAny(d.options, "lu")
+			v.outside, v.reference = false, v.reference || reference
 		})
 	}
 	exports := d.command == "export" || strings.Contains(d.options, "x")
 	removes := d.command == "export" && strings.Contains(d.options, "n") || strings.Contains(d.minus, "x")
 	if evaluate != nil {
 		v := evaluate()
-		if !removes && strings.ContainsAny(d.options, "nlu") {
-			d.mentions(v.text(), "a reference or a variable that changes case", false)
-			v.items, v.keys, v.associative = []text{unknown("depends on "+d.command+" "+d.options, v.pos)}, nil, false
-		}
-		v.exported = exports
+		v.exported, v.reference = exports, reference
 		d.assign(name, v)
 	}
 	if d.command == "readonly" || strings.Contains(d.options, "r") {
 		d.change(name, func(v *value) { v.readonly = true })
 	}
+	for _, v := range d.get(name).values {
+		if target := v.text().String(); v.reference && exports && syntax.ValidName(target) {
+			d.change(target, func(v *value) { v.exported = !removes })
+		}
+	}
 	if removes || exports && evaluate == nil {
 		d.change(name, func(v *value) { v.exported = !removes })
 		d.relevant(name)
-		if d.ghost {
-			d.setAside(name, d.get(name))
+		for _, v := range d.get(name).values {
+			if d.reach != live && v.text().size() > 0 {
+				d.setAside(name, v)
+			}
 		}
 	}
 }

@@ -16,13 +16,19 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/testing/testkit"
 )
 
+func needBash(t *testing.T) string {
+	t.Helper()
+	bash := testkit.Program(t, "bash")
+	if exec.CommandContext(t.Context(), bash, "-c", "declare -n a=b").Run() != nil {
+		testkit.Missing(t, "needs bash 4.3 or later")
+	}
+	return bash
+}
+
 // observed runs a script, and returns the settings of each call of "app".
 func observed(t *testing.T, script string) []string {
 	t.Helper()
-	bash, dir := testkit.Program(t, "bash"), t.TempDir()
-	if exec.CommandContext(t.Context(), bash, "-c", "declare -A a").Run() != nil {
-		testkit.Missing(t, "needs bash 4 or later")
-	}
+	bash, dir := needBash(t), t.TempDir()
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "app"), []byte("#!/bin/sh\nenv -0 >\"$(mktemp -p \"$CALLS\" \"$(date +%s%N).XXXX\")\"\n"), 0o755))
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "srun"), []byte("#!/bin/sh\nexec \"$@\"\n"), 0o755))
 	calls := t.TempDir()

@@ -2,6 +2,7 @@ package shell
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,52 +10,50 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
+	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 )
 
-// function is one definition of a function.
-type function struct {
-	body *syntax.Stmt
-	src  *source
-}
-
-// define keeps the definition in a variable too, so that branches apply to it.
-func (s *shell) define(c *syntax.FuncDecl) {
-	if c.Name != nil {
-		s.functions = append(s.functions, function{c.Body, s.src})
-		s.put(c.Name.Value+"()", only(scalar(literal(strconv.Itoa(len(s.functions)-1), s.at(c)), s.at(c))))
-	}
-	s.status = yes
-}
-
-// call runs a simple command.
-func (s *shell) call(c *syntax.CallExpr, redirects []*syntax.Redirect) {
-	if len(c.Args) == 0 {
-		for _, a := range c.Assigns {
-			s.each(func() {
-				v := s.evaluate(a)
-				s.assign(a.Name.Value, v)
-				s.status = max(maybe, truthOf(v.text().why() == ""))
-			})
-		}
-		return
-	}
-	s.each(func() {
-		cmd := command{args: s.fields(c.Args...), pos: s.at(c), env: &environ{shell: s}, route: s.route}
-		s.redirect(&cmd, redirects)
-		saved := map[string]*variable{}
-		for _, a := range c.Assigns {
+// assignOnly runs a command that has no words but assignments.
+func (s *shell) assignOnly(c *syntax.CallExpr) {
+	for _, a := range c.Assigns {
+		s.each(func() {
 			v := s.evaluate(a)
-			if _, twice := saved[a.Name.Value]; !twice && len(cmd.args) > 0 {
-				saved[a.Name.Value] = s.get(a.Name.Value)
-			}
-			v.exported = len(cmd.args) > 0
 			s.assign(a.Name.Value, v)
+			s.status = max(maybe, truthOf(v.text().why() == "" && !strings.ContainsAny(s.src.written(a), "(`")))
+		})
+	}
+}
+
+// call runs one trial of a simple command.
+func (s *shell) call(c *syntax.CallExpr, redirects []*syntax.Redirect) {
+	cmd := command{args: s.fields(c.Args...), pos: s.at(c), env: &environ{shell: s}, route: s.route}
+	s.redirect(&cmd, redirects)
+	var saved map[string]*variable
+	for _, a := range c.Assigns {
+		v := s.evaluate(a)
+		if _, twice := saved[a.Name.Value]; !twice && len(cmd.args) > 0 {
+			if saved == nil {
+				saved = map[string]*variable{}
+			}
+			saved[a.Name.Value] = s.get(a.Name.Value)
 		}
-		if s.status = maybe; len(cmd.args) > 0 && !s.callFunction(cmd) {
-			s.builtin(cmd)
+		v.exported = len(cmd.args) > 0
+		s.assign(a.Name.Value, v)
+	}
+	given := maps.Clone(saved)
+	for name := range given {
+		given[name] = s.get(name)
+	}
+	if s.status = maybe; len(cmd.args) > 0 && !s.callFunction(cmd) {
+		s.builtin(cmd)
+	}
+	for name, v := range given {
+		// Whether a function's change to such a variable lasts depends on how it was made.
+		if now := s.get(name); now != v {
+			saved[name] = &variable{values: slices.Concat(saved[name].values, now.values), why: "is set both for and by " + shown(cmd.name())}
 		}
-		s.restore(saved)
-	})
+	}
+	s.restore(saved)
 }
 
 func (s *shell) restore(saved map[string]*variable) {
@@ -73,40 +72,16 @@ func (s *shell) redirect(cmd *command, redirects []*syntax.Redirect) {
 			} else {
 				cmd.input = s.string(r.Hdoc, document)
 			}
+			cmd.indented = r.Op == syntax.DashHdoc
 		case syntax.WordHdoc:
 			cmd.input = s.string(r.Word, bare)
 		}
 	}
 }
 
-func (s *shell) callFunction(cmd command) bool {
-	name := cmd.args[0].String() + "()"
-	if s.get(name) == outside {
-		return false
-	}
-	i, err := strconv.Atoi(s.pick(name).text().String())
-	if err != nil {
-		return false
-	}
-	f := s.functions[i]
-	if s.active[f.body] > 1 { // deeper recursion shows nothing new
-		return true
-	}
-	s.active[f.body]++
-	s.spend(10)
-	defer s.enter(f.src)()
-	outer := s.locals
-	s.locals = map[string]*variable{arguments: s.get(arguments)}
-	s.setArguments(cmd.args[1:])
-	s.within("return", s.branchAt(f.body), func() { s.statement(f.body) })
-	s.restore(s.locals)
-	s.locals = outer
-	s.active[f.body]--
-	return true
-}
-
-func (s *shell) setArguments(args []text) {
-	s.put(arguments, only(value{items: args, attributes: attributes{set: true, soft: s.soft}}))
+// arguments returns the variable for $1, $2 and so on.
+func (s *shell) arguments(args []text) *variable {
+	return only(value{items: args, born: s.tick(), attributes: attributes{set: true, traits: s.traits}})
 }
 
 // builtin runs a command of the shell itself, or else starts a program.
@@ -117,21 +92,27 @@ func (s *shell) builtin(cmd command) {
 		count, _ = strconv.Atoi(args[0].String())
 	}
 	switch name {
-	case ":", "true", "cd", "pushd", "popd":
+	case ":", "true":
 		s.status = yes
 	case "false":
 		s.status = no
+	case "cd", "pushd", "popd":
+		if s.changeDir(cmd); name != "cd" {
+			s.print(nil)
+		}
 	case "test":
-		s.decide(test(args))
+		s.decide(s.bracket(args))
 	case "[":
-		s.decide(test(args[:max(len(args)-1, 0)]))
-	case "exit":
-		s.dead = true
-	case "return":
+		s.decide(s.bracket(args[:max(len(args)-1, 0)]))
+	case "exit", "return":
 		if len(args) > 0 && args[0].why() == "" {
 			s.status = truthOf(count == 0)
 		}
-		s.jump(name, 1)
+		if name == "exit" {
+			s.exit()
+		} else {
+			s.jump(name, 1)
+		}
 	case "break", "continue":
 		s.jump(name, count)
 	case "export", "declare", "typeset", "local", "readonly":
@@ -141,49 +122,72 @@ func (s *shell) builtin(cmd command) {
 	case "unset", "unsetenv":
 		s.unset(args)
 	case "set":
-		s.mentions(join(args[:min(len(args), 2)], " "), argumentOf("set"), true) // as in csh and fish
 		s.set(args)
 	case "shift":
 		s.shift(count, cmd.pos)
 	case "read", "mapfile", "readarray", "getopts", "printf":
 		s.readInto(cmd)
 	case "eval":
-		s.evalString(join(args, " "), cmd.pos)
+		s.pass(join(args, " "))
+		if src := s.parseString(join(args, " "), cmd.pos); src != nil {
+			s.runSource(src)
+		}
 	case "source", ".":
 		s.include(cmd)
 	case "command", "builtin", "exec":
 		s.prefixed(cmd)
 	default:
+		if target, _, assigns := cmd.args[0].cut("="); assigns && target.why() != "" && len(s.src.holes) > 0 { // as in eval "$name=1"
+			s.computedName("eval", target)
+			return
+		}
+		if !among(name, printers) {
+			s.pass(join(append(slices.Clip(cmd.args), cmd.input), " "))
+		}
 		s.start(cmd)
+	}
+}
+
+// computedName deals with a command that sets or removes a variable whose name is
+// not known, unless what is known of the name rules out a setting.
+func (s *shell) computedName(command string, name text) {
+	if start, _, _ := strings.Cut(name.String(), hole); job.MayStartSetting(start) {
+		s.unread(name.pos(), "may be changed at "+name.pos().From(s.mainPos()),
+			"%s is given a name that %s, so what it sets is not checked", command, name.why())
 	}
 }
 
 func (s *shell) prefixed(cmd command) {
 	name := cmd.args[0].String()
-	options, rest, _ := grammar{short: "a"}.scan(cmd.args[1:])
+	options, rest, _ := grammar{short: "a", exact: true}.scan(cmd.args[1:])
 	if cmd.args = rest; len(rest) == 0 || options.has(" v V ") {
+		s.print(nil)
 		return
 	}
 	if options.has(" c ") {
 		cmd.env = nil
 	}
 	defer s.nest(cmd.pos)()
-	s.builtin(cmd)
-	s.dead = s.dead || name == "exec"
+	if s.builtin(cmd); name == "exec" {
+		s.exit()
+	}
 }
 
 func (s *shell) unset(args []text) {
-	options, names, _ := grammar{}.scan(args)
+	options, names, _ := grammar{exact: true}.scan(args)
 	for _, arg := range names {
 		switch name, _, element := arg.cut("["); {
 		case options.has(" f "):
-			s.put(name.String()+"()", unset)
+			s.put(name.String()+defines, unset)
 		case element:
-			s.assign(name.String(), scalar(unknown("depends on a removed element", arg.pos()), arg.pos()))
+			s.forget(name.String(), "depends on a removed element", arg.pos())
 		case name.why() != "":
-			s.unread("", arg.pos(), "unset is given a name that %s, so a setting may be removed here", name.why())
-		case syntax.ValidName(name.String()):
-			s.noteDelivery(name.String(), unset) // dropped on purpose
+			s.computedName("unset", name)
+		case syntax.ValidName(name.String()) && (options.has(" n ") || !s.throughReference(name.String(), arg.pos())):
+			if s.relevant(name.String()) {
+				s.claim(name.String(), arg.pos())
+				s.noteDelivery(name.String(), unset) // dropped on purpose
+			}
 			s.put(name.String(), unset)
 		}
 	}
@@ -191,13 +195,14 @@ func (s *shell) unset(args []text) {
 }
 
 func (s *shell) set(args []text) {
+	s.status = yes
 	for i := 0; i < len(args); i++ {
 		word := args[i].String()
 		if word == "--" || !strings.HasPrefix(word, "-") && !strings.HasPrefix(word, "+") {
 			if word == "--" {
 				i++
 			}
-			s.setArguments(args[i:])
+			s.put(arguments, s.arguments(args[i:]))
 			return
 		}
 		all := strings.Contains(word, "a")
@@ -209,35 +214,47 @@ func (s *shell) set(args []text) {
 			s.put(exportAll, only(value{attributes: attributes{set: word[0] == '-'}}))
 		}
 	}
-	s.status = yes
 }
 
 func (s *shell) shift(n int, pos finding.Pos) {
 	switch v := s.pick(arguments); {
 	case v.outside:
-	case !v.counted() || n <= 0:
-		s.setArguments([]text{unknown(cmp.Or(join(v.items, "").why(), "depends on a shift"), pos)})
+	case n <= 0 || !(value{items: v.items[:min(n, len(v.items))]}).counted():
+		s.handOver(v)
+		s.put(arguments, s.arguments([]text{unknown(cmp.Or(join(v.items, "").why(), "depends on a shift"), pos)}))
 	case n <= len(v.items):
-		s.setArguments(v.items[n:])
+		s.put(arguments, s.arguments(v.items[n:]))
 	}
 }
 
-// readInto makes unknown each variable that a command fills.
+// readInto makes unknown each variable that a command fills, but for the idiom
+// that keeps a here-document in one.
 func (s *shell) readInto(cmd command) {
 	name := cmd.args[0].String()
 	valued := map[string]string{"read": "adinNptu", "printf": "v", "mapfile": "dnOsuCc", "readarray": "dnOsuCc"}
-	options, names, _ := grammar{short: valued[name]}.scan(cmd.args[1:])
-	switch name {
-	case "printf":
-		names = options.values(" v ")
+	options, names, _ := grammar{short: valued[name], exact: true}.scan(cmd.args[1:])
+	switch ends := options.values(" d "); {
+	case name == "printf" && !options.has(" v "):
 		s.utility(cmd)
-	case "getopts":
+		return
+	case name == "printf":
+		s.hand(join(names, " "), false)
+		names = options.values(" v ")
+	case name == "getopts":
 		names = names[min(1, len(names)):min(2, len(names))]
+	case name == "read" && len(names) == 1 && len(options) == 2 && options.has(" r ") && len(ends) == 1 && ends[0].size() == 0 &&
+		cmd.input != nil && !cmd.indented && !s.get("IFS").values[0].set:
+		all := cmd.input.String()
+		s.assign(names[0].String(), scalar(cmd.input.slice(len(all)-len(strings.TrimLeft(all, " \t\n")), len(strings.TrimRight(all, " \t\n"))), cmd.pos))
+		return
 	default:
 		names = slices.Concat(names, options.values(" a "))
-		s.mentions(cmd.input, "the input of "+name, true)
+		s.hand(cmd.input, false)
 	}
 	for _, target := range names {
+		if target, _, _ = target.cut("["); target.why() != "" {
+			s.computedName(name, target)
+		}
 		s.assign(target.String(), scalar(unknown("depends on what "+name+" gives it", cmd.pos), cmd.pos))
 	}
 }

@@ -3,6 +3,7 @@ package shell
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -10,10 +11,10 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// decide sets the status of a test. One that a user's environment could turn goes
-// both ways, so that no branch is left unchecked.
+// decide sets the status of a test. One of a value that unread code may have
+// changed goes both ways.
 func (s *shell) decide(result truth) {
-	if s.status = result; s.soft {
+	if s.status = result; s.doubted != nil {
 		s.status = maybe
 	}
 }
@@ -25,43 +26,78 @@ func (n number) truth() truth {
 	return truthOf(n.n != 0)
 }
 
-// test is the command [ without its ].
-func test(args []text) truth {
+// bracket is the command [ without its ].
+func (s *shell) bracket(args []text) truth {
+	if len(args) > maxCombinations || slices.ContainsFunc(args, isWord("(")) {
+		return maybe
+	}
+	for _, joint := range []string{"-o", "-a"} {
+		if i := slices.IndexFunc(args, isWord(joint)); i > 0 && i+1 < len(args) {
+			if joint == "-o" {
+				return max(s.bracket(args[:i]), s.bracket(args[i+1:]))
+			}
+			return min(s.bracket(args[:i]), s.bracket(args[i+1:]))
+		}
+	}
 	switch {
 	case len(args) == 0:
 		return no
 	case len(args) == 1:
 		return isFilled(args[0])
 	case len(args) == 3 && args[0].String() != "!":
-		return compare(args[1].String(), args[0], args[2])
+		return compare(args[1].String(), args[0], args[2], no)
 	case args[0].String() == "!":
-		return -test(args[1:min(len(args), 6)])
-	case len(args) == 2 && args[0].String() == "-n":
-		return isFilled(args[1])
-	case len(args) == 2 && args[0].String() == "-z":
-		return -isFilled(args[1])
+		return -s.bracket(args[1:])
+	case len(args) == 2:
+		return s.unaryTest(args[0].String(), args[1])
+	}
+	return maybe
+}
+
+func (s *shell) unaryTest(op string, operand text) truth {
+	switch {
+	case op == "-n":
+		return isFilled(operand)
+	case op == "-z":
+		return -isFilled(operand)
+	case op == "-v" && syntax.ValidName(operand.String()):
+		s.claim(operand.String(), operand.pos())
+		if v := s.pick(operand.String()); !v.outside && len(v.items) == 1 && v.text().why() == "" || !v.outside && !v.set {
+			return truthOf(v.set)
+		}
+	case among(op, " -f -e -r -s "): // a file that we lack may be there when the job runs
+		if name, err := s.find(operand); err == nil && !strings.HasPrefix(operand.String(), "/") && s.tree.Head(name) != "" {
+			return yes
+		}
 	}
 	return maybe
 }
 
 func isFilled(t text) truth {
+	if slices.ContainsFunc(t, func(p piece) bool { return p.isPath() || p.why == "" && p.s != "" }) {
+		return yes
+	}
 	if t.why() != "" {
 		return maybe
 	}
-	return truthOf(t.size() > 0)
+	return no
 }
 
-func compare(op string, left, right text) truth {
-	if left.why() != "" || right.why() != "" {
+// compare applies a binary operator. Two numbers that are none give notNumbers.
+func compare(op string, left, right text, notNumbers truth) truth {
+	equality := among(op, " = == != ")
+	switch {
+	case equality && len(left) == 1 && len(right) == 1 && left[0].kind == inTree && right[0].kind == inTree: // $0 against $BASH_SOURCE
+	case left.why() != "" || right.why() != "" || !equality && !among(op, " -eq -ne -lt -le -gt -ge "):
 		return maybe
 	}
-	if among(op, " = == != ") {
+	if equality {
 		return truthOf(left.equal(right) == (op != "!="))
 	}
-	a, errA := strconv.ParseInt(left.String(), 10, 64)
-	b, errB := strconv.ParseInt(right.String(), 10, 64)
-	if errA != nil || errB != nil || !among(op, " -eq -ne -lt -le -gt -ge ") {
-		return maybe
+	a, errA := strconv.ParseInt(strings.TrimSpace(left.String()), 10, 64)
+	b, errB := strconv.ParseInt(strings.TrimSpace(right.String()), 10, 64)
+	if errA != nil || errB != nil {
+		return notNumbers
 	}
 	return truthOf(among(op, [...]string{" -lt -le -ne ", " -eq -le -ge ", " -gt -ge -ne "}[cmp.Compare(a, b)+1]))
 }
@@ -74,11 +110,11 @@ func (s *shell) condition(expr syntax.TestExpr) truth {
 	case *syntax.Word:
 		return isFilled(s.string(expr, bare))
 	case *syntax.UnaryTest:
-		switch expr.Op {
-		case syntax.TsNot, syntax.TsEmpStr:
+		if expr.Op == syntax.TsNot {
 			return -s.condition(expr.X)
-		case syntax.TsNempStr:
-			return s.condition(expr.X)
+		}
+		if word, ok := expr.X.(*syntax.Word); ok {
+			return s.unaryTest(expr.Op.String(), s.string(word, bare))
 		}
 	case *syntax.BinaryTest:
 		left, leftOK := expr.X.(*syntax.Word)
@@ -93,14 +129,39 @@ func (s *shell) condition(expr syntax.TestExpr) truth {
 			return s.matches(s.string(left, bare), right)
 		case op == "!=":
 			return -s.matches(s.string(left, bare), right)
-		default:
-			return compare(op, s.string(left, bare), s.string(right, bare))
+		case op == "=~":
+			return s.matchesRegexp(s.string(left, bare), right)
+		default: // the operands are arithmetic, in which nothing is 0
+			zero := literal("0", s.at(expr))
+			return compare(op, s.string(left, bare).or(zero), s.string(right, bare).or(zero), maybe)
 		}
 	}
 	return maybe
 }
 
+func (s *shell) matchesRegexp(subject text, word *syntax.Word) truth {
+	source := s.src.written(word)
+	if word.Lit() == "" {
+		if _, variable := word.Parts[0].(*syntax.ParamExp); !variable || len(word.Parts) > 1 {
+			return maybe
+		}
+		source = s.string(word, bare).String()
+	}
+	s.spend(100)
+	if subject.why() != "" || strings.ContainsAny(source, hole+`\`) || len(source) > maxEdited || subject.size() > maxEdited {
+		return maybe
+	}
+	expr, err := regexp.CompilePOSIX(source)
+	if err != nil {
+		return maybe
+	}
+	return truthOf(expr.MatchString(subject.String()))
+}
+
 func (s *shell) matches(subject text, word *syntax.Word) truth {
+	if len(subject) == 1 && subject[0].kind == inTree && word.Lit() == "" {
+		return compare("==", subject, s.string(word, bare), maybe)
+	}
 	glob, known := s.pattern(word)
 	switch {
 	case known && glob == "*":

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
+	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 )
 
 var (
@@ -29,13 +30,14 @@ func (s *shell) docker(cmd command) {
 		_, args, _ = engineGrammar.scan(args[1:])
 	}
 	if len(args) == 0 || !among(args[0].String(), " run create exec ") {
-		s.mentions(join(cmd.args, " "), argumentOf(cmd.name()), false)
+		s.hand(join(cmd.args, " "), false)
+		s.print(nil)
 		return
 	}
 	verb := args[0].String()
-	options, rest, hidden := dockerGrammar.scan(args[1:])
+	options, rest, hidden := dockerGrammar.scanImage(args[1:])
 	who := cmd.name() + " " + verb
-	env := cmd.env.behind(barrier{who, cmd.pos, "gives a container only what is named", "-e %s", hidden})
+	env := cmd.env.behind(barrier{who, cmd.pos, "gives a container only what is named", "-e NAME", hidden})
 	if options.has(" env-host ") {
 		env = cmd.env
 	}
@@ -48,7 +50,8 @@ func (s *shell) docker(cmd command) {
 	}
 	var named []text
 	for _, file := range options.values(" env-file ") {
-		named = append(named, s.dockerEnvFile(file)...)
+		lines, ok := s.dockerEnvFile(file)
+		named, cmd.open = append(named, lines...), cmd.open || !ok
 	}
 	own := inherited
 	for _, arg := range append(named, options.values(" e env ")...) {
@@ -67,16 +70,34 @@ func (s *shell) docker(cmd command) {
 	rest = append(slices.DeleteFunc(options.values(" entrypoint "), func(t text) bool { return t.size() == 0 }), rest...)
 	if len(rest) > 0 && among(command{args: rest}.name(), " sleep tail ") {
 		for _, name := range s.names { // it waits for an exec, perhaps by hand
-			s.setAside(name, own.get(name))
+			s.setAside(name, own.get(name).values...)
 		}
 	}
+	cmd.elsewhere = true
 	s.start(cmd.through(who, rest, env))
+}
+
+// scanImage is scan for a command whose first operand is an image, which may be
+// one of the unknown words. It is, if a program follows them.
+func (g grammar) scanImage(args []text) (all options, rest []text, hidden string) {
+	all, rest, hidden = g.scan(args)
+	n := len(args) - len(rest)
+	if hidden == "" || len(rest) == 0 || !args[n-1].mayBeWords() {
+		return all, rest, hidden
+	}
+	next := command{args: rest}
+	if word := rest[0].String(); handler(next.name()) == nil && !strings.HasPrefix(next.name(), "python") && !among(word, " sleep tail torchrun vllm ") &&
+		!strings.HasPrefix(word, "./") && !strings.HasPrefix(word, "/") || strings.HasSuffix(word, ".sif") {
+		return all, rest, hidden
+	}
+	all, rest, hidden = g.scan(args[:n])
+	return all, slices.Concat(rest, args[n:]), hidden
 }
 
 // dockerEnvFile returns the lines of an --env-file. Docker takes each as it
 // stands: quotes stay, and nothing is expanded.
-func (s *shell) dockerEnvFile(name text) []text {
-	file, _ := s.open(name, "env file")
+func (s *shell) dockerEnvFile(name text) ([]text, bool) {
+	file, ok := s.open(name, "env file")
 	s.spend(len(file.Text) / 16)
 	var lines []text
 	for i, line := range strings.Split(file.Unix(), "\n") {
@@ -86,12 +107,13 @@ func (s *shell) dockerEnvFile(name text) []text {
 		}
 		key, _, _ := strings.Cut(line, "=")
 		if words := strings.Fields(key); len(words) > 0 && words[len(words)-1] != key && s.relevant(words[len(words)-1]) {
-			s.report(finding.Error, finding.Invalid, placed{words[len(words)-1], pos}, "", "%q is no name to --env-file, which allows no export and no space before =", key)
+			s.claim(words[len(words)-1], pos)
+			s.report(finding.Error, finding.Invalid, job.Claim{Name: words[len(words)-1], Pos: pos}, "%q is no name to --env-file, which allows no export and no space before =", key)
 			continue
 		}
 		lines = append(lines, literal(line, pos))
 	}
-	return lines
+	return lines, ok
 }
 
 // apptainer follows Apptainer and Singularity, which pass the environment on
@@ -102,13 +124,14 @@ func (s *shell) apptainer(cmd command) {
 		args = args[1:]
 	}
 	if len(args) == 0 || !among(args[0].String(), " exec run shell start ") {
-		s.mentions(join(cmd.args, " "), argumentOf(cmd.name()), false)
+		s.hand(join(cmd.args, " "), false)
+		s.print(nil)
 		return
 	}
-	options, rest, hidden := apptainerGrammar.scan(args[1:])
+	options, rest, hidden := apptainerGrammar.scanImage(args[1:])
 	who, env := cmd.name()+" "+args[0].String(), cmd.env
 	if options.has(" e cleanenv C containall compat ") {
-		env = env.behind(barrier{who, cmd.pos, "is told to clean the environment", `--env %[1]s="$%[1]s"`, hidden})
+		env = env.behind(barrier{who, cmd.pos, "is told to clean the environment", `--env NAME="$NAME"`, hidden})
 	}
 	for _, prefix := range containerPrefixes {
 		for _, name := range s.names {
@@ -135,7 +158,7 @@ func (s *shell) apptainer(cmd command) {
 	}
 	rest = rest[min(1, len(rest)):] // the image
 	if args[0].String() != "exec" {
-		s.mentions(join(rest, " "), argumentOf(who), true)
+		s.hand(join(rest, " "), false)
 		rest = nil
 	}
 	s.start(cmd.through(who, rest, env))

@@ -7,6 +7,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
+	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 )
 
 // environ is the environment of a process: a chain of changes, each of one kind,
@@ -24,7 +25,7 @@ type barrier struct {
 	who    string // "docker run"
 	pos    finding.Pos
 	reason string // follows who: "passes on only what is named"
-	fix    string // has %s for the name
+	fix    string // has NAME for the name
 	hidden string // why it may have options that were not seen
 }
 
@@ -85,6 +86,39 @@ func (e *environ) lost(name string) (*variable, *barrier) {
 	return nil, nil
 }
 
+// given returns the value of a launcher's NAME=value. If that only repeats the
+// shell's own variable, it keeps the place where that was written.
+func (s *shell) given(name string, t text, pos finding.Pos) value {
+	v := scalar(t, pos)
+	v.exported, v.traits, v.born = true, s.traits, s.tick()
+	for _, own := range s.get(name).values {
+		if len(t) > 0 && own.text().equal(t) && own.text().pos() == t.pos() && own.pos != pos && s.relevant(name) {
+			s.claim(name, pos)
+			v.pos = own.pos
+		}
+	}
+	s.noteAssignment(name, v)
+	return v
+}
+
+// forwardUnknown is forward for a name that is not known, and so may be any of from's.
+func (s *shell) forwardUnknown(env, from *environ, arg text, assigns bool) *environ {
+	s.hand(arg, false)
+	if start, _, _ := strings.Cut(arg.String(), hole); !job.MayStartSetting(start) {
+		return env
+	}
+	if assigns || arg.String() == hole {
+		s.note(arg.pos(), "the name of a variable that is passed on here %s, so it is not checked", arg.why())
+	}
+	s.spend(len(s.names))
+	for _, name := range s.names {
+		if v := from.get(name); v.delivered() && !env.get(name).delivered() {
+			env = env.with(name, &variable{values: slices.Concat(v.values, outside.values), why: "may or may not be passed on: that " + arg.why()})
+		}
+	}
+	return env
+}
+
 // forward applies an option's NAME=value to env, or a bare NAME with its value
 // in from.
 func (s *shell) forward(env, from *environ, arg text) *environ {
@@ -92,12 +126,9 @@ func (s *shell) forward(env, from *environ, arg text) *environ {
 	name := nameText.String()
 	switch prefix, pattern := strings.CutSuffix(name, "*"); {
 	case nameText.why() != "":
-		s.unread("", arg.pos(), "the name of a variable that is passed on here %s, so it is not checked", nameText.why())
+		return s.forwardUnknown(env, from, arg, assigns)
 	case assigns:
-		v := scalar(t, arg.pos())
-		v.exported, v.soft = true, s.soft
-		s.noteAssignment(name, v)
-		return env.with(name, only(v))
+		return env.with(name, only(s.given(name, t, arg.pos())))
 	case pattern:
 		for _, known := range s.names {
 			if strings.HasPrefix(known, prefix) {
@@ -106,6 +137,7 @@ func (s *shell) forward(env, from *environ, arg text) *environ {
 		}
 	case syntax.ValidName(name):
 		if v := from.get(name); v.delivered() {
+			s.claim(name, arg.pos())
 			return env.with(name, v)
 		}
 		s.checkName(name, arg.pos())

@@ -36,6 +36,26 @@ func (w *words) end() {
 	}
 }
 
+const tooLarge = "depends on a value that is too large to follow"
+
+// addExpansion adds the result of an expansion, which is split unless it is in quotes.
+func (w *words) addExpansion(t text, q quoting) {
+	if q < double {
+		w.addLoose(t)
+		return
+	}
+	w.add(t.asOneWord())
+}
+
+// asOneWord marks the unknown pieces of t as being in quotes.
+func (t text) asOneWord() text {
+	if len(t) == 1 && t[0].why != "" {
+		t = text{t[0]}
+		t[0].quoted = true
+	}
+	return t
+}
+
 // addLoose adds the result of an expansion that is not in quotes.
 func (w *words) addLoose(t text) {
 	for _, p := range t {
@@ -54,6 +74,7 @@ func (w *words) addLoose(t text) {
 			p.s = p.s[i+1:]
 		}
 		if p.s != "" {
+			p.quoted = false
 			w.add(text{p})
 		}
 	}
@@ -72,7 +93,7 @@ const (
 // fields expands the words of a command.
 func (s *shell) fields(args ...*syntax.Word) []text {
 	w := words{ifs: " \t\n"}
-	if ifs := s.get("IFS").values[0]; ifs.set && ifs.text().why() == "" {
+	if ifs := s.pickFrom(s.get("IFS"), choiceKey{}); ifs.set && ifs.text().why() == "" {
 		w.ifs = ifs.text().String()
 	}
 	for _, arg := range args {
@@ -153,26 +174,24 @@ func (s *shell) parts(w *words, parts []syntax.WordPart, q quoting) {
 		case *syntax.ParamExp:
 			s.parameter(w, part, q)
 		case *syntax.ArithmExp:
-			w.add(s.arithmetic(part.X).text(s.at(part)))
+			w.add(s.arithmetic(part.X).text(s.at(part)).asOneWord())
 		case *syntax.CmdSubst:
-			s.subshell(func() { s.statements(part.Stmts) })
-			t, code := unknown("depends on the command "+s.src.quoted(part), s.at(part)), s.src.written(part)
-			t[0].folder = strings.Contains(code, "dirname") && namesScript(code) && !strings.Contains(code, "..") && strings.Count(code, "dirname") == 1
-			w.add(t)
+			w.addExpansion(s.substitute(part), q)
 		case *syntax.ProcSubst:
+			out := s.out
+			s.out = elsewhere
 			s.subshell(func() { s.statements(part.Stmts) })
+			s.out = out
 			w.add(unknown("depends on the command "+s.src.quoted(part), s.at(part)))
 		default:
 			w.add(unknown("depends on a pattern or a long list", s.at(part)))
 		}
-		if w.size > maxValueSize || w.pieces > maxPieces {
-			s.refuse("%v: expands to more than the limit of %d KiB or %d parts", s.at(part), maxValueSize>>10, maxPieces)
+		if w.size > 4*maxValueSize || w.pieces > 64*maxPieces {
+			s.hand(join(append(w.done, w.current), " "), false)
+			*w = words{ifs: w.ifs}
+			w.add(unknown(tooLarge, s.at(part)))
 		}
 	}
-}
-
-func namesScript(code string) bool {
-	return strings.Contains(code, "$0") || strings.Contains(code, "${0") || strings.Contains(code, "BASH_SOURCE")
 }
 
 func unescape(s string, q quoting) string {

@@ -1,29 +1,38 @@
 package shell
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 )
 
 func (s *shell) statements(list []*syntax.Stmt) {
 	for _, statement := range list {
-		if s.dead {
-			return
-		}
 		s.statement(statement)
 	}
 }
 
-func (s *shell) statement(st *syntax.Stmt) {
-	s.visited[st] = true
-	s.spend(4)
-	if slices.ContainsFunc(st.Redirs, s.mayWriteCode) {
-		defer func(outer bool) { s.saving = outer }(s.saving)
-		s.saving = true
+// begin reports whether a statement is to run. If so, end must be called after it.
+// Code that is not reached runs only once.
+func (s *shell) begin(st *syntax.Stmt) (end func(), runs bool) {
+	if s.reach == dry && s.visited[st] && !s.rehearsing {
+		s.reach = dead
 	}
+	if s.reach == dead {
+		return nil, false
+	}
+	s.spend(4)
+	out, rehearsing := s.out, s.rehearsing
+	s.visited[st], s.out, s.rehearsing = true, s.sinkOf(st.Redirs), rehearsing || s.reach == dry
+	return func() { s.out, s.rehearsing = out, rehearsing }, true
+}
+
+func (s *shell) statement(st *syntax.Stmt) {
+	end, runs := s.begin(st)
+	if !runs {
+		return
+	}
+	defer end()
 	if st.Background {
 		s.subshell(func() { s.command(st) })
 		s.status = yes
@@ -34,19 +43,31 @@ func (s *shell) statement(st *syntax.Stmt) {
 	}
 }
 
-// mayWriteCode reports whether output goes to a file that is not plainly a log.
-func (s *shell) mayWriteCode(r *syntax.Redirect) bool {
-	target := strings.ToLower(s.src.written(r.Word))
-	return (r.Op == syntax.RdrOut || r.Op == syntax.AppOut || r.Op == syntax.RdrClob) &&
-		!slices.ContainsFunc([]string{"/dev/", "log", "out", ".txt", ".csv", ".md"}, func(hint string) bool { return strings.Contains(target, hint) })
+// simple returns one trial of a command that has no statements of its own, or nil.
+func (s *shell) simple(st *syntax.Stmt) (*chooser, func()) {
+	switch c := st.Cmd.(type) {
+	case *syntax.CallExpr:
+		if len(c.Args) > 0 {
+			return &chooser{at: c}, func() { s.call(c, st.Redirs) }
+		}
+	case *syntax.DeclClause:
+		return &chooser{}, func() { s.declaration(c) }
+	case *syntax.TestClause:
+		return &chooser{}, func() { s.decide(s.condition(c.X)) }
+	case *syntax.ArithmCmd:
+		return &chooser{}, func() { s.decide(s.arithmetic(c.X).truth()) }
+	}
+	return nil, nil
 }
 
 func (s *shell) command(st *syntax.Stmt) {
+	if c, trial := s.simple(st); c != nil {
+		s.eachOf(c, trial)
+		return
+	}
 	switch c := st.Cmd.(type) {
 	case *syntax.CallExpr:
-		s.call(c, st.Redirs)
-	case *syntax.DeclClause:
-		s.each(func() { s.declaration(c) })
+		s.assignOnly(c)
 	case *syntax.Block:
 		s.statements(c.Stmts)
 	case *syntax.Subshell:
@@ -56,7 +77,7 @@ func (s *shell) command(st *syntax.Stmt) {
 	case *syntax.IfClause:
 		s.ifClause(c)
 	case *syntax.CaseClause:
-		s.each(func() { s.caseClause(c) })
+		s.caseClause(c)
 	case *syntax.ForClause:
 		s.forClause(c)
 	case *syntax.WhileClause:
@@ -67,10 +88,6 @@ func (s *shell) command(st *syntax.Stmt) {
 		}, func() {})
 	case *syntax.FuncDecl:
 		s.define(c)
-	case *syntax.TestClause:
-		s.each(func() { s.decide(s.condition(c.X)) })
-	case *syntax.ArithmCmd:
-		s.each(func() { s.decide(s.arithmetic(c.X).truth()) })
 	case *syntax.LetClause:
 		for _, expr := range c.Exprs {
 			s.each(func() { s.decide(s.let(expr).truth()) })
@@ -81,6 +98,8 @@ func (s *shell) command(st *syntax.Stmt) {
 		}
 	case *syntax.CoprocClause:
 		s.subshell(func() { s.statement(c.Stmt) })
+	case nil: // a redirection alone, as in $(<file)
+		s.print(nil)
 	}
 }
 
@@ -92,121 +111,38 @@ func (s *shell) let(expr syntax.ArithmExpr) number {
 	return s.arithmetic(expr)
 }
 
-// subshell keeps the launches of body, and undoes all else.
+// subshell keeps the launches and the output of body, and undoes all else.
 func (s *shell) subshell(body func()) {
-	mark, frames, soft := len(s.journal), s.frames, s.soft
+	start, frames, t, d, atExit := s.fork(), s.frames, s.traits, s.doubt, s.atExit
 	s.frames = nil
-	body()
-	s.rewind(mark)
-	s.frames, s.dead, s.soft = frames, false, soft
-}
-
-func (s *shell) branchAt(n syntax.Node) string {
-	return fmt.Sprintf("depends on the branch at line %d", s.at(n).Line)
-}
-
-// either takes the way that the status picks, or both.
-func (s *shell) either(n syntax.Node, onYes, onNo func()) {
-	switch {
-	case s.dead:
-	case s.status == yes:
-		onYes()
-	case s.status == no:
-		onNo()
-	default:
-		f := s.fork()
-		s.status = yes
-		onYes()
-		f.next()
-		s.status = no
-		onNo()
-		f.next()
-		f.join(s.branchAt(n))
+	s.within("exit", "depends on where a subshell exits", body)
+	output := s.get(captured)
+	start.back()
+	if output != s.get(captured) {
+		s.put(captured, output)
 	}
+	s.frames, s.traits, s.doubt, s.atExit = frames, t, d, atExit
 }
 
-// chain runs a && b && c as a && { b && c; }, so that c sees b's effects for sure.
 func (s *shell) chain(c *syntax.BinaryCmd) {
-	list := []*syntax.Stmt{c.Y, c.X}
-	for {
-		first := list[len(list)-1]
-		inner, ok := first.Cmd.(*syntax.BinaryCmd)
-		if !ok || inner.Op != c.Op || first.Negated {
-			break
-		}
-		s.visited[first] = true
-		list = append(list[:len(list)-1], inner.Y, inner.X)
-	}
-	slices.Reverse(list)
-	if c.Op == syntax.Pipe || c.Op == syntax.PipeAll {
-		outer := s.saving
-		for i, st := range list {
-			// What goes down a pipe may be run, unless a log is its end.
-			s.saving = outer || i+1 < len(list) && !strings.Contains(strings.ToLower(s.src.written(list[len(list)-1])), "log")
-			s.subshell(func() { s.statement(st) })
-		}
-		s.saving = outer
-		s.status = maybe
+	if c.Op == syntax.AndStmt || c.Op == syntax.OrStmt {
+		s.andOr(c)
 		return
 	}
-	var from func(i int)
-	from = func(i int) {
-		if s.statement(list[i]); i+1 == len(list) {
-			return
+	stages := []*syntax.Stmt{c.Y, c.X}
+	for {
+		inner, ok := stages[len(stages)-1].Cmd.(*syntax.BinaryCmd)
+		if !ok || inner.Op != c.Op {
+			break
 		}
-		if rest := func() { from(i + 1) }; c.Op == syntax.AndStmt {
-			s.either(list[i], rest, func() {})
-		} else {
-			s.either(list[i], func() {}, rest)
-		}
+		stages = append(stages[:len(stages)-1], inner.Y, inner.X)
 	}
-	from(0)
-}
-
-func (s *shell) ifClause(c *syntax.IfClause) {
-	s.status = yes // an else has no condition
-	if c != nil {
-		s.statements(c.Cond)
-		s.either(c, func() { s.statements(c.Then) }, func() { s.ifClause(c.Else) })
-	}
-}
-
-func (s *shell) caseClause(c *syntax.CaseClause) {
-	subject := s.string(c.Word, bare)
-	f, certain := s.fork(), false
-	for i := 0; i < len(c.Items) && !certain; i++ {
-		match := no
-		for _, word := range c.Items[i].Patterns {
-			if word.Lit() == "*" {
-				match = yes
-			} else if s.decide(s.matches(subject, word)); s.status > match {
-				match = s.status
-			}
+	out := s.out
+	for i, st := range slices.Backward(stages) {
+		if s.out = elsewhere; i == 0 {
+			s.out = out
 		}
-		if match != no {
-			s.caseItems(c.Items[i:])
-			f.next()
-		}
-		certain = match == yes
+		s.subshell(func() { s.statement(st) })
 	}
-	if !certain {
-		s.status = yes
-		f.next()
-	}
-	f.join(s.branchAt(c))
-}
-
-// caseItems runs the first item, and those that ;& or ;;& lead on to.
-func (s *shell) caseItems(items []*syntax.CaseItem) {
-	s.status = yes
-	for i, item := range items {
-		if i > 0 && items[i-1].Op != syntax.Fallthrough {
-			s.status = maybe
-		} else if i > 0 {
-			s.status = yes
-		}
-		if s.either(item, func() { s.statements(item.Stmts) }, func() {}); item.Op == syntax.Break && (i == 0 || items[i-1].Op == syntax.Fallthrough) {
-			return
-		}
-	}
+	s.status = maybe
 }

@@ -2,24 +2,54 @@ package shell
 
 import (
 	"cmp"
-	"path/filepath"
+	"errors"
+	"fmt"
+	"path"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
+	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/checker/mention"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
-// evalString runs code that a string holds, and reports whether it could.
-func (s *shell) evalString(code text, pos finding.Pos) bool {
+// parseString returns the code that a string holds, or reports that it cannot.
+func (s *shell) parseString(code text, pos finding.Pos) *source {
+	if len(code) == 1 && code[0].kind == hook {
+		return nil
+	}
 	src, err := stringSource(code, s.src.name)
 	s.spend(parseCost + code.size())
 	if err != nil || strings.TrimSpace(code.String()) == hole {
-		s.unread("", pos, "the code that runs here %s, so what it sets is not checked", cmp.Or(code.why(), "cannot be parsed"))
-		s.mentions(code, "that code", true)
-		return false
+		s.unread(pos, "may be changed by the code that runs at "+pos.From(s.mainPos()),
+			"the code that runs here %s, so what it sets is not checked", cmp.Or(code.why(), "cannot be parsed"))
+		s.hand(code, false)
+		return nil
 	}
-	s.runSource(src)
-	return true
+	return src
+}
+
+// parseFile returns the code of a file. The error quotes nothing of it, since it
+// may be no script at all.
+func (s *shell) parseFile(name string) (*source, error) {
+	file, err := s.tree.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	if src := s.parsed[file.Name]; src != nil {
+		return src, nil
+	}
+	s.spend(parseCost + len(file.Text)/4)
+	if s.tokens += job.Tokens(file.Text); s.tokens > job.MaxTokens {
+		return nil, errors.New("it is too large to follow, so only its literals are")
+	}
+	src, err := fileSource(file)
+	if failed, ok := errors.AsType[*job.Error](err); ok {
+		return nil, fmt.Errorf("line %d is not bash's syntax, so only its literals are", failed.Line)
+	}
+	s.saved(file)
+	s.parsed[file.Name] = src
+	return src, nil
 }
 
 // include follows "source FILE".
@@ -27,47 +57,129 @@ func (s *shell) include(cmd command) {
 	if len(cmd.args) < 2 {
 		return
 	}
-	file, ok := s.open(cmd.args[1], "sourced file")
-	if !ok || s.including[file.Name] {
-		return
+	var src *source
+	name, err := s.find(cmd.args[1])
+	if err == nil {
+		src, err = s.parseFile(name)
 	}
-	src, err := fileSource(file.Name, file.Text)
-	if s.spend(parseCost + len(file.Text)); err != nil {
-		s.unread("", cmd.pos, "the sourced file %s is not checked: %v", file.Name, err)
-		return
+	switch written := shown(cmd.args[1].String()); {
+	case err != nil && isToolSetUp(cmd.args[1]):
+	case err != nil:
+		s.unread(cmd.pos, "may be changed by the sourced file "+written, "the sourced file %s is not checked: %v", written, err)
+	case !s.including[src.name]:
+		s.including[src.name] = true
+		defer delete(s.including, src.name)
+		if len(cmd.args) > 2 {
+			defer s.put(arguments, s.get(arguments))
+			s.put(arguments, s.arguments(cmd.args[2:]))
+		}
+		s.runFile(src)
 	}
-	s.saved(file, src)
-	s.including[file.Name] = true
-	defer delete(s.including, file.Name)
-	if len(cmd.args) > 2 {
-		defer s.put(arguments, s.get(arguments))
-		s.setArguments(cmd.args[2:])
-	}
-	s.within("return", "depends on a branch in "+file.Name, func() { s.runSource(src) })
 }
 
-// open reads a file that the script names, or reports that it cannot. A relative
-// name is looked up beside the script, then in the working folder.
+// isToolSetUp recognizes the files with which Python's environments, conda, Spack
+// and the module systems set themselves up. A user has nothing to check in them.
+func isToolSetUp(name text) bool {
+	dir, base := path.Split(name.String())
+	return among(base, " activate conda.sh mamba.sh modules.sh lmod.sh z00_lmod.sh ") || strings.HasSuffix(dir, "/init/") ||
+		strings.HasSuffix(dir, "/share/spack/") || len(name) == 1 && name[0].kind == hook
+}
+
+// open reads a file of settings that a command is given, or reports that it cannot.
 func (s *shell) open(name text, what string) (textfile.File, bool) {
-	folder, path, why := filepath.Dir(s.src.name), name.String(), name.why()
-	candidates := []string{filepath.Join(folder, path), filepath.Clean(path)}
-	if filepath.IsAbs(path) {
-		candidates = candidates[1:]
-	} else if len(name) > 0 && name[0].folder {
-		candidates, why = []string{filepath.Join(filepath.Dir(name[0].pos.File), path[1:])}, name[1:].why()
+	found, err := s.find(name)
+	var file textfile.File
+	if err == nil {
+		file, err = s.tree.Open(found)
 	}
-	if why != "" {
-		s.unread("", name.pos(), "the %s %s is not checked: its name %s", what, strings.ReplaceAll(path, hole, "..."), why)
-		return textfile.File{}, false
+	if err != nil {
+		s.note(name.pos(), "the %s %s is not checked: %v", what, shown(name.String()), err)
 	}
-	var failure error
-	for _, candidate := range candidates {
-		file, err := s.tree.Open(candidate)
-		if s.spend(parseCost); err == nil {
-			return file, true
+	return file, err == nil
+}
+
+// callScript follows a command whose program is a script among our files, and
+// reports whether it is one. A script that is given to a shell needs no #! line.
+func (s *shell) callScript(cmd command, toShell bool) bool {
+	program := cmd.args[0]
+	if cmd.elsewhere && program.why() == "" || !toShell && cmd.via == "" && !strings.Contains(program.String(), "/") && program.why() == "" {
+		return false
+	}
+	name, err := s.find(program)
+	if err != nil {
+		return false
+	}
+	if s.spend(parseCost); !toShell && !mention.IsShell(name, s.tree.Head(name)) {
+		return false
+	}
+	src, err := s.parseFile(name)
+	if err != nil || s.including[src.name] {
+		return false
+	}
+	// A script with no setting in it only tells how they are passed on.
+	if (s.reach != live || src.cost > 0 && s.overAllowance()) && !mention.Possible(src.code) && !mention.Possible(join(cmd.args, " ").String()) {
+		return false
+	}
+	defer func(work int) { src.cost += s.work - work }(s.work)
+	s.including[src.name] = true
+	defer delete(s.including, src.name)
+	defer func(d doubt) { s.doubt = d }(s.doubt)
+
+	inner := cmd
+	inner.caller = cmp.Or(cmd.caller, shown(program.String()))
+	child, first := s.child(inner), len(s.launches)
+	child.script = src.name
+	child.put(arguments, s.arguments(cmd.args[1:]))
+	if cmd.batch {
+		child.directives(src)
+	}
+	child.runFile(src)
+	if cmd.via != "" && len(s.launches) == first {
+		child.toEnd()
+		cmd.env = &environ{shell: child}
+		child.launch(cmd)
+	}
+	child.finish()
+	s.print(nil)
+	return true
+}
+
+// childShell runs the script of bash: a string, a here-document or a file.
+func (s *shell) childShell(cmd command) {
+	options, rest, _ := grammar{short: "oO", valued: " rcfile init-file ", exact: true}.scan(cmd.args[1:])
+	for len(rest) > 0 && strings.HasPrefix(rest[0].String(), "+") {
+		rest = rest[1:]
+	}
+	switch {
+	case options.has(" c ") && len(rest) > 0:
+		s.runString(cmd, rest[0], rest[min(2, len(rest)):], options.has(" a "))
+	case cmd.input != nil && (len(rest) == 0 || options.has(" s ")):
+		s.runString(cmd, cmd.input, rest, options.has(" a "))
+	case len(rest) > 0:
+		if cmd.args = rest; !s.callScript(cmd, true) {
+			cmd.open = true
+			s.unknownProgram(cmd)
 		}
-		failure = cmp.Or(failure, err)
+	default:
+		s.unknownProgram(cmd)
 	}
-	s.unread("", name.pos(), "the %s %s is not checked: %v", what, strings.ReplaceAll(path, hole, "..."), failure)
-	return textfile.File{}, false
+}
+
+// runString runs code in a new shell.
+func (s *shell) runString(cmd command, code text, args []text, all bool) {
+	defer func(d doubt) { s.doubt = d }(s.doubt)
+	src := s.parseString(code, cmd.pos)
+	if src == nil {
+		s.launch(cmd)
+		return
+	}
+	child := s.child(cmd)
+	child.put(arguments, s.arguments(args))
+	child.put(exportAll, only(value{attributes: attributes{set: all}}))
+	if cmd.batch {
+		child.directives(src)
+	}
+	child.runSource(src)
+	child.finish()
+	s.print(nil)
 }

@@ -2,125 +2,133 @@ package shell
 
 import (
 	"slices"
+	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
-
+	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
+	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/checker/mention"
 )
 
-// end deals with what is set when the script ends.
-func (s *shell) end(pos finding.Pos) {
-	env := &environ{shell: s}
-	sure := slices.ContainsFunc(s.launches, func(l launch) bool { return l.sure })
-	for _, name := range s.names {
-		v := s.get(name)
-		for _, w := range v.values {
-			at := placed{name, w.pos}
-			switch {
-			case !w.set || s.delivered[at]:
-			case !w.exported:
-				s.unexported = append(s.unexported, stranded{at, w})
-			case sure && !s.setApart[asideKey{name, valueOf(w)}]:
-				if s.setAside(name, only(w)); isSetting(name) {
-					s.report(finding.Warning, finding.NotForwarded, at, "", "%s does not reach the job: no launch after this line gets it", name)
-				}
-			}
-		}
-	}
-	if !sure {
-		s.launch(command{env: env, pos: pos})
-		s.launches[len(s.launches)-1].Label = "end of the script"
-	}
-}
-
-// finish makes sure that no setting in this shell's code goes unread: it runs
-// what control never reached, and notes settings in strings that were not used.
-func (s *shell) finish() {
-	defer func(ghost bool) { s.ghost = ghost }(s.ghost)
-	if !s.ghost && s.parent != nil {
+// toEnd takes a shell to the state in which it ends.
+func (s *shell) toEnd() {
+	if s.reach != live && s.atExit != nil {
 		for _, name := range s.names {
-			for _, w := range s.get(name).values {
-				if s.vars[name] != nil && !s.delivered[placed{name, w.pos}] {
-					s.setAside(name, only(w))
-				}
-			}
+			s.put(name, unset)
 		}
-	}
-	s.ghost = true
-	for _, src := range s.sources {
-		s.src = src
-		s.spend(len(src.code) / 16)
-		syntax.Walk(src.tree, func(n syntax.Node) bool {
-			switch n := n.(type) {
-			case *syntax.FuncDecl:
-				if !s.visited[n.Body] {
-					s.put(arguments, outside)
-				}
-			case *syntax.Stmt:
-				if !s.visited[n] {
-					s.dead = false
-					s.statement(n)
-				}
-			}
-			return true
-		})
-	}
-	if s.parent != nil {
-		return // strings may still be used by the shell that started this one
-	}
-	for _, src := range s.sources {
-		s.src = src
-		syntax.Walk(src.tree, func(n syntax.Node) bool {
-			if a, ok := n.(*syntax.Assign); ok && !a.Naked {
-				s.unusedStrings(a)
-			} else if loop, ok := n.(*syntax.WordIter); ok {
-				s.unusedStrings(loop)
-			} else if p, ok := n.(*syntax.ParamExp); ok && p.Exp != nil && p.Exp.Word != nil && p.Exp.Op != syntax.ErrorUnsetOrNull {
-				s.unusedStrings(p.Exp.Word)
-			} else {
-				return true
-			}
-			return false
-		})
+		s.restore(s.atExit)
+		s.reach = live
 	}
 }
 
-func (s *shell) unusedStrings(root syntax.Node) {
-	syntax.Walk(root, func(n syntax.Node) bool {
-		var code string
-		switch n := n.(type) {
-		case *syntax.CmdSubst:
-			return false
-		case *syntax.Lit:
-			code = n.Value
-		case *syntax.SglQuoted:
-			code = n.Value
+// end deals with what is set when the script ends. A file that is no program may
+// be sourced, and so leave its values to its caller.
+func (s *shell) end(pos finding.Pos, program bool) {
+	s.toEnd()
+	s.reach = live
+	launched := slices.ContainsFunc(s.launches, func(l launch) bool { return l.sure && (program || l.via != "") })
+	for _, name := range s.names {
+		for _, w := range s.get(name).values {
+			a := assignment{name: name, value: w}
+			switch {
+			case !w.set || s.delivered[a.at()]:
+			case !w.exported:
+				s.unexported = append(s.unexported, a)
+			case launched && !s.judged[asideKey{name, plainVar(name, w).Value}] && !s.launchedWith(a):
+				if s.setAside(name, w); job.IsSetting(name) {
+					s.report(finding.Warning, finding.NotForwarded, a.at(), "%s does not reach the job: no launch after this line gets it", name)
+				}
+			}
 		}
-		// NAME=$OTHER has no value of its own to miss.
-		if code != "" && code[len(code)-1] == '=' {
-			code = code[:len(code)-1]
-		}
-		if code != "" {
-			s.mentions(s.src.literal(code, n.Pos()), "a string whose use is not known", false)
-		}
-		return true
+	}
+	if !launched && !slices.ContainsFunc(s.launches, isSure) || !launched && s.setSinceLaunch() {
+		s.launch(command{env: &environ{shell: s}, pos: pos})
+		last := &s.launches[len(s.launches)-1]
+		last.Label, last.sure = "end of the script", slices.ContainsFunc(s.launches, isSure)
+	}
+}
+
+// launchedWith reports whether a launch got the same value from another line.
+func (s *shell) launchedWith(a assignment) bool {
+	v := plainVar(a.name, a.value)
+	return v.Unresolved == "" && slices.ContainsFunc(s.launches, func(l launch) bool {
+		got, ok := l.Get(a.name)
+		return ok && slices.ContainsFunc(got.Known(), func(known job.Value) bool { return strings.TrimSpace(known.Text) == strings.TrimSpace(v.Text) })
 	})
 }
 
-// undelivered reports settings that were exported only where nothing is launched,
-// as in a subshell or before a builtin.
-func (r *reader) undelivered(anySure bool) {
-	told := map[string]bool{}
+func (s *shell) setSinceLaunch() bool {
+	return slices.ContainsFunc(s.names, func(name string) bool {
+		return slices.ContainsFunc(s.get(name).values, func(w value) bool { return w.exported && !s.delivered[job.Claim{Name: name, Pos: w.pos}] && w.set })
+	})
+}
+
+// finish runs the functions with settings in them that nothing has called.
+func (s *shell) finish() {
+	s.out = unknownCaller
+	for _, f := range s.defined {
+		if !s.visited[f.body] && mention.Possible(f.src.written(f.body)) {
+			start := s.fork()
+			s.reach = dry
+			s.run(f, outside)
+			start.back()
+		}
+	}
+}
+
+// result gives the job, with a verdict on each value that no launch got.
+func (r *reader) result() job.Job {
+	for _, f := range r.lostAt {
+		if !r.delivered[job.Claim{Name: f.Name, Pos: f.Pos}] {
+			r.add(f)
+		}
+	}
+	for _, a := range r.unexported {
+		if r.delivered[a.at()] || !job.IsSetting(a.name) {
+			continue
+		}
+		if r.setAside(a.name, a.value); a.launch == (finding.Pos{}) && r.consumed[a.at()] {
+			continue // the script launches nothing, and has used it in some other way
+		}
+		f := newFinding(finding.Warning, finding.NotForwarded, a.at(), "export "+a.name, "%s is assigned but not exported, so it does not reach the job", a.name)
+		if a.launch != (finding.Pos{}) {
+			f.Related = []finding.Pos{a.launch}
+		}
+		r.add(f)
+	}
+	r.undelivered()
+	for _, at := range r.printed {
+		if !r.passed[at] {
+			r.claim(at.Name, at.Pos)
+		}
+	}
+	return job.Job{Launches: r.distinctLaunches(), Aside: r.aside, Findings: r.findings, Claims: r.claims, Handed: r.handed}
+}
+
+// undelivered deals with the values that were replaced, or set where nothing is
+// launched, as in a subshell.
+func (r *reader) undelivered() {
+	told, anySure := map[string]bool{}, slices.ContainsFunc(r.launches, isSure)
 	for _, f := range r.findings {
 		told[f.Name] = true
 	}
+	last := map[string]finding.Pos{}
 	for _, a := range r.assigned {
-		name := a.at.name
-		if r.delivered[placed{name: name}] || told[name] || r.setApart[asideKey{name, valueOf(a.value)}] {
-			continue
-		}
-		if r.setAside(name, only(a.value)); anySure && isSetting(name) {
-			r.report(finding.Warning, finding.NotForwarded, a.at, "", "%s does not reach the job: it is set only in a subshell, in a pipeline or for another command", name)
+		last[a.name] = a.pos
+	}
+	for _, a := range r.assigned {
+		setting, nowhere := job.IsSetting(a.name), a.exported && a.reach == live && !r.delivered[job.Claim{Name: a.name}]
+		switch {
+		case r.judged[asideKey{a.name, plainVar(a.name, a.value).Value}]:
+		case nowhere && anySure && setting && !told[a.name]:
+			r.setAside(a.name, a.value)
+			r.report(finding.Warning, finding.NotForwarded, a.at(), "%s does not reach the job: it is set only in a subshell, in a pipeline or for another command", a.name)
+		case r.consumed[a.at()] && last[a.name] != a.pos && !nowhere && (a.reach == live || !a.exported): // a step on the way to another value
+			r.claim(a.name, a.pos)
+		case setting || a.exported || !r.used[a.name] && a.name == strings.ToUpper(a.name) && config.Identify(a.name).Current != "":
+			r.setAside(a.name, a.value)
+		default: // the script's own variable
+			r.claim(a.name, a.pos)
 		}
 	}
 }

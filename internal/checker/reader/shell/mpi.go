@@ -43,7 +43,7 @@ func (s *shell) mpirun(cmd command) {
 		args = args[min(end+1, len(args)):]
 	}
 	for _, file := range all.values(" app configfile tune ") {
-		s.unread("", file.pos(), "the options in %s are not checked", shown(file.String()))
+		s.note(file.pos(), "the options in %s are not checked", shown(file.String()))
 	}
 	if all.has(" version V help h ") {
 		return
@@ -55,9 +55,9 @@ func (s *shell) mpirun(cmd command) {
 		env := cmd.env
 		switch {
 		case all.has(" genvnone genvlist ") || own[i].has(" envnone envlist "):
-			env = env.behind(barrier{name, cmd.pos, "is told to pass on only what is named", `-genv %[1]s "$%[1]s"`, hidden})
+			env = env.behind(barrier{name, cmd.pos, "is told to pass on only what is named", `-genv NAME "$NAME"`, hidden})
 		case !hydra && s.overSSH(all, cmd.env):
-			env = env.behind(barrier{name, cmd.pos, "of Open MPI gives other hosts only what is named", "-x %s", hidden})
+			env = env.behind(barrier{name, cmd.pos, "of Open MPI gives other hosts only what is named", "-x NAME", hidden})
 		}
 		names := slices.Concat(mcaList(all, cmd.env), all.values(" genv "), own[i].values(" x env "))
 		for _, list := range slices.Concat(all.values(" genvlist "), own[i].values(" envlist ")) {
@@ -82,17 +82,17 @@ func (s *shell) compare(programs []launch) {
 			continue
 		}
 		var values []string
-		at := placed{name: name}
+		at := job.Claim{Name: name}
 		for _, program := range programs {
 			value := v.Default
 			if i := slices.IndexFunc(program.Vars, func(w job.Var) bool { return w.Name == name }); i >= 0 {
 				value, _ = v.Canonical(program.Vars[i].Text) // others report a bad or unknown text
-				at.pos = program.Vars[i].Pos
+				at.Pos = program.Vars[i].Pos
 			}
 			values = append(values, quote.Word(value))
 		}
 		if len(slices.Compact(slices.Clone(values))) > 1 {
-			s.report(finding.Error, finding.Mismatch, at, "", "%s differs between the programs of one job, each of which has its own options: %s", name, strings.Join(values, " : "))
+			s.report(finding.Error, finding.Mismatch, at, "%s differs between the programs of one job, each of which has its own options: %s", name, strings.Join(values, " : "))
 		}
 	}
 }
@@ -123,7 +123,7 @@ func (s *shell) overSSH(all options, env *environ) bool {
 	for _, list := range all.values(" H host ") {
 		for _, host := range list.split(',', "") {
 			name, _, _ := strings.Cut(host.String(), ":")
-			if !among(name, " localhost 127.0.0.1 ") && !strings.Contains(strings.ToLower(host.why()), "hostname") {
+			if !among(name, " localhost 127.0.0.1 ") && host[0].kind != thisHost {
 				return true
 			}
 		}

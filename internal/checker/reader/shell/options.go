@@ -13,6 +13,8 @@ type grammar struct {
 	pairs  string // the names that take two, unless the first has an =
 	// oneDash means that -np is one name, and not the letters n and p.
 	oneDash bool
+	// exact means that an unknown word is an operand, and never options.
+	exact bool
 }
 
 type option struct {
@@ -56,7 +58,7 @@ func (g grammar) scan(args []text) (all options, rest []text, hidden string) {
 		switch {
 		case word == "--":
 			return all, args[1:], hidden
-		case word == hole && holdsOptions(args):
+		case !g.exact && holdsOptions(args):
 			hidden = take().why()
 		case len(word) < 2 || word[0] != '-':
 			return all, args, hidden
@@ -72,20 +74,13 @@ func (g grammar) scan(args []text) (all options, rest []text, hidden string) {
 	return all, nil, hidden
 }
 
-// holdsOptions guesses whether an unknown word is options, or the operand. Either
-// way its settings stay unresolved.
+// holdsOptions reports whether the first word is unknown, and may be options. The
+// last word is the operand, and so is one in quotes that no option follows.
 func holdsOptions(args []text) bool {
-	if len(args) == 1 {
+	if len(args) < 2 || args[0].String() != hole {
 		return false
 	}
-	why := strings.ToLower(args[0].why())
-	for _, hint := range []string{"opt", "flag", "arg", "env", "param", "extra", "mount", "the command"} {
-		if strings.Contains(strings.Replace(why, "the argument", "", 1), hint) {
-			return true
-		}
-	}
-	next := args[1].String()
-	return strings.HasPrefix(next, "-") || next == hole && !strings.Contains(why, "im")
+	return args[0].mayBeWords() || strings.HasPrefix(args[1].String(), "-") && args[0][0].kind == plain
 }
 
 func (g grammar) long(word text, take func() text) option {

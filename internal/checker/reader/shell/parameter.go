@@ -1,16 +1,16 @@
 package shell
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
-)
 
-// arguments is the name under which $1, $2 and so on are kept, as an array.
-const arguments = "@"
+	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+)
 
 // volatile lists what a shell sets by itself, so that no default applies.
 const volatile = " 0 ? $ ! - _ RANDOM SRANDOM SECONDS PPID UID EUID PWD HOSTNAME LINENO BASHPID BASH_SOURCE BASH_REMATCH EPOCHSECONDS OPTARG OPTIND REPLY PIPESTATUS "
@@ -24,6 +24,10 @@ type looked struct {
 }
 
 func (s *shell) parameter(w *words, p *syntax.ParamExp, q quoting) {
+	if p.Param != nil && p.Names != 0 && p.Param.Value != "" && job.MayStartSetting(p.Param.Value) {
+		s.namesWith(w, p)
+		return
+	}
 	if p.Param == nil || p.Names != 0 {
 		w.add(unknown("depends on "+s.src.quoted(p), s.at(p)))
 		return
@@ -50,12 +54,23 @@ func (s *shell) parameter(w *words, p *syntax.ParamExp, q quoting) {
 		if i > 0 {
 			w.end()
 		}
-		if q >= double {
+		if l.list && q >= double { // an item may stand for several
 			w.add(item)
 		} else {
-			w.addLoose(item)
+			w.addExpansion(item, q)
 		}
 	}
+}
+
+// namesWith expands ${!ROCSHMEM_@}, with which a script passes all settings on.
+func (s *shell) namesWith(w *words, p *syntax.ParamExp) {
+	for _, name := range slices.Sorted(maps.Keys(s.relevance)) {
+		if strings.HasPrefix(name, p.Param.Value) && s.pick(name).set {
+			w.end()
+			w.add(literal(name, s.at(p)))
+		}
+	}
+	s.spend(len(s.relevance))
 }
 
 func index(p *syntax.ParamExp) string {
@@ -74,6 +89,7 @@ func (s *shell) look(p *syntax.ParamExp) looked {
 		if name = target.text().String(); !syntax.ValidName(name) {
 			return open("depends on " + s.src.quoted(p))
 		}
+		s.claim(name, target.text().pos())
 	}
 	position, err := strconv.Atoi(name)
 	positional := err == nil && position > 0 || name == "@" || name == "*" || name == "#"
@@ -85,17 +101,19 @@ func (s *shell) look(p *syntax.ParamExp) looked {
 	switch {
 	case positional && v.outside:
 		return open("depends on the argument $" + p.Param.Value)
-	case v.outside && among(name, volatile):
-		l := open("depends on $" + name)
-		l.items[0][0].folder = namesScript("$"+name) && strings.HasSuffix(s.src.written(p), "%/*}")
-		return l
 	case v.outside:
+		if t, ok := s.specialPath(name, s.at(p)); ok {
+			return looked{items: []text{t}, set: true}
+		}
+		if among(name, volatile) || s.inSlurm && strings.HasPrefix(name, "SLURM_") {
+			return open("depends on $" + name)
+		}
 		return looked{outside: true, list: list}
 	case list && p.Excl:
 		return looked{items: s.keys(v, p), list: true, set: true}
 	case list:
 		return looked{items: v.items, list: true, set: len(v.items) > 0}
-	case (positional || p.Index != nil) && !v.associative && position != 1 && !v.counted():
+	case (positional || p.Index != nil) && !v.associative && !v.countedTo(position):
 		return open(join(v.items, "").why())
 	case p.Param.Value == "#":
 		return looked{items: []text{literal(strconv.Itoa(len(v.items)), s.at(p))}, set: true}
@@ -118,9 +136,19 @@ func (s *shell) look(p *syntax.ParamExp) looked {
 }
 
 // counted reports whether the number of items is known. An item that is unknown
-// as a whole may stand for any number of them.
-func (v value) counted() bool {
-	return !slices.ContainsFunc(v.items, func(t text) bool { return t.String() == hole })
+// as a whole may stand for any number of them, unless it was in quotes.
+func (v value) counted() bool { return !slices.ContainsFunc(v.items, text.mayBeWords) }
+
+func (t text) mayBeWords() bool {
+	return len(t) == 1 && t[0].why != "" && !t[0].quoted && t[0].kind == plain
+}
+
+// countedTo reports whether the items before a position are counted. Position 0 asks for all.
+func (v value) countedTo(position int) bool {
+	if position > 0 {
+		v.items = v.items[:min(position-1, len(v.items))]
+	}
+	return v.counted()
 }
 
 func (s *shell) keys(v value, p *syntax.ParamExp) []text {
@@ -150,24 +178,42 @@ func (s *shell) subscript(v value, expr syntax.ArithmExpr) (i int, why string) {
 }
 
 func (s *shell) key(expr syntax.ArithmExpr) text {
-	if word, ok := expr.(*syntax.Word); ok {
+	if word, ok := expr.(*syntax.Word); ok && word.Lit() == "" {
 		return s.string(word, bare)
 	}
-	return literal(s.src.written(expr), s.at(expr)) // a-b, which was parsed as a sum
+	// It was parsed as arithmetic, or blanked out because it is none.
+	code, pos := s.src.written(expr), s.at(expr)
+	if !strings.ContainsAny(code, "$'\"\\`") {
+		return s.src.literal(code, expr.Pos())
+	}
+	s.spend(parseCost)
+	word, err := syntax.NewParser().Document(strings.NewReader(code))
+	if err != nil || strings.ContainsAny(code, "'\"\\`(") {
+		return unknown("depends on the key "+s.src.quoted(expr), pos)
+	}
+	defer s.enter(&source{name: s.src.name, code: code, spans: []span{{0, pos}}, holes: s.src.holes})()
+	return s.string(word, document)
 }
 
 // conditional applies the operators - = + and ?, and reports whether that gave
 // the whole result.
 func (s *shell) conditional(w *words, p *syntax.ParamExp, l *looked, q quoting) bool {
 	op := p.Exp.Op
+	whole := join(l.items, " ")
 	if op == syntax.ErrorUnset || op == syntax.ErrorUnsetOrNull {
+		if op == syntax.ErrorUnsetOrNull && whole.size() == 0 && !l.outside && !l.list { // the script goes on only if a user fills it in
+			s.forget(p.Param.Value, "depends on what $"+p.Param.Value+" is set to", s.at(p))
+			l.items = []text{unknown("depends on what $"+p.Param.Value+" is set to", s.at(p))}
+		}
 		return false
 	}
-	whole := join(l.items, " ")
 	orNull := op == syntax.AlternateUnsetOrNull || op == syntax.DefaultUnsetOrNull || op == syntax.AssignUnsetOrNull
 	present := l.set && (!orNull || whole.size() > 0)
-	if whole.String() == hole {
-		way, ok := s.choose(choiceKey{offset: p.Pos().Offset() + 1}, 2, whole.why())
+	if whole.String() == hole && !whole[0].isPath() {
+		way, ok := 0, false
+		if p.Exp.Word != nil && s.src.written(p.Exp.Word) != `""` { // an empty default adds nothing to check
+			way, ok = s.choose(choiceKey{offset: p.Pos().Offset() + 1}, 2, whole.why())
+		}
 		if !ok {
 			w.add(whole)
 			return true
@@ -201,9 +247,10 @@ func (s *shell) edit(p *syntax.ParamExp, l looked) []text {
 	open := []text{unknown("depends on "+s.src.quoted(p), s.at(p))}
 	onlyCounts := l.list && value{items: l.items}.counted() && p.Repl == nil && p.Exp == nil
 	switch {
-	case len(whole) == 1 && whole[0].folder:
-		return l.items
+	case p.Exp != nil && p.Exp.Op == syntax.RemSmallSuffix && p.Exp.Word != nil && p.Exp.Word.Lit() == "/*" && whole.why() != "" && s.locate(whole).isPath():
+		return []text{s.locate(whole).join("..").text(whole.why(), s.at(p))}
 	case whole.why() != "" && !onlyCounts:
+		s.hand(whole, false)
 		return []text{unknown(whole.why(), s.at(p))}
 	case l.list && p.Length:
 		return []text{literal(strconv.Itoa(len(l.items)), s.at(p))}
@@ -216,6 +263,7 @@ func (s *shell) edit(p *syntax.ParamExp, l looked) []text {
 	edited := make([]text, len(l.items))
 	for i, item := range l.items {
 		if s.spend(100); !ok || item.size() > maxEdited {
+			s.hand(whole, false)
 			return open
 		}
 		result, err := expand.Literal(&expand.Config{Env: expand.ListEnviron("v=" + item.String())}, &syntax.Word{Parts: []syntax.WordPart{known}})

@@ -11,23 +11,56 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 )
 
-// placed is a name at one line.
-type placed struct {
-	name string
-	pos  finding.Pos
+// record is all that has been seen of settings.
+type record struct {
+	launches []launch
+	findings []finding.Finding
+	aside    []job.Var
+	handed   []job.Var
+	claims   []job.Claim
+	printed  []job.Claim
+	names    []string     // the relevant ones so far
+	assigned []assignment // every value of one of them, wherever it went
+	// unexported holds the values that stayed in their shell.
+	unexported []assignment
+	// lostAt holds findings that stand only if no launch gets the value.
+	lostAt []finding.Finding
+
+	relevance                   map[string]bool
+	used                        map[string]bool // the names that the script has read
+	consumed                    map[job.Claim]bool
+	claimed, wasPrinted, passed map[job.Claim]bool
+	// delivered holds the places of the values that a launch got, and with no place their names.
+	delivered                      map[job.Claim]bool
+	judged, wasHanded, wasAssigned map[asideKey]bool
+	reported                       map[string]int // into findings
 }
 
-// launch is a job.Launch, and how sure it is to be a job.
-type launch struct {
-	job.Launch
-	// sure is true for what a launcher starts, and for ./app or python. Any
-	// other command may only be a tool that the script uses.
-	sure bool
-	via  string
+func newRecord() record {
+	return record{
+		relevance: map[string]bool{}, used: map[string]bool{}, reported: map[string]int{},
+		consumed: map[job.Claim]bool{}, claimed: map[job.Claim]bool{}, delivered: map[job.Claim]bool{},
+		wasPrinted: map[job.Claim]bool{}, passed: map[job.Claim]bool{},
+		judged: map[asideKey]bool{}, wasHanded: map[asideKey]bool{}, wasAssigned: map[asideKey]bool{},
+	}
+}
+
+type assignment struct {
+	name string
+	value
+	reach  reach
+	launch finding.Pos // that did not get it
+}
+
+func (a assignment) at() job.Claim { return job.Claim{Name: a.name, Pos: a.pos} }
+
+type asideKey struct {
+	name string
+	job.Value
 }
 
 // relevant reports whether name is, or resembles, a setting, and remembers it if so.
-func (r *reader) relevant(name string) bool {
+func (r *record) relevant(name string) bool {
 	is, known := r.relevance[name]
 	if !known {
 		if is = job.Relevant(name); is {
@@ -38,29 +71,59 @@ func (r *reader) relevant(name string) bool {
 	return is
 }
 
-func isSetting(name string) bool {
-	_, ok := config.Registry().Lookup(name)
-	return ok
-}
-
-func (r *reader) report(severity finding.Severity, code finding.Code, at placed, fix, format string, args ...any) {
-	r.add(finding.Finding{Severity: severity, Code: code, Name: at.name, Pos: at.pos, Message: fmt.Sprintf(format, args...), Fix: fix})
-}
-
-func (r *reader) unread(name string, pos finding.Pos, format string, args ...any) {
-	r.add(job.Unread(name, pos, format, args...))
-}
-
-func (r *reader) add(f finding.Finding) {
-	if key := f.Pos.String() + f.Message; !r.reported[key] {
-		r.reported[key], r.findings = true, append(r.findings, f)
+// claim says that the mention of a name needs no verdict of its own.
+func (r *record) claim(name string, pos finding.Pos) {
+	if at := (job.Claim{Name: name, Pos: pos}); !r.claimed[at] {
+		r.claimed[at], r.claims = true, append(r.claims, at)
 	}
 }
 
+func newFinding(severity finding.Severity, code finding.Code, at job.Claim, fix, format string, args ...any) finding.Finding {
+	return finding.Finding{Severity: severity, Code: code, Name: at.Name, Pos: at.Pos, Message: fmt.Sprintf(format, args...), Fix: fix}
+}
+
+func (r *record) report(severity finding.Severity, code finding.Code, at job.Claim, format string, args ...any) {
+	r.add(newFinding(severity, code, at, "", format, args...))
+}
+
+func (r *record) add(f finding.Finding) {
+	key := f.Pos.String() + f.Message
+	if f.Name == "" { // one such note serves for a file
+		key = f.File + f.Message
+	}
+	i, known := r.reported[key]
+	if !known {
+		r.reported[key], r.findings = len(r.findings), append(r.findings, f)
+		return
+	}
+	for _, pos := range f.Related {
+		if old := &r.findings[i]; len(old.Related) < maxUnrolled && !slices.Contains(old.Related, pos) {
+			old.Related = append(old.Related, pos)
+		}
+	}
+}
+
+// note tells of something that this run meets and that is not read.
+func (s *shell) note(pos finding.Pos, format string, args ...any) {
+	if s.reach == live {
+		s.add(job.Unread("", pos, format, args...))
+	}
+}
+
+// unread is note for code, which may change any variable. Doubt says so in words
+// that follow a variable's name.
+func (s *shell) unread(pos finding.Pos, doubt, format string, args ...any) {
+	s.note(pos, format, args...)
+	s.doubtAll(doubt)
+}
+
+func (r *reader) mainPos() finding.Pos { return finding.Pos{File: r.main} }
+
 // checkName judges a name that has no value here.
-func (r *reader) checkName(name string, pos finding.Pos) {
+func (r *record) checkName(name string, pos finding.Pos) {
+	r.claim(name, pos)
 	if n := config.Identify(name); n.Kind == config.NameUnknown && n.Current != "" && name == strings.ToUpper(name) && !strings.HasSuffix(name, "_") {
-		r.report(finding.Warning, finding.Unknown, placed{name, pos}, "", "%s is not a rocSHMEM variable; did you mean %s?", name, n.Current)
+		r.report(finding.Warning, finding.Unknown, job.Claim{Name: name, Pos: pos}, "%s is not a rocSHMEM variable; did you mean %s?", name, n.Current)
 	}
 }
 
@@ -70,191 +133,77 @@ func (s *shell) noteAssignment(name string, v value) {
 		inner = strings.TrimPrefix(inner, prefix)
 	}
 	if !s.relevant(inner) {
+		if i := strings.Index(name, "_ROCSHMEM_"); i >= 0 && !v.exported { // the script's own variable
+			s.claim(name[i+1:], v.pos)
+		}
+		if v.exported { // a program may make a setting of it
+			s.handOver(v)
+		}
 		return
 	}
-	s.read[placed{name, v.pos}] = true
-	if why := v.text().why(); strings.HasPrefix(why, failsInBash) && !s.ghost {
-		s.report(finding.Error, finding.Invalid, placed{name, v.pos}, "", "%s %s", name, why)
+	s.spend(10)
+	if t := v.text(); len(t) > 0 && t[0].kind == failure && s.reach == live {
+		s.report(finding.Error, finding.Invalid, job.Claim{Name: name, Pos: v.pos}, "%s %s", name, t.why())
 	}
-	if v.exported && !s.ghost && inner == name {
-		s.assigned = append(s.assigned, stranded{placed{name, v.pos}, v})
+	if s.reach != live && v.text().size() == 0 { // what makes this code run would fill it in
+		v = v.forgotten("is empty unless a variable is set from outside", v.pos)
 	}
-	if v.exported && s.ghost || inner != name {
-		v.exported = true
-		s.setAside(inner, only(v))
+	if inner != name {
+		s.setAside(inner, v)
+	} else if key := (asideKey{name, plainVar(name, v).Value}); !s.wasAssigned[key] {
+		s.wasAssigned[key], s.assigned = true, append(s.assigned, assignment{name: name, value: v, reach: s.reach})
 	}
 }
 
+// plainVar turns one value into a variable of a job.
+func plainVar(name string, v value) job.Var {
+	t := v.text()
+	out := job.Var{Name: name, Value: job.Value{Pos: v.pos}, Unresolved: t.why()}
+	if all := t.String(); out.Unresolved == "" {
+		out.Text = all
+	} else {
+		out.Tail = all[strings.LastIndex(all, hole)+1:]
+	}
+	return out
+}
+
 // export turns a variable into what a process gets, if it gets any.
-func export(name string, v *variable) (job.Var, bool) {
+func (r *reader) export(name string, v *variable) (job.Var, bool) {
 	out, found := job.Var{Name: name}, false
+	var doubted *string
 	for _, w := range v.values {
 		if !w.set || !w.exported {
 			continue
 		}
-		found, out.Pos = true, w.pos
-		if why := w.text().why(); why != "" {
-			out.Unresolved = cmp.Or(out.Unresolved, why)
-		} else {
-			out.Maybe = append(out.Maybe, job.Value{Text: w.text().String(), Pos: w.pos})
+		one := plainVar(name, w)
+		found, doubted, r.judged[asideKey{name, one.Value}] = true, cmp.Or(doubted, r.doubtOf(w)), true
+		if out.Pos = w.pos; one.Unresolved == "" {
+			out.Maybe = append(out.Maybe, one.Value)
 		}
+		out.Unresolved, out.Tail = cmp.Or(out.Unresolved, one.Unresolved), cmp.Or(out.Tail, one.Tail)
 	}
 	differs := func(m job.Value) bool { return m.Text != out.Maybe[0].Text }
-	if out.Unresolved == "" && found && len(out.Maybe) == len(v.values) && !slices.ContainsFunc(out.Maybe, differs) {
-		out.Value, out.Maybe = out.Maybe[0], nil
-	} else if len(v.values) > 1 {
+	switch {
+	case !found:
+	case out.Unresolved != "" && len(v.values) == 1:
+	case out.Unresolved != "" || len(out.Maybe) < len(v.values) || slices.ContainsFunc(out.Maybe, differs):
 		out.Unresolved = cmp.Or(v.why, out.Unresolved)
+	case doubted != nil: // the note about that code stands for this
+		out.Unresolved, out.Checked = *doubted, true
+	default:
+		for _, other := range out.Maybe[1:] {
+			delete(r.judged, asideKey{name, other})
+		}
+		out.Value, out.Maybe = out.Maybe[0], nil
 	}
 	return out, found
 }
 
-// setAside has a value checked though it reaches no launch.
-func (r *reader) setAside(name string, v *variable) {
-	if !r.relevant(name) {
-		return
-	}
-	for _, w := range v.values {
-		if out, ok := export(name, only(w)); ok && !r.setApart[asideKey{name, out.Value}] {
-			r.setApart[asideKey{name, out.Value}], r.aside = true, append(r.aside, out)
+// setAside has values checked though they reach no launch.
+func (r *record) setAside(name string, values ...value) {
+	for _, v := range values {
+		if out := plainVar(name, v); v.set && r.relevant(name) && !r.judged[asideKey{name, out.Value}] {
+			r.judged[asideKey{name, out.Value}], r.aside = true, append(r.aside, out)
 		}
 	}
-}
-
-func valueOf(w value) job.Value {
-	out, _ := export("", only(w))
-	return out.Value
-}
-
-type asideKey struct {
-	name string
-	job.Value
-}
-
-func (s *shell) launch(cmd command) {
-	name := ""
-	if len(cmd.args) > 0 {
-		name = shown(cmd.args[0].String())
-	}
-	l := launch{
-		Launch: job.Launch{Label: strings.TrimSpace(cmd.via + " " + name), Pos: cmd.pos, Respelled: cmd.respelled},
-		sure:   cmd.via != "" || strings.Contains(name, "/") || strings.HasPrefix(name, "python") || name == "...",
-		via:    cmd.via,
-	}
-	s.spend(10 + 4*len(s.names))
-	for _, name := range s.names {
-		env := cmd.env.get(name)
-		if v, ok := export(name, env); ok {
-			l.Vars = append(l.Vars, v)
-			s.noteDelivery(name, env)
-		} else if l.sure && !s.ghost {
-			s.notForwarded(name, cmd.env)
-		}
-	}
-	if !s.ghost {
-		s.launches = append(s.launches, l)
-	}
-}
-
-func (s *shell) noteDelivery(name string, v *variable) {
-	// A shell's own value counts too: it may be passed on as NAME=$NAME.
-	values := v.values
-	for sh := s; sh != nil; sh = sh.parent {
-		values = slices.Concat(values, sh.get(name).values)
-	}
-	for _, w := range values {
-		s.delivered[placed{name, w.pos}] = true
-	}
-	s.delivered[placed{name: name}] = true
-}
-
-func (s *shell) notForwarded(name string, env *environ) {
-	v, b := env.lost(name)
-	if v == nil {
-		return
-	}
-	for _, w := range v.values {
-		at := placed{name, w.pos}
-		switch {
-		case !w.set:
-		case b == nil:
-			s.unexported = append(s.unexported, stranded{at, w})
-		case isSetting(name) && !s.ghost:
-			fix := b.fix
-			if strings.Contains(fix, "%") {
-				fix = fmt.Sprintf(fix, name)
-			}
-			f := finding.Finding{Severity: finding.Warning, Code: finding.NotForwarded, Name: name, Pos: w.pos, Fix: fix}
-			f.Message = fmt.Sprintf("%s does not reach the job: at line %d, %s %s", name, b.pos.Line, b.who, b.reason)
-			if b.who == "ssh" || b.who == "sudo" {
-				s.lostAt = append(s.lostAt, deferred{at, f})
-			} else {
-				s.add(f)
-			}
-		}
-	}
-	s.setAside(name, v)
-}
-
-// deferred is a finding that stands only if no other launch gets the value, since
-// ssh and sudo mostly do housekeeping.
-type deferred struct {
-	at      placed
-	finding finding.Finding
-}
-
-// stranded is a value that stayed in its shell.
-type stranded struct {
-	at placed
-	value
-}
-
-// mergeLaunches makes one launch of those that the trials of one command gave.
-// Trial i made launches[starts[i]:starts[i+1]].
-func (s *shell) mergeLaunches(starts []int, why string) {
-	merged := slices.Clone(s.launches[starts[0]:starts[1]])
-	for i := 1; i+1 < len(starts); i++ {
-		for j, l := range s.launches[starts[i]:starts[i+1]] {
-			if j >= len(merged) || merged[j].Pos != l.Pos {
-				merged = append(merged, l)
-				continue
-			}
-			merged[j].Vars = mergeVars(merged[j].Vars, l.Vars, why)
-			merged[j].Respelled = merged[j].Respelled && l.Respelled
-			merged[j].sure = merged[j].sure || l.sure
-		}
-	}
-	s.launches = append(s.launches[:starts[0]], merged...)
-}
-
-func mergeVars(a, b []job.Var, why string) []job.Var {
-	possible := func(v job.Var) []job.Value {
-		if v.Unresolved == "" {
-			return []job.Value{v.Value}
-		}
-		return v.Maybe
-	}
-	var merged []job.Var
-	for i, v := range slices.Concat(a, b) {
-		others := b
-		if i >= len(a) {
-			others = a
-		}
-		j := slices.IndexFunc(others, func(w job.Var) bool { return w.Name == v.Name })
-		if j >= 0 && i >= len(a) {
-			continue
-		}
-		if j < 0 || !sameVar(v, others[j]) {
-			values := slices.Clone(possible(v))
-			if j >= 0 {
-				values = append(values, slices.DeleteFunc(slices.Clone(possible(others[j])), func(m job.Value) bool { return slices.Contains(values, m) })...)
-			}
-			v.Text, v.Maybe, v.Unresolved = "", values, cmp.Or(v.Unresolved, why)
-		}
-		merged = append(merged, v)
-	}
-	return merged
-}
-
-func sameVar(a, b job.Var) bool {
-	return a.Name == b.Name && a.Text == b.Text && a.Unresolved == b.Unresolved && slices.Equal(a.Maybe, b.Maybe)
 }

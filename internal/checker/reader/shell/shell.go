@@ -2,66 +2,44 @@
 //
 // It interprets the script over values that may be unknown, or one of several.
 // Where a condition cannot be decided it follows both ways and joins the results.
-// Its only access to the machine is to read the files that the script sources.
+// Its only access to the machine is to read the files that the script names.
 package shell
 
 import (
-	"fmt"
-	"slices"
+	"path"
 	"strings"
+	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
-// Past these limits a script is refused.
-const (
-	maxNesting   = 500     // of syntax, and of calls and launchers
-	maxValueSize = 1 << 20 // Linux passes on no variable over 128 KiB
-	maxPieces    = 1 << 16
-	baseWork     = 1_000_000
-	workPerByte  = 100
-	parseCost    = 200
-)
-
-// Past these, a value becomes unresolved.
-const (
-	maxValues       = 32   // that one variable may have
-	maxCombinations = 64   // of values, for one command
-	maxUnrolled     = 256  // rounds of a loop
-	maxEdited       = 1024 // bytes of a pattern or its subject
-)
-
 // reader is what all shells of one script share.
 type reader struct {
-	work, budget, depth int
-	tree                *textfile.Tree
-
-	launches   []launch
-	aside      []job.Var
-	findings   []finding.Finding
-	unexported []stranded
-	names      []string // the relevant ones so far
-	functions  []function
+	budget
+	record
+	tree       *textfile.Tree
+	main       string             // the name of the script
+	parsed     map[string]*source // by the name of the file
+	including  map[string]bool
+	found      map[string]string     // the file for each path from the starting folder, or ""
+	root       func() (string, bool) // of the script's repository
+	functions  []*function
 	containers map[string]*environ // by --name
-	assigned   []stranded          // every exported value, wherever it went
-	lostAt     []deferred
-	saving     bool // output goes to what may be run later
 	inSlurm    bool
-	// ghost is true for code that control never reaches. Its values are checked,
-	// since a caller or another run may reach it, but it launches nothing.
-	ghost bool
 
-	relevance, used, including map[string]bool
-	read, delivered            map[placed]bool
-	setApart                   map[asideKey]bool
-	reported                   map[string]bool
-	visited                    map[*syntax.Stmt]bool
-	active                     map[*syntax.Stmt]int
+	visited map[*syntax.Stmt]bool
+	// blunt holds the commands that are too costly to try with each value.
+	blunt map[syntax.Node]bool
+	// written holds what each loop has been seen to assign.
+	written map[syntax.Node]map[string]value
+	// doubt is about the last code that ran unread, and clock orders values against it.
+	doubt doubt
+	clock int
+	exits int // that control has reached
 }
 
 // shell is one shell process.
@@ -69,23 +47,28 @@ type shell struct {
 	*reader
 	state
 	route
-	parent   *shell
-	src      *source
-	sources  []*source // all that it has run
-	status   truth
-	chooser  *chooser
-	soft     bool // the command in hand has used a soft value
-	frames   []frame
-	locals   map[string]*variable // what the function in hand must restore
-	bareName placed               // the last name that was exported without a value
+	parent  *shell
+	script  string // its $0, if that is a file
+	src     *source
+	status  truth
+	chooser *chooser
+	traits  // of the values that the command in hand has used
+	out     sink
+	frames  []frame
+	locals  map[string]*variable // what the function in hand must restore
+	defined []*function
+	// rehearsing means that a statement which began dry is running.
+	rehearsing bool
+	atExit     map[string]*variable // the settings at the last exit
+	bareName   job.Claim            // the last name that was exported without a value
 }
 
-func newShell(src *source, size int) *shell {
+func newShell(src *source, tree *textfile.Tree) *shell {
 	r := &reader{
-		budget: baseWork + workPerByte*size, containers: map[string]*environ{},
-		relevance: map[string]bool{}, used: map[string]bool{}, including: map[string]bool{src.name: true},
-		read: map[placed]bool{}, delivered: map[placed]bool{}, setApart: map[asideKey]bool{},
-		reported: map[string]bool{}, visited: map[*syntax.Stmt]bool{}, active: map[*syntax.Stmt]int{},
+		record: newRecord(), tree: tree, main: src.name, parsed: map[string]*source{}, including: map[string]bool{src.name: true},
+		found: map[string]string{}, root: sync.OnceValues(func() (string, bool) { return tree.Root(path.Dir(src.name)) }),
+		containers: map[string]*environ{}, visited: map[*syntax.Stmt]bool{},
+		written: map[syntax.Node]map[string]value{}, blunt: map[syntax.Node]bool{},
 	}
 	s := (&shell{reader: r, src: src}).child(command{})
 	s.parent = nil
@@ -93,25 +76,32 @@ func newShell(src *source, size int) *shell {
 }
 
 func (s *shell) child(cmd command) *shell {
-	return &shell{reader: s.reader, state: state{vars: map[string]*variable{}, outer: cmd.env}, route: cmd.route, parent: s, src: s.src, chooser: &chooser{}}
+	child := &shell{
+		reader: s.reader, state: state{vars: map[string]*variable{}, outer: cmd.env, reach: s.reach},
+		route: cmd.route, parent: s, src: s.src, chooser: &chooser{}, traits: s.traits, rehearsing: s.rehearsing, out: s.out,
+	}
+	if !cmd.elsewhere && s.vars != nil {
+		child.put(workingDir, s.get(workingDir))
+	}
+	return child
 }
 
 // Read returns the launches of a script. One that launches nothing, such as a file
 // to be sourced, has the environment at its end for its launch.
 func Read(f textfile.File) (j job.Job, err error) {
-	src, err := fileSource(f.Name, f.Text)
-	if first, _, _ := strings.Cut(f.Text, "\n"); err != nil && (strings.Contains(first, "csh") || strings.Contains(first, "fish")) {
-		err = fmt.Errorf("%w; only the syntax of bash and sh is understood", err)
-	}
+	src, err := fileSource(f)
 	if err != nil {
 		return job.Job{}, err
 	}
 	defer catch(&err)
-	s := newShell(src, len(f.Text))
-	s.tree = f.Tree
-	s.saved(f, src)
-	s.within("return", "depends on where the script returns", func() { s.runSource(src) })
-	s.end(finding.Pos{File: f.Name, Line: strings.Count(strings.TrimRight(src.code, "\n"), "\n") + 1})
+	s := newShell(src, f.Tree)
+	s.script, s.tokens = f.Name, job.Tokens(f.Text)
+	start := finding.Pos{File: f.Name, Line: 1}
+	s.put(workingDir, only(scalar(location{kind: fromStart, path: "."}.text("depends on the working folder", start), start)))
+	s.saved(f)
+	s.directives(src)
+	s.runFile(src)
+	s.end(finding.Pos{File: f.Name, Line: strings.Count(strings.TrimRight(src.code, "\n"), "\n") + 1}, strings.HasPrefix(f.Text, "#!"))
 	s.finish()
 	return s.result(), nil
 }
@@ -120,17 +110,19 @@ func Read(f textfile.File) (j job.Job, err error) {
 // with the variables env. These are all that are known, not only the relevant
 // ones. The command may be "bash -c SCRIPT". An argument's Name is not used, and
 // its Pos is where its text starts. If the command launches nothing, the result
-// has no launches.
+// has no launches. No file is read, since the command runs among other files.
 func Command(argv, env []job.Var) (j job.Job, err error) {
 	if len(argv) == 0 {
 		return job.Job{}, nil
 	}
 	defer catch(&err)
-	cmd, size := command{pos: argv[0].Pos}, 0
+	cmd := command{pos: argv[0].Pos}
+	s := newShell(&source{name: cmd.pos.File}, nil)
+	s.work = maxWork - baseWork // a file may have many commands
 	for _, arg := range argv {
-		cmd.args, size = append(cmd.args, importText(arg)), size+len(arg.Text)
+		cmd.args, s.work = append(cmd.args, importText(arg)), max(s.work-workPerByte*len(arg.Text), 0)
 	}
-	s := newShell(&source{name: cmd.pos.File}, size)
+	s.withheld = s.work
 	for _, v := range env {
 		s.relevant(v.Name)
 		s.put(v.Name, importVar(v))
@@ -158,38 +150,6 @@ func importVar(v job.Var) *variable {
 	return out
 }
 
-// refusal unwinds the interpreter when a limit is passed.
-type refusal struct{ error }
-
-func (r *reader) refuse(format string, args ...any) { panic(refusal{fmt.Errorf(format, args...)}) }
-
-func catch(err *error) {
-	switch p := recover().(type) {
-	case nil:
-	case refusal:
-		*err = p.error
-	default:
-		panic(p)
-	}
-}
-
-func (s *shell) spend(work int) {
-	if s.work += work; s.work > s.budget {
-		s.refuse("%s: its loops, calls or expansions take more steps than the limit of %d", s.src.name, s.budget)
-	}
-}
-
-// weary tells loops to stop unrolling while there is still work to spare.
-func (r *reader) weary() bool { return r.work > r.budget/4 }
-
-// nest counts one level, until the function that it returns is called.
-func (r *reader) nest(pos finding.Pos) func() {
-	if r.depth++; r.depth > maxNesting {
-		r.refuse("%v: %w", pos, errNesting)
-	}
-	return func() { r.depth-- }
-}
-
 func (s *shell) enter(src *source) func() {
 	outer, leave := s.src, s.nest(finding.Pos{File: src.name})
 	s.src = src
@@ -203,59 +163,26 @@ func (s *shell) at(n syntax.Node) finding.Pos { return s.src.at(n.Pos()) }
 
 func (s *shell) runSource(src *source) {
 	defer s.enter(src)()
-	if len(s.sources) == 0 {
-		s.directives(src)
-	}
-	s.sources = append(s.sources, src)
 	s.statements(src.tree.Stmts)
 }
 
-// saved reports a way of saving a file that a shell chokes on.
-func (s *shell) saved(f textfile.File, src *source) {
-	if f.Mark != "" {
-		s.report(finding.Warning, finding.Suspicious, placed{pos: finding.Pos{File: f.Name, Line: 1}}, "",
-			"the script has a byte-order mark or is UTF-16, which a shell cannot read; save it as plain UTF-8")
-	}
-	if src.crlf != nil {
-		before, _, _ := strings.Cut(f.Text, "\r\n")
-		s.report(finding.Warning, finding.Suspicious, placed{pos: finding.Pos{File: f.Name, Line: strings.Count(before, "\n") + 1}}, "",
-			"lines end in CRLF: a shell keeps each carriage return in the value or command before it, and sbatch refuses the file; run dos2unix on it")
-	}
+// runFile runs code that may end with return.
+func (s *shell) runFile(src *source) {
+	s.within("return", "depends on where "+src.name+" returns", func() { s.runSource(src) })
 }
 
-// result marks which launches are minor.
-func (r *reader) result() job.Job {
-	anySure := slices.ContainsFunc(r.launches, func(l launch) bool { return l.sure })
-	for _, d := range r.lostAt {
-		if !r.delivered[d.at] {
-			r.add(d.finding)
-		}
+// saved reports a way of saving a file that a shell chokes on.
+func (s *shell) saved(f textfile.File) {
+	if f.Mark != "" {
+		s.report(finding.Warning, finding.Suspicious, job.Claim{Pos: finding.Pos{File: f.Name, Line: 1}},
+			"the script has a byte-order mark or is UTF-16, which a shell cannot read; save it as plain UTF-8")
 	}
-	r.undelivered(anySure)
-	for _, u := range r.unexported {
-		name := u.at.name
-		if r.delivered[u.at] || !isSetting(name) && (r.used[name] || config.Identify(name).Current == "") {
-			continue
-		}
-		if isSetting(name) {
-			r.report(finding.Warning, finding.NotForwarded, u.at, "export "+name, "%s is assigned but not exported, so it does not reach the job", name)
-		}
-		u.exported = true
-		r.setAside(name, only(u.value))
+	if f.BareCR {
+		s.report(finding.Warning, finding.Suspicious, job.Claim{Pos: finding.Pos{File: f.Name, Line: 1}},
+			"lines end in a carriage return alone, so a shell takes the script for one line; run mac2unix on it")
 	}
-	j := job.Job{Aside: r.aside, Findings: r.findings}
-	var launched *launch // the last by a launcher
-	for i, l := range r.launches {
-		if next := i + 1; next < len(r.launches) && r.launches[next].Pos == l.Pos && r.launches[next].Label == l.Label && slices.EqualFunc(r.launches[next].Vars, l.Vars, sameVar) {
-			continue // a loop's next round is the same
-		}
-		l.Minor = anySure && !l.sure
-		if l.via != "" {
-			launched = &r.launches[i]
-		} else if launched != nil && !slices.ContainsFunc(l.Vars, func(v job.Var) bool { return v.Pos.File == l.Pos.File && v.Pos.Line > launched.Pos.Line }) {
-			l.Minor = true // nothing was set for it: it deals with the results
-		}
-		j.Launches = append(j.Launches, l.Launch)
+	if before, _, crlf := strings.Cut(f.Text, "\r\n"); crlf {
+		s.report(finding.Warning, finding.Suspicious, job.Claim{Pos: finding.Pos{File: f.Name, Line: strings.Count(before, "\n") + 1}}, "",
+			"lines end in CRLF: a shell keeps each carriage return in the value or command before it, and sbatch refuses the file; run dos2unix on it")
 	}
-	return j
 }

@@ -7,6 +7,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
+	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 )
 
 var slurmGrammar = grammar{
@@ -28,7 +29,7 @@ func (s *shell) slurm(cmd command) {
 		return
 	}
 	for _, file := range options.values(" export-file ") {
-		s.unread("", file.pos(), "the variables in %s are not checked", shown(file.String()))
+		s.note(file.pos(), "the variables in %s are not checked", shown(file.String()))
 	}
 	lists := options.values(" export ")
 	b := barrier{name, cmd.pos, "is told by --export to pass on only what is named", "--export=ALL", ""}
@@ -45,11 +46,12 @@ func (s *shell) slurm(cmd command) {
 		env = s.slurmExport(lists[len(lists)-1], cmd.env, b)
 	}
 	cmd = cmd.through(name, rest, env)
+	cmd.batch = name == "sbatch"
 	switch wrapped := options.values(" wrap "); {
 	case name == "sbatch" && len(wrapped) > 0:
-		s.script(cmd, wrapped[0], nil, false)
+		s.runString(cmd, wrapped[0], nil, false)
 	case name == "sbatch" && len(rest) == 0 && cmd.input != nil:
-		s.script(cmd, cmd.input, nil, false)
+		s.runString(cmd, cmd.input, nil, false)
 	default:
 		s.start(cmd)
 	}
@@ -66,22 +68,22 @@ func (s *shell) slurmExport(list text, from *environ, b barrier) *environ {
 	if !all {
 		env = from.behind(b)
 	}
-	var last placed // a list-valued setting that the next item may have belonged to
+	var last job.Claim // a list-valued setting that the next item may have belonged to
 	var lastValue string
 	for _, item := range items {
 		nameText, value, assigns := item.cut("=")
 		name := nameText.String()
-		if !assigns && last.name != "" && name != strings.ToUpper(name) && !from.get(name).delivered() && !strings.EqualFold(name, "ALL") {
-			s.report(finding.Warning, finding.Suspicious, last, "", "%s gets only %q: --export splits at commas, and takes %s for the name of a variable; export it in the script instead",
-				last.name, shown(lastValue), shown(name))
+		if !assigns && last.Name != "" && name != strings.ToUpper(name) && !from.get(name).delivered() && !strings.EqualFold(name, "ALL") {
+			s.report(finding.Warning, finding.Suspicious, last, "%s gets only %q: --export splits at commas, and takes %s for the name of a variable; export it in the script instead",
+				last.Name, shown(lastValue), shown(name))
 		}
-		if last = (placed{}); assigns && s.relevant(name) {
-			last, lastValue = placed{name, item.pos()}, value.String()
+		if last = (job.Claim{}); assigns && s.relevant(name) {
+			last, lastValue = job.Claim{Name: name, Pos: item.pos()}, value.String()
 		}
 		if old := from.get(name); all && assigns && old.delivered() {
-			if s.read[last] = true; last.name != "" && !old.values[0].text().equal(value) {
-				s.report(finding.Warning, finding.NoEffect, last, "", "%s in --export has no effect, by Slurm's manual: with ALL, the value exported at line %d wins", name, old.values[0].pos.Line)
-				s.setAside(name, s.forward(nil, nil, item).get(name))
+			if last.Name != "" && !old.values[0].text().equal(value) {
+				s.report(finding.Warning, finding.NoEffect, last, "%s in --export has no effect, by Slurm's manual: with ALL, the value exported at line %d wins", name, old.values[0].pos.Line)
+				s.setAside(name, s.forward(nil, nil, item).get(name).values...)
 			}
 			continue
 		}
@@ -113,7 +115,7 @@ func (s *shell) directives(src *source) {
 			if name = "ROCSHMEM_" + strings.TrimSpace(name); !syntax.ValidName(name) {
 				name = ""
 			}
-			s.report(finding.Warning, finding.NoEffect, placed{name, pos}, "", "this #SBATCH line has no effect: sbatch reads none after the first command")
+			s.report(finding.Warning, finding.NoEffect, job.Claim{Name: name, Pos: pos}, "this #SBATCH line has no effect: sbatch reads none after the first command")
 		case heading && strings.Contains(line, "ROCSHMEM_") && among(strings.Fields(line)[0], " #PBS #BSUB #$ #FLUX: #flux: "):
 			s.otherScheduler(literal(trimmed, pos))
 		case trimmed != "" && trimmed[0] != '#':
@@ -153,5 +155,4 @@ func (s *shell) otherScheduler(line text) {
 			}
 		}
 	}
-	s.mentions(line, "a directive", false)
 }

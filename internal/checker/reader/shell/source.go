@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"runtime"
 	"sort"
 	"strings"
@@ -12,6 +13,8 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
+	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
 // source is parsed code: a file, or a string given to eval or bash -c.
@@ -19,9 +22,11 @@ type source struct {
 	name  string
 	code  string
 	tree  *syntax.File
-	crlf  map[int]bool // of a file: the lines that ended in CRLF
-	spans []span       // of a string: where each stretch of it was written
-	holes []piece      // of a string: its unknown pieces
+	cost  int     // of a script: the work of all calls so far
+	crlf  []bool  // of a file with CRLF: whether each line ended so
+	ends  []int   // of each line, once they are needed
+	spans []span  // of a string: where each stretch of it was written
+	holes []piece // of a string: its unknown pieces
 }
 
 type span struct {
@@ -32,12 +37,11 @@ type span struct {
 // firstHole is the private-use character that stands for holes[0] in code.
 const firstHole = 0xF0000
 
-func fileSource(name, saved string) (*source, error) {
-	src := &source{name: name, code: strings.ReplaceAll(saved, "\r\n", "\n")}
-	if len(src.code) != len(saved) {
-		src.crlf = map[int]bool{}
-		for i, line := range strings.Split(saved, "\n") {
-			src.crlf[i+1] = strings.HasSuffix(line, "\r")
+func fileSource(f textfile.File) (*source, error) {
+	src := &source{name: f.Name, code: f.Unix()}
+	if len(src.code) != len(f.Text) {
+		for line := range strings.Lines(f.Text) {
+			src.crlf = append(src.crlf, strings.HasSuffix(line, "\r\n"))
 		}
 	}
 	return src, src.parse()
@@ -49,7 +53,7 @@ func stringSource(t text, name string) (*source, error) {
 	for _, p := range t {
 		if p.why != "" {
 			p.s = string(rune(firstHole + len(src.holes)))
-			src.holes = append(src.holes, piece{hole, p.pos, p.why, p.folder})
+			src.holes = append(src.holes, piece{s: hole, pos: p.pos, why: p.why, location: p.location})
 		}
 		for line := range strings.Lines(p.s) {
 			src.spans = append(src.spans, span{code.Len(), p.pos})
@@ -82,7 +86,7 @@ func (src *source) blankBackslashes() (found bool) {
 	}
 	code := []byte(src.code)
 	syntax.Walk(src.tree, func(n syntax.Node) bool {
-		if comment, ok := n.(*syntax.Comment); ok {
+		if comment, ok := n.(*syntax.Comment); ok && strings.HasSuffix(strings.TrimSuffix(comment.Text, "\n"), `\`) {
 			start := min(int(comment.Hash.Offset()), len(code))
 			if end := start + strings.IndexByte(src.code[start:], '\n'); end > start && code[end-1] == '\\' {
 				code[end-1], found = ' ', true
@@ -94,16 +98,41 @@ func (src *source) blankBackslashes() (found bool) {
 	return found
 }
 
+// subscript matches the key of an associative array that is no arithmetic, as in
+// ${a[job.image]}. The parser takes every subscript for arithmetic.
+var subscript = regexp.MustCompile(`(?m)(?:\$\{[#!]?\w+|(?:^|[\s(])\w*)\[([^][\s?'"]+)\](?:\+?=|[}:#%/+,^-])`)
+
 func (src *source) parseOnce() error {
-	tree, err := syntax.NewParser(syntax.KeepComments(true)).Parse(shallow{strings.NewReader(src.code)}, src.name)
-	if errors.Is(err, errNesting) || err == nil && tooDeep(tree) {
-		return fmt.Errorf("%s: %w", src.name, errNesting)
+	parse := func(code string) (*syntax.File, error) {
+		return syntax.NewParser(syntax.KeepComments(true)).Parse(shallow{strings.NewReader(code)}, src.name)
+	}
+	tree, err := parse(src.code)
+	if err != nil && !errors.Is(err, errNesting) {
+		code := []byte(src.code)
+		for _, at := range subscript.FindAllStringSubmatchIndex(src.code, -1) {
+			if key := src.code[at[2]:at[3]]; key != "@" && strings.ContainsAny(key, ".:/@") {
+				copy(code[at[2]:], strings.Repeat("_", len(key))) // the key is read from the source
+			}
+		}
+		tree, err = parse(string(code))
 	}
 	src.tree = tree
-	return err
+	if syntaxErr, ok := errors.AsType[syntax.ParseError](err); ok {
+		return job.Errorf(src.at(syntaxErr.Pos), "%s", syntaxErr.Text)
+	}
+	if langErr, ok := errors.AsType[syntax.LangError](err); ok {
+		return job.Errorf(src.at(langErr.Pos), "bash has no %s", langErr.Feature)
+	}
+	if err == nil && tooDeep(tree) {
+		err = errNesting
+	}
+	if err != nil {
+		return &job.Error{Pos: finding.Pos{File: src.name}, Err: err}
+	}
+	return nil
 }
 
-var errNesting = fmt.Errorf("is nested deeper than the limit of %d levels", maxNesting)
+var errNesting = fmt.Errorf("it is nested deeper than the limit of %d levels", maxNesting)
 
 // shallow stops a parser whose recursion, which has no limit, could exhaust the stack.
 type shallow struct{ io.Reader }
@@ -134,10 +163,25 @@ func tooDeep(tree *syntax.File) bool {
 
 func (src *source) at(p syntax.Pos) finding.Pos {
 	if len(src.spans) == 0 {
-		return finding.Pos{File: src.name, Line: int(p.Line())}
+		return finding.Pos{File: src.name, Line: src.line(p)}
 	}
 	i := sort.Search(len(src.spans), func(i int) bool { return src.spans[i].offset > int(p.Offset()) })
 	return src.spans[max(i-1, 0)].pos
+}
+
+// line counts for itself past 262,143, where the parser stops.
+func (src *source) line(p syntax.Pos) int {
+	if p.Line() > 0 {
+		return int(p.Line())
+	}
+	if src.ends == nil {
+		end := 0
+		for line := range strings.Lines(src.code) {
+			end += len(line)
+			src.ends = append(src.ends, end)
+		}
+	}
+	return 1 + sort.SearchInts(src.ends, int(p.Offset())+1)
 }
 
 // literal turns code back into text, with its unknown pieces.
@@ -181,5 +225,5 @@ func (src *source) quoted(n syntax.Node) string {
 // endsInCR reports whether bash would take a carriage return as part of n.
 func (src *source) endsInCR(n syntax.Node) bool {
 	end := n.End()
-	return src.crlf[int(end.Line())] && strings.HasPrefix(src.code[min(int(end.Offset()), len(src.code)):], "\n")
+	return src.line(end) <= len(src.crlf) && src.crlf[src.line(end)-1] && strings.HasPrefix(src.code[min(int(end.Offset()), len(src.code)):], "\n")
 }

@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
@@ -12,19 +11,29 @@ type value struct {
 	items []text   // one for a string; none if it is unset
 	keys  []string // of an associative array, beside items
 	pos   finding.Pos
+	born  int // by the reader's clock
 	attributes
 }
 
 type attributes struct {
+	traits
 	set      bool
 	exported bool
 	// outside means that the script never set it. It is taken for unset where
 	// the script gives a default, and for unknown where it gives none.
-	outside bool
-	// soft means that it came from such a default, so a user can change it, and
-	// a branch that tests it can go either way.
-	soft                           bool
+	outside                        bool
 	associative, integer, readonly bool
+	recased                        bool // by declare -l or -u
+	reference                      bool // by declare -n; its text is the name that it stands for
+	overflown                      bool // it grew too large to keep
+}
+
+// traits pass from the values that a command uses to those that it assigns.
+type traits struct {
+	// soft means that it came from a default, which a user may override.
+	soft bool
+	// doubted says which unread code may have changed it.
+	doubted *string
 }
 
 func scalar(t text, pos finding.Pos) value {
@@ -40,6 +49,13 @@ func (v value) text() text {
 
 func (v value) equal(w value) bool {
 	return v.attributes == w.attributes && slices.EqualFunc(v.items, w.items, text.equal) && slices.Equal(v.keys, w.keys)
+}
+
+// forgotten returns an unknown value that a child process gets if it gets v.
+func (v value) forgotten(why string, pos finding.Pos) value {
+	w := scalar(unknown(why, pos), pos)
+	w.exported, w.born = v.exported || v.outside, v.born
+	return w
 }
 
 // variable is every value that a name can have at some point. It never changes.
@@ -62,13 +78,38 @@ func (v *variable) delivered() bool {
 	return slices.ContainsFunc(v.values, func(w value) bool { return w.set && w.exported })
 }
 
+// holdsOnly reports whether each value of v is one of these.
+func (v *variable) holdsOnly(values []value) bool {
+	return !slices.ContainsFunc(v.values, func(w value) bool { return !slices.ContainsFunc(values, w.equal) })
+}
+
+// These names are no shell's, so that branches apply to the state that they hold.
+const (
+	arguments  = "@"  // $1, $2 and so on, as an array
+	exportAll  = "-a" // set by "set -a"
+	workingDir = "."  // the working folder, then those that pushd has saved
+	captured   = ">"  // what the command substitution in hand has been given
+	defines    = "()" // follows the name of a function
+)
+
+// reach says whether control gets to the code in hand.
+type reach int8
+
+const (
+	live reach = iota
+	// dry code is not reached in this run. Its values are checked, since another
+	// run may reach it, but it launches nothing.
+	dry
+	dead // after exit, return, break or continue
+)
+
 // state is a shell's variables. A journal lets a branch be tried and undone at a
 // cost that depends on the branch alone.
 type state struct {
 	vars    map[string]*variable
 	outer   *environ
 	journal []change
-	dead    bool // after exit, return, break or continue
+	reach   reach
 }
 
 type change struct {
@@ -95,104 +136,30 @@ func (s *state) rewind(mark int) {
 	s.journal = s.journal[:mark]
 }
 
-// fork gathers the ways in which control gets from one point to another.
-type fork struct {
-	*shell
-	mark       int
-	live, gone []ending
+// doubt is code that ran and was not read. It may have changed any older value.
+type doubt struct {
+	at  int // by the reader's clock; 0 if there is none
+	why *string
 }
 
-type ending struct {
-	changed map[string]*variable
-	status  truth
-}
-
-func (s *shell) fork() *fork { return &fork{shell: s, mark: len(s.journal)} }
-
-// note records the present state as one of the ways.
-func (f *fork) note() {
-	e := ending{map[string]*variable{}, f.status}
-	f.spend(len(f.journal) - f.mark)
-	for _, c := range f.journal[f.mark:] {
-		e.changed[c.name] = f.get(c.name)
-	}
-	if f.dead {
-		f.gone = append(f.gone, e)
-	} else {
-		f.live = append(f.live, e)
+// doubtAll records such code. The words follow the name of a variable.
+func (s *shell) doubtAll(why string) {
+	if s.reach == live {
+		s.doubt = doubt{s.tick(), &why}
 	}
 }
 
-// next ends one way, and goes back to the start for another.
-func (f *fork) next() {
-	f.note()
-	f.rewind(f.mark)
-	f.dead = false
+func (r *reader) tick() int {
+	r.clock++
+	return r.clock
 }
 
-// join leaves each variable with the values of all ways that go on.
-func (f *fork) join(why string) {
-	ways := f.live
-	if f.dead = len(ways) == 0; f.dead {
-		ways = f.gone
+// doubtOf says why a value may be stale, or is nil.
+func (r *reader) doubtOf(v value) *string {
+	if v.doubted == nil && v.set && v.born < r.doubt.at {
+		return r.doubt.why
 	}
-	names := map[string]*variable{}
-	f.status = ways[0].status
-	for _, way := range ways {
-		maps.Copy(names, way.changed)
-		if way.status != f.status {
-			f.status = maybe
-		}
-	}
-	f.spend(len(names) * len(ways))
-	for _, name := range slices.Sorted(maps.Keys(names)) {
-		all := make([]*variable, len(ways))
-		for i, way := range ways {
-			if all[i] = way.changed[name]; all[i] == nil {
-				all[i] = f.get(name)
-			}
-		}
-		f.put(name, f.merge(name, all, why))
-	}
-	f.live, f.gone = nil, nil // variables keep f as their origin
-}
-
-func (f *fork) merge(name string, all []*variable, why string) *variable {
-	if !slices.ContainsFunc(all, func(v *variable) bool { return v != all[0] }) {
-		return all[0]
-	}
-	merged := &variable{why: why, origin: f}
-	for _, v := range all {
-		if len(v.values) > 1 {
-			merged.origin = nil
-		}
-		before := merged.values
-		for _, w := range v.values {
-			if slices.ContainsFunc(before, w.equal) {
-				merged.origin = nil
-			} else {
-				merged.values = append(merged.values, w)
-			}
-		}
-		if len(merged.values) > maxValues {
-			merged.values, merged.origin = f.thin(name, merged.values, why), nil
-		}
-	}
-	return merged
-}
-
-// thin keeps the fullest values, which for a list of options hold the others, and
-// one unknown value in place of the rest.
-func (f *fork) thin(name string, values []value, why string) []value {
-	slices.SortStableFunc(values, func(a, b value) int { return len(b.items) - len(a.items) })
-	rest := values[maxValues/2]
-	for _, v := range values[maxValues/2:] {
-		if v.set && v.exported && v.text().why() == "" {
-			f.setAside(name, only(v))
-		}
-	}
-	rest.items, rest.keys, rest.set = []text{unknown(why, rest.pos)}, nil, true
-	return append(values[:maxValues/2], rest)
+	return v.doubted
 }
 
 // truth is an exit status, as far as it is known.

@@ -15,8 +15,9 @@ type piece struct {
 	s   string // a single hole if the piece is unknown
 	pos finding.Pos
 	why string // for an unknown piece: "depends on ..."
-	// folder marks an unknown piece that is the script's own folder.
-	folder bool
+	location
+	// quoted marks an unknown piece that cannot be several words.
+	quoted bool
 }
 
 // hole stands for unknown text. No script has it: one with a NUL is binary.
@@ -63,7 +64,17 @@ func (t text) size() int {
 	return n
 }
 
-func (t text) equal(u text) bool { return t.size() == u.size() && t.String() == u.String() }
+func (t text) equal(u text) bool {
+	return t.size() == u.size() && t.String() == u.String() && (t.size() == 0 || t[0].location == u[0].location)
+}
+
+// or returns t, or other if t is empty.
+func (t text) or(other text) text {
+	if len(t) == 0 {
+		return other
+	}
+	return t
+}
 
 // slice takes offsets into String.
 func (t text) slice(from, to int) text {
