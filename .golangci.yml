@@ -133,6 +133,7 @@ linters:
             - github.com/rocshmem-go/rocshmem/internal/host
             - github.com/rocshmem-go/rocshmem/internal/native
             - github.com/rocshmem-go/rocshmem/internal/runtime/backend
+            - github.com/rocshmem-go/rocshmem/internal/runtime/pinned
             - github.com/rocshmem-go/rocshmem/config
             - github.com/rocshmem-go/rocshmem/envvar
             - github.com/rocshmem-go/rocshmem/internal/checker

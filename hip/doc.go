@@ -19,14 +19,15 @@
 // Three functions are this package's own:
 //
 //	uint64_t hipx_clock_ns() // a steady clock
-//	void hipx_yield()        // every loop that waits on plain loads must call this
+//	void hipx_yield()        // lets the block's other threads run
 //	void hipx_exit()         // ends the thread; on AMD, its wavefront
 //
 // # The CPU
 //
 // The compiler is $CXX, c++, g++ or clang++. Up to 64 blocks of a kernel run at
 // once, in the order of their index, and a wave has 64 lanes. The threads of a
-// block take turns: one runs until it yields, polls an atomic, synchronizes or ends. Each has
+// block take turns: one runs until it yields, synchronizes or ends, or has long
+// polled an atomic, or a volatile variable in a while loop's condition. Each has
 // 256 KiB of stack. A fault ends the kernel and fails its stream for good, as do
 // threads that wait in different calls of __syncthreads.
 //

@@ -35,7 +35,7 @@ func (r *rig) use(src hip.Source) {
 func TestEverydayHIP(t *testing.T) {
 	everywhere(t, func(r *rig) {
 		r.use(everyday)
-		for kernel, threads := range map[string]int{"places": 3, "numbers": 1, "shorts": 64, "scoped": 128, "lanes": 128} {
+		for kernel, threads := range map[string]int{"places": 3, "numbers": 1, "shorts": 64, "scoped": 128, "spins": 256, "lanes": 128} {
 			assert.Zero(r.t, r.run(kernel, one, hip.Dim{X: threads}, 4)[0], "the line that failed in %s", kernel)
 		}
 	})

@@ -92,6 +92,19 @@ __global__ void scoped(int64_t* out) {
   CHECK(atomicInc(counter, 1) == 0 && atomicInc(counter, 1) == 1 && atomicDec(counter, 7) == 0 && *counter == 7);
 }
 
+// Each wavefront's first thread spins on plain memory until all have come.
+__global__ void spins(int64_t* out) {
+  __shared__ volatile int arrived;
+  arrived = 0;
+  __syncthreads();
+  if (__lane_id() > 0) return;
+  __hip_atomic_fetch_add(&arrived, 1, __ATOMIC_RELEASE, __HIP_MEMORY_SCOPE_WORKGROUP);
+  uint64_t start = hipx_clock_ns();
+  while (arrived < blockDim.x / warpSize && hipx_clock_ns() - start < 5000000000);
+  CHECK(arrived == blockDim.x / warpSize);
+  while (int missing = blockDim.x / warpSize - arrived) return (void)(*out = missing);
+}
+
 __global__ void lanes(int64_t* out) {
   using Mask = std::conditional_t<sizeof(__activemask()) == 8, unsigned long long, unsigned>;
   Mask all = Mask(~0ull >> (64 - warpSize));

@@ -13,6 +13,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
 	"github.com/rocshmem-go/rocshmem/internal/host/netif"
 	"github.com/rocshmem-go/rocshmem/internal/host/topology"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/pinned"
 )
 
 const (
@@ -108,11 +109,36 @@ func Amount(bytes uint64) string {
 func (e *exam) lockedMemory() {
 	_, noNIC := e.Closest(e.cfg)
 	asked := e.cfg.Backend == config.BackendGDA
-	if (asked || e.cfg.Backend == config.BackendAuto && noNIC == nil) && e.LockLimit < uint64(e.cfg.HeapSize) {
-		e.add(errorIf(asked && e.ours), heapSize,
-			"the gda backend locks the heap of %v (%s), but the locked-memory limit is %s; raise it with 'ulimit -l unlimited'",
-			e.cfg.HeapSize, heapSize, Amount(e.LockLimit))
+	if noNIC != nil || !asked && e.cfg.Backend != config.BackendAuto {
+		return
 	}
+	const advice = "raise it with 'ulimit -l unlimited'"
+	locked := pinned.Estimate(e.cfg)
+	least := locked.Start + locked.Context + locked.Pair // one context that talks to one PE
+	switch {
+	case !e.ours && e.LockLimit < uint64(e.cfg.HeapSize):
+		e.add(finding.Warning, heapSize, "the gda backend locks the heap of %v (%s), but the locked-memory limit is %s; %s",
+			e.cfg.HeapSize, heapSize, Amount(e.LockLimit), advice)
+	case e.ours && e.LockLimit < least:
+		e.add(errorIf(asked), heapSize, "the gda backend locks at least %s, with the heap of %v (%s), but the locked-memory limit is %s; %s",
+			Amount(least), e.cfg.HeapSize, heapSize, Amount(e.LockLimit), advice)
+	case e.ours:
+		// The job's size is not known here, so the limit is held against a large one.
+		const manyPEs = 512
+		contexts := 1 + uint64(e.cfg.MaxNumContexts) + uint64(e.cfg.MaxNumHostContexts)
+		share := (e.LockLimit - locked.Start) / contexts
+		if pes := (share - min(share, locked.Context)) / locked.Pair; pes < manyPEs {
+			e.add(finding.Warning, heapSize, "the gda backend locks %s, so the locked-memory limit of %s runs out once each of %d contexts talks to over %d PEs; %s",
+				Locked(e.cfg), Amount(e.LockLimit), contexts, pes, advice)
+		}
+	}
+}
+
+// Locked says how much memory this module's GDA backend locks.
+func Locked(cfg config.Config) string {
+	m := pinned.Estimate(cfg)
+	return fmt.Sprintf("%s at the start, %s for each context in use, and %s for each PE that a context talks to",
+		Amount(m.Start), Amount(m.Context), Amount(m.Pair))
 }
 
 func (e *exam) interfaces() {

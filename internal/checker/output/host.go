@@ -19,7 +19,7 @@ type Host struct {
 	Platform  string    `json:"platform"`
 	Backends  []Backend `json:"backends"`
 
-	interfaceText, platformText string
+	interfaceText, platformText, lockedText string
 }
 
 // GPU is one element of Host.GPUs.
@@ -50,7 +50,7 @@ type Backend struct {
 // NewHost gathers what a job with these settings would use.
 func NewHost(h doctor.Host, cfg config.Config) *Host {
 	out := &Host{
-		GPUs: []GPU{}, NICs: []NIC{}, interfaceText: "none fits",
+		GPUs: []GPU{}, NICs: []NIC{}, interfaceText: "none fits", lockedText: doctor.Locked(cfg),
 		Platform: h.Device.Platform, platformText: h.Device.Platform + ": " + h.Device.Name,
 	}
 	closest, _ := h.Closest(cfg) // the findings and the backends give the reason
@@ -107,6 +107,8 @@ func (s Style) Host(h *Host) string {
 		text := "can run"
 		if !b.Usable {
 			text = "cannot run: " + b.Reason
+		} else if b.Name == string(config.BackendGDA) {
+			text += "; it locks " + h.lockedText
 		}
 		backends = append(backends, fact{b.Name, text})
 	}

@@ -92,7 +92,7 @@ func (c cxxCommand) kernels(ctx context.Context, u unit) ([]byte, error) {
 		return nil, err
 	}
 	tokens := cxx.Split(string(expanded))
-	u.code, u.headers = bindDynamicShared(string(expanded), tokens), nil
+	u.code, u.headers = adapt(string(expanded), tokens), nil
 	if u.instance == "" {
 		u.code += entries(tokens)
 	}

@@ -34,7 +34,7 @@ func entries(tokens cxx.Tokens) string {
 		case "__global__":
 			name, defined := declared(tokens[i+1:])
 			name = strings.Join(scopes, "") + name
-			if slices.ContainsFunc(tokens[start:i], func(t cxx.Token) bool { return t.Text == "template" }) {
+			if slices.ContainsFunc(tokens[start:i], is("template")) {
 				definitions[name] += 2 // a plain kernel of that name is then overloaded
 			} else if defined {
 				definitions[name]++
@@ -52,7 +52,7 @@ func entries(tokens cxx.Tokens) string {
 
 // namespaceOf returns "a::b::" for the head of namespace a::b, and "" for any other.
 func namespaceOf(head cxx.Tokens) string {
-	at := slices.IndexFunc(head, func(t cxx.Token) bool { return t.Text == "namespace" })
+	at := slices.IndexFunc(head, is("namespace"))
 	name := ""
 	for i := at + 1; at >= 0 && i < len(head) && head[i].Text != "__attribute__" && head[i].Text != "#"; i++ {
 		if head[i].IsWord() {
@@ -81,30 +81,75 @@ func declared(tokens cxx.Tokens) (name string, defined bool) {
 	return name, false
 }
 
-// bindDynamicShared makes each "extern __shared__ T name[];" a reference to the
-// block's dynamic shared memory. Every line keeps its number.
-func bindDynamicShared(code string, tokens cxx.Tokens) string {
+// An edit puts text in the place of a token. None adds a line.
+type edit struct {
+	token cxx.Token
+	text  string
+}
+
+// adapt returns code with what a GPU does by itself spelled out for the CPU.
+func adapt(code string, tokens cxx.Tokens) string {
+	edits := append(bindDynamicShared(tokens), yieldInSpins(tokens)...)
+	slices.SortFunc(edits, func(a, b edit) int { return a.token.Start - b.token.Start })
 	var out strings.Builder
 	copied := 0
-	replace := func(t cxx.Token, text string) {
-		out.WriteString(code[copied:t.Start] + text)
-		copied = t.End()
+	for _, e := range edits {
+		if e.token.Start >= copied {
+			out.WriteString(code[copied:e.token.Start] + e.text)
+			copied = e.token.End()
+		}
 	}
+	return out.String() + code[copied:]
+}
+
+func is(texts ...string) func(cxx.Token) bool {
+	return func(t cxx.Token) bool { return slices.Contains(texts, t.Text) }
+}
+
+// bindDynamicShared makes each "extern __shared__ T name[];" a reference to the
+// block's dynamic shared memory.
+func bindDynamicShared(tokens cxx.Tokens) (edits []edit) {
 	for i, t := range tokens {
 		if t.Text != "extern" {
 			continue
 		}
-		end := i + slices.IndexFunc(tokens[i:], func(t cxx.Token) bool { return t.Text == ";" || t.Text == "{" })
-		if end < i || !slices.ContainsFunc(tokens[i:end], func(t cxx.Token) bool { return t.Text == "__shared__" }) {
+		end := i + slices.IndexFunc(tokens[i:], is(";", "{"))
+		if end < i || !slices.ContainsFunc(tokens[i:end], is("__shared__")) {
 			continue
 		}
-		for j := i + 2; j < end && t.Start >= copied; j++ {
+		for j := i + 2; j < end; j++ {
 			if tokens[j].Text == "[" && tokens.Text(j+1) == "]" {
-				replace(t, "static")
-				replace(tokens[j-1], "(&"+tokens[j-1].Text+")")
-				replace(tokens[end], " = hipx_dynamic_shared();")
+				name := tokens[j-1]
+				edits = append(edits, edit{t, "static"}, edit{name, "(&" + name.Text + ")"}, edit{tokens[end], " = hipx_dynamic_shared();"})
 			}
 		}
 	}
-	return out.String() + code[copied:]
+	return edits
+}
+
+// yieldInSpins lets a block's other threads run during each while loop whose condition
+// may read a volatile variable, since it may be waiting for one of them.
+func yieldInSpins(tokens cxx.Tokens) (edits []edit) {
+	volatile := map[string]bool{"volatile": true}
+	for i, t := range tokens {
+		if t.Text == "volatile" {
+			if end := i + slices.IndexFunc(tokens[i:], is(";", ",", "=", "[", "(", ")", ">")); end > i && tokens[end-1].IsWord() {
+				volatile[tokens[end-1].Text] = true
+			}
+		}
+		if t.Text != "while" || tokens.Text(i+1) != "(" {
+			continue
+		}
+		condition := tokens[i+2 : max(tokens.After(i+1), i+2)]
+		if slices.ContainsFunc(condition, func(t cxx.Token) bool { return volatile[t.Text] }) && !mayDeclare(condition) {
+			edits = append(edits, edit{tokens[i+1], "(hipx_spinning(), "})
+		}
+	}
+	return edits
+}
+
+// mayDeclare reports whether a condition starts as "int n = " or "auto *p = " does.
+func mayDeclare(condition cxx.Tokens) bool {
+	at := slices.IndexFunc(condition, is("=", "{", "(", "[", "!"))
+	return at >= 2 && condition[at-1].IsWord() && (condition[at].Text == "{" || condition[at].Text == "=" && condition.Text(at+1) != "=")
 }

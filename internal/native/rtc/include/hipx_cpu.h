@@ -115,6 +115,11 @@ inline void hipx_polled() {
   if (++hipx_here.polls % 256 == 0) hipx_yield();
 }
 
+// Package rtc puts a call of this in loops that read volatile memory.
+constexpr void hipx_spinning() {
+  if (!__builtin_is_constant_evaluated()) hipx_polled();
+}
+
 template <class T, class F> T hipx_update(T* p, F next) {
   T old, value;
   __atomic_load(p, &old, __ATOMIC_RELAXED);

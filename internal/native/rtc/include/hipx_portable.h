@@ -47,21 +47,22 @@ template <class F> __device__ inline auto hipx_ordered(int order, int scope, F a
   return result;
 }
 
+// The odd name of the pointer keeps package rtc from taking a kernel's own for volatile.
 template <class T> struct hipx_same<volatile T> { using type = T; };
 #define HIPX_VALUE typename hipx_same<T>::type
 
-template <class T> __device__ inline T hipx_load(const volatile T* p, int order, int scope) {
+template <class T> __device__ inline T hipx_load(const volatile T* hipx_p, int order, int scope) {
   hipx_polled();
-  return hipx_ordered(order, scope, [=] { return *p; });
+  return hipx_ordered(order, scope, [=] { return *hipx_p; });
 }
 
-template <class T> __device__ inline void hipx_store(volatile T* p, HIPX_VALUE v, int order, int scope) {
-  hipx_ordered(order, scope, [=] { return *p = v, 0; });
+template <class T> __device__ inline void hipx_store(volatile T* hipx_p, HIPX_VALUE v, int order, int scope) {
+  hipx_ordered(order, scope, [=] { return *hipx_p = v, 0; });
 }
 
 #define HIPX_SCOPED(name, atomic)                                                                                      \
-  template <class T> __device__ inline T name(volatile T* p, HIPX_VALUE v, int order, int scope) {                     \
-    return hipx_ordered(order, scope, [=] { return scope == __HIP_MEMORY_SCOPE_SYSTEM ? atomic##_system((T*)p, v) : atomic((T*)p, v); }); \
+  template <class T> __device__ inline T name(volatile T* hipx_p, HIPX_VALUE v, int order, int scope) {                     \
+    return hipx_ordered(order, scope, [=] { return scope == __HIP_MEMORY_SCOPE_SYSTEM ? atomic##_system((T*)hipx_p, v) : atomic((T*)hipx_p, v); }); \
   }
 HIPX_SCOPED(hipx_exchange_word, atomicExch)
 HIPX_SCOPED(hipx_fetch_add, atomicAdd)
@@ -71,9 +72,9 @@ HIPX_SCOPED(hipx_fetch_xor, atomicXor)
 HIPX_SCOPED(hipx_fetch_min, atomicMin)
 HIPX_SCOPED(hipx_fetch_max, atomicMax)
 
-template <class T> __device__ inline bool hipx_compare_exchange(volatile T* p, T* expected, HIPX_VALUE v, int order, int, int scope) {
+template <class T> __device__ inline bool hipx_compare_exchange(volatile T* hipx_p, T* expected, HIPX_VALUE v, int order, int, int scope) {
   T wanted = *expected;
-  *expected = hipx_ordered(order, scope, [=] { return scope == __HIP_MEMORY_SCOPE_SYSTEM ? atomicCAS_system((T*)p, wanted, v) : atomicCAS((T*)p, wanted, v); });
+  *expected = hipx_ordered(order, scope, [=] { return scope == __HIP_MEMORY_SCOPE_SYSTEM ? atomicCAS_system((T*)hipx_p, wanted, v) : atomicCAS((T*)hipx_p, wanted, v); });
   return hipx_bits<unsigned long long>(*expected) == hipx_bits<unsigned long long>(wanted);
 }
 
