@@ -40,7 +40,7 @@ standard input.`,
 				unreadable = true
 				continue
 			}
-			launch, err := pick.launch(j)
+			launch, err := j.Pick(*pick.which)
 			if err != nil {
 				return err
 			}

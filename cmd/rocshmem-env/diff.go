@@ -42,15 +42,15 @@ would read differently do not pass. Variables that may differ are only noted.`,
 			switch {
 			case err != nil:
 				return err
-			case in.file.Lost != nil:
-				return in.file.Lost
-			case in.dump != nil:
-				comparison.AddDump(in.name, in.dump)
+			case in.File.Lost != nil:
+				return in.File.Lost
+			case in.Dump != nil:
+				comparison.AddDump(in.Name, in.Dump)
 			default:
-				if main := in.file.Main(); hasChoice(in.file) {
-					in.file.Findings = append(in.file.Findings, job.Unread("", main.Pos, "only %s is compared, and other launches in this file have other settings", main.Label))
+				if main := in.File.Main(); in.File.HasChoice() {
+					in.File.Findings = append(in.File.Findings, job.Unread("", main.Pos, "only %s is compared, and other launches in this file have other settings", main.Label))
 				}
-				comparison.AddJob(in.name, in.file)
+				comparison.AddJob(in.Name, in.File)
 			}
 		}
 		result := comparison.Result()

@@ -182,7 +182,7 @@ func (s *shell) saved(f textfile.File) {
 			"lines end in a carriage return alone, so a shell takes the script for one line; run mac2unix on it")
 	}
 	if before, _, crlf := strings.Cut(f.Text, "\r\n"); crlf {
-		s.report(finding.Warning, finding.Suspicious, job.Claim{Pos: finding.Pos{File: f.Name, Line: strings.Count(before, "\n") + 1}}, "",
+		s.report(finding.Warning, finding.Suspicious, job.Claim{Pos: finding.Pos{File: f.Name, Line: strings.Count(before, "\n") + 1}},
 			"lines end in CRLF: a shell keeps each carriage return in the value or command before it, and sbatch refuses the file; run dos2unix on it")
 	}
 }
