@@ -62,7 +62,9 @@ func NVIDIA(arch string, cudaMajor int, folders []string) (*Compiler, error) {
 	if err != nil {
 		return nil, err
 	}
-	return gpuCompiler{library}.with("hipx_nvidia.h", "-std=c++17", "-w", "--device-as-default-execution-space", "--gpu-architecture="+arch), nil
+	c := gpuCompiler{library}.with("hipx_nvidia.h", "-std=c++17", "-w", "--device-as-default-execution-space", "--gpu-architecture="+arch)
+	c.fullBlocks = []string{"--maxrregcount=64"}
+	return c, nil
 }
 
 type gpuCompiler struct{ *gpuapi.Compiler }

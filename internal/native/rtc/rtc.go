@@ -39,13 +39,19 @@ type Error struct {
 
 func (e *Error) Error() string { return fmt.Sprintf("%s: %s: %s", e.Call, e.Name, e.Log) }
 
+// FullBlocks is a macro that asks for kernels which can all be launched with 1,024
+// threads in a block, unless their own launch bounds say less. Only NVIDIA's
+// compiler needs asking.
+const FullBlocks = "HIPX_FULL_BLOCKS"
+
 // A Compiler builds for one kind of device.
 type Compiler struct {
-	prelude  string            // the platform's file in include/
-	standIns map[string]string // the text of headers that the compiler lacks, or must not read
-	version  string            // changes whenever the compiler's output might
-	options  []string
-	build    func(context.Context, unit) ([]byte, error)
+	fullBlocks []string          // the options for FullBlocks
+	prelude    string            // the platform's file in include/
+	standIns   map[string]string // the text of headers that the compiler lacks, or must not read
+	version    string            // changes whenever the compiler's output might
+	options    []string
+	build      func(context.Context, unit) ([]byte, error)
 }
 
 // A unit is all that a compiler is given.
@@ -108,6 +114,9 @@ func withSymbol(symbol string, image []byte) []byte { return append([]byte(symbo
 
 func (c *Compiler) compile(ctx context.Context, src Source, instance string) ([]byte, error) {
 	u := unit{name: cmp.Or(src.Name, "kernel.hip"), instance: instance, headers: map[string]string{}, options: c.options}
+	if slices.Contains(src.Defines, FullBlocks) {
+		u.options = slices.Concat(c.options, c.fullBlocks)
+	}
 	for name, text := range c.standIns {
 		u.headers[name] = text + "\n"
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/hip"
+	"github.com/rocshmem-go/rocshmem/internal/native/rtc"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/site"
 )
 
@@ -56,7 +57,8 @@ func Build(user hip.Source, s State) hip.Source {
 		built.Defines = append(built.Defines, "RS_HEADER_NAMES="+strings.Join(names, ","), "RS_HEADER_SITES="+strings.Join(sites, ","))
 	}
 	if s.Queue.Depth > 0 {
-		built.Defines = append(built.Defines, "RS_NETWORK=1")
+		// The queue takes so many registers that a launch which works by IPC could fail.
+		built.Defines = append(built.Defines, "RS_NETWORK=1", rtc.FullBlocks)
 	}
 	if s.Log.Mask != 0 {
 		built.Defines = append(built.Defines, fmt.Sprint("RS_LOG_MASK=", s.Log.Mask))

@@ -26,7 +26,7 @@ RS_INLINE void pause_for_host(Spin &spin, unsigned line, const Command &c) {
 
 // Here and in staged, the work is inside the loop: lanes that run in lockstep would
 // otherwise wait at its end for a lane that waits for them.
-RS_COLD void submit(Command c, unsigned line, bool wait) {
+RS_COLD void submit(const Command &c, unsigned line, bool wait) {
   const Queue &q = state().queue;
   if (c.context > state().max_contexts) refuse(BAD_CONTEXT, line, state().max_contexts);
   uint64_t ticket = atomicAdd(q.tickets, 1ull);
@@ -34,8 +34,7 @@ RS_COLD void submit(Command c, unsigned line, bool wait) {
   for (bool sent = false;;) {
     if (!sent && ticket - *q.taken < q.depth) {
       Command *slot = (Command *)q.slots + ticket % q.depth;
-      c.sequence = 0;
-      *slot = c;
+      *slot = c; // whose sequence is 0
       __threadfence_system();
       poke(&slot->sequence, ticket + 1);
       sent = true;
@@ -46,21 +45,30 @@ RS_COLD void submit(Command c, unsigned line, bool wait) {
   __threadfence_system();
 }
 
+// A copy that takes few registers. Every kernel that may use the network pays for those.
+RS_COLD void stage(char *to, const char *from, unsigned bytes) {
+  unsigned at = 0;
+#pragma unroll 1
+  for (; ((uintptr_t)to | (uintptr_t)from) % 8 == 0 && at + 8 <= bytes; at += 8) store_shared((uint64_t *)(to + at), load_shared((const uint64_t *)(from + at)));
+#pragma unroll 1
+  for (; at < bytes; at++) store_shared(to + at, load_shared(from + at));
+}
+
 // Carries out a command through a result buffer, for memory that the host cannot see.
-RS_COLD void staged(Command c, unsigned line, char *memory) {
+RS_COLD void staged(Command &&c, unsigned line, char *memory) {
   const Queue &q = state().queue;
   unsigned *locks = (unsigned *)(q.tickets + 1);
   Spin spin;
   bool done = false;
   for (unsigned i = block_index() * block_threads() + thread_index(); !done; i++) {
-    unsigned slot = i % q.buffer_count;
+    unsigned slot = i % (unsigned)q.buffer_count;
     if (atomicCAS(locks + slot, 0u, 1u) == 0) {
       char *buffer = q.buffers + slot * BUFFER_BYTES;
       __threadfence_system();
       c.local = IN_BUFFER + slot * BUFFER_BYTES;
-      if (c.kind == PUT_COMMAND) copy<Thread>(buffer, memory, c.bytes);
+      if (c.kind == PUT_COMMAND) stage(buffer, memory, c.bytes);
       submit(c, line, true);
-      if (c.kind != PUT_COMMAND) copy<Thread>(memory, buffer, c.bytes);
+      if (c.kind != PUT_COMMAND) stage(memory, buffer, c.bytes);
       __threadfence_system();
       atomicExch(locks + slot, 0u);
       done = true;

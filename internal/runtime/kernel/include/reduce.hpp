@@ -20,57 +20,59 @@ template <class Op, class T, class Piece> RS_INLINE Piece combine_pieces(Piece a
   return bits<Piece>(x);
 }
 
-// Arrays is the operands or the results of a fold: how many, and where each begins.
-template <class F> struct Arrays {
-  int count;
-  F at;
+// Arrays are the operands or the results of a fold. They lie in the heaps of PEs a
+// stride apart, or in one heap with a spacing.
+struct Arrays {
+  int count, pe, stride;
+  unsigned spacing;
+  uint64_t offset;
+  RS_INLINE char *at(int k) const { return heap_of(pe + k * stride) + offset + k * spacing; }
 };
-template <class F> RS_INLINE Arrays<F> arrays(int count, F at) { return Arrays<F>{count, at}; }
 
-// Folds the pieces from first on, width at a time in each thread, for as long as
-// there are so many. It returns where the thread stopped.
-template <class Op, class T, class Piece, int width, class In, class Out>
-RS_INLINE uint64_t fold_pieces(In in, Out out, uint64_t offset, uint64_t first, uint64_t step, uint64_t pieces) {
-  for (; first + (width - 1) * step < pieces; first += width * step) {
-    Piece total[width], next[width];
-    const Piece *operand = (const Piece *)(in.at(0) + offset) + first;
+// Folds the pieces from one offset up to another. Each thread takes width at a time,
+// which keeps enough loads in flight.
+template <class Op, class T, class Piece, int width> RS_INLINE void fold_pieces(Arrays in, Arrays out, uint64_t at, uint64_t end, unsigned me, unsigned threads) {
+  unsigned step = threads * sizeof(Piece);
+#pragma unroll 1
+  for (at += me * sizeof(Piece); at < end; at += width * step) {
+    Piece total[width] = {}, next[width] = {};
+#pragma unroll 1
+    for (int k = 0; k < in.count; k++) {
+      const char *operand = in.at(k) + at;
 #pragma unroll
-    for (int i = 0; i < width; i++) total[i] = load_shared(operand + i * step);
-    for (int k = 1; k < in.count; k++) {
-      operand = (const Piece *)(in.at(k) + offset) + first;
+      for (int i = 0; i < width; i++) {
+        if (at + i * step < end) next[i] = load_shared((const Piece *)(operand + i * step));
+      }
 #pragma unroll
-      for (int i = 0; i < width; i++) next[i] = load_shared(operand + i * step);
-#pragma unroll
-      for (int i = 0; i < width; i++) total[i] = combine_pieces<Op, T>(total[i], next[i]);
+      for (int i = 0; i < width; i++) total[i] = k ? combine_pieces<Op, T>(total[i], next[i]) : next[i];
     }
+#pragma unroll 1
     for (int k = 0; k < out.count; k++) {
-      Piece *result = (Piece *)(out.at(k) + offset) + first;
+      char *result = out.at(k) + at;
 #pragma unroll
-      for (int i = 0; i < width; i++) store_shared(result + i * step, total[i]);
+      for (int i = 0; i < width; i++) {
+        if (at + i * step < end) store_shared((Piece *)(result + i * step), total[i]);
+      }
     }
   }
-  return first;
 }
 
-// Sets n elements of each result to those of the operands, combined in order. A
-// result may be an operand. If all lie alike within 16 bytes, it says so by alike.
-template <class S, class Op, class T, class In, class Out> RS_INLINE void fold(In in, Out out, uint64_t n, bool alike) {
+// Sets so many bytes of each result to the elements of the operands, combined in
+// order. A result may be an operand.
+template <class S, class Op, class T> RS_INLINE void fold(Arrays in, Arrays out, uint64_t bytes) {
 #ifdef __HIP_PLATFORM_CPU__
   if (S::index()) return; // the threads of a block share one core
-  uint64_t me = 0, step = 1;
+  unsigned me = 0, threads = 1;
 #else
-  uint64_t me = S::index(), step = S::count();
+  unsigned me = S::index(), threads = S::count();
 #endif
-  typedef typename Unsigned<sizeof(T)>::type One;
-  constexpr int per_piece = 16 / sizeof(T), width = sizeof(T) < 4 ? 2 : 4; // enough loads in flight, in the registers that a full block has
-  uint64_t head = -(uintptr_t)in.at(0) % 16 / sizeof(T), pieces = alike && n > head ? (n - head) / per_piece : 0;
-  if (!pieces) head = 0;
-  uint64_t next = fold_pieces<Op, T, Wide, width>(in, out, head * sizeof(T), me, step, pieces);
-  fold_pieces<Op, T, Wide, 1>(in, out, head * sizeof(T), next, step, pieces);
-  fold_pieces<Op, T, One, 1>(in, out, 0, me, step, head);
-  uint64_t done = head + pieces * per_piece;
-  next = fold_pieces<Op, T, One, width>(in, out, done * sizeof(T), me, step, n - done);
-  fold_pieces<Op, T, One, 1>(in, out, done * sizeof(T), next, step, n - done);
+  constexpr int width = sizeof(T) < 4 ? 2 : 3; // more would not fit in the registers of a full block
+  uint64_t head = -in.offset % 16, wide = (in.offset - out.offset) % 16 == 0 && bytes > head ? (bytes - head) & ~uint64_t(15) : 0;
+  fold_pieces<Op, T, Wide, width>(in, out, head, head + wide, me, threads);
+#pragma unroll 1
+  for (int tail = !wide; tail < 2; tail++) {
+    fold_pieces<Op, T, typename Unsigned<sizeof(T)>::type, 2>(in, out, tail && wide ? head + wide : 0, tail ? bytes : head, me, threads);
+  }
 }
 
 // Share is one member's work: n elements at an offset of every member's heap, whose
@@ -81,9 +83,7 @@ struct Share {
 };
 
 template <class S, class Op, class T> RS_INLINE void reduce_mapped(rocshmem_team_t team, Share s) {
-  fold<S, Op, T>(arrays(team.size, [=](int k) { return heap_of(team.start + k * team.stride) + s.source; }),
-                 arrays(s.receivers, [=](int k) { return heap_of(team.start + (s.first_receiver + k) * team.stride) + s.dest; }), s.n,
-                 (s.source - s.dest) % 16 == 0);
+  fold<S, Op, T>(Arrays{team.size, team.start, team.stride, 0, s.source}, Arrays{s.receivers, pe_at(team, s.first_receiver), team.stride, 0, s.dest}, s.n * sizeof(T));
 }
 
 // Moves bytes between the team's scratch memory and a member, by the next quiet.
@@ -102,15 +102,15 @@ template <class S> RS_INLINE void await_scratch(Call c) {
 // each of as many members as are fetched at once.
 template <class S, class Op, class T> RS_INLINE void reduce_far(Call c, rocshmem_team_t team, Share s) {
   int group = team.size < 15 ? team.size : 15;
-  uint64_t total = scratch_of(team), block = state().scratch_bytes / (group + 1) & ~uint64_t(15);
-  auto blocks = [=](int skip) { return [=](int k) { return state().heap + total + (k + skip) * block; }; };
+  uint64_t total = scratch_of(team);
+  unsigned block = (unsigned)state().scratch_bytes / (group + 1) & ~15u;
   for (uint64_t done = 0; done < s.n * sizeof(T); done += block) {
     uint64_t bytes = s.n * sizeof(T) - done < block ? s.n * sizeof(T) - done : block;
     for (int first = 0; first < team.size; first += group) {
       int count = team.size - first < group ? team.size - first : group;
       for (int k = 0; k < count; k++) move_scratch<S>(GET_COMMAND, c, Place{pe_at(team, first + k), s.source + done}, total + (1 + k) * block, bytes);
       await_scratch<S>(c); // which also completes the puts of the last total
-      fold<S, Op, T>(arrays(count + (first > 0), blocks(first == 0)), arrays(1, blocks(0)), bytes / sizeof(T), true);
+      fold<S, Op, T>(Arrays{count + (first > 0), state().pe, 0, block, total + (first ? 0 : block)}, Arrays{1, state().pe, 0, 0, total}, bytes);
       S::sync();
     }
     for (int k = 0; k < s.receivers; k++) move_scratch<S>(PUT_COMMAND, c, Place{pe_at(team, s.first_receiver + k), s.dest + done}, total, bytes);
