@@ -17,7 +17,12 @@ static_assert(std::is_same_v<std::remove_cv_t<const int>, int> && std::is_integr
 static_assert(std::is_same<std::conditional_t<std::is_signed_v<float>, char, void>, char>::value);
 static_assert(sizeof(float3) == 12 && alignof(char4) == 4 && alignof(int4) == 16 && sizeof(__half2) == 4 && sizeof(hip_bfloat16) == 2);
 
+static inline const auto& doubled = [] __device__(int n) { return 2 * n; };
+template <class T> __device__ int size_of() { return 0; }
+template <> __device__ int size_of<short>() { return 2; }
+
 __global__ void places(int64_t* out) {
+  CHECK(doubled(size_of<short>()) == 4);
   dim3 block = blockDim, unit;
   CHECK(hipThreadIdx_x == threadIdx.x && hipThreadIdx_y == threadIdx.y && hipBlockIdx_z == 0 && hipBlockDim_x == block.x && hipGridDim_y == unit.y);
   CHECK(__lane_id() == threadIdx.x % warpSize);

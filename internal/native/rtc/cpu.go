@@ -87,7 +87,7 @@ func (c cxxCommand) kernels(ctx context.Context, u unit) ([]byte, error) {
 	if u.instance != "" {
 		u.code += entry(instanceEntry, u.instance)
 	}
-	expanded, err := c.run(ctx, u, "-E", "-D__global__=__global__", "-D__shared__=__shared__")
+	expanded, err := c.run(ctx, u, "-E", "-D__global__=__global__", "-D__device__=__device__", "-D__shared__=__shared__")
 	if err != nil {
 		return nil, err
 	}
@@ -97,7 +97,7 @@ func (c cxxCommand) kernels(ctx context.Context, u unit) ([]byte, error) {
 		u.code += entries(tokens)
 	}
 	// A block has an OS thread to itself.
-	image, err := c.run(ctx, u, append([]string{"-D__global__=", "-D__shared__=thread_local"}, linkOptions...)...)
+	image, err := c.run(ctx, u, append([]string{"-D__global__=", "-D__device__=", "-D__shared__=thread_local"}, linkOptions...)...)
 	if u.instance != "" {
 		image = withSymbol(instanceEntry, image)
 	}

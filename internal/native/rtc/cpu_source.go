@@ -89,7 +89,10 @@ type edit struct {
 
 // adapt returns code with what a GPU does by itself spelled out for the CPU.
 func adapt(code string, tokens cxx.Tokens) string {
-	edits := append(bindDynamicShared(tokens), yieldInSpins(tokens)...)
+	return apply(code, slices.Concat(bindDynamicShared(tokens), yieldInSpins(tokens), inlineSpecializations(tokens)))
+}
+
+func apply(code string, edits []edit) string {
 	slices.SortFunc(edits, func(a, b edit) int { return a.token.Start - b.token.Start })
 	var out strings.Builder
 	copied := 0
@@ -121,6 +124,20 @@ func bindDynamicShared(tokens cxx.Tokens) (edits []edit) {
 			if tokens[j].Text == "[" && tokens.Text(j+1) == "]" {
 				name := tokens[j-1]
 				edits = append(edits, edit{t, "static"}, edit{name, "(&" + name.Text + ")"}, edit{tokens[end], " = hipx_dynamic_shared();"})
+			}
+		}
+	}
+	return edits
+}
+
+// inlineSpecializations lets the compiler skip each "template <> __device__" function
+// that no kernel calls, as a GPU's does. Macros often define hundreds.
+func inlineSpecializations(tokens cxx.Tokens) (edits []edit) {
+	for i, t := range tokens {
+		if t.Text == "__device__" && tokens.Text(i-3)+tokens.Text(i-2)+tokens.Text(i-1) == "template<>" {
+			head := tokens[i : i+max(slices.IndexFunc(tokens[i:], is("(", ";")), 0)]
+			if !slices.ContainsFunc(head, is("inline", "__attribute__")) {
+				edits = append(edits, edit{t, "inline"})
 			}
 		}
 	}

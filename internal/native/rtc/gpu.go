@@ -14,6 +14,7 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/internal/native/dl"
 	"github.com/rocshmem-go/rocshmem/internal/native/gpuapi"
+	"github.com/rocshmem-go/rocshmem/internal/text/cxx"
 )
 
 // An AMDTarget is a model of AMD GPU.
@@ -64,7 +65,24 @@ func NVIDIA(arch string, cudaMajor int, folders []string) (*Compiler, error) {
 	}
 	c := gpuCompiler{library}.with("hipx_nvidia.h", "-std=c++17", "-w", "--device-as-default-execution-space", "--gpu-architecture="+arch)
 	c.fullBlocks = []string{"--maxrregcount=64"}
+	c.prepare = plainLambdas
 	return c, nil
+}
+
+// plainLambdas takes __device__ and __host__ off lambdas. NVRTC refuses them there, and
+// has no need of them.
+func plainLambdas(code string) string {
+	tokens := cxx.Split(code)
+	var edits []edit
+	for i := range tokens {
+		if tokens[i].Text != "]" || tokens.Text(i-1) == "]" { // two end an attribute
+			continue
+		}
+		for j := i + 1; tokens.Text(j) == "__device__" || tokens.Text(j) == "__host__"; j++ {
+			edits = append(edits, edit{tokens[j], ""})
+		}
+	}
+	return apply(code, edits)
 }
 
 type gpuCompiler struct{ *gpuapi.Compiler }

@@ -51,6 +51,7 @@ type Compiler struct {
 	standIns   map[string]string // the text of headers that the compiler lacks, or must not read
 	version    string            // changes whenever the compiler's output might
 	options    []string
+	prepare    func(code string) string // if not nil, applied to each of the user's files
 	build      func(context.Context, unit) ([]byte, error)
 }
 
@@ -120,11 +121,18 @@ func (c *Compiler) compile(ctx context.Context, src Source, instance string) ([]
 	for name, text := range c.standIns {
 		u.headers[name] = text + "\n"
 	}
+	prepare := func(code string) string {
+		code = strings.TrimPrefix(code, byteOrderMark)
+		if c.prepare != nil {
+			code = c.prepare(code)
+		}
+		return code
+	}
 	for name, text := range src.Headers {
 		if !filepath.IsLocal(name) {
 			return nil, fmt.Errorf("header name %q is not a relative path that stays in its folder", name)
 		}
-		u.headers[name] = fmt.Sprintf("#line 1 %q\n%s\n", name, strings.TrimPrefix(text, byteOrderMark))
+		u.headers[name] = fmt.Sprintf("#line 1 %q\n%s\n", name, prepare(text))
 	}
 	files, _ := fs.Glob(includes, "include/hipx_*.h") // the pattern is valid
 	for _, file := range files {
@@ -139,7 +147,7 @@ func (c *Compiler) compile(ctx context.Context, src Source, instance string) ([]
 		}
 		u.code += fmt.Sprintf("#define %s %s\n", name, value)
 	}
-	u.code += fmt.Sprintf("#line 1 %q\n%s\n", u.name, strings.TrimPrefix(src.Code, byteOrderMark))
+	u.code += fmt.Sprintf("#line 1 %q\n%s\n", u.name, prepare(src.Code))
 	return cached(ctx, u.key(c.version), func(ctx context.Context) ([]byte, error) { return c.build(ctx, u) })
 }
 

@@ -5,7 +5,6 @@
 #include "hipx_runtime.h"
 #include "hipx_types.h"
 
-#define __device__
 #define __host__
 #define __constant__
 #define __forceinline__ inline __attribute__((always_inline))
