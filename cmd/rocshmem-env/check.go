@@ -27,11 +27,12 @@ standard input.`,
 	format := addChoice(cmd, "format", "text", "output", "text", "json", "github")
 	strict := cmd.Flags().Bool("strict", false, "fail on warnings too")
 	allowed := cmd.Flags().StringSlice("allow", nil, "report nothing about this `NAME`; may be repeated")
-	target, pick := addTarget(cmd), addPicker(cmd)
+	library, pick := addLibrary(cmd), addPicker(cmd)
 
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		var findings []finding.Finding
 		var settings []rules.Setting
+		var only rules.Options // of a lone source
 		unreadable := false
 		for i := range max(len(args), 1) {
 			j, err := pick.read(args[i:])
@@ -47,9 +48,11 @@ standard input.`,
 			if *pick.which != "" {
 				j = j.Only(launch)
 			}
-			findings = append(findings, rules.Job(j, target())...)
+			o := library.choose(j, len(args) == 0)
+			findings = append(findings, rules.Job(j, o)...)
 			if len(args) <= 1 && format.value == "json" {
-				_, settings = rules.Settings(launch)
+				_, settings = rules.Settings(launch, o)
+				only = o
 			}
 		}
 		if unreadable && len(args) == 1 {
@@ -59,7 +62,7 @@ standard input.`,
 		var err error
 		switch {
 		case format.value == "json":
-			err = output.NewDocument(settings, findings).Write(os.Stdout)
+			err = output.NewDocument(settings, findings).By(only.Choice).Write(os.Stdout)
 		case format.value == "github":
 			err = write(output.GitHub(findings))
 		case unreadable:

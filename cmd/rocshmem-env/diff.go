@@ -10,6 +10,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/diff"
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 	"github.com/rocshmem-go/rocshmem/internal/checker/output"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader"
 )
 
 func newDiff() *cobra.Command {
@@ -33,17 +34,22 @@ would read differently do not pass. Variables that may differ are only noted.`,
 	}
 	format := addChoice(cmd, "format", "text", "output", "text", "json")
 	form := addForm(cmd)
-	target := addTarget(cmd)
+	library := addLibrary(cmd)
 
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		comparison := diff.New(target())
+		var inputs []reader.Input
+		var all job.Job // for its hints
 		for _, path := range args {
 			in, err := readInput(path, form.value)
-			switch {
-			case err != nil:
+			if err = cmp.Or(err, in.File.Lost); err != nil {
 				return err
-			case in.File.Lost != nil:
-				return in.File.Lost
+			}
+			inputs, all.Files = append(inputs, in), append(all.Files, in.File.Files...)
+		}
+		o := library.choose(all, false)
+		comparison := diff.New(o)
+		for _, in := range inputs {
+			switch {
 			case in.Dump != nil:
 				comparison.AddDump(in.Name, in.Dump)
 			default:
@@ -58,7 +64,7 @@ would read differently do not pass. Variables that may differ are only noted.`,
 			return errors.New("nothing to compare: diff needs a dump of at least two ranks, or two files")
 		}
 		if format.value == "json" {
-			return cmp.Or(output.NewComparison(result).Write(os.Stdout), verdict(result.Findings, false))
+			return cmp.Or(output.NewComparison(result).By(o.Choice).Write(os.Stdout), verdict(result.Findings, false))
 		}
 		return cmp.Or(write(styleFor(os.Stdout).Findings(result.Findings)+result.Summary()+"\n"), verdict(result.Findings, false))
 	}

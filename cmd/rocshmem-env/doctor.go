@@ -7,8 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/rocshmem-go/rocshmem/envvar"
 	"github.com/rocshmem-go/rocshmem/internal/checker/doctor"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
+	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 	"github.com/rocshmem-go/rocshmem/internal/checker/output"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
 )
@@ -24,15 +26,17 @@ connection.`,
 		Args: cobra.MaximumNArgs(1),
 	}
 	format := addChoice(cmd, "format", "text", "output", "text", "json")
-	target, pick := addTarget(cmd), addPicker(cmd)
+	library, pick := addLibrary(cmd), addPicker(cmd)
 
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		j, err := pick.one(args)
 		if err != nil {
 			return err
 		}
-		cfg, settings := rules.Settings(j.Main())
-		findings, style := rules.Job(j, target()), styleFor(os.Stdout)
+		// A file that loads a module of its own knows better than the host's default.
+		o := announced(rules.Choose(rules.Choose(library.named(), j, nil), job.Job{}, envvar.Process()))
+		cfg, settings := rules.Settings(j.Main(), o)
+		findings, style := rules.Job(j, o), styleFor(os.Stdout)
 		var shown *output.Host
 		var text string
 		switch host, err := doctor.Probe(cfg); {
@@ -41,12 +45,12 @@ connection.`,
 		case err != nil:
 			return err
 		default:
-			findings = finding.Tidy(append(findings, host.Findings(j.Main(), target())...))
+			findings = finding.Tidy(append(findings, host.Findings(j.Main(), o)...))
 			shown = output.NewHost(host, cfg)
 			text = style.Host(shown)
 		}
 		if format.value == "json" {
-			doc := output.NewDocument(settings, findings)
+			doc := output.NewDocument(settings, findings).By(o.Choice)
 			doc.Host = shown
 			return cmp.Or(doc.Write(os.Stdout), verdict(findings, false))
 		}

@@ -33,7 +33,7 @@ is 127 if COMMAND is not found, and 126 if it cannot be run.`,
 	}
 	cmd.Flags().SetInterspersed(false)
 	file := cmd.Flags().String("file", "", "put the settings of this `FILE` over the environment")
-	target, pick := addTarget(cmd), addPicker(cmd)
+	library, pick := addLibrary(cmd), addPicker(cmd)
 
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		j, base := job.FromEnviron(os.Environ()), os.Environ()
@@ -44,11 +44,12 @@ is 127 if COMMAND is not found, and 126 if it cannot be run.`,
 			}
 			j.Launches[0], base = overlay(j.Launches[0], base)
 		}
-		if err := warn(rules.Respelled(j, target())); err != nil {
+		o := library.choose(j, true)
+		if err := warn(rules.Respelled(j, o)); err != nil {
 			complain(args[0] + " was not started")
 			return err
 		}
-		cfg, _ := rules.Settings(j.Main())
+		cfg, _ := rules.Settings(j.Main(), o)
 		environ, err := cfg.Environ(base)
 		if err != nil {
 			return err

@@ -43,7 +43,7 @@ func explain(typed string) error {
 	if name.Kind != config.NameCurrent {
 		parts = append(parts, style.ExplainName(name))
 	}
-	_, settings := rules.Settings(job.FromEnviron(os.Environ()).Launches[0])
+	_, settings := rules.Settings(job.FromEnviron(os.Environ()).Launches[0], rules.Options{})
 	if i := slices.IndexFunc(settings, func(s rules.Setting) bool { return s.Name == name.Current }); i >= 0 {
 		parts = append(parts, style.ExplainSetting(settings[i]))
 	}

@@ -19,14 +19,15 @@ func newExport() *cobra.Command {
 		Args: cobra.MaximumNArgs(1),
 	}
 	format := addChoice(cmd, "format", export.Formats[0], "output", export.Formats...)
-	target, pick := addTarget(cmd), addPicker(cmd)
+	library, pick := addLibrary(cmd), addPicker(cmd)
 
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		j, err := pick.one(args)
 		if err != nil {
 			return err
 		}
-		if err := warn(rules.Respelled(j, target())); err != nil {
+		o := library.choose(j, len(args) == 0)
+		if err := warn(rules.Respelled(j, o)); err != nil {
 			return err
 		}
 		pairs, err := canonicalPairs(j.Main())
@@ -60,6 +61,6 @@ func canonicalPairs(launch job.Launch) ([]string, error) {
 			named = append(named, v.Name+"=")
 		}
 	}
-	cfg, _ := rules.Settings(launch)
+	cfg, _ := rules.Settings(launch, rules.Options{})
 	return cfg.Environ(named)
 }

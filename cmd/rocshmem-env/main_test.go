@@ -19,6 +19,7 @@ func TestScripts(t *testing.T) {
 		Dir: "testdata/script",
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("VARIABLES", strconv.Itoa(len(config.Registry().Settings(config.Default()))))
+			env.Setenv("ROCM_PATH", env.WorkDir) // whatever this machine has installed
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){

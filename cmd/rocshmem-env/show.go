@@ -18,7 +18,7 @@ import (
 type showing struct {
 	json, changed bool
 	category      string
-	target        rules.Target
+	options       rules.Options
 }
 
 func newShow() *cobra.Command {
@@ -33,26 +33,26 @@ running FILE. Findings go to standard error.`,
 	format := addChoice(cmd, "format", "text", "output", "text", "json")
 	category := addChoice(cmd, "category", "", "only", categories()...)
 	changed := cmd.Flags().Bool("changed", false, "only settings that are set")
-	target, pick := addTarget(cmd), addPicker(cmd)
+	library, pick := addLibrary(cmd), addPicker(cmd)
 
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		j, err := pick.one(args)
 		if err != nil {
 			return err
 		}
-		return showing{format.value == "json", *changed, category.value, target()}.show(j)
+		return showing{format.value == "json", *changed, category.value, library.choose(j, len(args) == 0)}.show(j)
 	}
 	return cmd
 }
 
 func (o showing) show(j job.Job) error {
-	_, settings := rules.Settings(j.Main())
+	_, settings := rules.Settings(j.Main(), o.options)
 	settings = slices.DeleteFunc(settings, func(s rules.Setting) bool {
 		return o.changed && !s.Set || o.category != "" && s.Category != o.category
 	})
-	findings := rules.Lenient(rules.Job(j, o.target))
+	findings := rules.Lenient(rules.Job(j, o.options))
 	if o.json {
-		return cmp.Or(output.NewDocument(settings, findings).Write(os.Stdout), verdict(findings, false))
+		return cmp.Or(output.NewDocument(settings, findings).By(o.options.Choice).Write(os.Stdout), verdict(findings, false))
 	}
 	text := strings.TrimSpace("Every "+o.category) + " setting has its default.\n"
 	if len(settings) > 0 {

@@ -18,6 +18,7 @@ import (
 type column struct {
 	index   int // in what rules.Settings returns
 	setting envvar.Var
+	options rules.Options
 	cxx     bool // whether the C++ library's reading counts
 
 	pending []job.Var // those of the party in hand
@@ -53,8 +54,8 @@ type effect struct {
 	fatal   bool
 }
 
-func newColumn(index int, unset rules.Setting, target rules.Target) *column {
-	c := &column{index: index, setting: unset.Var, cxx: unset.CXX != nil && target == rules.CXX, classIDs: map[effect]int32{}}
+func newColumn(index int, unset rules.Setting, o rules.Options) *column {
+	c := &column{index: index, setting: unset.Var, cxx: unset.CXX != nil && o.Target != rules.Go, options: o, classIDs: map[effect]int32{}}
 	c.spellings = []spelling{{class: c.classify(unset)}}
 	return c
 }
@@ -121,7 +122,7 @@ func (c *column) effective(vars []job.Var) rules.Setting {
 			return rules.Setting{Setting: envvar.Setting{Var: c.setting, Value: value, Set: true, From: from}, CXX: &c.reading}
 		}
 	}
-	_, settings := rules.Settings(job.Launch{Vars: vars})
+	_, settings := rules.Settings(job.Launch{Vars: vars}, c.options)
 	return settings[c.index]
 }
 

@@ -31,11 +31,11 @@ type party struct {
 }
 
 // New returns an empty comparison, for jobs that run this library.
-func New(target rules.Target) *Comparison {
+func New(o rules.Options) *Comparison {
 	c := &Comparison{byName: map[string]*column{}}
-	_, defaults := rules.Settings(job.Launch{})
+	_, defaults := rules.Settings(job.Launch{}, o)
 	for i, s := range defaults {
-		col := newColumn(i, s, target)
+		col := newColumn(i, s, o)
 		c.columns = append(c.columns, col)
 		for _, name := range append([]string{s.Name}, s.Also...) {
 			c.byName[name] = col

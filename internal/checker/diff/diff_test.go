@@ -27,7 +27,7 @@ func ofRanks(t *testing.T, target rules.Target, each ...string) *Comparison {
 	}
 	d, err := ranks.Read("dump", textfile.Decode(strings.NewReader(text.String())))
 	require.NoError(t, err)
-	c := New(target)
+	c := New(rules.Options{Target: target})
 	c.AddDump("dump", d)
 	return c
 }

@@ -24,9 +24,9 @@ const (
 
 // Findings returns the ways in which a launch does not fit the host, which
 // was probed with that launch's settings.
-func (h Host) Findings(launch job.Launch, target rules.Target) []finding.Finding {
-	e := exam{Host: h, launch: launch, ours: target == rules.Go}
-	e.cfg, e.settings = rules.Settings(launch)
+func (h Host) Findings(launch job.Launch, o rules.Options) []finding.Finding {
+	e := exam{Host: h, launch: launch, ours: o.Target == rules.Go}
+	e.cfg, e.settings = rules.Settings(launch, o)
 	e.heap()
 	e.lockedMemory()
 	e.interfaces()

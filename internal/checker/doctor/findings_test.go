@@ -98,7 +98,7 @@ func TestFindings(t *testing.T) {
 		for target, want := range map[rules.Target]string{rules.CXX: c.cxx, rules.Go: c.ours} {
 			label := fmt.Sprintf("%q for %s", c.settings, target)
 			got := ""
-			for _, f := range c.host.Findings(job.FromEnviron(environ).Main(), target) {
+			for _, f := range c.host.Findings(job.FromEnviron(environ).Main(), rules.Options{Target: target}) {
 				got += string(f.Severity)
 				assert.Equal(t, finding.Host, f.Code, label)
 				assert.Contains(t, f.Message, c.messageHas, label)

@@ -13,17 +13,40 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/diff"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
+	"github.com/rocshmem-go/rocshmem/internal/release"
 )
 
 // Document is the JSON output. Keys may be added, but none ever changes.
 type Document struct {
 	Version  int               `json:"version"`
+	Release  *Release          `json:"release,omitempty"`
 	Settings []Setting         `json:"settings,omitzero"`
 	Findings []finding.Finding `json:"findings"`
 	Host     *Host             `json:"host,omitempty"` // only from doctor
 	// Only diff has the rest.
 	Compared    *Compared         `json:"compared,omitempty"`
 	Differences []diff.Difference `json:"differences,omitzero"`
+}
+
+// Release is the release of the C++ library that a source was judged by.
+type Release struct {
+	Name   string        `json:"name"`
+	Basis  release.Basis `json:"basis"`
+	Reason string        `json:"reason"`
+}
+
+// NewRelease returns nil if there was no sign of any release.
+func NewRelease(c release.Choice) *Release {
+	if c.Release == release.None && c.Reason == "" {
+		return nil
+	}
+	return &Release{c.Release.String(), c.Basis, c.Reason}
+}
+
+// By returns d with the release that it was judged by.
+func (d Document) By(c release.Choice) Document {
+	d.Release = NewRelease(c)
+	return d
 }
 
 // Compared counts the ranks of all dumps, and the other files.

@@ -53,7 +53,7 @@ func TestTableAndExplanationsFitEightyColumns(t *testing.T) {
 	_, settings := rules.Settings(job.FromEnviron([]string{
 		"ROCSHMEM_HEAP_SIZE=12345678901234", "ROCSHMEM_HCA_LIST=mlx5_0, mlx5_1, mlx5_2, mlx5_3, mlx5_4, mlx5_5, mlx5_6, mlx5_7",
 		"ROCSHMEM_GDA_OVERRIDE_NIC_FIRMWARE_CHECK=maybe", "ROCSHMEM_RO_DISABLE_IPC=on",
-	}).Launches[0])
+	}).Launches[0], rules.Options{})
 	text := Style{}.Table(settings)
 	for _, s := range settings {
 		assert.Contains(t, text, " "+s.Name+" ")

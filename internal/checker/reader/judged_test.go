@@ -45,7 +45,7 @@ func verdict(t *testing.T, files ...string) string {
 	} else if heap.Unresolved != "" {
 		parts[0] = "?"
 	}
-	for _, f := range rules.Job(j, rules.CXX) {
+	for _, f := range rules.Job(j, rules.Options{}) {
 		parts = append(parts, fmt.Sprintf("%s@%s", f.Code, strings.TrimPrefix(f.Pos.String(), files[0]+":")))
 	}
 	return strings.Join(parts, " ")
@@ -112,7 +112,7 @@ func TestNothingOfAnotherFileIsQuoted(t *testing.T) {
 		"a.sh": "source netrc", "b.sh": "docker run --env-file netrc img", "c.sh": "bash netrc", "compose.yaml": "services: {a: {env_file: netrc}}",
 	} {
 		j := readFiles(t, name, text, "netrc", netrc)
-		assert.NotContains(t, fmt.Sprint(rules.Job(j, rules.CXX), j.Launches, j.Lost), "hunter2", name)
+		assert.NotContains(t, fmt.Sprint(rules.Job(j, rules.Options{}), j.Launches, j.Lost), "hunter2", name)
 	}
 }
 
@@ -179,7 +179,7 @@ func TestABadLiteralIsNeverPassedInSilence(t *testing.T) {
 			if rapid.Bool().Draw(t, "CRLF") {
 				text = strings.ReplaceAll(text, "\n", "\r\n")
 			}
-			found := rules.Job(readFiles(t, host.name, text), rules.CXX)
+			found := rules.Job(readFiles(t, host.name, text), rules.Options{})
 			require.True(t, slices.ContainsFunc(found, func(f finding.Finding) bool {
 				return f.Severity == finding.Error && f.Name == long("¤")
 			}), "%s:\n%s\n%v", host.name, text, found)

@@ -12,15 +12,6 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/place"
 )
 
-// Target is the library that will read the settings.
-type Target string
-
-// The targets.
-const (
-	CXX Target = "cxx"
-	Go  Target = "go"
-)
-
 const (
 	// maxFindings is how many of one severity a job gives. A last finding counts the rest.
 	maxFindings = 1000
@@ -29,8 +20,8 @@ const (
 )
 
 // Job returns the findings of every launch of j, and those of its reader.
-func Job(j job.Job, target Target) []finding.Finding {
-	c := judge{target: target, verdicts: map[verdictKey][]finding.Finding{}, seen: map[seenKey]bool{}, counts: map[finding.Severity]int{}}
+func Job(j job.Job, o Options) []finding.Finding {
+	c := judge{Options: o, verdicts: map[verdictKey][]finding.Finding{}, seen: map[seenKey]bool{}, counts: map[finding.Severity]int{}}
 	c.add(j.Findings, false)
 	launched, compared := map[string]bool{}, map[string]bool{}
 	for _, launch := range j.Launches {
@@ -54,7 +45,7 @@ func Job(j job.Job, target Target) []finding.Finding {
 }
 
 type judge struct {
-	target    Target
+	Options
 	respelled bool // of the launch in hand
 	found     []finding.Finding
 	counts    map[finding.Severity]int

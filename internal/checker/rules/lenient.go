@@ -21,14 +21,14 @@ func Lenient(all []finding.Finding) []finding.Finding {
 
 // Respelled returns the lenient findings of a command that passes the values of a
 // job's one launch on in canonical spelling.
-func Respelled(j job.Job, target Target) []finding.Finding {
+func Respelled(j job.Job, o Options) []finding.Finding {
 	launch := j.Main()
 	launch.Vars = slices.Clone(launch.Vars)
 	for i := range launch.Vars {
 		launch.Vars[i].Checked = false // what is left out needs a word
 	}
 	j.Launches = []job.Launch{launch}
-	all := Lenient(Job(j, target))
+	all := Lenient(Job(j, o))
 	for i, f := range all {
 		if f.Code == finding.Unresolved {
 			all[i].Severity = finding.Warning

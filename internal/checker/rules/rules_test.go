@@ -15,7 +15,7 @@ import (
 func findings(target rules.Target, environ string) string {
 	var got []string
 	pairs := strings.Split("ROCSHMEM_"+strings.ReplaceAll(environ, "|", "|ROCSHMEM_"), "|")
-	for _, f := range rules.Job(job.FromEnviron(pairs), target) {
+	for _, f := range rules.Job(job.FromEnviron(pairs), rules.Options{Target: target}) {
 		got = append(got, fmt.Sprintf("%s %s %s", f.Severity, f.Code, strings.ReplaceAll(f.Fix, "ROCSHMEM_", "")))
 	}
 	return strings.Join(got, "; ")

@@ -20,7 +20,7 @@ type Setting struct {
 }
 
 // Settings returns the Config of what is known of a launch, and every setting.
-func Settings(launch job.Launch) (config.Config, []Setting) {
+func Settings(launch job.Launch, _ Options) (config.Config, []Setting) {
 	source := known(launch.Vars)
 	cfg, loaded, _ := config.Registry().Inspect(source) // each Setting has its error
 	settings := make([]Setting, len(loaded))

@@ -67,7 +67,7 @@ func (c *judge) misreadUnit(s subject) []finding.Finding {
 }
 
 func (c *judge) misreadSeverity() finding.Severity {
-	if c.target == Go {
+	if c.Target == Go {
 		return finding.Note
 	}
 	return finding.Error
@@ -92,11 +92,11 @@ func (c *judge) notActedOn(s subject) []finding.Finding {
 	why := ""
 	switch readBy := s.declared.Tag.Get("readBy"); {
 	case s.Checked && len(s.Maybe) == 0: // it stands for a value that is judged elsewhere
-	case readBy == "go" && c.target == CXX:
+	case readBy == "go" && c.Target != Go:
 		why = " on the C++ library; only rocshmem-go acts on it (see --target)"
-	case readBy == "cxx" && c.target == Go:
+	case readBy == "cxx" && c.Target == Go:
 		why = " on rocshmem-go; only the C++ library acts on it"
-	case readBy == "" && c.target == Go && config.Identify(s.Name).Kind == config.NameUnreleased:
+	case readBy == "" && c.Target == Go && config.Identify(s.Name).Kind == config.NameUnreleased:
 		why = ": only development versions of the C++ library read it"
 	}
 	if why == "" {

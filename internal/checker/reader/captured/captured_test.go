@@ -109,15 +109,15 @@ func TestRealOutput(t *testing.T) {
 func TestOwnJSON(t *testing.T) {
 	set := []string{"ROCSHMEM_HEAP_SIZE=8GB", "ROCSHMEM_SQ_SIZE=64", "ROCSHMEM_MAX_NUM_CONTEXTS=-1"}
 	first := job.FromEnviron(append([]string{"ROCSHMEM_BAKEND=ro"}, set...))
-	_, settings := rules.Settings(first.Main())
+	_, settings := rules.Settings(first.Main(), rules.Options{})
 	var out strings.Builder
-	require.NoError(t, output.NewDocument(settings, rules.Job(first, rules.CXX)).Write(&out))
+	require.NoError(t, output.NewDocument(settings, rules.Job(first, rules.Options{})).Write(&out))
 	assert.True(t, Recognize(file(out.String())))
 	second, err := Read(file(out.String()))
 	require.NoError(t, err)
 	assert.ElementsMatch(t, set, pairs(second))
 	codes := func(j job.Job) (all []finding.Code) {
-		for _, f := range rules.Job(j, rules.CXX) {
+		for _, f := range rules.Job(j, rules.Options{}) {
 			all = append(all, f.Code)
 		}
 		return all
