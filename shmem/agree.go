@@ -40,24 +40,28 @@ func mix(hash, word uint64) uint64 {
 	return hash ^ hash>>29
 }
 
-func (t *Team) newOffer(call string, refusal error) offer {
-	o := offer{site: t.site}
+func hashName(call string) (hash uint64) {
 	for i := range len(call) {
-		o.call = o.call*31 + uint64(call[i])
+		hash = hash<<7 ^ hash>>57 ^ uint64(call[i])
 	}
+	return hash
+}
+
+func (t *Team) newOffer(call string, refusal error) offer {
+	o := offer{call: hashName(call), site: t.site}
 	if refusal != nil {
 		o.refused = 1
 	}
 	return o
 }
 
-// digest stands for the call and its first n values in a barrier.
-func (o *offer) digest(n int) uint64 {
-	hash := mix(0, o.call)
-	for _, value := range o.values[:n] {
-		hash = mix(hash, value)
+// digest stands for a call and its arguments in a barrier.
+func digest(call string, arguments []argument) uint64 {
+	hash := mix(0, hashName(call))
+	for i := range arguments {
+		hash = mix(hash, uint64(arguments[i].value))
 	}
-	return hash>>8&^digestFlags | o.refused*discord
+	return hash >> 8 &^ digestFlags
 }
 
 // agree is a barrier that fails on every member unless all arguments match and
@@ -73,19 +77,22 @@ func (t *Team) agreeWith(flags uint64, call string, refusal error, arguments ...
 	if err := t.begin(call); err != nil {
 		return 0, err
 	}
+	if refusal != nil {
+		flags |= discord
+	}
+	flags, err := t.meet(call, digest(call, arguments)|flags)
+	if flags&discord == 0 || err != nil {
+		return flags, err
+	}
+	return flags, t.disagreement(call, refusal, arguments)
+}
+
+// disagreement finds out why the members' digests differed.
+func (t *Team) disagreement(call string, refusal error, arguments []argument) error {
 	mine := t.newOffer(call, refusal)
 	for i, a := range arguments {
 		mine.values[i] = uint64(a.value)
 	}
-	flags, err := t.meet(call, mine.digest(len(arguments))|flags)
-	if flags&discord == 0 || err != nil {
-		return flags, err
-	}
-	return flags, t.disagreement(call, mine, refusal, arguments)
-}
-
-// disagreement finds out why the members' digests differed.
-func (t *Team) disagreement(call string, mine offer, refusal error, arguments []argument) error {
 	all, err := t.gather(call, mine, refusal)
 	if err != nil {
 		return err

@@ -100,10 +100,15 @@ func (e *engine) pause(timer *time.Timer) bool {
 			return false
 		}
 	}
-	start := time.Now()
+	var start time.Time // the clock is slow beside a small put, so only a pause reads it
 	for runtime.Gosched(); len(e.bell) == 0; runtime.Gosched() {
 		e.rest()
-		if time.Since(start) >= e.delay {
+		if e.delay == 0 {
+			return false
+		}
+		if start.IsZero() {
+			start = time.Now()
+		} else if time.Since(start) >= e.delay {
 			return false
 		}
 	}

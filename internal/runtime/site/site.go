@@ -96,8 +96,9 @@ type stack [8]uintptr
 // Cache makes [Caller] cheap enough for every barrier. Its zero value is empty.
 // It is for one goroutine at a time.
 type Cache struct {
-	known map[stack]ID
-	key   stack
+	known   map[stack]ID
+	last    ID // the answer for lastKey, which a loop asks for again
+	lastKey stack
 }
 
 // maxKnown bounds the cache of a program whose call paths never repeat.
@@ -105,15 +106,20 @@ const maxKnown = 4096
 
 // Caller returns the line that called package shmem, at most six calls up.
 func (c *Cache) Caller() ID {
-	readStack(&c.key)
-	id, ok := c.known[c.key]
+	var key stack
+	readStack(&key)
+	if key == c.lastKey {
+		return c.last
+	}
+	id, ok := c.known[key]
 	if !ok {
 		if c.known == nil || len(c.known) == maxKnown {
 			c.known = map[stack]ID{}
 		}
 		file, line := Caller()
 		id = File(file).At(line)
-		c.known[c.key] = id
+		c.known[key] = id
 	}
+	c.last, c.lastKey = id, key
 	return id
 }
