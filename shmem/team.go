@@ -76,6 +76,9 @@ func (t *Team) KernelArg() []byte {
 	return arg
 }
 
+// KernelAlign is how [hip.Module.Launch] aligns t inside a struct.
+func (*Team) KernelAlign() int { return 4 }
+
 func (t *Team) ready(call string) error {
 	if t == nil {
 		return fmt.Errorf("%s: %w: this PE is not in the team", call, ErrArgument)

@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+
+	"github.com/rocshmem-go/rocshmem/shmem"
 )
 
 //go:embed testdata/api.hip
@@ -25,6 +27,14 @@ func deviceAPI(r *rank) {
 		r.everyone(k.name, 1, k.threads, out, box, signal, r.World())
 		assert.Equal(r, []int64{0}, local(r, out), "the line that failed in %s", k.name)
 	}
+	job := struct {
+		PE   int32
+		Team *shmem.Team
+		Mark int8
+		Out  shmem.Buffer[int64]
+	}{int32(r.Rank()), r.World(), 7, alloc[int64](r, 1)}
+	r.everyone("packed", 1, 1, job)
+	assert.Equal(r, []int64{0}, local(r, job.Out), "handles in a struct")
 }
 
 func init() {

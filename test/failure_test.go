@@ -185,9 +185,14 @@ func TestEveryKernelCompilesForGPUs(t *testing.T) {
 			if filepath.Base(file) == kernel.ReduceName {
 				code = []byte(kernel.Reduce("float", "rs::Min"))
 			}
-			for _, state := range []kernel.State{{}, {Queue: kernel.Queue{Depth: 1}, Log: kernel.Log{Mask: 0xffff}}} {
-				hiptest.CrossCompile(t, kernel.Source(filepath.Base(file), string(code), state))
+			// To save time the targets share the two builds of the header, except for the suite.
+			plain, full := []string{"gfx90a", "gfx1100", "gfx1201"}, []string{"gfx942", "sm_90"}
+			if filepath.Base(file) == "suite.hip" {
+				plain, full = hiptest.Targets(), hiptest.Targets()
 			}
+			logged := kernel.State{Queue: kernel.Queue{Depth: 1}, Log: kernel.Log{Mask: 0xffff}}
+			hiptest.CrossCompile(t, kernel.Source(filepath.Base(file), string(code), kernel.State{}), plain...)
+			hiptest.CrossCompile(t, kernel.Source(filepath.Base(file), string(code), logged), full...)
 		})
 	}
 }

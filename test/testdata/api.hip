@@ -69,6 +69,18 @@ __global__ void many(long *out, long *box, uint64_t *, rocshmem_team_t) {
   rocshmem_long_wait_until_all_vector(box, 6, set, ROCSHMEM_CMP_EQ, wanted);
 }
 
+struct Job {
+  int pe;
+  rocshmem_team_t team;
+  char mark;
+  long *out;
+};
+
+__global__ void packed(Job job) {
+  long *out = job.out;
+  CHECK(job.team == ROCSHMEM_TEAM_WORLD && rocshmem_team_my_pe(job.team) == job.pe && job.mark == 7);
+}
+
 template <class T> struct Calls;
 #define CALLS(T, NAME)                                                                                 \
   template <> struct Calls<T> {                                                                        \

@@ -53,11 +53,15 @@ func AMDDriver(tb testing.TB) *gpuapi.Driver {
 	return driver
 }
 
-// CrossCompile requires that src compiles for all the Targets. Given a
-// *testing.T it makes a subtest of each, so that a missing compiler skips no other.
-func CrossCompile(tb testing.TB, src hip.Source) {
+// CrossCompile requires that src compiles for the targets, or if none is named for all
+// the Targets. Given a *testing.T it makes a subtest of each, so that a missing
+// compiler skips no other.
+func CrossCompile(tb testing.TB, src hip.Source, targets ...string) {
 	tb.Helper()
-	for _, target := range Targets() {
+	if len(targets) == 0 {
+		targets = Targets()
+	}
+	for _, target := range targets {
 		if t, ok := tb.(*testing.T); ok {
 			t.Run(target, func(t *testing.T) { compile(t, target, src) })
 		} else {
