@@ -86,6 +86,6 @@ func (p picker) one(args []string) (job.Job, error) {
 		complain(fmt.Sprintf("note: this is %s at %v; --launch picks another: %s", launch.Label, launch.Pos, j.Choices()))
 	}
 	j = j.Only(launch)
-	j.Launches[0].Respelled = false
+	j.Launches[0].Respelled, j.Aside = false, nil
 	return j, nil
 }

@@ -76,6 +76,8 @@ type Var struct {
 	// Checked means that an unresolved variable needs no note: Maybe holds all its
 	// values, or another finding stands for the rest.
 	Checked bool
+	// Unfollowed means that no reader has seen where it goes, so any launch may get it.
+	Unfollowed bool
 	// Doubtful means that this may be no setting at all, so a fault is only noted.
 	Doubtful bool
 }
@@ -104,7 +106,7 @@ func MayStartSetting(head string) bool {
 
 // FromMention returns the variable that a mention gives, as it stands.
 func FromMention(m mention.Mention, pos finding.Pos) Var {
-	v := Var{Name: m.Name, Value: Value{Pos: pos}, Doubtful: m.Embedded}
+	v := Var{Name: m.Name, Value: Value{Pos: pos}, Unfollowed: true, Doubtful: m.Doubtful}
 	switch m.Role {
 	case mention.Literal:
 		v.Text = m.Value
@@ -166,7 +168,8 @@ func (j Job) Main() Launch {
 
 // Only returns the job of one of j's launches, with the findings that bear on it.
 func (j Job) Only(launch Launch) Job {
-	j.Launches, j.Aside = []Launch{launch}, nil
+	j.Launches = []Launch{launch}
+	j.Aside = slices.DeleteFunc(slices.Clone(j.Aside), func(v Var) bool { return !v.Unfollowed })
 	j.Findings = slices.DeleteFunc(slices.Clone(j.Findings), func(f finding.Finding) bool {
 		return f.Code == finding.NotForwarded && len(f.Related) > 0 && !slices.Contains(f.Related, launch.Pos)
 	})

@@ -16,6 +16,9 @@ type dialect struct {
 	// document means that only code blocks count.
 	document bool
 	notebook bool
+	makefile bool
+	toml     bool
+	patch    bool
 }
 
 var (
@@ -31,8 +34,14 @@ func dialectOf(file, text string) dialect {
 	}
 	first, _, _ := strings.Cut(text[:min(len(text), 200)], "\n")
 	switch ext := strings.TrimPrefix(path.Ext(base), "."); {
-	case among(ext, " md markdown mdx qmd rst adoc "), base == "readme":
+	case among(ext, " md markdown mdx qmd rst adoc "), among(base, " readme changelog changes news "):
 		return dialect{document: true, blocks: markup}
+	case ext == "mk", strings.HasPrefix(base, "makefile"), base == "gnumakefile":
+		return dialect{makefile: true}
+	case ext == "toml":
+		return dialect{toml: true}
+	case ext == "patch", ext == "diff":
+		return dialect{patch: true}
 	case ext == "ipynb":
 		return dialect{notebook: true}
 	case among(ext, " c h cc cpp cxx hpp hh inc hip cu cuh go rs java scala kt js jsx ts tsx groovy gradle tf hcl jsonnet "), base == "jenkinsfile":
@@ -77,6 +86,6 @@ func IsShell(file, text string) bool {
 // IsOtherLanguage reports whether a file's name shows a language that has no reader.
 func IsOtherLanguage(file string) bool {
 	d, base := dialectOf(file, ""), strings.ToLower(path.Base(file))
-	return d.document || d.notebook || d.program || strings.HasPrefix(base, "makefile") || among(base, " gnumakefile justfile ") ||
-		among(strings.TrimPrefix(path.Ext(base), "."), " mk toml ini service tcl tpl xml html csv tsv fish ps1 bat def patch diff txtar ")
+	return d.document || d.notebook || d.program || d.makefile || d.toml || d.patch || base == "justfile" ||
+		among(strings.TrimPrefix(path.Ext(base), "."), " ini service tcl tpl xml html csv tsv fish ps1 bat def txtar ")
 }

@@ -32,6 +32,7 @@ type lines struct {
 	fence  string // that opened the code block in hand
 	// indented means that the lines since the last blank one are a block of code.
 	indented, afterBlank bool
+	directive            bool // reStructuredText has announced one
 	proseCell, inSource  bool // of a notebook
 }
 
@@ -53,6 +54,8 @@ func (l *lines) at(offset int) *line {
 			l.prose = !l.isCode(text)
 		case l.notebook:
 			l.prose = !l.isSource(text)
+		case l.patch:
+			l.prose = strings.HasPrefix(text, "-")
 		}
 		if offset <= l.end || len(l.blocks) > 0 || l.program {
 			l.lex(l.start)
@@ -82,16 +85,19 @@ func (l *lines) isCode(text string) bool {
 	case strings.HasPrefix(trimmed, "<pre") && !strings.Contains(text, "</pre>"):
 		l.fence = "</pre>"
 	}
+	if trimmed != "" && text[0] != ' ' {
+		l.directive = strings.HasPrefix(trimmed, ".. code") || strings.HasSuffix(trimmed, "::") && !strings.HasPrefix(trimmed, "..")
+	}
 	if trimmed != "" {
-		l.indented = (l.afterBlank || l.indented) && (strings.HasPrefix(text, "   ") || text[0] == '\t')
+		l.indented = (l.afterBlank || l.indented) && (strings.HasPrefix(text, "   ") || l.directive && text[0] == ' ' || text[0] == '\t')
 	}
 	l.afterBlank = trimmed == ""
-	return strings.HasPrefix(trimmed, "<pre") || l.indented && looksLikeCode(trimmed)
+	return strings.HasPrefix(trimmed, "<pre") || l.indented && (l.directive || looksLikeCode(trimmed))
 }
 
 // looksLikeCode tells an indented command from a paragraph within a list.
 func looksLikeCode(text string) bool {
-	return text != "" && !strings.Contains(text, "`") && !strings.HasSuffix(text, ".") && !strings.HasPrefix(text, "* ") && text[0] != '|'
+	return text != "" && !strings.Contains(text, "`") && (!strings.HasSuffix(text, ".") || strings.HasSuffix(text, " .")) && !strings.HasPrefix(text, "* ") && text[0] != '|'
 }
 
 // isSource reports whether a line of a notebook is code, or in a code block of a
@@ -187,7 +193,7 @@ func (l *lines) opensComment(i int) bool {
 
 // isHashComment tells a comment from a directive of a scheduler.
 func isHashComment(s string) bool {
-	return s[0] == '#' && !among(firstWord(s[1:]), " SBATCH PBS BSUB FLUX flux COBALT ") && !strings.HasPrefix(s, "#$ -")
+	return s[0] == '#' && !among(firstWord(s[1:]), " SBATCH PBS BSUB MSUB PJM OAR FLUX flux COBALT ") && !strings.HasPrefix(s, "#$ -")
 }
 
 // quoted notes the string that opens at start, and returns where it closes. A

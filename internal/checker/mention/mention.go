@@ -47,8 +47,9 @@ type Mention struct {
 	Default bool
 	// Printed means that its line only shows text to a person.
 	Printed bool
-	// Embedded means that the name is the end of a longer one, as in MY_ROCSHMEM_BACKEND.
-	Embedded bool
+	// Doubtful means that it may be no setting: its name is the end of a longer one, as
+	// in MY_ROCSHMEM_BACKEND, or it is in a script for sed.
+	Doubtful bool
 }
 
 // Shape is the way in which a value is given.
@@ -101,7 +102,7 @@ func (s *scanner) identify(name string) config.NameInfo {
 		return config.NameInfo{Kind: config.NameUnrelated}
 	}
 	info = config.NameInfo{Kind: config.NameUnrelated}
-	if Relevant(name) && !isAPI(name) {
+	if Relevant(name) {
 		info = config.Identify(name)
 	}
 	s.kinds[name] = info
@@ -143,9 +144,9 @@ func (s *scanner) name(word Span) (Mention, bool) {
 		skip = i
 	}
 	m := Mention{Name: text[skip:], Span: Span{word.Start + skip, word.End}}
-	m.Embedded = skip > 1 && text[:skip] != "APPTAINERENV_" && text[:skip] != "SINGULARITYENV_"
+	m.Doubtful = skip > 1 && text[:skip] != "APPTAINERENV_" && text[:skip] != "SINGULARITYENV_"
 	kind := s.identify(m.Name).Kind
-	return m, kind != config.NameUnrelated && (!m.Embedded || kind == config.NameCurrent)
+	return m, kind != config.NameUnrelated && (!m.Doubtful || kind == config.NameCurrent)
 }
 
 // counts reports whether a name may be meant as a setting. Programs and scripts
@@ -155,16 +156,18 @@ func (s *scanner) counts(at site) bool {
 	m, info := at.m, s.identify(at.m.Name)
 	given := m.Role == Literal || m.Role == Computed
 	switch {
-	case m.Embedded:
+	case m.Doubtful:
 		return m.Role == Literal
 	case info.Kind != config.NameUnknown:
 		return true
+	case isAPI(m.Name) && !at.exported && (at.program || info.Current == "" || m.Role != Literal):
+		return false
 	case at.exported:
 		return given || info.Current != ""
 	case m.Name != strings.ToUpper(m.Name):
 		return false
 	}
-	return given && (info.Current != "" || m.Role == Literal && !at.program)
+	return given && (info.Current != "" || m.Role == Literal && !at.program && !s.makefile)
 }
 
 // isAPI reports whether a name is a constant of rocSHMEM's C++ interface.

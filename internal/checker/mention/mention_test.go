@@ -46,6 +46,11 @@ var literals = []string{
 	"x.rst .. code-block:: sh\n\n   export ¤=8G", "x.md <pre>\n¤=8G\n</pre>", "x.ipynb \"cell_type\": \"code\",\n\"source\": [\n\"%env ¤=8G\\n\"",
 	`x.ipynb "os.environ[\"¤\"] = \"8G\"\n",`, "x echo ¤=8G >> $GITHUB_ENV", "x echo 'export ¤=8G' | ssh h", "x {\necho ¤=8G\necho b\n} > f",
 	"x echo hi; ¤=8G ./app", `x echo "a" && ¤=8G ./app`, `x echo "export ¤=${¤:-8G}" > f`, `x.py print("¤=8G", file=f)`, "x a=$(echo ¤=8G)",
+	"x.py print('¤=8G',\n file=f)", `x.rb f.puts "¤=8G"`, `x.jl println(io, "¤=8G")`, "x ./bench --mode print -x ¤=8G", `x.js setModelEnv("¤", "8G")`,
+	"x.yml {\n  echo ¤=8G\n  cat a\n} >> f", "x.yml if a; then\n  echo ¤=8G\nfi >> f", "x.mk ¤ = $(or $(¤),8G)", "x.yaml ¤: ${oc.env:¤,8G}", "x.ini ¤={env:¤:8G}",
+	`x.yaml ¤: {{ .Values.h | default "8G" | quote }}`, `x.yaml ¤: "{{ h | default('8G') }}"`, "x.yaml ¤: ${{ inputs.h || '8G' }}", "x tool --env ¤ 8G", "x set ::env(¤) 8G",
+	"x.cmake p(ENVIRONMENT ¤=8G)", "x.rst .. code-block:: sh\n\n  ¤=8G docker build .", "x #PJM -x ¤=8G", "x.yaml ¤:\n  8G", `x.json {"value":"8G","name":"¤"}`,
+	"x.yaml - key: ¤\n  value: 8G", "x sed -i s/¤=.*/¤=8G/ f",
 }
 
 func TestLiterals(t *testing.T) {
@@ -67,6 +72,8 @@ func TestWhatIsNoSetting(t *testing.T) {
 		"x.py ¤ = 4", "x.py ROCSHMEM_CMP_EQ = 0", `x.py os.environ.get("¤", "8G")`, `x.py x = os.environ["¤"]`, `x.py if "¤" in os.environ:`, `x.py print("¤=8G")`,
 		`x.py f"¤={os.environ['¤']}"`, "x.cmake if($ENV{¤})", "x.cmake set(ROCSHMEM_BACKEND gda)", "x.md Never ¤=8G.\n\n| ¤ | 8G |\n`¤=8G`", "x.md ```\n```\n¤=8G",
 		"x.md <!--\n\n    ¤=8G\n-->", "x.md - a\n\n    Set `¤=8G` here.", "x.rst Title\n~~~~~\n¤=8G", `x.json "# ¤=8G\n"`, "x.ipynb \"cell_type\": \"markdown\",\n\"¤=8G\"",
+		"x.mk ! grep -r '¤=8G' .", "x.patch -export ¤=8G", `x echo "¤: $((¤ >> 30)) GB" | tee log`, `x log "¤=${¤:-auto}"`, `x.cpp cerr << "¤: unset";`,
+		"x.md ```\n¤=<size>\n¤=N\nROCSHMEM_BACKEND=[ipc|ro]\n¤ (default: 1)", "x.mk ROCSHMEM_ARCH = gfx942", "x PassEnvironment=¤", "x.yaml ¤: 1GB by default",
 		"x.ipynb \"outputs\": [\n\"¤=8G\"", "x ROCSHMEM_HOME=/opt NVSHMEM_SYMMETRIC_SIZE=1G PROCESS_ID=1 ROCM_PATH=x",
 	} {
 		file, text, _ := strings.Cut(c, " ")
@@ -80,6 +87,7 @@ func TestValues(t *testing.T) {
 		"x ¤=$H": "?", "x ¤=${N}G": "?G", `x ¤="$N"G`: "?G", "x ¤=${N:-8}G": "?G", "x ¤=<bytes>": "?", "x ¤=": "?", "x ¤+=1": "?", "x ¤=`a`": "?", "x ¤=$((¤ * 2))": "?",
 		"x.yaml ¤: {{ .Values.h }}": "?", "x.yaml ¤: '{{ h }}Gi'": "?Gi", "x.yaml ¤: *a": "?", "x.yaml ¤:": "?", "x.yaml - name: ¤\n- value: 1": "?", "x.yaml - name: ¤\n  valueFrom: x": "?",
 		`x.py "¤=" + n`: "?", `x.py "¤=%d" % n`: "?", `x.py {"¤": n}`: "?", `x.py {"¤": "8" + u}`: "?", `x.py {"¤": 8 * 1024}`: "?", `x.py {"¤": 8}`: "8",
+		"x.toml ¤ = 1_024": "1024", `x.yaml a: ¤=8G"B"`: "?", "x.yaml ¤: 4*1024": "4*1024", "x.mk export ROCSHMEM_UNIQUE_ID_WITH_MPI=1": "1",
 		"x.csv ¤,8G": "!", "x put ¤ 8G": "!", `x.go const k = "¤"`: "!",
 		"x ROCSHMEM_HEAPSIZE=1 ROCSHEM_HEAP_SIZE=2 ROC_SHMEM_HEAP_SIZE=3 export rocshmem_heap_size=4": "1 2 3 4",
 	} {

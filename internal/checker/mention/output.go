@@ -18,27 +18,69 @@ func (s *site) output() {
 		after = strings.ReplaceAll(after, terminal, "")
 	}
 	captured := strings.Contains(s.before, "$(") || strings.Contains(s.before, "<(") || strings.HasSuffix(after, `\`) ||
-		strings.Contains(after, "file=") && !strings.Contains(after, "sys.std") || s.redirects(after) || s.groupIsRedirected()
+		s.namesAFile(after) || s.redirects(after) || s.groupIsRedirected()
 	m.Printed = !captured
 	// What a log says of a setting's own value is no new one.
-	ownValue := m.Default && strings.Contains(s.text[m.End:max(m.Statement.End, m.End)], "${"+m.Name)
-	isSize := m.Value != "" && '1' <= m.Value[0] && m.Value[0] <= '9'
-	if m.Role == Bare || ownValue && !isSize && !strings.Contains(arguments, "export ") {
+	ownValue := strings.Contains(s.text[m.End:max(m.Statement.End, m.End)], m.Name)
+	isSize := m.Default && m.Value != "" && '1' <= m.Value[0] && m.Value[0] <= '9'
+	if m.Role == Bare && !s.isNumber(m.End) || ownValue && !isSize && !strings.Contains(arguments, "export ") {
 		m.Role = Use
 	}
 }
 
 // printed returns the text between a printing command and the name.
 func (s *site) printed() (arguments string, ok bool) {
+	head, word, arguments := s.command(printers)
+	first := strings.TrimLeft(arguments, " (fr\\")
+	receiver := lastWord(strings.TrimSuffix(head, "."))
+	switch {
+	case word == "" || endsCommand(arguments):
+		return "", false
+	case strings.HasSuffix(head, "."): // a method, which a file has too
+		return arguments, among(receiver, " fmt log t stdout stderr STDOUT STDERR ") || strings.HasSuffix(head, "System.out.")
+	}
+	// What precedes the text may be a file.
+	return arguments, word == "echo" || word == "printf" || strings.IndexAny(first, `"'`) == 0 || strings.HasPrefix(first, "std") && word == "fprintf"
+}
+
+// command returns the last of some commands before the name, with what is around it.
+func (s *site) command(commands string) (head, word, arguments string) {
 	for end := len(s.before); end > 0; {
 		word := lastWord(s.before[:end])
 		start := end - len(word)
-		if next := s.before[end:]; among(word, printers) && strings.IndexAny(next, " (") == 0 && (word != "fprintf" || strings.HasPrefix(next, "(std")) {
-			return next, !endsCommand(next)
+		if next := s.before[end:]; strings.IndexAny(next, " (") == 0 && among(word, commands) {
+			head = strings.TrimRight(s.before[:start], " \t")
+			if previous := lastWord(head); previous == "" || among(previous, " then do else RUN sudo git n ") {
+				return head, word, next
+			}
 		}
 		end = start - 1
 	}
-	return "", false
+	return "", "", ""
+}
+
+// pattern looks at a mention that grep or sed is given.
+func (s *site) pattern() {
+	m := s.m
+	_, word, arguments := s.command(" grep egrep rg sed ")
+	switch {
+	case word == "" || endsCommand(arguments):
+	case word != "sed" || strings.Contains(m.Value, "*") || m.Role != Literal:
+		m.Role = Use
+	default:
+		if value, _, cut := strings.Cut(m.Value, "/"); cut && m.ValueSpan != (Span{}) {
+			m.Value, m.ValueSpan.End = value, m.ValueSpan.Start+len(value)
+		}
+		m.Doubtful = true
+	}
+}
+
+// namesAFile recognizes Python's file=, which may be on a later line of the call.
+func (s *site) namesAFile(after string) bool {
+	if !strings.HasSuffix(strings.TrimSpace(after), ")") {
+		after, _, _ = strings.Cut(s.text[s.m.End:min(s.m.End+window, len(s.text))], ")")
+	}
+	return strings.Contains(after, "file=") && !strings.Contains(after, "sys.std")
 }
 
 // endsCommand reports whether another command starts within a command's arguments.
@@ -71,12 +113,21 @@ func (s *site) redirects(after string) bool {
 
 // groupIsRedirected looks for the end of { echo ...; } > file in the next lines.
 func (s *site) groupIsRedirected() bool {
+	indent := func(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
+	depth := indent(s.text[s.line.start:min(s.line.end, s.line.start+window)])
 	for line := range strings.Lines(s.text[s.line.end:min(s.line.end+4*window, len(s.text))]) {
-		switch line = strings.TrimSpace(line); {
-		case strings.IndexAny(line, "})") == 0 || firstWord(line) == "done":
-			return strings.ContainsAny(strings.ReplaceAll(line, ">&2", ""), ">|")
-		case line != "" && line[0] != '#' && !among(firstWord(line), " echo printf if then else fi for do "):
+		trimmed := strings.TrimSpace(line)
+		word := firstWord(trimmed)
+		closes := strings.IndexAny(trimmed, "})") == 0 || word == "done" || word == "fi" || word == "esac"
+		switch {
+		case trimmed == "" || indent(line) > depth:
+		case closes && (strings.ContainsAny(strings.ReplaceAll(trimmed, ">&2", ""), ">|") || trimmed == `)"`) && !s.program:
+			return true
+		case indent(line) < depth && !closes && word != "else" && word != "elif", strings.HasSuffix(trimmed, "{"):
 			return false
+		}
+		if closes {
+			depth = min(depth, indent(line))
 		}
 	}
 	return false

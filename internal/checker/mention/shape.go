@@ -1,6 +1,10 @@
 package mention
 
-import "strings"
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
 
 // window is how far a mention's line is looked at, on either side. It keeps a scan linear.
 const window = 240
@@ -17,7 +21,7 @@ type site struct {
 }
 
 // exporters are the words that stand before a variable of the environment.
-const exporters = " export env ENV setenv x e genv Environment environment environ set_env extra_env "
+const exporters = " export env ENV setenv x e genv Environment environment ENVIRONMENT environ set_env extra_env "
 
 // keyword returns the word before the name, over spaces, quotes and brackets.
 func (s *site) keyword() string { return lastWord(strings.TrimRight(s.before, " \t\"'\\=([{.:")) }
@@ -62,14 +66,18 @@ func (s *site) classify() {
 		s.expansion(rest)
 	case s.isReference():
 		m.Role = Use
-	case s.keyword() == "name" && s.pair(after), s.keyword() == "Name" && s.pair(after):
+	case among(strings.ToLower(s.keyword()), " name key ") && s.pair(after):
 	case quote != "" && strings.HasSuffix(s.before, "("+quote), quote != "" && s.opensCall(quote):
 		s.call(quote, after)
 	default:
 		s.assignment(quote != "", after)
 	}
-	if m.Role == Literal || m.Role == Computed || m.Role == Bare {
+	if m.Role == Bare && s.document {
+		m.Role = Prose
+	}
+	if m.Role >= Bare {
 		s.output()
+		s.pattern()
 	}
 }
 
@@ -104,23 +112,18 @@ func (s *site) call(quote string, offset int) {
 	m := s.m
 	head := strings.TrimRight(s.text[max(m.Start-window, 0):m.Start-len(quote)], " \t\r\n")
 	name := lastWord(strings.TrimSuffix(head, "("))
-	callee, rest := strings.ToLower(name), s.rest(offset)
-	has := func(words ...string) bool {
-		for _, word := range words {
-			if strings.Contains(callee, word) {
-				return true
-			}
-		}
-		return false
+	callee, rest := snakeCase(name), s.rest(offset)
+	has := func(starts ...string) bool { // of its words
+		return slices.ContainsFunc(starts, func(start string) bool { return strings.Contains("_"+callee, "_"+start) })
 	}
 	switch {
-	case has("get", "unset", "del", "pop", "remove", "lookup", "has", "contains", "with") && !has("withenv", "with_env") || callee == "var":
+	case has("get", "unset", "del", "pop", "remove", "lookup", "has", "contains", "startswith", "starts_with") || callee == "var":
 		m.Role = Use
 	case strings.HasPrefix(rest, ",") && (has("set", "put", "push", "add", "env") || callee == ""):
 		if strings.HasSuffix(s.before, "("+quote) {
 			m.Statement.Start -= len(name) + 1
 		}
-		m.Shape, s.exported = Argument, has("env", "setdefault", "set_var")
+		m.Shape, s.exported = Argument, strings.Contains(callee, "env") || has("setdefault", "set_var")
 		if s.field(s.skipBreaks(offset+1), true); m.Role == Literal && strings.Contains(m.Value, "_") && m.Value == strings.ToUpper(m.Value) && callee == "" {
 			m.Role = Bare // a tuple of names
 		} else if strings.HasPrefix(s.rest(m.Statement.End), ")") {
@@ -129,6 +132,17 @@ func (s *site) call(quote string, offset int) {
 	default:
 		s.bare(offset)
 	}
+}
+
+func snakeCase(name string) string {
+	var b strings.Builder
+	for i, c := range name {
+		if i > 0 && unicode.IsUpper(c) && unicode.IsLower(rune(name[i-1])) {
+			b.WriteByte('_')
+		}
+		b.WriteRune(unicode.ToLower(c))
+	}
+	return b.String()
 }
 
 // skipBreaks is skipSpace that also goes on to the next line.
@@ -202,7 +216,8 @@ func (s *site) spaced(start int, quoted, identifier bool) {
 	command := strings.TrimRight(s.before, " \t\"'")
 	fish := strings.HasPrefix(strings.TrimSpace(command), "set -") && strings.Contains(keyword, "x")
 	takesValue := among(keyword, " setenv ENV genv pushenv ") || fish ||
-		keyword == "env" && (strings.HasSuffix(command, " -env") || strings.HasSuffix(command, "%env") || strings.HasSuffix(command, "set env("))
+		keyword == "env" && (strings.HasSuffix(command, " -env") || strings.HasSuffix(command, "%env") || strings.HasSuffix(command, "env(")) ||
+		among(keyword, " env e ") && s.isNumber(start)
 	reads := strings.HasSuffix(command, "$ENV{") || start == m.End || s.rest(start) == ""
 	switch {
 	case takesValue && !reads:
@@ -211,9 +226,15 @@ func (s *site) spaced(start int, quoted, identifier bool) {
 		s.word(start)
 	case identifier:
 		m.Role = Prose
-	case quoted || !isSentence(s.before, s.rest(m.End)):
+	case quoted || s.isNumber(start) || !isSentence(s.before, s.rest(m.End)):
 		s.bare(start)
 	}
+}
+
+// isNumber reports whether the next word starts with a digit.
+func (s *site) isNumber(offset int) bool {
+	word := firstWord(s.rest(s.skipSpace(offset)))
+	return word != "" && isDigit(word[0]) && !strings.HasPrefix(s.rest(s.skipSpace(offset)+len(word)), ">")
 }
 
 // bare tells the uses of a name, which ends at offset, from what we do not understand.
@@ -222,7 +243,7 @@ func (s *site) bare(offset int) {
 	list := strings.TrimRight(s.before, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_, \t\"'\\=[(^|")
 	next := firstWord(s.rest(s.skipSpace(offset)))
 	s.m.Role = Bare
-	if s.exported || among(lastWord(list), " unset unsetenv u x e export env envlist genvlist grep egrep printenv explain allow v ifdef ifndef in del ") ||
+	if s.exported && !s.isNumber(offset) || among(lastWord(list), " PassEnvironment passenv pass_env unset unsetenv u x e export env envlist genvlist grep egrep printenv explain allow v ifdef ifndef in del ") ||
 		among(next, " in not ") {
 		s.m.Role = Use
 	}
@@ -259,6 +280,12 @@ func (s *site) pair(offset int) bool {
 	if s.valueKey(offset) {
 		return true
 	}
+	if key := strings.LastIndex(strings.ToLower(s.before), "value"); key >= 0 && !strings.Contains(s.before[key:], "}") && strings.Contains(s.before[:key], "{") {
+		start := m.Start - len(s.before) + len(strings.TrimRight(s.before[:key], `"'\`))
+		if s.valueKey(start) {
+			return true
+		}
+	}
 	// The value may come first, on the line that starts the item.
 	previous := strings.LastIndexByte(s.text[max(s.line.start-window, 0):max(s.line.start-1, 0)], '\n') + 1 + max(s.line.start-window, 0)
 	if item := strings.TrimSpace(s.rest(previous)); s.line.start > 0 && strings.HasPrefix(item, "- value:") && !strings.Contains(s.before, "-") {
@@ -266,7 +293,7 @@ func (s *site) pair(offset int) bool {
 		return s.valueKey(previous + strings.IndexByte(s.rest(previous), '-') + 1)
 	}
 	m.Role = Computed
-	return true
+	return strings.EqualFold(s.keyword(), "name") // a key may be that of a ConfigMap
 }
 
 // valueKey reads a "value" or "default" if that is the next key after offset.
@@ -279,7 +306,7 @@ func (s *site) valueKey(offset int) bool {
 	quote := quoteAt(s.rest(start))
 	key := firstWord(s.rest(start + len(quote)))
 	operator := s.skipSpace(start + 2*len(quote) + len(key))
-	if !among(strings.ToLower(key), " value default ") || strings.IndexAny(s.rest(operator), ":=") != 0 {
+	if !among(strings.ToLower(key), " value default defaultvalue ") || strings.IndexAny(s.rest(operator), ":=") != 0 {
 		s.m.ValueLine = line
 		return false
 	}

@@ -1,6 +1,7 @@
 package mention
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -29,9 +30,19 @@ func (s *site) word(start int) {
 	}
 	s.value(start, text)
 	m.Statement.End = start + len(text)
-	if quote := quoteAt(after); text == "" || quote != "" && (strings.HasPrefix(after[len(quote):], "$") || strings.HasPrefix(strings.TrimSpace(after[len(quote):]), "+")) {
+	if quote := quoteAt(after); text == "" || quote != "" && (strings.HasPrefix(after[len(quote):], "$") || strings.HasPrefix(strings.TrimSpace(after[len(quote):]), "+") ||
+		firstWord(after[len(quote):]) != "" && !within(s.line.strings, start)) || text[0] == '[' {
 		s.computed("")
 	}
+	if s.document && (strings.HasPrefix(text, "<") || strings.HasPrefix(text, "[") || isMetavariable(m)) {
+		m.Role = Prose
+	}
+}
+
+// isMetavariable recognizes the N or BYTES that a manual writes for a number.
+func isMetavariable(m *Mention) bool {
+	v, _ := config.Registry().Lookup(m.Name)
+	return among(v.Type, " size unsigned signed seconds microseconds ") && m.Role == Literal && strings.Trim(m.Value, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_x") == ""
 }
 
 // closes reports whether a quote after N= ends the string that N is in, as in "N=" + v.
@@ -83,7 +94,7 @@ func cutQuoted(text, quote string) (body, after string, closed bool) {
 	depth := 0
 	for i := range len(text) {
 		switch {
-		case strings.HasPrefix(text[i:], "${"), strings.HasPrefix(text[i:], "$("):
+		case strings.HasPrefix(text[i:], "${"), strings.HasPrefix(text[i:], "$("), strings.HasPrefix(text[i:], "{{"):
 			depth++
 		case depth > 0 && (text[i] == '}' || text[i] == ')'):
 			depth--
@@ -116,17 +127,30 @@ func (s *site) field(start int, code bool) {
 	if text == "" && m.Shape == Key && s.valueKey(start) {
 		return
 	}
+	if m.Shape == Key && among(text+".", " . >-. |-. ") { // YAML's value may be on the next line
+		line := m.ValueLine
+		next := s.skipBreaks(start + len(text))
+		if word := s.rest(next); word != "" && isWordByte(word[0]) && !strings.ContainsAny(word, ": ") && s.text[next-1] == ' ' && !code {
+			start, text = next, word
+		} else {
+			m.ValueLine = line
+		}
+	}
 	s.value(start, text)
 	m.Statement.End = start + len(text)
+	if s.toml && m.Role == Literal && strings.Contains(text, "_") && strings.Trim(text, "0123456789_") == "" {
+		m.Value, m.ValueSpan = strings.ReplaceAll(text, "_", ""), Span{}
+	}
 	first, _, several := strings.Cut(text, " ")
 	switch {
 	case m.Role != Literal || m.Default || m.ValueSpan == Span{}:
-	case text == "" || among(text, " null ~ None ") || strings.IndexByte("*|>[!", text[0]) >= 0 || strings.ContainsAny(text, "*+"):
+	case text == "" || among(text, " null ~ None ") || strings.IndexByte("*|>[!", text[0]) >= 0 || strings.ContainsAny(text, "*+") && (code || several):
 		s.computed("")
+	case isSentence("", text[len(first):]):
+		s.computed("")
+		m.Role = Prose
 	case code && !isDigit(text[0]) && text[0] != '-', several && !isDigit(text[0]) && !strings.HasSuffix(first, ","):
-		if s.computed(""); several && isSentence("", " "+text) {
-			m.Role = Prose
-		}
+		s.computed("")
 	}
 }
 
@@ -156,7 +180,7 @@ func (s *site) value(start int, text string) {
 		operator := strings.TrimPrefix(inner[len(name):], ":")
 		if strings.IndexAny(operator, "-=") == 0 && strings.IndexByte(inner, '}') == len(inner)-strings.Count(text, "{") {
 			s.fallback(start + len(text) - len(operator) + 1)
-			if name == m.Name && (m.Role != Literal || isPlaceholder(m.Value)) && !strings.Contains(operator, "$") {
+			if name == m.Name && (m.Role != Literal || isPlaceholder(m.Value) || s.inMessage() && among(m.Value, " auto none null ")) && !strings.Contains(operator, "$") {
 				m.Role = Use
 			}
 			return
@@ -166,8 +190,11 @@ func (s *site) value(start int, text string) {
 	switch n, ok := arithmetic(text); {
 	case ok:
 		m.Role, m.Value = Literal, n
+	case last < 0 && isPlaceholder(text) && s.inMessage():
+		m.Role = Use
 	case last < 0 && !strings.Contains(text, "..."):
 		m.Role, m.Value, m.ValueSpan = Literal, text, Span{start, start + len(text)}
+	case s.templateDefault(start, text):
 	case refersTo(text, m.Name):
 		m.Role = Use
 	case last >= 0 && strings.IndexByte("})\x00", text[last]) >= 0:
@@ -175,6 +202,30 @@ func (s *site) value(start int, text string) {
 	default:
 		s.computed("")
 	}
+}
+
+// inMessage reports whether the mention is in a string, with no sign that it is exported.
+func (s *site) inMessage() bool {
+	return !s.exported && within(s.line.strings, s.m.Start) && s.m.Shape != Argument
+}
+
+// defaults matches the fallbacks of Helm, Jinja, GitHub, Make, OmegaConf and tox.
+var defaults = regexp.MustCompile(`(?:(?:\bdefault[ (]|\|\|) ?(?:['"]([\w.,^-]+)['"]|(\d\w*))\)?(?: ?\| ?\w+)* ?-?}}|(?:\(or [$()\w]+,|env:\w+[,:]) ?([\w.]+)[)}])$`)
+
+// templateDefault takes the literal from a value such as {{ .heap | default "8G" }}.
+func (s *site) templateDefault(start int, text string) bool {
+	if !strings.Contains(text, "default") && !strings.Contains(text, "||") && !strings.Contains(text, "(or ") && !strings.Contains(text, "env:") {
+		return false
+	}
+	at := defaults.FindStringSubmatchIndex(text)
+	for i := 2; i < len(at); i += 2 {
+		if at[i] >= 0 {
+			s.value(start+at[i], text[at[i]:at[i+1]])
+			s.m.Default = true
+			return true
+		}
+	}
+	return false
 }
 
 func (s *site) computed(tail string) {

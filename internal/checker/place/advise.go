@@ -36,8 +36,10 @@ func (in *index) advise(f *finding.Finding, given []mention.Mention, shell bool)
 	value, fits := in.spell(m, a.Value)
 	keepsValue := a.Action == finding.Rename || a.Action == finding.Add && a.Value == ""
 	switch {
-	case a.Action == finding.None || a.Action == finding.Remove || m.Role < mention.Computed || m.Embedded:
+	case a.Action == finding.None || a.Action == finding.Remove || m.Role < mention.Computed || m.Doubtful:
 		return
+	case a.Action == finding.Set && a.Name == f.Name && m.Role == mention.Computed && m.Value != "" && f.Code == finding.Misread:
+		f.Fix, f.FixLine = "multiply the number, and drop the "+quote.Word(m.Value), ""
 	case keepsValue && m.Statement.End > m.End:
 		f.Fix = in.rewrite(m, a.Name, mention.Span{}, "")
 	case keepsValue, m.Shape == mention.Word && (!m.Default || !literal || !fits):
@@ -53,7 +55,7 @@ func (in *index) advise(f *finding.Finding, given []mention.Mention, shell bool)
 		return
 	}
 	for _, m := range given {
-		if value, fits := in.spell(m, a.Value); fits && value != m.Value && !m.Embedded && m.ValueSpan != (mention.Span{}) {
+		if value, fits := in.spell(m, a.Value); fits && value != m.Value && !m.Doubtful && m.ValueSpan != (mention.Span{}) {
 			f.Edits = append(f.Edits, finding.Edit{
 				Start: in.savedOffset(m.ValueSpan.Start), End: in.savedOffset(m.ValueSpan.End), Text: value,
 				Line: m.ValueLine, Column: in.column(m.ValueLine, m.ValueSpan.Start), EndColumn: in.column(m.ValueLine, m.ValueSpan.End),

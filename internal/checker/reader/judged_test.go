@@ -54,18 +54,26 @@ func verdict(t *testing.T, files ...string) string {
 func TestScripts(t *testing.T) {
 	for script, want := range map[string]string{
 		// No mention goes unjudged.
-		"./app; exit; srun --export=ALL,¤=8GB ./app":           "? misread@1",
-		"opts='-x ¤=8GB'":                                      "? misread@1",
-		"export ¤=8GB\nexport ¤=GOOD\n./app":                   "GOOD misread@1",
-		"export ¤=GOOD\nexport ¤=${¤:-8GB}\n./app":             "GOOD misread@2",
-		"H=8GB\ncat >job <<E\nexport ¤=$H\nE":                  "? misread@3",
-		"H=8GB\nif [ ${BIG:-0} = 1 ]; then export ¤=$H; fi":    "- misread@2",
-		"c='¤=8GB ./app'\necho \"$c\"\nssh h \"go <a> && $c\"": "? misread@1 unresolved@3",
-		"export ¤=$(nproc)G":                                   "? misread@1 unresolved@1",
-		"flags() { echo -x ¤=8GB; }":                           "- unresolved@1",
-		"if then\nexport ¤=8GB":                                "? unresolved@1 misread@2",
-		"export OPTS='-x ¤=8GB'\n./app":                        "? misread@1",
+		"./app; exit; srun --export=ALL,¤=8GB ./app":                       "? misread@1",
+		"opts='-x ¤=8GB'":                                                  "? misread@1",
+		"export ¤=8GB\nexport ¤=GOOD\n./app":                               "GOOD misread@1",
+		"export ¤=GOOD\nexport ¤=${¤:-8GB}\n./app":                         "GOOD misread@2",
+		"H=8GB\ncat >job <<E\nexport ¤=$H\nE":                              "? misread@3",
+		"H=8GB\nif [ ${BIG:-0} = 1 ]; then export ¤=$H; fi":                "- misread@2",
+		"c='¤=8GB ./app'\necho \"$c\"\nssh h \"go <a> && $c\"":             "? misread@1 unresolved@3",
+		"export ¤=$(nproc)G":                                               "? misread@1 unresolved@1",
+		"flags() { echo -x ¤=8GB; }":                                       "- unresolved@1",
+		"if then\nexport ¤=8GB":                                            "? unresolved@1 misread@2",
+		"export OPTS='-x ¤=8GB'\n./app":                                    "? misread@1",
+		"S=GOOD\n[ \"${BIG:-0}\" = 1 ] && S=8GB\nT=$S\nexport ¤=$T\n./app": "GOOD misread@4",
+		"exec >job\necho export ¤=8GB":                                     "? misread@2",
+		"printf 'export ¤=%s\\n' 8GB >job":                                 "? misread@1",
+		"export ¤=$(printf %dGB 8)":                                        "8GB misread@1",
+		"srun bash $W/rank.sh":                                             "- unresolved@1",
 		// No false alarms.
+		"S=GOOD\n[ \"${A:-0}\" = 1 ] && S=auto\n[ $S = auto ] && S=GOOD\nexport ¤=$S":                  "GOOD",
+		": <<'E'\nexport ¤=8GB\nE\ncase $1 in ¤=8GB) ;; esac\n[[ $1 == ¤=8GB ]]":                       "-",
+		"source /etc/profile\nshopt -so allexport\n¤=GOOD\n./app":                                      "GOOD",
 		"S=\n[ -n \"$S\" ] && export ¤=$S\n./app":                                                      "- unresolved@2",
 		"S=auto; foo && S=GOOD\n[[ $S =~ ^[0-9]+$ ]] && export ¤=$S\n./app":                            "? unresolved@2",
 		"S=${S:-}\nif [ -z \"$S\" ]; then exit 1; fi\nexport ¤=$S\n./app":                              "? unresolved@3",
@@ -102,6 +110,10 @@ func TestTheJobIsFollowed(t *testing.T) {
 	} {
 		assert.Equal(t, "GOOD", verdict(t, append([]string{"jobs/job.sh", line}, others...)...), line)
 	}
+	for _, line := range []string{"bash <env.sh", "cat env.sh | bash", "ssh h bash -s <env.sh", "qsub env.sh", "sbatch <env.sh"} {
+		assert.Contains(t, verdict(t, append([]string{"job.sh", line}, others...)...), "misread@env.sh:1", line)
+	}
+	assert.Equal(t, "? unresolved@1", verdict(t, append([]string{"job.sh", "cp x conf/env.sh; . conf/env.sh"}, others...)...))
 	assert.Equal(t, "- unresolved@1", verdict(t, append([]string{"job.sh", "cd $WORK; source env.sh"}, others...)...))
 	assert.Equal(t, "8GB misread@jobs/rank.sh:2", verdict(t, append([]string{"jobs/job.sh", "srun bash rank.sh 8GB"}, others...)...))
 }
@@ -114,6 +126,11 @@ func TestNothingOfAnotherFileIsQuoted(t *testing.T) {
 		j := readFiles(t, name, text, "netrc", netrc)
 		assert.NotContains(t, fmt.Sprint(rules.Job(j, rules.Options{}), j.Launches, j.Lost), "hunter2", name)
 	}
+}
+
+func TestACommandOfAnotherFileIsNotQuoted(t *testing.T) {
+	j := readFiles(t, "a.sh", ". ./b.sh; export ¤=$X", "b.sh", "X=$(curl -u me:hunter2 x)")
+	assert.Equal(t, "depends on the command in b.sh:1", j.Main().Vars[0].Unresolved)
 }
 
 func TestLongScriptsAreFollowed(t *testing.T) {

@@ -92,7 +92,7 @@ func (s *shell) sort(d sides, looked map[string]tested, at syntax.Node) {
 			case s.get(name) != t.v: // the condition has assigned it
 			case !possible:
 				s.put(name, only(t.taken.forgotten("depends on what $"+name+" is set to", s.at(at))))
-			case len(t.v.values) > 1 && slices.ContainsFunc(t.v.values, t.taken.equal):
+			case (len(t.v.values) > 1 || t.v.unreached != nil) && slices.ContainsFunc(t.v.values, t.taken.equal):
 				s.put(name, only(t.taken))
 			}
 		}

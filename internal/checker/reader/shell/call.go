@@ -16,7 +16,7 @@ import (
 // assignOnly runs a command that has no words but assignments.
 func (s *shell) assignOnly(c *syntax.CallExpr) {
 	for _, a := range c.Assigns {
-		s.each(func() {
+		s.eachAndUnreached(&chooser{}, func() {
 			v := s.evaluate(a)
 			s.assign(a.Name.Value, v)
 			s.status = max(maybe, truthOf(v.text().why() == "" && !strings.ContainsAny(s.src.written(a), "(`")))
@@ -73,6 +73,8 @@ func (s *shell) redirect(cmd *command, redirects []*syntax.Redirect) {
 				cmd.input = s.string(r.Hdoc, document)
 			}
 			cmd.indented = r.Op == syntax.DashHdoc
+		case syntax.RdrIn:
+			cmd.input = s.scriptText(s.string(r.Word, bare))
 		case syntax.WordHdoc:
 			cmd.input = s.string(r.Word, bare)
 		}
@@ -92,7 +94,10 @@ func (s *shell) builtin(cmd command) {
 		count, _ = strconv.Atoi(args[0].String())
 	}
 	switch name {
+	case "shopt":
+		s.shopt(cmd)
 	case ":", "true":
+		s.discard(join(append(slices.Clip(args), cmd.input), " "))
 		s.status = yes
 	case "false":
 		s.status = no
@@ -212,6 +217,18 @@ func (s *shell) set(args []text) {
 		}
 		if all {
 			s.put(exportAll, only(value{attributes: attributes{set: word[0] == '-'}}))
+		}
+	}
+}
+
+func (s *shell) shopt(cmd command) {
+	options, names, _ := grammar{exact: true}.scan(cmd.args[1:])
+	for _, name := range names {
+		switch name := name.String(); {
+		case name == "allexport":
+			s.put(exportAll, only(value{attributes: attributes{set: options.has(" s ")}}))
+		case options.has(" s ") && (name == "nocasematch" || name == "lastpipe"):
+			s.inexact = true
 		}
 	}
 }

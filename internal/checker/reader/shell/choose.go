@@ -19,6 +19,8 @@ type chooser struct {
 	at syntax.Node
 	// tested is not nil for a condition, and holds what this trial has looked at.
 	tested map[string]tested
+	// unreached holds the variables with such values that a trial has used.
+	unreached []string
 }
 
 type choice struct {
@@ -137,6 +139,9 @@ func (s *shell) pick(name string) value {
 		return w
 	}
 	s.soft, s.doubted = s.soft || w.soft, cmp.Or(s.doubted, s.doubtOf(w))
+	if v.unreached != nil && !slices.Contains(s.chooser.unreached, name) {
+		s.chooser.unreached = append(s.chooser.unreached, name)
+	}
 	if s.chooser.tested != nil {
 		s.chooser.tested[name] = tested{v, w}
 	}

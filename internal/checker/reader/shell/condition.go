@@ -31,6 +31,7 @@ func (s *shell) bracket(args []text) truth {
 	if len(args) > maxCombinations || slices.ContainsFunc(args, isWord("(")) {
 		return maybe
 	}
+	s.discard(join(args, " "))
 	for _, joint := range []string{"-o", "-a"} {
 		if i := slices.IndexFunc(args, isWord(joint)); i > 0 && i+1 < len(args) {
 			if joint == "-o" {
@@ -163,10 +164,11 @@ func (s *shell) matches(subject text, word *syntax.Word) truth {
 		return compare("==", subject, s.string(word, bare), maybe)
 	}
 	glob, known := s.pattern(word)
+	s.discard(literal(s.src.written(word), s.at(word)))
 	switch {
 	case known && glob == "*":
 		return yes
-	case !known || subject.why() != "" || subject.size() > maxEdited:
+	case !known || s.inexact || subject.why() != "" || subject.size() > maxEdited:
 		return maybe
 	case !strings.ContainsAny(glob, `*?[\`):
 		return truthOf(glob == subject.String())

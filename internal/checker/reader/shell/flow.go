@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/rocshmem-go/rocshmem/internal/checker/mention"
 )
 
 func (s *shell) statements(list []*syntax.Stmt) {
@@ -31,6 +33,10 @@ func (s *shell) statement(st *syntax.Stmt) {
 	end, runs := s.begin(st)
 	if !runs {
 		return
+	}
+	if call, ok := st.Cmd.(*syntax.CallExpr); ok && len(call.Args) == 1 && call.Args[0].Lit() == "exec" { // its redirections last
+		out := s.out
+		defer func() { s.out = out }()
 	}
 	defer end()
 	if st.Background {
@@ -62,7 +68,11 @@ func (s *shell) simple(st *syntax.Stmt) (*chooser, func()) {
 
 func (s *shell) command(st *syntax.Stmt) {
 	if c, trial := s.simple(st); c != nil {
-		s.eachOf(c, trial)
+		if _, declares := st.Cmd.(*syntax.DeclClause); declares || mention.Possible(s.src.written(st)) {
+			s.eachAndUnreached(c, trial)
+		} else {
+			s.eachOf(c, trial)
+		}
 		return
 	}
 	switch c := st.Cmd.(type) {
@@ -141,6 +151,14 @@ func (s *shell) chain(c *syntax.BinaryCmd) {
 	for i, st := range slices.Backward(stages) {
 		if s.out = elsewhere; i == 0 {
 			s.out = out
+		}
+		if i == 0 && s.inexact { // the last stage may run in this shell
+			f := s.fork()
+			s.statement(st)
+			f.next()
+			f.next()
+			f.join(s.branchAt(st))
+			continue
 		}
 		s.subshell(func() { s.statement(st) })
 	}

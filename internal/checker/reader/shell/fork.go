@@ -12,6 +12,7 @@ type fork struct {
 	mark        int
 	entry, best reach
 	ways        []way
+	unreached   map[string][]value // what the dry ways have assigned
 }
 
 type way struct {
@@ -25,6 +26,9 @@ func (s *shell) fork() *fork {
 
 // note records the present state as one of the ways.
 func (f *fork) note() {
+	if f.reach == dry && f.entry == live {
+		f.noteUnreached()
+	}
 	if f.reach > f.best || f.reach == dead {
 		return
 	}
@@ -82,12 +86,13 @@ func (f *fork) join(why string) {
 			f.put(name, merged)
 		}
 	}
-	f.ways = nil // variables keep f as their origin
+	f.keepUnreached()
+	f.ways, f.unreached = nil, nil // variables keep f as their origin
 }
 
 // restates reports whether v is old, taken apart by a test and put together again.
 func (v *variable) restates(old *variable) bool {
-	return len(v.values) == len(old.values) && !slices.ContainsFunc(v.values, func(w value) bool {
+	return len(v.values) == len(old.values) && len(old.unreached) == 0 && !slices.ContainsFunc(v.values, func(w value) bool {
 		return !slices.ContainsFunc(old.values, func(o value) bool { return o.born == w.born && o.equal(w) })
 	})
 }

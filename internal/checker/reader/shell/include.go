@@ -20,6 +20,7 @@ func (s *shell) parseString(code text, pos finding.Pos) *source {
 	}
 	src, err := stringSource(code, s.src.name)
 	s.spend(parseCost + code.size())
+	src.foreign = s.src.foreign
 	if err != nil || strings.TrimSpace(code.String()) == hole {
 		s.unread(pos, "may be changed by the code that runs at "+pos.From(s.mainPos()),
 			"the code that runs here %s, so what it sets is not checked", cmp.Or(code.why(), "cannot be parsed"))
@@ -48,13 +49,14 @@ func (s *shell) parseFile(name string) (*source, error) {
 		return nil, fmt.Errorf("line %d is not bash's syntax, so only its literals are", failed.Line)
 	}
 	s.saved(file)
+	src.foreign = true
 	s.parsed[file.Name] = src
 	return src, nil
 }
 
 // include follows "source FILE".
 func (s *shell) include(cmd command) {
-	if len(cmd.args) < 2 {
+	if len(cmd.args) < 2 || among(cmd.args[1].String(), " /etc/profile /etc/bashrc /etc/bash.bashrc ") { // ours are not the cluster's
 		return
 	}
 	var src *source
@@ -74,6 +76,45 @@ func (s *shell) include(cmd command) {
 			s.put(arguments, s.arguments(cmd.args[2:]))
 		}
 		s.runFile(src)
+		if s.rewritten[path.Base(name)] {
+			s.unread(cmd.pos, "may be changed by the sourced file "+written, "the script writes %s before it sources it, so what it holds then is not checked", written)
+		}
+	}
+}
+
+// scriptText returns the text of a script among our files, or nil.
+func (s *shell) scriptText(name text) text {
+	found, err := s.find(name)
+	if s.spend(parseCost); err != nil || !mention.IsShell(found, s.tree.Head(found)) {
+		return nil
+	}
+	file, err := s.tree.Open(found)
+	if s.spend(len(file.Text) / 16); err != nil {
+		return nil
+	}
+	return literal(file.Unix(), finding.Pos{File: file.Name, Line: 1})
+}
+
+// scanScripts has the settings checked in the scripts that an unknown program is given.
+func (s *shell) scanScripts(args []text) {
+	for _, arg := range args {
+		if mention.IsShell(arg.String(), "") {
+			s.hand(s.scriptText(arg), false)
+		}
+	}
+}
+
+// unreadScript notes a script that is called, and cannot be followed.
+func (s *shell) unreadScript(cmd command) {
+	if s.tree == nil || cmd.elsewhere {
+		return
+	}
+	name, err := s.find(cmd.args[0])
+	if err == nil {
+		_, err = s.parseFile(name)
+	}
+	if err != nil {
+		s.note(cmd.pos, "the script %s is not checked: %v", shown(cmd.args[0].String()), err)
 	}
 }
 
@@ -158,6 +199,7 @@ func (s *shell) childShell(cmd command) {
 	case len(rest) > 0:
 		if cmd.args = rest; !s.callScript(cmd, true) {
 			cmd.open = true
+			s.unreadScript(cmd)
 			s.unknownProgram(cmd)
 		}
 	default:

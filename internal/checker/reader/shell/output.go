@@ -3,7 +3,9 @@ package shell
 import (
 	"cmp"
 	"iter"
+	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -32,7 +34,7 @@ func (s *shell) sinkOf(redirects []*syntax.Redirect) sink {
 		case r.Op == syntax.DplOut && target == "2", among(target, " /dev/null /dev/stderr /dev/tty "):
 			out = terminal
 		default:
-			out = elsewhere
+			out, s.rewritten[path.Base(target)] = elsewhere, true
 		}
 	}
 	return out
@@ -64,6 +66,14 @@ func (s *shell) show(t text) {
 			s.handMention(t, m, pos, s.out == unknownCaller)
 		}
 	}
+}
+
+// discard accounts for the mentions in text that is only compared, or not used at all.
+func (s *shell) discard(t text) {
+	out := s.out
+	s.out = terminal
+	s.show(t)
+	s.out = out
 }
 
 // printers are the commands whose arguments and input go to their output, or nowhere.
@@ -176,6 +186,8 @@ func (s *shell) utility(cmd command) {
 	case name == "echo":
 		s.status = yes
 		s.echo(args, cmd.pos)
+	case name == "printf" && len(args) > 0 && format(args[0], args[1:]) != nil:
+		s.print(format(args[0], args[1:]))
 	case name == "printf" || name == "logger":
 		s.show(join(args, " "))
 		s.print(nil)
@@ -188,14 +200,50 @@ func (s *shell) utility(cmd command) {
 	case among(name, " grep egrep printenv ") && s.out == terminal:
 		s.show(join(cmd.args, " "))
 	default:
-		if path, ok := s.pathUtility(cmd); ok {
-			s.print(line(path))
+		if found, ok := s.pathUtility(cmd); ok {
+			s.print(line(found))
 			return
 		}
-		s.hand(join(cmd.args, " "), among(name, " sed grep egrep awk "))
+		if among(name, " cp mv ln tee sed ") && len(args) > 0 {
+			s.rewritten[path.Base(args[len(args)-1].String())] = true
+		}
+		if name == "cat" && s.out != terminal {
+			s.scanScripts(args)
+		}
+		s.hand(join(cmd.args, " "), name == "awk")
 		s.hand(cmd.input, false)
 		s.print(nil)
 	}
+}
+
+// format returns the output of printf if that has only %s, %d and \n, and nil otherwise.
+func format(layout text, args []text) text {
+	out, all := literal("", layout.pos()), layout.String()
+	for start := 0; layout.why() == "" && len(all) < maxEdited; {
+		n := strings.IndexAny(all[start:], `%\`)
+		if n < 0 {
+			if len(args) > 0 { // the layout would be used again
+				return nil
+			}
+			return append(out, layout.from(start)...)
+		}
+		out = append(out, layout.slice(start, start+n)...)
+		switch verb := all[start+n : min(start+n+2, len(all))]; {
+		case verb == `\n`:
+			out = append(out, literal("\n", layout.pos())...)
+		case len(args) > 0 && (verb == "%s" || verb == "%d" && isDecimal(args[0].String())):
+			out, args = append(out, args[0]...), args[1:]
+		default:
+			return nil
+		}
+		start += n + 2
+	}
+	return nil
+}
+
+func isDecimal(word string) bool {
+	n, err := strconv.Atoi(word)
+	return err == nil && strconv.Itoa(n) == word
 }
 
 func (s *shell) echo(args []text, pos finding.Pos) {

@@ -314,10 +314,10 @@ func (s *shell) knownOperator(p *syntax.ParamExp) (*syntax.ParamExp, bool) {
 	case p.Repl != nil:
 		with := s.string(p.Repl.With, bare)
 		known.Repl = &syntax.Replace{All: p.Repl.All, Orig: pattern(p.Repl.Orig), With: word(&syntax.SglQuoted{Value: with.String()})}
-		ok = ok && with.why() == "" && with.size() <= maxEdited && !strings.Contains(with.String(), "&") && strings.IndexAny(known.Repl.Orig.Lit(), "#%") != 0
+		ok = ok && !strings.Contains(known.Repl.Orig.Lit(), "(") && with.why() == "" && with.size() <= maxEdited && !strings.Contains(with.String(), "&") && strings.IndexAny(known.Repl.Orig.Lit(), "#%") != 0
 	case p.Exp != nil:
 		known.Exp = &syntax.Expansion{Op: p.Exp.Op, Word: pattern(p.Exp.Word)}
-		ok = ok && p.Exp.Op != syntax.OtherParamOps && !strings.Contains(known.Exp.Word.Lit(), `\`)
+		ok = ok && p.Exp.Op != syntax.OtherParamOps && !strings.ContainsAny(known.Exp.Word.Lit(), `\(`)
 	}
 	return known, ok
 }

@@ -74,7 +74,7 @@ const utilities = " alias apt apt-get awk basename bc cat chmod chown cmake cmp 
 	" expr file find free g++ gcc getconf git grep gzip hash head hipcc hostname ibstat ibv_devices ibv_devinfo id ifconfig ip jq kill" +
 	" killall ldconfig ldd ln logger pyenv ssh-agent dircolors ls lscpu lsmod lspci mail mkdir mktemp ml module mv ninja nproc nvidia-smi paste pgrep pip" +
 	" pip3 pkill printenv printf ps pwd readlink realpath rm rmdir rocm-smi amd-smi rocminfo rsync sacct scancel scontrol scp sed seq" +
-	" shopt sinfo sleep sort spack squeue stat sync tail tar tee touch tr trap type ulimit umask uname uniq unzip wait wc wget which" +
+	" sinfo sleep sort spack squeue stat sync tail tar tee touch tr trap type ulimit umask uname uniq unzip wait wc wget which" +
 	" whoami yum "
 
 // start follows a command to the program that it runs in the end.
@@ -134,7 +134,10 @@ func (s *shell) program(cmd command) {
 		return
 	}
 	if !s.callScript(cmd, cmd.batch) {
-		cmd.open = cmd.open || mention.IsShell(cmd.name(), "")
+		if mention.IsShell(cmd.name(), "") {
+			cmd.open = true
+			s.unreadScript(cmd)
+		}
 		s.unknownProgram(cmd)
 	}
 }
@@ -161,6 +164,7 @@ func (s *shell) unknownProgram(cmd command) {
 		}
 		handed = append(handed, arg)
 	}
+	s.scanScripts(cmd.args[1:])
 	s.hand(join(handed, " "), false)
 	s.hand(cmd.input, false)
 	s.launch(cmd)

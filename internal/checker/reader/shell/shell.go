@@ -30,6 +30,9 @@ type reader struct {
 	functions  []*function
 	containers map[string]*environ // by --name
 	inSlurm    bool
+	// inexact means that an option has changed how patterns match or pipelines end.
+	inexact   bool
+	rewritten map[string]bool // the base names of the files that the script writes
 
 	visited map[*syntax.Stmt]bool
 	// blunt holds the commands that are too costly to try with each value.
@@ -66,7 +69,7 @@ type shell struct {
 func newShell(src *source, tree *textfile.Tree) *shell {
 	r := &reader{
 		record: newRecord(), tree: tree, main: src.name, parsed: map[string]*source{}, including: map[string]bool{src.name: true},
-		found: map[string]string{}, root: sync.OnceValues(func() (string, bool) { return tree.Root(path.Dir(src.name)) }),
+		rewritten: map[string]bool{}, found: map[string]string{}, root: sync.OnceValues(func() (string, bool) { return tree.Root(path.Dir(src.name)) }),
 		containers: map[string]*environ{}, visited: map[*syntax.Stmt]bool{},
 		written: map[syntax.Node]map[string]value{}, blunt: map[syntax.Node]bool{},
 	}

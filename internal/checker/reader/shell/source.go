@@ -19,14 +19,15 @@ import (
 
 // source is parsed code: a file, or a string given to eval or bash -c.
 type source struct {
-	name  string
-	code  string
-	tree  *syntax.File
-	cost  int     // of a script: the work of all calls so far
-	crlf  []bool  // of a file with CRLF: whether each line ended so
-	ends  []int   // of each line, once they are needed
-	spans []span  // of a string: where each stretch of it was written
-	holes []piece // of a string: its unknown pieces
+	name    string
+	code    string
+	tree    *syntax.File
+	foreign bool    // it is not the script that is being checked
+	cost    int     // of a script: the work of all calls so far
+	crlf    []bool  // of a file with CRLF: whether each line ended so
+	ends    []int   // of each line, once they are needed
+	spans   []span  // of a string: where each stretch of it was written
+	holes   []piece // of a string: its unknown pieces
 }
 
 type span struct {
@@ -208,6 +209,9 @@ func (src *source) written(n syntax.Node) string {
 
 // quoted is written, cut short for a message.
 func (src *source) quoted(n syntax.Node) string {
+	if src.foreign { // it may hold a secret, and whoever checks the script has not asked to see it
+		return "in " + src.at(n.Pos()).String()
+	}
 	const most = 40
 	code := src.written(n)
 	code = strings.Map(func(r rune) rune {

@@ -64,6 +64,8 @@ type variable struct {
 	why    string // why there are several
 	// origin is shared by variables whose values go together, index by index.
 	origin *fork
+	// unreached holds known values that it would have after a branch that is not taken.
+	unreached []value
 }
 
 func only(v value) *variable { return &variable{values: []value{v}} }
