@@ -2,5 +2,5 @@
 
 package gda_test
 
-// This size takes half a minute, so it runs only with -tags scale.
+// This size takes up to a minute, so it runs only with -tags scale.
 func init() { simulated[4096] = 28 }
