@@ -68,6 +68,7 @@ func TestKernelsForTheGuest(t *testing.T) {
 	networked.Queue.Depth = 1
 	for _, source := range []hip.Source{
 		kernel.Source("suite.hip", suiteSource, networked),
+		kernel.Source("api.hip", apiSource, networked),
 		kernel.Source("collectives.hip", collectivesSource, networked),
 		kernel.Source(kernel.ScanName, kernel.Scan("unsigned long long", affineSource), kernel.State{}),
 	} {
