@@ -5,8 +5,10 @@ package test
 import (
 	"fmt"
 	"os"
+	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 
@@ -83,4 +85,37 @@ func TestRONamesALostPeer(t *testing.T) {
 			assert.Regexp(t, `PE 0: .*context.*: atomic on PE 1 did not complete \(timed out after 3s`, job{body: "peer-stopped", pes: 2, how: how, env: env}.fails(t))
 		})
 	}
+}
+
+func init() {
+	// PE 0 stops PE 1, and lets it go on only once its own calls have returned.
+	bodies["slow-peer"] = func(r *rank) {
+		words := alloc[int64](r, 2)
+		ok(words.Store(r.me, 0, int64(os.Getpid())))
+		ok(r.Barrier())
+		if r.me != 0 {
+			must(words.WaitUntil(1, shmem.EQ, 1))
+			return
+		}
+		pid, other := int(must(words.Load(1, 0))), must(r.NewContext())
+		must(words.Load(2, 0))
+		ok(syscall.Kill(pid, syscall.SIGSTOP))
+		for !strings.Contains(string(must(os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid)))), ") T ") {
+			time.Sleep(time.Millisecond)
+		}
+		got := make(chan error)
+		go func() { got <- failure(words.On(other).Load(1, 0)) }()
+		time.Sleep(100 * time.Millisecond) // for the get to be under way
+		ok(words.Store(2, 1, 1))
+		ok(r.Quiet())
+		ok(words.Store(1, 1, 1))
+		ok(r.Fence())
+		ok(syscall.Kill(pid, syscall.SIGCONT))
+		ok(<-got)
+		ok(other.Close())
+	}
+}
+
+func TestROWaitsNeitherAtAFenceNorForAnotherContextsGet(t *testing.T) {
+	job{body: "slow-peer", pes: 3, how: "openmpi-tcp", env: []string{"BACKEND=ro", "DISABLE_MIXED_IPC=1", "WAIT_TIMEOUT=30"}}.passes(t)
 }
