@@ -5,6 +5,7 @@ package hip
 import (
 	"context"
 	"errors"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/rocshmem-go/rocshmem/internal/native/dl"
@@ -22,7 +23,8 @@ type gpuProgram struct {
 type gpuKernel struct {
 	function uintptr
 	sizes    []int
-	known    bool // whether the driver told the sizes
+	known    bool          // whether the driver told the sizes
+	launched *atomic.Int64 // on NVIDIA, the count of nvidiaLoads at its last launch
 }
 
 func (g *gpu) compiler() (*rtc.Compiler, error) { return g.findCompiler() }
@@ -69,6 +71,9 @@ func (p *gpuProgram) launch(q queue, symbol, _ string, s shape, args arguments) 
 		if i < len(args.sizes) {
 			data = data[args.sizes[i]:]
 		}
+	}
+	if k.launched != nil {
+		defer takeTurn(k.launched)()
 	}
 	return p.gpu.call(p.gpu.api.Launch, k.function,
 		uintptr(s[0]), uintptr(s[1]), uintptr(s[2]), uintptr(s[3]), uintptr(s[4]), uintptr(s[5]),

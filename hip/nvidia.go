@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
+	"time"
 	"unsafe"
 
 	"github.com/rocshmem-go/rocshmem/internal/native/gpuapi"
@@ -66,6 +68,8 @@ var stackLimit sync.Mutex
 // prepareNVIDIA does now what a first launch would, since that can wait for
 // other kernels, and reads the kernel's parameters.
 func (g *gpu) prepareNVIDIA(k *gpuKernel) error {
+	k.launched = new(atomic.Int64)
+	defer nvidiaLoads.Add(1)
 	if g.api.FuncLoad.Address != 0 {
 		if err := g.call(g.api.FuncLoad, k.function); err != nil {
 			return err
@@ -89,6 +93,28 @@ func (g *gpu) prepareNVIDIA(k *gpuKernel) error {
 		return err
 	}
 	return g.call(g.api.SetLimit, cuLimitStackSize, uintptr(need))
+}
+
+var (
+	nvidiaLoads atomic.Int64 // of kernels, by any device
+	launchTurn  = make(chan struct{}, 1)
+)
+
+// takeTurn keeps kernels' first launches after a load apart. The driver finishes some of
+// a load's work in the next launch, and of several threads' kernels that are launched at
+// that moment, some may start only when others have ended.
+func takeTurn(launched *atomic.Int64) (end func()) {
+	if loads := nvidiaLoads.Load(); launched.Load() != loads {
+		select {
+		case launchTurn <- struct{}{}:
+			return func() {
+				launched.Store(loads)
+				<-launchTurn
+			}
+		case <-time.After(time.Second): // the other launch may wait on a full stream, whose kernel waits for this one
+		}
+	}
+	return func() {}
 }
 
 // allowAllShared lifts the limit of 48 KiB on a kernel's shared memory, which HIP does not have.
