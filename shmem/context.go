@@ -87,12 +87,15 @@ func (c *Context) Close() error {
 
 func (c *Context) ready(call string) error {
 	if c == nil || c.pe == nil {
-		return fmt.Errorf("%s: %w: the context is not from NewContext", call, ErrArgument)
+		return fmt.Errorf("%s: %w: the context or its PE is nil or zero", call, ErrArgument)
 	}
-	if err := c.pe.healthy(call); err != nil || !c.closed {
-		return err
+	if err := c.pe.watch.Err(); err != nil {
+		return refused(call, err)
 	}
-	return fmt.Errorf("%s: %w: the context is closed", call, ErrArgument)
+	if c.closed {
+		return fmt.Errorf("%s: %w: the context is closed", call, ErrArgument)
+	}
+	return nil
 }
 
 // Quiet returns when every operation of this context is complete at its target.
@@ -117,16 +120,17 @@ func (c *Context) complete(call string, kind synclog.Kind) error {
 }
 
 // Quiet returns when every operation of the default context is complete at its target.
-func (pe *PE) Quiet() error { return pe.complete("quiet", synclog.Quiet) }
+func (pe *PE) Quiet() error { return pe.context().Quiet() }
 
 // Fence makes the default context's earlier operations reach a PE before its later ones.
-func (pe *PE) Fence() error { return pe.complete("fence", synclog.Fence) }
+func (pe *PE) Fence() error { return pe.context().Fence() }
 
-func (pe *PE) complete(call string, kind synclog.Kind) error {
-	if err := pe.healthy(call); err != nil {
-		return err
+// context returns the default context, or nil for a nil or zero PE.
+func (pe *PE) context() *Context {
+	if pe == nil {
+		return nil
 	}
-	return pe.main.complete(call, kind)
+	return pe.main
 }
 
 // The methods below take checked arguments. A backend's error fails the job.
@@ -179,21 +183,28 @@ func (c *Context) put(pe int, to backend.Address, src []byte, later bool) error 
 	if len(src) == 0 {
 		return nil
 	}
-	return c.sent(c.route(pe).Put(pe, to, src, later), later)
+	if err := c.route(pe).Put(pe, to, src, later); err != nil || !later {
+		return c.fatal(err)
+	}
+	return c.send()
 }
 
 func (c *Context) get(pe int, from backend.Address, dst []byte, later bool) error {
 	if len(dst) == 0 {
 		return nil
 	}
-	return c.sent(c.route(pe).Get(pe, from, dst, later), later)
+	if err := c.route(pe).Get(pe, from, dst, later); err != nil || !later {
+		return c.fatal(err)
+	}
+	return c.send()
 }
 
-// sent follows a transfer. One that completes later must be under way meanwhile.
-func (c *Context) sent(err error, later bool) error {
-	if err == nil && later && c.far != nil {
-		_, err = c.far.Test()
+// send follows a transfer that completes later, which must be under way meanwhile.
+func (c *Context) send() error {
+	if c.far == nil {
+		return nil
 	}
+	_, err := c.far.Test()
 	return c.fatal(err)
 }
 

@@ -28,7 +28,7 @@ func collectives([]string) {
 		for _, size := range []struct {
 			name             string
 			elements, rounds int
-		}{{"8 bytes", 1, 50_000}, {"16 MiB", large, 10}} {
+		}{{"8 bytes", 1, 1000}, {"16 MiB", large, 1}} {
 			repeat := func(name string, call func() error) {
 				measure(pe, name+" of "+size.name, size.rounds, func(n int) {
 					for range n {

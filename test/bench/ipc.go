@@ -84,10 +84,11 @@ func barriers(args []string) {
 	}))
 }
 
-// measure prints the best of five runs of n rounds, as PE 0 sees it.
+// measure prints the best of a hundred runs of n rounds, as PE 0 sees it. Runs are
+// short, so that some escape whatever else the machine is doing.
 func measure(pe *shmem.PE, name string, n int, rounds func(n int)) {
 	best := math.Inf(1)
-	for range 5 {
+	for range 100 {
 		succeed(pe.Barrier())
 		start := time.Now()
 		rounds(n)
@@ -111,11 +112,11 @@ func hostCalls([]string) {
 	succeed(shmem.Run(context.Background(), must(config.Load()), 2, func(pe *shmem.PE) error {
 		words, large := must(shmem.Alloc[int64](pe, 64)), must(shmem.Alloc[uint8](pe, 1<<20))
 		source, round := bytes.Repeat([]byte{1}, 1<<20), int64(0)
-		measure(pe, "put + quiet", 200_000, onFirst(pe, func(i int) {
+		measure(pe, "put + quiet", 10_000, onFirst(pe, func(i int) {
 			succeed(words.Store(1, 0, int64(i)))
 			succeed(pe.Quiet())
 		}))
-		measure(pe, "ping-pong", 100_000, func(n int) {
+		measure(pe, "ping-pong", 2000, func(n int) {
 			for range n {
 				round++
 				if pe.Rank() == 0 {
@@ -127,13 +128,13 @@ func hostCalls([]string) {
 				}
 			}
 		})
-		measure(pe, "fetch-add", 200_000, onFirst(pe, func(int) { must(shmem.FetchAdd(words, 1, 32, 1)) }))
-		measure(pe, "barrier", 100_000, func(n int) {
+		measure(pe, "fetch-add", 10_000, onFirst(pe, func(int) { must(shmem.FetchAdd(words, 1, 32, 1)) }))
+		measure(pe, "barrier", 2000, func(n int) {
 			for range n {
 				succeed(pe.Barrier())
 			}
 		})
-		measure(pe, "1 MiB put", 500, onFirst(pe, func(int) {
+		measure(pe, "1 MiB put", 10, onFirst(pe, func(int) {
 			succeed(large.Put(1, 0, source))
 			succeed(pe.Quiet())
 		}))

@@ -40,13 +40,13 @@ func roCalls([]string) {
 	succeed(shmem.Run(context.Background(), must(config.Load()), 2, func(pe *shmem.PE) error {
 		word, large := must(shmem.Alloc[int64](pe, 1)), must(shmem.Alloc[uint8](pe, 1<<20))
 		source := bytes.Repeat([]byte{1}, 1<<20)
-		measure(pe, "put + quiet", 3000, onFirst(pe, func(i int) {
+		measure(pe, "put + quiet", 50, onFirst(pe, func(i int) {
 			succeed(word.Store(1, 0, int64(i)))
 			succeed(pe.Quiet())
 		}))
 		signal, round := must(shmem.Alloc[uint64](pe, 1)), uint64(0)
 		send := func() { succeed(large.PutSignal(1-pe.Rank(), 0, source[:64], signal, shmem.SignalAdd, 1)) }
-		measure(pe, roundTrip, 1000, func(n int) {
+		measure(pe, roundTrip, 20, func(n int) {
 			for range n {
 				round++
 				if pe.Rank() == 0 {
@@ -58,7 +58,7 @@ func roCalls([]string) {
 				}
 			}
 		})
-		measure(pe, "1 MiB put", 100, onFirst(pe, func(int) {
+		measure(pe, "1 MiB put", 3, onFirst(pe, func(int) {
 			succeed(large.Put(1, 0, source))
 			succeed(pe.Quiet())
 		}))

@@ -3,11 +3,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-// The best of five runs of n rounds, as rank 0 sees it.
+// The best of a hundred runs of n rounds, as rank 0 sees it.
 #define MEASURE(format, body)                         \
   do {                                                \
     double best = 1e9;                                \
-    for (int run = 0; run < 5; run++) {               \
+    for (int run = 0; run < 100; run++) {               \
       MPI_Barrier(MPI_COMM_WORLD);                    \
       double start = MPI_Wtime();                     \
       for (int i = 0; i < rounds; i++) { body; }      \
@@ -37,7 +37,7 @@ int main(void) {
   to = malloc(8 * large), from = malloc(8 * large);
   if (!to || !from) return 1;
   for (int i = 0; i < large; i++) to[i] = from[i] = i;
-  measure("8 bytes", 1, 50000);
-  measure("16 MiB", large, 10);
+  measure("8 bytes", 1, 1000);
+  measure("16 MiB", large, 1);
   return MPI_Finalize();
 }

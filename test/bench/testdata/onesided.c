@@ -44,10 +44,10 @@ static void round_trip(void) {
   if (rank == 1) put_signal();
 }
 
-// measure prints the best of five runs of n rounds, as rank 0 sees it.
+// measure prints the best of a hundred runs of n rounds, as rank 0 sees it.
 static void measure(const char *name, int n, void (*round)(void)) {
   double best = 1e9;
-  for (int run = 0; run < 5; run++) {
+  for (int run = 0; run < 100; run++) {
     MPI_Barrier(MPI_COMM_WORLD);
     double start = MPI_Wtime();
     for (int i = 0; i < n; i++) round();
@@ -68,9 +68,9 @@ int main(void) {
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Win_create((void *)heap, 2 * large, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &window);
   MPI_Win_lock_all(MPI_MODE_NOCHECK, window);
-  measure("put + quiet", 3000, small_put);
-  measure("put with signal, round trip", 1000, round_trip);
-  measure("1 MiB put", 100, large_put);
+  measure("put + quiet", 50, small_put);
+  measure("put with signal, round trip", 20, round_trip);
+  measure("1 MiB put", 3, large_put);
   MPI_Barrier(MPI_COMM_WORLD);
   MPI_Win_unlock_all(window);
   MPI_Win_free(&window);

@@ -11,11 +11,11 @@ static double now(void) {
   return t.tv_sec + t.tv_nsec / 1e9;
 }
 
-// The best of five runs of n rounds, as PE 0 sees it.
+// The best of a hundred runs of n rounds, as PE 0 sees it.
 #define MEASURE(name, n, body)                            \
   do {                                                    \
     double best = 1e9;                                    \
-    for (int run = 0; run < 5; run++) {                   \
+    for (int run = 0; run < 100; run++) {                   \
       shmem_barrier_all();                                \
       double start = now();                               \
       for (int i = 0; i < n; i++) { body; }               \
@@ -32,12 +32,12 @@ int main(int argc, char **argv) {
   if (argc == 1) {
     long *words = shmem_calloc(64, 8), round = 0;
     char *large = shmem_malloc(1 << 20), *source = memset(malloc(1 << 20), 1, 1 << 20);
-    MEASURE("put + quiet", 200000, if (me == 0) { shmem_long_p(words, i, 1); shmem_quiet(); });
-    MEASURE("ping-pong", 100000, round++; if (me == 0) shmem_long_p(words + 16, round, 1);
+    MEASURE("put + quiet", 10000, if (me == 0) { shmem_long_p(words, i, 1); shmem_quiet(); });
+    MEASURE("ping-pong", 2000, round++; if (me == 0) shmem_long_p(words + 16, round, 1);
             shmem_long_wait_until(words + 16, SHMEM_CMP_EQ, round); if (me == 1) shmem_long_p(words + 16, round, 0));
-    MEASURE("fetch-add", 200000, if (me == 0) shmem_long_atomic_fetch_add(words + 32, 1, 1));
-    MEASURE("barrier", 100000, shmem_barrier_all());
-    MEASURE("1 MiB put", 500, if (me == 0) { shmem_putmem(large, source, 1 << 20, 1); shmem_quiet(); });
+    MEASURE("fetch-add", 10000, if (me == 0) shmem_long_atomic_fetch_add(words + 32, 1, 1));
+    MEASURE("barrier", 2000, shmem_barrier_all());
+    MEASURE("1 MiB put", 10, if (me == 0) { shmem_putmem(large, source, 1 << 20, 1); shmem_quiet(); });
   }
   shmem_finalize();
 }
