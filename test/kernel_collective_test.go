@@ -18,7 +18,7 @@ var collectivesSource string
 
 var kernelCollectiveCases = []func(*rank){
 	func(r *rank) { r.compiled = must(r.Compile("collectives.hip", collectivesSource)) },
-	kernelExchanges, kernelSums, kernelBitwise, kernelExtremes, kernelUneven, twoStreams, whileAKernelRuns,
+	kernelExchanges, kernelSums, kernelBitwise, kernelExtremes, narrowFloats, kernelUneven, twoStreams, whileAKernelRuns,
 }
 
 // inEachScope calls body for a block and a wavefront, of the world and of the even PEs.
@@ -99,6 +99,14 @@ func kernelExtremes(r *rank) {
 	r.everyone("extremes", 1, 8, least, most, src, int32(3))
 	checkExtremes(r, local(r, least), local(r, most))
 	free(src, least, most)
+}
+
+func narrowFloats(r *rank) {
+	room, out := alloc[int16](r, 4), alloc[float32](r, 2)
+	r.everyone("narrow_floats", 1, 8, room, out)
+	assert.Equal(r, []float32{float32(r.n * (r.n + 1) / 2), float32(1 - r.n)}, local(r, out))
+	free(room)
+	free(out)
 }
 
 // kernelUneven leaves a gap after each part, and some parts are empty.

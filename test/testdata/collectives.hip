@@ -1,5 +1,8 @@
 // The suite's kernels for collectives. With wave set, the second wavefront of the
 // block makes the call alone; otherwise the whole block does.
+#include <hip/hip_bf16.h>
+#include <hip/hip_fp16.h>
+
 #define KERNEL extern "C" __global__ void __launch_bounds__(1024)
 #define CALL(name, ...)                                                                 \
   if (!wave) rocshmem_ctx_##name##_wg(ROCSHMEM_CTX_DEFAULT, team, __VA_ARGS__);         \
@@ -40,4 +43,14 @@ KERNEL ask(long *box) {
 KERNEL reply(long *box) {
   rocshmem_long_wait_until(box, ROCSHMEM_CMP_EQ, 1);
   rocshmem_long_p(box + 1, 1, rocshmem_my_pe());
+}
+
+// The results are small whole numbers, which both types hold exactly.
+KERNEL narrow_floats(short *room, float *out) {
+  __half *h = (__half *)room;
+  __hip_bfloat16 *b = (__hip_bfloat16 *)(room + 2);
+  if (threadIdx.x == 0) h[0] = __float2half(rocshmem_my_pe() + 1), b[0] = __float2bfloat16(-rocshmem_my_pe());
+  rocshmem_half_sum_reduce_wg(ROCSHMEM_TEAM_WORLD, h + 1, h, 1);
+  rocshmem_bfloat16_min_reduce_wg(ROCSHMEM_TEAM_WORLD, b + 1, b, 1);
+  if (threadIdx.x == 0) out[0] = __half2float(h[1]), out[1] = __bfloat162float(b[1]);
 }
