@@ -3,6 +3,8 @@ package config
 import (
 	"slices"
 	"strings"
+
+	"github.com/rocshmem-go/rocshmem/internal/release"
 )
 
 // Environ returns the environment of a child process that is to run with c:
@@ -11,8 +13,8 @@ import (
 //
 // It writes each variable that differs from its default or that base names, but
 // none that is empty: the C++ library takes an empty ROCSHMEM_USE_IB_HCA for the
-// name of a NIC. The send queue's size goes out as ROCSHMEM_SQ_SIZE too, which
-// older C++ releases read. The error is that of [Config.Validate].
+// name of a NIC. A variable also goes out under another name of its own that older
+// C++ releases read instead, and newer ones ignore. The error is that of [Config.Validate].
 func (c Config) Environ(base []string) ([]string, error) {
 	if err := forCaller().Validate(c); err != nil {
 		return nil, err
@@ -38,7 +40,7 @@ func (c Config) environ(base []string) []string {
 		}
 		pairs = append(pairs, s.Name+"="+s.Value)
 		for _, name := range s.Also {
-			if named[name] || name == "ROCSHMEM_SQ_SIZE" {
+			if named[name] || slices.Contains(release.Replaced(s.Name), name) {
 				pairs = append(pairs, name+"="+s.Value)
 			}
 		}

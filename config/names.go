@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/rocshmem-go/rocshmem/envvar"
+	"github.com/rocshmem-go/rocshmem/internal/release"
 )
 
 const prefix = "ROCSHMEM_"
@@ -18,7 +19,7 @@ const (
 	NameUnrelated  NameKind = "unrelated"  // nothing to do with rocSHMEM
 	NameCurrent    NameKind = "current"    // the main name of a setting
 	NameAlias      NameKind = "alias"      // a former name that Load still reads
-	NameFormer     NameKind = "former"     // a former name that nothing reads
+	NameFormer     NameKind = "former"     // a former name that Load does not read
 	NameFork       NameKind = "fork"       // a setting of a fork of the C++ library
 	NameUnreleased NameKind = "unreleased" // a setting of its development versions
 	NameForeign    NameKind = "foreign"    // belongs to a build, a test or another program
@@ -37,22 +38,28 @@ type NameInfo struct {
 
 // Names returns the names, other than the current ones, that are known to occur
 // beside rocSHMEM.
-func Names() []NameInfo { return slices.Clone(otherNames) }
+func Names() []NameInfo {
+	all, _ := otherNames()
+	return slices.Clone(all)
+}
 
 // Identify says what name is. Case matters, as it does in the environment.
 func Identify(name string) NameInfo {
 	if !mayBeOurs(name) {
 		return NameInfo{Name: name, Kind: NameUnrelated}
 	}
-	if i := slices.IndexFunc(otherNames, func(n NameInfo) bool { return n.Name == name }); i >= 0 {
-		return otherNames[i]
+	if v, ok := registry().Lookup(name); ok && v.Name == name {
+		return NameInfo{Name: name, Kind: NameCurrent, Current: name}
+	}
+	if _, others := otherNames(); others[name].Name != "" {
+		return others[name]
+	}
+	if note := release.ForeignFamily(name); note != "" {
+		return NameInfo{Name: name, Kind: NameForeign, Note: note}
 	}
 	rest, spelling := cutPrefix(strings.ToUpper(strings.TrimSpace(name)))
 	if spelling == unlike {
 		return NameInfo{Name: name, Kind: NameUnrelated}
-	}
-	if _, ok := registry().Lookup(name); ok {
-		return NameInfo{Name: name, Kind: NameCurrent, Current: name}
 	}
 	exact := strings.HasPrefix(name, prefix)
 	current := misspelled(rest)
@@ -114,9 +121,14 @@ var settingNames = sync.OnceValues(func() (rests []string, current map[string]st
 			add(v.Name, v.Name)
 		}
 	}
-	for _, n := range otherNames {
-		if _, ours := registry().Lookup(n.Current); ours && n.Kind != NameFork && strings.HasPrefix(n.Name, prefix) {
+	others, _ := otherNames()
+	for _, n := range others {
+		switch _, ours := registry().Lookup(n.Current); {
+		case !strings.HasPrefix(n.Name, prefix):
+		case ours && n.Kind != NameFork:
 			add(n.Name, n.Current)
+		case release.Readers(n.Name) != 0: // a slip in such a name must not lead to another setting
+			add(n.Name, n.Name)
 		}
 	}
 	return rests, current
@@ -156,7 +168,8 @@ var guesses = map[string]string{
 }
 
 func isForeign(name string) bool {
-	return slices.ContainsFunc(otherNames, func(n NameInfo) bool { return n.Name == name && n.Kind == NameForeign })
+	_, others := otherNames()
+	return others[name].Kind == NameForeign
 }
 
 // isBuildName recognizes what scripts call their own paths and revisions.

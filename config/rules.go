@@ -45,6 +45,7 @@ func (all settings) suspicious(c Config) []Warning {
 
 	fix, why := smallHeap(c.HeapSize, all.named("HEAP_SIZE").From.Raw)
 	a.add(c.HeapSize < 1<<20, "HEAP_SIZE", fix, why)
+	a.add(c.HeapSize > 512<<30, "HEAP_SIZE", "", fmt.Sprintf("is a heap of %v for each PE, more than any GPU has: the unit is bytes", c.HeapSize))
 	a.add(c.UseIBHCA == "", "USE_IB_HCA", "", `is set but empty: the C++ library looks for a NIC named "" and exits`)
 	a.add(bareNICs(c.UseIBHCA) == "" || strings.ContainsAny(c.UseIBHCA, "*?"), "USE_IB_HCA", "", notNIC)
 	a.add(strings.ContainsAny(bareNICs(c.UseIBHCA), ",^"), "USE_IB_HCA", "HCA_LIST="+bareNICs(c.UseIBHCA), "is a list, but this variable takes one NIC")
@@ -72,8 +73,7 @@ func (all settings) suspicious(c Config) []Warning {
 	return a.warnings
 }
 
-// smallHeap guesses the unit of a bare number. AMD's manual for ROCm 7.1.1 gave
-// it as GB.
+// smallHeap guesses the unit of a bare number. One of AMD's manuals gave it as GB.
 func smallHeap(size envvar.Size, raw string) (fix, why string) {
 	why = fmt.Sprintf("is a heap of %v, too small for nearly any job", size)
 	switch {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/envvar"
+	"github.com/rocshmem-go/rocshmem/internal/release"
 )
 
 // Warning is something that [Load] accepts or ignores, but that is probably not
@@ -20,7 +21,9 @@ type Warning struct {
 	// Message is complete without the other fields, and safe on a terminal.
 	Message string
 	// Fix is the NAME=value to write instead, unquoted. It is empty where
-	// the variable should go, or where nothing can be advised.
+	// the variable should go, or where nothing can be advised. It suits this module
+	// and the newest C++ library: a name that Message says an older release or a
+	// fork reads should stay beside it, if the job may run that one.
 	Fix string
 }
 
@@ -96,7 +99,7 @@ func (all settings) aboutName(e envvar.Entry) (Warning, bool) {
 			w.Message = fmt.Sprintf("%s is gone, with no successor. %s", e.Name, n.Note)
 		}
 		if current.Set && current.From.Name == n.Current {
-			// The current name is set and wins, so the former one should be removed.
+			// The current name is set, and wins.
 			w.Fix = ""
 			return w, !valid || current.Err == nil && current.Value != value
 		}
@@ -116,15 +119,7 @@ func (all settings) aboutName(e envvar.Entry) (Warning, bool) {
 // carriedOver returns the canonical value under the current name that means
 // what e meant.
 func carriedOver(e envvar.Entry, current envvar.Setting) (value string, valid bool) {
-	raw := strings.TrimSpace(e.Raw)
-	switch e.Name {
-	case "RO_NET_CPU_QUEUE":
-		return "1", true
-	case "ROC_SHMEM_RO":
-		return switched(raw, "ro", ""), true
-	case "ROC_SHMEM_DEBUG":
-		return switched(raw, "INFO", "ERROR"), true
-	}
+	raw := strings.TrimSpace(release.Carried(e.Name, e.Raw))
 	// HEAP_SIZE_MB=12288 and TIMEOUT_MS=5000 have their unit in their name.
 	name := strings.ToLower(e.Name)
 	if value, err := current.Canonical(raw + name[strings.LastIndexByte(name, '_')+1:]); err == nil && current.Default != "" {
@@ -133,16 +128,9 @@ func carriedOver(e envvar.Entry, current envvar.Setting) (value string, valid bo
 	value, err := current.Canonical(raw)
 	negative := func(name string) bool { return strings.Contains(strings.ToLower(name), "_dis") }
 	if err == nil && current.Type == "bool" && Identify(e.Name).Kind == NameUnknown && negative(name) != negative(current.Name) {
-		value = switched(value, "0", "1")
+		value = map[string]string{"0": "1", "1": "0"}[value]
 	}
 	return value, err == nil
-}
-
-func switched(raw, on, off string) string {
-	if raw == "0" {
-		return off
-	}
-	return on
 }
 
 // quoteIfNeeded quotes text only if a terminal could mistake it.

@@ -141,6 +141,9 @@ func (c testCase) verify(t *testing.T, got outcome, saving string) {
 			}
 		}
 	}
+	if saving == "marked" || saving == "UTF-16" { // which a shell cannot read, and a script draws a warning for
+		got.Findings = slices.DeleteFunc(got.Findings, func(f reported) bool { return f.Code == "suspicious" && f.Name == "" && f.Line == 1 })
+	}
 	for _, row := range rows {
 		holds, err := got.holds(row)
 		require.NoError(t, err)

@@ -22,9 +22,12 @@ is the output of 'srun --label env', 'mpirun --tag-output env' or 'mpiexec -l en
 A FILE of - is standard input.
 
 Unset equals the default, and 4G equals 4294967296, but values that the C++ library
-would read differently do not pass. Variables that may differ are only noted.`,
+would read differently do not pass. Variables that may differ are only noted.
+
+With --rocm twice, it says what a change of release does to one file.`,
 		Example: `  srun --label env | rocshmem-env diff -
-  rocshmem-env diff good.sh bad.sh`,
+  rocshmem-env diff good.sh bad.sh
+  rocshmem-env diff --rocm OLD --rocm NEW job.sh`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) == 0 {
 				return errors.New("diff needs a dump of ranks or two files, as in 'srun --label env | rocshmem-env diff -'")
@@ -45,6 +48,9 @@ would read differently do not pass. Variables that may differ are only noted.`,
 				return err
 			}
 			inputs, all.Files = append(inputs, in), append(all.Files, in.File.Files...)
+		}
+		if len(library.rocm.all) > 1 {
+			return upgrade(inputs, library, format.value == "json", false)
 		}
 		o := library.choose(all, false)
 		comparison := diff.New(o)

@@ -13,6 +13,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 	"github.com/rocshmem-go/rocshmem/internal/checker/output"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
+	"github.com/rocshmem-go/rocshmem/internal/release"
 )
 
 func newDoctor() *cobra.Command {
@@ -20,9 +21,9 @@ func newDoctor() *cobra.Command {
 		Use:   "doctor [FILE]",
 		Short: "Hold the settings against this host",
 		Long: `Show this host's GPUs and NICs, the NIC closest to each GPU, the bootstrap
-interface, and which backends can run. Then report what check does, and the
-settings that do not fit the host. It needs no GPU or NIC, and opens no network
-connection.`,
+interface, which backends can run, and the installed C++ library. Then report what
+check does, and the settings that do not fit the host. It needs no GPU or NIC, and
+opens no network connection.`,
 		Args: cobra.MaximumNArgs(1),
 	}
 	format := addChoice(cmd, "format", "text", "output", "text", "json")
@@ -38,7 +39,8 @@ connection.`,
 		cfg, settings := rules.Settings(j.Main(), o)
 		findings, style := rules.Job(j, o), styleFor(os.Stdout)
 		var shown *output.Host
-		var text string
+		installed := output.NewLibrary(release.FindInstalled(envvar.Process()))
+		text := style.Library(installed)
 		switch host, err := doctor.Probe(cfg); {
 		case errors.Is(err, errors.ErrUnsupported):
 			complain("note: only Linux is examined, and not by a static build; these are the findings of check")
@@ -47,11 +49,11 @@ connection.`,
 		default:
 			findings = finding.Tidy(append(findings, host.Findings(j.Main(), o)...))
 			shown = output.NewHost(host, cfg)
-			text = style.Host(shown)
+			text = style.Host(shown) + text
 		}
 		if format.value == "json" {
 			doc := output.NewDocument(settings, findings).By(o.Choice)
-			doc.Host = shown
+			doc.Host, doc.Library = shown, installed
 			return cmp.Or(doc.Write(os.Stdout), verdict(findings, false))
 		}
 		return cmp.Or(write(text+style.Findings(findings)+output.Summary(findings)+"\n"), verdict(findings, false))

@@ -49,8 +49,7 @@ is 127 if COMMAND is not found, and 126 if it cannot be run.`,
 			complain(args[0] + " was not started")
 			return err
 		}
-		cfg, _ := rules.Settings(j.Main(), o)
-		environ, err := cfg.Environ(base)
+		environ, err := rules.Environ(j.Main(), o, base)
 		if err != nil {
 			return err
 		}

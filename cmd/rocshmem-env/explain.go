@@ -9,25 +9,29 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rocshmem-go/rocshmem/config"
+	"github.com/rocshmem-go/rocshmem/envvar"
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
+	"github.com/rocshmem-go/rocshmem/internal/release"
 )
 
 const prefix = "ROCSHMEM_"
 
 func newExplain() *cobra.Command {
-	return &cobra.Command{
+	cmd := &cobra.Command{
 		Use:               "explain NAME",
 		Short:             "Say all that is known of one name",
-		Long:              "Say all that is known of one name: a current, a former or a foreign one.\nAny case will do, and the prefix is optional.",
+		Long:              "Say all that is known of one name: a current, a former or a foreign one,\nwith its history by release. Any case will do, and the prefix is optional.",
 		Example:           "  rocshmem-env explain heap_size",
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: completeName,
-		RunE:              func(_ *cobra.Command, args []string) error { return explain(args[0]) },
 	}
+	rocm := addRelease(cmd)
+	cmd.RunE = func(_ *cobra.Command, args []string) error { return explainName(args[0], rocm.last()) }
+	return cmd
 }
 
-func explain(typed string) error {
+func explainName(typed string, named release.Release) error {
 	typed, _, _ = strings.Cut(typed, "=")
 	name := identify(typed)
 	if name.Kind == config.NameUnknown || name.Kind == config.NameUnrelated {
@@ -38,13 +42,15 @@ func explain(typed string) error {
 		complain(message)
 		return errFindings
 	}
+	j := job.FromEnviron(os.Environ())
+	o := announced(rules.Choose(rules.Options{Choice: release.Name(named)}, j, envvar.Process()))
 	style := styleFor(os.Stdout)
 	var parts []string
 	if name.Kind != config.NameCurrent {
-		parts = append(parts, style.ExplainName(name))
+		parts = append(parts, style.ExplainName(name, o.Release))
 	}
-	_, settings := rules.Settings(job.FromEnviron(os.Environ()).Launches[0], rules.Options{})
-	if i := slices.IndexFunc(settings, func(s rules.Setting) bool { return s.Name == name.Current }); i >= 0 {
+	_, settings := rules.Settings(j.Main(), o)
+	if i := slices.IndexFunc(settings, func(s rules.Setting) bool { return s.Name == name.Current && s.Category != rules.OwnCategory }); i >= 0 {
 		parts = append(parts, style.ExplainSetting(settings[i]))
 	}
 	return write(strings.Join(parts, "\n"))

@@ -3,11 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/internal/checker/export"
-	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
-	"github.com/rocshmem-go/rocshmem/internal/release"
 )
 
 func newExport() *cobra.Command {
@@ -30,7 +27,7 @@ func newExport() *cobra.Command {
 		if err := warn(rules.Respelled(j, o)); err != nil {
 			return err
 		}
-		pairs, err := canonicalPairs(j.Main())
+		pairs, err := rules.Pairs(j.Main(), o)
 		if err != nil {
 			return err
 		}
@@ -45,22 +42,4 @@ func newExport() *cobra.Command {
 		return write(text)
 	}
 	return cmd
-}
-
-// canonicalPairs returns what a launch is known to set.
-func canonicalPairs(launch job.Launch) ([]string, error) {
-	var named []string
-	for _, v := range launch.Vars {
-		declared, ok := config.Registry().Lookup(v.Name)
-		if !ok || v.Unresolved != "" {
-			continue
-		}
-		named = append(named, declared.Name+"=")
-		// After an eval, another name must not be left with a misread value.
-		if value, _ := declared.Canonical(v.Text); release.Knows(declared, v.Name) && release.Misreads(declared, v.Text, value) {
-			named = append(named, v.Name+"=")
-		}
-	}
-	cfg, _ := rules.Settings(launch, rules.Options{})
-	return cfg.Environ(named)
 }

@@ -66,5 +66,5 @@ func categories() []string {
 	for _, c := range config.Registry().Categories() {
 		names = append(names, c.Name)
 	}
-	return names
+	return append(names, rules.OwnCategory)
 }

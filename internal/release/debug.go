@@ -13,6 +13,16 @@ func readLevel(raw string) (string, bool) {
 	return strings.ToUpper(word), slices.Contains(debugLevels, word)
 }
 
+// readPlainLevel takes the whole first word.
+func readPlainLevel(raw string) (string, bool) {
+	word := readWord(raw)
+	return word, slices.Contains([]string{"NONE", "VERSION", "WARN", "INFO", "TRACE"}, word)
+}
+
+func levelAlone(level, _ string) (string, bool) { return logFlags(level, ""), false }
+
+func levelAndModifiers(level, raw string) (string, bool) { return logFlags(level, raw), false }
+
 // logFlags lists what is logged at a level. The modifiers in raw apply even if
 // its level was refused, and one that is unknown or has spaces does nothing.
 func logFlags(level, raw string) string {

@@ -60,6 +60,14 @@ func newColumn(index int, unset rules.Setting, o rules.Options) *column {
 	return c
 }
 
+// passedAs returns the name that "rocshmem-env exec" writes for the release.
+func (c *column) passedAs() string {
+	if names := c.options.Release.Setting(c.setting.Name); len(names) > 0 && slices.Contains(c.setting.Also, names[0].Name) {
+		return names[0].Name
+	}
+	return c.setting.Name
+}
+
 // settle gives a party the pending variables. About total parties are expected.
 func (c *column) settle(party, total int) {
 	if c.of == nil {
@@ -118,7 +126,7 @@ func (c *column) effective(vars []job.Var) rules.Setting {
 		if value, err := c.setting.Canonical(v.Text); err == nil {
 			from := envvar.Entry{Name: v.Name, Raw: v.Text}
 			c.source = lone(from)
-			c.reading = release.Effective(c.setting, &c.source)
+			c.reading, _ = c.options.Release.Effective(c.setting.Name, &c.source)
 			return rules.Setting{Setting: envvar.Setting{Var: c.setting, Value: value, Set: true, From: from}, CXX: &c.reading}
 		}
 	}
@@ -154,8 +162,8 @@ func (c *column) describe(s rules.Setting, e effect) string {
 	if s.Value == "" {
 		words = "no value"
 	}
-	if c.cxx && s.Set && (e.fatal || e.meaning != s.Value && e.meaning != release.Read(c.setting, s.Value).Meaning) {
-		return fmt.Sprintf("%s (written %s: the C++ library %s)", words, c.written(s.From.Name, s.From.Raw), rules.Outcome(c.setting, *s.CXX))
+	if c.cxx && s.Set && (e.fatal || e.meaning != s.Value && e.meaning != s.CXX.Row.Means(s.Value)) {
+		return fmt.Sprintf("%s (written %s: %s %s)", words, c.written(s.From.Name, s.From.Raw), c.options.Release.Title(), rules.Outcome(c.setting, *s.CXX))
 	}
 	return words
 }

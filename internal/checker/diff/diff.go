@@ -75,7 +75,7 @@ func (c *Comparison) respell(vars []job.Var) []job.Var {
 		}
 		if value, err := declared.Canonical(v.Text); err == nil {
 			vars[i].Text = value
-			if main := c.byName[v.Name].setting.Name; !slices.ContainsFunc(vars, func(o job.Var) bool { return o.Name == main }) {
+			if main := c.byName[v.Name].passedAs(); !slices.ContainsFunc(vars, func(o job.Var) bool { return o.Name == main }) {
 				vars[i].Name = main
 			}
 		}

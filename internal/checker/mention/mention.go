@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/config"
+	"github.com/rocshmem-go/rocshmem/internal/release"
 )
 
 // Role is what a mention does, as far as its own line shows.
@@ -63,10 +64,11 @@ const (
 	Argument              // setenv("N", v), or setenv N v
 )
 
-// Relevant reports whether a name is a setting's, or could be mistaken for one.
+// Relevant reports whether a name is a setting's, or could be mistaken for one, or
+// bears on one.
 func Relevant(name string) bool {
 	kind := config.Identify(name).Kind
-	return kind != config.NameUnrelated && kind != config.NameForeign
+	return kind != config.NameUnrelated && kind != config.NameForeign || name == release.RCCLSwitch
 }
 
 // Past maxNames distinct names, a scan looks no longer for near misses, which is slow.
@@ -140,7 +142,7 @@ func (s *scanner) name(word Span) (Mention, bool) {
 		return Mention{}, false
 	case before == '\\' && strings.IndexByte("nrt", text[0]) >= 0, before == '-' && i == 1:
 		skip = 1
-	case i > 0 && text[i-1] == '_':
+	case i > 0 && text[i-1] == '_' && text != release.RCCLSwitch:
 		skip = i
 	}
 	m := Mention{Name: text[skip:], Span: Span{word.Start + skip, word.End}}
@@ -157,6 +159,8 @@ func (s *scanner) counts(at site) bool {
 	given := m.Role == Literal || m.Role == Computed
 	switch {
 	case m.Doubtful:
+		return m.Role == Literal
+	case info.Kind == config.NameForeign: // it matters only where its value is known
 		return m.Role == Literal
 	case info.Kind != config.NameUnknown:
 		return true

@@ -1,6 +1,7 @@
 package output
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/config"
@@ -20,7 +21,7 @@ var readers = map[string]string{
 }
 
 // facts serves both explain and the reference page.
-func facts(v envvar.Var) []fact {
+func facts(v envvar.Var) []envvar.Fact {
 	ranks := "may differ between PEs"
 	if v.Tag.Get("pes") == "same" {
 		ranks = "must be the same on all PEs"
@@ -31,22 +32,84 @@ func facts(v envvar.Var) []fact {
 			former = append(former, n.Name)
 		}
 	}
-	var kept []fact
-	for _, f := range []fact{
-		{"type", v.Type},
-		{"default", display(v, v.Default)},
-		{"allowed", v.Allowed},
-		{"ranks", ranks},
-		{"acted on by", readers[v.Tag.Get("readBy")]},
-		{"also read as", strings.Join(v.Also, ", ")},
-		{"no longer read", strings.Join(former, ", ")},
-		{"C++ library", release.Note(v.Name)},
-	} {
-		if f.text != "" {
-			kept = append(kept, f)
+	return slices.DeleteFunc(append(v.Facts(),
+		envvar.Fact{Label: "ranks", Text: ranks},
+		envvar.Fact{Label: "acted on by", Text: readers[v.Tag.Get("readBy")]},
+		envvar.Fact{Label: "former names", Text: strings.Join(former, ", ")},
+		envvar.Fact{Label: "newest C++", Text: release.Note(v.Name)},
+	), func(f envvar.Fact) bool { return f.Text == "" })
+}
+
+// history says, for each range of releases, how they read a name.
+func history(name string) []envvar.Fact {
+	v, _ := rules.Declared(name)
+	var all []envvar.Fact
+	for _, row := range release.Rows(name) {
+		var parts []string
+		if row.Parser.Takes != "" {
+			parts = append(parts, "Takes "+row.Parser.Takes+".")
+		}
+		if row.Default == release.Unknown {
+			parts = append(parts, "The default is not established.")
+		} else if row.Default != "" {
+			parts = append(parts, "The default is "+display(v, row.Default)+".")
+		}
+		if needs := row.Needs(); len(needs) > 0 {
+			parts = append(parts, "It needs a build with "+strings.Join(needs, ", ")+".")
+		}
+		if row.Remark != "" {
+			parts = append(parts, row.Remark)
+		}
+		all = append(all, envvar.Fact{Label: row.In.String(), Text: strings.Join(append(parts, evidence(row)), " ")})
+	}
+	return all
+}
+
+func evidence(row *release.Row) string {
+	var by [release.Source + 1]release.Set
+	for _, r := range row.In.List() {
+		by[row.Firmness(r)] = by[row.Firmness(r)].With(r)
+	}
+	var parts []string
+	for _, f := range []release.Firmness{release.Source, release.Manual} {
+		if by[f] == row.In {
+			return "(From its " + f.String() + ".)"
+		} else if by[f] != 0 {
+			parts = append(parts, "the "+f.String()+" of "+by[f].String())
 		}
 	}
-	return kept
+	switch {
+	case len(parts) == 0:
+		return "(Inferred.)"
+	case by[release.Inferred] != 0:
+		return "(From " + strings.Join(parts, ", and ") + "; otherwise inferred.)"
+	}
+	return "(From " + strings.Join(parts, ", and ") + ".)"
+}
+
+// settingHistory is history for all names of a setting.
+func settingHistory(name string) []envvar.Fact {
+	all := history(name)
+	for _, old := range release.Recorded() {
+		if old == name || release.Current(old) != name {
+			continue
+		}
+		for _, f := range history(old) {
+			all = append(all, envvar.Fact{Label: f.Label + ", as " + old, Text: f.Text})
+		}
+	}
+	return all
+}
+
+func (s Style) byRelease(history []envvar.Fact) string {
+	var text string
+	for _, f := range history {
+		text += wrap("  ", f.Label+":") + wrap("      ", f.Text)
+	}
+	if text == "" {
+		return ""
+	}
+	return "\n" + s.paint(bold, "By release") + "\n" + text
 }
 
 // ExplainSetting writes all that is known of a setting, and its present value.
@@ -57,11 +120,25 @@ func (s Style) ExplainSetting(setting rules.Setting) string {
 	} else if setting.Set {
 		now = display(setting.Var, setting.Value) + ", from " + setting.From.Name + "=" + quote.Word(setting.From.Raw)
 	}
-	text := s.paint(bold, setting.Name) + " (" + setting.Category + ")\n" + wrap("  ", setting.Description) + "\n"
-	for _, f := range append(facts(setting.Var), fact{"now", now}) {
-		text += wrap("  "+f.label+pad(f.label, 16), f.text)
+	all := append(facts(setting.Var), envvar.Fact{Label: "now", Text: now})
+	if setting.Release != release.None {
+		all = append(all, envvar.Fact{Label: "your release", Text: inRelease(setting)})
 	}
-	return text
+	text := s.paint(bold, setting.Name) + " (" + setting.Category + ")\n" + wrap("  ", setting.Description) + "\n"
+	for _, f := range all {
+		text += wrap("  "+f.Label+pad(f.Label, 16), f.Text)
+	}
+	return text + s.byRelease(settingHistory(setting.Name))
+}
+
+func inRelease(s rules.Setting) string {
+	switch {
+	case s.CXX == nil:
+		return s.Release.Title() + " does not read it"
+	case s.CXX.Value == release.Unknown && !s.Set:
+		return s.Release.Title() + " reads " + s.CXX.Row.Name
+	}
+	return s.Release.Title() + " reads " + s.CXX.Row.Name + ", and now " + rules.Outcome(s.Var, *s.CXX)
 }
 
 var kindWords = map[config.NameKind]string{
@@ -72,11 +149,25 @@ var kindWords = map[config.NameKind]string{
 	config.NameForeign:    "Not a setting.",
 }
 
-// ExplainName writes what is known of a name that is not a current one.
-func (s Style) ExplainName(n config.NameInfo) string {
-	text := kindWords[n.Kind] + " " + n.Note
-	if n.Current != "" {
-		text += " Use " + n.Current + "."
+// ExplainName writes what is known of a name that is not a current one. The
+// release may be none.
+func (s Style) ExplainName(n config.NameInfo, r release.Release) string {
+	text, known := kindWords[n.Kind]+" "+n.Note, r != release.None && n.Kind != config.NameForeign
+	switch {
+	case known && r.Row(n.Name) != nil:
+		text += " With " + r.Title() + " it is right as it is."
+	case known && len(r.Setting(n.Name)) > 0:
+		text += " With " + r.Title() + ", use " + r.Setting(n.Name)[0].Name + "."
+	case known:
+		text += " With " + r.Title() + " it has no effect."
+	case n.Kind == config.NameFork && n.Current != "":
+		text += " AMD's nearest is " + n.Current + "."
+	case n.Current != "":
+		text += " The current name is " + n.Current + "."
 	}
-	return s.paint(bold, quote.Terminal(n.Name)) + "\n" + wrap("  ", text)
+	text = s.paint(bold, quote.Terminal(n.Name)) + "\n" + wrap("  ", text)
+	if release.Current(n.Name) == n.Name { // else its history is a part of its setting's
+		text += s.byRelease(history(n.Name))
+	}
+	return text
 }

@@ -22,10 +22,26 @@ type Document struct {
 	Release  *Release          `json:"release,omitempty"`
 	Settings []Setting         `json:"settings,omitzero"`
 	Findings []finding.Finding `json:"findings"`
-	Host     *Host             `json:"host,omitempty"` // only from doctor
+	Host     *Host             `json:"host,omitempty"`    // only from doctor
+	Library  *Library          `json:"library,omitempty"` // likewise
 	// Only diff has the rest.
 	Compared    *Compared         `json:"compared,omitempty"`
 	Differences []diff.Difference `json:"differences,omitzero"`
+	Upgrade     *Upgrade          `json:"upgrade,omitempty"`
+}
+
+// Upgrade is what changes between two releases.
+type Upgrade struct {
+	From    string        `json:"from"`
+	To      string        `json:"to"`
+	Changes []diff.Change `json:"changes"`
+}
+
+// NewUpgrade returns the document of diff for two releases.
+func NewUpgrade(u diff.Upgrade) Document {
+	doc := NewDocument(nil, u.Findings)
+	doc.Upgrade = &Upgrade{u.From.String(), u.To.String(), append([]diff.Change{}, u.Changes...)}
+	return doc
 }
 
 // Release is the release of the C++ library that a source was judged by.
@@ -100,7 +116,7 @@ func NewDocument(settings []rules.Setting, findings []finding.Finding) Document 
 		}
 		if s.Unresolved == "" {
 			out.Value = typed(s.Var, s.Value)
-			if s.CXX != nil {
+			if s.CXX != nil && s.CXX.Value != release.Unknown {
 				out.CXXValue = typed(s.Var, s.CXX.Value)
 			}
 		}

@@ -14,37 +14,59 @@ import (
 	"github.com/rocshmem-go/rocshmem/envvar"
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
+	"github.com/rocshmem-go/rocshmem/internal/release"
 )
 
-var update = flag.Bool("update", false, "rewrite the generated part of docs/variables.md")
+var update = flag.Bool("update", false, "rewrite the generated parts of the docs")
 
-func TestReferenceIsCurrent(t *testing.T) {
-	const path, marker = "../../../docs/variables.md", "<!-- Generated below this line by: go test ./internal/checker/output -update -->\n"
-	page, err := os.ReadFile(path)
-	require.NoError(t, err)
-	head, _, found := strings.Cut(string(page), marker)
-	require.True(t, found)
-	want := head + marker + reference()
-	if *update {
-		require.NoError(t, os.WriteFile(path, []byte(want), 0o644))
-		return
+const marker = "<!-- Generated below this line by: go test ./internal/checker/output -update -->\n"
+
+func TestPagesAreCurrent(t *testing.T) {
+	for path, generated := range map[string]string{"../../../docs/variables.md": reference(), "../../../docs/releases.md": releasesPage()} {
+		page, err := os.ReadFile(path)
+		require.NoError(t, err)
+		head, _, found := strings.Cut(string(page), marker)
+		require.True(t, found)
+		if want := head + marker + generated; *update {
+			require.NoError(t, os.WriteFile(path, []byte(want), 0o644))
+		} else {
+			assert.Equal(t, want, string(page), "run: go test ./internal/checker/output -update")
+		}
 	}
-	assert.Equal(t, want, string(page), "run: go test ./internal/checker/output -update")
 }
 
 func reference() string {
 	var b strings.Builder
-	b.WriteString("\n" + config.Registry().Markdown(func(v envvar.Var) (all []envvar.Fact) {
-		for _, f := range facts(v) {
-			all = append(all, envvar.Fact{Label: f.label, Text: f.text})
-		}
-		return all
-	}))
+	b.WriteString("\n" + config.Registry().Markdown(func(v envvar.Var) []envvar.Fact { return append(facts(v), settingHistory(v.Name)...) }))
 	b.WriteString("\n## Former names\n\n| name | now | note |\n|---|---|---|\n")
 	for _, n := range config.Names() {
 		if n.Kind == config.NameAlias || n.Kind == config.NameFormer {
 			fmt.Fprintf(&b, "| %s | %s | %s |\n", n.Name, n.Current, n.Note)
 		}
+	}
+	b.WriteString("\n## Names that only some C++ releases read\n\nPackage `config` has none of these.\n\n| name | read by | how |\n|---|---|---|\n")
+	for _, name := range release.Recorded() {
+		if v, _ := rules.Declared(name); v.Category == rules.OwnCategory && release.Current(name) == name {
+			for _, f := range history(name) {
+				fmt.Fprintf(&b, "| %s | %s | %s |\n", name, f.Label, f.Text)
+			}
+		}
+	}
+	return b.String()
+}
+
+func releasesPage() string {
+	var b strings.Builder
+	b.WriteString("\n| `--rocm` | library | names read | from its source | from its manual | inferred | that it reads no others |\n|---|---|---|---|---|---|---|\n")
+	for _, r := range release.All() {
+		var count [release.Source + 1]int
+		for _, name := range release.Recorded() {
+			if row := r.Row(name); row != nil {
+				count[row.Firmness(r)]++
+			}
+		}
+		source, manual, inferred := count[release.Source], count[release.Manual], count[release.Inferred]
+		fmt.Fprintf(&b, "| `%s` | %s | %d | %d | %d | %d | %s |\n", r, r.Library(), source+manual+inferred, source, manual, inferred, r.Firmness())
 	}
 	return b.String()
 }
@@ -59,6 +81,15 @@ func TestTableAndExplanationsFitEightyColumns(t *testing.T) {
 		assert.Contains(t, text, " "+s.Name+" ")
 		text += Style{}.ExplainSetting(s)
 	}
+	for _, r := range release.All() {
+		_, settings := rules.Settings(job.Launch{}, rules.Options{Choice: release.Name(r)})
+		for _, s := range settings {
+			if len(s.Default) < 60 { // a single long word may run over
+				text += Style{}.Table([]rules.Setting{s}) + Style{}.ExplainSetting(s)
+			}
+		}
+	}
+	assert.NotContains(t, text, `\x00`, "release.Unknown is shown as a value")
 	for line := range strings.SplitSeq(text, "\n") {
 		assert.LessOrEqual(t, width(line), 80, line)
 	}

@@ -29,11 +29,41 @@ func row(s rules.Setting) envvar.Row {
 	}
 	r := s.Setting.Row()
 	r.Value = display(s.Var, s.Value)
-	if s.Set && s.CXX != nil && (s.CXX.Fatal || s.CXX.Meaning != release.Read(s.Var, s.Value).Meaning) {
+	if s.Category == rules.OwnCategory && s.CXX.Row.Default == release.Unknown {
+		if r.Notes = nil; !s.Set {
+			r.Value = "(not set)"
+		}
+	}
+	if note := otherwise(s); note != "" {
 		beforeOtherNames := len(r.Notes) - min(len(s.Also), 1)
-		r.Notes = slices.Insert(r.Notes, beforeOtherNames, "C++ "+rules.Outcome(s.Var, *s.CXX))
+		r.Notes = slices.Insert(r.Notes, beforeOtherNames, note)
 	}
 	return r
+}
+
+// otherwise says how the release in hand differs from us on a setting, or returns "".
+func otherwise(s rules.Setting) string {
+	library := s.Release.Title()
+	if s.Release == release.None {
+		library = "C++"
+	}
+	if s.CXX == nil {
+		if release.Readers(s.Name) != 0 {
+			return "not read by " + library
+		}
+		return ""
+	}
+	unset := s.CXX.Row.Unset()
+	switch {
+	case s.Category == rules.OwnCategory && s.CXX.Row.Parser.Takes == "":
+	case (s.Set || *s.CXX != unset) && (s.CXX.Fatal || s.CXX.Meaning != s.CXX.Row.Means(s.Value)):
+		return library + " " + rules.Outcome(s.Var, *s.CXX)
+	case unset.Value == release.Unknown:
+		return "the default of " + library + " is not established"
+	case unset.Value != s.Default:
+		return "the default of " + library + " is " + display(s.Var, unset.Value)
+	}
+	return ""
 }
 
 // display writes a canonical value with its unit.

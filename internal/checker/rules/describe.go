@@ -30,9 +30,13 @@ func Describe(v envvar.Var, value string) string {
 	return quote.Word(value)
 }
 
-// Outcome completes the sentence "The C++ library ...".
+// Outcome completes the sentence "The C++ library ...", or "ROCm N ...".
 func Outcome(v envvar.Var, r release.Reading) string {
 	switch {
+	case r.Refused && r.Value == release.Unknown:
+		return "prints an error and uses its default"
+	case r.Value == release.Unknown:
+		return "is left with a value that cannot be foreseen"
 	case r.Refused:
 		return "prints an error and uses " + Describe(v, r.Value)
 	case r.Fatal:

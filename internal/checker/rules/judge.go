@@ -2,14 +2,15 @@ package rules
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
-	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/envvar"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 	"github.com/rocshmem-go/rocshmem/internal/checker/place"
+	"github.com/rocshmem-go/rocshmem/internal/release"
 )
 
 const (
@@ -30,7 +31,7 @@ func Job(j job.Job, o Options) []finding.Finding {
 		for _, v := range launch.Vars {
 			c.variable(v)
 			launched[v.Name] = launched[v.Name] || len(v.Known()) > 0 || !v.Checked
-			fmt.Fprintln(&key, v.Name, v.Value, v.Unresolved)
+			fmt.Fprintln(&key, launch.Respelled, v.Name, v.Value, v.Unresolved)
 		}
 		if !compared[key.String()] && len(compared) < maxThorough {
 			compared[key.String()] = true
@@ -47,6 +48,7 @@ func Job(j job.Job, o Options) []finding.Finding {
 type judge struct {
 	Options
 	respelled bool // of the launch in hand
+	settling  bool // a guess is being judged
 	found     []finding.Finding
 	counts    map[finding.Severity]int
 	verdicts  map[verdictKey][]finding.Finding // without their places
@@ -105,7 +107,9 @@ func (c *judge) leftOut() []finding.Finding {
 // variable applies the rules that need no other variable.
 func (c *judge) variable(v job.Var) {
 	s := subject{Var: v}
-	s.declared, _ = config.Registry().Lookup(v.Name)
+	if isOurs(v.Name) || c.Target != Go {
+		s.declared, _ = Declared(v.Name)
+	}
 	if c.first(v) {
 		for _, rule := range Table {
 			if rule.variable != nil {
@@ -169,18 +173,13 @@ func (c *judge) together(n neighbours) []finding.Finding {
 // aside judges values whose neighbours are not known. The name of one that a
 // launch has too was judged there, where they are.
 func (c *judge) aside(vars []job.Var, launched map[string]bool) {
-	named := map[string]bool{}
+	named := maps.Clone(launched)
 	for _, v := range vars {
 		named[v.Name] = true
 	}
 	for _, v := range vars {
 		c.variable(v)
-		info := config.NameInfo{Kind: config.NameCurrent}
-		if !launched[v.Name] {
-			info = config.Identify(v.Name)
-		}
-		// A former name beside the current one serves older releases.
-		if info.Kind == config.NameCurrent || info.Kind != config.NameUnknown && (named[info.Current] || launched[info.Current]) {
+		if launched[v.Name] || c.isRight(v.Name) || isOurs(v.Name) && !release.IsRecorded(v.Name) {
 			continue
 		}
 		key := verdictKey{name: v.Name, text: v.Text + v.Unresolved, alone: true}
@@ -188,7 +187,10 @@ func (c *judge) aside(vars []job.Var, launched map[string]bool) {
 			if !c.thorough() && c.counts[finding.Warning]+c.counts[finding.Error] > maxFindings {
 				return nil
 			}
-			return c.together(newNeighbours([]job.Var{v}, true))
+			alone := newNeighbours([]job.Var{v}, true)
+			alone.elsewhere = named
+			return c.together(alone)
 		}), v.Doubtful)
 	}
+	c.add(c.rcclHeapAside(vars), false)
 }

@@ -3,13 +3,13 @@ package rules
 import (
 	"errors"
 	"slices"
-	"strings"
+	"strconv"
 
 	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/envvar"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
-	"github.com/rocshmem-go/rocshmem/internal/text/quote"
+	"github.com/rocshmem-go/rocshmem/internal/release"
 )
 
 // neighbours are the variables that one process gets.
@@ -18,6 +18,8 @@ type neighbours struct {
 	byName map[string]job.Var
 	// partial means that it may have others, or that some values are not known.
 	partial bool
+	// elsewhere holds the names that the file sets, if it is not known which of them are neighbours.
+	elsewhere map[string]bool
 	// warnings are those of package config, for the values that are known.
 	warnings []config.Warning
 }
@@ -34,83 +36,67 @@ func newNeighbours(vars []job.Var, open bool) neighbours {
 	return n
 }
 
+func (n neighbours) hasAny(names []string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return n.byName[name].Name != "" })
+}
+
 func (c *judge) conflicts(n neighbours) []finding.Finding {
-	_, settings, _ := config.Registry().Inspect(known(n.vars)) // each Setting has its error
+	source := known(n.vars)
+	_, settings, _ := config.Registry().Inspect(source) // each Setting has its error
 	var found []finding.Finding
 	for _, s := range settings {
-		if e := s.Err; e != nil && errors.Is(e, envvar.ErrConflict) {
-			found = append(found, subject{Var: n.byName[e.Name]}.finding(finding.Error, finding.Conflict, remove, "%s=%q %v", e.Name, e.Raw, e.Err)...)
+		e := s.Err
+		if e == nil || !errors.Is(e, envvar.ErrConflict) {
+			continue
 		}
+		message := e.Name + "=" + strconv.Quote(e.Raw) + " " + e.Err.Error()
+		if reading, has := c.Release.Effective(s.Name, source); has && c.Target != Go {
+			message = sentences(message, capital(c.Release.Title())+" "+Outcome(s.Var, reading))
+		}
+		found = append(found, subject{Var: n.byName[e.Name]}.finding(finding.Error, finding.Conflict, c.reconciled(n, s.Var, e.Name), "%s", message)...)
 	}
 	return found
 }
 
-// warned returns a rule that passes on the warnings of one code from package config.
-func warned(code finding.Code) func(*judge, neighbours) []finding.Finding {
-	return func(_ *judge, n neighbours) []finding.Finding {
-		var found []finding.Finding
-		for _, w := range n.warnings {
-			if finding.Code(w.Code) == code && !n.isGuess(w) {
-				found = append(found, fromWarning(w, n.byName[w.Entry.Name])...)
-			}
-		}
-		for _, v := range n.vars {
-			found = append(found, n.unresolvedName(v, code)...)
-		}
-		return found
+// reconciled advises how to end a conflict, if one change does so and leaves the
+// setting as it is in each release that the job may run.
+func (c *judge) reconciled(n neighbours, v envvar.Var, name string) finding.Advice {
+	others := slices.DeleteFunc(slices.Clone(n.vars), func(other job.Var) bool { return other.Name == name })
+	_, settings, _ := config.Registry().Inspect(known(others))
+	rest := settings[slices.IndexFunc(settings, func(s envvar.Setting) bool { return s.Name == v.Name })]
+	if rest.Err != nil {
+		return finding.Advice{}
 	}
+	if c.Target == Go || !c.mayRead(name) {
+		return remove
+	}
+	before, after := known(n.vars), known(append(others, job.Var{Name: name, Value: job.Value{Text: rest.Value}}))
+	for _, r := range c.Possible() {
+		was, _ := r.Effective(name, before)
+		if is, _ := r.Effective(name, after); is.Meaning != was.Meaning {
+			return finding.Advice{}
+		}
+	}
+	return c.settled(finding.Advice{Action: finding.Set, Name: name, Value: rest.Value})
 }
 
-// isGuess reports whether a warning could go away if all neighbours were known.
-func (n neighbours) isGuess(w config.Warning) bool {
-	switch info := config.Identify(w.Entry.Name); {
-	case info.Kind == config.NameUnknown || info.Kind == config.NameFork:
-		return false
-	case finding.Code(w.Code) == finding.Renamed:
-		return n.byName[info.Current].Unresolved != ""
+// noEffect finds the names that the library does not read, and the settings that
+// another one overrides.
+func (c *judge) noEffect(n neighbours) []finding.Finding {
+	found, warnings := c.wrongNames(n, finding.NoEffect), n.warnings
+	if c.Target != Go && c.Release != release.None && len(warnings) > 0 { // what it does not read overrides nothing
+		warnings = config.Warnings(known(slices.DeleteFunc(slices.Clone(n.vars), func(v job.Var) bool {
+			return release.Readers(v.Name) != 0 && !c.reads(v.Name)
+		})))
 	}
-	// A setting that draws the warning when it is alone lacks another.
-	return n.partial && slices.Contains(config.Warnings(envvar.Entries(w.Entry)), w)
-}
-
-// unresolvedName judges the name of a variable whose value is unknown.
-func (n neighbours) unresolvedName(v job.Var, code finding.Code) []finding.Finding {
-	if v.Unresolved == "" || v.Checked && len(v.Maybe) == 0 {
-		return nil
-	}
-	info := config.Identify(v.Name)
-	if _, both := n.byName[info.Current]; both && info.Kind != config.NameUnknown {
-		return nil
-	}
-	for _, w := range config.Warnings(envvar.Entries(envvar.Entry{Name: v.Name})) {
-		if finding.Code(w.Code) == code {
-			found := fromWarning(w, v)
-			if w.Fix == info.Current+"=" { // any other value is the same whatever the old one was
-				found[0].Advice = finding.Advice{Action: finding.Rename, Name: info.Current}
-			}
-			return found
+	for _, w := range warnings {
+		if finding.Code(w.Code) != finding.NoEffect || !isOurs(w.Entry.Name) {
+			continue
+		}
+		// A setting that draws the warning when it is alone lacks another, which may be among the unknown.
+		if !n.partial || !slices.Contains(config.Warnings(envvar.Entries(w.Entry)), w) {
+			found = append(found, subject{Var: n.byName[w.Entry.Name]}.finding(finding.Warning, finding.NoEffect, c.removal(w.Entry.Name), "%s", w.Message)...)
 		}
 	}
-	return nil
-}
-
-func fromWarning(w config.Warning, v job.Var) []finding.Finding {
-	code, severity := finding.Code(w.Code), finding.Warning
-	var advice finding.Advice
-	if name, text, ok := strings.Cut(w.Fix, "="); ok {
-		advice = finding.Advice{Action: finding.Set, Name: name, Value: text}
-		if code == finding.Unknown {
-			severity = finding.Error
-		}
-		if declared, ok := config.Registry().Lookup(name); ok {
-			if _, err := declared.Canonical(text); err != nil {
-				if advice.Value = repair(declared, text); advice.Value == "" {
-					advice.Action = finding.Rename
-				}
-			}
-		}
-	} else if quote.Shell(v.Name) == v.Name && (code != finding.Suspicious || strings.TrimSpace(v.Text) == "") {
-		advice = remove
-	}
-	return subject{Var: v}.finding(severity, code, advice, "%s", w.Message)
+	return found
 }

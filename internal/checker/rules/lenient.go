@@ -28,14 +28,16 @@ func Respelled(j job.Job, o Options) []finding.Finding {
 		launch.Vars[i].Checked = false // what is left out needs a word
 	}
 	j.Launches = []job.Launch{launch}
-	all := Lenient(Job(j, o))
+	all := slices.DeleteFunc(Lenient(Job(j, o)), func(f finding.Finding) bool {
+		return f.Code == finding.Misread && f.Severity == finding.Note && o.Target != Go // respelled, it suits the older release too
+	})
 	for i, f := range all {
 		if f.Code == finding.Unresolved {
 			all[i].Severity = finding.Warning
 			all[i].Message += "; it is not passed on"
 		}
-		if f.Code == finding.Misread && f.Fix != "" {
-			all[i].Message += ", so it is passed on as in the fix"
+		if f.Code == finding.Misread && f.Fix != "" || f.Code == finding.NoEffect && f.Advice.Action == finding.Add {
+			all[i].Message = sentences(f.Message, "It is passed on as in the fix")
 		}
 	}
 	return all

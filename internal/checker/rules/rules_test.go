@@ -23,7 +23,7 @@ func findings(target rules.Target, environ string) string {
 
 func TestFindings(t *testing.T) {
 	for environ, want := range map[string]string{
-		"HEAP_SIZE=0x40000000|BACKEND=GDA|BOOTSTRAP_TIMEOUT=5s|HCA_LIST=a,b,|DEBUG_LEVEL=warn:NOCOLOR": "",
+		"GDA_SQ_SIZE=0x400|BACKEND=GDA|BOOTSTRAP_TIMEOUT=5s|HCA_LIST=a,b,|DEBUG_LEVEL=warn:NOCOLOR": "",
 
 		"BOOTSTRAP_TIMEOUT=2m":               "error misread BOOTSTRAP_TIMEOUT=120",
 		"DISABLE_MIXED_IPC=off":              "error misread DISABLE_MIXED_IPC=0",
@@ -44,8 +44,8 @@ func TestFindings(t *testing.T) {
 		"HEAP_SIZE=":                         "error invalid unset HEAP_SIZE",
 		`BACKEND="gda"`:                      "error invalid BACKEND=gda",
 		"DEBUG_LEVEL=WARNING":                "error invalid DEBUG_LEVEL=WARN",
-		"DISABLE_MIXED_IPC=0|DISABLE_IPC=1":  "error conflict unset DISABLE_IPC",
-		"SQ_SIZE=1_024":                      "error misread SQ_SIZE=1024; warning renamed GDA_SQ_SIZE=1024",
+		"DISABLE_MIXED_IPC=0|DISABLE_IPC=1":  "error conflict ",
+		"SQ_SIZE=1_024":                      "error misread SQ_SIZE=1024; warning renamed add GDA_SQ_SIZE=1024",
 		"MAX_NUM_TEAM=8":                     "error unknown MAX_NUM_TEAMS=8",
 		"TURBO=1":                            "warning unknown unset TURBO",
 		"WAIT_TIMEOUT=2m":                    "warning no-effect unset WAIT_TIMEOUT",

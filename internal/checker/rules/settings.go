@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/rocshmem-go/rocshmem/config"
@@ -15,28 +16,63 @@ type Setting struct {
 	// Unresolved says why the value cannot be known, or is empty. If it is not,
 	// Value and CXX mean nothing.
 	Unresolved string
-	// CXX is nil for a variable that the C++ library does not have.
-	CXX *release.Reading
+	// CXX is the reading of Release, or nil if that does not have the setting.
+	CXX     *release.Reading
+	Release release.Release
 }
 
 // Settings returns the Config of what is known of a launch, and every setting.
-func Settings(launch job.Launch, _ Options) (config.Config, []Setting) {
+// With a release, those that it has and Config lacks come last.
+func Settings(launch job.Launch, o Options) (config.Config, []Setting) {
 	source := known(launch.Vars)
 	cfg, loaded, _ := config.Registry().Inspect(source) // each Setting has its error
+	loaded = append(loaded, ownSettings(o.Release, source)...)
 	settings := make([]Setting, len(loaded))
 	for i, s := range loaded {
-		settings[i].Setting = s
-		if release.Knows(s.Var, s.Name) {
-			reading := release.Effective(s.Var, source)
+		if s.Err != nil {
+			if word, err := canonical(s.Var, o.Release.Row(s.Name), s.Err.Raw); err == nil && rowWithWord(s.Var, s.Name, word) != nil {
+				s.Value, s.Err = word, nil
+			}
+		}
+		settings[i] = Setting{Setting: s, Release: o.Release}
+		if reading, has := o.Release.Effective(s.Name, source); has {
 			settings[i].CXX = &reading
 		}
 		for _, v := range launch.Vars {
-			if v.Unresolved != "" && (v.Name == s.Name || slices.Contains(s.Also, v.Name)) {
+			if v.Unresolved != "" && (v.Name == s.Name || slices.Contains(s.Also, v.Name) || release.Current(v.Name) == s.Name && o.Release.Row(v.Name) != nil) {
 				settings[i].Unresolved, settings[i].Set, settings[i].From = v.Unresolved, true, entry(v.Name, v.Value)
 			}
 		}
 	}
 	return cfg, settings
+}
+
+func ownSettings(r release.Release, source envvar.Source) []envvar.Setting {
+	if r == release.None {
+		return nil
+	}
+	var settings []envvar.Setting
+	for _, name := range release.Recorded() {
+		v, own := ownVars()[name]
+		if !own || r.Row(name) == nil || release.Current(name) != name {
+			continue
+		}
+		if initial := r.Row(name).Default; initial != release.Unknown {
+			v.Default = initial
+		}
+		s := envvar.Setting{Var: v, Value: v.Default}
+		if raw, origin, set := source.Lookup(name); set {
+			s.Set, s.From = true, envvar.Entry{Name: name, Raw: raw, Origin: origin}
+			value, err := v.Canonical(raw)
+			if refusal, refused := errors.AsType[*envvar.Error](err); refused {
+				s.Err = &envvar.Error{Name: name, Raw: raw, Origin: origin, Err: refusal.Err}
+			} else {
+				s.Value = value
+			}
+		}
+		settings = append(settings, s)
+	}
+	return settings
 }
 
 // known returns the variables whose text is known.

@@ -27,33 +27,33 @@ var Table = []Rule{
 	{
 		Code: finding.Conflict, Severity: finding.Error, launch: (*judge).conflicts,
 		Summary: "Two names of one variable have different values.",
-		Help:    "Give both names the same value, or remove one.",
+		Help:    "Give both names the same value. There is a fix only if it changes the setting in no release that the job may run.",
 	},
 	{
 		Code: finding.Misread, Severity: finding.Error, variable: (*judge).misreadUnit, value: (*judge).misread,
 		Summary: "The C++ library refuses the value, or takes it for another than was meant.",
-		Help:    "Its parser stops at the first character that it does not expect, so 8GB is 8 bytes. The fix is a spelling that it reads right. With --target go this is a note.",
+		Help:    "Its parser stops at the first character that it does not expect, so 8GB is 8 bytes. The fix is a spelling that it reads right. With --target go this is a note, as it is where no release is known and only an older one misreads. It is a warning if it holds for only some releases, and rests on a hint or an inference.",
 	},
 	{
-		Code: finding.Unknown, Severity: finding.Error, launch: warned(finding.Unknown),
+		Code: finding.Unknown, Severity: finding.Error, launch: (*judge).unknown,
 		Summary: "There is no such variable.",
 		Help: "This covers typos, wrong case and a misspelled prefix. It is a warning if no real name is near. Names of builds, tests and other " +
 			"libraries draw nothing, nor do names that look like theirs, such as ROCSHMEM_SRC_DIR.",
 	},
 	{
-		Code: finding.Renamed, Severity: finding.Warning, launch: warned(finding.Renamed),
+		Code: finding.Renamed, Severity: finding.Warning, launch: (*judge).renamed,
 		Summary: "The variable has another name now.",
-		Help:    "Nothing is reported if the current name has the same value.",
+		Help:    "Nothing is reported if the current name has the same value, or if the job's release reads the old one. With no release known, the fix adds the new name beside the old.",
 	},
 	{
-		Code: finding.NoEffect, Severity: finding.Warning, variable: (*judge).notActedOn, launch: warned(finding.NoEffect),
+		Code: finding.NoEffect, Severity: finding.Warning, variable: (*judge).notActedOn, launch: (*judge).noEffect,
 		Summary: "The setting changes nothing.",
-		Help:    "The library that the job runs does not act on it, or another setting overrides it.",
+		Help:    "The library, release or build that the job runs does not act on it, or another setting overrides it.",
 	},
 	{
-		Code: finding.Suspicious, Severity: finding.Warning, value: (*judge).unlikely,
+		Code: finding.Suspicious, Severity: finding.Warning, value: (*judge).unlikely, launch: (*judge).rcclHeap,
 		Summary: "The value is legal, but nearly surely a mistake.",
-		Help:    "Examples are a heap under 1 MiB, a list of NICs or interfaces that can match nothing, a send queue over 32768, and a list that --export cuts at its commas.",
+		Help:    "Examples are a heap under 1 MiB, over 512 GiB or unfit for RCCL's buffers, a list of NICs or interfaces that can match nothing, a send queue over 32768, and a list that --export cuts at its commas.",
 	},
 	{
 		Code: finding.NotForwarded, Severity: finding.Warning,

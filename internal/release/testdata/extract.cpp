@@ -1,6 +1,8 @@
 // Prints what the real operator>> makes of each NUL-terminated text on standard
-// input: as uint64, uint32, int64, int32 and bool, with "-" where it fails.
+// input: as uint64, uint32, int64, int32 and bool, with "-" where it fails. Then
+// as older releases read it: unchecked, with "-" where nothing is stored, and by atoi.
 #include <cstdint>
+#include <cstdlib>
 #include <iomanip>
 #include <iostream>
 #include <sstream>
@@ -18,7 +20,13 @@ int main() {
     show<uint64_t>(text), show<uint32_t>(text), show<int64_t>(text), show<int32_t>(text);
     std::istringstream word(text), digit(text);
     bool b{};
-    if (word >> std::boolalpha >> b || digit >> b) std::cout << b << '\n';
-    else std::cout << "-\n";
+    if (word >> std::boolalpha >> b || digit >> b) std::cout << b << ' ';
+    else std::cout << "- ";
+    const size_t untouched = 123456;
+    size_t n = untouched;
+    std::stringstream(text) >> n;
+    if (n != untouched) std::cout << n << ' ';
+    else std::cout << "- ";
+    std::cout << atoi(text.c_str()) << '\n';
   }
 }

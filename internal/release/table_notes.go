@@ -2,19 +2,19 @@ package release
 
 import "strings"
 
-// Note returns what a user of the C++ library should know about a variable, or "".
+// Note returns what a user of the newest C++ library should know about a variable, or "".
 // The facts come from reading that library's source.
 func Note(name string) string { return notes[strings.TrimPrefix(name, "ROCSHMEM_")] }
 
 var notes = map[string]string{
 	"UNIQUEID_WITH_MPI":               "Matters only when starting from a unique id. If it is on and no MPI library loads, the process exits.",
-	"DEBUG_LEVEL":                     "Drops a modifier that it does not know, or that has a space or carriage return beside it. API and TRACE need a trace build, and :stats a profile build. Versions from October 2025 take only NONE, VERSION, WARN, INFO and TRACE, in capitals.",
-	"HEAP_SIZE":                       "Stops at the first character that is not a digit, so 8GB is 8 bytes, and rocshmem_malloc then returns null. The manual of ROCm 7.1.1 wrongly gives the unit as GB.",
+	"DEBUG_LEVEL":                     "Drops a modifier that it does not know, or that has a space or carriage return beside it. API and TRACE need a trace build, and :stats a profile build.",
+	"HEAP_SIZE":                       "Stops at the first character that is not a digit, so 8GB is 8 bytes, and rocshmem_malloc then returns null.",
 	"HEAP_ALLOCATOR_TYPE":             "Aborts on any other word, or on a space around it. vmm_posix needs ROCm 7.2, Linux 5.6 and a start from a unique id; vmm_fabric needs ROCm 7.14 and gfx1250.",
 	"BACKEND":                         "Looks for gda, ro and ipc anywhere in the text, in that order, so rocm selects ro. With no match it chooses by itself and says nothing. A build that lacks one of the backends ignores this variable.",
-	"MAX_NUM_CONTEXTS":                "Creates them all at start-up; with GDA each costs queue pairs to every PE. Before October 2025 the default for IPC and RO was 1024.",
-	"MAX_NUM_HOST_CONTEXTS":           "Only an assertion catches an empty pool. In ROCm 6.4 the default was 40.",
-	"MAX_NUM_TEAMS":                   "Narrows it to int without a check. Versions from October 2025 count the world team, so a program gets one fewer.",
+	"MAX_NUM_CONTEXTS":                "Creates them all at start-up; with GDA each costs queue pairs to every PE.",
+	"MAX_NUM_HOST_CONTEXTS":           "Only an assertion catches an empty pool.",
+	"MAX_NUM_TEAMS":                   "Narrows it to int without a check.",
 	"MAX_WF_BUFFERS":                  "Sizes three buffers of the default context with it, times the width of a wavefront.",
 	"USE_IB_HCA":                      "Compares the whole text with each NIC's name, and exits if none is equal, even when the text is empty. It overrides HCA_LIST, GDA_MERGE_NICS and GDA_NET_FORCE_MERGE.",
 	"HCA_LIST":                        "Keeps spaces, so \"a, b\" loses b. Unlike NCCL_IB_HCA it has no prefixes, = or :port. It passes over unknown names, and exits if no NIC is left.",
@@ -37,9 +37,8 @@ var notes = map[string]string{
 	"GDA_NET_MERGE_LEVEL":             "Takes an empty or unknown value for SYS, the widest, and not for the default.",
 	"GDA_NET_FORCE_MERGE":             "Gives a PE the group at its rank modulo the number of groups, and exits on an unknown name. Groups should be equally long.",
 	"GDA_NIC_POLICY":                  "With ROUND_ROBIN, uses no more NICs than the larger of the two queue pair counts.",
-	"GDA_MAX_NUM_USER_BUFFERS":        "Its manual calls this ROCSHMEM_GDA_NUM_USER_BUFFERS, which nothing reads.",
-	"SDMA_ENABLED":                    "Can hang in alltoall when ranks disagree. Earlier versions had it on by default.",
-	"SDMA_THRESHOLD":                  "Scales it by the wavefront width for wave and work-group calls. Earlier versions had a default of 256.",
+	"SDMA_ENABLED":                    "Can hang in alltoall when ranks disagree.",
+	"SDMA_THRESHOLD":                  "Scales it by the wavefront width for wave and work-group calls.",
 	"SDMA_NUM_CHANNELS":               "Aborts outside 1 to 8, even when SDMA is off.",
 	"SDMA_SPREAD_CHANNELS":            "Always spreads in the default context.",
 }

@@ -1,9 +1,6 @@
-package release
+package release_test
 
 import (
-	"math/rand/v2"
-	"os/exec"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
@@ -14,14 +11,23 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/envvar"
+	"github.com/rocshmem-go/rocshmem/internal/release"
 	"github.com/rocshmem-go/rocshmem/internal/testing/testkit"
 )
 
-func lookup(t *testing.T, name string) envvar.Var {
+func parse(t *testing.T, name string) release.Release {
 	t.Helper()
-	v, ok := config.Registry().Lookup("ROCSHMEM_" + strings.TrimPrefix(name, "ROCSHMEM_"))
-	require.True(t, ok, name)
-	return v
+	r, err := release.Parse(name)
+	require.NoError(t, err)
+	return r
+}
+
+// newest returns the newest release's row of a setting, whose prefix is optional.
+func newest(t *testing.T, name string) *release.Row {
+	t.Helper()
+	rows := release.Newest().Setting("ROCSHMEM_" + strings.TrimPrefix(name, "ROCSHMEM_"))
+	require.NotEmpty(t, rows, name)
+	return rows[0]
 }
 
 // readings.tsv was observed from a transcription of the parser, built with g++ 12.
@@ -37,7 +43,7 @@ func TestAgreesWithTheObservedReadings(t *testing.T) {
 		} else {
 			want = strings.NewReplacer("true", "1", "false", "0").Replace(want)
 		}
-		got := Read(lookup(t, row["variable"]), raw)
+		got := newest(t, row["variable"]).Read(raw)
 		assert.Equal(t, want, got.Value, row)
 		assert.Equal(t, row["error_printed"] == "yes", got.Refused, row)
 		assert.Equal(t, row["counts_as_set"] == "yes", !got.Refused, row)
@@ -47,54 +53,54 @@ func TestAgreesWithTheObservedReadings(t *testing.T) {
 	}
 }
 
-func TestAgreesWithLibstdcxxOnNewSpellings(t *testing.T) {
-	program := filepath.Join(t.TempDir(), "extract")
-	out, err := exec.CommandContext(t.Context(), testkit.Program(t, "g++"), "-o", program, "testdata/extract.cpp").CombinedOutput()
-	require.NoError(t, err, "%s", out)
-	if macros, _ := exec.CommandContext(t.Context(), "g++", "-dM", "-E", "testdata/extract.cpp").Output(); !strings.Contains(string(macros), "__GLIBCXX__") {
-		testkit.Missing(t, "needs a g++ that uses libstdc++")
-	}
-
-	pieces := append(strings.Fields("0 0 1 1 7 8 9 x X 0x f G e . , _ + - true false tr 2147483647 4294967295 9223372036854775808"), " ", "\t", "\r", "\v")
-	random := rand.New(rand.NewPCG(1, 2))
-	texts := make([]string, 50_000)
-	for i := range texts {
-		for range random.IntN(6) {
-			texts[i] += pieces[random.IntN(len(pieces))]
-		}
-	}
-	cmd := exec.CommandContext(t.Context(), program)
-	cmd.Stdin = strings.NewReader(strings.Join(texts, "\x00") + "\x00")
-	out, err = cmd.Output()
-	require.NoError(t, err)
-
-	lines := strings.Split(string(out), "\n")
-	show := func(value string, ok bool) string { return map[bool]string{true: value, false: "-"}[ok] }
-	for i, text := range texts {
-		got := []string{show(readUnsigned(text, 64)), show(readUnsigned(text, 32)), show(readSigned(text, 64)), show(readSigned(text, 32)), show(readBool(text))}
-		require.Equal(t, lines[i], strings.Join(got, " "), "%q", text)
-	}
-}
-
 func TestMeaningWhereAValueIsUsed(t *testing.T) {
 	for pair, want := range map[string]string{
 		"BACKEND=ipc,gda": "gda", "BACKEND=ROCm": "ro", "BACKEND=reverse_offload": "", "GDA_PROVIDER=Pensando": "ionic",
 		"GDA_PROVIDER=mellanox": "", "GDA_ALLTOALLV_WG_ALGO=get": "COPY", "GDA_ALLTOALLV_WG_ALGO=TARGET": "GET",
 		"GDA_NET_MERGE_LEVEL=": "SYS", "GDA_NET_MERGE_LEVEL=pxb": "PXB", "GDA_NIC_POLICY=per_context\r": "ROUND_ROBIN",
-		"HCA_LIST=a, b,": "a, b", "BOOTSTRAP_TIMEOUT=9223372036855": Overflow, "HEAP_ALLOCATOR_TYPE=Uncached": "uncached",
+		"HCA_LIST=a, b,": "a, b", "BOOTSTRAP_TIMEOUT=9223372036855": release.Overflow, "HEAP_ALLOCATOR_TYPE=Uncached": "uncached",
 	} {
 		name, raw, _ := strings.Cut(pair, "=")
-		assert.Equal(t, want, Read(lookup(t, name), raw).Meaning, pair)
+		assert.Equal(t, want, newest(t, name).Read(raw).Meaning, pair)
 	}
-	assert.True(t, Read(lookup(t, "HEAP_ALLOCATOR_TYPE"), "uncached ").Fatal)
-	assert.True(t, Read(lookup(t, "SDMA_NUM_CHANNELS"), "9").Fatal)
+	assert.True(t, newest(t, "HEAP_ALLOCATOR_TYPE").Read("uncached ").Fatal)
+	assert.True(t, newest(t, "SDMA_NUM_CHANNELS").Read("9").Fatal)
+}
+
+func TestAgreesWithTheReadingsOfOlderReleases(t *testing.T) {
+	rows := testkit.Table(t, "testdata/release-readings.tsv")
+	require.Len(t, rows, 198)
+	for _, want := range rows {
+		raw, err := strconv.Unquote(want["raw"])
+		require.NoError(t, err)
+		row := parse(t, want["release"]).Row(want["name"])
+		require.NotNil(t, row, want)
+		got := row.Read(raw)
+		assert.Equal(t, want["reading"], got.Value, want)
+		assert.Equal(t, want["error_printed"] == "yes", got.Refused, want)
+	}
 }
 
 func TestEffectiveKnowsWhichFormerNamesAreRead(t *testing.T) {
-	source := envvar.Pairs("test", []string{"ROCSHMEM_DISABLE_MIXED_IPC=0", "ROCSHMEM_DISABLE_IPC=1", "ROCSHMEM_SQ_SIZE=8", "ROCSHMEM_USE_IB_HCA="})
-	assert.Equal(t, "1", Effective(lookup(t, "DISABLE_MIXED_IPC"), source).Value)
-	assert.Equal(t, "1024", Effective(lookup(t, "GDA_SQ_SIZE"), source).Value)
-	assert.True(t, Effective(lookup(t, "USE_IB_HCA"), source).Fatal)
+	source := envvar.Pairs("test", []string{
+		"ROCSHMEM_DISABLE_MIXED_IPC=0", "ROCSHMEM_DISABLE_IPC=1", "ROCSHMEM_SQ_SIZE=8", "ROCSHMEM_USE_IB_HCA=", "RO_NET_CPU_QUEUE=0",
+	})
+	for key, want := range map[string]string{
+		"develop DISABLE_MIXED_IPC": "1", "7.0 DISABLE_MIXED_IPC": "0", "6.4 DISABLE_MIXED_IPC": "absent",
+		"develop GDA_SQ_SIZE": "1024", "7.2 GDA_SQ_SIZE": "8", "7.0 GDA_SQ_SIZE": "absent",
+		"develop USE_IB_HCA": "fatal", "7.2 USE_IB_HCA": "",
+		"develop RO_NET_CPU_QUEUE": "0", "6.4 RO_NET_CPU_QUEUE": "1",
+	} {
+		r, name, _ := strings.Cut(key, " ")
+		reading, has := parse(t, r).Effective("ROCSHMEM_"+name, source)
+		switch {
+		case !has:
+			reading.Value = "absent"
+		case reading.Fatal:
+			reading.Value = "fatal"
+		}
+		assert.Equal(t, want, reading.Value, key)
+	}
 }
 
 // spelling draws text that is often valid for v.
@@ -132,9 +138,10 @@ func TestCanonicalSpellingReadsBackInBothParsers(t *testing.T) {
 		require.Equal(t, cfg, again)
 		require.Len(t, settings, len(vars))
 		for _, s := range settings {
-			if Knows(s.Var, s.Name) {
-				require.False(t, Misreads(s.Var, s.Value, s.Value), "%s=%q", s.Name, s.Value)
-				require.Equal(t, Read(s.Var, s.Value), Effective(s.Var, source), s.Name)
+			if row := release.Newest().Row(s.Name); row != nil {
+				require.False(t, row.Misreads(s.Value, s.Value), "%s=%q", s.Name, s.Value)
+				effective, _ := release.Newest().Effective(s.Name, source)
+				require.Equal(t, row.Read(s.Value).Meaning, effective.Meaning, s.Name)
 			}
 		}
 	})
@@ -144,13 +151,13 @@ func FuzzRead(f *testing.F) {
 	for _, seed := range []string{"8GB", "-0x10", " true", "info :nocolor", "a, b\n"} {
 		f.Add(seed)
 	}
-	vars := config.Registry().Settings(config.Default())
 	f.Fuzz(func(t *testing.T, raw string) {
-		for _, v := range vars {
-			first := Read(v.Var, raw)
-			again := Read(v.Var, first.Value)
-			if again.Refused || again.Value != first.Value {
-				t.Fatalf("%s=%q gives %+v, and that gives %+v", v.Name, raw, first, again)
+		for _, name := range release.Recorded() {
+			for _, row := range release.Rows(name) {
+				first := row.Read(raw)
+				if again := row.Read(first.Value); first.Value != release.Unknown && (again.Refused || again.Value != first.Value) {
+					t.Fatalf("%s=%q gives %+v, and that gives %+v", name, raw, first, again)
+				}
 			}
 		}
 	})

@@ -1,0 +1,225 @@
+package diff
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/rocshmem-go/rocshmem/envvar"
+	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
+	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
+	"github.com/rocshmem-go/rocshmem/internal/release"
+)
+
+// Upgrade is what changes for one job between two releases.
+type Upgrade struct {
+	From, To release.Release
+	Changes  []Change
+	// Findings has one for each change, and the notes on what was not compared.
+	Findings []finding.Finding
+}
+
+// Change is a setting that two releases do not treat alike.
+type Change struct {
+	Name string     `json:"name"` // as it is written, or else as the later release calls it
+	Kind ChangeKind `json:"kind"`
+	// From and To say in words what each release does.
+	From string `json:"from"`
+	To   string `json:"to"`
+}
+
+// ChangeKind appears in JSON.
+type ChangeKind string
+
+// The kinds of change.
+const (
+	NoLongerRead ChangeKind = "no-longer-read"
+	NewlyRead    ChangeKind = "newly-read"
+	OtherReading ChangeKind = "reading"
+	OtherDefault ChangeKind = "default"
+)
+
+// NewUpgrade compares every launch of j, which was read from file, under two releases.
+func NewUpgrade(file string, j job.Job, from, to release.Release) Upgrade {
+	u := Upgrade{From: from, To: to}
+	defaulted := map[string]bool{}
+	for _, launch := range j.Launches {
+		if launch.Respelled {
+			launch = respelled(launch)
+		}
+		launch.Pos = finding.Pos{File: cmp.Or(launch.Pos.File, file), Line: max(launch.Pos.Line, 1)}
+		if launch.Open {
+			u.Findings = append(u.Findings, job.Unread("", launch.Pos, "%s may get settings from what is not read, so the defaults may not apply to it", launch.Label))
+		}
+		for _, setting := range release.Recorded() {
+			if release.Current(setting) != setting || len(from.Setting(setting))+len(to.Setting(setting)) == 0 {
+				continue
+			}
+			if !u.compareSet(setting, launch) && !defaulted[setting] && (!launch.Minor || len(j.Launches) == 1) {
+				defaulted[setting] = true
+				u.compareDefaults(setting, launch.Pos)
+			}
+		}
+	}
+	for _, v := range j.Aside {
+		if !v.Doubtful && !slices.ContainsFunc(u.Findings, func(f finding.Finding) bool { return f.Name == v.Name }) && from.Row(v.Name) != to.Row(v.Name) {
+			u.Findings = append(u.Findings, job.Unread(v.Name, v.Pos, "%s is not read alike by these releases, but this value is not known to reach a launch", v.Name))
+		}
+	}
+	for _, f := range j.Findings {
+		if f.Code == finding.Unresolved {
+			u.Findings = append(u.Findings, f)
+		}
+	}
+	u.Findings = finding.Tidy(u.Findings)
+	return u
+}
+
+// respelled returns a launch as "rocshmem-env exec" passes it on.
+func respelled(launch job.Launch) job.Launch {
+	pairs, _ := rules.Pairs(launch, rules.Options{}) // a launch's own Config is always valid
+	written := launch.Vars
+	launch.Vars = slices.Clone(written)
+	for _, pair := range pairs {
+		name, text, _ := strings.Cut(pair, "=")
+		if i := slices.IndexFunc(written, func(v job.Var) bool { return release.Current(v.Name) == release.Current(name) }); i >= 0 {
+			launch.Set(job.Var{Name: name, Value: job.Value{Text: text, Pos: written[i].Pos}})
+		}
+	}
+	return launch
+}
+
+// view is what one release makes of the variables that a launch has for a setting.
+type view struct {
+	release.Release
+	read    job.Var // the one that it reads; zero if there is none
+	reading release.Reading
+	has     bool
+}
+
+func newView(r release.Release, setting string, launch job.Launch) view {
+	v := view{Release: r}
+	var entries []envvar.Entry
+	for _, row := range slices.Backward(r.Setting(setting)) {
+		if set, ok := launch.Get(row.Name); ok {
+			v.read, entries = set, append(entries, envvar.Entry{Name: set.Name, Raw: set.Text})
+		}
+	}
+	v.reading, v.has = r.Effective(setting, envvar.Entries(entries...))
+	return v
+}
+
+func (v view) words(declared envvar.Var) string {
+	switch {
+	case !v.has:
+		return "has no such setting"
+	case v.read.Unresolved != "":
+		return "reads " + v.read.Name
+	case v.read.Name != "":
+		return rules.Outcome(declared, v.reading)
+	case v.reading.Value == release.Unknown:
+		return "has a default that is not established"
+	case v.reading.Value == "":
+		return "chooses by itself"
+	}
+	return "has the default " + rules.Describe(declared, v.reading.Value)
+}
+
+func (v view) sameAs(other view) bool {
+	return v.has == other.has && v.reading.Meaning == other.reading.Meaning && v.reading.Fatal == other.reading.Fatal
+}
+
+func (v view) inferred() bool {
+	if v.has {
+		return v.reading.Row.Firmness(v.Release) == release.Inferred
+	}
+	return v.Firmness() == release.Inferred
+}
+
+// compareSet reports whether the launch sets a name that either release reads.
+func (u *Upgrade) compareSet(setting string, launch job.Launch) bool {
+	from, to := newView(u.From, setting, launch), newView(u.To, setting, launch)
+	v := &from.read
+	if from.read.Name == "" {
+		v = &to.read
+	}
+	if v.Name == "" {
+		return false
+	}
+	declared, _ := rules.Declared(setting)
+	change := Change{v.Name, OtherReading, from.words(declared), to.words(declared)}
+	f := finding.Finding{Severity: finding.Error, Code: finding.Mismatch, Name: v.Name, Pos: v.Pos}
+	what, unresolved := fmt.Sprintf("%s=%q is read otherwise", v.Name, v.Text), from.read.Unresolved != "" || to.read.Unresolved != ""
+	switch {
+	case to.read.Name == "":
+		if change.Kind, what = NoLongerRead, v.Name+" is no longer read"; to.has {
+			change.To += ", since it reads " + to.reading.Row.Name
+		}
+	case from.read.Name == "":
+		change.Kind, what = NewlyRead, v.Name+" comes into effect"
+	case unresolved:
+		if from.reading.Row != to.reading.Row {
+			u.Findings = append(u.Findings, job.Unread(v.Name, v.Pos, "%s %s, so its readings are not compared", v.Name, cmp.Or(from.read.Unresolved, to.read.Unresolved)))
+		}
+		return true
+	case from.sameAs(to):
+		return true
+	}
+	if !unresolved && from.sameAs(to) {
+		f.Severity = finding.Note
+	}
+	u.add(change, f, what, from, to)
+	return true
+}
+
+func (u *Upgrade) compareDefaults(setting string, pos finding.Pos) {
+	from, to := newView(u.From, setting, job.Launch{}), newView(u.To, setting, job.Launch{})
+	if !from.has || !to.has || from.sameAs(to) {
+		return
+	}
+	declared, _ := rules.Declared(setting)
+	name := to.reading.Row.Name
+	f, what := finding.Finding{Severity: finding.Warning, Code: finding.Mismatch, Name: name, Pos: pos}, name+" is not set, and its default changes"
+	if from.reading.Value == release.Unknown || to.reading.Value == release.Unknown {
+		f.Severity, what = finding.Note, name+" is not set, and its default may change"
+	}
+	u.add(Change{name, OtherDefault, from.words(declared), to.words(declared)}, f, what, from, to)
+}
+
+func (u *Upgrade) add(c Change, f finding.Finding, what string, from, to view) {
+	f.Message = fmt.Sprintf("%s: %s %s, but %s %s", what, u.From.Title(), c.From, u.To.Title(), c.To)
+	var inferred release.Set
+	for _, v := range []view{from, to} {
+		if v.inferred() {
+			inferred = inferred.With(v.Release)
+		}
+	}
+	if inferred != 0 {
+		if f.Message += ". For " + inferred.String() + " this is inferred"; f.Severity == finding.Error {
+			f.Severity = finding.Warning
+		}
+	}
+	if u.Findings = append(u.Findings, f); !slices.Contains(u.Changes, c) {
+		u.Changes = append(u.Changes, c)
+	}
+}
+
+// Summary is the closing line. It says "nothing" only if nothing was left unread.
+func (u Upgrade) Summary() string {
+	open := 0
+	for _, f := range u.Findings {
+		if f.Code == finding.Unresolved {
+			open++
+		}
+	}
+	text := "from " + u.From.Title() + " to " + u.To.Title() + ": "
+	switch {
+	case open > 0:
+		return text + fmt.Sprintf("%s, %d unresolved", finding.Plural(len(u.Changes), "change"), open)
+	case len(u.Changes) == 0:
+		return text + "nothing changes for this job"
+	}
+	return text + finding.Plural(len(u.Changes), "change")
+}

@@ -1,0 +1,122 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/rocshmem-go/rocshmem/config"
+	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
+	"github.com/rocshmem-go/rocshmem/internal/release"
+)
+
+// reads reports whether the library that the job is judged by reads a name.
+func (o Options) reads(name string) bool {
+	if o.Target == Go {
+		return isOurs(name)
+	}
+	return o.Release.Row(name) != nil
+}
+
+// mayRead reports whether any library that the job may run reads a name. No advice
+// takes such a name away.
+func (o Options) mayRead(name string) bool {
+	if o.Target == Go || o.Certain() {
+		return o.reads(name)
+	}
+	return release.Readers(name) != 0
+}
+
+// isRight reports whether a name needs no change. With no release known, one that
+// the newest has deprecated does.
+func (o Options) isRight(name string) bool {
+	return o.reads(name) && (o.Target != Go && o.Release != release.None || release.Current(name) == name)
+}
+
+// nameFor returns the name under which the library reads the setting that name
+// stands for, or "".
+func (o Options) nameFor(name string) string {
+	if o.Target == Go {
+		v, _ := config.Registry().Lookup(release.Current(name))
+		return v.Name
+	}
+	if names := o.Release.Setting(name); len(names) > 0 {
+		return names[0].Name
+	}
+	return ""
+}
+
+// rowFor returns the row that a value is judged by: the release's own, or else that
+// of the latest release which the job may run and which reads the name.
+func (o Options) rowFor(name string) *release.Row {
+	if row := o.Release.Row(name); row != nil || o.Certain() {
+		return row
+	}
+	history := release.Rows(name)
+	for _, row := range slices.Backward(history) {
+		if !row.In.List()[0].IsFork() {
+			return row
+		}
+	}
+	if len(history) > 0 {
+		return history[0]
+	}
+	return nil
+}
+
+// reader names the library that reads by a row, as the subject of a sentence.
+func (o Options) reader(row *release.Row) string {
+	if row.In.Has(o.Release) {
+		return o.Release.Title()
+	}
+	return libraryOf(row.In)
+}
+
+func libraryOf(releases release.Set) string {
+	if all := releases.List(); len(all) == 1 {
+		return all[0].Title()
+	}
+	return "the C++ library of " + releases.String()
+}
+
+// doubt says why what the release does with a name is not sure, or returns "".
+func (o Options) doubt(name string) string {
+	firmness := o.Release.Firmness()
+	if row := o.Release.Row(name); row != nil {
+		firmness = row.Firmness(o.Release)
+	}
+	switch {
+	case o.Release == release.None || o.Target == Go:
+		return ""
+	case !o.Certain():
+		return "This rests on a hint: " + o.Reason
+	case firmness == release.Inferred:
+		return "For " + o.Release.Title() + " this is inferred, and not confirmed by its own source or manual"
+	}
+	return ""
+}
+
+// doubted makes the findings that hold for only some releases say what they rest
+// on, and fail no check if that is not sure.
+func (o Options) doubted(found []finding.Finding) []finding.Finding {
+	for i, f := range found {
+		if doubt := o.doubt(f.Name); doubt != "" {
+			found[i].Severity, found[i].Message = atMostWarning(f.Severity), sentences(f.Message, doubt)
+		}
+	}
+	return found
+}
+
+func atMostWarning(s finding.Severity) finding.Severity {
+	if s == finding.Error {
+		return finding.Warning
+	}
+	return s
+}
+
+// removal is the advice to remove a setting that does nothing. There is none if
+// another release that the job may run could need it.
+func (o Options) removal(name string) finding.Advice {
+	if o.Target != Go && !o.Certain() && release.Readers(name) != 0 {
+		return finding.Advice{}
+	}
+	return remove
+}

@@ -1,0 +1,87 @@
+package release
+
+import (
+	"iter"
+	"slices"
+	"strings"
+)
+
+// Recorded returns each name that a release reads, or that a setting once had.
+func Recorded() []string { return slices.Clone(indexed().names) }
+
+// IsRecorded reports whether name is one of [Recorded].
+func IsRecorded(name string) bool {
+	_, former := indexed().former[name]
+	return former || Rows(name) != nil
+}
+
+// Current returns the latest name of the setting that name stands for.
+func Current(name string) string { return indexed().current(name) }
+
+// Counterpart returns the setting of AMD's that does what a fork's does, or "".
+func Counterpart(name string) string { return counterparts[name] }
+
+// History says in whole sentences who reads a recorded name, and what it does if
+// package config has no description of it.
+func History(name string) string {
+	var parts []string
+	if history := Rows(name); history != nil {
+		parts = append(parts, "It is read by "+Readers(name).String()+".")
+		if last := history[len(history)-1]; len(history) == 1 || last.Name != Current(name) {
+			parts = append(parts, last.Remark)
+		}
+	}
+	parts = append(parts, indexed().former[name].note)
+	return strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), " ")
+}
+
+// Carried returns the text that, under the current name, means what raw does
+// under a former one. Mostly that is raw.
+func Carried(name, raw string) string {
+	switch f, history := indexed().former[name], Rows(name); {
+	case history != nil && history[0].Parser.Presence:
+		return "1"
+	case f.on == "":
+		return raw
+	case strings.TrimSpace(raw) == "0":
+		return f.off
+	default:
+		return f.on
+	}
+}
+
+// Replaced returns the names that an older release reads in the place of a current
+// one, and that later releases ignore. It does no harm to set them beside it.
+func Replaced(current string) []string {
+	var names []string
+	for _, f := range formerNames {
+		if readers := Readers(f.name); f.now == current && readers != 0 && readers&Readers(current) == 0 {
+			names = append(names, f.name)
+		}
+	}
+	return names
+}
+
+// Foreign yields the names that are known to be no settings, each with a sentence
+// on whose it is.
+func Foreign() iter.Seq2[string, string] {
+	return func(yield func(name, note string) bool) {
+		for _, group := range foreignNames {
+			for _, name := range group[1:] {
+				if !yield(name, group[0]) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// ForeignFamily returns that sentence for a name which is foreign by its start, or "".
+func ForeignFamily(name string) string {
+	for start, note := range foreignFamilies {
+		if strings.HasPrefix(name, start) {
+			return note
+		}
+	}
+	return ""
+}
