@@ -26,6 +26,7 @@ expect() {
 }
 
 go install "$module/cmd/rocshmem-env@$commit"
+# rocshmem-env: allow misread
 expect 'the installed command catches 8GB' "$(ROCSHMEM_HEAP_SIZE=8GB bin/rocshmem-env check || true)" '*takes 8 bytes*'
 expect 'it knows its version' "$(bin/rocshmem-env --version)" "*v[0-9]*"
 
@@ -44,8 +45,9 @@ func main() {
 GO
 go mod init example.com/user 2>/dev/null
 go get "$module/shmem@$commit"
+# rocshmem-env: allow misread
 expect 'a module that imports config' "$(ROCSHMEM_HEAP_SIZE=8GB go run ./settings 2>&1)" '8 GiB true'
-expect 'it compiles only envvar and caarlos0/env besides' \
+expect 'it compiles no other module than caarlos0/env' \
 	"$(go list -deps -f '{{if not .Standard}}{{.ImportPath}}{{end}}' "$module/config" | sort | xargs)" \
-	"github.com/caarlos0/env/v11 $module/config $module/envvar"
+	"github.com/caarlos0/env/v11 $module/config $module/envvar $module/internal/release"
 expect 'a module that imports shmem runs a kernel' "$(go run ./ring -n 3)" '*PE 1 got 0*'

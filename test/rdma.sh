@@ -14,6 +14,7 @@ trap 'rm -rf "$built"' EXIT
 go test -c -tags rdma -o "$built/" ../backends/gda .
 
 # The compiler's path is part of the key of a cached kernel.
+# rocshmem-env: allow no-effect
 settings=("CXX=$(command -v c++)" ROCSHMEM_HIP_PLATFORM=cpu ROCSHMEM_TEST_NO_SKIP=1)
 env "${settings[@]}" XDG_CACHE_HOME="$built/cache" "$built/test.test" -test.run '^TestKernelsForTheGuest$'
 

@@ -1,88 +1,120 @@
 package main
 
 import (
-	"cmp"
+	"context"
+	"errors"
 	"os"
+	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
-	"github.com/rocshmem-go/rocshmem/internal/checker/output"
-	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
+	"github.com/rocshmem-go/rocshmem/check"
 )
+
+// checking holds the choices of check.
+type checking struct {
+	check.Options
+	paths     []string
+	format    string
+	fix, diff bool
+}
 
 func newCheck() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "check [FILE...]",
+		Use:   "check [PATH...]",
 		Short: "Find values that are invalid or misread, typos and former names",
 		Long: `Find values that are invalid or misread, typos and former names, in the
-environment or in any text file. Shell and sbatch scripts, .env files, Dockerfiles,
-Kubernetes and Compose files and Python are followed to what each launch gets; in
-other files each literal value is checked. Nothing in a file is run. A FILE of - is
-standard input.`,
+environment, in any text file, or in all files of a folder. Shell and sbatch scripts,
+.env files, Dockerfiles, Kubernetes and Compose files and Python are followed to what
+each launch gets; in other files each literal value is checked. Nothing in a file is
+run. A PATH of - is standard input.
+
+The nearest .rocshmem-env.yaml gives defaults for the flags. The comment
+"rocshmem-env: allow CODE" silences a finding on its line, or on the next.`,
+		Example: `  rocshmem-env check job.sbatch
+  rocshmem-env check --fix .`,
 		Args: stdinOnce,
 	}
-	format := addChoice(cmd, "format", "text", "output", "text", "json", "github")
-	strict := cmd.Flags().Bool("strict", false, "fail on warnings too")
-	allowed := cmd.Flags().StringSlice("allow", nil, "report nothing about this `NAME`; may be repeated")
+	var c checking
+	format := addChoice(cmd, "format", "text", "output", "text", "json", "github", "sarif")
+	failOn := addChoice(cmd, "fail-on", "", "the least severity that fails (default error)", "error", "warning", "note")
+	strict := cmd.Flags().Bool("strict", false, "fail on warnings too, as --fail-on warning")
+	cmd.Flags().StringSliceVar(&c.Allow, "allow", nil, "silence a `CODE`, a variable's name or a pattern of names; may be repeated")
+	cmd.Flags().BoolVar(&c.fix, "fix", false, "rewrite the literals whose meaning is sure")
+	cmd.Flags().BoolVar(&c.diff, "diff", false, "print those edits as a unified diff")
 	library, pick := addLibrary(cmd), addPicker(cmd)
 
-	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		var findings []finding.Finding
-		var settings []rules.Setting
-		var only rules.Options // of a lone source
-		unreadable := false
-		for i := range max(len(args), 1) {
-			j, err := pick.read(args[i:])
-			if err != nil { // the other files are still worth checking
-				complain(err.Error())
-				unreadable = true
-				continue
-			}
-			launch, err := j.Pick(*pick.which)
-			if err != nil {
-				return err
-			}
-			if *pick.which != "" {
-				j = j.Only(launch)
-			}
-			o := library.choose(j, len(args) == 0)
-			findings = append(findings, rules.Job(j, o)...)
-			if len(args) <= 1 && format.value == "json" {
-				_, settings = rules.Settings(launch, o)
-				only = o
-			}
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		c.format, c.Form, c.Launch, c.FailOn = format.value, pick.form.value, *pick.which, check.Severity(failOn.value)
+		if *strict && c.FailOn != check.Note {
+			c.FailOn = check.Warning
 		}
-		if unreadable && len(args) == 1 {
-			return exitCode(2)
+		if cmd.Flags().Changed("target") {
+			c.Target = library.target.value
 		}
-		findings = without(*allowed, finding.Tidy(findings))
-		var err error
-		switch {
-		case format.value == "json":
-			err = output.NewDocument(settings, findings).By(only.Choice).Write(os.Stdout)
-		case format.value == "github":
-			err = write(output.GitHub(findings))
-		case unreadable:
-			err = write(styleFor(os.Stdout).Findings(findings))
-		default:
-			err = write(styleFor(os.Stdout).Findings(findings) + output.Summary(findings) + "\n")
+		if cmd.Flags().Changed("rocm") {
+			c.ROCm = library.rocm.String()
 		}
-		if unreadable {
-			return cmp.Or[error](err, exitCode(2))
+		for _, arg := range args {
+			c.paths = append(c.paths, filepath.ToSlash(arg))
 		}
-		return cmp.Or(err, verdict(findings, *strict))
+		if i := slices.Index(args, "-"); i >= 0 {
+			c.paths[i] = stdinName
+		}
+		return c.run(cmd.Context())
 	}
 	return cmd
 }
 
-// without drops the findings about names, in any case and with or without the prefix.
-func without(names []string, findings []finding.Finding) []finding.Finding {
-	return slices.DeleteFunc(findings, func(f finding.Finding) bool {
-		return slices.ContainsFunc(names, func(name string) bool {
-			return name != "" && (strings.EqualFold(name, f.Name) || strings.EqualFold(prefix+name, f.Name))
-		})
-	})
+func (c checking) check(ctx context.Context) (*check.Result, error) {
+	if len(c.paths) == 0 {
+		return check.Process(ctx, c.Options)
+	}
+	return check.Paths(ctx, files{}, c.paths, c.Options)
+}
+
+func (c checking) run(ctx context.Context) error {
+	switch {
+	case c.fix && slices.Contains(c.paths, stdinName), (c.fix || c.diff) && len(c.paths) == 0:
+		return errors.New("--fix and --diff need a file or a folder; for the environment, see 'rocshmem-env export'")
+	case c.diff && c.format != "text":
+		return errors.New("--diff prints a diff, so it takes no --format")
+	}
+	result, err := c.check(ctx)
+	if err != nil {
+		return err
+	}
+	out, pending, trouble := os.Stdout, false, false
+	changes := result.Changes()
+	if c.diff {
+		if err := printDiff(changes); err != nil {
+			return err
+		}
+		out, pending = os.Stderr, len(changes) > 0 && !c.fix
+	}
+	if c.fix && len(changes) > 0 {
+		trouble = !save(changes)
+		if result, err = c.check(ctx); err != nil { // only what is left is reported
+			return err
+		}
+	}
+	for _, notice := range result.Notices {
+		complain("note: " + notice)
+	}
+	for _, err := range result.Unreadable {
+		complain(err.Error())
+	}
+	if result.Files > 0 || len(result.Unreadable) == 0 || len(c.paths) > 1 {
+		if err := result.Write(out, c.format); err != nil {
+			return err
+		}
+	}
+	switch {
+	case trouble || len(result.Unreadable) > 0:
+		return exitCode(2)
+	case result.Failed || pending:
+		return errFindings
+	}
+	return nil
 }

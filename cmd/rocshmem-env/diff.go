@@ -72,7 +72,7 @@ With --rocm twice, it says what a change of release does to one file.`,
 		if format.value == "json" {
 			return cmp.Or(output.NewComparison(result).By(o.Choice).Write(os.Stdout), verdict(result.Findings, false))
 		}
-		return cmp.Or(write(styleFor(os.Stdout).Findings(result.Findings)+result.Summary()+"\n"), verdict(result.Findings, false))
+		return cmp.Or(write(output.StyleFor(os.Stdout).Findings(result.Findings)+result.Summary()+"\n"), verdict(result.Findings, false))
 	}
 	return cmd
 }

@@ -37,7 +37,7 @@ opens no network connection.`,
 		// A file that loads a module of its own knows better than the host's default.
 		o := announced(rules.Choose(rules.Choose(library.named(), j, nil), job.Job{}, envvar.Process()))
 		cfg, settings := rules.Settings(j.Main(), o)
-		findings, style := rules.Job(j, o), styleFor(os.Stdout)
+		findings, style := rules.Job(j, o), output.StyleFor(os.Stdout)
 		var shown *output.Host
 		installed := output.NewLibrary(release.FindInstalled(envvar.Process()))
 		text := style.Library(installed)
@@ -48,7 +48,7 @@ opens no network connection.`,
 			return err
 		default:
 			findings = finding.Tidy(append(findings, host.Findings(j.Main(), o)...))
-			shown = output.NewHost(host, cfg)
+			shown = host.Report(cfg)
 			text = style.Host(shown) + text
 		}
 		if format.value == "json" {

@@ -11,6 +11,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/envvar"
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/checker/output"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
 	"github.com/rocshmem-go/rocshmem/internal/release"
 )
@@ -19,9 +20,9 @@ const prefix = "ROCSHMEM_"
 
 func newExplain() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:               "explain NAME",
-		Short:             "Say all that is known of one name",
-		Long:              "Say all that is known of one name: a current, a former or a foreign one,\nwith its history by release. Any case will do, and the prefix is optional.",
+		Use:               "explain NAME|CODE",
+		Short:             "Say all that is known of a name, or of a finding's code",
+		Long:              "Say all that is known of one name: a current, a former or a foreign one,\nwith its history by release. Any case will do, and the prefix is optional.\nFor a code, such as misread, say what such a finding means.",
 		Example:           "  rocshmem-env explain heap_size",
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: completeName,
@@ -33,6 +34,9 @@ func newExplain() *cobra.Command {
 
 func explainName(typed string, named release.Release) error {
 	typed, _, _ = strings.Cut(typed, "=")
+	if rule, ok := rules.Lookup(typed); ok {
+		return write(output.StyleFor(os.Stdout).ExplainRule(rule))
+	}
 	name := identify(typed)
 	if name.Kind == config.NameUnknown || name.Kind == config.NameUnrelated {
 		message := fmt.Sprintf("%q is not a rocSHMEM variable; 'rocshmem-env show' lists them", typed)
@@ -44,7 +48,7 @@ func explainName(typed string, named release.Release) error {
 	}
 	j := job.FromEnviron(os.Environ())
 	o := announced(rules.Choose(rules.Options{Choice: release.Name(named)}, j, envvar.Process()))
-	style := styleFor(os.Stdout)
+	style := output.StyleFor(os.Stdout)
 	var parts []string
 	if name.Kind != config.NameCurrent {
 		parts = append(parts, style.ExplainName(name, o.Release))
@@ -82,6 +86,11 @@ func completeName(_ *cobra.Command, args []string, typed string) ([]cobra.Comple
 		spellings := []string{s.Name, short, strings.ToLower(short), strings.ToLower(s.Name)}
 		if i := slices.IndexFunc(spellings, func(n string) bool { return strings.HasPrefix(n, typed) }); i >= 0 && len(args) == 0 {
 			names = append(names, cobra.CompletionWithDesc(spellings[i], s.Description))
+		}
+	}
+	for _, rule := range rules.Table {
+		if strings.HasPrefix(string(rule.Code), typed) && typed != "" && len(args) == 0 {
+			names = append(names, cobra.CompletionWithDesc(string(rule.Code), rule.Summary))
 		}
 	}
 	return names, cobra.ShellCompDirectiveNoFileComp

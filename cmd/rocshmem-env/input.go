@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -27,26 +28,42 @@ func stdinOnce(_ *cobra.Command, args []string) error {
 	return nil
 }
 
-// open returns a FILE and the name that findings give it.
-func open(path string) (io.ReadCloser, string, error) {
-	if path != "-" {
-		f, err := os.Open(path)
-		return f, filepath.ToSlash(path), err
+// stdinName is what findings call a FILE of -.
+const stdinName = "<stdin>"
+
+// files is this machine's files, and standard input.
+type files struct{ textfile.OS }
+
+func (f files) Open(name string) (fs.File, error) {
+	if name != stdinName {
+		return f.OS.Open(name)
 	}
-	stdin := bufio.NewReader(os.Stdin)
-	if _, err := stdin.Peek(1); errors.Is(err, io.EOF) { // the command before the pipe has failed
-		return nil, "", errors.New("standard input is empty")
+	in := stdin{os.Stdin, bufio.NewReader(os.Stdin)}
+	if _, err := in.text.Peek(1); errors.Is(err, io.EOF) { // the command before the pipe has failed
+		return nil, errors.New("standard input is empty")
 	}
-	return io.NopCloser(stdin), "<stdin>", nil
+	return in, nil
 }
 
+type stdin struct {
+	fs.File
+	text *bufio.Reader
+}
+
+func (in stdin) Read(p []byte) (int, error) { return in.text.Read(p) }
+func (stdin) Close() error                  { return nil }
+
 func readInput(path, form string) (reader.Input, error) {
-	r, name, err := open(path)
+	name := filepath.ToSlash(path)
+	if path == "-" {
+		name = stdinName
+	}
+	f, err := files{}.Open(name)
 	if err != nil {
 		return reader.Input{}, err
 	}
-	defer r.Close()
-	return reader.Open(name, r, textfile.NewTree(textfile.OS{}), form)
+	defer f.Close()
+	return reader.Open(name, f, textfile.NewTree(files{}), form)
 }
 
 // picker holds the flags that say how to read a FILE, and which launch is meant.

@@ -3,15 +3,9 @@ package main
 import (
 	"os"
 
-	"golang.org/x/term"
-
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/output"
 )
-
-func styleFor(f *os.File) output.Style {
-	return output.Style{Colour: os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && term.IsTerminal(int(f.Fd()))}
-}
 
 func write(text string) error {
 	_, err := os.Stdout.WriteString(text)
@@ -21,7 +15,7 @@ func write(text string) error {
 // warn prints findings beside a command's real output, and returns the verdict.
 func warn(findings []finding.Finding) error {
 	if len(findings) > 0 {
-		_, _ = os.Stderr.WriteString(styleFor(os.Stderr).Findings(findings)) // nowhere left to report to
+		_, _ = os.Stderr.WriteString(output.StyleFor(os.Stderr).Findings(findings)) // nowhere left to report to
 	}
 	return verdict(findings, false)
 }

@@ -56,7 +56,7 @@ func (o showing) show(j job.Job) error {
 	}
 	text := strings.TrimSpace("Every "+o.category) + " setting has its default.\n"
 	if len(settings) > 0 {
-		text = styleFor(os.Stdout).Table(settings)
+		text = output.StyleFor(os.Stdout).Table(settings)
 	}
 	return cmp.Or(write(text), warn(findings))
 }

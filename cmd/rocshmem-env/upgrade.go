@@ -31,5 +31,5 @@ func upgrade(inputs []reader.Input, l library, json, strict bool) error {
 	if json {
 		return cmp.Or(output.NewUpgrade(u).Write(os.Stdout), result)
 	}
-	return cmp.Or(write(styleFor(os.Stdout).Findings(u.Findings)+u.Summary()+"\n"), result)
+	return cmp.Or(write(output.StyleFor(os.Stdout).Findings(u.Findings)+u.Summary()+"\n"), result)
 }

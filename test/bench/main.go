@@ -20,6 +20,7 @@ var groups = []struct {
 }{
 	{"config", benchConfig},
 	{"check", benchCheck},
+	{"tree", benchTree},
 	{"diff", benchDiff},
 	{"ipc", benchIPC},
 	{"ro", benchRO},

@@ -93,12 +93,12 @@ func (e *exam) heap() {
 		}
 	}
 	if room > 0 && uint64(e.cfg.HeapSize) > room {
-		e.add(severity, heapSize, "%s is %v, more than the %s of %s", heapSize, e.cfg.HeapSize, Amount(room), of)
+		e.add(severity, heapSize, "%s is %v, more than the %s of %s", heapSize, e.cfg.HeapSize, amount(room), of)
 	}
 }
 
-// Amount rounds a size of memory for people.
-func Amount(bytes uint64) string {
+// amount rounds a size of memory for people.
+func amount(bytes uint64) string {
 	if bytes < 1<<30 {
 		return envvar.Size(bytes).String()
 	}
@@ -118,10 +118,10 @@ func (e *exam) lockedMemory() {
 	switch {
 	case !e.ours && e.LockLimit < uint64(e.cfg.HeapSize):
 		e.add(finding.Warning, heapSize, "the gda backend locks the heap of %v (%s), but the locked-memory limit is %s; %s",
-			e.cfg.HeapSize, heapSize, Amount(e.LockLimit), advice)
+			e.cfg.HeapSize, heapSize, amount(e.LockLimit), advice)
 	case e.ours && e.LockLimit < least:
 		e.add(errorIf(asked), heapSize, "the gda backend locks at least %s, with the heap of %v (%s), but the locked-memory limit is %s; %s",
-			Amount(least), e.cfg.HeapSize, heapSize, Amount(e.LockLimit), advice)
+			amount(least), e.cfg.HeapSize, heapSize, amount(e.LockLimit), advice)
 	case e.ours:
 		// The job's size is not known here, so the limit is held against a large one.
 		const manyPEs = 512
@@ -129,16 +129,16 @@ func (e *exam) lockedMemory() {
 		share := (e.LockLimit - locked.Start) / contexts
 		if pes := (share - min(share, locked.Context)) / locked.Pair; pes < manyPEs {
 			e.add(finding.Warning, heapSize, "the gda backend locks %s, so the locked-memory limit of %s runs out once each of %d contexts talks to over %d PEs; %s",
-				Locked(e.cfg), Amount(e.LockLimit), contexts, pes, advice)
+				lockedText(e.cfg), amount(e.LockLimit), contexts, pes, advice)
 		}
 	}
 }
 
-// Locked says how much memory this module's GDA backend locks.
-func Locked(cfg config.Config) string {
+// lockedText says how much memory this module's GDA backend locks.
+func lockedText(cfg config.Config) string {
 	m := pinned.Estimate(cfg)
 	return fmt.Sprintf("%s at the start, %s for each context in use, and %s for each PE that a context talks to",
-		Amount(m.Start), Amount(m.Context), Amount(m.Pair))
+		amount(m.Start), amount(m.Context), amount(m.Pair))
 }
 
 func (e *exam) interfaces() {

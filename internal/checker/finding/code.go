@@ -16,4 +16,5 @@ const (
 	Unresolved   Code = "unresolved"
 	Mismatch     Code = "mismatch"
 	Host         Code = "host"
+	UnusedAllow  Code = "unused-allow"
 )

@@ -56,6 +56,8 @@ type Launch struct {
 	// Minor marks a launch that should not stand for the job while another can:
 	// a helper command, or an init container.
 	Minor bool
+	// AtEnd marks the environment that a script leaves, where it launches nothing.
+	AtEnd bool
 	// Respelled means that "rocshmem-env exec" stands before the program.
 	Respelled bool
 	// Open means that it may get settings from a file or command that was not read.

@@ -9,6 +9,9 @@ import (
 // any case.
 var needles = [...]string{"ROC", "RO_NET", "HMEM", "hmem_"}
 
+// longest is the length of the longest word that can be a name.
+const longest = 128
+
 // candidates yields each word that holds a needle and an underscore.
 func candidates(text string) iter.Seq[Span] {
 	return func(yield func(Span) bool) {
@@ -31,7 +34,6 @@ func candidates(text string) iter.Seq[Span] {
 				return
 			}
 			word := Span{hit - len(lastWord(text[from:hit])), hit + len(firstWord(text[hit:]))}
-			const longest = 128
 			if word.End-word.Start <= longest && strings.Contains(text[word.Start:word.End], "_") && !yield(word) {
 				return
 			}

@@ -62,6 +62,14 @@ func TestLiterals(t *testing.T) {
 	}
 }
 
+func TestTheSieveHoldsEveryLiteral(t *testing.T) {
+	var sieve Sieve
+	for _, c := range append(literals, "ROCHSMEM_HEAP_SIZE=1", "rocshmem_heap_size=1", "RO_NET_CPU_QUEUE=1", "# rocshmem-env: allow") {
+		assert.True(t, sieve.Holds([]byte(long(c))), c)
+	}
+	assert.False(t, sieve.Holds([]byte("PROCESS_GROUP NVSHMEM_DEBUG=1 rocshmem_putmem(a) -DROCSHMEM_HEAP_SIZE")))
+}
+
 func TestWhatIsNoSetting(t *testing.T) {
 	for _, c := range []string{
 		"x # ¤=8G", "x a # ¤=8G", "x ##SBATCH --export=¤=8G", "x a `# ¤=8G` b", "x $¤ ${¤} ${¤:-1} $(¤) ${#¤}", "x unset A ¤", "x -x ¤", "x export ¤", "x -e ¤=$¤",
@@ -71,7 +79,7 @@ func TestWhatIsNoSetting(t *testing.T) {
 		"x.lua --[[\n¤=8G\n]]", "x.cpp // ¤=8G", "x.cpp /* a\n¤=8G */", "x.cpp const int ¤ = 1 << 30;", "x.cpp f(ROCSHMEM_CMP_EQ, ROCSHMEM_TEAM_WORLD);", `x.cpp getenv("¤")`,
 		"x.py ¤ = 4", "x.py ROCSHMEM_CMP_EQ = 0", `x.py os.environ.get("¤", "8G")`, `x.py x = os.environ["¤"]`, `x.py if "¤" in os.environ:`, `x.py print("¤=8G")`,
 		`x.py f"¤={os.environ['¤']}"`, "x.cmake if($ENV{¤})", "x.cmake set(ROCSHMEM_BACKEND gda)", "x.md Never ¤=8G.\n\n| ¤ | 8G |\n`¤=8G`", "x.md ```\n```\n¤=8G",
-		"x.md <!--\n\n    ¤=8G\n-->", "x.md - a\n\n    Set `¤=8G` here.", "x.rst Title\n~~~~~\n¤=8G", `x.json "# ¤=8G\n"`, "x.ipynb \"cell_type\": \"markdown\",\n\"¤=8G\"",
+		"x.md ```\nlog:3: error: ¤: 4 GiB on rank 0", "x.md <!--\n\n    ¤=8G\n-->", "x.md - a\n\n    Set `¤=8G` here.", "x.rst Title\n~~~~~\n¤=8G", `x.json "# ¤=8G\n"`, "x.ipynb \"cell_type\": \"markdown\",\n\"¤=8G\"",
 		"x.mk ! grep -r '¤=8G' .", "x.patch -export ¤=8G", `x echo "¤: $((¤ >> 30)) GB" | tee log`, `x log "¤=${¤:-auto}"`, `x.cpp cerr << "¤: unset";`,
 		"x.md ```\n¤=<size>\n¤=N\nROCSHMEM_BACKEND=[ipc|ro]\n¤ (default: 1)", "x.mk ROCSHMEM_ARCH = gfx942", "x PassEnvironment=¤", "x.yaml ¤: 1GB by default",
 		"x.ipynb \"outputs\": [\n\"¤=8G\"", "x ROCSHMEM_HOME=/opt NVSHMEM_SYMMETRIC_SIZE=1G PROCESS_ID=1 ROCM_PATH=x",

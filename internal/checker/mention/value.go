@@ -146,7 +146,7 @@ func (s *site) field(start int, code bool) {
 	case m.Role != Literal || m.Default || m.ValueSpan == Span{}:
 	case text == "" || among(text, " null ~ None ") || strings.IndexByte("*|>[!", text[0]) >= 0 || strings.ContainsAny(text, "*+") && (code || several):
 		s.computed("")
-	case isSentence("", text[len(first):]):
+	case isSentence("", text[len(first):]), s.document && several && strings.HasSuffix(s.before, ": "): // a message, which YAML would not nest
 		s.computed("")
 		m.Role = Prose
 	case code && !isDigit(text[0]) && text[0] != '-', several && !isDigit(text[0]) && !strings.HasSuffix(first, ","):

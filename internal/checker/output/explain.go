@@ -141,6 +141,11 @@ func inRelease(s rules.Setting) string {
 	return s.Release.Title() + " reads " + s.CXX.Row.Name + ", and now " + rules.Outcome(s.Var, *s.CXX)
 }
 
+// ExplainRule writes what a finding's code means.
+func (s Style) ExplainRule(r rules.Rule) string {
+	return s.paint(bold, string(r.Code)) + " (" + string(r.Severity) + ")\n" + wrap("  ", r.Summary+" "+r.Help)
+}
+
 var kindWords = map[config.NameKind]string{
 	config.NameAlias:      "A former name.",
 	config.NameFormer:     "A former name.",

@@ -19,6 +19,7 @@ func (s Style) Findings(all []finding.Finding) string {
 		fmt.Fprintf(&b, "%s %s %s %s\n",
 			s.paint(bold, quote.Terminal(f.Pos.String())+":"), s.paint(severityColours[f.Severity], string(f.Severity)+":"),
 			quote.Terminal(f.Message), s.paint(dim, "["+string(f.Code)+"]"))
+		b.WriteString(s.excerpt(f))
 		if f.Fix != "" {
 			fmt.Fprintf(&b, "    fix: %s\n", fixLine(f))
 		}

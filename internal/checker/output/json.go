@@ -137,7 +137,9 @@ func typed(v envvar.Var, value string) json.RawMessage {
 }
 
 // Write writes d, indented.
-func (d Document) Write(w io.Writer) error {
+func (d Document) Write(w io.Writer) error { return writeJSON(w, d) }
+
+func writeJSON[T Document | sarifLog](w io.Writer, d T) error {
 	var buffer bytes.Buffer
 	encoder := json.NewEncoder(&buffer)
 	encoder.SetEscapeHTML(false)

@@ -2,12 +2,26 @@
 package output
 
 import (
+	"io"
+	"os"
 	"strings"
 	"unicode/utf8"
+
+	"golang.org/x/term"
 )
 
-// Style says whether text may be coloured.
-type Style struct{ Colour bool }
+// Style says what a terminal adds to text.
+type Style struct {
+	Colour   bool
+	Excerpts bool // a finding shows its line
+}
+
+// StyleFor returns the style that suits where text goes.
+func StyleFor(w io.Writer) Style {
+	f, ok := w.(*os.File)
+	terminal := ok && term.IsTerminal(int(f.Fd()))
+	return Style{Colour: terminal && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb", Excerpts: terminal}
+}
 
 // Select Graphic Rendition codes.
 const (

@@ -75,4 +75,9 @@ var Table = []Rule{
 		Summary: "The setting does not fit this machine.",
 		Help:    "Only doctor looks for this. It is a warning where the job may still run.",
 	},
+	{
+		Code: finding.UnusedAllow, Severity: finding.Note,
+		Summary: "A comment that allows a finding silences nothing.",
+		Help:    "Remove the comment, or mend its code.",
+	},
 }

@@ -74,6 +74,9 @@ func Decode(r io.Reader) Stream {
 	return Stream{bufio.NewReaderSize(transform.NewReader(buffered, encodings[mark].NewDecoder()), size), mark}
 }
 
+// IsUTF16 reports whether data starts with the byte-order mark of UTF-16.
+func IsUTF16(data []byte) bool { return len(data) >= 2 && encodings[string(data[:2])] != nil }
+
 func markOf(data []byte) string {
 	for mark := range encodings {
 		if mark != "" && bytes.HasPrefix(data, []byte(mark)) {

@@ -6,6 +6,8 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
+	"strings"
 )
 
 // Tree is the files that one file may name, such as those that a script sources.
@@ -30,6 +32,14 @@ func (OS) Open(name string) (fs.File, error) { return os.Open(name) }
 
 // Stat implements [fs.StatFS], so that a pipe is not opened to be looked at.
 func (OS) Stat(name string) (fs.FileInfo, error) { return os.Stat(name) }
+
+// Abs returns the full path of a name, or else the name.
+func (OS) Abs(name string) string {
+	if full, err := filepath.Abs(name); err == nil {
+		return filepath.ToSlash(full)
+	}
+	return name
+}
 
 // ErrBinary is the error for a file that is not text.
 var ErrBinary = errors.New("a binary file")
@@ -138,4 +148,12 @@ func Beside(file, name string) string {
 		return name
 	}
 	return path.Join(path.Dir(file), name)
+}
+
+// Within returns the path of name from a folder that holds it. Both must be clean.
+func Within(dir, name string) (string, bool) {
+	if dir == "." {
+		return name, !path.IsAbs(name) && name != ".." && !strings.HasPrefix(name, "../")
+	}
+	return strings.CutPrefix(name, strings.TrimSuffix(dir, "/")+"/")
 }

@@ -44,7 +44,7 @@ func (s *shell) end(pos finding.Pos, program bool) {
 	if !launched && !slices.ContainsFunc(s.launches, isSure) || !launched && s.setSinceLaunch() {
 		s.launch(command{env: &environ{shell: s}, pos: pos})
 		last := &s.launches[len(s.launches)-1]
-		last.Label, last.sure = "end of the script", slices.ContainsFunc(s.launches, isSure)
+		last.Label, last.AtEnd, last.sure = "end of the script", true, slices.ContainsFunc(s.launches, isSure)
 	}
 }
 

@@ -1,0 +1,217 @@
+package check
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"runtime"
+	"slices"
+	"sync"
+
+	"github.com/rocshmem-go/rocshmem/envvar"
+	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/checker/policy"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader"
+	"github.com/rocshmem-go/rocshmem/internal/checker/walk"
+	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
+)
+
+// Environ checks the environment of a process, given as NAME=value pairs. It reads no file.
+func Environ(ctx context.Context, pairs []string, opts Options) (*Result, error) {
+	return environ(ctx, pairs, nil, opts)
+}
+
+// Process checks the environment of this process. Unless opts names a release, it
+// takes that of the library which is installed on this host.
+func Process(ctx context.Context, opts Options) (*Result, error) {
+	return environ(ctx, os.Environ(), envvar.Process(), opts)
+}
+
+func environ(ctx context.Context, pairs []string, host envvar.Source, opts Options) (*Result, error) {
+	r, err := newRun(nil, opts)
+	if err != nil {
+		return nil, err
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	s := &source{named: true, policy: &policy.Policy{}}
+	r.sources, r.single, r.host = []*source{s}, true, host
+	if r.judge(s, job.FromEnviron(pairs)); s.err != nil {
+		return nil, s.err
+	}
+	return r.result()
+}
+
+// Paths checks files and folders of fsys, on all cores. Within a folder it honours
+// .gitignore files, and passes over binary files and links. Each path takes its
+// defaults from the nearest .rocshmem-env.yaml.
+//
+// A file that cannot be read is listed in the result. The error is for wrong options,
+// a wrong .rocshmem-env.yaml, and the end of ctx.
+func Paths(ctx context.Context, fsys fs.FS, paths []string, opts Options) (*Result, error) {
+	if fsys == nil || len(paths) == 0 {
+		return nil, errors.New("check: no files are given")
+	}
+	r, err := newRun(fsys, opts)
+	if err != nil {
+		return nil, err
+	}
+	if err := r.visit(ctx, paths); err != nil {
+		return nil, err
+	}
+	if err := r.visitCallers(ctx); err != nil {
+		return nil, err
+	}
+	r.single = len(paths) == 1 && !r.walked
+	return r.result()
+}
+
+// run is one check.
+type run struct {
+	Options
+	fsys    fs.FS
+	host    envvar.Source // this host's environment, if the job is to run in it
+	allowed []*policy.Allowance
+	walker  walk.Walker
+
+	mu      sync.Mutex
+	sources []*source // those with a mention or an error, in any order
+	callers []*source // scripts without one that name other scripts
+	files   int
+	// walked means that a path was a folder, and single that there is but one source.
+	walked, single bool
+}
+
+// source is one file, or the environment.
+type source struct {
+	name   string
+	order  int
+	named  bool // it was not only met in a folder
+	policy *policy.Policy
+	names  []string // of the scripts that it names
+	err    error
+	verdict
+}
+
+// visit checks each file that paths lead to.
+func (r *run) visit(ctx context.Context, paths []string) error {
+	return r.inParallel(ctx, func(queue func(*source)) error {
+		order := 0
+		add := func(s *source) {
+			s.order, order = order, order+1
+			queue(s)
+		}
+		r.walker.File = func(name string, p *policy.Policy) { add(&source{name: name, policy: p}) }
+		r.walker.Unreadable = func(err error) { add(&source{err: err}) }
+		for _, name := range paths {
+			if info, err := fs.Stat(r.fsys, name); err == nil && info.IsDir() {
+				r.walked = true
+				if err := r.walker.Walk(ctx, path.Clean(name)); err != nil {
+					return err
+				}
+				continue
+			}
+			p, err := r.walker.Policy(path.Dir(name))
+			if err != nil {
+				return err
+			}
+			if path.Base(name) != policy.FileName {
+				add(&source{name: name, named: true, policy: p})
+			}
+		}
+		return nil
+	})
+}
+
+// visitCallers checks the scripts that have no mention, but may source or call a
+// file that has: they decide what it is given, and what becomes of its settings.
+func (r *run) visitCallers(ctx context.Context) error {
+	for done := 0; done < len(r.sources) && len(r.callers) > 0; {
+		wanted := map[string]bool{}
+		for _, s := range r.sources[done:] {
+			wanted[path.Base(s.name)] = true
+		}
+		done = len(r.sources)
+		waiting := r.callers
+		r.callers = nil
+		err := r.inParallel(ctx, func(queue func(*source)) error {
+			for _, s := range waiting {
+				if slices.ContainsFunc(s.names, func(name string) bool { return wanted[name] }) {
+					queue(s)
+				} else {
+					r.callers = append(r.callers, s)
+				}
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// inParallel checks the sources that list queues.
+func (r *run) inParallel(ctx context.Context, list func(queue func(*source)) error) error {
+	queue := make(chan *source, 1024)
+	var workers sync.WaitGroup
+	for range runtime.GOMAXPROCS(0) {
+		workers.Go(func() {
+			var searcher walk.Searcher
+			for s := range queue {
+				if ctx.Err() == nil {
+					r.check(s, &searcher)
+				}
+			}
+		})
+	}
+	err := list(func(s *source) { queue <- s })
+	close(queue)
+	workers.Wait()
+	if err != nil {
+		return err
+	}
+	return ctx.Err()
+}
+
+func (r *run) check(s *source, searcher *walk.Searcher) {
+	caller, found := s.names != nil, walk.Found{Mentions: true}
+	if s.err == nil && !s.named && !caller {
+		found, s.err = searcher.Search(r.fsys, s.name)
+	}
+	if s.err == nil && found.Mentions {
+		s.err = r.read(s)
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if s.err == nil && !found.Binary && !caller {
+		r.files++
+	}
+	switch {
+	case caller && (s.err != nil || !s.mentions): // it only has a name like that of such a file
+	case s.err != nil || found.Mentions:
+		r.sources = append(r.sources, s)
+	case found.Names != nil:
+		s.names, r.callers = found.Names, append(r.callers, s)
+	}
+}
+
+func (r *run) read(s *source) error {
+	f, err := r.fsys.Open(s.name)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	in, err := reader.Open(s.name, f, textfile.NewTree(r.fsys), r.Form)
+	if err != nil {
+		return err
+	}
+	if r.judge(s, in.Job()); s.err != nil {
+		return fmt.Errorf("%s: %w", s.name, s.err)
+	}
+	return nil
+}

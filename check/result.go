@@ -1,0 +1,162 @@
+package check
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"path"
+	"slices"
+
+	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
+	"github.com/rocshmem-go/rocshmem/internal/checker/output"
+	"github.com/rocshmem-go/rocshmem/internal/checker/policy"
+	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
+	"github.com/rocshmem-go/rocshmem/internal/text/quote"
+)
+
+// Result is the outcome of a check.
+type Result struct {
+	// Findings has a fixed order: file by file, and by line within each.
+	Findings []Finding
+	// Unreadable has an error for each file or folder that could not be checked.
+	Unreadable []error
+	// Failed means that a finding is as severe as Options.FailOn, or that something was unreadable.
+	Failed bool
+	// Files counts the text files that were checked.
+	Files int
+	// Notices says which release was taken, and why, where none was named. For the
+	// files within a folder, only their findings say so.
+	Notices []string
+
+	run   *run
+	found []finding.Finding
+}
+
+// Severity is how bad a finding is.
+type Severity string
+
+// The severities, worst first.
+const (
+	Error   Severity = "error"
+	Warning Severity = "warning"
+	Note    Severity = "note"
+)
+
+// Finding is one thing that a user should know.
+type Finding struct {
+	Severity Severity
+	// Code is its kind, such as "misread". "rocshmem-env explain CODE" describes each.
+	Code string
+	// Name is the variable as it was written. It is empty for a finding about no one variable.
+	Name string
+	// File is empty, and the span zero, for a finding about an environment. Lines and columns start
+	// at 1. Columns count characters, and EndColumn is the first after the span.
+	File                             string
+	Line, Column, EndLine, EndColumn int
+	// Message and Fix are for people, and their words may change. Fix may be empty.
+	Message, Fix string
+	// Edits mend it, where its meaning is sure.
+	Edits []Edit
+}
+
+// Edit replaces the bytes from Start up to End of a finding's file with Text. The
+// offsets are those of the file as it is saved, and Text is in UTF-8 whatever the file's encoding.
+type Edit struct {
+	Start, End int
+	Text       string
+}
+
+// String returns "file:line: severity: message [code]", which is safe on a terminal.
+func (f Finding) String() string {
+	return quote.Terminal(fmt.Sprintf("%v: %s: %s [%s]", finding.Pos{File: f.File, Line: f.Line}, f.Severity, f.Message, f.Code))
+}
+
+func (r *run) result() (*Result, error) {
+	slices.SortFunc(r.sources, func(a, b *source) int { return a.order - b.order })
+	result := &Result{run: r, Files: r.files}
+	rank := map[string]int{}
+	for i, s := range slices.Backward(r.sources) {
+		rank[path.Clean(s.name)] = i
+	}
+	for _, s := range r.sources {
+		if s.err != nil {
+			result.Unreadable, result.Failed = append(result.Unreadable, s.err), true
+		}
+		if notice := s.options.Notice(); s.named && notice != "" && !slices.Contains(result.Notices, notice) {
+			result.Notices = append(result.Notices, notice)
+		}
+		for _, name := range s.includes {
+			if _, known := rank[name]; !known {
+				rank[name] = len(r.sources) + len(rank)
+			}
+		}
+	}
+	reports := r.silence(r.merge())
+	slices.SortStableFunc(reports, func(a, b report) int {
+		return cmp.Or(rank[path.Clean(a.File)]-rank[path.Clean(b.File)], a.Line-b.Line)
+	})
+	for _, rep := range reports {
+		result.found, result.Findings = append(result.found, rep.Finding), append(result.Findings, newFinding(rep.Finding))
+		result.Failed = result.Failed || r.fails(rep.Finding, rep.from.policy)
+	}
+	for _, p := range r.walker.Policies {
+		if err := policy.Verify(p.Allow); err != nil {
+			return nil, fmt.Errorf("%s: %w", p.File, err)
+		}
+	}
+	if err := policy.Verify(r.allowed); err != nil {
+		return nil, err
+	}
+	return result, nil
+}
+
+func newFinding(f finding.Finding) Finding {
+	out := Finding{
+		Severity: Severity(f.Severity), Code: string(f.Code), Name: f.Name, Message: f.Message, Fix: f.Fix,
+		File: f.File, Line: f.Line, Column: f.Column, EndLine: f.EndLine, EndColumn: f.EndColumn,
+	}
+	for _, e := range f.Edits {
+		out.Edits = append(out.Edits, Edit{e.Start, e.End, e.Text})
+	}
+	return out
+}
+
+// Write prints what was found, as "rocshmem-env check --format" does: "text", "json",
+// "github" or "sarif". Text for a terminal has colour, and each finding's line.
+func (r *Result) Write(w io.Writer, format string) error {
+	var text string
+	switch format {
+	case "text":
+		if text = output.StyleFor(w).Findings(r.found); len(r.Unreadable) == 0 || r.walked() {
+			text += r.summary() + "\n"
+		}
+	case "github":
+		text = output.GitHub(r.found)
+	case "sarif":
+		return output.SARIF(w, r.found, r.Unreadable)
+	case "json":
+		if r.run == nil || !r.run.single || len(r.Unreadable) > 0 || len(r.run.sources) != 1 {
+			return output.NewDocument(nil, r.found).Write(w)
+		}
+		only := r.run.sources[0]
+		_, settings := rules.Settings(only.launch, only.options)
+		return output.NewDocument(settings, r.found).By(only.options.Choice).Write(w)
+	default:
+		return fmt.Errorf("the format is %q; choose from text, json, github, sarif", format)
+	}
+	_, err := io.WriteString(w, text)
+	return err
+}
+
+func (r *Result) walked() bool { return r.run != nil && r.run.walked }
+
+func (r *Result) summary() string {
+	text := output.Summary(r.found)
+	if r.walked() {
+		text += " in " + finding.Plural(r.Files, "file")
+	}
+	if len(r.Unreadable) > 0 {
+		text = fmt.Sprintf("%d could not be read; %s", len(r.Unreadable), text)
+	}
+	return text
+}

@@ -1,0 +1,59 @@
+package output
+
+import (
+	"bytes"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
+	"github.com/rocshmem-go/rocshmem/internal/testing/testkit"
+)
+
+var sample = finding.Finding{
+	Severity: finding.Error, Code: finding.Misread, Pos: finding.Pos{File: "my jobs/#1.sh", Line: 2}, Column: 11, EndLine: 2, EndColumn: 13,
+	Message: "[click](here) {0} \x1b", Fix: "A=1", Source: "\texport é=8G # \x1b", Related: []finding.Pos{{File: "a:b.sh", Line: 1}, {File: "a:b.sh", Line: 1}},
+	Edits: []finding.Edit{{Line: 2, Column: 11, EndColumn: 13, Text: "1"}},
+}
+
+func sampleSARIF(t *testing.T) []byte {
+	t.Helper()
+	var out bytes.Buffer
+	ofEnvironment := finding.Finding{Severity: finding.Note, Code: finding.Unresolved, Message: "m"}
+	require.NoError(t, SARIF(&out, []finding.Finding{sample, ofEnvironment}, []error{errors.New("unreadable")}))
+	return out.Bytes()
+}
+
+func TestSARIFKeepsTextAsText(t *testing.T) {
+	for _, want := range []string{`\\[click\\](here) {{0}} \\x1b`, `"my%20jobs/%231.sh"`, `"./a:b.sh"`, `"insertedContent"`, `"executionSuccessful": false`} {
+		assert.Contains(t, string(sampleSARIF(t)), want)
+	}
+}
+
+func TestSARIFPassesItsSchema(t *testing.T) {
+	schema := os.Getenv("ROCSHMEM_TEST_SARIF_SCHEMA")
+	if schema == "" {
+		testkit.Missing(t, "needs the path of SARIF 2.1.0's schema in ROCSHMEM_TEST_SARIF_SCHEMA")
+	}
+	validator := testkit.Program(t, "jsonschema")
+	validate := func(data []byte) (string, error) {
+		name := filepath.Join(t.TempDir(), "log.sarif")
+		require.NoError(t, os.WriteFile(name, data, 0o644))
+		out, err := exec.CommandContext(t.Context(), validator, "-i", name, schema).CombinedOutput()
+		return string(out), err
+	}
+	out, err := validate(sampleSARIF(t))
+	require.NoError(t, err, out)
+	_, err = validate(bytes.ReplaceAll(sampleSARIF(t), []byte("startColumn"), []byte("column")))
+	assert.Error(t, err, "the validator must be able to fail")
+}
+
+func TestAnExcerptMarksTheSpan(t *testing.T) {
+	assert.Equal(t, "    | export é=8G # \\x1b\n    |          ^^\n", Style{Excerpts: true}.excerpt(sample))
+	assert.Empty(t, Style{}.excerpt(sample))
+}

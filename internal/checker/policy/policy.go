@@ -1,0 +1,102 @@
+// Package policy holds what a repository has chosen: its .rocshmem-env.yaml, and
+// the findings that it allows there, by a flag or in a comment.
+package policy
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/git-pkgs/gitignore"
+	"go.yaml.in/yaml/v3"
+
+	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
+)
+
+// FileName is the name of the file that holds a policy.
+const FileName = ".rocshmem-env.yaml"
+
+// Policy is one such file. The zero Policy stands for none.
+type Policy struct {
+	File   string // its path
+	ROCm   string
+	Target string
+	FailOn string
+	Allow  []*Allowance
+
+	exclude *gitignore.Matcher
+}
+
+// Read reads the policy in a folder, if there is one. Keys that are wrong, and values
+// that valid refuses, are errors.
+func Read(fsys fs.FS, dir string, valid func(Policy) error) (*Policy, error) {
+	name := path.Join(dir, FileName)
+	f, err := textfile.NewTree(fsys).Open(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	p := &Policy{File: name}
+	if err == nil {
+		err = p.decode(f.Text)
+	}
+	if err == nil {
+		err = valid(*p)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return p, nil
+}
+
+func (p *Policy) decode(text string) error {
+	var keys map[string]yaml.Node
+	if err := yaml.NewDecoder(strings.NewReader(text)).Decode(&keys); err != nil && !errors.Is(err, io.EOF) {
+		return err
+	}
+	var exclude, allow []string
+	words := map[string]*string{"rocm": &p.ROCm, "target": &p.Target, "fail-on": &p.FailOn}
+	lists := map[string]*[]string{"exclude": &exclude, "allow": &allow}
+	for _, key := range slices.Sorted(maps.Keys(keys)) {
+		value := keys[key]
+		switch word, list := words[key], lists[key]; {
+		case word == nil && list == nil:
+			return fmt.Errorf("line %d: there is no key %q; the keys are rocm, target, exclude, allow and fail-on", value.Line, key)
+		case value.Tag == "!!null":
+		case word != nil && value.Kind == yaml.ScalarNode:
+			*word = value.Value // as written: 7.10 is not 7.1
+		case list != nil && value.Kind == yaml.ScalarNode:
+			*list = []string{value.Value}
+		case list == nil || value.Decode(list) != nil:
+			return fmt.Errorf("line %d: %s takes a word, and exclude and allow a list of words", value.Line, key)
+		}
+	}
+	var err error
+	if p.Allow, err = Allowances(allow); err == nil {
+		p.exclude, err = Patterns(exclude)
+	}
+	return err
+}
+
+// Patterns compiles lines in the syntax of .gitignore.
+func Patterns(lines []string) (*gitignore.Matcher, error) {
+	m := gitignore.New("")
+	m.AddPatterns([]byte(strings.ReplaceAll("\n"+strings.Join(lines, "\n"), "\n./", "\n/")), "")
+	if bad := m.Errors(); len(bad) > 0 {
+		return nil, fmt.Errorf("the pattern %q: %s", bad[0].Pattern, bad[0].Message)
+	}
+	return m, nil
+}
+
+// Excludes reports whether a path, which is spelled as p.File is, is left out.
+func (p *Policy) Excludes(name string, isDir bool) bool {
+	if p.exclude == nil {
+		return false
+	}
+	inside, ok := textfile.Within(path.Dir(p.File), name)
+	return ok && p.exclude.MatchPath(inside, isDir)
+}

@@ -1,0 +1,169 @@
+// Package walk lists the files of a tree that are to be checked, and searches them.
+package walk
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"path"
+	"slices"
+
+	"github.com/git-pkgs/gitignore"
+
+	"github.com/rocshmem-go/rocshmem/internal/checker/policy"
+	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
+)
+
+// Walker goes through folders. It is not safe for concurrent use.
+type Walker struct {
+	FS fs.FS
+	// Valid checks the values of a policy.
+	Valid func(policy.Policy) error
+	// File is called for each regular file that is not left out, in order.
+	File func(name string, p *policy.Policy)
+	// Unreadable is called for each folder that cannot be listed.
+	Unreadable func(error)
+
+	// Policies holds each that has been read.
+	Policies []*policy.Policy
+	nearest  map[string]*policy.Policy // by the full path of a folder
+}
+
+// full returns a path from which the folders above can be told. Those of this
+// machine's files may be relative to the working folder.
+func (w *Walker) full(name string) string {
+	if os, ok := w.FS.(interface{ Abs(string) string }); ok {
+		return os.Abs(name)
+	}
+	return name
+}
+
+// Policy returns the nearest policy, from a folder upward.
+func (w *Walker) Policy(dir string) (*policy.Policy, error) { return w.policyAt(w.full(dir)) }
+
+func (w *Walker) policyAt(dir string) (*policy.Policy, error) {
+	if p := w.nearest[dir]; p != nil {
+		return p, nil
+	}
+	p, err := policy.Read(w.FS, dir, w.Valid)
+	switch {
+	case err == nil:
+		w.Policies = append(w.Policies, p)
+	case !errors.Is(err, fs.ErrNotExist):
+		return nil, err
+	case path.Dir(dir) == dir:
+		p = &policy.Policy{}
+	default:
+		if p, err = w.policyAt(path.Dir(dir)); err != nil {
+			return nil, err
+		}
+	}
+	if w.nearest == nil {
+		w.nearest = map[string]*policy.Policy{}
+	}
+	w.nearest[dir] = p
+	return p, nil
+}
+
+// Excluded reports whether its policy leaves out a file.
+func (w *Walker) Excluded(name string) bool {
+	p, err := w.Policy(path.Dir(name))
+	return err == nil && p.Excludes(w.full(name), false)
+}
+
+// ignores is the .gitignore files that apply in a folder, the innermost last.
+type ignores []ignoreFile
+
+type ignoreFile struct {
+	dir string // its full path
+	*gitignore.Matcher
+}
+
+func (all ignores) with(fsys fs.FS, dir, name string) ignores {
+	f, err := textfile.NewTree(fsys).Open(path.Join(dir, name))
+	if err != nil { // git too passes over one that it cannot read
+		return all
+	}
+	m := gitignore.New("")
+	m.AddPatterns([]byte(f.Unix()), "")
+	return append(slices.Clip(all), ignoreFile{dir, m})
+}
+
+func (all ignores) match(name string, isDir bool) bool {
+	for _, file := range slices.Backward(all) {
+		inside, _ := textfile.Within(file.dir, name)
+		if isDir {
+			inside += "/"
+		}
+		if result := file.MatchDetail(inside); result.Matched {
+			return result.Ignored
+		}
+	}
+	return false
+}
+
+// above returns the ignore files between a folder and the top of its repository.
+// A folder that they ignore was asked for by name, so then they do not apply.
+func (w *Walker) above(dir string) ignores {
+	tree, chain := textfile.NewTree(w.FS), []string{dir}
+	for top := dir; !tree.Exists(path.Join(top, ".git")); top = path.Dir(top) {
+		if path.Dir(top) == top {
+			return nil
+		}
+		chain = append(chain, path.Dir(top))
+	}
+	all := ignores{}.with(w.FS, chain[len(chain)-1], ".git/info/exclude")
+	for _, parent := range slices.Backward(chain[1:]) {
+		all = all.with(w.FS, parent, ".gitignore")
+	}
+	if len(chain) > 1 && all.match(dir, true) {
+		return nil
+	}
+	return all
+}
+
+// Walk goes through a folder. It follows no link: what one leads to is outside the
+// tree, or is met in its own place. It fails for a wrong policy, or when ctx ends.
+func (w *Walker) Walk(ctx context.Context, dir string) error {
+	full := w.full(dir)
+	p, err := w.policyAt(full)
+	if err != nil {
+		return err
+	}
+	return w.walk(ctx, dir, full, w.above(full), p, !p.Excludes(full, true))
+}
+
+func (w *Walker) walk(ctx context.Context, dir, full string, ignored ignores, p *policy.Policy, excludes bool) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	entries, err := fs.ReadDir(w.FS, dir)
+	if err != nil {
+		w.Unreadable(err)
+	}
+	for _, e := range entries {
+		switch e.Name() {
+		case ".gitignore":
+			ignored = ignored.with(w.FS, full, e.Name())
+		case policy.FileName:
+			own, err := w.policyAt(full)
+			if err != nil {
+				return err
+			}
+			p, excludes = own, excludes || own != p
+		}
+	}
+	for _, e := range entries {
+		fullName := path.Join(full, e.Name())
+		switch {
+		case e.Name() == ".git", e.Name() == policy.FileName, ignored.match(fullName, e.IsDir()), excludes && p.Excludes(fullName, e.IsDir()):
+		case e.IsDir():
+			if err := w.walk(ctx, path.Join(dir, e.Name()), fullName, ignored, p, excludes); err != nil {
+				return err
+			}
+		case e.Type().IsRegular():
+			w.File(path.Join(dir, e.Name()), p)
+		}
+	}
+	return nil
+}
