@@ -62,6 +62,12 @@ type Launch struct {
 	Respelled bool
 	// Open means that it may get settings from a file or command that was not read.
 	Open bool
+	// Group is shared by the launches whose processes are ranks of one job, such as
+	// the sides of a ":" in srun. It is any text that no other job of the source
+	// has, and is empty for a launch that is a whole job.
+	Group string
+	// ManyHosts means that the job is known to run on more than one host.
+	ManyHosts bool
 }
 
 // Var is one variable of a launch.
