@@ -157,3 +157,20 @@ func Within(dir, name string) (string, bool) {
 	}
 	return strings.CutPrefix(name, strings.TrimSuffix(dir, "/")+"/")
 }
+
+// List returns the sorted names in a folder, or nothing if it is none.
+func (t *Tree) List(dir string) []string {
+	if t == nil {
+		return nil
+	}
+	dir = path.Clean(dir)
+	if info, err := fs.Stat(t.fsys, dir); err != nil || !info.IsDir() { // opening a pipe could block
+		return nil
+	}
+	entries, _ := fs.ReadDir(t.fsys, dir) // what was read before an error serves
+	names := make([]string, len(entries))
+	for i, entry := range entries {
+		names[i] = entry.Name()
+	}
+	return names
+}

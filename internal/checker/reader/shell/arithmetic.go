@@ -20,7 +20,7 @@ type number struct {
 
 func (n number) text(pos finding.Pos) text {
 	if n.fails {
-		return location{kind: failure}.text(n.why, pos)
+		return location{Kind: failure}.Text(n.why, pos)
 	}
 	if n.why != "" {
 		return unknown(n.why, pos)
@@ -55,15 +55,15 @@ func (s *shell) arithmetic(expr syntax.ArithmExpr) number {
 func (s *shell) operand(t text, whole bool) number {
 	word := strings.TrimSpace(t.String())
 	switch {
-	case t.why() != "" || word == "":
-		return number{why: t.why(), fails: len(t) == 1 && t[0].kind == failure}
+	case t.Why() != "" || word == "":
+		return number{why: t.Why(), fails: len(t) == 1 && t[0].Kind == failure}
 	case syntax.ValidName(word):
 		s.used[word] = true
 		v := s.pick(word)
-		if v.outside || v.soft && v.text().size() == 0 {
+		if v.outside || v.soft && v.text().Size() == 0 {
 			return number{why: "depends on $" + word + ", which this file does not set"}
 		}
-		defer s.nest(t.pos())()
+		defer s.nest(t.Pos())()
 		return s.operand(v.text(), true)
 	}
 	if n, ok := integer(word); ok {
@@ -72,7 +72,7 @@ func (s *shell) operand(t text, whole bool) number {
 	if !strings.ContainsAny(word, "+-*/%<>()[]&|^~!=?") {
 		return failsAt(strconv.Quote(word) + ", which is not an integer")
 	}
-	src, err := stringSource(join([]text{literal("((", t.pos()), t, literal("))", t.pos())}, ""), s.src.name)
+	src, err := stringSource(join([]text{literal("((", t.Pos()), t, literal("))", t.Pos())}, ""), s.src.name)
 	if s.spend(parseCost); whole && err == nil && len(src.tree.Stmts) == 1 {
 		if command, ok := src.tree.Stmts[0].Cmd.(*syntax.ArithmCmd); ok {
 			defer s.enter(src)()

@@ -35,7 +35,7 @@ func (s *shell) assign(name string, v value) {
 		v.items, v.keys, v.associative = []text{unknown("depends on a change of case", v.pos)}, nil, false
 	case v.integer && len(v.items) == 1:
 		v.items = []text{s.operand(v.text(), true).text(v.pos)}
-	case len(v.items) > maxPieces || v.text().size() > maxValueSize || len(v.text()) > maxPieces:
+	case len(v.items) > maxPieces || v.text().Size() > maxValueSize || len(v.text()) > maxPieces:
 		s.handOver(v)
 		v.items, v.keys, v.associative, v.overflown = []text{unknown(tooLarge, v.pos)}, nil, false, true
 	}
@@ -62,12 +62,12 @@ func (s *shell) throughReference(name string, pos finding.Pos) (is bool) {
 			continue
 		}
 		is = true
-		switch target, _, _ := v.text().cut("["); {
-		case target.why() != "" || target.size() == 0:
-			s.computedName("the reference "+name, unknown(cmp.Or(target.why(), "is not known"), pos))
+		switch target, _, _ := v.text().Cut("["); {
+		case target.Why() != "" || target.Size() == 0:
+			s.computedName("the reference "+name, unknown(cmp.Or(target.Why(), "is not known"), pos))
 		case target.String() != name:
 			defer s.nest(pos)()
-			s.claim(target.String(), target.pos())
+			s.claim(target.String(), target.Pos())
 			s.forget(target.String(), "is set through the reference "+name, pos)
 		}
 	}
@@ -197,9 +197,9 @@ func (d *declarer) later(args []text) func() { return func() { d.words(args) } }
 // words takes arguments that were not assignments until they were expanded.
 func (d *declarer) words(args []text) {
 	for _, arg := range args {
-		name, t, assigns := arg.cut("=")
+		name, t, assigns := arg.Cut("=")
 		switch word := name.String(); {
-		case name.why() != "":
+		case name.Why() != "":
 			d.computedName(d.command, name)
 		case strings.HasPrefix(word, "-"):
 			d.options += word
@@ -212,14 +212,14 @@ func (d *declarer) words(args []text) {
 		case word == "" || !syntax.ValidName(word):
 			d.misassigned(word, args)
 		case assigns:
-			d.declare(word, func() value { return scalar(t, arg.pos()) })
+			d.declare(word, func() value { return scalar(t, arg.Pos()) })
 		default:
 			d.declare(word, nil)
 			if d.relevant(word) {
-				d.claim(word, arg.pos())
+				d.claim(word, arg.Pos())
 			}
 			if d.relevant(word) && !d.get(word).delivered() {
-				d.bareName = job.Claim{Name: word, Pos: arg.pos()}
+				d.bareName = job.Claim{Name: word, Pos: arg.Pos()}
 			}
 		}
 	}
@@ -227,7 +227,7 @@ func (d *declarer) words(args []text) {
 
 // misassigned reports "export NAME = 1" and names that bash refuses.
 func (d *declarer) misassigned(word string, args []text) {
-	at := job.Claim{Name: word, Pos: args[0].pos()}
+	at := job.Claim{Name: word, Pos: args[0].Pos()}
 	if word == "" && d.bareName.Pos == at.Pos {
 		at = d.bareName
 	}
@@ -273,7 +273,7 @@ func (d *declarer) declare(name string, evaluate func() value) {
 		d.change(name, func(v *value) { v.exported = !removes })
 		d.relevant(name)
 		for _, v := range d.get(name).values {
-			if d.reach != live && v.text().size() > 0 {
+			if d.reach != live && v.text().Size() > 0 {
 				d.setAside(name, v)
 			}
 		}

@@ -4,7 +4,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -66,19 +65,6 @@ func TestAgreesWithBash(t *testing.T) {
 	for _, f := range archive.Files {
 		t.Run(f.Name, func(t *testing.T) {
 			assert.Equal(t, observed(t, string(f.Data)), predicted(t, string(f.Data)))
-		})
-	}
-}
-
-func TestAgreesWithRealMPILaunchers(t *testing.T) {
-	for launcher, options := range map[string]string{
-		"mpirun.openmpi": "--allow-run-as-root --oversubscribe --mca oob_tcp_if_include lo -x R_B=2 -x R_C -np 1 app -x R_D=4 : -x R_E=5 -n 1 app",
-		"mpiexec.hydra":  "-genv R_B 2 -genv R_D=4 -env R_B 3 -n 1 app : -n 1 app",
-	} {
-		t.Run(launcher, func(t *testing.T) {
-			testkit.Program(t, launcher)
-			script := "export R_A=1 R_C=3\nR_F=6\n" + launcher + " " + options
-			assert.Equal(t, slices.Sorted(slices.Values(observed(t, script))), slices.Sorted(slices.Values(predicted(t, script))))
 		})
 	}
 }

@@ -19,7 +19,7 @@ func (s *shell) assignOnly(c *syntax.CallExpr) {
 		s.eachAndUnreached(&chooser{}, func() {
 			v := s.evaluate(a)
 			s.assign(a.Name.Value, v)
-			s.status = max(maybe, truthOf(v.text().why() == "" && !strings.ContainsAny(s.src.written(a), "(`")))
+			s.status = max(maybe, truthOf(v.text().Why() == "" && !strings.ContainsAny(s.src.written(a), "(`")))
 		})
 	}
 }
@@ -110,7 +110,7 @@ func (s *shell) builtin(cmd command) {
 	case "[":
 		s.decide(s.bracket(args[:max(len(args)-1, 0)]))
 	case "exit", "return":
-		if len(args) > 0 && args[0].why() == "" {
+		if len(args) > 0 && args[0].Why() == "" {
 			s.status = truthOf(count == 0)
 		}
 		if name == "exit" {
@@ -139,10 +139,12 @@ func (s *shell) builtin(cmd command) {
 		}
 	case "source", ".":
 		s.include(cmd)
+	case "module", "ml":
+		s.module(cmd)
 	case "command", "builtin", "exec":
 		s.prefixed(cmd)
 	default:
-		if target, _, assigns := cmd.args[0].cut("="); assigns && target.why() != "" && len(s.src.holes) > 0 { // as in eval "$name=1"
+		if target, _, assigns := cmd.args[0].Cut("="); assigns && target.Why() != "" && len(s.src.holes) > 0 { // as in eval "$name=1"
 			s.computedName("eval", target)
 			return
 		}
@@ -157,19 +159,19 @@ func (s *shell) builtin(cmd command) {
 // not known, unless what is known of the name rules out a setting.
 func (s *shell) computedName(command string, name text) {
 	if start, _, _ := strings.Cut(name.String(), hole); job.MayStartSetting(start) {
-		s.unread(name.pos(), "may be changed at "+name.pos().From(s.mainPos()),
-			"%s is given a name that %s, so what it sets is not checked", command, name.why())
+		s.unread(name.Pos(), "may be changed at "+name.Pos().From(s.mainPos()),
+			"%s is given a name that %s, so what it sets is not checked", command, name.Why())
 	}
 }
 
 func (s *shell) prefixed(cmd command) {
 	name := cmd.args[0].String()
-	options, rest, _ := grammar{short: "a", exact: true}.scan(cmd.args[1:])
-	if cmd.args = rest; len(rest) == 0 || options.has(" v V ") {
+	options, rest, _ := grammar{Short: "a", Exact: true}.Scan(cmd.args[1:])
+	if cmd.args = rest; len(rest) == 0 || options.Has(" v V ") {
 		s.print(nil)
 		return
 	}
-	if options.has(" c ") {
+	if options.Has(" c ") {
 		cmd.env = nil
 	}
 	defer s.nest(cmd.pos)()
@@ -179,18 +181,18 @@ func (s *shell) prefixed(cmd command) {
 }
 
 func (s *shell) unset(args []text) {
-	options, names, _ := grammar{exact: true}.scan(args)
+	options, names, _ := grammar{Exact: true}.Scan(args)
 	for _, arg := range names {
-		switch name, _, element := arg.cut("["); {
-		case options.has(" f "):
+		switch name, _, element := arg.Cut("["); {
+		case options.Has(" f "):
 			s.put(name.String()+defines, unset)
 		case element:
-			s.forget(name.String(), "depends on a removed element", arg.pos())
-		case name.why() != "":
+			s.forget(name.String(), "depends on a removed element", arg.Pos())
+		case name.Why() != "":
 			s.computedName("unset", name)
-		case syntax.ValidName(name.String()) && (options.has(" n ") || !s.throughReference(name.String(), arg.pos())):
+		case syntax.ValidName(name.String()) && (options.Has(" n ") || !s.throughReference(name.String(), arg.Pos())):
 			if s.relevant(name.String()) {
-				s.claim(name.String(), arg.pos())
+				s.claim(name.String(), arg.Pos())
 				s.noteDelivery(name.String(), unset) // dropped on purpose
 			}
 			s.put(name.String(), unset)
@@ -222,12 +224,12 @@ func (s *shell) set(args []text) {
 }
 
 func (s *shell) shopt(cmd command) {
-	options, names, _ := grammar{exact: true}.scan(cmd.args[1:])
+	options, names, _ := grammar{Exact: true}.Scan(cmd.args[1:])
 	for _, name := range names {
 		switch name := name.String(); {
 		case name == "allexport":
-			s.put(exportAll, only(value{attributes: attributes{set: options.has(" s ")}}))
-		case options.has(" s ") && (name == "nocasematch" || name == "lastpipe"):
+			s.put(exportAll, only(value{attributes: attributes{set: options.Has(" s ")}}))
+		case options.Has(" s ") && (name == "nocasematch" || name == "lastpipe"):
 			s.inexact = true
 		}
 	}
@@ -238,7 +240,7 @@ func (s *shell) shift(n int, pos finding.Pos) {
 	case v.outside:
 	case n <= 0 || !(value{items: v.items[:min(n, len(v.items))]}).counted():
 		s.handOver(v)
-		s.put(arguments, s.arguments([]text{unknown(cmp.Or(join(v.items, "").why(), "depends on a shift"), pos)}))
+		s.put(arguments, s.arguments([]text{unknown(cmp.Or(join(v.items, "").Why(), "depends on a shift"), pos)}))
 	case n <= len(v.items):
 		s.put(arguments, s.arguments(v.items[n:]))
 	}
@@ -249,27 +251,27 @@ func (s *shell) shift(n int, pos finding.Pos) {
 func (s *shell) readInto(cmd command) {
 	name := cmd.args[0].String()
 	valued := map[string]string{"read": "adinNptu", "printf": "v", "mapfile": "dnOsuCc", "readarray": "dnOsuCc"}
-	options, names, _ := grammar{short: valued[name], exact: true}.scan(cmd.args[1:])
-	switch ends := options.values(" d "); {
-	case name == "printf" && !options.has(" v "):
+	options, names, _ := grammar{Short: valued[name], Exact: true}.Scan(cmd.args[1:])
+	switch ends := options.Values(" d "); {
+	case name == "printf" && !options.Has(" v "):
 		s.utility(cmd)
 		return
 	case name == "printf":
 		s.hand(join(names, " "), false)
-		names = options.values(" v ")
+		names = options.Values(" v ")
 	case name == "getopts":
 		names = names[min(1, len(names)):min(2, len(names))]
-	case name == "read" && len(names) == 1 && len(options) == 2 && options.has(" r ") && len(ends) == 1 && ends[0].size() == 0 &&
+	case name == "read" && len(names) == 1 && len(options) == 2 && options.Has(" r ") && len(ends) == 1 && ends[0].Size() == 0 &&
 		cmd.input != nil && !cmd.indented && !s.get("IFS").values[0].set:
 		all := cmd.input.String()
-		s.assign(names[0].String(), scalar(cmd.input.slice(len(all)-len(strings.TrimLeft(all, " \t\n")), len(strings.TrimRight(all, " \t\n"))), cmd.pos))
+		s.assign(names[0].String(), scalar(cmd.input.Slice(len(all)-len(strings.TrimLeft(all, " \t\n")), len(strings.TrimRight(all, " \t\n"))), cmd.pos))
 		return
 	default:
-		names = slices.Concat(names, options.values(" a "))
+		names = slices.Concat(names, options.Values(" a "))
 		s.hand(cmd.input, false)
 	}
 	for _, target := range names {
-		if target, _, _ = target.cut("["); target.why() != "" {
+		if target, _, _ = target.Cut("["); target.Why() != "" {
 			s.computedName(name, target)
 		}
 		s.assign(target.String(), scalar(unknown("depends on what "+name+" gives it", cmd.pos), cmd.pos))

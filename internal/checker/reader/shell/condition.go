@@ -62,8 +62,8 @@ func (s *shell) unaryTest(op string, operand text) truth {
 	case op == "-z":
 		return -isFilled(operand)
 	case op == "-v" && syntax.ValidName(operand.String()):
-		s.claim(operand.String(), operand.pos())
-		if v := s.pick(operand.String()); !v.outside && len(v.items) == 1 && v.text().why() == "" || !v.outside && !v.set {
+		s.claim(operand.String(), operand.Pos())
+		if v := s.pick(operand.String()); !v.outside && len(v.items) == 1 && v.text().Why() == "" || !v.outside && !v.set {
 			return truthOf(v.set)
 		}
 	case among(op, " -f -e -r -s "): // a file that we lack may be there when the job runs
@@ -75,10 +75,10 @@ func (s *shell) unaryTest(op string, operand text) truth {
 }
 
 func isFilled(t text) truth {
-	if slices.ContainsFunc(t, func(p piece) bool { return p.isPath() || p.why == "" && p.s != "" }) {
+	if slices.ContainsFunc(t, func(p piece) bool { return p.IsPath() || p.Why == "" && p.S != "" }) {
 		return yes
 	}
-	if t.why() != "" {
+	if t.Why() != "" {
 		return maybe
 	}
 	return no
@@ -88,12 +88,12 @@ func isFilled(t text) truth {
 func compare(op string, left, right text, notNumbers truth) truth {
 	equality := among(op, " = == != ")
 	switch {
-	case equality && len(left) == 1 && len(right) == 1 && left[0].kind == inTree && right[0].kind == inTree: // $0 against $BASH_SOURCE
-	case left.why() != "" || right.why() != "" || !equality && !among(op, " -eq -ne -lt -le -gt -ge "):
+	case equality && len(left) == 1 && len(right) == 1 && left[0].Kind == inTree && right[0].Kind == inTree: // $0 against $BASH_SOURCE
+	case left.Why() != "" || right.Why() != "" || !equality && !among(op, " -eq -ne -lt -le -gt -ge "):
 		return maybe
 	}
 	if equality {
-		return truthOf(left.equal(right) == (op != "!="))
+		return truthOf(left.Equal(right) == (op != "!="))
 	}
 	a, errA := strconv.ParseInt(strings.TrimSpace(left.String()), 10, 64)
 	b, errB := strconv.ParseInt(strings.TrimSpace(right.String()), 10, 64)
@@ -134,7 +134,7 @@ func (s *shell) condition(expr syntax.TestExpr) truth {
 			return s.matchesRegexp(s.string(left, bare), right)
 		default: // the operands are arithmetic, in which nothing is 0
 			zero := literal("0", s.at(expr))
-			return compare(op, s.string(left, bare).or(zero), s.string(right, bare).or(zero), maybe)
+			return compare(op, s.string(left, bare).Or(zero), s.string(right, bare).Or(zero), maybe)
 		}
 	}
 	return maybe
@@ -149,7 +149,7 @@ func (s *shell) matchesRegexp(subject text, word *syntax.Word) truth {
 		source = s.string(word, bare).String()
 	}
 	s.spend(100)
-	if subject.why() != "" || strings.ContainsAny(source, hole+`\`) || len(source) > maxEdited || subject.size() > maxEdited {
+	if subject.Why() != "" || strings.ContainsAny(source, hole+`\`) || len(source) > maxEdited || subject.Size() > maxEdited {
 		return maybe
 	}
 	expr, err := regexp.CompilePOSIX(source)
@@ -160,7 +160,7 @@ func (s *shell) matchesRegexp(subject text, word *syntax.Word) truth {
 }
 
 func (s *shell) matches(subject text, word *syntax.Word) truth {
-	if len(subject) == 1 && subject[0].kind == inTree && word.Lit() == "" {
+	if len(subject) == 1 && subject[0].Kind == inTree && word.Lit() == "" {
 		return compare("==", subject, s.string(word, bare), maybe)
 	}
 	glob, known := s.pattern(word)
@@ -168,7 +168,7 @@ func (s *shell) matches(subject text, word *syntax.Word) truth {
 	switch {
 	case known && glob == "*":
 		return yes
-	case !known || s.inexact || subject.why() != "" || subject.size() > maxEdited:
+	case !known || s.inexact || subject.Why() != "" || subject.Size() > maxEdited:
 		return maybe
 	case !strings.ContainsAny(glob, `*?[\`):
 		return truthOf(glob == subject.String())

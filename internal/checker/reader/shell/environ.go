@@ -8,47 +8,70 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/checker/launcher"
 )
 
 // environ is the environment of a process: a chain of changes, each of one kind,
 // on top of a shell's variables. Nil is the empty one.
 type environ struct {
 	parent  *environ
+	depth   int    // of the chain
 	shell   *shell // the exported variables of this shell, as they are now
 	name    string
 	v       *variable
-	barrier *barrier // nothing of parent gets through
-}
-
-// barrier is a launcher that does not pass its environment on.
-type barrier struct {
-	who    string // "docker run"
-	pos    finding.Pos
-	reason string // follows who: "passes on only what is named"
-	fix    string // has NAME for the name
-	hidden string // why it may have options that were not seen
+	barrier *launcher.Barrier // nothing of parent gets through
+	doubt   *string           // why any value of parent may have been changed
 }
 
 func (e *environ) with(name string, v *variable) *environ {
-	return &environ{parent: e, name: name, v: v}
+	return &environ{parent: e, name: name, v: v, depth: e.length() + 1}
 }
 
-func (e *environ) behind(b barrier) *environ { return &environ{parent: e, barrier: &b} }
+// length is what a look-up may cost.
+func (e *environ) length() int {
+	if e == nil {
+		return 0
+	}
+	return e.depth
+}
 
 func (e *environ) get(name string) *variable {
 	for ; e != nil; e = e.parent {
 		switch {
 		case e.shell != nil:
 			return exported(e.shell.get(name))
-		case e.barrier != nil && e.barrier.hidden != "" && e.parent.get(name).delivered():
-			return &variable{values: slices.Concat(e.parent.get(name).values, outside.values), why: "may or may not pass " + e.barrier.who + ": that " + e.barrier.hidden}
+		case e.barrier != nil && e.barrier.Hidden != "" && e.parent.get(name).delivered():
+			return &variable{values: slices.Concat(e.parent.get(name).values, outside.values), why: "may or may not pass " + e.barrier.Who + ": that " + e.barrier.Hidden}
 		case e.barrier != nil:
 			return outside
+		case e.doubt != nil:
+			return e.parent.get(name).doubted(e.doubt)
 		case e.name == name:
 			return e.v
 		}
 	}
 	return outside
+}
+
+// doubted returns v with each value in doubt.
+func (v *variable) doubted(why *string) *variable {
+	if !v.delivered() {
+		return v
+	}
+	out := &variable{values: slices.Clone(v.values), why: v.why, origin: v.origin}
+	for i := range out.values {
+		out.values[i].doubted = why
+	}
+	return out
+}
+
+// over returns v where that is set, and old where it is not.
+func (v *variable) over(old *variable) *variable {
+	absent := func(w value) bool { return !w.set }
+	if !old.delivered() || !slices.ContainsFunc(v.values, absent) {
+		return v
+	}
+	return &variable{values: slices.Concat(slices.DeleteFunc(slices.Clone(v.values), absent), old.values), why: v.why}
 }
 
 func exported(v *variable) *variable {
@@ -68,7 +91,7 @@ func exported(v *variable) *variable {
 // lost finds where a variable that e lacks was left behind: at a barrier, or with
 // a nil barrier in a shell that did not export it. The variable is nil if it was
 // never set, or removed on purpose.
-func (e *environ) lost(name string) (*variable, *barrier) {
+func (e *environ) lost(name string) (*variable, *launcher.Barrier) {
 	for e != nil {
 		switch {
 		case e.shell != nil && e.shell.vars[name] != nil:
@@ -92,7 +115,7 @@ func (s *shell) given(name string, t text, pos finding.Pos) value {
 	v := scalar(t, pos)
 	v.exported, v.traits, v.born = true, s.traits, s.tick()
 	for _, own := range s.get(name).values {
-		if len(t) > 0 && own.text().equal(t) && own.text().pos() == t.pos() && own.pos != pos && s.relevant(name) {
+		if len(t) > 0 && own.text().Equal(t) && own.text().Pos() == t.Pos() && own.pos != pos && s.relevant(name) {
 			s.claim(name, pos)
 			v.pos = own.pos
 		}
@@ -108,12 +131,12 @@ func (s *shell) forwardUnknown(env, from *environ, arg text, assigns bool) *envi
 		return env
 	}
 	if assigns || arg.String() == hole {
-		s.note(arg.pos(), "the name of a variable that is passed on here %s, so it is not checked", arg.why())
+		s.note(arg.Pos(), "the name of a variable that is passed on here %s, so it is not checked", arg.Why())
 	}
 	s.spend(len(s.names))
 	for _, name := range s.names {
 		if v := from.get(name); v.delivered() && !env.get(name).delivered() {
-			env = env.with(name, &variable{values: slices.Concat(v.values, outside.values), why: "may or may not be passed on: that " + arg.why()})
+			env = env.with(name, &variable{values: slices.Concat(v.values, outside.values), why: "may or may not be passed on: that " + arg.Why()})
 		}
 	}
 	return env
@@ -122,25 +145,19 @@ func (s *shell) forwardUnknown(env, from *environ, arg text, assigns bool) *envi
 // forward applies an option's NAME=value to env, or a bare NAME with its value
 // in from.
 func (s *shell) forward(env, from *environ, arg text) *environ {
-	nameText, t, assigns := arg.cut("=")
+	nameText, t, assigns := arg.Cut("=")
 	name := nameText.String()
-	switch prefix, pattern := strings.CutSuffix(name, "*"); {
-	case nameText.why() != "":
+	switch {
+	case nameText.Why() != "":
 		return s.forwardUnknown(env, from, arg, assigns)
 	case assigns:
-		return env.with(name, only(s.given(name, t, arg.pos())))
-	case pattern:
-		for _, known := range s.names {
-			if strings.HasPrefix(known, prefix) {
-				env = env.with(known, from.get(known))
-			}
-		}
+		return env.with(name, only(s.given(name, t, arg.Pos())))
 	case syntax.ValidName(name):
 		if v := from.get(name); v.delivered() {
-			s.claim(name, arg.pos())
-			return env.with(name, v)
+			s.claim(name, arg.Pos())
+			return env.with(name, v.over(env.get(name)))
 		}
-		s.checkName(name, arg.pos())
+		s.checkName(name, arg.Pos())
 	}
 	return env
 }

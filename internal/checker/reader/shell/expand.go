@@ -22,8 +22,8 @@ type words struct {
 func (w *words) add(t text) {
 	w.open = true
 	for _, p := range t {
-		if p.s != "" {
-			w.current, w.size = append(w.current, p), w.size+len(p.s)
+		if p.S != "" {
+			w.current, w.size = append(w.current, p), w.size+len(p.S)
 			w.pieces++
 		}
 	}
@@ -44,37 +44,28 @@ func (w *words) addExpansion(t text, q quoting) {
 		w.addLoose(t)
 		return
 	}
-	w.add(t.asOneWord())
-}
-
-// asOneWord marks the unknown pieces of t as being in quotes.
-func (t text) asOneWord() text {
-	if len(t) == 1 && t[0].why != "" {
-		t = text{t[0]}
-		t[0].quoted = true
-	}
-	return t
+	w.add(t.AsOneWord())
 }
 
 // addLoose adds the result of an expansion that is not in quotes.
 func (w *words) addLoose(t text) {
 	for _, p := range t {
-		for p.why == "" {
-			i := strings.IndexAny(p.s, w.ifs)
+		for p.Why == "" {
+			i := strings.IndexAny(p.S, w.ifs)
 			if i < 0 {
 				break
 			}
 			if i > 0 {
-				w.add(literal(p.s[:i], p.pos))
+				w.add(literal(p.S[:i], p.Pos))
 			}
 			w.end()
-			if p.s[i] == '\n' {
-				p.pos.Line++
+			if p.S[i] == '\n' {
+				p.Pos.Line++
 			}
-			p.s = p.s[i+1:]
+			p.S = p.S[i+1:]
 		}
-		if p.s != "" {
-			p.quoted = false
+		if p.S != "" {
+			p.Quoted = false
 			w.add(text{p})
 		}
 	}
@@ -93,14 +84,14 @@ const (
 // fields expands the words of a command.
 func (s *shell) fields(args ...*syntax.Word) []text {
 	w := words{ifs: " \t\n"}
-	if ifs := s.pickFrom(s.get("IFS"), choiceKey{}); ifs.set && ifs.text().why() == "" {
+	if ifs := s.pickFrom(s.get("IFS"), choiceKey{}); ifs.set && ifs.text().Why() == "" {
 		w.ifs = ifs.text().String()
 	}
 	for _, arg := range args {
 		for _, word := range s.braces(arg) {
 			s.parts(&w, word.Parts, bare)
 			if s.src.crlf != nil && s.src.endsInCR(arg) && strings.Contains(w.current.String(), "ROCSHMEM_") && strings.Contains(w.current.String(), "=") {
-				w.add(literal("\r", w.current.pos()))
+				w.add(literal("\r", w.current.Pos()))
 			}
 			w.end()
 		}
@@ -174,7 +165,7 @@ func (s *shell) parts(w *words, parts []syntax.WordPart, q quoting) {
 		case *syntax.ParamExp:
 			s.parameter(w, part, q)
 		case *syntax.ArithmExp:
-			w.add(s.arithmetic(part.X).text(s.at(part)).asOneWord())
+			w.add(s.arithmetic(part.X).text(s.at(part)).AsOneWord())
 		case *syntax.CmdSubst:
 			w.addExpansion(s.substitute(part), q)
 		case *syntax.ProcSubst:
@@ -216,7 +207,7 @@ func (s *shell) pattern(word *syntax.Word) (string, bool) {
 	var b strings.Builder
 	for _, part := range word.Parts {
 		t := s.string(&syntax.Word{Parts: []syntax.WordPart{part}}, bare)
-		if t.why() != "" {
+		if t.Why() != "" {
 			return "", false
 		}
 		switch part := part.(type) {

@@ -10,20 +10,19 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 	"github.com/rocshmem-go/rocshmem/internal/checker/mention"
-	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
 // parseString returns the code that a string holds, or reports that it cannot.
 func (s *shell) parseString(code text, pos finding.Pos) *source {
-	if len(code) == 1 && code[0].kind == hook {
+	if len(code) == 1 && code[0].Kind == hook {
 		return nil
 	}
 	src, err := stringSource(code, s.src.name)
-	s.spend(parseCost + code.size())
+	s.spend(parseCost + code.Size())
 	src.foreign = s.src.foreign
 	if err != nil || strings.TrimSpace(code.String()) == hole {
 		s.unread(pos, "may be changed by the code that runs at "+pos.From(s.mainPos()),
-			"the code that runs here %s, so what it sets is not checked", cmp.Or(code.why(), "cannot be parsed"))
+			"the code that runs here %s, so what it sets is not checked", cmp.Or(code.Why(), "cannot be parsed"))
 		s.hand(code, false)
 		return nil
 	}
@@ -56,7 +55,7 @@ func (s *shell) parseFile(name string) (*source, error) {
 
 // include follows "source FILE".
 func (s *shell) include(cmd command) {
-	if len(cmd.args) < 2 || among(cmd.args[1].String(), " /etc/profile /etc/bashrc /etc/bash.bashrc ") { // ours are not the cluster's
+	if len(cmd.args) < 2 || among(cmd.args[1].String(), " /etc/profile /etc/bashrc /etc/bash.bashrc ") || isModuleSetUp(cmd.args[1]) { // ours are not the cluster's
 		return
 	}
 	var src *source
@@ -123,27 +122,14 @@ func (s *shell) unreadScript(cmd command) {
 func isToolSetUp(name text) bool {
 	dir, base := path.Split(name.String())
 	return among(base, " activate conda.sh mamba.sh modules.sh lmod.sh z00_lmod.sh ") || strings.HasSuffix(dir, "/init/") ||
-		strings.HasSuffix(dir, "/share/spack/") || len(name) == 1 && name[0].kind == hook
-}
-
-// open reads a file of settings that a command is given, or reports that it cannot.
-func (s *shell) open(name text, what string) (textfile.File, bool) {
-	found, err := s.find(name)
-	var file textfile.File
-	if err == nil {
-		file, err = s.tree.Open(found)
-	}
-	if err != nil {
-		s.note(name.pos(), "the %s %s is not checked: %v", what, shown(name.String()), err)
-	}
-	return file, err == nil
+		strings.HasSuffix(dir, "/share/spack/") || len(name) == 1 && name[0].Kind == hook
 }
 
 // callScript follows a command whose program is a script among our files, and
 // reports whether it is one. A script that is given to a shell needs no #! line.
 func (s *shell) callScript(cmd command, toShell bool) bool {
 	program := cmd.args[0]
-	if cmd.elsewhere && program.why() == "" || !toShell && cmd.via == "" && !strings.Contains(program.String(), "/") && program.why() == "" {
+	if cmd.elsewhere && program.Why() == "" || !toShell && cmd.Via == "" && !strings.Contains(program.String(), "/") && program.Why() == "" {
 		return false
 	}
 	name, err := s.find(program)
@@ -172,10 +158,10 @@ func (s *shell) callScript(cmd command, toShell bool) bool {
 	child.script = src.name
 	child.put(arguments, s.arguments(cmd.args[1:]))
 	if cmd.batch {
-		child.directives(src)
+		child.lateDirectives(src)
 	}
 	child.runFile(src)
-	if cmd.via != "" && len(s.launches) == first {
+	if cmd.Via != "" && len(s.launches) == first {
 		child.toEnd()
 		cmd.env = &environ{shell: child}
 		child.launch(cmd)
@@ -187,18 +173,18 @@ func (s *shell) callScript(cmd command, toShell bool) bool {
 
 // childShell runs the script of bash: a string, a here-document or a file.
 func (s *shell) childShell(cmd command) {
-	options, rest, _ := grammar{short: "oO", valued: " rcfile init-file ", exact: true}.scan(cmd.args[1:])
+	options, rest, _ := grammar{Short: "oO", Valued: " rcfile init-file ", Exact: true}.Scan(cmd.args[1:])
 	for len(rest) > 0 && strings.HasPrefix(rest[0].String(), "+") {
 		rest = rest[1:]
 	}
 	switch {
-	case options.has(" c ") && len(rest) > 0:
-		s.runString(cmd, rest[0], rest[min(2, len(rest)):], options.has(" a "))
-	case cmd.input != nil && (len(rest) == 0 || options.has(" s ")):
-		s.runString(cmd, cmd.input, rest, options.has(" a "))
+	case options.Has(" c ") && len(rest) > 0:
+		s.runString(cmd, rest[0], rest[min(2, len(rest)):], options.Has(" a "))
+	case cmd.input != nil && (len(rest) == 0 || options.Has(" s ")):
+		s.runString(cmd, cmd.input, rest, options.Has(" a "))
 	case len(rest) > 0:
 		if cmd.args = rest; !s.callScript(cmd, true) {
-			cmd.open = true
+			cmd.Open = true
 			s.unreadScript(cmd)
 			s.unknownProgram(cmd)
 		}
@@ -219,7 +205,7 @@ func (s *shell) runString(cmd command, code text, args []text, all bool) {
 	child.put(arguments, s.arguments(args))
 	child.put(exportAll, only(value{attributes: attributes{set: all}}))
 	if cmd.batch {
-		child.directives(src)
+		child.lateDirectives(src)
 	}
 	child.runSource(src)
 	child.finish()

@@ -36,9 +36,12 @@ func (s *shell) launch(cmd command) {
 		label = cmd.caller + ": " + name
 	}
 	l := launch{
-		Launch: job.Launch{Label: strings.TrimSpace(cmd.via + " " + label), Pos: cmd.pos, Respelled: cmd.respelled, Open: cmd.open || s.doubt.at > 0},
-		sure:   cmd.via != "" || s.out != substitution && (strings.Contains(name, "/") || strings.HasPrefix(name, "python") || name == "..."),
-		via:    cmd.via, at: s.tick(),
+		Launch: job.Launch{
+			Label: strings.TrimSpace(cmd.Via + " " + label), Pos: cmd.pos,
+			Respelled: cmd.Respelled, Open: cmd.Open || s.doubt.at > 0 || cmd.env.get(unreadModule).delivered(), ManyHosts: cmd.ManyHosts,
+		},
+		sure: cmd.Via != "" || s.out != substitution && (strings.Contains(name, "/") || strings.HasPrefix(name, "python") || name == "..."),
+		via:  cmd.Via, at: s.tick(),
 	}
 	s.spend(10 + 8*len(s.names))
 	for _, name := range s.names {
@@ -82,11 +85,11 @@ func (s *shell) notForwarded(name string, cmd command) {
 			s.setAside(name, w)
 		default:
 			s.setAside(name, w)
-			f := newFinding(finding.Warning, finding.NotForwarded, job.Claim{Name: name, Pos: w.pos}, strings.ReplaceAll(b.fix, "NAME", name),
-				"%s does not reach the job: at %s, %s %s", name, b.pos.From(w.pos), b.who, b.reason)
-			f.Related = slices.Compact([]finding.Pos{b.pos, cmd.pos})
-			// These mostly do housekeeping, and of several trials one may pass the value on.
-			if b.who == "ssh" || b.who == "sudo" || s.inTrials() {
+			f := newFinding(finding.Warning, finding.NotForwarded, job.Claim{Name: name, Pos: w.pos}, strings.ReplaceAll(b.Fix, "NAME", name),
+				"%s does not reach the job: at %s, %s %s", name, b.Pos.From(w.pos), b.Who, b.Reason)
+			f.Related = slices.Compact([]finding.Pos{b.Pos, cmd.pos})
+			// Of several trials, one may pass the value on.
+			if b.Housekeeping || s.inTrials() {
 				s.lostAt = append(s.lostAt, f)
 			} else {
 				s.add(f)
@@ -114,6 +117,7 @@ func (s *shell) mergeLaunches(starts []int, why string) {
 			s.spend(len(l.Vars) * len(l.Vars) / 8)
 			m.Vars, m.newest = mergeVars(m.Vars, l.Vars, why), max(m.newest, l.newest)
 			m.Respelled, m.sure, m.Open = m.Respelled && l.Respelled, m.sure || l.sure, m.Open || l.Open
+			m.ManyHosts = m.ManyHosts && l.ManyHosts
 		}
 	}
 	s.launches = append(s.launches[:starts[0]], merged...)

@@ -48,8 +48,8 @@ func (s *shell) print(t text) {
 			if t == nil {
 				more = unknown("is printed by a command", finding.Pos{})
 			}
-			if before := s.pick(captured).text(); !before.isUnknown() {
-				s.put(captured, only(s.appended(scalar(before, more.pos()), more, more.pos())))
+			if before := s.pick(captured).text(); !isUnknown(before) {
+				s.put(captured, only(s.appended(scalar(before, more.Pos()), more, more.Pos())))
 			}
 		})
 	}
@@ -111,7 +111,7 @@ func (s *shell) handMention(t text, m mention.Mention, pos func(int) finding.Pos
 	v := job.FromMention(m, at)
 	v.Doubtful = v.Doubtful || doubtful
 	if len(t) < maxPieces && m.Role == mention.Computed {
-		if why := t.slice(m.Start, m.Statement.End).why(); why != "" {
+		if why := t.Slice(m.Start, m.Statement.End).Why(); why != "" {
 			v.Unresolved = why
 		}
 	}
@@ -129,11 +129,11 @@ func (s *shell) mentions(t text) iter.Seq2[mention.Mention, func(int) finding.Po
 			return
 		}
 		rest, start, counted := t, 0, 0 // of rest[0], and how far its lines are counted
-		line := t[0].pos
+		line := t[0].Pos
 		pos := func(offset int) finding.Pos {
-			for offset >= start+len(rest[0].s) {
-				start, rest = start+len(rest[0].s), rest[1:]
-				line, counted = rest[0].pos, start
+			for offset >= start+len(rest[0].S) {
+				start, rest = start+len(rest[0].S), rest[1:]
+				line, counted = rest[0].Pos, start
 			}
 			line.Line += strings.Count(all[counted:offset], "\n")
 			counted = offset
@@ -158,24 +158,24 @@ func (s *shell) substitute(c *syntax.CmdSubst) text {
 	s.out = out
 
 	why := "depends on the command " + s.src.quoted(c)
-	if slices.ContainsFunc(output.values, func(v value) bool { return v.text().isUnknown() }) {
+	if slices.ContainsFunc(output.values, func(v value) bool { return isUnknown(v.text()) }) {
 		return unknown(why, s.at(c))
 	}
 	v := s.pickFrom(output, choiceKey{offset: c.Pos().Offset() + 1})
 	s.soft, s.doubted = s.soft || v.soft, cmp.Or(s.doubted, v.doubted)
 	t := v.text()
-	t = t.slice(0, len(strings.TrimRight(t.String(), "\n")))
+	t = t.Slice(0, len(strings.TrimRight(t.String(), "\n")))
 	for i := range t {
-		if t[i].kind != plain {
-			t[i].why = why
+		if t[i].Kind != plain {
+			t[i].Why = why
 		}
 	}
 	return t
 }
 
 // isUnknown reports whether t holds the output of a command that is not modelled.
-func (t text) isUnknown() bool {
-	return slices.ContainsFunc(t, func(p piece) bool { return p.why != "" && p.pos == finding.Pos{} })
+func isUnknown(t text) bool {
+	return slices.ContainsFunc(t, func(p piece) bool { return p.Why != "" && p.Pos == finding.Pos{} })
 }
 
 // utility models the programs that start no job.
@@ -194,9 +194,9 @@ func (s *shell) utility(cmd command) {
 	case name == "cat" && len(args) == 0 && cmd.input != nil:
 		s.print(cmd.input)
 	case name == "hostname":
-		s.print(line(location{kind: thisHost}.text("depends on the host's name", cmd.pos)))
+		s.print(line(location{Kind: thisHost}.Text("depends on the host's name", cmd.pos)))
 	case among(name, " conda mamba micromamba pyenv ssh-agent dircolors ") && !mention.Possible(join(args, " ").String()):
-		s.print(location{kind: hook}.text("depends on "+name, cmd.pos))
+		s.print(location{Kind: hook}.Text("depends on "+name, cmd.pos))
 	case among(name, " grep egrep printenv ") && s.out == terminal:
 		s.show(join(cmd.args, " "))
 	default:
@@ -218,19 +218,19 @@ func (s *shell) utility(cmd command) {
 
 // format returns the output of printf if that has only %s, %d and \n, and nil otherwise.
 func format(layout text, args []text) text {
-	out, all := literal("", layout.pos()), layout.String()
-	for start := 0; layout.why() == "" && len(all) < maxEdited; {
+	out, all := literal("", layout.Pos()), layout.String()
+	for start := 0; layout.Why() == "" && len(all) < maxEdited; {
 		n := strings.IndexAny(all[start:], `%\`)
 		if n < 0 {
 			if len(args) > 0 { // the layout would be used again
 				return nil
 			}
-			return append(out, layout.from(start)...)
+			return append(out, layout.From(start)...)
 		}
-		out = append(out, layout.slice(start, start+n)...)
+		out = append(out, layout.Slice(start, start+n)...)
 		switch verb := all[start+n : min(start+n+2, len(all))]; {
 		case verb == `\n`:
-			out = append(out, literal("\n", layout.pos())...)
+			out = append(out, literal("\n", layout.Pos())...)
 		case len(args) > 0 && (verb == "%s" || verb == "%d" && isDecimal(args[0].String())):
 			out, args = append(out, args[0]...), args[1:]
 		default:

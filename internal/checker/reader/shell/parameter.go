@@ -43,7 +43,7 @@ func (s *shell) parameter(w *words, p *syntax.ParamExp, q quoting) {
 	if l.list && (p.Param.Value == "*" || index(p) == "*") && (q >= double || w.ifs == "") {
 		separator := " "
 		if ifs := s.get("IFS").values[0]; ifs.set {
-			separator = ifs.text().slice(0, 1).String()
+			separator = ifs.text().Slice(0, 1).String()
 		}
 		items, l.list = []text{join(items, separator)}, false
 	}
@@ -89,7 +89,7 @@ func (s *shell) look(p *syntax.ParamExp) looked {
 		if name = target.text().String(); !syntax.ValidName(name) {
 			return open("depends on " + s.src.quoted(p))
 		}
-		s.claim(name, target.text().pos())
+		s.claim(name, target.text().Pos())
 	}
 	position, err := strconv.Atoi(name)
 	positional := err == nil && position > 0 || name == "@" || name == "*" || name == "#"
@@ -114,7 +114,7 @@ func (s *shell) look(p *syntax.ParamExp) looked {
 	case list:
 		return looked{items: v.items, list: true, set: len(v.items) > 0}
 	case (positional || p.Index != nil) && !v.associative && !v.countedTo(position):
-		return open(join(v.items, "").why())
+		return open(join(v.items, "").Why())
 	case p.Param.Value == "#":
 		return looked{items: []text{literal(strconv.Itoa(len(v.items)), s.at(p))}, set: true}
 	}
@@ -137,11 +137,7 @@ func (s *shell) look(p *syntax.ParamExp) looked {
 
 // counted reports whether the number of items is known. An item that is unknown
 // as a whole may stand for any number of them, unless it was in quotes.
-func (v value) counted() bool { return !slices.ContainsFunc(v.items, text.mayBeWords) }
-
-func (t text) mayBeWords() bool {
-	return len(t) == 1 && t[0].why != "" && !t[0].quoted && t[0].kind == plain
-}
+func (v value) counted() bool { return !slices.ContainsFunc(v.items, text.MayBeWords) }
 
 // countedTo reports whether the items before a position are counted. Position 0 asks for all.
 func (v value) countedTo(position int) bool {
@@ -153,12 +149,12 @@ func (v value) countedTo(position int) bool {
 
 func (s *shell) keys(v value, p *syntax.ParamExp) []text {
 	if !v.associative && !v.counted() {
-		return []text{unknown(join(v.items, "").why(), s.at(p))}
+		return []text{unknown(join(v.items, "").Why(), s.at(p))}
 	}
 	keys := make([]text, len(v.items))
 	for i, item := range v.items {
 		if keys[i] = literal(strconv.Itoa(i), s.at(p)); v.associative {
-			keys[i] = literal(v.keys[i], item.pos())
+			keys[i] = literal(v.keys[i], item.Pos())
 		}
 	}
 	return keys
@@ -168,7 +164,7 @@ func (s *shell) keys(v value, p *syntax.ParamExp) []text {
 func (s *shell) subscript(v value, expr syntax.ArithmExpr) (i int, why string) {
 	if v.associative {
 		key := s.key(expr)
-		return slices.Index(v.keys, key.String()), key.why()
+		return slices.Index(v.keys, key.String()), key.Why()
 	}
 	n := s.arithmetic(expr)
 	if n.n < 0 {
@@ -201,18 +197,18 @@ func (s *shell) conditional(w *words, p *syntax.ParamExp, l *looked, q quoting) 
 	op := p.Exp.Op
 	whole := join(l.items, " ")
 	if op == syntax.ErrorUnset || op == syntax.ErrorUnsetOrNull {
-		if op == syntax.ErrorUnsetOrNull && whole.size() == 0 && !l.outside && !l.list { // the script goes on only if a user fills it in
+		if op == syntax.ErrorUnsetOrNull && whole.Size() == 0 && !l.outside && !l.list { // the script goes on only if a user fills it in
 			s.forget(p.Param.Value, "depends on what $"+p.Param.Value+" is set to", s.at(p))
 			l.items = []text{unknown("depends on what $"+p.Param.Value+" is set to", s.at(p))}
 		}
 		return false
 	}
 	orNull := op == syntax.AlternateUnsetOrNull || op == syntax.DefaultUnsetOrNull || op == syntax.AssignUnsetOrNull
-	present := l.set && (!orNull || whole.size() > 0)
-	if whole.String() == hole && !whole[0].isPath() {
+	present := l.set && (!orNull || whole.Size() > 0)
+	if whole.String() == hole && !whole[0].IsPath() {
 		way, ok := 0, false
 		if p.Exp.Word != nil && s.src.written(p.Exp.Word) != `""` { // an empty default adds nothing to check
-			way, ok = s.choose(choiceKey{offset: p.Pos().Offset() + 1}, 2, whole.why())
+			way, ok = s.choose(choiceKey{offset: p.Pos().Offset() + 1}, 2, whole.Why())
 		}
 		if !ok {
 			w.add(whole)
@@ -247,11 +243,11 @@ func (s *shell) edit(p *syntax.ParamExp, l looked) []text {
 	open := []text{unknown("depends on "+s.src.quoted(p), s.at(p))}
 	onlyCounts := l.list && value{items: l.items}.counted() && p.Repl == nil && p.Exp == nil
 	switch {
-	case p.Exp != nil && p.Exp.Op == syntax.RemSmallSuffix && p.Exp.Word != nil && p.Exp.Word.Lit() == "/*" && whole.why() != "" && s.locate(whole).isPath():
-		return []text{s.locate(whole).join("..").text(whole.why(), s.at(p))}
-	case whole.why() != "" && !onlyCounts:
+	case p.Exp != nil && p.Exp.Op == syntax.RemSmallSuffix && p.Exp.Word != nil && p.Exp.Word.Lit() == "/*" && whole.Why() != "" && s.locate(whole).IsPath():
+		return []text{s.locate(whole).Join("..").Text(whole.Why(), s.at(p))}
+	case whole.Why() != "" && !onlyCounts:
 		s.hand(whole, false)
-		return []text{unknown(whole.why(), s.at(p))}
+		return []text{unknown(whole.Why(), s.at(p))}
 	case l.list && p.Length:
 		return []text{literal(strconv.Itoa(len(l.items)), s.at(p))}
 	case l.list && p.Slice != nil:
@@ -262,7 +258,7 @@ func (s *shell) edit(p *syntax.ParamExp, l looked) []text {
 	known, ok := s.knownOperator(p)
 	edited := make([]text, len(l.items))
 	for i, item := range l.items {
-		if s.spend(100); !ok || item.size() > maxEdited {
+		if s.spend(100); !ok || item.Size() > maxEdited {
 			s.hand(whole, false)
 			return open
 		}
@@ -314,7 +310,7 @@ func (s *shell) knownOperator(p *syntax.ParamExp) (*syntax.ParamExp, bool) {
 	case p.Repl != nil:
 		with := s.string(p.Repl.With, bare)
 		known.Repl = &syntax.Replace{All: p.Repl.All, Orig: pattern(p.Repl.Orig), With: word(&syntax.SglQuoted{Value: with.String()})}
-		ok = ok && !strings.Contains(known.Repl.Orig.Lit(), "(") && with.why() == "" && with.size() <= maxEdited && !strings.Contains(with.String(), "&") && strings.IndexAny(known.Repl.Orig.Lit(), "#%") != 0
+		ok = ok && !strings.Contains(known.Repl.Orig.Lit(), "(") && with.Why() == "" && with.Size() <= maxEdited && !strings.Contains(with.String(), "&") && strings.IndexAny(known.Repl.Orig.Lit(), "#%") != 0
 	case p.Exp != nil:
 		known.Exp = &syntax.Expansion{Op: p.Exp.Op, Word: pattern(p.Exp.Word)}
 		ok = ok && p.Exp.Op != syntax.OtherParamOps && !strings.ContainsAny(known.Exp.Word.Lit(), `\(`)

@@ -10,44 +10,18 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 )
 
-// location is what is known of an unknown piece. A folder's full path is never
-// known, since the job runs on another machine, but its place among our files may be.
-type location struct {
-	kind pieceKind
-	path string
-}
-
-type pieceKind int8
-
-const (
-	plain     pieceKind = iota
-	inTree              // path is that of a file which we can open
-	fromStart           // path starts from the folder in which the script was started
-	thisHost            // the name of the host
-	hook                // the code with which a tool such as conda sets itself up
-	failure             // arithmetic at which bash fails
-)
-
-func (l location) text(why string, pos finding.Pos) text {
-	return text{{s: hole, pos: pos, why: why, location: l}}
-}
-
-func (l location) isPath() bool { return l.kind == inTree || l.kind == fromStart }
-
-func (l location) join(name string) location { return location{l.kind, path.Join(l.path, name)} }
-
 // locate returns where a path leads. The result is no path if that is not known.
 func (s *shell) locate(t text) location {
 	switch name := t.String(); {
 	case name == "":
-	case t[0].isPath() && t[1:].why() == "" && (len(name) == 1 || name[1] == '/'):
-		return t[0].join(name[1:])
-	case t.why() != "":
+	case t[0].IsPath() && t[1:].Why() == "" && (len(name) == 1 || name[1] == '/'):
+		return t[0].Join(name[1:])
+	case t.Why() != "":
 	case path.IsAbs(name):
-		return location{inTree, name}
+		return location{Kind: inTree, Path: name}
 	default:
-		if dir := s.pick(workingDir).text(); len(dir) == 1 && dir[0].isPath() {
-			return dir[0].join(name)
+		if dir := s.pick(workingDir).text(); len(dir) == 1 && dir[0].IsPath() {
+			return dir[0].Join(name)
 		}
 	}
 	return location{}
@@ -58,15 +32,15 @@ func (s *shell) locate(t text) location {
 func (s *shell) find(t text) (string, error) {
 	l := s.locate(t)
 	switch {
-	case !l.isPath() || s.tree == nil:
-		return "", errUnknownName(cmp.Or(t.why(), "starts from a folder that is not known"))
-	case l.kind == inTree:
-		return l.path, nil
+	case !l.IsPath() || s.tree == nil:
+		return "", errUnknownName(cmp.Or(t.Why(), "starts from a folder that is not known"))
+	case l.Kind == inTree:
+		return l.Path, nil
 	}
-	name, known := s.found[l.path]
+	name, known := s.found[l.Path]
 	if !known {
-		name = s.search(l.path)
-		s.found[l.path] = name
+		name = s.search(l.Path)
+		s.found[l.Path] = name
 	}
 	if name == "" {
 		return "", fs.ErrNotExist
@@ -102,15 +76,15 @@ func (s *shell) specialPath(name string, pos finding.Pos) (text, bool) {
 	why := "depends on $" + name
 	switch {
 	case name == "PWD":
-		return s.pick(workingDir).text().or(unknown(why, pos)), true
+		return s.pick(workingDir).text().Or(unknown(why, pos)), true
 	case name == "0" && s.script != "":
-		return location{inTree, s.script}.text(why, pos), true
+		return location{Kind: inTree, Path: s.script}.Text(why, pos), true
 	case name == "BASH_SOURCE":
-		return location{inTree, s.src.name}.text(why, pos), true
+		return location{Kind: inTree, Path: s.src.name}.Text(why, pos), true
 	case name == "HOSTNAME":
-		return location{kind: thisHost}.text(why, pos), true
+		return location{Kind: thisHost}.Text(why, pos), true
 	case among(name, " SLURM_SUBMIT_DIR PBS_O_WORKDIR LS_SUBCWD SGE_O_WORKDIR "):
-		return location{fromStart, "."}.text(why, pos), true
+		return location{Kind: fromStart, Path: "."}.Text(why, pos), true
 	case among(name, " GITHUB_WORKSPACE CI_PROJECT_DIR "):
 		return s.rootText(why, pos), true
 	}
@@ -119,14 +93,14 @@ func (s *shell) specialPath(name string, pos finding.Pos) (text, bool) {
 
 func (s *shell) rootText(why string, pos finding.Pos) text {
 	if root, ok := s.root(); ok {
-		return location{inTree, root}.text(why, pos)
+		return location{Kind: inTree, Path: root}.Text(why, pos)
 	}
-	return location{fromStart, "."}.text(why, pos)
+	return location{Kind: fromStart, Path: "."}.Text(why, pos)
 }
 
 // pathUtility returns the output of a command that works out a path.
 func (s *shell) pathUtility(cmd command) (text, bool) {
-	_, args, _ := grammar{}.scan(cmd.args[1:])
+	_, args, _ := grammar{}.Scan(cmd.args[1:])
 	name, why := cmd.name(), "depends on "+cmd.name()
 	switch {
 	case name == "pwd":
@@ -138,20 +112,20 @@ func (s *shell) pathUtility(cmd command) (text, bool) {
 	}
 	l := s.locate(args[0])
 	if name == "dirname" {
-		l = l.join("..")
+		l = l.Join("..")
 	}
-	return l.text(why, cmd.pos), l.isPath()
+	return l.Text(why, cmd.pos), l.IsPath()
 }
 
 // changeDir is cd, pushd and popd.
 func (s *shell) changeDir(cmd command) {
-	_, args, _ := grammar{}.scan(cmd.args[1:])
+	_, args, _ := grammar{}.Scan(cmd.args[1:])
 	stack := s.pick(workingDir).items
 	var l location
 	if len(args) == 1 && args[0].String() != "-" && !strings.HasPrefix(args[0].String(), "+") {
 		l = s.locate(args[0])
 	}
-	dir := []text{l.text("depends on the working folder", cmd.pos)}
+	dir := []text{l.Text("depends on the working folder", cmd.pos)}
 	switch name := cmd.name(); {
 	case name == "pushd":
 		stack = slices.Concat(dir, stack[:min(len(stack), maxRecursion)])

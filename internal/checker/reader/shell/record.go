@@ -9,6 +9,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/checker/launcher"
 )
 
 // record is all that has been seen of settings.
@@ -128,10 +129,7 @@ func (r *record) checkName(name string, pos finding.Pos) {
 }
 
 func (s *shell) noteAssignment(name string, v value) {
-	inner := name
-	for _, prefix := range containerPrefixes {
-		inner = strings.TrimPrefix(inner, prefix)
-	}
+	inner := launcher.InContainer(name)
 	if !s.relevant(inner) {
 		if i := strings.Index(name, "_ROCSHMEM_"); i >= 0 && !v.exported { // the script's own variable
 			s.claim(name[i+1:], v.pos)
@@ -142,10 +140,10 @@ func (s *shell) noteAssignment(name string, v value) {
 		return
 	}
 	s.spend(10)
-	if t := v.text(); len(t) > 0 && t[0].kind == failure && s.reach == live {
-		s.report(finding.Error, finding.Invalid, job.Claim{Name: name, Pos: v.pos}, "%s %s", name, t.why())
+	if t := v.text(); len(t) > 0 && t[0].Kind == failure && s.reach == live {
+		s.report(finding.Error, finding.Invalid, job.Claim{Name: name, Pos: v.pos}, "%s %s", name, t.Why())
 	}
-	if s.reach != live && v.text().size() == 0 { // what makes this code run would fill it in
+	if s.reach != live && v.text().Size() == 0 { // what makes this code run would fill it in
 		v = v.forgotten("is empty unless a variable is set from outside", v.pos)
 	}
 	if inner != name {
@@ -158,7 +156,7 @@ func (s *shell) noteAssignment(name string, v value) {
 // plainVar turns one value into a variable of a job.
 func plainVar(name string, v value) job.Var {
 	t := v.text()
-	out := job.Var{Name: name, Value: job.Value{Pos: v.pos}, Unresolved: t.why()}
+	out := job.Var{Name: name, Value: job.Value{Pos: v.pos}, Unresolved: t.Why()}
 	if all := t.String(); out.Unresolved == "" {
 		out.Text = all
 	} else {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/checker/launcher"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
@@ -28,7 +29,7 @@ type reader struct {
 	found      map[string]string     // the file for each path from the starting folder, or ""
 	root       func() (string, bool) // of the script's repository
 	functions  []*function
-	containers map[string]*environ // by --name
+	containers map[string]launcher.Env // by --name
 	inSlurm    bool
 	// inexact means that an option has changed how patterns match or pipelines end.
 	inexact   bool
@@ -70,7 +71,7 @@ func newShell(src *source, tree *textfile.Tree) *shell {
 	r := &reader{
 		record: newRecord(), tree: tree, main: src.name, parsed: map[string]*source{}, including: map[string]bool{src.name: true},
 		rewritten: map[string]bool{}, found: map[string]string{}, root: sync.OnceValues(func() (string, bool) { return tree.Root(path.Dir(src.name)) }),
-		containers: map[string]*environ{}, visited: map[*syntax.Stmt]bool{},
+		containers: map[string]launcher.Env{}, visited: map[*syntax.Stmt]bool{},
 		written: map[syntax.Node]map[string]value{}, blunt: map[syntax.Node]bool{},
 	}
 	s := (&shell{reader: r, src: src}).child(command{})
@@ -100,9 +101,9 @@ func Read(f textfile.File) (j job.Job, err error) {
 	s := newShell(src, f.Tree)
 	s.script, s.tokens = f.Name, job.Tokens(f.Text)
 	start := finding.Pos{File: f.Name, Line: 1}
-	s.put(workingDir, only(scalar(location{kind: fromStart, path: "."}.text("depends on the working folder", start), start)))
+	s.put(workingDir, only(scalar(location{Kind: fromStart, Path: "."}.Text("depends on the working folder", start), start)))
 	s.saved(f)
-	s.directives(src)
+	s.submitted(src)
 	s.runFile(src)
 	s.end(finding.Pos{File: f.Name, Line: strings.Count(strings.TrimRight(src.code, "\n"), "\n") + 1}, strings.HasPrefix(f.Text, "#!"))
 	s.finish()

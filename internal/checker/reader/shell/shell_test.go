@@ -103,7 +103,7 @@ func TestNothingGoesUnread(t *testing.T) {
 		{"$MPIRUN -x HEAP=8GB ./app", "HEAP=?8GB"},
 		{"python3 - <<E\nimport os\nos.environ['HEAP'] = '8GB'\nE", "handed:HEAP=8GB"},
 		{"cat >job2.sh <<E\nexport HEAP=8GB\nE", "handed:HEAP=8GB"},
-		{"cat <<E | sbatch\nexport HEAP=8GB\nE", "handed:HEAP=8GB"},
+		{"cat <<E | qsub\nexport HEAP=8GB\nE", "handed:HEAP=8GB"},
 		{"{ echo 'export HEAP=8GB'; } >$F", "handed:HEAP=8GB"},
 		{"source no-such.sh\n. $HOME/x\neval \"$(foo)\"\nexport $(cat x)", "unresolved:@1 unresolved:@2 unresolved:@3 unresolved:@4"},
 		{"echo HEAP=8GB; env | grep HEAP # HEAP=1\ncat <<E\nHEAP=1\nE", ""},
@@ -126,7 +126,6 @@ func TestMistakesOfTheShell(t *testing.T) {
 		{"readonly HEAP=1; export HEAP; export HEAP=2; ./app", "HEAP=1 aside:HEAP=2 no-effect:HEAP@1"},
 		{"export HEAP=1; ssh n uptime; srun ./app", "HEAP=1 aside:HEAP=1"},
 		{"export HEAP=1; env -u HEAP srun ./app", "aside:HEAP=1"},
-		{"mpirun -x HEAP=1G ./a : ./b : -x HEAP=2G ./c", "HEAP=2G mismatch:HEAP@1"},
 		{"#PBS -l nodes=2 -v A=b,HEAP=1\nmpiexec ./app", "HEAP=1"},
 		{"HEAP = 1", "invalid:HEAP@1"},
 		{"srun HEAP=1 ./app", "invalid:HEAP@1"},
@@ -146,11 +145,11 @@ func TestLaunchers(t *testing.T) {
 		"mpirun -H a,b --mca mca_base_env_list 'HEAP;NICS=a' ./x":           "HEAP=1 NICS=a",
 		"mpirun -H a,b $MPI_ARGS ./app":                                     "HEAP=?1",
 		"mpiexec -hosts a,b -genv NICS a,b ./app":                           "HEAP=1 NICS=a,b",
-		"mpiexec -genvnone ./app":                                           lost,
+		"mpiexec -hosts a -genvnone ./app":                                  lost,
 		"srun -N2 -n 4 --mpi pmix --export=ALL,NICS=a ./app":                "HEAP=1 NICS=a",
 		"srun --export NONE ./app":                                          lost,
 		"srun --export=HEAP,NICS=a,b ./app":                                 "HEAP=1 NICS=a suspicious:NICS@2",
-		`srun --export=ALL,NICS=\"a,b\" ./app`:                              "HEAP=1 NICS=a,b",
+		`srun --export=ALL,NICS=\"a,b\" ./app`:                              `HEAP=1 NICS="a,b" suspicious:NICS@2`,
 		"srun --export=ALL,HEAP=2 ./app":                                    "HEAP=1 aside:HEAP=2 no-effect:HEAP@2",
 		"sbatch --wrap 'NICS=a srun ./app'":                                 "HEAP=1 NICS=a",
 		"docker run --rm -v /a:/b --device /dev/kfd img":                    lost,
@@ -158,7 +157,7 @@ func TestLaunchers(t *testing.T) {
 		"sudo docker run -e HEAP img":                                       lost,
 		"sudo -E podman run -e HEAP \"$IMAGE\" ./app":                       "HEAP=1",
 		"docker run --entrypoint bash img -c \"HEAP=$HEAP ./x\"":            "HEAP=1",
-		"docker run -d --name c -e HEAP img sleep inf; docker exec c ./app": "HEAP=1 aside:HEAP=1",
+		"docker run -d --name c -e HEAP img sleep inf; docker exec c ./app": "HEAP=1",
 		"srun apptainer exec --rocm -B /a img.sif ./app":                    "HEAP=1",
 		"apptainer exec -e img.sif ./app":                                   lost,
 		"singularity run --cleanenv --env HEAP=2,NICS=a img.sif":            "HEAP=2 NICS=a aside:HEAP=1",
@@ -265,6 +264,7 @@ func FuzzRead(f *testing.F) {
 		f.Add(long(string(file.Data)))
 	}
 	f.Add(long("#SBATCH --export=A,NICS=a,b\nsudo -E docker run -e HEAP --name c i srun mpirun -x A : -genv a b apptainer exec --env a=b,c=d i ssh h env -S 'a b'"))
+	f.Add(long("export HEAP=1; ml rocshmem; salloc -N2 srun --export='A,\"B\"' : --task-prolog=x deepspeed -H h kubectl exec p -- pdsh -w a ray job submit --runtime-env-json {} -- a"))
 	f.Fuzz(func(t *testing.T, script string) {
 		if strings.Contains(script, "\x00") || strings.Contains(script, "/") {
 			return // binary files never get here, and a path could be any file

@@ -52,14 +52,14 @@ func stringSource(t text, name string) (*source, error) {
 	src := &source{name: name}
 	var code strings.Builder
 	for _, p := range t {
-		if p.why != "" {
-			p.s = string(rune(firstHole + len(src.holes)))
-			src.holes = append(src.holes, piece{s: hole, pos: p.pos, why: p.why, location: p.location})
+		if p.Why != "" {
+			p.S = string(rune(firstHole + len(src.holes)))
+			src.holes = append(src.holes, piece{S: hole, Pos: p.Pos, Why: p.Why, Location: p.Location})
 		}
-		for line := range strings.Lines(p.s) {
-			src.spans = append(src.spans, span{code.Len(), p.pos})
+		for line := range strings.Lines(p.S) {
+			src.spans = append(src.spans, span{code.Len(), p.Pos})
 			code.WriteString(line)
-			p.pos.Line++
+			p.Pos.Line++
 		}
 	}
 	src.code = code.String()
@@ -195,11 +195,11 @@ func (src *source) literal(s string, at syntax.Pos) text {
 	start := 0
 	for i, r := range s {
 		if n := int(r) - firstHole; n >= 0 && n < len(src.holes) {
-			out = append(append(out, t.slice(start, i)...), src.holes[n])
+			out = append(append(out, t.Slice(start, i)...), src.holes[n])
 			start = i + utf8.RuneLen(r)
 		}
 	}
-	return append(out, t.from(start)...)
+	return append(out, t.From(start)...)
 }
 
 func (src *source) written(n syntax.Node) string {

@@ -48,7 +48,7 @@ func (v value) text() text {
 }
 
 func (v value) equal(w value) bool {
-	return v.attributes == w.attributes && slices.EqualFunc(v.items, w.items, text.equal) && slices.Equal(v.keys, w.keys)
+	return v.attributes == w.attributes && slices.EqualFunc(v.items, w.items, text.Equal) && slices.Equal(v.keys, w.keys)
 }
 
 // forgotten returns an unknown value that a child process gets if it gets v.

@@ -19,7 +19,7 @@ func (f *fork) noteUnreached() {
 	for _, c := range f.journal[f.mark:] {
 		for _, v := range f.get(c.name).values {
 			known := f.unreached[c.name]
-			if len(v.items) == 1 && v.text().size() > 0 && v.text().why() == "" && len(known) < maxUnreached && !slices.ContainsFunc(known, v.equal) {
+			if len(v.items) == 1 && v.text().Size() > 0 && v.text().Why() == "" && len(known) < maxUnreached && !slices.ContainsFunc(known, v.equal) {
 				if f.unreached == nil {
 					f.unreached = map[string][]value{}
 				}

@@ -1,0 +1,90 @@
+package launcher
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/rocshmem-go/rocshmem/internal/checker/word"
+)
+
+// host is one entry of a host list or a host file.
+type host struct {
+	name  string // with a word.Hole if it is not known
+	local bool   // it is surely the one that the launcher runs on
+	slots int
+}
+
+type hosts []host
+
+// parseHost reads "name", "name:4" or "name slots=4".
+func parseHost(words []word.Text) host {
+	name, slots, _ := words[0].Cut(":")
+	h := host{name: name.String(), slots: count(slots)}
+	if h.local = word.Among(h.name, " localhost 127.0.0.1 ") || len(name) == 1 && name[0].Kind == word.ThisHost; h.local {
+		h.name = "localhost"
+	}
+	for _, w := range words[1:] {
+		if key, n, _ := w.Cut("="); key.String() == "slots" {
+			h.slots = count(n)
+		}
+	}
+	h.slots = max(h.slots, 1)
+	return h
+}
+
+func hostList(list word.Text) hosts {
+	var all hosts
+	for _, entry := range list.Split(",", "") {
+		all = append(all, parseHost([]word.Text{entry}))
+	}
+	return all
+}
+
+// hostFile returns the hosts of a file. One that cannot be read is taken to name
+// other hosts, since that is what such files are for.
+func hostFile(sh Shell, name word.Text) hosts {
+	text, err := sh.Open(name)
+	if err != nil {
+		return hosts{{name: word.Hole, slots: 1}}
+	}
+	var all hosts
+	for _, line := range text.Lines() {
+		words := line.Words()
+		if len(words) > 1 && words[0].String() == "rank" { // of a rank file: rank 0=name slot=1
+			_, name, _ := words[1].Cut("=")
+			words = []word.Text{name}
+		}
+		if len(words) > 0 {
+			all = append(all, parseHost(words))
+		}
+	}
+	return all
+}
+
+func (all hosts) known() bool {
+	return !slices.ContainsFunc(all, func(h host) bool { return strings.Contains(h.name, word.Hole) })
+}
+
+func (all hosts) anyLocal() bool {
+	return slices.ContainsFunc(all, func(h host) bool { return h.local })
+}
+
+func (all hosts) anyRemote() bool {
+	return slices.ContainsFunc(all, func(h host) bool { return !h.local })
+}
+
+// several reports whether two of the hosts are known to differ.
+func (all hosts) several() bool {
+	return slices.ContainsFunc(all, func(h host) bool { return h.name != all[0].name })
+}
+
+// filled returns the hosts that n processes take, slot by slot. If n is 0, that is all.
+func (all hosts) filled(n int) hosts {
+	for i, h := range all {
+		if n > 0 && n <= h.slots {
+			return all[:i+1]
+		}
+		n -= h.slots
+	}
+	return all
+}

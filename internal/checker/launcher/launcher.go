@@ -1,0 +1,229 @@
+// Package launcher knows the programs that start other programs, and what each
+// passes on of its environment. A launcher has one file, with its options as data.
+//
+// A launcher never sees a script's variables or branches. It gets a [Command] with
+// expanded words, works out an [Env], and hands what it starts back to the [Shell].
+package launcher
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
+	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/checker/word"
+)
+
+// Shell is the interpreter that met the command.
+type Shell interface {
+	// Start follows a command to the program that it runs in the end. Several
+	// commands are the parts of one job, whose settings must agree.
+	Start(parts ...Command)
+	// Run runs code in a new shell, in the place of cmd's arguments.
+	Run(cmd Command, code word.Text)
+	// Output returns what a script prints, if all of that can be worked out.
+	Output(script word.Text, env Env) (word.Text, error)
+	// Source returns env with all that a script assigns.
+	Source(script word.Text, env Env) Env
+	// Open returns the text of a file.
+	Open(name word.Text) (word.Text, error)
+	// Hand has the settings checked in words that go to something which is not followed.
+	Hand(words ...word.Text)
+	// Report adds a finding, which accounts for the mention of its name on its line.
+	Report(f finding.Finding)
+	// Settings returns the names so far that are settings', or resemble them.
+	Settings() []string
+	// Containers holds the environment of each container that has a name.
+	Containers() map[string]Env
+}
+
+// ErrWritten is the error of Open for a file that the script itself writes.
+var ErrWritten = errors.New("the script writes it")
+
+// Env is the environment of a process. It never changes, and a variable in it may
+// have several possible values.
+type Env interface {
+	// Has reports whether a variable may be set.
+	Has(name string) bool
+	// Get returns a variable's value and where it was set. If it has several, the
+	// shell tries the command with each.
+	Get(name string) (value word.Text, pos finding.Pos, set bool)
+
+	// Pass applies what a user wrote: NAME=value, or a bare NAME with its value in from.
+	Pass(arg word.Text, from Env) Env
+	// Copy gives name the value that source has in from, where it has one.
+	Copy(name string, from Env, source string) Env
+	// Define sets a variable that is the launcher's own, and no user's.
+	Define(name string, value word.Text) Env
+	// Unset removes a variable on purpose.
+	Unset(name word.Text) Env
+	// Behind returns an environment that nothing of this one reaches.
+	Behind(b Barrier) Env
+	// Merge applies the changes that other has had since its last barrier.
+	Merge(other Env) Env
+	// Doubt makes every value unresolved. The words follow the name of a variable.
+	Doubt(why string) Env
+
+	// Use records that the settings have served their purpose, though no job got them.
+	Use()
+}
+
+// Barrier is a launcher that does not pass its environment on.
+type Barrier struct {
+	Who    string // "docker run"
+	Pos    finding.Pos
+	Reason string // follows Who: "passes on only what is named"
+	Fix    string // has NAME for the name
+	// Hidden says why it may have options that were not seen, and so may pass more.
+	Hidden string
+	// Housekeeping means that it mostly runs no job, so a setting that it drops is
+	// reported only if no other launch gets it.
+	Housekeeping bool
+}
+
+// Command is a program on its way through launchers.
+type Command struct {
+	Args []word.Text
+	Env  Env
+	Pos  finding.Pos
+	// Input is a here-document, or the text of a file after a <.
+	Input word.Text
+	// Part tells it from the other parts of its job.
+	Part string
+	// Batch means that its program is a script for sbatch.
+	Batch bool
+	// Elsewhere means that it runs in a container or on another host, in a folder
+	// that is not known.
+	Elsewhere bool
+	Route
+}
+
+// Route is what a command has passed through. A shell hands it on to its own commands.
+type Route struct {
+	Via       string // the first launcher
+	Respelled bool   // by "rocshmem-env exec"
+	Open      bool   // it may get settings from something that was not read
+	ManyHosts bool   // its job is known to span hosts
+}
+
+func (cmd Command) name() string { return cmd.Args[0].Base() }
+
+// through returns what a launcher starts.
+func (cmd Command) through(launcher string, args []word.Text, env Env) Command {
+	cmd.Args, cmd.Env, cmd.Batch = args, env, false
+	if cmd.Via == "" {
+		cmd.Via = launcher
+	}
+	return cmd
+}
+
+// Launcher follows a command of one program.
+type Launcher func(Shell, Command)
+
+// For returns the launcher of a command, or nil if it is none that we know.
+func For(args []word.Text) Launcher {
+	name := args[0].Base()
+	switch name {
+	case "srun":
+		return srun
+	case "sbatch":
+		return sbatch
+	case "salloc":
+		return salloc
+	case "docker", "podman", "podman-hpc", "nerdctl", "nvidia-docker":
+		return docker
+	case "apptainer", "singularity":
+		return apptainer
+	case "env":
+		return env
+	case "sudo":
+		return sudo
+	case "ssh":
+		return ssh
+	case "pdsh":
+		return pdsh
+	case "torchrun", "accelerate":
+		return torchrun
+	case "deepspeed":
+		return deepspeed
+	case "rocshmem-env":
+		return self
+	}
+	switch {
+	case isMPI(name):
+		return mpirun
+	case (name == "kubectl" || name == "oc") && kubectlStarts(args):
+		return kubectl
+	case name == "ray" && rayStarts(args):
+		return ray
+	}
+	return nil
+}
+
+func warn(sh Shell, code finding.Code, name string, pos finding.Pos, format string, args ...any) {
+	sh.Report(finding.Finding{Severity: finding.Warning, Code: code, Name: name, Pos: pos, Message: fmt.Sprintf(format, args...)})
+}
+
+// notRead notes a file that may hold settings.
+func notRead(sh Shell, what string, name word.Text, err error) {
+	sh.Report(job.Unread("", name.Pos(), "the %s %s is not checked: %v", what, word.Shown(name.String()), err))
+}
+
+// open returns the text of a file that may hold settings, or notes that it cannot.
+func open(sh Shell, what string, name word.Text) (word.Text, bool) {
+	text, err := sh.Open(name)
+	if err != nil {
+		notRead(sh, what, name, err)
+	}
+	return text, err == nil
+}
+
+// dependsOn is the Hidden of a barrier whose file was not read.
+func dependsOn(file word.Text) string {
+	if file.String() == word.Hole {
+		return file.Why()
+	}
+	return "depends on the file " + word.Shown(file.String())
+}
+
+// variable returns the value of the first of the names that is set.
+func variable(env Env, names ...string) (word.Text, bool) {
+	for _, name := range names {
+		if value, _, set := env.Get(name); set {
+			return value, true
+		}
+	}
+	return nil, false
+}
+
+// count returns the number that a value starts with, which of "2-4" is the least, or 0.
+func count(t word.Text) int {
+	s := t.String()
+	n, _ := strconv.Atoi(s[:len(s)-len(strings.TrimLeft(s, "0123456789"))])
+	return n
+}
+
+// sides splits the arguments of a launcher at each ":".
+func sides(args []word.Text) [][]word.Text {
+	all := [][]word.Text{nil}
+	for _, arg := range args {
+		if arg.String() == ":" {
+			all = append(all, nil)
+		} else {
+			all[len(all)-1] = append(all[len(all)-1], arg)
+		}
+	}
+	return all
+}
+
+// numbered names each of several parts by its place.
+func numbered(parts []Command) []Command {
+	for i := range parts {
+		if len(parts) > 1 {
+			parts[i].Part = "part " + strconv.Itoa(i+1)
+		}
+	}
+	return parts
+}

@@ -1,0 +1,223 @@
+package launcher_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+)
+
+// expect runs each script after "export HEAP=1", and compares the main launch and the findings.
+func expect(t *testing.T, cases [][2]string) {
+	t.Helper()
+	for _, c := range cases {
+		j := read(t, "export HEAP=1\n"+c[0])
+		got := describe(j.Main())
+		for _, f := range j.Findings {
+			got += fmt.Sprintf(" %s:%s", f.Code, short(f.Name))
+		}
+		assert.Equal(t, c[1], got, c[0])
+	}
+}
+
+const lost = "- not-forwarded:HEAP"
+
+func TestAnUnknownOptionDoesNotSwallowTheCommand(t *testing.T) {
+	const command = " bash -c 'NICS=a ./app'"
+	var cases [][2]string
+	for _, launcher := range []string{"srun", "salloc", "mpirun", "mpiexec.hydra", "torchrun", "deepspeed"} {
+		for _, options := range []string{"--new", "--new 4", "--new x", "--new=x", "--new /a/b", "--new x --newer", "--new --newer a,b"} {
+			cases = append(cases, [2]string{launcher + " " + options + command, "HEAP=1 NICS=a"})
+		}
+	}
+	for _, launcher := range []string{"docker run -e HEAP", "apptainer exec"} {
+		for _, options := range []string{"--new", "--new 4", "--new x", "--new x --rm"} {
+			cases = append(cases, [2]string{launcher + " " + options + " img" + command, "HEAP=1 NICS=a"})
+		}
+	}
+	expect(t, append(cases, [][2]string{
+		{"srun --new x --export=NONE ./app", lost},
+		{"srun --new /a/b --export=NONE ./app", lost},
+		{"srun --new ./app --export=NONE", "HEAP=1"},
+		{"docker run --new x -e HEAP img", "HEAP=1"},
+	}...))
+}
+
+func TestSlurmsTraps(t *testing.T) {
+	expect(t, [][2]string{
+		{"srun --export=ALL,HEAP=2 ./app", "HEAP=1 no-effect:HEAP"},
+		{"srun --export=ALL,HEAP=$HEAP ./app", "HEAP=1"},
+		{"sbatch --export=HEAP=2,ALL --wrap ./app", "HEAP=1 no-effect:HEAP"},
+		{"sbatch --export=ALL,HEAP=2 --wrap 'srun ./app'", "HEAP=2"},
+		{"sbatch --export=HEAP=2 --wrap 'export HEAP=3; srun ./app'", "HEAP=2 no-effect:HEAP"},
+		{"srun --export=HEAP,NONE,NICS=a ./app", "HEAP=1 no-effect:NICS"},
+		{"srun --export=ALL,NICS=a --export=ALL ./app", "HEAP=1 no-effect:NICS"},
+		{"srun '--export=ALL, NICS=a' ./app", "HEAP=1 no-effect:NICS"},
+		{"sbatch --export=ALL,HEAP=3 all.sbatch", "HEAP=3"},
+		{"srun --export=$LIST ./app", "HEAP=? unresolved:"},
+		{"foo && export SLURM_EXPORT_ENV=NONE; srun ./app", "HEAP=?"},
+		{"unset HEAP; foo && export HEAP=1; srun --export=ALL,HEAP=2 ./app", "HEAP=? no-effect:HEAP"},
+		{"srun --task-prolog=/no/such ./app", "HEAP=? unresolved:"},
+		{"srun --task-prolog=/no/such env HEAP=2 ./app", "HEAP=2 unresolved:"},
+		{"srun --container-image i --container-env HEAP --no-container-mount-home ./app", "HEAP=1"},
+		{"srun --container-env=HEAP,ROCSHMEM_BAKEND ./app", "HEAP=1 unknown:R_BAKEND"},
+		{"cat >x <<E\n#SBATCH --export=ALL,HEAP=1\nE\nsrun ./app", "HEAP=1"},
+	})
+}
+
+func TestRemoteCommands(t *testing.T) {
+	expect(t, [][2]string{
+		{"kubectl -n ns exec -it pod -c main -- ./app", lost},
+		{`kubectl exec pod -- env HEAP="$HEAP" ./app`, "HEAP=1"},
+		{`kubectl exec "$POD" -- bash -c "NICS=a HEAP=$HEAP ./app"`, "HEAP=1 NICS=a"},
+		{"kubectl run p --image i --env HEAP=$HEAP -- ./app", "HEAP=1"},
+		{"kubectl get pods; ./app", "HEAP=1"},
+		{"kubectl cp app pod:; kubectl exec pod -- ./app", lost},
+		{"kubectl exec pod -- ./prepare; srun ./app", "HEAP=1"},
+		{"pdsh -w n[1-4] ./app", lost},
+		{"ssh -o SendEnv=HEAP n ./app", "HEAP=?"},
+		{"ray job submit --address http://head:8265 -- python x.py", lost},
+		{`ray job submit --runtime-env-json '{"env_vars": {"HEAP": "2", "NICS": "a,b"}}' -- python x.py`, "HEAP=2 NICS=a,b"},
+		{`ray job submit --runtime-env-json "{\"env_vars\": {\"HEAP\": \"$HEAP\", \"NICS\": \"$1\"}}" -- python x.py`, "HEAP=1 NICS=?"},
+		{`ray job submit --runtime-env-json "$JSON" -- python x.py`, "HEAP=? unresolved:"},
+		{"ray start --head; ray job submit -- python x.py", "HEAP=1"},
+		{"deepspeed --num_gpus 8 x.py", "HEAP=1"},
+		{"deepspeed --hostfile remote.hosts x.py", lost},
+		{"deepspeed -H $HOSTS --master_port 1 x.py --deepspeed", lost},
+		{"deepspeed --hostfile local.hosts x.py", "HEAP=1"},
+		{"deepspeed --hostfile remote.hosts --num_nodes 1 x.py", "HEAP=1"},
+		{"deepspeed --hostfile remote.hosts --no_ssh x.py", "HEAP=1"},
+		{"DS_ENV_FILE=b.env deepspeed --hostfile remote.hosts x.py", "HEAP=2"},
+		{"env >.deepspeed_env; deepspeed --hostfile remote.hosts x.py", "HEAP=? unresolved:"},
+		{"podman run -e 'R_*' img", "HEAP=1"},
+		{"hostname >local.hosts; mpirun --hostfile local.hosts ./app", lost},
+	})
+}
+
+func TestWhichMPI(t *testing.T) {
+	const assumed, known = "is assumed to be Open MPI's", "of Open MPI"
+	for script, want := range map[string]string{
+		"mpirun --host a,b ./app":                           assumed,
+		"mpiexec --hostfile h ./app":                        assumed,
+		"mpirun -H a,b ./app":                               known,
+		"mpirun --host a,b --mca pml ucx ./app":             known,
+		"/opt/openmpi/bin/mpirun --host a,b ./app":          known,
+		"module load openmpi/4.1; mpirun --host a,b ./app":  known,
+		"module load cray-mpich; mpiexec --host a,b ./app":  "",
+		"/opt/mpich/bin/mpiexec --hostfile h ./app":         "",
+		"mpiexec --hostfile h -ppn 8 ./app":                 "",
+		"mpirun -hosts a,b -genvnone ./app":                 "of Hydra",
+		"salloc -N2 docker run -e HEAP i mpirun -H a ./app": known,
+	} {
+		findings := read(t, "export HEAP=1\n"+script).Findings
+		if want == "" {
+			assert.Empty(t, findings, script)
+		} else if assert.Len(t, findings, 1, script) {
+			assert.Contains(t, findings[0].Message, want, script)
+		}
+	}
+}
+
+func TestModulesThatAreNotRead(t *testing.T) {
+	expect(t, [][2]string{
+		{"module load rocm/6.4 PrgEnv-amd hdf5; ./app", "HEAP=1"},
+		{"module load rocm/$VERSION; module purge; ./app", "HEAP=1"},
+		{"module load rocSHMEM/3.0; ./app", "HEAP=?"},
+		{"ml DeepEP; export HEAP=2; ./app", "HEAP=2"},
+		{"module load $MODULES; ./app", "HEAP=?"},
+		{"size=2; module load $MODULES; export HEAP=$size; ./app", "HEAP=2"},
+		{"module use ~/modules; module load tuning; ./app", "HEAP=?"},
+		{"module use /sw/modules; module load rocm gcc/12 openmpi; ./app", "HEAP=1"},
+		{"module restore mine; ./app", "HEAP=?"},
+	})
+	// Only a module for rocSHMEM draws a note, which says what to do.
+	v, _ := read(t, "export HEAP=1; module load rocshmem; ./app").Main().Get(long("HEAP"))
+	assert.False(t, v.Checked)
+	assert.Contains(t, v.Unresolved, "unless it is exported after that")
+	v, _ = read(t, "export HEAP=1; module load $MODULES; ./app").Main().Get(long("HEAP"))
+	assert.True(t, v.Checked)
+}
+
+func TestManyHosts(t *testing.T) {
+	for script, want := range map[string]bool{
+		"srun -N2 ./app":                               true,
+		"srun --nodes=2-4 ./app":                       true,
+		"srun -w n[1-2] ./app":                         true,
+		"srun --nodes=1-4 ./app":                       false,
+		"srun -N $N ./app":                             false,
+		"srun -n 16 ./app":                             false,
+		"#SBATCH -N 2\nsrun ./app":                     true,
+		"#SBATCH -N 2\nsrun docker run img ./app":      true,
+		"#SBATCH -N 2\nsrun -N1 ./app":                 false,
+		"#SBATCH -N 2\nsrun -n1 ./app":                 false,
+		"#SBATCH -N 2\n./app":                          false,
+		"#SBATCH -N 2\nsrun torchrun --standalone x":   false,
+		"#SBATCH -N 2\nmpirun ./app":                   true,
+		"#SBATCH -N 2\nmpirun -n 8 ./app":              false,
+		"#SBATCH -N 2\nmpirun -n 16 -npernode 8 ./app": true,
+		"sbatch -N2 --export=NONE --wrap 'srun ./app'": true,
+		"salloc -N2 srun ./app":                        true,
+		"mpirun -H a,b ./app":                          true,
+		"mpirun -H a,a ./app":                          false,
+		"mpirun -H a:8,b:8 -n 8 ./app":                 false,
+		"mpirun -H a:8,b:8 -n 16 ./app":                true,
+		"mpirun --hostfile remote.hosts ./app":         true,
+		"mpirun --hostfile missing ./app":              false,
+		"mpiexec -hosts a,b -n 2 ./app":                true,
+		"torchrun --nnodes 2 x.py":                     true,
+		"deepspeed --hostfile remote.hosts x.py":       true,
+	} {
+		assert.Equal(t, want, read(t, script).Main().ManyHosts, script)
+	}
+}
+
+func TestPartsOfOneJob(t *testing.T) {
+	for script, want := range map[string][]int{
+		"srun ./a; mpirun ./b":                         nil,
+		"srun -n1 ./a : -n1 ./a":                       {2},
+		"srun -n1 : -n2 ./a":                           {2},
+		"mpirun ./a : ./b : ./c":                       {3},
+		"mpirun bash -c './prepare; ./a' : ./b":        {2},
+		"for i in 1 2; do mpiexec -l ./a : ./b; done":  {2, 2},
+		"srun --multi-prog multi.conf":                 {2},
+		"mpirun --app app.conf":                        {2},
+		"export HEAP=1; mpirun -H localhost,b ./a":     {2},
+		"mpirun -H localhost,b -x HEAP=1 ./a":          nil,
+		"salloc -N1 : -N1 mpirun -n 1 ./a : -n 1 ./b ": {2},
+	} {
+		var groups []string
+		var sizes []int
+		labels := map[string]bool{}
+		for _, l := range slices.DeleteFunc(read(t, script).Launches, func(l job.Launch) bool { return l.Group == "" }) {
+			if !slices.Contains(groups, l.Group) {
+				groups, sizes = append(groups, l.Group), append(sizes, 0)
+			}
+			sizes[len(sizes)-1]++
+			require.False(t, labels[l.Group+l.Label], "%s: two parts are called %s", script, l.Label)
+			labels[l.Group+l.Label] = true
+		}
+		assert.Equal(t, want, sizes, script)
+	}
+}
+
+// A command that is cut short anywhere is still read.
+func TestUnfinishedCommands(t *testing.T) {
+	for _, script := range []string{
+		"srun -N 2 --export ALL,HEAP=1 --task-prolog prolog.sh --multi-prog multi.conf : -n 1 x",
+		"sbatch --export NONE : --wrap x", "salloc -N 1 : x", "mpirun --mca a b -H a,:, --app app.conf --tune tune.conf : x",
+		"mpiexec -genv a b -f remote.hydra -envlist , x", "docker compose run --name a --env-file a.env -e b img x",
+		"apptainer instance start --env a=b,c=d img x", "kubectl -n a exec -c b pod -- x", "ray job submit --runtime-env-json [ -- x",
+		"deepspeed -H a.env -i a@b x", "pdsh -w a x", "ssh -o a b x", "sudo -u a b=c x", "env -u a -S b x", "accelerate launch x",
+		"module swap a b", "module use -a modules", "ml - -a two/",
+	} {
+		words := strings.Fields(script)
+		for n := range words {
+			assert.NotEmpty(t, read(t, strings.Join(words[:n+1], " ")).Launches)
+		}
+	}
+}

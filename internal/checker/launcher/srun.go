@@ -1,0 +1,166 @@
+package launcher
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
+	"github.com/rocshmem-go/rocshmem/internal/checker/word"
+)
+
+var srunOptions = word.Grammar{
+	Short: "AbBCcdDeFGiJLmMNnopqrStTwWx",
+	Valued: slurmValued + " accel-bind bcast-exclude cpu-bind cpu_bind epilog het-group jobid mpi prolog relative slurmd-debug" +
+		" task-epilog task-prolog threads wait ",
+	Flags: slurmFlags + " bcast compress disable-status exact kill-on-bad-exit label multi-prog no-allocate overlap preserve-env pty" +
+		" quit-on-interrupt resv-ports send-libs unbuffered whole ",
+	Guess: beforeProgram, Abbreviated: true,
+}
+
+// inheritedExport is how sbatch tells the srun calls of its script about --export.
+const inheritedExport = "SLURM_EXPORT_ENV"
+
+// srun follows each side of a ":". A side keeps the options of the one before it unless
+// it has its own, and one with no program runs that of the next.
+func srun(sh Shell, cmd Command) {
+	var parts []Command
+	var options word.Options
+	several := false
+	for _, side := range sides(cmd.Args[1:]) {
+		own, rest, hidden := srunOptions.Scan(side)
+		if own.Has(slurmInquiries) {
+			return
+		}
+		options = append(inherited(options, own), own...)
+		part := cmd.through("srun", rest, srunExport(sh, cmd, options, hidden))
+		nodes := stepNodes(own, cmd.Env)
+		part.Env = pyxis(options, part.Env).Define(slurmNodes, nodes)
+		several = several || count(nodes) > 1
+		parts = append(parts, taskProlog(sh, part, options, cmd.Env))
+	}
+	for i := range slices.Backward(parts) {
+		parts[i].ManyHosts = several
+		if len(parts[i].Args) == 0 && i+1 < len(parts) {
+			parts[i].Args = parts[i+1].Args
+		}
+	}
+	if options.Has(" multi-prog ") && len(parts) == 1 && len(parts[0].Args) > 0 {
+		parts = multiProg(sh, parts[0])
+	}
+	sh.Start(numbered(parts)...)
+}
+
+// inherited returns the options of one side that the next keeps.
+func inherited(options, next word.Options) word.Options {
+	var kept word.Options
+	for _, name := range []string{"export", "task-prolog"} {
+		if value, given := options.Last(" " + name + " "); given && !next.Has(" "+name+" ") {
+			kept = append(kept, word.Option{Name: name, Value: value})
+		}
+	}
+	return kept
+}
+
+// stepNodes returns the least number of nodes that a step runs on, if that is known.
+func stepNodes(options word.Options, env Env) word.Text {
+	if tasks, given := options.Last(" n ntasks "); given && tasks.String() == "1" {
+		return tasks
+	}
+	nodes, given := nodesOf(options)
+	if !given {
+		nodes, _ = variable(env, slurmNodes)
+	}
+	return nodes
+}
+
+// srunExport applies --export. With ALL, a variable that is already exported wins over
+// one in the list, and NONE ends the list.
+func srunExport(sh Shell, cmd Command, options word.Options, hidden string) Env {
+	b := Barrier{Who: "srun", Pos: cmd.Pos, Reason: "is told by --export to pass on only what is named", Fix: "--export=ALL"}
+	list, own := lastExport(sh, cmd.Env, options)
+	if !own {
+		var set bool
+		if list, set = variable(cmd.Env, "SRUN_EXPORT_ENV", inheritedExport); !set {
+			return cmd.Env
+		}
+		b.Reason = "takes --export from sbatch or " + inheritedExport + ", and passes on only what that names"
+		if cmd.Env.Has("SRUN_EXPORT_ENV") {
+			b.Reason = "takes --export from SRUN_EXPORT_ENV, and passes on only what that names"
+		}
+	}
+	e := parseExport(list)
+	if !own && e.hidden == "" {
+		e.hidden = hidden
+	}
+	if end := e.index("NONE"); end >= 0 {
+		if own {
+			skipped(sh, cmd.Env, "srun reads nothing after NONE", e.items[end:]...)
+		}
+		e.items = e.items[:end]
+		e.all = e.index("ALL")
+	}
+	switch {
+	case e.all >= 0 && own:
+		for _, c := range clashes(e.items, cmd.Env) {
+			warn(sh, finding.NoEffect, c.name, c.listed, "%s in --export has no effect: with ALL, srun keeps the value exported at %s", c.name, c.exported.From(c.listed))
+		}
+	case e.all < 0 && !own:
+		for _, c := range clashes(e.items, cmd.Env) {
+			warn(sh, finding.NoEffect, c.name, c.exported, "%s has no effect on srun, which inherits the --export at %s and takes the value from there", c.name, c.listed.From(c.exported))
+		}
+	}
+	if e.all < 0 {
+		return e.apply(sh, cmd.Env, b, 0)
+	}
+	return e.apply(sh, cmd.Env, b, len(e.items))
+}
+
+// taskProlog applies the "export" and "unset" lines that a task's prolog prints.
+func taskProlog(sh Shell, task Command, options word.Options, outer Env) Command {
+	script, given := options.Last(" task-prolog ")
+	if !given {
+		script, _ = variable(outer, "SLURM_TASK_PROLOG")
+	}
+	if script.Size() == 0 || script.String() == "none" {
+		return task
+	}
+	output, err := sh.Output(script, task.Env)
+	if err != nil {
+		notRead(sh, "task prolog", script, err)
+		task.Env, task.Open = task.Env.Doubt("may be changed by the task prolog "+word.Shown(script.String())), true
+	}
+	for _, line := range output.Lines() {
+		verb, rest, _ := line.TrimLeft(" \t").Cut(" ")
+		switch rest = rest.TrimLeft(" \t"); {
+		case verb.String() == "export" && strings.ContainsAny(rest.String(), "="+word.Hole):
+			task.Env = task.Env.Pass(rest, task.Env)
+		case verb.String() == "unset":
+			task.Env = task.Env.Unset(rest)
+		}
+	}
+	return task
+}
+
+// multiProg returns a part for each line of a file such as "0-3 ./app".
+func multiProg(sh Shell, cmd Command) []Command {
+	text, ok := open(sh, "file of programs", cmd.Args[0])
+	if !ok {
+		cmd.Env, cmd.Open = cmd.Env.Doubt("may be changed by the programs in "+word.Shown(cmd.Args[0].String())), true
+		cmd.Args = nil
+		return []Command{cmd}
+	}
+	var parts []Command
+	for _, line := range text.Lines() {
+		if words := line.Words(); len(words) > 1 {
+			part := cmd
+			part.Args = slices.Concat(words[1:], cmd.Args[1:])
+			for i, arg := range part.Args {
+				if before, _, found := arg.Cut("%"); found {
+					part.Args[i] = slices.Concat(before, word.Unknown("depends on the task's number", arg.Pos()))
+				}
+			}
+			parts = append(parts, part)
+		}
+	}
+	return parts
+}
