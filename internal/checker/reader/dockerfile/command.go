@@ -57,17 +57,13 @@ func (r *reader) run(in instruction) error {
 	if !slices.ContainsFunc(c.mentions, func(m mention.Mention) bool { return m.Role >= mention.Bare }) {
 		return nil
 	}
-	env := r.stage.args.Clone()
-	for _, v := range r.stage.env.All() {
-		env.Set(v)
-	}
 	end := finding.Pos{File: in.pos.File, Line: in.last}
 	if c.script {
 		script := &c.argv[len(c.argv)-1]
 		script.Text += "\n" + afterStep
 		end.Line = script.Pos.Line + strings.Count(script.Text, "\n")
 	}
-	step, err := container.Command(&r.job, c.argv, &env, &r.expander)
+	step, err := container.Command(&r.job, c.argv, &r.stage.scope, &r.expander)
 	for _, l := range append(step.Launches, job.Launch{Vars: step.Aside}) {
 		for _, v := range l.Vars {
 			if v.Pos.File == in.pos.File && v.Pos.Line < in.pos.Line {

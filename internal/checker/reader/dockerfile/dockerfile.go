@@ -3,6 +3,8 @@ package dockerfile
 
 import (
 	"cmp"
+	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -69,17 +71,19 @@ type buildVar struct {
 type stage struct {
 	label                 string
 	pos                   finding.Pos
-	env, args             interpolate.Env
+	env                   interpolate.Env // what the image keeps
+	scope                 interpolate.Env // what the build sees: the latest ARG or ENV of each name
 	entrypoint, cmd       command
 	ownCmd, ownEntrypoint bool
 	open                  bool // its base is not known
 }
 
-func (s *stage) lookup(name string) (job.Var, bool) {
-	if v, ok := s.env.Get(name); ok {
-		return v, true
-	}
-	return s.args.Get(name)
+// contested reports whether builders give a name different values. In BuildKit, which
+// Docker uses, an ARG replaces an earlier ENV. In Buildah the ENV stays.
+func (s *stage) contested(name string) (env, arg job.Var, ok bool) {
+	env, ok = s.env.Get(name)
+	arg, _ = s.scope.Get(name)
+	return env, arg, ok && env.Text != arg.Text
 }
 
 func (r *reader) instruction(in instruction) error {
@@ -142,13 +146,17 @@ func (r *reader) from(in instruction) error {
 	if len(words) == 0 {
 		return job.Errorf(in.pos, "FROM names no image")
 	}
-	image, err := r.expander.Dockerfile(words[0], r.escape, r.global.args.Get)
+	image, err := r.expander.Dockerfile(words[0], r.escape, r.global.scope.Get)
 	if err != nil {
 		return err
 	}
 	s := &stage{label: "stage " + strconv.Itoa(len(r.stages)), pos: in.pos}
+	s.scope.Set(job.Var{Name: "PATH", Value: job.Value{Pos: in.pos}, Unresolved: "comes from the base image"})
 	if base := r.named[strings.ToLower(image.Text)]; base != nil {
-		s.env, s.args, s.entrypoint, s.cmd, s.open = base.env.Clone(), base.args.Clone(), base.entrypoint, base.cmd, base.open
+		s.env, s.scope, s.entrypoint, s.cmd, s.open = base.env.Clone(), base.scope.Clone(), base.entrypoint, base.cmd, base.open
+		for _, v := range s.env.All() { // the image's own values are set again
+			s.scope.Set(v)
+		}
 	} else if image.Unresolved != "" && len(r.named) > 0 {
 		s.open = true
 		r.job.Findings = append(r.job.Findings, job.Unread("", in.pos, "the base of this stage %s, so what it inherits is not known", image.Unresolved))
@@ -157,21 +165,27 @@ func (r *reader) from(in instruction) error {
 		s.label, r.named[strings.ToLower(words[2].Text)] = "stage "+words[2].Text, s
 	}
 	r.stage, r.stages = s, append(r.stages, s)
-	return r.expander.Copy(len(s.env.All())+len(s.args.All()), in.pos)
+	return r.expander.Copy(len(s.env.All())+len(s.scope.All()), in.pos)
 }
+
+// platformArg matches the ARGs that the builder gives a value.
+var platformArg = regexp.MustCompile(`^((TARGET|BUILD)(PLATFORM|OS|ARCH|VARIANT)|TARGETSTAGE)$`)
 
 func (r *reader) arg(in instruction) error {
 	for _, word := range in.words(r.escape) {
 		name, text, assigned := strings.Cut(word.Text, "=")
-		v, set := r.global.args.Get(name)
+		v, set := r.global.scope.Get(name)
+		if !set && platformArg.MatchString(name) {
+			v, set = job.Var{Value: job.Value{Pos: word.Pos}, Unresolved: "is set by the builder"}, true
+		}
 		if assigned {
 			var err error
-			if v, err = r.expander.Dockerfile(job.Value{Text: text, Pos: word.Pos}, r.escape, r.stage.lookup); err != nil {
+			if v, err = r.expander.Dockerfile(job.Value{Text: text, Pos: word.Pos}, r.escape, r.stage.scope.Get); err != nil {
 				return err
 			}
 		}
 		if v.Name = name; assigned || set {
-			r.stage.args.Set(v)
+			r.stage.scope.Set(v)
 		} else {
 			v.Pos, v.Unresolved = word.Pos, "depends on --build-arg"
 		}
@@ -191,16 +205,24 @@ func (r *reader) env(in instruction) error {
 		words = words[:1]
 	}
 	var key string
+	var at finding.Pos
 	lookup := func(name string) (job.Var, bool) {
-		v, ok := r.stage.lookup(name)
+		v, ok := r.stage.scope.Get(name)
 		r.inImage[name] = r.inImage[name] || ok
 		r.passedOn[name] = r.passedOn[name] || ok && job.IsSetting(key)
+		if env, arg, differ := r.stage.contested(name); differ && job.IsSetting(key) {
+			r.job.Findings = append(r.job.Findings, finding.Finding{
+				Severity: finding.Warning, Code: finding.Suspicious, Name: key, Pos: at, Related: []finding.Pos{env.Pos, arg.Pos},
+				Message: fmt.Sprintf("%s depends on the builder: $%s is the ARG of %s in Docker, as assumed here, and the ENV of %s in Podman and Buildah",
+					key, name, arg.Pos.From(at), env.Pos.From(at)),
+			})
+		}
 		return v, ok
 	}
 	var vars []job.Var
 	for _, word := range words {
 		left, text, ok := strings.Cut(word.Text, "=")
-		if key = left; !ok {
+		if key, at = left, word.Pos; !ok {
 			return job.Errorf(word.Pos, "ENV needs NAME=value, but has %q", word.Text)
 		}
 		name, nameErr := r.expander.Dockerfile(job.Value{Text: key, Pos: word.Pos}, r.escape, lookup)
@@ -218,6 +240,7 @@ func (r *reader) env(in instruction) error {
 	// References see the values from before the instruction.
 	for _, v := range vars {
 		r.stage.env.Set(v)
+		r.stage.scope.Set(v)
 		r.inImage[v.Name] = r.inImage[v.Name] || v.Unresolved == ""
 	}
 	return nil

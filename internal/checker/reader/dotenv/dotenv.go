@@ -31,8 +31,35 @@ type File struct {
 }
 
 // Parse reads f. Its errors and findings quote nothing of f, which may hold secrets.
-func Parse(f textfile.File) (*File, error) {
-	r := reader{rest: f.Unix(), pos: finding.Pos{File: f.Name, Line: 1}}
+func Parse(f textfile.File) (*File, error) { return Scope{}.Parse(f, &interpolate.Expander{}) }
+
+// Scope is the variables that a file may refer to, other than its own. Either may be nil.
+type Scope struct {
+	Outer   interpolate.Lookup // these win over the file's own
+	Earlier interpolate.Lookup // those of the files before it
+}
+
+// ParseRaw reads f in Compose's raw format, which has no quotes and no references.
+func (s Scope) ParseRaw(f textfile.File) *File {
+	r := reader{Scope: s, rest: f.Unix(), pos: finding.Pos{File: f.Name, Line: 1}}
+	for r.rest != "" {
+		pos := r.pos
+		switch name, text, assigned := strings.Cut(strings.TrimLeft(r.line(), blank), "="); {
+		case name == "" && !assigned, strings.HasPrefix(name, "#"):
+		case name == "" || strings.ContainsAny(name, blank):
+			r.notFollowed(pos)
+		case assigned:
+			r.Env.Set(job.Var{Name: name, Value: job.Value{Text: text, Pos: pos}})
+		default:
+			r.inherit(name, pos)
+		}
+	}
+	return &r.File
+}
+
+// Parse reads f within a scope and a budget.
+func (s Scope) Parse(f textfile.File, expander *interpolate.Expander) (*File, error) {
+	r := reader{Scope: s, expander: expander, rest: f.Unix(), pos: finding.Pos{File: f.Name, Line: 1}}
 	if i := strings.IndexByte(r.rest, 0); i >= 0 {
 		r.skip(i)
 		return nil, job.Errorf(r.pos, "has a NUL byte, so this is not a text file")
@@ -47,9 +74,10 @@ func Parse(f textfile.File) (*File, error) {
 
 type reader struct {
 	File
+	Scope
 	rest     string
 	pos      finding.Pos // of rest
-	expander interpolate.Expander
+	expander *interpolate.Expander
 }
 
 const blank = " \t\r\v\f\u00a0\ufeff"
@@ -86,16 +114,42 @@ func (r *reader) entry() error {
 		return r.assignment(name, pos)
 	case name != "" && (r.rest == "" || r.rest[0] == '\n' || r.rest[0] == '#'):
 		r.line()
-		if _, ok := r.Env.Get(name); !ok {
-			r.Env.Set(job.Var{Name: name, Value: job.Value{Pos: pos}, Unresolved: "takes its value from outside the file"})
-		}
+		r.inherit(name, pos)
 		return nil
 	}
-	if r.line(); !r.Open {
+	r.line()
+	r.notFollowed(pos)
+	return nil
+}
+
+func (r *reader) notFollowed(pos finding.Pos) {
+	if !r.Open {
 		r.Findings = append(r.Findings, job.Unread("", pos, "this line is not NAME=value, so it and others like it are not followed"))
 	}
 	r.Open = true
-	return nil
+}
+
+// inherit takes a line that is only a name.
+func (r *reader) inherit(name string, pos finding.Pos) {
+	v, ok := r.lookup(name)
+	if !ok {
+		v = job.Var{Name: name, Unresolved: "takes its value from outside the file"}
+	}
+	if own, set := r.Env.Get(name); !set || own.Value != v.Value {
+		v.Pos = pos
+		r.Env.Set(v)
+	}
+}
+
+func (r *reader) lookup(name string) (job.Var, bool) {
+	for _, get := range [...]interpolate.Lookup{r.Outer, r.Env.Get, r.Earlier} {
+		if get != nil {
+			if v, ok := get(name); ok {
+				return v, true
+			}
+		}
+	}
+	return job.Var{}, false
 }
 
 // assignment reads what follows the equals sign.

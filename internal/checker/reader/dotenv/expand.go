@@ -31,7 +31,7 @@ func (r *reader) expand(raw job.Value, quoted bool) (job.Var, error) {
 	if quoted {
 		raw.Text = escapes.Replace(raw.Text)
 	}
-	v, err := r.expander.Compose(raw, r.Env.Get)
+	v, err := r.expander.Compose(raw, r.lookup)
 	if errors.Is(err, interpolate.ErrNotClosed) {
 		return unresolved("has a ${ that is never closed")
 	}

@@ -203,6 +203,10 @@ func (s *scanner) take(prefix string) (ok bool) {
 func (s *scanner) reference(depth int) (job.Var, error) {
 	braced := s.take("{")
 	name := leadingName(s.rest)
+	if !braced && s.escape != 0 && s.rest != "" && strings.IndexByte("$@*#?-!", s.rest[0]) >= 0 {
+		name, s.rest = s.rest[:1], s.rest[1:]
+		return unknown(name, "holds $"+name+", which builders read differently"), nil
+	}
 	if !braced && (name == "" || s.escape == 0 && name[0] <= '9') {
 		return job.Var{Value: job.Value{Text: "$"}}, nil
 	}

@@ -17,23 +17,30 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/interpolate"
 )
 
-const maxExtends = 50
+// Compose takes the first of these that a folder has, and then the first of the overrides.
+var (
+	defaultFiles  = []string{"compose.yaml", "compose.yml", "docker-compose.yml", "docker-compose.yaml"}
+	overrideFiles = []string{"compose.override.yml", "compose.override.yaml", "docker-compose.override.yml", "docker-compose.override.yaml"}
+)
 
 type compose struct {
 	*reader
 	project   interpolate.Env // the .env file beside the Compose file
 	services  map[*node]map[string]*node
 	files     map[string]*node
-	envFiles  map[string]*dotenv.File
 	documents []*node // of this file, and of those that it extends
+	// merged holds each service as the documents so far leave it, and names their order.
+	merged map[string]*service
+	names  []*node
 	// referenced holds the names that were looked up in project.
 	referenced map[string]bool
 }
 
 func newCompose(r *reader) *compose {
-	return &compose{reader: r, services: map[*node]map[string]*node{}, files: map[string]*node{}, envFiles: map[string]*dotenv.File{}, referenced: map[string]bool{}}
+	return &compose{reader: r, services: map[*node]map[string]*node{}, files: map[string]*node{}, merged: map[string]*service{}, referenced: map[string]bool{}}
 }
 
+// document merges the services of a document into those of the earlier ones.
 func (c *compose) document(n *node) {
 	if c.documents = append(c.documents, n); len(c.documents) == 1 {
 		c.readProject(n.pos)
@@ -41,18 +48,84 @@ func (c *compose) document(n *node) {
 	for _, include := range n.get("include").items {
 		c.note(include.pos, "the included file %s is not read: check it too", cmp.Or(include.text(), include.get("path").text(), "list"))
 	}
-	for _, f := range n.get("services").fields {
-		lineage, whole := c.lineage(n, f.value)
-		c.service(job.Launch{Label: "service " + f.key.text(), Pos: f.key.pos, Open: !whole}, lineage)
+	if tag := n.get("services").tag(); tag == resetTag || tag == overrideTag {
+		c.merged, c.names = map[string]*service{}, nil
+	}
+	for _, f := range attribute(n, "services").fields {
+		name := f.key.text()
+		earlier, known := c.merged[name]
+		if !known {
+			c.names = append(c.names, f.key)
+		}
+		if f.value.tag() == resetTag {
+			c.merged[name] = nil
+			continue
+		}
+		s := c.resolve(n, f.value, 0)
+		if earlier != nil && c.ok(c.expander.Copy(len(earlier.environment)+len(earlier.envFiles)+len(earlier.profiles), f.key.pos)) {
+			s = c.cleared(*earlier, f.value).under(s)
+		}
+		c.merged[name] = &s
 	}
 }
 
-// finish accounts for the values that no service gets.
+// finish launches the services, and accounts for the values that none of them gets.
 func (c *compose) finish() {
+	if len(c.documents) == 0 {
+		return
+	}
+	c.readOverride(c.documents[0].pos)
+	for _, name := range c.names {
+		if s := c.merged[name.text()]; s != nil {
+			c.launch(name, *s)
+		}
+	}
 	c.unusedProject()
 	for _, n := range c.documents {
 		c.elsewhere(n)
 	}
+}
+
+// readOverride merges the file that Compose adds to the one at pos when it is given no -f.
+func (c *compose) readOverride(pos finding.Pos) {
+	exists := func(name string) bool { return c.tree.Exists(beside(pos, name)) }
+	main, override := slices.IndexFunc(defaultFiles, exists), slices.IndexFunc(overrideFiles, exists)
+	if main < 0 || override < 0 || defaultFiles[main] != filepath.Base(pos.File) {
+		return
+	}
+	documents, err := c.parseFile(beside(pos, overrideFiles[override]))
+	if err != nil {
+		c.note(pos, "the override file is not followed: %v", err)
+		for _, s := range c.merged {
+			if s != nil {
+				s.open = true
+			}
+		}
+	}
+	for _, n := range documents {
+		c.document(n)
+	}
+}
+
+func (c *compose) launch(name *node, s service) {
+	env, whole := c.fromFiles(s)
+	for _, v := range s.environment {
+		env.Set(v)
+	}
+	own := job.Launch{Label: "service " + name.text(), Pos: name.pos, Open: s.open || !whole, Minor: !c.enabled(s)}
+	c.container(own, &env, append(c.argv(s.entrypoint), c.argv(s.command)...))
+}
+
+// enabled reports whether a service starts when no profile is named on the command line.
+func (c *compose) enabled(s service) bool {
+	v, _ := c.lookup("COMPOSE_PROFILES")
+	for active := range strings.SplitSeq(v.Text, ",") {
+		active = strings.TrimSpace(active)
+		if active == "*" || slices.ContainsFunc(s.profiles, func(n *node) bool { return c.expand(n.value()).Text == active }) {
+			return true
+		}
+	}
+	return len(s.profiles) == 0
 }
 
 // elsewhere finds the variables of anchors, build arguments and other files' services.
@@ -72,7 +145,7 @@ func (c *compose) readProject(pos finding.Pos) {
 		return
 	}
 	path := beside(pos, ".env")
-	if file, err := c.envFile(path); err == nil {
+	if file, err := c.envFile(path, "", dotenv.Scope{}); err == nil {
 		c.project = file.Env
 	} else if !errors.Is(err, fs.ErrNotExist) {
 		c.note(pos, "%s is not followed: %v", path, err)
@@ -114,48 +187,6 @@ func beside(pos finding.Pos, path string) string {
 	return filepath.Join(filepath.Dir(pos.File), path)
 }
 
-// lineage returns a service after those that it extends, and whether all were found.
-func (c *compose) lineage(document, service *node) (all []*node, whole bool) {
-	for c.ok(c.expander.Copy(service.size, service.pos)) {
-		all = append(all, service)
-		extends := service.get("extends")
-		if whole = extends.null(); whole {
-			break
-		}
-		if len(all) > maxExtends {
-			c.ok(job.Errorf(extends.pos, "extends is circular, or deeper than the limit of %d", maxExtends))
-			break
-		}
-		name := cmp.Or(extends.text(), extends.get("service").text())
-		var err error
-		if file := extends.get("file"); !file.null() {
-			document, err = c.otherFile(file)
-		}
-		if err == nil {
-			service, err = c.named(document, name)
-		}
-		if err != nil {
-			c.note(extends.pos, "the settings of the extended service %s are not checked: %v", name, err)
-			break
-		}
-	}
-	slices.Reverse(all)
-	return all, whole
-}
-
-func (c *compose) named(document *node, name string) (*node, error) {
-	if c.services[document] == nil {
-		c.services[document] = map[string]*node{}
-		for _, f := range document.get("services").fields {
-			c.services[document][f.key.text()] = f.value
-		}
-	}
-	if service := c.services[document][name]; service != nil {
-		return service, nil
-	}
-	return nil, errors.New("no such service")
-}
-
 func (c *compose) path(n *node) (string, error) {
 	v := c.expand(n.value())
 	if v.Unresolved != "" {
@@ -164,103 +195,14 @@ func (c *compose) path(n *node) (string, error) {
 	return beside(n.pos, v.Text), nil
 }
 
-func (c *compose) otherFile(n *node) (*node, error) {
-	path, err := c.path(n)
-	if err != nil || c.files[path] != nil {
-		return c.files[path], err
-	}
-	f, err := c.tree.Open(path)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	t, err := parse(f)
-	if err != nil { // its text could quote the file
-		return nil, errors.New(path + " cannot be read as YAML")
-	}
-	c.files[path] = append(t.documents, &node{})[0]
-	c.documents = append(c.documents, c.files[path])
-	return c.files[path], nil
-}
-
-func (c *compose) envFile(path string) (*dotenv.File, error) {
-	if file, ok := c.envFiles[path]; ok && file == nil {
-		return nil, errors.New("it is no .env file")
-	} else if ok {
-		return file, nil
-	}
-	f, err := c.tree.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	file, err := dotenv.Parse(f)
-	if c.envFiles[path] = file; err == nil {
-		c.job.Findings = append(c.job.Findings, file.Findings...)
-		c.seen = append(c.seen, file.Env.Replaced()...)
-	}
-	return file, err
-}
-
-func (c *compose) service(own job.Launch, lineage []*node) {
-	var env interpolate.Env
-	for _, service := range lineage {
-		whole := c.fromFiles(&env, service.get("env_file"))
-		own.Open = own.Open || !whole
-	}
-	entrypoint, command := &node{}, &node{}
-	for _, service := range lineage {
-		for _, v := range c.variables(service.get("environment"), func(string) bool { return true }) {
-			if strings.ContainsAny(v.Name, "{$") {
-				c.note(v.Pos, "the name of this variable is computed, so it is not checked")
-				own.Open = true
-				continue
-			}
-			env.Set(v)
-		}
-		if n := service.get("entrypoint"); !n.absent() {
-			entrypoint = n
-		}
-		if n := service.get("command"); !n.absent() {
-			command = n
-		}
-	}
-	c.container(own, &env, append(c.argv(entrypoint), c.argv(command)...))
-}
-
-// fromFiles sets the variables of env_file, and reports whether all were read.
-func (c *compose) fromFiles(env *interpolate.Env, list *node) (whole bool) {
-	files := list.items
-	if files == nil && !list.null() && !list.is(yaml.SequenceNode) {
-		files = []*node{list}
-	}
-	whole = true
-	for _, n := range files {
-		optional := n.get("required").text() == "false"
-		if n.fields != nil {
-			n = n.get("path")
-		}
-		var file *dotenv.File
-		path, err := c.path(n)
-		if err == nil {
-			file, err = c.envFile(path)
-		}
-		if err != nil && (!optional || !errors.Is(err, fs.ErrNotExist)) {
-			c.note(n.pos, "the env_file %s is not checked: %v", n.text(), err)
-		}
-		if whole = whole && err == nil && !file.Open; err == nil && c.ok(c.expander.Copy(len(file.Env.All()), n.pos)) {
-			for _, v := range file.Env.All() {
-				env.Set(v)
-			}
-		}
-	}
-	return whole
-}
-
 // variables returns the wanted ones of a mapping, or of a list of NAME=value.
 func (c *compose) variables(n *node, wanted func(name string) bool) []job.Var {
 	var vars []job.Var
 	for _, f := range n.fields {
 		switch name := f.key.text(); {
-		case !f.value.is(yaml.ScalarNode) || strings.ContainsAny(name, "={$") || !wanted(name):
+		case !f.value.is(yaml.ScalarNode) && f.value.tag() != resetTag || strings.ContainsAny(name, "={$") || !wanted(name):
+		case f.value.tag() == resetTag:
+			c.claim(f.key)
 		case f.value.null():
 			vars = append(vars, c.entry(f.key, c.passedThrough(name, f.key.pos)))
 		default:
@@ -268,7 +210,12 @@ func (c *compose) variables(n *node, wanted func(name string) bool) []job.Var {
 		}
 	}
 	for _, item := range n.items {
-		if written, _, _ := strings.Cut(item.text(), "="); !item.is(yaml.ScalarNode) || !wanted(written) {
+		written, _, _ := strings.Cut(item.text(), "=")
+		if !item.is(yaml.ScalarNode) || !wanted(written) {
+			continue
+		}
+		if item.tag() == resetTag { // Compose drops the item, and no more
+			c.job.Claims = append(c.job.Claims, job.Claim{Name: written, Pos: item.pos})
 			continue
 		}
 		v := untemplated(c.expand(item.value()))
@@ -293,7 +240,7 @@ func (c *compose) passedThrough(name string, pos finding.Pos) job.Var {
 func (c *compose) retyped(v job.Var, source *yaml.Node) job.Var {
 	tag := source.ShortTag()
 	var typed any
-	if tag != "!!int" && tag != "!!float" && tag != "!!bool" || source.Decode(&typed) != nil {
+	if tag != "!!int" && tag != "!!float" && tag != "!!bool" && tag != "!!timestamp" || source.Decode(&typed) != nil {
 		return v
 	}
 	written := v.Text
@@ -316,6 +263,9 @@ func (c *compose) expand(v job.Value) job.Var {
 }
 
 func (c *compose) argv(n *node) []job.Var {
+	if n == nil {
+		return nil
+	}
 	if n.is(yaml.ScalarNode) {
 		return split(c.expand(n.value()))
 	}

@@ -38,6 +38,14 @@ func (n *node) absent() bool { return n.source == nil }
 
 func (n *node) null() bool { return n.absent() || n.source.ShortTag() == "!!null" }
 
+// tag is empty for a node that is absent.
+func (n *node) tag() string {
+	if n.absent() {
+		return ""
+	}
+	return n.source.Tag
+}
+
 // text is empty for all but a scalar.
 func (n *node) text() string {
 	if n.null() {
@@ -171,7 +179,7 @@ func (n *node) pair() error {
 	}
 	seen := map[string]bool{}
 	for _, f := range n.fields {
-		seen[f.key.text()] = true
+		seen[f.key.text()] = f.value.tag() != resetTag // Compose drops it before the merge
 	}
 	for _, other := range merged {
 		n.overridden = append(n.overridden, other.overridden...)

@@ -1,0 +1,176 @@
+package manifest
+
+import (
+	"encoding/json"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/testing/testkit"
+	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
+)
+
+// A project is compose.yaml, and then other files, each after a line "== name". In
+// both it and the result, % stands for ROCSHMEM_HEAP_SIZE_, and a ? for a value that
+// must come from outside. The result has each service that would start.
+const (
+	a     = "services:\n  a:\n    image: i\n"
+	thenA = "\n---\nservices:\n  a:\n"
+)
+
+var projects = []struct{ name, files, want string }{
+	{"mapping", a + `    environment: {%A: x, %B: "", %C: }`, "a A=x B= C=?"},
+	{"list", a + `    environment: [%A=x=y, %B=, %C, %A=z, '%D="q"']`, `a A=z B= C=? D="q"`},
+	{"numbers", a + `    environment: {%A: 0x10, %B: 1_000, %C: 1.0, %D: yes, %E: !!str 010, %F: 010, %G: 1e9, %H: True, %I: 2001-01-01}`,
+		"a A=16 B=1000 C=1 D=yes E=010 F=8 G=1e+09 H=true I=2001-01-01 00:00:00 +0000 UTC"},
+	{"defaults", a + "    environment: ['%A=${E:-1}', '%B=${E-1}', '%C=${U:-${S}}', '%D=${S:+y}${U+n}', '%E=$$S', '%F=${S:?no}']\n== .env\nE=\nS=s",
+		"a A=1 B= C=s D=y E=$S F=s"},
+	{"passed through", a + "    environment: [%A]\n== .env\n%A=1\n%B=2", "a A=1"},
+	{"references in .env", a + "    environment: [%A=$B]\n== .env\nA=1\nA=2\nB=${A}0", "a A=20"},
+	{"anchors", "x-a: &a {%A: a, %B: a}\nx-b: &b {%B: b, %C: b}\n" + a + "    environment: {<<: [*a, *b], %A: own}", "a A=own B=a C=b"},
+
+	{"env_file syntax", a + "    env_file: e\n== e\nexport %A=1 # c\n%B=a#b\n%C=\"a\\tb\" # c\n%D='$X'\n%E: 2\n%F = 3\n%G=\"a\nb\"",
+		"a A=1 B=a#b C=a\tb D=$X E=2 F=3 G=a\nb"},
+	{"env_file with CRLF and a mark", a + "    env_file: e\n== e\n\ufeff%A=1\r\n%B=\"2\"\r\n", "a A=1 B=2"},
+	{"env_file order", a + "    env_file: [e, f]\n    environment: [%C=own]\n== e\n%A=e\n%B=e\n%C=e\n== f\n%B=f", "a A=e B=f C=own"},
+	{"env_file twice", a + "    env_file: [e, f, e]\n== e\n%A=e\n== f\n%A=f", "a A=f"},
+	{"env_file sees .env", a + "    env_file: e\n== .env\nH=p\n== e\nH=e\n%A=${H:-d}", "a A=p"},
+	{"env_file sees environment", a + "    env_file: e\n    environment: {H: own, P: own}\n== .env\nP=p\n== e\nH=e\n%A=$H\n%B=$P", "a A=own B=p"},
+	{"env_file sees earlier ones", a + "    env_file: [e, f]\n== e\nH=e\n== f\n%A=$H\nH=f\n%B=$H", "a A=e B=f"},
+	{"env_file for each service", a + "    env_file: e\n    environment: [H=1]\n  b: {image: i, env_file: e}\n== e\n%A=${H:-2}", "a A=1; b A=2"},
+	{"env_file with bare names", a + "    env_file: [e, f]\n== .env\n%A=p\n== e\n%A\n%B=e\n== f\n%B\n%C", "a A=p B=e C=?"},
+	{"env_file under a bare name", a + "    env_file: e\n    environment: [%A]\n== e\n%A=e", "a A=?"},
+	{"env_file raw", a + "    env_file: [{path: e, format: raw}]\n== .env\n%B=p\n== e\n  %A=\"x\" # c\n#c\n%B\n%C=$H\n%D=1\r\n%E= a", `a A="x" # c B=p C=$H D=1 E= a`},
+	{"env_file optional", a + "    env_file: [{path: none, required: false}, {path: e}]\n== e\n%A=1", "a A=1"},
+	{"env_file computed", a + "    env_file: ${D:-sub}/e\n== sub/e\n%A=1", "a A=1"},
+
+	{"extends", a + "    environment: [%A=1, %B=1]\n  b: {extends: a, environment: {%B: b}}\n  c: {extends: b}", "a A=1 B=1; b A=1 B=b; c A=1 B=b"},
+	{"extends a file", a + "    extends: {file: sub/b.yaml, service: b}\n    env_file: e\n== e\n%A=e\n%B=e\n== sub/e\n%A=sub\n%C=sub\n" +
+		"== sub/b.yaml\nservices: {b: {env_file: e, environment: [%B=b]}}", "a A=e B=b C=sub"},
+	{"extends with tags", a + "    environment: {%A: a, %B: a}\n  b: {extends: a, environment: {%A: !reset null}}\n" +
+		"  c: {extends: a, environment: !override {%C: c}}\n  d: {extends: b}\n  e: {extends: a, environment: !reset {}}", "a A=a B=a; b B=a; c C=c; d B=a; e"},
+	{"extends a list with !reset", a + "    environment: [%A=1]\n  b: {extends: a, environment: {%A: !reset null}}", "a A=1; b A=1"},
+	{"extends a merger with !reset", a + "    environment: {%A: a}\n  b: {extends: a, environment: {%B: b}}\n  c: {extends: b, environment: {%B: !reset null}}",
+		"a A=a; b A=a B=b; c A=a B=b"},
+	{"extends within its document", a + "    environment: [%A=1]\n  b: {extends: a}" + thenA + "    environment: [%A=2]", "a A=2; b A=1"},
+
+	{"documents", a + "    environment: {%A: a, %B: a}" + thenA + "    environment: [%B=b, %C=b]\n  b: {image: i}", "a A=a B=b C=b; b"},
+	{"documents with env_file", a + "    env_file: e\n    environment: [%C=own]" + thenA + "    env_file: [f, e]\n== e\n%A=e\n%B=e\n== f\n%B=f\n%C=f", "a A=e B=f C=own"},
+	{"documents with no services", "name: p\n---\n" + a + "    environment: [%A=1]\n---\nvolumes: {}", "a A=1"},
+	{"!reset of a name", a + "    environment: {%A: a, %B: a}\n    env_file: e" + thenA + "    environment: {%A: !reset null, %B: !reset x}\n== e\n%B=e", "a B=e"},
+	{"!reset of an item", a + "    environment: [%A=1]" + thenA + "    environment: [!reset %A, !reset %B=2]", "a A=1"},
+	{"!reset in a third document", a + "    environment: {%A: a}" + thenA + "    image: j" + thenA + "    environment: {%A: !reset null}", "a"},
+	{"!reset of an anchor's name", "x-a: &a {%A: a}\n" + a + "    environment: {<<: *a, %A: !reset null}", "a A=a"},
+	{"!reset of env_file", a + "    env_file: e" + thenA + "    env_file: !reset []\n== e\n%A=e", "a"},
+	{"!override", a + "    env_file: e\n    environment: [%A=1]" + thenA + "    env_file: !override f\n    environment: !override {%B: !override 010}\n== e\n%C=e\n== f\n%D=f", "a B=010 D=f"},
+	{"tags on services", a + "  b: {image: i, environment: [%A=1]}\n---\nservices:\n  a: !reset null\n  b: !override {image: j}", "b"},
+	{"override file", a + "    environment: {%A: a, %B: a, %C: a}\n== compose.override.yaml\nservices: {a: {environment: {%A: o, %B: !reset null}}}", "a A=o C=a"},
+
+	{"profiles", a + "  b: {image: i, profiles: [debug], environment: [%A=1]}\n  c: {extends: b}", "a"},
+	{"profiles from .env", a + "    profiles: [x]\n  b: {image: i, profiles: [y]}\n  c: {extends: b, profiles: [z]}\n== .env\nCOMPOSE_PROFILES=q, y", "b; c"},
+	{"all profiles", a + "    profiles: [x]\n== .env\nCOMPOSE_PROFILES=*", "a"},
+	{"profiles reset", a + "    profiles: [x]" + thenA + "    profiles: !reset []", "a"},
+}
+
+const stem = "ROCSHMEM_HEAP_SIZE_"
+
+func writeProject(t *testing.T, files string) (dir string) {
+	t.Helper()
+	dir = t.TempDir()
+	for file := range strings.SplitSeq("compose.yaml\n"+strings.ReplaceAll(files, "%", stem), "\n== ") {
+		name, text, _ := strings.Cut(file, "\n")
+		require.NoError(t, os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o700))
+		require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(text+"\n"), 0o600))
+	}
+	return dir
+}
+
+func readProject(t *testing.T, dir string) job.Job {
+	t.Helper()
+	f, err := textfile.NewTree(textfile.OS{}).Open(filepath.Join(dir, "compose.yaml"))
+	require.NoError(t, err)
+	j, err := Read(f)
+	require.NoError(t, err)
+	return j
+}
+
+func outline(services map[string]map[string]string) string {
+	var all []string
+	for _, name := range slices.Sorted(maps.Keys(services)) {
+		line := name
+		for _, variable := range slices.Sorted(maps.Keys(services[name])) {
+			if short, ok := strings.CutPrefix(variable, stem); ok {
+				line += " " + short + "=" + services[name][variable]
+			}
+		}
+		all = append(all, line)
+	}
+	return strings.Join(all, "; ")
+}
+
+func predict(t *testing.T, dir string) map[string]map[string]string {
+	t.Helper()
+	services := map[string]map[string]string{}
+	for _, launch := range readProject(t, dir).Launches {
+		values := map[string]string{}
+		for _, v := range launch.Vars {
+			if values[v.Name] = v.Text; v.Unresolved != "" {
+				values[v.Name] = "?"
+			}
+		}
+		if !launch.Minor {
+			services[strings.TrimPrefix(launch.Label, "service ")] = values
+		}
+	}
+	return services
+}
+
+func TestProjects(t *testing.T) {
+	for _, p := range projects {
+		assert.Equal(t, p.want, outline(predict(t, writeProject(t, p.files))), p.name)
+	}
+}
+
+func TestAgainstRealCompose(t *testing.T) {
+	program := testkit.Program(t, "docker-compose")
+	for _, p := range projects {
+		t.Run(p.name, func(t *testing.T) {
+			t.Parallel()
+			dir := writeProject(t, p.files)
+			cmd := exec.CommandContext(t.Context(), program, "config", "--format", "json")
+			cmd.Dir, cmd.Env, cmd.Stderr = dir, []string{"HOME=" + dir}, t.Output()
+			out, err := cmd.Output()
+			require.NoError(t, err)
+			var project struct {
+				Services map[string]struct{ Environment map[string]*string }
+			}
+			require.NoError(t, json.Unmarshal(out, &project))
+			ours, theirs := predict(t, dir), map[string]map[string]string{}
+			for name, service := range project.Services {
+				theirs[name] = map[string]string{}
+				for variable, value := range service.Environment {
+					if value != nil {
+						theirs[name][variable] = strings.ReplaceAll(*value, "$$", "$")
+					}
+				}
+				// Nothing comes from outside here, so Compose must leave those unset.
+				maps.DeleteFunc(ours[name], func(_, value string) bool { return value == "?" })
+			}
+			assert.Equal(t, outline(theirs), outline(ours))
+		})
+	}
+}
+
+func TestAResetThatDoesNothingIsReported(t *testing.T) {
+	j := readProject(t, writeProject(t, a+"    environment: [%A=1]"+thenA+"    environment: {%A: !reset null}"))
+	require.Len(t, j.Findings, 1)
+	assert.Contains(t, j.Findings[0].Message, "keeps its value from line 4")
+}
