@@ -38,6 +38,11 @@ func Job(j job.Job, o Options) []finding.Finding {
 			c.add(c.together(newNeighbours(launch.Vars, launch.Open)), false)
 		}
 	}
+	for _, rule := range Table {
+		if rule.whole != nil {
+			c.add(rule.whole(&c, j), false)
+		}
+	}
 	c.respelled = c.respelled && len(j.Launches) == 1
 	c.aside(j.Aside, launched)
 	found := finding.Tidy(append(c.found, c.leftOut()...))

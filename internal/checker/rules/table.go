@@ -1,7 +1,10 @@
 // Package rules turns what a job sets into effective settings and findings.
 package rules
 
-import "github.com/rocshmem-go/rocshmem/internal/checker/finding"
+import (
+	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
+	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+)
 
 // Rule is one kind of finding.
 type Rule struct {
@@ -15,6 +18,7 @@ type Rule struct {
 	variable func(*judge, subject) []finding.Finding // for a variable, whatever its value
 	value    func(*judge, subject) []finding.Finding // for each text that a setting may have
 	launch   func(*judge, neighbours) []finding.Finding
+	whole    func(*judge, job.Job) []finding.Finding // for what depends on where and with whom a launch runs
 }
 
 // Table holds every rule. It feeds explain, SARIF and the manual too.
@@ -51,9 +55,9 @@ var Table = []Rule{
 		Help:    "The library, release or build that the job runs does not act on it, or another setting overrides it.",
 	},
 	{
-		Code: finding.Suspicious, Severity: finding.Warning, value: (*judge).unlikely, launch: (*judge).rcclHeap,
+		Code: finding.Suspicious, Severity: finding.Warning, value: (*judge).unlikely, launch: (*judge).rcclHeap, whole: (*judge).loopback,
 		Summary: "The value is legal, but nearly surely a mistake.",
-		Help:    "Examples are a heap under 1 MiB, over 512 GiB or unfit for RCCL's buffers, a list of NICs or interfaces that can match nothing, a send queue over 32768, and a list that --export cuts at its commas.",
+		Help:    "Examples are a heap under 1 MiB, over 512 GiB or unfit for RCCL's buffers, a list of NICs or interfaces that can match nothing, loopback in a job on several hosts, a send queue over 32768, and a list that --export cuts at its commas.",
 	},
 	{
 		Code: finding.NotForwarded, Severity: finding.Warning,
@@ -66,7 +70,7 @@ var Table = []Rule{
 		Help:    "Check the environment within the job instead. The commands export and exec leave such a value out, and warn.",
 	},
 	{
-		Code: finding.Mismatch, Severity: finding.Error,
+		Code: finding.Mismatch, Severity: finding.Error, whole: (*judge).disagreements,
 		Summary: "Ranks, files or the parts of one job disagree on a setting.",
 		Help:    "It is a note for a variable that may differ between PEs.",
 	},

@@ -4,6 +4,7 @@ package container
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
@@ -30,7 +31,11 @@ func Launch(j *job.Job, own job.Launch, env *interpolate.Env, argv []job.Var, bu
 	if !slices.ContainsFunc(inner.Launches, func(l job.Launch) bool { return !l.Minor }) {
 		inner.Launches[len(inner.Launches)-1].Minor = false
 	}
+	scope := strconv.Itoa(len(j.Launches)) + " " // containers may share a command
 	for _, l := range inner.Launches {
+		if l.Group != "" {
+			l.Group = scope + l.Group
+		}
 		l.Label, l.Minor, l.Open = own.Label+": "+l.Label, l.Minor || own.Minor, l.Open || own.Open
 		j.Launches = append(j.Launches, l)
 	}

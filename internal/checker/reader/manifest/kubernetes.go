@@ -20,6 +20,8 @@ type kubernetes struct {
 	// byID holds the last store of each namespace, and latest that of all namespaces.
 	byID   map[storeID]map[string]*store
 	latest map[storeID]*store
+	// containers holds those that were met so far.
+	containers []started
 }
 
 func newKubernetes(r *reader, documents []*node) *kubernetes {
@@ -41,6 +43,7 @@ func (k *kubernetes) walk(n *node, namespace string) {
 		return
 	}
 	namespace = cmp.Or(n.get("metadata").get("namespace").text(), namespace)
+	before := len(k.containers)
 	for _, f := range n.fields {
 		key := f.key.text()
 		if key != "containers" && key != "initContainers" && key != "ephemeralContainers" || f.value.items == nil {
@@ -49,6 +52,11 @@ func (k *kubernetes) walk(n *node, namespace string) {
 		}
 		for _, item := range f.value.items {
 			k.podContainer(item, namespace, key != "containers")
+		}
+	}
+	if len(k.containers) > before && k.err == nil {
+		if parts := partsOf(n); parts != nil {
+			k.join(parts, k.containers[before:])
 		}
 	}
 }
@@ -81,7 +89,9 @@ func (k *kubernetes) podContainer(n *node, namespace string, minor bool) {
 		argv = append(argv, untemplated(k.expand(s, job.Var{Value: arg.value()})))
 	}
 	label := strings.TrimSpace("container " + n.get("name").text())
+	from := len(k.job.Launches)
 	k.container(job.Launch{Label: label, Pos: n.pos, Minor: minor, Open: s.unread}, &s.Env, argv)
+	k.containers = append(k.containers, started{node: n, from: from, to: len(k.job.Launches)})
 }
 
 func (k *kubernetes) envFrom(s *scope, ref *node, kind, prefix string) {
