@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -11,6 +12,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 	"github.com/rocshmem-go/rocshmem/internal/checker/output"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/ranks"
 )
 
 func newDiff() *cobra.Command {
@@ -18,15 +20,18 @@ func newDiff() *cobra.Command {
 		Use:   "diff FILE...",
 		Short: "Compare the effective settings of ranks, or of files",
 		Long: `Compare effective settings between the ranks of a dump, or between files. A dump
-is the output of 'srun --label env', 'mpirun --tag-output env' or 'mpiexec -l env'.
+is labelled output of env or 'export -p', as from 'srun --label env', mpirun,
+torchrun, pdsh or kubectl. A file may be a log with the C++ library's printout.
 A FILE of - is standard input.
 
 Unset equals the default, and 4G equals 4294967296, but values that the C++ library
-would read differently do not pass. Variables that may differ are only noted.
+would read differently do not pass. Variables that may differ are only noted,
+unless --strict is given.
 
 With --rocm twice, it says what a change of release does to one file.`,
 		Example: `  srun --label env | rocshmem-env diff -
   rocshmem-env diff good.sh bad.sh
+  rocshmem-env diff --strict slurm-123.out slurm-124.out
   rocshmem-env diff --rocm OLD --rocm NEW job.sh`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) == 0 {
@@ -36,6 +41,7 @@ With --rocm twice, it says what a change of release does to one file.`,
 		},
 	}
 	format := addChoice(cmd, "format", "text", "output", "text", "json")
+	strict := cmd.Flags().Bool("strict", false, "fail on any difference, also in a variable that may differ between PEs")
 	form := addForm(cmd)
 	library := addLibrary(cmd)
 
@@ -50,7 +56,7 @@ With --rocm twice, it says what a change of release does to one file.`,
 			inputs, all.Files = append(inputs, in), append(all.Files, in.File.Files...)
 		}
 		if len(library.rocm.all) > 1 {
-			return upgrade(inputs, library, format.value == "json", false)
+			return upgrade(inputs, library, format.value == "json", *strict)
 		}
 		o := library.choose(all, false)
 		comparison := diff.New(o)
@@ -58,6 +64,8 @@ With --rocm twice, it says what a change of release does to one file.`,
 			switch {
 			case in.Dump != nil:
 				comparison.AddDump(in.Name, in.Dump)
+			case in.Formless:
+				return fmt.Errorf("%s: is no job file or dump, and %w", in.Name, ranks.ErrNoPrintout)
 			default:
 				if main := in.File.Main(); in.File.HasChoice() {
 					in.File.Findings = append(in.File.Findings, job.Unread("", main.Pos, "only %s is compared, and other launches in this file have other settings", main.Label))
@@ -65,9 +73,9 @@ With --rocm twice, it says what a change of release does to one file.`,
 				comparison.AddJob(in.Name, in.File)
 			}
 		}
-		result := comparison.Result()
+		result := comparison.Result(*strict)
 		if result.Ranks+result.Files < 2 {
-			return errors.New("nothing to compare: diff needs a dump of at least two ranks, or two files")
+			return errors.New("nothing to compare: diff needs a dump of at least two ranks, or two files; in a log, only PE 0 prints its settings")
 		}
 		if format.value == "json" {
 			return cmp.Or(output.NewComparison(result).By(o.Choice).Write(os.Stdout), verdict(result.Findings, false))

@@ -18,7 +18,7 @@ import (
 )
 
 func addForm(cmd *cobra.Command) *choice {
-	return addChoice(cmd, "form", "", "read FILE as", append(slices.Clip(reader.Forms), reader.DumpForm)...)
+	return addChoice(cmd, "form", "", "read FILE as", append(slices.Clip(reader.Forms), reader.DumpForm, reader.LogForm)...)
 }
 
 func stdinOnce(_ *cobra.Command, args []string) error {

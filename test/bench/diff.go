@@ -4,28 +4,46 @@ import (
 	"bufio"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
 const dumpRanks, dumpLines = 75_000, 100
 
-// writeDump writes what "srun --label env" would, with the lines of 64 ranks at a
-// time interleaved. One rank has another heap size. If ranksPerHost is not 0,
-// each host has an id of its own.
-func writeDump(path string, ranksPerHost int) {
+// shape is a kind of dump.
+type shape struct {
+	what         string
+	together     int    // so many ranks' lines are interleaved
+	ranksPerHost int    // if it is not 0, each host has an id of its own
+	unrelated    string // if it is not empty, the start of each unrelated name
+}
+
+var shapes = []shape{
+	{what: "one odd rank", together: 64},
+	{what: "written rank by rank, names with a long prefix", together: 1, unrelated: "SOME_OTHER_FRAMEWORK_OPTION_"},
+	{what: "an id for each node", together: 64, ranksPerHost: 8},
+	{what: "an id for each rank", together: 64, ranksPerHost: 1},
+}
+
+// writeDump writes what "srun --label env" would. One rank has another heap size.
+func writeDump(path string, s shape) {
 	f := must(os.Create(path))
 	w := bufio.NewWriter(f)
 	lines := environment(dumpLines - len(eightSet))
-	for first := 0; first < dumpRanks; first += 64 {
+	for i := len(eightSet); s.unrelated != "" && i < len(lines); i++ {
+		lines[i] = fmt.Sprintf("%s%d=%d", s.unrelated, i, i)
+	}
+	for first := 0; first < dumpRanks; first += s.together {
 		for i, line := range lines {
-			for rank := first; rank < min(first+64, dumpRanks); rank++ {
+			for rank := first; rank < min(first+s.together, dumpRanks); rank++ {
 				text := line
 				switch {
 				case i == 0 && rank == 31_337:
 					text = "ROCSHMEM_HEAP_SIZE=2147483648"
-				case i == dumpLines-1 && ranksPerHost > 0:
-					text = fmt.Sprintf("ROCSHMEM_BOOTSTRAP_HOSTID=node%05d", rank/ranksPerHost)
+				case i == dumpLines-1 && s.ranksPerHost > 0:
+					text = fmt.Sprintf("ROCSHMEM_BOOTSTRAP_HOSTID=node%05d", rank/s.ranksPerHost)
 				}
 				fmt.Fprintf(w, "%5d: %s\n", rank, text)
 			}
@@ -37,24 +55,35 @@ func writeDump(path string, ranksPerHost int) {
 
 func benchDiff(b *bench) {
 	tool, path := b.build("cmd/rocshmem-env"), filepath.Join(b.dir, "dump.txt")
+	var ourCPU, theirCPU []float64
 	ours := repeated(1, func() {
-		out, _ := command(tool, "diff", path).Output() // a mismatch exits with 1
+		cmd := command(tool, "diff", path)
+		out, _ := cmd.Output() // a mismatch exits with 1
 		if !strings.Contains(string(out), "2 GiB on rank 31337") {
 			panic("the odd rank was not found")
 		}
+		ourCPU = append(ourCPU, cpuTime(cmd))
 	})
 	pipeline := repeated(1, func() {
 		cmd := command("sh", "-c", `grep ROCSHMEM_ "$0" | cut -d: -f2- | sort | uniq -c`, path)
 		cmd.Env = append(os.Environ(), "LC_ALL=C") // its fastest
 		must(cmd.Output())
+		theirCPU = append(theirCPU, cpuTime(cmd))
 	})
-	for _, c := range []struct {
-		what         string
-		ranksPerHost int
-	}{{"one odd rank", 0}, {"an id for each node", 8}, {"an id for each rank", 1}} {
-		writeDump(path, c.ranksPerHost)
-		t := medians(5, ours, pipeline)
-		ratio("diff of 75,000 ranks, "+c.what, t[0], "grep, cut, sort, uniq", t[1], 1)
+	const rounds, peer = 5, "grep, cut, sort, uniq"
+	for _, s := range shapes {
+		writeDump(path, s)
+		ourCPU, theirCPU = nil, nil
+		t := medians(rounds, ours, pipeline)
+		slices.Sort(ourCPU)
+		slices.Sort(theirCPU)
+		ratio("diff of 75,000 ranks, "+s.what, t[0], peer, t[1], 1)
+		ratio("its CPU time", ourCPU[rounds/2], peer, theirCPU[rounds/2], 1)
 		limit("its memory", b.peakMiB(tool, "diff", path), "MiB", 100)
 	}
+}
+
+// cpuTime returns the seconds that an ended command and its children used.
+func cpuTime(cmd *exec.Cmd) float64 {
+	return (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds()
 }

@@ -1,11 +1,9 @@
 package diff
 
 import (
-	"fmt"
 	"iter"
 	"maps"
 	"slices"
-	"strconv"
 
 	"github.com/rocshmem-go/rocshmem/envvar"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
@@ -19,7 +17,6 @@ type column struct {
 	index   int // in what rules.Settings returns
 	setting envvar.Var
 	options rules.Options
-	cxx     bool // whether the C++ library's reading counts
 
 	pending []job.Var // those of the party in hand
 	last    []job.Var // those of the latest spelling
@@ -31,7 +28,7 @@ type column struct {
 	of        []int32    // each party's spelling; past its end, 0
 	spellings []spelling // the first is for unset
 	classes   []string   // each effect, in words
-	classIDs  map[effect]int32
+	classIDs  map[rules.Effect]int32
 }
 
 // spelling is one way in which the setting was written.
@@ -46,26 +43,10 @@ const manySpellings = 1000
 // unresolved is the class of a value that is equal to none, and differs from none.
 const unresolved = -1
 
-// effect is all that a job can tell of a spelling.
-type effect struct {
-	value   string // canonical, or in words if refused
-	meaning string // to the C++ library
-	refused bool
-	fatal   bool
-}
-
 func newColumn(index int, unset rules.Setting, o rules.Options) *column {
-	c := &column{index: index, setting: unset.Var, cxx: unset.CXX != nil && o.Target != rules.Go, options: o, classIDs: map[effect]int32{}}
+	c := &column{index: index, setting: unset.Var, options: o, classIDs: map[rules.Effect]int32{}}
 	c.spellings = []spelling{{class: c.classify(unset)}}
 	return c
-}
-
-// passedAs returns the name that "rocshmem-env exec" writes for the release.
-func (c *column) passedAs() string {
-	if names := c.options.Release.Setting(c.setting.Name); len(names) > 0 && slices.Contains(c.setting.Also, names[0].Name) {
-		return names[0].Name
-	}
-	return c.setting.Name
 }
 
 // settle gives a party the pending variables. About total parties are expected.
@@ -101,7 +82,7 @@ func same(a, b []job.Var) bool {
 
 // reserve makes room for n more spellings, each with an effect of its own.
 func (c *column) reserve(n int) {
-	ids := make(map[effect]int32, len(c.classIDs)+n)
+	ids := make(map[rules.Effect]int32, len(c.classIDs)+n)
 	maps.Copy(ids, c.classIDs)
 	c.spellings, c.classes, c.classIDs = slices.Grow(c.spellings, n), slices.Grow(c.classes, n), ids
 }
@@ -126,8 +107,11 @@ func (c *column) effective(vars []job.Var) rules.Setting {
 		if value, err := c.setting.Canonical(v.Text); err == nil {
 			from := envvar.Entry{Name: v.Name, Raw: v.Text}
 			c.source = lone(from)
-			c.reading, _ = c.options.Release.Effective(c.setting.Name, &c.source)
-			return rules.Setting{Setting: envvar.Setting{Var: c.setting, Value: value, Set: true, From: from}, CXX: &c.reading}
+			s := rules.Setting{Setting: envvar.Setting{Var: c.setting, Value: value, Set: true, From: from}}
+			if reading, has := c.options.Release.Effective(c.setting.Name, &c.source); has {
+				c.reading, s.CXX = reading, &c.reading
+			}
+			return s
 		}
 	}
 	_, settings := rules.Settings(job.Launch{Vars: vars}, c.options)
@@ -138,41 +122,13 @@ func (c *column) classify(s rules.Setting) int32 {
 	if s.Unresolved != "" {
 		return unresolved
 	}
-	e := effect{value: s.Value}
-	if s.Err != nil {
-		e.value, e.refused = "the refused "+c.written(s.Err.Name, s.Err.Raw), true
-	}
-	if c.cxx {
-		e.meaning, e.fatal = s.CXX.Meaning, s.CXX.Fatal
-	}
+	e := c.options.EffectOf(s)
 	id, ok := c.classIDs[e]
 	if !ok {
 		id = int32(len(c.classes))
-		c.classIDs[e], c.classes = id, append(c.classes, c.describe(s, e))
+		c.classIDs[e], c.classes = id, append(c.classes, c.options.Words(s))
 	}
 	return id
-}
-
-// describe names the C++ library's reading only where it is not the value.
-func (c *column) describe(s rules.Setting, e effect) string {
-	if e.refused {
-		return e.value
-	}
-	words := rules.Describe(c.setting, s.Value)
-	if s.Value == "" {
-		words = "no value"
-	}
-	if c.cxx && s.Set && (e.fatal || e.meaning != s.Value && e.meaning != s.CXX.Row.Means(s.Value)) {
-		return fmt.Sprintf("%s (written %s: %s %s)", words, c.written(s.From.Name, s.From.Raw), c.options.Release.Title(), rules.Outcome(c.setting, *s.CXX))
-	}
-	return words
-}
-
-func (c *column) written(name, raw string) string {
-	if name != c.setting.Name {
-		return name + "=" + strconv.Quote(raw)
-	}
-	return strconv.Quote(raw)
 }
 
 func (c *column) spellingOf(party int) spelling {

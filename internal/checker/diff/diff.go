@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/ranks"
@@ -15,11 +14,19 @@ import (
 // Comparison gathers what is to be compared. It works setting by setting, so a
 // variable that differs on every rank does not multiply the work on the others.
 type Comparison struct {
+	options rules.Options
 	columns []*column
 	byName  map[string]*column // under all of its names
-	files   []string
+	files   []*source
 	parties []party
 	notes   []finding.Finding
+}
+
+// source is a file, with the words for its ranks.
+type source struct {
+	name  string
+	noun  ranks.Noun
+	names []string
 }
 
 // party is a file, or a group of a dump's ranks.
@@ -32,7 +39,7 @@ type party struct {
 
 // New returns an empty comparison, for jobs that run this library.
 func New(o rules.Options) *Comparison {
-	c := &Comparison{byName: map[string]*column{}}
+	c := &Comparison{options: o, byName: map[string]*column{}}
 	_, defaults := rules.Settings(job.Launch{}, o)
 	for i, s := range defaults {
 		col := newColumn(i, s, o)
@@ -47,10 +54,6 @@ func New(o rules.Options) *Comparison {
 // AddJob adds a file's main launch.
 func (c *Comparison) AddJob(file string, j job.Job) {
 	launch := j.Main()
-	vars := launch.Vars
-	if launch.Respelled {
-		vars = c.respell(vars)
-	}
 	pos := finding.Pos{File: cmp.Or(launch.Pos.File, file), Line: max(launch.Pos.Line, 1)}
 	before := len(c.notes)
 	for _, f := range j.Findings {
@@ -61,26 +64,8 @@ func (c *Comparison) AddJob(file string, j job.Job) {
 	if launch.Open && len(c.notes) == before {
 		c.notes = append(c.notes, job.Unread("", pos, "%s may get settings from what is not read, so those that are not set here are not compared", launch.Label))
 	}
-	c.add(party{file: len(c.files), pos: pos, open: launch.Open}, vars)
-	c.files = append(c.files, file)
-}
-
-// respell returns the variables as "rocshmem-env exec" passes them on.
-func (c *Comparison) respell(vars []job.Var) []job.Var {
-	vars = slices.Clone(vars)
-	for i, v := range vars {
-		declared, ok := config.Registry().Lookup(v.Name)
-		if !ok || v.Unresolved != "" {
-			continue
-		}
-		if value, err := declared.Canonical(v.Text); err == nil {
-			vars[i].Text = value
-			if main := c.byName[v.Name].passedAs(); !slices.ContainsFunc(vars, func(o job.Var) bool { return o.Name == main }) {
-				vars[i].Name = main
-			}
-		}
-	}
-	return vars
+	c.add(party{file: len(c.files), pos: pos, open: launch.Open}, c.options.AsPassedOn(launch))
+	c.files = append(c.files, &source{name: file})
 }
 
 // AddDump adds every rank of a dump.
@@ -89,9 +74,13 @@ func (c *Comparison) AddDump(file string, d *ranks.Dump) {
 	c.parties = slices.Grow(c.parties, len(d.Groups))
 	for _, g := range d.Groups {
 		vars = d.AppendVars(vars[:0], g)
-		c.add(party{file: len(c.files), ranks: g.Ranks, pos: g.Pos}, vars)
+		p := party{file: len(c.files), pos: g.Pos, open: g.Open}
+		if d.Noun != "" {
+			p.ranks = g.Ranks
+		}
+		c.add(p, vars)
 	}
-	c.files = append(c.files, file)
+	c.files = append(c.files, &source{file, d.Noun, d.Names})
 	c.notes = append(c.notes, d.Findings...)
 }
 
@@ -125,6 +114,8 @@ type Result struct {
 	Differences []Difference
 	// Findings has one for each difference, and the notes on what was not compared.
 	Findings []finding.Finding
+
+	noun ranks.Noun // of all that Ranks counts
 }
 
 // Difference is a setting that has several values.
@@ -144,14 +135,22 @@ type Group struct {
 type Member struct {
 	File  string `json:"file"`
 	Ranks Ranks  `json:"ranks,omitempty"`
+	// Labels stand in place of Ranks for hosts, containers and nested ranks.
+	Labels []string `json:"labels,omitempty"`
+
+	source *source
 }
 
-// Result compares all that was added.
-func (c *Comparison) Result() Result {
+// Result compares all that was added. If it is strict, no setting may differ.
+func (c *Comparison) Result(strict bool) Result {
 	var r Result
 	for _, p := range c.parties {
 		if r.Ranks += len(p.ranks); p.ranks == nil {
 			r.Files++
+		} else if noun := c.files[p.file].noun; r.noun == "" || r.noun == noun {
+			r.noun = noun
+		} else {
+			r.noun = ranks.Rank
 		}
 	}
 	for _, col := range c.columns {
@@ -164,13 +163,15 @@ func (c *Comparison) Result() Result {
 			d.Groups[i] = Group{col.classes[s.class], s.members}
 		}
 		severity := finding.Error
-		if d.MayDiffer {
+		if d.MayDiffer && !strict {
 			severity = finding.Note
 		}
 		odd := sides[min(len(sides), maxShown)-1]
+		message := d.message(len(c.files) > 1)
+		d.useLabels()
 		r.Differences = append(r.Differences, d)
 		r.Findings = append(r.Findings, finding.Finding{
-			Severity: severity, Code: finding.Mismatch, Name: d.Name, Pos: c.position(col, odd.first), Message: d.message(len(c.files) > 1),
+			Severity: severity, Code: finding.Mismatch, Name: d.Name, Pos: c.position(col, odd.first), Message: message,
 		})
 	}
 	r.Findings = finding.Tidy(append(r.Findings, c.notes...))
@@ -201,7 +202,7 @@ func (c *Comparison) sides(col *column) []side {
 			s.class, s.first = class, i
 		}
 		if s.size == 0 || c.parties[s.last].file != p.file {
-			s.members = append(s.members, Member{c.files[p.file], slices.Clip(p.ranks)})
+			s.members = append(s.members, Member{File: c.files[p.file].name, Ranks: slices.Clip(p.ranks), source: c.files[p.file]})
 		} else {
 			m := &s.members[len(s.members)-1]
 			m.Ranks = append(m.Ranks, p.ranks...)

@@ -25,7 +25,7 @@ func ofRanks(t *testing.T, target rules.Target, each ...string) *Comparison {
 			fmt.Fprintf(&text, "%d: ROCSHMEM_%s\n", rank, word)
 		}
 	}
-	d, err := ranks.Read("dump", textfile.Decode(strings.NewReader(text.String())))
+	d, err := ranks.Read("dump", textfile.Decode(strings.NewReader(text.String())), ranks.Either)
 	require.NoError(t, err)
 	c := New(rules.Options{Target: target})
 	c.AddDump("dump", d)
@@ -33,7 +33,7 @@ func ofRanks(t *testing.T, target rules.Target, each ...string) *Comparison {
 }
 
 func outline(c *Comparison) string {
-	r, text := c.Result(), ""
+	r, text := c.Result(false), ""
 	for _, f := range r.Findings {
 		text += fmt.Sprintf("%v %s %s | ", f.Pos, f.Severity, strings.TrimPrefix(f.Message, "ROCSHMEM_"))
 	}
@@ -67,7 +67,7 @@ func TestAbridged(t *testing.T) {
 	for i := range 20 {
 		each = append(each, fmt.Sprint("BOOTSTRAP_HOSTID=n", i))
 	}
-	r := ofRanks(t, rules.CXX, each...).Result()
+	r := ofRanks(t, rules.CXX, each...).Result(false)
 	assert.Contains(t, r.Findings[0].Message, "n7 on rank 7; and 12 more values")
 	assert.Len(t, r.Differences[0].Groups, 20)
 }
@@ -91,4 +91,21 @@ func TestFiles(t *testing.T) {
 		c.AddJob("a", j)
 		assert.Equal(t, want, outline(c))
 	}
+}
+
+func TestStrict(t *testing.T) {
+	r := ofRanks(t, rules.CXX, "USE_IB_HCA=a", "").Result(true)
+	assert.Equal(t, finding.Error, r.Findings[0].Severity)
+	assert.Equal(t, "2 ranks disagree on 1 setting", r.Summary())
+}
+
+func TestHostsKeepTheirNames(t *testing.T) {
+	d, err := ranks.Read("dump", textfile.Decode(strings.NewReader("b: A=b\nc: ROCSHMEM_BACKEND=ro\na: A=b\n")), ranks.Either)
+	require.NoError(t, err)
+	c := New(rules.Options{})
+	c.AddDump("dump", d)
+	assert.Equal(t, "dump:2 error BACKEND: no value on hosts a, b; ro on host c | 3 hosts disagree on 1 setting", outline(c))
+	member := c.Result(false).Differences[0].Groups[0].Members[0]
+	assert.Equal(t, []string{"a", "b"}, member.Labels)
+	assert.Empty(t, member.Ranks)
 }

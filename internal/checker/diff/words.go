@@ -2,9 +2,11 @@ package diff
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/ranks"
 	"github.com/rocshmem-go/rocshmem/internal/text/ranges"
 )
 
@@ -36,20 +38,38 @@ func (d Difference) message(nameFiles bool) string {
 }
 
 func (m Member) place(nameFile bool) string {
-	switch {
-	case m.Ranks == nil:
+	if m.Ranks == nil {
 		return "in " + m.File
-	case nameFile:
-		return "on " + ranges.Named("rank", m.Ranks) + " of " + m.File
 	}
-	return "on " + ranges.Named("rank", m.Ranks)
+	text := "on "
+	if m.source.noun == ranks.Printout || m.source.noun == ranks.Container {
+		text = "in "
+	}
+	if text += m.source.noun.Name(slices.Sorted(slices.Values(m.Ranks)), m.source.names); nameFile {
+		text += " of " + m.File
+	}
+	return text
+}
+
+// useLabels replaces the numbers that only stand for a label.
+func (d Difference) useLabels() {
+	for _, g := range d.Groups {
+		for i := range g.Members {
+			if m := &g.Members[i]; m.source.names != nil {
+				for _, rank := range slices.Sorted(slices.Values(m.Ranks)) {
+					m.Labels = append(m.Labels, m.source.names[rank])
+				}
+				m.Ranks = nil
+			}
+		}
+	}
 }
 
 // Summary is the closing line. It says "agree" only if nothing was left unread.
 func (r Result) Summary() string {
 	var who []string
 	if r.Ranks > 0 {
-		who = append(who, finding.Plural(r.Ranks, "rank"))
+		who = append(who, finding.Plural(r.Ranks, string(r.noun)))
 	}
 	if r.Files > 0 {
 		who = append(who, finding.Plural(r.Files, "file"))

@@ -26,8 +26,12 @@ func detect(f textfile.File) string {
 	case named != "":
 		return named
 	}
-	base := strings.ToLower(path.Base(f.Name))
-	return byContent(f.Unix(), path.Ext(base) == ".env" || strings.HasPrefix(base, ".env"))
+	return byContent(f.Unix(), isEnvName(f.Name))
+}
+
+func isEnvName(name string) bool {
+	base := strings.ToLower(path.Base(name))
+	return path.Ext(base) == ".env" || strings.HasPrefix(base, ".env")
 }
 
 // ByName returns the form that a file's name shows, or "".

@@ -1,24 +1,34 @@
 package reader
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
+	"strings"
 
+	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/captured"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/ranks"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
-// DumpForm is the form of a dump of ranks, which only Open reads.
-const DumpForm = "ranks"
+// The forms that only Open reads.
+const (
+	DumpForm = "ranks" // the labelled environments of ranks
+	LogForm  = "log"   // the C++ library's printouts, among other output
+)
 
 // Input is a dump of ranks, or else a job file.
 type Input struct {
 	Name string
 	Dump *ranks.Dump
 	File job.Job
+	// Formless means that File is text of no known form, and so tells of no job.
+	Formless bool
 }
 
 // Job returns what the input says, whichever it is.
@@ -30,22 +40,63 @@ func (in Input) Job() job.Job {
 }
 
 // Open is Read for a stream, whose other files are in tree. It does not hold a dump
-// in memory, since that may be far larger than any other file.
+// or a log in memory, since that may be far larger than any other file.
 func Open(name string, r io.Reader, tree *textfile.Tree, form string) (Input, error) {
 	in, text := Input{Name: name}, textfile.Decode(r)
 	head, err := text.Peek(ranks.HeadSize)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return in, fmt.Errorf("%s: %w", name, cmp.Or(errors.Unwrap(err), err))
 	}
-	if form == DumpForm || form == "" && ByName(name) == "" && ranks.Recognize(head) {
-		in.Dump, err = ranks.Read(name, text)
-		return in, err
+	output := form == "" && mayBeOutput(name, head)
+	switch {
+	case form == DumpForm:
+		return readOutput(name, text, ranks.Environments)
+	case form == LogForm:
+		return readOutput(name, text, ranks.Printouts)
+	case form == "" && ByName(name) == "" && bytes.Contains(head, []byte("\n")) && ranks.Recognize(head):
+		return readOutput(name, text, ranks.Either)
 	}
 	file, err := text.File(name)
+	if large := errors.Is(err, textfile.ErrTooLarge); output && (large && !file.IsBinary() || isOutput(file)) {
+		log, logErr := readOutput(name, textfile.Decode(io.MultiReader(strings.NewReader(file.Text), text)), ranks.Either)
+		if large && (logErr != nil || !log.Dump.HasSettings()) {
+			return in, fmt.Errorf("%w, and %w", err, ranks.ErrNoPrintout)
+		}
+		return log, logErr
+	}
 	if err != nil {
 		return in, err
 	}
 	file.Tree = tree
-	in.File, err = Read(file, form)
-	return in, err
+	if in.File, err = Read(file, form); err != nil || !output || len(in.File.Main().Vars) > 0 || in.File.Lost != nil {
+		return in, err
+	}
+	if logName.MatchString(name) && !captured.Recognize(file) {
+		in.File.Findings = append(in.File.Findings, job.Unread("", finding.Pos{File: name, Line: 1}, "this log %v", ranks.ErrNoPrintout))
+		in.File.Launches[len(in.File.Launches)-1].Open = true
+	} else {
+		in.Formless = detect(file) == "text"
+	}
+	return in, nil
+}
+
+// logName matches the names that schedulers and people give to a job's output.
+var logName = regexp.MustCompile(`\.(out|err|log|[oe]\d+)$`)
+
+// mayBeOutput is false for a file that someone wrote, even if it quotes a printout.
+func mayBeOutput(name string, head []byte) bool {
+	return ByName(name) == "" && !isEnvName(name) && !bytes.HasPrefix(head, []byte("#!"))
+}
+
+func readOutput(name string, text textfile.Stream, source ranks.Source) (Input, error) {
+	dump, err := ranks.Read(name, text, source)
+	return Input{Name: name, Dump: dump}, err
+}
+
+// isOutput is false for the environment of a process, whatever its values hold.
+func isOutput(f textfile.File) bool {
+	if strings.HasSuffix(f.Text, "\x00") && captured.Recognize(f) {
+		return false
+	}
+	return ranks.HasPrintout(f.Text) || ranks.Recognize([]byte(f.Text[:min(len(f.Text), ranks.HeadSize)]))
 }

@@ -86,14 +86,14 @@ func markOf(data []byte) string {
 	return ""
 }
 
-// File reads the rest of s.
+// File reads the rest of s. With ErrTooLarge it returns the text that it has taken.
 func (s Stream) File(name string) (File, error) {
 	var text strings.Builder
 	if _, err := io.Copy(&text, io.LimitReader(s, MaxSize+1)); err != nil {
 		return File{}, err
 	}
 	if text.Len() > MaxSize {
-		return File{}, fmt.Errorf("%s: %w", name, ErrTooLarge)
+		return File{Name: name, Text: text.String()}, fmt.Errorf("%s: %w", name, ErrTooLarge)
 	}
 	f := File{Name: name, Text: text.String(), Mark: s.mark}
 	if !strings.ContainsAny(f.Text, "\n\x00") && strings.Contains(f.Text, "\r") { // it would pass for one comment

@@ -1,4 +1,4 @@
-package captured
+package captured_test
 
 import (
 	"fmt"
@@ -12,6 +12,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 	"github.com/rocshmem-go/rocshmem/internal/checker/output"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/captured"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
 	"github.com/rocshmem-go/rocshmem/internal/testing/testkit"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
@@ -48,7 +49,7 @@ var cases = []struct {
 
 func TestRead(t *testing.T) {
 	for _, c := range cases {
-		j, err := Read(file(c.text))
+		j, err := captured.Read(file(c.text))
 		require.NoError(t, err, c.text)
 		got := ""
 		for _, v := range j.Main().Vars {
@@ -62,7 +63,7 @@ func TestRead(t *testing.T) {
 			got += fmt.Sprintf("%d!", f.Line)
 		}
 		assert.Equal(t, c.want, got, c.text)
-		assert.Equal(t, c.recognized, Recognize(file(c.text)), c.text)
+		assert.Equal(t, c.recognized, captured.Recognize(file(c.text)), c.text)
 	}
 }
 
@@ -74,12 +75,12 @@ func TestRefusals(t *testing.T) {
 		`{"version":1,"findings":[]}`: `:1: has no settings`,
 		"{\n\n]":                      `:3: is not the JSON`,
 	} {
-		_, err := Read(file(text))
+		_, err := captured.Read(file(text))
 		require.Error(t, err, text)
 		assert.Regexp(t, `^env\.txt`+want, err.Error())
 	}
-	assert.False(t, Recognize(file("\x7fELF=\x02\x00\x00")))
-	assert.False(t, Recognize(file(`{"version":"1.0","name":"app"}`)))
+	assert.False(t, captured.Recognize(file("\x7fELF=\x02\x00\x00")))
+	assert.False(t, captured.Recognize(file(`{"version":"1.0","name":"app"}`)))
 }
 
 func pairs(j job.Job) []string {
@@ -98,9 +99,9 @@ func TestRealOutput(t *testing.T) {
 		cmd.Env = append([]string{"PATH=/usr/bin:/bin", "LINES_OF_TEXT=a\nb c"}, want...)
 		out, err := cmd.Output()
 		require.NoError(t, err)
-		j, err := Read(file(string(out)))
+		j, err := captured.Read(file(string(out)))
 		require.NoError(t, err)
-		assert.True(t, Recognize(file(string(out))), run)
+		assert.True(t, captured.Recognize(file(string(out))), run)
 		assert.ElementsMatch(t, want, pairs(j), run)
 		assert.Empty(t, j.Findings, run)
 	}
@@ -112,8 +113,8 @@ func TestOwnJSON(t *testing.T) {
 	_, settings := rules.Settings(first.Main(), rules.Options{})
 	var out strings.Builder
 	require.NoError(t, output.NewDocument(settings, rules.Job(first, rules.Options{})).Write(&out))
-	assert.True(t, Recognize(file(out.String())))
-	second, err := Read(file(out.String()))
+	assert.True(t, captured.Recognize(file(out.String())))
+	second, err := captured.Read(file(out.String()))
 	require.NoError(t, err)
 	assert.ElementsMatch(t, set, pairs(second))
 	codes := func(j job.Job) (all []finding.Code) {
@@ -130,8 +131,8 @@ func FuzzRead(f *testing.F) {
 		f.Add(file(c.text).Text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		Recognize(file(text))
-		j, err := Read(file(text))
+		captured.Recognize(file(text))
+		j, err := captured.Read(file(text))
 		if err != nil {
 			require.Regexp(t, `^env\.txt:\d+: `, err.Error())
 			return

@@ -21,7 +21,7 @@ func (r *reader) nulSeparated(text string) error {
 	n := 0
 	for entry := range strings.SplitSeq(strings.TrimSuffix(text, "\x00"), "\x00") {
 		n++
-		if n > 1 && (entry == "\n" || entry == "\r\n") { // added by an editor
+		if n > 1 && strings.Trim(entry, "\r\n") == "" { // left by an editor, or by a process that changed its title
 			continue
 		}
 		name, value, ok := strings.Cut(entry, "=")
@@ -67,22 +67,16 @@ func opensFunction(line string) bool {
 }
 
 // functionEnd returns the index of the last line of the function that starts at
-// lines[start]. Bash indents a body, so where grep or sort has taken its end
-// away, it ends before the next variable. Only here-documents and strings put
-// such lines in a body.
+// lines[start], or start if it has no end.
 func functionEnd(lines []string, start int) int {
-	verbatim := false
-	quotes := 0
-	for i := start; i < len(lines); i++ {
-		_, _, variable := pair(lines[i])
-		switch {
-		case lines[i] == "}":
-			return i
-		case i > start && variable && !verbatim && quotes%2 == 0:
+	_, value, _ := pair(lines[start])
+	f := OpenFunction(value)
+	for i := start + 1; i < len(lines); i++ {
+		if !f.Takes(lines[i]) {
 			return i - 1
+		} else if f.Closed() {
+			return i
 		}
-		verbatim = verbatim || strings.Contains(strings.ReplaceAll(lines[i], "<<<", ""), "<<")
-		quotes += strings.Count(lines[i], `"`)
 	}
 	return start
 }

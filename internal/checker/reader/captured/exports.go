@@ -159,3 +159,18 @@ func isExports(text string) bool {
 	}
 	return err == nil && pure && (signs.enough() || strings.HasPrefix(strings.TrimSpace(text), "declare "))
 }
+
+// Declaration reads one statement of the output of "export -p", and returns it as env
+// would have printed it, or "" if a shell did not print it. It is not closed if it
+// ends within quotes.
+func Declaration(statement string) (assignment string, closed bool) {
+	rest, ok := cutKeyword(statement)
+	if !ok {
+		return "", true
+	}
+	var d declaration
+	if _, closed = d.scan(strings.TrimRight(rest, " \t")); !closed || !d.plain || !d.valued {
+		return "", closed
+	}
+	return d.name + "=" + d.text, true
+}

@@ -3,10 +3,12 @@ package ranks
 import (
 	"bytes"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/captured"
 )
 
 const (
@@ -24,6 +26,12 @@ type collector struct {
 	line  int
 	ranks []*rank // by number; nil for one not seen
 	size  int     // how many ranks the launcher's own variables announce
+
+	// In the named style, a rank's number is its place among the labels.
+	labels  []label
+	numbers map[label]int
+
+	usual []usualLine // by its place in a rank's output
 
 	pairs   []pair
 	pairIDs map[string]int32 // by NAME=value
@@ -45,13 +53,44 @@ type rank struct {
 	line        int // its first
 	assignments int
 	pairs       []int32
-	partial     []byte // the start of a line that the launcher split
-	open        bool   // its last line was of the last of pairs
-	inFunction  bool   // within an exported shell function
+	lines       int
+	partial     []byte             // the start of a line that the launcher split
+	statement   []byte             // the start of a declaration whose quote is still open
+	function    *captured.Function // the exported one that it is within
+	hidden      int                // a line of that function or statement with a setting's name
+	open        bool               // its last line was of the last of pairs
 }
 
+// idle reports whether the rank's next line owes nothing to those before.
+func (r *rank) idle() bool { return r.partial == nil && r.statement == nil && r.function == nil }
+
 func newCollector(file string) collector {
-	return collector{file: file, pairIDs: map[string]int32{}, names: map[string]bool{}}
+	return collector{file: file, pairIDs: map[string]int32{}, names: map[string]bool{}, numbers: map[label]int{}}
+}
+
+// cut removes a line's label.
+func (c *collector) cut(line []byte) (number int, text []byte, ok bool) {
+	if c.style != named {
+		return c.style.cut(line)
+	}
+	l, text := cutLabel(line)
+	if number, ok = c.numbers[l]; ok || l.noun == "" || l.numbered() {
+		return number, text, ok
+	}
+	// A message starts with a word and a colon too, but few such words have a digit.
+	if l.noun == Host && nameOf(text) == nil && declared(text) == nil && !strings.ContainsAny(l.name, "0123456789") || len(c.labels) > maxRank {
+		return 0, nil, false
+	}
+	c.numbers[l], c.labels = len(c.labels), append(c.labels, l)
+	return len(c.labels) - 1, text, true
+}
+
+// who names a rank for a message.
+func (c *collector) who(r *rank) string {
+	if c.style == named {
+		return string(c.labels[r.number].noun) + " " + c.labels[r.number].String()
+	}
+	return "rank " + strconv.Itoa(r.number)
 }
 
 func (c *collector) rank(number int) *rank {
@@ -59,24 +98,43 @@ func (c *collector) rank(number int) *rank {
 		c.ranks = append(c.ranks, make([]*rank, number+1-len(c.ranks))...)
 	}
 	if c.ranks[number] == nil {
-		c.ranks[number] = &rank{number: number, line: c.line, pairs: make([]int32, 0, 12)}
+		c.ranks[number] = &rank{number: number, line: c.line, pairs: make([]int32, 0, len(c.latest))}
 	}
 	return c.ranks[number]
 }
 
 // text takes one whole line of a rank's output.
 func (c *collector) text(r *rank, text []byte) {
+	r.lines++
+	if r.function != nil && c.inFunction(r, text) {
+		return
+	}
+	if r.statement != nil || declared(text) != nil {
+		c.declaration(r, text)
+		return
+	}
 	name := nameOf(text)
 	if name == nil {
 		c.continuation(r, text)
 		return
 	}
-	r.assignments++
-	r.open, r.inFunction = false, hasPrefix(name, "BASH_FUNC_")
 	value := text[len(name)+1:]
 	if c.style == srun && bytes.IndexByte(value, ':') >= 0 && bytes.Contains(value, []byte(": "+prefix)) {
 		c.stray(value)
 	}
+	if hasPrefix(value, "() {") {
+		r.function = captured.OpenFunction(string(value))
+	}
+	if !c.assignment(r, text, len(name)) && r.function == nil {
+		c.remember(r.lines-1, text, len(name))
+	}
+}
+
+// assignment takes NAME=value, and reports whether the name is of any interest.
+func (c *collector) assignment(r *rank, text []byte, nameLength int) bool {
+	name, value := text[:nameLength], text[nameLength+1:]
+	r.assignments++
+	r.open = false
 	switch place := len(r.pairs); {
 	case c.repeats(place, name, value):
 		r.pairs, r.open = append(r.pairs, c.claim(r, c.latest[place])), true
@@ -91,6 +149,60 @@ func (c *collector) text(r *rank, text []byte) {
 		if n, rest, _ := cutNumber(value); len(rest) == 0 {
 			c.size = max(c.size, n)
 		}
+	default:
+		return false
+	}
+	return true
+}
+
+func (c *collector) inFunction(r *rank, text []byte) bool {
+	taken := r.function.Takes(string(text))
+	if r.function.Closed() {
+		r.function, r.hidden = nil, 0
+	} else if r.hidden == 0 && hasPrefix(text, prefix) {
+		r.hidden = c.line
+	}
+	return taken
+}
+
+// declaration takes a line of the output of "export -p".
+func (c *collector) declaration(r *rank, text []byte) {
+	if r.statement != nil {
+		if r.hidden == 0 && bytes.Contains(text, []byte(prefix)) {
+			r.hidden = c.line
+		}
+		if len(r.statement) < maxValue {
+			r.statement = append(append(r.statement, '\n'), text...)
+		}
+		if !bytes.ContainsAny(text, `"'`) {
+			return
+		}
+		text = r.statement
+	}
+	assignment, closed := captured.Declaration(string(text))
+	if !closed {
+		if r.statement == nil {
+			if r.statement = bytes.Clone(text); bytes.Contains(text, []byte(prefix)) {
+				r.hidden = c.line
+			}
+		}
+		return
+	}
+	if i := strings.IndexByte(assignment, '='); i > 0 {
+		c.assignment(r, []byte(assignment), i)
+	} else {
+		c.stray(text)
+	}
+	r.statement, r.hidden, r.open = nil, 0, false
+}
+
+// finish takes what is left of a rank's output.
+func (c *collector) finish(r *rank) {
+	if r.partial != nil {
+		c.text(r, r.partial)
+	}
+	if r.hidden > 0 {
+		c.note("", r.hidden, "this line of %s is within a function or a quote that does not end, so it is not read", c.who(r))
 	}
 }
 
@@ -112,6 +224,10 @@ func (c *collector) isSize(name []byte) bool {
 		return string(name) == "SLURM_STEP_NUM_TASKS" || string(name) == "SLURM_NTASKS"
 	case hydra:
 		return string(name) == "PMI_SIZE"
+	case torchrun, torchrunSpaced:
+		return string(name) == "WORLD_SIZE"
+	case named:
+		return false
 	}
 	return string(name) == "OMPI_COMM_WORLD_SIZE"
 }
@@ -154,12 +270,8 @@ func (c *collector) claim(r *rank, id int32) int32 {
 
 // continuation takes a line that assigns nothing: more of a value, or a message.
 func (c *collector) continuation(r *rank, text []byte) {
-	if r.inFunction {
-		r.inFunction = !hasPrefix(text, "}")
-		return
-	}
 	c.stray(text)
-	if !r.open || len(bytes.TrimSpace(text)) == 0 {
+	if !r.open || len(bytes.TrimSpace(text)) == 0 || hasPrefix(text, "########") { // the library's printout starts with a rule
 		return
 	}
 	last := &r.pairs[len(r.pairs)-1]
@@ -174,7 +286,7 @@ func (c *collector) continuation(r *rank, text []byte) {
 		return
 	}
 	r.open = false
-	c.note(p.name, c.line, "%s of rank %d may go on in this line, which is left out of its value", p.name, r.number)
+	c.note(p.name, c.line, "%s of %s may go on in this line, which is left out of its value", p.name, c.who(r))
 }
 
 // stray takes text that is no rank's variable, and reports it if it holds one.

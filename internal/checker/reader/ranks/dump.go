@@ -1,11 +1,13 @@
-// Package ranks reads the environments of a job's ranks from the output of
-// "srun --label env", "mpirun --tag-output env" or "mpiexec -l env".
+// Package ranks reads what the ranks of a job really got from the job's output: their
+// environments, as "srun --label env" prints them, or the C++ library's own printout.
 package ranks
 
 import (
 	"cmp"
 	"encoding/binary"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
@@ -16,18 +18,58 @@ import (
 type Dump struct {
 	// Groups is ordered by lowest rank, and has at least one element.
 	Groups []Group
+	// Noun says what the ranks are. It is empty for a log's only printout.
+	Noun Noun
+	// Names holds each rank's name, if the labels are more than numbers.
+	Names []string
 	// Findings are notes on what is missing or could not be read.
 	Findings []finding.Finding
 
-	file  string
-	pairs []pair
+	file    string
+	pairs   []pair
+	aside   []job.Var
+	printed bool
+	main    int // the group that stands for the job
 }
 
 // Group is the ranks whose relevant variables have the same text.
 type Group struct {
 	Ranks []int       // ascending
 	Pos   finding.Pos // the first line of the lowest
+	Open  bool        // some of its variables may be missing
 	pairs []int32
+	vars  []job.Var // of a printout
+}
+
+// HasSettings reports whether d is a printout, or has a rank with a relevant variable.
+func (d *Dump) HasSettings() bool { return d.printed || len(d.pairs) > 0 && len(d.Groups) > 0 }
+
+// size counts the ranks that tell of a setting.
+func (d *Dump) size() (n int) {
+	for _, g := range d.Groups {
+		if d.printed || len(g.pairs) > 0 {
+			n += len(g.Ranks)
+		}
+	}
+	return n
+}
+
+// Name is for a message: "ranks 0-9,11" or "hosts a, b". Names may be nil.
+func (n Noun) Name(ranks []int, names []string) string {
+	if names == nil {
+		return ranges.Named(string(n), ranks)
+	}
+	const most = 6
+	var some []string
+	for _, rank := range ranks[:min(len(ranks), most)] {
+		some = append(some, names[rank])
+	}
+	if len(ranks) == 1 {
+		return string(n) + " " + some[0]
+	} else if len(ranks) > most {
+		some = append(some, "... ("+strconv.Itoa(len(ranks))+" in all)")
+	}
+	return string(n) + "s " + strings.Join(some, ", ")
 }
 
 // AppendVars appends a group's variables. They are not kept in this form, since
@@ -38,29 +80,58 @@ func (d *Dump) AppendVars(vars []job.Var, g Group) []job.Var {
 		p := &d.pairs[id]
 		vars = append(vars, job.Var{Name: p.name, Value: job.Value{Text: p.text, Pos: finding.Pos{File: d.file, Line: p.line}}})
 	}
-	return vars
+	return append(vars, g.vars...)
 }
 
-// Job returns a launch for each group. The lowest rank's is last, and so stands
-// for the job.
+// Job returns a launch for each group. The last, which stands for the job, is the
+// lowest rank's, or that of a log's last printout.
 func (d *Dump) Job() job.Job {
 	j := job.Job{Findings: d.Findings}
-	for _, g := range slices.Concat(d.Groups[1:], d.Groups[:1]) {
-		j.Launches = append(j.Launches, job.Launch{
-			Label: ranges.Named("rank", g.Ranks), Pos: g.Pos, Vars: d.AppendVars(make([]job.Var, 0, len(g.pairs)), g),
-		})
+	for _, g := range slices.Concat(d.Groups[:d.main], d.Groups[d.main+1:], d.Groups[d.main:d.main+1]) {
+		launch := job.Launch{Label: string(Printout), Pos: g.Pos, Open: g.Open, Vars: d.AppendVars(make([]job.Var, 0, len(g.pairs)), g)}
+		if d.Noun != "" {
+			launch.Label = d.Noun.Name(g.Ranks, d.Names)
+		}
+		j.Launches = append(j.Launches, launch)
+	}
+	if len(d.aside) > 0 {
+		j.SetAside(d.aside)
 	}
 	return j
 }
 
+// sortLabels numbers the ranks in the order of their labels, since hosts answer in
+// any order.
+func (c *collector) sortLabels(d *Dump) {
+	c.ranks = slices.DeleteFunc(c.ranks, func(r *rank) bool { return r == nil })
+	slices.SortFunc(c.ranks, func(a, b *rank) int { return c.labels[a.number].compare(c.labels[b.number]) })
+	for _, r := range c.ranks {
+		d.Names = append(d.Names, c.labels[r.number].String())
+		if r.assignments > 0 {
+			d.Noun = c.labels[r.number].noun
+		}
+	}
+	c.size = len(c.ranks)
+}
+
 func (c *collector) dump() *Dump {
-	d := &Dump{file: c.file, pairs: c.pairs}
+	for _, r := range c.ranks {
+		if r != nil {
+			c.finish(r)
+		}
+	}
+	d := &Dump{Noun: Rank, file: c.file, pairs: c.pairs}
+	if c.style == named {
+		c.sortLabels(d)
+	}
 	c.pairIDs = nil
 	likely := min(len(c.pairs)+1, len(c.ranks))
 	groups := make(map[string]int, likely)
 	d.Groups = make([]Group, 0, likely)
 	var key []byte
 	var missing []int
+	var written []int32
+	previous := 0
 	for number := range c.count() {
 		if number >= len(c.ranks) || c.ranks[number] == nil || c.ranks[number].assignments == 0 {
 			missing = append(missing, number)
@@ -68,6 +139,11 @@ func (c *collector) dump() *Dump {
 		}
 		r := c.ranks[number]
 		c.ranks[number] = nil
+		if len(d.Groups) > 0 && slices.Equal(r.pairs, written) { // as on the rank before
+			d.Groups[previous].Ranks = append(d.Groups[previous].Ranks, number)
+			continue
+		}
+		written = append(written[:0], r.pairs...)
 		pairs := c.distinct(r)
 		key = key[:0]
 		for _, id := range pairs {
@@ -79,11 +155,11 @@ func (c *collector) dump() *Dump {
 			groups[string(key)] = i
 			d.Groups = append(d.Groups, Group{Pos: finding.Pos{File: c.file, Line: r.line}, pairs: pairs})
 		}
-		d.Groups[i].Ranks = append(d.Groups[i].Ranks, number)
+		d.Groups[i].Ranks, previous = append(d.Groups[i].Ranks, number), i
 	}
 	d.Findings = c.notes
 	if len(missing) > 0 {
-		d.Findings = append(d.Findings, job.Unread("", finding.Pos{File: c.file, Line: 1}, "the environment of %s is missing", ranges.Named("rank", missing)))
+		d.Findings = append(d.Findings, job.Unread("", finding.Pos{File: c.file, Line: 1}, "the environment of %s is missing", d.Noun.Name(missing, d.Names)))
 	}
 	if c.dropped > 0 {
 		d.Findings = append(d.Findings, job.Unread("", c.notes[maxNotes-1].Pos, "%d more notes on lines that were not read are left out", c.dropped))
@@ -116,7 +192,7 @@ func (c *collector) distinct(r *rank) []int32 {
 	for _, id := range r.pairs {
 		if n := len(kept); n > 0 && c.pairs[kept[n-1]].name == c.pairs[id].name {
 			if old, p := c.pairs[kept[n-1]], c.pairs[id]; old.text != p.text {
-				c.note(p.name, p.line, "rank %d has %s as both %q and %q, and only the second is read; is this more than one run?", r.number, p.name, old.text, p.text)
+				c.note(p.name, p.line, "%s has %s as both %q and %q, and only the second is read; is this more than one run?", c.who(r), p.name, old.text, p.text)
 			}
 			kept = kept[:n-1]
 		}

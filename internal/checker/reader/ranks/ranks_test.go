@@ -22,13 +22,16 @@ import (
 
 // outline writes a dump as "0-1 NAME=value | 2 | ! note".
 func outline(text string) string {
-	d, err := Read("dump", textfile.Decode(strings.NewReader(text)))
+	d, err := Read("dump", textfile.Decode(strings.NewReader(text)), Either)
 	if err != nil {
 		return err.Error()
 	}
 	var parts []string
 	for _, g := range d.Groups {
 		part := ranges.Format(g.Ranks)
+		if d.Names != nil {
+			_, part, _ = strings.Cut(strings.ReplaceAll(d.Noun.Name(g.Ranks, d.Names), ",", ""), " ")
+		}
 		for _, v := range d.AppendVars(nil, g) {
 			part += " " + v.Name + "=" + v.Text
 		}
@@ -64,6 +67,19 @@ var cases = []struct{ name, text, want string }{
 	{"no label", "0: A=b\n$B=ro\n", "0" + unread},
 	{"srun glued", "0: A=b1: $B=ro\n", "0" + unread},
 	{"two runs", "0: $B=ro\n0: $B=gda\n", `0 $B=gda | ! rank 0 has $B as both "ro" and "gda", and only the second is read; is this more than one run?`},
+	{"torchrun", "W1225 launching\n[default1]:$B=ro\n[default0]:$B=gda\n", "0 $B=gda | 1 $B=ro"},
+	{"torchrun on more hosts", "[rank0]: WORLD_SIZE=3\n[rank1]: $B=ro\n", "0 | 1 $B=ro | ! the environment of rank 2 is missing"},
+	{"pdsh", "n10: $B=ro\nWarning: a new key\nn9: $B=gda\nn11: ssh: no route\nhead: $B=ro\n", "n9 $B=gda | n10 head $B=ro | ! the environment of host n11 is missing"},
+	{"kubectl", "[pod/b/c] $B=ro\n[pod/a/c] 2026-01-02T03:04:05.6Z $B=gda\n", "a/c $B=gda | b/c $B=ro"},
+	{"torchrun under srun", "1: hello\n1: [default0]:$B=ro\n0: [default0]:$B=ro\n0: [default1]:A=b\n", "0/0 1/0 $B=ro | 0/1"},
+	{"export -p", "0: declare -x OLDPWD\n0: declare -x $B=\"ro\"\n1: export $B='ro'\n2: typeset -x $B=ro\n", "0-2 $B=ro"},
+	{"export -p, two lines", "0: declare -x A=\"a\n1: declare -x $B=\"a\n0: $B=ro\n0: \"\n1: b\"\n", "0 | 1 $B=a\nb"},
+	{"export -p, cut short", "0: export A=b\n0: export $B='ro\n", "0 | ! this line of rank 0 is within a function or a quote that does not end, so it is not read"},
+	{"export in a message", "0: A=b\n0: export $B=$X\n", "0" + unread},
+	{"here-document", "0: BASH_FUNC_f%%=() {  cat <<'X'\n0: }\n0: $B=ro\n0: X\n0: }\n0: A=b\n", "0"},
+	{"string in a function", "0: BASH_FUNC_f%%=() {  echo 'a\n0: $B=ro\n0: '\n0: }\n0: A=b\n", "0"},
+	{"function without its end", "0: BASH_FUNC_f%%=() {  echo \"it's\" $((1<<n));\n0: $B=ro\n", "0 $B=ro"},
+	{"a log", "0: loss=1\n", "0 | ! this seems to be no output of env, and it " + ErrNoPrintout.Error()},
 	{"binary", "0: A=b\n\x00", "dump: is a binary file"},
 }
 
@@ -77,12 +93,12 @@ func TestRead(t *testing.T) {
 	assert.Equal(t, "0 $B=ro", outline(expand(strings.Repeat("waiting\n", 50_000)+"0: A="+strings.Repeat("x", 1<<20)+"\n0: $B=ro")))
 	assert.Contains(t, outline(strings.Repeat("x", maxLine+1)), "limit of 16 MiB")
 	assert.Contains(t, outline("A=b\n"), "has no line of")
-	_, err = Read("dump", textfile.Decode(iotest.ErrReader(os.ErrClosed)))
+	_, err = Read("dump", textfile.Decode(iotest.ErrReader(os.ErrClosed)), Either)
 	assert.ErrorIs(t, err, os.ErrClosed)
 }
 
 func TestJob(t *testing.T) {
-	d, err := Read("dump", textfile.Decode(strings.NewReader(expand("2: $B=ro\n1: A=b\n0: $B=ro\n"))))
+	d, err := Read("dump", textfile.Decode(strings.NewReader(expand("2: $B=ro\n1: A=b\n0: $B=ro\n"))), Either)
 	require.NoError(t, err)
 	j := d.Job()
 	assert.Equal(t, "rank 1", j.Launches[0].Label)
@@ -95,6 +111,8 @@ func TestRecognize(t *testing.T) {
 		"0: A=b": true, "srun: queued\nsrun: started\nhello\n 0: A=b\n 1: A=b\n": true, "[1,0]<stdout>:A=b\n": true,
 		"": false, "A=b\nC=d\n": false, "#!/bin/sh\n0: A=b\n1: A=b\n": false, "env:\n  0: A=b\n  1: A=c\n": false,
 		"export A=b\ncat <<E\n[0] A=b\nE\n": false, "[1] 1234\n": false,
+		"a: A=b\nb: A=b\n": true, "[pod/a/c] A=b\n[pod/b/c] A=b\n": true, "[rank0]:A=b\n": true, "0: declare -x A=\"b\"\n": true,
+		"name: x\nrun: A=b c\n": false, "INFO: lr=1\nINFO: step=2\n": false, "A=b\x00C=\n0: A=b\n1: A=b\n2: A=b\x00": false,
 	} {
 		assert.Equal(t, want, Recognize([]byte(text)), "%q", text)
 	}
@@ -155,9 +173,10 @@ func FuzzRead(f *testing.F) {
 	for _, c := range cases {
 		f.Add([]byte(expand(c.text)))
 	}
+	f.Add([]byte(labelled("[0] ", short("BACKEND=ro")) + top + full("HEAP_SIZE", "1", "2", "using default") + footer))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		Recognize(data)
-		d, err := Read("dump", textfile.Decode(bytes.NewReader(data)))
+		d, err := Read("dump", textfile.Decode(bytes.NewReader(data)), Either)
 		if err != nil {
 			return
 		}
@@ -169,7 +188,7 @@ func FuzzRead(f *testing.F) {
 			}
 		}
 		for rank := range seen {
-			require.True(t, rank < len(seen) || len(d.Findings) > 0, "a gap passed as clean")
+			require.True(t, rank < len(seen) || d.printed || len(d.Findings) > 0, "a gap passed as clean")
 		}
 		require.Len(t, d.Job().Launches, len(d.Groups))
 	})

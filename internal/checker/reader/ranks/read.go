@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
@@ -15,10 +16,23 @@ const maxLine = 16 << 20
 
 var errLongLine = fmt.Errorf("has a line longer than the limit of %d MiB", maxLine>>20)
 
-// Read reads a dump of any size. Its memory grows with the ranks and with the
-// distinct values, and not with the lines.
-func Read(name string, decoded textfile.Stream) (*Dump, error) {
-	p := parser{collector: newCollector(name)}
+// Source is the part of a job's output that tells its settings.
+type Source int
+
+// The sources.
+const (
+	Either       Source = iota // the one that covers more ranks
+	Environments               // the labelled output of env or "export -p"
+	Printouts                  // those of the C++ library
+)
+
+// ErrNoPrintout is the error for a log without the library's settings.
+var ErrNoPrintout = errors.New("has no printout of the C++ library's settings, which ROCSHMEM_DEBUG_LEVEL=ENV turns on")
+
+// Read reads a job's output of any size. Its memory grows with the ranks and with
+// the distinct values, and not with the lines.
+func Read(name string, decoded textfile.Stream, source Source) (*Dump, error) {
+	p := parser{collector: newCollector(name), log: newLog(name), source: source}
 	head, err := decoded.Peek(HeadSize)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
@@ -26,25 +40,50 @@ func Read(name string, decoded textfile.Stream) (*Dump, error) {
 	p.adopt(guess(head))
 
 	scanner := bufio.NewScanner(decoded)
-	scanner.Buffer(make([]byte, 8*HeadSize), maxLine)
+	scanner.Buffer(make([]byte, 4*HeadSize), maxLine)
 	scanner.Split(wholeLines)
 	p.blocks(scanner)
 	if err = scanner.Err(); errors.Is(err, bufio.ErrTooLong) {
 		err = errLongLine
 	}
+	var dump *Dump
+	if err == nil {
+		dump, err = p.choose()
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	for _, r := range p.ranks {
-		if r != nil && r.partial != nil {
-			p.text(r, r.partial)
-		}
-	}
-	dump := p.dump()
-	if len(dump.Groups) == 0 {
-		return nil, fmt.Errorf("%s: has no line of 'srun --label env', 'mpirun --tag-output env' or 'mpiexec -l env'", name)
-	}
 	return dump, nil
+}
+
+// choose returns the environments or the printouts. A log may hold both.
+func (p *parser) choose() (*Dump, error) {
+	env, printed := p.dump(), p.log.dump()
+	hasSettings := env.HasSettings()
+	switch {
+	case p.source == Printouts && printed == nil:
+		return nil, ErrNoPrintout
+	case p.source == Printouts:
+		return printed, nil
+	case p.source == Either && printed != nil && (!hasSettings || env.size() <= printed.size()):
+		for _, g := range env.Groups {
+			printed.aside = env.AppendVars(printed.aside, g)
+		}
+		if hasSettings && len(env.Groups) > 1 {
+			printed.Findings = append(printed.Findings, job.Unread("", env.Groups[0].Pos, "the ranks' environments are not compared; --form ranks reads them"))
+		}
+		return printed, nil
+	case p.binary && printed == nil: // a printout may hold a NUL
+		return nil, errors.New("is a binary file")
+	case len(env.Groups) == 0:
+		return nil, errors.New("has no line of a labelled environment, as 'srun --label env' prints it")
+	case p.source == Either && printed != nil:
+		env.aside = printed.Job().Main().Vars
+		env.Findings = append(env.Findings, job.Unread("", printed.Groups[0].Pos, "the ranks' environments are read, and not this printout; --form log reads it"))
+	case !hasSettings && (2*p.survey.capitals < p.survey.assignments || 10*p.survey.capitals < p.survey.labelled):
+		env.Findings = append(env.Findings, job.Unread("", env.Groups[0].Pos, "this seems to be no output of env, and it %v", ErrNoPrintout))
+	}
+	return env, nil
 }
 
 // blocks parses each block while another goroutine reads the next.
@@ -57,6 +96,7 @@ func (p *parser) blocks(scanner *bufio.Scanner) {
 	go func() {
 		defer close(full)
 		for scanner.Scan() {
+			p.binary = p.binary || bytes.IndexByte(scanner.Bytes(), 0) >= 0
 			full <- append(<-empty, scanner.Bytes()...)
 		}
 	}()
@@ -68,9 +108,6 @@ func (p *parser) blocks(scanner *bufio.Scanner) {
 
 // wholeLines splits off as many lines as there are, to save a call for each.
 func wholeLines(data []byte, atEOF bool) (int, []byte, error) {
-	if bytes.IndexByte(data, 0) >= 0 {
-		return 0, nil, errors.New("is a binary file")
-	}
 	n := len(data)
 	if !atEOF {
 		n = bytes.LastIndexByte(data, '\n') + 1
@@ -84,28 +121,25 @@ func wholeLines(data []byte, atEOF bool) (int, []byte, error) {
 // parser turns the launcher's lines back into the lines that each rank wrote.
 type parser struct {
 	collector
-	styled bool
+	log    *log
+	source Source
+	survey survey
+	binary bool // the reading goroutine sets it
 	// crlf means that carriage returns end the lines. Where only some lines
 	// have one it belongs to the value, and the job got it too.
 	crlf bool
 }
 
 func (p *parser) adopt(s survey) {
-	p.style, p.styled, p.crlf = s.style, s.assignments > 0, s.returns == s.assignments
+	p.survey, p.style, p.crlf = s, s.style, s.returns == s.assignments
 }
 
 func (p *parser) block(block []byte) {
-	if !p.styled {
+	if p.survey.assignments == 0 && p.source != Printouts && (bytes.Contains(block, []byte(prefix)) || bytes.Contains(block, []byte("PATH="))) {
 		p.adopt(guess(block))
 	}
-	marked := 0 // the bytes left at the next marker
-	for search := true; len(block) > 0; search = len(block) < marked {
-		if search {
-			marked = 0
-			if i := bytes.Index(block, []byte(marker)); i >= 0 {
-				marked = len(block) - i
-			}
-		}
+	var h hint
+	for block = p.skipUsual(block, &h); len(block) > 0; block = p.skipUsual(block, &h) {
 		line := block
 		if i := bytes.IndexByte(block, '\n'); i >= 0 {
 			line, block = block[:i], block[i+1:]
@@ -116,40 +150,21 @@ func (p *parser) block(block []byte) {
 			line = line[:n-1]
 		}
 		p.line++
-		if len(block) < marked || !p.idle(line) {
+		if p.source == Printouts {
+			p.log.take(line, p.line)
+		} else if !p.plain(line, &h) && !p.log.take(line, p.line) {
 			p.split(line)
 		}
 	}
 }
 
-// idle reports whether a line without the marker can be passed over, as most can.
-func (p *parser) idle(line []byte) bool {
-	number, text, ok := p.style.cut(line)
-	if !ok || number == stderr || number >= len(p.ranks) || len(text) == 0 {
-		return false
-	}
-	if r := p.ranks[number]; r == nil || r.assignments < few || r.partial != nil || r.open || r.inFunction {
-		return false
-	}
-	switch text[0] {
-	case 'R', 'r', 'O', 'o', 'B', 'P': // a misspelled prefix, a function or a size
-		return false
-	case 'S':
-		if p.size == 0 {
-			return false
-		}
-	}
-	return p.style == srun || bytes.IndexByte(text, '[') < 0
-}
-
-// split takes a line apart. The MPI launchers label each block that they read
-// from a rank, so a line may hold pieces of several ranks' lines.
+// split takes a line apart into the pieces of ranks.
 func (p *parser) split(line []byte) {
-	rank, text, ok := p.style.cut(line)
+	rank, text, ok := p.cut(line)
 	if !ok {
 		rank, text = stderr, line
 	}
-	for p.style != srun {
+	for p.style.labelsBlocks() {
 		before, next, after, glued := p.nextLabel(rank, text)
 		if !glued {
 			break
@@ -180,7 +195,7 @@ func (p *parser) plausible(rank, next int, after []byte) bool {
 		return len(after) > 0
 	}
 	if next < len(p.ranks) {
-		if r := p.ranks[next]; r != nil && (r.partial != nil || r.inFunction) {
+		if r := p.ranks[next]; r != nil && !r.idle() {
 			return true
 		}
 	}
@@ -207,7 +222,7 @@ func (p *parser) piece(rank int, text []byte, ends bool) {
 		p.text(r, text)
 		return
 	}
-	if name := nameOf(text); name != nil && len(text) > 64 && !p.relevant(name) {
+	if name := nameOf(text); name != nil && len(text) > 64 && r.idle() && !hasPrefix(name, "BASH_FUNC_") && !p.relevant(name) {
 		text = text[:len(name)+1] // its value is of no use
 	}
 	r.partial = append([]byte{}, text...)
