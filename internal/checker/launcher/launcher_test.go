@@ -48,6 +48,14 @@ func TestAnUnknownOptionDoesNotSwallowTheCommand(t *testing.T) {
 	}...))
 }
 
+func TestAShellsNameInAListStartsNothing(t *testing.T) {
+	expect(t, [][2]string{
+		{"$SUDO apt-get install g++ dash python3; ./app", "HEAP=1"},
+		{"provision bash make; ./app", "HEAP=1"},
+		{"profile bash -c 'NICS=a ./app'", "HEAP=1 NICS=a"},
+	})
+}
+
 func TestSlurmsTraps(t *testing.T) {
 	expect(t, [][2]string{
 		{"srun --export=ALL,HEAP=2 ./app", "HEAP=1 no-effect:HEAP"},

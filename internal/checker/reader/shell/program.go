@@ -34,7 +34,7 @@ func (cmd command) name() string { return cmd.args[0].Base() }
 const shells = " bash sh dash zsh ksh "
 
 // utilities start no job, and no setting in their arguments reaches one.
-const utilities = " alias apt apt-get awk basename bc cat chmod chown cmake cmp cp curl cut date df diff dirname dnf du echo egrep" +
+const utilities = " alias apk apt apt-get awk basename bc cat chmod chown cmake cmp cp curl cut date df diff dirname dnf dpkg du echo egrep" +
 	" expr file find free g++ gcc getconf git grep gzip hash head hipcc hostname ibstat ibv_devices ibv_devinfo id ifconfig ip jq kill kubectl" +
 	" killall ldconfig ldd ln logger pyenv ssh-agent dircolors ls lscpu lsmod lspci mail mkdir mktemp mv ninja nproc nvidia-smi paste pgrep pip" +
 	" pip3 pkill printenv printf ps pwd readlink realpath rm rmdir rocm-smi amd-smi rocminfo rsync sacct scancel scontrol scp sed seq" +
@@ -74,7 +74,7 @@ func (s *shell) start(cmd command) {
 		inner := command{args: cmd.args[i:]}
 		before := cmd.args[i-1].String()
 		isValue := strings.HasPrefix(before, "--") && !strings.Contains(before, "=") && !among(before, bareBeforeProgram)
-		starts := len(inner.args) > 1 && (among(inner.name(), shells) || launcher.For(inner.args) != nil)
+		starts := len(inner.args) > 1 && (among(inner.name(), shells) && mayBeForShell(inner.args[1]) || launcher.For(inner.args) != nil)
 		if !isValue && (starts || among(name, wrappers) && mention.IsShell(inner.name(), "")) {
 			s.hand(join(cmd.args[:i], " "), false)
 			cmd.args = inner.args
@@ -83,6 +83,12 @@ func (s *shell) start(cmd command) {
 		}
 	}
 	s.program(cmd)
+}
+
+// mayBeForShell tells a shell's first argument from the next word of a list, as in
+// "install dash python3".
+func mayBeForShell(arg text) bool {
+	return strings.HasPrefix(arg.String(), "-") || strings.ContainsAny(arg.String(), "./"+hole)
 }
 
 // wrappers run the command that follows their own arguments.
