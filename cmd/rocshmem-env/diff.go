@@ -78,9 +78,9 @@ With --rocm twice, it says what a change of release does to one file.`,
 			return errors.New("nothing to compare: diff needs a dump of at least two ranks, or two files; in a log, only PE 0 prints its settings")
 		}
 		if format.value == "json" {
-			return cmp.Or(output.NewComparison(result).By(o.Choice).Write(os.Stdout), verdict(result.Findings, false))
+			return cmp.Or(output.NewComparison(result).By(o.Choice).Write(os.Stdout), verdict(result.Findings))
 		}
-		return cmp.Or(write(output.StyleFor(os.Stdout).Findings(result.Findings)+result.Summary()+"\n"), verdict(result.Findings, false))
+		return cmp.Or(write(output.StyleFor(os.Stdout).Findings(result.Findings)+result.Summary()+"\n"), verdict(result.Findings))
 	}
 	return cmd
 }

@@ -54,9 +54,9 @@ opens no network connection.`,
 		if format.value == "json" {
 			doc := output.NewDocument(settings, findings).By(o.Choice)
 			doc.Host, doc.Library = shown, installed
-			return cmp.Or(doc.Write(os.Stdout), verdict(findings, false))
+			return cmp.Or(doc.Write(os.Stdout), verdict(findings))
 		}
-		return cmp.Or(write(text+style.Findings(findings)+output.Summary(findings)+"\n"), verdict(findings, false))
+		return cmp.Or(write(text+style.Findings(findings)+output.Summary(findings)+"\n"), verdict(findings))
 	}
 	return cmd
 }

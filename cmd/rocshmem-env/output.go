@@ -17,11 +17,11 @@ func warn(findings []finding.Finding) error {
 	if len(findings) > 0 {
 		_, _ = os.Stderr.WriteString(output.StyleFor(os.Stderr).Findings(findings)) // nowhere left to report to
 	}
-	return verdict(findings, false)
+	return verdict(findings)
 }
 
-func verdict(findings []finding.Finding, strict bool) error {
-	if finding.Count(findings, finding.Error) > 0 || strict && finding.Count(findings, finding.Warning) > 0 {
+func verdict(findings []finding.Finding) error {
+	if finding.Count(findings, finding.Error) > 0 {
 		return errFindings
 	}
 	return nil

@@ -52,7 +52,7 @@ func (o showing) show(j job.Job) error {
 	})
 	findings := rules.Lenient(rules.Job(j, o.options))
 	if o.json {
-		return cmp.Or(output.NewDocument(settings, findings).By(o.options.Choice).Write(os.Stdout), verdict(findings, false))
+		return cmp.Or(output.NewDocument(settings, findings).By(o.options.Choice).Write(os.Stdout), verdict(findings))
 	}
 	text := strings.TrimSpace("Every "+o.category) + " setting has its default.\n"
 	if len(settings) > 0 {

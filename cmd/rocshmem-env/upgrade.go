@@ -24,7 +24,7 @@ func upgrade(inputs []reader.Input, l library, json, strict bool) error {
 		j = inputs[0].Dump.Job()
 	}
 	u := diff.NewUpgrade(inputs[0].Name, j, l.rocm.all[0], l.rocm.all[1])
-	result := verdict(u.Findings, false)
+	result := verdict(u.Findings)
 	if strict && len(u.Changes) > 0 {
 		result = errFindings
 	}
