@@ -35,13 +35,16 @@ func NearestName(name string, candidates []string) (string, bool) {
 	}
 	best, fewest := "", 3
 	for _, candidate := range candidates {
+		if gap := len(have) - 1 - strings.Count(candidate, "_"); max(gap, -gap) >= fewest {
+			continue
+		}
 		short, long := have, wordsOf(candidate)
 		if len(short) > len(long) {
 			short, long = long, short
 		}
 		gap := len(long) - len(short)
 		missing := slices.ContainsFunc(short, func(w string) bool { return !slices.Contains(long, w) })
-		if !missing && gap < fewest && gap <= len(short) {
+		if !missing && gap <= len(short) {
 			best, fewest = candidate, gap
 		}
 	}

@@ -2,31 +2,46 @@ package main
 
 import (
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 )
 
-// repository writes files of 1 to 17 KiB, 30 to a folder. One in ten is a script, and
-// one in a hundred is a script with settings.
-func (b *bench) repository(files int) string {
+// samples copies the Go distribution's own sources, as real files of every size and kind.
+func (b *bench) samples() []string {
+	root := filepath.Join(b.dir, "samples")
+	succeed(os.CopyFS(root, os.DirFS(filepath.Join(strings.TrimSpace(string(must(command("go", "env", "GOROOT").Output()))), "src"))))
+	var names []string
+	succeed(filepath.WalkDir(root, func(name string, e fs.DirEntry, err error) error {
+		if err == nil && e.Type().IsRegular() && !strings.HasPrefix(e.Name(), ".") {
+			names = append(names, name)
+		}
+		return err
+	}))
+	return names
+}
+
+// repository makes a tree of the samples, 30 to a folder. As in public repositories of
+// GPU jobs, one file in 20 is a script, and one in 300 a script with settings.
+func (b *bench) repository(files int, samples []string) string {
 	root := filepath.Join(b.dir, fmt.Sprint("tree", files))
 	succeed(os.MkdirAll(filepath.Join(root, ".git"), 0o755))
 	succeed(os.WriteFile(filepath.Join(root, ".gitignore"), []byte("*.o\n*.pyc\nbuild/\n/dist\n**/logs/*.out\n"), 0o644))
-	const python = "def forward(self, hidden_states, mask=None):\n    # Route each token to its experts, in PROCESS_GROUP order.\n    return self.router(hidden_states) * RETRY_COUNT\n"
 	const shell = "export NCCL_DEBUG=INFO\nsource ../common/paths.sh\nsrun python3 train.py --steps \"$STEPS\"\n"
 	for i := range files {
 		dir := filepath.Join(root, fmt.Sprint("package", i/900), fmt.Sprint("module", i/30))
 		if i%30 == 0 {
 			succeed(os.MkdirAll(dir, 0o755))
 		}
-		name, text := fmt.Sprint("layer", i, ".py"), strings.Repeat(python, 6+i*7%100)
-		if i%100 == 0 {
-			name, text = fmt.Sprint("job", i, ".sh"), script(30)
-		} else if i%10 == 0 {
-			name, text = fmt.Sprint("run", i, ".sh"), strings.Repeat(shell, 12)
+		switch sample := samples[i%len(samples)]; {
+		case i%300 == 0:
+			succeed(os.WriteFile(filepath.Join(dir, fmt.Sprint("job", i, ".sh")), []byte(script(30)), 0o644))
+		case i%20 == 0:
+			succeed(os.WriteFile(filepath.Join(dir, fmt.Sprint("run", i, ".sh")), []byte(strings.Repeat(shell, 12)), 0o644))
+		default:
+			succeed(os.Link(sample, filepath.Join(dir, fmt.Sprint(i, filepath.Base(sample)))))
 		}
-		succeed(os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644))
 	}
 	return root
 }
@@ -34,7 +49,8 @@ func (b *bench) repository(files int) string {
 // benchTree holds "check ." against a search of the same tree.
 func benchTree(b *bench) {
 	const files = 30_000
-	tool, small, large := b.build("cmd/rocshmem-env"), b.repository(files), b.repository(10*files)
+	tool, samples := b.build("cmd/rocshmem-env"), b.samples()
+	small, large := b.repository(files, samples), b.repository(10*files, samples)
 	in := func(dir string, args ...string) trial {
 		return repeated(1, func() {
 			cmd := command(args[0], args[1:]...)

@@ -64,13 +64,6 @@ const (
 	Argument              // setenv("N", v), or setenv N v
 )
 
-// Relevant reports whether a name is a setting's, or could be mistaken for one, or
-// bears on one.
-func Relevant(name string) bool {
-	kind := config.Identify(name).Kind
-	return kind != config.NameUnrelated && kind != config.NameForeign || name == release.RCCLSwitch
-}
-
 // Past maxNames distinct names, a scan looks no longer for near misses, which is slow.
 const maxNames = 5000
 
@@ -105,7 +98,7 @@ func (s *scanner) identify(name string) config.NameInfo {
 	}
 	info = config.NameInfo{Kind: config.NameUnrelated}
 	if Relevant(name) {
-		info = config.Identify(name)
+		info = identified(name)
 	}
 	s.kinds[name] = info
 	return info

@@ -2,7 +2,6 @@ package mention
 
 import (
 	"bytes"
-	"strings"
 
 	"github.com/rocshmem-go/rocshmem/config"
 )
@@ -13,11 +12,13 @@ type Sieve struct {
 	names map[string]bool // by a word, with the byte before it
 }
 
+// Each needle, and the name of the command, holds one of these stems.
+var stems = [...][]byte{[]byte("RO"), []byte("HMEM"), []byte("hmem")}
+
 // Holds reports whether text in UTF-8 has a name that could be a mention, or the
 // name of the command as it stands in a comment.
 func (s *Sieve) Holds(text []byte) bool {
-	for _, needle := range needles {
-		stem := []byte(strings.TrimSuffix(needle, "_")) // which finds the command's name too
+	for _, stem := range stems {
 		for end := 0; ; {
 			at := bytes.Index(text[end:], stem)
 			if at < 0 {
@@ -39,6 +40,9 @@ func (s *Sieve) Holds(text []byte) bool {
 }
 
 func (s *Sieve) isName(word []byte) bool {
+	if bytes.IndexByte(word, '_') < 0 {
+		return false
+	}
 	is, known := s.names[string(word)]
 	if known {
 		return is

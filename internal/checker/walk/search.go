@@ -30,9 +30,13 @@ type Searcher struct {
 // overlap is kept between the pieces of a large file, so that no word is cut in all of them.
 const overlap = 256
 
-// Search reads a file of any size.
+// Search reads a regular file of any size.
 func (s *Searcher) Search(fsys fs.FS, name string) (Found, error) {
-	f, err := fsys.Open(name)
+	open := fsys.Open
+	if os, ok := fsys.(interface{ OpenRegular(string) (fs.File, error) }); ok {
+		open = os.OpenRegular
+	}
+	f, err := open(name)
 	if err != nil {
 		return Found{}, err
 	}
