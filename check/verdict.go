@@ -34,7 +34,7 @@ func (r *run) judge(s *source, j job.Job) {
 		j = j.Only(s.launch)
 	}
 	s.sourced = s.launch.AtEnd
-	s.options = rules.Choose(r.library(s.policy), j, r.host)
+	s.options = rules.Choose(r.choices().Or(s.policy.Choices).Library(), j, r.host)
 	s.findings = rules.Job(j, s.options)
 	for i, f := range j.Files {
 		s.comments, s.mentions = append(s.comments, policy.Comments(f)...), s.mentions || len(f.Mentions) > 0

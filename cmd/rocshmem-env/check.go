@@ -50,12 +50,7 @@ The nearest .rocshmem-env.yaml gives defaults for the flags. The comment
 		if *strict && c.FailOn != check.Note {
 			c.FailOn = check.Warning
 		}
-		if cmd.Flags().Changed("target") {
-			c.Target = library.target.value
-		}
-		if cmd.Flags().Changed("rocm") {
-			c.ROCm = library.rocm.String()
-		}
+		c.ROCm, c.Target = library.flags().ROCm, library.flags().Target
 		for _, arg := range args {
 			c.paths = append(c.paths, filepath.ToSlash(arg))
 		}

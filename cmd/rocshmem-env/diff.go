@@ -58,7 +58,10 @@ With --rocm twice, it says what a change of release does to one file.`,
 		if len(library.rocm.all) > 1 {
 			return upgrade(inputs, library, format.value == "json", *strict)
 		}
-		o := library.choose(all, false)
+		o, err := library.choose(all, args, false)
+		if err != nil {
+			return err
+		}
 		comparison := diff.New(o)
 		for _, in := range inputs {
 			switch {

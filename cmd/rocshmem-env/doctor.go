@@ -34,8 +34,12 @@ opens no network connection.`,
 		if err != nil {
 			return err
 		}
+		named, err := library.named(args)
+		if err != nil {
+			return err
+		}
 		// A file that loads a module of its own knows better than the host's default.
-		o := announced(rules.Choose(rules.Choose(library.named(), j, nil), job.Job{}, envvar.Process()))
+		o := announced(rules.Choose(rules.Choose(named, j, nil), job.Job{}, envvar.Process()))
 		cfg, settings := rules.Settings(j.Main(), o)
 		findings, style := rules.Job(j, o), output.StyleFor(os.Stdout)
 		var shown *output.Host

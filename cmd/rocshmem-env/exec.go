@@ -37,14 +37,19 @@ is 127 if COMMAND is not found, and 126 if it cannot be run.`,
 
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		j, base := job.FromEnviron(os.Environ()), os.Environ()
+		var paths []string
 		if cmd.Flags().Changed("file") {
+			paths = []string{*file}
 			var err error
-			if j, err = pick.one([]string{*file}); err != nil {
+			if j, err = pick.one(paths); err != nil {
 				return err
 			}
 			j.Launches[0], base = overlay(j.Launches[0], base)
 		}
-		o := library.choose(j, true)
+		o, err := library.choose(j, paths, true)
+		if err != nil {
+			return err
+		}
 		if err := warn(rules.Respelled(j, o)); err != nil {
 			complain(args[0] + " was not started")
 			return err

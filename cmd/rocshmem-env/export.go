@@ -23,7 +23,10 @@ func newExport() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		o := library.choose(j, len(args) == 0)
+		o, err := library.choose(j, args, len(args) == 0)
+		if err != nil {
+			return err
+		}
 		if err := warn(rules.Respelled(j, o)); err != nil {
 			return err
 		}

@@ -2,6 +2,8 @@ package main
 
 import (
 	"fmt"
+	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -9,7 +11,9 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/envvar"
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/checker/policy"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
+	"github.com/rocshmem-go/rocshmem/internal/checker/walk"
 	"github.com/rocshmem-go/rocshmem/internal/release"
 )
 
@@ -74,22 +78,43 @@ type library struct {
 }
 
 func addLibrary(cmd *cobra.Command) library {
-	return library{addChoice(cmd, "target", string(rules.CXX), "library that the job runs", string(rules.CXX), string(rules.Go)), addRelease(cmd)}
+	return library{addChoice(cmd, "target", "", "library that the job runs (default cxx)", string(rules.CXX), string(rules.Go)), addRelease(cmd)}
 }
 
-// named returns what the flags say.
-func (l library) named() rules.Options {
-	return rules.Options{Target: rules.Target(l.target.value), Choice: release.Name(l.rocm.last())}
+// flags returns what the flags say.
+func (l library) flags() policy.Choices {
+	var c policy.Choices
+	if len(l.rocm.all) > 0 {
+		c.ROCm = l.rocm.String()
+	}
+	c.Target = l.target.value
+	return c
 }
 
-// choose returns the options for j, and says which release it took if no flag
-// names one. here means that j runs in this process's environment.
-func (l library) choose(j job.Job, here bool) rules.Options {
+// named returns what the flags say, or else the policy that is nearest to the first of paths.
+func (l library) named(paths []string) (rules.Options, error) {
+	p := &policy.Policy{}
+	if len(paths) > 0 {
+		var err error
+		if p, err = (&walk.Walker{FS: files{}}).Policy(path.Dir(filepath.ToSlash(paths[0]))); err != nil {
+			return rules.Options{}, err
+		}
+	}
+	return l.flags().Or(p.Choices).Library(), nil
+}
+
+// choose returns the options for j, which was read from paths, and says which release it
+// took if none is named. here means that j runs in this process's environment.
+func (l library) choose(j job.Job, paths []string, here bool) (rules.Options, error) {
 	var host envvar.Source
 	if here {
 		host = envvar.Process()
 	}
-	return announced(rules.Choose(l.named(), j, host))
+	o, err := l.named(paths)
+	if err != nil {
+		return o, err
+	}
+	return announced(rules.Choose(o, j, host)), nil
 }
 
 func announced(o rules.Options) rules.Options {

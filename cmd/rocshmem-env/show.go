@@ -40,7 +40,11 @@ running FILE. Findings go to standard error.`,
 		if err != nil {
 			return err
 		}
-		return showing{format.value == "json", *changed, category.value, library.choose(j, len(args) == 0)}.show(j)
+		o, err := library.choose(j, args, len(args) == 0)
+		if err != nil {
+			return err
+		}
+		return showing{format.value == "json", *changed, category.value, o}.show(j)
 	}
 	return cmd
 }

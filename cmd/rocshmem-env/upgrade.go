@@ -16,7 +16,7 @@ func upgrade(inputs []reader.Input, l library, json, strict bool) error {
 	switch {
 	case len(l.rocm.all) != 2 || len(inputs) != 1:
 		return errors.New("diff compares two releases for one file, as in 'rocshmem-env diff --rocm OLD --rocm NEW job.sh'")
-	case l.named().Target == rules.Go:
+	case l.flags().Target == string(rules.Go):
 		return errors.New("releases are those of the C++ library, so two of them cannot be compared with --target go")
 	}
 	j := inputs[0].File

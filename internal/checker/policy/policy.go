@@ -23,18 +23,15 @@ const FileName = ".rocshmem-env.yaml"
 
 // Policy is one such file. The zero Policy stands for none.
 type Policy struct {
-	File   string // its path
-	ROCm   string
-	Target string
-	FailOn string
-	Allow  []*Allowance
+	File string // its path
+	Choices
+	Allow []*Allowance
 
 	exclude *gitignore.Matcher
 }
 
-// Read reads the policy in a folder, if there is one. Keys that are wrong, and values
-// that valid refuses, are errors.
-func Read(fsys fs.FS, dir string, valid func(Policy) error) (*Policy, error) {
+// Read reads the policy in a folder, if there is one. A wrong key or value is an error.
+func Read(fsys fs.FS, dir string) (*Policy, error) {
 	name := path.Join(dir, FileName)
 	f, err := textfile.NewTree(fsys).Open(name)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -45,7 +42,7 @@ func Read(fsys fs.FS, dir string, valid func(Policy) error) (*Policy, error) {
 		err = p.decode(f.Text)
 	}
 	if err == nil {
-		err = valid(*p)
+		err = p.Validate()
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)

@@ -17,8 +17,6 @@ import (
 // Walker goes through folders. It is not safe for concurrent use.
 type Walker struct {
 	FS fs.FS
-	// Valid checks the values of a policy.
-	Valid func(policy.Policy) error
 	// File is called for each regular file that is not left out, in order.
 	File func(name string, p *policy.Policy)
 	// Unreadable is called for each folder that cannot be listed.
@@ -45,7 +43,7 @@ func (w *Walker) policyAt(dir string) (*policy.Policy, error) {
 	if p := w.nearest[dir]; p != nil {
 		return p, nil
 	}
-	p, err := policy.Read(w.FS, dir, w.Valid)
+	p, err := policy.Read(w.FS, dir)
 	switch {
 	case err == nil:
 		w.Policies = append(w.Policies, p)
