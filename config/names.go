@@ -134,10 +134,36 @@ var settingNames = sync.OnceValues(func() (rests []string, current map[string]st
 	return rests, current
 })
 
+// nearest returns the name of [settingNames] that rest is most like, or "".
+func nearest(rest string) string {
+	rests, _ := settingNames()
+	near, _ := envvar.NearestName(rest, rests)
+	if swapsAnAcronym(rest, near) {
+		near, _ = envvar.NearestName(rest, slices.DeleteFunc(slices.Clone(rests), func(other string) bool { return swapsAnAcronym(rest, other) }))
+	}
+	return near
+}
+
+// swapsAnAcronym reports whether two names differ in a short word by more than one
+// slip. DISABLE_IB is two letters from DISABLE_IPC, but it is about another thing.
+func swapsAnAcronym(a, b string) bool {
+	have, want := strings.Split(a, "_"), strings.Split(b, "_")
+	if len(have) != len(want) {
+		return false
+	}
+	for i := range have {
+		// With the underscore, even a word of two letters is long enough to be allowed a slip.
+		if _, slip := envvar.Nearest("_"+have[i], []string{"_" + want[i]}); !slip && max(len(have[i]), len(want[i])) < 5 {
+			return true
+		}
+	}
+	return false
+}
+
 // misspelled returns the setting that rest is a few letters from.
 func misspelled(rest string) string {
-	rests, current := settingNames()
-	near, _ := envvar.NearestName(rest, rests)
+	_, current := settingNames()
+	near := nearest(rest)
 	if _, slip := envvar.Nearest(rest, []string{near}); !slip || isBuildName(rest) && !isBuildName(near) {
 		return ""
 	}
@@ -150,8 +176,8 @@ func reworded(rest string) string {
 	if guess, ok := guesses[rest]; ok {
 		return prefix + guess
 	}
-	rests, current := settingNames()
-	near, _ := envvar.NearestName(rest, rests)
+	_, current := settingNames()
+	near := nearest(rest)
 	if !strings.Contains(rest, "_") || near == "DEBUG" { // one word is too little to go by
 		return ""
 	}

@@ -50,8 +50,11 @@ With --rocm twice, it says what a change of release does to one file.`,
 		var all job.Job // for its hints
 		for _, path := range args {
 			in, err := readInput(path, form.value)
-			if err = cmp.Or(err, in.File.Lost); err != nil {
+			if err != nil {
 				return err
+			}
+			if in.File.Lost != nil && len(library.rocm.all) < 2 { // releases can be compared on the literals alone
+				return in.File.Lost
 			}
 			inputs, all.Files = append(inputs, in), append(all.Files, in.File.Files...)
 		}

@@ -21,8 +21,9 @@ const version = `([0-9]+\.[0-9]+(?:\.[0-9]+)?)`
 
 // hintForms each capture the text to show, and then the version.
 var hintForms = []*regexp.Regexp{
-	regexp.MustCompile(`(?:^|[^\w/.-])(rocm/` + version + `)`),                         // a module
+	regexp.MustCompile(`(?:^|[^\w/.-])((?i:rocm)/` + version + `)`),                    // a module
 	regexp.MustCompile(`([\w.-]+:(?:[\w.-]*[_.-])?rocm[_-]?` + version + `)`),          // an image's tag
+	regexp.MustCompile(`([\w.-]+:(?:[\w.-]*[_.-])?rocm([6-9][0-9]{2}))(?:$|[^\w.])`),   // the same without dots
 	regexp.MustCompile(`\b(rocm/(?:dev-|rocm-terminal)[\w.-]*:` + version + `)`),       // AMD's base images
 	regexp.MustCompile(`((?:/opt)?/(?:rocm-|rocm/core-)` + version + `)(?:$|[^\w.-])`), // a folder
 }
@@ -30,7 +31,7 @@ var hintForms = []*regexp.Regexp{
 // Hints yields the hints in a text, in order.
 func Hints(text string) iter.Seq[Hint] {
 	return func(yield func(Hint) bool) {
-		needles := append([]string{"rocm"}, traceNeedles...)
+		needles := append([]string{"rocm", "ROCm"}, traceNeedles...)
 		needles = slices.DeleteFunc(needles, func(needle string) bool { return !strings.Contains(text, needle) })
 		if len(needles) == 0 {
 			return
@@ -52,20 +53,23 @@ func Hints(text string) iter.Seq[Hint] {
 	}
 }
 
+// notUsing holds the commands that remove, print or only look for their arguments.
+var notUsing = []string{"unload", "rm", "del", "avail", "spider", "show", "echo", "printf", "ls", "grep", "test", "[", "[["}
+
 func hintsOfLine(line string, holdsNeedle func(string) bool) []Hint {
 	const longestWord = 4096
 	var hints []Hint
-	leaving, at := 0, 0 // how many of the next words name modules that are unloaded
+	skipped, at := 0, 0 // how many of the next words are not about what the job runs
 	for word := range strings.FieldsSeq(line) {
 		at += strings.Index(line[at:], word)
 		switch {
-		case word == "unload" || word == "rm" || word == "del":
-			leaving = len(line)
+		case slices.Contains(notUsing, word):
+			skipped = len(line)
 		case word == "swap" || word == "switch":
-			leaving = 1
-		case leaving > 0:
-			if leaving--; strings.ContainsAny(word, ";&|") {
-				leaving = 0
+			skipped = 1
+		case skipped > 0:
+			if skipped--; strings.ContainsAny(word, ";&|") {
+				skipped = 0
 			}
 		case len(word) <= longestWord && holdsNeedle(word):
 			hints = append(hints, hintsOfWord(word, at)...)
@@ -79,6 +83,9 @@ func hintsOfWord(word string, offset int) []Hint {
 	var hints []Hint
 	for _, form := range hintForms {
 		for _, m := range form.FindAllStringSubmatch(word, -1) {
+			if !strings.Contains(m[2], ".") {
+				m[2] = strings.Join(strings.Split(m[2], ""), ".")
+			}
 			hints = append(hints, Hint{Text: m[1], Offset: offset, name: m[2]})
 		}
 	}
@@ -87,9 +94,6 @@ func hintsOfWord(word string, offset int) []Hint {
 			continue
 		}
 		if text := r.traces.FindString(word); text != "" {
-			if !strings.HasPrefix(text, "/opt/") {
-				text = strings.TrimPrefix(text, "/")
-			}
 			hints = append(hints, Hint{Text: text, Offset: offset, name: r.name})
 		}
 	}

@@ -26,7 +26,11 @@ func Counterpart(name string) string { return counterparts[name] }
 func History(name string) string {
 	var parts []string
 	if history := Rows(name); history != nil {
-		parts = append(parts, "It is read by "+Readers(name).String()+".")
+		subject := "It"
+		if Current(name) != name { // the sentence before is likely to name the successor too
+			subject = name
+		}
+		parts = append(parts, subject+" is read by "+Readers(name).String()+".")
 		if last := history[len(history)-1]; len(history) == 1 || last.Name != Current(name) {
 			parts = append(parts, last.Remark)
 		}

@@ -1,6 +1,7 @@
 package release
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,7 +15,9 @@ type Parser struct {
 	Takes string
 	// Presence means that any text at all is true.
 	Presence bool
-	read     func(raw string) (string, outcome)
+	// Form matches the texts that it takes, if its Type says too little. It may be nil.
+	Form *regexp.Regexp
+	read func(raw string) (string, outcome)
 }
 
 type outcome uint8
@@ -49,21 +52,25 @@ var (
 	decimalUninitialized = &Parser{Type: "size", Takes: onlyDecimal, read: readDecimalIntoNothing}
 	atoiInt              = &Parser{Type: "signed", Takes: onlyDecimal, read: always(func(raw string) string { return strconv.Itoa(int(atoi(raw))) })}
 	atoiUnsigned         = &Parser{Type: "unsigned", Takes: onlyDecimal, read: always(func(raw string) string { return strconv.FormatUint(uint64(uint32(atoi(raw))), 10) })}
-	atoiBool             = &Parser{Type: "bool", Takes: "any number but 0 for on, and true for off", read: always(readNonZero)}
-	presence             = &Parser{Type: "bool", Takes: "any text, even 0, for on", Presence: true, read: always(func(string) string { return "1" })}
+	atoiBool             = &Parser{Type: "bool", Takes: "a number, which is on unless it is 0; a word, even true, is off", read: always(readNonZero)}
+	presence             = &Parser{Type: "bool", Takes: "any text, and is then on, even for 0", Presence: true, read: always(func(string) string { return "1" })}
 	exactFamily          = &Parser{Type: "enum", Takes: "exactly AF_INET or AF_INET6", read: readExactFamily}
 	verbatim             = &Parser{Type: "string", Takes: "any text", read: always(asIs)}
 )
 
-// The parsers that we do not model.
+// The parsers whose results we do not model.
 var (
-	sizeList = &Parser{Type: "string", Takes: "a size with K, M or G, or a list of collective:size", read: always(asIs)}
-	unseen   = &Parser{Type: "string", read: always(asIs)}
+	sizeList = &Parser{
+		Type: "string", Takes: "a size with K, M or G, or a list of collective:size", read: always(asIs),
+		Form: regexp.MustCompile(`(?i)^(` + sizeWithUnit + `|[\s,]*(\w+\s*:` + sizeWithUnit + `(,[\s,]*|$))+)$`),
+	}
+	unseen = &Parser{Type: "string", read: always(asIs)}
 )
 
 const (
-	anyBase     = "a decimal, hexadecimal or octal number"
-	onlyDecimal = "a decimal number, and other text for 0"
+	sizeWithUnit = `\s*\+?[0-9]+\s*([kmg]|([kmg]i?)?b)?\s*`
+	anyBase      = "a decimal, hexadecimal or octal number"
+	onlyDecimal  = "a decimal number; other text is 0"
 )
 
 func asIs(raw string) string { return raw }

@@ -14,6 +14,9 @@ import (
 // Unknown is a default, or a reading, that is not established.
 const Unknown = "\x00unknown"
 
+// PartOfName is the Quirk of releases that do not need the whole name of a NIC.
+const PartOfName = "takes the first NIC that has the text in its name, or else the first of all"
+
 // Row says how some releases read one name.
 type Row struct {
 	Name string
@@ -34,7 +37,10 @@ type Row struct {
 	Multiple uint64
 	// EmptyAborts means that the library tells an empty variable from an unset one, and ends.
 	EmptyAborts bool
-	Remark      string // in whole sentences
+	// Quirk is what these releases do with a value that others do not. It completes
+	// the sentence "The library ...".
+	Quirk  string
+	Remark string // in whole sentences
 
 	In Set // made from in
 }
@@ -67,7 +73,7 @@ func (s Set) List() []Release {
 	return slices.DeleteFunc(All(), func(r Release) bool { return !s.Has(r) })
 }
 
-// String is for a sentence: "ROCm 6.4 and 7.1.1 to 7.12", "ROCm 7.13 and later".
+// String is for a sentence: "ROCm 6.4 and 7.1.1 to 7.12", "ROCm 7.13 onward".
 func (s Set) String() string {
 	var numbered, titled []string
 	for all := s.List(); len(all) > 0; {

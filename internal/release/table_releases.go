@@ -18,7 +18,7 @@ var releases = []about{
 	{name: "develop", title: "the development version", known: Manual},
 	{
 		name: "hygon", title: "Hygon's fork", known: Source, fork: true, root: "/opt/dtk",
-		traces: regexp.MustCompile(`/opt/(dtk|hyhal)\b|\bshca_[0-9]+\b|/[\w.-]+:[\w.-]*\bdtk-?[0-9]{2}[0-9.]*`),
+		traces: regexp.MustCompile(`/(opt|usr/local)/(dtk|hyhal)\b|\bshca_[0-9]+\b|\bdtk[-/]?2[0-9]\.?[0-9]{2}[0-9.]*`),
 	},
 }
 

@@ -4,8 +4,7 @@ const (
 	gib       = "1073741824"
 	allThree  = "USE_GDA USE_IPC USE_RO"
 	inScripts = "It is known from launch scripts alone."
-	skipsBad  = "A bad entry is skipped with a warning, and a bad single size means 4M."
-	firstNIC  = "A part of a name is enough, and with no match the first NIC is taken without a word."
+	skipsBad  = "A bad entry is skipped with a warning, and a bad single size means 1M or 4M, by the copy."
 )
 
 // rows is what each release reads. A release does not read a name that has no row
@@ -30,13 +29,13 @@ var rows = []Row{
 	{Name: "ROCSHMEM_MAX_NUM_HOST_CONTEXTS", in: "7.1.1+", manual: "7.13", Parser: unsigned64, Default: "1"},
 	{Name: "ROCSHMEM_MAX_NUM_HOST_CONTEXTS", in: "hygon", Parser: unsigned64, Default: "32"},
 	{Name: "ROCSHMEM_MAX_NUM_TEAMS", in: "6.4-7.1.0", Parser: atoiInt, Default: "40"},
-	{Name: "ROCSHMEM_MAX_NUM_TEAMS", in: "7.1.1", manual: "7.1.1", Parser: unsigned64, Default: "40", Remark: "The sources of its time count the world team, so a program gets one fewer."},
+	{Name: "ROCSHMEM_MAX_NUM_TEAMS", in: "7.1.1", manual: "7.1.1", Parser: unsigned64, Default: "40", Quirk: "counts the world team among them, so a program gets one fewer"},
 	{Name: "ROCSHMEM_MAX_NUM_TEAMS", in: "7.2+ hygon", manual: "7.2", Parser: unsigned64, Default: "40"},
 	{Name: "ROCSHMEM_MAX_WF_BUFFERS", in: "7.0-7.1.0", Parser: decimal, Default: Unknown, Remark: "Only the RO backend reads it."},
 	{Name: "ROCSHMEM_MAX_WF_BUFFERS", in: "7.1.1+ hygon", Parser: unsigned64, Default: "1024"},
 	{Name: "ROCSHMEM_MAX_SYMM_REGIONS", in: "7.14+ hygon", Parser: unsigned64, Default: "4"},
-	{Name: "ROCSHMEM_USE_IB_HCA", in: "6.4", Parser: verbatim, needs: "USE_GPU_IB", Remark: firstNIC},
-	{Name: "ROCSHMEM_USE_IB_HCA", in: "7.1.1-7.2", manual: "7.2", Parser: line, Remark: firstNIC},
+	{Name: "ROCSHMEM_USE_IB_HCA", in: "6.4", Parser: verbatim, needs: "USE_GPU_IB", Quirk: PartOfName},
+	{Name: "ROCSHMEM_USE_IB_HCA", in: "7.1.1-7.2", manual: "7.2", Parser: line, Quirk: PartOfName},
 	{Name: "ROCSHMEM_USE_IB_HCA", in: "7.12+ hygon", Parser: line, EmptyAborts: true},
 	{Name: "ROCSHMEM_HCA_LIST", in: "7.12+ hygon", Parser: line, use: withoutEmptyItems},
 	{Name: "ROCSHMEM_DISABLE_MIXED_IPC", in: "7.1.1+ hygon", manual: "7.1.1 7.2", Parser: boolean, Default: "0"},

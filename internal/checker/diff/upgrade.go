@@ -45,13 +45,19 @@ const (
 func NewUpgrade(file string, j job.Job, from, to release.Release) Upgrade {
 	u := Upgrade{From: from, To: to}
 	defaulted := map[string]bool{}
+	for _, v := range j.Aside {
+		defaulted[release.Current(v.Name)] = defaulted[release.Current(v.Name)] || j.Lost != nil && !v.Doubtful
+	}
 	for _, launch := range j.Launches {
+		if j.Lost != nil { // its variables only stand for the values that are aside
+			launch.Vars = slices.DeleteFunc(slices.Clone(launch.Vars), func(v job.Var) bool { return v.Unresolved != "" && v.Checked })
+		}
 		if launch.Respelled {
 			launch = respelled(launch)
 		}
 		launch.Pos = finding.Pos{File: cmp.Or(launch.Pos.File, file), Line: max(launch.Pos.Line, 1)}
 		if launch.Open {
-			u.Findings = append(u.Findings, job.Unread("", launch.Pos, "%s may get settings from what is not read, so the defaults may not apply to it", launch.Label))
+			u.Findings = append(u.Findings, job.Unread("", launch.Pos, "the job may get settings from what is not read, so the defaults may not apply to it"))
 		}
 		for _, setting := range release.Recorded() {
 			if release.Current(setting) != setting || len(from.Setting(setting))+len(to.Setting(setting)) == 0 {
@@ -63,11 +69,7 @@ func NewUpgrade(file string, j job.Job, from, to release.Release) Upgrade {
 			}
 		}
 	}
-	for _, v := range j.Aside {
-		if !v.Doubtful && !slices.ContainsFunc(u.Findings, func(f finding.Finding) bool { return f.Name == v.Name }) && from.Row(v.Name) != to.Row(v.Name) {
-			u.Findings = append(u.Findings, job.Unread(v.Name, v.Pos, "%s is not read alike by these releases, but this value is not known to reach a launch", v.Name))
-		}
-	}
+	u.compareAside(j)
 	for _, f := range j.Findings {
 		if f.Code == finding.Unresolved {
 			u.Findings = append(u.Findings, f)
@@ -75,6 +77,38 @@ func NewUpgrade(file string, j job.Job, from, to release.Release) Upgrade {
 	}
 	u.Findings = finding.Tidy(u.Findings)
 	return u
+}
+
+// compareAside compares the values that are not known to reach a launch. In a file
+// whose launches cannot be worked out, they are all that there is.
+func (u *Upgrade) compareAside(j job.Job) {
+	first, told := map[string]job.Var{}, map[string]bool{}
+	for _, v := range slices.Backward(j.Aside) {
+		first[v.Name] = v
+	}
+	for _, f := range u.Findings {
+		told[f.Name] = f.Code == finding.Mismatch && !slices.ContainsFunc(u.Changes, func(c Change) bool { return c.Name == f.Name && c.Kind == OtherDefault })
+	}
+	for _, v := range j.Aside {
+		if v.Doubtful || told[v.Name] || u.From.Row(v.Name) == nil && u.To.Row(v.Name) == nil {
+			continue
+		}
+		launch := job.Launch{Vars: []job.Var{v}}
+		for _, row := range slices.Concat(u.From.Setting(v.Name), u.To.Setting(v.Name)) {
+			if other, ok := first[row.Name]; ok && row.Name != v.Name { // another name of the setting may stand beside it
+				launch.Set(other)
+			}
+		}
+		if j.Lost != nil {
+			u.compareSet(release.Current(v.Name), launch)
+			continue
+		}
+		trial := Upgrade{From: u.From, To: u.To}
+		trial.compareSet(release.Current(v.Name), launch)
+		for _, f := range trial.Findings {
+			u.Findings = append(u.Findings, job.Unread(f.Name, f.Pos, "if this value reaches a launch: %s", f.Message))
+		}
+	}
 }
 
 // respelled returns a launch as "rocshmem-env exec" passes it on.
@@ -159,6 +193,12 @@ func (u *Upgrade) compareSet(setting string, launch job.Launch) bool {
 		}
 	case from.read.Name == "":
 		change.Kind, what = NewlyRead, v.Name+" comes into effect"
+	case from.reading.Row.Quirk != to.reading.Row.Quirk && (unresolved || from.sameAs(to)):
+		const usual = "uses it as it is"
+		what, f.Severity = v.Name+" is used otherwise", finding.Warning
+		change.From, change.To = cmp.Or(from.reading.Row.Quirk, usual), cmp.Or(to.reading.Row.Quirk, usual)
+		u.add(change, f, what, from, to)
+		return true
 	case unresolved:
 		if from.reading.Row != to.reading.Row {
 			u.Findings = append(u.Findings, job.Unread(v.Name, v.Pos, "%s %s, so its readings are not compared", v.Name, cmp.Or(from.read.Unresolved, to.read.Unresolved)))
@@ -218,6 +258,8 @@ func (u Upgrade) Summary() string {
 	switch {
 	case open > 0:
 		return text + fmt.Sprintf("%s, %d unresolved", finding.Plural(len(u.Changes), "change"), open)
+	case len(u.Changes) == 0 && min(u.From.Firmness(), u.To.Firmness()) == release.Inferred:
+		return text + "nothing changes for this job, as far as can be inferred"
 	case len(u.Changes) == 0:
 		return text + "nothing changes for this job"
 	}

@@ -13,12 +13,14 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
 	"github.com/rocshmem-go/rocshmem/internal/host/netif"
 	"github.com/rocshmem-go/rocshmem/internal/host/topology"
+	"github.com/rocshmem-go/rocshmem/internal/release"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/pinned"
 )
 
 const (
 	heapSize = "ROCSHMEM_HEAP_SIZE"
 	hcaList  = "ROCSHMEM_HCA_LIST"
+	useIBHCA = "ROCSHMEM_USE_IB_HCA"
 	ifname   = "ROCSHMEM_BOOTSTRAP_SOCKET_IFNAME"
 )
 
@@ -26,7 +28,11 @@ const (
 // was probed with that launch's settings.
 func (h Host) Findings(launch job.Launch, o rules.Options) []finding.Finding {
 	e := exam{Host: h, launch: launch, ours: o.Target == rules.Go}
+	if !e.ours && o.Release != release.None { // what it does not read need not fit, and has its own finding
+		launch.Vars = slices.DeleteFunc(slices.Clone(launch.Vars), func(v job.Var) bool { return o.Release.Row(v.Name) == nil })
+	}
 	e.cfg, e.settings = rules.Settings(launch, o)
+	e.partOfNIC()
 	e.heap()
 	e.lockedMemory()
 	e.interfaces()
@@ -170,6 +176,20 @@ func (e *exam) interfaces() {
 	}
 }
 
+// partOfNIC replaces the name of a NIC by the one that the release takes it for.
+func (e *exam) partOfNIC() {
+	s, part := e.setting(useIBHCA), e.cfg.UseIBHCA
+	if e.ours || part == "" || s.CXX == nil || s.CXX.Row.Quirk != release.PartOfName || len(e.NICs) == 0 {
+		return
+	}
+	i := slices.IndexFunc(e.NICs, func(n topology.NIC) bool { return strings.Contains(n.Name, part) })
+	if i < 0 {
+		e.add(finding.Warning, useIBHCA, "%q in %s matches no NIC, so %s takes the first; this host has %s",
+			part, useIBHCA, s.Release.Title(), topology.Describe(e.NICs))
+	}
+	e.cfg.UseIBHCA = e.NICs[max(i, 0)].Name
+}
+
 // nics reports whether the settings that choose a NIC are free of blame.
 func (e *exam) nics() bool {
 	wanted := e.cfg.Backend == config.BackendGDA || e.cfg.Backend == config.BackendAuto
@@ -189,7 +209,7 @@ func (e *exam) nics() bool {
 	for _, nic := range e.NICs {
 		name, allowed := hcaList, e.cfg.HCAList.Match(nic.Name)
 		if pinned {
-			name, allowed = "ROCSHMEM_USE_IB_HCA", nic.Name == e.cfg.UseIBHCA
+			name, allowed = useIBHCA, nic.Name == e.cfg.UseIBHCA
 		}
 		for _, port := range nic.Ports {
 			if wanted && allowed && !port.Active && (e.cfg.GDA.Provider == "" || string(e.cfg.GDA.Provider) == nic.Provider) {

@@ -18,6 +18,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
 	"github.com/rocshmem-go/rocshmem/internal/host/netif"
 	"github.com/rocshmem-go/rocshmem/internal/host/topology"
+	"github.com/rocshmem-go/rocshmem/internal/release"
 	"github.com/rocshmem-go/rocshmem/internal/testing/sysfstest"
 )
 
@@ -105,5 +106,24 @@ func TestFindings(t *testing.T) {
 			}
 			assert.Equal(t, want, got, label)
 		}
+	}
+}
+
+func TestFindingsByRelease(t *testing.T) {
+	nics, err := topology.NICs(sysfstest.Node(t).Root)
+	require.NoError(t, err)
+	node := doctor.Host{NICs: nics, LockLimit: 300 << 30, Addresses: []netif.Address{{Interface: "eth0", IP: netip.MustParseAddr("192.0.2.1")}}}
+	for key, want := range map[string]finding.Severity{
+		"7.2 USE_IB_HCA=5_1": "", "7.13 USE_IB_HCA=5_1": finding.Error, "7.2 USE_IB_HCA=bnxt": finding.Warning,
+		"7.2 HCA_LIST=bnxt": "", "7.13 HCA_LIST=bnxt": finding.Error,
+	} {
+		name, pair, _ := strings.Cut(key, " ")
+		r, err := release.Parse(name)
+		require.NoError(t, err)
+		var got finding.Severity
+		for _, f := range node.Findings(job.FromEnviron([]string{"ROCSHMEM_" + pair}).Main(), rules.Options{Choice: release.Name(r)}) {
+			got += f.Severity
+		}
+		assert.Equal(t, want, got, key)
 	}
 }

@@ -1,6 +1,7 @@
 package output
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -41,10 +42,13 @@ func facts(v envvar.Var) []envvar.Fact {
 }
 
 // history says, for each range of releases, how they read a name.
-func history(name string) []envvar.Fact {
-	v, _ := rules.Declared(name)
+func history(name string) []envvar.Fact { return describe(name, release.Rows(name)) }
+
+// describe has a fact for each of a setting's rows, which may be those of its other names.
+func describe(name string, rows []*release.Row) []envvar.Fact {
 	var all []envvar.Fact
-	for _, row := range release.Rows(name) {
+	for _, row := range rows {
+		v, _ := rules.Declared(row.Name)
 		var parts []string
 		if row.Parser.Takes != "" {
 			parts = append(parts, "Takes "+row.Parser.Takes+".")
@@ -57,10 +61,17 @@ func history(name string) []envvar.Fact {
 		if needs := row.Needs(); len(needs) > 0 {
 			parts = append(parts, "It needs a build with "+strings.Join(needs, ", ")+".")
 		}
+		if row.Quirk != "" {
+			parts = append(parts, "It "+row.Quirk+".")
+		}
 		if row.Remark != "" {
 			parts = append(parts, row.Remark)
 		}
-		all = append(all, envvar.Fact{Label: row.In.String(), Text: strings.Join(append(parts, evidence(row)), " ")})
+		label := row.In.String()
+		if row.Name != name {
+			label += ", as " + row.Name
+		}
+		all = append(all, envvar.Fact{Label: label, Text: strings.Join(append(parts, evidence(row)), " ")})
 	}
 	return all
 }
@@ -87,18 +98,16 @@ func evidence(row *release.Row) string {
 	return "(From " + strings.Join(parts, ", and ") + ".)"
 }
 
-// settingHistory is history for all names of a setting.
+// settingHistory is history for all names of a setting, oldest first.
 func settingHistory(name string) []envvar.Fact {
-	all := history(name)
+	rows := slices.Clone(release.Rows(name))
 	for _, old := range release.Recorded() {
-		if old == name || release.Current(old) != name {
-			continue
-		}
-		for _, f := range history(old) {
-			all = append(all, envvar.Fact{Label: f.Label + ", as " + old, Text: f.Text})
+		if old != name && release.Current(old) == name {
+			rows = append(rows, release.Rows(old)...)
 		}
 	}
-	return all
+	slices.SortStableFunc(rows, func(a, b *release.Row) int { return cmp.Compare(a.In.List()[0], b.In.List()[0]) })
+	return describe(name, rows)
 }
 
 func (s Style) byRelease(history []envvar.Fact) string {

@@ -23,6 +23,7 @@ const (
 // Job returns the findings of every launch of j, and those of its reader.
 func Job(j job.Job, o Options) []finding.Finding {
 	c := judge{Options: o, verdicts: map[verdictKey][]finding.Finding{}, seen: map[seenKey]bool{}, counts: map[finding.Severity]int{}}
+	c.rccl = mayUseRCCL(j)
 	c.add(j.Findings, false)
 	launched, compared := map[string]bool{}, map[string]bool{}
 	for _, launch := range j.Launches {
@@ -53,6 +54,7 @@ func Job(j job.Job, o Options) []finding.Finding {
 type judge struct {
 	Options
 	respelled bool // of the launch in hand
+	rccl      bool // some launch may have RCCL take buffers from the heap
 	settling  bool // a guess is being judged
 	found     []finding.Finding
 	counts    map[finding.Severity]int

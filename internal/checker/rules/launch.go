@@ -36,10 +36,6 @@ func newNeighbours(vars []job.Var, open bool) neighbours {
 	return n
 }
 
-func (n neighbours) hasAny(names []string) bool {
-	return slices.ContainsFunc(names, func(name string) bool { return n.byName[name].Name != "" })
-}
-
 func (c *judge) conflicts(n neighbours) []finding.Finding {
 	source := known(n.vars)
 	_, settings, _ := config.Registry().Inspect(source) // each Setting has its error

@@ -17,9 +17,9 @@ func (o Options) reads(name string) bool {
 }
 
 // mayRead reports whether any library that the job may run reads a name. No advice
-// takes such a name away.
+// takes such a name away. The copies of a fork stem from different releases.
 func (o Options) mayRead(name string) bool {
-	if o.Target == Go || o.Certain() {
+	if o.Target == Go || o.Certain() && !o.Release.IsFork() {
 		return o.reads(name)
 	}
 	return release.Readers(name) != 0
@@ -112,10 +112,18 @@ func atMostWarning(s finding.Severity) finding.Severity {
 	return s
 }
 
+// mayReadBy returns the rows of a name for the releases that the job may run.
+func (o Options) mayReadBy(name string) []*release.Row {
+	if o.Target == Go {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(release.Rows(name)), func(row *release.Row) bool { return o.Certain() && !row.In.Has(o.Release) })
+}
+
 // removal is the advice to remove a setting that does nothing. There is none if
 // another release that the job may run could need it.
 func (o Options) removal(name string) finding.Advice {
-	if o.Target != Go && !o.Certain() && release.Readers(name) != 0 {
+	if o.Target != Go && o.mayRead(name) && (!o.Certain() || !o.reads(name)) {
 		return finding.Advice{}
 	}
 	return remove

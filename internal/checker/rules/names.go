@@ -77,12 +77,12 @@ func (c *judge) whyWrong(name, use string, code finding.Code) string {
 		library = "AMD's newest library"
 	}
 	if code == finding.NoEffect {
-		text := fmt.Sprintf("%s has no effect: %s does not read it", name, library)
+		text := fmt.Sprintf("%s has no effect: %s does not read it. %s", name, library, history)
 		if use != "" {
-			text += ", but " + use
+			text += " The name to use is " + use + "."
 		}
-		if text += ". " + history; c.Target != Go && c.Release == release.None {
-			text += " If the job runs that, say --rocm " + release.Readers(name).List()[0].String() + "."
+		if other := release.Readers(name).List()[0]; c.Target != Go && c.Release == release.None {
+			text += " If the job runs " + other.Title() + ", say --rocm " + other.String() + "."
 		}
 		return text
 	}
@@ -168,7 +168,9 @@ func (c *judge) moveTo(n neighbours, v job.Var, name string) finding.Advice {
 	case row != nil && row.Parser.Presence && (!known || advice.Value != "1"):
 		return finding.Advice{}
 	case known:
-		advice = c.settled(advice)
+		if advice = c.settled(advice); keep && err == nil && advice.Value != value { // the two names would disagree
+			return finding.Advice{}
+		}
 	case v.Unresolved == "": // the value is no better under that name
 		return finding.Advice{}
 	default:
@@ -218,9 +220,6 @@ func (c *judge) misspelled(n neighbours, v job.Var, w config.Warning) []finding.
 		meant := v
 		meant.Text = text
 		severity, advice = finding.Error, c.moveTo(n, meant, use)
-		if advice.Action == finding.None && !n.hasAny(namesOf(use)) && use == near {
-			advice = finding.Advice{Action: finding.Rename, Name: use} // its value is judged then
-		}
 	case near != "":
 		if message = sentences(message, whoReads(near)); slip {
 			severity = finding.Error

@@ -6,16 +6,23 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
+	"github.com/rocshmem-go/rocshmem/internal/release"
 )
 
 // findings gives "severity code fix" for settings between "|", without the prefix.
 func findings(target rules.Target, environ string) string {
+	return findingsWith(rules.Options{Target: target}, environ)
+}
+
+// findingsWith takes a name that starts with "/" as it is.
+func findingsWith(o rules.Options, environ string) string {
 	var got []string
-	pairs := strings.Split("ROCSHMEM_"+strings.ReplaceAll(environ, "|", "|ROCSHMEM_"), "|")
-	for _, f := range rules.Job(job.FromEnviron(pairs), rules.Options{Target: target}) {
+	pairs := strings.Split(strings.ReplaceAll("ROCSHMEM_"+strings.ReplaceAll(environ, "|", "|ROCSHMEM_"), "ROCSHMEM_/", ""), "|")
+	for _, f := range rules.Job(job.FromEnviron(pairs), o) {
 		got = append(got, fmt.Sprintf("%s %s %s", f.Severity, f.Code, strings.ReplaceAll(f.Fix, "ROCSHMEM_", "")))
 	}
 	return strings.Join(got, "; ")
@@ -53,6 +60,78 @@ func TestFindings(t *testing.T) {
 		"HOST_TRANSPORT=x|SDMA_ENABLED=true": "",
 	} {
 		assert.Equal(t, want, findings(rules.CXX, environ), environ)
+	}
+}
+
+// A key starts with its release: "?" for none, and "7.2?" for a hint.
+func TestFindingsByRelease(t *testing.T) {
+	const rccl = "/RCCL_ROCSHMEM_ENABLE=1|"
+	for key, want := range map[string]string{
+		"6.4 HEAP_SIZE=0x100000000":    "error misread HEAP_SIZE=4294967296",
+		"6.4? HEAP_SIZE=0x100000000":   "warning misread HEAP_SIZE=4294967296",
+		"7.0 HEAP_SIZE=0x100000000":    "warning misread HEAP_SIZE=4294967296",
+		"7.2 HEAP_SIZE=0x100000000":    "",
+		"? HEAP_SIZE=0x100000000":      "note misread HEAP_SIZE=4294967296",
+		"7.0? HEAP_SIZE=8GB":           "error misread HEAP_SIZE=8589934592",
+		"? DEBUG_LEVEL=info":           "note misread DEBUG_LEVEL=INFO",
+		"? DEBUG_LEVEL=ENV:full":       "",
+		"? DEBUG_LEVEL=WARN : nocolor": "error misread ",
+
+		"7.2 SQ_SIZE=4096":                 "",
+		"7.2? SQ_SIZE=4096":                "",
+		"7.2 GDA_SQ_SIZE=4096":             "warning no-effect add SQ_SIZE=4096",
+		"7.2 GDA_SQ_SIZE=64|SQ_SIZE=64":    "",
+		"7.13 SQ_SIZE=4096":                "warning renamed GDA_SQ_SIZE=4096",
+		"7.13? SQ_SIZE=4096":               "warning renamed add GDA_SQ_SIZE=4096",
+		"hygon SQ_SIZE=4096":               "warning renamed add GDA_SQ_SIZE=4096",
+		"? SQ_SIZE=4096":                   "warning renamed add GDA_SQ_SIZE=4096",
+		"? SQ_SIZE=64|GDA_SQ_SIZE=64":      "",
+		"6.4 HCA_LIST=a":                   "warning no-effect unset HCA_LIST",
+		"6.4? HCA_LIST=a":                  "warning no-effect ",
+		"6.4 /RO_NET_CPU_QUEUE=1":          "",
+		"6.4 /RO_NET_CPU_QUEUE=":           "error misread unset RO_NET_CPU_QUEUE",
+		"7.2 USE_IB_HCA=mlx5_0|HCA_LIST=a": "warning no-effect ",
+
+		"? DISABLE_RCCL=1":               "warning no-effect ",
+		"? DISABLE_RCL=1":                "error unknown DISABLE_RCCL=1",
+		"? DISABLE_IB=1":                 "warning unknown unset DISABLE_IB",
+		"? RO_DISABLE_MPI=1":             "warning unknown unset RO_DISABLE_MPI",
+		"? DISABLE_XDP=1":                "warning unknown ",
+		"? DISABLE_ICP=1":                "error unknown DISABLE_MIXED_IPC=1",
+		"? GDA_PROVIDER=shca":            "warning invalid ",
+		"7.2 GDA_PROVIDER=shca":          "error invalid unset GDA_PROVIDER",
+		"hygon DISABLE_RCCL=yes":         "error misread DISABLE_RCCL=1",
+		"hygon? DISABLE_RCCL=yes":        "warning misread DISABLE_RCCL=1",
+		"hygon TURBO=1":                  "warning unknown ",
+		"hygon RCCL_MIN_SIZE_INTER=1.5M": "warning suspicious ",
+		"hygon RCCL_MIN_SIZE_INTER=4 MiB|RCCL_MIN_SIZE_INTRA=default:1M, alltoall:32k,": "",
+
+		"? LDS_STAGE_TILE_BYTES=64K":     "error misread LDS_STAGE_TILE_BYTES=65536",
+		"? LDS_STAGE_TILE_BYTES=1001":    "warning suspicious LDS_STAGE_TILE_BYTES=1000",
+		"? LDS_STAGE_TILE_BYTES=0":       "",
+		"? LDS_STAGE_GET_THRESHOLD=many": "error invalid unset LDS_STAGE_GET_THRESHOLD",
+
+		"? HEAP_SIZE=549755813888":                       "",
+		"? HEAP_SIZE=549755813889":                       "warning suspicious ",
+		"? HEAP_SIZE=1T":                                 "error misread ; warning suspicious ",
+		"? " + rccl + "HEAP_SIZE=1073741824":             "",
+		"? " + rccl + "HEAP_SIZE=1073741825":             "warning suspicious HEAP_SIZE=3221225472",
+		"? " + rccl + "HEAP_SIZE=2147483649":             "",
+		"? " + rccl + "HEAP_SIZE=268435456":              "warning suspicious HEAP_SIZE=1073741824",
+		"? " + rccl + "HEAP_SIZE=0x80000000":             "note misread ; warning suspicious HEAP_SIZE=3221225472",
+		"? " + rccl + "HEAP_SIZE=2":                      "warning suspicious HEAP_SIZE=3221225472",
+		"? /RCCL_ROCSHMEM_ENABLE=0|HEAP_SIZE=2147483648": "",
+	} {
+		name, environ, _ := strings.Cut(key, " ")
+		var o rules.Options
+		if name != "?" {
+			r, err := release.Parse(strings.TrimSuffix(name, "?"))
+			require.NoError(t, err)
+			if o.Choice = release.Name(r); strings.HasSuffix(name, "?") {
+				o.Basis = release.Hinted
+			}
+		}
+		assert.Equal(t, want, findingsWith(o, environ), key)
 	}
 }
 

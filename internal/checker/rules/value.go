@@ -41,17 +41,18 @@ func (c *judge) invalid(s subject) []finding.Finding {
 	case advice.Value == "":
 		advice = finding.Advice{}
 	}
-	return s.finding(severity, finding.Invalid, c.settled(advice), "%s", message)
+	found := s.finding(severity, finding.Invalid, c.settled(advice), "%s", message)
+	if !isOurs(s.Name) && c.reads(s.Name) {
+		found = c.doubted(found)
+	}
+	return found
 }
 
 // takenAs returns the usable values, other than their defaults, that releases which
 // the job may run make of a refused text. To remove the text would change those jobs.
 func (c *judge) takenAs(s subject) []string {
 	var values []string
-	for _, row := range release.Rows(s.Name) {
-		if c.Target == Go || c.Certain() && !row.In.Has(c.Release) {
-			continue
-		}
+	for _, row := range c.mayReadBy(s.Name) {
 		r := row.Read(s.Text)
 		_, err := s.declared.Canonical(r.Meaning)
 		if err == nil && !r.Fatal && r.Meaning != "0" && r.Meaning != row.Unset().Meaning && !slices.Contains(values, r.Meaning) {
@@ -64,7 +65,7 @@ func (c *judge) takenAs(s subject) []string {
 // severityFor returns the severity of a fault in a value. That of a name which only
 // another release reads may not matter.
 func (c *judge) severityFor(name string) finding.Severity {
-	if isOurs(name) || c.reads(name) && (c.doubt(name) == "" || len(release.Rows(name)) == 1) {
+	if isOurs(name) || c.reads(name) {
 		return finding.Error
 	}
 	return finding.Warning
@@ -79,9 +80,8 @@ func (c *judge) settled(advice finding.Advice) finding.Advice {
 	c.settling = true
 	defer func() { c.settling = false }()
 	for range 3 {
-		s := subject{Var: job.Var{Name: advice.Name, Value: job.Value{Text: advice.Value}}}
-		s.declared, _ = Declared(advice.Name)
-		found := slices.Concat(c.invalid(s), c.misread(s), c.unlikely(s))
+		s := given(advice.Name, advice.Value)
+		found := slices.Concat(c.invalid(s), c.misread(s), c.unlikely(s), c.unfitForRCCL(s))
 		if len(found) == 0 {
 			return advice
 		}
@@ -93,16 +93,40 @@ func (c *judge) settled(advice finding.Advice) finding.Advice {
 	return finding.Advice{}
 }
 
+func given(name, text string) subject {
+	s := subject{Var: job.Var{Name: name, Value: job.Value{Text: text}}}
+	s.declared, _ = Declared(name)
+	return s
+}
+
+// respelling is the advice to write s as it was meant. There is none if that value
+// draws a finding of its own, or if a release that the job may run takes only s.
+func (c *judge) respelling(s subject, meant string) finding.Advice {
+	next := given(s.Name, meant)
+	if !c.settling && len(c.unlikely(next))+len(c.unfitForRCCL(next)) > 0 {
+		return finding.Advice{}
+	}
+	for _, row := range c.mayReadBy(s.Name) {
+		if was, is := row.Read(s.Text), row.Read(meant); is.Refused && !was.Refused || is.Fatal && !was.Fatal {
+			return finding.Advice{}
+		}
+	}
+	return finding.Advice{Action: finding.Set, Name: s.Name, Value: meant, Sure: true}
+}
+
 func (c *judge) misread(s subject) []finding.Finding {
 	v, row := s.declared, c.rowFor(s.Name)
 	meant, err := canonical(v, row, s.Text)
+	if row != nil && row.Parser.Presence && s.Text == "" {
+		meant, err = "0", nil
+	}
 	if err != nil || row == nil || row.Parser.Takes == "" || row.Parser.Presence && !c.reads(s.Name) {
 		return nil
 	}
 	if !row.Misreads(s.Text, meant) {
 		return c.misreadElsewhere(s, meant)
 	}
-	advice := finding.Advice{Action: finding.Set, Name: s.Name, Value: meant, Sure: true}
+	advice := c.respelling(s, meant)
 	switch hopeless := row.Misreads(meant, meant); {
 	case c.respelled && !hopeless:
 		return nil
@@ -115,7 +139,8 @@ func (c *judge) misread(s subject) []finding.Finding {
 	}
 	found := s.finding(c.misreadSeverity(s.Name), finding.Misread, advice, "%s=%q means %s, but %s %s",
 		s.Name, s.Text, Describe(v, meant), c.reader(row), Outcome(v, row.Read(s.Text)))
-	if slices.ContainsFunc(release.Rows(s.Name), func(other *release.Row) bool { return !other.Misreads(s.Text, meant) }) {
+	disputed := slices.ContainsFunc(release.Rows(s.Name), func(other *release.Row) bool { return !other.Misreads(s.Text, meant) })
+	if disputed || !isOurs(s.Name) && c.reads(s.Name) {
 		found = c.doubted(found)
 	}
 	return found
@@ -140,7 +165,7 @@ func (c *judge) misreadElsewhere(s subject, meant string) []finding.Finding {
 	if misreaders == 0 {
 		return nil
 	}
-	return s.finding(finding.Note, finding.Misread, finding.Advice{Action: finding.Set, Name: s.Name, Value: meant, Sure: true},
+	return s.finding(finding.Note, finding.Misread, c.respelling(s, meant),
 		"%s=%q means %s, but %s %s", s.Name, s.Text, Describe(s.declared, meant), libraryOf(misreaders), outcome)
 }
 
@@ -174,7 +199,7 @@ func (c *judge) misreadSeverity(name string) finding.Severity {
 func (c *judge) unlikely(s subject) []finding.Finding {
 	row := c.rowFor(s.Name)
 	if !isOurs(s.Name) {
-		return rounded(s, row)
+		return slices.Concat(rounded(s, row), c.malformed(s, row))
 	}
 	empty, sure := strings.TrimSpace(s.Text) == "", c.Target != Go && c.Certain()
 	if !c.thorough() || sure && (row == nil || empty && !row.EmptyAborts) {
@@ -197,6 +222,14 @@ func (c *judge) unlikely(s subject) []finding.Finding {
 		found = append(found, s.finding(finding.Warning, finding.Suspicious, c.settled(advice), "%s", w.Message)...)
 	}
 	return found
+}
+
+func (c *judge) malformed(s subject, row *release.Row) []finding.Finding {
+	if row == nil || row.Parser.Form == nil || row.Parser.Form.MatchString(s.Text) {
+		return nil
+	}
+	return s.finding(finding.Warning, finding.Suspicious, finding.Advice{}, "%s=%q is not what %s takes, which is %s. %s",
+		s.Name, s.Text, c.reader(row), row.Parser.Takes, row.Remark)
 }
 
 func rounded(s subject, row *release.Row) []finding.Finding {
