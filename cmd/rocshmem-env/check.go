@@ -42,7 +42,7 @@ The nearest .rocshmem-env.yaml gives defaults for the flags. The comment
 	strict := cmd.Flags().Bool("strict", false, "fail on warnings too, as --fail-on warning")
 	cmd.Flags().StringSliceVar(&c.Allow, "allow", nil, "silence a `CODE`, a variable's name or a pattern of names; may be repeated")
 	cmd.Flags().BoolVar(&c.fix, "fix", false, "rewrite the literals whose meaning is sure")
-	cmd.Flags().BoolVar(&c.diff, "diff", false, "print those edits as a unified diff")
+	cmd.Flags().BoolVar(&c.diff, "diff", false, "print the edits of --fix as a unified diff")
 	library, pick := addLibrary(cmd), addPicker(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
