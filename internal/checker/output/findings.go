@@ -30,7 +30,7 @@ func (s Style) Findings(all []finding.Finding) string {
 // fixLine is ready to paste.
 func fixLine(f finding.Finding) string { return quote.Terminal(cmp.Or(f.FixLine, f.Fix)) }
 
-// Summary counts findings. It says "no problems" only if nothing was left unread.
+// Summary counts findings. It says "no problems" only if there is not even a note.
 func Summary(all []finding.Finding) string {
 	unresolved := 0
 	for _, f := range all {
@@ -39,10 +39,13 @@ func Summary(all []finding.Finding) string {
 		}
 	}
 	errs, warnings := finding.Count(all, finding.Error), finding.Count(all, finding.Warning)
-	if errs+warnings+unresolved == 0 {
+	if len(all) == 0 {
 		return "no problems found"
 	}
 	text := finding.Plural(errs, "error") + ", " + finding.Plural(warnings, "warning")
+	if notes := len(all) - errs - warnings - unresolved; notes > 0 {
+		text += ", " + finding.Plural(notes, "note")
+	}
 	if unresolved > 0 {
 		text += fmt.Sprintf(", %d unresolved", unresolved)
 	}
