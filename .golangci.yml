@@ -27,6 +27,9 @@ linters:
           allow:
             - $gostd
             - github.com/caarlos0/env/v11
+            - github.com/rocshmem-go/rocshmem/internal/text/layout
+            - github.com/rocshmem-go/rocshmem/internal/text/nearest
+            - github.com/rocshmem-go/rocshmem/internal/text/quote
         release:
           files: ["${config-path}/internal/release/**", "!$test"]
           list-mode: strict
@@ -42,9 +45,14 @@ linters:
             - github.com/caarlos0/env/v11
             - github.com/rocshmem-go/rocshmem/envvar
             - github.com/rocshmem-go/rocshmem/internal/release
+            - github.com/rocshmem-go/rocshmem/internal/text/layout
+            - github.com/rocshmem-go/rocshmem/internal/text/nearest
+            - github.com/rocshmem-go/rocshmem/internal/text/quote
         text:
           files: ["${config-path}/internal/text/**", "${config-path}/internal/cleanup/**", "!$test"]
           list-mode: lax
+          allow:
+            - github.com/rocshmem-go/rocshmem/internal/text/quote
           deny: &module
             - {pkg: github.com/rocshmem-go/rocshmem, desc: see the table in docs/architecture.md}
         host:

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/rocshmem-go/rocshmem/envvar"
 	"github.com/rocshmem-go/rocshmem/internal/release"
+	"github.com/rocshmem-go/rocshmem/internal/text/nearest"
 )
 
 const prefix = "ROCSHMEM_"
@@ -102,7 +102,7 @@ func cutPrefix(name string) (rest string, spelling likeness) {
 	if rest == "" || len(first) < 6 || first[0] != 'R' && !strings.Contains(first, "OCSHMEM") {
 		return "", unlike
 	}
-	if _, near := envvar.Nearest(first, []string{"ROCSHMEM"}); near {
+	if _, near := nearest.Word(first, []string{"ROCSHMEM"}); near {
 		return rest, distant
 	}
 	return "", unlike
@@ -134,12 +134,12 @@ var settingNames = sync.OnceValues(func() (rests []string, current map[string]st
 	return rests, current
 })
 
-// nearest returns the name of [settingNames] that rest is most like, or "".
-func nearest(rest string) string {
+// nearestSetting returns the name of [settingNames] that rest is most like, or "".
+func nearestSetting(rest string) string {
 	rests, _ := settingNames()
-	near, _ := envvar.NearestName(rest, rests)
+	near, _ := nearest.Name(rest, rests)
 	if swapsAnAcronym(rest, near) {
-		near, _ = envvar.NearestName(rest, slices.DeleteFunc(slices.Clone(rests), func(other string) bool { return swapsAnAcronym(rest, other) }))
+		near, _ = nearest.Name(rest, slices.DeleteFunc(slices.Clone(rests), func(other string) bool { return swapsAnAcronym(rest, other) }))
 	}
 	return near
 }
@@ -153,7 +153,7 @@ func swapsAnAcronym(a, b string) bool {
 	}
 	for i := range have {
 		// With the underscore, even a word of two letters is long enough to be allowed a slip.
-		if _, slip := envvar.Nearest("_"+have[i], []string{"_" + want[i]}); !slip && max(len(have[i]), len(want[i])) < 5 {
+		if _, slip := nearest.Word("_"+have[i], []string{"_" + want[i]}); !slip && max(len(have[i]), len(want[i])) < 5 {
 			return true
 		}
 	}
@@ -163,8 +163,8 @@ func swapsAnAcronym(a, b string) bool {
 // misspelled returns the setting that rest is a few letters from.
 func misspelled(rest string) string {
 	_, current := settingNames()
-	near := nearest(rest)
-	if _, slip := envvar.Nearest(rest, []string{near}); !slip || isBuildName(rest) && !isBuildName(near) {
+	near := nearestSetting(rest)
+	if _, slip := nearest.Word(rest, []string{near}); !slip || isBuildName(rest) && !isBuildName(near) {
 		return ""
 	}
 	return current[near]
@@ -177,7 +177,7 @@ func reworded(rest string) string {
 		return prefix + guess
 	}
 	_, current := settingNames()
-	near := nearest(rest)
+	near := nearestSetting(rest)
 	if !strings.Contains(rest, "_") || near == "DEBUG" { // one word is too little to go by
 		return ""
 	}

@@ -3,11 +3,11 @@ package config
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/envvar"
 	"github.com/rocshmem-go/rocshmem/internal/release"
+	"github.com/rocshmem-go/rocshmem/internal/text/quote"
 )
 
 // Warning is something that [Load] accepts or ignores, but that is probably not
@@ -34,7 +34,7 @@ func (w Warning) String() string {
 		text = w.Entry.Origin + ": " + text
 	}
 	if w.Fix != "" {
-		text += " (write " + quoteIfNeeded(w.Fix) + ")"
+		text += " (write " + quote.Word(w.Fix) + ")"
 	}
 	return text
 }
@@ -106,7 +106,7 @@ func (all settings) aboutName(e envvar.Entry) (Warning, bool) {
 	case NameFork:
 		w.Code, w.Message = "no-effect", fmt.Sprintf("%s is read by neither AMD's library nor rocshmem-go. %s", e.Name, n.Note)
 	case NameUnknown:
-		w.Code, w.Message = "unknown", quoteIfNeeded(e.Name)+" is not a rocSHMEM variable, so nothing reads it"
+		w.Code, w.Message = "unknown", quote.Word(e.Name)+" is not a rocSHMEM variable, so nothing reads it"
 		if n.Current != "" {
 			w.Message += "; did you mean " + n.Current + "?"
 		}
@@ -131,12 +131,4 @@ func carriedOver(e envvar.Entry, current envvar.Setting) (value string, valid bo
 		value = map[string]string{"0": "1", "1": "0"}[value]
 	}
 	return value, err == nil
-}
-
-// quoteIfNeeded quotes text only if a terminal could mistake it.
-func quoteIfNeeded(text string) string {
-	if quoted := strconv.Quote(text); quoted[1:len(quoted)-1] != text || strings.Contains(text, " ") {
-		return quoted
-	}
-	return text
 }

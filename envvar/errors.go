@@ -6,6 +6,8 @@ import (
 	"path"
 	"runtime"
 	"strings"
+
+	"github.com/rocshmem-go/rocshmem/internal/text/quote"
 )
 
 // The kinds of reason in an [Error], for [errors.Is]. An error from a user's
@@ -43,7 +45,7 @@ func (e *Error) Error() string {
 	if e.File != "" {
 		subject = fmt.Sprintf("%s:%d: %s", path.Base(e.File), e.Line, subject)
 	}
-	return printable(fmt.Sprintf("%s: %v", subject, e.Err))
+	return quote.Terminal(fmt.Sprintf("%s: %v", subject, e.Err))
 }
 
 // Unwrap returns the reason.

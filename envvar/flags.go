@@ -4,6 +4,8 @@ import (
 	"flag"
 	"fmt"
 	"strings"
+
+	"github.com/rocshmem-go/rocshmem/internal/text/layout"
 )
 
 const flagOrigin = "flag -"
@@ -59,6 +61,6 @@ func (f *field) defineFlag(set *flag.FlagSet, name string, record func(string) e
 		set.Func(name, fmt.Sprintf("%s(%s=`%s`)", usage, v.Name, v.Type), record)
 	}
 	if f.DefaultValue != "" {
-		set.Lookup(name).DefValue = v.display(v.Default)
+		set.Lookup(name).DefValue = layout.Value(v.Type, v.Default)
 	}
 }

@@ -2,24 +2,23 @@ package envvar
 
 import (
 	"cmp"
-	"fmt"
 	"reflect"
 	"strings"
+
+	"github.com/rocshmem-go/rocshmem/internal/text/layout"
+	"github.com/rocshmem-go/rocshmem/internal/text/quote"
 )
 
-// Fact is one labelled line about a variable, such as "default" and "8080".
-type Fact struct{ Label, Text string }
-
-// Facts returns what someone who sets v should know beside its description: its
+// facts returns what someone who sets v should know beside its description: its
 // type, default, allowed values, options and other names.
-func (v Var) Facts() []Fact {
-	facts := []Fact{{"type", v.Type}}
+func (v Var) facts() []layout.Fact {
+	facts := []layout.Fact{{Label: "type", Text: v.Type}}
 	add := func(when bool, label, text string) {
 		if when && text != "" {
-			facts = append(facts, Fact{label, text})
+			facts = append(facts, layout.Fact{Label: label, Text: text})
 		}
 	}
-	add(v.hasDefault(), "default", v.display(v.Default))
+	add(v.hasDefault(), "default", layout.Value(v.Type, v.Default))
 	add(v.Required, "required", "yes")
 	add(v.Secret, "secret", "yes")
 	if f := v.field; f != nil {
@@ -49,9 +48,9 @@ func form(c codec) string {
 	case pointer:
 		return form(c.target)
 	case list:
-		return word(c.elem.typeName() + c.separator + "...")
+		return quote.Word(c.elem.typeName() + c.separator + "...")
 	case mapping:
-		return word(c.key.typeName() + c.pairSeparator + c.elem.typeName() + c.separator + "...")
+		return quote.Word(c.key.typeName() + c.pairSeparator + c.elem.typeName() + c.separator + "...")
 	}
 	return ""
 }
@@ -60,41 +59,31 @@ func form(c codec) string {
 func (r *Registry[T]) Help() string {
 	var lines []string
 	for _, c := range r.Categories() {
-		lines = append(lines, printable(c.Name))
+		lines = append(lines, quote.Terminal(c.Name))
 		for _, v := range c.Vars {
-			lines = append(lines, "  "+printable(v.Name))
+			lines = append(lines, "  "+quote.Terminal(v.Name))
 			if v.Description != "" {
-				lines = append(lines, indent(v.Description)...)
+				lines = append(lines, layout.Indent(v.Description)...)
 			}
 			var facts []string
-			for _, f := range v.Facts() {
+			for _, f := range v.facts() {
 				facts = append(facts, f.Label+": "+f.Text)
 			}
-			lines = append(lines, indent(strings.Join(facts, "; "))...)
+			lines = append(lines, layout.Indent(strings.Join(facts, "; "))...)
 		}
 		lines = append(lines, "")
 	}
 	return strings.Join(lines, "\n")
 }
 
-// Markdown returns a reference with a heading of level 2 for each category, and
-// one of level 3 for each variable. Under that stand its description and what
-// facts returns, or [Var.Facts] if facts is nil.
-func (r *Registry[T]) Markdown(facts func(Var) []Fact) string {
-	if facts == nil {
-		facts = Var.Facts
-	}
+// Markdown returns what [Registry.Help] says as a reference page. It has a heading
+// of level 2 for each category, and one of level 3 for each variable.
+func (r *Registry[T]) Markdown() string {
 	var b strings.Builder
 	for _, c := range r.Categories() {
-		fmt.Fprintf(&b, "\n## Category %s\n", escapeMarkdown(c.Name))
+		b.WriteString(layout.MarkdownCategory(c.Name))
 		for _, v := range c.Vars {
-			fmt.Fprintf(&b, "\n### %s\n\n", escapeMarkdown(v.Name))
-			if v.Description != "" {
-				fmt.Fprintf(&b, "%s\n\n", escapeMarkdown(v.Description))
-			}
-			for _, f := range facts(v) {
-				fmt.Fprintf(&b, "- **%s:** %s\n", escapeMarkdown(f.Label), escapeMarkdown(f.Text))
-			}
+			b.WriteString(layout.MarkdownVariable(v.Name, v.Description, v.facts()))
 		}
 	}
 	return strings.TrimPrefix(b.String(), "\n")

@@ -287,6 +287,6 @@ func TestMisuseIsAnError(t *testing.T) {
 		assert.False(t, found)
 		assert.Empty(t, r.Settings(ferry{}))
 		assert.Empty(t, r.Unknown())
-		assert.Empty(t, r.Help()+r.Markdown(nil))
+		assert.Empty(t, r.Help()+r.Markdown())
 	}
 }

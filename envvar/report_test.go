@@ -53,7 +53,7 @@ shelf
 }
 
 func TestMarkdown(t *testing.T) {
-	page := registry[kiosk](t).Markdown(nil)
+	page := registry[kiosk](t).Markdown()
 	assert.True(t, strings.HasPrefix(page, `## Category core
 
 ### APP_PORT
@@ -64,8 +64,6 @@ Where \*it\* listens, as \<host>:port.
 - **default:** 80
 `), page)
 	assert.Contains(t, page, "\n## Category shelf\n\n"+`### APP_SHELF\_\<n>\_SIZE`+"\n\n- **type:** size\n")
-	own := registry[kiosk](t).Markdown(func(v envvar.Var) []envvar.Fact { return []envvar.Fact{{Label: "owner", Text: v.Category}} })
-	assert.Contains(t, own, "### APP_DEBUG\n\n- **owner:** core\n")
 }
 
 func TestListing(t *testing.T) {

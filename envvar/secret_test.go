@@ -56,7 +56,7 @@ func everything(t *testing.T, source envvar.Source) string {
 	_, flagsErr := r.Flags(flags)
 	require.NoError(t, flagsErr)
 	flags.PrintDefaults()
-	fmt.Fprint(&b, err, r.Validate(value), r.Help(), r.Markdown(nil), r.Unknown(source))
+	fmt.Fprint(&b, err, r.Validate(value), r.Help(), r.Markdown(), r.Unknown(source))
 	for _, list := range [][]envvar.Setting{settings, r.Settings(value)} {
 		fmt.Fprintf(&b, "%+v %#v %v", list, list, envvar.Listing(list))
 		require.NoError(t, json.NewEncoder(&b).Encode(list))

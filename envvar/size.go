@@ -1,18 +1,17 @@
 package envvar
 
 import (
-	"fmt"
 	"math/big"
 	"strconv"
 	"strings"
+
+	"github.com/rocshmem-go/rocshmem/internal/text/layout"
 )
 
 // Size is a number of bytes. Its text is a whole number, or any number with K,
 // M, G or T and then an optional i and B, in any case. All units are powers of
 // 1024. A fraction is exact and rounds up: 3.1M is 3250586.
 type Size uint64
-
-const sizeUnits = "KMGT"
 
 // UnmarshalText reads any spelling of a size.
 func (s *Size) UnmarshalText(text []byte) error {
@@ -26,25 +25,7 @@ func (s *Size) UnmarshalJSON(data []byte) error { return unmarshalJSON(s, data) 
 func (s Size) MarshalText() ([]byte, error) { return strconv.AppendUint(nil, uint64(s), 10), nil }
 
 // String is for people: "8 bytes", "1.5 GiB", or "~2.96 GiB" where it rounds.
-func (s Size) String() string {
-	switch {
-	case s == 1:
-		return "1 byte"
-	case s < 1024:
-		return fmt.Sprintf("%d bytes", uint64(s))
-	}
-	i, unit := 0, Size(1024)
-	for i < len(sizeUnits)-1 && s/unit >= 1024 {
-		i, unit = i+1, unit*1024
-	}
-	text := strconv.FormatFloat(float64(s)/float64(unit), 'f', 2, 64)
-	if s%(unit/4) == 0 {
-		text = strings.TrimSuffix(strings.TrimRight(text, "0"), ".")
-	} else {
-		text = "~" + text
-	}
-	return fmt.Sprintf("%s %ciB", text, sizeUnits[i])
-}
+func (s Size) String() string { return layout.Size(uint64(s)) }
 
 func readSize(text string) (number, error) {
 	if !strings.ContainsAny(text, "KMGTkmgt") {

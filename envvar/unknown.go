@@ -3,6 +3,9 @@ package envvar
 import (
 	"slices"
 	"strings"
+
+	"github.com/rocshmem-go/rocshmem/internal/text/nearest"
+	"github.com/rocshmem-go/rocshmem/internal/text/quote"
 )
 
 // UnknownName is a name that looks like one of a registry's, but that nothing
@@ -15,14 +18,14 @@ type UnknownName struct {
 
 // String returns one line that is safe on a terminal.
 func (u UnknownName) String() string {
-	text := "nothing reads " + word(u.Name)
+	text := "nothing reads " + quote.Word(u.Name)
 	if u.Origin != "" {
 		text = u.Origin + ": " + text
 	}
 	if u.Nearest != "" {
 		text += "; did you mean " + u.Nearest + "?"
 	}
-	return printable(text)
+	return quote.Terminal(text)
 }
 
 // Unknown returns the names under the prefix, in any case, that a load from the
@@ -50,8 +53,8 @@ func (r *Registry[T]) Unknown(sources ...Source) []UnknownName {
 		if _, ok := read[e.Name]; ok {
 			continue
 		}
-		if nearest, ok := resembles(e.Name, r.prefix, names); ok {
-			unknown = append(unknown, UnknownName{e.Name, e.Origin, nearest})
+		if meant, ok := resembles(e.Name, r.prefix, names); ok {
+			unknown = append(unknown, UnknownName{e.Name, e.Origin, meant})
 		}
 	}
 	slices.SortFunc(unknown, func(a, b UnknownName) int { return strings.Compare(a.Name, b.Name) })
@@ -78,12 +81,12 @@ func (l *loader) namesRead() map[string]string {
 }
 
 // resembles reports whether name was meant to be one of names, and which.
-func resembles(name, prefix string, names []string) (nearest string, ok bool) {
-	find := NearestName
+func resembles(name, prefix string, names []string) (meant string, ok bool) {
+	find := nearest.Name
 	start := prefix
 	if prefix == "" {
 		// SSL_CERT_FILE is another program's, even beside our own SSL_CERT.
-		find, start = Nearest, name[:strings.IndexByte(name, '_')+1]
+		find, start = nearest.Word, name[:strings.IndexByte(name, '_')+1]
 	}
 	rest, under := strings.CutPrefix(lowerASCII(strings.TrimSpace(name)), lowerASCII(start))
 	if !under || start == "" {

@@ -61,7 +61,7 @@ func run() error {
 	}
 	_ = set.Parse(os.Args[1:]) // it exits on an error
 	if *reference {
-		fmt.Print(registry.Markdown(nil))
+		fmt.Print(registry.Markdown())
 		return nil
 	}
 

@@ -9,6 +9,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/envvar"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
 	"github.com/rocshmem-go/rocshmem/internal/release"
+	"github.com/rocshmem-go/rocshmem/internal/text/layout"
 	"github.com/rocshmem-go/rocshmem/internal/text/quote"
 )
 
@@ -22,7 +23,7 @@ var readers = map[string]string{
 }
 
 // facts serves both explain and the reference page.
-func facts(v envvar.Var) []envvar.Fact {
+func facts(v envvar.Var) []layout.Fact {
 	ranks := "may differ between PEs"
 	if v.Tag.Get("pes") == "same" {
 		ranks = "must be the same on all PEs"
@@ -33,20 +34,24 @@ func facts(v envvar.Var) []envvar.Fact {
 			former = append(former, n.Name)
 		}
 	}
-	return slices.DeleteFunc(append(v.Facts(),
-		envvar.Fact{Label: "ranks", Text: ranks},
-		envvar.Fact{Label: "acted on by", Text: readers[v.Tag.Get("readBy")]},
-		envvar.Fact{Label: "former names", Text: strings.Join(former, ", ")},
-		envvar.Fact{Label: "newest C++", Text: release.Note(v.Name)},
-	), func(f envvar.Fact) bool { return f.Text == "" })
+	return slices.DeleteFunc([]layout.Fact{
+		{Label: "type", Text: v.Type},
+		{Label: "default", Text: layout.Value(v.Type, v.Default)},
+		{Label: "allowed", Text: v.Allowed},
+		{Label: "also read as", Text: strings.Join(v.Also, ", ")},
+		{Label: "ranks", Text: ranks},
+		{Label: "acted on by", Text: readers[v.Tag.Get("readBy")]},
+		{Label: "former names", Text: strings.Join(former, ", ")},
+		{Label: "newest C++", Text: release.Note(v.Name)},
+	}, func(f layout.Fact) bool { return f.Text == "" })
 }
 
 // history says, for each range of releases, how they read a name.
-func history(name string) []envvar.Fact { return describe(name, release.Rows(name)) }
+func history(name string) []layout.Fact { return describe(name, release.Rows(name)) }
 
 // describe has a fact for each of a setting's rows, which may be those of its other names.
-func describe(name string, rows []*release.Row) []envvar.Fact {
-	var all []envvar.Fact
+func describe(name string, rows []*release.Row) []layout.Fact {
+	var all []layout.Fact
 	for _, row := range rows {
 		v, _ := rules.Declared(row.Name)
 		var parts []string
@@ -71,7 +76,7 @@ func describe(name string, rows []*release.Row) []envvar.Fact {
 		if row.Name != name {
 			label += ", as " + row.Name
 		}
-		all = append(all, envvar.Fact{Label: label, Text: strings.Join(append(parts, evidence(row)), " ")})
+		all = append(all, layout.Fact{Label: label, Text: strings.Join(append(parts, evidence(row)), " ")})
 	}
 	return all
 }
@@ -99,7 +104,7 @@ func evidence(row *release.Row) string {
 }
 
 // settingHistory is history for all names of a setting, oldest first.
-func settingHistory(name string) []envvar.Fact {
+func settingHistory(name string) []layout.Fact {
 	rows := slices.Clone(release.Rows(name))
 	for _, old := range release.Recorded() {
 		if old != name && release.Current(old) == name {
@@ -110,7 +115,7 @@ func settingHistory(name string) []envvar.Fact {
 	return describe(name, rows)
 }
 
-func (s Style) byRelease(history []envvar.Fact) string {
+func (s Style) byRelease(history []layout.Fact) string {
 	var text string
 	for _, f := range history {
 		text += wrap("  ", f.Label+":") + wrap("      ", f.Text)
@@ -129,9 +134,9 @@ func (s Style) ExplainSetting(setting rules.Setting) string {
 	} else if setting.Set {
 		now = display(setting.Var, setting.Value) + ", from " + setting.From.Name + "=" + quote.Word(setting.From.Raw)
 	}
-	all := append(facts(setting.Var), envvar.Fact{Label: "now", Text: now})
+	all := append(facts(setting.Var), layout.Fact{Label: "now", Text: now})
 	if setting.Release != release.None {
-		all = append(all, envvar.Fact{Label: "your release", Text: inRelease(setting)})
+		all = append(all, layout.Fact{Label: "your release", Text: inRelease(setting)})
 	}
 	text := s.paint(bold, setting.Name) + " (" + setting.Category + ")\n" + wrap("  ", setting.Description) + "\n"
 	for _, f := range all {

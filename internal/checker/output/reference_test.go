@@ -11,10 +11,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rocshmem-go/rocshmem/config"
-	"github.com/rocshmem-go/rocshmem/envvar"
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
 	"github.com/rocshmem-go/rocshmem/internal/release"
+	"github.com/rocshmem-go/rocshmem/internal/text/layout"
 )
 
 var update = flag.Bool("update", false, "rewrite the generated parts of the docs")
@@ -37,7 +37,12 @@ func TestPagesAreCurrent(t *testing.T) {
 
 func reference() string {
 	var b strings.Builder
-	b.WriteString("\n" + config.Registry().Markdown(func(v envvar.Var) []envvar.Fact { return append(facts(v), settingHistory(v.Name)...) }))
+	for _, c := range config.Registry().Categories() {
+		b.WriteString(layout.MarkdownCategory(c.Name))
+		for _, v := range c.Vars {
+			b.WriteString(layout.MarkdownVariable(v.Name, v.Description, append(facts(v), settingHistory(v.Name)...)))
+		}
+	}
 	b.WriteString("\n## Former names\n\n| name | now | note |\n|---|---|---|\n")
 	for _, n := range config.Names() {
 		if n.Kind == config.NameAlias || n.Kind == config.NameFormer {

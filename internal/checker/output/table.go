@@ -7,27 +7,28 @@ import (
 	"github.com/rocshmem-go/rocshmem/envvar"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
 	"github.com/rocshmem-go/rocshmem/internal/release"
+	"github.com/rocshmem-go/rocshmem/internal/text/layout"
 )
 
 // Table lists settings by category in 80 columns. Only a single word that is
 // wider than that, such as a long path, runs over.
 func (s Style) Table(settings []rules.Setting) string {
-	rows := make([]envvar.Row, len(settings))
+	rows := make([]layout.Row, len(settings))
 	for i, setting := range settings {
 		rows[i] = row(setting)
 	}
-	return envvar.Table(rows, s.Colour)
+	return layout.Table(rows, s.Colour)
 }
 
 // row adds what only the checker knows: that a value is unresolved, or that the
 // C++ library reads it otherwise.
-func row(s rules.Setting) envvar.Row {
+func row(s rules.Setting) layout.Row {
 	if s.Unresolved != "" {
-		r := envvar.Setting{Var: s.Var, Set: true}.Row()
+		r := plainRow(envvar.Setting{Var: s.Var, Set: true})
 		r.Mark, r.Value, r.From, r.Notes = '?', "unresolved", s.From.Origin, append([]string{s.Unresolved}, r.Notes...)
 		return r
 	}
-	r := s.Setting.Row()
+	r := plainRow(s.Setting)
 	r.Value = display(s.Var, s.Value)
 	if s.Category == rules.OwnCategory && s.CXX.Row.Default == release.Unknown {
 		if r.Notes = nil; !s.Set {
@@ -39,6 +40,17 @@ func row(s rules.Setting) envvar.Row {
 		r.Notes = slices.Insert(r.Notes, beforeOtherNames, note)
 	}
 	return r
+}
+
+func plainRow(s envvar.Setting) layout.Row {
+	shown := layout.Setting{
+		Category: s.Category, Name: s.Name, Type: s.Type, Also: s.Also,
+		Value: s.Value, Default: s.Default, Set: s.Set, From: layout.Entry(s.From),
+	}
+	if s.Err != nil {
+		shown.Refused = &layout.Entry{Name: s.Err.Name, Raw: s.Err.Raw, Origin: s.Err.Origin}
+	}
+	return shown.Row()
 }
 
 // otherwise says how the release in hand differs from us on a setting, or returns "".
@@ -71,5 +83,5 @@ func display(v envvar.Var, value string) string {
 	if v.Type == "seconds" && strings.HasPrefix(value, "-") {
 		return value + " (no limit)"
 	}
-	return envvar.Setting{Var: v, Value: value}.Row().Value
+	return layout.Value(v.Type, value)
 }
