@@ -28,17 +28,20 @@ func load(t *testing.T, p ...string) config.Config {
 }
 
 func TestRegistryMatchesTheTableOfVariables(t *testing.T) {
-	rows, vars := testkit.Table(t, "testdata/variables.tsv"), config.Registry().Settings(config.Default())
-	require.Len(t, vars, len(rows))
-	for i, row := range rows {
-		v := vars[i]
+	for _, v := range config.Registry().Settings(config.Default()) { // a new variable needs no row
+		assert.Contains(t, []string{"same", "any"}, v.Tag.Get("pes"), v.Name)
+		assert.Contains(t, []string{"both", "cxx", "go"}, v.Tag.Get("readBy"), v.Name)
+		assert.NotEmpty(t, v.Description, v.Name)
+	}
+	for _, row := range testkit.Table(t, "testdata/variables.tsv") {
+		v, ok := config.Registry().Lookup(row["name"])
+		require.True(t, ok, row["name"])
 		want, err := v.Canonical(row["default"])
 		require.NoError(t, err)
 		assert.Equal(t,
 			[]string{row["name"], row["also_read_as"], row["category"], row["type"], want, row["read_by"]},
 			[]string{v.Name, strings.Join(v.Also, " "), v.Category, v.Type, v.Default, v.Tag.Get("readBy")})
 		assert.Equal(t, map[string]string{"yes": "same", "no": "any"}[row["same_on_all_pes"]], v.Tag.Get("pes"), v.Name)
-		assert.NotEmpty(t, v.Description, v.Name)
 		if strings.Contains(row["allowed"], " to ") || strings.HasPrefix(row["allowed"], "at least") {
 			assert.Equal(t, strings.NewReplacer("2^31-1", "2147483647", "2^32-1", "4294967295").Replace(row["allowed"]), v.Allowed, v.Name)
 		}

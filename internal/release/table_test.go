@@ -47,6 +47,16 @@ func TestTheTableIsConsistent(t *testing.T) {
 	}
 }
 
+// A new release that no range spans would be taken not to read the name.
+func TestTheLatestReleaseIsLeftOutOfNoName(t *testing.T) {
+	latest := release.Newest() - 1
+	for _, name := range release.Recorded() {
+		if readers := release.Readers(name); readers.Has(latest-1) && readers.Has(latest+1) {
+			assert.True(t, readers.Has(latest), "%s needs a row for %v in table_rows.go", name, latest)
+		}
+	}
+}
+
 // releases.tsv is the evidence that the table was made from. It says nothing of
 // a release that was added since, nor of a name that it does not have.
 func TestTheTableAgreesWithTheEvidence(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/mention"
+	"github.com/rocshmem-go/rocshmem/internal/release"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
@@ -99,10 +100,10 @@ type Value struct {
 // Relevant reports whether a name is a setting's, or could be mistaken for one.
 func Relevant(name string) bool { return mention.Relevant(name) }
 
-// IsSetting reports whether a name is one that package config reads.
+// IsSetting reports whether a name is one that package config, or any release of the C++ library, reads.
 func IsSetting(name string) bool {
 	_, ok := config.Registry().Lookup(name)
-	return ok
+	return ok || release.Rows(name) != nil
 }
 
 // MayStartSetting reports whether a name with this start could be a setting's.

@@ -164,7 +164,7 @@ var kindWords = map[config.NameKind]string{
 	config.NameAlias:      "A former name.",
 	config.NameFormer:     "A former name.",
 	config.NameFork:       "A setting of a fork. Neither AMD's C++ library nor rocshmem-go reads it.",
-	config.NameUnreleased: "A setting of the C++ library's development versions only.",
+	config.NameUnreleased: "A setting of the C++ library alone.",
 	config.NameForeign:    "Not a setting.",
 }
 

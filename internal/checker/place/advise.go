@@ -40,6 +40,11 @@ func (in *index) advise(f *finding.Finding, given []mention.Mention, shell bool)
 		return
 	case a.Action == finding.Set && a.Name == f.Name && m.Role == mention.Computed && m.Value != "" && f.Code == finding.Misread:
 		f.Fix, f.FixLine = "multiply the number, and drop the "+quote.Word(m.Value), ""
+	case a.Action == finding.Add && m.Shape != mention.Word && (m.Statement.Start > m.Start || !keepsValue && (!literal || !fits)):
+		f.Fix = "add " + a.Name + " with the same value" // no one statement has both the name and the value
+		if !keepsValue {
+			f.Fix = "add " + a.Name + " with the value " + quote.Word(a.Value)
+		}
 	case keepsValue && m.Statement.End > m.End:
 		f.Fix = in.rewrite(m, a.Name, mention.Span{}, "")
 	case keepsValue, m.Shape == mention.Word && (!m.Default || !literal || !fits):

@@ -36,7 +36,9 @@ func Respelled(j job.Job, o Options) []finding.Finding {
 			all[i].Severity = finding.Warning
 			all[i].Message += "; it is not passed on"
 		}
-		if f.Code == finding.Misread && f.Fix != "" || f.Code == finding.NoEffect && f.Advice.Action == finding.Add {
+		if f.Code == finding.Misread && f.Advice.Action == finding.Remove {
+			all[i].Message = sentences(f.Message, "It is left out")
+		} else if f.Code == finding.Misread && f.Fix != "" || f.Code == finding.NoEffect && f.Advice.Action == finding.Add {
 			all[i].Message = sentences(f.Message, "It is passed on as in the fix")
 		}
 	}

@@ -148,10 +148,10 @@ func (c *judge) moveTo(n neighbours, v job.Var, name string) finding.Advice {
 	for _, sibling := range namesOf(name) {
 		switch other, beside := n.byName[sibling]; {
 		case !beside || sibling == v.Name:
-		case !c.isRight(sibling) && !differ(name, v, other):
+		case !c.isRight(sibling) && sibling != name && !differ(name, v, other):
 		case keep || !release.IsRecorded(v.Name) && differ(name, v, other): // which value was meant cannot be told
 			return finding.Advice{}
-		case c.isRight(sibling):
+		case c.isRight(sibling), !differ(name, v, other):
 			return remove
 		default:
 			return finding.Advice{}
@@ -168,7 +168,7 @@ func (c *judge) moveTo(n neighbours, v job.Var, name string) finding.Advice {
 	case row != nil && row.Parser.Presence && (!known || advice.Value != "1"):
 		return finding.Advice{}
 	case known:
-		if advice = c.settled(advice); keep && err == nil && advice.Value != value { // the two names would disagree
+		if advice = c.settled(advice); keep && (err != nil || advice.Value != value) { // the two names would disagree
 			return finding.Advice{}
 		}
 	case v.Unresolved == "": // the value is no better under that name
