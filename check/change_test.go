@@ -111,11 +111,47 @@ func TestNothingIsFixedByAGuess(t *testing.T) {
 	assert.Len(t, result.Changes(), 1)
 }
 
+func TestNothingIsFixedWhoseSpellingMattersElsewhere(t *testing.T) {
+	const pod = "containers:\n- env:\n  - name: ¤\n    value: "
+	for _, files := range [][]string{
+		{"a.sh", "BAD\nsrun --mem=$¤ ./app"}, {"a.sh", "BAD\necho ${¤%G}"}, {"a.sh", "BAD\n[ \"$¤\" = 8G ] && big=1"}, {"a.sh", "export ¤=${HEAP:=8G}"},
+		{"a.sh", "BAD", "b.sh", "source a.sh\nsrun --mem=${¤} ./app"}, {"b.sh", "BAD", "a.sh", "source b.sh\nsrun --mem=${¤} ./app"},
+		{"Makefile", "¤ ?= 8G\nBYTES := $(subst G,000000000,$(¤))"}, {"Dockerfile", "FROM a\nENV ¤=8G\nENV OTHER=$¤"},
+		{"a.py", `os.environ["A"] = os.environ["¤"] = "8G"`}, {"a.py", `os.environ["¤"] = "8G"; n = int(os.getenv("¤")[:-1])`},
+		{"a.py", `¤ = "8G"` + "\nn = int(¤[:-1])"}, {"a.py", `s.replace("¤=8G", "")`}, {"a.py", `ok = "¤=8G" in text`},
+		{"a.yaml", pod + "&m 8Gi\n  resources: {limits: {memory: *m}}"},
+		{"a.py", `w = """` + "\n¤: 8G" + `"""`}, {"a.sh", "cat <<E\nE\nkubectl patch -p \"\n" + pod + "8G\n\""},
+		{"env.sh", "BAD", "job.sh", ". ./env.sh; GB=${¤%G}; export ¤=$((GB<<30)); srun ./app"},
+		{"a.tpl", `¤: {{ .Values.heap | default "8G" }}`}, {"a.yaml", `run: 'yq "{¤: 8G}"'`}, {"Makefile", "ROCSHMEM_BOOTSTRAP_TIMEOUT := 1m\\\n30s"},
+		{"a.py", `f.write("export ROCSHMEM_BOOTSTRAP_TIMEOUT=1m" "30s\n")`},
+		{"slurm-1.out", "+ BAD"}, {"a.patch", "@@ -1 +1 @@\n BAD"}, {"a.toml", "ROCSHMEM_UNIQUEID_WITH_MPI = true"},
+	} {
+		result, found := run(t, tree(files...), check.Options{}, ".")
+		assert.Contains(t, found, "misread", files)
+		assert.Empty(t, result.Changes(), files)
+	}
+	for _, c := range [][3]string{
+		{"a.sh", "BAD\necho \"heap: $¤\"\n[ -n \"$¤\" ] && docker run -e ¤=\"${¤:?}\" -e ¤=$¤ -e ¤ image", "=GOOD\n"},
+		{"a.cfg", "[env]\n¤: 8G", ": GOOD"}, {"a.tpl", `¤: {{ .Values.heap | default "8G" | quote }}`, `"GOOD"`},
+		{"a.sh", "export ¤=${¤:-8G}", ":-GOOD}"}, {"a.sh", "kubectl apply -f - <<'E'\n" + pod + "8G\nE", `value: "GOOD"`},
+		{"a.py", `os.environ["¤"] = "8G"` + "\n" + `print(os.environ["¤"])`, `= "GOOD"`}, {"a.toml", "¤ = '''8G'''", "'''GOOD'''"},
+	} {
+		result, _ := run(t, tree(c[0], c[1]), check.Options{}, ".")
+		if assert.Len(t, result.Changes(), 1, c[1]) {
+			assert.Contains(t, string(result.Changes()[0].New), long(c[2]))
+		}
+	}
+}
+
 func TestAFixIsInTheFilesLanguage(t *testing.T) {
 	for _, c := range [][3]string{
 		{"a.py", `import os; os.environ["¤"] = "8G"`, `os.environ["¤"] = "GOOD"`},
 		{"a.py", `import os; os.environ["ROCSHMEM_WAIT_TIMEOUT"] = "9"`, "remove ROCSHMEM_WAIT_TIMEOUT"},
 		{"a.sh", "export ROCSHMEM_HEAPSIZE=$1", "¤=$1"},
+		{"a.py", "import os\nH = '8G'\nenv = dict(os.environ, ¤=H)", "write GOOD in place of 8G"},
+		{"Makefile", "export ROCSHMEM_TURBO=1", "remove ROCSHMEM_TURBO"},
+		{"a.sh", "export ROCSHMEM_SQ_SIZE=64", "add export ROCSHMEM_GDA_SQ_SIZE=64"},
+		{"a.py", `import os; os.environ["ROCSHMEM_HEAPSIZE"] = str(8 << 30)`, "rename it to ¤, with the value GOOD"},
 		{"a.lua", `setenv("¤", "8G")`, `setenv("¤", "GOOD")`},
 		{"a.yaml", "env:\n  ¤: 8G", `¤: "GOOD"`},
 		{"a.yaml", "- name: ROCSHMEM_HEAPSIZE\n  value: '9'", "name: ¤"},

@@ -19,7 +19,8 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
-// Environ checks the environment of a process, given as NAME=value pairs. It reads no file.
+// Environ checks the environment of a process, given as NAME=value pairs, of which the last
+// of a name counts, as in os/exec. It reads no file.
 func Environ(ctx context.Context, pairs []string, opts Options) (*Result, error) {
 	return environ(ctx, pairs, nil, opts)
 }
@@ -51,19 +52,36 @@ func environ(ctx context.Context, pairs []string, host envvar.Source, opts Optio
 // defaults from the nearest .rocshmem-env.yaml.
 //
 // A file that cannot be read is listed in the result. The error is for wrong options,
-// a wrong .rocshmem-env.yaml, and the end of ctx.
+// a wrong .rocshmem-env.yaml, and the end of ctx. Paths returns as soon as ctx ends,
+// while the files in hand may be read on for some seconds.
 func Paths(ctx context.Context, fsys fs.FS, paths []string, opts Options) (*Result, error) {
 	if fsys == nil || len(paths) == 0 {
 		return nil, errors.New("check: no files are given")
+	}
+	if !textfile.IsOS(fsys) {
+		fsys, paths = confined{fsys}, slices.Clone(paths)
+		for i := range paths {
+			paths[i] = path.Clean(paths[i])
+		}
 	}
 	r, err := newRun(fsys, opts)
 	if err != nil {
 		return nil, err
 	}
-	if err := r.visit(ctx, paths); err != nil {
-		return nil, err
+	done := make(chan error, 1)
+	go func() {
+		err := r.visit(ctx, paths)
+		if err == nil {
+			err = r.visitCallers(ctx)
+		}
+		done <- err
+	}()
+	select {
+	case err = <-done:
+	case <-ctx.Done():
+		err = ctx.Err()
 	}
-	if err := r.visitCallers(ctx); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	r.single = len(paths) == 1 && !r.walked
@@ -92,7 +110,8 @@ type source struct {
 	order  int
 	named  bool // it was not only met in a folder
 	policy *policy.Policy
-	names  []string // of the scripts that it names
+	names  []string // the paths of the scripts that it names
+	leads  []string // the base names of those that have mentions
 	err    error
 	verdict
 }
@@ -108,8 +127,11 @@ func (r *run) visit(ctx context.Context, paths []string) error {
 		r.walker.File = func(name string, p *policy.Policy) { add(&source{name: name, policy: p}) }
 		r.walker.Unreadable = func(err error) { add(&source{err: err}) }
 		for _, name := range paths {
-			if info, err := fs.Stat(r.fsys, name); err == nil && info.IsDir() {
-				r.walked = true
+			info, statErr := fs.Stat(r.fsys, name)
+			if statErr == nil && info.IsDir() {
+				if r.walked = true; r.Launch != "" {
+					return fmt.Errorf("a launch can be picked only in a file, and %s is a folder", name)
+				}
 				if err := r.walker.Walk(ctx, path.Clean(name)); err != nil {
 					return err
 				}
@@ -119,8 +141,9 @@ func (r *run) visit(ctx context.Context, paths []string) error {
 			if err != nil {
 				return err
 			}
-			if path.Base(name) != policy.FileName {
-				add(&source{name: name, named: true, policy: p})
+			if path.Base(name) != policy.FileName && (!r.ForceExclude || !r.walker.Excluded(name)) {
+				// Only a regular file can be searched first, and read again.
+				add(&source{name: name, named: !r.ForceExclude || statErr != nil || !info.Mode().IsRegular(), policy: p})
 			}
 		}
 		return nil
@@ -130,17 +153,32 @@ func (r *run) visit(ctx context.Context, paths []string) error {
 // visitCallers checks the scripts that have no mention, but may source or call a
 // file that has: they decide what it is given, and what becomes of its settings.
 func (r *run) visitCallers(ctx context.Context) error {
-	for done := 0; done < len(r.sources) && len(r.callers) > 0; {
+	// Such a file may also be ignored, or lie outside the folders that were walked.
+	var searcher walk.Searcher
+	outside := map[string]bool{}
+	for _, s := range r.callers {
+		for _, name := range s.names {
+			if _, known := outside[name]; !known && ctx.Err() == nil {
+				outside[name] = searcher.Mentions(r.fsys, name)
+			}
+		}
+	}
+	for done := 0; len(r.callers) > 0; {
 		wanted := map[string]bool{}
 		for _, s := range r.sources[done:] {
-			wanted[path.Base(s.name)] = true
+			wanted[path.Base(s.name)] = wanted[path.Base(s.name)] || s.mentions
 		}
 		done = len(r.sources)
 		waiting := r.callers
 		r.callers = nil
 		err := r.inParallel(ctx, func(queue func(*source)) error {
 			for _, s := range waiting {
-				if slices.ContainsFunc(s.names, func(name string) bool { return wanted[name] }) {
+				for _, name := range s.names {
+					if wanted[path.Base(name)] || outside[name] {
+						s.leads = append(s.leads, path.Base(name))
+					}
+				}
+				if s.leads != nil {
 					queue(s)
 				} else {
 					r.callers = append(r.callers, s)
@@ -148,7 +186,7 @@ func (r *run) visitCallers(ctx context.Context) error {
 			}
 			return nil
 		})
-		if err != nil {
+		if err != nil || done == len(r.sources) {
 			return err
 		}
 	}
@@ -192,7 +230,7 @@ func (r *run) check(s *source, searcher *walk.Searcher) {
 		r.files++
 	}
 	switch {
-	case caller && (s.err != nil || !s.mentions): // it only has a name like that of such a file
+	case caller && (s.err != nil || !s.mentions && len(s.findings) == 0): // it only has a name like that of such a file
 	case s.err != nil || found.Mentions:
 		r.sources = append(r.sources, s)
 	case found.Names != nil:
@@ -200,7 +238,12 @@ func (r *run) check(s *source, searcher *walk.Searcher) {
 	}
 }
 
-func (r *run) read(s *source) error {
+func (r *run) read(s *source) (err error) {
+	defer func() { // no caller could recover from this goroutine
+		if fault := recover(); fault != nil {
+			err = fmt.Errorf("%s: a fault in the checker: %v", s.name, fault)
+		}
+	}()
 	f, err := r.fsys.Open(s.name)
 	if err != nil {
 		return err

@@ -77,6 +77,27 @@ func TestASourcedFileIsReportedOnce(t *testing.T) {
 	assert.Contains(t, result.Findings[0].Message, "1 more job")
 }
 
+func TestAFolderIsNoLaxerThanItsFiles(t *testing.T) {
+	for want, files := range map[string][]string{
+		"misread@env.sh:1":       {"env.sh", "BAD", "a/.rocshmem-env.yaml", "allow: misread", "a/job.sh", "source ../env.sh\nsrun ./app"},
+		"misread@site.sh:1":      {".gitignore", "site.sh", "site.sh", "BAD", "job.sh", `. "$(dirname "$0")/site.sh"` + "\nsrun ./app"},
+		"misread@common:1":       {"common", "export ¤=$HEAP", "job.sh", "HEAP=8G; source ./common\nsrun ./app"},
+		"misread@job.env:1":      {"job.env", "¤=${HEAP:-GOOD}", ".env", "HEAP=8G", "compose.yaml", "services:\n  a:\n    env_file: [job.env]"},
+		"misread@each.sh:1":      {"each.sh", `for p in NVSHMEM ROCSHMEM; do export "${p}_HEAP_SIZE=8G"; done; srun ./app`},
+		"not-forwarded@job.sh:1": {"job.sh", "¤=GOOD\nvllm serve model"},
+		"unresolved@b.sh:2":      {"env.sh", "export ¤=$HEAP", "a.sh", "HEAP=GOOD; source env.sh\n./app", "b.sh", "HEAP=8G\nsource $ELSEWHERE/x/env.sh\nsource $1\n./app"},
+	} {
+		_, found := run(t, tree(files...), check.Options{}, ".")
+		assert.Equal(t, want, found)
+	}
+	result, _ := run(t, tree("env.sh", "export ¤=8", "z/.rocshmem-env.yaml", "fail-on: warning", "z/job.sh", "source ../env.sh"), check.Options{}, ".")
+	assert.True(t, result.Failed, "a caller's own fail-on")
+	result, _ = run(t, tree("job.sh", "BAD\nexit\n\x00\x01"), check.Options{}, ".")
+	assert.True(t, result.Failed, "a script with a payload")
+	result, _ = run(t, tree(), check.Options{}, ".")
+	assert.Equal(t, []string{"no text file was found to check"}, result.Notices)
+}
+
 // guarded fails for one file, and records all that is opened.
 type guarded struct {
 	files  fstest.MapFS
@@ -99,6 +120,9 @@ func TestOnlyTheFSIsRead(t *testing.T) {
 	assert.Contains(t, result.Findings[2].Message, "not exist")
 	_, asked := g.opened.Load("check_test.go")
 	assert.True(t, asked)
+	for name := range g.opened.Range {
+		assert.True(t, fs.ValidPath(name.(string)), name)
+	}
 }
 
 func TestComments(t *testing.T) {
@@ -110,6 +134,12 @@ func TestComments(t *testing.T) {
 		{"a.sh", "# " + allow + " misread\n\nBAD", "unused-allow@a.sh:1 misread@a.sh:3"},
 		{"a.sh", "BAD # " + allow + " misred", "misread@a.sh:1 unused-allow@a.sh:1"},
 		{"a.sh", "true # " + allow + " misread", "unused-allow@a.sh:1"},
+		{"a.sh", "BAD # " + allow + " misread, since I say so", ""},
+		{"a.sh", "BAD # rocshmem-env" + ": ignore misread", "misread@a.sh:1 unused-allow@a.sh:1"},
+		{"a.sh", `BAD; echo "use # ` + allow + ` misread"`, "misread@a.sh:1"},
+		{"a.sh", "# " + allow + " misread\n#BAD\nBAD", "unused-allow@a.sh:1 misread@a.sh:3"},
+		{"a.sh", "export ¤=$1 # " + allow + " misread", "unresolved@a.sh:1"},
+		{"Dockerfile", "FROM a\nENV A=1 \\\n# " + allow + " misread\n ¤=8G \\\n ROCSHMEM_BOOTSTRAP_TIMEOUT=2m", "misread@Dockerfile:5"},
 		{"a.yaml", "# " + allow + " misread\r\n- name: ¤\r\n  value: 8G\r\n", ""},
 		{"a.lua", `setenv("¤", "8G") -- ` + allow + " misread", ""},
 		{"a.md", "Write `# " + allow + " misread`.\n<!-- " + allow + " misread -->\n```sh\nBAD\n```", ""},
@@ -154,7 +184,7 @@ func TestPolicies(t *testing.T) {
 
 	for text, want := range map[string]string{
 		"excludes: [a]": `line 1: there is no key "excludes"`, "rocm: 9": "hygon", "fail-on: never": "choose from", "allow: [misred]": "cannot allow",
-		"target: [go]": "takes a word", "a: b: c": "mapping values", "- a": "cannot unmarshal",
+		"target: [go]": "takes a word", "a: b: c": "mapping values", "- a": "a YAML mapping", "exclude: [*.md]": "quotes", "rocm: 6.4\n---\nrocm: 7.2": "more than one",
 	} {
 		_, err := check.Paths(t.Context(), tree(".rocshmem-env.yaml", text), []string{"."}, check.Options{})
 		assert.ErrorContains(t, err, ".rocshmem-env.yaml: ", text)
@@ -162,10 +192,15 @@ func TestPolicies(t *testing.T) {
 	}
 }
 
+func TestAPolicyUnderAWrongNameIsRefused(t *testing.T) {
+	_, err := check.Paths(t.Context(), tree("a/.rocshmem-env.yml", "rocm: 6.4"), []string{"."}, check.Options{})
+	assert.ErrorContains(t, err, "name this file .rocshmem-env.yaml")
+}
+
 func TestConcurrentChecksAgree(t *testing.T) {
 	files := fstest.MapFS{}
 	for i := range 50 {
-		files[fmt.Sprint(i%7, "/", i, ".sh")] = &fstest.MapFile{Data: []byte(long("source ../0/0.sh\nBAD"))}
+		files[fmt.Sprint(i%7, "/", i, ".sh")] = &fstest.MapFile{Data: []byte(long("source ../0/0.sh\nBAD\nA=$'a\\tb' B=$(printf %s $((1<<3))); srun ./app"))}
 	}
 	want, _ := run(t, files, check.Options{}, ".")
 	require.Len(t, want.Findings, 50)
@@ -186,6 +221,15 @@ func TestNoLibraryIsLoaded(t *testing.T) {
 	require.NoError(t, err)
 	assert.Contains(t, string(out), "mvdan.cc/sh")
 	assert.NotContains(t, string(out), "purego")
+}
+
+func TestAResultCanBeFiltered(t *testing.T) {
+	result, _ := run(t, tree("a.sh", "BAD\nexport ROCSHMEM_TURBO=1"), check.Options{}, "./a.sh")
+	result.Findings = result.Findings[1:]
+	var text strings.Builder
+	require.NoError(t, result.Write(&text, "text"))
+	assert.Contains(t, text.String(), "0 errors, 1 warning")
+	assert.Empty(t, result.Changes())
 }
 
 func TestBadCalls(t *testing.T) {

@@ -5,7 +5,11 @@
 //
 // [Environ] checks NAME=value pairs, and [Paths] the files and folders of an
 // [io/fs.FS]. Nothing in a file is ever run, and no file outside that FS is touched;
-// [os.Root.FS] gives one that no link leads out of. All functions are safe for concurrent use.
+// [os.Root.FS] gives one that no link leads out of. [Process] checks this process, by the
+// library that is installed on its host. All functions are safe for concurrent use.
+//
+// The checks catch mistakes, and are no barrier against a job's author, whose comments
+// and .rocshmem-env.yaml can allow any finding.
 //
 // Unlike [github.com/rocshmem-go/rocshmem/config.Load], which reads 8GB as it was
 // meant, this package tells you that the C++ library takes 8 bytes.

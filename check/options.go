@@ -28,6 +28,9 @@ type Options struct {
 	Form string
 	// Launch limits the findings to one launch or container, by its number or a part of its name.
 	Launch string
+	// ForceExclude treats a file that is named as one that is met in a folder: it is passed
+	// over if it is excluded, is binary, or has nothing to do with rocSHMEM.
+	ForceExclude bool
 }
 
 var severities = []finding.Severity{finding.Error, finding.Warning, finding.Note}
@@ -36,7 +39,7 @@ func newRun(fsys fs.FS, opts Options) (*run, error) {
 	if err := opts.choices().Validate(); err != nil {
 		return nil, err
 	}
-	if err := policy.OneOf("form", opts.Form, append(slices.Clip(reader.Forms), reader.DumpForm)...); err != nil {
+	if err := policy.OneOf("form", opts.Form, reader.AllForms...); err != nil {
 		return nil, err
 	}
 	allowed, err := policy.Allowances(opts.Allow)

@@ -25,11 +25,10 @@ type Result struct {
 	// Files counts the text files that were checked.
 	Files int
 	// Notices says which release was taken, and why, where none was named. For the
-	// files within a folder, only their findings say so.
+	// files within a folder, only their findings say so. It also says if a folder has no file to check.
 	Notices []string
 
-	run   *run
-	found []finding.Finding
+	run *run
 }
 
 // Severity is how bad a finding is.
@@ -55,8 +54,10 @@ type Finding struct {
 	Line, Column, EndLine, EndColumn int
 	// Message and Fix are for people, and their words may change. Fix may be empty.
 	Message, Fix string
-	// Edits mend it, where its meaning is sure.
+	// Edits mend it, where its meaning is sure. Those of one result do not overlap.
 	Edits []Edit
+
+	details finding.Finding // that only Write needs
 }
 
 // Edit replaces the bytes from Start up to End of a finding's file with Text. The
@@ -91,13 +92,17 @@ func (r *run) result() (*Result, error) {
 			}
 		}
 	}
-	reports := r.silence(r.merge())
+	if r.walked && r.files == 0 {
+		result.Notices = append(result.Notices, "no text file was found to check")
+	}
+	reports := r.reports()
+	result.Failed = result.Failed || slices.ContainsFunc(reports, func(rep report) bool { return r.fails(rep.Finding, rep.from.policy) })
+	reports = r.merge(reports)
 	slices.SortStableFunc(reports, func(a, b report) int {
 		return cmp.Or(rank[path.Clean(a.File)]-rank[path.Clean(b.File)], a.Line-b.Line)
 	})
 	for _, rep := range reports {
-		result.found, result.Findings = append(result.found, rep.Finding), append(result.Findings, newFinding(rep.Finding))
-		result.Failed = result.Failed || r.fails(rep.Finding, rep.from.policy)
+		result.Findings = append(result.Findings, newFinding(rep.Finding))
 	}
 	for _, p := range r.walker.Policies {
 		if err := policy.Verify(p.Allow); err != nil {
@@ -113,7 +118,7 @@ func (r *run) result() (*Result, error) {
 func newFinding(f finding.Finding) Finding {
 	out := Finding{
 		Severity: Severity(f.Severity), Code: string(f.Code), Name: f.Name, Message: f.Message, Fix: f.Fix,
-		File: f.File, Line: f.Line, Column: f.Column, EndLine: f.EndLine, EndColumn: f.EndColumn,
+		File: f.File, Line: f.Line, Column: f.Column, EndLine: f.EndLine, EndColumn: f.EndColumn, details: f,
 	}
 	for _, e := range f.Edits {
 		out.Edits = append(out.Edits, Edit{e.Start, e.End, e.Text})
@@ -121,26 +126,42 @@ func newFinding(f finding.Finding) Finding {
 	return out
 }
 
-// Write prints what was found, as "rocshmem-env check --format" does: "text", "json",
+// found returns r.Findings, which a caller may have filtered or reworded.
+func (r *Result) found() []finding.Finding {
+	all := make([]finding.Finding, len(r.Findings))
+	for i, f := range r.Findings {
+		d := f.details
+		d.Severity, d.Code, d.Name, d.Message, d.Fix = finding.Severity(f.Severity), finding.Code(f.Code), f.Name, f.Message, f.Fix
+		d.File, d.Line, d.Column, d.EndLine, d.EndColumn = f.File, f.Line, f.Column, f.EndLine, f.EndColumn
+		all[i] = d
+	}
+	return all
+}
+
+// Write prints r.Findings, as "rocshmem-env check --format" does: "text", "json",
 // "github" or "sarif". Text for a terminal has colour, and each finding's line.
 func (r *Result) Write(w io.Writer, format string) error {
-	var text string
+	found, text := r.found(), ""
 	switch format {
 	case "text":
-		if text = output.StyleFor(w).Findings(r.found); len(r.Unreadable) == 0 || r.walked() {
+		if text = output.StyleFor(w).Findings(found); len(r.Unreadable) == 0 || r.walked() {
 			text += r.summary() + "\n"
 		}
 	case "github":
-		text = output.GitHub(r.found)
+		text = output.GitHub(found)
 	case "sarif":
-		return output.SARIF(w, r.found, r.Unreadable)
+		return output.SARIF(w, found, r.Unreadable)
 	case "json":
 		if r.run == nil || !r.run.single || len(r.Unreadable) > 0 || len(r.run.sources) != 1 {
-			return output.NewDocument(nil, r.found).Write(w)
+			doc := output.NewDocument(nil, found)
+			for _, err := range r.Unreadable {
+				doc.Unreadable = append(doc.Unreadable, err.Error())
+			}
+			return doc.Write(w)
 		}
 		only := r.run.sources[0]
 		_, settings := rules.Settings(only.launch, only.options)
-		return output.NewDocument(settings, r.found).By(only.options.Choice).Write(w)
+		return output.NewDocument(settings, found).By(only.options.Choice).Write(w)
 	default:
 		return fmt.Errorf("the format is %q; choose from text, json, github, sarif", format)
 	}
@@ -151,7 +172,7 @@ func (r *Result) Write(w io.Writer, format string) error {
 func (r *Result) walked() bool { return r.run != nil && r.run.walked }
 
 func (r *Result) summary() string {
-	text := output.Summary(r.found)
+	text := output.Summary(r.found())
 	if r.walked() {
 		text += " in " + finding.Plural(r.Files, "file")
 	}

@@ -43,6 +43,7 @@ The nearest .rocshmem-env.yaml gives defaults for the flags. The comment
 	cmd.Flags().StringSliceVar(&c.Allow, "allow", nil, "silence a `CODE`, a variable's name or a pattern of names; may be repeated")
 	cmd.Flags().BoolVar(&c.fix, "fix", false, "rewrite the literals whose meaning is sure")
 	cmd.Flags().BoolVar(&c.diff, "diff", false, "print the edits of --fix as a unified diff")
+	cmd.Flags().BoolVar(&c.ForceExclude, "force-exclude", false, "pass over a named file as within a folder: if it is excluded, binary or without settings")
 	library, pick := addLibrary(cmd), addPicker(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -88,11 +89,13 @@ func (c checking) run(ctx context.Context) error {
 		}
 		out, pending = os.Stderr, len(changes) > 0 && !c.fix
 	}
-	if c.fix && len(changes) > 0 {
+	// Only what is left is reported. A file has at most 1,000 errors at a time, so it may take several rounds.
+	for round := 0; c.fix && len(changes) > 0 && !trouble && round < 100; round++ {
 		trouble = !save(changes)
-		if result, err = c.check(ctx); err != nil { // only what is left is reported
+		if result, err = c.check(ctx); err != nil {
 			return err
 		}
+		changes = result.Changes()
 	}
 	for _, notice := range result.Notices {
 		complain("note: " + notice)
@@ -100,7 +103,7 @@ func (c checking) run(ctx context.Context) error {
 	for _, err := range result.Unreadable {
 		complain(err.Error())
 	}
-	if result.Files > 0 || len(result.Unreadable) == 0 || len(c.paths) > 1 {
+	if result.Files > 0 || len(result.Unreadable) == 0 || len(c.paths) > 1 || c.format == "sarif" {
 		if err := result.Write(out, c.format); err != nil {
 			return err
 		}

@@ -44,6 +44,7 @@ With --rocm twice, it says what a change of release does to one file.`,
 	strict := cmd.Flags().Bool("strict", false, "fail on any difference, also in a variable that may differ between PEs")
 	form := addForm(cmd)
 	library := addLibrary(cmd)
+	library.rocm.several = true
 
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		var inputs []reader.Input

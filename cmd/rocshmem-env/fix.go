@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path"
 	"path/filepath"
 	"strings"
 
@@ -21,12 +20,13 @@ import (
 func printDiff(changes []check.Change) error {
 	var b strings.Builder
 	for _, c := range changes {
-		name := path.Clean(c.File)
-		labels := []string{path.Join("a", name), path.Join("b", name)}
-		if !quote.Printable(name) { // as git writes it
-			labels = []string{fmt.Sprintf("%q", labels[0]), fmt.Sprintf("%q", labels[1])}
+		name := filepath.Clean(c.File)
+		if here, err := os.Getwd(); err == nil && filepath.IsAbs(name) {
+			if inside, err := filepath.Rel(here, name); err == nil {
+				name = inside
+			}
 		}
-		b.WriteString(udiff.Unified(labels[0], labels[1], string(c.Old), string(c.New)))
+		b.WriteString(udiff.Unified(label("a/"+name), label("b/"+name), string(c.Old), string(c.New)))
 	}
 	if !output.StyleFor(os.Stdout).Excerpts {
 		return write(b.String())
@@ -36,6 +36,22 @@ func printDiff(changes []check.Change) error {
 		shown.WriteString(quote.Terminal(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    ")) + "\n")
 	}
 	return write(shown.String())
+}
+
+// label writes a file's name as git does.
+func label(name string) string {
+	if name = filepath.ToSlash(name); quote.Printable(name) && !strings.ContainsAny(name, `"\`) {
+		return name
+	}
+	quoted := `"`
+	for _, c := range []byte(name) {
+		if c < ' ' || c > '~' || c == '"' || c == '\\' {
+			quoted += fmt.Sprintf(`\%03o`, c)
+		} else {
+			quoted += string(c)
+		}
+	}
+	return quoted + `"`
 }
 
 // save writes each file that it can, and reports whether that was all.
@@ -57,7 +73,8 @@ func replace(c check.Change) error {
 	if err != nil {
 		return err
 	}
-	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() {
+	info, err := os.Stat(name)
+	if err != nil || !info.Mode().IsRegular() {
 		return errors.New("it is not a regular file")
 	}
 	now, err := os.ReadFile(name)
@@ -67,5 +84,9 @@ func replace(c check.Change) error {
 	if !bytes.Equal(now, c.Old) {
 		return errors.New("it has changed since it was read")
 	}
-	return atomic.WriteFile(name, bytes.NewReader(c.New))
+	if err := atomic.WriteFile(name, bytes.NewReader(c.New)); err != nil {
+		return err
+	}
+	keepOwner(name, info)
+	return os.Chmod(name, info.Mode()) // a change of owner clears the set-id bits
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"path"
 	"path/filepath"
@@ -42,14 +43,20 @@ func addChoice(cmd *cobra.Command, name, initial, usage string, allowed ...strin
 	return c
 }
 
-// releases is the flag --rocm. Only diff has a use for more than the last one.
-type releases struct{ all []release.Release }
+// releases is the flag --rocm.
+type releases struct {
+	all     []release.Release
+	several bool // may be given
+}
 
 func (r *releases) Type() string   { return "release" }
 func (r *releases) String() string { return r.last().String() }
 
 func (r *releases) Set(name string) error {
 	parsed, err := release.Parse(name)
+	if err == nil && !r.several && len(r.all) > 0 && parsed != r.last() {
+		return errors.New("only 'rocshmem-env diff' takes two releases")
+	}
 	if err == nil {
 		r.all = append(r.all, parsed)
 	}

@@ -18,7 +18,7 @@ import (
 )
 
 func addForm(cmd *cobra.Command) *choice {
-	return addChoice(cmd, "form", "", "read FILE as", append(slices.Clip(reader.Forms), reader.DumpForm, reader.LogForm)...)
+	return addChoice(cmd, "form", "", "read FILE as", reader.AllForms...)
 }
 
 func stdinOnce(_ *cobra.Command, args []string) error {
@@ -63,6 +63,9 @@ func readInput(path, form string) (reader.Input, error) {
 		return reader.Input{}, err
 	}
 	defer f.Close()
+	if info, err := f.Stat(); err == nil && info.IsDir() {
+		return reader.Input{}, fmt.Errorf("%s: is a directory, which only 'rocshmem-env check' takes", path)
+	}
 	return reader.Open(name, f, textfile.NewTree(files{}), form)
 }
 

@@ -21,7 +21,7 @@ func main() {
 	if len(os.Args) != 2 {
 		log.Fatal("usage: admit NAME < FILE")
 	}
-	submitted, err := io.ReadAll(os.Stdin)
+	submitted, err := io.ReadAll(io.LimitReader(os.Stdin, 32<<20)) // check refuses what is over half of that
 	if err == nil {
 		err = admit(os.Args[1], submitted)
 	}

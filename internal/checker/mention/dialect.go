@@ -83,6 +83,25 @@ func IsShell(file, text string) bool {
 	return among(strings.TrimPrefix(path.Ext(strings.ToLower(file)), "."), " sh bash sbatch slurm pbs lsf zsh ksh csh bashrc zshrc profile bash_profile envrc ")
 }
 
+// IsProgram reports whether a file is in a language in which only what is in quotes is text.
+func IsProgram(file, text string) bool { return dialectOf(file, text).program }
+
+// KeepsQuotes reports whether a file's name shows a format in which quotes are part of a value.
+func KeepsQuotes(file string) bool {
+	return among(strings.TrimPrefix(path.Ext(strings.ToLower(file)), "."), " ini cfg conf properties ")
+}
+
+// HoldsShell reports whether an export in a file is a shell's, and not one of Make or of a .env file.
+func HoldsShell(file string) bool {
+	return !dialectOf(file, "").makefile && !strings.Contains(path.Base(file), ".env")
+}
+
+// IsRecord reports whether a file's name shows a log or a patch, which tell what was.
+func IsRecord(file string) bool {
+	ext := strings.TrimRight(strings.TrimPrefix(path.Ext(strings.ToLower(file)), "."), "0123456789") // PBS appends the job's number to .o and .e
+	return among(ext, " out log err o e stdout stderr patch diff rej ")
+}
+
 // IsOtherLanguage reports whether a file's name shows a language that has no reader.
 func IsOtherLanguage(file string) bool {
 	d, base := dialectOf(file, ""), strings.ToLower(path.Base(file))

@@ -22,6 +22,9 @@ func within(spans []Span, offset int) bool {
 
 func (l *line) isProse(offset int) bool { return l.prose || within(l.comments, offset) }
 
+// lastApplied ends the key under which kubectl records an earlier state of an object.
+const lastApplied = "/last-applied-configuration"
+
 // lines goes through a text once, and keeps what carries from line to line.
 type lines struct {
 	text string
@@ -50,6 +53,8 @@ func (l *lines) at(offset int) *line {
 		l.comments, l.strings, l.texts = l.comments[:0], l.strings[:0], l.texts[:0]
 		text := l.text[l.start:l.end]
 		switch {
+		case strings.HasSuffix(strings.TrimSpace(l.text[max(l.start-64, 0):l.start]), lastApplied+": |"):
+			l.comments = append(l.comments, Span{l.start, l.end})
 		case l.document:
 			l.prose = !l.isCode(text)
 		case l.notebook:
@@ -200,6 +205,7 @@ func isHashComment(s string) bool {
 // script within it has comments, which end at an escaped line break.
 func (l *lines) quoted(start int) int {
 	comment, i := -1, start+1
+	old := strings.HasSuffix(strings.TrimSpace(l.text[max(start-64, 0):start]), lastApplied+`":`)
 	for ; i < l.end && l.text[i] != l.text[start]; i++ {
 		switch c := l.text[i]; {
 		case c == '\\' && i+1 < l.end:
@@ -210,7 +216,9 @@ func (l *lines) quoted(start int) int {
 			comment = i
 		}
 	}
-	if comment >= 0 {
+	if old {
+		l.comments = append(l.comments, Span{start, i})
+	} else if comment >= 0 {
 		l.comments = append(l.comments, Span{comment, i})
 	}
 	l.strings = append(l.strings, Span{start + 1, i})

@@ -28,6 +28,25 @@ func (s *site) output() {
 	}
 }
 
+// reads reports whether a mention that gives no value takes one to compute with.
+func (s *site) reads() bool {
+	rest := s.rest(s.m.End)
+	head := strings.TrimRight(s.before, "${(\"'\\ ")
+	takes := s.isReference() || strings.HasSuffix(s.before, "${") || s.program && !within(s.line.strings, s.m.Start) ||
+		strings.HasSuffix(head, "[") || strings.HasSuffix(head, "env.") || strings.HasPrefix(s.keyword(), "get") || s.keyword() == "var"
+	if !takes || strings.HasSuffix(head, " -n") || strings.HasSuffix(head, " -z") || strings.HasSuffix(s.before, "${") && strings.IndexAny(strings.TrimPrefix(rest, ":"), "?+") == 0 {
+		return false
+	}
+	if strings.HasSuffix(s.before, "${") && strings.IndexAny(rest, "%#/") == 0 {
+		return true
+	}
+	_, printer, arguments := s.command(printers)
+	shown := printer != "" && !endsCommand(strings.TrimPrefix(arguments, "("))
+	// In N=$N and "N": env["N"], the name stands just before too.
+	_, between, passed := strings.Cut(s.before[max(len(s.before)-len(s.m.Name)-24, 0):], s.m.Name)
+	return !shown && (!passed || strings.Contains(between, ";") || !strings.ContainsAny(between, "=:"))
+}
+
 // printed returns the text between a printing command and the name.
 func (s *site) printed() (arguments string, ok bool) {
 	head, word, arguments := s.command(printers)

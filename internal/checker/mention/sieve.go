@@ -31,7 +31,9 @@ func (s *Sieve) Holds(text []byte) bool {
 			for start > 0 && isWordByte(text[start-1]) {
 				start--
 			}
-			if bytes.HasPrefix(text[start:], []byte("rocshmem-env:")) || end-start <= longest && s.isName(text[max(start-1, 0):end]) {
+			// A script may build names from the bare prefix.
+			if string(text[start:end]) == "ROCSHMEM" || bytes.HasPrefix(text[start:], []byte("rocshmem-env:")) ||
+				end-start <= longest && s.isName(text[max(start-1, 0):end]) {
 				return true
 			}
 		}

@@ -114,6 +114,9 @@ func (s *site) field(start int, code bool) {
 		rest = s.rest(start)
 	}
 	if quote := quoteAt(rest); quote != "" {
+		if long := strings.Repeat(quote, 3); strings.HasPrefix(rest, long) { // of TOML and Python
+			quote = long
+		}
 		body, after, closed := cutQuoted(rest[len(quote):], quote)
 		m.Quote = quote[len(quote)-1]
 		s.value(start+len(quote), body)
@@ -210,11 +213,14 @@ func (s *site) inMessage() bool {
 }
 
 // defaults matches the fallbacks of Helm, Jinja, GitHub, Make, OmegaConf and tox.
-var defaults = regexp.MustCompile(`(?:(?:\bdefault[ (]|\|\|) ?(?:['"]([\w.,^-]+)['"]|(\d\w*))\)?(?: ?\| ?\w+)* ?-?}}|(?:\(or [$()\w]+,|env:\w+[,:]) ?([\w.]+)[)}])$`)
+var defaults = regexp.MustCompile(`(?:(?:\bdefault[ (]|\|\|) ?(?:['"]([\w.,^-]+)['"]|(\d\w*))\)?(?: ?\| ?(?:s?quote|string|toString|trim|int|int64))* ?-?}}|(?:\(or [$()\w]+,|env:\w+[,:]) ?([\w.]+)[)}])$`)
 
 // templateDefault takes the literal from a value such as {{ .heap | default "8G" }}.
 func (s *site) templateDefault(start int, text string) bool {
 	if !strings.Contains(text, "default") && !strings.Contains(text, "||") && !strings.Contains(text, "(or ") && !strings.Contains(text, "env:") {
+		return false
+	}
+	if strings.Contains(text, "include ") { // a template of the user's own may convert it
 		return false
 	}
 	at := defaults.FindStringSubmatchIndex(text)

@@ -22,8 +22,10 @@ type Document struct {
 	Release  *Release          `json:"release,omitempty"`
 	Settings []Setting         `json:"settings,omitzero"`
 	Findings []finding.Finding `json:"findings"`
-	Host     *Host             `json:"host,omitempty"`    // only from doctor
-	Library  *Library          `json:"library,omitempty"` // likewise
+	// Unreadable says why each file that check could not read is left out.
+	Unreadable []string `json:"unreadable,omitempty"`
+	Host       *Host    `json:"host,omitempty"`    // only from doctor
+	Library    *Library `json:"library,omitempty"` // likewise
 	// Only diff has the rest.
 	Compared    *Compared         `json:"compared,omitempty"`
 	Differences []diff.Difference `json:"differences,omitzero"`

@@ -1,7 +1,6 @@
 package place
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
@@ -47,48 +46,31 @@ func (in *index) advise(f *finding.Finding, given []mention.Mention, shell bool)
 		}
 	case keepsValue && m.Statement.End > m.End:
 		f.Fix = in.rewrite(m, a.Name, mention.Span{}, "")
+	case a.Action == finding.Set && a.Name == f.Name && m.Role == mention.Computed && f.Value != "":
+		in.adviseElsewhere(f)
 	case keepsValue, m.Shape == mention.Word && (!m.Default || !literal || !fits):
 	case literal && fits:
 		f.Fix, f.FixLine = in.rewrite(m, a.Name, m.ValueSpan, value), ""
+	case a.Action == finding.Set && a.Name != f.Name:
+		f.Fix, f.FixLine = "rename it to "+a.Name+", with the value "+quote.Word(a.Value), ""
 	default:
 		f.Fix, f.FixLine = "give "+a.Name+" the value "+quote.Word(a.Value), ""
 	}
 	if a.Action == finding.Add && !strings.HasPrefix(f.Fix, "add ") {
 		f.Fix = "add " + f.Fix
 	}
-	if a.Action != finding.Set || !a.Sure || a.Name != f.Name || !literal {
-		return
-	}
-	for _, m := range given {
-		if value, fits := in.spell(m, a.Value); fits && value != m.Value && !m.Doubtful && m.ValueSpan != (mention.Span{}) {
-			f.Edits = append(f.Edits, finding.Edit{
-				Start: in.savedOffset(m.ValueSpan.Start), End: in.savedOffset(m.ValueSpan.End), Text: value,
-				Line: m.ValueLine, Column: in.column(m.ValueLine, m.ValueSpan.Start), EndColumn: in.column(m.ValueLine, m.ValueSpan.End),
-			})
-		}
+	if a.Action == finding.Set && a.Sure && a.Name == f.Name && literal {
+		in.edit(f, given)
 	}
 }
 
-var typedInYAML = regexp.MustCompile(`^(?i:-?[0-9.]+(e-?[0-9]+)?|0x[0-9a-f]+|true|false|yes|no|on|off|y|n)$`)
-
-// spell returns what to write in the place of m's literal, and whether that is
-// sure to be read as value in any language.
-func (in *index) spell(m mention.Mention, value string) (text string, fits bool) {
-	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.:/,^="
-	fits = value != "" && strings.Trim(value, plain) == "" && (strings.Contains(m.Value, ",") || !strings.Contains(value, ","))
-	// YAML would take it for a number or a boolean, which Kubernetes refuses.
-	inYAML := m.Shape != mention.Word && m.ValueSpan.Start > 0 && m.Quote == 0 && !m.Default &&
-		strings.HasSuffix(strings.TrimRight(in.Text[:m.ValueSpan.Start], " \t"), ":")
-	if inYAML && typedInYAML.MatchString(value) {
-		// In a here-document or a string, double quotes could end what holds the YAML.
-		// JSON, whose keys are quoted, has no others.
-		before := strings.TrimRight(in.Text[in.starts[m.ValueLine-1]:m.ValueSpan.Start], " \t:")
-		if strings.Contains(before, `"`) && (!strings.HasSuffix(before, `"`) || strings.HasSuffix(before, `\"`)) {
-			return "'" + value + "'", fits
-		}
-		return `"` + value + `"`, fits
+// adviseElsewhere words a new value for one that the statement does not hold itself.
+// To paste NAME=value over it would drop a loop or an override.
+func (in *index) adviseElsewhere(f *finding.Finding) {
+	f.FixLine = "write " + quote.Word(f.Advice.Value) + " in place of " + quote.Word(f.Value)
+	if !mention.IsShell(in.Name, in.Text) {
+		f.Fix = f.FixLine
 	}
-	return value, fits
 }
 
 // rewrite returns m's statement with another name, and other text in a span.

@@ -14,9 +14,9 @@ import (
 
 // Findings completes all, which are about these files or about no file.
 func Findings(all []finding.Finding, files []job.File) {
-	indexes := map[string]*index{}
+	indexes, read := map[string]*index{}, Read(files)
 	for _, f := range files {
-		indexes[f.Name] = &index{File: f}
+		indexes[f.Name] = &index{File: f, read: read}
 	}
 	for i := range all {
 		f := &all[i]
@@ -26,12 +26,27 @@ func Findings(all []finding.Finding, files []job.File) {
 			advise(f, true)
 		}
 	}
+	dropOverlaps(all)
+}
+
+// Read returns the names with whose values any of the files computes. Those must keep their spelling.
+func Read(files []job.File) map[string]bool {
+	read := map[string]bool{}
+	for _, f := range files {
+		for _, m := range f.Mentions {
+			if m.Read {
+				read[m.Name] = true
+			}
+		}
+	}
+	return read
 }
 
 // index finds lines and mentions in a file. It is built on first use.
 type index struct {
 	job.File
-	starts []int // of each line
+	read   map[string]bool // see Read
+	starts []int           // of each line
 	// at and saved are one offset in the text and in the file, from which the next is counted.
 	at, saved int
 }
@@ -58,6 +73,10 @@ func (in *index) place(f *finding.Finding) {
 	given := in.giving(f)
 	if len(given) == 0 {
 		advise(f, shell)
+		if f.Advice.Action == finding.Set && f.Advice.Name == f.Name && f.Value != "" && !mention.IsRecord(in.Name) &&
+			(mention.IsProgram(in.Name, in.Text) || !strings.Contains(line, f.Name+"=")) {
+			in.adviseElsewhere(f)
+		}
 	} else {
 		m := given[0]
 		aboutValue := f.Code != finding.Unknown && f.Code != finding.Renamed && f.Code != finding.NoEffect && f.Code != finding.NotForwarded
@@ -68,7 +87,11 @@ func (in *index) place(f *finding.Finding) {
 			span = m.Span
 		}
 		f.Source = line
-		in.advise(f, given, shell || strings.HasPrefix(strings.TrimSpace(line), "export ") && m.Shape == mention.Word)
+		exported := strings.HasPrefix(strings.TrimSpace(line), "export ") && m.Shape == mention.Word
+		in.advise(f, given, (shell || exported) && m.Shape != mention.Argument && mention.HoldsShell(in.Name))
+		if added, ok := strings.CutPrefix(f.Fix, "add "); ok && exported && strings.Contains(added, "=") {
+			f.Fix = "add export " + added
+		}
 	}
 	f.Column, f.EndLine, f.EndColumn = in.column(f.Line, span.Start), f.Line, in.column(f.Line, span.End)
 }

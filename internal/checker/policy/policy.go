@@ -21,6 +21,9 @@ import (
 // FileName is the name of the file that holds a policy.
 const FileName = ".rocshmem-env.yaml"
 
+// WrongFileName is refused, since it would otherwise be passed over in silence.
+const WrongFileName = ".rocshmem-env.yml"
+
 // Policy is one such file. The zero Policy stands for none.
 type Policy struct {
 	File string // its path
@@ -33,10 +36,14 @@ type Policy struct {
 // Read reads the policy in a folder, if there is one. A wrong key or value is an error.
 func Read(fsys fs.FS, dir string) (*Policy, error) {
 	name := path.Join(dir, FileName)
-	f, err := textfile.NewTree(fsys).Open(name)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, err
+	tree := textfile.NewTree(fsys)
+	if wrong := path.Join(dir, WrongFileName); tree.Exists(wrong) {
+		return nil, fmt.Errorf("%s: name this file %s", wrong, FileName)
 	}
+	if !tree.Exists(name) {
+		return nil, fs.ErrNotExist
+	}
+	f, err := tree.Open(name)
 	p := &Policy{File: name}
 	if err == nil {
 		err = p.decode(f.Text)
@@ -52,8 +59,12 @@ func Read(fsys fs.FS, dir string) (*Policy, error) {
 
 func (p *Policy) decode(text string) error {
 	var keys map[string]yaml.Node
-	if err := yaml.NewDecoder(strings.NewReader(text)).Decode(&keys); err != nil && !errors.Is(err, io.EOF) {
-		return err
+	decoder := yaml.NewDecoder(strings.NewReader(text))
+	if err := decoder.Decode(&keys); err != nil && !errors.Is(err, io.EOF) {
+		return fmt.Errorf("it must be a YAML mapping, with quotes around a pattern that starts with *: %w", err)
+	}
+	if more := map[string]yaml.Node(nil); decoder.Decode(&more) == nil && len(more) > 0 {
+		return errors.New("it has more than one YAML document")
 	}
 	var exclude, allow []string
 	words := map[string]*string{"rocm": &p.ROCm, "target": &p.Target, "fail-on": &p.FailOn}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
@@ -21,6 +22,9 @@ const (
 	DumpForm = "ranks" // the labelled environments of ranks
 	LogForm  = "log"   // the C++ library's printouts, among other output
 )
+
+// AllForms are those that Open takes.
+var AllForms = append(slices.Clip(Forms), DumpForm, LogForm)
 
 // Input is a dump of ranks, or else a job file.
 type Input struct {

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/mention"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
@@ -17,7 +18,8 @@ type Found struct {
 	Binary bool
 	// Mentions means that it may have a mention, or a comment of ours.
 	Mentions bool
-	// Names holds, for a script with none, the base names of the scripts and .env files that it names.
+	// Names holds, for a script with none, the scripts and .env files that it names. Their
+	// paths are guessed: each is taken from the script's folder.
 	Names []string
 }
 
@@ -33,8 +35,8 @@ const overlap = 256
 // Search reads a regular file of any size.
 func (s *Searcher) Search(fsys fs.FS, name string) (Found, error) {
 	open := fsys.Open
-	if os, ok := fsys.(interface{ OpenRegular(string) (fs.File, error) }); ok {
-		open = os.OpenRegular
+	if textfile.IsOS(fsys) {
+		open = textfile.OS{}.OpenRegular
 	}
 	f, err := open(name)
 	if err != nil {
@@ -55,15 +57,17 @@ func (s *Searcher) Search(fsys fs.FS, name string) (Found, error) {
 			if textfile.IsUTF16(text) {
 				return s.searchDecoded(name, io.MultiReader(bytes.NewReader(text), f))
 			}
-			script = mention.IsShell(name, string(text[:min(len(text), 64)]))
+			script = mention.IsShell(name, string(text[:min(len(text), 64)])) || strings.Contains(path.Base(name), "compose")
 		}
+		// A job with a payload, or a log with a hole, must not vanish as a binary file.
+		text, _, binary := bytes.Cut(text, []byte{0})
 		switch {
-		case bytes.IndexByte(text, 0) >= 0:
-			return Found{Binary: true}, nil
 		case s.sieve.Holds(text):
 			return Found{Mentions: true}, nil
+		case binary:
+			return Found{Binary: true}, nil
 		case script:
-			found.Names = appendNames(found.Names, text)
+			found.Names = appendNames(found.Names, path.Dir(name), text)
 		}
 		if err != nil {
 			return found, nil
@@ -76,17 +80,34 @@ func (s *Searcher) searchDecoded(name string, r io.Reader) (Found, error) {
 	return Found{Binary: f.IsBinary(), Mentions: !f.IsBinary() && s.sieve.Holds([]byte(f.Text))}, err
 }
 
-func appendNames(names []string, text []byte) []string {
-	for _, ext := range []string{".sh", ".bash", ".env", ".sbatch", ".slurm", ".conf"} {
-		for before := range bytes.SplitAfterSeq(text, []byte(ext)) {
-			if !bytes.HasSuffix(before, []byte(ext)) {
-				continue
-			}
-			word := before[bytes.LastIndexAny(before, " \t\n\"'=")+1:]
-			if name := path.Base(string(word[max(len(word)-overlap, 0):])); len(names) < overlap && !slices.Contains(names, name) {
-				names = append(names, name)
-			}
+// Mentions reports whether there is a regular file of that name, with a mention.
+func (s *Searcher) Mentions(fsys fs.FS, name string) bool {
+	if info, err := fs.Stat(fsys, name); err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
+		return false
+	}
+	found, err := s.Search(fsys, name)
+	return err == nil && found.Mentions
+}
+
+// appendNames adds each word that is sourced, or has a script's extension.
+func appendNames(names []string, dir string, text []byte) []string {
+	var previous []byte
+	for word := range bytes.FieldsSeq(text) {
+		sourced := string(previous) == "source" || string(previous) == "."
+		previous, word = word, bytes.TrimRight(word, `"';,])`)
+		dot := bytes.LastIndexByte(word, '.')
+		if !sourced && (dot < 0 || !slices.Contains(extensions, string(word[dot:]))) || len(word) > overlap || len(names) >= overlap {
+			continue
+		}
+		written := string(word[bytes.LastIndexAny(word, `"'=[})`)+1:])
+		if _, rest, ok := strings.Cut(written, "/"); ok && (written[0] == '$' || written[0] == '/') { // after a variable, most often the script's folder
+			written = rest
+		}
+		if name := path.Join(dir, written); written != "" && !slices.Contains(names, name) {
+			names = append(names, name)
 		}
 	}
 	return names
 }
+
+var extensions = []string{".sh", ".bash", ".env", ".sbatch", ".slurm", ".conf"}

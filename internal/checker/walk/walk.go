@@ -27,17 +27,17 @@ type Walker struct {
 	nearest  map[string]*policy.Policy // by the full path of a folder
 }
 
-// full returns a path from which the folders above can be told. Those of this
+// Full returns a path from which the folders above can be told. Those of this
 // machine's files may be relative to the working folder.
-func (w *Walker) full(name string) string {
-	if os, ok := w.FS.(interface{ Abs(string) string }); ok {
-		return os.Abs(name)
+func (w *Walker) Full(name string) string {
+	if textfile.IsOS(w.FS) {
+		return textfile.OS{}.Abs(name)
 	}
-	return name
+	return path.Clean(name)
 }
 
 // Policy returns the nearest policy, from a folder upward.
-func (w *Walker) Policy(dir string) (*policy.Policy, error) { return w.policyAt(w.full(dir)) }
+func (w *Walker) Policy(dir string) (*policy.Policy, error) { return w.policyAt(w.Full(dir)) }
 
 func (w *Walker) policyAt(dir string) (*policy.Policy, error) {
 	if p := w.nearest[dir]; p != nil {
@@ -66,7 +66,7 @@ func (w *Walker) policyAt(dir string) (*policy.Policy, error) {
 // Excluded reports whether its policy leaves out a file.
 func (w *Walker) Excluded(name string) bool {
 	p, err := w.Policy(path.Dir(name))
-	return err == nil && p.Excludes(w.full(name), false)
+	return err == nil && p.Excludes(w.Full(name), false)
 }
 
 // ignores is the .gitignore files that apply in a folder, the innermost last.
@@ -123,7 +123,7 @@ func (w *Walker) above(dir string) ignores {
 // Walk goes through a folder. It follows no link: what one leads to is outside the
 // tree, or is met in its own place. It fails for a wrong policy, or when ctx ends.
 func (w *Walker) Walk(ctx context.Context, dir string) error {
-	full := w.full(dir)
+	full := w.Full(dir)
 	p, err := w.policyAt(full)
 	if err != nil {
 		return err
@@ -141,9 +141,11 @@ func (w *Walker) walk(ctx context.Context, dir, full string, ignored ignores, p 
 	}
 	for _, e := range entries {
 		switch e.Name() {
+		case ".git": // a repository of its own, to which the rules of an outer one do not apply
+			ignored = ignores{}.with(w.FS, full, ".git/info/exclude")
 		case ".gitignore":
 			ignored = ignored.with(w.FS, full, e.Name())
-		case policy.FileName:
+		case policy.FileName, policy.WrongFileName:
 			own, err := w.policyAt(full)
 			if err != nil {
 				return err

@@ -28,6 +28,14 @@ func NewTree(fsys fs.FS) *Tree { return &Tree{fsys: fsys, index: map[string]int{
 // or one that leads upward too.
 type OS struct{}
 
+func (OS) isOS() {}
+
+// IsOS reports whether fsys is OS, or embeds it.
+func IsOS(fsys fs.FS) bool {
+	_, is := fsys.(interface{ isOS() })
+	return is
+}
+
 // Open implements [fs.FS].
 func (OS) Open(name string) (fs.File, error) { return os.Open(name) }
 

@@ -153,7 +153,7 @@ func (s *shell) parts(w *words, parts []syntax.WordPart, q quoting) {
 		case *syntax.SglQuoted:
 			value := part.Value
 			if part.Dollar {
-				value, _, _ = expand.Format(nil, value, nil) // without arguments it cannot fail
+				value, _, _ = expand.Format(&expand.Config{}, value, nil) // without arguments it cannot fail
 				value, _, _ = strings.Cut(value, "\x00")
 			}
 			w.add(s.src.literal(value, part.Pos()))

@@ -1,0 +1,98 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
+	"github.com/rocshmem-go/rocshmem/internal/checker/policy"
+)
+
+// report is a finding, and the source that gave it.
+type report struct {
+	finding.Finding
+	from *source
+	more int // sources that give it in other words
+}
+
+// reports returns what each source has to say, but for what is allowed. Each source is
+// held to its own policy, whoever else reads the same files.
+func (r *run) reports() []report {
+	var comments policy.Ledger
+	callers := map[string][]*source{}
+	for _, s := range r.sources {
+		comments.Add(s.comments)
+		for _, name := range s.includes {
+			full := r.walker.Full(name)
+			callers[full] = append(callers[full], s)
+		}
+	}
+	var all []report
+	add := func(f finding.Finding, s *source) {
+		if f.Edits != nil && slices.ContainsFunc(callers[r.walker.Full(f.File)], func(caller *source) bool { return caller.read[f.Name] }) {
+			f.Edits = nil
+		}
+		if byFlag, byPolicy := policy.Silences(r.allowed, f), policy.Silences(s.policy.Allow, f); !byFlag && !byPolicy {
+			all = append(all, report{Finding: f, from: s})
+		}
+	}
+	for _, s := range r.sources {
+		shared := callers[r.walker.Full(s.name)] != nil
+		for _, f := range s.findings {
+			if !comments.Silences(f) && !s.leavesToCallers(f, shared) && (f.File == s.name || s.named || !r.walker.Excluded(f.File)) {
+				add(f, s)
+			}
+		}
+	}
+	for _, s := range r.sources {
+		for _, c := range s.comments {
+			if c.File == s.name && !comments.Used(c) && r.Launch == "" {
+				add(c.Unused(), s)
+			}
+		}
+	}
+	return all
+}
+
+// leavesToCallers reports whether f is about what a sourced file is given, or about what
+// becomes of its values. shared means that a caller is being checked too.
+func (s *source) leavesToCallers(f finding.Finding, shared bool) bool {
+	unexported := f.Code == finding.NotForwarded && len(f.Related) == 0
+	return s.sourced && (shared && f.Code == finding.Unresolved && f.Name != "" || unexported && (shared || s.idle && !s.named))
+}
+
+// merge keeps once what several sources say of one place.
+func (r *run) merge(reports []report) []report {
+	type identity struct {
+		finding.Pos
+		code        finding.Code
+		name, value string
+	}
+	var all []report
+	index := map[identity]int{}
+	for _, rep := range reports {
+		id := identity{finding.Pos{File: r.walker.Full(rep.File), Line: rep.Line}, rep.Code, rep.Name, rep.Value}
+		if rep.Name == "" {
+			id.value = rep.Message
+		}
+		i, known := index[id]
+		if !known || all[i].from == rep.from {
+			index[id], all = len(all), append(all, rep)
+			continue
+		}
+		kept := &all[i]
+		switch {
+		case slices.Index(severities, rep.Severity) < slices.Index(severities, kept.Severity):
+			*kept = rep
+		case len(rep.Related) > 0 && !slices.Contains(kept.Related, rep.Related[0]):
+			kept.Related = append(slices.Clip(kept.Related), rep.Related[0])
+			kept.more++
+		}
+	}
+	for i, rep := range all {
+		if rep.more > 0 {
+			all[i].Message += fmt.Sprintf(" (and likewise in %s)", finding.Plural(rep.more, "more job"))
+		}
+	}
+	return all
+}
