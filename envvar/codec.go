@@ -164,6 +164,9 @@ type mapping struct {
 func (m mapping) parse(dst reflect.Value, text string) error {
 	dst.SetZero()
 	for _, pair := range m.split(text) {
+		if strings.TrimSpace(pair) == "" {
+			continue
+		}
 		keyText, valueText, found := strings.Cut(pair, m.pairSeparator)
 		if !found {
 			return because(ErrSyntax, "item %q must be written key%svalue", pair, m.pairSeparator)

@@ -21,6 +21,7 @@ type builder struct {
 // A scope is what a field inherits from the structs around it.
 type scope struct {
 	path        []int
+	goPath      string // the Go names of those structs, each with a dot after it
 	prefix      string
 	category    string
 	secret      bool
@@ -43,7 +44,7 @@ func declare(typ reflect.Type, options *env.Options) (*schema, []*Error) {
 	fields := b.declare(typ, &scope{template: template, prefix: options.Prefix, category: "core", byFieldName: options.UseFieldNameByDefault})
 	variables := documented(fields)
 	if len(variables) == 0 && len(b.errs) == 0 {
-		b.refuse(typ.String(), "has no variable: a variable is an exported field with a tag such as %s:\"NAME\", "+
+		b.refuse(typeName(typ), "has no variable: a variable is an exported field with a tag such as %s:\"NAME\", "+
 			"and a pointer to a struct is followed only with %[1]s:\",init\"", options.TagName)
 	}
 	b.checkNames(variables)
@@ -55,9 +56,8 @@ func (b *builder) refuse(name, format string, args ...any) {
 }
 
 func (b *builder) declare(typ reflect.Type, s *scope) []field {
-	params, err := fieldParams(typ, s.prefix, b.options)
-	if err != nil {
-		b.refuse(typ.String(), "%v", err)
+	params, ok := b.resolve(typ, s)
+	if !ok {
 		return nil
 	}
 	w := walker{b, params, make([]field, 0, len(params))}
@@ -80,13 +80,13 @@ func (w *walker) walk(typ reflect.Type, outer scope) {
 			continue
 		}
 		key, options, _ := strings.Cut(sf.Tag.Get(w.options.TagName), ",")
-		ignored := key == "-" || strings.Contains(","+options+",", ",-,")
+		ignored := isIgnored(key, options)
 		s, tags := outer, readTags(sf.Tag)
 		s.path = append(slices.Clip(outer.path), i)
 		s.secret = w.isSecret(sf.Name, tags.secret) || outer.secret
 		s.ignored = ignored || outer.ignored
 		switch {
-		case sf.Type.Kind() == reflect.Struct && sf.Type.Name() == "":
+		case isUnnamedStruct(sf.Type):
 			w.enter(&sf, &s)
 			w.walk(sf.Type, s)
 		case !ignored:
@@ -104,13 +104,14 @@ func (w *walker) visit(sf *reflect.StructField, key string, tags *ownTags, s *sc
 	p := &w.params[0]
 	w.params = w.params[1:]
 	f := field{path: s.path, declaration: &declaration{
-		FieldParams: p, goName: sf.Name, typ: sf.Type, tag: sf.Tag, category: s.category, secret: s.secret,
+		FieldParams: p, goName: s.goPath + sf.Name, typ: sf.Type, tag: sf.Tag, category: s.category, secret: s.secret,
 	}}
 	if key != "" || s.byFieldName {
 		f.names = append([]string{p.Key}, strings.Fields(tags.also)...)
 	}
 	wanted := key != "" || p.DefaultValue != "" || p.NotEmpty
 	if (wanted || s.byFieldName) && !s.ignored {
+		f.secret = f.secret || tags.secret == "" && hidesItself(sf.Type)
 		f.codec, f.scalar = newCodec(&f, w.options.FuncMap)
 	}
 	if f.codec != nil {
@@ -136,12 +137,13 @@ func (w *walker) visit(sf *reflect.StructField, key string, tags *ownTags, s *sc
 		w.addItems(target.Elem(), s)
 	}
 	if wanted && f.codec == nil && len(w.fields) == before && !s.ignored {
-		w.refuse(f.name(), "field %s has the unsupported type %v", sf.Name, sf.Type)
+		w.refuse(f.name(), "field %s has the unsupported type %s", f.goName, typeName(sf.Type))
 	}
 }
 
 // enter turns s into the scope of the fields within sf.
 func (b *builder) enter(sf *reflect.StructField, s *scope) {
+	s.goPath += sf.Name + "."
 	s.prefix += sf.Tag.Get(b.options.PrefixTagName)
 	if !sf.Anonymous {
 		s.category = strings.ToLower(sf.Name)

@@ -50,8 +50,15 @@ func (r *Registry[T]) Flags(set *flag.FlagSet) (Source, error) {
 
 func (f *field) defineFlag(set *flag.FlagSet, name string, record func(string) error) {
 	v := f.describe()
+	usage := v.Description
+	if allowed := f.allowed(false); allowed != "" {
+		usage += " Allowed: " + allowed + "."
+	}
+	if v.Required {
+		usage += " Required."
+	}
 	// Package flag takes the first word in back quotes for the name of the argument.
-	usage := strings.TrimLeft(strings.ReplaceAll(v.Description, "`", "'")+" ", " ")
+	usage = strings.TrimLeft(strings.ReplaceAll(usage, "`", "'")+" ", " ")
 	switch {
 	case f.LoadFile:
 		set.Func(name, fmt.Sprintf("%s(%s=`path`)", usage, v.Name), record)

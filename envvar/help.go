@@ -1,7 +1,6 @@
 package envvar
 
 import (
-	"cmp"
 	"reflect"
 	"strings"
 
@@ -22,7 +21,7 @@ func (v Var) facts() []layout.Fact {
 	add(v.Required, "required", "yes")
 	add(v.Secret, "secret", "yes")
 	if f := v.field; f != nil {
-		add(true, "allowed", cmp.Or(f.tag.Get("allowed"), f.scalar.allowed(false)))
+		add(true, "allowed", f.allowed(false))
 		add(true, "form", form(f.codec))
 		add(f.LoadFile, "given as", "the path of a file that holds it")
 		add(f.Expand, "expands", "${NAME}")

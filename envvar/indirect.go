@@ -1,14 +1,15 @@
 package envvar
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"reflect"
-	"slices"
 	"strings"
+	"unicode/utf16"
 )
 
 // read parses raw into dst, after it has applied the options expand and file. A
@@ -37,62 +38,6 @@ func (l *loader) read(f *field, dst reflect.Value, raw string, isDefault bool) e
 	return err
 }
 
-func (l *loader) prepareExpansion() {
-	l.texts, l.secrets = map[string]string{}, map[string]bool{}
-	for _, f := range l.fields {
-		for _, name := range f.names {
-			l.secrets[name] = f.secret
-		}
-	}
-}
-
-// remember keeps the text of f for later variables that refer to it.
-func (l *loader) remember(f *field, text string) {
-	if l.texts != nil && len(f.names) > 0 {
-		l.texts[f.name()] = f.scalar.trim(text)
-	}
-}
-
-func (l *loader) expand(f *field, raw string) (string, error) {
-	environment := map[string]string{}
-	l.addReferences(environment, raw)
-	for name := range environment {
-		if l.secrets[name] {
-			l.secrets[f.name()] = true
-		}
-	}
-	key := "=" // for a field with no name: one that no variable has
-	if len(f.names) > 0 {
-		key = f.name()
-	}
-	environment[key] = raw
-	return expand(key, environment)
-}
-
-// addReferences adds the variables that text refers to, directly or through
-// others, to found.
-func (l *loader) addReferences(found map[string]string, text string) {
-	os.Expand(text, func(name string) string {
-		if _, seen := found[name]; !seen {
-			found[name] = l.textOf(name)
-			l.addReferences(found, found[name])
-		}
-		return ""
-	})
-}
-
-func (l *loader) textOf(name string) string {
-	if text, ok := l.texts[name]; ok {
-		return text
-	}
-	for _, source := range slices.Backward(l.sources) {
-		if raw, _, ok := source.Lookup(name); ok {
-			return raw
-		}
-	}
-	return ""
-}
-
 // maxFileSize stops a path such as /dev/zero from taking all memory.
 const maxFileSize = 64 << 20
 
@@ -112,7 +57,7 @@ func (f *field) parseFile(dst reflect.Value, path string) error {
 		return &fileError{err}
 	}
 	if !f.scalar.verbatim {
-		text = strings.TrimPrefix(text, "\ufeff")
+		text = withoutByteOrderMark(text)
 	}
 	if err := f.parse(dst, text); err != nil {
 		return fmt.Errorf("the file's text: %w", markWhiteSpace(err, f.scalar, text))
@@ -131,4 +76,16 @@ func readFile(path string) (string, error) {
 		return "", because(ErrRange, "it is larger than %v", Size(maxFileSize))
 	}
 	return string(data), err
+}
+
+// withoutByteOrderMark decodes a file that an editor or PowerShell saved with one.
+func withoutByteOrderMark(text string) string {
+	for _, order := range []binary.ByteOrder{binary.LittleEndian, binary.BigEndian} {
+		if len(text) >= 2 && len(text)%2 == 0 && order.Uint16([]byte(text[:2])) == '\ufeff' {
+			units := make([]uint16, len(text)/2)
+			_, _ = binary.Decode([]byte(text), order, units) // the sizes match
+			return string(utf16.Decode(units[1:]))
+		}
+	}
+	return strings.TrimPrefix(text, "\ufeff")
 }

@@ -28,7 +28,7 @@ func (w *walker) addItems(typ reflect.Type, s *scope) {
 	if it == nil {
 		it = &item{typ: typ}
 		w.items[key] = it
-		it.fields = w.declare(typ, &scope{category: s.category, secret: s.secret, byFieldName: s.byFieldName, inItem: true})
+		it.fields = w.declare(typ, &scope{goPath: s.goPath, category: s.category, secret: s.secret, byFieldName: s.byFieldName, inItem: true})
 		it.complete = true
 	}
 	if it.complete && len(it.fields) == 0 {

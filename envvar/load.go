@@ -49,6 +49,7 @@ type loader struct {
 	// These are nil unless a field has the option expand.
 	texts   map[string]string // of the variables loaded so far
 	secrets map[string]bool   // the secrets, and the variables that quote one
+	literal map[string]bool   // those of them in whose text no reference is left
 }
 
 func (r *Registry[T]) newLoader(value *T, sources []Source) loader {

@@ -66,6 +66,9 @@ func TestOurRulesHoldInEveryShape(t *testing.T) {
 		"QUOTAS=a:10":   `item "a:10": must be at most 9`,
 		"QUOTAS=a":      `item "a" must be written key:value`,
 		"WAITS=1s 2":    `item "2": needs a unit, as in 90s or 1h30m`,
+		"WAITS=0.5":     `item "0.5": needs a unit, as in 90s or 1h30m`,
+		"WAITS=7d":      `item "7d": must be a time such as 90s or 1h30m: the units are h, m, s, ms, us and ns`,
+		"WAITS=5min":    `item "5min": must be a time such as 90s or 1h30m: the units are h, m, s, ms, us and ns`,
 		"HOME=:":        `unable to parse URL: parse ":": missing protocol scheme`,
 		"ZONE=\x1b[2J":  `unable to parse location: unknown time zone \x1b[2J`,
 		"BERTH=1":       "unexpected EOF",
@@ -83,7 +86,7 @@ func TestOurRulesHoldInEveryShape(t *testing.T) {
 
 func TestSettingsOfEveryShapeReadBack(t *testing.T) {
 	r := registry[harbour](t)
-	got, settings, err := r.Inspect(pairs("APP_GAIN=0.1", "APP_QUOTAS= z : 0x9 , y:1", "APP_WAITS=90s 1h", "APP_ZONE=Europe/Oslo", "APP_HOME="))
+	got, settings, err := r.Inspect(pairs("APP_GAIN=0.1", "APP_QUOTAS= z : 0x9 , ,y:1,", "APP_WAITS=90s 1h", "APP_ZONE=Europe/Oslo", "APP_HOME="))
 	require.NoError(t, err)
 	assert.Nil(t, got.Home, "empty text takes a URL away")
 	var values []string
@@ -150,7 +153,7 @@ func TestFile(t *testing.T) {
 		Count int `env:"COUNT,file" envDefault:"/no/such/file"`
 	}
 	r := registry[options](t)
-	for _, text := range []string{"7", "7\n", "\ufeff7\r\n"} {
+	for _, text := range []string{"7", "7\n", "\ufeff7\r\n", "\xff\xfe7\x00\r\x00\n\x00", "\xfe\xff\x007"} {
 		got, err := r.Load(pairs("APP_COUNT=" + file(t, text) + "\r"))
 		require.NoError(t, err)
 		assert.Equal(t, 7, got.Count)
@@ -180,6 +183,24 @@ func TestExpand(t *testing.T) {
 	assert.Equal(t, options{"localhost", 0, "localhost:"}, r.Default())
 	_, err = r.Load(pairs("PORT=-1"))
 	assert.Equal(t, []string{`APP_PORT="${PORT}": expands to "-1": must not be negative`}, reasons(err))
+}
+
+func TestAnExpansionThatExplodesIsRefused(t *testing.T) {
+	r := registry[struct {
+		Text string `env:"TEXT,expand"`
+	}](t)
+	const names = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+	everyName := strings.Join(strings.Split(" "+names, ""), "$")
+	ring, doubling := []string{"APP_TEXT=$A"}, []string{"APP_TEXT=$A", "Z=x"}
+	for i := range len(names) - 1 {
+		ring = append(ring, names[i:i+1]+"="+everyName)
+		doubling = append(doubling, names[i:i+1]+"="+strings.Repeat("$"+names[i+1:i+2], 2))
+	}
+	for _, source := range []envvar.Source{pairs(ring...), pairs(doubling...)} {
+		_, err := r.Load(source)
+		assert.Equal(t, []string{`APP_TEXT="$A": expands to more than 1 MiB`}, reasons(err))
+		assert.Empty(t, r.Unknown(source))
+	}
 }
 
 func TestUnsetTouchesTheProcessOnlyAsASource(t *testing.T) {
@@ -226,6 +247,36 @@ func TestSlicesOfStructs(t *testing.T) {
 	require.ErrorContains(t, r.Validate(got), `APP_ROUTE_1_WEIGHT="10": must be at most 9`)
 	v, ok := r.Lookup("APP_ROUTE_<n>_HOST")
 	assert.True(t, ok && v.Required && v.Category == "routes")
+}
+
+type chain struct {
+	Name    string `env:"NAME"`
+	Skipped *chain `env:"-,init"`
+	Inner   struct {
+		Next *chain `env:",init"`
+	}
+}
+
+func TestABadDeclarationNamesItsField(t *testing.T) {
+	type address struct {
+		Host string `env:"HOST"`
+	}
+	type login struct {
+		Key string `env:"KEY,secret"`
+	}
+	for want, err := range map[string]error{
+		"Inner.Next: cannot have the option init, because its struct would hold itself without end": declared[chain](),
+		"Chains.Inner.Next: cannot have the option init":                                            declared[struct{ Chains []chain }](),
+		"HOST: is declared by both Main.Host and Spare.Host":                                        declared[struct{ Main, Spare address }](),
+		`Login.Key: has the unknown option "secret": write the tag secret:"true"`:                   declared[struct{ Login login }](),
+		"*envvar_test.address: must be a struct type":                                               declared[*address](),
+		`Port: has the unknown option " required": the options are`: declared[struct {
+			Port int `env:"PORT, required"`
+		}](),
+	} {
+		require.ErrorIs(t, err, envvar.ErrDeclaration)
+		assert.ErrorContains(t, err, want)
+	}
 }
 
 func TestOptionsOfCaarlos0(t *testing.T) {

@@ -177,7 +177,7 @@ func TestBadDeclarations(t *testing.T) {
 		"need a numeric type": declared[struct {
 			A string `env:"A" min:"1"`
 		}](),
-		`option "secret" not supported`: declared[struct {
+		`unknown option "secret"`: declared[struct {
 			A string `env:"A,secret"`
 		}](),
 		`only with env:",init"`: declared[struct {
@@ -204,8 +204,8 @@ func TestBadDeclarations(t *testing.T) {
 		"bad min: is not a number": declared[struct {
 			A float64 `env:"A" min:"NaN"`
 		}](),
-		"an exported field":   declared[struct{ inner }](),
-		"pointer to a Struct": declared[int](),
+		"an exported field": declared[struct{ inner }](),
+		"must be a struct":  declared[int](),
 	} {
 		require.ErrorIs(t, err, envvar.ErrDeclaration, want)
 		assert.ErrorContains(t, err, want)

@@ -100,6 +100,13 @@ shelf
 		`"APP_STORE_GRACE":{"value":"0s","from":"default","error":"must be at most 1h0m0s"}}`)
 }
 
+func TestABooleanIsShownAsAWord(t *testing.T) {
+	_, settings, _ := registry[kiosk](t).Inspect(pairs("APP_DEBUG=true"))
+	debug := envvar.Listing(settings[4:5])
+	assert.Equal(t, "[APP_DEBUG=[value=true from=test]]", debug.LogValue().String())
+	assert.NotContains(t, debug.String(), "written")
+}
+
 func TestFlagsWin(t *testing.T) {
 	r, set := registry[kiosk](t), flag.NewFlagSet("test", flag.ContinueOnError)
 	flags, err := r.Flags(set)
@@ -114,7 +121,7 @@ func TestFlagsWin(t *testing.T) {
 	var usage strings.Builder
 	set.SetOutput(&usage)
 	set.PrintDefaults()
-	assert.Contains(t, usage.String(), "-port unsigned\n    \tWhere *it* listens, as <host>:port. (APP_PORT=unsigned) (default 80)\n")
+	assert.Contains(t, usage.String(), "-port unsigned\n    \tWhere *it* listens, as <host>:port. Allowed: 1 to 65535. (APP_PORT=unsigned) (default 80)\n")
 
 	_, err = r.Flags(set)
 	require.ErrorIs(t, err, envvar.ErrDeclaration)

@@ -94,6 +94,42 @@ func TestSecretsNeverShow(t *testing.T) {
 	}]().Error(), "hunter2")
 }
 
+func TestABadDeclarationShowsNoSecretDefault(t *testing.T) {
+	type unnamed = struct {
+		Key string `env:"KEY,oops" envDefault:"hunter2" secret:"true"`
+	}
+	for _, err := range []error{declared[unnamed](), declared[*unnamed](), declared[struct {
+		Keys map[string]unnamed `env:"KEYS"`
+	}](), declared[struct {
+		Key string `envconfig:"KEY" default:"hunter2" secret:"true"`
+	}]()} {
+		require.Error(t, err)
+		assert.NotContains(t, err.Error(), "hunter2")
+	}
+}
+
+type password string
+
+func (password) LogValue() slog.Value { return slog.StringValue("***") }
+
+func TestATypeThatHidesFromLogsIsSecret(t *testing.T) {
+	_, settings, err := registry[struct {
+		One   password     `env:"ONE"`
+		Many  *[]*password `env:"MANY"`
+		Shown password     `env:"SHOWN" secret:"false"`
+	}](t).Inspect(pairs("APP_ONE=hunter2", "APP_MANY=hunter2", "APP_SHOWN=plain"))
+	require.NoError(t, err)
+	assert.Equal(t, []string{"[secret]", "[secret]", "plain"}, []string{settings[0].Value, settings[1].Value, settings[2].Value})
+}
+
+func TestADollarInASecretStartsNoReference(t *testing.T) {
+	got, err := registry[vault](t).Load(pairs(
+		"APP_PASSWORD=a$HOME$$${b}$", "HOME=/h", "APP_EARLY=$APP_PASSWORD", "APP_CACHE=$APP_DSN/$HOME"))
+	require.NoError(t, err)
+	assert.Equal(t, []string{"a$HOME$$${b}$", "db://me:a$HOME$$${b}$@host", "db://me:a$HOME$$${b}$@host//h"},
+		[]string{got.Early, got.DSN, got.Cache})
+}
+
 func TestAnotherLibrarysTagHidesNoneOfOurs(t *testing.T) {
 	tag := reflect.StructTag(`env:"PIN" match:"^\d+\"$" max:"9" secret:"true"`)
 	typ := reflect.StructOf([]reflect.StructField{{Name: "PIN", Type: reflect.TypeFor[int](), Tag: tag}})

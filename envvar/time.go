@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 )
 
 // Seconds is a whole number of seconds, which may be negative. Its text is a
@@ -60,12 +61,19 @@ func readMicroseconds(text string) (number, error) {
 
 // readDuration reads a time.Duration, which has no unit of its own.
 func readDuration(text string) (number, error) {
-	n, err := readTime(text, time.Nanosecond, "nanoseconds")
-	if err == nil && n.abs != 0 && !hasTimeUnit(text) {
-		return number{}, because(ErrSyntax, "needs a unit, as in 90s or 1h30m")
+	if hasTimeUnit(text) {
+		return readTime(text, time.Nanosecond, "nanoseconds")
 	}
-	return n, err
+	if n, err := readInteger(text); err == nil && n.abs == 0 {
+		return n, nil
+	}
+	if strings.ContainsFunc(text, unicode.IsLetter) {
+		return number{}, errNotDuration
+	}
+	return number{}, because(ErrSyntax, "needs a unit, as in 90s or 1h30m")
 }
+
+var errNotDuration error = &reason{ErrSyntax, "must be a time such as 90s or 1h30m: the units are h, m, s, ms, us and ns"}
 
 func hasTimeUnit(text string) bool { return strings.ContainsAny(text, "smh") }
 
@@ -81,6 +89,9 @@ func readTime(text string, unit time.Duration, unitName string) (number, error) 
 		end := strings.IndexAny(rest+"0", decimalDigits+".")
 		scale, known := timeUnits[rest[:end]]
 		if !ok || !known {
+			if unit == time.Nanosecond {
+				return number{}, errNotDuration
+			}
 			return number{}, because(ErrSyntax, "is neither a number of %s nor a time such as 90s, 1h30m or 1ms", unitName)
 		}
 		total.Add(total, value.Mul(value, big.NewRat(int64(scale), int64(unit))))

@@ -66,9 +66,9 @@ func (l *loader) namesRead() map[string]string {
 	read := map[string]string{}
 	for _, f := range l.fields {
 		if f.Expand {
-			l.addReferences(read, f.DefaultValue)
+			l.addReferences(read, f.DefaultValue, nil, maxExpansion)
 			for _, e := range f.find(l.sources, nil) {
-				l.addReferences(read, e.Raw)
+				l.addReferences(read, e.Raw, nil, maxExpansion)
 			}
 		}
 	}

@@ -46,7 +46,7 @@ func (f *field) describe() Var {
 			Category:    cmp.Or(f.tag.Get("category"), f.category),
 			Type:        cmp.Or(f.tag.Get("type"), f.codec.typeName()),
 			Default:     f.defaultText(),
-			Allowed:     cmp.Or(f.tag.Get("allowed"), f.scalar.allowed(true)),
+			Allowed:     f.allowed(true),
 			Description: f.tag.Get("desc"),
 			Tag:         f.tag,
 			Required:    f.required(),
@@ -62,6 +62,11 @@ func (f *field) describe() Var {
 	v := *f.about
 	v.Name, v.Also, v.Choices, v.field = f.names[0], slices.Clone(f.names[1:]), slices.Clone(v.Choices), f
 	return v
+}
+
+// allowed returns the tag of that name, or else the limits in words.
+func (f *field) allowed(wholeRange bool) string {
+	return cmp.Or(f.tag.Get("allowed"), f.scalar.allowed(wholeRange))
 }
 
 // defaultText is the default, even that of a secret.
