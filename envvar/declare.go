@@ -186,13 +186,13 @@ func (w *walker) addVariable(f *field, tags *ownTags, s *scope) {
 
 // checkNames refuses a name that no environment can hold, or that two fields have.
 func (b *builder) checkNames(variables []field) {
+	owners := make(map[string]int, len(variables))
 	for i, f := range variables {
 		for _, name := range f.names {
-			for _, other := range variables[:i] {
-				if slices.Contains(other.names, name) {
-					b.refuse(name, "is declared by both %s and %s", other.goName, f.goName)
-					break
-				}
+			if other, taken := owners[name]; !taken {
+				owners[name] = i
+			} else if other != i {
+				b.refuse(name, "is declared by both %s and %s", variables[other].goName, f.goName)
 			}
 			if strings.ContainsAny(name, "=\x00 ") {
 				b.refuse(name, "cannot be the name of a variable")
