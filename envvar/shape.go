@@ -16,52 +16,71 @@ func (b *builder) resolve(typ reflect.Type, s *scope) ([]env.FieldParams, bool) 
 		b.refuse(typeName(typ), "must be a struct type")
 		return nil, false
 	}
-	endless := func(_ string, holdsItself bool) bool { return holdsItself }
-	if name := b.findField([]reflect.Type{typ}, endless); name != "" {
+	if name := b.endlessField(typ); name != "" {
 		b.refuse(s.goPath+name, "cannot have the option init, because its struct would hold itself without end")
 		return nil, false
 	}
 	params, err := fieldParams(typ, s.prefix, b.options)
 	if bad, ok := errors.AsType[env.NoSupportedTagOptionError](err); ok {
-		name := b.findField([]reflect.Type{typ}, func(options string, _ bool) bool { return hasOption(options, bad.Tag) })
 		hint := "the options are required, notEmpty, file, expand, unset, init and -"
 		if bad.Tag == "secret" {
 			hint = `write the tag secret:"true"`
 		}
-		b.refuse(s.goPath+name, "has the unknown option %q: %s", bad.Tag, hint)
+		b.refuse(s.goPath+b.fieldWithOption(typ, bad.Tag), "has the unknown option %q: %s", bad.Tag, hint)
 	} else if err != nil {
 		b.refuse(typeName(typ), "%v", err)
 	}
 	return params, err == nil
 }
 
-// findField returns the Go name of the first field that matches, within the last of
-// structs, or "". The other structs stand around that one.
-func (b *builder) findField(structs []reflect.Type, matches func(options string, holdsItself bool) bool) string {
-	typ := structs[len(structs)-1]
-	for i := range typ.NumField() {
-		sf := typ.Field(i)
-		if !sf.IsExported() {
+// endlessField returns the Go name of a field through which one of structs would
+// hold itself, or "". Each of structs stands inside the one before it.
+func (b *builder) endlessField(structs ...reflect.Type) string {
+	for sf := range structs[len(structs)-1].Fields() {
+		inner := b.entered(&sf)
+		if inner == nil {
 			continue
 		}
-		key, options, _ := strings.Cut(sf.Tag.Get(b.options.TagName), ",")
-		inner := sf.Type
-		if isIgnored(key, options) && !isUnnamedStruct(inner) {
-			inner = reflect.TypeFor[struct{}]()
-		} else if inner.Kind() == reflect.Pointer && hasOption(options, "init") {
-			inner = inner.Elem()
-		}
-		holdsItself := slices.Contains(structs, inner)
-		if matches(options, holdsItself) {
+		if slices.Contains(structs, inner) {
 			return sf.Name
 		}
-		if inner.Kind() == reflect.Struct && !holdsItself {
-			if name := b.findField(append(structs, inner), matches); name != "" {
+		if name := b.endlessField(append(structs, inner)...); name != "" {
+			return sf.Name + "." + name
+		}
+	}
+	return ""
+}
+
+// fieldWithOption returns the Go name of the first field within typ that has the
+// option, or "".
+func (b *builder) fieldWithOption(typ reflect.Type, option string) string {
+	for sf := range typ.Fields() {
+		if _, options, _ := strings.Cut(sf.Tag.Get(b.options.TagName), ","); hasOption(options, option) {
+			return sf.Name
+		}
+		if inner := b.entered(&sf); inner != nil {
+			if name := b.fieldWithOption(inner, option); name != "" {
 				return sf.Name + "." + name
 			}
 		}
 	}
 	return ""
+}
+
+// entered returns the struct type that caarlos0/env enters at sf, or nil.
+func (b *builder) entered(sf *reflect.StructField) reflect.Type {
+	inner := sf.Type
+	if inner.Kind() == reflect.Pointer {
+		inner = inner.Elem()
+	}
+	if inner.Kind() != reflect.Struct || !sf.IsExported() {
+		return nil
+	}
+	key, options, _ := strings.Cut(sf.Tag.Get(b.options.TagName), ",")
+	if isIgnored(key, options) && !isUnnamedStruct(sf.Type) || inner != sf.Type && !hasOption(options, "init") {
+		return nil
+	}
+	return inner
 }
 
 func hasOption(options, wanted string) bool {
