@@ -1,9 +1,9 @@
 // Package envvar reads typed settings from environment variables.
 //
 // A variable is a tagged field of a struct. [NewRegistry] checks the
-// declarations once, and [Registry.Load] fills the struct. A value is read
-// whole or refused. A refused variable keeps its default, and all refusals come
-// back together, each an [*Error] with the file and line of the call.
+// declarations once, and [Registry.Load] fills the struct. A load reads the whole
+// text of a variable or refuses it. A refused variable keeps its default, and all
+// refusals come back together, each an [*Error] with the file and line of the call.
 //
 // The same declarations give help ([Registry.Help], [Registry.Markdown]), flags
 // ([Registry.Flags]), the misspelled names in an environment ([Registry.Unknown]),
@@ -11,38 +11,49 @@
 //
 // # Tags
 //
-// These are the tags of github.com/caarlos0/env, which resolves them:
+// These tags mean what they mean in github.com/caarlos0/env, which resolves them:
 //
-//	env                 the name, after the prefixes, and then any options
-//	envDefault          the default, read like any other value
-//	envPrefix           on a struct: goes before the names inside it
-//	envSeparator        between the items of a slice or map; "," by default
-//	envKeyValSeparator  between a key and its value; ":" by default
+//	env                 the name, which follows the prefixes, and then any options
+//	envDefault          the default, which is read like any other value
+//	envPrefix           on a struct, the text that goes before the names inside it
+//	envSeparator        what stands between the items of a slice or map ("," if empty)
+//	envKeyValSeparator  what stands between a key and its value (":" if empty)
 //
-// The options follow the name after commas:
+// Options follow the name after commas, as in env:"KEY,required,file":
 //
-//	required  the variable must be set, unless it has a default
-//	notEmpty  the same, and its text must not be empty
-//	file      the text is the path of a file that holds the value
-//	expand    $NAME and ${NAME} in the text, or the default, are replaced
-//	unset     a load from [Process] removes the variable from the environment
-//	init      a pointer is never nil; one to a struct is followed only with this
-//	-         the field is skipped
+//	required  The variable must be set, unless it has a default.
+//	notEmpty  The variable is required, and its text must not be empty.
+//	file      The text is the path of a file that holds the value.
+//	expand    $NAME and ${NAME} are replaced in the text or in the default.
+//	unset     A load from [Process] removes the variable, so a later load misses it.
+//	init      A pointer is never nil. The variables behind a pointer to a struct
+//	          are read only with this option.
+//	-         The field is skipped.
 //
-// This package adds:
+// This package adds these tags:
 //
 //	desc      one sentence of help
-//	min, max  inclusive bounds of a number, size or time
+//	min, max  the inclusive bounds of a number, a size or a time
 //	not       one number that is refused
-//	oneOf     the words, separated by spaces, that a string may be
-//	secret    "true": the text is never shown, and not trimmed; on a struct, all inside
-//	also      other full names, separated by spaces, that work like the first
-//	category  "core" by default; in a struct, that field's name in lower case
-//	type      what to call the type, in place of the built-in word
-//	allowed   what to say of the allowed values, in place of the derived text
+//	oneOf     the words that a string may be, separated by spaces
+//	secret    "true" for a value that must never be shown
+//	also      other names of the variable, with their prefixes, separated by spaces
+//	category  the heading under which help and listings put the variable
+//	type      what help calls the type, in place of the built-in word
+//	allowed   what help says of the allowed values, in place of the derived text
+//
+// The category of a variable is "core", or the name in lower case of the struct field
+// that holds it. On a struct, category and secret apply to all variables inside.
 //
 // In a slice or map, min, max, not and oneOf hold for each value. If a string type
 // has the method Names() []string, oneOf holds for each name that it returns.
+//
+// # Secrets
+//
+// Errors, settings, listings and help show "[secret]" in place of the text and the
+// default of a secret. White space around a secret is kept, unless it is a number or
+// a boolean. A field whose type is a [log/slog.LogValuer] is a secret unless it has
+// the tag secret:"false".
 //
 // # Types
 //
@@ -52,8 +63,9 @@
 // has a parser in [NewRegistryWithOptions]. A field is a value, a slice or map of
 // values, or a pointer to any of these.
 //
-// A struct groups variables. The items of a slice of structs have the prefixes
-// PREFIX_0_, PREFIX_1_ and so on, up to the first under which nothing is set.
+// A struct groups variables. A slice of structs with the tag envPrefix:"DB_" reads its
+// items from DB_0_, DB_1_ and so on, and ends at the first index that has no variable
+// set. Unexported fields are skipped, and so is an embedded struct of an unexported type.
 //
 // White space around a value or an item is ignored. The empty string is a value,
 // and replaces the default, for strings, slices, maps, URLs, locations and the enums

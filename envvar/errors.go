@@ -10,9 +10,10 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/text/quote"
 )
 
-// The kinds of reason in an [Error], for [errors.Is]. An error from a user's
-// own UnmarshalText or parser is wrapped as it is. For a secret, [errors.Is] sees
-// that error too, but nothing else does.
+// These are the kinds of reason in an [Error], for [errors.Is]. An error from your
+// own UnmarshalText or parser is wrapped as it is. For a secret, [errors.Is] still
+// matches that error, but [errors.As] and [errors.Unwrap] do not return it, since it
+// may quote the text.
 var (
 	ErrNegative    = errors.New("must not be negative")
 	ErrRange       = errors.New("out of range")

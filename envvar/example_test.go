@@ -30,6 +30,42 @@ func Example() {
 	// MYAPP_WORKERS -2 must not be negative
 }
 
+func ExampleRegistry_Unknown() {
+	type Settings struct {
+		Workers uint16 `env:"WORKERS" envDefault:"4"`
+	}
+	registry, err := envvar.NewRegistry[Settings]("MYAPP_")
+	if err != nil {
+		panic(err)
+	}
+	for _, name := range registry.Unknown(envvar.Pairs("app.env", []string{"MYAPP_WORKRES=8", "HOME=/home/me"})) {
+		fmt.Println(name)
+	}
+	// Output: app.env: nothing reads MYAPP_WORKRES; did you mean MYAPP_WORKERS?
+}
+
+func ExampleListing() {
+	type Settings struct {
+		Workers uint16 `env:"WORKERS" envDefault:"4"`
+		Token   string `env:"TOKEN" secret:"true"`
+	}
+	registry, err := envvar.NewRegistry[Settings]("MYAPP_")
+	if err != nil {
+		panic(err)
+	}
+	_, settings, err := registry.Inspect(envvar.Pairs("app.env", []string{"MYAPP_TOKEN=s3cret"}))
+	if err != nil {
+		panic(err)
+	}
+	fmt.Print(envvar.Listing(settings))
+	// Output:
+	// SETTING                                    VALUE                  FROM
+	//
+	// core
+	//   MYAPP_WORKERS                            4                      default
+	// * MYAPP_TOKEN                              [secret]               app.env
+}
+
 func ExampleNearest() {
 	fmt.Println(envvar.Nearest("stauts", []string{"start", "status", "stop"}))
 	// Output: status true

@@ -10,17 +10,17 @@ import (
 
 const flagOrigin = "flag -"
 
-// Flags defines a flag in set for each variable, and returns the flags that are
-// given as a source. Pass it last, once set is parsed, so that it wins:
+// Flags defines a flag in set for each variable. It returns a source that holds the
+// flags of the command line once set is parsed. Pass that source last, so that it wins:
 //
 //	value, err := registry.Load(envvar.Process(), flags)
 //
 // A flag is named after its variable, without the registry's prefix: that of
-// APP_DB_HOST is -db-host. Its text is checked by the load, with all the rest.
+// APP_DB_HOST is -db-host. The load checks its text, and parsing set does not.
 //
-// A secret has no flag, since other users can read a command line, unless it is
-// given as a file. Nor has the item of a slice of structs. If set already has a
-// flag of the same name, that flag stays, and the error matches [ErrDeclaration].
+// A secret has no flag unless it has the option file, since other users can read a
+// command line. The items of a slice of structs have none either. If set already has
+// a flag of the same name, that flag stays, and the error matches [ErrDeclaration].
 func (r *Registry[T]) Flags(set *flag.FlagSet) (Source, error) {
 	given := &table{index: map[string]int{}}
 	errs := r.check()

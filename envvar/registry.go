@@ -10,8 +10,8 @@ import (
 // Registry holds the variables that the struct T declares. It never changes, and
 // is safe for concurrent use.
 //
-// A nil or zero Registry has no variables, and each of its methods that can return
-// an error does.
+// A nil or zero Registry has no variables. Its Load, Inspect, Validate and Flags
+// return an error that matches [ErrDeclaration].
 type Registry[T any] struct {
 	*schema
 	skip int
@@ -38,8 +38,8 @@ func NewRegistry[T any](prefix string) (*Registry[T], error) {
 
 // NewRegistryWithOptions is [NewRegistry] with the options of caarlos0/env: the
 // prefix, parsers for the program's own types (FuncMap), other names for the tags,
-// RequiredIfNoDef and UseFieldNameByDefault. Environment and OnSet must be nil;
-// a [Source] and [Registry.Inspect] do their work.
+// RequiredIfNoDef and UseFieldNameByDefault. Environment and OnSet must be nil:
+// pass a [Source] to the load, and use [Registry.Inspect], in their place.
 //
 // A parser wins over any other way to read its type, also in a pointer, slice or
 // map. It is given empty text too, and may be called by several goroutines at once.

@@ -28,11 +28,12 @@ func (u UnknownName) String() string {
 	return quote.Terminal(text)
 }
 
-// Unknown returns the names under the prefix, in any case, that a load from the
-// same sources would not read, sorted by name. It reads no file and unsets nothing.
+// Unknown returns the names that start with the prefix, in upper or lower case, and
+// that a load from the same sources would not read. They are sorted by name. Unknown
+// reads no file and unsets nothing.
 //
 // A registry with no prefix cannot tell its names from those of other programs. It
-// reports only a name that has the first word of a variable, and a slip in the rest.
+// reports only a name that shares its first word with a variable and is near to it.
 func (r *Registry[T]) Unknown(sources ...Source) []UnknownName {
 	if r.check() != nil {
 		return nil
