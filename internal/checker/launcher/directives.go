@@ -32,7 +32,7 @@ func readDirectives(sh Shell, script word.Text) directives {
 			_, rest, _ := line.Cut(marker[:min(len(marker), len("#SBATCH"))])
 			words := rest.Words()
 			d.forSlurm = true
-			firstComponent = firstComponent && !slices.ContainsFunc(words, word.Is("hetjob"))
+			firstComponent = firstComponent && !slices.ContainsFunc(words, startsComponent)
 			if firstComponent {
 				d.slurm = append(d.slurm, allOptions(sbatchOptions, words)...)
 			} else {
@@ -51,6 +51,10 @@ func readDirectives(sh Shell, script word.Text) directives {
 		}
 	}
 	return d
+}
+
+func startsComponent(t word.Text) bool {
+	return word.Among(strings.ToLower(t.String()), " hetjob packjob ")
 }
 
 // heading returns what precedes the first command.

@@ -65,8 +65,9 @@ func docker(sh Shell, cmd Command) {
 	for _, line := range fromFiles {
 		env = env.Pass(line, cmd.Env)
 	}
+	files := env
 	for _, arg := range options.Values(" e env ") {
-		env = dockerEnv(sh, cmd, env, arg)
+		env = dockerEnv(sh, cmd, env, files, arg)
 	}
 	if name, named := options.Last(" name "); named {
 		sh.Containers()[name.String()] = env
@@ -81,8 +82,8 @@ func docker(sh Shell, cmd Command) {
 	sh.Start(cmd.through(who, rest, env))
 }
 
-// dockerEnv applies one -e.
-func dockerEnv(sh Shell, cmd Command, env Env, arg word.Text) Env {
+// dockerEnv applies one -e to env, which was files before the first.
+func dockerEnv(sh Shell, cmd Command, env, files Env, arg word.Text) Env {
 	name := arg.String()
 	if prefix, pattern := strings.CutSuffix(name, "*"); pattern && !strings.Contains(name, "=") && strings.HasPrefix(cmd.name(), "podman") {
 		for _, setting := range sh.Settings() {
@@ -92,8 +93,8 @@ func dockerEnv(sh Shell, cmd Command, env Env, arg word.Text) Env {
 		}
 		return env
 	}
-	if env.Has(name) && !cmd.Env.Has(name) { // a name with no value takes back an earlier one
-		return env.Unset(arg)
+	if env.Has(name) && !cmd.Env.Has(name) { // a name with no value takes back an earlier -e
+		return env.Unset(arg).Copy(name, files, name)
 	}
 	return env.Pass(arg, cmd.Env)
 }

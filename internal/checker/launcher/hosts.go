@@ -1,6 +1,7 @@
 package launcher
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -11,7 +12,7 @@ import (
 type host struct {
 	name  string // with a word.Hole if it is not known
 	local bool   // it is surely the one that the launcher runs on
-	slots int
+	slots int    // 0 if a host file gives none
 }
 
 type hosts []host
@@ -28,14 +29,15 @@ func parseHost(words []word.Text) host {
 			h.slots = count(n)
 		}
 	}
-	h.slots = max(h.slots, 1)
 	return h
 }
 
 func hostList(list word.Text) hosts {
 	var all hosts
 	for _, entry := range list.Split(",", "") {
-		all = append(all, parseHost([]word.Text{entry}))
+		h := parseHost([]word.Text{entry})
+		h.slots = max(h.slots, 1)
+		all = append(all, h)
 	}
 	return all
 }
@@ -78,13 +80,44 @@ func (all hosts) several() bool {
 	return slices.ContainsFunc(all, func(h host) bool { return h.name != all[0].name })
 }
 
-// filled returns the hosts that n processes take, slot by slot. If n is 0, that is all.
-func (all hosts) filled(n int) hosts {
-	for i, h := range all {
-		if n > 0 && n <= h.slots {
-			return all[:i+1]
+// merged adds up the slots of a host that is named more than once.
+func (all hosts) merged() hosts {
+	var out hosts
+	places := map[string]int{}
+	for _, h := range all {
+		if i, seen := places[h.name]; seen {
+			out[i].slots = max(out[i].slots, 1) + max(h.slots, 1)
+		} else {
+			places[h.name], out = len(out), append(out, h)
 		}
-		n -= h.slots
+	}
+	return out
+}
+
+// withSlots gives each host n slots, unless n is 0.
+func (all hosts) withSlots(n int) hosts {
+	out := slices.Clone(all)
+	for i := range out {
+		out[i].slots = cmp.Or(n, out[i].slots)
+	}
+	return out
+}
+
+// span is the ranks of one program of a job. Its zero value is ranks that are not known.
+type span struct{ first, count int }
+
+// holding returns the hosts that get some of the ranks, which fill one host after
+// another. Ranks that are not known, or do not fit, may be on any.
+func (all hosts) holding(ranks span) hosts {
+	var out hosts
+	filled := 0
+	for _, h := range all {
+		if filled += max(h.slots, 1); filled > ranks.first {
+			out = append(out, h)
+		}
+		if ranks.count > 0 && filled >= ranks.first+ranks.count {
+			return out
+		}
 	}
 	return all
 }

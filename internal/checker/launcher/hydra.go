@@ -3,6 +3,7 @@ package launcher
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/word"
 )
@@ -11,26 +12,26 @@ import (
 // unless it is told not to. An -env option holds for its own side of a ":", and wins
 // over a -genv option.
 func (j *mpiJob) hydra() {
-	on := j.hosts(j.options)
-	if file, set := variable(j.Env, "HYDRA_HOST_FILE"); on == nil && set {
-		on = hostFile(j.Shell, file)
-	}
-	on = j.used(on, j.options)
-	reached := on
-	if on == nil && (j.Env.Has(otherScheduler) || j.Env.Has(slurmNodes)) {
-		reached = hosts{{name: word.Hole}}
+	listed := j.hosts(j.options)
+	if file, set := variable(j.Env, "HYDRA_HOST_FILE"); listed == nil && set {
+		listed = hostFile(j.Shell, file)
 	}
 	var parts []Command
-	for _, p := range j.programs {
+	var all hosts
+	for i, ranks := range j.ranks() {
+		p, on := j.programs[i], j.place(listed, ranks)
+		if all = append(all, on...); len(on) == 0 && (j.Env.Has(otherScheduler) || j.Env.Has(slurmNodes)) {
+			on = hosts{{name: word.Hole}}
+		}
 		b, names := j.hydraLimit(p)
-		parts = append(parts, j.parts(p, reached, b, func(env Env) Env {
+		parts = append(parts, j.parts(p, on, b, func(env Env) Env {
 			for _, arg := range slices.Concat(names, j.options.Values(" genv "), p.options.Values(" env ")) {
 				env = env.Pass(arg, j.Env)
 			}
 			return env
 		})...)
 	}
-	j.start(parts, on)
+	j.start(parts, all)
 }
 
 // hydraLimit returns the barrier that a program's environment meets, if any, and the
@@ -50,14 +51,20 @@ func (j *mpiJob) hydraLimit(p mpiProgram) (*Barrier, []word.Text) {
 			how, list = "-"+o.Name, o.Value
 		}
 	}
-	names := list.Split(",", "")
-	// In a Slurm job it starts its proxies through srun, and they inherit everything.
-	launcher, _ := j.options.Last(" launcher bootstrap ")
-	if how == "" || how == "-genvall" || how == "-envall" || j.Env.Has(slurmNodes) && !word.Among(launcher.String(), " ssh rsh ") {
-		return nil, names
-	}
-	return &Barrier{
+	names := slices.DeleteFunc(list.Split(",", ""), func(name word.Text) bool { return strings.Contains(name.String(), "=") })
+	b := Barrier{
 		Who: j.name(), Pos: j.Pos, Reason: "of Hydra is told by " + how + " to give other hosts only what is named",
 		Fix: `-genv NAME "$NAME"`, Hidden: hidden,
-	}, names
+	}
+	starter, given := j.options.Last(" launcher bootstrap ")
+	if !given {
+		starter, _ = variable(j.Env, "HYDRA_LAUNCHER", "HYDRA_BOOTSTRAP")
+	}
+	switch {
+	case how == "" || how == "-genvall" || how == "-envall" || starter.String() == "fork":
+		return nil, names
+	case j.Env.Has(slurmNodes) && !word.Among(starter.String(), " ssh rsh "):
+		return j.throughSrun(b), names
+	}
+	return &b, names
 }

@@ -205,6 +205,14 @@ func count(t word.Text) int {
 	return n
 }
 
+// unquoted removes the quotes that stand around all of t.
+func unquoted(t word.Text) word.Text {
+	if s := t.String(); len(s) > 1 && (s[0] == '"' || s[0] == '\'') && s[len(s)-1] == s[0] {
+		return t.Slice(1, len(s)-1)
+	}
+	return t
+}
+
 // sides splits the arguments of a launcher at each ":".
 func sides(args []word.Text) [][]word.Text {
 	all := [][]word.Text{nil}

@@ -78,6 +78,18 @@ func TestSlurmsTraps(t *testing.T) {
 	})
 }
 
+func TestAScriptThatTheScriptWrites(t *testing.T) {
+	const write = " <<E\n#!/bin/sh\n#SBATCH --export=NONE\nsrun ./app\nE\n"
+	expect(t, [][2]string{
+		{"cat >j.sh" + write + "sbatch j.sh", lost},
+		{"a=$(mktemp)\nb=$(mktemp)\ncat >$a" + write + "cat >$b <<E\n#!/bin/sh\nsrun ./app\nE\nsbatch $a", lost},
+		// What it holds is not known once something else has written to it.
+		{"cat >j.sh" + write + "sed -i s/NONE/ALL/ j.sh; sbatch j.sh", "HEAP=1 unresolved:"},
+		{"f=j.sh; cat >$f" + write + "(echo x >>$f); sbatch $f", "HEAP=1 unresolved:"},
+		{"foo && cat >j.sh" + write + "sbatch j.sh", "HEAP=1 unresolved:"},
+	})
+}
+
 func TestRemoteCommands(t *testing.T) {
 	expect(t, [][2]string{
 		{"kubectl -n ns exec -it pod -c main -- ./app", lost},

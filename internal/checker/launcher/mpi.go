@@ -147,32 +147,62 @@ func (j *mpiJob) hosts(options word.Options) hosts {
 	return all
 }
 
-// spreads reports whether an option may place processes otherwise than slot by slot.
-func (j *mpiJob) spreads() bool {
-	return j.options.Has(" N npernode npersocket pernode ppn perhost ppr bynode map-by nolocal rankfile rf ")
+// ranks returns those of each program.
+func (j *mpiJob) ranks() []span {
+	all, first := make([]span, len(j.programs)), 0
+	for i, p := range j.programs {
+		n, _ := p.options.Last(" n np c ")
+		if count(n) == 0 || n.Why() != "" {
+			break
+		}
+		all[i] = span{first, count(n)}
+		first += count(n)
+	}
+	return all
 }
 
-// used returns those of the hosts that get one of the processes which options ask for.
-func (j *mpiJob) used(all hosts, options word.Options) hosts {
-	n := 0
-	for _, value := range options.Values(" n np c ") {
-		if value.Why() != "" {
-			return all
-		}
-		n += count(value)
+// perHost returns how many processes each host gets in turn, or 0 if it gets one for
+// each slot. It is not known for an option that counts sockets or names ranks.
+func (j *mpiJob) perHost() (n int, known bool) {
+	if value, given := j.options.Last(" N npernode ppn perhost "); given {
+		return count(value), value.Why() == ""
 	}
-	if n > 1 && j.spreads() {
+	policy, _ := j.options.Last(" map-by ")
+	switch fields := policy.Split(":", ""); {
+	case j.options.Has(" pernode bynode ") || len(fields) > 0 && fields[0].String() == "node":
+		return 1, true
+	case len(fields) > 2 && fields[0].String() == "ppr" && fields[2].String() == "node":
+		return count(fields[1]), fields[1].Why() == ""
+	}
+	spreads := func(field word.Text) bool { return word.Among(strings.ToLower(field.String()), " ppr seq span ") }
+	return 0, policy.Why() == "" && !slices.ContainsFunc(policy.Split(":", ""), spreads) && !j.options.Has(" npersocket ppr rankfile rf ")
+}
+
+// place returns those of the hosts that get some of the ranks.
+func (j *mpiJob) place(all hosts, ranks span) hosts {
+	n, known := j.perHost()
+	if !known && ranks != (span{0, 1}) {
 		return all
 	}
-	return all.filled(n)
+	return all.merged().withSlots(n).holding(ranks)
+}
+
+// throughSrun returns the barrier of a launcher that starts its daemons with srun, in
+// the place of b. They inherit everything, unless srun inherits a list from sbatch.
+func (j *mpiJob) throughSrun(b Barrier) *Barrier {
+	if list, set := variable(j.Env, exportVariables...); !set || parseExport(list).all >= 0 {
+		return nil
+	}
+	b.Hidden = "depends on the --export that srun inherits when it starts the daemons"
+	return &b
 }
 
 // fillsAllocation reports whether a job that names no hosts spans those of a Slurm job.
 func (j *mpiJob) fillsAllocation() bool {
 	nodes, _ := variable(j.Env, slurmNodes)
 	n, given := j.options.Last(" n np c ")
-	perNode, _ := j.options.Last(" N npernode ppn perhost ")
-	return count(nodes) > 1 && j.hidden == "" && (!given || count(perNode) > 0 && count(n) > count(perNode))
+	perHost, _ := j.perHost()
+	return count(nodes) > 1 && j.hidden == "" && (!given || perHost > 0 && count(n) > perHost)
 }
 
 // parts returns what a program is started as. The processes on the launcher's own host
@@ -198,7 +228,7 @@ func (j *mpiJob) start(parts []Command, on hosts) {
 	if len(j.programs) > 1 {
 		parts = numbered(parts)
 	}
-	several := on.several() || on == nil && j.fillsAllocation()
+	several := on.several() || len(on) == 0 && j.fillsAllocation()
 	for i := range parts {
 		parts[i].ManyHosts = several
 	}

@@ -26,24 +26,31 @@ func (j *mpiJob) openMPI(sure bool) {
 	if !sure {
 		b.Reason = "is assumed to be Open MPI's, which gives other hosts only what is named; MPICH's would pass it on"
 	}
-	// In a Slurm job it starts its daemons through srun, and they inherit everything.
 	if j.Env.Has(slurmNodes) && !word.Among(j.mca("plm").String(), " rsh ssh ^slurm ") {
-		b = nil
+		b = j.throughSrun(*b)
 	}
 	shared := j.hosts(j.options)
+	if shared == nil {
+		shared = hostList(j.mca("orte_default_dash_host"))
+	}
 	if file := j.mca("orte_default_hostfile"); shared == nil && file != nil {
 		shared = hostFile(j.Shell, file)
 	}
+	ranks := j.ranks()
 	listed := j.mca("mca_base_env_list").Split(cmp.Or(j.mca("mca_base_env_list_delimiter").String(), ";"), "")
 	var parts []Command
 	var all hosts
-	for _, p := range j.programs {
-		on := j.used(j.hosts(p.options), p.options)
-		if on == nil || len(j.programs) > 1 && !p.options.Has(" H host ") {
-			on = j.used(shared, j.options)
+	for i, p := range j.programs {
+		on := j.placeOpenMPI(shared, ranks[i])
+		if p.options.Has(" H host ") {
+			on = j.placeOpenMPI(j.hosts(p.options), span{0, ranks[i].count})
+		}
+		// A host for which its file gives no slots has one for each core.
+		if n, _ := j.perHost(); b != nil && n == 0 && ranks[i].count > 0 && len(on) > 1 && on[0].local && on[0].slots == 0 {
+			b.Hidden = "depends on how many cores this host has"
 		}
 		all = append(all, on...)
-		if on == nil && j.Env.Has(slurmNodes) {
+		if len(on) == 0 && j.Env.Has(slurmNodes) {
 			on = hosts{{name: word.Hole}}
 		}
 		parts = append(parts, j.parts(p, on, b, func(env Env) Env {
@@ -56,11 +63,20 @@ func (j *mpiJob) openMPI(sure bool) {
 	j.start(parts, all)
 }
 
+// placeOpenMPI is place for a launcher that fills its own host first, wherever that is listed.
+func (j *mpiJob) placeOpenMPI(all hosts, ranks span) hosts {
+	ordered := slices.DeleteFunc(slices.Clone(all), func(h host) bool { return h.local })
+	if !j.options.Has(" nolocal ") {
+		ordered = append(slices.DeleteFunc(slices.Clone(all), func(h host) bool { return !h.local }), ordered...)
+	}
+	return j.place(ordered, ranks)
+}
+
 // mca returns an MCA parameter, from the options or the environment.
 func (j *mpiJob) mca(name string) word.Text {
 	for _, pair := range slices.Backward(j.options.Values(" mca gmca omca prtemca ")) {
 		if key, value, _ := pair.Cut("="); key.String() == name {
-			return value
+			return unquoted(value)
 		}
 	}
 	value, _ := variable(j.Env, "OMPI_MCA_"+name)

@@ -64,7 +64,8 @@ func submit(sh Shell, cmd Command, options word.Options) Command {
 			warn(sh, finding.NoEffect, c.name, c.listed, "%s in --export has no effect: the ALL after it brings back the value exported at %s", c.name, c.exported.From(c.listed))
 		}
 		b := Barrier{Who: "sbatch", Pos: cmd.Pos, Reason: "is told by --export to pass on only what is named", Fix: "--export=ALL"}
-		cmd.Env = e.apply(sh, cmd.Env, b, e.all).Define(inheritedExport, list)
+		// The list is handed to srun, unless the submitter's environment has one for that.
+		cmd.Env = e.apply(sh, cmd.Env, b, e.all).Define(inheritedExport, list).Copy(inheritedExport, cmd.Env, inheritedExport)
 	}
 	nodes, _ := nodesOf(options)
 	cmd.Env = cmd.Env.Define(slurmNodes, nodes)

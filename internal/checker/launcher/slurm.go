@@ -73,11 +73,8 @@ func parseExport(list word.Text) exportList {
 		return word.Keep
 	})}
 	for i, item := range e.items {
-		switch s := item.String(); {
-		case s == word.Hole:
+		if e.items[i] = unquoted(item); item.String() == word.Hole {
 			e.hidden = item.Why()
-		case len(s) > 1 && (s[0] == '"' || s[0] == '\'') && s[len(s)-1] == s[0]:
-			e.items[i] = item.Slice(1, len(s)-1)
 		}
 	}
 	e.all = e.index("ALL")

@@ -20,6 +20,9 @@ var srunOptions = word.Grammar{
 // inheritedExport is how sbatch tells the srun calls of its script about --export.
 const inheritedExport = "SLURM_EXPORT_ENV"
 
+// exportVariables stand in for srun's --export. The first wins.
+var exportVariables = []string{"SRUN_EXPORT_ENV", inheritedExport}
+
 // srun follows each side of a ":". A side keeps the options of the one before it unless
 // it has its own, and one with no program runs that of the next.
 func srun(sh Shell, cmd Command) {
@@ -31,7 +34,7 @@ func srun(sh Shell, cmd Command) {
 		if own.Has(slurmInquiries) {
 			return
 		}
-		options = append(inherited(options, own), own...)
+		options = append(inherited(options, own, cmd.Env), own...)
 		part := cmd.through("srun", rest, srunExport(sh, cmd, options, hidden))
 		nodes := stepNodes(own, cmd.Env)
 		part.Env = pyxis(options, part.Env).Define(slurmNodes, nodes)
@@ -50,14 +53,17 @@ func srun(sh Shell, cmd Command) {
 	sh.Start(numbered(parts)...)
 }
 
-// inherited returns the options of one side that the next keeps.
-func inherited(options, next word.Options) word.Options {
+// inherited returns the options of one side that the next keeps. A variable that
+// stands in for an option wins over them.
+func inherited(options, next word.Options, env Env) word.Options {
 	var kept word.Options
-	for _, name := range []string{"export", "task-prolog"} {
-		if value, given := options.Last(" " + name + " "); given && !next.Has(" "+name+" ") {
+	keep := func(name string, variables ...string) {
+		if value, given := options.Last(" " + name + " "); given && !next.Has(" "+name+" ") && !slices.ContainsFunc(variables, env.Has) {
 			kept = append(kept, word.Option{Name: name, Value: value})
 		}
 	}
+	keep("export", exportVariables...)
+	keep("task-prolog", "SLURM_TASK_PROLOG")
 	return kept
 }
 
@@ -80,7 +86,7 @@ func srunExport(sh Shell, cmd Command, options word.Options, hidden string) Env 
 	list, own := lastExport(sh, cmd.Env, options)
 	if !own {
 		var set bool
-		if list, set = variable(cmd.Env, "SRUN_EXPORT_ENV", inheritedExport); !set {
+		if list, set = variable(cmd.Env, exportVariables...); !set {
 			return cmd.Env
 		}
 		b.Reason = "takes --export from sbatch or " + inheritedExport + ", and passes on only what that names"
@@ -130,12 +136,15 @@ func taskProlog(sh Shell, task Command, options word.Options, outer Env) Command
 		task.Env, task.Open = task.Env.Doubt("may be changed by the task prolog "+word.Shown(script.String())), true
 	}
 	for _, line := range output.Lines() {
-		verb, rest, _ := line.TrimLeft(" \t").Cut(" ")
-		switch rest = rest.TrimLeft(" \t"); {
-		case verb.String() == "export" && strings.ContainsAny(rest.String(), "="+word.Hole):
-			task.Env = task.Env.Pass(rest, task.Env)
+		verb, rest, _ := line.Cut(" ")
+		name, value, assigns := rest.TrimLeft(" \t").Cut("=")
+		switch name = name.Slice(0, len(strings.TrimRight(name.String(), " \t"))); {
+		case verb.String() == "export" && assigns:
+			task.Env = task.Env.Pass(word.Join([]word.Text{name, value}, "="), task.Env)
+		case verb.String() == "export" && name.Why() != "":
+			task.Env = task.Env.Pass(name, task.Env)
 		case verb.String() == "unset":
-			task.Env = task.Env.Unset(rest)
+			task.Env = task.Env.Unset(name)
 		}
 	}
 	return task

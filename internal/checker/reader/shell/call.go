@@ -62,7 +62,7 @@ func (s *shell) restore(saved map[string]*variable) {
 	}
 }
 
-// redirect notes a command's here-document.
+// redirect notes a command's input, and the file that it replaces.
 func (s *shell) redirect(cmd *command, redirects []*syntax.Redirect) {
 	for _, r := range redirects {
 		switch r.Op {
@@ -75,6 +75,10 @@ func (s *shell) redirect(cmd *command, redirects []*syntax.Redirect) {
 			cmd.indented = r.Op == syntax.DashHdoc
 		case syntax.RdrIn:
 			cmd.input = s.scriptText(s.string(r.Word, bare))
+		case syntax.RdrOut, syntax.RdrClob:
+			if r.N == nil {
+				cmd.output = r.Word
+			}
 		case syntax.WordHdoc:
 			cmd.input = s.string(r.Word, bare)
 		}

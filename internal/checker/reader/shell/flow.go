@@ -134,18 +134,6 @@ func (s *shell) subshell(body func()) {
 	s.frames, s.traits, s.doubt, s.atExit = frames, t, d, atExit
 }
 
-// fedDocument turns "cat <<END | sbatch" into "sbatch <<END". It returns nil for any
-// other pipeline.
-func fedDocument(c *syntax.BinaryCmd) *syntax.Stmt {
-	cat, _ := c.X.Cmd.(*syntax.CallExpr)
-	taker, _ := c.Y.Cmd.(*syntax.CallExpr)
-	if cat == nil || taker == nil || len(cat.Args) != 1 || cat.Args[0].Lit() != "cat" || len(c.X.Redirs) != 1 || c.X.Redirs[0].Hdoc == nil ||
-		len(taker.Args) == 0 || taker.Args[0].Lit() != "sbatch" {
-		return nil
-	}
-	return &syntax.Stmt{Cmd: taker, Position: c.Y.Position, Redirs: slices.Concat(c.X.Redirs, c.Y.Redirs)}
-}
-
 func (s *shell) chain(c *syntax.BinaryCmd) {
 	if c.Op == syntax.AndStmt || c.Op == syntax.OrStmt {
 		s.andOr(c)

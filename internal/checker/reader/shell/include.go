@@ -75,7 +75,7 @@ func (s *shell) include(cmd command) {
 			s.put(arguments, s.arguments(cmd.args[2:]))
 		}
 		s.runFile(src)
-		if s.rewritten[path.Base(name)] {
+		if s.rewritten[path.Base(name)] > 0 {
 			s.unread(cmd.pos, "may be changed by the sourced file "+written, "the script writes %s before it sources it, so what it holds then is not checked", written)
 		}
 	}
@@ -83,6 +83,9 @@ func (s *shell) include(cmd command) {
 
 // scriptText returns the text of a script among our files, or nil.
 func (s *shell) scriptText(name text) text {
+	if code := s.document(name); code != nil {
+		return code
+	}
 	found, err := s.find(name)
 	if s.spend(parseCost); err != nil || !mention.IsShell(found, s.tree.Head(found)) {
 		return nil
@@ -131,6 +134,10 @@ func (s *shell) callScript(cmd command, toShell bool) bool {
 	program := cmd.args[0]
 	if cmd.elsewhere && program.Why() == "" || !toShell && cmd.Via == "" && !strings.Contains(program.String(), "/") && program.Why() == "" {
 		return false
+	}
+	if code := s.document(program); code != nil && (toShell || mention.IsShell(program.Base(), code.String())) {
+		s.runString(cmd, code, cmd.args[1:], false)
+		return true
 	}
 	name, err := s.find(program)
 	if err != nil {

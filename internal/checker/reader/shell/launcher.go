@@ -10,7 +10,6 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/launcher"
-	"github.com/rocshmem-go/rocshmem/internal/checker/word"
 )
 
 // service is the [launcher.Shell] for one command.
@@ -22,20 +21,9 @@ type service struct {
 
 // follow has a launcher deal with cmd.
 func (s *shell) follow(launch launcher.Launcher, cmd command) {
-	input := cmd.input
-	if cmd.indented {
-		start := true
-		input = join(input.Fields(func(c byte) word.Step {
-			if start && c == '\t' {
-				return word.Drop
-			}
-			start = c == '\n'
-			return word.Keep
-		}), "")
-	}
 	sv := &service{s: s, cmd: cmd}
 	launch(sv, launcher.Command{
-		Args: cmd.args, Env: launchEnv{s, cmd.env}, Pos: cmd.pos, Input: input, Elsewhere: cmd.elsewhere, Route: cmd.Route,
+		Args: cmd.args, Env: launchEnv{s, cmd.env}, Pos: cmd.pos, Input: cmd.unindented(), Elsewhere: cmd.elsewhere, Route: cmd.Route,
 	})
 	if !sv.started {
 		s.hand(cmd.input, false)
@@ -130,7 +118,10 @@ func (sv *service) Source(script text, env launcher.Env) launcher.Env {
 }
 
 func (sv *service) Open(name text) (text, error) {
-	if sv.s.rewritten[name.Base()] {
+	if code := sv.s.document(name); code != nil {
+		return code, nil
+	}
+	if sv.s.rewritten[name.Base()] > 0 {
 		return nil, launcher.ErrWritten
 	}
 	found, err := sv.s.find(name)

@@ -34,7 +34,8 @@ func (s *shell) sinkOf(redirects []*syntax.Redirect) sink {
 		case r.Op == syntax.DplOut && target == "2", among(target, " /dev/null /dev/stderr /dev/tty "):
 			out = terminal
 		default:
-			out, s.rewritten[path.Base(target)] = elsewhere, true
+			out = elsewhere
+			s.rewritten[path.Base(target)]++
 		}
 	}
 	return out
@@ -193,6 +194,7 @@ func (s *shell) utility(cmd command) {
 		s.print(nil)
 	case name == "cat" && len(args) == 0 && cmd.input != nil:
 		s.print(cmd.input)
+		s.keepDocument(cmd)
 	case name == "hostname":
 		s.print(line(location{Kind: thisHost}.Text("depends on the host's name", cmd.pos)))
 	case among(name, " conda mamba micromamba pyenv ssh-agent dircolors ") && !mention.Possible(join(args, " ").String()):
@@ -205,7 +207,7 @@ func (s *shell) utility(cmd command) {
 			return
 		}
 		if among(name, " cp mv ln tee sed ") && len(args) > 0 {
-			s.rewritten[path.Base(args[len(args)-1].String())] = true
+			s.rewritten[path.Base(args[len(args)-1].String())]++
 		}
 		if name == "cat" && s.out != terminal {
 			s.scanScripts(args)

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 	"github.com/rocshmem-go/rocshmem/internal/checker/launcher"
@@ -15,10 +17,11 @@ type command struct {
 	args      []text
 	env       *environ
 	pos       finding.Pos
-	input     text // a here-document
-	indented  bool // its tabs are to be removed
-	batch     bool // its program is a script for sbatch
-	elsewhere bool // it runs in a container or on another host, in a folder that is not known
+	input     text         // a here-document
+	indented  bool         // its tabs are to be removed
+	output    *syntax.Word // the file after a >
+	batch     bool         // its program is a script for sbatch
+	elsewhere bool         // it runs in a container or on another host, in a folder that is not known
 	route
 }
 

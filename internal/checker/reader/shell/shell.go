@@ -33,7 +33,7 @@ type reader struct {
 	inSlurm    bool
 	// inexact means that an option has changed how patterns match or pipelines end.
 	inexact   bool
-	rewritten map[string]bool // the base names of the files that the script writes
+	rewritten map[string]int // how often the script has written to a file of each base name
 
 	visited map[*syntax.Stmt]bool
 	// blunt holds the commands that are too costly to try with each value.
@@ -70,7 +70,7 @@ type shell struct {
 func newShell(src *source, tree *textfile.Tree) *shell {
 	r := &reader{
 		record: newRecord(), tree: tree, main: src.name, parsed: map[string]*source{}, including: map[string]bool{src.name: true},
-		rewritten: map[string]bool{}, found: map[string]string{}, root: sync.OnceValues(func() (string, bool) { return tree.Root(path.Dir(src.name)) }),
+		rewritten: map[string]int{}, found: map[string]string{}, root: sync.OnceValues(func() (string, bool) { return tree.Root(path.Dir(src.name)) }),
 		containers: map[string]launcher.Env{}, visited: map[*syntax.Stmt]bool{},
 		written: map[syntax.Node]map[string]value{}, blunt: map[syntax.Node]bool{},
 	}
