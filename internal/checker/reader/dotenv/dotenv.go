@@ -33,8 +33,10 @@ type File struct {
 // Parse reads f. Its errors and findings quote nothing of f, which may hold secrets.
 func Parse(f textfile.File) (*File, error) { return Scope{}.Parse(f, &interpolate.Expander{}) }
 
-// Scope is the variables that a file may refer to, other than its own. Either may be nil.
+// Scope is the variables that a file may refer to, other than its own. A lookup may be nil.
 type Scope struct {
+	// Compose means that the file is known to be for Compose, and for no shell.
+	Compose bool
 	Outer   interpolate.Lookup // these win over the file's own
 	Earlier interpolate.Lookup // those of the files before it
 }
@@ -158,7 +160,7 @@ func (r *reader) assignment(name string, pos finding.Pos) (err error) {
 	start := strings.TrimLeft(r.rest, blank)
 	switch line, _, _ := strings.Cut(start, "\n"); {
 	case start == "" || start[0] != '"' && start[0] != '\'':
-		v.Text = strings.Trim(uncommented(r.line()), blank)
+		v.Text = r.unquoted(r.line())
 		v, err = r.expand(v.Value, false)
 	case closingQuote(line) != len(line)-1 && shellQuoted.MatchString(line):
 		v.Text = strings.ReplaceAll(line[1:len(line)-1], `'\''`, "'")
@@ -200,6 +202,16 @@ func closingQuote(s string) int {
 		}
 	}
 	return -1
+}
+
+// unquoted returns a value without its comment. To Compose, only a space within the
+// value starts one, so "X= # none" is not empty.
+func (r *reader) unquoted(line string) string {
+	if r.Compose {
+		line, _, _ = strings.Cut(strings.TrimLeft(line, blank), " #")
+		return strings.TrimRight(line, blank)
+	}
+	return strings.Trim(uncommented(line), blank)
 }
 
 func uncommented(line string) string {

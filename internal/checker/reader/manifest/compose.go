@@ -74,7 +74,9 @@ func (c *compose) finish() {
 	if len(c.documents) == 0 {
 		return
 	}
-	c.readOverride(c.documents[0].pos)
+	for _, name := range c.laterFiles(c.documents[0].pos) {
+		c.mergeFile(c.documents[0].pos, name)
+	}
 	for _, name := range c.names {
 		if s := c.merged[name.text()]; s != nil {
 			c.launch(name, *s)
@@ -86,16 +88,28 @@ func (c *compose) finish() {
 	}
 }
 
-// readOverride merges the file that Compose adds to the one at pos when it is given no -f.
-func (c *compose) readOverride(pos finding.Pos) {
+// laterFiles returns the files that Compose merges into the one at pos when it is given
+// no -f: the rest of a COMPOSE_FILE that starts with that one, or else the override file.
+func (c *compose) laterFiles(pos finding.Pos) []string {
+	if list, set := c.lookup("COMPOSE_FILE"); set {
+		if names := strings.Split(list.Text, ":"); beside(pos, names[0]) == filepath.Clean(pos.File) {
+			return names[1:min(len(names), maxExtends)]
+		}
+		return nil
+	}
 	exists := func(name string) bool { return c.tree.Exists(beside(pos, name)) }
 	main, override := slices.IndexFunc(defaultFiles, exists), slices.IndexFunc(overrideFiles, exists)
 	if main < 0 || override < 0 || defaultFiles[main] != filepath.Base(pos.File) {
-		return
+		return nil
 	}
-	documents, err := c.parseFile(beside(pos, overrideFiles[override]))
+	return []string{overrideFiles[override]}
+}
+
+// mergeFile merges the documents of a file beside the one at pos.
+func (c *compose) mergeFile(pos finding.Pos, name string) {
+	documents, err := c.parseFile(beside(pos, name))
 	if err != nil {
-		c.note(pos, "the override file is not followed: %v", err)
+		c.note(pos, "a file that overrides this one is not followed: %v", err)
 		for _, s := range c.merged {
 			if s != nil {
 				s.open = true
@@ -145,7 +159,7 @@ func (c *compose) readProject(pos finding.Pos) {
 		return
 	}
 	path := beside(pos, ".env")
-	if file, err := c.envFile(path, "", dotenv.Scope{}); err == nil {
+	if file, err := c.envFile(path, "", dotenv.Scope{Compose: true}); err == nil {
 		c.project = file.Env
 	} else if !errors.Is(err, fs.ErrNotExist) {
 		c.note(pos, "%s is not followed: %v", path, err)

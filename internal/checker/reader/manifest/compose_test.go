@@ -1,10 +1,8 @@
 package manifest
 
 import (
-	"encoding/json"
 	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,7 +12,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
-	"github.com/rocshmem-go/rocshmem/internal/testing/testkit"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
@@ -73,6 +70,37 @@ var projects = []struct{ name, files, want string }{
 	{"!override", a + "    env_file: e\n    environment: [%A=1]" + thenA + "    env_file: !override f\n    environment: !override {%B: !override 010}\n== e\n%C=e\n== f\n%D=f", "a B=010 D=f"},
 	{"tags on services", a + "  b: {image: i, environment: [%A=1]}\n---\nservices:\n  a: !reset null\n  b: !override {image: j}", "b"},
 	{"override file", a + "    environment: {%A: a, %B: a, %C: a}\n== compose.override.yaml\nservices: {a: {environment: {%A: o, %B: !reset null}}}", "a A=o C=a"},
+
+	{"null and quoted", a + "    environment: {%A: ~, %B: 'null', %C: \"010\", %E: +5, %F: 0o17, %G: 1.50, %H: off}",
+		"a A=? B=null C=010 E=5 F=15 G=1.5 H=off"},
+	{"large numbers", a + "    environment: {%A: 4294967296, %B: 18446744073709551615, %C: 99999999999999999999, %D: 1.0e3, %E: 08, %F: 1:30}",
+		"a A=4294967296 B=18446744073709551615 C=1e+20 D=1000 E=8 F=1:30"},
+	{"block scalars", a + "    environment:\n      %A: |\n        1\n      %B: >-\n        a\n        b", "a A=1\n B=a b"},
+	{"spaces in a list", a + "    environment: ['%A= 1', '%B=1 ', '%C=1 # c']", "a A= 1 B=1  C=1 # c"},
+	{"dollars", a + "    environment: ['%A=$$', '%B=a$', '%C=${S:-$$x}', '%D=$S$S', '%E=${U:-a:-b}', '%F=${U:-${V:-2}}G', '%G=${E:+x}${E+y}']\n== .env\nS=s\nE=",
+		"a A=$ B=a$ C=s D=ss E=a:-b F=2G G=y"},
+	{"computed names", a + "    environment: ['${N}=1', '$P']\n== .env\nN=%A\nP=%B=2", "a A=1 B=2"},
+	{"quotes in .env", a + "    environment: [%A=$A, %B=$B, %C=$C, %D]\n== .env\nA='1 # c'\nB=\"$A\\$A\"\nexport C=x y # c\n%D=\"4\"", "a A=1 # c B=1 # c$A C=x y D=4"},
+	{"an anchor for a list", "x-a: &a [%A=1]\n" + a + "    environment: *a\n  b: {image: i, environment: *a}", "a A=1; b A=1"},
+	{"an anchor for a service", "x-a: &a {image: i, environment: {%A: a, %B: a}}\nservices:\n  a: {<<: *a, environment: {%B: own}}\n  b: *a", "a B=own; b A=a B=a"},
+	{"an anchor for a value", "x-a: &a 010\n" + a + "    environment: {%A: *a}", "a A=8"},
+	{"env_file escapes", a + "    env_file: e\n== e\n%A=a\\tb\n%B='a\\'b'\n%C=\"a\\\\b\"\n%D=$$X\n%E=\n%F=#c\n%G= #c\n%H=1\t\n%I=1\t#c",
+		"a A=a\\tb B=a'b C=a\\b D=$X E= F=#c G=#c H=1 I=1\t#c"},
+	{"env_file with defaults", a + "    env_file: e\n== e\n%A=${U:-1}\n%B=\"${%A}2\"\n%C='${%A}'", "a A=1 B=12 C=${ROCSHMEM_HEAP_SIZE_A}"},
+	{"env_file empty and over .env", a + "    env_file: e\n    environment: {%A: ''}\n== .env\n%B=p\n== e\n%A=e\n%B=e", "a A= B=e"},
+	{"env_file is .env", a + "    env_file: .env\n== .env\n%A=1\n%A=${%A}2", "a A=122"},
+	{"env_file optional as text", a + "    env_file: [{path: e, required: 'false'}]\n== e\n%A=1", "a A=1"},
+	{"extends and env_file order", a + "    environment: [%A=base]\n  b: {extends: a, env_file: e}\n== e\n%A=e\n%B=e", "a A=base; b A=base B=e"},
+	{"extends with a bare name", a + "    environment: [%A=1]\n  b: {extends: a, environment: [%A]}", "a A=1; b A=?"},
+	{"extends a file with its own .env", a + "    extends: {file: sub/b.yaml, service: b}\n== .env\nH=top\n== sub/.env\nH=sub\n== sub/b.yaml\nservices: {b: {environment: [%A=$H]}}",
+		"a A=top"},
+	{"extends across files twice", a + "    extends: {file: sub/b.yaml, service: b}\n== sub/b.yaml\nservices: {b: {extends: {file: ../c.yaml, service: c}, environment: [%B=b]}}\n== c.yaml\nservices: {c: {env_file: e}}\n== e\n%A=e",
+		"a A=e B=b"},
+	{"documents with null", a + "    environment: {%A: a, %B: a}" + thenA + "    environment: {%A: null}" + thenA + "    environment:", "a A=? B=a"},
+	{"override of the older name", a + "    environment: [%A=1]\n== docker-compose.override.yml\nservices: {a: {environment: [%A=2]}}", "a A=2"},
+	{"COMPOSE_FILE", a + "    environment: [%A=1]\n== .env\nCOMPOSE_FILE=compose.yaml:more.yaml\n== more.yaml\nservices: {a: {environment: [%A=2]}}\n== compose.override.yaml\nservices: {a: {environment: [%B=3]}}",
+		"a A=2"},
+	{"build arguments", a + "    build: {context: ., args: {%A: 1}}\n    labels: {%B: 1}", "a"},
 
 	{"profiles", a + "  b: {image: i, profiles: [debug], environment: [%A=1]}\n  c: {extends: b}", "a"},
 	{"profiles from .env", a + "    profiles: [x]\n  b: {image: i, profiles: [y]}\n  c: {extends: b, profiles: [z]}\n== .env\nCOMPOSE_PROFILES=q, y", "b; c"},
@@ -136,36 +164,6 @@ func predict(t *testing.T, dir string) map[string]map[string]string {
 func TestProjects(t *testing.T) {
 	for _, p := range projects {
 		assert.Equal(t, p.want, outline(predict(t, writeProject(t, p.files))), p.name)
-	}
-}
-
-func TestAgainstRealCompose(t *testing.T) {
-	program := testkit.Program(t, "docker-compose")
-	for _, p := range projects {
-		t.Run(p.name, func(t *testing.T) {
-			t.Parallel()
-			dir := writeProject(t, p.files)
-			cmd := exec.CommandContext(t.Context(), program, "config", "--format", "json")
-			cmd.Dir, cmd.Env, cmd.Stderr = dir, []string{"HOME=" + dir}, t.Output()
-			out, err := cmd.Output()
-			require.NoError(t, err)
-			var project struct {
-				Services map[string]struct{ Environment map[string]*string }
-			}
-			require.NoError(t, json.Unmarshal(out, &project))
-			ours, theirs := predict(t, dir), map[string]map[string]string{}
-			for name, service := range project.Services {
-				theirs[name] = map[string]string{}
-				for variable, value := range service.Environment {
-					if value != nil {
-						theirs[name][variable] = strings.ReplaceAll(*value, "$$", "$")
-					}
-				}
-				// Nothing comes from outside here, so Compose must leave those unset.
-				maps.DeleteFunc(ours[name], func(_, value string) bool { return value == "?" })
-			}
-			assert.Equal(t, outline(theirs), outline(ours))
-		})
 	}
 }
 

@@ -19,7 +19,7 @@ func (c *compose) fromFiles(s service) (env interpolate.Env, whole bool) {
 	for _, v := range s.environment {
 		own.Set(v)
 	}
-	scope := dotenv.Scope{Earlier: env.Get, Outer: func(name string) (job.Var, bool) {
+	scope := dotenv.Scope{Compose: true, Earlier: env.Get, Outer: func(name string) (job.Var, bool) {
 		if v, ok := c.lookup(name); ok {
 			return v, true
 		}

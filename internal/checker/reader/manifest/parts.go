@@ -81,7 +81,6 @@ func count(n *node, otherwise int) int {
 // Each pod has a network of its own, and so counts as a host.
 func (k *kubernetes) join(parts []part, containers []started) {
 	group := "pods from launch " + strconv.Itoa(containers[0].from)
-	// A part with no GPU beside one with GPUs only directs the others.
 	gpus := slices.ContainsFunc(parts, func(p part) bool { return !p.launcher && slices.ContainsFunc(p.containers(), hasGPU) })
 	var mains [][]job.Launch
 	pods := 0
@@ -96,6 +95,13 @@ func (k *kubernetes) join(parts []part, containers []started) {
 			if !waitsForSSH(main) {
 				joinLast(launches, group)
 			}
+		default:
+			// A part with no GPU beside one with GPUs seems only to direct the others,
+			// so it is held to no more than what it sets itself.
+			for i := range launches {
+				launches[i].Open = true
+			}
+			joinLast(launches, group)
 		}
 	}
 	for _, launches := range mains {

@@ -11,7 +11,7 @@ import (
 )
 
 // In a manifest, <x> is a pod with these containers. In the result, = marks a launch
-// that is compared, and + one on several hosts.
+// that is compared, ? one of which only what it sets counts, and + one on several hosts.
 func TestParts(t *testing.T) {
 	words := strings.NewReplacer("<", "{spec: {containers: [", ">", "]}}",
 		"GPU", "resources: {limits: {amd.com/gpu: 8}}", "ENV", "env: [{name: ROCSHMEM_BACKEND, value: ro}]")
@@ -21,7 +21,7 @@ func TestParts(t *testing.T) {
 		{"leaderWorkerTemplate: {size: 1, leaderTemplate: <{name: a}>, workerTemplate: <{name: b}>}", "leader a=; worker b"},
 		{"leaderWorkerTemplate: {size: 2, workerTemplate: <{name: proxy}, {name: b, ENV}>}", "worker proxy; worker b=+"},
 		{"leaderWorkerTemplate: {size: 2, leaderTemplate: <{name: a}>, workerTemplate: <{name: b, command: [/usr/sbin/sshd, -De]}>}", "leader a=+; worker b+"},
-		{"leaderWorkerTemplate: {size: 3, leaderTemplate: <{name: router}>, workerTemplate: <{name: s, ENV}, {name: b, GPU}>}", "leader router; worker s; worker b=+"},
+		{"leaderWorkerTemplate: {size: 3, leaderTemplate: <{name: router}>, workerTemplate: <{name: s, ENV}, {name: b, GPU}>}", "leader router=?; worker s; worker b=+"},
 		{"pytorchReplicaSpecs: {Master: {template: <{name: s, ENV}, {name: pytorch}>}, Worker: {replicas: 3, template: <{name: pytorch}>}}",
 			"master s; master pytorch=+; worker pytorch=+"},
 		{"pytorchReplicaSpecs: {Master: {template: <{name: a}>}, Worker: {replicas: 0, template: <{name: b}>}}", "master a=; worker b"},
@@ -39,6 +39,9 @@ func TestParts(t *testing.T) {
 			text, _, _ = strings.Cut(text, ":")
 			if l.Group != "" {
 				text += "="
+			}
+			if l.Open {
+				text += "?"
 			}
 			if l.ManyHosts {
 				text += "+"
