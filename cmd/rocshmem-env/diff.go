@@ -73,6 +73,8 @@ With --rocm twice, it says what a change of release does to one file.`,
 				comparison.AddDump(in.Name, in.Dump)
 			case in.Formless:
 				return fmt.Errorf("%s: is no job file or dump, and %w", in.Name, ranks.ErrNoPrintout)
+			case *strict && in.File.Main().Open && len(in.File.Main().Vars) == 0:
+				return fmt.Errorf("%s: --strict has nothing to compare, since none of its settings are known; a log tells them with ROCSHMEM_DEBUG_LEVEL=ENV", in.Name)
 			default:
 				if main := in.File.Main(); in.File.HasChoice() {
 					in.File.Findings = append(in.File.Findings, job.Unread("", main.Pos, "only %s is compared, and other launches in this file have other settings", main.Label))

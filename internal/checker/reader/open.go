@@ -72,13 +72,17 @@ func Open(name string, r io.Reader, tree *textfile.Tree, form string) (Input, er
 		return in, err
 	}
 	file.Tree = tree
-	if in.File, err = Read(file, form); err != nil || !output || len(in.File.Main().Vars) > 0 || in.File.Lost != nil {
+	if in.File, err = Read(file, form); err != nil || !output {
 		return in, err
 	}
-	if logName.MatchString(name) && !captured.Recognize(file) {
+	switch isLog := logName.MatchString(name) && !captured.Recognize(file); {
+	case isLog && in.File.Lost != nil:
+		in.File.Lost = fmt.Errorf("%s: %w", name, ranks.ErrNoPrintout)
+	case in.File.Lost != nil || len(in.File.Main().Vars) > 0:
+	case isLog:
 		in.File.Findings = append(in.File.Findings, job.Unread("", finding.Pos{File: name, Line: 1}, "this log %v", ranks.ErrNoPrintout))
 		in.File.Launches[len(in.File.Launches)-1].Open = true
-	} else {
+	default:
 		in.Formless = detect(file) == "text"
 	}
 	return in, nil
