@@ -67,6 +67,9 @@ func Read(f textfile.File, form string) (job.Job, error) {
 	}
 	j.Files = []job.File{{File: f, Mentions: mentions}}
 	if form == "captured" && err == nil { // a mention within a value or a function is no setting
+		if f.IsBinary() { // the scanner knows no NUL, so its values would run on into the next variable
+			j.Files[0].Mentions = nil
+		}
 		return j, nil
 	}
 	left := account(&j)

@@ -169,7 +169,7 @@ func Declaration(statement string) (assignment string, closed bool) {
 		return "", true
 	}
 	var d declaration
-	if _, closed = d.scan(strings.TrimRight(rest, " \t")); !closed || !d.plain || !d.valued {
+	if _, closed = d.scan(strings.TrimRight(rest, " \t\r")); !closed || !d.plain || !d.valued {
 		return "", closed
 	}
 	return d.name + "=" + d.text, true

@@ -115,6 +115,9 @@ func (c *collector) text(r *rank, text []byte) {
 	}
 	name := nameOf(text)
 	if name == nil {
+		if _, rest, _ := bytes.Cut(text, []byte(" ")); string(bytes.TrimSpace(rest)) == "()" { // as "export -f" prints a function
+			r.function, r.open = captured.OpenFunction("() {"), false
+		}
 		c.continuation(r, text)
 		return
 	}

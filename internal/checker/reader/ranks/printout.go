@@ -63,6 +63,7 @@ type writer struct {
 	rules     int      // how many are yet to come
 	names     []string // those of the full form that wait for their value
 	lacking   map[string]*lacking
+	padded    bool   // its lines end in spaces, as a copy from a terminal has them
 	partial   []byte // the start of a line that the launcher split
 }
 
@@ -155,6 +156,7 @@ func (g *log) own(by label, text []byte, number int) bool {
 			g.writers[by] = w
 		}
 		p := &printout{by: by, line: number}
+		w.padded = bytes.HasSuffix(text, []byte(" "))
 		w.printouts, g.printouts = append(w.printouts, p), append(g.printouts, p)
 		g.expect(w, w.rules+2) // one under the heading, and one at the end
 		return true
@@ -170,6 +172,8 @@ func (g *log) own(by label, text []byte, number int) bool {
 		if p := w.next(""); p != nil {
 			p.all = true
 		}
+	case w.padded:
+		return w.setting(trimmed, number)
 	default:
 		return w.setting(text, number)
 	}

@@ -77,6 +77,8 @@ var cases = []struct{ name, text, want string }{
 	{"export -p, cut short", "0: export A=b\n0: export $B='ro\n", "0 | ! this line of rank 0 is within a function or a quote that does not end, so it is not read"},
 	{"export in a message", "0: A=b\n0: export $B=$X\n", "0" + unread},
 	{"here-document", "0: BASH_FUNC_f%%=() {  cat <<'X'\n0: }\n0: $B=ro\n0: X\n0: }\n0: A=b\n", "0"},
+	{"function of export -f", "0: declare -x $B=\"ro\"\n0: f () \n0: { \n0:     $B=x;\n0:     cat <<E\n0: $B=y\n0: E\n0: }\n0: declare -fx f\n", "0 $B=ro"},
+	{"return after a quote", "0: export $B='ro'\n1: export $B='ro'\r\n", "0-1 $B=ro"},
 	{"string in a function", "0: BASH_FUNC_f%%=() {  echo 'a\n0: $B=ro\n0: '\n0: }\n0: A=b\n", "0"},
 	{"function without its end", "0: BASH_FUNC_f%%=() {  echo \"it's\" $((1<<n));\n0: $B=ro\n", "0 $B=ro"},
 	{"a log", "0: loss=1\n", "0 | ! this seems to be no output of env, and it " + ErrNoPrintout.Error()},
