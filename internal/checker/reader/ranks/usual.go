@@ -29,7 +29,8 @@ func (c *collector) remember(place int, text []byte, nameLength int) {
 // mayBeGlued reports whether another rank's setting could start within text.
 func (c *collector) mayBeGlued(text []byte) bool {
 	if c.style == srun {
-		return bytes.IndexByte(text, ' ') >= 0
+		colon := bytes.IndexByte(text, ':')
+		return colon >= 0 && bytes.IndexByte(text[colon:], ' ') >= 0
 	}
 	return c.style.labelsBlocks() && bytes.IndexByte(text, '[') >= 0
 }
