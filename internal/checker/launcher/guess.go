@@ -41,14 +41,12 @@ func isValue(s string) bool {
 	return strings.Trim(s, "0123456789") == "" || strings.ContainsAny(s, "=,")
 }
 
-const programs = " bash sh dash zsh ksh env sudo ssh srun docker podman apptainer singularity torchrun accelerate deepspeed rocshmem-env" +
-	" numactl taskset timeout sleep tail vllm "
+const programs = " bash sh dash zsh ksh numactl taskset timeout sleep tail vllm "
 
 // isProgram reports whether the first word is surely a program.
 func isProgram(args []word.Text) bool {
 	name := args[0].Base()
-	return isMPI(name) || strings.HasPrefix(name, "python") || word.Among(path.Ext(name), " .sh .bash .py ") ||
-		word.Among(name, programs)
+	return Is(name) || strings.HasPrefix(name, "python") || word.Among(path.Ext(name), " .sh .bash .py ") || word.Among(name, programs)
 }
 
 // startsCommand reports whether the first word is a program rather than an image.

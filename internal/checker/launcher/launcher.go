@@ -122,35 +122,26 @@ func (cmd Command) through(launcher string, args []word.Text, env Env) Command {
 // Launcher follows a command of one program.
 type Launcher func(Shell, Command)
 
+// launchers holds the programs whose name alone says that they start another.
+var launchers map[string]Launcher
+
+func init() { // as a literal it would be a cycle, since their options refer to Is
+	launchers = map[string]Launcher{
+		"srun": srun, "sbatch": sbatch, "salloc": salloc,
+		"docker": docker, "podman": docker, "podman-hpc": docker, "nerdctl": docker, "nvidia-docker": docker,
+		"apptainer": apptainer, "singularity": apptainer,
+		"env": env, "sudo": sudo, "ssh": ssh, "pdsh": pdsh,
+		"torchrun": torchrun, "accelerate": torchrun, "deepspeed": deepspeed,
+		"rocshmem-env": self,
+	}
+}
+
+// Is reports whether a program of this name is a launcher, whatever its arguments.
+func Is(name string) bool { return launchers[name] != nil || isMPI(name) }
+
 // For returns the launcher of a command, or nil if it is none that we know.
 func For(args []word.Text) Launcher {
 	name := args[0].Base()
-	switch name {
-	case "srun":
-		return srun
-	case "sbatch":
-		return sbatch
-	case "salloc":
-		return salloc
-	case "docker", "podman", "podman-hpc", "nerdctl", "nvidia-docker":
-		return docker
-	case "apptainer", "singularity":
-		return apptainer
-	case "env":
-		return env
-	case "sudo":
-		return sudo
-	case "ssh":
-		return ssh
-	case "pdsh":
-		return pdsh
-	case "torchrun", "accelerate":
-		return torchrun
-	case "deepspeed":
-		return deepspeed
-	case "rocshmem-env":
-		return self
-	}
 	switch {
 	case isMPI(name):
 		return mpirun
@@ -159,7 +150,7 @@ func For(args []word.Text) Launcher {
 	case name == "ray" && rayStarts(args):
 		return ray
 	}
-	return nil
+	return launchers[name]
 }
 
 func warn(sh Shell, code finding.Code, name string, pos finding.Pos, format string, args ...any) {

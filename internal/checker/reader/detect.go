@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rocshmem-go/rocshmem/internal/checker/launcher"
 	"github.com/rocshmem-go/rocshmem/internal/checker/mention"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/captured"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
@@ -112,7 +113,7 @@ func isCommand(words []string) bool {
 	name, _, assigns := strings.Cut(words[0], "=")
 	return assigns && name != "" && !strings.Contains(name, "(") && (len(words) > 1 || strings.Contains(words[0], "$(")) ||
 		strings.HasPrefix(words[0], "./") || strings.HasPrefix(words[0], "mpi") || slices.Contains(shellWords, words[0]) ||
-		slices.Contains([]string{"srun", "sbatch", "salloc", "docker", "podman", "apptainer", "singularity", "torchrun", "env", "ssh", "sudo", "setenv", "declare", "fi", "done"}, words[0])
+		launcher.Is(words[0]) || slices.Contains([]string{"setenv", "declare", "fi", "done"}, words[0])
 }
 
 var shellWords = []string{"if", "case", "for", "source", ".", "module", "unset"}
