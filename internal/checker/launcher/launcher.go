@@ -130,7 +130,7 @@ func init() { // as a literal it would be a cycle, since their options refer to 
 		"srun": srun, "sbatch": sbatch, "salloc": salloc,
 		"docker": docker, "podman": docker, "podman-hpc": docker, "nerdctl": docker, "nvidia-docker": docker,
 		"apptainer": apptainer, "singularity": apptainer,
-		"env": env, "sudo": sudo, "ssh": ssh, "pdsh": pdsh,
+		"env": env, "sudo": sudo, "ssh": ssh, "pdsh": pdsh, "clush": clush,
 		"torchrun": torchrun, "accelerate": torchrun, "deepspeed": deepspeed,
 		"rocshmem-env": self,
 	}

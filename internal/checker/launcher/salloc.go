@@ -15,8 +15,7 @@ func salloc(sh Shell, cmd Command) {
 	if options.Has(slurmInquiries) {
 		return
 	}
-	nodes, _ := nodesOf(options)
-	cmd.Args, cmd.Env = rest, cmd.Env.Define(slurmNodes, nodes)
+	cmd.Args, cmd.Env = rest, allocated(cmd.Env, options)
 	switch {
 	case len(rest) > 0:
 		sh.Start(cmd)

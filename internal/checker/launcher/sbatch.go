@@ -67,7 +67,6 @@ func submit(sh Shell, cmd Command, options word.Options) Command {
 		// The list is handed to srun, unless the submitter's environment has one for that.
 		cmd.Env = e.apply(sh, cmd.Env, b, e.all).Define(inheritedExport, list).Copy(inheritedExport, cmd.Env, inheritedExport)
 	}
-	nodes, _ := nodesOf(options)
-	cmd.Env = cmd.Env.Define(slurmNodes, nodes)
+	cmd.Env = allocated(cmd.Env, options)
 	return cmd
 }

@@ -2,6 +2,7 @@ package launcher
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
@@ -40,6 +41,25 @@ func nodesOf(options word.Options) (word.Text, bool) {
 		return word.Literal("2", list.Pos()), true
 	}
 	return nil, given
+}
+
+// nodeCount returns the value that Slurm gives SLURM_NNODES, given a command's options.
+func nodeCount(options word.Options) word.Text {
+	nodes, _ := options.Last(" N nodes ")
+	if strconv.Itoa(count(nodes)) != nodes.String() {
+		return word.Unknown("depends on how many nodes Slurm gives", nodes.Pos())
+	}
+	return nodes
+}
+
+// allocated returns the environment of a job that was asked for with these options.
+// Scripts pass its number of nodes on to their launchers.
+func allocated(env Env, options word.Options) Env {
+	nodes, given := nodesOf(options)
+	if env = env.Define(slurmNodes, nodes); !given && !env.Has("SLURM_NNODES") {
+		return env
+	}
+	return env.Define("SLURM_NNODES", nodeCount(options)).Define("SLURM_JOB_NUM_NODES", nodeCount(options))
 }
 
 // scanComponents is Scan for sbatch and salloc, where a ":" starts the options of

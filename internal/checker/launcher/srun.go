@@ -38,6 +38,9 @@ func srun(sh Shell, cmd Command) {
 		part := cmd.through("srun", rest, srunExport(sh, cmd, options, hidden))
 		nodes := stepNodes(own, cmd.Env)
 		part.Env = pyxis(options, part.Env).Define(slurmNodes, nodes)
+		if own.Has(" N nodes n ntasks w nodelist ") { // a step may have fewer nodes than its job
+			part.Env = part.Env.Define("SLURM_NNODES", nodeCount(own))
+		}
 		several = several || count(nodes) > 1
 		parts = append(parts, taskProlog(sh, part, options, cmd.Env))
 	}
