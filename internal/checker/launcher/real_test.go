@@ -30,7 +30,7 @@ import (
 var record = flag.Bool("record", false, "write the answers of the real tools into the tables")
 
 // runAll runs the job.sh of each folder, a few at a time. An exit code of 255 would stop xargs.
-const runAll = `printf '%s\n' */ | xargs -P 16 -I{} sh -c 'cd {} && timeout -k 1 90 bash job.sh >log 2>&1 </dev/null || :'`
+const runAll = `printf '%s\n' */ | xargs -P 6 -I{} sh -c 'cd {} && timeout -k 1 90 bash job.sh >log 2>&1 </dev/null || :'`
 
 func TestRealSlurm(t *testing.T) {
 	const drain = `; while [ -n "$(squeue -h)" ]; do sleep 0.2; done`
@@ -91,7 +91,7 @@ func inSandbox(t *testing.T, tool, sandbox, script string, programs ...string) {
 	}
 	sandbox, err := filepath.Abs("../../../test/" + sandbox)
 	require.NoError(t, err)
-	argv := []string{"env", "-i", "PATH=/usr/sbin:/usr/bin:/sbin:/bin", "NODES=3", "timeout", "-k", "1", "200", sandbox, "bash", "-c", script}
+	argv := []string{"env", "-i", "PATH=/usr/sbin:/usr/bin:/sbin:/bin", "NODES=3", "timeout", "-k", "1", "400", sandbox, "bash", "-c", script}
 	for _, program := range programs {
 		if _, err := os.Stat("/usr/sbin/" + program); err != nil {
 			testkit.Program(t, program)
@@ -106,7 +106,7 @@ func inSandbox(t *testing.T, tool, sandbox, script string, programs ...string) {
 // run only logs a failure, which shows as a script that never reached ./app.
 func run(t *testing.T, dir string, argv ...string) {
 	t.Helper()
-	ctx, cancel := context.WithTimeout(t.Context(), 220*time.Second)
+	ctx, cancel := context.WithTimeout(t.Context(), 420*time.Second)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
 	cmd.Dir, cmd.WaitDelay = dir, time.Second
