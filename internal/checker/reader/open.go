@@ -72,20 +72,25 @@ func Open(name string, r io.Reader, tree *textfile.Tree, form string) (Input, er
 		return in, err
 	}
 	file.Tree = tree
-	if in.File, err = Read(file, form); err != nil || !output {
-		return in, err
+	if in.File, err = Read(file, form); err == nil && output {
+		in.withoutPrintout(file)
 	}
-	switch isLog := logName.MatchString(name) && !captured.Recognize(file); {
+	return in, err
+}
+
+// withoutPrintout keeps what may be a job's output, but has no printout, from passing
+// for a job that sets nothing.
+func (in *Input) withoutPrintout(file textfile.File) {
+	switch isLog := logName.MatchString(in.Name) && !captured.Recognize(file); {
 	case isLog && in.File.Lost != nil:
-		in.File.Lost = fmt.Errorf("%s: %w", name, ranks.ErrNoPrintout)
+		in.File.Lost = fmt.Errorf("%s: %w", in.Name, ranks.ErrNoPrintout)
 	case in.File.Lost != nil || len(in.File.Main().Vars) > 0:
 	case isLog:
-		in.File.Findings = append(in.File.Findings, job.Unread("", finding.Pos{File: name, Line: 1}, "this log %v", ranks.ErrNoPrintout))
+		in.File.Findings = append(in.File.Findings, job.Unread("", finding.Pos{File: in.Name, Line: 1}, "this log %v", ranks.ErrNoPrintout))
 		in.File.Launches[len(in.File.Launches)-1].Open = true
 	default:
 		in.Formless = detect(file) == "text"
 	}
-	return in, nil
 }
 
 // logName matches the names that schedulers and people give to a job's output.
