@@ -3,6 +3,7 @@
 package test
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"os"
@@ -53,6 +54,26 @@ func TestManual(t *testing.T) {
 				assert.Equal(t, string(text), fresh, "run: go test ./test -run Manual -update")
 			}
 		})
+	}
+}
+
+func TestTheManualsLinksLeadSomewhere(t *testing.T) {
+	pages, err := filepath.Glob("../docs/*.md")
+	require.NoError(t, err)
+	link, notInAnchor := regexp.MustCompile(`\]\(([\w./-]*)(?:#([\w-]+))?\)`), regexp.MustCompile(`[^\w \n#-]`)
+	for _, page := range append(pages, "../README.md") {
+		text, err := os.ReadFile(page)
+		require.NoError(t, err)
+		for _, parts := range link.FindAllStringSubmatch(string(text), -1) {
+			target := filepath.Join(filepath.Dir(page), cmp.Or(parts[1], filepath.Base(page)))
+			_, err := os.Stat(target)
+			if assert.NoError(t, err, page) && parts[2] != "" {
+				there, err := os.ReadFile(target)
+				require.NoError(t, err)
+				anchors := strings.ReplaceAll(strings.ToLower(notInAnchor.ReplaceAllString(string(there), "")), " ", "-")
+				assert.True(t, strings.Contains(anchors, "#-"+parts[2]+"\n"), "%s links to %s", page, parts[0])
+			}
+		}
 	}
 }
 
