@@ -27,6 +27,9 @@ type Comment struct {
 	first, last int // the lines that it covers
 }
 
+// maxComments bounds the work for one file, which has fewer findings than that anyway.
+const maxComments = 10_000
+
 // Comments returns those of a file.
 func Comments(f job.File) []Comment {
 	if !strings.Contains(f.Text, Marker) {
@@ -35,7 +38,7 @@ func Comments(f job.File) []Comment {
 	var all []Comment
 	lines := strings.Split(f.Unix(), "\n")
 	for i, line := range lines {
-		if !strings.Contains(line, Marker) {
+		if !strings.Contains(line, Marker) || len(all) >= maxComments {
 			continue
 		}
 		parts := directive.FindStringSubmatch(line)
