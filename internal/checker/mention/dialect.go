@@ -44,7 +44,7 @@ func dialectOf(file, text string) dialect {
 		return dialect{patch: true}
 	case ext == "ipynb":
 		return dialect{notebook: true}
-	case among(ext, " c h cc cpp cxx hpp hh inc hip cu cuh go rs java scala kt js jsx ts tsx groovy gradle tf hcl jsonnet "), base == "jenkinsfile":
+	case among(ext, " c h cc cpp cxx hpp hh inc hip cu cuh go rs java scala kt js jsx ts tsx groovy gradle tf hcl nomad cue nf jsonnet "), base == "jenkinsfile":
 		return dialect{program: true, comment: "//", blocks: slashes}
 	case among(ext, " py pyi pyx cmake bzl rb jl pl nix "), base == "cmakelists.txt", strings.HasPrefix(first, "#!") && strings.Contains(first, "python"):
 		return dialect{program: true}
