@@ -111,7 +111,6 @@ func (w *walker) visit(sf *reflect.StructField, key string, tags *ownTags, s *sc
 	}
 	wanted := key != "" || p.DefaultValue != "" || p.NotEmpty
 	if (wanted || s.byFieldName) && !s.ignored {
-		f.secret = f.secret || tags.secret == "" && hidesItself(sf.Type)
 		f.codec, f.scalar = newCodec(&f, w.options.FuncMap)
 	}
 	if f.codec != nil {

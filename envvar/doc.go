@@ -52,8 +52,7 @@
 //
 // Errors, settings, listings and help show "[secret]" in place of the text and the
 // default of a secret. White space around a secret is kept, unless it is a number or
-// a boolean. A field whose type is a [log/slog.LogValuer] is a secret unless it has
-// the tag secret:"false".
+// a boolean.
 //
 // # Types
 //

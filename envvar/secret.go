@@ -2,29 +2,12 @@ package envvar
 
 import (
 	"errors"
-	"log/slog"
 	"reflect"
 	"strings"
 )
 
 // hiddenText stands for the text of a secret.
 const hiddenText = "[secret]"
-
-// hidesItself reports whether t, or the type of its items, decides what a log may
-// show of it. That is how programs write their own type for a password.
-func hidesItself(t reflect.Type) bool {
-	const deepest = 3 // a pointer to a slice of pointers
-	for range deepest + 1 {
-		if t.PkgPath() != "" && has[slog.LogValuer](t) {
-			return true
-		}
-		if k := t.Kind(); k != reflect.Pointer && k != reflect.Slice && k != reflect.Map {
-			break
-		}
-		t = t.Elem()
-	}
-	return false
-}
 
 // hideIf leaves empty text as it is, since that is no secret and often the fault.
 func hideIf(hidden bool, text string) string {

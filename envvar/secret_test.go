@@ -108,20 +108,6 @@ func TestABadDeclarationShowsNoSecretDefault(t *testing.T) {
 	}
 }
 
-type password string
-
-func (password) LogValue() slog.Value { return slog.StringValue("***") }
-
-func TestATypeThatHidesFromLogsIsSecret(t *testing.T) {
-	_, settings, err := registry[struct {
-		One   password     `env:"ONE"`
-		Many  *[]*password `env:"MANY"`
-		Shown password     `env:"SHOWN" secret:"false"`
-	}](t).Inspect(pairs("APP_ONE=hunter2", "APP_MANY=hunter2", "APP_SHOWN=plain"))
-	require.NoError(t, err)
-	assert.Equal(t, []string{"[secret]", "[secret]", "plain"}, []string{settings[0].Value, settings[1].Value, settings[2].Value})
-}
-
 func TestADollarInASecretStartsNoReference(t *testing.T) {
 	got, err := registry[vault](t).Load(pairs(
 		"APP_PASSWORD=a$HOME$$${b}$", "HOME=/h", "APP_EARLY=$APP_PASSWORD", "APP_CACHE=$APP_DSN/$HOME"))
