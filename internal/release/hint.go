@@ -21,7 +21,9 @@ const version = `([0-9]+\.[0-9]+(?:\.[0-9]+)?)`
 
 // hintForms each capture the text to show, and then the version.
 var hintForms = []*regexp.Regexp{
-	regexp.MustCompile(`(?:^|[^\w/.-])((?i:rocm)/` + version + `)`),                    // a module
+	regexp.MustCompile(`(?:^|[^\w/.-])((?:\w+/)?(?i:rocm)[/@-]` + version + `)`),       // a module or a package
+	regexp.MustCompile(`((?:_|whl/)rocm` + version + `)(?:$|[^\d])`),                   // an image's file, or an index of wheels
+	regexp.MustCompile(`^(ROCM_VER(?:SION)?=["']?(?:\$\{\w+:-)?` + version + `)`),      // a variable, from which those are built
 	regexp.MustCompile(`([\w.-]+:(?:[\w.-]*[_.-])?rocm[_-]?` + version + `)`),          // an image's tag
 	regexp.MustCompile(`([\w.-]+:(?:[\w.-]*[_.-])?rocm([6-9][0-9]{2}))(?:$|[^\w.])`),   // the same without dots
 	regexp.MustCompile(`\b(rocm/(?:dev-|rocm-terminal)[\w.-]*:` + version + `)`),       // AMD's base images
@@ -31,7 +33,7 @@ var hintForms = []*regexp.Regexp{
 // Hints yields the hints in a text, in order.
 func Hints(text string) iter.Seq[Hint] {
 	return func(yield func(Hint) bool) {
-		needles := append([]string{"rocm", "ROCm"}, traceNeedles...)
+		needles := append([]string{"rocm", "ROCm", "ROCM_VER"}, traceNeedles...)
 		needles = slices.DeleteFunc(needles, func(needle string) bool { return !strings.Contains(text, needle) })
 		if len(needles) == 0 {
 			return
@@ -54,16 +56,17 @@ func Hints(text string) iter.Seq[Hint] {
 }
 
 // notUsing holds the commands that remove, print or only look for their arguments.
-var notUsing = []string{"unload", "rm", "del", "avail", "spider", "show", "echo", "printf", "ls", "grep", "test", "[", "[["}
+var notUsing = []string{"unload", "rm", "del", "avail", "spider", "show", "is-loaded", "is-avail", "echo", "printf", "ls", "grep", "test", "[", "[["}
 
 func hintsOfLine(line string, holdsNeedle func(string) bool) []Hint {
 	const longestWord = 4096
 	var hints []Hint
 	skipped, at := 0, 0 // how many of the next words are not about what the job runs
+	previous := ""
 	for word := range strings.FieldsSeq(line) {
 		at += strings.Index(line[at:], word)
 		switch {
-		case slices.Contains(notUsing, word):
+		case slices.Contains(notUsing, word) && startsCommand(previous):
 			skipped = len(line)
 		case word == "swap" || word == "switch":
 			skipped = 1
@@ -74,10 +77,13 @@ func hintsOfLine(line string, holdsNeedle func(string) bool) []Hint {
 		case len(word) <= longestWord && holdsNeedle(word):
 			hints = append(hints, hintsOfWord(word, at)...)
 		}
-		at += len(word)
+		at, previous = at+len(word), word
 	}
 	return hints
 }
+
+// startsCommand is false after an option, whose value may well be "test".
+func startsCommand(previous string) bool { return previous == "-" || !strings.HasPrefix(previous, "-") }
 
 func hintsOfWord(word string, offset int) []Hint {
 	var hints []Hint

@@ -17,6 +17,7 @@ type column struct {
 	index   int // in what rules.Settings returns
 	setting envvar.Var
 	options rules.Options
+	asText  bool // it is for a name that is no setting here, so only its text is compared
 
 	pending []job.Var // those of the party in hand
 	last    []job.Var // those of the latest spelling
@@ -46,6 +47,12 @@ const unresolved = -1
 func newColumn(index int, unset rules.Setting, o rules.Options) *column {
 	c := &column{index: index, setting: unset.Var, options: o, classIDs: map[rules.Effect]int32{}}
 	c.spellings = []spelling{{class: c.classify(unset)}}
+	return c
+}
+
+func newTextColumn(name string) *column {
+	c := &column{setting: envvar.Var{Name: name, Type: "string"}, asText: true, classIDs: map[rules.Effect]int32{}}
+	c.spellings = []spelling{{class: c.classify(rules.Setting{})}}
 	return c
 }
 
@@ -103,6 +110,9 @@ func (l *lone) All() iter.Seq[envvar.Entry] { return slices.Values([]envvar.Entr
 // short cut, since there may be one for every rank. The result holds until the
 // next call.
 func (c *column) effective(vars []job.Var) rules.Setting {
+	if c.asText {
+		return rules.Setting{Setting: envvar.Setting{Var: c.setting, Value: vars[0].Text}, Unresolved: vars[0].Unresolved}
+	}
 	if v := &vars[0]; len(vars) == 1 && v.Unresolved == "" {
 		if value, err := c.setting.Canonical(v.Text); err == nil {
 			from := envvar.Entry{Name: v.Name, Raw: v.Text}

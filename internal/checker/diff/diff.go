@@ -9,6 +9,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/ranks"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
+	"github.com/rocshmem-go/rocshmem/internal/release"
 )
 
 // Comparison gathers what is to be compared. It works setting by setting, so a
@@ -17,10 +18,14 @@ type Comparison struct {
 	options rules.Options
 	columns []*column
 	byName  map[string]*column // under all of its names
+	others  int                // how many columns are for names that are no setting here
 	files   []*source
 	parties []party
 	notes   []finding.Finding
 }
+
+// maxOthers bounds those names, each of which costs time for every party.
+const maxOthers = 200
 
 // source is a file, with the words for its ranks.
 type source struct {
@@ -88,10 +93,15 @@ func (c *Comparison) add(p party, vars []job.Var) {
 	for i := range vars {
 		v := &vars[i]
 		col := c.byName[v.Name]
+		if col == nil && c.others < maxOthers {
+			col = newTextColumn(v.Name)
+			c.columns, c.byName[v.Name] = append(c.columns, col), col
+			c.others++
+		}
 		switch {
 		case col == nil:
 			continue
-		case v.Unresolved != "":
+		case v.Unresolved != "" && (!col.asText || c.options.MayRead(v.Name)):
 			c.notes = append(c.notes, job.Unread(v.Name, v.Pos, "%s %s, so it is not compared", v.Name, v.Unresolved))
 		}
 		col.pending = append(col.pending, *v)
@@ -155,7 +165,7 @@ func (c *Comparison) Result(strict bool) Result {
 	}
 	for _, col := range c.columns {
 		sides := c.sides(col)
-		if len(sides) < 2 {
+		if len(sides) < 2 || col.asText && !strict && !c.options.MayRead(col.setting.Name) {
 			continue
 		}
 		d := Difference{Name: col.setting.Name, MayDiffer: col.setting.Tag.Get("pes") == "any", Groups: make([]Group, len(sides))}
@@ -163,8 +173,12 @@ func (c *Comparison) Result(strict bool) Result {
 			d.Groups[i] = Group{col.classes[s.class], s.members}
 		}
 		severity := finding.Error
-		if d.MayDiffer && !strict {
+		switch {
+		case strict:
+		case d.MayDiffer:
 			severity = finding.Note
+		case col.asText && c.options.Release.Row(d.Name) == nil: // only another release reads it
+			severity = finding.Warning
 		}
 		odd := sides[min(len(sides), maxShown)-1]
 		message := d.message(len(c.files) > 1)
@@ -173,6 +187,9 @@ func (c *Comparison) Result(strict bool) Result {
 		r.Findings = append(r.Findings, finding.Finding{
 			Severity: severity, Code: finding.Mismatch, Name: d.Name, Pos: c.position(col, odd.first), Message: message,
 		})
+	}
+	if o := c.options; o.Release == release.None && o.Reason != "" && len(c.parties) > 0 {
+		r.Findings = append(r.Findings, job.Unread("", c.parties[0].pos, "the releases are not compared, though %s; give --rocm twice for that", o.Reason))
 	}
 	r.Findings = finding.Tidy(append(r.Findings, c.notes...))
 	return r
@@ -194,7 +211,7 @@ func (c *Comparison) sides(col *column) []side {
 	sides := make([]side, len(col.classes))
 	for i, p := range c.parties {
 		class := col.spellingOf(i).class
-		if class == unresolved {
+		if class == unresolved || class == 0 && p.open && col.asText { // such a column may be younger than the party
 			continue
 		}
 		s := &sides[class]

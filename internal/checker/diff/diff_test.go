@@ -12,6 +12,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/ranks"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
+	"github.com/rocshmem-go/rocshmem/internal/release"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
@@ -56,6 +57,8 @@ func TestRanks(t *testing.T) {
 		{rules.Go, []string{"", "HEAP_SIZE=big"}, `dump:3 error HEAP_SIZE: 1 GiB on rank 0; the refused "big" on rank 1` + one},
 		{rules.CXX, []string{"USE_IB_HCA=a", ""},
 			"dump:3 note USE_IB_HCA: a on rank 0; no value on rank 1 | 2 ranks agree, except on 1 setting that may differ"},
+		{rules.CXX, []string{"LDS_STAGE_TILE_BYTES=1024", "LDS_STAGE_TILE_BYTES=2048"}, "dump:4 error LDS_STAGE_TILE_BYTES: 1024 on rank 0; 2048 on rank 1" + one},
+		{rules.CXX, []string{"", "DISABLE_RCCL=1 TURBO=1"}, "dump:3 warning DISABLE_RCCL: no value on rank 0; 1 on rank 1 | 2 ranks may disagree on 1 setting"},
 		{rules.Go, []string{"SQ_SIZE=64", "GDA_SQ_SIZE=64", "SQ_SIZE=64 GDA_SQ_SIZE=64"}, "3 ranks agree"},
 	} {
 		assert.Equal(t, c.want, outline(ofRanks(t, c.target, c.each...)))
@@ -108,4 +111,23 @@ func TestHostsKeepTheirNames(t *testing.T) {
 	member := c.Result(false).Differences[0].Groups[0].Members[0]
 	assert.Equal(t, []string{"a", "b"}, member.Labels)
 	assert.Empty(t, member.Ranks)
+}
+
+func TestStrictComparesEveryName(t *testing.T) {
+	assert.Equal(t, "2 ranks disagree on 2 settings", ofRanks(t, rules.CXX, "", "DISABLE_RCCL=1 TURBO=1").Result(true).Summary())
+}
+
+func TestUnsetIsTheDefaultOfTheRelease(t *testing.T) {
+	old, err := release.Parse("6.4")
+	require.NoError(t, err)
+	for contexts, want := range map[string]string{"1024": "2 files agree", "32": "b:1 error MAX_NUM_CONTEXTS: 32 in a; 1024 in b | 2 files disagree on 1 setting"} {
+		c := New(rules.Options{Choice: release.Name(old)})
+		c.AddJob("a", job.FromEnviron([]string{"ROCSHMEM_MAX_NUM_CONTEXTS=" + contexts}))
+		c.AddJob("b", job.FromEnviron(nil))
+		assert.Equal(t, want, outline(c))
+	}
+	c := New(rules.Options{Choice: release.FromHints(release.Hints("ml rocm/6.4.1\nml rocm/7.2.0"))})
+	c.AddJob("a", job.FromEnviron(nil))
+	c.AddJob("b", job.FromEnviron(nil))
+	assert.Contains(t, outline(c), "2 files could not be compared in full")
 }

@@ -176,7 +176,7 @@ func (v view) inferred() bool {
 func (u *Upgrade) compareSet(setting string, launch job.Launch) bool {
 	from, to := newView(u.From, setting, launch), newView(u.To, setting, launch)
 	v := &from.read
-	if from.read.Name == "" {
+	if from.read.Name == "" || to.read.Unresolved != "" {
 		v = &to.read
 	}
 	if v.Name == "" {
@@ -186,6 +186,9 @@ func (u *Upgrade) compareSet(setting string, launch job.Launch) bool {
 	change := Change{v.Name, OtherReading, from.words(declared), to.words(declared)}
 	f := finding.Finding{Severity: finding.Error, Code: finding.Mismatch, Name: v.Name, Pos: v.Pos}
 	what, unresolved := fmt.Sprintf("%s=%q is read otherwise", v.Name, v.Text), from.read.Unresolved != "" || to.read.Unresolved != ""
+	if from.read.Name != "" && to.read.Name != "" && from.read.Name != to.read.Name {
+		what = fmt.Sprintf("%s is read in place of %s", to.read.Name, from.read.Name)
+	}
 	switch {
 	case to.read.Name == "":
 		if change.Kind, what = NoLongerRead, v.Name+" is no longer read"; to.has {

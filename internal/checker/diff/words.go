@@ -79,6 +79,8 @@ func (r Result) Summary() string {
 	switch {
 	case errs > 0:
 		text += " disagree on " + finding.Plural(errs, "setting")
+	case finding.Count(r.Findings, finding.Warning) > 0:
+		text += " may disagree on " + finding.Plural(finding.Count(r.Findings, finding.Warning), "setting")
 	case open > 0:
 		text += " could not be compared in full"
 	case len(r.Differences) > 0:

@@ -3,6 +3,8 @@ package rules
 import (
 	"fmt"
 	"strconv"
+
+	"github.com/rocshmem-go/rocshmem/internal/release"
 )
 
 // Effect is all that a job can tell of how a setting was written. Ranks agree on the
@@ -16,7 +18,7 @@ type Effect struct {
 
 // EffectOf returns the effect of a setting that is not unresolved.
 func (o Options) EffectOf(s Setting) Effect {
-	e := Effect{value: s.Value}
+	e := Effect{value: o.valueOf(s)}
 	if s.Err != nil {
 		e.value, e.refused = "the refused "+written(s, s.Err.Name, s.Err.Raw), true
 	}
@@ -26,6 +28,14 @@ func (o Options) EffectOf(s Setting) Effect {
 	return e
 }
 
+// valueOf returns a setting's value, which if it is not set is the default of the job's release.
+func (o Options) valueOf(s Setting) string {
+	if !s.Set && s.CXX != nil && o.Target != Go && o.Release != release.None && s.CXX.Value != release.Unknown {
+		return s.CXX.Value
+	}
+	return s.Value
+}
+
 // Words describes a setting's effect. It names the C++ library's reading only where
 // that is not the value.
 func (o Options) Words(s Setting) string {
@@ -33,8 +43,8 @@ func (o Options) Words(s Setting) string {
 	if e.refused {
 		return e.value
 	}
-	words := Describe(s.Var, s.Value)
-	if s.Value == "" {
+	words := Describe(s.Var, e.value)
+	if e.value == "" {
 		words = "no value"
 	}
 	if s.CXX != nil && o.Target != Go && s.Set && (e.fatal || e.meaning != s.Value && e.meaning != s.CXX.Row.Means(s.Value)) {

@@ -17,10 +17,10 @@ func Pairs(launch job.Launch, o Options) ([]string, error) {
 		switch {
 		case !ok || v.Unresolved != "":
 		case !isOurs(v.Name):
-			if o.mayRead(v.Name) {
+			if o.MayRead(v.Name) {
 				base = append(base, v.Name+"="+v.Text)
 			}
-		case o.Target != Go && o.mayRead(v.Name) || isMisread(v):
+		case o.Target != Go && o.MayRead(v.Name) || isMisread(v):
 			base = append(base, declared.Name+"=", v.Name+"=")
 		default:
 			base = append(base, declared.Name+"=")

@@ -63,7 +63,7 @@ func (c *judge) reconciled(n neighbours, v envvar.Var, name string) finding.Advi
 	if rest.Err != nil {
 		return finding.Advice{}
 	}
-	if c.Target == Go || !c.mayRead(name) {
+	if c.Target == Go || !c.MayRead(name) {
 		return remove
 	}
 	before, after := known(n.vars), known(append(others, job.Var{Name: name, Value: job.Value{Text: rest.Value}}))

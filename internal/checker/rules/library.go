@@ -16,9 +16,9 @@ func (o Options) reads(name string) bool {
 	return o.Release.Row(name) != nil
 }
 
-// mayRead reports whether any library that the job may run reads a name. No advice
+// MayRead reports whether any library that the job may run reads a name. No advice
 // takes such a name away. The copies of a fork stem from different releases.
-func (o Options) mayRead(name string) bool {
+func (o Options) MayRead(name string) bool {
 	if o.Target == Go || o.Certain() && !o.Release.IsFork() {
 		return o.reads(name)
 	}
@@ -123,7 +123,7 @@ func (o Options) mayReadBy(name string) []*release.Row {
 // removal is the advice to remove a setting that does nothing. There is none if
 // another release that the job may run could need it.
 func (o Options) removal(name string) finding.Advice {
-	if o.Target != Go && o.mayRead(name) && (!o.Certain() || !o.reads(name)) {
+	if o.Target != Go && o.MayRead(name) && (!o.Certain() || !o.reads(name)) {
 		return finding.Advice{}
 	}
 	return remove

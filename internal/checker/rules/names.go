@@ -29,16 +29,21 @@ func (c *judge) wrongNames(n neighbours, code finding.Code) []finding.Finding {
 			meant.Unresolved = "" // it means the same whatever its value
 		}
 		use := c.nameFor(v.Name)
-		if use == "" && !c.mayRead(v.Name) {
+		if use == "" && !c.MayRead(v.Name) {
 			use = c.nameFor(release.Counterpart(v.Name))
 		}
 		if c.isServed(n, meant, use) {
 			continue
 		}
 		advice := c.removal(v.Name)
-		if use != "" {
+		declared, _ := Declared(release.Current(use))
+		written, err := declared.Canonical(v.Text)
+		switch {
+		case use != "" && err == nil && declared.Type == "bool" && written == "0" && meant.Text == "1":
+			advice = finding.Advice{} // it says off, and was read as on, so either may be wanted
+		case use != "":
 			advice = c.moveTo(n, meant, use)
-		} else if c.Certain() && release.Readers(v.Name) != 0 && c.doubt(v.Name) != "" {
+		case c.Certain() && release.Readers(v.Name) != 0 && c.doubt(v.Name) != "":
 			advice = finding.Advice{} // it may be read after all
 		}
 		verdict := subject{Var: v}.finding(finding.Warning, code, advice, "%s", c.whyWrong(v.Name, use, code))
@@ -144,7 +149,7 @@ func differ(setting string, meant, other job.Var) bool {
 // moveTo advises to give v's value to another name: beside v, if the job may run a
 // release that reads v or be upgraded to one, and else in its place.
 func (c *judge) moveTo(n neighbours, v job.Var, name string) finding.Advice {
-	keep := c.Target != Go && (c.mayRead(v.Name) || release.Readers(v.Name).Has(release.Newest()))
+	keep := c.Target != Go && (c.MayRead(v.Name) || release.Readers(v.Name).Has(release.Newest()))
 	for _, sibling := range namesOf(name) {
 		switch other, beside := n.byName[sibling]; {
 		case !beside || sibling == v.Name:
