@@ -17,6 +17,14 @@ import (
 func TestKernelsCompileForEveryGPU(t *testing.T) {
 	hiptest.CrossCompile(t, kernels)
 	hiptest.CrossCompile(t, everyday)
+	hiptest.CrossCompile(t, inFolders, "gfx942", "sm_90")
+}
+
+// With several unknown names in one expression, the search for corrections exhausts memory.
+func TestHiprtcSuggestsNoNames(t *testing.T) {
+	_, err := hiptest.Compiler(t, "gfx942").Compile(t.Context(), rtc.Source{Code: "__device__ int counter; __global__ void k() { countr++; }"})
+	require.ErrorContains(t, err, "countr")
+	assert.NotContains(t, err.Error(), "did you mean")
 }
 
 func TestSymbolsOfEveryGPU(t *testing.T) {

@@ -13,7 +13,8 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/native/rtc"
 )
 
-// Source is a HIP program.
+// Source is a HIP program. An include in quotes is first looked for from the folder
+// of its own file, so "app/main.hip" finds the header "util.h" as "../util.h".
 type Source struct {
 	Name, Code string            // Name stands for the file in messages
 	Headers    map[string]string // the text of each name that Code may include

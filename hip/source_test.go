@@ -41,6 +41,19 @@ func TestEverydayHIP(t *testing.T) {
 	})
 }
 
+var inFolders = hip.Source{
+	Name:    "app/main.hip",
+	Code:    "#include \"../lib/sum.h\"\n#include \"two.h\"\n__global__ void sum(int64_t* out) { *out = SUM; }",
+	Headers: map[string]string{"lib/sum.h": "#include \"one.h\"\n#define SUM ONE + TWO", "lib/one.h": "#define ONE 1", "one.h": "#error", "two.h": "#define TWO 2"},
+}
+
+func TestAnIncludeIsFoundFromItsOwnFolder(t *testing.T) {
+	everywhere(t, func(r *rig) {
+		r.use(inFolders)
+		assert.Equal(r.t, []int64{3}, r.run("sum", one, one, 1))
+	})
+}
+
 func TestKernelsNeedNoExternC(t *testing.T) {
 	everywhere(t, func(r *rig) {
 		r.use(plain)

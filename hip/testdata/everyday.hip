@@ -3,12 +3,20 @@
 #include <hip/hip_bfloat16.h>
 #include <hip/hip_fp16.h>
 #include <hip/hip_runtime.h>
+#include <mpi.h>
+#include <algorithm>
 #include <cassert>
 #include <cfloat>
+#include <cinttypes>
 #include <climits>
 #include <cmath>
 #include <cstdlib>
+#include <iostream>
+#include <limits>
+#include <numeric>
 #include <type_traits>
+#include <utility>
+#include <vector>
 
 #define CHECK(...) if (!(__VA_ARGS__)) *out = __LINE__
 #define NEAR(a, b) CHECK(fabs((a) - (b)) < 1e-4)
@@ -16,6 +24,9 @@
 static_assert(std::is_same_v<std::remove_cv_t<const int>, int> && std::is_integral<long>::value && !std::is_pointer_v<int>);
 static_assert(std::is_same<std::conditional_t<std::is_signed_v<float>, char, void>, char>::value);
 static_assert(sizeof(float3) == 12 && alignof(char4) == 4 && alignof(int4) == 16 && sizeof(__half2) == 4 && sizeof(hip_bfloat16) == 2);
+static_assert(std::is_same_v<std::decay_t<const int&>, int> && sizeof(uint_least16_t) == 2 && sizeof(UINT64_C(1)) == 8 && sizeof(ulong) == 8);
+static_assert(std::numeric_limits<int8_t>::min() == -128 && std::numeric_limits<uint64_t>::max() == UINT64_MAX && std::clamp(7, 1, 5) == 5);
+static_assert(std::numeric_limits<float>::lowest() == -FLT_MAX && std::numeric_limits<double>::epsilon() == DBL_EPSILON);
 
 static inline const auto& doubled = [] __device__(int n) { return 2 * n; };
 template <class T> __device__ int size_of() { return 0; }
@@ -49,6 +60,13 @@ __global__ void numbers(int64_t* out) {
   float4 v = make_float4(one, 2, 3, 4) * 2.f + make_float4(1, 1, 1, 1);
   v -= -v;
   CHECK(v == make_float4(6, 10, 14, 18) && make_uchar3(1, 2, 3).z == 3 && make_ulong2(1, 2) != make_ulong2(1, 3));
+  CHECK(((make_int2(u, 6) << 1) & make_int2(3, 4)) == make_int2(2, 4) && ~make_int2(0, -1) == make_int2(-1, 0) && offsetof(float4, z) == 8);
+
+  static_assert(sizeof(sqrt(one)) == 4 && sizeof(std::pow(one, one)) == 4 && sizeof(sqrt(1.0)) == 8);
+  std::swap(sine, cosine);
+  NEAR(sine, -1); NEAR(std::exp2(3 * one), 8); NEAR(__dmul_rn(one, 3), 3); NEAR(__hiloint2double(__double2hiint(2.5 * one), 0), 2.5);
+  CHECK(__double2ll_rd(-0.5 * one) == -1 && __float2uint_rz(-one) == 0 && __double2int_rn(1e30 * one) == INT_MAX && __ll2float_rn(u) == 1);
+  CHECK(__builtin_popcount(7 * u) == 3 && __builtin_ctzll(8 * u) == 3 && isinf(std::numeric_limits<float>::infinity() * one));
 }
 
 __global__ void shorts(int64_t* out) {
@@ -64,6 +82,7 @@ __global__ void shorts(int64_t* out) {
   }
   half2 pair = __hadd2(__floats2half2_rn(one, 2), __half2half2(h));
   CHECK(__half22float2(pair).y == 3.5f && __low2float(pair) == 2.5f);
+  CHECK(__low2float(__hneg2(__lowhigh2highlow(pair))) == -3.5f && float(hrcp(__half(4 * one))) == 0.25f && __half2int_rz(hfloor(h)) == 1);
 
   __hip_bfloat16 b = __float2bfloat16(257 * one);
   CHECK(__bfloat162float(b) == 256 && __bfloat16_as_ushort(__float2bfloat16(259 * one)) == 0x4382 && float(__hmul(b, b)) == 65536);
@@ -91,6 +110,7 @@ __global__ void scoped(int64_t* out) {
   CHECK(__hip_atomic_exchange(word, 4, __ATOMIC_RELAXED, agent) == 9 && __scoped_atomic_load_n(word, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE) == 4);
   __scoped_atomic_thread_fence(__ATOMIC_RELEASE, __MEMORY_SCOPE_WRKGRP);
   __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "agent");
+  CHECK(__atomic_fetch_add(word, 1, __ATOMIC_RELAXED) == 4 && __atomic_load_n(word, __ATOMIC_ACQUIRE) == 5);
   __builtin_nontemporal_store(1.f, real);
   CHECK(atomicMax(real, 2.5f) == 1 && unsafeAtomicAdd(real, 1.f) == 2.5f && atomicCAS(real, 3.5f, 1.f) == 3.5f && __builtin_nontemporal_load(real) == 1);
   unsigned* counter = (unsigned*)(out + 3);
@@ -118,4 +138,6 @@ __global__ void lanes(int64_t* out) {
   CHECK(first == threadIdx.x - __lane_id());
   int odd = __popcll(__ballot_sync(all, threadIdx.x % 2));
   CHECK(odd == warpSize / 2);
+  int leader = __builtin_amdgcn_readfirstlane(threadIdx.x);
+  CHECK(leader == first && __popcll(__lanemask_lt()) == __lane_id());
 }

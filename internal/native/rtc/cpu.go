@@ -26,7 +26,7 @@ func CPU() (*Compiler, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Compiler{prelude: "hipx_cpu.h", standIns: standIns, version: version, options: cpuOptions, build: command.kernels}, nil
+	return &Compiler{prelude: "hipx_cpu.h", standIns: cpuStandIns(), version: version, options: cpuOptions, build: command.kernels}, nil
 }
 
 // Runtime returns the shared object that runs kernels on the CPU.

@@ -35,7 +35,9 @@ func AMD(target AMDTarget, driver string) (*Compiler, error) {
 	if err := checkArch(target.Arch, dl.FileOf(library.Version.Address)); err != nil {
 		return nil, err
 	}
-	return gpuCompiler{library}.with("hipx_amd.h", "-std=c++17", "-O3", "--offload-arch="+target.Arch,
+	// To suggest names for several unknown ones in an expression, Clang tries every
+	// combination, which can take all of a machine's memory.
+	return gpuCompiler{library}.with("hipx_amd.h", "-std=c++17", "-O3", "-fno-spell-checking", "--offload-arch="+target.Arch,
 		fmt.Sprint("-DHIPX_WAVE_SIZE=", target.WaveSize), fmt.Sprint("-DHIPX_CLOCK_KHZ=", target.ClockKHz)), nil
 }
 

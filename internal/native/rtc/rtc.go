@@ -46,10 +46,10 @@ const FullBlocks = "HIPX_FULL_BLOCKS"
 
 // A Compiler builds for one kind of device.
 type Compiler struct {
-	fullBlocks []string          // the options for FullBlocks
-	prelude    string            // the platform's file in include/
-	standIns   map[string]string // the text of headers that the compiler lacks, or must not read
-	version    string            // changes whenever the compiler's output might
+	fullBlocks []string // the options for FullBlocks
+	prelude    string   // the platform's file in include/
+	standIns   standIns // the text of headers that the compiler lacks, or must not read
+	version    string   // changes whenever the compiler's output might
 	options    []string
 	prepare    func(code string) string // if not nil, applied to each of the user's files
 	build      func(context.Context, unit) ([]byte, error)
@@ -61,26 +61,6 @@ type unit struct {
 	instance   string // a template kernel with its arguments, or ""
 	headers    map[string]string
 	options    []string
-}
-
-// standIns is for every platform. The prelude has what the empty ones would declare.
-var standIns = map[string]string{
-	"hip/hip_runtime.h": "", "hip/hip_runtime_api.h": "", "hip/hip_vector_types.h": "", "hip/device_functions.h": "",
-	"cstdint": "", "stdint.h": "", "cstddef": "", "stddef.h": "", "cstdio": "", "stdio.h": "",
-	"cstring": "", "string.h": "", "cmath": "", "math.h": "",
-	"hip/hip_fp16.h":     "#include <hipx_half.h>",
-	"hip/hip_bf16.h":     "#include <hipx_bfloat16.h>",
-	"hip/hip_bfloat16.h": "#include <hipx_bfloat16.h>",
-}
-
-// gpuStandIns adds those for which the CPU has the system's own.
-func gpuStandIns() map[string]string {
-	all := maps.Clone(standIns)
-	for _, name := range []string{"cassert", "assert.h", "cstdlib", "stdlib.h", "climits", "limits.h", "cfloat", "float.h"} {
-		all[name] = ""
-	}
-	all["type_traits"] = "#include <hipx_traits.h>"
-	return all
 }
 
 // Compile builds a program. It returns as soon as ctx ends.
@@ -121,8 +101,8 @@ func (c *Compiler) compile(ctx context.Context, src Source, instance string) ([]
 	for name, text := range c.standIns {
 		u.headers[name] = text + "\n"
 	}
-	prepare := func(code string) string {
-		code = strings.TrimPrefix(code, byteOrderMark)
+	prepare := func(name, code string) string {
+		code = resolveIncludes(name, strings.TrimPrefix(code, byteOrderMark), src.Headers)
 		if c.prepare != nil {
 			code = c.prepare(code)
 		}
@@ -132,7 +112,7 @@ func (c *Compiler) compile(ctx context.Context, src Source, instance string) ([]
 		if !filepath.IsLocal(name) {
 			return nil, fmt.Errorf("header name %q is not a relative path that stays in its folder", name)
 		}
-		u.headers[name] = fmt.Sprintf("#line 1 %q\n%s\n", name, prepare(text))
+		u.headers[name] = fmt.Sprintf("#line 1 %q\n%s\n", name, prepare(name, text))
 	}
 	files, _ := fs.Glob(includes, "include/hipx_*.h") // the pattern is valid
 	for _, file := range files {
@@ -147,7 +127,7 @@ func (c *Compiler) compile(ctx context.Context, src Source, instance string) ([]
 		}
 		u.code += fmt.Sprintf("#define %s %s\n", name, value)
 	}
-	u.code += fmt.Sprintf("#line 1 %q\n%s\n", u.name, prepare(src.Code))
+	u.code += fmt.Sprintf("#line 1 %q\n%s\n", u.name, prepare(u.name, src.Code))
 	return cached(ctx, u.key(c.version), func(ctx context.Context) ([]byte, error) { return c.build(ctx, u) })
 }
 

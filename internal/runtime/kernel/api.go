@@ -190,6 +190,14 @@ var families = []family{
 	},
 	{result: "int", name: "{ctx}{type}_{arithmetic}_{reduce}{together}", parameters: teamData + "int nreduce", body: "rs::$F<$S, $OP>(c, team, dest, source, nreduce), 0"},
 	{result: "int", name: "{ctx}{integer}_{bitwise}_{reduce}{together}", parameters: teamData + "int nreduce", body: "rs::$F<$S, $OP>(c, team, dest, source, nreduce), 0"},
+
+	// The collectives of a block, as they were named until early 2025.
+	{result: "void", name: "{ctx}wg_{barrier}_all", body: "rs::barrier<rs::Group>(c, rs::world_team())"},
+	{result: "void", name: "{ctx}wg_team_sync", parameters: "rocshmem_team_t team", body: "rs::barrier<rs::Group>(c, team)"},
+	{result: "void", name: "{ctx}{number}_wg_broadcast", parameters: teamData + "int nelems, int pe_root", body: "rs::broadcast<rs::Group>(c, team, dest, source, nelems, pe_root)"},
+	{result: "void", name: "{ctx}{number}_wg_{exchange}", parameters: teamData + "int nelems", body: "rs::$F<rs::Group>(c, team, dest, source, nelems)"},
+	{result: "int", name: "{ctx}{number}_{arithmetic}_wg_reduce", parameters: teamData + "int nreduce", body: "rs::reduce<rs::Group, $OP>(c, team, dest, source, nreduce), 0"},
+	{result: "int", name: "{ctx}{integer}_{bitwise}_wg_reduce", parameters: teamData + "int nreduce", body: "rs::reduce<rs::Group, $OP>(c, team, dest, source, nreduce), 0"},
 }
 
 // constants are declared if a source uses a name in them that has ROCSHMEM_ or

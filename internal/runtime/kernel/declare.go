@@ -42,17 +42,25 @@ var functions = sync.OnceValue(func() map[string][]function {
 
 // A vocabulary is what a source's words tell of the names that it may use.
 type vocabulary struct {
-	words  map[string]bool
-	own    map[string]bool // the names that it defines itself
-	pastes bool
+	words    map[string]bool
+	own      map[string]bool // the names that it defines itself
+	standard map[string]bool // the names that it takes from namespace std, unless it opens that itself
+	pastes   bool
 }
 
 func newVocabulary(text string) vocabulary {
 	tokens := cxx.Split(text)
-	v := vocabulary{words: map[string]bool{}, own: tokens.Defined()}
+	v := vocabulary{words: map[string]bool{}, own: tokens.Defined(), standard: map[string]bool{}}
+	opensStd := false
 	for i, t := range tokens {
 		v.words[t.Text] = true
 		v.pastes = v.pastes || t.Text == "#" && tokens.Text(i+1) == "#"
+		if t.Text == "std" {
+			v.standard[tokens.Text(i+3)], opensStd = true, opensStd || tokens.Text(i+1) == "{"
+		}
+	}
+	if opensStd {
+		v.standard = nil
 	}
 	return v
 }
@@ -70,6 +78,14 @@ func (v vocabulary) spells(name string) bool {
 		}
 	}
 	return reached[len(name)]
+}
+
+// standardNames has the headers of names in std that programs use with no include of
+// their own, because rocSHMEM's header happens to bring them in.
+var standardNames = map[string]string{
+	"is_same": "type_traits", "is_same_v": "type_traits", "is_integral": "type_traits", "is_integral_v": "type_traits",
+	"is_floating_point": "type_traits", "is_floating_point_v": "type_traits", "enable_if": "type_traits", "enable_if_t": "type_traits",
+	"conditional_t": "type_traits", "numeric_limits": "limits", "move": "utility", "forward": "utility", "swap": "utility",
 }
 
 // declare returns the text of <rocshmem/api.hpp> for a source. It has only what the
@@ -100,6 +116,11 @@ func declare(text string) string {
 	for _, short := range [][2]string{{"__half", "hip/hip_fp16.h"}, {"__hip_bfloat16", "hip/hip_bf16.h"}} {
 		if v.words[short[0]] || strings.Contains(declarations.String(), short[0]) { // as rocSHMEM's header includes them
 			includes += "#include <" + short[1] + ">\n"
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(standardNames)) {
+		if v.standard[name] {
+			includes += "#include <" + standardNames[name] + ">\n"
 		}
 	}
 	return includes + "namespace rocshmem {\n" + declarations.String() + "}\n" + macros.String()

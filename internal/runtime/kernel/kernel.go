@@ -32,9 +32,10 @@ var headers = sync.OnceValue(func() map[string]string {
 	all["rocshmem/reports.hpp"] = reportsHeader()
 	all["rocshmem/calls.hpp"] = enum("CALL_", calls) + enum("OP_", operators)
 	// rocSHMEM's other headers. What they would declare is always there.
-	for _, part := range []string{"common", "AMO", "COLL", "P2P_SYNC", "RMA", "RMA_X", "SIG_OP"} {
+	for _, part := range []string{"common", "debug", "device", "mpi", "AMO", "COLL", "P2P_SYNC", "RMA", "RMA_X", "SIG_OP"} {
 		all["rocshmem/rocshmem_"+part+".hpp"] = ""
 	}
+	all["rocshmem/rocshmem_config.h"] = ""
 	return all
 })
 

@@ -29,6 +29,7 @@ __device__ inline float2 hipx_widen_pair(hipx_bfloat162 b) { return make_float2(
 #define __ushort_as_bfloat16 hipx_bfloat16::from_bits
 #define __short_as_bfloat16 hipx_bfloat16::from_bits
 #define __halves2bfloat162(x, y) (hipx_bfloat162{x, y})
+#define __floats2bfloat162_rn(x, y) (hipx_bfloat162{float(x), float(y)})
 #define __bfloat162bfloat162 hipx_twice
 #define __float22bfloat162_rn hipx_narrow_pair
 #define __bfloat1622float2 hipx_widen_pair

@@ -58,6 +58,7 @@ __attribute__((weak, visibility("hidden"), noreturn)) void __assert_fail(const c
 }
 #define assert(condition) HIPX_ASSERT(condition, hipx_fail(#condition, __FILE__, __LINE__))
 #define __trap() __builtin_trap()
+#define __builtin_assume(condition) ((void)0)
 #define __nanosleep(ns) hipx_yield()
 #define __lane_id() (hipx_here.lane + 0)
 template <int = 0> long long clock64() { return hipx_clock_ns(); }

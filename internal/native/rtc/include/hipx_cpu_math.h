@@ -40,6 +40,15 @@ HIPX_WEAK bool isinf(double x) { return __builtin_isinf(x); }
 HIPX_WEAK bool isfinite(double x) { return __builtin_isfinite(x); }
 HIPX_WEAK bool signbit(double x) { return __builtin_signbit(x); }
 
+// As on a GPU, a function of floats gives a float.
+template <class T> struct hipx_float {};
+template <> struct hipx_float<float> { using type = float; };
+#define HIPX_FLOAT(name) template <class... T> inline auto name(T... x) -> decltype((typename hipx_float<T>::type(), ...)) { return name##f(x...); }
+HIPX_FLOAT(sqrt) HIPX_FLOAT(rsqrt) HIPX_FLOAT(cbrt) HIPX_FLOAT(fabs) HIPX_FLOAT(floor) HIPX_FLOAT(ceil) HIPX_FLOAT(round)
+HIPX_FLOAT(trunc) HIPX_FLOAT(rint) HIPX_FLOAT(exp) HIPX_FLOAT(exp2) HIPX_FLOAT(expm1) HIPX_FLOAT(log) HIPX_FLOAT(log2)
+HIPX_FLOAT(log10) HIPX_FLOAT(log1p) HIPX_FLOAT(sin) HIPX_FLOAT(cos) HIPX_FLOAT(tan) HIPX_FLOAT(tanh) HIPX_FLOAT(erf)
+HIPX_FLOAT(pow) HIPX_FLOAT(fmin) HIPX_FLOAT(fmax) HIPX_FLOAT(fmod) HIPX_FLOAT(atan2) HIPX_FLOAT(copysign) HIPX_FLOAT(fma)
+
 #define __expf expf
 #define __exp10f exp10f
 #define __logf logf
@@ -55,18 +64,32 @@ HIPX_WEAK bool signbit(double x) { return __builtin_signbit(x); }
 #define __fmaf_rn fmaf
 HIPX_WEAK float __saturatef(float x) { return x > 0 ? fminf(x, 1) : 0; }
 HIPX_WEAK float __fdividef(float a, float b) { return a / b; }
-HIPX_WEAK float __fadd_rn(float a, float b) { return a + b; }
-HIPX_WEAK float __fsub_rn(float a, float b) { return a - b; }
-HIPX_WEAK float __fmul_rn(float a, float b) { return a * b; }
-HIPX_WEAK float __fdiv_rn(float a, float b) { return a / b; }
-HIPX_WEAK float __frcp_rn(float x) { return 1 / x; }
-HIPX_WEAK float __int2float_rn(int x) { return x; }
-HIPX_WEAK float __uint2float_rn(unsigned x) { return x; }
+HIPX_WEAK float fdividef(float a, float b) { return a / b; }
+#define HIPX_ROUNDED(T, t)                                 \
+  HIPX_WEAK T __##t##add_rn(T a, T b) { return a + b; }    \
+  HIPX_WEAK T __##t##sub_rn(T a, T b) { return a - b; }    \
+  HIPX_WEAK T __##t##mul_rn(T a, T b) { return a * b; }    \
+  HIPX_WEAK T __##t##div_rn(T a, T b) { return a / b; }    \
+  HIPX_WEAK T __##t##rcp_rn(T x) { return 1 / x; }
+HIPX_ROUNDED(float, f) HIPX_ROUNDED(double, d)
+HIPX_WEAK double __dsqrt_rn(double x) { return sqrt(x); }
+HIPX_WEAK double __fma_rn(double a, double b, double c) { return fma(a, b, c); }
+HIPX_WEAK float __double2float_rn(double x) { return x; }
+
 // A GPU's conversion saturates, and makes 0 of NaN.
-HIPX_WEAK int __float2int_rz(float x) { return x != x ? 0 : (int)fmin(fmax(x, INT32_MIN), INT32_MAX); }
-HIPX_WEAK int __float2int_rn(float x) { return __float2int_rz(rintf(x)); }
-HIPX_WEAK int __float2int_rd(float x) { return __float2int_rz(floorf(x)); }
-HIPX_WEAK int __float2int_ru(float x) { return __float2int_rz(ceilf(x)); }
+template <class T> T hipx_saturated(double x, T low, T high) { return x != x ? 0 : x <= low ? low : x >= high ? high : T(x); }
+#define HIPX_CONVERSIONS(Real, name, T, low, high)                                             \
+  HIPX_WEAK Real __##name##2##Real##_rn(T x) { return x; }                                     \
+  HIPX_WEAK T __##Real##2##name##_rz(Real x) { return hipx_saturated<T>(x, low, high); }       \
+  HIPX_WEAK T __##Real##2##name##_rn(Real x) { return hipx_saturated<T>(rint(x), low, high); }  \
+  HIPX_WEAK T __##Real##2##name##_rd(Real x) { return hipx_saturated<T>(floor(x), low, high); } \
+  HIPX_WEAK T __##Real##2##name##_ru(Real x) { return hipx_saturated<T>(ceil(x), low, high); }
+#define HIPX_CONVERSIONS_OF(Real)                                 \
+  HIPX_CONVERSIONS(Real, int, int, INT32_MIN, INT32_MAX)          \
+  HIPX_CONVERSIONS(Real, uint, unsigned, 0, UINT32_MAX)           \
+  HIPX_CONVERSIONS(Real, ll, long long, INT64_MIN, INT64_MAX)     \
+  HIPX_CONVERSIONS(Real, ull, unsigned long long, 0, UINT64_MAX)
+HIPX_CONVERSIONS_OF(float) HIPX_CONVERSIONS_OF(double)
 
 inline int __float_as_int(float x) { return hipx_bits<int>(x); }
 inline unsigned __float_as_uint(float x) { return hipx_bits<unsigned>(x); }
@@ -74,6 +97,9 @@ inline float __int_as_float(int x) { return hipx_bits<float>(x); }
 inline float __uint_as_float(unsigned x) { return hipx_bits<float>(x); }
 inline long long __double_as_longlong(double x) { return hipx_bits<long long>(x); }
 inline double __longlong_as_double(long long x) { return hipx_bits<double>(x); }
+HIPX_WEAK int __double2hiint(double x) { return __double_as_longlong(x) >> 32; }
+HIPX_WEAK int __double2loint(double x) { return __double_as_longlong(x); }
+HIPX_WEAK double __hiloint2double(int high, int low) { return hipx_bits<double>((unsigned long)high << 32 | (unsigned)low); }
 
 inline int __popc(unsigned x) { return __builtin_popcount(x); }
 inline int __popcll(unsigned long long x) { return __builtin_popcountll(x); }

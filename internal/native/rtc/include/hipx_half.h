@@ -39,6 +39,8 @@ typedef hipx_short2<hipx_half_format> __half2, half2;
 __device__ inline __half __float2half(float f) { return f; }
 __device__ inline __half __float2half_rn(float f) { return f; }
 __device__ inline __half __int2half_rn(int i) { return i; }
+__device__ inline __half __uint2half_rn(unsigned u) { return u; }
+__device__ inline int __half2int_rz(__half h) { return __float2int_rz(h); }
 __device__ inline float __half2float(__half h) { return h; }
 __device__ inline int __half2int_rn(__half h) { return __float2int_rn(h); }
 __device__ inline unsigned short __half_as_ushort(__half h) { return h.data; }

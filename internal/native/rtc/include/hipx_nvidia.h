@@ -58,4 +58,23 @@ template <> struct hipx_real<double> { using type = double; using bits = unsigne
 HIPX_REAL_ALL()
 HIPX_REAL_ALL(_system)
 
+// The builtins that GCC and Clang both have.
+#define __builtin_trap() __trap()
+#define __builtin_memcpy memcpy
+#define __builtin_memset memset
+#define __builtin_popcount __popc
+#define __builtin_popcountll __popcll
+#define __builtin_clz __clz
+#define __builtin_clzll __clzll
+#define __builtin_ffs __ffs
+#define __builtin_ffsll __ffsll
+#define __builtin_ctz(x) (__ffs(x) - 1)
+#define __builtin_ctzll(x) (__ffsll(x) - 1)
+#define __atomic_load_n(...) hipx_load(__VA_ARGS__, __HIP_MEMORY_SCOPE_SYSTEM)
+#define __atomic_store_n(...) hipx_store(__VA_ARGS__, __HIP_MEMORY_SCOPE_SYSTEM)
+#define __atomic_exchange_n(...) hipx_exchange_word(__VA_ARGS__, __HIP_MEMORY_SCOPE_SYSTEM)
+#define __atomic_fetch_add(...) hipx_fetch_add(__VA_ARGS__, __HIP_MEMORY_SCOPE_SYSTEM)
+#define __atomic_thread_fence(order) hipx_fence((order) != __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_SYSTEM)
+#define __atomic_signal_fence(order) hipx_yield()
+
 #include "hipx_portable.h"

@@ -8,6 +8,7 @@
 #define unsafeAtomicAdd atomicAdd
 #define safeAtomicAdd atomicAdd
 template <int = 0> __device__ inline long long wall_clock64() { return hipx_clock_ns() / 10; }  // 100 MHz, as on AMD
+template <int = 0> __device__ inline unsigned long long __lanemask_lt() { return (1ull << __lane_id()) - 1; }
 
 #ifndef __ATOMIC_RELAXED
 #define __ATOMIC_RELAXED 0
@@ -111,6 +112,10 @@ template <class T> __device__ inline bool hipx_compare_exchange(volatile T* hipx
 #define __builtin_amdgcn_s_barrier() __syncthreads()
 #define __builtin_amdgcn_s_sleep(n) hipx_yield()
 #define __builtin_amdgcn_s_waitcnt(n) __threadfence()
+#define __builtin_amdgcn_readfirstlane(v) __shfl_sync(__activemask(), v, __ffsll(__activemask()) - 1)
+#define __builtin_amdgcn_wavefrontsize() HIPX_WAVE_SIZE
+#define __builtin_amdgcn_s_memrealtime() wall_clock64()
+#define __builtin_readcyclecounter() clock64()
 #define __builtin_nontemporal_load(p) hipx_copy_of(*(p))
 #define __builtin_nontemporal_store(v, p) (void)(*(p) = (v))
 template <class T> __device__ inline T hipx_copy_of(const T& v) { return v; }
@@ -135,7 +140,9 @@ HIPX_DESCRIBE_VECTORS(uint, unsigned)
   HIPX_ELEMENTWISE(V operator op(V a, const V& b), (&a.x)[i] op##= (&b.x)[i])               \
   HIPX_ELEMENTWISE(V operator op(V a, HIPX_ELEMENT b), (&a.x)[i] op##= b)                   \
   HIPX_ELEMENTWISE(V operator op(HIPX_ELEMENT b, V a), (&a.x)[i] = b op (&a.x)[i])
-HIPX_OPERATOR(+) HIPX_OPERATOR(-) HIPX_OPERATOR(*) HIPX_OPERATOR(/)
+HIPX_OPERATOR(+) HIPX_OPERATOR(-) HIPX_OPERATOR(*) HIPX_OPERATOR(/) HIPX_OPERATOR(%)
+HIPX_OPERATOR(&) HIPX_OPERATOR(|) HIPX_OPERATOR(^) HIPX_OPERATOR(<<) HIPX_OPERATOR(>>)
+HIPX_ELEMENTWISE(V operator~(V a), (&a.x)[i] = ~(&a.x)[i])
 HIPX_ELEMENTWISE(V operator-(V a), (&a.x)[i] = -(&a.x)[i])
 template <class V, int n = hipx_vector<V>::size> __device__ inline bool operator==(const V& a, const V& b) {
   bool equal = true;

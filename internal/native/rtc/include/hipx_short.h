@@ -46,14 +46,21 @@ HIPX_SHORT_COMPARISON(__heq, ==) HIPX_SHORT_COMPARISON(__hlt, <) HIPX_SHORT_COMP
 HIPX_SHORT_COMPARISON(__hgt, >) HIPX_SHORT_COMPARISON(__hge, >=)
 HIPX_SHORT bool __hne(hipx_short<F> a, hipx_short<F> b) { return __hlt(a, b) || __hgt(a, b); }
 HIPX_SHORT bool __hisnan(hipx_short<F> a) { return !__heq(a, a); }
+HIPX_SHORT bool __hisinf(hipx_short<F> a) { return isinf(float(a)); }
 HIPX_SHORT hipx_short<F> __hneg(hipx_short<F> a) { return -a; }
 HIPX_SHORT hipx_short<F> __habs(hipx_short<F> a) { return a.from_bits(a.data & 0x7fff); }
 HIPX_SHORT hipx_short<F> __hmax(hipx_short<F> a, hipx_short<F> b) { return fmaxf(a, b); }
 HIPX_SHORT hipx_short<F> __hmin(hipx_short<F> a, hipx_short<F> b) { return fminf(a, b); }
 HIPX_SHORT hipx_short<F> __hfma(hipx_short<F> a, hipx_short<F> b, hipx_short<F> c) { return fmaf(a, b, c); }
 HIPX_SHORT hipx_short2<F> __hfma2(hipx_short2<F> a, hipx_short2<F> b, hipx_short2<F> c) { return {__hfma(a.x, b.x, c.x), __hfma(a.y, b.y, c.y)}; }
-HIPX_SHORT hipx_short<F> hsqrt(hipx_short<F> a) { return sqrtf(a); }
-HIPX_SHORT hipx_short<F> hexp(hipx_short<F> a) { return expf(a); }
-HIPX_SHORT hipx_short<F> hlog(hipx_short<F> a) { return logf(a); }
+HIPX_SHORT hipx_short2<F> __hneg2(hipx_short2<F> a) { return {-a.x, -a.y}; }
+HIPX_SHORT hipx_short2<F> __habs2(hipx_short2<F> a) { return {__habs(a.x), __habs(a.y)}; }
+HIPX_SHORT hipx_short2<F> __lowhigh2highlow(hipx_short2<F> a) { return {a.y, a.x}; }
+#define HIPX_SHORT_MATH(name, ...)                                                           \
+  HIPX_SHORT hipx_short<F> h##name(hipx_short<F> a) { return __VA_ARGS__(float(a)); }        \
+  HIPX_SHORT hipx_short2<F> h2##name(hipx_short2<F> a) { return {h##name(a.x), h##name(a.y)}; }
+HIPX_SHORT_MATH(sqrt, sqrtf) HIPX_SHORT_MATH(rsqrt, rsqrtf) HIPX_SHORT_MATH(rcp, 1 /) HIPX_SHORT_MATH(exp, expf)
+HIPX_SHORT_MATH(exp2, exp2f) HIPX_SHORT_MATH(log, logf) HIPX_SHORT_MATH(log2, log2f) HIPX_SHORT_MATH(sin, sinf)
+HIPX_SHORT_MATH(cos, cosf) HIPX_SHORT_MATH(floor, floorf) HIPX_SHORT_MATH(ceil, ceilf) HIPX_SHORT_MATH(rint, rintf)
 HIPX_SHORT float __low2float(hipx_short2<F> a) { return a.x; }
 HIPX_SHORT float __high2float(hipx_short2<F> a) { return a.y; }

@@ -32,6 +32,10 @@ HIPX_REMOVE(remove_reference, T&)
 template <class T> struct remove_reference<T&&> { using type = T; };
 template <class T> struct remove_cv : remove_const<remove_volatile_t<T>> {};
 template <class T> using remove_cv_t = typename remove_cv<T>::type;
+template <class T> __device__ T decayed(T);
+template <class T> __device__ T&& declval();
+template <class T> struct decay { using type = decltype(decayed(declval<T>())); };
+template <class T> using decay_t = typename decay<T>::type;
 
 template <class A, class B> inline constexpr bool is_same_v = false;
 template <class A> inline constexpr bool is_same_v<A, A> = true;

@@ -8,6 +8,9 @@
 #define uint64_t hipx_uint64_t
 #else
 typedef decltype((char*)0 - (char*)0) ptrdiff_t;
+typedef unsigned short ushort;
+typedef unsigned int uint;
+typedef unsigned long ulong;
 #endif
 
 typedef signed char int8_t;
@@ -21,6 +24,7 @@ typedef unsigned int uint32_t;
 typedef unsigned long uint64_t;
 typedef unsigned long uintptr_t;
 typedef unsigned long size_t;
+typedef long ssize_t;
 
 namespace std {
 #ifndef __HIP_PLATFORM_AMD__
@@ -37,6 +41,11 @@ using ::uint8_t, ::uint16_t, ::uint32_t, ::uint64_t, ::uintptr_t;
 #define INT64_MIN (-INT64_MAX - 1)
 #define UINT64_MAX 18446744073709551615UL
 #define SIZE_MAX UINT64_MAX
+#ifdef __HIP_PLATFORM_NVIDIA__
+#define offsetof(T, member) ((size_t)__INTADDR__(&((T*)0)->member))
+#elif !defined(offsetof)
+#define offsetof(T, member) __builtin_offsetof(T, member)
+#endif
 #ifndef NULL
 #define NULL nullptr
 #endif

@@ -1,5 +1,4 @@
 // One function of each shape has exactly the type that rocSHMEM's headers give it.
-#include <type_traits>
 #define IS(name, ...) static_assert(std::is_same_v<decltype(rocshmem::rocshmem_##name), __VA_ARGS__>, #name);
 using Ctx = rocshmem::rocshmem_ctx_t;
 using Team = rocshmem::rocshmem_team_t;
@@ -26,6 +25,9 @@ IS(ctx_sync_wave, void(Ctx, Team))
 IS(ctx_int_broadcast_wg, void(Ctx, Team, int *, const int *, int, int))
 IS(ctx_broadcastmem_wave, int(Ctx, Team, void *, const void *, int, int))
 IS(ctx_short_xor_reduce_wave, int(Ctx, Team, short *, const short *, int))
+IS(ctx_wg_team_sync, void(Ctx, Team))
+IS(ctx_int_wg_alltoall, void(Ctx, Team, int *, const int *, int))
+IS(ctx_float_sum_wg_reduce, int(Ctx, Team, float *, const float *, int))
 
 static_assert(rocshmem::ROCSHMEM_SUCCESS == 0 && rocshmem::ROCSHMEM_PROD == 3 && rocshmem::ROCSHMEM_CTX_WG_PRIVATE == 4);
 static_assert(ROCSHMEM_THREAD_MULTIPLE == 4 && std::is_same_v<decltype(ROCSHMEM_CMP_LE), rocshmem::rocshmem_cmps>);
