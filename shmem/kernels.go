@@ -7,6 +7,7 @@ import (
 	"errors"
 	"math"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/rocshmem-go/rocshmem/hip"
@@ -20,8 +21,9 @@ import (
 // kernels is what a PE keeps for its kernels.
 type kernels struct {
 	stream *hip.Stream
-	side   *hip.Stream // for the host's own work while a kernel runs
-	others sync.Map    // its keys are the user's streams that kernels were launched on
+	side   *hip.Stream            // for the host's own work while a kernel runs
+	others sync.Map               // its keys are the user's streams that kernels were launched on
+	latest atomic.Pointer[string] // the name of the last kernel that was launched
 	state  kernel.State
 	own    map[[3]string]*Program // the runtime's kernels, by name, type and operator
 

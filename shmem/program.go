@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"time"
 
 	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/hip"
@@ -115,6 +116,7 @@ func (p *Program) Launch(name string, grid, block hip.Dim, args ...any) error {
 	err := p.module.Launch(p.stream, name, grid, block, args...)
 	if err == nil {
 		pe.kernels.use(p.stream)
+		pe.kernels.latest.Store(&name)
 	}
 	if err == nil && pe.cfg.HIP.SyncCheck {
 		return pe.Synchronize()
@@ -156,6 +158,17 @@ type anyBuffer interface{ usableBy(*PE) error }
 
 var bufferType = reflect.TypeFor[anyBuffer]()
 
+// reportGrace lets a kernel's own wait time out before the host speaks of the kernel.
+const reportGrace = 2 * time.Second
+
+// warnOfKernels says all that is known of a kernel which computes or spins for long.
+func (pe *PE) warnOfKernels() {
+	if name := pe.kernels.latest.Load(); name != nil && pe.watch.Err() == nil {
+		pe.log.Error("a kernel has run for longer than ROCSHMEM_WAIT_TIMEOUT; if it spins in a loop of its own, "+
+			"call rocshmem_TYPE_wait_until instead, which says what it awaited", "last_launched", *name)
+	}
+}
+
 // Synchronize waits for the PE's kernels and completes their operations, and returns
 // what went wrong in them. A kernel may compute for any time; it is its waits that time out.
 func (pe *PE) Synchronize() error {
@@ -163,6 +176,9 @@ func (pe *PE) Synchronize() error {
 		return pe.healthy("synchronize")
 	}
 	_ = pe.main.flush() // a kernel may await what the host has put; a failure shows below
+	if overdue := pe.watch.Timeout + reportGrace; pe.watch.Timeout >= 0 && overdue > 0 {
+		defer time.AfterFunc(overdue, pe.warnOfKernels).Stop()
+	}
 	spin := watch.Spin{Endless: true}
 	for {
 		done, err := pe.kernels.done()

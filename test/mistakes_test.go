@@ -7,6 +7,7 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -20,6 +21,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/bootstrap"
 	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/hip"
+	"github.com/rocshmem-go/rocshmem/internal/testing/testkit"
 	"github.com/rocshmem-go/rocshmem/shmem"
 )
 
@@ -130,6 +132,43 @@ func TestASkippedBarrierIsFoundInKernels(t *testing.T) {
 			assert.Contains(t, output, "\nthe PEs' barriers first differed where PE 0 was at mistakes.hip:41, and PE 1 at mistakes.hip:42")
 		})
 	}
+}
+
+func TestABarrierThatSeveralThreadsCall(t *testing.T) {
+	assert.Contains(t, mistake(t, job{pes: 2}, "crowded"), "mistakes.hip:58: block 0, thread 0: barrier: several threads of this PE were in it at once")
+}
+
+func TestABlocksCallThatOneThreadMakesOnTheCPU(t *testing.T) {
+	assert.Contains(t, mistake(t, job{pes: 1, env: []string{"HIP_PLATFORM=cpu"}}, "part_of_a_block"),
+		"thread 0 waits in a call that the whole block must make, and thread 1 in __syncthreads at line 64")
+}
+
+// aborter fails a job with the first record that it logs.
+type aborter struct {
+	slog.Handler
+	pe *shmem.PE
+}
+
+func (a *aborter) WithAttrs([]slog.Attr) slog.Handler { return a }
+
+func (a *aborter) Handle(_ context.Context, r slog.Record) error {
+	r.Attrs(func(attr slog.Attr) bool { a.pe.Abort(fmt.Errorf("%s: %v", r.Message, attr)); return false })
+	return nil
+}
+
+func TestAKernelsOwnLoopIsLoggedAndEndsWithTheJobOnTheCPU(t *testing.T) {
+	testkit.Program(t, "c++")
+	cfg, handler := onCPU(), &aborter{Handler: slog.DiscardHandler}
+	cfg.WaitTimeout = 1
+	defer slog.SetDefault(slog.Default())
+	slog.SetDefault(slog.New(handler))
+	err := shmem.Run(t.Context(), cfg, 1, func(pe *shmem.PE) error {
+		handler.pe = pe
+		words := must(shmem.Alloc[int64](pe, 1))
+		ok(must(pe.Compile("mistakes.hip", mistakesSource)).Launch("own_loop", hip.Dim{}, hip.Dim{X: 128}, words, words, words))
+		return pe.Synchronize()
+	})
+	assert.Regexp(t, "a kernel has run for longer than ROCSHMEM_WAIT_TIMEOUT.*last_launched=own_loop$", err, "and no word of a kernel that does not stop")
 }
 
 func TestASkippedBarrierIsFoundOnTheHost(t *testing.T) {

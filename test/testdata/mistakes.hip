@@ -49,3 +49,22 @@ KERNEL too_many(long *a, long *b, uint64_t *signal) {
   size_t expected[] = {1, 1}, sent[] = {2, 1}, offsets[] = {0, 2};
   rocshmem_long_alltoallv_wg(ROCSHMEM_TEAM_WORLD, a, expected, offsets, b, sent, offsets);
 }
+
+KERNEL crowded(long *a, long *b, uint64_t *signal) {
+  if (rocshmem_my_pe() == 0 && threadIdx.x % 64 == 0) {
+    while (threadIdx.x && rocshmem_long_atomic_fetch(a, 0) == 0) {}
+    for (uint64_t start = hipx_clock_ns(); threadIdx.x && hipx_clock_ns() - start < 100000000;) {}
+    rocshmem_long_p(a, 1, 0);
+    rocshmem_barrier_all();
+  }
+}
+
+KERNEL part_of_a_block(long *a, long *b, uint64_t *signal) {
+  if (threadIdx.x == 0) rocshmem_barrier_all_wg();
+  __syncthreads();
+}
+
+KERNEL own_loop(long *a, long *b, uint64_t *signal) {
+  if (threadIdx.x == 0) while (atomicAdd(a, 0) == 0) {}
+  if (threadIdx.x == 64) while (rocshmem_long_g(a, 0) == 0) {}
+}

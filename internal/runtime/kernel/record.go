@@ -44,6 +44,11 @@ func (r report) cause(c Circumstances) error {
 	return cmp.Or(c.Stopped, errors.New("stopped by an earlier report"))
 }
 
+// team returns that of a barrier's report.
+func (r report) team() barrier.Team {
+	return barrier.Team{Slot: int(r.A), Start: int(r.B), Stride: int(r.C), Size: int(r.D)}
+}
+
 // reportKinds is the one table behind the kernels' constants and their errors. A
 // report's kind is its row, from 1.
 var reportKinds = []struct {
@@ -51,8 +56,12 @@ var reportKinds = []struct {
 	err  func(report, Circumstances) error
 }{
 	{"stalled_barrier", func(r report, c Circumstances) error {
-		stall := c.Stall(barrier.Team{Slot: int(r.A), Start: int(r.B), Stride: int(r.C), Size: int(r.D)})
+		stall := c.Stall(r.team())
 		return stall.WithDifference(fmt.Errorf("barrier: %v (%w)", stall, r.cause(c)))
+	}},
+	{"crowded_barrier", func(r report, c Circumstances) error {
+		return c.Stall(r.team()).WithDifference(fmt.Errorf(
+			"barrier: several threads of this PE were in it at once, but only one thread, wavefront or block may call it (%w)", r.cause(c)))
 	}},
 	{"different_call", func(r report, c Circumstances) error {
 		return fmt.Errorf("%w: this PE calls %s, but PE %d calls %s at %v",
@@ -75,7 +84,8 @@ var reportKinds = []struct {
 		return fmt.Errorf("%w: there is no PE %d among %d", c.Argument, int64(r.A), r.B)
 	}},
 	{"bad_range", func(r report, c Circumstances) error {
-		return fmt.Errorf("%w: %d bytes at offset %d are not inside the symmetric heap of %d", c.Argument, r.B, int64(r.A), r.C)
+		return fmt.Errorf("%w: %d bytes at offset %d are not inside the symmetric heap of %d; the address must lie in a buffer from Alloc",
+			c.Argument, r.B, int64(r.A), r.C)
 	}},
 	{"bad_alignment", func(r report, c Circumstances) error {
 		return fmt.Errorf("%w: a word of %d bytes at offset %d is not aligned", c.Argument, r.B, r.A)

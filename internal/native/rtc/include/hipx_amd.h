@@ -41,6 +41,8 @@ __device__ inline void hipx_yield() {
   asm volatile("" ::: "memory");
 }
 
+__device__ inline void hipx_polled() {}
+
 __device__ inline void hipx_exit() { __builtin_amdgcn_endpgm(); }
 
 #include "hipx_std.h"

@@ -111,8 +111,12 @@ template <class T> T __shfl_xor(T value, int mask, int width = warpSize, HIPX_LI
 
 // A kernel written for a GPU may spin on an atomic, waiting for a thread of its own
 // block. So an atomic that leaves its word as it was now and then lets the others run.
+// A library may set hipx_on_polling, to end such a thread.
+extern "C" { void (*hipx_on_polling)(); }
 inline void hipx_polled() {
-  if (++hipx_here.polls % 256 == 0) hipx_yield();
+  if (++hipx_here.polls % 256) return;
+  if (hipx_on_polling) hipx_on_polling();
+  hipx_yield();
 }
 
 // Package rtc puts a call of this in loops that read volatile memory.

@@ -138,6 +138,14 @@ void release_wave(Fiber* lanes, int count) {
   }
 }
 
+// A negative line marks a __syncthreads that a library made on its caller's behalf.
+struct Whereabouts {
+  char text[64] = "in a call that the whole block must make";
+  explicit Whereabouts(int line) {
+    if (line >= 0) snprintf(text, sizeof text, "in __syncthreads at line %d", line);
+  }
+};
+
 // Completes a barrier that all live threads are at. Returns whether any lives.
 bool release_block(Worker& w) {
   Fiber *first = nullptr, *stray = nullptr, *end = w.fibers + w.threads;
@@ -151,9 +159,8 @@ bool release_block(Worker& w) {
   }
   if (stray) {
     uint3 b = hipx_here.block;
-    w.launch->fail(kLaunchFailure,
-                   "deadlock in block (%u,%u,%u): thread %d waits in __syncthreads at line %d, and thread %d at line %d",
-                   b.x, b.y, b.z, int(first - w.fibers), first->line, int(stray - w.fibers), stray->line);
+    w.launch->fail(kLaunchFailure, "deadlock in block (%u,%u,%u): thread %d waits %s, and thread %d %s", b.x, b.y, b.z,
+                   int(first - w.fibers), Whereabouts(first->line).text, int(stray - w.fibers), Whereabouts(stray->line).text);
   }
   for (Fiber* f = w.fibers; f < end; f++) {
     if (f->state == kDone) continue;

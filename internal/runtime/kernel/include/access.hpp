@@ -95,6 +95,7 @@ template <class T> RS_INLINE void put_one(Call c, T *dest, T value, int pe) {
 template <class T> RS_INLINE T get_one(Call c, const T *source, int pe) {
   Place from = word(c, source, pe);
   record<LOG_GET>(c.line, from.pe, from.offset, sizeof(T));
+  hipx_polled();
   return load<T>(c, from);
 }
 
@@ -117,6 +118,7 @@ template <Op op, unsigned kind = LOG_ATOMIC, class T> RS_INLINE T atomic(Call c,
   Place at = word(c, symmetric, pe);
   U v = bits<U>(value);
   record<kind>(c.line, at.pe, at.offset, v);
+  if (op == FETCH) hipx_polled();
   if (RS_NETWORK) { // even for a mapped PE: a NIC's atomics are not atomic with a processor's
     staged(Command{0, ATOMIC_COMMAND, op, c.ctx.id, at.pe, at.offset, 0, sizeof v, v, bits<U>(expected)}, c.line, (char *)&v);
     return bits<T>(v);

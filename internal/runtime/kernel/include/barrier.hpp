@@ -60,7 +60,7 @@ RS_COLD bool meet(Call c, rocshmem_team_t team, int me, Signature mine) {
       uint64_t call, where;
       while (call = peek(message), where = peek(message + 1), (call & 0xff) != tag || (where & 0xff) != tag) {
         if (spin.pause()) continue;
-        report(STALLED_BARRIER, c.line, spin.expired, team.slot, team.start, team.stride, team.size);
+        report(peek(&progress->round) == round ? STALLED_BARRIER : CROWDED_BARRIER, c.line, spin.expired, team.slot, team.start, team.stride, team.size);
         return false;
       }
       if (call == first && where == second) continue;

@@ -174,9 +174,23 @@ RS_INLINE void stop() {
   hipx_exit();
 }
 
+#ifdef __HIP_PLATFORM_CPU__
+// Ends a thread that still spins in a loop of its own after the job has failed. Our
+// own waits get time to say what they awaited.
+static void leave_own_loop() {
+  static thread_local uint64_t noticed;
+  if (!failed() && !state().status[0]) return;
+  if (!noticed) noticed = hipx_clock_ns();
+  if (hipx_clock_ns() - noticed > 500000000) stop();
+}
+#endif
+
 // The host puts a call of this at the start of each kernel. The load may come from
 // a cache, since those are emptied between kernels.
 RS_INLINE void enter() {
+#ifdef __HIP_PLATFORM_CPU__
+  if (!hipx_on_polling) hipx_on_polling = leave_own_loop;
+#endif
   if (state().record->failed) hipx_exit();
 }
 

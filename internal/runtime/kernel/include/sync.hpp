@@ -7,14 +7,15 @@
 namespace rs {
 
 // The CPU platform takes a line, by which it finds threads that wait in different places.
-RS_INLINE void sync_block(int line = __builtin_LINE()) {
+// Our own lines are negative, since they would mean nothing to the user.
+RS_INLINE void sync_block(int line = -__builtin_LINE()) {
 #if defined(__HIP_PLATFORM_NVIDIA__)
   bool suspect = __syncthreads_count(1) != block_threads();
 #elif defined(__HIP_PLATFORM_AMD__)
   __syncthreads();
   bool suspect = __hip_atomic_load(&stopped_here, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_WORKGROUP);
 #else
-  __syncthreads(line & 0xfffff);
+  __syncthreads(line < 0 ? line : line & 0xfffff);
   bool suspect = true;
 #endif
   if (suspect && failed()) stop();
