@@ -94,7 +94,8 @@ func TestTheROQueueLiesWhereItsSettingSays(t *testing.T) {
 }
 
 func TestDoctorTriesTheAMDGPU(t *testing.T) {
-	command, fake := build(t, "cmd/rocshmem-env"), hiptest.NewFake(t, "6")
+	fake := hiptest.NewFake(t, "6").Environ()
+	command := build(t, "cmd/rocshmem-env")
 	for variables, want := range map[string]string{
 		"":                      "amd: Fake Instinct",
 		"FAKE_HIP_FAIL=hipInit": "error: ROCSHMEM_HIP_PLATFORM=amd cannot run here: hipErrorInvalidValue",
@@ -103,7 +104,7 @@ func TestDoctorTriesTheAMDGPU(t *testing.T) {
 		"GPU_FORCE_BLIT_COPY_SIZE=16":                       "warning: GPU_FORCE_BLIT_COPY_SIZE=16 makes copies run as kernels",
 	} {
 		cmd := exec.CommandContext(t.Context(), command, "doctor", "--target", "go")
-		cmd.Env = slices.Concat(os.Environ(), fake.Environ(), strings.Fields(variables), []string{"ROCSHMEM_HIP_PLATFORM=amd"})
+		cmd.Env = slices.Concat(os.Environ(), fake, strings.Fields(variables), []string{"ROCSHMEM_HIP_PLATFORM=amd"})
 		out, err := cmd.CombinedOutput()
 		assert.Contains(t, string(out), want)
 		if variables == "" {

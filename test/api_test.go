@@ -47,6 +47,7 @@ func init() {
 }
 
 func TestErrorsOfTheNewerCallsHaveTheirLine(t *testing.T) {
+	mostlyWaits(t)
 	needKernels(t)
 	for code, want := range map[string]string{
 		"rocshmem::rocshmem_fence(7);":                                              `app.hip:2: .*there is no PE 7 among 1`,

@@ -83,6 +83,7 @@ func init() {
 }
 
 func TestAMissingPEIsNamed(t *testing.T) {
+	mostlyWaits(t)
 	for _, how := range []string{"one process", "id"} {
 		output := job{body: "stall", pes: 4, how: how, env: []string{"WAIT_TIMEOUT=1"}}.fails(t)
 		for _, pe := range []int{0, 1, 3} {
@@ -94,6 +95,7 @@ func TestAMissingPEIsNamed(t *testing.T) {
 }
 
 func TestAWaitSaysWhatItAwaited(t *testing.T) {
+	mostlyWaits(t)
 	output := job{body: "unmet", pes: 1, env: []string{"WAIT_TIMEOUT=1"}}.fails(t)
 	assert.Contains(t, output, "PE 0: wait: element 2 is 0, and never became >= 7 (timed out after 1s")
 }
@@ -109,6 +111,7 @@ func TestRanksThatDisagree(t *testing.T) {
 }
 
 func TestARankThatNeverStarts(t *testing.T) {
+	mostlyWaits(t)
 	output := job{body: "nothing", pes: 3, how: "id", absent: []int{1}, env: []string{"BOOTSTRAP_TIMEOUT=3"}}.fails(t)
 	assert.Equal(t, 2, strings.Count(output, "missing: PE 1"), output)
 	assert.Contains(t, output, "ROCSHMEM_BOOTSTRAP_TIMEOUT")
@@ -116,6 +119,7 @@ func TestARankThatNeverStarts(t *testing.T) {
 
 // With no time-out, only the news of the death can end the waits.
 func TestARankKilledInABarrier(t *testing.T) {
+	mostlyWaits(t)
 	before, _ := filepath.Glob("/dev/shm/rocshmem*")
 	output := job{body: "killed", pes: 3, how: "id", env: []string{"WAIT_TIMEOUT=-1"}}.fails(t)
 	assert.Regexp(t, `PE 0: barrier: 2 of 3 arrived; missing: PE 2 \(PE 1 died`, output)
@@ -135,6 +139,7 @@ func faulty(t *testing.T, kernel string, pes int, env ...string) string {
 }
 
 func TestKernelsReportOnce(t *testing.T) {
+	mostlyWaits(t)
 	for kernel, want := range map[string]string{
 		"unmet_wait 3":    `faults.hip:9: block \d, thread \d+: wait: element 0 of the buffer allocated at host_test.go:\d+ is 0, and never became < -5 \(timed out after 2s`,
 		"missing_block 4": `faults.hip:14: block \d, thread 0: grid barrier: 3 of 4 blocks arrived \(timed out`,
@@ -151,12 +156,14 @@ func TestKernelsReportOnce(t *testing.T) {
 }
 
 func TestKernelsKeepTheEarliestReports(t *testing.T) {
+	mostlyWaits(t)
 	output := faulty(t, "many_reports 20", 1)
 	assert.Equal(t, 16, strings.Count(output, "faults.hip:1"), output)
 	assert.Contains(t, output, "and 4 later reports")
 }
 
 func TestAKernelNamesTheMissingPEs(t *testing.T) {
+	mostlyWaits(t)
 	output := faulty(t, "skipped_barrier 1", 4)
 	for pe := range 2 {
 		assert.Contains(t, output, fmt.Sprintf("PE %d: faults.hip:5: block 0, thread 0: barrier: 2 of 4 arrived; missing: PEs 2-3 (", pe))

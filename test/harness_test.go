@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -76,7 +77,11 @@ func failure[T any](_ T, err error) error { return err }
 func TestMain(m *testing.M) {
 	words := strings.Fields(os.Getenv(childVariable))
 	if len(words) == 0 {
-		os.Exit(m.Run())
+		code := m.Run()
+		if programs != "" {
+			os.RemoveAll(programs)
+		}
+		os.Exit(code)
 	}
 	if err := child(words); err != nil {
 		fmt.Fprintln(os.Stderr, err)
@@ -257,12 +262,30 @@ func needKernels(t *testing.T) {
 	}
 }
 
+var platform = sync.OnceValues(func() (string, error) {
+	cfg, err := config.Load()
+	if err != nil {
+		return "", err
+	}
+	device, err := hip.Open(hip.Options{Platform: string(cfg.HIP.Platform)})
+	if err != nil {
+		return "", err
+	}
+	return device.Platform(), device.Close()
+})
+
 func onGPU(t *testing.T) bool {
 	t.Helper()
-	cfg, err := config.Load()
+	name, err := platform()
 	require.NoError(t, err)
-	device, err := hip.Open(hip.Options{Platform: string(cfg.HIP.Platform)})
-	require.NoError(t, err)
-	defer device.Close()
-	return device.Platform() != "cpu"
+	return name != "cpu"
+}
+
+// mostlyWaits lets a test that waits for a time-out run beside others. That is not so
+// on a GPU, where processes take turns and could use up each other's time-outs.
+func mostlyWaits(t *testing.T) {
+	t.Helper()
+	if !onGPU(t) {
+		t.Parallel()
+	}
 }

@@ -181,6 +181,7 @@ func TestAProgramHasHeadersAndMacros(t *testing.T) {
 }
 
 func TestWrongCollectivesAreRefused(t *testing.T) {
+	mostlyWaits(t)
 	for kernel, want := range map[string]string{
 		"in_place": "mistakes.hip:46: block 0, thread \\d+: bad argument: the source and the destination overlap",
 		"too_many": "mistakes.hip:50: block 0, thread \\d+: bad argument: alltoallv: this PE sends 2 elements to PE 0, which expects 1",

@@ -93,9 +93,10 @@ func mistake(t *testing.T, j job, kernels string) string {
 }
 
 func TestNothingRunsOnAfterAFailedWait(t *testing.T) {
+	mostlyWaits(t)
 	for kernel, line := range map[string]int{"no_signal": 5, "no_signal_in_wave": 12} {
 		t.Run(kernel, func(t *testing.T) {
-			t.Parallel()
+			mostlyWaits(t)
 			output := mistake(t, job{pes: 2}, kernel+" queued")
 			assert.Contains(t, output, fmt.Sprintf("mistakes.hip:%d: block 0, thread 0: wait: element 2 of the buffer allocated at %s is 0, and never became >= 1 (timed out",
 				line, lineOf(t, output, "the signal")))
@@ -124,9 +125,10 @@ func TestKernelsInDifferentCallsNameBothLines(t *testing.T) {
 }
 
 func TestASkippedBarrierIsFoundInKernels(t *testing.T) {
+	mostlyWaits(t)
 	for _, j := range []job{{pes: 2}, {pes: 10}, {pes: 2, how: "openmpi", env: []string{"BACKEND=ro", "DISABLE_MIXED_IPC=1"}}} {
 		t.Run(fmt.Sprint(j.pes, j.how), func(t *testing.T) {
-			t.Parallel()
+			mostlyWaits(t)
 			output := mistake(t, j, "skipped_barrier")
 			assert.Contains(t, output, fmt.Sprintf("mistakes.hip:43: block 0, thread 0: barrier: %d of %d arrived; missing: PE 1 (timed out", j.pes-1, j.pes))
 			assert.Contains(t, output, "\nthe PEs' barriers first differed where PE 0 was at mistakes.hip:41, and PE 1 at mistakes.hip:42")
@@ -135,6 +137,7 @@ func TestASkippedBarrierIsFoundInKernels(t *testing.T) {
 }
 
 func TestABarrierThatSeveralThreadsCall(t *testing.T) {
+	mostlyWaits(t)
 	assert.Contains(t, mistake(t, job{pes: 2}, "crowded"), "mistakes.hip:58: block 0, thread 0: barrier: several threads of this PE were in it at once")
 }
 
@@ -172,6 +175,7 @@ func TestAKernelsOwnLoopIsLoggedAndEndsWithTheJobOnTheCPU(t *testing.T) {
 }
 
 func TestASkippedBarrierIsFoundOnTheHost(t *testing.T) {
+	mostlyWaits(t)
 	for _, j := range []job{{pes: 3, how: "id"}, {pes: 20}} {
 		j.body, j.env = "skipped-on-host", []string{"WAIT_TIMEOUT=2", "HIP_PLATFORM=cpu"}
 		output := j.fails(t)
@@ -182,6 +186,7 @@ func TestASkippedBarrierIsFoundOnTheHost(t *testing.T) {
 }
 
 func TestAWaitNamesItsBuffer(t *testing.T) {
+	mostlyWaits(t)
 	output := job{body: "unmet-in-slice", pes: 1, env: []string{"WAIT_TIMEOUT=1"}}.fails(t)
 	assert.Contains(t, output, fmt.Sprintf("called at %s; that is element 6 of the buffer allocated at %s", lineOf(t, output, "the wait"), lineOf(t, output, "the buffer")))
 }

@@ -50,12 +50,15 @@ func TestRO(t *testing.T) {
 	})
 }
 
-func TestROQueuePlaces(t *testing.T) {
-	for _, setting := range []string{"RO_NET_CPU_QUEUE=0", "RO_NET_CPU_QUEUE=1"} {
-		t.Run(setting, func(t *testing.T) {
-			suite(t, job{pes: 2, how: "openmpi-tcp", env: []string{"BACKEND=ro", "DISABLE_MIXED_IPC=1", setting}})
-		})
-	}
+// TestRO has the queue in the device's memory.
+func TestROWithItsQueueOnTheHost(t *testing.T) {
+	needKernels(t)
+	job{body: "kernels", pes: 2, how: "openmpi-tcp", env: []string{"BACKEND=ro", "DISABLE_MIXED_IPC=1", "RO_NET_CPU_QUEUE=1"}}.passes(t)
+}
+
+// The other tests pause for longer than the default, to spare the cores.
+func TestROWithItsOwnPause(t *testing.T) {
+	job{body: "host", pes: 2, how: "openmpi", env: []string{"BACKEND=ro", "DISABLE_MIXED_IPC=1", "RO_PROGRESS_DELAY=3"}}.passes(t)
 }
 
 func TestROAlone(t *testing.T) {
@@ -68,6 +71,7 @@ func TestRONeedsALauncher(t *testing.T) {
 }
 
 func TestRONamesALostPeer(t *testing.T) {
+	mostlyWaits(t)
 	// A launcher that saw PE 1 die would kill PE 0 before it could speak.
 	hidden := func(rank int) []string {
 		if rank == 1 {

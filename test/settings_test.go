@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -79,12 +80,27 @@ func TestDebugLevelDrivesTheLogs(t *testing.T) {
 	assert.Equal(t, len(config.Registry().Settings(config.Default())), strings.Count(output, "name=ROCSHMEM_"))
 }
 
-// build compiles a program of this repository.
+// programs is the folder of what build has compiled, which TestMain removes.
+var (
+	programs      string
+	programsMutex sync.Mutex
+)
+
+// build compiles a program of this repository, once.
 func build(t *testing.T, folder string) string {
 	t.Helper()
-	path := filepath.Join(t.TempDir(), filepath.Base(folder))
-	out, err := exec.CommandContext(t.Context(), testkit.Program(t, "go"), "build", "-o", path, "../"+folder).CombinedOutput()
-	require.NoError(t, err, "%s", out)
+	programsMutex.Lock()
+	defer programsMutex.Unlock()
+	if programs == "" {
+		dir, err := os.MkdirTemp("", "programs-")
+		require.NoError(t, err)
+		programs = dir
+	}
+	path := filepath.Join(programs, filepath.Base(folder))
+	if _, err := os.Stat(path); err != nil {
+		out, err := exec.CommandContext(t.Context(), testkit.Program(t, "go"), "build", "-o", path, "../"+folder).CombinedOutput()
+		require.NoError(t, err, "%s", out)
+	}
 	return path
 }
 
@@ -105,6 +121,7 @@ func TestRingUnderLaunchers(t *testing.T) {
 }
 
 func TestExampleStall(t *testing.T) {
+	mostlyWaits(t)
 	cmd := exec.CommandContext(t.Context(), build(t, "examples/stall"))
 	out, _ := cmd.CombinedOutput()
 	assert.Equal(t, 1, cmd.ProcessState.ExitCode())

@@ -56,6 +56,7 @@ func logged(t *testing.T, j job, file string, pe int, run func(job, *testing.T) 
 }
 
 func TestTheLogFindsAMissingSignal(t *testing.T) {
+	mostlyWaits(t)
 	needKernels(t)
 	logged(t, job{body: "logged", pes: 1, env: []string{"KERNEL=everything 0"}}, "warm.log", 0, job.passes) // fills the cache of compiled code
 	j := job{body: "logged", pes: 2, env: []string{"KERNEL=forgetful 3", "WAIT_TIMEOUT=2"}}
@@ -117,6 +118,7 @@ func TestTheLogSurvivesAFault(t *testing.T) {
 }
 
 func TestTheLogHasTheHostsLines(t *testing.T) {
+	mostlyWaits(t)
 	output, log := logged(t, job{body: "logged-host", pes: 1, env: []string{"WAIT_TIMEOUT=1"}}, "sync.log", 0, job.fails)
 	lines := regexp.MustCompile(`block=host thread=0 (put|wait) synclog_test.go:(\d+) (.*)`).FindAllStringSubmatch(log, -1)
 	require.Len(t, lines, 2, log)
@@ -142,6 +144,7 @@ func init() {
 
 // A hung job is often killed, with no chance to write.
 func TestTheLogIsWrittenWhenEventsStop(t *testing.T) {
+	mostlyWaits(t)
 	_, log := logged(t, job{body: "hung", pes: 1}, "sync.log", 0, job.fails)
 	assert.Contains(t, log, "1 events, 0 lost")
 }

@@ -7,6 +7,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -66,7 +67,7 @@ func join(key string, compile func(context.Context) ([]byte, error)) *build {
 		builds.byKey[key] = b
 		go func() {
 			defer close(b.done)
-			b.image, b.err = fromDisk(key, func() ([]byte, error) { return compile(ctx) })
+			b.image, b.err = fromDisk(ctx, key, func() ([]byte, error) { return compile(ctx) })
 		}()
 	}
 	b.waiters++
@@ -101,16 +102,18 @@ func (b *build) succeeded() bool {
 }
 
 // fromDisk keeps each image in a file, after its checksum.
-func fromDisk(key string, compile func() ([]byte, error)) ([]byte, error) {
+func fromDisk(ctx context.Context, key string, compile func() ([]byte, error)) ([]byte, error) {
 	folder, ok := cacheFolder()
 	if !ok {
 		return compile()
 	}
 	path := filepath.Join(folder, key)
-	if data, err := os.ReadFile(path); err == nil && len(data) > sha256.Size {
-		if sum := sha256.Sum256(data[sha256.Size:]); bytes.HasPrefix(data, sum[:]) {
-			return data[sha256.Size:], nil
-		}
+	if image, ok := load(path); ok {
+		return image, nil
+	}
+	defer claim(ctx, path+".lock")()
+	if image, ok := load(path); ok {
+		return image, nil
 	}
 	image, err := compile()
 	if err == nil {
@@ -118,6 +121,39 @@ func fromDisk(key string, compile func() ([]byte, error)) ([]byte, error) {
 		store(path, append(sum[:], image...))
 	}
 	return image, err
+}
+
+func load(path string) (image []byte, ok bool) {
+	data, err := os.ReadFile(path)
+	if err != nil || len(data) <= sha256.Size {
+		return nil, false
+	}
+	sum := sha256.Sum256(data[sha256.Size:])
+	return data[sha256.Size:], bytes.HasPrefix(data, sum[:])
+}
+
+// claimPatience bounds the wait for another process's build, since that one may be stopped.
+const claimPatience = 30 * time.Second
+
+// claim spares the processes of a job from all building the same program. The first
+// takes a lock, which release gives up. The others wait until it has, but take none,
+// so that they do not fail one after another if the program is wrong.
+func claim(ctx context.Context, path string) (release func()) {
+	file, err := os.OpenFile(path, os.O_CREATE|os.O_RDWR, 0o600)
+	if err != nil {
+		return func() {}
+	}
+	taken := func(how int) bool {
+		return errors.Is(syscall.Flock(int(file.Fd()), how|syscall.LOCK_NB), syscall.EWOULDBLOCK)
+	}
+	if !taken(syscall.LOCK_EX) {
+		return func() { os.Remove(path); file.Close() }
+	}
+	defer file.Close()
+	for start := time.Now(); taken(syscall.LOCK_SH) && ctx.Err() == nil && time.Since(start) < claimPatience; {
+		time.Sleep(10 * time.Millisecond)
+	}
+	return func() {}
 }
 
 // cacheFolder refuses a folder that another user could put code in.

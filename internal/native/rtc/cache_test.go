@@ -22,7 +22,7 @@ func TestDiskCache(t *testing.T) {
 	require.True(t, ok)
 	path := filepath.Join(folder, "key")
 	builds := func() (built bool) {
-		image, err := fromDisk("key", func() ([]byte, error) { built = true; return []byte("image"), nil })
+		image, err := fromDisk(t.Context(), "key", func() ([]byte, error) { built = true; return []byte("image"), nil })
 		require.NoError(t, err)
 		require.Equal(t, "image", string(image))
 		return built
@@ -59,6 +59,29 @@ func TestConcurrentCallersBuildOnce(t *testing.T) {
 	}
 	group.Wait()
 	assert.Equal(t, int32(1), count.Load())
+}
+
+// Two opens of a file lock each other out as two processes do.
+func TestAProcessWaitsForAnothersBuild(t *testing.T) {
+	t.Setenv("XDG_CACHE_HOME", t.TempDir())
+	var group sync.WaitGroup
+	var count atomic.Int32
+	compile := func() ([]byte, error) {
+		count.Add(1)
+		time.Sleep(50 * time.Millisecond)
+		return []byte("image"), nil
+	}
+	for range 4 {
+		group.Go(func() {
+			image, err := fromDisk(t.Context(), "key", compile)
+			assert.NoError(t, err)
+			assert.Equal(t, "image", string(image))
+		})
+	}
+	group.Wait()
+	assert.EqualValues(t, 1, count.Load())
+	folder, _ := cacheFolder()
+	assert.NoFileExists(t, filepath.Join(folder, "key.lock"))
 }
 
 func TestABuildLastsWhileAnyoneWaits(t *testing.T) {

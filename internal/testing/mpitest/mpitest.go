@@ -80,6 +80,8 @@ func CommandContext(ctx context.Context, tb testing.TB, flavor string, n int, ar
 	options = append(append(options, "-n", strconv.Itoa(n)), args...)
 	cmd := exec.CommandContext(ctx, testkit.Program(tb, launcher), options...)
 	cmd.Env = append(os.Environ(), "UCX_NET_DEVICES=lo", "ROCSHMEM_BOOTSTRAP_SOCKET_IFNAME==lo")
+	// Tests share few cores, so a rank that waits must not spin.
+	cmd.Env = append(cmd.Env, "OMPI_MCA_mpi_yield_when_idle=1", "ROCSHMEM_RO_PROGRESS_DELAY=50")
 	cmd.Env = append(cmd.Env, env...)
 	if flavor == "openmpi-ucx" {
 		cmd.Env = append(cmd.Env, "UCX_TLS=tcp,self")
