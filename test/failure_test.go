@@ -198,8 +198,8 @@ func TestEveryKernelCompilesForGPUs(t *testing.T) {
 				plain, full = hiptest.Targets(), hiptest.Targets()
 			}
 			logged := kernel.State{Queue: kernel.Queue{Depth: 1}, Log: kernel.Log{Mask: 0xffff}}
-			hiptest.CrossCompile(t, kernel.Source(filepath.Base(file), string(code), kernel.State{}), plain...)
-			hiptest.CrossCompile(t, kernel.Source(filepath.Base(file), string(code), logged), full...)
+			hiptest.CrossCompile(t, kernel.Build(hip.Source{Name: filepath.Base(file), Code: string(code)}, kernel.State{}), plain...)
+			hiptest.CrossCompile(t, kernel.Build(hip.Source{Name: filepath.Base(file), Code: string(code)}, logged), full...)
 		})
 	}
 }

@@ -67,10 +67,10 @@ func TestKernelsForTheGuest(t *testing.T) {
 	var networked kernel.State
 	networked.Queue.Depth = 1
 	for _, source := range []hip.Source{
-		kernel.Source("suite.hip", suiteSource, networked),
-		kernel.Source("api.hip", apiSource, networked),
-		kernel.Source("collectives.hip", collectivesSource, networked),
-		kernel.Source(kernel.ScanName, kernel.Scan("unsigned long long", affineSource), kernel.State{}),
+		kernel.Build(hip.Source{Name: "suite.hip", Code: suiteSource}, networked),
+		kernel.Build(hip.Source{Name: "api.hip", Code: apiSource}, networked),
+		kernel.Build(hip.Source{Name: "collectives.hip", Code: collectivesSource}, networked),
+		kernel.Build(hip.Source{Name: kernel.ScanName, Code: kernel.Scan("unsigned long long", affineSource)}, kernel.State{}),
 	} {
 		module, err := device.Compile(source)
 		require.NoError(t, err)

@@ -119,14 +119,7 @@ func (c *Compiler) compile(ctx context.Context, src Source, instance string) ([]
 		u.headers[path.Base(file)] = include(path.Base(file))
 	}
 	// The user's macros come after the prelude, so that they cannot break it.
-	u.code = fmt.Sprintf("#include %q\n", c.prelude) + giveWay(src)
-	for _, define := range src.Defines {
-		name, value, ok := strings.Cut(define, "=")
-		if !ok {
-			value = "1"
-		}
-		u.code += fmt.Sprintf("#define %s %s\n", name, value)
-	}
+	u.code = fmt.Sprintf("#include %q\n", c.prelude) + giveWay(src) + cxx.Defines(src.Defines)
 	u.code += fmt.Sprintf("#line 1 %q\n%s\n", u.name, prepare(u.name, src.Code))
 	return cached(ctx, u.key(c.version), func(ctx context.Context) ([]byte, error) { return c.build(ctx, u) })
 }

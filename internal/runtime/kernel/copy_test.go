@@ -38,7 +38,7 @@ func TestAGPUsCopyAtEveryAlignment(t *testing.T) {
 	if device.Platform() == "cpu" {
 		testkit.Program(t, "c++")
 	}
-	module, err := device.Compile(kernel.Source("copies.hip", everyAlignment, kernel.State{}))
+	module, err := device.Compile(kernel.Build(hip.Source{Name: "copies.hip", Code: everyAlignment}, kernel.State{}))
 	require.NoError(t, err)
 	record, err := device.Alloc(uint64(region.SizeOf[kernel.Record]()))
 	require.NoError(t, err)

@@ -30,9 +30,9 @@ func openCPU(t *testing.T) *hip.Device {
 
 func TestFunctionsHaveRocSHMEMsTypes(t *testing.T) {
 	device := openCPU(t)
-	_, err := device.Compile(Source("signatures.hip", signatures, State{}))
+	_, err := device.Compile(Build(hip.Source{Name: "signatures.hip", Code: signatures}, State{}))
 	require.NoError(t, err)
-	_, err = device.Compile(Source("surplus.hip", "__global__ void k() {\nrocshmem_quiet(1); }", State{}))
+	_, err = device.Compile(Build(hip.Source{Name: "surplus.hip", Code: "__global__ void k() {\nrocshmem_quiet(1); }"}, State{}))
 	assert.ErrorContains(t, err, "surplus.hip:2:", "no hidden parameter takes a surplus argument")
 }
 

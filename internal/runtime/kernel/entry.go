@@ -3,21 +3,15 @@
 package kernel
 
 import (
-	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/rocshmem-go/rocshmem/internal/text/cxx"
 )
 
 // entryCall makes a kernel that was queued before a failure do nothing after it. A
 // driver cannot take a launch back, and holding launches on the host would leave
 // the GPU idle between any two.
 const entryCall = " ::rs::enter();"
-
-// token matches what matters in C++ here. Comments and literals are tokens so that
-// what is inside them is not.
-var token = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)//(?:\\\r?\n|[^\n])*|/\*.*?\*/|R"\(.*?\)"|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\\\r?\n|\d[\w']*|\w+|\S|\n`)
-})
 
 // entries finds the bodies of kernels. It maps each word that begins a kernel's
 // declaration to true: __global__, and the macros that stand for such a beginning.
@@ -57,16 +51,19 @@ func (e entries) guard(code string) string {
 	var out strings.Builder
 	var outer, inMacro declaration
 	var directive []string // the first tokens of a line that starts with #
-	copied, ended := 0, code+"\n"
-	for _, span := range token().FindAllStringIndex(ended, -1) {
-		text, body := ended[span[0]:span[1]], false
+	endLine := func() {
+		if inMacro.open {
+			e[directive[2]] = true
+		}
+		directive, inMacro = nil, declaration{}
+	}
+	copied := 0
+	for _, t := range cxx.Split(code) {
+		if t.StartsLine {
+			endLine()
+		}
+		text, body := t.Text, false
 		switch {
-		case strings.HasPrefix(text, "//"), strings.HasPrefix(text, "/*"), text[0] == '\\':
-		case text == "\n":
-			if inMacro.open {
-				e[directive[2]] = true
-			}
-			directive, inMacro = nil, declaration{}
 		case directive == nil && text != "#":
 			body = outer.next(text, e)
 		case len(directive) < 3:
@@ -75,9 +72,10 @@ func (e entries) guard(code string) string {
 			body = inMacro.next(text, e)
 		}
 		if body {
-			out.WriteString(code[copied:span[1]] + entryCall)
-			copied = span[1]
+			out.WriteString(code[copied:t.End()] + entryCall)
+			copied = t.End()
 		}
 	}
+	endLine()
 	return out.String() + code[copied:]
 }

@@ -19,6 +19,7 @@ func TestEachKernelGetsTheEntryCall(t *testing.T) {
 		"#define MAKE(name, body) __global__ void name() body\nMAKE(k, { f(); })\nconstexpr int g() { return 1; }",
 		"__global__ void k(); struct S { S() {} };\ntemplate __global__ void t<int>(int);\nvoid f() {}",
 		"// __global__ void k(\nvoid f() {} /* __global__ */ void g() { printf(\"__global__ () {\", '{'); }",
+		"#define K // \\\n __global__ void k() {}\n#define L __global__ void // the type\nL l() {@}",
 		"#ifndef __global__\n#define __global__\n#endif\nvoid f() {}",
 		"__global__ void k(int a // )\n#if A\n, int b\n#endif\n) /* ; */ {@ int n = 1'000; } __global__ void l() {@}",
 	} {

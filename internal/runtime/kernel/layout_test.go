@@ -45,6 +45,6 @@ func TestStructuresMatchTheHeader(t *testing.T) {
 	device, err := hip.Open(hip.Options{Platform: "cpu"})
 	require.NoError(t, err)
 	defer device.Close()
-	_, err = device.Compile(Source("claims.hip", claims.String(), State{}))
+	_, err = device.Compile(Build(hip.Source{Name: "claims.hip", Code: claims.String()}, State{}))
 	require.NoError(t, err)
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/rocshmem-go/rocshmem/hip"
 	"github.com/rocshmem-go/rocshmem/internal/native/rtc"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/kernel"
 	"github.com/rocshmem-go/rocshmem/internal/testing/hiptest"
@@ -57,7 +58,7 @@ func TestCollectivesFitInAFullBlock(t *testing.T) {
 		fmt.Fprintf(&code, "extern \"C\" __global__ void %s(rocshmem_team_t team, char *a, char *b, int n) { %s; }\n", name, calls[name])
 	}
 	for _, state := range []kernel.State{{}, {Queue: kernel.Queue{Depth: 1}}} {
-		program, err := hiptest.Compiler(t, "sm_90").Compile(t.Context(), rtc.Source(kernel.Source("full.hip", code.String(), state)))
+		program, err := hiptest.Compiler(t, "sm_90").Compile(t.Context(), rtc.Source(kernel.Build(hip.Source{Name: "full.hip", Code: code.String()}, state)))
 		require.NoError(t, err)
 		used := registers(t, program.Image)
 		for call := range calls {

@@ -11,12 +11,8 @@ import (
 	"github.com/rocshmem-go/rocshmem/hip"
 	"github.com/rocshmem-go/rocshmem/internal/native/rtc"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/site"
+	"github.com/rocshmem-go/rocshmem/internal/text/cxx"
 )
-
-// Source is [Build] for code with no headers or macros of its own.
-func Source(name, code string, s State) hip.Source {
-	return Build(hip.Source{Name: name, Code: code}, s)
-}
 
 // HeaderNames returns a user's headers in the order in which kernels count them. The
 // upper bits of a line in the first are 1.
@@ -27,14 +23,7 @@ func HeaderNames(user hip.Source) []string { return slices.Sorted(maps.Keys(user
 func Build(user hip.Source, s State) hip.Source {
 	built := hip.Source{Name: user.Name, Headers: map[string]string{}}
 	// The user's macros come after the runtime's header, so that they cannot break it.
-	var defines string
-	for _, define := range user.Defines {
-		name, value, hasValue := strings.Cut(define, "=")
-		if !hasValue {
-			value = "1"
-		}
-		defines += "#define " + name + " " + value + "\n"
-	}
+	defines := cxx.Defines(user.Defines)
 
 	texts, kernels := []string{defines, user.Code}, newEntries()
 	var names, sites []string

@@ -97,7 +97,7 @@ func TestManyProducersFillAndWrapTheQueue(t *testing.T) {
 				Size: 2, Timeout: uint64(math.MaxInt32) * 30, Heap: heap.Device, HeapSize: heap.Size, Queue: q.ForKernels(),
 				Record: must(device.Alloc(uint64(region.SizeOf[kernel.Record]()))), Status: must(device.Alloc(kernel.StatusBytes)),
 			}
-			module, stream := must(device.Compile(kernel.Source("producers.hip", producers, state))), must(device.NewStream())
+			module, stream := must(device.Compile(kernel.Build(hip.Source{Name: "producers.hip", Code: producers}, state))), must(device.NewStream())
 			require.NoError(t, module.SetGlobal(kernel.StateName, state.Bytes()))
 
 			q.Wake()

@@ -3,7 +3,6 @@
 package region
 
 import (
-	"errors"
 	"os"
 	"unsafe"
 
@@ -16,18 +15,7 @@ import (
 func Private(size uint64, device *hip.Device) (*Region, error) {
 	page := uint64(os.Getpagesize())
 	r := &Region{Size: (size + page - 1) / page * page}
-	var err error
-	if r.Host, err = unix.Mmap(-1, 0, int(r.Size), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANONYMOUS); err != nil {
-		return nil, os.NewSyscallError("mmap", err)
-	}
-	r.cleanup.Push(func() error { return unix.Munmap(r.Host) })
-	if device != nil {
-		if r.Device, err = device.Map(r.Host); err != nil {
-			return nil, errors.Join(err, r.Close())
-		}
-		r.cleanup.Push(func() error { return device.Unmap(r.Host) })
-	}
-	return r, nil
+	return r.mmap(-1, unix.MAP_PRIVATE|unix.MAP_ANONYMOUS, device)
 }
 
 // Address returns where host memory starts, which is also where the kernels of

@@ -49,8 +49,13 @@ func OnHost(size uint64, device *hip.Device) (*Region, error) {
 }
 
 func (r *Region) mapFile(file *os.File, device *hip.Device) (*Region, error) {
+	return r.mmap(int(file.Fd()), unix.MAP_SHARED, device)
+}
+
+// mmap maps r for the host, and for a device unless that is nil. It closes r if it fails.
+func (r *Region) mmap(fd, flags int, device *hip.Device) (*Region, error) {
 	var err error
-	if r.Host, err = unix.Mmap(int(file.Fd()), 0, int(r.Size), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_SHARED); err != nil {
+	if r.Host, err = unix.Mmap(fd, 0, int(r.Size), unix.PROT_READ|unix.PROT_WRITE, flags); err != nil {
 		return nil, errors.Join(os.NewSyscallError("mmap", err), r.Close())
 	}
 	r.cleanup.Push(func() error { return unix.Munmap(r.Host) })

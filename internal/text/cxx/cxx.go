@@ -7,6 +7,8 @@ import "strings"
 type Token struct {
 	Text  string
 	Start int // in bytes
+	// StartsLine is true for the first token of a line, as the preprocessor counts lines.
+	StartsLine bool
 }
 
 // End returns where the token ends.
@@ -25,12 +27,13 @@ type Tokens []Token
 // Split returns the tokens of code. It does not run the preprocessor, and cannot fail.
 func Split(code string) Tokens {
 	var tokens Tokens
-	for at := 0; at < len(code); {
+	for at, startsLine := 0, true; at < len(code); {
 		rest := code[at:]
 		n, isToken := measure(rest)
 		if isToken {
-			tokens = append(tokens, Token{rest[:n], at})
+			tokens = append(tokens, Token{rest[:n], at, startsLine})
 		}
+		startsLine = !isToken && (startsLine || rest[0] == '\n')
 		at += n
 	}
 	return tokens
@@ -45,10 +48,15 @@ func measure(text string) (n int, isToken bool) {
 		return len(text)
 	}
 	switch c := text[0]; {
+	case continuation(text) > 0:
+		return continuation(text), false
 	case c <= ' ' || c == '\\':
 		return 1, false
 	case strings.HasPrefix(text, "//"):
-		return through(2, "\n"), false
+		for n < len(text) && text[n] != '\n' {
+			n += max(continuation(text[n:]), 1)
+		}
+		return n, false
 	case strings.HasPrefix(text, "/*"):
 		return through(2, "*/"), false
 	case strings.HasPrefix(text, `R"`):
@@ -68,6 +76,16 @@ func measure(text string) (n int, isToken bool) {
 		return n, true
 	}
 	return 1, true
+}
+
+// continuation returns the length of the backslash and line end that text starts with, or 0.
+func continuation(text string) int {
+	for _, joint := range [...]string{"\\\n", "\\\r\n"} {
+		if strings.HasPrefix(text, joint) {
+			return len(joint)
+		}
+	}
+	return 0
 }
 
 // Text returns the text of token i, or "" if there is none.
@@ -110,4 +128,17 @@ func (t Tokens) Defined() map[string]bool {
 		}
 	}
 	return names
+}
+
+// Defines returns the directives for macros that are given as "A=2", or as "A" for 1.
+func Defines(macros []string) string {
+	var text strings.Builder
+	for _, macro := range macros {
+		name, value, hasValue := strings.Cut(macro, "=")
+		if !hasValue {
+			value = "1"
+		}
+		text.WriteString("#define " + name + " " + value + "\n")
+	}
+	return text.String()
 }
