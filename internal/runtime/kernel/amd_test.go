@@ -20,9 +20,7 @@ extern "C" __global__ void get(long *a, long *b, size_t n) { rocshmem_long_get(a
 extern "C" __global__ void bitwise(long *a, unsigned *b) {
   rocshmem_long_atomic_and(a, 1, 1), rocshmem_long_atomic_or(a, 2, 1), rocshmem_long_atomic_xor(a, 3, 1);
   b[1] = rocshmem_uint_atomic_fetch_and(b, 1, 1) + rocshmem_uint_atomic_fetch_or(b, 2, 1) + rocshmem_uint_atomic_fetch_xor(b, 3, 1);
-}`},
-
-	kernel.State{})
+}`}, kernel.State{})
 
 // These are the flags by which an access passes a GPU's caches. The older models
 // have none for stores, and rely on the mapping of the memory.

@@ -3,7 +3,11 @@
 #ifndef ROCSHMEM_STATE_HPP
 #define ROCSHMEM_STATE_HPP
 
+#ifdef __HIP_PLATFORM_CPU__
+#define RS_INLINE inline // to force it would gain nothing there, and take far longer to compile
+#else
 #define RS_INLINE __device__ __forceinline__
+#endif
 #define RS_COLD static __device__ __noinline__ __attribute__((unused))
 
 namespace rocshmem {
