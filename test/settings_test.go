@@ -92,7 +92,7 @@ func build(t *testing.T, folder string) string {
 	programsMutex.Lock()
 	defer programsMutex.Unlock()
 	if programs == "" {
-		dir, err := os.MkdirTemp("", "programs-")
+		dir, err := os.MkdirTemp("", "programs-") //nolint:usetesting // it outlasts this test
 		require.NoError(t, err)
 		programs = dir
 	}

@@ -69,7 +69,7 @@ func TestAProcessWaitsForAnothersBuild(t *testing.T) {
 	compile := func() ([]byte, error) {
 		count.Add(1)
 		time.Sleep(50 * time.Millisecond)
-		return []byte("image"), nil
+		return []byte("image"), t.Context().Err()
 	}
 	for range 4 {
 		group.Go(func() {
