@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/rocshmem-go/rocshmem/backends/gda"
+	"github.com/rocshmem-go/rocshmem/backends/ipc"
 	"github.com/rocshmem-go/rocshmem/backends/ro"
 	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/hip"
@@ -27,7 +28,7 @@ const sysfs = "/sys"
 func Probe(cfg config.Config) (Host, error) {
 	h := Host{
 		Driver: map[string]string{}, LockLimit: lockLimit(),
-		Backends: []Backend{{config.BackendIPC, nil}, {config.BackendGDA, gda.Check(cfg)}, {config.BackendRO, ro.Check(cfg)}},
+		Backends: []Backend{{config.BackendIPC, ipc.Check(cfg)}, {config.BackendGDA, gda.Check(cfg)}, {config.BackendRO, ro.Check(cfg)}},
 	}
 	h.findGPUs()
 	for _, v := range driverVariables { // before openDevice, which sets some
