@@ -12,6 +12,8 @@ import (
 	"sync"
 
 	"github.com/rocshmem-go/rocshmem/envvar"
+	"github.com/rocshmem-go/rocshmem/internal/checker/diff"
+	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 	"github.com/rocshmem-go/rocshmem/internal/checker/policy"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader"
@@ -255,6 +257,9 @@ func (r *run) read(s *source) (err error) {
 	}
 	if r.judge(s, in.Job()); s.err != nil {
 		return fmt.Errorf("%s: %w", s.name, s.err)
+	}
+	if in.Dump != nil && r.Launch == "" {
+		s.findings = finding.Tidy(append(s.findings, diff.Within(s.name, in.Dump, s.options)...))
 	}
 	return nil
 }

@@ -22,6 +22,8 @@ type Comparison struct {
 	files   []*source
 	parties []party
 	notes   []finding.Finding
+	// sure compares the same parties with no release. What it misses rests on the release.
+	sure *Comparison
 }
 
 // maxOthers bounds those names, each of which costs time for every party.
@@ -53,11 +55,28 @@ func New(o rules.Options) *Comparison {
 			c.byName[name] = col
 		}
 	}
+	if o.Release != release.None {
+		c.sure = New(rules.Options{Target: o.Target})
+	}
 	return c
+}
+
+// Within returns the settings on which the ranks of one dump disagree. The printouts of
+// a log are those of separate launches, and may.
+func Within(file string, d *ranks.Dump, o rules.Options) []finding.Finding {
+	if len(d.Groups) < 2 || d.Printed() {
+		return nil
+	}
+	c := New(o)
+	c.AddDump(file, d)
+	return slices.DeleteFunc(c.Result(false).Findings, func(f finding.Finding) bool { return f.Code != finding.Mismatch })
 }
 
 // AddJob adds a file's main launch.
 func (c *Comparison) AddJob(file string, j job.Job) {
+	if c.sure != nil {
+		c.sure.AddJob(file, j)
+	}
 	launch := j.Main()
 	pos := finding.Pos{File: cmp.Or(launch.Pos.File, file), Line: max(launch.Pos.Line, 1)}
 	before := len(c.notes)
@@ -75,6 +94,9 @@ func (c *Comparison) AddJob(file string, j job.Job) {
 
 // AddDump adds every rank of a dump.
 func (c *Comparison) AddDump(file string, d *ranks.Dump) {
+	if c.sure != nil {
+		c.sure.AddDump(file, d)
+	}
 	var vars []job.Var
 	c.parties = slices.Grow(c.parties, len(d.Groups))
 	for _, g := range d.Groups {
@@ -187,6 +209,9 @@ func (c *Comparison) Result(strict bool) Result {
 		r.Findings = append(r.Findings, finding.Finding{
 			Severity: severity, Code: finding.Mismatch, Name: d.Name, Pos: c.position(col, odd.first), Message: message,
 		})
+	}
+	if c.sure != nil && !strict {
+		r.Findings = c.options.DoubtedBeside(r.Findings, c.sure.Result(false).Findings)
 	}
 	if o := c.options; o.Release == release.None && o.Reason != "" && len(c.parties) > 0 {
 		r.Findings = append(r.Findings, job.Unread("", c.parties[0].pos, "the releases are not compared, though %s; give --rocm twice for that", o.Reason))

@@ -198,11 +198,15 @@ func (j *mpiJob) throughSrun(b Barrier) *Barrier {
 }
 
 // fillsAllocation reports whether a job that names no hosts spans those of a Slurm job.
+// A number of processes that the script works out is taken to be that of the job's tasks.
 func (j *mpiJob) fillsAllocation() bool {
 	nodes, _ := variable(j.Env, slurmNodes)
 	n, given := j.options.Last(" n np c ")
 	perHost, _ := j.perHost()
-	return count(nodes) > 1 && j.hidden == "" && (!given || perHost > 0 && count(n) > perHost)
+	if slots, _ := variable(j.Env, slurmSlots); perHost == 0 {
+		perHost = count(slots)
+	}
+	return count(nodes) > 1 && j.hidden == "" && (!given || n.Why() != "" || perHost > 0 && count(n) > perHost)
 }
 
 // parts returns what a program is started as. The processes on the launcher's own host

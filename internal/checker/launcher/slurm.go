@@ -27,6 +27,9 @@ const (
 // known. It stands for Slurm's own variables, and no script can name it.
 const slurmNodes = "Slurm nodes"
 
+// slurmSlots is like it, for the most tasks that one of the nodes can have.
+const slurmSlots = "Slurm slots"
+
 // InSlurm reports whether env is that of a Slurm job.
 func InSlurm(env Env) bool { return env.Has(slurmNodes) }
 
@@ -43,6 +46,17 @@ func nodesOf(options word.Options) (word.Text, bool) {
 	return nil, given
 }
 
+// slotsOf returns the most tasks that options allow on one node, or nil.
+func slotsOf(options word.Options, nodes word.Text) word.Text {
+	if perNode, given := options.Last(" ntasks-per-node tasks-per-node "); given {
+		return perNode
+	}
+	if tasks, _ := options.Last(" n ntasks "); tasks.Why() == "" && count(tasks) >= max(count(nodes), 1) {
+		return word.Literal(strconv.Itoa(count(tasks)-count(nodes)+1), tasks.Pos()) // each other node has one
+	}
+	return nil
+}
+
 // nodeCount returns the value that Slurm gives SLURM_NNODES, given a command's options.
 func nodeCount(options word.Options) word.Text {
 	nodes, _ := options.Last(" N nodes ")
@@ -56,7 +70,7 @@ func nodeCount(options word.Options) word.Text {
 // Scripts pass its number of nodes on to their launchers.
 func allocated(env Env, options word.Options) Env {
 	nodes, given := nodesOf(options)
-	if env = env.Define(slurmNodes, nodes); !given && !env.Has("SLURM_NNODES") {
+	if env = env.Define(slurmNodes, nodes).Define(slurmSlots, slotsOf(options, nodes)); !given && !env.Has("SLURM_NNODES") {
 		return env
 	}
 	return env.Define("SLURM_NNODES", nodeCount(options)).Define("SLURM_JOB_NUM_NODES", nodeCount(options))

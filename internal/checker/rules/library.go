@@ -94,6 +94,17 @@ func (o Options) doubt(name string) string {
 	return ""
 }
 
+// DoubtedBeside is doubted for those findings whose name has none in sure, which is what
+// the same rule gives with no release.
+func (o Options) DoubtedBeside(found, sure []finding.Finding) []finding.Finding {
+	for i, f := range found {
+		if f.Code == finding.Mismatch && !slices.ContainsFunc(sure, func(s finding.Finding) bool { return s.Code == f.Code && s.Name == f.Name }) {
+			o.doubted(found[i : i+1])
+		}
+	}
+	return found
+}
+
 // doubted makes the findings that hold for only some releases say what they rest
 // on, and fail no check if that is not sure.
 func (o Options) doubted(found []finding.Finding) []finding.Finding {

@@ -34,7 +34,7 @@ func (c *judge) disagreements(j job.Job) []finding.Finding {
 		if compared += len(parts); compared > maxParts {
 			return append(found, job.Unread("", parts[0].Pos, "past the limit of %d, the parts of a job are not compared", maxParts))
 		}
-		found = append(found, c.compare(parts)...)
+		found = append(found, c.DoubtedBeside(c.compare(parts), Options{Target: c.Target}.compare(parts))...)
 	}
 	return found
 }
@@ -48,10 +48,10 @@ type side struct {
 	set    bool
 }
 
-func (c *judge) compare(parts []job.Launch) []finding.Finding {
+func (o Options) compare(parts []job.Launch) []finding.Finding {
 	settings := make([][]Setting, len(parts))
 	for i, part := range parts {
-		_, settings[i] = Settings(job.Launch{Vars: c.AsPassedOn(part)}, c.Options)
+		_, settings[i] = Settings(job.Launch{Vars: o.AsPassedOn(part)}, o)
 	}
 	var found []finding.Finding
 	for column, declared := range settings[0] {
@@ -61,10 +61,10 @@ func (c *judge) compare(parts []job.Launch) []finding.Finding {
 			if s.Unresolved != "" || part.Open && !s.Set {
 				continue
 			}
-			effect := c.EffectOf(s)
+			effect := o.EffectOf(s)
 			at := slices.IndexFunc(sides, func(other side) bool { return other.effect == effect })
 			if at < 0 {
-				at, sides = len(sides), append(sides, side{effect: effect, words: c.Words(s), pos: whereSet(part, s), set: s.Set})
+				at, sides = len(sides), append(sides, side{effect: effect, words: o.Words(s), pos: whereSet(part, s), set: s.Set})
 			}
 			sides[at].labels = append(sides[at].labels, partName(parts, i))
 		}

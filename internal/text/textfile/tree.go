@@ -157,14 +157,6 @@ func (t *Tree) Root(dir string) (string, bool) {
 	return "", false
 }
 
-// Beside returns the path that name has for a file that mentions it.
-func Beside(file, name string) string {
-	if path.IsAbs(name) {
-		return name
-	}
-	return path.Join(path.Dir(file), name)
-}
-
 // Within returns the path of name from a folder that holds it. Both must be clean.
 func Within(dir, name string) (string, bool) {
 	if dir == "." {

@@ -22,6 +22,8 @@ type kubernetes struct {
 	latest map[storeID]*store
 	// containers holds those that were met so far.
 	containers []started
+	// mpiLaunchers holds the containers to which an operator gives Open MPI's host file.
+	mpiLaunchers []*node
 }
 
 func newKubernetes(r *reader, documents []*node) *kubernetes {
@@ -43,6 +45,9 @@ func (k *kubernetes) walk(n *node, namespace string) {
 		return
 	}
 	namespace = cmp.Or(n.get("metadata").get("namespace").text(), namespace)
+	if launchers := openMPILaunchers(n); launchers != nil {
+		k.mpiLaunchers = launchers
+	}
 	before := len(k.containers)
 	for _, f := range n.fields {
 		key := f.key.text()
@@ -82,6 +87,9 @@ func (k *kubernetes) podContainer(n *node, namespace string, minor bool) {
 	}
 	for _, entry := range n.get("env").items {
 		k.env(s, entry)
+	}
+	if slices.Contains(k.mpiLaunchers, n) {
+		s.Set(job.Var{Name: "OMPI_MCA_orte_default_hostfile", Value: job.Value{Text: "/etc/mpi/hostfile", Pos: n.pos}})
 	}
 	s.open = true // operators and device plugins add variables, which a command sees
 	var argv []job.Var

@@ -3,6 +3,7 @@ package manifest
 
 import (
 	"fmt"
+	"path"
 	"regexp"
 	"strings"
 
@@ -29,7 +30,7 @@ func Read(f textfile.File) (job.Job, error) {
 	r := &reader{tree: f.Tree}
 	k, c := newKubernetes(r, t.documents), newCompose(r)
 	for _, document := range t.documents {
-		if document.get("kind").absent() && document.get("services").is(yaml.MappingNode) {
+		if isCompose(f.Name, document) {
 			c.document(document)
 		} else {
 			k.walk(document, "")
@@ -43,6 +44,13 @@ func Read(f textfile.File) (job.Job, error) {
 	r.job.SetAside(r.seen)
 	r.job.Findings = finding.Tidy(r.job.Findings)
 	return r.job, nil
+}
+
+// isCompose takes a list under "include" for a sign only in a file with Compose's name,
+// since GitLab and others have that key too.
+func isCompose(file string, document *node) bool {
+	return document.get("kind").absent() &&
+		(document.get("services").is(yaml.MappingNode) || document.get("include").items != nil && strings.Contains(path.Base(file), "compose"))
 }
 
 // reader holds what the two formats share.

@@ -64,6 +64,17 @@ func partsOf(n *node) []part {
 	return parts
 }
 
+// openMPILaunchers returns the launcher's container of an MPIJob whose mpirun is Open
+// MPI's and reaches the workers over ssh. The operator's earlier versions do not use ssh.
+func openMPILaunchers(n *node) []*node {
+	spec := n.get("spec")
+	if n.get("apiVersion").text() != "kubeflow.org/v2beta1" || cmp.Or(spec.get("mpiImplementation").text(), "OpenMPI") != "OpenMPI" {
+		return nil
+	}
+	all := part{template: spec.get("mpiReplicaSpecs").get("Launcher").get("template")}.containers()
+	return all[:min(len(all), 1)]
+}
+
 func replicas(role string, spec *node) part {
 	n := spec.get("replicas")
 	return part{role: role, template: spec.get("template"), pods: count(n, 1), absent: n.text() == "0"}

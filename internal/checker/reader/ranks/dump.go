@@ -44,6 +44,9 @@ type Group struct {
 // HasSettings reports whether d is a printout, or has a rank with a relevant variable.
 func (d *Dump) HasSettings() bool { return d.printed || len(d.pairs) > 0 && len(d.Groups) > 0 }
 
+// Printed reports whether d holds the C++ library's printouts, and not environments.
+func (d *Dump) Printed() bool { return d.printed }
+
 // size counts the ranks that tell of a setting.
 func (d *Dump) size() (n int) {
 	for _, g := range d.Groups {

@@ -27,22 +27,31 @@ func (cmd command) unindented() text {
 	}), "")
 }
 
-// fedDocument turns "cat <<END | sbatch" into "sbatch <<END", and "cat FILE | sbatch"
-// into "sbatch <FILE". It returns nil for any other pipeline.
+// fedDocument turns "cat <<END | sbatch" into "sbatch <<END", "cat FILE | sbatch" into
+// "sbatch <FILE", and any other "X | sbatch" into "sbatch <<<$(X)". It returns nil for
+// a pipeline that ends otherwise.
 func fedDocument(c *syntax.BinaryCmd) *syntax.Stmt {
-	cat, _ := c.X.Cmd.(*syntax.CallExpr)
-	taker, _ := c.Y.Cmd.(*syntax.CallExpr)
-	if cat == nil || taker == nil || len(cat.Args) == 0 || cat.Args[0].Lit() != "cat" || len(taker.Args) == 0 || taker.Args[0].Lit() != "sbatch" {
+	if _, ok := callOf(c.Y, "sbatch"); !ok {
 		return nil
 	}
 	input := c.X.Redirs
-	switch {
-	case len(cat.Args) == 2 && len(input) == 0:
-		input = []*syntax.Redirect{{Op: syntax.RdrIn, OpPos: cat.Pos(), Word: cat.Args[1]}}
-	case len(cat.Args) != 1 || len(input) != 1 || input[0].Hdoc == nil:
-		return nil
+	switch args, isCat := callOf(c.X, "cat"); {
+	case isCat && len(args) == 1 && len(input) == 0:
+		input = []*syntax.Redirect{{Op: syntax.RdrIn, OpPos: c.X.Pos(), Word: args[0]}}
+	case !isCat || len(args) != 0 || len(input) != 1 || input[0].Hdoc == nil:
+		output := &syntax.CmdSubst{Left: c.X.Pos(), Right: c.OpPos, Stmts: []*syntax.Stmt{c.X}}
+		input = []*syntax.Redirect{{Op: syntax.WordHdoc, OpPos: c.X.Pos(), Word: &syntax.Word{Parts: []syntax.WordPart{output}}}}
 	}
-	return &syntax.Stmt{Cmd: taker, Position: c.Y.Position, Redirs: slices.Concat(input, c.Y.Redirs)}
+	return &syntax.Stmt{Cmd: c.Y.Cmd, Position: c.Y.Position, Redirs: slices.Concat(input, c.Y.Redirs)}
+}
+
+// callOf returns the arguments of a statement, if it calls this program.
+func callOf(st *syntax.Stmt, program string) ([]*syntax.Word, bool) {
+	call, _ := st.Cmd.(*syntax.CallExpr)
+	if call == nil || len(call.Args) == 0 || call.Args[0].Lit() != program {
+		return nil, false
+	}
+	return call.Args[1:], true
 }
 
 // keepDocument remembers what "cat >FILE <<END" writes, since a launcher may be given

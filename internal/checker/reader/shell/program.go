@@ -130,8 +130,10 @@ func (s *shell) unknownProgram(cmd command) {
 			s.notSet(name, "the line before does not continue, so "+shown(cmd.args[0].String())+" is taken for a program")
 			continue
 		case cmd.args[0].String() == hole && cmd.Via == "": // it may well be a launcher
+			earlier := cmd.env.get(name.String()).values
+			s.spend(4*len(earlier) + cmd.env.length()/16)
 			v := s.given(name.String(), t, arg.Pos())
-			cmd.env = cmd.env.with(name.String(), &variable{values: slices.Concat(cmd.env.get(name.String()).values, []value{v}), why: "is given to a program that " + why})
+			cmd.env = cmd.env.with(name.String(), &variable{values: slices.Concat(earlier, []value{v}), why: "is given to a program that " + why})
 			continue
 		}
 		handed = append(handed, arg)
