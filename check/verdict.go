@@ -53,7 +53,11 @@ func (r *run) judge(s *source, j job.Job) {
 			return f.File != s.name || f.Line < 1 || f.Line > len(lines) || !slices.ContainsFunc(s.leads, func(name string) bool { return strings.Contains(lines[f.Line-1], name) })
 		})
 	}
-	for i := range s.findings {
-		s.findings[i].Source = strings.Clone(s.findings[i].Source) // or it would keep the whole file
+	copies := map[string]string{} // a slice would keep the whole file, and a long line may have many findings
+	for i, f := range s.findings {
+		if _, has := copies[f.Source]; !has {
+			copies[f.Source] = strings.Clone(f.Source)
+		}
+		s.findings[i].Source = copies[f.Source]
 	}
 }

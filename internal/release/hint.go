@@ -3,9 +3,10 @@ package release
 import (
 	"fmt"
 	"iter"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
 
 // Hint is text that suggests a release. It is no proof, since the library is
@@ -20,14 +21,14 @@ type Hint struct {
 const version = `([0-9]+\.[0-9]+(?:\.[0-9]+)?)`
 
 // hintForms each capture the text to show, and then the version.
-var hintForms = []*regexp.Regexp{
-	regexp.MustCompile(`(?:^|[^\w/.-])((?:\w+/)?(?i:rocm)[/@-]` + version + `)`),       // a module or a package
-	regexp.MustCompile(`((?:_|whl/)rocm` + version + `)(?:$|[^\d])`),                   // an image's file, or an index of wheels
-	regexp.MustCompile(`^(ROCM_VER(?:SION)?=["']?(?:\$\{\w+:-)?` + version + `)`),      // a variable, from which those are built
-	regexp.MustCompile(`([\w.-]+:(?:[\w.-]*[_.-])?rocm[_-]?` + version + `)`),          // an image's tag
-	regexp.MustCompile(`([\w.-]+:(?:[\w.-]*[_.-])?rocm([6-9][0-9]{2}))(?:$|[^\w.])`),   // the same without dots
-	regexp.MustCompile(`\b(rocm/(?:dev-|rocm-terminal)[\w.-]*:` + version + `)`),       // AMD's base images
-	regexp.MustCompile(`((?:/opt)?/(?:rocm-|rocm/core-)` + version + `)(?:$|[^\w.-])`), // a folder
+var hintForms = []lazy.Regexp{
+	lazy.Compile(`(?:^|[^\w/.-])((?:\w+/)?(?i:rocm)[/@-]` + version + `)`),       // a module or a package
+	lazy.Compile(`((?:_|whl/)rocm` + version + `)(?:$|[^\d])`),                   // an image's file, or an index of wheels
+	lazy.Compile(`^(ROCM_VER(?:SION)?=["']?(?:\$\{\w+:-)?` + version + `)`),      // a variable, from which those are built
+	lazy.Compile(`([\w.-]+:(?:[\w.-]*[_.-])?rocm[_-]?` + version + `)`),          // an image's tag
+	lazy.Compile(`([\w.-]+:(?:[\w.-]*[_.-])?rocm([6-9][0-9]{2}))(?:$|[^\w.])`),   // the same without dots
+	lazy.Compile(`\b(rocm/(?:dev-|rocm-terminal)[\w.-]*:` + version + `)`),       // AMD's base images
+	lazy.Compile(`((?:/opt)?/(?:rocm-|rocm/core-)` + version + `)(?:$|[^\w.-])`), // a folder
 }
 
 // Hints yields the hints in a text, in order.
@@ -88,7 +89,7 @@ func startsCommand(previous string) bool { return previous == "-" || !strings.Ha
 func hintsOfWord(word string, offset int) []Hint {
 	var hints []Hint
 	for _, form := range hintForms {
-		for _, m := range form.FindAllStringSubmatch(word, -1) {
+		for _, m := range form().FindAllStringSubmatch(word, -1) {
 			if !strings.Contains(m[2], ".") {
 				m[2] = strings.Join(strings.Split(m[2], ""), ".")
 			}
@@ -99,7 +100,7 @@ func hintsOfWord(word string, offset int) []Hint {
 		if r.traces == nil {
 			continue
 		}
-		if text := r.traces.FindString(word); text != "" {
+		if text := r.traces().FindString(word); text != "" {
 			hints = append(hints, Hint{Text: text, Offset: offset, name: r.name})
 		}
 	}

@@ -2,9 +2,10 @@ package release
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
 
 // Release is one version of the C++ library. Later ones are greater, and a fork
@@ -38,7 +39,7 @@ type about struct {
 	// marker is a build switch that no other release has.
 	marker string
 	// traces matches the paths, images and NICs that go with it alone.
-	traces *regexp.Regexp
+	traces lazy.Regexp
 	root   string // where it is installed, if not under /opt/rocm
 }
 
@@ -108,7 +109,7 @@ func (r Release) IsFork() bool { return r.about().fork }
 // Firmness says how well it is known which names r does not read.
 func (r Release) Firmness() Firmness { return r.about().known }
 
-var versionForm = regexp.MustCompile(`^[0-9]+(\.[0-9]+){0,2}$`)
+var versionForm = lazy.Compile(`^[0-9]+(\.[0-9]+){0,2}$`)
 
 // Parse returns the release of a name such as "6.4", "7.2.1" or "develop". Its
 // error lists the choices.
@@ -122,11 +123,11 @@ func Parse(name string) (Release, error) {
 
 func parseName(name string) (r Release, whyNot string) {
 	text := strings.ToLower(strings.TrimSpace(name))
-	if version := strings.TrimLeft(strings.TrimPrefix(text, "rocm"), "-/ "); versionForm.MatchString(version) {
+	if version := strings.TrimLeft(strings.TrimPrefix(text, "rocm"), "-/ "); versionForm().MatchString(version) {
 		text = version
 	}
 	within := func(version, series string) bool {
-		return version == series || versionForm.MatchString(version) && strings.HasPrefix(version, series+".")
+		return version == series || versionForm().MatchString(version) && strings.HasPrefix(version, series+".")
 	}
 	var spanned []string
 	for _, r := range All() {

@@ -1,13 +1,13 @@
 package launcher
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 	"github.com/rocshmem-go/rocshmem/internal/checker/word"
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
 
 // otherOptions are those of PBS, LSF, Grid Engine and Flux.
@@ -103,12 +103,12 @@ func LateComment(sh Shell, comment word.Text) {
 	}
 }
 
-var identifier = regexp.MustCompile(`\w+`)
+var identifier = lazy.Compile(`\w+`)
 
 // ignored reports each setting in a directive that does not count.
 func ignored(sh Shell, line word.Text, why string) {
 	_, options, _ := line.Cut("#")
-	for _, name := range identifier.FindAllString(word.Join(options.Words(), " ").String(), -1) {
+	for _, name := range identifier().FindAllString(word.Join(options.Words(), " ").String(), -1) {
 		if strings.HasPrefix(name, "ROCSHMEM_") && job.Relevant(name) {
 			warn(sh, finding.NoEffect, name, line.Pos(), "%s in this #SBATCH line has no effect: %s", name, why)
 		}

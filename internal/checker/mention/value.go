@@ -1,7 +1,6 @@
 package mention
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -9,6 +8,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/rocshmem-go/rocshmem/config"
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
 
 // word reads a value that ends as a shell's word does.
@@ -213,7 +213,7 @@ func (s *site) inMessage() bool {
 }
 
 // defaults matches the fallbacks of Helm, Jinja, GitHub, Make, OmegaConf and tox.
-var defaults = regexp.MustCompile(`(?:(?:\bdefault[ (]|\|\|) ?(?:['"]([\w.,^-]+)['"]|(\d\w*))\)?(?: ?\| ?(?:s?quote|string|toString|trim|int|int64))* ?-?}}|(?:\(or [$()\w]+,|env:\w+[,:]) ?([\w.]+)[)}])$`)
+var defaults = lazy.Compile(`(?:(?:\bdefault[ (]|\|\|) ?(?:['"]([\w.,^-]+)['"]|(\d\w*))\)?(?: ?\| ?(?:s?quote|string|toString|trim|int|int64))* ?-?}}|(?:\(or [$()\w]+,|env:\w+[,:]) ?([\w.]+)[)}])$`)
 
 // templateDefault takes the literal from a value such as {{ .heap | default "8G" }}.
 func (s *site) templateDefault(start int, text string) bool {
@@ -223,7 +223,7 @@ func (s *site) templateDefault(start int, text string) bool {
 	if strings.Contains(text, "include ") { // a template of the user's own may convert it
 		return false
 	}
-	at := defaults.FindStringSubmatchIndex(text)
+	at := defaults().FindStringSubmatchIndex(text)
 	for i := 2; i < len(at); i += 2 {
 		if at[i] >= 0 {
 			s.value(start+at[i], text[at[i]:at[i+1]])

@@ -1,12 +1,12 @@
 package place
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/mention"
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
 
 // edit gives f the edits that respell its literals. It makes none where the old
@@ -35,32 +35,32 @@ func (in *index) around(m mention.Mention) (before, after string) {
 }
 
 var (
-	anchor         = regexp.MustCompile(`\s&[\w.-]+\s+["']?$`)
-	assignsOther   = regexp.MustCompile(`\$\{(\w+):?=["']?$`)
-	chained        = regexp.MustCompile(`[\w\])]\s*=\s*[\w.]+\[[^]]*\]\s*=\s*["']$`)
-	searchesText   = regexp.MustCompile(`\b(?i:assert\w*|replace|sub|contains|(starts|ends)_?with)\b|==|!=`)
-	searchedInText = regexp.MustCompile(`^[^"']*["']\s+((not )?in\b|==|!=)`)
+	anchor         = lazy.Compile(`\s&[\w.-]+\s+["']?$`)
+	assignsOther   = lazy.Compile(`\$\{(\w+):?=["']?$`)
+	chained        = lazy.Compile(`[\w\])]\s*=\s*[\w.]+\[[^]]*\]\s*=\s*["']$`)
+	searchesText   = lazy.Compile(`\b(?i:assert\w*|replace|sub|contains|(starts|ends)_?with)\b|==|!=`)
+	searchedInText = lazy.Compile(`^[^"']*["']\s+((not )?in\b|==|!=)`)
 )
 
 // isShared reports whether m's literal is also another variable's, or is text that a program looks for.
 func (in *index) isShared(m mention.Mention) bool {
 	before, after := in.around(m)
-	if other := assignsOther.FindStringSubmatch(before); anchor.MatchString(before) || other != nil && other[1] != m.Name {
+	if other := assignsOther().FindStringSubmatch(before); anchor().MatchString(before) || other != nil && other[1] != m.Name {
 		return true
 	}
-	return mention.IsProgram(in.Name, in.Text) && (chained.MatchString(before) || searchesText.MatchString(before) || searchedInText.MatchString(after))
+	return mention.IsProgram(in.Name, in.Text) && (chained().MatchString(before) || searchesText().MatchString(before) || searchedInText().MatchString(after))
 }
 
 var (
-	unquotedAction = regexp.MustCompile(`:\s+\{\{`)
-	goesOn         = regexp.MustCompile(`^(\\\r?\n|["'] +["']\w+[^\w=])`)
+	unquotedAction = lazy.Compile(`:\s+\{\{`)
+	goesOn         = lazy.Compile(`^(\\\r?\n|["'] +["']\w+[^\w=])`)
 )
 
 // staysWhole is false for a literal that goes on in the next line or string, and for the default of
 // a template's action that would then give YAML a bare number.
 func (in *index) staysWhole(m mention.Mention) bool {
 	before, after := in.around(m)
-	return !goesOn.MatchString(after) && (!m.Default || !unquotedAction.MatchString(before) || strings.Contains(after, "quote"))
+	return !goesOn().MatchString(after) && (!m.Default || !unquotedAction().MatchString(before) || strings.Contains(after, "quote"))
 }
 
 // dropOverlaps leaves each span to one finding. A respelling has the quotes that another finding would add.
@@ -83,8 +83,8 @@ func dropOverlaps(all []finding.Finding) {
 }
 
 var (
-	typedInYAML = regexp.MustCompile(`^(?i:-?[0-9.]+(e-?[0-9]+)?|0x[0-9a-f]+|true|false|yes|no|on|off|y|n)$`)
-	afterKey    = regexp.MustCompile(`:\s*(&\S+\s+)?$`)
+	typedInYAML = lazy.Compile(`^(?i:-?[0-9.]+(e-?[0-9]+)?|0x[0-9a-f]+|true|false|yes|no|on|off|y|n)$`)
+	afterKey    = lazy.Compile(`:\s*(&\S+\s+)?$`)
 )
 
 // spell returns what to write in the place of m's literal, and whether that is
@@ -92,12 +92,12 @@ var (
 func (in *index) spell(m mention.Mention, value string) (text string, fits bool) {
 	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.:/,^="
 	fits = value != "" && strings.Trim(value, plain) == "" && (strings.Contains(m.Value, ",") || !strings.Contains(value, ","))
-	if m.Shape == mention.Word || m.ValueSpan.Start == 0 || m.Quote != 0 || m.Default || !typedInYAML.MatchString(value) || mention.KeepsQuotes(in.Name) {
+	if m.Shape == mention.Word || m.ValueSpan.Start == 0 || m.Quote != 0 || m.Default || !typedInYAML().MatchString(value) || mention.KeepsQuotes(in.Name) {
 		return value, fits
 	}
 	// YAML would take it for a number or a boolean, which Kubernetes refuses.
 	before, _ := in.around(m)
-	if !afterKey.MatchString(before) && (strings.TrimSpace(before) != "" || !afterKey.MatchString(in.Text[max(m.ValueSpan.Start-200, 0):m.ValueSpan.Start])) {
+	if !afterKey().MatchString(before) && (strings.TrimSpace(before) != "" || !afterKey().MatchString(in.Text[max(m.ValueSpan.Start-200, 0):m.ValueSpan.Start])) {
 		return value, fits
 	}
 	// New quotes could end the string that holds the YAML.
@@ -111,13 +111,13 @@ func (in *index) spell(m mention.Mention, value string) (text string, fits bool)
 	return `"` + value + `"`, fits
 }
 
-var hereDocument = regexp.MustCompile(`^<<-?\s*["'\\]?(\w+)`)
+var hereDocument = lazy.Compile(`^<<-?\s*["'\\]?(\w+)`)
 
 // inHereDocument reports whether the last here-document that starts shortly before an offset is open there.
 func (in *index) inHereDocument(offset int) bool {
 	before := in.Text[max(offset-32<<10, 0):offset]
 	before = before[max(strings.LastIndex(before, "<<"), 0):]
-	opened := hereDocument.FindStringSubmatch(before)
+	opened := hereDocument().FindStringSubmatch(before)
 	for line := range strings.Lines(before) {
 		if opened == nil || strings.TrimSpace(line) == opened[1] {
 			return false

@@ -2,7 +2,6 @@ package policy
 
 import (
 	"fmt"
-	"regexp"
 	"sort"
 	"strings"
 
@@ -10,6 +9,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 	"github.com/rocshmem-go/rocshmem/internal/checker/mention"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
 
 // Marker is in every comment that allows a finding.
@@ -17,7 +17,7 @@ const Marker = "rocshmem-env:"
 
 // directive has what precedes the comment on its line, the verb, the codes and the next
 // byte. The verbs of other linters are matched so that they draw a note.
-var directive = regexp.MustCompile("^(|.*[ \\t`])(?:#+|//|--|;|<!--|/\\*|\\{\\{-? ?/\\*|\\{#)[ \\t]*" + Marker +
+var directive = lazy.Compile("^(|.*[ \\t`])(?:#+|//|--|;|<!--|/\\*|\\{\\{-? ?/\\*|\\{#)[ \\t]*" + Marker +
 	`[ \t]*(allow|ignore|disable|skip|off)\b[ \t]*((?:[\w-]*\w(?:[ \t]*,[ \t]*)?)*)(.?)`)
 
 // Comment is one code of a "rocshmem-env: allow" comment.
@@ -41,7 +41,7 @@ func Comments(f job.File) []Comment {
 		if !strings.Contains(line, Marker) || len(all) >= maxComments {
 			continue
 		}
-		parts := directive.FindStringSubmatch(line)
+		parts := directive().FindStringSubmatch(line)
 		if parts == nil || strings.HasSuffix(parts[1], "`") && !strings.HasSuffix(line, `\`) || strings.Count(parts[1], `"`)%2 == 1 && !strings.HasSuffix(f.Name, ".ipynb") {
 			continue // it is only spoken of
 		}

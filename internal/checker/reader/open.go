@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,6 +13,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/captured"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/ranks"
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
@@ -81,7 +81,7 @@ func Open(name string, r io.Reader, tree *textfile.Tree, form string) (Input, er
 // withoutPrintout keeps what may be a job's output, but has no printout, from passing
 // for a job that sets nothing.
 func (in *Input) withoutPrintout(file textfile.File) {
-	switch isLog := logName.MatchString(in.Name) && !captured.Recognize(file); {
+	switch isLog := logName().MatchString(in.Name) && !captured.Recognize(file); {
 	case isLog && in.File.Lost != nil:
 		in.File.Lost = fmt.Errorf("%s: %w", in.Name, ranks.ErrNoPrintout)
 	case in.File.Lost != nil || len(in.File.Main().Vars) > 0:
@@ -94,7 +94,7 @@ func (in *Input) withoutPrintout(file textfile.File) {
 }
 
 // logName matches the names that schedulers and people give to a job's output.
-var logName = regexp.MustCompile(`\.(out|err|log|[oe]\d+)$`)
+var logName = lazy.Compile(`\.(out|err|log|[oe]\d+)$`)
 
 // mayBeOutput is false for a file that someone wrote, even if it quotes a printout.
 func mayBeOutput(name string, head []byte) bool {

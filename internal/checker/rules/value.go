@@ -225,7 +225,7 @@ func (c *judge) unlikely(s subject) []finding.Finding {
 }
 
 func (c *judge) malformed(s subject, row *release.Row) []finding.Finding {
-	if row == nil || row.Parser.Form == nil || row.Parser.Form.MatchString(s.Text) {
+	if row == nil || row.Parser.Form == nil || row.Parser.Form().MatchString(s.Text) {
 		return nil
 	}
 	return s.finding(finding.Warning, finding.Suspicious, finding.Advice{}, "%s=%q is not what %s takes, which is %s. %s",

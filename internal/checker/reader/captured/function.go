@@ -1,8 +1,9 @@
 package captured
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
 
 // Function follows the body of a shell function in the output of env. A line of
@@ -48,7 +49,7 @@ func (f *Function) Takes(line string) bool {
 func (f *Function) Closed() bool { return f.closed }
 
 // heredoc matches the start of a here-document as bash prints it.
-var heredoc = regexp.MustCompile(`^<<-?['"]?([A-Za-z_][\w.-]*)`)
+var heredoc = lazy.Compile(`^<<-?['"]?([A-Za-z_][\w.-]*)`)
 
 func (f *Function) scan(line string) {
 	for i := 0; i < len(line); i++ {
@@ -62,7 +63,7 @@ func (f *Function) scan(line string) {
 		case c == '"' || c == '\'':
 			f.quote = c
 		case c == '<' && i > 0 && (line[i-1] == ' ' || '0' <= line[i-1] && line[i-1] <= '9' && !strings.Contains(line, "((")):
-			if match := heredoc.FindStringSubmatch(line[i:]); match != nil {
+			if match := heredoc().FindStringSubmatch(line[i:]); match != nil {
 				f.heredocs = append(f.heredocs, match[1])
 			}
 		}

@@ -4,7 +4,6 @@ package dockerfile
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,6 +13,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 	"github.com/rocshmem-go/rocshmem/internal/checker/mention"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/interpolate"
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
@@ -169,13 +169,13 @@ func (r *reader) from(in instruction) error {
 }
 
 // platformArg matches the ARGs that the builder gives a value.
-var platformArg = regexp.MustCompile(`^((TARGET|BUILD)(PLATFORM|OS|ARCH|VARIANT)|TARGETSTAGE)$`)
+var platformArg = lazy.Compile(`^((TARGET|BUILD)(PLATFORM|OS|ARCH|VARIANT)|TARGETSTAGE)$`)
 
 func (r *reader) arg(in instruction) error {
 	for _, word := range in.words(r.escape) {
 		name, text, assigned := strings.Cut(word.Text, "=")
 		v, set := r.global.scope.Get(name)
-		if !set && platformArg.MatchString(name) {
+		if !set && platformArg().MatchString(name) {
 			v, set = job.Var{Value: job.Value{Pos: word.Pos}, Unresolved: "is set by the builder"}, true
 		}
 		if assigned {

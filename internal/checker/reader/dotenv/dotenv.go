@@ -2,12 +2,12 @@
 package dotenv
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/interpolate"
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
@@ -162,7 +162,7 @@ func (r *reader) assignment(name string, pos finding.Pos) (err error) {
 	case start == "" || start[0] != '"' && start[0] != '\'':
 		v.Text = r.unquoted(r.line())
 		v, err = r.expand(v.Value, false)
-	case closingQuote(line) != len(line)-1 && shellQuoted.MatchString(line):
+	case closingQuote(line) != len(line)-1 && shellQuoted().MatchString(line):
 		v.Text = strings.ReplaceAll(line[1:len(line)-1], `'\''`, "'")
 		r.Findings = append(r.Findings, job.Unread("", pos, "this value is quoted for a shell, and Compose cannot read it; use double quotes"))
 		r.line()
@@ -189,7 +189,7 @@ func (r *reader) assignment(name string, pos finding.Pos) (err error) {
 
 // shellQuoted matches a shell's word in single quotes. Files from an earlier
 // "export --format env" hold such words.
-var shellQuoted = regexp.MustCompile(`^'[^']*'(\\''[^']*')*$`)
+var shellQuoted = lazy.Compile(`^'[^']*'(\\''[^']*')*$`)
 
 // closingQuote returns the index of the quote that closes s[0], or -1.
 func closingQuote(s string) int {

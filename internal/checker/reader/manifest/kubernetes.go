@@ -3,7 +3,6 @@ package manifest
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,6 +11,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/interpolate"
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
 
 type kubernetes struct {
@@ -178,7 +178,7 @@ func (k *kubernetes) valueFrom(s *scope, v job.Var, from *node) {
 }
 
 // serviceLink matches the variables that the kubelet adds for each Service.
-var serviceLink = regexp.MustCompile(`_(SERVICE_HOST|SERVICE_PORT(_\w+)?|PORT(_\d+_(TCP|UDP|SCTP)(_PROTO|_PORT|_ADDR)?)?)$`)
+var serviceLink = lazy.Compile(`_(SERVICE_HOST|SERVICE_PORT(_\w+)?|PORT(_\d+_(TCP|UDP|SCTP)(_PROTO|_PORT|_ADDR)?)?)$`)
 
 func (k *kubernetes) expand(s *scope, v job.Var) job.Var {
 	if k.err != nil {
@@ -188,7 +188,7 @@ func (k *kubernetes) expand(s *scope, v job.Var) job.Var {
 		if found, ok := s.Get(name); ok || !interpolate.IsName(name) {
 			return found, ok
 		}
-		if s.open || serviceLink.MatchString(name) {
+		if s.open || serviceLink().MatchString(name) {
 			return interpolate.Unset(name), true
 		}
 		k.report(finding.Warning, finding.Suspicious, v, "%s keeps $(%s) as text, since no earlier entry sets %s", v.Name, name, name)

@@ -4,7 +4,6 @@ package manifest
 import (
 	"fmt"
 	"path"
-	"regexp"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -13,16 +12,17 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/container"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/interpolate"
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
 // holders matches the keys and kinds without which a file has nothing to follow.
-var holders = regexp.MustCompile(`(ontainers|services|image)["']?\s*:|ConfigMap|Secret`)
+var holders = lazy.Compile(`(ontainers|services|image)["']?\s*:|ConfigMap|Secret`)
 
 // Read returns the launches of each container or service, if there are any.
 func Read(f textfile.File) (job.Job, error) {
 	t, err := parse(f)
-	if err != nil && !holders.MatchString(f.Text) {
+	if err != nil && !holders().MatchString(f.Text) {
 		return job.Job{}, nil
 	} else if err != nil {
 		return job.Job{}, err

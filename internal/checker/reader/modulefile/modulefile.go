@@ -4,11 +4,11 @@
 package modulefile
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/word"
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
@@ -31,13 +31,13 @@ type Step struct {
 const luaString = `\s*["']([^"'\\]*)["']\s*`
 
 var (
-	luaCall = regexp.MustCompile(`^(\w+)\s*\(` + luaString + `(?:,` + luaString + `)?\)\s*;?\s*(?:--.*)?$`)
-	tclCall = regexp.MustCompile(`^(?:module\s+)?([\w-]+)\s+([\w./+-]+)(?:\s+(?:"([^"$[\\]*)"|\{([^{}]*)\}|([^\s"{$[\\;]+)))?\s*(?:;\s*#.*)?$`)
+	luaCall = lazy.Compile(`^(\w+)\s*\(` + luaString + `(?:,` + luaString + `)?\)\s*;?\s*(?:--.*)?$`)
+	tclCall = lazy.Compile(`^(?:module\s+)?([\w-]+)\s+([\w./+-]+)(?:\s+(?:"([^"$[\\]*)"|\{([^{}]*)\}|([^\s"{$[\\;]+)))?\s*(?:;\s*#.*)?$`)
 	// These find where blocks, long strings and long comments start and end.
-	luaTokens = regexp.MustCompile(`--\[\[|--.*|"[^"]*"|'[^']*'|\[=*\[|\]=*\]|\b(?:if|do|function|repeat|end|until)\b`)
-	luaQuote  = regexp.MustCompile(`\]=*\]`)
-	removal   = regexp.MustCompile(`\bunsetenv\W+(\w+)`)
-	loading   = regexp.MustCompile(`^[^"']*?\b(?:(?:always_|try_)?load|depends[_-]on)\b[\s("']+([\w./+-]+)`)
+	luaTokens = lazy.Compile(`--\[\[|--.*|"[^"]*"|'[^']*'|\[=*\[|\]=*\]|\b(?:if|do|function|repeat|end|until)\b`)
+	luaQuote  = lazy.Compile(`\]=*\]`)
+	removal   = lazy.Compile(`\bunsetenv\W+(\w+)`)
+	loading   = lazy.Compile(`^[^"']*?\b(?:(?:always_|try_)?load|depends[_-]on)\b[\s("']+([\w./+-]+)`)
 )
 
 // Read returns the steps of a file, in order.
@@ -52,9 +52,9 @@ func Read(f textfile.File) []Step {
 		}
 		if step, ok := statement(code, n.lua, pos); ok && top {
 			steps = append(steps, step)
-		} else if m := removal.FindStringSubmatch(code); m != nil {
+		} else if m := removal().FindStringSubmatch(code); m != nil {
 			steps = append(steps, Step{Set, word.Literal(m[1], pos), word.Unknown("may be removed by its module", pos)})
-		} else if m := loading.FindStringSubmatch(code); m != nil {
+		} else if m := loading().FindStringSubmatch(code); m != nil {
 			steps = append(steps, Step{Action: Load, Name: append(word.Literal(m[1], pos), word.Unknown("depends on its module", pos)...)})
 		}
 	}
@@ -66,7 +66,7 @@ func statement(code string, lua bool, pos finding.Pos) (Step, bool) {
 	if lua {
 		call = luaCall
 	}
-	m := call.FindStringSubmatch(code)
+	m := call().FindStringSubmatch(code)
 	if m == nil {
 		return Step{}, false
 	}
@@ -98,13 +98,13 @@ func (n *nesting) pass(code string) {
 		return
 	}
 	if n.quoted {
-		end := luaQuote.FindStringIndex(code)
+		end := luaQuote().FindStringIndex(code)
 		if end == nil {
 			return
 		}
 		code, n.quoted = code[end[1]:], false
 	}
-	for _, token := range luaTokens.FindAllString(code, -1) {
+	for _, token := range luaTokens().FindAllString(code, -1) {
 		switch {
 		case token[0] == '[' || token == "--[[":
 			n.quoted = true

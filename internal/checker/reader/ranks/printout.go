@@ -2,27 +2,27 @@ package ranks
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 	"github.com/rocshmem-go/rocshmem/internal/checker/mention"
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
 
 // The C++ library prints its settings under this heading, between rules.
 const heading = "rocSHMEM Environment Variables"
 
 var (
-	headingLine = regexp.MustCompile(` {10,}` + heading + `( {10,}#)? *$|# +` + heading + ` +#? *$`)
-	colour      = regexp.MustCompile(`\x1b\[[0-9;]*[mK]`)
+	headingLine = lazy.Compile(` {10,}` + heading + `( {10,}#)? *$|# +` + heading + ` +#? *$`)
+	colour      = lazy.Compile(`\x1b\[[0-9;]*[mK]`)
 	// A line may start with anything, such as a timestamp. Some development versions
 	// print the full form with no #.
-	settingLine = regexp.MustCompile(`(?s)# (ROCSHMEM_\w+)=(.*)`)
-	nameLine    = regexp.MustCompile(`(?:# |^ +)(ROCSHMEM_\w+) *$`)
-	currentLine = regexp.MustCompile(`(?s)(?:#|^) +Current:(?: {7}| +)(.*?) ?\((using default|set from environment)\) *$`)
+	settingLine = lazy.Compile(`(?s)# (ROCSHMEM_\w+)=(.*)`)
+	nameLine    = lazy.Compile(`(?:# |^ +)(ROCSHMEM_\w+) *$`)
+	currentLine = lazy.Compile(`(?s)(?:#|^) +Current:(?: {7}| +)(.*?) ?\((using default|set from environment)\) *$`)
 	// glued matches the label that an MPI launcher puts in the middle of a line.
-	glued = regexp.MustCompile(`\[[^][ ]*,\d+\]<std\w+>:|\[\d+\] `)
+	glued = lazy.Compile(`\[[^][ ]*,\d+\]<std\w+>:|\[\d+\] `)
 )
 
 // HasPrintout reports whether text holds the heading of the C++ library's printout.
@@ -33,7 +33,7 @@ func HasPrintout(text string) bool {
 			return false
 		}
 		line, rest, _ := strings.Cut(text[strings.LastIndexByte(text[:i], '\n')+1:], "\n")
-		if text = rest; headingLine.MatchString(colour.ReplaceAllString(strings.TrimRight(line, "\r"), "")) {
+		if text = rest; headingLine().MatchString(colour().ReplaceAllString(strings.TrimRight(line, "\r"), "")) {
 			return true
 		}
 	}
@@ -122,13 +122,13 @@ func (g *log) take(line []byte, number int) (own bool) {
 	}
 	line = bytes.TrimRight(line, "\r")
 	if bytes.IndexByte(line, '\x1b') >= 0 {
-		line = colour.ReplaceAll(line, nil)
+		line = colour().ReplaceAll(line, nil)
 	}
 	for first := true; len(line) > 0; first = false {
 		by, text := cutLabel(line)
 		w, rest := g.writers[by], []byte(nil)
 		if by.numbered() && line[0] == '[' && len(g.writers) > 0 {
-			if at := glued.FindIndex(text); at != nil {
+			if at := glued().FindIndex(text); at != nil {
 				text, rest = text[:at[0]], text[at[0]:]
 			}
 		}
@@ -150,7 +150,7 @@ func (g *log) take(line []byte, number int) (own bool) {
 // own takes a line if it belongs to a printout.
 func (g *log) own(by label, text []byte, number int) bool {
 	w := g.writers[by]
-	if bytes.Contains(text, []byte(heading)) && headingLine.Match(text) {
+	if bytes.Contains(text, []byte(heading)) && headingLine().Match(text) {
 		if w == nil {
 			w = &writer{lacking: map[string]*lacking{}}
 			g.writers[by] = w
@@ -191,12 +191,12 @@ func (w *writer) setting(text []byte, number int) bool {
 	if bytes.Contains(text, []byte("Description:  ")) || !bytes.Contains(text, []byte(prefix)) && !bytes.Contains(text, []byte("Current:")) {
 		return w.rules > 0
 	}
-	if match := settingLine.FindSubmatch(text); match != nil {
+	if match := settingLine().FindSubmatch(text); match != nil {
 		v.name, v.text = string(match[1]), string(match[2])
-	} else if match := nameLine.FindSubmatch(text); match != nil {
+	} else if match := nameLine().FindSubmatch(text); match != nil {
 		w.names = append(w.names, string(match[1]))
 		return true
-	} else if match := currentLine.FindSubmatch(text); match != nil && len(w.names) > 0 {
+	} else if match := currentLine().FindSubmatch(text); match != nil && len(w.names) > 0 {
 		v.name, v.text, v.full, v.isDefault = w.names[0], string(match[1]), true, string(match[2]) == "using default"
 		if w.names = w.names[1:]; len(w.names) > 0 && w.names[len(w.names)-1] != v.name {
 			v.unresolved = "is printed among the lines of other processes, so its value is not known"

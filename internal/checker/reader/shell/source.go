@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"runtime"
 	"sort"
 	"strings"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
@@ -101,7 +101,7 @@ func (src *source) blankBackslashes() (found bool) {
 
 // subscript matches the key of an associative array that is no arithmetic, as in
 // ${a[job.image]}. The parser takes every subscript for arithmetic.
-var subscript = regexp.MustCompile(`(?m)(?:\$\{[#!]?\w+|(?:^|[\s(])\w*)\[([^][\s?'"]+)\](?:\+?=|[}:#%/+,^-])`)
+var subscript = lazy.Compile(`(?m)(?:\$\{[#!]?\w+|(?:^|[\s(])\w*)\[([^][\s?'"]+)\](?:\+?=|[}:#%/+,^-])`)
 
 func (src *source) parseOnce() error {
 	parse := func(code string) (*syntax.File, error) {
@@ -110,7 +110,7 @@ func (src *source) parseOnce() error {
 	tree, err := parse(src.code)
 	if err != nil && !errors.Is(err, errNesting) {
 		code := []byte(src.code)
-		for _, at := range subscript.FindAllStringSubmatchIndex(src.code, -1) {
+		for _, at := range subscript().FindAllStringSubmatchIndex(src.code, -1) {
 			if key := src.code[at[2]:at[3]]; key != "@" && strings.ContainsAny(key, ".:/@") {
 				copy(code[at[2]:], strings.Repeat("_", len(key))) // the key is read from the source
 			}
