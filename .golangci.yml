@@ -169,6 +169,7 @@ linters:
             - github.com/rocshmem-go/rocshmem/check
             - github.com/rocshmem-go/rocshmem/config
             - github.com/rocshmem-go/rocshmem/envvar
+            - github.com/rocshmem-go/rocshmem/examples
             - github.com/rocshmem-go/rocshmem/hip
             - github.com/rocshmem-go/rocshmem/shmem
           deny: *module
