@@ -102,8 +102,8 @@ func (m *Module) SetGlobal(name string, data []byte) error {
 type Dim struct{ X, Y, Z int }
 
 // Launch queues a kernel on a stream. Its name may leave out namespaces where that
-// fits only one. An instance of a template is named as "scale<float, 4>"; its first
-// launch compiles and loads it.
+// fits only one. An instance of a template is named as "app::scale<float, 4>", with all
+// its namespaces; its first launch compiles and loads it.
 //
 // An argument is a number of fixed size, a bool, a [Pointer], a struct or array of
 // arguments, which is laid out as in C++, or a value with the method
