@@ -71,7 +71,7 @@ func TestTheManualsLinksLeadSomewhere(t *testing.T) {
 				there, err := os.ReadFile(target)
 				require.NoError(t, err)
 				anchors := strings.ReplaceAll(strings.ToLower(notInAnchor.ReplaceAllString(string(there), "")), " ", "-")
-				assert.True(t, strings.Contains(anchors, "#-"+parts[2]+"\n"), "%s links to %s", page, parts[0])
+				assert.Contains(t, anchors, "#-"+parts[2]+"\n", "%s links to %s", page, parts[0])
 			}
 		}
 	}

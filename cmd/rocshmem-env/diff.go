@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/output"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/ranks"
+	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
 )
 
 func newDiff() *cobra.Command {
@@ -58,6 +60,9 @@ With --rocm twice, it says what a change of release does to one file.`,
 				return in.File.Lost
 			}
 			inputs, all.Files = append(inputs, in), append(all.Files, in.File.Files...)
+			if in.Dump != nil {
+				all.Hints = append(all.Hints, in.Dump.Hints...)
+			}
 		}
 		if len(library.rocm.all) > 1 {
 			return upgrade(inputs, library, format.value == "json", *strict)
@@ -66,25 +71,9 @@ With --rocm twice, it says what a change of release does to one file.`,
 		if err != nil {
 			return err
 		}
-		comparison := diff.New(o)
-		for _, in := range inputs {
-			switch {
-			case in.Dump != nil:
-				comparison.AddDump(in.Name, in.Dump)
-			case in.Formless:
-				return fmt.Errorf("%s: is no job file or dump, and %w", in.Name, ranks.ErrNoPrintout)
-			case *strict && in.File.Main().Open && len(in.File.Main().Vars) == 0:
-				return fmt.Errorf("%s: --strict has nothing to compare, since none of its settings are known; a log tells them with ROCSHMEM_DEBUG_LEVEL=ENV", in.Name)
-			default:
-				if main := in.File.Main(); in.File.HasChoice() {
-					in.File.Findings = append(in.File.Findings, job.Unread("", main.Pos, "only %s is compared, and other launches in this file have other settings", main.Label))
-				}
-				comparison.AddJob(in.Name, in.File)
-			}
-		}
-		result := comparison.Result(*strict)
-		if result.Ranks+result.Files < 2 {
-			return errors.New("nothing to compare: diff needs a dump of at least two ranks, or two files; in a log, only PE 0 prints its settings")
+		result, err := compare(inputs, o, *strict)
+		if err != nil {
+			return err
 		}
 		if format.value == "json" {
 			return cmp.Or(output.NewComparison(result).By(o.Choice).Write(os.Stdout), verdict(result.Findings))
@@ -92,4 +81,33 @@ With --rocm twice, it says what a change of release does to one file.`,
 		return cmp.Or(write(output.StyleFor(os.Stdout).Findings(result.Findings)+result.Summary()+"\n"), verdict(result.Findings))
 	}
 	return cmd
+}
+
+func compare(inputs []reader.Input, o rules.Options, strict bool) (diff.Result, error) {
+	paired := strict && !slices.ContainsFunc(inputs, func(in reader.Input) bool { return in.Dump != nil }) &&
+		slices.ContainsFunc(inputs, func(in reader.Input) bool { return in.File.HasChoice() })
+	comparison := diff.New(o)
+	for _, in := range inputs {
+		switch {
+		case in.Dump != nil:
+			comparison.AddDump(in.Name, in.Dump)
+		case in.Formless:
+			return diff.Result{}, fmt.Errorf("%s: is no job file or dump, and %w", in.Name, ranks.ErrNoPrintout)
+		case strict && in.File.Main().Open && len(in.File.Main().Vars) == 0:
+			return diff.Result{}, fmt.Errorf("%s: --strict has nothing to compare, since none of its settings are known; a log tells them with ROCSHMEM_DEBUG_LEVEL=ENV", in.Name)
+		default:
+			if main := in.File.Main(); !paired && in.File.HasChoice() {
+				in.File.Findings = append(in.File.Findings, job.Unread("", main.Pos, "only %s is compared, and other launches in this file have other settings", main.Label))
+			}
+			comparison.AddJob(in.Name, in.File)
+		}
+	}
+	result := comparison.Result(strict)
+	if result.Ranks+result.Files < 2 {
+		return result, errors.New("nothing to compare: diff needs a dump of at least two ranks, or two files; in a log, only PE 0 prints its settings")
+	}
+	if paired {
+		result.AddEarlier(inputs, o)
+	}
+	return result, nil
 }

@@ -59,6 +59,9 @@ func (o showing) show(j job.Job) error {
 		return cmp.Or(output.NewDocument(settings, findings).By(o.options.Choice).Write(os.Stdout), verdict(findings))
 	}
 	text := strings.TrimSpace("Every "+o.category) + " setting has its default.\n"
+	if j.Main().Open {
+		text = "No " + strings.TrimSpace(o.category+" setting") + " is known to be set.\n"
+	}
 	if len(settings) > 0 {
 		text = output.StyleFor(os.Stdout).Table(settings)
 	}

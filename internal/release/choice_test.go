@@ -17,7 +17,7 @@ func TestParse(t *testing.T) {
 	for _, r := range release.All() {
 		assert.Equal(t, r, parse(t, r.String()))
 	}
-	for text, want := range map[string]string{"6.4.3": "6.4", "7.2.1": "7.2", "7.12.0": "7.12", "rocm-7.0.2": "7.0", "Hygon": "hygon"} {
+	for text, want := range map[string]string{"6.4.3": "6.4", "7.2.1": "7.2", "7.12.0": "7.12", "rocm-7.0.2": "7.0", "Hygon": "hygon", "v7.2": "7.2", "7.13.0a20260501": "7.13"} {
 		assert.Equal(t, want, parse(t, text).String())
 	}
 	for text, why := range map[string]string{"7.1": "may be 7.1.0 or 7.1.1", "7": "ambiguous", "7.10": "no rocSHMEM", "6.3": "no release", "7.20": "no release", "": "no release"} {
@@ -36,6 +36,7 @@ func TestHints(t *testing.T) {
 		"module unload rocm/6.4.1; module load rocm/7.0.2":            "7.0",
 		"FROM rocm/pytorch:rocm7.0_ubuntu22.04_py3.10":                "7.0",
 		"FROM rocm/dev-ubuntu-22.04:6.4.1-complete":                   "6.4",
+		"singularity exec lumi-pytorch-rocm-6.4.4-python-3.12.sif":    "6.4",
 		"image: lmsysorg/sglang:v0.5.12-rocm720-mi35x":                "7.2",
 		`image: "lmsysorg/sglang:v0.5.7-rocm711"`:                     "7.1.1",
 		"export PATH=/opt/rocm-7.1.1/bin:$PATH":                       "7.1.1",

@@ -23,7 +23,8 @@ const version = `([0-9]+\.[0-9]+(?:\.[0-9]+)?)`
 // hintForms each capture the text to show, and then the version.
 var hintForms = []lazy.Regexp{
 	lazy.Compile(`(?:^|[^\w/.-])((?:\w+/)?(?i:rocm)[/@-]` + version + `)`),       // a module or a package
-	lazy.Compile(`((?:_|whl/)rocm` + version + `)(?:$|[^\d])`),                   // an image's file, or an index of wheels
+	lazy.Compile(`((?:_|whl/)rocm` + version + `)(?:$|[^\d])`),                   // an image, or an index of wheels
+	lazy.Compile(`(-rocm-` + version + `)-[\w.-]*\.sif\b`),                       // an image's file
 	lazy.Compile(`^(ROCM_VER(?:SION)?=["']?(?:\$\{\w+:-)?` + version + `)`),      // a variable, from which those are built
 	lazy.Compile(`([\w.-]+:(?:[\w.-]*[_.-])?rocm[_-]?` + version + `)`),          // an image's tag
 	lazy.Compile(`([\w.-]+:(?:[\w.-]*[_.-])?rocm([6-9][0-9]{2}))(?:$|[^\w.])`),   // the same without dots

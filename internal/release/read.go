@@ -1,6 +1,10 @@
 package release
 
-import "github.com/rocshmem-go/rocshmem/envvar"
+import (
+	"slices"
+
+	"github.com/rocshmem-go/rocshmem/envvar"
+)
 
 // Reading is what the library makes of one text.
 type Reading struct {
@@ -31,6 +35,17 @@ func (row *Row) Read(raw string) Reading {
 
 // Unset returns the reading of a variable that is not set.
 func (row *Row) Unset() Reading { return row.act(row.Default, "") }
+
+// IsDefault reports whether the library makes of raw what it makes of no value.
+func (row *Row) IsDefault(raw string) bool {
+	r := row.Read(raw)
+	return !r.Refused && r.Meaning == row.Unset().Meaning
+}
+
+// MayPrint reports whether one of the row's releases can print its settings.
+func (row *Row) MayPrint() bool {
+	return slices.ContainsFunc(Rows("ROCSHMEM_DEBUG_LEVEL"), func(debug *Row) bool { return debug.Parser == level && debug.In&row.In != 0 })
+}
 
 func (row *Row) act(value, raw string) Reading {
 	r := Reading{Value: value, Meaning: value, Row: row}

@@ -109,7 +109,12 @@ func (r Release) IsFork() bool { return r.about().fork }
 // Firmness says how well it is known which names r does not read.
 func (r Release) Firmness() Firmness { return r.about().known }
 
-var versionForm = lazy.Compile(`^[0-9]+(\.[0-9]+){0,2}$`)
+const versionParts = `[0-9]+(?:\.[0-9]+){0,2}`
+
+var (
+	versionForm = lazy.Compile(`^` + versionParts + `$`)
+	asWritten   = lazy.Compile(`^(?:rocm)?[-/ v]*(` + versionParts + `)(?:(?:a|rc)[0-9]+)?$`) // a nightly build counts as its release
+)
 
 // Parse returns the release of a name such as "6.4", "7.2.1" or "develop". Its
 // error lists the choices.
@@ -123,8 +128,8 @@ func Parse(name string) (Release, error) {
 
 func parseName(name string) (r Release, whyNot string) {
 	text := strings.ToLower(strings.TrimSpace(name))
-	if version := strings.TrimLeft(strings.TrimPrefix(text, "rocm"), "-/ "); versionForm().MatchString(version) {
-		text = version
+	if m := asWritten().FindStringSubmatch(text); m != nil {
+		text = m[1]
 	}
 	within := func(version, series string) bool {
 		return version == series || versionForm().MatchString(version) && strings.HasPrefix(version, series+".")

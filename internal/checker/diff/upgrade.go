@@ -52,6 +52,10 @@ func NewUpgrade(file string, j job.Job, from, to release.Release) Upgrade {
 		if j.Lost != nil { // its variables only stand for the values that are aside
 			launch.Vars = slices.DeleteFunc(slices.Clone(launch.Vars), func(v job.Var) bool { return v.Unresolved != "" && v.Checked })
 		}
+		launch.Vars = slices.DeleteFunc(slices.Clone(launch.Vars), func(v job.Var) bool {
+			row := from.Row(v.Name)
+			return v.MayBeDefault && row != nil && row.IsDefault(v.Text)
+		})
 		if launch.Respelled {
 			launch = respelled(launch)
 		}

@@ -75,7 +75,12 @@ func (r Result) Summary() string {
 		who = append(who, finding.Plural(r.Files, "file"))
 	}
 	text := strings.Join(who, " and ")
-	errs, open := finding.Count(r.Findings, finding.Error), len(r.Findings)-len(r.Differences)
+	errs, open := finding.Count(r.Findings, finding.Error), 0
+	for _, f := range r.Findings {
+		if f.Code == finding.Unresolved {
+			open++
+		}
+	}
 	switch {
 	case errs > 0:
 		text += " disagree on " + finding.Plural(errs, "setting")

@@ -33,6 +33,8 @@ type Job struct {
 
 	// Files holds the text of the source and of the files that it names.
 	Files []File
+	// Hints are those at a release in a source whose text is not kept.
+	Hints []release.Hint
 	// Lost says why the launches could not be worked out. Only the mentions are known then.
 	Lost error
 }
@@ -89,6 +91,8 @@ type Var struct {
 	Unfollowed bool
 	// Doubtful means that this may be no setting at all, so a fault is only noted.
 	Doubtful bool
+	// MayBeDefault means that the library printed this value, and may not have been given it.
+	MayBeDefault bool
 }
 
 // Value is a variable's text, and where it was written.

@@ -39,7 +39,8 @@ func apptainer(sh Shell, cmd Command) {
 	}
 	options, rest, hidden := scanToImage(apptainerOptions, args[1:])
 	who, env := cmd.name()+" "+args[0].String(), cmd.Env
-	if options.Has(" e cleanenv C containall compat ") {
+	clean, _ := variable(env, "APPTAINER_CLEANENV", "APPTAINER_CONTAINALL", "SINGULARITY_CLEANENV", "SINGULARITY_CONTAINALL")
+	if options.Has(" e cleanenv C containall compat ") || word.Among(strings.ToLower(clean.String()), " 1 true ") {
 		env = env.Behind(Barrier{Who: who, Pos: cmd.Pos, Reason: "is told to clean the environment", Fix: `--env NAME="$NAME"`, Hidden: hidden})
 	}
 	for _, prefix := range containerPrefixes {

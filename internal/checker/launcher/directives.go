@@ -109,7 +109,7 @@ var identifier = lazy.Compile(`\w+`)
 func ignored(sh Shell, line word.Text, why string) {
 	_, options, _ := line.Cut("#")
 	for _, name := range identifier().FindAllString(word.Join(options.Words(), " ").String(), -1) {
-		if strings.HasPrefix(name, "ROCSHMEM_") && job.Relevant(name) {
+		if job.IsSetting(name) || strings.HasPrefix(name, "ROCSHMEM_") && job.Relevant(name) {
 			warn(sh, finding.NoEffect, name, line.Pos(), "%s in this #SBATCH line has no effect: %s", name, why)
 		}
 	}

@@ -33,8 +33,9 @@ var (
 // docker follows docker and podman, whose containers get only what is named.
 func docker(sh Shell, cmd Command) {
 	_, args, _ := engineOptions.Scan(cmd.Args[1:])
+	compose := cmd.name() == "docker-compose"
 	if len(args) > 0 && word.Among(args[0].String(), " container compose ") {
-		cmd.Open = cmd.Open || args[0].String() == "compose"
+		compose = args[0].String() == "compose"
 		_, args, _ = engineOptions.Scan(args[1:])
 	}
 	if len(args) == 0 || !word.Among(args[0].String(), " run create exec ") {
@@ -44,6 +45,9 @@ func docker(sh Shell, cmd Command) {
 	verb := args[0].String()
 	options, rest, hidden := scanToImage(dockerOptions, args[1:])
 	who := cmd.name() + " " + verb
+	if compose {
+		hidden, cmd.Open = "depends on the Compose file", true
+	}
 	var fromFiles []word.Text
 	for _, file := range options.Values(" env-file ") {
 		text, ok := open(sh, "env file", file)

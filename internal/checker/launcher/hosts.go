@@ -45,6 +45,9 @@ func hostList(list word.Text) hosts {
 // hostFile returns the hosts of a file. One that cannot be read is taken to name
 // other hosts, since that is what such files are for.
 func hostFile(sh Shell, name word.Text) hosts {
+	if name.String() == "/dev/null" {
+		return nil
+	}
 	text, err := sh.Open(name)
 	if err != nil {
 		return hosts{{name: word.Hole, slots: 1}}

@@ -28,7 +28,7 @@ func kubectl(sh Shell, cmd Command) {
 		rest = args[i+1:]
 	}
 	who := cmd.name() + " " + verb
-	inner := remote(cmd, who, "")
+	inner := apart(cmd, who, "", `env NAME="$NAME"`)
 	if verb == "run" {
 		inner.Env = cmd.Env.Behind(Barrier{Who: who, Pos: cmd.Pos, Reason: "gives a pod only what is named", Fix: `--env NAME="$NAME"`, Hidden: hidden + moreHidden})
 	}

@@ -68,6 +68,8 @@ type Env interface {
 
 	// Use records that the settings have served their purpose, though no job got them.
 	Use()
+	// Inspect records that they were set for a command that only looks at them.
+	Inspect()
 }
 
 // Barrier is a launcher that does not pass its environment on.
@@ -75,11 +77,11 @@ type Barrier struct {
 	Who    string // "docker run"
 	Pos    finding.Pos
 	Reason string // follows Who: "passes on only what is named"
-	Fix    string // has NAME for the name
+	Fix    string // has NAME for the name, and VALUE for its value as a shell's word
 	// Hidden says why it may have options that were not seen, and so may pass more.
 	Hidden string
 	// Housekeeping means that it mostly runs no job, so a setting that it drops is
-	// reported only if no other launch gets it.
+	// reported only if no other launch gets it, or if there is a sign of a job.
 	Housekeeping bool
 }
 
@@ -94,6 +96,8 @@ type Command struct {
 	Part string
 	// Batch means that its program is a script for sbatch.
 	Batch bool
+	// Respelled means that "rocshmem-env exec" has just respelled its environment.
+	Respelled bool
 	// Elsewhere means that it runs in a container or on another host, in a folder
 	// that is not known.
 	Elsewhere bool
@@ -103,7 +107,7 @@ type Command struct {
 // Route is what a command has passed through. A shell hands it on to its own commands.
 type Route struct {
 	Via       string // the first launcher
-	Respelled bool   // by "rocshmem-env exec"
+	Ranks     bool   // the launcher of a parallel job has come since the last one for housekeeping
 	Open      bool   // it may get settings from something that was not read
 	ManyHosts bool   // its job is known to span hosts
 }
@@ -119,6 +123,12 @@ func (cmd Command) through(launcher string, args []word.Text, env Env) Command {
 	return cmd
 }
 
+// ranks is through for a launcher that starts the processes of a parallel job.
+func (cmd Command) ranks(launcher string, args []word.Text, env Env) Command {
+	cmd.Ranks = true
+	return cmd.through(launcher, args, env)
+}
+
 // Launcher follows a command of one program.
 type Launcher func(Shell, Command)
 
@@ -128,9 +138,9 @@ var launchers map[string]Launcher
 func init() { // as a literal it would be a cycle, since their options refer to Is
 	launchers = map[string]Launcher{
 		"srun": srun, "sbatch": sbatch, "salloc": salloc,
-		"docker": docker, "podman": docker, "podman-hpc": docker, "nerdctl": docker, "nvidia-docker": docker,
+		"docker": docker, "podman": docker, "podman-hpc": docker, "nerdctl": docker, "nvidia-docker": docker, "docker-compose": docker,
 		"apptainer": apptainer, "singularity": apptainer,
-		"env": env, "sudo": sudo, "ssh": ssh, "pdsh": pdsh, "clush": clush,
+		"env": env, "sudo": sudo, "ssh": ssh, "pdsh": pdsh, "clush": clush, "pssh": pssh, "parallel-ssh": pssh,
 		"torchrun": torchrun, "accelerate": torchrun, "deepspeed": deepspeed,
 		"rocshmem-env": self,
 	}
@@ -147,6 +157,8 @@ func For(args []word.Text) Launcher {
 		return mpirun
 	case (name == "kubectl" || name == "oc") && kubectlStarts(args):
 		return kubectl
+	case isTorchModule(args):
+		return torchrun
 	case name == "ray" && rayStarts(args):
 		return ray
 	}

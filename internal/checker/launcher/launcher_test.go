@@ -56,6 +56,35 @@ func TestAShellsNameInAListStartsNothing(t *testing.T) {
 	})
 }
 
+func TestAJobBehindSSHIsNoHousekeeping(t *testing.T) {
+	const told = "HEAP=1 not-forwarded:HEAP"
+	expect(t, [][2]string{
+		{"ssh n1 ./cleanup; srun ./app", "HEAP=1"},
+		{"srun sudo ./tune; srun ./app", "HEAP=1"},
+		{"ssh n1 python setup.py; srun python train.py", "HEAP=1"},
+		{"ssh n1 python3 -u /w/train.py; srun python train.py", told},
+		{"pdsh -w n1 'torchrun train.py'; srun ./plot", told},
+		{"kubectl exec p -- python -m torch.distributed.run train.py; srun ./plot", told},
+		{"pssh -h hosts mpirun ./app; srun ./plot", told},
+		{"sudo docker run -e HEAP img ./app; srun ./plot", told},
+		{"rocshmem-env check; ssh n1 ./app", lost},
+		{"ray start --head; ssh n2 ray start --address h; ray job submit -- python t.py", told},
+	})
+}
+
+func TestSignsOfWhatIsPassedOn(t *testing.T) {
+	expect(t, [][2]string{
+		{"module load cray-mpich; mpirun -hostfile remote.hosts ./app", "HEAP=1"},
+		{"PATH=/opt/mpich/bin:$PATH mpirun -hostfile remote.hosts ./app", "HEAP=1"},
+		{"module load cray-mpich; module purge; mpirun -hostfile remote.hosts ./app", lost},
+		{"/home/shimpi/bin/mpirun -hostfile remote.hosts ./app", lost},
+		{"APPTAINER_CLEANENV=1 apptainer exec i.sif ./app", lost},
+		{"deepspeed --hostfile /dev/null t.py", "HEAP=1"},
+		{"docker compose run app ./app", "HEAP=?"},
+		{"docker-compose run app ./app", "HEAP=?"},
+	})
+}
+
 func TestSlurmsTraps(t *testing.T) {
 	expect(t, [][2]string{
 		{"srun --export=ALL,HEAP=2 ./app", "HEAP=1 no-effect:HEAP"},
@@ -191,6 +220,9 @@ func TestManyHosts(t *testing.T) {
 		"#SBATCH -N 2 -n 16\nmpirun -n 8 ./app":               false,
 		"#SBATCH -N 2 --ntasks-per-node 8\nmpirun -n 9 ./app": true,
 		"#SBATCH -N 2 --ntasks-per-node 8\nmpirun -n 8 ./app": false,
+		"#SBATCH -N 2\nsrun accelerate launch t.py":           true,
+		"python -m torch.distributed.run --nnodes 2 t.py":     true,
+		"srun -N1 ./a : -N1 ./b":                              true,
 		"salloc -N2 srun ./app":                               true,
 		"mpirun -H a,b ./app":                                 true,
 		"mpirun -H a,a ./app":                                 false,

@@ -37,14 +37,14 @@ var (
 		options: " x mca gmca omca prtemca H allow-run-as-root oversubscribe tag-output npernode N app tune rf rankfile default-hostfile ",
 	}
 	hydraFamily = family{
-		names:     []string{"hydra", "mpich", "mvapich", "impi", "intel-mpi", "intelmpi", "intel-oneapi-mpi", "oneapi/mpi", "pals"},
+		names:     []string{"hydra", "mpich", "mvapich", "/impi", "-impi", "intel-mpi", "intelmpi", "intel-oneapi-mpi", "oneapi/mpi", "/pals", "-pals"},
 		options:   " genv env genvall genvnone genvlist envall envnone envlist f hosts ppn perhost l prepend-rank launcher bootstrap iface configfile depth cpu-bind ",
 		variables: []string{"HYDRA_ENV", "HYDRA_HOST_FILE"},
 	}
 )
 
 func (f family) isIn(name string) bool {
-	name = strings.ToLower(name)
+	name = "/" + strings.ToLower(name)
 	return slices.ContainsFunc(f.names, func(part string) bool { return strings.Contains(name, part) })
 }
 
@@ -121,11 +121,14 @@ func (j *mpiJob) optionFile(name word.Text) (word.Text, bool) {
 // rules lose the most.
 func (j *mpiJob) family() (isHydra, sure bool) {
 	module, _ := variable(j.Env, LoadedMPI)
+	path, _ := variable(j.Env, "PATH")
+	firstFolder, _, _ := strings.Cut(path.String(), ":")
 	for _, fits := range []func(family) bool{
 		func(f family) bool { return f.isIn(j.name()) },
 		func(f family) bool { return j.options.Has(f.options) },
 		func(f family) bool { return f.isIn(j.Args[0].String()) },
 		func(f family) bool { return f.isIn(module.String()) },
+		func(f family) bool { return f.isIn(firstFolder) },
 		func(f family) bool { return slices.ContainsFunc(f.variables, j.Env.Has) },
 	} {
 		if isHydra = fits(hydraFamily); isHydra != fits(openMPIFamily) {
@@ -213,7 +216,7 @@ func (j *mpiJob) fillsAllocation() bool {
 // inherit its environment, and those on other hosts only what passes the barrier, if
 // there is one. Then give applies the options.
 func (j *mpiJob) parts(p mpiProgram, on hosts, b *Barrier, give func(Env) Env) []Command {
-	start := func(env Env) Command { return j.through(j.name(), p.args, give(env)) }
+	start := func(env Env) Command { return j.Command.ranks(j.name(), p.args, give(env)) }
 	if b == nil || !on.anyRemote() {
 		return []Command{start(j.Env)}
 	}

@@ -4,8 +4,15 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
+	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 	"github.com/rocshmem-go/rocshmem/internal/checker/word"
 )
+
+const envList = "mca_base_env_list"
+
+// EnvListVariable names the variables that Open MPI is to pass on.
+const EnvListVariable = "OMPI_MCA_" + envList
 
 // openMPI follows Open MPI's mpirun. Over ssh, other hosts get only what -x and
 // mca_base_env_list name. A -x holds for its own side of a ":" alone.
@@ -23,8 +30,13 @@ func (j *mpiJob) openMPI(sure bool) {
 	j.options = append(tuned, j.options...)
 
 	b := &Barrier{Who: j.name(), Pos: j.Pos, Reason: "of Open MPI gives other hosts only what is named", Fix: "-x NAME", Hidden: j.hidden}
-	if !sure {
-		b.Reason = "is assumed to be Open MPI's, which gives other hosts only what is named; MPICH's would pass it on"
+	listed := j.mca(envList).Split(cmp.Or(j.mca(envList+"_delimiter").String(), ";"), "")
+	switch {
+	case j.mca(envList).Size() > 0:
+		b.Fix = "add NAME to " + envList
+		j.mixesWithList()
+	case !sure:
+		b.Reason = "is assumed to be Open MPI's, which gives other hosts only what is named; MPICH's would pass it on, and refuses -x"
 	}
 	if j.Env.Has(slurmNodes) && !word.Among(j.mca("plm").String(), " rsh ssh ^slurm ") {
 		b = j.throughSrun(*b)
@@ -37,7 +49,6 @@ func (j *mpiJob) openMPI(sure bool) {
 		shared = hostFile(j.Shell, file)
 	}
 	ranks := j.ranks()
-	listed := j.mca("mca_base_env_list").Split(cmp.Or(j.mca("mca_base_env_list_delimiter").String(), ";"), "")
 	var parts []Command
 	var all hosts
 	for i, p := range j.programs {
@@ -61,6 +72,17 @@ func (j *mpiJob) openMPI(sure bool) {
 		})...)
 	}
 	j.start(parts, all)
+}
+
+// mixesWithList reports each setting that has a -x in a job that has a list too.
+func (j *mpiJob) mixesWithList() {
+	for _, p := range j.programs {
+		for _, arg := range p.options.Values(" x ") {
+			if name, _, _ := arg.Cut("="); job.Relevant(name.String()) {
+				warn(j.Shell, finding.Suspicious, name.String(), arg.Pos(), "%s is given with -x beside %s, and Open MPI 4 ends a job that has both", name, envList)
+			}
+		}
+	}
 }
 
 // placeOpenMPI is place for a launcher that fills its own host first, wherever that is listed.

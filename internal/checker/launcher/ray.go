@@ -2,6 +2,7 @@ package launcher
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -31,9 +32,11 @@ func ray(sh Shell, cmd Command) {
 		for _, name := range sh.Settings() {
 			cluster = cluster.Copy(name, cmd.Env, name)
 		}
-		sh.Containers()[rayCluster] = cluster
+		if slices.ContainsFunc(cmd.Args, word.Is("--head")) || sh.Containers()[rayCluster] == nil { // what another node lacks is reported where it is lost
+			sh.Containers()[rayCluster] = cluster
+		}
 		sh.Hand(cmd.Args...)
-		sh.Start(cmd.through("ray start", nil, cmd.Env))
+		sh.Start(cmd.ranks("ray start", nil, cmd.Env))
 		return
 	}
 	options, rest, hidden := rayOptions.Scan(cmd.Args[3:])

@@ -63,7 +63,7 @@ func submit(sh Shell, cmd Command, options word.Options) Command {
 		for _, c := range clashes(e.items[:max(e.all, 0)], cmd.Env) {
 			warn(sh, finding.NoEffect, c.name, c.listed, "%s in --export has no effect: the ALL after it brings back the value exported at %s", c.name, c.exported.From(c.listed))
 		}
-		b := Barrier{Who: "sbatch", Pos: cmd.Pos, Reason: "is told by --export to pass on only what is named", Fix: "--export=ALL"}
+		b := Barrier{Who: "sbatch", Pos: cmd.Pos, Reason: "is told by --export to pass on only what is named"}
 		// The list is handed to srun, unless the submitter's environment has one for that.
 		cmd.Env = e.apply(sh, cmd.Env, b, e.all).Define(inheritedExport, list).Copy(inheritedExport, cmd.Env, inheritedExport)
 	}

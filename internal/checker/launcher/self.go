@@ -10,7 +10,7 @@ var selfOptions = word.Grammar{Valued: " file form target launch rocm "}
 // self follows "rocshmem-env exec", after which no value is misread.
 func self(sh Shell, cmd Command) {
 	if len(cmd.Args) < 2 || cmd.Args[1].String() != "exec" {
-		cmd.Env.Use()
+		cmd.Env.Inspect()
 		return
 	}
 	options, rest, _ := selfOptions.Scan(cmd.Args[2:])

@@ -123,6 +123,9 @@ func (e exportList) index(keyword string) int {
 // over each of the first few items.
 func (e exportList) apply(sh Shell, from Env, b Barrier, few int) Env {
 	env := from
+	if b.Fix = "--export=ALL"; slices.ContainsFunc(e.items, func(t word.Text) bool { return strings.Contains(t.String(), "=") }) {
+		b.Fix = "add NAME to the list of --export" // ALL in its place would lose those values
+	}
 	if b.Hidden = e.hidden; e.all < 0 {
 		env = from.Behind(b)
 	}

@@ -35,13 +35,13 @@ func srun(sh Shell, cmd Command) {
 			return
 		}
 		options = append(inherited(options, own, cmd.Env), own...)
-		part := cmd.through("srun", rest, srunExport(sh, cmd, options, hidden))
+		part := cmd.ranks("srun", rest, srunExport(sh, cmd, options, hidden))
 		nodes := stepNodes(own, cmd.Env)
 		part.Env = pyxis(options, part.Env).Define(slurmNodes, nodes)
 		if own.Has(" N nodes n ntasks w nodelist ") { // a step may have fewer nodes than its job
 			part.Env = part.Env.Define("SLURM_NNODES", nodeCount(own))
 		}
-		several = several || count(nodes) > 1
+		several = several || count(nodes) > 1 || len(parts) > 0 && own.Has(" N nodes w nodelist ") // the sides share no node
 		parts = append(parts, taskProlog(sh, part, options, cmd.Env))
 	}
 	for i := range slices.Backward(parts) {
@@ -85,7 +85,7 @@ func stepNodes(options word.Options, env Env) word.Text {
 // srunExport applies --export. With ALL, a variable that is already exported wins over
 // one in the list, and NONE ends the list.
 func srunExport(sh Shell, cmd Command, options word.Options, hidden string) Env {
-	b := Barrier{Who: "srun", Pos: cmd.Pos, Reason: "is told by --export to pass on only what is named", Fix: "--export=ALL"}
+	b := Barrier{Who: "srun", Pos: cmd.Pos, Reason: "is told by --export to pass on only what is named"}
 	list, own := lastExport(sh, cmd.Env, options)
 	if !own {
 		var set bool

@@ -24,10 +24,15 @@ func ssh(sh Shell, cmd Command) {
 	sh.Run(remote(cmd, "ssh", hidden), word.Join(rest, " ").Or(cmd.Input))
 }
 
-// remote returns a command that runs where nothing of the environment arrives.
+// remote returns a command for a shell on another host.
 func remote(cmd Command, who, hidden string) Command {
-	b := Barrier{Who: who, Pos: cmd.Pos, Reason: "passes no variables on", Fix: `env NAME="$NAME"`, Hidden: hidden, Housekeeping: true}
+	return apart(cmd, who, hidden, "start the remote command with: export NAME=VALUE;")
+}
+
+// apart returns a command that runs where nothing of the environment arrives.
+func apart(cmd Command, who, hidden, fix string) Command {
+	b := Barrier{Who: who, Pos: cmd.Pos, Reason: "passes no variables on", Fix: fix, Hidden: hidden, Housekeeping: true}
 	cmd = cmd.through(who, cmd.Args, cmd.Env.Behind(b))
-	cmd.Elsewhere, cmd.ManyHosts = true, false
+	cmd.Elsewhere, cmd.ManyHosts, cmd.Ranks = true, false, false
 	return cmd
 }

@@ -39,16 +39,21 @@ func Choose(o Options, j job.Job, host envvar.Source) Options {
 		}
 	}
 	if !o.Certain() {
-		if hinted := fromHints(j.Files); hinted.Reason != "" {
+		if hinted := fromHints(j); hinted.Reason != "" {
 			o.Choice = hinted
 		}
 	}
 	return o
 }
 
-func fromHints(files []job.File) release.Choice {
+func fromHints(j job.Job) release.Choice {
 	return release.FromHints(func(yield func(release.Hint) bool) {
-		for _, f := range files {
+		for _, h := range j.Hints {
+			if !yield(h) {
+				return
+			}
+		}
+		for _, f := range j.Files {
 			inCode := mention.InCode(f.Name, f.Text)
 			for h := range release.Hints(f.Text) {
 				line, code := inCode(h.Offset)

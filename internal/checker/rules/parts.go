@@ -56,9 +56,13 @@ func (o Options) compare(parts []job.Launch) []finding.Finding {
 	var found []finding.Finding
 	for column, declared := range settings[0] {
 		var sides []side
+		unknown := -1 // a part that may or may not set it
 		for i, part := range parts {
 			s := settings[i][column]
-			if s.Unresolved != "" || part.Open && !s.Set {
+			if part.Open && !s.Set {
+				unknown = i
+			}
+			if s.Unresolved != "" || unknown == i {
 				continue
 			}
 			effect := o.EffectOf(s)
@@ -68,8 +72,12 @@ func (o Options) compare(parts []job.Launch) []finding.Finding {
 			}
 			sides[at].labels = append(sides[at].labels, partName(parts, i))
 		}
-		if len(sides) > 1 {
+		switch {
+		case len(sides) > 1:
 			found = append(found, mismatch(declared, sides))
+		case unknown >= 0 && len(sides) == 1 && sides[0].set && declared.Tag.Get("pes") != "any" && sides[0].effect != o.EffectOf(settings[unknown][column]):
+			found = append(found, job.Unread(declared.Name, sides[0].pos, "%s is %s in %s, but %s has it only if something that is not read sets it",
+				declared.Name, sides[0].words, sides[0].labels[0], partName(parts, unknown)))
 		}
 	}
 	return found

@@ -57,7 +57,10 @@ func (s *Searcher) Search(fsys fs.FS, name string) (Found, error) {
 			if textfile.IsUTF16(text) {
 				return s.searchDecoded(name, io.MultiReader(bytes.NewReader(text), f))
 			}
-			script = mention.IsShell(name, string(text[:min(len(text), 64)])) || strings.Contains(path.Base(name), "compose")
+			script = mention.IsShell(name, string(text[:min(len(text), 64)])) || isCompose(name)
+			if isCompose(name) {
+				found.Names = []string{path.Join(path.Dir(name), ".env")} // which it need not name
+			}
 		}
 		// A job with a payload, or a log with a hole, must not vanish as a binary file.
 		text, _, binary := bytes.Cut(text, []byte{0})
@@ -73,6 +76,10 @@ func (s *Searcher) Search(fsys fs.FS, name string) (Found, error) {
 			return found, nil
 		}
 	}
+}
+
+func isCompose(name string) bool {
+	return strings.Contains(path.Base(name), "compose") && strings.HasPrefix(path.Ext(name), ".y")
 }
 
 func (s *Searcher) searchDecoded(name string, r io.Reader) (Found, error) {

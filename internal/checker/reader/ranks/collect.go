@@ -9,6 +9,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/captured"
+	"github.com/rocshmem-go/rocshmem/internal/release"
 )
 
 const (
@@ -37,6 +38,9 @@ type collector struct {
 	pairIDs map[string]int32 // by NAME=value
 	names   map[string]bool  // whether each is relevant
 	latest  []int32          // the pair last seen in each place of a rank's pairs
+
+	roots []string // the distinct values of ROCM_PATH
+	hints []release.Hint
 
 	notes   []finding.Finding
 	dropped int // notes past maxNotes
@@ -148,6 +152,8 @@ func (c *collector) assignment(r *rank, text []byte, nameLength int) bool {
 			c.latest = append(c.latest, id)
 		}
 		c.latest[place] = id
+	case string(name) == "ROCM_PATH":
+		c.root(value)
 	case c.isSize(name):
 		if n, rest, _ := cutNumber(value); len(rest) == 0 {
 			c.size = max(c.size, n)
@@ -156,6 +162,18 @@ func (c *collector) assignment(r *rank, text []byte, nameLength int) bool {
 		return false
 	}
 	return true
+}
+
+// root takes the hints in the folder of a rank's ROCm.
+func (c *collector) root(folder []byte) {
+	if len(c.roots) >= maxNotes || slices.ContainsFunc(c.roots, func(known string) bool { return known == string(folder) }) {
+		return
+	}
+	c.roots = append(c.roots, string(folder))
+	for h := range release.Hints(string(folder)) {
+		h.Where = finding.Pos{File: c.file, Line: c.line}.String()
+		c.hints = append(c.hints, h)
+	}
 }
 
 func (c *collector) inFunction(r *rank, text []byte) bool {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/release"
 	"github.com/rocshmem-go/rocshmem/internal/text/ranges"
 )
 
@@ -24,6 +25,8 @@ type Dump struct {
 	Names []string
 	// Findings are notes on what is missing or could not be read.
 	Findings []finding.Finding
+	// Hints are those at a release in the ranks' environments.
+	Hints []release.Hint
 
 	file    string
 	pairs   []pair
@@ -89,7 +92,7 @@ func (d *Dump) AppendVars(vars []job.Var, g Group) []job.Var {
 // Job returns a launch for each group. The last, which stands for the job, is the
 // lowest rank's, or that of a log's last printout.
 func (d *Dump) Job() job.Job {
-	j := job.Job{Findings: d.Findings}
+	j := job.Job{Findings: d.Findings, Hints: d.Hints}
 	for _, g := range slices.Concat(d.Groups[:d.main], d.Groups[d.main+1:], d.Groups[d.main:d.main+1]) {
 		launch := job.Launch{Label: string(Printout), Pos: g.Pos, Open: g.Open, Vars: d.AppendVars(make([]job.Var, 0, len(g.pairs)), g)}
 		if d.Noun != "" {
@@ -123,7 +126,7 @@ func (c *collector) dump() *Dump {
 			c.finish(r)
 		}
 	}
-	d := &Dump{Noun: Rank, file: c.file, pairs: c.pairs}
+	d := &Dump{Noun: Rank, file: c.file, pairs: c.pairs, Hints: c.hints}
 	if c.style == named {
 		c.sortLabels(d)
 	}

@@ -7,10 +7,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/rocshmem-go/rocshmem/config"
-	"github.com/rocshmem-go/rocshmem/envvar"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/release"
 )
 
 // dump makes a rank of each printout. It returns nil if there is none.
@@ -49,6 +48,7 @@ func (g *log) dump() *Dump {
 			d.main = groups[key]
 		}
 	}
+	g.missed(d)
 	if g.scans > maxScans {
 		d.Findings = append(d.Findings, job.Unread("", finding.Pos{File: g.file, Line: 1}, "too many lines outside the printouts name a setting, so the last of them are not checked"))
 	}
@@ -88,8 +88,7 @@ func (p *printout) vars(file string) (vars []job.Var, notes []finding.Finding) {
 	})
 	for _, value := range p.values {
 		v := job.Var{Name: value.name, Value: job.Value{Text: value.text, Pos: finding.Pos{File: file, Line: value.line}}, Unresolved: value.unresolved}
-		declared, known := config.Registry().Lookup(v.Name)
-		if !known {
+		if !job.IsSetting(v.Name) {
 			if !value.isDefault {
 				notes = append(notes, job.Unread(v.Name, v.Pos, "%s is a setting of this job's library that rocshmem-env does not have, so it is neither checked nor compared", v.Name))
 			}
@@ -98,7 +97,8 @@ func (p *printout) vars(file string) (vars []job.Var, notes []finding.Finding) {
 		if v.Name == trafficClass {
 			v.Text, v.Unresolved = fromByte(v.Text, v.Unresolved, value.isDefault)
 		}
-		if mayBeUnset := value.isDefault || all && !value.full; !mayBeUnset || v.Unresolved != "" || !isDefault(declared, v.Text) {
+		v.MayBeDefault = (value.isDefault || all && !value.full) && v.Unresolved == ""
+		if !v.MayBeDefault || !isEveryDefault(v.Name, v.Text) {
 			vars = append(vars, v)
 		}
 	}
@@ -122,7 +122,25 @@ func fromByte(text, unresolved string, isDefault bool) (number, why string) {
 	return "", "is printed as one byte, which this log has lost"
 }
 
-func isDefault(v envvar.Var, text string) bool {
-	value, err := v.Canonical(text)
-	return err == nil && value == v.Default
+// isEveryDefault reports whether a printed value is the default, whichever release printed it.
+func isEveryDefault(name, text string) bool {
+	return !slices.ContainsFunc(release.Rows(name), func(row *release.Row) bool {
+		return row.MayPrint() && row.Default != release.Unknown && !row.IsDefault(text)
+	})
+}
+
+// missed notes each setting that a log's other lines give, but that no printout has.
+func (g *log) missed(d *Dump) {
+	for _, v := range g.others {
+		printed := func(p *printout) bool {
+			return p.cut || slices.ContainsFunc(p.values, func(value printed) bool { return release.Current(value.name) == release.Current(v.Name) })
+		}
+		row := release.None.Row(v.Name)
+		if row == nil || v.Unresolved != "" || v.Doubtful || row.Read(v.Text).Refused {
+			continue
+		}
+		if !isEveryDefault(v.Name, v.Text) && !slices.ContainsFunc(g.printouts, printed) {
+			d.Findings = append(d.Findings, job.Unread(v.Name, v.Pos, "%s is set in this line, but the library's printout does not have it", v.Name))
+		}
+	}
 }

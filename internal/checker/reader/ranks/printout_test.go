@@ -88,7 +88,7 @@ func TestPrintouts(t *testing.T) {
 		{"other output within", top + "1: step\n" + lines("BACKEND=ro") + "50%\r" + lines("HEAP_SIZE=8") + ruleLine, "printout BACKEND=ro HEAP_SIZE=8"},
 		{"a script after it", ro + "#!/bin/sh\n" + lines("HEAP_SIZE=8"), "printout BACKEND=ro"},
 		{"values around it", "+ export ROCSHMEM_HEAP_SIZE=8GB\nvar: invalid argument ROCSHMEM_MAX_NUM_TEAMS='x'\nraise ROCSHMEM_HEAP_SIZE\n" + ro,
-			"printout BACKEND=ro | aside HEAP_SIZE=8GB | aside MAX_NUM_TEAMS=x"},
+			"printout BACKEND=ro | aside HEAP_SIZE=8GB | aside MAX_NUM_TEAMS=x | ! HEAP_SIZE is set in this line, but the library's printout does not have it"},
 		{"timestamps and colours", labelled("\x1b[32m2026-01-02T03:04:05Z\x1b[0m ", ro), "printout BACKEND=ro"},
 		{"a timestamp before a colon", labelled("12:30:01: ", ro), "printout BACKEND=ro"},
 		{"two runs", ro + "done\n" + gda + ro, "printout 2 BACKEND=gda | printouts 1,3 BACKEND=ro"},

@@ -160,6 +160,9 @@ func (p *parser) block(block []byte) {
 
 // split takes a line apart into the pieces of ranks.
 func (p *parser) split(line []byte) {
+	if bytes.Contains(line, []byte("xited with exit code")) && p.failed(line) {
+		return
+	}
 	rank, text, ok := p.cut(line)
 	if !ok {
 		rank, text = stderr, line

@@ -157,6 +157,9 @@ func (s *shell) forward(env, from *environ, arg text) *environ {
 			s.claim(name, arg.Pos())
 			return env.with(name, v.over(env.get(name)))
 		}
+		if _, b := from.lost(name); b != nil {
+			s.askedPast[job.Claim{Name: name, Pos: b.Pos}] = true
+		}
 		s.checkName(name, arg.Pos())
 	}
 	return env

@@ -8,6 +8,7 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/text/quote"
 )
 
 // launch is a job.Launch, and how sure it is to be a job.
@@ -38,7 +39,7 @@ func (s *shell) launch(cmd command) {
 	l := launch{
 		Launch: job.Launch{
 			Label: strings.TrimSpace(cmd.Via + " " + label), Pos: cmd.pos,
-			Respelled: cmd.Respelled, Open: cmd.Open || s.doubt.at > 0 || cmd.env.get(unreadModule).delivered(), ManyHosts: cmd.ManyHosts,
+			Open: cmd.Open || s.doubt.at > 0 || cmd.env.get(unreadModule).delivered(), ManyHosts: cmd.ManyHosts,
 		},
 		sure: cmd.Via != "" || s.out != substitution && (strings.Contains(name, "/") || strings.HasPrefix(name, "python") || name == "..."),
 		via:  cmd.Via, at: s.tick(),
@@ -49,6 +50,7 @@ func (s *shell) launch(cmd command) {
 		if v, ok := s.export(name, env); ok {
 			l.Vars = append(l.Vars, v)
 			s.noteDelivery(name, env)
+			s.gotBy[programSetting{cmd.program(), name}] = true
 			for _, w := range env.values {
 				l.newest = max(l.newest, w.born)
 			}
@@ -56,7 +58,20 @@ func (s *shell) launch(cmd command) {
 			s.notForwarded(name, cmd)
 		}
 	}
+	l.Respelled = cmd.respelled > l.newest // a later value is as it was written
 	s.launches = append(s.launches, l)
+}
+
+// program tells one job from another, wherever its file lies.
+func (cmd command) program() string {
+	if len(cmd.args) == 0 {
+		return ""
+	}
+	if strings.HasPrefix(cmd.name(), "python") {
+		operands := slices.DeleteFunc(slices.Clone(cmd.args[1:]), func(t text) bool { return strings.HasPrefix(t.String(), "-") })
+		return command{args: operands}.program()
+	}
+	return cmd.name()
 }
 
 func (s *shell) noteDelivery(name string, v *variable) {
@@ -85,17 +100,28 @@ func (s *shell) notForwarded(name string, cmd command) {
 			s.setAside(name, w)
 		default:
 			s.setAside(name, w)
-			f := newFinding(finding.Warning, finding.NotForwarded, job.Claim{Name: name, Pos: w.pos}, strings.ReplaceAll(b.Fix, "NAME", name),
+			f := newFinding(finding.Warning, finding.NotForwarded, job.Claim{Name: name, Pos: w.pos}, strings.NewReplacer("NAME", name, "VALUE", asWord(name, w)).Replace(b.Fix),
 				"%s does not reach the job: at %s, %s %s", name, b.Pos.From(w.pos), b.Who, b.Reason)
 			f.Related = slices.Compact([]finding.Pos{b.Pos, cmd.pos})
-			// Of several trials, one may pass the value on.
-			if b.Housekeeping || s.inTrials() {
-				s.lostAt = append(s.lostAt, f)
-			} else {
+			switch {
+			case b.Housekeeping && !cmd.Ranks && !s.askedPast[job.Claim{Name: name, Pos: b.Pos}]:
+				s.lostAt = append(s.lostAt, loss{f, cmd.program()})
+			case s.inTrials(): // another may pass the value on
+				s.lostAt = append(s.lostAt, loss{Finding: f})
+			default:
 				s.add(f)
 			}
 		}
 	}
+}
+
+// asWord writes a value for a command that another shell reads. A variable within single
+// quotes would be that shell's, so a known value is spelled out.
+func asWord(name string, v value) string {
+	if t := v.text(); t.Why() == "" && t.Size() > 0 && t.Size() <= 64 && quote.Shell(t.String()) == t.String() {
+		return t.String()
+	}
+	return "$" + name
 }
 
 // inTrials reports whether the command in hand is tried with several values.

@@ -9,6 +9,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
+	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 	"github.com/rocshmem-go/rocshmem/internal/checker/launcher"
 )
 
@@ -57,6 +58,9 @@ func (sv *service) command(c launcher.Command) command {
 	sv.started, sv.s.inSlurm = true, sv.s.inSlurm || c.Batch
 	cmd := sv.cmd
 	cmd.args, cmd.env, cmd.batch, cmd.elsewhere, cmd.Route = c.Args, chainOf(c.Env), c.Batch, c.Elsewhere, c.Route
+	if c.Respelled {
+		cmd.respelled = sv.s.tick()
+	}
 	return cmd
 }
 
@@ -227,6 +231,14 @@ func (l launchEnv) Merge(other launcher.Env) launcher.Env {
 
 func (l launchEnv) Doubt(why string) launcher.Env {
 	return launchEnv{l.s, &environ{parent: l.e, doubt: &why, depth: l.e.length() + 1}}
+}
+
+func (l launchEnv) Inspect() {
+	for _, name := range l.s.names {
+		if l.get(name).delivered() {
+			l.s.delivered[job.Claim{Name: name}] = true
+		}
+	}
 }
 
 func (l launchEnv) Use() {

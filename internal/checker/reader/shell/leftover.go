@@ -79,8 +79,8 @@ func (s *shell) finish() {
 // result gives the job, with a verdict on each value that no launch got.
 func (r *reader) result() job.Job {
 	for _, f := range r.lostAt {
-		if !r.delivered[job.Claim{Name: f.Name, Pos: f.Pos}] {
-			r.add(f)
+		if !r.delivered[job.Claim{Name: f.Name, Pos: f.Pos}] || f.program != "" && r.gotBy[programSetting{f.program, f.Name}] {
+			r.add(f.Finding)
 		}
 	}
 	for _, a := range r.unexported {

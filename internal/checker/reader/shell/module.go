@@ -95,10 +95,16 @@ func (s *shell) loadModules(names []text, pos finding.Pos) {
 
 // unloadModule removes what a module has set, or with no name what all have.
 func (s *shell) unloadModule(name string) {
+	removes := func(module string) bool {
+		return name == "" || module == name || strings.HasPrefix(module, name+"/") || strings.HasPrefix(name, module+"/")
+	}
+	if mpi := s.pick(launcher.LoadedMPI); mpi.set && removes(mpi.text().String()) {
+		s.put(launcher.LoadedMPI, unset)
+	}
 	set, kept := s.pick(setByModules), value{attributes: attributes{set: true}}
 	s.spend(len(set.keys))
 	for i, module := range set.keys {
-		if name == "" || module == name || strings.HasPrefix(module, name+"/") || strings.HasPrefix(name, module+"/") {
+		if removes(module) {
 			s.noteDelivery(set.items[i].String(), unset) // dropped on purpose
 			s.put(set.items[i].String(), unset)
 		} else {
@@ -112,7 +118,7 @@ func (s *shell) unloadModule(name string) {
 
 func (s *shell) loadModule(name text, pos finding.Pos) {
 	if launcher.IsMPIModule(name.String()) {
-		s.put(launcher.LoadedMPI, exportedText(name))
+		defer s.put(launcher.LoadedMPI, exportedText(name))
 	}
 	file, err := s.tree.Open(s.findModule(name))
 	if err != nil {
@@ -138,6 +144,7 @@ func (s *shell) loadModule(name text, pos finding.Pos) {
 		case modulefile.Set:
 			v := scalar(step.Value, step.Name.Pos())
 			v.exported = true
+			s.replacedByModule(step.Name.String(), v, name, pos)
 			s.assign(step.Name.String(), v)
 			set := s.pick(setByModules)
 			s.spend(len(set.keys))
@@ -145,6 +152,19 @@ func (s *shell) loadModule(name text, pos finding.Pos) {
 			s.put(setByModules, only(set))
 		}
 	}
+}
+
+// replacedByModule reports a setting that the script exported for nothing.
+func (s *shell) replacedByModule(name string, by value, module text, pos finding.Pos) {
+	values := s.get(name).values
+	old := job.Claim{Name: name, Pos: values[0].pos}
+	if s.reach != live || len(values) > 1 || !values[0].exported || !job.IsSetting(name) || s.delivered[old] || old.Pos.File != s.src.name ||
+		values[0].text().Equal(by.text()) {
+		return
+	}
+	f := newFinding(finding.Warning, finding.NoEffect, old, "", "%s has no effect: at %s, the module %s replaces it; export it after that", name, pos.From(old.Pos), shown(module.String()))
+	f.Related = []finding.Pos{by.pos}
+	s.add(f)
 }
 
 func exportedText(t text) *variable {

@@ -28,7 +28,8 @@ type command struct {
 // route is what a command has passed through. A shell hands it on to its own.
 type route struct {
 	launcher.Route
-	caller string // the first script that was called
+	caller    string // the first script that was called
+	respelled int    // when "rocshmem-env exec" last ran, or 0
 }
 
 func (cmd command) name() string { return cmd.args[0].Base() }
@@ -126,6 +127,9 @@ func (s *shell) unknownProgram(cmd command) {
 		name, t, assigns := arg.Cut("=")
 		switch why := cmd.args[0].Why(); {
 		case !assigns || !s.relevant(name.String()):
+		case strings.HasPrefix(cmd.args[0].String(), "-") && cmd.elsewhere && cmd.Via != "":
+			s.notSet(name, shown(cmd.args[0].String())+" stands where the program does, and is no option there")
+			continue
 		case strings.HasPrefix(cmd.args[0].String(), "-"):
 			s.notSet(name, "the line before does not continue, so "+shown(cmd.args[0].String())+" is taken for a program")
 			continue

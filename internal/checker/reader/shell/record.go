@@ -24,8 +24,11 @@ type record struct {
 	assigned []assignment // every value of one of them, wherever it went
 	// unexported holds the values that stayed in their shell.
 	unexported []assignment
-	// lostAt holds findings that stand only if no launch gets the value.
-	lostAt []finding.Finding
+	lostAt     []loss
+	gotBy      map[programSetting]bool
+	// askedPast holds the names that a launcher was to pass on, each with the place of a
+	// barrier that had already dropped it.
+	askedPast map[job.Claim]bool
 
 	relevance                   map[string]bool
 	used                        map[string]bool // the names that the script has read
@@ -39,12 +42,22 @@ type record struct {
 
 func newRecord() record {
 	return record{
+		gotBy: map[programSetting]bool{}, askedPast: map[job.Claim]bool{},
 		relevance: map[string]bool{}, used: map[string]bool{}, reported: map[string]int{},
 		consumed: map[job.Claim]bool{}, claimed: map[job.Claim]bool{}, delivered: map[job.Claim]bool{},
 		wasPrinted: map[job.Claim]bool{}, passed: map[job.Claim]bool{},
 		judged: map[asideKey]bool{}, wasHanded: map[asideKey]bool{}, wasAssigned: map[asideKey]bool{},
 	}
 }
+
+// loss is a finding that stands only if no launch gets the value, or if the program
+// that lost it gets it elsewhere.
+type loss struct {
+	finding.Finding
+	program string
+}
+
+type programSetting struct{ program, name string }
 
 type assignment struct {
 	name string
@@ -134,7 +147,7 @@ func (s *shell) noteAssignment(name string, v value) {
 		if i := strings.Index(name, "_ROCSHMEM_"); i >= 0 && !v.exported { // the script's own variable
 			s.claim(name[i+1:], v.pos)
 		}
-		if v.exported { // a program may make a setting of it
+		if v.exported && name != launcher.EnvListVariable { // a program may make a setting of it
 			s.handOver(v)
 		}
 		return
