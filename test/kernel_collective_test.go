@@ -18,7 +18,7 @@ var collectivesSource string
 
 var kernelCollectiveCases = []func(*rank){
 	func(r *rank) { r.compiled = must(r.Compile("collectives.hip", collectivesSource)) },
-	kernelExchanges, kernelSums, kernelBitwise, kernelExtremes, narrowFloats, kernelUneven, twoStreams, whileAKernelRuns,
+	kernelExchanges, formerNames, kernelSums, kernelBitwise, kernelExtremes, narrowFloats, kernelUneven, twoStreams, whileAKernelRuns,
 }
 
 // inEachScope calls body for a block and a wavefront, of the world and of the even PEs.
@@ -41,22 +41,40 @@ func kernelExchanges(r *rank) {
 		src, dst := withPattern[int8](r, n*r.n), alloc[int8](r, n*r.n+1)
 		own, all := withPattern[int16](r, n), alloc[int16](r, n*r.n)
 		inEachScope(r, func(team *shmem.Team, run func(string, ...any)) {
-			ok(dst.Put(r.me, 0, make([]int8, dst.Len())))
-			run("all_to_all", dst, src, int32(n))
-			assert.Equal(r, append(transposed[int8](team, n), 0), local(r, dst.Slice(0, n*team.Size()+1)))
+			for _, kernel := range []string{"all_to_all", "all_to_all_bytes"} {
+				ok(dst.Put(r.me, 0, make([]int8, dst.Len())))
+				run(kernel, dst, src, int32(n))
+				assert.Equal(r, append(transposed[int8](team, n), 0), local(r, dst.Slice(0, n*team.Size()+1)), kernel)
+			}
 
 			run("broadcast", dst, src, int32(n))
 			assert.Equal(r, pattern[int8](team.WorldRank(team.Size()-1), n), local(r, dst.Slice(0, n)))
 
-			ok(all.Put(r.me, 0, make([]int16, all.Len())))
-			run("collect", all, own, int32(n))
-			for member := range team.Size() {
-				assert.Equal(r, pattern[int16](team.WorldRank(member), n), local(r, all.Slice(n*member, n*(member+1))))
+			for _, kernel := range []string{"collect", "collect_bytes"} {
+				ok(all.Put(r.me, 0, make([]int16, all.Len())))
+				run(kernel, all, own, int32(n))
+				for member := range team.Size() {
+					assert.Equal(r, pattern[int16](team.WorldRank(member), n), local(r, all.Slice(n*member, n*(member+1))), kernel)
+				}
 			}
 		})
 		free(src, dst)
 		free(own, all)
 	}
+}
+
+func formerNames(r *rank) {
+	src, dst := withPattern[int8](r, r.n), alloc[int8](r, 2*r.n+1)
+	addends, total := withPattern[float32](r, 1), alloc[float32](r, 1)
+	r.everyone("former_names", 1, 8, dst, src, total, addends)
+	want := transposed[int8](r.World(), 1)
+	for pe := range r.n {
+		want = append(want, pattern[int8](pe, 1)...)
+	}
+	assert.Equal(r, append(want, pattern[int8](r.n-1, 1)...), local(r, dst))
+	assert.Equal(r, inRankOrder(r.n, func(pe int) []float32 { return pattern[float32](pe, 1) }, sum), local(r, total))
+	free(src, dst)
+	free(addends, total)
 }
 
 // The longest is more than the scratch memory of a team on a network holds.

@@ -13,6 +13,20 @@ KERNEL collect(rocshmem_team_t team, bool wave, short *dest, short *source, int 
 KERNEL broadcast(rocshmem_team_t team, bool wave, char *dest, char *source, int n) { CALL(broadcastmem, dest, source, n, rocshmem_team_n_pes(team) - 1); }
 KERNEL sum(rocshmem_team_t team, bool wave, float *dest, float *source, int n) { CALL(float_sum_reduce, dest, source, n); }
 KERNEL scatter(rocshmem_team_t team, bool wave, float *dest, float *source, int n) { CALL(float_sum_reduce_scatter, dest, source, n); }
+KERNEL all_to_all_bytes(rocshmem_team_t team, bool wave, char *dest, char *source, int n) { CALL(alltoallmem, dest, source, n); }
+KERNEL collect_bytes(rocshmem_team_t team, bool wave, short *dest, short *source, int n) { CALL(fcollectmem, dest, source, 2 * n); }
+
+// The calls as they were named until early 2025. Source has an element for each PE.
+KERNEL former_names(char *dest, char *source, float *total, float *addends) {
+  rocshmem_ctx_t ctx = ROCSHMEM_CTX_DEFAULT;
+  int n = rocshmem_n_pes();
+  rocshmem_wg_barrier_all();
+  rocshmem_ctx_char_wg_alltoall(ctx, ROCSHMEM_TEAM_WORLD, dest, source, 1);
+  rocshmem_ctx_char_wg_fcollect(ctx, ROCSHMEM_TEAM_WORLD, dest + n, source, 1);
+  rocshmem_ctx_char_wg_broadcast(ctx, ROCSHMEM_TEAM_WORLD, dest + 2 * n, source, 1, n - 1);
+  rocshmem_ctx_float_sum_wg_reduce(ctx, ROCSHMEM_TEAM_WORLD, total, addends, 1);
+  rocshmem_ctx_wg_team_sync(ctx, ROCSHMEM_TEAM_WORLD);
+}
 
 KERNEL bitwise(rocshmem_team_t team, short *dest, short *source, int n) {
   rocshmem_ctx_short_and_reduce_wg(ROCSHMEM_CTX_DEFAULT, team, dest, source, n);
