@@ -10,6 +10,7 @@
 #include <cinttypes>
 #include <climits>
 #include <cmath>
+#include <cstddef>
 #include <cstdlib>
 #include <iostream>
 #include <limits>
@@ -21,6 +22,9 @@
 #define CHECK(...) if (!(__VA_ARGS__)) *out = __LINE__
 #define NEAR(a, b) CHECK(fabs((a) - (b)) < 1e-4)
 
+#ifdef __HIP_PLATFORM_CPU__
+static_assert(alignof(std::max_align_t) >= 8, "the system's <vector> needs its own <cstddef> from GCC 13 on");
+#endif
 static_assert(std::is_same_v<std::remove_cv_t<const int>, int> && std::is_integral<long>::value && !std::is_pointer_v<int>);
 static_assert(std::is_same<std::conditional_t<std::is_signed_v<float>, char, void>, char>::value);
 static_assert(sizeof(float3) == 12 && alignof(char4) == 4 && alignof(int4) == 16 && sizeof(__half2) == 4 && sizeof(hip_bfloat16) == 2);

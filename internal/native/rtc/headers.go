@@ -26,7 +26,7 @@ func cpuStandIns() standIns {
 	s := standIns{}
 	// The prelude has what these would declare.
 	s.add("", "hip/hip_runtime.h hip/hip_runtime_api.h hip/hip_vector_types.h hip/device_functions.h hip/hip_ext.h")
-	s.add("", "cstddef stddef.h cstdio stdio.h cstring string.h cmath math.h")
+	s.add("", "cstdio stdio.h cstring string.h cmath math.h")
 	s.add("#include <hipx_stdint.h>", "cstdint stdint.h cinttypes inttypes.h")
 	s.add("#include <hipx_half.h>", "hip/hip_fp16.h")
 	s.add("#include <hipx_bfloat16.h>", "hip/hip_bf16.h hip/hip_bfloat16.h")
@@ -38,7 +38,7 @@ func cpuStandIns() standIns {
 // gpuStandIns adds those for which the CPU has the system's own.
 func gpuStandIns() standIns {
 	s := cpuStandIns()
-	s.add("", "cassert assert.h cstdlib stdlib.h climits limits.h cfloat float.h stdbool.h")
+	s.add("", "cassert assert.h cstddef stddef.h cstdlib stdlib.h climits limits.h cfloat float.h stdbool.h")
 	s.add("", "functional map numeric unistd.h vector")
 	s.add("#include <hipx_traits.h>", "type_traits")
 	s.add("#include <hipx_utility.h>", "algorithm limits utility")
