@@ -18,7 +18,7 @@ import (
 )
 
 var transports = map[string][]string{
-	"openmpi":      {"--mca", "btl", "self,vader"},
+	"openmpi":      {"--mca", "btl", "self,vader", "--mca", "osc", "^ucx"}, // allows pt2pt, for hosts that forbid copies between processes
 	"openmpi-tcp":  {"--mca", "btl", "self,tcp", "--mca", "osc", "pt2pt"},
 	"openmpi-ucx":  {"--mca", "btl", "self,tcp", "--mca", "osc", "ucx"},
 	"openmpi5":     {"--mca", "btl", "self,sm"},
