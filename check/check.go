@@ -41,7 +41,7 @@ func environ(ctx context.Context, pairs []string, host envvar.Source, opts Optio
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	s := &source{named: true, policy: &policy.Policy{}}
+	s := &source{named: true, policy: &policy.Policy{}, verdict: new(verdict)}
 	r.sources, r.single, r.host = []*source{s}, true, host
 	if r.judge(s, job.FromEnviron(pairs)); s.err != nil {
 		return nil, s.err
@@ -108,14 +108,14 @@ type run struct {
 
 // source is one file, or the environment.
 type source struct {
-	name   string
-	order  int
-	named  bool // it was not only met in a folder
-	policy *policy.Policy
-	names  []string // the paths of the scripts that it names
-	leads  []string // the base names of those that have mentions
-	err    error
-	verdict
+	name     string
+	order    int
+	named    bool // it was not only met in a folder
+	policy   *policy.Policy
+	names    []string // the paths of the scripts that it names
+	leads    []string // the base names of those that have mentions
+	err      error
+	*verdict // nil for the many that are only searched
 }
 
 // visit checks each file that paths lead to.
@@ -222,6 +222,9 @@ func (r *run) check(s *source, searcher *walk.Searcher) {
 	caller, found := s.names != nil, walk.Found{Mentions: true}
 	if s.err == nil && !s.named && !caller {
 		found, s.err = searcher.Search(r.fsys, s.name)
+	}
+	if s.err != nil || found.Mentions {
+		s.verdict = new(verdict)
 	}
 	if s.err == nil && found.Mentions {
 		s.err = r.read(s)

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/git-pkgs/gitignore"
 
@@ -154,16 +155,24 @@ func (w *Walker) walk(ctx context.Context, dir, full string, ignored ignores, p 
 		}
 	}
 	for _, e := range entries {
-		fullName := path.Join(full, e.Name())
+		fullName := child(full, e.Name())
 		switch {
 		case e.Name() == ".git", e.Name() == policy.FileName, ignored.match(fullName, e.IsDir()), excludes && p.Excludes(fullName, e.IsDir()):
 		case e.IsDir():
-			if err := w.walk(ctx, path.Join(dir, e.Name()), fullName, ignored, p, excludes); err != nil {
+			if err := w.walk(ctx, child(dir, e.Name()), fullName, ignored, p, excludes); err != nil {
 				return err
 			}
 		case e.Type().IsRegular():
-			w.File(path.Join(dir, e.Name()), p)
+			w.File(child(dir, e.Name()), p)
 		}
 	}
 	return nil
+}
+
+// child is path.Join for a folder that is clean already, and one of its entries.
+func child(dir, name string) string {
+	if dir == "." {
+		return name
+	}
+	return strings.TrimSuffix(dir, "/") + "/" + name
 }
