@@ -28,7 +28,7 @@ echo "step %[1]d is done"
 
 // benchCheck holds check's time per line against that of a shorter script.
 func benchCheck(b *bench) {
-	tool := b.build("cmd/rocshmem-env")
+	tool := b.buildCommand()
 	perLine := func(lines int) trial {
 		path := filepath.Join(b.dir, fmt.Sprint(lines, ".sh"))
 		succeed(os.WriteFile(path, []byte(script(lines)), 0o644))

@@ -92,7 +92,7 @@ func firstLoad(args []string) {
 }
 
 func benchConfig(b *bench) {
-	tool, ucx := b.build("cmd/rocshmem-env"), must(exec.LookPath("ucx_info"))
+	tool, ucx := b.buildCommand(), must(exec.LookPath("ucx_info"))
 	list, self := variableList(), must(os.Executable())
 	for _, unrelated := range []int{100, 1000} {
 		environ := environment(unrelated)
@@ -118,7 +118,7 @@ func benchConfig(b *bench) {
 		t = medians(201, whole(tool), whole(ucx, "-c"))
 		ratio(fmt.Sprintf("rocshmem-env process, among %d", unrelated), t[0], "ucx_info -c", t[1], 1)
 	}
-	limit("rocshmem-env memory", b.peakMiB(tool), "MiB", 20)
+	memory("rocshmem-env memory", b.peakMiB(tool), 20)
 }
 
 func laterLoads(environ []string, list string, unrelated int) {

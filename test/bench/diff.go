@@ -54,7 +54,7 @@ func writeDump(path string, s shape) {
 }
 
 func benchDiff(b *bench) {
-	tool, path := b.build("cmd/rocshmem-env"), filepath.Join(b.dir, "dump.txt")
+	tool, path := b.buildCommand(), filepath.Join(b.dir, "dump.txt")
 	var ourCPU, theirCPU []float64
 	ours := repeated(1, func() {
 		cmd := command(tool, "diff", path)
@@ -79,7 +79,7 @@ func benchDiff(b *bench) {
 		slices.Sort(theirCPU)
 		ratio("diff of 75,000 ranks, "+s.what, t[0], peer, t[1], 1)
 		ratio("its CPU time", ourCPU[rounds/2], peer, theirCPU[rounds/2], 1)
-		limit("its memory", b.peakMiB(tool, "diff", path), "MiB", 100)
+		memory("its memory", b.peakMiB(tool, "diff", path), 100)
 	}
 }
 

@@ -20,12 +20,11 @@ func command(name string, args ...string) *exec.Cmd {
 	return cmd
 }
 
-// build compiles a package, given relative to the repository's root, as the README
-// says to install it.
-func (b *bench) build(pkg string) string {
-	path := filepath.Join(b.dir, filepath.Base(pkg))
+// buildCommand compiles rocshmem-env as the README says to install it.
+func (b *bench) buildCommand() string {
+	path := filepath.Join(b.dir, "rocshmem-env")
 	cmd := command("go", "build", "-o", path, ".")
-	cmd.Dir = filepath.Join("../..", pkg)
+	cmd.Dir = "../../cmd/rocshmem-env"
 	cmd.Env = append(os.Environ(), "CGO_ENABLED=0")
 	succeed(cmd.Run())
 	return path
@@ -74,9 +73,9 @@ func ratio(what string, ours float64, peer string, theirs, target float64) {
 	fmt.Printf("| %s | %s | %s | %s | %.2f | at most %.2f | %s |\n", what, seconds(ours), peer, seconds(theirs), ours/theirs, target, verdict(ours/theirs <= target))
 }
 
-// limit prints a figure that has no peer.
-func limit(what string, ours float64, unit string, most float64) {
-	fmt.Printf("| %s | %.3g %s | | | | at most %g | %s |\n", what, ours, unit, most, verdict(ours <= most))
+// memory prints a figure in MiB, which has no peer.
+func memory(what string, ours, most float64) {
+	fmt.Printf("| %s | %.3g MiB | | | | at most %g | %s |\n", what, ours, most, verdict(ours <= most))
 }
 
 func verdict(met bool) string {

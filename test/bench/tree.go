@@ -49,7 +49,7 @@ func (b *bench) repository(files int, samples []string) string {
 // benchTree holds "check ." against a search of the same tree.
 func benchTree(b *bench) {
 	const files = 30_000
-	tool, samples := b.build("cmd/rocshmem-env"), b.samples()
+	tool, samples := b.buildCommand(), b.samples()
 	small, large := b.repository(files, samples), b.repository(10*files, samples)
 	in := func(dir string, args ...string) trial {
 		return repeated(1, func() {
@@ -60,7 +60,7 @@ func benchTree(b *bench) {
 	}
 	t := medians(7, in(small, tool, "check", "."), in(small, "rg", "-il", "shmem", "."), in(large, tool, "check", "."))
 	ratio("check of 30,000 files", t[0], "rg -il shmem", t[1], 2)
-	limit("its memory", b.peakMiB(tool, "check", small), "MiB", 200)
+	memory("its memory", b.peakMiB(tool, "check", small), 200)
 	ratio("check, a file of 300,000", t[2]/(10*files), "a file of 30,000", t[0]/files, 1.25)
-	limit("its memory", b.peakMiB(tool, "check", large), "MiB", 200)
+	memory("its memory", b.peakMiB(tool, "check", large), 200)
 }
