@@ -19,7 +19,7 @@ type report struct {
 // held to its own policy, whoever else reads the same files.
 func (r *run) reports() []report {
 	var comments policy.Ledger
-	callers := map[string][]*source{}
+	callers, uses := map[string][]*source{}, newUses(r.sources)
 	for _, s := range r.sources {
 		comments.Add(s.comments)
 		for _, name := range s.includes {
@@ -29,8 +29,11 @@ func (r *run) reports() []report {
 	}
 	var all []report
 	add := func(f finding.Finding, s *source) {
-		if f.Edits != nil && slices.ContainsFunc(callers[r.walker.Full(f.File)], func(caller *source) bool { return caller.read[f.Name] }) {
-			f.Edits = nil
+		if f.Edits != nil {
+			if at, found := uses.find(f, append([]*source{s}, callers[r.walker.Full(f.File)]...)); found {
+				f.Edits, f.Message = nil, f.Message+"; "+at.String()+" uses this value too, so change both by hand"
+				f.Related = append(slices.Clip(f.Related), at)
+			}
 		}
 		if byFlag, byPolicy := policy.Silences(r.allowed, f), policy.Silences(s.policy.Allow, f); !byFlag && !byPolicy {
 			all = append(all, report{Finding: f, from: s})

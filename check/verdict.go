@@ -16,12 +16,15 @@ import (
 type verdict struct {
 	findings []finding.Finding
 	comments []policy.Comment
-	includes []string        // the other files that it has read
-	texts    []textfile.File // of the files that have edits
-	read     map[string]bool // the names that must keep their spelling in those
-	launch   job.Launch
-	options  rules.Options
-	mentions bool // it or one of those has any
+	includes []string               // the other files that it has read
+	texts    []textfile.File        // of the files that have edits
+	read     map[string]finding.Pos // the names that it computes with, which must keep their spelling
+	// unfollowed holds the base names of other files that it may run or source. It is
+	// filled only where there is an edit or a name in read.
+	unfollowed []string
+	launch     job.Launch
+	options    rules.Options
+	mentions   bool // it or one of those has any
 	// sourced means that it launches nothing, and so is there to be sourced.
 	sourced bool
 	idle    bool // it runs no program at all
@@ -46,6 +49,9 @@ func (r *run) judge(s *source, j job.Job) {
 			f.Tree = nil
 			s.texts = append(s.texts, f.File)
 		}
+	}
+	if len(s.read) > 0 || len(s.texts) > 0 {
+		s.unfollowed = unfollowedNames(s.name, j.Files[0].Text, s.includes)
 	}
 	if !s.mentions && s.names != nil && len(j.Files) > 0 { // of a caller, only the files that it could not follow matter
 		lines := strings.Split(j.Files[0].Unix(), "\n")

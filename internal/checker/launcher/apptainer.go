@@ -65,5 +65,5 @@ func apptainer(sh Shell, cmd Command) {
 		sh.Hand(rest...)
 		rest = nil
 	}
-	sh.Start(cmd.through(who, rest, env))
+	sh.Start(cmd.asJob(who, rest, env))
 }

@@ -42,7 +42,7 @@ func deepspeed(sh Shell, cmd Command) {
 	}
 	cmd.ManyHosts = several && known
 	sh.Hand(cmd.Args[:len(cmd.Args)-len(rest)]...)
-	sh.Start(cmd.ranks("deepspeed", rest, env))
+	sh.Start(cmd.asJob("deepspeed", rest, env))
 }
 
 // deepspeedHosts reports whether the job has several hosts, as it is taken to if its

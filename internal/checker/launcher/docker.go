@@ -56,9 +56,9 @@ func docker(sh Shell, cmd Command) {
 		}
 		fromFiles = append(fromFiles, dockerEnvFile(sh, text)...)
 	}
-	env := cmd.Env
+	env, service := cmd.Env, verb != "exec" && isService(options)
 	if !options.Has(" env-host ") {
-		env = env.Behind(Barrier{Who: who, Pos: cmd.Pos, Reason: "gives a container only what is named", Fix: "-e NAME", Hidden: hidden})
+		env = env.Behind(Barrier{Who: who, Pos: cmd.Pos, Reason: "gives a container only what is named", Fix: "-e NAME", Hidden: hidden, Housekeeping: service})
 	}
 	if len(rest) > 0 {
 		if verb == "exec" {
@@ -82,8 +82,14 @@ func docker(sh Shell, cmd Command) {
 	if len(rest) > 0 && word.Among(rest[0].Base(), " sleep tail ") { // it waits for an exec, perhaps by hand
 		env.Use()
 	}
-	cmd.Elsewhere = true
+	cmd.Elsewhere, cmd.Job = true, !service
 	sh.Start(cmd.through(who, rest, env))
+}
+
+// isService reports whether a new container looks like a database or the like beside the job:
+// it runs in the background, and has no GPU.
+func isService(options word.Options) bool {
+	return options.Has(" d detach ") && !options.Has(" device gpus gpu privileged runtime ")
 }
 
 // dockerEnv applies one -e to env, which was files before the first.

@@ -107,7 +107,7 @@ type Command struct {
 // Route is what a command has passed through. A shell hands it on to its own commands.
 type Route struct {
 	Via       string // the first launcher
-	Ranks     bool   // the launcher of a parallel job has come since the last one for housekeeping
+	Job       bool   // a launcher that starts jobs has come since the last one for housekeeping
 	Open      bool   // it may get settings from something that was not read
 	ManyHosts bool   // its job is known to span hosts
 }
@@ -123,9 +123,9 @@ func (cmd Command) through(launcher string, args []word.Text, env Env) Command {
 	return cmd
 }
 
-// ranks is through for a launcher that starts the processes of a parallel job.
-func (cmd Command) ranks(launcher string, args []word.Text, env Env) Command {
-	cmd.Ranks = true
+// asJob is through for a launcher that is used to start a job, and not for housekeeping.
+func (cmd Command) asJob(launcher string, args []word.Text, env Env) Command {
+	cmd.Job = true
 	return cmd.through(launcher, args, env)
 }
 

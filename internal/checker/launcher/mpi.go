@@ -216,7 +216,7 @@ func (j *mpiJob) fillsAllocation() bool {
 // inherit its environment, and those on other hosts only what passes the barrier, if
 // there is one. Then give applies the options.
 func (j *mpiJob) parts(p mpiProgram, on hosts, b *Barrier, give func(Env) Env) []Command {
-	start := func(env Env) Command { return j.Command.ranks(j.name(), p.args, give(env)) }
+	start := func(env Env) Command { return j.asJob(j.name(), p.args, give(env)) }
 	if b == nil || !on.anyRemote() {
 		return []Command{start(j.Env)}
 	}

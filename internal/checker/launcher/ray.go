@@ -36,7 +36,7 @@ func ray(sh Shell, cmd Command) {
 			sh.Containers()[rayCluster] = cluster
 		}
 		sh.Hand(cmd.Args...)
-		sh.Start(cmd.ranks("ray start", nil, cmd.Env))
+		sh.Start(cmd.asJob("ray start", nil, cmd.Env))
 		return
 	}
 	options, rest, hidden := rayOptions.Scan(cmd.Args[3:])

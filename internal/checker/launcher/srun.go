@@ -35,7 +35,7 @@ func srun(sh Shell, cmd Command) {
 			return
 		}
 		options = append(inherited(options, own, cmd.Env), own...)
-		part := cmd.ranks("srun", rest, srunExport(sh, cmd, options, hidden))
+		part := cmd.asJob("srun", rest, srunExport(sh, cmd, options, hidden))
 		nodes := stepNodes(own, cmd.Env)
 		part.Env = pyxis(options, part.Env).Define(slurmNodes, nodes)
 		if own.Has(" N nodes n ntasks w nodelist ") { // a step may have fewer nodes than its job

@@ -33,6 +33,6 @@ func remote(cmd Command, who, hidden string) Command {
 func apart(cmd Command, who, hidden, fix string) Command {
 	b := Barrier{Who: who, Pos: cmd.Pos, Reason: "passes no variables on", Fix: fix, Hidden: hidden, Housekeeping: true}
 	cmd = cmd.through(who, cmd.Args, cmd.Env.Behind(b))
-	cmd.Elsewhere, cmd.ManyHosts, cmd.Ranks = true, false, false
+	cmd.Elsewhere, cmd.ManyHosts, cmd.Job = true, false, false
 	return cmd
 }

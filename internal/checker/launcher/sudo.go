@@ -17,7 +17,7 @@ func sudo(sh Shell, cmd Command) {
 		}
 	}
 	if cmd.Env, cmd.Args = assignments(env, rest); len(cmd.Args) > 0 {
-		cmd.Ranks = false
+		cmd.Job = false
 		sh.Start(cmd)
 	}
 }

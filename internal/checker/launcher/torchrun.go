@@ -33,5 +33,5 @@ func torchrun(sh Shell, cmd Command) {
 		cmd.ManyHosts = count(nodes) > 1
 	}
 	sh.Hand(args[:len(args)-len(rest)]...)
-	sh.Start(cmd.ranks(name, rest, cmd.Env))
+	sh.Start(cmd.asJob(name, rest, cmd.Env))
 }

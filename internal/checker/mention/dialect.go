@@ -86,6 +86,12 @@ func IsShell(file, text string) bool {
 // IsProgram reports whether a file is in a language in which only what is in quotes is text.
 func IsProgram(file, text string) bool { return dialectOf(file, text).program }
 
+// IsMakefile reports whether a file's name shows a Makefile.
+func IsMakefile(file string) bool { return dialectOf(file, "").makefile }
+
+// IsDocument reports whether a file's name shows a document, in which only code blocks count.
+func IsDocument(file string) bool { return dialectOf(file, "").document }
+
 // KeepsQuotes reports whether a file's name shows a format in which quotes are part of a value.
 func KeepsQuotes(file string) bool {
 	return among(strings.TrimPrefix(path.Ext(strings.ToLower(file)), "."), " ini cfg conf properties ")

@@ -12,7 +12,7 @@ import (
 // edit gives f the edits that respell its literals. It makes none where the old
 // spelling may matter to more than the library.
 func (in *index) edit(f *finding.Finding, given []mention.Mention) {
-	if in.read[f.Name] || mention.IsRecord(in.Name) {
+	if _, read := in.read[f.Name]; read || mention.IsRecord(in.Name) {
 		return
 	}
 	for _, m := range given {

@@ -29,13 +29,14 @@ func Findings(all []finding.Finding, files []job.File) {
 	dropOverlaps(all)
 }
 
-// Read returns the names with whose values any of the files computes. Those must keep their spelling.
-func Read(files []job.File) map[string]bool {
-	read := map[string]bool{}
+// Read returns the names with whose values any of the files computes, each with a place
+// where it does. Those must keep their spelling.
+func Read(files []job.File) map[string]finding.Pos {
+	read := map[string]finding.Pos{}
 	for _, f := range files {
 		for _, m := range f.Mentions {
 			if m.Read {
-				read[m.Name] = true
+				read[m.Name] = finding.Pos{File: f.Name, Line: m.Line}
 			}
 		}
 	}
@@ -45,8 +46,8 @@ func Read(files []job.File) map[string]bool {
 // index finds lines and mentions in a file. It is built on first use.
 type index struct {
 	job.File
-	read   map[string]bool // see Read
-	starts []int           // of each line
+	read   map[string]finding.Pos // see Read
+	starts []int                  // of each line
 	// at and saved are one offset in the text and in the file, from which the next is counted.
 	at, saved int
 }

@@ -196,8 +196,7 @@ func (s *shell) unset(args []text) {
 			s.computedName("unset", name)
 		case syntax.ValidName(name.String()) && (options.Has(" n ") || !s.throughReference(name.String(), arg.Pos())):
 			if s.relevant(name.String()) {
-				s.claim(name.String(), arg.Pos())
-				s.noteDelivery(name.String(), unset) // dropped on purpose
+				s.remove(name.String(), arg.Pos())
 			}
 			s.put(name.String(), unset)
 		}

@@ -18,6 +18,9 @@ type launch struct {
 	// other command may only be a tool that the script uses.
 	sure bool
 	via  string
+	// isJob is true for what srun, docker or the like starts.
+	isJob   bool
+	program string
 	// at is when it starts, and newest when the last of its values was set.
 	at, newest int
 }
@@ -41,8 +44,8 @@ func (s *shell) launch(cmd command) {
 			Label: strings.TrimSpace(cmd.Via + " " + label), Pos: cmd.pos,
 			Open: cmd.Open || s.doubt.at > 0 || cmd.env.get(unreadModule).delivered(), ManyHosts: cmd.ManyHosts,
 		},
-		sure: cmd.Via != "" || s.out != substitution && (strings.Contains(name, "/") || strings.HasPrefix(name, "python") || name == "..."),
-		via:  cmd.Via, at: s.tick(),
+		sure: cmd.Via != "" || s.out != substitution && looksLikeJob(name),
+		via:  cmd.Via, isJob: cmd.Job, program: cmd.program(), at: s.tick(),
 	}
 	s.spend(10 + 8*len(s.names))
 	for _, name := range s.names {
@@ -50,7 +53,7 @@ func (s *shell) launch(cmd command) {
 		if v, ok := s.export(name, env); ok {
 			l.Vars = append(l.Vars, v)
 			s.noteDelivery(name, env)
-			s.gotBy[programSetting{cmd.program(), name}] = true
+			s.gotBy[programSetting{l.program, name}] = true
 			for _, w := range env.values {
 				l.newest = max(l.newest, w.born)
 			}
@@ -60,6 +63,11 @@ func (s *shell) launch(cmd command) {
 	}
 	l.Respelled = cmd.respelled > l.newest // a later value is as it was written
 	s.launches = append(s.launches, l)
+}
+
+// looksLikeJob tells ./app and python from a tool that is found in PATH.
+func looksLikeJob(name string) bool {
+	return strings.Contains(name, "/") || strings.HasPrefix(name, "python") || name == "..."
 }
 
 // program tells one job from another, wherever its file lies.
@@ -104,8 +112,8 @@ func (s *shell) notForwarded(name string, cmd command) {
 				"%s does not reach the job: at %s, %s %s", name, b.Pos.From(w.pos), b.Who, b.Reason)
 			f.Related = slices.Compact([]finding.Pos{b.Pos, cmd.pos})
 			switch {
-			case b.Housekeeping && !cmd.Ranks && !s.askedPast[job.Claim{Name: name, Pos: b.Pos}]:
-				s.lostAt = append(s.lostAt, loss{f, cmd.program()})
+			case b.Housekeeping && !cmd.Job && !s.askedPast[job.Claim{Name: name, Pos: b.Pos}]:
+				s.lostAt = append(s.lostAt, loss{f, cmd.program(), cmd.Via != "" && len(cmd.args) > 0 && looksLikeJob(shown(cmd.args[0].String()))})
 			case s.inTrials(): // another may pass the value on
 				s.lostAt = append(s.lostAt, loss{Finding: f})
 			default:

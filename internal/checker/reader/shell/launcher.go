@@ -208,8 +208,7 @@ func (l launchEnv) Unset(name text) launcher.Env {
 	if name.Why() != "" {
 		return l.Doubt("may be removed at " + name.Pos().From(l.s.mainPos()))
 	}
-	l.s.claim(name.String(), name.Pos())
-	l.s.noteDelivery(name.String(), unset)
+	l.s.remove(name.String(), name.Pos())
 	return l.with(name.String(), unset)
 }
 

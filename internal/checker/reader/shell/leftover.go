@@ -78,8 +78,13 @@ func (s *shell) finish() {
 
 // result gives the job, with a verdict on each value that no launch got.
 func (r *reader) result() job.Job {
+	launched := r.launchedNames()
 	for _, f := range r.lostAt {
-		if !r.delivered[job.Claim{Name: f.Name, Pos: f.Pos}] || f.program != "" && r.gotBy[programSetting{f.program, f.Name}] {
+		switch {
+		case !r.delivered[job.Claim{Name: f.Name, Pos: f.Pos}] || f.program != "" && r.gotBy[programSetting{f.program, f.Name}]:
+			r.add(f.Finding)
+		case f.mayBeJob && !launched[f.Name]:
+			f.Severity = finding.Note
 			r.add(f.Finding)
 		}
 	}
@@ -97,6 +102,7 @@ func (r *reader) result() job.Job {
 		r.add(f)
 	}
 	r.undelivered()
+	r.astray(launched)
 	for _, at := range r.printed {
 		if !r.passed[at] {
 			r.claim(at.Name, at.Pos)
@@ -108,10 +114,7 @@ func (r *reader) result() job.Job {
 // undelivered deals with the values that were replaced, or set where nothing is
 // launched, as in a subshell.
 func (r *reader) undelivered() {
-	told, anySure := map[string]bool{}, slices.ContainsFunc(r.launches, isSure)
-	for _, f := range r.findings {
-		told[f.Name] = true
-	}
+	told, anySure := r.told(), slices.ContainsFunc(r.launches, isSure)
 	last := map[string]finding.Pos{}
 	for _, a := range r.assigned {
 		last[a.name] = a.pos
@@ -129,6 +132,54 @@ func (r *reader) undelivered() {
 			r.setAside(a.name, a.value)
 		default: // the script's own variable
 			r.claim(a.name, a.pos)
+		}
+	}
+}
+
+// told returns the names that have a finding.
+func (r *record) told() map[string]bool {
+	names := map[string]bool{}
+	for _, f := range r.findings {
+		names[f.Name] = true
+	}
+	return names
+}
+
+// launchedNames returns the names that reach a launcher's program, or one that is not known in full.
+func (r *record) launchedNames() map[string]bool {
+	names := map[string]bool{}
+	for _, l := range r.launches {
+		for _, v := range l.Vars {
+			names[v.Name] = names[v.Name] || l.via != "" || l.Open
+		}
+	}
+	return names
+}
+
+// astray notes the settings that some other program gets in place of the job. That may be meant.
+func (r *record) astray(launched map[string]bool) {
+	builds := func(l launch) bool { return among(l.program, " make gmake configure ") }
+	i := slices.IndexFunc(r.launches, func(l launch) bool { return l.isJob })
+	if i < 0 {
+		i = slices.IndexFunc(r.launches, func(l launch) bool { return l.sure && !l.AtEnd && !builds(l) })
+	}
+	if i < 0 {
+		return
+	}
+	missed, settled := r.launches[i], r.told()
+	for _, l := range r.launches {
+		for _, v := range l.Vars {
+			settled[v.Name] = settled[v.Name] || launched[v.Name] || r.removed[v.Name] || !missed.isJob && !builds(l)
+		}
+	}
+	for _, l := range r.launches {
+		for _, v := range l.Vars {
+			if !settled[v.Name] && job.IsSetting(v.Name) {
+				f := newFinding(finding.Note, finding.NotForwarded, job.Claim{Name: v.Name, Pos: v.Pos}, "",
+					"%s reaches %s, but not the job at %s", v.Name, l.Label, missed.Pos.From(v.Pos))
+				f.Related, settled[v.Name] = []finding.Pos{missed.Pos}, true
+				r.add(f)
+			}
 		}
 	}
 }

@@ -31,7 +31,7 @@ type record struct {
 	askedPast map[job.Claim]bool
 
 	relevance                   map[string]bool
-	used                        map[string]bool // the names that the script has read
+	used, removed               map[string]bool // the names that the script has read, and has unset
 	consumed                    map[job.Claim]bool
 	claimed, wasPrinted, passed map[job.Claim]bool
 	// delivered holds the places of the values that a launch got, and with no place their names.
@@ -43,7 +43,7 @@ type record struct {
 func newRecord() record {
 	return record{
 		gotBy: map[programSetting]bool{}, askedPast: map[job.Claim]bool{},
-		relevance: map[string]bool{}, used: map[string]bool{}, reported: map[string]int{},
+		relevance: map[string]bool{}, used: map[string]bool{}, removed: map[string]bool{}, reported: map[string]int{},
 		consumed: map[job.Claim]bool{}, claimed: map[job.Claim]bool{}, delivered: map[job.Claim]bool{},
 		wasPrinted: map[job.Claim]bool{}, passed: map[job.Claim]bool{},
 		judged: map[asideKey]bool{}, wasHanded: map[asideKey]bool{}, wasAssigned: map[asideKey]bool{},
@@ -55,6 +55,8 @@ func newRecord() record {
 type loss struct {
 	finding.Finding
 	program string
+	// mayBeJob means that it stands as a note if only programs with no launcher get the value.
+	mayBeJob bool
 }
 
 type programSetting struct{ program, name string }
@@ -90,6 +92,13 @@ func (r *record) claim(name string, pos finding.Pos) {
 	if at := (job.Claim{Name: name, Pos: pos}); !r.claimed[at] {
 		r.claimed[at], r.claims = true, append(r.claims, at)
 	}
+}
+
+// remove says that a name is dropped on purpose.
+func (s *shell) remove(name string, pos finding.Pos) {
+	s.claim(name, pos)
+	s.noteDelivery(name, unset)
+	s.removed[name] = true
 }
 
 func newFinding(severity finding.Severity, code finding.Code, at job.Claim, fix, format string, args ...any) finding.Finding {
