@@ -31,7 +31,7 @@ func (r *run) reports() []report {
 	add := func(f finding.Finding, s *source) {
 		if f.Edits != nil {
 			if at, found := uses.find(f, append([]*source{s}, callers[r.walker.Full(f.File)]...)); found {
-				f.Edits, f.Message = nil, f.Message+"; "+at.String()+" uses this value too, so change both by hand"
+				f.Edits, f.Message = nil, f.Message+"; "+at.String()+" may use this value too, so look there before you change it"
 				f.Related = append(slices.Clip(f.Related), at)
 			}
 		}

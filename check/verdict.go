@@ -51,7 +51,7 @@ func (r *run) judge(s *source, j job.Job) {
 		}
 	}
 	if len(s.read) > 0 || len(s.texts) > 0 {
-		s.unfollowed = unfollowedNames(s.name, j.Files[0].Text, s.includes)
+		s.unfollowed = unfollowedNames(j.Files, s.sourced)
 	}
 	if !s.mentions && s.names != nil && len(j.Files) > 0 { // of a caller, only the files that it could not follow matter
 		lines := strings.Split(j.Files[0].Unix(), "\n")

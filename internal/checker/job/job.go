@@ -63,6 +63,8 @@ type Launch struct {
 	AtEnd bool
 	// Respelled means that "rocshmem-env exec" stands before the program.
 	Respelled bool
+	// Filtered means that a later launcher may drop the names which that command adds.
+	Filtered bool
 	// Open means that it may get settings from a file or command that was not read.
 	Open bool
 	// Group is shared by the launches whose processes are ranks of one job, such as

@@ -45,7 +45,7 @@ func apptainer(sh Shell, cmd Command) {
 	}
 	for _, prefix := range containerPrefixes {
 		for _, name := range sh.Settings() {
-			env = env.Copy(name, cmd.Env, prefix+name)
+			env, cmd.AsWritten = env.Copy(name, cmd.Env, prefix+name), cmd.AsWritten || cmd.Env.Has(prefix+name)
 		}
 	}
 	for _, file := range options.Values(" env-file ") { // it is a script here

@@ -1,7 +1,9 @@
 package launcher
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
@@ -56,9 +58,16 @@ func docker(sh Shell, cmd Command) {
 		}
 		fromFiles = append(fromFiles, dockerEnvFile(sh, text)...)
 	}
-	env, service := cmd.Env, verb != "exec" && isService(options)
+	if _, started := sh.Containers()[""]; verb == "exec" && len(rest) > 0 && rest[0].Why() != "" && started && sh.Containers()[rest[0].String()] == nil {
+		hidden = cmp.Or(hidden, "depends on which container this is")
+	}
+	env, gpu := cmd.Env, verb == "exec" || hasGPU(options)
+	service := !gpu && options.Has(" d detach ") // such as a database
 	if !options.Has(" env-host ") {
-		env = env.Behind(Barrier{Who: who, Pos: cmd.Pos, Reason: "gives a container only what is named", Fix: "-e NAME", Hidden: hidden, Housekeeping: service})
+		env = env.Behind(Barrier{
+			Who: who, Pos: cmd.Pos, Reason: "gives a container only what is named", Fix: "-e NAME", Hidden: hidden,
+			Housekeeping: service, Prepares: !gpu || verb != "exec" && isIdle(verb, options, rest),
+		})
 	}
 	if len(rest) > 0 {
 		if verb == "exec" {
@@ -76,20 +85,32 @@ func docker(sh Shell, cmd Command) {
 	if name, named := options.Last(" name "); named {
 		sh.Containers()[name.String()] = env
 	}
+	if verb != "exec" {
+		sh.Containers()[""] = env
+	}
 	if entrypoint, _ := options.Last(" entrypoint "); entrypoint.Size() > 0 {
 		rest = append([]word.Text{entrypoint}, rest...)
 	}
 	if len(rest) > 0 && word.Among(rest[0].Base(), " sleep tail ") { // it waits for an exec, perhaps by hand
 		env.Use()
 	}
-	cmd.Elsewhere, cmd.Job = true, !service
+	cmd.Elsewhere, cmd.Job, cmd.Main = true, !service, gpu
 	sh.Start(cmd.through(who, rest, env))
 }
 
-// isService reports whether a new container looks like a database or the like beside the job:
-// it runs in the background, and has no GPU.
-func isService(options word.Options) bool {
-	return options.Has(" d detach ") && !options.Has(" device gpus gpu privileged runtime ")
+func hasGPU(options word.Options) bool {
+	mountsDevices := func(volume word.Text) bool {
+		return strings.HasPrefix(volume.String(), "/dev") && !strings.HasPrefix(volume.String(), "/dev/shm")
+	}
+	return options.Has(" device gpus gpu privileged runtime ") || slices.ContainsFunc(options.Values(" v volume "), mountsDevices)
+}
+
+// isIdle reports whether a new container only waits for an exec. Rest starts with its image.
+func isIdle(verb string, options word.Options, rest []word.Text) bool {
+	if len(rest) < 2 {
+		return verb == "create" || options.Has(" d detach ") && options.Has(" i t interactive tty ")
+	}
+	return rest[1].Base() == "sshd" || len(rest) == 2 && word.Among(rest[1].Base(), " bash sh zsh ")
 }
 
 // dockerEnv applies one -e to env, which was files before the first.

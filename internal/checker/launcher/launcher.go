@@ -35,7 +35,7 @@ type Shell interface {
 	Report(f finding.Finding)
 	// Settings returns the names so far that are settings', or resemble them.
 	Settings() []string
-	// Containers holds the environment of each container that has a name.
+	// Containers holds the environment of each container that has a name, and under "" that of the last one.
 	Containers() map[string]Env
 }
 
@@ -83,6 +83,9 @@ type Barrier struct {
 	// Housekeeping means that it mostly runs no job, so a setting that it drops is
 	// reported only if no other launch gets it, or if there is a sign of a job.
 	Housekeeping bool
+	// Prepares means that it may only make ready for a [Route.Main] container, so a setting
+	// that it drops is reported unless such a one gets it.
+	Prepares bool
 }
 
 // Command is a program on its way through launchers.
@@ -98,6 +101,8 @@ type Command struct {
 	Batch bool
 	// Respelled means that "rocshmem-env exec" has just respelled its environment.
 	Respelled bool
+	// AsWritten means that it gets values which no such command has respelled.
+	AsWritten bool
 	// Elsewhere means that it runs in a container or on another host, in a folder
 	// that is not known.
 	Elsewhere bool
@@ -108,6 +113,7 @@ type Command struct {
 type Route struct {
 	Via       string // the first launcher
 	Job       bool   // a launcher that starts jobs has come since the last one for housekeeping
+	Main      bool   // it runs in a container with a GPU, or was added to one that was running
 	Open      bool   // it may get settings from something that was not read
 	ManyHosts bool   // its job is known to span hosts
 }

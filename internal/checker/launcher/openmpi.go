@@ -34,7 +34,7 @@ func (j *mpiJob) openMPI(sure bool) {
 	switch {
 	case j.mca(envList).Size() > 0:
 		b.Fix = "add NAME to " + envList
-		j.mixesWithList()
+		j.mixesWithList(listed)
 	case !sure:
 		b.Reason = "is assumed to be Open MPI's, which gives other hosts only what is named; MPICH's would pass it on, and refuses -x"
 	}
@@ -74,13 +74,18 @@ func (j *mpiJob) openMPI(sure bool) {
 	j.start(parts, all)
 }
 
-// mixesWithList reports each setting that has a -x in a job that has a list too.
-func (j *mpiJob) mixesWithList() {
+// mixesWithList reports each setting that has a -x or is listed, in a job that has both.
+func (j *mpiJob) mixesWithList(listed []word.Text) {
+	var named []word.Text
 	for _, p := range j.programs {
-		for _, arg := range p.options.Values(" x ") {
-			if name, _, _ := arg.Cut("="); job.Relevant(name.String()) {
-				warn(j.Shell, finding.Suspicious, name.String(), arg.Pos(), "%s is given with -x beside %s, and Open MPI 4 ends a job that has both", name, envList)
-			}
+		named = append(named, p.options.Values(" x ")...)
+	}
+	if len(named) == 0 {
+		return
+	}
+	for _, arg := range slices.Concat(named, listed) {
+		if name, _, _ := arg.Cut("="); job.Relevant(name.String()) {
+			warn(j.Shell, finding.Suspicious, name.String(), arg.Pos(), "%s may never arrive: -x stands beside %s, and Open MPI 4 ends a job that has both", name, envList)
 		}
 	}
 }

@@ -27,12 +27,12 @@ func Job(j job.Job, o Options) []finding.Finding {
 	c.add(j.Findings, false)
 	launched, compared := map[string]bool{}, map[string]bool{}
 	for _, launch := range j.Launches {
-		c.respelled = launch.Respelled
+		c.respelled, c.filtered = launch.Respelled, launch.Filtered
 		var key strings.Builder
 		for _, v := range launch.Vars {
 			c.variable(v)
 			launched[v.Name] = launched[v.Name] || len(v.Known()) > 0 || !v.Checked
-			fmt.Fprintln(&key, launch.Respelled, v.Name, v.Value, v.Unresolved)
+			fmt.Fprintln(&key, launch.Respelled, launch.Filtered, v.Name, v.Value, v.Unresolved)
 		}
 		if !compared[key.String()] && len(compared) < maxThorough {
 			compared[key.String()] = true
@@ -54,6 +54,7 @@ func Job(j job.Job, o Options) []finding.Finding {
 type judge struct {
 	Options
 	respelled bool // of the launch in hand
+	filtered  bool // likewise
 	rccl      bool // some launch may have RCCL take buffers from the heap
 	settling  bool // a guess is being judged
 	found     []finding.Finding

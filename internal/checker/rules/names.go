@@ -108,7 +108,7 @@ func (c *judge) isServed(n neighbours, v job.Var, use string) bool {
 	if use == "" {
 		return false
 	}
-	if c.respelled && isOurs(v.Name) && isOurs(use) && slices.Contains(release.Replaced(v.Name), use) {
+	if c.respelled && !c.filtered && isOurs(v.Name) && isOurs(use) && slices.Contains(release.Replaced(v.Name), use) {
 		return true
 	}
 	for _, name := range namesOf(use) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
 
 // assignOnly runs a command that has no words but assignments.
@@ -24,10 +25,17 @@ func (s *shell) assignOnly(c *syntax.CallExpr) {
 	}
 }
 
+var takesExport = lazy.Compile(`\$\(\S*rocshmem-env export( +--(format|rocm)[ =]\S+)* *\)`)
+
 // call runs one trial of a simple command.
 func (s *shell) call(c *syntax.CallExpr, redirects []*syntax.Redirect) {
 	cmd := command{args: s.fields(c.Args...), pos: s.at(c), env: &environ{shell: s}, route: s.route}
 	s.redirect(&cmd, redirects)
+	if written := s.src.written(c); len(cmd.args) > 0 && strings.Contains(written, "rocshmem-env") && takesExport().MatchString(written) {
+		if cmd.respelled = s.tick(); cmd.name() == "eval" {
+			s.respelled = cmd.respelled
+		}
+	}
 	var saved map[string]*variable
 	for _, a := range c.Assigns {
 		v := s.evaluate(a)

@@ -186,6 +186,7 @@ func (s *shell) childShell(cmd command) {
 	}
 	switch {
 	case options.Has(" c ") && len(rest) > 0:
+		s.lostQuotes(rest[0], rest[1:])
 		s.runString(cmd, rest[0], rest[min(2, len(rest)):], options.Has(" a "))
 	case cmd.input != nil && (len(rest) == 0 || options.Has(" s ")):
 		s.runString(cmd, cmd.input, rest, options.Has(" a "))
@@ -197,6 +198,18 @@ func (s *shell) childShell(cmd command) {
 		}
 	default:
 		s.unknownProgram(cmd)
+	}
+}
+
+// lostQuotes reports the settings after a -c of one word, which is what ssh leaves of bash -c "export N=v".
+func (s *shell) lostQuotes(code text, args []text) {
+	if !among(code.String(), " export env ") {
+		return
+	}
+	for _, arg := range args {
+		if name, _, assigns := arg.Cut("="); assigns && s.relevant(name.String()) {
+			s.notSet(name, "-c takes only the word "+code.String()+" for its command; ssh and its kin remove one level of quotes")
+		}
 	}
 }
 

@@ -44,7 +44,7 @@ func (s *shell) launch(cmd command) {
 			Label: strings.TrimSpace(cmd.Via + " " + label), Pos: cmd.pos,
 			Open: cmd.Open || s.doubt.at > 0 || cmd.env.get(unreadModule).delivered(), ManyHosts: cmd.ManyHosts,
 		},
-		sure: cmd.Via != "" || s.out != substitution && looksLikeJob(name),
+		sure: cmd.Via != "" || s.out != substitution && cmd.look() > likeTool,
 		via:  cmd.Via, isJob: cmd.Job, program: cmd.program(), at: s.tick(),
 	}
 	s.spend(10 + 8*len(s.names))
@@ -53,7 +53,7 @@ func (s *shell) launch(cmd command) {
 		if v, ok := s.export(name, env); ok {
 			l.Vars = append(l.Vars, v)
 			s.noteDelivery(name, env)
-			s.gotBy[programSetting{l.program, name}] = true
+			s.gotBy[programSetting{l.program, name}], s.inMain[name] = true, s.inMain[name] || cmd.Main
 			for _, w := range env.values {
 				l.newest = max(l.newest, w.born)
 			}
@@ -62,12 +62,8 @@ func (s *shell) launch(cmd command) {
 		}
 	}
 	l.Respelled = cmd.respelled > l.newest // a later value is as it was written
+	l.Filtered = s.filtered > cmd.respelled && l.Respelled
 	s.launches = append(s.launches, l)
-}
-
-// looksLikeJob tells ./app and python from a tool that is found in PATH.
-func looksLikeJob(name string) bool {
-	return strings.Contains(name, "/") || strings.HasPrefix(name, "python") || name == "..."
 }
 
 // program tells one job from another, wherever its file lies.
@@ -113,7 +109,9 @@ func (s *shell) notForwarded(name string, cmd command) {
 			f.Related = slices.Compact([]finding.Pos{b.Pos, cmd.pos})
 			switch {
 			case b.Housekeeping && !cmd.Job && !s.askedPast[job.Claim{Name: name, Pos: b.Pos}]:
-				s.lostAt = append(s.lostAt, loss{f, cmd.program(), cmd.Via != "" && len(cmd.args) > 0 && looksLikeJob(shown(cmd.args[0].String()))})
+				s.lostAt = append(s.lostAt, loss{Finding: f, program: cmd.program(), look: cmd.look()})
+			case b.Prepares && !s.askedPast[job.Claim{Name: name, Pos: b.Pos}]:
+				s.lostAt = append(s.lostAt, loss{Finding: f, program: cmd.program(), prepares: true})
 			case s.inTrials(): // another may pass the value on
 				s.lostAt = append(s.lostAt, loss{Finding: f})
 			default:
@@ -151,7 +149,7 @@ func (s *shell) mergeLaunches(starts []int, why string) {
 			s.spend(len(l.Vars) * len(l.Vars) / 8)
 			m.Vars, m.newest = mergeVars(m.Vars, l.Vars, why), max(m.newest, l.newest)
 			m.Respelled, m.sure, m.Open = m.Respelled && l.Respelled, m.sure || l.sure, m.Open || l.Open
-			m.ManyHosts = m.ManyHosts && l.ManyHosts
+			m.ManyHosts, m.Filtered = m.ManyHosts && l.ManyHosts, m.Filtered || l.Filtered
 		}
 	}
 	s.launches = append(s.launches[:starts[0]], merged...)

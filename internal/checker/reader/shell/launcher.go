@@ -11,6 +11,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 	"github.com/rocshmem-go/rocshmem/internal/checker/launcher"
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
 
 // service is the [launcher.Shell] for one command.
@@ -23,6 +24,8 @@ type service struct {
 // follow has a launcher deal with cmd.
 func (s *shell) follow(launch launcher.Launcher, cmd command) {
 	sv := &service{s: s, cmd: cmd}
+	defer func(before bool) { s.carries = before }(s.carries)
+	s.carries = s.carries || slices.ContainsFunc(cmd.args, func(t text) bool { return t.Why() != "" }) && s.src.listsVariables()
 	launch(sv, launcher.Command{
 		Args: cmd.args, Env: launchEnv{s, cmd.env}, Pos: cmd.pos, Input: cmd.unindented(), Elsewhere: cmd.elsewhere, Route: cmd.Route,
 	})
@@ -30,6 +33,16 @@ func (s *shell) follow(launch launcher.Launcher, cmd command) {
 		s.hand(cmd.input, false)
 		s.print(nil)
 	}
+}
+
+var listing = lazy.Compile(`[$<]\(\s*(env\s*[|)]|printenv\s*[|)]|(export|declare|typeset) -[px]\b|compgen -e)`)
+
+// listsVariables reports whether some command of src is given the text of the environment.
+func (src *source) listsVariables() bool {
+	if src.lists == nil {
+		src.lists = new(listing().MatchString(src.code))
+	}
+	return *src.lists
 }
 
 // submitted applies the directives of the script that is being read.
@@ -60,6 +73,8 @@ func (sv *service) command(c launcher.Command) command {
 	cmd.args, cmd.env, cmd.batch, cmd.elsewhere, cmd.Route = c.Args, chainOf(c.Env), c.Batch, c.Elsewhere, c.Route
 	if c.Respelled {
 		cmd.respelled = sv.s.tick()
+	} else if c.AsWritten {
+		cmd.respelled = 0
 	}
 	return cmd
 }
@@ -213,6 +228,9 @@ func (l launchEnv) Unset(name text) launcher.Env {
 }
 
 func (l launchEnv) Behind(b launcher.Barrier) launcher.Env {
+	if l.s.filtered = l.s.tick(); l.s.carries && b.Hidden == "" {
+		b.Hidden = "depends on the variables that the script lists for it"
+	}
 	return launchEnv{l.s, &environ{parent: l.e, barrier: &b, depth: l.e.length() + 1}}
 }
 

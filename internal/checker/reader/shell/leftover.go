@@ -78,12 +78,13 @@ func (s *shell) finish() {
 
 // result gives the job, with a verdict on each value that no launch got.
 func (r *reader) result() job.Job {
-	launched := r.launchedNames()
+	spread := r.launchedNames(" torchrun accelerate ") // those serve one host, and leave the others to ssh
 	for _, f := range r.lostAt {
 		switch {
-		case !r.delivered[job.Claim{Name: f.Name, Pos: f.Pos}] || f.program != "" && r.gotBy[programSetting{f.program, f.Name}]:
+		case f.prepares && r.inMain[f.Name]:
+		case f.prepares || !r.delivered[job.Claim{Name: f.Name, Pos: f.Pos}] || f.program != "" && r.gotBy[programSetting{f.program, f.Name}]:
 			r.add(f.Finding)
-		case f.mayBeJob && !launched[f.Name]:
+		case f.look == likeJob && !spread[f.Name]:
 			f.Severity = finding.Note
 			r.add(f.Finding)
 		}
@@ -102,7 +103,7 @@ func (r *reader) result() job.Job {
 		r.add(f)
 	}
 	r.undelivered()
-	r.astray(launched)
+	r.astray()
 	for _, at := range r.printed {
 		if !r.passed[at] {
 			r.claim(at.Name, at.Pos)
@@ -145,19 +146,20 @@ func (r *record) told() map[string]bool {
 	return names
 }
 
-// launchedNames returns the names that reach a launcher's program, or one that is not known in full.
-func (r *record) launchedNames() map[string]bool {
+// launchedNames returns the names that reach a launcher's program, or one that is not known in
+// full. The launchers in except do not count.
+func (r *record) launchedNames(except string) map[string]bool {
 	names := map[string]bool{}
 	for _, l := range r.launches {
 		for _, v := range l.Vars {
-			names[v.Name] = names[v.Name] || l.via != "" || l.Open
+			names[v.Name] = names[v.Name] || l.via != "" && !among(l.via, except) || l.Open
 		}
 	}
 	return names
 }
 
 // astray notes the settings that some other program gets in place of the job. That may be meant.
-func (r *record) astray(launched map[string]bool) {
+func (r *record) astray() {
 	builds := func(l launch) bool { return among(l.program, " make gmake configure ") }
 	i := slices.IndexFunc(r.launches, func(l launch) bool { return l.isJob })
 	if i < 0 {
@@ -166,7 +168,7 @@ func (r *record) astray(launched map[string]bool) {
 	if i < 0 {
 		return
 	}
-	missed, settled := r.launches[i], r.told()
+	missed, settled, launched := r.launches[i], r.told(), r.launchedNames("")
 	for _, l := range r.launches {
 		for _, v := range l.Vars {
 			settled[v.Name] = settled[v.Name] || launched[v.Name] || r.removed[v.Name] || !missed.isJob && !builds(l)

@@ -29,7 +29,7 @@ type command struct {
 type route struct {
 	launcher.Route
 	caller    string // the first script that was called
-	respelled int    // when "rocshmem-env exec" last ran, or 0
+	respelled int    // when rocshmem-env last respelled its environment, or 0
 }
 
 func (cmd command) name() string { return cmd.args[0].Base() }

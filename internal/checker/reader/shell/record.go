@@ -26,6 +26,7 @@ type record struct {
 	unexported []assignment
 	lostAt     []loss
 	gotBy      map[programSetting]bool
+	inMain     map[string]bool // the names that a [launcher.Route.Main] container gets
 	// askedPast holds the names that a launcher was to pass on, each with the place of a
 	// barrier that had already dropped it.
 	askedPast map[job.Claim]bool
@@ -42,7 +43,7 @@ type record struct {
 
 func newRecord() record {
 	return record{
-		gotBy: map[programSetting]bool{}, askedPast: map[job.Claim]bool{},
+		gotBy: map[programSetting]bool{}, inMain: map[string]bool{}, askedPast: map[job.Claim]bool{},
 		relevance: map[string]bool{}, used: map[string]bool{}, removed: map[string]bool{}, reported: map[string]int{},
 		consumed: map[job.Claim]bool{}, claimed: map[job.Claim]bool{}, delivered: map[job.Claim]bool{},
 		wasPrinted: map[job.Claim]bool{}, passed: map[job.Claim]bool{},
@@ -55,8 +56,9 @@ func newRecord() record {
 type loss struct {
 	finding.Finding
 	program string
-	// mayBeJob means that it stands as a note if only programs with no launcher get the value.
-	mayBeJob bool
+	look    look // one like a job keeps it as a note
+	// prepares means that it stands unless the main container gets the value.
+	prepares bool
 }
 
 type programSetting struct{ program, name string }

@@ -31,6 +31,8 @@ type reader struct {
 	functions  []*function
 	containers map[string]launcher.Env // by --name
 	inSlurm    bool
+	filtered   int  // when a launcher last dropped the environment
+	carries    bool // the unknown words of the launcher in hand may hold the environment
 	// inexact means that an option has changed how patterns match or pipelines end.
 	inexact   bool
 	rewritten map[string]int // how often the script has written to a file of each base name

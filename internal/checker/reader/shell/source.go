@@ -27,6 +27,7 @@ type source struct {
 	crlf    []bool  // of a file with CRLF: whether each line ended so
 	ends    []int   // of each line, once they are needed
 	spans   []span  // of a string: where each stretch of it was written
+	lists   *bool   // see listsVariables
 	holes   []piece // of a string: its unknown pieces
 }
 
