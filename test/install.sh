@@ -48,6 +48,6 @@ go get "$module/shmem@$commit"
 # rocshmem-env: allow misread
 expect 'a module that imports config' "$(ROCSHMEM_HEAP_SIZE=8GB go run ./settings 2>&1)" '8 GiB true'
 expect 'it compiles no other module than caarlos0/env' \
-	"$(go list -deps -f '{{if not .Standard}}{{.ImportPath}}{{end}}' "$module/config" | sort | xargs)" \
-	"github.com/caarlos0/env/v11 $module/config $module/envvar $module/internal/release $(echo "$module"/internal/text/{layout,nearest,quote})"
+	"$(go list -deps -f '{{with .Module}}{{.Path}}{{end}}' "$module/config" | sort -u | xargs)" \
+	"github.com/caarlos0/env/v11 $module"
 expect 'a module that imports shmem runs a kernel' "$(go run ./ring -n 3)" '*PE 1 got 0*'
