@@ -11,6 +11,8 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sys/unix"
+
 	"github.com/rocshmem-go/rocshmem/hip"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/kernel"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/region"
@@ -115,18 +117,33 @@ func (r *recorder) forProgram(source hip.Source, module *hip.Module, log *kernel
 	if r.mask == 0 {
 		return nil
 	}
-	side, at, offset := r.pe.kernels.side, uint64(r.capacity)*synclog.EventBytes, int64(math.MaxInt64)
+	log.ClockOffset = math.MaxInt64
 	for range 3 { // the quickest reading is the truest
-		if err := module.Launch(side, "rocshmem_read_clock", hip.Dim{}, hip.Dim{}, r.buffer.Device+hip.Pointer(at)); err != nil {
+		clock, err := r.kernelClock(module)
+		if err != nil {
 			return err
 		}
-		if err := side.Synchronize(); err != nil {
-			return err
-		}
-		offset = min(offset, time.Now().UnixNano()-int64(region.Word64(r.buffer.Host, at).Load()))
+		log.ClockOffset = min(log.ClockOffset, time.Now().UnixNano()-clock)
 	}
-	log.ClockOffset = offset
 	return nil
+}
+
+// kernelClock reads hipx_clock_ns. The CPU's needs no launch, whose end may be seen
+// so late on a busy host that events would change places.
+func (r *recorder) kernelClock(module *hip.Module) (int64, error) {
+	if r.pe.device.Platform() == "cpu" {
+		var now unix.Timespec
+		err := unix.ClockGettime(unix.CLOCK_MONOTONIC, &now)
+		return now.Nano(), err
+	}
+	side, at := r.pe.kernels.side, uint64(r.capacity)*synclog.EventBytes
+	if err := module.Launch(side, "rocshmem_read_clock", hip.Dim{}, hip.Dim{}, r.buffer.Device+hip.Pointer(at)); err != nil {
+		return 0, err
+	}
+	if err := side.Synchronize(); err != nil {
+		return 0, err
+	}
+	return int64(region.Word64(r.buffer.Host, at).Load()), nil
 }
 
 // write saves the log as it stands, and returns a quotation from it.
