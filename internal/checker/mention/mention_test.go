@@ -121,6 +121,7 @@ func FuzzScan(f *testing.F) {
 		file, text, _ := strings.Cut(c, " ")
 		f.Add(file, long(text))
 	}
+	f.Add("a.yaml", "ROCSHMEM_HEAP_SIZE: \u00a08G\nROCSHMEM_HEAP_SIZE:\v8G # note\n")
 	f.Fuzz(func(t *testing.T, file, text string) {
 		for _, m := range Scan(file, text) {
 			require.Equal(t, m.Name, text[m.Start:m.End])

@@ -3,6 +3,7 @@ package mention
 import (
 	"strconv"
 	"strings"
+	"unicode"
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
@@ -169,10 +170,10 @@ func (s *site) plainField(text string) string {
 		case depth > 0 && (c == '}' || c == ')'):
 			depth--
 		case depth == 0 && (strings.IndexByte("\"'\\;)}]", c) >= 0 || c == '`' && i > 0 || c == ',' && enclosed || c == '#' && (i == 0 || text[i-1] == ' ' || text[i-1] == '\t')):
-			return strings.TrimSpace(text[:i])
+			return strings.TrimRightFunc(text[:i], unicode.IsSpace)
 		}
 	}
-	return strings.TrimSuffix(strings.TrimSpace(text), ",")
+	return strings.TrimSuffix(strings.TrimRightFunc(text, unicode.IsSpace), ",")
 }
 
 // value takes the text of a value, which stands at start.
