@@ -19,7 +19,7 @@ type verdict struct {
 	includes []string               // the other files that it has read
 	texts    []textfile.File        // of the files that have edits
 	read     map[string]finding.Pos // the names that it computes with, which must keep their spelling
-	// unfollowed holds the base names of other files that it may run or source. It is
+	// unfollowed holds the other files that it may run or source, named by knownAs. It is
 	// filled only where there is an edit or a name in read.
 	unfollowed []string
 	launch     job.Launch

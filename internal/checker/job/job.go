@@ -61,7 +61,7 @@ type Launch struct {
 	Minor bool
 	// AtEnd marks the environment that a script leaves, where it launches nothing.
 	AtEnd bool
-	// Respelled means that "rocshmem-env exec" stands before the program.
+	// Respelled means that its values come from rocshmem-env exec or export.
 	Respelled bool
 	// Filtered means that a later launcher may drop the names which that command adds.
 	Filtered bool

@@ -23,8 +23,11 @@ var (
 // unfollowed notes the settings that may not reach a launch, in a file whose commands no
 // reader follows. It speaks only of a setting that is named nowhere but where it is set.
 func unfollowed(f job.File) []finding.Finding {
+	if mention.IsDocument(f.Name) || mention.IsRecord(f.Name) {
+		return nil
+	}
 	settings := onlySet(f)
-	if len(settings) == 0 || mention.IsDocument(f.Name) || mention.IsRecord(f.Name) {
+	if len(settings) == 0 {
 		return nil
 	}
 	var notes []finding.Finding

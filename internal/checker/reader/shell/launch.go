@@ -107,11 +107,11 @@ func (s *shell) notForwarded(name string, cmd command) {
 			f := newFinding(finding.Warning, finding.NotForwarded, job.Claim{Name: name, Pos: w.pos}, strings.NewReplacer("NAME", name, "VALUE", asWord(name, w)).Replace(b.Fix),
 				"%s does not reach the job: at %s, %s %s", name, b.Pos.From(w.pos), b.Who, b.Reason)
 			f.Related = slices.Compact([]finding.Pos{b.Pos, cmd.pos})
-			switch {
-			case b.Housekeeping && !cmd.Job && !s.askedPast[job.Claim{Name: name, Pos: b.Pos}]:
+			switch asked := s.askedPast[job.Claim{Name: name, Pos: b.Pos}]; {
+			case b.Housekeeping && !cmd.Job && !asked:
 				s.lostAt = append(s.lostAt, loss{Finding: f, program: cmd.program(), look: cmd.look()})
-			case b.Prepares && !s.askedPast[job.Claim{Name: name, Pos: b.Pos}]:
-				s.lostAt = append(s.lostAt, loss{Finding: f, program: cmd.program(), prepares: true})
+			case b.Prepares && !asked:
+				s.lostAt = append(s.lostAt, loss{Finding: f, prepares: true})
 			case s.inTrials(): // another may pass the value on
 				s.lostAt = append(s.lostAt, loss{Finding: f})
 			default:
