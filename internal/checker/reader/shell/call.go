@@ -11,7 +11,6 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
-	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
 
 // assignOnly runs a command that has no words but assignments.
@@ -25,17 +24,11 @@ func (s *shell) assignOnly(c *syntax.CallExpr) {
 	}
 }
 
-var takesExport = lazy.Compile(`\$\(\S*rocshmem-env export( +--(format|rocm)[ =]\S+)* *\)`)
-
 // call runs one trial of a simple command.
 func (s *shell) call(c *syntax.CallExpr, redirects []*syntax.Redirect) {
 	cmd := command{args: s.fields(c.Args...), pos: s.at(c), env: &environ{shell: s}, route: s.route}
 	s.redirect(&cmd, redirects)
-	if written := s.src.written(c); len(cmd.args) > 0 && strings.Contains(written, "rocshmem-env") && takesExport().MatchString(written) {
-		if cmd.respelled = s.tick(); cmd.name() == "eval" {
-			s.respelled = cmd.respelled
-		}
-	}
+	cmd.respelled = s.respelledFor(cmd, s.src.written(c))
 	var saved map[string]*variable
 	for _, a := range c.Assigns {
 		v := s.evaluate(a)
@@ -145,6 +138,8 @@ func (s *shell) builtin(cmd command) {
 	case "read", "mapfile", "readarray", "getopts", "printf":
 		s.readInto(cmd)
 	case "eval":
+		defer func(before int) { s.respelled = before }(s.respelled)
+		s.respelled = cmd.respelled
 		s.pass(join(args, " "))
 		if src := s.parseString(join(args, " "), cmd.pos); src != nil {
 			s.runSource(src)
