@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/rocshmem-go/rocshmem/internal/native/dl"
 	"github.com/rocshmem-go/rocshmem/internal/native/gpuapi"
 	"github.com/rocshmem-go/rocshmem/internal/native/rtc"
 )
@@ -50,6 +51,8 @@ var amdDriver = sync.OnceValues(func() (*gpuapi.Driver, error) {
 	if err := os.Setenv("GPU_MAX_HW_QUEUES", strconv.Itoa(hardwareQueues.limit)); err != nil {
 		return nil, err
 	}
+	// ROCm 6.3's destructor crashes on a thread that used the library but did not load it.
+	defer dl.SkipDestructors()
 	return startDriver(gpuapi.AMD, map[string]string{
 		// Without this or xGMI, the driver hands out coarse-grained memory for fine-grained.
 		"HSA_FORCE_FINE_GRAIN_PCIE": "1",

@@ -6,8 +6,6 @@ import (
 	_ "embed"
 	"encoding/binary"
 	"os"
-	"runtime/debug"
-	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -90,9 +88,4 @@ func asError(tb testing.TB, err error) *hip.Error {
 	var e *hip.Error
 	require.ErrorAs(tb, err, &e)
 	return e
-}
-
-func raceDetector() bool {
-	info, ok := debug.ReadBuildInfo()
-	return ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
 }

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/rocshmem-go/rocshmem/hip"
+	"github.com/rocshmem-go/rocshmem/internal/testing/testkit"
 )
 
 // runAgain runs the current test in a new process, with more variables.
@@ -55,7 +56,7 @@ func TestReadAndWriteDoNotAllocate(t *testing.T) {
 			_ = r.stream.Write(p, data)
 			_ = r.stream.Read(data, p)
 		})
-		if r.Platform() == "cpu" || !raceDetector() { // which makes sync.Pool forget
+		if r.Platform() == "cpu" || !testkit.Race { // which makes sync.Pool forget
 			assert.Zero(r.t, allocations)
 		}
 	})
