@@ -4,7 +4,6 @@ package hip_test
 
 import (
 	"os"
-	"os/exec"
 	"runtime"
 	"testing"
 
@@ -31,8 +30,7 @@ func TestAnyThreadMayExitAfterOpeningAMD(t *testing.T) {
 		select {}
 	}
 	for ending, want := range map[string]int{"clean": 0, "race": 66} {
-		child := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$")
-		child.Env = append(os.Environ(), "HIP_TEST_CHILD="+ending, "GORACE=atexit_sleep_ms=0")
+		child := again(t, "HIP_TEST_CHILD="+ending, "GORACE=atexit_sleep_ms=0")
 		output, _ := child.CombinedOutput()
 		assert.Equal(t, want, child.ProcessState.ExitCode(), "%s: %s", ending, output)
 	}

@@ -18,12 +18,18 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/testing/testkit"
 )
 
-// runAgain runs the current test in a new process, with more variables.
-func runAgain(tb testing.TB, variables ...string) {
+// again returns a command that runs the current test, with more variables.
+func again(tb testing.TB, variables ...string) *exec.Cmd {
 	tb.Helper()
 	child := exec.CommandContext(tb.Context(), os.Args[0], "-test.run=^"+tb.Name()+"$", "-test.v")
 	child.Env = append(os.Environ(), variables...)
-	output, err := child.CombinedOutput()
+	return child
+}
+
+// runAgain requires that the current test passes in a new process.
+func runAgain(tb testing.TB, variables ...string) {
+	tb.Helper()
+	output, err := again(tb, variables...).CombinedOutput()
 	require.NoError(tb, err, "%s", output)
 	require.Contains(tb, string(output), "--- PASS: "+tb.Name())
 }
