@@ -158,7 +158,7 @@ var (
 	hosts = []struct{ name, text, kind string }{
 		{"job.sh", "#!/bin/bash\n#SBATCH -N 2\nFILL\n§\nsrun ./app\n", "shell"}, {"job.sh", "if false; then\n§\nfi\nFILL\n", "shell"},
 		{"job.sh", "never() {\nFILL\n§\n}\n", "shell"}, {"job.sh", "./app\nexit\n§\n", "shell"}, {"job.sh", "if then\nFILL\n§\n", "shell"},
-		{"job.sh", "cat >\"$OUT/log.sh\" <<'E'\nFILL\n§\nE\n", "shell"}, {"job.sh", "ssh h bash <<'E'\n§\nE\n", "shell"}, {"job.sh", "while foo; do\n§\ndone | tee log\n", "shell"},
+		{"job.sh", "cat >\"$OUTDIR/log.sh\" <<'E'\nFILL\n§\nE\n", "shell"}, {"job.sh", "ssh h bash <<'E'\n§\nE\n", "shell"}, {"job.sh", "while foo; do\n§\ndone | tee log\n", "shell"},
 		{"guide.md", "# Use\n\nIt's so.\n\n```sh\nFILL\n§\n```\n", "shell"}, {"Makefile", "all:\n\t§\n", "shell"},
 		{"ci.yml", "jobs:\n  a:\n    steps:\n    - run: |\n        §\n", "shell"}, {"pod.yaml", "containers:\n- command: [bash, -c]\n  args:\n  - |\n    §\n", "shell"},
 		{"run.py", "import os\nos.system('''\nFILL\n§\n''')\n", "shell"}, {"Dockerfile", "FROM a\nRUN <<E\n§\nE\n", "shell"}, {"Jenkinsfile", "sh '''\n§\n'''\n", "shell"},
