@@ -53,6 +53,16 @@ func TestSymbolsOfEveryGPU(t *testing.T) {
 	}
 }
 
+func TestAKernelMayBeAMemberOfAClassOnAMD(t *testing.T) {
+	compiler := hiptest.Compiler(t, "gfx942")
+	built, err := compiler.Compile(t.Context(), rtc.Source(inClasses))
+	require.NoError(t, err)
+	assert.Equal(t, []string{"app::Plain::Nested::within", "app::Plain::other", "app::Plain::within", "app::fill"}, slices.Sorted(maps.Keys(built.Kernels)))
+	built, err = compiler.Instantiate(t.Context(), rtc.Source(inClasses), "app::Data<int>::fill")
+	require.NoError(t, err)
+	assert.Equal(t, map[string]string{"app::Data<int>::fill": "_ZN3app4DataIiE4fillEPl"}, built.Kernels)
+}
+
 func TestEveryHIPFunctionExists(t *testing.T) {
 	driver := hiptest.AMDDriver(t)
 	for code, want := range map[int]string{

@@ -24,7 +24,7 @@
 //
 // # The CPU
 //
-// The compiler is $CXX, c++, g++ or clang++. Up to 64 blocks of a kernel run at
+// The compiler is $CXX, c++, g++ or clang++. Up to 304 blocks of a kernel run at
 // once, in the order of their index, and a wave has 64 lanes. The threads of a
 // block take turns: one runs until it yields, synchronizes or ends, or has long
 // polled an atomic, or a volatile variable in a while loop's condition. Each has

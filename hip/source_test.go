@@ -66,6 +66,40 @@ func TestKernelsNeedNoExternC(t *testing.T) {
 	})
 }
 
+var inClasses = hip.Source{Code: `
+	struct Base {};
+	namespace app __attribute__((visibility("default"))) {
+	class alignas(8) Plain final : public ::Base {
+		__global__ static void within(int64_t* out) { *out = 1; }
+		__global__ static void other(int64_t* out) { *out = 2; }
+		struct Nested { __global__ static void within(int64_t* out) { *out = 3; } };
+	};
+	template <class T> class Data {
+	 private:
+		__global__ static void fill(int64_t* out) { *out = sizeof(T); }
+	};
+	__global__ void fill(int64_t* out) { *out = 5; }
+	}`}
+
+func TestAKernelMayBeAMemberOfAClassOnTheCPU(t *testing.T) {
+	r := open(t, hip.Options{Platform: "cpu"})
+	r.use(inClasses)
+	for name, want := range map[string]int64{"Plain::within": 1, "other": 2, "app::Plain::Nested::within": 3, "app::Data<int>::fill": 4, "fill": 5} {
+		assert.Equal(t, []int64{want}, r.run(name, one, one, 1), name)
+	}
+}
+
+func TestAsManyBlocksAsAnMI300XHoldsCanWaitForEachOtherOnTheCPU(t *testing.T) {
+	const blocks = 304
+	r := open(t, hip.Options{Platform: "cpu"})
+	r.use(hip.Source{Code: `__global__ void meet(int64_t* arrived) {
+		atomicAdd(arrived, 1);
+		for (uint64_t start = hipx_clock_ns(); *(volatile int64_t*)arrived < gridDim.x && hipx_clock_ns() - start < 60000000000;) hipx_yield();
+		atomicAdd(arrived + 1, *(volatile int64_t*)arrived == gridDim.x);
+	}`})
+	assert.Equal(t, []int64{blocks, blocks}, r.run("meet", hip.Dim{X: blocks}, one, 2))
+}
+
 func TestInstancesOfATemplateShareTheModulesVariables(t *testing.T) {
 	everywhere(t, func(r *rig) {
 		r.use(plain)

@@ -33,7 +33,8 @@ var onGPUs registry[*Module, struct{}]
 // instantiating is held while an instance is loaded for all the modules that may want it.
 var instantiating sync.Mutex
 
-// find returns a kernel by its whole name, or by the end of it if that fits only one.
+// find returns a kernel by its whole name, or by the end of it if that fits only one
+// plain kernel.
 func (m *Module) find(name string) (kernel, error) {
 	if k, ok := m.lookUp(name); ok {
 		return k, nil
@@ -48,7 +49,9 @@ func (m *Module) find(name string) (kernel, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	names := slices.Sorted(maps.Keys(m.kernels))
-	fitting := slices.DeleteFunc(slices.Clone(names), func(whole string) bool { return !strings.HasSuffix("::"+whole, "::"+strings.TrimPrefix(name, "::")) })
+	fitting := slices.DeleteFunc(slices.Clone(names), func(whole string) bool {
+		return strings.Contains(whole, "<") || !strings.HasSuffix("::"+whole, "::"+strings.TrimPrefix(name, "::"))
+	})
 	if len(fitting) == 1 {
 		return m.kernels[fitting[0]], nil
 	}

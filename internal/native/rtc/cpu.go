@@ -46,7 +46,7 @@ func Runtime(ctx context.Context) ([]byte, error) {
 var (
 	cpuOptions = []string{
 		"-std=c++17", "-O2", "-w", "-fPIC", "-fno-exceptions", "-fno-rtti", "-fno-strict-aliasing",
-		"-fstack-clash-protection", "-fno-math-errno", "-U_FORTIFY_SOURCE",
+		"-fstack-clash-protection", "-fno-math-errno", "-U_FORTIFY_SOURCE", privateKernels,
 	}
 	linkOptions = []string{"-shared", "-Wl,--as-needed,-Bsymbolic,--version-script=exports"}
 )

@@ -20,13 +20,13 @@ func entry(symbol, function string) string {
 
 // entries defines the hipx_kernel of each kernel that is neither a template nor overloaded.
 func entries(tokens cxx.Tokens) string {
-	var scopes []string // for each open brace, "name::" if it is a namespace's, and else ""
+	var scopes []string // for each open brace, what it adds to the names within
 	definitions := map[string]int{}
 	start := 0 // of the declaration in hand
 	for i, t := range tokens {
 		switch t.Text {
 		case "{":
-			scopes, start = append(scopes, namespaceOf(tokens[start:i])), i+1
+			scopes, start = append(scopes, scopeOf(tokens[start:i])), i+1
 		case "}":
 			scopes, start = scopes[:max(len(scopes)-1, 0)], i+1
 		case ";":
@@ -34,7 +34,7 @@ func entries(tokens cxx.Tokens) string {
 		case "__global__":
 			name, defined := declared(tokens[i+1:])
 			name = strings.Join(scopes, "") + name
-			if slices.ContainsFunc(tokens[start:i], is("template")) {
+			if slices.Contains(scopes, templateScope) || slices.ContainsFunc(tokens[start:i], is("template", "friend")) {
 				definitions[name] += 2 // a plain kernel of that name is then overloaded
 			} else if defined {
 				definitions[name]++
@@ -50,13 +50,26 @@ func entries(tokens cxx.Tokens) string {
 	return code.String()
 }
 
-// namespaceOf returns "a::b::" for the head of namespace a::b, and "" for any other.
-func namespaceOf(head cxx.Tokens) string {
-	at := slices.IndexFunc(head, is("namespace"))
+// templateScope is that of a class template, whose kernels exist only in its instances.
+const templateScope = "<>::"
+
+// scopeOf returns "a::b::" for the head of a namespace or class a::b, and "" for any other.
+func scopeOf(head cxx.Tokens) string {
+	if slices.ContainsFunc(head, is("template")) {
+		return templateScope
+	}
+	at := slices.IndexFunc(head, is("namespace", "class", "struct", "union"))
 	name := ""
-	for i := at + 1; at >= 0 && i < len(head) && head[i].Text != "__attribute__" && head[i].Text != "#"; i++ {
-		if head[i].IsWord() {
-			name += head[i].Text + "::"
+	for i := at + 1; at >= 0 && i < len(head); i++ {
+		switch t := head[i]; {
+		case t.Text == "__attribute__" || t.Text == "alignas":
+			i = head.After(i+1) - 1
+		case t.Text == ":" && head.Text(i+1) == ":":
+			i++
+		case t.Text == ":" || t.Text == "final" || t.Text == "#":
+			return name
+		case t.IsWord():
+			name += t.Text + "::"
 		}
 	}
 	return name

@@ -37,7 +37,7 @@ func AMD(target AMDTarget, driver string) (*Compiler, error) {
 	}
 	// To suggest names for several unknown ones in an expression, Clang tries every
 	// combination, which can take all of a machine's memory.
-	return gpuCompiler{library}.with("hipx_amd.h", "-std=c++17", "-O3", "-fno-spell-checking", "--offload-arch="+target.Arch,
+	return gpuCompiler{library}.with("hipx_amd.h", "-std=c++17", "-O3", "-fno-spell-checking", privateKernels, "--offload-arch="+target.Arch,
 		fmt.Sprint("-DHIPX_WAVE_SIZE=", target.WaveSize), fmt.Sprint("-DHIPX_CLOCK_KHZ=", target.ClockKHz)), nil
 }
 

@@ -44,6 +44,10 @@ func (e *Error) Error() string { return fmt.Sprintf("%s: %s: %s", e.Call, e.Name
 // compiler needs asking.
 const FullBlocks = "HIPX_FULL_BLOCKS"
 
+// privateKernels is the option that lets a launch name a private member of a class. In C++
+// the class launches such a kernel itself, but here Go does.
+const privateKernels = "-fno-access-control"
+
 // A Compiler builds for one kind of device.
 type Compiler struct {
 	fullBlocks []string // the options for FullBlocks

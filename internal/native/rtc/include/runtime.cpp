@@ -17,15 +17,20 @@ __thread hipx_place hipx_here;
 
 namespace {
 
-constexpr int kWave = 64, kMaxThreads = 1024, kMaxResident = 64;
+constexpr int kWave = 64, kMaxThreads = 1024;
+// A launch starts with few workers. A block that spins for long may be waiting for
+// one that has not started, so it adds a worker, up to an MI300X's compute units.
+constexpr int kFirstWorkers = 64, kMaxWorkers = 304, kLongSpin = 1024;
 constexpr size_t kStack = 320 << 10, kGuard = 64 << 10;
 // A guard costs two of the process's limited mappings. An overflow of a later
-// stack runs down into the last guard.
+// stack runs down into the last guard. An added worker has only one.
 constexpr int kGuardedStacks = 32;
 constexpr int kFaults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP};
 
 // HIP's codes.
 enum Status { kSuccess = 0, kIllegalAddress = 700, kOutOfResources = 701, kAssert = 710, kLaunchFailure = 719 };
+
+unsigned long volume(uint3 d) { return (unsigned long)d.x * d.y * d.z; }
 
 struct Launch {
   const hipx_kernel* kernel;
@@ -35,9 +40,11 @@ struct Launch {
   char* message;
   size_t message_size;
   unsigned long next_block;
-  int status;
+  int status, running, added;  // the last two count workers
 
   bool failed() { return __atomic_load_n(&status, __ATOMIC_RELAXED) != kSuccess; }
+
+  bool blocks_wait() { return __atomic_load_n(&next_block, __ATOMIC_RELAXED) < volume(grid); }
 
   // Keeps the first failure.
   template <class... A> void fail(Status why, const char* format, A... args) {
@@ -63,10 +70,11 @@ struct Worker {
   Context scheduler;
   Fiber* current;
   int threads;
-  bool yielded;
+  bool yielded, has_added;
+  pthread_t added;
 
   char* stacks;
-  int stacks_made, stacks_free;
+  int stacks_made, stacks_free, guards;
   char* free_stacks[kMaxThreads];
   Fiber fibers[kMaxThreads];
 
@@ -77,8 +85,6 @@ struct Worker {
 };
 
 __thread Worker* worker __attribute__((tls_model("initial-exec")));
-
-unsigned long volume(uint3 d) { return (unsigned long)d.x * d.y * d.z; }
 
 uint3 unflatten(unsigned long i, uint3 d) { return {unsigned(i % d.x), unsigned(i / d.x % d.y), unsigned(i / d.x / d.y)}; }
 
@@ -98,7 +104,7 @@ void start_fiber() {
 char* take_stack(Worker& w) {
   if (w.stacks_free > 0) return w.free_stacks[--w.stacks_free];
   char* stack = w.stacks + kStack * w.stacks_made;
-  if (w.stacks_made++ < kGuardedStacks) mprotect(stack, kGuard, PROT_NONE);
+  if (w.stacks_made++ < w.guards) mprotect(stack, kGuard, PROT_NONE);
   return stack;
 }
 
@@ -178,6 +184,20 @@ void back_off(unsigned long spins) {
   else sched_yield();
 }
 
+void* work(void* launch);
+
+bool start_worker(Launch& l, pthread_t* thread) {
+  if (pthread_create(thread, nullptr, work, &l) == 0) return true;
+  l.fail(kOutOfResources, "cannot start an OS thread for a block");
+  return false;
+}
+
+void add_worker(Worker& w) {
+  Launch& l = *w.launch;
+  if (!w.has_added && l.blocks_wait() && kFirstWorkers + __atomic_add_fetch(&l.added, 1, __ATOMIC_RELAXED) <= kMaxWorkers)
+    w.has_added = start_worker(l, &w.added);
+}
+
 void run_block(Worker& w) {
   for (int t = 0; t < w.threads; t++) w.fibers[t].state = kNew;
   unsigned long spins = 0;
@@ -189,7 +209,9 @@ void run_block(Worker& w) {
         if (w.fibers[t].state <= kReady) resume(w, t);
       release_wave(w.fibers + base, count);
     }
-    if (w.yielded) back_off(++spins);
+    if (!w.yielded) continue;
+    back_off(++spins);
+    if (spins == kLongSpin) add_worker(w);
   } while (release_block(w) && !w.launch->failed());
 }
 
@@ -234,6 +256,7 @@ void* work(void* argument) {
   w.launch = &l;
   w.threads = threads;
   w.stacks = memory;
+  w.guards = __atomic_add_fetch(&l.running, 1, __ATOMIC_RELAXED) <= kFirstWorkers ? kGuardedStacks : 1;
   stack_t alternate = {};
   alternate.ss_sp = w.signal_stack;
   alternate.ss_size = sizeof w.signal_stack;
@@ -243,6 +266,7 @@ void* work(void* argument) {
   if (sigsetjmp(w.on_fault, 0) == 0) run_blocks(w);
   else report_fault(w);
   worker = nullptr;
+  if (w.has_added) pthread_join(w.added, nullptr);
 
   alternate.ss_flags = SS_DISABLE;
   sigaltstack(&alternate, nullptr);
@@ -332,15 +356,9 @@ extern "C" int hipx_run(const hipx_kernel* kernel, const char* arguments, const 
   sigfillset(&mask);
   for (int number : kFaults) sigdelset(&mask, number);
   pthread_sigmask(SIG_SETMASK, &mask, &old_mask);
-  pthread_t workers[kMaxResident];
+  pthread_t workers[kFirstWorkers];
   int started = 0;
-  while (started < kMaxResident && started < blocks && __atomic_load_n(&launch.next_block, __ATOMIC_RELAXED) < blocks) {
-    if (pthread_create(&workers[started], nullptr, work, &launch) != 0) {
-      launch.fail(kOutOfResources, "cannot start an OS thread for block %d", started);
-      break;
-    }
-    started++;
-  }
+  while (started < kFirstWorkers && started < blocks && launch.blocks_wait() && start_worker(launch, &workers[started])) started++;
   pthread_sigmask(SIG_SETMASK, &old_mask, nullptr);
 
   while (started > 0) pthread_join(workers[--started], nullptr);
