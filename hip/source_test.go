@@ -72,7 +72,7 @@ var inClasses = hip.Source{Code: `
 	class alignas(8) Plain final : public ::Base {
 		__global__ static void within(int64_t* out) { *out = 1; }
 		__global__ static void other(int64_t* out) { *out = 2; }
-		struct Nested { __global__ static void within(int64_t* out) { *out = 3; } };
+		struct [[nodiscard]] Nested { __global__ static void within(int64_t* out) { *out = 3; } };
 	};
 	template <class T> class Data {
 	 private:

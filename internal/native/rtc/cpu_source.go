@@ -64,6 +64,8 @@ func scopeOf(head cxx.Tokens) string {
 		switch t := head[i]; {
 		case t.Text == "__attribute__" || t.Text == "alignas":
 			i = head.After(i+1) - 1
+		case t.Text == "[": // an attribute
+			i += max(slices.IndexFunc(head[i:], is("]")), 0)
 		case t.Text == ":" && head.Text(i+1) == ":":
 			i++
 		case t.Text == ":" || t.Text == "final" || t.Text == "#":
