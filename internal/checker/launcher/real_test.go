@@ -30,8 +30,9 @@ import (
 var record = flag.Bool("record", false, "write the answers of the real tools into the tables")
 
 // runAll runs the job.sh of each folder, a few at a time. An exit code of 255 would stop
-// xargs, and one mpirun would remove the temporary folder that another is making.
-const runAll = `printf '%s\n' */ | xargs -P 6 -I{} sh -c 'cd {} && OMPI_MCA_orte_tmpdir_base=$PWD timeout -k 1 90 bash job.sh >log 2>&1 </dev/null || :'`
+// xargs, and one mpirun would remove the temporary folder that another is making. Standard
+// input never ends, since Hydra dies if it passes the end on to a host that has finished.
+const runAll = `printf '%s\n' */ | xargs -P 6 -I{} sh -c 'cd {} && mkfifo stdin && OMPI_MCA_orte_tmpdir_base=$PWD timeout -k 1 90 bash job.sh >log 2>&1 <>stdin || :'`
 
 func TestRealSlurm(t *testing.T) {
 	const drain = `; while [ -n "$(squeue -h)" ]; do sleep 0.2; done`
