@@ -118,8 +118,9 @@ func (k *kernels) abort() {
 	}
 }
 
-// use adds a stream of the user's to those that the PE waits for.
-func (k *kernels) use(stream *hip.Stream) {
+// launched notes a kernel's name, and adds a stream of the user's to those that the PE waits for.
+func (k *kernels) launched(name string, stream *hip.Stream) {
+	k.latest.Store(&name)
 	if stream != k.stream {
 		k.others.Store(stream, nil)
 	}

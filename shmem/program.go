@@ -103,11 +103,13 @@ func (p *Program) Launch(name string, grid, block hip.Dim, args ...any) error {
 		return err
 	}
 	for i, arg := range args {
-		if err := pe.checkArgument(reflect.ValueOf(arg)); err != nil {
+		if err := pe.checkArgument(arg); err != nil {
 			return fmt.Errorf("launch of %s: argument %d: %w", name, i+1, err)
 		}
 	}
-	pe.logAt(config.LevelAPI, "launch", "kernel", name, "grid", grid, "block", block)
+	if pe.traced {
+		pe.logAt(config.LevelAPI, "launch", "kernel", name, "grid", grid, "block", block)
+	}
 	pe.monitor()
 	pe.events.Load().launch(name, grid, block)
 	if pe.queue != nil {
@@ -115,8 +117,7 @@ func (p *Program) Launch(name string, grid, block hip.Dim, args ...any) error {
 	}
 	err := p.module.Launch(p.stream, name, grid, block, args...)
 	if err == nil {
-		pe.kernels.use(p.stream)
-		pe.kernels.latest.Store(&name)
+		pe.kernels.launched(name, p.stream)
 	}
 	if err == nil && pe.cfg.HIP.SyncCheck {
 		return pe.Synchronize()
@@ -130,33 +131,31 @@ func (p *Program) Launch(name string, grid, block hip.Dim, args ...any) error {
 }
 
 // checkArgument refuses a buffer that the kernel must not use, in a struct too.
-func (pe *PE) checkArgument(arg reflect.Value) error {
-	if !arg.IsValid() || !arg.CanInterface() {
-		return nil
-	}
-	if arg.Type().Implements(bufferType) {
-		if arg.Kind() == reflect.Pointer && arg.IsNil() {
+func (pe *PE) checkArgument(arg any) error {
+	v := reflect.ValueOf(arg)
+	if buffer, ok := arg.(interface{ usableBy(*PE) error }); ok {
+		if v.Kind() == reflect.Pointer && v.IsNil() {
 			return fmt.Errorf("%w: a nil pointer to a buffer", ErrArgument)
 		}
-		return arg.Interface().(anyBuffer).usableBy(pe)
+		return buffer.usableBy(pe)
 	}
 	var errs []error
-	if arg.Kind() == reflect.Struct {
-		for i := range arg.NumField() {
-			errs = append(errs, pe.checkArgument(arg.Field(i)))
+	check := func(member reflect.Value) {
+		if member.CanInterface() {
+			errs = append(errs, pe.checkArgument(member.Interface()))
 		}
-	} else if arg.Kind() == reflect.Array && arg.Type().Elem().Kind() == reflect.Struct {
-		for i := range arg.Len() {
-			errs = append(errs, pe.checkArgument(arg.Index(i)))
+	}
+	if v.Kind() == reflect.Struct {
+		for i := range v.NumField() {
+			check(v.Field(i))
+		}
+	} else if v.Kind() == reflect.Array && v.Type().Elem().Kind() == reflect.Struct {
+		for i := range v.Len() {
+			check(v.Index(i))
 		}
 	}
 	return errors.Join(errs...)
 }
-
-// anyBuffer is a Buffer of any type.
-type anyBuffer interface{ usableBy(*PE) error }
-
-var bufferType = reflect.TypeFor[anyBuffer]()
 
 // reportGrace lets a kernel's own wait time out before the host speaks of the kernel.
 const reportGrace = 2 * time.Second
@@ -176,10 +175,7 @@ func (pe *PE) Synchronize() error {
 		return pe.healthy("synchronize")
 	}
 	_ = pe.main.flush() // a kernel may await what the host has put; a failure shows below
-	if overdue := pe.watch.Timeout + reportGrace; pe.watch.Timeout >= 0 && overdue > 0 {
-		defer time.AfterFunc(overdue, pe.warnOfKernels).Stop()
-	}
-	spin := watch.Spin{Endless: true}
+	spin, mayWarn := watch.Spin{Endless: true}, pe.watch.Timeout >= 0
 	for {
 		done, err := pe.kernels.done()
 		if err != nil {
@@ -190,6 +186,10 @@ func (pe *PE) Synchronize() error {
 		}
 		if done || pe.watch.Pause(&spin) != nil {
 			break
+		}
+		if mayWarn && spin.Rested()-reportGrace > pe.watch.Timeout {
+			pe.warnOfKernels()
+			mayWarn = false
 		}
 	}
 	pe.pollKernels()

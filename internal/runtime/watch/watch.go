@@ -128,6 +128,14 @@ func (s *Spin) Rest() time.Duration {
 	return waited
 }
 
+// Rested returns the time since the wait first gave up the core.
+func (s *Spin) Rested() time.Duration {
+	if s.start.IsZero() {
+		return 0
+	}
+	return time.Since(s.start)
+}
+
 // Yield is Rest for a wait that only its own looks move on, and that so must not sleep.
 func (s *Spin) Yield() {
 	runtime.Gosched()

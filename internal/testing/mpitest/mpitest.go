@@ -84,7 +84,8 @@ func CommandContext(ctx context.Context, tb testing.TB, flavor string, n int, ar
 	cmd.Env = append(cmd.Env, "OMPI_MCA_mpi_yield_when_idle=1", "ROCSHMEM_RO_PROGRESS_DELAY=50")
 	cmd.Env = append(cmd.Env, env...)
 	if flavor == "openmpi-ucx" {
-		cmd.Env = append(cmd.Env, "UCX_TLS=tcp,self")
+		// Newer releases of Open MPI refuse UCX over TCP unless it is allowed.
+		cmd.Env = append(cmd.Env, "UCX_TLS=tcp,self", "OMPI_MCA_opal_common_ucx_tls=any", "OMPI_MCA_opal_common_ucx_devices=any")
 	}
 	// A launcher that is killed outright leaves its ranks behind.
 	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
