@@ -17,8 +17,9 @@ func (pe *PE) open(ctx context.Context) (err error) {
 	pe.logSettings()
 	defer func() { err = pe.explain(err) }()
 
-	neighbours := pe.neighbours()
+	neighbours := pe.sharing(pe.group.Host)
 	pe.watch.Crowded = len(neighbours) > runtime.GOMAXPROCS(0) && runtime.NumCPU() > 1
+	pe.watch.MayNap = len(pe.sharing(pe.group.Process)) <= runtime.GOMAXPROCS(0)
 	pe.device, err = hip.Open(hip.Options{
 		Platform: string(pe.cfg.HIP.Platform), Ordinal: slices.Index(neighbours, pe.rank), Rank: pe.rank, SyncCheck: pe.cfg.HIP.SyncCheck,
 	})
@@ -41,11 +42,11 @@ func (pe *PE) open(ctx context.Context) (err error) {
 	return nil
 }
 
-// neighbours returns the PEs of this node, this one included.
-func (pe *PE) neighbours() []int {
+// sharing returns the PEs of this one's host or process, this one included.
+func (pe *PE) sharing(place func(rank int) string) []int {
 	var ranks []int
 	for rank := range pe.size {
-		if pe.group.Host(rank) == pe.group.Host(pe.rank) {
+		if place(rank) == place(pe.rank) {
 			ranks = append(ranks, rank)
 		}
 	}

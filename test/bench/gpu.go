@@ -42,11 +42,6 @@ func benchGPU(b *bench) {
 	cost("a launch with HIP_SYNC_CHECK", ours["checked launch"], "a queued launch", ours["launch"])
 }
 
-// cost prints a ratio that has no target.
-func cost(what string, ours float64, peer string, theirs float64) {
-	fmt.Printf("| %s | %s | %s | %s | %.2f | | |\n", what, seconds(ours), peer, seconds(theirs), ours/theirs)
-}
-
 // gpuJob is PEs that share 1 GiB of source and of destination between them.
 type gpuJob struct {
 	*shmem.Job
@@ -84,10 +79,23 @@ func (j gpuJob) best(run func()) float64 {
 	return least
 }
 
+// anywhere returns the mean of the best times at several indexes of a buffer: what
+// an access costs depends on which part of the L2 cache holds its word.
+func (j gpuJob) anywhere(run func(at int)) float64 {
+	const places = 32
+	var sum float64
+	for place := range places {
+		sum += j.best(func() { run(16400 * place) })
+	}
+	return sum / places
+}
+
 // each returns the time of one round of a kernel that makes many.
 func (j gpuJob) each(kernel string) float64 {
-	const rounds = 20_000
-	return j.best(func() { succeed(j.programs[0].Launch(kernel, hip.Dim{}, hip.Dim{}, j.to[0], int32(rounds))) }) / rounds
+	const rounds = 2000
+	return j.anywhere(func(at int) {
+		succeed(j.programs[0].Launch(kernel, hip.Dim{}, hip.Dim{}, j.to[0].Slice(at, at+6), int32(rounds)))
+	}) / rounds
 }
 
 func (j gpuJob) launch() float64 {
@@ -124,17 +132,13 @@ func gpuFigures(args []string) {
 	})
 	onGPU(4, plain, func(j gpuJob) { show("scan on 4", j.scan()) })
 	onGPU(2, plain, func(j gpuJob) {
-		var sum float64
 		var done int64
-		for place := range 8 {
-			sum += j.best(func() {
-				for r, program := range j.programs {
-					succeed(program.Launch("ping_pong", hip.Dim{}, hip.Dim{}, j.to[r].Slice(16400*place, 16400*place+2), done, int32(2000)))
-				}
-				done += 2000
-			})
-		}
-		show("ping-pong", sum/8/2000)
+		show("ping-pong", j.anywhere(func(at int) {
+			for r, program := range j.programs {
+				succeed(program.Launch("ping_pong", hip.Dim{}, hip.Dim{}, j.to[r].Slice(at, at+2), done, int32(2000)))
+			}
+			done += 2000
+		})/2000)
 	})
 	onGPU(1, func(c *config.Config) { c.HIP.SyncCheck = true }, func(j gpuJob) { show("checked launch", j.launch()) })
 	onGPU(1, func(c *config.Config) { c.SyncLog.File, c.SyncLog.Size = filepath.Join(args[0], "sync.log"), 32<<20 },

@@ -60,11 +60,18 @@ func (b *bench) compile(compiler, file string, flags ...string) string {
 	return path
 }
 
+// lateBarrier is long enough for the PE that waits to begin to sleep.
+const lateBarrier = "barrier, one PE 2.5 ms late"
+
 func benchIPC(b *bench) {
 	self, peer := must(os.Executable()), b.compile("oshcc", "openshmem.c")
 	names, t := figures(5, twoRanks("mpirun.openmpi", self, "child", "host-calls"), twoRanks("oshrun", "--mca", "memory", "^patcher", peer))
 	for _, name := range names {
-		ratio(name, t[0][name], "OpenSHMEM", t[1][name], 1)
+		if name == lateBarrier {
+			cost(name, t[0][name], "OpenSHMEM", t[1][name])
+		} else {
+			ratio(name, t[0][name], "OpenSHMEM", t[1][name], 1)
+		}
 	}
 	start := medians(7,
 		repeated(1, func() { succeed(twoRanks("mpirun.openmpi", self, "child", "barriers", "2", "0")().Run()) }),
@@ -133,6 +140,12 @@ func hostCalls([]string) {
 			for range n {
 				succeed(pe.Barrier())
 			}
+		})
+		measure(pe, lateBarrier, 1, func(int) {
+			for end := time.Now().Add(2500 * time.Microsecond); pe.Rank() == 1 && time.Now().Before(end); {
+				continue
+			}
+			succeed(pe.Barrier())
 		})
 		measure(pe, "1 MiB put", 10, onFirst(pe, func(int) {
 			succeed(large.Put(1, 0, source))

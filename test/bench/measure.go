@@ -73,6 +73,11 @@ func ratio(what string, ours float64, peer string, theirs, target float64) {
 	fmt.Printf("| %s | %s | %s | %s | %.2f | at most %.2f | %s |\n", what, seconds(ours), peer, seconds(theirs), ours/theirs, target, verdict(ours/theirs <= target))
 }
 
+// cost prints a ratio that has no target.
+func cost(what string, ours float64, peer string, theirs float64) {
+	fmt.Printf("| %s | %s | %s | %s | %.2f | | |\n", what, seconds(ours), peer, seconds(theirs), ours/theirs)
+}
+
 // memory prints a figure in MiB, which has no peer.
 func memory(what string, ours, most float64) {
 	fmt.Printf("| %s | %.3g MiB | | | | at most %g | %s |\n", what, ours, most, verdict(ours <= most))

@@ -7,7 +7,7 @@
 #include <nvshmemx.h>
 
 const size_t gib = 1 << 30;
-const int rounds = 20000;
+const int rounds = 2000;
 
 __global__ void put(char *to, const char *from, size_t chunk) {
   nvshmemx_putmem_block(to + blockIdx.x * chunk, from + blockIdx.x * chunk, chunk, 0);
@@ -53,12 +53,18 @@ template <class F> double best(F run) {
 // A rate is timed over five calls in a row, so that one start and one wait weigh less.
 template <class F> double rate(F run) { return best([&] { run(), run(), run(), run(), run(); }) / 5; }
 
+// The mean over several places, since what an access costs depends on where its word lies.
+template <class F> double anywhere(F run) {
+  double sum = 0;
+  for (int place = 0; place < 32; place++) sum += best([&] { run(8200 * place); });
+  return sum / 32;
+}
+
 int main() {
   cudaSetDevice(0);
   nvshmem_init();
   char *to = (char *)nvshmem_malloc(gib), *from = (char *)nvshmem_malloc(gib);
-  long *words = (long *)nvshmem_calloc(64, 8), done = 0;
-  if (!to || !from || !words) return 1;
+  if (!to || !from) return 1;
   fill<<<gib / 4 / 256, 256>>>((int *)from);
 
   double least = 1e9;
@@ -67,19 +73,17 @@ int main() {
   }
   printf("put\t%g\n", least);
   printf("copy\t%g\n", rate([&] { cudaMemcpyAsync(to, from, gib, cudaMemcpyDeviceToDevice); }));
-  printf("put + quiet\t%g\n", best([&] { put_quiet<<<1, 1>>>(words, rounds); }) / rounds);
-  printf("fetch-add\t%g\n", best([&] { fetch_add<<<1, 1>>>(words, rounds); }) / rounds);
+  printf("put + quiet\t%g\n", anywhere([&](int at) { put_quiet<<<1, 1>>>((long *)to + at, rounds); }) / rounds);
+  printf("fetch-add\t%g\n", anywhere([&](int at) { fetch_add<<<1, 1>>>((long *)to + at, rounds); }) / rounds);
 
-  // What a round trip costs depends on where its two words lie, so several places are tried.
   cudaStream_t a, b;
   cudaStreamCreateWithFlags(&a, cudaStreamNonBlocking), cudaStreamCreateWithFlags(&b, cudaStreamNonBlocking);
-  cudaMemset(to, 0, 1 << 20), cudaMemset(from, 0, 1 << 20), cudaDeviceSynchronize();
-  double sum = 0;
-  for (int place = 0; place < 8; place++) {
-    long *x = (long *)to + 8200 * place, *y = (long *)from + 8200 * place;
-    sum += best([&] { ping_pong<<<1, 1, 0, a>>>(x, y, true, done, 2000), ping_pong<<<1, 1, 0, b>>>(y, x, false, done, 2000), done += 2000; });
-  }
-  printf("ping-pong\t%g\n", sum / 8 / 2000);
+  cudaMemset(to, 0, 4 << 20), cudaMemset(from, 0, 4 << 20), cudaDeviceSynchronize();
+  long done = 0;
+  printf("ping-pong\t%g\n", anywhere([&](int at) {
+    long *x = (long *)to + at, *y = (long *)from + at;
+    ping_pong<<<1, 1, 0, a>>>(x, y, true, done, rounds), ping_pong<<<1, 1, 0, b>>>(y, x, false, done, rounds), done += rounds;
+  }) / rounds);
 
   void *scratch = nullptr;
   size_t bytes = 0;

@@ -1,4 +1,4 @@
-// The peer of ipc.go: the same five measurements in OpenSHMEM.
+// The peer of ipc.go: the same measurements in OpenSHMEM.
 #include <shmem.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -37,6 +37,7 @@ int main(int argc, char **argv) {
             shmem_long_wait_until(words + 16, SHMEM_CMP_EQ, round); if (me == 1) shmem_long_p(words + 16, round, 0));
     MEASURE("fetch-add", 10000, if (me == 0) shmem_long_atomic_fetch_add(words + 32, 1, 1));
     MEASURE("barrier", 2000, shmem_barrier_all());
+    MEASURE("barrier, one PE 2.5 ms late", 1, for (double end = now() + 2.5e-3; me == 1 && now() < end;) {} shmem_barrier_all());
     MEASURE("1 MiB put", 10, if (me == 0) { shmem_putmem(large, source, 1 << 20, 1); shmem_quiet(); });
   }
   shmem_finalize();
