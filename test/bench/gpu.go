@@ -141,6 +141,6 @@ func gpuFigures(args []string) {
 		})/2000)
 	})
 	onGPU(1, func(c *config.Config) { c.HIP.SyncCheck = true }, func(j gpuJob) { show("checked launch", j.launch()) })
-	onGPU(1, func(c *config.Config) { c.SyncLog.File, c.SyncLog.Size = filepath.Join(args[0], "sync.log"), 32<<20 },
+	onGPU(1, func(c *config.Config) { c.SyncLog.File, c.SyncLog.Size = filepath.Join(args[0], "sync.log"), 64<<20 },
 		func(j gpuJob) { show("logged put + quiet", j.each("put_quiet")) })
 }

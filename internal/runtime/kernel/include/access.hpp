@@ -31,7 +31,7 @@ RS_INLINE Place place(Call c, const void *symmetric, uint64_t bytes, int pe) {
   unsigned size = c.ctx.size ? c.ctx.size : state().size;
   if ((unsigned)pe >= size) refuse(BAD_PE, c.line, pe, size);
   uint64_t offset = (uintptr_t)symmetric - (uintptr_t)state().heap, limit = state().heap_size;
-  if (bytes && (offset > limit || bytes > limit - offset)) refuse(BAD_RANGE, c.line, offset, bytes, limit);
+  if (bytes && (bytes > limit || offset > limit - bytes)) refuse(BAD_RANGE, c.line, offset, bytes, limit);
   return Place{c.ctx.start + pe * c.ctx.stride, offset};
 }
 

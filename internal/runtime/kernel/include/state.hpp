@@ -216,7 +216,7 @@ RS_INLINE uint64_t site_of(unsigned line) {
 
 RS_COLD void report(unsigned kind, unsigned line, bool expired, uint64_t a, uint64_t b, uint64_t c, uint64_t d = 0) {
   Record *record = state().record;
-  if (!first_report(kind, line)) return;
+  if (!first_report(kind, line)) return mark_failed();
   unsigned i = atomicAdd(&record->count, 1u);
   if (i < MAX_REPORTS) record->reports[i] = Report{kind, block_index(), thread_index(), expired, site_of(line), a, b, c, d};
   mark_failed();
@@ -224,10 +224,11 @@ RS_COLD void report(unsigned kind, unsigned line, bool expired, uint64_t a, uint
   state().status[1] = 1;
 }
 
-// Reports a bad argument, and ends the thread before it can do harm.
+// Reports a bad argument, and ends the thread before it can do harm. It makes one
+// call, since a second keeps the compiler from unrolling the loops around it.
 RS_INLINE void refuse(unsigned kind, unsigned line, uint64_t a = 0, uint64_t b = 0, uint64_t c = 0) {
   report(kind, line, false, a, b, c);
-  stop();
+  hipx_exit();
 }
 
 // Spin bounds a wait. It seldom reads the clock or the host's memory: both are slow.
