@@ -58,7 +58,7 @@ func docker(sh Shell, cmd Command) {
 		}
 		fromFiles = append(fromFiles, dockerEnvFile(sh, text)...)
 	}
-	if _, started := sh.Containers()[""]; verb == "exec" && len(rest) > 0 && rest[0].Why() != "" && started && sh.Containers()[rest[0].String()] == nil {
+	if _, started := sh.Containers()[lastContainer]; verb == "exec" && len(rest) > 0 && rest[0].Why() != "" && started && sh.Containers()[rest[0].String()] == nil {
 		hidden = cmp.Or(hidden, "depends on which container this is")
 	}
 	env, gpu := cmd.Env, verb == "exec" || hasGPU(options)
@@ -86,7 +86,7 @@ func docker(sh Shell, cmd Command) {
 		sh.Containers()[name.String()] = env
 	}
 	if verb != "exec" {
-		sh.Containers()[""] = env
+		sh.Containers()[lastContainer] = env
 	}
 	if entrypoint, _ := options.Last(" entrypoint "); entrypoint.Size() > 0 {
 		rest = append([]word.Text{entrypoint}, rest...)
@@ -97,6 +97,9 @@ func docker(sh Shell, cmd Command) {
 	cmd.Elsewhere, cmd.Job, cmd.Main = true, !service, gpu
 	sh.Start(cmd.through(who, rest, env))
 }
+
+// lastContainer is the key of the container that the script started last, with a name or without.
+const lastContainer = "last container"
 
 func hasGPU(options word.Options) bool {
 	mountsDevices := func(volume word.Text) bool {

@@ -35,7 +35,7 @@ type Shell interface {
 	Report(f finding.Finding)
 	// Settings returns the names so far that are settings', or resemble them.
 	Settings() []string
-	// Containers holds the environment of each container that has a name, and under "" that of the last one.
+	// Containers holds the environment of each container, by its name or by a key that no name can be.
 	Containers() map[string]Env
 }
 

@@ -50,9 +50,12 @@ RS_COLD void append(unsigned kind, unsigned line, uint64_t a, uint64_t b, uint64
   const uint64_t odd = 0xff51afd7ed558ccd;
   if (!speaks_for_wave((((line * 16ull + kind) * odd + a) * odd + b) * odd + c)) return;
   uint64_t time = hipx_clock_ns() + log.clock_offset, i = atomicAdd(log.count, 1ull);
-  if (i >= LOG_CLOSED) return;
-  uint64_t earliest = log.capacity / 2; // these stay, and the rest is a ring
-  Event *e = (Event *)log.events + (i < log.capacity ? i : earliest + (i - earliest) % (log.capacity - earliest));
+  if (__builtin_expect(i >= log.capacity, 0)) {
+    if (i >= LOG_CLOSED) return;
+    uint64_t earliest = log.capacity / 2; // these stay, and the rest is a ring
+    i = earliest + (i - earliest) % (log.capacity - earliest);
+  }
+  Event *e = (Event *)log.events + i;
   *e = Event{time, a, b, c, block_index(), thread_index(), line & 0xfffff, 0};
   poke(&e->source_and_kind, ((unsigned)log.source + (line >> 20)) | kind << 16);
 }
