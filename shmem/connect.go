@@ -93,7 +93,6 @@ func (pe *PE) connect(ctx context.Context, neighbours []int) (err error) {
 	}
 
 	pe.watch.SharesThread = runtime.GOMAXPROCS(0) == 1
-	pe.watch.MayNap = pe.watch.MayNap && !pe.watch.SharesThread
 	far, err := driver.Connect(ctx, pe.job())
 	if err != nil {
 		return err

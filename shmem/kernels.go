@@ -152,7 +152,7 @@ func (k *kernels) drain(limit time.Duration) bool {
 		if done, err := k.done(); done || err != nil {
 			break
 		}
-		if spin.Rest(false) > limit {
+		if spin.Rest() > limit {
 			return false
 		}
 	}

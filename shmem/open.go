@@ -17,9 +17,8 @@ func (pe *PE) open(ctx context.Context) (err error) {
 	pe.logSettings()
 	defer func() { err = pe.explain(err) }()
 
-	neighbours := pe.sharing(pe.group.Host)
+	neighbours := pe.neighbours()
 	pe.watch.Crowded = len(neighbours) > runtime.GOMAXPROCS(0) && runtime.NumCPU() > 1
-	pe.watch.MayNap = len(pe.sharing(pe.group.Process)) <= runtime.GOMAXPROCS(0)
 	pe.device, err = hip.Open(hip.Options{
 		Platform: string(pe.cfg.HIP.Platform), Ordinal: slices.Index(neighbours, pe.rank), Rank: pe.rank, SyncCheck: pe.cfg.HIP.SyncCheck,
 	})
@@ -42,11 +41,11 @@ func (pe *PE) open(ctx context.Context) (err error) {
 	return nil
 }
 
-// sharing returns the PEs of this one's host or process, this one included.
-func (pe *PE) sharing(place func(rank int) string) []int {
+// neighbours returns the PEs of this node, this one included.
+func (pe *PE) neighbours() []int {
 	var ranks []int
 	for rank := range pe.size {
-		if place(rank) == place(pe.rank) {
+		if pe.group.Host(rank) == pe.group.Host(pe.rank) {
 			ranks = append(ranks, rank)
 		}
 	}

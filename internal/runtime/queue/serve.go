@@ -40,7 +40,7 @@ func (q *Queue) poll() error {
 			q.settle.Store(false)
 			return nil
 		case q.options.Pause < 0:
-			idle.Rest(q.job.Watch.MayNap)
+			idle.Rest()
 		case q.options.Pause == 0:
 			runtime.Gosched()
 		default:

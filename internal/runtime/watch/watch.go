@@ -28,9 +28,6 @@ type Watch struct {
 	// SharesThread means that a network's goroutines need the one thread that the
 	// process has, and that a wait ends only if they run.
 	SharesThread bool
-	// MayNap means that each PE of the process has a thread to itself, which it
-	// may hold while it sleeps.
-	MayNap bool
 	// Poll, if not nil, looks for failures that nothing announces.
 	Poll func()
 	// Annotate, if not nil, adds to what Ended returns.
@@ -109,16 +106,15 @@ func (w *Watch) rest(s *Spin) error {
 	if err := w.Err(); err != nil {
 		return err
 	}
-	if waited := s.Rest(w.MayNap); w.Timeout >= 0 && waited > w.Timeout && !s.Endless {
+	if waited := s.Rest(); w.Timeout >= 0 && waited > w.Timeout && !s.Endless {
 		return w.Expired()
 	}
 	return nil
 }
 
 // Rest gives up the core, for longer as the wait goes on, and returns how long
-// that has been. In an idle process, Go's timers take a millisecond at least, which
-// is half of a short wait. A nap is punctual, but holds the thread.
-func (s *Spin) Rest(mayNap bool) time.Duration {
+// that has been.
+func (s *Spin) Rest() time.Duration {
 	if s.start.IsZero() {
 		s.start = time.Now()
 	}
@@ -127,12 +123,10 @@ func (s *Spin) Rest(mayNap bool) time.Duration {
 	case waited < 2*time.Millisecond:
 		runtime.Gosched()
 		_, _, _ = unix.RawSyscall(unix.SYS_SCHED_YIELD, 0, 0, 0)
-	case mayNap && pause < time.Millisecond:
-		runtime.Gosched()
-		nap := unix.NsecToTimespec(pause.Nanoseconds())
-		_ = unix.Nanosleep(&nap, nil) // a signal only makes the next look early
+	case pause < time.Millisecond:
+		sleep(pause)
 	default:
-		time.Sleep(min(pause, time.Millisecond))
+		time.Sleep(time.Millisecond)
 	}
 	return waited
 }
