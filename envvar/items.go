@@ -90,6 +90,16 @@ func itemsInSources(sources []Source) counter {
 	}
 }
 
+// andNext finds the items that has finds, and one more after the last of each slice.
+func andNext(has counter) counter {
+	return func(f *field, i int, prefix string) bool {
+		if i == 0 {
+			return has(f, i, prefix)
+		}
+		return has(f, i-1, strings.TrimSuffix(prefix, strconv.Itoa(i)+"_")+strconv.Itoa(i-1)+"_")
+	}
+}
+
 // itemsInValue finds the items that root has.
 func itemsInValue(root reflect.Value) counter {
 	return func(f *field, i int, _ string) bool {

@@ -139,9 +139,10 @@ func TestUnknown(t *testing.T) {
 	r := registry[kiosk](t)
 	assert.Empty(t, unknown(r, "HOME APPLE PORT APP_PORT APP_BASE APP_SHELF_0_SIZE APP_SHELF_1_SIZE"))
 	assert.Equal(t, []string{
-		"APP_GRACE>APP_STORE_GRACE", "APP_PROT>APP_PORT", "APP_SHELF_0_SIEZ>APP_SHELF_0_SIZE", "APP_SHELF_2_SIZE>APP_SHELF_0_SIZE",
+		"APP_GRACE>APP_STORE_GRACE", "APP_PROT>APP_PORT", "APP_SHELF_0_SIEZ>APP_SHELF_0_SIZE", "APP_SHELF_2_SIZE>APP_SHELF_1_SIZE",
 		"APP_STORE_GRACE_MS>APP_STORE_GRACE", "APP_STORE_OWNER>", "APP_X>", "app_debug>APP_DEBUG",
 	}, unknown(r, "APP_PROT app_debug APP_X APP_GRACE APP_STORE_GRACE_MS APP_STORE_OWNER APP_SHELF_0_SIEZ APP_SHELF_2_SIZE"))
+	assert.Equal(t, []string{"APP_SHELF_1_SIZE>APP_SHELF_0_SIZE"}, unknown(r, "APP_SHELF_1_SIZE"))
 	assert.Equal(t, `test: nothing reads "APP_PORT\x1b"; did you mean APP_PORT?`, r.Unknown(pairs("APP_PORT\x1b=1"))[0].String())
 }
 

@@ -41,9 +41,14 @@ func (r *Registry[T]) Unknown(sources ...Source) []UnknownName {
 	l := r.newLoader(new(T), sources)
 	read := l.namesRead()
 
-	// The first item of a slice is offered even when there is none.
+	// The first item of a slice is offered even when there is none. The one after its
+	// last is offered too, and wins a tie, since a name after a gap should have had its index.
+	fields := withItems(r.fields, andNext(itemsInSources(l.sources)))
+	next := slices.DeleteFunc(fields, func(f field) bool {
+		return !slices.ContainsFunc(f.names, func(name string) bool { _, ok := read[name]; return !ok })
+	})
 	var names []string
-	for _, f := range slices.Concat(l.fields, r.variables) {
+	for _, f := range slices.Concat(next, l.fields, r.variables) {
 		for _, name := range f.names {
 			names = append(names, strings.ReplaceAll(name, anyIndex, "0"))
 		}
