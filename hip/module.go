@@ -111,8 +111,11 @@ type Dim struct{ X, Y, Z int }
 //	KernelArg() []byte
 //
 // Inside a struct, such a value is aligned to its size, up to 8, unless it also has
-// the method KernelAlign() int. The arguments' count and sizes are checked, except on
-// AMD and before CUDA 12.4. One more argument may be a [SharedMemory].
+// the method KernelAlign() int. Give it a named field: a struct that embeds it has its
+// method, and so passes none of its other fields.
+//
+// The arguments' count and sizes are checked, except on AMD and before CUDA 12.4. One
+// more argument may be a [SharedMemory].
 func (m *Module) Launch(s *Stream, kernel string, grid, block Dim, args ...any) error {
 	return m.do("Launch", func() error {
 		if s == nil || s.device != m.device {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"time"
 
 	"github.com/rocshmem-go/rocshmem/config"
@@ -149,13 +150,16 @@ func (pe *PE) checkArgument(arg any) error {
 		for i := range v.NumField() {
 			check(v.Field(i))
 		}
-	} else if v.Kind() == reflect.Array && v.Type().Elem().Kind() == reflect.Struct {
+	} else if v.Kind() == reflect.Array && slices.Contains(holdsBuffers, v.Type().Elem().Kind()) {
 		for i := range v.Len() {
 			check(v.Index(i))
 		}
 	}
 	return errors.Join(errs...)
 }
+
+// holdsBuffers spares an array of numbers a look at each element.
+var holdsBuffers = []reflect.Kind{reflect.Struct, reflect.Array, reflect.Pointer, reflect.Interface}
 
 // reportGrace lets a kernel's own wait time out before the host speaks of the kernel.
 const reportGrace = 2 * time.Second
@@ -175,22 +179,9 @@ func (pe *PE) Synchronize() error {
 		return pe.healthy("synchronize")
 	}
 	_ = pe.main.flush() // a kernel may await what the host has put; a failure shows below
-	spin, mayWarn := watch.Spin{Endless: true}, pe.watch.Timeout >= 0
-	for {
-		done, err := pe.kernels.done()
-		if err != nil {
-			return pe.watch.Fail(err)
-		}
-		if !region.IsGPU(pe.device) { // the kernel needs this core
-			spin.Slow()
-		}
-		if done || pe.watch.Pause(&spin) != nil {
-			break
-		}
-		if mayWarn && spin.Rested()-reportGrace > pe.watch.Timeout {
-			pe.warnOfKernels()
-			mayWarn = false
-		}
+	done, err := pe.awaitKernels()
+	if err != nil {
+		return pe.watch.Fail(err)
 	}
 	pe.pollKernels()
 	if pe.queue != nil {
@@ -204,5 +195,27 @@ func (pe *PE) Synchronize() error {
 	if err := pe.kernelFailure(); err != nil {
 		return pe.quoted(err)
 	}
-	return refused("synchronize", pe.watch.Err())
+	err = refused("synchronize", pe.watch.Err())
+	if name := pe.kernels.latest.Load(); !done && name != nil {
+		err = fmt.Errorf("%w; a kernel was still running here, and the last one launched was %s", err, *name)
+	}
+	return err
+}
+
+// awaitKernels reports whether the kernels ended before the job failed.
+func (pe *PE) awaitKernels() (bool, error) {
+	spin, mayWarn := watch.Spin{Endless: true}, pe.watch.Timeout >= 0
+	for {
+		done, err := pe.kernels.done()
+		if !region.IsGPU(pe.device) { // the kernel needs this core
+			spin.Slow()
+		}
+		if done || err != nil || pe.watch.Pause(&spin) != nil {
+			return done, err
+		}
+		if mayWarn && spin.Rested()-reportGrace > pe.watch.Timeout {
+			pe.warnOfKernels()
+			mayWarn = false
+		}
+	}
 }

@@ -148,7 +148,9 @@ func kernelUneven(r *rank) {
 	assert.Equal(r, want, local(r, dst))
 	free(src, dst)
 	free(arrays)
-	assert.ErrorContains(r, r.compiled.Launch("uneven", hip.Dim{}, hip.Dim{}, hip.Pointer(0), hip.Pointer(0), plan), "argument 3: buffer: bad argument: the buffer was freed")
+	for _, holder := range []any{plan, [1][1]shmem.Buffer[int32]{{src}}, [1]*shmem.Buffer[int32]{&src}, [1]any{src}} {
+		assert.ErrorContains(r, r.compiled.Launch("uneven", hip.Dim{}, hip.Dim{}, hip.Pointer(0), hip.Pointer(0), holder), "argument 3: buffer: bad argument: the buffer was freed")
+	}
 }
 
 func twoStreams(r *rank) {

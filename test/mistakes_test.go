@@ -171,7 +171,22 @@ func TestAKernelsOwnLoopIsLoggedAndEndsWithTheJobOnTheCPU(t *testing.T) {
 		ok(must(pe.Compile("mistakes.hip", mistakesSource)).Launch("own_loop", hip.Dim{}, hip.Dim{X: 128}, words, words, words))
 		return pe.Synchronize()
 	})
-	assert.Regexp(t, "a kernel has run for longer than ROCSHMEM_WAIT_TIMEOUT.*last_launched=own_loop$", err, "and no word of a kernel that does not stop")
+	assert.Regexp(t, "a kernel has run for longer than ROCSHMEM_WAIT_TIMEOUT.*last_launched=own_loop(;|$)", err, "and no word of a kernel that does not stop")
+}
+
+func TestAKernelThatOutlastsAPeersTimeOutIsNamed(t *testing.T) {
+	testkit.Program(t, "c++")
+	cfg := onCPU()
+	cfg.WaitTimeout = 2
+	err := shmem.Run(t.Context(), cfg, 2, func(pe *shmem.PE) error {
+		words, program := must(shmem.Alloc[int64](pe, 1)), must(pe.Compile("mistakes.hip", mistakesSource))
+		if pe.Rank() == 0 {
+			return pe.Barrier()
+		}
+		ok(program.Launch("own_loop", hip.Dim{}, hip.Dim{X: 128}, words, words, words))
+		return pe.Synchronize()
+	})
+	assert.Regexp(t, "PE 1: synchronize: .*; a kernel was still running here, and the last one launched was own_loop", err)
 }
 
 func TestASkippedBarrierIsFoundOnTheHost(t *testing.T) {
