@@ -52,7 +52,8 @@ type Finding struct {
 	// at 1. Columns count characters, and EndColumn is the first after the span.
 	File                             string
 	Line, Column, EndLine, EndColumn int
-	// Message and Fix are for people, and their words may change. Fix may be empty.
+	// Message is for people, and its words may change. Fix is an unquoted NAME=value, another
+	// line to show to people, or empty. Only Edits are meant to be applied.
 	Message, Fix string
 	// Edits mend it, where its meaning is sure. Those of one result do not overlap.
 	Edits []Edit

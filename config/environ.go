@@ -15,6 +15,9 @@ import (
 // none that is empty: the C++ library takes an empty ROCSHMEM_USE_IB_HCA for the
 // name of a NIC. A variable also goes out under another name of its own that older
 // C++ releases read instead, and newer ones ignore. The error is that of [Config.Validate].
+//
+// Some C++ releases have other defaults than ours. To give every release a value that
+// equals our default, name its variable in base, with any text.
 func (c Config) Environ(base []string) ([]string, error) {
 	if err := forCaller().Validate(c); err != nil {
 		return nil, err

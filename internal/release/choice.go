@@ -7,7 +7,7 @@ type Basis string
 const (
 	Named     Basis = "named"     // by a flag or an option
 	Installed Basis = "installed" // the library on this host
-	Hinted    Basis = "hint"      // by a module, an image or a path; the job may still run another
+	Hinted    Basis = "hinted"    // by a module, an image or a path; the job may still run another
 )
 
 // Choice is the release that a job is judged by. In the zero Choice none is known.

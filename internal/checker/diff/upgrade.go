@@ -26,8 +26,8 @@ type Change struct {
 	Name string     `json:"name"` // as it is written, or else as the later release calls it
 	Kind ChangeKind `json:"kind"`
 	// From and To say in words what each release does.
-	From string `json:"from"`
-	To   string `json:"to"`
+	From string `json:"before"`
+	To   string `json:"after"`
 }
 
 // ChangeKind appears in JSON.
@@ -37,8 +37,8 @@ type ChangeKind string
 const (
 	NoLongerRead ChangeKind = "no-longer-read"
 	NewlyRead    ChangeKind = "newly-read"
-	OtherReading ChangeKind = "reading"
-	OtherDefault ChangeKind = "default"
+	OtherReading ChangeKind = "read-differently"
+	OtherDefault ChangeKind = "default-changed"
 )
 
 // NewUpgrade compares every launch of j, which was read from file, under two releases.

@@ -10,9 +10,9 @@ import (
 type Library struct {
 	Release  string   `json:"release"`
 	Version  string   `json:"version"`
-	ROCm     string   `json:"rocm"`
+	ROCm     string   `json:"rocm_version"`
 	Root     string   `json:"root"`
-	Switches []string `json:"switches"`
+	Switches []string `json:"build_options"`
 
 	choice release.Choice
 }
