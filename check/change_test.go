@@ -163,3 +163,28 @@ func TestAFixIsInTheFilesLanguage(t *testing.T) {
 		assert.Equal(t, long(c[2]), result.Findings[0].Fix)
 	}
 }
+
+func TestNoUnitIsGuessedForAComputedNumber(t *testing.T) {
+	for _, c := range [][3]string{
+		{"a.sh", "export ¤=$((2^32))", "write 1<<N for a power of two, since ^ is XOR"},
+		{"a.sh", "export ¤=$((4*8))", ""},
+		{"a.sh", "N=$((4*8))\nexport ¤=$N", ""},
+		{"a.sh", "export ROCSHMEM_HEAPSIZE=$((4*8))", ""},
+		{"a.py", `import os; os.environ["¤"] = str(4*8)`, ""},
+		{"a.sh", "export ¤=8", "¤=GOOD"},
+	} {
+		result, _ := run(t, tree(c[0], c[1]), check.Options{}, c[0])
+		require.NotEmpty(t, result.Findings, c[1])
+		assert.Equal(t, long(c[2]), result.Findings[0].Fix, c[1])
+	}
+}
+
+func TestOnlyTheSpacesAroundANameAreToGo(t *testing.T) {
+	for name, text := range map[string]string{
+		"compose.yaml": "services:\n  w:\n    image: a\n    environment:\n      - ROCSHMEM_BACKEND = gda", "a.sh": `docker run -e "ROCSHMEM_BACKEND = gda" img`,
+	} {
+		result, _ := run(t, tree(name, text), check.Options{}, name)
+		require.NotEmpty(t, result.Findings, text)
+		assert.Equal(t, "ROCSHMEM_BACKEND=gda", result.Findings[0].Fix, text)
+	}
+}

@@ -19,28 +19,22 @@ type report struct {
 // held to its own policy, whoever else reads the same files.
 func (r *run) reports() []report {
 	var comments policy.Ledger
-	callers, uses := map[string][]*source{}, newUses(r.sources)
+	included, holds := map[string]bool{}, newHolds(r)
 	for _, s := range r.sources {
 		comments.Add(s.comments)
 		for _, name := range s.includes {
-			full := r.walker.Full(name)
-			callers[full] = append(callers[full], s)
+			included[r.walker.Full(name)] = true
 		}
 	}
 	var all []report
 	add := func(f finding.Finding, s *source) {
-		if f.Edits != nil {
-			if at, found := uses.find(f, append([]*source{s}, callers[r.walker.Full(f.File)]...)); found {
-				f.Edits, f.Message = nil, f.Message+"; "+at.String()+" may use this value too, so look there before you change it"
-				f.Related = append(slices.Clip(f.Related), at)
-			}
-		}
+		holds.apply(&f)
 		if byFlag, byPolicy := policy.Silences(r.allowed, f), policy.Silences(s.policy.Allow, f); !byFlag && !byPolicy {
 			all = append(all, report{Finding: f, from: s})
 		}
 	}
 	for _, s := range r.sources {
-		shared := callers[r.walker.Full(s.name)] != nil
+		shared := included[r.walker.Full(s.name)]
 		for _, f := range s.findings {
 			if !comments.Silences(f) && !s.leavesToCallers(f, shared) && (f.File == s.name || s.named || !r.walker.Excluded(f.File)) {
 				add(f, s)

@@ -1,89 +1,112 @@
 package check
 
 import (
-	"path"
 	"slices"
 	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 	"github.com/rocshmem-go/rocshmem/internal/checker/mention"
 )
 
-// uses holds the places that compute with a setting, by the names of the files
-// that they may get it from. No edit may change the spelling of such a value.
-type uses struct {
-	within   map[fileSetting]finding.Pos // the place is in that file
-	sourcing map[fileSetting]finding.Pos // its file names that one, by a path that was not followed
+// use is a place that computes with a setting.
+type use struct {
+	name string
+	at   finding.Pos
 }
 
-type fileSetting struct{ file, name string }
-
-func newUses(sources []*source) uses {
-	u := uses{map[fileSetting]finding.Pos{}, map[fileSetting]finding.Pos{}}
-	for _, s := range sources {
-		for name, at := range s.read {
-			u.within[fileSetting{knownAs(s.name), name}] = at
-			for _, file := range s.unfollowed {
-				u.sourcing[fileSetting{file, name}] = at
+// outsideUses returns each file's first use of each setting that it may have got from outside
+// itself. Images, launchers and computed paths hide who gives it the value, so any file may.
+func outsideUses(files []job.File) []use {
+	var uses []use
+	for _, f := range files {
+		if mention.IsDocument(f.Name) || mention.IsRecord(f.Name) || !slices.ContainsFunc(f.Mentions, func(m mention.Mention) bool { return m.Read }) {
+			continue
+		}
+		own, seen := ownExpansions(f), map[string]bool{}
+		for _, m := range f.Mentions {
+			if m.Read && !own[m.Start] && !seen[m.Name] {
+				seen[m.Name] = true
+				uses = append(uses, use{strings.Clone(m.Name), finding.Pos{File: f.Name, Line: m.Line}})
 			}
 		}
 	}
-	return u
+	return uses
 }
 
-// find returns a place that uses the value of f. Jobs are the sources that have that value.
-func (u uses) find(f finding.Finding, jobs []*source) (finding.Pos, bool) {
-	for _, s := range jobs {
-		if at, found := s.read[f.Name]; found {
-			return at, true
-		}
-		for _, file := range s.unfollowed {
-			if at, found := u.within[fileSetting{file, f.Name}]; found {
-				return at, true
-			}
-		}
-	}
-	at, found := u.sourcing[fileSetting{path.Base(f.File), f.Name}]
-	return at, found
-}
-
-// knownAs returns the name by which a job reaches a file. Any Python file may be
-// imported, and any Makefile included, so those go by the name of their tool.
-func knownAs(file string) string {
-	switch name := path.Base(file); {
-	case path.Ext(name) == ".py" || strings.HasPrefix(name, "python") || slices.Contains([]string{"torchrun", "accelerate", "deepspeed", "pytest"}, name):
-		return "python"
-	case mention.IsMakefile(name) || name == "gmake":
-		return "make"
-	default:
-		return name
-	}
-}
-
-// unfollowedNames returns what knownAs says of the programs and scripts that files name, but
-// for themselves. One that is only there to be sourced may serve any tool.
-func unfollowedNames(files []job.File, sourced bool) []string {
-	if mention.IsDocument(files[0].Name) {
+// ownExpansions returns the offsets at which a shell script expands a variable that it is sure to have set itself.
+func ownExpansions(f job.File) map[int]bool {
+	const maxSize = 64 << 10 // bounds the parser's recursion
+	if len(f.Text) > maxSize || !mention.IsShell(f.Name, f.Text) {
 		return nil
 	}
-	names := []string{knownAs(files[0].Name)}
-	if sourced || strings.Contains(path.Base(files[0].Name), ".env") {
-		names = append(names, "python", "make")
+	script, err := syntax.NewParser().Parse(strings.NewReader(f.Text), f.Name)
+	if err != nil {
+		return nil
 	}
-	for _, f := range files {
-		previous := ""
-		for word := range strings.FieldsFuncSeq(f.Text, func(r rune) bool { return strings.ContainsRune(" \t\r\n\"',:;=()[]{}&|<>", r) }) {
-			name := knownAs(strings.TrimLeft(word, "-"))
-			if name == "python" || name == "make" || previous == "source" || previous == "." || strings.HasPrefix(word, "./") ||
-				mention.IsProgram(name, "") || mention.IsShell(name, "") || path.Ext(name) == ".env" {
-				names = append(names, strings.Clone(name))
+	offsets, set := map[int]bool{}, map[string]bool{}
+	for _, stmt := range script.Stmts {
+		for node := range syntax.Preorder(stmt) {
+			switch node := node.(type) {
+			case *syntax.ParamExp:
+				if node.Param != nil && set[node.Param.Value] {
+					offsets[int(node.Param.Pos().Offset())] = true
+				}
+			case *syntax.Assign:
+				if node.Name == nil { // as in export $(cat file)
+					clear(set)
+				} else if !isOwnValue(node) {
+					delete(set, node.Name.Value)
+				}
+			case *syntax.CallExpr:
+				switch commandOf(node) {
+				case "source", ".", "eval": // which may define a function that sets it later
+					return nil
+				case "module", "ml", "read":
+					clear(set)
+				}
 			}
-			previous = word
+		}
+		for _, a := range assignments(stmt) {
+			if a.Name != nil && a.Value != nil && !a.Append && isOwnValue(a) {
+				set[a.Name.Value] = true
+			}
 		}
 	}
-	slices.Sort(names)
-	return slices.DeleteFunc(slices.Compact(names), func(name string) bool {
-		return slices.ContainsFunc(files, func(f job.File) bool { return path.Base(f.Name) == name })
-	})
+	return offsets
+}
+
+func commandOf(call *syntax.CallExpr) string {
+	if len(call.Args) == 0 {
+		return ""
+	}
+	return call.Args[0].Lit()
+}
+
+// assignments returns those that outlast a statement, whichever way it goes.
+func assignments(stmt *syntax.Stmt) []*syntax.Assign {
+	if decl, ok := stmt.Cmd.(*syntax.DeclClause); ok {
+		return decl.Args
+	}
+	if call, ok := stmt.Cmd.(*syntax.CallExpr); ok && len(call.Args) == 0 {
+		return call.Assigns
+	}
+	return nil
+}
+
+// isOwnValue reports whether a takes neither the variable's earlier value nor a command's output.
+func isOwnValue(a *syntax.Assign) bool {
+	for node := range syntax.Preorder(a) {
+		switch node := node.(type) {
+		case *syntax.CmdSubst:
+			return false
+		case *syntax.ParamExp:
+			if node.Excl || node.Param != nil && node.Param.Value == a.Name.Value {
+				return false
+			}
+		}
+	}
+	return true
 }

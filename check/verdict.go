@@ -6,7 +6,6 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
-	"github.com/rocshmem-go/rocshmem/internal/checker/place"
 	"github.com/rocshmem-go/rocshmem/internal/checker/policy"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
@@ -16,15 +15,12 @@ import (
 type verdict struct {
 	findings []finding.Finding
 	comments []policy.Comment
-	includes []string               // the other files that it has read
-	texts    []textfile.File        // of the files that have edits
-	read     map[string]finding.Pos // the names that it computes with, which must keep their spelling
-	// unfollowed holds the other files that it may run or source, named by knownAs. It is
-	// filled only where there is an edit or a name in read.
-	unfollowed []string
-	launch     job.Launch
-	options    rules.Options
-	mentions   bool // it or one of those has any
+	includes []string        // the other files that it has read
+	texts    []textfile.File // of the files that have edits
+	uses     []use           // of values that its files may get from outside
+	launch   job.Launch
+	options  rules.Options
+	mentions bool // it or one of those has any
 	// sourced means that it launches nothing, and so is there to be sourced.
 	sourced bool
 	idle    bool // it runs no program at all
@@ -39,7 +35,7 @@ func (r *run) judge(s *source, j job.Job) {
 	}
 	s.sourced, s.idle = s.launch.AtEnd, len(j.Launches) == 1
 	s.options = rules.Choose(r.choices().Or(s.policy.Choices).Library(), j, r.host)
-	s.findings, s.read = rules.Job(j, s.options), place.Read(j.Files)
+	s.findings, s.uses = rules.Job(j, s.options), outsideUses(j.Files)
 	for i, f := range j.Files {
 		s.comments, s.mentions = append(s.comments, policy.Comments(f)...), s.mentions || len(f.Mentions) > 0
 		if i > 0 {
@@ -49,9 +45,6 @@ func (r *run) judge(s *source, j job.Job) {
 			f.Tree = nil
 			s.texts = append(s.texts, f.File)
 		}
-	}
-	if len(s.read) > 0 || len(s.texts) > 0 {
-		s.unfollowed = unfollowedNames(j.Files, s.sourced)
 	}
 	if !s.mentions && s.names != nil && len(j.Files) > 0 { // of a caller, only the files that it could not follow matter
 		lines := strings.Split(j.Files[0].Unix(), "\n")

@@ -100,6 +100,9 @@ func (c checking) run(ctx context.Context) error {
 		}
 		changes = result.Changes()
 	}
+	if c.fix && len(changes) == 0 {
+		explainUnfixed(result.Findings)
+	}
 	for _, notice := range result.Notices {
 		complain("note: " + notice)
 	}

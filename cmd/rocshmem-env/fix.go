@@ -68,6 +68,17 @@ func save(changes []check.Change) bool {
 	return all
 }
 
+// explainUnfixed names the files that still have edits when no change is left to make.
+func explainUnfixed(left []check.Finding) {
+	said := map[string]bool{}
+	for _, f := range left {
+		if len(f.Edits) > 0 && !said[f.File] {
+			said[f.File] = true
+			complain(f.File + " is not fixed: a job reads it, but it is not among the paths that you gave")
+		}
+	}
+}
+
 func replace(c check.Change) error {
 	name, err := filepath.EvalSymlinks(filepath.FromSlash(c.File)) // so that a link stays one
 	if err != nil {

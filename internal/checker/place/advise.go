@@ -1,10 +1,12 @@
 package place
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/mention"
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 	"github.com/rocshmem-go/rocshmem/internal/text/quote"
 )
 
@@ -64,10 +66,22 @@ func (in *index) advise(f *finding.Finding, given []mention.Mention, shell bool)
 	}
 }
 
+var raised = lazy.Compile(`\(\(.*\b2 *\^`)
+
+// addsUnit reports whether f's advice is a guess that a plain number was meant in a larger unit.
+func addsUnit(f *finding.Finding) bool {
+	was, errWas := strconv.ParseUint(f.Value, 10, 64)
+	is, errIs := strconv.ParseUint(f.Advice.Value, 10, 64)
+	return !f.Advice.Sure && errWas == nil && errIs == nil && was > 0 && is/was >= 1000
+}
+
 // adviseElsewhere words a new value for one that the statement does not hold itself.
 // To paste NAME=value over it would drop a loop or an override.
 func (in *index) adviseElsewhere(f *finding.Finding) {
 	f.FixLine = "write " + quote.Word(f.Advice.Value) + " in place of " + quote.Word(f.Value)
+	if !strings.Contains(in.Text, f.Value) {
+		f.FixLine = "make its value come to " + quote.Word(f.Advice.Value)
+	}
 	if !mention.IsShell(in.Name, in.Text) {
 		f.Fix = f.FixLine
 	}

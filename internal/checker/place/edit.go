@@ -9,22 +9,39 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
 
-// edit gives f the edits that respell its literals. It makes none where the old
-// spelling may matter to more than the library.
+// edit gives f the edits that respell its literals. Where the old spelling may matter
+// to more than the library, it says so instead.
 func (in *index) edit(f *finding.Finding, given []mention.Mention) {
-	if _, read := in.read[f.Name]; read || mention.IsRecord(in.Name) {
+	if mention.IsRecord(in.Name) {
 		return
 	}
+	at, read := in.read[f.Name]
+	var why string
 	for _, m := range given {
 		value, fits := in.spell(m, f.Advice.Value)
 		// A tool may insist on a boolean, which is not worth changing for a note.
 		retypes := f.Severity == finding.Note && m.Shape != mention.Word && m.Quote == 0 && (m.Value == "true" || m.Value == "false")
-		if fits && value != m.Value && !m.Doubtful && m.ValueSpan != (mention.Span{}) && !retypes && !in.isShared(m) && in.staysWhole(m) {
+		switch {
+		case value == m.Value || m.Doubtful || m.ValueSpan == (mention.Span{}) || retypes:
+		case read:
+			why = at.String() + " may use this value too, so look there before you change it"
+		case in.isShared(m):
+			why = "this text may serve more than the setting, so look before you change it"
+		case !fits || !in.staysWhole(m):
+			why = "the new value may not fit the quotes or the text around it, so change it by hand"
+		default:
 			f.Edits = append(f.Edits, finding.Edit{
 				Start: in.savedOffset(m.ValueSpan.Start), End: in.savedOffset(m.ValueSpan.End), Text: value,
 				Line: m.ValueLine, Column: in.column(m.ValueLine, m.ValueSpan.Start), EndColumn: in.column(m.ValueLine, m.ValueSpan.End),
 			})
 		}
+	}
+	if why == "" {
+		return
+	}
+	f.Message = strings.TrimSuffix(f.Message, ".") + "; " + why
+	if read {
+		f.Related = append(slices.Clip(f.Related), at)
 	}
 }
 

@@ -14,7 +14,7 @@ import (
 
 // Findings completes all, which are about these files or about no file.
 func Findings(all []finding.Finding, files []job.File) {
-	indexes, read := map[string]*index{}, Read(files)
+	indexes, read := map[string]*index{}, reads(files)
 	for _, f := range files {
 		indexes[f.Name] = &index{File: f, read: read}
 	}
@@ -29,9 +29,9 @@ func Findings(all []finding.Finding, files []job.File) {
 	dropOverlaps(all)
 }
 
-// Read returns the names with whose values any of the files computes, each with a place
+// reads returns the names with whose values any of the files computes, each with a place
 // where it does. Those must keep their spelling.
-func Read(files []job.File) map[string]finding.Pos {
+func reads(files []job.File) map[string]finding.Pos {
 	read := map[string]finding.Pos{}
 	for _, f := range files {
 		for _, m := range f.Mentions {
@@ -46,7 +46,7 @@ func Read(files []job.File) map[string]finding.Pos {
 // index finds lines and mentions in a file. It is built on first use.
 type index struct {
 	job.File
-	read   map[string]finding.Pos // see Read
+	read   map[string]finding.Pos // see reads
 	starts []int                  // of each line
 	// at and saved are one offset in the text and in the file, from which the next is counted.
 	at, saved int
@@ -72,6 +72,12 @@ func (in *index) place(f *finding.Finding) {
 	line := strings.TrimRight(in.Text[start:in.starts[f.Line]], " \t\r\n")
 	span := mention.Span{Start: start + len(line) - len(strings.TrimLeft(line, " \t")), End: start + len(line)}
 	given := in.giving(f)
+	if addsUnit(f) && !mention.IsRecord(in.Name) && (len(given) == 0 || given[0].ValueSpan == mention.Span{}) {
+		f.Advice = finding.Advice{} // whoever computes a number has thought of its unit
+		if shell && raised().MatchString(line) {
+			f.Fix = "write 1<<N for a power of two, since ^ is XOR"
+		}
+	}
 	if len(given) == 0 {
 		advise(f, shell)
 		if f.Advice.Action == finding.Set && f.Advice.Name == f.Name && f.Value != "" && !mention.IsRecord(in.Name) &&

@@ -153,6 +153,7 @@ func (c *judge) moveTo(n neighbours, v job.Var, name string) finding.Advice {
 	for _, sibling := range namesOf(name) {
 		switch other, beside := n.byName[sibling]; {
 		case !beside || sibling == v.Name:
+		case sibling == strings.TrimSpace(v.Name) && other.Unresolved != "": // the scanner's reading of the same "NAME = value"
 		case !c.isRight(sibling) && sibling != name && !differ(name, v, other):
 		case keep || !release.IsRecorded(v.Name) && differ(name, v, other): // which value was meant cannot be told
 			return finding.Advice{}
