@@ -20,6 +20,8 @@ func TestAUseOfAValueFromOutsideHoldsEveryFixBack(t *testing.T) {
 		"if [ -f x ]; then\nexport ¤=GOOD\nfi" + use, "[ -f x ] &&\nexport ¤=GOOD" + use, "export ¤=GOOD\n. \"$1\"" + use, ". \"$1\"\nexport ¤=GOOD\nload" + use,
 		"export ¤=GOOD\nexport $(cat $1)" + use, "export ¤=GOOD\nmodule load site" + use, "export ¤=$(cat $1)" + use, "export ¤" + use,
 		"export ¤=GOOD\ncat >entry.sh <<'E'" + use + "\nE",
+		"GB=$(echo $¤ | tr -d G)", "M=`echo $¤`", `echo "$¤" | grep -q G`, `echo "#SBATCH --mem=$¤" >>job`, "echo done >out_$¤.log",
+		"srun --mem=${¤:?} ./app", "srun --mem=${¤:=GOOD} ./app", "srun --mem=$(printenv ¤) ./app",
 	} {
 		for _, giver := range givers {
 			result, _ := run(t, tree(giver[0], giver[1], "z.sh", script), check.Options{}, ".")
@@ -34,6 +36,7 @@ func TestOtherUsesHoldNoFixBack(t *testing.T) {
 	for _, other := range [][2]string{
 		{"z.sh", "module load rocm\nexport ¤=GOOD\nsrun --mem=$¤ ./app"}, {"z.sh", "¤=$((8<<30))\nexport ¤\nif true; then ./app >\"out_${¤}.log\"; fi"},
 		{"z.sh", "BAD\nsrun --mem=$¤ ./app"}, {"z.sh", `echo "heap: $¤"; docker run -e ¤=$¤ img`}, {"z.sh", "./app --teams $ROCSHMEM_MAX_NUM_TEAMS"},
+		{"z.sh", "echo $¤ >&2\necho $¤ | tee $LOG\necho $¤ >>run.log\necho $¤ || true\necho ¤=$¤ >>job.env"}, {"z.sh", "\t: \"${¤:?}\" ${¤:=GOOD}"},
 		{"z.md", "```sh\nsrun --mem=$¤ ./app\n```"}, {"z.log", "+ srun --mem=$¤ ./app"},
 	} {
 		result, _ := run(t, tree("job.sh", "BAD\nsrun ./app", other[0], other[1]), check.Options{}, ".")
