@@ -5,9 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 	"github.com/rocshmem-go/rocshmem/internal/checker/mention"
+	"github.com/rocshmem-go/rocshmem/internal/release"
 )
 
 // ledger is what a reader has said about each name on each line.
@@ -58,8 +60,8 @@ func (l ledger) covers(file string, m mention.Mention, alone bool) bool {
 }
 
 // account sets aside each mention, in the job's file and in those that it names, that the
-// reader has not accounted for. It returns how many there are.
-func account(j *job.Job) int {
+// reader has not accounted for. It returns how many there are, and those that leave a launch in doubt.
+func account(j *job.Job) (count int, stray []job.Var) {
 	f := j.Files[0]
 	for _, other := range f.Tree.Opened() {
 		if other.Name != f.Name {
@@ -94,9 +96,66 @@ func account(j *job.Job) int {
 		}
 	}
 	j.Aside, j.Handed, j.Claims = append(j.Aside, left...), nil, nil
-	count := len(left)
-	doubtLaunches(j, slices.DeleteFunc(left, func(v job.Var) bool { return followed[job.Claim{Name: v.Name, Pos: v.Pos}] }))
-	return count
+	count = len(left)
+	left = slices.DeleteFunc(left, func(v job.Var) bool { return followed[job.Claim{Name: v.Name, Pos: v.Pos}] })
+	stray = unlaunched(j.Launches, left)
+	doubtLaunches(j, left)
+	return count, stray
+}
+
+// unlaunched returns the literal settings among vars whose value some launch lacks.
+// A minor launch counts only where there is no other.
+func unlaunched(launches []job.Launch, vars []job.Var) []job.Var {
+	if major := slices.DeleteFunc(slices.Clone(launches), func(l job.Launch) bool { return l.Minor }); len(major) > 0 {
+		launches = major
+	}
+	having := map[[2]string]int{}
+	for _, launch := range launches {
+		for _, v := range launch.Vars {
+			texts := map[string]bool{}
+			for _, value := range v.Known() {
+				texts[strings.TrimSuffix(value.Text, "\r")] = true
+			}
+			for text := range texts {
+				having[[2]string{v.Name, text}]++
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(vars), func(v job.Var) bool {
+		return v.Unresolved != "" || v.Doubtful || !job.IsSetting(v.Name) || having[[2]string{v.Name, v.Text}] == len(launches)
+	})
+}
+
+// noteStray keeps a value that is not followed from passing as one that the job gets.
+func noteStray(j *job.Job, stray []job.Var) {
+	told := map[job.Claim]bool{}
+	for _, f := range j.Findings {
+		told[job.Claim{Name: f.Name, Pos: f.Pos}] = true
+	}
+	for _, launch := range j.Launches {
+		for _, v := range launch.Vars {
+			if name := strings.TrimSpace(v.Name); name != v.Name { // as in "N = v", which draws an error
+				told[job.Claim{Name: name, Pos: v.Pos}] = true
+			}
+		}
+	}
+	respelled := slices.ContainsFunc(j.Launches, func(l job.Launch) bool { return l.Respelled })
+	for _, v := range stray {
+		if !told[job.Claim{Name: v.Name, Pos: v.Pos}] && (respelled || !alwaysMisread(v)) {
+			j.Findings = append(j.Findings, job.Unread(v.Name, v.Pos, "%s may not reach the job: the value here is not followed into the environment of any launch", v.Name))
+		}
+	}
+}
+
+// alwaysMisread reports whether v draws a finding for its value, whichever release reads it.
+func alwaysMisread(v job.Var) bool {
+	declared, ours := config.Registry().Lookup(v.Name)
+	rows := release.Rows(v.Name)
+	if !ours || len(rows) == 0 {
+		return false
+	}
+	meant, err := declared.Canonical(v.Text)
+	return err == nil && !slices.ContainsFunc(rows, func(row *release.Row) bool { return !row.Misreads(v.Text, meant) })
 }
 
 func claimOf(f job.File, m mention.Mention) job.Claim {

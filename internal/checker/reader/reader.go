@@ -72,9 +72,12 @@ func Read(f textfile.File, form string) (job.Job, error) {
 		}
 		return j, nil
 	}
-	left := account(&j)
+	left, stray := account(&j)
 	if form == "python" || unread && err == nil {
 		j.Findings = append(j.Findings, unfollowed(j.Files[0])...)
+	}
+	if !unread {
+		noteStray(&j, stray)
 	}
 	if unread && j.Lost == nil && left > 0 {
 		j.Lost = fmt.Errorf("%s: no launch can be worked out from this kind of file, so only 'rocshmem-env check' reads it%s", f.Name, hint)

@@ -41,6 +41,7 @@ func Read(f textfile.File) (job.Job, error) {
 		}
 	}
 	r.reportBuildOnly(f.Text)
+	r.noteLeftInStages()
 	r.job.SetAside(r.seen)
 	r.job.Findings = finding.Tidy(r.job.Findings)
 	return r.job, nil
@@ -265,6 +266,28 @@ func (r *reader) reportBuildOnly(text string) {
 				Severity: finding.Warning, Code: finding.NotForwarded, Name: v.Name, Pos: v.Pos,
 				Message: v.Name + " does not reach the container: " + v.why + "; use ENV",
 			})
+		}
+	}
+}
+
+// noteLeftInStages notes the settings that only a stage of the build has. A stage with a
+// command is taken for an image of its own, which --target picks.
+func (r *reader) noteLeftInStages() {
+	runs := map[string]bool{}
+	for _, s := range r.stages {
+		if s == r.stage || len(s.cmd.argv)+len(s.entrypoint.argv) > 0 {
+			for _, v := range s.env.Relevant() {
+				runs[v.Name] = true
+			}
+		}
+	}
+	for _, s := range r.stages {
+		for _, v := range s.env.Relevant() {
+			if job.IsSetting(v.Name) && !runs[v.Name] && !r.stage.open {
+				runs[v.Name] = true // later stages may inherit it
+				r.job.Findings = append(r.job.Findings, job.Unread(v.Name, v.Pos,
+					"%s may not reach the container: it is set in %s, which the last stage does not start from", v.Name, s.label))
+			}
 		}
 	}
 }

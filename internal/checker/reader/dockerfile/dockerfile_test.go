@@ -37,7 +37,7 @@ env ROCSHMEM_HCA_LIST="a, b"'$c'\ d \
 	{"the build's own ARG", "FROM a\nARG ROCSHMEM_GPU_ARCH=x\nRUN cmake -DROCSHMEM_ARCH=${ROCSHMEM_GPU_ARCH}", "launch"},
 	{"escape", "# syntax=x\n# escape=`\nFROM a\nENV A=1 `\n ROCSHMEM_HCA_LIST=a\\b", `launch HCA_LIST=a\b@5`},
 	{"stages", "FROM a AS Base\nENV ROCSHMEM_HEAP_SIZE=1\nFROM a\nENV ROCSHMEM_BACKEND=ro\nFROM --platform=x base",
-		"minor HEAP_SIZE=1@2; minor BACKEND=ro@4; launch HEAP_SIZE=1@2"},
+		"minor HEAP_SIZE=1@2; minor BACKEND=ro@4; launch HEAP_SIZE=1@2; unresolved BACKEND@4"},
 	{"here-document", "FROM a\nCOPY <<-'END' x\nENV ROCSHMEM_HEAP_SIZE=1\n\tEND\nENV ROCSHMEM_BACKEND=ro", "launch BACKEND=ro@5"},
 	{"profile", "FROM a\nRUN true && \\\n echo 'export ROCSHMEM_HEAP_SIZE=1' >> .bashrc", "launch"},
 	{"ONBUILD", "FROM a\nONBUILD ENV ROCSHMEM_HEAP_SIZE=1", "launch; aside HEAP_SIZE=1@2"},

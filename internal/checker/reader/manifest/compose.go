@@ -34,10 +34,15 @@ type compose struct {
 	names  []*node
 	// referenced holds the names that were looked up in project.
 	referenced map[string]bool
+	// placed holds the variables under a service's environment, even if they are replaced later.
+	placed map[job.Claim]bool
 }
 
 func newCompose(r *reader) *compose {
-	return &compose{reader: r, services: map[*node]map[string]*node{}, files: map[string]*node{}, merged: map[string]*service{}, referenced: map[string]bool{}}
+	return &compose{
+		reader: r, services: map[*node]map[string]*node{}, files: map[string]*node{}, merged: map[string]*service{},
+		referenced: map[string]bool{}, placed: map[job.Claim]bool{},
+	}
 }
 
 // document merges the services of a document into those of the earlier ones.
@@ -85,6 +90,47 @@ func (c *compose) finish() {
 	c.unusedProject()
 	for _, n := range c.documents {
 		c.elsewhere(n)
+	}
+	for _, n := range c.documents {
+		for _, f := range n.get("services").fields {
+			c.place(f.value)
+		}
+	}
+	for _, n := range c.documents {
+		if len(c.names) > 0 && n.pos.File == c.documents[0].pos.File {
+			c.noteMisplaced(n)
+		}
+	}
+}
+
+// place records the settings under a service's environment, and the merged ones that they
+// replace. The rest of a merged environment is lost if the service has its own.
+func (c *compose) place(service *node) {
+	own := map[string]bool{}
+	environment := service.get("environment")
+	for _, v := range c.variables(&node{items: environment.items, fields: slices.Concat(environment.fields, environment.overridden)}, job.IsSetting) {
+		c.placed[job.Claim{Name: v.Name, Pos: v.Pos}], own[v.Name] = true, true
+	}
+	for _, f := range service.overridden {
+		for _, v := range c.variables(f.value, func(name string) bool { return own[name] && f.key.text() == "environment" }) {
+			c.placed[job.Claim{Name: v.Name, Pos: v.Pos}] = true
+		}
+	}
+}
+
+// noteMisplaced notes the settings that are in no service's environment. Those of a
+// build are for its Dockerfile, and those of a command are the shell's to judge.
+func (c *compose) noteMisplaced(n *node) {
+	for _, v := range c.variables(n, job.IsSetting) {
+		if at := (job.Claim{Name: v.Name, Pos: v.Pos}); !c.placed[at] && v.Pos.File == n.pos.File {
+			c.placed[at] = true
+			c.report(finding.Note, finding.Unresolved, v, "%s may not reach the job: it is not under the environment key of any service", v.Name)
+		}
+	}
+	for _, f := range n.fields {
+		if key := f.key.text(); key != "build" && key != "command" && key != "entrypoint" && f.value.depth > 0 {
+			c.noteMisplaced(f.value)
+		}
 	}
 }
 

@@ -66,6 +66,25 @@ func (k *kubernetes) walk(n *node, namespace string) {
 	}
 }
 
+// envOfPod reports an env that is level with the containers of one of Kubernetes' own
+// workloads. A custom resource may well have such a field.
+func (k *kubernetes) envOfPod(object *node) {
+	spec := object.get("spec")
+	switch object.get("apiVersion").text() + " " + object.get("kind").text() {
+	case "v1 Pod":
+	case "batch/v1 Job", "apps/v1 Deployment", "apps/v1 StatefulSet", "apps/v1 DaemonSet":
+		spec = spec.get("template").get("spec")
+	default:
+		return
+	}
+	for _, entry := range spec.get("env").items {
+		if name := entry.get("name").text(); job.IsSetting(name) {
+			k.report(finding.Warning, finding.NotForwarded, job.Var{Name: name, Value: entry.get("value").value()},
+				"%s does not reach the job: this env belongs to no container; indent it under one", name)
+		}
+	}
+}
+
 // scope is a container's environment so far.
 type scope struct {
 	interpolate.Env

@@ -34,6 +34,7 @@ func Read(f textfile.File) (job.Job, error) {
 			c.document(document)
 		} else {
 			k.walk(document, "")
+			k.envOfPod(document)
 		}
 	}
 	c.finish()

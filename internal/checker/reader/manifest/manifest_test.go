@@ -46,10 +46,10 @@ items:
 {kind: ConfigMap, metadata: {name: c}, data: {heap: 1G, ROCSHMEM_DEBUG_LEVEL: info}}
 ---
 {kind: Secret, metadata: {name: s}, stringData: {PASSWORD: hunter2, ROCSHMEM_BACKEND: gda}}`,
-		"launch open BACKEND=?@10 HEAP_SIZE=1G@8 GDA_PROVIDER=?@6; aside DEBUG_LEVEL=info@8; unresolved @2; not-forwarded HCA_LIST@5"},
+		"launch open BACKEND=?@10 HEAP_SIZE=1G@8 GDA_PROVIDER=?@6; aside DEBUG_LEVEL=info@8; unresolved @2; not-forwarded HCA_LIST@5; unresolved DEBUG_LEVEL@8"},
 	{"other namespace", `{metadata: {namespace: a}, containers: [{envFrom: [{configMapRef: {name: c}}]}]}
 ---
-{kind: ConfigMap, metadata: {name: c, namespace: b}, data: {ROCSHMEM_BACKEND: ro}}`, "launch open; aside BACKEND=ro@3; unresolved @1"},
+{kind: ConfigMap, metadata: {name: c, namespace: b}, data: {ROCSHMEM_BACKEND: ro}}`, "launch open; aside BACKEND=ro@3; unresolved @1; unresolved BACKEND@3"},
 	{"ConfigMap alone", `kind: ConfigMap
 data:
   ROCSHMEM_BACKEND: ro

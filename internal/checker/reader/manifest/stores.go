@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/interpolate"
 )
@@ -85,6 +86,9 @@ func (k *kubernetes) unusedStores() {
 				v := k.stored(s, key, key)
 				k.seen, last = append(k.seen, v), s
 				all.Set(v)
+				if len(k.job.Launches) > 0 && job.IsSetting(key) {
+					k.report(finding.Note, finding.Unresolved, v, "%s may not reach the job: no container in this file takes it from the %s %s", key, s.kind, s.name)
+				}
 			}
 		}
 	}

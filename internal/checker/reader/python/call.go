@@ -50,6 +50,15 @@ func (r *reader) call(function value, call token) value {
 		}
 		r.found = append(r.found, job.Unread("", r.pos(args.line), "the file that load_dotenv reads is not followed; check it too"))
 	}
+	if startsProcess(path) {
+		r.starts = append(r.starts, start{line: args.line, scope: r.top().scope, repeat: r.top().repeat, job: mayBeJob(args.at(0))})
+		r.loneExport(args.at(0), args.line)
+	}
+	if strings.HasPrefix(path, "os.") && startsProcess(path) && args.env.dict == nil { // os.execve and its kin take it by position
+		if i := slices.IndexFunc(args.list, func(v value) bool { return v.dict != nil }); i >= 0 {
+			args.env = args.list[i]
+		}
+	}
 	if d := args.env.dict; d != nil && d.changed && d != r.environ {
 		if strings.HasPrefix(path, "subprocess.") {
 			for _, key := range d.keys {

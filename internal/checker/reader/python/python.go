@@ -79,13 +79,16 @@ type reader struct {
 	changed          []*dict
 	writes           []write
 	launches         []job.Launch
+	starts           []start
 	found            []finding.Finding
 }
 
 // write is a value that was given to a setting's name in some dict.
 type write struct {
 	job.Var
-	to *dict
+	to            *dict
+	scope, repeat *block
+	after         int // how many starts precede it
 }
 
 func (r *reader) pos(line int) finding.Pos { return finding.Pos{File: r.file, Line: line} }
@@ -117,7 +120,7 @@ func (r *reader) write(d *dict, name string, v value) {
 		if v.kind == integer && !d.environment {
 			v.kind = str // whatever takes it from here must spell it
 		}
-		r.writes = append(r.writes, write{r.variable(name, v), d})
+		r.writes = append(r.writes, write{r.variable(name, v), d, r.top().scope, r.top().repeat, len(r.starts)})
 	}
 }
 
@@ -158,11 +161,24 @@ func (r *reader) launch(d *dict, label string, line int) {
 }
 
 func (r *reader) job() job.Job {
+	var unpassed []int // into launches
+	first := len(r.launches)
 	r.launch(r.process, "os.environ", r.process.line)
 	for _, d := range r.changed {
 		if d.environment && !d.passed && d != r.environ {
+			// A file that starts nothing and ends with the copy leaves it to what imports it.
+			if leaves := len(r.starts) == 0 && d.scope == nil && r.at <= d.line; !d.shared && !leaves {
+				unpassed = append(unpassed, len(r.launches))
+			}
 			r.launch(d, "copy of os.environ", d.line)
 		}
+	}
+	if r.err != nil {
+		return job.Job{}
+	}
+	missed := append(r.unpassed(unpassed), r.late(first)...)
+	for _, m := range missed {
+		r.found = append(r.found, job.Unread(m.Name, m.Pos, "%s may not reach the job: it %s", m.Name, m.why))
 	}
 	own := slices.IndexFunc(r.launches, func(l job.Launch) bool { return l.Label == "os.environ" })
 	if own >= 0 {
@@ -175,6 +191,9 @@ func (r *reader) job() job.Job {
 		written = append(written, w.Var)
 	}
 	j.SetAside(written)
+	for _, m := range missed {
+		m.doubt()
+	}
 	r.doubtLaunches(j.Launches)
 	return j
 }

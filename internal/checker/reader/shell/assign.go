@@ -163,6 +163,7 @@ type declarer struct {
 	command string
 	options string
 	minus   string // the options given with +
+	latest  string // the name that the argument before gave a value, if it did
 }
 
 func (s *shell) declaration(c *syntax.DeclClause) {
@@ -198,6 +199,9 @@ func (d *declarer) later(args []text) func() { return func() { d.words(args) } }
 func (d *declarer) words(args []text) {
 	for _, arg := range args {
 		name, t, assigns := arg.Cut("=")
+		if !assigns {
+			d.restOfValue(arg)
+		}
 		switch word := name.String(); {
 		case name.Why() != "":
 			d.computedName(d.command, name)
@@ -223,6 +227,31 @@ func (d *declarer) words(args []text) {
 			}
 		}
 	}
+}
+
+// restOfValue reports the b of "export NAME=a b", unless it may be a variable to export.
+func (d *declarer) restOfValue(arg text) {
+	name, word := d.latest, arg.String()
+	if d.latest = ""; !job.IsSetting(name) || arg.Why() != "" || strings.TrimSpace(word) == "" || d.command != "export" {
+		return
+	}
+	v := d.get(name).values[0]
+	if syntax.ValidName(word) {
+		// Variables from outside the script are in capitals, but for those of proxies.
+		outside := word == strings.ToUpper(word) || strings.HasSuffix(word, "_proxy")
+		if d.knows(word) || outside && !strings.HasSuffix(v.text().String(), ",") {
+			return
+		}
+	}
+	d.report(finding.Warning, finding.Suspicious, job.Claim{Name: name, Pos: v.pos},
+		"%s ends at the space, so %s is no part of its value; write the value without spaces", name, shown(word))
+}
+
+// knows reports whether the script has a variable of this name, now or on another line.
+func (s *shell) knows(name string) bool {
+	s.spend(len(s.src.code) / 256)
+	return s.relevant(name) || slices.ContainsFunc(s.get(name).values, func(v value) bool { return v.set }) ||
+		slices.ContainsFunc([]string{name + "=", "$" + name, "${" + name}, func(use string) bool { return strings.Contains(s.src.code, use) })
 }
 
 // misassigned reports "export NAME = 1" and names that bash refuses.
@@ -260,6 +289,7 @@ func (d *declarer) declare(name string, evaluate func() value) {
 		v := evaluate()
 		v.exported, v.reference = exports, reference
 		d.assign(name, v)
+		d.latest = name
 	}
 	if d.command == "readonly" || strings.Contains(d.options, "r") {
 		d.change(name, func(v *value) { v.readonly = true })

@@ -214,6 +214,8 @@ func (s *shell) set(args []text) {
 		if word == "--" || !strings.HasPrefix(word, "-") && !strings.HasPrefix(word, "+") {
 			if word == "--" {
 				i++
+			} else {
+				s.setForExport(args[i])
 			}
 			s.put(arguments, s.arguments(args[i:]))
 			return
@@ -226,6 +228,16 @@ func (s *shell) set(args []text) {
 		if all {
 			s.put(exportAll, only(value{attributes: attributes{set: word[0] == '-'}}))
 		}
+	}
+}
+
+// setForExport reports "set NAME=value", unless a launch gets the value after all. In csh
+// that makes a variable, which setenv may pass on.
+func (s *shell) setForExport(arg text) {
+	name, _, assigns := arg.Cut("=")
+	if assigns && job.IsSetting(name.String()) && s.reach == live && !strings.Contains(s.src.code, "setenv") {
+		s.lostAt = append(s.lostAt, loss{Finding: newFinding(finding.Warning, finding.NotForwarded, job.Claim{Name: name.String(), Pos: arg.Pos()}, "",
+			"%s does not reach the job: set puts nothing in the environment; use export", name.String())})
 	}
 }
 
