@@ -35,13 +35,15 @@ func newHolds(r *run) holds {
 
 // apply takes away the edits of f if they may do harm, and says why.
 func (h holds) apply(f *finding.Finding) {
-	var why string
-	switch at, used := h.used[f.Name]; {
-	case len(f.Edits) == 0:
+	if len(f.Edits) == 0 {
 		return
-	case h.isTest(f.File):
-		why = "a test may have this value on purpose, so look before you change it"
-	case mention.IsDocument(f.File) && !h.named[h.walker.Full(f.File)]:
+	}
+	var why string
+	named := h.named[h.walker.Full(f.File)]
+	switch at, used := h.used[f.Name]; {
+	case !named && h.isTest(f.File):
+		why = "a test may have this value on purpose, so it is fixed only if you name the file"
+	case !named && mention.IsDocument(f.File):
 		why = "a document may show this value on purpose, so it is fixed only if you name the file"
 	case used:
 		why = at.String() + " may use this value too, so look there before you change it"
@@ -53,21 +55,22 @@ func (h holds) apply(f *finding.Finding) {
 }
 
 var (
-	testFile   = lazy.Compile(`^(?i:tests?[-_.]|conftest\.py$)|[-_.](?i:tests?)(\.|$)|[a-z]Tests?\.|[_.]spec\.(rb|lua|sh|[jt]sx?)$|\.bats$`)
-	testFolder = lazy.Compile(`(?i)(^|[-_/])(tests?|unittests?|testdata|test[-_]data|fixtures|_tests__)/`)
+	testProgram = lazy.Compile(`(?i:(^|[-_/])(tests?|unittests?|_tests__)/|(^|/)(tests?[-_.]|conftest\.)[^/]*$|[-_.](tests?|spec)\.\w+$)|[a-z]Tests?\.\w+$`)
+	testData    = lazy.Compile(`(?i)(^|/)(test[-_]?data|fixtures)/|\.bats$`)
 )
 
-// isTest goes by the usual names. The folders above a repository say nothing of its files.
+// isTest goes by the usual names. A job that is called a test, such as rccl-tests/test.sbatch, is
+// still a job. The folders above a repository say nothing of its files.
 func (r *run) isTest(name string) bool {
-	full := r.walker.Full(name)
-	if testFile().MatchString(path.Base(name)) {
-		return true
+	fits := func(name string) bool {
+		return testData().MatchString(name) || mention.IsProgram(name, "") && testProgram().MatchString(name)
 	}
-	if !testFolder().MatchString(full) {
+	full := r.walker.Full(name)
+	if !fits(full) {
 		return false
 	}
 	if root, ok := textfile.NewTree(r.fsys).Root(path.Dir(full)); ok {
 		name, _ = textfile.Within(root, full)
 	}
-	return testFolder().MatchString(path.Clean(name))
+	return fits(path.Clean(name))
 }

@@ -47,14 +47,14 @@ func TestOtherUsesHoldNoFixBack(t *testing.T) {
 }
 
 func TestAFixThatIsHeldBackSaysWhy(t *testing.T) {
-	const document = "```sh\nBAD # WRONG\n```"
+	const document, python = "```sh\nBAD # WRONG\n```", `monkeypatch.setenv("¤", "8GB")`
 	for _, c := range [][3]string{
 		{"a.sh", "BAD\nsrun ./app > \"out_${¤}.log\"", "a.sh:2 may use this value too"},
 		{"a.sh", "export ¤=${HEAP:=8G}", "may serve more than the setting"},
 		{"a.yaml", `run: 'yq "{¤: 8G}"'`, "change it by hand"},
 		{"README.md", document, "only if you name the file"},
-		{"test_job.py", `monkeypatch.setenv("¤", "8GB")`, "a test may"}, {"job_test.go", `t.Setenv("¤", "8GB")`, "a test may"},
-		{"tests/a/job.sh", "BAD", "a test may"}, {"a/unit_tests/job.sh", "BAD", "a test may"}, {"testdata/a.env", "BAD", "a test may"}, {"a.bats", "BAD", "a test may"},
+		{"test_job.py", python, "a test may"}, {"job_test.go", `t.Setenv("¤", "8GB")`, "a test may"},
+		{"tests/a/job.py", python, "a test may"}, {"a/unit_tests/job.py", python, "a test may"}, {"testdata/a.env", "BAD", "a test may"}, {"a.bats", "BAD", "a test may"},
 	} {
 		result, _ := run(t, tree(c[0], c[1]), check.Options{}, ".")
 		assert.Empty(t, result.Changes(), c)
@@ -62,8 +62,9 @@ func TestAFixThatIsHeldBackSaysWhy(t *testing.T) {
 		assert.Contains(t, result.Findings[0].Message, c[2])
 	}
 
-	files := tree("README.md", document, "latest/contest.sh", "BAD", "tests/clone/.git/HEAD", "", "tests/clone/job.sh", "BAD", "test_job.sh", "BAD")
-	for name, fixes := range map[string]int{"README.md": 1, "latest": 1, "tests/clone": 1, "test_job.sh": 0} {
+	files := tree("README.md", document, "latest/contest.py", python, "tests/clone/.git/HEAD", "", "tests/clone/job.py", python,
+		"test_job.py", python, "rccl-tests/test.sbatch", "BAD")
+	for name, fixes := range map[string]int{"README.md": 1, "latest": 1, "tests/clone": 1, "test_job.py": 1, "rccl-tests": 1} {
 		result, _ := run(t, files, check.Options{}, name)
 		assert.Len(t, result.Changes(), fixes, name)
 	}
