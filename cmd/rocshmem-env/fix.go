@@ -1,18 +1,19 @@
 package main
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"strings"
+	"syscall"
+	"time"
 
 	"github.com/aymanbagabas/go-udiff"
-	"github.com/natefinch/atomic"
 
 	"github.com/rocshmem-go/rocshmem/check"
 	"github.com/rocshmem-go/rocshmem/internal/checker/output"
+	"github.com/rocshmem-go/rocshmem/internal/checker/rewrite"
 	"github.com/rocshmem-go/rocshmem/internal/text/quote"
 )
 
@@ -58,14 +59,37 @@ func label(name string) string {
 func save(changes []check.Change) bool {
 	all := true
 	for _, c := range changes {
-		if err := replace(c); err != nil {
-			complain(fmt.Sprintf("%s is not fixed: %v", c.File, err))
-			all = false
-		} else {
-			complain("fixed " + c.File)
-		}
+		uninterrupted(func() {
+			if err := rewrite.File(filepath.FromSlash(c.File), c.Old, c.New); err != nil {
+				complain(fmt.Sprintf("%s is not fixed: %v", c.File, err))
+				all = false
+			} else {
+				complain("fixed " + c.File)
+			}
+		})
 	}
 	return all
+}
+
+// uninterrupted lets work finish before Ctrl-C, a kill or a lost terminal ends the process.
+func uninterrupted(work func()) {
+	caught := make(chan os.Signal, 1)
+	for _, s := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP} {
+		if !signal.Ignored(s) { // as under nohup
+			signal.Notify(caught, s)
+		}
+	}
+	work()
+	signal.Stop(caught)
+	select {
+	case s := <-caught:
+		// A shell stops its own loop only if the command died of the signal.
+		if self, err := os.FindProcess(os.Getpid()); err == nil && self.Signal(s) == nil {
+			time.Sleep(time.Second) // another thread may be the one to take it
+		}
+		os.Exit(128 + int(s.(syscall.Signal)))
+	default:
+	}
 }
 
 // explainUnfixed names the files that still have edits when no change is left to make.
@@ -77,27 +101,4 @@ func explainUnfixed(left []check.Finding) {
 			complain(f.File + " is not fixed: a job reads it, but it is not among the paths that you gave")
 		}
 	}
-}
-
-func replace(c check.Change) error {
-	name, err := filepath.EvalSymlinks(filepath.FromSlash(c.File)) // so that a link stays one
-	if err != nil {
-		return err
-	}
-	info, err := os.Stat(name)
-	if err != nil || !info.Mode().IsRegular() {
-		return errors.New("it is not a regular file")
-	}
-	now, err := os.ReadFile(name)
-	if err != nil {
-		return err
-	}
-	if !bytes.Equal(now, c.Old) {
-		return errors.New("it has changed since it was read")
-	}
-	if err := atomic.WriteFile(name, bytes.NewReader(c.New)); err != nil {
-		return err
-	}
-	keepOwner(name, info)
-	return os.Chmod(name, info.Mode()) // a change of owner clears the set-id bits
 }

@@ -18,6 +18,3 @@ func become(path string, args, environ []string) error {
 	}
 	return err
 }
-
-// keepOwner has nothing to do, since a file here takes its rights from its folder.
-func keepOwner(string, os.FileInfo) {}

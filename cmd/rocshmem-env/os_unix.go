@@ -17,11 +17,3 @@ func become(path string, args, environ []string) error {
 	}
 	return &fs.PathError{Op: "exec", Path: path, Err: err}
 }
-
-// keepOwner gives a replaced file its old owner and group, as far as we may.
-func keepOwner(name string, old fs.FileInfo) {
-	if stat, ok := old.Sys().(*syscall.Stat_t); ok {
-		_ = syscall.Chown(name, -1, int(stat.Gid)) // any member may do this
-		_ = syscall.Chown(name, int(stat.Uid), -1) // only root may
-	}
-}
