@@ -17,6 +17,9 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
+// releases are the commits whose files are in testdata.
+var releases = []string{"6c51a14", "d2757c7"}
+
 // binaries is the folder of the programs that the tests build.
 var binaries string
 
@@ -50,11 +53,16 @@ type outcome struct {
 // command runs rocshmem-env in testdata/inputs, with no setting in its environment.
 func command(t *testing.T, args ...string) outcome {
 	t.Helper()
+	return commandIn(t, "testdata/inputs", nil, args...)
+}
+
+func commandIn(t *testing.T, folder string, env []string, args ...string) outcome {
+	t.Helper()
 	path, err := buildCommand()
 	require.NoError(t, err)
 	var stdout, stderr bytes.Buffer
 	cmd := exec.CommandContext(t.Context(), path, args...)
-	cmd.Dir, cmd.Env = "testdata/inputs", []string{"PATH=" + os.Getenv("PATH")}
+	cmd.Dir, cmd.Env = folder, append([]string{"PATH=" + os.Getenv("PATH")}, env...)
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	require.NoError(t, cmd.Start())
 	_ = cmd.Wait() // the caller looks at the exit code
@@ -69,7 +77,7 @@ func stored(t *testing.T, name string) string {
 	return string(data)
 }
 
-// Each line of flags.txt has the release's exit code, and then the arguments.
+// Each line of flags.txt has the latest release's exit code, and then the arguments.
 func TestEveryFlagAndChoiceStillWorks(t *testing.T) {
 	for line := range strings.Lines(stored(t, "flags.txt")) {
 		words := strings.Fields(line)
@@ -95,16 +103,23 @@ var asUsed = map[string]struct {
 	}},
 }
 
+// exported are the inputs that the stored exports were made from.
+var exported = map[string]string{"good": "good.env", "quotes": "quotes.sh"}
+
 func TestExportsAreReadBack(t *testing.T) {
-	want := setValues(t, stored(t, "json/good.json"))
-	for format, use := range asUsed {
-		for when, exported := range map[string]string{
-			"stored": stored(t, "export/"+format),
-			"new":    command(t, "export", "--format", format, "good.env").stdout,
-		} {
-			path := filepath.Join(t.TempDir(), use.file)
-			require.NoError(t, os.WriteFile(path, []byte(use.wrap(exported)), 0o600))
-			assert.Equal(t, want, setValues(t, command(t, "show", "--format", "json", path).stdout), "%s, %s", format, when)
+	for name, input := range exported {
+		want := setValues(t, command(t, "show", "--format", "json", input).stdout)
+		for format, use := range asUsed {
+			texts := map[string]string{"today": command(t, "export", "--format", format, input).stdout}
+			for _, release := range releases {
+				texts[release] = stored(t, release+"/export/"+name+"."+format)
+			}
+			for writer, text := range texts {
+				path := filepath.Join(t.TempDir(), use.file)
+				require.NoError(t, os.WriteFile(path, []byte(use.wrap(text)), 0o600))
+				got := setValues(t, command(t, "show", "--format", "json", path).stdout)
+				assert.Equal(t, want, got, "%s.%s of %s", name, format, writer)
+			}
 		}
 	}
 }
@@ -113,9 +128,11 @@ func TestExportsAreReadBack(t *testing.T) {
 func TestExportsKeepTheirSyntax(t *testing.T) {
 	for format := range asUsed {
 		now := strings.Fields(command(t, "export", "--format", format, "good.env").stdout)
-		for word := range strings.FieldsSeq(stored(t, "export/"+format)) {
-			if !strings.Contains(word, "'") {
-				assert.Contains(t, now, word, format)
+		for _, release := range releases {
+			for word := range strings.FieldsSeq(stored(t, release+"/export/good."+format)) {
+				if !strings.Contains(word, "'") {
+					assert.Contains(t, now, word, "%s of %s", format, release)
+				}
 			}
 		}
 	}

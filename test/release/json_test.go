@@ -37,10 +37,30 @@ func setValues(t *testing.T, document string) object {
 	return values
 }
 
+// documents are the stored ones, each with the arguments that made it.
+var documents = map[string]string{
+	"6c51a14/json/good.json":    "show good.env",
+	"6c51a14/json/show.json":    "show job.sh",
+	"6c51a14/json/check.json":   "check job.sh",
+	"6c51a14/json/diff.json":    "diff ranks.txt",
+	"6c51a14/json/doctor.json":  "doctor job.sh",
+	"d2757c7/json/good.json":    "show --changed --rocm develop good.env",
+	"d2757c7/json/show.json":    "show --changed job.sh",
+	"d2757c7/json/several.json": "check job.sh lost.sh missing.sh",
+	"d2757c7/json/diff.json":    "diff ranks.txt hosts.txt",
+	"d2757c7/json/upgrade.json": "diff --rocm 6.4 --rocm develop upgrade.sh",
+	"d2757c7/json/doctor.json":  "doctor job.sh",
+}
+
 func TestJSONKeepsItsKeys(t *testing.T) {
-	for name, input := range map[string]string{"show": "job.sh", "check": "job.sh", "diff": "ranks.txt", "doctor": "job.sh"} {
-		was, now := decode[object](t, stored(t, "json/"+name+".json")), decode[object](t, command(t, name, "--format", "json", input).stdout)
-		keeps(t, name, was, now)
+	for file, args := range documents {
+		was := decode[object](t, stored(t, file))
+		var env []string
+		if was["library"] != nil {
+			env = []string{"ROCM_PATH=library"}
+		}
+		now := commandIn(t, "testdata/inputs", env, append(strings.Fields(args), "--format", "json")...)
+		keeps(t, file, was, decode[object](t, now.stdout))
 	}
 }
 
@@ -70,12 +90,26 @@ func keepsKeys(t *testing.T, path string, was, now object) {
 			if value != nil && now[key] != nil {
 				assert.IsType(t, value, now[key], at)
 			}
-		case key == "message", key == "fix" && was["code"] != "misread", strings.HasSuffix(path, ".host"):
+		case mayChange(path, key, was):
 			assert.IsType(t, value, now[key], at)
 		default:
 			keeps(t, at, value, now[key])
 		}
 	}
+}
+
+// mayChange reports whether only the type of a key's value is promised.
+func mayChange(path, key string, in object) bool {
+	switch key {
+	case "message", "reason", "before", "after", "unreadable": // words for people
+		return true
+	case "value":
+		return in["members"] != nil // a group's value is in words too
+	case "fix", "edits", "column", "end_line", "end_column":
+		// Advice and spans may get better. Those of a misread literal have one right answer.
+		return in["code"] != nil && in["code"] != "misread"
+	}
+	return strings.HasSuffix(path, ".host")
 }
 
 // keepsElements finds each element by its name and code, if it has them.
@@ -103,15 +137,31 @@ func keepsElements(t *testing.T, path string, was, now []any) {
 
 // This machine need not have a GPU or a NIC, so their keys are held against the type.
 func TestDoctorsHostKeepsItsKeys(t *testing.T) {
-	document := stored(t, "json/doctor.json")
+	document := stored(t, "6c51a14/json/doctor.json")
 	written, err := json.Marshal(decode[struct{ Host output.Host }](t, document).Host)
 	require.NoError(t, err)
 	keeps(t, "doctor's", decode[object](t, document)["host"], decode[object](t, string(written)))
 }
 
+// A stored document gives again each setting that was set, and each finding.
 func TestStoredJSONOpensAsInput(t *testing.T) {
-	for _, name := range []string{"good", "show", "check", "doctor"} {
-		file := "json/" + name + ".json"
-		assert.Equal(t, setValues(t, stored(t, file)), setValues(t, command(t, "show", "--format", "json", "../"+file).stdout), name)
+	for file := range documents {
+		was := stored(t, file)
+		if decode[object](t, was)["settings"] == nil {
+			continue
+		}
+		now := command(t, "show", "--format", "json", "../"+file).stdout
+		assert.Equal(t, setValues(t, was), setValues(t, now), file)
+		for _, f := range findings(t, was) {
+			same := func(other finding) bool { return other.Code == f.Code && other.Name == f.Name }
+			assert.True(t, slices.ContainsFunc(findings(t, now), same), "%s loses %v", file, f)
+		}
 	}
+}
+
+type finding struct{ File, Severity, Code, Name string }
+
+func findings(t *testing.T, document string) []finding {
+	t.Helper()
+	return decode[struct{ Findings []finding }](t, document).Findings
 }

@@ -187,8 +187,8 @@ func (r *reader) assignment(name string, pos finding.Pos) (err error) {
 	return err
 }
 
-// shellQuoted matches a shell's word in single quotes. Files from an earlier
-// "export --format env" hold such words.
+// shellQuoted matches a shell's word in single quotes. The files that 6c51a14 wrote with
+// "export --format env" hold such words, and must keep opening.
 var shellQuoted = lazy.Compile(`^'[^']*'(\\''[^']*')*$`)
 
 // closingQuote returns the index of the quote that closes s[0], or -1.

@@ -1,0 +1,4 @@
+# rocshmem-env: allow misread
+mpirun \
+  -x ROCSHMEM_HEAP_SIZE=8GB \
+  ./app

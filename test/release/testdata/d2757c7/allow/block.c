@@ -1,0 +1,2 @@
+/* rocshmem-env: allow misread */
+setenv("ROCSHMEM_HEAP_SIZE", "8GB", 1);

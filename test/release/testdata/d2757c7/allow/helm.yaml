@@ -1,0 +1,4 @@
+env:
+{{- /* rocshmem-env: allow misread */}}
+- name: ROCSHMEM_HEAP_SIZE
+  value: 8GB

@@ -1,0 +1,1 @@
+setenv("ROCSHMEM_HEAP_SIZE", "8GB") -- rocshmem-env: allow misread

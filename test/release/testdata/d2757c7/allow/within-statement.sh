@@ -1,0 +1,3 @@
+mpirun \
+  -x ROCSHMEM_HEAP_SIZE=8GB `# rocshmem-env: allow misread` \
+  ./app

@@ -1,0 +1,1 @@
+export ROCSHMEM_BOOTSTRAP_HOSTID='Bob'\''s rack'

@@ -1,0 +1,4 @@
+export ROCSHMEM_HEAP_SIZE=8GB
+export ROCSHMEM_TURBO=1
+export ROCSHMEM_BOOTSTRAP_HOSTID=$(hostname)
+./app

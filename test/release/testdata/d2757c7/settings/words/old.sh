@@ -1,0 +1,1 @@
+export ROCSHMEM_HEAP_SIZE=many

@@ -1,0 +1,2 @@
+#define ROCSHMEM_VERSION "3.2.0"
+#define USE_IPC
