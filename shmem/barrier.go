@@ -51,7 +51,7 @@ const (
 // meet is the barrier of package barrier, on a digest of 56 bits. It returns the
 // flags that any member has set, and discord if the rest differs between members.
 func (t *Team) meet(call string, digest uint64) (flags uint64, err error) {
-	c, distances := t.pe.main, *t.distances
+	c, distances := t.pe.main, t.distances
 	c.record(synclog.Barrier, uint64(t.shape.Slot), uint64(t.shape.Size), 0)
 	t.progress.Round++
 	if err := c.quiet(); err != nil {
@@ -90,7 +90,7 @@ func (t *Team) tell(first, last int, digest uint64) error {
 	c := t.pe.main
 	c.scratch = barrier.NewMessage(t.progress.Round, digest, t.site)
 	for i := first; i < last; i++ {
-		if err := c.start(t.shape.PE(t.rank+(*t.distances)[i]), backend.Control+backend.Address(t.inbox(i)), region.Bytes(c.scratch[:])); err != nil {
+		if err := c.start(t.shape.PE(t.rank+t.distances[i]), backend.Control+backend.Address(t.inbox(i)), region.Bytes(c.scratch[:])); err != nil {
 			return err
 		}
 	}

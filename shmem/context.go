@@ -22,9 +22,9 @@ type Context struct {
 	far     backend.Stream // nil if every PE is near
 	id      int
 	closed  bool
-	scratch [2]uint64           // for single values and messages, so that no call allocates
-	stage   *[stagingBytes]byte // nil until it is needed
-	sites   *site.Cache
+	scratch [2]uint64 // for single values and messages, so that no call allocates
+	stage   []byte    // nil until it is needed
+	sites   site.Cache
 }
 
 // NewContext returns a context. A PE has at most ROCSHMEM_MAX_NUM_HOST_CONTEXTS,
@@ -38,7 +38,7 @@ func (pe *PE) NewContext() (*Context, error) {
 	if most := int(pe.cfg.MaxNumHostContexts); len(pe.contexts) >= most {
 		return nil, fmt.Errorf("the pool of host contexts is %w at %d, the default one included; raise ROCSHMEM_MAX_NUM_HOST_CONTEXTS", ErrExhausted, most)
 	}
-	c := &Context{pe: pe, id: len(pe.contexts), sites: new(site.Cache)}
+	c := &Context{pe: pe, id: len(pe.contexts)}
 	if last := len(pe.idle) - 1; last >= 0 {
 		c.near, c.far, c.id, pe.idle = pe.idle[last].near, pe.idle[last].far, pe.idle[last].id, pe.idle[:last]
 	} else if err := c.open(fmt.Sprintf("host context %d", c.id)); err != nil {

@@ -76,9 +76,9 @@ const stagingBytes = 4 << 20
 // staging returns host memory that is the caller's until its call returns.
 func (c *Context) staging() []byte {
 	if c.stage == nil {
-		c.stage = new([stagingBytes]byte)
+		c.stage = make([]byte, stagingBytes)
 	}
-	return c.stage[:]
+	return c.stage
 }
 
 func overlap(a backend.Address, aBytes uint64, b backend.Address, bBytes uint64) bool {

@@ -19,13 +19,13 @@ type Team struct {
 	rank   int
 	closed bool
 
-	distances *[]int            // of its barriers; a pointer keeps Team comparable
+	distances []int             // of its barriers
 	progress  *barrier.Progress // in the control memory
 	site      site.ID           // of the call in progress
 }
 
 func (pe *PE) newTeam(shape barrier.Team) *Team {
-	t := &Team{pe: pe, shape: shape, distances: new(barrier.Distances(shape.Size))}
+	t := &Team{pe: pe, shape: shape, distances: barrier.Distances(shape.Size)}
 	t.rank, _ = shape.Member(pe.rank)
 	t.progress = &region.Values[barrier.Progress](pe.control.Host[pe.layout.hostTeam(shape.Slot):])[0]
 	pe.mutex.Lock()

@@ -12,7 +12,7 @@ import "slices"
 // A body is one expression. It has line, the caller's line, and with {ctx} the rs::Call c.
 type family struct {
 	result, name, parameters, body string
-	// ours marks an overload that rocSHMEM lacks. It can be called, but it is not among
+	// ours marks an overload that today's rocSHMEM lacks. It can be called, but it is not among
 	// the functions that a reference to the name finds.
 	ours bool
 }
@@ -151,7 +151,6 @@ var families = []family{
 
 	// Atomics.
 	{result: "$T", name: "{ctx}{atomic}_atomic_fetch", parameters: "$T *source, int pe", body: "rs::atomic<rs::FETCH>(c, source, pe)"},
-	{result: "$T", name: "{ctx}{atomic}_atomic_fetch", parameters: "const $T *source, int pe", body: "rs::atomic<rs::FETCH>(c, source, pe)", ours: true},
 	{result: "$T", name: "{ctx}{atomic}_atomic_swap", parameters: "$T *dest, $T value, int pe", body: "rs::atomic<rs::SWAP>(c, dest, pe, value)"},
 	{result: "void", name: "{ctx}{atomic}_atomic_set", parameters: "$T *dest, $T value, int pe", body: "rs::atomic<rs::SWAP>(c, dest, pe, value)"},
 	{result: "$T", name: "{ctx}{atomic int}_atomic_fetch_{update}", parameters: "$T *dest, $T value, int pe", body: "rs::atomic<$OP>(c, dest, pe, value)"},

@@ -37,7 +37,7 @@ __global__ void fences(int pe) {
   all(), one(pe), of_context(ROCSHMEM_CTX_DEFAULT, pe);
 }
 
-// A kernel for the first release may have made up for what that lacked.
+// A kernel for an older rocSHMEM may have made up for what that lacked.
 constexpr int ROCSHMEM_CTX_SHARED = 5;
 __device__ void rocshmem_sync_wg() { rocshmem_sync_wg(ROCSHMEM_TEAM_WORLD); }
 __device__ int rocshmem_signal_add(uint64_t *signal, uint64_t value, int pe) { return rocshmem_uint64_atomic_fetch_add(signal, value, pe); }
