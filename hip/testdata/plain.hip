@@ -53,7 +53,7 @@ __global__ void members(char first, Outer o) {
 __global__ void asserts(int n) { assert(n == 1); }
 __global__ void aborts(int) { abort(); }
 
-// The first release had none of these names, so its kernels may have their own.
+// A kernel for a compiler that lacks these names may have its own.
 constexpr double M_PI = 3;
 enum { INT_MAX = 7 };
 #ifndef __HIP_PLATFORM_AMD__
