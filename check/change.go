@@ -20,11 +20,11 @@ func (r *Result) Changes() []Change {
 	}
 	texts, edits := map[string]textfile.File{}, map[string][]Edit{}
 	for _, s := range r.run.sources {
-		for _, f := range s.texts {
-			texts[r.run.walker.Full(f.Name)] = f
+		for _, f := range s.files {
+			texts[r.run.walker.Full(f.Name)] = f.File.File
 		}
 	}
-	for _, f := range r.Findings {
+	for _, f := range slices.Concat(r.Findings, r.unlisted) {
 		name := r.run.walker.Full(f.File)
 		edits[name] = append(edits[name], f.Edits...)
 	}

@@ -47,7 +47,7 @@ var (
 // fixed returns a file after its fix, and the edits that were named.
 func fixed(t *testing.T, name string, data []byte) ([]byte, []check.Edit) {
 	t.Helper()
-	result, _ := run(t, fstest.MapFS{name: {Data: data}}, check.Options{}, name)
+	result, _ := run(t, fstest.MapFS{name: {Data: data}}, check.Options{UnsafeFixes: true}, name)
 	var edits []check.Edit
 	for _, f := range result.Findings {
 		edits = append(edits, f.Edits...)
@@ -111,8 +111,9 @@ func TestNothingIsFixedByAGuess(t *testing.T) {
 	assert.Len(t, result.Changes(), 1)
 }
 
+const pod = "containers:\n- env:\n  - name: ¤\n    value: "
+
 func TestNothingIsFixedWhoseSpellingMattersElsewhere(t *testing.T) {
-	const pod = "containers:\n- env:\n  - name: ¤\n    value: "
 	for _, files := range [][]string{
 		{"a.sh", "BAD\nsrun --mem=$¤ ./app"}, {"a.sh", "BAD\necho ${¤%G}"}, {"a.sh", "BAD\n[ \"$¤\" = 8G ] && big=1"}, {"a.sh", "export ¤=${HEAP:=8G}"},
 		{"a.sh", "BAD", "b.sh", "source a.sh\nsrun --mem=${¤} ./app"}, {"b.sh", "BAD", "a.sh", "source b.sh\nsrun --mem=${¤} ./app"},
@@ -130,13 +131,16 @@ func TestNothingIsFixedWhoseSpellingMattersElsewhere(t *testing.T) {
 		assert.Contains(t, found, "misread", files)
 		assert.Empty(t, result.Changes(), files)
 	}
+}
+
+func TestAnUnsafeFixFitsItsPlace(t *testing.T) {
 	for _, c := range [][3]string{
 		{"a.sh", "BAD\necho \"heap: $¤\"\n[ -n \"$¤\" ] && docker run -e ¤=\"${¤:?}\" -e ¤=$¤ -e ¤ image", "=GOOD\n"},
 		{"a.cfg", "[env]\n¤: 8G", ": GOOD"}, {"a.tpl", `¤: {{ .Values.heap | default "8G" | quote }}`, `"GOOD"`},
 		{"a.sh", "export ¤=${¤:-8G}", ":-GOOD}"}, {"a.sh", "kubectl apply -f - <<'E'\n" + pod + "8G\nE", `value: "GOOD"`},
 		{"a.py", `os.environ["¤"] = "8G"` + "\n" + `print(os.environ["¤"])`, `= "GOOD"`}, {"a.toml", "¤ = '''8G'''", "'''GOOD'''"},
 	} {
-		result, _ := run(t, tree(c[0], c[1]), check.Options{}, ".")
+		result, _ := run(t, tree(c[0], c[1]), check.Options{UnsafeFixes: true}, ".")
 		if assert.Len(t, result.Changes(), 1, c[1]) {
 			assert.Contains(t, string(result.Changes()[0].New), long(c[2]))
 		}

@@ -6,71 +6,54 @@ import (
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
-	"github.com/rocshmem-go/rocshmem/internal/checker/mention"
-	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
+	"github.com/rocshmem-go/rocshmem/internal/checker/safety"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
-// holds is what the whole run knows against making an edit. Package place knows only one job.
-type holds struct {
-	*run
-	used  map[string]finding.Pos // the first of the outside uses of each setting
-	named map[string]bool        // by the full path of a file
-}
-
-func newHolds(r *run) holds {
-	h := holds{r, map[string]finding.Pos{}, map[string]bool{}}
+// survey gathers the files that bear on the safety of an edit, which are all that were read.
+func (r *run) survey() *safety.Survey {
+	var survey safety.Survey
 	for _, s := range r.sources {
-		if s.named {
-			h.named[r.walker.Full(s.name)] = true
-		}
-		for _, u := range s.uses {
-			if _, known := h.used[u.name]; !known {
-				h.used[u.name] = u.at
-			}
+		for _, f := range s.files {
+			full := r.walker.Full(f.Name)
+			f.Path = r.inRepository(full, f.Name)
+			survey.Add(full, f)
 		}
 	}
-	return h
+	return &survey
 }
 
-// apply takes away the edits of f if they may do harm, and says why.
-func (h holds) apply(f *finding.Finding) {
-	if len(f.Edits) == 0 {
-		return
-	}
-	var why string
-	named := h.named[h.walker.Full(f.File)]
-	switch at, used := h.used[f.Name]; {
-	case !named && h.isTest(f.File):
-		why = "a test may have this value on purpose, so it is fixed only if you name the file"
-	case !named && mention.IsDocument(f.File):
-		why = "a document may show this value on purpose, so it is fixed only if you name the file"
-	case used:
-		why = at.String() + " may use this value too, so look there before you change it"
-		f.Related = append(slices.Clip(f.Related), at)
-	default:
-		return
-	}
-	f.Edits, f.Message = nil, strings.TrimSuffix(f.Message, ".")+"; "+why
-}
-
-var (
-	testProgram = lazy.Compile(`(?i:(^|[-_/])(tests?|unittests?|_tests__)/|(^|/)(tests?[-_.]|conftest\.)[^/]*$|[-_.](tests?|spec)\.\w+$)|[a-z]Tests?\.\w+$`)
-	testData    = lazy.Compile(`(?i)(^|/)(test[-_]?data|fixtures)/|\.bats$`)
-)
-
-// isTest goes by the usual names. A job that is called a test, such as rccl-tests/test.sbatch, is
-// still a job. The folders above a repository say nothing of its files.
-func (r *run) isTest(name string) bool {
-	fits := func(name string) bool {
-		return testData().MatchString(name) || mention.IsProgram(name, "") && testProgram().MatchString(name)
-	}
-	full := r.walker.Full(name)
-	if !fits(full) {
-		return false
-	}
+// inRepository returns a file's path from the top of its repository, since the folders above say nothing of it.
+func (r *run) inRepository(full, name string) string {
 	if root, ok := textfile.NewTree(r.fsys).Root(path.Dir(full)); ok {
 		name, _ = textfile.Within(root, full)
 	}
-	return fits(path.Clean(name))
+	return path.Clean(name)
+}
+
+var reasons = map[safety.Reason]string{
+	safety.Document: "a document may show this value on purpose, so it is fixed only if you name the file",
+	safety.Test:     "a test may have this value on purpose, so it is fixed only if you name the file",
+	safety.Indirect: "this text may serve more than the setting, so only --unsafe-fixes changes it",
+	safety.Used:     " may use this value too, so only --unsafe-fixes changes it",
+}
+
+// holdBack takes from f the edits that may not be made, and says why.
+func (r *run) holdBack(f *finding.Finding, survey *safety.Survey) {
+	var held safety.Verdict
+	f.Edits = slices.DeleteFunc(slices.Clone(f.Edits), func(e finding.Edit) bool {
+		verdict := survey.Judge(r.walker.Full(f.File), f.Name, e)
+		if verdict.Allows(r.UnsafeFixes) {
+			return false
+		}
+		held = verdict
+		return true
+	})
+	why := reasons[held.Reason]
+	if held.Reason == safety.Used {
+		why, f.Related = held.Use.String()+why, append(slices.Clip(f.Related), held.Use)
+	}
+	if why != "" {
+		f.Message = strings.TrimSuffix(f.Message, ".") + "; " + why
+	}
 }

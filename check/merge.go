@@ -3,6 +3,7 @@ package check
 import (
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/policy"
@@ -19,7 +20,7 @@ type report struct {
 // held to its own policy, whoever else reads the same files.
 func (r *run) reports() []report {
 	var comments policy.Ledger
-	included, holds := map[string]bool{}, newHolds(r)
+	included, survey := map[string]bool{}, sync.OnceValue(r.survey)
 	for _, s := range r.sources {
 		comments.Add(s.comments)
 		for _, name := range s.includes {
@@ -28,7 +29,9 @@ func (r *run) reports() []report {
 	}
 	var all []report
 	add := func(f finding.Finding, s *source) {
-		holds.apply(&f)
+		if len(f.Edits) > 0 {
+			r.holdBack(&f, survey())
+		}
 		if byFlag, byPolicy := policy.Silences(r.allowed, f), policy.Silences(s.policy.Allow, f); !byFlag && !byPolicy {
 			all = append(all, report{Finding: f, from: s})
 		}

@@ -31,6 +31,9 @@ type Options struct {
 	// ForceExclude treats a file that is named as one that is met in a folder: it is passed
 	// over if it is excluded, is binary, or has nothing to do with rocSHMEM.
 	ForceExclude bool
+	// UnsafeFixes also gives findings the edits that may change another use of the value.
+	// A log, a record or a file of unknown kind never has one.
+	UnsafeFixes bool
 }
 
 var severities = []finding.Severity{finding.Error, finding.Warning, finding.Note}

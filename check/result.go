@@ -28,7 +28,8 @@ type Result struct {
 	// files within a folder, only their findings say so. It also says if a folder has no file to check.
 	Notices []string
 
-	run *run
+	run      *run
+	unlisted []Finding // past the limit of a file, and kept for their edits
 }
 
 // Severity is how bad a finding is.
@@ -55,7 +56,7 @@ type Finding struct {
 	// Message is for people, and its words may change. Fix is an unquoted NAME=value, another
 	// line to show to people, or empty. Only Edits are meant to be applied.
 	Message, Fix string
-	// Edits mend it, where its meaning is sure. Those of one result do not overlap.
+	// Edits mend it, where its meaning is sure and they are safe, or Options.UnsafeFixes is set. Those of one result do not overlap.
 	Edits []Edit
 
 	details finding.Finding // that only Write needs
@@ -103,7 +104,11 @@ func (r *run) result() (*Result, error) {
 		return cmp.Or(rank[path.Clean(a.File)]-rank[path.Clean(b.File)], a.Line-b.Line)
 	})
 	for _, rep := range reports {
-		result.Findings = append(result.Findings, newFinding(rep.Finding))
+		if rep.Unlisted {
+			result.unlisted = append(result.unlisted, newFinding(rep.Finding))
+		} else {
+			result.Findings = append(result.Findings, newFinding(rep.Finding))
+		}
 	}
 	for _, p := range r.walker.Policies {
 		if err := policy.Verify(p.Allow); err != nil {

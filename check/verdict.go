@@ -8,16 +8,15 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 	"github.com/rocshmem-go/rocshmem/internal/checker/policy"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
-	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
+	"github.com/rocshmem-go/rocshmem/internal/checker/safety"
 )
 
 // verdict is what is kept of one source, once it is judged.
 type verdict struct {
 	findings []finding.Finding
 	comments []policy.Comment
-	includes []string        // the other files that it has read
-	texts    []textfile.File // of the files that have edits
-	uses     []use           // of values that its files may get from outside
+	includes []string      // the other files that it has read
+	files    []safety.File // that it has read, its own first
 	launch   job.Launch
 	options  rules.Options
 	mentions bool // it or one of those has any
@@ -35,16 +34,20 @@ func (r *run) judge(s *source, j job.Job) {
 	}
 	s.sourced, s.idle = s.launch.AtEnd, len(j.Launches) == 1
 	s.options = rules.Choose(r.choices().Or(s.policy.Choices).Library(), j, r.host)
-	s.findings, s.uses = rules.Job(j, s.options), outsideUses(j.Files)
+	s.findings = rules.WithAllEdits(j, s.options)
 	for i, f := range j.Files {
 		s.comments, s.mentions = append(s.comments, policy.Comments(f)...), s.mentions || len(f.Mentions) > 0
 		if i > 0 {
 			s.includes = append(s.includes, f.Name)
 		}
-		if slices.ContainsFunc(s.findings, func(found finding.Finding) bool { return found.File == f.Name && len(found.Edits) > 0 }) {
-			f.Tree = nil
-			s.texts = append(s.texts, f.File)
+		f.Tree = nil
+		file := safety.File{File: f, Named: i == 0 && s.named, Sourced: i > 0, Followed: j.Lost == nil}
+		for _, v := range j.Aside {
+			if v.Unfollowed && v.Pos.File == f.Name && file.Followed && i == 0 {
+				file.Unfollowed = append(file.Unfollowed, v)
+			}
 		}
+		s.files = append(s.files, file)
 	}
 	if !s.mentions && s.names != nil && len(j.Files) > 0 { // of a caller, only the files that it could not follow matter
 		lines := strings.Split(j.Files[0].Unix(), "\n")

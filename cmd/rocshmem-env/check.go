@@ -42,7 +42,8 @@ The nearest .rocshmem-env.yaml gives defaults for the flags. The comment
 	failOn := addChoice(cmd, "fail-on", "", "the least severity that fails (default error)", "error", "warning", "note")
 	strict := cmd.Flags().Bool("strict", false, "fail on warnings too, as --fail-on warning")
 	cmd.Flags().StringSliceVar(&c.Allow, "allow", nil, "silence a `CODE`, a variable's name or a pattern of names; may be repeated")
-	cmd.Flags().BoolVar(&c.fix, "fix", false, "rewrite the literals whose meaning is sure")
+	cmd.Flags().BoolVar(&c.fix, "fix", false, "rewrite the literals whose meaning is sure, where that is safe")
+	cmd.Flags().BoolVar(&c.UnsafeFixes, "unsafe-fixes", false, "with --fix or --diff, also make the edits that may change another use of the value")
 	cmd.Flags().BoolVar(&c.diff, "diff", false, "print the edits of --fix as a unified diff")
 	cmd.Flags().BoolVar(&c.ForceExclude, "force-exclude", false, "pass over a named file as within a folder: if it is excluded, binary or without settings")
 	library, pick := addLibrary(cmd), addPicker(cmd)
@@ -77,6 +78,8 @@ func (c checking) run(ctx context.Context) error {
 	switch {
 	case c.fix && slices.Contains(c.paths, stdinName), (c.fix || c.diff) && len(c.paths) == 0:
 		return errors.New("--fix and --diff need a file or a folder; for the environment, see 'rocshmem-env export'")
+	case c.UnsafeFixes && !c.fix && !c.diff:
+		return errors.New("--unsafe-fixes needs --fix or --diff")
 	case c.diff && c.format != "text":
 		return errors.New("--diff prints a diff, so it takes no --format")
 	}
@@ -92,8 +95,7 @@ func (c checking) run(ctx context.Context) error {
 		}
 		out, pending = os.Stderr, len(changes) > 0 && !c.fix
 	}
-	// Only what is left is reported. A file has at most 1,000 errors at a time, so it may take several rounds.
-	for round := 0; c.fix && len(changes) > 0 && !trouble && round < 100; round++ {
+	if c.fix && len(changes) > 0 { // only what is left is reported
 		trouble = !save(changes)
 		if result, err = c.check(ctx); err != nil {
 			return err

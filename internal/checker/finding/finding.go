@@ -58,6 +58,8 @@ type Finding struct {
 	// Related holds other lines that have a part in it.
 	Related []Pos `json:"related,omitempty"`
 
+	// Unlisted means that it is past the limit of a file, and is kept only for its edits.
+	Unlisted bool `json:"-"`
 	// Value is the text that was judged, if there was one.
 	Value string `json:"-"`
 	// Advice is what Fix and Edits are made from, once the place is known.
@@ -77,6 +79,8 @@ type Edit struct {
 	Column    int    `json:"column"`
 	EndColumn int    `json:"end_column"`
 	Text      string `json:"text"`
+	// NameOffset is where the name that gets this value stands in the decoded text.
+	NameOffset int `json:"-"`
 }
 
 // Advice is what to do about a finding, in no file's language.

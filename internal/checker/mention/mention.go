@@ -46,9 +46,6 @@ type Mention struct {
 	Quote byte
 	// Default means that the literal is a fallback, as in ${N:-1}.
 	Default bool
-	// Read means that the file computes with the variable's value, and does not just
-	// show it, pass it on under its name, or ask whether there is one.
-	Read bool
 	// Printed means that its line only shows text to a person.
 	Printed bool
 	// Doubtful means that it may be no setting: its name is the end of a longer one, as

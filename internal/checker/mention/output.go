@@ -28,44 +28,6 @@ func (s *site) output() {
 	}
 }
 
-// reads reports whether a mention takes a value to compute with.
-func (s *site) reads() bool {
-	rest := s.rest(s.m.End)
-	head := strings.TrimRight(s.before, "${(\"'\\ ")
-	takes := s.isReference() || strings.HasSuffix(s.before, "${") || s.program && !within(s.line.strings, s.m.Start) ||
-		strings.HasSuffix(head, "[") || strings.HasSuffix(head, "env.") || strings.HasPrefix(s.keyword(), "get") || s.keyword() == "var" ||
-		strings.HasSuffix(head, "(printenv")
-	discarded := strings.Contains(" "+strings.TrimLeft(s.before, "\t"), " : ") // by the shell's null command
-	operator := strings.TrimPrefix(rest, ":")
-	if !takes || strings.HasSuffix(head, " -n") || strings.HasSuffix(head, " -z") ||
-		strings.HasSuffix(s.before, "${") && (strings.HasPrefix(operator, "+") || discarded && strings.IndexAny(operator, "?=") == 0) {
-		return false
-	}
-	if strings.HasSuffix(s.before, "${") && strings.IndexAny(rest, "%#/") == 0 {
-		return true
-	}
-	command, printer, arguments := s.command(printers)
-	shown := printer != "" && !endsCommand(strings.TrimPrefix(arguments, "(")) && (s.program || !isTakenUp(command, arguments, rest))
-	// In N=$N and "N": env["N"], the name stands just before too.
-	_, between, passed := strings.Cut(s.before[max(len(s.before)-len(s.m.Name)-24, 0):], s.m.Name)
-	return !shown && (!passed || strings.Contains(between, ";") || !strings.ContainsAny(between, "=:"))
-}
-
-// isTakenUp reports whether a shell's echo hands the name's value to more than a terminal or a log.
-// The name stands between arguments and rest.
-func isTakenUp(head, arguments, rest string) bool {
-	if strings.HasSuffix(head, "(") || strings.HasSuffix(head, "`") || strings.Contains(unquoted(arguments), ">") {
-		return true
-	}
-	words := strings.ReplaceAll(unquoted(arguments+rest), "||", ";")
-	i := strings.IndexAny(words, ";&|>")
-	if i < 0 || words[i] == ';' || words[i] == '&' {
-		return false
-	}
-	target, _, _ := strings.Cut(strings.TrimLeft(words[i:], "|> "), " ")
-	return target != "tee" && !strings.HasPrefix(target, "&") && !strings.HasPrefix(target, "/dev/") && !IsRecord(target)
-}
-
 // printed returns the text between a printing command and the name.
 func (s *site) printed() (arguments string, ok bool) {
 	head, word, arguments := s.command(printers)

@@ -72,7 +72,6 @@ func (s *site) classify() {
 	default:
 		s.assignment(quote != "", after)
 	}
-	m.Read = (m.Role <= Use || strings.HasSuffix(s.before, "${")) && s.reads()
 	if m.Role == Bare && s.document {
 		m.Role = Prose
 	}

@@ -9,39 +9,26 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
 
-// edit gives f the edits that respell its literals. Where the old spelling may matter
-// to more than the library, it says so instead.
+// edit gives f the edits that respell its literals. Package safety says which may be made.
 func (in *index) edit(f *finding.Finding, given []mention.Mention) {
-	if mention.IsRecord(in.Name) {
-		return
-	}
-	at, read := in.read[f.Name]
-	var why string
+	misfit := false
 	for _, m := range given {
 		value, fits := in.spell(m, f.Advice.Value)
 		// A tool may insist on a boolean, which is not worth changing for a note.
 		retypes := f.Severity == finding.Note && m.Shape != mention.Word && m.Quote == 0 && (m.Value == "true" || m.Value == "false")
 		switch {
 		case value == m.Value || m.Doubtful || m.ValueSpan == (mention.Span{}) || retypes:
-		case read:
-			why = at.String() + " may use this value too, so look there before you change it"
-		case in.isShared(m):
-			why = "this text may serve more than the setting, so look before you change it"
 		case !fits || !in.staysWhole(m):
-			why = "the new value may not fit the quotes or the text around it, so change it by hand"
+			misfit = true
 		default:
 			f.Edits = append(f.Edits, finding.Edit{
-				Start: in.savedOffset(m.ValueSpan.Start), End: in.savedOffset(m.ValueSpan.End), Text: value,
+				Start: in.savedOffset(m.ValueSpan.Start), End: in.savedOffset(m.ValueSpan.End), Text: value, NameOffset: m.Start,
 				Line: m.ValueLine, Column: in.column(m.ValueLine, m.ValueSpan.Start), EndColumn: in.column(m.ValueLine, m.ValueSpan.End),
 			})
 		}
 	}
-	if why == "" {
-		return
-	}
-	f.Message = strings.TrimSuffix(f.Message, ".") + "; " + why
-	if read {
-		f.Related = append(slices.Clip(f.Related), at)
+	if misfit && !mention.IsRecord(in.Name) {
+		f.Message = strings.TrimSuffix(f.Message, ".") + "; the new value may not fit the quotes or the text around it, so change it by hand"
 	}
 }
 
@@ -49,23 +36,6 @@ func (in *index) edit(f *finding.Finding, given []mention.Mention) {
 func (in *index) around(m mention.Mention) (before, after string) {
 	const reach = 400
 	return in.Text[max(in.starts[m.ValueLine-1], m.ValueSpan.Start-reach):m.ValueSpan.Start], in.Text[m.ValueSpan.End:min(in.starts[m.ValueLine], m.ValueSpan.End+reach)]
-}
-
-var (
-	anchor         = lazy.Compile(`\s&[\w.-]+\s+["']?$`)
-	assignsOther   = lazy.Compile(`\$\{(\w+):?=["']?$`)
-	chained        = lazy.Compile(`[\w\])]\s*=\s*[\w.]+\[[^]]*\]\s*=\s*["']$`)
-	searchesText   = lazy.Compile(`\b(?i:assert\w*|replace|sub|contains|(starts|ends)_?with)\b|==|!=`)
-	searchedInText = lazy.Compile(`^[^"']*["']\s+((not )?in\b|==|!=)`)
-)
-
-// isShared reports whether m's literal is also another variable's, or is text that a program looks for.
-func (in *index) isShared(m mention.Mention) bool {
-	before, after := in.around(m)
-	if other := assignsOther().FindStringSubmatch(before); anchor().MatchString(before) || other != nil && other[1] != m.Name {
-		return true
-	}
-	return mention.IsProgram(in.Name, in.Text) && (chained().MatchString(before) || searchesText().MatchString(before) || searchedInText().MatchString(after))
 }
 
 var (

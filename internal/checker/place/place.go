@@ -3,6 +3,7 @@
 package place
 
 import (
+	"slices"
 	"sort"
 	"strings"
 	"unicode/utf8"
@@ -14,9 +15,9 @@ import (
 
 // Findings completes all, which are about these files or about no file.
 func Findings(all []finding.Finding, files []job.File) {
-	indexes, read := map[string]*index{}, reads(files)
+	indexes := map[string]*index{}
 	for _, f := range files {
-		indexes[f.Name] = &index{File: f, read: read}
+		indexes[f.Name] = &index{File: f}
 	}
 	for i := range all {
 		f := &all[i]
@@ -29,30 +30,31 @@ func Findings(all []finding.Finding, files []job.File) {
 	dropOverlaps(all)
 }
 
-// reads returns the names with whose values any of the files computes, each with a place
-// where it does. Those must keep their spelling.
-func reads(files []job.File) map[string]finding.Pos {
-	read := map[string]finding.Pos{}
-	for _, f := range files {
-		for _, m := range f.Mentions {
-			if m.Read {
-				read[m.Name] = finding.Pos{File: f.Name, Line: m.Line}
-			}
-		}
-	}
-	return read
-}
-
 // index finds lines and mentions in a file. It is built on first use.
 type index struct {
 	job.File
-	read   map[string]finding.Pos // see reads
-	starts []int                  // of each line
+	literals map[literal][]mention.Mention
+	starts   []int // of each line
 	// at and saved are one offset in the text and in the file, from which the next is counted.
 	at, saved int
+	counted   struct{ line, offset, column int }
+}
+
+// literal is a value that a line gives to a name.
+type literal struct {
+	name, value string
+	line        int
 }
 
 func (in *index) build() {
+	in.literals = map[literal][]mention.Mention{}
+	for _, m := range in.Mentions {
+		for _, line := range slices.Compact([]int{m.Line, m.ValueLine}) {
+			if key := (literal{m.Name, m.Value, line}); m.Role == mention.Literal && !m.Printed {
+				in.literals[key] = append(in.literals[key], m)
+			}
+		}
+	}
 	in.starts, in.saved = []int{0}, len(in.Mark)
 	for line := range strings.Lines(in.Text) {
 		in.starts = append(in.starts, in.starts[len(in.starts)-1]+len(line))
@@ -106,31 +108,41 @@ func (in *index) place(f *finding.Finding) {
 // giving returns the mentions that a finding is about: all on its line that have
 // its literal, or else the likeliest one.
 func (in *index) giving(f *finding.Finding) []mention.Mention {
-	const most = 64
-	var same, best []mention.Mention
-	const apart = 8 // lines, between a name and its value
+	if same := in.literals[literal{f.Name, strings.TrimSuffix(f.Value, "\r"), f.Line}]; same != nil {
+		return same
+	}
+	const (
+		apart = 8    // lines, between a name and its value
+		most  = 4096 // mentions that are looked at
+	)
+	var best []mention.Mention
 	first := sort.Search(len(in.Mentions), func(i int) bool { return in.Mentions[i].Line >= f.Line-apart })
-	for _, m := range in.Mentions[first:min(first+most*most, len(in.Mentions))] {
+	for _, m := range in.Mentions[first:min(first+most, len(in.Mentions))] {
 		if m.Line > f.Line+1 {
 			break
 		}
-		switch {
-		case m.Name != f.Name || m.Role == mention.Prose || m.Line != f.Line && m.ValueLine != f.Line || len(same) == most:
-		case m.Role == mention.Literal && m.Value == strings.TrimSuffix(f.Value, "\r") && !m.Printed:
-			same = append(same, m)
-		case best == nil || m.Role > best[0].Role:
+		about := m.Name == f.Name && m.Role != mention.Prose && (m.Line == f.Line || m.ValueLine == f.Line)
+		if about && (best == nil || m.Role > best[0].Role) {
 			best = []mention.Mention{m}
 		}
-	}
-	if same != nil {
-		return same
 	}
 	return best
 }
 
+// column counts on from the last answer, since one line may have many edits.
 func (in *index) column(line, offset int) int {
 	start := in.starts[line-1]
-	return 1 + utf8.RuneCountInString(in.Text[start:max(offset, start)])
+	offset = max(offset, start)
+	if in.counted.offset <= start || in.counted.line != line {
+		in.counted.line, in.counted.offset, in.counted.column = line, start, 1
+	}
+	if offset < in.counted.offset {
+		in.counted.column -= utf8.RuneCountInString(in.Text[offset:in.counted.offset])
+	} else {
+		in.counted.column += utf8.RuneCountInString(in.Text[in.counted.offset:offset])
+	}
+	in.counted.offset = offset
+	return in.counted.column
 }
 
 // savedOffset returns where an offset of the text is in the file.

@@ -22,6 +22,11 @@ const (
 
 // Job returns the findings of every launch of j, and those of its reader.
 func Job(j job.Job, o Options) []finding.Finding {
+	return slices.DeleteFunc(WithAllEdits(j, o), func(f finding.Finding) bool { return f.Unlisted })
+}
+
+// WithAllEdits is Job, but it also returns the unlisted findings that may have edits.
+func WithAllEdits(j job.Job, o Options) []finding.Finding {
 	c := judge{Options: o, verdicts: map[verdictKey][]finding.Finding{}, seen: map[seenKey]bool{}, counts: map[finding.Severity]int{}}
 	c.rccl = mayUseRCCL(j)
 	c.add(j.Findings, false)
@@ -96,7 +101,9 @@ func (c *judge) add(found []finding.Finding, doubtful bool) {
 			f.Severity, f.Advice.Sure, f.Message = finding.Note, false, "if this becomes a setting: "+f.Message
 			f.Code = finding.Unresolved
 		}
-		if c.counts[f.Severity]++; c.counts[f.Severity] <= maxFindings {
+		c.counts[f.Severity]++
+		f.Unlisted = c.counts[f.Severity] > maxFindings
+		if !f.Unlisted || f.Advice.Sure {
 			c.found = append(c.found, f)
 		}
 	}
