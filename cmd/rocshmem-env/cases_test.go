@@ -101,6 +101,7 @@ func TestCases(t *testing.T) {
 // outcome is what the command printed, as a user's program would decode it.
 type outcome struct {
 	exit     int
+	printed  string // on standard output and standard error
 	Settings []struct {
 		Name  string
 		Value json.RawMessage
@@ -117,10 +118,11 @@ type reported struct {
 func (c testCase) run(t *testing.T, dir string, stdin []byte, files ...string) outcome {
 	t.Helper()
 	cmd := exec.CommandContext(t.Context(), "rocshmem-env", slices.Concat([]string{c.command, "--format", "json"}, c.flags, files)...)
-	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stderr = dir, []string{}, bytes.NewReader(stdin), t.Output()
+	var stderr bytes.Buffer
+	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stderr = dir, []string{}, bytes.NewReader(stdin), &stderr
 	out, _ := cmd.Output() // the exit code is checked below
-	got := outcome{exit: cmd.ProcessState.ExitCode()}
-	require.Contains(t, []int{0, 1}, got.exit)
+	got := outcome{exit: cmd.ProcessState.ExitCode(), printed: string(out) + stderr.String()}
+	require.Contains(t, []int{0, 1}, got.exit, stderr.String())
 	require.NoError(t, json.Unmarshal(out, &got))
 	for _, f := range got.Findings {
 		assert.NotEmpty(t, f.File, f.Message)
@@ -179,6 +181,8 @@ func (o outcome) holds(row []string) (bool, error) {
 		return !found(func(f reported) bool { return f.Severity != "note" && f.Name == args[0] }), nil
 	case kind == "nofix" && len(args) == 1:
 		return !found(func(f reported) bool { return strings.Contains(f.Fix, args[0]) }), nil
+	case kind == "hides" && len(args) == 1:
+		return !strings.Contains(o.printed, args[0]), nil
 	case kind == "clean" && len(args) == 0:
 		return len(o.Findings) == 0, nil
 	}

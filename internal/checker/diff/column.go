@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"iter"
 	"maps"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
+	"github.com/rocshmem-go/rocshmem/internal/checker/word"
 	"github.com/rocshmem-go/rocshmem/internal/release"
 )
 
@@ -110,10 +112,13 @@ func (l *lone) All() iter.Seq[envvar.Entry] { return slices.Values([]envvar.Entr
 // short cut, since there may be one for every rank. The result holds until the
 // next call.
 func (c *column) effective(vars []job.Var) rules.Setting {
-	if c.asText {
-		return rules.Setting{Setting: envvar.Setting{Var: c.setting, Value: vars[0].Text}, Unresolved: vars[0].Unresolved}
+	if v := vars[0]; c.asText {
+		if !release.IsRecorded(v.Name) && v.Name != release.RCCLSwitch && v.Text != "" { // a variable of the user's own
+			v.Text, v.Whole = word.Elision, cmp.Or(v.Whole, v.Text)
+		}
+		return rules.Setting{Setting: envvar.Setting{Var: c.setting, Value: v.Text}, Unresolved: v.Unresolved, Whole: v.Whole}
 	}
-	if v := &vars[0]; len(vars) == 1 && v.Unresolved == "" {
+	if v := &vars[0]; len(vars) == 1 && v.Unresolved == "" && v.Whole == "" {
 		if value, err := c.setting.Canonical(v.Text); err == nil {
 			from := envvar.Entry{Name: v.Name, Raw: v.Text}
 			c.source = lone(from)

@@ -112,6 +112,7 @@ func (c *Comparison) AddDump(file string, d *ranks.Dump) {
 }
 
 func (c *Comparison) add(p party, vars []job.Var) {
+	vars = rules.Own(vars)
 	for i := range vars {
 		v := &vars[i]
 		col := c.byName[v.Name]

@@ -45,6 +45,7 @@ const (
 func NewUpgrade(file string, j job.Job, from, to release.Release) Upgrade {
 	u := Upgrade{From: from, To: to}
 	defaulted := map[string]bool{}
+	j.Aside = rules.Own(j.Aside)
 	for _, v := range j.Aside {
 		defaulted[release.Current(v.Name)] = defaulted[release.Current(v.Name)] || j.Lost != nil && !v.Doubtful
 	}
@@ -56,6 +57,7 @@ func NewUpgrade(file string, j job.Job, from, to release.Release) Upgrade {
 			row := from.Row(v.Name)
 			return v.MayBeDefault && row != nil && row.IsDefault(v.Text)
 		})
+		launch.Vars = rules.Own(launch.Vars)
 		if launch.Respelled {
 			launch = respelled(launch)
 		}

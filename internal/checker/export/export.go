@@ -27,7 +27,7 @@ func Text(format string, pairs []string) (string, error) {
 		case "env":
 			word, err := envWord(value)
 			if err != nil {
-				return "", fmt.Errorf("%s=%q %w, which a .env file cannot hold; use --format sh", name, value, err)
+				return "", fmt.Errorf("%s %w, which a .env file cannot hold; use --format sh", name, err)
 			}
 			parts = append(parts, name+"="+word+"\n")
 		case "mpirun":
@@ -36,7 +36,7 @@ func Text(format string, pairs []string) (string, error) {
 			parts = append(parts, "-e "+quote.Assignment(pair))
 		case "k8s":
 			if !utf8.ValidString(value) {
-				return "", fmt.Errorf("%s=%q is not UTF-8, which YAML cannot hold", name, value)
+				return "", fmt.Errorf("%s is not UTF-8, which YAML cannot hold", name)
 			}
 			// For valid UTF-8, each escape of Go is one of YAML too.
 			parts = append(parts, fmt.Sprintf("  - name: %s\n    value: %s\n", name, strconv.Quote(value)))

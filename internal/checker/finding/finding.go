@@ -67,8 +67,12 @@ type Finding struct {
 	// FixLine is Fix as it can be pasted, where that differs.
 	FixLine string `json:"-"`
 	// Source is the line that the span starts on, if that line is about a setting.
+	// Each character that is not the setting's own is Hidden.
 	Source string `json:"-"`
 }
+
+// Hidden takes the place of a character in a finding's Source.
+const Hidden = "\x00"
 
 // Edit replaces text within one line.
 type Edit struct {

@@ -101,6 +101,11 @@ type Var struct {
 type Value struct {
 	Text string
 	Pos  finding.Pos
+	// Borrowed means that no file writes this text after the setting's name, so it may be
+	// another variable's.
+	Borrowed bool
+	// Whole is all the text, if Text was cut for output. It is compared, and never shown.
+	Whole string
 }
 
 // Relevant reports whether a name is a setting's, or could be mistaken for one.

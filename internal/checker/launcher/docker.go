@@ -145,7 +145,7 @@ func dockerEnvFile(sh Shell, text word.Text) []word.Text {
 		case words[len(words)-1] != key && job.Relevant(words[len(words)-1]):
 			sh.Report(finding.Finding{
 				Severity: finding.Error, Code: finding.Invalid, Name: words[len(words)-1], Pos: line.Pos(),
-				Message: fmt.Sprintf("%q is no name to --env-file, which allows no export and no space before =", key),
+				Message: fmt.Sprintf("%s is no name to --env-file here, which allows no export and no space before =", words[len(words)-1]),
 			})
 		default:
 			lines = append(lines, line)

@@ -208,7 +208,7 @@ func (e exportList) checkCommas(sh Shell, from Env, i int) {
 	}
 	next := e.items[i+1].String()
 	if !strings.Contains(next, "=") && next != strings.ToUpper(next) && !from.Has(next) && !word.Among(strings.ToUpper(next), " ALL NONE NIL ") {
-		warn(sh, finding.Suspicious, name.String(), name.Pos(), "%s gets only %q: --export splits at commas, and takes %s for the name of a variable; export it in the script instead",
-			name, word.Shown(value.String()), word.Shown(next))
+		warn(sh, finding.Suspicious, name.String(), name.Pos(),
+			"%s ends at the comma: --export takes the next word for the name of a variable; export it in the script instead", name)
 	}
 }

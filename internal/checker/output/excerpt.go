@@ -4,8 +4,13 @@ import (
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
+	"github.com/rocshmem-go/rocshmem/internal/checker/word"
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 	"github.com/rocshmem-go/rocshmem/internal/text/quote"
 )
+
+// hidden matches what is not shown, and more marks than fit on a line.
+var hidden = lazy.Compile(finding.Hidden + `+|\W{60,}`)
 
 // excerpt shows a finding's line with its span marked, or is empty.
 func (s Style) excerpt(f finding.Finding) string {
@@ -13,17 +18,13 @@ func (s Style) excerpt(f finding.Finding) string {
 	if !s.Excerpts || f.Column < 1 || f.EndColumn-1 > len(line) || f.EndColumn < f.Column || len(line) == 0 {
 		return ""
 	}
-	const around = 60
-	before, span, after := line[:f.Column-1], line[f.Column-1:f.EndColumn-1], line[f.EndColumn-1:]
-	head, tail := strings.TrimLeft(string(before), " "), string(after)
-	if len(before) > around {
-		head = "..." + string(before[len(before)-around:])
+	shown := func(part []rune) string { return quote.Terminal(hidden().ReplaceAllString(string(part), word.Elision)) }
+	head := strings.TrimLeft(shown(line[:f.Column-1]), " ")
+	marked, tail := shown(line[f.Column-1:f.EndColumn-1]), shown(line[f.EndColumn-1:])
+	if strings.HasSuffix(marked, word.Elision) {
+		tail = strings.TrimPrefix(tail, word.Elision)
 	}
-	if len(after) > around {
-		tail = string(after[:around]) + "..."
-	}
-	head, marked := quote.Terminal(head), quote.Terminal(string(span))
 	bar := s.paint(dim, "    | ")
-	return bar + head + marked + quote.Terminal(tail) + "\n" +
+	return bar + head + marked + tail + "\n" +
 		bar + strings.Repeat(" ", width(head)) + s.paint(severityColours[f.Severity], strings.Repeat("^", max(width(marked), 1))) + "\n"
 }

@@ -46,12 +46,12 @@ func (in *index) advise(f *finding.Finding, given []mention.Mention, shell bool)
 		if !keepsValue {
 			f.Fix = "add " + a.Name + " with the value " + quote.Word(a.Value)
 		}
-	case keepsValue && m.Statement.End > m.End:
+	case keepsValue && m.Statement.End > m.End && in.quotable(m, mention.Span{}):
 		f.Fix = in.rewrite(m, a.Name, mention.Span{}, "")
 	case a.Action == finding.Set && a.Name == f.Name && m.Role == mention.Computed && f.Value != "":
 		in.adviseElsewhere(f)
 	case keepsValue, m.Shape == mention.Word && (!m.Default || !literal || !fits):
-	case literal && fits:
+	case literal && fits && in.quotable(m, m.ValueSpan):
 		f.Fix, f.FixLine = in.rewrite(m, a.Name, m.ValueSpan, value), ""
 	case a.Action == finding.Set && a.Name != f.Name:
 		f.Fix, f.FixLine = "rename it to "+a.Name+", with the value "+quote.Word(a.Value), ""

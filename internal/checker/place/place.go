@@ -95,7 +95,7 @@ func (in *index) place(f *finding.Finding) {
 		case m.Line == f.Line:
 			span = m.Span
 		}
-		f.Source = line
+		f.Source = in.source(mention.Span{Start: start, End: start + len(line)}, m, f.Value)
 		exported := strings.HasPrefix(strings.TrimSpace(line), "export ") && m.Shape == mention.Word
 		in.advise(f, given, (shell || exported) && m.Shape != mention.Argument && mention.HoldsShell(in.Name))
 		if added, ok := strings.CutPrefix(f.Fix, "add "); ok && exported && strings.Contains(added, "=") {

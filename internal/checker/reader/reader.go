@@ -73,6 +73,7 @@ func Read(f textfile.File, form string) (job.Job, error) {
 		return j, nil
 	}
 	left, stray := account(&j)
+	markBorrowed(&j)
 	if form == "python" || unread && err == nil {
 		j.Findings = append(j.Findings, unfollowed(j.Files[0])...)
 	}

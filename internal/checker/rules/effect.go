@@ -12,13 +12,14 @@ import (
 type Effect struct {
 	value   string // canonical, or in words if refused
 	meaning string // to the C++ library
+	whole   string // of a value that is cut
 	refused bool
 	fatal   bool
 }
 
 // EffectOf returns the effect of a setting that is not unresolved.
 func (o Options) EffectOf(s Setting) Effect {
-	e := Effect{value: o.valueOf(s)}
+	e := Effect{value: o.valueOf(s), whole: s.Whole}
 	if s.Err != nil {
 		e.value, e.refused = "the refused "+written(s, s.Err.Name, s.Err.Raw), true
 	}

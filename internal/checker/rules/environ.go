@@ -39,7 +39,7 @@ func isMisread(v job.Var) bool {
 // Environ returns base, an environment that holds the launch's variables, with
 // those as [Pairs] writes them.
 func Environ(launch job.Launch, o Options, base []string) ([]string, error) {
-	cfg, settings := Settings(launch, o)
+	cfg, settings := uncutSettings(launch, o)
 	written, err := cfg.Environ(base)
 	if err != nil || o.Target == Go {
 		return written, err

@@ -10,6 +10,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 	"github.com/rocshmem-go/rocshmem/internal/checker/place"
+	"github.com/rocshmem-go/rocshmem/internal/checker/word"
 	"github.com/rocshmem-go/rocshmem/internal/release"
 )
 
@@ -28,6 +29,7 @@ func Job(j job.Job, o Options) []finding.Finding {
 // WithAllEdits is Job, but it also returns the unlisted findings that may have edits.
 func WithAllEdits(j job.Job, o Options) []finding.Finding {
 	c := judge{Options: o, verdicts: map[verdictKey][]finding.Finding{}, seen: map[seenKey]bool{}, counts: map[finding.Severity]int{}}
+	j = ownJob(j)
 	c.rccl = mayUseRCCL(j)
 	c.add(j.Findings, false)
 	launched, compared := map[string]bool{}, map[string]bool{}
@@ -87,6 +89,9 @@ type subject struct {
 }
 
 func (s subject) finding(severity finding.Severity, code finding.Code, advice finding.Advice, format string, args ...any) []finding.Finding {
+	if s.Whole != "" && strings.Contains(advice.Value, word.Elision) { // it would lose the rest
+		advice = finding.Advice{}
+	}
 	return []finding.Finding{{
 		Severity: severity, Code: code, Name: s.Name, Pos: s.Pos, Value: s.Text, Advice: advice, Message: fmt.Sprintf(format, args...),
 	}}
@@ -137,18 +142,25 @@ func (c *judge) variable(v job.Var) {
 	}
 	for _, value := range v.Known() {
 		s.Var = job.Var{Name: v.Name, Value: value}
-		if key := (seenKey{verdictKey{v.Name, value.Text, c.respelled, false}, value.Pos, "value"}); !c.seen[key] {
+		if key := (seenKey{verdictKey{v.Name, value.Text + value.Whole, c.respelled, false}, value.Pos, "value"}); !c.seen[key] {
 			c.seen[key] = true
-			c.add(c.remembered(key.verdictKey, value.Pos, func() (found []finding.Finding) {
-				for _, rule := range Table {
-					if rule.value != nil {
-						found = append(found, rule.value(c, s)...)
-					}
+			c.add(c.remembered(key.verdictKey, value.Pos, func() []finding.Finding {
+				if s.Whole != "" && isFreeText(s.declared) {
+					return c.cutShort(s)
 				}
-				return found
+				return c.valueRules(s)
 			}), v.Doubtful)
 		}
 	}
+}
+
+func (c *judge) valueRules(s subject) (found []finding.Finding) {
+	for _, rule := range Table {
+		if rule.value != nil {
+			found = append(found, rule.value(c, s)...)
+		}
+	}
+	return found
 }
 
 // first reports whether v is new. Launches mostly share their variables.

@@ -19,11 +19,19 @@ type Setting struct {
 	// CXX is the reading of Release, or nil if that does not have the setting.
 	CXX     *release.Reading
 	Release release.Release
+	// Whole is [job.Value.Whole] of the variable that sets it.
+	Whole string
 }
 
 // Settings returns the Config of what is known of a launch, and every setting.
-// With a release, those that it has and Config lacks come last.
+// With a release, those that it has and Config lacks come last. All is for output:
+// values are cut as by [Own].
 func Settings(launch job.Launch, o Options) (config.Config, []Setting) {
+	launch.Vars = Own(launch.Vars)
+	return uncutSettings(launch, o)
+}
+
+func uncutSettings(launch job.Launch, o Options) (config.Config, []Setting) {
 	source := known(launch.Vars)
 	cfg, loaded, _ := config.Registry().Inspect(source) // each Setting has its error
 	loaded = append(loaded, ownSettings(o.Release, source)...)
@@ -39,6 +47,9 @@ func Settings(launch job.Launch, o Options) (config.Config, []Setting) {
 			settings[i].CXX = &reading
 		}
 		for _, v := range launch.Vars {
+			if v.Name == s.From.Name {
+				settings[i].Whole = v.Whole
+			}
 			if v.Unresolved != "" && (v.Name == s.Name || slices.Contains(s.Also, v.Name) || release.Current(v.Name) == s.Name && o.Release.Row(v.Name) != nil) {
 				settings[i].Unresolved, settings[i].Set, settings[i].From = v.Unresolved, true, entry(v.Name, v.Value)
 			}

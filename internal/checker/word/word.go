@@ -75,9 +75,6 @@ func (t Text) String() string {
 	return b.String()
 }
 
-// Shown returns the String of a word as a message has it.
-func Shown(s string) string { return strings.ReplaceAll(s, Hole, "...") }
-
 // Base returns what follows the last slash.
 func (t Text) Base() string {
 	s := t.String()

@@ -224,7 +224,7 @@ func (r *reader) env(in instruction) error {
 	for _, word := range words {
 		left, text, ok := strings.Cut(word.Text, "=")
 		if key, at = left, word.Pos; !ok {
-			return job.Errorf(word.Pos, "ENV needs NAME=value, but has %q", word.Text)
+			return job.Errorf(word.Pos, "ENV needs NAME=value, but has a word without =")
 		}
 		name, nameErr := r.expander.Dockerfile(job.Value{Text: key, Pos: word.Pos}, r.escape, lookup)
 		v, err := r.expander.Dockerfile(job.Value{Text: text, Pos: word.Pos}, r.escape, lookup)
@@ -233,7 +233,7 @@ func (r *reader) env(in instruction) error {
 		}
 		if v.Name = name.Text; name.Unresolved != "" {
 			r.stage.open = true
-			r.job.Findings = append(r.job.Findings, job.Unread("", word.Pos, "the name %s %s, so it is not checked", key, name.Unresolved))
+			r.job.Findings = append(r.job.Findings, job.Unread("", word.Pos, "a name here %s, so it is not checked", name.Unresolved))
 			continue
 		}
 		vars = append(vars, v)

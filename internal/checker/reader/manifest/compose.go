@@ -15,6 +15,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/dotenv"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/interpolate"
+	"github.com/rocshmem-go/rocshmem/internal/checker/word"
 )
 
 // Compose takes the first of these that a folder has, and then the first of the overrides.
@@ -51,7 +52,7 @@ func (c *compose) document(n *node) {
 		c.readProject(n.pos)
 	}
 	for _, include := range n.get("include").items {
-		c.note(include.pos, "the included file %s is not read: check it too", cmp.Or(include.text(), include.get("path").text(), "list"))
+		c.note(include.pos, "the included file %s is not read: check it too", word.Shown(cmp.Or(include.text(), include.get("path").text(), "list")))
 	}
 	if tag := n.get("services").tag(); tag == resetTag || tag == overrideTag {
 		c.merged, c.names = map[string]*service{}, nil

@@ -9,6 +9,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/dotenv"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/interpolate"
+	"github.com/rocshmem-go/rocshmem/internal/checker/word"
 )
 
 // fromFiles returns the variables of a service's env_file, and whether all were read.
@@ -35,7 +36,7 @@ func (c *compose) fromFiles(s service) (env interpolate.Env, whole bool) {
 		}
 		if err != nil {
 			if whole = false; entry.get("required").text() != "false" || !errors.Is(err, fs.ErrNotExist) {
-				c.note(n.pos, "the env_file %s is not checked: %v", n.text(), err)
+				c.note(n.pos, "the env_file %s is not checked: %v", word.Shown(n.text()), err)
 			}
 			continue
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/interpolate"
+	"github.com/rocshmem-go/rocshmem/internal/checker/word"
 	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
 
@@ -210,7 +211,7 @@ func (k *kubernetes) expand(s *scope, v job.Var) job.Var {
 		if s.open || serviceLink().MatchString(name) {
 			return interpolate.Unset(name), true
 		}
-		k.report(finding.Warning, finding.Suspicious, v, "%s keeps $(%s) as text, since no earlier entry sets %s", v.Name, name, name)
+		k.report(finding.Warning, finding.Suspicious, v, "%s keeps $(%s) as text, since no earlier entry sets it", v.Name, word.Shown(name))
 		return job.Var{}, false
 	})
 	k.ok(err)

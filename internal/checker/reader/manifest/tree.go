@@ -11,6 +11,7 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/checker/word"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
@@ -119,7 +120,7 @@ func syntaxError(name, text string, err error) error {
 			line, reason = n, rest
 		}
 	}
-	return job.Errorf(finding.Pos{File: name, Line: line}, "not valid YAML: %s", reason)
+	return job.Errorf(finding.Pos{File: name, Line: line}, "not valid YAML: %s", word.Unquoted(reason))
 }
 
 func (t *tree) build(source *yaml.Node, depth int) (*node, error) {

@@ -198,7 +198,7 @@ func (c *collector) distinct(r *rank) []int32 {
 	for _, id := range r.pairs {
 		if n := len(kept); n > 0 && c.pairs[kept[n-1]].name == c.pairs[id].name {
 			if old, p := c.pairs[kept[n-1]], c.pairs[id]; old.text != p.text {
-				c.note(p.name, p.line, "%s has %s as both %q and %q, and only the second is read; is this more than one run?", c.who(r), p.name, old.text, p.text)
+				c.note(p.name, p.line, "%s has two values of %s, here and on line %d, and only this one is read; is this more than one run?", c.who(r), p.name, old.line)
 			}
 			kept = kept[:n-1]
 		}

@@ -66,7 +66,7 @@ var cases = []struct{ name, text, want string }{
 	{"failed", "0: A=b\n1: execve failed\n", "0 | ! the environment of rank 1 is missing"},
 	{"no label", "0: A=b\n$B=ro\n", "0" + unread},
 	{"srun glued", "0: A=b1: $B=ro\n", "0" + unread},
-	{"two runs", "0: $B=ro\n0: $B=gda\n", `0 $B=gda | ! rank 0 has $B as both "ro" and "gda", and only the second is read; is this more than one run?`},
+	{"two runs", "0: $B=ro\n0: $B=gda\n", `0 $B=gda | ! rank 0 has two values of $B, here and on line 1, and only this one is read; is this more than one run?`},
 	{"torchrun", "W1225 launching\n[default1]:$B=ro\n[default0]:$B=gda\n", "0 $B=gda | 1 $B=ro"},
 	{"torchrun on more hosts", "[rank0]: WORLD_SIZE=3\n[rank1]: $B=ro\n", "0 | 1 $B=ro | ! the environment of rank 2 is missing"},
 	{"pdsh", "n10: $B=ro\nWarning: a new key\nn9: $B=gda\nn11: ssh: no route\nhead: $B=ro\n", "n9 $B=gda | n10 head $B=ro | ! the environment of host n11 is missing"},

@@ -9,6 +9,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
+	"github.com/rocshmem-go/rocshmem/internal/checker/word"
 )
 
 // number is the result of arithmetic. It is unknown if it has a why.
@@ -70,7 +71,7 @@ func (s *shell) operand(t text, whole bool) number {
 		return number{n: n}
 	}
 	if !strings.ContainsAny(word, "+-*/%<>()[]&|^~!=?") {
-		return failsAt(strconv.Quote(word) + ", which is not an integer")
+		return failsAt(operandName(word) + ", which is not an integer")
 	}
 	src, err := stringSource(join([]text{literal("((", t.Pos()), t, literal("))", t.Pos())}, ""), s.src.name)
 	if s.spend(parseCost); whole && err == nil && len(src.tree.Stmts) == 1 {
@@ -79,7 +80,15 @@ func (s *shell) operand(t text, whole bool) number {
 			return s.arithmetic(command.X)
 		}
 	}
-	return number{why: "depends on how bash reads " + strconv.Quote(word) + " in arithmetic"}
+	return number{why: "depends on how bash reads " + operandName(word) + " in arithmetic"}
+}
+
+// operandName quotes only a number, since other text may be any variable's.
+func operandName(operand string) string {
+	if word.IsNumeral(operand) {
+		return strconv.Quote(operand)
+	}
+	return "an operand"
 }
 
 func integer(word string) (int64, bool) {

@@ -244,7 +244,7 @@ func (d *declarer) restOfValue(arg text) {
 		}
 	}
 	d.report(finding.Warning, finding.Suspicious, job.Claim{Name: name, Pos: v.pos},
-		"%s ends at the space, so %s is no part of its value; write the value without spaces", name, shown(word))
+		"%s ends at the space, so the next word is no part of its value; write the value without spaces", name)
 }
 
 // knows reports whether the script has a variable of this name, now or on another line.
@@ -262,7 +262,7 @@ func (d *declarer) misassigned(word string, args []text) {
 	}
 	if job.Relevant(at.Name) {
 		d.claim(at.Name, at.Pos)
-		d.report(finding.Error, finding.Invalid, at, "%s is not set: a shell allows no space around =, and only letters, digits and _ in a name", shown(at.Name))
+		d.report(finding.Error, finding.Invalid, at, "%s is not set: a shell allows no space around =, and only letters, digits and _ in a name", strings.ReplaceAll(at.Name, hole, "..."))
 	}
 }
 

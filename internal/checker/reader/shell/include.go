@@ -208,7 +208,7 @@ func (s *shell) lostQuotes(code text, args []text) {
 	}
 	for _, arg := range args {
 		if name, _, assigns := arg.Cut("="); assigns && s.relevant(name.String()) {
-			s.notSet(name, "-c takes only the word "+code.String()+" for its command; ssh and its kin remove one level of quotes")
+			s.notSet(name, "-c takes only the word "+shown(code.String())+" for its command; ssh and its kin remove one level of quotes")
 		}
 	}
 }

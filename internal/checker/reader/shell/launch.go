@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 	"github.com/rocshmem-go/rocshmem/internal/text/quote"
@@ -122,10 +123,14 @@ func (s *shell) notForwarded(name string, cmd command) {
 }
 
 // asWord writes a value for a command that another shell reads. A variable within single
-// quotes would be that shell's, so a known value is spelled out.
+// quotes would be that shell's, so a known value is spelled out, if it is valid and
+// so holds nothing else.
 func asWord(name string, v value) string {
-	if t := v.text(); t.Why() == "" && t.Size() > 0 && t.Size() <= 64 && quote.Shell(t.String()) == t.String() {
-		return t.String()
+	declared, _ := config.Registry().Lookup(name)
+	text := v.text().String()
+	_, err := declared.Canonical(text)
+	if err == nil && text != "" && len(text) <= 64 && quote.Shell(text) == text && !strings.ContainsAny(text, "=@") {
+		return text
 	}
 	return "$" + name
 }

@@ -28,7 +28,7 @@ func (cmd command) look() look {
 		words = cmd.args
 	}
 	for i, word := range words {
-		name := shown(word.String())
+		name := strings.ReplaceAll(word.String(), hole, "...")
 		switch base := word.Base(); {
 		case i > 0 && (strings.HasPrefix(name, "-") || name == "..."):
 		case i > 0 && among(base, utilities):

@@ -6,6 +6,7 @@ import (
 	"io"
 	"runtime"
 	"sort"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -13,6 +14,7 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/checker/word"
 	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
@@ -120,7 +122,7 @@ func (src *source) parseOnce() error {
 	}
 	src.tree = tree
 	if syntaxErr, ok := errors.AsType[syntax.ParseError](err); ok {
-		return job.Errorf(src.at(syntaxErr.Pos), "%s", syntaxErr.Text)
+		return job.Errorf(src.at(syntaxErr.Pos), "%s", word.Unquoted(syntaxErr.Text))
 	}
 	if langErr, ok := errors.AsType[syntax.LangError](err); ok {
 		return job.Errorf(src.at(langErr.Pos), "bash has no %s", langErr.Feature)
@@ -208,24 +210,47 @@ func (src *source) written(n syntax.Node) string {
 	return src.code[min(int(n.Pos().Offset()), end):end]
 }
 
-// quoted is written, cut short for a message.
+// quoted names n for a message: a command by its program, and an expansion by its
+// variable. Their arguments may hold a secret.
 func (src *source) quoted(n syntax.Node) string {
-	if src.foreign { // it may hold a secret, and whoever checks the script has not asked to see it
+	if src.foreign { // whoever checks the script has not asked to see it
 		return "in " + src.at(n.Pos()).String()
 	}
-	const most = 40
-	code := src.written(n)
-	code = strings.Map(func(r rune) rune {
-		if r >= firstHole {
-			return '?'
+	switch n := n.(type) {
+	case *syntax.CmdSubst:
+		return "$(" + programOf(n.Stmts) + ")"
+	case *syntax.ProcSubst:
+		return n.Op.String() + programOf(n.Stmts) + ")"
+	case *syntax.ParamExp:
+		if n.Param != nil {
+			return "${" + n.Param.Value + word.Elision + "}"
 		}
-		return r
-	}, strings.Join(strings.Fields(code[:min(len(code), 4*most)]), " "))
-	if runes := []rune(code); len(runes) > most {
-		return string(runes[:most]) + "..."
 	}
-	return code
+	return "an expression on line " + strconv.Itoa(src.at(n.Pos()).Line)
 }
+
+// programOf returns the first program of some statements, and an elision for all else.
+func programOf(list []*syntax.Stmt) string {
+	if len(list) == 0 {
+		return ""
+	}
+	switch cmd := list[0].Cmd.(type) {
+	case *syntax.BinaryCmd:
+		return strings.TrimSuffix(programOf([]*syntax.Stmt{cmd.X}), " "+word.Elision) + " " + word.Elision
+	case *syntax.CallExpr:
+		if len(cmd.Args) == 0 || cmd.Args[0].Lit() == "" || strings.ContainsFunc(cmd.Args[0].Lit(), isHole) {
+			break
+		}
+		name := shown(cmd.Args[0].Lit())
+		if len(cmd.Args) > 1 || len(list) > 1 {
+			name += " " + word.Elision
+		}
+		return name
+	}
+	return word.Elision
+}
+
+func isHole(r rune) bool { return r >= firstHole }
 
 // endsInCR reports whether bash would take a carriage return as part of n.
 func (src *source) endsInCR(n syntax.Node) bool {
