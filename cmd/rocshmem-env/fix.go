@@ -19,6 +19,11 @@ import (
 
 // printDiff writes what "patch -p1" and "git apply" take.
 func printDiff(changes []check.Change) error {
+	// Other lines may hold secrets, but git needs one on each side of a change.
+	terminal, context := output.StyleFor(os.Stdout).Excerpts, 1
+	if terminal {
+		context = 0
+	}
 	var b strings.Builder
 	for _, c := range changes {
 		name := filepath.Clean(c.File)
@@ -27,9 +32,14 @@ func printDiff(changes []check.Change) error {
 				name = inside
 			}
 		}
-		b.WriteString(udiff.Unified(label("a/"+name), label("b/"+name), string(c.Old), string(c.New)))
+		edits := udiff.Lines(string(c.Old), string(c.New))
+		text, err := udiff.ToUnified(label("a/"+name), label("b/"+name), string(c.Old), edits, context)
+		if err != nil {
+			return err
+		}
+		b.WriteString(text)
 	}
-	if !output.StyleFor(os.Stdout).Excerpts {
+	if !terminal {
 		return write(b.String())
 	}
 	var shown strings.Builder

@@ -69,6 +69,8 @@ var (
 		{"job.sh", "export <N>=${X/<S>/1}${Y[<S>/2]}\nsrun ./app\n"},
 		{"job.sh", "T=<S>\nexport ROCSHMEM_HEAP_SIZE=$T ROCSHMEM_BACKEND=ro$T ROCSHMEM_SYNCLOG_EVENTS=$T\nssh n ./app\n"},
 		{"job.sh", "T=<S>1\nexport ROCSHMEM_BOOTSTRAP_SOCKET_IFNAME=$T ROCSHMEM_DEBUG_LEVEL=$T\nsrun ./app\n"},
+		{"job.sh", "T=<S>\nexport ROCSHMEM_HCA_LIST=a\nexport ROCSHMEM_HCA_LIST=a:1,$T\nsrun ./app\n"},
+		{"job.sh", "export <N>=<V>\nsrun --site-token <S> app\nmpirun -token <S> app\n"},
 		{"job.sh", "T=1<S>\nexport <N>=$((T * 2))\nsrun ./app\n"},
 		{"job.sh", "export <N>=$(( $(get <S>) / 0 ))\nsrun ./app\n"},
 		{"job.sh", "export <N>=<V>\necho $((1 <S>))\n"},

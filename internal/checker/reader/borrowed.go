@@ -10,20 +10,21 @@ import (
 
 var firstWord = lazy.Compile(`\w+`)
 
-// markBorrowed marks the values that start as no literal of their name does, such as
-// that of N=$HF_TOKEN. It asks the text and not the readers, so it holds for them all.
+// markBorrowed marks each value that is no literal of its name, and does not start as one
+// on its line does: that of N=$HF_TOKEN. It asks the text and not the readers, so it holds for them all.
 func markBorrowed(j *job.Job) {
-	written := map[[2]string]bool{}
+	written := map[entry]bool{}
 	for _, f := range j.Files {
 		for _, m := range f.Mentions {
 			if m.Role == mention.Literal {
-				written[[2]string{m.Name, m.Value}] = true
-				written[[2]string{m.Name, firstWord().FindString(m.Value)}] = true
+				written[entry{job.Claim{Name: m.Name}, m.Value}] = true
+				written[entry{claimOf(f, m), firstWord().FindString(m.Value)}] = true
 			}
 		}
 	}
 	mark := func(name string, v *job.Value) {
-		v.Borrowed = v.Text != "" && !written[[2]string{name, v.Text}] && !written[[2]string{name, firstWord().FindString(v.Text)}]
+		v.Borrowed = v.Text != "" && !written[entry{job.Claim{Name: name}, v.Text}] &&
+			!written[entry{job.Claim{Name: name, Pos: v.Pos}, firstWord().FindString(v.Text)}]
 	}
 	markAll := func(vars []job.Var) {
 		for i := range vars {

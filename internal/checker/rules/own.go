@@ -107,7 +107,7 @@ func isFreeText(v envvar.Var) bool {
 func freeEnd(declared envvar.Var, v job.Value) int {
 	if v.Borrowed && declared.Name != "" {
 		_, err := declared.Canonical(v.Text)
-		senseless := func(w config.Warning) bool { return finding.Code(w.Code) == finding.Suspicious && w.Fix == "" }
+		senseless := func(w config.Warning) bool { return finding.Code(w.Code) == finding.Suspicious }
 		if err != nil || slices.ContainsFunc(config.Warnings(envvar.Entries(entry(declared.Name, v))), senseless) {
 			return 0
 		}
@@ -166,6 +166,10 @@ func (c *judge) cutShort(s subject) []finding.Finding {
 	if len(found) == 0 {
 		return nil
 	}
+	takes := ""
+	if s.declared.Allowed != "" {
+		takes = " (" + s.declared.Allowed + ")"
+	}
 	return s.finding(found[0].Severity, found[0].Code, finding.Advice{},
-		"%s=%q holds other text than this setting takes, which is not shown", s.Name, s.Text)
+		"%s=%q is not what this setting takes%s; what may be another's text is not shown", s.Name, s.Text, takes)
 }

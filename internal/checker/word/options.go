@@ -1,6 +1,7 @@
 package word
 
 import (
+	"slices"
 	"strings"
 )
 
@@ -119,6 +120,9 @@ func (s *scanner) long() Option {
 	pair := Among(o.Name, s.Pairs)
 	if !inline && (pair || Among(o.Name, s.Valued) || s.Guess != nil && !s.Knows(o.Name) && s.Guess(s.Grammar, s.args)) {
 		o.Value = s.take()
+	} else if !inline && s.Guess != nil && !s.Knows(o.Name) && len(s.args) > 1 && len(s.args[0]) > 0 {
+		s.args = slices.Concat([]Text{slices.Clone(s.args[0])}, s.args[1:])
+		s.args[0][0].MayBeValue = true
 	}
 	if pair && !strings.Contains(o.Value.String(), "=") {
 		o.Value = Join([]Text{o.Value, s.take()}, "=")

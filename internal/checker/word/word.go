@@ -21,6 +21,8 @@ type Piece struct {
 	Location
 	// Quoted marks an unknown piece that cannot be several words.
 	Quoted bool
+	// MayBeValue marks a word that is taken for an operand, though the unknown option before it may take it.
+	MayBeValue bool
 }
 
 // Hole stands for unknown text. No script has it: one with a NUL is binary.

@@ -35,6 +35,9 @@ func (s *shell) launch(cmd command) {
 	name := ""
 	if len(cmd.args) > 0 {
 		name = shown(cmd.args[0].String())
+		if program := cmd.args[0]; len(program) > 0 && program[0].MayBeValue { // as in srun --site-token x app
+			name = shown(hole)
+		}
 	}
 	label := name
 	if cmd.caller != "" {
