@@ -12,7 +12,7 @@ import (
 
 var (
 	// mere matches what a language itself puts around a name and a value.
-	mere = lazy.Compile(`^\W*(?:(?:export|ENV|ARG|name|value|setenv|os\.environ|env|e|x)\W*)*$`)
+	mere = lazy.Compile(`^\W*(?:(?:export|ENV|ARG|name|value|setenv|os\.environ|env|e|x|\$\{\w+)\W*)*$`)
 	// reference matches the rest of a statement whose value is one word or one variable.
 	reference = lazy.Compile(`^\W*(?:value\W+)?\w*\W*$`)
 )
