@@ -2,11 +2,15 @@ package reader
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 	"github.com/rocshmem-go/rocshmem/internal/checker/mention"
 	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
+
+// pythonNone is the text that Python itself makes of a missing value.
+const pythonNone = "None"
 
 var firstWord = lazy.Compile(`\w+`)
 
@@ -16,14 +20,18 @@ func markBorrowed(j *job.Job) {
 	written := map[entry]bool{}
 	for _, f := range j.Files {
 		for _, m := range f.Mentions {
-			if m.Role == mention.Literal {
+			switch m.Role {
+			case mention.Computed: // a placeholder that stays as it is, such as @HEAP@
+				rest := f.Text[m.End:max(m.End, m.Statement.End)]
+				written[entry{job.Claim{Name: m.Name}, strings.Trim(rest, `=: "'`)}] = true
+			case mention.Literal:
 				written[entry{job.Claim{Name: m.Name}, m.Value}] = true
 				written[entry{claimOf(f, m), firstWord().FindString(m.Value)}] = true
 			}
 		}
 	}
 	mark := func(name string, v *job.Value) {
-		v.Borrowed = v.Text != "" && !written[entry{job.Claim{Name: name}, v.Text}] &&
+		v.Borrowed = v.Text != "" && v.Text != pythonNone && !written[entry{job.Claim{Name: name}, v.Text}] &&
 			!written[entry{job.Claim{Name: name, Pos: v.Pos}, firstWord().FindString(v.Text)}]
 	}
 	markAll := func(vars []job.Var) {
