@@ -86,6 +86,7 @@ func Paths(ctx context.Context, fsys fs.FS, paths []string, opts Options) (*Resu
 	if err != nil {
 		return nil, err
 	}
+	slices.SortFunc(r.bystanders, func(a, b *source) int { return a.order - b.order })
 	r.single = len(paths) == 1 && !r.walked
 	return r.result()
 }
@@ -101,7 +102,9 @@ type run struct {
 	mu      sync.Mutex
 	sources []*source // those with a mention or an error, in any order
 	callers []*source // scripts without one that name other scripts
-	files   int
+	// bystanders are callers with nothing to report. They may still search a file for a value.
+	bystanders []*source
+	files      int
 	// walked means that a path was a folder, and single that there is but one source.
 	walked, single bool
 }
@@ -236,6 +239,7 @@ func (r *run) check(s *source, searcher *walk.Searcher) {
 	}
 	switch {
 	case caller && (s.err != nil || !s.mentions && len(s.findings) == 0): // it only has a name like that of such a file
+		r.bystanders = append(r.bystanders, s)
 	case s.err != nil || found.Mentions:
 		r.sources = append(r.sources, s)
 	case found.Names != nil:

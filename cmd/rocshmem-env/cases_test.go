@@ -5,6 +5,8 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"fmt"
+	"io/fs"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -80,12 +82,18 @@ func TestCases(t *testing.T) {
 				t.Parallel()
 				dir := t.TempDir()
 				require.NoError(t, os.CopyFS(dir, os.DirFS(c.dir)))
-				for _, file := range c.files {
-					text, err := os.ReadFile(filepath.Join(dir, file))
-					require.NoError(t, err)
-					require.NoError(t, os.WriteFile(filepath.Join(dir, file), save(string(text)), 0o644))
+				require.NoError(t, os.Remove(filepath.Join(dir, "expect.tsv")))
+				for file, text := range contents(t, dir) {
+					if slices.Contains(c.files, file) || c.files[0] == "." {
+						require.NoError(t, os.WriteFile(filepath.Join(dir, file), save(text), 0o644))
+					}
 				}
-				c.verify(t, c.run(t, dir, nil, c.files...), saving)
+				got, before := c.run(t, dir, nil, c.files...), contents(t, dir)
+				if slices.ContainsFunc(c.rows, func(row []string) bool { return row[0] == "unchanged" }) {
+					c.run(t, dir, nil, append([]string{"--fix"}, c.files...)...)
+					got.unchanged = maps.Equal(before, contents(t, dir))
+				}
+				c.verify(t, got, saving)
 			})
 		}
 		if strings.HasPrefix(name, "forms/") {
@@ -98,11 +106,27 @@ func TestCases(t *testing.T) {
 	}
 }
 
+// contents returns the text of each file below a folder.
+func contents(t *testing.T, dir string) map[string]string {
+	t.Helper()
+	all := map[string]string{}
+	require.NoError(t, fs.WalkDir(os.DirFS(dir), ".", func(name string, e fs.DirEntry, err error) error {
+		if err != nil || e.IsDir() {
+			return err
+		}
+		text, err := os.ReadFile(filepath.Join(dir, name))
+		all[name] = string(text)
+		return err
+	}))
+	return all
+}
+
 // outcome is what the command printed, as a user's program would decode it.
 type outcome struct {
-	exit     int
-	printed  string // on standard output and standard error
-	Settings []struct {
+	exit      int
+	unchanged bool   // by --fix
+	printed   string // on standard output and standard error
+	Settings  []struct {
 		Name  string
 		Value json.RawMessage
 		CXX   json.RawMessage `json:"cxx_value"`
@@ -181,6 +205,8 @@ func (o outcome) holds(row []string) (bool, error) {
 		return !found(func(f reported) bool { return f.Severity != "note" && f.Name == args[0] }), nil
 	case kind == "nofix" && len(args) == 1:
 		return !found(func(f reported) bool { return strings.Contains(f.Fix, args[0]) }), nil
+	case kind == "unchanged" && len(args) == 0:
+		return o.unchanged, nil
 	case kind == "hides" && len(args) == 1:
 		return !strings.Contains(o.printed, args[0]), nil
 	case kind == "clean" && len(args) == 0:

@@ -33,6 +33,7 @@ var (
 	recordName = regexp.MustCompile(`\.(out|log|err|stdout|stderr|[oe]\d+|patch|diff|rej|orig|bak|jsonl)(\.\d+)?$|~$`)
 	dotenvName = regexp.MustCompile(`^\.env($|\.)|\.env$`)
 	configName = regexp.MustCompile(`\.(toml|ini|cfg|conf|service|def|tcl|tpl|j2|jinja|in|tmpl|template|fish|ps1|bat)$|^justfile$`)
+	listStart  = regexp.MustCompile(`^((#.*|---)\s*)*- `) // no job's format is a list
 	jobStart   = regexp.MustCompile(`^(#!.*\n)?\s*(#.*\s*)*#(SBATCH|PBS|BSUB)\s`)
 )
 
@@ -60,7 +61,7 @@ func languageOf(f File) language {
 		return language{definition, explainScript}
 	case form == "dockerfile":
 		return language{definition, explainDockerfile}
-	case form == "yaml" && (ext != ".json" || strings.Contains(f.Text, `"containers"`)):
+	case form == "yaml" && (ext != ".json" && !listStart.MatchString(head) || strings.Contains(f.Text, "containers")):
 		return language{definition, explainYAML}
 	case dotenvName.MatchString(base), f.Sourced && f.Followed, strings.HasPrefix(head, "#%Module"):
 		return language{definition, explainEnvFile}

@@ -44,8 +44,9 @@ func explainDocument(t text, _ File) {
 }
 
 var (
-	makeTarget = regexp.MustCompile(`^[\w.%/-]+:[ \t]*(export\s)`)
-	makeMacro  = regexp.MustCompile(`(?ms)^\s*define\s.*?^\s*endef`)
+	makeTarget    = regexp.MustCompile(`^[\w.%/-]+:[ \t]*(export\s)`)
+	makeReference = regexp.MustCompile(`(^|\n)\t.*#.*\$[({]$`)
+	makeMacro     = regexp.MustCompile(`(?ms)^\s*define\s.*?^\s*endef`)
 )
 
 func explainMakefile(t text, _ File) {
@@ -53,8 +54,17 @@ func explainMakefile(t text, _ File) {
 		if strings.HasPrefix(statement, "\t") {
 			return strings.ReplaceAll(strings.TrimLeft(statement, "\t @+-"), "$$", "$")
 		}
-		return withoutSpaces(makeTarget.ReplaceAllString(statement, "$1"))
+		statement = makeTarget.ReplaceAllString(statement, "$1")
+		if other := spacedAssignment.FindStringSubmatch(statement); other != nil && other[1] != t.name {
+			return "" // all that follows is its value
+		}
+		return withoutSpaces(statement)
 	})
+	for i, o := range t.found { // make expands these before a shell can take them for a comment
+		if makeReference.MatchString(t.before(o)) {
+			t.found[i].use = unexplained
+		}
+	}
 	for _, at := range makeMacro.FindAllStringIndex(t.code, -1) { // its text may go anywhere
 		t.mark(at[0], at[1], unexplained)
 	}
@@ -114,9 +124,26 @@ func store(before, after, literal string) [3]*regexp.Regexp {
 	return [3]*regexp.Regexp{regexp.MustCompile(statement + before + `$`), regexp.MustCompile(`^` + after), regexp.MustCompile(`^` + literal)}
 }
 
-func explainProgram(t text, _ File) {
+// pythonTokens matches a string, a comment or a bracket.
+var pythonTokens = regexp.MustCompile(`(?s)""".*?"""|'''.*?'''|"(\\.|[^"\\\n])*"|'(\\.|[^'\\\n])*'|#[^\n]*|[][(){}]`)
+
+func explainProgram(t text, f File) {
 	t.explainNames()
 	t.explainStores()
+	if !strings.HasSuffix(f.Name, ".py") {
+		return
+	}
+	depth := 0
+	for _, at := range pythonTokens.FindAllStringIndex(t.code, -1) {
+		switch c := t.code[at[0]]; {
+		case c == '(' || c == '[' || c == '{':
+			depth++
+		case c == ')' || c == ']' || c == '}':
+			depth--
+		case depth > 1 && strings.HasSuffix(t.code[:at[0]], "("): // the argument of a call whose result is taken
+			t.mark(at[0], at[1], unexplained)
+		}
+	}
 }
 
 func (t text) explainStores() {

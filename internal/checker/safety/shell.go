@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -25,7 +26,11 @@ func explainShell(t text) {
 	}
 }
 
-var directive = regexp.MustCompile(`^(SBATCH|PBS|BSUB)\s`)
+var (
+	directive    = regexp.MustCompile(`^(SBATCH|PBS|BSUB)\s`)
+	printing     = regexp.MustCompile(`^-\w*p`)
+	lastArgument = regexp.MustCompile(`\$\{?_\b`)
+)
 
 func parseShell(t text) {
 	// A blank keeps the offsets, and the lines of a script with CRLF mean what their author did.
@@ -37,6 +42,10 @@ func parseShell(t text) {
 	t.mark(0, len(t.code), unexplained) // the parser knows best what is a comment
 	for node := range syntax.Preorder(script) {
 		switch node := node.(type) {
+		case *syntax.DeclClause:
+			if !slices.ContainsFunc(node.Args, func(a *syntax.Assign) bool { return printing.MatchString(t.source(a)) }) {
+				t.assignments(node.Args)
+			}
 		case *syntax.Comment:
 			if directive.MatchString(node.Text) {
 				t.embed(start(node), node.Text, explainShell)
@@ -46,10 +55,14 @@ func parseShell(t text) {
 			if node.Param != nil && node.Names == 0 && !strings.HasSuffix(node.Param.Value, t.name) {
 				t.explain(node.Param, harmless) // another variable
 			}
-		case *syntax.Assign:
-			t.assignment(node)
 		case *syntax.CallExpr:
+			t.assignments(node.Assigns)
 			t.command(node.Args)
+		}
+	}
+	if lastArgument.MatchString(t.code) { // which may be that of any assignment
+		for i, o := range t.found {
+			t.found[i].use = min(o.use, harmless)
 		}
 	}
 }
@@ -66,6 +79,12 @@ func (t text) explain(n syntax.Node, u use) {
 
 func (t text) source(n syntax.Node) string {
 	return t.code[start(n):min(int(n.End().Offset()), len(t.code))]
+}
+
+func (t text) assignments(all []*syntax.Assign) {
+	for _, a := range all {
+		t.assignment(a)
+	}
 }
 
 func (t text) assignment(a *syntax.Assign) {
@@ -178,7 +197,7 @@ func (t text) command(args []*syntax.Word) {
 				t.discarded(arg)
 			}
 			return
-		case i == 0 && source != "setenv":
+		case i == 0 && source != "setenv", i > 0 && options == nil && previous != "setenv" && unicode.IsLetter(rune(source[0])):
 			return
 		case source == t.name && i+1 < len(args) && slices.Contains(separators, previous):
 			t.explain(arg, t.value(args[i+1].Parts))

@@ -23,6 +23,7 @@ const (
 type occurrence struct {
 	start, end int
 	whole      bool
+	pattern    bool // it is what a search looks for, so any fragment counts
 	use        use
 }
 
@@ -32,17 +33,25 @@ type text struct {
 	found      []occurrence
 }
 
-var capitals = regexp.MustCompile(`[A-Z0-9_]{4,}`)
+var (
+	words    = regexp.MustCompile(`[A-Z0-9_]{3,}[A-Za-z]*|[a-z][a-z0-9_]{2,}`)
+	searches = regexp.MustCompile(`(grep|awk|sed|rg)\s[^\n|]*$|\$\{!$`)
+)
 
 func newText(code, name string) text {
 	t := text{code: code, name: name}
-	for _, at := range capitals.FindAllStringIndex(code, -1) {
+	for _, at := range words.FindAllStringIndex(code, -1) {
 		word := code[at[0]:at[1]]
-		whole, parts := strings.HasSuffix(word, name), strings.Trim(word, "_")
+		o := occurrence{start: at[0], end: at[1], whole: strings.HasSuffix(word, name)}
+		if !o.whole && !strings.Contains(name, strings.ToUpper(word)) {
+			continue
+		}
+		o.pattern = searches.MatchString(t.before(o))
 		// The last part alone, such as SIZE, is too common to stand for the name.
+		parts := strings.Trim(word, "_")
 		part := strings.Contains("_"+name+"_", "_"+parts+"_") && (strings.Contains(parts, "_") || !strings.HasSuffix(name, parts))
-		if whole || part {
-			t.found = append(t.found, occurrence{start: at[0], end: at[1], whole: whole})
+		if o.whole || o.pattern || part || strings.EqualFold(word, name) {
+			t.found = append(t.found, o)
 		}
 	}
 	return t
@@ -85,6 +94,8 @@ const reach = 1000
 func (t text) before(o occurrence) string { return t.code[max(o.start-reach, 0):o.start] }
 func (t text) after(o occurrence) string  { return t.code[o.end:min(o.end+reach, len(t.code))] }
 
+var placeholder = regexp.MustCompile(`\{|[$%]\(`)
+
 // explainComments serves the languages that no parser reads. A comment sign within a
 // string starts no comment, and a template may fill in what a comment holds.
 func (t text) explainComments(file string) {
@@ -94,7 +105,7 @@ func (t text) explainComments(file string) {
 		line := before[strings.LastIndexByte(before, '\n')+1:]
 		head, _, _ := strings.Cut(line, "#")
 		_, code := inCode(o.start)
-		if !code && (mention.IsDocument(file) || !strings.ContainsAny(head, `"'`) && !strings.Contains(line, "{")) {
+		if !code && (mention.IsDocument(file) || !strings.ContainsAny(head, `"'`) && !placeholder.MatchString(line)) {
 			t.found[i].use = harmless
 		}
 	}
@@ -104,7 +115,7 @@ func (t text) explainComments(file string) {
 func (t text) explainNames() {
 	for i, o := range t.found {
 		quoted := strings.ContainsAny(t.code[max(o.start-1, 0):min(o.end+1, len(t.code))], `"'`)
-		if !o.whole && !quoted && !strings.HasPrefix(t.name, t.code[o.start:o.end]) {
+		if !o.whole && !o.pattern && !quoted && !strings.HasPrefix(t.name, t.code[o.start:o.end]) {
 			t.found[i].use = harmless
 		}
 	}

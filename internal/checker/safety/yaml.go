@@ -117,6 +117,8 @@ func (y *tree) walk(n *yaml.Node, at string) {
 				y.walk(value, at)
 			case environment:
 				y.entry(key, value)
+			case key.Value == y.name && value.Kind == yaml.ScalarNode: // a value for something that we do not know
+				y.entry(key, &yaml.Node{})
 			default:
 				y.walk(value, at+"/"+key.Value)
 			}
