@@ -1,0 +1,37 @@
+// Package catalog says which variables a check is about. It is all that the scanner, the
+// readers and the general rules know of them.
+package catalog
+
+import "github.com/rocshmem-go/rocshmem/envvar"
+
+// Catalog is a list of variables. It must be safe for concurrent use.
+type Catalog interface {
+	// Prefixes returns those with which its names start. The search for mentions is built from them.
+	Prefixes() []string
+	// Identify says what a name is.
+	Identify(name string) Name
+	// Lookup returns the variable by which the values of a name are checked.
+	Lookup(name string) (envvar.Var, bool)
+}
+
+// Name is what a catalog knows of a name.
+type Name struct {
+	Kind Kind
+	// Meant is the name to write instead, if there is one.
+	Meant string
+}
+
+// Kind is what a name is to a catalog.
+type Kind uint8
+
+// The kinds.
+const (
+	Unrelated Kind = iota // it has nothing to do with the catalog
+	Foreign               // it has the prefix, but belongs to a build, a test or an API
+	Context               // it is no setting, but rules need its value, as they do ROCM_PATH's
+	Unknown               // it looks like a setting, and is none
+	Setting               // some program reads it, or once did
+)
+
+// Followed reports whether readers follow the values of such a name to each launch.
+func (k Kind) Followed() bool { return k >= Context }

@@ -1,0 +1,176 @@
+// Package fact holds what readers find out about a file. Facts have spans and typed
+// reasons, and no severity, code or sentence: rules make those.
+package fact
+
+import (
+	"github.com/rocshmem-go/rocshmem/internal/checker/value"
+	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
+)
+
+// Facts is all that one source says, with the files that it names.
+type Facts struct {
+	// Files holds the source first. A stream that is not kept in memory has none.
+	Files       []*File
+	Assignments []Assignment
+	// Launches is in the order of the source.
+	Launches []Launch
+	Losses   []Loss
+	Gaps     []Gap
+	Flaws    []Flaw
+}
+
+// File is a text with its mentions.
+type File struct {
+	textfile.File
+	// Mentions holds the spans of the names that the scanner found, in order.
+	Mentions []value.Span
+	// Claims holds what a reader has shown each mention to be, by its index.
+	Claims []Claim
+}
+
+// Claim is what a mention is. One that no reader claims is judged by its shape alone, and
+// keeps the values of its name from being edited.
+type Claim uint8
+
+// The claims. Where a mention has several, the last in this list stands.
+const (
+	Unclaimed Claim = iota
+	Comment         // a comment or prose, by the syntax of the language
+	PassesOn        // it exports, forwards or removes the variable under its own name
+	Assigns         // it is the name of an Assignment
+	Reads           // it takes the value for anything else, printing included
+)
+
+// Variable is a name with its value.
+type Variable struct {
+	Name string
+	// At is where the name was given the value. Of several places it is the last.
+	At    value.Span
+	Value value.Value
+}
+
+// Assignment is a place that gives a followed name a value. There is one for each such
+// place, whether or not the value reaches a launch.
+type Assignment struct {
+	Variable
+	Path Path
+}
+
+// Path is how the value of an Assignment gets into an environment.
+type Path uint8
+
+// The paths.
+const (
+	// Unseen means that it is not seen to get into one: it is in a dict, a here-document or a
+	// call. Any launch may get it, and no setting of that name is called a default.
+	Unseen Path = iota
+	// Straight means that the statement puts it there, and nowhere else. Only such a value is safe to edit.
+	Straight
+	// Indirect means that it was followed there, through text that may serve something else too.
+	Indirect
+	// Guarded means that a test or a conversion may stop it on its way, so that it is no error.
+	Guarded
+	// Transient means that it is a step on the way to another value, which no program can get.
+	Transient
+)
+
+// Launch is the environment of one program or container.
+type Launch struct {
+	// Via holds what starts it, outermost first: "container worker", "srun". With Program it
+	// makes the label, so neither holds an argument.
+	Via     []string
+	Program string
+	At      value.Span
+	Role    Role
+	// Env has the followed names that may be set, each once.
+	Env []Variable
+	// Open says why it may also get variables that were not seen. It is zero if it cannot.
+	Open value.Reason
+
+	// Job is shared by the launches that are parts of one job, such as the sides of a ":"
+	// in srun, and Part tells them apart. Job is 0 for a launch that is a whole job.
+	Job  int
+	Part string
+	// ManyHosts means that the job is known to run on more than one host.
+	ManyHosts bool
+	Respelled Respelling
+}
+
+// Role is how surely a launch is what its file is for.
+type Role uint8
+
+// The roles.
+const (
+	Helper  Role = iota // a tool of the script's, or an init container
+	Program             // a program that no launcher starts, such as ./app
+	Job                 // what a launcher starts, a container, or a process that was seen to run
+	End                 // no launch, but the environment that the file leaves to whoever reads it
+)
+
+// Respelling says whether the values of a launch come from "rocshmem-env exec" or "export".
+type Respelling uint8
+
+// The respellings.
+const (
+	AsWritten Respelling = iota
+	Respelled
+	Filtered // respelled, but a later launcher may drop the names which that command adds
+)
+
+// Loss says that a value met a barrier on its way to a launch. The rule for
+// not-forwarded weighs it against the launches that did get the value.
+type Loss struct {
+	Variable
+	Barrier Barrier
+	// Launch is the At of the launch that lacks it, or zero if there is none.
+	Launch value.Span
+	// Perhaps says why it may get through all the same. It is zero for a sure loss.
+	Perhaps value.Reason
+}
+
+// Barrier is something that does not pass a variable on.
+type Barrier struct {
+	Kind BarrierKind
+	// Who is the launcher, such as "docker run", if there is one.
+	Who string
+	At  value.Span
+}
+
+// BarrierKind picks the words for a Barrier, and its cure. Each reader's kinds are in a file of this package.
+type BarrierKind string
+
+// Gap is something that was not followed, and so may set any variable.
+type Gap struct {
+	Kind GapKind
+	At   value.Span
+	// Name is the one variable that it may set, if that is known.
+	Name string
+	Why  value.Reason
+}
+
+// GapKind says what was not followed. Each reader's kinds are in a file of this package.
+type GapKind string
+
+// The kinds of gap that any reader has.
+const (
+	WholeFile GapKind = "whole file" // the reader gave up, so no launch is known
+	NamedFile GapKind = "named file" // a file that the source reads its variables from
+)
+
+// Flaw is a line that, by the rules of its own language or tool, does not do what it
+// says: spaces around a shell's =, a bare number in Kubernetes, an option that Slurm ignores.
+type Flaw struct {
+	Kind FlawKind
+	At   value.Span
+	// Name is the variable, if it is about one.
+	Name string
+	// Subject is a name, an option or a program that the words need. It never holds a value.
+	Subject string
+	// Value is the variable's text, if the words or the cure need it.
+	Value value.Text
+	// Related is another place that has a part in it, or zero.
+	Related value.Span
+}
+
+// FlawKind picks the code of a Flaw, and its words. Each reader's kinds are in a file of this package.
+type FlawKind string

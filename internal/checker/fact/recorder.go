@@ -1,0 +1,74 @@
+package fact
+
+import (
+	"sort"
+
+	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
+	"github.com/rocshmem-go/rocshmem/internal/checker/value"
+	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
+)
+
+// Reader records the facts of a file. If it gives up, it returns an [*Error], and
+// what it has recorded is dropped.
+type Reader func(r *Recorder, f *File) error
+
+// Error is the reason that a reader gave up.
+type Error struct{ value.Reason }
+
+func (e *Error) Error() string { return string(e.Cause) + ": " + e.Subject }
+
+// Recorder gathers the facts of one source. A reader appends to them.
+type Recorder struct {
+	Facts
+	Catalog catalog.Catalog
+	// Tree holds the files that the source may name. Nil is a tree with none.
+	Tree *textfile.Tree
+	// Scan finds the mentions of a file.
+	Scan func(textfile.File) []value.Span
+
+	byName map[string]*File
+}
+
+// Add scans a file, unless it is known already.
+func (r *Recorder) Add(text textfile.File) *File {
+	if f := r.byName[text.Name]; f != nil {
+		return f
+	}
+	if r.byName == nil {
+		r.byName = map[string]*File{}
+	}
+	f := &File{File: text, Mentions: r.Scan(text)}
+	f.Claims = make([]Claim, len(f.Mentions))
+	r.Files, r.byName[f.Name] = append(r.Files, f), f
+	return f
+}
+
+// Open adds a file of the tree that the source names.
+func (r *Recorder) Open(name string) (*File, error) {
+	text, err := r.Tree.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	return r.Add(text), nil
+}
+
+// Follows reports whether the values of a name are to be followed.
+func (r *Recorder) Follows(name string) bool { return r.Catalog.Identify(name).Kind.Followed() }
+
+// Claim says what the mentions within a span are.
+func (r *Recorder) Claim(at value.Span, c Claim) {
+	f := r.byName[at.File]
+	if f == nil {
+		return
+	}
+	i := sort.Search(len(f.Mentions), func(i int) bool { return f.Mentions[i].End > at.Start })
+	for ; i < len(f.Mentions) && f.Mentions[i].Start < at.End; i++ {
+		f.Claims[i] = max(f.Claims[i], c)
+	}
+}
+
+// Assign records an assignment, and claims its name.
+func (r *Recorder) Assign(a Assignment) {
+	r.Assignments = append(r.Assignments, a)
+	r.Claim(a.At, Assigns)
+}
