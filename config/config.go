@@ -87,6 +87,7 @@ type SDMA struct {
 type HIP struct {
 	Platform  Platform `env:"PLATFORM" pes:"any" readBy:"go" desc:"Where kernels run. Empty takes a GPU, or the CPU on a machine that has none."`
 	SyncCheck bool     `env:"SYNC_CHECK" pes:"any" readBy:"go" desc:"Wait for each kernel, so that its fault is reported at its launch."`
+	Sanitize  bool     `env:"SANITIZE" pes:"same" readBy:"go" desc:"Find races and bad accesses in kernels, on the CPU platform."`
 }
 
 // SyncLog is the synchronization log.
