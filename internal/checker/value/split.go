@@ -1,0 +1,140 @@
+package value
+
+import "strings"
+
+// Step is what [Text.Fields] does with a byte.
+type Step uint8
+
+// The steps.
+const (
+	Keep     Step = iota
+	Drop          // leave it out
+	Separate      // leave it out, and start another field
+)
+
+// Fields cuts t up as step says of each byte, in order. No field is empty, and each piece keeps its span.
+func (t Text) Fields(step func(c byte) Step) []Text {
+	var fields []Text
+	var field Text
+	for _, rest := range t {
+		for i := 0; i < len(rest.S); i++ {
+			next := step(rest.S[i])
+			if next == Keep {
+				continue
+			}
+			if i > 0 {
+				field = append(field, rest.slice(0, i))
+			}
+			if next == Separate && field != nil {
+				fields, field = append(fields, field), nil
+			}
+			rest, i = rest.slice(i+1, len(rest.S)), -1
+		}
+		if rest.S != "" {
+			field = append(field, rest)
+		}
+	}
+	if field != nil {
+		fields = append(fields, field)
+	}
+	return fields
+}
+
+// Split cuts t at each of the separators that is outside the given quotes, and drops those quotes.
+func (t Text) Split(separators, quotes string) []Text { return t.split(separators, quotes, Drop) }
+
+// SplitKeepingQuotes is Split for a program to which quotes are part of a value.
+func (t Text) SplitKeepingQuotes(separators, quotes string) []Text {
+	return t.split(separators, quotes, Keep)
+}
+
+func (t Text) split(separators, quotes string, onQuote Step) []Text {
+	var open byte
+	return t.Fields(func(c byte) Step {
+		switch {
+		case open != 0 && c == open, open == 0 && strings.IndexByte(quotes, c) >= 0:
+			open ^= c
+			return onQuote
+		case open == 0 && strings.IndexByte(separators, c) >= 0:
+			return Separate
+		}
+		return Keep
+	})
+}
+
+// Lines returns the lines that are not empty, without their LF or CRLF.
+func (t Text) Lines() []Text {
+	var lines []Text
+	for _, line := range t.Split("\n", "") {
+		if line = line.TrimRight("\r"); line != nil {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
+// Words splits a line that no shell expands. It knows quotes, the backslash, and the
+// # that starts a comment even within a word.
+func (t Text) Words() []Text {
+	var open byte
+	var escaped, comment bool
+	return t.Fields(func(c byte) Step {
+		switch {
+		case comment:
+		case escaped:
+			escaped = false
+			return Keep
+		case c == '\\':
+			escaped = true
+		case open != 0 && c == open, open == 0 && (c == '"' || c == '\''):
+			open ^= c
+		case open != 0:
+			return Keep
+		case c == '#':
+			comment = true
+		case c == ' ' || c == '\t':
+			return Separate
+		default:
+			return Keep
+		}
+		return Drop
+	})
+}
+
+// TrimLeft is [strings.TrimLeft].
+func (t Text) TrimLeft(cutset string) Text {
+	return t.From(t.Size() - len(strings.TrimLeft(t.String(), cutset)))
+}
+
+// TrimRight is [strings.TrimRight].
+func (t Text) TrimRight(cutset string) Text {
+	return t.Slice(0, len(strings.TrimRight(t.String(), cutset)))
+}
+
+// Trim is [strings.Trim].
+func (t Text) Trim(cutset string) Text { return t.TrimLeft(cutset).TrimRight(cutset) }
+
+// Unquoted removes a pair of quotes that stands around all of t.
+func (t Text) Unquoted() Text {
+	if s := t.String(); len(s) > 1 && (s[0] == '"' || s[0] == '\'') && s[len(s)-1] == s[0] {
+		return t.Slice(1, len(s)-1)
+	}
+	return t
+}
+
+// Concat is [strings.Join]. A separator is placed at the start of the text that follows it.
+func Concat(texts []Text, separator string) Text {
+	var out Text
+	for i, t := range texts {
+		if i > 0 && separator != "" {
+			at := t.At()
+			if len(t) == 0 && len(out) > 0 {
+				at = out[len(out)-1].At
+			}
+			at.End = at.Start
+			out = append(out, Piece{S: separator, At: at})
+		}
+		out = append(out, t...)
+	}
+	return out
+}
