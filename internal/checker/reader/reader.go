@@ -18,8 +18,8 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/dockerfile"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/dotenv"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/manifest"
+	shell "github.com/rocshmem-go/rocshmem/internal/checker/reader/oldshell"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/python"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 

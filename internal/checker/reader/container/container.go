@@ -9,7 +9,7 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/interpolate"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell"
+	shell "github.com/rocshmem-go/rocshmem/internal/checker/reader/oldshell"
 )
 
 // launchCost is the memory of a launch itself, counted in variables.

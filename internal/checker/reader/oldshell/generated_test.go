@@ -13,7 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell"
+	shell "github.com/rocshmem-go/rocshmem/internal/checker/reader/oldshell"
 	"github.com/rocshmem-go/rocshmem/internal/testing/testkit"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )

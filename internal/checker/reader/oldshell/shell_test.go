@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell"
+	shell "github.com/rocshmem-go/rocshmem/internal/checker/reader/oldshell"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
