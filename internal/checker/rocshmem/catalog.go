@@ -1,0 +1,114 @@
+// Package rocshmem holds all that the checker knows of rocSHMEM: the catalog of its variables,
+// the effective settings of a launch, and the rules that rest on its C++ library's releases.
+package rocshmem
+
+import (
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/rocshmem-go/rocshmem/config"
+	"github.com/rocshmem-go/rocshmem/envvar"
+	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
+	"github.com/rocshmem-go/rocshmem/internal/release"
+)
+
+// Prefix starts the name of each setting.
+const Prefix = "ROCSHMEM_"
+
+// Catalog lists the variables that package config or any release of the C++ library reads.
+type Catalog struct{}
+
+// Prefixes implements [catalog.Catalog]. The first is today's, and the others are those of former names.
+func (Catalog) Prefixes() []string {
+	return []string{Prefix, "ROC_SHMEM_", "RO_NET_", release.RCCLSwitch}
+}
+
+// Lookup implements [catalog.Catalog].
+func (Catalog) Lookup(name string) (envvar.Var, bool) { return Declared(name) }
+
+// Identify implements [catalog.Catalog].
+func (Catalog) Identify(name string) catalog.Name {
+	if name == release.RCCLSwitch {
+		return catalog.Name{Kind: catalog.Context}
+	}
+	switch info := identify(name); info.Kind {
+	case config.NameUnrelated:
+		return catalog.Name{}
+	case config.NameForeign:
+		return catalog.Name{Kind: catalog.Foreign}
+	case config.NameUnknown:
+		return catalog.Name{Kind: catalog.Unknown, Meant: info.Current}
+	case config.NameCurrent:
+		return catalog.Name{Kind: catalog.Setting}
+	default:
+		return catalog.Name{Kind: catalog.Setting, Meant: info.Current}
+	}
+}
+
+// identified holds answers of config.Identify, whose search for a near name is slow.
+// The files of a repository repeat the same few hundred names.
+var identified struct {
+	sync.Map // from a name to its config.NameInfo
+	stored   atomic.Uint32
+}
+
+func identify(name string) config.NameInfo {
+	const longest, most = 200, 1 << 14
+	if len(name) > longest {
+		return config.Identify(name)
+	}
+	if info, ok := identified.Load(name); ok {
+		return info.(config.NameInfo)
+	}
+	if identified.stored.Add(1)%most == 0 {
+		identified.Clear()
+	}
+	info := config.Identify(strings.Clone(name)) // or it would keep the whole file
+	identified.Store(info.Name, info)
+	return info
+}
+
+// OwnCategory is that of the variables which a release has, and package config has not.
+const OwnCategory = "release"
+
+// ownTypes lends its types to those variables.
+type ownTypes struct {
+	Bool     bool        `env:"bool" pes:"any" readBy:"cxx"`
+	Size     envvar.Size `env:"size" pes:"any" readBy:"cxx"`
+	Unsigned uint64      `env:"unsigned" pes:"any" readBy:"cxx"`
+	Signed   int32       `env:"signed" pes:"any" readBy:"cxx"`
+	String   string      `env:"string" pes:"any" readBy:"cxx"`
+}
+
+// ownVars declares each name that some release reads, and that package config does not.
+var ownVars = sync.OnceValue(func() map[string]envvar.Var {
+	types, err := envvar.NewRegistry[ownTypes]("")
+	if err != nil {
+		panic(err) // a bug in the tags above
+	}
+	vars := map[string]envvar.Var{}
+	for _, name := range release.Recorded() {
+		history := release.Rows(name)
+		if _, ours := config.Registry().Lookup(name); ours || history == nil {
+			continue
+		}
+		last := history[len(history)-1]
+		v, ok := types.Lookup(last.Parser.Type)
+		if !ok {
+			panic("rocshmem: " + name + " has the type " + last.Parser.Type + ", which ownTypes lacks")
+		}
+		v.Name, v.Category, v.Description, v.Default = name, OwnCategory, last.Remark, ""
+		vars[name] = v
+	}
+	return vars
+})
+
+// Declared returns the variable of a name that package config or any release reads.
+func Declared(name string) (envvar.Var, bool) {
+	if v, ok := config.Registry().Lookup(name); ok {
+		return v, true
+	}
+	v, ok := ownVars()[name]
+	return v, ok
+}
