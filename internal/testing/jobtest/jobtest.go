@@ -71,9 +71,6 @@ func Fuzz(f *testing.F, read Reader, cases [][3]string) {
 		f.Add(c[1])
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if strings.Contains(text, "/") {
-			return // it could name a file outside the test's folder
-		}
 		j, err := read(textfile.File{Name: "f", Text: text})
 		if err != nil {
 			require.ErrorAs(t, err, new(*job.Error))
