@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -32,78 +31,66 @@ var savings = map[string]func(string) []byte{
 	},
 }
 
-// testCase is a folder of testdata/cases, whose README.md describes the rows.
-type testCase struct {
-	dir, command string
-	flags, files []string
-	rows         [][]string
-}
-
-func loadCase(t *testing.T, dir string) testCase {
-	t.Helper()
-	table, err := os.ReadFile(filepath.Join(dir, "expect.tsv"))
-	require.NoError(t, err)
-	c := testCase{dir: dir, command: "check"}
-	for row := range strings.Lines(string(table)) {
-		switch cells := strings.Split(strings.TrimSuffix(row, "\n"), "\t"); cells[0] {
-		case "command":
-			c.command = cells[1]
-		case "flags":
-			c.flags = strings.Fields(strings.Join(cells[1:], " "))
-		case "file":
-			c.files = strings.Fields(strings.Join(cells[1:], " "))
-		default:
-			c.rows = append(c.rows, cells)
-		}
-	}
-	require.NotEmpty(t, c.rows, dir)
-	if c.files == nil {
-		entries, err := os.ReadDir(dir)
-		require.NoError(t, err)
-		for _, e := range entries {
-			if !slices.Contains([]string{"expect.tsv", ".env", "support"}, e.Name()) {
-				c.files = append(c.files, e.Name())
-			}
-		}
-		require.Len(t, c.files, 1, dir)
-	}
-	return c
-}
-
 func TestCases(t *testing.T) {
-	tables, err := filepath.Glob("testdata/cases/*/*/expect.tsv")
+	folders, err := filepath.Glob("testdata/cases/*/*")
 	require.NoError(t, err)
-	require.NotEmpty(t, tables)
-	for _, table := range tables {
-		c := loadCase(t, filepath.Dir(table))
-		name := strings.TrimPrefix(filepath.ToSlash(c.dir), "testdata/cases/")
-		for saving, save := range savings {
-			t.Run(name+"/"+saving, func(t *testing.T) {
-				t.Parallel()
-				dir := t.TempDir()
-				require.NoError(t, os.CopyFS(dir, os.DirFS(c.dir)))
-				require.NoError(t, os.Remove(filepath.Join(dir, "expect.tsv")))
-				for file, text := range contents(t, dir) {
-					if slices.Contains(c.files, file) || c.files[0] == "." {
-						require.NoError(t, os.WriteFile(filepath.Join(dir, file), save(text), 0o644))
-					}
-				}
-				got, before := c.run(t, dir, nil, c.files...), contents(t, dir)
-				if slices.ContainsFunc(c.rows, func(row []string) bool { return row[0] == "unchanged" }) {
-					c.run(t, dir, nil, append([]string{"--fix"}, c.files...)...)
-					got.unchanged = maps.Equal(before, contents(t, dir))
-				}
-				c.verify(t, got, saving)
-			})
-		}
-		if strings.HasPrefix(name, "forms/") {
-			t.Run(name+"/told by content", func(t *testing.T) {
-				text, err := os.ReadFile(filepath.Join(c.dir, c.files[0]))
-				require.NoError(t, err)
-				c.verify(t, c.run(t, c.dir, text, "-"), "")
-			})
-		}
+	require.NotEmpty(t, folders)
+	for _, folder := range folders {
+		name := strings.TrimPrefix(filepath.ToSlash(folder), "testdata/cases/")
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			c, err := loadCase(os.DirFS(folder))
+			require.NoError(t, err)
+			for saving := range savings {
+				t.Run(saving, func(t *testing.T) { c.test(t, saving) })
+			}
+			if strings.HasPrefix(name, "forms/") {
+				t.Run("told by content", c.testOnStandardInput)
+			}
+		})
 	}
+}
+
+// saved returns a text as the file of that name is saved. Files that the command does not name stay as they are.
+func (c testCase) saved(name, text, saving string) []byte {
+	if slices.Contains(c.args, name) || slices.Contains(c.args, ".") {
+		return savings[saving](text)
+	}
+	return []byte(text)
+}
+
+func (c testCase) test(t *testing.T, saving string) {
+	t.Helper()
+	dir := t.TempDir()
+	for name, text := range c.files {
+		require.NoError(t, os.MkdirAll(filepath.Join(dir, filepath.Dir(name)), 0o755))
+		require.NoError(t, os.WriteFile(filepath.Join(dir, name), c.saved(name, text, saving), 0o644))
+	}
+	assert.Empty(t, c.faults(runJSON(t, dir, nil, c.args), saving))
+
+	if len(c.fixed) == 0 && !slices.ContainsFunc(c.wants, func(w want) bool { return w.kind == "unchanged" }) {
+		return
+	}
+	runJSON(t, dir, nil, slices.Concat(c.args, []string{"--fix"}))
+	wanted := map[string]string{}
+	for name, text := range c.files {
+		wanted[name] = string(c.saved(name, text, saving))
+	}
+	for name, text := range c.fixed {
+		wanted[name] = string(c.saved(name, text, saving))
+	}
+	assert.Equal(t, wanted, contents(t, dir), "after --fix")
+}
+
+func (c testCase) testOnStandardInput(t *testing.T) {
+	args := slices.Clone(c.args)
+	name := args[len(args)-1]
+	args[len(args)-1] = "-"
+	got := runJSON(t, t.TempDir(), []byte(c.files[name]), args)
+	for i := range got.Findings {
+		got.Findings[i].File = name
+	}
+	assert.Empty(t, c.faults(got, "as is"))
 }
 
 // contents returns the text of each file below a folder.
@@ -123,10 +110,9 @@ func contents(t *testing.T, dir string) map[string]string {
 
 // outcome is what the command printed, as a user's program would decode it.
 type outcome struct {
-	exit      int
-	unchanged bool   // by --fix
-	printed   string // on standard output and standard error
-	Settings  []struct {
+	exit     int
+	printed  string // on standard output and standard error
+	Settings []struct {
 		Name  string
 		Value json.RawMessage
 		CXX   json.RawMessage `json:"cxx_value"`
@@ -139,85 +125,124 @@ type reported struct {
 	Line                                     int
 }
 
-func (c testCase) run(t *testing.T, dir string, stdin []byte, files ...string) outcome {
+func runJSON(t *testing.T, dir string, stdin []byte, args []string) outcome {
 	t.Helper()
-	cmd := exec.CommandContext(t.Context(), "rocshmem-env", slices.Concat([]string{c.command, "--format", "json"}, c.flags, files)...)
+	cmd := exec.CommandContext(t.Context(), "rocshmem-env", slices.Concat(args, []string{"--format", "json"})...)
 	var stderr bytes.Buffer
 	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stderr = dir, []string{}, bytes.NewReader(stdin), &stderr
 	out, _ := cmd.Output() // the exit code is checked below
 	got := outcome{exit: cmd.ProcessState.ExitCode(), printed: string(out) + stderr.String()}
 	require.Contains(t, []int{0, 1}, got.exit, stderr.String())
 	require.NoError(t, json.Unmarshal(out, &got))
-	for _, f := range got.Findings {
-		assert.NotEmpty(t, f.File, f.Message)
-		assert.Positive(t, f.Line, f.Message)
-	}
 	return got
 }
 
-func (c testCase) verify(t *testing.T, got outcome, saving string) {
-	t.Helper()
-	rows := c.rows
-	// A shell keeps a carriage return, so a script with CRLF is another script.
-	if saving == "CRLF" && slices.ContainsFunc(rows, func(row []string) bool { return row[0] == "crlf" }) {
-		rows = nil
-		for _, row := range c.rows {
-			if row[0] == "crlf" {
-				rows = append(rows, row[1:])
+// faults lists the ways in which an outcome is not what the case wants.
+func (c testCase) faults(got outcome, saving string) []string {
+	lineEnd := "lf"
+	if saving == "CRLF" {
+		lineEnd = "crlf"
+	}
+	var faults []string
+	left, exit := slices.Clone(got.Findings), "0"
+	if slices.ContainsFunc(left, func(f reported) bool { return f.Severity == "error" }) {
+		exit = "1"
+	}
+	for _, w := range c.wants {
+		switch i := slices.IndexFunc(left, w.matches); {
+		case w.only != "" && w.only != lineEnd:
+		case w.kind == "exit":
+			exit = w.args[0]
+		case !w.isFinding():
+			if fault := got.fault(w); fault != "" {
+				faults = append(faults, fmt.Sprintf("want %s %q: %s", w.kind, w.args, fault))
 			}
+		case i < 0:
+			faults = append(faults, fmt.Sprintf("%s:%d: missing: %s %s %s", w.file, w.line, w.kind, w.args, w.says))
+		default:
+			left = slices.Delete(left, i, i+1)
 		}
 	}
-	if saving == "marked" || saving == "UTF-16" { // which a shell cannot read, and a script draws a warning for
-		got.Findings = slices.DeleteFunc(got.Findings, func(f reported) bool { return f.Code == "suspicious" && f.Name == "" && f.Line == 1 })
-	}
-	for _, row := range rows {
-		holds, err := got.holds(row)
-		require.NoError(t, err)
-		assert.True(t, holds, "%q does not hold: exit %d, %+v", row, got.exit, got.Findings)
-	}
-}
-
-func (o outcome) holds(row []string) (bool, error) {
-	found := func(match func(reported) bool) bool { return slices.ContainsFunc(o.Findings, match) }
-	switch kind, args := row[0], row[1:]; {
-	case kind == "crlf":
-		return true, nil
-	case kind == "exit" && len(args) == 1:
-		return args[0] == strconv.Itoa(o.exit), nil
-	case (kind == "value" || kind == "unsure" || kind == "cxx") && len(args) == 2:
-		for _, s := range o.Settings {
-			value := s.Value
-			if kind == "cxx" {
-				value = s.CXX
-			}
-			text := string(value)
-			_ = json.Unmarshal(value, &text) // only a string changes it
-			if s.Name == args[0] {
-				return text == args[1] || kind == "unsure" && text == "null", nil
-			}
+	for _, f := range left {
+		if !isAboutSaving(f, saving) {
+			faults = append(faults, fmt.Sprintf("%s:%d: not wanted: %s %s %s (%s)", f.File, f.Line, f.Severity, f.Code, f.Name, f.Message))
 		}
-		return false, fmt.Errorf("there is no setting %s", args[0])
-	case kind == "finding" && len(args) == 2:
-		return found(func(f reported) bool { return f.Code == args[0] && f.Name == args[1] }), nil
-	case kind == "heard" && len(args) == 1:
-		return found(func(f reported) bool { return f.Name == args[0] }), nil
-	case kind == "quiet" && len(args) == 1:
-		return !found(func(f reported) bool { return f.Severity != "note" && f.Name == args[0] }), nil
-	case kind == "nofix" && len(args) == 1:
-		return !found(func(f reported) bool { return strings.Contains(f.Fix, args[0]) }), nil
-	case kind == "unchanged" && len(args) == 0:
-		return o.unchanged, nil
-	case kind == "hides" && len(args) == 1:
-		return !strings.Contains(o.printed, args[0]), nil
-	case kind == "clean" && len(args) == 0:
-		return len(o.Findings) == 0, nil
 	}
-	return false, fmt.Errorf("unknown row %q", row)
+	if exit != strconv.Itoa(got.exit) {
+		faults = append(faults, fmt.Sprintf("the exit code is %d, and not %s", got.exit, exit))
+	}
+	return faults
 }
 
-func TestAnUnknownRowIsAnError(t *testing.T) {
-	for _, row := range [][]string{{"exits", "0"}, {"exit"}, {"finding", "misread"}, {"value", "ABSENT", "1"}} {
-		_, err := outcome{}.holds(row)
-		assert.Error(t, err, row)
+// isAboutSaving recognizes the warning that a shell cannot read a script which was saved in this way.
+func isAboutSaving(f reported, saving string) bool {
+	return f.Code == "suspicious" && f.Name == "" && f.Line == 1 && saving != "as is" && saving != "no last newline"
+}
+
+func (w want) matches(f reported) bool {
+	return w.file == f.File && w.line == f.Line && w.kind == f.Severity &&
+		strings.Join(w.args, " ") == strings.TrimSpace(f.Code+" "+f.Name) &&
+		strings.Contains(f.Message+"\n"+f.Fix, w.says)
+}
+
+// fault says why a want of the whole case does not hold, or is empty if it does.
+func (o outcome) fault(w want) string {
+	switch w.kind {
+	case "value", "cxx":
+		if got := o.setting(w.args[0], w.kind); got != w.args[1] {
+			return "it is " + got
+		}
+	case "nofix":
+		if slices.ContainsFunc(o.Findings, func(f reported) bool { return strings.Contains(f.Fix, w.args[0]) }) {
+			return "a fix has it"
+		}
+	case "hides":
+		if strings.Contains(o.printed, w.args[0]) {
+			return "it is printed"
+		}
+	}
+	return ""
+}
+
+func (o outcome) setting(name, kind string) string {
+	for _, s := range o.Settings {
+		if s.Name != name {
+			continue
+		}
+		value := s.Value
+		if kind == "cxx" {
+			value = s.CXX
+		}
+		text := string(value)
+		_ = json.Unmarshal(value, &text) // only a string changes it
+		return text
+	}
+	return "no setting"
+}
+
+func TestACaseCanFail(t *testing.T) {
+	got := outcome{exit: 1, printed: "a token", Findings: []reported{
+		{Severity: "error", Code: "misread", Name: "N", File: "a", Line: 1, Message: "8 bytes", Fix: "N=8"},
+	}}
+	const right = "a:1: want error misread N \"8 bytes\"\n"
+	for list, faults := range map[string]int{
+		right:                                   0,
+		"":                                      1,
+		right + right:                           1,
+		"a:2: want error misread N":             2,
+		"b:1: want error misread N":             2,
+		"a:1: want note misread N":              2,
+		"a:1: want error invalid N":             2,
+		"a:1: want error misread":               2,
+		"a:1: want error misread N \"9 bytes\"": 2,
+		"a:1: want crlf: error misread N":       1,
+		right + "want exit 0":                   1,
+		right + "want value N 8":                1,
+		right + "want hides token":              1,
+		right + "want nofix =8":                 1,
+	} {
+		var c testCase
+		require.NoError(t, c.addList(list))
+		assert.Len(t, c.faults(got, "as is"), faults, list)
 	}
 }

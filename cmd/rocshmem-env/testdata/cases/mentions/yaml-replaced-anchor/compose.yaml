@@ -5,3 +5,4 @@ services:
     environment:
       <<: *env
       ROCSHMEM_HEAP_SIZE: "8589934592"
+# want value ROCSHMEM_HEAP_SIZE 8589934592
