@@ -3,6 +3,7 @@
 package fact
 
 import (
+	"github.com/rocshmem-go/rocshmem/internal/checker/language"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
@@ -22,6 +23,7 @@ type Facts struct {
 // File is a text with its mentions.
 type File struct {
 	textfile.File
+	Language language.Language
 	// Mentions holds the spans of the names that the scanner found, in order.
 	Mentions []value.Span
 	// Claims holds what a reader has shown each mention to be, by its index.
@@ -72,6 +74,9 @@ const (
 	Guarded
 	// Transient means that it is a step on the way to another value, which no program can get.
 	Transient
+	// Doubtful means that a guess says it may be no setting at all, as in a script for sed or in
+	// MY_N=v. Like Unseen, it is not seen to get anywhere. A fault in its value is only noted.
+	Doubtful
 )
 
 // Launch is the environment of one program or container.

@@ -4,6 +4,7 @@ import (
 	"sort"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
+	"github.com/rocshmem-go/rocshmem/internal/checker/language"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
@@ -25,6 +26,9 @@ type Recorder struct {
 	Tree *textfile.Tree
 	// Scan finds the mentions of a file.
 	Scan func(textfile.File) []value.Span
+	// Handed holds text that goes to a file, a pipe or a program which is not followed, with its
+	// variables expanded. After the reader, each setting in it becomes an Unseen assignment.
+	Handed []value.Text
 
 	byName map[string]*File
 }
@@ -37,7 +41,7 @@ func (r *Recorder) Add(text textfile.File) *File {
 	if r.byName == nil {
 		r.byName = map[string]*File{}
 	}
-	f := &File{File: text, Mentions: r.Scan(text)}
+	f := &File{File: text, Language: language.Of(text.Name, text.Text), Mentions: r.Scan(text)}
 	f.Claims = make([]Claim, len(f.Mentions))
 	r.Files, r.byName[f.Name] = append(r.Files, f), f
 	return f
