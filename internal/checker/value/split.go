@@ -40,21 +40,39 @@ func (t Text) Fields(step func(c byte) Step) []Text {
 	return fields
 }
 
+// Quoting is how a line keeps its separators within a field.
+type Quoting struct {
+	Quotes string
+	// Escape makes the next byte plain, except in single quotes. It may be 0.
+	Escape byte
+	// Marks says what becomes of quotes and escapes: Keep or Drop.
+	Marks Step
+}
+
 // Split cuts t at each of the separators that is outside the given quotes, and drops those quotes.
-func (t Text) Split(separators, quotes string) []Text { return t.split(separators, quotes, Drop) }
+func (t Text) Split(separators, quotes string) []Text {
+	return t.SplitQuoted(separators, Quoting{Quotes: quotes, Marks: Drop})
+}
 
 // SplitKeepingQuotes is Split for a program to which quotes are part of a value.
 func (t Text) SplitKeepingQuotes(separators, quotes string) []Text {
-	return t.split(separators, quotes, Keep)
+	return t.SplitQuoted(separators, Quoting{Quotes: quotes, Marks: Keep})
 }
 
-func (t Text) split(separators, quotes string, onQuote Step) []Text {
+// SplitQuoted cuts t at each of the separators that is neither quoted nor escaped.
+func (t Text) SplitQuoted(separators string, q Quoting) []Text {
 	var open byte
+	var escaped bool
 	return t.Fields(func(c byte) Step {
 		switch {
-		case open != 0 && c == open, open == 0 && strings.IndexByte(quotes, c) >= 0:
+		case escaped:
+			escaped = false
+		case q.Escape != 0 && c == q.Escape && open != '\'':
+			escaped = true
+			return q.Marks
+		case open != 0 && c == open, open == 0 && strings.IndexByte(q.Quotes, c) >= 0:
 			open ^= c
-			return onQuote
+			return q.Marks
 		case open == 0 && strings.IndexByte(separators, c) >= 0:
 			return Separate
 		}

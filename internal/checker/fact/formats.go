@@ -1,0 +1,41 @@
+package fact
+
+// The barriers of Dockerfiles, manifests, workflows and Python.
+const (
+	BuildArg      BarrierKind = "build arg"       // an ARG that no ENV takes over
+	BuildStep     BarrierKind = "build step"      // the end of a RUN
+	BuildStage    BarrierKind = "build stage"     // the stage Who, from which the image does not start
+	ProjectFile   BarrierKind = "project file"    // Compose's .env, which only fills in references
+	NoEnvironment BarrierKind = "no environment"  // a place outside the environment of every service
+	NoContainer   BarrierKind = "no container"    // an env that is level with a pod's containers
+	UnusedStore   BarrierKind = "unused store"    // the ConfigMap or Secret Who, from which nothing takes it
+	Prefixed      BarrierKind = "prefixed"        // an envFrom that gives it the name Who
+	OptionalKey   BarrierKind = "optional key"    // the ConfigMap or Secret Who lacks an optional key
+	WorkflowStep  BarrierKind = "workflow step"   // the end of a step's shell
+	OwnShell      BarrierKind = "own shell"       // the end of the shell that a Python call starts
+	UnpassedCopy  BarrierKind = "unpassed copy"   // a copy of os.environ that no call gets
+	AfterTheStart BarrierKind = "after the start" // the last process was started before it was set
+)
+
+// Their gaps.
+const (
+	ComputedName GapKind = "computed name"
+	UnknownBase  GapKind = "unknown base"  // of a Dockerfile's stage
+	UnknownLine  GapKind = "unknown line"  // of a .env file
+	ShellQuotes  GapKind = "shell quotes"  // a value in a .env file that Compose cannot read
+	AbsentStore  GapKind = "absent store"  // a ConfigMap or Secret of another file
+	Included     GapKind = "included"      // a file under Compose's include
+	Extended     GapKind = "extended"      // the service that another extends
+	StepScript   GapKind = "step's script" // a script of a workflow that the shell's reader gave up on
+)
+
+// Their flaws.
+const (
+	BuilderDependent FlawKind = "builder dependent" // $Subject has both an ENV and a later ARG, at Related
+	Retyped          FlawKind = "retyped"           // Compose spells an unquoted number as Value
+	IdleReset        FlawKind = "idle reset"        // a !reset that leaves the value at Related
+	Unquoted         FlawKind = "unquoted"          // Kubernetes refuses a Subject: a number or a boolean
+	KeptReference    FlawKind = "kept reference"    // $(Subject) stays as text
+	LackingKey       FlawKind = "lacking key"       // the ConfigMap or Secret Subject lacks the key
+	NotString        FlawKind = "not string"        // Python refuses a Subject in an environment
+)

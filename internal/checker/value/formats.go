@@ -1,0 +1,17 @@
+package value
+
+// The causes that the readers of manifests, Dockerfiles, .env files and Python meet.
+const (
+	Inherited     Cause = "inherited"      // a name with no value, which takes that of the environment
+	Operation     Cause = "operation"      // an operator on the variable Subject, as in ${X%a}
+	Unsubstituted Cause = "unsubstituted"  // a ${...} in a manifest, which waits for envsubst
+	Stored        Cause = "stored"         // a Secret, a field of the pod, or the like: Subject says which
+	MissingKey    Cause = "missing key"    // a key that its ConfigMap lacks
+	Builder       Cause = "builder"        // $Subject, which the builder of an image or its base sets
+	BuildArgument Cause = "build argument" // an ARG with no default
+	ShellOnly     Cause = "shell only"     // a command or arithmetic in a .env file
+	Dialect       Cause = "dialect"        // Subject, which programs read differently
+	UsedElsewhere Cause = "used elsewhere" // another file, or the program itself, may still use it
+	ChangedDict   Cause = "changed dict"   // a dict that reaches code which is not followed
+	NotAString    Cause = "not a string"   // a value of another type, in Python
+)
