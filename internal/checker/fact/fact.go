@@ -18,6 +18,7 @@ type Facts struct {
 	Losses   []Loss
 	Gaps     []Gap
 	Flaws    []Flaw
+	Stored   []Stored
 }
 
 // File is a text with its mentions.
@@ -87,6 +88,8 @@ type Launch struct {
 	Program string
 	At      value.Span
 	Role    Role
+	// Ranks are the processes that were seen to have this environment, if the source tells them apart.
+	Ranks Ranks
 	// Env has the followed names that may be set, each once.
 	Env []Variable
 	// Open says why it may also get variables that were not seen. It is zero if it cannot.

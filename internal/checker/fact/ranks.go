@@ -1,0 +1,72 @@
+package fact
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/rocshmem-go/rocshmem/internal/checker/value"
+	"github.com/rocshmem-go/rocshmem/internal/text/ranges"
+)
+
+// Ranks is some of the processes that wrote a job's output.
+type Ranks struct {
+	// Noun is empty for none.
+	Noun    Noun
+	Numbers []int // ascending
+	// Names is indexed by number, and shared by all Ranks of a source. It is nil if the labels are mere numbers.
+	Names []string
+}
+
+// Noun says what the labels in a job's output stand for.
+type Noun string
+
+// The nouns.
+const (
+	Rank      Noun = "rank"
+	Host      Noun = "host"
+	Container Noun = "container"
+	Printout  Noun = "printout" // they have no labels, and are counted from 1
+)
+
+// String gives "ranks 0-9,11" or "hosts a, b". Of a long list it gives the start and the count.
+func (r Ranks) String() string {
+	if r.Names == nil {
+		return ranges.Named(string(r.Noun), r.Numbers)
+	}
+	if len(r.Numbers) == 1 {
+		return string(r.Noun) + " " + r.Names[r.Numbers[0]]
+	}
+	const most = 6
+	var some []string
+	for _, number := range r.Numbers[:min(len(r.Numbers), most)] {
+		some = append(some, r.Names[number])
+	}
+	if len(r.Numbers) > most {
+		some = append(some, "... ("+strconv.Itoa(len(r.Numbers))+" in all)")
+	}
+	return string(r.Noun) + "s " + strings.Join(some, ", ")
+}
+
+// Stored is a finding that a saved JSON document holds, and that its settings cannot give again.
+// Its fields are text of that file.
+type Stored struct {
+	Severity, Code, Name, Message, Fix string
+	At                                 value.Span // in the document
+	From                               value.Span // in the file that was checked then
+}
+
+// The gaps in captured environments, dumps and logs. Where one is about ranks, its Subject names them.
+const (
+	StrayLine       GapKind = "stray line"        // Name is on a line that is no variable
+	MayGoOn         GapKind = "may go on"         // the line after Name's may be more of its value
+	NeverClosed     GapKind = "never closed"      // a function or a quote takes the rest of the output
+	TwoValues       GapKind = "two values"        // Why.At is the earlier
+	MissingRanks    GapKind = "missing ranks"     // they printed no environment
+	MoreGaps        GapKind = "more gaps"         // Subject counts those that are left out
+	RanksNotRead    GapKind = "ranks not read"    // a log's printouts were taken instead
+	PrintoutNotRead GapKind = "printout not read" // the ranks' environments were taken instead
+	PrintoutCut     GapKind = "printout cut"
+	NotInCatalog    GapKind = "not in catalog" // a printout has a setting that we do not know
+	NotPrinted      GapKind = "not printed"    // a log's other line sets Name, and no printout has it
+	LinesNotRead    GapKind = "lines not read" // too many lines of a log name a setting
+)
