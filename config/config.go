@@ -4,7 +4,8 @@
 // Values are read as they were meant: ROCSHMEM_HEAP_SIZE=8GB is 8 GiB here,
 // where AMD's C++ library takes 8 bytes. [Config.Environ] writes them back in
 // the spelling that both read right, and [Warnings] finds typos and former
-// names.
+// names. A launcher that knows which [Release] of that library its child runs can
+// give it exactly the values of a Config.
 package config
 
 import "github.com/rocshmem-go/rocshmem/envvar"

@@ -93,8 +93,8 @@ func TestEnviron(t *testing.T) {
 	got, err := cfg.Environ(base)
 	require.NoError(t, err)
 	assert.Equal(t, []string{
-		"HOME=/h", "ROCSHMEM_HOME=/r", "ROCSHMEM_HEAP_SIZE=1073741824", "ROCSHMEM_DISABLE_MIXED_IPC=1", "ROCSHMEM_DISABLE_IPC=1",
-		"ROCSHMEM_GDA_SQ_SIZE=64", "ROCSHMEM_SQ_SIZE=64",
+		"HOME=/h", "ROCSHMEM_HOME=/r", "ROCSHMEM_HEAP_SIZE=1073741824", "ROCSHMEM_DISABLE_MIXED_IPC=1",
+		"ROCSHMEM_RO_DISABLE_IPC=1", "ROCSHMEM_DISABLE_IPC=1", "ROCSHMEM_GDA_SQ_SIZE=64", "ROCSHMEM_SQ_SIZE=64",
 	}, got)
 	assert.Equal(t, cfg, load(t, got...))
 }

@@ -2,8 +2,8 @@ package config
 
 import (
 	"slices"
-	"strings"
 
+	"github.com/rocshmem-go/rocshmem/envvar"
 	"github.com/rocshmem-go/rocshmem/internal/release"
 )
 
@@ -13,40 +13,33 @@ import (
 //
 // It writes each variable that differs from its default or that base names, but
 // none that is empty: the C++ library takes an empty ROCSHMEM_USE_IB_HCA for the
-// name of a NIC. A variable also goes out under another name of its own that older
-// C++ releases read instead, and newer ones ignore. The error is that of [Config.Validate].
+// name of a NIC. A variable also goes out under each name that an older C++ release
+// reads instead, and no older name in base is left to say otherwise. The error is
+// that of [Config.Validate].
 //
-// Some C++ releases have other defaults than ours. To give every release a value that
-// equals our default, name its variable in base, with any text.
+// Some C++ releases have other defaults than ours, and Environ leaves those alone.
+// For a child that runs with exactly c, use [Release.Environ].
 func (c Config) Environ(base []string) ([]string, error) {
 	if err := forCaller().Validate(c); err != nil {
 		return nil, err
 	}
-	return c.environ(base), nil
+	return c.environ(base, release.None), nil
 }
 
-func (c Config) environ(base []string) []string {
-	pairs := make([]string, 0, len(base))
-	named := map[string]bool{}
-	for _, pair := range base {
-		name, _, _ := strings.Cut(pair, "=")
-		if _, ours := registry().Lookup(name); ours {
-			named[name] = true
-		} else {
-			pairs = append(pairs, pair)
-		}
+// environ also writes each value that r, unless it is None, might not have by default.
+func (c Config) environ(base []string, r release.Release) []string {
+	source := envvar.Pairs("", base)
+	inBase := func(name string) bool {
+		_, _, set := source.Lookup(name)
+		return set
 	}
+	var wanted []envvar.Setting
 	for _, s := range registry().Settings(c) {
-		wanted := s.Set || named[s.Name] || slices.ContainsFunc(s.Also, func(name string) bool { return named[name] })
-		if !wanted || s.Value == "" {
-			continue
-		}
-		pairs = append(pairs, s.Name+"="+s.Value)
-		for _, name := range s.Also {
-			if named[name] || slices.Contains(release.Replaced(s.Name), name) {
-				pairs = append(pairs, name+"="+s.Value)
-			}
+		theirs, known := r.Default(s.Name)
+		differs := r != release.None && len(r.Setting(s.Name)) > 0 && (!known || theirs != s.Value)
+		if s.Set || differs || slices.ContainsFunc(release.NamesOf(s.Var), inBase) {
+			wanted = append(wanted, s)
 		}
 	}
-	return pairs
+	return release.Name(r).Environ(base, wanted)
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/caarlos0/env/v11"
 
 	"github.com/rocshmem-go/rocshmem/envvar"
+	"github.com/rocshmem-go/rocshmem/internal/release"
 )
 
 // Registry returns the registry of [Config], which lists the variables and can
@@ -46,5 +47,5 @@ func (c Config) Validate() error { return forCaller().Validate(c) }
 // that of Load.
 func EnvOptions() (env.Options, error) {
 	cfg, err := forCaller().Load()
-	return env.Options{Environment: env.ToMap(cfg.environ(os.Environ()))}, err
+	return env.Options{Environment: env.ToMap(cfg.environ(os.Environ(), release.None))}, err
 }

@@ -42,15 +42,26 @@ func (w Warning) String() string {
 // Warnings looks through what Load would read, given the same sources, for typos,
 // former names and unlikely values.
 func Warnings(sources ...envvar.Source) []Warning {
+	cfg, list, _ := registry().Inspect(sources...) // refusals are for Load to report
+	all := settings(list)
+	var warnings []Warning
+	for e := range ownEntries(sources).All() {
+		if w, ok := all.aboutName(e); ok {
+			warnings = append(warnings, w)
+		}
+	}
+	return slices.Concat(warnings, all.suspicious(cfg), all.overridden(cfg))
+}
+
+// ownEntries merges the sources that Load would read, and keeps what may concern rocSHMEM.
+func ownEntries(sources []envvar.Source) envvar.Source {
 	if len(sources) == 0 {
 		sources = []envvar.Source{envvar.Process()}
 	}
-	cfg, list, _ := registry().Inspect(sources...) // refusals are for Load to report
-	all := settings(list)
 	var entries []envvar.Entry
 	for _, source := range sources {
 		if source == nil {
-			continue // that too is for Load to report
+			continue // for Load to report
 		}
 		for e := range source.All() {
 			if mayBeOurs(e.Name) {
@@ -58,13 +69,7 @@ func Warnings(sources ...envvar.Source) []Warning {
 			}
 		}
 	}
-	var warnings []Warning
-	for e := range envvar.Entries(entries...).All() {
-		if w, ok := all.aboutName(e); ok {
-			warnings = append(warnings, w)
-		}
-	}
-	return slices.Concat(warnings, all.suspicious(cfg), all.overridden(cfg))
+	return envvar.Entries(entries...)
 }
 
 type settings []envvar.Setting

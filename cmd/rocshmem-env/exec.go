@@ -54,11 +54,7 @@ is 127 if COMMAND is not found, and 126 if it cannot be run.`,
 			complain(args[0] + " was not started")
 			return err
 		}
-		environ, err := rules.Environ(j.Main(), o, base)
-		if err != nil {
-			return err
-		}
-		return start(args, environ)
+		return start(args, rules.Environ(j.Main(), o, base))
 	}
 	return cmd
 }

@@ -30,10 +30,7 @@ func newExport() *cobra.Command {
 		if err := warn(rules.Respelled(j, o)); err != nil {
 			return err
 		}
-		pairs, err := rules.Pairs(j.Main(), o)
-		if err != nil {
-			return err
-		}
+		pairs := rules.Pairs(j.Main(), o)
 		text, err := export.Text(format.value, pairs)
 		if err != nil {
 			complain(err.Error())

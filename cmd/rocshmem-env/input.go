@@ -106,6 +106,6 @@ func (p picker) one(args []string) (job.Job, error) {
 		complain(fmt.Sprintf("note: this is %s at %v; --launch picks another: %s", launch.Label, launch.Pos, j.Choices()))
 	}
 	j = j.Only(launch)
-	j.Launches[0].Respelled, j.Aside = false, nil
+	j.Aside = nil
 	return j, nil
 }

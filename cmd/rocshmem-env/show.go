@@ -26,8 +26,9 @@ func newShow() *cobra.Command {
 		Use:   "show [FILE]",
 		Short: "Print every effective setting",
 		Long: `Print every effective setting, by category. A * marks one that is set, a ! one
-that was refused and keeps its default, and a ? one that cannot be known without
-running FILE. Findings go to standard error.`,
+that was refused, and a ? one that cannot be known without running FILE. With a
+release that is named or installed, the value is the one that its library ends
+with. Findings go to standard error.`,
 		Args: cobra.MaximumNArgs(1),
 	}
 	format := addChoice(cmd, "format", "text", "output", "text", "json")
@@ -52,7 +53,8 @@ running FILE. Findings go to standard error.`,
 func (o showing) show(j job.Job) error {
 	_, settings := rules.Settings(j.Main(), o.options)
 	settings = slices.DeleteFunc(settings, func(s rules.Setting) bool {
-		return o.changed && !s.Set || o.category != "" && s.Category != o.category
+		set := s.Set || !o.json && s.Ending != nil && s.Ending.From.Name != ""
+		return o.changed && !set || o.category != "" && s.Category != o.category
 	})
 	findings := rules.Lenient(rules.Job(j, o.options))
 	if o.json {

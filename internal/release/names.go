@@ -54,12 +54,11 @@ func Carried(name, raw string) string {
 	}
 }
 
-// Replaced returns the names that an older release reads in the place of a current
-// one, and that later releases ignore. It does no harm to set them beside it.
+// Replaced returns the names that some older release reads in the place of a current one.
 func Replaced(current string) []string {
 	var names []string
 	for _, f := range formerNames {
-		if readers := Readers(f.name); f.now == current && readers != 0 && readers&Readers(current) == 0 {
+		if f.now == current && Readers(f.name)&^Readers(current) != 0 {
 			names = append(names, f.name)
 		}
 	}

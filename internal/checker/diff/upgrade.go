@@ -119,7 +119,7 @@ func (u *Upgrade) compareAside(j job.Job) {
 
 // respelled returns a launch as "rocshmem-env exec" passes it on.
 func respelled(launch job.Launch) job.Launch {
-	pairs, _ := rules.Pairs(launch, rules.Options{}) // a launch's own Config is always valid
+	pairs := rules.Pairs(launch, rules.Options{})
 	written := launch.Vars
 	launch.Vars = slices.Clone(written)
 	for _, pair := range pairs {

@@ -28,6 +28,9 @@ func row(s rules.Setting) layout.Row {
 		r.Mark, r.Value, r.From, r.Notes = '?', "unresolved", s.From.Origin, append([]string{s.Unresolved}, r.Notes...)
 		return r
 	}
+	if s.Ending != nil {
+		return endingRow(s)
+	}
 	r := plainRow(s.Setting)
 	r.Value = display(s.Var, s.Value)
 	if s.Category == rules.OwnCategory && s.CXX.Row.Default == release.Unknown {
@@ -42,7 +45,9 @@ func row(s rules.Setting) layout.Row {
 	return r
 }
 
-func plainRow(s envvar.Setting) layout.Row {
+func plainRow(s envvar.Setting) layout.Row { return plainSetting(s).Row() }
+
+func plainSetting(s envvar.Setting) layout.Setting {
 	shown := layout.Setting{
 		Category: s.Category, Name: s.Name, Type: s.Type, Also: s.Also,
 		Value: s.Value, Default: s.Default, Set: s.Set, From: layout.Entry(s.From),
@@ -50,7 +55,7 @@ func plainRow(s envvar.Setting) layout.Row {
 	if s.Err != nil {
 		shown.Refused = &layout.Entry{Name: s.Err.Name, Raw: s.Err.Raw, Origin: s.Err.Origin}
 	}
-	return shown.Row()
+	return shown
 }
 
 // otherwise says how the release in hand differs from us on a setting, or returns "".

@@ -4,13 +4,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rocshmem-go/rocshmem/config"
+	"github.com/rocshmem-go/rocshmem/envvar"
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 	"github.com/rocshmem-go/rocshmem/internal/release"
 )
 
 // Pairs returns what a launch is known to set, as NAME=value in canonical spelling,
 // under the names that its library reads.
-func Pairs(launch job.Launch, o Options) ([]string, error) {
+func Pairs(launch job.Launch, o Options) []string {
 	var base []string
 	for _, v := range launch.Vars {
 		declared, ok := Declared(v.Name)
@@ -38,61 +40,57 @@ func isMisread(v job.Var) bool {
 
 // Environ returns base, an environment that holds the launch's variables, with
 // those as [Pairs] writes them.
-func Environ(launch job.Launch, o Options, base []string) ([]string, error) {
-	cfg, settings := uncutSettings(launch, o)
-	written, err := cfg.Environ(base)
-	if err != nil || o.Target == Go {
-		return written, err
-	}
-	pairs := environ(written)
-	for _, v := range launch.Vars {
-		if declared, ok := Declared(v.Name); ok && v.Unresolved == "" {
-			row := rowWithWord(declared, v.Name, v.Text)
-			if !isOurs(v.Name) {
-				row = o.rowFor(v.Name)
-			}
-			if value, err := canonical(declared, row, v.Text); err == nil && row != nil && row.Parser.Takes != "" && (!row.Parser.Presence || o.reads(v.Name)) {
-				pairs.write(row, value)
-			}
+func Environ(launch job.Launch, o Options, base []string) []string {
+	source := known(launch.Vars)
+	var values []envvar.Setting
+	for e := range source.All() {
+		if s, ok := o.ownValue(e); ok {
+			values = append(values, s)
 		}
 	}
+	_, settings, _ := config.Registry().Inspect(source) // a refusal is a finding
 	for _, s := range settings {
-		if o.Release == release.None || !s.Set || s.Unresolved != "" || s.Value == "" || !isOurs(s.Name) {
-			continue
-		}
-		for _, old := range release.Replaced(s.Name) {
-			if o.Certain() && !o.reads(old) && !environ(base).has(old) {
-				pairs.unset(old)
+		if s.Err != nil {
+			if word, err := canonical(s.Var, rowWithWord(s.Var, s.Name, s.Err.Raw), s.Err.Raw); err == nil {
+				s.Value = word
 			}
 		}
-		if names := o.Release.Setting(s.Name); len(names) > 0 {
-			pairs.write(names[0], s.Value)
+		if s.Set {
+			values = append(values, s)
 		}
 	}
-	return pairs, nil
+	return o.Choice.Environ(base, values)
 }
 
-// environ is NAME=value pairs.
-type environ []string
-
-func (e environ) index(name string) int {
-	return slices.IndexFunc(e, func(pair string) bool { return strings.HasPrefix(pair, name+"=") })
-}
-
-func (e environ) has(name string) bool { return e.index(name) >= 0 }
-
-func (e *environ) unset(name string) {
-	*e = slices.DeleteFunc(*e, func(pair string) bool { return strings.HasPrefix(pair, name+"=") })
-}
-
-// write gives a row's name a canonical value.
-func (e *environ) write(row *release.Row, value string) {
-	switch i := e.index(row.Name); {
-	case row.Parser.Presence && value == "0":
-		e.unset(row.Name)
-	case i >= 0:
-		(*e)[i] = row.Name + "=" + value
-	default:
-		*e = append(*e, row.Name+"="+value)
+// ownValue respells a variable that only C++ releases have, if it is known how they read it.
+func (o Options) ownValue(e envvar.Entry) (envvar.Setting, bool) {
+	declared, _ := Declared(e.Name)
+	row := o.rowFor(e.Name)
+	if o.Target == Go || isOurs(e.Name) || row == nil || row.Parser.Takes == "" || row.Parser.Presence && !o.reads(e.Name) {
+		return envvar.Setting{}, false
 	}
+	if row.Parser.Presence && strings.TrimSpace(e.Raw) == "" {
+		return envvar.Setting{Var: declared}, true
+	}
+	value, err := canonical(declared, row, e.Raw)
+	return envvar.Setting{Var: declared, Value: value}, err == nil
+}
+
+// received returns the variables that the library of a launch finds, which
+// "rocshmem-env exec" may have respelled on the way.
+func received(launch job.Launch) envvar.Source {
+	if !launch.Respelled {
+		return known(launch.Vars)
+	}
+	var entries []envvar.Entry
+	for e := range envvar.Pairs("", Pairs(launch, Options{})).All() {
+		i := slices.IndexFunc(launch.Vars, func(v job.Var) bool {
+			return v.Name == e.Name || !launch.Filtered && release.Current(v.Name) == release.Current(e.Name)
+		})
+		if i >= 0 {
+			e.Origin = launch.Vars[i].Pos.String()
+			entries = append(entries, e)
+		}
+	}
+	return envvar.Entries(entries...)
 }

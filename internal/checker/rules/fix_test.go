@@ -189,8 +189,7 @@ func TestExportsAreReadAsTheyWereMeant(t *testing.T) {
 		if finding.Count(rules.Respelled(j, o), finding.Error) > 0 {
 			return // nothing is exported then
 		}
-		pairs, err := rules.Pairs(j.Main(), o)
-		require.NoError(t, err)
+		pairs := rules.Pairs(j.Main(), o)
 		written := environment{}
 		for _, pair := range pairs {
 			name, text, _ := strings.Cut(pair, "=")

@@ -23,7 +23,7 @@ func Lenient(all []finding.Finding) []finding.Finding {
 // job's one launch on in canonical spelling.
 func Respelled(j job.Job, o Options) []finding.Finding {
 	launch := j.Main()
-	launch.Vars = slices.Clone(launch.Vars)
+	launch.Vars, launch.Respelled = slices.Clone(launch.Vars), false
 	for i := range launch.Vars {
 		launch.Vars[i].Checked = false // what is left out needs a word
 	}

@@ -108,7 +108,7 @@ func (c *judge) isServed(n neighbours, v job.Var, use string) bool {
 	if use == "" {
 		return false
 	}
-	if c.respelled && !c.filtered && isOurs(v.Name) && isOurs(use) && slices.Contains(release.Replaced(v.Name), use) {
+	if c.respelled && !c.filtered && isOurs(v.Name) && slices.Contains(release.Replaced(v.Name), use) {
 		return true
 	}
 	for _, name := range namesOf(use) {
@@ -126,15 +126,9 @@ func (c *judge) isServed(n neighbours, v job.Var, use string) bool {
 
 // namesOf returns each name under which any library reads the setting of a name.
 func namesOf(name string) []string {
-	current := release.Current(name)
-	v, _ := config.Registry().Lookup(current)
-	names := append([]string{current}, v.Also...)
-	for _, old := range release.Replaced(current) {
-		if !slices.Contains(names, old) {
-			names = append(names, old)
-		}
-	}
-	return names
+	v, _ := config.Registry().Lookup(release.Current(name))
+	v.Name = release.Current(name)
+	return release.NamesOf(v)
 }
 
 // differ reports whether a value meant for a setting, and a variable that has one

@@ -19,6 +19,8 @@ type Setting struct {
 	// CXX is the reading of Release, or nil if that does not have the setting.
 	CXX     *release.Reading
 	Release release.Release
+	// Ending is nil unless the job is sure to run the C++ library of Release.
+	Ending *release.Ending
 	// Whole is [job.Value.Whole] of the variable that sets it.
 	Whole string
 }
@@ -28,11 +30,7 @@ type Setting struct {
 // values are cut as by [Own].
 func Settings(launch job.Launch, o Options) (config.Config, []Setting) {
 	launch.Vars = Own(launch.Vars)
-	return uncutSettings(launch, o)
-}
-
-func uncutSettings(launch job.Launch, o Options) (config.Config, []Setting) {
-	source := known(launch.Vars)
+	source, found := known(launch.Vars), received(launch)
 	cfg, loaded, _ := config.Registry().Inspect(source) // each Setting has its error
 	loaded = append(loaded, ownSettings(o.Release, source)...)
 	settings := make([]Setting, len(loaded))
@@ -45,6 +43,9 @@ func uncutSettings(launch job.Launch, o Options) (config.Config, []Setting) {
 		settings[i] = Setting{Setting: s, Release: o.Release}
 		if reading, has := o.Release.Effective(s.Name, source); has {
 			settings[i].CXX = &reading
+		}
+		if o.Certain() && o.Target != Go {
+			settings[i].Ending = new(o.Release.Ending(s.Name, found))
 		}
 		for _, v := range launch.Vars {
 			if v.Name == s.From.Name {
