@@ -1,0 +1,80 @@
+package ranks
+
+import (
+	"bytes"
+
+	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/label"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/next/captured"
+)
+
+// names says what the names in a dump are. It remembers, since each rank has much the same ones.
+type names struct {
+	catalog  catalog.Catalog
+	prefixes [][]byte
+	known    map[string]name
+}
+
+type name struct {
+	followed bool
+	capitals bool
+	sizeOf   label.Style // the launcher that gives its number of ranks in this variable
+}
+
+func newNames(c catalog.Catalog) names {
+	n := names{catalog: c, known: map[string]name{}}
+	for _, prefix := range c.Prefixes() {
+		n.prefixes = append(n.prefixes, []byte(prefix))
+	}
+	return n
+}
+
+func (n *names) identify(text []byte) name {
+	found, ok := n.known[string(text)]
+	if ok {
+		return found
+	}
+	const most, longest = 1 << 14, 256
+	if len(text) > longest {
+		return name{}
+	}
+	if len(n.known) == most {
+		clear(n.known)
+	}
+	key := string(text)
+	found = name{followed: n.catalog.Identify(key).Kind.Followed(), capitals: inCapitals(text), sizeOf: sizeNames[key]}
+	n.known[key] = found
+	return found
+}
+
+// assignedIn returns a followed name that stands before an = anywhere in a text, or "". A name
+// that is all of the text counts too: its line was cut short.
+func (n *names) assignedIn(text []byte) string {
+	for _, prefix := range n.prefixes {
+		for rest := text; ; {
+			i := bytes.Index(rest, prefix)
+			if i < 0 {
+				break
+			}
+			start := rest[i:]
+			rest = bytes.TrimLeft(start[len(prefix):], "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")
+			word := start[:len(start)-len(rest)]
+			if (len(word) == len(text) || bytes.HasPrefix(rest, []byte("="))) && n.identify(word).followed {
+				return string(word)
+			}
+		}
+	}
+	return ""
+}
+
+// inCapitals tells most variables from a message such as "loss=3".
+func inCapitals(name []byte) bool {
+	return bytes.HasPrefix(name, []byte("BASH_FUNC_")) || !bytes.ContainsFunc(name, func(c rune) bool { return 'a' <= c && c <= 'z' })
+}
+
+// isVariable reports whether a line is, on its own, one of "env" or "export -p".
+func isVariable(line []byte) bool {
+	var p captured.Parser
+	kind, _, _ := p.Line(line)
+	return kind != captured.Other
+}

@@ -1,0 +1,129 @@
+// Package ranks reads what the ranks of a job really got, from the job's output.
+//
+// A dump holds their environments, as "srun --label env" prints them. Ranks with equal
+// variables make one launch, and all launches are parts of one job. A program may also print
+// its own settings. Only that program's [Printer] knows how, and [Read] hands it each line.
+package ranks
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/label"
+)
+
+// Printer is a program that prints its settings among its other output.
+type Printer interface {
+	// Recognize reports whether text holds such a printout.
+	Recognize(text string) bool
+	// NewLog starts to read a file. It takes the catalog and the scanner from r, and records nothing there.
+	NewLog(r *fact.Recorder, file string) Log
+	// Absent is the error for a log with no printout, such as "has no printout, which DEBUG=1 turns on".
+	Absent() error
+}
+
+// Log sees each line of a job's output, with the label of the process that wrote it.
+type Log interface {
+	// Take reports whether the line is the log's alone, and so no part of an environment.
+	Take(*label.Line) (own bool)
+	// Facts has a launch for each group of equal printouts. The last stands for the job.
+	Facts() fact.Facts
+}
+
+// Source is the part of a job's output that tells its settings.
+type Source int
+
+// The sources.
+const (
+	Either       Source = iota // the one that covers more ranks
+	Environments               // the labelled output of env or "export -p"
+	Printouts                  // those of the Printer
+)
+
+// Read records the facts of a job's output of any size, whose last launch stands for the job. Its memory
+// grows with the ranks and with their distinct values, and not with the lines. The printer may be nil.
+//
+// The spans have a file and a line, but no offsets, since the text is not kept.
+func Read(r *fact.Recorder, name string, text io.Reader, source Source, printer Printer) error {
+	if printer == nil {
+		printer = noPrinter{}
+	}
+	log, dump, binary := printer.NewLog(r, name), newCollector(r.Catalog, name), nulFinder{Reader: text}
+	err := label.Scan(&binary, func(line *label.Line) {
+		if !log.Take(line) && source != Printouts {
+			dump.take(line)
+		}
+	})
+	environments, printed := dump.facts(), log.Facts()
+	switch hasPrintout := len(printed.Launches) > 0; {
+	case err != nil:
+	case dump.err != nil:
+		err = dump.err
+	case source == Printouts && !hasPrintout:
+		err = printer.Absent()
+	case binary.found && !hasPrintout: // a printout may hold a NUL
+		err = errors.New("is a binary file")
+	case len(environments.Launches) == 0 && (source == Environments || !hasPrintout):
+		err = errors.New("has no line of a labelled environment, as 'srun --label env' prints it")
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	if source == Environments {
+		printed = fact.Facts{}
+	}
+	r.Facts = choose(environments, printed)
+	return nil
+}
+
+// choose takes the environments or the printouts, of which a log may hold both. The other's values are still checked.
+func choose(environments, printed fact.Facts) fact.Facts {
+	if len(printed.Launches) == 0 {
+		return environments
+	}
+	withSettings := slices.DeleteFunc(slices.Clone(environments.Launches), func(l fact.Launch) bool { return len(l.Env) == 0 })
+	if size(withSettings) > size(printed.Launches) {
+		environments.Assignments = append(environments.Assignments, printed.Assignments...)
+		environments.Gaps = append(environments.Gaps, fact.Gap{Kind: fact.PrintoutNotRead, At: printed.Launches[0].At})
+		return environments
+	}
+	printed.Assignments = append(printed.Assignments, environments.Assignments...)
+	if len(withSettings) > 0 && len(environments.Launches) > 1 {
+		printed.Gaps = append(printed.Gaps, fact.Gap{Kind: fact.RanksNotRead, At: withSettings[0].At})
+	}
+	return printed
+}
+
+// size counts the processes of some launches.
+func size(launches []fact.Launch) int {
+	n := 0
+	for i := range launches {
+		n += max(len(launches[i].Ranks.Numbers), 1)
+	}
+	return n
+}
+
+// nulFinder notes whether its Reader gave a NUL.
+type nulFinder struct {
+	io.Reader
+	found bool
+}
+
+func (n *nulFinder) Read(p []byte) (int, error) {
+	count, err := n.Reader.Read(p)
+	n.found = n.found || bytes.IndexByte(p[:count], 0) >= 0
+	return count, err
+}
+
+// noPrinter is the Printer, and the Log, of a program that prints nothing.
+type noPrinter struct{}
+
+func (noPrinter) Recognize(string) bool             { return false }
+func (noPrinter) NewLog(*fact.Recorder, string) Log { return noPrinter{} }
+func (noPrinter) Absent() error                     { return errors.New("has no printout of settings") }
+func (noPrinter) Take(*label.Line) bool             { return false }
+func (noPrinter) Facts() fact.Facts                 { return fact.Facts{} }
