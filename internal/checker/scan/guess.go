@@ -1,0 +1,70 @@
+package scan
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
+	"github.com/rocshmem-go/rocshmem/internal/checker/value"
+)
+
+// The guesses of this file go by words. So each can only lower what a bad value counts for: it is still told.
+
+var (
+	// otherCommand matches a command that shows or searches its text, up to the name.
+	otherCommand = regexp.MustCompile(`(^|[;&|(:"'@-]|\b(then|do|else|RUN))\s*(echo|printf|grep|egrep|rg|sed)\s("[^"]*"|'[^']*'|[^;&|"'])*("[^"]*|'[^']*)?$`)
+	// redirection matches the rest of a command whose text goes to a file or a pipe, where it may become a job.
+	redirection = regexp.MustCompile(`>\s*[^&\s]|[^|]\|[^|]|\\$`)
+	// standIn matches what a report shows for a variable that is not set, a sentence, and another variable's name.
+	standIn = regexp.MustCompile(`^((?i:unset|not.?set|undefined|n/a|default|empty|-|\?)|\(.*|[^\d,][^,\s]*\s.*|\S+\s+\S*[^,\s]\s+\S.*|[A-Z]+(_[A-Z0-9]+)+)$`)
+	// metavariable matches what a manual writes for a number.
+	metavariable = regexp.MustCompile(`^[A-Zx_]+$`)
+
+	setter = regexp.MustCompile(`(?i)set|put|push|add|env|export`)
+	getter = regexp.MustCompile(`(^|_|\b)(?i:get|read|has|lookup|parse|check|pop|del|remove|unset)(env|_|[A-Z]|$)|[a-z](Get|Read)`)
+)
+
+func (s *site) doubt() { s.Path = fact.Doubtful }
+
+func (s *site) guess() {
+	if command := otherCommand.FindStringSubmatch(s.before); command != nil && !s.inProgram() {
+		s.guessFromCommand(command[3])
+	}
+	text := s.Value.String()
+	if s.Role != Sets || !s.Value.Known() || s.Path == fact.Straight && !metavariable.MatchString(text) {
+		return
+	}
+	ownInMessage := s.Override == s.Name && s.in.kind != bare && !s.exported && !startsWithAny(text, "0123456789")
+	if standIn.MatchString(text) || ownInMessage || s.isNumeric() && metavariable.MatchString(text) {
+		s.doubt()
+	}
+}
+
+func (s *site) isNumeric() bool {
+	switch s.variable.Type {
+	case "size", "unsigned", "signed", "seconds", "microseconds":
+		return true
+	}
+	return false
+}
+
+func (s *site) guessFromCommand(command string) {
+	prints := command == "echo" || command == "printf"
+	if prints && (redirection.MatchString(s.from(s.end)) || strings.Contains(s.before, "$(")) {
+		return
+	}
+	s.doubt()
+	if command == "sed" { // s/N=.*/N=8G/
+		s.Value, _, _ = s.Value.Cut("/")
+		if strings.Contains(s.Value.String(), "*") || len(s.Value) == 0 {
+			s.Value = value.Unknown(value.Reason{Cause: value.Expression, At: s.At})
+		}
+	}
+}
+
+// guessFromCallee doubts that a function of the user's own sets the variable, unless it is named as if it did.
+func (s *site) guessFromCallee(function string) {
+	if last := lastWord(function); function != "" && (!setter.MatchString(last) || getter.MatchString(last)) {
+		s.doubt()
+	}
+}
