@@ -38,3 +38,22 @@ func ExampleConfig_Environ() {
 	fmt.Println(environ)
 	// Output: [LANG=C ROCSHMEM_HEAP_SIZE=4294967296 ROCSHMEM_BACKEND=ro]
 }
+
+func ExampleRelease() {
+	const rocm config.Release = "7.14"
+	cfg, err := rocm.Load(envvar.Entries()) // rocm.Load() reads the process environment
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(cfg.SDMA.Enabled, cfg.SDMA.Threshold)
+
+	cfg.SDMA.Enabled = false
+	environ, err := rocm.Environ(cfg, nil)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(environ)
+	// Output:
+	// true 256 bytes
+	// [ROCSHMEM_SDMA_ENABLED=0 ROCSHMEM_SDMA_THRESHOLD=256]
+}

@@ -19,14 +19,15 @@ type advice struct {
 // add warns about the setting prefix+name. Only its first warning is kept.
 func (a *advice) add(when bool, name, fix, why string) {
 	s := a.all.named(name)
-	if fix != "" {
-		fixed, _, _ := strings.Cut(fix, "=")
-		fix = a.all.named(fixed).Name + fix[len(fixed):]
+	w := Warning{Code: a.code, Entry: s.From}
+	if fixed, value, ok := strings.Cut(fix, "="); ok {
+		w = w.withFix(a.all.named(fixed).Name, value)
 	}
-	if !when || !s.Set || s.Err != nil || slices.ContainsFunc(a.warnings, func(w Warning) bool { return w.Entry == s.From }) {
-		return
+	warned := slices.ContainsFunc(a.warnings, func(other Warning) bool { return other.Entry == s.From })
+	if when && s.Set && s.Err == nil && !warned {
+		w.Message = fmt.Sprintf("%s=%q %s", s.From.Name, s.From.Raw, why)
+		a.warnings = append(a.warnings, w)
 	}
-	a.warnings = append(a.warnings, Warning{a.code, s.From, fmt.Sprintf("%s=%q %s", s.From.Name, s.From.Raw, why), fix})
 }
 
 // named returns the setting prefix+name. A name that is none is a bug in a rule.

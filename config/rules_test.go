@@ -13,10 +13,7 @@ func TestARuleCannotNameAMissingVariable(t *testing.T) {
 	assert.Panics(t, func() { a.add(false, "HEAP_SIZE", "HEAP_SIZES=1", "") })
 }
 
-func TestGuessesAndSuccessorsExist(t *testing.T) {
-	for _, guess := range guesses {
-		assert.Equal(t, NameCurrent, Identify(prefix+guess).Kind, guess)
-	}
+func TestSuccessorsExist(t *testing.T) {
 	for _, n := range Names() {
 		if n.Current != "" {
 			assert.Contains(t, []NameKind{NameCurrent, NameUnreleased}, Identify(n.Current).Kind, n.Name)

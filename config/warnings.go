@@ -25,6 +25,13 @@ type Warning struct {
 	// and the newest C++ library: a name that Message says an older release or a
 	// fork reads should stay beside it, if the job may run that one.
 	Fix string
+	// FixName and FixValue are the two halves of Fix.
+	FixName, FixValue string
+}
+
+func (w Warning) withFix(name, value string) Warning {
+	w.Fix, w.FixName, w.FixValue = name+"="+value, name, value
+	return w
 }
 
 // String returns the origin, the message and the fix in one line.
@@ -85,55 +92,64 @@ func (all settings) get(name string) envvar.Setting {
 }
 
 func (all settings) aboutName(e envvar.Entry) (Warning, bool) {
-	n := Identify(e.Name)
-	if n.Kind == NameUnrelated || n.Kind == NameCurrent {
-		return Warning{}, false
-	}
-	current := all.get(n.Current)
-	value, valid := carriedOver(e, current)
-	w := Warning{Entry: e}
-	if valid {
-		w.Fix = n.Current + "=" + value
-	} else if n.Current != "" {
-		w.Fix = n.Current + "=" + e.Raw
-	}
+	n, m := identify(e.Name)
 	switch n.Kind {
 	case NameAlias, NameFormer:
-		w.Code, w.Message = "renamed", fmt.Sprintf("%s is now %s. %s", e.Name, n.Current, n.Note)
-		if n.Current == "" {
-			w.Message = fmt.Sprintf("%s is gone, with no successor. %s", e.Name, n.Note)
-		}
-		if current.Set && current.From.Name == n.Current {
-			// The current name is set, and wins.
-			w.Fix = ""
-			return w, !valid || current.Err == nil && current.Value != value
-		}
+		return all.renamed(e, n.Current)
 	case NameFork:
-		w.Code, w.Message = "no-effect", fmt.Sprintf("%s is read by neither AMD's library nor rocshmem-go. %s", e.Name, n.Note)
+		w := Warning{Code: "no-effect", Entry: e}
+		w.Message = fmt.Sprintf("%s is read by neither AMD's library nor rocshmem-go. %s", e.Name, n.Note)
+		return all.moved(w, n.Current, e.Raw), true
 	case NameUnknown:
-		w.Code, w.Message = "unknown", quote.Word(e.Name)+" is not a rocSHMEM variable, so nothing reads it"
-		if n.Current != "" {
-			w.Message += "; did you mean " + n.Current + "?"
-		}
-	default:
-		return Warning{}, false
+		return all.unknown(e, n.Current, m), true
 	}
-	return w, true
+	return Warning{}, false
 }
 
-// carriedOver returns the canonical value under the current name that means
-// what e meant.
-func carriedOver(e envvar.Entry, current envvar.Setting) (value string, valid bool) {
-	raw := strings.TrimSpace(release.Carried(e.Name, e.Raw))
-	// HEAP_SIZE_MB=12288 and TIMEOUT_MS=5000 have their unit in their name.
-	name := strings.ToLower(e.Name)
-	if value, err := current.Canonical(raw + name[strings.LastIndexByte(name, '_')+1:]); err == nil && current.Default != "" {
-		return value, true
+// renamed has no warning for a former name that stands beside the current one and agrees with it.
+func (all settings) renamed(e envvar.Entry, now string) (Warning, bool) {
+	reads := func(name string) bool {
+		_, ours := registry().Lookup(name)
+		return ours
 	}
-	value, err := current.Canonical(raw)
-	negative := func(name string) bool { return strings.Contains(strings.ToLower(name), "_dis") }
-	if err == nil && current.Type == "bool" && Identify(e.Name).Kind == NameUnknown && negative(name) != negative(current.Name) {
-		value = map[string]string{"0": "1", "1": "0"}[value]
+	w := Warning{Code: "renamed", Entry: e, Message: release.Renamed(e.Name, "rocshmem-go", reads)}
+	text, current := release.Carried(e.Name, e.Raw), all.get(now)
+	if !current.Set || current.From.Name != now {
+		return all.moved(w, now, text), true
 	}
-	return value, err == nil
+	value, err := current.Canonical(text)
+	return w, err != nil || current.Err == nil && current.Value != value
+}
+
+// unknown has a fix only for a mistake of the table of spellings, and only if the
+// value can keep its meaning: HEAP_SIZE_MB=$N must not become HEAP_SIZE=$N.
+func (all settings) unknown(e envvar.Entry, near string, m mistake) Warning {
+	w := Warning{Code: "unknown", Entry: e}
+	w.Message = quote.Word(e.Name) + " is not a rocSHMEM variable, so nothing reads it"
+	if near != "" {
+		w.Message += "; did you mean " + near + "?"
+	}
+	if m.unit == "" && !m.opposite {
+		return all.moved(w, m.meant, e.Raw)
+	}
+	value, err := all.get(m.meant).Canonical(strings.TrimSpace(e.Raw) + m.unit)
+	switch {
+	case err != nil:
+		return w
+	case m.opposite:
+		return w.withFix(m.meant, map[string]string{"0": "1", "1": "0"}[value])
+	}
+	return w.withFix(m.meant, value)
+}
+
+// moved returns w with the fix of giving text to a name, if there is one: in
+// canonical spelling, or else as it is.
+func (all settings) moved(w Warning, name, text string) Warning {
+	if name == "" {
+		return w
+	}
+	if value, err := all.get(name).Canonical(text); err == nil {
+		text = value
+	}
+	return w.withFix(name, text)
 }

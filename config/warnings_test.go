@@ -1,6 +1,7 @@
 package config_test
 
 import (
+	"cmp"
 	"strings"
 	"testing"
 
@@ -41,7 +42,8 @@ func TestTypos(t *testing.T) {
 func TestOthersNamesDrawNothing(t *testing.T) {
 	for name := range strings.FieldsSeq(`PATH ROCM_PATH ROCR_VISIBLE_DEVICES NVSHMEM_DEBUG OSHMEM_DEBUG SHMEM_SYMMETRIC_SIZE
 		ISHMEM_DEBUG MORI_SHMEM_HEAP_SIZE RCCL_ROCSHMEM_THRESHOLD USE_ROCSHMEM ROCSHMEM_SRC_DIR ROCSHMEM_TEST_ANYTHING
-		ROCSHMEM_LIB_PATH rocshmem_DIR rocshmem_args ROCSHMEM ROCBLAS_DEBUG ROCSPARSE_DEBUG ROCSOLVER_DEBUG ROCKET_LOG_LEVEL`) {
+		ROCSHMEM_LIB_PATH rocshmem_DIR rocshmem_args ROCSHMEM ROCBLAS_DEBUG ROCSPARSE_DEBUG ROCSOLVER_DEBUG ROCKET_LOG_LEVEL
+		ROCSHMEM_CMP_EQ ROCSHMEM_TEAM_WORLD ROCSHMEM_TEAM_NUM_CONTEXTS rocshmem_heap_size_of_last_run`) {
 		assert.Empty(t, config.Warnings(pairs(name+"=1")), name)
 	}
 }
@@ -58,6 +60,17 @@ func TestWarnings(t *testing.T) {
 		"R_HEAP_SIZE_MB=2":                              "unknown R_HEAP_SIZE=2097152",
 		"R_BOOTSTRAP_TIMEOUT_MS=5000":                   "unknown R_BOOTSTRAP_TIMEOUT=5",
 		"R_ENABLE_IPC=1":                                "unknown R_DISABLE_MIXED_IPC=0",
+		"R_MIXED_IPC=on":                                "unknown R_DISABLE_MIXED_IPC=0",
+		"R_ENABLE_IPC=maybe":                            "unknown ",
+		"R_GDA_MERGE_NICS_DISCOVERY=1":                  "unknown ",
+		"R_GDA_NO_MERGE_NICS=1":                         "unknown ",
+		"R_DISBALE_MIXED_IPC=1":                         "unknown R_DISABLE_MIXED_IPC=1",
+		"R_DSIABLE_MIXED_IPC=1":                         "unknown R_DISABLE_MIXED_IPC=1",
+		"R_BOOTSTRAP_TIMEOUT_MS=1500":                   "unknown ",
+		"R_HEAP_SIZE_MB=$N":                             "unknown ",
+		"R_HEAP_SIZE_G=2":                               "unknown R_HEAP_SIZE=2147483648",
+		"R_MAX_NUM_TEAMS_K=2":                           "unknown ",
+		"R_MAX_CONTEXTS=2":                              "unknown R_MAX_NUM_CONTEXTS=2",
 		"R_MAX_NUM_PES=2":                               "unknown ",
 		"R_SYNCLOG_PATH=/x":                             "unknown R_SYNCLOG_FILE=/x",
 		"R_GDA_NET_FORCE_MERGE=a:1,b;c":                 "suspicious R_GDA_NET_FORCE_MERGE=a,b;c",
@@ -84,6 +97,7 @@ func TestWarnings(t *testing.T) {
 		var got []string
 		for _, w := range config.Warnings(pairs(strings.Fields(long.Replace(environ))...)) {
 			got = append(got, w.Code+" "+w.Fix)
+			assert.Equal(t, cmp.Or(w.Fix, "="), w.FixName+"="+w.FixValue, environ)
 		}
 		assert.Equal(t, long.Replace(want), strings.Join(got, "; "), environ)
 	}

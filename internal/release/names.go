@@ -1,6 +1,7 @@
 package release
 
 import (
+	"fmt"
 	"iter"
 	"slices"
 	"strings"
@@ -37,6 +38,25 @@ func History(name string) string {
 	}
 	parts = append(parts, indexed().former[name].note)
 	return strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), " ")
+}
+
+// Renamed says in whole sentences what became of a former name, for the users of a
+// library with this title, which reads the names that reads reports.
+func Renamed(name, library string, reads func(name string) bool) string {
+	now := Current(name)
+	names := append([]string{now}, Replaced(now)...)
+	var text string
+	switch i := slices.IndexFunc(names, reads); {
+	case i < 0 && Newest().Row(now) == nil:
+		text = name + " is gone, with no successor."
+	case i < 0:
+		text = fmt.Sprintf("%s is now %s, which %s does not read either.", name, now, library)
+	case Readers(name) != 0 && !reads(name):
+		text = fmt.Sprintf("%s is now %s, and %s ignores the old name.", name, names[i], library)
+	default:
+		text = fmt.Sprintf("%s is now %s.", name, names[i])
+	}
+	return text + " " + History(name)
 }
 
 // Carried returns the text that, under the current name, means what raw does
@@ -79,8 +99,12 @@ func Foreign() iter.Seq2[string, string] {
 	}
 }
 
-// ForeignFamily returns that sentence for a name which is foreign by its start, or "".
-func ForeignFamily(name string) string {
+// ForeignNote returns that sentence for the names that are too many for [Foreign] to
+// yield: a constant of the C++ interface, or one of a family. For others it returns "".
+func ForeignNote(name string) string {
+	if rest, ok := strings.CutPrefix(name, "ROCSHMEM_"); ok && slices.Contains(constants, rest) {
+		return macro
+	}
 	for start, note := range foreignFamilies {
 		if strings.HasPrefix(name, start) {
 			return note

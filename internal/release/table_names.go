@@ -75,3 +75,15 @@ var foreignNames = [][]string{
 
 // foreignFamilies maps the start of more such names to their note.
 var foreignFamilies = map[string]string{"ROCSHMEM_DEADLOCK_": "A debugger script of the C++ library uses it."}
+
+// constants are those of the C++ library's public headers, without their prefix.
+var constants = []string{
+	"STATUS", "SUCCESS", "ERROR", "OP", "SUM", "MAX", "MIN", "PROD", "AND", "OR", "XOR", "REPLACE",
+	"SIGNAL_OPS", "SIGNAL_SET", "SIGNAL_ADD", "CMP_EQ", "CMP_NE", "CMP_GT", "CMP_GE", "CMP_LT", "CMP_LE",
+	"THREAD_SINGLE", "THREAD_FUNNELED", "THREAD_WG_FUNNELED", "THREAD_SERIALIZED", "THREAD_MULTIPLE",
+	"TEAM_WORLD", "TEAM_SHARED", "TEAM_INVALID", "TEAM_DEFAULT_CONFIGS", "TEAM_NUM_CONTEXTS",
+	"CTX_DEFAULT", "CTX_INVALID", "CTX_ZERO", "CTX_NOSTORE", "CTX_SERIALIZED", "CTX_SHARED", "CTX_WG_PRIVATE",
+	"SYNC_VALUE", "BARRIER_SYNC_SIZE", "BCAST_SYNC_SIZE", "REDUCE_SYNC_SIZE", "ALLTOALL_SYNC_SIZE",
+	"FCOLLECT_SYNC_SIZE", "REDUCE_MIN_WRKDATA_SIZE", "ATA_MAX_WRKDATA_SIZE",
+	"INIT_WITH_MPI_COMM", "INIT_WITH_UNIQUEID", "UNIQUE_ID_BYTES",
+}

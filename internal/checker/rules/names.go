@@ -224,7 +224,7 @@ func (c *judge) misspelled(n neighbours, v job.Var, w config.Warning) []finding.
 		if message = sentences(message, whoReads(near)); slip {
 			severity = finding.Error
 		}
-	case quote.Shell(v.Name) == v.Name:
+	case quote.Shell(v.Name) == v.Name && config.Identify(v.Name).Current == "":
 		advice = remove
 	}
 	return subject{Var: v}.finding(severity, finding.Unknown, advice, "%s", message)
