@@ -100,7 +100,7 @@ func (g *log) number() fact.Ranks {
 }
 
 func (g *log) isSetting(name string) bool {
-	return g.others.recorder.Catalog.Identify(name).Kind == catalog.Setting
+	return g.others.catalog.Identify(name).Kind == catalog.Setting
 }
 
 // variables returns those that would give a process the values of a printout.
@@ -172,7 +172,10 @@ func (g *log) gaps() []fact.Gap {
 	}
 	for _, a := range g.others.assignments {
 		row, text := release.None.Row(a.Name), a.Value.Texts[0].String()
-		if row != nil && !cut && !printed[release.Current(a.Name)] && !row.Read(text).Refused && !isEveryDefault(a.Name, text) {
+		if row == nil || cut || a.Path == fact.Doubtful {
+			continue
+		}
+		if !printed[release.Current(a.Name)] && !row.Read(text).Refused && !isEveryDefault(a.Name, text) {
 			gaps = append(gaps, fact.Gap{Kind: fact.NotPrinted, At: a.At, Name: a.Name})
 		}
 	}

@@ -2,17 +2,20 @@ package printout
 
 import (
 	"bytes"
-	"regexp"
+	"strings"
 
+	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
+	"github.com/rocshmem-go/rocshmem/internal/checker/language"
+	"github.com/rocshmem-go/rocshmem/internal/checker/scan"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
-	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
 // others keeps the values on a log's other lines, such as the trace of "set -x" and the library's
 // complaints. A printout has the values after parsing, so only these show an 8GB or a typo.
 type others struct {
-	recorder    *fact.Recorder
+	catalog     catalog.Catalog
+	scanner     *scan.Scanner
 	file        string
 	assignments []fact.Assignment
 	seen        map[[2]string]bool
@@ -26,12 +29,9 @@ const (
 	maxOthers = 10_000
 )
 
-func newOthers(r *fact.Recorder, file string) *others {
-	return &others{recorder: r, file: file, seen: map[[2]string]bool{}}
+func newOthers(c catalog.Catalog, file string) *others {
+	return &others{catalog: c, scanner: scan.New(c), file: file, seen: map[[2]string]bool{}}
 }
-
-// assigned matches a literal after a name. A comma or a bracket after it belongs to the message.
-var assigned = regexp.MustCompile(`^=(?:'([^'$]*)'|"([^"$]*)"|([^\s'"$%{<(]*?)[,;.)\]'"]*(?:\s|$))`)
 
 func (o *others) take(text []byte, number int) {
 	if o.stopped > 0 || !bytes.Contains(text, []byte("SHMEM_")) || bytes.HasPrefix(text, []byte("#")) {
@@ -42,18 +42,19 @@ func (o *others) take(text []byte, number int) {
 		o.stopped = number
 		return
 	}
-	const longest = 4 << 10
-	line, at := string(text), value.Span{File: o.file, Line: number}
-	for _, mention := range o.recorder.Scan(textfile.File{Text: line}) {
-		match := assigned.FindSubmatch(text[mention.End:min(len(text), mention.End+longest)])
-		if match == nil {
+	at := value.Span{File: o.file, Line: number}
+	for _, m := range o.scanner.Text(value.Computed(string(text), at), language.Language{}) {
+		key := [2]string{m.Name, m.Value.String()}
+		if m.Role != scan.Sets || !m.Value.Known() || o.seen[key] || !o.catalog.Identify(m.Name).Kind.Followed() {
 			continue
 		}
-		name, literal := string(text[mention.Start:mention.End]), string(bytes.Join(match[1:], nil))
-		if key := [2]string{name, literal}; o.recorder.Follows(name) && !o.seen[key] {
-			o.seen[key] = true
-			v := fact.Variable{Name: name, At: at, Value: value.Of(value.Computed(literal, at))}
-			o.assignments = append(o.assignments, fact.Assignment{Variable: v, Path: fact.Indirect})
+		path := fact.Indirect
+		if m.Shape != scan.Word || m.Path == fact.Doubtful { // a message may have a name before a colon
+			path = fact.Doubtful
 		}
+		name, literal := strings.Clone(key[0]), strings.Clone(key[1]) // or they would keep the whole line
+		o.seen[[2]string{name, literal}] = true
+		v := fact.Variable{Name: name, At: at, Value: value.Of(value.Computed(literal, at))}
+		o.assignments = append(o.assignments, fact.Assignment{Variable: v, Path: path})
 	}
 }

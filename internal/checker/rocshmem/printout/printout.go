@@ -16,7 +16,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
+	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/label"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/next/ranks"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
@@ -55,8 +55,8 @@ func (Printer) Recognize(text string) bool {
 }
 
 // NewLog implements [ranks.Printer].
-func (Printer) NewLog(r *fact.Recorder, file string) ranks.Log {
-	return &log{file: file, writers: map[label.Label]*writer{}, others: newOthers(r, file)}
+func (Printer) NewLog(c catalog.Catalog, file string) ranks.Log {
+	return &log{file: file, writers: map[label.Label]*writer{}, others: newOthers(c, file)}
 }
 
 // plain removes a line's colours and its end.

@@ -2,7 +2,6 @@ package printout
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -16,7 +15,6 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 	"github.com/rocshmem-go/rocshmem/internal/testing/testkit"
-	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
 var (
@@ -48,15 +46,8 @@ func labelled(label, text string) (all string) {
 
 const prefix = "ROCSHMEM_"
 
-var names = regexp.MustCompile(prefix + `\w+`)
-
 func read(text string, source ranks.Source) (fact.Facts, error) {
-	r := &fact.Recorder{Catalog: rocshmem.Catalog{}, Scan: func(f textfile.File) (all []value.Span) {
-		for _, at := range names.FindAllStringIndex(f.Text, -1) {
-			all = append(all, value.Span{Start: at[0], End: at[1]})
-		}
-		return all
-	}}
+	r := &fact.Recorder{Catalog: rocshmem.Catalog{}}
 	err := ranks.Read(r, "log", strings.NewReader(text), source, Printer{})
 	return r.Facts, err
 }

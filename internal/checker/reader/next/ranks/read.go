@@ -12,6 +12,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/label"
 )
@@ -20,8 +21,8 @@ import (
 type Printer interface {
 	// Recognize reports whether text holds such a printout.
 	Recognize(text string) bool
-	// NewLog starts to read a file. It takes the catalog and the scanner from r, and records nothing there.
-	NewLog(r *fact.Recorder, file string) Log
+	// NewLog starts to read a file.
+	NewLog(c catalog.Catalog, file string) Log
 	// Absent is the error for a log with no printout, such as "has no printout, which DEBUG=1 turns on".
 	Absent() error
 }
@@ -52,7 +53,7 @@ func Read(r *fact.Recorder, name string, text io.Reader, source Source, printer 
 	if printer == nil {
 		printer = noPrinter{}
 	}
-	log, dump, binary := printer.NewLog(r, name), newCollector(r.Catalog, name), nulFinder{Reader: text}
+	log, dump, binary := printer.NewLog(r.Catalog, name), newCollector(r.Catalog, name), nulFinder{Reader: text}
 	err := label.Scan(&binary, func(line *label.Line) {
 		if !log.Take(line) && source != Printouts {
 			dump.take(line)
@@ -122,8 +123,8 @@ func (n *nulFinder) Read(p []byte) (int, error) {
 // noPrinter is the Printer, and the Log, of a program that prints nothing.
 type noPrinter struct{}
 
-func (noPrinter) Recognize(string) bool             { return false }
-func (noPrinter) NewLog(*fact.Recorder, string) Log { return noPrinter{} }
-func (noPrinter) Absent() error                     { return errors.New("has no printout of settings") }
-func (noPrinter) Take(*label.Line) bool             { return false }
-func (noPrinter) Facts() fact.Facts                 { return fact.Facts{} }
+func (noPrinter) Recognize(string) bool              { return false }
+func (noPrinter) NewLog(catalog.Catalog, string) Log { return noPrinter{} }
+func (noPrinter) Absent() error                      { return errors.New("has no printout of settings") }
+func (noPrinter) Take(*label.Line) bool              { return false }
+func (noPrinter) Facts() fact.Facts                  { return fact.Facts{} }
