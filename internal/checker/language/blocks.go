@@ -148,7 +148,7 @@ func (d *document) add(label string, lines []value.Text) {
 		d.found = append(d.found, Block{commands, shell}, Block{output, record})
 	case label == "" && formOf(whole.String(), false) == Shell:
 		d.found = append(d.found, Block{whole, shell})
-	case known && !l.open && l.Kind != Document && l.Kind != Notebook && label != "console":
+	case known && !l.Open && l.Kind != Document && l.Kind != Notebook && label != "console":
 		d.found = append(d.found, Block{whole, l})
 	default:
 		d.found = append(d.found, Block{whole, record})

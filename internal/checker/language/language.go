@@ -19,6 +19,8 @@ type Language struct {
 	Embeds  Embedding
 	// Template means that a tool fills in placeholders before the file is used, as in job.sh.in.
 	Template bool
+	// Open means that the name leaves the form to the content.
+	Open bool
 	Syntax
 	Library
 
@@ -26,8 +28,6 @@ type Language struct {
 	names      []string // patterns of path.Match
 	// aliases are its interpreters and the labels of its code blocks, beside Name and the extensions.
 	aliases []string
-	// open means that the name leaves the form to the content.
-	open bool
 }
 
 // Syntax is how a language marks what is not code.
@@ -74,6 +74,9 @@ const (
 	Ranks      Form = "ranks"
 	Log        Form = "log"
 )
+
+// Forms lists them all.
+var Forms = []Form{Shell, Dotenv, Dockerfile, YAML, Python, Captured, Text, Ranks, Log}
 
 // Quoting is what quotes mean in a language.
 type Quoting uint8
@@ -161,7 +164,7 @@ func Of(file, text string) Language {
 		l.Kind = named.Kind
 	case declared && named.Kind != Document:
 		l.Template = named.Template
-	case named.open && !strings.HasPrefix(text, "#!"):
+	case named.Open && !strings.HasPrefix(text, "#!"):
 		l = named
 		l.Form = formOf(text[:min(len(text), 1<<20)], named.Form == Dotenv)
 	default:
@@ -183,7 +186,7 @@ func byFirstLines(head string) (Language, bool) {
 	if command, found := strings.CutPrefix(first, "#!"); found {
 		for word := range strings.FieldsSeq(command) {
 			l, known := Labelled(strings.TrimRight(path.Base(word), "0123456789."))
-			if known && !l.open {
+			if known && !l.Open {
 				return l, true
 			}
 		}
@@ -202,9 +205,24 @@ func definesJobs(l Language, text string) bool {
 	return l.Name != json.Name && !list.MatchString(text[:min(len(text), 4<<10)]) || strings.Contains(text, "containers")
 }
 
+// IsScript reports whether a file's first line, or else its name, shows a shell script.
+func IsScript(file, text string) bool {
+	if strings.HasPrefix(text, "#!") {
+		l, _ := byFirstLines(text[:min(len(text), 200)])
+		return l.Form == Shell
+	}
+	return byExtension[strings.ToLower(path.Ext(file))] == &shell
+}
+
+// MayBeSourced reports whether a name has the extension of a script, or of a file of variables.
+func MayBeSourced(file string) bool {
+	l := byExtension[path.Ext(file)]
+	return l != nil && (l == &shell || l.Open && l.Kind == Definition)
+}
+
 // IsCompose reports whether a file has the name of a Compose file.
 func IsCompose(file string) bool {
-	return strings.Contains(path.Base(file), "compose") && Named(file).Name == yaml.Name
+	return strings.Contains(path.Base(file), "compose") && byExtension[path.Ext(file)] == &yaml
 }
 
 var (

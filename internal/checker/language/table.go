@@ -12,11 +12,11 @@ var (
 
 // The rows that code refers to.
 var (
-	plain = Language{Name: "text", Form: Text, Syntax: Syntax{Comments: hash}, open: true}
-	notes = Language{Name: "notes", Form: Text, Syntax: Syntax{Comments: hash}, open: true, extensions: []string{"txt"}}
+	plain = Language{Name: "text", Form: Text, Syntax: Syntax{Comments: hash}, Open: true}
+	notes = Language{Name: "notes", Form: Text, Syntax: Syntax{Comments: hash}, Open: true, extensions: []string{"txt"}}
 
 	record = Language{
-		Name: "log", Kind: Record, Form: Text, Syntax: Syntax{Comments: hash}, open: true,
+		Name: "log", Kind: Record, Form: Text, Syntax: Syntax{Comments: hash}, Open: true,
 		extensions: []string{"out", "log", "err", "o", "e", "stdout", "stderr", "orig", "bak", "jsonl", "ndjson"},
 	}
 	shell = Language{
@@ -58,11 +58,12 @@ var (
 var table = []*Language{
 	&plain, &notes, &record, &shell, &yaml, &json, &python, &tcl, &markdown,
 	{
-		Name: "dotenv", Kind: Definition, Form: Dotenv, Syntax: Syntax{Comments: hash}, open: true,
+		Name: "dotenv", Kind: Definition, Form: Dotenv, Syntax: Syntax{Comments: hash}, Open: true,
 		extensions: []string{"env"}, names: []string{".env*"},
 	},
 	{
-		Name: "make", Kind: Definition, Form: Text, Embeds: Recipes, Syntax: Syntax{Comments: hash},
+		Name: "make", Kind: Definition, Form: Text, Embeds: Recipes,
+		Syntax:     Syntax{Comments: hash, LongStrings: [][2]string{{"define ", "endef"}}},
 		extensions: []string{"mk"}, names: []string{"makefile*", "gnumakefile"}, aliases: []string{"makefile"},
 	},
 	{
@@ -88,7 +89,7 @@ var table = []*Language{
 	},
 	{
 		Name: "conf", Kind: Definition, Form: Text, Quoting: Kept, Syntax: Syntax{Comments: hash, LineComments: []string{";"}},
-		extensions: []string{"conf", "cfg"}, open: true,
+		extensions: []string{"conf", "cfg"}, Open: true,
 	},
 	{
 		Name: "systemd", Kind: Definition, Form: Text, Syntax: Syntax{Comments: hash, LineComments: []string{";"}},

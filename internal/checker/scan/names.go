@@ -17,7 +17,7 @@ const (
 	maxWords = 20_000
 )
 
-// needlesOf returns texts of which each prefix keeps one through any one slip, or in lower case.
+// needlesOf returns texts of which each prefix keeps one through any one slip, and a long one in lower case too.
 // They are its two halves, less the letter between them, so that two swapped letters spoil only one.
 func needlesOf(prefixes []string) []string {
 	var all []string
@@ -34,7 +34,10 @@ func needlesOf(prefixes []string) []string {
 			all = append(all, prefix)
 			continue
 		}
-		all = append(all, stem[:middle], stem[middle+1:], strings.ToLower(prefix[middle+1:]))
+		all = append(all, stem[:middle], stem[middle+1:])
+		if tail := prefix[middle+1:]; len(tail) > len("NET_") { // a shorter one is a part of too many words
+			all = append(all, strings.ToLower(tail))
+		}
 	}
 	slices.Sort(all)
 	all = slices.Compact(all)
@@ -75,6 +78,17 @@ func (s *Scanner) words(text string) iter.Seq2[int, int] {
 			from = max(end, hit+1)
 		}
 	}
+}
+
+// Lookalikes counts the distinct words of a text that may be names, up to a bound.
+func (s *Scanner) Lookalikes(text string) int {
+	words := map[string]bool{}
+	for start, end := range s.words(text) {
+		if len(words) < maxWords && strings.Contains(text[start:end], "_") {
+			words[text[start:end]] = true
+		}
+	}
+	return len(words)
 }
 
 // Names finds names, and remembers what the catalog said of each word. It is for one goroutine.
