@@ -147,7 +147,9 @@ func (d *document) add(label string, lines []value.Text) {
 	case commands != nil: // a session at a prompt
 		d.found = append(d.found, Block{commands, shell}, Block{output, record})
 	case label == "" && formOf(whole.String(), false) == Shell:
-		d.found = append(d.found, Block{whole, shell})
+		unsure := shell
+		unsure.Kind = Record // some of its lines may be output
+		d.found = append(d.found, Block{whole, unsure})
 	case known && !l.Open && l.Kind != Document && l.Kind != Notebook && label != "console":
 		d.found = append(d.found, Block{whole, l})
 	default:

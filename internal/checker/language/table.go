@@ -39,7 +39,7 @@ var (
 		Name: "python", Kind: Definition, Form: Python, Quoting: Required,
 		Syntax: Syntax{Comments: hash, LongStrings: tripled},
 		Library: Library{
-			Getters:  []string{"getenv", "environ.get", "environ.pop", "unsetenv"},
+			Getters:  []string{"getenv", "unsetenv", ".get", ".pop"},
 			Setters:  []string{"environ", "environ.setdefault", "os.putenv"},
 			Printers: []string{"print", "raise", "warnings.warn", "sys.exit", "stderr.write", "stdout.write"},
 		},

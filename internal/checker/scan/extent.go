@@ -143,6 +143,8 @@ func (s *site) field(start int) {
 	case s.Value.String() != text:
 	case groupedDigit.MatchString(text) && (s.Language.Name == "toml" || s.inProgram()):
 		s.Value = value.Computed(strings.ReplaceAll(text, "_", ""), s.Value.At())
+	case s.inProgram() && s.isOwnValue(text):
+		s.Role = Reads
 	case s.isExpression(text):
 		s.computed(start, s.statement[1])
 	}

@@ -40,6 +40,8 @@ func verdicts(file, text string) string {
 		switch {
 		case m.Role == scan.Bare:
 			all = append(all, "!")
+		case m.Role == scan.Named:
+			all = append(all, "named")
 		case m.Path == fact.Doubtful:
 			all = append(all, "~"+shown)
 		case m.Role == scan.Sets:
@@ -350,6 +352,8 @@ func TestValues(t *testing.T) {
 		{"x", "put CAR_FUEL 8G", "!"},
 		{"x.go", `const k = "CAR_FUEL"`, "!"},
 		{"x.yml", "- do: mytool set env var CAR_FUEL to 8G", "!"},
+		{"x.c", `system("mytool set CAR_FUEL to 8G")`, "!"},
+		{"x.c", `WARN("CAR_FUEL is low")`, "named"},
 		{"x.go", `getOrSetEnv("CAR_FUEL", "8G")`, "~8G"},
 		{"x.js", `replace("CAR_FUEL", "8G")`, "~8G"},
 		{"x.py", `{"CAR_FUEL": "TRUCK_FUEL"}`, "~TRUCK_FUEL"},

@@ -93,6 +93,9 @@ func (s *site) classify() {
 	if (s.Role == Bare || s.Role == Sets && s.Path == fact.Doubtful) && (s.Kind == language.Record || s.inDocstring()) {
 		s.Role = Prose
 	}
+	if s.Role == Bare && s.inMessage() {
+		s.Role = Named
+	}
 	if s.Role != Sets {
 		s.Mention = Mention{Name: s.Name, At: s.At, Role: s.Role}
 	}
@@ -134,6 +137,17 @@ func (s *site) inDocstring() bool {
 	}
 	head := strings.TrimRight(s.codeBefore(s.in.start), " \t\r\n\"'")
 	return strings.Trim(s.upTo(s.in.start), " \tr\"'") == "" && (head == "" || strings.HasSuffix(head, ":"))
+}
+
+var numberOrVariable = regexp.MustCompile(`\s["']?[\d$]`)
+
+// inMessage reports whether the name is among the words of a string that is no command by any syntax that we know.
+func (s *site) inMessage() bool {
+	if s.in.kind != quoted || s.Quoting != language.Required && s.Language.Name != "json" {
+		return false
+	}
+	rest := s.text[s.end:min(s.in.end, s.end+window)]
+	return strings.Contains(s.text[max(s.in.start, s.start-window):s.end]+rest, " ") && !numberOrVariable.MatchString(rest)
 }
 
 // isPrinted reports whether the name is in a string that the language's own library makes a message of.
@@ -191,11 +205,11 @@ func unclosed(code string) int {
 	return -1
 }
 
-// isOneOf reports whether a name such as std::getenv is, but for its qualifiers, among some.
+// isOneOf reports whether a name such as std::getenv is, but for its qualifiers, among some. A method starts with its dot.
 func isOneOf(function string, names []string) bool {
 	return slices.ContainsFunc(names, func(name string) bool {
 		head, found := strings.CutSuffix(function, name)
-		return found && lastWord(head) == ""
+		return found && (lastWord(head) == "" || name[0] == '.')
 	})
 }
 
