@@ -158,7 +158,7 @@ func TestAFixIsInTheFilesLanguage(t *testing.T) {
 		{"a.py", `import os; os.environ["ROCSHMEM_HEAPSIZE"] = str(8 << 30)`, "rename it to ¤, with the value GOOD"},
 		{"a.lua", `setenv("¤", "8G")`, `setenv("¤", "GOOD")`},
 		{"a.yaml", "env:\n  ¤: 8G", `¤: "GOOD"`},
-		{"a.yaml", "- name: ROCSHMEM_HEAPSIZE\n  value: '9'", "name: ¤"},
+		{"a.yaml", "- name: ROCSHMEM_HEAPSIZE\n  value: '9'", "rename it to ¤, with the value 9663676416"},
 		{"Dockerfile", "FROM a\nENV ¤ 8G", "ENV ¤ GOOD"},
 		{"Makefile", "export ¤ ?= 8G", "¤ ?= GOOD"},
 	} {

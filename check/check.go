@@ -12,11 +12,11 @@ import (
 	"sync"
 
 	"github.com/rocshmem-go/rocshmem/envvar"
+	"github.com/rocshmem-go/rocshmem/internal/checker/audit"
+	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
 	"github.com/rocshmem-go/rocshmem/internal/checker/diff"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
-	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 	"github.com/rocshmem-go/rocshmem/internal/checker/policy"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader"
 	"github.com/rocshmem-go/rocshmem/internal/checker/walk"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
@@ -43,8 +43,8 @@ func environ(ctx context.Context, pairs []string, host envvar.Source, opts Optio
 	}
 	s := &source{named: true, policy: &policy.Policy{}, verdict: new(verdict)}
 	r.sources, r.single, r.host = []*source{s}, true, host
-	if r.judge(s, job.FromEnviron(pairs)); s.err != nil {
-		return nil, s.err
+	if err := r.judge(s, audit.Environ(pairs, r.catalog)); err != nil {
+		return nil, err
 	}
 	return r.result()
 }
@@ -94,6 +94,7 @@ func Paths(ctx context.Context, fsys fs.FS, paths []string, opts Options) (*Resu
 // run is one check.
 type run struct {
 	Options
+	catalog catalog.Catalog
 	fsys    fs.FS
 	host    envvar.Source // this host's environment, if the job is to run in it
 	allowed []*policy.Allowance
@@ -258,12 +259,12 @@ func (r *run) read(s *source) (err error) {
 		return err
 	}
 	defer f.Close()
-	in, err := reader.Open(s.name, f, textfile.NewTree(r.fsys), r.Form)
+	in, err := audit.Read(s.name, f, textfile.NewTree(r.fsys), r.Form, r.catalog)
 	if err != nil {
 		return err
 	}
-	if r.judge(s, in.Job()); s.err != nil {
-		return fmt.Errorf("%s: %w", s.name, s.err)
+	if err := r.judge(s, in); err != nil {
+		return fmt.Errorf("%s: %w", s.name, err)
 	}
 	if in.Dump != nil && r.Launch == "" {
 		s.findings = finding.Tidy(append(s.findings, diff.Within(s.name, in.Dump, s.options)...))

@@ -3,7 +3,6 @@ package check
 import (
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/safety"
@@ -31,11 +30,8 @@ func (r *run) inRepository(full, name string) string {
 	return path.Clean(name)
 }
 
-var reasons = map[safety.Reason]string{
-	safety.Document: "a document may show this value on purpose, so it is fixed only if you name the file",
-	safety.Test:     "a test may have this value on purpose, so it is fixed only if you name the file",
-	safety.Indirect: "this text may serve more than the setting, so only --unsafe-fixes changes it",
-	safety.Used:     " may use this value too, so only --unsafe-fixes changes it",
+var holds = map[safety.Reason]finding.Hold{
+	safety.Document: finding.HeldDocument, safety.Test: finding.HeldTest, safety.Indirect: finding.HeldIndirect, safety.Used: finding.HeldUsed,
 }
 
 // holdBack takes from f the edits that may not be made, and says why.
@@ -49,11 +45,8 @@ func (r *run) holdBack(f *finding.Finding, survey *safety.Survey) {
 		held = verdict
 		return true
 	})
-	why := reasons[held.Reason]
+	f.Remarks.Held, f.Remarks.HeldBy = holds[held.Reason], held.Use
 	if held.Reason == safety.Used {
-		why, f.Related = held.Use.String()+why, append(slices.Clip(f.Related), held.Use)
-	}
-	if why != "" {
-		f.Message = strings.TrimSuffix(f.Message, ".") + "; " + why
+		f.Related = append(slices.Clip(f.Related), held.Use)
 	}
 }

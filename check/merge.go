@@ -1,7 +1,6 @@
 package check
 
 import (
-	"fmt"
 	"slices"
 	"sync"
 
@@ -13,7 +12,6 @@ import (
 type report struct {
 	finding.Finding
 	from *source
-	more int // sources that give it in other words
 }
 
 // reports returns what each source has to say, but for what is allowed. Each source is
@@ -65,15 +63,14 @@ func (s *source) leavesToCallers(f finding.Finding, shared bool) bool {
 func (r *run) merge(reports []report) []report {
 	type identity struct {
 		finding.Pos
-		code        finding.Code
-		name, value string
+		finding.Cause
 	}
 	var all []report
 	index := map[identity]int{}
 	for _, rep := range reports {
-		id := identity{finding.Pos{File: r.walker.Full(rep.File), Line: rep.Line}, rep.Code, rep.Name, rep.Value}
-		if rep.Name == "" {
-			id.value = rep.Message
+		id := identity{finding.Pos{File: r.walker.Full(rep.File), Line: rep.Line}, rep.Cause()}
+		if rep.Name != "" && (rep.Code == finding.NotForwarded || rep.Code == finding.Unresolved) {
+			id.Kind, id.Value = "", "" // each job may have a reason of its own
 		}
 		i, known := index[id]
 		if !known || all[i].from == rep.from {
@@ -82,16 +79,11 @@ func (r *run) merge(reports []report) []report {
 		}
 		kept := &all[i]
 		switch {
-		case slices.Index(severities, rep.Severity) < slices.Index(severities, kept.Severity):
+		case !kept.Severity.Reaches(rep.Severity):
 			*kept = rep
 		case len(rep.Related) > 0 && !slices.Contains(kept.Related, rep.Related[0]):
 			kept.Related = append(slices.Clip(kept.Related), rep.Related[0])
-			kept.more++
-		}
-	}
-	for i, rep := range all {
-		if rep.more > 0 {
-			all[i].Message += fmt.Sprintf(" (and likewise in %s)", finding.Plural(rep.more, "more job"))
+			kept.Remarks.Likewise++
 		}
 	}
 	return all

@@ -2,11 +2,11 @@ package check
 
 import (
 	"io/fs"
-	"slices"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/policy"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader"
+	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
 	"github.com/rocshmem-go/rocshmem/internal/checker/walk"
 )
 
@@ -36,8 +36,6 @@ type Options struct {
 	UnsafeFixes bool
 }
 
-var severities = []finding.Severity{finding.Error, finding.Warning, finding.Note}
-
 func newRun(fsys fs.FS, opts Options) (*run, error) {
 	if err := opts.choices().Validate(); err != nil {
 		return nil, err
@@ -46,7 +44,7 @@ func newRun(fsys fs.FS, opts Options) (*run, error) {
 		return nil, err
 	}
 	allowed, err := policy.Allowances(opts.Allow)
-	return &run{Options: opts, fsys: fsys, allowed: allowed, walker: walk.Walker{FS: fsys}}, err
+	return &run{Options: opts, catalog: rocshmem.Catalog{}, fsys: fsys, allowed: allowed, walker: walk.Walker{FS: fsys}}, err
 }
 
 func (o Options) choices() policy.Choices {
@@ -56,5 +54,5 @@ func (o Options) choices() policy.Choices {
 // fails reports whether a finding fails the check of a file with this policy.
 func (r *run) fails(f finding.Finding, p *policy.Policy) bool {
 	least := finding.Severity(r.choices().Or(p.Choices).FailOn)
-	return slices.Index(severities, f.Severity) <= slices.Index(severities, least)
+	return f.Severity.Reaches(least)
 }

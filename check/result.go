@@ -10,7 +10,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/output"
 	"github.com/rocshmem-go/rocshmem/internal/checker/policy"
-	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
+	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
 	"github.com/rocshmem-go/rocshmem/internal/text/quote"
 )
 
@@ -123,7 +123,7 @@ func (r *run) result() (*Result, error) {
 
 func newFinding(f finding.Finding) Finding {
 	out := Finding{
-		Severity: Severity(f.Severity), Code: string(f.Code), Name: f.Name, Message: f.Message, Fix: f.Fix,
+		Severity: Severity(f.Severity), Code: string(f.Code), Name: f.Name, Message: f.Text(), Fix: f.Fix,
 		File: f.File, Line: f.Line, Column: f.Column, EndLine: f.EndLine, EndColumn: f.EndColumn, details: f,
 	}
 	for _, e := range f.Edits {
@@ -139,6 +139,7 @@ func (r *Result) found() []finding.Finding {
 		d := f.details
 		d.Severity, d.Code, d.Name, d.Message, d.Fix = finding.Severity(f.Severity), finding.Code(f.Code), f.Name, f.Message, f.Fix
 		d.File, d.Line, d.Column, d.EndLine, d.EndColumn = f.File, f.Line, f.Column, f.EndLine, f.EndColumn
+		d.Remarks = finding.Remarks{} // Message has them
 		all[i] = d
 	}
 	return all
@@ -166,7 +167,7 @@ func (r *Result) Write(w io.Writer, format string) error {
 			return doc.Write(w)
 		}
 		only := r.run.sources[0]
-		_, settings := rules.Settings(only.launch, only.options)
+		_, settings := rocshmem.Settings(only.launch, only.options)
 		return output.NewDocument(settings, found).By(only.options.Choice).Write(w)
 	default:
 		return fmt.Errorf("the format is %q; choose from text, json, github, sarif", format)

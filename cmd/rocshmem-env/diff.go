@@ -9,11 +9,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/rocshmem-go/rocshmem/internal/checker/audit"
 	"github.com/rocshmem-go/rocshmem/internal/checker/diff"
-	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/output"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/ranks"
+	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
 )
 
@@ -49,20 +50,18 @@ With --rocm twice, it says what a change of release does to one file.`,
 	library.rocm.several = true
 
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		var inputs []reader.Input
-		var all job.Job // for its hints
+		var inputs []audit.Source
+		all := &fact.Facts{} // for its hints
 		for _, path := range args {
 			in, err := readInput(path, form.value)
 			if err != nil {
 				return err
 			}
-			if in.File.Lost != nil && len(library.rocm.all) < 2 { // releases can be compared on the literals alone
-				return in.File.Lost
+			if in.Followed() != nil && len(library.rocm.all) < 2 { // releases can be compared on the literals alone
+				return in.Followed()
 			}
-			inputs, all.Files = append(inputs, in), append(all.Files, in.File.Files...)
-			if in.Dump != nil {
-				all.Hints = append(all.Hints, in.Dump.Hints...)
-			}
+			inputs, all.Files = append(inputs, in), append(all.Files, in.Files...)
+			all.OldHints = append(all.OldHints, in.OldHints...)
 		}
 		if len(library.rocm.all) > 1 {
 			return upgrade(inputs, library, format.value == "json", *strict)
@@ -83,9 +82,9 @@ With --rocm twice, it says what a change of release does to one file.`,
 	return cmd
 }
 
-func compare(inputs []reader.Input, o rules.Options, strict bool) (diff.Result, error) {
-	paired := strict && !slices.ContainsFunc(inputs, func(in reader.Input) bool { return in.Dump != nil }) &&
-		slices.ContainsFunc(inputs, func(in reader.Input) bool { return in.File.HasChoice() })
+func compare(inputs []audit.Source, o rocshmem.Options, strict bool) (diff.Result, error) {
+	paired := strict && !slices.ContainsFunc(inputs, func(in audit.Source) bool { return in.Dump != nil }) &&
+		slices.ContainsFunc(inputs, func(in audit.Source) bool { return in.HasChoice() })
 	comparison := diff.New(o)
 	for _, in := range inputs {
 		switch {
@@ -93,13 +92,13 @@ func compare(inputs []reader.Input, o rules.Options, strict bool) (diff.Result, 
 			comparison.AddDump(in.Name, in.Dump)
 		case in.Formless:
 			return diff.Result{}, fmt.Errorf("%s: is no job file or dump, and %w", in.Name, ranks.ErrNoPrintout)
-		case strict && in.File.Main().Open && len(in.File.Main().Vars) == 0:
+		case strict && in.Main().IsOpen() && len(in.Main().Env) == 0:
 			return diff.Result{}, fmt.Errorf("%s: --strict has nothing to compare, since none of its settings are known; a log tells them with ROCSHMEM_DEBUG_LEVEL=ENV", in.Name)
 		default:
-			if main := in.File.Main(); !paired && in.File.HasChoice() {
-				in.File.Findings = append(in.File.Findings, job.Unread("", main.Pos, "only %s is compared, and other launches in this file have other settings", main.Label))
+			if main := in.Main(); !paired && in.HasChoice() {
+				in.Old = append(in.Old, rules.Unchecked("other launches", "", main.At, "only "+main.Label()+" is compared, and other launches in this file have other settings"))
 			}
-			comparison.AddJob(in.Name, in.File)
+			comparison.AddJob(in.Name, in.Facts)
 		}
 	}
 	result := comparison.Result(strict)

@@ -9,10 +9,10 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/envvar"
 	"github.com/rocshmem-go/rocshmem/internal/checker/doctor"
+	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
-	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 	"github.com/rocshmem-go/rocshmem/internal/checker/output"
-	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
+	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
 	"github.com/rocshmem-go/rocshmem/internal/release"
 )
 
@@ -39,9 +39,9 @@ opens no network connection.`,
 			return err
 		}
 		// A file that loads a module of its own knows better than the host's default.
-		o := announced(rules.Choose(rules.Choose(named, j, nil), job.Job{}, envvar.Process()))
-		cfg, settings := rules.Settings(j.Main(), o)
-		findings, style := rules.Job(j, o), output.StyleFor(os.Stdout)
+		o := announced(rocshmem.Choose(rocshmem.Choose(named, j.Facts, nil), &fact.Facts{}, envvar.Process()))
+		cfg, settings := rocshmem.Settings(j.Main(), o)
+		findings, style := j.Findings(o), output.StyleFor(os.Stdout)
 		var shown *output.Host
 		installed := output.NewLibrary(release.FindInstalled(envvar.Process()))
 		text := style.Library(installed)
@@ -51,7 +51,8 @@ opens no network connection.`,
 		case err != nil:
 			return err
 		default:
-			findings = finding.Tidy(append(findings, host.Findings(j.Main(), o)...))
+			findings = append(findings, host.Findings(j.Main(), o)...)
+			finding.Sort(findings)
 			shown = host.Report(cfg)
 			text = style.Host(shown) + text
 		}

@@ -1,19 +1,14 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"io/fs"
 	"os"
 	"os/exec"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/rocshmem-go/rocshmem/config"
-	"github.com/rocshmem-go/rocshmem/internal/checker/job"
-	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
+	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
 )
 
 func newExec() *cobra.Command {
@@ -36,7 +31,7 @@ is 127 if COMMAND is not found, and 126 if it cannot be run.`,
 	library, pick := addLibrary(cmd), addPicker(cmd)
 
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		j, base := job.FromEnviron(os.Environ()), os.Environ()
+		j, base := environment(), os.Environ()
 		var paths []string
 		if cmd.Flags().Changed("file") {
 			paths = []string{*file}
@@ -44,40 +39,19 @@ is 127 if COMMAND is not found, and 126 if it cannot be run.`,
 			if j, err = pick.one(paths); err != nil {
 				return err
 			}
-			j.Launches[0], base = overlay(j.Launches[0], base)
+			j, base = j.Over(base)
 		}
-		o, err := library.choose(j, paths, true)
+		o, err := library.choose(j.Facts, paths, true)
 		if err != nil {
 			return err
 		}
-		if err := warn(rules.Respelled(j, o)); err != nil {
+		if err := warn(j.Exported(o)); err != nil {
 			complain(args[0] + " was not started")
 			return err
 		}
-		return start(args, rules.Environ(j.Main(), o, base))
+		return start(args, rocshmem.Environ(j.Main(), o, base))
 	}
 	return cmd
-}
-
-// overlay puts a file's launch over an environment. A setting of the file
-// replaces that of the environment under each of its names.
-func overlay(launch job.Launch, environ []string) (job.Launch, []string) {
-	mainName := func(name string) string {
-		v, _ := config.Registry().Lookup(name)
-		return cmp.Or(v.Name, name)
-	}
-	own := launch.Vars
-	environ = slices.DeleteFunc(environ, func(pair string) bool {
-		name, _, _ := strings.Cut(pair, "=")
-		return slices.ContainsFunc(own, func(v job.Var) bool { return mainName(v.Name) == mainName(name) })
-	})
-	launch.Vars = slices.Concat(job.FromEnviron(environ).Main().Vars, own)
-	for _, v := range own {
-		if v.Unresolved == "" {
-			environ = append(environ, v.Name+"="+v.Text)
-		}
-	}
-	return launch, environ
 }
 
 func start(args, environ []string) error {

@@ -10,8 +10,8 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/envvar"
-	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 	"github.com/rocshmem-go/rocshmem/internal/checker/output"
+	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
 	"github.com/rocshmem-go/rocshmem/internal/release"
 )
@@ -46,15 +46,15 @@ func explainName(typed string, named release.Release) error {
 		complain(message)
 		return errFindings
 	}
-	j := job.FromEnviron(os.Environ())
-	o := announced(rules.Choose(rules.Options{Choice: release.Name(named)}, j, envvar.Process()))
+	j := environment()
+	o := announced(rocshmem.Choose(rocshmem.Options{Choice: release.Name(named)}, j.Facts, envvar.Process()))
 	style := output.StyleFor(os.Stdout)
 	var parts []string
 	if name.Kind != config.NameCurrent {
 		parts = append(parts, style.ExplainName(name, o.Release))
 	}
-	_, settings := rules.Settings(j.Main(), o)
-	if i := slices.IndexFunc(settings, func(s rules.Setting) bool { return s.Name == name.Current && s.Category != rules.OwnCategory }); i >= 0 {
+	_, settings := rocshmem.Settings(j.Main(), o)
+	if i := slices.IndexFunc(settings, func(s rocshmem.Setting) bool { return s.Name == name.Current && s.Category != rocshmem.OwnCategory }); i >= 0 {
 		parts = append(parts, style.ExplainSetting(settings[i]))
 	}
 	return write(strings.Join(parts, "\n"))

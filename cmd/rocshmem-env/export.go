@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/export"
-	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
+	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
 )
 
 func newExport() *cobra.Command {
@@ -23,14 +23,14 @@ func newExport() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		o, err := library.choose(j, args, len(args) == 0)
+		o, err := library.choose(j.Facts, args, len(args) == 0)
 		if err != nil {
 			return err
 		}
-		if err := warn(rules.Respelled(j, o)); err != nil {
+		if err := warn(j.Exported(o)); err != nil {
 			return err
 		}
-		pairs := rules.Pairs(j.Main(), o)
+		pairs := rocshmem.Pairs(j.Main(), o)
 		text, err := export.Text(format.value, pairs)
 		if err != nil {
 			complain(err.Error())

@@ -11,9 +11,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rocshmem-go/rocshmem/envvar"
-	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/policy"
-	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
+	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
 	"github.com/rocshmem-go/rocshmem/internal/checker/walk"
 	"github.com/rocshmem-go/rocshmem/internal/release"
 )
@@ -85,7 +85,7 @@ type library struct {
 }
 
 func addLibrary(cmd *cobra.Command) library {
-	return library{addChoice(cmd, "target", "", "library that the job runs (default cxx)", string(rules.CXX), string(rules.Go)), addRelease(cmd)}
+	return library{addChoice(cmd, "target", "", "library that the job runs (default cxx)", string(rocshmem.CXX), string(rocshmem.Go)), addRelease(cmd)}
 }
 
 // flags returns what the flags say.
@@ -99,12 +99,12 @@ func (l library) flags() policy.Choices {
 }
 
 // named returns what the flags say, or else the policy that is nearest to the first of paths.
-func (l library) named(paths []string) (rules.Options, error) {
+func (l library) named(paths []string) (rocshmem.Options, error) {
 	p := &policy.Policy{}
 	if len(paths) > 0 {
 		var err error
 		if p, err = (&walk.Walker{FS: files{}}).Policy(path.Dir(filepath.ToSlash(paths[0]))); err != nil {
-			return rules.Options{}, err
+			return rocshmem.Options{}, err
 		}
 	}
 	return l.flags().Or(p.Choices).Library(), nil
@@ -112,7 +112,7 @@ func (l library) named(paths []string) (rules.Options, error) {
 
 // choose returns the options for j, which was read from paths, and says which release it
 // took if none is named. here means that j runs in this process's environment.
-func (l library) choose(j job.Job, paths []string, here bool) (rules.Options, error) {
+func (l library) choose(j *fact.Facts, paths []string, here bool) (rocshmem.Options, error) {
 	var host envvar.Source
 	if here {
 		host = envvar.Process()
@@ -121,10 +121,10 @@ func (l library) choose(j job.Job, paths []string, here bool) (rules.Options, er
 	if err != nil {
 		return o, err
 	}
-	return announced(rules.Choose(o, j, host)), nil
+	return announced(rocshmem.Choose(o, j, host)), nil
 }
 
-func announced(o rules.Options) rules.Options {
+func announced(o rocshmem.Options) rocshmem.Options {
 	if notice := o.Notice(); notice != "" {
 		complain("note: " + notice)
 	}

@@ -12,8 +12,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/checker/audit"
+	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader"
+	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
@@ -53,20 +55,20 @@ type stdin struct {
 func (in stdin) Read(p []byte) (int, error) { return in.text.Read(p) }
 func (stdin) Close() error                  { return nil }
 
-func readInput(path, form string) (reader.Input, error) {
+func readInput(path, form string) (audit.Source, error) {
 	name := filepath.ToSlash(path)
 	if path == "-" {
 		name = stdinName
 	}
 	f, err := files{}.Open(name)
 	if err != nil {
-		return reader.Input{}, err
+		return audit.Source{}, err
 	}
 	defer f.Close()
 	if info, err := f.Stat(); err == nil && info.IsDir() {
-		return reader.Input{}, fmt.Errorf("%s: is a directory, which only 'rocshmem-env check' takes", path)
+		return audit.Source{}, fmt.Errorf("%s: is a directory, which only 'rocshmem-env check' takes", path)
 	}
-	return reader.Open(name, f, textfile.NewTree(files{}), form)
+	return audit.Read(name, f, textfile.NewTree(files{}), form, rocshmem.Catalog{})
 }
 
 // picker holds the flags that say how to read a FILE, and which launch is meant.
@@ -79,33 +81,27 @@ func addPicker(cmd *cobra.Command) picker {
 	return picker{addForm(cmd), cmd.Flags().String("launch", "", "the launch or container whose settings count: its `NUMBER`, or a part of its name")}
 }
 
-// read returns the job of args[0], or of the environment if there is none.
-func (p picker) read(args []string) (job.Job, error) {
-	if len(args) == 0 {
-		return job.FromEnviron(os.Environ()), nil
+// one returns args[0], or the environment if there is none, for commands that are about a single
+// launch. It says which that is, if there is a choice that matters.
+func (p picker) one(args []string) (audit.Source, error) {
+	in := environment()
+	if len(args) > 0 {
+		var err error
+		if in, err = readInput(args[0], p.form.value); err != nil {
+			return in, err
+		}
 	}
-	in, err := readInput(args[0], p.form.value)
-	return in.Job(), err
+	if err := in.Followed(); err != nil {
+		return in, err
+	}
+	launch, err := in.Pick(*p.which)
+	if err != nil {
+		return in, err
+	}
+	if *p.which == "" && in.HasChoice() {
+		complain(fmt.Sprintf("note: this is %s at %v; --launch picks another: %s", launch.Label(), finding.PosOf(launch.At), in.Choices()))
+	}
+	return in.Single(launch), nil
 }
 
-// one is read, for commands that are about a single launch. It says which that
-// is, if there is a choice that matters.
-func (p picker) one(args []string) (job.Job, error) {
-	j, err := p.read(args)
-	if err != nil {
-		return j, err
-	}
-	if j.Lost != nil {
-		return j, j.Lost
-	}
-	launch, err := j.Pick(*p.which)
-	if err != nil {
-		return j, err
-	}
-	if *p.which == "" && j.HasChoice() {
-		complain(fmt.Sprintf("note: this is %s at %v; --launch picks another: %s", launch.Label, launch.Pos, j.Choices()))
-	}
-	j = j.Only(launch)
-	j.Aside = nil
-	return j, nil
-}
+func environment() audit.Source { return audit.Environ(os.Environ(), rocshmem.Catalog{}) }

@@ -12,9 +12,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/rocshmem-go/rocshmem/internal/checker/audit"
 	"github.com/rocshmem-go/rocshmem/internal/checker/output"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader"
-	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
+	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
@@ -170,9 +170,9 @@ func assertHiddenInFile(t *testing.T, name, text string, commands ...string) {
 		assertHidden(t, text, strings.ReplaceAll(command, "@", name))
 	}
 
-	in, err := reader.Open(name, strings.NewReader(text), textfile.NewTree(os.DirFS(".")), "")
+	in, err := audit.Read(name, strings.NewReader(text), textfile.NewTree(os.DirFS(".")), "", rocshmem.Catalog{})
 	require.NoError(t, err)
-	assertNoCanary(t, output.Style{Excerpts: true}.Findings(rules.Job(in.Job(), rules.Options{})), "a terminal", text)
+	assertNoCanary(t, output.Style{Excerpts: true}.Findings(in.Findings(rocshmem.Options{})), "a terminal", text)
 }
 
 func TestNoOutputShowsASecret(t *testing.T) {

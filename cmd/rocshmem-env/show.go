@@ -9,16 +9,16 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rocshmem-go/rocshmem/config"
-	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/checker/audit"
 	"github.com/rocshmem-go/rocshmem/internal/checker/output"
-	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
+	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
 )
 
 // showing holds the choices of show.
 type showing struct {
 	json, changed bool
 	category      string
-	options       rules.Options
+	options       rocshmem.Options
 }
 
 func newShow() *cobra.Command {
@@ -41,7 +41,7 @@ with. Findings go to standard error.`,
 		if err != nil {
 			return err
 		}
-		o, err := library.choose(j, args, len(args) == 0)
+		o, err := library.choose(j.Facts, args, len(args) == 0)
 		if err != nil {
 			return err
 		}
@@ -50,18 +50,18 @@ with. Findings go to standard error.`,
 	return cmd
 }
 
-func (o showing) show(j job.Job) error {
-	_, settings := rules.Settings(j.Main(), o.options)
-	settings = slices.DeleteFunc(settings, func(s rules.Setting) bool {
+func (o showing) show(j audit.Source) error {
+	_, settings := rocshmem.Settings(j.Main(), o.options)
+	settings = slices.DeleteFunc(settings, func(s rocshmem.Setting) bool {
 		set := s.Set || !o.json && s.Ending != nil && s.Ending.From.Name != ""
 		return o.changed && !set || o.category != "" && s.Category != o.category
 	})
-	findings := rules.Lenient(rules.Job(j, o.options))
+	findings := j.Lenient(o.options)
 	if o.json {
 		return cmp.Or(output.NewDocument(settings, findings).By(o.options.Choice).Write(os.Stdout), verdict(findings))
 	}
 	text := strings.TrimSpace("Every "+o.category) + " setting has its default.\n"
-	if j.Main().Open {
+	if j.Main().IsOpen() {
 		text = "No " + strings.TrimSpace(o.category+" setting") + " is known to be set.\n"
 	}
 	if len(settings) > 0 {
@@ -75,5 +75,5 @@ func categories() []string {
 	for _, c := range config.Registry().Categories() {
 		names = append(names, c.Name)
 	}
-	return append(names, rules.OwnCategory)
+	return append(names, rocshmem.OwnCategory)
 }

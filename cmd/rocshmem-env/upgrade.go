@@ -5,25 +5,21 @@ import (
 	"errors"
 	"os"
 
+	"github.com/rocshmem-go/rocshmem/internal/checker/audit"
 	"github.com/rocshmem-go/rocshmem/internal/checker/diff"
 	"github.com/rocshmem-go/rocshmem/internal/checker/output"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader"
-	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
+	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
 )
 
 // upgrade is diff for one file under two releases. With strict, any change fails.
-func upgrade(inputs []reader.Input, l library, json, strict bool) error {
+func upgrade(inputs []audit.Source, l library, json, strict bool) error {
 	switch {
 	case len(l.rocm.all) != 2 || len(inputs) != 1:
 		return errors.New("diff compares two releases for one file, as in 'rocshmem-env diff --rocm OLD --rocm NEW job.sh'")
-	case l.flags().Target == string(rules.Go):
+	case l.flags().Target == string(rocshmem.Go):
 		return errors.New("releases are those of the C++ library, so two of them cannot be compared with --target go")
 	}
-	j := inputs[0].File
-	if inputs[0].Dump != nil {
-		j = inputs[0].Dump.Job()
-	}
-	u := diff.NewUpgrade(inputs[0].Name, j, l.rocm.all[0], l.rocm.all[1])
+	u := diff.NewUpgrade(inputs[0], l.rocm.all[0], l.rocm.all[1])
 	result := verdict(u.Findings)
 	if strict && len(u.Changes) > 0 {
 		result = errFindings

@@ -19,6 +19,10 @@ type Name struct {
 	Kind Kind
 	// Meant is the name to write instead, if there is one.
 	Meant string
+	// Slip means that an Unknown name is a letter or two from Meant, so that Meant is no mere guess.
+	Slip bool
+	// Owner is whose variable an Unknown name looks like, such as "rocSHMEM". It may be empty.
+	Owner string
 }
 
 // Kind is what a name is to a catalog.

@@ -8,21 +8,20 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/envvar"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
-	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
-	"github.com/rocshmem-go/rocshmem/internal/checker/word"
 	"github.com/rocshmem-go/rocshmem/internal/release"
 )
 
 // column is one setting across all parties.
 type column struct {
-	index   int // in what rules.Settings returns
+	index   int // in what rocshmem.Settings returns
 	setting envvar.Var
-	options rules.Options
+	options rocshmem.Options
 	asText  bool // it is for a name that is no setting here, so only its text is compared
 
-	pending []job.Var // those of the party in hand
-	last    []job.Var // those of the latest spelling
+	pending []rules.Subject // those of the party in hand
+	last    []rules.Subject // those of the latest spelling
 
 	// Kept here so that effective does not allocate them.
 	source  lone
@@ -31,7 +30,7 @@ type column struct {
 	of        []int32    // each party's spelling; past its end, 0
 	spellings []spelling // the first is for unset
 	classes   []string   // each effect, in words
-	classIDs  map[rules.Effect]int32
+	classIDs  map[rocshmem.Effect]int32
 }
 
 // spelling is one way in which the setting was written.
@@ -46,15 +45,15 @@ const manySpellings = 1000
 // unresolved is the class of a value that is equal to none, and differs from none.
 const unresolved = -1
 
-func newColumn(index int, unset rules.Setting, o rules.Options) *column {
-	c := &column{index: index, setting: unset.Var, options: o, classIDs: map[rules.Effect]int32{}}
+func newColumn(index int, unset rocshmem.Setting, o rocshmem.Options) *column {
+	c := &column{index: index, setting: unset.Var, options: o, classIDs: map[rocshmem.Effect]int32{}}
 	c.spellings = []spelling{{class: c.classify(unset)}}
 	return c
 }
 
 func newTextColumn(name string) *column {
-	c := &column{setting: envvar.Var{Name: name, Type: "string"}, asText: true, classIDs: map[rules.Effect]int32{}}
-	c.spellings = []spelling{{class: c.classify(rules.Setting{})}}
+	c := &column{setting: envvar.Var{Name: name, Type: "string"}, asText: true, classIDs: map[rocshmem.Effect]int32{}}
+	c.spellings = []spelling{{class: c.classify(rocshmem.Setting{})}}
 	return c
 }
 
@@ -67,7 +66,7 @@ func (c *column) settle(party, total int) {
 		if len(c.spellings) == manySpellings {
 			c.reserve(total - party)
 		}
-		c.spellings = append(c.spellings, spelling{c.classify(c.effective(c.pending)), c.pending[0].Pos})
+		c.spellings = append(c.spellings, spelling{c.classify(c.effective(c.pending)), finding.PosOf(c.pending[0].ValueAt())})
 	}
 	for len(c.of) < party {
 		c.of = append(c.of, 0)
@@ -77,12 +76,12 @@ func (c *column) settle(party, total int) {
 }
 
 // same is slices.EqualFunc without the copies.
-func same(a, b []job.Var) bool {
+func same(a, b []rules.Subject) bool {
 	if len(a) != len(b) {
 		return false
 	}
 	for i := range a {
-		if x, y := &a[i], &b[i]; x.Value != y.Value || x.Name != y.Name || x.Unresolved != y.Unresolved {
+		if x, y := &a[i], &b[i]; x.Text != y.Text || x.Whole != y.Whole || x.At != y.At || x.Name != y.Name || x.Unresolved != y.Unresolved {
 			return false
 		}
 	}
@@ -91,7 +90,7 @@ func same(a, b []job.Var) bool {
 
 // reserve makes room for n more spellings, each with an effect of its own.
 func (c *column) reserve(n int) {
-	ids := make(map[rules.Effect]int32, len(c.classIDs)+n)
+	ids := make(map[rocshmem.Effect]int32, len(c.classIDs)+n)
 	maps.Copy(ids, c.classIDs)
 	c.spellings, c.classes, c.classIDs = slices.Grow(c.spellings, n), slices.Grow(c.classes, n), ids
 }
@@ -108,32 +107,36 @@ func (l *lone) Lookup(name string) (raw, origin string, ok bool) {
 
 func (l *lone) All() iter.Seq[envvar.Entry] { return slices.Values([]envvar.Entry{envvar.Entry(*l)}) }
 
-// effective is rules.Settings for this setting alone. A lone valid value takes a
+// effective is rocshmem.Settings for this setting alone. A lone valid value takes a
 // short cut, since there may be one for every rank. The result holds until the
 // next call.
-func (c *column) effective(vars []job.Var) rules.Setting {
+func (c *column) effective(vars []rules.Subject) rocshmem.Setting {
 	if v := vars[0]; c.asText {
 		if !release.IsRecorded(v.Name) && v.Name != release.RCCLSwitch && v.Text != "" { // a variable of the user's own
-			v.Text, v.Whole = word.Elision, cmp.Or(v.Whole, v.Text)
+			v.Text, v.Whole = finding.Elision, cmp.Or(v.Whole, v.Text)
 		}
-		return rules.Setting{Setting: envvar.Setting{Var: c.setting, Value: v.Text}, Unresolved: v.Unresolved, Whole: v.Whole}
+		s := rocshmem.Setting{Setting: envvar.Setting{Var: c.setting, Value: v.Text}, Whole: v.Whole}
+		if v.Unresolved {
+			s.Unresolved = v.Reason()
+		}
+		return s
 	}
-	if v := &vars[0]; len(vars) == 1 && v.Unresolved == "" && v.Whole == "" {
+	if v := &vars[0]; len(vars) == 1 && !v.Unresolved && v.Whole == "" {
 		if value, err := c.setting.Canonical(v.Text); err == nil {
 			from := envvar.Entry{Name: v.Name, Raw: v.Text}
 			c.source = lone(from)
-			s := rules.Setting{Setting: envvar.Setting{Var: c.setting, Value: value, Set: true, From: from}}
+			s := rocshmem.Setting{Setting: envvar.Setting{Var: c.setting, Value: value, Set: true, From: from}}
 			if reading, has := c.options.Release.Effective(c.setting.Name, &c.source); has {
 				c.reading, s.CXX = reading, &c.reading
 			}
 			return s
 		}
 	}
-	_, settings := rules.Settings(job.Launch{Vars: vars}, c.options)
+	_, settings := rocshmem.SettingsOf(vars, c.options)
 	return settings[c.index]
 }
 
-func (c *column) classify(s rules.Setting) int32 {
+func (c *column) classify(s rocshmem.Setting) int32 {
 	if s.Unresolved != "" {
 		return unresolved
 	}

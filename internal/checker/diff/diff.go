@@ -3,19 +3,24 @@ package diff
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
+	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/checker/legacy"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/ranks"
+	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
+	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 	"github.com/rocshmem-go/rocshmem/internal/release"
 )
 
 // Comparison gathers what is to be compared. It works setting by setting, so a
 // variable that differs on every rank does not multiply the work on the others.
 type Comparison struct {
-	options rules.Options
+	options rocshmem.Options
 	columns []*column
 	byName  map[string]*column // under all of its names
 	others  int                // how many columns are for names that are no setting here
@@ -24,6 +29,30 @@ type Comparison struct {
 	notes   []finding.Finding
 	// sure compares the same parties with no release. What it misses rests on the release.
 	sure *Comparison
+}
+
+func unread(name string, pos finding.Pos, format string, args ...any) finding.Finding {
+	message := fmt.Sprintf(format, args...)
+	return rules.Unchecked(finding.Kind(message), name, value.Span{File: pos.File, Line: pos.Line}, message)
+}
+
+// notes returns what was not followed.
+func notes(f *fact.Facts) []finding.Finding {
+	all := slices.DeleteFunc(slices.Clone(f.Old), func(f finding.Finding) bool { return f.Code != finding.Unresolved })
+	for _, g := range f.Gaps {
+		all = append(all, rules.OfGap(g))
+	}
+	return all
+}
+
+// doubtedBeside doubts the mismatches whose name has none in sure, which were found with no release.
+func doubtedBeside(o rocshmem.Options, found, sure []finding.Finding) []finding.Finding {
+	for i, f := range found {
+		if f.Code == finding.Mismatch && !slices.ContainsFunc(sure, func(s finding.Finding) bool { return s.Code == f.Code && s.Name == f.Name }) {
+			found[i] = o.Doubted(f)
+		}
+	}
+	return found
 }
 
 // maxOthers bounds those names, each of which costs time for every party.
@@ -45,9 +74,9 @@ type party struct {
 }
 
 // New returns an empty comparison, for jobs that run this library.
-func New(o rules.Options) *Comparison {
+func New(o rocshmem.Options) *Comparison {
 	c := &Comparison{options: o, byName: map[string]*column{}}
-	_, defaults := rules.Settings(job.Launch{}, o)
+	_, defaults := rocshmem.Settings(fact.Launch{}, o)
 	for i, s := range defaults {
 		col := newColumn(i, s, o)
 		c.columns = append(c.columns, col)
@@ -56,14 +85,14 @@ func New(o rules.Options) *Comparison {
 		}
 	}
 	if o.Release != release.None {
-		c.sure = New(rules.Options{Target: o.Target})
+		c.sure = New(rocshmem.Options{Target: o.Target})
 	}
 	return c
 }
 
 // Within returns the settings on which the ranks of one dump disagree. The printouts of
 // a log are those of separate launches, and may.
-func Within(file string, d *ranks.Dump, o rules.Options) []finding.Finding {
+func Within(file string, d *ranks.Dump, o rocshmem.Options) []finding.Finding {
 	if len(d.Groups) < 2 || d.Printed() {
 		return nil
 	}
@@ -73,22 +102,18 @@ func Within(file string, d *ranks.Dump, o rules.Options) []finding.Finding {
 }
 
 // AddJob adds a file's main launch.
-func (c *Comparison) AddJob(file string, j job.Job) {
+func (c *Comparison) AddJob(file string, j *fact.Facts) {
 	if c.sure != nil {
 		c.sure.AddJob(file, j)
 	}
-	launch := j.Main()
-	pos := finding.Pos{File: cmp.Or(launch.Pos.File, file), Line: max(launch.Pos.Line, 1)}
+	launch := j.WithDoubts(j.Main())
+	pos := finding.Pos{File: cmp.Or(launch.At.File, file), Line: max(launch.At.Line, 1)}
 	before := len(c.notes)
-	for _, f := range j.Findings {
-		if f.Code == finding.Unresolved {
-			c.notes = append(c.notes, f)
-		}
+	c.notes = append(c.notes, notes(j)...)
+	if launch.IsOpen() && len(c.notes) == before {
+		c.notes = append(c.notes, unread("", pos, "%s may get settings from what is not read, so those that are not set here are not compared", launch.Label()))
 	}
-	if launch.Open && len(c.notes) == before {
-		c.notes = append(c.notes, job.Unread("", pos, "%s may get settings from what is not read, so those that are not set here are not compared", launch.Label))
-	}
-	c.add(party{file: len(c.files), pos: pos, open: launch.Open}, c.options.AsPassedOn(launch))
+	c.add(party{file: len(c.files), pos: pos, open: launch.IsOpen()}, c.options.AsPassedOn(launch))
 	c.files = append(c.files, &source{name: file})
 }
 
@@ -105,14 +130,13 @@ func (c *Comparison) AddDump(file string, d *ranks.Dump) {
 		if d.Noun != "" {
 			p.ranks = g.Ranks
 		}
-		c.add(p, vars)
+		c.add(p, rocshmem.Subjects(legacy.Variables(vars)))
 	}
 	c.files = append(c.files, &source{file, d.Noun, d.Names})
-	c.notes = append(c.notes, d.Findings...)
+	c.notes = append(c.notes, notes(legacy.Facts(job.Job{Findings: d.Findings}))...)
 }
 
-func (c *Comparison) add(p party, vars []job.Var) {
-	vars = rules.Own(vars)
+func (c *Comparison) add(p party, vars []rules.Subject) {
 	for i := range vars {
 		v := &vars[i]
 		col := c.byName[v.Name]
@@ -124,14 +148,14 @@ func (c *Comparison) add(p party, vars []job.Var) {
 		switch {
 		case col == nil:
 			continue
-		case v.Unresolved != "" && (!col.asText || c.options.MayRead(v.Name)):
-			c.notes = append(c.notes, job.Unread(v.Name, v.Pos, "%s %s, so it is not compared", v.Name, v.Unresolved))
+		case v.Unresolved && (!col.asText || c.options.MayRead(v.Name)):
+			c.notes = append(c.notes, unread(v.Name, finding.PosOf(v.ValueAt()), "%s %s, so it is not compared", v.Name, v.Reason()))
 		}
 		col.pending = append(col.pending, *v)
 	}
 	for _, col := range c.columns {
 		if len(col.pending) == 0 && p.open {
-			col.pending = append(col.pending, job.Var{Name: col.setting.Name, Unresolved: "may be set by what is not read"})
+			col.pending = append(col.pending, rules.Subject{Name: col.setting.Name, Unresolved: true})
 		}
 		if len(col.pending) > 0 {
 			col.settle(len(c.parties), cap(c.parties))
@@ -212,10 +236,10 @@ func (c *Comparison) Result(strict bool) Result {
 		})
 	}
 	if c.sure != nil && !strict {
-		r.Findings = c.options.DoubtedBeside(r.Findings, c.sure.Result(false).Findings)
+		r.Findings = doubtedBeside(c.options, r.Findings, c.sure.Result(false).Findings)
 	}
 	if o := c.options; o.Release == release.None && o.Reason != "" && len(c.parties) > 0 {
-		r.Findings = append(r.Findings, job.Unread("", c.parties[0].pos, "the releases are not compared, though %s; give --rocm twice for that", o.Reason))
+		r.Findings = append(r.Findings, unread("", c.parties[0].pos, "the releases are not compared, though %s; give --rocm twice for that", o.Reason))
 	}
 	r.Findings = finding.Tidy(append(r.Findings, c.notes...))
 	return r

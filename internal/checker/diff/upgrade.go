@@ -7,9 +7,12 @@ import (
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/envvar"
+	"github.com/rocshmem-go/rocshmem/internal/checker/audit"
+	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
-	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
+	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 	"github.com/rocshmem-go/rocshmem/internal/release"
 )
 
@@ -41,91 +44,92 @@ const (
 	OtherDefault ChangeKind = "default-changed"
 )
 
-// NewUpgrade compares every launch of j, which was read from file, under two releases.
-func NewUpgrade(file string, j job.Job, from, to release.Release) Upgrade {
+// NewUpgrade compares every launch of a source under two releases.
+func NewUpgrade(in audit.Source, from, to release.Release) Upgrade {
 	u := Upgrade{From: from, To: to}
-	defaulted := map[string]bool{}
-	j.Aside = rules.Own(j.Aside)
-	for _, v := range j.Aside {
-		defaulted[release.Current(v.Name)] = defaulted[release.Current(v.Name)] || j.Lost != nil && !v.Doubtful
-	}
-	for _, launch := range j.Launches {
-		if j.Lost != nil { // its variables only stand for the values that are aside
-			launch.Vars = slices.DeleteFunc(slices.Clone(launch.Vars), func(v job.Var) bool { return v.Unresolved != "" && v.Checked })
+	defaulted, lost := map[string]bool{}, in.Followed() != nil
+	var aside []rules.Subject
+	for _, a := range in.Assignments {
+		if a.Path == fact.Unseen || a.Path == fact.Indirect {
+			aside = append(aside, rocshmem.Subjects([]fact.Variable{a.Variable})...)
+			defaulted[release.Current(a.Name)] = lost
 		}
-		launch.Vars = slices.DeleteFunc(slices.Clone(launch.Vars), func(v job.Var) bool {
+	}
+	launches := in.Launches
+	if len(launches) == 0 {
+		launches = []fact.Launch{in.Main()}
+	}
+	for _, launch := range launches {
+		launch.Env = slices.DeleteFunc(slices.Clone(in.WithDoubts(launch).Env), func(v fact.Variable) bool {
 			row := from.Row(v.Name)
-			return v.MayBeDefault && row != nil && row.IsDefault(v.Text)
+			t, resolved := v.Value.Resolved()
+			printed := resolved && len(in.Files) == 0 && len(t) > 0 && t[0].Has(value.Default)
+			return lost && !resolved || printed && row != nil && row.IsDefault(t.String())
 		})
-		launch.Vars = rules.Own(launch.Vars)
-		if launch.Respelled {
+		if launch.Respelled != fact.AsWritten {
 			launch = respelled(launch)
 		}
-		launch.Pos = finding.Pos{File: cmp.Or(launch.Pos.File, file), Line: max(launch.Pos.Line, 1)}
-		if launch.Open {
-			u.Findings = append(u.Findings, job.Unread("", launch.Pos, "the job may get settings from what is not read, so the defaults may not apply to it"))
+		pos := finding.Pos{File: cmp.Or(launch.At.File, in.Name), Line: max(launch.At.Line, 1)}
+		if launch.IsOpen() {
+			u.Findings = append(u.Findings, unread("", pos, "the job may get settings from what is not read, so the defaults may not apply to it"))
 		}
+		env := rules.Environment{Vars: rocshmem.Subjects(launch.Env)}
 		for _, setting := range release.Recorded() {
 			if release.Current(setting) != setting || len(from.Setting(setting))+len(to.Setting(setting)) == 0 {
 				continue
 			}
-			if !u.compareSet(setting, launch) && !defaulted[setting] && (!launch.Minor || len(j.Launches) == 1) {
+			if !u.compareSet(setting, env) && !defaulted[setting] && (launch.Role != fact.Helper || len(launches) == 1) {
 				defaulted[setting] = true
-				u.compareDefaults(setting, launch.Pos)
+				u.compareDefaults(setting, pos)
 			}
 		}
 	}
-	u.compareAside(j)
-	for _, f := range j.Findings {
-		if f.Code == finding.Unresolved {
-			u.Findings = append(u.Findings, f)
-		}
-	}
-	u.Findings = finding.Tidy(u.Findings)
+	u.compareAside(aside, lost)
+	u.Findings = finding.Tidy(append(u.Findings, notes(in.Facts)...))
 	return u
 }
 
 // compareAside compares the values that are not known to reach a launch. In a file
 // whose launches cannot be worked out, they are all that there is.
-func (u *Upgrade) compareAside(j job.Job) {
-	first, told := map[string]job.Var{}, map[string]bool{}
-	for _, v := range slices.Backward(j.Aside) {
+func (u *Upgrade) compareAside(aside []rules.Subject, lost bool) {
+	first, told := map[string]rules.Subject{}, map[string]bool{}
+	for _, v := range slices.Backward(aside) {
 		first[v.Name] = v
 	}
 	for _, f := range u.Findings {
 		told[f.Name] = f.Code == finding.Mismatch && !slices.ContainsFunc(u.Changes, func(c Change) bool { return c.Name == f.Name && c.Kind == OtherDefault })
 	}
-	for _, v := range j.Aside {
-		if v.Doubtful || told[v.Name] || u.From.Row(v.Name) == nil && u.To.Row(v.Name) == nil {
+	for _, v := range aside {
+		if told[v.Name] || u.From.Row(v.Name) == nil && u.To.Row(v.Name) == nil {
 			continue
 		}
-		launch := job.Launch{Vars: []job.Var{v}}
+		env := rules.Environment{Vars: []rules.Subject{v}}
 		for _, row := range slices.Concat(u.From.Setting(v.Name), u.To.Setting(v.Name)) {
 			if other, ok := first[row.Name]; ok && row.Name != v.Name { // another name of the setting may stand beside it
-				launch.Set(other)
+				env.Vars = append(env.Vars, other)
 			}
 		}
-		if j.Lost != nil {
-			u.compareSet(release.Current(v.Name), launch)
+		if lost {
+			u.compareSet(release.Current(v.Name), env)
 			continue
 		}
 		trial := Upgrade{From: u.From, To: u.To}
-		trial.compareSet(release.Current(v.Name), launch)
+		trial.compareSet(release.Current(v.Name), env)
 		for _, f := range trial.Findings {
-			u.Findings = append(u.Findings, job.Unread(f.Name, f.Pos, "if this value reaches a launch: %s", f.Message))
+			u.Findings = append(u.Findings, unread(f.Name, f.Pos, "if this value reaches a launch: %s", f.Message))
 		}
 	}
 }
 
 // respelled returns a launch as "rocshmem-env exec" passes it on.
-func respelled(launch job.Launch) job.Launch {
-	pairs := rules.Pairs(launch, rules.Options{})
-	written := launch.Vars
-	launch.Vars = slices.Clone(written)
+func respelled(launch fact.Launch) fact.Launch {
+	pairs := rocshmem.Pairs(launch, rocshmem.Options{})
+	written := launch.Env
+	launch.Env = slices.Clone(written)
 	for _, pair := range pairs {
 		name, text, _ := strings.Cut(pair, "=")
-		if i := slices.IndexFunc(written, func(v job.Var) bool { return release.Current(v.Name) == release.Current(name) }); i >= 0 {
-			launch.Set(job.Var{Name: name, Value: job.Value{Text: text, Pos: written[i].Pos}})
+		if i := slices.IndexFunc(written, func(v fact.Variable) bool { return release.Current(v.Name) == release.Current(name) }); i >= 0 {
+			launch.Set(fact.Variable{Name: name, At: written[i].At, Value: value.Of(value.Computed(text, written[i].At))})
 		}
 	}
 	return launch
@@ -134,12 +138,12 @@ func respelled(launch job.Launch) job.Launch {
 // view is what one release makes of the variables that a launch has for a setting.
 type view struct {
 	release.Release
-	read    job.Var // the one that it reads; zero if there is none
+	read    rules.Subject // the one that it reads; zero if there is none
 	reading release.Reading
 	has     bool
 }
 
-func newView(r release.Release, setting string, launch job.Launch) view {
+func newView(r release.Release, setting string, launch rules.Environment) view {
 	v := view{Release: r}
 	var entries []envvar.Entry
 	for _, row := range slices.Backward(r.Setting(setting)) {
@@ -155,16 +159,16 @@ func (v view) words(declared envvar.Var) string {
 	switch {
 	case !v.has:
 		return "has no such setting"
-	case v.read.Unresolved != "":
+	case v.read.Unresolved:
 		return "reads " + v.read.Name
 	case v.read.Name != "":
-		return rules.Outcome(declared, v.reading)
+		return rocshmem.Outcome(declared, v.reading)
 	case v.reading.Value == release.Unknown:
 		return "has a default that is not established"
 	case v.reading.Value == "":
 		return "chooses by itself"
 	}
-	return "has the default " + rules.Describe(declared, v.reading.Value)
+	return "has the default " + rocshmem.Describe(declared, v.reading.Value)
 }
 
 func (v view) sameAs(other view) bool {
@@ -179,19 +183,19 @@ func (v view) inferred() bool {
 }
 
 // compareSet reports whether the launch sets a name that either release reads.
-func (u *Upgrade) compareSet(setting string, launch job.Launch) bool {
+func (u *Upgrade) compareSet(setting string, launch rules.Environment) bool {
 	from, to := newView(u.From, setting, launch), newView(u.To, setting, launch)
 	v := &from.read
-	if from.read.Name == "" || to.read.Unresolved != "" {
+	if from.read.Name == "" || to.read.Unresolved {
 		v = &to.read
 	}
 	if v.Name == "" {
 		return false
 	}
-	declared, _ := rules.Declared(setting)
+	declared, _ := rocshmem.Declared(setting)
 	change := Change{v.Name, OtherReading, from.words(declared), to.words(declared)}
-	f := finding.Finding{Severity: finding.Error, Code: finding.Mismatch, Name: v.Name, Pos: v.Pos}
-	what, unresolved := fmt.Sprintf("%s=%q is read otherwise", v.Name, v.Text), from.read.Unresolved != "" || to.read.Unresolved != ""
+	f := finding.Finding{Severity: finding.Error, Code: finding.Mismatch, Name: v.Name, Pos: finding.PosOf(v.ValueAt())}
+	what, unresolved := fmt.Sprintf("%s=%q is read otherwise", v.Name, v.Text), from.read.Unresolved || to.read.Unresolved
 	if from.read.Name != "" && to.read.Name != "" && from.read.Name != to.read.Name {
 		what = fmt.Sprintf("%s is read in place of %s", to.read.Name, from.read.Name)
 	}
@@ -210,7 +214,7 @@ func (u *Upgrade) compareSet(setting string, launch job.Launch) bool {
 		return true
 	case unresolved:
 		if from.reading.Row != to.reading.Row {
-			u.Findings = append(u.Findings, job.Unread(v.Name, v.Pos, "%s %s, so its readings are not compared", v.Name, cmp.Or(from.read.Unresolved, to.read.Unresolved)))
+			u.Findings = append(u.Findings, unread(v.Name, finding.PosOf(v.ValueAt()), "%s %s, so its readings are not compared", v.Name, v.Reason()))
 		}
 		return true
 	case from.sameAs(to):
@@ -224,11 +228,11 @@ func (u *Upgrade) compareSet(setting string, launch job.Launch) bool {
 }
 
 func (u *Upgrade) compareDefaults(setting string, pos finding.Pos) {
-	from, to := newView(u.From, setting, job.Launch{}), newView(u.To, setting, job.Launch{})
+	from, to := newView(u.From, setting, rules.Environment{}), newView(u.To, setting, rules.Environment{})
 	if !from.has || !to.has || from.sameAs(to) {
 		return
 	}
-	declared, _ := rules.Declared(setting)
+	declared, _ := rocshmem.Declared(setting)
 	name := to.reading.Row.Name
 	f, what := finding.Finding{Severity: finding.Warning, Code: finding.Mismatch, Name: name, Pos: pos}, name+" is not set, and its default changes"
 	if from.reading.Value == release.Unknown || to.reading.Value == release.Unknown {

@@ -8,9 +8,9 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/envvar"
+	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
-	"github.com/rocshmem-go/rocshmem/internal/checker/job"
-	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
+	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
 	"github.com/rocshmem-go/rocshmem/internal/host/netif"
 	"github.com/rocshmem-go/rocshmem/internal/host/topology"
 	"github.com/rocshmem-go/rocshmem/internal/release"
@@ -26,12 +26,12 @@ const (
 
 // Findings returns the ways in which a launch does not fit the host, which
 // was probed with that launch's settings.
-func (h Host) Findings(launch job.Launch, o rules.Options) []finding.Finding {
-	e := exam{Host: h, launch: launch, ours: o.Target == rules.Go}
+func (h Host) Findings(launch fact.Launch, o rocshmem.Options) []finding.Finding {
+	e := exam{Host: h, launch: launch, ours: o.Target == rocshmem.Go}
 	if !e.ours && o.Release != release.None { // what it does not read need not fit, and has its own finding
-		launch.Vars = slices.DeleteFunc(slices.Clone(launch.Vars), func(v job.Var) bool { return o.Release.Row(v.Name) == nil })
+		launch.Env = slices.DeleteFunc(slices.Clone(launch.Env), func(v fact.Variable) bool { return o.Release.Row(v.Name) == nil })
 	}
-	e.cfg, e.settings = rules.Settings(launch, o)
+	e.cfg, e.settings = rocshmem.Settings(launch, o)
 	e.partOfNIC()
 	e.heap()
 	e.lockedMemory()
@@ -47,18 +47,18 @@ func (h Host) Findings(launch job.Launch, o rules.Options) []finding.Finding {
 
 type exam struct {
 	Host
-	launch   job.Launch
+	launch   fact.Launch
 	cfg      config.Config
-	settings []rules.Setting
+	settings []rocshmem.Setting
 	ours     bool // the job runs this module's runtime, and not the C++ library
 	found    []finding.Finding
 }
 
-func (e *exam) setting(name string) rules.Setting {
-	if i := slices.IndexFunc(e.settings, func(s rules.Setting) bool { return s.Name == name }); i >= 0 {
+func (e *exam) setting(name string) rocshmem.Setting {
+	if i := slices.IndexFunc(e.settings, func(s rocshmem.Setting) bool { return s.Name == name }); i >= 0 {
 		return e.settings[i]
 	}
-	return rules.Setting{}
+	return rocshmem.Setting{}
 }
 
 // add says nothing of a variable whose default only stands in for its value.
@@ -66,9 +66,9 @@ func (e *exam) add(severity finding.Severity, name, format string, args ...any) 
 	if s := e.setting(name); s.Unresolved != "" || s.Err != nil {
 		return
 	}
-	f := finding.Finding{Severity: severity, Code: finding.Host, Name: name, Pos: e.launch.Pos, Message: fmt.Sprintf(format, args...)}
-	if i := slices.IndexFunc(e.launch.Vars, func(v job.Var) bool { return v.Name == name }); i >= 0 {
-		f.Pos = e.launch.Vars[i].Pos
+	f := finding.Finding{Severity: severity, Code: finding.Host, Name: name, Pos: finding.PosOf(e.launch.At), Message: fmt.Sprintf(format, args...)}
+	if i := slices.IndexFunc(e.launch.Env, func(v fact.Variable) bool { return v.Name == name }); i >= 0 {
+		f.Pos = finding.PosOf(e.launch.Env[i].At)
 	}
 	e.found = append(e.found, f)
 }

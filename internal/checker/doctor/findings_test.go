@@ -13,9 +13,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/doctor"
+	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
-	"github.com/rocshmem-go/rocshmem/internal/checker/job"
-	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
+	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
 	"github.com/rocshmem-go/rocshmem/internal/host/netif"
 	"github.com/rocshmem-go/rocshmem/internal/host/topology"
 	"github.com/rocshmem-go/rocshmem/internal/release"
@@ -96,10 +96,10 @@ func TestFindings(t *testing.T) {
 		for pair := range strings.FieldsSeq(c.settings) {
 			environ = append(environ, "ROCSHMEM_"+pair)
 		}
-		for target, want := range map[rules.Target]string{rules.CXX: c.cxx, rules.Go: c.ours} {
+		for target, want := range map[rocshmem.Target]string{rocshmem.CXX: c.cxx, rocshmem.Go: c.ours} {
 			label := fmt.Sprintf("%q for %s", c.settings, target)
 			got := ""
-			for _, f := range c.host.Findings(job.FromEnviron(environ).Main(), rules.Options{Target: target}) {
+			for _, f := range c.host.Findings(factsOf(environ).Main(), rocshmem.Options{Target: target}) {
 				got += string(f.Severity)
 				assert.Equal(t, finding.Host, f.Code, label)
 				assert.Contains(t, f.Message, c.messageHas, label)
@@ -121,9 +121,11 @@ func TestFindingsByRelease(t *testing.T) {
 		r, err := release.Parse(name)
 		require.NoError(t, err)
 		var got finding.Severity
-		for _, f := range node.Findings(job.FromEnviron([]string{"ROCSHMEM_" + pair}).Main(), rules.Options{Choice: release.Name(r)}) {
+		for _, f := range node.Findings(factsOf([]string{"ROCSHMEM_" + pair}).Main(), rocshmem.Options{Choice: release.Name(r)}) {
 			got += f.Severity
 		}
 		assert.Equal(t, want, got, key)
 	}
 }
+
+func factsOf(pairs []string) *fact.Facts { return fact.FromEnviron(pairs, rocshmem.Catalog{}) }

@@ -3,8 +3,10 @@
 package fact
 
 import (
+	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/language"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
+	"github.com/rocshmem-go/rocshmem/internal/release"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
@@ -19,6 +21,10 @@ type Facts struct {
 	Gaps     []Gap
 	Flaws    []Flaw
 	Stored   []Stored
+
+	// Old and OldHints come from the readers that do not give facts yet.
+	Old      []finding.Finding
+	OldHints []release.Hint
 }
 
 // File is a text with its mentions.
@@ -154,6 +160,9 @@ type Gap struct {
 	// Name is the one variable that it may set, if that is known.
 	Name string
 	Why  value.Reason
+	// Incomplete means that a part of the source itself is missing, as in an empty file. Such
+	// a gap is told even if the source sets nothing.
+	Incomplete bool
 }
 
 // GapKind says what was not followed. Each reader's kinds are in a file of this package.

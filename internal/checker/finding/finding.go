@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+
+	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
 // Severity says whether a finding fails a check.
@@ -16,6 +18,14 @@ const (
 	Warning Severity = "warning"
 	Note    Severity = "note"
 )
+
+// Severities lists them, worst first.
+var Severities = []Severity{Error, Warning, Note}
+
+// Reaches reports whether s is at least as bad as another.
+func (s Severity) Reaches(other Severity) bool {
+	return slices.Index(Severities, s) <= slices.Index(Severities, other)
+}
 
 // Pos is a line of a file. The zero Pos is the process environment.
 type Pos struct {
@@ -39,8 +49,11 @@ func (p Pos) From(here Pos) string {
 	return p.String()
 }
 
+// PosOf returns the line on which a span starts.
+func PosOf(at value.Span) Pos { return Pos{File: at.File, Line: at.Line} }
+
 // Finding is one thing that a user should know. Programs act on its other fields,
-// and never on its Message.
+// and never on its words.
 type Finding struct {
 	Severity Severity `json:"severity"`
 	Code     Code     `json:"code"`
@@ -48,28 +61,58 @@ type Finding struct {
 	Pos
 	// Columns count characters from 1, and EndColumn is the first after the span.
 	// They are 0 where there is no file.
-	Column    int    `json:"column"`
-	EndLine   int    `json:"end_line"`
-	EndColumn int    `json:"end_column"`
-	Message   string `json:"message"`
-	Fix       string `json:"fix"` // NAME=value unquoted, another line to write, or ""
+	Column    int `json:"column"`
+	EndLine   int `json:"end_line"`
+	EndColumn int `json:"end_column"`
+	// Message is what its rule says. [Finding.Text] is what is printed.
+	Message string `json:"message"`
+	Fix     string `json:"fix"` // NAME=value unquoted, another line to write, or ""
 	// Edits are the changes that mend it for sure.
 	Edits []Edit `json:"edits"`
 	// Related holds other lines that have a part in it.
 	Related []Pos `json:"related,omitempty"`
 
-	// Unlisted means that it is past the limit of a file, and is kept only for its edits.
-	Unlisted bool `json:"-"`
-	// Value is the text that was judged, if there was one.
-	Value string `json:"-"`
-	// Advice is what Fix and Edits are made from, once the place is known.
+	// Kind tells apart the findings of one code.
+	Kind Kind `json:"-"`
+	// Value is the text that was judged, or else the file or launcher that it is about.
+	Value   string  `json:"-"`
+	Remarks Remarks `json:"-"`
+	// At is the span that is marked. If it is empty, that is the whole line.
+	At value.Span `json:"-"`
+	// Written is the setting that Advice would change.
+	Written Written `json:"-"`
+	// Advice is what Fix and Edits are made from.
 	Advice Advice `json:"-"`
 	// FixLine is Fix as it can be pasted, where that differs.
 	FixLine string `json:"-"`
 	// Source is the line that the span starts on, if that line is about a setting.
 	// Each character that is not the setting's own is Hidden.
 	Source string `json:"-"`
+	// Unlisted means that it is past the limit of a file, and is kept only for its edits.
+	Unlisted bool `json:"-"`
 }
+
+// Kind is one of the things that the rule of a code can say.
+type Kind string
+
+// Cause is what findings share if they say the same thing of different places.
+type Cause struct {
+	Code        Code
+	Kind        Kind
+	Name, Value string
+}
+
+// Cause returns that of f.
+func (f Finding) Cause() Cause { return Cause{f.Code, f.Kind, f.Name, f.Value} }
+
+// Written is a setting as its file has it.
+type Written struct {
+	Name  value.Span
+	Value value.Text
+}
+
+// Elision stands in output for text that is unknown, or that is not shown.
+const Elision = "..."
 
 // Hidden takes the place of a character in a finding's Source.
 const Hidden = "\x00"
@@ -83,8 +126,9 @@ type Edit struct {
 	Column    int    `json:"column"`
 	EndColumn int    `json:"end_column"`
 	Text      string `json:"text"`
-	// NameOffset is where the name that gets this value stands in the decoded text.
-	NameOffset int `json:"-"`
+	// At is the text that is replaced, which has these Traits. Name is where the name that gets it stands.
+	At, Name value.Span   `json:"-"`
+	Traits   value.Traits `json:"-"`
 }
 
 // Advice is what to do about a finding, in no file's language.
@@ -107,30 +151,39 @@ const (
 	Remove
 )
 
-// Tidy drops repeats, and orders each file's findings by line. Files keep the
-// order in which they first appear.
+// Tidy keeps one of the findings that have the same severity, line and cause, with the
+// edits of them all, and then sorts.
 func Tidy(all []Finding) []Finding {
 	type identity struct {
 		Severity
-		Code
 		Pos
-		name, message string
+		Cause
 	}
-	seen := make(map[identity]bool, len(all))
-	files := map[string]int{}
+	index := make(map[identity]int, len(all))
 	kept := make([]Finding, 0, len(all))
+	for _, f := range all {
+		id := identity{f.Severity, f.Pos, f.Cause()}
+		if i, repeated := index[id]; repeated {
+			kept[i].Edits = append(kept[i].Edits, f.Edits...)
+			continue
+		}
+		index[id], kept = len(kept), append(kept, f)
+	}
+	Sort(kept)
+	return kept
+}
+
+// Sort orders each file's findings by line. Files keep the order in which they first appear.
+func Sort(all []Finding) {
+	files := map[string]int{}
 	for _, f := range all {
 		if _, ok := files[f.File]; !ok {
 			files[f.File] = len(files)
 		}
-		if id := (identity{f.Severity, f.Code, f.Pos, f.Name, f.Message}); !seen[id] {
-			seen[id], kept = true, append(kept, f)
-		}
 	}
-	slices.SortStableFunc(kept, func(a, b Finding) int {
+	slices.SortStableFunc(all, func(a, b Finding) int {
 		return cmp.Or(files[a.File]-files[b.File], a.Line-b.Line)
 	})
-	return kept
 }
 
 // Count returns how many findings have a severity.

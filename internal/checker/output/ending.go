@@ -4,14 +4,14 @@ import (
 	"fmt"
 
 	"github.com/rocshmem-go/rocshmem/envvar"
-	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
+	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
 	"github.com/rocshmem-go/rocshmem/internal/release"
 	"github.com/rocshmem-go/rocshmem/internal/text/layout"
 )
 
 // endingRow shows a setting as the job's release has it: with that release's value,
 // default and names. Where the author meant something else, a note says so.
-func endingRow(s rules.Setting) layout.Row {
+func endingRow(s rocshmem.Setting) layout.Row {
 	r := layout.Row{Category: s.Category, Name: s.Name, Value: "(not read)", From: "-"}
 	if s.Ending.Row != nil {
 		r = readRow(s)
@@ -27,7 +27,7 @@ func endingRow(s rules.Setting) layout.Row {
 }
 
 // readRow is endingRow for a setting that the release has.
-func readRow(s rules.Setting) layout.Row {
+func readRow(s rocshmem.Setting) layout.Row {
 	end, rows := *s.Ending, s.Release.Setting(s.Name)
 	taken := end.From.Name != ""
 	asMeant := s.Set && s.Err == nil && !end.Refused && !end.Fatal && end.Meaning == end.Row.Means(s.Value)
@@ -43,7 +43,7 @@ func readRow(s rules.Setting) layout.Row {
 	switch {
 	case theirs.Value != release.Unknown:
 		r.Value = display(s.Var, theirs.Value)
-	case !taken && s.Category == rules.OwnCategory:
+	case !taken && s.Category == rocshmem.OwnCategory:
 		r.Value = "(not set)"
 	default:
 		r.Value = "(not known)"
@@ -53,7 +53,7 @@ func readRow(s rules.Setting) layout.Row {
 		r.Notes = append(r.Notes, "meant as "+display(s.Var, s.Value))
 	}
 	if end.Refused || end.Fatal || end.Meaning == release.Overflow {
-		r.Notes = append(r.Notes, s.Release.Title()+" "+rules.Outcome(s.Var, end.Reading))
+		r.Notes = append(r.Notes, s.Release.Title()+" "+rocshmem.Outcome(s.Var, end.Reading))
 	}
 	if !taken && rows[0].Name != s.Name {
 		r.Notes = append(r.Notes, "read as "+rows[0].Name)

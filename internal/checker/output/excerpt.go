@@ -1,16 +1,15 @@
 package output
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
-	"github.com/rocshmem-go/rocshmem/internal/checker/word"
-	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 	"github.com/rocshmem-go/rocshmem/internal/text/quote"
 )
 
 // hidden matches what is not shown, and more marks than fit on a line.
-var hidden = lazy.Compile(finding.Hidden + `+|\W{60,}`)
+var hidden = regexp.MustCompile(finding.Hidden + `+|\W{60,}`)
 
 // excerpt shows a finding's line with its span marked, or is empty.
 func (s Style) excerpt(f finding.Finding) string {
@@ -18,11 +17,13 @@ func (s Style) excerpt(f finding.Finding) string {
 	if !s.Excerpts || f.Column < 1 || f.EndColumn-1 > len(line) || f.EndColumn < f.Column || len(line) == 0 {
 		return ""
 	}
-	shown := func(part []rune) string { return quote.Terminal(hidden().ReplaceAllString(string(part), word.Elision)) }
+	shown := func(part []rune) string {
+		return quote.Terminal(hidden.ReplaceAllString(string(part), finding.Elision))
+	}
 	head := strings.TrimLeft(shown(line[:f.Column-1]), " ")
 	marked, tail := shown(line[f.Column-1:f.EndColumn-1]), shown(line[f.EndColumn-1:])
-	if strings.HasSuffix(marked, word.Elision) {
-		tail = strings.TrimPrefix(tail, word.Elision)
+	if strings.HasSuffix(marked, finding.Elision) {
+		tail = strings.TrimPrefix(tail, finding.Elision)
 	}
 	bar := s.paint(dim, "    | ")
 	return bar + head + marked + tail + "\n" +

@@ -7,6 +7,7 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/envvar"
+	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
 	"github.com/rocshmem-go/rocshmem/internal/release"
 	"github.com/rocshmem-go/rocshmem/internal/text/layout"
@@ -53,7 +54,7 @@ func history(name string) []layout.Fact { return describe(name, release.Rows(nam
 func describe(name string, rows []*release.Row) []layout.Fact {
 	var all []layout.Fact
 	for _, row := range rows {
-		v, _ := rules.Declared(row.Name)
+		v, _ := rocshmem.Declared(row.Name)
 		var parts []string
 		if row.Parser.Takes != "" {
 			parts = append(parts, "Takes "+row.Parser.Takes+".")
@@ -127,7 +128,7 @@ func (s Style) byRelease(history []layout.Fact) string {
 }
 
 // ExplainSetting writes all that is known of a setting, and its present value.
-func (s Style) ExplainSetting(setting rules.Setting) string {
+func (s Style) ExplainSetting(setting rocshmem.Setting) string {
 	now := "not set"
 	if setting.Err != nil {
 		now = "refused: " + quote.Word(setting.Err.Raw) + " " + setting.Err.Err.Error()
@@ -145,14 +146,14 @@ func (s Style) ExplainSetting(setting rules.Setting) string {
 	return text + s.byRelease(settingHistory(setting.Name))
 }
 
-func inRelease(s rules.Setting) string {
+func inRelease(s rocshmem.Setting) string {
 	switch {
 	case s.CXX == nil:
 		return s.Release.Title() + " does not read it"
 	case s.CXX.Value == release.Unknown && !s.Set:
 		return s.Release.Title() + " reads " + s.CXX.Row.Name
 	}
-	return s.Release.Title() + " reads " + s.CXX.Row.Name + ", and now " + rules.Outcome(s.Var, *s.CXX)
+	return s.Release.Title() + " reads " + s.CXX.Row.Name + ", and now " + rocshmem.Outcome(s.Var, *s.CXX)
 }
 
 // ExplainRule writes what a finding's code means.

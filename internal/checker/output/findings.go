@@ -18,7 +18,7 @@ func (s Style) Findings(all []finding.Finding) string {
 	for _, f := range all {
 		fmt.Fprintf(&b, "%s %s %s %s\n",
 			s.paint(bold, quote.Terminal(f.Pos.String())+":"), s.paint(severityColours[f.Severity], string(f.Severity)+":"),
-			quote.Terminal(f.Message), s.paint(dim, "["+string(f.Code)+"]"))
+			quote.Terminal(f.Text()), s.paint(dim, "["+string(f.Code)+"]"))
 		b.WriteString(s.excerpt(f))
 		if f.Fix != "" {
 			fmt.Fprintf(&b, "    fix: %s\n", fixLine(f))
@@ -58,7 +58,7 @@ func GitHub(all []finding.Finding) string {
 	property := strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
 	var b strings.Builder
 	for _, f := range all {
-		command, place, message := string(f.Severity), "", quote.Terminal(f.Message)
+		command, place, message := string(f.Severity), "", quote.Terminal(f.Text())
 		if f.Severity == finding.Note {
 			command = "notice"
 		}

@@ -12,7 +12,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/envvar"
 	"github.com/rocshmem-go/rocshmem/internal/checker/diff"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
-	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
+	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
 	"github.com/rocshmem-go/rocshmem/internal/release"
 )
 
@@ -97,9 +97,10 @@ type Setting struct {
 }
 
 // NewDocument leaves out the key "settings" if settings is nil.
-func NewDocument(settings []rules.Setting, findings []finding.Finding) Document {
+func NewDocument(settings []rocshmem.Setting, findings []finding.Finding) Document {
 	doc := Document{Version: 1, Findings: append([]finding.Finding{}, findings...)}
 	for i, f := range doc.Findings {
+		doc.Findings[i].Message = f.Text()
 		doc.Findings[i].Edits = append([]finding.Edit{}, f.Edits...) // never null
 	}
 	if settings != nil {

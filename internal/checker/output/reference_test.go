@@ -11,8 +11,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rocshmem-go/rocshmem/config"
-	"github.com/rocshmem-go/rocshmem/internal/checker/job"
-	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
+	"github.com/rocshmem-go/rocshmem/internal/checker/audit"
+	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
 	"github.com/rocshmem-go/rocshmem/internal/release"
 	"github.com/rocshmem-go/rocshmem/internal/text/layout"
 )
@@ -51,7 +51,7 @@ func reference() string {
 	}
 	b.WriteString("\n## Names that only some C++ releases read\n\nPackage `config` has none of these.\n\n| name | read by | how |\n|---|---|---|\n")
 	for _, name := range release.Recorded() {
-		if v, _ := rules.Declared(name); v.Category == rules.OwnCategory && release.Current(name) == name {
+		if v, _ := rocshmem.Declared(name); v.Category == rocshmem.OwnCategory && release.Current(name) == name {
 			for _, f := range history(name) {
 				fmt.Fprintf(&b, "| %s | %s | %s |\n", name, f.Label, f.Text)
 			}
@@ -77,20 +77,20 @@ func releasesPage() string {
 }
 
 func TestTableAndExplanationsFitEightyColumns(t *testing.T) {
-	_, settings := rules.Settings(job.FromEnviron([]string{
+	_, settings := rocshmem.Settings(audit.Environ([]string{
 		"ROCSHMEM_HEAP_SIZE=12345678901234", "ROCSHMEM_HCA_LIST=mlx5_0, mlx5_1, mlx5_2, mlx5_3, mlx5_4, mlx5_5, mlx5_6, mlx5_7",
 		"ROCSHMEM_GDA_OVERRIDE_NIC_FIRMWARE_CHECK=maybe", "ROCSHMEM_RO_DISABLE_IPC=on",
-	}).Launches[0], rules.Options{})
+	}, rocshmem.Catalog{}).Main(), rocshmem.Options{})
 	text := Style{}.Table(settings)
 	for _, s := range settings {
 		assert.Contains(t, text, " "+s.Name+" ")
 		text += Style{}.ExplainSetting(s)
 	}
 	for _, r := range release.All() {
-		_, settings := rules.Settings(job.Launch{}, rules.Options{Choice: release.Name(r)})
+		_, settings := rocshmem.SettingsOf(nil, rocshmem.Options{Choice: release.Name(r)})
 		for _, s := range settings {
 			if len(s.Default) < 60 { // a single long word may run over
-				text += Style{}.Table([]rules.Setting{s}) + Style{}.ExplainSetting(s)
+				text += Style{}.Table([]rocshmem.Setting{s}) + Style{}.ExplainSetting(s)
 			}
 		}
 	}

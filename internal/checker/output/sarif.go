@@ -102,7 +102,7 @@ func SARIF(w io.Writer, all []finding.Finding, unreadable []error) error {
 }
 
 func newSARIFResult(f finding.Finding) sarifResult {
-	result := sarifResult{RuleID: f.Code, Level: f.Severity, Message: sarifText(f.Message)}
+	result := sarifResult{RuleID: f.Code, Level: f.Severity, Message: sarifText(f.Text())}
 	if f.Fix != "" {
 		result.Message.Text += "\nfix: " + sarifText(fixLine(f)).Text
 	}

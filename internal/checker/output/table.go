@@ -5,14 +5,14 @@ import (
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/envvar"
-	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
+	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
 	"github.com/rocshmem-go/rocshmem/internal/release"
 	"github.com/rocshmem-go/rocshmem/internal/text/layout"
 )
 
 // Table lists settings by category in 80 columns. Only a single word that is
 // wider than that, such as a long path, runs over.
-func (s Style) Table(settings []rules.Setting) string {
+func (s Style) Table(settings []rocshmem.Setting) string {
 	rows := make([]layout.Row, len(settings))
 	for i, setting := range settings {
 		rows[i] = row(setting)
@@ -22,7 +22,7 @@ func (s Style) Table(settings []rules.Setting) string {
 
 // row adds what only the checker knows: that a value is unresolved, or that the
 // C++ library reads it otherwise.
-func row(s rules.Setting) layout.Row {
+func row(s rocshmem.Setting) layout.Row {
 	if s.Unresolved != "" {
 		r := plainRow(envvar.Setting{Var: s.Var, Set: true})
 		r.Mark, r.Value, r.From, r.Notes = '?', "unresolved", s.From.Origin, append([]string{s.Unresolved}, r.Notes...)
@@ -33,7 +33,7 @@ func row(s rules.Setting) layout.Row {
 	}
 	r := plainRow(s.Setting)
 	r.Value = display(s.Var, s.Value)
-	if s.Category == rules.OwnCategory && s.CXX.Row.Default == release.Unknown {
+	if s.Category == rocshmem.OwnCategory && s.CXX.Row.Default == release.Unknown {
 		if r.Notes = nil; !s.Set {
 			r.Value = "(not set)"
 		}
@@ -59,7 +59,7 @@ func plainSetting(s envvar.Setting) layout.Setting {
 }
 
 // otherwise says how the release in hand differs from us on a setting, or returns "".
-func otherwise(s rules.Setting) string {
+func otherwise(s rocshmem.Setting) string {
 	library := s.Release.Title()
 	if s.Release == release.None {
 		library = "C++"
@@ -72,9 +72,9 @@ func otherwise(s rules.Setting) string {
 	}
 	unset := s.CXX.Row.Unset()
 	switch {
-	case s.Category == rules.OwnCategory && s.CXX.Row.Parser.Takes == "":
+	case s.Category == rocshmem.OwnCategory && s.CXX.Row.Parser.Takes == "":
 	case (s.Set || *s.CXX != unset) && (s.CXX.Fatal || s.CXX.Meaning != s.CXX.Row.Means(s.Value)):
-		return library + " " + rules.Outcome(s.Var, *s.CXX)
+		return library + " " + rocshmem.Outcome(s.Var, *s.CXX)
 	case unset.Value == release.Unknown:
 		return "the default of " + library + " is not established"
 	case unset.Value != s.Default:

@@ -1,157 +1,162 @@
-// Package place gives findings their spans, their edits, and a fix in the language
-// of their file.
+// Package place puts findings into their files: it turns spans into lines and columns, advice
+// into a fix in the file's language, and a sure value into an edit of the literal that holds it.
 package place
 
 import (
-	"slices"
-	"sort"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
+	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
-	"github.com/rocshmem-go/rocshmem/internal/checker/job"
-	"github.com/rocshmem-go/rocshmem/internal/checker/mention"
+	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
 // Findings completes all, which are about these files or about no file.
-func Findings(all []finding.Finding, files []job.File) {
-	indexes := map[string]*index{}
+func Findings(all []finding.Finding, files []*fact.File, c catalog.Catalog) {
+	pages := map[string]*page{}
 	for _, f := range files {
-		indexes[f.Name] = &index{File: f}
+		pages[f.Name] = &page{File: f}
 	}
 	for i := range all {
 		f := &all[i]
-		if in := indexes[f.File]; in != nil && f.Line > 0 {
-			in.place(f)
-		} else {
-			advise(f, true)
+		p := pages[f.File]
+		if p == nil || !p.hasLine(f.Line) { // the entries of "env -0" only stand for lines
+			plainFix(f, unset)
+			continue
 		}
+		line := p.line(f.Line)
+		marked := f.At
+		if !p.holds(marked) {
+			marked = line
+			marked.Start = line.End - len(strings.TrimLeft(p.text(line), " \t"))
+		}
+		f.Column, f.EndLine = p.column(f.Line, marked.Start), f.Line
+		f.EndColumn = p.column(f.Line, max(min(marked.End, line.End), marked.Start))
+		s := p.settingOf(f.Written)
+		if _, isSetting := c.Lookup(f.Name); isSetting {
+			f.Source = p.excerpt(line, s.name, p.ownPart(f.Written.Value))
+		} else {
+			f.Source = p.excerpt(line, s.name, value.Span{})
+		}
+		s.fix(f)
+		s.edit(f)
 	}
 	dropOverlaps(all)
 }
 
-// index finds lines and mentions in a file. It is built on first use.
-type index struct {
-	job.File
-	literals map[literal][]mention.Mention
-	starts   []int // of each line
-	// at and saved are one offset in the text and in the file, from which the next is counted.
-	at, saved int
-	counted   struct{ line, offset, column int }
+// page finds the lines of a file, and counts its columns and saved bytes.
+type page struct {
+	*fact.File
+	starts []int // of each line, and of the end; built on first use
+	// One line may have many findings, so each count goes on from the one before.
+	columns struct{ line, offset, column int }
+	saved   struct{ offset, bytes int }
 }
 
-// literal is a value that a line gives to a name.
-type literal struct {
-	name, value string
-	line        int
+func (p *page) hasLine(n int) bool {
+	if p.starts == nil {
+		p.starts = []int{0}
+		for line := range strings.Lines(p.Text) {
+			p.starts = append(p.starts, p.starts[len(p.starts)-1]+len(line))
+		}
+	}
+	return n > 0 && n < len(p.starts)
 }
 
-func (in *index) build() {
-	in.literals = map[literal][]mention.Mention{}
-	for _, m := range in.Mentions {
-		for _, line := range slices.Compact([]int{m.Line, m.ValueLine}) {
-			if key := (literal{m.Name, m.Value, line}); m.Role == mention.Literal && !m.Printed {
-				in.literals[key] = append(in.literals[key], m)
-			}
-		}
-	}
-	in.starts, in.saved = []int{0}, len(in.Mark)
-	for line := range strings.Lines(in.Text) {
-		in.starts = append(in.starts, in.starts[len(in.starts)-1]+len(line))
-	}
+// line returns the span of a line, without the space at its end.
+func (p *page) line(n int) value.Span {
+	start := p.starts[n-1]
+	return value.Span{File: p.Name, Line: n, Start: start, End: start + len(strings.TrimRight(p.Text[start:p.starts[n]], " \t\r\n"))}
 }
 
-func (in *index) place(f *finding.Finding) {
-	if in.starts == nil {
-		in.build()
+// holds reports whether a span has some bytes of this file, and starts on the line that it says.
+func (p *page) holds(at value.Span) bool {
+	return at.File == p.Name && p.hasLine(at.Line) && at.Start < at.End && at.End <= len(p.Text) &&
+		p.starts[at.Line-1] <= at.Start && at.Start < p.starts[at.Line]
+}
+
+func (p *page) text(at value.Span) string { return p.Text[at.Start:at.End] }
+
+// before returns what precedes a span on its line, up to a bound.
+func (p *page) before(at value.Span) string {
+	return p.Text[max(p.starts[at.Line-1], at.Start-reach):at.Start]
+}
+
+// after returns what follows a span, up to a bound.
+func (p *page) after(at value.Span) string { return p.Text[at.End:min(len(p.Text), at.End+reach)] }
+
+// reach bounds the text around a setting that is looked at.
+const reach = 400
+
+func (p *page) column(line, offset int) int {
+	c := &p.columns
+	if c.line != line {
+		c.line, c.offset, c.column = line, p.starts[line-1], 1
 	}
-	shell := mention.IsShell(in.Name, in.Text)
-	if f.Line >= len(in.starts) { // the entries of "env -0" stand for lines
-		advise(f, true)
-		return
-	}
-	start := in.starts[f.Line-1]
-	line := strings.TrimRight(in.Text[start:in.starts[f.Line]], " \t\r\n")
-	span := mention.Span{Start: start + len(line) - len(strings.TrimLeft(line, " \t")), End: start + len(line)}
-	given := in.giving(f)
-	if addsUnit(f) && !mention.IsRecord(in.Name) && (len(given) == 0 || given[0].ValueSpan == mention.Span{}) {
-		f.Advice = finding.Advice{} // whoever computes a number has thought of its unit
-		if shell && raised().MatchString(line) {
-			f.Fix = "write 1<<N for a power of two, since ^ is XOR"
-		}
-	}
-	if len(given) == 0 {
-		advise(f, shell)
-		if f.Advice.Action == finding.Set && f.Advice.Name == f.Name && f.Value != "" && !mention.IsRecord(in.Name) &&
-			(mention.IsProgram(in.Name, in.Text) || !strings.Contains(line, f.Name+"=")) {
-			in.adviseElsewhere(f)
-		}
+	if offset < c.offset {
+		c.column -= utf8.RuneCountInString(p.Text[offset:c.offset])
 	} else {
-		m := given[0]
-		aboutValue := f.Code != finding.Unknown && f.Code != finding.Renamed && f.Code != finding.NoEffect && f.Code != finding.NotForwarded
-		switch {
-		case m.ValueSpan != mention.Span{} && m.ValueLine == f.Line && (aboutValue || m.Line != f.Line):
-			span = m.ValueSpan
-		case m.Line == f.Line:
-			span = m.Span
-		}
-		f.Source = in.source(mention.Span{Start: start, End: start + len(line)}, m, f.Value)
-		exported := strings.HasPrefix(strings.TrimSpace(line), "export ") && m.Shape == mention.Word
-		in.advise(f, given, (shell || exported) && m.Shape != mention.Argument && mention.HoldsShell(in.Name))
-		if added, ok := strings.CutPrefix(f.Fix, "add "); ok && exported && strings.Contains(added, "=") {
-			f.Fix = "add export " + added
-		}
+		c.column += utf8.RuneCountInString(p.Text[c.offset:offset])
 	}
-	f.Column, f.EndLine, f.EndColumn = in.column(f.Line, span.Start), f.Line, in.column(f.Line, span.End)
+	c.offset = offset
+	return c.column
 }
 
-// giving returns the mentions that a finding is about: all on its line that have
-// its literal, or else the likeliest one.
-func (in *index) giving(f *finding.Finding) []mention.Mention {
-	if same := in.literals[literal{f.Name, strings.TrimSuffix(f.Value, "\r"), f.Line}]; same != nil {
-		return same
+// savedOffset returns where an offset of the text is in the file as it was saved.
+func (p *page) savedOffset(offset int) int {
+	s := &p.saved
+	if offset < s.offset {
+		s.bytes -= len(p.Encode(p.Text[offset:s.offset]))
+	} else {
+		s.bytes += len(p.Encode(p.Text[s.offset:offset]))
 	}
-	const (
-		apart = 8    // lines, between a name and its value
-		most  = 4096 // mentions that are looked at
-	)
-	var best []mention.Mention
-	first := sort.Search(len(in.Mentions), func(i int) bool { return in.Mentions[i].Line >= f.Line-apart })
-	for _, m := range in.Mentions[first:min(first+most, len(in.Mentions))] {
-		if m.Line > f.Line+1 {
+	s.offset = offset
+	return len(p.Mark) + s.bytes
+}
+
+// setting is a name and its value on a page. Either span is zero if the page does not have it.
+type setting struct {
+	*page
+	name value.Span
+	// literal holds the whole value, byte for byte.
+	literal value.Span
+	traits  value.Traits // of any of its pieces
+	value   value.Text
+}
+
+func (p *page) settingOf(w finding.Written) setting {
+	s := setting{page: p, value: w.Value}
+	if p.holds(w.Name) {
+		s.name = w.Name
+	}
+	text := w.Value.TrimRight("\r") // a shell keeps it, but it belongs to the line's end
+	if at := p.verbatimStart(text); at.End-at.Start == text.Size() && text.Known() {
+		s.literal = at
+	}
+	for _, piece := range text {
+		s.traits |= piece.Traits
+	}
+	return s
+}
+
+// verbatimStart returns the span of as many of a text's first pieces as stand on one line just as they are.
+func (p *page) verbatimStart(t value.Text) value.Span {
+	var at value.Span
+	for _, piece := range t {
+		if piece.S == "" {
+			continue
+		}
+		if !piece.Has(value.Verbatim) || !p.holds(piece.At) || p.text(piece.At) != piece.S || strings.Contains(piece.S, "\n") {
 			break
 		}
-		about := m.Name == f.Name && m.Role != mention.Prose && (m.Line == f.Line || m.ValueLine == f.Line)
-		if about && (best == nil || m.Role > best[0].Role) {
-			best = []mention.Mention{m}
+		if at == (value.Span{}) {
+			at = piece.At
+		} else if at.End == piece.At.Start {
+			at.End = piece.At.End
+		} else {
+			break
 		}
 	}
-	return best
-}
-
-// column counts on from the last answer, since one line may have many edits.
-func (in *index) column(line, offset int) int {
-	start := in.starts[line-1]
-	offset = max(offset, start)
-	if in.counted.offset <= start || in.counted.line != line {
-		in.counted.line, in.counted.offset, in.counted.column = line, start, 1
-	}
-	if offset < in.counted.offset {
-		in.counted.column -= utf8.RuneCountInString(in.Text[offset:in.counted.offset])
-	} else {
-		in.counted.column += utf8.RuneCountInString(in.Text[in.counted.offset:offset])
-	}
-	in.counted.offset = offset
-	return in.counted.column
-}
-
-// savedOffset returns where an offset of the text is in the file.
-func (in *index) savedOffset(offset int) int {
-	if offset < in.at {
-		in.saved -= len(in.Encode(in.Text[offset:in.at]))
-	} else {
-		in.saved += len(in.Encode(in.Text[in.at:offset]))
-	}
-	in.at = offset
-	return in.saved
+	return at
 }

@@ -9,7 +9,7 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
-	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
 )
 
@@ -36,7 +36,7 @@ func Allowances(texts []string) ([]*Allowance, error) {
 		head := strings.ToUpper(a.text[:strings.IndexAny(a.text+"*", "*?[")])
 		_, isCode := rules.Lookup(a.text)
 		a.plausible = isCode || strings.HasPrefix(head, prefix) && !strings.ContainsAny(head, " =-") ||
-			head == strings.ToUpper(a.text) && job.Relevant(head) && !strings.ContainsAny(head, " =") || slices.ContainsFunc(knownNames(), a.matchesName)
+			head == strings.ToUpper(a.text) && (rocshmem.Catalog{}).Identify(head).Kind.Followed() && !strings.ContainsAny(head, " =") || slices.ContainsFunc(knownNames(), a.matchesName)
 		all = append(all, a)
 	}
 	return all, nil

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
-	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
+	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
 	"github.com/rocshmem-go/rocshmem/internal/release"
 )
 
@@ -19,7 +19,7 @@ func (c Choices) Validate() error {
 	if _, err := release.Parse(c.ROCm); err != nil && c.ROCm != "" {
 		return err
 	}
-	if err := OneOf("target", c.Target, string(rules.CXX), string(rules.Go)); err != nil {
+	if err := OneOf("target", c.Target, string(rocshmem.CXX), string(rocshmem.Go)); err != nil {
 		return err
 	}
 	return OneOf("fail-on", c.FailOn, string(finding.Error), string(finding.Warning), string(finding.Note))
@@ -37,14 +37,14 @@ func OneOf(key, value string, choices ...string) error {
 func (c Choices) Or(other Choices) Choices {
 	return Choices{
 		ROCm:   cmp.Or(c.ROCm, other.ROCm),
-		Target: cmp.Or(c.Target, other.Target, string(rules.CXX)),
+		Target: cmp.Or(c.Target, other.Target, string(rocshmem.CXX)),
 		FailOn: cmp.Or(c.FailOn, other.FailOn, string(finding.Error)),
 	}
 }
 
 // Library returns what valid choices say of the library that a job runs.
-func (c Choices) Library() rules.Options {
-	o := rules.Options{Target: rules.Target(c.Target)}
+func (c Choices) Library() rocshmem.Options {
+	o := rocshmem.Options{Target: rocshmem.Target(c.Target)}
 	if named, err := release.Parse(c.ROCm); err == nil { // else none is named
 		o.Choice = release.Name(named)
 	}

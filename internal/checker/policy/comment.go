@@ -2,14 +2,14 @@ package policy
 
 import (
 	"fmt"
-	"sort"
+	"regexp"
+	"slices"
 	"strings"
 
+	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
-	"github.com/rocshmem-go/rocshmem/internal/checker/job"
-	"github.com/rocshmem-go/rocshmem/internal/checker/mention"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
-	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
+	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
 // Marker is in every comment that allows a finding.
@@ -17,7 +17,7 @@ const Marker = "rocshmem-env:"
 
 // directive has what precedes the comment on its line, the verb, the codes and the next
 // byte. The verbs of other linters are matched so that they draw a note.
-var directive = lazy.Compile("^(|.*[ \\t`])(?:#+|//|--|;|<!--|/\\*|\\{\\{-? ?/\\*|\\{#)[ \\t]*" + Marker +
+var directive = regexp.MustCompile("^(|.*[ \\t`])(?:#+|//|--|;|<!--|/\\*|\\{\\{-? ?/\\*|\\{#)[ \\t]*" + Marker +
 	`[ \t]*(allow|ignore|disable|skip|off)\b[ \t]*((?:[\w-]*\w(?:[ \t]*,[ \t]*)?)*)(.?)`)
 
 // Comment is one code of a "rocshmem-env: allow" comment.
@@ -30,22 +30,26 @@ type Comment struct {
 // maxComments bounds the work for one file, which has fewer findings than that anyway.
 const maxComments = 10_000
 
-// Comments returns those of a file.
-func Comments(f job.File) []Comment {
+// Comments returns those of a file, which has some of these assignments.
+func Comments(f *fact.File, assignments []fact.Assignment) []Comment {
 	if !strings.Contains(f.Text, Marker) {
 		return nil
 	}
 	var all []Comment
+	settings := settingLines(f.Name, assignments)
 	lines := strings.Split(f.Unix(), "\n")
 	for i, line := range lines {
 		if !strings.Contains(line, Marker) || len(all) >= maxComments {
 			continue
 		}
-		parts := directive().FindStringSubmatch(line)
+		parts := directive.FindStringSubmatch(line)
 		if parts == nil || strings.HasSuffix(parts[1], "`") && !strings.HasSuffix(line, `\`) || strings.Count(parts[1], `"`)%2 == 1 && !strings.HasSuffix(f.Name, ".ipynb") {
 			continue // it is only spoken of
 		}
 		first, last := covered(f, lines, i, strings.TrimSpace(parts[1]) == "")
+		if setting, ok := settings[first]; ok {
+			first, last = min(first, setting[0]), max(last, setting[1])
+		}
 		codes := strings.Split(strings.TrimRight(parts[3], ", \t"), ",")
 		if parts[2] != "allow" {
 			codes = []string{""}
@@ -61,12 +65,12 @@ func Comments(f job.File) []Comment {
 }
 
 // covered returns the lines of the statement that a comment is on, or stands before.
-// Backslashes join lines, and "name:" is one statement with its "value:".
-func covered(f job.File, lines []string, i int, alone bool) (first, last int) {
+// Backslashes join lines.
+func covered(f *fact.File, lines []string, i int, alone bool) (first, last int) {
 	const reach = 20
 	// Within a statement of several lines, it is for one of them.
 	inside := alone && i > 0 && strings.HasSuffix(lines[i-1], `\`) || !alone && strings.HasSuffix(lines[i], `\`)
-	for n := 0; alone && n < reach && i+1 < len(lines) && (mention.IsCommentLine(f.Name, lines[i]) && !mention.Possible(lines[i]) || strings.HasPrefix(lines[i], "```") || n == 0); n++ {
+	for n := 0; alone && n < reach && i+1 < len(lines) && (f.Language.IsCommentLine(lines[i]) && !mentions(f, i+1) || strings.HasPrefix(lines[i], "```") || n == 0); n++ {
 		i++
 	}
 	first, last = i+1, i+1
@@ -76,13 +80,30 @@ func covered(f job.File, lines []string, i int, alone bool) (first, last int) {
 	for !inside && last < len(lines) && last-i < 10*reach && strings.HasSuffix(lines[last-1], `\`) {
 		last++
 	}
-	from := sort.Search(len(f.Mentions), func(k int) bool { return f.Mentions[k].Line > i-reach })
-	for _, m := range f.Mentions[from:min(from+10*reach, len(f.Mentions))] {
-		if m.Line == i+1 || m.ValueLine == i+1 {
-			first, last = min(first, m.Line, m.ValueLine), max(last, m.Line, m.ValueLine)
+	return first, last
+}
+
+// mentions reports whether a line has a name. An #SBATCH line that does is no mere comment.
+func mentions(f *fact.File, line int) bool {
+	_, found := slices.BinarySearchFunc(f.Mentions, line, func(m value.Span, line int) int { return m.Line - line })
+	return found
+}
+
+// settingLines gives the first and last line of each setting whose name and value are on different
+// ones, as "name:" and "value:" are, under either line.
+func settingLines(file string, assignments []fact.Assignment) map[int][2]int {
+	const apart = 8
+	lines := map[int][2]int{}
+	for _, a := range assignments {
+		for _, t := range a.Value.Texts {
+			at := t.At()
+			first, last := min(a.At.Line, at.Line), max(a.At.Line, at.Line)
+			if a.At.File == file && at.File == file && first < last && last-first <= apart && len(a.Value.Texts) == 1 && !t[0].Has(value.Borrowed) {
+				lines[first], lines[last] = [2]int{first, last}, [2]int{first, last}
+			}
 		}
 	}
-	return first, last
+	return lines
 }
 
 // Ledger applies comments, and remembers which were of use. The zero Ledger is empty.
@@ -128,5 +149,5 @@ func (c Comment) Unused() finding.Finding {
 	} else if !known {
 		message = fmt.Sprintf("this comment allows nothing: %q is no code (%s)", c.Code, strings.Join(rules.Codes(), ", "))
 	}
-	return finding.Finding{Severity: finding.Note, Code: finding.UnusedAllow, Pos: c.Pos, Message: message}
+	return finding.Finding{Severity: finding.Note, Code: finding.UnusedAllow, Value: c.Code, Pos: c.Pos, Message: message}
 }

@@ -13,7 +13,9 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
-	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
+	"github.com/rocshmem-go/rocshmem/internal/checker/legacy"
+	"github.com/rocshmem-go/rocshmem/internal/checker/place"
+	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
 	"github.com/rocshmem-go/rocshmem/internal/testing/testkit"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
@@ -45,7 +47,7 @@ func verdict(t *testing.T, files ...string) string {
 	} else if heap.Unresolved != "" {
 		parts[0] = "?"
 	}
-	for _, f := range rules.Job(j, rules.Options{}) {
+	for _, f := range findingsOf(j, rocshmem.Options{}) {
 		parts = append(parts, fmt.Sprintf("%s@%s", f.Code, strings.TrimPrefix(f.Pos.String(), files[0]+":")))
 	}
 	return strings.Join(parts, " ")
@@ -124,7 +126,7 @@ func TestNothingOfAnotherFileIsQuoted(t *testing.T) {
 		"a.sh": "source netrc", "b.sh": "docker run --env-file netrc img", "c.sh": "bash netrc", "compose.yaml": "services: {a: {env_file: netrc}}",
 	} {
 		j := readFiles(t, name, text, "netrc", netrc)
-		assert.NotContains(t, fmt.Sprint(rules.Job(j, rules.Options{}), j.Launches, j.Lost), "hunter2", name)
+		assert.NotContains(t, fmt.Sprint(findingsOf(j, rocshmem.Options{}), j.Launches, j.Lost), "hunter2", name)
 	}
 }
 
@@ -196,10 +198,17 @@ func TestABadLiteralIsNeverPassedInSilence(t *testing.T) {
 			if rapid.Bool().Draw(t, "CRLF") {
 				text = strings.ReplaceAll(text, "\n", "\r\n")
 			}
-			found := rules.Job(readFiles(t, host.name, text), rules.Options{})
+			found := findingsOf(readFiles(t, host.name, text), rocshmem.Options{})
 			require.True(t, slices.ContainsFunc(found, func(f finding.Finding) bool {
 				return f.Severity == finding.Error && f.Name == long("¤")
 			}), "%s:\n%s\n%v", host.name, text, found)
 		}
 	})
+}
+
+func findingsOf(j job.Job, o rocshmem.Options) []finding.Finding {
+	facts := legacy.Facts(j)
+	found := o.Judge(facts, rocshmem.Catalog{}).Check(facts)
+	place.Findings(found, facts.Files, rocshmem.Catalog{})
+	return finding.Tidy(found)
 }

@@ -38,7 +38,7 @@ func (Catalog) Identify(name string) catalog.Name {
 	case config.NameForeign:
 		return catalog.Name{Kind: catalog.Foreign}
 	case config.NameUnknown:
-		return catalog.Name{Kind: catalog.Unknown, Meant: info.Current}
+		return catalog.Name{Kind: catalog.Unknown, Meant: info.Current, Slip: info.Slip, Owner: "rocSHMEM"}
 	case config.NameCurrent:
 		return catalog.Name{Kind: catalog.Setting}
 	default:
@@ -67,48 +67,4 @@ func identify(name string) config.NameInfo {
 	info := config.Identify(strings.Clone(name)) // or it would keep the whole file
 	identified.Store(info.Name, info)
 	return info
-}
-
-// OwnCategory is that of the variables which a release has, and package config has not.
-const OwnCategory = "release"
-
-// ownTypes lends its types to those variables.
-type ownTypes struct {
-	Bool     bool        `env:"bool" pes:"any" readBy:"cxx"`
-	Size     envvar.Size `env:"size" pes:"any" readBy:"cxx"`
-	Unsigned uint64      `env:"unsigned" pes:"any" readBy:"cxx"`
-	Signed   int32       `env:"signed" pes:"any" readBy:"cxx"`
-	String   string      `env:"string" pes:"any" readBy:"cxx"`
-}
-
-// ownVars declares each name that some release reads, and that package config does not.
-var ownVars = sync.OnceValue(func() map[string]envvar.Var {
-	types, err := envvar.NewRegistry[ownTypes]("")
-	if err != nil {
-		panic(err) // a bug in the tags above
-	}
-	vars := map[string]envvar.Var{}
-	for _, name := range release.Recorded() {
-		history := release.Rows(name)
-		if _, ours := config.Registry().Lookup(name); ours || history == nil {
-			continue
-		}
-		last := history[len(history)-1]
-		v, ok := types.Lookup(last.Parser.Type)
-		if !ok {
-			panic("rocshmem: " + name + " has the type " + last.Parser.Type + ", which ownTypes lacks")
-		}
-		v.Name, v.Category, v.Description, v.Default = name, OwnCategory, last.Remark, ""
-		vars[name] = v
-	}
-	return vars
-})
-
-// Declared returns the variable of a name that package config or any release reads.
-func Declared(name string) (envvar.Var, bool) {
-	if v, ok := config.Registry().Lookup(name); ok {
-		return v, true
-	}
-	v, ok := ownVars()[name]
-	return v, ok
 }

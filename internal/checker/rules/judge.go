@@ -1,223 +1,282 @@
+// Package rules turns facts into findings.
+//
+// Its rules are the general ones, which know of a variable only what a catalog says. Each has a
+// file that is named for its code. What rests on the ways of one library comes from an [Expert].
+//
+// A rule looks at one value ([Subject]), at the variables that a process gets together
+// ([Environment]), or at the losses, gaps and flaws of the whole source.
 package rules
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
-	"github.com/rocshmem-go/rocshmem/envvar"
+	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
+	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
-	"github.com/rocshmem-go/rocshmem/internal/checker/job"
-	"github.com/rocshmem-go/rocshmem/internal/checker/place"
-	"github.com/rocshmem-go/rocshmem/internal/checker/word"
-	"github.com/rocshmem-go/rocshmem/internal/release"
+	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
+
+// Judge applies the rules.
+type Judge struct {
+	Catalog catalog.Catalog
+	// Expert may be nil.
+	Expert Expert
+	// NeedsValues is for a command that passes the values on. Each that is unresolved then
+	// draws a note, even if all of its possibilities were checked.
+	NeedsValues bool
+}
+
+// Expert knows the library that reads some of a catalog's variables.
+type Expert interface {
+	// Value returns its own findings about one value, which may be unresolved.
+	Value(s Subject) []finding.Finding
+	// Environment returns its own findings about variables that meet in one process.
+	Environment(env Environment) []finding.Finding
+	// Review weighs what a general rule has found of s. It may drop the finding, lower it,
+	// or give it other advice or a remark. env is empty for a rule that looks at one value.
+	Review(f finding.Finding, s Subject, env Environment) []finding.Finding
+	// Understands reports whether the text of s, which may be another variable's secret, makes sense for it.
+	Understands(s Subject) bool
+}
+
+// Environment is the variables that one process gets.
+type Environment struct {
+	Vars   []Subject
+	Launch fact.Launch
+	// Partial means that it may have others, or that some values are not known.
+	Partial bool
+	// Elsewhere holds the names that the source sets where they may, or may not, join these.
+	Elsewhere map[string]bool
+}
+
+// Get returns the variable of a name, and whether there is one.
+func (env Environment) Get(name string) (Subject, bool) {
+	if i := slices.IndexFunc(env.Vars, func(s Subject) bool { return s.Name == name }); i >= 0 {
+		return env.Vars[i], true
+	}
+	return Subject{}, false
+}
 
 const (
-	// maxFindings is how many of one severity a job gives. A last finding counts the rest.
+	// maxFindings is how many of one severity a source gives. A last finding counts the rest.
 	maxFindings = 1000
-	// maxThorough is how many distinct values get the rules that are slow, and only warn.
-	maxThorough = 20_000
+	// maxEnvironments is how many distinct launches have their variables held against each other.
+	maxEnvironments = 20_000
 )
 
-// Job returns the findings of every launch of j, and those of its reader.
-func Job(j job.Job, o Options) []finding.Finding {
-	return slices.DeleteFunc(WithAllEdits(j, o), func(f finding.Finding) bool { return f.Unlisted })
-}
-
-// WithAllEdits is Job, but it also returns the unlisted findings that may have edits.
-func WithAllEdits(j job.Job, o Options) []finding.Finding {
-	c := judge{Options: o, verdicts: map[verdictKey][]finding.Finding{}, seen: map[seenKey]bool{}, counts: map[finding.Severity]int{}}
-	j = ownJob(j)
-	c.rccl = mayUseRCCL(j)
-	c.add(j.Findings, false)
-	launched, compared := map[string]bool{}, map[string]bool{}
-	for _, launch := range j.Launches {
-		c.respelled, c.filtered = launch.Respelled, launch.Filtered
-		var key strings.Builder
-		for _, v := range launch.Vars {
-			c.variable(v)
-			launched[v.Name] = launched[v.Name] || len(v.Known()) > 0 || !v.Checked
-			fmt.Fprintln(&key, launch.Respelled, launch.Filtered, v.Name, v.Value, v.Unresolved)
+// Check returns the findings of a source, in no order. They have advice, and no fix or edit yet.
+func (j Judge) Check(f *fact.Facts) []finding.Finding {
+	c := check{Judge: j, facts: f, assigned: map[fact.Origin]value.Span{}}
+	for _, old := range f.Old {
+		if name := j.shownName(old.Name); name != old.Name {
+			old.Name, old.Message = name, strings.ReplaceAll(old.Message, old.Name, name)
 		}
-		if !compared[key.String()] && len(compared) < maxThorough {
-			compared[key.String()] = true
-			c.add(c.together(newNeighbours(launch.Vars, launch.Open)), false)
+		c.found = append(c.found, old)
+	}
+	for _, a := range slices.Backward(f.Assignments) {
+		for _, t := range a.Value.Texts {
+			c.assigned[fact.OriginOf(a.Name, t)] = a.At
 		}
 	}
-	for _, rule := range Table {
-		if rule.whole != nil {
-			c.add(rule.whole(&c, j), false)
-		}
-	}
-	c.respelled = c.respelled && len(j.Launches) == 1
-	c.aside(j.Aside, launched)
-	found := finding.Tidy(append(c.found, c.leftOut()...))
-	place.Findings(found, j.Files)
-	return found
+	c.flaws()
+	c.values()
+	c.unresolved()
+	c.environments()
+	c.notForwarded()
+	return c.found
 }
 
-type judge struct {
-	Options
-	respelled bool // of the launch in hand
-	filtered  bool // likewise
-	rccl      bool // some launch may have RCCL take buffers from the heap
-	settling  bool // a guess is being judged
-	found     []finding.Finding
-	counts    map[finding.Severity]int
-	verdicts  map[verdictKey][]finding.Finding // without their places
-	seen      map[seenKey]bool
+// check is the judging of one source.
+type check struct {
+	Judge
+	facts *fact.Facts
+	// assigned has the span of the name in the first assignment that gives each value.
+	assigned map[fact.Origin]value.Span
+	found    []finding.Finding
 }
 
-type verdictKey struct {
-	name, text string
-	respelled  bool
-	alone      bool // the verdict is that of the rules for a launch
-}
-
-type seenKey struct {
-	verdictKey
-	pos        finding.Pos
-	unresolved string
-}
-
-// subject is what a rule looks at.
-type subject struct {
-	job.Var
-	declared envvar.Var // zero unless it is a setting
-}
-
-func (s subject) finding(severity finding.Severity, code finding.Code, advice finding.Advice, format string, args ...any) []finding.Finding {
-	if s.Whole != "" && strings.Contains(advice.Value, word.Elision) { // it would lose the rest
-		advice = finding.Advice{}
-	}
-	return []finding.Finding{{
-		Severity: severity, Code: code, Name: s.Name, Pos: s.Pos, Value: s.Text, Advice: advice, Message: fmt.Sprintf(format, args...),
-	}}
-}
-
-func (c *judge) add(found []finding.Finding, doubtful bool) {
+// add keeps findings about a value that came by a path.
+func (c *check) add(path fact.Path, found []finding.Finding) {
 	for _, f := range found {
-		if doubtful && f.Severity != finding.Error {
-			continue
-		}
-		if doubtful {
-			f.Severity, f.Advice.Sure, f.Message = finding.Note, false, "if this becomes a setting: "+f.Message
-			f.Code = finding.Unresolved
-		}
-		c.counts[f.Severity]++
-		f.Unlisted = c.counts[f.Severity] > maxFindings
-		if !f.Unlisted || f.Advice.Sure {
+		switch {
+		case path != fact.Guarded && path != fact.Doubtful:
 			c.found = append(c.found, f)
+		case f.Severity == finding.Error:
+			c.found = append(c.found, guarded(f))
 		}
 	}
 }
 
-func (c *judge) leftOut() []finding.Finding {
-	var notes []finding.Finding
-	for _, severity := range []finding.Severity{finding.Error, finding.Warning, finding.Note} {
-		if n := c.counts[severity] - maxFindings; n > 0 {
-			notes = append(notes, job.Unread("", c.found[len(c.found)-1].Pos, "left out: %s", finding.Plural(n, "more "+string(severity))))
-		}
+func (j Judge) review(found []finding.Finding, s Subject, env Environment) []finding.Finding {
+	if j.Expert == nil || len(found) == 0 {
+		return found
 	}
-	return notes
+	return j.Expert.Review(found[0], s, env)
 }
 
-// variable applies the rules that need no other variable.
-func (c *judge) variable(v job.Var) {
-	s := subject{Var: v}
-	if isOurs(v.Name) || c.Target != Go {
-		s.declared, _ = Declared(v.Name)
-	}
-	if c.first(v) {
-		for _, rule := range Table {
-			if rule.variable != nil {
-				c.add(rule.variable(c, s), v.Doubtful)
+// values judges each alternative of each variable, once for each place that it was written in.
+func (c *check) values() {
+	asWritten := map[fact.Origin]bool{} // for each value that a launch gets: whether one gets it with no respelling
+	for _, launch := range c.facts.Launches {
+		for _, v := range launch.Env {
+			for _, t := range v.Value.Texts {
+				origin := fact.OriginOf(v.Name, t)
+				asWritten[origin] = asWritten[origin] || launch.Respelled == fact.AsWritten
 			}
 		}
 	}
-	if s.declared.Name == "" {
-		return
+	allRespelled := len(c.facts.Launches) == 1 && c.facts.Launches[0].Respelled != fact.AsWritten
+	judge := func(v fact.Variable, t value.Text, path fact.Path) {
+		s := c.Subject(fact.Variable{Name: v.Name, At: v.At, Value: value.Of(t)})
+		plain, launched := asWritten[fact.OriginOf(v.Name, t)]
+		s.Respelled = launched && !plain || !launched && allRespelled
+		c.add(path, c.value(s))
 	}
-	for _, value := range v.Known() {
-		s.Var = job.Var{Name: v.Name, Value: value}
-		if key := (seenKey{verdictKey{v.Name, value.Text + value.Whole, c.respelled, false}, value.Pos, "value"}); !c.seen[key] {
-			c.seen[key] = true
-			c.add(c.remembered(key.verdictKey, value.Pos, func() []finding.Finding {
-				if s.Whole != "" && isFreeText(s.declared) {
-					return c.cutShort(s)
+	judged := map[fact.Origin]bool{}
+	for _, a := range c.facts.Assignments {
+		for _, t := range a.Value.Texts {
+			// N=${N:-1} only hands on what an earlier line gave to N. But N=$size is judged wherever it stands.
+			origin := fact.OriginOf(a.Name, t)
+			if _, own := ownSpan(t); a.Path != fact.Transient && (!judged[origin] || !own) {
+				judged[origin] = true
+				judge(a.Variable, t, a.Path)
+			}
+		}
+	}
+	for _, launch := range c.facts.Launches {
+		for _, v := range launch.Env {
+			for _, t := range v.Value.Texts {
+				if origin := fact.OriginOf(v.Name, t); !judged[origin] && t.Reason().Cause != value.NotFollowed {
+					judged[origin] = true
+					judge(v, t, fact.Straight)
 				}
-				return c.valueRules(s)
-			}), v.Doubtful)
+			}
 		}
 	}
 }
 
-func (c *judge) valueRules(s subject) (found []finding.Finding) {
-	for _, rule := range Table {
-		if rule.value != nil {
-			found = append(found, rule.value(c, s)...)
-		}
+func (j Judge) value(s Subject) []finding.Finding {
+	if s.Whole != "" && s.Declared.Name != "" && isFreeText(s.Declared) {
+		return j.cutShort(s)
+	}
+	found := j.review(Invalid(s), s, Environment{})
+	if j.Expert != nil {
+		found = append(found, j.Expert.Value(s)...)
 	}
 	return found
 }
 
-// first reports whether v is new. Launches mostly share their variables.
-func (c *judge) first(v job.Var) bool {
-	key := seenKey{verdictKey{name: v.Name, text: v.Text}, v.Pos, v.Unresolved}
-	defer func() { c.seen[key] = true }()
-	return !c.seen[key]
-}
-
-// remembered judges a text once, however often a file repeats it.
-func (c *judge) remembered(key verdictKey, pos finding.Pos, decide func() []finding.Finding) []finding.Finding {
-	found, ok := c.verdicts[key]
-	if !ok {
-		if found = decide(); c.thorough() {
-			c.verdicts[key] = found
+// environments judges the variables of each launch together, and those that no launch has each on its own.
+func (c *check) environments() {
+	unseen, named := map[string]bool{}, map[string]bool{}
+	for _, a := range c.facts.Assignments {
+		named[a.Name], unseen[a.Name] = true, unseen[a.Name] || a.Path == fact.Unseen
+	}
+	launched, judged := map[string]bool{}, map[string]bool{}
+	for _, launch := range c.facts.Launches {
+		launch.Env = slices.DeleteFunc(slices.Clone(launch.Env), isDoubt)
+		for _, v := range launch.Env {
+			launched[v.Name], named[v.Name] = true, true
+		}
+		if key := keyOf(launch); len(launch.Env) > 0 && !judged[key] && len(judged) < maxEnvironments {
+			judged[key] = true
+			c.add(fact.Straight, c.environment(c.environmentOf(launch, unseen)))
 		}
 	}
-	found = slices.Clone(found)
-	for i := range found {
-		found[i].Pos = pos
-	}
-	return found
-}
-
-func (c *judge) thorough() bool { return len(c.verdicts) < maxThorough }
-
-func (c *judge) together(n neighbours) []finding.Finding {
-	var found []finding.Finding
-	for _, rule := range Table {
-		if rule.launch != nil && len(n.vars) > 0 {
-			found = append(found, rule.launch(c, n)...)
+	context := c.context()
+	for _, a := range c.facts.Assignments {
+		if !launched[a.Name] && a.Path != fact.Transient && c.Catalog.Identify(a.Name).Kind != catalog.Context {
+			alone := Environment{Vars: append(slices.Clip(context), c.Subject(a.Variable)), Partial: true, Elsewhere: named}
+			c.add(a.Path, c.environment(alone))
 		}
 	}
-	return found
 }
 
-// aside judges values whose neighbours are not known. The name of one that a
-// launch has too was judged there, where they are.
-func (c *judge) aside(vars []job.Var, launched map[string]bool) {
-	named := maps.Clone(launched)
-	for _, v := range vars {
-		named[v.Name] = true
+// isDoubt reports whether v only stands for an assignment that was not followed.
+func isDoubt(v fact.Variable) bool {
+	return len(v.Value.Texts) == 1 && v.Value.Reason().Cause == value.NotFollowed
+}
+
+// keyOf is equal for launches of which the rules would say the same.
+func keyOf(l fact.Launch) string {
+	key := fmt.Appendln(nil, l.Respelled, l.Role, l.ManyHosts, l.IsOpen())
+	for _, v := range l.Env {
+		key = fmt.Appendln(key, v.Name, v.At, v.Value.MayBeUnset, v.Value.Texts)
 	}
-	for _, v := range vars {
-		c.variable(v)
-		if launched[v.Name] || c.isRight(v.Name) || isOurs(v.Name) && !release.IsRecorded(v.Name) {
+	return string(key)
+}
+
+func (c *check) environmentOf(launch fact.Launch, unseen map[string]bool) Environment {
+	env := Environment{Launch: launch, Partial: launch.IsOpen(), Elsewhere: unseen}
+	for _, v := range launch.Env {
+		s := c.Subject(v)
+		for i, possible := range s.Possible {
+			if at, ok := c.assigned[fact.OriginOf(v.Name, possible.Pieces)]; ok {
+				s.Possible[i].At = at
+			}
+		}
+		env.Vars, env.Partial = append(env.Vars, s), env.Partial || s.Unresolved
+	}
+	for _, isUnseen := range unseen {
+		if isUnseen {
+			env.Partial = true
+			break
+		}
+	}
+	return env
+}
+
+// context returns the variables that are no settings but bear on them, if the source gives each a single value.
+func (c *check) context() []Subject {
+	var all []Subject
+	for _, a := range c.facts.Assignments {
+		if c.Catalog.Identify(a.Name).Kind != catalog.Context {
 			continue
 		}
-		key := verdictKey{name: v.Name, text: v.Text + v.Unresolved, alone: true}
-		c.add(c.remembered(key, v.Pos, func() []finding.Finding {
-			if !c.thorough() && c.counts[finding.Warning]+c.counts[finding.Error] > maxFindings {
-				return nil
-			}
-			alone := newNeighbours([]job.Var{v}, true)
-			alone.elsewhere = named
-			return c.together(alone)
-		}), v.Doubtful)
+		s := c.Subject(a.Variable)
+		switch i := slices.IndexFunc(all, func(other Subject) bool { return other.Name == s.Name }); {
+		case i < 0:
+			all = append(all, s)
+		case all[i].Text != s.Text:
+			all[i] = Subject{Name: s.Name, Unresolved: true}
+		}
 	}
-	c.add(c.rcclHeapAside(vars), false)
+	return all
+}
+
+func (j Judge) environment(env Environment) []finding.Finding {
+	var found []finding.Finding
+	for _, s := range env.Vars {
+		found = append(found, j.review(conflict(s, env), s, env)...)
+		found = append(found, j.review(j.unknown(s), s, env)...)
+	}
+	if j.Expert != nil {
+		found = append(found, j.Expert.Environment(env)...)
+	}
+	return found
+}
+
+// Limit lists at most maxFindings of each severity, and a note for the rest. Of those, it keeps the
+// ones that have edits, as unlisted.
+func Limit(all []finding.Finding) []finding.Finding {
+	counts := map[finding.Severity]int{}
+	var kept []finding.Finding
+	for _, f := range all {
+		counts[f.Severity]++
+		f.Unlisted = counts[f.Severity] > maxFindings
+		if !f.Unlisted || len(f.Edits) > 0 {
+			kept = append(kept, f)
+		}
+	}
+	for _, severity := range finding.Severities {
+		if n := counts[severity] - maxFindings; n > 0 {
+			last := kept[len(kept)-1]
+			note := Unchecked("left out", "", value.Span{File: last.File, Line: last.Line}, "left out: "+finding.Plural(n, "more "+string(severity)))
+			note.Value = string(severity)
+			kept = append(kept, note)
+		}
+	}
+	return kept
 }

@@ -9,9 +9,9 @@ import (
 	"github.com/rocshmem-go/rocshmem/envvar"
 )
 
-// repair returns what a refused text probably meant, in canonical spelling,
+// Repair returns what a refused text probably meant, in canonical spelling,
 // or "" if there is no telling.
-func repair(v envvar.Var, raw string) string {
+func Repair(v envvar.Var, raw string) string {
 	text, _, _ := strings.Cut(raw, " #")
 	text = strings.Trim(text, " \t\r\n\"'=;")
 	if text == "" {

@@ -16,6 +16,7 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
 // Reason is why an edit is not safe. The zero Reason is that of a safe one.
@@ -94,7 +95,7 @@ func (s *Survey) Judge(key, name string, e finding.Edit) Verdict {
 	if f == nil {
 		return Verdict{Reason: Record}
 	}
-	edited := f.at(name, e.NameOffset)
+	edited := f.at(name, e.Name.Start)
 	switch kind := f.kind(); {
 	case kind == record, kind == unknown:
 		return Verdict{Reason: Record}
@@ -104,7 +105,7 @@ func (s *Survey) Judge(key, name string, e finding.Edit) Verdict {
 		return Verdict{Reason: Document}
 	case !f.Named && isTest(f.Path):
 		return Verdict{Reason: Test}
-	case edited.use != straight || f.unfollowed[job.Claim{Name: name, Pos: finding.Pos{Line: e.Line}}]:
+	case edited.use != straight || e.Traits.Has(value.Borrowed) || f.unfollowed[job.Claim{Name: name, Pos: finding.Pos{Line: e.Line}}]:
 		return Verdict{Reason: Indirect}
 	}
 	if use := s.firstUse(name); use != nil {

@@ -77,7 +77,7 @@ func OfFlaw(f fact.Flaw, shown string) Flaw {
 
 // Place names a span for a reader who is at another.
 func Place(at, here value.Span) string {
-	return finding.Pos{File: at.File, Line: at.Line}.From(finding.Pos{File: here.File})
+	return finding.PosOf(at).From(finding.PosOf(here))
 }
 
 func find[Kind comparable, Row any](kind Kind, rows func(*table) map[Kind]Row) (none Row) {

@@ -46,7 +46,7 @@ func (c Catalog) Identify(name string) catalog.Name {
 	case name == "CAR_BUILD":
 		return catalog.Name{Kind: catalog.Foreign}
 	case name == "CAR_DORS":
-		return catalog.Name{Kind: catalog.Unknown, Meant: "CAR_DOORS"}
+		return catalog.Name{Kind: catalog.Unknown, Meant: "CAR_DOORS", Slip: true}
 	case strings.HasPrefix(name, "CAR_"):
 		return catalog.Name{Kind: catalog.Unknown}
 	}

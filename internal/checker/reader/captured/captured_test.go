@@ -9,11 +9,13 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/rocshmem-go/rocshmem/internal/checker/audit"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/checker/legacy"
 	"github.com/rocshmem-go/rocshmem/internal/checker/output"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/captured"
-	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
+	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
 	"github.com/rocshmem-go/rocshmem/internal/testing/testkit"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
@@ -110,15 +112,15 @@ func TestRealOutput(t *testing.T) {
 func TestOwnJSON(t *testing.T) {
 	set := []string{"ROCSHMEM_HEAP_SIZE=8GB", "ROCSHMEM_SQ_SIZE=64", "ROCSHMEM_MAX_NUM_CONTEXTS=-1"}
 	first := job.FromEnviron(append([]string{"ROCSHMEM_BAKEND=ro"}, set...))
-	_, settings := rules.Settings(first.Main(), rules.Options{})
+	_, settings := rocshmem.Settings(legacy.Facts(first).Main(), rocshmem.Options{})
 	var out strings.Builder
-	require.NoError(t, output.NewDocument(settings, rules.Job(first, rules.Options{})).Write(&out))
+	require.NoError(t, output.NewDocument(settings, audit.Source{Facts: legacy.Facts(first), Catalog: rocshmem.Catalog{}}.Findings(rocshmem.Options{})).Write(&out))
 	assert.True(t, captured.Recognize(file(out.String())))
 	second, err := captured.Read(file(out.String()))
 	require.NoError(t, err)
 	assert.ElementsMatch(t, set, pairs(second))
 	codes := func(j job.Job) (all []finding.Code) {
-		for _, f := range rules.Job(j, rules.Options{}) {
+		for _, f := range (audit.Source{Facts: legacy.Facts(j), Catalog: rocshmem.Catalog{}}).Findings(rocshmem.Options{}) {
 			all = append(all, f.Code)
 		}
 		return all

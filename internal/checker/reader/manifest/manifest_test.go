@@ -11,8 +11,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/checker/legacy"
 	"github.com/rocshmem-go/rocshmem/internal/checker/mention"
 	"github.com/rocshmem-go/rocshmem/internal/checker/place"
+	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
 	"github.com/rocshmem-go/rocshmem/internal/testing/jobtest"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
@@ -113,7 +115,10 @@ func TestQuotesAreAdded(t *testing.T) {
 		f := textfile.File{Name: "f.yaml", Text: c[0]}
 		j, err := Read(f)
 		require.NoError(t, err)
-		place.Findings(j.Findings, []job.File{{File: f, Mentions: mention.Scan(f.Name, f.Text)}})
+		j.Files = []job.File{{File: f, Mentions: mention.Scan(f.Name, f.Text)}}
+		facts := legacy.Facts(j)
+		j.Findings = facts.Old
+		place.Findings(j.Findings, facts.Files, rocshmem.Catalog{})
 		require.Len(t, j.Findings, 1, c[0])
 		require.Len(t, j.Findings[0].Edits, 1, c[0])
 		assert.Equal(t, c[1], j.Findings[0].Edits[0].Text)

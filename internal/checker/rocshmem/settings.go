@@ -1,4 +1,4 @@
-package rules
+package rocshmem
 
 import (
 	"errors"
@@ -6,7 +6,9 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/envvar"
-	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
+	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
+	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
 	"github.com/rocshmem-go/rocshmem/internal/release"
 )
 
@@ -21,16 +23,28 @@ type Setting struct {
 	Release release.Release
 	// Ending is nil unless the job is sure to run the C++ library of Release.
 	Ending *release.Ending
-	// Whole is [job.Value.Whole] of the variable that sets it.
+	// Whole is [rules.Subject.Whole] of the variable that sets it.
 	Whole string
 }
 
 // Settings returns the Config of what is known of a launch, and every setting.
 // With a release, those that it has and Config lacks come last. All is for output:
-// values are cut as by [Own].
-func Settings(launch job.Launch, o Options) (config.Config, []Setting) {
-	launch.Vars = Own(launch.Vars)
-	source, found := known(launch.Vars), received(launch)
+// values are cut to what may be shown.
+func Settings(launch fact.Launch, o Options) (config.Config, []Setting) {
+	vars := Subjects(launch.Env)
+	cfg, settings := SettingsOf(vars, o)
+	if o.Certain() && o.Target != Go {
+		found := received(launch, vars)
+		for i, s := range settings {
+			settings[i].Ending = new(o.Release.Ending(s.Name, found))
+		}
+	}
+	return cfg, settings
+}
+
+// SettingsOf is [Settings] for variables that are cut already. It gives no Ending.
+func SettingsOf(vars []rules.Subject, o Options) (config.Config, []Setting) {
+	source := known(vars)
 	cfg, loaded, _ := config.Registry().Inspect(source) // each Setting has its error
 	loaded = append(loaded, ownSettings(o.Release, source)...)
 	settings := make([]Setting, len(loaded))
@@ -44,15 +58,12 @@ func Settings(launch job.Launch, o Options) (config.Config, []Setting) {
 		if reading, has := o.Release.Effective(s.Name, source); has {
 			settings[i].CXX = &reading
 		}
-		if o.Certain() && o.Target != Go {
-			settings[i].Ending = new(o.Release.Ending(s.Name, found))
-		}
-		for _, v := range launch.Vars {
+		for _, v := range vars {
 			if v.Name == s.From.Name {
 				settings[i].Whole = v.Whole
 			}
-			if v.Unresolved != "" && (v.Name == s.Name || slices.Contains(s.Also, v.Name) || release.Current(v.Name) == s.Name && o.Release.Row(v.Name) != nil) {
-				settings[i].Unresolved, settings[i].Set, settings[i].From = v.Unresolved, true, entry(v.Name, v.Value)
+			if v.Unresolved && (v.Name == s.Name || slices.Contains(s.Also, v.Name) || release.Current(v.Name) == s.Name && o.Release.Row(v.Name) != nil) {
+				settings[i].Unresolved, settings[i].Set, settings[i].From = v.Reason(), true, entry(v)
 			}
 		}
 	}
@@ -88,16 +99,16 @@ func ownSettings(r release.Release, source envvar.Source) []envvar.Setting {
 }
 
 // known returns the variables whose text is known.
-func known(vars []job.Var) envvar.Source {
+func known(vars []rules.Subject) envvar.Source {
 	entries := make([]envvar.Entry, 0, len(vars))
 	for _, v := range vars {
-		if v.Unresolved == "" {
-			entries = append(entries, entry(v.Name, v.Value))
+		if !v.Unresolved {
+			entries = append(entries, entry(v))
 		}
 	}
 	return envvar.Entries(entries...)
 }
 
-func entry(name string, v job.Value) envvar.Entry {
-	return envvar.Entry{Name: name, Raw: v.Text, Origin: v.Pos.String()}
+func entry(s rules.Subject) envvar.Entry {
+	return envvar.Entry{Name: s.Name, Raw: s.Text, Origin: finding.PosOf(s.ValueAt()).String()}
 }

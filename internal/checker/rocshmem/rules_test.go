@@ -1,4 +1,4 @@
-package rules_test
+package rocshmem_test
 
 import (
 	"fmt"
@@ -8,21 +8,23 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/rocshmem-go/rocshmem/internal/checker/job"
-	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
+	"github.com/rocshmem-go/rocshmem/internal/checker/audit"
+	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
+	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
+	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
 	"github.com/rocshmem-go/rocshmem/internal/release"
 )
 
 // findings gives "severity code fix" for settings between "|", without the prefix.
-func findings(target rules.Target, environ string) string {
-	return findingsWith(rules.Options{Target: target}, environ)
+func findings(target rocshmem.Target, environ string) string {
+	return findingsWith(rocshmem.Options{Target: target}, environ)
 }
 
 // findingsWith takes a name that starts with "/" as it is.
-func findingsWith(o rules.Options, environ string) string {
+func findingsWith(o rocshmem.Options, environ string) string {
 	var got []string
 	pairs := strings.Split(strings.ReplaceAll("ROCSHMEM_"+strings.ReplaceAll(environ, "|", "|ROCSHMEM_"), "ROCSHMEM_/", ""), "|")
-	for _, f := range rules.Job(job.FromEnviron(pairs), o) {
+	for _, f := range audit.Environ(pairs, rocshmem.Catalog{}).Findings(o) {
 		got = append(got, fmt.Sprintf("%s %s %s", f.Severity, f.Code, strings.ReplaceAll(f.Fix, "ROCSHMEM_", "")))
 	}
 	return strings.Join(got, "; ")
@@ -59,7 +61,7 @@ func TestFindings(t *testing.T) {
 		"HEAP_SIZE=4":                        "warning suspicious HEAP_SIZE=4294967296",
 		"HOST_TRANSPORT=x|SDMA_ENABLED=true": "",
 	} {
-		assert.Equal(t, want, findings(rules.CXX, environ), environ)
+		assert.Equal(t, want, findings(rocshmem.CXX, environ), environ)
 	}
 }
 
@@ -123,7 +125,7 @@ func TestFindingsByRelease(t *testing.T) {
 		"? /RCCL_ROCSHMEM_ENABLE=0|HEAP_SIZE=2147483648": "",
 	} {
 		name, environ, _ := strings.Cut(key, " ")
-		var o rules.Options
+		var o rocshmem.Options
 		if name != "?" {
 			r, err := release.Parse(strings.TrimSuffix(name, "?"))
 			require.NoError(t, err)
@@ -136,7 +138,28 @@ func TestFindingsByRelease(t *testing.T) {
 }
 
 func TestTargetGo(t *testing.T) {
-	assert.Equal(t, "error invalid unset SYNCLOG_EVENTS", findings(rules.Go, "SYNCLOG_FILE=x|SYNCLOG_EVENTS=wait,puts"))
-	assert.Equal(t, "note misread HEAP_SIZE=8589934592", findings(rules.Go, "HEAP_SIZE=8G|WAIT_TIMEOUT=2m"))
-	assert.Equal(t, "warning no-effect unset SDMA_ENABLED", findings(rules.Go, "SDMA_ENABLED=1"))
+	assert.Equal(t, "error invalid unset SYNCLOG_EVENTS", findings(rocshmem.Go, "SYNCLOG_FILE=x|SYNCLOG_EVENTS=wait,puts"))
+	assert.Equal(t, "note misread HEAP_SIZE=8589934592", findings(rocshmem.Go, "HEAP_SIZE=8G|WAIT_TIMEOUT=2m"))
+	assert.Equal(t, "warning no-effect unset SDMA_ENABLED", findings(rocshmem.Go, "SDMA_ENABLED=1"))
+}
+
+func TestLoopbackAcrossHosts(t *testing.T) {
+	advice := func(list string, role fact.Role, manyHosts bool) string {
+		in := audit.Environ([]string{"ROCSHMEM_BOOTSTRAP_SOCKET_IFNAME=" + list}, rocshmem.Catalog{})
+		in.Launches[0].Role, in.Launches[0].ManyHosts = role, manyHosts
+		for _, f := range in.Findings(rocshmem.Options{}) {
+			if f.Code == finding.Suspicious {
+				return f.Advice.Value
+			}
+		}
+		return "quiet"
+	}
+	for list, want := range map[string]string{
+		"lo": "", "=lo": "", "eth0,lo": "eth0", "^docker": "^docker,lo", "^=l": "^=l,lo",
+		"^lo,docker": "quiet", "eth0": "quiet", "lo0": "quiet",
+	} {
+		assert.Equal(t, want, advice(list, fact.Job, true), list)
+	}
+	assert.Equal(t, "quiet", advice("lo", fact.Job, false))
+	assert.Equal(t, "quiet", advice("lo", fact.Helper, true))
 }

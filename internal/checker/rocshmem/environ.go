@@ -1,4 +1,4 @@
-package rules
+package rocshmem
 
 import (
 	"slices"
@@ -6,18 +6,21 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/envvar"
-	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
+	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
 	"github.com/rocshmem-go/rocshmem/internal/release"
 )
 
 // Pairs returns what a launch is known to set, as NAME=value in canonical spelling,
 // under the names that its library reads.
-func Pairs(launch job.Launch, o Options) []string {
+func Pairs(launch fact.Launch, o Options) []string { return pairs(uncut(launch), o) }
+
+func pairs(vars []rules.Subject, o Options) []string {
 	var base []string
-	for _, v := range launch.Vars {
+	for _, v := range vars {
 		declared, ok := Declared(v.Name)
 		switch {
-		case !ok || v.Unresolved != "":
+		case !ok || v.Unresolved:
 		case !isOurs(v.Name):
 			if o.MayRead(v.Name) {
 				base = append(base, v.Name+"="+v.Text)
@@ -28,11 +31,11 @@ func Pairs(launch job.Launch, o Options) []string {
 			base = append(base, declared.Name+"=")
 		}
 	}
-	return Environ(launch, o, base)
+	return environ(vars, o, base)
 }
 
 // isMisread reports whether any release misreads v, which an eval must then overwrite.
-func isMisread(v job.Var) bool {
+func isMisread(v rules.Subject) bool {
 	declared, _ := Declared(v.Name)
 	meant, _ := declared.Canonical(v.Text)
 	return slices.ContainsFunc(release.Rows(v.Name), func(row *release.Row) bool { return row.Misreads(v.Text, meant) })
@@ -40,8 +43,12 @@ func isMisread(v job.Var) bool {
 
 // Environ returns base, an environment that holds the launch's variables, with
 // those as [Pairs] writes them.
-func Environ(launch job.Launch, o Options, base []string) []string {
-	source := known(launch.Vars)
+func Environ(launch fact.Launch, o Options, base []string) []string {
+	return environ(uncut(launch), o, base)
+}
+
+func environ(vars []rules.Subject, o Options, base []string) []string {
+	source := known(vars)
 	var values []envvar.Setting
 	for e := range source.All() {
 		if s, ok := o.ownValue(e); ok {
@@ -78,19 +85,52 @@ func (o Options) ownValue(e envvar.Entry) (envvar.Setting, bool) {
 
 // received returns the variables that the library of a launch finds, which
 // "rocshmem-env exec" may have respelled on the way.
-func received(launch job.Launch) envvar.Source {
-	if !launch.Respelled {
-		return known(launch.Vars)
+func received(launch fact.Launch, vars []rules.Subject) envvar.Source {
+	if launch.Respelled == fact.AsWritten {
+		return known(vars)
 	}
 	var entries []envvar.Entry
-	for e := range envvar.Pairs("", Pairs(launch, Options{})).All() {
-		i := slices.IndexFunc(launch.Vars, func(v job.Var) bool {
-			return v.Name == e.Name || !launch.Filtered && release.Current(v.Name) == release.Current(e.Name)
+	for e := range envvar.Pairs("", pairs(vars, Options{})).All() {
+		i := slices.IndexFunc(vars, func(v rules.Subject) bool {
+			return v.Name == e.Name || launch.Respelled == fact.Respelled && release.Current(v.Name) == release.Current(e.Name)
 		})
 		if i >= 0 {
-			e.Origin = launch.Vars[i].Pos.String()
+			e.Origin = entry(vars[i]).Origin
 			entries = append(entries, e)
 		}
 	}
 	return envvar.Entries(entries...)
+}
+
+// uncut returns the variables of a launch with all of their text, which is for a program and not for people.
+func uncut(launch fact.Launch) []rules.Subject {
+	vars := Subjects(launch.Env)
+	for i, v := range vars {
+		if v.Whole != "" {
+			vars[i].Text, vars[i].Whole = v.Whole, ""
+		}
+	}
+	return vars
+}
+
+// AsPassedOn returns the variables that a launch's program gets. They differ from the
+// launch's where "rocshmem-env exec" respells them.
+func (o Options) AsPassedOn(launch fact.Launch) []rules.Subject {
+	vars := Subjects(launch.Env)
+	for i, v := range vars {
+		if launch.Respelled == fact.AsWritten || !isOurs(v.Name) || v.Unresolved || v.Whole != "" {
+			continue
+		}
+		if value, err := v.Declared.Canonical(v.Text); err == nil {
+			name := v.Declared.Name
+			if rows := o.Release.Setting(name); len(rows) > 0 && slices.Contains(v.Declared.Also, rows[0].Name) {
+				name = rows[0].Name
+			}
+			vars[i].Text = value
+			if !slices.ContainsFunc(vars, func(other rules.Subject) bool { return other.Name == name }) {
+				vars[i].Name = name
+			}
+		}
+	}
+	return vars
 }

@@ -1,4 +1,4 @@
-package rules
+package rocshmem
 
 import (
 	"slices"
@@ -94,33 +94,34 @@ func (o Options) doubt(name string) string {
 	return ""
 }
 
-// DoubtedBeside is doubted for those findings whose name has none in sure, which is what
-// the same rule gives with no release.
-func (o Options) DoubtedBeside(found, sure []finding.Finding) []finding.Finding {
-	for i, f := range found {
-		if f.Code == finding.Mismatch && !slices.ContainsFunc(sure, func(s finding.Finding) bool { return s.Code == f.Code && s.Name == f.Name }) {
-			o.doubted(found[i : i+1])
-		}
+// Doubted makes a finding that holds for only some releases say what it rests on, and fail
+// no check if that is not sure.
+func (o Options) Doubted(f finding.Finding) finding.Finding {
+	f.Remarks.Doubt = o.doubt(f.Name)
+	if f.Remarks.Doubt != "" && f.Severity == finding.Error {
+		f.Severity = finding.Warning
 	}
-	return found
+	return f
 }
 
-// doubted makes the findings that hold for only some releases say what they rest
-// on, and fail no check if that is not sure.
-func (o Options) doubted(found []finding.Finding) []finding.Finding {
-	for i, f := range found {
-		if doubt := o.doubt(f.Name); doubt != "" {
-			found[i].Severity, found[i].Message = atMostWarning(f.Severity), sentences(f.Message, doubt)
-		}
+// severityFor returns the severity of a fault in a value. That of a name which only
+// another release reads may not matter.
+func (o Options) severityFor(name string) finding.Severity {
+	if isOurs(name) || o.reads(name) {
+		return finding.Error
 	}
-	return found
+	return finding.Warning
 }
 
-func atMostWarning(s finding.Severity) finding.Severity {
-	if s == finding.Error {
-		return finding.Warning
+// library names the one that the job is judged by.
+func (o Options) library() string {
+	switch {
+	case o.Target == Go:
+		return "rocshmem-go"
+	case o.Release == release.None:
+		return "AMD's newest library"
 	}
-	return s
+	return o.Release.Title()
 }
 
 // mayReadBy returns the rows of a name for the releases that the job may run.

@@ -1,4 +1,4 @@
-package rules
+package rocshmem
 
 import (
 	"slices"
@@ -37,7 +37,7 @@ var ownVars = sync.OnceValue(func() map[string]envvar.Var {
 		last := history[len(history)-1]
 		v, ok := types.Lookup(last.Parser.Type)
 		if !ok {
-			panic("rules: " + name + " has the type " + last.Parser.Type + ", which ownTypes lacks")
+			panic("rocshmem: " + name + " has the type " + last.Parser.Type + ", which ownTypes lacks")
 		}
 		v.Name, v.Category, v.Description, v.Default = name, OwnCategory, last.Remark, ""
 		vars[name] = v
@@ -52,15 +52,6 @@ func Declared(name string) (envvar.Var, bool) {
 	}
 	v, ok := ownVars()[name]
 	return v, ok
-}
-
-// MustDeclare returns the name of a variable that a rule is about, and panics if
-// there is none. A rule calls it whether it applies or not, so that any test fails.
-func MustDeclare(name string) string {
-	if _, ok := config.Registry().Lookup(name); !ok {
-		panic("rules: a rule names " + name + ", which is no variable")
-	}
-	return name
 }
 
 func isOurs(name string) bool {

@@ -1,9 +1,9 @@
-package rules
+package rocshmem
 
 import (
 	"github.com/rocshmem-go/rocshmem/envvar"
+	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
-	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 	"github.com/rocshmem-go/rocshmem/internal/checker/mention"
 	"github.com/rocshmem-go/rocshmem/internal/release"
 )
@@ -24,12 +24,12 @@ type Options struct {
 	release.Choice
 }
 
-// Choose returns o with the release to judge j by: the one that o has, else that
-// of the installed library, else the one that j's files hint at.
+// Choose returns o with the release to judge a source by: the one that o has, else that
+// of the installed library, else the one that its files hint at.
 //
-// host is this host's environment if j is to run in it, and otherwise nil. With
+// host is this host's environment if the job is to run in it, and otherwise nil. With
 // nil, no file is opened.
-func Choose(o Options, j job.Job, host envvar.Source) Options {
+func Choose(o Options, f *fact.Facts, host envvar.Source) Options {
 	if o.Release != release.None || o.Target == Go {
 		return o
 	}
@@ -39,21 +39,21 @@ func Choose(o Options, j job.Job, host envvar.Source) Options {
 		}
 	}
 	if !o.Certain() {
-		if hinted := fromHints(j); hinted.Reason != "" {
+		if hinted := fromHints(f); hinted.Reason != "" {
 			o.Choice = hinted
 		}
 	}
 	return o
 }
 
-func fromHints(j job.Job) release.Choice {
+func fromHints(f *fact.Facts) release.Choice {
 	return release.FromHints(func(yield func(release.Hint) bool) {
-		for _, h := range j.Hints {
+		for _, h := range f.OldHints {
 			if !yield(h) {
 				return
 			}
 		}
-		for _, f := range j.Files {
+		for _, f := range f.Files {
 			inCode := mention.InCode(f.Name, f.Text)
 			for h := range release.Hints(f.Text) {
 				line, code := inCode(h.Offset)

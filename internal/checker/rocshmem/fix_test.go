@@ -1,4 +1,4 @@
-package rules_test
+package rocshmem_test
 
 import (
 	"fmt"
@@ -12,9 +12,9 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/envvar"
+	"github.com/rocshmem-go/rocshmem/internal/checker/audit"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
-	"github.com/rocshmem-go/rocshmem/internal/checker/job"
-	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
+	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
 	"github.com/rocshmem-go/rocshmem/internal/release"
 	"github.com/rocshmem-go/rocshmem/internal/testing/testkit"
 )
@@ -30,8 +30,8 @@ func (e environment) pairs() []string {
 	return pairs
 }
 
-func (e environment) findings(o rules.Options) []finding.Finding {
-	return rules.Job(job.FromEnviron(e.pairs()), o)
+func (e environment) findings(o rocshmem.Options) []finding.Finding {
+	return audit.Environ(e.pairs(), rocshmem.Catalog{}).Findings(o)
 }
 
 // fixed returns e as its author would change it on the advice of f.
@@ -76,7 +76,7 @@ func drawEnvironment(t *rapid.T) environment {
 		if n := config.Identify(name); n.Kind == config.NameUnknown {
 			setting = n.Current
 		}
-		declared, _ := rules.Declared(setting)
+		declared, _ := rocshmem.Declared(setting)
 		texts := spellings[declared.Type]
 		if texts == nil {
 			texts = []string{"mlx5_0", "mlx5_0,mlx5_1", "mlx5_0, mlx5_1", "mlx5_0:1", "eth0\r", "64K"}
@@ -96,7 +96,7 @@ func drawEnvironment(t *rapid.T) environment {
 }
 
 // eachChoice runs a property with no release, and with each one named and hinted at.
-func eachChoice(t *testing.T, property func(*rapid.T, environment, rules.Options)) {
+func eachChoice(t *testing.T, property func(*rapid.T, environment, rocshmem.Options)) {
 	t.Helper()
 	choices := []release.Choice{{}}
 	for _, r := range release.All() {
@@ -105,13 +105,13 @@ func eachChoice(t *testing.T, property func(*rapid.T, environment, rules.Options
 	testkit.Property(t, func(t *rapid.T) {
 		e := drawEnvironment(t)
 		for _, choice := range choices {
-			property(t, e, rules.Options{Choice: choice})
+			property(t, e, rocshmem.Options{Choice: choice})
 		}
 	})
 }
 
 func TestAFixEndsItsFindingAndBreaksNoRelease(t *testing.T) {
-	eachChoice(t, func(t *rapid.T, e environment, o rules.Options) {
+	eachChoice(t, func(t *rapid.T, e environment, o rocshmem.Options) {
 		before := e.findings(o)
 		for _, f := range before {
 			if f.Advice.Action == finding.None {
@@ -125,12 +125,12 @@ func TestAFixEndsItsFindingAndBreaksNoRelease(t *testing.T) {
 				}
 				// A name may have had a second fault, such as a bad value under an old name.
 				second := slices.ContainsFunc(before, func(old finding.Finding) bool {
-					return old.Message != f.Message && release.Current(old.Name) == release.Current(left.Name)
+					return old.Cause() != f.Cause() && release.Current(old.Name) == release.Current(left.Name)
 				})
 				second = second || f.Code == finding.Invalid && left.Code == finding.Conflict // which it had hidden
 				// The right name may be overridden by another setting, or be that of a release which is not known to run.
 				idle := left.Code == finding.NoEffect && left.Name != f.Name && (len(e) > 1 || f.Code == finding.Unknown && !o.Certain())
-				require.True(t, second && left.Message != f.Message || idle, "%s, and then: %s", about, left.Message)
+				require.True(t, second && left.Cause() != f.Cause() || idle, "%s, and then: %s", about, left.Message)
 			}
 			for _, r := range o.Possible() {
 				requireUnbroken(t, r, o.Certain(), f, e, next, about)
@@ -150,7 +150,7 @@ func requireUnbroken(t *rapid.T, r release.Release, certain bool, f finding.Find
 		}
 		require.False(t, is.Fatal && !was.Fatal, "%s, in %s", about, r)
 		// A release that read a value as it was meant still does, unless that value was the fault.
-		declared, _ := rules.Declared(name)
+		declared, _ := rocshmem.Declared(name)
 		text, set := e[name]
 		meant, err := declared.Canonical(text)
 		row := r.Row(name)
@@ -170,11 +170,11 @@ func (e environment) union(other environment) environment {
 }
 
 func TestOnlyWhatAllReleasesAgreeOnIsAnErrorByAHint(t *testing.T) {
-	eachChoice(t, func(t *rapid.T, e environment, o rules.Options) {
+	eachChoice(t, func(t *rapid.T, e environment, o rocshmem.Options) {
 		if o.Basis != release.Hinted {
 			return
 		}
-		without := e.findings(rules.Options{})
+		without := e.findings(rocshmem.Options{})
 		for _, f := range e.findings(o) {
 			require.True(t, f.Severity != finding.Error || slices.ContainsFunc(without, func(other finding.Finding) bool {
 				return other.Name == f.Name && other.Severity == finding.Error
@@ -184,12 +184,12 @@ func TestOnlyWhatAllReleasesAgreeOnIsAnErrorByAHint(t *testing.T) {
 }
 
 func TestExportsAreReadAsTheyWereMeant(t *testing.T) {
-	eachChoice(t, func(t *rapid.T, e environment, o rules.Options) {
-		j := job.FromEnviron(e.pairs())
-		if finding.Count(rules.Respelled(j, o), finding.Error) > 0 {
+	eachChoice(t, func(t *rapid.T, e environment, o rocshmem.Options) {
+		j := audit.Environ(e.pairs(), rocshmem.Catalog{})
+		if finding.Count(j.Exported(o), finding.Error) > 0 {
 			return // nothing is exported then
 		}
-		pairs := rules.Pairs(j.Main(), o)
+		pairs := rocshmem.Pairs(j.Main(), o)
 		written := environment{}
 		for _, pair := range pairs {
 			name, text, _ := strings.Cut(pair, "=")
@@ -198,7 +198,7 @@ func TestExportsAreReadAsTheyWereMeant(t *testing.T) {
 		for name, text := range e {
 			declared, ours := config.Registry().Lookup(name)
 			if !ours {
-				declared, _ = rules.Declared(name)
+				declared, _ = rocshmem.Declared(name)
 			}
 			meant, err := declared.Canonical(text)
 			if declared.Name == "" || err != nil || meant == "" {

@@ -1,4 +1,4 @@
-package rules
+package diff
 
 import (
 	"fmt"
@@ -9,6 +9,8 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/checker/legacy"
+	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
 )
 
 // jobOf makes a part of each text. Its words are variables, or the launch's flags.
@@ -39,44 +41,28 @@ func jobOf(parts ...string) job.Job {
 func TestPartsAreCompared(t *testing.T) {
 	const big = "HEAP_SIZE=4294967296"
 	for _, c := range []struct {
-		target Target
+		target rocshmem.Target
 		parts  []string
 		want   string
 	}{
-		{CXX, []string{big, "", big}, "1 error 4 GiB in a and c; 1 GiB in b"},
-		{CXX, []string{"HEAP_SIZE=0x40000000", ""}, ""},
-		{CXX, []string{big, "HEAP_SIZE=4G"}, `2 error 4 GiB in a; 4 GiB (written "4G": the C++ library takes 4 bytes) in b`},
-		{CXX, []string{big, "exec HEAP_SIZE=4G"}, ""},
-		{Go, []string{big, "HEAP_SIZE=4G"}, ""},
-		{CXX, []string{big, "HEAP_SIZE=?"}, ""},
-		{CXX, []string{big, "open"}, ""},
-		{CXX, []string{big, "open HEAP_SIZE=2147483648"}, "2 error 4 GiB in a; 2 GiB in b"},
-		{CXX, []string{big, "minor"}, ""},
-		{CXX, []string{big, "apart"}, ""},
-		{CXX, []string{"USE_IB_HCA=x", "USE_IB_HCA=y"}, "2 note x in a; y in b"},
+		{rocshmem.CXX, []string{big, "", big}, "1 error 4 GiB in a and c; 1 GiB in b"},
+		{rocshmem.CXX, []string{"HEAP_SIZE=0x40000000", ""}, ""},
+		{rocshmem.CXX, []string{big, "HEAP_SIZE=4G"}, `2 error 4 GiB in a; 4 GiB (written "4G": the C++ library takes 4 bytes) in b`},
+		{rocshmem.CXX, []string{big, "exec HEAP_SIZE=4G"}, ""},
+		{rocshmem.Go, []string{big, "HEAP_SIZE=4G"}, ""},
+		{rocshmem.CXX, []string{big, "HEAP_SIZE=?"}, ""},
+		{rocshmem.CXX, []string{big, "open"}, ""},
+		{rocshmem.CXX, []string{big, "open HEAP_SIZE=2147483648"}, "2 error 4 GiB in a; 2 GiB in b"},
+		{rocshmem.CXX, []string{big, "minor"}, ""},
+		{rocshmem.CXX, []string{big, "apart"}, ""},
+		{rocshmem.CXX, []string{"USE_IB_HCA=x", "USE_IB_HCA=y"}, "2 note x in a; y in b"},
 	} {
 		got := ""
-		for _, f := range Job(jobOf(c.parts...), Options{Target: c.target}) {
+		for _, f := range Parts(legacy.Facts(jobOf(c.parts...)), rocshmem.Options{Target: c.target}) {
 			if _, sides, _ := strings.Cut(f.Message, "one job: "); f.Code == finding.Mismatch {
 				got += fmt.Sprintf("%d %s %s", f.Line, f.Severity, sides)
 			}
 		}
 		assert.Equal(t, c.want, got, c.parts)
-	}
-}
-
-func TestLoopbackAcrossHosts(t *testing.T) {
-	const name, quiet = "BOOTSTRAP_SOCKET_IFNAME=", "quiet"
-	for words, want := range map[string]string{
-		"lo hosts": "", "=lo hosts": "", "eth0,lo hosts": "eth0", "^docker hosts": "^docker,lo", "^=l hosts": "^=l,lo",
-		"lo": quiet, "^lo,docker hosts": quiet, "eth0 hosts": quiet, "lo0 hosts": quiet, "? hosts": quiet, "lo hosts minor": quiet,
-	} {
-		got := quiet
-		for _, f := range Job(jobOf(name+words), Options{}) {
-			if f.Code == finding.Suspicious {
-				got = f.Advice.Value
-			}
-		}
-		assert.Equal(t, want, got, words)
 	}
 }

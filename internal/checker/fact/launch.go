@@ -1,0 +1,201 @@
+package fact
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
+	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
+	"github.com/rocshmem-go/rocshmem/internal/checker/value"
+)
+
+// FromEnviron returns the facts of a process with these NAME=value pairs, of which the last of a name counts.
+func FromEnviron(pairs []string, c catalog.Catalog) *Facts {
+	launch := Launch{Program: "environment", Role: Job}
+	for _, pair := range pairs {
+		if name, text, ok := strings.Cut(pair, "="); ok && c.Identify(name).Kind.Followed() {
+			launch.Set(Variable{Name: name, Value: value.Of(value.Computed(text, value.Span{}))})
+		}
+	}
+	return &Facts{Launches: []Launch{launch}}
+}
+
+// IsFollowed reports whether a reader has seen where such a value goes.
+func (p Path) IsFollowed() bool { return p != Unseen && p != Doubtful }
+
+// Label names a launch for people: "srun ./app".
+func (l Launch) Label() string {
+	if l.Ranks.Noun != "" {
+		return l.Ranks.String()
+	}
+	return strings.TrimSpace(strings.Join(l.Via, " ") + " " + l.Program)
+}
+
+// IsOpen reports whether l may get variables that were not seen.
+func (l Launch) IsOpen() bool { return l.Open != value.Reason{} }
+
+// Get returns the variable of a name, and whether l has one.
+func (l Launch) Get(name string) (Variable, bool) {
+	if i := slices.IndexFunc(l.Env, func(v Variable) bool { return v.Name == name }); i >= 0 {
+		return l.Env[i], true
+	}
+	return Variable{}, false
+}
+
+// Set adds v, or replaces the variable of that name.
+func (l *Launch) Set(v Variable) {
+	if i := slices.IndexFunc(l.Env, func(other Variable) bool { return other.Name == v.Name }); i >= 0 {
+		l.Env[i] = v
+	} else {
+		l.Env = append(l.Env, v)
+	}
+}
+
+// SameSettings reports whether the same is known of the variables of two launches.
+func (l Launch) SameSettings(other Launch) bool {
+	return slices.EqualFunc(l.Env, other.Env, func(a, b Variable) bool {
+		return a.Name == b.Name && a.Value.MayBeUnset == b.Value.MayBeUnset &&
+			slices.EqualFunc(a.Value.Texts, b.Value.Texts, value.Text.Equal)
+	})
+}
+
+// Major returns the launches that the source is for: those of the weightiest role that it has.
+func (f *Facts) Major() []Launch {
+	for _, role := range []Role{Job, Program, End, Helper} {
+		if major := slices.DeleteFunc(slices.Clone(f.Launches), func(l Launch) bool { return l.Role != role }); len(major) > 0 {
+			return major
+		}
+	}
+	return nil
+}
+
+// Main returns the launch that stands for the source, which is the last major one. For a
+// source with none it makes one up, which sets nothing.
+func (f *Facts) Main() Launch {
+	if major := f.Major(); len(major) > 0 {
+		return major[len(major)-1]
+	}
+	launch := Launch{Program: "file", Role: Program}
+	if len(f.Files) > 0 {
+		launch.At = value.Span{File: f.Files[0].Name, Line: 1}
+	}
+	if i := slices.IndexFunc(f.Gaps, func(g Gap) bool { return g.Name == "" }); i >= 0 {
+		launch.Open = value.Reason{Cause: value.NotFollowed, At: f.Gaps[i].At}
+	}
+	return launch
+}
+
+// Pick returns the launch with a number, or with a part of its label. With neither it returns the main one.
+func (f *Facts) Pick(which string) (Launch, error) {
+	if which == "" {
+		return f.Main(), nil
+	}
+	if n, err := strconv.Atoi(which); err == nil {
+		if n >= 1 && n <= len(f.Launches) {
+			return f.Launches[n-1], nil
+		}
+	} else {
+		for _, matches := range []func(string, string) bool{hasWord, strings.Contains} {
+			for _, launch := range slices.Backward(f.Launches) {
+				if matches(launch.Label(), which) {
+					return launch, nil
+				}
+			}
+		}
+	}
+	if len(f.Launches) == 0 {
+		return Launch{}, fmt.Errorf("there is no launch %q, and none is known", which)
+	}
+	return Launch{}, fmt.Errorf("there is no launch %q; choose from: %s", which, f.Choices())
+}
+
+func hasWord(label, word string) bool {
+	return slices.Contains(strings.Fields(strings.ReplaceAll(label, ":", " ")), word)
+}
+
+// HasChoice reports whether the major launches differ in their settings.
+func (f *Facts) HasChoice() bool {
+	major := f.Major()
+	return slices.ContainsFunc(major, func(l Launch) bool { return !l.SameSettings(major[0]) })
+}
+
+// Choices lists the launches for a person.
+func (f *Facts) Choices() string {
+	const most = 10
+	var all []string
+	for i, launch := range f.Launches[:min(len(f.Launches), most)] {
+		all = append(all, fmt.Sprintf("%d (%s, line %d)", i+1, launch.Label(), launch.At.Line))
+	}
+	if len(f.Launches) > most {
+		all = append(all, fmt.Sprintf("and on to %d", len(f.Launches)))
+	}
+	return strings.Join(all, ", ")
+}
+
+// Origin identifies one alternative of a variable, in the assignment that makes it and in each launch that gets it.
+type Origin struct {
+	Name, Text string
+	At         value.Span
+}
+
+// OriginOf returns that of one of a name's texts.
+func OriginOf(name string, t value.Text) Origin {
+	origin := Origin{Name: name, Text: t.String()}
+	if len(t) > 0 {
+		origin.At = t[0].At
+	}
+	return origin
+}
+
+// Only returns the facts that bear on one launch.
+func (f *Facts) Only(launch Launch) *Facts {
+	gets := map[Origin]bool{}
+	for _, v := range launch.Env {
+		for _, t := range v.Value.Texts {
+			gets[OriginOf(v.Name, t)] = true
+		}
+	}
+	only := *f
+	only.Launches, only.Assignments = []Launch{launch}, nil
+	for _, a := range f.Assignments {
+		if a.Path.IsFollowed() {
+			a.Value.Texts = slices.DeleteFunc(slices.Clone(a.Value.Texts), func(t value.Text) bool { return !gets[OriginOf(a.Name, t)] })
+		}
+		if a.Value.IsSet() {
+			only.Assignments = append(only.Assignments, a)
+		}
+	}
+	only.Losses = slices.DeleteFunc(slices.Clone(f.Losses), func(l Loss) bool { return l.Launch != launch.At && l.Launch != value.Span{} })
+	only.Old = slices.DeleteFunc(slices.Clone(f.Old), func(old finding.Finding) bool {
+		return old.Code == finding.NotForwarded && len(old.Related) > 0 && !slices.Contains(old.Related, finding.PosOf(launch.At))
+	})
+	return &only
+}
+
+// WithDoubts returns a launch as its settings are to be shown or compared. A name that it lacks, and that
+// something which was not followed may set, is unresolved there, so that it passes for no default.
+func (f *Facts) WithDoubts(launch Launch) Launch {
+	has := map[string]bool{}
+	for _, v := range launch.Env {
+		has[v.Name] = true
+	}
+	launch.Env = slices.Clip(launch.Env)
+	doubt := func(name string, at value.Span) {
+		if name != "" && !has[name] {
+			has[name] = true
+			unknown := value.Unknown(value.Reason{Cause: value.NotFollowed, At: at})
+			launch.Env = append(launch.Env, Variable{Name: name, At: at, Value: value.Of(unknown)})
+		}
+	}
+	for _, a := range f.Assignments {
+		if a.Path == Unseen || a.Path == Guarded {
+			doubt(a.Name, a.At)
+		}
+	}
+	for _, g := range f.Gaps {
+		doubt(g.Name, g.At)
+	}
+	return launch
+}

@@ -1,0 +1,25 @@
+package rules
+
+import (
+	"errors"
+
+	"github.com/rocshmem-go/rocshmem/envvar"
+	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
+)
+
+// Invalid finds a value that its variable refuses.
+func Invalid(s Subject) []finding.Finding {
+	if s.Unresolved || s.Declared.Name == "" {
+		return nil
+	}
+	_, err := s.Declared.Canonical(s.Text)
+	refusal, refused := errors.AsType[*envvar.Error](err)
+	if !refused {
+		return nil
+	}
+	v := Verdict{Severity: finding.Error, Code: finding.Invalid, Kind: "refused", Advice: finding.Advice{Action: finding.Remove}}
+	if meant := Repair(s.Declared, s.Text); meant != "" {
+		v.Advice = finding.Advice{Action: finding.Set, Name: s.Name, Value: meant}
+	}
+	return []finding.Finding{s.AboutValue(v, "%s=%q %v", s.Name, s.Text, refusal.Err)}
+}

@@ -1,0 +1,52 @@
+package rules
+
+import (
+	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
+	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
+	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
+	"github.com/rocshmem-go/rocshmem/internal/checker/value"
+	"github.com/rocshmem-go/rocshmem/internal/checker/words"
+)
+
+// notForwarded weighs the losses against the launches. Each place that sets a value gets one finding,
+// for the first barrier that surely stops it, or else a note for the first that may.
+func (c *check) notForwarded() {
+	type place struct {
+		name string
+		at   value.Span
+	}
+	index := map[place]int{}
+	var worst []fact.Loss
+	for _, loss := range c.facts.Losses {
+		if c.Catalog.Identify(loss.Name).Kind != catalog.Setting {
+			continue
+		}
+		switch i, known := index[place{loss.Name, loss.At}]; {
+		case !known:
+			index[place{loss.Name, loss.At}], worst = len(worst), append(worst, loss)
+		case isSure(loss) && !isSure(worst[i]):
+			worst[i] = loss
+		}
+	}
+	for _, loss := range worst {
+		c.found = append(c.found, lost(loss))
+	}
+}
+
+func isSure(l fact.Loss) bool { return l.Perhaps == value.Reason{} }
+
+func lost(l fact.Loss) finding.Finding {
+	row, kind := words.OfLoss(l), finding.Kind(l.Barrier.Kind)
+	f := finding.Finding{
+		Severity: finding.Warning, Code: finding.NotForwarded, Kind: kind, Name: l.Name, Pos: finding.PosOf(l.At), At: l.At,
+		Message: l.Name + " does not reach the job: " + row.Why, Fix: row.Cure,
+	}
+	if !isSure(l) {
+		f = Unchecked(kind, l.Name, l.At, l.Name+" may not reach the job: "+row.Why+", and what is passed on "+words.Reason(l.Perhaps, l.At))
+	}
+	f.Value, f.Written.Name = l.Barrier.Who, l.At
+	if l.Launch != (value.Span{}) {
+		f.Related = []finding.Pos{finding.PosOf(l.Launch)}
+	}
+	return f
+}
