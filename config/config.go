@@ -20,7 +20,7 @@ import "github.com/rocshmem-go/rocshmem/envvar"
 // Counts stop at 2^31-1 because kernels see them as int.
 type Config struct {
 	UniqueIDWithMPI    bool           `env:"ROCSHMEM_UNIQUEID_WITH_MPI" pes:"same" readBy:"both" desc:"Start through MPI even when the job was given a unique id."`
-	DebugLevel         DebugLevel     `env:"ROCSHMEM_DEBUG_LEVEL" also:"ROCSHMEM_DEBUG" envDefault:"ERROR" type:"debug level" allowed:"NONE, ERROR, WARN, ENV, VERSION, INFO, API or TRACE (quietest first), then any of :noerror :nowarn :noenv :noversion :noinfo :noapi :notrace :env :modified :all :full :color :nocolor :stats" pes:"any" readBy:"both" desc:"How much is logged."`
+	DebugLevel         DebugLevel     `env:"ROCSHMEM_DEBUG_LEVEL" trim:"true" also:"ROCSHMEM_DEBUG" envDefault:"ERROR" type:"debug level" allowed:"NONE, ERROR, WARN, ENV, VERSION, INFO, API or TRACE (quietest first), then any of :noerror :nowarn :noenv :noversion :noinfo :noapi :notrace :env :modified :all :full :color :nocolor :stats" pes:"any" readBy:"both" desc:"How much is logged."`
 	HeapSize           envvar.Size    `env:"ROCSHMEM_HEAP_SIZE" envDefault:"1073741824" min:"1" pes:"same" readBy:"both" desc:"Bytes in each PE's symmetric heap."`
 	HeapAllocator      HeapAllocator  `env:"ROCSHMEM_HEAP_ALLOCATOR_TYPE" pes:"same" readBy:"both" desc:"Kind of AMD GPU memory behind the heap. Empty is uncached, or finegrained on gfx1100 and gfx1201."`
 	Backend            Backend        `env:"ROCSHMEM_BACKEND" pes:"same" readBy:"both" desc:"Which backend runs. Empty chooses one."`
@@ -29,8 +29,8 @@ type Config struct {
 	MaxNumTeams        uint32         `env:"ROCSHMEM_MAX_NUM_TEAMS" envDefault:"40" max:"2147483647" pes:"same" readBy:"both" desc:"Teams a program may create; kernels can read it."`
 	MaxWFBuffers       uint32         `env:"ROCSHMEM_MAX_WF_BUFFERS" envDefault:"1024" min:"1" max:"2147483647" pes:"any" readBy:"both" desc:"Result buffers for wavefronts that wait on the default context."`
 	MaxSymmRegions     uint32         `env:"ROCSHMEM_MAX_SYMM_REGIONS" envDefault:"4" max:"2147483647" pes:"same" readBy:"cxx" desc:"User buffers that may be registered as symmetric."`
-	UseIBHCA           string         `env:"ROCSHMEM_USE_IB_HCA" allowed:"one RDMA device name" pes:"any" readBy:"both" desc:"Pin this PE to one NIC."`
-	HCAList            NameList       `env:"ROCSHMEM_HCA_LIST" type:"name list" allowed:"a,b or ^a,b" pes:"any" readBy:"both" desc:"NICs that may, or with ^ may not, be chosen."`
+	UseIBHCA           string         `env:"ROCSHMEM_USE_IB_HCA" trim:"true" allowed:"one RDMA device name" pes:"any" readBy:"both" desc:"Pin this PE to one NIC."`
+	HCAList            NameList       `env:"ROCSHMEM_HCA_LIST" trim:"true" type:"name list" allowed:"a,b or ^a,b" pes:"any" readBy:"both" desc:"NICs that may, or with ^ may not, be chosen."`
 	DisableMixedIPC    bool           `env:"ROCSHMEM_DISABLE_MIXED_IPC" also:"ROCSHMEM_RO_DISABLE_IPC ROCSHMEM_DISABLE_IPC" pes:"same" readBy:"both" desc:"Send traffic between PEs of one node through the network backend too."`
 	WaitTimeout        envvar.Seconds `env:"ROCSHMEM_WAIT_TIMEOUT" envDefault:"300" not:"0" allowed:"not 0; negative is no limit" pes:"any" readBy:"go" desc:"Longest that a barrier, flush or wait may block."`
 
@@ -45,9 +45,9 @@ type Config struct {
 // Bootstrap is how PEs find each other.
 type Bootstrap struct {
 	Timeout      envvar.Seconds `env:"TIMEOUT" envDefault:"5" not:"0" allowed:"not 0; negative is no limit" pes:"any" readBy:"both" desc:"Time allowed for all PEs to meet."`
-	HostID       string         `env:"HOSTID" pes:"any" readBy:"both" desc:"Identity of this host; PEs with equal values count as one node."`
+	HostID       string         `env:"HOSTID" trim:"true" pes:"any" readBy:"both" desc:"Identity of this host; PEs with equal values count as one node."`
 	SocketFamily SocketFamily   `env:"SOCKET_FAMILY" envDefault:"AF_UNSPEC" pes:"same" readBy:"both" desc:"IP version of the rendezvous."`
-	SocketIfname InterfaceList  `env:"SOCKET_IFNAME" type:"interface list" allowed:"[^][=]a,b: name prefixes; ^ excludes them, = asks for whole names" pes:"any" readBy:"both" desc:"Interface of the rendezvous."`
+	SocketIfname InterfaceList  `env:"SOCKET_IFNAME" trim:"true" type:"interface list" allowed:"[^][=]a,b: name prefixes; ^ excludes them, = asks for whole names" pes:"any" readBy:"both" desc:"Interface of the rendezvous."`
 }
 
 // RO is the reverse offload backend.
@@ -62,7 +62,7 @@ type GDA struct {
 	AlternateQPPorts         bool          `env:"ALTERNATE_QP_PORTS" envDefault:"true" pes:"same" readBy:"both" desc:"Alternate contexts between the ports of a NIC."`
 	TrafficClass             uint8         `env:"TRAFFIC_CLASS" pes:"any" readBy:"both" desc:"Traffic class of the queue pairs on RoCE."`
 	PCIeRelaxedOrdering      bool          `env:"PCIE_RELAXED_ORDERING" pes:"any" readBy:"both" desc:"Register the heap with relaxed ordering."`
-	SQSize                   uint32        `env:"SQ_SIZE" also:"ROCSHMEM_SQ_SIZE" envDefault:"1024" min:"1" pes:"any" readBy:"both" desc:"Depth of each send queue."`
+	SQSize                   uint32        `env:"SQ_SIZE" also:"../ROCSHMEM_SQ_SIZE" envDefault:"1024" min:"1" pes:"any" readBy:"both" desc:"Depth of each send queue."`
 	GIDIndex                 int32         `env:"GID_INDEX" envDefault:"-1" min:"-1" max:"255" pes:"any" readBy:"go" desc:"Entry of the port's GID table to use. -1 prefers RoCE v2 on IPv4."`
 	EnableDMABuf             bool          `env:"ENABLE_DMABUF" pes:"any" readBy:"cxx" desc:"Register GPU memory through dmabuf."`
 	OverrideNICFirmwareCheck bool          `env:"OVERRIDE_NIC_FIRMWARE_CHECK" pes:"any" readBy:"cxx" desc:"Go on with unsupported NIC firmware."`
@@ -71,7 +71,7 @@ type GDA struct {
 	QPPerPEUserCtx           uint32        `env:"NUM_QPS_PER_PE_USR_CTX" envDefault:"1" min:"1" max:"2147483647" pes:"same" readBy:"cxx" desc:"Queue pairs to each peer in each user context."`
 	MergeNICs                bool          `env:"MERGE_NICS" pes:"same" readBy:"cxx" desc:"Use several nearby NICs per PE."`
 	NetMergeLevel            MergeLevel    `env:"NET_MERGE_LEVEL" envDefault:"PIX" pes:"same" readBy:"cxx" desc:"Farthest PCIe distance at which NICs are merged."`
-	NetForceMerge            string        `env:"NET_FORCE_MERGE" allowed:"a,b;c,d" pes:"same" readBy:"cxx" desc:"NICs that each group of ranks merges."`
+	NetForceMerge            string        `env:"NET_FORCE_MERGE" trim:"true" allowed:"a,b;c,d" pes:"same" readBy:"cxx" desc:"NICs that each group of ranks merges."`
 	NICPolicy                NICPolicy     `env:"NIC_POLICY" envDefault:"ROUND_ROBIN" pes:"same" readBy:"cxx" desc:"How queue pairs spread over merged NICs."`
 	MaxNumUserBuffers        uint32        `env:"MAX_NUM_USER_BUFFERS" envDefault:"4" max:"2147483647" pes:"any" readBy:"cxx" desc:"Local user buffers that may be registered."`
 }
@@ -93,7 +93,7 @@ type HIP struct {
 
 // SyncLog is the synchronization log.
 type SyncLog struct {
-	File   string      `env:"FILE" allowed:"a path; empty is off" pes:"any" readBy:"go" desc:"Where each PE writes its synchronization log."`
-	Events NameList    `env:"EVENTS" type:"name list" oneOf:"syncthreads syncwarp barrier wait signal fence quiet put get atomic launch" pes:"any" readBy:"go" desc:"Kinds of event to record: a,b for those, ^a,b for all others, or empty for all."`
+	File   string      `env:"FILE" trim:"true" allowed:"a path; empty is off" pes:"any" readBy:"go" desc:"Where each PE writes its synchronization log."`
+	Events NameList    `env:"EVENTS" trim:"true" type:"name list" oneOf:"syncthreads syncwarp barrier wait signal fence quiet put get atomic launch" pes:"any" readBy:"go" desc:"Kinds of event to record: a,b for those, ^a,b for all others, or empty for all."`
 	Size   envvar.Size `env:"SIZE" envDefault:"16777216" min:"4096" pes:"any" readBy:"go" desc:"Bytes of log kept per PE."`
 }

@@ -14,17 +14,20 @@ import (
 // say where each value came from.
 func Registry() *envvar.Registry[Config] { return registry() }
 
-var registry = sync.OnceValue(func() *envvar.Registry[Config] {
-	r, err := envvar.NewRegistry[Config]("")
+var registry = sync.OnceValue(func() *envvar.Registry[Config] { return newRegistry(0) })
+
+// forCaller returns the registry for an exported function to use: its errors name
+// the line that called that function.
+var forCaller = sync.OnceValue(func() *envvar.Registry[Config] { return newRegistry(1) })
+
+func newRegistry(callerSkip int) *envvar.Registry[Config] {
+	// Config.Validate checks only what a load has checked already.
+	r, err := envvar.NewRegistryWithOptions[Config](envvar.Options{CallerSkip: callerSkip, SkipValidate: true})
 	if err != nil {
 		panic(err) // a bug in the tags of Config
 	}
 	return r
-})
-
-// forCaller returns the registry for an exported function to use: its errors name
-// the line that called that function.
-var forCaller = sync.OnceValue(func() *envvar.Registry[Config] { return registry().WithCallerSkip(1) })
+}
 
 // Default returns the settings of an empty environment.
 func Default() Config { return registry().Default() }

@@ -3,6 +3,7 @@ package envvar_test
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"log/slog"
 	"maps"
 	"net/netip"
@@ -112,7 +113,7 @@ func (m *maker) group(field *reflect.StructField, depth int) setter {
 	case "no prefix":
 		own = ""
 	case "nil pointer":
-		typ = reflect.PointerTo(typ)
+		typ, set = reflect.PointerTo(typ), func(string) {}
 	case "init":
 		typ, options = reflect.PointerTo(typ), ",init"
 	case "slice", "pointer to slice":
@@ -218,14 +219,16 @@ func TestAgreesWithCaarlos0(t *testing.T) {
 		for range 5 {
 			m := &maker{T: t, folder: folder, environment: map[string]string{}}
 			typ, set := m.structure(0)
-			options := env.Options{Prefix: pick(m, "", "APP_"), FuncMap: parsers, RequiredIfNoDef: m.oneIn(10)}
+			options := envvar.Options{Prefix: pick(m, "", "APP_"), FuncMap: parsers, RequiredIfNoDef: m.oneIn(10)}
 			set(options.Prefix)
 
 			got, declarations, refusals := envvar.LoadType(typ, options, envvar.Map("drawn", m.environment))
 			require.Empty(t, declarations, "%v", typ)
 			want := reflect.New(typ)
-			options.Environment = maps.Clone(m.environment)
-			err := env.ParseWithOptions(want.Interface(), options)
+			err := env.ParseWithOptions(want.Interface(), env.Options{
+				Prefix: options.Prefix, FuncMap: parsers, RequiredIfNoDef: options.RequiredIfNoDef,
+				Environment: maps.Clone(m.environment),
+			})
 			require.Equal(t, err != nil, refusals != nil, "%v\n%v\ntheirs: %v\nours: %v", typ, m.environment, err, refusals)
 			if all, ok := errors.AsType[env.AggregateError](err); ok {
 				require.GreaterOrEqual(t, len(refusals), len(all.Errors), "%v\n%v", err, refusals)
@@ -242,7 +245,7 @@ func TestAgreesWithCaarlos0(t *testing.T) {
 // both loads a field of type V through each library, and prints what it got.
 func both[V any](tag, raw string) (theirs, ours string) {
 	typ := reflect.StructOf([]reflect.StructField{{Name: "V", Type: reflect.TypeFor[V](), Tag: reflect.StructTag(tag)}})
-	options := env.Options{FuncMap: map[reflect.Type]env.ParserFunc{
+	options := envvar.Options{EmptyIsUnset: true, FuncMap: map[reflect.Type]env.ParserFunc{
 		reflect.TypeFor[netip.Prefix](): func(string) (any, error) { return netip.MustParsePrefix("::/0"), nil },
 	}}
 	show := func(v reflect.Value, failed bool) string {
@@ -253,8 +256,8 @@ func both[V any](tag, raw string) (theirs, ours string) {
 	}
 	got, declarations, refusals := envvar.LoadType(typ, options, pairs("V="+raw))
 	want := reflect.New(typ)
-	options.Environment = map[string]string{"V": raw}
-	err := env.ParseWithOptions(want.Interface(), options)
+	environment := map[string]string{"V": raw}
+	err := env.ParseWithOptions(want.Interface(), env.Options{FuncMap: options.FuncMap, Environment: environment})
 	return show(want.Elem(), err != nil), show(got, declarations != nil || refusals != nil)
 }
 
@@ -266,13 +269,12 @@ func TestDiffersFromCaarlos0AsDocumented(t *testing.T) {
 			assert.Equal(t, []string{theirs, ours}, []string{gotTheirs, gotOurs})
 		}
 	}
-	differs("<a>", "<>")(both[string](`env:"V" envDefault:"a"`, ""))
-	differs("<0>", "error")(both[int](plain, ""))
-	differs("< a >", "<a>")(both[string](plain, " a "))
+	differs("<>", "error")(both[string](`env:"V,required"`, ""))
 	differs("<[a  b ]>", "<[a b]>")(both[[]string](plain, "a, b,"))
 	differs("<a\n>", "<a>")(both[string](`env:"V,file"`, file(t, "a\n")))
 	differs("<>", "error")(both[string](`env:"V,file,notEmpty"`, file(t, "")))
-	differs("<a\x00>", "error")(both[string](`env:"V,file"`, file(t, "a\x00")))
+	differs("<--w-r--r-->", "error")(both[fs.FileMode](plain, "164"))
+	differs("<--w----r-->", "<-rw-r--r-->")(both[fs.FileMode](plain, "0644"))
 	differs("error", "<true>")(both[bool](plain, "on"))
 	differs("<true>", "error")(both[bool](plain, "t"))
 	differs("<644>", "error")(both[int](plain, "0644"))

@@ -15,75 +15,78 @@ import (
 type codec interface {
 	// parse may leave anything in dst when it fails.
 	parse(dst reflect.Value, text string) error
-	format(v reflect.Value) string
+	// format puts together what write makes of each scalar in v.
+	format(v reflect.Value, write writer) string
 	// validate accepts a value that parse could have made.
 	validate(v reflect.Value) error
 	typeName() string
 }
 
-// newCodec returns the codec of f and the scalar at its core, or nil if the type
-// is not supported. A type is a scalar, or a slice or map of scalars, and each of
-// these may be behind a pointer.
-func newCodec(f *field, parsers map[reflect.Type]env.ParserFunc) (codec, *scalar) {
-	single := func(t reflect.Type) (codec, *scalar) {
-		if s := newScalar(t, parsers[t], f.secret); s != nil {
-			return s, s
-		}
-		if t.Kind() == reflect.Pointer {
-			if s := newScalar(t.Elem(), parsers[t.Elem()], f.secret); s != nil {
-				return pointer{s, s.emptyIsNil}, s
-			}
-		}
-		return nil, nil
-	}
-	if c, s := single(f.typ); c != nil {
+// A writer gives the text of one value: scalar.canonical for a parser, or scalar.shown for people.
+type writer func(*scalar, reflect.Value) string
+
+type parsers = map[reflect.Type]env.ParserFunc
+
+// newCodec returns the codec of t and the scalar at its core, or nil if t is not
+// supported. A type is a scalar, a slice or map of scalars, or a map of such slices.
+// A scalar, and the whole, may be behind a pointer.
+func newCodec(t reflect.Type, sp *spec, own parsers) (codec, *scalar) {
+	if c, s := newSingle(t, sp, own); c != nil {
 		return c, s
 	}
-
-	t := f.typ
-	if t.Kind() == reflect.Pointer {
-		t = t.Elem()
+	if t.Kind() == reflect.Pointer && t.Elem().Kind() != reflect.Pointer {
+		if c, s := newCodec(t.Elem(), sp, own); c != nil {
+			return pointer{c}, s
+		}
 	}
 	if t.Kind() != reflect.Slice && t.Kind() != reflect.Map {
 		return nil, nil
 	}
-	elem, s := single(t.Elem())
+	elem, s := newSingle(t.Elem(), sp, own)
+	ofLists := elem == nil && t.Kind() == reflect.Map && t.Elem().Kind() == reflect.Slice
+	if ofLists {
+		elem, s = newSingle(t.Elem().Elem(), sp, own)
+	}
 	if elem == nil {
 		return nil, nil
 	}
-	items := list{elem, s, cmp.Or(f.tag.Get("envSeparator"), ",")}
-	c := codec(items)
-	if t.Kind() == reflect.Map {
-		key := newScalar(t.Key(), parsers[t.Key()], f.secret)
-		if key == nil {
-			return nil, nil
-		}
-		c = mapping{items, key, cmp.Or(f.tag.Get("envKeyValSeparator"), ":")}
+	items := list{elem, s, cmp.Or(sp.separator, ",")}
+	if t.Kind() == reflect.Slice {
+		return items, s
 	}
-	if t != f.typ {
-		c = pointer{target: c}
+	key := newScalar(t.Key(), own[t.Key()], sp.trim)
+	if key == nil {
+		return nil, nil
 	}
-	return c, s
+	return mapping{items, key, cmp.Or(sp.pairSeparator, ":"), ofLists}, s
 }
 
-type pointer struct {
-	target     codec
-	emptyIsNil bool
+// newSingle is newCodec for a scalar, or a pointer to one.
+func newSingle(t reflect.Type, sp *spec, own parsers) (codec, *scalar) {
+	trim := sp.trim || len(sp.oneOf) > 0 // no such word has space in it
+	if s := newScalar(t, own[t], trim); s != nil {
+		return s, s
+	}
+	if t.Kind() == reflect.Pointer {
+		if s := newScalar(t.Elem(), own[t.Elem()], trim); s != nil {
+			return pointer{s}, s
+		}
+	}
+	return nil, nil
 }
+
+type pointer struct{ target codec }
 
 func (p pointer) parse(dst reflect.Value, text string) error {
 	dst.SetZero()
-	if p.emptyIsNil && strings.TrimSpace(text) == "" {
-		return nil
-	}
 	return p.target.parse(allocate(dst), text)
 }
 
-func (p pointer) format(v reflect.Value) string {
+func (p pointer) format(v reflect.Value, write writer) string {
 	if v.IsNil() {
 		return ""
 	}
-	return p.target.format(v.Elem())
+	return p.target.format(v.Elem(), write)
 }
 
 func (p pointer) validate(v reflect.Value) error {
@@ -94,6 +97,13 @@ func (p pointer) validate(v reflect.Value) error {
 }
 
 func (p pointer) typeName() string { return p.target.typeName() }
+
+func withoutPointer(c codec) codec {
+	if p, ok := c.(pointer); ok {
+		return p.target
+	}
+	return c
+}
 
 type list struct {
 	elem      codec
@@ -109,34 +119,52 @@ func (l list) split(text string) []string {
 	return strings.Split(text, l.separator)
 }
 
+// trimItem drops the space around an item, unless the item is nothing else.
+func trimItem(item string) string { return cmp.Or(strings.TrimSpace(item), item) }
+
 func (l list) parse(dst reflect.Value, text string) error {
 	dst.SetZero()
 	for _, item := range l.split(text) {
-		if l.scalar.trim(item) == "" && !l.scalar.refusesEmpty {
-			continue
-		}
-		value := reflect.New(dst.Type().Elem()).Elem()
-		if err := l.elem.parse(value, item); err != nil {
+		if err := l.add(dst, item); err != nil {
 			return fmt.Errorf("item %q: %w", item, err)
 		}
-		dst.Set(reflect.Append(dst, value))
 	}
 	return nil
 }
 
-func (l list) format(v reflect.Value) string {
+// add appends an item to the slice dst, unless the item is empty.
+func (l list) add(dst reflect.Value, item string) error {
+	if l.scalar.trim(item) == "" && !l.scalar.positional {
+		return nil
+	}
+	value := newValue(dst.Type().Elem())
+	if err := l.elem.parse(value, trimItem(item)); err != nil {
+		return err
+	}
+	dst.Set(reflect.Append(dst, value))
+	return nil
+}
+
+func (l list) format(v reflect.Value, write writer) string {
+	return strings.Join(l.formatItems(v, write), l.separator)
+}
+
+func (l list) formatItems(v reflect.Value, write writer) []string {
 	items := make([]string, v.Len())
 	for i := range items {
-		items[i] = l.elem.format(v.Index(i))
+		items[i] = l.elem.format(v.Index(i), write)
 	}
-	return strings.Join(items, l.separator)
+	return items
 }
 
 func (l list) validate(v reflect.Value) error {
-	for i := range v.Len() {
-		text := l.elem.format(v.Index(i))
-		if l.scalar.readsBack() && (text == "" || strings.Contains(text, l.separator)) {
+	for i, text := range l.formatItems(v, (*scalar).canonical) {
+		switch {
+		case !l.scalar.readsBack():
+		case text == "" || strings.Contains(text, l.separator):
 			return because(ErrSyntax, "has an item that is empty or holds %s", nameSeparator(l.separator))
+		case trimItem(text) != text:
+			return because(ErrSyntax, "has an item with white space around it")
 		}
 		if err := l.elem.validate(v.Index(i)); err != nil {
 			return fmt.Errorf("item %q: %w", text, err)
@@ -154,69 +182,117 @@ func nameSeparator(separator string) string {
 	return fmt.Sprintf("%q", separator)
 }
 
-// A mapping is a list of pairs. The last pair of a key wins.
+// A mapping is a list of pairs. The last pair of a key wins, but in a map of lists
+// each pair adds an item.
 type mapping struct {
 	list
 	key           *scalar
 	pairSeparator string
+	ofLists       bool
 }
 
 func (m mapping) parse(dst reflect.Value, text string) error {
 	dst.SetZero()
-	for _, pair := range m.split(text) {
+	for _, pair := range strings.Split(text, m.separator) {
 		if strings.TrimSpace(pair) == "" {
 			continue
-		}
-		keyText, valueText, found := strings.Cut(pair, m.pairSeparator)
-		if !found {
-			return because(ErrSyntax, "item %q must be written key%svalue", pair, m.pairSeparator)
-		}
-		key, value := reflect.New(dst.Type().Key()).Elem(), reflect.New(dst.Type().Elem()).Elem()
-		if err := m.key.parse(key, keyText); err != nil {
-			return fmt.Errorf("key %q: %w", keyText, err)
-		}
-		if err := m.elem.parse(value, valueText); err != nil {
-			return fmt.Errorf("item %q: %w", pair, err)
 		}
 		if dst.IsNil() {
 			dst.Set(reflect.MakeMap(dst.Type()))
 		}
-		dst.SetMapIndex(key, value)
+		if err := m.addPair(dst, pair); err != nil {
+			return err
+		}
 	}
 	return nil
 }
 
-func (m mapping) format(v reflect.Value) string {
-	var pairs []string
-	for key, value := range v.Seq2() {
-		pairs = append(pairs, m.key.format(addressable(key))+m.pairSeparator+m.elem.format(addressable(value)))
+func (m mapping) addPair(dst reflect.Value, pair string) error {
+	keyText, valueText, found := strings.Cut(pair, m.pairSeparator)
+	if !found {
+		return because(ErrSyntax, "item %q must be written key%svalue", pair, m.pairSeparator)
 	}
-	slices.Sort(pairs)
-	return strings.Join(pairs, m.separator)
+	key, value := newValue(dst.Type().Key()), newValue(dst.Type().Elem())
+	err := m.key.parse(key, trimItem(keyText))
+	if err != nil {
+		return fmt.Errorf("key %q: %w", keyText, err)
+	}
+	if m.ofLists {
+		if earlier := dst.MapIndex(key); earlier.IsValid() {
+			value.Set(earlier)
+		}
+		err = m.add(value, valueText)
+	} else {
+		err = m.elem.parse(value, trimItem(valueText))
+	}
+	if err != nil {
+		return fmt.Errorf("item %q: %w", pair, err)
+	}
+	dst.SetMapIndex(key, value)
+	return nil
+}
+
+func (m mapping) format(v reflect.Value, write writer) string {
+	var groups []string // the pairs of each key
+	for key, value := range v.Seq2() {
+		start := write(m.key, addressable(key)) + m.pairSeparator
+		if m.ofLists {
+			groups = append(groups, start+strings.Join(m.formatItems(value, write), m.separator+start))
+		} else {
+			groups = append(groups, start+m.elem.format(addressable(value), write))
+		}
+	}
+	slices.Sort(groups)
+	return strings.Join(groups, m.separator)
 }
 
 func (m mapping) validate(v reflect.Value) error {
 	for key, value := range v.Seq2() {
 		key, value := addressable(key), addressable(value)
-		keyText := m.key.format(key)
-		if m.key.readsBack() && (strings.Contains(keyText, m.separator) || strings.Contains(keyText, m.pairSeparator)) ||
-			m.scalar.readsBack() && strings.Contains(m.elem.format(value), m.separator) {
+		keyText := m.key.canonical(key)
+		if m.holdsSeparator(keyText, value) {
 			return because(ErrSyntax, "the pair with the key %q holds a separator", keyText)
 		}
 		if err := m.key.validate(key); err != nil {
 			return fmt.Errorf("key %q: %w", keyText, err)
 		}
-		if err := m.elem.validate(value); err != nil {
+		values := m.elem
+		if m.ofLists {
+			values = m.list
+		}
+		if err := values.validate(value); err != nil {
 			return fmt.Errorf("value of %q: %w", keyText, err)
 		}
 	}
 	return nil
 }
 
+func (m mapping) holdsSeparator(key string, value reflect.Value) bool {
+	if m.key.readsBack() && (strings.Contains(key, m.separator) || strings.Contains(key, m.pairSeparator)) {
+		return true
+	}
+	return !m.ofLists && m.scalar.readsBack() && strings.Contains(m.elem.format(value, (*scalar).canonical), m.separator)
+}
+
 func (mapping) typeName() string { return "map" }
 
+// newValue returns an addressable zero value.
+func newValue(t reflect.Type) reflect.Value { return reflect.New(t).Elem() }
+
+// addressable returns a shallow copy of v.
 func addressable(v reflect.Value) reflect.Value {
-	duplicate := reflect.New(v.Type()).Elem()
+	duplicate := newValue(v.Type())
 	duplicate.Set(v)
 	return duplicate
+}
+
+// allocate follows v if it is a pointer, which it makes if it is nil.
+func allocate(v reflect.Value) reflect.Value {
+	if v.Kind() != reflect.Pointer {
+		return v
+	}
+	if v.IsNil() {
+		v.Set(reflect.New(v.Type().Elem()))
+	}
+	return v.Elem()
 }

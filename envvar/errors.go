@@ -5,15 +5,14 @@ import (
 	"fmt"
 	"path"
 	"runtime"
-	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/text/quote"
 )
 
 // These are the kinds of reason in an [Error], for [errors.Is]. An error from your
-// own UnmarshalText or parser is wrapped as it is. For a secret, [errors.Is] still
-// matches that error, but [errors.As] and [errors.Unwrap] do not return it, since it
-// may quote the text.
+// own UnmarshalText or parser is wrapped as it is. Where text is hidden, [errors.Is]
+// still matches that error, but [errors.As] and [errors.Unwrap] do not return it, since
+// it may quote the text.
 var (
 	ErrNegative    = errors.New("must not be negative")
 	ErrRange       = errors.New("out of range")
@@ -24,23 +23,24 @@ var (
 	ErrDeclaration = errors.New("bad declaration")
 )
 
-// Error is one refused value or declaration.
+// Error is one refused value or declaration, or what a struct's own Validate returned.
 type Error struct {
-	Name   string // the variable, as its source spelled it
-	Raw    string // its text, untrimmed; "[secret]" for that of a secret
+	Name   string // the variable, as its source spelled it; or the Go name of a field or struct
+	Raw    string // its text, untrimmed, without what must not be shown: see the package's comment
 	Origin string // where it was set; empty for a value made in code
 	Err    error  // the reason
 	File   string // full path of the file that called this library
 	Line   int    // line of that call
 }
 
-// Error quotes the text, so the result is safe to print on a terminal.
+// Error names the origin, unless that is the process environment. It quotes the
+// text, so the result is safe to print on a terminal.
 func (e *Error) Error() string {
 	subject := fmt.Sprintf("%s=%q", e.Name, e.Raw)
-	if e.Raw == "" && (errors.Is(e.Err, ErrDeclaration) || errors.Is(e.Err, ErrRequired)) {
+	if e.Raw == "" && (errors.Is(e.Err, ErrDeclaration) || errors.Is(e.Err, ErrRequired) || errors.Is(e.Err, errOwnRule)) {
 		subject = e.Name
 	}
-	if strings.HasPrefix(e.Origin, flagOrigin) {
+	if e.Origin != "" && e.Origin != processOrigin {
 		subject += " (" + e.Origin + ")"
 	}
 	if e.File != "" {
@@ -63,14 +63,6 @@ func (r *reason) Unwrap() error { return r.kind }
 
 func because(kind error, format string, args ...any) error {
 	return &reason{kind, fmt.Sprintf(format, args...)}
-}
-
-// missing returns the reason for a required variable that is not set.
-func (f *field) missing() error {
-	if f.NotEmpty {
-		return because(errors.Join(ErrRequired, ErrEmpty), "%v", ErrRequired)
-	}
-	return ErrRequired
 }
 
 // joinAtCaller joins errs and stamps them with a call site. Exported functions call it

@@ -6,81 +6,94 @@ import (
 	"strings"
 )
 
-func (l *loader) prepareExpansion() {
-	l.texts, l.secrets, l.literal = map[string]string{}, map[string]bool{}, map[string]bool{}
-	for _, f := range l.fields {
-		for _, name := range f.names {
-			l.secrets[name], l.literal[name] = f.secret, f.secret && !f.Expand
-		}
-	}
-}
-
-// remember keeps the text of f for later variables that refer to it.
-func (l *loader) remember(f *field, text string) {
-	if l.texts != nil && len(f.names) > 0 {
-		l.texts[f.name()] = f.scalar.trim(text)
-		l.literal[f.name()] = l.hides(f)
-	}
-}
-
-// These names are given to caarlos0/env. No variable can have "=" in its own.
-const (
-	unnamed = "="       // a field with no name
-	dollar  = "=dollar" // stands for a "$" that starts no reference
-)
-
 // maxExpansion bounds the text that one expansion goes through. A few variables that
 // quote each other many times would otherwise take hours, or all memory.
 const maxExpansion = 1 << 20
 
-func (l *loader) expand(f *field, raw string) (string, error) {
-	if !strings.Contains(raw, "$") {
-		return raw, nil
-	}
-	key := unnamed
-	if len(f.names) > 0 {
-		key = f.name()
-	}
-	environment := map[string]string{}
-	left := l.addReferences(environment, raw, []string{key}, maxExpansion)
-	for name := range environment {
-		if l.secrets[name] {
-			l.secrets[f.name()] = true
-		}
-	}
-	if left < 0 {
-		return "", because(ErrRange, "expands to more than %v", Size(maxExpansion))
-	}
-	environment[key], environment[dollar] = raw, "$"
-	return expand(key, environment)
+// A quotation is what ${NAME} is replaced by.
+type quotation struct {
+	text   string
+	final  bool // a "$" in it starts no reference: it may be a part of a password
+	hidden bool
 }
 
-// addReferences adds the variables that text refers to, directly or through others,
-// to found. It passes over a reference back to one of outer, which comes to nothing.
-// It takes the length of their texts from budget, and stops when that is negative.
-func (l *loader) addReferences(found map[string]string, text string, outer []string, budget int) (left int) {
-	os.Expand(text, func(name string) string {
-		if budget >= 0 && !slices.Contains(outer, name) {
-			found[name] = l.textOf(name)
-			budget = l.addReferences(found, found[name], append(outer, name), budget-len(found[name]))
+// An expansion replaces the references in one text.
+type expansion struct {
+	quote  func(name string) quotation
+	open   []string // the names being replaced; a reference back to one comes to nothing
+	length int      // of all the texts quoted so far
+	hidden bool     // one of them must not be shown
+}
+
+func (x *expansion) expand(text string) string {
+	return os.Expand(text, func(name string) string {
+		if x.length > maxExpansion || slices.Contains(x.open, name) {
+			return ""
 		}
-		return ""
+		q := x.quote(name)
+		x.length, x.hidden = x.length+len(q.text), x.hidden || q.hidden
+		if q.final {
+			return q.text
+		}
+		x.open = append(x.open, name)
+		expanded := x.expand(q.text)
+		x.open = x.open[:len(x.open)-1]
+		return expanded
 	})
-	return budget
 }
 
-// textOf returns what a reference to name is replaced by, before that is expanded in
-// its turn. A "$" in a password is escaped, since it would cut the password short.
-func (l *loader) textOf(name string) string {
-	text, loaded := l.texts[name]
-	for i := len(l.sources) - 1; i >= 0 && !loaded; i-- {
-		text, _, loaded = l.sources[i].Lookup(name)
+// expand replaces the references in the text of r.
+func (l *loader) expand(s *slot, r *reading) error {
+	x := expansion{quote: l.quote, open: []string{s.fullName()}}
+	text := x.expand(r.text)
+	r.quotesSecret = x.hidden
+	if x.length > maxExpansion {
+		return because(ErrRange, "expands to more than %v", Size(maxExpansion))
 	}
-	switch {
-	case !loaded:
-		return ""
-	case l.literal[name]:
-		return strings.ReplaceAll(text, "$", "${"+dollar+"}")
+	r.text = text
+	return nil
+}
+
+// quote gives the text of a variable that is already filled, which may be its default.
+// Of any other name it gives what the sources hold.
+func (l *loader) quote(name string) quotation {
+	s := l.slotNamed(name)
+	if s == nil {
+		text, inFolder := l.sources.lookup(name)
+		return quotation{text: text, final: inFolder, hidden: inFolder}
 	}
-	return text
+	if q, filled := l.quotable[s]; filled {
+		return q
+	}
+	found := l.sources.find(s.variable, s.prefix)
+	if found == nil {
+		return quotation{}
+	}
+	r := &found[0]
+	r.text, r.path = r.Raw, strings.TrimSpace(r.Raw)
+	if r.isPath && !s.file {
+		r.text, _ = readFile(r.path) // the error is reported when s is filled
+	}
+	q := s.quotation(r)
+	q.final = !s.expand || r.inFolder || r.isPath && !s.file
+	return q
+}
+
+func (l *loader) slotNamed(name string) *slot {
+	for i := range l.slots {
+		s := &l.slots[i]
+		if own, ok := strings.CutPrefix(name, s.prefix); ok && slices.Contains(s.names, own) {
+			return s
+		}
+	}
+	return nil
+}
+
+// quotation returns the text of r, or the path for a variable with the option file.
+func (v *variable) quotation(r *reading) quotation {
+	if v.file {
+		return quotation{text: r.path, final: true, hidden: v.secret || r.quotesSecret || r.inFolder}
+	}
+	hidden := v.standIn(r) != "" || v.mayMask(r.text)
+	return quotation{text: v.scalar.trim(r.text), final: true, hidden: hidden}
 }

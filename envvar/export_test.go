@@ -1,20 +1,15 @@
 package envvar
 
-import (
-	"reflect"
-
-	"github.com/caarlos0/env/v11"
-)
+import "reflect"
 
 // LoadType is NewRegistryWithOptions and Load, for a type that is made at run time.
-func LoadType(typ reflect.Type, options env.Options, source Source) (value reflect.Value, declarations, refusals []*Error) {
-	s, declarations := declare(typ, &options)
-	value = reflect.New(typ).Elem()
+func LoadType(typ reflect.Type, options Options, source Source) (value reflect.Value, declarations, refusals []*Error) {
+	d, declarations := declare(typ, options)
+	value = newValue(typ)
 	if declarations != nil {
 		return value, declarations, nil
 	}
-	l := loader{root: value}
-	l.prepare(s, []Source{source})
-	l.run(nil)
+	l := d.newLoader(value, []Source{source})
+	l.run()
 	return value, nil, l.errs
 }

@@ -1,7 +1,7 @@
 package envvar
 
 import (
-	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/text/layout"
@@ -17,39 +17,43 @@ func (v Var) facts() []layout.Fact {
 			facts = append(facts, layout.Fact{Label: label, Text: text})
 		}
 	}
+	declared := v.variable
 	add(v.hasDefault(), "default", layout.Value(v.Type, v.Default))
 	add(v.Required, "required", "yes")
+	add(declared.inSection && declared.mustBeSet(), "required", "if any variable of its section is set")
 	add(v.Secret, "secret", "yes")
-	if f := v.field; f != nil {
-		add(true, "allowed", f.allowed(false))
-		add(true, "form", form(f.codec))
-		add(f.LoadFile, "given as", "the path of a file that holds it")
-		add(f.Expand, "expands", "${NAME}")
-	}
+	add(true, "allowed", declared.allowed(false))
+	add(true, "form", form(declared.codec))
+	add(declared.file, "given as", "the path of a file that holds it")
+	add(slices.Contains(declared.fileNames, declared.name()+"_FILE"), "or in the file at", v.Name+"_FILE")
+	add(declared.expand, "expands", "${NAME}")
 	add(true, "also read as", strings.Join(v.Also, ", "))
+	add(true, "deprecated", strings.Join(v.Deprecated, ", "))
 	return facts
 }
 
 // hasDefault reports whether Default is worth telling. With no tag, it is the zero
 // value, which may be none that a user could set.
 func (v Var) hasDefault() bool {
-	f := v.field
-	if f == nil || f.DefaultValue != "" {
+	declared := v.variable
+	if declared == nil || declared.defaultText != "" {
 		return true
 	}
-	zero := reflect.New(f.typ).Elem()
-	return !f.required() && !f.secret && isPlain(f.typ) && f.codec.validate(zero) == nil
+	return !declared.mustBeSet() && !declared.secret && isPlain(declared.typ) &&
+		declared.codec.validate(newValue(declared.typ)) == nil
 }
 
 // form shows how a list or a map is written.
 func form(c codec) string {
-	switch c := c.(type) {
-	case pointer:
-		return form(c.target)
+	switch c := withoutPointer(c).(type) {
 	case list:
 		return quote.Word(c.elem.typeName() + c.separator + "...")
 	case mapping:
-		return quote.Word(c.key.typeName() + c.pairSeparator + c.elem.typeName() + c.separator + "...")
+		pairs := quote.Word(c.key.typeName() + c.pairSeparator + c.elem.typeName() + c.separator + "...")
+		if c.ofLists {
+			return pairs + " with a key once for each of its items"
+		}
+		return pairs
 	}
 	return ""
 }

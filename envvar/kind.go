@@ -4,6 +4,7 @@ import (
 	"encoding"
 	"errors"
 	"fmt"
+	"io/fs"
 	"net/url"
 	"reflect"
 	"strconv"
@@ -12,13 +13,13 @@ import (
 
 // A kind is a family of types that are read and written alike.
 type kind struct {
-	name         string
-	matches      func(reflect.Type) bool
-	read         func(s *scalar, dst reflect.Value, text string) error
-	write        func(reflect.Value) string
-	magnitude    magnitude // of an integer kind
-	refusesEmpty bool      // numbers and booleans, of which white space is never a part
-	emptyIsNil   bool      // for a pointer to the type
+	name       string
+	matches    func(reflect.Type) bool
+	read       func(s *scalar, dst reflect.Value, text string) error
+	write      func(reflect.Value) string
+	magnitude  magnitude // of an integer kind
+	keepsSpace bool      // white space around the text may be a part of the value
+	positional bool      // an empty item of a list is refused, since dropping it would move the others
 }
 
 // kinds lists each type once. The first that matches a field is used.
@@ -27,22 +28,23 @@ var kinds = []kind{
 	integerKind("seconds", is[Seconds], readSeconds, formatNumber),
 	integerKind("microseconds", is[Microseconds], readMicroseconds, formatNumber),
 	integerKind("duration", is[time.Duration], readDuration, formatText),
+	{name: "mode", matches: is[fs.FileMode], read: parseMode, write: formatMode, positional: true},
 	{name: "enum", matches: isEnum, read: parseEnum, write: reflect.Value.String},
-	{name: "text", matches: has[encoding.TextUnmarshaler], read: parseText, write: formatText},
-	{name: "bool", matches: isBool, read: parseBool, write: formatBool, refusesEmpty: true},
+	{name: "text", matches: has[encoding.TextUnmarshaler], read: parseText, write: formatText, keepsSpace: true},
+	{name: "bool", matches: isBool, read: parseBool, write: formatBool, positional: true},
 	integerKind("signed", isSigned, readInteger, formatNumber),
 	integerKind("unsigned", isUnsigned, readInteger, formatNumber),
-	{name: "float", matches: isFloat, read: parseFloat, write: formatFloat, refusesEmpty: true},
-	{name: "string", matches: isString, read: parseString, write: reflect.Value.String},
-	{name: "url", matches: is[url.URL], read: parseDelegated[url.URL], write: formatText, emptyIsNil: true},
-	{name: "location", matches: is[time.Location], read: parseLocation, write: formatText, emptyIsNil: true},
+	{name: "float", matches: isFloat, read: parseFloat, write: formatFloat, positional: true},
+	{name: "string", matches: isString, read: parseString, write: reflect.Value.String, keepsSpace: true},
+	{name: "url", matches: is[url.URL], read: parseURL, write: formatText},
+	{name: "location", matches: is[time.Location], read: parseLocation, write: formatText},
 }
 
 // customKind is that of a type for which the user gave a parser.
-var customKind = kind{name: "text", read: parseCustom, write: formatText}
+var customKind = kind{name: "text", read: parseCustom, write: formatText, keepsSpace: true}
 
 func integerKind(name string, matches func(reflect.Type) bool, m magnitude, write func(reflect.Value) string) kind {
-	return kind{name: name, matches: matches, read: parseInteger, write: write, magnitude: m, refusesEmpty: true}
+	return kind{name: name, matches: matches, read: parseInteger, write: write, magnitude: m, positional: true}
 }
 
 func kindOf(t reflect.Type) *kind {
@@ -65,8 +67,20 @@ func isUnsigned(t reflect.Type) bool { return reflect.Uint <= t.Kind() && t.Kind
 func isFloat(t reflect.Type) bool    { return t.Kind() == reflect.Float32 || t.Kind() == reflect.Float64 }
 func isNumber(t reflect.Type) bool   { return isSigned(t) || isUnsigned(t) || isFloat(t) }
 func isString(t reflect.Type) bool   { return t.Kind() == reflect.String }
-func isPlain(t reflect.Type) bool    { return isBool(t) || isString(t) || isNumber(t) }
-func isEnum(t reflect.Type) bool     { return isString(t) && has[Enum](t) }
+func isStruct(t reflect.Type) bool   { return t.Kind() == reflect.Struct }
+func isBytes(t reflect.Type) bool {
+	return t.Kind() == reflect.Slice && t.Elem().Kind() == reflect.Uint8
+}
+func isPlain(t reflect.Type) bool { return isBool(t) || isString(t) || isNumber(t) }
+func isEnum(t reflect.Type) bool  { return isString(t) && has[Enum](t) }
+
+// pointee returns what t points to, or t if that is no pointer.
+func pointee(t reflect.Type) reflect.Type {
+	if t.Kind() == reflect.Pointer {
+		return t.Elem()
+	}
+	return t
+}
 
 func choicesOf(v reflect.Value) []string {
 	enum, _ := reflect.TypeAssert[Enum](v.Addr())
@@ -111,6 +125,25 @@ func parseString(_ *scalar, dst reflect.Value, text string) error {
 	return nil
 }
 
+func parseURL(_ *scalar, dst reflect.Value, text string) error {
+	u, err := url.Parse(text)
+	if err != nil {
+		return because(ErrSyntax, "is not a URL: %v", errors.Unwrap(err))
+	}
+	dst.Set(reflect.ValueOf(u).Elem())
+	return nil
+}
+
+func parseLocation(_ *scalar, dst reflect.Value, text string) error {
+	location, err := time.LoadLocation(text)
+	if err != nil {
+		return because(ErrSyntax, "is not a time zone that this machine knows, such as UTC or Europe/Oslo")
+	}
+	_ = location.String() // time.Local is loaded on first use, and a copy made before that acts as UTC
+	dst.Set(reflect.ValueOf(location).Elem())
+	return nil
+}
+
 func parseInteger(s *scalar, dst reflect.Value, text string) error {
 	n, err := readNumber(text, dst.CanInt(), s.magnitude)
 	if err != nil {
@@ -135,8 +168,6 @@ func (s *scalar) spell(n number) string {
 func parseFloat(s *scalar, dst reflect.Value, text string) error {
 	value, err := strconv.ParseFloat(text, s.typ.Bits())
 	switch {
-	case text == "":
-		return ErrEmpty
 	case errors.Is(err, strconv.ErrRange):
 		return because(ErrRange, "does not fit in a float%d", s.typ.Bits())
 	case err != nil:

@@ -10,29 +10,23 @@ import (
 	"strings"
 )
 
-// limits holds the tags that narrow a type. A bound that is not given is the
+// limits holds the values that narrow a type. A bound that is not given is the
 // invalid Value.
 type limits struct {
 	min, max, not reflect.Value
 	oneOf         []string
 }
 
-var noLimits limits
-
-// restrict reads the limits of s from tags. With an error, it returns the text at
-// fault.
-func (s *scalar) restrict(tags *ownTags) (string, error) {
-	if tags.min+tags.max+tags.not+tags.oneOf == "" {
-		return "", nil
-	}
-	s.limits = &limits{oneOf: strings.Fields(tags.oneOf)}
+// restrict reads the limits of s from sp. With an error, it returns the text at fault.
+func (s *scalar) restrict(sp *spec) (string, error) {
+	s.oneOf = sp.oneOf
 	if len(s.oneOf) > 0 && !isString(s.typ) {
 		return "", because(ErrDeclaration, "oneOf needs a string type")
 	}
 	for _, bound := range []struct {
 		key, text string
 		value     *reflect.Value
-	}{{"min", tags.min, &s.min}, {"max", tags.max, &s.max}, {"not", tags.not, &s.not}} {
+	}{{"min", sp.min, &s.min}, {"max", sp.max, &s.max}, {"not", sp.not, &s.not}} {
 		text := bound.text
 		if text == "" {
 			continue
@@ -64,11 +58,11 @@ func (s *scalar) check(v reflect.Value) error {
 		if zero := reflect.Zero(s.typ); compare(v, zero) < 0 && compare(s.min, zero) >= 0 {
 			cause = errors.Join(ErrRange, ErrNegative)
 		}
-		return because(cause, "must be at least %s", s.format(s.min))
+		return because(cause, "must be at least %s", s.canonical(s.min))
 	case s.max.IsValid() && compare(v, s.max) > 0:
-		return because(ErrRange, "must be at most %s", s.format(s.max))
+		return because(ErrRange, "must be at most %s", s.canonical(s.max))
 	case s.not.IsValid() && compare(v, s.not) == 0:
-		return because(ErrRange, "must not be %s", s.format(s.not))
+		return because(ErrRange, "must not be %s", s.canonical(s.not))
 	}
 	return nil
 }
@@ -119,14 +113,14 @@ func (s *scalar) allowed(wholeRange bool) string {
 	case s.magnitude != nil && (s.typ.Bits() < 64 || s.max.IsValid() && (wholeRange || isUnsigned(s.typ))):
 		words = []string{s.spell(s.span().min) + " to " + s.spell(s.span().max)}
 	case s.min.IsValid() && s.max.IsValid():
-		words = []string{s.format(s.min) + " to " + s.format(s.max)}
+		words = []string{s.canonical(s.min) + " to " + s.canonical(s.max)}
 	case s.min.IsValid():
-		words = []string{"at least " + s.format(s.min)}
+		words = []string{"at least " + s.canonical(s.min)}
 	case s.max.IsValid():
-		words = []string{"at most " + s.format(s.max)}
+		words = []string{"at most " + s.canonical(s.max)}
 	}
 	if s.not.IsValid() {
-		words = append(words, "not "+s.format(s.not))
+		words = append(words, "not "+s.canonical(s.not))
 	}
 	return strings.Join(words, ", ")
 }

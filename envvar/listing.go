@@ -16,8 +16,12 @@ func (l Listing) String() string {
 	rows := make([]layout.Row, len(l))
 	for i, s := range l {
 		rows[i] = s.layout().Row()
+		rows[i].From = s.origin()
 		if s.Err != nil && !s.Set {
 			rows[i].Mark, rows[i].Notes = '!', slices.Insert(rows[i].Notes, 0, s.Err.Err.Error())
+		}
+		if note := s.deprecation(); note != "" {
+			rows[i].Notes = append(rows[i].Notes, note)
 		}
 	}
 	return layout.Table(rows, false)
@@ -32,7 +36,7 @@ func (l Listing) LogValue() slog.Value {
 		if s.Type == "bool" && s.Value != "" {
 			s.Value = layout.Value(s.Type, s.Value)
 		}
-		attrs := []slog.Attr{slog.String("value", s.Value), slog.String("from", s.layout().Origin())}
+		attrs := []slog.Attr{slog.String("value", withoutPasswords(s.Value)), slog.String("from", s.origin())}
 		if s.Err != nil {
 			attrs = append(attrs, slog.String("error", s.Err.Err.Error()))
 		}
@@ -41,13 +45,22 @@ func (l Listing) LogValue() slog.Value {
 	return slog.GroupValue(groups...)
 }
 
+// origin says where the effective value came from.
+func (s Setting) origin() string {
+	if s.given {
+		return givenOrigin
+	}
+	return s.layout().Origin()
+}
+
 func (s Setting) layout() layout.Setting {
 	shown := layout.Setting{
 		Category: s.Category, Name: s.Name, Type: s.Type, Also: s.Also,
-		Value: s.Value, Default: s.Default, NoDefault: !s.hasDefault(), Set: s.Set, From: layout.Entry(s.From),
+		Value: withoutPasswords(s.Value), Default: s.Default, NoDefault: !s.hasDefault(),
+		Set: s.Set, From: layout.Entry(s.From),
 	}
-	if s.From.Name == s.Name && (s.Secret || s.From.Raw == layout.Value(s.Type, s.Value)) {
-		shown.From.Raw = s.Value // how it was written would add nothing
+	if s.From.Name == s.Name && (s.From.Raw == secretText || s.From.Raw == layout.Value(s.Type, s.Value)) {
+		shown.From.Raw = shown.Value // how it was written would add nothing
 	}
 	if s.Err != nil && s.Set {
 		shown.Refused = &layout.Entry{Name: s.Err.Name, Raw: s.Err.Raw, Origin: s.Err.Origin}

@@ -4,16 +4,8 @@ import (
 	"os"
 	"reflect"
 	"slices"
+	"strings"
 )
-
-// Setting is a variable with its effective value.
-type Setting struct {
-	Var
-	Value string // in canonical spelling; the default if the text was refused
-	Set   bool   // a source holds the variable, perhaps empty or refused
-	From  Entry  // the name that was used, its raw text and its origin
-	Err   *Error // why the variable was refused, or nil
-}
 
 // Load reads the variables from sources, or from [Process] if there is none. For
 // each variable the last source that has any of its names wins; two names in
@@ -24,8 +16,8 @@ type Setting struct {
 func (r *Registry[T]) Load(sources ...Source) (T, error) {
 	var value T
 	l := r.newLoader(&value, sources)
-	l.run(nil)
-	return value, joinAtCaller(l.errs, r.callerSkip())
+	l.run()
+	return value, joinAtCaller(l.errs, l.options.CallerSkip)
 }
 
 // Inspect is Load, and also says of each variable, in declaration order, where
@@ -33,167 +25,189 @@ func (r *Registry[T]) Load(sources ...Source) (T, error) {
 func (r *Registry[T]) Inspect(sources ...Source) (T, []Setting, error) {
 	var value T
 	l := r.newLoader(&value, sources)
-	settings := make([]Setting, 0, len(l.fields))
-	l.run(&settings)
-	return value, settings, joinAtCaller(l.errs, r.callerSkip())
+	l.keepSettings()
+	l.run()
+	return value, l.settings, joinAtCaller(l.errs, l.options.CallerSkip)
 }
+
+// Default returns a T in which each variable has its default: what Load makes of
+// an empty environment.
+func (r *Registry[T]) Default() T {
+	var value T
+	r.newLoader(&value, []Source{Entries()}).fill()
+	return value
+}
+
+// These are the origins of a value that no source holds.
+const (
+	defaultOrigin = "default"
+	givenOrigin   = "given"
+)
+
+// A reading is one text on its way to a value.
+type reading struct {
+	Entry
+	isPath   bool // Raw leads to a file that holds the text
+	inFolder bool // Raw is the text of a file
+
+	quotesSecret bool   // the expansion of Raw holds text that must not be shown
+	path         string // of the file, if isPath
+	text         string // what is parsed
+	value        reflect.Value
+	err          error
+}
+
+func (r *reading) isFromFile() bool { return r.isPath || r.inFolder }
 
 // A loader is the state of one load.
 type loader struct {
-	root    reflect.Value
-	sources []Source
-	fields  []field
-	errs    []*Error
-	unsets  bool // the option unset applies
-
-	// These are nil unless a field has the option expand.
-	texts   map[string]string // of the variables loaded so far
-	secrets map[string]bool   // the secrets, and the variables that quote one
-	literal map[string]bool   // those of them in whose text no reference is left
+	*declarations
+	*walker
+	errs     []*Error
+	settings []Setting           // nil unless they are kept
+	quotable map[*slot]quotation // of the slots filled so far; nil unless one has the option expand
 }
 
-func (r *Registry[T]) newLoader(value *T, sources []Source) loader {
-	l := loader{root: reflect.ValueOf(value).Elem(), errs: r.check()}
-	if l.errs == nil {
-		l.prepare(r.schema, sources)
-	}
+func (r *Registry[T]) newLoader(value *T, sources []Source) *loader {
+	d, errs := r.declared()
+	l := d.newLoader(reflect.ValueOf(value).Elem(), sources)
+	l.errs = append(errs, l.errs...)
 	return l
 }
 
-func (l *loader) prepare(s *schema, sources []Source) {
-	l.root.Set(s.template)
-	if slices.Contains(sources, nil) {
+func (d *declarations) newLoader(root reflect.Value, sources []Source) *loader {
+	l := &loader{declarations: d}
+	switch {
+	case len(sources) == 0:
+		sources = []Source{Process()}
+	case slices.Contains(sources, nil):
 		l.errs = append(l.errs, &Error{Name: "Source", Err: because(ErrDeclaration, "is nil")})
+		sources = slices.DeleteFunc(slices.Clone(sources), func(s Source) bool { return s == nil })
 	}
-	l.sources, l.fields = usable(sources), s.fields
-	l.unsets = s.unsets && slices.Contains(l.sources, Process())
-	if s.hasItems {
-		l.fields = withItems(s.fields, itemsInSources(l.sources))
-	}
-	if s.expands {
-		l.prepareExpansion()
+	l.walker = d.walk(root, &stack{sources: sources, emptyIsUnset: d.options.EmptyIsUnset})
+	return l
+}
+
+func (l *loader) keepSettings() { l.settings = make([]Setting, 0, len(l.slots)) }
+
+func (l *loader) run() {
+	l.fill()
+	l.errs = append(l.errs, l.runChecks()...)
+	if slices.Contains(l.sources.sources, Process()) {
+		l.unset() // last, since one variable may refer to another
 	}
 }
 
-// run fills the struct. It adds each variable to settings, unless that is nil.
-func (l *loader) run(settings *[]Setting) {
-	entries := make([]Entry, 0, 4)
-	for i := range l.fields {
-		f := &l.fields[i]
-		entries = f.find(l.sources, entries[:0])
-		var errs []*Error
-		if len(entries) > 0 || !f.preset || l.texts != nil {
-			errs = l.fill(f, entries)
-			l.errs = append(l.errs, errs...)
-		}
-		if settings != nil && len(f.names) > 0 {
-			*settings = append(*settings, l.setting(f, entries, errs))
+func (l *loader) fill() {
+	if slices.ContainsFunc(l.slots, func(s slot) bool { return s.expand }) {
+		l.quotable = map[*slot]quotation{}
+	}
+	for i := range l.slots {
+		l.fillSlot(&l.slots[i])
+	}
+	for _, item := range l.stores {
+		item.in.SetMapIndex(item.key, item.value)
+	}
+}
+
+// fillSlot gives s the value of its sources, or else leaves the given one, or else sets the default.
+func (l *loader) fillSlot(s *slot) {
+	found := l.sources.find(s.variable, s.prefix)
+	errs := l.readAll(s, found)
+	var used reading
+	if found != nil && errs == nil {
+		used = found[0]
+		s.value.Set(used.value)
+	} else {
+		used = l.fallBack(s)
+	}
+	if used.err != nil && errs == nil { // after a refusal, that is the error to report
+		errs = append(errs, s.refusal(&used))
+	}
+	if s.init {
+		allocate(s.value)
+	}
+	s.failed, s.hidden = errs != nil, s.standIn(&used) != ""
+	l.errs = append(l.errs, errs...)
+	if l.quotable != nil {
+		l.quotable[s] = s.quotation(&used)
+	}
+	if l.settings != nil && len(s.names) > 0 {
+		l.settings = append(l.settings, s.setting(found, &used, errs))
+	}
+}
+
+// readAll reads each of found, and fails unless all are valid and agree.
+func (l *loader) readAll(s *slot, found []reading) (errs []*Error) {
+	var first *reading
+	for i := range found {
+		r := &found[i]
+		r.value = newValue(s.typ)
+		r.err = l.read(s, r)
+		switch {
+		case r.err != nil:
+			errs = append(errs, s.refusal(r))
+		case first == nil:
+			first = r
+		case !s.equal(first.value, r.value):
+			errs = append(errs, &Error{Name: r.Name, Raw: s.shownRaw(r), Origin: r.Origin, Err: because(ErrConflict,
+				"disagrees with %s=%q, another name of the same variable", first.Name, s.shownRaw(first))})
 		}
 	}
-	if l.unsets { // last, since one variable may refer to another
-		l.unset()
+	return errs
+}
+
+// fallBack serves a slot that no source has given a value. It parses the default anew,
+// so that no two results share memory.
+func (l *loader) fallBack(s *slot) reading {
+	r := reading{Entry: Entry{Name: s.fullName()}, value: s.value}
+	switch {
+	case s.given:
+		r.text = s.exact(s.value)
+		r.Raw, r.Origin, r.inFolder, r.err = r.text, givenOrigin, s.file, s.checkLimits(s.value)
+	case s.mustBeSet():
+		r.err = s.missing()
+	case s.defaultText != "":
+		r.Raw, r.Origin, r.isPath = s.defaultText, defaultOrigin, s.file
+		if r.err = l.read(s, &r); r.err != nil {
+			s.value.SetZero()
+		}
 	}
+	return r
+}
+
+// read applies the options expand and file to r, and parses the text that comes of it.
+func (l *loader) read(s *slot, r *reading) (err error) {
+	r.text = r.Raw
+	if s.expand && !r.inFolder {
+		if err := l.expand(s, r); err != nil {
+			return err
+		}
+		if r.text == "" && r.Origin == defaultOrigin && !s.notEmpty {
+			return nil // a default that comes to nothing is no default
+		}
+	}
+	if r.isPath {
+		r.path, r.text = strings.TrimSpace(r.text), ""
+	}
+	if r.path != "" {
+		if r.text, err = readFile(r.path); err != nil {
+			return err
+		}
+	}
+	return s.parse(r)
 }
 
 func (l *loader) unset() {
-	for _, f := range l.fields {
-		if !f.Unset {
+	for i := range l.slots {
+		s := &l.slots[i]
+		if !s.unset {
 			continue
 		}
-		for _, name := range f.names {
-			if err := os.Unsetenv(name); err != nil {
-				l.errs = append(l.errs, &Error{Name: name, Origin: processOrigin, Err: err})
+		for _, name := range slices.Concat(s.names, s.fileNames) {
+			if err := os.Unsetenv(s.prefix + name); err != nil {
+				l.errs = append(l.errs, &Error{Name: s.prefix + name, Origin: processOrigin, Err: err})
 			}
 		}
 	}
-}
-
-// find appends the field's entries in the last source that has any.
-func (f *field) find(sources []Source, entries []Entry) []Entry {
-	for i := len(sources) - 1; i >= 0 && len(entries) == 0; i-- {
-		for _, name := range f.names {
-			if raw, origin, ok := sources[i].Lookup(name); ok {
-				entries = append(entries, Entry{name, raw, origin})
-			}
-		}
-	}
-	return entries
-}
-
-// fill gives f the value of its entries, or else its default.
-func (l *loader) fill(f *field, entries []Entry) (errs []*Error) {
-	switch {
-	case len(entries) > 0:
-		errs = l.assign(f, entries)
-		if errs != nil {
-			f.place(l.root).SetZero()
-			_ = l.setDefault(f) // the refusal is the error to report
-		}
-	case f.required():
-		errs = []*Error{{Name: f.name(), Err: f.missing()}}
-	default:
-		if err := l.setDefault(f); err != nil {
-			errs = []*Error{l.refusal(f, Entry{f.name(), f.DefaultValue, "default"}, err)}
-		}
-	}
-	if f.Init {
-		allocate(f.place(l.root))
-	}
-	return errs
-}
-
-// assign sets f, and fails unless all entries are valid and agree.
-func (l *loader) assign(f *field, entries []Entry) (errs []*Error) {
-	dst := f.place(l.root)
-	var first *Entry // that which dst holds
-	for i, e := range entries {
-		value := dst
-		if first != nil {
-			value = reflect.New(f.typ).Elem()
-		}
-		switch err := l.read(f, value, e.Raw, false); {
-		case err != nil:
-			errs = append(errs, l.refusal(f, e, err))
-		case first == nil:
-			first = &entries[i]
-		case !reflect.DeepEqual(value.Interface(), dst.Interface()) && f.codec.format(value) != f.codec.format(dst):
-			hidden := l.hides(f)
-			errs = append(errs, &Error{Name: e.Name, Raw: hideIf(hidden, e.Raw), Origin: e.Origin, Err: because(ErrConflict,
-				"disagrees with %s=%q, another name of the same variable", first.Name, hideIf(hidden, first.Raw))})
-		}
-	}
-	return errs
-}
-
-// setDefault parses the default anew, so that no two results share memory. It
-// leaves the zero value when it fails.
-func (l *loader) setDefault(f *field) error {
-	if f.DefaultValue == "" {
-		return nil
-	}
-	dst := f.place(l.root)
-	err := l.read(f, dst, f.DefaultValue, true)
-	if err != nil {
-		dst.SetZero()
-	}
-	return err
-}
-
-// hides reports whether f is a secret, or has quoted one in this load.
-func (l *loader) hides(f *field) bool { return f.secret || l.secrets[f.name()] }
-
-func (l *loader) refusal(f *field, e Entry, err error) *Error { return f.refusal(e, err, l.hides(f)) }
-
-func (l *loader) setting(f *field, entries []Entry, errs []*Error) Setting {
-	s := Setting{Var: f.describe(), Set: len(entries) > 0}
-	s.Secret = l.hides(f)
-	s.Value = f.text(f.valueIn(l.root), s.Secret)
-	if s.Set {
-		s.From = entries[0]
-		s.From.Raw = hideIf(s.Secret, s.From.Raw)
-	}
-	if len(errs) > 0 {
-		s.Err = errs[0]
-	}
-	return s
 }

@@ -22,7 +22,7 @@ import (
 
 func registry[T any](t *testing.T) *envvar.Registry[T] {
 	t.Helper()
-	r, err := envvar.NewRegistryWithOptions[T](env.Options{Prefix: "APP_", FuncMap: parsers})
+	r, err := envvar.NewRegistryWithOptions[T](envvar.Options{Prefix: "APP_", FuncMap: parsers})
 	require.NoError(t, err)
 	return r
 }
@@ -32,7 +32,7 @@ func reasons(err error) []string {
 	if err == nil {
 		return nil
 	}
-	return strings.Split(regexp.MustCompile(`(?m)^\w+_test\.go:\d+: `).ReplaceAllString(err.Error(), ""), "\n")
+	return strings.Split(regexp.MustCompile(`(?m)^\w+_test\.go:\d+: | \(test\)`).ReplaceAllString(err.Error(), ""), "\n")
 }
 
 type harbour struct {
@@ -69,15 +69,17 @@ func TestOurRulesHoldInEveryShape(t *testing.T) {
 		"WAITS=0.5":     `item "0.5": needs a unit, as in 90s or 1h30m`,
 		"WAITS=7d":      `item "7d": must be a time such as 90s or 1h30m: the units are h, m, s, ms, us and ns`,
 		"WAITS=5min":    `item "5min": must be a time such as 90s or 1h30m: the units are h, m, s, ms, us and ns`,
-		"HOME=:":        `unable to parse URL: parse ":": missing protocol scheme`,
-		"ZONE=\x1b[2J":  `unable to parse location: unknown time zone \x1b[2J`,
+		"HOME=:":        "is not a URL: missing protocol scheme",
+		"HOME=":         "must not be empty",
+		"BERTH=":        "must not be empty",
+		"ZONE=\x1b[2J":  "is not a time zone that this machine knows, such as UTC or Europe/Oslo",
 		"BERTH=1":       "unexpected EOF",
 		"FORMAT=jsno":   "must be json or text; did you mean json?",
 		"CRANES=0":      "must be at least 1",
 	} {
 		got, err := r.Load(pairs("APP_" + pair))
 		require.Error(t, err, pair)
-		assert.True(t, strings.HasSuffix(err.Error(), `": `+want), "%q: %v", pair, err)
+		assert.True(t, strings.HasSuffix(err.Error(), `" (test): `+want), "%q: %v", pair, err)
 		assert.Equal(t, r.Default(), got, pair)
 	}
 	_, err := r.Load(pairs("APP_PORTS=-1"))
@@ -86,14 +88,13 @@ func TestOurRulesHoldInEveryShape(t *testing.T) {
 
 func TestSettingsOfEveryShapeReadBack(t *testing.T) {
 	r := registry[harbour](t)
-	got, settings, err := r.Inspect(pairs("APP_GAIN=0.1", "APP_QUOTAS= z : 0x9 , ,y:1,", "APP_WAITS=90s 1h", "APP_ZONE=Europe/Oslo", "APP_HOME="))
+	got, settings, err := r.Inspect(pairs("APP_GAIN=0.1", "APP_QUOTAS= z : 0x9 , ,y:1,", "APP_WAITS=90s 1h", "APP_ZONE=Europe/Oslo"))
 	require.NoError(t, err)
-	assert.Nil(t, got.Home, "empty text takes a URL away")
 	var values []string
 	for _, s := range settings {
 		values = append(values, s.Value)
 	}
-	assert.Equal(t, []string{"0.5", "0.1", "80,443", "y:1,z:9", "1m30s 1h0m0s", "", "Europe/Oslo", "{1 2}", "", "0"}, values)
+	assert.Equal(t, []string{"0.5", "0.1", "80,443", "y:1,z:9", "1m30s 1h0m0s", "https://example.com", "Europe/Oslo", "{1 2}", "", "0"}, values)
 	require.NoError(t, r.Validate(got))
 }
 
@@ -142,8 +143,8 @@ func TestRequired(t *testing.T) {
 	require.ErrorIs(t, err, envvar.ErrRequired)
 	assert.Equal(t, []string{"APP_KEY: is required, but not set", "APP_PORT: is required, but not set", "APP_NAME: is required, but not set"}, reasons(err))
 
-	got, err := r.Load(pairs("APP_KEY=", "APP_PORT=1", "APP_NAME= ", "APP_HOSTS=,"))
-	assert.Equal(t, []string{`APP_NAME=" ": must not be empty`, `APP_HOSTS=",": must not be empty`}, reasons(err))
+	got, err := r.Load(pairs("APP_KEY=", "APP_PORT=1", "APP_NAME=", "APP_HOSTS=,"))
+	assert.Equal(t, []string{`APP_NAME="": must not be empty`, `APP_HOSTS=",": must not be empty`}, reasons(err))
 	assert.Equal(t, options{Key: new(""), Port: 1, Hosts: []string{"a"}}, got)
 	assert.Len(t, reasons(r.Validate(options{})), 4)
 }
@@ -153,16 +154,18 @@ func TestFile(t *testing.T) {
 		Count int `env:"COUNT,file" envDefault:"/no/such/file"`
 	}
 	r := registry[options](t)
-	for _, text := range []string{"7", "7\n", "\ufeff7\r\n", "\xff\xfe7\x00\r\x00\n\x00", "\xfe\xff\x007"} {
+	for _, text := range []string{"7", "7\n", "\ufeff7\r\n"} {
 		got, err := r.Load(pairs("APP_COUNT=" + file(t, text) + "\r"))
 		require.NoError(t, err)
 		assert.Equal(t, 7, got.Count)
 	}
 	_, err := r.Load(pairs("APP_COUNT=" + file(t, "x")))
-	require.ErrorContains(t, err, "the file's text: is not a number")
+	require.ErrorContains(t, err, "the file's text is not a valid signed value")
+	_, err = r.Load(pairs("APP_COUNT=" + file(t, "\xff\xfe7\x00\r\x00\n\x00")))
+	require.ErrorContains(t, err, "it is UTF-16; save it as UTF-8")
 	_, err = r.Load(pairs())
 	require.ErrorIs(t, err, fs.ErrNotExist)
-	require.ErrorContains(t, err, `APP_COUNT="/no/such/file": cannot read the file`)
+	require.ErrorContains(t, err, `APP_COUNT="/no/such/file" (default): cannot read the file`)
 
 	huge := file(t, "")
 	require.NoError(t, os.Truncate(huge, 65<<20))
@@ -172,17 +175,17 @@ func TestFile(t *testing.T) {
 
 func TestExpand(t *testing.T) {
 	type options struct {
-		Host    string `env:"HOST" also:"OLD_HOST" envDefault:"localhost"`
+		Host    string `env:"HOST" also:"/OLD_HOST" envDefault:"localhost"`
 		Port    uint16 `env:"PORT,expand" envDefault:"${PORT}"`
 		Address string `env:",expand" envDefault:"${APP_HOST}:${APP_PORT}"`
 	}
 	r := registry[options](t)
-	got, err := r.Load(pairs("PORT=1", "OLD_HOST=a\r"), pairs("PORT=${BASE}0", "BASE=8$BASE"))
+	got, err := r.Load(pairs("PORT=1", "OLD_HOST=a"), pairs("PORT=${BASE}0", "BASE=8$BASE"))
 	require.NoError(t, err)
 	assert.Equal(t, options{"a", 80, "a:80"}, got)
 	assert.Equal(t, options{"localhost", 0, "localhost:"}, r.Default())
 	_, err = r.Load(pairs("PORT=-1"))
-	assert.Equal(t, []string{`APP_PORT="${PORT}": expands to "-1": must not be negative`}, reasons(err))
+	assert.Equal(t, []string{`APP_PORT="${PORT}" (default): expands to "-1": must not be negative`}, reasons(err))
 }
 
 func TestAnExpansionThatExplodesIsRefused(t *testing.T) {
@@ -206,7 +209,7 @@ func TestAnExpansionThatExplodesIsRefused(t *testing.T) {
 func TestUnsetTouchesTheProcessOnlyAsASource(t *testing.T) {
 	type options struct {
 		Early string `env:"EARLY,expand" envDefault:"$APP_KEY"`
-		Key   int    `env:"KEY,unset" also:"OLD_KEY"`
+		Key   int    `env:"KEY,unset" also:"/OLD_KEY"`
 		Late  string `env:"LATE,expand" envDefault:"$OLD_KEY"`
 	}
 	r := registry[options](t)
@@ -231,7 +234,6 @@ type route struct {
 type router struct {
 	Routes []route `envPrefix:"ROUTE_"`
 	Backup *route  `env:",init" envPrefix:"BACKUP_"`
-	Unused *route
 	Client *http.Client
 }
 
@@ -265,11 +267,11 @@ func TestABadDeclarationNamesItsField(t *testing.T) {
 		Key string `env:"KEY,secret"`
 	}
 	for want, err := range map[string]error{
-		"Inner.Next: cannot have the option init, because its struct would hold itself without end": declared[chain](),
-		"Chains.Inner.Next: cannot have the option init":                                            declared[struct{ Chains []chain }](),
-		"HOST: is declared by both Main.Host and Spare.Host":                                        declared[struct{ Main, Spare address }](),
-		`Login.Key: has the unknown option "secret": write the tag secret:"true"`:                   declared[struct{ Login login }](),
-		"*envvar_test.address: must be a struct type":                                               declared[*address](),
+		"Inner.Next: cannot be read, because its struct would hold itself without end": declared[chain](),
+		"Chains.Inner.Next: cannot be read":                                            declared[struct{ Chains []chain }](),
+		"HOST: is declared by both Main.Host and Spare.Host":                           declared[struct{ Main, Spare address }](),
+		`Login.Key: has the unknown option "secret": write the tag secret:"true"`:      declared[struct{ Login login }](),
+		"*envvar_test.address: must be a struct type":                                  declared[*address](),
 		`Port: has the unknown option " required": the options are`: declared[struct {
 			Port int `env:"PORT, required"`
 		}](),
@@ -287,7 +289,7 @@ func TestOptionsOfCaarlos0(t *testing.T) {
 		Log      func()
 		Inner    struct{ Depth time.Duration } `under:"IN_"`
 	}
-	r, err := envvar.NewRegistryWithOptions[options](env.Options{
+	r, err := envvar.NewRegistryWithOptions[options](envvar.Options{
 		TagName: "e", DefaultValueTagName: "or", PrefixTagName: "under", UseFieldNameByDefault: true, RequiredIfNoDef: true,
 	})
 	require.NoError(t, err)
@@ -295,9 +297,7 @@ func TestOptionsOfCaarlos0(t *testing.T) {
 	assert.Equal(t, []string{"IN_DEPTH: is required, but not set"}, reasons(err))
 	assert.Equal(t, []any{80, "/h", "a+"}, []any{got.HTTPPort, got.Home.String(), got.Pattern.String()})
 
-	_, err = envvar.NewRegistryWithOptions[harbour](env.Options{FuncMap: parsers, Environment: map[string]string{}})
-	require.ErrorContains(t, err, "pass a Source")
-	_, err = envvar.NewRegistryWithOptions[harbour](env.Options{FuncMap: map[reflect.Type]env.ParserFunc{
+	_, err = envvar.NewRegistryWithOptions[harbour](envvar.Options{FuncMap: map[reflect.Type]env.ParserFunc{
 		reflect.TypeFor[point](): func(string) (any, error) { return 1, nil },
 	}})
 	require.ErrorContains(t, err, "the parser of envvar_test.point returned a int")
@@ -328,7 +328,7 @@ func TestMisuseIsAnError(t *testing.T) {
 	require.ErrorIs(t, err, envvar.ErrDeclaration)
 
 	for _, r := range []*envvar.Registry[ferry]{nil, {}} {
-		_, loadErr := r.WithCallerSkip(0).Load()
+		_, loadErr := r.Load()
 		_, _, inspectErr := r.Inspect()
 		_, flagsErr := r.Flags(new(flag.FlagSet))
 		for _, err := range []error{loadErr, inspectErr, flagsErr, r.Validate(r.Default())} {

@@ -24,7 +24,7 @@ func (fuel) Choices() []string { return []string{"diesel", "petrol|gas", "|auto"
 
 type ferry struct {
 	Name   string        `env:"NAME" envDefault:"Ada" desc:"Painted on the bow."`
-	Seats  uint16        `env:"SEATS" also:"FERRY_PLACES" envDefault:"80" min:"1" max:"500"`
+	Seats  uint16        `env:"SEATS" also:"PLACES" envDefault:"80" min:"1" max:"500"`
 	Stops  []string      `env:"STOPS" envDefault:"north,south"`
 	Log    slog.Level    `env:"LOG" envDefault:"WARN" category:"crew"`
 	Radio  netip.Addr    `env:"RADIO"`
@@ -94,7 +94,7 @@ func TestErrorsComeTogetherAndKeepDefaults(t *testing.T) {
 	assert.Equal(t, r.Default(), got)
 	require.ErrorIs(t, err, envvar.ErrNegative)
 	require.ErrorIs(t, err, envvar.ErrRange)
-	require.ErrorContains(t, err, `FERRY_WAIT="2h": must be at most 1h0m0s`)
+	require.ErrorContains(t, err, `FERRY_WAIT="2h" (test): must be at most 1h0m0s`)
 	require.ErrorContains(t, err, "did you mean diesel?")
 	assert.NotContains(t, err.Error(), "\x1b")
 	assert.Len(t, strings.Split(err.Error(), "\n"), 4)
@@ -163,7 +163,7 @@ func TestBadDeclarations(t *testing.T) {
 		}](),
 		"X_A: is declared by both A and B": declared[struct {
 			A int `env:"A"`
-			B int `env:"B" also:"X_A"`
+			B int `env:"B" also:"A"`
 		}](),
 		`X_A="-1": bad default: must not be negative`: declared[struct {
 			A uint `env:"A" envDefault:"-1"`
@@ -180,16 +180,13 @@ func TestBadDeclarations(t *testing.T) {
 		`unknown option "secret"`: declared[struct {
 			A string `env:"A,secret"`
 		}](),
-		`only with env:",init"`: declared[struct {
-			In *inner `envPrefix:"IN_"`
-		}](),
 		"has no variable": declared[struct {
 			A int `envconfig:"A"`
 		}](),
 		"X_<n>_A: is declared by both": declared[struct{ A, B []inner }](),
-		"cannot have other names": declared[struct {
+		"all items would share it": declared[struct {
 			In []struct {
-				A int `env:"A" also:"B"`
+				A int `env:"A" also:"/B"`
 			}
 		}](),
 		"unsupported type [][]int": declared[struct {
@@ -221,14 +218,18 @@ func here() string {
 func TestErrorsNameTheCall(t *testing.T) {
 	r, bad := ferries(t), pairs("FERRY_SEATS=-1")
 	seats, _ := r.Lookup("FERRY_SEATS")
-	wrapper := func() error { _, err := r.WithCallerSkip(1).Load(bad); return err }
+	wrapped, err := envvar.NewRegistryWithOptions[ferry](envvar.Options{Prefix: "FERRY_", CallerSkip: 1})
+	require.NoError(t, err)
+	wrapper := func() error { _, err := wrapped.Load(bad); return err }
 	for name, call := range map[string]func() (string, error){
-		"NewRegistry": func() (string, error) { _, err := envvar.NewRegistry[int](""); return here(), err },
-		"Load":        func() (string, error) { _, err := r.Load(bad); return here(), err },
-		"Inspect":     func() (string, error) { _, _, err := r.Inspect(bad); return here(), err },
-		"Validate":    func() (string, error) { return here(), r.Validate(ferry{}) },
-		"Canonical":   func() (string, error) { _, err := seats.Canonical("x"); return here(), err },
-		"wrapper":     func() (string, error) { return here(), wrapper() },
+		"NewRegistry":  func() (string, error) { _, err := envvar.NewRegistry[int](""); return here(), err },
+		"Load":         func() (string, error) { _, err := r.Load(bad); return here(), err },
+		"Inspect":      func() (string, error) { _, _, err := r.Inspect(bad); return here(), err },
+		"Parse":        func() (string, error) { _, err := envvar.Parse(new(int), envvar.Options{}); return here(), err },
+		"Parse method": func() (string, error) { _, err := r.Parse(new(ferry), bad); return here(), err },
+		"Validate":     func() (string, error) { return here(), r.Validate(ferry{}) },
+		"Canonical":    func() (string, error) { _, err := seats.Canonical("x"); return here(), err },
+		"wrapper":      func() (string, error) { return here(), wrapper() },
 	} {
 		want, err := call()
 		e, ok := errors.AsType[*envvar.Error](err)

@@ -14,7 +14,7 @@ import (
 )
 
 type kiosk struct {
-	Port  uint16 `env:"PORT" also:"PORT" envDefault:"80" min:"1" desc:"Where *it* listens, as <host>:port."`
+	Port  uint16 `env:"PORT" also:"/PORT" envDefault:"80" min:"1" desc:"Where *it* listens, as <host>:port."`
 	Store struct {
 		Key   string        `env:"KEY,required" secret:"true"`
 		Cert  string        `env:"CERT,file" secret:"true"`
@@ -40,7 +40,8 @@ func TestHelp(t *testing.T) {
 
 store
   APP_STORE_KEY
-      type: string; required: yes; secret: yes
+      type: string; required: yes; secret: yes; or in the file at:
+      APP_STORE_KEY_FILE
   APP_STORE_CERT
       type: string; secret: yes; given as: the path of a file that holds it
   APP_STORE_GRACE

@@ -1,9 +1,11 @@
 package envvar
 
 import (
+	"fmt"
 	"iter"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -18,8 +20,8 @@ type Entry struct {
 // Source is somewhere that variables come from. The sources of this package
 // are safe for concurrent use.
 type Source interface {
-	// Lookup finds one name. Loading needs nothing else, except to count the
-	// items of a slice of structs.
+	// Lookup finds one name. Loading needs nothing else, except to find the
+	// items of a slice or map of structs.
 	Lookup(name string) (raw, origin string, ok bool)
 	// All yields each name once.
 	All() iter.Seq[Entry]
@@ -38,7 +40,7 @@ func (process) Lookup(name string) (raw, origin string, ok bool) {
 	return raw, processOrigin, ok
 }
 
-func (process) All() iter.Seq[Entry] { return Pairs(processOrigin, os.Environ()).All() }
+func (process) All() iter.Seq[Entry] { return slices.Values(splitPairs(processOrigin, os.Environ())) }
 
 // Map returns a source with a copy of values.
 func Map(origin string, values map[string]string) Source {
@@ -51,14 +53,16 @@ func Map(origin string, values map[string]string) Source {
 
 // Pairs returns a source of "NAME=value" strings, as in [os.Environ]. The last
 // pair of a name wins, and a string without "=" is no variable.
-func Pairs(origin string, pairs []string) Source {
+func Pairs(origin string, pairs []string) Source { return Entries(splitPairs(origin, pairs)...) }
+
+func splitPairs(origin string, pairs []string) []Entry {
 	entries := make([]Entry, 0, len(pairs))
 	for _, pair := range pairs {
 		if name, raw, ok := strings.Cut(pair, "="); ok {
 			entries = append(entries, Entry{name, raw, origin})
 		}
 	}
-	return Entries(entries...)
+	return entries
 }
 
 // Entries returns a source in which each variable has its own origin. The last
@@ -71,24 +75,41 @@ func Entries(entries ...Entry) Source {
 	return t
 }
 
-var onlyProcess = []Source{Process()}
-
-// usable returns the sources that are not nil, or the process if none was given.
-func usable(sources []Source) []Source {
-	if len(sources) == 0 {
-		return onlyProcess
+// Dir returns a source with a variable for each file in a folder, as Kubernetes mounts a
+// Secret or a ConfigMap. A file's name is that of its variable, and its path is the origin.
+// Folders, and names that start with a dot, are passed over.
+//
+// The files are read now, by the rules of the option file. As with that option, no error
+// or listing shows their text.
+func Dir(path string) (Source, error) {
+	files, err := os.ReadDir(path)
+	if err != nil {
+		return nil, err
 	}
-	return slices.DeleteFunc(slices.Clone(sources), func(s Source) bool { return s == nil })
-}
-
-// merge returns a copy of sources in which a later one wins.
-func merge(sources []Source) Source {
 	var entries []Entry
-	for _, source := range sources {
-		entries = slices.AppendSeq(entries, source.All())
+	for _, file := range files {
+		if strings.HasPrefix(file.Name(), ".") {
+			continue
+		}
+		origin := filepath.Join(path, file.Name())
+		info, err := os.Stat(origin) // Kubernetes makes each file a link
+		if err != nil {
+			return nil, err
+		}
+		if !info.Mode().IsRegular() {
+			continue
+		}
+		text, err := readFile(origin)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", origin, err)
+		}
+		entries = append(entries, Entry{file.Name(), text, origin})
 	}
-	return Entries(entries...)
+	return folder{Entries(entries...)}, nil
 }
+
+// A folder is a source whose texts are those of files.
+type folder struct{ Source }
 
 type table struct {
 	entries []Entry

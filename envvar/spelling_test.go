@@ -66,10 +66,10 @@ var accepted = map[string]map[string]string{
 	"micro":    {"3": "3", "1ms": "1000", "10\u00b5s": "10", "0.5s": "500000"},
 	"duration": {"90s": "1m30s", "0": "0s", "-1.5h": "-1h30m0s"},
 	"enum":     {"DIESEL": "diesel", "gas": "petrol", "auto": "", "": ""},
-	"string":   {"": "", " a b \r": "a b"},
+	"string":   {"": "", " a b \r": " a b \r"},
 	"float":    {"0.1": "0.1", "1e3": "1000", "-Inf": "-Inf"},
 	"map":      {"2:on, 0x1 : no": "1:0,2:1", "": ""},
-	"list":     {"a, b": "a,b", "": "", ",a,": "a"},
+	"list":     {"a, b": "a,b", "": "", ",a,": "a", " ,\t, a ": " ,\t,a"},
 }
 
 var refused = map[string]map[string]string{

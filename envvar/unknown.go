@@ -19,13 +19,17 @@ type UnknownName struct {
 // String returns one line that is safe on a terminal.
 func (u UnknownName) String() string {
 	text := "nothing reads " + quote.Word(u.Name)
-	if u.Origin != "" {
-		text = u.Origin + ": " + text
-	}
 	if u.Nearest != "" {
 		text += "; did you mean " + u.Nearest + "?"
 	}
-	return quote.Terminal(text)
+	return quote.Terminal(withOrigin(u.Origin, text))
+}
+
+func withOrigin(origin, text string) string {
+	if origin == "" {
+		return text
+	}
+	return origin + ": " + text
 }
 
 // Unknown returns the names that start with the prefix, in upper or lower case, and
@@ -35,55 +39,70 @@ func (u UnknownName) String() string {
 // A registry with no prefix cannot tell its names from those of other programs. It
 // reports only a name that shares its first word with a variable and is near to it.
 func (r *Registry[T]) Unknown(sources ...Source) []UnknownName {
-	if r.check() != nil {
-		return nil
-	}
-	l := r.newLoader(new(T), sources)
-	read := l.namesRead()
+	return r.newLoader(new(T), sources).unknown()
+}
 
-	// The first item of a slice is offered even when there is none. The one after its
-	// last is offered too, and wins a tie, since a name after a gap should have had its index.
-	fields := withItems(r.fields, andNext(itemsInSources(l.sources)))
-	next := slices.DeleteFunc(fields, func(f field) bool {
-		return !slices.ContainsFunc(f.names, func(name string) bool { _, ok := read[name]; return !ok })
-	})
-	var names []string
-	for _, f := range slices.Concat(next, l.fields, r.variables) {
-		for _, name := range f.names {
-			names = append(names, strings.ReplaceAll(name, anyIndex, "0"))
-		}
-	}
-
+func (l *loader) unknown() []UnknownName {
 	var unknown []UnknownName
-	for e := range merge(l.sources).All() {
-		if _, ok := read[e.Name]; ok {
-			continue
-		}
-		if meant, ok := resembles(e.Name, r.prefix, names); ok {
-			unknown = append(unknown, UnknownName{e.Name, e.Origin, meant})
+	done, names := l.namesRead(), l.namesOffered()
+	for _, source := range slices.Backward(l.sources.sources) {
+		for e := range source.All() {
+			if done[e.Name] {
+				continue
+			}
+			if meant, ok := resembles(e.Name, l.options.Prefix, names); ok {
+				unknown, done[e.Name] = append(unknown, UnknownName{e.Name, e.Origin, meant}), true
+			}
 		}
 	}
 	slices.SortFunc(unknown, func(a, b UnknownName) int { return strings.Compare(a.Name, b.Name) })
 	return unknown
 }
 
-// namesRead has a key for each name that a load reads, itself or by expansion.
-func (l *loader) namesRead() map[string]string {
-	read := map[string]string{}
-	for _, f := range l.fields {
-		if f.Expand {
-			l.addReferences(read, f.DefaultValue, nil, maxExpansion)
-			for _, e := range f.find(l.sources, nil) {
-				l.addReferences(read, e.Raw, nil, maxExpansion)
-			}
+// namesRead returns each name that a load looks at, itself or by expansion.
+func (l *loader) namesRead() map[string]bool {
+	read := make(map[string]bool, len(l.slots))
+	for _, s := range l.slots {
+		if !s.expand {
+			continue
+		}
+		x := expansion{quote: func(name string) quotation {
+			read[name] = true
+			text, inFolder := l.sources.lookup(name)
+			return quotation{text: text, final: inFolder}
+		}}
+		x.expand(s.defaultText)
+		for _, r := range l.sources.find(s.variable, s.prefix) {
+			x.expand(r.Raw)
 		}
 	}
-	for _, f := range l.fields {
-		for _, name := range f.names {
-			read[name] = ""
+	// A section that is not there may still have names that are empty, and so count as unset.
+	for _, s := range slices.Concat(l.slots, l.variables) {
+		for _, name := range slices.Concat(s.names, s.fileNames) {
+			read[s.prefix+name] = true
 		}
 	}
 	return read
+}
+
+// namesOffered returns the names that a misspelled one may stand for. Those of the item after the
+// last of a slice are first, to win a tie: a name after a gap should have had that index.
+func (l *loader) namesOffered() (names []string) {
+	var next []slot
+	for _, item := range l.next {
+		if !strings.HasSuffix("_"+item.prefix, "_0_") {
+			next = item.group.documented(next, item.prefix)
+		}
+	}
+	for _, s := range slices.Concat(next, l.slots, l.variables) {
+		prefix := strings.ReplaceAll(s.prefix, anyIndex, "0")
+		for _, name := range slices.Concat(s.names, s.fileNames) {
+			if !strings.Contains(prefix, anyKey) && !slices.Contains(s.deprecated, name) {
+				names = append(names, prefix+name)
+			}
+		}
+	}
+	return names
 }
 
 // resembles reports whether name was meant to be one of names, and which.
@@ -94,14 +113,14 @@ func resembles(name, prefix string, names []string) (meant string, ok bool) {
 		// SSL_CERT_FILE is another program's, even beside our own SSL_CERT.
 		find, start = nearest.Word, name[:strings.IndexByte(name, '_')+1]
 	}
-	rest, under := strings.CutPrefix(lowerASCII(strings.TrimSpace(name)), lowerASCII(start))
+	rest, under := cutPrefixFold(strings.TrimSpace(name), start)
 	if !under || start == "" {
 		return "", false
 	}
 	// What all names share says nothing of how near two of them are.
 	var rests, whole []string
 	for _, candidate := range names {
-		if rest, ok := strings.CutPrefix(lowerASCII(candidate), lowerASCII(start)); ok {
+		if rest, ok := cutPrefixFold(candidate, start); ok {
 			rests, whole = append(rests, rest), append(whole, candidate)
 		}
 	}
@@ -109,4 +128,12 @@ func resembles(name, prefix string, names []string) (meant string, ok bool) {
 		return whole[slices.Index(rests, near)], true
 	}
 	return "", prefix != ""
+}
+
+// cutPrefixFold is strings.CutPrefix in any case.
+func cutPrefixFold(s, prefix string) (rest string, found bool) {
+	if len(s) < len(prefix) || !strings.EqualFold(s[:len(prefix)], prefix) {
+		return s, false
+	}
+	return s[len(prefix):], true
 }

@@ -19,7 +19,7 @@ type ownTypes struct {
 	Size     envvar.Size `env:"size" pes:"any" readBy:"cxx"`
 	Unsigned uint64      `env:"unsigned" pes:"any" readBy:"cxx"`
 	Signed   int32       `env:"signed" pes:"any" readBy:"cxx"`
-	String   string      `env:"string" pes:"any" readBy:"cxx"`
+	String   string      `env:"string" trim:"true" pes:"any" readBy:"cxx"`
 }
 
 // ownVars declares each name that some release reads, and that package config does not.

@@ -1,0 +1,49 @@
+package envvar
+
+import (
+	"net/url"
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// hiddenPassword is what url.URL.Redacted writes.
+const hiddenPassword = "xxxxx"
+
+var (
+	// nextURL finds the start of a URL that follows other text.
+	nextURL = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\s,;|][\w.:=+-]+://`) })
+	// userInfo takes all up to the last "@" for the password, which may hold "/", "#" or "@"
+	// unescaped. url.Parse would refuse such a URL, or take the password for a port and a path.
+	userInfo = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)(//[^:/]*:).+@`) })
+	// inQuery finds a password among the parameters of a URL or a connection string.
+	inQuery = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)([?&; ]\w*password=)(?:'[^']*'|[^&; ]+)`)
+	})
+)
+
+// withoutPasswords hides the password of each URL in text, even of a malformed one.
+func withoutPasswords(text string) string {
+	if strings.Contains(text, "=") {
+		text = inQuery().ReplaceAllString(text, "${1}"+hiddenPassword)
+	}
+	if !strings.Contains(text, "@") {
+		return text
+	}
+	var b strings.Builder
+	start := 0
+	for _, at := range append(nextURL().FindAllStringIndex(text, -1), []int{len(text)}) {
+		b.WriteString(userInfo().ReplaceAllString(text[start:at[0]], "${1}"+hiddenPassword+"@"))
+		start = at[0]
+	}
+	return b.String()
+}
+
+// withoutPasswords also serves a url.URL that was written with no scheme, as me:password@host.
+func (s *scalar) withoutPasswords(text string) string {
+	beforeColon, afterColon, _ := strings.Cut(text, ":")
+	if is[url.URL](s.typ) && !strings.Contains(beforeColon, "/") && !strings.HasPrefix(afterColon, "//") {
+		return withoutPasswords("//" + text)[len("//"):]
+	}
+	return withoutPasswords(text)
+}

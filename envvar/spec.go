@@ -1,0 +1,125 @@
+package envvar
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// A spec is all that a declaration says of a variable, but for its Go type. It is plain
+// data: values are kept as the text that a user would write.
+type spec struct {
+	names      []string // the main name first; none for a field that only takes its default
+	fileNames  []string // those that hold the path of a file with the text, such as TOKEN_FILE
+	deprecated []string // those of names that should no longer be set
+
+	defaultText string
+	hasDefault  bool // even an empty one
+
+	required, notEmpty, file, expand, unset bool
+	secret, trim                            bool
+	inSection                               bool // read only if its optional section is there
+
+	min, max, not string
+	oneOf         []string
+
+	separator, pairSeparator string
+
+	description, category string
+	typeWord, allowedText string // what help says in place of the derived words
+}
+
+// mustBeSet reports whether a load fails when nothing gives the variable a value.
+func (s *spec) mustBeSet() bool {
+	return len(s.names) > 0 && (s.required && !s.hasDefault || s.notEmpty && s.defaultText == "")
+}
+
+// isIndirect reports whether the text only leads to the value.
+func (s *spec) isIndirect() bool { return s.expand || s.file }
+
+func (s *spec) reads(name string) bool {
+	return slices.Contains(s.names, name) || slices.Contains(s.fileNames, name)
+}
+
+// setOption applies one of the words that follow the name in the tag env.
+func (s *spec) setOption(option string) error {
+	switch option {
+	case "required":
+		s.required = true
+	case "notEmpty":
+		s.notEmpty = true
+	case "file":
+		s.file = true
+	case "expand":
+		s.expand = true
+	case "unset":
+		s.unset = true
+	case "", "init":
+	case "secret", "trim":
+		return fmt.Errorf(`has the unknown option %q: write the tag %s:"true"`, option, option)
+	default:
+		return fmt.Errorf("has the unknown option %q: the options are required, notEmpty, file, expand, unset, init and -",
+			option)
+	}
+	return nil
+}
+
+// newSpec reads the tags of a field. Its name is given without the prefixes of the scope.
+func newSpec(name string, t tags, in *scope) (spec, error) {
+	s := spec{
+		secret: in.secret, trim: in.trim, inSection: in.section, category: in.category,
+		min: t["min"], max: t["max"], not: t["not"], oneOf: strings.Fields(t["oneOf"]),
+		separator: t["envSeparator"], pairSeparator: t["envKeyValSeparator"],
+		description: t["desc"], typeWord: t["type"], allowedText: t["allowed"],
+	}
+	s.defaultText, s.hasDefault = t["envDefault"]
+	for _, option := range t.options() {
+		if err := s.setOption(option); err != nil {
+			return s, err
+		}
+	}
+	if name == "" {
+		return s, nil
+	}
+	s.names = []string{in.prefix() + name}
+	return s, s.addOtherNames(t, in)
+}
+
+// addOtherNames reads the tags also and deprecated.
+func (s *spec) addOtherNames(t tags, in *scope) error {
+	also := strings.Fields(t["also"])
+	for _, written := range also {
+		if _, err := s.addName(written, in); err != nil {
+			return err
+		}
+	}
+	if t["deprecated"] == "true" {
+		s.deprecated = slices.Clone(s.names)
+		return nil
+	}
+	for written := range strings.FieldsSeq(t["deprecated"]) {
+		// The words of a remark such as "use PORT" must not become names.
+		if written != strings.ToUpper(written) && !slices.Contains(also, written) {
+			return fmt.Errorf(`has %q in its tag deprecated, which takes "true" or the variable's former names`, written)
+		}
+		name, err := s.addName(written, in)
+		if err != nil {
+			return err
+		}
+		s.deprecated = append(s.deprecated, name)
+	}
+	return nil
+}
+
+func (s *spec) addName(written string, in *scope) (string, error) {
+	name, err := in.fullName(written)
+	switch {
+	case err != nil:
+		return "", err
+	case name == s.names[0]:
+		return "", fmt.Errorf("has its own name as another one, since the prefix goes before %s: write /%[1]s", written)
+	case !slices.Contains(s.names, name):
+		s.names = append(s.names, name)
+	}
+	return name, nil
+}

@@ -1,0 +1,67 @@
+package envvar
+
+import (
+	"slices"
+	"strings"
+)
+
+// A stack is the sources of one load, of which a later one wins.
+type stack struct {
+	sources      []Source
+	emptyIsUnset bool
+	names        []string // sorted; nil until namesUnder needs them
+}
+
+// find returns what the last source that has any name of v holds under those names.
+func (s *stack) find(v *variable, prefix string) (found []reading) {
+	for _, source := range slices.Backward(s.sources) {
+		_, inFolder := source.(folder)
+		for _, name := range v.names {
+			raw, origin, ok := source.Lookup(prefix + name)
+			if ok && (!s.emptyIsUnset || v.scalar.trim(raw) != "") {
+				found = append(found, reading{Entry: Entry{prefix + name, raw, origin}, isPath: v.file, inFolder: inFolder})
+			}
+		}
+		for _, name := range v.fileNames {
+			if raw, origin, _ := source.Lookup(prefix + name); strings.TrimSpace(raw) != "" {
+				found = append(found, reading{Entry: Entry{prefix + name, raw, origin}, isPath: true, inFolder: inFolder})
+			}
+		}
+		if found != nil {
+			break
+		}
+	}
+	return found
+}
+
+// lookup returns the text of any name, or "" if no source has it.
+func (s *stack) lookup(name string) (text string, inFolder bool) {
+	for _, source := range slices.Backward(s.sources) {
+		if raw, _, ok := source.Lookup(name); ok && (!s.emptyIsUnset || raw != "") {
+			_, inFolder = source.(folder)
+			return raw, inFolder
+		}
+	}
+	return "", false
+}
+
+// namesUnder returns the names that are set and start with prefix, sorted, perhaps with repeats.
+func (s *stack) namesUnder(prefix string) []string {
+	if s.names == nil {
+		s.names = []string{}
+		for _, source := range s.sources {
+			for e := range source.All() {
+				if !s.emptyIsUnset || e.Raw != "" {
+					s.names = append(s.names, e.Name)
+				}
+			}
+		}
+		slices.Sort(s.names)
+	}
+	first, _ := slices.BinarySearch(s.names, prefix)
+	end := first
+	for end < len(s.names) && strings.HasPrefix(s.names[end], prefix) {
+		end++
+	}
+	return s.names[first:end]
+}
