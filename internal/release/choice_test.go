@@ -32,8 +32,6 @@ func TestHints(t *testing.T) {
 	for text, want := range map[string]string{
 		"module load gcc rocm/6.4.1":                                  "6.4",
 		"ml ROCm/7.2.0":                                               "7.2",
-		"module swap rocm/6.4.1 rocm/7.2":                             "7.2",
-		"module unload rocm/6.4.1; module load rocm/7.0.2":            "7.0",
 		"FROM rocm/pytorch:rocm7.0_ubuntu22.04_py3.10":                "7.0",
 		"FROM rocm/dev-ubuntu-22.04:6.4.1-complete":                   "6.4",
 		"singularity exec lumi-pytorch-rocm-6.4.4-python-3.12.sif":    "6.4",
@@ -59,18 +57,14 @@ func TestHints(t *testing.T) {
 		"module load rocm/6.4.1\nPATH=/opt/rocm-7.2": "?",
 		"source /opt/dtk/env.sh /opt/rocm-6.4.1":     "?",
 
-		"FROM rocm/pytorch:latest":                   "",
-		"FROM rocm/primus:v26.5":                     "",
-		"FROM vllm/vllm-openai-rocm:v0.7.2":          "",
-		"module load rocm/$VERSION":                  "",
-		"module is-loaded rocm/6.4.1 && exit":        "",
-		"ml -rocm/6.4.1":                             "",
-		"nightly-test-rocm720:":                      "",
-		"SGLANG_USE_ROCM700A=1":                      "",
-		"image: sglang:v1-rocm7120":                  "",
-		"if [ -d /opt/rocm-6.4.1 ]; then":            "",
-		`echo "this needs /opt/rocm-7.2.0 or later"`: "",
-		"rm -rf /opt/rocm-6.4.1":                     "",
+		"FROM rocm/pytorch:latest":          "",
+		"FROM rocm/primus:v26.5":            "",
+		"FROM vllm/vllm-openai-rocm:v0.7.2": "",
+		"module load rocm/$VERSION":         "",
+		"ml -rocm/6.4.1":                    "",
+		"nightly-test-rocm720:":             "",
+		"SGLANG_USE_ROCM700A=1":             "",
+		"image: sglang:v1-rocm7120":         "",
 	} {
 		choice := release.FromHints(release.Hints(text))
 		got := choice.Release.String()

@@ -3,10 +3,9 @@ package release
 import (
 	"fmt"
 	"iter"
+	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
 
 // Hint is text that suggests a release. It is no proof, since the library is
@@ -21,88 +20,71 @@ type Hint struct {
 const version = `([0-9]+\.[0-9]+(?:\.[0-9]+)?)`
 
 // hintForms each capture the text to show, and then the version.
-var hintForms = []lazy.Regexp{
-	lazy.Compile(`(?:^|[^\w/.-])((?:\w+/)?(?i:rocm)[/@-]` + version + `)`),       // a module or a package
-	lazy.Compile(`((?:_|whl/)rocm` + version + `)(?:$|[^\d])`),                   // an image, or an index of wheels
-	lazy.Compile(`(-rocm-` + version + `)-[\w.-]*\.sif\b`),                       // an image's file
-	lazy.Compile(`^(ROCM_VER(?:SION)?=["']?(?:\$\{\w+:-)?` + version + `)`),      // a variable, from which those are built
-	lazy.Compile(`([\w.-]+:(?:[\w.-]*[_.-])?rocm[_-]?` + version + `)`),          // an image's tag
-	lazy.Compile(`([\w.-]+:(?:[\w.-]*[_.-])?rocm([6-9][0-9]{2}))(?:$|[^\w.])`),   // the same without dots
-	lazy.Compile(`\b(rocm/(?:dev-|rocm-terminal)[\w.-]*:` + version + `)`),       // AMD's base images
-	lazy.Compile(`((?:/opt)?/(?:rocm-|rocm/core-)` + version + `)(?:$|[^\w.-])`), // a folder
+var hintForms = []*regexp.Regexp{
+	regexp.MustCompile(`(?:^|[^\w/.-])((?:\w+/)?(?i:rocm)[/@-]` + version + `)`),       // a module or a package
+	regexp.MustCompile(`((?:_|whl/)rocm` + version + `)(?:$|[^\d])`),                   // an image, or an index of wheels
+	regexp.MustCompile(`(-rocm-` + version + `)-[\w.-]*\.sif\b`),                       // an image's file
+	regexp.MustCompile(`^(ROCM_VER(?:SION)?=["']?(?:\$\{\w+:-)?` + version + `)`),      // a variable, from which those are built
+	regexp.MustCompile(`([\w.-]+:(?:[\w.-]*[_.-])?rocm[_-]?` + version + `)`),          // an image's tag
+	regexp.MustCompile(`([\w.-]+:(?:[\w.-]*[_.-])?rocm([6-9][0-9]{2}))(?:$|[^\w.])`),   // the same without dots
+	regexp.MustCompile(`\b(rocm/(?:dev-|rocm-terminal)[\w.-]*:` + version + `)`),       // AMD's base images
+	regexp.MustCompile(`((?:/opt)?/(?:rocm-|rocm/core-)` + version + `)(?:$|[^\w.-])`), // a folder
 }
 
-// Hints yields the hints in a text, in order.
+// hintNeedles are such that each hint has one of them.
+var hintNeedles = append([]string{"rocm", "ROCm", "ROCM_VER"}, traceNeedles...)
+
+// Hints yields all that looks like a hint in a text, in order. It knows no language:
+// the caller leaves out what stands in a comment, or in a command that does not use it.
 func Hints(text string) iter.Seq[Hint] {
+	const longestWord = 4096
 	return func(yield func(Hint) bool) {
-		needles := append([]string{"rocm", "ROCm", "ROCM_VER"}, traceNeedles...)
-		needles = slices.DeleteFunc(needles, func(needle string) bool { return !strings.Contains(text, needle) })
-		if len(needles) == 0 {
+		if !hasNeedle(text) {
 			return
 		}
-		holdsNeedle := func(s string) bool {
-			return slices.ContainsFunc(needles, func(needle string) bool { return strings.Contains(s, needle) })
-		}
-		offset := 0
+		next := 0
 		for line := range strings.Lines(text) {
-			if holdsNeedle(line) {
-				for _, h := range hintsOfLine(line, holdsNeedle) {
-					if h.Offset += offset; !yield(h) {
-						return
+			at := next
+			next += len(line)
+			if !hasNeedle(line) {
+				continue
+			}
+			for word := range strings.FieldsSeq(line) {
+				at += strings.Index(text[at:], word)
+				if len(word) <= longestWord && hasNeedle(word) {
+					for _, h := range hintsOfWord(word, at) {
+						if !yield(h) {
+							return
+						}
 					}
 				}
+				at += len(word)
 			}
-			offset += len(line)
 		}
 	}
 }
 
-// notUsing holds the commands that remove, print or only look for their arguments.
-var notUsing = []string{"unload", "rm", "del", "avail", "spider", "show", "is-loaded", "is-avail", "echo", "printf", "ls", "grep", "test", "[", "[["}
-
-func hintsOfLine(line string, holdsNeedle func(string) bool) []Hint {
-	const longestWord = 4096
-	var hints []Hint
-	skipped, at := 0, 0 // how many of the next words are not about what the job runs
-	previous := ""
-	for word := range strings.FieldsSeq(line) {
-		at += strings.Index(line[at:], word)
-		switch {
-		case slices.Contains(notUsing, word) && startsCommand(previous):
-			skipped = len(line)
-		case word == "swap" || word == "switch":
-			skipped = 1
-		case skipped > 0:
-			if skipped--; strings.ContainsAny(word, ";&|") {
-				skipped = 0
-			}
-		case len(word) <= longestWord && holdsNeedle(word):
-			hints = append(hints, hintsOfWord(word, at)...)
-		}
-		at, previous = at+len(word), word
-	}
-	return hints
+func hasNeedle(text string) bool {
+	return slices.ContainsFunc(hintNeedles, func(needle string) bool { return strings.Contains(text, needle) })
 }
-
-// startsCommand is false after an option, whose value may well be "test".
-func startsCommand(previous string) bool { return previous == "-" || !strings.HasPrefix(previous, "-") }
 
 func hintsOfWord(word string, offset int) []Hint {
 	var hints []Hint
 	for _, form := range hintForms {
-		for _, m := range form().FindAllStringSubmatch(word, -1) {
-			if !strings.Contains(m[2], ".") {
-				m[2] = strings.Join(strings.Split(m[2], ""), ".")
+		for _, m := range form.FindAllStringSubmatchIndex(word, -1) {
+			name := word[m[4]:m[5]]
+			if !strings.Contains(name, ".") {
+				name = strings.Join(strings.Split(name, ""), ".")
 			}
-			hints = append(hints, Hint{Text: m[1], Offset: offset, name: m[2]})
+			hints = append(hints, Hint{Text: word[m[2]:m[3]], Offset: offset + m[2], name: name})
 		}
 	}
 	for _, r := range releases {
 		if r.traces == nil {
 			continue
 		}
-		if text := r.traces().FindString(word); text != "" {
-			hints = append(hints, Hint{Text: text, Offset: offset, name: r.name})
+		if m := r.traces.FindStringIndex(word); m != nil {
+			hints = append(hints, Hint{Text: word[m[0]:m[1]], Offset: offset + m[0], name: r.name})
 		}
 	}
 	return hints

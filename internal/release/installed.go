@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/envvar"
-	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
 
 // Installation is what a host has of the C++ library, or else of ROCm.
@@ -67,9 +67,9 @@ func usualRoots() []string {
 }
 
 var (
-	libraryVersion = lazy.Compile(`(?m)^\s*(?:#\s*define\s+ROCSHMEM_VERSION\s+"?|[\w *]*\bVERSION(?:\[\])?\s*=\s*")` + version)
-	buildSwitch    = lazy.Compile(`(?m)^[ \t]*#[ \t]*define[ \t]+(USE_\w+)(?:[ \t]+(?:1|ON|TRUE))?[ \t]*(?:$|\r|/)`)
-	leadingVersion = lazy.Compile(`^\s*` + version)
+	libraryVersion = regexp.MustCompile(`(?m)^\s*(?:#\s*define\s+ROCSHMEM_VERSION\s+"?|[\w *]*\bVERSION(?:\[\])?\s*=\s*")` + version)
+	buildSwitch    = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*define[ \t]+(USE_\w+)(?:[ \t]+(?:1|ON|TRUE))?[ \t]*(?:$|\r|/)`)
+	leadingVersion = regexp.MustCompile(`^\s*` + version)
 )
 
 func examine(root string) (in Installation, hasLibrary bool) {
@@ -79,7 +79,7 @@ func examine(root string) (in Installation, hasLibrary bool) {
 	}
 	config, header := contents(root, "include/rocshmem/rocshmem_config.h"), contents(root, "include/rocshmem/rocshmem.hpp")
 	in = Installation{Root: root, Library: captured(libraryVersion, config+"\n"+header), ROCm: captured(leadingVersion, contents(root, ".info/version"))}
-	for _, m := range buildSwitch().FindAllStringSubmatch(config, -1) {
+	for _, m := range buildSwitch.FindAllStringSubmatch(config, -1) {
 		in.Switches = append(in.Switches, m[1])
 	}
 	for _, h := range hintsOfWord(filepath.ToSlash(resolved), 0) {
@@ -134,8 +134,8 @@ func contents(root, name string) string {
 	return string(data)
 }
 
-func captured(form lazy.Regexp, text string) string {
-	if m := form().FindStringSubmatch(text); m != nil {
+func captured(form *regexp.Regexp, text string) string {
+	if m := form.FindStringSubmatch(text); m != nil {
 		return m[1]
 	}
 	return ""

@@ -1,11 +1,10 @@
 package release
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
 
 // Parser is one way of turning text into a value.
@@ -17,7 +16,7 @@ type Parser struct {
 	// Presence means that any text at all is true.
 	Presence bool
 	// Form matches the texts that it takes, if its Type says too little. It may be nil.
-	Form lazy.Regexp
+	Form *regexp.Regexp
 	read func(raw string) (string, outcome)
 }
 
@@ -63,7 +62,7 @@ var (
 var (
 	sizeList = &Parser{
 		Type: "string", Takes: "a size with K, M or G, or a list of collective:size", read: always(asIs),
-		Form: lazy.Compile(`(?i)^(` + sizeWithUnit + `|[\s,]*(\w+\s*:` + sizeWithUnit + `(,[\s,]*|$))+)$`),
+		Form: regexp.MustCompile(`(?i)^(` + sizeWithUnit + `|[\s,]*(\w+\s*:` + sizeWithUnit + `(,[\s,]*|$))+)$`),
 	}
 	unseen = &Parser{Type: "string", read: always(asIs)}
 )

@@ -2,10 +2,9 @@ package release
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
 
 // Release is one version of the C++ library. Later ones are greater, and a fork
@@ -39,7 +38,7 @@ type about struct {
 	// marker is a build switch that no other release has.
 	marker string
 	// traces matches the paths, images and NICs that go with it alone.
-	traces lazy.Regexp
+	traces *regexp.Regexp
 	root   string // where it is installed, if not under /opt/rocm
 }
 
@@ -112,8 +111,8 @@ func (r Release) Firmness() Firmness { return r.about().known }
 const versionParts = `[0-9]+(?:\.[0-9]+){0,2}`
 
 var (
-	versionForm = lazy.Compile(`^` + versionParts + `$`)
-	asWritten   = lazy.Compile(`^(?:rocm)?[-/ v]*(` + versionParts + `)(?:(?:a|rc)[0-9]+)?$`) // a nightly build counts as its release
+	versionForm = regexp.MustCompile(`^` + versionParts + `$`)
+	asWritten   = regexp.MustCompile(`^(?:rocm)?[-/ v]*(` + versionParts + `)(?:(?:a|rc)[0-9]+)?$`) // a nightly build counts as its release
 )
 
 // Parse returns the release of a name such as "6.4", "7.2.1" or "develop". Its
@@ -128,11 +127,11 @@ func Parse(name string) (Release, error) {
 
 func parseName(name string) (r Release, whyNot string) {
 	text := strings.ToLower(strings.TrimSpace(name))
-	if m := asWritten().FindStringSubmatch(text); m != nil {
+	if m := asWritten.FindStringSubmatch(text); m != nil {
 		text = m[1]
 	}
 	within := func(version, series string) bool {
-		return version == series || versionForm().MatchString(version) && strings.HasPrefix(version, series+".")
+		return version == series || versionForm.MatchString(version) && strings.HasPrefix(version, series+".")
 	}
 	var spanned []string
 	for _, r := range All() {

@@ -1,6 +1,6 @@
 package release
 
-import "github.com/rocshmem-go/rocshmem/internal/text/lazy"
+import "regexp"
 
 // releases is in order of age, with forks last.
 var releases = []about{
@@ -18,7 +18,7 @@ var releases = []about{
 	{name: "develop", title: "the development version", known: Manual},
 	{
 		name: "hygon", title: "Hygon's fork", known: Source, fork: true, root: "/opt/dtk",
-		traces: lazy.Compile(`/(opt|usr/local)/(dtk|hyhal)\b|\bshca_[0-9]+\b|\bdtk[-/]?2[0-9]\.?[0-9]{2}[0-9.]*`),
+		traces: regexp.MustCompile(`/(opt|usr/local)/(dtk|hyhal)\b|\bshca_[0-9]+\b|\bdtk[-/]?2[0-9]\.?[0-9]{2}[0-9.]*`),
 	},
 }
 

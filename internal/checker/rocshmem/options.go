@@ -4,6 +4,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/envvar"
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
+	"github.com/rocshmem-go/rocshmem/internal/checker/hint"
 	"github.com/rocshmem-go/rocshmem/internal/checker/mention"
 	"github.com/rocshmem-go/rocshmem/internal/release"
 )
@@ -55,7 +56,7 @@ func fromHints(f *fact.Facts) release.Choice {
 		}
 		for _, f := range f.Files {
 			inCode := mention.InCode(f.Name, f.Text)
-			for h := range release.Hints(f.Text) {
+			for h := range hint.In(f.Text) {
 				line, code := inCode(h.Offset)
 				if h.Where = (finding.Pos{File: f.Name, Line: line}).String(); code && !yield(h) {
 					return

@@ -63,7 +63,7 @@ func addsUnit(text, guess string) bool {
 }
 
 func (e *expert) malformed(s rules.Subject, row *release.Row) []finding.Finding {
-	if row == nil || row.Parser.Form == nil || row.Parser.Form().MatchString(s.Text) {
+	if row == nil || row.Parser.Form == nil || row.Parser.Form.MatchString(s.Text) {
 		return nil
 	}
 	return one(s.AboutValue(suspicion("malformed", finding.Advice{}), "%s=%q is not what %s takes, which is %s. %s",
