@@ -32,7 +32,8 @@ type Kind uint8
 const (
 	Unrelated Kind = iota // it has nothing to do with the catalog
 	Foreign               // it has the prefix, but belongs to a build, a test or an API
-	Context               // it is no setting, but rules need its value, as they do ROCM_PATH's
+	Clue                  // it tells which library a process runs, as ROCM_PATH does; only a job's output keeps it
+	Context               // it is no setting, but rules need its value, as they do that of a switch in another library
 	Unknown               // it looks like a setting, and is none
 	Setting               // some program reads it, or once did
 )

@@ -16,6 +16,9 @@ import (
 // Prefix starts the name of each setting.
 const Prefix = "ROCSHMEM_"
 
+// rocmPath holds the folder of the ROCm that a process runs.
+const rocmPath = "ROCM_PATH"
+
 // Catalog lists the variables that package config or any release of the C++ library reads.
 type Catalog struct{}
 
@@ -29,8 +32,11 @@ func (Catalog) Lookup(name string) (envvar.Var, bool) { return Declared(name) }
 
 // Identify implements [catalog.Catalog].
 func (Catalog) Identify(name string) catalog.Name {
-	if name == release.RCCLSwitch {
+	switch name {
+	case release.RCCLSwitch:
 		return catalog.Name{Kind: catalog.Context}
+	case rocmPath:
+		return catalog.Name{Kind: catalog.Clue}
 	}
 	switch info := identify(name); info.Kind {
 	case config.NameUnrelated:

@@ -1,11 +1,15 @@
 package rocshmem
 
 import (
+	"iter"
+	"slices"
+	"strings"
+
 	"github.com/rocshmem-go/rocshmem/envvar"
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/hint"
-	"github.com/rocshmem-go/rocshmem/internal/checker/mention"
+	"github.com/rocshmem-go/rocshmem/internal/checker/scan"
 	"github.com/rocshmem-go/rocshmem/internal/release"
 )
 
@@ -40,28 +44,37 @@ func Choose(o Options, f *fact.Facts, host envvar.Source) Options {
 		}
 	}
 	if !o.Certain() {
-		if hinted := fromHints(f); hinted.Reason != "" {
+		if hinted := release.FromHints(hints(f)); hinted.Reason != "" {
 			o.Choice = hinted
 		}
 	}
 	return o
 }
 
-func fromHints(f *fact.Facts) release.Choice {
-	return release.FromHints(func(yield func(release.Hint) bool) {
-		for _, h := range f.OldHints {
-			if !yield(h) {
-				return
+// hints yields those in the code of a source's files, or in the environments of a job's output.
+func hints(f *fact.Facts) iter.Seq[release.Hint] {
+	all := slices.Clone(f.OldHints)
+	for _, file := range f.Files {
+		var inCode func(int) bool
+		line, counted := 1, 0
+		for h := range hint.In(file.Text) {
+			if inCode == nil {
+				inCode = scan.InCode(file.File, file.Language)
+			}
+			line, counted = line+strings.Count(file.Text[counted:h.Offset], "\n"), h.Offset
+			h.Where = finding.Pos{File: file.Name, Line: line}.String()
+			if inCode(h.Offset) {
+				all = append(all, h)
 			}
 		}
-		for _, f := range f.Files {
-			inCode := mention.InCode(f.Name, f.Text)
-			for h := range hint.In(f.Text) {
-				line, code := inCode(h.Offset)
-				if h.Where = (finding.Pos{File: f.Name, Line: line}).String(); code && !yield(h) {
-					return
-				}
+	}
+	for _, a := range f.Assignments {
+		if folder, resolved := a.Value.Resolved(); resolved && a.Name == rocmPath {
+			for h := range hint.In(folder.String()) {
+				h.Where = finding.PosOf(a.At).String()
+				all = append(all, h)
 			}
 		}
-	})
+	}
+	return slices.Values(all)
 }

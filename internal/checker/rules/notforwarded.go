@@ -28,8 +28,15 @@ func (c *check) notForwarded() {
 			worst[i] = loss
 		}
 	}
+	wrong := map[value.Span]bool{}
+	for _, f := range c.found {
+		wrong[f.Written.Name] = wrong[f.Written.Name] || f.Severity == finding.Error
+	}
 	for _, loss := range worst {
-		c.found = append(c.found, lost(loss))
+		// That a wrong value was not followed adds nothing to its error.
+		if loss.Perhaps.Cause != value.NotFollowed || !wrong[loss.At] {
+			c.found = append(c.found, lost(loss))
+		}
 	}
 }
 
@@ -41,8 +48,12 @@ func lost(l fact.Loss) finding.Finding {
 		Severity: finding.Warning, Code: finding.NotForwarded, Kind: kind, Name: l.Name, Pos: finding.PosOf(l.At), At: l.At,
 		Message: l.Name + " does not reach the job: " + row.Why, Fix: row.Cure,
 	}
-	if !isSure(l) {
-		f = Unchecked(kind, l.Name, l.At, l.Name+" may not reach the job: "+row.Why+", and what is passed on "+words.Reason(l.Perhaps, l.At))
+	switch l.Perhaps.Cause {
+	case "":
+	case value.UsedElsewhere, value.NotFollowed:
+		f = Unchecked(kind, l.Name, l.At, l.Name+" may not reach the job: "+row.Why)
+	default:
+		f = Unchecked(kind, l.Name, l.At, l.Name+" may not reach the job: "+row.Why+"; whether it gets through "+words.Reason(l.Perhaps, l.At))
 	}
 	f.Value, f.Written.Name = l.Barrier.Who, l.At
 	if l.Launch != (value.Span{}) {

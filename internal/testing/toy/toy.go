@@ -14,12 +14,12 @@ import (
 )
 
 // Catalog has the settings CAR_DOORS, CAR_FUEL, CAR_NAME and CAR_TURBO. CAR_DORS is a slip
-// from the first, and CAR_BUILD belongs to a build.
+// from the first, CAR_PETROL is another name of the second, and CAR_BUILD belongs to a build.
 type Catalog struct{}
 
 type car struct {
 	Doors uint   `env:"CAR_DOORS" envDefault:"4"`
-	Fuel  uint   `env:"CAR_FUEL" envDefault:"50"`
+	Fuel  uint   `env:"CAR_FUEL" envDefault:"50" also:"CAR_PETROL"`
 	Name  string `env:"CAR_NAME"`
 	Turbo bool   `env:"CAR_TURBO"`
 }

@@ -42,7 +42,7 @@ func (n *names) identify(text []byte) name {
 		clear(n.known)
 	}
 	key := string(text)
-	found = name{followed: n.catalog.Identify(key).Kind.Followed(), capitals: inCapitals(text), sizeOf: sizeNames[key]}
+	found = name{followed: n.catalog.Identify(key).Kind >= catalog.Clue, capitals: inCapitals(text), sizeOf: sizeNames[key]}
 	n.known[key] = found
 	return found
 }
