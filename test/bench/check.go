@@ -32,8 +32,11 @@ func benchCheck(b *bench) {
 	perLine := func(lines int) trial {
 		path := filepath.Join(b.dir, fmt.Sprint(lines, ".sh"))
 		succeed(os.WriteFile(path, []byte(script(lines)), 0o644))
-		whole := repeated(1, func() { succeed(command(tool, "check", path).Run()) })
-		return func() float64 { return whole() / float64(lines) }
+		return func() float64 {
+			cmd := command(tool, "check", path)
+			succeed(cmd.Run())
+			return cpuTime(cmd) / float64(lines)
+		}
 	}
 	t := medians(5, perLine(1000), perLine(10_000), perLine(100_000))
 	ratio("check, a line of 10,000", t[1], "a line of 1,000", t[0], 1.25)

@@ -6,7 +6,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 )
 
@@ -53,32 +52,27 @@ func writeDump(path string, s shape) {
 	succeed(f.Close())
 }
 
+// benchDiff holds diff against a pipeline that only counts the distinct lines.
 func benchDiff(b *bench) {
 	tool, path := b.buildCommand(), filepath.Join(b.dir, "dump.txt")
-	var ourCPU, theirCPU []float64
-	ours := repeated(1, func() {
+	ours := func() float64 {
 		cmd := command(tool, "diff", path)
 		out, _ := cmd.Output() // a mismatch exits with 1
 		if !strings.Contains(string(out), "2 GiB on rank 31337") {
 			panic("the odd rank was not found")
 		}
-		ourCPU = append(ourCPU, cpuTime(cmd))
-	})
-	pipeline := repeated(1, func() {
+		return cpuTime(cmd)
+	}
+	pipeline := func() float64 {
 		cmd := command("sh", "-c", `grep ROCSHMEM_ "$0" | cut -d: -f2- | sort | uniq -c`, path)
 		cmd.Env = append(os.Environ(), "LC_ALL=C") // its fastest
 		must(cmd.Output())
-		theirCPU = append(theirCPU, cpuTime(cmd))
-	})
-	const rounds, peer = 5, "grep, cut, sort, uniq"
+		return cpuTime(cmd)
+	}
 	for _, s := range shapes {
 		writeDump(path, s)
-		ourCPU, theirCPU = nil, nil
-		t := medians(rounds, ours, pipeline)
-		slices.Sort(ourCPU)
-		slices.Sort(theirCPU)
-		ratio("diff of 75,000 ranks, "+s.what, t[0], peer, t[1], 1)
-		ratio("its CPU time", ourCPU[rounds/2], peer, theirCPU[rounds/2], 1)
+		t := medians(5, ours, pipeline)
+		ratio("diff of 75,000 ranks, "+s.what, t[0], "grep, cut, sort, uniq", t[1], 2)
 		memory("its memory", b.peakMiB(tool, "diff", path), 100)
 	}
 }

@@ -52,11 +52,12 @@ func benchTree(b *bench) {
 	tool, samples := b.buildCommand(), b.samples()
 	small, large := b.repository(files, samples), b.repository(10*files, samples)
 	in := func(dir string, args ...string) trial {
-		return repeated(1, func() {
+		return func() float64 {
 			cmd := command(args[0], args[1:]...)
 			cmd.Dir = dir
 			_ = must(cmd.Output())
-		})
+			return cpuTime(cmd)
+		}
 	}
 	// The large tree has turns of its own: whatever followed it would find the caches cold.
 	t := medians(21, in(small, tool, "check", "."), in(small, "rg", "-il", "shmem", "."))
