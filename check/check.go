@@ -14,8 +14,6 @@ import (
 	"github.com/rocshmem-go/rocshmem/envvar"
 	"github.com/rocshmem-go/rocshmem/internal/checker/audit"
 	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
-	"github.com/rocshmem-go/rocshmem/internal/checker/diff"
-	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/policy"
 	"github.com/rocshmem-go/rocshmem/internal/checker/walk"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
@@ -265,9 +263,6 @@ func (r *run) read(s *source) (err error) {
 	}
 	if err := r.judge(s, in); err != nil {
 		return fmt.Errorf("%s: %w", s.name, err)
-	}
-	if in.Dump != nil && r.Launch == "" {
-		s.findings = finding.Tidy(append(s.findings, diff.Within(s.name, in.Dump, s.options)...))
 	}
 	return nil
 }

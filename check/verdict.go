@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/audit"
-	"github.com/rocshmem-go/rocshmem/internal/checker/diff"
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
@@ -41,7 +40,7 @@ func (r *run) judge(s *source, in audit.Source) error {
 	s.launch, s.sourced, s.idle = in.WithDoubts(launch), launch.Role == fact.End, len(in.Launches) == 1
 	s.options = rocshmem.Choose(r.choices().Or(s.policy.Choices).Library(), in.Facts, r.host)
 	s.findings = in.WithAllEdits(s.options)
-	if parts := diff.Parts(in.Facts, s.options); parts != nil {
+	if parts := s.options.Comparator().Parts(in.Facts); parts != nil {
 		place.Findings(parts, in.Files, in.Catalog)
 		s.findings = finding.Tidy(append(s.findings, parts...))
 	}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -13,9 +12,8 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/diff"
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/output"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/ranks"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
-	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
+	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem/printout"
 )
 
 func newDiff() *cobra.Command {
@@ -64,7 +62,7 @@ With --rocm twice, it says what a change of release does to one file.`,
 			all.OldHints = append(all.OldHints, in.OldHints...)
 		}
 		if len(library.rocm.all) > 1 {
-			return upgrade(inputs, library, format.value == "json", *strict)
+			return diffReleases(inputs, library, format.value == "json", *strict)
 		}
 		o, err := library.choose(all, args, false)
 		if err != nil {
@@ -83,30 +81,16 @@ With --rocm twice, it says what a change of release does to one file.`,
 }
 
 func compare(inputs []audit.Source, o rocshmem.Options, strict bool) (diff.Result, error) {
-	paired := strict && !slices.ContainsFunc(inputs, func(in audit.Source) bool { return in.Dump != nil }) &&
-		slices.ContainsFunc(inputs, func(in audit.Source) bool { return in.HasChoice() })
-	comparison := diff.New(o)
+	var sources []diff.Source
 	for _, in := range inputs {
-		switch {
-		case in.Dump != nil:
-			comparison.AddDump(in.Name, in.Dump)
+		switch main := in.Main(); {
 		case in.Formless:
-			return diff.Result{}, fmt.Errorf("%s: is no job file or dump, and %w", in.Name, ranks.ErrNoPrintout)
-		case strict && in.Main().IsOpen() && len(in.Main().Env) == 0:
-			return diff.Result{}, fmt.Errorf("%s: --strict has nothing to compare, since none of its settings are known; a log tells them with ROCSHMEM_DEBUG_LEVEL=ENV", in.Name)
-		default:
-			if main := in.Main(); !paired && in.HasChoice() {
-				in.Old = append(in.Old, rules.Unchecked("other launches", "", main.At, "only "+main.Label()+" is compared, and other launches in this file have other settings"))
-			}
-			comparison.AddJob(in.Name, in.Facts)
+			return diff.Result{}, fmt.Errorf("%s: is no job file or dump, and %w", in.Name, printout.Printer{}.Absent())
+		case strict && main.IsOpen() && len(main.Env) == 0:
+			return diff.Result{}, fmt.Errorf("%s: --strict has nothing to compare, since none of its settings are known; "+
+				"a log tells them with ROCSHMEM_DEBUG_LEVEL=ENV", in.Name)
 		}
+		sources = append(sources, diff.Source{Name: in.Name, Facts: in.Facts})
 	}
-	result := comparison.Result(strict)
-	if result.Ranks+result.Files < 2 {
-		return result, errors.New("nothing to compare: diff needs a dump of at least two ranks, or two files; in a log, only PE 0 prints its settings")
-	}
-	if paired {
-		result.AddEarlier(inputs, o)
-	}
-	return result, nil
+	return o.Compare(sources, strict)
 }

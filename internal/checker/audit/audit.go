@@ -12,7 +12,6 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/legacy"
 	"github.com/rocshmem-go/rocshmem/internal/checker/place"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/ranks"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
@@ -24,7 +23,6 @@ type Source struct {
 	*fact.Facts
 	Catalog catalog.Catalog
 
-	Dump     *ranks.Dump
 	Lost     error
 	Formless bool
 }
@@ -36,7 +34,19 @@ func Read(name string, r io.Reader, tree *textfile.Tree, form string, c catalog.
 		return Source{}, err
 	}
 	j := in.Job()
-	return Source{Name: name, Facts: legacy.Facts(j), Catalog: c, Dump: in.Dump, Lost: j.Lost, Formless: in.Formless}, nil
+	facts := legacy.Facts(j)
+	for i := 0; in.Dump != nil && in.Dump.Noun != "" && i < len(facts.Launches); i++ {
+		l := &facts.Launches[i]
+		for _, g := range in.Dump.Groups {
+			if g.Pos.Line == l.At.Line {
+				l.Ranks = fact.Ranks{Noun: fact.Noun(in.Dump.Noun), Numbers: g.Ranks, Names: in.Dump.Names}
+			}
+		}
+		if !in.Dump.Printed() {
+			l.Job = 1
+		}
+	}
+	return Source{Name: name, Facts: facts, Catalog: c, Lost: j.Lost, Formless: in.Formless}, nil
 }
 
 // Environ returns the source for a process with these NAME=value pairs.

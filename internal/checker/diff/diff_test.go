@@ -1,4 +1,4 @@
-package diff
+package diff_test
 
 import (
 	"fmt"
@@ -8,127 +8,155 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/rocshmem-go/rocshmem/internal/checker/diff"
+	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
-	"github.com/rocshmem-go/rocshmem/internal/checker/job"
-	"github.com/rocshmem-go/rocshmem/internal/checker/legacy"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/ranks"
-	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
-	"github.com/rocshmem-go/rocshmem/internal/release"
-	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/next/ranks"
+	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
+	"github.com/rocshmem-go/rocshmem/internal/checker/value"
+	"github.com/rocshmem-go/rocshmem/internal/testing/toy"
 )
 
-// ofRanks gives each rank its words as variables, with the prefix added.
-func ofRanks(t *testing.T, target rocshmem.Target, each ...string) *Comparison {
+var cars = diff.Comparator{Readings: diff.Declared{Judge: rules.Judge{Catalog: toy.Catalog{}}}}
+
+func dump(t *testing.T, text string) diff.Source {
 	t.Helper()
-	var text strings.Builder
-	for rank, words := range each {
-		fmt.Fprintf(&text, "%d: A=b\n", rank)
-		for word := range strings.FieldsSeq(words) {
-			fmt.Fprintf(&text, "%d: ROCSHMEM_%s\n", rank, word)
-		}
-	}
-	d, err := ranks.Read("dump", textfile.Decode(strings.NewReader(text.String())), ranks.Either)
-	require.NoError(t, err)
-	c := New(rocshmem.Options{Target: target})
-	c.AddDump("dump", d)
-	return c
+	r := toy.Recorder(nil)
+	require.NoError(t, ranks.Read(r, "dump", strings.NewReader(text), ranks.Either, nil))
+	return diff.Source{Name: "dump", Facts: &r.Facts}
 }
 
-func outline(c *Comparison) string {
-	r, text := c.Result(false), ""
-	for _, f := range r.Findings {
-		text += fmt.Sprintf("%v %s %s | ", f.Pos, f.Severity, strings.TrimPrefix(f.Message, "ROCSHMEM_"))
+// file makes a launch of each text, on a line of its own, as the parts of one job. A text has words such
+// as CAR_DOORS=2, CAR_DOORS=? for a hole, CAR_DOORS=2|3 for a choice, and the flags open, helper and apart.
+func file(name string, launches ...string) diff.Source {
+	f := &fact.Facts{Files: []*fact.File{{}}}
+	for i, words := range launches {
+		at := value.Span{File: name, Line: i + 1}
+		l := fact.Launch{Program: string(rune('p' + i)), At: at, Role: fact.Job, Job: 1}
+		for word := range strings.FieldsSeq(words) {
+			switch name, texts, _ := strings.Cut(word, "="); name {
+			case "open":
+				l.Open = value.Reason{Cause: value.UnreadFile}
+			case "helper":
+				l.Role = fact.Helper
+			case "apart":
+				l.Job = 2
+			default:
+				l.Set(variable(name, texts, at))
+			}
+		}
+		f.Launches = append(f.Launches, l)
 	}
-	return text + r.Summary()
+	return diff.Source{Name: name, Facts: f}
+}
+
+func variable(name, texts string, at value.Span) fact.Variable {
+	v := fact.Variable{Name: name, At: at, Value: value.Value{Why: value.Reason{Cause: value.Branch, At: value.Span{File: at.File, Line: 9}}}}
+	for text := range strings.SplitSeq(texts, "|") {
+		t := value.Computed(text, at)
+		if text == "?" {
+			t = value.Unknown(value.Reason{Cause: value.Argument, Subject: "$1", At: at})
+		}
+		v.Value.Texts = append(v.Value.Texts, t)
+	}
+	return v
+}
+
+// unseen adds an assignment that is not followed to any launch.
+func unseen(s diff.Source, name, text string) diff.Source {
+	s.Assignments = append(s.Assignments, fact.Assignment{Variable: variable(name, text, value.Span{File: s.Name, Line: 5})})
+	return s
+}
+
+func outline(all []finding.Finding) (text string) {
+	for _, f := range all {
+		text += fmt.Sprintf("%v %s %s | ", f.Pos, f.Severity, f.Text())
+	}
+	return text
+}
+
+func compare(t *testing.T, c diff.Comparator, sources ...diff.Source) string {
+	t.Helper()
+	r, err := c.Sources(sources)
+	require.NoError(t, err)
+	return outline(r.Findings) + r.Summary()
 }
 
 func TestRanks(t *testing.T) {
-	const one = " | 2 ranks disagree on 1 setting"
-	for _, c := range []struct {
-		target rocshmem.Target
-		each   []string
-		want   string
-	}{
-		{rocshmem.CXX, []string{"", "HEAP_SIZE=1073741824", "HEAP_SIZE=0x40000000"}, "3 ranks agree"},
-		{rocshmem.Go, []string{"HEAP_SIZE=4G", "HEAP_SIZE=4294967296"}, "2 ranks agree"},
-		{rocshmem.CXX, []string{"HEAP_SIZE=4294967296", "HEAP_SIZE=4G"},
-			`dump:4 error HEAP_SIZE: 4 GiB on rank 0; 4 GiB (written "4G": the C++ library takes 4 bytes) on rank 1` + one},
-		{rocshmem.Go, []string{"", "HEAP_SIZE=2G", "HEAP_SIZE=2048M"},
-			"dump:1 error HEAP_SIZE: 2 GiB on ranks 1-2; 1 GiB on rank 0 | 3 ranks disagree on 1 setting"},
-		{rocshmem.Go, []string{"", "HEAP_SIZE=big"}, `dump:3 error HEAP_SIZE: 1 GiB on rank 0; the refused "big" on rank 1` + one},
-		{rocshmem.CXX, []string{"USE_IB_HCA=a", ""},
-			"dump:3 note USE_IB_HCA: a on rank 0; no value on rank 1 | 2 ranks agree, except on 1 setting that may differ"},
-		{rocshmem.CXX, []string{"LDS_STAGE_TILE_BYTES=1024", "LDS_STAGE_TILE_BYTES=2048"}, "dump:4 error LDS_STAGE_TILE_BYTES: 1024 on rank 0; 2048 on rank 1" + one},
-		{rocshmem.CXX, []string{"", "DISABLE_RCCL=1 TURBO=1"}, "dump:3 warning DISABLE_RCCL: no value on rank 0; 1 on rank 1 | 2 ranks may disagree on 1 setting"},
-		{rocshmem.Go, []string{"SQ_SIZE=64", "GDA_SQ_SIZE=64", "SQ_SIZE=64 GDA_SQ_SIZE=64"}, "3 ranks agree"},
+	for text, want := range map[string]string{
+		"0: A=b\n1: CAR_DOORS=4\n2: CAR_DOORS=04": "3 ranks agree",
+		"0: A=b\n1: CAR_DOORS=2\n2: CAR_DOORS=2":  "dump:1 error CAR_DOORS: 2 on ranks 1-2; 4 on rank 0 | 3 ranks disagree on 1 setting",
+		"0: A=b\n1: CAR_DOORS=x":                  `dump:2 error CAR_DOORS: 4 on rank 0; the refused "x" on rank 1 | 2 ranks disagree on 1 setting`,
+		"b: A=b\nc: CAR_NAME=x\na: A=b":           "dump:2 error CAR_NAME: no value on hosts a, b; x on host c | 3 hosts disagree on 1 setting",
+		"0: A=b\n2: A=b":                          "dump:1 note the environment of rank 1 is missing | 2 ranks could not be compared in full; 1 unresolved",
+		"0: CAR_TOKEN=a\n1: CAR_TOKEN=b":          "2 ranks agree",
 	} {
-		assert.Equal(t, c.want, outline(ofRanks(t, c.target, c.each...)))
+		assert.Equal(t, want, compare(t, cars, dump(t, text)), text)
 	}
 }
 
-func TestAbridged(t *testing.T) {
-	var each []string
+func TestJSONIsNeverShortened(t *testing.T) {
+	text := ""
 	for i := range 20 {
-		each = append(each, fmt.Sprint("BOOTSTRAP_HOSTID=n", i))
+		text += fmt.Sprintf("h%d: CAR_NAME=n%d\n", i, i)
 	}
-	r := ofRanks(t, rocshmem.CXX, each...).Result(false)
-	assert.Contains(t, r.Findings[0].Message, "n7 on rank 7; and 12 more values")
-	assert.Len(t, r.Differences[0].Groups, 20)
+	r, err := cars.Sources([]diff.Source{dump(t, text)})
+	require.NoError(t, err)
+	assert.Contains(t, r.Findings[0].Text(), "n7 on host h7; and 12 more values")
+	require.Len(t, r.Differences[0].Groups, 20)
+	assert.Equal(t, []diff.Member{{File: "dump", Labels: []string{"h19"}}}, r.Differences[0].Groups[19].Members)
 }
 
 func TestFiles(t *testing.T) {
-	heap := func(text, why string) job.Job {
-		v := job.Var{Name: "ROCSHMEM_HEAP_SIZE", Value: job.Value{Text: text, Pos: finding.Pos{File: "a", Line: 2}}, Unresolved: why}
-		return job.Job{Launches: []job.Launch{{Vars: []job.Var{v}}}}
-	}
-	respelled := heap("1G", "")
-	respelled.Launches[0].Respelled = true
-	unread := job.Job{Launches: make([]job.Launch, 1), Findings: []finding.Finding{job.Unread("", finding.Pos{File: "a", Line: 1}, "unread")}}
-	const open = " | 2 ranks and 1 file could not be compared in full; 1 unresolved"
-	for want, j := range map[string]job.Job{
-		"2 ranks and 1 file agree": respelled,
-		"a:1 note unread" + open:   unread,
-		"a:2 note HEAP_SIZE depends on $1, so it is not compared" + open:                                         heap("", "depends on $1"),
-		"a:2 error HEAP_SIZE: 1 GiB on ranks 0-1 of dump; 2 GiB in a | 2 ranks and 1 file disagree on 1 setting": heap("2147483648", ""),
+	const open = " | 2 files could not be compared in full; 1 unresolved"
+	gap := file("a", "")
+	gap.Gaps = []fact.Gap{{Kind: fact.NamedFile, At: value.Span{File: "a", Line: 3}, Why: value.Reason{Subject: "env.sh"}}}
+	for want, a := range map[string]diff.Source{
+		"2 files agree": file("a", "CAR_DOORS=4"),
+		"b:1 error CAR_DOORS: 2 in a; 4 in b | 2 files disagree on 1 setting":                                       file("a", "CAR_DOORS=2"),
+		"a:1 note CAR_DOORS depends on $1, so it is not compared" + open:                                            file("a", "CAR_DOORS=?"),
+		"a:3 note env.sh is not read, so what it sets is not checked" + open:                                        gap,
+		"a:5 note CAR_DOORS may be set at line 5, which is not followed, so it is not compared" + open:              unseen(file("a", ""), "CAR_DOORS", "2"),
+		"a:5 note CAR_DOORS is given another value here, which is not followed, so that is not compared" + open:     unseen(file("a", "CAR_DOORS=4"), "CAR_DOORS", "2"),
+		"a:2 note only q is compared, and other launches in this file have other settings" + open:                   file("a", "CAR_DOORS=2", ""),
+		"a:1 note p may get settings from what is not read, so those that are not set here are not compared" + open: file("a", "open"),
 	} {
-		c := ofRanks(t, rocshmem.CXX, "", "")
-		c.AddJob("a", legacy.Facts(j))
-		assert.Equal(t, want, outline(c))
+		assert.Equal(t, want, compare(t, cars, a, file("b", "")))
 	}
+	assert.Equal(t, "a:1 error CAR_DOORS: 4 on ranks 0-1 of dump; 2 in a | 2 ranks and 1 file disagree on 1 setting",
+		compare(t, cars, dump(t, "0: A=b\n1: A=b"), file("a", "CAR_DOORS=2")))
+	_, err := cars.Sources([]diff.Source{file("a", "")})
+	assert.ErrorIs(t, err, diff.ErrAlone)
 }
 
 func TestStrict(t *testing.T) {
-	r := ofRanks(t, rocshmem.CXX, "USE_IB_HCA=a", "").Result(true)
-	assert.Equal(t, finding.Error, r.Findings[0].Severity)
-	assert.Equal(t, "2 ranks disagree on 1 setting", r.Summary())
+	strict := cars
+	strict.Strict = true
+	assert.Equal(t, "b:1 error CAR_TOKEN: ... in a; ... in b | 2 files disagree on 1 setting",
+		compare(t, strict, file("a", "CAR_TOKEN=x"), file("b", "CAR_TOKEN=y")))
+	assert.Equal(t, "b:1 error CAR_DOORS: 2 in a; 3 in b | 2 files disagree on 1 setting",
+		compare(t, strict, file("a", "CAR_DOORS=2", ""), file("b", "CAR_DOORS=3", "")))
+	assert.Contains(t, compare(t, strict, file("a", "CAR_DOORS=2", ""), file("b", "")), "cannot be paired: a has 2, but b has 1")
 }
 
-func TestHostsKeepTheirNames(t *testing.T) {
-	d, err := ranks.Read("dump", textfile.Decode(strings.NewReader("b: A=b\nc: ROCSHMEM_BACKEND=ro\na: A=b\n")), ranks.Either)
-	require.NoError(t, err)
-	c := New(rocshmem.Options{})
-	c.AddDump("dump", d)
-	assert.Equal(t, "dump:2 error BACKEND: no value on hosts a, b; ro on host c | 3 hosts disagree on 1 setting", outline(c))
-	member := c.Result(false).Differences[0].Groups[0].Members[0]
-	assert.Equal(t, []string{"a", "b"}, member.Labels)
-	assert.Empty(t, member.Ranks)
-}
-
-func TestStrictComparesEveryName(t *testing.T) {
-	assert.Equal(t, "2 ranks disagree on 2 settings", ofRanks(t, rocshmem.CXX, "", "DISABLE_RCCL=1 TURBO=1").Result(true).Summary())
-}
-
-func TestUnsetIsTheDefaultOfTheRelease(t *testing.T) {
-	old, err := release.Parse("6.4")
-	require.NoError(t, err)
-	for contexts, want := range map[string]string{"1024": "2 files agree", "32": "b:1 error MAX_NUM_CONTEXTS: 32 in a; 1024 in b | 2 files disagree on 1 setting"} {
-		c := New(rocshmem.Options{Choice: release.Name(old)})
-		c.AddJob("a", legacy.Facts(job.FromEnviron([]string{"ROCSHMEM_MAX_NUM_CONTEXTS=" + contexts})))
-		c.AddJob("b", legacy.Facts(job.FromEnviron(nil)))
-		assert.Equal(t, want, outline(c))
+func TestParts(t *testing.T) {
+	const two, differs = "CAR_DOORS=2", "CAR_DOORS differs between the parts of one job: "
+	for _, c := range []struct {
+		source diff.Source
+		want   string
+	}{
+		{file("f", two, "", two), "f:1 error " + differs + "2 in p and r; 4 in q | "},
+		{file("f", two, "open CAR_DOORS=3"), "f:2 error " + differs + "2 in p; 3 in q | "},
+		{file("f", "CAR_DOORS=4", ""), ""},
+		{file("f", two, "helper"), ""},
+		{file("f", two, "apart"), ""},
+		{file("f", two, "CAR_DOORS=?"), ""},
+		{file("f", "CAR_DOORS=2|3", "CAR_DOORS=2|3"), ""},
+		{file("f", two, "CAR_DOORS=2|3"), "f:2 note CAR_DOORS depends on the condition at line 9, so it is not compared | "},
+		{file("f", two, "open"), "f:1 note CAR_DOORS is 2 in p, but q has it only if something that is not read sets it | "},
+		{unseen(file("f", two, ""), "CAR_DOORS", "2"), "f:5 note CAR_DOORS may be set at line 5, which is not followed, so it is not compared | "},
+		{dump(t, "1: A=b\n0: "+two), "dump:1 error CAR_DOORS: 2 on rank 0; 4 on rank 1 | "},
+	} {
+		assert.Equal(t, c.want, outline(cars.Parts(c.source.Facts)))
 	}
-	c := New(rocshmem.Options{Choice: release.FromHints(release.Hints("ml rocm/6.4.1\nml rocm/7.2.0"))})
-	c.AddJob("a", legacy.Facts(job.FromEnviron(nil)))
-	c.AddJob("b", legacy.Facts(job.FromEnviron(nil)))
-	assert.Contains(t, outline(c), "2 files could not be compared in full")
 }

@@ -3,125 +3,123 @@ package diff
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
-	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
+	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
+	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
-// maxParts is how many parts with distinct variables are compared in one source.
-const maxParts = 2000
-
-// Parts compares the launches that are parts of one job.
-func Parts(j *fact.Facts, o rocshmem.Options) []finding.Finding {
-	groups := map[int][]fact.Launch{}
-	var order []int
-	for _, launch := range j.Launches {
-		if launch.Job != 0 && launch.Role != fact.Helper {
-			if groups[launch.Job] = append(groups[launch.Job], launch); len(groups[launch.Job]) == 2 {
-				order = append(order, launch.Job)
-			}
-		}
-	}
-	var found []finding.Finding
-	compared := 0
-	for _, group := range order {
-		parts := groups[group]
-		if !slices.ContainsFunc(parts, func(l fact.Launch) bool { return !l.SameSettings(parts[0]) || l.Respelled != parts[0].Respelled }) {
+// Parts compares the launches of a source that are parts of one job, such as the sides of a ":"
+// in srun, or the ranks of a dump.
+func (c Comparator) Parts(f *fact.Facts) []finding.Finding {
+	var jobs [][]party
+	index := map[int]int{}
+	for i := range f.Launches {
+		launch := &f.Launches[i]
+		if launch.Job == 0 || launch.Role == fact.Helper {
 			continue
 		}
-		if compared += len(parts); compared > maxParts {
-			return append(found, unread("", finding.PosOf(parts[0].At), "past the limit of %d, the parts of a job are not compared", maxParts))
+		if _, known := index[launch.Job]; !known {
+			index[launch.Job], jobs = len(jobs), append(jobs, nil)
 		}
-		found = append(found, doubtedBeside(o, compareParts(o, parts), compareParts(rocshmem.Options{Target: o.Target}, parts))...)
+		jobs[index[launch.Job]] = append(jobs[index[launch.Job]], party{Launch: launch, file: launch.At.File})
 	}
-	return found
-}
-
-// partSide is the parts of a job that agree on a setting.
-type partSide struct {
-	effect rocshmem.Effect
-	words  string
-	labels []string
-	pos    finding.Pos // where the first of them sets it, or else starts
-	set    bool
-}
-
-func compareParts(o rocshmem.Options, parts []fact.Launch) []finding.Finding {
-	settings := make([][]rocshmem.Setting, len(parts))
-	for i, part := range parts {
-		_, settings[i] = rocshmem.SettingsOf(o.AsPassedOn(part), o)
+	jobs = slices.DeleteFunc(jobs, func(parts []party) bool { return len(parts) < 2 })
+	if len(jobs) == 0 {
+		return nil
 	}
 	var found []finding.Finding
-	for column, declared := range settings[0] {
-		var sides []partSide
-		unknown := -1 // a part that may or may not set it
-		for i, part := range parts {
-			s := settings[i][column]
-			if part.IsOpen() && !s.Set {
-				unknown = i
-			}
-			if s.Unresolved != "" || unknown == i {
-				continue
-			}
-			effect := o.EffectOf(s)
-			at := slices.IndexFunc(sides, func(other partSide) bool { return other.effect == effect })
-			if at < 0 {
-				at, sides = len(sides), append(sides, partSide{effect: effect, words: o.Words(s), pos: whereSet(part, s), set: s.Set})
-			}
-			sides[at].labels = append(sides[at].labels, partName(parts, i))
+	doubts := doubtsOf(f)
+	for _, parts := range jobs {
+		if parts[0].Ranks.Noun != "" {
+			sortByRank(parts)
+		} else {
+			nameParts(parts, doubts)
 		}
-		switch {
-		case len(sides) > 1:
-			found = append(found, mismatch(declared, sides))
-		case unknown >= 0 && len(sides) == 1 && sides[0].set && declared.Tag.Get("pes") != "any" && sides[0].effect != o.EffectOf(settings[unknown][column]):
-			found = append(found, unread(declared.Name, sides[0].pos, "%s is %s in %s, but %s has it only if something that is not read sets it",
-				declared.Name, sides[0].words, sides[0].labels[0], partName(parts, unknown)))
+		t := c.tabulate(parts)
+		for _, col := range t.compared() {
+			sides, open := t.sides(col)
+			if len(sides) > 1 {
+				found = append(found, t.mismatch(col, sides))
+			} else if col.Severity != finding.Note {
+				found = append(found, t.undecided(col, sides, open)...)
+			}
 		}
+		found = append(found, t.pastLimit()...)
 	}
 	return found
 }
 
-func whereSet(part fact.Launch, s rocshmem.Setting) finding.Pos {
-	for _, v := range rocshmem.Subjects(part.Env) {
-		if v.Name == s.Name || slices.Contains(s.Also, v.Name) {
-			return finding.PosOf(v.ValueAt())
-		}
+// doubtsOf returns the variables that something which was not followed may set. In a job's
+// output there are none: it shows what each process had.
+func doubtsOf(f *fact.Facts) []fact.Variable {
+	if len(f.Files) == 0 {
+		return nil
 	}
-	return finding.PosOf(part.At)
+	return f.WithDoubts(fact.Launch{}).Env
 }
 
-// partName is a part's label, with its number if another has that label too.
-func partName(parts []fact.Launch, i int) string {
-	same := func(l fact.Launch) bool { return l.Label() == parts[i].Label() }
-	if slices.ContainsFunc(parts[:i], same) || slices.ContainsFunc(parts[i+1:], same) {
-		return fmt.Sprintf("%s (part %d)", parts[i].Label(), i+1)
-	}
-	return parts[i].Label()
+func sortByRank(parties []party) {
+	slices.SortFunc(parties, func(a, b party) int { return a.Ranks.Numbers[0] - b.Ranks.Numbers[0] })
 }
 
-// mismatch is placed on the last side that sets the variable.
-func mismatch(s rocshmem.Setting, sides []partSide) finding.Finding {
-	f := finding.Finding{Severity: finding.Error, Code: finding.Mismatch, Name: s.Name, Pos: sides[0].pos}
-	if s.Tag.Get("pes") == "any" {
-		f.Severity = finding.Note
+// nameParts gives each its label, with its number if another has that label too.
+func nameParts(parts []party, doubts []fact.Variable) {
+	uses := map[string]int{}
+	for i, p := range parts {
+		parts[i].label, parts[i].doubts = p.Label(), doubts
+		uses[parts[i].label]++
 	}
-	const most = 4
-	var phrases []string
-	for _, side := range sides[:min(len(sides), most)] {
-		if len(side.labels) > most {
-			side.labels = append(side.labels[:most], finding.Plural(len(side.labels)-most, "other"))
-		}
-		phrases, f.Related = append(phrases, side.words+" in "+strings.Join(side.labels, " and ")), append(f.Related, side.pos)
-		if side.set {
-			f.Pos = side.pos
+	for i, p := range parts {
+		if uses[p.label] > 1 || p.label == "" {
+			parts[i].label = fmt.Sprintf("%s (part %d)", p.label, i+1)
 		}
 	}
-	if len(sides) > most {
-		phrases = append(phrases, "and "+finding.Plural(len(sides)-most, "more value"))
+}
+
+// undecided notes a setting on which the parts of a job may disagree. A value with a hole has its note already.
+func (t *table) undecided(col *column, sides []side, open []int) []finding.Finding {
+	if len(open) > 0 && len(sides) == 1 && sides[0].first.effect != t.effectOf(col, cell{}) {
+		first := sides[0].first
+		return []finding.Finding{rules.Unchecked("open part", col.Name, t.at(first), fmt.Sprintf(
+			"%s is %s in %s, but %s has it only if something that is not read sets it",
+			col.Name, col.effects[first.effect].Words, t.parties[first.party].label, t.parties[open[0]].label))}
 	}
-	f.Related = slices.DeleteFunc(f.Related, func(pos finding.Pos) bool { return pos == f.Pos })
-	f.Message = s.Name + " differs between the parts of one job: " + strings.Join(phrases, "; ")
-	return f
+	allAlike := len(col.cells) == len(t.parties) && !slices.ContainsFunc(col.cells, func(c cell) bool {
+		return !slices.EqualFunc(c.vars, col.cells[0].vars, sameVariable)
+	})
+	for _, c := range col.cells {
+		hasHole := slices.ContainsFunc(c.vars, func(v fact.Variable) bool {
+			return !v.Value.Checkable() && v.Value.Reason().Cause != value.NotFollowed
+		})
+		if c.effect == unresolved && !allAlike && !hasHole {
+			return []finding.Finding{t.notCompared(c)}
+		}
+	}
+	return nil
+}
+
+func sameVariable(a, b fact.Variable) bool {
+	return a.Name == b.Name && a.Value.Why == b.Value.Why && a.Value.MayBeUnset == b.Value.MayBeUnset &&
+		slices.EqualFunc(a.Value.Texts, b.Value.Texts, value.Text.Equal)
+}
+
+// notCompared is the note for a cell that is unresolved.
+func (t *table) notCompared(c cell) finding.Finding {
+	s := t.unknown(c)
+	return rules.Unchecked("not compared", s.Name, t.at(c), s.Name+" "+s.Reason()+", so it is not compared")
+}
+
+// maxColumns bounds the settings of a comparison, each of which costs time for every party.
+const maxColumns = 500
+
+func (t *table) compared() []*column { return t.columns[:min(len(t.columns), maxColumns)] }
+
+func (t *table) pastLimit() []finding.Finding {
+	if len(t.columns) <= maxColumns {
+		return nil
+	}
+	message := fmt.Sprintf("past the limit of %d names, variables are not compared", maxColumns)
+	return []finding.Finding{rules.Unchecked("too many names", "", t.at(t.columns[maxColumns].cells[0]), message)}
 }

@@ -30,6 +30,9 @@ func (l Launch) Label() string {
 	if l.Ranks.Noun != "" {
 		return l.Ranks.String()
 	}
+	if l.Ranks.Noun != "" {
+		return l.Ranks.String()
+	}
 	return strings.TrimSpace(strings.Join(l.Via, " ") + " " + l.Program)
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/diff"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
+	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem/upgrade"
 	"github.com/rocshmem-go/rocshmem/internal/release"
 )
 
@@ -34,15 +35,15 @@ type Document struct {
 
 // Upgrade is what changes between two releases.
 type Upgrade struct {
-	From    string        `json:"from"`
-	To      string        `json:"to"`
-	Changes []diff.Change `json:"changes"`
+	From    string           `json:"from"`
+	To      string           `json:"to"`
+	Changes []upgrade.Change `json:"changes"`
 }
 
 // NewUpgrade returns the document of diff for two releases.
-func NewUpgrade(u diff.Upgrade) Document {
+func NewUpgrade(u upgrade.Upgrade) Document {
 	doc := NewDocument(nil, u.Findings)
-	doc.Upgrade = &Upgrade{u.From.String(), u.To.String(), append([]diff.Change{}, u.Changes...)}
+	doc.Upgrade = &Upgrade{u.From.String(), u.To.String(), append([]upgrade.Change{}, u.Changes...)}
 	return doc
 }
 

@@ -112,25 +112,3 @@ func uncut(launch fact.Launch) []rules.Subject {
 	}
 	return vars
 }
-
-// AsPassedOn returns the variables that a launch's program gets. They differ from the
-// launch's where "rocshmem-env exec" respells them.
-func (o Options) AsPassedOn(launch fact.Launch) []rules.Subject {
-	vars := Subjects(launch.Env)
-	for i, v := range vars {
-		if launch.Respelled == fact.AsWritten || !isOurs(v.Name) || v.Unresolved || v.Whole != "" {
-			continue
-		}
-		if value, err := v.Declared.Canonical(v.Text); err == nil {
-			name := v.Declared.Name
-			if rows := o.Release.Setting(name); len(rows) > 0 && slices.Contains(v.Declared.Also, rows[0].Name) {
-				name = rows[0].Name
-			}
-			vars[i].Text = value
-			if !slices.ContainsFunc(vars, func(other rules.Subject) bool { return other.Name == name }) {
-				vars[i].Name = name
-			}
-		}
-	}
-	return vars
-}

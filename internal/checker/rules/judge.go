@@ -80,6 +80,9 @@ func (j Judge) Check(f *fact.Facts) []finding.Finding {
 			c.assigned[fact.OriginOf(a.Name, t)] = a.At
 		}
 	}
+	for _, s := range f.Stored {
+		c.found = append(c.found, OfStored(s))
+	}
 	c.flaws()
 	c.values()
 	c.unresolved()

@@ -161,12 +161,12 @@ func (g *log) gaps() []fact.Gap {
 	printed, unknown, cut := map[string]bool{}, map[string]bool{}, false
 	for _, p := range g.printouts {
 		if p.cut && !cut {
-			gaps, cut = append(gaps, fact.Gap{Kind: fact.PrintoutCut, At: g.at(p.line)}), true
+			gaps, cut = append(gaps, fact.Gap{Kind: fact.PrintoutCut, Incomplete: true, At: g.at(p.line)}), true
 		}
 		for _, v := range p.values {
 			printed[release.Current(v.name)] = true
 			if !v.isDefault && !unknown[v.name] && !g.isSetting(v.name) {
-				gaps, unknown[v.name] = append(gaps, fact.Gap{Kind: fact.NotInCatalog, At: g.at(v.line), Name: v.name}), true
+				gaps, unknown[v.name] = append(gaps, fact.Gap{Kind: fact.NotInCatalog, Incomplete: true, At: g.at(v.line), Name: v.name}), true
 			}
 		}
 	}
@@ -180,7 +180,7 @@ func (g *log) gaps() []fact.Gap {
 		}
 	}
 	if stopped := cmp.Or(g.others.stopped, g.stopped); stopped > 0 {
-		gaps = append(gaps, fact.Gap{Kind: fact.LinesNotRead, At: g.at(stopped)})
+		gaps = append(gaps, fact.Gap{Kind: fact.LinesNotRead, Incomplete: true, At: g.at(stopped)})
 	}
 	return gaps
 }

@@ -246,7 +246,7 @@ func (c *collector) stray(to *gaps, text []byte, line int) {
 
 func (c *collector) gap(kind fact.GapKind, name string, r *rank, line int) fact.Gap {
 	who := string(r.by.Noun()) + " " + r.by.String()
-	return fact.Gap{Kind: kind, At: c.at(line), Name: name, Why: value.Reason{Subject: who}}
+	return fact.Gap{Kind: kind, At: c.at(line), Name: name, Why: value.Reason{Subject: who}, Incomplete: true}
 }
 
 var (

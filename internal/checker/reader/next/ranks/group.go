@@ -37,7 +37,7 @@ func (g *gaps) all() []fact.Gap {
 	if g.dropped == 0 {
 		return g.first
 	}
-	more := fact.Gap{Kind: fact.MoreGaps, At: g.first[len(g.first)-1].At, Why: value.Reason{Subject: strconv.Itoa(g.dropped)}}
+	more := fact.Gap{Kind: fact.MoreGaps, Incomplete: true, At: g.first[len(g.first)-1].At, Why: value.Reason{Subject: strconv.Itoa(g.dropped)}}
 	return append(g.first, more)
 }
 
@@ -68,7 +68,7 @@ func (c *collector) facts() fact.Facts {
 	}
 	f.Gaps = c.gapsBeside(d)
 	if len(missing.Numbers) > 0 {
-		f.Gaps = append(f.Gaps, fact.Gap{Kind: fact.MissingRanks, At: c.at(1), Why: value.Reason{Subject: missing.String()}})
+		f.Gaps = append(f.Gaps, fact.Gap{Kind: fact.MissingRanks, Incomplete: true, At: c.at(1), Why: value.Reason{Subject: missing.String()}})
 	}
 	return f
 }

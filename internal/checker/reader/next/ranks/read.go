@@ -89,12 +89,12 @@ func choose(environments, printed fact.Facts) fact.Facts {
 	withSettings := slices.DeleteFunc(slices.Clone(environments.Launches), func(l fact.Launch) bool { return len(l.Env) == 0 })
 	if size(withSettings) > size(printed.Launches) {
 		environments.Assignments = append(environments.Assignments, printed.Assignments...)
-		environments.Gaps = append(environments.Gaps, fact.Gap{Kind: fact.PrintoutNotRead, At: printed.Launches[0].At})
+		environments.Gaps = append(environments.Gaps, fact.Gap{Kind: fact.PrintoutNotRead, Incomplete: true, At: printed.Launches[0].At})
 		return environments
 	}
 	printed.Assignments = append(printed.Assignments, environments.Assignments...)
 	if len(withSettings) > 0 && len(environments.Launches) > 1 {
-		printed.Gaps = append(printed.Gaps, fact.Gap{Kind: fact.RanksNotRead, At: withSettings[0].At})
+		printed.Gaps = append(printed.Gaps, fact.Gap{Kind: fact.RanksNotRead, Incomplete: true, At: withSettings[0].At})
 	}
 	return printed
 }
