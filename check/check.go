@@ -158,7 +158,7 @@ func (r *run) visit(ctx context.Context, paths []string) error {
 // file that has: they decide what it is given, and what becomes of its settings.
 func (r *run) visitCallers(ctx context.Context) error {
 	// Such a file may also be ignored, or lie outside the folders that were walked.
-	var searcher walk.Searcher
+	searcher := walk.NewSearcher(r.catalog)
 	outside := map[string]bool{}
 	for _, s := range r.callers {
 		for _, name := range s.names {
@@ -203,10 +203,10 @@ func (r *run) inParallel(ctx context.Context, list func(queue func(*source)) err
 	var workers sync.WaitGroup
 	for range runtime.GOMAXPROCS(0) {
 		workers.Go(func() {
-			var searcher walk.Searcher
+			searcher := walk.NewSearcher(r.catalog)
 			for s := range queue {
 				if ctx.Err() == nil {
-					r.check(s, &searcher)
+					r.check(s, searcher)
 				}
 			}
 		})

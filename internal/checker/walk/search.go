@@ -1,15 +1,18 @@
 package walk
 
 import (
-	"bytes"
+	"bufio"
 	"errors"
 	"io"
 	"io/fs"
 	"path"
 	"slices"
 	"strings"
+	"unsafe"
 
-	"github.com/rocshmem-go/rocshmem/internal/checker/mention"
+	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
+	"github.com/rocshmem-go/rocshmem/internal/checker/language"
+	"github.com/rocshmem-go/rocshmem/internal/checker/scan"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
@@ -23,68 +26,61 @@ type Found struct {
 	Names []string
 }
 
-// Searcher searches one file after another, with one buffer.
+// Searcher searches one file after another, with one buffer. It is not safe for concurrent use.
 type Searcher struct {
-	buffer []byte
-	sieve  mention.Sieve
+	buffer *bufio.Reader
+	names  *scan.Names
+}
+
+// NewSearcher returns a Searcher for the names of a catalog.
+func NewSearcher(c catalog.Catalog) *Searcher {
+	return &Searcher{buffer: bufio.NewReaderSize(nil, 256<<10), names: scan.New(c).Names()}
 }
 
 // overlap is kept between the pieces of a large file, so that no word is cut in all of them.
 const overlap = 256
 
+// hasComment reports whether a text may have a comment of ours, which draws a note even if it silences nothing.
+// The first search is several times faster, since few bytes are hyphens.
+func hasComment(text string) bool {
+	return strings.Contains(text, "-env:") && strings.Contains(text, "rocshmem-env:")
+}
+
 // Search reads a regular file of any size.
 func (s *Searcher) Search(fsys fs.FS, name string) (Found, error) {
-	open := fsys.Open
-	if textfile.IsOS(fsys) {
-		open = textfile.OS{}.OpenRegular
-	}
-	f, err := open(name)
+	f, err := fsys.Open(name)
 	if err != nil {
 		return Found{}, err
 	}
 	defer f.Close()
-	if s.buffer == nil {
-		s.buffer = make([]byte, 256<<10)
-	}
+	s.buffer.Reset(f)
 	var found Found
-	for kept, script := 0, false; ; kept = copy(s.buffer, s.buffer[len(s.buffer)-overlap:]) {
-		n, err := io.ReadFull(f, s.buffer[kept:])
-		if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
+	if language.IsCompose(name) {
+		found.Names = []string{path.Join(path.Dir(name), ".env")} // which it need not name
+	}
+	namesOthers := found.Names != nil
+	for stream, first := textfile.Decode(s.buffer), true; ; first = false {
+		piece, err := stream.Peek(stream.Size())
+		if err != nil && !errors.Is(err, io.EOF) {
 			return Found{}, err
 		}
-		text := s.buffer[:kept+n]
-		if kept == 0 {
-			if textfile.IsUTF16(text) {
-				return s.searchDecoded(name, io.MultiReader(bytes.NewReader(text), f))
-			}
-			script = mention.IsShell(name, string(text[:min(len(text), 64)])) || isCompose(name)
-			if isCompose(name) {
-				found.Names = []string{path.Join(path.Dir(name), ".env")} // which it need not name
-			}
-		}
-		// A job with a payload, or a log with a hole, must not vanish as a binary file.
-		text, _, binary := bytes.Cut(text, []byte{0})
+		// A job with a payload, or a log with a hole, must not vanish as a binary file. The text is
+		// not copied, which would double the time of a search, so nothing may keep a part of it.
+		text, _, binary := strings.Cut(unsafe.String(unsafe.SliceData(piece), len(piece)), "\x00")
+		namesOthers = namesOthers || first && language.IsScript(name, text)
 		switch {
-		case s.sieve.Holds(text):
+		case s.names.Holds(text) || hasComment(text):
 			return Found{Mentions: true}, nil
 		case binary:
 			return Found{Binary: true}, nil
-		case script:
-			found.Names = appendNames(found.Names, path.Dir(name), text)
+		case namesOthers:
+			found.Names = appendNames(found.Names, path.Dir(name), strings.Clone(text))
 		}
 		if err != nil {
 			return found, nil
 		}
+		_, _ = stream.Discard(len(piece) - overlap) // it is in the buffer
 	}
-}
-
-func isCompose(name string) bool {
-	return strings.Contains(path.Base(name), "compose") && strings.HasPrefix(path.Ext(name), ".y")
-}
-
-func (s *Searcher) searchDecoded(name string, r io.Reader) (Found, error) {
-	f, err := textfile.Decode(r).File(name)
-	return Found{Binary: f.IsBinary(), Mentions: !f.IsBinary() && s.sieve.Holds([]byte(f.Text))}, err
 }
 
 // Mentions reports whether there is a regular file of that name, with a mention.
@@ -96,17 +92,16 @@ func (s *Searcher) Mentions(fsys fs.FS, name string) bool {
 	return err == nil && found.Mentions
 }
 
-// appendNames adds each word that is sourced, or has a script's extension.
-func appendNames(names []string, dir string, text []byte) []string {
-	var previous []byte
-	for word := range bytes.FieldsSeq(text) {
-		sourced := string(previous) == "source" || string(previous) == "."
-		previous, word = word, bytes.TrimRight(word, `"';,])`)
-		dot := bytes.LastIndexByte(word, '.')
-		if !sourced && (dot < 0 || !slices.Contains(extensions, string(word[dot:]))) || len(word) > overlap || len(names) >= overlap {
+// appendNames adds each word that is sourced, or is named as a script or a file of variables is.
+func appendNames(names []string, dir, text string) []string {
+	previous := ""
+	for word := range strings.FieldsSeq(text) {
+		sourced := previous == "source" || previous == "."
+		previous, word = word, strings.TrimRight(word, `"';,])`)
+		if len(word) > overlap || len(names) >= overlap || !sourced && !language.MayBeSourced(word) {
 			continue
 		}
-		written := string(word[bytes.LastIndexAny(word, `"'=[})`)+1:])
+		written := word[strings.LastIndexAny(word, `"'=[})`)+1:]
 		if _, rest, ok := strings.Cut(written, "/"); ok && (written[0] == '$' || written[0] == '/') { // after a variable, most often the script's folder
 			written = rest
 		}
@@ -116,5 +111,3 @@ func appendNames(names []string, dir string, text []byte) []string {
 	}
 	return names
 }
-
-var extensions = []string{".sh", ".bash", ".env", ".sbatch", ".slurm", ".conf"}

@@ -19,7 +19,11 @@ const MaxSize = 16 << 20
 // ErrTooLarge is the error for a file past MaxSize.
 var ErrTooLarge = fmt.Errorf("is larger than the limit of %d MiB", MaxSize>>20)
 
-// File is text in UTF-8, with no byte-order mark. Lines end in LF or CRLF.
+// File is text in UTF-8, with no byte-order mark.
+//
+// Its lines end in LF or CRLF, as they were saved, so that an edit can leave all other bytes alone. To
+// every reader both are the end of a line and no part of a value. The exception is a shell script,
+// since a shell does keep the CR.
 type File struct {
 	Name string
 	Text string
@@ -62,20 +66,17 @@ type Stream struct {
 }
 
 // Decode reads r in the encoding that its byte-order mark names, if it has one.
+// It uses the buffer of r, if that is a [bufio.Reader] of 64 KiB or more.
 func Decode(r io.Reader) Stream {
-	const size = 64 << 10
-	buffered := bufio.NewReaderSize(r, size)
+	buffered := bufio.NewReaderSize(r, 64<<10)
 	head, _ := buffered.Peek(3) // an error comes back with the first Read
 	mark := markOf(head)
 	if mark == "" {
 		return Stream{Reader: buffered}
 	}
 	_, _ = buffered.Discard(len(mark)) // it is in the buffer
-	return Stream{bufio.NewReaderSize(transform.NewReader(buffered, encodings[mark].NewDecoder()), size), mark}
+	return Stream{bufio.NewReaderSize(transform.NewReader(buffered, encodings[mark].NewDecoder()), buffered.Size()), mark}
 }
-
-// IsUTF16 reports whether data starts with the byte-order mark of UTF-16.
-func IsUTF16(data []byte) bool { return len(data) >= 2 && encodings[string(data[:2])] != nil }
 
 func markOf(data []byte) string {
 	for mark := range encodings {

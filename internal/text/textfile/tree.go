@@ -8,7 +8,6 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
-	"syscall"
 )
 
 // Tree is the files that one file may name, such as those that a script sources.
@@ -38,12 +37,6 @@ func IsOS(fsys fs.FS) bool {
 
 // Open implements [fs.FS].
 func (OS) Open(name string) (fs.File, error) { return os.Open(name) }
-
-// OpenRegular is Open for what was seen to be a regular file. It takes four system
-// calls fewer, and does not block if a pipe has taken the file's place.
-func (OS) OpenRegular(name string) (fs.File, error) {
-	return os.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-}
 
 // Stat implements [fs.StatFS], so that a pipe is not opened to be looked at.
 func (OS) Stat(name string) (fs.FileInfo, error) { return os.Stat(name) }
