@@ -5,7 +5,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -69,8 +68,6 @@ func (c checking) check(ctx context.Context) (*check.Result, error) {
 	if len(c.paths) == 0 {
 		return check.Process(ctx, c.Options)
 	}
-	// A walk keeps so little that the collector would run all the time. These pages are never touched.
-	defer runtime.KeepAlive(make([]byte, 32<<20))
 	return check.Paths(ctx, files{}, c.paths, c.Options)
 }
 

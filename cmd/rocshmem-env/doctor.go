@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"os"
 
@@ -30,7 +29,7 @@ opens no network connection.`,
 	library, pick := addLibrary(cmd), addPicker(cmd)
 
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		j, err := pick.one(args)
+		in, err := pick.one(args)
 		if err != nil {
 			return err
 		}
@@ -39,9 +38,9 @@ opens no network connection.`,
 			return err
 		}
 		// A file that loads a module of its own knows better than the host's default.
-		o := announced(rocshmem.Choose(rocshmem.Choose(named, j.Facts, nil), &fact.Facts{}, envvar.Process()))
-		cfg, settings := rocshmem.Settings(j.Main(), o)
-		findings, style := j.Findings(o), output.StyleFor(os.Stdout)
+		o := announced(rocshmem.Choose(rocshmem.Choose(named, in.Facts, nil), &fact.Facts{}, envvar.Process()))
+		cfg, settings := rocshmem.Settings(in.Main(), o)
+		findings, style := in.Findings(o), output.StyleFor(os.Stdout)
 		var shown *output.Host
 		installed := output.NewLibrary(release.FindInstalled(envvar.Process()))
 		text := style.Library(installed)
@@ -51,7 +50,7 @@ opens no network connection.`,
 		case err != nil:
 			return err
 		default:
-			findings = append(findings, host.Findings(j.Main(), o)...)
+			findings = append(findings, host.Findings(in.Main(), o)...)
 			finding.Sort(findings)
 			shown = host.Report(cfg)
 			text = style.Host(shown) + text
@@ -59,9 +58,9 @@ opens no network connection.`,
 		if format.value == "json" {
 			doc := output.NewDocument(settings, findings).By(o.Choice)
 			doc.Host, doc.Library = shown, installed
-			return cmp.Or(doc.Write(os.Stdout), verdict(findings))
+			return finish(doc.Write(os.Stdout), findings)
 		}
-		return cmp.Or(write(text+style.Findings(findings)+output.Summary(findings)+"\n"), verdict(findings))
+		return finish(write(text+style.Findings(findings)+output.Summary(findings)+"\n"), findings)
 	}
 	return cmd
 }

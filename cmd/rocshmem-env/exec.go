@@ -31,25 +31,25 @@ is 127 if COMMAND is not found, and 126 if it cannot be run.`,
 	library, pick := addLibrary(cmd), addPicker(cmd)
 
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		j, base := environment(), os.Environ()
+		in, base := environment(), os.Environ()
 		var paths []string
 		if cmd.Flags().Changed("file") {
 			paths = []string{*file}
 			var err error
-			if j, err = pick.one(paths); err != nil {
+			if in, err = pick.one(paths); err != nil {
 				return err
 			}
-			j, base = j.Over(base)
+			in, base = in.Over(base)
 		}
-		o, err := library.choose(j.Facts, paths, true)
+		o, err := library.choose(in.Facts, paths, true)
 		if err != nil {
 			return err
 		}
-		if err := warn(j.Exported(o)); err != nil {
+		if err := warn(in.Exported(o)); err != nil {
 			complain(args[0] + " was not started")
 			return err
 		}
-		return start(args, rocshmem.Environ(j.Main(), o, base))
+		return start(args, rocshmem.Environ(in.Main(), o, base))
 	}
 	return cmd
 }

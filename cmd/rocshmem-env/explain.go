@@ -16,8 +16,6 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/release"
 )
 
-const prefix = "ROCSHMEM_"
-
 func newExplain() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:               "explain NAME|CODE",
@@ -37,7 +35,7 @@ func explainName(typed string, named release.Release) error {
 	if rule, ok := rules.Lookup(typed); ok {
 		return write(output.StyleFor(os.Stdout).ExplainRule(rule))
 	}
-	name := identify(typed)
+	name := rocshmem.IdentifyTyped(typed)
 	if name.Kind == config.NameUnknown || name.Kind == config.NameUnrelated {
 		message := fmt.Sprintf("%q is not a rocSHMEM variable; 'rocshmem-env show' lists them", typed)
 		if name.Current != "" {
@@ -46,43 +44,24 @@ func explainName(typed string, named release.Release) error {
 		complain(message)
 		return errFindings
 	}
-	j := environment()
-	o := announced(rocshmem.Choose(rocshmem.Options{Choice: release.Name(named)}, j.Facts, envvar.Process()))
+	in := environment()
+	o := announced(rocshmem.Choose(rocshmem.Options{Choice: release.Name(named)}, in.Facts, envvar.Process()))
 	style := output.StyleFor(os.Stdout)
 	var parts []string
 	if name.Kind != config.NameCurrent {
 		parts = append(parts, style.ExplainName(name, o.Release))
 	}
-	_, settings := rocshmem.Settings(j.Main(), o)
+	_, settings := rocshmem.Settings(in.Main(), o)
 	if i := slices.IndexFunc(settings, func(s rocshmem.Setting) bool { return s.Name == name.Current && s.Category != rocshmem.OwnCategory }); i >= 0 {
 		parts = append(parts, style.ExplainSetting(settings[i]))
 	}
 	return write(strings.Join(parts, "\n"))
 }
 
-// identify prefers a name as it was typed: RO_NET_CPU_QUEUE is a former name.
-func identify(typed string) config.NameInfo {
-	upper := strings.ToUpper(strings.ReplaceAll(typed, "-", "_"))
-	if name := config.Identify(prefix + upper); name.Kind == config.NameAlias {
-		return name
-	}
-	for _, candidate := range []string{upper, prefix + upper} {
-		for _, n := range config.Names() {
-			if strings.EqualFold(n.Name, candidate) {
-				return n
-			}
-		}
-	}
-	if name := config.Identify(upper); name.Kind != config.NameUnrelated {
-		return name
-	}
-	return config.Identify(prefix + upper)
-}
-
 func completeName(_ *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
 	var names []cobra.Completion
 	for _, s := range config.Registry().Settings(config.Default()) {
-		short := strings.TrimPrefix(s.Name, prefix)
+		short := strings.TrimPrefix(s.Name, rocshmem.Prefix)
 		spellings := []string{s.Name, short, strings.ToLower(short), strings.ToLower(s.Name)}
 		if i := slices.IndexFunc(spellings, func(n string) bool { return strings.HasPrefix(n, typed) }); i >= 0 && len(args) == 0 {
 			names = append(names, cobra.CompletionWithDesc(spellings[i], s.Description))

@@ -19,18 +19,18 @@ func newExport() *cobra.Command {
 	library, pick := addLibrary(cmd), addPicker(cmd)
 
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		j, err := pick.one(args)
+		in, err := pick.one(args)
 		if err != nil {
 			return err
 		}
-		o, err := library.choose(j.Facts, args, len(args) == 0)
+		o, err := library.choose(in.Facts, args, len(args) == 0)
 		if err != nil {
 			return err
 		}
-		if err := warn(j.Exported(o)); err != nil {
+		if err := warn(in.Exported(o)); err != nil {
 			return err
 		}
-		pairs := rocshmem.Pairs(j.Main(), o)
+		pairs := rocshmem.Pairs(in.Main(), o)
 		text, err := export.Text(format.value, pairs)
 		if err != nil {
 			complain(err.Error())

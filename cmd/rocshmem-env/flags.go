@@ -110,9 +110,9 @@ func (l library) named(paths []string) (rocshmem.Options, error) {
 	return l.flags().Or(p.Choices).Library(), nil
 }
 
-// choose returns the options for j, which was read from paths, and says which release it
-// took if none is named. here means that j runs in this process's environment.
-func (l library) choose(j *fact.Facts, paths []string, here bool) (rocshmem.Options, error) {
+// choose returns the options for a source that was read from paths, and says which release it
+// took if none is named. here means that its job runs in this process's environment.
+func (l library) choose(f *fact.Facts, paths []string, here bool) (rocshmem.Options, error) {
 	var host envvar.Source
 	if here {
 		host = envvar.Process()
@@ -121,7 +121,7 @@ func (l library) choose(j *fact.Facts, paths []string, here bool) (rocshmem.Opti
 	if err != nil {
 		return o, err
 	}
-	return announced(rocshmem.Choose(o, j, host)), nil
+	return announced(rocshmem.Choose(o, f, host)), nil
 }
 
 func announced(o rocshmem.Options) rocshmem.Options {

@@ -20,6 +20,14 @@ func warn(findings []finding.Finding) error {
 	return verdict(findings)
 }
 
+// finish returns the error of a command's output, or else the verdict.
+func finish(written error, findings []finding.Finding) error {
+	if written != nil {
+		return written
+	}
+	return verdict(findings)
+}
+
 func verdict(findings []finding.Finding) error {
 	if finding.Count(findings, finding.Error) > 0 {
 		return errFindings

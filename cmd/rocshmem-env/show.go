@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"os"
 	"slices"
 	"strings"
@@ -37,37 +36,40 @@ with. Findings go to standard error.`,
 	library, pick := addLibrary(cmd), addPicker(cmd)
 
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		j, err := pick.one(args)
+		in, err := pick.one(args)
 		if err != nil {
 			return err
 		}
-		o, err := library.choose(j.Facts, args, len(args) == 0)
+		o, err := library.choose(in.Facts, args, len(args) == 0)
 		if err != nil {
 			return err
 		}
-		return showing{format.value == "json", *changed, category.value, o}.show(j)
+		return showing{format.value == "json", *changed, category.value, o}.show(in)
 	}
 	return cmd
 }
 
-func (o showing) show(j audit.Source) error {
-	_, settings := rocshmem.Settings(j.Main(), o.options)
+func (o showing) show(in audit.Source) error {
+	_, settings := rocshmem.Settings(in.Main(), o.options)
 	settings = slices.DeleteFunc(settings, func(s rocshmem.Setting) bool {
 		set := s.Set || !o.json && s.Ending != nil && s.Ending.From.Name != ""
 		return o.changed && !set || o.category != "" && s.Category != o.category
 	})
-	findings := j.Lenient(o.options)
+	findings := in.Lenient(o.options)
 	if o.json {
-		return cmp.Or(output.NewDocument(settings, findings).By(o.options.Choice).Write(os.Stdout), verdict(findings))
+		return finish(output.NewDocument(settings, findings).By(o.options.Choice).Write(os.Stdout), findings)
 	}
 	text := strings.TrimSpace("Every "+o.category) + " setting has its default.\n"
-	if j.Main().IsOpen() {
+	if in.Main().IsOpen() || len(in.Gaps) > 0 {
 		text = "No " + strings.TrimSpace(o.category+" setting") + " is known to be set.\n"
 	}
 	if len(settings) > 0 {
 		text = output.StyleFor(os.Stdout).Table(settings)
 	}
-	return cmp.Or(write(text), warn(findings))
+	if err := write(text); err != nil {
+		return err
+	}
+	return warn(findings)
 }
 
 func categories() []string {

@@ -14,9 +14,6 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/text/quote"
 )
 
-// fact is one labelled line about a variable.
-type fact struct{ label, text string }
-
 var readers = map[string]string{
 	"both": "AMD's C++ library and rocshmem-go",
 	"cxx":  "only AMD's C++ library",

@@ -47,9 +47,12 @@ type Backend struct {
 	Reason string `json:"reason"`
 }
 
+// entry is one labelled line of a section.
+type entry struct{ label, text string }
+
 // Host describes a host in 80 columns.
 func (s Style) Host(h *Host) string {
-	var gpus, nics, backends []fact
+	var gpus, nics, backends []entry
 	for _, gpu := range h.GPUs {
 		text := gpu.Name
 		if gpu.Memory > 0 {
@@ -58,10 +61,10 @@ func (s Style) Host(h *Host) string {
 		if gpu.NIC != "" {
 			text += ", closest NIC " + gpu.NIC
 		}
-		gpus = append(gpus, fact{gpu.Address, text})
+		gpus = append(gpus, entry{gpu.Address, text})
 	}
 	for _, nic := range h.NICs {
-		nics = append(nics, fact{nic.Name, strings.Join(append([]string{nic.Provider, cmp.Or(nic.Address, "virtual")}, nic.Ports...), ", ")})
+		nics = append(nics, entry{nic.Name, strings.Join(append([]string{nic.Provider, cmp.Or(nic.Address, "virtual")}, nic.Ports...), ", ")})
 	}
 	for _, b := range h.Backends {
 		text := "can run"
@@ -70,15 +73,15 @@ func (s Style) Host(h *Host) string {
 		} else if b.Name == string(config.BackendGDA) {
 			text += "; it locks " + h.LockedText
 		}
-		backends = append(backends, fact{b.Name, text})
+		backends = append(backends, entry{b.Name, text})
 	}
 	return s.section("GPUs", gpus) + s.section("NICs", nics) +
-		s.section("Bootstrap", []fact{{"interface", h.InterfaceText}}) +
-		s.section("Kernels of rocshmem-go", []fact{{"platform", h.PlatformText}}) +
+		s.section("Bootstrap", []entry{{"interface", h.InterfaceText}}) +
+		s.section("Kernels of rocshmem-go", []entry{{"platform", h.PlatformText}}) +
 		s.section("Backends of rocshmem-go", backends)
 }
 
-func (s Style) section(title string, rows []fact) string {
+func (s Style) section(title string, rows []entry) string {
 	var b strings.Builder
 	b.WriteString(s.paint(bold, title) + "\n")
 	if len(rows) == 0 {

@@ -40,5 +40,5 @@ func (s Style) Library(l *Library) string {
 	if len(l.Switches) > 0 {
 		switches = strings.Join(l.Switches, " ")
 	}
-	return s.section(title, []fact{{"release", name}, {"evidence", l.choice.Reason}, {"built with", switches}})
+	return s.section(title, []entry{{"release", name}, {"evidence", l.choice.Reason}, {"built with", switches}})
 }

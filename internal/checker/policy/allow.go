@@ -13,8 +13,6 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
 )
 
-const prefix = "ROCSHMEM_"
-
 // Allowance silences the findings of a code, or those about the names that a
 // pattern matches, in any case and with or without the prefix. It is safe for
 // concurrent use.
@@ -35,7 +33,7 @@ func Allowances(texts []string) ([]*Allowance, error) {
 		}
 		head := strings.ToUpper(a.text[:strings.IndexAny(a.text+"*", "*?[")])
 		_, isCode := rules.Lookup(a.text)
-		a.plausible = isCode || strings.HasPrefix(head, prefix) && !strings.ContainsAny(head, " =-") ||
+		a.plausible = isCode || strings.HasPrefix(head, rocshmem.Prefix) && !strings.ContainsAny(head, " =-") ||
 			head == strings.ToUpper(a.text) && (rocshmem.Catalog{}).Identify(head).Kind.Followed() && !strings.ContainsAny(head, " =") || slices.ContainsFunc(knownNames(), a.matchesName)
 		all = append(all, a)
 	}
@@ -56,7 +54,7 @@ func knownNames() []string {
 func (a *Allowance) matchesName(name string) bool {
 	pattern, name := strings.ToUpper(a.text), strings.ToUpper(name)
 	whole, _ := path.Match(pattern, name) // the pattern was tried when it was read
-	short, _ := path.Match(prefix+pattern, name)
+	short, _ := path.Match(rocshmem.Prefix+pattern, name)
 	return name != "" && (whole || short)
 }
 

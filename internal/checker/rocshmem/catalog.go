@@ -74,3 +74,23 @@ func identify(name string) config.NameInfo {
 	identified.Store(info.Name, info)
 	return info
 }
+
+// IdentifyTyped says what a name is that someone typed in any case, with or without the prefix.
+// It prefers the name as it stands: RO_NET_CPU_QUEUE is a former name.
+func IdentifyTyped(typed string) config.NameInfo {
+	upper := strings.ToUpper(strings.ReplaceAll(typed, "-", "_"))
+	if name := config.Identify(Prefix + upper); name.Kind == config.NameAlias {
+		return name
+	}
+	for _, candidate := range []string{upper, Prefix + upper} {
+		for _, n := range config.Names() {
+			if strings.EqualFold(n.Name, candidate) {
+				return n
+			}
+		}
+	}
+	if name := config.Identify(upper); name.Kind != config.NameUnrelated {
+		return name
+	}
+	return config.Identify(Prefix + upper)
+}
