@@ -238,8 +238,8 @@ func (b *builder) index(variables []slot) map[string]int {
 		for _, name := range s.names {
 			name = s.prefix + name
 			if other, taken := byName[name]; taken {
-				b.refuse(name, fmt.Errorf("is declared by both %s and %s: give one of them another name or prefix",
-					variables[other].goName, s.goName))
+				b.refuse(name, fmt.Errorf(`is declared by both %s and %s: give one another name or prefix, or skip it with %s:"-"`,
+					variables[other].goName, s.goName, b.keys[0]))
 			}
 			if name == "" || strings.ContainsAny(name, "=\x00 ") {
 				b.refuse(name, errors.New("cannot be the name of a variable"))

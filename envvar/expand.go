@@ -59,8 +59,8 @@ func (l *loader) expand(s *slot, r *reading) error {
 func (l *loader) quote(name string) quotation {
 	s := l.slotNamed(name)
 	if s == nil {
-		text, inFolder := l.sources.lookup(name)
-		return quotation{text: text, final: inFolder, hidden: inFolder}
+		text, isContent := l.sources.lookup(name)
+		return quotation{text: text, final: isContent, hidden: isContent}
 	}
 	if q, filled := l.quotable[s]; filled {
 		return q
@@ -75,7 +75,7 @@ func (l *loader) quote(name string) quotation {
 		r.text, _ = readFile(r.path) // the error is reported when s is filled
 	}
 	q := s.quotation(r)
-	q.final = !s.expand || r.inFolder || r.isPath && !s.file
+	q.final = !s.expand || r.isContent || r.isPath && !s.file
 	return q
 }
 
@@ -92,7 +92,7 @@ func (l *loader) slotNamed(name string) *slot {
 // quotation returns the text of r, or the path for a variable with the option file.
 func (v *variable) quotation(r *reading) quotation {
 	if v.file {
-		return quotation{text: r.path, final: true, hidden: v.secret || r.quotesSecret || r.inFolder}
+		return quotation{text: r.path, final: true, hidden: v.secret || r.quotesSecret || r.isContent}
 	}
 	hidden := v.standIn(r) != "" || v.mayMask(r.text)
 	return quotation{text: v.scalar.trim(r.text), final: true, hidden: hidden}

@@ -43,9 +43,9 @@ func (v *variable) shownValue(r *reading) string {
 	switch standIn := v.standIn(r); {
 	case standIn == "":
 		return v.shown(r.value)
-	case standIn == fileText && r.isPath && !r.inFolder && r.err == nil:
+	case standIn == fileText && r.isPath && !r.isContent && r.err == nil:
 		return r.path
-	case r.value.IsZero() && !r.inFolder:
+	case r.value.IsZero() && !r.isContent:
 		return ""
 	default:
 		return standIn
@@ -55,7 +55,7 @@ func (v *variable) shownValue(r *reading) string {
 // shownRaw returns the text of r as it was written, for people.
 func (v *variable) shownRaw(r *reading) string {
 	switch standIn := v.standIn(r); {
-	case r.isPath && !r.inFolder && v.isSurelyPath(r):
+	case r.isPath && !r.isContent && v.isSurelyPath(r):
 		return r.Raw
 	case standIn != "":
 		return replace(r.Raw, standIn)
@@ -63,7 +63,7 @@ func (v *variable) shownRaw(r *reading) string {
 		return replace(r.Raw, secretText)
 	case r.err != nil:
 		return v.withoutRunOn(v.scalar.withoutPasswords(r.Raw))
-	case v.isMasked(r.value):
+	case v.isMasked(r.value) || v.shown(r.value) != v.format(r.value):
 		return v.shown(r.value)
 	}
 	return v.scalar.withoutPasswords(r.Raw)
@@ -82,7 +82,8 @@ func (v *variable) isSurelyPath(r *reading) bool {
 	extension := filepath.Ext(path)
 	hasExtension := len(extension) > 1 && len(extension) <= 5 && extension == strings.ToLower(extension)
 	inFolder := strings.ContainsAny(path, `/\`) && (path == strings.ToLower(path) || strings.ContainsAny(path[:1], ".~$"))
-	return !v.secret || filepath.IsAbs(path) || hasExtension || inFolder
+	isAbsolute := filepath.IsAbs(path) && !strings.ContainsAny(path, "+=") // base64 may start with a slash
+	return !v.secret || isAbsolute || hasExtension || inFolder
 }
 
 // refusal makes the Error of a reading that failed.
@@ -118,7 +119,7 @@ func (v *variable) shownReason(r *reading) error {
 }
 
 func (v *variable) passwordHint() string {
-	if is[url.URL](v.scalar.typ) {
+	if is[url.URL](pointee(v.scalar.typ)) {
 		return "; a mark such as / or # in its password must be percent-encoded"
 	}
 	return ""

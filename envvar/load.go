@@ -1,6 +1,7 @@
 package envvar
 
 import (
+	"errors"
 	"os"
 	"reflect"
 	"slices"
@@ -47,8 +48,8 @@ const (
 // A reading is one text on its way to a value.
 type reading struct {
 	Entry
-	isPath   bool // Raw leads to a file that holds the text
-	inFolder bool // Raw is the text of a file
+	isPath    bool // Raw leads to a file that holds the text
+	isContent bool // Raw is the text of a file
 
 	quotesSecret bool   // the expansion of Raw holds text that must not be shown
 	path         string // of the file, if isPath
@@ -57,7 +58,7 @@ type reading struct {
 	err          error
 }
 
-func (r *reading) isFromFile() bool { return r.isPath || r.inFolder }
+func (r *reading) isFromFile() bool { return r.isPath || r.isContent }
 
 // A loader is the state of one load.
 type loader struct {
@@ -164,9 +165,10 @@ func (l *loader) fallBack(s *slot) reading {
 	switch {
 	case s.given:
 		r.text = s.exact(s.value)
-		r.Raw, r.Origin, r.inFolder, r.err = r.text, givenOrigin, s.file, s.checkLimits(s.value)
+		r.Raw, r.Origin, r.err = r.text, givenOrigin, s.checkLimits(s.value)
+		r.isContent, r.quotesSecret = s.file, l.mayHaveQuotedSecret(s)
 	case s.mustBeSet():
-		r.err = s.missing()
+		r.err = l.missing(s)
 	case s.defaultText != "":
 		r.Raw, r.Origin, r.isPath = s.defaultText, defaultOrigin, s.file
 		if r.err = l.read(s, &r); r.err != nil {
@@ -176,10 +178,24 @@ func (l *loader) fallBack(s *slot) reading {
 	return r
 }
 
+// missing returns the reason for a required variable that is not set.
+func (l *loader) missing(s *slot) error {
+	kind := ErrRequired
+	if s.notEmpty {
+		kind = because(errors.Join(ErrRequired, ErrEmpty), "%v", ErrRequired)
+	}
+	for _, source := range slices.Backward(l.sources.sources) {
+		if _, origin, ok := source.Lookup(s.fullName()); ok { // EmptyIsUnset has passed over it
+			return because(kind, "is required, but empty (%s)", origin)
+		}
+	}
+	return kind
+}
+
 // read applies the options expand and file to r, and parses the text that comes of it.
 func (l *loader) read(s *slot, r *reading) (err error) {
 	r.text = r.Raw
-	if s.expand && !r.inFolder {
+	if s.expand && !r.isContent {
 		if err := l.expand(s, r); err != nil {
 			return err
 		}

@@ -14,9 +14,10 @@ import (
 
 // hasOwnForm reports whether t is a user's type that says how it is shown.
 func hasOwnForm(t reflect.Type) bool {
+	t = pointee(t)
 	root, _, _ := strings.Cut(t.PkgPath(), "/")
 	isStandard := slices.Contains([]string{"io", "log", "math", "net", "regexp", "time"}, root)
-	if t.Name() != "" && (isStandard || t.PkgPath() == "" || t.PkgPath() == reflect.TypeFor[Size]().PkgPath()) || isEnum(t) {
+	if isStandard || t.PkgPath() == reflect.TypeFor[Size]().PkgPath() || isEnum(t) {
 		return false
 	}
 	// The String of a number names it, as for a level.
@@ -26,6 +27,9 @@ func hasOwnForm(t reflect.Type) bool {
 // ownForm is empty if the type's method panics, as it may for a value that it never accepted.
 func ownForm(v reflect.Value) string {
 	defer func() { _ = recover() }()
+	if v = reflect.Indirect(v); !v.IsValid() {
+		return ""
+	}
 	if valuer, ok := reflect.TypeAssert[slog.LogValuer](v.Addr()); ok {
 		return valuer.LogValue().Resolve().String()
 	}
@@ -64,7 +68,7 @@ func (s *scalar) mayMask(text string) bool {
 
 // isListWithForm reports whether v is a slice or map type that has its own form as a whole.
 func (v *variable) isListWithForm() bool {
-	return v.typ != v.scalar.typ && pointee(v.typ) != v.scalar.typ && hasOwnForm(pointee(v.typ))
+	return v.typ != v.scalar.typ && pointee(v.typ) != v.scalar.typ && hasOwnForm(v.typ)
 }
 
 // scalars returns the codecs of the items of v and, for a map, of its keys.
@@ -76,19 +80,24 @@ func (v *variable) scalars() []*scalar {
 }
 
 func (v *variable) shown(value reflect.Value) string {
-	if v.isListWithForm() && !isNil(value) {
-		return withoutPasswords(ownForm(reflect.Indirect(value)))
+	if v.isListWithForm() {
+		return withoutPasswords(ownForm(value))
 	}
-	return v.codec.format(value, (*scalar).shown)
+	// A password that holds the separator is spread over two items.
+	return withoutPasswords(v.codec.format(value, (*scalar).shown))
 }
 
 func (v *variable) mayMask(text string) bool {
 	return v.isListWithForm() || slices.ContainsFunc(v.scalars(), func(s *scalar) bool { return s.mayMask(text) })
 }
 
+func (v *variable) hasOwnForm() bool {
+	return v.isListWithForm() || slices.ContainsFunc(v.scalars(), func(s *scalar) bool { return hasOwnForm(s.typ) })
+}
+
 // isMasked reports whether the type's own form of value leaves something out.
 func (v *variable) isMasked(value reflect.Value) bool {
-	if !v.isListWithForm() && !slices.ContainsFunc(v.scalars(), func(s *scalar) bool { return hasOwnForm(s.typ) }) {
+	if !v.hasOwnForm() {
 		return false
 	}
 	again := v.parsed("", v.shown(value))

@@ -42,7 +42,7 @@ func withoutPasswords(text string) string {
 // withoutPasswords also serves a url.URL that was written with no scheme, as me:password@host.
 func (s *scalar) withoutPasswords(text string) string {
 	beforeColon, afterColon, _ := strings.Cut(text, ":")
-	if is[url.URL](s.typ) && !strings.Contains(beforeColon, "/") && !strings.HasPrefix(afterColon, "//") {
+	if is[url.URL](pointee(s.typ)) && !strings.Contains(beforeColon, "/") && !strings.HasPrefix(afterColon, "//") {
 		return withoutPasswords("//" + text)[len("//"):]
 	}
 	return withoutPasswords(text)

@@ -1,13 +1,11 @@
 package envvar_test
 
 import (
-	"encoding/json"
 	"errors"
-	"flag"
 	"fmt"
-	"log/slog"
 	"net/url"
 	"reflect"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -45,30 +43,6 @@ type vault struct {
 	} `envPrefix:"ACCOUNT_" secret:"true"`
 }
 
-// everything returns all that the library can be made to say of a load.
-func everything(t *testing.T, source envvar.Source) string {
-	t.Helper()
-	r, flags := registry[vault](t), new(flag.FlagSet)
-	value, settings, err := r.Inspect(source)
-	var b strings.Builder
-	flags.SetOutput(&b)
-	_, flagsErr := r.Flags(flags)
-	require.NoError(t, flagsErr)
-	flags.PrintDefaults()
-	fmt.Fprint(&b, err, r.Validate(value), r.Help(), r.Markdown(), r.Unknown(source))
-	for _, list := range [][]envvar.Setting{settings, r.Settings(value)} {
-		fmt.Fprintf(&b, "%+v %#v %v", list, list, envvar.Listing(list))
-		require.NoError(t, json.NewEncoder(&b).Encode(list))
-		slog.New(slog.NewJSONHandler(&b, nil)).Info("", "settings", envvar.Listing(list))
-		for _, s := range list {
-			for err := error(s.Err); s.Err != nil && err != nil; err = errors.Unwrap(err) {
-				fmt.Fprintf(&b, "%v %#v", err, err)
-			}
-		}
-	}
-	return b.String()
-}
-
 func TestSecretsNeverShow(t *testing.T) {
 	for _, environment := range []string{
 		"", "APP_PASSWORD=hunter2x", "APP_PASSWORD=hunter2\x00", "APP_PASSWORD=hunter2a OLD_PASSWORD=hunter2b", "APP_PASWORD=hunter2",
@@ -78,8 +52,9 @@ func TestSecretsNeverShow(t *testing.T) {
 		"APP_COPY=$APP_DSN", "APP_COPY=$VIA VIA=$OLD_PASSWORD OLD_PASSWORD=hunter2", "APP_EARLY=$APP_DSN APP_DSN=$APP_KEYS APP_KEYS=hunter2",
 		"APP_ACCOUNT_0_KEY=hunter2", "APP_ACCOUNT_0_KEY=7654321 APP_EARLY=$APP_ACCOUNT_0_KEY",
 	} {
-		said := everything(t, pairs(strings.Split(environment, " ")...))
-		assert.NotRegexp(t, "unter2|7654321", said, environment)
+		ofLoad, ofStruct := everything(t, registry[vault](t), pairs(strings.Split(environment, " ")...))
+		said := ofLoad + ofStruct
+		assert.Empty(t, regexp.MustCompile(".{0,80}(unter2|7654321)").FindString(said), environment)
 		assert.Contains(t, said, "[secret]")
 	}
 

@@ -56,18 +56,20 @@ func (r *Registry[T]) Settings(value T) []Setting {
 	return settings
 }
 
-// walkValue finds the slots of a struct that no load has just filled. Where one holds
-// a secret, a variable with the option expand is hidden too, since nothing tells what
-// it has quoted.
+// walkValue finds the slots of a struct that no load has just filled.
 func (d *declarations) walkValue(root reflect.Value) *walker {
 	w := d.walk(root, nil)
 	for i := range w.slots {
 		s := &w.slots[i]
-		s.hidden = s.secret || s.file || s.expand && slices.ContainsFunc(w.slots, func(other slot) bool {
-			return other.secret || other.isMasked(other.value)
-		})
+		s.hidden = s.secret || s.file || w.mayHaveQuotedSecret(s)
 	}
 	return w
+}
+
+// mayHaveQuotedSecret serves a value that was already in the struct, of which nothing
+// tells what an earlier load has expanded into it.
+func (w *walker) mayHaveQuotedSecret(s *slot) bool {
+	return s.expand && slices.ContainsFunc(w.slots, func(other slot) bool { return other.secret || other.hasOwnForm() })
 }
 
 // madeInCode returns the value of a slot of walkValue as if it had been read.
@@ -75,6 +77,6 @@ func (s *slot) madeInCode() reading {
 	text := s.exact(s.value)
 	return reading{
 		Entry: Entry{Name: s.fullName(), Raw: text}, text: text, value: s.value,
-		inFolder: s.file && !s.value.IsZero(), quotesSecret: s.hidden && !s.file,
+		isContent: s.file && !s.value.IsZero(), quotesSecret: s.hidden && !s.file,
 	}
 }

@@ -15,16 +15,16 @@ type stack struct {
 // find returns what the last source that has any name of v holds under those names.
 func (s *stack) find(v *variable, prefix string) (found []reading) {
 	for _, source := range slices.Backward(s.sources) {
-		_, inFolder := source.(folder)
+		_, isContent := source.(folder)
 		for _, name := range v.names {
 			raw, origin, ok := source.Lookup(prefix + name)
 			if ok && (!s.emptyIsUnset || v.scalar.trim(raw) != "") {
-				found = append(found, reading{Entry: Entry{prefix + name, raw, origin}, isPath: v.file, inFolder: inFolder})
+				found = append(found, reading{Entry: Entry{prefix + name, raw, origin}, isPath: v.file, isContent: isContent})
 			}
 		}
 		for _, name := range v.fileNames {
 			if raw, origin, _ := source.Lookup(prefix + name); strings.TrimSpace(raw) != "" {
-				found = append(found, reading{Entry: Entry{prefix + name, raw, origin}, isPath: true, inFolder: inFolder})
+				found = append(found, reading{Entry: Entry{prefix + name, raw, origin}, isPath: true, isContent: isContent})
 			}
 		}
 		if found != nil {
@@ -35,11 +35,11 @@ func (s *stack) find(v *variable, prefix string) (found []reading) {
 }
 
 // lookup returns the text of any name, or "" if no source has it.
-func (s *stack) lookup(name string) (text string, inFolder bool) {
+func (s *stack) lookup(name string) (text string, isContent bool) {
 	for _, source := range slices.Backward(s.sources) {
 		if raw, _, ok := source.Lookup(name); ok && (!s.emptyIsUnset || raw != "") {
-			_, inFolder = source.(folder)
-			return raw, inFolder
+			_, isContent = source.(folder)
+			return raw, isContent
 		}
 	}
 	return "", false

@@ -47,7 +47,7 @@ func (l *loader) unknown() []UnknownName {
 	done, names := l.namesRead(), l.namesOffered()
 	for _, source := range slices.Backward(l.sources.sources) {
 		for e := range source.All() {
-			if done[e.Name] {
+			if done[e.Name] || l.options.EmptyIsUnset && strings.TrimSpace(e.Raw) == "" {
 				continue
 			}
 			if meant, ok := resembles(e.Name, l.options.Prefix, names); ok {
@@ -63,6 +63,9 @@ func (l *loader) unknown() []UnknownName {
 func (l *loader) namesRead() map[string]bool {
 	read := make(map[string]bool, len(l.slots))
 	for _, s := range l.slots {
+		for _, name := range slices.Concat(s.names, s.fileNames) {
+			read[s.prefix+name] = true
+		}
 		if !s.expand {
 			continue
 		}
@@ -74,12 +77,6 @@ func (l *loader) namesRead() map[string]bool {
 		x.expand(s.defaultText)
 		for _, r := range l.sources.find(s.variable, s.prefix) {
 			x.expand(r.Raw)
-		}
-	}
-	// A section that is not there may still have names that are empty, and so count as unset.
-	for _, s := range slices.Concat(l.slots, l.variables) {
-		for _, name := range slices.Concat(s.names, s.fileNames) {
-			read[s.prefix+name] = true
 		}
 	}
 	return read

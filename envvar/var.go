@@ -34,7 +34,7 @@ func (v Var) Canonical(raw string) (string, error) {
 	}
 	r := v.variable.parsed(v.Name, raw)
 	if r.err != nil {
-		r.quotesSecret, r.inFolder = v.Secret, v.variable.file
+		r.quotesSecret, r.isContent = v.Secret, v.variable.file
 		return "", joinAtCaller([]*Error{v.variable.refusal(&r)}, 0)
 	}
 	return v.variable.format(r.value), nil

@@ -108,11 +108,3 @@ func (v *variable) defaultValue() reflect.Value {
 	}
 	return v.parsed("", v.defaultText).value // checkSpec has seen no error
 }
-
-// missing returns the reason for a required variable that is not set.
-func (v *variable) missing() error {
-	if v.notEmpty {
-		return because(errors.Join(ErrRequired, ErrEmpty), "%v", ErrRequired)
-	}
-	return ErrRequired
-}
