@@ -97,6 +97,9 @@ func (t *table) add(party int, v []fact.Variable) {
 		col.cells[last].vars = append(col.cells[last].vars, v...)
 		return
 	}
+	if len(col.cells) == cap(col.cells) { // append would copy a long column more often
+		col.cells = slices.Grow(col.cells, len(col.cells))
+	}
 	col.cells = append(col.cells, cell{party: party, vars: v})
 }
 
@@ -157,6 +160,9 @@ type side struct {
 
 // sides returns those of a setting, the largest first, and the parties that may lack it or not.
 func (t *table) sides(col *column) (sides []side, open []int) {
+	if len(col.cells) == len(t.parties) && len(col.effects) < 2 {
+		return nil, nil
+	}
 	unset := t.effectOf(col, cell{})
 	sides, cells := make([]side, len(col.effects)), col.cells
 	for i, p := range t.parties {

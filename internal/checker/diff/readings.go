@@ -59,7 +59,7 @@ func (d Declared) Setting(name string) Setting {
 		return Setting{Name: v.Name, Severity: finding.Note}
 	case declared:
 		return Setting{Name: v.Name, Severity: finding.Error}
-	case d.Catalog.Identify(name).Kind == catalog.Context:
+	case d.Catalog.Identify(name).Kind == catalog.Clue:
 		return Setting{}
 	}
 	return Setting{Name: d.Subject(fact.Variable{Name: name}).Name}

@@ -70,7 +70,7 @@ func (r *readings) Setting(name string) diff.Setting {
 		return diff.Setting{Name: current, Severity: finding.Error}
 	case r.MayRead(name): // only another release does
 		return diff.Setting{Name: name, Severity: finding.Warning}
-	case name != release.RCCLSwitch && (Catalog{}).Identify(name).Kind == catalog.Context:
+	case (Catalog{}).Identify(name).Kind == catalog.Clue:
 		return diff.Setting{}
 	}
 	return diff.Setting{Name: Subjects([]fact.Variable{{Name: name}})[0].Name}

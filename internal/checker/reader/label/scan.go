@@ -43,7 +43,7 @@ func Scan(r io.Reader, visit func(*Line)) error {
 		s.block(blocks.Bytes())
 	}
 	for _, line := range slices.SortedFunc(maps.Values(s.held), func(a, b Line) int { return a.By.Compare(b.By) }) {
-		s.pass(tag{Label: line.By, stderr: line.Stderr}, line.Text, line.Number)
+		s.pass(&tag{Label: line.By, stderr: line.Stderr}, line.Text, line.Number)
 	}
 	if errors.Is(blocks.Err(), bufio.ErrTooLong) {
 		return ErrLongLine
@@ -76,8 +76,9 @@ type scanner struct {
 	visit  func(*Line)
 	line   Line
 	number int
-	// unended is the label of a long line whose next piece is to come.
-	unended tag
+	// last is the latest label. unended means that the next piece of its long line is to come.
+	last    tag
+	unended bool
 
 	// crlf means that a carriage return is a part of the line end. Where only some labelled
 	// lines have one, it belongs to their text. decided means that labelled lines have shown which.
@@ -98,11 +99,12 @@ func (s *scanner) block(block []byte) {
 	for len(block) > 0 {
 		end := bytes.IndexByte(block, '\n')
 		if end < 0 {
-			s.unended = s.split(block)
+			s.split(block)
+			s.unended = true
 			return
 		}
 		s.split(block[:end])
-		block, s.unended = block[end+1:], tag{}
+		block, s.unended = block[end+1:], false
 		s.number++
 	}
 }
@@ -120,18 +122,17 @@ func endsInCRLF(block []byte) (crlf, decided bool) {
 	return true, decided
 }
 
-// split takes a line of the input apart, and returns the label of its last part.
+// split takes a line of the input apart.
 //
 // Open MPI and Hydra label each block that they read from a rank. So where one ends within a
 // line, the next label follows at once: "[0] HEAP=10[1] HEAP=1024", and later "[0] 24".
-func (s *scanner) split(line []byte) tag {
+func (s *scanner) split(line []byte) {
 	if s.crlf {
 		line = bytes.TrimSuffix(line, []byte("\r"))
 	}
-	t := tagAt(line)
-	text := s.after(t, line)
-	if t.size == 0 {
-		t = s.unended
+	t, text := &s.last, line
+	if own := tagAt(line); own.size > 0 || !s.unended {
+		*t, text = own, s.after(&own, line)
 	}
 	s.openMPI = s.openMPI || t.Style == OpenMPI
 	for s.openMPI || t.Style == Hydra {
@@ -140,14 +141,13 @@ func (s *scanner) split(line []byte) tag {
 			break
 		}
 		s.hold(t, text[:at])
-		t, text = next, s.after(next, text[at:])
+		*t, text = next, s.after(&next, text[at:])
 	}
 	s.pass(t, s.joined(t, text), s.number)
-	return t
 }
 
 // after returns the text after a label.
-func (s *scanner) after(t tag, line []byte) []byte {
+func (s *scanner) after(t *tag, line []byte) []byte {
 	text := line[t.size:]
 	if t.Style != OpenMPI && t.Style != Torchrun || len(text) == 0 {
 		return text
@@ -160,7 +160,7 @@ func (s *scanner) after(t tag, line []byte) []byte {
 }
 
 // nextTag finds a label within the text that follows another.
-func (s *scanner) nextTag(first tag, text []byte) (at int, next tag) {
+func (s *scanner) nextTag(first *tag, text []byte) (at int, next tag) {
 	if first.Style != OpenMPI && first.Style != Hydra && first.Style != None {
 		return 0, tag{}
 	}
@@ -171,7 +171,7 @@ func (s *scanner) nextTag(first tag, text []byte) (at int, next tag) {
 		}
 		at += i
 		next = bracketAt(text[at:])
-		if next.Style == OpenMPI && s.openMPI || next.Style == Hydra && s.isHydras(first, next, text[at+next.size:]) {
+		if next.Style == OpenMPI && s.openMPI || next.Style == Hydra && s.isHydras(first, &next, text[at+next.size:]) {
 			return at, next
 		}
 	}
@@ -179,7 +179,7 @@ func (s *scanner) nextTag(first tag, text []byte) (at int, next tag) {
 
 // isHydras tells Hydra's label from a "[2] " in a value: what follows a label must go on
 // with that rank's line, or else start a variable or a comment.
-func (s *scanner) isHydras(first, next tag, text []byte) bool {
+func (s *scanner) isHydras(first, next *tag, text []byte) bool {
 	if first.Style != Hydra || len(text) == 0 {
 		return false
 	}
@@ -188,7 +188,7 @@ func (s *scanner) isHydras(first, next tag, text []byte) bool {
 }
 
 // hold keeps the start of a line until its rest comes.
-func (s *scanner) hold(t tag, text []byte) {
+func (s *scanner) hold(t *tag, text []byte) {
 	if t.Style == None || s.heldBytes > maxHeld {
 		s.pass(t, s.joined(t, text), s.number)
 		return
@@ -199,7 +199,7 @@ func (s *scanner) hold(t tag, text []byte) {
 }
 
 // joined returns the whole of the line that text ends.
-func (s *scanner) joined(t tag, text []byte) []byte {
+func (s *scanner) joined(t *tag, text []byte) []byte {
 	if start := s.take(t, text); start != nil {
 		return append(start, text...)
 	}
@@ -209,7 +209,7 @@ func (s *scanner) joined(t tag, text []byte) []byte {
 var startsVariable = regexp.MustCompile(`^[A-Z_][A-Z0-9_]*=`)
 
 // take removes and returns the start of the line that text goes on with, if there is one.
-func (s *scanner) take(t tag, text []byte) []byte {
+func (s *scanner) take(t *tag, text []byte) []byte {
 	if len(s.held) == 0 {
 		return nil
 	}
@@ -229,13 +229,14 @@ func (s *scanner) take(t tag, text []byte) []byte {
 }
 
 // pass hands a whole line on, without the label of a second launcher.
-func (s *scanner) pass(t tag, text []byte, number int) {
+func (s *scanner) pass(t *tag, text []byte, number int) {
+	l := &s.line
+	l.Text, l.Number, l.By, l.Stderr = text, number, t.Label, t.stderr
 	if t.Style != None && len(text) > 0 && text[0] == '[' {
 		if inner := bracketAt(text); inner.size > 0 {
-			t.Inner, t.Nested, t.stderr = inner.Rank, true, t.stderr || inner.stderr
-			text = s.after(inner, text)
+			l.By.Inner, l.By.Nested = inner.Rank, true
+			l.Text, l.Stderr = s.after(&inner, text), t.stderr || inner.stderr
 		}
 	}
-	s.line = Line{Text: text, Number: number, By: t.Label, Stderr: t.stderr}
-	s.visit(&s.line)
+	s.visit(l)
 }

@@ -26,13 +26,14 @@ func (g *log) Facts() fact.Facts {
 		}
 	}
 	slices.SortStableFunc(g.printouts, func(a, b *printout) int { return a.by.Compare(b.by) })
-	f := fact.Facts{Launches: g.launches(), Gaps: g.gaps()}
+	others := g.others.assignments(g.catalog, g.file)
+	f := fact.Facts{Launches: g.launches(), Gaps: g.gaps(others)}
 	for _, l := range f.Launches {
 		for _, v := range l.Env {
 			f.Assignments = append(f.Assignments, fact.Assignment{Variable: v, Path: fact.Indirect})
 		}
 	}
-	f.Assignments = append(f.Assignments, g.others.assignments...)
+	f.Assignments = append(f.Assignments, others...)
 	return f
 }
 
@@ -100,7 +101,7 @@ func (g *log) number() fact.Ranks {
 }
 
 func (g *log) isSetting(name string) bool {
-	return g.others.catalog.Identify(name).Kind == catalog.Setting
+	return g.catalog.Identify(name).Kind == catalog.Setting
 }
 
 // variables returns those that would give a process the values of a printout.
@@ -156,7 +157,7 @@ func isEveryDefault(name, text string) bool {
 }
 
 // gaps has each kind once for each name.
-func (g *log) gaps() []fact.Gap {
+func (g *log) gaps(others []fact.Assignment) []fact.Gap {
 	var gaps []fact.Gap
 	printed, unknown, cut := map[string]bool{}, map[string]bool{}, false
 	for _, p := range g.printouts {
@@ -170,7 +171,7 @@ func (g *log) gaps() []fact.Gap {
 			}
 		}
 	}
-	for _, a := range g.others.assignments {
+	for _, a := range others {
 		row, text := release.None.Row(a.Name), a.Value.Texts[0].String()
 		if row == nil || cut || a.Path == fact.Doubtful {
 			continue

@@ -2,7 +2,6 @@ package printout
 
 import (
 	"bytes"
-	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
@@ -11,50 +10,61 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
-// others keeps the values on a log's other lines, such as the trace of "set -x" and the library's
-// complaints. A printout has the values after parsing, so only these show an 8GB or a typo.
+// others keeps a log's other lines that may name a setting, such as the trace of "set -x" and the
+// library's complaints. A printout has the values after parsing, so only these show an 8GB or a typo.
 type others struct {
-	catalog     catalog.Catalog
-	scanner     *scan.Scanner
-	file        string
-	assignments []fact.Assignment
-	seen        map[[2]string]bool
-	scans       int
-	stopped     int // the line at which a limit was passed, or 0
+	lines   []otherLine
+	seen    map[string]bool
+	size    int // of the lines
+	stopped int // the line at which a limit was passed, or 0
 }
 
-// A log may go on without end, so only so many lines are scanned, and so many distinct values kept.
+type otherLine struct {
+	text   string
+	number int
+}
+
+// A log may go on without end.
 const (
-	maxScans  = 200_000
-	maxOthers = 10_000
+	maxOtherLines  = 200_000
+	maxOtherBytes  = 32 << 20
+	maxOtherValues = 10_000
 )
 
-func newOthers(c catalog.Catalog, file string) *others {
-	return &others{catalog: c, scanner: scan.New(c), file: file, seen: map[[2]string]bool{}}
+func (o *others) take(text []byte, number int) {
+	switch {
+	case o.stopped > 0 || o.seen[string(text)] || !bytes.Contains(text, []byte("SHMEM_")) || text[0] == '#':
+	case len(o.lines) == maxOtherLines || o.size > maxOtherBytes:
+		o.stopped = number
+	default:
+		line := otherLine{string(text), number}
+		o.lines, o.seen[line.text] = append(o.lines, line), true
+		o.size += len(text)
+	}
 }
 
-func (o *others) take(text []byte, number int) {
-	if o.stopped > 0 || !bytes.Contains(text, []byte("SHMEM_")) || bytes.HasPrefix(text, []byte("#")) {
-		return
-	}
-	o.scans++
-	if o.scans > maxScans || len(o.assignments) >= maxOthers {
-		o.stopped = number
-		return
-	}
-	at := value.Span{File: o.file, Line: number}
-	for _, m := range o.scanner.Text(value.Computed(string(text), at), language.Language{}) {
-		key := [2]string{m.Name, m.Value.String()}
-		if m.Role != scan.Sets || !m.Value.Known() || o.seen[key] || !o.catalog.Identify(m.Name).Kind.Followed() {
-			continue
+// assignments returns each literal that the lines give to a setting, once.
+func (o *others) assignments(c catalog.Catalog, file string) []fact.Assignment {
+	var all []fact.Assignment
+	scanner, seen := scan.New(c), map[[2]string]bool{}
+	for _, line := range o.lines {
+		if len(all) >= maxOtherValues {
+			o.stopped = line.number
+			break
 		}
-		path := fact.Indirect
-		if m.Shape != scan.Word || m.Path == fact.Doubtful { // a message may have a name before a colon
-			path = fact.Doubtful
+		at := value.Span{File: file, Line: line.number}
+		for _, m := range scanner.Text(value.Computed(line.text, at), language.Language{}) {
+			key := [2]string{m.Name, m.Value.String()}
+			if m.Role != scan.Sets || !m.Value.Known() || seen[key] || !c.Identify(m.Name).Kind.Followed() {
+				continue
+			}
+			path := fact.Indirect
+			if m.Shape != scan.Word || m.Path == fact.Doubtful { // a message may have a name before a colon
+				path = fact.Doubtful
+			}
+			v := fact.Variable{Name: m.Name, At: at, Value: value.Of(value.Computed(m.Value.String(), at))}
+			all, seen[key] = append(all, fact.Assignment{Variable: v, Path: path}), true
 		}
-		name, literal := strings.Clone(key[0]), strings.Clone(key[1]) // or they would keep the whole line
-		o.seen[[2]string{name, literal}] = true
-		v := fact.Variable{Name: name, At: at, Value: value.Of(value.Computed(literal, at))}
-		o.assignments = append(o.assignments, fact.Assignment{Variable: v, Path: path})
 	}
+	return all
 }

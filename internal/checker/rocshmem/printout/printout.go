@@ -56,7 +56,7 @@ func (Printer) Recognize(text string) bool {
 
 // NewLog implements [ranks.Printer].
 func (Printer) NewLog(c catalog.Catalog, file string) ranks.Log {
-	return &log{file: file, writers: map[label.Label]*writer{}, others: newOthers(c, file)}
+	return &log{file: file, writers: map[label.Label]*writer{}, catalog: c, others: others{seen: map[string]bool{}}}
 }
 
 // plain removes a line's colours and its end.
@@ -75,7 +75,8 @@ type log struct {
 	last      int // the latest line of any printout
 	lines     int // of all printouts
 	stopped   int // the line at which they passed maxLines, or 0
-	others    *others
+	others    others
+	catalog   catalog.Catalog
 }
 
 // maxLines bounds the memory for a log that never ends.

@@ -20,6 +20,7 @@ const (
 	maxNamed     = 1 << 18 // labels that are more than a number
 	maxVariables = 1000    // followed ones of a rank
 	maxValues    = 1 << 20 // distinct ones
+	maxClues     = 10
 	maxKept      = 256 << 20
 )
 
@@ -34,6 +35,7 @@ type collector struct {
 	dumps  [label.OpenMPI + 1]dump
 	values map[string]*pair // by NAME=value
 	kept   int              // their bytes
+	clues  []*pair          // which are no part of a launch
 	key    []byte
 	gaps   gaps // on lines with no label
 	err    error
@@ -176,6 +178,10 @@ func (c *collector) variable(d *dump, r *rank, name, text []byte, line int) {
 	switch {
 	case known.followed:
 		c.set(d, r, c.pair(name, text, r.by, line), line)
+	case known.clue && len(c.clues) < maxClues:
+		if p := c.pair(name, text, r.by, line); !slices.Contains(c.clues, p) {
+			c.clues = append(c.clues, p)
+		}
 	case known.sizeOf != label.None && known.sizeOf == r.by.Style && r.by.Numbered():
 		if n, err := strconv.Atoi(string(text)); err == nil && n <= label.MaxRank {
 			d.size = max(d.size, n)

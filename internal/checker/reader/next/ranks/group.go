@@ -53,7 +53,10 @@ func (c *collector) facts() fact.Facts {
 	if d == &c.dumps[label.None] {
 		all = d.sortByLabel()
 	}
-	var f fact.Facts
+	f := fact.Facts{
+		Launches:    make([]fact.Launch, 0, min(len(c.values), len(d.ranks))+2),
+		Assignments: make([]fact.Assignment, 0, len(c.values)),
+	}
 	g := grouper{collector: c, facts: &f, all: all, groups: map[string]int{}, variables: make([]int32, len(c.values))}
 	missing, count := all, d.count()
 	for number := range count {
@@ -65,6 +68,9 @@ func (c *collector) facts() fact.Facts {
 	}
 	if len(f.Launches) > 0 { // that of the lowest rank stands for the job
 		f.Launches = append(f.Launches[1:], f.Launches[0])
+	}
+	for _, p := range c.clues {
+		g.variable(p)
 	}
 	f.Gaps = c.gapsBeside(d)
 	if len(missing.Numbers) > 0 {

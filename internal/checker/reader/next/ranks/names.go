@@ -17,6 +17,7 @@ type names struct {
 
 type name struct {
 	followed bool
+	clue     bool
 	capitals bool
 	sizeOf   label.Style // the launcher that gives its number of ranks in this variable
 }
@@ -42,7 +43,8 @@ func (n *names) identify(text []byte) name {
 		clear(n.known)
 	}
 	key := string(text)
-	found = name{followed: n.catalog.Identify(key).Kind >= catalog.Clue, capitals: inCapitals(text), sizeOf: sizeNames[key]}
+	kind := n.catalog.Identify(key).Kind
+	found = name{followed: kind.Followed(), clue: kind == catalog.Clue, capitals: inCapitals(text), sizeOf: sizeNames[key]}
 	n.known[key] = found
 	return found
 }
