@@ -34,6 +34,8 @@ type NameInfo struct {
 	Note    string // in whole sentences; may be empty
 	// Slip means that an unknown name is Current but for its case, its prefix or a few letters.
 	Slip bool
+	// Guess means that an unknown name only shares words with Current, and may mean something else.
+	Guess bool
 }
 
 // Names returns the names, other than the current ones, that are known to occur
@@ -68,6 +70,7 @@ func identify(name string) (NameInfo, mistake) {
 		info.Kind, info.Note = NameForeign, "By its form, a name of a build or a test."
 	case strings.HasPrefix(name, prefix), spelling == alike && name == strings.ToUpper(name):
 		info.Kind, info.Current = NameUnknown, suggestion(rest)
+		info.Guess = info.Current != ""
 	}
 	return info, mistake{}
 }

@@ -67,19 +67,22 @@ type mistake struct {
 
 // mistakeOf applies the rows of the table in order.
 func mistakeOf(name string) mistake {
-	if at := strings.LastIndexByte(name, '_'); at > 0 {
-		word := name[at+1:]
-		_, ofSize := units["size"][word]
-		if _, ofTime := timeUnits[word]; ofSize || ofTime {
-			return withUnit(name[:at], word)
-		}
+	if m := withUnit(name); m.meant != "" {
+		return m
 	}
 	return plainMistake(name)
 }
 
 // withUnit returns no mistake if the unit does not suit the setting, as in MAX_NUM_TEAMS_MB.
-func withUnit(name, word string) mistake {
-	meant := plainMistake(name).meant
+func withUnit(name string) mistake {
+	at := strings.LastIndexByte(name, '_')
+	word := name[at+1:]
+	_, ofSize := units["size"][word]
+	_, ofTime := timeUnits[word]
+	if at < 0 || !ofSize && !ofTime {
+		return mistake{}
+	}
+	meant := plainMistake(name[:at]).meant
 	v, _ := registry().Lookup(meant)
 	if unit, suits := units[v.Type][word]; suits {
 		return mistake{meant: meant, unit: unit}

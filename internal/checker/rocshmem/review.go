@@ -122,6 +122,8 @@ func (e *expert) reviewUnknown(f finding.Finding, s rules.Subject, env rules.Env
 		meant.Text = w.FixValue // HEAP_SIZE_MB=4 has its unit in its name
 		f.Severity = finding.Error
 		return s.Advise(f, e.moveTo(env, meant, use))
+	case !name.Guess: // HEAP_SIZE_MB=$N is surely a mistake, but its value cannot move
+		f.Severity = finding.Error
 	}
 	return f
 }
