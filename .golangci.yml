@@ -37,7 +37,6 @@ linters:
             - $gostd
             - github.com/caarlos0/env/v11
             - github.com/rocshmem-go/rocshmem/envvar
-            - github.com/rocshmem-go/rocshmem/internal/text/lazy
         config:
           files: ["${config-path}/config/**", "!$test"]
           list-mode: strict

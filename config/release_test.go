@@ -131,19 +131,15 @@ func texts(v envvar.Var) []string {
 	return all
 }
 
-// drawConfig changes a few of the settings, so that many a Config suits an old release too.
-func drawConfig(t *rapid.T, r config.Release) config.Config {
-	settings := config.Registry().Settings(config.Default())
-	var written []string
-	for range rapid.IntRange(0, 4).Draw(t, "changes") {
-		v := settings[rapid.Uint32().Draw(t, "setting")*2654435761%uint32(len(settings))].Var // rapid favours small numbers
-		written = append(written, v.Name+"="+rapid.SampledFrom(texts(v)).Draw(t, v.Name))
+// drawChanges returns NAME=value for about half of the settings. Some of the values are invalid.
+func drawChanges(t *rapid.T) []string {
+	var changes []string
+	for _, s := range config.Registry().Settings(config.Default()) {
+		if rapid.Bool().Draw(t, "changes "+s.Name) {
+			changes = append(changes, s.Name+"="+rapid.SampledFrom(texts(s.Var)).Draw(t, s.Name))
+		}
 	}
-	if rapid.Bool().Draw(t, "from our defaults") {
-		r = ""
-	}
-	cfg, _ := r.Load(pairs(written...)) // what is refused keeps its default
-	return cfg
+	return changes
 }
 
 // drawBase returns an environment that says something else under any name of any release.
@@ -170,18 +166,25 @@ func hasValue(r release.Release, s envvar.Setting, environ ...string) bool {
 func TestWhatAChildReadsEqualsTheStruct(t *testing.T) {
 	for _, r := range release.All() {
 		t.Run(r.String(), func(t *testing.T) {
-			named, started, refused := config.Release(r.String()), 0, 0
+			named := config.Release(r.String())
 			testkit.Property(t, func(t *rapid.T) {
-				cfg, base := drawConfig(t, named), drawBase(t)
+				changes, base := drawChanges(t), drawBase(t)
+				start := rapid.SampledFrom([]config.Release{named, ""}).Draw(t, "defaults of")
+				cfg, _ := start.Load(pairs(changes...)) // what is invalid keeps its default
+				if _, err := named.Environ(cfg, base); err != nil {
+					requireNoWayToSay(t, r, cfg, err)
+					message := err.Error()
+					changes = slices.DeleteFunc(changes, func(pair string) bool {
+						name, _, _ := strings.Cut(pair, "=")
+						return strings.Contains(message, ": "+name+"=")
+					})
+					cfg, _ = named.Load(pairs(changes...))
+				}
+
 				before := slices.Clone(base)
 				environ, err := named.Environ(cfg, base)
+				require.NoError(t, err)
 				require.Equal(t, before, base)
-				if err != nil {
-					refused++
-					requireNoWayToSay(t, r, cfg, err)
-					return
-				}
-				started++
 				require.Contains(t, environ, "HOME=/h")
 				for _, s := range config.Registry().Settings(cfg) {
 					require.True(t, hasValue(r, s, environ...), "%s=%q in %q", s.Name, s.Value, environ)
@@ -192,8 +195,6 @@ func TestWhatAChildReadsEqualsTheStruct(t *testing.T) {
 					require.Equal(t, cfg, again)
 				}
 			})
-			assert.Positive(t, started)
-			assert.Positive(t, refused)
 		})
 	}
 }
@@ -202,17 +203,19 @@ func TestWhatAChildReadsEqualsTheStruct(t *testing.T) {
 // neither by default nor under any name.
 func requireNoWayToSay(t *rapid.T, r release.Release, cfg config.Config, err error) {
 	require.ErrorIs(t, err, errors.ErrUnsupported)
+	message := err.Error()
 	for _, s := range config.Registry().Settings(cfg) {
 		possible := hasValue(r, s) || slices.ContainsFunc(release.NamesOf(s.Var), func(name string) bool {
 			return hasValue(r, s, name+"="+s.Value)
 		})
-		require.Equal(t, !possible, strings.Contains(err.Error(), ": "+s.Name+"="), "%s=%q: %v", s.Name, s.Value, err)
+		require.Equal(t, !possible, strings.Contains(message, ": "+s.Name+"="), "%s=%q: %s", s.Name, s.Value, message)
 	}
 }
 
 func TestWithNoReleaseEachOneReadsWhatWasChanged(t *testing.T) {
 	testkit.Property(t, func(t *rapid.T) {
-		cfg, base := drawConfig(t, ""), drawBase(t)
+		cfg, _ := config.Load(pairs(drawChanges(t)...)) // what is invalid keeps its default
+		base := drawBase(t)
 		environ, err := cfg.Environ(base)
 		require.NoError(t, err)
 		for _, s := range config.Registry().Settings(cfg) {

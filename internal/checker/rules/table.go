@@ -36,7 +36,7 @@ var Table = []Rule{
 	{
 		Code: finding.Unknown, Severity: finding.Error,
 		Summary: "There is no such variable.",
-		Help: "This covers typos, wrong case and a misspelled prefix. It is a warning if no real name is near. Names of builds, tests and other " +
+		Help: "This covers typos, wrong case and a misspelled prefix. It is a warning if the name meant can only be guessed. Names of builds, tests and other " +
 			"libraries draw nothing, nor do names that look like theirs, such as ROCSHMEM_SRC_DIR.",
 	},
 	{
