@@ -66,7 +66,10 @@ func environ(vars []rules.Subject, o Options, base []string) []string {
 			values = append(values, s)
 		}
 	}
-	return o.Choice.Environ(base, values)
+	if o.Target == Go {
+		o.Choice = release.Name(release.Newest()) // it needs no older name either
+	}
+	return o.Environ(base, values)
 }
 
 // ownValue respells a variable that only C++ releases have, if it is known how they read it.
