@@ -4,8 +4,8 @@ import (
 	"io/fs"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
+	"github.com/rocshmem-go/rocshmem/internal/checker/language"
 	"github.com/rocshmem-go/rocshmem/internal/checker/policy"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
 	"github.com/rocshmem-go/rocshmem/internal/checker/walk"
 )
@@ -40,7 +40,7 @@ func newRun(fsys fs.FS, opts Options) (*run, error) {
 	if err := opts.choices().Validate(); err != nil {
 		return nil, err
 	}
-	if err := policy.OneOf("form", opts.Form, reader.AllForms...); err != nil {
+	if err := policy.OneOf("form", opts.Form, language.Forms()...); err != nil {
 		return nil, err
 	}
 	allowed, err := policy.Allowances(opts.Allow)

@@ -59,6 +59,7 @@ With --rocm twice, it says what a change of release does to one file.`,
 				return in.Followed()
 			}
 			inputs, all.Files = append(inputs, in), append(all.Files, in.Files...)
+			all.Assignments = append(all.Assignments, in.Assignments...)
 			all.OldHints = append(all.OldHints, in.OldHints...)
 		}
 		if len(library.rocm.all) > 1 {
@@ -84,7 +85,7 @@ func compare(inputs []audit.Source, o rocshmem.Options, strict bool) (diff.Resul
 	var sources []diff.Source
 	for _, in := range inputs {
 		switch main := in.Main(); {
-		case in.Formless:
+		case in.Formless():
 			return diff.Result{}, fmt.Errorf("%s: is no job file or dump, and %w", in.Name, printout.Printer{}.Absent())
 		case strict && main.IsOpen() && len(main.Env) == 0:
 			return diff.Result{}, fmt.Errorf("%s: --strict has nothing to compare, since none of its settings are known; "+

@@ -10,7 +10,7 @@ var (
 	gnuMake = []string{"make", "-s", "-f"}
 )
 
-var shellJobs = language{
+var shellJobs = jobForms{
 	file:    "job.sh",
 	command: []string{"bash", "job.sh"},
 	launch:  "APP",
@@ -123,7 +123,7 @@ var shellJobs = language{
 	},
 }
 
-var pythonJobs = language{
+var pythonJobs = jobForms{
 	file:    "job.py",
 	command: []string{"python3", "-S", "-B", "job.py"},
 	launch:  `os.system("APP")`,
@@ -202,7 +202,7 @@ var pythonJobs = language{
 	},
 }
 
-var makeJobs = language{
+var makeJobs = jobForms{
 	file:    "Makefile",
 	command: []string{"make", "-s"},
 	launch:  "APP",

@@ -18,10 +18,10 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/testing/testkit"
 )
 
-// A language says how to generate a job and run it. In its pieces, NAME stands for a
+// A jobForms says how to generate a job and run it. In its pieces, NAME stands for a
 // variable, STEM for that name without its prefix, VALUE for a misread value and FILE for
 // the job's file. APP is a program that prints the setting, as the library would get it.
-type language struct {
+type jobForms struct {
 	file    string
 	command []string
 	// A frame has a place for a SETTING, a USE and a LAUNCH.
@@ -57,7 +57,7 @@ var misreads = []misread{
 
 func pick[T any](r *rand.Rand, from []T) T { return from[r.IntN(len(from))] }
 
-func (l language) sample(r *rand.Rand, setting, use string, second ...user) sample {
+func (l jobForms) sample(r *rand.Rand, setting, use string, second ...user) sample {
 	v := pick(r, misreads)
 	fill := strings.NewReplacer("NAME", v.name, "STEM", strings.TrimPrefix(v.name, "ROCSHMEM_"), "VALUE", v.written,
 		"FILE", l.file, "APP", "app").Replace
@@ -72,7 +72,7 @@ func (l language) sample(r *rand.Rand, setting, use string, second ...user) samp
 }
 
 // samples has each piece at least once. The seed decides what it is combined with.
-func (l language) samples(r *rand.Rand) []sample {
+func (l jobForms) samples(r *rand.Rand) []sample {
 	var all []sample
 	for _, setting := range slices.Concat(l.settings, l.shared) {
 		all = append(all, l.sample(r, setting, ""))
@@ -136,7 +136,7 @@ func (s sample) try(t *testing.T, bin string) bool {
 func TestAFixChangesTheSettingAlone(t *testing.T) {
 	bin := t.TempDir()
 	require.NoError(t, os.WriteFile(bin+"/app", []byte("#!/bin/sh\necho \"app got $ROCSHMEM_HEAP_SIZE\"\n"), 0o755))
-	for name, l := range map[string]language{"shell": shellJobs, "python": pythonJobs, "make": makeJobs} {
+	for name, l := range map[string]jobForms{"shell": shellJobs, "python": pythonJobs, "make": makeJobs} {
 		t.Run(name, func(t *testing.T) {
 			testkit.Program(t, l.command[0])
 			plain, fixed := 0, 0

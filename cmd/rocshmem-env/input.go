@@ -14,13 +14,13 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/audit"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader"
+	"github.com/rocshmem-go/rocshmem/internal/checker/language"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
 func addForm(cmd *cobra.Command) *choice {
-	return addChoice(cmd, "form", "", "read FILE as", reader.AllForms...)
+	return addChoice(cmd, "form", "", "read FILE as", language.Forms()...)
 }
 
 func stdinOnce(_ *cobra.Command, args []string) error {

@@ -3,17 +3,20 @@
 package audit
 
 import (
+	"fmt"
 	"io"
 	"slices"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
-	"github.com/rocshmem-go/rocshmem/internal/checker/legacy"
+	"github.com/rocshmem-go/rocshmem/internal/checker/language"
 	"github.com/rocshmem-go/rocshmem/internal/checker/place"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
+	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem/printout"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
+	"github.com/rocshmem-go/rocshmem/internal/checker/words"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
@@ -22,31 +25,12 @@ type Source struct {
 	Name string
 	*fact.Facts
 	Catalog catalog.Catalog
-
-	Lost     error
-	Formless bool
 }
 
 // Read reads a stream, whose other files are in tree. An empty form is detected.
 func Read(name string, r io.Reader, tree *textfile.Tree, form string, c catalog.Catalog) (Source, error) {
-	in, err := reader.Open(name, r, tree, form)
-	if err != nil {
-		return Source{}, err
-	}
-	j := in.Job()
-	facts := legacy.Facts(j)
-	for i := 0; in.Dump != nil && in.Dump.Noun != "" && i < len(facts.Launches); i++ {
-		l := &facts.Launches[i]
-		for _, g := range in.Dump.Groups {
-			if g.Pos.Line == l.At.Line {
-				l.Ranks = fact.Ranks{Noun: fact.Noun(in.Dump.Noun), Numbers: g.Ranks, Names: in.Dump.Names}
-			}
-		}
-		if !in.Dump.Printed() {
-			l.Job = 1
-		}
-	}
-	return Source{Name: name, Facts: facts, Catalog: c, Lost: j.Lost, Formless: in.Formless}, nil
+	facts, err := reader.Open(name, r, tree, reader.Options{Catalog: c, Form: language.Form(form), Printer: printout.Printer{}})
+	return Source{Name: name, Facts: facts, Catalog: c}, err
 }
 
 // Environ returns the source for a process with these NAME=value pairs.
@@ -55,7 +39,38 @@ func Environ(pairs []string, c catalog.Catalog) Source {
 }
 
 // Followed returns an error if the source's launches could not be worked out.
-func (s Source) Followed() error { return s.Lost }
+func (s Source) Followed() error {
+	if s.OldLost != nil {
+		return s.OldLost
+	}
+	if len(s.Launches) > 0 || len(s.Files) == 0 {
+		return nil
+	}
+	hint := "(read as " + string(s.Files[0].Language.Form) + "; --form picks another)"
+	named := len(s.Assignments) > 0
+	for _, g := range s.Gaps {
+		switch {
+		case g.Kind == fact.WholeFile:
+			return fmt.Errorf("%v: %s %s", finding.PosOf(g.At), words.Reason(g.Why, g.At), hint)
+		case g.Kind == fact.NoPrintout && !g.Incomplete:
+			return fmt.Errorf("%s: %s", s.Name, g.Why.Subject)
+		}
+		named = named || g.Kind == fact.BareName
+	}
+	if named {
+		return fmt.Errorf("%s: no launch can be worked out from this kind of file, so only 'rocshmem-env check' reads it %s", s.Name, hint)
+	}
+	return nil
+}
+
+// Formless reports whether the source is text of no known form that sets nothing, and so tells of no job.
+func (s Source) Formless() bool {
+	if len(s.Files) == 0 || len(s.Assignments) > 0 {
+		return false
+	}
+	l := s.Files[0].Language
+	return l.Open && l.Form == language.Text && l.Kind != language.Record
+}
 
 // Single returns the source as the commands that are about one launch take it: with that launch
 // alone, and with whatever may set its variables in doubt.

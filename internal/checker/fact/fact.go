@@ -25,6 +25,7 @@ type Facts struct {
 	// Old and OldHints come from the readers that do not give facts yet.
 	Old      []finding.Finding
 	OldHints []release.Hint
+	OldLost  error
 }
 
 // File is a text with its mentions.
@@ -163,6 +164,8 @@ type Gap struct {
 	// Incomplete means that a part of the source itself is missing, as in an empty file. Such
 	// a gap is told even if the source sets nothing.
 	Incomplete bool
+	// Minor means that it is told only if the source sets Name, as for a name in a program's message.
+	Minor bool
 }
 
 // GapKind says what was not followed. Each reader's kinds are in a file of this package.

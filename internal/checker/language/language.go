@@ -75,8 +75,14 @@ const (
 	Log        Form = "log"
 )
 
-// Forms lists them all.
-var Forms = []Form{Shell, Dotenv, Dockerfile, YAML, Python, Captured, Text, Ranks, Log}
+// Forms returns the names of them all.
+func Forms() []string {
+	var names []string
+	for _, form := range []Form{Shell, Dotenv, Dockerfile, YAML, Python, Captured, Text, Ranks, Log} {
+		names = append(names, string(form))
+	}
+	return names
+}
 
 // Quoting is what quotes mean in a language.
 type Quoting uint8

@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader"
+	reader "github.com/rocshmem-go/rocshmem/internal/checker/legacy/old"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 

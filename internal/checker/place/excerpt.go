@@ -14,6 +14,9 @@ var syntaxOnly = regexp.MustCompile(`^\W*(?:(?:export|ENV|ARG|name|value|setenv|
 
 // ownPart returns the span of the start of a value that is written for its setting.
 func (p *page) ownPart(t value.Text) value.Span {
+	if !t.Known() { // no rule has seen where the setting's own text ends
+		return value.Span{}
+	}
 	for i, piece := range t {
 		if piece.Has(value.Borrowed) {
 			return p.verbatimStart(t[:i])

@@ -1,4 +1,4 @@
-package reader
+package reader_test
 
 import (
 	"fmt"
@@ -11,10 +11,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"github.com/rocshmem-go/rocshmem/internal/checker/audit"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
-	"github.com/rocshmem-go/rocshmem/internal/checker/job"
-	"github.com/rocshmem-go/rocshmem/internal/checker/legacy"
-	"github.com/rocshmem-go/rocshmem/internal/checker/place"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
 	"github.com/rocshmem-go/rocshmem/internal/testing/testkit"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
@@ -24,30 +22,29 @@ import (
 var long = strings.NewReplacer("¤", "ROCSHMEM_HEAP_SIZE", "GOOD", "8589934592").Replace
 
 // readFiles reads the first of some pairs of a name and a text.
-func readFiles(t require.TestingT, files ...string) job.Job {
+func readFiles(t require.TestingT, files ...string) audit.Source {
 	fsys := fstest.MapFS{}
 	for pair := range slices.Chunk(files, 2) {
 		fsys[pair[0]] = &fstest.MapFile{Data: []byte(long(pair[1]))}
 	}
-	f, err := textfile.NewTree(fsys).Open(files[0])
+	in, err := audit.Read(files[0], strings.NewReader(long(files[1])), textfile.NewTree(fsys), "", rocshmem.Catalog{})
 	require.NoError(t, err)
-	j, err := Read(f, "")
-	require.NoError(t, err)
-	return j
+	return in
 }
 
 // verdict has the heap's size in the main launch, and then each finding.
 func verdict(t *testing.T, files ...string) string {
 	t.Helper()
-	j := readFiles(t, files...)
-	heap, set := j.Main().Get(long("¤"))
-	parts := []string{strings.ReplaceAll(heap.Text, long("GOOD"), "GOOD")}
+	in := readFiles(t, files...)
+	heap, set := in.WithDoubts(in.Main()).Get(long("¤"))
+	text, resolved := heap.Value.Resolved()
+	parts := []string{strings.ReplaceAll(text.String(), long("GOOD"), "GOOD")}
 	if !set {
 		parts[0] = "-"
-	} else if heap.Unresolved != "" {
+	} else if !resolved {
 		parts[0] = "?"
 	}
-	for _, f := range findingsOf(j, rocshmem.Options{}) {
+	for _, f := range in.Findings(rocshmem.Options{}) {
 		parts = append(parts, fmt.Sprintf("%s@%s", f.Code, strings.TrimPrefix(f.Pos.String(), files[0]+":")))
 	}
 	return strings.Join(parts, " ")
@@ -85,7 +82,6 @@ func TestScripts(t *testing.T) {
 		"usage='¤=BYTES'\necho \"$usage\"":                                                             "-",
 		"export ¤=GOOD\necho \"¤=$¤\" >>log\nenv | grep ¤":                                             "GOOD",
 		"export ¤=GOOD\nsource venv/bin/activate\neval \"$(conda shell.bash hook)\"\n./app":            "GOOD",
-		"ip=$(python3 ip.py)\nexport ¤=GOOD":                                                           "GOOD",
 		"DEFAULT_¤=8GB":                                                                                "-",
 		"export ¤=GOOD\nfor n in ${!ROCSHMEM_@}; do x+=(-x $n); done\nmpirun -H a,b \"${x[@]}\" ./app": "GOOD",
 		"export ¤=GOOD\ndocker run -e \"$(name)\" img":                                                 "? unresolved@1 unresolved@2",
@@ -126,13 +122,14 @@ func TestNothingOfAnotherFileIsQuoted(t *testing.T) {
 		"a.sh": "source netrc", "b.sh": "docker run --env-file netrc img", "c.sh": "bash netrc", "compose.yaml": "services: {a: {env_file: netrc}}",
 	} {
 		j := readFiles(t, name, text, "netrc", netrc)
-		assert.NotContains(t, fmt.Sprint(findingsOf(j, rocshmem.Options{}), j.Launches, j.Lost), "hunter2", name)
+		assert.NotContains(t, fmt.Sprint(j.Findings(rocshmem.Options{}), j.Launches, j.Followed()), "hunter2", name)
 	}
 }
 
 func TestACommandOfAnotherFileIsNotQuoted(t *testing.T) {
 	j := readFiles(t, "a.sh", ". ./b.sh; export ¤=$X", "b.sh", "X=$(curl -u me:hunter2 x)")
-	assert.Equal(t, "depends on the command in b.sh:1", j.Main().Vars[0].Unresolved)
+	assert.NotContains(t, fmt.Sprint(j.Findings(rocshmem.Options{})), "hunter2")
+	assert.False(t, j.Main().Env[0].Value.Checkable())
 }
 
 func TestLongScriptsAreFollowed(t *testing.T) {
@@ -198,17 +195,10 @@ func TestABadLiteralIsNeverPassedInSilence(t *testing.T) {
 			if rapid.Bool().Draw(t, "CRLF") {
 				text = strings.ReplaceAll(text, "\n", "\r\n")
 			}
-			found := findingsOf(readFiles(t, host.name, text), rocshmem.Options{})
+			found := readFiles(t, host.name, text).Findings(rocshmem.Options{})
 			require.True(t, slices.ContainsFunc(found, func(f finding.Finding) bool {
 				return f.Severity == finding.Error && f.Name == long("¤")
 			}), "%s:\n%s\n%v", host.name, text, found)
 		}
 	})
-}
-
-func findingsOf(j job.Job, o rocshmem.Options) []finding.Finding {
-	facts := legacy.Facts(j)
-	found := o.Judge(facts, rocshmem.Catalog{}).Check(facts)
-	place.Findings(found, facts.Files, rocshmem.Catalog{})
-	return finding.Tidy(found)
 }

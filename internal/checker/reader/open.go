@@ -6,110 +6,89 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
-	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
-	"github.com/rocshmem-go/rocshmem/internal/checker/job"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/captured"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/ranks"
-	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
+	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
+	"github.com/rocshmem-go/rocshmem/internal/checker/language"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/next/captured"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/next/ranks"
+	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
-// The forms that only Open reads.
-const (
-	DumpForm = "ranks" // the labelled environments of ranks
-	LogForm  = "log"   // the C++ library's printouts, among other output
-)
-
-// AllForms are those that Open takes.
-var AllForms = append(slices.Clip(Forms), DumpForm, LogForm)
-
-// Input is a dump of ranks, or else a job file.
-type Input struct {
-	Name string
-	Dump *ranks.Dump
-	File job.Job
-	// Formless means that File is text of no known form, and so tells of no job.
-	Formless bool
-}
-
-// Job returns what the input says, whichever it is.
-func (in Input) Job() job.Job {
-	if in.Dump != nil {
-		return in.Dump.Job()
-	}
-	return in.File
-}
-
-// Open is Read for a stream, whose other files are in tree. It does not hold a dump
+// Open is Read for a stream, whose other files are in a tree. It does not hold a dump
 // or a log in memory, since that may be far larger than any other file.
-func Open(name string, r io.Reader, tree *textfile.Tree, form string) (Input, error) {
-	in, text := Input{Name: name}, textfile.Decode(r)
+func Open(name string, r io.Reader, tree *textfile.Tree, opts Options) (*fact.Facts, error) {
+	text := textfile.Decode(r)
 	head, err := text.Peek(ranks.HeadSize)
 	if err != nil && !errors.Is(err, io.EOF) {
-		return in, fmt.Errorf("%s: %w", name, cmp.Or(errors.Unwrap(err), err))
+		return nil, fmt.Errorf("%s: %w", name, cmp.Or(errors.Unwrap(err), err))
 	}
-	output := form == "" && mayBeOutput(name, head)
+	named := language.Named(name)
+	// A file that someone wrote is no job's output, even if it quotes a printout.
+	mayBeOutput := opts.Form == "" && named.Open && named.Form != language.Dotenv && !bytes.HasPrefix(head, []byte("#!"))
 	switch {
-	case form == DumpForm:
-		return readOutput(name, text, ranks.Environments)
-	case form == LogForm:
-		return readOutput(name, text, ranks.Printouts)
-	case form == "" && ByName(name) == "" && bytes.Contains(head, []byte("\n")) && ranks.Recognize(head):
-		return readOutput(name, text, ranks.Either)
+	case opts.Form == language.Ranks:
+		return readOutput(name, text, ranks.Environments, opts)
+	case opts.Form == language.Log:
+		return readOutput(name, text, ranks.Printouts, opts)
+	case opts.Form == "" && named.Open && bytes.Contains(head, []byte("\n")) && ranks.Recognize(head):
+		return readOutput(name, text, ranks.Either, opts)
 	}
 	file, err := text.File(name)
-	if large := errors.Is(err, textfile.ErrTooLarge); output && (large && !file.IsBinary() || isOutput(file)) {
-		log, logErr := readOutput(name, textfile.Decode(io.MultiReader(strings.NewReader(file.Text), text)), ranks.Either)
-		if large && (logErr != nil || !log.Dump.HasSettings()) {
-			return in, fmt.Errorf("%w, and %w", err, ranks.ErrNoPrintout)
-		}
-		return log, logErr
-	}
-	if err != nil {
-		return in, err
-	}
 	file.Tree = tree
-	if in.File, err = Read(file, form); err == nil && output {
-		in.withoutPrintout(file)
+	switch all := io.MultiReader(strings.NewReader(file.Text), text); {
+	case mayBeOutput && errors.Is(err, textfile.ErrTooLarge) && !file.IsBinary():
+		return readLargeOutput(name, all, opts)
+	case mayBeOutput && isOutput(file, opts.Printer):
+		return readOutput(name, all, ranks.Either, opts)
+	case err != nil:
+		return nil, err
 	}
-	return in, err
-}
-
-// withoutPrintout keeps what may be a job's output, but has no printout, from passing
-// for a job that sets nothing.
-func (in *Input) withoutPrintout(file textfile.File) {
-	switch isLog := logName().MatchString(in.Name) && !captured.Recognize(file); {
-	case isLog && in.File.Lost != nil:
-		in.File.Lost = fmt.Errorf("%s: %w", in.Name, ranks.ErrNoPrintout)
-	case in.File.Lost != nil || len(in.File.Main().Vars) > 0:
-	case isLog:
-		in.File.Findings = append(in.File.Findings, job.Unread("", finding.Pos{File: in.Name, Line: 1}, "this log %v", ranks.ErrNoPrintout))
-		in.File.Launches[len(in.File.Launches)-1].Open = true
-	default:
-		in.Formless = detect(file) == "text"
+	facts, err := Read(file, opts)
+	if err == nil && mayBeOutput && named.Kind == language.Record && opts.Printer != nil {
+		notePrintoutAbsent(facts, opts.Printer)
 	}
+	return facts, err
 }
 
-// logName matches the names that schedulers and people give to a job's output.
-var logName = lazy.Compile(`\.(out|err|log|[oe]\d+)$`)
-
-// mayBeOutput is false for a file that someone wrote, even if it quotes a printout.
-func mayBeOutput(name string, head []byte) bool {
-	return ByName(name) == "" && !isEnvName(name) && !bytes.HasPrefix(head, []byte("#!"))
+func readOutput(name string, text io.Reader, source ranks.Source, opts Options) (*fact.Facts, error) {
+	p := newPipeline(opts.Catalog, nil)
+	if err := ranks.Read(p.Recorder, name, text, source, opts.Printer); err != nil {
+		return nil, err
+	}
+	return &p.Facts, nil
 }
 
-func readOutput(name string, text textfile.Stream, source ranks.Source) (Input, error) {
-	dump, err := ranks.Read(name, text, source)
-	return Input{Name: name, Dump: dump}, err
+// readLargeOutput reads a file that is too large to be anything but a job's output, and refuses it if it is not that.
+func readLargeOutput(name string, text io.Reader, opts Options) (*fact.Facts, error) {
+	facts, err := readOutput(name, text, ranks.Either, opts)
+	switch {
+	case err == nil && len(facts.Main().Env)+len(facts.Assignments) > 0:
+		return facts, nil
+	case opts.Printer == nil:
+		return nil, fmt.Errorf("%s: %w", name, textfile.ErrTooLarge)
+	}
+	return nil, fmt.Errorf("%s: %w, and %w", name, textfile.ErrTooLarge, opts.Printer.Absent())
 }
 
 // isOutput is false for the environment of a process, whatever its values hold.
-func isOutput(f textfile.File) bool {
+func isOutput(f textfile.File, printer ranks.Printer) bool {
 	if strings.HasSuffix(f.Text, "\x00") && captured.Recognize(f) {
 		return false
 	}
-	return ranks.HasPrintout(f.Text) || ranks.Recognize([]byte(f.Text[:min(len(f.Text), ranks.HeadSize)]))
+	return printer != nil && printer.Recognize(f.Text) || ranks.Recognize([]byte(f.Text[:min(len(f.Text), ranks.HeadSize)]))
+}
+
+// notePrintoutAbsent keeps a log with no printout from passing for a job that sets nothing.
+func notePrintoutAbsent(facts *fact.Facts, printer ranks.Printer) {
+	f := facts.Files[0]
+	if f.Language.Form == language.Captured || !f.Language.Open || len(facts.Main().Env) > 0 {
+		return
+	}
+	at := value.Span{File: f.Name, Line: 1}
+	why := value.Reason{Cause: value.NotFollowed, Subject: printer.Absent().Error(), At: at}
+	facts.Launches = nil
+	stated := len(facts.Assignments) > 0 // then those values are what a check of it is about
+	facts.Gaps = append(facts.Gaps, fact.Gap{Kind: fact.NoPrintout, At: at, Why: why, Incomplete: !stated, Minor: stated})
 }

@@ -1,97 +1,159 @@
-// Package reader reads a job from any text that people keep settings in.
+// Package reader turns any text that people keep settings in into facts.
 //
-// A scanner finds every mention of a setting. If the file is of a form that has a
-// reader, that reader says what reaches each launch, and so accounts for the
-// mentions that it understood. The rest are judged as they stand.
+// The table of languages says what a file is, and the scanner finds its mentions. If the language
+// has a reader, that reader works out what each launch gets, and claims the mentions that it
+// understood. The shell's reader is also given the scripts within a document, a notebook or a
+// Makefile. Each mention that is then left becomes a fact by its shape alone, so none goes unjudged.
 package reader
 
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
-	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
-	"github.com/rocshmem-go/rocshmem/internal/checker/job"
-	"github.com/rocshmem-go/rocshmem/internal/checker/mention"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/captured"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/dockerfile"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/dotenv"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/manifest"
-	shell "github.com/rocshmem-go/rocshmem/internal/checker/reader/oldshell"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/python"
+	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
+	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
+	"github.com/rocshmem-go/rocshmem/internal/checker/language"
+	"github.com/rocshmem-go/rocshmem/internal/checker/legacy/old"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/next/captured"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/next/ranks"
+	"github.com/rocshmem-go/rocshmem/internal/checker/scan"
+	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
-// Forms lists what Read takes for a form.
-var Forms = []string{"shell", "dotenv", "dockerfile", "yaml", "python", "captured", "text"}
-
-var readers = map[string]func(textfile.File) (job.Job, error){
-	"shell": shell.Read, "dotenv": dotenv.Read, "dockerfile": dockerfile.Read, "yaml": manifest.Read, "python": python.Read, "captured": captured.Read,
+var readers = map[language.Form]fact.Reader{
+	language.Shell:      old.Reader("shell"),
+	language.Dotenv:     old.Reader("dotenv"),
+	language.Dockerfile: old.Reader("dockerfile"),
+	language.YAML:       old.Reader("yaml"),
+	language.Python:     old.Reader("python"),
+	language.Captured:   captured.Read,
 }
 
-// Read reads f as one of Forms, or, if form is empty, as what it appears to be.
-// It fails only for a file that is not text. If the launches cannot be worked out,
-// the job's Lost says why.
-func Read(f textfile.File, form string) (job.Job, error) {
-	hint := ""
-	if form == "" {
-		form = detect(f)
-		hint = " (read as " + form + "; --form picks another)"
+// Options say how to read.
+type Options struct {
+	Catalog catalog.Catalog
+	// Form is one of [language.Forms]. If it is empty, a source is read as what it appears to be.
+	Form language.Form
+	// Printer is the program whose logs are read. It may be nil.
+	Printer ranks.Printer
+}
+
+// pipeline is the reading of one source.
+type pipeline struct {
+	*fact.Recorder
+	scanner *scan.Scanner
+	// mentions holds those of each file, by its name, in the order of its spans and claims.
+	mentions map[string][]scan.Mention
+}
+
+func newPipeline(c catalog.Catalog, tree *textfile.Tree) *pipeline {
+	p := &pipeline{scanner: scan.New(c), mentions: map[string][]scan.Mention{}}
+	p.Recorder = &fact.Recorder{Catalog: c, Tree: tree, Scan: p.scan}
+	return p
+}
+
+func (p *pipeline) scan(f textfile.File) []value.Span {
+	if _, known := p.mentions[f.Name]; !known && !f.IsBinary() {
+		p.mentions[f.Name] = p.scanner.File(f, language.Of(f.Name, f.Text))
 	}
-	if form != "captured" && f.IsBinary() {
-		return job.Job{}, fmt.Errorf("%s: is a binary file, or UTF-16 without a byte-order mark", f.Name)
+	spans := make([]value.Span, len(p.mentions[f.Name]))
+	for i, m := range p.mentions[f.Name] {
+		spans[i] = m.At
 	}
-	if !slices.Contains(Forms, form) {
-		return job.Job{}, fmt.Errorf("%s: there is no form %q", f.Name, form)
-	}
-	start, mentions := finding.Pos{File: f.Name, Line: 1}, mention.Scan(f.Name, f.Text)
-	var j job.Job
-	err := job.CheckSize(f, len(mentions))
-	if read := readers[form]; read == nil {
-		err = nil
-	} else if err == nil {
-		j, err = read(f)
-	}
+	return spans
+}
+
+// Read returns the facts of a file that is in memory. It fails only for one that is not text.
+// If its reader gives up, the facts have a gap of the kind [fact.WholeFile].
+func Read(text textfile.File, opts Options) (*fact.Facts, error) {
+	p := newPipeline(opts.Catalog, text.Tree)
+	f := p.Add(text)
+	f.Language = languageOf(f, opts.Form)
+	read, start := readers[f.Language.Form], value.Span{File: f.Name, Line: 1}
 	switch {
-	case err != nil && f.IsBinary():
-		return j, err
-	case err != nil:
-		j = job.Job{Lost: fmt.Errorf("%w%s", err, hint), Findings: []finding.Finding{lossNote(f, form, err)}}
+	case f.Language.Form != language.Captured && f.IsBinary():
+		return nil, fmt.Errorf("%s: is a binary file, or UTF-16 without a byte-order mark", f.Name)
+	case read == nil && f.Language.Form != language.Text:
+		return nil, fmt.Errorf("%s: there is no form %q", f.Name, opts.Form)
 	case strings.TrimSpace(f.Text) == "":
-		j.Findings = append(j.Findings, job.Unread("", start, "the file is empty, as a failed capture would leave it"))
+		p.Gaps = append(p.Gaps, fact.Gap{Kind: fact.EmptyFile, At: start, Incomplete: true})
 	}
-	unread := len(j.Launches) == 0
-	if unread {
-		j.Launches = []job.Launch{{Label: "file", Pos: start}}
+	err := p.checkSize(f)
+	switch {
+	case read == nil && err == nil && opts.Form == "":
+		p.embedded(f)
+	case read != nil && err == nil:
+		err = read(p.Recorder, f)
 	}
-	j.Files = []job.File{{File: f, Mentions: mentions}}
-	if form == "captured" && err == nil { // a mention within a value or a function is no setting
-		if f.IsBinary() { // the scanner knows no NUL, so its values would run on into the next variable
-			j.Files[0].Mentions = nil
+	if read != nil && err != nil {
+		gaveUp, ok := errors.AsType[*fact.Error](err)
+		if !ok || f.IsBinary() {
+			return nil, fmt.Errorf("%s: %w", f.Name, err)
 		}
-		return j, nil
+		p.giveUp(f, gaveUp.Reason)
 	}
-	left, stray := account(&j)
-	markBorrowed(&j)
-	if form == "python" || unread && err == nil {
-		j.Findings = append(j.Findings, unfollowed(j.Files[0])...)
-	}
-	if !unread {
-		noteStray(&j, stray)
-	}
-	if unread && j.Lost == nil && left > 0 {
-		j.Lost = fmt.Errorf("%s: no launch can be worked out from this kind of file, so only 'rocshmem-env check' reads it%s", f.Name, hint)
-	}
-	j.Launches[0].Open = j.Launches[0].Open || j.Lost != nil
-	return j, nil
+	p.account()
+	return &p.Facts, nil
 }
 
-// lossNote says that a reader gave up, and what that costs.
-func lossNote(f textfile.File, form string, err error) finding.Finding {
-	pos, reason := finding.Pos{File: f.Name, Line: 1}, err
-	if failure, ok := errors.AsType[*job.Error](err); ok && failure.File == f.Name {
-		pos.Line, reason = max(failure.Line, 1), failure.Err
+// languageOf mends what the table says of a file, where the user or the content knows better.
+func languageOf(f *fact.File, form language.Form) language.Language {
+	l := f.Language
+	written := strings.HasPrefix(f.Text, "#!") || l.Form == language.Python || l.Form == language.Text && !l.Open
+	if form == language.Captured || !written && captured.Recognize(f.File) {
+		l.Form, l.Kind = language.Captured, language.Record
 	}
-	return job.Unread("", pos, "this file is not followed as %s: %v. Each literal is checked, but not what reaches a launch", form, reason)
+	if form != "" {
+		l.Form = form
+	}
+	return l
+}
+
+// giveUp drops all that a reader has recorded, so that each mention is judged by its shape.
+func (p *pipeline) giveUp(f *fact.File, why value.Reason) {
+	at := value.Span{File: f.Name, Line: 1}
+	if why.At.File == f.Name && why.At.Line > 0 {
+		at = why.At
+	}
+	p.Recorder = &fact.Recorder{Catalog: p.Catalog, Scan: p.scan}
+	p.Add(f.File).Language = f.Language
+	p.Gaps = []fact.Gap{{Kind: fact.WholeFile, At: at, Why: why}}
+}
+
+// A syntax tree takes some hundred bytes for each token, so these keep a reader under 1 GiB.
+const (
+	maxTokens   = 1_500_000
+	maxMentions = 100_000
+	maxNames    = 10_000 // each is compared with all real ones
+)
+
+// checkSize refuses a file that is too large for a reader.
+func (p *pipeline) checkSize(f *fact.File) error {
+	limit := ""
+	switch {
+	case len(f.Mentions) > maxMentions:
+		limit = "100,000 mentions"
+	case len(f.Text) > maxNames && p.scanner.Lookalikes(f.Text) > maxNames:
+		limit = "10,000 names like a setting's"
+	case len(f.Text) > maxTokens && tokens(f.Text) > maxTokens:
+		limit = "1,500,000 words and marks"
+	default:
+		return nil
+	}
+	return &fact.Error{Reason: value.Reason{Cause: value.Limit, Subject: limit}}
+}
+
+// tokens counts the words of a text, and the marks between them.
+func tokens(text string) int {
+	n, inWord := 0, false
+	for _, c := range []byte(text) {
+		word := c == '_' || c >= 0x80 || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
+		if word && !inWord || !word && c > ' ' {
+			n++
+		}
+		inWord = word
+	}
+	return n
 }

@@ -108,7 +108,14 @@ func (c *check) gaps() []fact.Gap {
 		slices.ContainsFunc(c.facts.Launches, func(l fact.Launch) bool {
 			return slices.ContainsFunc(l.Env, func(v fact.Variable) bool { return isSetting(v.Name) })
 		})
+	assigned := map[string]bool{}
+	for _, a := range c.facts.Assignments {
+		assigned[a.Name] = true
+	}
 	return slices.DeleteFunc(slices.Clone(c.facts.Gaps), func(g fact.Gap) bool {
+		if g.Minor {
+			return !assigned[g.Name] && !c.NeedsValues
+		}
 		return !g.Incomplete && !isSetting(g.Name) && (g.Name != "" || !setsAny)
 	})
 }

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rocshmem-go/rocshmem/internal/checker/legacy/old"
 	"github.com/rocshmem-go/rocshmem/internal/checker/mention"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/captured"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/next/captured"
 )
 
 // kind is what a file is for.
@@ -41,7 +41,7 @@ var (
 // a log of "set -x" is a fine shell script.
 func languageOf(f File) language {
 	base := strings.ToLower(path.Base(f.Name))
-	form, ext := reader.ByName(base), path.Ext(base)
+	form, ext := old.ByName(base), path.Ext(base)
 	head := f.Text[:min(len(f.Text), 4<<10)]
 	if ext == ".txt" { // a job may start its output with its own text
 		head = ""

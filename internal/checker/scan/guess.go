@@ -34,7 +34,7 @@ func (s *site) guess() {
 	if s.Role != Sets || !s.Value.Known() || s.Path == fact.Straight && !metavariable.MatchString(text) {
 		return
 	}
-	ownInMessage := s.Override == s.Name && s.in.kind != bare && !s.exported && !startsWithAny(text, "0123456789")
+	ownInMessage := s.Override == s.Name && s.in.kind == quoted && !s.exported && !startsWithAny(text, "0123456789")
 	if standIn.MatchString(text) || ownInMessage || s.isNumeric() && metavariable.MatchString(text) {
 		s.doubt()
 	}

@@ -18,7 +18,7 @@ var assignsDefault = regexp.MustCompile(`^:?=`)
 
 // expansion reads ${N:=v}.
 func (s *site) expansion() {
-	s.statement[0] -= len("${")
+	s.statement[0], s.exported = s.statement[0]-len("${"), true
 	s.statement[1] = s.start - 1 + closing(s.from(s.start-1))
 	s.set(s.statement[0], s.statement[1])
 }

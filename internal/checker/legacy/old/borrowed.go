@@ -1,4 +1,4 @@
-package reader
+package old
 
 import (
 	"slices"
