@@ -8,7 +8,7 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/legacy/old"
 	"github.com/rocshmem-go/rocshmem/internal/checker/mention"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/next/captured"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/captured"
 )
 
 // kind is what a file is for.

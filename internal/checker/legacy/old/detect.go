@@ -8,7 +8,7 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/launcher"
 	"github.com/rocshmem-go/rocshmem/internal/checker/mention"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/next/captured"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/captured"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 

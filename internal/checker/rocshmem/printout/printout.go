@@ -18,7 +18,7 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/label"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/next/ranks"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/ranks"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 

@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"regexp"
 
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/captured"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/label"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/next/captured"
 )
 
 // HeadSize is how much of a file Recognize needs.

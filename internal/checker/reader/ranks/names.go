@@ -4,8 +4,8 @@ import (
 	"bytes"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/captured"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/label"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/next/captured"
 )
 
 // names says what the names in a dump are. It remembers, since each rank has much the same ones.

@@ -10,8 +10,8 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/captured"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/label"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/next/captured"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
