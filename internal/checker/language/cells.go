@@ -26,7 +26,7 @@ var (
 func cells(text value.Text) []Block {
 	var parsed notebook
 	if err := jsonformat.Unmarshal([]byte(text.String()), &parsed); err != nil || parsed.Cells == nil {
-		return []Block{{text, json}}
+		return []Block{{text, &json}}
 	}
 	var all []Block
 	c := text.Cursor()
@@ -77,9 +77,9 @@ func decode(written value.Text) value.Text {
 // codeCell parts the lines that IPython gives to a shell from those of Python.
 func codeCell(lines []value.Text) []Block {
 	if len(lines) > 0 && shellCell.MatchString(lines[0].String()) {
-		return []Block{{value.Concat(lines[1:], ""), shell}}
+		return []Block{{value.Concat(lines[1:], ""), &shell}}
 	}
-	all := []Block{{Language: python}}
+	all := []Block{{Language: &python}}
 	continued := false
 	for _, line := range lines {
 		command := line.TrimLeft(" \t")
@@ -87,7 +87,7 @@ func codeCell(lines []value.Text) []Block {
 		case continued:
 			last.Text = append(last.Text, line...)
 		case strings.HasPrefix(command.String(), "!"):
-			all = append(all, Block{command.From(1), shell})
+			all = append(all, Block{command.From(1), &shell})
 		default:
 			all[0].Text = append(all[0].Text, line...)
 			continue

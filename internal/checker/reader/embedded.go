@@ -19,6 +19,9 @@ const maxScripts = 2000
 // Each is only a part of what someone will run, so it keeps its assignments, losses and flaws, but
 // not its launches and gaps. Nor are the files that it names read, since its folder is not known.
 func (p *pipeline) embedded(f *fact.File) {
+	if len(f.Mentions) == 0 {
+		return
+	}
 	p.Tree = nil
 	if f.Language.Embeds == language.Recipes {
 		p.makefile(f)
@@ -35,7 +38,7 @@ func (p *pipeline) embedded(f *fact.File) {
 
 // isRunnable reports whether a block names a setting, and leaves no value for the reader to fill in, as N=<bytes> does.
 func (p *pipeline) isRunnable(block language.Block) bool {
-	mentions := p.scanner.Text(block.Text, block.Language)
+	mentions := p.scanner.Text(block.Text, *block.Language)
 	return len(mentions) > 0 && !slices.ContainsFunc(mentions, func(m scan.Mention) bool {
 		return m.Path == fact.Doubtful || m.Value.Reason().Cause == value.Template
 	})

@@ -31,9 +31,6 @@ type makefile struct {
 
 // makefile gives each recipe to the shell's reader, with the settings that make exports.
 func (p *pipeline) makefile(f *fact.File) {
-	if len(f.Mentions) == 0 {
-		return
-	}
 	m := makefile{pipeline: p, definitions: map[string]value.Text{}, budget: 1 << 20}
 	m.parse(f)
 	env := m.environment(f)

@@ -2,6 +2,7 @@ package scan
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
@@ -11,8 +12,8 @@ import (
 // The guesses of this file go by words. So each can only lower what a bad value counts for: it is still told.
 
 var (
-	// otherCommand matches a command that shows or searches its text, up to the name.
-	otherCommand = regexp.MustCompile(`(^|[;&|(:"'@-]|\b(then|do|else|RUN))\s*(echo|printf|grep|egrep|rg|sed)\s("[^"]*"|'[^']*'|[^;&|"'])*("[^"]*|'[^']*)?$`)
+	// arguments matches what may stand between a command and a name among its arguments.
+	arguments = regexp.MustCompile(`^\s("[^"]*"|'[^']*'|[^;&|"'])*("[^"]*|'[^']*)?$`)
 	// redirection matches the rest of a command whose text goes to a file or a pipe, where it may become a job.
 	redirection = regexp.MustCompile(`>\s*[^&\s]|[^|]\|[^|]|\\$`)
 	// standIn matches what a report shows for a variable that is not set, a sentence, and another variable's name.
@@ -27,8 +28,8 @@ var (
 func (s *site) doubt() { s.Path = fact.Doubtful }
 
 func (s *site) guess() {
-	if command := otherCommand.FindStringSubmatch(s.before); command != nil && !s.inProgram() {
-		s.guessFromCommand(command[3])
+	if command := s.command(); command != "" && !s.inProgram() {
+		s.guessFromCommand(command)
 	}
 	text := s.Value.String()
 	if s.Role != Sets || !s.Value.Known() || s.Path == fact.Straight && !metavariable.MatchString(text) {
@@ -38,6 +39,21 @@ func (s *site) guess() {
 	if standIn.MatchString(text) || ownInMessage || s.isNumeric() && metavariable.MatchString(text) {
 		s.doubt()
 	}
+}
+
+// command returns the command that has the name among its arguments, if that is one which shows or searches its text.
+func (s *site) command() string {
+	for _, command := range []string{"echo", "printf", "grep", "sed"} {
+		i := strings.LastIndex(s.before, command)
+		if i < 0 || lastWord(s.before[:i]) != "" {
+			continue
+		}
+		previous := lastWord(strings.TrimRight(s.before[:i], blanks))
+		if slices.Contains([]string{"", "then", "do", "else", "RUN"}, previous) && arguments.MatchString(s.before[i+len(command):]) {
+			return command
+		}
+	}
+	return ""
 }
 
 func (s *site) isNumeric() bool {

@@ -113,7 +113,7 @@ func (s *Scanner) document(src *source, names *Names) []Mention {
 	var all []Mention
 	inBlock := map[int]bool{}
 	for _, block := range src.Blocks(src.pieces) {
-		for _, m := range s.code(newSource(block.Text, block.Language), names) {
+		for _, m := range s.code(newSource(block.Text, *block.Language), names) {
 			if m.Value.Reason().Cause == value.Template && src.Embeds == language.CodeBlocks { // N=<bytes> is the reader's to fill in
 				m = Mention{Name: m.Name, At: m.At, Role: Prose}
 			}

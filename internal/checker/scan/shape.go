@@ -139,7 +139,7 @@ func (s *site) isDeclaration() bool {
 	if strings.HasSuffix(strings.TrimRight(s.text[max(lineStart-3, 0):lineStart], "\r\n"), `\`) || s.in.kind == long {
 		return false
 	}
-	return declaration.MatchString(s.before) || s.Embeds == language.Recipes && makeDeclaration.MatchString(s.before)
+	return len(s.before) < window && declaration.MatchString(s.before) || s.Embeds == language.Recipes && makeDeclaration.MatchString(s.before)
 }
 
 var (
