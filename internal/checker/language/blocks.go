@@ -45,7 +45,7 @@ var (
 	// fence may start a list's item, or stand in a quotation.
 	fence = regexp.MustCompile("^[\\s>]*(?:[-*+] +|\\d+[.)] +)?(```+|~~~+)[ {.]*([\\w+-]*)[^`]*$")
 	// announcement matches the line after which reStructuredText or AsciiDoc has code.
-	announcement = regexp.MustCompile(`^\s*\.\. (?:code|code-block|sourcecode)::\s*(\S*)|^\[(?:source|listing),? ?(\w*).*\]|^\s*[^.\s].*::\s*$|^::\s*$`)
+	announcement = regexp.MustCompile(`^\s*\.\. (?:code|code-block|sourcecode|parsed-literal|prompt)::\s*(\S*)|^\[(?:source|listing),? ?(\w*).*\]|^\s*[^.\s].*::\s*$|^::\s*$`)
 	// listParagraph matches an indented line that is a paragraph of a list, and no code.
 	listParagraph = regexp.MustCompile("`|~~~|[^ ]\\.\\s*$|^\\s*([*-] |\\|)")
 )
@@ -54,6 +54,8 @@ var (
 type document struct {
 	*value.Cursor
 	found []Block
+	// inDirective means that the indented lines belong to a directive such as ".. note::", and are prose.
+	inDirective bool
 }
 
 func codeBlocks(text value.Text) []Block {
@@ -99,6 +101,9 @@ func submatch(pattern *regexp.Regexp, line string, marks ...string) []string {
 // block takes the next line, with any block or comment that it opens.
 func (d *document) block(line string, afterBlank bool) {
 	trimmed := strings.TrimSpace(line)
+	if trimmed != "" && indent(line) == 0 {
+		d.inDirective = strings.HasPrefix(line, ".. ")
+	}
 	opening, announced := submatch(fence, line, "```", "~~~"), submatch(announcement, line, "::", "[source", "[listing")
 	switch {
 	case opening != nil && (afterBlank || strings.Trim(trimmed, "~") != ""): // else it underlines a heading
@@ -123,7 +128,7 @@ func (d *document) block(line string, afterBlank bool) {
 	case announced != nil:
 		d.takeLine()
 		d.add(announced[1], d.until(func(next string) bool { return strings.TrimSpace(next) != "" && indent(next) <= indent(line) }))
-	case afterBlank && trimmed != "" && isIndentedCode(line):
+	case afterBlank && trimmed != "" && !d.inDirective && isIndentedCode(line):
 		d.add("", d.until(func(line string) bool { return !isIndentedCode(line) }))
 	default:
 		d.takeLine()

@@ -36,6 +36,8 @@ type Syntax struct {
 	Comments, LineComments []string
 	// LongComments and LongStrings open and close those that may have several lines.
 	LongComments, LongStrings [][2]string
+	// BareKeys means that the keys of a map need no quotes, though strings do.
+	BareKeys bool
 }
 
 // Library holds the full names of what a language itself offers. A user's own function is in none of them.
@@ -120,7 +122,7 @@ func Named(file string) Language {
 		base = strings.TrimSuffix(base, path.Ext(base))
 	}
 	l := byName(base)
-	l.Template = l.Template || template
+	l.Template = l.Template || template || slices.Contains(templateSuffixes, path.Ext(strings.TrimSuffix(base, path.Ext(base))))
 	if template && l.Name == plain.Name {
 		l.Kind = Definition
 	}

@@ -34,6 +34,7 @@ func TestOf(t *testing.T) {
 
 		{"job.sh.in", "export A=@A@\n", Text, Definition},
 		{"job.sbatch.j2", "#!/bin/sh\nexport A={{ a }}\n", Text, Definition},
+		{"job.template.sh", "export A=@A@\n", Text, Definition},
 		{".env.template", "A=1\n", Dotenv, Definition},
 
 		{"job.sh.o12", "#!/bin/bash\n", Shell, Record},

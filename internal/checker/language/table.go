@@ -77,7 +77,8 @@ var table = []*Language{
 		extensions: []string{"patch", "diff", "rej"},
 	},
 	{Name: "table", Form: Text, Syntax: Syntax{Comments: hash}, extensions: []string{"csv", "tsv", "txtar"}},
-	{Name: "xml", Form: Text, Syntax: Syntax{LongComments: markup}, extensions: []string{"xml", "html"}},
+	{Name: "xml", Form: Text, Syntax: Syntax{LongComments: markup}, extensions: []string{"xml"}},
+	{Name: "page", Kind: Record, Form: Text, Syntax: Syntax{LongComments: markup}, extensions: []string{"html", "htm", "tex"}},
 	{
 		Name: "jsonc", Form: Text, Syntax: Syntax{Comments: slashes, LongComments: starred},
 		extensions: []string{"jsonc", "json5"},
@@ -140,7 +141,7 @@ var table = []*Language{
 	},
 	{
 		Name: "javascript", Kind: Definition, Form: Text, Quoting: Required,
-		Syntax:     Syntax{Comments: slashes, LongComments: starred, LongStrings: backtick},
+		Syntax:     Syntax{BareKeys: true, Comments: slashes, LongComments: starred, LongStrings: backtick},
 		Library:    Library{Printers: []string{"console.log", "console.warn", "console.error", "throw"}},
 		extensions: []string{"js", "jsx", "mjs", "ts", "tsx"}, aliases: []string{"node", "typescript"},
 	},
@@ -148,11 +149,11 @@ var table = []*Language{
 		Name: "java", Kind: Definition, Form: Text, Quoting: Required,
 		Syntax:     Syntax{Comments: slashes, LongComments: starred, LongStrings: tripled},
 		Library:    Library{Getters: []string{"System.getenv"}, Printers: []string{"out.println", "err.println", "throw"}},
-		extensions: []string{"java", "scala", "kt", "groovy", "gradle", "nf"}, names: []string{"jenkinsfile*"},
+		extensions: []string{"java", "scala", "kt", "groovy", "gradle", "nf", "cs", "swift"}, names: []string{"jenkinsfile*"},
 	},
 	{
 		Name: "hcl", Kind: Definition, Form: Text, Quoting: Required,
-		Syntax:     Syntax{Comments: []string{"#", "//"}, LongComments: starred, LongStrings: tripled},
+		Syntax:     Syntax{BareKeys: true, Comments: []string{"#", "//"}, LongComments: starred, LongStrings: tripled},
 		extensions: []string{"tf", "hcl", "nomad", "cue", "jsonnet", "nix"},
 	},
 	{
@@ -179,7 +180,7 @@ var table = []*Language{
 			Getters:  []string{"getenv", "environ.get", "ENV.fetch", "ENV.delete"},
 			Printers: []string{"raise", "die"},
 		},
-		extensions: []string{"pyi", "pyx", "bzl", "rb", "jl", "pl"}, aliases: []string{"ruby", "perl", "julia"},
+		extensions: []string{"pyi", "pyx", "bzl", "rb", "jl", "pl", "r"}, aliases: []string{"ruby", "perl", "julia"},
 	},
 }
 

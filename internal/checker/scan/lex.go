@@ -125,6 +125,9 @@ func (x *lexer) quoted(open int) int {
 			i++
 		}
 	}
+	if x.Quoting == language.Required && x.text[open] == '\'' && !strings.HasPrefix(x.text[i:], "'") { // Rust's 'a, or C++'s 1'000
+		return open + 1
+	}
 	if key := i - len("/last-applied-configuration"); key > open && strings.HasPrefix(x.text[key:], "/last-applied") {
 		return key
 	}

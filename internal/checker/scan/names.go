@@ -198,6 +198,21 @@ func (s *site) counts(n name) bool {
 	return s.Role == Sets && s.Name == strings.ToUpper(s.Name) && (n.Meant != "" || literal && !ownVariables)
 }
 
+// Words yields the start and the end of each run of letters, digits and underscores. The n of \n is in none.
+func Words(text string) iter.Seq2[int, int] {
+	return func(yield func(int, int) bool) {
+		for i := 0; i < len(text); i++ {
+			n := len(firstWord(text[i:]))
+			if strings.HasPrefix(text[i:], `\n`) {
+				i++
+			} else if n > 0 && !yield(i, i+n) {
+				return
+			}
+			i += max(n-1, 0)
+		}
+	}
+}
+
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 func isWordByte(c byte) bool { return c == '_' || isDigit(c) || 'a' <= c|0x20 && c|0x20 <= 'z' }

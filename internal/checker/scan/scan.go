@@ -42,7 +42,7 @@ const (
 	Prose  Role = iota // it is in a comment, in a document's text, or in the output of a program
 	Passes             // it is all that a statement exports or removes, as in "export N"
 	Reads              // it gives no new value: it is read, forwarded or printed, or is an identifier
-	Named              // it is one of several words in a program's string, and no number follows it there
+	Named              // it is one of several words in a program's string or a .txt file, and no number follows it there
 	Bare               // it is in no known shape
 	Sets               // it is given a value
 )

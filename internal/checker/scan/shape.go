@@ -99,7 +99,8 @@ func (s *site) operator(offset int) {
 		s.Shape = Key
 		s.field(s.skip(operand, blanks))
 		isKeyword := start == s.end && operator == "=" && unclosed(s.codeBefore(s.start)) >= 0 // as in dict(N=size)
-		if s.isIdentifier() && !s.exported && !isKeyword && quoteAt(s.from(s.skip(operand, blanks))) == "" {
+		isKey := s.BareKeys && !slices.Contains([]string{"const", "let", "var"}, s.keyword())
+		if s.isIdentifier() && !s.exported && !isKeyword && !isKey && quoteAt(s.from(s.skip(operand, blanks))) == "" {
 			s.Role = Reads // a variable or a constant of the program
 		}
 	}

@@ -141,13 +141,16 @@ func (s *site) inDocstring() bool {
 
 var numberOrVariable = regexp.MustCompile(`\s["']?[\d$]`)
 
-// inMessage reports whether the name is among the words of a string that is no command by any syntax that we know.
+// inMessage reports whether the name is among the words of a program's string or of a .txt file, with no number after it.
 func (s *site) inMessage() bool {
-	if s.in.kind != quoted || s.Quoting != language.Required && s.Language.Name != "json" {
+	before, rest := s.before, s.from(s.end)
+	switch {
+	case s.in.kind == quoted && (s.Quoting == language.Required || s.Language.Name == "json"):
+		before, rest = before[max(len(before)-(s.start-s.in.start), 0):], rest[:min(len(rest), s.in.end-s.end)]
+	case s.Language.Name != "notes":
 		return false
 	}
-	rest := s.text[s.end:min(s.in.end, s.end+window)]
-	return strings.Contains(s.text[max(s.in.start, s.start-window):s.end]+rest, " ") && !numberOrVariable.MatchString(rest)
+	return strings.Contains(before+rest, " ") && !numberOrVariable.MatchString(rest)
 }
 
 // isPrinted reports whether the name is in a string that the language's own library makes a message of.

@@ -8,6 +8,7 @@ import (
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/rocshmem-go/rocshmem/internal/checker/language"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
@@ -91,7 +92,7 @@ func (s *site) withHoles(from, to int) value.Text {
 			end += closing(s.text[end-1:to]) - 1
 		}
 		why := value.Reason{Cause: value.Template, At: s.span(start, end)}
-		if startsWithAny(s.text[start:], "\\$`") {
+		if startsWithAny(s.text[start:], "\\$`") || s.Quoting == language.Required && startsWithAny(s.text[start:], "%") {
 			why.Cause = value.Expression
 		}
 		if from < start {
