@@ -102,6 +102,9 @@ func (h *Hop) Given(name string) []value.Text {
 			continue
 		}
 		for _, text := range s.items() {
+			if text.Size() == 0 { // it asks the caller for a value
+				text = value.Unknown(value.Reason{Cause: value.Expression, At: s.At})
+			}
 			all = append(all, text.With(value.Borrowed))
 		}
 		if len(all) > maxHopValues {

@@ -420,6 +420,7 @@ func TestOneHop(t *testing.T) {
 		{"a.yml", "big-tank: [1, '2G']\nCAR_FUEL: ${{ matrix.big-tank }}", "1 2G"},
 		{"a.yml", "tank:\n  - 1\n  - 2G\nCAR_FUEL: ${{ matrix.tank }}", "1 2G"},
 		{"a.yml", "tank:\n  description: How much\n  default: 8G\nCAR_FUEL: ${{ inputs.tank }}", "8G"},
+		{"a.yml", "tank: ''\nCAR_FUEL: ${{ inputs.tank }}", "?"},
 		{"a.yml", "size: 8G\nCAR_FUEL: {{ .Values.tank.size }}", "?"},
 	} {
 		m := mentions(c.file, c.text)[0]
