@@ -124,10 +124,15 @@ func trimItem(item string) string { return cmp.Or(strings.TrimSpace(item), item)
 
 func (l list) parse(dst reflect.Value, text string) error {
 	dst.SetZero()
-	for _, item := range l.split(text) {
+	items := l.split(text)
+	dst.Grow(len(items))
+	for _, item := range items {
 		if err := l.add(dst, item); err != nil {
 			return fmt.Errorf("item %q: %w", item, err)
 		}
+	}
+	if dst.Len() == 0 {
+		dst.SetZero()
 	}
 	return nil
 }
@@ -137,12 +142,10 @@ func (l list) add(dst reflect.Value, item string) error {
 	if l.scalar.trim(item) == "" && !l.scalar.positional {
 		return nil
 	}
-	value := newValue(dst.Type().Elem())
-	if err := l.elem.parse(value, trimItem(item)); err != nil {
-		return err
-	}
-	dst.Set(reflect.Append(dst, value))
-	return nil
+	n := dst.Len()
+	dst.Grow(1)
+	dst.SetLen(n + 1)
+	return l.elem.parse(dst.Index(n), trimItem(item))
 }
 
 func (l list) format(v reflect.Value, write writer) string {
@@ -193,26 +196,28 @@ type mapping struct {
 
 func (m mapping) parse(dst reflect.Value, text string) error {
 	dst.SetZero()
-	for _, pair := range strings.Split(text, m.separator) {
+	key, value := newValue(dst.Type().Key()), newValue(dst.Type().Elem())
+	for pair := range strings.SplitSeq(text, m.separator) {
 		if strings.TrimSpace(pair) == "" {
 			continue
 		}
 		if dst.IsNil() {
 			dst.Set(reflect.MakeMap(dst.Type()))
 		}
-		if err := m.addPair(dst, pair); err != nil {
+		if err := m.addPair(dst, key, value, pair); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (m mapping) addPair(dst reflect.Value, pair string) error {
+// addPair parses into key and value, which it overwrites, and copies them to dst.
+func (m mapping) addPair(dst, key, value reflect.Value, pair string) error {
 	keyText, valueText, found := strings.Cut(pair, m.pairSeparator)
 	if !found {
 		return because(ErrSyntax, "item %q must be written key%svalue", pair, m.pairSeparator)
 	}
-	key, value := newValue(dst.Type().Key()), newValue(dst.Type().Elem())
+	value.SetZero()
 	err := m.key.parse(key, trimItem(keyText))
 	if err != nil {
 		return fmt.Errorf("key %q: %w", keyText, err)

@@ -22,8 +22,9 @@ type declarations struct {
 // A builder turns the tags of a struct type into groups and variables.
 type builder struct {
 	options *Options
-	keys    []string           // as keysOf returns them
+	tags    tagReader
 	items   map[itemKey]*group // those that are being declared, for a type that holds itself
+	count   int                // of the variables
 	errs    []*Error
 }
 
@@ -34,7 +35,7 @@ type itemKey struct {
 
 // declare reads the tags of the struct type typ.
 func declare(typ reflect.Type, options Options) (*declarations, []*Error) {
-	b := &builder{options: &options, keys: keysOf(&options), items: map[itemKey]*group{}}
+	b := &builder{options: &options, tags: newTagReader(&options), items: map[itemKey]*group{}}
 	if typ.Kind() != reflect.Struct {
 		b.refuse(typeName(typ), errors.New("must be a struct type"))
 		return nil, b.errs
@@ -44,10 +45,10 @@ func declare(typ reflect.Type, options Options) (*declarations, []*Error) {
 		in.prefixes = []string{options.Prefix}
 	}
 	d := &declarations{options: options, root: b.group(typ, in)}
-	d.variables = d.root.documented(nil, "")
+	d.variables = d.root.documented(make([]slot, 0, b.count), "")
 	if len(d.variables) == 0 && len(b.errs) == 0 {
 		b.refuse(typeName(typ), fmt.Errorf(
-			`has no variable: a variable is an exported field with a tag such as %s:"NAME"`, b.keys[0]))
+			`has no variable: a variable is an exported field with a tag such as %s:"NAME"`, b.tags.env))
 	}
 	d.byName = b.index(d.variables)
 	d.root.addFileNames(d.variables)
@@ -62,6 +63,7 @@ func (b *builder) group(typ reflect.Type, in scope) *group {
 	g := &group{
 		typ:       typ,
 		goName:    cmp.Or(strings.TrimSuffix(in.goPath, "."), typeName(typ)),
+		members:   make([]member, 0, typ.NumField()),
 		validates: !b.options.SkipValidate && has[validator](typ),
 	}
 	in.structs = append(slices.Clip(in.structs), typ)
@@ -89,28 +91,27 @@ func (b *builder) group(typ reflect.Type, in scope) *group {
 // member declares one field. It goes by fieldName if its tag has no name.
 func (b *builder) member(field *reflect.StructField, fieldName string, in scope) (m member, err error) {
 	if !field.IsExported() {
-		if field.Tag.Get(b.keys[1]) != "" {
-			return m, fmt.Errorf("has the tag %s, but is not exported, so nothing in it is read", b.keys[1])
+		if field.Tag.Get(b.tags.prefix) != "" {
+			return m, fmt.Errorf("has the tag %s, but is not exported, so nothing in it is read", b.tags.prefix)
 		}
 		return m, nil
 	}
-	t, err := readTags(field.Tag, b.keys)
+	t, err := b.tags.appendTags(make(tags, 0, 12), field.Tag)
 	if err != nil || t.isSkipped() {
 		return m, err
 	}
 	if in, err = in.inherit(t); err != nil {
 		return m, err
 	}
-	sp, err := newSpec(cmp.Or(t.name(), fieldName), t, &in)
-	if err != nil {
+	m.init = t.hasOption("init") && field.Type.Kind() == reflect.Pointer
+	if err := checkOptions(t.options()); err != nil {
 		return m, err
 	}
-	sp.required = sp.required || b.options.RequiredIfNoDef
-	m.init = t.hasOption("init") && field.Type.Kind() == reflect.Pointer
-
-	wanted := t.name() != "" || sp.defaultText != "" || sp.notEmpty
+	wanted := t.name() != "" || t.get("envDefault") != "" || t.hasOption("notEmpty")
 	if wanted || fieldName != "" {
-		m.variable = b.variable(sp, field, in.goPath+field.Name)
+		if m.variable, err = b.variable(field, cmp.Or(t.name(), fieldName), t, &in); err != nil {
+			return m, err
+		}
 	}
 	refusals := len(b.errs)
 	if err := b.addStructs(&m, field, t, in); err != nil {
@@ -118,117 +119,33 @@ func (b *builder) member(field *reflect.StructField, fieldName string, in scope)
 	}
 	switch {
 	case len(b.errs) > refusals:
-	case t["envPrefix"] != "" && !m.holdsNames():
-		return m, fmt.Errorf("has the tag %s, but holds no variable that it could go before", b.keys[1])
+	case t.get("envPrefix") != "" && !m.holdsNames():
+		return m, fmt.Errorf("has the tag %s, but holds no variable that it could go before", b.tags.prefix)
 	case wanted && m.variable == nil && m.group == nil:
 		return m, fmt.Errorf(`has the unsupported type %s: give it a parser in Options.FuncMap, or the tag %s:"-"`,
-			typeName(field.Type), b.keys[0])
+			typeName(field.Type), b.tags.env)
 	}
 	return m, nil
 }
 
 // variable returns nil if the type of field cannot be read from text.
-func (b *builder) variable(sp spec, field *reflect.StructField, goName string) *variable {
-	v := newVariable(sp, field.Type, b.options.FuncMap)
-	if v == nil {
-		return nil
+func (b *builder) variable(field *reflect.StructField, name string, t tags, in *scope) (*variable, error) {
+	v := &variable{typ: field.Type, goName: in.goPath + field.Name, tag: field.Tag, defaultKey: b.tags.defaultKey}
+	if err := v.readTags(name, t, in); err != nil {
+		return nil, err
 	}
-	v.goName, v.tag, v.defaultKey = goName, field.Tag, b.keys[2]
-	if len(v.names) == 0 && v.notEmpty && v.defaultText == "" {
-		b.refuse(goName, fmt.Errorf("needs a name in its %s tag", b.keys[0]))
+	v.required = v.required || b.options.RequiredIfNoDef
+	if name == "" && v.notEmpty && v.defaultText == "" {
+		return nil, fmt.Errorf("needs a name in its %s tag", b.tags.env)
 	}
+	if v.codec, v.scalar = newCodec(v.typ, &v.spec, b.options.FuncMap); v.codec == nil {
+		return nil, nil
+	}
+	b.count++
 	if err := v.checkSpec(); err != nil {
 		b.errs = append(b.errs, err)
 	}
-	return v
-}
-
-// addStructs declares the structs that field holds, if they have variables.
-func (b *builder) addStructs(m *member, field *reflect.StructField, t tags, in scope) error {
-	typ, hasPrefix := pointee(field.Type), t["envPrefix"] != ""
-	isSlice, isMap := typ.Kind() == reflect.Slice, typ.Kind() == reflect.Map && isString(typ.Key())
-	switch {
-	case isStruct(typ):
-		return b.addStruct(m, field, t, in)
-	case m.variable != nil, !isSlice && !isMap, !isStruct(pointee(typ.Elem())):
-	case isMap && hasPrefix:
-		b.addItems(m, holdsMap, pointee(typ.Elem()), in.enter(field, t))
-	case isSlice && (hasPrefix || isStruct(typ.Elem()) && (in.byFieldName || b.hasTags(typ))):
-		b.addItems(m, holdsSlice, pointee(typ.Elem()), in.enter(field, t))
-	}
-	return nil
-}
-
-func (b *builder) addStruct(m *member, field *reflect.StructField, t tags, in scope) error {
-	typ, holds := pointee(field.Type), holdsOne
-	if m.variable != nil {
-		in.byFieldName = false // the fields of a URL or a time are no variables
-	}
-	if field.Type.Kind() == reflect.Pointer {
-		asked, endless := m.init || t["envPrefix"] != "", slices.Contains(in.structs, typ)
-		switch {
-		case m.variable != nil && m.init && b.hasTags(typ):
-			return errors.New("is read from one variable, and also has variables inside: make it no pointer")
-		case m.variable != nil:
-			return nil
-		case endless && asked:
-			return errors.New("cannot be read, because its struct would hold itself without end")
-		case endless, !asked && !b.hasTags(typ): // such as an *http.Client
-			return nil
-		case !m.init:
-			holds, in.section = holdsSection, true
-		}
-	}
-	g := b.group(typ, in.enter(field, t))
-	if len(g.members) > 0 {
-		m.group, m.holds = g, holds
-	}
-	return nil
-}
-
-// addItems declares the items of a slice or map. Their names start after the index or key.
-func (b *builder) addItems(m *member, holds holding, typ reflect.Type, in scope) {
-	prefix := in.prefix()
-	if prefix != "" && !strings.HasSuffix(prefix, "_") {
-		prefix += "_"
-	}
-	in.section = false
-	key := itemKey{typ, in.inherited}
-	g, holdsItself := b.items[key]
-	if !holdsItself {
-		g = new(group)
-		b.items[key] = g
-		*g = *b.group(typ, scope{goPath: in.goPath, inItem: true, inherited: in.inherited})
-		delete(b.items, key)
-		g.addFileNames(g.documented(nil, ""))
-	}
-	if holdsItself || len(g.members) > 0 {
-		m.group, m.holds, m.itemPrefix = g, holds, prefix
-	}
-}
-
-// hasTags reports whether any struct that typ leads to has a name or a default in a tag.
-func (b *builder) hasTags(typ reflect.Type) bool {
-	seen := map[reflect.Type]bool{}
-	var search func(reflect.Type) bool
-	search = func(typ reflect.Type) bool {
-		if seen[typ] {
-			return false
-		}
-		seen[typ] = true
-		switch typ.Kind() {
-		case reflect.Pointer, reflect.Slice, reflect.Map:
-			return search(typ.Elem())
-		case reflect.Struct:
-			for f := range typ.Fields() {
-				if f.IsExported() && (f.Tag.Get(b.keys[0])+f.Tag.Get(b.keys[2]) != "" || search(f.Type)) {
-					return true
-				}
-			}
-		}
-		return false
-	}
-	return search(typ)
+	return v, nil
 }
 
 // index refuses a name that no environment can hold, or that two fields have.
@@ -239,7 +156,7 @@ func (b *builder) index(variables []slot) map[string]int {
 			name = s.prefix + name
 			if other, taken := byName[name]; taken {
 				b.refuse(name, fmt.Errorf(`is declared by both %s and %s: give one another name or prefix, or skip it with %s:"-"`,
-					variables[other].goName, s.goName, b.keys[0]))
+					variables[other].goName, s.goName, b.tags.env))
 			}
 			if name == "" || strings.ContainsAny(name, "=\x00 ") {
 				b.refuse(name, errors.New("cannot be the name of a variable"))

@@ -65,8 +65,8 @@ func (l *loader) quote(name string) quotation {
 	if q, filled := l.quotable[s]; filled {
 		return q
 	}
-	found := l.sources.find(s.variable, s.prefix)
-	if found == nil {
+	found := l.sources.find(s.variable, s.prefix, nil)
+	if len(found) == 0 {
 		return quotation{}
 	}
 	r := &found[0]

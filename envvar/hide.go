@@ -63,8 +63,9 @@ func (v *variable) shownRaw(r *reading) string {
 		return replace(r.Raw, secretText)
 	case r.err != nil:
 		return v.withoutRunOn(v.scalar.withoutPasswords(r.Raw))
-	case v.isMasked(r.value) || v.shown(r.value) != v.format(r.value):
-		return v.shown(r.value)
+	}
+	if shown := v.shown(r.value); shown != v.format(r.value) || v.isMasked(r.value) {
+		return shown
 	}
 	return v.scalar.withoutPasswords(r.Raw)
 }

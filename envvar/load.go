@@ -103,38 +103,42 @@ func (l *loader) fill() {
 	if slices.ContainsFunc(l.slots, func(s slot) bool { return s.expand }) {
 		l.quotable = map[*slot]quotation{}
 	}
+	buffer := make([]reading, 2)
 	for i := range l.slots {
-		l.fillSlot(&l.slots[i])
+		s := &l.slots[i]
+		l.fillSlot(s, l.sources.find(s.variable, s.prefix, buffer))
 	}
 	for _, item := range l.stores {
 		item.in.SetMapIndex(item.key, item.value)
 	}
 }
 
-// fillSlot gives s the value of its sources, or else leaves the given one, or else sets the default.
-func (l *loader) fillSlot(s *slot) {
-	found := l.sources.find(s.variable, s.prefix)
+// fillSlot gives s the value that was found, or else leaves the given one, or else sets the default.
+func (l *loader) fillSlot(s *slot, found []reading) {
 	errs := l.readAll(s, found)
-	var used reading
-	if found != nil && errs == nil {
-		used = found[0]
+	used := &reading{value: s.value}
+	if len(found) > 0 && errs == nil {
+		used = &found[0]
 		s.value.Set(used.value)
 	} else {
-		used = l.fallBack(s)
+		if errs != nil && !s.given {
+			s.value.SetZero() // of what the refused text has left
+		}
+		l.fallBack(s, used)
 	}
 	if used.err != nil && errs == nil { // after a refusal, that is the error to report
-		errs = append(errs, s.refusal(&used))
+		errs = append(errs, s.refusal(used))
 	}
 	if s.init {
 		allocate(s.value)
 	}
-	s.failed, s.hidden = errs != nil, s.standIn(&used) != ""
+	s.failed, s.hidden = errs != nil, s.standIn(used) != ""
 	l.errs = append(l.errs, errs...)
 	if l.quotable != nil {
-		l.quotable[s] = s.quotation(&used)
+		l.quotable[s] = s.quotation(used)
 	}
 	if l.settings != nil && len(s.names) > 0 {
-		l.settings = append(l.settings, s.setting(found, &used, errs))
+		l.settings = append(l.settings, s.setting(found, used, errs))
 	}
 }
 
@@ -143,7 +147,10 @@ func (l *loader) readAll(s *slot, found []reading) (errs []*Error) {
 	var first *reading
 	for i := range found {
 		r := &found[i]
-		r.value = newValue(s.typ)
+		r.value = s.value
+		if s.given || len(found) > 1 { // a refusal must leave the given value, and two names are compared
+			r.value = newValue(s.typ)
+		}
 		r.err = l.read(s, r)
 		switch {
 		case r.err != nil:
@@ -158,10 +165,10 @@ func (l *loader) readAll(s *slot, found []reading) (errs []*Error) {
 	return errs
 }
 
-// fallBack serves a slot that no source has given a value. It parses the default anew,
-// so that no two results share memory.
-func (l *loader) fallBack(s *slot) reading {
-	r := reading{Entry: Entry{Name: s.fullName()}, value: s.value}
+// fallBack serves a slot that no source has given a value. It parses a default that
+// may hold a pointer anew, so that no two results share memory.
+func (l *loader) fallBack(s *slot, r *reading) {
+	r.Name = s.fullName()
 	switch {
 	case s.given:
 		r.text = s.exact(s.value)
@@ -169,13 +176,15 @@ func (l *loader) fallBack(s *slot) reading {
 		r.isContent, r.quotesSecret = s.file, l.mayHaveQuotedSecret(s)
 	case s.mustBeSet():
 		r.err = l.missing(s)
+	case s.plainDefault.IsValid():
+		r.text = s.defaultText
+		s.value.Set(s.plainDefault)
 	case s.defaultText != "":
 		r.Raw, r.Origin, r.isPath = s.defaultText, defaultOrigin, s.file
-		if r.err = l.read(s, &r); r.err != nil {
+		if r.err = l.read(s, r); r.err != nil {
 			s.value.SetZero()
 		}
 	}
-	return r
 }
 
 // missing returns the reason for a required variable that is not set.

@@ -33,17 +33,17 @@ func (s scope) inherit(t tags) (scope, error) {
 	secret, secretErr := t.isOn("secret")
 	trim, trimErr := t.isOn("trim")
 	s.secret, s.trim = s.secret || secret, s.trim || trim
-	s.category = cmp.Or(t["category"], s.category)
+	s.category = cmp.Or(t.get("category"), s.category)
 	return s, errors.Join(secretErr, trimErr)
 }
 
 // enter returns the scope of the fields within field.
 func (s scope) enter(field *reflect.StructField, t tags) scope {
 	s.goPath += field.Name + "."
-	if t["envPrefix"] != "" {
-		s.prefixes = append(slices.Clip(s.prefixes), t["envPrefix"])
+	if t.get("envPrefix") != "" {
+		s.prefixes = append(slices.Clip(s.prefixes), t.get("envPrefix"))
 	}
-	if !field.Anonymous && t["category"] == "" {
+	if !field.Anonymous && t.get("category") == "" {
 		s.category = strings.ToLower(field.Name)
 	}
 	return s

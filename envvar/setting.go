@@ -19,9 +19,9 @@ type Setting struct {
 
 // setting tells what a load has found for s, and which reading has given the value.
 func (s *slot) setting(found []reading, used *reading, errs []*Error) Setting {
-	result := Setting{Var: s.describe(), Value: s.shownValue(used), Set: found != nil}
+	result := Setting{Var: s.describe(), Value: s.shownValue(used), Set: len(found) > 0}
 	result.Secret = s.standIn(used) == secretText
-	result.given = s.given && (found == nil || errs != nil)
+	result.given = s.given && (!result.Set || errs != nil)
 	if result.Set {
 		result.From = Entry{found[0].Name, s.shownRaw(&found[0]), found[0].Origin}
 	} else if result.given {

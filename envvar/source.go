@@ -40,7 +40,7 @@ func (process) Lookup(name string) (raw, origin string, ok bool) {
 	return raw, processOrigin, ok
 }
 
-func (process) All() iter.Seq[Entry] { return slices.Values(splitPairs(processOrigin, os.Environ())) }
+func (process) All() iter.Seq[Entry] { return splitPairs(processOrigin, os.Environ()) }
 
 // Map returns a source with a copy of values.
 func Map(origin string, values map[string]string) Source {
@@ -53,16 +53,18 @@ func Map(origin string, values map[string]string) Source {
 
 // Pairs returns a source of "NAME=value" strings, as in [os.Environ]. The last
 // pair of a name wins, and a string without "=" is no variable.
-func Pairs(origin string, pairs []string) Source { return Entries(splitPairs(origin, pairs)...) }
+func Pairs(origin string, pairs []string) Source {
+	return Entries(slices.AppendSeq(make([]Entry, 0, len(pairs)), splitPairs(origin, pairs))...)
+}
 
-func splitPairs(origin string, pairs []string) []Entry {
-	entries := make([]Entry, 0, len(pairs))
-	for _, pair := range pairs {
-		if name, raw, ok := strings.Cut(pair, "="); ok {
-			entries = append(entries, Entry{name, raw, origin})
+func splitPairs(origin string, pairs []string) iter.Seq[Entry] {
+	return func(yield func(Entry) bool) {
+		for _, pair := range pairs {
+			if name, raw, ok := strings.Cut(pair, "="); ok && !yield(Entry{name, raw, origin}) {
+				return
+			}
 		}
 	}
-	return entries
 }
 
 // Entries returns a source in which each variable has its own origin. The last

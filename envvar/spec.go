@@ -41,63 +41,52 @@ func (s *spec) reads(name string) bool {
 	return slices.Contains(s.names, name) || slices.Contains(s.fileNames, name)
 }
 
-// setOption applies one of the words that follow the name in the tag env.
-func (s *spec) setOption(option string) error {
-	switch option {
-	case "required":
-		s.required = true
-	case "notEmpty":
-		s.notEmpty = true
-	case "file":
-		s.file = true
-	case "expand":
-		s.expand = true
-	case "unset":
-		s.unset = true
-	case "", "init":
-	case "secret", "trim":
-		return fmt.Errorf(`has the unknown option %q: write the tag %s:"true"`, option, option)
-	default:
-		return fmt.Errorf("has the unknown option %q: the options are required, notEmpty, file, expand, unset, init and -",
-			option)
+// checkOptions refuses an unknown word after the name in the tag env.
+func checkOptions(options []string) error {
+	for _, option := range options {
+		switch option {
+		case "", "required", "notEmpty", "file", "expand", "unset", "init":
+		case "secret", "trim":
+			return fmt.Errorf(`has the unknown option %q: write the tag %s:"true"`, option, option)
+		default:
+			return fmt.Errorf("has the unknown option %q: the options are %s", option,
+				"required, notEmpty, file, expand, unset, init and -")
+		}
 	}
 	return nil
 }
 
-// newSpec reads the tags of a field. Its name is given without the prefixes of the scope.
-func newSpec(name string, t tags, in *scope) (spec, error) {
-	s := spec{
-		secret: in.secret, trim: in.trim, inSection: in.section, category: in.category,
-		min: t["min"], max: t["max"], not: t["not"], oneOf: strings.Fields(t["oneOf"]),
-		separator: t["envSeparator"], pairSeparator: t["envKeyValSeparator"],
-		description: t["desc"], typeWord: t["type"], allowedText: t["allowed"],
-	}
-	s.defaultText, s.hasDefault = t["envDefault"]
-	for _, option := range t.options() {
-		if err := s.setOption(option); err != nil {
-			return s, err
-		}
-	}
+// readTags fills s from the tags of a field. Its name is given without the prefixes of the scope.
+func (s *spec) readTags(name string, t tags, in *scope) error {
+	options := t.options()
+	has := func(option string) bool { return slices.Contains(options, option) }
+	s.required, s.notEmpty = has("required"), has("notEmpty")
+	s.file, s.expand, s.unset = has("file"), has("expand"), has("unset")
+	s.secret, s.trim, s.inSection, s.category = in.secret, in.trim, in.section, in.category
+	s.defaultText, s.hasDefault = t.lookup("envDefault")
+	s.min, s.max, s.not, s.oneOf = t.get("min"), t.get("max"), t.get("not"), strings.Fields(t.get("oneOf"))
+	s.separator, s.pairSeparator = t.get("envSeparator"), t.get("envKeyValSeparator")
+	s.description, s.typeWord, s.allowedText = t.get("desc"), t.get("type"), t.get("allowed")
 	if name == "" {
-		return s, nil
+		return nil
 	}
 	s.names = []string{in.prefix() + name}
-	return s, s.addOtherNames(t, in)
+	return s.addOtherNames(t, in)
 }
 
 // addOtherNames reads the tags also and deprecated.
 func (s *spec) addOtherNames(t tags, in *scope) error {
-	also := strings.Fields(t["also"])
+	also := strings.Fields(t.get("also"))
 	for _, written := range also {
 		if _, err := s.addName(written, in); err != nil {
 			return err
 		}
 	}
-	if t["deprecated"] == "true" {
+	if t.get("deprecated") == "true" {
 		s.deprecated = slices.Clone(s.names)
 		return nil
 	}
-	for written := range strings.FieldsSeq(t["deprecated"]) {
+	for written := range strings.FieldsSeq(t.get("deprecated")) {
 		// The words of a remark such as "use PORT" must not become names.
 		if written != strings.ToUpper(written) && !slices.Contains(also, written) {
 			return fmt.Errorf(`has %q in its tag deprecated, which takes "true" or the variable's former names`, written)

@@ -12,9 +12,12 @@ type stack struct {
 	names        []string // sorted; nil until namesUnder needs them
 }
 
-// find returns what the last source that has any name of v holds under those names.
-func (s *stack) find(v *variable, prefix string) (found []reading) {
-	for _, source := range slices.Backward(s.sources) {
+// find returns what the last source that has any name of v holds under those names. It
+// reuses the memory of buffer, which may be nil.
+func (s *stack) find(v *variable, prefix string, buffer []reading) []reading {
+	found := buffer[:0]
+	for i := len(s.sources) - 1; i >= 0 && len(found) == 0; i-- {
+		source := s.sources[i]
 		_, isContent := source.(folder)
 		for _, name := range v.names {
 			raw, origin, ok := source.Lookup(prefix + name)
@@ -26,9 +29,6 @@ func (s *stack) find(v *variable, prefix string) (found []reading) {
 			if raw, origin, _ := source.Lookup(prefix + name); strings.TrimSpace(raw) != "" {
 				found = append(found, reading{Entry: Entry{prefix + name, raw, origin}, isPath: true, isContent: isContent})
 			}
-		}
-		if found != nil {
-			break
 		}
 	}
 	return found

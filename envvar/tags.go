@@ -8,10 +8,13 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 // tags holds the tags of one field that this package reads, under their usual keys.
-type tags map[string]string
+type tags []tagPair
+
+type tagPair struct{ key, value string }
 
 // tagKeys has the usual keys. Options can replace the first three.
 var tagKeys = []string{
@@ -19,23 +22,28 @@ var tagKeys = []string{
 	"desc", "min", "max", "not", "oneOf", "secret", "trim", "also", "deprecated", "category", "type", "allowed",
 }
 
-// keysOf returns tagKeys as a struct must write them under these options.
-func keysOf(o *Options) []string {
-	keys := slices.Clone(tagKeys)
-	for i, key := range []string{o.TagName, o.PrefixTagName, o.DefaultValueTagName} {
-		keys[i] = cmp.Or(key, keys[i])
+func (t tags) lookup(key string) (value string, ok bool) {
+	for _, pair := range t {
+		if pair.key == key {
+			return pair.value, true
+		}
 	}
-	return keys
+	return "", false
+}
+
+func (t tags) get(key string) string {
+	value, _ := t.lookup(key)
+	return value
 }
 
 func (t tags) name() string {
-	name, _, _ := strings.Cut(t["env"], ",")
+	name, _, _ := strings.Cut(t.get("env"), ",")
 	return name
 }
 
 // options returns the words that follow the name.
 func (t tags) options() []string {
-	if _, options, found := strings.Cut(t["env"], ","); found {
+	if _, options, found := strings.Cut(t.get("env"), ","); found {
 		return strings.Split(options, ",")
 	}
 	return nil
@@ -47,7 +55,7 @@ func (t tags) isSkipped() bool { return t.name() == "-" || t.hasOption("-") }
 
 // isOn reads a tag such as secret:"true". An empty one is on.
 func (t tags) isOn(key string) (bool, error) {
-	text, ok := t[key]
+	text, ok := t.lookup(key)
 	if !ok || text == "" {
 		return ok, nil
 	}
@@ -58,18 +66,31 @@ func (t tags) isOn(key string) (bool, error) {
 	return on, nil
 }
 
-// readTags refuses a tag that was surely meant to be one of keys, and that would do
-// nothing. Its errors quote no value, which may be the default of a secret.
-func readTags(tag reflect.StructTag, keys []string) (tags, error) {
-	t := tags{}
+// A tagReader reads the tags of the fields of one registry.
+type tagReader struct {
+	env, prefix, defaultKey string   // the keys that Options can replace
+	keys                    []string // tagKeys, with those three
+	foreign                 []string // the keys seen so far that are far from all of ours
+}
+
+func newTagReader(o *Options) tagReader {
+	r := tagReader{
+		env:        cmp.Or(o.TagName, "env"),
+		prefix:     cmp.Or(o.PrefixTagName, "envPrefix"),
+		defaultKey: cmp.Or(o.DefaultValueTagName, "envDefault"),
+	}
+	r.keys = append([]string{r.env, r.prefix, r.defaultKey}, tagKeys[3:]...)
+	return r
+}
+
+// appendTags adds those of tag to t. It refuses one that was surely meant to be ours,
+// and that would do nothing. Its errors quote no value, which may be a secret.
+func (r *tagReader) appendTags(t tags, tag reflect.StructTag) (tags, error) {
 	for key, quoted := range tagPairs(tag) {
-		i := slices.Index(keys, key)
+		i := slices.Index(r.keys, key)
 		if i < 0 {
-			if meant := meantKey(key, keys); meant != "" && tag.Get(meant) == "" {
-				return t, fmt.Errorf("has the tag %s, which nothing reads; did you mean %s?", key, meant)
-			}
-			if key == "envExpand" {
-				return t, fmt.Errorf(`has the tag envExpand, which nothing reads: write %s:"NAME,expand"`, keys[0])
+			if err := r.checkForeign(key, tag); err != nil {
+				return t, err
 			}
 			continue
 		}
@@ -77,12 +98,28 @@ func readTags(tag reflect.StructTag, keys []string) (tags, error) {
 		if err != nil {
 			return t, fmt.Errorf(`has a malformed tag %s: write %[1]s:"text", with \\ for a backslash`, key)
 		}
-		if _, repeated := t[tagKeys[i]]; repeated {
+		if _, repeated := t.lookup(tagKeys[i]); repeated {
 			return t, fmt.Errorf("has the tag %s twice", key)
 		}
-		t[tagKeys[i]] = value
+		t = append(t, tagPair{tagKeys[i], value})
 	}
 	return t, nil
+}
+
+// checkForeign accepts a key that may be another library's.
+func (r *tagReader) checkForeign(key string, tag reflect.StructTag) error {
+	if slices.Contains(r.foreign, key) {
+		return nil
+	}
+	switch meant := meantKey(key, r.keys); {
+	case key == "envExpand": // of older versions of caarlos0/env
+		return fmt.Errorf(`has the tag envExpand, which nothing reads: write %s:"NAME,expand"`, r.env)
+	case meant == "":
+		r.foreign = append(r.foreign, key)
+	case tag.Get(meant) == "":
+		return fmt.Errorf("has the tag %s, which nothing reads; did you mean %s?", key, meant)
+	}
+	return nil
 }
 
 // meantKey returns the one of keys that key is a slip from, or "". Short keys are near
@@ -91,13 +128,13 @@ func meantKey(key string, keys []string) string {
 	if strings.HasPrefix(key, "env-") { // those of ilyakaznacheev/cleanenv
 		return ""
 	}
-	key = lowerASCII(strings.TrimLeft(key, ",;"))
+	key = strings.TrimLeft(key, ",;")
 	for _, ours := range keys {
 		if gap := len(key) - len(ours); gap < -1 || gap > 1 {
 			continue
 		}
-		extra, missing := difference(key, lowerASCII(ours))
-		switch swapped := len(extra) == 2 && missing == extra[1:]+extra[:1]; {
+		extra, missing := difference(key, ours)
+		switch swapped := len(extra) == 2 && strings.EqualFold(missing, extra[1:]+extra[:1]); {
 		case swapped, missing == "" && (extra == "" || extra == "s"):
 			return ours
 		case len(ours) > 4 && len(extra) <= 1 && len(missing) <= 1:
@@ -107,12 +144,13 @@ func meantKey(key string, keys []string) string {
 	return ""
 }
 
-// difference returns a and b without the start and the end that they share.
+// difference returns a and b without the start and the end that they share, in any case.
 func difference(a, b string) (string, string) {
-	for a != "" && b != "" && a[0] == b[0] {
+	same := func(c, d byte) bool { return unicode.ToLower(rune(c)) == unicode.ToLower(rune(d)) }
+	for a != "" && b != "" && same(a[0], b[0]) {
 		a, b = a[1:], b[1:]
 	}
-	for a != "" && b != "" && a[len(a)-1] == b[len(b)-1] {
+	for a != "" && b != "" && same(a[len(a)-1], b[len(b)-1]) {
 		a, b = a[:len(a)-1], b[:len(b)-1]
 	}
 	return a, b
@@ -148,7 +186,10 @@ func tagPairs(tag reflect.StructTag) iter.Seq2[string, string] {
 
 // quotedLength returns the length of the text in double quotes that s starts with, or 0.
 func quotedLength(s string) int {
-	for i := 1; i < len(s) && s[0] == '"'; i++ {
+	if !strings.HasPrefix(s, `"`) {
+		return 0
+	}
+	for i := 1; i < len(s); i++ {
 		switch s[i] {
 		case '\\':
 			i++

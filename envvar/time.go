@@ -77,11 +77,14 @@ var errNotDuration error = &reason{ErrSyntax, "must be a time such as 90s or 1h3
 
 func hasTimeUnit(text string) bool { return strings.ContainsAny(text, "smh") }
 
-// readTime counts units exactly. time.ParseDuration would round a fraction to
-// nanoseconds, and stop at 292 years.
+// readTime counts units exactly. time.ParseDuration serves only whole numbers: it would
+// round a fraction to nanoseconds, and it stops at 292 years.
 func readTime(text string, unit time.Duration, unitName string) (number, error) {
 	if !hasTimeUnit(text) || len(text) > maxNumberLength {
 		return readInteger(text)
+	}
+	if d, err := time.ParseDuration(text); err == nil && d%unit == 0 && !strings.ContainsAny(text, ".+-") {
+		return number{abs: uint64(d / unit)}, nil
 	}
 	total := new(big.Rat)
 	for text != "" {

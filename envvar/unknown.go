@@ -75,7 +75,7 @@ func (l *loader) namesRead() map[string]bool {
 			return quotation{text: text, final: inFolder}
 		}}
 		x.expand(s.defaultText)
-		for _, r := range l.sources.find(s.variable, s.prefix) {
+		for _, r := range l.sources.find(s.variable, s.prefix, nil) {
 			x.expand(r.Raw)
 		}
 	}

@@ -7,12 +7,15 @@ import (
 	"sync"
 )
 
-// A variable is a spec with the means to read its type.
+// A variable is a spec with the means to read its type: newCodec makes those, and
+// checkSpec completes them.
 type variable struct {
 	spec
 	typ    reflect.Type
 	codec  codec
 	scalar *scalar // the innermost codec: that of the items of a list
+
+	plainDefault reflect.Value // the default of a number, boolean or string, if it is known before a load
 
 	// These tell of the struct field that declares it.
 	goName     string
@@ -21,15 +24,6 @@ type variable struct {
 
 	described sync.Once
 	about     *Var
-}
-
-// newVariable returns nil if typ is not supported. Call checkSpec before any other method.
-func newVariable(sp spec, typ reflect.Type, own parsers) *variable {
-	v := &variable{spec: sp, typ: typ}
-	if v.codec, v.scalar = newCodec(typ, &v.spec, own); v.codec == nil {
-		return nil
-	}
-	return v
 }
 
 // checkSpec reads the limits, and checks the default if that can be known before a load.
@@ -42,6 +36,9 @@ func (v *variable) checkSpec() *Error {
 	}
 	r := v.parsed(v.name(), v.defaultText)
 	if r.err == nil {
+		if isPlain(v.typ) {
+			v.plainDefault = r.value
+		}
 		return nil
 	}
 	e := v.refusal(&r)
@@ -103,6 +100,9 @@ func (v *variable) equal(a, b reflect.Value) bool {
 
 // defaultValue is the zero value for a default that cannot be known before a load.
 func (v *variable) defaultValue() reflect.Value {
+	if v.plainDefault.IsValid() {
+		return v.plainDefault
+	}
 	if v.defaultText == "" || v.isIndirect() {
 		return newValue(v.typ)
 	}

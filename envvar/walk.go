@@ -158,7 +158,7 @@ func (w *walker) keysInSources(g *group, prefix string) (keys []string) {
 func (w *walker) isSet(g *group, prefix string) bool {
 	return w.sources != nil && slices.ContainsFunc(g.members, func(m member) bool {
 		switch {
-		case m.variable != nil && w.sources.find(m.variable, prefix) != nil:
+		case m.variable != nil && len(w.sources.find(m.variable, prefix, nil)) > 0:
 			return true
 		case m.holds == holdsSlice:
 			return len(w.namesUnder(prefix+m.itemPrefix+"0_")) > 0
