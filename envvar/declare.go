@@ -51,7 +51,7 @@ func declare(typ reflect.Type, options Options) (*declarations, []*Error) {
 			`has no variable: a variable is an exported field with a tag such as %s:"NAME"`, b.tags.env))
 	}
 	d.byName = b.index(d.variables)
-	d.root.addFileNames(d.variables)
+	addFileNames(d.variables)
 	return d, b.errs
 }
 

@@ -3,6 +3,8 @@ package envvar_test
 import (
 	"errors"
 	"fmt"
+	"net/url"
+	"strings"
 
 	"github.com/rocshmem-go/rocshmem/envvar"
 )
@@ -28,6 +30,30 @@ func Example() {
 	// Output:
 	// 4 1.5 GiB
 	// MYAPP_WORKERS -2 must not be negative
+}
+
+func ExampleParse() {
+	type Settings struct {
+		Host    string   `env:"HOST"`
+		Workers uint16   `env:"WORKERS" envDefault:"4" deprecated:"THREADS"`
+		Store   *url.URL `env:"STORE"`
+	}
+	s := Settings{Host: "localhost"}
+	source := envvar.Pairs("app.env", []string{"MYAPP_THREADS=8", "MYAPP_STORE=s3://me:pw@host", "MYAPP_HSOT=a"})
+	report, err := envvar.Parse(&s, envvar.Options{Prefix: "MYAPP_"}, source)
+	if err != nil {
+		panic(err)
+	}
+	for _, setting := range report.Settings {
+		fmt.Println(setting.Name, setting.Value, setting.From.Origin)
+	}
+	fmt.Println(strings.Join(report.Warnings, "\n"))
+	// Output:
+	// MYAPP_HOST localhost given
+	// MYAPP_WORKERS 8 app.env
+	// MYAPP_STORE s3://me:xxxxx@host app.env
+	// app.env: nothing reads MYAPP_HSOT; did you mean MYAPP_HOST?
+	// app.env: MYAPP_THREADS is deprecated; use MYAPP_WORKERS
 }
 
 func ExampleRegistry_Unknown() {

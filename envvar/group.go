@@ -78,8 +78,11 @@ func (g *group) reads(name string) bool {
 		switch {
 		case m.variable != nil && m.variable.reads(name):
 			return true
-		case m.hasItems():
-			return m.itemPrefix != "" && strings.HasPrefix(name, m.itemPrefix)
+		case m.holds == holdsSlice:
+			index, found := strings.CutPrefix(name, m.itemPrefix)
+			return found && strings.IndexAny(index, decimalDigits) == 0
+		case m.holds == holdsMap:
+			return strings.HasPrefix(name, m.itemPrefix)
 		}
 		return m.group != nil && m.group.reads(name)
 	})
@@ -96,13 +99,16 @@ func (g *group) cutKey(name string) (key string, ok bool) {
 }
 
 // addFileNames lets each secret be given as NAME_FILE, unless that name is a variable's own.
-func (g *group) addFileNames(variables []slot) {
+func addFileNames(variables []slot) {
+	isTaken := func(name string) bool {
+		return slices.ContainsFunc(variables, func(s slot) bool { return s.prefix == "" && s.reads(name) })
+	}
 	for _, s := range variables {
 		if !s.secret || s.file || s.prefix != "" { // an item has seen to its own
 			continue
 		}
 		for _, name := range s.names {
-			if !g.reads(name + "_FILE") {
+			if !isTaken(name + "_FILE") {
 				s.fileNames = append(s.fileNames, name+"_FILE")
 			}
 		}

@@ -156,11 +156,12 @@ func (p *planter) text() string {
 }
 
 func (p *planter) file() string {
-	p.maker.names++
-	path := filepath.Join(p.folder, fmt.Sprint("file", p.maker.names%50))
-	if !p.oneIn(8) {
-		require.NoError(p.T, os.WriteFile(path, []byte(p.text()+pick(p.maker, "", "", "\nQZJ\n", "\x00")), 0o600))
+	if p.oneIn(8) {
+		return filepath.Join(p.folder, "missing")
 	}
+	p.maker.names++
+	path := filepath.Join(p.folder, fmt.Sprint("file", p.maker.names))
+	require.NoError(p.T, os.WriteFile(path, []byte(p.text()+pick(p.maker, "", "", "\nQZJ\n", "\x00")), 0o600))
 	return path
 }
 
@@ -205,16 +206,14 @@ func TestNothingHiddenIsEverShown(t *testing.T) {
 	}
 	root, said := t.TempDir(), map[string]int{}
 	testkit.Property(t, func(t *rapid.T) {
-		folder, err := os.MkdirTemp(root, "")
-		require.NoError(t, err)
-		p := planter{&maker{T: t, folder: folder, environment: map[string]string{}}, quotable, map[string]string{}}
+		p := planter{&maker{T: t, folder: root, environment: map[string]string{}}, quotable, map[string]string{}}
 		rarity := pick(p.maker, 2, 5, 20)
 		for _, name := range slices.Sorted(maps.Keys(variables)) {
 			if p.oneIn(rarity) {
 				p.plant(variables[name], name)
 			}
 		}
-		text, ofStruct := everything(t, r, envvar.Map("drawn", p.environment), dir(t, folder, p.files))
+		text, ofStruct := everything(t, r, envvar.Map("drawn", p.environment), dir(t, root, p.files))
 		if len(p.files) == 0 { // a struct does not tell which of its values came from a folder
 			text += ofStruct
 		}
@@ -264,6 +263,8 @@ func TestWhatIsShownInstead(t *testing.T) {
 		"DB=pg://me:pw@host/db": "pg://me:xxxxx@host/db", "DB=me:pw@host": "me:xxxxx@host",
 		"DB=https://host/a:b@c":                    "https://host/a:b@c",
 		"DSN=pg://host/db?user=me&password=pw&a=b": "pg://host/db?user=me&password=xxxxx&a=b",
+		"DSN=me:p@w@tcp(host)/db":                  "me:xxxxx@tcp(host)/db",
+		"DSN=password='a b' host=h":                "password=xxxxx host=h",
 		"DSN=a://me:1@b, c://:2/@3@d":              "a://me:xxxxx@b, c://:xxxxx@d",
 	} {
 		_, settings, err := r.Inspect(pairs("APP_" + pair))

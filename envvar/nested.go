@@ -64,7 +64,7 @@ func (b *builder) addItems(m *member, holds holding, typ reflect.Type, in scope)
 		b.items[key] = g
 		*g = *b.group(typ, scope{goPath: in.goPath, inItem: true, inherited: in.inherited})
 		delete(b.items, key)
-		g.addFileNames(g.documented(nil, ""))
+		addFileNames(g.documented(nil, ""))
 	}
 	if holdsItself || len(g.members) > 0 {
 		m.group, m.holds, m.itemPrefix = g, holds, prefix

@@ -116,6 +116,17 @@ func TestMapsAndSlicesOfStructs(t *testing.T) {
 	assert.Equal(t, []string{`APP_SHARD_us_PORT="1": must be at least 1024`}, reasons(r.Validate(got)))
 }
 
+func TestItemsTakeNoNameOfAnotherField(t *testing.T) {
+	var got struct {
+		Token    string              `env:"DB_TOKEN" secret:"true"`
+		ReadHost string              `env:"DB_READ_HOST"`
+		Others   map[string]database `envPrefix:"DB_"`
+	}
+	_, err := parse(&got, "APP_DB_READ_HOST=r", "APP_DB_TOKEN_FILE="+file(t, "t"))
+	require.NoError(t, err)
+	assert.Equal(t, []any{"t", "r", 0}, []any{got.Token, got.ReadHost, len(got.Others)})
+}
+
 type span struct {
 	Low   int `env:"LOW"`
 	High  int `env:"HIGH"`

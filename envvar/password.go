@@ -12,15 +12,20 @@ const hiddenPassword = "xxxxx"
 
 var (
 	// nextURL finds the start of a URL that follows other text.
-	nextURL = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\s,;|][\w.:=+-]+://`) })
+	nextURL = compileLater(`[\s,;|][\w.:=+-]+://`)
 	// userInfo takes all up to the last "@" for the password, which may hold "/", "#" or "@"
 	// unescaped. url.Parse would refuse such a URL, or take the password for a port and a path.
-	userInfo = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)(//[^:/]*:).+@`) })
+	userInfo = compileLater(`(?s)(//[^:/]*:).+@`)
+	// beforeNetwork finds the password in MySQL's me:password@tcp(host)/db.
+	beforeNetwork = compileLater(`(?s)^([^:]*:).+(@(?:tcp|unix)\(|@/)`)
 	// inQuery finds a password among the parameters of a URL or a connection string.
-	inQuery = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)([?&; ]\w*password=)(?:'[^']*'|[^&; ]+)`)
-	})
+	inQuery = compileLater(`(?i)((?:^|[?&; ])\w*password=)(?:'[^']*'|[^&; ]+)`)
 )
+
+// compileLater spares a program that shows no password the time to compile pattern.
+func compileLater(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
 
 // withoutPasswords hides the password of each URL in text, even of a malformed one.
 func withoutPasswords(text string) string {
@@ -29,6 +34,9 @@ func withoutPasswords(text string) string {
 	}
 	if !strings.Contains(text, "@") {
 		return text
+	}
+	if !strings.Contains(text, "://") {
+		text = beforeNetwork().ReplaceAllString(text, "${1}"+hiddenPassword+"${2}")
 	}
 	var b strings.Builder
 	start := 0

@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"reflect"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -27,7 +28,7 @@ func loadOne[V any](tag string, environment ...string) (V, error) {
 	}}
 	value, declarations, refusals := envvar.LoadType(typ, options, pairs(environment...))
 	got, _ := reflect.TypeAssert[V](value.Field(0))
-	if errs := append(declarations, refusals...); errs != nil {
+	if errs := slices.Concat(declarations, refusals); len(errs) > 0 {
 		return got, errs[0]
 	}
 	return got, nil

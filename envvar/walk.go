@@ -24,11 +24,12 @@ func (s *slot) fullName() string { return s.prefix + s.name() }
 // A walker finds the slots of a struct. If it has sources, it also makes the sections and
 // items that those name. Without, it changes nothing.
 type walker struct {
-	sources *stack
-	slots   []slot
-	checks  []check    // inner structs before outer ones
-	stores  []mapItem  // for a load to put back, since an item of a map cannot be changed in place
-	next    []nextItem // the item after the last of each slice
+	sources  *stack
+	declared map[string]int // the names that are no item's
+	slots    []slot
+	checks   []check    // inner structs before outer ones
+	stores   []mapItem  // for a load to put back, since an item of a map cannot be changed in place
+	next     []nextItem // the item after the last of each slice
 }
 
 // A check is a struct that has the method Validate, with the range of its slots.
@@ -47,7 +48,7 @@ type nextItem struct {
 }
 
 func (d *declarations) walk(root reflect.Value, sources *stack) *walker {
-	w := &walker{sources: sources, slots: make([]slot, 0, len(d.variables))}
+	w := &walker{sources: sources, declared: d.byName, slots: make([]slot, 0, len(d.variables))}
 	w.walk(d.root, root, "")
 	return w
 }
@@ -147,7 +148,8 @@ func (w *walker) keysOf(g *group, field reflect.Value, prefix string) map[string
 
 func (w *walker) keysInSources(g *group, prefix string) (keys []string) {
 	for _, name := range w.namesUnder(prefix) {
-		if key, ok := g.cutKey(name[len(prefix):]); ok {
+		_, isDeclared := w.declared[name] // DB_READ_HOST may be a field beside the map under DB_
+		if key, ok := g.cutKey(name[len(prefix):]); ok && !isDeclared {
 			keys = append(keys, key)
 		}
 	}

@@ -4,6 +4,8 @@
 //	go run ./examples/service -help        # the flags and the variables
 //	go run ./examples/service -reference   # the variables in Markdown
 //	GREETER_TOKEN=s3cret go run ./examples/service -show -http-port 9000
+//
+// The token may also be in a file, as GREETER_TOKEN_FILE=/run/secrets/token.
 package main
 
 import (
@@ -65,13 +67,10 @@ func run() error {
 		return nil
 	}
 
-	// Typos come first, since one may be why a required variable is missing.
-	for _, name := range registry.Unknown() {
-		fmt.Fprintln(os.Stderr, name)
-	}
-	s, effective, err := registry.Inspect(envvar.Process(), flags)
+	var s settings
+	report, err := registry.Parse(&s, envvar.Process(), flags)
 	if *show {
-		fmt.Print(envvar.Listing(effective))
+		fmt.Print(report)
 	}
 	if err != nil || *show {
 		return err
@@ -82,7 +81,7 @@ func run() error {
 		ReadTimeout: s.HTTP.Timeout,
 		Handler:     http.HandlerFunc(s.greet),
 	}
-	s.logger().Info("starting", "settings", envvar.Listing(effective))
+	s.logger().Info("starting", "config", report)
 	return server.ListenAndServe()
 }
 
