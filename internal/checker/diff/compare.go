@@ -97,11 +97,11 @@ func (t *table) add(party int, v []fact.Variable) {
 		col.cells[last].vars = append(col.cells[last].vars, v...)
 		return
 	}
-	if len(col.cells) == cap(col.cells) { // append would copy a long column more often
-		col.cells = slices.Grow(col.cells, len(col.cells))
-	}
 	col.cells = append(col.cells, cell{party: party, vars: v})
 }
+
+// commonColumns is how many settings are expected of nearly every party.
+const commonColumns = 32
 
 func (t *table) column(name string) *column {
 	col, known := t.byName[name]
@@ -112,6 +112,9 @@ func (t *table) column(name string) *column {
 		col = t.byName[s.Name]
 		if col == nil {
 			col = &column{Setting: s, bySpelling: map[spelling]int{}, byKey: map[string]int{}}
+			if len(t.columns) < commonColumns {
+				col.cells = make([]cell, 0, len(t.parties))
+			}
 			t.columns, t.byName[s.Name] = append(t.columns, col), col
 		}
 	}

@@ -48,7 +48,8 @@ func (c Comparator) Sources(sources []Source) (Result, error) {
 	}
 	for _, s := range sources {
 		r.Findings = append(r.Findings, t.unfollowed(s)...)
-		if main := s.Main(); !paired && !s.hasRanks() && s.HasChoice() {
+		if !paired && !s.hasRanks() && s.HasChoice() {
+			main := s.Main()
 			r.note("other launches", main.At, "only "+main.Label()+" is compared, and other launches in this file have other settings")
 		}
 	}

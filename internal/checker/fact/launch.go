@@ -64,9 +64,11 @@ func (l Launch) SameSettings(other Launch) bool {
 	})
 }
 
+var byWeight = []Role{Job, Program, End, Helper}
+
 // Major returns the launches that the source is for: those of the weightiest role that it has.
 func (f *Facts) Major() []Launch {
-	for _, role := range []Role{Job, Program, End, Helper} {
+	for _, role := range byWeight {
 		if major := slices.DeleteFunc(slices.Clone(f.Launches), func(l Launch) bool { return l.Role != role }); len(major) > 0 {
 			return major
 		}
@@ -77,8 +79,12 @@ func (f *Facts) Major() []Launch {
 // Main returns the launch that stands for the source, which is the last major one. For a
 // source with none it makes one up, which sets nothing.
 func (f *Facts) Main() Launch {
-	if major := f.Major(); len(major) > 0 {
-		return major[len(major)-1]
+	for _, role := range byWeight {
+		for _, launch := range slices.Backward(f.Launches) {
+			if launch.Role == role {
+				return launch
+			}
+		}
 	}
 	launch := Launch{Program: "file", Role: Program}
 	if len(f.Files) > 0 {

@@ -131,8 +131,9 @@ func (s *scanner) split(line []byte) {
 		line = bytes.TrimSuffix(line, []byte("\r"))
 	}
 	t, text := &s.last, line
-	if own := tagAt(line); own.size > 0 || !s.unended {
-		*t, text = own, s.after(&own, line)
+	if !s.unended || tagAt(line).size > 0 {
+		*t = tagAt(line)
+		text = s.after(t, line)
 	}
 	s.openMPI = s.openMPI || t.Style == OpenMPI
 	for s.openMPI || t.Style == Hydra {

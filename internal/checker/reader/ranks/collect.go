@@ -67,6 +67,7 @@ type rank struct {
 	// variables counts those that are followed, or in capitals.
 	variables int
 	pairs     []*pair
+	name      *name // of its last variable
 	last      *pair // that of its last line, if that was a followed variable
 	hidden    int   // the first line within an open function or quote that has a followed name
 }
@@ -87,12 +88,11 @@ func (c *collector) take(line *label.Line) {
 	if c.err != nil {
 		return
 	}
-	if !line.By.Numbered() && c.failure(line) {
-		return
-	}
 	d := &c.dumps[label.None]
 	if line.By.Numbered() {
 		d = &c.dumps[line.By.Style]
+	} else if c.failure(line) {
+		return
 	}
 	r := c.rank(d, line)
 	if r == nil {
@@ -124,7 +124,7 @@ func (c *collector) rank(d *dump, line *label.Line) *rank {
 		return nil
 	}
 	number := int(line.By.Rank)
-	if !line.By.Numbered() {
+	if d == &c.dumps[label.None] {
 		var known bool
 		number, known = d.numbers[line.By]
 		if !known && (!mayBeProcess(line) || len(d.ranks) >= maxNamed) {
@@ -165,14 +165,14 @@ var sizeNames = map[string]label.Style{
 }
 
 func (c *collector) variable(d *dump, r *rank, name, text []byte, line int) {
-	r.last = nil
-	known := c.identify(name)
+	known := c.after(r.name, name)
+	r.last, r.name = nil, known
 	if known.followed || known.capitals {
 		r.variables++
 		d.variables++
 	}
 	// srun does not end a rank's last line, so another's may follow it: "0: A=b1: NAME=value".
-	if i := bytes.IndexByte(text, ' '); i > 1 && r.by.Style == label.Srun && gluedRank.Match(text) {
+	if r.by.Style == label.Srun && bytes.IndexByte(text, ' ') > 1 && gluedRank.Match(text) {
 		c.stray(&d.gaps, text, line)
 	}
 	switch {

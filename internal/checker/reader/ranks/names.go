@@ -12,10 +12,13 @@ import (
 type names struct {
 	catalog  catalog.Catalog
 	prefixes [][]byte
-	known    map[string]name
+	known    map[string]*name
 }
 
 type name struct {
+	text string
+	// next is the name that last came after it. Ranks list their variables in one order, so it mostly does again.
+	next     *name
 	followed bool
 	clue     bool
 	capitals bool
@@ -23,30 +26,44 @@ type name struct {
 }
 
 func newNames(c catalog.Catalog) names {
-	n := names{catalog: c, known: map[string]name{}}
+	n := names{catalog: c, known: map[string]*name{}}
 	for _, prefix := range c.Prefixes() {
 		n.prefixes = append(n.prefixes, []byte(prefix))
 	}
 	return n
 }
 
-func (n *names) identify(text []byte) name {
+func (n *names) identify(text []byte) *name {
 	found, ok := n.known[string(text)]
 	if ok {
 		return found
 	}
 	const most, longest = 1 << 14, 256
 	if len(text) > longest {
-		return name{}
+		return &name{}
 	}
 	if len(n.known) == most {
+		for _, old := range n.known {
+			old.next = nil
+		}
 		clear(n.known)
 	}
 	key := string(text)
 	kind := n.catalog.Identify(key).Kind
-	found = name{followed: kind.Followed(), clue: kind == catalog.Clue, capitals: inCapitals(text), sizeOf: sizeNames[key]}
+	found = &name{text: key, followed: kind.Followed(), clue: kind == catalog.Clue, capitals: inCapitals(text), sizeOf: sizeNames[key]}
 	n.known[key] = found
 	return found
+}
+
+// after is identify for a name that follows another, which may be nil.
+func (n *names) after(previous *name, text []byte) *name {
+	if previous == nil {
+		return n.identify(text)
+	}
+	if previous.next == nil || previous.next.text != string(text) {
+		previous.next = n.identify(text)
+	}
+	return previous.next
 }
 
 // assignedIn returns a followed name that stands before an = anywhere in a text, or "". A name
