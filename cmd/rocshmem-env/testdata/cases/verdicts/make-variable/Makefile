@@ -1,0 +1,3 @@
+HEAP ?= 8GB
+run:
+	ROCSHMEM_HEAP_SIZE=$(HEAP) srun ./app  # want error misread ROCSHMEM_HEAP_SIZE
