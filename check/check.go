@@ -3,13 +3,10 @@ package check
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path"
-	"runtime"
 	"slices"
-	"sync"
 
 	"github.com/rocshmem-go/rocshmem/envvar"
 	"github.com/rocshmem-go/rocshmem/internal/checker/audit"
@@ -39,7 +36,7 @@ func environ(ctx context.Context, pairs []string, host envvar.Source, opts Optio
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	s := &source{named: true, policy: &policy.Policy{}, verdict: new(verdict)}
+	s := &source{named: true, policy: &policy.Policy{}}
 	r.sources, r.single, r.host = []*source{s}, true, host
 	if err := r.judge(s, audit.Environ(pairs, r.catalog)); err != nil {
 		return nil, err
@@ -69,13 +66,7 @@ func Paths(ctx context.Context, fsys fs.FS, paths []string, opts Options) (*Resu
 		return nil, err
 	}
 	done := make(chan error, 1)
-	go func() {
-		err := r.visit(ctx, paths)
-		if err == nil {
-			err = r.visitCallers(ctx)
-		}
-		done <- err
-	}()
+	go func() { done <- r.visit(ctx, paths) }()
 	select {
 	case err = <-done:
 	case <-ctx.Done():
@@ -84,7 +75,6 @@ func Paths(ctx context.Context, fsys fs.FS, paths []string, opts Options) (*Resu
 	if err != nil {
 		return nil, err
 	}
-	slices.SortFunc(r.bystanders, func(a, b *source) int { return a.order - b.order })
 	r.single = len(paths) == 1 && !r.walked
 	return r.result()
 }
@@ -98,171 +88,8 @@ type run struct {
 	allowed []*policy.Allowance
 	walker  walk.Walker
 
-	mu      sync.Mutex
-	sources []*source // those with a mention or an error, in any order
-	callers []*source // scripts without one that name other scripts
-	// bystanders are callers with nothing to report. They may still search a file for a value.
-	bystanders []*source
-	files      int
+	sources []*source // those that were read or could not be, in order
+	files   int
 	// walked means that a path was a folder, and single that there is but one source.
 	walked, single bool
-}
-
-// source is one file, or the environment.
-type source struct {
-	name     string
-	order    int
-	named    bool // it was not only met in a folder
-	policy   *policy.Policy
-	names    []string // the paths of the scripts that it names
-	leads    []string // the base names of those that have mentions
-	err      error
-	*verdict // nil for the many that are only searched
-}
-
-// visit checks each file that paths lead to.
-func (r *run) visit(ctx context.Context, paths []string) error {
-	return r.inParallel(ctx, func(queue func(*source)) error {
-		order := 0
-		add := func(s *source) {
-			s.order, order = order, order+1
-			queue(s)
-		}
-		r.walker.File = func(name string, p *policy.Policy) { add(&source{name: name, policy: p}) }
-		r.walker.Unreadable = func(err error) { add(&source{err: err}) }
-		for _, name := range paths {
-			info, statErr := fs.Stat(r.fsys, name)
-			if statErr == nil && info.IsDir() {
-				if r.walked = true; r.Launch != "" {
-					return fmt.Errorf("a launch can be picked only in a file, and %s is a folder", name)
-				}
-				if err := r.walker.Walk(ctx, path.Clean(name)); err != nil {
-					return err
-				}
-				continue
-			}
-			p, err := r.walker.Policy(path.Dir(name))
-			if err != nil {
-				return err
-			}
-			if path.Base(name) != policy.FileName && (!r.ForceExclude || !r.walker.Excluded(name)) {
-				// Only a regular file can be searched first, and read again.
-				add(&source{name: name, named: !r.ForceExclude || statErr != nil || !info.Mode().IsRegular(), policy: p})
-			}
-		}
-		return nil
-	})
-}
-
-// visitCallers checks the scripts that have no mention, but may source or call a
-// file that has: they decide what it is given, and what becomes of its settings.
-func (r *run) visitCallers(ctx context.Context) error {
-	// Such a file may also be ignored, or lie outside the folders that were walked.
-	searcher := walk.NewSearcher(r.catalog)
-	outside := map[string]bool{}
-	for _, s := range r.callers {
-		for _, name := range s.names {
-			if _, known := outside[name]; !known && ctx.Err() == nil {
-				outside[name] = searcher.Mentions(r.fsys, name)
-			}
-		}
-	}
-	for done := 0; len(r.callers) > 0; {
-		wanted := map[string]bool{}
-		for _, s := range r.sources[done:] {
-			wanted[path.Base(s.name)] = wanted[path.Base(s.name)] || s.mentions
-		}
-		done = len(r.sources)
-		waiting := r.callers
-		r.callers = nil
-		err := r.inParallel(ctx, func(queue func(*source)) error {
-			for _, s := range waiting {
-				for _, name := range s.names {
-					if wanted[path.Base(name)] || outside[name] {
-						s.leads = append(s.leads, path.Base(name))
-					}
-				}
-				if s.leads != nil {
-					queue(s)
-				} else {
-					r.callers = append(r.callers, s)
-				}
-			}
-			return nil
-		})
-		if err != nil || done == len(r.sources) {
-			return err
-		}
-	}
-	return nil
-}
-
-// inParallel checks the sources that list queues.
-func (r *run) inParallel(ctx context.Context, list func(queue func(*source)) error) error {
-	queue := make(chan *source, 1024)
-	var workers sync.WaitGroup
-	for range runtime.GOMAXPROCS(0) {
-		workers.Go(func() {
-			searcher := walk.NewSearcher(r.catalog)
-			for s := range queue {
-				if ctx.Err() == nil {
-					r.check(s, searcher)
-				}
-			}
-		})
-	}
-	err := list(func(s *source) { queue <- s })
-	close(queue)
-	workers.Wait()
-	if err != nil {
-		return err
-	}
-	return ctx.Err()
-}
-
-func (r *run) check(s *source, searcher *walk.Searcher) {
-	caller, found := s.names != nil, walk.Found{Mentions: true}
-	if s.err == nil && !s.named && !caller {
-		found, s.err = searcher.Search(r.fsys, s.name)
-	}
-	if s.err != nil || found.Mentions {
-		s.verdict = new(verdict)
-	}
-	if s.err == nil && found.Mentions {
-		s.err = r.read(s)
-	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if s.err == nil && !found.Binary && !caller {
-		r.files++
-	}
-	switch {
-	case caller && (s.err != nil || !s.mentions && len(s.findings) == 0): // it only has a name like that of such a file
-		r.bystanders = append(r.bystanders, s)
-	case s.err != nil || found.Mentions:
-		r.sources = append(r.sources, s)
-	case found.Names != nil:
-		s.names, r.callers = found.Names, append(r.callers, s)
-	}
-}
-
-func (r *run) read(s *source) (err error) {
-	defer func() { // no caller could recover from this goroutine
-		if fault := recover(); fault != nil {
-			err = fmt.Errorf("%s: a fault in the checker: %v", s.name, fault)
-		}
-	}()
-	f, err := r.fsys.Open(s.name)
-	if err != nil {
-		return err
-	}
-	defer f.Close()
-	in, err := audit.Read(s.name, f, textfile.NewTree(r.fsys), r.Form, r.catalog)
-	if err != nil {
-		return err
-	}
-	if err := r.judge(s, in); err != nil {
-		return fmt.Errorf("%s: %w", s.name, err)
-	}
-	return nil
 }

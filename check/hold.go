@@ -12,7 +12,7 @@ import (
 // survey gathers the files that bear on the safety of an edit, which are all that were read.
 func (r *run) survey() *safety.Survey {
 	var survey safety.Survey
-	for _, s := range slices.Concat(r.sources, r.bystanders) {
+	for _, s := range r.sources {
 		for _, f := range s.files {
 			full := r.walker.Full(f.Name)
 			f.Path = r.inRepository(full, f.Name)

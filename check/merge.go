@@ -30,7 +30,9 @@ func (r *run) reports() []report {
 		if len(f.Edits) > 0 {
 			r.holdBack(&f, survey())
 		}
-		if byFlag, byPolicy := policy.Silences(r.allowed, f), policy.Silences(s.policy.Allow, f); !byFlag && !byPolicy {
+		// Both are asked, since each remembers whether it was of use.
+		byFlag, byPolicy := policy.Silences(r.allowed, f), policy.Silences(s.policy.Allow, f)
+		if !byFlag && !byPolicy {
 			all = append(all, report{Finding: f, from: s})
 		}
 	}

@@ -75,7 +75,6 @@ func (f Finding) String() string {
 }
 
 func (r *run) result() (*Result, error) {
-	slices.SortFunc(r.sources, func(a, b *source) int { return a.order - b.order })
 	result := &Result{run: r, Files: r.files}
 	rank := map[string]int{}
 	for i, s := range slices.Backward(r.sources) {

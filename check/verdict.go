@@ -1,6 +1,8 @@
 package check
 
 import (
+	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -9,10 +11,10 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 	"github.com/rocshmem-go/rocshmem/internal/checker/mention"
-	"github.com/rocshmem-go/rocshmem/internal/checker/place"
 	"github.com/rocshmem-go/rocshmem/internal/checker/policy"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
 	"github.com/rocshmem-go/rocshmem/internal/checker/safety"
+	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
 // verdict is what is kept of one source, once it is judged.
@@ -29,6 +31,27 @@ type verdict struct {
 	idle    bool // it runs no program at all
 }
 
+func (r *run) read(s *source) (err error) {
+	defer func() { // no caller could recover from this goroutine
+		if fault := recover(); fault != nil {
+			err = fmt.Errorf("%s: a fault in the checker: %v", s.name, fault)
+		}
+	}()
+	f, err := r.fsys.Open(s.name)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	in, err := audit.Read(s.name, f, textfile.NewTree(r.fsys), r.Form, r.catalog)
+	if err != nil {
+		return err
+	}
+	if err := r.judge(s, in); err != nil {
+		return fmt.Errorf("%s: %w", s.name, err)
+	}
+	return nil
+}
+
 func (r *run) judge(s *source, in audit.Source) error {
 	launch, err := in.Pick(r.Launch)
 	if err != nil {
@@ -37,13 +60,13 @@ func (r *run) judge(s *source, in audit.Source) error {
 	if r.Launch != "" {
 		in.Facts = in.Only(launch)
 	}
+	for i, g := range in.Gaps { // a caller sets nothing itself, but may give a wrong value to a file that does
+		in.Gaps[i].Incomplete = g.Incomplete || slices.Contains(s.leads, path.Base(g.Why.Subject))
+	}
+	s.verdict = new(verdict)
 	s.launch, s.sourced, s.idle = in.WithDoubts(launch), launch.Role == fact.End, len(in.Launches) == 1
 	s.options = rocshmem.Choose(r.choices().Or(s.policy.Choices).Library(), in.Facts, r.host)
 	s.findings = in.WithAllEdits(s.options)
-	if parts := s.options.Comparator().Parts(in.Facts); parts != nil {
-		place.Findings(parts, in.Files, in.Catalog)
-		s.findings = finding.Tidy(append(s.findings, parts...))
-	}
 	for i, f := range in.Files {
 		s.comments, s.mentions = append(s.comments, policy.Comments(f, in.Assignments)...), s.mentions || len(f.Mentions) > 0
 		if i > 0 {
@@ -58,7 +81,10 @@ func (r *run) judge(s *source, in audit.Source) error {
 		}
 		s.files = append(s.files, file)
 	}
-	if !s.mentions && s.names != nil { // of a caller, only the files that it could not follow matter
+	if !s.mentions && s.leads != nil { // it leads to no setting after all, so its own flaws are not our business
+		s.findings = slices.DeleteFunc(s.findings, func(f finding.Finding) bool { return f.Code != finding.Unresolved })
+	}
+	if !s.mentions && s.leads != nil && len(in.Old) > 0 {
 		lines := strings.Split(in.Files[0].Unix(), "\n")
 		s.findings = slices.DeleteFunc(s.findings, func(f finding.Finding) bool {
 			return f.File != s.name || f.Line < 1 || f.Line > len(lines) || !slices.ContainsFunc(s.leads, func(name string) bool { return strings.Contains(lines[f.Line-1], name) })

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -74,9 +73,9 @@ With --rocm twice, it says what a change of release does to one file.`,
 			return err
 		}
 		if format.value == "json" {
-			return cmp.Or(output.NewComparison(result).By(o.Choice).Write(os.Stdout), verdict(result.Findings))
+			return finish(output.NewComparison(result).By(o.Choice).Write(os.Stdout), result.Findings)
 		}
-		return cmp.Or(write(output.StyleFor(os.Stdout).Findings(result.Findings)+result.Summary()+"\n"), verdict(result.Findings))
+		return finish(write(output.StyleFor(os.Stdout).Findings(result.Findings)+result.Summary()+"\n"), result.Findings)
 	}
 	return cmd
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"os"
 
@@ -24,12 +23,14 @@ func diffReleases(inputs []audit.Source, l library, json, strict bool) error {
 		inputs[0].Launches = nil
 	}
 	u := upgrade.Compare(diff.Source{Name: inputs[0].Name, Facts: inputs[0].Facts}, l.rocm.all[0], l.rocm.all[1])
-	result := verdict(u.Findings)
-	if strict && len(u.Changes) > 0 {
-		result = errFindings
-	}
+	var err error
 	if json {
-		return cmp.Or(output.NewUpgrade(u).Write(os.Stdout), result)
+		err = output.NewUpgrade(u).Write(os.Stdout)
+	} else {
+		err = write(output.StyleFor(os.Stdout).Findings(u.Findings) + u.Summary() + "\n")
 	}
-	return cmp.Or(write(output.StyleFor(os.Stdout).Findings(u.Findings)+u.Summary()+"\n"), result)
+	if err == nil && strict && len(u.Changes) > 0 {
+		return errFindings
+	}
+	return finish(err, u.Findings)
 }

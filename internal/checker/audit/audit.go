@@ -87,11 +87,11 @@ func (s Source) Findings(o rocshmem.Options) []finding.Finding {
 
 // WithAllEdits is Findings, with those that are past the limit and are kept for their edits.
 func (s Source) WithAllEdits(o rocshmem.Options) []finding.Finding {
-	return s.judge(o.Judge(s.Facts, s.Catalog))
+	return s.judge(o.Judge(s.Facts, s.Catalog), o)
 }
 
-func (s Source) judge(j rules.Judge) []finding.Finding {
-	found := j.Check(s.Facts)
+func (s Source) judge(j rules.Judge, o rocshmem.Options) []finding.Finding {
+	found := append(j.Check(s.Facts), o.Comparator().Parts(s.Facts)...)
 	place.Findings(found, s.Files, s.Catalog)
 	return rules.Limit(finding.Tidy(found))
 }

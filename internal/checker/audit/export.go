@@ -18,7 +18,7 @@ func (s Source) Exported(o rocshmem.Options) []finding.Finding {
 	s.Facts = s.Only(launch)
 	j := o.Judge(s.Facts, s.Catalog)
 	j.NeedsValues = true
-	all := slices.DeleteFunc(lenient(listed(s.judge(j))), func(f finding.Finding) bool {
+	all := slices.DeleteFunc(lenient(listed(s.judge(j, o))), func(f finding.Finding) bool {
 		return f.Kind == rocshmem.MisreadByOlder // respelled, it suits that release too
 	})
 	for i := range all {

@@ -8,6 +8,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
+	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 	"github.com/rocshmem-go/rocshmem/internal/text/quote"
 )
 
@@ -69,7 +70,7 @@ func (d Declared) Setting(name string) Setting {
 func (d Declared) Effect(g Given) Effect {
 	v, declared := d.Catalog.Lookup(g.Setting)
 	if !declared {
-		return AsText(g, finding.Elision) // it may be a secret of the user's
+		return AsText(g, value.Elision) // it may be a secret of the user's
 	}
 	s := rules.Subject{Text: v.Default}
 	for i, given := range g.Vars {

@@ -111,9 +111,6 @@ type Written struct {
 	Value value.Text
 }
 
-// Elision stands in output for text that is unknown, or that is not shown.
-const Elision = "..."
-
 // Hidden takes the place of a character in a finding's Source.
 const Hidden = "\x00"
 

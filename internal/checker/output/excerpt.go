@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
+	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 	"github.com/rocshmem-go/rocshmem/internal/text/quote"
 )
 
@@ -18,12 +19,12 @@ func (s Style) excerpt(f finding.Finding) string {
 		return ""
 	}
 	shown := func(part []rune) string {
-		return quote.Terminal(hidden.ReplaceAllString(string(part), finding.Elision))
+		return quote.Terminal(hidden.ReplaceAllString(string(part), value.Elision))
 	}
 	head := strings.TrimLeft(shown(line[:f.Column-1]), " ")
 	marked, tail := shown(line[f.Column-1:f.EndColumn-1]), shown(line[f.EndColumn-1:])
-	if strings.HasSuffix(marked, finding.Elision) {
-		tail = strings.TrimPrefix(tail, finding.Elision)
+	if strings.HasSuffix(marked, value.Elision) {
+		tail = strings.TrimPrefix(tail, value.Elision)
 	}
 	bar := s.paint(dim, "    | ")
 	return bar + head + marked + tail + "\n" +

@@ -86,7 +86,7 @@ func (r *readings) Effect(g diff.Given) diff.Effect {
 	case !has && (release.IsRecorded(g.Setting) || g.Setting == release.RCCLSwitch):
 		return diff.AsText(g, "")
 	case !has:
-		return diff.AsText(g, finding.Elision) // a variable of the user's own, which may be a secret
+		return diff.AsText(g, value.Elision) // a variable of the user's own, which may be a secret
 	}
 	taken, meaning, fatal := s.Value, "", false
 	cxx := s.CXX != nil && r.Target != Go

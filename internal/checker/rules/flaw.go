@@ -17,7 +17,7 @@ func (c *check) flaws() {
 		}
 		shown := quote.Word(s.Text)
 		if s.Unresolved {
-			shown = finding.Elision
+			shown = value.Elision
 		}
 		flaw.Name = s.Name
 		row := words.OfFlaw(flaw, shown)

@@ -39,7 +39,7 @@ func (j Judge) shownName(name string) string {
 	if !strings.ContainsAny(name, " \t\r\n,;:") || j.Catalog.Identify(name).Slip {
 		return name
 	}
-	return nameRunOn.ReplaceAllString(name, "${1}"+finding.Elision)
+	return nameRunOn.ReplaceAllString(name, "${1}"+value.Elision)
 }
 
 // shownLength returns how much of a text is its variable's own.

@@ -66,7 +66,7 @@ func (j Judge) Subjects(env []fact.Variable) []Subject {
 func (j Judge) withText(s Subject, t value.Text) Subject {
 	s.Text, s.Pieces = t.String(), t
 	if end := j.shownLength(s); end < len(s.Text) {
-		s.Text, s.Whole = s.Text[:end]+finding.Elision, s.Text
+		s.Text, s.Whole = s.Text[:end]+value.Elision, s.Text
 	}
 	return s
 }
@@ -122,7 +122,7 @@ func (s Subject) AboutName(v Verdict, format string, args ...any) finding.Findin
 		Pos: finding.PosOf(s.At), At: s.At, Written: finding.Written{Name: s.At},
 	}
 	if s.Declared.Name != "" && s.Whole != "" { // no more of it may be shown
-		f.Written.Value = append(s.Pieces.Slice(0, len(s.Text)-len(finding.Elision)), value.Piece{S: value.Hole})
+		f.Written.Value = append(s.Pieces.Slice(0, len(s.Text)-len(value.Elision)), value.Piece{S: value.Hole})
 	} else if s.Whole == "" {
 		f.Written.Value = s.Pieces
 	}
@@ -132,7 +132,7 @@ func (s Subject) AboutName(v Verdict, format string, args ...any) finding.Findin
 // Advise returns f, which is about s, with advice. A value that was cut gets none that would lose the rest.
 func (s Subject) Advise(f finding.Finding, advice finding.Advice) finding.Finding {
 	f.Advice = advice
-	if s.Whole != "" && strings.Contains(advice.Value, finding.Elision) {
+	if s.Whole != "" && strings.Contains(advice.Value, value.Elision) {
 		f.Advice = finding.Advice{}
 	}
 	return f

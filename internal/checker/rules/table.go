@@ -62,7 +62,7 @@ var Table = []Rule{
 	{
 		Code: finding.Unresolved, Severity: finding.Note,
 		Summary: "Something cannot be known without running the file, and so is not checked.",
-		Help:    "Check the environment within the job instead. The commands export and exec leave such a value out, and warn.",
+		Help:    "It is noted only if it could change a setting that the file sets, and not for a value whose every possibility was checked. Check the environment within the job instead. The commands export and exec leave such a value out, and warn.",
 	},
 	{
 		Code: finding.Mismatch, Severity: finding.Error,

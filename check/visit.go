@@ -1,0 +1,157 @@
+package check
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io/fs"
+	"path"
+	"runtime"
+	"sync"
+
+	"github.com/rocshmem-go/rocshmem/internal/checker/policy"
+	"github.com/rocshmem-go/rocshmem/internal/checker/walk"
+)
+
+// source is one file, or the environment.
+type source struct {
+	name   string
+	named  bool // it was not only met in a folder
+	policy *policy.Policy
+	err    error
+	found  walk.Found
+	// leads holds, for a script with no mention, the base names of the files through which it may reach one.
+	leads []string
+	// verdict is nil for the many files that are only searched.
+	*verdict
+}
+
+// visit checks each file that paths lead to. A script with no mention is read too if it may source or call
+// a file that has one, since it decides what that file is given, and what becomes of its settings.
+func (r *run) visit(ctx context.Context, paths []string) error {
+	var all []*source
+	err := r.inParallel(ctx, r.search, func(queue func(*source)) error {
+		return r.list(ctx, paths, func(s *source) {
+			all = append(all, s)
+			queue(s)
+		})
+	})
+	if err != nil {
+		return err
+	}
+	callers := r.callers(ctx, all)
+	// A caller that cannot be read was still searched, and has no setting of its own to miss.
+	read := func(s *source, _ *walk.Searcher) { _ = r.read(s) }
+	err = r.inParallel(ctx, read, func(queue func(*source)) error {
+		for _, s := range callers {
+			queue(s)
+		}
+		return nil
+	})
+	for _, s := range all {
+		if s.err == nil && !s.found.Binary {
+			r.files++
+		}
+		if s.err != nil || s.verdict != nil {
+			s.verdict = cmp.Or(s.verdict, new(verdict))
+			r.sources = append(r.sources, s)
+		}
+	}
+	return err
+}
+
+// list adds a source for each file that paths lead to, in a fixed order.
+func (r *run) list(ctx context.Context, paths []string, add func(*source)) error {
+	r.walker.File = func(name string, p *policy.Policy) { add(&source{name: name, policy: p}) }
+	r.walker.Unreadable = func(err error) { add(&source{err: err}) }
+	for _, name := range paths {
+		info, statErr := fs.Stat(r.fsys, name)
+		if statErr == nil && info.IsDir() {
+			r.walked = true
+			if r.Launch != "" {
+				return fmt.Errorf("a launch can be picked only in a file, and %s is a folder", name)
+			}
+			if err := r.walker.Walk(ctx, path.Clean(name)); err != nil {
+				return err
+			}
+			continue
+		}
+		p, err := r.walker.Policy(path.Dir(name))
+		if err != nil {
+			return err
+		}
+		if path.Base(name) != policy.FileName && (!r.ForceExclude || !r.walker.Excluded(name)) {
+			// Only a regular file can be searched first, and read again.
+			add(&source{name: name, named: !r.ForceExclude || statErr != nil || !info.Mode().IsRegular(), policy: p})
+		}
+	}
+	return nil
+}
+
+// search reads a file if it was named, or may have a mention.
+func (r *run) search(s *source, searcher *walk.Searcher) {
+	if s.err == nil && !s.named {
+		s.found, s.err = searcher.Search(r.fsys, s.name)
+	}
+	if s.err == nil && (s.named || s.found.Mentions) {
+		s.err = r.read(s)
+	}
+}
+
+// callers returns the scripts without a mention from which a chain of names leads to a file with one.
+// A script's folder is often computed, so base names are compared; its reader finds out what is true.
+func (r *run) callers(ctx context.Context, all []*source) []*source {
+	var reached []string
+	namedBy := map[string][]*source{}
+	searched, searcher := map[string]bool{}, walk.NewSearcher(r.catalog)
+	for _, s := range all {
+		searched[s.name] = true
+		if s.verdict != nil && s.mentions {
+			reached = append(reached, path.Base(s.name))
+		}
+	}
+	for _, s := range all {
+		for _, name := range s.found.Names {
+			namedBy[path.Base(name)] = append(namedBy[path.Base(name)], s)
+			// The file may also be ignored, or lie outside the folders that were walked.
+			if !searched[name] && ctx.Err() == nil && searcher.Mentions(r.fsys, name) {
+				reached = append(reached, path.Base(name))
+			}
+			searched[name] = true
+		}
+	}
+	var callers []*source
+	for i := 0; i < len(reached); i++ {
+		for _, s := range namedBy[reached[i]] {
+			if s.leads == nil {
+				callers, reached = append(callers, s), append(reached, path.Base(s.name))
+			}
+			s.leads = append(s.leads, reached[i])
+		}
+		delete(namedBy, reached[i])
+	}
+	return callers
+}
+
+// inParallel works on the sources that list queues, on all cores.
+func (r *run) inParallel(ctx context.Context, work func(*source, *walk.Searcher), list func(queue func(*source)) error) error {
+	queue := make(chan *source, 1024)
+	var workers sync.WaitGroup
+	for range runtime.GOMAXPROCS(0) {
+		workers.Go(func() {
+			searcher := walk.NewSearcher(r.catalog)
+			for s := range queue {
+				if ctx.Err() == nil {
+					work(s, searcher)
+				}
+			}
+		})
+	}
+	err := list(func(s *source) { queue <- s })
+	close(queue)
+	workers.Wait()
+	if err != nil {
+		return err
+	}
+	return ctx.Err()
+}
