@@ -152,11 +152,12 @@ func (p *page) verbatimStart(t value.Text) value.Span {
 		}
 		if at == (value.Span{}) {
 			at = piece.At
-		} else if at.End == piece.At.Start {
-			at.End = piece.At.End
-		} else {
+			continue
+		}
+		if at.End != piece.At.Start {
 			break
 		}
+		at.End = piece.At.End
 	}
 	return at
 }

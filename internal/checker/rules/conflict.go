@@ -4,7 +4,7 @@ import "github.com/rocshmem-go/rocshmem/internal/checker/finding"
 
 // conflict finds that s disagrees with the name of its variable that takes precedence.
 func conflict(s Subject, env Environment) []finding.Finding {
-	if s.Unresolved || s.Name == s.Declared.Name {
+	if s.Unresolved || s.Declared.Name == "" || s.Name == s.Declared.Name {
 		return nil
 	}
 	for _, name := range append([]string{s.Declared.Name}, s.Declared.Also...) {

@@ -74,11 +74,11 @@ type check struct {
 	found    []finding.Finding
 }
 
-// add keeps findings about a value that came by a path.
+// add keeps findings about a value that came by a path. A test may stop a value, but cannot mend its name.
 func (c *check) add(path fact.Path, found []finding.Finding) {
 	for _, f := range found {
-		switch {
-		case path != fact.Guarded && path != fact.Doubtful:
+		switch aboutName := f.Code == finding.Unknown || f.Code == finding.Renamed || f.Code == finding.NoEffect; {
+		case path != fact.Doubtful && (path != fact.Guarded || aboutName):
 			c.found = append(c.found, f)
 		case f.Severity == finding.Error:
 			c.found = append(c.found, guarded(f))

@@ -104,6 +104,7 @@ func TestThePathDecidesTheSeverity(t *testing.T) {
 		assert.Equal(t, want, summary(check(assigned(path, variable("CAR_DOORS", 1, literal("many", 1))))), path)
 		assert.Empty(t, check(assigned(path, variable("CAR_DOORS", 1, literal("2", 1)))), path)
 	}
+	assert.Equal(t, "1 error unknown CAR_DORS", summary(check(assigned(fact.Guarded, variable("CAR_DORS", 1, literal("2", 1))))))
 	f := launched(variable("CAR_DOORS", 1, literal("many", 1)))
 	f.Assignments[0].Path = fact.Guarded
 	assert.Equal(t, "1 note unresolved CAR_DOORS", summary(check(f)), "a launch may get it")
