@@ -43,10 +43,13 @@ func (s Source) Followed() error {
 	if s.OldLost != nil {
 		return s.OldLost
 	}
-	if len(s.Launches) > 0 || len(s.Files) == 0 {
+	if len(s.Launches) > 0 {
 		return nil
 	}
-	hint := "(read as " + string(s.Files[0].Language.Form) + "; --form picks another)"
+	hint := ""
+	if len(s.Files) > 0 {
+		hint = "(read as " + string(s.Files[0].Language.Form) + "; --form picks another)"
+	}
 	named := len(s.Assignments) > 0
 	for _, g := range s.Gaps {
 		switch {

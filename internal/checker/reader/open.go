@@ -62,8 +62,15 @@ func readOutput(name string, text io.Reader, source ranks.Source, opts Options) 
 
 // readLargeOutput reads a file that is too large to be anything but a job's output, and refuses it if it is not that.
 func readLargeOutput(name string, text io.Reader, opts Options) (*fact.Facts, error) {
-	facts, err := readOutput(name, text, ranks.Either, opts)
+	isLog, source := language.Named(name).Kind == language.Record && opts.Printer != nil, ranks.Either
+	if isLog {
+		source = ranks.AnyLog
+	}
+	facts, err := readOutput(name, text, source, opts)
 	switch {
+	case err == nil && isLog && len(facts.Launches) == 0:
+		facts.Gaps = append(facts.Gaps, noPrintout(name, facts, opts.Printer))
+		return facts, nil
 	case err == nil && len(facts.Main().Env)+len(facts.Assignments) > 0:
 		return facts, nil
 	case opts.Printer == nil:
@@ -86,9 +93,13 @@ func notePrintoutAbsent(facts *fact.Facts, printer ranks.Printer) {
 	if f.Language.Form == language.Captured || !f.Language.Open || len(facts.Main().Env) > 0 {
 		return
 	}
-	at := value.Span{File: f.Name, Line: 1}
-	why := value.Reason{Cause: value.NotFollowed, Subject: printer.Absent().Error(), At: at}
 	facts.Launches = nil
+	facts.Gaps = append(facts.Gaps, noPrintout(f.Name, facts, printer))
+}
+
+func noPrintout(name string, facts *fact.Facts, printer ranks.Printer) fact.Gap {
+	at := value.Span{File: name, Line: 1}
+	why := value.Reason{Cause: value.NotFollowed, Subject: printer.Absent().Error(), At: at}
 	stated := len(facts.Assignments) > 0 // then those values are what a check of it is about
-	facts.Gaps = append(facts.Gaps, fact.Gap{Kind: fact.NoPrintout, At: at, Why: why, Incomplete: !stated, Minor: stated})
+	return fact.Gap{Kind: fact.NoPrintout, At: at, Why: why, Incomplete: !stated, Minor: stated}
 }

@@ -33,6 +33,8 @@ type Log interface {
 	Take(*label.Line) (own bool)
 	// Facts has a launch for each group of equal printouts. The last stands for the job.
 	Facts() fact.Facts
+	// Stated has the values on the lines that are no printout's. Facts includes them, if there is a printout.
+	Stated() fact.Facts
 }
 
 // Source is the part of a job's output that tells its settings.
@@ -43,6 +45,7 @@ const (
 	Either       Source = iota // the one that covers more ranks
 	Environments               // the labelled output of env or "export -p"
 	Printouts                  // those of the Printer
+	AnyLog                     // as Either; with neither, the values that its lines state, and no launch
 )
 
 // Read records the facts of a job's output of any size, whose last launch stands for the job. Its memory
@@ -68,6 +71,8 @@ func Read(r *fact.Recorder, name string, text io.Reader, source Source, printer 
 		err = printer.Absent()
 	case binary.found && !hasPrintout: // a printout may hold a NUL
 		err = errors.New("is a binary file")
+	case len(environments.Launches) == 0 && source == AnyLog && !hasPrintout:
+		environments = log.Stated()
 	case len(environments.Launches) == 0 && (source == Environments || !hasPrintout):
 		err = errors.New("has no line of a labelled environment, as 'srun --label env' prints it")
 	}
@@ -128,3 +133,4 @@ func (noPrinter) NewLog(catalog.Catalog, string) Log { return noPrinter{} }
 func (noPrinter) Absent() error                      { return errors.New("has no printout of settings") }
 func (noPrinter) Take(*label.Line) bool              { return false }
 func (noPrinter) Facts() fact.Facts                  { return fact.Facts{} }
+func (noPrinter) Stated() fact.Facts                 { return fact.Facts{} }

@@ -26,14 +26,23 @@ func (g *log) Facts() fact.Facts {
 		}
 	}
 	slices.SortStableFunc(g.printouts, func(a, b *printout) int { return a.by.Compare(b.by) })
-	others := g.others.assignments(g.catalog, g.file)
-	f := fact.Facts{Launches: g.launches(), Gaps: g.gaps(others)}
+	stated := g.Stated()
+	f := fact.Facts{Launches: g.launches(), Gaps: append(g.gaps(stated.Assignments), stated.Gaps...)}
 	for _, l := range f.Launches {
 		for _, v := range l.Env {
 			f.Assignments = append(f.Assignments, fact.Assignment{Variable: v, Path: fact.Indirect})
 		}
 	}
-	f.Assignments = append(f.Assignments, others...)
+	f.Assignments = append(f.Assignments, stated.Assignments...)
+	return f
+}
+
+// Stated implements [ranks.Log].
+func (g *log) Stated() fact.Facts {
+	f := fact.Facts{Assignments: g.others.assignments(g.catalog, g.file)}
+	if stopped := cmp.Or(g.others.stopped, g.stopped); stopped > 0 {
+		f.Gaps = []fact.Gap{{Kind: fact.LinesNotRead, Incomplete: true, At: g.at(stopped)}}
+	}
 	return f
 }
 
@@ -179,9 +188,6 @@ func (g *log) gaps(others []fact.Assignment) []fact.Gap {
 		if !printed[release.Current(a.Name)] && !row.Read(text).Refused && !isEveryDefault(a.Name, text) {
 			gaps = append(gaps, fact.Gap{Kind: fact.NotPrinted, At: a.At, Name: a.Name})
 		}
-	}
-	if stopped := cmp.Or(g.others.stopped, g.stopped); stopped > 0 {
-		gaps = append(gaps, fact.Gap{Kind: fact.LinesNotRead, Incomplete: true, At: g.at(stopped)})
 	}
 	return gaps
 }
