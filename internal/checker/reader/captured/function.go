@@ -39,7 +39,7 @@ func (f *function) takes(line []byte) bool {
 }
 
 // heredoc matches the start of a here-document as bash prints it.
-var heredoc = regexp.MustCompile(`^<<-?['"]?([A-Za-z_][\w.-]{0,200})`)
+var heredoc = regexp.MustCompile(`^<<-?['"]?([A-Za-z_][\w.-]*)`)
 
 func (f *function) scan(line []byte) {
 	const maxHeredocs = 16                           // as in bash
