@@ -85,7 +85,7 @@ func TestAFolderIsNoLaxerThanItsFiles(t *testing.T) {
 		"misread@job.env:1":      {"job.env", "¤=${HEAP:-GOOD}", ".env", "HEAP=8G", "compose.yaml", "services:\n  a:\n    env_file: [job.env]"},
 		"misread@each.sh:1":      {"each.sh", `for p in NVSHMEM ROCSHMEM; do export "${p}_HEAP_SIZE=8G"; done; srun ./app`},
 		"not-forwarded@job.sh:1": {"job.sh", "¤=GOOD\nvllm serve model"},
-		"unresolved@b.sh:2":      {"env.sh", "export ¤=$HEAP", "a.sh", "HEAP=GOOD; source env.sh\n./app", "b.sh", "HEAP=8G\nsource $ELSEWHERE/x/env.sh\nsource $1\n./app"},
+		"unresolved@b.sh:2":      {"env.sh", "export ¤=$HEAP", "a.sh", "HEAP=GOOD; source env.sh\n./app", "b.sh", "HEAP=8G; export ¤=GOOD\nsource $ELSEWHERE/x/env.sh\n./app"},
 	} {
 		_, found := run(t, tree(files...), check.Options{}, ".")
 		assert.Equal(t, want, found)

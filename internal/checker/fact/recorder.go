@@ -29,6 +29,10 @@ type Recorder struct {
 	// Handed holds text that goes to a file, a pipe or a program which is not followed, with its
 	// variables expanded. After the reader, each setting in it becomes an Unseen assignment.
 	Handed []value.Text
+	// HandedPerhaps is Handed for the output of code whose caller is not known. Its assignments are Doubtful.
+	HandedPerhaps []value.Text
+	// Steps counts the work on all of the source's shell code, which has one budget.
+	Steps int
 
 	byName map[string]*File
 }

@@ -54,6 +54,7 @@ const (
 	BadName          FlawKind = "bad name"
 	CutAtSpace       FlawKind = "cut at space" // export N=a b
 	SplitName        FlawKind = "split name"   // export N M=v, where N_M is the setting Subject
+	PassedSlip       FlawKind = "passed slip"  // -x N, where Subject was meant
 	ReadOnly         FlawKind = "read-only"
 	FailedArithmetic FlawKind = "failed arithmetic"
 	TakenForProgram  FlawKind = "taken for program" // srun N=v ./app

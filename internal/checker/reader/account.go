@@ -1,6 +1,8 @@
 package reader
 
 import (
+	"slices"
+
 	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/language"
@@ -43,8 +45,11 @@ func (p *pipeline) handed() {
 			open[m.At] = f.Claims[i] == fact.Unclaimed && m.Role >= scan.Bare
 		}
 	}
-	for _, text := range p.Handed {
+	for i, text := range slices.Concat(p.Handed, p.HandedPerhaps) {
 		for _, m := range p.scanner.Text(text, language.Named("")) {
+			if i >= len(p.Handed) {
+				m.Path = fact.Doubtful
+			}
 			if isOpen, written := open[m.At]; m.Role == scan.Sets && (isOpen || !written) {
 				p.Assign(unseen(m))
 			}

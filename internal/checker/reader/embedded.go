@@ -5,11 +5,10 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/language"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell"
 	"github.com/rocshmem-go/rocshmem/internal/checker/scan"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
-
-var embed = func(*fact.Recorder, value.Text, []fact.Variable) error { return &fact.Error{} }
 
 // maxScripts is how many scripts of one file go to the shell's reader. The rest are judged by their shape.
 const maxScripts = 2000
@@ -56,7 +55,7 @@ func (p *pipeline) block(code value.Text) {
 // script follows some code, and returns the programs that it starts. Code that a shell would refuse is left to the scanner.
 func (p *pipeline) script(code value.Text, env []fact.Variable) []fact.Launch {
 	known := len(p.Launches)
-	if err := embed(p.Recorder, code, env); err != nil {
+	if err := shell.Embedded(p.Recorder, code, env); err != nil {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(p.Launches[known:]), func(l fact.Launch) bool { return l.Role == fact.End })

@@ -53,7 +53,7 @@ func verdict(t *testing.T, files ...string) string {
 func TestScripts(t *testing.T) {
 	for script, want := range map[string]string{
 		// No mention goes unjudged.
-		"./app; exit; srun --export=ALL,¤=8GB ./app":                       "? misread@1",
+		"./app; exit; srun --export=ALL,¤=8GB ./app":                       "- misread@1",
 		"opts='-x ¤=8GB'":                                                  "? misread@1",
 		"export ¤=8GB\nexport ¤=GOOD\n./app":                               "GOOD misread@1",
 		"export ¤=GOOD\nexport ¤=${¤:-8GB}\n./app":                         "GOOD misread@2",
@@ -68,21 +68,21 @@ func TestScripts(t *testing.T) {
 		"exec >job\necho export ¤=8GB":                                     "? misread@2",
 		"printf 'export ¤=%s\\n' 8GB >job":                                 "? misread@1",
 		"export ¤=$(printf %dGB 8)":                                        "8GB misread@1",
-		"srun bash $W/rank.sh":                                             "- unresolved@1",
+		"¤=GOOD srun bash $W/rank.sh":                                      "GOOD unresolved@1",
 		// No false alarms.
-		"S=GOOD\n[ \"${A:-0}\" = 1 ] && S=auto\n[ $S = auto ] && S=GOOD\nexport ¤=$S":                  "GOOD",
-		": <<'E'\nexport ¤=8GB\nE\ncase $1 in ¤=8GB) ;; esac\n[[ $1 == ¤=8GB ]]":                       "-",
-		"source /etc/profile\nshopt -so allexport\n¤=GOOD\n./app":                                      "GOOD",
-		"S=\n[ -n \"$S\" ] && export ¤=$S\n./app":                                                      "- unresolved@2",
-		"S=auto; foo && S=GOOD\n[[ $S =~ ^[0-9]+$ ]] && export ¤=$S\n./app":                            "? unresolved@2",
-		"S=${S:-}\nif [ -z \"$S\" ]; then exit 1; fi\nexport ¤=$S\n./app":                              "? unresolved@3",
-		"S=${S:-none}\ncase $S in none) ;; *) export ¤=$S;; esac\n./app":                               "- unresolved@2",
-		"¤=8\n¤=$((¤ << 30))\nexport ¤\n./app":                                                         "GOOD",
-		"die() { echo \"$1\" >&2; exit 1; }\nfoo || die 'try ¤=8GB'":                                   "-",
-		"usage='¤=BYTES'\necho \"$usage\"":                                                             "-",
-		"export ¤=GOOD\necho \"¤=$¤\" >>log\nenv | grep ¤":                                             "GOOD",
-		"export ¤=GOOD\nsource venv/bin/activate\neval \"$(conda shell.bash hook)\"\n./app":            "GOOD",
-		"DEFAULT_¤=8GB":                                                                                "-",
+		"S=GOOD\n[ \"${A:-0}\" = 1 ] && S=auto\n[ $S = auto ] && S=GOOD\nexport ¤=$S":       "GOOD",
+		": <<'E'\nexport ¤=8GB\nE\ncase $1 in ¤=8GB) ;; esac\n[[ $1 == ¤=8GB ]]":            "-",
+		"source /etc/profile\nshopt -so allexport\n¤=GOOD\n./app":                           "GOOD",
+		"S=\n[ -n \"$S\" ] && export ¤=$S\n./app":                                           "- unresolved@2",
+		"S=auto; foo && S=GOOD\n[[ $S =~ ^[0-9]+$ ]] && export ¤=$S\n./app":                 "?",
+		"S=${S:-}\nif [ -z \"$S\" ]; then exit 1; fi\nexport ¤=$S\n./app":                   "? unresolved@3",
+		"S=${S:-none}\ncase $S in none) ;; *) export ¤=$S;; esac\n./app":                    "- unresolved@2",
+		"¤=8\n¤=$((¤ << 30))\nexport ¤\n./app":                                              "GOOD",
+		"die() { echo \"$1\" >&2; exit 1; }\nfoo || die 'try ¤=8GB'":                        "-",
+		"usage='¤=BYTES'\necho \"$usage\"":                                                  "-",
+		"export ¤=GOOD\necho \"¤=$¤\" >>log\nenv | grep ¤":                                  "GOOD",
+		"export ¤=GOOD\nsource venv/bin/activate\neval \"$(conda shell.bash hook)\"\n./app": "GOOD",
+		"DEFAULT_¤=8GB": "-",
 		"export ¤=GOOD\nfor n in ${!ROCSHMEM_@}; do x+=(-x $n); done\nmpirun -H a,b \"${x[@]}\" ./app": "GOOD",
 		"export ¤=GOOD\ndocker run -e \"$(name)\" img":                                                 "? unresolved@1 unresolved@2",
 		// What is not modelled makes a value unresolved.
@@ -90,7 +90,7 @@ func TestScripts(t *testing.T) {
 		"export ¤=GOOD\neval \"$(foo)\"\n./app":                    "? unresolved@2",
 		"source site.sh\nexport ¤=GOOD\n./app":                     "GOOD unresolved@1",
 		"export ¤=GOOD\nunset \"$1\"\n./app":                       "? unresolved@2",
-		"export ¤=GOOD\nf() { foo && f; ¤=$((¤ + 1)); }\nf\n./app": "? unresolved@2 unresolved@2",
+		"export ¤=GOOD\nf() { foo && f; ¤=$((¤ + 1)); }\nf\n./app": "? unresolved@2",
 		"declare -A m=([a.b]=GOOD)\nk=a\nexport ¤=${m[${k}.b]}":    "GOOD",
 		"declare -l ¤\nexport ¤=GOOD":                              "? unresolved@2",
 	} {
@@ -112,7 +112,7 @@ func TestTheJobIsFollowed(t *testing.T) {
 		assert.Contains(t, verdict(t, append([]string{"job.sh", line}, others...)...), "misread@env.sh:1", line)
 	}
 	assert.Equal(t, "? unresolved@1", verdict(t, append([]string{"job.sh", "cp x conf/env.sh; . conf/env.sh"}, others...)...))
-	assert.Equal(t, "- unresolved@1", verdict(t, append([]string{"job.sh", "cd $WORK; source env.sh"}, others...)...))
+	assert.Equal(t, "GOOD unresolved@1", verdict(t, append([]string{"job.sh", "cd $WORK; source env.sh; export ¤=GOOD"}, others...)...))
 	assert.Equal(t, "8GB misread@jobs/rank.sh:2", verdict(t, append([]string{"jobs/job.sh", "srun bash rank.sh 8GB"}, others...)...))
 }
 

@@ -15,6 +15,7 @@ var (
 	makeExport     = regexp.MustCompile(`^ *([\w.%/-]+:\s*)?(override\s+)?export\s`)
 	// makeExportsAll also matches an include, whose file may export anything.
 	makeExportsAll = regexp.MustCompile(`(?m)^ *(export\s*$|\.EXPORT_ALL_VARIABLES|include\s)`)
+	shellDefault   = regexp.MustCompile(`^\$\{\w+:[-=]`)
 	makeReference  = regexp.MustCompile(`^\$[({](\w+)[)}]$`)
 )
 
@@ -135,6 +136,10 @@ func (m *makefile) expand(text value.Text, depth int) value.Text {
 		reference := c.Take(referenceLength(c.Rest()))
 		if len(reference) == 0 {
 			break
+		}
+		if shellDefault.MatchString(reference.String()) { // it lacks its second $, and the default is checked as it was meant
+			out = append(out, reference...)
+			continue
 		}
 		if !strings.Contains(reference.String(), "=") { // $(call run,N=8G) is left to the scanner
 			m.Claim(reference.At(), fact.Reads)

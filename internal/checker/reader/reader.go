@@ -17,13 +17,14 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/legacy/old"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/captured"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/ranks"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell"
 	"github.com/rocshmem-go/rocshmem/internal/checker/scan"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
 var readers = map[language.Form]fact.Reader{
-	language.Shell:      old.Reader("shell"),
+	language.Shell:      shell.Read,
 	language.Dotenv:     old.Reader("dotenv"),
 	language.Dockerfile: old.Reader("dockerfile"),
 	language.YAML:       old.Reader("yaml"),

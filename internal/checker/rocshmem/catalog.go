@@ -94,3 +94,6 @@ func IdentifyTyped(typed string) config.NameInfo {
 	}
 	return config.Identify(Prefix + upper)
 }
+
+// Modules implements [catalog.WithModules], with the libraries that are built on rocSHMEM.
+func (Catalog) Modules() []string { return []string{"rocSHMEM", "DeepEP", "Triton-dist"} }

@@ -34,7 +34,7 @@ func (c *check) notForwarded() {
 	}
 	for _, loss := range worst {
 		// That a wrong value was not followed adds nothing to its error.
-		if loss.Perhaps.Cause != value.NotFollowed || !wrong[loss.At] {
+		if loss.Barrier.Kind != fact.Unfollowed || !wrong[loss.At] {
 			c.found = append(c.found, lost(loss))
 		}
 	}

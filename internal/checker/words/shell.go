@@ -1,6 +1,8 @@
 package words
 
 import (
+	"strconv"
+
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
@@ -66,7 +68,7 @@ var shellBarriers = map[fact.BarrierKind]Barrier{
 	fact.CleanContainer: {Why: "at {at}, {who} is told to clean the environment", Cure: `--env {name}="${name}"`},
 	fact.NewPod:         {Why: "at {at}, {who} gives a pod only what is named", Cure: `--env {name}="${name}"`},
 	fact.RunningPod:     {Why: passesNothing, Cure: `env {name}="${name}"`},
-	fact.RemoteShell:    {Why: passesNothing, Cure: `start the remote command with "export {name}=${name};"`},
+	fact.RemoteShell:    {Why: passesNothing, Cure: "start the remote command with: export {name}={word};"},
 	fact.Sudo:           {Why: "at {at}, sudo resets the environment", Cure: "sudo --preserve-env={name}"},
 	fact.EmptyEnv:       {Why: "at {at}, {who} clears the environment", Cure: `env -i {name}="${name}"`},
 	fact.RayJob: {
@@ -77,6 +79,16 @@ var shellBarriers = map[fact.BarrierKind]Barrier{
 		Why:  "at {at}, deepspeed gives the hosts of its host file only what is in .deepspeed_env",
 		Cure: "set {name} in .deepspeed_env",
 	},
+}
+
+// asWord writes a value for a command that another shell reads. A variable within single
+// quotes would be that shell's, so a number of the setting's own is spelled out.
+func asWord(v fact.Variable) string {
+	t, known := v.Value.Resolved()
+	if _, err := strconv.ParseUint(t.String(), 10, 64); known && err == nil && !t[0].Has(value.Borrowed) {
+		return t.String()
+	}
+	return "$" + v.Name
 }
 
 var shellGaps = map[fact.GapKind]string{
@@ -119,6 +131,7 @@ var shellFlaws = map[fact.FlawKind]Flaw{
 	fact.BadName:          notSet("a shell allows only letters, digits and _ in a name"),
 	fact.CutAtSpace:       suspect("{name} ends at the space, so the next word is no part of its value; write the value without spaces"),
 	fact.SplitName:        suspect("{name} ends at the space, so this line does not set {subject}; write _ for the space"),
+	fact.PassedSlip:       {Code: finding.Unknown, Severity: finding.Warning, Message: "{name} is no known variable; did you mean {subject}?"},
 	fact.ReadOnly:         withoutEffect("{name} is read-only since {related}, so this assignment fails"),
 	fact.FailedArithmetic: notSet("bash fails at its arithmetic, which takes only integers, and no division by zero"),
 	fact.TakenForProgram:  notSet("here it is taken for the name of a program, so put env before it"),

@@ -24,7 +24,7 @@ type table struct {
 
 var tables = []*table{&common, &shell, &formats, &ranks, &text}
 
-// Barrier is the row for a kind of barrier. Its texts may hold {name}, {who}, {at} and {launch}.
+// Barrier is the row for a kind of barrier. Its texts may hold {name}, {who}, {at}, {launch} and {word}.
 type Barrier struct {
 	// Why follows "NAME does not reach the job: ", as in "at {at}, {who} passes on only what is named".
 	Why string
@@ -56,7 +56,7 @@ func Reason(why value.Reason, here value.Span) string {
 func OfLoss(l fact.Loss) Barrier {
 	row := find(l.Barrier.Kind, func(t *table) map[fact.BarrierKind]Barrier { return t.barriers })
 	with := []string{
-		"{name}", l.Name, "{who}", l.Barrier.Who, "{at}", Place(l.Barrier.At, l.At), "{launch}", Place(l.Launch, l.At),
+		"{word}", asWord(l.Variable), "{name}", l.Name, "{who}", l.Barrier.Who, "{at}", Place(l.Barrier.At, l.At), "{launch}", Place(l.Launch, l.At),
 	}
 	return Barrier{Why: fill(row.Why, with...), Cure: fill(row.Cure, with...)}
 }

@@ -1,0 +1,59 @@
+// Package shell works out what each command of a script would get in its environment, without running any.
+// It is an abstract interpreter of bash. Its only access to the machine is to read the files that the script names.
+//
+// # Values
+//
+// Where bash has a string, the interpreter has an abstract value: a [value.Text], whose pieces are either
+// known, with the bytes that they were written as, or holes, with the reason that they are not. So after
+//
+//	size=${1}G
+//
+// size is a hole ("the argument $1") and then "G". A script is read as if it started with an empty
+// environment: ${X:-4} is 4, and a bare $X is a hole.
+//
+// # Branches and joins
+//
+// A condition is true, false or unknown. If it is unknown, both arms run from the same state, and
+// their results are joined: each variable then has the set of the values that any arm left in it.
+//
+//	if probe; then n=4 unit=G; else n=4096 unit=; fi   # n is 4 or 4096
+//
+// A command that reads such a variable runs once for each value. Each run is a trial, and the trials are
+// joined again. Every value remembers by which arms it came, and the interpreter keeps a path condition,
+// so $n$unit is 4G or 4096, and never 4096G. For the same reason a test narrows a variable within its arms.
+//
+// # Unreachable code
+//
+// If a condition is known, the other arm is unreachable. It still runs once, because a user who sets X gets
+// there, and a bad value in it should be found. But it launches nothing, and a join takes no value from it.
+// Functions that nothing calls, and code after an exit, are run in the same way at the end.
+//
+// # Loops and widening
+//
+// A loop is unrolled while its condition is known. Otherwise its body is run to a fixpoint, at which it
+// stands for any number of rounds. Widening makes that end: a variable that keeps getting new values, or
+// that has too many, is given a hole which stands for all of them. Widening loses precision, and never
+// makes a value wrong. Code that cannot be read, such as eval "$(tool)", puts every older value in doubt.
+//
+// # Launches
+//
+// A command that is no builtin, function or script starts a program. A launcher, such as srun or docker, changes
+// its environment on the way, and may be a barrier to some variables. What the program gets in the end is a
+// [fact.Launch], and each value that a barrier stopped is a [fact.Loss]. A loss is sure only if no trial lets
+// the value through, and no unknown word could.
+//
+// # The parts
+//
+//	script     parses code, and maps it back to the bytes of its file
+//	state      cells, sets of values, forks and joins, trials, fixpoints; it knows nothing of shells
+//	environ    the variables of a process, and environments with their barriers
+//	expansion  words, parameters, arithmetic and tests
+//	files      paths, and what the script has written
+//	options    the options of a command
+//	launcher   what each launcher passes on
+//	modules    the module command, and module files
+//	ledger     what was seen, until it becomes facts
+//	budget     the limits on steps and nesting
+//
+// This package is the control flow and the builtins. It knows names only through the recorder's catalog.
+package shell

@@ -1,0 +1,163 @@
+// Package script parses shell code, and knows where each byte of it was written.
+package script
+
+import (
+	"sort"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/rocshmem-go/rocshmem/internal/checker/value"
+)
+
+// Script is parsed code: a file, or a string such as that of eval or bash -c, which may have holes.
+type Script struct {
+	Tree *syntax.File
+	Text value.Text
+
+	code     string // of Text
+	parsed   string // what the parser was given in its place, of the same length
+	starts   []int  // of each piece of Text
+	newlines []int
+	uses     map[string]use // of each variable, once they are needed
+}
+
+// Parse returns a [*fact.Error] for code that is not bash's, or is nested too deeply.
+func Parse(t value.Text) (*Script, error) {
+	s := &Script{Text: t, code: t.String()}
+	start := 0
+	for _, p := range t {
+		s.starts = append(s.starts, start)
+		start += len(p.S)
+	}
+	for i := range len(s.code) {
+		if s.code[i] == '\n' {
+			s.newlines = append(s.newlines, i)
+		}
+	}
+	return s, s.parse()
+}
+
+func (s *Script) offsets(n syntax.Node) (from, to int) {
+	to = min(int(n.End().Offset()), len(s.code))
+	return min(int(n.Pos().Offset()), to), to
+}
+
+// Code returns the code of a node.
+func (s *Script) Code(n syntax.Node) string {
+	from, to := s.offsets(n)
+	return s.code[from:to]
+}
+
+// Written returns the code of a node, with its spans.
+func (s *Script) Written(n syntax.Node) value.Text { return s.slice(s.offsets(n)) }
+
+// At returns the span of a node. Of a node that was put together from several places, it is the first.
+func (s *Script) At(n syntax.Node) value.Span { return s.span(s.offsets(n)) }
+
+func (s *Script) span(from, to int) value.Span {
+	if len(s.Text) == 0 {
+		return value.Span{}
+	}
+	return s.cut(s.pieceAt(from), from, to).At
+}
+
+func (s *Script) pieceAt(offset int) int { return max(sort.SearchInts(s.starts, offset+1)-1, 0) }
+
+// cut returns what piece i has of a range of the code. Unlike [value.Text.Slice], it counts no lines.
+func (s *Script) cut(i, from, to int) value.Piece {
+	p, start := s.Text[i], s.starts[i]
+	from, to = max(from, start), min(to, start+len(p.S))
+	if p.Has(value.Verbatim) {
+		p.At.Line += sort.SearchInts(s.newlines, from) - sort.SearchInts(s.newlines, start)
+		p.At.Start, p.At.End = p.At.Start+from-start, p.At.Start+to-start
+	}
+	p.S, p.Traits = s.code[from:to], p.Traits&^value.Quoted // those were the quotes around the code
+	return p
+}
+
+func (s *Script) slice(from, to int) value.Text {
+	var t value.Text
+	for i := s.pieceAt(from); i < len(s.Text) && s.starts[i] < to; i++ {
+		if p := s.cut(i, from, to); p.S != "" {
+			t = append(t, p)
+		}
+	}
+	return t
+}
+
+// Literal returns the text of a literal. The parser leaves out continued line ends, carriage
+// returns, and some backslashes within backquotes.
+func (s *Script) Literal(lit *syntax.Lit) value.Text {
+	return s.align(lit.Value, int(lit.Pos().Offset()), lit)
+}
+
+// Quoted returns what stands between single quotes.
+func (s *Script) Quoted(q *syntax.SglQuoted) value.Text {
+	return s.align(q.Value, int(q.Pos().Offset())+1, q)
+}
+
+func (s *Script) align(want string, from int, n syntax.Node) value.Text {
+	from = min(from, len(s.parsed))
+	if strings.HasPrefix(s.parsed[from:], want) {
+		return s.slice(from, from+len(want))
+	}
+	var t value.Text
+	i := from
+	for rest := want; rest != ""; i++ {
+		switch {
+		case i < len(s.parsed) && s.parsed[i] == rest[0]:
+			rest = rest[1:]
+		case i < len(s.parsed) && strings.IndexByte("\\\r\n", s.parsed[i]) >= 0:
+			t, from = append(t, s.slice(from, i)...), i+1
+		default:
+			return s.Computed(want, n)
+		}
+	}
+	return append(t, s.slice(from, i)...)
+}
+
+// Computed returns a string that the parser made of a node. It is unknown if it took in a hole.
+func (s *Script) Computed(made string, n syntax.Node) value.Text {
+	if strings.Contains(made, standIn) {
+		why := s.Written(n).Reason()
+		if why == (value.Reason{}) {
+			why = value.Reason{Cause: value.Expression, At: s.At(n)}
+		}
+		return value.Unknown(why)
+	}
+	t := value.Computed(made, s.At(n))
+	if len(s.Text) > 0 {
+		from, _ := s.offsets(n)
+		t[0].Traits = s.Text[s.pieceAt(from)].Traits & value.Borrowed
+	}
+	return t
+}
+
+// EndsInCR reports whether bash would take a carriage return as the end of a node.
+func (s *Script) EndsInCR(n syntax.Node) bool {
+	_, to := s.offsets(n)
+	return strings.HasPrefix(s.code[to:], "\r\n") || to > 0 && strings.HasPrefix(s.code[to-1:], "\r\n")
+}
+
+// Substitution names $(...) by its first program, since the arguments may hold a secret.
+func Substitution(list []*syntax.Stmt) string { return "$(" + program(list) + ")" }
+
+func program(list []*syntax.Stmt) string {
+	if len(list) == 0 {
+		return ""
+	}
+	switch cmd := list[0].Cmd.(type) {
+	case *syntax.BinaryCmd:
+		return strings.TrimSuffix(program([]*syntax.Stmt{cmd.X}), " "+value.Elision) + " " + value.Elision
+	case *syntax.CallExpr:
+		if len(cmd.Args) == 0 || cmd.Args[0].Lit() == "" || strings.Contains(cmd.Args[0].Lit(), standIn) {
+			break
+		}
+		if len(cmd.Args) == 1 && len(list) == 1 {
+			return value.Shown(cmd.Args[0].Lit())
+		}
+		return value.Shown(cmd.Args[0].Lit()) + " " + value.Elision
+	}
+	return value.Elision
+}
