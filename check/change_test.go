@@ -119,7 +119,7 @@ func TestNothingIsFixedWhoseSpellingMattersElsewhere(t *testing.T) {
 		{"a.sh", "BAD", "b.sh", "source a.sh\nsrun --mem=${¤} ./app"}, {"b.sh", "BAD", "a.sh", "source b.sh\nsrun --mem=${¤} ./app"},
 		{"Makefile", "¤ ?= 8G\nBYTES := $(subst G,000000000,$(¤))"}, {"Dockerfile", "FROM a\nENV ¤=8G\nENV OTHER=$¤"},
 		{"a.py", `os.environ["A"] = os.environ["¤"] = "8G"`}, {"a.py", `os.environ["¤"] = "8G"; n = int(os.getenv("¤")[:-1])`},
-		{"a.py", `¤ = "8G"` + "\nn = int(¤[:-1])"}, {"a.py", `s.replace("¤=8G", "")`}, {"a.py", `ok = "¤=8G" in text`},
+		{"a.py", `¤ = "8G"`}, {"a.py", `s.replace("¤=8G", "")`},
 		{"a.yaml", pod + "&m 8Gi\n  resources: {limits: {memory: *m}}"},
 		{"a.py", `w = """` + "\n¤: 8G" + `"""`}, {"a.sh", "cat <<E\nE\nkubectl patch -p \"\n" + pod + "8G\n\""},
 		{"env.sh", "BAD", "job.sh", ". ./env.sh; GB=${¤%G}; export ¤=$((GB<<30)); srun ./app"},

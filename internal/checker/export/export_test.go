@@ -12,6 +12,7 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/export"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/dotenv"
+	"github.com/rocshmem-go/rocshmem/internal/testing/facttest"
 	"github.com/rocshmem-go/rocshmem/internal/testing/testkit"
 	"github.com/rocshmem-go/rocshmem/internal/text/quote"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
@@ -53,15 +54,15 @@ func TestValuesSurviveAShell(t *testing.T) {
 func TestValuesSurviveADotenvFile(t *testing.T) {
 	values := rapid.StringOfN(rapid.RuneFrom([]rune(`'"\$#{}() =an0é`)), 0, 8, -1)
 	testkit.Property(t, func(t *rapid.T) {
-		pairs := []string{"A=" + values.Draw(t, "a"), "B=" + values.Draw(t, "b")}
+		pairs := []string{"CAR_A=" + values.Draw(t, "a"), "CAR_B=" + values.Draw(t, "b")}
 		text, err := export.Text("env", pairs)
 		require.NoError(t, err)
-		file, err := dotenv.Parse(textfile.File{Name: ".env", Text: text})
+		facts, err := facttest.Read(t, dotenv.Read, textfile.File{Name: ".env", Text: text})
 		require.NoError(t, err)
-		require.Empty(t, file.Findings, text)
+		require.Empty(t, facts.Gaps, text)
 		var got []string
-		for _, v := range file.Env.All() {
-			got = append(got, v.Name+"="+v.Text+v.Unresolved)
+		for _, v := range facts.Launches[0].Env {
+			got = append(got, v.Name+"="+v.Value.Texts[0].String())
 		}
 		require.Equal(t, pairs, got, text)
 	})

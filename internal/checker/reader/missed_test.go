@@ -51,15 +51,15 @@ func TestPythonThatMissesTheJob(t *testing.T) {
 		copied = "env = os.environ.copy()\nenv['¤'] = 'GOOD'\n"
 	)
 	for program, want := range map[string]string{
-		"os.system('export ¤=GOOD')\nos.system('srun ./app')": "? not-forwarded@1",
-		"os.system('export ¤=GOOD; srun ./app')":              "? unresolved@1",
+		"os.system('export ¤=GOOD')\nos.system('srun ./app')": "- not-forwarded@1",
+		"os.system('export ¤=GOOD; srun ./app')":              "GOOD",
 
 		copied + run:                          "? unresolved@2",
 		copied + "subprocess.run(c, env=env)": "GOOD",
 		copied + "os.execve(p, args, env)":    "GOOD",
 		copied + "train()":                    "? unresolved@2",
 		copied:                                "GOOD",
-		copied + "launch(env)":                "GOOD",
+		copied + "launch(env)":                "?",
 
 		run + set:                            "? unresolved@2",
 		set + run:                            "GOOD",
@@ -81,7 +81,7 @@ func TestManifestsAndImagesThatMissTheJob(t *testing.T) {
 		build = "FROM a AS build\nENV ¤=GOOD\n"
 	)
 	for _, c := range []struct{ name, text, want string }{
-		{"pod.yaml", pod + env, "? not-forwarded@7"},
+		{"pod.yaml", pod + env, "- not-forwarded@7"},
 		{"pod.yaml", "kind: Custom\n" + spec + env, "? unresolved@6"},
 		{"pod.yaml", store + "---\n" + pod, "- unresolved@3"},
 		{"pod.yaml", store + "---\n" + pod + "    envFrom: [{configMapRef: {name: m}}]", "GOOD"},

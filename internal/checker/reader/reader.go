@@ -14,8 +14,11 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/language"
-	"github.com/rocshmem-go/rocshmem/internal/checker/legacy/old"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/captured"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/dockerfile"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/dotenv"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/manifest"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/python"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/ranks"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell"
 	"github.com/rocshmem-go/rocshmem/internal/checker/scan"
@@ -25,10 +28,10 @@ import (
 
 var readers = map[language.Form]fact.Reader{
 	language.Shell:      shell.Read,
-	language.Dotenv:     old.Reader("dotenv"),
-	language.Dockerfile: old.Reader("dockerfile"),
-	language.YAML:       old.Reader("yaml"),
-	language.Python:     old.Reader("python"),
+	language.Dotenv:     dotenv.Read,
+	language.Dockerfile: dockerfile.Read,
+	language.YAML:       manifest.Read,
+	language.Python:     python.Read,
 	language.Captured:   captured.Read,
 }
 

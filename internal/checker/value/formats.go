@@ -5,6 +5,8 @@ const (
 	Inherited     Cause = "inherited"      // a name with no value, which takes that of the environment
 	Operation     Cause = "operation"      // an operator on the variable Subject, as in ${X%a}
 	Unsubstituted Cause = "unsubstituted"  // a ${...} in a manifest, which waits for envsubst
+	Unrendered    Cause = "unrendered"     // a template that is not YAML until it is rendered
+	NoGPU         Cause = "no GPU"         // a part of a job that asks for none, while another does
 	Stored        Cause = "stored"         // a Secret, a field of the pod, or the like: Subject says which
 	MissingKey    Cause = "missing key"    // a key that its ConfigMap lacks
 	Builder       Cause = "builder"        // $Subject, which the builder of an image or its base sets

@@ -12,11 +12,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/job"
 	"github.com/rocshmem-go/rocshmem/internal/checker/legacy"
 	"github.com/rocshmem-go/rocshmem/internal/checker/mention"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/dockerfile"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/dotenv"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/manifest"
 	shell "github.com/rocshmem-go/rocshmem/internal/checker/reader/oldshell"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/python"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
@@ -24,7 +20,7 @@ import (
 var Forms = []string{"shell", "dotenv", "dockerfile", "yaml", "python", "captured", "text"}
 
 var readers = map[string]func(textfile.File) (job.Job, error){
-	"shell": shell.Read, "dotenv": dotenv.Read, "dockerfile": dockerfile.Read, "yaml": manifest.Read, "python": python.Read,
+	"shell": shell.Read,
 }
 
 // Read reads f as one of Forms, or, if form is empty, as what it appears to be.

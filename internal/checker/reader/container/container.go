@@ -1,65 +1,77 @@
-// Package container follows the command of a container, for the readers of
-// Dockerfiles and manifests.
+// Package container hands the commands of containers, and of the steps of builds and workflows,
+// to the shell's reader.
 package container
 
 import (
 	"slices"
-	"strconv"
-	"strings"
 
-	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/interpolate"
-	shell "github.com/rocshmem-go/rocshmem/internal/checker/reader/oldshell"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell"
+	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
-// launchCost is the memory of a launch itself, counted in variables.
-const launchCost = 10
+// launchSize is what a launch itself counts for, in variables.
+const launchSize = 10
 
-// Launch adds to j the launches of a container's command, or else the
-// container's own. The work is charged to budget.
-func Launch(j *job.Job, own job.Launch, env *interpolate.Env, argv []job.Var, budget *interpolate.Expander) error {
-	inner, err := Command(j, argv, env, budget)
-	if err != nil {
-		return err
+// Launch records the launches of a container's command, or else the container's own.
+func Launch(x *interpolate.Expander, own fact.Launch, env *interpolate.Env, argv []value.Text) {
+	size := interpolate.ItemSize * (launchSize + len(env.All()))
+	for _, arg := range argv { // many containers may inherit one command
+		size += interpolate.ItemSize + 4*arg.Size()
 	}
-	j.Aside, j.Findings = append(j.Aside, inner.Aside...), append(j.Findings, inner.Findings...)
-	if len(inner.Launches) == 0 {
-		own.Vars, own.Open = env.Relevant(), own.Open || inner.Lost != nil
-		j.Launches = append(j.Launches, own)
-		return budget.Copy(launchCost+len(env.All()), own.Pos)
+	if x.Spend(size, own.At) {
+		x.Keep(shell.Command(x.Recorder, argv, env.Variables(), own))
 	}
-	if !slices.ContainsFunc(inner.Launches, func(l job.Launch) bool { return !l.Minor }) {
-		inner.Launches[len(inner.Launches)-1].Minor = false
-	}
-	scope := strconv.Itoa(len(j.Launches)) + " " // containers may share a command
-	for _, l := range inner.Launches {
-		if l.Group != "" {
-			l.Group = scope + l.Group
-		}
-		l.Label, l.Minor, l.Open = own.Label+": "+l.Label, l.Minor || own.Minor, l.Open || own.Open
-		j.Launches = append(j.Launches, l)
-	}
-	return nil
 }
 
-// Command returns what a command does, and adds to j the mentions that this
-// accounts for. A command that cannot be read is Lost, with a note.
-func Command(j *job.Job, argv []job.Var, env *interpolate.Env, budget *interpolate.Expander) (job.Job, error) {
-	if len(argv) == 0 || strings.HasPrefix(argv[0].Text, "-") { // these are options of the image's entrypoint
-		return job.Job{}, nil
+// Shell returns the command that gives a script to sh.
+func Shell(script value.Text, at value.Span) []value.Text {
+	return []value.Text{value.Computed("sh", at), value.Computed("-c", at), script}
+}
+
+// Step is a shell that ends with its script, and so leaves nothing to later steps.
+type Step struct {
+	r                             *fact.Recorder
+	assignments, launches, losses int // how many preceded it
+}
+
+// Begin marks the start of a step's facts.
+func Begin(r *fact.Recorder) Step { return Step{r, len(r.Assignments), len(r.Launches), len(r.Losses)} }
+
+// Launches returns those of the step.
+func (s Step) Launches() []fact.Launch { return s.r.Launches[s.launches:] }
+
+// Unused returns the variables that the step sets for no launch of a role or a surer one.
+// It leaves out those that met a barrier within the step.
+func (s Step) Unused(least fact.Role) []interpolate.Entry {
+	assigned := s.r.Assignments[s.assignments:]
+	own, used := map[value.Span]bool{}, map[string]bool{}
+	for _, a := range assigned {
+		own[a.At] = true
 	}
-	inner, err := shell.Command(argv, env.All())
-	if err != nil {
-		inner = job.Job{Lost: err}
-		inner.Findings = append(inner.Findings, job.Unread("", argv[0].Pos, "the command is not followed: %v", err))
+	for _, l := range s.Launches() {
+		for _, v := range l.Env {
+			used[v.Name] = used[v.Name] || own[v.At] && l.Role >= least && l.Role != fact.End
+		}
 	}
-	j.Claims, j.Handed = append(j.Claims, inner.Claims...), append(j.Handed, inner.Handed...)
-	cost := len(env.All()) + len(inner.Aside)
-	for _, arg := range argv {
-		cost += 1 + len(arg.Text)/16 // many containers may inherit one command
+	for _, l := range s.r.Losses[s.losses:] {
+		used[l.Name] = true
 	}
-	for _, l := range inner.Launches {
-		cost += len(l.Vars)
+	var unused []interpolate.Entry
+	for _, a := range slices.Backward(assigned) {
+		if !used[a.Name] && a.Path == fact.Straight && a.Value.IsSet() {
+			used[a.Name] = true
+			unused = append(unused, interpolate.Entry{Name: a.Name, At: a.At, Text: a.Value.Texts[0]})
+		}
 	}
-	return inner, budget.Copy(cost, argv[0].Pos)
+	return unused
+}
+
+// Mentions reports whether a text names anything that the scanner found.
+func Mentions(f *fact.File, t value.Text) bool {
+	return slices.ContainsFunc(t, func(p value.Piece) bool {
+		i, _ := slices.BinarySearchFunc(f.Mentions, p.At.Start, func(m value.Span, start int) int { return m.End - 1 - start })
+		return i < len(f.Mentions) && f.Mentions[i].Start < p.At.End
+	})
 }

@@ -5,74 +5,72 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
-	"github.com/rocshmem-go/rocshmem/internal/checker/job"
-	"github.com/rocshmem-go/rocshmem/internal/checker/mention"
+	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/container"
+	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
 // command is that of a CMD, an ENTRYPOINT or a RUN.
 type command struct {
-	argv     []job.Var
-	script   bool // in shell form; the script is the last argument
-	mentions []mention.Mention
+	argv      []value.Text
+	shellForm bool
 }
 
-func (r *reader) command(in instruction) command {
-	c := command{mentions: r.within(in)}
+func (in instruction) command() command {
+	text := in.text.String()
 	var words []string
-	if !strings.HasPrefix(in.text, "[") || json.Unmarshal([]byte(in.text), &words) != nil {
-		v := in.script()
-		c.argv, c.script = []job.Var{{Value: job.Value{Text: "sh", Pos: v.Pos}}, {Value: job.Value{Text: "-c", Pos: v.Pos}}, {Value: v}}, true
-		return c
+	if !strings.HasPrefix(text, "[") || json.Unmarshal([]byte(text), &words) != nil {
+		return command{argv: container.Shell(in.script(), in.at), shellForm: true}
 	}
-	// The same text is decoded again, for the line of each word.
-	decoder := json.NewDecoder(strings.NewReader(in.text))
-	_, _ = decoder.Token()
-	for _, word := range words {
-		_, _ = decoder.Token()
-		c.argv = append(c.argv, job.Var{Value: job.Value{Text: word, Pos: in.posAt(int(decoder.InputOffset()) - 1)}})
+	var c command
+	sources := in.text.Slice(1, len(text)-1).SplitQuoted(", \t", value.Quoting{Quotes: `"`, Escape: '\\', Marks: value.Keep})
+	for i, word := range words[:min(len(words), len(sources))] {
+		if source := sources[i].Unquoted(); len(source) == 1 {
+			c.argv = append(c.argv, value.AlignEscaped(word, source[0].S, source[0].At))
+		} else { // it is empty, or continued on another line
+			c.argv = append(c.argv, value.Align(word, "", sources[i].At()))
+		}
 	}
 	return c
 }
 
-// launch adds the launches of a stage's command, or else the stage's own.
-func (r *reader) launch(s *stage) error {
-	argv := s.entrypoint.argv
-	if !s.entrypoint.script {
-		argv = slices.Concat(argv, s.cmd.argv)
-	} else if s.ownCmd { // the shell form of ENTRYPOINT ignores it
-		r.outOfReach(s.cmd.mentions)
+// script returns the text that a shell gets.
+func (in instruction) script() value.Text {
+	text := in.text.String()
+	if len(in.heredocs) == 0 {
+		return in.text
 	}
-	r.seen = append(r.seen, s.env.History()...)
-	return container.Launch(&r.job, job.Launch{Label: s.label, Pos: s.pos, Minor: s != r.stage, Open: s.open}, &s.env, argv, &r.expander)
+	if strings.HasPrefix(text, "<<") && !strings.ContainsAny(text, blanks) {
+		return in.heredocs[0].body
+	}
+	script := slices.Concat(in.text, value.Computed("\n", in.at))
+	for _, h := range in.heredocs {
+		script = append(append(script, h.body...), h.closing...)
+	}
+	return script
 }
 
-// afterStep is put at the end of a RUN, to see what that leaves exported.
-const afterStep = "./after-this-step"
+// launch records the launches of a stage's command, or else the stage's own.
+func (b *build) launch(s *stage) {
+	argv := s.entrypoint.argv
+	if !s.entrypoint.shellForm { // the shell form ignores CMD
+		argv = slices.Concat(argv, s.cmd.argv)
+	}
+	own := fact.Launch{Program: s.label, At: s.at, Role: fact.Helper, Open: s.open}
+	if s == b.stage {
+		own.Role = fact.Job
+	}
+	container.Launch(b.x, own, &s.env, argv)
+}
 
-// run checks the settings that a build step gives its own commands.
-func (r *reader) run(in instruction) error {
-	c := r.command(in)
-	if !slices.ContainsFunc(c.mentions, func(m mention.Mention) bool { return m.Role >= mention.Bare }) {
-		return nil
+// run checks the settings that a step of the build gives its own commands, none of which is the image's job.
+func (b *build) run(in instruction) {
+	if !container.Mentions(b.file, in.script()) {
+		return
 	}
-	end := finding.Pos{File: in.pos.File, Line: in.last}
-	if c.script {
-		script := &c.argv[len(c.argv)-1]
-		script.Text += "\n" + afterStep
-		end.Line = script.Pos.Line + strings.Count(script.Text, "\n")
-	}
-	step, err := container.Command(&r.job, c.argv, &r.stage.scope, &r.expander)
-	for _, l := range append(step.Launches, job.Launch{Vars: step.Aside}) {
-		for _, v := range l.Vars {
-			if v.Pos.File == in.pos.File && v.Pos.Line < in.pos.Line {
-				continue
-			}
-			if r.seen = append(r.seen, v); c.script && l.Pos == end {
-				r.buildOnly = append(r.buildOnly, buildVar{v, "what a RUN exports ends with that step"})
-			}
-		}
-	}
-	return err
+	launches, losses, gaps := len(b.x.Launches), len(b.x.Losses), len(b.x.Gaps)
+	step := container.Begin(b.x.Recorder)
+	container.Launch(b.x, fact.Launch{At: in.at, Role: fact.Job}, &b.stage.scope, in.command().argv)
+	b.exported = append(b.exported, step.Unused(fact.Program)...)
+	b.x.Launches, b.x.Losses, b.x.Gaps = b.x.Launches[:launches], b.x.Losses[:losses], b.x.Gaps[:gaps]
 }

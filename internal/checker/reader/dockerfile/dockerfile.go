@@ -2,292 +2,191 @@
 package dockerfile
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/rocshmem-go/rocshmem/config"
-	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
-	"github.com/rocshmem-go/rocshmem/internal/checker/job"
-	"github.com/rocshmem-go/rocshmem/internal/checker/mention"
+	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/interpolate"
-	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
-	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
+	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
-// Read returns the launches of each stage, as built with no --build-arg. All
-// but the last stage's are minor.
-func Read(f textfile.File) (job.Job, error) {
-	instructions, escape, err := parse(f)
-	if err != nil {
-		return job.Job{}, err
+// Read is the [fact.Reader] of a Dockerfile, as built with no --build-arg. Each stage has its
+// launches, and all but the last stage's are helpers.
+func Read(r *fact.Recorder, f *fact.File) error {
+	global := &stage{label: "image", at: interpolate.Start(f)}
+	b := &build{
+		parser: parser{Cursor: interpolate.Source(f).Cursor(), x: interpolate.New(r), escape: escapeOf(f.Text)},
+		file:   f, global: global, stage: global, named: map[string]*stage{}, uses: map[string]use{},
 	}
-	r := reader{escape: escape, named: map[string]*stage{}, inImage: map[string]bool{}, passedOn: map[string]bool{}, mentions: mention.Scan(f.Name, f.Text)}
-	r.global = &stage{label: "image", pos: finding.Pos{File: f.Name, Line: 1}}
-	r.stage = r.global
-	for _, in := range instructions {
-		if err := r.instruction(in); err != nil {
-			return job.Job{}, err
-		}
+	for b.Rest() != "" && b.x.Err() == nil {
+		b.instruction(b.next())
 	}
-	if len(r.stages) == 0 || len(r.global.env.All()) > 0 { // a fragment, with no FROM before it
-		r.stages = append([]*stage{r.global}, r.stages...)
+	if len(b.stages) == 0 || len(global.env.All()) > 0 { // a fragment, with no FROM before it
+		b.stages = slices.Insert(b.stages, 0, global)
 	}
-	for _, s := range r.stages {
-		if err := r.launch(s); err != nil {
-			return job.Job{}, err
-		}
+	for _, s := range b.stages {
+		b.launch(s)
 	}
-	r.reportBuildOnly(f.Text)
-	r.noteLeftInStages()
-	r.job.SetAside(r.seen)
-	r.job.Findings = finding.Tidy(r.job.Findings)
-	return r.job, nil
+	b.recordBuildOnly()
+	b.recordLeftInStages()
+	return b.x.Err()
 }
 
-type reader struct {
-	job      job.Job
-	mentions []mention.Mention
-	seen     []job.Var // the values, whether or not a launch gets them
-	escape   byte
-	expander interpolate.Expander
-	global   *stage // what precedes the first FROM
-	stage    *stage
-	stages   []*stage
-	named    map[string]*stage
-	// buildOnly holds the settings of ARG and "RUN export".
-	buildOnly []buildVar
-	// inImage holds the names that an ENV sets or refers to, and passedOn those
-	// that the ENV of a setting refers to.
-	inImage, passedOn map[string]bool
+type build struct {
+	parser
+	file   *fact.File
+	global *stage // what precedes the first FROM
+	stage  *stage
+	stages []*stage
+	named  map[string]*stage
+	// args and exported hold what lasts only for the build: each ARG, and what a RUN sets in vain.
+	args, exported []interpolate.Entry
+	uses           map[string]use
 }
 
-type buildVar struct {
-	job.Var
-	why string
+// use is what the ENV instructions do with a name.
+type use struct {
+	inImage bool // one sets it, or refers to it
+	feeds   bool // that of a setting refers to it
 }
 
 type stage struct {
-	label                 string
-	pos                   finding.Pos
-	env                   interpolate.Env // what the image keeps
-	scope                 interpolate.Env // what the build sees: the latest ARG or ENV of each name
-	entrypoint, cmd       command
-	ownCmd, ownEntrypoint bool
-	open                  bool // its base is not known
+	label           string
+	at              value.Span
+	env             interpolate.Env // what the image keeps
+	scope           interpolate.Env // what the build sees: the latest ARG or ENV of each name
+	entrypoint, cmd command
+	ownCmd          bool
+	open            value.Reason
 }
 
-// contested reports whether builders give a name different values. In BuildKit, which
-// Docker uses, an ARG replaces an earlier ENV. In Buildah the ENV stays.
-func (s *stage) contested(name string) (env, arg job.Var, ok bool) {
-	env, ok = s.env.Get(name)
-	arg, _ = s.scope.Get(name)
-	return env, arg, ok && env.Text != arg.Text
-}
-
-func (r *reader) instruction(in instruction) error {
-	switch in.keyword {
+func (b *build) instruction(in instruction) {
+	switch s := b.stage; in.keyword {
 	case "FROM":
-		return r.from(in)
+		b.from(in)
 	case "ARG":
-		return r.arg(in)
+		b.arg(in)
 	case "ENV":
-		return r.env(in)
+		b.env(in)
 	case "RUN":
-		return r.run(in)
+		b.run(in)
 	case "CMD":
-		r.replace(&r.stage.cmd, &r.stage.ownCmd, in)
+		s.cmd, s.ownCmd = in.command(), true
 	case "ENTRYPOINT":
-		if r.replace(&r.stage.entrypoint, &r.stage.ownEntrypoint, in); !r.stage.ownCmd {
-			r.stage.cmd = command{}
+		s.entrypoint = in.command()
+		if !s.ownCmd {
+			s.cmd = command{}
 		}
 	case "LABEL", "MAINTAINER":
-		for _, m := range r.within(in) {
-			r.claim(m.Name, m.Line)
-		}
-	case "ONBUILD", "HEALTHCHECK":
-		r.outOfReach(r.within(in))
-	}
-	return nil
-}
-
-// replace gives the stage another CMD or ENTRYPOINT.
-func (r *reader) replace(c *command, own *bool, in instruction) {
-	if *own {
-		r.outOfReach(c.mentions)
-	}
-	*c, *own = r.command(in), true
-}
-
-// within returns the mentions on the lines of an instruction.
-func (r *reader) within(in instruction) []mention.Mention {
-	byLine := func(m mention.Mention, line int) int { return m.Line - line }
-	start, _ := slices.BinarySearchFunc(r.mentions, in.pos.Line, byLine)
-	end, _ := slices.BinarySearchFunc(r.mentions, in.last+1, byLine)
-	return r.mentions[start:end]
-}
-
-// outOfReach keeps values that the image's own command cannot get.
-func (r *reader) outOfReach(mentions []mention.Mention) {
-	for _, m := range mentions {
-		if m.Role >= mention.Bare && !m.Printed {
-			r.seen = append(r.seen, job.FromMention(m, finding.Pos{File: r.global.pos.File, Line: m.ValueLine}))
-		}
+		b.x.ClaimAll(in.text, fact.Reads)
 	}
 }
 
-func (r *reader) claim(name string, line int) {
-	r.job.Claims = append(r.job.Claims, job.Claim{Name: name, Pos: finding.Pos{File: r.global.pos.File, Line: line}})
+func (b *build) expand(t value.Text, of interpolate.Entry, lookup interpolate.Lookup) value.Text {
+	return b.x.Expand(t, interpolate.Scope{For: of, Lookup: lookup, Escape: b.escape})
 }
 
-func (r *reader) from(in instruction) error {
-	words := in.words(r.escape)
+func (b *build) from(in instruction) {
+	words := b.words(in.text)
 	if len(words) == 0 {
-		return job.Errorf(in.pos, "FROM names no image")
+		b.x.Fail(value.Syntax, "FROM names no image", in.at)
+		return
 	}
-	image, err := r.expander.Dockerfile(words[0], r.escape, r.global.scope.Get)
-	if err != nil {
-		return err
-	}
-	s := &stage{label: "stage " + strconv.Itoa(len(r.stages)), pos: in.pos}
-	s.scope.Set(job.Var{Name: "PATH", Value: job.Value{Pos: in.pos}, Unresolved: "comes from the base image"})
-	if base := r.named[strings.ToLower(image.Text)]; base != nil {
+	image := b.expand(words[0], interpolate.Entry{}, b.global.scope.Lookup)
+	s := &stage{label: "stage " + strconv.Itoa(len(b.stages)), at: in.at}
+	s.scope.Set(fromBuilder("PATH", in.at))
+	if base := b.named[strings.ToLower(image.String())]; base != nil {
 		s.env, s.scope, s.entrypoint, s.cmd, s.open = base.env.Clone(), base.scope.Clone(), base.entrypoint, base.cmd, base.open
-		for _, v := range s.env.All() { // the image's own values are set again
-			s.scope.Set(v)
-		}
-	} else if image.Unresolved != "" && len(r.named) > 0 {
-		s.open = true
-		r.job.Findings = append(r.job.Findings, job.Unread("", in.pos, "the base of this stage %s, so what it inherits is not known", image.Unresolved))
+		s.scope.Set(s.env.All()...) // the image's own values are set again
+		b.x.Spend(interpolate.ItemSize*2*len(s.scope.All()), in.at)
+	} else if !image.Known() && len(b.named) > 0 {
+		s.open = b.x.Gap(fact.UnknownBase, in.at, image.Reason())
 	}
-	if len(words) == 3 && strings.EqualFold(words[1].Text, "AS") {
-		s.label, r.named[strings.ToLower(words[2].Text)] = "stage "+words[2].Text, s
+	if len(words) == 3 && strings.EqualFold(words[1].String(), "AS") {
+		s.label = "stage " + words[2].String()
+		b.named[strings.ToLower(words[2].String())] = s
 	}
-	r.stage, r.stages = s, append(r.stages, s)
-	return r.expander.Copy(len(s.env.All())+len(s.scope.All()), in.pos)
+	b.stage, b.stages = s, append(b.stages, s)
 }
 
-// platformArg matches the ARGs that the builder gives a value.
-var platformArg = lazy.Compile(`^((TARGET|BUILD)(PLATFORM|OS|ARCH|VARIANT)|TARGETSTAGE)$`)
-
-func (r *reader) arg(in instruction) error {
-	for _, word := range in.words(r.escape) {
-		name, text, assigned := strings.Cut(word.Text, "=")
-		v, set := r.global.scope.Get(name)
-		if !set && platformArg().MatchString(name) {
-			v, set = job.Var{Value: job.Value{Pos: word.Pos}, Unresolved: "is set by the builder"}, true
-		}
-		if assigned {
-			var err error
-			if v, err = r.expander.Dockerfile(job.Value{Text: text, Pos: word.Pos}, r.escape, r.stage.scope.Get); err != nil {
-				return err
-			}
-		}
-		if v.Name = name; assigned || set {
-			r.stage.scope.Set(v)
-		} else {
-			v.Pos, v.Unresolved = word.Pos, "depends on --build-arg"
-		}
-		if job.Relevant(name) && (assigned || !set) {
-			r.buildOnly = append(r.buildOnly, buildVar{v, "an ARG lasts only for the build"})
-		} else if job.Relevant(name) {
-			r.claim(name, word.Pos.Line)
-		}
-	}
-	return nil
+// builderArgs are those that the builder gives a value.
+var builderArgs = []string{
+	"TARGETPLATFORM", "TARGETOS", "TARGETARCH", "TARGETVARIANT", "TARGETSTAGE",
+	"BUILDPLATFORM", "BUILDOS", "BUILDARCH", "BUILDVARIANT",
 }
 
-func (r *reader) env(in instruction) error {
-	words := in.words(r.escape)
-	if len(words) > 1 && !strings.Contains(words[0].Text, "=") { // ENV NAME the rest of the line
-		words[0].Text += "=" + strings.TrimLeft(in.text[len(words[0].Text):], blanks)
-		words = words[:1]
-	}
-	var key string
-	var at finding.Pos
-	lookup := func(name string) (job.Var, bool) {
-		v, ok := r.stage.scope.Get(name)
-		r.inImage[name] = r.inImage[name] || ok
-		r.passedOn[name] = r.passedOn[name] || ok && job.IsSetting(key)
-		if env, arg, differ := r.stage.contested(name); differ && job.IsSetting(key) {
-			r.job.Findings = append(r.job.Findings, finding.Finding{
-				Severity: finding.Warning, Code: finding.Suspicious, Name: key, Pos: at, Related: []finding.Pos{env.Pos, arg.Pos},
-				Message: fmt.Sprintf("%s depends on the builder: $%s is the ARG of %s in Docker, as assumed here, and the ENV of %s in Podman and Buildah",
-					key, name, arg.Pos.From(at), env.Pos.From(at)),
-			})
+func fromBuilder(name string, at value.Span) interpolate.Entry {
+	return interpolate.Entry{Name: name, At: at, Text: value.Unknown(value.Reason{Cause: value.Builder, Subject: name, At: at})}
+}
+
+func (b *build) arg(in instruction) {
+	for _, word := range b.words(in.text) {
+		name, text, assigned := word.Cut("=")
+		e := interpolate.Entry{Name: name.String(), At: name.At()}
+		switch global, declared := b.global.scope.Get(e.Name); {
+		case assigned:
+			e.Text = interpolate.Placed(b.expand(text, e, b.stage.scope.Lookup), word.At())
+			b.stage.scope.Set(e)
+			b.args = append(b.args, e)
+		case declared:
+			b.stage.scope.Set(global)
+			b.x.Claim(e.At, fact.PassesOn)
+		case slices.Contains(builderArgs, e.Name):
+			b.stage.scope.Set(fromBuilder(e.Name, e.At))
+		default:
+			e.Text = value.Unknown(value.Reason{Cause: value.BuildArgument, At: e.At})
+			b.args = append(b.args, e)
 		}
-		return v, ok
 	}
-	var vars []job.Var
+}
+
+func (b *build) env(in instruction) {
+	words := b.words(in.text)
+	var entries []interpolate.Entry
 	for _, word := range words {
-		left, text, ok := strings.Cut(word.Text, "=")
-		if key, at = left, word.Pos; !ok {
-			return job.Errorf(word.Pos, "ENV needs NAME=value, but has a word without =")
+		name, text, assigned := word.Cut("=")
+		if !assigned && (len(words) == 1 || word[0] != words[0][0]) {
+			b.x.Fail(value.Syntax, "ENV needs NAME=value, but has a word without =", word.At())
+			return
 		}
-		name, nameErr := r.expander.Dockerfile(job.Value{Text: key, Pos: word.Pos}, r.escape, lookup)
-		v, err := r.expander.Dockerfile(job.Value{Text: text, Pos: word.Pos}, r.escape, lookup)
-		if err := cmp.Or(nameErr, err); err != nil {
-			return err
+		if !assigned { // ENV NAME the rest of the line
+			entries = b.entry(name, in.text.From(name.Size()).TrimLeft(blanks))
+			break
 		}
-		if v.Name = name.Text; name.Unresolved != "" {
-			r.stage.open = true
-			r.job.Findings = append(r.job.Findings, job.Unread("", word.Pos, "a name here %s, so it is not checked", name.Unresolved))
-			continue
-		}
-		vars = append(vars, v)
+		entries = append(entries, b.entry(name, text)...)
 	}
 	// References see the values from before the instruction.
-	for _, v := range vars {
-		r.stage.env.Set(v)
-		r.stage.scope.Set(v)
-		r.inImage[v.Name] = r.inImage[v.Name] || v.Unresolved == ""
-	}
-	return nil
-}
-
-func (r *reader) reportBuildOnly(text string) {
-	referenced := map[string]bool{}
-	for after := range strings.SplitSeq(text[strings.IndexByte(text, '$')+1:], "$") {
-		after = strings.TrimPrefix(after, "{")
-		referenced[after[:len(after)-len(strings.TrimLeft(after, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"))]] = true
-	}
-	for _, v := range r.buildOnly {
-		_, set := r.stage.env.Get(v.Name)
-		// A name that is no setting's, and that the file uses, is the build's own.
-		setting := config.Identify(v.Name).Current != ""
-		if r.passedOn[v.Name] || set && v.Unresolved != "" || !setting && (referenced[v.Name] || r.inImage[v.Name]) {
-			r.claim(v.Name, v.Pos.Line)
-			continue
-		}
-		if r.seen = append(r.seen, v.Var); setting && !r.inImage[v.Name] {
-			r.job.Findings = append(r.job.Findings, finding.Finding{
-				Severity: finding.Warning, Code: finding.NotForwarded, Name: v.Name, Pos: v.Pos,
-				Message: v.Name + " does not reach the container: " + v.why + "; use ENV",
-			})
-		}
+	b.stage.env.Set(entries...)
+	b.stage.scope.Set(entries...)
+	for _, e := range entries {
+		b.x.Record(e, fact.Straight)
+		b.use(e.Name, use{inImage: e.Text.Known()})
 	}
 }
 
-// noteLeftInStages notes the settings that only a stage of the build has. A stage with a
-// command is taken for an image of its own, which --target picks.
-func (r *reader) noteLeftInStages() {
-	runs := map[string]bool{}
-	for _, s := range r.stages {
-		if s == r.stage || len(s.cmd.argv)+len(s.entrypoint.argv) > 0 {
-			for _, v := range s.env.Relevant() {
-				runs[v.Name] = true
-			}
-		}
+func (b *build) use(name string, u use) {
+	b.uses[name] = use{inImage: b.uses[name].inImage || u.inImage, feeds: b.uses[name].feeds || u.feeds}
+}
+
+// entry returns the variable that an ENV sets, unless its name is not known.
+func (b *build) entry(written, text value.Text) []interpolate.Entry {
+	name := b.expand(written, interpolate.Entry{}, b.stage.scope.Lookup)
+	if !name.Known() {
+		b.stage.open = b.x.Gap(fact.ComputedName, written.At(), name.Reason())
+		return nil
 	}
-	for _, s := range r.stages {
-		for _, v := range s.env.Relevant() {
-			if job.IsSetting(v.Name) && !runs[v.Name] && !r.stage.open {
-				runs[v.Name] = true // later stages may inherit it
-				r.job.Findings = append(r.job.Findings, job.Unread(v.Name, v.Pos,
-					"%s may not reach the container: it is set in %s, which the last stage does not start from", v.Name, s.label))
-			}
+	e := interpolate.Entry{Name: name.String(), At: written.At()}
+	setting := b.x.IsSetting(e.Name)
+	text = b.expand(text, e, func(name string) (value.Text, bool) {
+		seen, set := b.stage.scope.Get(name)
+		b.use(name, use{inImage: set, feeds: set && setting})
+		// In BuildKit, which Docker uses, an ARG replaces an earlier ENV. In Buildah the ENV stays.
+		if kept, has := b.stage.env.Get(name); has && setting && !kept.Text.Equal(seen.Text) {
+			b.x.Flaw(fact.Flaw{Kind: fact.BuilderDependent, At: e.At, Name: e.Name, Subject: name, Related: seen.At})
 		}
-	}
+		return seen.Text, set
+	})
+	e.Text = interpolate.Placed(text, e.At)
+	return []interpolate.Entry{e}
 }

@@ -4,64 +4,84 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/rocshmem-go/rocshmem/internal/testing/jobtest"
+	"github.com/rocshmem-go/rocshmem/internal/testing/facttest"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
-var cases = [][3]string{
-	{"empty", "# ENV ROCSHMEM_HEAP_SIZE=1", "launch"},
+var outcomes = []facttest.Case{
+	{"empty", "# ENV CAR_FUEL=1", "job"},
 	{"pairs", `FROM a
-ARG HEAP=9
-env ROCSHMEM_HCA_LIST="a, b"'$c'\ d \
-# ROCSHMEM_BACKEND=ro
+ARG TANK=9
+env CAR_NAME="a, b"'$c'\ d \
+# CAR_DOORS=2
 
-    ROCSHMEM_HEAP_SIZE=${HEAP} ROCSHMEM_HOME=x`, "launch HCA_LIST=a, b$c d@3 HEAP_SIZE=9@6"},
-	{"old form", "FROM a\nENV ROCSHMEM_HCA_LIST  a b # c", "launch HCA_LIST=a b # c@2"},
-	{"earlier values", "FROM a\nENV A=1\nENV A=2 ROCSHMEM_HEAP_SIZE=$A", "launch HEAP_SIZE=1@3"},
-	{"operators", "FROM a\nARG A=1 B\nENV ROCSHMEM_HEAP_SIZE=${B:-4}${A:+5}${B:+6} ROCSHMEM_BACKEND=$B ROCSHMEM_HCA_LIST=${A%1}",
-		"launch HEAP_SIZE=45@3 BACKEND=?@3 HCA_LIST=?@3"},
-	{"global ARG", "ARG A=1 B=2\nFROM a\nARG A\nENV ROCSHMEM_HEAP_SIZE=$A ROCSHMEM_BACKEND=$B", "launch HEAP_SIZE=1@4 BACKEND=?@4"},
-	{"ARG after ENV", "FROM a\nENV A=1\nARG A=2\nENV ROCSHMEM_HEAP_SIZE=$A", "launch HEAP_SIZE=2@4; suspicious HEAP_SIZE@4"},
-	{"ENV after ARG", "FROM a\nARG A=2\nENV A=1\nENV ROCSHMEM_HEAP_SIZE=$A", "launch HEAP_SIZE=1@4"},
-	{"bare ARG after ENV", "FROM a\nENV A=1\nARG A\nENV ROCSHMEM_HEAP_SIZE=$A", "launch HEAP_SIZE=1@4"},
-	{"global ARG after a base's ENV", "ARG A=2\nFROM a AS b\nENV A=1\nFROM b\nARG A\nENV ROCSHMEM_HEAP_SIZE=$A", "minor; launch HEAP_SIZE=2@6; suspicious HEAP_SIZE@6"},
-	{"ARG does not change the image", "FROM a\nENV ROCSHMEM_HEAP_SIZE=1\nARG ROCSHMEM_HEAP_SIZE=2", "launch HEAP_SIZE=1@2; aside HEAP_SIZE=2@3"},
-	{"ARG after ENV in a base", "FROM a AS b\nENV A=1\nARG A=2\nFROM b\nENV ROCSHMEM_HEAP_SIZE=$A", "minor; launch HEAP_SIZE=1@5"},
-	{"the builder's own", "FROM a\nARG TARGETARCH\nENV ROCSHMEM_HCA_LIST=${TARGETARCH:-a} ROCSHMEM_BACKEND=${PATH:-a} ROCSHMEM_HEAP_SIZE=$$",
-		"launch HCA_LIST=?@3 BACKEND=?@3 HEAP_SIZE=?@3"},
-	{"ARG alone", "FROM a\nARG ROCSHMEM_HEAP_SIZE=1", "launch; aside HEAP_SIZE=1@2; not-forwarded HEAP_SIZE@2"},
-	{"ARG to ENV", "FROM a\nARG ROCSHMEM_HEAP_SIZE=1\nENV ROCSHMEM_HEAP_SIZE=$ROCSHMEM_HEAP_SIZE", "launch HEAP_SIZE=1@3"},
-	{"the build's own ARG", "FROM a\nARG ROCSHMEM_GPU_ARCH=x\nRUN cmake -DROCSHMEM_ARCH=${ROCSHMEM_GPU_ARCH}", "launch"},
-	{"escape", "# syntax=x\n# escape=`\nFROM a\nENV A=1 `\n ROCSHMEM_HCA_LIST=a\\b", `launch HCA_LIST=a\b@5`},
-	{"stages", "FROM a AS Base\nENV ROCSHMEM_HEAP_SIZE=1\nFROM a\nENV ROCSHMEM_BACKEND=ro\nFROM --platform=x base",
-		"minor HEAP_SIZE=1@2; minor BACKEND=ro@4; launch HEAP_SIZE=1@2; unresolved BACKEND@4"},
-	{"here-document", "FROM a\nCOPY <<-'END' x\nENV ROCSHMEM_HEAP_SIZE=1\n\tEND\nENV ROCSHMEM_BACKEND=ro", "launch BACKEND=ro@5"},
-	{"profile", "FROM a\nRUN true && \\\n echo 'export ROCSHMEM_HEAP_SIZE=1' >> .bashrc", "launch"},
-	{"ONBUILD", "FROM a\nONBUILD ENV ROCSHMEM_HEAP_SIZE=1", "launch; aside HEAP_SIZE=1@2"},
-	{"replaced ENV", "FROM a\nENV ROCSHMEM_HEAP_SIZE=1\nENV ROCSHMEM_HEAP_SIZE=2", "launch HEAP_SIZE=2@3; aside HEAP_SIZE=1@2"},
-	{"replaced CMD", "FROM a\nCMD ROCSHMEM_HEAP_SIZE=1 ./app\nCMD []", "launch; aside HEAP_SIZE=1@2"},
-	{"unknown base", "FROM a AS b\nFROM $BASE", "minor; launch open; unresolved @2"},
+    CAR_FUEL=${TANK} CAR_BUILD=x`, "job NAME=a, b$c d@3 FUEL=9@6"},
+	{"old form", "FROM a\nENV CAR_NAME  a b # c", "job NAME=a b # c@2"},
+	{"empty values", "FROM a\nENV CAR_NAME= CAR_FUEL=\"\"", "job NAME=@2 FUEL=@2"},
+	{"earlier values", "FROM a\nENV A=1\nENV A=2 CAR_FUEL=$A", "job FUEL=1@3"},
+	{"operators", "FROM a\nARG A=1 B\nENV CAR_FUEL=${B:-4}${A:+5}${B:+6} CAR_DOORS=$B CAR_NAME=${A%1}", "job FUEL=45@3 DOORS=?@3 NAME=?@3"},
+	{"global ARG", "ARG A=1 B=2\nFROM a\nARG A\nENV CAR_FUEL=$A CAR_DOORS=$B", "job FUEL=1@4 DOORS=?@4"},
+	{"ARG after ENV", "FROM a\nENV A=1\nARG A=2\nENV CAR_FUEL=$A", "job FUEL=2@4; builder dependent FUEL@4"},
+	{"ENV after ARG", "FROM a\nARG A=2\nENV A=1\nENV CAR_FUEL=$A", "job FUEL=1@4"},
+	{"bare ARG after ENV", "FROM a\nENV A=1\nARG A\nENV CAR_FUEL=$A", "job FUEL=1@4"},
+	{"global ARG after a base's ENV", "ARG A=2\nFROM a AS b\nENV A=1\nFROM b\nARG A\nENV CAR_FUEL=$A",
+		"helper; job FUEL=2@6; builder dependent FUEL@6"},
+	{"ARG does not change the image", "FROM a\nENV CAR_FUEL=1\nARG CAR_FUEL=2", "job FUEL=1@2"},
+	{"ARG after ENV in a base", "FROM a AS b\nENV A=1\nARG A=2\nFROM b\nENV CAR_FUEL=$A", "helper; job FUEL=1@5"},
+	{"the builder's own", "FROM a\nARG TARGETARCH\nENV CAR_NAME=${TARGETARCH:-a} CAR_DOORS=${PATH:-a} CAR_FUEL=$$",
+		"job NAME=?@3 DOORS=?@3 FUEL=?@3"},
+	{"ARG alone", "FROM a\nARG CAR_FUEL=1", "job; build arg FUEL@2"},
+	{"escape", "# syntax=x\n# escape=`\nFROM a\nENV A=1 `\n CAR_NAME=a\\b", `job NAME=a\b@5`},
+	{"stages", "FROM a AS Base\nENV CAR_FUEL=1\nFROM a\nENV CAR_DOORS=2\nFROM --platform=x base",
+		"helper FUEL=1@2; helper DOORS=2@4; job FUEL=1@2; build stage DOORS@4"},
+	{"a stage with a command", "FROM a\nENV CAR_FUEL=1\nCMD [\"/app\"]\nFROM a", "helper FUEL=1@2; job"},
+	{"here-document", "FROM a\nCOPY <<-'END' x\nENV CAR_FUEL=1\n\tEND\nENV CAR_DOORS=2", "job DOORS=2@5"},
+	{"profile", "FROM a\nRUN true && \\\n echo 'export CAR_FUEL=1' >> .bashrc", "job"},
+	{"ONBUILD", "FROM a\nONBUILD ENV CAR_FUEL=1", "job"},
+	{"replaced CMD", "FROM a\nCMD CAR_FUEL=1 ./app\nCMD []", "job"},
+	{"unknown base", "FROM a AS b\nFROM $BASE", "helper; job open; unknown base @2"},
+	{"computed name", "FROM a\nENV $N=1", "job open; computed name @2"},
+
+	{"shell form", "FROM a\nENV H=2\nCMD cd x && \\\n CAR_FUEL=$H ./app", "job FUEL=2@4"},
+	{"exec form", "FROM a\nENTRYPOINT [\"env\"]\nCMD [\"A=1, \\\"\", \\\n \"CAR_FUEL=1\", \"./app\", \"\"]", "job FUEL=1@4"},
+	{"a CMD that is ignored", "FROM a\nENTRYPOINT ./app\nCMD CAR_FUEL=1 ./app", "job"},
+	{"RUN export", "FROM a\nRUN export CAR_FUEL=1", "job; build step FUEL@2"},
+	{"in a here-document", "FROM a\nRUN <<END\ntrue\nexport CAR_FUEL=1\nEND", "job; build step FUEL@4"},
+	{"for the step's own program", "FROM a\nRUN CAR_FUEL=1 ./test", "job"},
 }
 
-func TestRead(t *testing.T) { jobtest.Run(t, Read, cases) }
+func TestOutcomes(t *testing.T) { facttest.Run(t, Read, "Dockerfile", facttest.Outcome, outcomes) }
 
-func FuzzRead(f *testing.F) { jobtest.Fuzz(f, Read, cases) }
+var places = []facttest.Case{
+	{"replaced ENV", "ENV CAR_FUEL=1 \\\n# CAR_FUEL\n A=1\nENV CAR_FUEL 2", "straight FUEL=1@1; straight FUEL=2@4; assigns comment assigns"},
+	{"ARG to ENV", "ARG CAR_FUEL=1\nENV CAR_FUEL=\"$CAR_FUEL\"", "straight FUEL=1@2; passes assigns passes"},
+	{"ARG to more", "ARG CAR_FUEL=1\nENV CAR_FUEL=${CAR_FUEL}0", "straight FUEL=10@2; passes assigns reads"},
+	{"ARG to another", "ARG CAR_FUEL=1\nENV A=$CAR_FUEL", "straight FUEL=1@1; assigns reads"},
+	{"the build's own ARG", "ARG CAR_ARCH=x\nRUN make ${CAR_ARCH}", "reads reads"},
+	{"RUN", "RUN CAR_FUEL=1 ./test\nLABEL a=CAR_FUEL", "straight FUEL=1@1; assigns reads"},
+	{"ONBUILD", "ONBUILD ENV CAR_FUEL=1", "unclaimed"},
+}
+
+func TestPlaces(t *testing.T) { facttest.Run(t, Read, "Dockerfile", facttest.Places, places) }
+
+func FuzzRead(f *testing.F) { facttest.Fuzz(f, Read, "Dockerfile", outcomes, places) }
 
 func TestRefusals(t *testing.T) {
+	long := "ENV A=" + strings.Repeat("x", 1<<19) + "\n"
 	for _, c := range [][2]string{
 		{"FROM", "names no image"},
 		{"ENV A", "needs NAME=value"},
+		{"ENV A=1 B", "needs NAME=value"},
 		{"ENV A=\"b", "not closed"},
 		{"RUN <<END\nx", "not closed"},
-		{"ENV A=x\n" + strings.Repeat("ENV A=$A$A\n", 60), "a value expands"},
-		{"ENV A=x\n" + strings.Repeat("ENV A=$A$A\n", 19) + strings.Repeat("ENV B=$A\n", 200), "variables expand"},
-		{"ENV A=" + strings.Repeat("${A:-", 1000), "nested deeper"},
+		{"ENV A=x\n" + strings.Repeat("ENV A=$A$A\n", 60), "expand"},
+		{long + "ENV B=$A$A$A", "one value expands"},
+		{long + strings.Repeat("ENV B=$A\n", 200), "variables expand"},
+		{"ENV A=" + strings.Repeat("${A:-", 1000), "levels"},
 	} {
-		_, err := Read(textfile.File{Name: "f", Text: c[0]})
+		_, err := facttest.Read(t, Read, textfile.File{Name: "f", Text: c[0]})
 		require.ErrorContains(t, err, c[1])
-		assert.Regexp(t, `^f:\d+: `, err.Error())
 	}
 }

@@ -2,194 +2,204 @@
 package dotenv
 
 import (
+	"regexp"
 	"strings"
 
-	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
-	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/interpolate"
-	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
-	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
+	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
-// Read returns the job of a process that gets the variables of f.
-func Read(f textfile.File) (job.Job, error) {
-	file, err := Parse(f)
+// Read is the [fact.Reader] of a .env file, whose one launch is a process that gets its variables.
+func Read(r *fact.Recorder, f *fact.File) error {
+	x := interpolate.New(r)
+	file, err := Parse(x, f, Options{})
 	if err != nil {
-		return job.Job{}, err
+		return err
 	}
-	launch := job.Launch{Label: "environment", Pos: finding.Pos{File: f.Name, Line: 1}, Vars: file.Env.Relevant(), Open: file.Open}
-	j := job.Job{Launches: []job.Launch{launch}, Findings: file.Findings}
-	j.SetAside(file.Env.History())
-	return j, nil
+	for _, e := range file.Assigned {
+		x.Record(e, fact.Straight)
+	}
+	launch := fact.Launch{Program: "environment", At: interpolate.Start(f), Role: fact.Program, Open: file.Open}
+	for _, e := range file.Env.All() {
+		if r.Follows(e.Name) {
+			launch.Env = append(launch.Env, e.Variable())
+		}
+	}
+	r.Launches = append(r.Launches, launch)
+	return nil
 }
 
 // File is what a .env file says.
 type File struct {
-	Env      interpolate.Env // every variable, relevant or not
-	Findings []finding.Finding
-	Open     bool // it has a line that is not understood
+	Env interpolate.Env
+	// Assigned has each line that gives a value, in order.
+	Assigned []interpolate.Entry
+	// Open names the first line that is not understood.
+	Open value.Reason
 }
 
-// Parse reads f. Its errors and findings quote nothing of f, which may hold secrets.
-func Parse(f textfile.File) (*File, error) { return Scope{}.Parse(f, &interpolate.Expander{}) }
-
-// Scope is the variables that a file may refer to, other than its own. A lookup may be nil.
-type Scope struct {
+// Options say what a file is for, and which variables it may refer to beside its own.
+type Options struct {
 	// Compose means that the file is known to be for Compose, and for no shell.
 	Compose bool
-	Outer   interpolate.Lookup // these win over the file's own
-	Earlier interpolate.Lookup // those of the files before it
+	// Raw is Compose's format with no quotes and no references.
+	Raw     bool
+	Outer   interpolate.Lookup // these win over the file's own; it may be nil
+	Earlier interpolate.Lookup // those of the files before it; it may be nil
 }
 
-// ParseRaw reads f in Compose's raw format, which has no quotes and no references.
-func (s Scope) ParseRaw(f textfile.File) *File {
-	r := reader{Scope: s, rest: f.Unix(), pos: finding.Pos{File: f.Name, Line: 1}}
-	for r.rest != "" {
-		pos := r.pos
-		switch name, text, assigned := strings.Cut(strings.TrimLeft(r.line(), blank), "="); {
-		case name == "" && !assigned, strings.HasPrefix(name, "#"):
-		case name == "" || strings.ContainsAny(name, blank):
-			r.notFollowed(pos)
-		case assigned:
-			r.Env.Set(job.Var{Name: name, Value: job.Value{Text: text, Pos: pos}})
+// Parse reads f. It records claims and gaps, and leaves the assignments to its caller.
+// An error of syntax is returned and not kept in x, since the file may be only one of a source's.
+func Parse(x *interpolate.Expander, f *fact.File, options Options) (*File, error) {
+	p := parser{Options: options, Cursor: interpolate.Source(f).Cursor(), x: x}
+	if f.IsBinary() {
+		p.Until(value.Hole)
+		return nil, syntaxError("it has a NUL byte", p.Here())
+	}
+	for p.Rest() != "" && x.Err() == nil {
+		p.While(blanks)
+		switch {
+		case p.Accept("\n"), p.Rest() == "":
+		case p.Rest()[0] == '#':
+			x.ClaimAll(p.Until("\n"), fact.Comment)
+		case p.Raw:
+			p.rawLine()
 		default:
-			r.inherit(name, pos)
-		}
-	}
-	return &r.File
-}
-
-// Parse reads f within a scope and a budget.
-func (s Scope) Parse(f textfile.File, expander *interpolate.Expander) (*File, error) {
-	r := reader{Scope: s, expander: expander, rest: f.Unix(), pos: finding.Pos{File: f.Name, Line: 1}}
-	if i := strings.IndexByte(r.rest, 0); i >= 0 {
-		r.skip(i)
-		return nil, job.Errorf(r.pos, "has a NUL byte, so this is not a text file")
-	}
-	for r.rest != "" {
-		if err := r.entry(); err != nil {
-			return nil, err
-		}
-	}
-	return &r.File, nil
-}
-
-type reader struct {
-	File
-	Scope
-	rest     string
-	pos      finding.Pos // of rest
-	expander *interpolate.Expander
-}
-
-const blank = " \t\r\v\f\u00a0\ufeff"
-
-func (r *reader) skip(n int) {
-	r.pos.Line += strings.Count(r.rest[:n], "\n")
-	r.rest = r.rest[n:]
-}
-
-// line takes what is left of the line.
-func (r *reader) line() string {
-	line, rest, _ := strings.Cut(r.rest, "\n")
-	r.rest = rest
-	r.pos.Line++
-	return line
-}
-
-// entry reads one line, and those that its quotes span.
-func (r *reader) entry() error {
-	pos := r.pos
-	r.rest = strings.TrimLeft(r.rest, blank)
-	if r.rest == "" || r.rest[0] == '#' || r.rest[0] == '\n' {
-		r.line()
-		return nil
-	}
-	if after, ok := strings.CutPrefix(r.rest, "export"); ok && after != strings.TrimLeft(after, blank) {
-		r.rest = strings.TrimLeft(after, blank)
-	}
-	name := r.rest[:span(r.rest, "_.-[]")]
-	r.rest = strings.TrimLeft(r.rest[len(name):], blank)
-	switch {
-	case name != "" && (strings.HasPrefix(r.rest, "=") || strings.HasPrefix(r.rest, ": ")):
-		r.skip(1)
-		return r.assignment(name, pos)
-	case name != "" && (r.rest == "" || r.rest[0] == '\n' || r.rest[0] == '#'):
-		r.line()
-		r.inherit(name, pos)
-		return nil
-	}
-	r.line()
-	r.notFollowed(pos)
-	return nil
-}
-
-func (r *reader) notFollowed(pos finding.Pos) {
-	if !r.Open {
-		r.Findings = append(r.Findings, job.Unread("", pos, "this line is not NAME=value, so it and others like it are not followed"))
-	}
-	r.Open = true
-}
-
-// inherit takes a line that is only a name.
-func (r *reader) inherit(name string, pos finding.Pos) {
-	v, ok := r.lookup(name)
-	if !ok {
-		v = job.Var{Name: name, Unresolved: "takes its value from outside the file"}
-	}
-	if own, set := r.Env.Get(name); !set || own.Value != v.Value {
-		v.Pos = pos
-		r.Env.Set(v)
-	}
-}
-
-func (r *reader) lookup(name string) (job.Var, bool) {
-	for _, get := range [...]interpolate.Lookup{r.Outer, r.Env.Get, r.Earlier} {
-		if get != nil {
-			if v, ok := get(name); ok {
-				return v, true
+			if err := p.line(); err != nil {
+				return nil, err
 			}
 		}
 	}
-	return job.Var{}, false
+	return &p.file, x.Err()
 }
 
-// assignment reads what follows the equals sign.
-func (r *reader) assignment(name string, pos finding.Pos) (err error) {
-	v, after := job.Var{Value: job.Value{Pos: pos}}, ""
-	start := strings.TrimLeft(r.rest, blank)
-	switch line, _, _ := strings.Cut(start, "\n"); {
-	case start == "" || start[0] != '"' && start[0] != '\'':
-		v.Text = r.unquoted(r.line())
-		v, err = r.expand(v.Value, false)
-	case closingQuote(line) != len(line)-1 && shellQuoted().MatchString(line):
-		v.Text = strings.ReplaceAll(line[1:len(line)-1], `'\''`, "'")
-		r.Findings = append(r.Findings, job.Unread("", pos, "this value is quoted for a shell, and Compose cannot read it; use double quotes"))
-		r.line()
+func syntaxError(what string, at value.Span) error {
+	return &fact.Error{Reason: value.Reason{Cause: value.Syntax, Subject: what, At: at}}
+}
+
+const blanks = " \t\r\v\f\u00a0\ufeff"
+
+type parser struct {
+	Options
+	*value.Cursor
+	x    *interpolate.Expander
+	file File
+}
+
+func (p *parser) rawLine() {
+	at := p.Here()
+	switch name, text, assigned := p.Until("\n").Cut("="); {
+	case name.Size() == 0 || strings.ContainsAny(name.String(), blanks):
+		p.notUnderstood(at)
+	case assigned:
+		p.assign(name, text)
 	default:
-		end := closingQuote(start)
-		if end < 0 {
-			return job.Errorf(pos, "a quote is never closed")
+		p.inherit(name)
+	}
+}
+
+// line reads one line, and those that its quotes span.
+func (p *parser) line() error {
+	at := p.Here()
+	if p.Accept("export ") || p.Accept("export\t") {
+		p.While(blanks)
+	}
+	name := p.While(interpolate.NameChars + ".-[]")
+	p.While(blanks)
+	switch rest := p.Rest(); {
+	case name != nil && (strings.HasPrefix(rest, "=") || strings.HasPrefix(rest, ": ")):
+		p.Take(1)
+		text, err := p.value(interpolate.Entry{Name: name.String(), At: name.At()})
+		p.assign(name, text)
+		return err
+	case name != nil && (rest == "" || rest[0] == '\n' || rest[0] == '#'):
+		p.inherit(name)
+	default:
+		p.Until("\n")
+		p.notUnderstood(at)
+	}
+	return nil
+}
+
+func (p *parser) assign(name, text value.Text) {
+	e := interpolate.Entry{Name: name.String(), At: name.At(), Text: interpolate.Placed(text, name.At())}
+	p.file.Env.Set(e)
+	p.file.Assigned = append(p.file.Assigned, e)
+}
+
+// inherit takes a line that is only a name.
+func (p *parser) inherit(name value.Text) {
+	p.x.ClaimAll(name, fact.PassesOn)
+	text, set := p.lookup(name.String())
+	if !set {
+		p.assign(name, value.Unknown(value.Reason{Cause: value.Inherited, At: name.At()}))
+	} else if own, has := p.file.Env.Get(name.String()); !has || !own.Text.Equal(text) {
+		p.assign(name, text)
+	}
+}
+
+func (p *parser) notUnderstood(at value.Span) {
+	if p.file.Open == (value.Reason{}) {
+		p.file.Open = p.x.Gap(fact.UnknownLine, at, value.Reason{Cause: value.UnreadCode, At: at})
+	}
+}
+
+func (p *parser) lookup(name string) (value.Text, bool) {
+	for _, get := range [...]interpolate.Lookup{p.Outer, p.file.Env.Lookup, p.Earlier} {
+		if get == nil {
+			continue
 		}
-		r.rest, v.Text = start, start[1:end]
-		r.skip(end + 1)
-		after = strings.Trim(uncommented(" "+r.line()), blank)
-		if start[0] == '"' {
-			v, err = r.expand(v.Value, true)
-		} else {
-			v.Text = strings.ReplaceAll(v.Text, `\'`, `'`)
+		if text, ok := get(name); ok {
+			return text, true
 		}
 	}
-	if v.Name = name; after != "" {
-		v.Unresolved = "has text after its closing quote, which programs read differently"
-	}
-	r.Env.Set(v)
-	return err
+	return nil, false
 }
 
 // shellQuoted matches a shell's word in single quotes. The files that 6c51a14 wrote with
 // "export --format env" hold such words, and must keep opening.
-var shellQuoted = lazy.Compile(`^'[^']*'(\\''[^']*')*$`)
+var shellQuoted = regexp.MustCompile(`^'[^']*'(\\''[^']*')*$`)
+
+// value reads what follows the equals sign.
+func (p *parser) value(of interpolate.Entry) (value.Text, error) {
+	spaced := p.While(blanks) != nil
+	at := p.Here()
+	line, _, _ := strings.Cut(p.Rest(), "\n")
+	switch {
+	case strings.HasPrefix(line, "#") && spaced && !p.Compose: // to Compose, "X= # none" is not empty
+		return nil, nil
+	case !strings.HasPrefix(line, `"`) && !strings.HasPrefix(line, "'"):
+		return p.expand(of, p.uncommented(), nil), nil
+	case closingQuote(line) != len(line)-1 && shellQuoted.MatchString(line):
+		p.x.Gap(fact.ShellQuotes, at, value.Reason{})
+		return unescape(p.Until("\n").Slice(1, len(line)-1), map[string]string{`'\''`: "'"}), nil
+	}
+	end := closingQuote(p.Rest())
+	if end < 0 {
+		return nil, syntaxError("a quote is never closed", at)
+	}
+	text := p.Take(end+1).Slice(1, end)
+	p.While(blanks)
+	switch {
+	case p.Rest() != "" && p.Rest()[0] != '\n' && p.Rest()[0] != '#':
+		p.Until("\n")
+		return value.Unknown(value.Reason{Cause: value.Dialect, Subject: "text after its closing quote", At: at}), nil
+	case line[0] == '"':
+		return p.expand(of, text, escapes), nil
+	}
+	return unescape(text, map[string]string{`\'`: "'"}), nil
+}
+
+// uncommented takes a value up to its comment. To Compose, a tab starts none.
+func (p *parser) uncommented() value.Text {
+	line, _, _ := strings.Cut(p.Rest(), "\n")
+	line, _, _ = strings.Cut(line, " #")
+	if !p.Compose {
+		line, _, _ = strings.Cut(line, "\t#")
+	}
+	return p.Take(len(strings.TrimRight(line, blanks)))
+}
 
 // closingQuote returns the index of the quote that closes s[0], or -1.
 func closingQuote(s string) int {
@@ -202,31 +212,4 @@ func closingQuote(s string) int {
 		}
 	}
 	return -1
-}
-
-// unquoted returns a value without its comment. To Compose, only a space within the
-// value starts one, so "X= # none" is not empty.
-func (r *reader) unquoted(line string) string {
-	if r.Compose {
-		line, _, _ = strings.Cut(strings.TrimLeft(line, blank), " #")
-		return strings.TrimRight(line, blank)
-	}
-	return strings.Trim(uncommented(line), blank)
-}
-
-func uncommented(line string) string {
-	line, _, _ = strings.Cut(line, " #")
-	line, _, _ = strings.Cut(line, "\t#")
-	return line
-}
-
-// span counts the letters, digits and bytes of extra with which s starts.
-func span(s, extra string) int {
-	for i := range len(s) {
-		c := s[i]
-		if (c|0x20 < 'a' || c|0x20 > 'z') && (c < '0' || c > '9') && strings.IndexByte(extra, c) < 0 {
-			return i
-		}
-	}
-	return len(s)
 }

@@ -1,81 +1,53 @@
 package dotenv
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/testing/facttest"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
-// A wanted text has line:NAME=value, line:NAME? if unresolved, and line!NAME for a finding.
-var cases = []struct{ text, want string }{
-	{"", ""},
-	{"# ROCSHMEM_BACKEND=ro\n\n export A = 1 # one\nB=a#b\nC= # none\nD: 4", "3:A=1|4:B=a#b|5:C=|6:D=4"},
-	{"A=1\nA=2\nexport A\nB", "2:A=2|4:B?"},
-	{`A="a\t\"b\" # \$c" # d`, "1:A=a\t\"b\" # $c"},
-	{`A='$B\n\'c'`, `1:A=$B\n'c`},
-	{"A=\"x\nB=1\"\nC=2", "1:A=x\nB=1|3:C=2"},
-	{"A=4\nB=${A}G$A$$", "1:A=4|2:B=4G4$"},
-	{"E=\nA=${X:-${Y-4}}\nB=${E-1}${E:-2}${E+3}${E:+4}${X+5}", "1:E=|2:A=4|3:B=23"},
-	{"A=$X\nB=${A:-1}\nC=${X:?}\nD=${X%a}\nE=${X", "1:A?|2:B?|3:C?|4:D?|5:E?"},
-	{"A=$(nproc)\nB=`nproc`\nC=$((1<<30))\nD='1'2", "1:A?|2:B?|3:C?|4:D?"},
-	{"source other.env\nsetenv ROCSHMEM_BACKEND ro", "1!"},
-	{`A='a'\''b'` + "\n" + `B='a\'` + "\nC='c'", `1:A=a'b|2:B=a\|3:C=c|1!|2!`},
-	{"A=1 ROCSHMEM_BACKEND=ro", "1:A=1 ROCSHMEM_BACKEND=ro"},
+var outcomes = []facttest.Case{
+	{"empty", "", "program"},
+	{"forms", "# CAR_E=1\n\n export CAR_A = 1 # one\nCAR_B=a#b\nCAR_C= # none\nCAR_D: 4", "program A=1@3 B=a#b@4 C=@5 D=4@6"},
+	{"bare names", "CAR_A=1\nCAR_A=2\nexport CAR_A\nCAR_B", "program A=2@2 B=?@4"},
+	{"double quotes", `CAR_A="a\t\"b\" # \$c" # d`, "program A=a\t\"b\" # $c@1"},
+	{"single quotes", `CAR_A='$B\n\'c'`, `program A=$B\n'c@1`},
+	{"several lines", "CAR_A=\"x\nB=1\"\nCAR_C=2", "program A=x\nB=1@1 C=2@3"},
+	{"references", "A=4\nCAR_B=${A}G$A$$", "program B=4G4$@2"},
+	{"operators", "E=\nCAR_A=${X:-${Y-4}}\nCAR_B=${E-1}${E:-2}${E+3}${E:+4}${X+5}", "program A=4@2 B=23@3"},
+	{"unknown", "A=$X\nCAR_B=${A:-1}\nCAR_C=${X:?}\nCAR_D=${X%a}\nCAR_E=${X", "program B=?@2 C=?@3 D=?@4 E=?@5"},
+	{"for a shell", "CAR_A=$(nproc)\nCAR_B=`nproc`\nCAR_C=$((1<<30))\nCAR_D='1'2", "program A=?@1 B=?@2 C=?@3 D=?@4"},
+	{"other lines", "source other.env\nsetenv CAR_A 1", "program open; unknown line @1"},
+	{"a shell's quotes", `CAR_A='a'\''b'` + "\n" + `CAR_B='a\'` + "\nCAR_C='c'",
+		`program A=a'b@1 B=a\@2 C=c@3; shell quotes @1; shell quotes @2`},
+	{"two on a line", "CAR_A=1 CAR_B=2", "program A=1 CAR_B=2@1"},
 }
 
-func TestParse(t *testing.T) {
-	for _, c := range cases {
-		for _, text := range []string{c.text, strings.ReplaceAll(c.text+"\n", "\n", "\r\n")} {
-			file, err := Parse(textfile.File{Name: ".env", Text: text})
-			require.NoError(t, err, text)
-			var got []string
-			for _, v := range file.Env.All() {
-				value := "=" + v.Text
-				if v.Unresolved != "" {
-					value = "?"
-				}
-				got = append(got, fmt.Sprintf("%d:%s%s", v.Pos.Line, v.Name, value))
-			}
-			for _, f := range file.Findings {
-				got = append(got, fmt.Sprintf("%d!%s", f.Line, f.Name))
-			}
-			assert.Equal(t, c.want, strings.Join(got, "|"), text)
-		}
-	}
+func TestOutcomes(t *testing.T) { facttest.Run(t, Read, ".env", facttest.Outcome, outcomes) }
+
+func TestPlaces(t *testing.T) {
+	facttest.Run(t, Read, ".env", facttest.Places, []facttest.Case{
+		{"comments", "# CAR_A\nCAR_A=1 # CAR_A\nCAR_A='2' # CAR_A", "straight A=1@2; straight A=2@3; comment assigns comment assigns comment"},
+		{"its own default", "CAR_A=${CAR_A:-1}\nexport CAR_A", "straight A=1@1; assigns passes passes"},
+		{"a default that is not needed", "A=1\nCAR_FUEL=${A:-2}", "straight FUEL=2@2; straight FUEL=1@2; assigns"},
+		{"reads", "A=$CAR_A\nB=$(echo $CAR_A)", "reads reads"},
+	})
 }
 
 func TestRefusals(t *testing.T) {
-	for text, want := range map[string]string{
-		"A=1\nB=\"x\nC=2":                        `^\.env:2: .* never closed`,
-		"\n\x00":                                 `^\.env:2: .* NUL`,
-		"A=x\n" + strings.Repeat("A=$A$A\n", 99): `^\.env:\d+: .* 1 MiB`,
-		"A=" + strings.Repeat("${X:-", 999) + strings.Repeat("}", 999): `^\.env:1: .* deeper`,
+	for _, c := range [][2]string{
+		{"A=1\nB=\"x\nC=2", "never closed"},
+		{"\n\x00", "NUL"},
+		{"A=x\n" + strings.Repeat("A=$A$A\n", 99), "expand"},
+		{"A=" + strings.Repeat("${X:-", 999) + strings.Repeat("}", 999), "levels"},
 	} {
-		_, err := Read(textfile.File{Name: ".env", Text: text})
-		require.Error(t, err)
-		assert.Regexp(t, want, err.Error())
+		_, err := facttest.Read(t, Read, textfile.File{Name: ".env", Text: c[0]})
+		require.ErrorContains(t, err, c[1])
 	}
 }
 
-func FuzzRead(f *testing.F) {
-	for _, c := range cases {
-		f.Add(c.text + "\nROCSHMEM_BACKEND=$A")
-	}
-	f.Fuzz(func(t *testing.T, text string) {
-		j, err := Read(textfile.File{Name: ".env", Text: text})
-		if err != nil {
-			require.Regexp(t, `^\.env:\d+: `, err.Error())
-			return
-		}
-		for _, v := range j.Main().Vars {
-			assert.True(t, job.Relevant(v.Name))
-			assert.Positive(t, v.Pos.Line)
-		}
-	})
-}
+func FuzzRead(f *testing.F) { facttest.Fuzz(f, Read, ".env", outcomes) }

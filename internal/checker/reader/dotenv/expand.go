@@ -1,39 +1,45 @@
 package dotenv
 
 import (
-	"errors"
 	"strings"
 
-	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/interpolate"
+	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
-// escapes are those of a value in double quotes. An escaped $ is left as the $$
-// of a Compose file.
-var escapes = strings.NewReplacer(
-	`\a`, "\a", `\b`, "\b", `\f`, "\f", `\n`, "\n", `\r`, "\r", `\t`, "\t", `\v`, "\v", `\\`, `\`, `\"`, `"`, "\\`", "`", `\$`, "$$",
-)
+// escapes are those of a value in double quotes. An escaped $ is left as the $$ of a Compose file.
+var escapes = map[string]string{
+	`\a`: "\a", `\b`: "\b", `\f`: "\f", `\n`: "\n", `\r`: "\r", `\t`: "\t", `\v`: "\v",
+	`\\`: `\`, `\"`: `"`, "\\`": "`", `\$`: "$$",
+}
 
 // inert removes what only looks like a command.
 var inert = strings.NewReplacer(`\\`, "", `\$`, "", "\\`", "", "$$", "")
 
-// expand replaces references, and escapes too if raw was in double quotes.
-func (r *reader) expand(raw job.Value, quoted bool) (job.Var, error) {
-	unresolved := func(why string) (job.Var, error) {
-		return job.Var{Value: job.Value{Pos: raw.Pos}, Unresolved: why}, nil
+// expand replaces the escapes and the references in a variable's value.
+func (p *parser) expand(of interpolate.Entry, text value.Text, escapes map[string]string) value.Text {
+	if active := inert.Replace(text.String()); strings.Contains(active, "$(") || strings.Contains(active, "`") {
+		p.x.ClaimAll(text, fact.Reads)
+		return value.Unknown(value.Reason{Cause: value.ShellOnly, At: text.At()})
 	}
-	switch active := inert.Replace(raw.Text); {
-	case strings.Contains(active, "$(("):
-		return unresolved("has arithmetic, which works only when a shell sources the file")
-	case strings.Contains(active, "$("), strings.Contains(active, "`"):
-		return unresolved("depends on a command, which runs only when a shell sources the file")
+	return p.x.Expand(unescape(text, escapes), interpolate.Scope{For: of, Lookup: p.lookup, Lenient: true})
+}
+
+// unescape replaces sequences, none of which starts another.
+func unescape(t value.Text, sequences map[string]string) value.Text {
+	var out value.Text
+	c := t.Cursor()
+	for i := 0; i < len(c.Rest()); i++ {
+		if rest := c.Rest()[i:]; rest[0] == '\\' || rest[0] == '\'' {
+			for sequence, meaning := range sequences {
+				if strings.HasPrefix(rest, sequence) {
+					out = append(out, c.Take(i)...)
+					out = append(out, value.Computed(meaning, c.Take(len(sequence)).At())...)
+					i = -1
+				}
+			}
+		}
 	}
-	if quoted {
-		raw.Text = escapes.Replace(raw.Text)
-	}
-	v, err := r.expander.Compose(raw, r.lookup)
-	if errors.Is(err, interpolate.ErrNotClosed) {
-		return unresolved("has a ${ that is never closed")
-	}
-	return v, err
+	return append(out, c.Take(len(c.Rest()))...)
 }

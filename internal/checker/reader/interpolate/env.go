@@ -4,57 +4,71 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
+	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
+
+// Entry is a variable of a format with no branches, in which a name has one text.
+type Entry struct {
+	Name string
+	At   value.Span // of the name
+	Text value.Text
+}
+
+// Variable returns e as a fact.
+func (e Entry) Variable() fact.Variable {
+	return fact.Variable{Name: e.Name, At: e.At, Value: value.Of(e.Text)}
+}
+
+// Lookup returns the text of a variable, and whether it is set.
+type Lookup func(name string) (value.Text, bool)
 
 // Env holds variables in the order in which they were first set. The zero Env is empty.
 type Env struct {
-	vars     []job.Var
-	index    map[string]int
-	replaced []job.Var
+	entries []Entry
+	index   map[string]int
 }
 
-// Set adds v, or replaces the variable of that name.
-func (e *Env) Set(v job.Var) {
-	if v.Unresolved != "" {
-		v.Text = ""
-	}
-	if i, ok := e.index[v.Name]; ok {
-		if old := e.vars[i]; job.Relevant(v.Name) {
-			old.Checked = true // nothing gets it
-			e.replaced = append(e.replaced, old)
-		}
-		e.vars[i] = v
-		return
-	}
+// Set adds each entry, or replaces the one of that name.
+func (e *Env) Set(entries ...Entry) {
 	if e.index == nil {
 		e.index = map[string]int{}
 	}
-	e.index[v.Name] = len(e.vars)
-	e.vars = append(e.vars, v)
-}
-
-// Get is a Lookup.
-func (e *Env) Get(name string) (job.Var, bool) {
-	if i, ok := e.index[name]; ok {
-		return e.vars[i], true
+	for _, entry := range entries {
+		if i, ok := e.index[entry.Name]; ok {
+			e.entries[i] = entry
+		} else {
+			e.index[entry.Name] = len(e.entries)
+			e.entries = append(e.entries, entry)
+		}
 	}
-	return job.Var{}, false
 }
 
-// All returns the variables, which the caller must not change.
-func (e *Env) All() []job.Var { return e.vars }
-
-// Relevant returns those that belong in a launch.
-func (e *Env) Relevant() []job.Var {
-	return slices.DeleteFunc(slices.Clone(e.vars), func(v job.Var) bool { return !job.Relevant(v.Name) })
+// Get returns the entry of a name.
+func (e *Env) Get(name string) (Entry, bool) {
+	if i, ok := e.index[name]; ok {
+		return e.entries[i], true
+	}
+	return Entry{}, false
 }
 
-// Replaced returns the relevant variables that another took the place of.
-func (e *Env) Replaced() []job.Var { return e.replaced }
+// Lookup is a [Lookup].
+func (e *Env) Lookup(name string) (value.Text, bool) {
+	entry, ok := e.Get(name)
+	return entry.Text, ok
+}
 
-// History returns every value that a relevant name has had.
-func (e *Env) History() []job.Var { return append(e.Relevant(), e.replaced...) }
+// All returns the entries, which the caller must not change.
+func (e *Env) All() []Entry { return e.entries }
+
+// Variables returns the entries as facts.
+func (e *Env) Variables() []fact.Variable {
+	all := make([]fact.Variable, len(e.entries))
+	for i, entry := range e.entries {
+		all[i] = entry.Variable()
+	}
+	return all
+}
 
 // Clone returns an independent copy.
-func (e *Env) Clone() Env { return Env{vars: slices.Clone(e.vars), index: maps.Clone(e.index)} }
+func (e *Env) Clone() Env { return Env{entries: slices.Clone(e.entries), index: maps.Clone(e.index)} }

@@ -11,12 +11,13 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
+	"github.com/rocshmem-go/rocshmem/internal/testing/facttest"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
 // A project is compose.yaml, and then other files, each after a line "== name". In
-// both it and the result, % stands for ROCSHMEM_HEAP_SIZE_, and a ? for a value that
+// both it and the result, % stands for CAR_FUEL_, and a ? for a value that
 // must come from outside. The result has each service that would start.
 const (
 	a     = "services:\n  a:\n    image: i\n"
@@ -86,7 +87,7 @@ var projects = []struct{ name, files, want string }{
 	{"an anchor for a value", "x-a: &a 010\n" + a + "    environment: {%A: *a}", "a A=8"},
 	{"env_file escapes", a + "    env_file: e\n== e\n%A=a\\tb\n%B='a\\'b'\n%C=\"a\\\\b\"\n%D=$$X\n%E=\n%F=#c\n%G= #c\n%H=1\t\n%I=1\t#c",
 		"a A=a\\tb B=a'b C=a\\b D=$X E= F=#c G=#c H=1 I=1\t#c"},
-	{"env_file with defaults", a + "    env_file: e\n== e\n%A=${U:-1}\n%B=\"${%A}2\"\n%C='${%A}'", "a A=1 B=12 C=${ROCSHMEM_HEAP_SIZE_A}"},
+	{"env_file with defaults", a + "    env_file: e\n== e\n%A=${U:-1}\n%B=\"${%A}2\"\n%C='${%A}'", "a A=1 B=12 C=${CAR_FUEL_A}"},
 	{"env_file empty and over .env", a + "    env_file: e\n    environment: {%A: ''}\n== .env\n%B=p\n== e\n%A=e\n%B=e", "a A= B=e"},
 	{"env_file is .env", a + "    env_file: .env\n== .env\n%A=1\n%A=${%A}2", "a A=122"},
 	{"env_file optional as text", a + "    env_file: [{path: e, required: 'false'}]\n== e\n%A=1", "a A=1"},
@@ -108,7 +109,7 @@ var projects = []struct{ name, files, want string }{
 	{"profiles reset", a + "    profiles: [x]" + thenA + "    profiles: !reset []", "a"},
 }
 
-const stem = "ROCSHMEM_HEAP_SIZE_"
+const stem = "CAR_FUEL_"
 
 func writeProject(t *testing.T, files string) (dir string) {
 	t.Helper()
@@ -121,11 +122,11 @@ func writeProject(t *testing.T, files string) (dir string) {
 	return dir
 }
 
-func readProject(t *testing.T, dir string) job.Job {
+func readProject(t *testing.T, dir string) *fact.Facts {
 	t.Helper()
 	f, err := textfile.NewTree(textfile.OS{}).Open(filepath.Join(dir, "compose.yaml"))
 	require.NoError(t, err)
-	j, err := Read(f)
+	j, err := facttest.Read(t, Read, f)
 	require.NoError(t, err)
 	return j
 }
@@ -149,13 +150,14 @@ func predict(t *testing.T, dir string) map[string]map[string]string {
 	services := map[string]map[string]string{}
 	for _, launch := range readProject(t, dir).Launches {
 		values := map[string]string{}
-		for _, v := range launch.Vars {
-			if values[v.Name] = v.Text; v.Unresolved != "" {
-				values[v.Name] = "?"
+		for _, v := range launch.Env {
+			values[v.Name] = "?"
+			if text, ok := v.Value.Resolved(); ok {
+				values[v.Name] = text.String()
 			}
 		}
-		if !launch.Minor {
-			services[strings.TrimPrefix(launch.Label, "service ")] = values
+		if launch.Role == fact.Job {
+			services[strings.TrimPrefix(launch.Program, "service ")] = values
 		}
 	}
 	return services
@@ -169,6 +171,7 @@ func TestProjects(t *testing.T) {
 
 func TestAResetThatDoesNothingIsReported(t *testing.T) {
 	j := readProject(t, writeProject(t, a+"    environment: [%A=1]"+thenA+"    environment: {%A: !reset null}"))
-	require.Len(t, j.Findings, 1)
-	assert.Contains(t, j.Findings[0].Message, "keeps its value from line 4")
+	require.Len(t, j.Flaws, 1)
+	assert.Equal(t, fact.IdleReset, j.Flaws[0].Kind)
+	assert.Equal(t, 4, j.Flaws[0].Related.Line)
 }

@@ -1,98 +1,127 @@
 package manifest
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
 	"io/fs"
 
-	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
-	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/dotenv"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/interpolate"
-	"github.com/rocshmem-go/rocshmem/internal/checker/word"
+	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
-// fromFiles returns the variables of a service's env_file, and whether all were read.
+// project is the .env file beside a Compose file, which serves only to fill in references.
+type project struct {
+	dotenv.File
+	referenced map[string]bool
+}
+
+func (p *project) lookup(name string) (value.Text, bool) {
+	p.referenced[name] = true
+	return p.Env.Lookup(name)
+}
+
+func (c *compose) readProject(at value.Span) {
+	if !c.Tree.Exists(at.File) { // standard input has no folder
+		return
+	}
+	if file, err := c.envFile(beside(at, ".env"), dotenv.Options{Compose: true}); err == nil {
+		c.project.File = *file
+	} else if !errors.Is(err, fs.ErrNotExist) {
+		c.Gap(fact.NamedFile, at, unread(".env", at))
+	}
+}
+
+// recordProject accounts for the variables of .env.
+func (c *compose) recordProject() {
+	launched := map[string]bool{}
+	for _, l := range c.Launches {
+		for _, v := range l.Env {
+			launched[v.Name] = true
+		}
+	}
+	for _, e := range c.project.Assigned {
+		if c.project.referenced[e.Name] && !c.IsSetting(e.Name) {
+			c.Claim(e.At, fact.Reads) // the project's own, such as an image's tag
+		} else {
+			c.Record(e, fact.Straight)
+		}
+	}
+	for _, e := range c.project.Env.All() {
+		if !launched[e.Name] && !c.project.referenced[e.Name] {
+			c.Lose(e, fact.Barrier{Kind: fact.ProjectFile, At: e.At})
+		}
+	}
+}
+
+// fromFiles returns the variables of a service's env_file, and why there may be more.
 // A reference in such a file is to the project's variable, or else to the service's
 // own, and only then to one of the files.
-func (c *compose) fromFiles(s service) (env interpolate.Env, whole bool) {
+func (c *compose) fromFiles(s service) (env interpolate.Env, open value.Reason) {
 	var own interpolate.Env
-	for _, v := range s.environment {
-		own.Set(v)
-	}
-	scope := dotenv.Scope{Compose: true, Earlier: env.Get, Outer: func(name string) (job.Var, bool) {
-		if v, ok := c.lookup(name); ok {
-			return v, true
+	own.Set(s.environment...)
+	options := dotenv.Options{Compose: true, Earlier: env.Lookup, Outer: func(name string) (value.Text, bool) {
+		if text, set := c.project.lookup(name); set {
+			return text, true
 		}
-		return own.Get(name)
+		return own.Lookup(name)
 	}}
-	whole = true
-	for _, entry := range distinctFiles(s.envFiles) {
-		n := filePath(entry)
+	for _, item := range distinctFiles(s.envFiles) {
+		name, format := filePath(item), item.get("format").String()
+		options.Raw = format == "raw"
 		var file *dotenv.File
-		path, err := c.path(n)
-		if err == nil {
-			file, err = c.envFile(path, entry.get("format").text(), scope)
+		err := errors.ErrUnsupported
+		if path, known := c.path(name); known && (format == "" || options.Raw) {
+			file, err = c.envFile(path, options)
 		}
 		if err != nil {
-			if whole = false; entry.get("required").text() != "false" || !errors.Is(err, fs.ErrNotExist) {
-				c.note(n.pos, "the env_file %s is not checked: %v", word.Shown(n.text()), err)
+			open = unread(name.String(), name.at)
+			if item.get("required").String() != "false" || !errors.Is(err, fs.ErrNotExist) {
+				c.Gap(fact.NamedFile, name.at, open)
 			}
 			continue
 		}
-		whole = whole && !file.Open
-		for _, v := range file.Env.All() {
-			env.Set(v)
+		open = cmp.Or(open, file.Open)
+		env.Set(file.Env.All()...)
+		for _, e := range file.Assigned {
+			c.Record(e, fact.Straight)
 		}
 	}
-	return env, whole
+	return env, open
 }
 
-func filePath(entry *node) *node {
-	if entry.fields != nil {
-		return entry.get("path")
+func filePath(item *node) *node {
+	if item.fields != nil {
+		return item.get("path")
 	}
-	return entry
+	return item
 }
 
 // distinctFiles keeps the first place of a file that is listed twice, with the later
-// entry's options.
-func distinctFiles(entries []*node) []*node {
+// item's options.
+func distinctFiles(items []*node) []*node {
 	var kept []*node
 	places := map[string]int{}
-	for _, entry := range entries {
-		path := filePath(entry)
-		key := beside(path.pos, path.text())
+	for _, item := range items {
+		path := filePath(item)
+		key := beside(path.at, path.String())
 		if i, ok := places[key]; ok {
-			kept[i] = entry
+			kept[i] = item
 		} else {
-			places[key], kept = len(kept), append(kept, entry)
+			places[key], kept = len(kept), append(kept, item)
 		}
 	}
 	return kept
 }
 
-func (c *compose) envFile(path, format string, scope dotenv.Scope) (*dotenv.File, error) {
-	f, err := c.tree.Open(path)
+func (c *compose) envFile(path string, options dotenv.Options) (*dotenv.File, error) {
+	f, err := c.Open(path)
 	if err != nil {
 		return nil, err
 	}
-	const lineSize = 32 // each service reads the file anew
-	if !c.ok(c.expander.Copy(1+len(f.Text)/lineSize, finding.Pos{File: path, Line: 1})) {
-		return nil, c.err
+	if !c.Spend(interpolate.ItemSize+2*len(f.Text), interpolate.Start(f)) { // each service reads the file anew
+		return nil, c.Err()
 	}
-	var file *dotenv.File
-	switch format {
-	case "":
-		file, err = scope.Parse(f, &c.expander)
-	case "raw":
-		file = scope.ParseRaw(f)
-	default:
-		err = fmt.Errorf("its format %q is not known", format)
-	}
-	if err == nil {
-		c.job.Findings = append(c.job.Findings, file.Findings...)
-		c.seen = append(c.seen, file.Env.Replaced()...)
-	}
-	return file, err
+	return dotenv.Parse(c.Expander, f, options)
 }

@@ -2,86 +2,86 @@ package manifest
 
 import (
 	"cmp"
-	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
-	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/container"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/interpolate"
-	"github.com/rocshmem-go/rocshmem/internal/checker/word"
-	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
+	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
 type kubernetes struct {
-	*reader
-	stores []*store
-	// byID holds the last store of each namespace, and latest that of all namespaces.
-	byID   map[storeID]map[string]*store
-	latest map[storeID]*store
+	*source
+	stores
 	// containers holds those that were met so far.
 	containers []started
-	// mpiLaunchers holds the containers to which an operator gives Open MPI's host file.
-	mpiLaunchers []*node
+	// mpiLauncher is the container to which an operator gives Open MPI's host file.
+	mpiLauncher *node
 }
 
-func newKubernetes(r *reader, documents []*node) *kubernetes {
-	k := &kubernetes{reader: r, byID: map[storeID]map[string]*store{}, latest: map[storeID]*store{}}
+func newKubernetes(s *source, documents []*node) *kubernetes {
+	k := &kubernetes{source: s, stores: stores{byID: map[storeID]map[string]*store{}, latest: map[storeID]*store{}}}
 	k.findStores(documents)
 	return k
 }
 
+// containerLists gives the role of the containers under each key.
+var containerLists = map[string]fact.Role{
+	"containers": fact.Job, "initContainers": fact.Helper, "ephemeralContainers": fact.Helper,
+}
+
 // walk finds containers by their shape, so that custom resources need no list.
 func (k *kubernetes) walk(n *node, namespace string) {
+	for _, item := range n.items {
+		k.walk(item, namespace)
+	}
 	if n.fields == nil {
-		for _, item := range n.items {
-			k.walk(item, namespace)
-		}
 		return
 	}
 	if !n.get("image").absent() && (n.get("env").items != nil || n.get("envFrom").items != nil) {
-		k.podContainer(n, namespace, false)
+		k.container(n, namespace, fact.Job)
 		return
 	}
-	namespace = cmp.Or(n.get("metadata").get("namespace").text(), namespace)
-	if launchers := openMPILaunchers(n); launchers != nil {
-		k.mpiLaunchers = launchers
+	namespace = cmp.Or(n.get("metadata", "namespace").String(), namespace)
+	if launcher := openMPILauncher(n); launcher != nil {
+		k.mpiLauncher = launcher
 	}
 	before := len(k.containers)
 	for _, f := range n.fields {
-		key := f.key.text()
-		if key != "containers" && key != "initContainers" && key != "ephemeralContainers" || f.value.items == nil {
+		role, listed := containerLists[f.key.String()]
+		if !listed || f.value.items == nil {
 			k.walk(f.value, namespace)
 			continue
 		}
 		for _, item := range f.value.items {
-			k.podContainer(item, namespace, key != "containers")
+			k.container(item, namespace, role)
 		}
 	}
-	if len(k.containers) > before && k.err == nil {
-		if parts := partsOf(n); parts != nil {
-			k.join(parts, k.containers[before:])
-		}
+	if parts := partsOf(n); parts != nil && len(k.containers) > before && k.Err() == nil {
+		k.join(parts, k.containers[before:])
 	}
 }
 
-// envOfPod reports an env that is level with the containers of one of Kubernetes' own
+// envOfPod finds an env that is level with the containers of one of Kubernetes' own
 // workloads. A custom resource may well have such a field.
 func (k *kubernetes) envOfPod(object *node) {
 	spec := object.get("spec")
-	switch object.get("apiVersion").text() + " " + object.get("kind").text() {
+	switch object.get("apiVersion").String() + " " + object.get("kind").String() {
 	case "v1 Pod":
 	case "batch/v1 Job", "apps/v1 Deployment", "apps/v1 StatefulSet", "apps/v1 DaemonSet":
-		spec = spec.get("template").get("spec")
+		spec = spec.get("template", "spec")
 	default:
 		return
 	}
-	for _, entry := range spec.get("env").items {
-		if name := entry.get("name").text(); job.IsSetting(name) {
-			k.report(finding.Warning, finding.NotForwarded, job.Var{Name: name, Value: entry.get("value").value()},
-				"%s does not reach the job: this env belongs to no container; indent it under one", name)
+	for _, item := range spec.get("env").items {
+		e := entry(item.get("name"), k.unsubstituted(item.get("value").text()))
+		k.Lose(e, fact.Barrier{Kind: fact.NoContainer, At: e.At})
+		if !item.get("value").absent() {
+			k.Record(e, fact.Indirect)
 		}
 	}
 }
@@ -90,161 +90,94 @@ func (k *kubernetes) envOfPod(object *node) {
 type scope struct {
 	interpolate.Env
 	namespace string
-	open      bool // it may have variables that the file does not show
-	unread    bool // and settings among them
+	partial   bool         // it may have variables that the file does not show
+	open      value.Reason // and settings among them
 }
 
-func (k *kubernetes) podContainer(n *node, namespace string, minor bool) {
-	if k.err != nil || n.fields == nil {
+func (k *kubernetes) container(n *node, namespace string, role fact.Role) {
+	if k.Err() != nil || n.fields == nil {
 		return
 	}
 	s := &scope{namespace: namespace}
-	for _, source := range n.get("envFrom").items {
-		prefix := source.get("prefix").text()
-		k.claim(source.get("prefix"))
-		k.envFrom(s, source.get("configMapRef"), configMap, prefix)
-		k.envFrom(s, source.get("secretRef"), secret, prefix)
+	for _, from := range n.get("envFrom").items {
+		k.envFrom(s, configMap, from.get("configMapRef"), from.get("prefix"))
+		k.envFrom(s, secret, from.get("secretRef"), from.get("prefix"))
 	}
-	for _, entry := range n.get("env").items {
-		k.env(s, entry)
+	for _, item := range n.get("env").items {
+		k.env(s, item)
 	}
-	if slices.Contains(k.mpiLaunchers, n) {
-		s.Set(job.Var{Name: "OMPI_MCA_orte_default_hostfile", Value: job.Value{Text: "/etc/mpi/hostfile", Pos: n.pos}})
+	if n == k.mpiLauncher {
+		hostFile := value.Computed("/etc/mpi/hostfile", n.at)
+		s.Set(interpolate.Entry{Name: "OMPI_MCA_orte_default_hostfile", At: n.at, Text: hostFile})
 	}
-	s.open = true // operators and device plugins add variables, which a command sees
-	var argv []job.Var
+	s.partial = true // operators and device plugins add variables, which a command sees
+	var argv []value.Text
 	for _, arg := range slices.Concat(n.get("command").items, n.get("args").items) {
-		argv = append(argv, untemplated(k.expand(s, job.Var{Value: arg.value()})))
+		argv = append(argv, k.untemplated(k.expand(s, interpolate.Entry{Text: arg.text()})))
 	}
-	label := strings.TrimSpace("container " + n.get("name").text())
-	from := len(k.job.Launches)
-	k.container(job.Launch{Label: label, Pos: n.pos, Minor: minor, Open: s.unread}, &s.Env, argv)
-	k.containers = append(k.containers, started{node: n, from: from, to: len(k.job.Launches)})
+	label, from := strings.TrimSpace("container "+n.get("name").String()), len(k.Launches)
+	container.Launch(k.Expander, fact.Launch{Program: label, At: n.at, Role: role, Open: s.open}, &s.Env, argv)
+	k.containers = append(k.containers, started{node: n, from: from, to: len(k.Launches)})
 }
 
-func (k *kubernetes) envFrom(s *scope, ref *node, kind, prefix string) {
-	if ref.absent() {
-		return
-	}
-	id := storeID{kind, ref.get("name").text()}
-	found := k.store(id, s.namespace)
-	if found == nil {
-		if s.open = true; job.MayStartSetting(prefix) {
-			s.unread = true
-			k.note(ref.pos, "the %s %s is not in this file, so the settings in it are not checked", kind, id.name)
-		}
-		return
-	}
-	if k.ok(k.expander.Copy(len(found.keys), ref.pos)) {
-		for _, key := range found.keys {
-			v := k.stored(found, key, prefix+key)
-			if s.Set(v); job.Relevant(key) && !job.Relevant(v.Name) {
-				v.Name = key
-				k.outOfReach(v)
-				k.report(finding.Warning, finding.NotForwarded, v, "%s reaches the container only as %s%s", key, prefix, key)
-			}
-		}
-	}
-}
-
-func (k *kubernetes) env(s *scope, entry *node) {
-	name, value, from := entry.get("name"), entry.get("value"), entry.get("valueFrom")
-	if name.text() == "" || strings.ContainsAny(name.text(), "={$") || value.size > 1 && !value.is(yaml.ScalarNode) {
+func (k *kubernetes) env(s *scope, item *node) {
+	name, content, from := item.get("name"), item.get("value"), item.get("valueFrom")
+	if name.String() == "" || strings.ContainsAny(name.String(), "={$") || content.depth > 0 {
 		return // its mention is judged as it stands
 	}
-	v := job.Var{Name: name.text(), Value: job.Value{Pos: name.pos}}
-	for _, f := range entry.overridden {
-		if f.key.text() == "value" {
-			k.outOfReach(unsubstituted(job.Var{Name: v.Name, Value: f.value.value()}))
+	for _, f := range item.overridden {
+		if f.key.String() == "value" {
+			k.Record(entry(name, k.unsubstituted(f.value.text())), fact.Indirect)
 		}
 	}
-	switch {
-	case value.text() == "" && !from.null():
-		k.claim(name)
-		k.valueFrom(s, v, from)
-	case value.absent():
-		s.Set(v)
-	default:
-		v.Value = value.value()
-		k.mustBeString(v, value, v.Name)
-		s.Set(k.entry(name, unsubstituted(k.expand(s, v))))
-	}
-}
-
-func (k *kubernetes) valueFrom(s *scope, v job.Var, from *node) {
-	kind, ref := configMap, from.get("configMapKeyRef")
-	if ref.absent() {
-		kind, ref = secret, from.get("secretKeyRef")
-	}
-	id, key := storeID{kind, ref.get("name").text()}, ref.get("key").text()
-	k.claim(ref.get("key"))
-	found := k.store(id, s.namespace)
-	switch {
-	case ref.absent():
-		path := cmp.Or(from.get("fieldRef").get("fieldPath").text(), from.get("resourceFieldRef").get("resource").text())
-		v.Unresolved = "comes from the pod's " + cmp.Or(path, "valueFrom")
-	case found == nil:
-		v.Unresolved = "comes from the " + kind + " " + id.name + ", which is not in this file"
-	case found.data[key].key != nil:
-		v = k.stored(found, key, v.Name)
-	case ref.get("optional").text() == "true":
-		k.report(finding.Warning, finding.NotForwarded, v, "%s is not set here: the %s %s has no key %s", v.Name, kind, id.name, key)
+	if content.String() == "" && !from.null() {
+		k.valueFrom(s, name, from)
 		return
-	default:
-		k.report(finding.Error, finding.Invalid, v, "%s needs the key %s, which the %s %s lacks, so the container does not start", v.Name, key, kind, id.name)
-		v.Unresolved = "comes from a key that is missing"
 	}
-	s.Set(v)
+	e := entry(name, content.text())
+	k.mustBeString(e, content)
+	e.Text = k.unsubstituted(k.expand(s, e))
+	k.Record(e, fact.Straight)
+	s.Set(e)
 }
 
 // serviceLink matches the variables that the kubelet adds for each Service.
-var serviceLink = lazy.Compile(`_(SERVICE_HOST|SERVICE_PORT(_\w+)?|PORT(_\d+_(TCP|UDP|SCTP)(_PROTO|_PORT|_ADDR)?)?)$`)
+var serviceLink = regexp.MustCompile(`_(SERVICE_HOST|SERVICE_PORT(_\w+)?|PORT(_\d+_(TCP|UDP|SCTP)(_PROTO|_PORT|_ADDR)?)?)$`)
 
-func (k *kubernetes) expand(s *scope, v job.Var) job.Var {
-	if k.err != nil {
-		return v
-	}
-	expanded, err := k.expander.Kubernetes(v.Value, func(name string) (job.Var, bool) {
-		if found, ok := s.Get(name); ok || !interpolate.IsName(name) {
-			return found, ok
+func (k *kubernetes) expand(s *scope, e interpolate.Entry) value.Text {
+	return k.ExpandKubernetes(e.Text, interpolate.Scope{For: e, Lookup: func(name string) (value.Text, bool) {
+		if text, set := s.Lookup(name); set || !interpolate.IsName(name) {
+			return text, set
 		}
-		if s.open || serviceLink().MatchString(name) {
-			return interpolate.Unset(name), true
+		if s.partial || serviceLink.MatchString(name) {
+			return value.Unknown(value.Reason{Cause: value.Outside, Subject: name, At: e.Text.At()}), true
 		}
-		k.report(finding.Warning, finding.Suspicious, v, "%s keeps $(%s) as text, since no earlier entry sets it", v.Name, word.Shown(name))
-		return job.Var{}, false
-	})
-	k.ok(err)
-	expanded.Name = v.Name
-	return expanded
+		k.Flaw(fact.Flaw{Kind: fact.KeptReference, At: e.Text.At(), Name: e.Name, Subject: name})
+		return nil, false
+	}})
 }
 
-// mustBeString reports what kubectl, which reads YAML 1.1, takes for a number or a boolean.
-func (k *kubernetes) mustBeString(v job.Var, n *node, key string) {
-	kind := "number"
+// oldBooleans are those of YAML 1.1, which kubectl reads.
+var oldBooleans = []string{
+	"y", "Y", "yes", "Yes", "YES", "n", "N", "no", "No", "NO", "on", "On", "ON", "off", "Off", "OFF",
+}
+
+// mustBeString records a value that kubectl takes for a number or a boolean.
+func (k *kubernetes) mustBeString(e interpolate.Entry, n *node) {
+	if !n.is(yaml.ScalarNode) {
+		return
+	}
+	flaw := fact.Flaw{Kind: fact.Unquoted, At: e.Text.At(), Name: e.Name, Subject: "number", Value: e.Text}
 	switch tag := n.source.ShortTag(); {
-	case tag == "!!bool", n.source.Style == 0 && slices.Contains(strings.Fields("y Y yes Yes YES n N no No NO on On ON off Off OFF"), v.Text):
-		kind = "boolean"
+	case tag == "!!bool", n.source.Style == 0 && slices.Contains(oldBooleans, n.String()):
+		flaw.Subject = "boolean"
 	case tag != "!!int" && tag != "!!float":
 		return
 	}
-	f := finding.Finding{
-		Severity: finding.Error, Code: finding.Invalid, Name: v.Name, Pos: v.Pos, Value: v.Text, Fix: key + `: "` + v.Text + `"`,
-		Message: fmt.Sprintf("%s: without quotes %s is a %s, and the API server refuses all but a string", v.Name, v.Text, kind),
-	}
-	if key == v.Name {
-		f.Fix, f.Advice = "", finding.Advice{Action: finding.Set, Name: v.Name, Value: v.Text, Sure: true}
-	}
-	if job.Relevant(v.Name) {
-		k.job.Findings = append(k.job.Findings, f)
-	}
+	k.Flaw(flaw)
 }
 
-// unsubstituted makes a value unresolved if it waits for Helm or envsubst.
-func unsubstituted(v job.Var) job.Var {
-	if v.Unresolved == "" && strings.Contains(v.Text, "${") {
-		v.Unresolved = "holds a ${...}, which Kubernetes does not expand; something else must"
-		v.Tail = v.Text[strings.LastIndexAny(v.Text, "{}")+1:]
-	}
-	return untemplated(v)
+// unsubstituted makes a hole of what waits for Helm or envsubst.
+func (k *kubernetes) unsubstituted(t value.Text) value.Text {
+	return k.Placeholders(k.untemplated(t), "${", "}", value.Unsubstituted)
 }

@@ -1,131 +1,99 @@
-// Package manifest reads Kubernetes manifests and Compose files.
+// Package manifest reads the YAML and JSON that define jobs: Kubernetes manifests, Compose
+// files, and the workflows of GitHub and GitLab. Their scripts go to the shell's reader.
 package manifest
 
 import (
-	"fmt"
 	"path"
+	"regexp"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
-	"github.com/rocshmem-go/rocshmem/internal/checker/job"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/container"
+	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/interpolate"
-	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
-	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
+	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
-// holders matches the keys and kinds without which a file has nothing to follow.
-var holders = lazy.Compile(`(ontainers|services|image)["']?\s*:|ConfigMap|Secret`)
+// holders matches the keys and kinds without which a broken file has no containers to miss.
+var holders = regexp.MustCompile(`(ontainers|services|image)["']?\s*:|ConfigMap|Secret`)
 
-// Read returns the launches of each container or service, if there are any.
-func Read(f textfile.File) (job.Job, error) {
-	t, err := parse(f)
-	if err != nil && !holders().MatchString(f.Text) {
-		return job.Job{}, nil
+// Read is the [fact.Reader] of YAML and JSON. In a file of another schema it finds nothing.
+func Read(r *fact.Recorder, f *fact.File) error {
+	s := &source{Expander: interpolate.New(r), shared: map[value.Span]bool{}}
+	documents, err := s.parse(f)
+	if err != nil && !holders.MatchString(f.Text) {
+		return nil
 	} else if err != nil {
-		return job.Job{}, err
+		return err
 	}
-	r := &reader{tree: f.Tree}
-	k, c := newKubernetes(r, t.documents), newCompose(r)
-	for _, document := range t.documents {
-		if isCompose(f.Name, document) {
+	first := len(r.Assignments)
+	k, c := newKubernetes(s, documents), newCompose(s)
+	for _, document := range documents {
+		switch jobs := gitHubJobs(document); {
+		case len(jobs) > 0:
+			s.gitHub(document, jobs)
+		case isGitLab(f.Name):
+			s.gitLab(document)
+		case isCompose(f.Name, document):
 			c.document(document)
-		} else {
+		default:
 			k.walk(document, "")
 			k.envOfPod(document)
 		}
 	}
 	c.finish()
 	k.unusedStores()
-	if r.err != nil {
-		return job.Job{}, r.err
-	}
-	r.job.SetAside(r.seen)
-	r.job.Findings = finding.Tidy(r.job.Findings)
-	return r.job, nil
+	s.markShared(r.Assignments[first:])
+	return s.Err()
 }
 
 // isCompose takes a list under "include" for a sign only in a file with Compose's name,
-// since GitLab and others have that key too.
+// since other tools have that key too.
 func isCompose(file string, document *node) bool {
-	return document.get("kind").absent() &&
-		(document.get("services").is(yaml.MappingNode) || document.get("include").items != nil && strings.Contains(path.Base(file), "compose"))
+	includes := document.get("include").items != nil && strings.Contains(path.Base(file), "compose")
+	return document.get("kind").absent() && (document.get("services").is(yaml.MappingNode) || includes)
 }
 
-// reader holds what the two formats share.
-type reader struct {
-	tree     *textfile.Tree
-	job      job.Job
-	expander interpolate.Expander
-	seen     []job.Var // the values, whether or not a launch gets them
-	err      error     // the first, after which no more is expanded
+// source is what the readers of the schemas share.
+type source struct {
+	*interpolate.Expander
+	// shared holds the lines, as spans with no offsets, of the scalars that may serve more than an environment.
+	shared map[value.Span]bool
 }
 
-// ok records err, and reports whether reading goes on.
-func (r *reader) ok(err error) bool {
-	if r.err == nil {
-		r.err = err
+func (s *source) parse(f *fact.File) ([]*node, error) {
+	documents, anchored, err := parse(f)
+	for _, n := range anchored {
+		s.share(n.text())
 	}
-	return r.err == nil
+	return documents, err
 }
 
-// claim accounts for a name that stands apart from its value.
-func (r *reader) claim(name *node) {
-	if job.Relevant(name.text()) {
-		r.job.Claims = append(r.job.Claims, job.Claim{Name: name.text(), Pos: name.pos})
-	}
-}
+func lineOf(p value.Piece) value.Span { return value.Span{File: p.At.File, Line: p.At.Line} }
 
-// entry returns v under the name that a key gives it.
-func (r *reader) entry(key *node, v job.Var) job.Var {
-	if v.Name = key.text(); v.Pos != key.pos {
-		r.claim(key)
-	}
-	return v
-}
-
-// outOfReach keeps a value that no container gets from this place.
-func (r *reader) outOfReach(v job.Var) {
-	if job.Relevant(v.Name) {
-		if v.Checked = true; v.Unresolved != "" {
-			v.Text = ""
-		}
-		r.seen = append(r.seen, v)
+func (s *source) share(t value.Text) {
+	for _, p := range t {
+		s.shared[lineOf(p)] = true
 	}
 }
 
-func (r *reader) report(severity finding.Severity, code finding.Code, v job.Var, format string, args ...any) {
-	if job.Relevant(v.Name) {
-		r.job.Findings = append(r.job.Findings, finding.Finding{
-			Severity: severity, Code: code, Name: v.Name, Pos: v.Pos, Message: fmt.Sprintf(format, args...),
-		})
-	}
-}
-
-func (r *reader) note(pos finding.Pos, format string, args ...any) {
-	r.job.Findings = append(r.job.Findings, job.Unread("", pos, format, args...))
-}
-
-// container adds the launches of a container's command, or else its own.
-func (r *reader) container(own job.Launch, env *interpolate.Env, argv []job.Var) {
-	for i := 1; i < len(argv); i++ {
-		// The shell takes a script's unknown parts for commands, and reads the rest.
-		if flag := argv[i-1].Text; strings.HasPrefix(flag, "-") && !strings.HasPrefix(flag, "--") && strings.Contains(flag, "c") {
-			argv[i].Unresolved, argv[i].Maybe = "", nil
+// markShared keeps a value from passing for Straight if an alias may take it elsewhere too.
+func (s *source) markShared(assignments []fact.Assignment) {
+	for i, a := range assignments {
+		shared := slices.ContainsFunc(slices.Concat(a.Value.Texts...), func(p value.Piece) bool { return s.shared[lineOf(p)] })
+		if shared && a.Path == fact.Straight {
+			assignments[i].Path = fact.Indirect
 		}
 	}
-	if r.err == nil {
-		r.seen = append(r.seen, env.History()...)
-		r.err = container.Launch(&r.job, own, env, argv, &r.expander)
-	}
 }
 
-// untemplated makes a value unresolved if a template has yet to fill it in.
-func untemplated(v job.Var) job.Var {
-	if v.Unresolved == "" && strings.Contains(v.Text, "{{") {
-		v.Unresolved, v.Tail = "is filled in by a template", v.Text[strings.LastIndexAny(v.Text, "{}")+1:]
-	}
-	return v
+// untemplated makes a hole of what Helm or Jinja has yet to fill in.
+func (s *source) untemplated(t value.Text) value.Text {
+	return s.Placeholders(t, "{{", "}}", value.Template)
+}
+
+// entry returns the variable that a key names.
+func entry(key *node, text value.Text) interpolate.Entry {
+	return interpolate.Entry{Name: key.String(), At: key.span(), Text: text}
 }

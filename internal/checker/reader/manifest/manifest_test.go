@@ -2,141 +2,164 @@ package manifest
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/rocshmem-go/rocshmem/internal/checker/job"
-	"github.com/rocshmem-go/rocshmem/internal/checker/legacy"
-	"github.com/rocshmem-go/rocshmem/internal/checker/mention"
-	"github.com/rocshmem-go/rocshmem/internal/checker/place"
-	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
-	"github.com/rocshmem-go/rocshmem/internal/testing/jobtest"
+	"github.com/rocshmem-go/rocshmem/internal/checker/value"
+	"github.com/rocshmem-go/rocshmem/internal/testing/facttest"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
-var cases = [][3]string{
-	{"empty", "# ROCSHMEM_HEAP_SIZE: 1", ""},
+const pod = "apiVersion: v1\nkind: Pod\nspec:\n  containers:\n  - image: a\n"
+
+var outcomes = []facttest.Case{
+	{"empty", "# CAR_FUEL: 1", ""},
+	{"no setting", pod, "job"},
 	{"pod", `spec:
   initContainers:
-  - env: [&heap {name: ROCSHMEM_HEAP_SIZE, value: "1"}]
+  - env: [&fuel {name: CAR_FUEL, value: "1"}]
   containers:
   - env:
-    - {<<: *heap, value: "2"}
+    - {<<: *fuel, value: "2"}
     - {name: NIC, value: net0}
-    - {name: ROCSHMEM_HCA_LIST, value: "$(NIC),$$(NIC),$(LATER)"}
+    - {name: CAR_NAME, value: "$(NIC),$$(NIC),$(LATER)"}
     - {name: LATER, value: x}
-    - {name: ROCSHMEM_BACKEND, valueFrom: {fieldRef: {fieldPath: spec.nodeName}}}
-    - {name: ROCSHMEM_GDA_PROVIDER, value: $(ROCSHMEM_BACKEND)}`,
-		"minor HEAP_SIZE=1@3; launch HEAP_SIZE=2@6 HCA_LIST=net0,$(NIC),$(LATER)@8 BACKEND=?@10 GDA_PROVIDER=?@11; suspicious HCA_LIST@8"},
+    - {name: CAR_DOORS, valueFrom: {fieldRef: {fieldPath: spec.nodeName}}}
+    - {name: CAR_TURBO, value: $(CAR_DOORS)}`,
+		"helper FUEL=1@3; job FUEL=2@3 NAME=net0,$(NIC),$(LATER)@8 DOORS=?@10 TURBO=?@11; kept reference NAME@8"},
 	{"custom resource in a list", `kind: List
 items:
-- kind: MPIJob
-  spec: {mpiReplicaSpecs: {Worker: {template: {spec: {containers: [{envFrom: [{prefix: ROCSHMEM_, configMapRef: {name: c}}]}]}}}}}
-- {kind: ConfigMap, metadata: {name: c}, data: {HEAP_SIZE: 8GB}}`, "launch HEAP_SIZE=8GB@5"},
+- kind: Race
+  spec: {a: {template: {spec: {containers: [{envFrom: [{prefix: CAR_, configMapRef: {name: c}}]}]}}}}
+- {kind: ConfigMap, metadata: {name: c}, data: {FUEL: 8GB}}`, "job FUEL=8GB@5"},
 	{"stores", `containers:
 - envFrom: [{secretRef: {name: s}}, {configMapRef: {name: elsewhere}}]
   env:
-  - {name: ROCSHMEM_HEAP_SIZE, valueFrom: {configMapKeyRef: {name: c, key: heap}}}
-  - {name: ROCSHMEM_HCA_LIST, valueFrom: {configMapKeyRef: {name: c, key: none, optional: true}}}
-  - {name: ROCSHMEM_GDA_PROVIDER, value: $(PASSWORD)}
+  - {name: CAR_FUEL, valueFrom: {configMapKeyRef: {name: c, key: fuel}}}
+  - {name: CAR_NAME, valueFrom: {configMapKeyRef: {name: c, key: none, optional: true}}}
+  - {name: CAR_TURBO, value: $(PASSWORD)}
 ---
-{kind: ConfigMap, metadata: {name: c}, data: {heap: 1G, ROCSHMEM_DEBUG_LEVEL: info}}
+{kind: ConfigMap, metadata: {name: c}, data: {fuel: 1G, CAR_NAME: a}}
 ---
-{kind: Secret, metadata: {name: s}, stringData: {PASSWORD: hunter2, ROCSHMEM_BACKEND: gda}}`,
-		"launch open BACKEND=?@10 HEAP_SIZE=1G@8 GDA_PROVIDER=?@6; aside DEBUG_LEVEL=info@8; unresolved @2; not-forwarded HCA_LIST@5; unresolved DEBUG_LEVEL@8"},
+{kind: Secret, metadata: {name: s}, stringData: {PASSWORD: hunter2, CAR_DOORS: two}}`,
+		"job open DOORS=?@10 FUEL=1G@8 TURBO=?@6; optional key NAME@5; unused store NAME@8; absent store @2"},
+	{"a key that is missing", `containers: [{env: [{name: CAR_FUEL, valueFrom: {configMapKeyRef: {name: c, key: k}}}]}]
+---
+{kind: ConfigMap, metadata: {name: c}}`, "job FUEL=?@1; lacking key FUEL@1"},
+	{"a prefix", `containers: [{envFrom: [{prefix: X_, configMapRef: {name: c}}]}]
+---
+{kind: ConfigMap, metadata: {name: c}, data: {CAR_NAME: a}}`, "job; prefixed NAME@3"},
 	{"other namespace", `{metadata: {namespace: a}, containers: [{envFrom: [{configMapRef: {name: c}}]}]}
 ---
-{kind: ConfigMap, metadata: {name: c, namespace: b}, data: {ROCSHMEM_BACKEND: ro}}`, "launch open; aside BACKEND=ro@3; unresolved @1; unresolved BACKEND@3"},
-	{"ConfigMap alone", `kind: ConfigMap
-data:
-  ROCSHMEM_BACKEND: ro
-  run.sh: |
-    # ROCSHMEM_HCA_LIST=a
-    export ROCSHMEM_HEAP_SIZE=8GB`, "launch BACKEND=ro@3"},
-	{"not strings", `containers:
-- env:
-  - {name: ROCSHMEM_HEAP_SIZE, value: 64}
-  - {name: ROCSHMEM_GDA_ENABLE_DMABUF, value: on}`, "launch HEAP_SIZE=64@3 GDA_ENABLE_DMABUF=on@4; invalid HEAP_SIZE@3; invalid GDA_ENABLE_DMABUF@4"},
-	{"templates", `containers: [{env: [{name: ROCSHMEM_HEAP_SIZE, value: "{{ .Values.heap }}"}, {name: ROCSHMEM_BACKEND, value: "${B}"}]}]`,
-		"launch HEAP_SIZE=?@1 BACKEND=?@1"},
-	{"other YAML", "jobs:\n  test:\n    env:\n      ROCSHMEM_HEAP_SIZE: 8GB\n    run: cmake -DROCSHMEM_X=1 $ROCSHMEM_BACKEND", ""},
+{kind: ConfigMap, metadata: {name: c, namespace: b}, data: {CAR_NAME: a}}`, "job open; unused store NAME@3; absent store @1"},
+	{"ConfigMap alone", "kind: ConfigMap\ndata:\n  CAR_NAME: a\n  run.sh: |\n    export CAR_FUEL=8GB", "program NAME=a@3"},
+	{"not strings", "containers:\n- env:\n  - {name: CAR_FUEL, value: 64}\n  - {name: CAR_TURBO, value: on}",
+		"job FUEL=64@3 TURBO=on@4; unquoted FUEL@3; unquoted TURBO@4"},
+	{"templates", `containers: [{env: [{name: CAR_FUEL, value: "{{ .Values.a }}G"}, {name: CAR_NAME, value: "${B}"}]}]`,
+		"job FUEL=?G@1 NAME=?@1"},
+	{"env of a pod", pod + "  env:\n  - {name: CAR_FUEL, value: '1'}", "job; no container FUEL@7"},
+	{"scalars of each style", "containers:\n- env:\n  - name: CAR_NAME\n    value: !!str &a\n      \"é\\x41\"\n" +
+		"  - {name: CAR_FUEL, value: 'a''b'}\n  - name: CAR_DOORS\n    value: >- # c\n      a\n      b",
+		"job NAME=éA@3 FUEL=a'b@6 DOORS=a b@7"},
+	{"other YAML", "env:\n  CAR_FUEL: 8GB\nrun: cmake $CAR_DOORS", ""},
 	{"broken YAML with no container", "a: b\nc: d: e", ""},
-	{"compose map", `x-a: &a {ROCSHMEM_HEAP_SIZE: "1", ROCSHMEM_BACKEND: gda}
+
+	{"compose map", `x-a: &a {CAR_FUEL: "1", CAR_DOORS: "2"}
 services:
   a:
     environment:
       <<: *a
-      ROCSHMEM_HEAP_SIZE: ${H:-${G-4}}
-      ROCSHMEM_HCA_LIST:
-      ROCSHMEM_GDA_PROVIDER: $P`, "launch HEAP_SIZE=4@6 HCA_LIST=?@7 GDA_PROVIDER=?@8 BACKEND=gda@1; aside HEAP_SIZE=1@1"},
-	{"compose list and extends", `services:
-  b: {extends: a, environment: [ROCSHMEM_HCA_LIST=$$a]}
-  a: {environment: [ROCSHMEM_HCA_LIST=b, ROCSHMEM_BACKEND]}`, "launch HCA_LIST=$a@2 BACKEND=?@3; launch HCA_LIST=b@3 BACKEND=?@3"},
-	{"compose retyping", `services: {a: {environment: {ROCSHMEM_MAX_NUM_CONTEXTS: 064, ROCSHMEM_HEAP_SIZE: 1e9, ROCSHMEM_GDA_ENABLE_DMABUF: True}}}`,
-		"launch MAX_NUM_CONTEXTS=52@1 HEAP_SIZE=1e+09@1 GDA_ENABLE_DMABUF=true@1; suspicious MAX_NUM_CONTEXTS@1; suspicious HEAP_SIZE@1"},
-	{"compose files that are missing", "include: [x.yaml]\nservices:\n  a:\n    env_file: x.env\n    extends: {file: x.yaml, service: b}",
-		"launch open; unresolved @1; unresolved @4; unresolved @5"},
-	{"entrypoint's options", `containers: [{args: [--env, ROCSHMEM_HEAP_SIZE=1]}]`, "launch"},
+      CAR_FUEL: ${H:-${G-4}}
+      CAR_NAME:
+      CAR_TURBO: $P`, "job FUEL=4@6 NAME=?@7 TURBO=?@8 DOORS=2@1"},
+	{"compose retyping", `services: {a: {environment: {CAR_DOORS: 064, CAR_FUEL: 1e9, CAR_TURBO: True}}}`,
+		"job DOORS=52@1 FUEL=1e+09@1 TURBO=true@1; retyped DOORS@1; retyped FUEL@1"},
+	{"compose files that are missing", "include: [x.yaml]\nservices:\n  a:\n    env_file: x.env\n    extends: {file: x, service: b}",
+		"job open; included @1; extended @5; named file @4"},
+	{"a misspelled key", "services:\n  a:\n    enviroment: {CAR_FUEL: '1'}", "job; no environment FUEL@3"},
+	{"a merged environment that is replaced", "x-a: &a {environment: {CAR_FUEL: '1'}}\nservices:\n  a: {<<: *a, environment: {A: b}}",
+		"job; no environment FUEL@1"},
+	{"a computed name", "services: {a: {environment: ['${N}=1']}}", "job open; computed name @1"},
+
+	{"no launcher", "containers:\n- env: [{name: CAR_NAME, value: a}]\n  command: [sleep, infinity]", "job NAME=a@2"},
+	{"a launcher", "containers:\n- env: [{name: H, value: 8GB}]\n  command: [mpirun, -x, CAR_FUEL=$(H), app]", "job FUEL=8GB@3"},
+	{"a script", "containers:\n- command: [bash, -c]\n  args:\n  - |\n    cd $(DIR)\n    export CAR_FUEL=8GB\n    ./app", "job FUEL=8GB@6"},
+	{"an init container", "initContainers: [{command: [env, CAR_FUEL=1, ./app]}]", "helper FUEL=1@1"},
+	{"the container's variable", "services:\n  a:\n    environment: [H=2]\n    command: sh -c 'CAR_FUEL=$$H ./app $OUT'", "job FUEL=2@4"},
+	{"Compose's variable", "services:\n  a:\n    environment: [H=2]\n    command: sh -c 'CAR_FUEL=$H ./app'", "job FUEL=?@4"},
+	{"entrypoint's options", `containers: [{args: [--env, CAR_FUEL=1]}]`, "job"},
 }
 
-func TestRead(t *testing.T) { jobtest.Run(t, Read, cases) }
+func TestOutcomes(t *testing.T) { facttest.Run(t, Read, "f.yaml", facttest.Outcome, outcomes) }
 
-func FuzzRead(f *testing.F) { jobtest.Fuzz(f, Read, cases) }
+const steps = "jobs:\n  a:\n    steps:\n"
 
-func TestComposeReadsOtherFiles(t *testing.T) {
-	dir := t.TempDir()
-	require.NoError(t, os.Mkdir(filepath.Join(dir, "base"), 0o700))
-	for name, text := range map[string]string{
-		".env":         "HEAP=8GB\nROCSHMEM_DEBUG_LEVEL=info",
-		"base/a.env":   "ROCSHMEM_BACKEND=ro\nROCSHMEM_HEAP_SIZE=1",
-		"base/b.yaml":  "services: {b: {env_file: [{path: a.env}]}}",
-		"compose.yaml": "services:\n  a:\n    extends: {file: base/b.yaml, service: b}\n    environment: ['ROCSHMEM_HEAP_SIZE=${HEAP:-1}']",
-	} {
-		require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
-	}
-	f, err := textfile.NewTree(textfile.OS{}).Open(filepath.Join(dir, "compose.yaml"))
-	require.NoError(t, err)
-	j, err := Read(f)
-	require.NoError(t, err)
-	assert.Equal(t, []string{"launch BACKEND=ro@1 HEAP_SIZE=8GB@4", "aside HEAP_SIZE=1@2", "aside DEBUG_LEVEL=info@2", "not-forwarded DEBUG_LEVEL@2"}, jobtest.Summary(j))
+var workflows = []facttest.Case{
+	{"each level", "env: {CAR_FUEL: 1, CAR_DOORS: 1, CAR_NAME: a}\njobs:\n  a:\n    env: {CAR_FUEL: 2, CAR_DOORS: 2}\n" +
+		"    steps:\n    - {run: ./app, env: {CAR_FUEL: 3}}\n    - run: ./app",
+		"program FUEL=3@6 DOORS=2@4 NAME=a@1; program FUEL=2@4 DOORS=2@4 NAME=a@1"},
+	{"a default that env replaces", "env: {H: 8GB}\n" + steps + "    - run: CAR_FUEL=${H:-1} ./app", "program FUEL=8GB@5"},
+	{"an expression", steps + "    - run: CAR_FUEL=${{ matrix.a }}G ./app ${{ x || 'a b' }}", "program FUEL=?G@4"},
+	{"a shell of its own", steps + "    - run: export CAR_FUEL=1\n    - run: ./app", "helper FUEL=1@4; workflow step FUEL@4"},
+	{"handed on", steps + "    - run: export CAR_FUEL=1; env >>$GITHUB_ENV", "helper FUEL=1@4"},
+	{"a container", "env: {CAR_FUEL: 1}\n" + steps + "    - run: docker run i ./app", "job; container FUEL@1"},
+	{"one that another step has started", "env: {CAR_FUEL: 1}\n" + steps +
+		"    - run: docker run -dit --name c -e CAR_FUEL i ./app\n    - run: docker exec c ./app", "program FUEL=1@1; job"},
+	{"another language", steps + "    - {shell: python, run: CAR_FUEL=1}", ""},
+	{"an action", steps + "    - {uses: a/b@v1, env: {CAR_FUEL: 1}}", "helper FUEL=1@4"},
+	{"a composite action", "runs:\n  steps:\n  - {shell: bash, run: CAR_FUEL=1 ./app}", "program FUEL=1@3"},
+	{"broken", steps + "    - run: if CAR_FUEL=1", "helper open; step's script @4"},
 }
 
-func TestQuotesAreAdded(t *testing.T) {
-	for _, c := range [][2]string{
-		{"containers:\n- env:\n  - name: ROCSHMEM_HEAP_SIZE\n    value: 64\n", `"64"`},
-		{"kind: ConfigMap\ndata:\n  ROCSHMEM_GDA_ENABLE_DMABUF: true\n", `"true"`},
-		{`{"containers": [{"env": [{"name": "ROCSHMEM_HEAP_SIZE", "value": 64}]}]}`, `"64"`},
-	} {
-		f := textfile.File{Name: "f.yaml", Text: c[0]}
-		j, err := Read(f)
-		require.NoError(t, err)
-		j.Files = []job.File{{File: f, Mentions: mention.Scan(f.Name, f.Text)}}
-		facts := legacy.Facts(j)
-		j.Findings = facts.Old
-		place.Findings(j.Findings, facts.Files, rocshmem.Catalog{})
-		require.Len(t, j.Findings, 1, c[0])
-		require.Len(t, j.Findings[0].Edits, 1, c[0])
-		assert.Equal(t, c[1], j.Findings[0].Edits[0].Text)
-	}
+func TestGitHub(t *testing.T) { facttest.Run(t, Read, "ci.yml", facttest.Outcome, workflows) }
+
+func TestGitLab(t *testing.T) {
+	facttest.Run(t, Read, ".gitlab-ci.yml", facttest.Outcome, []facttest.Case{
+		{"variables", "variables: {H: 8, CAR_NAME: {value: a}}\na:\n  variables: {CAR_FUEL: $H}\n  script: ./app", "program NAME=a@1 FUEL=8@3"},
+		{"one shell", "default:\n  before_script: [export CAR_FUEL=1]\na:\n  script: [[./app]]\n  after_script: [./app]", "program FUEL=1@2"},
+		{"extends", ".b: {variables: {CAR_FUEL: 1, CAR_DOORS: 1}, script: ./app}\na: {extends: [.b, a], variables: {CAR_FUEL: 2}}",
+			"program FUEL=2@2 DOORS=1@1"},
+	})
+}
+
+var places = []facttest.Case{
+	{"env", "containers: [{env: [{name: CAR_FUEL, value: '1'}]}]", "straight FUEL=1@1; assigns"},
+	{"an anchored value", "containers: [{env: [{name: CAR_FUEL, value: &a '1'}]}]", "indirect FUEL=1@1; assigns"},
+	{"an alias", "a: &a '1'\ncontainers: [{env: [{name: CAR_FUEL, value: *a}]}]", "indirect FUEL=1@2; assigns"},
+	{"an anchored script", "containers: [{command: [sh, -c, &a CAR_FUEL=1 ./app]}]", "indirect FUEL=1@1; assigns"},
+	{"a reference", "containers: [{env: [{name: A, value: $(CAR_FUEL)}], args: [$(CAR_FUEL)]}]", "reads reads"},
+	{"a key of its own name", "containers: [{env: [{name: CAR_FUEL, valueFrom: {configMapKeyRef: {name: c, key: CAR_FUEL}}}]}]\n" +
+		"---\n{kind: ConfigMap, metadata: {name: c}, data: {CAR_FUEL: '1'}}", "straight FUEL=1@3; passes passes assigns"},
+	{"a key under another name", "containers: [{env: [{name: A, valueFrom: {configMapKeyRef: {name: c, key: CAR_FUEL}}}]}]\n" +
+		"---\n{kind: ConfigMap, metadata: {name: c}, data: {CAR_FUEL: '1'}}", "reads reads"},
+	{"an anchored mapping", "x-a: &a {CAR_FUEL: '${CAR_FUEL:-1}'}\nservices: {a: {environment: *a}}", "straight FUEL=1@1; assigns passes"},
+	{"which is also a label", "x-a: &a {CAR_FUEL: '1'}\nservices: {a: {environment: *a, labels: *a}}", "indirect FUEL=1@1; assigns"},
+	{"a part of a value", "services: {a: {environment: ['CAR_FUEL=${CAR_FUEL:-1}0']}}", "straight FUEL=10@1; assigns reads"},
+	{"a build's", "services: {a: {build: {args: {CAR_FUEL: '1'}}}}", "indirect FUEL=1@1; assigns"},
+	{"a workflow's", "jobs: {a: {env: {CAR_FUEL: 1, A: '${{ env.CAR_FUEL }}'}}}", "straight FUEL=1@1; assigns reads"},
+}
+
+func TestPlaces(t *testing.T) { facttest.Run(t, Read, "f.yaml", facttest.Places, places) }
+
+func FuzzRead(f *testing.F) { facttest.Fuzz(f, Read, "f.yaml", outcomes, workflows, places) }
+
+func FuzzGitLab(f *testing.F) { facttest.Fuzz(f, Read, ".gitlab-ci.yml", outcomes) }
+
+func TestTheProjectsVariables(t *testing.T) {
+	facts := readProject(t, writeProject(t, a+"    environment: ['CAR_FUEL=${TANK:-1}']\n== .env\nTANK=8GB\nCAR_NAME=a"))
+	assert.Equal(t, []string{"job FUEL=8GB@4", "project file NAME@2"}, facttest.Outcome(facts))
+	assert.True(t, facts.Launches[0].Env[0].Value.Texts[0][0].Has(value.Borrowed))
 }
 
 func TestOtherFilesAreNotQuoted(t *testing.T) {
 	for _, secret := range []string{"machine a password hunter2", "hunter2='", "a: *hunter2", "hunter2=${A"} {
-		dir := t.TempDir()
-		for name, text := range map[string]string{"netrc": secret, ".env": secret, "c.yaml": "services: {a: {env_file: netrc, extends: {file: netrc, service: b}}}"} {
-			require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
-		}
-		f, err := textfile.NewTree(textfile.OS{}).Open(filepath.Join(dir, "c.yaml"))
-		require.NoError(t, err)
-		j, err := Read(f)
-		require.NoError(t, err)
-		assert.True(t, j.Main().Open)
-		assert.NotContains(t, fmt.Sprintf("%#v", j.Findings), "hunter2")
+		const project = "services: {a: {env_file: netrc, extends: {file: netrc, service: b}}}"
+		facts := readProject(t, writeProject(t, project+"\n== netrc\n"+secret+"\n== .env\n"+secret))
+		assert.NotZero(t, facts.Launches[0].Open)
+		assert.NotContains(t, fmt.Sprint(facts.Gaps, facts.Flaws, facts.Launches), "hunter2")
 	}
 }
 
@@ -147,19 +170,18 @@ func TestRefusals(t *testing.T) {
 		doubling += "  - {name: A, value: $(A)$(A)}\n"
 	}
 	for _, c := range [][2]string{
-		{bomb, "aliases expand"},
-		{doubling, "a value expands"},
+		{bomb, "aliases add"},
+		{doubling, "expand"},
 		{"a: &a [*a]", "its own anchor"},
-		{strings.Repeat("[", 500) + strings.Repeat("]", 500), "nested deeper"},
+		{strings.Repeat("[", 500) + strings.Repeat("]", 500), "nesting"},
 		{strings.Repeat("[", 100_000), "max depth"},
-		{"a: b\nc: d: e", "f:2: not valid YAML"},
-		{"a: b\n{{- if .Values.x }}\nc: d", "f:2: this is a template"},
-		{"value: {{ .Values.x }}", "f:1: this is a template"},
+		{"a: b\nc: d: e", "not valid YAML"},
+		{"a: b\n{{- if .Values.x }}\nc: d", "unrendered"},
+		{"value: {{ .Values.x }}", "unrendered"},
 		{"services: {a: {extends: a}}", "circular"},
 		{"services: {a: {environment: {A: '${B'}}}", "not closed"},
 	} {
-		_, err := Read(textfile.File{Name: "f", Text: c[0] + "\ncontainers:"})
+		_, err := facttest.Read(t, Read, textfile.File{Name: "f", Text: c[0] + "\ncontainers:"})
 		require.ErrorContains(t, err, c[1])
-		assert.Regexp(t, `^f:\d+: `, err.Error())
 	}
 }

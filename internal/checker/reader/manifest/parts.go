@@ -7,7 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
+	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
 // part is the pods that one template gives to a distributed job.
@@ -37,26 +38,26 @@ func partsOf(n *node) []part {
 		if leader.null() {
 			return []part{workers}
 		}
-		workers.pods, workers.absent = max(workers.pods-1, 0), size.text() == "1"
+		workers.pods, workers.absent = max(workers.pods-1, 0), size.String() == "1"
 		return []part{{role: "leader", template: leader, pods: 1}, workers}
 	}
 	for _, f := range n.get("pytorchReplicaSpecs").fields {
-		p := replicas(strings.ToLower(f.key.text()), f.value)
+		p := replicas(strings.ToLower(f.key.String()), f.value)
 		p.container = "pytorch"
 		parts = append(parts, p)
 	}
 	for _, f := range n.get("mpiReplicaSpecs").fields {
-		p := replicas(strings.ToLower(f.key.text()), f.value)
+		p := replicas(strings.ToLower(f.key.String()), f.value)
 		p.launcher = p.role == "launcher"
 		parts = append(parts, p)
 	}
 	if head := n.get("headGroupSpec"); !head.absent() { // of a RayCluster, a RayJob or a RayService
 		p := replicas("head", head)
-		p.absent = head.get("rayStartParams").get("num-gpus").text() == "0"
+		p.absent = head.get("rayStartParams", "num-gpus").String() == "0"
 		parts = append(parts, p)
 		for _, group := range n.get("workerGroupSpecs").items {
-			p := replicas(cmp.Or(group.get("groupName").text(), "worker"), group)
-			p.absent = p.absent && group.get("maxReplicas").text() == "0"
+			p := replicas(cmp.Or(group.get("groupName").String(), "worker"), group)
+			p.absent = p.absent && group.get("maxReplicas").String() == "0"
 			p.pods = max(p.pods, count(group.get("minReplicas"), 0)) * count(group.get("numOfHosts"), 1)
 			parts = append(parts, p)
 		}
@@ -64,25 +65,27 @@ func partsOf(n *node) []part {
 	return parts
 }
 
-// openMPILaunchers returns the launcher's container of an MPIJob whose mpirun is Open
-// MPI's and reaches the workers over ssh. The operator's earlier versions do not use ssh.
-func openMPILaunchers(n *node) []*node {
-	spec := n.get("spec")
-	if n.get("apiVersion").text() != "kubeflow.org/v2beta1" || cmp.Or(spec.get("mpiImplementation").text(), "OpenMPI") != "OpenMPI" {
+// openMPILauncher returns the launcher's container of an MPIJob whose mpirun is Open MPI's
+// and reaches the workers over ssh, or nil. The operator's earlier versions do not use ssh.
+func openMPILauncher(n *node) *node {
+	if n.get("apiVersion").String() != "kubeflow.org/v2beta1" {
 		return nil
 	}
-	all := part{template: spec.get("mpiReplicaSpecs").get("Launcher").get("template")}.containers()
-	return all[:min(len(all), 1)]
+	all := part{template: n.get("spec", "mpiReplicaSpecs", "Launcher", "template")}.containers()
+	if mpi := n.get("spec", "mpiImplementation").String(); len(all) == 0 || mpi != "" && mpi != "OpenMPI" {
+		return nil
+	}
+	return all[0]
 }
 
 func replicas(role string, spec *node) part {
 	n := spec.get("replicas")
-	return part{role: role, template: spec.get("template"), pods: count(n, 1), absent: n.text() == "0"}
+	return part{role: role, template: spec.get("template"), pods: count(n, 1), absent: n.String() == "0"}
 }
 
 // count returns the number that n holds, or else the one given.
 func count(n *node, otherwise int) int {
-	if number, err := strconv.ParseUint(n.text(), 10, 16); err == nil {
+	if number, err := strconv.ParseUint(n.String(), 10, 16); err == nil {
 		return int(number)
 	}
 	return otherwise
@@ -91,9 +94,9 @@ func count(n *node, otherwise int) int {
 // join marks the launches of parts, which are among those of containers, as one job.
 // Each pod has a network of its own, and so counts as a host.
 func (k *kubernetes) join(parts []part, containers []started) {
-	group := "pods from launch " + strconv.Itoa(containers[0].from)
+	job := 1 + slices.MaxFunc(k.Launches, func(a, b fact.Launch) int { return a.Job - b.Job }).Job
 	gpus := slices.ContainsFunc(parts, func(p part) bool { return !p.launcher && slices.ContainsFunc(p.containers(), hasGPU) })
-	var mains [][]job.Launch
+	var mains [][]fact.Launch
 	pods := 0
 	for _, p := range parts {
 		main, launches := k.mainContainer(p, containers)
@@ -104,15 +107,15 @@ func (k *kubernetes) join(parts []part, containers []started) {
 		case !gpus || hasGPU(main):
 			mains, pods = append(mains, launches), pods+p.pods
 			if !waitsForSSH(main) {
-				joinLast(launches, group)
+				joinLast(launches, job, p.role)
 			}
 		default:
 			// A part with no GPU beside one with GPUs seems only to direct the others,
 			// so it is held to no more than what it sets itself.
 			for i := range launches {
-				launches[i].Open = true
+				launches[i].Open = value.Reason{Cause: value.NoGPU, At: main.at}
 			}
-			joinLast(launches, group)
+			joinLast(launches, job, p.role)
 		}
 	}
 	for _, launches := range mains {
@@ -122,70 +125,84 @@ func (k *kubernetes) join(parts []part, containers []started) {
 	}
 }
 
-func (p part) containers() []*node { return p.template.get("spec").get("containers").items }
+func (p part) containers() []*node { return p.template.get("spec", "containers").items }
 
 // mainContainer returns the container of a part that runs the job, and its launches.
-// It names the part in the labels, and makes the sidecars minor.
-func (k *kubernetes) mainContainer(p part, containers []started) (main *node, launches []job.Launch) {
+// It names the part in the labels, and makes helpers of the sidecars.
+func (k *kubernetes) mainContainer(p part, containers []started) (main *node, launches []fact.Launch) {
 	best := -1
-	var all [][]job.Launch
+	var all [][]fact.Launch
 	for _, n := range p.containers() {
 		i := slices.IndexFunc(containers, func(c started) bool { return c.node == n && !c.taken })
 		if i < 0 {
 			continue
 		}
 		containers[i].taken = true
-		own := k.job.Launches[containers[i].from:containers[i].to]
-		if all = append(all, own); p.likelihood(n, own) > best {
+		own := k.Launches[containers[i].from:containers[i].to]
+		all = append(all, own)
+		if p.likelihood(n, own) > best {
 			main, launches, best = n, own, p.likelihood(n, own)
 		}
 	}
 	for _, own := range all {
 		for i := range own {
-			own[i].Label, own[i].Minor = p.role+" "+own[i].Label, own[i].Minor || &own[0] != &launches[0]
+			p.name(&own[i])
+			if &own[0] != &launches[0] {
+				own[i].Role = fact.Helper
+			}
 		}
 	}
 	return main, launches
 }
 
+// name puts the part's role before the container's name in a launch.
+func (p part) name(l *fact.Launch) {
+	if len(l.Via) == 0 {
+		l.Program = p.role + " " + l.Program
+	} else {
+		l.Via = append([]string{p.role + " " + l.Via[0]}, l.Via[1:]...)
+	}
+}
+
 // likelihood orders the signs that a container is not a sidecar.
-func (p part) likelihood(container *node, launches []job.Launch) int {
+func (p part) likelihood(n *node, launches []fact.Launch) int {
 	switch {
-	case p.container != "" && container.get("name").text() == p.container:
+	case p.container != "" && n.get("name").String() == p.container:
 		return 3
-	case hasGPU(container):
+	case hasGPU(n):
 		return 2
-	case slices.ContainsFunc(launches, func(l job.Launch) bool { return len(l.Vars) > 0 }):
+	case slices.ContainsFunc(launches, func(l fact.Launch) bool { return len(l.Env) > 0 }):
 		return 1
 	}
 	return 0
 }
 
-// joinLast puts a container's main launch into a group, with any other parts that it has.
-func joinLast(launches []job.Launch, group string) {
+// joinLast makes a container's main launch a part of a job, with any other parts that it has.
+func joinLast(launches []fact.Launch, job int, role string) {
 	for i, last := range slices.Backward(launches) {
-		if last.Minor {
+		if last.Role == fact.Helper {
 			continue
 		}
-		for j := range launches {
-			if j == i || last.Group != "" && launches[j].Group == last.Group {
-				launches[j].Group = group
+		for j, l := range launches {
+			if j == i || last.Job != 0 && l.Job == last.Job {
+				launches[j].Job, launches[j].Part = job, strings.TrimSpace(role+" "+l.Part)
 			}
 		}
 		return
 	}
 }
 
-func hasGPU(container *node) bool {
-	resources := container.get("resources")
-	return slices.ContainsFunc(slices.Concat(resources.get("limits").fields, resources.get("requests").fields), func(f field) bool {
-		return (strings.HasSuffix(f.key.text(), "/gpu") || strings.HasSuffix(f.key.text(), "/dcu")) && f.value.text() != "0"
+func hasGPU(n *node) bool {
+	resources := slices.Concat(n.get("resources", "limits").fields, n.get("resources", "requests").fields)
+	return slices.ContainsFunc(resources, func(f field) bool {
+		key := f.key.String()
+		return (strings.HasSuffix(key, "/gpu") || strings.HasSuffix(key, "/dcu")) && f.value.String() != "0"
 	})
 }
 
 // waitsForSSH reports whether a container's ranks get their environment from another's mpirun.
-func waitsForSSH(container *node) bool {
-	return slices.ContainsFunc(slices.Concat(container.get("command").items, container.get("args").items), func(word *node) bool {
-		return strings.Contains(word.text(), "sshd -D") || path.Base(word.text()) == "sshd"
+func waitsForSSH(n *node) bool {
+	return slices.ContainsFunc(slices.Concat(n.get("command").items, n.get("args").items), func(word *node) bool {
+		return strings.Contains(word.String(), "sshd -D") || path.Base(word.String()) == "sshd"
 	})
 }

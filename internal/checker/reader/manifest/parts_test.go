@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/rocshmem-go/rocshmem/internal/testing/facttest"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
@@ -14,7 +15,7 @@ import (
 // that is compared, ? one of which only what it sets counts, and + one on several hosts.
 func TestParts(t *testing.T) {
 	words := strings.NewReplacer("<", "{spec: {containers: [", ">", "]}}",
-		"GPU", "resources: {limits: {amd.com/gpu: 8}}", "ENV", "env: [{name: ROCSHMEM_BACKEND, value: ro}]")
+		"GPU", "resources: {limits: {amd.com/gpu: 8}}", "ENV", "env: [{name: CAR_DOORS, value: ro}]")
 	for _, c := range [][2]string{
 		{"leaderWorkerTemplate: {size: 2, leaderTemplate: <{name: a}>, workerTemplate: <{name: b}>}", "leader a=+; worker b=+"},
 		{"leaderWorkerTemplate: {leaderTemplate: &t <{name: a}>, workerTemplate: *t}", "leader a=; worker a="},
@@ -31,16 +32,16 @@ func TestParts(t *testing.T) {
 		{"headGroupSpec: {rayStartParams: {num-gpus: '0'}, template: <{name: a}>}\nworkerGroupSpecs: [{replicas: 0, template: <{name: b}>}]", "head a; worker b="},
 		{"template: <{name: a}, {name: b}>", "a; b"},
 	} {
-		j, err := Read(textfile.File{Name: "f", Text: words.Replace(c[0])})
+		j, err := facttest.Read(t, Read, textfile.File{Name: "f", Text: words.Replace(c[0])})
 		require.NoError(t, err)
 		var got []string
 		for _, l := range j.Launches {
-			text := strings.Replace(l.Label, "container ", "", 1)
-			text, _, _ = strings.Cut(text, ":")
-			if l.Group != "" {
+			text := strings.Replace(append(l.Via, l.Program)[0], "container ", "", 1)
+			text = strings.TrimSuffix(text, ":")
+			if l.Job != 0 {
 				text += "="
 			}
-			if l.Open {
+			if l.Open.Cause != "" {
 				text += "?"
 			}
 			if l.ManyHosts {
@@ -52,11 +53,11 @@ func TestParts(t *testing.T) {
 	}
 }
 
-func TestEachJobIsAGroupOfItsOwn(t *testing.T) {
+func TestEachJobHasItsOwnNumber(t *testing.T) {
 	const one = "leaderWorkerTemplate: {leaderTemplate: &t {spec: {containers: [{name: a}]}}, workerTemplate: *t}\n"
-	j, err := Read(textfile.File{Name: "f", Text: one + "---\n" + one})
+	j, err := facttest.Read(t, Read, textfile.File{Name: "f", Text: one + "---\n" + one})
 	require.NoError(t, err)
 	require.Len(t, j.Launches, 4)
-	assert.Equal(t, j.Launches[0].Group, j.Launches[1].Group)
-	assert.NotEqual(t, j.Launches[1].Group, j.Launches[2].Group)
+	assert.Equal(t, j.Launches[0].Job, j.Launches[1].Job)
+	assert.NotEqual(t, j.Launches[1].Job, j.Launches[2].Job)
 }

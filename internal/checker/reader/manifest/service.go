@@ -2,15 +2,14 @@ package manifest
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
-	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/interpolate"
+	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
 const maxExtends = 50
@@ -22,51 +21,53 @@ const (
 	overrideTag = "!override"
 )
 
+func takesBack(n *node) bool { return n.tag() == resetTag || n.tag() == overrideTag }
+
+// attribute is get, for a key that gives nothing if it is tagged !reset.
+func attribute(n *node, key string) *node {
+	if found := n.get(key); found.tag() != resetTag {
+		return found
+	}
+	return &node{at: n.at}
+}
+
 // service is what bears on the environment of a Compose service.
 type service struct {
-	environment []job.Var // the last of a name counts
+	environment []interpolate.Entry // the last of a name counts
 	// listed means that Compose holds environment as a list, as it does after any
 	// merge. A !reset of one name does not reach into that.
 	listed              bool
 	envFiles, profiles  []*node
 	entrypoint, command *node // nil unless given
-	open                bool  // some of it is not known
+	open                value.Reason
+}
+
+// size is what a copy of s counts for.
+func (s service) size() int {
+	return interpolate.ItemSize * (len(s.environment) + len(s.envFiles) + len(s.profiles))
 }
 
 // resolve returns a service of a document, on top of those that it extends.
 func (c *compose) resolve(document, n *node, depth int) service {
 	extends := attribute(n, "extends")
 	switch {
-	case !c.ok(c.expander.Copy(n.size, n.pos)):
+	case !c.Spend(interpolate.ItemSize*n.size, n.at):
 		return service{}
 	case extends.null():
 		return c.own(n)
 	case depth >= maxExtends:
-		c.ok(job.Errorf(extends.pos, "extends is circular, or deeper than the limit of %d", maxExtends))
+		c.Fail(value.Limit, "50 levels of extends, which may be circular", extends.at)
 		return service{}
 	}
-	name := cmp.Or(extends.text(), extends.get("service").text())
-	var err error
 	if file := extends.get("file"); !file.null() {
-		document, err = c.otherFile(file)
+		document = c.otherFile(file)
 	}
-	var extended *node
-	if err == nil {
-		extended, err = c.named(document, name)
-	}
-	if err != nil {
-		c.note(extends.pos, "the settings of the extended service %s are not checked: %v", name, err)
-		return service{open: true}.under(c.own(n))
+	name := cmp.Or(extends.String(), extends.get("service").String())
+	extended := c.named(document, name)
+	if extended == nil {
+		return service{open: c.Gap(fact.Extended, extends.at, unread(name, extends.at))}.under(c.own(n))
 	}
 	return c.cleared(c.resolve(document, extended, depth+1), n).under(c.own(n))
-}
-
-// attribute is get, for a key that gives nothing if it is tagged !reset.
-func attribute(n *node, key string) *node {
-	if value := n.get(key); value.tag() != resetTag {
-		return value
-	}
-	return &node{pos: n.pos}
 }
 
 // own returns what a service says itself.
@@ -76,13 +77,13 @@ func (c *compose) own(n *node) service {
 	if !files.null() && !files.is(yaml.SequenceNode) {
 		s.envFiles = []*node{files}
 	}
-	for _, v := range c.variables(environment, func(string) bool { return true }) {
-		if strings.ContainsAny(v.Name, "{$") {
-			c.note(v.Pos, "the name of this variable is computed, so it is not checked")
-			s.open = true
-			continue
+	for _, e := range c.variables(environment, func(string) bool { return true }) {
+		if strings.Contains(e.Name, value.Hole) {
+			s.open = c.Gap(fact.ComputedName, e.At, value.Reason{Cause: value.UnreadCode, At: e.At})
+		} else {
+			c.Record(e, fact.Straight)
+			s.environment = append(s.environment, e)
 		}
-		s.environment = append(s.environment, v)
 	}
 	if entrypoint := attribute(n, "entrypoint"); !entrypoint.absent() {
 		s.entrypoint = entrypoint
@@ -95,39 +96,41 @@ func (c *compose) own(n *node) service {
 
 // cleared returns s without what the tags of n take back.
 func (c *compose) cleared(s service, n *node) service {
-	tagged := func(n *node) bool { return n.tag() == resetTag || n.tag() == overrideTag }
-	if tagged(n) {
+	if takesBack(n) {
 		return service{}
 	}
-	if tagged(n.get("environment")) {
+	if takesBack(n.get("environment")) {
 		s.environment, s.listed = nil, false
 	}
-	if tagged(n.get("env_file")) {
+	if takesBack(n.get("env_file")) {
 		s.envFiles = nil
 	}
-	if tagged(n.get("profiles")) {
+	if takesBack(n.get("profiles")) {
 		s.profiles = nil
 	}
-	if tagged(n.get("entrypoint")) {
+	if takesBack(n.get("entrypoint")) {
 		s.entrypoint = nil
 	}
-	if tagged(n.get("command")) {
+	if takesBack(n.get("command")) {
 		s.command = nil
 	}
-	reset := map[string]finding.Pos{}
+	reset := map[string]value.Span{}
 	for _, f := range n.get("environment").fields {
 		if f.value.tag() == resetTag {
-			reset[f.key.text()] = f.key.pos
+			reset[f.key.String()] = f.key.span()
 		}
 	}
-	s.environment = slices.DeleteFunc(slices.Clone(s.environment), func(v job.Var) bool {
-		pos, ok := reset[v.Name]
-		if ok && s.listed {
-			c.report(finding.Warning, finding.Suspicious, job.Var{Name: v.Name, Value: job.Value{Pos: pos}},
-				"%s keeps its value from %s: !reset does not remove a variable that was given in a list, or merged before", v.Name, v.Pos.From(pos))
+	var kept []interpolate.Entry
+	for _, e := range s.environment {
+		at, isReset := reset[e.Name]
+		if isReset && s.listed {
+			c.Flaw(fact.Flaw{Kind: fact.IdleReset, At: at, Name: e.Name, Related: e.At})
 		}
-		return ok && !s.listed
-	})
+		if !isReset || s.listed {
+			kept = append(kept, e)
+		}
+	}
+	s.environment = kept
 	return s
 }
 
@@ -140,46 +143,32 @@ func (s service) under(later service) service {
 		profiles:    slices.Concat(s.profiles, later.profiles),
 		entrypoint:  cmp.Or(later.entrypoint, s.entrypoint),
 		command:     cmp.Or(later.command, s.command),
-		open:        s.open || later.open,
+		open:        cmp.Or(s.open, later.open),
 	}
 }
 
-func (c *compose) named(document *node, name string) (*node, error) {
+// named returns a service of a document, or nil.
+func (c *compose) named(document *node, name string) *node {
 	if c.services[document] == nil {
 		c.services[document] = map[string]*node{}
 		for _, f := range document.get("services").fields {
-			c.services[document][f.key.text()] = f.value
+			c.services[document][f.key.String()] = f.value
 		}
 	}
-	if service := c.services[document][name]; service != nil {
-		return service, nil
-	}
-	return nil, errors.New("no such service")
+	return c.services[document][name]
 }
 
-// otherFile returns the first document of the file that n names.
-func (c *compose) otherFile(n *node) (*node, error) {
-	path, err := c.path(n)
-	if err != nil || c.files[path] != nil {
-		return c.files[path], err
+// otherFile returns the first document of the file that n names. It is absent if the file cannot be read.
+func (c *compose) otherFile(n *node) *node {
+	path, known := c.path(n)
+	if !known {
+		return &node{}
 	}
-	documents, err := c.parseFile(path)
-	if err != nil {
-		return nil, err
+	if c.extended[path] == nil {
+		c.extended[path] = &node{}
+		if documents, err := c.open(path); err == nil && len(documents) > 0 {
+			c.extended[path], c.documents = documents[0], append(c.documents, documents[0])
+		}
 	}
-	c.files[path] = append(documents, &node{})[0]
-	c.documents = append(c.documents, c.files[path])
-	return c.files[path], nil
-}
-
-func (c *compose) parseFile(path string) ([]*node, error) {
-	f, err := c.tree.Open(path)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	t, err := parse(f)
-	if err != nil { // its text could quote the file
-		return nil, errors.New(path + " cannot be read as YAML")
-	}
-	return t.documents, nil
+	return c.extended[path]
 }

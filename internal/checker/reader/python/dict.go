@@ -1,278 +1,278 @@
 package python
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
-	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/interpolate"
+	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
-// dict is a dict with strings for keys, or an environment.
+// dict is os.environ, a copy of it, or any other dict that the file makes.
 type dict struct {
-	keys                 []string // in order; one that was removed stays
-	entries              map[string]entry
-	nested               []value // the values that may hold dicts
-	scope, repeat, guard *block  // where it was made
-	// environment is set for os.environ and for what is copied from it.
-	environment bool
-	open        bool // it has keys that are not known
-	changed     bool // it has a setting that os.environ did not give it
-	passed      bool // a launch or another dict has all that it holds
-	line        int  // of the last change to a setting
-
-	// epoch counts the changes that were not followed, and doubt describes the last.
-	epoch   int
-	doubt   string
-	shared  bool // such a change may come at any time
-	partial bool // it may bring values that nothing else checks
+	at      value.Span // where it was made, or else last given a followed key
+	scope   *scope
+	keys    []string
+	entries map[string]history
+	// sources holds the dicts that it took entries from.
+	sources []*dict
+	// inherits means that it has the variables of os.environ.
+	inherits bool
+	// named means that it is no mere display, and consulted that code picks values from it.
+	named, consulted bool
+	// escaped is where it got to code that may change it, and open where it got keys that are not known.
+	escaped, open value.Span
 }
 
-type entry struct {
-	value
-	present bool
-	epoch   int // of its dict, when it was stored
-	// later says why a function may change it, after any other change.
-	later string
+// store is a place that gives a followed name a value.
+type store struct {
+	name string
+	definition
+	into *dict // nil if it is not known
+	// reached means that the value gets into an environment, and straight that it goes nowhere else.
+	reached, straight bool
+	// read means that the program has taken the value back, and starts counts the processes started before.
+	read   bool
+	starts int
 }
 
-func (r *reader) newDict() *dict {
-	return &dict{scope: r.top().scope, repeat: r.top().repeat, guard: r.top().guard}
+func (r *reader) newDict(at value.Span) operand {
+	o := unknown(at)
+	o.dict = &dict{at: at, scope: r.block.scope}
+	return o
 }
 
-func (d *dict) value() value { return value{kind: mapping, dict: d} }
-
-// at returns what d holds under a key.
-func (d *dict) at(key string) (value, bool) {
-	e := d.entries[key]
-	if !e.present || !d.shared && e.epoch == d.epoch {
-		return e.value, e.present
-	}
-	v := either(cmp.Or(e.reason(), d.doubt), e.value)
-	v.line, v.complete = e.line, v.complete && (!d.partial || e.epoch == d.epoch)
-	return v, true
-}
-
-func (r *reader) put(d *dict, key string, v value, present bool) {
-	if d.entries == nil {
-		d.entries = map[string]entry{}
-	}
-	old, listed := d.entries[key]
-	if !listed {
-		d.keys = append(d.keys, key)
-	}
-	if r.top().scope != d.scope {
-		old.later = r.branch
-	}
-	if v.dict != nil || v.kind == sequence {
-		d.nested = append(d.nested, v)
-	}
-	d.entries[key] = entry{v, present, d.epoch, old.later}
-}
-
-// targets returns the dicts that a change to d changes. os.putenv changes the
-// process only, and so copies of os.environ miss it.
-func (r *reader) targets(d *dict) []*dict {
-	if d == r.environ {
-		return []*dict{d, r.process}
-	}
-	return []*dict{d}
-}
-
-// store is d[key] = v.
-func (r *reader) store(d *dict, key, v value, line int) {
-	if !key.isComplete() {
-		r.lose(d, key.known().head, line)
-	}
-	if d.shared {
-		r.escape(v, true)
-	}
-	v = placed(v, line)
-	for _, choice := range key.choices() {
-		if choice.kind == str {
-			r.stored[choice.origin] = true
-			r.write(d, choice.text, v)
-			r.set(d, choice.text, v, cmp.Or(r.branch, uncertain(key)))
-		}
-	}
-}
-
-func uncertain(v value) string {
-	if v.kind != unknown {
-		return ""
-	}
-	return v.why()
-}
-
-// placed returns v as it is stored on a line.
-func placed(v value, line int) value {
-	if v.kind == unknown {
-		v.items = slices.Clone(v.items)
-		for i := range v.items {
-			v.items[i].line = line
-		}
-	}
-	v.line = line
-	return v
-}
-
-// set stores v. If it may not happen, doubt says why.
-func (r *reader) set(d *dict, key string, v value, doubt string) {
-	relevant := job.Relevant(key)
-	for _, target := range r.targets(d) {
-		why, stored := cmp.Or(doubt, target.entries[key].later), v
-		if target == r.process {
-			r.needString(key, v)
-		}
-		if why != "" {
-			stored = either(cmp.Or(v.reason(), why), v)
-			if old, had := target.at(key); had {
-				old.complete = old.complete || !target.partial // the line that stored it has the note
-				stored = either(stored.text, old, v)
-			}
-			stored.line = v.line
-		}
-		r.spend(1 + len(stored.items))
-		r.put(target, key, stored, true)
-		if relevant {
-			r.markChanged(target, v.line)
-		}
-	}
-}
-
-// reason returns the reason that an unknown has, if any.
-func (v value) reason() string {
-	if v.kind != unknown {
-		return ""
-	}
-	return v.text
-}
-
-func (r *reader) markChanged(d *dict, line int) {
-	if !d.changed {
-		r.changed = append(r.changed, d)
-	}
-	d.changed, d.passed, d.line = true, false, max(d.line, line)
-}
-
-func (r *reader) setDefault(d *dict, key, v value, line int) {
-	old, had := d.at(key.text)
-	if key.kind != str || !had && !d.open {
-		r.store(d, key, v, line)
-		return
-	}
-	r.stored[key.origin] = true
-	v = placed(v, line)
-	r.write(d, key.text, v)
-	if old.kind == unknown {
-		r.set(d, key.text, v, cmp.Or(old.text, d.doubt, old.why()))
-	}
-}
-
-func (r *reader) remove(d *dict, key value) {
-	r.use(key)
-	if !key.isComplete() && job.MayStartSetting(key.known().head) {
-		r.unsettle(d, fmt.Sprintf("may be removed on line %d", r.at), false, false)
-	}
-	doubt := cmp.Or(r.branch, uncertain(key))
-	for _, choice := range key.choices() {
-		for _, target := range r.targets(d) {
-			old, had := target.at(choice.text)
-			why := cmp.Or(doubt, target.entries[choice.text].later)
-			kept := either(why, old)
-			kept.line = old.line
-			if r.put(target, choice.text, kept, had && why != ""); !had {
-				continue
-			}
-			if job.Relevant(choice.text) {
-				r.markChanged(target, r.at)
-			}
-		}
-	}
-}
-
-// update is d.update(from).
-func (r *reader) update(d *dict, from value) {
-	source := from.dict
-	fresh := len(d.keys) == 0 && !d.environment && d != r.process && r.top().guard == d.guard
-	if source == nil || source.open {
-		r.lose(d, "", r.at)
-	}
-	if source == nil || !r.spend(len(source.keys)) {
-		return
-	}
-	for _, key := range source.keys {
-		switch v, ok := source.at(key); {
-		case ok && fresh:
-			r.put(d, key, v, true)
-		case ok:
-			r.set(d, key, v, r.branch)
-		}
-	}
-	if fresh && source.changed && source != r.environ {
-		r.markChanged(d, source.line)
-	}
-	d.environment = d.environment || source.environment
-	source.passed = true
-}
-
-// lose records that d gets keys of which only the start is known.
-func (r *reader) lose(d *dict, head string, line int) {
-	if job.MayStartSetting(head) || !d.environment {
-		r.unsettle(d, fmt.Sprintf("may be replaced on line %d, where names are computed", line), false, false)
-	}
-	if strings.HasPrefix(head, "ROCSHMEM") {
-		r.found = append(r.found, job.Unread("", r.pos(line), "the name of this setting is computed, so it is not checked"))
-	}
-}
-
-// get is container[key], or container.get(key, fallback).
-func (r *reader) get(container, key value, fallback *value) value {
-	r.use(key)
-	d := container.dict
-	if d == nil || key.kind != str {
-		r.escapeItems(container)
-		return value{text: cmp.Or(container.reason(), key.reason())}
-	}
-	v, had := d.at(key.text)
-	switch {
-	case had && fallback != nil && v.kind == unknown:
-		v = either(v.text, v, *fallback)
-	case had:
-	case fallback != nil && d.open:
-		v = either(d.doubt, *fallback)
-	case fallback != nil:
-		v = *fallback
-	case d.environment:
-		return value{text: "depends on $" + key.text, unset: !d.open, complete: true, items: []value{{kind: inherited, text: key.text}}}
-	default:
-		return value{}
-	}
-	// A later line may have changed it by the time that this one runs.
-	if !d.environment && v.dict == nil && (d.repeat != r.top().repeat || d.open && !v.isScalar()) {
-		return either(cmp.Or(v.reason(), r.branch), v, value{})
-	}
-	return v
-}
-
-// needString reports a setting for which Python would raise TypeError.
-func (r *reader) needString(name string, v value) {
-	if !job.Relevant(name) {
-		return
-	}
-	for _, choice := range v.choices() {
-		if choice.kind == str || choice.kind == imported || choice.kind == inherited || choice.kind == none && v.kind == unknown {
+// display evaluates {key: value, **other}.
+func (r *reader) display(t token) operand {
+	o := r.newDict(t.at)
+	for _, item := range split(t.inner, ",") {
+		if item[0].is("**") {
+			r.update(o.dict, r.expression(item[1:], t.at), item[0].at)
 			continue
 		}
-		f := finding.Finding{
-			Severity: finding.Error, Code: finding.Invalid, Name: name, Pos: r.pos(choice.line),
-			Message: name + " is given a value that is not a string, so Python raises TypeError",
+		key, content, _ := cut(item, ":")
+		r.set(o.dict, r.expression(key, t.at), r.expression(content, t.at), item[0].at)
+	}
+	return o
+}
+
+// define adds to the history of a key.
+func (r *reader) define(d *dict, key string, def definition) {
+	if d.entries == nil {
+		d.entries = map[string]history{}
+	}
+	if d.entries[key] == nil {
+		d.keys = append(d.keys, key)
+	}
+	d.entries[key] = append(d.entries[key], def)
+	r.x.Spend(interpolate.ItemSize+len(def.stores), def.at)
+	if d != r.environ && d.scope != r.block.scope { // it is not known when this runs
+		r.escapeDicts(operand{dict: d}, def.at)
+	}
+	if !r.x.Follows(key) || def.removed {
+		return
+	}
+	d.at = def.at
+	if d == r.environ {
+		r.needStrings(def)
+		for _, s := range def.stores {
+			s.reached = true
 		}
-		if choice.kind == integer {
-			f.Fix = `os.environ["` + name + `"] = "` + choice.text + `"`
-		}
-		r.found = append(r.found, f)
 	}
 }
+
+// needStrings records a value for which Python raises TypeError, as it gets into an environment.
+func (r *reader) needStrings(def definition) {
+	i := slices.IndexFunc(def.options, func(s scalar) bool {
+		return s.kind != str && s.kind != anything && (s.kind != none || len(def.options) == 1)
+	})
+	for _, s := range def.stores {
+		if i >= 0 && !s.guarded && !s.reached {
+			r.x.Flaw(fact.Flaw{Kind: fact.NotString, At: s.at, Name: s.name, Subject: string(def.options[i].kind)})
+		}
+	}
+}
+
+// set is d[key] = o. The dict is nil if it is not known.
+func (r *reader) set(d *dict, key, o operand, at value.Span) {
+	r.setEntry(d, key, definition{operand: o, at: at, block: r.block})
+}
+
+func (r *reader) setEntry(d *dict, key operand, def definition) {
+	if source := key.keysOf; source != nil && def.valuesOf == source && d != nil && !key.guarded && !def.guarded {
+		r.copyEntries(d, source, def)
+		return
+	}
+	text, _ := key.text()
+	if text == nil || !text.Known() {
+		r.escape(key, def.at)
+		r.escape(def.operand, def.at)
+		r.setUnknown(d, text, def.at)
+		return
+	}
+	name := text.String()
+	if key.literal {
+		def.at = text.At()
+	}
+	r.escapeDicts(def.operand, def.at)
+	if r.x.Follows(name) {
+		if !key.literal {
+			r.claim(key, fact.PassesOn)
+		}
+		def = r.record(d, name, def)
+	} else {
+		r.escape(def.operand, def.at)
+	}
+	if d != nil {
+		def.dict, def.items = nil, nil
+		r.define(d, name, def)
+	}
+}
+
+// record makes a store of a definition.
+func (r *reader) record(d *dict, name string, def definition) definition {
+	own := func(s scalar) bool {
+		why := s.text.Reason()
+		return len(s.text) == 1 && why.Cause == value.Outside && why.Subject == name
+	}
+	if slices.ContainsFunc(def.options, own) { // it puts back what the program was given
+		def.options, def.optional = slices.DeleteFunc(slices.Clone(def.options), own), true
+	}
+	if len(def.options) == 0 {
+		r.x.Claim(def.at, fact.PassesOn)
+		def.options = nil
+		return def
+	}
+	if d != nil && slices.ContainsFunc(def.options, func(s scalar) bool { return !s.text.Known() }) {
+		earlier, _ := d.entries[name].reaching(r.block)
+		for _, s := range storesOf(earlier) {
+			s.guarded = s.guarded || s.read // the program may be converting it
+		}
+	}
+	s := &store{name: name, definition: def, into: d, straight: def.literal && d == r.environ, starts: len(r.starts)}
+	r.stores, def.stores = append(r.stores, s), []*store{s}
+	return def
+}
+
+func storesOf(found []definition) []*store {
+	var all []*store
+	for _, d := range found {
+		all = append(all, d.stores...)
+	}
+	return all
+}
+
+// setUnknown is a store under a key that is not known, or known only in part.
+func (r *reader) setUnknown(d *dict, key value.Text, at value.Span) {
+	head, _, _ := strings.Cut(key.String(), value.Hole)
+	if d == nil || !r.x.MayStartName(head) {
+		return
+	}
+	d.open = at
+	if !d.inherits {
+		r.escapeDicts(operand{dict: d}, at)
+		return
+	}
+	if slices.ContainsFunc(r.x.Catalog.Prefixes(), func(prefix string) bool { return strings.HasPrefix(head, prefix) }) {
+		r.x.ClaimAll(key, fact.Reads)
+		r.x.Gap(fact.ComputedName, at, value.Reason{Cause: value.Expression, At: at})
+	}
+	for _, name := range d.keys { // each may have been replaced
+		if r.x.Spend(stepSize, at) && r.x.Follows(name) {
+			r.define(d, name, definition{at: at, block: r.block, removed: true, optional: true})
+		}
+	}
+}
+
+func (r *reader) remove(d *dict, key operand, at value.Span) {
+	r.claim(key, fact.PassesOn)
+	if text, ok := key.text(); !ok || !text.Known() {
+		r.setUnknown(d, nil, at)
+	} else if d != nil {
+		r.define(d, text.String(), definition{at: at, block: r.block, removed: true})
+	}
+}
+
+// update is d.update(o).
+func (r *reader) update(d *dict, o operand, at value.Span) {
+	if o.dict == nil {
+		r.escape(o, at)
+		if d.keys == nil && !d.inherits { // nothing is there to be replaced
+			d.open = at
+		} else {
+			r.setUnknown(d, nil, at)
+		}
+		return
+	}
+	r.copyEntries(d, o.dict, definition{})
+}
+
+// copyEntries gives d those of a source. Each is stored as a given definition is: optional or spelled.
+func (r *reader) copyEntries(d, source *dict, as definition) {
+	if source.open != (value.Span{}) && source != r.environ && d.keys != nil {
+		r.setUnknown(d, nil, source.open)
+	}
+	d.sources, d.inherits = append(d.sources, source), d.inherits || source.inherits
+	for _, key := range slices.Clone(source.keys) {
+		found, sure := source.entries[key].reaching(r.block)
+		for i, def := range slices.Backward(found) {
+			if r.x.Err() != nil {
+				return
+			}
+			def.block, def.optional = r.block, as.optional || !sure || i < len(found)-1
+			if as.spelled && def.options != nil {
+				def.options = def.each(def.at, toString).options
+			}
+			if def.removed && (len(found) == 1 || d.entries[key] != nil) {
+				continue
+			}
+			for _, s := range def.stores {
+				inline := s.into == source && !source.named && r.discarded != value.Span{}
+				s.guarded = s.guarded || as.valuesOf != nil && r.block.tested && slices.ContainsFunc(s.options, scalar.isFalse)
+				s.straight = s.straight || inline && s.literal && d == r.environ
+			}
+			r.define(d, key, def)
+		}
+	}
+}
+
+// get is d.get(key, fallback), with a fallback that may be nil. The dict is nil if it is not known.
+func (r *reader) get(d *dict, key operand, fallback *operand, at value.Span) operand {
+	text, ok := key.text()
+	if d == nil || !ok || !text.Known() {
+		if d != nil {
+			d.consulted = true
+		}
+		if fallback != nil {
+			r.escape(*fallback, at)
+		}
+		return unknown(at)
+	}
+	found, sure := d.entries[text.String()].reaching(r.block)
+	for _, s := range storesOf(found) {
+		s.read, d.consulted = true, true
+	}
+	sure = sure && !slices.ContainsFunc(found, func(d definition) bool { return d.removed })
+	found = slices.DeleteFunc(found, func(d definition) bool { return len(d.options) == 0 })
+	for i := range found {
+		found[i].options = r.borrowed(found[i].options, at)
+	}
+	switch {
+	case !d.inherits && (d.escaped != value.Span{} || d.open != value.Span{} || d.scope != r.block.scope):
+		found = append(found, definition{operand: operand{options: unknown(at).options, guarded: true}, block: r.block})
+	case sure && len(found) > 0:
+	case fallback != nil:
+		found = append(found, definition{operand: fallback.each(at, asDefault), block: r.block})
+	case d.inherits:
+		outside := hole(value.Reason{Cause: value.Outside, Subject: text.String(), At: at})
+		found = append(found, definition{operand: outside, block: r.block})
+	default:
+		return unknown(at)
+	}
+	o := r.merge(found, at)
+	o.guarded = o.guarded || r.testedKeys[text.String()]
+	return o
+}
+
+func asDefault(s scalar) scalar { return scalar{s.kind, s.text.With(value.Default)} }

@@ -5,31 +5,27 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
-	"github.com/rocshmem-go/rocshmem/internal/checker/job"
-	"github.com/rocshmem-go/rocshmem/internal/checker/mention"
+	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/interpolate"
+	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
-const (
-	maxDepth  = 200 // of brackets and expressions, as in CPython
-	maxTokens = 1_000_000
-)
+const maxDepth = 200 // of brackets and expressions, as in CPython
 
 type tokenKind uint8
 
 const (
 	symbol tokenKind = iota // a name, a keyword or an operator
 	number
-	literal   // text is decoded
-	formatted // an f-string; inner has literals, and groups whose text is the format
-	group     // text is the opening bracket
+	literal // a string; inner has its stretches, and the fields of an f-string as groups whose text is the format
+	stretch // text is decoded
+	group   // text is the opening bracket
 )
 
 type token struct {
 	kind  tokenKind
 	text  string
-	line  int
-	span  mention.Span // of a string, between its quotes
+	at    value.Span
 	inner []token
 }
 
@@ -39,19 +35,46 @@ func (t token) is(symbols ...string) bool {
 
 func (t token) opens(bracket string) bool { return t.kind == group && t.text == bracket }
 
-func (t token) isName() bool { return t.kind == symbol && isWord(t.text[0]) }
+func (t token) isField() bool { return t.kind == group }
+
+func (t token) isName() bool { return t.kind == symbol && isWord(t.text[0]) && !t.is(keywords...) }
+
+var keywords = []string{
+	"and", "as", "assert", "async", "await", "class", "def", "del", "elif", "else", "except", "for", "from", "global",
+	"if", "import", "in", "is", "lambda", "nonlocal", "not", "or", "raise", "return", "while", "with", "yield",
+}
 
 // find returns the index of the first of these symbols, or -1.
 func find(tokens []token, symbols ...string) int {
 	return slices.IndexFunc(tokens, func(t token) bool { return t.is(symbols...) })
 }
 
+// cut is [strings.Cut].
+func cut(tokens []token, symbols ...string) (before, after []token, found bool) {
+	if i := find(tokens, symbols...); i >= 0 {
+		return tokens[:i], tokens[i+1:], true
+	}
+	return tokens, nil, false
+}
+
+// split returns the parts between some symbols, without those that are empty.
 func split(tokens []token, symbols ...string) [][]token {
 	var parts [][]token
-	for i := find(tokens, symbols...); i >= 0; i = find(tokens, symbols...) {
-		parts, tokens = append(parts, tokens[:i]), tokens[i+1:]
+	for len(tokens) > 0 {
+		var part []token
+		part, tokens, _ = cut(tokens, symbols...)
+		if len(part) > 0 {
+			parts = append(parts, part)
+		}
 	}
-	return append(parts, tokens)
+	return parts
+}
+
+// spanOf returns that of some tokens, of which there must be one.
+func spanOf(tokens []token) value.Span {
+	at := tokens[0].at
+	at.End = tokens[len(tokens)-1].at.End
+	return at
 }
 
 func isWord(c byte) bool {
@@ -60,40 +83,43 @@ func isWord(c byte) bool {
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
-func wordLength(s string) int {
-	n := 0
-	for n < len(s) && isWord(s[n]) {
-		n++
-	}
-	return n
-}
-
-// lexer cuts source into logical lines. After an error it has no more input.
+// lexer cuts source into logical lines, and claims its comments. After an error it has no more input.
 type lexer struct {
-	file  string
-	rest  string
-	size  int // of the whole source
-	line  int
-	count int // tokens in this logical line
-	err   error
+	x    *interpolate.Expander
+	rest string
+	here value.Span // the empty span at which rest starts
 }
 
-func (l *lexer) fail(line int, format string, args ...any) {
-	if l.err == nil {
-		l.err = job.Errorf(finding.Pos{File: l.file, Line: line}, format, args...)
-	}
+func (l *lexer) fail(cause value.Cause, subject string, at value.Span) {
+	l.x.Fail(cause, subject, at)
 	l.rest = ""
 }
 
 func (l *lexer) take(n int) string {
-	n = min(n, len(l.rest))
-	text := l.rest[:n]
-	l.rest, l.line = l.rest[n:], l.line+strings.Count(text, "\n")
+	text := l.rest[:min(n, len(l.rest))]
+	l.rest = l.rest[len(text):]
+	l.here.Line += strings.Count(text, "\n")
+	l.here.Start, l.here.End = l.here.Start+len(text), l.here.End+len(text)
 	return text
 }
 
+// since returns the span of what was taken from a place on.
+func (l *lexer) since(start value.Span) value.Span {
+	start.End = l.here.Start
+	return start
+}
+
+// continuation returns the length of a backslash with a line end, or 0.
+func (l *lexer) continuation() int {
+	for _, s := range []string{"\\\n", "\\\r\n"} {
+		if strings.HasPrefix(l.rest, s) {
+			return len(s)
+		}
+	}
+	return 0
+}
+
 func (l *lexer) logicalLine() (indent int, tokens []token) {
-	l.count, l.rest = 0, strings.TrimLeft(l.rest, "\f")
 	indent = len(l.rest) - len(strings.TrimLeft(l.rest, " \t"))
 	tokens = l.until("\n", 0)
 	l.take(1)
@@ -102,34 +128,42 @@ func (l *lexer) logicalLine() (indent int, tokens []token) {
 
 // until returns the tokens before one of the bytes of end, which it leaves.
 func (l *lexer) until(end string, depth int) []token {
-	line := l.line
+	start := l.here
 	if depth > maxDepth {
-		l.fail(line, "brackets nest deeper than the limit of %d", maxDepth)
+		l.fail(value.Limit, "200 levels of nesting", start)
 	}
 	var tokens []token
 	for l.rest != "" {
 		switch c := l.rest[0]; {
 		case strings.IndexByte(end, c) >= 0 && !strings.HasPrefix(l.rest, "!="):
 			return tokens
+		case c == 0:
+			l.fail(value.Syntax, "it has a NUL byte", l.here)
 		case c <= ' ':
 			l.take(1)
-		case strings.HasPrefix(l.rest, "\\\n"):
-			l.take(2)
+		case c == '\\' && l.continuation() > 0:
+			l.take(l.continuation())
 		case c == '#':
+			at := l.here
 			comment, _, _ := strings.Cut(l.rest, "\n")
 			l.take(len(comment))
+			l.x.Claim(l.since(at), fact.Comment)
 		default:
 			tokens = append(tokens, l.token(depth))
 		}
 	}
 	if depth > 0 {
-		l.fail(line, "a bracket is never closed")
+		l.fail(value.Syntax, "a bracket is never closed", start)
 	}
 	return tokens
 }
 
 func (l *lexer) token(depth int) token {
-	t, c, n := token{line: l.line}, l.rest[0], wordLength(l.rest)
+	var t token
+	start, c, n := l.here, l.rest[0], 0
+	for n < len(l.rest) && isWord(l.rest[n]) {
+		n++
+	}
 	switch {
 	case c == '(' || c == '[' || c == '{':
 		t.kind, t.text = group, l.take(1)
@@ -138,9 +172,9 @@ func (l *lexer) token(depth int) token {
 		l.take(1)
 	case c == ')' || c == ']' || c == '}':
 		t.text = l.take(1)
-		l.fail(t.line, "%s closes no bracket", t.text)
+		l.fail(value.Syntax, t.text+" closes no bracket", start)
 	case n <= 2 && n < len(l.rest) && (l.rest[n] == '"' || l.rest[n] == '\'') && strings.Trim(l.rest[:n], "rbuftRBUFT") == "":
-		t = l.quoted(strings.ToLower(l.take(n)), depth)
+		t.kind, t.inner = literal, l.quoted(strings.ToLower(l.take(n)), depth)
 	case isDigit(c) || c == '.' && len(l.rest) > 1 && isDigit(l.rest[1]):
 		t.kind, t.text = number, l.take(numberLength(l.rest))
 	case n > 0:
@@ -148,9 +182,7 @@ func (l *lexer) token(depth int) token {
 	default:
 		t.text = l.take(operatorLength(l.rest))
 	}
-	if l.count++; l.count > maxTokens {
-		l.fail(t.line, "a statement is longer than the limit of %d tokens", maxTokens)
-	}
+	t.at = l.since(start)
 	return t
 }
 
@@ -174,51 +206,52 @@ func operatorLength(s string) int {
 	return n
 }
 
-// quoted reads a string whose prefix has been taken.
-func (l *lexer) quoted(prefix string, depth int) token {
-	whole := token{kind: formatted, line: l.line}
-	mark := l.rest[:1]
+// quoted returns the parts of a string whose prefix has been taken. The first is always a stretch.
+func (l *lexer) quoted(prefix string, depth int) []token {
+	start, mark := l.here, l.rest[:1]
 	if triple := strings.Repeat(mark, 3); strings.HasPrefix(l.rest, triple) {
 		mark = triple
 	}
 	l.take(len(mark))
-	whole.span.Start = l.size - len(l.rest)
 	fields, raw := strings.ContainsAny(prefix, "ft"), strings.Contains(prefix, "r")
-	var b strings.Builder
-	line := l.line
-	for !strings.HasPrefix(l.rest, mark) {
+	special := "\\\r\n\x00" + mark[:1]
+	if fields {
+		special += "{}"
+	}
+	var parts []token
+	add := func(decode func() string) {
+		at := l.here
+		text := decode()
+		parts = append(parts, token{kind: stretch, text: text, at: l.since(at)})
+	}
+	for {
+		add(func() string { return l.take(max(strings.IndexAny(l.rest, special), 0)) })
 		switch {
-		case l.rest == "" || l.rest[0] == '\n' && len(mark) == 1:
-			l.fail(whole.line, "a string is never closed")
-			return whole
+		case strings.HasPrefix(l.rest, mark):
+			l.take(len(mark))
+			return parts
+		case !strings.ContainsAny(l.rest, special) || l.rest[0] == 0 || l.rest[0] == '\n' && len(mark) == 1:
+			l.fail(value.Syntax, "a string is never closed", start)
+			return parts
 		case l.rest[0] == '\\':
-			b.WriteString(l.escape(raw, fields))
-		case fields && (strings.HasPrefix(l.rest, "{{") || strings.HasPrefix(l.rest, "}}")):
-			b.WriteByte(l.take(2)[0])
-		case fields && l.rest[0] == '{':
-			whole.inner = append(whole.inner, token{kind: literal, text: b.String(), line: line}, l.field(depth))
-			b.Reset()
-			line = l.line
+			add(func() string { return l.escape(raw, fields) })
+		case l.rest[0] == '\r':
+			l.take(1)
+		case strings.HasPrefix(l.rest, "{{") || strings.HasPrefix(l.rest, "}}"):
+			add(func() string { return l.take(2)[1:] })
+		case l.rest[0] == '{':
+			parts = append(parts, l.field(depth))
 		default:
-			b.WriteString(l.take(1))
+			add(func() string { return l.take(1) })
 		}
 	}
-	whole.span.End = l.size - len(l.rest)
-	l.take(len(mark))
-	last := token{kind: literal, text: b.String(), line: line, span: whole.span}
-	if whole.inner == nil {
-		return last
-	}
-	whole.inner = append(whole.inner, last)
-	return whole
 }
 
 // field reads one {expression:format} of an f-string.
 func (l *lexer) field(depth int) token {
-	t := token{kind: group, line: l.line}
-	l.count++
+	start := l.here
 	l.take(1)
-	t.inner = l.until("}:!", depth+1)
+	t := token{kind: group, inner: l.until("}:!", depth+1)}
 	format := l.rest
 	for l.rest != "" && l.rest[0] != '}' {
 		if l.rest[0] == '{' {
@@ -229,6 +262,7 @@ func (l *lexer) field(depth int) token {
 	}
 	t.text = format[:len(format)-len(l.rest)]
 	l.take(1)
+	t.at = l.since(start)
 	return t
 }
 
@@ -237,15 +271,15 @@ func (l *lexer) escape(raw, fields bool) string {
 	case fields && (next == "{" || next == "}"):
 		return l.take(1)
 	case raw:
-		return l.take(2)
-	case next == "\n":
-		l.take(2)
+		return strings.ReplaceAll(l.take(max(l.continuation(), 2)), "\r", "")
+	case l.continuation() > 0:
+		l.take(l.continuation())
 		return ""
 	case next == "'" || next == `"`:
 		return l.take(2)[1:]
 	}
 	char, _, tail, err := strconv.UnquoteChar(l.rest, 0)
-	if err != nil {
+	if err != nil || char == 0 {
 		return l.take(1)
 	}
 	l.take(len(l.rest) - len(tail))

@@ -1,7 +1,6 @@
 package python
 
 import (
-	"fmt"
 	"os/exec"
 	"strings"
 	"testing"
@@ -9,220 +8,203 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
+	"github.com/rocshmem-go/rocshmem/internal/testing/facttest"
 	"github.com/rocshmem-go/rocshmem/internal/testing/testkit"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
-// In these tables ¤ stands for ROCSHMEM_HEAP_SIZE, and § for os.environ["¤"].
-func source(text string) string {
-	return strings.NewReplacer("¤", "ROCSHMEM_HEAP_SIZE", "§", `os.environ["ROCSHMEM_HEAP_SIZE"]`).Replace(text)
+// source writes out FUEL, which stands for os.environ["CAR_FUEL"].
+var source = strings.NewReplacer("CAR_FUEL", "CAR_FUEL", "FUEL", `os.environ["CAR_FUEL"]`).Replace
+
+func cases(pairs ...[2]string) []facttest.Case {
+	var all []facttest.Case
+	for _, pair := range pairs {
+		all = append(all, facttest.Case{"", source(pair[0]), pair[1]})
+	}
+	return all
 }
 
-// resolved maps a program to the value that its children get.
-var resolved = map[string]string{
-	`§ = "8G"  # § = "1"`:                                              "8G",
-	`§ = str(3 * 1024**3)`:                                             "3221225472",
-	`§ = str(1 << 30 | 2 ** 2 ** 3 - -7 // 2)`:                         "1073742084",
-	`§ = str(int(1.5 * 0x400) + 1_0 % 3)`:                              "1537",
-	`§ = str(8 / 2) + str(4e9) + str(1e16)`:                            "4.04000000000.01e+16",
-	`§ = str(2**64)`:                                                   "18446744073709551616",
-	`§ = r"\t" '\x41\'' """G"""`:                                       `\tA'G`,
-	"§ = \\\n  ('1'\n  # c\n  '2')":                                    "12",
-	"N: int = 4\nN *= 2\n§ = f'{N}G{{}}'":                              "8G{}",
-	"K, V = 'ROCSHMEM_', 'G'.lower()\nos.environ[K + 'HEAP_SIZE'] = V": "g",
-	`§ = os.environ.get("X", "4")`:                                     "4",
-	`§ = os.getenv("X") or "5"`:                                        "5",
-	`§ = "1"; os.environ.setdefault("¤", "2")`:                         "1",
-	`os.environ.update({"A": "1"}, ¤="2")`:                             "2",
-	"d = dict(¤='3')\nos.environ.update(d)":                            "3",
-	"c = {'n': 3}\nos.environ |= {'¤': str(c['n'])}":                   "3",
-	"from os import (environ as e, sep)\ne['¤'] = '6'":                 "6",
-	"import sys, os as x\nx.putenv('¤', '7')":                          "7",
-	"N = '1'\ndef f(N):\n\tN = '2'\n§ = N":                             "1",
-	"if __name__ == '__main__':\n  § = '9'":                            "9",
-	"if os.sep:\n  pass\n§ = '9'":                                      "9",
-}
-
-func read(t *testing.T, text string) job.Job {
+func read(t *testing.T, text string) *fact.Facts {
 	t.Helper()
-	j, err := Read(textfile.File{Name: "a.py", Text: source(text)})
+	facts, err := facttest.Read(t, Read, textfile.File{Name: "a.py", Text: source(text)})
 	require.NoError(t, err, text)
-	return j
+	return facts
 }
+
+// resolved has programs, with the value that their children get.
+var resolved = cases([][2]string{
+	{`FUEL = "8G"  # FUEL = "1"`, "8G"},
+	{`FUEL = str(3 * 1024**3)`, "3221225472"},
+	{`FUEL = str(1 << 30 | 2 ** 2 ** 3 - -7 // 2)`, "1073742084"},
+	{`FUEL = str(int(1.5 * 0x400) + 1_0 % 3 - -2**2)`, "1541"},
+	{`FUEL = str(8 / 2) + str(4e9)`, "4.04000000000.0"},
+	{`FUEL = str(2**64)`, "18446744073709551616"},
+	{`FUEL = r"\t" '\x41\'' """G"""`, `\tA'G`},
+	{"FUEL = \\\n  ('1'\n  # c\n  '2')", "12"},
+	{"N: int = 4\nN *= 2\nFUEL = f'{N}G{{}}'", "8G{}"},
+	{"K, V = 'CAR_', 'G'.lower()\nos.environ[K + 'FU' 'EL'] = V", "g"},
+	{`FUEL = os.environ.get("X", "4")`, "4"},
+	{`FUEL = os.getenv("X") or "5"`, "5"},
+	{`FUEL = "1"; os.environ.setdefault("CAR_FUEL", "2")`, "1"},
+	{`os.environ.update({"A": "1"}, CAR_FUEL="2")`, "2"},
+	{"d = dict(CAR_FUEL='3')\nprint(d, len(d), d.items())\nos.environ.update(d)", "3"},
+	{"c = {'n': 3}\nos.environ |= {'CAR_FUEL': str(c['n'])}", "3"},
+	{"from os import (environ as e, sep)\ne['CAR_FUEL'] = '6'", "6"},
+	{"import sys, os as x\nx.putenv('CAR_FUEL', '7')", "7"},
+	{"N = '1'\ndef f(N):\n\tN = '2'\nFUEL = N", "1"},
+	{"N = '1'\nx = [N for N in 'ab']\nFUEL = N", "1"},
+	{"if __name__ == '__main__':\n  FUEL = '9'", "9"},
+	{"if os.sep:\n  pass\nFUEL = '9'", "9"},
+	{"e = os.environ\ne['CAR_FUEL'] = ''", ""},
+}...)
 
 func TestResolved(t *testing.T) {
-	for text, want := range resolved {
-		j := read(t, text)
-		assert.Empty(t, j.Findings, text)
-		if assert.Len(t, j.Main().Vars, 1, text) {
-			assert.Empty(t, j.Main().Vars[0].Unresolved, text)
-			assert.Equal(t, want, j.Main().Vars[0].Text, text)
+	facttest.Run(t, Read, "a.py", func(facts *fact.Facts) []string {
+		require.Len(t, facts.Launches, 1)
+		if text, ok := facts.Launches[0].Env[0].Value.Resolved(); ok {
+			return []string{text.String()}
 		}
-	}
+		return facttest.Outcome(facts)
+	}, resolved)
 }
 
 func TestAgreesWithPython(t *testing.T) {
 	const driver = `import os, sys
 for text in sys.argv[1:]:
-    exec(text, {"os": os, "__name__": "__main__"})
-    os.system("printenv ¤")
-    os.environ.pop("¤", None)
-    os.unsetenv("¤")`
-	args, want := []string{"-c", source(driver)}, ""
-	for text, value := range resolved {
-		args, want = append(args, source(text)), want+value+"\n"
+    exec(text, {"os": os, "__name__": "__main__", "print": lambda *a: None})
+    os.system("printenv CAR_FUEL")
+    os.environ.pop("CAR_FUEL", None)
+    os.unsetenv("CAR_FUEL")`
+	args, want := []string{"-c", driver}, ""
+	for _, c := range resolved {
+		args, want = append(args, c[1]), want+c[2]+"\n"
 	}
 	out, err := exec.CommandContext(t.Context(), testkit.Program(t, "python3"), args...).CombinedOutput()
 	require.NoError(t, err, string(out))
 	assert.Equal(t, want, string(out))
 }
 
-// A wanted text has each launch in brackets, then what is aside, then findings.
-var cases = []struct{ text, want string }{
-	{"", "[]"},
-	{"'''Set ¤=1.'''\nprint('¤=', §, f'{os.getenv(\"¤\")}')\nif '¤' in os.environ: raise ValueError('¤')", "[]"},
-	{"for k in ('¤', 'A'):\n  print(k, os.environ.get(k))", "[]"},
-	{"§ = f'{os.environ[\"RANK\"]:#x}'", "[1:¤?]"},
-	{`§ = f'{3:{"}"}>10}'`, "[1:¤?]"},
-	{"§ = '1' if c else '2'", "[1:¤? 1 2]"},
-	{"§ = '1'\nif c:\n  § = '2'\nelse: § = '3'", "[4:¤? 1 2 3]"},
-	{"n = 1\ntry:\n  n = 2\nexcept E: pass\n§ = f'{n}G'", "[5:¤? 2G 1G]"},
-	{"for n in [1, 2]:\n  § = str(n)", "[2:¤? 1 2]"},
-	{"def f(n='1'):\n  § = n\n§ = '2'", "[3:¤? 1 2] 2:¤? 1"},
-	{"def f():\n  global n\n  n = '1'\nn = '2'\n§ = n", "[5:¤? 2]"},
-	{"c and os.putenv('¤', '1')", "[1:¤? 1]"},
-	{"§ = '1'\ndel §", "[] 1:¤=1"},
-	{"§ = '1'\nif c: os.environ.pop('¤')", "[1:¤? 1]"},
-	{"§ = 4", "[1:¤? 4] 1:invalid:¤"},
-	{"os.environ.update({\n'¤': True})", "[2:¤?] 2:invalid:¤"},
-	{"os.environ['ROCSHMEM_HEAPSIZE'] = f()", "[1:ROCSHMEM_HEAPSIZE?]"},
-	{"env = os.environ.copy()\nenv['¤'] = '1'", "[] [2:¤=1]"},
-	{"§ = '1'\nsubprocess.run(c, env=dict(os.environ, ¤='2'))", "[1:¤=1] [2:¤=2]"},
-	{"e = {**os.environ, '¤': '1'}\nrun(env=e)\ne['¤'] = '2'\nrun(env=e)", "[] [1:¤=1] [3:¤=2]"},
-	{"self.env['¤'] = '1'", "[] 1:¤=1"},
-	{"for k, v in {'¤': '1'}.items():\n  os.environ[k] = v", "[1:¤?] 1:¤=1"},
-	{"os.environ[f'ROCSHMEM_{k}'] = '1'", "[] 1:unresolved:"},
-	{"from dotenv import load_dotenv\nload_dotenv()", "[] 2:unresolved:"},
-}
+const (
+	run    = "subprocess.run(['srun', './app'])\n"
+	copied = "env = os.environ.copy()\nenv['CAR_FUEL'] = '1'\n"
+)
+
+var outcomes = cases([][2]string{
+	{"", ""},
+	{"FUEL = f'{os.environ[\"RANK\"]:#x}'", "job FUEL=?@1"},
+	{`FUEL = f'{3:{"}"}>10}G'`, "job FUEL=?G@1"},
+	{"FUEL = '1' if c else '2'", "job FUEL=1|2@1"},
+	{"FUEL = '1'\nif c:\n  FUEL = '2'\nelse: FUEL = '3'", "job FUEL=1|2|3@4"},
+	{"n = 1\ntry:\n  n = 2\nfinally: pass\nFUEL = f'{n}G'", "job FUEL=1G|2G@5"},
+	{"for n in [1, 2]:\n  FUEL = str(n)", "job FUEL=1|2|-@2"},
+	{"def f(n='1'):\n  FUEL = n\nFUEL = '2'", "job FUEL=2|?@2"},
+	{"def f():\n  global n\n  n = '1'\nn = '2'\nFUEL = n", "job FUEL=2|?|-@5"},
+	{"n = 1\nwhile c:\n  FUEL = str(n)\n  n *= 2", "job FUEL=1|?|-@3"},
+	{"N = 4\ndef f():\n  FUEL = str(N)", "job FUEL=4|-@3"},
+	{"c and os.putenv('CAR_FUEL', '1')", "job FUEL=1|-@1"},
+	{"FUEL = '1'\ndel FUEL", ""},
+	{"FUEL = '1'\nif c: os.environ.pop('CAR_FUEL')", "job FUEL=1|-@1"},
+	{"FUEL = '1'\nos.environ[k] = v", "job open FUEL=1|-@1"},
+	{"FUEL = '1'\nos.environ[f'OTHER_{k}'] = v", "job FUEL=1@1"},
+	{"old = os.getenv('CAR_FUEL')\nFUEL = old", ""},
+	{"FUEL = 4", "job FUEL=4@1; not string FUEL@1"},
+	{"os.environ.update({\n'CAR_TURBO': True})", "job TURBO=True@2; not string TURBO@2"},
+	{"os.environ['CAR_DORS'] = f()", "job DORS=?@1"},
+	{"FUEL = '1'\nsubprocess.run(c, env=dict(os.environ, CAR_FUEL='2'))", "job FUEL=1@1; job FUEL=2@2"},
+	{"e = {**os.environ, 'CAR_FUEL': '1'}\nrun(env=e)\ne['CAR_FUEL'] = '2'\nrun(env=e)", "job FUEL=1@1; job FUEL=2@3"},
+	{"for k, v in {'CAR_FUEL': '1'}.items():\n  os.environ.setdefault(k, v)", "job FUEL=1|-@1"},
+	{"os.environ[f'CAR_{k}'] = '1'", "helper open; computed name @1"},
+	{"from dotenv import load_dotenv\nload_dotenv()", "helper open; named file @2"},
+	{"def f(): FUEL = '1'\nf()\nrun(env=os.environ.copy())", "job FUEL=1|-@1; job FUEL=1|-@1"},
+
+	{"os.system('export CAR_FUEL=1')", "own shell FUEL@1"},
+	{"os.system('export CAR_FUEL=1; ./app')", "job FUEL=1@1"},
+	{"FUEL = '1'\nsubprocess.run(['docker', 'run', 'image'])", "job FUEL=1@1; container FUEL@1"},
+	{"FUEL = '1'\nsubprocess.run(['docker', 'run', '-e', 'CAR_FUEL', 'image'])", "job FUEL=1@1"},
+	{"FUEL = '1'\nsubprocess.run(['ssh', host, './clean'])", "job FUEL=1@1"},
+	{copied + run, "program FUEL=1|-@2; unpassed copy FUEL@2"},
+	{copied + "train()", "program FUEL=1|-@2; unpassed copy FUEL@2"},
+	{copied + "subprocess.run(c, env=env)", "job FUEL=1@2"},
+	{copied + "os.execve(p, args, env)", "job FUEL=1@2"},
+	{copied + "launch(env)", "program FUEL=1|-@2"},
+	{copied, "program FUEL=1@2"},
+	{run + "FUEL = '1'", "job FUEL=1|-@2; after the start FUEL@2"},
+	{run + "FUEL = '1'\n" + run, "job FUEL=1@2"},
+	{"os.system('hostname')\nFUEL = '1'", "job FUEL=1@2"},
+	{"def go():\n  " + run + "FUEL = '1'\ngo()", "job FUEL=1@3"},
+	{"for i in x:\n  " + run + "  FUEL = '1'", "job FUEL=1|-@3"},
+}...)
+
+func TestOutcomes(t *testing.T) { facttest.Run(t, Read, "a.py", facttest.Outcome, outcomes) }
+
+var places = cases([][2]string{
+	{"FUEL = '1' # CAR_FUEL", "straight FUEL=1@1; assigns comment"},
+	{"os.environ.setdefault('CAR_FUEL', '1')", "straight FUEL=1@1; assigns"},
+	{"os.putenv('CAR_FUEL', '1')", "straight FUEL=1@1; assigns"},
+	{"os.environ.update({'CAR_FUEL': '1'}, CAR_DOORS='2')", "straight FUEL=1@1; straight DOORS=2@1; assigns assigns"},
+	{"n = FUEL = '1'", "indirect FUEL=1@1; assigns"},
+	{"n = os.environ.setdefault('CAR_FUEL', '1')", "indirect FUEL=1@1; assigns"},
+	{"f(os.environ.setdefault('CAR_FUEL', '1'))", "indirect FUEL=1@1; assigns"},
+	{"os.environ.setdefault('CAR_FUEL', '1').strip()", "indirect FUEL=1@1; assigns"},
+	{"n = '1'\nFUEL = n", "indirect FUEL=1@2; assigns"},
+	{"d = {'CAR_FUEL': '1'}\nos.environ.update(d)", "indirect FUEL=1@1; assigns"},
+	{"os.environ.update(d := {'CAR_FUEL': '1'})", "unclaimed"},
+	{"CAR_FUEL = '1'\nFUEL = CAR_FUEL", "indirect FUEL=1@2; reads assigns reads"},
+	{"self.env['CAR_FUEL'] = '1'", "unseen FUEL=1@1; assigns"},
+	{"init(runtime_env={'env_vars': {'CAR_FUEL': str(1 << 3)}})", "unseen FUEL=8@1; assigns"},
+	{"init(runtime_env={'env_vars': {'CAR_FUEL': '8'}})", "unclaimed"},
+	{"populate_env('CAR_FUEL', '8')", "unclaimed"},
+	{"K = 'CAR_FUEL'\nos.getenv(K)", "reads"},
+	{"K = 'CAR_FUEL'\nos.getenv(K)\nexecute(f'{K}={n} app')", "unclaimed"},
+	{"for k in ('CAR_FUEL', 'A'):\n  print(k, os.environ.get(k))", "reads"},
+	{"e = {k: os.environ[k] for k in ['CAR_FUEL'] if k in os.environ}", "reads"},
+	{"del FUEL; os.environ.pop('CAR_FUEL', None); n = os.environ.pop('CAR_FUEL')", "passes passes reads"},
+	{"def f():\n  '''Run as\n  CAR_FUEL=x app'''", "comment"},
+	{"p = argparse.ArgumentParser()\np.add_argument('-s', help='as CAR_FUEL=x')", "reads"},
+	{"if 'CAR_FUEL' in env: raise Oops(f'CAR_FUEL=x is {x}')", "reads reads"},
+	{"log = logging.getLogger()\nlog.info('CAR_FUEL=1'); execute('CAR_FUEL=x app')", "reads unclaimed"},
+	{"print('export CAR_FUEL=1', file=script)", "unclaimed"},
+	{"print(execute('CAR_FUEL=1 app'))", "unclaimed"},
+	{"n = 8\nos.system(f'CAR_FUEL={n}G ./app')", "indirect FUEL=8G@2; assigns"},
+	{"CAR_FUEL = '8G'\nconfigure(CAR_FUEL)", "doubtful FUEL=8G@1; reads reads"},
+	{"assert execute('CAR_FUEL=1 app') == 0, 'CAR_FUEL=1'", "unclaimed reads"},
+}...)
+
+func TestPlaces(t *testing.T) { facttest.Run(t, Read, "a.py", facttest.Places, places) }
 
 // Each program may end with another value than the one that it stores first.
 func TestChangedDicts(t *testing.T) {
 	for _, change := range []string{
-		"f(c)", "f(x=c)", "f([c])", "self.tune(c)", "self.c = c", "c.popitem()", "u = c.update", "c[k] = '2'", "c.update(other)", "c.pop(k)",
-		"[c][0][k] = '2'", "(c if x else {})[k] = '2'", "f({'env': c})", "def g(): return c", "a, *b = c, 1, 2",
-		"for d in (c, {}): d[k] = '2'", "t = T(c)\nc['¤'] = '1'\nt.run()", "def g(): c['¤'] = '2'\nc['¤'] = '1'", "def g(): c[k] = '2'\nc['¤'] = '1'",
+		"f(c)", "f(x=c)", "f([c])", "self.tune(c)", "self.c = c", "c.popitem()", "u = c.update", "c[k] = '2'",
+		"c.update(other)", "c.pop(k)", "[c][0][k] = '2'", "(c if x else {})[k] = '2'", "f({'env': c})",
+		"def g(): return c", "a, *b = c, 1, 2", "for d in (c, {}): d[k] = '2'", "t = T(c)\nc['CAR_FUEL'] = '1'\nt.run()",
+		"def g(): c['CAR_FUEL'] = '2'\nc['CAR_FUEL'] = '1'", "def g(): c[k] = '2'\nc['CAR_FUEL'] = '1'",
 	} {
-		v, ok := read(t, "c = {'¤': '1'}\n"+change+"\nos.environ.update(c)").Main().Get(source("¤"))
-		assert.True(t, ok && v.Unresolved != "", change)
-	}
-	v, _ := read(t, "c = {'¤': '1'}\nprint(c, len(c), json.dumps(c), c.items())\nos.environ.update(c)").Main().Get(source("¤"))
-	assert.Equal(t, "1", v.Text)
-}
-
-func TestOnlyUnknownValuesDrawANote(t *testing.T) {
-	for text, checked := range map[string]bool{
-		"def f():\n  § = '1'":                          true,
-		"N = 4\ndef f():\n  § = f'{N}G' if c else '1'": true,
-		"old = os.getenv('¤')\n§ = old":                true,
-		"§ = '1'\nos.environ[k] = v":                   true,
-		"def f(n='1'):\n  § = n":                       false,
-		"n = '1'\ndef f():\n  § = n\nn = '2'":          false,
-		"n = 1\nwhile c:\n  § = str(n)\n  n *= 2":      false,
-		"a = ['1']\na.append(x)\nfor n in a: § = n":    false,
-		"§ = os.getenv('OTHER')":                       false,
-	} {
-		v, _ := read(t, text).Main().Get(source("¤"))
-		assert.NotEmpty(t, v.Unresolved, text)
-		assert.Equal(t, checked, v.Checked, text)
-	}
-}
-
-func TestClaims(t *testing.T) {
-	for text, claimed := range map[string]bool{
-		"def f():\n  '''Run as\n  ¤=8GB app'''":            true,
-		"p.add_argument('-s', help='as ¤=8GB')":            true,
-		"raise Oops(f'¤=8GB is {x}')":                      true,
-		"K = '¤'\nos.getenv(K)":                            true,
-		"FORWARD = ['¤', 'LD_PRELOAD']":                    true,
-		"K = '¤'\nos.getenv(K)\nos.system(f'{K}={n} app')": false,
-		"log.info('¤=1'); os.system('¤=8GB app')":          false,
-		"print('export ¤=1', file=script)":                 false,
-	} {
-		assert.Equal(t, claimed, len(read(t, text).Claims) > 0, text)
-	}
-}
-
-func describe(vars []job.Var) []string {
-	var words []string
-	for _, v := range vars {
-		word := fmt.Sprintf("%d:%s=%s", v.Pos.Line, v.Name, v.Text)
-		if v.Unresolved != "" {
-			word = fmt.Sprintf("%d:%s?", v.Pos.Line, v.Name)
-		}
-		words = append(words, word)
-		for _, maybe := range v.Maybe {
-			words = append(words, maybe.Text)
-		}
-	}
-	return words
-}
-
-func TestRead(t *testing.T) {
-	for _, c := range cases {
-		j := read(t, c.text)
-		var got []string
-		for _, launch := range j.Launches {
-			got = append(got, fmt.Sprint(describe(launch.Vars)))
-		}
-		got = append(got, describe(j.Aside)...)
-		for _, f := range j.Findings {
-			got = append(got, fmt.Sprintf("%d:%s:%s", f.Line, f.Code, f.Name))
-		}
-		assert.Equal(t, source(c.want), strings.Join(got, " "), c.text)
-		assert.Equal(t, j, read(t, strings.ReplaceAll(c.text+"\n", "\n", "\r\n")), c.text)
+		launches := read(t, "c = {'CAR_FUEL': '1'}\n"+change+"\nos.environ.update(c)").Launches
+		require.Len(t, launches, 1, change)
+		assert.False(t, launches[0].Env[0].Value.Checkable(), change)
 	}
 }
 
 func TestRefusals(t *testing.T) {
 	for text, want := range map[string]string{
-		"\nx = 'a\n":                   `^a\.py:2: a string is never closed`,
-		"f(\n\n":                       `^a\.py:1: a bracket is never closed`,
-		"\n\x00":                       `^a\.py:2: .* NUL`,
-		strings.Repeat("(", 999):       `^a\.py:1: .* deeper`,
-		strings.Repeat("-", 999) + "1": `^a\.py:1: .* deeper`,
-		"a = 'x'\n" + strings.Repeat("a += a\n", 99): `^a\.py:\d+: .* limit`,
+		"\nx = 'a\n":                   "a string is never closed",
+		"f(\n\n":                       "a bracket is never closed",
+		"\n\x00":                       "NUL",
+		strings.Repeat("(", 999):       "nesting",
+		strings.Repeat("-", 999) + "1": "nesting",
+		"a = 'x'\n" + strings.Repeat("a += a\n", 99):                "limit",
+		"a = ['x']\n" + strings.Repeat("a = [a, a]\n", 99) + "f(a)": "limit",
 	} {
-		_, err := Read(textfile.File{Name: "a.py", Text: text})
-		require.Error(t, err)
-		assert.Regexp(t, want, err.Error())
+		_, err := facttest.Read(t, Read, textfile.File{Name: "a.py", Text: text})
+		require.ErrorContains(t, err, want)
 	}
 }
 
 func TestLongProgram(t *testing.T) {
-	j := read(t, strings.Repeat("if c:\n  § = '1'\nx = f(1)\n§ = '2'\n", 5000))
-	assert.Equal(t, "2", j.Main().Vars[0].Text)
+	facts := read(t, strings.Repeat("if c:\n  FUEL = f()\nx = f(1)\n", 5000)+"FUEL = '2'")
+	assert.Equal(t, []string{"job FUEL=2@15001"}, facttest.Outcome(facts))
 }
 
-func FuzzRead(f *testing.F) {
-	for _, c := range cases {
-		f.Add(source(c.text))
-	}
-	for text := range resolved {
-		f.Add(source(text))
-	}
-	f.Fuzz(func(t *testing.T, text string) {
-		j, err := Read(textfile.File{Name: "a.py", Text: text})
-		if err != nil {
-			require.Regexp(t, `^a\.py:[1-9]\d*: `, err.Error())
-			return
-		}
-		for _, v := range append(j.Aside, j.Main().Vars...) {
-			assert.True(t, job.Relevant(v.Name))
-			assert.Positive(t, v.Pos.Line)
-		}
-		for _, found := range j.Findings {
-			assert.Positive(t, found.Line)
-		}
-	})
-}
+func FuzzRead(f *testing.F) { facttest.Fuzz(f, Read, "a.py", resolved, outcomes, places) }

@@ -1,315 +1,227 @@
 package python
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
+	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
-// block is the body of a compound statement.
-type block struct {
-	indent int
-	branch string // why it may not run; empty if it does
-	closed bool
-	// outer is not nil in a function or class, and holds what its names hide.
-	outer  map[string]*binding
-	global map[string]bool
-	scope  *block // the nearest function or class, or nil
-	repeat *block // the nearest function or loop, or nil
-	guard  *block // the nearest block that may not run, or nil
-}
-
-// binding is an assignment to a name.
-type binding struct {
-	value    value
-	guard    *block
-	previous *binding
-	repeat   *block // where it was made
-	// borrower is a function or loop that has read it from outside.
-	borrower *block
-}
-
-func (r *reader) top() *block { return r.blocks[len(r.blocks)-1] }
-
-func (r *reader) dependsOn(what string) string {
-	return fmt.Sprintf("depends on the %s on line %d", what, r.at)
-}
-
-func (r *reader) logicalLine(indent int, tokens []token) {
-	for r.top().indent >= indent {
-		r.closeBlock()
-	}
-	r.branch, r.at = r.top().branch, tokens[0].line
-	if tokens[0].is("async") && len(tokens) > 1 {
-		tokens = tokens[1:]
-	}
-	colon := find(tokens, ":")
-	compound := tokens[0].is("if", "elif", "else", "for", "while", "try", "except", "finally", "with", "def", "class") ||
-		tokens[0].is("match", "case") && colon > 1 && !tokens[1].is("=", ".")
-	if compound && colon > 0 {
-		r.header(indent, tokens[0].text, tokens[1:colon])
-		tokens = tokens[colon+1:]
-	}
-	for _, statement := range split(tokens, ";") {
-		if len(statement) > 0 {
-			r.statement(statement)
-		}
-	}
-}
-
-func (r *reader) closeBlock() {
-	b := r.top()
-	b.closed, r.blocks = true, r.blocks[:len(r.blocks)-1]
-	for name, hidden := range b.outer {
-		r.names[name] = hidden
-	}
-}
-
-func (r *reader) header(indent int, keyword string, tokens []token) {
-	parent := r.top()
-	b := &block{indent: indent, branch: parent.branch, scope: parent.scope, guard: parent.guard, repeat: parent.repeat}
-	if keyword == "def" || keyword == "for" || keyword == "while" {
-		b.repeat = b
-	}
-	if keyword != "with" && (keyword != "if" || !isMain(tokens)) {
-		b.branch, b.guard = r.dependsOn(`"`+keyword+`"`), b
-	}
-	if keyword == "def" || keyword == "class" {
-		b.outer, b.global, b.scope = map[string]*binding{}, map[string]bool{}, b
-		if len(tokens) > 0 {
-			r.bind(tokens[0].text, value{})
-		}
-	}
-	r.blocks = append(r.blocks, b)
-	if keyword != "if" {
-		r.branch = b.branch
-	}
-	switch in := find(tokens, "in"); {
-	case keyword == "def" && len(tokens) > 1:
-		if i := slices.IndexFunc(tokens, func(t token) bool { return t.opens("(") }); i > 0 {
-			r.parameters(tokens[i].inner)
-		}
-	case keyword == "for" && in > 0:
-		var item value
-		if all := r.expr(tokens[in+1:]); all.kind == sequence && r.spend(len(all.items)) {
-			item = either(b.branch, all.items...)
-			item.complete = item.complete && !tokens[in+1].isName() // a list may have grown
-		} else {
-			r.escapeItems(all)
-		}
-		r.assign(tokens[:in], item)
-	default:
-		r.expr(tokens)
-		for _, after := range split(tokens, "as")[1:] {
-			r.forget(after[:min(1, len(after))])
-		}
-	}
-	r.branch = b.branch
-}
-
-// isMain reports whether a condition is __name__ == "__main__".
-func isMain(tokens []token) bool {
-	if len(tokens) == 1 {
-		tokens = tokens[0].inner
-	}
-	return len(tokens) == 3 && tokens[1].is("==") && find(tokens, "__name__") >= 0 &&
-		(tokens[0].text == "__main__" || tokens[2].text == "__main__")
-}
-
-func (r *reader) parameters(tokens []token) {
-	for _, parameter := range split(tokens, ",") {
-		if len(parameter) > 0 && parameter[0].is("*", "**") {
-			parameter = parameter[1:]
-		}
-		if len(parameter) == 0 {
-			continue
-		}
-		var fallback value
-		if i := find(parameter, "="); i >= 0 {
-			fallback = r.expr(parameter[i+1:])
-		}
-		r.bind(parameter[0].text, either("depends on the argument "+parameter[0].text, fallback, value{}))
-	}
-}
-
-func (r *reader) statement(tokens []token) {
-	first, rest := tokens[0], tokens[1:]
-	switch {
-	case first.kind == literal && len(rest) == 0: // a docstring
-		r.shown = append(r.shown, first.span)
+func (r *reader) statement(s statement) {
+	tokens, at := s.tokens, spanOf(s.tokens)
+	r.at, r.discarded = at, value.Span{}
+	switch first, i := tokens[0], lastAssignment(tokens); {
+	case s.body != nil:
+		r.header(s)
 	case first.is("import", "from"):
+		r.x.Claim(at, fact.Reads)
 		r.imports(tokens)
-	case first.is("global", "nonlocal") && r.top().scope != nil:
-		for _, t := range rest {
-			r.top().scope.global[t.text] = true
-		}
+	case first.is("global", "nonlocal"):
+		r.x.Claim(at, fact.Reads)
 	case first.is("del"):
-		for _, target := range split(rest, ",") {
-			if d, key, ok := r.subscript(target); ok {
-				r.remove(d, key)
+		for _, target := range split(tokens[1:], ",") {
+			if owner, key, ok := r.subscript(target); ok {
+				r.remove(owner.dict, key, at)
 			}
 		}
-	case first.is("assert", "raise"):
-		if len(rest) > 1 && first.is("raise") && rest[0].isName() && rest[1].opens("(") {
-			rest = rest[1].inner
+	case first.is("assert"):
+		condition, message, _ := cut(tokens[1:], ",")
+		r.expression(condition, at)
+		r.message(message)
+	case first.is("raise"):
+		exception, _, _ := cut(tokens[1:], "from")
+		if len(exception) > 0 {
+			r.message(exception[len(exception)-1].inner)
 		}
-		r.quiet = true
-		r.expr(rest)
-		r.quiet = false
 	case first.is("return", "yield"):
-		r.escape(r.expr(rest), true)
-	case first.is("await"):
-		r.expr(rest)
+		r.escape(r.expression(tokens[1:], at), at)
+	case i > 0:
+		r.assignment(tokens[:i], tokens[i], tokens[i+1:])
+	case first.kind == literal && len(tokens) == 1 && !slices.ContainsFunc(first.inner, token.isField):
+		r.x.Claim(at, fact.Comment)
 	default:
-		r.assignment(tokens)
+		r.discarded = tokens[len(tokens)-1].at
+		r.expression(tokens, at)
 	}
 }
 
-// assignment also takes an expression that is assigned to nothing.
-func (r *reader) assignment(tokens []token) {
-	if i := find(tokens, "|=", "+=", "-=", "*=", "/=", "//=", "%=", "**=", "<<=", ">>=", "&=", "^=", "@="); i > 0 {
-		op, old, v := strings.TrimSuffix(tokens[i].text, "="), r.expr(tokens[:i]), r.expr(tokens[i+1:])
-		if op == "|" && old.dict != nil {
-			r.update(old.dict, v)
-		} else {
-			r.assign(tokens[:i], r.binary(op, old, v))
+// message reads what is only shown to a person.
+func (r *reader) message(tokens []token) {
+	around := r.showing
+	r.showing = true
+	r.claim(r.expression(tokens, r.at), fact.Reads)
+	r.showing = around
+}
+
+func (r *reader) header(s statement) {
+	keyword, rest := s.tokens[0], s.tokens[1:]
+	switch {
+	case keyword.is("def", "class") && len(rest) > 0:
+		r.bind(rest[0].text, rest[0].at, unknown(rest[0].at))
+		for _, t := range rest[1:] {
+			if t.opens("(") && keyword.is("def") {
+				r.parameters(t.inner, s.body)
+			}
+		}
+	case keyword.is("for"):
+		target, source, _ := cut(rest, "in")
+		item := r.itemOf(r.expression(source, keyword.at), keyword.at)
+		r.block = s.body
+		r.assign(target, item)
+	case keyword.is("with", "except"):
+		for _, item := range split(rest, ",") {
+			source, target, _ := cut(item, "as")
+			r.escape(r.expression(source, keyword.at), keyword.at)
+			r.assign(target, unknown(keyword.at))
+		}
+	default:
+		r.claim(r.expression(rest, keyword.at), fact.Reads)
+	}
+}
+
+// parameters binds those of a function in its body. Their values are not known, whatever their defaults.
+func (r *reader) parameters(tokens []token, body *block) {
+	around := r.block
+	for _, parameter := range split(tokens, ",") {
+		names, fallback, _ := cut(parameter, "=")
+		r.escape(r.expression(fallback, parameter[0].at), parameter[0].at)
+		if i := slices.IndexFunc(names, token.isName); i >= 0 {
+			r.block = body
+			r.bind(names[i].text, names[i].at, unknown(names[i].at))
+			r.block = around
+		}
+	}
+}
+
+// itemOf returns what a loop over an operand gives.
+func (r *reader) itemOf(o operand, at value.Span) operand {
+	item := unknown(at)
+	switch {
+	case o.keysOf != nil && o.valuesOf != nil:
+		key, content := item, item
+		key.keysOf, content.valuesOf = o.keysOf, o.valuesOf
+		item.items = []operand{key, content}
+	case o.dict != nil:
+		o.dict.consulted = true
+	case len(o.items) > 0:
+		items := slices.Clone(o.items)
+		if !o.literal { // the list may have been added to
+			items = append(items, item)
+		}
+		item = r.either(at, items...)
+		item.guarded = item.guarded || o.guarded
+	}
+	return item
+}
+
+func (r *reader) imports(tokens []token) {
+	module := ""
+	if tokens[0].is("from") {
+		var from []token
+		from, tokens, _ = cut(tokens[1:], "import")
+		module = dotted(from) + "."
+	} else {
+		tokens = tokens[1:]
+	}
+	if len(tokens) == 1 && tokens[0].kind == group {
+		tokens = tokens[0].inner
+	}
+	for _, item := range split(tokens, ",") {
+		path, alias, _ := cut(item, "as")
+		if len(alias) == 0 { // import a.b binds a
+			path, alias = item[:1], item[:1]
+		}
+		r.bind(alias[0].text, alias[0].at, r.imported(module+dotted(path), alias[0].at))
+	}
+}
+
+func dotted(tokens []token) string {
+	var b strings.Builder
+	for _, t := range tokens {
+		b.WriteString(t.text)
+	}
+	return b.String()
+}
+
+func (r *reader) imported(path string, at value.Span) operand {
+	const longest = 100 // no path that matters is longer
+	o := unknown(at)
+	if path == "os.environ" {
+		o.dict = r.environ
+	} else if len(path) < longest {
+		o.path = path
+	}
+	return o
+}
+
+func (r *reader) assignment(left []token, operator token, right []token) {
+	o := r.expression(right, operator.at)
+	if operator.is("=") {
+		all := split(left, "=")
+		o.literal = o.literal && len(all) == 1
+		for _, target := range all {
+			target, _, _ = cut(target, ":") // an annotation
+			r.assign(target, o)
 		}
 		return
 	}
-	parts := split(tokens, "=")
-	v := r.expr(parts[len(parts)-1])
-	for _, target := range parts[:len(parts)-1] {
-		r.assign(split(target, ":")[0], v)
+	old := r.expression(left, operator.at)
+	if operator.is("|=") && old.dict != nil {
+		r.update(old.dict, o, operator.at)
+		return
 	}
+	r.assign(left, r.binary(strings.TrimSuffix(operator.text, "="), old, o, spanOf(left)))
 }
 
-func (r *reader) assign(target []token, v value) {
-	if parts := split(target, ","); len(parts) > 1 {
+// assign gives a target, or each of several, its value.
+func (r *reader) assign(target []token, o operand) {
+	if len(target) == 0 {
+		return
+	}
+	at := spanOf(target)
+	if len(target) == 1 && target[0].isName() {
+		if o.dict != nil {
+			o.dict.named = true
+		}
+		r.bind(target[0].text, at, o)
+		return
+	}
+	if len(target) == 1 && target[0].kind == group {
+		r.assign(target[0].inner, o)
+		return
+	}
+	if find(target, ",", "*") >= 0 {
+		parts := split(target, ",", "*")
+		whole := len(parts) == len(o.items) && find(target, "*") < 0
 		for i, part := range parts {
-			var item value
-			if v.kind == sequence && len(v.items) == len(parts) {
-				item = v.items[i]
-			} else if i == 0 {
-				r.escapeItems(v)
+			item := unknown(at)
+			if whole {
+				item = o.items[i]
+				item.literal = false
 			}
 			r.assign(part, item)
 		}
+		if !whole {
+			r.escape(o, at)
+		}
 		return
 	}
-	switch d, key, ok := r.subscript(target); {
-	case ok:
-		r.store(d, key, v, target[0].line)
-	case len(target) == 1 && target[0].isName():
-		r.bind(target[0].text, v)
-	case len(target) == 1:
-		r.escapeItems(v)
-		r.assign(target[0].inner, value{})
-	default:
-		r.expr(target)
-		r.escape(v, true)
-	}
-}
-
-// subscript evaluates the parts of container[key]. A container that is not
-// known stands as a dict that nothing else uses.
-func (r *reader) subscript(target []token) (d *dict, key value, ok bool) {
-	last := len(target) - 1
-	if last < 1 || !target[last].opens("[") {
-		return nil, value{}, false
-	}
-	container := r.expr(target[:last])
-	if d = container.dict; d == nil {
-		r.escape(container, false)
-		d = &dict{shared: true}
-	}
-	return d, r.expr(target[last].inner), true
-}
-
-func (r *reader) forget(target []token) { r.assign(target, value{}) }
-
-func (r *reader) imports(tokens []token) {
-	i := find(tokens, "import")
-	if i < 0 {
+	if owner, key, ok := r.subscript(target); ok {
+		r.set(owner.dict, key, o, target[len(target)-1].at)
 		return
 	}
-	var from value
-	if i == 2 {
-		from = value{kind: imported, text: tokens[1].text}
+	if n := len(target); n > 2 && target[n-2].is(".") { // an attribute
+		r.expression(target[:n-2], at)
 	}
-	names := tokens[i+1:]
-	if len(names) == 1 && names[0].kind == group {
-		names = names[0].inner
-	}
-	for _, item := range split(names, ",") {
-		if len(item) == 0 {
-			continue
-		}
-		name, v := item[0].text, value{kind: imported, text: item[0].text}
-		if i > 0 {
-			v = r.attribute(from, name)
-		}
-		if find(item, "as") >= 0 {
-			name = item[len(item)-1].text
-		}
-		if name == "*" && from.text == "os" {
-			for _, member := range []string{"environ", "getenv", "putenv", "unsetenv"} {
-				r.names[member] = &binding{value: r.attribute(from, member)}
-			}
-		}
-		// An import under "try" gives the same module wherever the name is used.
-		r.names[name] = &binding{value: v}
-	}
+	r.escape(o, at)
 }
 
-func (r *reader) bind(name string, v value) {
-	b := r.top()
-	previous := r.names[name]
-	if scope := b.scope; scope != nil && !scope.global[name] {
-		if _, local := scope.outer[name]; !local {
-			scope.outer[name], previous = previous, nil
-		}
-	} else if scope != nil {
-		r.global[name] = r.branch
+// subscript evaluates the parts of a target such as env[key].
+func (r *reader) subscript(target []token) (owner, key operand, ok bool) {
+	n := len(target) - 1
+	if n < 1 || !target[n].opens("[") {
+		return owner, key, false
 	}
-	for old, n := previous, 0; old != nil && n < maxChoices && !r.rebound[name]; old, n = old.previous, n+1 {
-		if user := old.borrower; user != nil && (!user.closed || user.scope != b.scope) {
-			r.rebound[name] = true
-		}
-	}
-	if b.guard == nil {
-		previous = nil
-	}
-	r.spend(len(v.choices()) / 2)
-	r.names[name] = &binding{value: v, guard: b.guard, previous: previous, repeat: b.repeat}
-}
-
-// lookup gives a name that the file does not bind as imported, as builtins are.
-func (r *reader) lookup(name string) value {
-	b := r.names[name]
-	if b == nil {
-		return value{kind: imported, text: name}
-	}
-	why, borrowed := r.global[name], b.repeat != r.top().repeat && r.top().repeat != nil
-	if borrowed && (b.borrower == nil || b.borrower.closed && b.borrower.scope == nil) {
-		b.borrower = r.top().repeat
-	}
-	// The name may have a value that a later line, or a comprehension, gives it.
-	partial := why != "" || borrowed && r.rebound[name] || r.hidden && b.value.isScalar()
-	if b.guard != nil && b.guard.closed {
-		why = b.guard.branch
-	}
-	if why == "" && !partial {
-		return b.value
-	}
-	var values []value
-	for ; b != nil && len(values) <= maxChoices; b = b.previous {
-		if values = append(values, b.value); b.guard == nil || !b.guard.closed {
-			break
-		}
-	}
-	v := either(cmp.Or(why, r.branch), values...)
-	v.complete = v.complete && !partial
-	r.spend(len(values) + len(v.items))
-	return v
+	return r.expression(target[:n], target[n].at), r.expression(target[n].inner, target[n].at), true
 }
