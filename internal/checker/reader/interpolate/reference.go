@@ -123,7 +123,7 @@ func (s *scanner) reference(depth int) value.Text {
 	braced := s.Accept("{")
 	if next := s.Rest()[:min(1, len(s.Rest()))]; !braced {
 		switch {
-		case next != "" && s.Escape != 0 && strings.Contains("$@*#?-!", next):
+		case s.Escape != 0 && strings.ContainsAny(next, "$@*#?-!"):
 			s.Take(1)
 			return value.Unknown(value.Reason{Cause: value.Dialect, Subject: "$" + next, At: dollar.At()})
 		case !IsName(next), s.Escape == 0 && next[0] <= '9':

@@ -43,13 +43,14 @@ func (r *reader) finish() {
 	}
 	r.block = r.scopes[0].body
 	own := r.launch(r.snapshot(r.environ, "os.environ", r.environ.at), fact.Job, missed)
-	if own.Env != nil || own.Open.Cause != "" {
-		if own.Env == nil {
-			own.Role = fact.Helper
-		}
+	launches = append(launches, r.x.Launches...) // those of the commands
+	switch {
+	case own.Env != nil:
+		launches = append(launches, own)
+	case launches == nil: // it stands for the file, which may still set something in a way that is not followed
+		own.Role = fact.End
 		launches = append(launches, own)
 	}
-	launches, r.x.Launches = append(launches, r.x.Launches...), nil // those of the commands
 	slices.SortStableFunc(launches, func(a, b fact.Launch) int { return a.At.Start - b.At.Start })
 	r.addUnordered(launches)
 	r.x.Launches = launches
@@ -86,7 +87,7 @@ func (r *reader) addUnordered(launches []fact.Launch) {
 			has := slices.ContainsFunc(l.Env, func(v fact.Variable) bool { return v.Name == s.name })
 			if r.x.Spend(1+len(l.Env), s.at) && !has {
 				v := value.Value{Texts: s.texts(), MayBeUnset: true, Why: value.Reason{Cause: value.NotFollowed, At: s.at}}
-				launches[i].Env = append(l.Env, fact.Variable{Name: s.name, At: s.at, Value: v})
+				launches[i].Env = append(launches[i].Env, fact.Variable{Name: s.name, At: s.at, Value: v})
 			}
 		}
 	}

@@ -1,0 +1,7 @@
+on: push
+jobs:
+  t:
+    steps:
+      - run: |
+          export ROCSHMEM_HEAP_SIZE=4294967296  # want warning not-forwarded ROCSHMEM_HEAP_SIZE
+          srun --export=NONE ./app
