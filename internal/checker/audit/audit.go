@@ -95,8 +95,10 @@ func (s Source) WithAllEdits(o rocshmem.Options) []finding.Finding {
 
 func (s Source) judge(j rules.Judge, o rocshmem.Options) []finding.Finding {
 	found := append(j.Check(s.Facts), o.Comparator().Parts(s.Facts)...)
+	place.Edits(found, s.Files)
+	found = rules.Limit(finding.Tidy(found))
 	place.Findings(found, s.Files, s.Catalog)
-	return rules.Limit(finding.Tidy(found))
+	return found
 }
 
 func listed(all []finding.Finding) []finding.Finding {

@@ -43,7 +43,7 @@ var (
 	unquotedAction = regexp.MustCompile(`:\s+\{\{`)
 	goesOn         = regexp.MustCompile(`^(\\\r?\n|["'] +["']\w+[^\w=])`)
 	typedInYAML    = regexp.MustCompile(`^(?i:-?[0-9.]+(e-?[0-9]+)?|0x[0-9a-f]+|true|false|yes|no|on|off|y|n)$`)
-	afterKey       = regexp.MustCompile(`:\s*(&\S+\s+)?$`)
+	afterKey       = regexp.MustCompile(`^:\s*(&\S+\s+)?$`)
 	hereDocument   = regexp.MustCompile(`^<<-?\s*["'\\]?(\w+)`)
 )
 
@@ -64,7 +64,7 @@ func (s setting) spell(wanted string) (text string, fits bool) {
 		return wanted, false
 	}
 	fits = wanted != "" && strings.Trim(wanted, plain) == "" && (strings.Contains(s.text(s.literal), ",") || !strings.Contains(wanted, ","))
-	isScalar := afterKey.MatchString(s.Text[max(s.literal.Start-reach, 0):s.literal.Start])
+	isScalar := followsKey(s.Text[max(s.literal.Start-reach, 0):s.literal.Start])
 	if !isScalar || s.traits.Has(value.Default) || !typedInYAML.MatchString(wanted) || s.Language.Quoting == language.Kept {
 		return wanted, fits
 	}
@@ -81,6 +81,12 @@ func (s setting) spell(wanted string) (text string, fits bool) {
 		return "'" + wanted + "'", fits
 	}
 	return `"` + wanted + `"`, fits
+}
+
+// followsKey reports whether a text ends in "key: ", or in "key: &anchor ".
+func followsKey(text string) bool {
+	colon := strings.LastIndexByte(text, ':')
+	return colon >= 0 && afterKey.MatchString(text[colon:])
 }
 
 // inHereDocument reports whether the last here-document that starts shortly before the literal is open there.

@@ -12,14 +12,33 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
-// Findings completes all, which are about these files or about no file.
-func Findings(all []finding.Finding, files []*fact.File, c catalog.Catalog) {
+// Edits gives findings the edits that their advice is sure of.
+func Edits(all []finding.Finding, files []*fact.File) {
+	pages := pagesOf(files)
+	for i := range all {
+		if f, p := &all[i], pages[all[i].File]; p != nil && f.Advice.Sure {
+			p.settingOf(f.Written).edit(f)
+		}
+	}
+	dropOverlaps(all)
+}
+
+func pagesOf(files []*fact.File) map[string]*page {
 	pages := map[string]*page{}
 	for _, f := range files {
 		pages[f.Name] = &page{File: f}
 	}
+	return pages
+}
+
+// Findings gives each listed finding its columns, its excerpt and its fix. It is about one of these files, or about no file.
+func Findings(all []finding.Finding, files []*fact.File, c catalog.Catalog) {
+	pages := pagesOf(files)
 	for i := range all {
 		f := &all[i]
+		if f.Unlisted {
+			continue
+		}
 		p := pages[f.File]
 		if p == nil || !p.hasLine(f.Line) { // the entries of "env -0" only stand for lines
 			plainFix(f, unset)
@@ -40,9 +59,7 @@ func Findings(all []finding.Finding, files []*fact.File, c catalog.Catalog) {
 			f.Source = p.excerpt(line, s.name, value.Span{})
 		}
 		s.fix(f)
-		s.edit(f)
 	}
-	dropOverlaps(all)
 }
 
 // page finds the lines of a file, and counts its columns and saved bytes.

@@ -31,7 +31,9 @@ func placed(f textfile.File, advice finding.Advice, traits value.Traits) finding
 		Severity: finding.Error, Name: name, Pos: finding.PosOf(at), At: at, Advice: advice,
 		Written: finding.Written{Name: span(f, name), Value: value.Literal("8k", at).With(traits)},
 	}}
-	place.Findings(all, []*fact.File{{File: f, Language: language.Of(f.Name, f.Text)}}, toy.Catalog{})
+	files := []*fact.File{{File: f, Language: language.Of(f.Name, f.Text)}}
+	place.Edits(all, files)
+	place.Findings(all, files, toy.Catalog{})
 	return all[0]
 }
 
