@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/rocshmem-go/rocshmem/envvar"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
@@ -18,10 +19,7 @@ import (
 // setting, has the rest to quote.
 
 var (
-	// A word of a typed value may hold arithmetic that no shell expanded.
-	typedWord = regexp.MustCompile(`[\pL\pN_.+*^<$(){}%-]+`)
-	levelWord = regexp.MustCompile(`[\pL\pN_:]+`)
-	digits    = regexp.MustCompile(`^\s*[-+]?[0-9]*`)
+	digits = regexp.MustCompile(`^\s*[-+]?[0-9]*`)
 	// runOn finds where free text ends: at its first group that matches.
 	runOn = regexp.MustCompile(`(?:[\r\n]|\\n)()\s*\S` + // another line
 		`|[\s,;&|?]()["']*[\w.-]+["']?(?:=|: )` + // another variable
@@ -33,6 +31,27 @@ var (
 	numeral   = regexp.MustCompile(`^[-+]?[0-9.]+[A-Za-z]{0,3}$`)
 	nameRunOn = regexp.MustCompile(`(?s)^(\s*\w+_[^\s,;:]*[\s,;:]+)\S.*`)
 )
+
+// wordsOf returns the offsets of a typed value's first words. One may hold arithmetic that no shell expanded.
+func wordsOf(v envvar.Var, text string, most int) (all [][2]int) {
+	marks := "_.+*^<$(){}%-"
+	if v.Type == "debug level" {
+		marks = "_:"
+	}
+	separates := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsNumber(r) && !strings.ContainsRune(marks, r)
+	}
+	end := 0
+	for word := range strings.FieldsFuncSeq(text, separates) {
+		if len(all) == most {
+			break
+		}
+		start := end + strings.Index(text[end:], word)
+		end = start + len(word)
+		all = append(all, [2]int{start, end})
+	}
+	return all
+}
 
 // shownName cuts a name that lacks its =, as in -e "ROCSHMEM_BACKEND ro --token x".
 func (j Judge) shownName(name string) string {
@@ -86,14 +105,10 @@ func freeEnd(text string) int {
 // them stay, since they are often the fault, and so do the digits that a lax parser takes.
 func (j Judge) typedEnd(s Subject, written int) int {
 	const most = 8
-	words := typedWord
-	if s.Declared.Type == "debug level" {
-		words = levelWord
-	}
 	if j.understands(s) {
 		return len(s.Text)
 	}
-	all := words.FindAllStringIndex(s.Text, most+1)
+	all := wordsOf(s.Declared, s.Text, most+1)
 	if len(all) == 0 {
 		return len(s.Text)
 	}
