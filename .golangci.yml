@@ -132,6 +132,52 @@ linters:
             - github.com/rocshmem-go/rocshmem/internal/text
             - github.com/rocshmem-go/rocshmem/internal/host
           deny: *module
+        readers:
+          files:
+            - "${config-path}/internal/checker/catalog/**"
+            - "${config-path}/internal/checker/fact/**"
+            - "${config-path}/internal/checker/language/**"
+            - "${config-path}/internal/checker/reader/**"
+            - "${config-path}/internal/checker/scan/**"
+            - "${config-path}/internal/checker/value/**"
+            - "!$test"
+          list-mode: lax
+          allow:
+            - github.com/rocshmem-go/rocshmem/envvar
+            - github.com/rocshmem-go/rocshmem/internal/checker/catalog
+            - github.com/rocshmem-go/rocshmem/internal/checker/fact
+            - github.com/rocshmem-go/rocshmem/internal/checker/language
+            - github.com/rocshmem-go/rocshmem/internal/checker/reader
+            - github.com/rocshmem-go/rocshmem/internal/checker/scan
+            - github.com/rocshmem-go/rocshmem/internal/checker/value
+            - github.com/rocshmem-go/rocshmem/internal/text
+          deny:
+            - {pkg: github.com/rocshmem-go/rocshmem, desc: "a reader gives only facts, about any catalog"}
+        general-rules:
+          files:
+            - "${config-path}/internal/checker/diff/**"
+            - "${config-path}/internal/checker/finding/**"
+            - "${config-path}/internal/checker/place/**"
+            - "${config-path}/internal/checker/rules/**"
+            - "${config-path}/internal/checker/words/**"
+            - "!$test"
+          list-mode: lax
+          allow:
+            - github.com/rocshmem-go/rocshmem/envvar
+            - github.com/rocshmem-go/rocshmem/internal/checker/catalog
+            - github.com/rocshmem-go/rocshmem/internal/checker/diff
+            - github.com/rocshmem-go/rocshmem/internal/checker/fact
+            - github.com/rocshmem-go/rocshmem/internal/checker/finding
+            - github.com/rocshmem-go/rocshmem/internal/checker/language
+            - github.com/rocshmem-go/rocshmem/internal/checker/place
+            - github.com/rocshmem-go/rocshmem/internal/checker/reader
+            - github.com/rocshmem-go/rocshmem/internal/checker/rules
+            - github.com/rocshmem-go/rocshmem/internal/checker/scan
+            - github.com/rocshmem-go/rocshmem/internal/checker/value
+            - github.com/rocshmem-go/rocshmem/internal/checker/words
+            - github.com/rocshmem-go/rocshmem/internal/text
+          deny:
+            - {pkg: github.com/rocshmem-go/rocshmem, desc: a general rule knows only the catalog}
         doctor:
           files: ["${config-path}/internal/checker/doctor/**", "!$test"]
           list-mode: lax
