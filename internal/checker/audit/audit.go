@@ -80,6 +80,7 @@ func (s Source) Formless() bool {
 func (s Source) Single(launch fact.Launch) Source {
 	s.Facts = s.Only(s.WithDoubts(launch))
 	s.Assignments = slices.DeleteFunc(s.Assignments, func(a fact.Assignment) bool { return !a.Path.IsFollowed() })
+	s.Losses = slices.DeleteFunc(s.Losses, func(l fact.Loss) bool { return l.Barrier.Kind == fact.Unfollowed })
 	return s
 }
 
