@@ -47,7 +47,7 @@ func (c Catalog) Identify(name string) catalog.Name {
 		return catalog.Name{Kind: catalog.Foreign}
 	case name == "CAR_DORS":
 		return catalog.Name{Kind: catalog.Unknown, Meant: "CAR_DOORS", Slip: true}
-	case strings.HasPrefix(name, "CAR_"):
+	case strings.HasPrefix(strings.TrimSpace(name), "CAR_"):
 		return catalog.Name{Kind: catalog.Unknown}
 	}
 	return catalog.Name{}

@@ -102,6 +102,11 @@ func (b Binding) Unify(other Binding) (Binding, bool) {
 
 // Top implements [state.Abstract]. A child process gets the result if it gets any of the bindings.
 func (Binding) Top(all []Binding, why value.Reason) Binding {
+	for _, b := range all { // one reason serves for a value that is widened again and again
+		if earlier := b.Text().Reason(); earlier.Cause == why.Cause || earlier.Cause == value.TooLarge {
+			why = earlier
+		}
+	}
 	top := Scalar(value.Unknown(why))
 	for _, b := range all {
 		if b.Has(Defined) {

@@ -55,7 +55,7 @@ func ray(h *Host, cmd Command) {
 		env = h.set(env, pair)
 	}
 	env.Open, cmd.ManyHosts = cmd.dependsOn("what the cluster was started with"), false
-	h.Start(cmd.through(who, s.Rest, env))
+	h.Start(cmd.asJob(who, s.Rest, env))
 }
 
 // rayVariables returns the env_vars of a runtime environment, in YAML or JSON, as NAME=value.

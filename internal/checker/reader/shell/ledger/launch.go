@@ -87,8 +87,10 @@ func (l *Launch) join(other Launch, why value.Reason) {
 		}
 	}
 	for _, loss := range other.Lost {
-		if !slices.ContainsFunc(l.Lost, func(known Loss) bool { return known.place() == loss.place() }) {
+		if i := slices.IndexFunc(l.Lost, func(known Loss) bool { return known.place() == loss.place() }); i < 0 {
 			l.Lost = append(l.Lost, loss)
+		} else if l.Lost[i].isSure() {
+			l.Lost[i].Perhaps = loss.Perhaps
 		}
 	}
 	for i, loss := range l.Lost {

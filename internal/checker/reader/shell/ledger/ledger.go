@@ -25,7 +25,7 @@ type Ledger struct {
 	claims map[value.Span]fact.Claim
 	// printed and passed hold the mentions in text that was printed, and in text that was handed.
 	printed, passed       map[value.Span]bool
-	gaps                  once[value.Span, fact.Gap]
+	gaps                  once[gapKey, fact.Gap]
 	flaws                 once[flawKey, fact.Flaw]
 	slips                 once[Place, fact.Flaw]
 	handed, handedPerhaps once[textKey, value.Text]
@@ -45,6 +45,13 @@ type Place struct {
 type flawKey struct {
 	Place
 	kind fact.FlawKind
+}
+
+// gapKey makes one gap serve for all of a file that have the same cause.
+type gapKey struct {
+	kind          fact.GapKind
+	cause         value.Cause
+	file, subject string
 }
 
 type textKey struct {
@@ -184,7 +191,7 @@ func (l *Ledger) HandPerhaps(t value.Text) {
 // Gap records something that this run meets, and that is not followed.
 func (l *Ledger) Gap(kind fact.GapKind, at value.Span, why value.Reason) {
 	if l.machine.Reach == state.Live {
-		l.gaps.add(at, fact.Gap{Kind: kind, At: at, Why: why})
+		l.gaps.add(gapKey{kind, why.Cause, at.File, why.Subject}, fact.Gap{Kind: kind, At: at, Why: why})
 	}
 }
 

@@ -89,14 +89,14 @@ func (l *Ledger) standingLosses() []fact.Loss {
 		sure   bool
 	}
 	var all once[key, fact.Loss]
-	told := map[string]bool{}
+	told, stopped := map[string]bool{}, map[Place]bool{}
 	for _, f := range l.flaws.items {
 		told[f.Name] = true
 	}
 	add := func(loss Loss, task string) {
 		if l.IsSetting(loss.Name) && !l.excuses(loss, task) {
 			all.add(key{loss.place(), loss.Launch, loss.isSure()}, loss.Loss)
-			told[loss.Name] = true
+			told[loss.Name], stopped[loss.place()] = true, true
 		}
 	}
 	launched := l.launchedNames()
@@ -111,7 +111,7 @@ func (l *Ledger) standingLosses() []fact.Loss {
 		}
 	}
 	for _, loss := range l.losses {
-		if !told[loss.Name] || loss.Barrier.Kind != fact.NotExported {
+		if !stopped[loss.place()] && (!told[loss.Name] || loss.Barrier.Kind != fact.NotExported) {
 			loss.Perhaps = l.Listed
 			add(loss, "")
 		}

@@ -49,7 +49,11 @@ func (s *Script) parse() error {
 }
 
 func (s *Script) parseOnce() (err error) {
-	s.Tree, err = syntax.NewParser(syntax.KeepComments(true)).Parse(shallow{strings.NewReader(s.parsed)}, "")
+	var code io.Reader = strings.NewReader(s.parsed)
+	if len(s.parsed) > 16<<10 { // less cannot nest deeply enough, and to measure the stack costs as much as it is deep
+		code = shallow{code}
+	}
+	s.Tree, err = syntax.NewParser(syntax.KeepComments(true)).Parse(code, "")
 	if err == nil && tooDeep(s.Tree) {
 		return errTooDeep
 	}

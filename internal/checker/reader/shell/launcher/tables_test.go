@@ -1,27 +1,28 @@
 package launcher_test
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
+	"testing/fstest"
 
 	"github.com/rogpeppe/go-internal/txtar"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/rocshmem-go/rocshmem/internal/checker/job"
-	reader "github.com/rocshmem-go/rocshmem/internal/checker/legacy/old"
-	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
+	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
+	"github.com/rocshmem-go/rocshmem/internal/testing/shelltest"
 )
 
-// In these tests R_ stands for ROCSHMEM_, and HEAP and NICS for two settings.
-var (
-	long = strings.NewReplacer("R_A", "ROCSHMEM_A", "R_*", "ROCSHMEM_*", "R_@", "ROCSHMEM_@", "HEAP", "ROCSHMEM_HEAP_SIZE", "NICS", "ROCSHMEM_HCA_LIST",
-		`\n`, "\n", `\t`, "\t", `\r`, "\r", `\0`, "\x00", `\ufeff`, "\ufeff").Replace
-	short = strings.NewReplacer("ROCSHMEM_HEAP_SIZE", "HEAP", "ROCSHMEM_HCA_LIST", "NICS", "ROCSHMEM_", "R_").Replace
-)
+// long also spells out the escapes of the tables.
+func long(s string) string {
+	return strings.NewReplacer(`\n`, "\n", `\t`, "\t", `\r`, "\r", `\0`, "\x00", `\ufeff`, "\ufeff").Replace(shelltest.Long(s))
+}
 
 // A row of a table in testdata is a script, and what the real tool gave ./app. Calls
 // that differ are set apart by " | ", and "-" is a call with no settings. A third cell,
@@ -55,45 +56,48 @@ func setUp(t *testing.T, dir, script string) {
 	}
 }
 
-func read(t *testing.T, script string) job.Job {
+// beside returns the files that a script may name, but for app, which would be followed as a script.
+var beside = sync.OnceValue(func() fstest.MapFS {
+	archive, err := txtar.ParseFile("testdata/files.txtar")
+	if err != nil {
+		panic(err)
+	}
+	tree := fstest.MapFS{}
+	for _, f := range archive.Files {
+		tree[f.Name] = &fstest.MapFile{Data: []byte(long(string(f.Data)))}
+	}
+	delete(tree, "app")
+	return tree
+})
+
+func read(t *testing.T, script string) *fact.Recorder {
 	t.Helper()
-	dir := t.TempDir()
-	setUp(t, dir, script)
-	require.NoError(t, os.Remove(filepath.Join(dir, "app"))) // or it would be followed as a script
-	j, err := reader.Read(textfile.File{Name: "job.sh", Text: long(script), Tree: textfile.NewTree(os.DirFS(dir))}, "shell")
-	require.NoError(t, err)
-	require.NoError(t, j.Lost)
-	return j
+	f, err := shelltest.Read(long(script), beside())
+	require.NoError(t, err, script)
+	return f
 }
 
-func describe(launches ...job.Launch) string {
+var possibleValues = regexp.MustCompile(`=\?\S*`)
+
+func describe(launches ...fact.Launch) string {
 	var all []string
 	for _, l := range launches {
-		var vars []string
-		for _, v := range l.Vars {
-			if v.Unresolved != "" {
-				v.Text = "?"
-			}
-			vars = append(vars, short(v.Name+"="+v.Text))
-		}
-		if slices.Sort(vars); vars == nil {
-			vars = []string{"-"}
-		}
-		all = append(all, strings.Join(vars, " "))
+		all = append(all, cmp.Or(possibleValues.ReplaceAllString(shelltest.Values(l), "=?"), "-"))
 	}
 	slices.Sort(all)
 	return strings.Join(slices.Compact(all), " | ")
 }
 
 // allows reports whether a prediction leaves room for one call of an answer.
-func allows(l job.Launch, call string) bool {
-	got := job.FromEnviron(strings.Fields(long(call))).Launches[0]
-	for _, v := range l.Vars {
-		if w, set := got.Get(v.Name); v.Unresolved == "" && (!set || w.Text != v.Text) {
+func allows(l fact.Launch, call string) bool {
+	got := shelltest.Environ(strings.Fields(long(call)))
+	for _, v := range l.Env {
+		predicted, known := v.Value.Resolved()
+		if w, set := got.Get(v.Name); known && (!set || !w.Value.Texts[0].Equal(predicted)) {
 			return false
 		}
 	}
-	return l.Open || !slices.ContainsFunc(got.Vars, func(w job.Var) bool {
+	return l.IsOpen() || !slices.ContainsFunc(got.Env, func(w fact.Variable) bool {
 		_, predicted := l.Get(w.Name)
 		return !predicted
 	})
@@ -102,14 +106,14 @@ func allows(l job.Launch, call string) bool {
 // hold compares our prediction for a row with an answer.
 func hold(t *testing.T, r row, answer string) {
 	t.Helper()
-	launches := slices.DeleteFunc(read(t, r.script).Launches, func(l job.Launch) bool { return !strings.Contains(l.Label, "./app") })
+	launches := slices.DeleteFunc(read(t, r.script).Launches, func(l fact.Launch) bool { return !strings.Contains(l.Program, "./app") })
 	if !r.unresolved {
 		assert.Equal(t, answer, describe(launches...), r.script)
 		return
 	}
 	assert.Contains(t, describe(launches...), "?", r.script)
 	for call := range strings.SplitSeq(answer, " | ") {
-		assert.True(t, slices.ContainsFunc(launches, func(l job.Launch) bool { return allows(l, call) }), "%s: %s is not %s", r.script, call, describe(launches...))
+		assert.True(t, slices.ContainsFunc(launches, func(l fact.Launch) bool { return allows(l, call) }), "%s: %s is not %s", r.script, call, describe(launches...))
 	}
 }
 

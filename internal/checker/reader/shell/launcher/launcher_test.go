@@ -9,23 +9,49 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
+	"github.com/rocshmem-go/rocshmem/internal/checker/value"
+	"github.com/rocshmem-go/rocshmem/internal/testing/shelltest"
 )
 
 // expect runs each script after "export HEAP=1", and compares the main launch and the findings.
 func expect(t *testing.T, cases [][2]string) {
 	t.Helper()
 	for _, c := range cases {
-		j := read(t, "export HEAP=1\n"+c[0])
-		got := describe(j.Main())
-		for _, f := range j.Findings {
-			got += fmt.Sprintf(" %s:%s", f.Code, short(f.Name))
+		f := read(t, "export HEAP=1\n"+c[0])
+		got := describe(f.Main())
+		for _, trouble := range shelltest.Troubles(f) {
+			got += " " + trouble[:strings.IndexByte(trouble, '@')]
 		}
 		assert.Equal(t, c[1], got, c[0])
 	}
 }
 
-const lost = "- not-forwarded:HEAP"
+const lost = "- lost:HEAP"
+
+func TestWhatEachPassesOn(t *testing.T) {
+	expect(t, [][2]string{
+		{"mpirun -np 2 --map-by ppr:1:node --mca pml ucx -x NICS=a ./app -x HEAP=2", "HEAP=1 NICS=a"},
+		{"$MPI/bin/mpirun --hostfile h ./app", lost},
+		{"mpirun -H a,b $MPI_ARGS ./app", "HEAP=? perhaps:HEAP"},
+		{"mpiexec -hosts a,b -genv NICS a,b ./app", "HEAP=1 NICS=a,b"},
+		{`srun --export=ALL,NICS=\"a,b\" ./app`, `HEAP=1 NICS="a,b" [kept quotes]NICS`},
+		{"docker run --rm -v /a:/b --device /dev/kfd img", lost},
+		{"sudo docker run -e HEAP img", lost},
+		{`sudo -E podman run -e HEAP "$IMAGE" ./app`, "HEAP=1"},
+		{`docker run --entrypoint bash img -c "HEAP=$HEAP ./x"`, "HEAP=1"},
+		{"docker run -d --name c -e HEAP img sleep inf; docker exec c ./app", "HEAP=1"},
+		{"srun apptainer exec --rocm -B /a img.sif ./app", "HEAP=1"},
+		{"apptainer exec -e img.sif ./app", lost},
+		{"singularity run --cleanenv --env HEAP=2,NICS=a img.sif", "HEAP=2 NICS=a"},
+		{"APPTAINERENV_HEAP=2 apptainer exec -C img.sif ./app", "HEAP=2"},
+		{"NICS=a torchrun --nproc_per_node 8 train.py", "HEAP=1 NICS=a"},
+		{"numactl -N 0 env NICS=a ./app", "HEAP=1 NICS=a"},
+		{"ssh -p 22 node ./app", lost},
+		{`ssh node "cd /x && HEAP=$HEAP ./app"`, "HEAP=1"},
+		{"NICS=a srun ./app; python3 plot.py; rm -f core", "HEAP=1 NICS=a"},
+	})
+}
 
 func TestAnUnknownOptionDoesNotSwallowTheCommand(t *testing.T) {
 	const command = " bash -c 'NICS=a ./app'"
@@ -57,7 +83,7 @@ func TestAShellsNameInAListStartsNothing(t *testing.T) {
 }
 
 func TestAJobBehindSSHIsNoHousekeeping(t *testing.T) {
-	const told = "HEAP=1 not-forwarded:HEAP"
+	const told = "HEAP=1 lost:HEAP"
 	expect(t, [][2]string{
 		{"ssh n1 ./cleanup; srun ./app", "HEAP=1"},
 		{"srun sudo ./tune; srun ./app", "HEAP=1"},
@@ -80,31 +106,31 @@ func TestSignsOfWhatIsPassedOn(t *testing.T) {
 		{"/home/shimpi/bin/mpirun -hostfile remote.hosts ./app", lost},
 		{"APPTAINER_CLEANENV=1 apptainer exec i.sif ./app", lost},
 		{"deepspeed --hostfile /dev/null t.py", "HEAP=1"},
-		{"docker compose run app ./app", "HEAP=?"},
-		{"docker-compose run app ./app", "HEAP=?"},
+		{"docker compose run app ./app", "HEAP=? perhaps:HEAP"},
+		{"docker-compose run app ./app", "HEAP=? perhaps:HEAP"},
 	})
 }
 
 func TestSlurmsTraps(t *testing.T) {
 	expect(t, [][2]string{
-		{"srun --export=ALL,HEAP=2 ./app", "HEAP=1 no-effect:HEAP"},
+		{"srun --export=ALL,HEAP=2 ./app", "HEAP=1 [beside ALL]HEAP"},
 		{"srun --export=ALL,HEAP=$HEAP ./app", "HEAP=1"},
-		{"sbatch --export=HEAP=2,ALL --wrap ./app", "HEAP=1 no-effect:HEAP"},
+		{"sbatch --export=HEAP=2,ALL --wrap ./app", "HEAP=1 [before ALL]HEAP"},
 		{"sbatch --export=ALL,HEAP=2 --wrap 'srun ./app'", "HEAP=2"},
-		{"sbatch --export=HEAP=2 --wrap 'export HEAP=3; srun ./app'", "HEAP=2 no-effect:HEAP"},
-		{"srun --export=HEAP,NONE,NICS=a ./app", "HEAP=1 no-effect:NICS"},
-		{"srun --export=ALL,NICS=a --export=ALL ./app", "HEAP=1 no-effect:NICS"},
-		{"srun '--export=ALL, NICS=a' ./app", "HEAP=1 no-effect:NICS"},
+		{"sbatch --export=HEAP=2 --wrap 'export HEAP=3; srun ./app'", "HEAP=2 [inherited value]HEAP"},
+		{"srun --export=HEAP,NONE,NICS=a ./app", "HEAP=1 [after NONE]NICS"},
+		{"srun --export=ALL,NICS=a --export=ALL ./app", "HEAP=1 [replaced list]NICS"},
+		{"srun '--export=ALL, NICS=a' ./app", "HEAP=1 [spaced item]NICS"},
 		{"sbatch --export=ALL,HEAP=3 all.sbatch", "HEAP=3"},
 		{`printf '#!/bin/sh\n#SBATCH --export=NONE\nsrun ./app\n' | sbatch`, lost},
 		{"{ echo '#!/bin/sh'; echo 'NICS=a srun ./app'; } | sbatch", "HEAP=1 NICS=a"},
-		{"srun --export=$LIST ./app", "HEAP=? unresolved:"},
-		{"foo && export SLURM_EXPORT_ENV=NONE; srun ./app", "HEAP=?"},
-		{"unset HEAP; foo && export HEAP=1; srun --export=ALL,HEAP=2 ./app", "HEAP=? no-effect:HEAP"},
-		{"srun --task-prolog=/no/such ./app", "HEAP=? unresolved:"},
-		{"srun --task-prolog=/no/such env HEAP=2 ./app", "HEAP=2 unresolved:"},
+		{"srun --export=$LIST ./app", "HEAP=? perhaps:HEAP gap"},
+		{"foo && export SLURM_EXPORT_ENV=NONE; srun ./app", "HEAP=? perhaps:HEAP"},
+		{"unset HEAP; foo && export HEAP=1; srun --export=ALL,HEAP=2 ./app", "HEAP=? [beside ALL]HEAP"},
+		{"srun --task-prolog=/no/such ./app", "HEAP=? gap"},
+		{"srun --task-prolog=/no/such env HEAP=2 ./app", "HEAP=2 gap"},
 		{"srun --container-image i --container-env HEAP --no-container-mount-home ./app", "HEAP=1"},
-		{"srun --container-env=HEAP,ROCSHMEM_BAKEND ./app", "HEAP=1 unknown:R_BAKEND"},
+		{"srun --container-env=HEAP,CAR_DORS ./app", "HEAP=1 [passed slip]R_DORS"},
 		{"cat >x <<E\n#SBATCH --export=ALL,HEAP=1\nE\nsrun ./app", "HEAP=1"},
 	})
 }
@@ -115,9 +141,9 @@ func TestAScriptThatTheScriptWrites(t *testing.T) {
 		{"cat >j.sh" + write + "sbatch j.sh", lost},
 		{"a=$(mktemp)\nb=$(mktemp)\ncat >$a" + write + "cat >$b <<E\n#!/bin/sh\nsrun ./app\nE\nsbatch $a", lost},
 		// What it holds is not known once something else has written to it.
-		{"cat >j.sh" + write + "sed -i s/NONE/ALL/ j.sh; sbatch j.sh", "HEAP=1 unresolved:"},
-		{"f=j.sh; cat >$f" + write + "(echo x >>$f); sbatch $f", "HEAP=1 unresolved:"},
-		{"foo && cat >j.sh" + write + "sbatch j.sh", "HEAP=1 unresolved:"},
+		{"cat >j.sh" + write + "sed -i s/NONE/ALL/ j.sh; sbatch j.sh", "HEAP=1 gap"},
+		{"f=j.sh; cat >$f" + write + "(date >>$f); sbatch $f", "HEAP=1 gap"},
+		{"foo && cat >j.sh" + write + "sbatch j.sh", "HEAP=1 gap"},
 	})
 }
 
@@ -133,11 +159,11 @@ func TestRemoteCommands(t *testing.T) {
 		{"pdsh -w n[1-4] ./app", lost},
 		{"clush -bw n[1-4] ./app", lost},
 		{"clush -R exec -w n1 NICS=a ./app", "HEAP=1 NICS=a"},
-		{"ssh -o SendEnv=HEAP n ./app", "HEAP=?"},
+		{"ssh -o SendEnv=HEAP n ./app", "HEAP=? perhaps:HEAP"},
 		{"ray job submit --address http://head:8265 -- python x.py", lost},
 		{`ray job submit --runtime-env-json '{"env_vars": {"HEAP": "2", "NICS": "a,b"}}' -- python x.py`, "HEAP=2 NICS=a,b"},
 		{`ray job submit --runtime-env-json "{\"env_vars\": {\"HEAP\": \"$HEAP\", \"NICS\": \"$1\"}}" -- python x.py`, "HEAP=1 NICS=?"},
-		{`ray job submit --runtime-env-json "$JSON" -- python x.py`, "HEAP=? unresolved:"},
+		{`ray job submit --runtime-env-json "$JSON" -- python x.py`, "HEAP=? perhaps:HEAP gap"},
 		{"ray start --head; ray job submit -- python x.py", "HEAP=1"},
 		{"deepspeed --num_gpus 8 x.py", "HEAP=1"},
 		{"deepspeed --hostfile remote.hosts x.py", lost},
@@ -146,15 +172,16 @@ func TestRemoteCommands(t *testing.T) {
 		{"deepspeed --hostfile remote.hosts --num_nodes 1 x.py", "HEAP=1"},
 		{"deepspeed --hostfile remote.hosts --no_ssh x.py", "HEAP=1"},
 		{"DS_ENV_FILE=b.env deepspeed --hostfile remote.hosts x.py", "HEAP=2"},
-		{"env >.deepspeed_env; deepspeed --hostfile remote.hosts x.py", "HEAP=? unresolved:"},
+		{"env >.deepspeed_env; deepspeed --hostfile remote.hosts x.py", "HEAP=? perhaps:HEAP gap"},
 		{"podman run -e 'R_*' img", "HEAP=1"},
-		{"hostname >local.hosts; mpirun --hostfile local.hosts ./app", lost},
+		{"hostname >remote.hosts; mpirun --hostfile remote.hosts ./app", "HEAP=1"},
+		{"sinfo >local.hosts; mpirun --hostfile local.hosts ./app", lost},
 	})
 }
 
 func TestWhichMPI(t *testing.T) {
-	const assumed, known = "is assumed to be Open MPI's", "of Open MPI"
-	for script, want := range map[string]string{
+	const assumed, known = fact.AssumedOpenMPI, fact.OpenMPI
+	for script, want := range map[string]fact.BarrierKind{
 		"mpirun --host a,b ./app":                           assumed,
 		"mpiexec --hostfile h ./app":                        assumed,
 		"mpirun -H a,b ./app":                               known,
@@ -164,15 +191,14 @@ func TestWhichMPI(t *testing.T) {
 		"module load cray-mpich; mpiexec --host a,b ./app":  "",
 		"/opt/mpich/bin/mpiexec --hostfile h ./app":         "",
 		"mpiexec --hostfile h -ppn 8 ./app":                 "",
-		"mpirun -hosts a,b -genvnone ./app":                 "of Hydra",
+		"mpirun -hosts a,b -genvnone ./app":                 fact.Hydra,
 		"salloc -N2 docker run -e HEAP i mpirun -H a ./app": known,
 	} {
-		findings := read(t, "export HEAP=1\n"+script).Findings
-		if want == "" {
-			assert.Empty(t, findings, script)
-		} else if assert.Len(t, findings, 1, script) {
-			assert.Contains(t, findings[0].Message, want, script)
+		var got fact.BarrierKind
+		for _, loss := range read(t, "export HEAP=1\n"+script).Losses {
+			got = loss.Barrier.Kind
 		}
+		assert.Equal(t, want, got, script)
 	}
 }
 
@@ -180,20 +206,17 @@ func TestModulesThatAreNotRead(t *testing.T) {
 	expect(t, [][2]string{
 		{"module load rocm/6.4 PrgEnv-amd hdf5; ./app", "HEAP=1"},
 		{"module load rocm/$VERSION; module purge; ./app", "HEAP=1"},
-		{"module load rocSHMEM/3.0; ./app", "HEAP=?"},
-		{"ml DeepEP; export HEAP=2; ./app", "HEAP=2"},
+		{"module load Car/3.0; ./app", "HEAP=?"},
+		{"ml sports-car; export HEAP=2; ./app", "HEAP=2"},
 		{"module load $MODULES; ./app", "HEAP=?"},
 		{"size=2; module load $MODULES; export HEAP=$size; ./app", "HEAP=2"},
 		{"module use ~/modules; module load tuning; ./app", "HEAP=?"},
 		{"module use /sw/modules; module load rocm gcc/12 openmpi; ./app", "HEAP=1"},
 		{"module restore mine; ./app", "HEAP=?"},
 	})
-	// Only a module for rocSHMEM draws a note, which says what to do.
-	v, _ := read(t, "export HEAP=1; module load rocshmem; ./app").Main().Get(long("HEAP"))
-	assert.False(t, v.Checked)
-	assert.Contains(t, v.Unresolved, "unless it is exported after that")
-	v, _ = read(t, "export HEAP=1; module load $MODULES; ./app").Main().Get(long("HEAP"))
-	assert.True(t, v.Checked)
+	// Only the catalog's own module leaves a hole, which draws a note.
+	assert.Equal(t, value.OwnModule, read(t, "export HEAP=1; module load car; ./app").Main().Env[0].Value.Reason().Cause)
+	assert.True(t, read(t, "export HEAP=1; module load $MODULES; ./app").Main().Env[0].Value.Checkable())
 }
 
 func TestManyHosts(t *testing.T) {
@@ -252,16 +275,15 @@ func TestPartsOfOneJob(t *testing.T) {
 		"mpirun -H localhost,b -x HEAP=1 ./a":          nil,
 		"salloc -N1 : -N1 mpirun -n 1 ./a : -n 1 ./b ": {2},
 	} {
-		var groups []string
-		var sizes []int
-		labels := map[string]bool{}
-		for _, l := range slices.DeleteFunc(read(t, script).Launches, func(l job.Launch) bool { return l.Group == "" }) {
-			if !slices.Contains(groups, l.Group) {
-				groups, sizes = append(groups, l.Group), append(sizes, 0)
+		var jobs, sizes []int
+		parts := map[string]bool{}
+		for _, l := range slices.DeleteFunc(read(t, script).Launches, func(l fact.Launch) bool { return l.Job == 0 }) {
+			if !slices.Contains(jobs, l.Job) {
+				jobs, sizes = append(jobs, l.Job), append(sizes, 0)
 			}
 			sizes[len(sizes)-1]++
-			require.False(t, labels[l.Group+l.Label], "%s: two parts are called %s", script, l.Label)
-			labels[l.Group+l.Label] = true
+			require.False(t, parts[fmt.Sprint(l.Job, l.Part)], "%s: two parts are called %s", script, l.Part)
+			parts[fmt.Sprint(l.Job, l.Part)] = true
 		}
 		assert.Equal(t, want, sizes, script)
 	}

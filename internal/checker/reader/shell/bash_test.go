@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/testing/shelltest"
 	"github.com/rocshmem-go/rocshmem/internal/testing/testkit"
 )
 
@@ -42,7 +42,7 @@ func observed(t *testing.T, script string) []string {
 	for _, file := range files {
 		data, err := os.ReadFile(file)
 		require.NoError(t, err)
-		all = append(all, values(job.FromEnviron(strings.Split(string(data), "\x00")).Launches[0]))
+		all = append(all, shelltest.Values(shelltest.Environ(strings.Split(string(data), "\x00"))))
 	}
 	require.NotEmpty(t, all)
 	return all
@@ -52,8 +52,8 @@ func predicted(t *testing.T, script string) []string {
 	t.Helper()
 	var all []string
 	for _, launch := range read(t, script).Launches {
-		if strings.HasSuffix(launch.Label, "app") {
-			all = append(all, values(launch))
+		if strings.HasSuffix(launch.Program, "app") {
+			all = append(all, shelltest.Values(launch))
 		}
 	}
 	return all

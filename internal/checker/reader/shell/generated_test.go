@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os/exec"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -12,10 +13,10 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
-	"github.com/rocshmem-go/rocshmem/internal/checker/job"
-	shell "github.com/rocshmem-go/rocshmem/internal/checker/reader/oldshell"
+	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
+	"github.com/rocshmem-go/rocshmem/internal/checker/value"
+	"github.com/rocshmem-go/rocshmem/internal/testing/shelltest"
 	"github.com/rocshmem-go/rocshmem/internal/testing/testkit"
-	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
 // forms is a grammar of scripts, in which <x> stands for any form of x. The reader
@@ -73,7 +74,15 @@ func generate(t *rapid.T, kind string, depth int) string {
 	})
 }
 
-func TestAValueIsBashsOrUnresolved(t *testing.T) {
+// covers reports whether an abstract value leaves room for a real one.
+func covers(abstract, actual value.Value) bool {
+	if !actual.IsSet() {
+		return !abstract.IsSet() || abstract.MayBeUnset || !abstract.Checkable()
+	}
+	return !abstract.Checkable() || slices.ContainsFunc(abstract.Texts, actual.Texts[0].Equal)
+}
+
+func TestBashsValueIsAmongOurs(t *testing.T) {
 	bash := needBash(t)
 	ctx, cancel := context.WithTimeout(t.Context(), 5*time.Minute) // in case a script does not end
 	defer cancel()
@@ -85,17 +94,18 @@ func TestAValueIsBashsOrUnresolved(t *testing.T) {
 			out, _ := cmd.Output() // a test of a word that is no number fails, and the script goes on
 			_, environment, launched := strings.Cut(string(out), "\x00")
 			require.True(t, launched, script)
-			got := job.FromEnviron(strings.Split(environment, "\x00")).Main()
-
-			j, err := shell.Read(textfile.File{Name: "job.sh", Text: script})
+			got, launch := shelltest.Environ(strings.Split(environment, "\x00")), fact.Launch{}
+			facts, err := shelltest.Read(script, nil)
 			require.NoError(t, err, script)
-			for _, name := range []string{"ROCSHMEM_A", "ROCSHMEM_B"} {
-				ours, weSet := j.Main().Get(name)
-				theirs, theySet := got.Get(name)
-				if ours.Unresolved == "" && (weSet || !j.Main().Open) {
-					require.Equal(t, theySet, weSet, "%s in\n%s", name, script)
-					require.Equal(t, theirs.Text, ours.Text, "%s in\n%s", name, script)
+			for _, l := range facts.Launches {
+				if l.Program == "app" {
+					launch = l
 				}
+			}
+			for _, name := range []string{"CAR_A", "CAR_B"} {
+				ours, _ := launch.Get(name)
+				theirs, _ := got.Get(name)
+				require.True(t, launch.IsOpen() || covers(ours.Value, theirs.Value), "%s is %v in\n%s", name, theirs.Value, script)
 			}
 		}
 	})

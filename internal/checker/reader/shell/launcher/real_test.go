@@ -23,7 +23,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
+	"github.com/rocshmem-go/rocshmem/internal/testing/shelltest"
 	"github.com/rocshmem-go/rocshmem/internal/testing/testkit"
 )
 
@@ -91,7 +92,7 @@ func inSandbox(t *testing.T, tool, sandbox, script string, programs ...string) {
 	if os.Getenv("ROCSHMEM_TEST_SANDBOXES") == "" {
 		testkit.Missing(t, "needs ROCSHMEM_TEST_SANDBOXES=1, since it runs %s in test/%s, as root", programs[0], sandbox)
 	}
-	sandbox, err := filepath.Abs("../../../test/" + sandbox)
+	sandbox, err := filepath.Abs("../../../../../test/" + sandbox)
 	require.NoError(t, err)
 	argv := []string{"env", "-i", "PATH=/usr/sbin:/usr/bin:/sbin:/bin", "NODES=3", "timeout", "-k", "1", "400", sandbox, "bash", "-c", script}
 	for _, program := range programs {
@@ -156,11 +157,11 @@ func observed(t *testing.T, dir string) string {
 	t.Helper()
 	files, err := filepath.Glob(filepath.Join(dir, "call.*"))
 	require.NoError(t, err)
-	var calls []job.Launch
+	var calls []fact.Launch
 	for _, file := range files {
 		data, err := os.ReadFile(file)
 		require.NoError(t, err)
-		calls = append(calls, job.FromEnviron(strings.Split(string(data), "\x00")).Launches[0])
+		calls = append(calls, shelltest.Environ(strings.Split(string(data), "\x00")))
 	}
 	return describe(calls...)
 }
