@@ -18,6 +18,7 @@ type service struct {
 	p       *process
 	at      value.Span
 	started bool
+	passed  map[value.Span]bool // the pieces of the words that it has started something with
 }
 
 func (p *process) host(s launcher.Shell) *launcher.Host {
@@ -26,7 +27,7 @@ func (p *process) host(s launcher.Shell) *launcher.Host {
 
 // follow has a launcher deal with cmd.
 func (p *process) follow(follow launcher.Launcher, cmd launcher.Command) {
-	s := &service{p: p, at: cmd.At}
+	s := &service{p: p, at: cmd.At, passed: map[value.Span]bool{}}
 	h := p.host(s)
 	if slices.ContainsFunc(cmd.Args, hasUnknownText) {
 		h.Listed = p.ledger.Listed
@@ -36,6 +37,13 @@ func (p *process) follow(follow launcher.Launcher, cmd launcher.Command) {
 		cmd.Env = cmd.Env.Respelled()
 	}
 	follow(h, cmd)
+	// Words that the launcher has taken for its own may hold settings too.
+	isPassed := func(piece value.Piece) bool { return s.passed[piece.At] }
+	for _, arg := range cmd.Args {
+		if !slices.ContainsFunc(arg, isPassed) {
+			p.ledger.Hand(arg)
+		}
+	}
 	if !s.started {
 		p.ledger.Hand(cmd.Input)
 		p.printUnknown()
@@ -60,11 +68,20 @@ func unseenWords(args []value.Text) value.Reason {
 	return value.Reason{}
 }
 
-func (s *service) Start(parts ...launcher.Command) {
+func (s *service) pass(words ...value.Text) {
 	s.started = true
+	for _, word := range words {
+		for _, piece := range word {
+			s.passed[piece.At] = true
+		}
+	}
+}
+
+func (s *service) Start(parts ...launcher.Command) {
 	job := s.p.m.Tick()
 	for _, part := range parts {
 		first := s.p.ledger.Mark()
+		s.pass(part.Args...)
 		s.p.start(part)
 		// Of a script's launches, the last is the rank.
 		if made := s.p.ledger.Since(first); len(parts) > 1 && len(made) > 0 && made[len(made)-1].Job == 0 {
@@ -74,7 +91,7 @@ func (s *service) Start(parts ...launcher.Command) {
 }
 
 func (s *service) Run(cmd launcher.Command, code value.Text) {
-	s.started = true
+	s.pass(code)
 	s.p.runString(cmd, code, func(child *process) { child.vars.SetArguments(nil) })
 }
 

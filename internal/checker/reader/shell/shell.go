@@ -110,13 +110,14 @@ func (p *process) runMain(code value.Text) error {
 		return err
 	}
 	p.sources[p.name], src.running = src, true
-	p.each(func() {
-		p.vars.Inherited = p.host(nil).Submitted(launcher.Command{Env: p.vars.Inherited, At: code.At()}, code)
-	})
-	p.lateDirectives(src)
-	p.runFile(src)
-	p.end(code)
-	p.runUnvisited()
+	env := p.vars.Inherited
+	p.each(func() { env = p.host(nil).Submitted(launcher.Command{Env: p.vars.Inherited, At: code.At()}, code) })
+	job := p.newProcess(env, files.Start)
+	job.name = p.name
+	job.lateDirectives(src)
+	job.runFile(src)
+	job.end(code)
+	job.runUnvisited()
 	return nil
 }
 

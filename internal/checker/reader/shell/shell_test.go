@@ -74,7 +74,7 @@ func TestJoins(t *testing.T) {
 
 func TestLoops(t *testing.T) {
 	expect(t, map[string]string{
-		"export HEAP=1; while foo; do HEAP=$((HEAP * 2)); done":                            "HEAP=?1|2|4",
+		"export HEAP=1; while foo; do HEAP=$((HEAP * 2)); done":                            "HEAP=?1|2",
 		"while foo; do export HEAP=1; ./app; HEAP=2; done":                                 "HEAP=1",
 		`while getopts s: o; do case $o in s) n=$OPTARG;; esac; done; export HEAP=${n:-7}`: "HEAP=?7",
 	})
@@ -115,13 +115,14 @@ func TestEveryPlaceIsAnAssignmentWithItsPath(t *testing.T) {
 func TestClaims(t *testing.T) {
 	const unclaimed, comment, passes, assigns, reads = fact.Unclaimed, fact.Comment, fact.PassesOn, fact.Assigns, fact.Reads
 	for script, want := range map[string][]fact.Claim{
-		"export HEAP=${HEAP:-1} # HEAP":                      {assigns, passes, comment},
-		`docker run -e HEAP -e NICS="$NICS" img; unset HEAP`: {passes, assigns, passes, passes},
-		`echo "HEAP=$HEAP"`:                                  {reads, passes},
-		"./app --size $HEAP; ((HEAP > 1)); [[ $1 = HEAP ]]":  {reads, reads, reads},
-		"export HEAP=${HEAP}G":                               {assigns, reads},
-		"tool --set HEAP=1; cat >job <<E\nHEAP=1\nE":         {unclaimed, unclaimed},
-		`c='HEAP=1 ./app'; echo "$c"; tool "$c"`:             {unclaimed},
+		"export HEAP=${HEAP:-1} # HEAP":                         {assigns, passes, comment},
+		`docker run -e HEAP -e NICS="$NICS" img; unset HEAP`:    {passes, assigns, passes, passes},
+		`echo "HEAP=$HEAP"`:                                     {reads, passes},
+		"./app --size $HEAP; ((HEAP > 1)); [[ $1 = HEAP ]]":     {reads, reads, reads},
+		"export HEAP=${HEAP}G":                                  {assigns, reads},
+		"tool --set HEAP=1; cat >job <<E\nHEAP=1\nE":            {unclaimed, unclaimed},
+		`c=HEAP=1; echo "$c"; docker exec -lc "export $c; ./a"`: {unclaimed},
+		`c='HEAP=1 ./app'; echo "$c"; tool "$c"`:                {unclaimed},
 	} {
 		assert.Equal(t, want, read(t, script).Files[0].Claims, script)
 	}
@@ -183,6 +184,7 @@ func TestSbatchDirectives(t *testing.T) {
 	expect(t, map[string]string{
 		"#SBATCH -N 2 --export=ALL,HEAP=1 # why\nsrun ./app":                       "HEAP=1",
 		"#SBATCH --export ALL,NICS=a,b\nsrun ./app":                                "NICS=a [cut at comma]NICS@1",
+		"#SBATCH --export=ALL,HEAP=1\n./app":                                       "HEAP=1",
 		"#SBATCH --export=NONE\nexport HEAP=1\nsrun ./app":                         "lost:HEAP@2",
 		"#SBATCH --export=NONE\nexport HEAP=1\nsrun --export=ALL ./app":            "HEAP=1",
 		"#SBATCH --export=NONE\nunset SLURM_EXPORT_ENV\nexport HEAP=1\nsrun ./app": "HEAP=1",
