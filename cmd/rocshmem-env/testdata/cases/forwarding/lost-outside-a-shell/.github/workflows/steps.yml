@@ -1,0 +1,4 @@
+steps:
+  - run: export ROCSHMEM_HEAP_SIZE=4294967296  # want warning not-forwarded ROCSHMEM_HEAP_SIZE "each step of a workflow"
+  - run: ./app
+# args: check .

@@ -1,0 +1,3 @@
+import os, subprocess
+os.environ["ROCSHMEM_HEAP_SIZE"] = "4294967296"  # want note unresolved ROCSHMEM_HEAP_SIZE "may not reach the job: at line 3, mpirun"
+subprocess.run(["mpirun", "-H", "a,b", "./app"])

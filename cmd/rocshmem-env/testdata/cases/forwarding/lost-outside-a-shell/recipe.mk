@@ -1,0 +1,3 @@
+run:
+	export ROCSHMEM_HEAP_SIZE=4294967296  # want note unresolved ROCSHMEM_HEAP_SIZE
+	srun ./app

@@ -1,0 +1,2 @@
+ROCSHMEM_HEAP_SIZE=4294967296 vllm serve model &
+python client.py

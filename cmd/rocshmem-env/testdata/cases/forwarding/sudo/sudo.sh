@@ -1,0 +1,3 @@
+export ROCSHMEM_HEAP_SIZE=4294967296  # want warning not-forwarded ROCSHMEM_HEAP_SIZE "does not reach the job: at line 3, sudo"
+python prepare.py
+sudo docker run --rm image ./app

@@ -1,0 +1,1 @@
+rocshmem-env exec -- env ROCSHMEM_HEAP_SIZE=8GB ./app  # want error misread ROCSHMEM_HEAP_SIZE

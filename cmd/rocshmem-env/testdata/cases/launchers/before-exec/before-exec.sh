@@ -1,0 +1,2 @@
+export ROCSHMEM_HEAP_SIZE=8GB
+rocshmem-env exec -- bash -c ./app

@@ -1,0 +1,1 @@
+setenv("ROCSHMEM_HEAP_SIZE", "1073741824")

@@ -1,0 +1,2 @@
+export ROCSHMEM_HEAP_SIZE=8G  # want note unresolved ROCSHMEM_HEAP_SIZE
+mpirun -H a,b $(rocshmem-env export --format mpirun) ./app

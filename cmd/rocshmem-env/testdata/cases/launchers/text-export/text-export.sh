@@ -1,0 +1,2 @@
+export ROCSHMEM_HEAP_SIZE=8G  # want error misread ROCSHMEM_HEAP_SIZE
+./app --note "$(rocshmem-env export)"

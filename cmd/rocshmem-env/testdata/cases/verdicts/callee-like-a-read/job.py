@@ -1,0 +1,1 @@
+populate_env("ROCSHMEM_HEAP_SIZE", "8GB")  # want error misread ROCSHMEM_HEAP_SIZE
