@@ -38,15 +38,15 @@ var holds = map[safety.Reason]finding.Hold{
 func (r *run) holdBack(f *finding.Finding, survey *safety.Survey) {
 	var held safety.Verdict
 	f.Edits = slices.DeleteFunc(slices.Clone(f.Edits), func(e finding.Edit) bool {
-		verdict := survey.Judge(r.walker.Full(f.File), f.Name, e)
+		verdict := survey.Judge(r.walker.Full(f.File), f.Name, e.Name, e.Traits)
 		if verdict.Allows(r.UnsafeFixes) {
 			return false
 		}
 		held = verdict
 		return true
 	})
-	f.Remarks.Held, f.Remarks.HeldBy = holds[held.Reason], held.Use
+	f.Remarks.Held, f.Remarks.HeldBy = holds[held.Reason], finding.PosOf(held.Use)
 	if held.Reason == safety.Used {
-		f.Related = append(slices.Clip(f.Related), held.Use)
+		f.Related = append(slices.Clip(f.Related), f.Remarks.HeldBy)
 	}
 }

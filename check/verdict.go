@@ -9,8 +9,6 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/audit"
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
-	"github.com/rocshmem-go/rocshmem/internal/checker/job"
-	"github.com/rocshmem-go/rocshmem/internal/checker/mention"
 	"github.com/rocshmem-go/rocshmem/internal/checker/policy"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
 	"github.com/rocshmem-go/rocshmem/internal/checker/safety"
@@ -73,12 +71,7 @@ func (r *run) judge(s *source, in audit.Source) error {
 			s.includes = append(s.includes, f.Name)
 		}
 		f.Tree = nil
-		file := safety.File{File: job.File{File: f.File, Mentions: mention.Scan(f.Name, f.Text)}, Named: i == 0 && s.named, Sourced: i > 0, Followed: in.Followed() == nil}
-		for _, a := range in.Assignments {
-			if !a.Path.IsFollowed() && a.At.File == f.Name && file.Followed && i == 0 {
-				file.Unfollowed = append(file.Unfollowed, job.Var{Name: a.Name, Value: job.Value{Pos: finding.PosOf(a.Value.Texts[0].At())}})
-			}
-		}
+		file := safety.File{File: f, Assignments: in.Assignments, Named: i == 0 && s.named, Sourced: i > 0}
 		s.files = append(s.files, file)
 	}
 	if !s.mentions && s.leads != nil { // it leads to no setting after all, so its own flaws are not our business

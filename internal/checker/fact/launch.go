@@ -199,7 +199,7 @@ func (f *Facts) WithDoubts(launch Launch) Launch {
 		}
 	}
 	for _, a := range f.Assignments {
-		if a.Path == Unseen || a.Path == Guarded {
+		if !a.Path.IsFollowed() || a.Path == Guarded {
 			doubt(a.Name, a.At)
 		}
 	}

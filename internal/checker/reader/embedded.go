@@ -35,20 +35,24 @@ func (p *pipeline) embedded(f *fact.File) {
 	p.Launches, p.Gaps = nil, slices.DeleteFunc(p.Gaps, func(g fact.Gap) bool { return !g.Incomplete })
 }
 
-// isRunnable reports whether a block names a setting, and leaves no value for the reader to fill in, as N=<bytes> does.
+// isRunnable reports whether a block may set a variable, and leaves no value for the reader to fill in, as N=<bytes> does.
 func (p *pipeline) isRunnable(block language.Block) bool {
 	mentions := p.scanner.Text(block.Text, *block.Language)
-	return len(mentions) > 0 && !slices.ContainsFunc(mentions, func(m scan.Mention) bool {
+	sets := slices.ContainsFunc(mentions, func(m scan.Mention) bool { return m.Role >= scan.Bare })
+	return sets && !slices.ContainsFunc(mentions, func(m scan.Mention) bool {
 		return m.Path == fact.Doubtful || m.Value.Reason().Cause == value.Template
 	})
 }
 
 // block follows one block of a document. A value that it does not export may be meant for a .env
-// file or a later block, so only a sure loss on the way to a program of the same block counts.
+// file or a later block, so only a sure loss on the way to a later program of the same block counts.
 func (p *pipeline) block(code value.Text) {
 	losses := len(p.Losses)
 	launches := p.script(code, nil)
-	kept := slices.DeleteFunc(p.Losses[losses:], func(l fact.Loss) bool { return len(launches) == 0 || l.Perhaps != value.Reason{} })
+	kept := slices.DeleteFunc(p.Losses[losses:], func(l fact.Loss) bool {
+		later := func(launch fact.Launch) bool { return launch.Role != fact.Helper && launch.At.Start > l.At.Start }
+		return l.Perhaps != value.Reason{} || !slices.ContainsFunc(launches, later)
+	})
 	p.Losses = p.Losses[:losses+len(kept)]
 }
 

@@ -1,33 +1,32 @@
-// Package safety decides which edits "check --fix" may make.
+// Package safety decides which edits "check --fix" may make. It reads facts, and parses no language.
 //
 // It knows no dangers. An edit is safe only if three things are shown:
 //
 //  1. Its file is of a kind that defines jobs or images.
 //  2. Its literal goes straight into an environment.
-//  3. Every other occurrence of the name, in the code of the checked files, is an
+//  3. Every other occurrence of the name, in the code of the checked files, is such an
 //     assignment, passes the variable on under its own name, or is a comment.
 //
-// So whatever this package does not understand holds an edit back.
+// So whatever no reader has understood holds an edit back.
 package safety
 
 import (
 	"slices"
 	"strings"
 
-	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
-	"github.com/rocshmem-go/rocshmem/internal/checker/job"
+	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
+	"github.com/rocshmem-go/rocshmem/internal/checker/language"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
 // Reason is why an edit is not safe. The zero Reason is that of a safe one.
 type Reason uint8
 
-// The reasons. The first four hold under any flag.
+// The reasons. The first three hold under any flag.
 const (
 	Record   Reason = iota + 1 // the file tells what was, or is of no known kind
 	Document                   // the file is a document or a notebook, and was not named
 	Test                       // the file is a test, and was not named
-	NotCode                    // the literal is in a notebook's output or prose
 	Indirect                   // the literal is not seen to go straight into an environment
 	Used                       // the name occurs in a way that may read the value
 )
@@ -36,128 +35,108 @@ const (
 type Verdict struct {
 	Reason Reason
 	// Use is the place that may read the value, if the reason is Used.
-	Use finding.Pos
+	Use value.Span
 }
 
 // Allows reports whether the edit may be made, with or without --unsafe-fixes.
 func (v Verdict) Allows(unsafe bool) bool { return v.Reason == 0 || unsafe && v.Reason >= Indirect }
 
-// File is one file that a check has read.
+// File is one file that a check has read, as one source saw it.
 type File struct {
-	job.File
+	*fact.File
+	// Assignments are those of the source. They may be in other files too.
+	Assignments []fact.Assignment
 	// Path is the file's place in its repository, which tells whether it is a test.
 	Path string
 	// Named means that the user gave its own path, and not that of a folder.
 	Named bool
 	// Sourced means that a job takes variables from it.
 	Sourced bool
-	// Followed means that a reader has read it to its end.
-	Followed bool
-	// Unfollowed holds the values of the file that its reader did not see go anywhere.
-	Unfollowed []job.Var
 }
 
-// Survey knows how the checked files use each name. It looks only at names that it is asked about.
+// Survey knows how the checked files use each name. The zero Survey is empty.
 type Survey struct {
 	files []*surveyed
 	byKey map[string]*surveyed
-	uses  map[string]*finding.Pos // by name: the first place that may read it, or nil
+	uses  map[string]value.Span // by name: the first place that may read it, or zero
 }
 
 type surveyed struct {
 	File
-	language    language
-	occurrences map[string][]occurrence // by name
-	unfollowed  map[job.Claim]bool
+	kind language.Kind
+	// claims has the claim on each mention, by its end, and indirect has the assignments among them that are not straight.
+	claims   map[int]fact.Claim
+	indirect map[int]bool
 }
 
 // Add makes f known under a key that is the same for all of its names. All files
 // must be added before the first call of Judge.
 func (s *Survey) Add(key string, f File) {
 	if s.byKey == nil {
-		s.byKey, s.uses = map[string]*surveyed{}, map[string]*finding.Pos{}
+		s.byKey, s.uses = map[string]*surveyed{}, map[string]value.Span{}
 	}
 	known := s.byKey[key]
 	if known == nil {
-		known = &surveyed{File: f, occurrences: map[string][]occurrence{}, unfollowed: map[job.Claim]bool{}}
+		known = &surveyed{File: f, kind: f.Language.KindAt(f.Path), claims: map[int]fact.Claim{}, indirect: map[int]bool{}}
 		s.files, s.byKey[key] = append(s.files, known), known
 	}
 	known.Named = known.Named || f.Named
-	known.Sourced = known.Sourced || f.Sourced
-	for _, v := range f.Unfollowed {
-		known.unfollowed[job.Claim{Name: v.Name, Pos: finding.Pos{Line: v.Pos.Line}}] = true
+	if f.Sourced && known.kind == language.Unknown {
+		known.kind = language.Language{Kind: language.Definition}.KindAt(f.Path)
+	} else if f.Language.Kind == language.Record {
+		known.kind = language.Record
+	}
+	for i, at := range f.Mentions {
+		known.claims[at.End] = max(known.claims[at.End], f.Claims[i])
+	}
+	for _, a := range f.Assignments {
+		if a.At.File == f.Name && a.Path != fact.Straight && (!a.Path.IsFollowed() || hasLiteral(a)) {
+			known.indirect[a.At.End] = true
+		}
 	}
 }
 
-// Judge says whether an edit of a name's value is safe, in the file of a key.
-func (s *Survey) Judge(key, name string, e finding.Edit) Verdict {
-	f := s.byKey[key]
-	if f == nil {
+// hasLiteral is false for a value that is computed, and so is no text that something else could look for.
+func hasLiteral(a fact.Assignment) bool {
+	return slices.ContainsFunc(slices.Concat(a.Value.Texts...), func(p value.Piece) bool { return p.Has(value.Verbatim) })
+}
+
+// Judge says whether it is safe to edit a literal, which has some traits, in the file of a key.
+// The name that gets the literal stands at a span.
+func (s *Survey) Judge(key, name string, at value.Span, traits value.Traits) Verdict {
+	switch f := s.byKey[key]; {
+	case f == nil || f.kind == language.Record || f.kind == language.Unknown:
 		return Verdict{Reason: Record}
-	}
-	edited := f.at(name, e.Name.Start)
-	switch kind := f.kind(); {
-	case kind == record, kind == unknown:
-		return Verdict{Reason: Record}
-	case edited.use == inert:
-		return Verdict{Reason: NotCode}
-	case !f.Named && (kind == document || kind == notebook):
+	case !f.Named && (f.kind == language.Document || f.kind == language.Notebook):
 		return Verdict{Reason: Document}
-	case !f.Named && isTest(f.Path):
+	case !f.Named && f.kind == language.Test:
 		return Verdict{Reason: Test}
-	case edited.use != straight || e.Traits.Has(value.Borrowed) || f.unfollowed[job.Claim{Name: name, Pos: finding.Pos{Line: e.Line}}]:
+	case traits.Has(value.Borrowed) || f.indirect[at.End] || f.claims[at.End] == fact.Unclaimed:
 		return Verdict{Reason: Indirect}
 	}
-	if use := s.firstUse(name); use != nil {
-		return Verdict{Reason: Used, Use: *use}
+	use, known := s.uses[name]
+	for i := 0; !known && use == (value.Span{}) && i < len(s.files); i++ {
+		use = s.files[i].firstUse(name)
+	}
+	s.uses[name] = use
+	if use != (value.Span{}) {
+		return Verdict{Reason: Used, Use: use}
 	}
 	return Verdict{}
 }
 
-func (s *Survey) firstUse(name string) *finding.Pos {
-	use, known := s.uses[name]
-	if known {
-		return use
+// firstUse returns the first place in a file that may read a variable, or zero.
+func (f *surveyed) firstUse(name string) value.Span {
+	if f.kind == language.Record || f.kind == language.Document && !f.Named {
+		return value.Span{} // nothing runs it
 	}
-	for _, f := range s.files {
-		if f.kind() == record || f.kind() == document && !f.Named {
-			continue // nothing runs it
-		}
-		all := f.of(name)
-		if i := slices.IndexFunc(all, func(o occurrence) bool { return o.use == unexplained }); i >= 0 {
-			use = &finding.Pos{File: f.Name, Line: 1 + strings.Count(f.Text[:all[i].start], "\n")}
-			break
+	for start, end := range occurrences(f.File.File, name) {
+		claim := f.claims[end]
+		// Text of no known kind may state a value, as a log does.
+		assigns := claim == fact.Assigns && (!f.indirect[end] || f.kind == language.Unknown)
+		if !assigns && claim != fact.Comment && claim != fact.PassesOn {
+			return value.Span{File: f.Name, Line: 1 + strings.Count(f.Text[:start], "\n"), Start: start, End: end}
 		}
 	}
-	s.uses[name] = use
-	return use
-}
-
-func (f *surveyed) kind() kind {
-	if f.language.explain == nil {
-		f.language = languageOf(f.File)
-	}
-	return f.language.kind
-}
-
-// of returns the occurrences of a name, each with its use.
-func (f *surveyed) of(name string) []occurrence {
-	all, known := f.occurrences[name]
-	if !known {
-		t := newText(f.Text, name)
-		if len(t.found) > 0 && f.kind() != record {
-			t.explainComments(f.Name)
-			f.language.explain(t, f.File)
-		}
-		all, f.occurrences[name] = t.found, t.found
-	}
-	return all
-}
-
-// at returns the occurrence of a name that holds an offset.
-func (f *surveyed) at(name string, offset int) occurrence {
-	if found := (text{found: f.of(name)}).between(offset, offset+1); len(found) > 0 {
-		return found[0]
-	}
-	return occurrence{}
+	return value.Span{}
 }
