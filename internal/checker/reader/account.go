@@ -42,7 +42,7 @@ func (p *pipeline) handed() {
 	open := map[value.Span]bool{}
 	for _, f := range p.Files {
 		for i, m := range p.mentions[f.Name] {
-			open[m.At] = f.Claims[i] == fact.Unclaimed && m.Role >= scan.Bare
+			open[m.At] = f.Claims[i] != fact.Assigns && m.Role >= scan.Bare // the same text may be printed too
 		}
 	}
 	for i, text := range slices.Concat(p.Handed, p.HandedPerhaps) {
