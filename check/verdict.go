@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/audit"
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
@@ -76,12 +75,6 @@ func (r *run) judge(s *source, in audit.Source) error {
 	}
 	if !s.mentions && s.leads != nil { // it leads to no setting after all, so its own flaws are not our business
 		s.findings = slices.DeleteFunc(s.findings, func(f finding.Finding) bool { return f.Code != finding.Unresolved })
-	}
-	if !s.mentions && s.leads != nil && len(in.Old) > 0 {
-		lines := strings.Split(in.Files[0].Unix(), "\n")
-		s.findings = slices.DeleteFunc(s.findings, func(f finding.Finding) bool {
-			return f.File != s.name || f.Line < 1 || f.Line > len(lines) || !slices.ContainsFunc(s.leads, func(name string) bool { return strings.Contains(lines[f.Line-1], name) })
-		})
 	}
 	return nil
 }

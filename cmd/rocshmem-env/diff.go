@@ -59,7 +59,6 @@ With --rocm twice, it says what a change of release does to one file.`,
 			}
 			inputs, all.Files = append(inputs, in), append(all.Files, in.Files...)
 			all.Assignments = append(all.Assignments, in.Assignments...)
-			all.OldHints = append(all.OldHints, in.OldHints...)
 		}
 		if len(library.rocm.all) > 1 {
 			return diffReleases(inputs, library, format.value == "json", *strict)

@@ -40,9 +40,6 @@ func Environ(pairs []string, c catalog.Catalog) Source {
 
 // Followed returns an error if the source's launches could not be worked out.
 func (s Source) Followed() error {
-	if s.OldLost != nil {
-		return s.OldLost
-	}
 	if len(s.Launches) > 0 {
 		return nil
 	}

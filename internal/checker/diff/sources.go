@@ -115,11 +115,6 @@ func (t *table) unfollowed(s Source) []finding.Finding {
 			notes = append(notes, f)
 		}
 	}
-	for _, old := range s.Old {
-		if old.Code == finding.Unresolved {
-			notes = append(notes, old)
-		}
-	}
 	main := s.Main()
 	if main.IsOpen() && len(notes) == 0 {
 		at := value.Span{File: cmp.Or(main.At.File, s.Name), Line: max(main.At.Line, 1)}

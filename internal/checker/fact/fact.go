@@ -3,10 +3,8 @@
 package fact
 
 import (
-	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/language"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
-	"github.com/rocshmem-go/rocshmem/internal/release"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
@@ -21,11 +19,6 @@ type Facts struct {
 	Gaps     []Gap
 	Flaws    []Flaw
 	Stored   []Stored
-
-	// Old and OldHints come from the readers that do not give facts yet.
-	Old      []finding.Finding
-	OldHints []release.Hint
-	OldLost  error
 }
 
 // File is a text with its mentions.

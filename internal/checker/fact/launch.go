@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
-	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
@@ -177,9 +176,6 @@ func (f *Facts) Only(launch Launch) *Facts {
 		}
 	}
 	only.Losses = slices.DeleteFunc(slices.Clone(f.Losses), func(l Loss) bool { return l.Launch != launch.At && l.Launch != value.Span{} })
-	only.Old = slices.DeleteFunc(slices.Clone(f.Old), func(old finding.Finding) bool {
-		return old.Code == finding.NotForwarded && len(old.Related) > 0 && !slices.Contains(old.Related, finding.PosOf(launch.At))
-	})
 	return &only
 }
 

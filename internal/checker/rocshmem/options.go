@@ -53,7 +53,7 @@ func Choose(o Options, f *fact.Facts, host envvar.Source) Options {
 
 // hints yields those in the code of a source's files, or in the environments of a job's output.
 func hints(f *fact.Facts) iter.Seq[release.Hint] {
-	all := slices.Clone(f.OldHints)
+	var all []release.Hint
 	for _, file := range f.Files {
 		var inCode func(int) bool
 		line, counted := 1, 0

@@ -9,7 +9,6 @@ package rules
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
@@ -43,12 +42,6 @@ type Expert interface {
 // Check returns the findings of a source, in no order. They have advice, and no fix or edit yet.
 func (j Judge) Check(f *fact.Facts) []finding.Finding {
 	c := check{Judge: j, facts: f, assigned: map[fact.Origin]value.Span{}}
-	for _, old := range f.Old {
-		if name := j.shownName(old.Name); name != old.Name {
-			old.Name, old.Message = name, strings.ReplaceAll(old.Message, old.Name, name)
-		}
-		c.found = append(c.found, old)
-	}
 	for _, a := range slices.Backward(f.Assignments) {
 		for _, t := range a.Value.Texts {
 			c.assigned[fact.OriginOf(a.Name, t)] = a.At

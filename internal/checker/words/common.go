@@ -8,7 +8,6 @@ import (
 // common has the kinds that several readers meet.
 var common = table{
 	causes: map[value.Cause]string{
-		"old":               "{subject}",
 		value.Outside:       "depends on ${subject}, which this file does not set",
 		value.Argument:      "depends on {subject}",
 		value.Command:       "depends on the command {subject}",

@@ -77,11 +77,6 @@ func Compare(s diff.Source, from, to release.Release) Upgrade {
 	for _, g := range s.Gaps {
 		u.Findings = append(u.Findings, rules.OfGap(g))
 	}
-	for _, old := range s.Old {
-		if old.Code == finding.Unresolved {
-			u.Findings = append(u.Findings, old)
-		}
-	}
 	u.Findings = finding.Tidy(u.Findings)
 	return u
 }
