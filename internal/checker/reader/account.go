@@ -42,7 +42,7 @@ func (p *pipeline) handed() {
 	open := map[value.Span]bool{}
 	for _, f := range p.Files {
 		for i, m := range p.mentions[f.Name] {
-			open[m.At] = f.Claims[i] != fact.Assigns && m.Role >= scan.Bare // the same text may be printed too
+			open[m.At] = f.Claims[i] == fact.Unclaimed && m.Role >= scan.Bare
 		}
 	}
 	for i, text := range slices.Concat(p.Handed, p.HandedPerhaps) {
@@ -75,7 +75,8 @@ func (p *pipeline) unclaimed(f *fact.File, hop *scan.Hop) {
 		case f.Claims[i] != fact.Unclaimed:
 		case m.Role == scan.Sets:
 			a := unseen(m)
-			if f.Language.Form == language.Text { // else its reader would have seen it
+			// Elsewhere a reader would have seen it. But YAML of a schema that no reader knows may have an env list.
+			if form := f.Language.Form; form == language.Text || form == language.YAML && m.Shape == scan.Pair && len(p.Launches) == 0 {
 				a.Path = m.Path
 			}
 			if hop != nil && f == p.Files[0] && m.Override != m.Name {

@@ -61,7 +61,7 @@ func TestScripts(t *testing.T) {
 		"H=8GB\nif [ ${BIG:-0} = 1 ]; then export ¤=$H; fi":                "- misread@2",
 		"c='¤=8GB ./app'\necho \"$c\"\nssh h \"go <a> && $c\"":             "? misread@1 unresolved@3",
 		"export ¤=$(nproc)G":                                               "? misread@1 unresolved@1",
-		"flags() { echo -x ¤=8GB; }":                                       "- unresolved@1",
+		"flags() { echo -x ¤=8GB; }":                                       "? unresolved@1",
 		"if then\nexport ¤=8GB":                                            "? unresolved@1 misread@2",
 		"export OPTS='-x ¤=8GB'\n./app":                                    "? misread@1",
 		"S=GOOD\n[ \"${BIG:-0}\" = 1 ] && S=8GB\nT=$S\nexport ¤=$T\n./app": "GOOD misread@4",

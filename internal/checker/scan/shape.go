@@ -184,6 +184,8 @@ func (s *site) startsPair() bool {
 var (
 	// valueKey matches the key "value" or "default", after the comments and the keys that may come first.
 	valueKey = regexp.MustCompile(`^[,;]?\s*((#|description:|type:|required:).*\s*)*(\\*["']?(?i:value|default|defaultValue)\\*["']?[ \t]*[:=][ \t]*)`)
+	// envList matches the key "env" with its items, up to the name of one.
+	envList = regexp.MustCompile(`\benv:[\s\[{-]*((name|value): [^\n,}]*[\s{},-]*)*name: ["']?$`)
 	// valueFirst matches the start of an item whose "value" comes before its "name".
 	valueFirst = regexp.MustCompile(`(\{|- )(\s*["']?value["']?\s*[:=][^{}\n]*\n?[^{}\n-]*)$`)
 )
@@ -191,10 +193,13 @@ var (
 // pair reads the "value" that belongs to a "name", which ends at an offset.
 func (s *site) pair(offset int) {
 	s.Shape, s.exported = Pair, true
+	from := max(s.start-window, 0)
+	if s.Form == language.YAML && envList.MatchString(s.text[from:s.start]) {
+		s.Path = fact.Straight
+	}
 	if s.valueAfter(offset) {
 		return
 	}
-	from := max(s.start-window, 0)
 	if at := valueFirst.FindStringSubmatchIndex(s.text[from:s.start]); at != nil && s.valueAfter(from+at[4]) {
 		return
 	}
