@@ -59,6 +59,14 @@ func (p *process) wrapper(cmd launcher.Command) {
 	for i := 1; i < len(cmd.Args); i++ {
 		if inner := cmd.Args[i:]; !takesValue(cmd.Args[i-1]) && (startsAnother(inner) || wraps && isNamedLikeScript(inner[0])) {
 			p.ledger.Hand(value.Concat(cmd.Args[:i], " "))
+			if !onlyWrappers(cmd.Args[:i]) { // in "tool env N=v", the words may be the tool's own, so no edit is safe
+				inner = slices.Clone(inner)
+				for k, word := range inner {
+					if p.ledger.Mentions(word) {
+						inner[k] = word.With(value.Borrowed)
+					}
+				}
+			}
 			cmd.Args = inner
 			p.start(cmd)
 			return
@@ -69,6 +77,14 @@ func (p *process) wrapper(cmd launcher.Command) {
 	} else {
 		p.unknownProgram(cmd)
 	}
+}
+
+// onlyWrappers reports whether some words are known wrappers, their options and their numbers.
+func onlyWrappers(words []value.Text) bool {
+	return !slices.ContainsFunc(words, func(word value.Text) bool {
+		isNumber := strings.IndexAny(word.String(), "0123456789") == 0
+		return !isNumber && !options.Is(word) && !slices.Contains(launcher.Wrappers, files.Base(word))
+	})
 }
 
 // takesValue reports whether a word is a long option that may take the next.
