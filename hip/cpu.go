@@ -8,12 +8,16 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/rocshmem-go/rocshmem/internal/native/dl"
+	"github.com/rocshmem-go/rocshmem/internal/native/sanitizer"
 )
 
 // cpu is the platform whose device memory is this process's own.
-type cpu struct{}
+type cpu struct {
+	sanitizer *sanitizer.PE             // or nil
+	spaced    registry[Pointer, uint64] // the sanitizer's allocations, which stay mapped after Free
+}
 
-func (cpu) properties() properties {
+func (*cpu) properties() properties {
 	var info unix.Sysinfo_t
 	_ = unix.Sysinfo(&info) // it fails only for a bad address
 	return properties{
@@ -22,7 +26,21 @@ func (cpu) properties() properties {
 	}
 }
 
-func (cpu) alloc(bytes uint64, _ string) (Pointer, error) {
+func (c *cpu) alloc(bytes uint64, _ string) (Pointer, error) {
+	if c.sanitizer != nil {
+		return c.allocSpaced(bytes)
+	}
+	return mapMemory(bytes)
+}
+
+func (c *cpu) free(p Pointer, bytes uint64) error {
+	if c.freeSpaced(p, bytes) {
+		return nil
+	}
+	return unmapMemory(p, bytes)
+}
+
+func mapMemory(bytes uint64) (Pointer, error) {
 	p, err := unix.MmapPtr(-1, 0, nil, uintptr(bytes), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANONYMOUS)
 	if err != nil {
 		return 0, failure(outOfMemory, "%d bytes: %v", bytes, err)
@@ -30,20 +48,20 @@ func (cpu) alloc(bytes uint64, _ string) (Pointer, error) {
 	return Pointer(p), nil
 }
 
-func (cpu) free(p Pointer, bytes uint64) error {
+func unmapMemory(p Pointer, bytes uint64) error {
 	if _, _, errno := unix.Syscall(unix.SYS_MUNMAP, uintptr(p), uintptr(bytes), 0); errno != 0 {
 		return errno
 	}
 	return nil
 }
 
-func (cpu) pin(host []byte) (Pointer, error) { return addressOf(host), nil }
-func (cpu) unpin(Pointer) error              { return nil }
-func (cpu) export(Pointer) ([]byte, error)   { return nil, noHandles() }
-func (cpu) attach([]byte) (Pointer, error)   { return 0, noHandles() }
-func (cpu) detach(Pointer) error             { return noHandles() }
-func (cpu) reach(platform) error             { return nil }
-func (cpu) close() error                     { return nil }
+func (*cpu) pin(host []byte) (Pointer, error) { return addressOf(host), nil }
+func (*cpu) unpin(Pointer) error              { return nil }
+func (*cpu) export(Pointer) ([]byte, error)   { return nil, noHandles() }
+func (*cpu) attach([]byte) (Pointer, error)   { return 0, noHandles() }
+func (*cpu) detach(Pointer) error             { return noHandles() }
+func (*cpu) reach(platform) error             { return nil }
+func (c *cpu) close() error                   { return c.unmapSpaced() }
 
 func noHandles() error {
 	return failure(notSupported, "the CPU has no IPC handles: map shared memory instead")

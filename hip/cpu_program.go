@@ -6,47 +6,28 @@ import (
 	"cmp"
 	"context"
 	"encoding/binary"
+	"errors"
 	"strings"
 	"sync"
 	"unsafe"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/rocshmem-go/rocshmem/internal/native/dl"
 	"github.com/rocshmem-go/rocshmem/internal/native/rtc"
+	"github.com/rocshmem-go/rocshmem/internal/native/sanitizer"
 )
 
-// cpuRuntime is loaded once for the process, since it handles signals.
-var cpuRuntime struct {
-	sync.Mutex
-	run uintptr
+func (c *cpu) compiler() (*rtc.Compiler, error) {
+	if c.sanitizer != nil {
+		return rtc.SanitizingCPU()
+	}
+	return rtc.CPU()
 }
 
-// loadCPURuntime returns the function hipx_run.
-func loadCPURuntime(ctx context.Context) (uintptr, error) {
-	image, err := rtc.Runtime(ctx)
-	if err != nil {
-		return 0, err
-	}
-	cpuRuntime.Lock()
-	defer cpuRuntime.Unlock()
-	if cpuRuntime.run == 0 {
-		library, err := dl.Load(image, true)
-		if err != nil {
-			return 0, err
-		}
-		cpuRuntime.run = library.Symbol("hipx_run")
-	}
-	return cpuRuntime.run, nil
-}
-
-func (cpu) compiler() (*rtc.Compiler, error) { return rtc.CPU() }
-
-func (cpu) compile(ctx context.Context, compiler *rtc.Compiler, src rtc.Source) (*rtc.Program, error) {
+func (*cpu) compile(ctx context.Context, compiler *rtc.Compiler, src rtc.Source) (*rtc.Program, error) {
 	// With a cold cache, the runtime builds beside the first program.
 	var background sync.WaitGroup
 	var runtimeErr error
-	background.Go(func() { _, runtimeErr = loadCPURuntime(ctx) })
+	background.Go(func() { _, runtimeErr = rtc.LoadRuntime(ctx) })
 	built, err := compiler.Compile(ctx, src)
 	background.Wait()
 	return built, cmp.Or(err, runtimeErr)
@@ -56,7 +37,8 @@ type cpuProgram struct {
 	library   dl.Library
 	run       uintptr
 	kernels   map[string]cpuKernel
-	variables map[string]rtc.Variable
+	built     *rtc.Program
+	sanitized *sanitizer.Program // or nil
 	launches  sync.WaitGroup
 }
 
@@ -65,8 +47,8 @@ type cpuKernel struct {
 	sizes []int
 }
 
-func (cpu) load(built *rtc.Program) (program, error) {
-	run, err := loadCPURuntime(context.Background()) // compile has loaded it
+func (c *cpu) load(built *rtc.Program) (program, error) {
+	run, err := rtc.LoadRuntime(context.Background()) // compile has loaded it
 	if err != nil {
 		return nil, err
 	}
@@ -80,7 +62,7 @@ func (cpu) load(built *rtc.Program) (program, error) {
 	word := func(array uintptr, i int) uintptr {
 		return uintptr(binary.NativeEndian.Uint64(dl.Bytes(array+uintptr(8*i), 8)))
 	}
-	p := &cpuProgram{library: library, run: run, variables: built.Variables, kernels: map[string]cpuKernel{}}
+	p := &cpuProgram{library: library, run: run, built: built, kernels: map[string]cpuKernel{}}
 	for _, symbol := range built.Kernels {
 		entry := library.Symbol(symbol)
 		sizes := make([]int, word(entry, 1))
@@ -89,6 +71,11 @@ func (cpu) load(built *rtc.Program) (program, error) {
 		}
 		p.kernels[symbol] = cpuKernel{entry, sizes}
 	}
+	if c.sanitizer != nil {
+		if p.sanitized, err = c.sanitizer.Load(built, uintptr(p.base()), library.Symbol); err != nil {
+			return nil, errors.Join(err, library.Close())
+		}
+	}
 	return p, nil
 }
 
@@ -96,14 +83,22 @@ func (p *cpuProgram) parameters(symbol string) ([]int, bool) { return p.kernels[
 
 func (p *cpuProgram) launch(q queue, symbol, name string, s shape, args arguments) error {
 	p.launches.Add(1)
-	return q.(*cpuQueue).add(cpuTask{release: p.launches.Done, run: func() error {
-		var message [1024]byte
-		code := int32(dl.Call(p.run, p.kernels[symbol].entry, uintptr(unsafe.Pointer(unsafe.SliceData(args.data))),
-			uintptr(unsafe.Pointer(&s)), uintptr(unsafe.Pointer(&message)), uintptr(len(message))))
-		if code != 0 {
-			return failure(int(code), "kernel %s: %s", name, unix.ByteSliceToString(message[:]))
+	queue := q.(*cpuQueue)
+	return queue.add(cpuTask{release: p.launches.Done, run: func() (err error) {
+		run := func(observer uintptr) {
+			var failed cpuFailure
+			code := int32(dl.Call(p.run, p.kernels[symbol].entry, uintptr(unsafe.Pointer(unsafe.SliceData(args.data))),
+				uintptr(unsafe.Pointer(&s)), uintptr(p.built.SharedBytes), observer, uintptr(unsafe.Pointer(&failed))))
+			if code != 0 {
+				err = failure(int(code), "kernel %s: %s", name, failed.describe(p.built, p.base()))
+			}
 		}
-		return nil
+		if p.sanitized == nil {
+			run(0)
+		} else {
+			queue.sanitized.Launch(p.sanitized, name, run)
+		}
+		return err
 	}})
 }
 
@@ -117,9 +112,20 @@ func (p *cpuProgram) setGlobal(name string, data []byte) error {
 
 // locate goes by offsets, since the library exports no variable with a C++ name.
 func (p *cpuProgram) locate(variable string) Pointer {
-	const anchor = "hipx_base"
-	return Pointer(uint64(p.library.Symbol(anchor)) - p.variables[anchor].Offset + p.variables[variable].Offset)
+	return Pointer(p.base() + p.built.Variables[variable].Offset)
 }
 
-func (p *cpuProgram) wait()        { p.launches.Wait() }
-func (p *cpuProgram) close() error { return p.library.Close() }
+// base returns where the program is loaded.
+func (p *cpuProgram) base() uint64 {
+	const anchor = "hipx_base"
+	return uint64(p.library.Symbol(anchor)) - p.built.Variables[anchor].Offset
+}
+
+func (p *cpuProgram) wait() { p.launches.Wait() }
+
+func (p *cpuProgram) close() error {
+	if p.sanitized != nil {
+		p.sanitized.Close()
+	}
+	return p.library.Close()
+}

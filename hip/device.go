@@ -92,7 +92,7 @@ func choosePlatform(ordinal int) (string, platform, error) {
 	if broken != nil {
 		return "", nil, errors.Join(broken...)
 	}
-	return "cpu", cpu{}, nil
+	return "cpu", &cpu{}, nil
 }
 
 func openPlatform(name string, ordinal int) (platform, error) {
@@ -102,7 +102,7 @@ func openPlatform(name string, ordinal int) (platform, error) {
 	case "nvidia":
 		return openNVIDIA(ordinal)
 	case "cpu":
-		return cpu{}, nil
+		return &cpu{}, nil
 	}
 	return nil, failure(invalidValue, "unknown platform %q: want amd, nvidia or cpu", name)
 }

@@ -133,7 +133,7 @@ func TestFaultsOnTheCPU(t *testing.T) {
 	require.NoError(t, err)
 	for kernel, want := range map[string]string{
 		"overflow":    "illegal access",
-		"trap":        "kernel trap: trap in block",
+		"trap":        "kernel trap: kernel.hip:4: trap in block",
 		"others_spin": "illegal access to address 0x10 in block (3,0,0), thread (5,0,0)",
 		"deadlock":    "thread 0 waits in __syncthreads at line 10, and thread 7 in __syncthreads at line 11",
 	} {

@@ -52,6 +52,6 @@ func update[T Integer](b Buffer[T], pe, index int, op backend.Op, value, expecte
 		return 0, err
 	}
 	b.c.record(synclog.Atomic, uint64(pe), uint64(at), uint64(value))
-	old, err := b.c.atomic(pe, at, backend.Atomic{Op: op, Size: uint32(region.SizeOf[T]()), Operand: uint64(value), Compare: uint64(expected)})
+	old, err := b.c.userAtomic(pe, at, backend.Atomic{Op: op, Size: uint32(region.SizeOf[T]()), Operand: uint64(value), Compare: uint64(expected)})
 	return T(old), err
 }

@@ -57,6 +57,9 @@ func (t *Team) meet(call string, digest uint64) (flags uint64, err error) {
 	if err := c.quiet(); err != nil {
 		return 0, err
 	}
+	if t.pe.sanitizer != nil {
+		t.pe.sanitizer.Arrive(t.key())
+	}
 	for first := 0; first < len(distances); first += barrier.Radix - 1 {
 		last := min(first+barrier.Radix-1, len(distances))
 		if err := t.tell(first, last, digest); err != nil {
@@ -75,6 +78,9 @@ func (t *Team) meet(call string, digest uint64) (flags uint64, err error) {
 				p.Mine, p.Theirs, p.Sender, p.DifferedAt = t.site, m.Site(), uint64(t.shape.PE(t.rank-distances[i])), p.Round
 			}
 		}
+	}
+	if t.pe.sanitizer != nil {
+		t.pe.sanitizer.Depart()
 	}
 	c.record(synclog.BarrierExit, uint64(t.shape.Slot), uint64(t.shape.Size), 0)
 	return digest & digestFlags, nil

@@ -10,6 +10,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/envvar"
 	"github.com/rocshmem-go/rocshmem/hip"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/backend"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/heap"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/region"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/site"
 )
@@ -41,7 +42,19 @@ type block struct {
 
 	// For errors:
 	site                site.ID
+	name                string // in the place of the site, unless it is empty
 	bytes, elementBytes uint64
+}
+
+func (b *block) String() string {
+	if b.name != "" {
+		return b.name
+	}
+	return fmt.Sprint("the buffer allocated at ", b.site)
+}
+
+func init() {
+	heap.NameNext = func(pe interface{ Rank() int }, name string) { pe.(*PE).nextName = name }
 }
 
 // Alloc returns n zeroed elements on every PE. It is collective, and n must be the
@@ -71,7 +84,11 @@ func Alloc[T Number](pe *PE, n int) (Buffer[T], error) {
 	}
 	pe.dirty = max(pe.dirty, offset+bytes)
 	pe.logAt(config.LevelTrace, "allocated", "offset", offset, "bytes", bytes)
-	b := &block{at: backend.Address(offset), site: pe.world.site, bytes: bytes, elementBytes: size}
+	b := &block{at: backend.Address(offset), site: pe.world.site, name: pe.nextName, bytes: bytes, elementBytes: size}
+	pe.nextName = ""
+	if pe.sanitizer != nil {
+		pe.sanitizer.Alloc(pe.address(pe.rank, b.at), bytes, size, b.String())
+	}
 	pe.mutex.Lock()
 	pe.blocks[b.at] = b
 	pe.mutex.Unlock()
@@ -102,11 +119,14 @@ func (b Buffer[T]) Free() error {
 	}
 	pe := b.c.pe
 	pe.heap.Free(uint64(b.block.at))
+	if pe.sanitizer != nil {
+		pe.sanitizer.Free(pe.address(pe.rank, b.block.at), pe.world.site.String())
+	}
 	pe.mutex.Lock()
-	defer pe.mutex.Unlock()
 	delete(pe.blocks, b.block.at)
 	b.block.invalid = fmt.Errorf("%w: the buffer was freed", ErrArgument)
-	return nil
+	pe.mutex.Unlock()
+	return pe.findings()
 }
 
 // Len returns the number of elements.

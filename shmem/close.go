@@ -61,7 +61,7 @@ func (pe *PE) finish() error {
 	if _, err := relay.Of(pe.group).Share(ctx, "close", "", nil); err != nil {
 		return pe.watch.Fail(pe.explain(err))
 	}
-	return nil
+	return pe.findings()
 }
 
 // release leaves the job, and frees the memory if nothing can still be using it.

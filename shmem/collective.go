@@ -71,7 +71,10 @@ func Broadcast[T Number](t *Team, b Buffer[T], root int) error {
 	if t.WorldRank(root) < 0 {
 		return fmt.Errorf("%s: %w: there is no root %d in a team of %d", call, ErrArgument, root, t.Size())
 	}
-	if t.rank != root {
+	if t.rank == root {
+		operands(b.Slice(0, 0), b)
+	} else {
+		operands(b, b.Slice(0, 0))
 		if err := m.get(t.WorldRank(root), b.at, b.at, b.bytes()); err != nil {
 			return err
 		}
@@ -101,6 +104,7 @@ func AllToAll[T Number](t *Team, dst, src Buffer[T]) error {
 	case dst.at == src.at && src.n > 0:
 		return fmt.Errorf("%s: %w: the buffers are the same", call, ErrArgument)
 	}
+	operands(dst, src)
 	block := backend.Address(src.bytes()) / backend.Address(t.Size())
 	for i := range t.Size() {
 		member := (t.rank + 1 + i) % t.Size() // so that not all start with the same
@@ -144,6 +148,7 @@ func Collect[T Number](t *Team, dst, src Buffer[T]) (int, error) {
 	if total > dst.n {
 		return 0, fmt.Errorf("%s: %w: %d elements in all, for a buffer of %d", call, ErrArgument, total, dst.n)
 	}
+	operands(dst.Slice(0, total), src)
 	for i := range t.Size() {
 		if err := m.put(t.WorldRank((t.rank+1+i)%t.Size()), mine, src.at, src.bytes()); err != nil {
 			return 0, err

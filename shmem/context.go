@@ -114,6 +114,9 @@ func (c *Context) complete(call string, kind synclog.Kind) error {
 	}
 	c.record(kind, 0, 0, 0)
 	if kind == synclog.Fence {
+		if c.pe.sanitizer != nil {
+			c.pe.sanitizer.Fence(c.id)
+		}
 		return c.fence()
 	}
 	return c.quiet()
@@ -150,6 +153,9 @@ func (c *Context) fatal(err error) error {
 }
 
 func (c *Context) quiet() error {
+	if c.pe.sanitizer != nil {
+		c.pe.sanitizer.Quiet(c.id)
+	}
 	if err := c.near.Quiet(); err != nil || c.far == nil {
 		return c.fatal(err)
 	}

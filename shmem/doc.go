@@ -21,6 +21,7 @@ package shmem
 import (
 	"errors"
 
+	"github.com/rocshmem-go/rocshmem/internal/native/sanitizer"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/watch"
 )
 
@@ -30,6 +31,8 @@ var (
 	ErrTimeout = watch.ErrTimeout
 	// ErrExhausted matches the error of a full heap or pool.
 	ErrExhausted = errors.New("exhausted")
+	// ErrRace matches the error of a race or a bad access that ROCSHMEM_HIP_SANITIZE found.
+	ErrRace = sanitizer.ErrFound
 	// ErrArgument matches the error of a bad PE, range or handle.
 	ErrArgument = errors.New("bad argument")
 )

@@ -63,6 +63,9 @@ func Start(ctx context.Context, cfg config.Config, n int) (*Job, error) {
 	if err := j.Each(func(pe *PE) error { return pe.open(ctx) }); err != nil {
 		return nil, joined(err, j.release())
 	}
+	if s := j.pes[0].sanitizer; s != nil {
+		s.Drive()
+	}
 	return j, nil
 }
 
@@ -92,7 +95,7 @@ func (j *Job) PEs() []*PE {
 var errNoJob = fmt.Errorf("%w: the job is not from Start", ErrArgument)
 
 // Each calls body for all PEs at once, as collective calls need, and joins their
-// errors. An error fails the job.
+// errors, telling each fault once. An error fails the job.
 func (j *Job) Each(body func(*PE) error) error {
 	if j == nil || len(j.pes) == 0 {
 		return errNoJob
@@ -100,13 +103,16 @@ func (j *Job) Each(body func(*PE) error) error {
 	if body == nil {
 		return fmt.Errorf("each: %w: the body is nil", ErrArgument)
 	}
+	if s := j.pes[0].sanitizer; s != nil {
+		defer s.Fork()()
+	}
 	errs := make([]error, len(j.pes))
 	var running sync.WaitGroup
 	for i, pe := range j.pes {
 		running.Go(func() {
 			err := errors.New("its goroutine ended without returning")
 			defer func() {
-				errs[i] = ofPE(pe.rank, err)
+				errs[i] = err
 				if err != nil {
 					pe.Abort(err)
 				}
@@ -115,7 +121,7 @@ func (j *Job) Each(body func(*PE) error) error {
 		})
 	}
 	running.Wait()
-	return errors.Join(errs...)
+	return ofPEs(j.pes, errs)
 }
 
 // Close closes every PE.
@@ -137,11 +143,4 @@ func (j *Job) release() error {
 		errs = append(errs, ofPE(pe.rank, pe.release()))
 	}
 	return errors.Join(errs...)
-}
-
-func ofPE(rank int, err error) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf("PE %d: %w", rank, err)
 }

@@ -39,11 +39,8 @@ func (pe *PE) deviceContexts() int { return int(min(pe.cfg.MaxNumContexts, maxDe
 
 func (pe *PE) openKernels(ctx context.Context) (err error) {
 	k := &pe.kernels
-	for _, stream := range []**hip.Stream{&k.stream, &k.side} {
-		if *stream, err = pe.device.NewStream(); err != nil {
-			return err
-		}
-		pe.cleanup.Push((*stream).Close)
+	if k.side, err = pe.newStream(); err != nil {
+		return err
 	}
 	status, err := region.Private(kernel.StatusBytes, pe.device)
 	if err != nil {
@@ -55,7 +52,7 @@ func (pe *PE) openKernels(ctx context.Context) (err error) {
 	contexts := uint64(pe.deviceContexts())
 	k.state = kernel.State{
 		PE: int32(pe.rank), Size: int32(pe.size), MaxTeams: int32(pe.cfg.MaxNumTeams), MaxContexts: int32(contexts),
-		Timeout: math.MaxUint64, Heap: pe.memory.Device, HeapSize: uint64(pe.cfg.HeapSize),
+		Timeout: math.MaxUint64, Heap: pe.memory.Device, HeapSize: pe.layout.buffers,
 		Teams: pe.layout.teams, TeamBytes: pe.layout.teamBytes, Scratch: pe.layout.barrierBytes, ScratchBytes: pe.layout.scratchBytes,
 		Status: status.Device,
 	}
@@ -81,6 +78,12 @@ func (pe *PE) openKernels(ctx context.Context) (err error) {
 	if err := pe.openSyncLog(); err != nil {
 		return err
 	}
+	if pe.sanitizer != nil { // the side stream, and the memory so far, are the runtime's own
+		pe.attachSanitizer()
+	}
+	if k.stream, err = pe.newStream(); err != nil {
+		return err
+	}
 	if pe.far != nil {
 		if err := pe.openQueue(); err != nil {
 			return err
@@ -92,6 +95,15 @@ func (pe *PE) openKernels(ctx context.Context) (err error) {
 		k.state.OneGPU = 1
 	}
 	return err
+}
+
+// newStream returns a stream that lasts as long as the PE.
+func (pe *PE) newStream() (*hip.Stream, error) {
+	stream, err := pe.device.NewStream()
+	if err == nil {
+		pe.cleanup.Push(stream.Close)
+	}
+	return stream, err
 }
 
 // deviceMemory returns zeroed memory that lasts as long as the PE.
@@ -161,7 +173,7 @@ func (k *kernels) drain(limit time.Duration) bool {
 
 // pollKernels fails the PE if one of its kernels has reported.
 func (pe *PE) pollKernels() {
-	if pe.watch.Err() == nil {
+	if pe.watch.Err() == nil && pe.findings() == nil {
 		if err := pe.kernelFailure(); err != nil {
 			_ = pe.watch.Fail(err)
 		}

@@ -15,6 +15,7 @@ import (
 // barriers twice: after the heap for kernels, and in the control memory for the
 // host. The control memory ends with room for the offers of an exchange.
 type layout struct {
+	buffers      uint64 // bytes in which buffers lie
 	slots        uint64
 	barrierBytes uint64
 	teams        uint64 // offset of the first slot in the heap's memory
@@ -49,7 +50,10 @@ func newLayout(cfg config.Config, size int, networked bool) (layout, error) {
 	if cfg.HeapSize >= 1<<60 {
 		return l, fmt.Errorf("no machine has room for a heap of %v; lower ROCSHMEM_HEAP_SIZE", cfg.HeapSize)
 	}
-	l.teams = (uint64(cfg.HeapSize) + heap.Alignment - 1) &^ (heap.Alignment - 1)
+	if l.buffers = uint64(cfg.HeapSize); cfg.HIP.Sanitize {
+		l.buffers = heap.SpacedSize(l.buffers)
+	}
+	l.teams = (l.buffers + heap.Alignment - 1) &^ (heap.Alignment - 1)
 	l.offers = l.slots * l.barrierBytes
 	l.heapBytes, l.controlBytes = l.teams+l.slots*l.teamBytes, l.offers+uint64(size*region.SizeOf[offer]())
 	return l, nil

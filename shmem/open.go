@@ -25,7 +25,13 @@ func (pe *PE) open(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	if pe.cfg.HIP.Sanitize { // which must outlast the device
+		err = pe.openSanitizer(ctx)
+	}
 	pe.cleanup.Push(pe.device.Close)
+	if err != nil {
+		return err
+	}
 	if err := pe.connect(ctx, neighbours); err != nil {
 		return err
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/hip"
 	"github.com/rocshmem-go/rocshmem/internal/cleanup"
+	"github.com/rocshmem-go/rocshmem/internal/native/sanitizer"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/backend"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/heap"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/queue"
@@ -30,27 +31,29 @@ type PE struct {
 	traced     bool // calls are logged
 	managed    bool // its Job closes it
 
-	cfg     config.Config
-	log     *slog.Logger
-	group   *bootstrap.Group
-	device  *hip.Device
-	layout  layout
-	memory  *region.Region // the heap, then the teams' slots for kernels
-	control *region.Region
-	backend config.Backend
-	near    backend.Mapper
-	far     backend.Network // nil if every PE is near
-	nearPEs []int
-	isNear  []bool       // by rank
-	queue   *queue.Queue // from kernels to far
-	kernels kernels
-	scanner scanner
-	events  atomic.Pointer[recorder] // nil while the synchronization log is off
+	cfg       config.Config
+	log       *slog.Logger
+	group     *bootstrap.Group
+	device    *hip.Device
+	layout    layout
+	memory    *region.Region // the heap, then the teams' slots for kernels
+	control   *region.Region
+	backend   config.Backend
+	near      backend.Mapper
+	far       backend.Network // nil if every PE is near
+	nearPEs   []int
+	isNear    []bool       // by rank
+	queue     *queue.Queue // from kernels to far
+	kernels   kernels
+	scanner   scanner
+	sanitizer *sanitizer.PE            // nil unless ROCSHMEM_HIP_SANITIZE is set
+	events    atomic.Pointer[recorder] // nil while the synchronization log is off
 
-	heap  *heap.Heap
-	dirty uint64 // no byte of the heap from here on was ever handed out
-	main  *Context
-	world *Team
+	heap     books
+	dirty    uint64 // no byte of the heap from here on was ever handed out
+	nextName string // see heap.NameNext
+	main     *Context
+	world    *Team
 
 	mutex     sync.Mutex
 	teams     map[int]*Team // by slot; the PE's own goroutine reads it without the mutex
@@ -70,12 +73,22 @@ type PE struct {
 	stop    context.CancelCauseFunc
 }
 
+// books hands out the offsets of the heap.
+type books interface {
+	Alloc(n uint64) (offset uint64, ok bool)
+	Free(offset uint64)
+	Largest() uint64
+}
+
 func newPE(cfg config.Config, group *bootstrap.Group) *PE {
 	pe := &PE{
 		rank: group.Rank(), size: group.Size(), cfg: cfg, group: group,
 		log: newLogger(cfg.DebugLevel, group.Rank()), traced: cfg.DebugLevel.Enabled(config.LevelAPI),
 		heap:  heap.New(uint64(cfg.HeapSize)),
 		teams: map[int]*Team{}, blocks: map[backend.Address]*block{},
+	}
+	if cfg.HIP.Sanitize {
+		pe.heap = heap.NewSpaced(uint64(cfg.HeapSize))
 	}
 	pe.running, pe.stop = context.WithCancelCause(context.Background())
 	pe.watch.Timeout, pe.watch.Poll, pe.watch.OnFailure = cfg.WaitTimeout.Duration(), pe.pollKernels, pe.announce
@@ -171,7 +184,7 @@ func refused(call string, failure error) error {
 	if errors.Is(failure, errClosed) {
 		return fmt.Errorf("%s: %w", call, failure)
 	}
-	return fmt.Errorf("%s: the job has already failed: %w", call, failure)
+	return &lateCall{call, failure}
 }
 
 func (pe *PE) explain(err error) error {

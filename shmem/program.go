@@ -125,6 +125,9 @@ func (p *Program) Launch(name string, grid, block hip.Dim, args ...any) error {
 	}
 	if err != nil {
 		if _, fault := pe.kernels.done(); fault != nil { // not just a bad argument
+			if found := pe.findings(); found != nil {
+				return found
+			}
 			return pe.watch.Fail(err)
 		}
 	}
@@ -180,6 +183,10 @@ func (pe *PE) Synchronize() error {
 	}
 	_ = pe.main.flush() // a kernel may await what the host has put; a failure shows below
 	done, err := pe.awaitKernels()
+	if found := pe.findings(); found != nil { // which is why a kernel stopped, if one has
+		pe.kernels.drain(drainLimit)
+		return found
+	}
 	if err != nil {
 		return pe.watch.Fail(err)
 	}
@@ -188,6 +195,9 @@ func (pe *PE) Synchronize() error {
 		pe.queue.Settle()
 	}
 	if pe.watch.Err() == nil {
+		if pe.sanitizer != nil {
+			pe.sanitizer.CompleteKernels()
+		}
 		return nil
 	}
 	// The kernels are stopping. What they awaited says more than the failure alone.

@@ -80,6 +80,7 @@ func Reduce[T Number](t *Team, dst, src Buffer[T], op Op) error {
 	if op < Sum || op > Max {
 		return fmt.Errorf("%s: %w: operator %d", call, ErrArgument, op)
 	}
+	operands(dst, src)
 	// Each member works out one share, which no other touches.
 	unit := minShare / region.SizeOf[T]()
 	share := ((src.n+t.Size()-1)/t.Size() + unit - 1) / unit * unit

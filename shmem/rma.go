@@ -25,7 +25,7 @@ func (b Buffer[T]) put(pe, index int, src []T, later bool) error {
 		return err
 	}
 	b.c.record(synclog.Put, uint64(pe), uint64(at), uint64(len(src)*region.SizeOf[T]()))
-	return b.c.put(pe, at, region.Bytes(src), later)
+	return b.c.userPut(pe, at, region.Bytes(src), later)
 }
 
 // Get fills dst from PE pe's elements, from index on.
@@ -40,17 +40,17 @@ func (b Buffer[T]) get(pe, index int, dst []T, later bool) error {
 		return err
 	}
 	b.c.record(synclog.Get, uint64(pe), uint64(at), uint64(len(dst)*region.SizeOf[T]()))
-	return b.c.get(pe, at, region.Bytes(dst), later)
+	return b.c.userGet(pe, at, region.Bytes(dst), later)
 }
 
 // PutBuffer is Put from this PE's own elements of src. On a GPU the data stays there.
 func (b Buffer[T]) PutBuffer(pe, index int, src Buffer[T]) error {
-	return b.withBuffer("put", pe, index, src, mover.put)
+	return b.withBuffer("put", pe, index, src, mover.userPut)
 }
 
 // GetBuffer is Get into this PE's own elements of dst. On a GPU the data stays there.
 func (b Buffer[T]) GetBuffer(pe, index int, dst Buffer[T]) error {
-	return b.withBuffer("get", pe, index, dst, mover.get)
+	return b.withBuffer("get", pe, index, dst, mover.userGet)
 }
 
 func (b Buffer[T]) withBuffer(call string, pe, index int, own Buffer[T], move func(m mover, pe int, there, here backend.Address, bytes uint64) error) error {
@@ -81,7 +81,7 @@ func (b Buffer[T]) Store(pe, index int, value T) error {
 		return err
 	}
 	b.c.record(synclog.Put, uint64(pe), uint64(at), uint64(region.SizeOf[T]()))
-	return b.c.put(pe, at, region.Bytes(single(b.c, value)), false)
+	return b.c.userPut(pe, at, region.Bytes(single(b.c, value)), false)
 }
 
 // Load is Get for one value.
@@ -92,7 +92,7 @@ func (b Buffer[T]) Load(pe, index int) (T, error) {
 	}
 	b.c.record(synclog.Get, uint64(pe), uint64(at), uint64(region.SizeOf[T]()))
 	value := single[T](b.c, 0)
-	err = b.c.get(pe, at, region.Bytes(value), false)
+	err = b.c.userGet(pe, at, region.Bytes(value), false)
 	return value[0], err
 }
 
@@ -123,6 +123,10 @@ func (b Buffer[T]) PutSignal(pe, index int, src []T, signal Buffer[uint64], op S
 		return fmt.Errorf("signal: %w: operation %d", ErrArgument, op)
 	}
 	b.c.record(synclog.Put, uint64(pe), uint64(to), uint64(len(src)*region.SizeOf[T]()))
+	if b.c.pe.sanitizer != nil {
+		b.c.record(synclog.Signal, uint64(pe), uint64(at), value)
+		return b.c.sanitizedPutSignal(pe, to, region.Bytes(src), at, change)
+	}
 	if err := b.c.start(pe, to, region.Bytes(src)); err != nil {
 		return err
 	}
@@ -189,10 +193,13 @@ func (b Buffer[T]) WaitUntil(index int, c Cmp, value T) (T, error) {
 		}
 		if holds(seen[0], c, value) {
 			b.recordWait(synclog.WaitEnd, at, c, value)
+			if pe.sanitizer != nil {
+				return sanitizedWait(b.c, at, c, value, seen[0]), nil
+			}
 			return seen[0], nil
 		}
 		if cause := pe.watch.Pause(&spin); cause != nil {
-			return seen[0], pe.watch.EndedWith(fmt.Errorf("wait: element %d is %v, and never became %s %v (%w), called at %v; that is %s",
+			return seen[0], pe.watch.EndedWith(fmt.Errorf("wait: element %d is %v, and the wait never saw it %s %v (%w), called at %v; that is %s",
 				index, seen[0], synclog.Comparison(uint64(c)), value, cause, b.c.sites.Caller(), pe.element(uint64(at))))
 		}
 	}
@@ -202,13 +209,22 @@ func (b Buffer[T]) recordWait(kind synclog.Kind, at backend.Address, c Cmp, valu
 	if b.c.pe.events.Load() == nil {
 		return
 	}
-	notation, bits := synclog.Unsigned, uint64(value)
+	bits := uint64(value)
 	if isFloat[T]() {
-		notation, bits = synclog.Double, math.Float64bits(float64(value))
+		bits = math.Float64bits(float64(value))
+	}
+	b.c.record(kind, uint64(at), condition[T](c), bits)
+}
+
+// condition is a comparison together with the kind of number that it is on, as kernels give it.
+func condition[T Number](c Cmp) uint64 {
+	notation := synclog.Unsigned
+	if isFloat[T]() {
+		notation = synclog.Double
 	} else if isSigned[T]() {
 		notation = synclog.Signed
 	}
-	b.c.record(kind, uint64(at), uint64(c)+8*uint64(notation), bits)
+	return uint64(c) + 8*uint64(notation)
 }
 
 func (b Buffer[T]) self() int {

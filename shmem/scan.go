@@ -116,6 +116,7 @@ func newScanPass[T Scannable](pe *PE, scan Scan[T]) (scanPass[T], error) {
 	// A loop is faster on the CPU, and needs no compiler.
 	return func(dst *Buffer[T], src Buffer[T], carried []T) (T, error) {
 		elements := func(b Buffer[T]) []T { return region.Values[T](pe.memory.Host[b.at:])[:b.n] }
+		operands(*cmp.Or(dst, new(src.Slice(0, 0))), src)
 		total := scan.Identity
 		for _, value := range carried {
 			total = combine(scan.Op, total, value)
@@ -163,7 +164,7 @@ func isSigned[T Number]() bool {
 	return zero-1 < 0
 }
 
-func bitsOf[T Scannable](value T) uint64 {
+func bitsOf[T Number](value T) uint64 {
 	word := []uint64{0}
 	region.Values[T](region.Bytes(word))[0] = value
 	return word[0]

@@ -96,10 +96,10 @@ func (pe *PE) element(offset uint64) string {
 	defer pe.mutex.Unlock()
 	for _, b := range pe.blocks {
 		if within := offset - uint64(b.at); within < b.bytes {
-			return fmt.Sprintf("element %d of the buffer allocated at %v", within/b.elementBytes, b.site)
+			return fmt.Sprintf("element %d of %v", within/b.elementBytes, b)
 		}
 	}
-	if offset < uint64(pe.cfg.HeapSize) {
+	if offset < pe.layout.buffers {
 		return fmt.Sprintf("the value at heap offset %d, which is in no buffer,", offset)
 	}
 	return "a value outside the heap"

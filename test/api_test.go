@@ -53,7 +53,7 @@ func TestErrorsOfTheNewerCallsHaveTheirLine(t *testing.T) {
 		"rocshmem::rocshmem_fence(7);":                                              `app.hip:2: .*there is no PE 7 among 1`,
 		"int pes[] = {0, -1}; rocshmem_pe_quiet(pes, 2);":                           `app.hip:2: .*there is no PE -1 among 1`,
 		"auto &p = rocshmem_long_p; p(box, 1, 7);":                                  `app.hip: block 0, thread 0: .*there is no PE 7`,
-		"int s[] = {1, 0, 0}; rocshmem_long_wait_until_any(box, 3, s, 2 /*>*/, 5);": `app.hip:2: .*is 0, and never became > 5 \(timed out`,
+		"int s[] = {1, 0, 0}; rocshmem_long_wait_until_any(box, 3, s, 2 /*>*/, 5);": `app.hip:2: .*is 0, and the wait never saw it > 5 \(timed out`,
 	} {
 		assert.Regexp(t, want, job{body: "one-line", pes: 1, env: []string{"CODE=" + code, "WAIT_TIMEOUT=1"}}.fails(t))
 	}

@@ -84,10 +84,10 @@ func init() {
 
 func TestAMissingPEIsNamed(t *testing.T) {
 	mostlyWaits(t)
-	for _, how := range []string{"one process", "id"} {
+	for how, tellers := range map[string][]string{"one process": {"PEs 0-1,3"}, "id": {"PE 0", "PE 1", "PE 3"}} {
 		output := job{body: "stall", pes: 4, how: how, env: []string{"WAIT_TIMEOUT=1"}}.fails(t)
-		for _, pe := range []int{0, 1, 3} {
-			assert.Contains(t, output, fmt.Sprintf("PE %d: barrier: 3 of 4 arrived; missing: PE 2 (", pe))
+		for _, teller := range tellers {
+			assert.Contains(t, output, teller+": barrier: 3 of 4 arrived; missing: PE 2 (")
 		}
 		assert.Contains(t, output, "timed out after 1s; ROCSHMEM_WAIT_TIMEOUT")
 		assert.NotContains(t, output, "Error Trace")
@@ -97,7 +97,7 @@ func TestAMissingPEIsNamed(t *testing.T) {
 func TestAWaitSaysWhatItAwaited(t *testing.T) {
 	mostlyWaits(t)
 	output := job{body: "unmet", pes: 1, env: []string{"WAIT_TIMEOUT=1"}}.fails(t)
-	assert.Contains(t, output, "PE 0: wait: element 2 is 0, and never became >= 7 (timed out after 1s")
+	assert.Contains(t, output, "PE 0: wait: element 2 is 0, and the wait never saw it >= 7 (timed out after 1s")
 }
 
 func TestDifferentCollectivesDoNotPair(t *testing.T) {
@@ -141,7 +141,7 @@ func faulty(t *testing.T, kernel string, pes int, env ...string) string {
 func TestKernelsReportOnce(t *testing.T) {
 	mostlyWaits(t)
 	for kernel, want := range map[string]string{
-		"unmet_wait 3":    `faults.hip:9: block \d, thread \d+: wait: element 0 of the buffer allocated at host_test.go:\d+ is 0, and never became < -5 \(timed out after 2s`,
+		"unmet_wait 3":    `faults.hip:9: block \d, thread \d+: wait: element 0 of the buffer allocated at host_test.go:\d+ is 0, and the wait never saw it < -5 \(timed out after 2s`,
 		"missing_block 4": `faults.hip:14: block \d, thread 0: grid barrier: 3 of 4 blocks arrived \(timed out`,
 		"bad_pe 2":        `faults.hip:17: block \d, thread \d+: bad argument: there is no PE 1 among 1`,
 		"bad_range 2":     `faults.hip:19: .* 1099511627776 bytes at offset 0 are not inside the symmetric heap`,
@@ -165,13 +165,11 @@ func TestKernelsKeepTheEarliestReports(t *testing.T) {
 func TestAKernelNamesTheMissingPEs(t *testing.T) {
 	mostlyWaits(t)
 	output := faulty(t, "skipped_barrier 1", 4)
-	for pe := range 2 {
-		assert.Contains(t, output, fmt.Sprintf("PE %d: faults.hip:5: block 0, thread 0: barrier: 2 of 4 arrived; missing: PEs 2-3 (", pe))
-	}
+	assert.Contains(t, output, "PEs 0-1: faults.hip:5: block 0, thread 0: barrier: 2 of 4 arrived; missing: PEs 2-3 (")
 }
 
 func TestAPeersFailureStopsAKernel(t *testing.T) {
-	assert.Regexp(t, `PE 0: faults.hip:9: .*\(PE 1 failed: permission denied`, faulty(t, "abort 1", 2, "WAIT_TIMEOUT=-1"))
+	assert.Regexp(t, `PE 0: faults.hip:9: .*\(PE 1 failed\)(?s:.*)\nPE 1: permission denied`, faulty(t, "abort 1", 2, "WAIT_TIMEOUT=-1"))
 }
 
 func TestAKernelThatFaults(t *testing.T) {
@@ -182,12 +180,18 @@ func TestAKernelThatFaults(t *testing.T) {
 
 func TestEveryKernelCompilesForGPUs(t *testing.T) {
 	for _, file := range sources(t, ".hip") {
+		if strings.Contains(file, "/testdata/races/") { // they are for the sanitizer, which runs on the CPU
+			continue
+		}
 		t.Run(filepath.Base(file), func(t *testing.T) {
 			t.Parallel()
 			code, err := os.ReadFile(file)
 			require.NoError(t, err)
 			if filepath.Base(file) == "scan.hip" {
 				code = []byte(kernel.Scan("unsigned long long", affineSource))
+			}
+			if filepath.Base(file) == "parameters.hip" {
+				code = append([]byte("typedef void (*rocshmem_run_kernel)(const float *, int, rocshmem_team_t);\n"), code...)
 			}
 			if filepath.Base(file) == kernel.ReduceName {
 				code = []byte(kernel.Reduce("float", "rs::Min"))

@@ -98,7 +98,7 @@ func TestNothingRunsOnAfterAFailedWait(t *testing.T) {
 		t.Run(kernel, func(t *testing.T) {
 			mostlyWaits(t)
 			output := mistake(t, job{pes: 2}, kernel+" queued")
-			assert.Contains(t, output, fmt.Sprintf("mistakes.hip:%d: block 0, thread 0: wait: element 2 of the buffer allocated at %s is 0, and never became >= 1 (timed out",
+			assert.Contains(t, output, fmt.Sprintf("mistakes.hip:%d: block 0, thread 0: wait: element 2 of the buffer allocated at %s is 0, and the wait never saw it >= 1 (timed out",
 				line, lineOf(t, output, "the signal")))
 			assert.NotContains(t, output, "ran on")
 		})

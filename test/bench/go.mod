@@ -11,6 +11,7 @@ require (
 
 require (
 	github.com/ebitengine/purego v0.11.3 // indirect
+	golang.org/x/arch v0.34.0 // indirect
 	golang.org/x/sys v0.50.0 // indirect
 )
 

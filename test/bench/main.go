@@ -25,6 +25,7 @@ var groups = []struct {
 	{"ipc", benchIPC},
 	{"ro", benchRO},
 	{"collectives", benchCollectives},
+	{"sanitizer", benchSanitizer},
 	{"gpu", benchGPU}, // these two only when they are named
 	{"gpu-collectives", benchGPUCollectives},
 }
@@ -37,6 +38,7 @@ var children = map[string]func(args []string){
 	"ro-calls":    roCalls,
 	"collectives": collectives,
 	"barriers":    barriers,
+	"sanitized":   sanitized,
 }
 
 func main() {

@@ -26,6 +26,7 @@ KERNEL transfers(char *to, char *back, const char *from, int n) {
 KERNEL private_memory(int *box, int *out) {
   __shared__ int staged[300];
   for (int i = threadIdx.x; i < 300; i += blockDim.x) staged[i] = 1000 * rocshmem_my_pe() + i;
+  __syncthreads();
   rocshmem_int_put_wg(box, staged, 300, next_pe());
   for (int i = threadIdx.x; i < 300; i += blockDim.x) staged[i] = -1;
   rocshmem_barrier_all_wg();
@@ -65,6 +66,7 @@ KERNEL relay(int *data, uint64_t *signal, int n, int laps) {
     if (threadIdx.x == 0) rocshmem_signal_wait_until(signal, ROCSHMEM_CMP_GE, rocshmem_my_pe() ? lap : lap - 1);
     __syncthreads();
     for (int i = threadIdx.x; i < n; i += blockDim.x) data[n + i] = data[i] + 1;
+    __syncthreads();
     rocshmem_int_put_signal_wg(data, data + n, n, signal, 1, ROCSHMEM_SIGNAL_ADD, next_pe());
   }
 }

@@ -7,20 +7,23 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 
+	"github.com/rocshmem-go/rocshmem/internal/native/dl"
 	"github.com/rocshmem-go/rocshmem/internal/text/cxx"
 )
 
 // cxxCommand is the command that runs the system's C++ compiler.
 type cxxCommand []string
 
-// CPU returns a compiler of shared objects, which need the Runtime to load.
+// CPU returns a compiler of shared objects, which load only after [LoadRuntime].
 func CPU() (*Compiler, error) {
 	command, version, err := findCXX()
 	if err != nil {
@@ -29,17 +32,41 @@ func CPU() (*Compiler, error) {
 	return &Compiler{prelude: "hipx_cpu.h", standIns: cpuStandIns(), version: version, options: cpuOptions, build: command.kernels}, nil
 }
 
-// Runtime returns the shared object that runs kernels on the CPU.
-func Runtime(ctx context.Context) ([]byte, error) {
+// cpuRuntime is loaded once for the process, since it handles signals.
+var cpuRuntime struct {
+	sync.Mutex
+	run uintptr
+}
+
+// LoadRuntime loads the library that runs kernels on the CPU, and returns its function hipx_run.
+func LoadRuntime(ctx context.Context) (uintptr, error) {
+	image, err := Library(ctx, include("runtime.cpp"), nil)
+	if err != nil {
+		return 0, err
+	}
+	cpuRuntime.Lock()
+	defer cpuRuntime.Unlock()
+	if cpuRuntime.run == 0 {
+		library, err := dl.Load(image, true)
+		if err != nil {
+			return 0, err
+		}
+		cpuRuntime.run = library.Symbol("hipx_run")
+	}
+	return cpuRuntime.run, nil
+}
+
+// Library builds a shared object of plain C++, which may include this package's headers
+// beside its own.
+func Library(ctx context.Context, code string, headers map[string]string) ([]byte, error) {
 	command, version, err := findCXX()
 	if err != nil {
 		return nil, err
 	}
-	u := unit{
-		code:    include("runtime.cpp"),
-		headers: map[string]string{"hipx_runtime.h": include("hipx_runtime.h"), "hipx_fiber.h": include("hipx_fiber.h")},
-		options: append(slices.Clone(cpuOptions), "-pthread"),
-	}
+	// The sanitizer's hooks pass their own frames on, to find their callers.
+	options := append(slices.Clone(cpuOptions), "-pthread", "-fno-optimize-sibling-calls")
+	u := unit{code: code, headers: ownHeaders(), options: options}
+	maps.Copy(u.headers, headers)
 	return cached(ctx, u.key(version), func(ctx context.Context) ([]byte, error) { return command.run(ctx, u, linkOptions...) })
 }
 
@@ -49,7 +76,12 @@ var (
 		"-fstack-clash-protection", "-fno-math-errno", "-U_FORTIFY_SOURCE", privateKernels,
 	}
 	linkOptions = []string{"-shared", "-Wl,--as-needed,-Bsymbolic,--version-script=exports"}
+	// A block has an OS thread to itself. Lines are kept, for the report of a fault.
+	kernelOptions = []string{"-D__global__=", "-D__device__=", "-D__shared__=thread_local", "-g1", wrapShared}
 )
+
+// wrapShared lets the runtime place __shared__ variables. Only x86-64 finds them by that call.
+const wrapShared = "-Wl,--wrap=__tls_get_addr"
 
 // exports hides C++ names: the loader would give all copies of a program one
 // instance of an inline function's static variables.
@@ -76,7 +108,7 @@ func findCXX() (command cxxCommand, version string, err error) {
 			return nil, "", err
 		}
 		command = append(cxxCommand{path}, flags...)
-		return command, fmt.Sprint(command, info.Size(), info.ModTime().UnixNano(), linkOptions, exports), nil
+		return command, fmt.Sprint(command, info.Size(), info.ModTime().UnixNano(), linkOptions, kernelOptions, exports), nil
 	}
 	return nil, "", fmt.Errorf("kernels on the CPU need a C++ compiler, and %s was not found: install one, or set CXX",
 		strings.Join(names, " or "))
@@ -84,6 +116,13 @@ func findCXX() (command cxxCommand, version string, err error) {
 
 // kernels builds a program with an entry for each kernel, or for the one instance.
 func (c cxxCommand) kernels(ctx context.Context, u unit) ([]byte, error) {
+	return c.withEntries(ctx, u, func(u unit) ([]byte, error) {
+		return c.run(ctx, u, slices.Concat(kernelOptions, linkOptions)...)
+	})
+}
+
+// withEntries preprocesses a unit, adapts it to the CPU and has it built.
+func (c cxxCommand) withEntries(ctx context.Context, u unit, build func(unit) ([]byte, error)) ([]byte, error) {
 	if u.instance != "" {
 		u.code += entry(instanceEntry, u.instance)
 	}
@@ -96,8 +135,7 @@ func (c cxxCommand) kernels(ctx context.Context, u unit) ([]byte, error) {
 	if u.instance == "" {
 		u.code += entries(tokens)
 	}
-	// A block has an OS thread to itself.
-	image, err := c.run(ctx, u, append([]string{"-D__global__=", "-D__device__=", "-D__shared__=thread_local"}, linkOptions...)...)
+	image, err := build(u)
 	if u.instance != "" {
 		image = withSymbol(instanceEntry, image)
 	}
@@ -108,12 +146,17 @@ const instanceEntry = entryPrefix + "instance"
 
 // run returns the file that the compiler makes of a unit.
 func (c cxxCommand) run(ctx context.Context, u unit, options ...string) ([]byte, error) {
+	return c.runOn(ctx, "main.cpp", u, options...)
+}
+
+// runOn is run with the name of the file that holds the unit's code.
+func (c cxxCommand) runOn(ctx context.Context, input string, u unit, options ...string) ([]byte, error) {
 	folder, err := os.MkdirTemp("", "hip-")
 	if err != nil {
 		return nil, err
 	}
 	defer os.RemoveAll(folder)
-	files := map[string]string{"main.cpp": u.code, "exports": exports}
+	files := map[string]string{input: u.code, "exports": exports}
 	for name, text := range u.headers {
 		files[filepath.Join("include", name)] = text
 	}
@@ -123,7 +166,7 @@ func (c cxxCommand) run(ctx context.Context, u unit, options ...string) ([]byte,
 			return nil, err
 		}
 	}
-	command := exec.CommandContext(ctx, c[0], slices.Concat(c[1:], u.options, options, []string{"-Iinclude", "main.cpp", "-o", "output"})...)
+	command := exec.CommandContext(ctx, c[0], slices.Concat(c[1:], u.options, options, []string{"-Iinclude", "-fdebug-prefix-map=" + folder + "=.", input, "-o", "output"})...)
 	command.Dir, command.Env = folder, append(os.Environ(), "TMPDIR="+folder)
 	// The compiler's driver leaves the work to children, which must end with it.
 	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}

@@ -30,6 +30,14 @@ type Source struct {
 	Defines    []string
 }
 
+func (s Source) name() string { return cmp.Or(s.Name, "kernel.hip") }
+
+// ownFiles returns the names of the files that the user wrote. Package shmem adds those under rocshmem/.
+func (s Source) ownFiles() []string {
+	headers := slices.Sorted(maps.Keys(s.Headers))
+	return append(slices.DeleteFunc(headers, func(name string) bool { return strings.HasPrefix(name, "rocshmem/") }), s.name())
+}
+
 // An Error is a compiler's refusal.
 type Error struct {
 	Call, Name string
@@ -73,7 +81,7 @@ func (c *Compiler) Compile(ctx context.Context, src Source) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	return readProgram(image)
+	return readProgram(image, src)
 }
 
 // Instantiate builds a program whose one kernel is an instance of a template, such
@@ -87,7 +95,7 @@ func (c *Compiler) Instantiate(ctx context.Context, src Source, instance string)
 		return nil, err
 	}
 	symbol, image, _ := bytes.Cut(data, []byte{0})
-	p, err := readProgram(bytes.Clone(image)) // a driver wants it aligned
+	p, err := readProgram(bytes.Clone(image), src) // a driver wants it aligned
 	if err == nil {
 		p.Kernels = map[string]string{instance: string(symbol)}
 	}
@@ -98,7 +106,7 @@ func (c *Compiler) Instantiate(ctx context.Context, src Source, instance string)
 func withSymbol(symbol string, image []byte) []byte { return append([]byte(symbol+"\x00"), image...) }
 
 func (c *Compiler) compile(ctx context.Context, src Source, instance string) ([]byte, error) {
-	u := unit{name: cmp.Or(src.Name, "kernel.hip"), instance: instance, headers: map[string]string{}, options: c.options}
+	u := unit{name: src.name(), instance: instance, headers: map[string]string{}, options: c.options}
 	if slices.Contains(src.Defines, FullBlocks) {
 		u.options = slices.Concat(c.options, c.fullBlocks)
 	}
@@ -118,10 +126,7 @@ func (c *Compiler) compile(ctx context.Context, src Source, instance string) ([]
 		}
 		u.headers[name] = fmt.Sprintf("#line 1 %q\n%s\n", name, prepare(name, text))
 	}
-	files, _ := fs.Glob(includes, "include/hipx_*.h") // the pattern is valid
-	for _, file := range files {
-		u.headers[path.Base(file)] = include(path.Base(file))
-	}
+	maps.Copy(u.headers, ownHeaders())
 	// The user's macros come after the prelude, so that they cannot break it.
 	u.code = fmt.Sprintf("#include %q\n", c.prelude) + giveWay(src) + cxx.Defines(src.Defines)
 	u.code += fmt.Sprintf("#line 1 %q\n%s\n", u.name, prepare(u.name, src.Code))
@@ -145,6 +150,15 @@ func giveWay(src Source) string {
 const byteOrderMark = "\ufeff"
 
 func (u unit) headerNames() []string { return slices.Sorted(maps.Keys(u.headers)) }
+
+func ownHeaders() map[string]string {
+	headers := map[string]string{}
+	files, _ := fs.Glob(includes, "include/hipx_*.h") // the pattern is valid
+	for _, file := range files {
+		headers[path.Base(file)] = include(path.Base(file))
+	}
+	return headers
+}
 
 func include(name string) string {
 	text, err := includes.ReadFile("include/" + name)

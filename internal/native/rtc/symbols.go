@@ -17,6 +17,10 @@ type Program struct {
 	// overloaded kernels, and templates. For the CPU, a symbol is that of a hipx_kernel.
 	Kernels   map[string]string
 	Variables map[string]Variable // by symbol
+	// For the CPU: the size of all __shared__ variables together, and that of the loaded program.
+	SharedBytes, LoadedBytes uint64
+
+	sources []string // the names of the user's files
 }
 
 // A Variable is one of a program's, outside any function or static inside one.
@@ -29,7 +33,7 @@ type Variable struct {
 // entryPrefix and a kernel's name, with $ for ::, make the symbol of its hipx_kernel.
 const entryPrefix = "hipx_entry_"
 
-func readProgram(image []byte) (*Program, error) {
+func readProgram(image []byte, src Source) (*Program, error) {
 	file, err := elf.NewFile(bytes.NewReader(image))
 	if err != nil {
 		return nil, err
@@ -40,6 +44,14 @@ func readProgram(image []byte) (*Program, error) {
 	}
 	const cudaEntry = 0x10 // in st_other
 	p := &Program{Image: image, Kernels: map[string]string{}, Variables: map[string]Variable{}}
+	for _, segment := range file.Progs {
+		if segment.Type == elf.PT_TLS {
+			p.SharedBytes = segment.Memsz
+		} else if segment.Type == elf.PT_LOAD {
+			p.LoadedBytes = segment.Vaddr + segment.Memsz
+		}
+	}
+	p.sources = src.ownFiles()
 	overloaded := map[string]bool{}
 	add := func(name, symbol string) {
 		overloaded[name] = overloaded[name] || p.Kernels[name] != "" && p.Kernels[name] != symbol

@@ -8,6 +8,10 @@ import "slices"
 // cache lines.
 const Alignment = 128
 
+// NameNext says what errors are to call the next buffer of a *shmem.PE, whose line of Alloc would
+// mean nothing to the user. Package shmem sets it, and so need not export it.
+var NameNext func(pe interface{ Rank() int }, name string)
+
 // Heap hands out ranges of offsets, first fit.
 type Heap struct {
 	size uint64
@@ -20,10 +24,14 @@ type span struct{ start, end uint64 }
 func New(size uint64) *Heap { return &Heap{size: size} }
 
 // Alloc returns the offset of n free bytes. An empty block takes one.
-func (h *Heap) Alloc(n uint64) (offset uint64, ok bool) {
+func (h *Heap) Alloc(n uint64) (offset uint64, ok bool) { return h.allocFrom(0, n) }
+
+func (h *Heap) allocFrom(lowest, n uint64) (offset uint64, ok bool) {
 	n = max(n, 1)
 	for i := range len(h.used) + 1 {
-		if gap := h.gap(i); gap.end-gap.start >= n {
+		gap := h.gap(i)
+		gap.start = min(max(gap.start, (lowest+Alignment-1)&^(Alignment-1)), gap.end)
+		if gap.end-gap.start >= n {
 			h.used = slices.Insert(h.used, i, span{gap.start, gap.start + n})
 			return gap.start, true
 		}

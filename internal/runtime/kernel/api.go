@@ -74,7 +74,7 @@ var axes = map[string][]choice{
 	"{bitwise}":     each("$OP", "and", "rs::And", "or", "rs::Or", "xor", "rs::Xor"),
 	"{reduce}":      each("$F", "reduce", "reduce", "reduce_scatter", "reduce_scatter"),
 	"{exchange}":    each("$F", "alltoall", "alltoall", "fcollect", "fcollect"),
-	"{barrier}":     each("$F", "barrier", "barrier", "sync", "barrier"),
+	"{barrier}":     each("$COMPLETES", "barrier", "true", "sync", "false"),
 	"{signal}":      each("$OP", "add", "rs::ADD", "set", "rs::SWAP"),
 	"{set lds}":     {{piece: "set_lds_stage"}, {piece: "set_tdm_lds"}},
 	"{query lds}":   {{piece: "query_lds_stage_bytes"}, {piece: "query_tdm_lds_bytes"}},
@@ -119,14 +119,17 @@ var families = []family{
 	{result: "void", name: "wg_ctx_destroy", parameters: "rocshmem_ctx_t *ctx", body: "rs::destroy_context(ctx, line)"},
 
 	// Order. A fence or a quiet for some PEs is one for all.
-	{result: "void", name: "{ctx}fence", body: "rs::record<rs::LOG_FENCE>(line), rs::order(c)"},
-	{result: "void", name: "{ctx}fence", parameters: "int pe", body: "rs::check_pes(c, &pe, 1), rs::record<rs::LOG_FENCE>(line), rs::order(c)"},
-	{result: "void", name: "{ctx}quiet", body: "rs::record<rs::LOG_QUIET>(line), rs::quiet(c)"},
+	{result: "void", name: "{ctx}fence", body: "rs::record<rs::LOG_FENCE>(line), rs::order(c), RS_SANITIZED(rs::san::order(c, false))"},
+	{
+		result: "void", name: "{ctx}fence", parameters: "int pe",
+		body: "rs::check_pes(c, &pe, 1), rs::record<rs::LOG_FENCE>(line), rs::order(c), RS_SANITIZED(rs::san::order(c, false, &pe, 1))",
+	},
+	{result: "void", name: "{ctx}quiet", body: "rs::record<rs::LOG_QUIET>(line), rs::quiet(c), RS_SANITIZED(rs::san::order(c, true))"},
 	{
 		result: "void", name: "{ctx}pe_quiet", parameters: "const int *target_pes, size_t npes",
-		body: "rs::check_pes(c, target_pes, npes), rs::record<rs::LOG_QUIET>(line), rs::quiet(c)",
+		body: "rs::check_pes(c, target_pes, npes), rs::record<rs::LOG_QUIET>(line), rs::quiet(c), RS_SANITIZED(rs::san::order(c, true, target_pes, npes))",
 	},
-	{result: "void", name: "{ctx}threadfence_system", body: "__threadfence_system()"},
+	{result: "void", name: "{ctx}threadfence_system", body: "__threadfence_system(), RS_SANITIZED(rs::san::fence_system())"},
 
 	// Transfers.
 	{result: "void", name: "{ctx}putmem{nbi}{scope}", parameters: transferMem + "int pe", body: "rs::put<$S>(c, dest, source, nelems, pe, $LATER)"},
@@ -139,24 +142,24 @@ var families = []family{
 	// Signals.
 	{
 		result: "void", name: "{ctx}putmem_signal{nbi}{scope}", parameters: transferMem + signalled,
-		body: "rs::put_signal<$S>(c, dest, source, nelems, sig_addr, signal, sig_op, pe)",
+		body: "rs::put_signal<$S, $LATER>(c, dest, source, nelems, sig_addr, signal, sig_op, pe)",
 	},
 	{
 		result: "void", name: "{ctx}{type}_put_signal{nbi}{scope}", parameters: transfer + signalled,
-		body: "rs::put_signal<$S>(c, dest, source, rs::bytes_of<$T>(nelems), sig_addr, signal, sig_op, pe)",
+		body: "rs::put_signal<$S, $LATER>(c, dest, source, rs::bytes_of<$T>(nelems), sig_addr, signal, sig_op, pe)",
 	},
-	{result: "void", name: "{ctx}signal_{signal}", parameters: "uint64_t *sig_addr, uint64_t signal, int pe", body: "rs::atomic<$OP, rs::LOG_SIGNAL>(c, sig_addr, pe, signal)"},
+	{result: "void", name: "{ctx}signal_{signal}", parameters: "uint64_t *sig_addr, uint64_t signal, int pe", body: "rs::post<$OP, rs::LOG_SIGNAL>(c, sig_addr, pe, signal)"},
 	{result: "uint64_t", name: "signal_fetch{scope}", parameters: "const uint64_t *sig_addr", body: "rs::fetch_signal($S(), sig_addr)"},
 	{result: "uint64_t", name: "signal_wait_until", parameters: "uint64_t *sig_addr, int cmp, uint64_t cmp_value", body: "rs::wait_until(line, sig_addr, cmp, cmp_value)"},
 
 	// Atomics.
 	{result: "$T", name: "{ctx}{atomic}_atomic_fetch", parameters: "$T *source, int pe", body: "rs::atomic<rs::FETCH>(c, source, pe)"},
 	{result: "$T", name: "{ctx}{atomic}_atomic_swap", parameters: "$T *dest, $T value, int pe", body: "rs::atomic<rs::SWAP>(c, dest, pe, value)"},
-	{result: "void", name: "{ctx}{atomic}_atomic_set", parameters: "$T *dest, $T value, int pe", body: "rs::atomic<rs::SWAP>(c, dest, pe, value)"},
+	{result: "void", name: "{ctx}{atomic}_atomic_set", parameters: "$T *dest, $T value, int pe", body: "rs::post<rs::SWAP>(c, dest, pe, value)"},
 	{result: "$T", name: "{ctx}{atomic int}_atomic_fetch_{update}", parameters: "$T *dest, $T value, int pe", body: "rs::atomic<$OP>(c, dest, pe, value)"},
-	{result: "void", name: "{ctx}{atomic int}_atomic_{update}", parameters: "$T *dest, $T value, int pe", body: "rs::atomic<$OP>(c, dest, pe, value)"},
+	{result: "void", name: "{ctx}{atomic int}_atomic_{update}", parameters: "$T *dest, $T value, int pe", body: "rs::post<$OP>(c, dest, pe, value)"},
 	{result: "$T", name: "{ctx}{atomic int}_atomic_fetch_inc", parameters: "$T *dest, int pe", body: "rs::atomic<rs::ADD>(c, dest, pe, ($T)1)"},
-	{result: "void", name: "{ctx}{atomic int}_atomic_inc", parameters: "$T *dest, int pe", body: "rs::atomic<rs::ADD>(c, dest, pe, ($T)1)"},
+	{result: "void", name: "{ctx}{atomic int}_atomic_inc", parameters: "$T *dest, int pe", body: "rs::post<rs::ADD>(c, dest, pe, ($T)1)"},
 	{
 		result: "$T", name: "{ctx}{atomic int}_atomic_compare_swap", parameters: "$T *dest, $T cond, $T value, int pe",
 		body: "rs::atomic<rs::COMPARE_SWAP>(c, dest, pe, value, cond)",
@@ -173,10 +176,10 @@ var families = []family{
 	},
 
 	// Collectives.
-	{result: "void", name: "{ctx}{barrier}_all{scope}", body: "rs::barrier<$S>(c, rs::world_team())"},
-	{result: "void", name: "ctx_{barrier}{scope}", parameters: "rocshmem_ctx_t ctx, rocshmem_team_t team", body: "rs::barrier<$S>(rs::Call{ctx, line}, team)"},
-	{result: "void", name: "{barrier}{scope}", body: "rs::barrier<$S>(rs::world(line), rs::world_team())"},
-	{result: "void", name: "{barrier}{scope}", parameters: "rocshmem_team_t team", body: "rs::barrier<$S>(rs::world(line), team)", ours: true},
+	{result: "void", name: "{ctx}{barrier}_all{scope}", body: "rs::synchronize<$S, $COMPLETES>(c, rs::world_team())"},
+	{result: "void", name: "ctx_{barrier}{scope}", parameters: "rocshmem_ctx_t ctx, rocshmem_team_t team", body: "rs::synchronize<$S, $COMPLETES>(rs::Call{ctx, line}, team)"},
+	{result: "void", name: "{barrier}{scope}", body: "rs::synchronize<$S, $COMPLETES>(rs::world(line), rs::world_team())"},
+	{result: "void", name: "{barrier}{scope}", parameters: "rocshmem_team_t team", body: "rs::synchronize<$S, $COMPLETES>(rs::world(line), team)", ours: true},
 	{result: "void", name: "grid_barrier", body: "rs::grid_barrier(line)"},
 	{result: "$R", name: "{ctx}{type}_broadcast{together}", parameters: teamData + "int nelems, int pe_root", body: "rs::broadcast<$S>(c, team, dest, source, nelems, pe_root), 0"},
 	{result: "$R", name: "{ctx}broadcastmem{together}", parameters: teamMem + "int nelems, int pe_root", body: "rs::broadcast<$S>(c, team, " + asChars + ", nelems, pe_root), 0"},
@@ -191,8 +194,8 @@ var families = []family{
 	{result: "int", name: "{ctx}{integer}_{bitwise}_{reduce}{together}", parameters: teamData + "int nreduce", body: "rs::$F<$S, $OP>(c, team, dest, source, nreduce), 0"},
 
 	// The collectives of a block, as they were named until early 2025.
-	{result: "void", name: "{ctx}wg_{barrier}_all", body: "rs::barrier<rs::Group>(c, rs::world_team())"},
-	{result: "void", name: "{ctx}wg_team_sync", parameters: "rocshmem_team_t team", body: "rs::barrier<rs::Group>(c, team)"},
+	{result: "void", name: "{ctx}wg_{barrier}_all", body: "rs::synchronize<rs::Group, $COMPLETES>(c, rs::world_team())"},
+	{result: "void", name: "{ctx}wg_team_sync", parameters: "rocshmem_team_t team", body: "rs::synchronize<rs::Group, false>(c, team)"},
 	{result: "void", name: "{ctx}{number}_wg_broadcast", parameters: teamData + "int nelems, int pe_root", body: "rs::broadcast<rs::Group>(c, team, dest, source, nelems, pe_root)"},
 	{result: "void", name: "{ctx}{number}_wg_{exchange}", parameters: teamData + "int nelems", body: "rs::$F<rs::Group>(c, team, dest, source, nelems)"},
 	{result: "int", name: "{ctx}{number}_{arithmetic}_wg_reduce", parameters: teamData + "int nreduce", body: "rs::reduce<rs::Group, $OP>(c, team, dest, source, nreduce), 0"},

@@ -174,7 +174,7 @@ func (f function) define(name, prologue string) string {
 	if strings.Contains(parameters, "rocshmem_team_t team") {
 		prologue += "team = rs::resolved(team); "
 	}
-	text := fmt.Sprintf("RS_INLINE %s %s(%s) { %sreturn (%[1]s)(%[5]s); }\n", f.result, name, parameters, prologue, f.body)
+	text := fmt.Sprintf("RS_INLINE %s %s(%s) { RS_UNCHECKED; %sreturn (%[1]s)(%[5]s); }\n", f.result, name, parameters, prologue, f.body)
 	// A word's meaning may have another word in it.
 	return word().ReplaceAllStringFunc(word().ReplaceAllStringFunc(text, f.meaning), f.meaning)
 }

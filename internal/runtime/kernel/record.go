@@ -71,7 +71,7 @@ var reportKinds = []struct {
 		return fmt.Errorf("grid barrier: %d of %d blocks arrived (%w)", r.B, r.C, r.cause(c))
 	}},
 	{"unmet_wait", func(r report, c Circumstances) error { // D has the comparison and the type
-		return fmt.Errorf("wait: %s is %s, and never became %s %s (%w)",
+		return fmt.Errorf("wait: %s is %s, and the wait never saw it %s %s (%w)",
 			c.Element(r.A), synclog.Number(r.D, r.B), synclog.Comparison(r.D), synclog.Number(r.D, r.C), r.cause(c))
 	}},
 	{"unfinished", func(r report, c Circumstances) error {

@@ -4,6 +4,9 @@
 #define HIPX_WAVE_SIZE 64
 #include "hipx_runtime.h"
 #include "hipx_types.h"
+#ifdef HIPX_SANITIZE
+#include "hipx_sanitize.h"
+#endif
 
 #define __host__
 #define __constant__
@@ -71,9 +74,20 @@ template <class To, class From> To hipx_bits(From from) {
 }
 #include "hipx_cpu_math.h"
 
+#ifdef HIPX_SANITIZE
+inline void __threadfence_block() { hipx_san_fence(HIPX_SAN_BLOCK); }
+inline void __threadfence() { hipx_san_fence(HIPX_SAN_DEVICE); }
+inline void __threadfence_system() { hipx_san_fence(HIPX_SAN_SYSTEM); }
+// The anchor's address tells the sanitizer where a block's __shared__ variables are.
+extern "C" {
+thread_local char hipx_anchor;
+char* hipx_find_anchor() { return &hipx_anchor; }
+}
+#else
 inline void __threadfence_block() { __atomic_signal_fence(__ATOMIC_SEQ_CST); }
 inline void __threadfence() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 inline void __threadfence_system() { __threadfence(); }
+#endif
 
 // The caller's line tells the runtime which threads are at the same call.
 #define HIPX_LINE int line = __builtin_LINE()
@@ -124,6 +138,9 @@ constexpr void hipx_spinning() {
   if (!__builtin_is_constant_evaluated()) hipx_polled();
 }
 
+#ifdef HIPX_SANITIZE
+template <class T, class F> T hipx_update(T* p, F next) { return hipx_san_update(p, next, hipx_polled); }
+#else
 template <class T, class F> T hipx_update(T* p, F next) {
   T old, value;
   __atomic_load(p, &old, __ATOMIC_RELAXED);
@@ -132,6 +149,7 @@ template <class T, class F> T hipx_update(T* p, F next) {
   if (__builtin_memcmp(&old, &value, sizeof old) == 0) hipx_polled();
   return old;
 }
+#endif
 #define HIPX_ATOMIC(name, next)                                                \
   template <class T> T name(T* p, typename hipx_same<T>::type v) {             \
     return hipx_update(p, [v](T old) -> T { return next; });                   \
@@ -148,6 +166,9 @@ HIPX_ATOMIC(atomicMax, max(old, v))
 HIPX_ATOMIC(atomicInc, old >= v ? 0 : old + 1)
 HIPX_ATOMIC(atomicDec, old == 0 || old > v ? v : old - 1)
 template <class T> T atomicCAS(T* p, typename hipx_same<T>::type old, typename hipx_same<T>::type v) {
+#ifdef HIPX_SANITIZE
+  return hipx_update(p, [=](T now) { return hipx_san_bits(now) == hipx_san_bits(old) ? v : now; });
+#endif
   if (!__atomic_compare_exchange(p, &old, &v, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST) || __builtin_memcmp(&old, &v, sizeof v) == 0)
     hipx_polled();
   return old;

@@ -10,6 +10,7 @@
 #include <sys/mman.h>
 #include <time.h>
 
+#include "hipx_fault.h"
 #include "hipx_fiber.h"
 #include "hipx_runtime.h"
 
@@ -20,8 +21,8 @@ namespace {
 constexpr int kWave = 64, kMaxThreads = 1024;
 // A launch starts with few workers. A block that spins for long may be waiting for
 // one that has not started, so it adds a worker, up to an MI300X's compute units.
-constexpr int kFirstWorkers = 64, kMaxWorkers = 304, kLongSpin = 1024;
-constexpr size_t kStack = 320 << 10, kGuard = 64 << 10;
+constexpr int kFirstWorkers = 64, kMaxWorkers = 304, kLongSpin = 1024, kLongRest = 16;
+constexpr size_t kStack = 320 << 10, kGuard = 64 << 10, kSharedGuard = 4 << 20;
 // A guard costs two of the process's limited mappings. An overflow of a later
 // stack runs down into the last guard. An added worker has only one.
 constexpr int kGuardedStacks = 32;
@@ -36,9 +37,9 @@ struct Launch {
   const hipx_kernel* kernel;
   const char* arguments;
   uint3 grid, block;
-  size_t dynamic_shared;
-  char* message;
-  size_t message_size;
+  size_t static_shared, dynamic_shared;
+  hipx_observer* observer;  // or null
+  Failure* failure;
   unsigned long next_block;
   int status, running, added;  // the last two count workers
 
@@ -46,11 +47,12 @@ struct Launch {
 
   bool blocks_wait() { return __atomic_load_n(&next_block, __ATOMIC_RELAXED) < volume(grid); }
 
-  // Keeps the first failure.
-  template <class... A> void fail(Status why, const char* format, A... args) {
+  // Keeps the first failure, and returns whether this is it.
+  template <class... A> bool fail(Status why, const char* format, A... args) {
     int none = kSuccess;
-    if (__atomic_compare_exchange_n(&status, &none, why, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST))
-      snprintf(message, message_size, format, args...);
+    if (!__atomic_compare_exchange_n(&status, &none, why, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST)) return false;
+    snprintf(failure->message, sizeof failure->message, format, args...);
+    return true;
   }
 };
 
@@ -79,8 +81,7 @@ struct Worker {
   Fiber fibers[kMaxThreads];
 
   sigjmp_buf on_fault;
-  int signal;
-  void* address;
+  Fault fault;
   char signal_stack[64 << 10];
 };
 
@@ -117,21 +118,26 @@ void resume(Worker& w, int thread) {
   w.current = &f;
   hipx_here.thread = f.index;
   hipx_here.lane = thread % kWave;
+  hipx_observer* observer = w.launch->observer;
+  if (observer) observer->resume(thread);
   hipx_swap(&w.scheduler, &f.context);
+  if (observer) observer->suspended(f.state == kDone);
   if (f.state == kDone) w.free_stacks[w.stacks_free++] = f.stack;
 }
 
 // Completes an exchange once no lane of the wave can run. Where lanes have
 // diverged, those at the earliest line go first, and so may catch up.
-void release_wave(Fiber* lanes, int count) {
+void release_wave(Worker& w, int first, int count) {
+  Fiber* lanes = w.fibers + first;
   int line = -1;
   for (int i = 0; i < count; i++) {
     if (lanes[i].state == kReady) return;
     if (lanes[i].state == kAtExchange && (line < 0 || lanes[i].line < line)) line = lanes[i].line;
   }
   if (line < 0) return;
-  unsigned long long active = 0, ballot = 0;
+  unsigned long long live = 0, active = 0, ballot = 0;
   for (int i = 0; i < count; i++) {
+    if (lanes[i].state != kDone) live |= 1ull << i;
     if (lanes[i].state != kAtExchange || lanes[i].line != line) continue;
     active |= 1ull << i;
     if (lanes[i].value) ballot |= 1ull << i;
@@ -142,6 +148,7 @@ void release_wave(Fiber* lanes, int count) {
     lanes[i].result = source < 0 ? ballot : lanes[active >> source & 1 ? source : i].value;
     lanes[i].state = kReady;
   }
+  if (w.launch->observer) w.launch->observer->passed_exchange(first / kWave, active, active == live);
 }
 
 // A negative line marks a __syncthreads that a library made on its caller's behalf.
@@ -173,6 +180,7 @@ bool release_block(Worker& w) {
     f->state = kReady;
     f->result = votes;
   }
+  if (first && w.launch->observer) w.launch->observer->passed_barrier();
   return first;
 }
 
@@ -182,6 +190,13 @@ void back_off(unsigned long spins) {
   timespec nap = {0, 50000};
   if (spins % (spins < 4096 ? 64 : 8) == 0) nanosleep(&nap, nullptr);
   else sched_yield();
+}
+
+// An observer knows when a block only waits. Such a block must then keep off the cores, or those
+// that work would queue behind it for the observer's lock.
+void rest(unsigned idle_rounds) {
+  timespec nap = {0, 20000l << (idle_rounds < 9 ? idle_rounds : 9)};
+  if (idle_rounds) nanosleep(&nap, nullptr);
 }
 
 void* work(void* launch);
@@ -201,17 +216,19 @@ void add_worker(Worker& w) {
 void run_block(Worker& w) {
   for (int t = 0; t < w.threads; t++) w.fibers[t].state = kNew;
   unsigned long spins = 0;
+  unsigned idle_rounds = 0;
   do {
     w.yielded = false;
     for (int base = 0; base < w.threads; base += kWave) {
       int count = w.threads - base < kWave ? w.threads - base : kWave;
       for (int t = base; t < base + count; t++)
         if (w.fibers[t].state <= kReady) resume(w, t);
-      release_wave(w.fibers + base, count);
+      release_wave(w, base, count);
     }
     if (!w.yielded) continue;
-    back_off(++spins);
-    if (spins == kLongSpin) add_worker(w);
+    if (hipx_observer* observer = w.launch->observer) rest(idle_rounds = observer->has_progressed() ? 0 : idle_rounds + 1);
+    else back_off(spins + 1);
+    if (++spins == kLongSpin || idle_rounds == kLongRest) add_worker(w);
   } while (release_block(w) && !w.launch->failed());
 }
 
@@ -224,26 +241,29 @@ void run_blocks(Worker& w) {
     unsigned long block = __atomic_fetch_add(&l.next_block, 1, __ATOMIC_RELAXED);
     if (block >= volume(l.grid)) return;
     hipx_here.block = unflatten(block, l.grid);
+    if (l.observer) l.observer->start_block(block);
     run_block(w);
+    if (l.observer) l.observer->end_block();
   }
 }
 
 void report_fault(Worker& w) {
-  char what[64];
-  bool memory = w.signal == SIGSEGV || w.signal == SIGBUS;
-  if (memory) snprintf(what, sizeof what, "illegal access to address 0x%lx", (unsigned long)w.address);
-  else snprintf(what, sizeof what, "%s", w.signal == SIGFPE ? "arithmetic fault" : "trap");
+  bool memory = w.fault.signal == SIGSEGV || w.fault.signal == SIGBUS;
   uint3 b = hipx_here.block, t = hipx_here.thread;
-  w.launch->fail(memory ? kIllegalAddress : kLaunchFailure, "%s in block (%u,%u,%u), thread (%u,%u,%u)",
-                 what, b.x, b.y, b.z, t.x, t.y, t.z);
+  if (w.launch->fail(memory ? kIllegalAddress : kLaunchFailure, "in block (%u,%u,%u), thread (%u,%u,%u)", b.x, b.y, b.z,
+                     t.x, t.y, t.z))
+    w.launch->failure->fault = w.fault;
 }
+
+size_t whole_guards(size_t bytes) { return (bytes + kGuard - 1) & -kGuard; }
 
 void* work(void* argument) {
   Launch& l = *(Launch*)argument;
   int threads = volume(l.block);
-  // An access past the dynamic shared memory meets a guard.
-  size_t shared = (l.dynamic_shared + 255) & ~255ul;
-  size_t size = (kStack * threads + sizeof(Worker) + shared + 2 * kGuard - 1) & -kGuard;
+  // The stacks and the Worker come first. Then __shared__ memory lies between two guards,
+  // with the dynamic part at its end.
+  size_t own = whole_guards(kStack * threads + sizeof(Worker)), dynamic = (l.dynamic_shared + 255) & ~255ul;
+  size_t shared = whole_guards(l.static_shared + kGuard + dynamic), size = own + shared + 2 * kSharedGuard;
   char* memory = (char*)mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (memory == MAP_FAILED) {
     l.fail(kOutOfResources, "no memory for the stacks of %d threads", threads);
@@ -251,8 +271,10 @@ void* work(void* argument) {
   }
   madvise(memory, size, MADV_NOHUGEPAGE);  // most of each stack is never touched
   Worker& w = *(Worker*)(memory + kStack * threads);
-  hipx_here.dynamic_shared = memory + size - kGuard - shared;
-  mprotect(memory + size - kGuard, kGuard, PROT_NONE);
+  hipx_here.static_shared = memory + own + kSharedGuard;
+  hipx_here.dynamic_shared = hipx_here.static_shared + shared - dynamic;
+  if (l.static_shared) mprotect(memory + own, kSharedGuard, PROT_NONE);
+  mprotect(hipx_here.static_shared + shared, kSharedGuard, PROT_NONE);
   w.launch = &l;
   w.threads = threads;
   w.stacks = memory;
@@ -262,10 +284,12 @@ void* work(void* argument) {
   alternate.ss_size = sizeof w.signal_stack;
   sigaltstack(&alternate, nullptr);
 
+  if (l.observer) l.observer->start_worker(memory, kStack * threads, l.dynamic_shared);
   worker = &w;
   if (sigsetjmp(w.on_fault, 0) == 0) run_blocks(w);
   else report_fault(w);
   worker = nullptr;
+  if (l.observer) l.observer->end_worker();
   if (w.has_added) pthread_join(w.added, nullptr);
 
   alternate.ss_flags = SS_DISABLE;
@@ -279,8 +303,7 @@ struct sigaction previous[NSIG];
 // A fault on any other thread belongs to the handler that was there before: Go's.
 void on_signal(int number, siginfo_t* info, void* context) {
   if (worker && info->si_code > 0) {
-    worker->signal = number;
-    worker->address = info->si_addr;
+    if (!worker->fault.signal) worker->fault.capture(info, context);  // or else the capture has faulted
     siglongjmp(worker->on_fault, 1);
   }
   struct sigaction& old = previous[number];
@@ -338,6 +361,17 @@ void hipx_fail(const char* assertion, const char* file, int line) {
   siglongjmp(worker->on_fault, 1);  // the first failure is the one that is kept
 }
 
+void hipx_refuse_access() {
+  worker->launch->fail(kIllegalAddress, "%s", "stopped before a bad access");
+  siglongjmp(worker->on_fault, 1);
+}
+
+// Programs call this in the place of __tls_get_addr. Their thread-local variables are their
+// __shared__ ones, and the C library would keep those beside its own books, for an overrun to break.
+extern "C" void* __wrap___tls_get_addr(const size_t module_and_offset[2]) {
+  return hipx_here.static_shared + module_and_offset[1];
+}
+
 unsigned long hipx_clock_ns() {
   timespec now;
   clock_gettime(CLOCK_MONOTONIC, &now);
@@ -346,9 +380,9 @@ unsigned long hipx_clock_ns() {
 
 // Runs a kernel to its end. Shape is the grid, the block, and in one more x, the
 // bytes of dynamic shared memory.
-extern "C" int hipx_run(const hipx_kernel* kernel, const char* arguments, const uint3* shape, char* message,
-                        size_t message_size) {
-  Launch launch = {kernel, arguments, shape[0], shape[1], shape[2].x, message, message_size};
+extern "C" int hipx_run(const hipx_kernel* kernel, const char* arguments, const uint3* shape, size_t static_shared,
+                        hipx_observer* observer, Failure* failure) {
+  Launch launch = {kernel, arguments, shape[0], shape[1], static_shared, shape[2].x, observer, failure};
   unsigned long blocks = volume(launch.grid);
 
   // Workers inherit a mask that leaves the process's signals to Go's threads.

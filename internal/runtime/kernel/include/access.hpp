@@ -4,6 +4,7 @@
 #include <rocshmem/update.hpp>
 #include <rocshmem/log.hpp>
 #include <rocshmem/queue.hpp>
+#include <rocshmem/sanitize.hpp>
 
 namespace rocshmem {
 enum rocshmem_cmps { ROCSHMEM_CMP_EQ, ROCSHMEM_CMP_NE, ROCSHMEM_CMP_GT, ROCSHMEM_CMP_GE, ROCSHMEM_CMP_LT, ROCSHMEM_CMP_LE };
@@ -54,19 +55,30 @@ template <class T> RS_INLINE Place word(Call c, const T *symmetric, int pe) {
 // Saturates, so that a count that is too large cannot wrap into range.
 template <class T> RS_INLINE uint64_t bytes_of(uint64_t n) { return n >> 59 ? ~uint64_t(0) : n * sizeof(T); }
 
-template <class S> RS_INLINE void put(Call c, void *dest, const void *source, uint64_t bytes, int pe, bool later = false) {
+// Whose transfer it is. The sanitizer makes the user's itself, and does not hear of a collective's.
+enum Maker { BY_USER, BY_COLLECTIVE };
+
+template <class S, Maker maker = BY_USER> RS_INLINE void put(Call c, void *dest, const void *source, uint64_t bytes, int pe, bool later = false) {
   Place to = place(c, dest, bytes, pe);
   record<LOG_PUT, S>(c.line, to.pe, to.offset, bytes);
   S::sync();
+#ifdef HIPX_SANITIZE
+  if (maker == BY_USER && S::index() == 0) hipx_san_put(c.ctx.id, to.pe, to.address(), source, bytes, san::flags<S>(later));
+  if (maker == BY_USER) return S::sync();
+#endif
   if (to.far()) transfer<S>(PUT_COMMAND, c, to.pe, to.offset, (char *)source, bytes, later);
   else copy<S, SHARED_DEST>(to.address(), (const char *)source, bytes);
   S::sync();
 }
 
-template <class S> RS_INLINE void get(Call c, void *dest, const void *source, uint64_t bytes, int pe, bool later = false) {
+template <class S, Maker maker = BY_USER> RS_INLINE void get(Call c, void *dest, const void *source, uint64_t bytes, int pe, bool later = false) {
   Place from = place(c, source, bytes, pe);
   record<LOG_GET, S>(c.line, from.pe, from.offset, bytes);
   S::sync();
+#ifdef HIPX_SANITIZE
+  if (maker == BY_USER && S::index() == 0) hipx_san_get(c.ctx.id, from.pe, dest, from.address(), bytes, san::flags<S>(later));
+  if (maker == BY_USER) return S::sync();
+#endif
   if (from.far()) transfer<S>(GET_COMMAND, c, from.pe, from.offset, (char *)dest, bytes, later);
   else copy<S, SHARED_SOURCE>((char *)dest, from.address(), bytes);
   S::sync();
@@ -89,6 +101,9 @@ template <class T> RS_INLINE T load(Call c, Place from) {
 template <class T> RS_INLINE void put_one(Call c, T *dest, T value, int pe) {
   Place to = word(c, dest, pe);
   record<LOG_PUT>(c.line, to.pe, to.offset, sizeof(T));
+#ifdef HIPX_SANITIZE
+  return hipx_san_put(c.ctx.id, to.pe, to.address(), &value, sizeof value, 0);
+#endif
   store(c, to, value);
 }
 
@@ -96,6 +111,10 @@ template <class T> RS_INLINE T get_one(Call c, const T *source, int pe) {
   Place from = word(c, source, pe);
   record<LOG_GET>(c.line, from.pe, from.offset, sizeof(T));
   hipx_polled();
+#ifdef HIPX_SANITIZE
+  T value;
+  return hipx_san_get(c.ctx.id, from.pe, &value, from.address(), sizeof value, 0), value;
+#endif
   return load<T>(c, from);
 }
 
@@ -113,12 +132,24 @@ RS_INLINE void order(Call c) {
   if (RS_NETWORK) submit(Command{0, FENCE_COMMAND, 0, c.ctx.id, -1, 0, 0, 0, 0, 0}, c.line, false);
 }
 
-template <Op op, unsigned kind = LOG_ATOMIC, class T> RS_INLINE T atomic(Call c, const T *symmetric, int pe, T value = T(), T expected = T()) {
+// Posted says that the caller does not get the old value, and so rocSHMEM need not wait for it.
+template <Op op, unsigned kind = LOG_ATOMIC, bool posted = false, class T>
+RS_INLINE T atomic(Call c, const T *symmetric, int pe, T value = T(), T expected = T()) {
   typedef typename Unsigned<sizeof(T)>::type U;
   Place at = word(c, symmetric, pe);
   U v = bits<U>(value);
   record<kind>(c.line, at.pe, at.offset, v);
   if (op == FETCH) hipx_polled();
+#ifdef HIPX_SANITIZE
+  auto next = [=, e = bits<U>(expected)](U old) -> U {
+    return op == ADD ? old + v : op == AND ? old & v : op == OR ? old | v : op == XOR ? old ^ v
+           : op == SWAP || (op == COMPARE_SWAP && old == e) ? v : old;
+  };
+  unsigned flags = hipx_san_type<T> | (op == FETCH ? HIPX_SAN_READS : 0) | (posted ? HIPX_SAN_LATER : 0);
+  U old = hipx_san_remote_atomic(c.ctx.id, at.pe, at.address(), sizeof v, hipx_san_change_by<U>(next), flags);
+  if (op != FETCH && next(old) == old) hipx_polled();
+  return hipx_san_value<T>(old);
+#endif
   if (RS_NETWORK) { // even for a mapped PE: a NIC's atomics are not atomic with a processor's
     staged(Command{0, ATOMIC_COMMAND, op, c.ctx.id, at.pe, at.offset, 0, sizeof v, v, bits<U>(expected)}, c.line, (char *)&v);
     return bits<T>(v);
@@ -126,10 +157,23 @@ template <Op op, unsigned kind = LOG_ATOMIC, class T> RS_INLINE T atomic(Call c,
   return bits<T>(update(op, (U *)at.address(), v, bits<U>(expected)));
 }
 
-template <class S>
+template <Op op, unsigned kind = LOG_ATOMIC, class T> RS_INLINE void post(Call c, const T *symmetric, int pe, T value) {
+  atomic<op, kind, true>(c, symmetric, pe, value);
+}
+
+template <class S, bool later>
 RS_INLINE void put_signal(Call c, void *dest, const void *source, uint64_t bytes, uint64_t *signal, uint64_t value, int op, int pe) {
-  word(c, signal, pe);
+  Place flag = word(c, signal, pe);
   if (op != ROCSHMEM_SIGNAL_SET && op != ROCSHMEM_SIGNAL_ADD) refuse(BAD_OPERATOR, c.line, op);
+#ifdef HIPX_SANITIZE
+  Place to = place(c, dest, bytes, pe);
+  record<LOG_PUT, S>(c.line, to.pe, to.offset, bytes);
+  S::sync();
+  record<LOG_SIGNAL, S>(c.line, flag.pe, flag.offset, value);
+  unsigned flags = san::flags<S>(later) | (op == ROCSHMEM_SIGNAL_ADD ? HIPX_SAN_ADDS : 0);
+  if (S::index() == 0) hipx_san_put_signal(c.ctx.id, to.pe, to.address(), source, bytes, flags, flag.address(), value);
+  return S::sync();
+#endif
   put<S>(c, dest, source, bytes, pe, true);
   if (S::index() == 0) {
     order(c);
@@ -157,11 +201,13 @@ template <class T> RS_INLINE T wait_until(unsigned line, const T *p, int cmp, T 
   if ((unsigned)cmp > ROCSHMEM_CMP_LE) refuse(BAD_OPERATOR, line, cmp);
   uint64_t offset = (uintptr_t)p - (uintptr_t)state().heap, code = cmp | notation<T>() << 3;
   record<LOG_WAIT>(line, offset, code, widened(value));
+  RS_SANITIZED(hipx_san_will_wait(p, sizeof(T)));
   for (Spin spin; !holds(seen = acquire(p), cmp, value);) {
     if (spin.pause()) continue;
     report(UNMET_WAIT, line, spin.expired, offset, widened(seen), widened(value), code);
     stop();
   }
+  RS_SANITIZED(seen = san::waited(p, code, value, seen));
   record<LOG_WAIT_END>(line, offset, code, widened(value));
   return seen;
 }
@@ -173,8 +219,11 @@ RS_INLINE void polled() {
 }
 
 template <class T> RS_INLINE int test(const T *p, int cmp, T value) {
-  bool met = holds(acquire(p), cmp, value);
-  if (!met) polled();
+  RS_SANITIZED(hipx_san_will_wait(p, sizeof(T)));
+  T seen = acquire(p);
+  bool met = holds(seen, cmp, value);
+  if (met) RS_SANITIZED(san::waited(p, ((unsigned)cmp > ROCSHMEM_CMP_LE ? ROCSHMEM_CMP_LE : cmp) | notation<T>() << 3, value, seen));
+  else polled();
   return met;
 }
 

@@ -78,21 +78,37 @@ RS_COLD bool meet(Call c, rocshmem_team_t team, int me, Signature mine) {
   return true;
 }
 
-// Returns the caller's rank in the team.
-template <class S> RS_INLINE int barrier(Call c, rocshmem_team_t team, Signature mine = Signature{CALL_BARRIER, 0}) {
+// Returns the caller's rank in the team. One thread calls announce with that rank, to tell the
+// sanitizer what the barrier stands for.
+template <class S, class F> RS_INLINE int barrier(Call c, rocshmem_team_t team, Signature mine, F announce) {
   int me = rank_in(c, team);
   record<LOG_BARRIER, S>(c.line, team.slot, team.size);
   S::sync();
-  if (S::index() == 0 && !meet(c, team, me, mine)) stop();
+  if (S::index() == 0) {
+    RS_SANITIZED(announce(me));
+    if (!meet(c, team, me, mine)) stop();
+    RS_SANITIZED(hipx_san_depart());
+  }
   S::sync();
   record<LOG_BARRIER_EXIT, S>(c.line, team.slot, team.size);
   return me;
+}
+
+// The barrier that ends a collective.
+template <class S> RS_INLINE void conclude(Call c, rocshmem_team_t team, Signature mine) {
+  barrier<S>(c, team, mine, [](int) {});
+}
+
+// The user's barrier, or sync. Ours complete the caller's puts either way, and rocSHMEM's sync does not.
+template <class S, bool completes> RS_INLINE void synchronize(Call c, rocshmem_team_t team) {
+  barrier<S>(c, team, Signature{CALL_BARRIER, 0}, [&](int) { RS_SANITIZED(san::arrive(team, completes ? HIPX_SAN_BARRIER : HIPX_SAN_SYNC)); });
 }
 
 RS_COLD bool meet_blocks(unsigned line) {
   Record *record = state().record;
   unsigned blocks = gridDim.x * gridDim.y * gridDim.z, round = peek(&record->grid_round);
   if (failed()) return false;
+  RS_SANITIZED(hipx_san_arrive(0, HIPX_SAN_GRID));
   __threadfence();
   if (atomicAdd(&record->grid_arrived, 1u) + 1 == blocks) {
     atomicExch(&record->grid_arrived, 0u);
@@ -105,6 +121,7 @@ RS_COLD bool meet_blocks(unsigned line) {
     return false;
   }
   __threadfence();
+  RS_SANITIZED(hipx_san_depart());
   return true;
 }
 

@@ -19,7 +19,10 @@ struct Event {
 
 #if RS_LOG_MASK && defined(__HIP_PLATFORM_CPU__)
 static thread_local uint64_t syncs;
-inline void synced() { syncs += thread_index() == 0; }
+inline void synced() {
+  RS_UNCHECKED;
+  syncs += thread_index() == 0;
+}
 #else
 RS_INLINE void synced() {}
 #endif
@@ -63,6 +66,7 @@ RS_COLD void append(unsigned kind, unsigned line, uint64_t a, uint64_t b, uint64
 
 template <unsigned kind, class S = Thread> RS_INLINE void record(unsigned line, uint64_t a = 0, uint64_t b = 0, uint64_t c = 0) {
 #if RS_LOG_MASK
+  RS_UNCHECKED;
   if (RS_LOG_MASK >> kind & 1 && S::index() == 0) append(kind, line, a, b, c);
 #endif
 }

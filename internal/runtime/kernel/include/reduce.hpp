@@ -137,24 +137,26 @@ template <class T> RS_INLINE uint64_t elements(Call c, const T *symmetric, int64
 // lines, so a short array is the work of few members.
 template <class S, class Op, class T> RS_INLINE int reduce(Call c, rocshmem_team_t team, T *dest, const T *source, int n) {
   Signature call = signature<T>(CALL_REDUCE, Op::code, (unsigned)n);
-  int me = barrier<S>(c, team, call);
+  int me = barrier<S>(c, team, call, [&](int) { RS_SANITIZED(san::exchange<S>(team, dest, bytes_of<T>(n), source, bytes_of<T>(n))); });
   uint64_t from = elements(c, source, n), to = elements(c, dest, n);
   if (from != to) check_apart(c, dest, n * sizeof(T), source, n * sizeof(T));
   constexpr unsigned line = 128 / sizeof(T);
   uint64_t share = ((unsigned)n / team.size / line + 1) * line, first = me * share;
   if (first < n) reduce_share<S, Op, T>(c, team, Share{from + first * sizeof(T), to + first * sizeof(T), n - first < share ? n - first : share, 0, team.size});
-  barrier<S>(c, team, call);
+  conclude<S>(c, team, call);
   return 0;
 }
 
 // Source has n elements for each member, and dest gets the caller's.
 template <class S, class Op, class T> RS_INLINE int reduce_scatter(Call c, rocshmem_team_t team, T *dest, const T *source, int n) {
   Signature call = signature<T>(CALL_REDUCE_SCATTER, Op::code, (unsigned)n);
-  int me = barrier<S>(c, team, call);
+  int me = barrier<S>(c, team, call, [&](int) {
+    RS_SANITIZED(san::exchange<S>(team, dest, bytes_of<T>(n), source, bytes_of<T>((int64_t)n * team.size)));
+  });
   uint64_t from = elements(c, source, (int64_t)n * team.size), to = elements(c, dest, n), bytes = n * sizeof(T);
   check_apart(c, dest, bytes, source, bytes * team.size);
   reduce_share<S, Op, T>(c, team, Share{from + me * bytes, to, (uint64_t)n, me, 1});
-  barrier<S>(c, team, call);
+  conclude<S>(c, team, call);
   return 0;
 }
 

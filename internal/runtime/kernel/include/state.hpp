@@ -10,6 +10,13 @@
 #endif
 #define RS_COLD static __device__ __noinline__ __attribute__((unused))
 
+// Starts a function whose own loads, stores and fences the sanitizer must not take for the user's.
+#ifdef HIPX_SANITIZE
+#define RS_UNCHECKED hipx_san_unchecked rs_unchecked
+#else
+#define RS_UNCHECKED
+#endif
+
 namespace rocshmem {
 
 // A team is a strided set of PEs, with a slot of flags for its barriers. In rocSHMEM it
@@ -182,6 +189,7 @@ RS_INLINE void stop() {
 // Ends a thread that still spins in a loop of its own after the job has failed. Our
 // own waits get time to say what they awaited.
 static void leave_own_loop() {
+  RS_UNCHECKED;
   static thread_local uint64_t noticed;
   if (!failed() && !state().status[0]) return;
   if (!noticed) noticed = hipx_clock_ns();
@@ -192,6 +200,7 @@ static void leave_own_loop() {
 // The host puts a call of this at the start of each kernel. The load may come from
 // a cache, since those are emptied between kernels.
 RS_INLINE void enter() {
+  RS_UNCHECKED;
 #ifdef __HIP_PLATFORM_CPU__
   if (!hipx_on_polling) hipx_on_polling = leave_own_loop;
 #endif

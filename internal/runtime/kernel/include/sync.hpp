@@ -9,6 +9,7 @@ namespace rs {
 // The CPU platform takes a line, by which it finds threads that wait in different places.
 // Our own lines are negative, since they would mean nothing to the user.
 RS_INLINE void sync_block(int line = -__builtin_LINE()) {
+  RS_UNCHECKED;
 #if defined(__HIP_PLATFORM_NVIDIA__)
   bool suspect = __syncthreads_count(1) != block_threads();
 #elif defined(__HIP_PLATFORM_AMD__)
@@ -27,6 +28,7 @@ RS_INLINE int after_vote(int result, int line) { return sync_block(line), result
 struct WaveSync {
   int line;
   RS_INLINE void operator()(unsigned long long lanes = ~0ull) const {
+    RS_UNCHECKED;
 #if defined(__HIP_PLATFORM_NVIDIA__)
     __syncwarp(lanes);
     if ((unsigned)lanes & ~__activemask() && failed()) stop();

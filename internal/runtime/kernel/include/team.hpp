@@ -34,6 +34,7 @@ RS_INLINE void destroy_context(rocshmem_ctx_t *ctx, unsigned line) {
   sync_block(); // *ctx may be shared
   if (c.ctx.id > 0 && thread_index() == 0) {
     quiet(c);
+    RS_SANITIZED(san::order(c, true));
     atomicExch(state().contexts + c.ctx.id - 1, 0u);
   }
   ctx->id = -1;

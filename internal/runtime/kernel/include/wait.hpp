@@ -35,9 +35,13 @@ template <class T> RS_INLINE size_t wait_for_some(unsigned line, Words<T> w, siz
   if (first == w.count) return 0;
   uint64_t offset = (uintptr_t)(w.words + first) - (uintptr_t)state().heap, code = w.cmp | notation<T>() << 3;
   record<LOG_WAIT>(line, offset, code, widened(w.wanted(first)));
+  RS_SANITIZED(hipx_san_will_wait(w.words + first, (w.count - first) * sizeof(T)));
   for (Spin spin;;) {
     for (size_t i = first; i < w.count && found < most; i++) {
-      if (w.counts(i) && holds(acquire(w.words + i), w.cmp, w.wanted(i))) indices[found++] = i;
+      T seen;
+      if (!w.counts(i) || !holds(seen = acquire(w.words + i), w.cmp, w.wanted(i))) continue;
+      RS_SANITIZED(san::waited(w.words + i, code, w.wanted(i), seen));
+      indices[found++] = i;
     }
     if (found) break;
     if (spin.pause()) continue;
@@ -53,7 +57,13 @@ template <class T> RS_INLINE size_t wait_for_any(unsigned line, Words<T> w) {
   return wait_for_some(line, w, &index, 1), index;
 }
 
-RS_INLINE uint64_t fetch_signal(Thread, const uint64_t *signal) { return polled(), acquire(signal); }
+RS_INLINE uint64_t fetch_signal(Thread, const uint64_t *signal) {
+  polled();
+#ifdef HIPX_SANITIZE
+  return hipx_san_fetch(signal);
+#endif
+  return acquire(signal);
+}
 
 // All threads get the same value, so that they take the same branch.
 RS_INLINE uint64_t fetch_signal(Wave, const uint64_t *signal) {

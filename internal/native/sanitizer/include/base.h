@@ -1,0 +1,83 @@
+// The lock, and memory that is mapped on demand.
+#pragma once
+#include <pthread.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <deque>
+#include <map>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include "hipx_runtime.h"
+#include "hipx_sanitize.h"
+
+#define PER_THREAD __thread __attribute__((tls_model("initial-exec")))
+#define SLOW __attribute__((noinline))
+#define FAST inline __attribute__((always_inline))
+
+namespace san {
+
+// One lock guards all that threads share, except shadow memory. Loads, stores and the barriers of
+// a block seldom need it. A thread that has it may take it again.
+class Lock {
+ public:
+  Lock() {
+    if (depth++ == 0) pthread_mutex_lock(&mutex);
+  }
+  ~Lock() {
+    if (--depth == 0) pthread_mutex_unlock(&mutex);
+  }
+  // A kernel's fault leaves its frames without running their destructors.
+  static void abandon() {
+    if (depth) pthread_mutex_unlock(&mutex);
+    depth = 0;
+  }
+
+ private:
+  static inline pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+  static inline PER_THREAD int depth = 0;
+};
+
+[[noreturn]] inline void exhausted(const char* what) {
+  fprintf(stderr, "the sanitizer has run out of %s; make the job smaller, or unset ROCSHMEM_HIP_SANITIZE\n", what);
+  _exit(1);
+}
+
+// Returns zeroes, which take no memory until they are touched.
+inline void* reserve(size_t bytes) {
+  void* p = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (p == MAP_FAILED) exhausted("address space");
+  return p;
+}
+
+// An array that only grows, and never moves, so that it can be read without the lock. Index 0 is unused.
+template <class T, uint32_t capacity> class Table {
+ public:
+  ~Table() { munmap(items, sizeof(T) * capacity); }
+  T& operator[](uint32_t i) const { return items[i]; }
+  uint32_t last() const { return __atomic_load_n(&count, __ATOMIC_RELAXED); }
+  uint32_t add(const T& item) {
+    uint32_t i = __atomic_add_fetch(&count, 1, __ATOMIC_RELAXED);
+    if (i >= capacity) exhausted("room for events");
+    items[i] = item;
+    return i;
+  }
+
+ private:
+  T* items = static_cast<T*>(reserve(sizeof(T) * capacity));
+  uint32_t count = 0;
+};
+
+constexpr uint64_t mix(uint64_t hash, uint64_t word) {
+  hash = (hash ^ word) * 0x9e3779b97f4a7c15;
+  return hash ^ hash >> 32;
+}
+
+}  // namespace san
