@@ -195,7 +195,7 @@ linters:
             - github.com/rocshmem-go/rocshmem/internal/text
           deny: *module
         command:
-          files: ["${config-path}/cmd/**", "!$test"]
+          files: ["${config-path}/cmd/**", "!${config-path}/cmd/rocshmem-run/**", "!$test"]
           list-mode: lax
           allow:
             - github.com/rocshmem-go/rocshmem/check
@@ -204,6 +204,16 @@ linters:
             - github.com/rocshmem-go/rocshmem/internal/checker
             - github.com/rocshmem-go/rocshmem/internal/release
             - github.com/rocshmem-go/rocshmem/internal/text
+          deny: *module
+        run:
+          files: ["${config-path}/cmd/rocshmem-run/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/rocshmem-go/rocshmem/config
+            - github.com/rocshmem-go/rocshmem/hip
+            - github.com/rocshmem-go/rocshmem/internal/runtime/heap
+            - github.com/rocshmem-go/rocshmem/internal/text
+            - github.com/rocshmem-go/rocshmem/shmem
           deny: *module
         examples:
           files: ["${config-path}/examples/**", "!$test"]

@@ -18,6 +18,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
+	"github.com/rocshmem-go/rocshmem/internal/testing/testkit"
 )
 
 var update = flag.Bool("update", false, "rewrite the output in the manual's examples")
@@ -30,6 +31,7 @@ var consoleBlock = regexp.MustCompile("(?s)```console\n\\$ (.*?)\n```")
 func TestManual(t *testing.T) {
 	pages, err := filepath.Glob("../docs/*.md")
 	require.NoError(t, err)
+	build(t, "cmd/rocshmem-run") // into the same folder
 	env := append(os.Environ(), "PATH="+filepath.Dir(build(t, "cmd/rocshmem-env"))+":"+os.Getenv("PATH"), "ROCM_PATH="+t.TempDir())
 	for _, page := range append(pages, "../README.md") {
 		t.Run(filepath.Base(page), func(t *testing.T) {
@@ -86,6 +88,10 @@ func replay(t *testing.T, steps, dir string, env []string) string {
 		t.Run(command, func(t *testing.T) {
 			if strings.Contains(command, "examples/ring") {
 				needKernels(t)
+			}
+			if strings.HasPrefix(command, "rocshmem-run") {
+				testkit.Program(t, "c++")
+				env = append(slices.Clip(env), "ROCSHMEM_HIP_PLATFORM=cpu")
 			}
 			name, prints := strings.CutPrefix(command, "cat ")
 			if _, err := os.Stat(filepath.Join(dir, name)); prints && err != nil {

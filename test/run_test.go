@@ -1,0 +1,52 @@
+//go:build linux
+
+package test
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/rocshmem-go/rocshmem/internal/testing/testkit"
+)
+
+func TestRocshmemRun(t *testing.T) {
+	testkit.Program(t, "c++")
+	dir := t.TempDir()
+	for name, text := range map[string]string{
+		"src/app.hip": "\ufeff#include \"../scale.h\"\r\n#include <sub/one.h>\r\n" +
+			"namespace app { __global__ void scale(T *x, float by, size_t n, rocshmem_team_t team) {\r\n" +
+			"  x[threadIdx.x % n] = scaled(x[threadIdx.x % n], by) + ONE * rocshmem_team_n_pes(team);\r\n} }",
+		"scale.h":       "__device__ T scaled(T x, float by) { return x * by; }",
+		"inc/sub/one.h": "#define ONE 1",
+	} {
+		require.NoError(t, os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o755))
+		require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644))
+	}
+	for _, c := range []struct {
+		args []string
+		code int
+		want string
+	}{
+		{[]string{"--print", "1", "app::scale", "[3]=index,rank", "2", "3", "team"}, 0, "PE 0: argument 1: 2 2 6\nPE 1: argument 1: 2 4 6\n"},
+		{[]string{"app::scale", "[3]", "2", "2", "team"}, 1, "race on element 0 of argument 1, on PE "},
+		{[]string{"--no-sanitize", "app::scale", "[3]", "2", "2", "team"}, 0, ""},
+		{[]string{"app::scale", "[2]", "2", "3", "team"}, 1, "access out of bounds, to element 2 of argument 1"},
+		{[]string{"app::scale", "[3]"}, 2, "takes 4 arguments (a buffer, a number, an integer, a team), and was given 1"},
+		{[]string{"app::scale", "[3]", "2", "0.5", "team"}, 2, `"0.5" is not an unsigned integer of 64 bits`},
+		{[]string{"app::scale", "int[3]", "2", "3", "team"}, 2, "leave the type out"},
+		{[]string{"--print", "2", "app::scale", "[3]", "2", "3", "team"}, 2, "--print 2: that argument is not a buffer"},
+		{[]string{"scale"}, 2, "src/app.hip has no one kernel scale"},
+	} {
+		cmd := exec.CommandContext(t.Context(), build(t, "cmd/rocshmem-run"),
+			append([]string{"--block", "3", "-D", "T=double", "-I", "inc", "src/app.hip"}, c.args...)...)
+		cmd.Dir, cmd.Env = dir, append(os.Environ(), environ("HIP_PLATFORM=cpu", "HEAP_SIZE=8M")...)
+		out, _ := cmd.CombinedOutput()
+		assert.Equal(t, c.code, cmd.ProcessState.ExitCode(), "%v: %s", c.args, out)
+		assert.Contains(t, string(out), c.want)
+	}
+}
