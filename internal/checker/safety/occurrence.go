@@ -34,7 +34,7 @@ func occurrences(f *fact.File, name string) iter.Seq2[int, int] {
 func readsAll(text string, start, end int) bool {
 	switch text[start:end] {
 	case "env", "printenv", "export":
-		return (start == 0 || strings.Contains(" \t\n(;`", text[start-1:start])) && dump.MatchString(text[start:])
+		return (start == 0 || strings.ContainsAny(text[start-1:start], " \t\n(;`")) && dump.MatchString(text[start:])
 	case "_":
 		return strings.HasSuffix(text[:start], "$") || strings.HasSuffix(text[:start], "${")
 	}
