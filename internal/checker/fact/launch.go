@@ -29,10 +29,11 @@ func (l Launch) Label() string {
 	if l.Ranks.Noun != "" {
 		return l.Ranks.String()
 	}
-	if l.Ranks.Noun != "" {
-		return l.Ranks.String()
+	label := strings.TrimSpace(strings.Join(l.Via, " ") + " " + l.Program)
+	if l.Part != "" && !strings.Contains(label, l.Part) {
+		label += " (" + l.Part + ")"
 	}
-	return strings.TrimSpace(strings.Join(l.Via, " ") + " " + l.Program)
+	return label
 }
 
 // IsOpen reports whether l may get variables that were not seen.

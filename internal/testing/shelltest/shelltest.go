@@ -61,8 +61,8 @@ func Values(l fact.Launch) string {
 func Environ(pairs []string) fact.Launch {
 	var l fact.Launch
 	for _, pair := range pairs {
-		if name, text, _ := strings.Cut(pair, "="); (toy.Catalog{}).Identify(name).Kind.Followed() {
-			l.Env = append(l.Env, fact.Variable{Name: name, Value: value.Of(value.Computed(text, value.Span{}))})
+		if name, text, set := strings.Cut(pair, "="); set && (toy.Catalog{}).Identify(name).Kind.Followed() {
+			l.Set(fact.Variable{Name: name, Value: value.Of(value.Computed(text, value.Span{}))})
 		}
 	}
 	return l
