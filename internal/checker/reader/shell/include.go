@@ -139,10 +139,10 @@ func (p *process) include(cmd launcher.Command) {
 // that define the module command, which is followed without them.
 func isSystemSetUp(name value.Text) bool {
 	dir, base := path.Split(name.String())
-	switch {
-	case dir == "/etc/":
+	switch dir {
+	case "/etc/":
 		return base == "profile" || base == "bashrc" || base == "bash.bashrc"
-	case dir == "/etc/profile.d/":
+	case "/etc/profile.d/":
 		return isToolSetUp(name)
 	}
 	return strings.HasSuffix(dir, "/init/") && (base == "profile" || slices.Contains(launcher.Shells, base))

@@ -38,7 +38,7 @@ func TooDeep(at value.Span) *fact.Error {
 
 type exhausted struct{ err *fact.Error }
 
-// Catch, if it is deferred, turns a passed limit into an error.
+// Catch turns a passed limit into an error, if it is deferred.
 func Catch(err *error) {
 	switch p := recover().(type) {
 	case nil:
