@@ -74,7 +74,11 @@ func (s *Searcher) Search(fsys fs.FS, name string) (Found, error) {
 		case binary:
 			return Found{Binary: true}, nil
 		case namesOthers:
-			found.Names = appendNames(found.Names, path.Dir(name), strings.Clone(text))
+			for line := range strings.Lines(strings.Clone(text)) {
+				if !strings.HasPrefix(strings.TrimLeft(line, " \t"), "#") { // a comment calls nothing
+					found.Names = appendNames(found.Names, path.Dir(name), line)
+				}
+			}
 		}
 		if err != nil {
 			return found, nil
