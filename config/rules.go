@@ -70,6 +70,7 @@ func (all settings) suspicious(c Config) []Warning {
 	a.add(string(list) != bare, ifname, ifname+"="+bare, "has a name that matches no interface: ^ and then = come once, at the start, and names have no quotes or *")
 	a.add(slices.ContainsFunc(list.Names(), func(n string) bool { return len(n) > 15 }), ifname, "", "has a name longer than any interface's, which is 15 bytes")
 
+	a.add(c.GDA.SQSize > 65535, "GDA_SQ_SIZE", "GDA_SQ_SIZE=32768", "wraps around in the C++ library on mlx5 NICs, and is more than ionic NICs take")
 	a.add(c.GDA.SQSize > 32768, "GDA_SQ_SIZE", "GDA_SQ_SIZE=32768", "is over 32768, and wraps around in the C++ library on mlx5 NICs")
 	return a.warnings
 }

@@ -27,6 +27,9 @@ type Warning struct {
 	Fix string
 	// FixName and FixValue are the two halves of Fix.
 	FixName, FixValue string
+	// Limit names the C++ library's rule between settings that is broken, such as
+	// "heap for teams". It is empty for any other warning.
+	Limit string
 }
 
 func (w Warning) withFix(name, value string) Warning {
@@ -47,7 +50,8 @@ func (w Warning) String() string {
 }
 
 // Warnings looks through what Load would read, given the same sources, for typos,
-// former names and unlikely values.
+// former names, unlikely values, and settings that cannot go together in any release
+// of the C++ library that reads them.
 func Warnings(sources ...envvar.Source) []Warning {
 	cfg, list, _ := registry().Inspect(sources...) // refusals are for Load to report
 	all := settings(list)
@@ -57,7 +61,8 @@ func Warnings(sources ...envvar.Source) []Warning {
 			warnings = append(warnings, w)
 		}
 	}
-	return slices.Concat(warnings, all.suspicious(cfg), all.overridden(cfg))
+	unlikely := all.suspicious(cfg)
+	return slices.Concat(warnings, unlikely, all.overridden(cfg), all.beyondLimits(unlikely))
 }
 
 // ownEntries merges the sources that Load would read, and keeps what may concern rocSHMEM.

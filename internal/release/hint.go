@@ -3,7 +3,6 @@ package release
 import (
 	"fmt"
 	"iter"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -20,15 +19,15 @@ type Hint struct {
 const version = `([0-9]+\.[0-9]+(?:\.[0-9]+)?)`
 
 // hintForms each capture the text to show, and then the version.
-var hintForms = []*regexp.Regexp{
-	regexp.MustCompile(`(?:^|[^\w/.-])((?:\w+/)?(?i:rocm)[/@-]` + version + `)`),       // a module or a package
-	regexp.MustCompile(`((?:_|whl/)rocm` + version + `)(?:$|[^\d])`),                   // an image, or an index of wheels
-	regexp.MustCompile(`(-rocm-` + version + `)-[\w.-]*\.sif\b`),                       // an image's file
-	regexp.MustCompile(`^(ROCM_VER(?:SION)?=["']?(?:\$\{\w+:-)?` + version + `)`),      // a variable, from which those are built
-	regexp.MustCompile(`([\w.-]+:(?:[\w.-]*[_.-])?rocm[_-]?` + version + `)`),          // an image's tag
-	regexp.MustCompile(`([\w.-]+:(?:[\w.-]*[_.-])?rocm([6-9][0-9]{2}))(?:$|[^\w.])`),   // the same without dots
-	regexp.MustCompile(`\b(rocm/(?:dev-|rocm-terminal)[\w.-]*:` + version + `)`),       // AMD's base images
-	regexp.MustCompile(`((?:/opt)?/(?:rocm-|rocm/core-)` + version + `)(?:$|[^\w.-])`), // a folder
+var hintForms = []pattern{
+	compileLater(`(?:^|[^\w/.-])((?:\w+/)?(?i:rocm)[/@-]` + version + `)`),       // a module or a package
+	compileLater(`((?:_|whl/)rocm` + version + `)(?:$|[^\d])`),                   // an image, or an index of wheels
+	compileLater(`(-rocm-` + version + `)-[\w.-]*\.sif\b`),                       // an image's file
+	compileLater(`^(ROCM_VER(?:SION)?=["']?(?:\$\{\w+:-)?` + version + `)`),      // a variable, from which those are built
+	compileLater(`([\w.-]+:(?:[\w.-]*[_.-])?rocm[_-]?` + version + `)`),          // an image's tag
+	compileLater(`([\w.-]+:(?:[\w.-]*[_.-])?rocm([6-9][0-9]{2}))(?:$|[^\w.])`),   // the same without dots
+	compileLater(`\b(rocm/(?:dev-|rocm-terminal)[\w.-]*:` + version + `)`),       // AMD's base images
+	compileLater(`((?:/opt)?/(?:rocm-|rocm/core-)` + version + `)(?:$|[^\w.-])`), // a folder
 }
 
 // hintNeedles are such that each hint has one of them.
@@ -71,7 +70,7 @@ func hasNeedle(text string) bool {
 func hintsOfWord(word string, offset int) []Hint {
 	var hints []Hint
 	for _, form := range hintForms {
-		for _, m := range form.FindAllStringSubmatchIndex(word, -1) {
+		for _, m := range form().FindAllStringSubmatchIndex(word, -1) {
 			name := word[m[4]:m[5]]
 			if !strings.Contains(name, ".") {
 				name = strings.Join(strings.Split(name, ""), ".")
@@ -83,7 +82,7 @@ func hintsOfWord(word string, offset int) []Hint {
 		if r.traces == nil {
 			continue
 		}
-		if m := r.traces.FindStringIndex(word); m != nil {
+		if m := r.traces().FindStringIndex(word); m != nil {
 			hints = append(hints, Hint{Text: word[m[0]:m[1]], Offset: offset + m[0], name: r.name})
 		}
 	}

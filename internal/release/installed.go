@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -53,8 +52,8 @@ func folders(env envvar.Source, names ...string) []string {
 // usualRoots leaves out versions that stand side by side, since a job may use any.
 func usualRoots() []string {
 	roots := []string{"/opt/rocm", "/opt/rocm/core"}
-	for _, pattern := range []string{"/opt/rocm/core-*", "/opt/rocm-*"} {
-		if found, _ := filepath.Glob(pattern); len(found) == 1 { // the patterns are well-formed
+	for _, glob := range []string{"/opt/rocm/core-*", "/opt/rocm-*"} {
+		if found, _ := filepath.Glob(glob); len(found) == 1 { // the patterns are well-formed
 			roots = append(roots, found[0])
 		}
 	}
@@ -67,9 +66,9 @@ func usualRoots() []string {
 }
 
 var (
-	libraryVersion = regexp.MustCompile(`(?m)^\s*(?:#\s*define\s+ROCSHMEM_VERSION\s+"?|[\w *]*\bVERSION(?:\[\])?\s*=\s*")` + version)
-	buildSwitch    = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*define[ \t]+(USE_\w+)(?:[ \t]+(?:1|ON|TRUE))?[ \t]*(?:$|\r|/)`)
-	leadingVersion = regexp.MustCompile(`^\s*` + version)
+	libraryVersion = compileLater(`(?m)^\s*(?:#\s*define\s+ROCSHMEM_VERSION\s+"?|[\w *]*\bVERSION(?:\[\])?\s*=\s*")` + version)
+	buildSwitch    = compileLater(`(?m)^[ \t]*#[ \t]*define[ \t]+(USE_\w+)(?:[ \t]+(?:1|ON|TRUE))?[ \t]*(?:$|\r|/)`)
+	leadingVersion = compileLater(`^\s*` + version)
 )
 
 func examine(root string) (in Installation, hasLibrary bool) {
@@ -79,7 +78,7 @@ func examine(root string) (in Installation, hasLibrary bool) {
 	}
 	config, header := contents(root, "include/rocshmem/rocshmem_config.h"), contents(root, "include/rocshmem/rocshmem.hpp")
 	in = Installation{Root: root, Library: captured(libraryVersion, config+"\n"+header), ROCm: captured(leadingVersion, contents(root, ".info/version"))}
-	for _, m := range buildSwitch.FindAllStringSubmatch(config, -1) {
+	for _, m := range buildSwitch().FindAllStringSubmatch(config, -1) {
 		in.Switches = append(in.Switches, m[1])
 	}
 	for _, h := range hintsOfWord(filepath.ToSlash(resolved), 0) {
@@ -134,8 +133,8 @@ func contents(root, name string) string {
 	return string(data)
 }
 
-func captured(form *regexp.Regexp, text string) string {
-	if m := form.FindStringSubmatch(text); m != nil {
+func captured(form pattern, text string) string {
+	if m := form().FindStringSubmatch(text); m != nil {
 		return m[1]
 	}
 	return ""

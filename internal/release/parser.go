@@ -1,7 +1,6 @@
 package release
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,7 +15,7 @@ type Parser struct {
 	// Presence means that any text at all is true.
 	Presence bool
 	// Form matches the texts that it takes, if its Type says too little. It may be nil.
-	Form *regexp.Regexp
+	Form pattern
 	read func(raw string) (string, outcome)
 }
 
@@ -34,6 +33,7 @@ const levelType = "debug level"
 var (
 	boolean    = &Parser{Type: "bool", Takes: "0, 1, true or false", read: checked(readBool)}
 	size       = &Parser{Type: "size", Takes: anyBase, read: unsigned(64)}
+	size32     = &Parser{Type: "size", Takes: anyBase, read: unsigned(32)}
 	unsigned64 = &Parser{Type: "unsigned", Takes: anyBase, read: unsigned(64)}
 	unsigned32 = &Parser{Type: "unsigned", Takes: anyBase, read: unsigned(32)}
 	unsigned8  = &Parser{Type: "unsigned", Takes: anyBase, read: unsigned(8)}
@@ -62,7 +62,7 @@ var (
 var (
 	sizeList = &Parser{
 		Type: "string", Takes: "a size with K, M or G, or a list of collective:size", read: always(asIs),
-		Form: regexp.MustCompile(`(?i)^(` + sizeWithUnit + `|[\s,]*(\w+\s*:` + sizeWithUnit + `(,[\s,]*|$))+)$`),
+		Form: compileLater(`(?i)^(` + sizeWithUnit + `|[\s,]*(\w+\s*:` + sizeWithUnit + `(,[\s,]*|$))+)$`),
 	}
 	unseen = &Parser{Type: "string", read: always(asIs)}
 )

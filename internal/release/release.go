@@ -2,7 +2,6 @@ package release
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -38,7 +37,7 @@ type about struct {
 	// marker is a build switch that no other release has.
 	marker string
 	// traces matches the paths, images and NICs that go with it alone.
-	traces *regexp.Regexp
+	traces pattern
 	root   string // where it is installed, if not under /opt/rocm
 }
 
@@ -111,8 +110,8 @@ func (r Release) Firmness() Firmness { return r.about().known }
 const versionParts = `[0-9]+(?:\.[0-9]+){0,2}`
 
 var (
-	versionForm = regexp.MustCompile(`^` + versionParts + `$`)
-	asWritten   = regexp.MustCompile(`^(?:rocm)?[-/ v]*(` + versionParts + `)(?:(?:a|rc)[0-9]+)?$`) // a nightly build counts as its release
+	versionForm = compileLater(`^` + versionParts + `$`)
+	asWritten   = compileLater(`^(?:rocm)?[-/ v]*(` + versionParts + `)(?:(?:a|rc)[0-9]+)?$`) // a nightly build counts as its release
 )
 
 // Parse returns the release of a name such as "6.4", "7.2.1" or "develop". Its
@@ -127,7 +126,7 @@ func Parse(name string) (Release, error) {
 
 func parseName(name string) (r Release, whyNot string) {
 	text := strings.ToLower(strings.TrimSpace(name))
-	if m := asWritten.FindStringSubmatch(text); m != nil {
+	if m := asWritten().FindStringSubmatch(text); m != nil {
 		text = m[1]
 	}
 	within := func(version, series string) bool {

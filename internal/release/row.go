@@ -35,6 +35,8 @@ type Row struct {
 	Words []string
 	// Multiple is what a value is rounded down to a multiple of, or 0.
 	Multiple uint64
+	// Most is the largest value that the library does not replace by one of its own, or 0.
+	Most uint64
 	// EmptyAborts means that the library tells an empty variable from an unset one, and ends.
 	EmptyAborts bool
 	// Quirk is what these releases do with a value that others do not. It completes

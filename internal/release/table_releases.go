@@ -1,7 +1,5 @@
 package release
 
-import "regexp"
-
 // releases is in order of age, with forks last.
 var releases = []about{
 	{name: "6.4", library: "2.0", known: Source, marker: "USE_GPU_IB"},
@@ -18,7 +16,7 @@ var releases = []about{
 	{name: "develop", title: "the development version", known: Manual},
 	{
 		name: "hygon", title: "Hygon's fork", known: Source, fork: true, root: "/opt/dtk",
-		traces: regexp.MustCompile(`/(opt|usr/local)/(dtk|hyhal)\b|\bshca_[0-9]+\b|\bdtk[-/]?2[0-9]\.?[0-9]{2}[0-9.]*`),
+		traces: compileLater(`/(opt|usr/local)/(dtk|hyhal)\b|\bshca_[0-9]+\b|\bdtk[-/]?2[0-9]\.?[0-9]{2}[0-9.]*`),
 	},
 }
 

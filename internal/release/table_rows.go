@@ -1,10 +1,11 @@
 package release
 
 const (
-	gib       = "1073741824"
-	allThree  = "USE_GDA USE_IPC USE_RO"
-	inScripts = "It is known from launch scripts alone."
-	skipsBad  = "A bad entry is skipped with a warning, and a bad single size means 1M or 4M, by the copy."
+	gib         = "1073741824"
+	allThree    = "USE_GDA USE_IPC USE_RO"
+	countsWorld = "counts the world team among them, so a program gets one fewer"
+	inScripts   = "It is known from launch scripts alone."
+	skipsBad    = "A bad entry is skipped with a warning, and a bad single size means 1M or 4M, by the copy."
 )
 
 // rows is what each release reads. A release does not read a name that has no row
@@ -15,7 +16,7 @@ var rows = []Row{
 	{Name: "ROCSHMEM_DEBUG_LEVEL", in: "7.1.1-7.12", Parser: plainLevel, Default: "NONE", use: levelAlone},
 	{Name: "ROCSHMEM_DEBUG_LEVEL", in: "7.13", manual: "7.13", Parser: level, Default: "WARN", use: levelAndModifiers},
 	{Name: "ROCSHMEM_DEBUG_LEVEL", in: "7.14+ hygon", manual: "7.14", Parser: level, Default: "ERROR", use: levelAndModifiers},
-	{Name: "ROCSHMEM_HEAP_SIZE", in: "6.4-7.1.0", Parser: decimalUninitialized, Default: gib},
+	{Name: "ROCSHMEM_HEAP_SIZE", in: "6.4-7.1.0", Parser: decimalUninitialized, Default: gib, Remark: "ROCm 6.4 rounds each allocation up to a power of two."},
 	{Name: "ROCSHMEM_HEAP_SIZE", in: "7.1.1", manual: "7.1.1", Parser: size, Default: gib, Remark: "Its manual wrongly gives the unit as GB."},
 	{Name: "ROCSHMEM_HEAP_SIZE", in: "7.2+ hygon", manual: "7.2 7.13", Parser: size, Default: gib},
 	{Name: "ROCSHMEM_HEAP_ALLOCATOR_TYPE", in: "10.1+", manual: "10.1", Parser: line, use: oneOfOrAbort(allocators)},
@@ -28,9 +29,9 @@ var rows = []Row{
 	{Name: "ROCSHMEM_MAX_NUM_HOST_CONTEXTS", in: "7.0-7.1.0", Parser: atoiInt, Default: "1"},
 	{Name: "ROCSHMEM_MAX_NUM_HOST_CONTEXTS", in: "7.1.1+", manual: "7.13", Parser: unsigned64, Default: "1"},
 	{Name: "ROCSHMEM_MAX_NUM_HOST_CONTEXTS", in: "hygon", Parser: unsigned64, Default: "32"},
-	{Name: "ROCSHMEM_MAX_NUM_TEAMS", in: "6.4-7.1.0", Parser: atoiInt, Default: "40"},
-	{Name: "ROCSHMEM_MAX_NUM_TEAMS", in: "7.1.1", manual: "7.1.1", Parser: unsigned64, Default: "40", Quirk: "counts the world team among them, so a program gets one fewer"},
-	{Name: "ROCSHMEM_MAX_NUM_TEAMS", in: "7.2+ hygon", manual: "7.2", Parser: unsigned64, Default: "40"},
+	{Name: "ROCSHMEM_MAX_NUM_TEAMS", in: "6.4-7.1.0", Parser: atoiInt, Default: "40", Quirk: countsWorld},
+	{Name: "ROCSHMEM_MAX_NUM_TEAMS", in: "7.1.1-7.12", manual: "7.1.1 7.2", Parser: unsigned64, Default: "40", Quirk: countsWorld},
+	{Name: "ROCSHMEM_MAX_NUM_TEAMS", in: "7.13+ hygon", Parser: unsigned64, Default: "40"},
 	{Name: "ROCSHMEM_MAX_WF_BUFFERS", in: "7.0-7.1.0", Parser: decimal, Default: Unknown, Remark: "Only the RO backend reads it."},
 	{Name: "ROCSHMEM_MAX_WF_BUFFERS", in: "7.1.1+ hygon", Parser: unsigned64, Default: "1024"},
 	{Name: "ROCSHMEM_MAX_SYMM_REGIONS", in: "7.14+ hygon", Parser: unsigned64, Default: "4"},
@@ -95,10 +96,13 @@ var rows = []Row{
 	{Name: "ROCSHMEM_NUM_DCT", in: "6.4", Parser: atoiInt, Default: "1", needs: "USE_GPU_IB", Remark: "It counts the targets of dynamic connections."},
 	{Name: "ROCSHMEM_SLAB_SIZE", in: "6.4", Parser: decimalSize, Default: gib, Remark: "It sizes a slab heap, which nothing else in the library uses."},
 
-	{Name: "ROCSHMEM_LDS_STAGE_TILE_BYTES", in: "develop", Parser: size, Default: "131072", Multiple: 8, Remark: "It is the tile size of copies that pass through LDS; 0 chooses one."},
+	{
+		Name: "ROCSHMEM_LDS_STAGE_TILE_BYTES", in: "develop", Parser: size32, Default: "131072", Multiple: 8, Most: 65535 * 8,
+		Remark: "It is the tile size of copies that pass through LDS. The library chooses one for 0, for over 524280, and if two tiles do not fit in a block's LDS.",
+	},
 	{Name: "ROCSHMEM_LDS_STAGE_PUT_THRESHOLD", in: "develop", Parser: size, Default: "16384", Remark: "Puts from this size on pass through LDS."},
 	{Name: "ROCSHMEM_LDS_STAGE_GET_THRESHOLD", in: "develop", Parser: size, Default: "1024", Remark: "Gets from this size on pass through LDS."},
-	{Name: "ROCSHMEM_HOST_TRANSPORT", in: "develop", inferred: "develop", Parser: unseen, Default: Unknown, Remark: "It picks the transport of calls made by the host."},
+	{Name: "ROCSHMEM_HOST_TRANSPORT", in: "develop", Parser: line, Remark: "It picks the transport of calls made by the host, and verbs is its one word."},
 	{Name: "ROCSHMEM_SDMA_FAIL_CONNECT_LOCAL_RANK", in: "develop", inferred: "develop", Parser: unseen, Default: Unknown, Remark: "It makes one rank's SDMA connection fail, for tests."},
 
 	{Name: "ROCSHMEM_ALIGN_BW_WITH_RCCL", in: "hygon", Parser: boolean, Default: "1"},

@@ -18,11 +18,12 @@ type expert struct {
 	rccl bool // some launch may have RCCL take buffers from the heap
 	// warnings remembers what package config says of a lone value, which is slow to find out.
 	warnings map[envvar.Entry][]config.Warning
+	doubts   doubts
 }
 
 // Judge returns the general rules for a catalog that holds this package's, with rocSHMEM's own beside them.
 func (o Options) Judge(f *fact.Facts, c catalog.Catalog) rules.Judge {
-	return rules.Judge{Catalog: c, Expert: &expert{Options: o, rccl: mayUseRCCL(f), warnings: map[envvar.Entry][]config.Warning{}}}
+	return rules.Judge{Catalog: c, Expert: &expert{Options: o, rccl: mayUseRCCL(f), doubts: doubtsOf(f), warnings: map[envvar.Entry][]config.Warning{}}}
 }
 
 // Subjects returns variables as rules and output see them.
@@ -68,7 +69,7 @@ func (e *expert) Value(s rules.Subject) []finding.Finding {
 
 // Environment implements [rules.Expert].
 func (e *expert) Environment(env rules.Environment) []finding.Finding {
-	return slices.Concat(e.wrongNames(env), e.overridden(env), e.rcclHeap(env), loopback(env))
+	return slices.Concat(e.wrongNames(env), e.overridden(env), e.rcclHeap(env), loopback(env), e.limits(env))
 }
 
 // Review implements [rules.Expert].
@@ -112,7 +113,7 @@ func (e *expert) warningsOf(s rules.Subject) []config.Warning {
 	entry := envvar.Entry{Name: s.Name, Raw: s.Text}
 	found, known := e.warnings[entry]
 	if !known && len(e.warnings) < maxWarned {
-		found = config.Warnings(envvar.Entries(entry))
+		found = configWarnings(envvar.Entries(entry))
 		if e.warnings != nil {
 			e.warnings[entry] = found
 		}

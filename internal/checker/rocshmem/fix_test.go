@@ -130,7 +130,9 @@ func TestAFixEndsItsFindingAndBreaksNoRelease(t *testing.T) {
 				second = second || f.Code == finding.Invalid && left.Code == finding.Conflict // which it had hidden
 				// The right name may be overridden by another setting, or be that of a release which is not known to run.
 				idle := left.Code == finding.NoEffect && left.Name != f.Name && (len(e) > 1 || f.Code == finding.Unknown && !o.Certain())
-				require.True(t, second && left.Cause() != f.Cause() || idle, "%s, and then: %s", about, left.Message)
+				// A limit is held only against a valid value, under a name that is read.
+				limited := strings.HasPrefix(string(left.Kind), "limit: ") && (f.Code == finding.Invalid || f.Advice.Name != f.Name)
+				require.True(t, second && left.Cause() != f.Cause() || idle || limited, "%s, and then: %s", about, left.Message)
 			}
 			for _, r := range o.Possible() {
 				requireUnbroken(t, r, o.Certain(), f, e, next, about)

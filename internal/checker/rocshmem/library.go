@@ -89,9 +89,13 @@ func (o Options) doubt(name string) string {
 	case !o.Certain():
 		return "This rests on a hint: " + o.Reason
 	case firmness == release.Inferred:
-		return "For " + o.Release.Title() + " this is inferred, and not confirmed by its own source or manual"
+		return o.inferred()
 	}
 	return ""
+}
+
+func (o Options) inferred() string {
+	return "For " + o.Release.Title() + " this is inferred, and not confirmed by its own source or manual"
 }
 
 // Doubted makes a finding that holds for only some releases say what it rests on, and fail

@@ -56,7 +56,7 @@ func (e *expert) overridden(env rules.Environment) []finding.Finding {
 		return nil
 	}
 	var found []finding.Finding
-	for _, w := range config.Warnings(known(read)) {
+	for _, w := range configWarnings(known(read)) {
 		if finding.Code(w.Code) != finding.NoEffect {
 			continue
 		}

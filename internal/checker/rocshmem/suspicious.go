@@ -76,7 +76,13 @@ func rounded(s rules.Subject, row *release.Row) []finding.Finding {
 		return nil
 	}
 	n, err := strconv.ParseUint(meant, 10, 64)
-	if err != nil || n%row.Multiple == 0 {
+	switch {
+	case err != nil || row.Read(meant).Refused:
+		return nil
+	case row.Most != 0 && n-n%row.Multiple > row.Most:
+		return one(s.AboutValue(suspicion("too large", finding.Advice{}),
+			"%s=%q is over %d, so the C++ library takes another value, with a warning that its default level hides", s.Name, s.Text, row.Most))
+	case n%row.Multiple == 0:
 		return nil
 	}
 	taken := strconv.FormatUint(n-n%row.Multiple, 10)

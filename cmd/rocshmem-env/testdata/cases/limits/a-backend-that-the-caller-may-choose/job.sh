@@ -1,0 +1,3 @@
+export ROCSHMEM_GDA_TRAFFIC_CLASS=96
+export ROCSHMEM_BACKEND=${BACKEND:-ipc}
+srun ./app

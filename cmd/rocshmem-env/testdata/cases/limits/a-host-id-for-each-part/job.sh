@@ -1,0 +1,1 @@
+mpirun -H a -x ROCSHMEM_BOOTSTRAP_HOSTID=a ./app : -H b -x ROCSHMEM_BOOTSTRAP_HOSTID=b ./app  # want note mismatch ROCSHMEM_BOOTSTRAP_HOSTID

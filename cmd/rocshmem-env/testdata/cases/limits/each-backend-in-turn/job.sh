@@ -1,0 +1,3 @@
+export ROCSHMEM_GDA_TRAFFIC_CLASS=96
+ROCSHMEM_BACKEND=ipc srun ./app
+ROCSHMEM_BACKEND=gda srun ./app
