@@ -2,9 +2,12 @@
 package doctor
 
 import (
+	"slices"
+
 	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/internal/host/netif"
 	"github.com/rocshmem-go/rocshmem/internal/host/topology"
+	"github.com/rocshmem-go/rocshmem/internal/release"
 )
 
 // Host is what a machine offers to a job with certain settings.
@@ -18,6 +21,9 @@ type Host struct {
 	Backends  []Backend
 	Memory    uint64 // in bytes
 	LockLimit uint64 // bytes that a process may lock; the largest value if there is no limit
+	// Loads says of each file in [release.Release.Needs] whether it loads. It is nil if none was tried.
+	Loads  map[string]bool
+	DMABuf error // why the C++ library would not use dmabuf
 }
 
 // Device is where this module's runtime would run kernels.
@@ -41,6 +47,11 @@ func (h Host) Closest(cfg config.Config) ([]topology.NIC, error) {
 		addresses[i] = gpu.Address
 	}
 	return topology.Assign(h.NICs, cfg, addresses)
+}
+
+// meets reports whether one of a need's files loads.
+func (h Host) meets(need release.Need) bool {
+	return slices.ContainsFunc(need.Files, func(file string) bool { return h.Loads[file] })
 }
 
 func (h Host) obstacle(backend config.Backend) error {

@@ -7,37 +7,46 @@ import (
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/config"
-	"github.com/rocshmem-go/rocshmem/envvar"
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
 	"github.com/rocshmem-go/rocshmem/internal/host/netif"
 	"github.com/rocshmem-go/rocshmem/internal/host/topology"
 	"github.com/rocshmem-go/rocshmem/internal/release"
-	"github.com/rocshmem-go/rocshmem/internal/runtime/pinned"
 )
 
 const (
-	heapSize = "ROCSHMEM_HEAP_SIZE"
-	hcaList  = "ROCSHMEM_HCA_LIST"
-	useIBHCA = "ROCSHMEM_USE_IB_HCA"
-	ifname   = "ROCSHMEM_BOOTSTRAP_SOCKET_IFNAME"
+	heapSize   = "ROCSHMEM_HEAP_SIZE"
+	hcaList    = "ROCSHMEM_HCA_LIST"
+	backend    = "ROCSHMEM_BACKEND"
+	provider   = "ROCSHMEM_GDA_PROVIDER"
+	forceMerge = "ROCSHMEM_GDA_NET_FORCE_MERGE"
+	useIBHCA   = "ROCSHMEM_USE_IB_HCA"
+	ifname     = "ROCSHMEM_BOOTSTRAP_SOCKET_IFNAME"
 )
 
 // Findings returns the ways in which a launch does not fit the host, which
 // was probed with that launch's settings.
 func (h Host) Findings(launch fact.Launch, o rocshmem.Options) []finding.Finding {
-	e := exam{Host: h, launch: launch, ours: o.Target == rocshmem.Go}
+	e := exam{Host: h, launch: launch, choice: o.Choice, ours: o.Target == rocshmem.Go}
 	if !e.ours && o.Release != release.None { // what it does not read need not fit, and has its own finding
 		launch.Env = slices.DeleteFunc(slices.Clone(launch.Env), func(v fact.Variable) bool { return o.Release.Row(v.Name) == nil })
 	}
 	e.cfg, e.settings = rocshmem.Settings(launch, o)
 	e.partOfNIC()
 	e.heap()
-	e.lockedMemory()
 	e.interfaces()
-	if e.nics() {
+	nics := e.usedNICs()
+	e.lockedMemory(nics)
+	e.linkLayers(nics)
+	if e.nics() && e.gids(nics) {
 		e.backend()
+	}
+	if !e.ours {
+		e.forcedNICs()
+		e.libraries(nics)
+		e.vendors(nics)
+		e.dmabuf(nics)
 	}
 	e.device()
 	e.visibility()
@@ -48,6 +57,7 @@ func (h Host) Findings(launch fact.Launch, o rocshmem.Options) []finding.Finding
 type exam struct {
 	Host
 	launch   fact.Launch
+	choice   release.Choice
 	cfg      config.Config
 	settings []rocshmem.Setting
 	ours     bool // the job runs this module's runtime, and not the C++ library
@@ -61,12 +71,30 @@ func (e *exam) setting(name string) rocshmem.Setting {
 	return rocshmem.Setting{}
 }
 
-// add says nothing of a variable whose default only stands in for its value.
+// known reports whether the values of some variables are known, and no default stands in for one.
+func (e *exam) known(names ...string) bool {
+	return !slices.ContainsFunc(names, func(name string) bool {
+		s := e.setting(name)
+		return s.Unresolved != "" || s.Err != nil
+	})
+}
+
+// reads reports whether the job's library reads a variable of package config.
+func (e *exam) reads(name string) bool { return e.ours || e.choice.Release.Row(name) != nil }
+
 func (e *exam) add(severity finding.Severity, name, format string, args ...any) {
-	if s := e.setting(name); s.Unresolved != "" || s.Err != nil {
+	e.addWithFix(severity, name, "", format, args...)
+}
+
+// addWithFix takes the value that the variable should have, or "". It says nothing of a variable that is not known.
+func (e *exam) addWithFix(severity finding.Severity, name, better, format string, args ...any) {
+	if !e.known(name) {
 		return
 	}
 	f := finding.Finding{Severity: severity, Code: finding.Host, Name: name, Pos: finding.PosOf(e.launch.At), Message: fmt.Sprintf(format, args...)}
+	if better != "" {
+		f.Fix = name + "=" + better
+	}
 	if i := slices.IndexFunc(e.launch.Env, func(v fact.Variable) bool { return v.Name == name }); i >= 0 {
 		f.Pos = finding.PosOf(e.launch.Env[i].At)
 	}
@@ -78,73 +106,6 @@ func errorIf(fatal bool) finding.Severity {
 		return finding.Error
 	}
 	return finding.Warning
-}
-
-func (e *exam) heap() {
-	severity, room, of := finding.Error, e.Device.Memory, "the "+e.Device.Name
-	switch {
-	case e.ours && e.Device.Platform == "cpu":
-		of = "this host"
-	case e.ours:
-	case !e.setting(heapSize).Set: // a laptop's graphics may have less than the default
-		return
-	case len(e.GPUs) == 0: // perhaps a login node
-		severity, room, of = finding.Warning, e.Memory, "this host, which has no GPU"
-	default:
-		room = 0
-		for _, gpu := range e.GPUs {
-			if gpu.Memory > room {
-				room, of = gpu.Memory, "the "+gpu.Name
-			}
-		}
-	}
-	if room > 0 && uint64(e.cfg.HeapSize) > room {
-		e.add(severity, heapSize, "%s is %v, more than the %s of %s", heapSize, e.cfg.HeapSize, amount(room), of)
-	}
-}
-
-// amount rounds a size of memory for people.
-func amount(bytes uint64) string {
-	if bytes < 1<<30 {
-		return envvar.Size(bytes).String()
-	}
-	return strings.TrimSuffix(fmt.Sprintf("%.1f", float64(bytes)/(1<<30)), ".0") + " GiB"
-}
-
-// lockedMemory only warns the C++ library, whose heap the GPU's driver may pin instead.
-func (e *exam) lockedMemory() {
-	_, noNIC := e.Closest(e.cfg)
-	asked := e.cfg.Backend == config.BackendGDA
-	if noNIC != nil || !asked && e.cfg.Backend != config.BackendAuto {
-		return
-	}
-	const advice = "raise it with 'ulimit -l unlimited'"
-	locked := pinned.Estimate(e.cfg)
-	least := locked.Start + locked.Context + locked.Pair // one context that talks to one PE
-	switch {
-	case !e.ours && e.LockLimit < uint64(e.cfg.HeapSize):
-		e.add(finding.Warning, heapSize, "the gda backend locks the heap of %v (%s), but the locked-memory limit is %s; %s",
-			e.cfg.HeapSize, heapSize, amount(e.LockLimit), advice)
-	case e.ours && e.LockLimit < least:
-		e.add(errorIf(asked), heapSize, "the gda backend locks at least %s, with the heap of %v (%s), but the locked-memory limit is %s; %s",
-			amount(least), e.cfg.HeapSize, heapSize, amount(e.LockLimit), advice)
-	case e.ours:
-		// The job's size is not known here, so the limit is held against a large one.
-		const manyPEs = 512
-		contexts := 1 + uint64(e.cfg.MaxNumContexts) + uint64(e.cfg.MaxNumHostContexts)
-		share := (e.LockLimit - locked.Start) / contexts
-		if pes := (share - min(share, locked.Context)) / locked.Pair; pes < manyPEs {
-			e.add(finding.Warning, heapSize, "the gda backend locks %s, so the locked-memory limit of %s runs out once each of %d contexts talks to over %d PEs; %s",
-				lockedText(e.cfg), amount(e.LockLimit), contexts, pes, advice)
-		}
-	}
-}
-
-// lockedText says how much memory this module's GDA backend locks.
-func lockedText(cfg config.Config) string {
-	m := pinned.Estimate(cfg)
-	return fmt.Sprintf("%s at the start, %s for each context in use, and %s for each PE that a context talks to",
-		amount(m.Start), amount(m.Context), amount(m.Pair))
 }
 
 func (e *exam) interfaces() {
@@ -220,8 +181,7 @@ func (e *exam) nics() bool {
 	return true
 }
 
-// backend holds only the hardware against the C++ library, which finds its
-// libraries in its own way.
+// backend holds only the hardware against the C++ library, whose own needs have other findings.
 func (e *exam) backend() {
 	var err error
 	if e.ours {
@@ -230,6 +190,6 @@ func (e *exam) backend() {
 		_, err = e.Closest(e.cfg)
 	}
 	if err != nil {
-		e.add(finding.Error, "ROCSHMEM_BACKEND", "ROCSHMEM_BACKEND=%s cannot run here: %v", e.cfg.Backend, err)
+		e.add(finding.Error, backend, "%s=%s cannot run here: %v", backend, e.cfg.Backend, err)
 	}
 }

@@ -51,8 +51,8 @@ func TestFindings(t *testing.T) {
 	require.NoError(t, err)
 	limited, degraded := node, node
 	limited.LockLimit = 64 << 10
-	tight := node
-	tight.LockLimit = 2 << 30
+	tight, ample := node, node
+	tight.LockLimit, ample.LockLimit = 2<<30, 3<<30
 	tree.Down("mlx5_2")
 	degraded.NICs, err = topology.NICs(tree.Root)
 	require.NoError(t, err)
@@ -76,9 +76,10 @@ func TestFindings(t *testing.T) {
 		{degraded, "USE_IB_HCA=mlx5_2", "error", "error", "no NIC with an active port"},
 		{limited, "", "warning", "warning", "limit is 64 KiB"},
 		{limited, "BACKEND=gda", "warning", "error", "ulimit -l"},
-		{tight, "BACKEND=gda", "", "warning", "516 KiB for each PE that a context talks to, so the locked-memory limit of 2 GiB runs out once each of 34 contexts talks to over 57 PEs"},
+		{tight, "BACKEND=gda", "warning", "warning", "the locked-memory limit of 2 GiB runs out"},
+		{ample, "BACKEND=gda", "", "warning", "516 KiB for each PE that a context talks to, so the locked-memory limit of 3 GiB runs out once each of 34 contexts talks to over 117 PEs"},
 		{tight, "BACKEND=gda MAX_NUM_CONTEXTS=1", "", "", ""},
-		{tight, "BACKEND=gda GDA_PCIE_RELAXED_ORDERING=1", "", "error", "locks at least 2 GiB, with the heap of 1 GiB"},
+		{tight, "BACKEND=gda MAX_NUM_CONTEXTS=1 GDA_PCIE_RELAXED_ORDERING=1", "", "error", "locks at least 2 GiB, with the heap of 1 GiB"},
 		{limited, "BACKEND=ro", "", "", ""},
 		{login, "BOOTSTRAP_SOCKET_IFNAME=ib", "error", "error", "this host has eth0"},
 		{login, "BOOTSTRAP_SOCKET_IFNAME==eth0,eth", "warning", "warning", `"eth" in`},

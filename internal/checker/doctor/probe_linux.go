@@ -20,6 +20,8 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/host/netif"
 	"github.com/rocshmem-go/rocshmem/internal/host/topology"
 	"github.com/rocshmem-go/rocshmem/internal/native/amdsmi"
+	"github.com/rocshmem-go/rocshmem/internal/native/dl"
+	"github.com/rocshmem-go/rocshmem/internal/release"
 )
 
 const sysfs = "/sys"
@@ -45,6 +47,10 @@ func Probe(cfg config.Config) (Host, error) {
 	if h.NICs, err = topology.NICs(sysfs); err != nil {
 		return h, err
 	}
+	for i := range h.NICs {
+		h.NICs[i].Examine()
+	}
+	h.Loads, h.DMABuf = tryLibraries(), CheckDMABuf(kernelConfig())
 	h.Addresses, err = netif.List()
 	return h, err
 }
@@ -52,19 +58,46 @@ func Probe(cfg config.Config) (Host, error) {
 // findGPUs takes AMD's GPUs from the compute driver, which has their order and their
 // partitions, else from AMD SMI, else from the PCI bus. AMD SMI has the best names.
 func (h *Host) findGPUs() {
-	h.GPUs = topology.GPUs(sysfs)
-	amd, _ := amdsmi.GPUs() // most hosts do not have it
-	if compute := topology.ComputeGPUs(sysfs); len(compute) > 0 {
-		for i, gpu := range compute {
-			if j := slices.IndexFunc(amd, func(g topology.GPU) bool { return g.Address == topology.WholeDevice(gpu.Address) }); j >= 0 {
-				compute[i].Name = amd[j].Name
-			}
-		}
-		amd, h.Filters = topology.Visible(compute, os.LookupEnv)
-	} else if len(amd) == 0 {
+	onBus := topology.GPUs(sysfs)
+	var managed []topology.GPU
+	if topology.HasAMDDriver(sysfs) {
+		managed, _ = amdsmi.GPUs() // most hosts do not have it
+	}
+	amd := topology.ComputeGPUs(sysfs)
+	if len(amd) > 0 {
+		amd, h.Filters = topology.Visible(amd, os.LookupEnv)
+	} else if amd = slices.Clone(managed); len(amd) == 0 {
+		h.GPUs = onBus
 		return
 	}
-	h.GPUs = slices.Concat(amd, slices.DeleteFunc(h.GPUs, func(g topology.GPU) bool { return g.Vendor == "amd" }))
+	for i, gpu := range amd {
+		if j := slices.IndexFunc(managed, func(g topology.GPU) bool { return g.Address == topology.WholeDevice(gpu.Address) }); j >= 0 {
+			amd[i].Name = managed[j].Name
+		}
+		for _, other := range slices.Concat(managed, onBus) {
+			amd[i].Complete(other)
+		}
+	}
+	h.GPUs = slices.Concat(amd, slices.DeleteFunc(onBus, func(g topology.GPU) bool { return g.Vendor == "amd" }))
+}
+
+// tryLibraries loads what the C++ library would. They stay loaded, since libibverbs
+// keeps pointers into its providers.
+func tryLibraries() map[string]bool {
+	loads := map[string]bool{}
+	for _, need := range release.None.Needs() {
+		for _, file := range need.Files {
+			_, err := dl.Open([]string{file}, nil)
+			loads[file] = err == nil
+		}
+	}
+	return loads
+}
+
+func kernelConfig() string {
+	var names unix.Utsname
+	_ = unix.Uname(&names) // it fails only for a bad address
+	return "/boot/config-" + unix.ByteSliceToString(names.Release[:])
 }
 
 // openDevice opens the first PE's device. Its driver also knows what sysfs may
@@ -122,10 +155,17 @@ func plain(err error) error {
 func lockLimit() uint64 {
 	var capabilities [2]unix.CapUserData
 	err := unix.Capget(&unix.CapUserHeader{Version: unix.LINUX_CAPABILITY_VERSION_3}, &capabilities[0])
-	exempt := err == nil && capabilities[0].Effective&(1<<unix.CAP_IPC_LOCK) != 0
+	exempt := err == nil && capabilities[0].Effective&(1<<unix.CAP_IPC_LOCK) != 0 && !inUserNamespace()
 	var limit unix.Rlimit
 	if exempt || unix.Getrlimit(unix.RLIMIT_MEMLOCK, &limit) != nil {
 		return math.MaxUint64
 	}
 	return limit.Cur
+}
+
+// inUserNamespace reports whether this process is outside the first user namespace, as in a rootless
+// container. Its capabilities then lift no limit. The kernel gives the first one a fixed number.
+func inUserNamespace() bool {
+	name, err := os.Readlink("/proc/self/ns/user")
+	return err == nil && name != "user:[4026531837]"
 }

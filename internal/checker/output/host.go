@@ -2,6 +2,7 @@ package output
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/config"
@@ -15,19 +16,26 @@ type Host struct {
 	Interface string    `json:"interface"`
 	Platform  string    `json:"platform"`
 	Backends  []Backend `json:"backends"`
+	// LockLimit is the bytes that a process may lock, or nil if there is no limit.
+	LockLimit *uint64 `json:"lock_limit"`
+	Locked    Locked  `json:"locked"`
+	CXX       CXX     `json:"cxx"`
 
 	// These are for people.
-	InterfaceText, PlatformText, LockedText string `json:"-"`
+	InterfaceText, PlatformText, LockedText, LockLimitText string `json:"-"`
 }
 
 // GPU is one element of Host.GPUs.
 type GPU struct {
-	Name    string `json:"name"`
-	Address string `json:"address"`
-	Memory  uint64 `json:"memory"`
-	NIC     string `json:"nic"`
+	Name             string `json:"name"`
+	Address          string `json:"address"`
+	Memory           uint64 `json:"memory"`
+	NIC              string `json:"nic"`
+	Used             uint64 `json:"used_memory"`
+	ComputePartition string `json:"compute_partition"`
+	MemoryPartition  string `json:"memory_partition"`
 
-	MemoryText string `json:"-"`
+	MemoryText, FreeText string `json:"-"`
 }
 
 // NIC is one element of Host.NICs.
@@ -36,8 +44,49 @@ type NIC struct {
 	Provider string `json:"provider"`
 	Address  string `json:"address"`
 	Active   bool   `json:"active"`
+	Part     string `json:"part"`
+	Firmware string `json:"firmware"`
+	Ports    []Port `json:"ports"`
+}
 
-	Ports []string `json:"-"`
+// Port is one element of NIC.Ports.
+type Port struct {
+	Number    int    `json:"number"`
+	Active    bool   `json:"active"`
+	LinkLayer string `json:"link_layer"`
+	GIDs      []GID  `json:"gids"`
+}
+
+// GID is one element of Port.GIDs.
+type GID struct {
+	Index   int    `json:"index"`
+	Address string `json:"address"`
+	Type    string `json:"type"`
+}
+
+// Locked is the bytes that this module's GDA backend locks.
+type Locked struct {
+	Start   uint64 `json:"start"`
+	Context uint64 `json:"context"`
+	Pair    uint64 `json:"pair"`
+}
+
+// CXX is what the C++ library needs of a host.
+type CXX struct {
+	Libraries    []Needed `json:"libraries"`
+	DMABuf       bool     `json:"dmabuf"`
+	DMABufReason string   `json:"dmabuf_reason"`
+	PairsPerPE   uint64   `json:"pairs_per_pe"`
+	PairBytes    uint64   `json:"pair_bytes"`
+
+	PairText string `json:"-"`
+}
+
+// Needed is one element of CXX.Libraries.
+type Needed struct {
+	Name  string `json:"name"`
+	For   string `json:"for"`
+	Loads bool   `json:"loads"`
 }
 
 // Backend is one element of Host.Backends.
@@ -58,13 +107,19 @@ func (s Style) Host(h *Host) string {
 		if gpu.Memory > 0 {
 			text += ", " + gpu.MemoryText
 		}
+		if gpu.Used > 0 {
+			text += ", " + gpu.FreeText + " free"
+		}
+		if modes := strings.TrimSpace(gpu.ComputePartition + " " + gpu.MemoryPartition); modes != "" {
+			text += ", " + modes
+		}
 		if gpu.NIC != "" {
 			text += ", closest NIC " + gpu.NIC
 		}
 		gpus = append(gpus, entry{gpu.Address, text})
 	}
 	for _, nic := range h.NICs {
-		nics = append(nics, entry{nic.Name, strings.Join(append([]string{nic.Provider, cmp.Or(nic.Address, "virtual")}, nic.Ports...), ", ")})
+		nics = append(nics, entry{nic.Name, nic.text()})
 	}
 	for _, b := range h.Backends {
 		text := "can run"
@@ -76,9 +131,42 @@ func (s Style) Host(h *Host) string {
 		backends = append(backends, entry{b.Name, text})
 	}
 	return s.section("GPUs", gpus) + s.section("NICs", nics) +
+		s.section("Locked memory", []entry{{"limit", h.LockLimitText}}) +
 		s.section("Bootstrap", []entry{{"interface", h.InterfaceText}}) +
 		s.section("Kernels of rocshmem-go", []entry{{"platform", h.PlatformText}}) +
-		s.section("Backends of rocshmem-go", backends)
+		s.section("Backends of rocshmem-go", backends) +
+		s.section("Needs of AMD's C++ library", h.CXX.entries())
+}
+
+func (n NIC) text() string {
+	parts := []string{n.Provider, cmp.Or(n.Address, "virtual")}
+	if n.Firmware != "" {
+		parts = append(parts, "firmware "+n.Firmware)
+	}
+	for _, p := range n.Ports {
+		state := "down"
+		if p.Active {
+			state = "active"
+		}
+		parts = append(parts, fmt.Sprintf("port %d %s (%s)", p.Number, state, p.LinkLayer))
+	}
+	return strings.Join(parts, ", ")
+}
+
+func (c CXX) entries() []entry {
+	names := map[bool][]string{}
+	for _, library := range c.Libraries {
+		names[library.Loads] = append(names[library.Loads], library.Name+" ("+library.For+")")
+	}
+	all := []entry{
+		{"found", cmp.Or(strings.Join(names[true], ", "), "none")},
+		{"not found", cmp.Or(strings.Join(names[false], ", "), "none")},
+		{"dmabuf", cmp.Or(c.DMABufReason, "the kernel has it")},
+	}
+	if c.PairBytes > 0 {
+		all = append(all, entry{"queue pairs", fmt.Sprintf("%d to each PE, and each pins %s", c.PairsPerPE, c.PairText)})
+	}
+	return all
 }
 
 func (s Style) section(title string, rows []entry) string {

@@ -26,7 +26,7 @@ func (e *SettingError) Error() string { return fmt.Sprintf("%s=%q %s", e.Variabl
 // that cfg allows, a PE gets the one with the deepest common ancestor in the PCI
 // tree. Ties go to the least used, then to the nearer bus number.
 func Assign(nics []NIC, cfg config.Config, gpus []string) ([]NIC, error) {
-	usable, err := allowed(nics, cfg)
+	usable, err := Allowed(nics, cfg)
 	if err != nil {
 		return nil, err
 	}
@@ -45,8 +45,8 @@ func Assign(nics []NIC, cfg config.Config, gpus []string) ([]NIC, error) {
 	return chosen, nil
 }
 
-// allowed returns at least one NIC, or an error.
-func allowed(nics []NIC, cfg config.Config) ([]NIC, error) {
+// Allowed returns the active NICs that cfg allows: at least one, or else an error.
+func Allowed(nics []NIC, cfg config.Config) ([]NIC, error) {
 	type filter struct {
 		variable, value string
 		keeps           func(NIC) bool

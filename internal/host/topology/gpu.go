@@ -17,7 +17,28 @@ type GPU struct {
 	Memory  uint64 // in bytes; 0 where it is not known
 	// UniqueID is the number in an AMD GPU's UUID, or 0.
 	UniqueID uint64
+	// Used is the part of Memory that processes hold now; 0 where it is not known.
+	Used uint64
+	// ComputePartition and MemoryPartition are an AMD GPU's modes, such as "CPX" and "NPS4", or empty.
+	ComputePartition, MemoryPartition string
 }
+
+// Complete takes what g lacks from another source's view of a GPU, which may be an unrelated one.
+func (g *GPU) Complete(other GPU) {
+	if WholeDevice(g.Address) != WholeDevice(other.Address) {
+		return
+	}
+	g.ComputePartition = cmp.Or(g.ComputePartition, other.ComputePartition)
+	g.MemoryPartition = cmp.Or(g.MemoryPartition, other.MemoryPartition)
+	// The first partition has the address of the whole GPU, whose use says nothing of its own.
+	sameMemory := max(g.Memory, other.Memory)-min(g.Memory, other.Memory) <= g.Memory/16
+	if g.Address == other.Address && sameMemory && g.Used == 0 {
+		g.Used = min(other.Used, g.Memory)
+	}
+}
+
+// IsPartition reports whether g is one of several parts of a device.
+func (g GPU) IsPartition() bool { return g.ComputePartition != "" && g.ComputePartition != "SPX" }
 
 // GPUs returns the GPUs under sysfs, in the order of their addresses.
 func GPUs(sysfs string) []GPU {
@@ -33,7 +54,11 @@ func GPUs(sysfs string) []GPU {
 		switch attribute(dir, "vendor") {
 		case "0x1002":
 			memory, _ := strconv.ParseUint(attribute(dir, "mem_info_vram_total"), 10, 64)
-			gpus = append(gpus, GPU{Vendor: "amd", Name: amdName(dir), Address: entry.Name(), Memory: memory})
+			used, _ := strconv.ParseUint(attribute(dir, "mem_info_vram_used"), 10, 64)
+			gpus = append(gpus, GPU{
+				Vendor: "amd", Name: amdName(dir), Address: entry.Name(), Memory: memory, Used: min(used, memory),
+				ComputePartition: attribute(dir, "current_compute_partition"), MemoryPartition: attribute(dir, "current_memory_partition"),
+			})
 		case "0x10de":
 			gpus = append(gpus, GPU{Vendor: "nvidia", Name: "NVIDIA GPU " + attribute(dir, "device"), Address: entry.Name()})
 		}
@@ -43,6 +68,12 @@ func GPUs(sysfs string) []GPU {
 
 func amdName(dir string) string {
 	return cmp.Or(attribute(dir, "product_name"), "AMD GPU "+attribute(dir, "device"))
+}
+
+// HasAMDDriver reports whether the kernel has loaded amdgpu.
+func HasAMDDriver(sysfs string) bool {
+	_, err := os.Stat(filepath.Join(sysfs, "module", "amdgpu"))
+	return err == nil
 }
 
 // ComputeGPUs returns the AMD GPUs as the compute driver has them, in the order in

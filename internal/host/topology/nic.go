@@ -19,8 +19,10 @@ type NIC struct {
 	Provider string // "mlx5", "bnxt", "ionic", or another such as "rxe"
 	Address  string // on the PCI bus; empty for a virtual device
 	Ports    []Port
-	sysfs    string // the tree in which to look for GPUs
-	place    place
+	// Part is the PCI device id, such as "0x1760". It and Firmware are empty before [NIC.Examine], and where not known.
+	Part, Firmware string
+	sysfs          string // the tree in which to look for GPUs
+	place          place
 }
 
 // Port is one port of a NIC.
@@ -28,11 +30,21 @@ type Port struct {
 	Number    int
 	Active    bool
 	LinkLayer string // "InfiniBand" or "Ethernet"
+	// GIDs are the entries of its table that are in use. It is nil before [NIC.Examine], and if the table cannot be read.
+	GIDs []GID
 }
 
 // Active reports whether any port of the NIC is active.
 func (n NIC) Active() bool {
 	return slices.ContainsFunc(n.Ports, func(p Port) bool { return p.Active })
+}
+
+// LinkLayer returns that of the first active port, or "".
+func (n NIC) LinkLayer() string {
+	if i := slices.IndexFunc(n.Ports, func(p Port) bool { return p.Active }); i >= 0 {
+		return n.Ports[i].LinkLayer
+	}
+	return ""
 }
 
 // NICs returns the RDMA devices under sysfs, which is "/sys" but in tests. They
@@ -47,7 +59,7 @@ func NICs(sysfs string) ([]NIC, error) {
 	for _, entry := range entries {
 		dir := filepath.Join(class, entry.Name())
 		at := placeOf(filepath.Join(dir, "device"))
-		nics = append(nics, NIC{entry.Name(), provider(dir), at.address(), ports(dir), sysfs, at})
+		nics = append(nics, NIC{Name: entry.Name(), Provider: provider(dir), Address: at.address(), Ports: ports(dir), sysfs: sysfs, place: at})
 	}
 	slices.SortStableFunc(nics, func(a, b NIC) int {
 		stemA, stemB := strings.TrimRight(a.Name, digits), strings.TrimRight(b.Name, digits)
@@ -86,7 +98,7 @@ func ports(dir string) []Port {
 	for _, entry := range entries {
 		if number, err := strconv.Atoi(entry.Name()); err == nil {
 			port := filepath.Join(dir, "ports", entry.Name())
-			all = append(all, Port{number, attribute(port, "state") == "4: ACTIVE", attribute(port, "link_layer")})
+			all = append(all, Port{Number: number, Active: attribute(port, "state") == "4: ACTIVE", LinkLayer: attribute(port, "link_layer")})
 		}
 	}
 	slices.SortFunc(all, func(a, b Port) int { return a.Number - b.Number })

@@ -1,7 +1,8 @@
 //go:build linux
 
 // Package amdsmi lists GPUs through AMD's libamd_smi.so, which it loads at run
-// time. It follows amdsmi.h of ROCm 6 and 7, and has never run against the real library.
+// time. It follows amdsmi.h of ROCm 6 to 10. The real library has been loaded, and has refused
+// to start on a host with no GPU; all else has run only against a stand-in.
 package amdsmi
 
 import (
@@ -25,10 +26,10 @@ const (
 // it always starts with the market name.
 type asicInfo [4096]byte
 
-// GPUs returns the GPUs that AMD SMI knows.
+// GPUs returns the GPUs that AMD SMI knows. Without the amdgpu driver, the library writes to standard error.
 func GPUs() ([]topology.GPU, error) {
-	// Images without the development files have only the numbered names.
-	names := []string{"libamd_smi.so", "libamd_smi.so.27", "libamd_smi.so.26", "libamd_smi.so.25", "libamd_smi.so.24"}
+	// Images without the development files have only the numbered names, and Debian 13's number is 0.
+	names := []string{"libamd_smi.so", "libamd_smi.so.27", "libamd_smi.so.26", "libamd_smi.so.25", "libamd_smi.so.24", "libamd_smi.so.0"}
 	lib, err := dl.Open(names, gpuapi.AMD.Folders())
 	if err != nil {
 		return nil, err
@@ -109,5 +110,20 @@ func (l library) describe(processor uintptr) (topology.GPU, error) {
 	if l.call("amdsmi_get_gpu_memory_total", processor, memoryVRAM, uintptr(unsafe.Pointer(&total))) == nil {
 		gpu.Memory = total
 	}
+	var used uint64
+	if l.call("amdsmi_get_gpu_memory_usage", processor, memoryVRAM, uintptr(unsafe.Pointer(&used))) == nil {
+		gpu.Used = min(used, gpu.Memory)
+	}
+	gpu.ComputePartition = l.word("amdsmi_get_gpu_compute_partition", processor)
+	gpu.MemoryPartition = l.word("amdsmi_get_gpu_memory_partition", processor)
 	return gpu, nil
+}
+
+// word returns the text that a function writes into a buffer, or "" if it fails.
+func (l library) word(function string, processor uintptr) string {
+	var text [256]byte
+	if l.call(function, processor, uintptr(unsafe.Pointer(&text)), uintptr(len(text))) != nil {
+		return ""
+	}
+	return unix.ByteSliceToString(text[:])
 }

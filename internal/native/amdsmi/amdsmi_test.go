@@ -32,7 +32,10 @@ func TestGPUs(t *testing.T) {
 		gpus, err := lib.gpus()
 		require.NoError(t, err)
 		assert.Equal(t, []topology.GPU{
-			{Vendor: "amd", Name: "AMD Instinct MI300X", Address: "0000:05:00.0", Memory: 192 << 30},
+			{
+				Vendor: "amd", Name: "AMD Instinct MI300X", Address: "0000:05:00.0", Memory: 192 << 30,
+				Used: 150 << 30, ComputePartition: "SPX", MemoryPartition: "NPS1",
+			},
 			{Vendor: "amd", Name: "AMD Instinct MI300X", Address: "0000:e5:00.0", Memory: 192 << 30},
 			{Vendor: "amd", Name: "AMD GPU", Address: "10002:e5:1f.7"},
 		}, gpus)

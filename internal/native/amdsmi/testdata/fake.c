@@ -41,3 +41,19 @@ int amdsmi_get_gpu_memory_total(struct bdf *gpu, int type, uint64_t *total) {
   *total = UINT64_C(192) << 30;
   return OK;
 }
+
+int amdsmi_get_gpu_memory_usage(struct bdf *gpu, int type, uint64_t *used) {
+  if (gpu != gpus || type != 0) return NOT_SUPPORTED;
+  *used = UINT64_C(150) << 30;
+  return OK;
+}
+
+static int mode(struct bdf *gpu, const char *name, char *into, uint32_t size) {
+  if (gpu != gpus) return NOT_SUPPORTED;
+  if (size <= strlen(name)) return INVALID;
+  strcpy(into, name);
+  return OK;
+}
+
+int amdsmi_get_gpu_compute_partition(struct bdf *gpu, char *into, uint32_t size) { return mode(gpu, "SPX", into, size); }
+int amdsmi_get_gpu_memory_partition(struct bdf *gpu, char *into, uint32_t size) { return mode(gpu, "NPS1", into, size); }
