@@ -44,6 +44,16 @@ func withKernels(t *testing.T, sanitize bool, file string, body func(*rank, *shm
 // The first line of each kernel has its verdict, its threads, and the lines that race.
 var verdictLine = regexp.MustCompile(`^// (clean|racy); threads (\d+); (?:lines (\d+) and (\d+))?`)
 
+// advice has what the reports of some kernels must say is missing.
+var advice = map[string]string{
+	"racy_flag_without_fence.hip":            "no fence between the put at racy_flag_without_fence.hip:5 and the flag at racy_flag_without_fence.hip:6",
+	"racy_sync_is_not_barrier.hip":           "and the sync at racy_sync_is_not_barrier.hip:5, which unlike a barrier does not complete it",
+	"racy_tail_before_rows.hip":              "no __threadfence_system",
+	"racy_relaxed_flag.hip":                  "and the flag at racy_relaxed_flag.hip:5",
+	"racy_block_put_without_syncthreads.hip": "rocSHMEM's _wg calls do not start with one",
+	"racy_quiet_of_another_context.hip":      "no quiet of its own context",
+}
+
 func TestKernelsGetTheirVerdicts(t *testing.T) {
 	files, err := filepath.Glob("testdata/races/*.hip")
 	require.NoError(t, err)
@@ -64,6 +74,7 @@ func TestKernelsGetTheirVerdicts(t *testing.T) {
 					return
 				}
 				require.ErrorIs(t, err, shmem.ErrRace)
+				assert.Contains(t, err.Error(), advice[filepath.Base(file)])
 				assert.Equal(t, 1, strings.Count(err.Error(), "race on "), err)
 				for _, line := range want[3:] {
 					assert.Contains(t, err.Error(), fmt.Sprintf("\n  %s:%s: PE ", filepath.Base(file), line))

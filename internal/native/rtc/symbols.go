@@ -45,9 +45,10 @@ func readProgram(image []byte, src Source) (*Program, error) {
 	const cudaEntry = 0x10 // in st_other
 	p := &Program{Image: image, Kernels: map[string]string{}, Variables: map[string]Variable{}}
 	for _, segment := range file.Progs {
-		if segment.Type == elf.PT_TLS {
+		switch segment.Type {
+		case elf.PT_TLS:
 			p.SharedBytes = segment.Memsz
-		} else if segment.Type == elf.PT_LOAD {
+		case elf.PT_LOAD:
 			p.LoadedBytes = segment.Vaddr + segment.Memsz
 		}
 	}

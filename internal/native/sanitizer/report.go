@@ -23,7 +23,7 @@ type (
 		frames         [10]uint32
 	}
 	party struct {
-		site                  uint32
+		_                     uint32 // its site
 		pe                    int32
 		block, thread, kernel uint32
 	}

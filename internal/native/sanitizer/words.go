@@ -74,6 +74,8 @@ var missing = []struct{ name, text string }{
 	{"Fence", "no fence between $A and $B"},
 	{"FenceBeforeFlag", "no fence between $A and $V"},
 	{"Quiet", "no quiet between $A and $B"},
+	{"ContextQuiet", "no quiet of its own context between $A and $B"},
+	{"ContextQuietBeforeFlag", "no quiet of its own context between $A and $V"},
 	{"QuietBeforeFlag", "no quiet between $A and $V: a fence orders only puts and atomics, of one context and to one PE"},
 	{"QuietBeforeSync", "no quiet between $A and $V, which unlike a barrier does not complete it"},
 	{"OwnSignal", "the wait before $B can be ended by another put's signal: a signal tells only of its own data, " +

@@ -37,3 +37,18 @@ func TestBlocksNeverOverlapAndAllComesBack(t *testing.T) {
 		require.Equal(t, size, h.Largest())
 	})
 }
+
+func TestSpacedBlocksLieApartAndFillTheHeapAsPlainOnesDo(t *testing.T) {
+	const size = 1 << 20
+	s := NewSpaced(size)
+	first, _ := s.Alloc(1000)
+	second, _ := s.Alloc(1000)
+	require.Greater(t, second-first, uint64(2000))
+	s.Free(first)
+	third, _ := s.Alloc(1000)
+	require.Greater(t, third, second, "freed memory is not used again at once")
+	_, ok := s.Alloc(size - 2048)
+	require.True(t, ok)
+	_, ok = s.Alloc(1000)
+	require.False(t, ok)
+}

@@ -39,8 +39,13 @@ inline Node* hold(Node* n) {
   return n;
 }
 
-inline void drop(Node* n) {
-  if (!n || --n->references) return;
+void recycle(Node* n);
+
+FAST void drop(Node* n) {
+  if (n && !--n->references) recycle(n);
+}
+
+SLOW void recycle(Node* n) {
   for (int i = 0; n->height && i < 8; i++) drop(n->child[i]);
   n->child[0] = spare;
   spare = n;
@@ -113,6 +118,7 @@ inline Node* join(Node* a, Node* b) {
   Node both = {0, a->height};
   bool level = a->height == b->height;
   Joined* known = nullptr;
+  unsigned held = 0;  // the children that may be new
   if (a->height == 0) {
     for (int i = 0; i < 16; i++) both.time[i] = std::max(a->time[i], b->time[i]);
   } else {
@@ -120,11 +126,14 @@ inline Node* join(Node* a, Node* b) {
     for (int i = 0; level && i < 8; i++) differing += a->child[i] && b->child[i] && a->child[i] != b->child[i];
     if (differing > 1 && a->height < kLanes) known = &joined[mix(a->version << 32, b->version) % std::size(joined)];
     if (known && known->first == a->version && known->second == b->version) return known->result;
-    for (int i = 0; i < 8; i++) both.child[i] = hold(join(a->child[i], level ? b->child[i] : i == 0 ? b : nullptr));
+    for (int i = 0; i < 8; i++) {
+      Node *x = a->child[i], *y = level ? b->child[i] : i == 0 ? b : nullptr;
+      both.child[i] = x == y || !y ? x : !x ? y : (held |= 1 << i, hold(join(x, y)));
+    }
   }
   auto equals = [&](const Node* n) { return memcmp(n->time, both.time, sizeof both.time) == 0; };
   Node* result = equals(a) ? a : level && equals(b) ? b : make(both);
-  for (int i = 0; both.height && i < 8; i++) drop(both.child[i]);
+  for (; held; held &= held - 1) drop(both.child[__builtin_ctz(held)]);
   if (known) known->first = a->version, known->second = b->version, assign(known->result, result);
   return result;
 }

@@ -30,14 +30,18 @@ inline Finding finding(Problem problem, Party by, const Object* o, uintptr_t hom
 // For an operation that is known to be issued, and not to be complete.
 inline Missing missing_completion(const Job& job, const Past& past, const Access& access, const Via& via) {
   Kind between = Kind(job.sites[via.site].kind);
+  int context = job.channels[past.epoch.channel].context;
+  bool on_default = context == 0 || context == -1;
+  Missing quiet = on_default ? kQuiet : kContextQuiet;
   if (past.actor.pe == job.actors[access.thread.block->actor].pe) {
     bool in_line = past.epoch.channel == access.channel && is_delivery(past.kind) && is_delivery(Kind(job.sites[access.site].kind));
-    return in_line ? kFence : kQuiet;
+    return in_line ? kFence : quiet;
   }
   if (among(between, kSync, kCollective)) return kQuietBeforeSync;
-  if (!via.site || between == kBarrier || job.actors[via.stamp.actor].pe != past.actor.pe) return kQuiet;
+  if (!via.site || between == kBarrier || job.actors[via.stamp.actor].pe != past.actor.pe) return quiet;
   if (past.epoch.signal && between == kSignal) return kOwnSignal;
-  return is_delivery(past.kind) && via.channel == past.epoch.channel ? kFenceBeforeFlag : kQuietBeforeFlag;
+  if (is_delivery(past.kind) && via.channel == past.epoch.channel) return kFenceBeforeFlag;
+  return on_default ? kQuietBeforeFlag : kContextQuietBeforeFlag;
 }
 
 // For an access that nothing orders before this one.

@@ -23,7 +23,7 @@ struct Channel {
   Lane fenced;  // to be delivered before what the channel is given from now on
   Lane landed;  // fenced, and then followed by a flag that has been read
   const Channel* wider;
-  int target;
+  int context;
 };
 constexpr int kAllContexts = INT32_MAX;
 
@@ -184,7 +184,7 @@ struct Job {
                      : context >= 0 && context != kAllContexts ? channel(pe, kAllContexts, HIPX_SAN_ALL_PES)
                                                                : 0;
     lanes += 3;
-    return number = channels.add({lanes - 3, lanes - 2, lanes - 1, wider ? &channels[wider] : nullptr, target});
+    return number = channels.add({lanes - 3, lanes - 2, lanes - 1, wider ? &channels[wider] : nullptr, context});
   }
 
   void forget_words(uintptr_t begin, size_t size) { words.erase(words.lower_bound(begin), words.lower_bound(begin + size)); }
