@@ -58,10 +58,11 @@ func (pe *PE) finish() error {
 		ctx, cancel = context.WithTimeout(ctx, max(limit+closeGrace, limit))
 		defer cancel()
 	}
-	if _, err := relay.Of(pe.group).Share(ctx, "close", "", nil); err != nil {
-		return pe.watch.Fail(pe.explain(err))
+	_, err := relay.Of(pe.group).Share(ctx, "close", "", nil)
+	if found := pe.findings(); found != nil || err == nil {
+		return found
 	}
-	return pe.findings()
+	return pe.watch.Fail(pe.explain(err))
 }
 
 // release leaves the job, and frees the memory if nothing can still be using it.

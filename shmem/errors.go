@@ -38,10 +38,14 @@ func ofPEs(pes []*PE, errs []error) error {
 	if joined.errs == nil {
 		return nil
 	}
+	found, _ := errors.AsType[*sanitizer.Error](joined)
 	var faults []fault
 	for i, err := range errs {
 		if err == nil {
 			continue
+		}
+		if found != nil && follows(err) && strings.Contains(err.Error(), found.Error()) {
+			err = found
 		}
 		f := newFault(err, pes[i].watch.Expired(), own)
 		if at := slices.IndexFunc(faults, func(other fault) bool { return other.key == f.key }); at >= 0 {
