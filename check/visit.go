@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"path"
 	"runtime"
+	"slices"
 	"sync"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/policy"
@@ -17,6 +18,7 @@ import (
 type source struct {
 	name   string
 	named  bool // it was not only met in a folder
+	stream bool // it can be read only once, and so is not searched first
 	policy *policy.Policy
 	err    error
 	found  walk.Found
@@ -39,15 +41,13 @@ func (r *run) visit(ctx context.Context, paths []string) error {
 	if err != nil {
 		return err
 	}
-	callers := r.callers(ctx, all)
+	wanted := slices.DeleteFunc(slices.Clone(all), func(s *source) bool { return s.err != nil || !s.isWanted() })
+	err = r.readAll(ctx, wanted, func(s *source) { s.err = r.read(s) })
+	if err != nil {
+		return err
+	}
 	// A caller that cannot be read was still searched, and has no setting of its own to miss.
-	read := func(s *source, _ *walk.Searcher) { _ = r.read(s) }
-	err = r.inParallel(ctx, read, func(queue func(*source)) error {
-		for _, s := range callers {
-			queue(s)
-		}
-		return nil
-	})
+	err = r.readAll(ctx, r.callers(ctx, all), func(s *source) { _ = r.read(s) })
 	for _, s := range all {
 		if s.err == nil && !s.found.Binary {
 			r.files++
@@ -81,20 +81,24 @@ func (r *run) list(ctx context.Context, paths []string, add func(*source)) error
 			return err
 		}
 		if path.Base(name) != policy.FileName && (!r.ForceExclude || !r.walker.Excluded(name)) {
-			// Only a regular file can be searched first, and read again.
-			add(&source{name: name, named: !r.ForceExclude || statErr != nil || !info.Mode().IsRegular(), policy: p})
+			stream := statErr != nil || !info.Mode().IsRegular()
+			add(&source{name: name, named: !r.ForceExclude || stream, stream: stream, policy: p})
 		}
 	}
 	return nil
 }
 
-// search reads a file if it was named, or may have a mention.
+// isWanted reports whether s is read for its own sake.
+func (s *source) isWanted() bool { return s.named || s.found.Mentions }
+
 func (r *run) search(s *source, searcher *walk.Searcher) {
-	if s.err == nil && !s.named {
+	switch {
+	case s.err != nil || s.stream:
+	case s.named: // it is read in any case, and that reports any error
+		found, _ := searcher.Search(r.fsys, s.name)
+		s.found.Names = found.Names
+	default:
 		s.found, s.err = searcher.Search(r.fsys, s.name)
-	}
-	if s.err == nil && (s.named || s.found.Mentions) {
-		s.err = r.read(s)
 	}
 }
 
@@ -111,6 +115,9 @@ func (r *run) callers(ctx context.Context, all []*source) []*source {
 		}
 	}
 	for _, s := range all {
+		if s.isWanted() {
+			continue
+		}
 		for _, name := range s.found.Names {
 			namedBy[path.Base(name)] = append(namedBy[path.Base(name)], s)
 			// The file may also be ignored, or lie outside the folders that were walked.

@@ -21,7 +21,7 @@ type Found struct {
 	Binary bool
 	// Mentions means that it may have a mention, or a comment of ours.
 	Mentions bool
-	// Names holds, for a script with none, the scripts and .env files that it names. Their
+	// Names holds, for a script, the scripts and .env files that it names. Their
 	// paths are guessed: each is taken from the script's folder.
 	Names []string
 }
@@ -68,17 +68,18 @@ func (s *Searcher) Search(fsys fs.FS, name string) (Found, error) {
 		// not copied, which would double the time of a search, so nothing may keep a part of it.
 		text, _, binary := strings.Cut(unsafe.String(unsafe.SliceData(piece), len(piece)), "\x00")
 		namesOthers = namesOthers || first && language.IsScript(name, text)
-		switch {
-		case s.names.Holds(text) || hasComment(text):
-			return Found{Mentions: true}, nil
-		case binary:
-			return Found{Binary: true}, nil
-		case namesOthers:
+		if namesOthers && !binary {
 			for line := range strings.Lines(strings.Clone(text)) {
 				if !strings.HasPrefix(strings.TrimLeft(line, " \t"), "#") { // a comment calls nothing
 					found.Names = appendNames(found.Names, path.Dir(name), line)
 				}
 			}
+		}
+		switch {
+		case s.names.Holds(text) || hasComment(text):
+			return Found{Mentions: true, Names: found.Names}, nil
+		case binary:
+			return Found{Binary: true}, nil
 		}
 		if err != nil {
 			return found, nil
