@@ -64,6 +64,9 @@ func (r *run) judge(s *source, in audit.Source) error {
 	s.launch, s.sourced, s.idle = in.WithDoubts(launch), launch.Role == fact.End, len(in.Launches) == 1
 	s.options = rocshmem.Choose(r.choices().Or(s.policy.Choices).Library(), in.Facts, r.host)
 	s.findings = in.WithAllEdits(s.options)
+	if s.named { // an old log in a folder must not fail the check of the files beside it
+		s.findings = in.WithFailures(s.findings, s.options)
+	}
 	for i, f := range in.Files {
 		s.comments, s.mentions = append(s.comments, policy.Comments(f, in.Assignments)...), s.mentions || len(f.Mentions) > 0
 		if i > 0 {

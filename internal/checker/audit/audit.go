@@ -14,6 +14,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/place"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
+	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem/failure"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem/printout"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
 	"github.com/rocshmem-go/rocshmem/internal/checker/words"
@@ -89,6 +90,15 @@ func (s Source) Findings(o rocshmem.Options) []finding.Finding {
 // WithAllEdits is Findings, with those that are past the limit and are kept for their edits.
 func (s Source) WithAllEdits(o rocshmem.Options) []finding.Finding {
 	return s.judge(o.Judge(s.Facts, s.Catalog), o)
+}
+
+// WithFailures adds to the findings of a log what its messages say of the job, or else that it has none which we know.
+func (s Source) WithFailures(found []finding.Finding, o rocshmem.Options) []finding.Finding {
+	if !s.Log {
+		return found
+	}
+	found = slices.DeleteFunc(found, func(f finding.Finding) bool { return f.Kind == finding.Kind(fact.NoPrintout) })
+	return append(failure.Explain(s.Name, s.Facts, o.Choice), found...)
 }
 
 func (s Source) judge(j rules.Judge, o rocshmem.Options) []finding.Finding {

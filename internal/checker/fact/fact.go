@@ -19,6 +19,11 @@ type Facts struct {
 	Gaps     []Gap
 	Flaws    []Flaw
 	Stored   []Stored
+	// Log means that the source is a job's log, or may be one. Messages has each known one once, in order.
+	Log      bool
+	Messages []Message
+	// Output is the text of a log with such messages, if it is small. It may name the release, and no span points into it.
+	Output *File
 }
 
 // File is a text with its mentions.

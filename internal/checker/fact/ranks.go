@@ -47,6 +47,28 @@ func (r Ranks) String() string {
 	return string(r.Noun) + "s " + strings.Join(some, ", ")
 }
 
+// Message is a line of a log that a program's table of messages has. It holds none of the line's text.
+type Message struct {
+	Row      int        // of that table
+	Name     string     // the variable that it names, if that varies
+	At       value.Span // of its first line
+	Ranks    Ranks      // all that printed it, as far as labels tell
+	Evidence Evidence
+	// Own means that it is surely the program's, and no launcher's or other library's.
+	Own bool
+}
+
+// Evidence is what shows that a line is a Message.
+type Evidence uint8
+
+// The kinds of evidence.
+const (
+	Ambiguous Evidence = iota + 1 // it is all of the line, but other programs may print the same
+	Worded                        // its words are no other program's
+	Untagged                      // the line has a form of the program's that has no tag
+	Tagged                        // the line has the program's tag of a level and a rank
+)
+
 // Stored is a finding that a saved JSON document holds, and that its settings cannot give again.
 // Its fields are text of that file.
 type Stored struct {

@@ -16,5 +16,6 @@ const (
 	Unresolved   Code = "unresolved"
 	Mismatch     Code = "mismatch"
 	Host         Code = "host"
+	Failure      Code = "failure"
 	UnusedAllow  Code = "unused-allow"
 )

@@ -12,7 +12,6 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/language"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/captured"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/ranks"
-	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
@@ -37,19 +36,37 @@ func Open(name string, r io.Reader, tree *textfile.Tree, opts Options) (*fact.Fa
 	}
 	file, err := text.File(name)
 	file.Tree = tree
-	switch all := io.MultiReader(strings.NewReader(file.Text), text); {
-	case mayBeOutput && errors.Is(err, textfile.ErrTooLarge) && !file.IsBinary():
+	all := io.MultiReader(strings.NewReader(file.Text), text)
+	mayBeLog := mayBeOutput || opts.Form == "" && named.Open && named.Kind == language.Record // a job may print its own text
+	if mayBeLog && errors.Is(err, textfile.ErrTooLarge) && (named.Kind == language.Record || !file.IsBinary()) {
 		return readLargeOutput(name, all, opts)
+	}
+	var messages []fact.Message
+	if mayBeLog && opts.Printer != nil && !isEnviron(file) {
+		messages = opts.Printer.Messages(name, file.Text)
+	}
+	switch {
+	case ranks.HasOwn(messages):
+		facts, err := readOutput(name, all, ranks.Either, opts)
+		if err == nil {
+			facts.Output = &fact.File{File: file, Language: named}
+		}
+		return facts, err
 	case mayBeOutput && isOutput(file, opts.Printer):
 		return readOutput(name, all, ranks.Either, opts)
 	case err != nil:
 		return nil, err
 	}
 	facts, err := Read(file, opts)
-	if err == nil && mayBeOutput && named.Kind == language.Record && opts.Printer != nil {
+	if err != nil {
+		return nil, err
+	}
+	if mayBeOutput && named.Kind == language.Record && opts.Printer != nil {
 		notePrintoutAbsent(facts, opts.Printer)
 	}
-	return facts, err
+	facts.Messages = messages
+	facts.Log = mayBeLog && resemblesLog(facts, named)
+	return facts, nil
 }
 
 func readOutput(name string, text io.Reader, source ranks.Source, opts Options) (*fact.Facts, error) {
@@ -57,6 +74,7 @@ func readOutput(name string, text io.Reader, source ranks.Source, opts Options) 
 	if err := ranks.Read(p.Recorder, name, text, source, opts.Printer); err != nil {
 		return nil, err
 	}
+	p.Log = p.Log || language.Named(name).Kind == language.Record
 	return &p.Facts, nil
 }
 
@@ -68,20 +86,34 @@ func readLargeOutput(name string, text io.Reader, opts Options) (*fact.Facts, er
 	}
 	facts, err := readOutput(name, text, source, opts)
 	switch {
-	case err == nil && isLog && len(facts.Launches) == 0:
-		facts.Gaps = append(facts.Gaps, noPrintout(name, facts, opts.Printer))
-		return facts, nil
-	case err == nil && len(facts.Main().Env)+len(facts.Assignments) > 0:
+	case err == nil && (facts.Log || len(facts.Main().Env)+len(facts.Assignments) > 0):
 		return facts, nil
 	case opts.Printer == nil:
 		return nil, fmt.Errorf("%s: %w", name, textfile.ErrTooLarge)
 	}
-	return nil, fmt.Errorf("%s: %w, and %w", name, textfile.ErrTooLarge, opts.Printer.Absent())
+	return nil, fmt.Errorf("%s: %w, holds no message of failure that we know, and %w", name, textfile.ErrTooLarge, opts.Printer.Absent())
 }
 
-// isOutput is false for the environment of a process, whatever its values hold.
+// resemblesLog reports whether a text that holds none of the program's output may still be a job's.
+func resemblesLog(facts *fact.Facts, named language.Language) bool {
+	f := facts.Files[0]
+	switch form := f.Language.Form; {
+	case form == language.Captured || strings.TrimSpace(f.Text) == "":
+		return false
+	case named.Kind == language.Record:
+		return f.Language.Open || len(facts.Messages) > 0
+	default: // a line such as "INFO: ready" makes a text look like YAML
+		return f.Language.Open && (len(facts.Messages) > 0 || len(f.Mentions) == 0 && (form == language.Text || form == language.YAML))
+	}
+}
+
+// isEnviron reports whether f is the environment of a process, whatever its values hold.
+func isEnviron(f textfile.File) bool {
+	return strings.HasSuffix(f.Text, "\x00") && captured.Recognize(f)
+}
+
 func isOutput(f textfile.File, printer ranks.Printer) bool {
-	if strings.HasSuffix(f.Text, "\x00") && captured.Recognize(f) {
+	if isEnviron(f) {
 		return false
 	}
 	return printer != nil && printer.Recognize(f.Text) || ranks.Recognize([]byte(f.Text[:min(len(f.Text), ranks.HeadSize)]))
@@ -94,12 +126,5 @@ func notePrintoutAbsent(facts *fact.Facts, printer ranks.Printer) {
 		return
 	}
 	facts.Launches = nil
-	facts.Gaps = append(facts.Gaps, noPrintout(f.Name, facts, printer))
-}
-
-func noPrintout(name string, facts *fact.Facts, printer ranks.Printer) fact.Gap {
-	at := value.Span{File: name, Line: 1}
-	why := value.Reason{Cause: value.NotFollowed, Subject: printer.Absent().Error(), At: at}
-	stated := len(facts.Assignments) > 0 // then those values are what a check of it is about
-	return fact.Gap{Kind: fact.NoPrintout, At: at, Why: why, Incomplete: !stated, Minor: stated}
+	facts.Gaps = append(facts.Gaps, ranks.NoPrintout(f.Name, facts, printer))
 }

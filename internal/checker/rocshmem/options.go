@@ -54,7 +54,11 @@ func Choose(o Options, f *fact.Facts, host envvar.Source) Options {
 // hints yields those in the code of a source's files, or in the environments of a job's output.
 func hints(f *fact.Facts) iter.Seq[release.Hint] {
 	var all []release.Hint
-	for _, file := range f.Files {
+	files := f.Files
+	if f.Output != nil {
+		files = []*fact.File{f.Output}
+	}
+	for _, file := range files {
 		var inCode func(int) bool
 		line, counted := 1, 0
 		for h := range hint.In(file.Text) {

@@ -75,6 +75,11 @@ var Table = []Rule{
 		Help:    "Only doctor looks for this. It is a warning where the job may still run.",
 	},
 	{
+		Code: finding.Failure, Severity: finding.Error,
+		Summary: "A log holds one of the C++ library's messages of failure.",
+		Help:    "It gives the likely cause, and the fix lists the cures. It is a warning or a note if the job goes on after that message. Only a log that is named, or is standard input, draws it.",
+	},
+	{
 		Code: finding.UnusedAllow, Severity: finding.Note,
 		Summary: "A comment that allows a finding silences nothing.",
 		Help:    "Remove the comment, or mend its code.",

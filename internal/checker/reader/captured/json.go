@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
@@ -100,7 +101,7 @@ func (e *environment) setting(s setting, at value.Span) {
 // them, about a value that is unresolved, about two names, or about a value that did not arrive.
 func (e *environment) stored(s stored, at value.Span) {
 	i, set := e.index[s.Name]
-	if set && (e.vars[i].Value.Checkable() || s.Code == "unresolved") && s.Code != "conflict" && s.Code != "not-forwarded" {
+	if set && (e.vars[i].Value.Checkable() || s.Code == "unresolved") && !slices.Contains([]string{"conflict", "not-forwarded", "failure"}, s.Code) {
 		return
 	}
 	e.Stored = append(e.Stored, fact.Stored{

@@ -77,6 +77,23 @@ func (l Label) Compare(other Label) int {
 		int(l.Rank-other.Rank), int(l.Inner-other.Inner))
 }
 
+// Ranks returns the processes that have some labels, which it sorts.
+func Ranks(labels []Label) fact.Ranks {
+	slices.SortFunc(labels, Label.Compare)
+	labels = slices.CompactFunc(labels, func(a, b Label) bool { return a.Compare(b) == 0 })
+	numbered := !slices.ContainsFunc(labels, func(l Label) bool { return !l.Numbered() })
+	var all fact.Ranks
+	for i, l := range labels {
+		all.Noun = l.Noun()
+		if numbered {
+			all.Numbers = append(all.Numbers, int(l.Rank))
+		} else {
+			all.Numbers, all.Names = append(all.Numbers, i), append(all.Names, l.String())
+		}
+	}
+	return all
+}
+
 // tag is a label as it stands in a line.
 type tag struct {
 	Label

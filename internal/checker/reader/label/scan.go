@@ -51,6 +51,16 @@ func Scan(r io.Reader, visit func(*Line)) error {
 	return blocks.Err()
 }
 
+var colour = regexp.MustCompile(`\x1b\[[0-9;]*[mK]`)
+
+// Plain returns a line without its colours and its end.
+func Plain(line []byte) []byte {
+	if bytes.IndexByte(line, '\x1b') >= 0 {
+		line = colour.ReplaceAll(line, nil)
+	}
+	return bytes.TrimRight(line, "\r\n")
+}
+
 // wholeLines is a [bufio.SplitFunc] for as many lines as there are.
 func wholeLines(data []byte, atEOF bool) (int, []byte, error) {
 	n := bytes.LastIndexByte(data, '\n') + 1

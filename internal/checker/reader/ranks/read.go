@@ -15,12 +15,15 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/label"
+	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
 // Printer is a program that prints its settings among its other output.
 type Printer interface {
 	// Recognize reports whether text holds such a printout.
 	Recognize(text string) bool
+	// Messages returns those of a text that is in memory.
+	Messages(file, text string) []fact.Message
 	// NewLog starts to read a file.
 	NewLog(c catalog.Catalog, file string) Log
 	// Absent is the error for a log with no printout, such as "has no printout, which DEBUG=1 turns on".
@@ -35,6 +38,8 @@ type Log interface {
 	Facts() fact.Facts
 	// Stated has the values on the lines that are no printout's. Facts includes them, if there is a printout.
 	Stated() fact.Facts
+	// Messages has those that the program is known to print, and signs that the job has failed.
+	Messages() []fact.Message
 }
 
 // Source is the part of a job's output that tells its settings.
@@ -62,17 +67,20 @@ func Read(r *fact.Recorder, name string, text io.Reader, source Source, printer 
 			dump.take(line)
 		}
 	})
-	environments, printed := dump.facts(), log.Facts()
-	switch hasPrintout := len(printed.Launches) > 0; {
+	environments, printed, messages := dump.facts(), log.Facts(), log.Messages()
+	hasPrintout := len(printed.Launches) > 0
+	isLog := source == AnyLog || source == Either && len(messages) > 0 && len(environments.Launches) == 0 || source != Environments && HasOwn(messages)
+	switch {
 	case err != nil:
 	case dump.err != nil:
 		err = dump.err
+	case binary.found && !hasPrintout && !HasOwn(messages): // a printout may hold a NUL, and a crash may leave a hole
+		err = errors.New("is a binary file")
+	case isLog && !hasPrintout && len(environments.Assignments) == 0:
+		environments = log.Stated()
+		environments.Gaps = append(environments.Gaps, NoPrintout(name, &environments, printer))
 	case source == Printouts && !hasPrintout:
 		err = printer.Absent()
-	case binary.found && !hasPrintout: // a printout may hold a NUL
-		err = errors.New("is a binary file")
-	case len(environments.Launches) == 0 && source == AnyLog && !hasPrintout:
-		environments = log.Stated()
 	case len(environments.Launches) == 0 && (source == Environments || !hasPrintout):
 		err = errors.New("has no line of a labelled environment, as 'srun --label env' prints it")
 	}
@@ -83,7 +91,21 @@ func Read(r *fact.Recorder, name string, text io.Reader, source Source, printer 
 		printed = fact.Facts{}
 	}
 	r.Facts = choose(environments, printed)
+	r.Log, r.Messages = isLog || hasPrintout || len(messages) > 0, messages
 	return nil
+}
+
+// HasOwn reports whether any of some messages is surely the program's.
+func HasOwn(messages []fact.Message) bool {
+	return slices.ContainsFunc(messages, func(m fact.Message) bool { return m.Own })
+}
+
+// NoPrintout returns the gap that keeps a log with no printout from passing for a job that sets nothing.
+func NoPrintout(name string, facts *fact.Facts, printer Printer) fact.Gap {
+	at := value.Span{File: name, Line: 1}
+	why := value.Reason{Cause: value.NotFollowed, Subject: printer.Absent().Error(), At: at}
+	stated := len(facts.Assignments) > 0 // then those values are what a check of it is about
+	return fact.Gap{Kind: fact.NoPrintout, At: at, Why: why, Incomplete: !stated, Minor: stated}
 }
 
 // choose takes the environments or the printouts, of which a log may hold both. The other's values are still checked.
@@ -125,12 +147,17 @@ func (n *nulFinder) Read(p []byte) (int, error) {
 	return count, err
 }
 
-// noPrinter is the Printer, and the Log, of a program that prints nothing.
-type noPrinter struct{}
+// noPrinter is the Printer of a program that prints nothing, and noLog its Log.
+type (
+	noPrinter struct{}
+	noLog     struct{}
+)
 
-func (noPrinter) Recognize(string) bool              { return false }
-func (noPrinter) NewLog(catalog.Catalog, string) Log { return noPrinter{} }
-func (noPrinter) Absent() error                      { return errors.New("has no printout of settings") }
-func (noPrinter) Take(*label.Line) bool              { return false }
-func (noPrinter) Facts() fact.Facts                  { return fact.Facts{} }
-func (noPrinter) Stated() fact.Facts                 { return fact.Facts{} }
+func (noPrinter) Recognize(string) bool               { return false }
+func (noPrinter) Messages(_, _ string) []fact.Message { return nil }
+func (noPrinter) NewLog(catalog.Catalog, string) Log  { return noLog{} }
+func (noPrinter) Absent() error                       { return errors.New("has no printout of settings") }
+func (noLog) Take(*label.Line) bool                   { return false }
+func (noLog) Facts() fact.Facts                       { return fact.Facts{} }
+func (noLog) Stated() fact.Facts                      { return fact.Facts{} }
+func (noLog) Messages() []fact.Message                { return nil }

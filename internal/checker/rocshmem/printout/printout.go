@@ -17,8 +17,10 @@ import (
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
+	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/label"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/ranks"
+	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem/failure"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
@@ -26,7 +28,6 @@ const heading = "rocSHMEM Environment Variables"
 
 var (
 	headingLine = regexp.MustCompile(` {10}` + heading + `( {10,}#)? *$|# +` + heading + ` +#? *$`)
-	colour      = regexp.MustCompile(`\x1b\[[0-9;]*[mK]`)
 	settingLine = regexp.MustCompile(`(?s)# (ROCSHMEM_\w+)=(.*)`)
 	// Some development versions print the full form with no #.
 	nameLine    = regexp.MustCompile(`(?:# |^ +)(ROCSHMEM_\w+) *$`)
@@ -47,24 +48,23 @@ func (Printer) Recognize(text string) bool {
 		return false
 	}
 	for line := range strings.Lines(text) {
-		if strings.Contains(line, heading) && headingLine.Match(plain([]byte(line))) {
+		if strings.Contains(line, heading) && headingLine.Match(label.Plain([]byte(line))) {
 			return true
 		}
 	}
 	return false
 }
 
+// Messages implements [ranks.Printer].
+func (Printer) Messages(file, text string) []fact.Message {
+	var f failure.Finder
+	_ = label.Scan(strings.NewReader(text), func(line *label.Line) { f.Take(line) }) // it fails only for a longer text
+	return f.Messages(file)
+}
+
 // NewLog implements [ranks.Printer].
 func (Printer) NewLog(c catalog.Catalog, file string) ranks.Log {
 	return &log{file: file, writers: map[label.Label]*writer{}, catalog: c, others: others{seen: map[string]bool{}}}
-}
-
-// plain removes a line's colours and its end.
-func plain(line []byte) []byte {
-	if bytes.IndexByte(line, '\x1b') >= 0 {
-		line = colour.ReplaceAll(line, nil)
-	}
-	return bytes.TrimRight(line, "\r\n")
 }
 
 // log finds the printouts among a job's other output.
@@ -77,6 +77,7 @@ type log struct {
 	stopped   int // the line at which they passed maxLines, or 0
 	others    others
 	catalog   catalog.Catalog
+	failures  failure.Finder
 }
 
 // maxLines bounds the memory for a log that never ends.
@@ -102,6 +103,10 @@ type printed struct {
 
 // Take implements [ranks.Log].
 func (g *log) Take(line *label.Line) bool {
+	if g.failures.Take(line) {
+		g.others.take(label.Plain(line.Text), line.Number)
+		return true
+	}
 	var w *writer
 	if len(g.writers) > 0 {
 		w = g.writers[line.By]
@@ -110,7 +115,7 @@ func (g *log) Take(line *label.Line) bool {
 	if !within && !bytes.Contains(line.Text, []byte("SHMEM")) || g.stopped > 0 {
 		return false
 	}
-	text := plain(line.Text)
+	text := label.Plain(line.Text)
 	switch {
 	case bytes.Contains(text, []byte(heading)) && headingLine.Match(text):
 		g.start(line, text)
@@ -125,6 +130,9 @@ func (g *log) Take(line *label.Line) bool {
 	}
 	return bytes.HasPrefix(text, []byte("#"))
 }
+
+// Messages implements [ranks.Log].
+func (g *log) Messages() []fact.Message { return g.failures.Messages(g.file) }
 
 // start takes a heading.
 func (g *log) start(line *label.Line, text []byte) {

@@ -166,5 +166,5 @@ func FuzzRead(f *testing.F) {
 
 func TestALogWithNoPrintoutStillStatesValues(t *testing.T) {
 	text := strings.Repeat("\r50%|##  |", 2<<20) + "\n+ export ROCSHMEM_HEAP_SIZE=8GB\n"
-	assert.Equal(t, "aside HEAP_SIZE=8GB", launches(t, text, ranks.AnyLog))
+	assert.Equal(t, "aside HEAP_SIZE=8GB | ! no printout", launches(t, text, ranks.AnyLog))
 }
