@@ -39,8 +39,7 @@ opens no network connection.`,
 		}
 		// A file that loads a module of its own knows better than the host's default.
 		o := announced(rocshmem.Choose(rocshmem.Choose(named, in.Facts, nil), &fact.Facts{}, envvar.Process()))
-		launch := in.WithDoubts(in.Main())
-		cfg, settings := rocshmem.Settings(launch, o)
+		cfg, settings := rocshmem.Settings(in.Main(), o)
 		findings, style := in.Findings(o), output.StyleFor(os.Stdout)
 		var shown *output.Host
 		installed := output.NewLibrary(release.FindInstalled(envvar.Process()))
@@ -51,7 +50,7 @@ opens no network connection.`,
 		case err != nil:
 			return err
 		default:
-			findings = append(findings, host.Findings(launch, o)...)
+			findings = append(findings, host.Findings(in.Main(), o)...)
 			finding.Sort(findings)
 			shown = host.Report(cfg, o.Release)
 			text = style.Host(shown) + text

@@ -15,12 +15,22 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/testing/testkit"
 )
 
-// Each script of testdata/hosts makes up a /sys, in namespaces of its own.
-func TestDoctorOnMadeUpHosts(t *testing.T) {
+// onHost runs a command in dir, within namespaces whose /sys a script of testdata/hosts makes up.
+func onHost(t *testing.T, script, dir, command string) string {
+	t.Helper()
 	unshare := testkit.Program(t, "unshare")
 	if out, err := exec.CommandContext(t.Context(), unshare, "-rm", "mount", "-t", "tmpfs", "none", "/sys").CombinedOutput(); err != nil {
 		testkit.Missing(t, "no user namespace can mount here: %s", out)
 	}
+	host, err := filepath.Abs(filepath.Join("testdata", "hosts", script))
+	require.NoError(t, err)
+	cmd := exec.CommandContext(t.Context(), unshare, "-rm", "bash", host, "bash", "-c", command)
+	cmd.Dir, cmd.Env = dir, []string{"PATH=" + os.Getenv("PATH"), "ROCM_PATH=" + dir}
+	out, _ := cmd.CombinedOutput() // an error that doctor finds makes it fail
+	return string(out)
+}
+
+func TestDoctorOnMadeUpHosts(t *testing.T) {
 	for name, c := range map[string]struct {
 		host, command, settings string
 		wants                   []string
@@ -40,17 +50,27 @@ func TestDoctorOnMadeUpHosts(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			host, err := filepath.Abs(filepath.Join("testdata", "hosts", c.host))
-			require.NoError(t, err)
 			dir := t.TempDir()
 			job := "export ROCSHMEM_BACKEND=gda" + strings.ReplaceAll(" "+c.settings, " ", "\nexport ROCSHMEM_") + "\nsrun ./app\n"
 			require.NoError(t, os.WriteFile(filepath.Join(dir, "job.sh"), []byte(job), 0o600))
-			cmd := exec.CommandContext(t.Context(), unshare, "-rm", "bash", host, "bash", "-c", c.command)
-			cmd.Dir, cmd.Env = dir, []string{"PATH=" + os.Getenv("PATH"), "ROCM_PATH=" + dir}
-			out, _ := cmd.CombinedOutput() // an error that it finds makes it fail
+			out := onHost(t, c.host, dir, c.command)
 			for _, want := range c.wants {
-				assert.Contains(t, string(out), want)
+				assert.Contains(t, out, want)
 			}
 		})
 	}
+}
+
+func TestDoctorAsksAMDSMIOnlyWithItsDriver(t *testing.T) {
+	dir := t.TempDir()
+	require.NoError(t, os.Mkdir(filepath.Join(dir, "lib"), 0o700))
+	out, err := exec.CommandContext(t.Context(), testkit.Program(t, "cc"), "-shared", "-fPIC", "-DINIT_STATUS=0",
+		"-o", filepath.Join(dir, "lib", "libamd_smi.so.0"), "../../internal/native/amdsmi/testdata/fake.c").CombinedOutput()
+	require.NoError(t, err, "%s", out)
+
+	const doctor = "ROCSHMEM_HEAP_SIZE=68719476736 rocshmem-env doctor"
+	assert.NotContains(t, onHost(t, "roce-pod.sh", dir, doctor), "MI300X")
+	withDriver := onHost(t, "roce-pod.sh", dir, "mkdir -p /sys/module/amdgpu && "+doctor)
+	assert.Contains(t, withDriver, "AMD Instinct MI300X, 192 GiB, 42 GiB free, SPX NPS1")
+	assert.Contains(t, withDriver, "is 64 GiB, but only 42 GiB of 192 GiB are free on the AMD Instinct MI300X at 0000:05:00.0 [host]")
 }

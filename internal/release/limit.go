@@ -17,6 +17,8 @@ type Job struct {
 	ManyHosts bool
 	// WithoutMPI means that its launcher is known to be none of MPI's.
 	WithoutMPI bool
+	// UnderRCCL means that it may run RCCL, which can make queue pairs with gda's code whatever the backend.
+	UnderRCCL bool
 }
 
 // Given is a setting of a [Job]. The zero Given is not set.

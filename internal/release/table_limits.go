@@ -223,7 +223,8 @@ func sdmaIsOff(j *trial) string {
 func onlyFor(backend string) func(*trial) string {
 	return func(j *trial) string {
 		chosen := j.always("BACKEND")
-		return when(chosen != "" && chosen != backend, "has no effect with ROCSHMEM_BACKEND=%s; it is for %s", chosen, backend)
+		return when(chosen != "" && chosen != backend && (backend != "gda" || !j.UnderRCCL),
+			"has no effect with ROCSHMEM_BACKEND=%s; it is for %s", chosen, backend)
 	}
 }
 

@@ -142,7 +142,7 @@ func (e *exam) pinnedPairs(nics []topology.NIC) {
 		room, of, cure = share, "a PE's "+amount(share)+" of this host's memory", "lower "
 	}
 	if pes := room / each / perPeer; pes < manyPEs {
-		e.add(finding.Warning, contexts, "the gda backend makes %d queue pairs to each PE, and each pins %s, so %s runs out in a job of over %d PEs; %s%s",
-			perPeer, amount(each), of, pes, cure, contexts)
+		e.add(finding.Warning, contexts, "the gda backend makes %d queue pairs to each PE, and each pins %s, so %s runs out in a job of over %s; %s%s",
+			perPeer, amount(each), of, finding.Plural(int(pes), "PE"), cure, contexts)
 	}
 }

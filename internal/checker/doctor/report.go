@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/internal/checker/output"
@@ -74,6 +75,10 @@ func (h Host) forCXX(cfg config.Config, r release.Release) output.CXX {
 		out.DMABufReason = h.DMABuf.Error()
 	}
 	for _, need := range r.OrNewest().Needs() {
+		isVendors := slices.Contains(r.Providers(), need.For)
+		if isVendors && !slices.ContainsFunc(h.NICs, func(n topology.NIC) bool { return n.Provider == need.For }) {
+			continue
+		}
 		out.Libraries = append(out.Libraries, output.Needed{Name: need.Files[0], For: need.For, Loads: h.meets(need)})
 	}
 	if nics, err := topology.Allowed(h.NICs, cfg); err == nil && r.Providers() != nil {

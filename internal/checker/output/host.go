@@ -3,6 +3,7 @@ package output
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/config"
@@ -159,10 +160,11 @@ func (c CXX) entries() []entry {
 		names[library.Loads] = append(names[library.Loads], library.Name+" ("+library.For+")")
 	}
 	all := []entry{
-		{"found", cmp.Or(strings.Join(names[true], ", "), "none")},
-		{"not found", cmp.Or(strings.Join(names[false], ", "), "none")},
+		{"found", strings.Join(names[true], ", ")},
+		{"not found", strings.Join(names[false], ", ")},
 		{"dmabuf", cmp.Or(c.DMABufReason, "the kernel has it")},
 	}
+	all = slices.DeleteFunc(all, func(e entry) bool { return e.text == "" })
 	if c.PairBytes > 0 {
 		all = append(all, entry{"queue pairs", fmt.Sprintf("%d to each PE, and each pins %s", c.PairsPerPE, c.PairText)})
 	}

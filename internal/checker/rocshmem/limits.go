@@ -23,10 +23,12 @@ func (e *expert) limits(env rules.Environment) []finding.Finding {
 	if env.Launch.Role == fact.Helper {
 		return nil
 	}
+	_, namesRCCL := env.Get(release.RCCLSwitch)
 	job := release.Job{
 		Given:      func(r release.Release, name string) release.Given { return e.givenTo(r, name, env) },
 		ManyHosts:  env.Launch.ManyHosts,
 		WithoutMPI: slices.Contains(env.Launch.Via, "torchrun"),
+		UnderRCCL:  namesRCCL && e.Target != Go,
 	}
 	breaches := e.Release.Breaches
 	if e.Target == Go {

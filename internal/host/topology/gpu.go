@@ -67,7 +67,7 @@ func GPUs(sysfs string) []GPU {
 }
 
 func amdName(dir string) string {
-	return cmp.Or(attribute(dir, "product_name"), "AMD GPU "+attribute(dir, "device"))
+	return cmp.Or(attribute(dir, "product_name"), strings.TrimSpace("AMD GPU "+attribute(dir, "device")))
 }
 
 // HasAMDDriver reports whether the kernel has loaded amdgpu.
