@@ -70,13 +70,17 @@ func (r Release) PinnedByPair(provider string, sendQueue uint32) uint64 {
 	return entryBytes<<bits.Len32(max(sendQueue, fewestEntries)-1) + pageBytes
 }
 
-// BesideHeap returns the bytes of the GPU's memory that r takes for its teams, where that is much.
-// switches are those of its build, or nil: a build for InfiniBand takes them from the heap.
-func (r Release) BesideHeap(teams uint32, switches []string) uint64 {
-	if !parseSet("6.4").Has(r) || slices.Contains(switches, "USE_GPU_IB") {
-		return 0
+// ForTeams returns the bytes that r takes for its teams' alltoall, where that is much: from the GPU
+// beside the heap, or in a build for InfiniBand from the heap. switches are those of its build, or nil.
+func (r Release) ForTeams(teams uint32, switches []string) (besideHeap, ofHeap uint64) {
+	bytes := uint64(teams) * (32 << 20)
+	switch {
+	case !parseSet("6.4").Has(r) || teams == 0:
+		return 0, 0
+	case slices.Contains(switches, "USE_GPU_IB"):
+		return 0, 1 << bits.Len64(bytes-1)
 	}
-	return uint64(teams) * (32 << 20)
+	return bytes, 0
 }
 
 // GIDIndex is the variable by which a fork chooses an entry of a port's GID table.

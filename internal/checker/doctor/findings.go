@@ -21,6 +21,7 @@ const (
 	backend    = "ROCSHMEM_BACKEND"
 	provider   = "ROCSHMEM_GDA_PROVIDER"
 	forceMerge = "ROCSHMEM_GDA_NET_FORCE_MERGE"
+	maxTeams   = "ROCSHMEM_MAX_NUM_TEAMS"
 	useIBHCA   = "ROCSHMEM_USE_IB_HCA"
 	ifname     = "ROCSHMEM_BOOTSTRAP_SOCKET_IFNAME"
 )
@@ -35,6 +36,7 @@ func (h Host) Findings(launch fact.Launch, o rocshmem.Options) []finding.Finding
 	e.cfg, e.settings = rocshmem.Settings(launch, o)
 	e.partOfNIC()
 	e.heap()
+	e.heapForTeams()
 	e.interfaces()
 	nics := e.usedNICs()
 	e.lockedMemory(nics)
@@ -92,6 +94,7 @@ func (e *exam) addWithFix(severity finding.Severity, name, better, format string
 		return
 	}
 	f := finding.Finding{Severity: severity, Code: finding.Host, Name: name, Pos: finding.PosOf(e.launch.At), Message: fmt.Sprintf(format, args...)}
+	f.Kind = finding.Kind(fmt.Sprint("fault ", len(e.found))) // no two say the same
 	if better != "" {
 		f.Fix = name + "=" + better
 	}

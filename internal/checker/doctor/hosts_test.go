@@ -207,6 +207,17 @@ func TestFreeMemoryAndPartitions(t *testing.T) {
 	expect(t, h, map[string]string{"? HEAP_SIZE=32G": "warning...free on a partition...0000:03:00.0; fix", "? HEAP_SIZE=8G": ""})
 }
 
+func TestAnOldBuildForInfiniBandTakesItsTeamsFromTheHeap(t *testing.T) {
+	r, err := release.Parse("6.4")
+	require.NoError(t, err)
+	h := hostOf(t, sysfstest.Node(t))
+	o := rocshmem.Options{Choice: release.Choice{Release: r, Basis: release.Installed, Switches: []string{"USE_GPU_IB"}}}
+	found := h.Findings(factsOf(nil).Main(), o)
+	require.Len(t, found, 1)
+	assert.Contains(t, found[0].Message, "takes 2 GiB of it")
+	assert.Empty(t, h.Findings(factsOf([]string{"ROCSHMEM_MAX_NUM_TEAMS=16"}).Main(), o))
+}
+
 func TestTheReportHasTheFacts(t *testing.T) {
 	tree := sysfstest.Node(t)
 	for file, text := range map[string]string{

@@ -50,15 +50,28 @@ func title(gpu topology.GPU) string {
 	return "the " + gpu.Name
 }
 
+func (e *exam) forTeams() (besideHeap, ofHeap uint64) {
+	if e.ours || !e.known(maxTeams) {
+		return 0, 0
+	}
+	return e.choice.Release.ForTeams(e.cfg.MaxNumTeams, e.choice.Switches)
+}
+
+// heapForTeams only warns, since a program without alltoall does not miss the arrays.
+func (e *exam) heapForTeams() {
+	if _, needed := e.forTeams(); needed > uint64(e.cfg.HeapSize) {
+		e.add(finding.Warning, heapSize, "%s is %v, but this build of %s takes %s of it for its teams' alltoall, and does not notice that it gets none; raise it, or lower %s",
+			heapSize, e.cfg.HeapSize, e.choice.Release.Title(), amount(needed), maxTeams)
+	}
+}
+
 // freeMemory only warns: the job may not use that GPU, and what holds its memory may end first.
 func (e *exam) freeMemory() {
 	if e.ours && e.Device.Platform == "cpu" {
 		return
 	}
-	heap, beside, subject := uint64(e.cfg.HeapSize), uint64(0), fmt.Sprintf("%s is %v", heapSize, e.cfg.HeapSize)
-	if !e.ours && e.known("ROCSHMEM_MAX_NUM_TEAMS") {
-		beside = e.choice.Release.BesideHeap(e.cfg.MaxNumTeams, e.choice.Switches)
-	}
+	beside, _ := e.forTeams()
+	heap, subject := uint64(e.cfg.HeapSize), fmt.Sprintf("%s is %v", heapSize, e.cfg.HeapSize)
 	if beside > 0 {
 		subject += fmt.Sprintf(", and %s takes %s more for its teams", e.choice.Release.Title(), amount(beside))
 	}

@@ -52,7 +52,9 @@ func (e *expert) breach(b release.Breach, env rules.Environment) finding.Finding
 	s, _ := env.Get(e.nameFor(b.Name))
 	f := s.AboutValue(verdict, "%s=%q %s", s.Name, s.Text, b.Why)
 	for _, name := range b.Others {
-		if other, _ := env.Get(e.nameFor(name)); other.At.Line > 0 {
+		other, _ := env.Get(e.nameFor(name))
+		f.Value += " " + other.Name + "=" + other.Text
+		if other.At.Line > 0 {
 			f.Related = append(f.Related, finding.PosOf(other.At))
 		}
 	}
