@@ -1,8 +1,10 @@
 package envvar
 
 import (
+	"iter"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -113,4 +115,40 @@ func addFileNames(variables []slot) {
 			}
 		}
 	}
+}
+
+// around yields g and each group within it that name may belong to, with the prefix of its item.
+func (g *group) around(name, prefix string) iter.Seq2[*group, string] {
+	return func(yield func(*group, string) bool) { g.yieldAround(name, prefix, yield) }
+}
+
+func (g *group) yieldAround(name, prefix string, yield func(*group, string) bool) bool {
+	if !yield(g, prefix) {
+		return false
+	}
+	for i := range g.members {
+		m := &g.members[i]
+		if m.group == nil {
+			continue
+		}
+		if inner, ok := m.itemOf(name[len(prefix):]); ok && !m.group.yieldAround(name, prefix+inner, yield) {
+			return false
+		}
+	}
+	return true
+}
+
+// itemOf returns the start of a name that picks an item of m, such as DB_0_. It is empty if m has no items.
+func (m *member) itemOf(name string) (start string, ok bool) {
+	rest, ok := strings.CutPrefix(name, m.itemPrefix)
+	if !ok || !m.hasItems() {
+		return "", ok
+	}
+	key, _, ok := strings.Cut(rest, "_")
+	if m.holds == holdsMap {
+		key, ok = m.group.cutKey(rest)
+	} else if n, err := strconv.ParseUint(key, 10, 31); err != nil || strconv.FormatUint(n, 10) != key {
+		ok = false
+	}
+	return m.itemPrefix + key + "_", ok
 }

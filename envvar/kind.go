@@ -87,8 +87,12 @@ func choicesOf(v reflect.Value) []string {
 	return enum.Choices()
 }
 
-func parseEnum(_ *scalar, dst reflect.Value, text string) error {
-	value, err := choose(text, choicesOf(dst))
+func parseEnum(s *scalar, dst reflect.Value, text string) error {
+	choices := s.listed
+	if choices == nil {
+		choices = choicesOf(dst)
+	}
+	value, err := choose(text, choices)
 	dst.SetString(value)
 	return err
 }

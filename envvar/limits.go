@@ -15,6 +15,8 @@ import (
 type limits struct {
 	min, max, not reflect.Value
 	oneOf         []string
+	listed        []string // the choices of a listedEnum
+	among         []string // the numbers that a schema allows, in canonical spelling
 }
 
 // restrict reads the limits of s from sp. With an error, it returns the text at fault.
@@ -43,6 +45,15 @@ func (s *scalar) restrict(sp *spec) (string, error) {
 		}
 		*bound.value = value
 	}
+	var among []string
+	for _, text := range sp.among {
+		value := newValue(s.typ)
+		if err := s.parse(value, text); err != nil {
+			return text, because(ErrDeclaration, "bad enum: %v", err)
+		}
+		among = append(among, s.canonical(value))
+	}
+	s.among = among
 	return "", nil
 }
 
@@ -51,6 +62,8 @@ func (s *scalar) check(v reflect.Value) error {
 	switch {
 	case len(s.oneOf) > 0:
 		return s.checkWords(v)
+	case len(s.among) > 0 && !slices.Contains(s.among, s.canonical(v)):
+		return because(ErrRange, "must be %s", listChoices(s.among))
 	case isNaN(v) && (s.min.IsValid() || s.max.IsValid()):
 		return because(ErrRange, "%v", errNotNumber)
 	case s.min.IsValid() && compare(v, s.min) < 0:
@@ -108,6 +121,8 @@ func (s *scalar) allowed(wholeRange bool) string {
 	switch {
 	case len(s.oneOf) > 0 && has[nameList](s.typ):
 		words = []string{"any of " + strings.Join(s.oneOf, ", ")}
+	case len(s.among) > 0:
+		words = []string{listChoices(s.among)}
 	case len(s.choices()) > 0:
 		words = []string{listChoices(s.choices())}
 	case s.magnitude != nil && (s.typ.Bits() < 64 || s.max.IsValid() && (wholeRange || isUnsigned(s.typ))):
@@ -128,9 +143,16 @@ func (s *scalar) allowed(wholeRange bool) string {
 // choices returns the words that s takes, in the form of [Enum].
 func (s *scalar) choices() []string {
 	if len(s.oneOf) == 0 && s.name == "enum" {
-		return choicesOf(reflect.New(s.typ).Elem())
+		return s.enumChoices()
 	}
 	return s.oneOf
+}
+
+func (s *scalar) enumChoices() []string {
+	if s.listed != nil {
+		return s.listed
+	}
+	return choicesOf(newValue(s.typ))
 }
 
 func isNaN(v reflect.Value) bool { return v.CanFloat() && math.IsNaN(v.Float()) }

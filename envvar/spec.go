@@ -27,11 +27,23 @@ type spec struct {
 
 	description, category string
 	typeWord, allowedText string // what help says in place of the derived words
+
+	told
+}
+
+// told is what only a schema says of a variable.
+type told struct {
+	choices, keyChoices []string // of a listedEnum, in the form of [Enum]
+	among               []string // the numbers that it may be
+	toldDefault         string   // how a default is shown that is hidden, or not known before a load
+	mayRefer            bool     // the program expands it, so a text with a "$" cannot be judged
+	mayBeUnset          bool     // even with notEmpty
+	emptyIsUnset        bool
 }
 
 // mustBeSet reports whether a load fails when nothing gives the variable a value.
 func (s *spec) mustBeSet() bool {
-	return len(s.names) > 0 && (s.required && !s.hasDefault || s.notEmpty && s.defaultText == "")
+	return len(s.names) > 0 && !s.mayBeUnset && (s.required && !s.hasDefault || s.notEmpty && s.defaultText == "")
 }
 
 // isIndirect reports whether the text only leads to the value.

@@ -32,6 +32,12 @@ func (v Var) Canonical(raw string) (string, error) {
 	if v.variable == nil {
 		return "", joinAtCaller([]*Error{{Name: v.Name, Err: because(ErrDeclaration, "is in no registry")}}, 0)
 	}
+	switch {
+	case v.variable.refers(raw):
+		return raw, nil
+	case v.variable.emptyIsUnset && v.variable.scalar.trim(raw) == "":
+		return "", nil
+	}
 	r := v.variable.parsed(v.Name, raw)
 	if r.err != nil {
 		r.quotesSecret, r.isContent = v.Secret, v.variable.file
@@ -83,6 +89,10 @@ func (v *variable) describeOnce() {
 func (v *variable) shownDefault() (text string, isWhole bool) {
 	redacted := v.scalar.withoutPasswords(v.defaultText)
 	switch {
+	case v.toldDefault != "" && !v.secret:
+		return withoutPasswords(v.toldDefault), true
+	case v.toldDefault != "":
+		return secretText, true
 	case v.secret, v.expand && !v.file && v.mayMask(v.defaultText):
 		return replace(v.defaultText, secretText), false
 	case v.isIndirect() && v.defaultText != "":

@@ -95,6 +95,9 @@ func (v *variable) exact(value reflect.Value) string { return v.codec.format(val
 
 // equal reports whether two values mean the same. Two that mask themselves may look alike.
 func (v *variable) equal(a, b reflect.Value) bool {
+	if is[unchecked](v.scalar.typ) { // only the program can tell that they differ
+		return true
+	}
 	return reflect.DeepEqual(a.Interface(), b.Interface()) || v.exact(a) == v.exact(b) && !v.isMasked(a)
 }
 

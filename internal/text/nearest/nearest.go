@@ -91,3 +91,22 @@ func distance(a, b string) int {
 	}
 	return row[len(b)]
 }
+
+// OneSlip reports whether two names differ by at most one letter that is added, dropped, changed
+// or swapped with its neighbour, ignoring case.
+func OneSlip(a, b string) bool {
+	if len(a) < len(b) {
+		a, b = b, a
+	}
+	if len(a)-len(b) > 1 {
+		return false
+	}
+	a, b = strings.ToUpper(a), strings.ToUpper(b)
+	for a != "" && b != "" && a[0] == b[0] {
+		a, b = a[1:], b[1:]
+	}
+	for a != "" && b != "" && a[len(a)-1] == b[len(b)-1] {
+		a, b = a[:len(a)-1], b[:len(b)-1]
+	}
+	return len(a) <= 1 && len(b) <= 1 || len(a) == 2 && len(b) == 2 && a[0] == b[1] && a[1] == b[0]
+}
