@@ -3,8 +3,6 @@ package check
 import (
 	"context"
 	"path"
-
-	"github.com/rocshmem-go/rocshmem/internal/checker/walk"
 )
 
 // band is how many files of a chain are each read as a job of their own.
@@ -15,7 +13,7 @@ const band = 8
 func (r *run) readAll(ctx context.Context, sources []*source, read func(*source)) error {
 	followed := map[string]bool{}
 	for _, wave := range byDepth(sources) {
-		err := r.inParallel(ctx, func(s *source, _ *walk.Searcher) { read(s) }, func(queue func(*source)) error {
+		err := r.inParallel(ctx, func(s *source, _ searchers) { read(s) }, func(queue func(*source)) error {
 			for _, s := range wave {
 				if followed[r.walker.Full(s.name)] {
 					s.verdict = &verdict{mentions: s.found.Mentions}

@@ -10,6 +10,8 @@ import (
 type Change struct {
 	File     string
 	Old, New []byte
+	// SecretLines are those that hold the text of a variable which is declared a secret. A diff should not show them.
+	SecretLines []int
 }
 
 // Changes applies the edits of r.Findings in memory. It leaves out a file that was only sourced,
@@ -19,7 +21,12 @@ func (r *Result) Changes() []Change {
 		return nil
 	}
 	texts, edits := map[string]textfile.File{}, map[string][]Edit{}
+	secrets := map[string][]int{}
 	for _, s := range r.run.sources {
+		for _, at := range s.secrets {
+			name := r.run.walker.Full(at.File)
+			secrets[name] = append(secrets[name], at.Line)
+		}
 		for _, f := range s.files {
 			texts[r.run.walker.Full(f.Name)] = f.File.File
 		}
@@ -31,7 +38,9 @@ func (r *Result) Changes() []Change {
 	var changes []Change
 	for _, s := range r.run.sources {
 		if name := r.run.walker.Full(s.name); len(edits[name]) > 0 {
-			changes = append(changes, apply(s.name, texts[name], edits[name]))
+			c := apply(s.name, texts[name], edits[name])
+			c.SecretLines = slices.Compact(slices.Sorted(slices.Values(secrets[name])))
+			changes = append(changes, c)
 			delete(edits, name)
 		}
 	}

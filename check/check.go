@@ -10,7 +10,7 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/envvar"
 	"github.com/rocshmem-go/rocshmem/internal/checker/audit"
-	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
+	"github.com/rocshmem-go/rocshmem/internal/checker/lists"
 	"github.com/rocshmem-go/rocshmem/internal/checker/policy"
 	"github.com/rocshmem-go/rocshmem/internal/checker/walk"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
@@ -29,7 +29,11 @@ func Process(ctx context.Context, opts Options) (*Result, error) {
 }
 
 func environ(ctx context.Context, pairs []string, host envvar.Source, opts Options) (*Result, error) {
-	r, err := newRun(nil, opts)
+	var schemas fs.FS
+	if host != nil {
+		schemas = textfile.OS{}
+	}
+	r, err := newRun(schemas, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -37,8 +41,11 @@ func environ(ctx context.Context, pairs []string, host envvar.Source, opts Optio
 		return nil, err
 	}
 	s := &source{named: true, policy: &policy.Policy{}}
+	if s.catalog, err = r.chooser.For(s.policy); err != nil {
+		return nil, err
+	}
 	r.sources, r.single, r.host = []*source{s}, true, host
-	if err := r.judge(s, audit.Environ(pairs, r.catalog)); err != nil {
+	if err := r.judge(s, audit.Environ(pairs, s.catalog)); err != nil {
 		return nil, err
 	}
 	return r.result()
@@ -82,7 +89,7 @@ func Paths(ctx context.Context, fsys fs.FS, paths []string, opts Options) (*Resu
 // run is one check.
 type run struct {
 	Options
-	catalog catalog.Catalog
+	chooser *lists.Chooser
 	fsys    fs.FS
 	host    envvar.Source // this host's environment, if the job is to run in it
 	allowed []*policy.Allowance

@@ -1,7 +1,7 @@
 // Package check finds what is wrong with the ROCSHMEM_* settings of a job, as the
 // command "rocshmem-env check" does: values that AMD's C++ library would misread,
 // typos, names that the job's release does not read, and settings that never reach
-// the job.
+// the job. With [Options.Registries] it checks the variables of your own program too.
 //
 // [Environ] checks NAME=value pairs, and [Paths] the files and folders of an
 // [io/fs.FS]. Nothing in a file is ever run, and no file outside that FS is touched;

@@ -6,7 +6,6 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/language"
 	"github.com/rocshmem-go/rocshmem/internal/checker/policy"
-	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
 	"github.com/rocshmem-go/rocshmem/internal/checker/walk"
 )
 
@@ -34,6 +33,14 @@ type Options struct {
 	// UnsafeFixes also gives findings the edits that may change another use of the value.
 	// A log, a record or a file of unknown kind never has one.
 	UnsafeFixes bool
+	// Registries are programs whose variables are checked too.
+	Registries []Registry
+	// Variables are more such lists, beside those of .rocshmem-env.yaml. Each is "rccl", or the path of
+	// a JSON Schema in JSON or YAML, among the files that are checked. [Environ] takes no path.
+	Variables []string
+	// Track has patterns such as "HSA_*", beside those of .rocshmem-env.yaml. The names that
+	// match are followed to the job and compared, with no check of their values.
+	Track []string
 }
 
 func newRun(fsys fs.FS, opts Options) (*run, error) {
@@ -43,8 +50,12 @@ func newRun(fsys fs.FS, opts Options) (*run, error) {
 	if err := policy.OneOf("form", opts.Form, language.Forms()...); err != nil {
 		return nil, err
 	}
+	chooser, err := opts.chooser(fsys)
+	if err != nil {
+		return nil, err
+	}
 	allowed, err := policy.Allowances(opts.Allow)
-	return &run{Options: opts, catalog: rocshmem.Catalog{}, fsys: fsys, allowed: allowed, walker: walk.Walker{FS: fsys}}, err
+	return &run{Options: opts, chooser: chooser, fsys: fsys, allowed: allowed, walker: walk.Walker{FS: fsys}}, err
 }
 
 func (o Options) choices() policy.Choices {

@@ -8,9 +8,8 @@ import (
 	"slices"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
+	"github.com/rocshmem-go/rocshmem/internal/checker/lists"
 	"github.com/rocshmem-go/rocshmem/internal/checker/output"
-	"github.com/rocshmem-go/rocshmem/internal/checker/policy"
-	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
 	"github.com/rocshmem-go/rocshmem/internal/text/quote"
 )
 
@@ -109,12 +108,7 @@ func (r *run) result() (*Result, error) {
 			result.Findings = append(result.Findings, newFinding(rep.Finding))
 		}
 	}
-	for _, p := range r.walker.Policies {
-		if err := policy.Verify(p.Allow); err != nil {
-			return nil, fmt.Errorf("%s: %w", p.File, err)
-		}
-	}
-	if err := policy.Verify(r.allowed); err != nil {
+	if err := r.verifyAllowances(); err != nil {
 		return nil, err
 	}
 	return result, nil
@@ -166,7 +160,7 @@ func (r *Result) Write(w io.Writer, format string) error {
 			return doc.Write(w)
 		}
 		only := r.run.sources[0]
-		_, settings := rocshmem.Settings(only.launch, only.options)
+		settings := lists.Settings(only.launch, only.options, only.catalog)
 		return output.NewDocument(settings, found).By(only.options.Choice).Write(w)
 	default:
 		return fmt.Errorf("the format is %q; choose from text, json, github, sarif", format)

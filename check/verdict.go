@@ -8,6 +8,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/audit"
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
+	"github.com/rocshmem-go/rocshmem/internal/checker/lists"
 	"github.com/rocshmem-go/rocshmem/internal/checker/policy"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
 	"github.com/rocshmem-go/rocshmem/internal/checker/safety"
@@ -20,6 +21,7 @@ type verdict struct {
 	comments []policy.Comment
 	includes []string      // the other files that it has read
 	files    []safety.File // that it has read, its own first
+	secrets  []finding.Pos // the lines that hold the text of one
 	launch   fact.Launch
 	options  rocshmem.Options
 	mentions bool // it or one of those has any
@@ -39,7 +41,7 @@ func (r *run) read(s *source) (err error) {
 		return err
 	}
 	defer f.Close()
-	in, err := audit.Read(s.name, f, textfile.NewTree(r.fsys), r.Form, r.catalog)
+	in, err := audit.Read(s.name, f, textfile.NewTree(r.fsys), r.Form, s.catalog)
 	if err != nil {
 		return err
 	}
@@ -63,7 +65,7 @@ func (r *run) judge(s *source, in audit.Source) error {
 	s.verdict = new(verdict)
 	s.launch, s.sourced, s.idle = in.WithDoubts(launch), launch.Role == fact.End, len(in.Launches) == 1
 	s.options = rocshmem.Choose(r.choices().Or(s.policy.Choices).Library(), in.Facts, r.host)
-	s.findings = in.WithAllEdits(s.options)
+	s.findings, s.secrets = in.WithAllEdits(s.options), lists.SecretLines(in.Facts)
 	if s.named { // an old log in a folder must not fail the check of the files beside it
 		s.findings = in.WithFailures(s.findings, s.options)
 	}

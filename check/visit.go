@@ -10,18 +10,20 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
 	"github.com/rocshmem-go/rocshmem/internal/checker/policy"
 	"github.com/rocshmem-go/rocshmem/internal/checker/walk"
 )
 
 // source is one file, or the environment.
 type source struct {
-	name   string
-	named  bool // it was not only met in a folder
-	stream bool // it can be read only once, and so is not searched first
-	policy *policy.Policy
-	err    error
-	found  walk.Found
+	name    string
+	named   bool // it was not only met in a folder
+	stream  bool // it can be read only once, and so is not searched first
+	policy  *policy.Policy
+	catalog catalog.Catalog
+	err     error
+	found   walk.Found
 	// leads holds, for a script with no mention, the base names of the files through which it may reach one.
 	leads []string
 	// verdict is nil for the many files that are only searched.
@@ -32,13 +34,19 @@ type source struct {
 // a file that has one, since it decides what that file is given, and what becomes of its settings.
 func (r *run) visit(ctx context.Context, paths []string) error {
 	var all []*source
+	var badList error
 	err := r.inParallel(ctx, r.search, func(queue func(*source)) error {
 		return r.list(ctx, paths, func(s *source) {
-			all = append(all, s)
-			queue(s)
+			if s.err == nil && badList == nil {
+				s.catalog, badList = r.chooser.For(s.policy)
+			}
+			if badList == nil && (s.err != nil || !r.isSchema(s.name)) {
+				all = append(all, s)
+				queue(s)
+			}
 		})
 	})
-	if err != nil {
+	if err = cmp.Or(err, badList); err != nil {
 		return err
 	}
 	wanted := slices.DeleteFunc(slices.Clone(all), func(s *source) bool { return s.err != nil || !s.isWanted() })
@@ -91,14 +99,14 @@ func (r *run) list(ctx context.Context, paths []string, add func(*source)) error
 // isWanted reports whether s is read for its own sake.
 func (s *source) isWanted() bool { return s.named || s.found.Mentions }
 
-func (r *run) search(s *source, searcher *walk.Searcher) {
+func (r *run) search(s *source, searchers searchers) {
 	switch {
 	case s.err != nil || s.stream:
 	case s.named: // it is read in any case, and that reports any error
-		found, _ := searcher.Search(r.fsys, s.name)
+		found, _ := searchers.of(s).Search(r.fsys, s.name)
 		s.found.Names = found.Names
 	default:
-		s.found, s.err = searcher.Search(r.fsys, s.name)
+		s.found, s.err = searchers.of(s).Search(r.fsys, s.name)
 	}
 }
 
@@ -107,7 +115,7 @@ func (r *run) search(s *source, searcher *walk.Searcher) {
 func (r *run) callers(ctx context.Context, all []*source) []*source {
 	var reached []string
 	namedBy := map[string][]*source{}
-	searched, searcher := map[string]bool{}, walk.NewSearcher(r.catalog)
+	searched, searchers := map[string]bool{}, searchers{}
 	for _, s := range all {
 		searched[s.name] = true
 		if s.verdict != nil && s.mentions {
@@ -121,7 +129,7 @@ func (r *run) callers(ctx context.Context, all []*source) []*source {
 		for _, name := range s.found.Names {
 			namedBy[path.Base(name)] = append(namedBy[path.Base(name)], s)
 			// The file may also be ignored, or lie outside the folders that were walked.
-			if !searched[name] && ctx.Err() == nil && searcher.Mentions(r.fsys, name) {
+			if !searched[name] && ctx.Err() == nil && searchers.of(s).Mentions(r.fsys, name) {
 				reached = append(reached, path.Base(name))
 			}
 			searched[name] = true
@@ -141,15 +149,15 @@ func (r *run) callers(ctx context.Context, all []*source) []*source {
 }
 
 // inParallel works on the sources that list queues, on all cores.
-func (r *run) inParallel(ctx context.Context, work func(*source, *walk.Searcher), list func(queue func(*source)) error) error {
+func (r *run) inParallel(ctx context.Context, work func(*source, searchers), list func(queue func(*source)) error) error {
 	queue := make(chan *source, 1024)
 	var workers sync.WaitGroup
 	for range runtime.GOMAXPROCS(0) {
 		workers.Go(func() {
-			searcher := walk.NewSearcher(r.catalog)
+			own := searchers{}
 			for s := range queue {
 				if ctx.Err() == nil {
-					work(s, searcher)
+					work(s, own)
 				}
 			}
 		})

@@ -8,6 +8,7 @@
 // A [Registry] holds the checked declarations of a struct, for any number of loads
 // ([Registry.Load]). It also gives help ([Registry.Help], [Registry.Markdown]) and flags
 // ([Registry.Flags]). Variables come from the process, or from any other [Source].
+// [Registry.Schema] writes the declarations for tools, which read them with [ParseSchema].
 //
 // # Tags
 //

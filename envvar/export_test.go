@@ -13,3 +13,9 @@ func LoadType(typ reflect.Type, options Options, source Source) (value reflect.V
 	l.run()
 	return value, nil, l.errs
 }
+
+// SchemaOfType is Registry.Schema, for a type that is made at run time and declares no mistake.
+func SchemaOfType(typ reflect.Type, options Options) []byte {
+	d, _ := declare(typ, options)
+	return d.schema()
+}

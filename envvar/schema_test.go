@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"log/slog"
+	"math/big"
 	"net"
 	"net/netip"
 	"net/url"
@@ -29,8 +30,8 @@ type shelf struct {
 	Shelves []shelf `envPrefix:"SHELF_"`
 }
 
-// shop has every kind of declaration that version 1 of the schema can hold.
-type shop struct {
+// depot has every kind of declaration that version 1 of the schema can hold.
+type depot struct {
 	Port     uint16              `env:"PORT" envDefault:"8080" min:"1" not:"22" deprecated:"LISTEN" desc:"Port to listen on."`
 	Sample   float32             `env:"SAMPLE" envDefault:"0.5" min:"0" max:"Inf"`
 	Debug    *bool               `env:"DEBUG" envDefault:"off" also:"/VERBOSE_SHOP" pes:"any"`
@@ -43,7 +44,8 @@ type shop struct {
 	Store    *url.URL            `env:"STORE" envDefault:"pg://me:FAKEpassword@db"`
 	Peers    []netip.Addr        `env:"PEERS" envSeparator:";" envDefault:"::1"`
 	Weights  map[courier][]uint8 `env:"WEIGHTS" max:"9" envKeyValSeparator:"="`
-	Gateway  net.IP              `env:"GATEWAY" also:"ROUTER"`
+	Gateway  net.IP              `env:"GATEWAY"`
+	Seed     *big.Int            `env:"SEED" also:"SALT"`
 	Token    string              `env:"TOKEN,notEmpty,unset" secret:"true" trim:"true"`
 	Pin      int                 `env:"PIN" secret:"true" envDefault:"987654"`
 	Workers  int8                `env:"WORKERS,expand" envDefault:"${CORES}"`
@@ -61,7 +63,7 @@ type shop struct {
 
 func shopSchema(t *testing.T) []byte {
 	t.Helper()
-	r, err := envvar.NewRegistry[shop]("SHOP_")
+	r, err := envvar.NewRegistry[depot]("SHOP_")
 	require.NoError(t, err)
 	return r.Schema()
 }
@@ -84,7 +86,7 @@ func TestASchemaOfVersion1KeepsItsMeaning(t *testing.T) {
 		}{
 			{[]string{"SHOP_PORT=0x50", "SHOP_LISTEN=80", "SHOP_COURIER=MAIL", "SHOP_WEIGHTS=bike=1,bike=9"}, nil},
 			{[]string{"SHOP_WORKERS=$N", "SHOP_LICENSES=/no/such/file", "SHOP_PIN_FILE=/no/such/file"}, nil},
-			{[]string{"SHOP_GATEWAY=::1", "SHOP_ROUTER=0::1"}, nil},
+			{[]string{"SHOP_GATEWAY=::1", "SHOP_SEED=16", "SHOP_SALT=0x10"}, nil},
 			{[]string{"SHOP_PORT=-1"}, envvar.ErrNegative},
 			{[]string{"SHOP_PORT=22"}, envvar.ErrRange},
 			{[]string{"SHOP_CACHE=2G"}, envvar.ErrRange},
@@ -237,7 +239,7 @@ for path in sys.argv[1:]:
 func TestARealValidatorTakesOurSchemas(t *testing.T) {
 	python := "/usr/bin/python3" // Debian's package serves only Debian's Python
 	if exec.CommandContext(t.Context(), python, "-c", "import jsonschema").Run() != nil {
-		testkit.Skip(t, "it needs python3-jsonschema")
+		testkit.Missing(t, "it needs python3-jsonschema")
 	}
 	written := filepath.Join(t.TempDir(), "schema.json")
 	require.NoError(t, os.WriteFile(written, shopSchema(t), 0o600))

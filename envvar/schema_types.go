@@ -48,6 +48,7 @@ var schemaTypes = []schemaType{
 	{"string", "time-zone", reflect.TypeFor[time.Location](), ""},
 	{"string", "date-time", reflect.TypeFor[time.Time](), "time"},
 	{"string", "ip-address", reflect.TypeFor[netip.Addr](), "address"},
+	{"string", "ip-address-no-zone", reflect.TypeFor[plainIP](), "address"},
 	{"string", "ip-address-port", reflect.TypeFor[netip.AddrPort](), "address and port"},
 	{"string", "ip-prefix", reflect.TypeFor[netip.Prefix](), "network"},
 	{"string", "go-log-level", reflect.TypeFor[slog.Level](), "level"},
@@ -60,7 +61,7 @@ func (s *scalar) schemaType() (schemaType, bool) {
 		return schemaType{}, false
 	}
 	for _, t := range schemaTypes {
-		if t.typ == s.typ {
+		if t.typ == s.typ || is[plainIP](t.typ) && s.typ.PkgPath() == "net" && s.typ.Name() == "IP" {
 			return t, true
 		}
 	}
@@ -86,6 +87,18 @@ type unchecked string
 
 func (u *unchecked) UnmarshalText(text []byte) error {
 	*u = unchecked(text)
+	return nil
+}
+
+// plainIP takes what net.IP does. Package net would bring C's resolver into each program that loads settings.
+type plainIP struct{ netip.Addr }
+
+func (ip *plainIP) UnmarshalText(text []byte) error {
+	address, err := netip.ParseAddr(string(text))
+	if err != nil || address.Zone() != "" {
+		return because(ErrSyntax, "is not an IP address")
+	}
+	ip.Addr = address.Unmap()
 	return nil
 }
 

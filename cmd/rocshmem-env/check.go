@@ -45,7 +45,7 @@ The nearest .rocshmem-env.yaml gives defaults for the flags. The comment
 	cmd.Flags().BoolVar(&c.UnsafeFixes, "unsafe-fixes", false, "with --fix or --diff, also make the edits that may change another use of the value")
 	cmd.Flags().BoolVar(&c.diff, "diff", false, "print the edits of --fix as a unified diff")
 	cmd.Flags().BoolVar(&c.ForceExclude, "force-exclude", false, "pass over a named file as within a folder: if it is excluded, binary or without settings")
-	library, pick := addLibrary(cmd), addPicker(cmd)
+	library, pick, more := addLibrary(cmd), addPicker(cmd), addVariablesAndTrack(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		c.format, c.Form, c.Launch, c.FailOn = format.value, pick.form.value, *pick.which, check.Severity(failOn.value)
@@ -53,6 +53,7 @@ The nearest .rocshmem-env.yaml gives defaults for the flags. The comment
 			c.FailOn = check.Warning
 		}
 		c.ROCm, c.Target = library.flags().ROCm, library.flags().Target
+		c.Variables, c.Track = more.variables, more.track
 		for _, arg := range args {
 			c.paths = append(c.paths, filepath.ToSlash(arg))
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/audit"
 	"github.com/rocshmem-go/rocshmem/internal/checker/diff"
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
+	"github.com/rocshmem-go/rocshmem/internal/checker/lists"
 	"github.com/rocshmem-go/rocshmem/internal/checker/output"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem/printout"
@@ -43,14 +44,21 @@ With --rocm twice, it says what a change of release does to one file.`,
 	format := addChoice(cmd, "format", "text", "output", "text", "json")
 	strict := cmd.Flags().Bool("strict", false, "fail on any difference, also in a variable that may differ between PEs")
 	form := addForm(cmd)
-	library := addLibrary(cmd)
+	library, more := addLibrary(cmd), addVariablesAndTrack(cmd)
 	library.rocm.several = true
 
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		c, err := more.catalog(args)
+		if err != nil {
+			return err
+		}
+		if len(library.rocm.all) > 1 { // a release changes only its own variables
+			c = rocshmem.Catalog{}
+		}
 		var inputs []audit.Source
 		all := &fact.Facts{} // for its hints
 		for _, path := range args {
-			in, err := readInput(path, form.value)
+			in, err := readInput(path, form.value, c)
 			if err != nil {
 				return err
 			}
@@ -91,5 +99,7 @@ func compare(inputs []audit.Source, o rocshmem.Options, strict bool) (diff.Resul
 		}
 		sources = append(sources, diff.Source{Name: in.Name, Facts: in.Facts})
 	}
-	return o.Compare(sources, strict)
+	c := lists.Comparator(o.Comparator(), inputs[0].Catalog)
+	c.Strict = strict
+	return o.CompareBy(c, sources)
 }

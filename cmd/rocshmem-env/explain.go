@@ -10,6 +10,8 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/envvar"
+	"github.com/rocshmem-go/rocshmem/internal/checker/audit"
+	"github.com/rocshmem-go/rocshmem/internal/checker/lists"
 	"github.com/rocshmem-go/rocshmem/internal/checker/output"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
@@ -25,18 +27,32 @@ func newExplain() *cobra.Command {
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: completeName,
 	}
-	rocm := addRelease(cmd)
-	cmd.RunE = func(_ *cobra.Command, args []string) error { return explainName(args[0], rocm.last()) }
+	rocm, more := addRelease(cmd), addVariables(cmd)
+	cmd.RunE = func(_ *cobra.Command, args []string) error { return explainName(args[0], rocm.last(), more) }
 	return cmd
 }
 
-func explainName(typed string, named release.Release) error {
+func explainName(typed string, named release.Release, more *listed) error {
 	typed, _, _ = strings.Cut(typed, "=")
 	if rule, ok := rules.Lookup(typed); ok {
 		return write(output.StyleFor(os.Stdout).ExplainRule(rule))
 	}
 	name := rocshmem.IdentifyTyped(typed)
-	if name.Kind == config.NameUnknown || name.Kind == config.NameUnrelated {
+	isOthers := name.Kind == config.NameUnknown || name.Kind == config.NameUnrelated
+	if isOthers || len(more.variables) > 0 {
+		c, err := more.catalog([]string{"."})
+		if err != nil {
+			return err
+		}
+		switch setting, meant := lists.Find(typed, audit.Environ(os.Environ(), c).Main(), c); {
+		case setting.Name != "":
+			return write(output.StyleFor(os.Stdout).ExplainListed(setting))
+		case meant != "" && isOthers && name.Current == "":
+			complain(fmt.Sprintf("%q is not a known variable; did you mean %s?", typed, meant))
+			return errFindings
+		}
+	}
+	if isOthers {
 		message := fmt.Sprintf("%q is not a rocSHMEM variable; 'rocshmem-env show' lists them", typed)
 		if name.Current != "" {
 			message = fmt.Sprintf("%q is not a rocSHMEM variable; did you mean %s?", typed, name.Current)

@@ -17,6 +17,19 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/text/quote"
 )
 
+// showsSecret reports whether a diff with so many lines of context would. No edit adds or removes a line.
+func showsSecret(c check.Change, context int) bool {
+	before, after := strings.Split(string(c.Old), "\n"), strings.Split(string(c.New), "\n")
+	for _, line := range c.SecretLines {
+		for i := max(line-1-context, 0); i < min(line+context, len(before), len(after)); i++ {
+			if before[i] != after[i] {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // printDiff writes what "patch -p1" and "git apply" take.
 func printDiff(changes []check.Change) error {
 	// Other lines may hold secrets, but git needs one on each side of a change.
@@ -33,7 +46,15 @@ func printDiff(changes []check.Change) error {
 			}
 		}
 		edits := udiff.Lines(string(c.Old), string(c.New))
-		text, err := udiff.ToUnified(label("a/"+name), label("b/"+name), string(c.Old), edits, context)
+		lines := context
+		for lines >= 0 && showsSecret(c, lines) {
+			lines--
+		}
+		if lines < 0 {
+			complain("note: the diff of " + name + " is left out, since a line that changes holds a secret")
+			continue
+		}
+		text, err := udiff.ToUnified(label("a/"+name), label("b/"+name), string(c.Old), edits, lines)
 		if err != nil {
 			return err
 		}

@@ -3,8 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -14,7 +12,6 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/policy"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
-	"github.com/rocshmem-go/rocshmem/internal/checker/walk"
 	"github.com/rocshmem-go/rocshmem/internal/release"
 )
 
@@ -100,12 +97,9 @@ func (l library) flags() policy.Choices {
 
 // named returns what the flags say, or else the policy that is nearest to the first of paths.
 func (l library) named(paths []string) (rocshmem.Options, error) {
-	p := &policy.Policy{}
-	if len(paths) > 0 {
-		var err error
-		if p, err = (&walk.Walker{FS: files{}}).Policy(path.Dir(filepath.ToSlash(paths[0]))); err != nil {
-			return rocshmem.Options{}, err
-		}
+	p, err := nearestPolicy(paths)
+	if err != nil {
+		return rocshmem.Options{}, err
 	}
 	return l.flags().Or(p.Choices).Library(), nil
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/audit"
+	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/language"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
@@ -55,7 +56,7 @@ type stdin struct {
 func (in stdin) Read(p []byte) (int, error) { return in.text.Read(p) }
 func (stdin) Close() error                  { return nil }
 
-func readInput(path, form string) (audit.Source, error) {
+func readInput(path, form string, c catalog.Catalog) (audit.Source, error) {
 	name := filepath.ToSlash(path)
 	if path == "-" {
 		name = stdinName
@@ -68,7 +69,7 @@ func readInput(path, form string) (audit.Source, error) {
 	if info, err := f.Stat(); err == nil && info.IsDir() {
 		return audit.Source{}, fmt.Errorf("%s: is a directory, which only 'rocshmem-env check' takes", path)
 	}
-	return audit.Read(name, f, textfile.NewTree(files{}), form, rocshmem.Catalog{})
+	return audit.Read(name, f, textfile.NewTree(files{}), form, c)
 }
 
 // picker holds the flags that say how to read a FILE, and which launch is meant.
@@ -83,11 +84,13 @@ func addPicker(cmd *cobra.Command) picker {
 
 // one returns args[0], or the environment if there is none, for commands that are about a single
 // launch. It says which that is, if there is a choice that matters.
-func (p picker) one(args []string) (audit.Source, error) {
-	in := environment()
+func (p picker) one(args []string) (audit.Source, error) { return p.oneBy(rocshmem.Catalog{}, args) }
+
+func (p picker) oneBy(c catalog.Catalog, args []string) (audit.Source, error) {
+	in := audit.Environ(os.Environ(), c)
 	if len(args) > 0 {
 		var err error
-		if in, err = readInput(args[0], p.form.value); err != nil {
+		if in, err = readInput(args[0], p.form.value, c); err != nil {
 			return in, err
 		}
 	}

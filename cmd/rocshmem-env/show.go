@@ -9,6 +9,7 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/internal/checker/audit"
+	"github.com/rocshmem-go/rocshmem/internal/checker/lists"
 	"github.com/rocshmem-go/rocshmem/internal/checker/output"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
 )
@@ -33,10 +34,14 @@ with. Findings go to standard error.`,
 	format := addChoice(cmd, "format", "text", "output", "text", "json")
 	category := addChoice(cmd, "category", "", "only", categories()...)
 	changed := cmd.Flags().Bool("changed", false, "only settings that are set")
-	library, pick := addLibrary(cmd), addPicker(cmd)
+	library, pick, more := addLibrary(cmd), addPicker(cmd), addVariablesAndTrack(cmd)
 
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		in, err := pick.one(args)
+		c, err := more.catalog(args)
+		if err != nil {
+			return err
+		}
+		in, err := pick.oneBy(c, args)
 		if err != nil {
 			return err
 		}
@@ -50,7 +55,7 @@ with. Findings go to standard error.`,
 }
 
 func (o showing) show(in audit.Source) error {
-	_, settings := rocshmem.Settings(in.Main(), o.options)
+	settings := lists.Settings(in.Main(), o.options, in.Catalog)
 	settings = slices.DeleteFunc(settings, func(s rocshmem.Setting) bool {
 		set := s.Set || !o.json && s.Ending != nil && s.Ending.From.Name != ""
 		return o.changed && !set || o.category != "" && s.Category != o.category

@@ -3,6 +3,7 @@
 //
 //	go run ./examples/service -help        # the flags and the variables
 //	go run ./examples/service -reference   # the variables in Markdown
+//	go run ./examples/service -schema      # the variables as a JSON Schema
 //	GREETER_TOKEN=s3cret go run ./examples/service -show -http-port 9000
 //
 // The token may also be in a file, as GREETER_TOKEN_FILE=/run/secrets/token.
@@ -53,6 +54,7 @@ func run() error {
 	set := flag.NewFlagSet("service", flag.ExitOnError)
 	show := set.Bool("show", false, "print the effective settings, and exit")
 	reference := set.Bool("reference", false, "print the variables in Markdown, and exit")
+	schema := set.Bool("schema", false, "print the variables as a JSON Schema, and exit")
 	flags, err := registry.Flags(set)
 	if err != nil {
 		return err
@@ -65,6 +67,10 @@ func run() error {
 	if *reference {
 		fmt.Print(registry.Markdown())
 		return nil
+	}
+	if *schema {
+		_, err := os.Stdout.Write(registry.Schema())
+		return err
 	}
 
 	var s settings

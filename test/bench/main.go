@@ -21,6 +21,7 @@ var groups = []struct {
 	{"config", benchConfig},
 	{"check", benchCheck},
 	{"tree", benchTree},
+	{"lists", benchLists},
 	{"diff", benchDiff},
 	{"ipc", benchIPC},
 	{"ro", benchRO},

@@ -11,6 +11,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/language"
+	"github.com/rocshmem-go/rocshmem/internal/checker/lists"
 	"github.com/rocshmem-go/rocshmem/internal/checker/place"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
@@ -31,12 +32,17 @@ type Source struct {
 // Read reads a stream, whose other files are in tree. An empty form is detected.
 func Read(name string, r io.Reader, tree *textfile.Tree, form string, c catalog.Catalog) (Source, error) {
 	facts, err := reader.Open(name, r, tree, reader.Options{Catalog: c, Form: language.Form(form), Printer: printout.Printer{}})
+	if err == nil {
+		lists.MarkSecrets(facts, c)
+	}
 	return Source{Name: name, Facts: facts, Catalog: c}, err
 }
 
 // Environ returns the source for a process with these NAME=value pairs.
 func Environ(pairs []string, c catalog.Catalog) Source {
-	return Source{Facts: fact.FromEnviron(pairs, c), Catalog: c}
+	facts := fact.FromEnviron(pairs, c)
+	lists.MarkSecrets(facts, c)
+	return Source{Facts: facts, Catalog: c}
 }
 
 // Followed returns an error if the source's launches could not be worked out.
@@ -89,7 +95,7 @@ func (s Source) Findings(o rocshmem.Options) []finding.Finding {
 
 // WithAllEdits is Findings, with those that are past the limit and are kept for their edits.
 func (s Source) WithAllEdits(o rocshmem.Options) []finding.Finding {
-	return s.judge(o.Judge(s.Facts, s.Catalog), o)
+	return s.judge(lists.Judge(o.Judge(s.Facts, s.Catalog)), o)
 }
 
 // WithFailures adds to the findings of a log what its messages say of the job, or else that it has none which we know.
@@ -102,7 +108,7 @@ func (s Source) WithFailures(found []finding.Finding, o rocshmem.Options) []find
 }
 
 func (s Source) judge(j rules.Judge, o rocshmem.Options) []finding.Finding {
-	found := append(j.Check(s.Facts), o.Comparator().Parts(s.Facts)...)
+	found := append(j.Check(s.Facts), lists.Comparator(o.Comparator(), s.Catalog).Parts(s.Facts)...)
 	place.Edits(found, s.Files)
 	found = rules.Limit(finding.Tidy(found))
 	place.Findings(found, s.Files, s.Catalog)
@@ -119,7 +125,7 @@ func (s Source) Lenient(o rocshmem.Options) []finding.Finding { return lenient(s
 
 func lenient(all []finding.Finding) []finding.Finding {
 	for i, f := range all {
-		if f.Severity == finding.Error && f.Code != finding.Invalid && f.Code != finding.Conflict {
+		if f.Severity == finding.Error && f.Code != finding.Invalid && f.Code != finding.Conflict && f.Code != finding.Missing {
 			all[i].Severity = finding.Warning
 		}
 	}

@@ -99,6 +99,8 @@ type Launch struct {
 	Env []Variable
 	// Open says why it may also get variables that were not seen. It is zero if it cannot.
 	Open value.Reason
+	// Sealed means that no caller can add to its variables, as for a container or a process that was seen to run.
+	Sealed bool
 
 	// Job is shared by the launches that are parts of one job, such as the sides of a ":"
 	// in srun, and Part tells them apart. Job is 0 for a launch that is a whole job.

@@ -12,7 +12,7 @@ import (
 
 // FromEnviron returns the facts of a process with these NAME=value pairs, of which the last of a name counts.
 func FromEnviron(pairs []string, c catalog.Catalog) *Facts {
-	launch := Launch{Program: "environment", Role: Job}
+	launch := Launch{Program: "environment", Role: Job, Sealed: true}
 	for _, pair := range pairs {
 		if name, text, ok := strings.Cut(pair, "="); ok && c.Identify(name).Kind.Followed() {
 			launch.Set(Variable{Name: name, Value: value.Of(value.Computed(text, value.Span{}))})

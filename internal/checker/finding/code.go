@@ -9,6 +9,7 @@ const (
 	Conflict     Code = "conflict"
 	Misread      Code = "misread"
 	Unknown      Code = "unknown"
+	Missing      Code = "missing"
 	Renamed      Code = "renamed"
 	NoEffect     Code = "no-effect"
 	Suspicious   Code = "suspicious"

@@ -126,13 +126,7 @@ func (s Style) byRelease(history []layout.Fact) string {
 
 // ExplainSetting writes all that is known of a setting, and its present value.
 func (s Style) ExplainSetting(setting rocshmem.Setting) string {
-	now := "not set"
-	if setting.Err != nil {
-		now = "refused: " + quote.Word(setting.Err.Raw) + " " + setting.Err.Err.Error()
-	} else if setting.Set {
-		now = display(setting.Var, setting.Value) + ", from " + setting.From.Name + "=" + quote.Word(setting.From.Raw)
-	}
-	all := append(facts(setting.Var), layout.Fact{Label: "now", Text: now})
+	all := append(facts(setting.Var), layout.Fact{Label: "now", Text: now(setting)})
 	if setting.Release != release.None {
 		all = append(all, layout.Fact{Label: "your release", Text: inRelease(setting)})
 	}
@@ -141,6 +135,16 @@ func (s Style) ExplainSetting(setting rocshmem.Setting) string {
 		text += wrap("  "+f.Label+pad(f.Label, 16), f.Text)
 	}
 	return text + s.byRelease(settingHistory(setting.Name))
+}
+
+func now(s rocshmem.Setting) string {
+	switch {
+	case s.Err != nil:
+		return "refused: " + quote.Word(s.Err.Raw) + " " + s.Err.Err.Error()
+	case s.Set:
+		return display(s.Var, s.Value) + ", from " + s.From.Name + "=" + quote.Word(s.From.Raw)
+	}
+	return "not set"
 }
 
 func inRelease(s rocshmem.Setting) string {

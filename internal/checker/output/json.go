@@ -132,9 +132,14 @@ func NewDocument(settings []rocshmem.Setting, findings []finding.Finding) Docume
 func typed(v envvar.Var, value string) json.RawMessage {
 	switch v.Type {
 	case "bool":
+		if value != "0" && value != "1" { // it has no default, or is not shown
+			break
+		}
 		return strconv.AppendBool(nil, value == "1")
 	case "size", "unsigned", "signed", "seconds", "microseconds":
-		return json.RawMessage(value)
+		if value != "" && strings.Trim(value, "-0123456789") == "" {
+			return json.RawMessage(value)
+		}
 	}
 	text, _ := json.Marshal(value) // cannot fail for a string
 	return text

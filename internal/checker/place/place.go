@@ -53,9 +53,9 @@ func Findings(all []finding.Finding, files []*fact.File, c catalog.Catalog) {
 		f.Column, f.EndLine = p.column(f.Line, marked.Start), f.Line
 		f.EndColumn = p.column(f.Line, max(min(marked.End, line.End), marked.Start))
 		s := p.settingOf(f.Written)
-		if _, isSetting := c.Lookup(f.Name); isSetting {
+		if v, isSetting := c.Lookup(f.Name); isSetting && !v.Secret {
 			f.Source = p.excerpt(line, s.name, p.ownPart(f.Written.Value))
-		} else {
+		} else if !v.Secret {
 			f.Source = p.excerpt(line, s.name, value.Span{})
 		}
 		s.fix(f)

@@ -70,10 +70,11 @@ func Silences(all []*Allowance, f finding.Finding) (silenced bool) {
 }
 
 // Verify returns an error for an allowance that is surely a slip: it names nothing
-// that we know, and has matched nothing.
-func Verify(all []*Allowance) error {
+// that we know, has none of the prefixes, and has matched nothing.
+func Verify(all []*Allowance, prefixes ...string) error {
 	for _, a := range all {
-		if !a.plausible && !a.used.Load() {
+		hasPrefix := func(prefix string) bool { return strings.HasPrefix(a.text, prefix) }
+		if !a.plausible && !a.used.Load() && !slices.ContainsFunc(prefixes, hasPrefix) {
 			return fmt.Errorf("cannot allow %q: it is no code (%s), and matches no variable; write a name of your own with its prefix", a.text, strings.Join(rules.Codes(), ", "))
 		}
 	}

@@ -29,6 +29,8 @@ type Policy struct {
 	File string // its path
 	Choices
 	Allow []*Allowance
+	// Variables and Track add to the flags of those names.
+	Variables, Track []string
 
 	exclude *gitignore.Matcher
 }
@@ -68,19 +70,19 @@ func (p *Policy) decode(text string) error {
 	}
 	var exclude, allow []string
 	words := map[string]*string{"rocm": &p.ROCm, "target": &p.Target, "fail-on": &p.FailOn}
-	lists := map[string]*[]string{"exclude": &exclude, "allow": &allow}
+	lists := map[string]*[]string{"exclude": &exclude, "allow": &allow, "variables": &p.Variables, "track": &p.Track}
 	for _, key := range slices.Sorted(maps.Keys(keys)) {
 		value := keys[key]
 		switch word, list := words[key], lists[key]; {
 		case word == nil && list == nil:
-			return fmt.Errorf("line %d: there is no key %q; the keys are rocm, target, exclude, allow and fail-on", value.Line, key)
+			return fmt.Errorf("line %d: there is no key %q; the keys are rocm, target, exclude, allow, variables, track and fail-on", value.Line, key)
 		case value.Tag == "!!null":
 		case word != nil && value.Kind == yaml.ScalarNode:
 			*word = value.Value // as written: 7.10 is not 7.1
 		case list != nil && value.Kind == yaml.ScalarNode:
 			*list = []string{value.Value}
 		case list == nil || value.Decode(list) != nil:
-			return fmt.Errorf("line %d: %s takes a word, and exclude and allow a list of words", value.Line, key)
+			return fmt.Errorf("line %d: %s takes a word, and exclude, allow, variables and track a list of words", value.Line, key)
 		}
 	}
 	var err error

@@ -29,7 +29,12 @@ func (o Options) Comparator() diff.Comparator { return diff.Comparator{Readings:
 
 // Compare compares sources for jobs that run this library. If it is strict, no setting may differ.
 func (o Options) Compare(sources []diff.Source, strict bool) (diff.Result, error) {
-	r, err := diff.Comparator{Readings: o.readings(), Strict: strict}.Sources(sources)
+	return o.CompareBy(diff.Comparator{Readings: o.readings(), Strict: strict}, sources)
+}
+
+// CompareBy is Compare with a comparator that may know more names.
+func (o Options) CompareBy(c diff.Comparator, sources []diff.Source) (diff.Result, error) {
+	r, err := c.Sources(sources)
 	if err != nil {
 		return r, fmt.Errorf("%w; in a log, only PE 0 prints its settings", err)
 	}

@@ -12,8 +12,8 @@ func conflict(s Subject, env Environment) []finding.Finding {
 		if !set || first.Unresolved {
 			continue
 		}
-		theirs, theirErr := s.Declared.Canonical(first.Text)
-		ours, ourErr := s.Declared.Canonical(s.Text)
+		theirs, theirErr := s.Declared.Canonical(first.Full())
+		ours, ourErr := s.Declared.Canonical(s.Full())
 		if theirErr != nil || ourErr != nil || theirs == ours {
 			return nil
 		}

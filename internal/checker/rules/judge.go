@@ -54,6 +54,7 @@ func (j Judge) Check(f *fact.Facts) []finding.Finding {
 	c.values()
 	c.unresolved()
 	c.environments()
+	c.missing()
 	c.notForwarded()
 	return c.found
 }

@@ -89,7 +89,14 @@ func (j Judge) understands(s Subject) bool {
 }
 
 func isFreeText(v envvar.Var) bool {
-	return v.Name == "" || v.Type == "string" || strings.HasSuffix(v.Type, " list")
+	return v.Name == "" || strings.HasSuffix(v.Type, " list") ||
+		slices.Contains([]string{"string", "text", "url", "pattern", "list", "map"}, v.Type)
+}
+
+// cutHidesVerdict reports whether what is shown of a typed value would pass, as "8,..." does for C's strtoll.
+func cutHidesVerdict(s Subject) bool {
+	_, err := s.Declared.Canonical(s.Text)
+	return err == nil
 }
 
 // freeEnd returns the length of what is a text's or a list's own.

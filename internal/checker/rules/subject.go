@@ -65,6 +65,9 @@ func (j Judge) Subjects(env []fact.Variable) []Subject {
 
 func (j Judge) withText(s Subject, t value.Text) Subject {
 	s.Text, s.Pieces = t.String(), t
+	if s, isSecret := hidden(s); isSecret {
+		return s
+	}
 	if end := j.shownLength(s); end < len(s.Text) {
 		s.Text, s.Whole = s.Text[:end]+value.Elision, s.Text
 	}
@@ -121,7 +124,7 @@ func (s Subject) AboutName(v Verdict, format string, args ...any) finding.Findin
 		Severity: v.Severity, Code: v.Code, Kind: v.Kind, Name: s.Name, Message: fmt.Sprintf(format, args...),
 		Pos: finding.PosOf(s.At), At: s.At, Written: finding.Written{Name: s.At},
 	}
-	if s.Declared.Name != "" && s.Whole != "" { // no more of it may be shown
+	if s.Declared.Name != "" && s.Whole != "" && !s.Declared.Secret { // no more of it may be shown
 		f.Written.Value = append(s.Pieces.Slice(0, len(s.Text)-len(value.Elision)), value.Piece{S: value.Hole})
 	} else if s.Whole == "" {
 		f.Written.Value = s.Pieces
@@ -132,7 +135,7 @@ func (s Subject) AboutName(v Verdict, format string, args ...any) finding.Findin
 // Advise returns f, which is about s, with advice. A value that was cut gets none that would lose the rest.
 func (s Subject) Advise(f finding.Finding, advice finding.Advice) finding.Finding {
 	f.Advice = advice
-	if s.Whole != "" && strings.Contains(advice.Value, value.Elision) {
+	if s.Whole != "" && (strings.Contains(advice.Value, value.Elision) || advice.Value == SecretText) {
 		f.Advice = finding.Advice{}
 	}
 	return f

@@ -40,6 +40,12 @@ var Table = []Rule{
 			"libraries draw nothing, nor do names that look like theirs, such as ROCSHMEM_SRC_DIR.",
 	},
 	{
+		Code: finding.Missing, Severity: finding.Error,
+		Summary: "A launch has some variables of a list, and surely lacks a required one.",
+		Help: "Only a list that --variables names has required variables. A program that a script starts may get one from the script's " +
+			"caller, so this is said only of a container or a process. What an image sets is not seen.",
+	},
+	{
 		Code: finding.Renamed, Severity: finding.Warning,
 		Summary: "The variable has another name now.",
 		Help:    "Nothing is reported if the current name has the same value, or if the job's release reads the old one. With no release known, the fix adds the new name beside the old.",

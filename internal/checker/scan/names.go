@@ -19,7 +19,8 @@ const (
 
 // needlesOf returns texts of which each prefix keeps one through any one slip, and a long one in lower case too.
 // They are its two halves, less the letter between them, so that two swapped letters spoil only one.
-func needlesOf(prefixes []string) []string {
+// An exact prefix is its own needle.
+func needlesOf(prefixes []string, exact ...string) []string {
 	var all []string
 	for _, prefix := range prefixes {
 		if holdsAnother(prefix, prefixes) {
@@ -30,7 +31,7 @@ func needlesOf(prefixes []string) []string {
 			stem = strings.TrimSuffix(prefix, "_")
 		}
 		middle := (len(stem) - 1) / 2
-		if middle < 1 {
+		if middle < 1 || slices.Contains(exact, prefix) {
 			all = append(all, prefix)
 			continue
 		}
@@ -139,7 +140,7 @@ var containerPrefixes = []string{"APPTAINERENV_", "SINGULARITYENV_"}
 // within finds the name in a word, which may start with an escape, an option's letter or another prefix.
 func (n *Names) within(text string, start, end int) (name, bool) {
 	word, before := text[start:end], text[max(start-1, 0):start]
-	if !strings.Contains(word, "_") || before == "-" && word[0] == 'D' { // -DN is a compiler's definition
+	if !strings.Contains(word, "_") && n.prefixAt(word) != 0 || before == "-" && word[0] == 'D' { // -DN is a compiler's definition
 		return name{}, false
 	}
 	if before == `\` && strings.IndexByte("nrt", word[0]) >= 0 || before == "-" && n.prefixAt(word[1:]) == 0 {

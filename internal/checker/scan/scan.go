@@ -67,7 +67,11 @@ type Scanner struct {
 
 // New returns the scanner of a catalog.
 func New(c catalog.Catalog) *Scanner {
-	return &Scanner{catalog: c, prefixes: c.Prefixes(), needles: needlesOf(c.Prefixes())}
+	var exact []string
+	if with, ok := c.(catalog.WithExact); ok {
+		exact = with.Exact()
+	}
+	return &Scanner{catalog: c, prefixes: c.Prefixes(), needles: needlesOf(c.Prefixes(), exact...)}
 }
 
 // File returns the mentions of a file, in order.

@@ -30,6 +30,8 @@ const (
 	Borrowed
 	// Quoted means that it stands in quotes. A hole in quotes cannot be several words.
 	Quoted
+	// Secret means that it is the text of a variable that is declared a secret.
+	Secret
 )
 
 // Has reports whether t includes a trait.

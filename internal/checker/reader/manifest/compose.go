@@ -154,6 +154,7 @@ func (c *compose) launch(name *node, s service) {
 	env, open := c.fromFiles(s)
 	env.Set(s.environment...)
 	own := fact.Launch{Program: "service " + name.String(), At: name.at, Role: fact.Helper, Open: cmp.Or(s.open, open)}
+	own.Sealed = s.hasImage
 	if c.enabled(s) {
 		own.Role = fact.Job
 	}

@@ -18,7 +18,8 @@ type kubernetes struct {
 	*source
 	stores
 	// containers holds those that were met so far.
-	containers []started
+	containers   []started
+	mayBeAddedTo *bool // by a template or by Kustomize; nil until it is asked
 	// mpiLauncher is the container to which an operator gives Open MPI's host file.
 	mpiLauncher *node
 }
@@ -116,8 +117,17 @@ func (k *kubernetes) container(n *node, namespace string, role fact.Role) {
 		argv = append(argv, k.untemplated(k.expand(s, interpolate.Entry{Text: arg.text()})))
 	}
 	label, from := strings.TrimSpace("container "+n.get("name").String()), len(k.Launches)
-	container.Launch(k.Expander, fact.Launch{Program: label, At: n.at, Role: role, Open: s.open}, &s.Env, argv)
+	own := fact.Launch{Program: label, At: n.at, Role: role, Open: s.open, Sealed: k.isWhole(n)}
+	container.Launch(k.Expander, own, &s.Env, argv)
 	k.containers = append(k.containers, started{node: n, from: from, to: len(k.Launches)})
+}
+
+// isWhole reports whether a container is no patch, and no tool is in sight that may add to it.
+func (k *kubernetes) isWhole(n *node) bool {
+	if k.mayBeAddedTo == nil {
+		k.mayBeAddedTo = new(strings.Contains(k.Files[0].Text, "{{") || k.Tree.Exists(beside(n.at, "kustomization.yaml")))
+	}
+	return !n.get("image").absent() && !*k.mayBeAddedTo
 }
 
 func (k *kubernetes) env(s *scope, item *node) {

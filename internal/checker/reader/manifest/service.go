@@ -40,6 +40,7 @@ type service struct {
 	envFiles, profiles  []*node
 	entrypoint, command *node // nil unless given
 	open                value.Reason
+	hasImage            bool // else it only adds to a service of another file
 }
 
 // size is what a copy of s counts for.
@@ -74,6 +75,7 @@ func (c *compose) resolve(document, n *node, depth int) service {
 func (c *compose) own(n *node) service {
 	environment, files := attribute(n, "environment"), attribute(n, "env_file")
 	s := service{listed: environment.is(yaml.SequenceNode), envFiles: files.items, profiles: attribute(n, "profiles").items}
+	s.hasImage = !n.get("image").absent() || !n.get("build").absent()
 	if !files.null() && !files.is(yaml.SequenceNode) {
 		s.envFiles = []*node{files}
 	}
@@ -138,6 +140,7 @@ func (c *compose) cleared(s service, n *node) service {
 func (s service) under(later service) service {
 	return service{
 		environment: slices.Concat(s.environment, later.environment),
+		hasImage:    s.hasImage || later.hasImage,
 		listed:      s.listed || later.listed || len(s.environment) > 0 && len(later.environment) > 0,
 		envFiles:    slices.Concat(s.envFiles, later.envFiles),
 		profiles:    slices.Concat(s.profiles, later.profiles),

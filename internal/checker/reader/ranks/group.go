@@ -147,7 +147,7 @@ func (g *grouper) add(number int, r *rank) {
 	}
 	i, known := g.groups[string(g.key)]
 	if !known {
-		launch := fact.Launch{At: g.at(r.line), Role: fact.Job, Job: 1, Ranks: g.all, Env: make([]fact.Variable, len(r.pairs))}
+		launch := fact.Launch{At: g.at(r.line), Role: fact.Job, Job: 1, Sealed: true, Ranks: g.all, Env: make([]fact.Variable, len(r.pairs))}
 		for k, p := range r.pairs {
 			launch.Env[k] = g.variable(p)
 		}

@@ -158,6 +158,7 @@ func (p *process) launch(cmd launcher.Command) {
 		Launch: fact.Launch{At: cmd.At, Role: p.role(cmd), Open: cmd.Env.Open, ManyHosts: cmd.ManyHosts, Respelled: fact.Respelled},
 		Task:   task(cmd.Args), Launched: cmd.Via != "", LikeJob: isLikeJob(cmd.Args), Main: cmd.Main, Started: p.m.Tick(),
 	}
+	l.Sealed = cmd.Env.Sealed
 	if cmd.Via != "" {
 		l.Via = []string{cmd.Via}
 	}

@@ -75,6 +75,7 @@ func within(container fact.Launch, launches []fact.Launch) {
 	}
 	for i := range launches {
 		l := &launches[i]
+		l.Sealed = l.Sealed || container.Sealed && len(l.Via) == 0
 		l.Via, l.Open = append([]string{container.Label() + ":"}, l.Via...), cmp.Or(l.Open, container.Open)
 		l.ManyHosts = l.ManyHosts || container.ManyHosts
 		if l.Role != fact.Helper || i == last {

@@ -18,6 +18,8 @@ type Env struct {
 	Site
 	// Open says why it may have variables that were not seen.
 	Open value.Reason
+	// Sealed means that it has nothing of what the caller of the script has exported.
+	Sealed bool
 	// Filtered means that it has passed a barrier since it was last respelled.
 	Filtered bool
 }
@@ -153,6 +155,7 @@ func (e Env) Copy(name string, from Env, source string) Env {
 // Ask is Copy for an option that names a variable. One that an earlier barrier has dropped was meant for the job.
 func (e Env) Ask(name string, from Env) Env {
 	asked := from.Find(name)
+	e.Sealed = e.Sealed && !asked.Any(func(b Binding) bool { return b.Has(Outside) })
 	if asked.Any(IsDefined) || asked.Lost == nil || e.Has(name) {
 		return e.Copy(name, from, name)
 	}
@@ -174,13 +177,14 @@ func (e Env) Behind(b Barrier) Env {
 		}
 		return Entry{Set: before.Or(outside, b.Hidden, nil), Lost: before.Set, By: b}
 	})
-	behind.Site, behind.Filtered = Site{}, true
+	behind.Site, behind.Filtered, behind.Sealed = Site{}, true, false
 	return behind
 }
 
 // AskUnknown is Ask for a name with a hole, which may be any of from's that starts as it does.
 func (e Env) AskUnknown(unknown value.Text, from Env) Env {
 	start, _, _ := strings.Cut(unknown.String(), value.Hole)
+	e.Sealed = false
 	return e.withRule(func(name string) Entry {
 		entry := e.Find(name)
 		if entry.Any(IsDefined) || !strings.HasPrefix(name, start) {

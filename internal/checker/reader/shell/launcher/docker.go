@@ -104,6 +104,7 @@ func (h *Host) containerEnv(cmd Command, c container) environ.Env {
 	env := cmd.Env
 	if !c.Has("env-host") {
 		env = h.behind(env, b)
+		env.Sealed = c.verb != "exec" && b.Hidden == known
 	}
 	env = env.Merge(running)
 	for _, line := range lines {

@@ -104,6 +104,7 @@ func (l *Launch) join(other Launch, why value.Reason) {
 	if l.Respelled != fact.AsWritten && other.Respelled != fact.Respelled {
 		l.Respelled = other.Respelled
 	}
+	l.Sealed = l.Sealed && other.Sealed
 	l.Role, l.Newest, l.ManyHosts = max(l.Role, other.Role), max(l.Newest, other.Newest), l.ManyHosts && other.ManyHosts
 }
 
