@@ -45,7 +45,10 @@ func environ(ctx context.Context, pairs []string, host envvar.Source, opts Optio
 		return nil, err
 	}
 	r.sources, r.single, r.host = []*source{s}, true, host
-	if err := r.judge(s, audit.Environ(pairs, s.catalog)); err != nil {
+	if err := r.take(s, audit.Environ(pairs, s.catalog)); err != nil {
+		return nil, err
+	}
+	if err := s.judge(); err != nil {
 		return nil, err
 	}
 	return r.result()
@@ -97,6 +100,7 @@ type run struct {
 
 	sources []*source // those that were read or could not be, in order
 	files   int
+	notices []string
 	// walked means that a path was a folder, and single that there is but one source.
 	walked, single bool
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/lists"
 	"github.com/rocshmem-go/rocshmem/internal/checker/output"
 	"github.com/rocshmem-go/rocshmem/internal/text/quote"
+	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
 // Result is the outcome of a check.
@@ -23,8 +24,11 @@ type Result struct {
 	Failed bool
 	// Files counts the text files that were checked.
 	Files int
-	// Notices says which release was taken, and why, where none was named. For the
-	// files within a folder, only their findings say so. It also says if a folder has no file to check.
+	// Settings counts the places where a value was checked. Defaults counts those among them
+	// that have only a default which a caller can replace, as in ${N:-1}.
+	Settings, Defaults int
+	// Notices says which release was taken, and why, where none was named: once for each file
+	// that was named, and once for each folder. It also says if a folder has no file to check.
 	Notices []string
 
 	run      *run
@@ -74,7 +78,8 @@ func (f Finding) String() string {
 }
 
 func (r *run) result() (*Result, error) {
-	result := &Result{run: r, Files: r.files}
+	result := &Result{run: r, Files: r.files, Notices: r.notices}
+	result.Settings, result.Defaults = r.count()
 	rank := map[string]int{}
 	for i, s := range slices.Backward(r.sources) {
 		rank[path.Clean(s.name)] = i
@@ -130,9 +135,11 @@ func (r *Result) found() []finding.Finding {
 	all := make([]finding.Finding, len(r.Findings))
 	for i, f := range r.Findings {
 		d := f.details
-		d.Severity, d.Code, d.Name, d.Message, d.Fix = finding.Severity(f.Severity), finding.Code(f.Code), f.Name, f.Message, f.Fix
+		d.Severity, d.Code, d.Name, d.Fix = finding.Severity(f.Severity), finding.Code(f.Code), f.Name, f.Fix
 		d.File, d.Line, d.Column, d.EndLine, d.EndColumn = f.File, f.Line, f.Column, f.EndLine, f.EndColumn
-		d.Remarks = finding.Remarks{} // Message has them
+		if f.Message != d.Text() { // what was reworded forms an entry only with the same words
+			d.Message, d.Value, d.Remarks = f.Message, f.Message, finding.Remarks{}
+		}
 		all[i] = d
 	}
 	return all
@@ -148,9 +155,9 @@ func (r *Result) Write(w io.Writer, format string) error {
 			text += r.summary() + "\n"
 		}
 	case "github":
-		text = output.GitHub(found)
+		text = output.GitHub(r.fromTop(found))
 	case "sarif":
-		return output.SARIF(w, found, r.Unreadable)
+		return output.SARIF(w, r.fromTop(found), r.Unreadable)
 	case "json":
 		if r.run == nil || !r.run.single || len(r.Unreadable) > 0 || len(r.run.sources) != 1 {
 			doc := output.NewDocument(nil, found)
@@ -169,6 +176,35 @@ func (r *Result) Write(w io.Writer, format string) error {
 	return err
 }
 
+// fromTop gives findings the paths that a code host knows, which start at the top of the repository.
+func (r *Result) fromTop(found []finding.Finding) []finding.Finding {
+	if r.run == nil || r.run.fsys == nil {
+		return found
+	}
+	// The working folder's repository comes first, since a file may be in a submodule of it.
+	top, hasTop := textfile.NewTree(r.run.fsys).Root(r.run.walker.Full("."))
+	paths := map[string]string{"": ""}
+	move := func(pos *finding.Pos) {
+		if _, known := paths[pos.File]; !known {
+			full := r.run.walker.Full(pos.File)
+			name, inside := textfile.Within(top, full)
+			if !hasTop || !inside {
+				name = r.run.inRepository(full, pos.File)
+			}
+			paths[pos.File] = name
+		}
+		pos.File = paths[pos.File]
+	}
+	for i := range found {
+		move(&found[i].Pos)
+		found[i].Related = slices.Clone(found[i].Related)
+		for k := range found[i].Related {
+			move(&found[i].Related[k])
+		}
+	}
+	return found
+}
+
 func (r *Result) walked() bool { return r.run != nil && r.run.walked }
 
 func (r *Result) summary() string {
@@ -179,5 +215,5 @@ func (r *Result) summary() string {
 	if len(r.Unreadable) > 0 {
 		text = fmt.Sprintf("%d could not be read; %s", len(r.Unreadable), text)
 	}
-	return text
+	return text + r.coverage()
 }

@@ -15,8 +15,9 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
-// verdict is what is kept of one source, once it is judged.
+// verdict is what is kept of a source that was read.
 type verdict struct {
+	in       audit.Source
 	findings []finding.Finding
 	comments []policy.Comment
 	includes []string      // the other files that it has read
@@ -30,12 +31,15 @@ type verdict struct {
 	idle    bool // it runs no program at all
 }
 
+// guard turns a fault of ours into an error, since no caller could recover from this goroutine.
+func (s *source) guard(err *error) {
+	if fault := recover(); fault != nil {
+		*err = fmt.Errorf("%s: a fault in the checker: %v", s.name, fault)
+	}
+}
+
 func (r *run) read(s *source) (err error) {
-	defer func() { // no caller could recover from this goroutine
-		if fault := recover(); fault != nil {
-			err = fmt.Errorf("%s: a fault in the checker: %v", s.name, fault)
-		}
-	}()
+	defer s.guard(&err)
 	f, err := r.fsys.Open(s.name)
 	if err != nil {
 		return err
@@ -45,13 +49,14 @@ func (r *run) read(s *source) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := r.judge(s, in); err != nil {
+	if err := r.take(s, in); err != nil {
 		return fmt.Errorf("%s: %w", s.name, err)
 	}
 	return nil
 }
 
-func (r *run) judge(s *source, in audit.Source) error {
+// take keeps the facts of a source, and chooses its release as far as it alone can tell.
+func (r *run) take(s *source, in audit.Source) error {
 	launch, err := in.Pick(r.Launch)
 	if err != nil {
 		return err
@@ -62,13 +67,10 @@ func (r *run) judge(s *source, in audit.Source) error {
 	for i, g := range in.Gaps { // a caller sets nothing itself, but may give a wrong value to a file that does
 		in.Gaps[i].Incomplete = g.Incomplete || slices.Contains(s.leads, path.Base(g.Why.Subject))
 	}
-	s.verdict = new(verdict)
+	s.verdict = &verdict{in: in}
 	s.launch, s.sourced, s.idle = in.WithDoubts(launch), launch.Role == fact.End, len(in.Launches) == 1
 	s.options = rocshmem.Choose(r.choices().Or(s.policy.Choices).Library(), in.Facts, r.host)
-	s.findings, s.secrets = in.WithAllEdits(s.options), lists.SecretLines(in.Facts)
-	if s.named { // an old log in a folder must not fail the check of the files beside it
-		s.findings = in.WithFailures(s.findings, s.options)
-	}
+	s.secrets = lists.SecretLines(in.Facts)
 	for i, f := range in.Files {
 		s.comments, s.mentions = append(s.comments, policy.Comments(f, in.Assignments)...), s.mentions || len(f.Mentions) > 0
 		if i > 0 {
@@ -77,6 +79,15 @@ func (r *run) judge(s *source, in audit.Source) error {
 		f.Tree = nil
 		file := safety.File{File: f, Assignments: in.Assignments, Named: i == 0 && s.named, Sourced: i > 0}
 		s.files = append(s.files, file)
+	}
+	return nil
+}
+
+func (s *source) judge() (err error) {
+	defer s.guard(&err)
+	s.findings = s.in.WithAllEdits(s.options)
+	if s.named { // an old log in a folder must not fail the check of the files beside it
+		s.findings = s.in.WithFailures(s.findings, s.options)
 	}
 	if !s.mentions && s.leads != nil { // it leads to no setting after all, so its own flaws are not our business
 		s.findings = slices.DeleteFunc(s.findings, func(f finding.Finding) bool { return f.Code != finding.Unresolved })

@@ -24,6 +24,7 @@ type source struct {
 	catalog catalog.Catalog
 	err     error
 	found   walk.Found
+	folder  string // the path under which it was met, if any
 	// leads holds, for a script with no mention, the base names of the files through which it may reach one.
 	leads []string
 	// verdict is nil for the many files that are only searched.
@@ -56,6 +57,18 @@ func (r *run) visit(ctx context.Context, paths []string) error {
 	}
 	// A caller that cannot be read was still searched, and has no setting of its own to miss.
 	err = r.readAll(ctx, r.callers(ctx, all), func(s *source) { _ = r.read(s) })
+	if err != nil {
+		return err
+	}
+	r.learnReleases(ctx, all)
+	err = r.inParallel(ctx, func(s *source, _ searchers) { s.err = s.judge() }, func(queue func(*source)) error {
+		for _, s := range all {
+			if s.verdict != nil && s.in.Facts != nil {
+				queue(s)
+			}
+		}
+		return nil
+	})
 	for _, s := range all {
 		if s.err == nil && !s.found.Binary {
 			r.files++
@@ -70,7 +83,6 @@ func (r *run) visit(ctx context.Context, paths []string) error {
 
 // list adds a source for each file that paths lead to, in a fixed order.
 func (r *run) list(ctx context.Context, paths []string, add func(*source)) error {
-	r.walker.File = func(name string, p *policy.Policy) { add(&source{name: name, policy: p}) }
 	r.walker.Unreadable = func(err error) { add(&source{err: err}) }
 	for _, name := range paths {
 		info, statErr := fs.Stat(r.fsys, name)
@@ -79,6 +91,7 @@ func (r *run) list(ctx context.Context, paths []string, add func(*source)) error
 			if r.Launch != "" {
 				return fmt.Errorf("a launch can be picked only in a file, and %s is a folder", name)
 			}
+			r.walker.File = func(file string, p *policy.Policy) { add(&source{name: file, folder: name, policy: p}) }
 			if err := r.walker.Walk(ctx, path.Clean(name)); err != nil {
 				return err
 			}
@@ -88,7 +101,7 @@ func (r *run) list(ctx context.Context, paths []string, add func(*source)) error
 		if err != nil {
 			return err
 		}
-		if path.Base(name) != policy.FileName && (!r.ForceExclude || !r.walker.Excluded(name)) {
+		if path.Base(name) != policy.FileName && (!r.ForceExclude || !r.walker.Excluded(name) && !r.walker.Ignored(name)) {
 			stream := statErr != nil || !info.Mode().IsRegular()
 			add(&source{name: name, named: !r.ForceExclude || stream, stream: stream, policy: p})
 		}
@@ -110,40 +123,22 @@ func (r *run) search(s *source, searchers searchers) {
 	}
 }
 
-// callers returns the scripts without a mention from which a chain of names leads to a file with one.
-// A script's folder is often computed, so base names are compared; its reader finds out what is true.
+// callers returns the scripts without a mention that may lead to a file with one.
 func (r *run) callers(ctx context.Context, all []*source) []*source {
-	var reached []string
-	namedBy := map[string][]*source{}
-	searched, searchers := map[string]bool{}, searchers{}
-	for _, s := range all {
-		searched[s.name] = true
-		if s.verdict != nil && s.mentions {
-			reached = append(reached, path.Base(s.name))
-		}
-	}
-	for _, s := range all {
-		if s.isWanted() {
-			continue
-		}
-		for _, name := range s.found.Names {
-			namedBy[path.Base(name)] = append(namedBy[path.Base(name)], s)
-			// The file may also be ignored, or lie outside the folders that were walked.
-			if !searched[name] && ctx.Err() == nil && searchers.of(s).Mentions(r.fsys, name) {
-				reached = append(reached, path.Base(name))
-			}
-			searched[name] = true
+	searched := make([]walk.Searched, len(all))
+	for i, s := range all {
+		searched[i].Name, searched[i].Mentions = s.name, s.verdict != nil && s.mentions
+		if !s.isWanted() {
+			searched[i].Names = s.found.Names
 		}
 	}
 	var callers []*source
-	for i := 0; i < len(reached); i++ {
-		for _, s := range namedBy[reached[i]] {
-			if s.leads == nil {
-				callers, reached = append(callers, s), append(reached, path.Base(s.name))
-			}
-			s.leads = append(s.leads, reached[i])
+	own := searchers{}
+	mentions := func(by int, name string) bool { return ctx.Err() == nil && own.of(all[by]).Mentions(r.fsys, name) }
+	for i, leads := range walk.Leads(searched, mentions) {
+		if all[i].leads = leads; leads != nil {
+			callers = append(callers, all[i])
 		}
-		delete(namedBy, reached[i])
 	}
 	return callers
 }

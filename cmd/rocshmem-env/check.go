@@ -15,9 +15,11 @@ import (
 // checking holds the choices of check.
 type checking struct {
 	check.Options
+	files     files
 	paths     []string
 	format    string
 	fix, diff bool
+	stdin     bool // is among the paths
 }
 
 func newCheck() *cobra.Command {
@@ -44,7 +46,8 @@ The nearest .rocshmem-env.yaml gives defaults for the flags. The comment
 	cmd.Flags().BoolVar(&c.fix, "fix", false, "rewrite the literals whose meaning is sure, where that is safe")
 	cmd.Flags().BoolVar(&c.UnsafeFixes, "unsafe-fixes", false, "with --fix or --diff, also make the edits that may change another use of the value")
 	cmd.Flags().BoolVar(&c.diff, "diff", false, "print the edits of --fix as a unified diff")
-	cmd.Flags().BoolVar(&c.ForceExclude, "force-exclude", false, "pass over a named file as within a folder: if it is excluded, binary or without settings")
+	cmd.Flags().BoolVar(&c.ForceExclude, "force-exclude", false, "pass over a named file as within a folder: if it is ignored, excluded, binary or without settings")
+	filename := cmd.Flags().String("stdin-filename", "", "check standard input as the file at this `PATH`, which need not exist")
 	library, pick, more := addLibrary(cmd), addPicker(cmd), addVariablesAndTrack(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -58,7 +61,17 @@ The nearest .rocshmem-env.yaml gives defaults for the flags. The comment
 			c.paths = append(c.paths, filepath.ToSlash(arg))
 		}
 		if i := slices.Index(args, "-"); i >= 0 {
-			c.paths[i] = stdinName
+			c.paths[i], c.stdin = stdinName, true
+		}
+		if *filename != "" {
+			if len(args) > 1 || len(args) == 1 && !c.stdin {
+				return errors.New("--stdin-filename takes no PATH but -")
+			}
+			var err error
+			if c.files, err = withUnsaved(*filename); err != nil {
+				return err
+			}
+			c.paths, c.stdin = []string{filepath.ToSlash(*filename)}, true
 		}
 		return c.run(cmd.Context())
 	}
@@ -69,12 +82,12 @@ func (c checking) check(ctx context.Context) (*check.Result, error) {
 	if len(c.paths) == 0 {
 		return check.Process(ctx, c.Options)
 	}
-	return check.Paths(ctx, files{}, c.paths, c.Options)
+	return check.Paths(ctx, c.files, c.paths, c.Options)
 }
 
 func (c checking) run(ctx context.Context) error {
 	switch {
-	case c.fix && slices.Contains(c.paths, stdinName), (c.fix || c.diff) && len(c.paths) == 0:
+	case c.fix && c.stdin, (c.fix || c.diff) && len(c.paths) == 0:
 		return errors.New("--fix and --diff need a file or a folder; for the environment, see 'rocshmem-env export'")
 	case c.UnsafeFixes && !c.fix && !c.diff:
 		return errors.New("--unsafe-fixes needs --fix or --diff")

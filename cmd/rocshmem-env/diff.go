@@ -29,11 +29,12 @@ Unset equals the default, and 4G equals 4294967296, but values that the C++ libr
 would read differently do not pass. Variables that may differ are only noted,
 unless --strict is given.
 
-With --rocm twice, it says what a change of release does to one file.`,
+With --rocm twice, it says what a change of release does to files, or to all
+jobs of a folder.`,
 		Example: `  srun --label env | rocshmem-env diff -
   rocshmem-env diff good.sh bad.sh
   rocshmem-env diff --strict slurm-123.out slurm-124.out
-  rocshmem-env diff --rocm OLD --rocm NEW job.sh`,
+  rocshmem-env diff --rocm OLD --rocm NEW .`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) == 0 {
 				return errors.New("diff needs a dump of ranks or two files, as in 'srun --label env | rocshmem-env diff -'")
@@ -47,13 +48,14 @@ With --rocm twice, it says what a change of release does to one file.`,
 	library, more := addLibrary(cmd), addVariablesAndTrack(cmd)
 	library.rocm.several = true
 
-	cmd.RunE = func(_ *cobra.Command, args []string) error {
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if len(library.rocm.all) > 1 {
+			u := upgrading{library: library, form: form.value, json: format.value == "json", strict: *strict}
+			return u.run(cmd.Context(), args)
+		}
 		c, err := more.catalog(args)
 		if err != nil {
 			return err
-		}
-		if len(library.rocm.all) > 1 { // a release changes only its own variables
-			c = rocshmem.Catalog{}
 		}
 		var inputs []audit.Source
 		all := &fact.Facts{} // for its hints
@@ -62,14 +64,11 @@ With --rocm twice, it says what a change of release does to one file.`,
 			if err != nil {
 				return err
 			}
-			if in.Followed() != nil && len(library.rocm.all) < 2 { // releases can be compared on the literals alone
+			if in.Followed() != nil {
 				return in.Followed()
 			}
 			inputs, all.Files = append(inputs, in), append(all.Files, in.Files...)
 			all.Assignments = append(all.Assignments, in.Assignments...)
-		}
-		if len(library.rocm.all) > 1 {
-			return diffReleases(inputs, library, format.value == "json", *strict)
 		}
 		o, err := library.choose(all, args, false)
 		if err != nil {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
 )
 
@@ -16,8 +17,9 @@ func newExec() *cobra.Command {
 		Use:   "exec [flags] -- COMMAND [ARG...]",
 		Short: "Check and respell the settings, then become COMMAND",
 		Long: `Check the settings, respell them as export does, and become COMMAND. With an
-invalid value or a conflict, COMMAND does not start. As in a shell, the exit code
-is 127 if COMMAND is not found, and 126 if it cannot be run.`,
+invalid value or a conflict, COMMAND does not start, and with --strict any warning
+stops it too. As in a shell, the exit code is 127 if COMMAND is not found,
+and 126 if it cannot be run.`,
 		Example: "  ROCSHMEM_HEAP_SIZE=8GB srun rocshmem-env exec -- ./app",
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) == 0 {
@@ -28,6 +30,7 @@ is 127 if COMMAND is not found, and 126 if it cannot be run.`,
 	}
 	cmd.Flags().SetInterspersed(false)
 	file := cmd.Flags().String("file", "", "put the settings of this `FILE` over the environment")
+	strict := cmd.Flags().Bool("strict", false, "do not start COMMAND if there is any warning")
 	library, pick := addLibrary(cmd), addPicker(cmd)
 
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
@@ -45,9 +48,10 @@ is 127 if COMMAND is not found, and 126 if it cannot be run.`,
 		if err != nil {
 			return err
 		}
-		if err := warn(in.Exported(o)); err != nil {
+		found := in.Exported(o)
+		if warn(found) != nil || *strict && finding.Count(found, finding.Warning) > 0 {
 			complain(args[0] + " was not started")
-			return err
+			return errFindings
 		}
 		return start(args, rocshmem.Environ(in.Main(), o, base))
 	}

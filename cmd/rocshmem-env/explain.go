@@ -20,15 +20,24 @@ import (
 
 func newExplain() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:               "explain NAME|CODE",
+		Use:               "explain [NAME|CODE]",
 		Short:             "Say all that is known of a name, or of a finding's code",
-		Long:              "Say all that is known of one name: a current, a former or a foreign one,\nwith its history by release. Any case will do, and the prefix is optional.\nFor a code, such as misread, say what such a finding means.",
+		Long:              "Say all that is known of one name: a current, a former or a foreign one,\nwith its history by release. Any case will do, and the prefix is optional.\nFor a code, such as misread, say what such a finding means. With neither,\nlist the names and the codes.",
 		Example:           "  rocshmem-env explain heap_size",
-		Args:              cobra.ExactArgs(1),
+		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: completeName,
 	}
 	rocm, more := addRelease(cmd), addVariables(cmd)
-	cmd.RunE = func(_ *cobra.Command, args []string) error { return explainName(args[0], rocm.last(), more) }
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		if len(args) > 0 {
+			return explainName(args[0], rocm.last(), more)
+		}
+		c, err := more.catalog([]string{"."})
+		if err != nil {
+			return err
+		}
+		return write(output.StyleFor(os.Stdout).Index(lists.Settings(audit.Environ(nil, c).Main(), rocshmem.Options{}, c)))
+	}
 	return cmd
 }
 
@@ -53,7 +62,7 @@ func explainName(typed string, named release.Release, more *listed) error {
 		}
 	}
 	if isOthers {
-		message := fmt.Sprintf("%q is not a rocSHMEM variable; 'rocshmem-env show' lists them", typed)
+		message := fmt.Sprintf("%q is not a rocSHMEM variable; 'rocshmem-env explain' lists them", typed)
 		if name.Current != "" {
 			message = fmt.Sprintf("%q is not a rocSHMEM variable; did you mean %s?", typed, name.Current)
 		}

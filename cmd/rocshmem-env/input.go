@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -35,9 +36,15 @@ func stdinOnce(_ *cobra.Command, args []string) error {
 const stdinName = "<stdin>"
 
 // files is this machine's files, and standard input.
-type files struct{ textfile.OS }
+type files struct {
+	textfile.OS
+	unsaved unsaved
+}
 
 func (f files) Open(name string) (fs.File, error) {
+	if f.isUnsaved(name) {
+		return openUnsaved{f.unsaved, strings.NewReader(f.unsaved.text)}, nil
+	}
 	if name != stdinName {
 		return f.OS.Open(name)
 	}
@@ -67,7 +74,7 @@ func readInput(path, form string, c catalog.Catalog) (audit.Source, error) {
 	}
 	defer f.Close()
 	if info, err := f.Stat(); err == nil && info.IsDir() {
-		return audit.Source{}, fmt.Errorf("%s: is a directory, which only 'rocshmem-env check' takes", path)
+		return audit.Source{}, fmt.Errorf("%s: is a directory, which only 'rocshmem-env check' takes, and diff with --rocm twice", path)
 	}
 	return audit.Read(name, f, textfile.NewTree(files{}), form, c)
 }

@@ -1,36 +1,127 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"os"
+	"path"
+	"path/filepath"
+	"slices"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/audit"
+	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
 	"github.com/rocshmem-go/rocshmem/internal/checker/diff"
+	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/output"
+	"github.com/rocshmem-go/rocshmem/internal/checker/policy"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem/upgrade"
+	"github.com/rocshmem-go/rocshmem/internal/checker/walk"
 )
 
-// diffReleases is diff for one file under two releases. With strict, any change fails.
-func diffReleases(inputs []audit.Source, l library, json, strict bool) error {
+// upgrading holds the choices of diff for two releases.
+type upgrading struct {
+	library
+	form string
+	json bool
+	// strict means that any change fails.
+	strict bool
+
+	unreadable []error
+}
+
+func (c *upgrading) run(ctx context.Context, paths []string) error {
 	switch {
-	case len(l.rocm.all) != 2 || len(inputs) != 1:
-		return errors.New("diff compares two releases for one file, as in 'rocshmem-env diff --rocm OLD --rocm NEW job.sh'")
-	case l.flags().Target == string(rocshmem.Go):
+	case len(c.rocm.all) != 2:
+		return errors.New("diff compares two releases, as in 'rocshmem-env diff --rocm OLD --rocm NEW job.sh'")
+	case c.flags().Target == string(rocshmem.Go):
 		return errors.New("releases are those of the C++ library, so two of them cannot be compared with --target go")
 	}
-	if inputs[0].Followed() != nil {
-		inputs[0].Launches = nil
+	inputs, err := c.read(ctx, paths)
+	if err != nil {
+		return err
 	}
-	u := upgrade.Compare(diff.Source{Name: inputs[0].Name, Facts: inputs[0].Facts}, l.rocm.all[0], l.rocm.all[1])
-	var err error
-	if json {
-		err = output.NewUpgrade(u).Write(os.Stdout)
+	var sources []diff.Source
+	for _, in := range inputs {
+		if in.Followed() != nil { // releases can be compared on the literals alone
+			in.Launches = nil
+		}
+		sources = append(sources, diff.Source{Name: in.Name, Facts: in.Facts})
+	}
+	u := upgrade.Compare(sources, c.rocm.all[0], c.rocm.all[1])
+	doc := output.NewUpgrade(u)
+	for _, err := range c.unreadable {
+		complain(err.Error())
+		doc.Unreadable = append(doc.Unreadable, err.Error())
+	}
+	if c.json {
+		err = doc.Write(os.Stdout)
 	} else {
 		err = write(output.StyleFor(os.Stdout).Findings(u.Findings) + u.Summary() + "\n")
 	}
-	if err == nil && strict && len(u.Changes) > 0 {
+	switch {
+	case err == nil && len(c.unreadable) > 0:
+		return exitCode(2)
+	case err == nil && c.strict && len(u.Changes) > 0:
 		return errFindings
 	}
 	return finish(err, u.Findings)
+}
+
+// read returns the files that are named, and the jobs of the folders. A release changes only its own variables, so no other list counts.
+func (c *upgrading) read(ctx context.Context, paths []string) ([]audit.Source, error) {
+	var named []audit.Source
+	var met []walk.Searched
+	searcher := walk.NewSearcher(rocshmem.Catalog{})
+	walker := walk.Walker{FS: files{}, Unreadable: c.skip, File: func(name string, _ *policy.Policy) {
+		found, err := searcher.Search(files{}, name)
+		c.skip(err)
+		met = append(met, walk.Searched{Name: name, Found: found})
+	}}
+	for _, name := range paths {
+		if info, err := os.Stat(name); err == nil && info.IsDir() {
+			if err := walker.Walk(ctx, path.Clean(filepath.ToSlash(name))); err != nil {
+				return nil, err
+			}
+			continue
+		}
+		in, err := readInput(name, c.form, rocshmem.Catalog{})
+		if err != nil {
+			return nil, err
+		}
+		named = append(named, in)
+	}
+	var jobs []audit.Source
+	for i, leads := range walk.Leads(met, func(_ int, name string) bool { return searcher.Mentions(files{}, name) }) {
+		if leads == nil && !met[i].Mentions {
+			continue
+		}
+		in, err := readInput(met[i].Name, c.form, rocshmem.Catalog{})
+		c.skip(err)
+		if err == nil && hasSetting(in) {
+			jobs = append(jobs, in)
+		}
+	}
+	return append(named, withoutParts(jobs, &walker)...), nil
+}
+
+func (c *upgrading) skip(err error) {
+	if err != nil {
+		c.unreadable = append(c.unreadable, err)
+	}
+}
+
+func hasSetting(in audit.Source) bool {
+	return slices.ContainsFunc(in.Assignments, func(a fact.Assignment) bool { return in.Catalog.Identify(a.Name).Kind >= catalog.Unknown })
+}
+
+// withoutParts drops the files that launch nothing and that a job reads. What such a file lacks, the job may set.
+func withoutParts(all []audit.Source, w *walk.Walker) []audit.Source {
+	isEnd, read := func(in audit.Source) bool { return in.Main().Role == fact.End }, map[string]bool{}
+	for _, in := range all {
+		for i, f := range in.Files {
+			read[w.Full(f.Name)] = read[w.Full(f.Name)] || i > 0 && !isEnd(in)
+		}
+	}
+	return slices.DeleteFunc(all, func(in audit.Source) bool { return isEnd(in) && read[w.Full(in.Name)] })
 }

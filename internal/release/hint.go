@@ -21,7 +21,7 @@ const version = `([0-9]+\.[0-9]+(?:\.[0-9]+)?)`
 // hintForms each capture the text to show, and then the version.
 var hintForms = []pattern{
 	compileLater(`(?:^|[^\w/.-])((?:\w+/)?(?i:rocm)[/@-]` + version + `)`),       // a module or a package
-	compileLater(`((?:_|whl/)rocm` + version + `)(?:$|[^\d])`),                   // an image, or an index of wheels
+	compileLater(`((?:[_+]|whl/(?:nightly/)?)rocm` + version + `)(?:$|[^\d])`),   // an image, a wheel or an index of them
 	compileLater(`(-rocm-` + version + `)-[\w.-]*\.sif\b`),                       // an image's file
 	compileLater(`^(ROCM_VER(?:SION)?=["']?(?:\$\{\w+:-)?` + version + `)`),      // a variable, from which those are built
 	compileLater(`([\w.-]+:(?:[\w.-]*[_.-])?rocm[_-]?` + version + `)`),          // an image's tag

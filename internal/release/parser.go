@@ -65,6 +65,9 @@ var (
 		Form: compileLater(`(?i)^(` + sizeWithUnit + `|[\s,]*(\w+\s*:` + sizeWithUnit + `(,[\s,]*|$))+)$`),
 	}
 	unseen = &Parser{Type: "string", read: always(asIs)}
+	// Of these only the type is plain, from the name and from how it is used.
+	unseenSwitch = &Parser{Type: "bool", read: checked(readBool)}
+	unseenNumber = &Parser{Type: "signed", read: signed(32)}
 )
 
 const (

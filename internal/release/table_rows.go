@@ -117,13 +117,13 @@ var rows = []Row{
 	{Name: "ROCSHMEM_RCCL_MIN_SIZE_INTER", in: "hygon", Parser: sizeList, Default: "default:1M,alltoall:32K,broadcast:4M,fcollect:64K,allreduce:8K,reduce_scatter:32K", Remark: skipsBad},
 	{Name: "ROCSHMEM_RCCL_MIN_SIZE_INTRA", in: "hygon", Parser: sizeList, Default: "default:64K,alltoall:4K,broadcast:16K,fcollect:16K,allreduce:2K,reduce_scatter:8K", Remark: skipsBad},
 	{Name: "ROCSHMEM_ALLOWED_IBV_DEVICES", in: "hygon", manual: "hygon", Parser: unseen, Default: Unknown, Remark: "It limits the NICs that are listed, before ROCSHMEM_HCA_LIST does."},
-	{Name: "ROCSHMEM_GDR_DISABLE_XDP", in: "hygon", manual: "hygon", Parser: unseen, Default: Unknown, Remark: "1 switches the XDP path off."},
-	{Name: "ROCSHMEM_IB_GID_INDEX", in: "hygon", manual: "hygon", Parser: unseen, Default: Unknown, Remark: "It is the RoCE GID index, which AMD's library picks by itself."},
+	{Name: "ROCSHMEM_GDR_DISABLE_XDP", in: "hygon", manual: "hygon", Parser: unseenSwitch, Default: Unknown, Remark: "1 switches the XDP path off."},
+	{Name: "ROCSHMEM_IB_GID_INDEX", in: "hygon", manual: "hygon", Parser: unseenNumber, Default: Unknown, Remark: "It is the RoCE GID index, which AMD's library picks by itself."},
 	{Name: "ROCSHMEM_TOPO_FILE_FORCE", in: "hygon", manual: "hygon", Parser: unseen, Default: Unknown, Remark: "It names a file that maps GPUs to NICs."},
 	{Name: "ROCSHMEM_TOPO_FILE", in: "hygon", inferred: "hygon", Parser: unseen, Default: Unknown, Remark: inScripts},
-	{Name: "ROCSHMEM_DISABLE_HDP_FLUSH", in: "hygon", inferred: "hygon", Parser: unseen, Default: Unknown, Remark: inScripts},
-	{Name: "ROCSHMEM_GDR_DISABLE_HDP", in: "hygon", inferred: "hygon", Parser: unseen, Default: Unknown, Remark: inScripts},
-	{Name: "ROCSHMEM_IPC_MNVL", in: "hygon", inferred: "hygon", Parser: unseen, Default: Unknown, Remark: inScripts},
+	{Name: "ROCSHMEM_DISABLE_HDP_FLUSH", in: "hygon", inferred: "hygon", Parser: unseenSwitch, Default: Unknown, Remark: inScripts},
+	{Name: "ROCSHMEM_GDR_DISABLE_HDP", in: "hygon", inferred: "hygon", Parser: unseenSwitch, Default: Unknown, Remark: inScripts},
+	{Name: "ROCSHMEM_IPC_MNVL", in: "hygon", inferred: "hygon", Parser: unseenSwitch, Default: Unknown, Remark: inScripts},
 }
 
 var allocators = []string{"uncached", "finegrained", "coarsegrained", "vmm_posix", "vmm_fabric"}

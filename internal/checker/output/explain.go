@@ -162,6 +162,30 @@ func (s Style) ExplainRule(r rules.Rule) string {
 	return s.paint(bold, string(r.Code)) + " (" + string(r.Severity) + ")\n" + wrap("  ", r.Summary+" "+r.Help)
 }
 
+// Index lists what explain takes: the settings by category, the other names that a release reads, and the codes.
+func (s Style) Index(settings []rocshmem.Setting) string {
+	var b strings.Builder
+	category := ""
+	for _, v := range settings {
+		if v.Category != category {
+			category = v.Category
+			b.WriteString(s.paint(bold, quote.Terminal(category)) + "\n")
+		}
+		b.WriteString("  " + quote.Terminal(v.Name+pad(v.Name, 44)+v.Type) + "\n")
+	}
+	b.WriteString(s.paint(bold, "names that only some releases read") + "\n")
+	for _, name := range release.Recorded() {
+		if v, _ := config.Registry().Lookup(name); v.Name != name && release.Readers(name) != 0 {
+			b.WriteString(wrap("  "+name+pad(name, 44), release.Readers(name).String()))
+		}
+	}
+	b.WriteString(s.paint(bold, "codes of findings") + "\n")
+	for _, r := range rules.Table {
+		b.WriteString(wrap("  "+string(r.Code)+pad(string(r.Code), 16), r.Summary))
+	}
+	return b.String()
+}
+
 var kindWords = map[config.NameKind]string{
 	config.NameAlias:      "A former name.",
 	config.NameFormer:     "A former name.",

@@ -3,6 +3,7 @@ package output
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
@@ -11,11 +12,12 @@ import (
 
 var severityColours = map[finding.Severity]string{finding.Error: red, finding.Warning: yellow, finding.Note: cyan}
 
-// Findings writes each as "file:line: severity: message [code]", with its fix on
-// the next line.
+// Findings writes "file:line: severity: message [code]", with the fix on the next line. Findings
+// with one cause form one entry, which ends in their other places. The most severe come first.
 func (s Style) Findings(all []finding.Finding) string {
 	var b strings.Builder
-	for _, f := range all {
+	for _, e := range groups(all) {
+		f := e.Finding
 		fmt.Fprintf(&b, "%s %s %s %s\n",
 			s.paint(bold, quote.Terminal(f.Pos.String())+":"), s.paint(severityColours[f.Severity], string(f.Severity)+":"),
 			quote.Terminal(f.Text()), s.paint(dim, "["+string(f.Code)+"]"))
@@ -23,8 +25,47 @@ func (s Style) Findings(all []finding.Finding) string {
 		if f.Fix != "" {
 			fmt.Fprintf(&b, "    fix: %s\n", fixLine(f))
 		}
+		for i, pos := range e.others {
+			if i > 0 && pos.File == e.others[i-1].File {
+				fmt.Fprintf(&b, ", %d", pos.Line)
+			} else {
+				b.WriteString("    also at " + quote.Terminal(pos.String()))
+			}
+			if i == len(e.others)-1 || pos.File != e.others[i+1].File {
+				b.WriteByte('\n')
+			}
+		}
 	}
 	return b.String()
+}
+
+// group is a finding, and the other places of which the same is to be said.
+type group struct {
+	finding.Finding
+	others []finding.Pos
+}
+
+func groups(all []finding.Finding) []group {
+	type key struct {
+		finding.Severity
+		finding.Cause
+		fix  string
+		held finding.Hold
+	}
+	var list []group
+	index := map[key]int{}
+	for _, f := range all {
+		k := key{f.Severity, f.Cause(), fixLine(f), f.Remarks.Held}
+		if i, known := index[k]; known && f.Pos != list[i].Pos {
+			list[i].others = append(list[i].others, f.Pos)
+		} else {
+			index[k], list = len(list), append(list, group{Finding: f})
+		}
+	}
+	slices.SortStableFunc(list, func(a, b group) int {
+		return slices.Index(finding.Severities, a.Severity) - slices.Index(finding.Severities, b.Severity)
+	})
+	return list
 }
 
 // fixLine is ready to paste.

@@ -1,6 +1,8 @@
 package output
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"io"
 	"net/url"
 	"path/filepath"
@@ -43,12 +45,13 @@ type (
 		Notifications []sarifResult `json:"toolExecutionNotifications,omitempty"`
 	}
 	sarifResult struct {
-		RuleID    finding.Code     `json:"ruleId,omitempty"`
-		Level     finding.Severity `json:"level"`
-		Message   sarifMessage     `json:"message"`
-		Locations []sarifLocation  `json:"locations,omitempty"`
-		Related   []sarifLocation  `json:"relatedLocations,omitempty"`
-		Fixes     []sarifFix       `json:"fixes,omitempty"`
+		RuleID       finding.Code      `json:"ruleId,omitempty"`
+		Level        finding.Severity  `json:"level"`
+		Message      sarifMessage      `json:"message"`
+		Locations    []sarifLocation   `json:"locations,omitempty"`
+		Related      []sarifLocation   `json:"relatedLocations,omitempty"`
+		Fixes        []sarifFix        `json:"fixes,omitempty"`
+		Fingerprints map[string]string `json:"partialFingerprints,omitempty"`
 	}
 	sarifMessage struct {
 		Text string `json:"text"`
@@ -95,8 +98,14 @@ func SARIF(w io.Writer, all []finding.Finding, unreadable []error) error {
 	for _, err := range unreadable {
 		run.Invocations[0].Notifications = append(run.Invocations[0].Notifications, sarifResult{Level: finding.Error, Message: sarifText(err.Error())})
 	}
+	// A fingerprint has no line and no words, so that an alert outlives an edit above it, and a new release of ours.
+	seen := map[[sha256.Size]byte]int{}
 	for _, f := range all {
-		run.Results = append(run.Results, newSARIFResult(f))
+		sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q %q", artifact(f.File).URI, f.Code, f.Kind, f.Name, f.Value))
+		seen[sum]++
+		result := newSARIFResult(f)
+		result.Fingerprints = map[string]string{"cause/v1": fmt.Sprintf("%x:%d", sum[:8], seen[sum])}
+		run.Results = append(run.Results, result)
 	}
 	return writeJSON(w, sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})
 }
@@ -106,8 +115,8 @@ func newSARIFResult(f finding.Finding) sarifResult {
 	if f.Fix != "" {
 		result.Message.Text += "\nfix: " + sarifText(fixLine(f)).Text
 	}
-	if f.File == "" {
-		return result
+	if f.File == "" { // GitHub refuses a whole log if one result has no location
+		f.File = f.Pos.String()
 	}
 	result.Locations = []sarifLocation{newSARIFLocation(0, f.File, sarifRegion{max(f.Line, 1), f.Column, f.EndLine, f.EndColumn})}
 	for i, pos := range f.Related {

@@ -2,10 +2,12 @@ package output
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -33,6 +35,25 @@ func TestSARIFKeepsTextAsText(t *testing.T) {
 	for _, want := range []string{`\\[click\\](here) {{0}} \\x1b`, `"my%20jobs/%231.sh"`, `"./a:b.sh"`, `"insertedContent"`, `"executionSuccessful": false`} {
 		assert.Contains(t, string(sampleSARIF(t)), want)
 	}
+}
+
+func TestSARIFGivesEachResultAPlaceAndALastingFingerprint(t *testing.T) {
+	fingerprints := func(all ...finding.Finding) []string {
+		var out bytes.Buffer
+		require.NoError(t, SARIF(&out, all, nil))
+		var log sarifLog
+		require.NoError(t, json.Unmarshal(out.Bytes(), &log))
+		var prints []string
+		for _, result := range log.Runs[0].Results {
+			assert.Len(t, result.Locations, 1)
+			prints = append(prints, result.Fingerprints["cause/v1"])
+		}
+		return prints
+	}
+	moved, ofEnvironment := sample, sample
+	moved.Line, moved.Message, ofEnvironment.Pos = 9, "other words", finding.Pos{}
+	assert.Equal(t, fingerprints(sample), fingerprints(moved))
+	assert.Len(t, slices.Compact(fingerprints(sample, moved, ofEnvironment)), 3)
 }
 
 func TestSARIFPassesItsSchema(t *testing.T) {

@@ -44,8 +44,14 @@ func (e *expert) wrongNames(env rules.Environment) []finding.Finding {
 		var f finding.Finding
 		if e.isLeftBehind(s.Name) {
 			f = e.renamed(s, advice)
+			if row := e.rowFor(use); row != nil && !meant.Unresolved && meant.Whole == "" && row.IsDefault(meant.Text) && !e.setsOtherwise(env, meant, use) {
+				f.Severity, f.Remarks.Library = finding.Note, "The value is the default, so nothing is lost"
+			}
 		} else {
 			f = e.notYetRead(s, use, advice)
+			if e.distant && release.Readers(s.Name).Has(release.Newest()) {
+				f.Severity = finding.Note
+			}
 		}
 		if release.Readers(s.Name) != 0 {
 			f = e.Doubted(f)
@@ -53,6 +59,14 @@ func (e *expert) wrongNames(env rules.Environment) []finding.Finding {
 		found = append(found, f)
 	}
 	return found
+}
+
+// setsOtherwise reports whether another name of a setting may give it another value than v does.
+func (e *expert) setsOtherwise(env rules.Environment, v rules.Subject, use string) bool {
+	return slices.ContainsFunc(namesOf(use), func(name string) bool {
+		other, beside := env.Get(name)
+		return beside && name != v.Name && (other.Unresolved || differ(use, v, other))
+	})
 }
 
 // isLeftBehind tells a name that the library has given up from one that it has yet to get.

@@ -27,6 +27,12 @@ const (
 type Options struct {
 	Target Target
 	release.Choice
+	// weak means that the release rests on one name alone. Those who guess at a name may hit on a fork's,
+	// so any other hint counts for more.
+	weak bool
+	// distant means that the hint is from files that set nothing. An image's ROCm says little of a job
+	// elsewhere in the tree, whose authors often build a later library on it.
+	distant bool
 }
 
 // Choose returns o with the release to judge a source by: the one that o has, else that
@@ -48,7 +54,46 @@ func Choose(o Options, f *fact.Facts, host envvar.Source) Options {
 			o.Choice = hinted
 		}
 	}
+	if o.Release == release.None {
+		if fork, names := byForkNames(f); names > 1 || names == 1 && o.Reason == "" {
+			o.Choice, o.weak = fork, names == 1
+		}
+	}
 	return o
+}
+
+// byForkNames returns the fork that alone reads some of a source's names, and how many those are.
+func byForkNames(f *fact.Facts) (fork release.Choice, names int) {
+	seen := map[string]bool{}
+	take := func(v fact.Variable) {
+		if seen[v.Name] || release.Rows(v.Name) == nil {
+			return
+		}
+		seen[v.Name] = true
+		if reader := forkOf(v.Name); reader != release.None {
+			if names++; names == 1 {
+				reason := finding.PosOf(v.At).String() + " has " + v.Name + ", which no other release reads"
+				fork = release.Choice{Release: reader, Basis: release.Hinted, Reason: reason}
+			}
+		}
+	}
+	for _, a := range f.Assignments {
+		if a.Path != fact.Doubtful {
+			take(a.Variable)
+		}
+	}
+	for _, v := range f.Main().Env {
+		take(v)
+	}
+	return fork, names
+}
+
+// forkOf returns the fork that alone reads a name, if there is one.
+func forkOf(name string) release.Release {
+	if readers := release.Readers(name).List(); len(readers) == 1 && readers[0].IsFork() {
+		return readers[0]
+	}
+	return release.None
 }
 
 // hints yields those in the code of a source's files, or in the environments of a job's output.

@@ -32,7 +32,7 @@ func (e *expert) reviewInvalid(f finding.Finding, s rules.Subject) []finding.Fin
 			"%s=%q is a value of %s alone. If the job runs that, say --rocm %s", s.Name, s.Text, other.In, other.In.List()[0]))
 	}
 	f.Severity = e.severityFor(s.Name)
-	if row != nil {
+	if row != nil && row.Parser.Takes != "" {
 		f.Remarks.Library = capital(e.reader(row)) + " " + Outcome(s.Declared, row.Read(s.Text))
 	}
 	switch taken := e.takenAs(s); {
@@ -108,11 +108,14 @@ func (e *expert) reviewUnknown(f finding.Finding, s rules.Subject, env rules.Env
 		w = all[0]
 	}
 	use := e.nameFor(name.Current)
-	if name.Slip && use == "" && !e.Certain() {
-		use = name.Current
+	if name.Slip && e.Target != Go && e.Choice.Reason == "" && forkOf(name.Current) != release.None {
+		use = name.Current // which is then a hint at the fork
 	}
 	f.Advice = finding.Advice{}
 	switch readers := release.Readers(name.Current); {
+	case use == "" && !name.Slip: // to guess at a name that has no effect either helps nobody
+		return s.AboutName(rules.Verdict{Severity: f.Severity, Code: f.Code, Kind: f.Kind},
+			"%s is not a rocSHMEM variable, so nothing reads it", quote.Word(s.Name))
 	case use == "" && readers == 0:
 		f.Remarks.Library = "That is read only by rocshmem-go"
 	case use == "":

@@ -29,13 +29,25 @@ func (c *check) notForwarded() {
 		}
 	}
 	wrong := map[value.Span]bool{}
+	flagged := map[place]finding.Advice{} // the names that are to change, or to go
 	for _, f := range c.found {
+		if f.Code == finding.Renamed || f.Code == finding.NoEffect && f.Advice.Action != finding.None {
+			flagged[place{f.Name, f.Written.Name}] = f.Advice
+		}
 		wrong[f.Written.Name] = wrong[f.Written.Name] || f.Severity == finding.Error
 	}
 	for _, loss := range worst {
 		// That a wrong value was not followed adds nothing to its error.
 		if loss.Barrier.Kind != fact.Unfollowed || !wrong[loss.At] {
-			c.found = append(c.found, lost(loss))
+			f := lost(loss)
+			// The cure is for the name that the line is told to have.
+			if advice, is := flagged[place{loss.Name, loss.At}]; is && f.Fix != "" {
+				f.Fix, loss.Name = "", advice.Name
+				if advice.Name != "" {
+					f.Fix = lost(loss).Fix
+				}
+			}
+			c.found = append(c.found, f)
 		}
 	}
 }

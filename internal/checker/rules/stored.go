@@ -11,7 +11,7 @@ import (
 func OfStored(s fact.Stored) finding.Finding {
 	f := finding.Finding{
 		Severity: finding.Severity(s.Severity), Code: finding.Code(s.Code), Kind: "stored", Name: s.Name,
-		Pos: finding.PosOf(s.At), At: s.At, Message: s.Message, Fix: s.Fix,
+		Pos: finding.PosOf(s.At), At: s.At, Message: s.Message, Fix: s.Fix, Value: s.Message,
 	}
 	if !slices.Contains(finding.Severities, f.Severity) {
 		f.Severity = finding.Error

@@ -6,10 +6,7 @@ import (
 	"errors"
 	"io/fs"
 	"path"
-	"slices"
 	"strings"
-
-	"github.com/git-pkgs/gitignore"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/policy"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
@@ -26,6 +23,7 @@ type Walker struct {
 	// Policies holds each that has been read.
 	Policies []*policy.Policy
 	nearest  map[string]*policy.Policy // by the full path of a folder
+	ignoring map[string]ignores        // likewise
 }
 
 // Full returns a path from which the folders above can be told. Those of this
@@ -68,57 +66,6 @@ func (w *Walker) policyAt(dir string) (*policy.Policy, error) {
 func (w *Walker) Excluded(name string) bool {
 	p, err := w.Policy(path.Dir(name))
 	return err == nil && p.Excludes(w.Full(name), false)
-}
-
-// ignores is the .gitignore files that apply in a folder, the innermost last.
-type ignores []ignoreFile
-
-type ignoreFile struct {
-	dir string // its full path
-	*gitignore.Matcher
-}
-
-func (all ignores) with(fsys fs.FS, dir, name string) ignores {
-	f, err := textfile.NewTree(fsys).Open(path.Join(dir, name))
-	if err != nil { // git too passes over one that it cannot read
-		return all
-	}
-	m := gitignore.New("")
-	m.AddPatterns([]byte(f.Unix()), "")
-	return append(slices.Clip(all), ignoreFile{dir, m})
-}
-
-func (all ignores) match(name string, isDir bool) bool {
-	for _, file := range slices.Backward(all) {
-		inside, _ := textfile.Within(file.dir, name)
-		if isDir {
-			inside += "/"
-		}
-		if result := file.MatchDetail(inside); result.Matched {
-			return result.Ignored
-		}
-	}
-	return false
-}
-
-// above returns the ignore files between a folder and the top of its repository.
-// A folder that they ignore was asked for by name, so then they do not apply.
-func (w *Walker) above(dir string) ignores {
-	tree, chain := textfile.NewTree(w.FS), []string{dir}
-	for top := dir; !tree.Exists(path.Join(top, ".git")); top = path.Dir(top) {
-		if path.Dir(top) == top {
-			return nil
-		}
-		chain = append(chain, path.Dir(top))
-	}
-	all := ignores{}.with(w.FS, chain[len(chain)-1], ".git/info/exclude")
-	for _, parent := range slices.Backward(chain[1:]) {
-		all = all.with(w.FS, parent, ".gitignore")
-	}
-	if len(chain) > 1 && all.match(dir, true) {
-		return nil
-	}
-	return all
 }
 
 // Walk goes through a folder. It follows no link: what one leads to is outside the

@@ -1,4 +1,4 @@
-// Package upgrade says what changes for one job between two releases of the C++ library.
+// Package upgrade says what changes for jobs between two releases of the C++ library.
 package upgrade
 
 import (
@@ -16,12 +16,15 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/release"
 )
 
-// Upgrade is what changes for one job between two releases.
+// Upgrade is what changes for some jobs between two releases.
 type Upgrade struct {
 	From, To release.Release
 	Changes  []Change
 	// Findings has one for each change, and the notes on what was not compared.
 	Findings []finding.Finding
+
+	// files counts the sources that were compared, and touched those for which something changes.
+	files, touched int
 }
 
 // Change is a setting that two releases do not treat alike.
@@ -31,6 +34,8 @@ type Change struct {
 	// From and To say in words what each release does.
 	From string `json:"before"`
 	To   string `json:"after"`
+	// Places are the lines that set the name, or the launches that get its default.
+	Places []finding.Pos `json:"places"`
 }
 
 // Kind is that of a Change. It appears in JSON.
@@ -44,8 +49,36 @@ const (
 	OtherDefault Kind = "default-changed"
 )
 
-// Compare compares every launch of a source under two releases.
-func Compare(s diff.Source, from, to release.Release) Upgrade {
+// Compare compares every launch of some sources under two releases.
+func Compare(sources []diff.Source, from, to release.Release) Upgrade {
+	all := Upgrade{From: from, To: to, files: len(sources)}
+	for _, s := range sources {
+		u := compare(s, from, to)
+		all.Findings = append(all.Findings, u.Findings...)
+		all.touched += min(len(u.Changes), 1)
+		for _, c := range u.Changes {
+			all.record(c)
+		}
+	}
+	all.Findings = finding.Tidy(all.Findings)
+	return all
+}
+
+// record adds a change, or else its places to the same one.
+func (u *Upgrade) record(c Change) {
+	i := slices.IndexFunc(u.Changes, func(o Change) bool { return o.Name == c.Name && o.Kind == c.Kind && o.From == c.From && o.To == c.To })
+	if i < 0 {
+		u.Changes = append(u.Changes, c)
+		return
+	}
+	for _, pos := range c.Places {
+		if !slices.Contains(u.Changes[i].Places, pos) {
+			u.Changes[i].Places = append(u.Changes[i].Places, pos)
+		}
+	}
+}
+
+func compare(s diff.Source, from, to release.Release) Upgrade {
 	u := Upgrade{From: from, To: to}
 	aside := asideOf(s.Facts)
 	launches, compared := s.Launches, map[string]bool{} // the settings whose defaults are compared, or do not count
@@ -77,7 +110,6 @@ func Compare(s diff.Source, from, to release.Release) Upgrade {
 	for _, g := range s.Gaps {
 		u.Findings = append(u.Findings, rules.OfGap(g))
 	}
-	u.Findings = finding.Tidy(u.Findings)
 	return u
 }
 
@@ -157,7 +189,9 @@ func (u *Upgrade) noteAside(aside []rules.Subject) {
 	for _, v := range aside {
 		told := slices.ContainsFunc(u.Changes, func(c Change) bool { return c.Name == v.Name && c.Kind != OtherDefault })
 		if d := u.compareSet(release.Current(v.Name), u.withOtherNames(v, aside)); !told && d.Kind != "" {
-			u.Findings = append(u.Findings, rules.Unchecked("aside", d.Name, d.at, "if this value reaches a launch: "+u.sentence(d)))
+			f := rules.Unchecked("aside", d.Name, d.at, "if this value reaches a launch: "+u.sentence(d))
+			f.Value = d.text
+			u.Findings = append(u.Findings, f)
 		}
 	}
 }
@@ -174,9 +208,8 @@ func (u *Upgrade) add(d difference) {
 		f := diff.Mismatch(d.severity, finding.Kind(d.Kind), d.Name, d.at, u.sentence(d))
 		f.Value = d.text
 		u.Findings = append(u.Findings, f)
-		if !slices.Contains(u.Changes, d.Change) {
-			u.Changes = append(u.Changes, d.Change)
-		}
+		d.Places = []finding.Pos{f.Pos}
+		u.record(d.Change)
 	}
 }
 
@@ -191,13 +224,19 @@ func (u *Upgrade) sentence(d difference) string {
 // Summary is the closing line. It says "nothing" only if nothing was left unread.
 func (u *Upgrade) Summary() string {
 	text, open := "from "+u.From.Title()+" to "+u.To.Title()+": ", diff.CountUnresolved(u.Findings)
-	switch {
-	case open > 0:
-		return text + fmt.Sprintf("%s, %d unresolved", finding.Plural(len(u.Changes), "change"), open)
-	case len(u.Changes) == 0 && min(u.From.Firmness(), u.To.Firmness()) == release.Inferred:
-		return text + "nothing changes for this job, as far as can be inferred"
-	case len(u.Changes) == 0:
-		return text + "nothing changes for this job"
+	changes, jobs := finding.Plural(len(u.Changes), "change"), "this job"
+	if u.files > 1 {
+		changes, jobs = changes+fmt.Sprintf(" for %d of %d files", u.touched, u.files), fmt.Sprintf("these %d files", u.files)
 	}
-	return text + finding.Plural(len(u.Changes), "change")
+	switch {
+	case u.files == 0:
+		return text + "no file has a setting, so nothing was compared"
+	case open > 0:
+		return text + fmt.Sprintf("%s, %d unresolved", changes, open)
+	case len(u.Changes) == 0 && min(u.From.Firmness(), u.To.Firmness()) == release.Inferred:
+		return text + "nothing changes for " + jobs + ", as far as can be inferred"
+	case len(u.Changes) == 0:
+		return text + "nothing changes for " + jobs
+	}
+	return text + changes
 }

@@ -23,7 +23,7 @@ func about(t *testing.T, f *fact.Facts, name string) string {
 	to, err := release.Parse("develop")
 	require.NoError(t, err)
 	var found []string
-	for _, f := range Compare(diff.Source{Name: "f", Facts: f}, from, to).Findings {
+	for _, f := range Compare([]diff.Source{{Name: "f", Facts: f}}, from, to).Findings {
 		if f.Name == name {
 			found = append(found, fmt.Sprint(f.Severity, " ", f.Kind))
 		}

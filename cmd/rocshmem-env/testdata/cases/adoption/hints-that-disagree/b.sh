@@ -1,0 +1,2 @@
+export ROCSHMEM_SQ_SIZE=4096  # want warning renamed ROCSHMEM_SQ_SIZE "newest"
+./app

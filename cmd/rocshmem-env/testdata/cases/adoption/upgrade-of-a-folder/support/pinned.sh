@@ -1,0 +1,3 @@
+source env.sh
+export ROCSHMEM_MAX_NUM_CONTEXTS=64
+./app
