@@ -13,7 +13,8 @@ type assignment struct {
 	fact.Assignment
 	exported bool
 	live     bool
-	strings  map[textKey]bool // of its values
+	// strings has each of its values. It is false for a hole that only stands for what would make unreachable code run.
+	strings map[textKey]bool
 }
 
 // Assign records one value that a place gives to a followed name.
@@ -30,9 +31,12 @@ func (l *Ledger) Assign(at Place, t value.Text, path fact.Path, exported bool) {
 		a.strings = map[textKey]bool{}
 	}
 	a.Path, a.exported, a.live = max(a.Path, path), a.exported || exported, a.live || live
-	if key := (textKey{t.At(), t.String()}); !a.strings[key] {
-		a.strings[key], a.Value.Texts = true, append(a.Value.Texts, t)
+	key := textKey{t.At(), t.String()}
+	isReal, known := a.strings[key]
+	if !known {
+		a.Value.Texts = append(a.Value.Texts, t)
 	}
+	a.strings[key] = isReal || live || t.Reason().Cause != value.Branch
 	if len(a.Value.Texts) > 1 {
 		a.Value.Why = value.Reason{Cause: value.Branch, At: at.At}
 	}
@@ -52,6 +56,9 @@ func (l *Ledger) commitAssignments() {
 	}
 	for _, a := range l.assignments.items {
 		at, name := Place{a.Name, a.At}, l.Identify(a.Name)
+		if a.live { // one round of a loop may pass over what the next runs
+			a.Value.Texts = slices.DeleteFunc(a.Value.Texts, func(t value.Text) bool { return !a.strings[textKey{t.At(), t.String()}] })
+		}
 		switch {
 		case l.got[at]:
 		case name.Kind == catalog.Unknown && !a.exported && (name.Meant == "" || l.readNames[a.Name]):
