@@ -32,7 +32,7 @@ var (
 // line is tried alone, which serves recipes and the blocks of a workflow.
 func In(text string) iter.Seq[release.Hint] {
 	return func(yield func(release.Hint) bool) {
-		hints := slices.Collect(release.Hints(text))
+		hints := slices.SortedStableFunc(release.Hints(text), func(a, b release.Hint) int { return a.Offset - b.Offset })
 		if len(hints) == 0 {
 			return
 		}
