@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/rocshmem-go/rocshmem/internal/checker/language"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
@@ -166,7 +167,8 @@ func (s *site) isExpression(text string) bool {
 		return true
 	}
 	operates := strings.ContainsAny(text, "*+/")
-	if s.inProgram() {
+	// A patch or a document may quote a program, and seldom anything else has a name in quotes and a bare value.
+	if s.inProgram() || s.Language.Name == "patch" || s.quote != "" && s.Form == language.Text && s.Kind != language.Definition {
 		return operates || !isDigit(text[0]) && text[0] != '-' || strings.Contains(text, " ")
 	}
 	return operates && isDigit(text[0]) && strings.Contains(text, " ")

@@ -20,6 +20,8 @@ var (
 	standIn = regexp.MustCompile(`^((?i:unset|not.?set|undefined|n/a|default|empty|-|\?)|\(.*|[^\d,][^,\s]*\s.*|\S+\s+\S*[^,\s]\s+\S.*|[A-Z]+(_[A-Z0-9]+)+)$`)
 	// metavariable matches what a manual writes for a number.
 	metavariable = regexp.MustCompile(`^[A-Zx_]+$`)
+	// identifier matches the name of a key or a field, under which a number may be found.
+	identifier = regexp.MustCompile(`^[a-z]\w*_\w+$`)
 
 	setter = regexp.MustCompile(`(?i)set|put|push|add|env|export`)
 	getter = regexp.MustCompile(`(^|_|\b)(?i:get|read|has|lookup|parse|check|pop|del|remove|unset)(env|_|[A-Z]|$)|[a-z](Get|Read)`)
@@ -36,7 +38,7 @@ func (s *site) guess() {
 		return
 	}
 	ownInMessage := s.Override == s.Name && s.in.kind == quoted && !s.exported && !startsWithAny(text, "0123456789")
-	if standIn.MatchString(text) || ownInMessage || s.isNumeric() && metavariable.MatchString(text) {
+	if standIn.MatchString(text) || ownInMessage || s.isNumeric() && (metavariable.MatchString(text) || identifier.MatchString(text)) {
 		s.doubt()
 	}
 }

@@ -1,0 +1,6 @@
+def put(name, key):
+    env[name] = config[key]
+
+
+put("ROCSHMEM_HEAP_SIZE", "heap_size")  # want note unresolved ROCSHMEM_HEAP_SIZE "if this becomes a setting"
+put("ROCSHMEM_MAX_NUM_TEAMS", "8k")  # want error invalid ROCSHMEM_MAX_NUM_TEAMS
