@@ -32,18 +32,20 @@ func Shell(script value.Text, at value.Span) []value.Text {
 
 // Step is a shell that ends with its script, and so leaves nothing to later steps.
 type Step struct {
-	r                             *fact.Recorder
-	assignments, launches, losses int // how many preceded it
+	r                                   *fact.Recorder
+	assignments, launches, losses, gaps int // how many preceded it
 }
 
 // Begin marks the start of a step's facts.
-func Begin(r *fact.Recorder) Step { return Step{r, len(r.Assignments), len(r.Launches), len(r.Losses)} }
+func Begin(r *fact.Recorder) Step {
+	return Step{r, len(r.Assignments), len(r.Launches), len(r.Losses), len(r.Gaps)}
+}
 
 // Launches returns those of the step.
 func (s Step) Launches() []fact.Launch { return s.r.Launches[s.launches:] }
 
 // Unused returns the variables that the step sets for no launch of a role or a surer one.
-// It leaves out those that met a barrier within the step.
+// It leaves out those that met a barrier within the step, and those of a script that is followed only in part.
 func (s Step) Unused(least fact.Role) []interpolate.Entry {
 	assigned := s.r.Assignments[s.assignments:]
 	own, used := map[value.Span]bool{}, map[string]bool{}
@@ -60,7 +62,8 @@ func (s Step) Unused(least fact.Role) []interpolate.Entry {
 	}
 	var unused []interpolate.Entry
 	for _, a := range slices.Backward(assigned) {
-		if !used[a.Name] && a.Path == fact.Straight && a.Value.IsSet() {
+		inPart := len(s.r.Gaps) > s.gaps && a.At.File != s.r.Files[0].Name
+		if !used[a.Name] && !inPart && a.Path == fact.Straight && a.Value.IsSet() {
 			used[a.Name] = true
 			unused = append(unused, interpolate.Entry{Name: a.Name, At: a.At, Text: a.Value.Texts[0]})
 		}

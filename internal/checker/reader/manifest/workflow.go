@@ -35,6 +35,7 @@ func gitHubJobs(document *node) []field {
 // gitHub reads each step with the env of the job's container, the workflow, the job and the step.
 func (s *source) gitHub(document *node, jobs []field) {
 	top := s.withEnv(interpolate.Env{}, document.get("env"))
+	first, usedByAny := len(s.Losses), map[string]bool{}
 	for _, f := range jobs {
 		job := f.value
 		env := s.withEnv(interpolate.Env{}, job.get("container", "env"))
@@ -52,11 +53,20 @@ func (s *source) gitHub(document *node, jobs []field) {
 			s.gitHubStep(strings.TrimSpace("job "+f.key.String()), step, env, interpreter.String())
 		}
 		used := s.usedBy(job, s.Launches[launches:])
-		s.Losses = append(s.Losses[:losses], slices.DeleteFunc(s.Losses[losses:], func(l fact.Loss) bool {
-			e, shared := env.Get(l.Name)
-			return shared && e.At == l.At && used[l.Name]
-		})...)
+		s.excuse(losses, &env, used)
+		for name, isUsed := range used {
+			usedByAny[name] = usedByAny[name] || isUsed
+		}
 	}
+	s.excuse(first, &top, usedByAny)
+}
+
+// excuse drops the losses, from an index on, of the variables that steps share and that one of them uses.
+func (s *source) excuse(from int, shared *interpolate.Env, used map[string]bool) {
+	s.Losses = append(s.Losses[:from], slices.DeleteFunc(s.Losses[from:], func(l fact.Loss) bool {
+		e, isShared := shared.Get(l.Name)
+		return isShared && e.At == l.At && used[l.Name]
+	})...)
 }
 
 // usedBy returns the names that some step of a job gives to a program, or has in its script. A

@@ -126,6 +126,8 @@ func (p *process) unknownProgram(cmd launcher.Command) {
 	for _, arg := range cmd.Args[1:] {
 		name, t, assigns := arg.Cut("=")
 		switch isSetting := assigns && p.ledger.LikeSetting(name.String()); {
+		case isSetting && options.Is(program) && p.mayBeShifted(program):
+			handed = append(handed, arg)
 		case isSetting && options.Is(program) && cmd.Elsewhere:
 			p.notSet(fact.OptionAsProgram, name, value.Shown(program.String()))
 		case isSetting && options.Is(program):
@@ -148,6 +150,16 @@ func (p *process) unknownProgram(cmd launcher.Command) {
 	p.launch(cmd)
 }
 
+// mayBeShifted reports whether a word is among the arguments in only some of their possibilities, as it is
+// after a loop over options whose number is not known.
+func (p *process) mayBeShifted(word value.Text) bool {
+	has := func(args environ.Binding) bool {
+		return slices.ContainsFunc(args.Items, func(item value.Text) bool { return item.At() == word.At() })
+	}
+	all := p.vars.Arguments.Saved()
+	return all.Any(has) && all.Any(func(args environ.Binding) bool { return !has(args) })
+}
+
 // launch records what a program gets, and what was lost on the way to it.
 func (p *process) launch(cmd launcher.Command) {
 	p.printUnknown()
@@ -156,7 +168,8 @@ func (p *process) launch(cmd launcher.Command) {
 	}
 	l := ledger.Launch{
 		Launch: fact.Launch{At: cmd.At, Role: p.role(cmd), Open: cmd.Env.Open, ManyHosts: cmd.ManyHosts, Respelled: fact.Respelled},
-		Task:   task(cmd.Args), Launched: cmd.Via != "", LikeJob: isLikeJob(cmd.Args), Main: cmd.Main, Started: p.m.Tick(),
+		Task:   task(cmd.Args), Launched: cmd.Via != "", LikeJob: isLikeJob(cmd.Args), Started: p.m.Tick(),
+		Main: cmd.Main, Cluster: cmd.Cluster,
 	}
 	l.Sealed = cmd.Env.Sealed
 	if cmd.Via != "" {
@@ -215,7 +228,9 @@ func (p *process) deliver(l *ledger.Launch, name string, all *environ.Set) {
 func (p *process) losses(name string, entry environ.Entry, cmd launcher.Command) []ledger.Loss {
 	var all []ledger.Loss
 	for _, b := range state.Possible(p.m, entry.Lost).Values {
-		if !b.Has(environ.Defined) {
+		// The same statement may run again beyond the barrier, in a file that both sides source.
+		again := func(got environ.Binding) bool { return got.At == b.At && got.Born > b.Born }
+		if !b.Has(environ.Defined) || state.Possible(p.m, entry.Set).Any(again) {
 			continue
 		}
 		loss := ledger.Loss{Unless: entry.By.Unless, Loss: fact.Loss{

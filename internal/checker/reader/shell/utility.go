@@ -37,6 +37,8 @@ func isUtility(cmd launcher.Command) bool {
 	switch cmd.Name() {
 	case "conda", "mamba", "micromamba":
 		return !hasWord(cmd.Args, "run")
+	case "ray":
+		return hasWord(cmd.Args, "stop") || hasWord(cmd.Args, "status")
 	}
 	return utilities[cmd.Name()]
 }

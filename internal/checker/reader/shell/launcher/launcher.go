@@ -49,11 +49,13 @@ type Command struct {
 
 // Route is what a command has passed through. A shell hands it on to its own commands.
 type Route struct {
-	Via       string // the first launcher
-	Caller    string // the first script that was called
-	Job       bool   // a launcher that starts jobs has come since the last one for housekeeping
-	Main      bool   // it runs in a container with a GPU, or was added to one that was running
-	ManyHosts bool   // its job is known to span hosts
+	Via    string // the first launcher
+	Caller string // the first script that was called
+	Job    bool   // a launcher that starts jobs has come since the last one for housekeeping
+	Main   bool   // it runs in a container with a GPU, or was added to one that was running
+	// Cluster means that it starts a node of Ray.
+	Cluster   bool
+	ManyHosts bool // its job is known to span hosts
 	// Unseen says why a launcher had words that are not known, and that the script may have made from its variables.
 	Unseen value.Reason
 }

@@ -25,6 +25,7 @@ func ray(h *Host, cmd Command) {
 			h.Memory.cluster = new(h.snapshot(cmd.Env))
 		}
 		h.hand(cmd.Args...)
+		cmd.Cluster = true
 		h.Start(cmd.asJob("ray start", nil, cmd.Env))
 		return
 	}
@@ -44,6 +45,7 @@ func ray(h *Host, cmd Command) {
 			h.hand(o.Value)
 			h.Ledger.Gap(fact.RuntimeEnv, cmd.At, why)
 			s.Hidden = cmd.dependsOn("--" + o.Name)
+			h.Ledger.RuntimeEnv = s.Hidden
 		}
 	}
 	const who = "ray job submit"
@@ -52,6 +54,8 @@ func ray(h *Host, cmd Command) {
 		env = env.Merge(*h.Memory.cluster)
 	}
 	for _, pair := range pairs {
+		name, _, _ := pair.Cut("=")
+		h.Ledger.Submit(name.String())
 		env = h.set(env, pair)
 	}
 	env.Open, cmd.ManyHosts = cmd.dependsOn("what the cluster was started with"), false

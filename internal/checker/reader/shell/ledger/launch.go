@@ -23,6 +23,8 @@ type Launch struct {
 	LikeJob bool
 	// Main means that it runs in a container with a GPU, or was added to one that was running.
 	Main bool
+	// Cluster means that it is a node of Ray, whose jobs bring variables of their own.
+	Cluster bool
 	// Started is when it starts by the machine's clock, and Newest when the last of its values was set.
 	Started, Newest int
 }

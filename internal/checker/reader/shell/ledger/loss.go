@@ -1,7 +1,9 @@
 package ledger
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
@@ -36,18 +38,21 @@ type fates struct {
 	read                   map[Place]bool // by the script
 	servedNames, readNames map[string]bool
 	removedNames           map[string]bool
+	submitted              map[string]bool // with a job for Ray
 	gotByMain              map[string]bool
 	gotByTask              map[[2]string]bool
 	// Listed is the last place at which the script listed its variables, or read one by a name that is
 	// not known. From there on, unknown text may hold any of them.
 	Listed value.Reason
+	// RuntimeEnv is why the variables of a job for Ray are not known. They may hold any that its cluster lacks.
+	RuntimeEnv value.Reason
 }
 
 func newFates() fates {
 	return fates{
 		got: map[Place]bool{}, served: map[Place]bool{}, read: map[Place]bool{},
 		servedNames: map[string]bool{}, readNames: map[string]bool{}, removedNames: map[string]bool{},
-		gotByMain: map[string]bool{}, gotByTask: map[[2]string]bool{},
+		submitted: map[string]bool{}, gotByMain: map[string]bool{}, gotByTask: map[[2]string]bool{},
 	}
 }
 
@@ -59,6 +64,9 @@ func (f *fates) IsServed(at Place) bool { return f.served[at] }
 
 // Inspect records that a name was set for a command that only looks at it.
 func (f *fates) Inspect(name string) { f.servedNames[name] = true }
+
+// Submit records that a job for Ray brings a name to each node.
+func (f *fates) Submit(name string) { f.submitted[name] = true }
 
 // Remove records that a name is dropped on purpose.
 func (f *fates) Remove(name string) { f.removedNames[name], f.servedNames[name] = true, true }
@@ -94,6 +102,9 @@ func (l *Ledger) standingLosses() []fact.Loss {
 		told[f.Name] = true
 	}
 	add := func(loss Loss, task string) {
+		if loss.Barrier.Kind == fact.NotExported && l.read[loss.place()] && l.isHanded(loss.Name) {
+			return // the script's own copy; what was handed is judged in its place
+		}
 		if l.IsSetting(loss.Name) && !l.excuses(loss, task) {
 			all.add(key{loss.place(), loss.Launch, loss.isSure()}, loss.Loss)
 			told[loss.Name], stopped[loss.place()] = true, true
@@ -107,6 +118,12 @@ func (l *Ledger) standingLosses() []fact.Loss {
 			if mayBeJob && loss.Unless == Served && l.excuses(loss, launch.Task) {
 				loss.Unless, loss.Perhaps = Nothing, value.Reason{Cause: value.UsedElsewhere}
 			}
+			if launch.Cluster {
+				if l.submitted[loss.Name] {
+					continue
+				}
+				loss.Perhaps = cmp.Or(loss.Perhaps, l.RuntimeEnv)
+			}
 			add(loss, launch.Task)
 		}
 	}
@@ -117,6 +134,11 @@ func (l *Ledger) standingLosses() []fact.Loss {
 		}
 	}
 	return slices.Concat(all.items, l.confined(told), l.diverted(told))
+}
+
+// isHanded reports whether a name is given a value in text that is not followed.
+func (l *Ledger) isHanded(name string) bool {
+	return slices.ContainsFunc(l.handed.items, func(t value.Text) bool { return strings.Contains(t.String(), name+"=") })
 }
 
 // launchedNames returns those that reach the program of a launcher which can start a whole job.

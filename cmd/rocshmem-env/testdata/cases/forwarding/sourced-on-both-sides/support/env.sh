@@ -1,0 +1,3 @@
+if [ -d /sys/class/infiniband ]; then
+  export ROCSHMEM_BACKEND=gda
+fi

@@ -1,0 +1,2 @@
+export ROCSHMEM_HEAP_SIZE=4294967296
+source "$LAUNCHER"  # want note unresolved "the sourced file"
