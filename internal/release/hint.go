@@ -16,6 +16,9 @@ type Hint struct {
 	name   string // for Parse
 }
 
+// Version returns the version that it gives, which need not be a known one, or the name of a fork.
+func (h Hint) Version() string { return h.name }
+
 const version = `([0-9]+\.[0-9]+(?:\.[0-9]+)?)`
 
 // hintForms each capture the text to show, and then the version.

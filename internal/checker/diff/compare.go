@@ -73,6 +73,9 @@ func (c Comparator) tabulate(parties []party) *table {
 		for k := range p.Env {
 			t.add(i, p.Env[k:k+1:k+1])
 		}
+		for k := range p.Clues {
+			t.add(i, p.Clues[k:k+1:k+1])
+		}
 		for k, doubt := range p.doubts {
 			if _, has := p.Get(doubt.Name); !has {
 				t.add(i, p.doubts[k:k+1:k+1])
@@ -173,6 +176,8 @@ func (t *table) sides(col *column) (sides []side, open []int) {
 		switch {
 		case len(cells) > 0 && cells[0].party == i:
 			c, cells = cells[0], cells[1:]
+		case col.Clue:
+			c.effect = unresolved
 		case p.IsOpen():
 			c.effect, open = unresolved, append(open, i)
 		}

@@ -31,6 +31,8 @@ type Setting struct {
 	// Severity is that of a difference. It is a note for a setting that may differ, and empty
 	// for one that only a strict comparison takes.
 	Severity finding.Severity
+	// Clue means that it has no default, so that a process which lacks it is not compared.
+	Clue bool
 }
 
 // Given is the variables that a process gets for one setting. With none, it has the default.

@@ -42,6 +42,7 @@ type Member struct {
 	Ranks string `json:"ranks,omitempty"` // "0-9,11"
 	// Labels stand in place of Ranks for hosts, containers and nested ranks.
 	Labels []string `json:"labels,omitempty"`
+	Hosts  []string `json:"hosts,omitempty"` // of the ranks, as far as the dump names them
 }
 
 // count adds the parties of one source.
@@ -96,13 +97,13 @@ func (t *table) difference(col *column, sides []side) Difference {
 
 func (m member) exported() Member {
 	if m.ranks.Names == nil {
-		return Member{File: m.file, Ranks: ranges.Format(m.ranks.Numbers)}
+		return Member{File: m.file, Ranks: ranges.Format(m.ranks.Numbers), Hosts: m.ranks.OnHosts()}
 	}
 	labels := make([]string, len(m.ranks.Numbers))
 	for i, number := range m.ranks.Numbers {
 		labels[i] = m.ranks.Names[number]
 	}
-	return Member{File: m.file, Labels: labels}
+	return Member{File: m.file, Labels: labels, Hosts: m.ranks.OnHosts()}
 }
 
 // Summary is the closing line. It says "agree" only if nothing was left unread.

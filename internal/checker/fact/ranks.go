@@ -15,6 +15,8 @@ type Ranks struct {
 	Numbers []int // ascending
 	// Names is indexed by number, and shared by all Ranks of a source. It is nil if the labels are mere numbers.
 	Names []string
+	// Hosts is indexed and shared likewise. It is nil if the source names none, and has "" for a rank whose host it does not name.
+	Hosts []string
 }
 
 // Noun says what the labels in a job's output stand for.
@@ -28,8 +30,31 @@ const (
 	Printout  Noun = "printout" // they have no labels, and are counted from 1
 )
 
-// String gives "ranks 0-9,11" or "hosts a, b". Of a long list it gives the start and the count.
+// String gives "ranks 0-9,11 (node1, node2)" or "hosts a, b". Of a long list it gives the start and the count.
 func (r Ranks) String() string {
+	const most = 3
+	switch hosts := r.OnHosts(); {
+	case len(hosts) > most:
+		return r.labels() + " (" + strconv.Itoa(len(hosts)) + " hosts)"
+	case len(hosts) > 0:
+		return r.labels() + " (" + strings.Join(hosts, ", ") + ")"
+	}
+	return r.labels()
+}
+
+// OnHosts returns the known hosts of the ranks, each once.
+func (r Ranks) OnHosts() []string {
+	var hosts []string
+	seen := map[string]bool{"": true}
+	for _, number := range r.Numbers {
+		if number < len(r.Hosts) && !seen[r.Hosts[number]] {
+			seen[r.Hosts[number]], hosts = true, append(hosts, r.Hosts[number])
+		}
+	}
+	return hosts
+}
+
+func (r Ranks) labels() string {
 	if r.Names == nil {
 		return ranges.Named(string(r.Noun), r.Numbers)
 	}

@@ -1,6 +1,7 @@
 package rocshmem
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -38,7 +39,8 @@ func (o Options) CompareBy(c diff.Comparator, sources []diff.Source) (diff.Resul
 	if err != nil {
 		return r, fmt.Errorf("%w; in a log, only PE 0 prints its settings", err)
 	}
-	if o.Release == release.None && o.Reason != "" {
+	told := slices.ContainsFunc(r.Differences, func(d diff.Difference) bool { return d.Name == rocmPath })
+	if o.Release == release.None && o.Reason != "" && !told {
 		r.Findings = append(r.Findings, rules.Unchecked("releases", "", value.Span{File: sources[0].Name, Line: 1},
 			"the releases are not compared, though "+o.Reason+"; give --rocm twice for that"))
 	}
@@ -76,7 +78,7 @@ func (r *readings) Setting(name string) diff.Setting {
 	case r.MayRead(name): // only another release does
 		return diff.Setting{Name: name, Severity: finding.Warning}
 	case (Catalog{}).Identify(name).Kind == catalog.Clue:
-		return diff.Setting{}
+		return diff.Setting{Name: name, Severity: finding.Error, Clue: true}
 	}
 	return diff.Setting{Name: Subjects([]fact.Variable{{Name: name}})[0].Name}
 }
@@ -86,6 +88,13 @@ func (*readings) Subjects(vars []fact.Variable) []rules.Subject { return Subject
 
 // Effect implements [diff.Readings]. It names the C++ library's reading only where that is not the value.
 func (r *readings) Effect(g diff.Given) diff.Effect {
+	if g.Setting == rocmPath {
+		e := diff.AsText(g, "")
+		if version := rocmOf(g); version != "" {
+			e.Key = strings.TrimSuffix(version, ".0")
+		}
+		return e
+	}
 	s, has := r.setting(g)
 	switch {
 	case !has && (release.IsRecorded(g.Setting) || g.Setting == release.RCCLSwitch):
@@ -113,6 +122,16 @@ func (r *readings) Effect(g diff.Given) diff.Effect {
 		words += fmt.Sprintf(" (written %s: %s %s)", written(s, s.From.Name, s.From.Raw), r.Release.Title(), Outcome(s.Var, *s.CXX))
 	}
 	return diff.Effect{Key: strings.Join([]string{taken, meaning, s.Whole, strconv.FormatBool(fatal)}, "\x00"), Words: words}
+}
+
+// rocmOf returns the version in the folder of a process's ROCm, or "" if g is none that shows one.
+func rocmOf(g diff.Given) string {
+	if g.Setting == rocmPath && len(g.Vars) > 0 {
+		for h := range release.Hints(cmp.Or(g.Vars[0].Whole, g.Vars[0].Text)) {
+			return h.Version()
+		}
+	}
+	return ""
 }
 
 // setting is one element of [SettingsOf], which is too slow for a value that each of many ranks has of its own.
@@ -167,6 +186,12 @@ func written(s Setting, name, raw string) string {
 
 // Review implements [diff.Readings]. Sides that would agree if no release were known rest on the release.
 func (r *readings) Review(f finding.Finding, sides []diff.Given) finding.Finding {
+	if f.Name == rocmPath {
+		if len(slices.DeleteFunc(slices.Clone(sides), func(g diff.Given) bool { return rocmOf(g) == "" })) < 2 {
+			f.Severity, f.Remarks.Doubt = finding.Note, "The folders may hold the same ROCm"
+		}
+		return f
+	}
 	if r.Release == release.None {
 		return f
 	}

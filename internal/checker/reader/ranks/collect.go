@@ -20,7 +20,7 @@ const (
 	maxNamed     = 1 << 18 // labels that are more than a number
 	maxVariables = 1000    // followed ones of a rank
 	maxValues    = 1 << 20 // distinct ones
-	maxClues     = 10
+	maxClues     = 1000
 	maxKept      = 256 << 20
 )
 
@@ -35,7 +35,7 @@ type collector struct {
 	dumps  [label.OpenMPI + 1]dump
 	values map[string]*pair // by NAME=value
 	kept   int              // their bytes
-	clues  []*pair          // which are no part of a launch
+	clues  map[*pair]bool
 	key    []byte
 	gaps   gaps // on lines with no label
 	err    error
@@ -67,13 +67,15 @@ type rank struct {
 	// variables counts those that are followed, or in capitals.
 	variables int
 	pairs     []*pair
+	clue      *pair
+	hosts     [len(hostNames)]string
 	name      *name // of its last variable
 	last      *pair // that of its last line, if that was a followed variable
 	hidden    int   // the first line within an open function or quote that has a followed name
 }
 
 func newCollector(c catalog.Catalog, file string) *collector {
-	return &collector{names: newNames(c), file: file, values: map[string]*pair{}}
+	return &collector{names: newNames(c), file: file, values: map[string]*pair{}, clues: map[*pair]bool{}}
 }
 
 func (c *collector) at(line int) value.Span { return value.Span{File: c.file, Line: line} }
@@ -179,9 +181,10 @@ func (c *collector) variable(d *dump, r *rank, name, text []byte, line int) {
 	case known.followed:
 		c.set(d, r, c.pair(name, text, r.by, line), line)
 	case known.clue && len(c.clues) < maxClues:
-		if p := c.pair(name, text, r.by, line); !slices.Contains(c.clues, p) {
-			c.clues = append(c.clues, p)
-		}
+		r.clue = c.pair(name, text, r.by, line)
+		c.clues[r.clue] = true
+	case known.host >= 0 && isHostName(text):
+		r.hosts[known.host] = string(text)
 	case known.sizeOf != label.None && known.sizeOf == r.by.Style && r.by.Numbered():
 		if n, err := strconv.Atoi(string(text)); err == nil && n <= label.MaxRank {
 			d.size = max(d.size, n)

@@ -53,6 +53,9 @@ func (c *collector) facts() fact.Facts {
 	if d == &c.dumps[label.None] {
 		all = d.sortByLabel()
 	}
+	if all.Noun != fact.Host {
+		all.Hosts = d.hosts()
+	}
 	f := fact.Facts{
 		Launches:    make([]fact.Launch, 0, min(len(c.values), len(d.ranks))+2),
 		Assignments: make([]fact.Assignment, 0, len(c.values)),
@@ -68,9 +71,6 @@ func (c *collector) facts() fact.Facts {
 	}
 	if len(f.Launches) > 0 { // that of the lowest rank stands for the job
 		f.Launches = append(f.Launches[1:], f.Launches[0])
-	}
-	for _, p := range c.clues {
-		g.variable(p)
 	}
 	f.Gaps = c.gapsBeside(d)
 	if len(missing.Numbers) > 0 {
@@ -145,11 +145,17 @@ func (g *grouper) add(number int, r *rank) {
 	for _, p := range r.pairs {
 		g.key = binary.AppendUvarint(g.key, uint64(p.id))
 	}
+	if r.clue != nil {
+		g.key = binary.AppendUvarint(g.key, uint64(r.clue.id))
+	}
 	i, known := g.groups[string(g.key)]
 	if !known {
 		launch := fact.Launch{At: g.at(r.line), Role: fact.Job, Job: 1, Sealed: true, Ranks: g.all, Env: make([]fact.Variable, len(r.pairs))}
 		for k, p := range r.pairs {
 			launch.Env[k] = g.variable(p)
+		}
+		if r.clue != nil {
+			launch.Clues = []fact.Variable{g.variable(r.clue)}
 		}
 		i = len(g.facts.Launches)
 		g.groups[string(g.key)], g.facts.Launches = i, append(g.facts.Launches, launch)

@@ -2,6 +2,7 @@ package ranks
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/captured"
@@ -22,6 +23,7 @@ type name struct {
 	followed bool
 	clue     bool
 	capitals bool
+	host     int         // its index in hostNames, or -1
 	sizeOf   label.Style // the launcher that gives its number of ranks in this variable
 }
 
@@ -40,7 +42,7 @@ func (n *names) identify(text []byte) *name {
 	}
 	const most, longest = 1 << 14, 256
 	if len(text) > longest {
-		return &name{}
+		return &name{host: -1}
 	}
 	if len(n.known) == most {
 		for _, old := range n.known {
@@ -51,6 +53,7 @@ func (n *names) identify(text []byte) *name {
 	key := string(text)
 	kind := n.catalog.Identify(key).Kind
 	found = &name{text: key, followed: kind.Followed(), clue: kind == catalog.Clue, capitals: inCapitals(text), sizeOf: sizeNames[key]}
+	found.host = slices.Index(hostNames[:], key)
 	n.known[key] = found
 	return found
 }
