@@ -64,6 +64,9 @@ const (
 	ModuleReplaces   FlawKind = "module replaces"
 	EnvFileName      FlawKind = "env file name" // a line of docker's --env-file
 	MixedWithList    FlawKind = "mixed with list"
+	ItemWithoutValue FlawKind = "item without value" // in Apptainer's --env
+	LineWithoutValue FlawKind = "line without value" // in .deepspeed_env
+	RayNotString     FlawKind = "Ray not string"
 )
 
 // The flaws in Slurm's directives and --export.

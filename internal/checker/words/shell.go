@@ -143,6 +143,18 @@ var shellFlaws = map[fact.FlawKind]Flaw{
 		Code: finding.Invalid, Severity: finding.Error,
 		Message: "{name} is no name to --env-file here, which allows no export and no space before =",
 	},
+	fact.ItemWithoutValue: {
+		Code: finding.Invalid, Severity: finding.Error, Cure: "set APPTAINERENV_{name} in the environment instead",
+		Message: "{name} is in an --env that Apptainer refuses: each item needs a =, and an --env with several is split at every comma",
+	},
+	fact.LineWithoutValue: {
+		Code: finding.Invalid, Severity: finding.Error,
+		Message: "deepspeed splits each line of this file at =, so a blank line or a comment without one ends it with a ValueError",
+	},
+	fact.RayNotString: {
+		Code: finding.Invalid, Severity: finding.Error, Cure: "put the value in quotes",
+		Message: "{name} is given a number or a boolean, and Ray takes only strings in env_vars: it raises TypeError",
+	},
 	fact.MixedWithList: suspect("{name} may never arrive: -x stands beside mca_base_env_list, and Open MPI 4 ends a job that has both"),
 
 	fact.IndentedDirective: withoutEffect(inDirective + "sbatch reads only those that start in the first column"),

@@ -1,6 +1,8 @@
 package launcher
 
 import (
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
@@ -30,8 +32,12 @@ func apptainer(h *Host, cmd Command) {
 	}
 	s := h.scanToImage(apptainerOptions, args[1:])
 	who, env := cmd.Name()+" "+args[0].String(), cmd.Env
-	clean, _ := h.variable(env, "APPTAINER_CLEANENV", "APPTAINER_CONTAINALL", "SINGULARITY_CLEANENV", "SINGULARITY_CONTAINALL")
-	if s.Has("e", "cleanenv", "C", "containall", "compat") || clean.String() == "1" || strings.EqualFold(clean.String(), "true") {
+	isOn := func(option string) bool {
+		t, _ := h.variable(cmd.Env, "APPTAINER_"+option, "SINGULARITY_"+option)
+		on, _ := strconv.ParseBool(t.String()) // anything else is off
+		return on
+	}
+	if s.Has("e", "cleanenv", "C", "containall", "compat") || isOn("CLEANENV") || isOn("CONTAINALL") || isOn("COMPAT") {
 		env = h.behind(env, cmd.barrier(fact.CleanContainer, who, s.Hidden))
 	}
 	for _, prefix := range environ.ContainerPrefixes {
@@ -39,16 +45,18 @@ func apptainer(h *Host, cmd Command) {
 			env = env.Copy(name, cmd.Env, prefix+name)
 		}
 	}
-	for _, file := range s.Values("env-file") { // it is a script here
-		env = h.Source(file, env)
+	lists := s.Values("env-file")
+	if list, set := h.variable(cmd.Env, "APPTAINER_ENV_FILE", "SINGULARITY_ENV_FILE"); set && len(lists) == 0 {
+		lists = []value.Text{list}
+	}
+	for _, list := range lists {
+		for _, file := range list.Split(",", `"`) { // each is a script here
+			env = h.Source(file, env)
+		}
 	}
 	for _, list := range s.Values("env") {
-		pairs := []value.Text{list}
-		if strings.Count(list.String(), "=") > 1 {
-			pairs = list.Split(",", `"`)
-		}
-		for _, pair := range pairs {
-			env = h.set(env, pair)
+		for _, pair := range h.apptainerPairs(list) {
+			env = h.pass(env, cmd.Env, pair)
 		}
 	}
 	rest := afterFirst(s.Rest)
@@ -57,4 +65,34 @@ func apptainer(h *Host, cmd Command) {
 		rest = nil
 	}
 	h.Start(cmd.asJob(who, rest, env))
+}
+
+// apptainerPairs returns what one --env was meant to set. Apptainer splits one with several = at its
+// commas, and ends at an item that has none.
+func (h *Host) apptainerPairs(list value.Text) []value.Text {
+	items := []value.Text{list}
+	if strings.Count(list.String(), "=") > 1 {
+		items = list.Split(",", `"`)
+	}
+	var pairs []value.Text
+	refused := -1
+	for _, item := range items {
+		bare := item.Known() && !strings.Contains(item.String(), "=")
+		if last := len(pairs) - 1; bare && last >= 0 && !h.Ledger.LikeSetting(item.String()) {
+			pairs[last] = value.Concat([]value.Text{pairs[last], item}, ",")
+		} else {
+			pairs = append(pairs, item)
+		}
+		if bare {
+			refused = len(pairs) - 1
+		}
+	}
+	if refused >= 0 {
+		suspects := slices.Concat(pairs[refused:], pairs[:refused])
+		isSetting := func(pair value.Text) bool { name, _, _ := pair.Cut("="); return h.Ledger.LikeSetting(name.String()) }
+		if i := slices.IndexFunc(suspects, isSetting); i >= 0 {
+			h.flaw(fact.ItemWithoutValue, suspects[i], value.Span{})
+		}
+	}
+	return pairs
 }

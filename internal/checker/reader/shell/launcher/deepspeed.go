@@ -1,6 +1,7 @@
 package launcher
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
@@ -37,6 +38,7 @@ func deepspeed(h *Host, cmd Command) {
 		}
 		env = h.behind(env, cmd.barrier(fact.DeepSpeed, "deepspeed", hidden))
 		env.Open = cmd.dependsOn("the .deepspeed_env of the home folder")
+		h.deepspeedLines(text)
 		for _, line := range text.Lines() {
 			if name, _, assigns := line.Cut("="); assigns && !strings.ContainsAny(name.String(), "# ") {
 				env = h.set(env, value.Concat(line.Words(), " "))
@@ -46,6 +48,18 @@ func deepspeed(h *Host, cmd Command) {
 	cmd.ManyHosts = several && sure
 	h.hand(cmd.Args[:len(cmd.Args)-len(s.Rest)]...)
 	h.Start(cmd.asJob("deepspeed", s.Rest, env))
+}
+
+// deepspeedLines records the first line of .deepspeed_env that has no =.
+func (h *Host) deepspeedLines(text value.Text) {
+	start := 0
+	for line := range strings.Lines(text.String()) {
+		if !strings.ContainsAny(line, "="+value.Hole) {
+			h.Ledger.Flaw(fact.Flaw{Kind: fact.LineWithoutValue, At: text.Slice(start, start+1).At()})
+			return
+		}
+		start += len(line)
+	}
 }
 
 // deepspeedHosts reports whether the job has several hosts, as it is taken to if its host file cannot be read.
@@ -58,6 +72,8 @@ func (h *Host) deepspeedHosts(given options.List) (several, sure bool) {
 	if n := count(nodes); n > 0 || !hasFile {
 		return n > 1, true
 	}
-	all := h.hostFile(file)
-	return len(all) > 1 || !all.known(), all.known()
+	exclude, _ := given.Last("e", "exclude")
+	whole := strings.Split(exclude.String(), "@") // "name:0,1" takes only some of a host's GPUs
+	all := slices.DeleteFunc(slices.Clone(h.hostFile(file)), func(n node) bool { return n.name != value.Hole && slices.Contains(whole, n.name) })
+	return len(all) > 1 || !all.known(), all.known() && exclude.Known()
 }

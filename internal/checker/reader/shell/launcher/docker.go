@@ -108,7 +108,7 @@ func (h *Host) containerEnv(cmd Command, c container) environ.Env {
 	}
 	env = env.Merge(running)
 	for _, line := range lines {
-		env = h.pass(env, cmd.Env, line)
+		env = h.dockerEnv(cmd, env, env, line)
 	}
 	fromFiles := env
 	for _, arg := range c.Values("e", "env") {
@@ -140,20 +140,23 @@ func (c container) isIdle() bool {
 	return program == "sshd" || len(c.Rest) == 2 && slices.Contains(Shells, program)
 }
 
-// dockerEnv applies one -e to env, which was fromFiles before the first.
+// dockerEnv applies one -e, or a line of a file, to env, which was fromFiles before the first -e.
 func (h *Host) dockerEnv(cmd Command, env, fromFiles environ.Env, arg value.Text) environ.Env {
-	name := arg.String()
+	name, podman := arg.String(), strings.HasPrefix(cmd.Name(), "podman")
 	prefix, isPattern := strings.CutSuffix(name, "*")
 	switch {
 	case strings.Contains(name, "="):
-	case isPattern && strings.HasPrefix(cmd.Name(), "podman"):
+	case isPattern && podman:
 		for _, followed := range h.Ledger.Names() {
 			if strings.HasPrefix(followed, prefix) {
 				env = env.Copy(followed, cmd.Env, followed)
 			}
 		}
 		return env
-	case env.Has(name) && !cmd.Env.Has(name): // a name with no value takes back an earlier -e
+	case env.Has(name) && !cmd.Env.Has(name) && podman:
+		h.Ledger.Named(arg)
+		return env
+	case env.Has(name) && !cmd.Env.Has(name): // for docker, a name with no value takes back an earlier -e
 		return h.unset(env, arg).Copy(name, fromFiles, name)
 	}
 	return h.pass(env, cmd.Env, arg)

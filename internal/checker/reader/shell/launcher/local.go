@@ -19,10 +19,11 @@ var (
 	execOptions = options.Grammar{Valued: []string{"file", "form", "target", "launch", "rocm"}}
 
 	torchrunOptions = options.Grammar{
-		Short:  "rt",
-		Valued: strings.Fields(`nnodes num_machines num-machines nproc_per_node nproc-per-node config_file log_dir log-dir`),
-		Flags:  strings.Fields(`standalone module no_python no-python run_path run-path use_env use-env multi_gpu`),
-		Guess:  beforeProgram,
+		Short: "rt",
+		Valued: strings.Fields(`nnodes num_machines num-machines nproc_per_node nproc-per-node config_file log_dir log-dir
+			deepspeed_multinode_launcher deepspeed-multinode-launcher`),
+		Flags: strings.Fields(`standalone module no_python no-python run_path run-path use_env use-env multi_gpu`),
+		Guess: beforeProgram,
 	}
 )
 

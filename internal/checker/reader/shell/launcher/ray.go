@@ -1,6 +1,7 @@
 package launcher
 
 import (
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -39,7 +40,7 @@ func ray(h *Host, cmd Command) {
 			continue
 		}
 		if why == known {
-			pairs, why = rayVariables(text)
+			pairs, why = h.rayVariables(text)
 		}
 		if why != known {
 			h.hand(o.Value)
@@ -63,7 +64,7 @@ func ray(h *Host, cmd Command) {
 }
 
 // rayVariables returns the env_vars of a runtime environment, in YAML or JSON, as NAME=value.
-func rayVariables(text value.Text) ([]value.Text, value.Reason) {
+func (h *Host) rayVariables(text value.Text) ([]value.Text, value.Reason) {
 	const standIn = "\ue000" // for a hole, which YAML does not allow
 	var runtime struct {
 		Variables yaml.Node `yaml:"env_vars"`
@@ -94,10 +95,19 @@ func rayVariables(text value.Text) ([]value.Text, value.Reason) {
 		if !name.Known() {
 			return nil, name.Reason()
 		}
+		if isTyped(content[1]) {
+			h.flaw(fact.RayNotString, name, value.Span{})
+		}
 		if content[1].Kind != yaml.ScalarNode || strings.Contains(t.String(), "${") {
 			t = value.Unknown(value.Reason{Cause: value.Launcher, Subject: "what Ray fills in", At: name.At()})
 		}
 		pairs = append(pairs, value.Concat([]value.Text{name, t}, "="))
 	}
 	return pairs, known
+}
+
+// isTyped reports whether Python reads a scalar as a number or a boolean. Its YAML is 1.1, where yes is one too.
+func isTyped(n *yaml.Node) bool {
+	isWord := n.Style == 0 && slices.Contains(strings.Fields("yes Yes YES no No NO on On ON off Off OFF"), n.Value)
+	return isWord || slices.Contains([]string{"!!int", "!!float", "!!bool"}, n.ShortTag())
 }

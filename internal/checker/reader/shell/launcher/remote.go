@@ -121,6 +121,9 @@ func kubectl(h *Host, cmd Command) {
 		cmd.Env.Open = cmd.dependsOn("the pod's own variables")
 	}
 	for _, pair := range slices.Concat(before.Values("env"), after.Values("env")) {
+		if name, text, _ := pair.Cut("="); strings.Contains(text.String(), "$(") {
+			pair = value.Concat([]value.Text{name, value.Unknown(cmd.dependsOn("what the kubelet makes of $(...)"))}, "=")
+		}
 		cmd.Env = h.set(cmd.Env, pair)
 	}
 	cmd.Args = after.Rest

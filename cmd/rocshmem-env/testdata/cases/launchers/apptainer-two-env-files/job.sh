@@ -1,0 +1,3 @@
+apptainer exec --env-file support/a.env,support/b.env a.sif ./app
+# want lf: value ROCSHMEM_MAX_NUM_TEAMS 8
+# want lf: value ROCSHMEM_MAX_NUM_CONTEXTS 9

@@ -1,0 +1,1 @@
+DS_ENV_FILE=support/ds.env deepspeed --num_nodes 2 train.py
