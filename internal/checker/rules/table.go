@@ -58,7 +58,7 @@ var Table = []Rule{
 	{
 		Code: finding.Suspicious, Severity: finding.Warning,
 		Summary: "The value is legal, but nearly surely a mistake.",
-		Help:    "Examples are a heap under 1 MiB, over 512 GiB or unfit for RCCL's buffers, a list of NICs or interfaces that can match nothing, loopback in a job on several hosts, a send queue over 32768, a list that --export cuts at its commas, and settings that cannot go together. Those are an error if the source of the job's release shows that it fails.",
+		Help:    "Examples are a heap under 1 MiB, over 512 GiB or unfit for RCCL's buffers, a list of NICs or interfaces that can match nothing, loopback in a job on several hosts, a send queue over 32768, a list that --export cuts at its commas, a large number without quotes in a Helm chart, and settings that cannot go together. Those are an error if the source of the job's release shows that it fails.",
 	},
 	{
 		Code: finding.NotForwarded, Severity: finding.Warning,

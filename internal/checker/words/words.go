@@ -22,7 +22,7 @@ type table struct {
 	flaws    map[fact.FlawKind]Flaw
 }
 
-var tables = []*table{&common, &shell, &formats, &ranks, &text}
+var tables = []*table{&common, &shell, &formats, &helm, &ranks, &text}
 
 // Barrier is the row for a kind of barrier. Its texts may hold {name}, {who}, {at}, {launch} and {word}.
 type Barrier struct {
