@@ -65,14 +65,26 @@ func (r *Recorder) Follows(name string) bool { return r.Catalog.Identify(name).K
 
 // Claim says what the mentions within a span are.
 func (r *Recorder) Claim(at value.Span, c Claim) {
+	claims := r.claimsIn(at)
+	for i := range claims {
+		claims[i] = max(claims[i], c)
+	}
+}
+
+// Mentions reports whether a span has any.
+func (r *Recorder) Mentions(at value.Span) bool { return len(r.claimsIn(at)) > 0 }
+
+func (r *Recorder) claimsIn(at value.Span) []Claim {
 	f := r.byName[at.File]
 	if f == nil {
-		return
+		return nil
 	}
-	i := sort.Search(len(f.Mentions), func(i int) bool { return f.Mentions[i].End > at.Start })
-	for ; i < len(f.Mentions) && f.Mentions[i].Start < at.End; i++ {
-		f.Claims[i] = max(f.Claims[i], c)
+	from := sort.Search(len(f.Mentions), func(i int) bool { return f.Mentions[i].End > at.Start })
+	to := from
+	for to < len(f.Mentions) && f.Mentions[to].Start < at.End {
+		to++
 	}
+	return f.Claims[from:to]
 }
 
 // Assign records an assignment, and claims its name.

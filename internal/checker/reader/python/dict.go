@@ -9,158 +9,211 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
-// dict is os.environ, a copy of it, or any other dict that the file makes.
+// dict is os.environ, a copy of it, or any other dict that the file makes. It keeps only the followed keys.
 type dict struct {
-	at      value.Span // where it was made, or else last given a followed key
+	at      value.Span // where it was made, or else last given a key
 	scope   *scope
-	keys    []string
-	entries map[string]history
-	// sources holds the dicts that it took entries from.
-	sources []*dict
-	// inherits means that it has the variables of os.environ.
-	inherits bool
-	// named means that it is no mere display, and consulted that code picks values from it.
-	named, consulted bool
-	// escaped is where it got to code that may change it, and open where it got keys that are not known.
-	escaped, open value.Span
+	entries []entry
+	// inherits means that it has the variables of os.environ, and consulted that code picks values from it.
+	inherits, consulted bool
+	escaped             value.Span   // where it got to code that may change it
+	open                value.Reason // why it may have keys that are not known
+}
+
+// entry is what a key may hold.
+type entry struct {
+	name   string
+	stores []*store
+	// block is where it is surely set, unless it may have been removed.
+	block   *block
+	removed bool
+}
+
+func (e entry) isSure(b *block) bool {
+	return !e.removed && (e.block.encloses(b) || e.block.parent == nil && e.block.scope.outer == nil)
 }
 
 // store is a place that gives a followed name a value.
 type store struct {
-	name string
-	definition
-	into *dict // nil if it is not known
-	// reached means that the value gets into an environment, and straight that it goes nowhere else.
-	reached, straight bool
-	// read means that the program has taken the value back, and starts counts the processes started before.
-	read   bool
-	starts int
+	name    string
+	at      value.Span
+	options []option
+	into    *dict // nil if it is not known
+	block   *block
+	starts  int // how many processes were started before
+	// literal means that the value is a string which is written right there, and serves nothing else.
+	literal bool
+	// reached means that it gets into an environment, and missed that no process seems to get it from there.
+	reached, missed, guarded bool
+	// read means that the program has taken it back, and spelled that a loop may have made a string of it.
+	read, spelled bool
 }
 
-func (r *reader) newDict(at value.Span) operand {
-	o := unknown(at)
-	o.dict = &dict{at: at, scope: r.block.scope}
-	return o
+func (d *dict) index(name string) int {
+	return slices.IndexFunc(d.entries, func(e entry) bool { return e.name == name })
 }
 
-// display evaluates {key: value, **other}.
-func (r *reader) display(t token) operand {
-	o := r.newDict(t.at)
-	for _, item := range split(t.inner, ",") {
-		if item[0].is("**") {
-			r.update(o.dict, r.expression(item[1:], t.at), item[0].at)
-			continue
-		}
-		key, content, _ := cut(item, ":")
-		r.set(o.dict, r.expression(key, t.at), r.expression(content, t.at), item[0].at)
+// escape records that d, which may be nil, gets to code which is not followed.
+func (d *dict) escape(at value.Span) {
+	if d != nil && d.escaped == (value.Span{}) {
+		d.escaped = at
 	}
-	return o
 }
 
-// define adds to the history of a key.
-func (r *reader) define(d *dict, key string, def definition) {
-	if d.entries == nil {
-		d.entries = map[string]history{}
+// put gives a key what an entry holds. That replaces the earlier value only if it is sure to come after it.
+func (r *reader) put(d *dict, e entry, at value.Span) {
+	r.x.Spend(interpolate.ItemSize+len(d.entries)+len(e.stores), at)
+	if d.scope != r.block.scope { // it is not known when this runs
+		d.escape(at)
 	}
-	if d.entries[key] == nil {
-		d.keys = append(d.keys, key)
-	}
-	d.entries[key] = append(d.entries[key], def)
-	r.x.Spend(interpolate.ItemSize+len(def.stores), def.at)
-	if d != r.environ && d.scope != r.block.scope { // it is not known when this runs
-		r.escapeDicts(operand{dict: d}, def.at)
-	}
-	if !r.x.Follows(key) || def.removed {
-		return
-	}
-	d.at = def.at
-	if d == r.environ {
-		r.needStrings(def)
-		for _, s := range def.stores {
-			s.reached = true
+	for _, s := range e.stores {
+		d.at = s.at
+		if d == r.environ {
+			r.reach(s, true)
 		}
 	}
+	e.stores = slices.Clip(e.stores)
+	switch i := d.index(e.name); {
+	case i < 0:
+		d.entries = append(d.entries, e)
+	case e.block.encloses(d.entries[i].block):
+		d.entries[i] = e
+	default:
+		old := &d.entries[i]
+		old.stores, old.removed = append(old.stores, e.stores...), old.removed || e.removed
+	}
 }
 
-// needStrings records a value for which Python raises TypeError, as it gets into an environment.
-func (r *reader) needStrings(def definition) {
-	i := slices.IndexFunc(def.options, func(s scalar) bool {
-		return s.kind != str && s.kind != anything && (s.kind != none || len(def.options) == 1)
+// reach records that a value gets into an environment. Python itself takes only a string there.
+func (r *reader) reach(s *store, byPython bool) {
+	i := slices.IndexFunc(s.options, func(o option) bool {
+		return !o.guarded && o.kind != str && o.kind != anything && (o.kind != none || len(s.options) == 1)
 	})
-	for _, s := range def.stores {
-		if i >= 0 && !s.guarded && !s.reached {
-			r.x.Flaw(fact.Flaw{Kind: fact.NotString, At: s.at, Name: s.name, Subject: string(def.options[i].kind)})
+	if byPython && i >= 0 && !s.guarded && !s.spelled {
+		r.x.Flaw(fact.Flaw{Kind: fact.NotString, At: s.at, Name: s.name, Subject: string(s.options[i].kind)})
+	}
+	s.reached = true
+}
+
+// fill gives a dict the items of a display, or the arguments of dict() or update().
+func (r *reader) fill(d *dict, t token) {
+	items := split(t.inner, ",")
+	if find(t.inner, "for") >= 0 {
+		items = [][]token{t.inner}
+	}
+	for _, item := range items {
+		key, content := keywordOf(item)
+		if item[0].is("**") {
+			content = item[1:]
+		} else if t.opens("{") {
+			key, content, _ = cut(item, ":")
+		}
+		if key == nil {
+			r.update(d, content)
+		} else {
+			r.read(content).escape(t.at)
+			r.set(d, key, content, t.at, true)
 		}
 	}
 }
 
-// set is d[key] = o. The dict is nil if it is not known.
-func (r *reader) set(d *dict, key, o operand, at value.Span) {
-	r.setEntry(d, key, definition{operand: o, at: at, block: r.block})
+// update is d.update(source). The dict is nil if it is not known.
+func (r *reader) update(d *dict, source []token) {
+	if d != nil && len(source) == 1 && source[0].isDisplay() {
+		r.fill(d, source[0])
+	} else if from := r.read(source); d != nil && from != nil {
+		r.copyEntries(d, from)
+	} else if len(source) > 0 {
+		from.escape(source[0].at)
+		r.setUnknown(d, nil, source[0].at)
+	}
 }
 
-func (r *reader) setEntry(d *dict, key operand, def definition) {
-	if source := key.keysOf; source != nil && def.valuesOf == source && d != nil && !key.guarded && !def.guarded {
-		r.copyEntries(d, source, def)
+func (r *reader) copyOf(source *dict, at value.Span) *dict {
+	d := &dict{at: at, scope: r.block.scope}
+	r.copyEntries(d, source)
+	return d
+}
+
+func (r *reader) copyEntries(d, source *dict) {
+	if source.open != (value.Reason{}) {
+		r.setUnknown(d, nil, source.open.At)
+	}
+	d.inherits = d.inherits || source.inherits
+	for _, e := range source.entries {
+		to := entry{name: e.name, stores: e.stores, block: r.block}
+		if !e.isSure(r.block) {
+			to.block = r.block.branch()
+		}
+		if e.stores != nil && r.x.Err() == nil {
+			r.put(d, to, d.at)
+		}
+	}
+}
+
+// set is d[key] = content. The dict is nil if it is not known, and alone means that nothing else gets the content.
+func (r *reader) set(d *dict, key, content []token, at value.Span, alone bool) {
+	if source := r.loopedOver(key, content); source != nil && source != r.environ && d != nil {
+		for _, e := range source.entries {
+			for _, s := range e.stores {
+				s.spelled, s.guarded = true, s.guarded || r.block.tested && slices.ContainsFunc(s.options, option.isFalse)
+			}
+		}
+		r.copyEntries(d, source)
 		return
 	}
-	text, _ := key.text()
-	if text == nil || !text.Known() {
-		r.escape(key, def.at)
-		r.escape(def.operand, def.at)
-		r.setUnknown(d, text, def.at)
+	text := r.text(key, at)
+	if text.Known() || r.isLookup(content) {
+		r.key(key)
+	} else {
+		r.read(key)
+	}
+	if !text.Known() {
+		r.setUnknown(d, text, at)
 		return
 	}
 	name := text.String()
-	if key.literal {
-		def.at = text.At()
+	r.stored[name] = true
+	if !r.x.Follows(name) {
+		return
 	}
-	r.escapeDicts(def.operand, def.at)
-	if r.x.Follows(name) {
-		if !key.literal {
-			r.claim(key, fact.PassesOn)
-		}
-		def = r.record(d, name, def)
-	} else {
-		r.escape(def.operand, def.at)
+	if isPlainString(key) {
+		at = text.At()
 	}
-	if d != nil {
-		def.dict, def.items = nil, nil
-		r.define(d, name, def)
+	s := &store{name: name, at: at, into: d, block: r.block, starts: len(r.starts), literal: alone && isPlainString(content)}
+	s.options = r.options(content, at)
+	r.stores = append(r.stores, s)
+	if d == nil {
+		return
 	}
+	if earlier := d.last(name); earlier != nil && earlier.read && !s.options[0].text.Known() {
+		earlier.guarded = true // the program may be converting it
+	}
+	r.put(d, entry{name: name, stores: []*store{s}, block: r.block}, at)
 }
 
-// record makes a store of a definition.
-func (r *reader) record(d *dict, name string, def definition) definition {
-	own := func(s scalar) bool {
-		why := s.text.Reason()
-		return len(s.text) == 1 && why.Cause == value.Outside && why.Subject == name
+// last returns the latest store of a key, or nil.
+func (d *dict) last(name string) *store {
+	if i := d.index(name); i >= 0 && d.entries[i].stores != nil {
+		return d.entries[i].stores[len(d.entries[i].stores)-1]
 	}
-	if slices.ContainsFunc(def.options, own) { // it puts back what the program was given
-		def.options, def.optional = slices.DeleteFunc(slices.Clone(def.options), own), true
-	}
-	if len(def.options) == 0 {
-		r.x.Claim(def.at, fact.PassesOn)
-		def.options = nil
-		return def
-	}
-	if d != nil && slices.ContainsFunc(def.options, func(s scalar) bool { return !s.text.Known() }) {
-		earlier, _ := d.entries[name].reaching(r.block)
-		for _, s := range storesOf(earlier) {
-			s.guarded = s.guarded || s.read // the program may be converting it
-		}
-	}
-	s := &store{name: name, definition: def, into: d, straight: def.literal && d == r.environ, starts: len(r.starts)}
-	r.stores, def.stores = append(r.stores, s), []*store{s}
-	return def
+	return nil
 }
 
-func storesOf(found []definition) []*store {
-	var all []*store
-	for _, d := range found {
-		all = append(all, d.stores...)
+// loopedOver returns the d of "for k, v in d.items()", if a key is that k, and the content is v or str(v).
+func (r *reader) loopedOver(key, content []token) *dict {
+	if path, rest := r.path(content); path == "str" && len(rest) == 1 {
+		content = rest[0].inner
 	}
-	return all
+	if len(key) != 1 || len(content) != 1 {
+		return nil
+	}
+	k, v := r.block.scope.lookup(key[0]), r.block.scope.lookup(content[0])
+	if k == nil || v == nil || v.over == nil || k.name.at != v.over[0].at || k.count+v.count > 2 ||
+		r.tested[k.name.text] || r.tested[v.name.text] {
+		return nil
+	}
+	return r.items[v.over[len(v.over)-1].at]
 }
 
 // setUnknown is a store under a key that is not known, or known only in part.
@@ -169,110 +222,40 @@ func (r *reader) setUnknown(d *dict, key value.Text, at value.Span) {
 	if d == nil || !r.x.MayStartName(head) {
 		return
 	}
-	d.open = at
-	if !d.inherits {
-		r.escapeDicts(operand{dict: d}, at)
-		return
-	}
-	if slices.ContainsFunc(r.x.Catalog.Prefixes(), func(prefix string) bool { return strings.HasPrefix(head, prefix) }) {
+	d.open = value.Reason{Cause: value.UnreadCode, At: at}
+	if d.inherits && slices.ContainsFunc(r.x.Catalog.Prefixes(), func(p string) bool { return strings.HasPrefix(head, p) }) {
 		r.x.ClaimAll(key, fact.Reads)
 		r.x.Gap(fact.ComputedName, at, value.Reason{Cause: value.Expression, At: at})
 	}
-	for _, name := range d.keys { // each may have been replaced
-		if r.x.Spend(stepSize, at) && r.x.Follows(name) {
-			r.define(d, name, definition{at: at, block: r.block, removed: true, optional: true})
+	r.x.Spend(len(d.entries), at)
+	for i := range d.entries { // each may have been replaced
+		d.entries[i].removed = true
+		if !d.inherits {
+			d.escape(at)
 		}
 	}
 }
 
-func (r *reader) remove(d *dict, key operand, at value.Span) {
-	r.claim(key, fact.PassesOn)
-	if text, ok := key.text(); !ok || !text.Known() {
+func (r *reader) remove(d *dict, key []token, at value.Span) {
+	r.key(key)
+	text := r.text(key, at)
+	r.x.ClaimAll(text, fact.PassesOn)
+	if !text.Known() {
 		r.setUnknown(d, nil, at)
-	} else if d != nil {
-		r.define(d, text.String(), definition{at: at, block: r.block, removed: true})
+	} else if d != nil && d.index(text.String()) >= 0 {
+		r.put(d, entry{name: text.String(), block: r.block, removed: true}, at)
 	}
 }
 
-// update is d.update(o).
-func (r *reader) update(d *dict, o operand, at value.Span) {
-	if o.dict == nil {
-		r.escape(o, at)
-		if d.keys == nil && !d.inherits { // nothing is there to be replaced
-			d.open = at
-		} else {
-			r.setUnknown(d, nil, at)
-		}
+// get records that the program takes a value from a dict.
+func (r *reader) get(d *dict, key []token) {
+	r.key(key)
+	if len(d.entries) == 0 {
 		return
 	}
-	r.copyEntries(d, o.dict, definition{})
+	name := r.text(key, d.at)
+	if s := d.last(name.String()); s != nil {
+		s.read = true
+	}
+	d.consulted = d.consulted || !name.Known() || d.last(name.String()) != nil
 }
-
-// copyEntries gives d those of a source. Each is stored as a given definition is: optional or spelled.
-func (r *reader) copyEntries(d, source *dict, as definition) {
-	if source.open != (value.Span{}) && source != r.environ && d.keys != nil {
-		r.setUnknown(d, nil, source.open)
-	}
-	d.sources, d.inherits = append(d.sources, source), d.inherits || source.inherits
-	for _, key := range slices.Clone(source.keys) {
-		found, sure := source.entries[key].reaching(r.block)
-		for i, def := range slices.Backward(found) {
-			if r.x.Err() != nil {
-				return
-			}
-			def.block, def.optional = r.block, as.optional || !sure || i < len(found)-1
-			if as.spelled && def.options != nil {
-				def.options = def.each(def.at, toString).options
-			}
-			if def.removed && (len(found) == 1 || d.entries[key] != nil) {
-				continue
-			}
-			for _, s := range def.stores {
-				inline := s.into == source && !source.named && r.discarded != value.Span{}
-				s.guarded = s.guarded || as.valuesOf != nil && r.block.tested && slices.ContainsFunc(s.options, scalar.isFalse)
-				s.straight = s.straight || inline && s.literal && d == r.environ
-			}
-			r.define(d, key, def)
-		}
-	}
-}
-
-// get is d.get(key, fallback), with a fallback that may be nil. The dict is nil if it is not known.
-func (r *reader) get(d *dict, key operand, fallback *operand, at value.Span) operand {
-	text, ok := key.text()
-	if d == nil || !ok || !text.Known() {
-		if d != nil {
-			d.consulted = true
-		}
-		if fallback != nil {
-			r.escape(*fallback, at)
-		}
-		return unknown(at)
-	}
-	found, sure := d.entries[text.String()].reaching(r.block)
-	for _, s := range storesOf(found) {
-		s.read, d.consulted = true, true
-	}
-	sure = sure && !slices.ContainsFunc(found, func(d definition) bool { return d.removed })
-	found = slices.DeleteFunc(found, func(d definition) bool { return len(d.options) == 0 })
-	for i := range found {
-		found[i].options = r.borrowed(found[i].options, at)
-	}
-	switch {
-	case !d.inherits && (d.escaped != value.Span{} || d.open != value.Span{} || d.scope != r.block.scope):
-		found = append(found, definition{operand: operand{options: unknown(at).options, guarded: true}, block: r.block})
-	case sure && len(found) > 0:
-	case fallback != nil:
-		found = append(found, definition{operand: fallback.each(at, asDefault), block: r.block})
-	case d.inherits:
-		outside := hole(value.Reason{Cause: value.Outside, Subject: text.String(), At: at})
-		found = append(found, definition{operand: outside, block: r.block})
-	default:
-		return unknown(at)
-	}
-	o := r.merge(found, at)
-	o.guarded = o.guarded || r.testedKeys[text.String()]
-	return o
-}
-
-func asDefault(s scalar) scalar { return scalar{s.kind, s.text.With(value.Default)} }

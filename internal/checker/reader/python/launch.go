@@ -13,24 +13,21 @@ import (
 
 // pass is a dict as a call gets it.
 type pass struct {
-	label string
-	at    value.Span
-	dict  *dict
-	block *block
-	// sizes holds how long the history of each followed key was then.
-	sizes map[string]int
+	label   string
+	at      value.Span
+	dict    *dict
+	block   *block
+	entries []entry
 }
 
 // start is a call that starts a process.
 type start struct {
-	at    value.Span
-	block *block
-	argv  []value.Text
-	env   pass
+	pass
+	argv []value.Text // nil if it is not known
 }
 
 var starters = []string{
-	"subprocess.run", "subprocess.call", "subprocess.check_call", "subprocess.check_output", "subprocess.Popen",
+	"subprocess.run", "subprocess.call", "subprocess.check_", "subprocess.Popen",
 	"os.system", "os.popen", "os.exec", "os.spawn", "os.posix_spawn", "asyncio.create_subprocess_",
 }
 
@@ -38,131 +35,132 @@ func startsProcess(path string) bool {
 	return slices.ContainsFunc(starters, func(head string) bool { return strings.HasPrefix(path, head) })
 }
 
-func (r *reader) start(callee string, a arguments) {
-	command, env := a.get(0, "key"), r.environ
-	var argv []value.Text
-	for _, item := range command.items {
-		argv = append(argv, wordOf(item, a.at).With(value.Quoted))
-	}
-	if shell := a.get(-1, "shell"); argv == nil && (shell != nil || callee == "os.system" || callee == "os.popen") {
-		argv = container.Shell(wordOf(*command, a.at), a.at)
-	}
-	if own := a.get(-1, "env"); own != nil {
-		env = cmp.Or(own.dict, &dict{})
-	}
-	r.starts = append(r.starts, start{at: a.at, block: r.block, argv: argv, env: r.snapshot(env, callee, a.at)})
+func (r *reader) start(callee string, call token) {
+	items, env := split(call.inner, ","), r.environ
 	// The last argument of os.execve and its like is the environment.
-	if last := len(a.positional) - 1; last > 0 && strings.HasPrefix(callee, "os.") && a.positional[last].dict != nil {
-		r.pass(a.positional[last].dict, callee, a.at)
-		a.positional = a.positional[:last]
+	if n := len(items) - 1; n > 0 && strings.HasPrefix(callee, "os.") && len(items[n]) == 1 {
+		if b := r.block.scope.lookup(items[n][0]); b != nil && b.dict != nil {
+			r.pass(b.dict, callee, call.at)
+			call.inner = items[0]
+		}
 	}
-	r.unknownCall(callee, a)
+	if own := r.unknownCall(callee, call); argument(call, -1, "env") != nil {
+		env = cmp.Or(own, &dict{})
+	}
+	var argv []value.Text
+	switch command := argument(call, 0, "args"); {
+	case len(command) == 1 && command[0].opens("["):
+		for _, word := range split(command[0].inner, ",") {
+			argv = append(argv, r.text(word, call.at).With(value.Quoted))
+		}
+	case argument(call, -1, "shell") != nil, callee == "os.system", callee == "os.popen":
+		argv = container.Shell(r.text(command, call.at), call.at)
+	}
+	r.starts = append(r.starts, start{r.snapshot(env, callee, call.at), argv})
 }
 
-// wordOf returns the one text that an operand surely is, or else a hole.
-func wordOf(o operand, at value.Span) value.Text {
-	if len(o.options) != 1 || o.guarded {
-		o = unknown(at)
-	}
-	return o.options[0].text
-}
-
-// pass records that a call gets a dict as its environment.
+// pass records that a call gets a dict, which may be nil, as its environment.
 func (r *reader) pass(d *dict, label string, at value.Span) {
+	if d == nil {
+		return
+	}
 	p := r.snapshot(d, label, at)
-	for key := range p.sizes {
-		found, _ := d.entries[key].reaching(r.block)
-		for _, def := range found {
-			if startsProcess(label) { // any other callee may spell the values first
-				r.needStrings(def)
-			}
-			for _, s := range def.stores {
-				s.reached = true
-			}
+	for _, e := range p.entries {
+		for _, s := range e.stores {
+			r.reach(s, startsProcess(label)) // any other callee may spell the values first
 		}
 	}
 	r.passes = append(r.passes, p)
 }
 
 func (r *reader) snapshot(d *dict, label string, at value.Span) pass {
-	p := pass{label: label, at: at, dict: d, block: r.block, sizes: map[string]int{}}
-	for _, key := range d.keys {
-		if r.x.Spend(stepSize, at) && r.x.Follows(key) {
-			p.sizes[key] = len(d.entries[key])
+	p := pass{label: label, at: at, dict: d, block: r.block}
+	for _, e := range d.entries {
+		if e.stores != nil && r.x.Spend(interpolate.ItemSize*len(e.stores), at) {
+			p.entries = append(p.entries, e)
 		}
 	}
 	return p
 }
 
 // launch returns the environment of a pass, now that all is known of where its dicts go.
-func (r *reader) launch(p pass, role fact.Role, missed map[*store]bool) fact.Launch {
-	l := fact.Launch{Program: p.label, At: p.at, Role: role}
-	for _, key := range p.dict.keys {
-		if !r.x.Spend(stepSize, p.at) || p.sizes[key] == 0 {
-			continue
-		}
-		found, sure := p.dict.entries[key][:p.sizes[key]].reaching(p.block)
-		if v := r.variable(key, found, missed); v.Value.IsSet() {
-			v.Value.MayBeUnset = v.Value.MayBeUnset || !sure
-			if at := p.dict.escaped; at != (value.Span{}) {
-				v.Value = changedAt(v.Value, p.dict, at)
-			}
-			l.Env = append(l.Env, v)
+func (r *reader) launch(p pass, role fact.Role) fact.Launch {
+	l := fact.Launch{Program: p.label, At: p.at, Role: role, Open: p.dict.open}
+	for _, e := range p.entries {
+		l.Env = append(l.Env, r.variable(e, p))
+	}
+	for _, e := range r.environ.entries { // a function that sets one may be called first
+		if _, has := l.Get(e.name); r.x.Spend(len(l.Env), p.at) && !has && e.stores != nil && e.block.scope.outer != nil {
+			e.removed = true
+			l.Env = append(l.Env, r.variable(e, p))
 		}
 	}
-	r.eachSource(p.dict, func(d *dict) {
-		if d.open != (value.Span{}) {
-			l.Open = value.Reason{Cause: value.UnreadCode, At: d.open}
-		}
-	})
 	return l
 }
 
-func (r *reader) variable(name string, found []definition, missed map[*store]bool) fact.Variable {
-	v := fact.Variable{Name: name, At: found[0].at}
-	v.Value.Why = value.Reason{Cause: value.Branch, At: found[0].at}
-	for _, def := range slices.Backward(found) {
-		v.Value.MayBeUnset = v.Value.MayBeUnset || def.removed
-		if def.options != nil && def.stores == nil { // there were too many
-			v.Value.Texts = append(v.Value.Texts, def.options[0].text)
+func (r *reader) variable(e entry, p pass) fact.Variable {
+	at := e.stores[len(e.stores)-1].at
+	v := value.Value{MayBeUnset: !e.isSure(p.block), Why: value.Reason{Cause: value.Branch, At: at}}
+	for _, s := range e.stores {
+		v.Texts = append(v.Texts, s.texts(s.options)...)
+		v.MayBeUnset = v.MayBeUnset || s.guarded || s.missed || slices.ContainsFunc(s.options, option.isGuarded)
+		r.x.Spend(interpolate.ItemSize*len(s.options), at)
+		if s.missed {
+			v.Why = value.Reason{Cause: value.UsedElsewhere, At: s.at}
 		}
-		for _, s := range def.stores {
-			v.At = s.at
-			v.Value.Texts = append(v.Value.Texts, s.texts()...)
-			r.x.Spend(interpolate.ItemSize*len(s.options), s.at)
-			switch {
-			case missed[s]:
-				v.Value.MayBeUnset, v.Value.Why = true, value.Reason{Cause: value.UsedElsewhere, At: s.at}
-			case s.into.escaped != value.Span{}:
-				v.Value = changedAt(v.Value, s.into, s.into.escaped)
-			case s.guarded:
-				v.Value.MayBeUnset = true
+		for _, d := range slices.Compact([]*dict{s.into, p.dict}) {
+			if d != r.environ && d.escaped != (value.Span{}) {
+				v.MayBeUnset, v.Why = true, value.Reason{Cause: value.ChangedDict, At: d.escaped}
+				// A function that gets a copy of os.environ most likely starts a process with it, so that draws no note.
+				if !d.inherits {
+					v.Texts = append(v.Texts, value.Unknown(v.Why))
+				}
 			}
 		}
 	}
-	return v
+	return fact.Variable{Name: e.name, At: at, Value: v}
 }
 
-// changedAt returns what is left of a value whose dict has escaped. A function that gets a copy of
-// os.environ most likely starts a process with it, so that draws no note.
-func changedAt(v value.Value, d *dict, at value.Span) value.Value {
-	why := value.Reason{Cause: value.ChangedDict, At: at}
-	if d.inherits {
-		v.MayBeUnset, v.Why = true, why
-		return v
+// jobBarriers are those that are worth a note for a variable of os.environ. A program may
+// well run ssh or sudo for a chore, and load the library itself.
+var jobBarriers = []fact.BarrierKind{fact.NewContainer, fact.OpenMPI, fact.AssumedOpenMPI}
+
+// follow gives the command of a call to the shell's reader, and reports whether it may be more than a tool.
+func (r *reader) follow(s start) bool {
+	if s.argv == nil {
+		return true
 	}
-	return v.Join(value.Of(value.Unknown(why)), why)
-}
-
-// eachSource visits a dict, and all that it took entries from.
-func (r *reader) eachSource(d *dict, visit func(*dict)) {
-	seen := map[*dict]bool{}
-	for stack := []*dict{d}; len(stack) > 0 && r.x.Spend(stepSize, d.at); {
-		next := stack[len(stack)-1]
-		stack = stack[:len(stack)-1]
-		if !seen[next] {
-			seen[next], stack = true, append(stack, next.sources...)
-			visit(next)
+	var env interpolate.Env
+	for _, v := range r.launch(s.pass, fact.Job).Env {
+		text, resolved := v.Value.Resolved()
+		if !resolved {
+			text = value.Unknown(value.Reason{Cause: value.NotFollowed, At: v.At})
+		}
+		env.Set(interpolate.Entry{Name: v.Name, At: v.At, Text: text})
+	}
+	x := r.x
+	before, step := x.Facts, container.Begin(x.Recorder)
+	container.Launch(x, fact.Launch{Program: s.label, At: s.at, Role: fact.Job}, &env, s.argv)
+	job := slices.ContainsFunc(step.Launches(), func(l fact.Launch) bool { return len(l.Via) > 0 && l.Role != fact.Helper })
+	unused, losses := step.Unused(fact.Helper), slices.Clone(x.Losses[len(before.Losses):])
+	x.Losses, x.Gaps = before.Losses, before.Gaps
+	for _, e := range unused {
+		x.Lose(e, fact.Barrier{Kind: fact.OwnShell, At: s.at})
+	}
+	for _, l := range losses {
+		if slices.Contains(jobBarriers, l.Barrier.Kind) && l.Perhaps == (value.Reason{}) {
+			l.Perhaps = value.Reason{Cause: value.UsedElsewhere, At: l.At}
+			x.Losses = append(x.Losses, l)
 		}
 	}
+	assigned := x.Assignments[len(before.Assignments):]
+	for i, a := range assigned {
+		if a.Path == fact.Straight { // the string may serve more than this call
+			assigned[i].Path = fact.Indirect
+		}
+	}
+	if len(assigned) == len(unused) { // the launch of the dict stands for it
+		x.Launches = before.Launches
+	}
+	return job || slices.ContainsFunc(s.argv, func(word value.Text) bool { return !word.Known() })
 }

@@ -16,7 +16,7 @@ type tokenKind uint8
 
 const (
 	symbol tokenKind = iota // a name, a keyword or an operator
-	number
+	numeral
 	literal // a string; inner has its stretches, and the fields of an f-string as groups whose text is the format
 	stretch // text is decoded
 	group   // text is the opening bracket
@@ -35,7 +35,16 @@ func (t token) is(symbols ...string) bool {
 
 func (t token) opens(bracket string) bool { return t.kind == group && t.text == bracket }
 
-func (t token) isField() bool { return t.kind == group }
+// isDisplay reports whether t is {key: value}, and no set or comprehension.
+func (t token) isDisplay() bool {
+	return t.opens("{") && find(t.inner, "for") < 0 && (len(t.inner) == 0 || find(t.inner, ":", "**") >= 0)
+}
+
+// isPlainString reports whether some tokens are one string with no field.
+func isPlainString(tokens []token) bool {
+	return len(tokens) == 1 && tokens[0].kind == literal &&
+		!slices.ContainsFunc(tokens[0].inner, func(t token) bool { return t.kind == group })
+}
 
 func (t token) isName() bool { return t.kind == symbol && isWord(t.text[0]) && !t.is(keywords...) }
 
@@ -46,7 +55,12 @@ var keywords = []string{
 
 // find returns the index of the first of these symbols, or -1.
 func find(tokens []token, symbols ...string) int {
-	return slices.IndexFunc(tokens, func(t token) bool { return t.is(symbols...) })
+	for i := range tokens {
+		if tokens[i].kind == symbol && slices.Contains(symbols, tokens[i].text) {
+			return i
+		}
+	}
+	return -1
 }
 
 // cut is [strings.Cut].
@@ -77,6 +91,14 @@ func spanOf(tokens []token) value.Span {
 	return at
 }
 
+func dotted(tokens []token) string {
+	var b strings.Builder
+	for _, t := range tokens {
+		b.WriteString(t.text)
+	}
+	return b.String()
+}
+
 func isWord(c byte) bool {
 	return c == '_' || c >= 0x80 || 'a' <= c|0x20 && c|0x20 <= 'z' || isDigit(c)
 }
@@ -88,6 +110,7 @@ type lexer struct {
 	x    *interpolate.Expander
 	rest string
 	here value.Span // the empty span at which rest starts
+	open []token    // those of the line and of each bracket that is not yet closed
 }
 
 func (l *lexer) fail(cause value.Cause, subject string, at value.Span) {
@@ -109,16 +132,6 @@ func (l *lexer) since(start value.Span) value.Span {
 	return start
 }
 
-// continuation returns the length of a backslash with a line end, or 0.
-func (l *lexer) continuation() int {
-	for _, s := range []string{"\\\n", "\\\r\n"} {
-		if strings.HasPrefix(l.rest, s) {
-			return len(s)
-		}
-	}
-	return 0
-}
-
 func (l *lexer) logicalLine() (indent int, tokens []token) {
 	indent = len(l.rest) - len(strings.TrimLeft(l.rest, " \t"))
 	tokens = l.until("\n", 0)
@@ -132,29 +145,30 @@ func (l *lexer) until(end string, depth int) []token {
 	if depth > maxDepth {
 		l.fail(value.Limit, "200 levels of nesting", start)
 	}
-	var tokens []token
-	for l.rest != "" {
+	from := len(l.open)
+	for l.rest != "" && (strings.IndexByte(end, l.rest[0]) < 0 || strings.HasPrefix(l.rest, "!=")) {
 		switch c := l.rest[0]; {
-		case strings.IndexByte(end, c) >= 0 && !strings.HasPrefix(l.rest, "!="):
-			return tokens
 		case c == 0:
 			l.fail(value.Syntax, "it has a NUL byte", l.here)
 		case c <= ' ':
 			l.take(1)
-		case c == '\\' && l.continuation() > 0:
-			l.take(l.continuation())
+		case c == '\\': // the line goes on
+			l.skipLine()
 		case c == '#':
 			at := l.here
 			comment, _, _ := strings.Cut(l.rest, "\n")
 			l.take(len(comment))
 			l.x.Claim(l.since(at), fact.Comment)
 		default:
-			tokens = append(tokens, l.token(depth))
+			t := l.token(depth)
+			l.open = append(l.open, t)
 		}
 	}
-	if depth > 0 {
+	if depth > 0 && l.rest == "" {
 		l.fail(value.Syntax, "a bracket is never closed", start)
 	}
+	tokens := slices.Clone(l.open[from:])
+	l.open = l.open[:from]
 	return tokens
 }
 
@@ -176,7 +190,7 @@ func (l *lexer) token(depth int) token {
 	case n <= 2 && n < len(l.rest) && (l.rest[n] == '"' || l.rest[n] == '\'') && strings.Trim(l.rest[:n], "rbuftRBUFT") == "":
 		t.kind, t.inner = literal, l.quoted(strings.ToLower(l.take(n)), depth)
 	case isDigit(c) || c == '.' && len(l.rest) > 1 && isDigit(l.rest[1]):
-		t.kind, t.text = number, l.take(numberLength(l.rest))
+		t.kind, t.text = numeral, l.take(numberLength(l.rest))
 	case n > 0:
 		t.text = l.take(n)
 	default:
@@ -213,75 +227,61 @@ func (l *lexer) quoted(prefix string, depth int) []token {
 		mark = triple
 	}
 	l.take(len(mark))
-	fields, raw := strings.ContainsAny(prefix, "ft"), strings.Contains(prefix, "r")
 	special := "\\\r\n\x00" + mark[:1]
-	if fields {
+	if strings.ContainsAny(prefix, "ft") {
 		special += "{}"
 	}
 	var parts []token
-	add := func(decode func() string) {
+	for n := strings.IndexAny(l.rest, special); ; n = strings.IndexAny(l.rest, special) {
 		at := l.here
-		text := decode()
+		text := l.take(max(n, 0))
 		parts = append(parts, token{kind: stretch, text: text, at: l.since(at)})
-	}
-	for {
-		add(func() string { return l.take(max(strings.IndexAny(l.rest, special), 0)) })
+		part := token{kind: stretch, at: l.here}
 		switch {
 		case strings.HasPrefix(l.rest, mark):
 			l.take(len(mark))
 			return parts
-		case !strings.ContainsAny(l.rest, special) || l.rest[0] == 0 || l.rest[0] == '\n' && len(mark) == 1:
+		case n < 0 || l.rest[0] == 0 || l.rest[0] == '\n' && len(mark) == 1:
 			l.fail(value.Syntax, "a string is never closed", start)
 			return parts
-		case l.rest[0] == '\\':
-			add(func() string { return l.escape(raw, fields) })
 		case l.rest[0] == '\r':
 			l.take(1)
-		case strings.HasPrefix(l.rest, "{{") || strings.HasPrefix(l.rest, "}}"):
-			add(func() string { return l.take(2)[1:] })
+			continue
+		case l.rest[0] == '\\':
+			part.text = l.escape(strings.Contains(prefix, "r"))
+		case strings.HasPrefix(l.rest, "{{"), strings.HasPrefix(l.rest, "}}"):
+			part.text = l.take(2)[1:]
 		case l.rest[0] == '{':
-			parts = append(parts, l.field(depth))
-		default:
-			add(func() string { return l.take(1) })
-		}
-	}
-}
-
-// field reads one {expression:format} of an f-string.
-func (l *lexer) field(depth int) token {
-	start := l.here
-	l.take(1)
-	t := token{kind: group, inner: l.until("}:!", depth+1)}
-	format := l.rest
-	for l.rest != "" && l.rest[0] != '}' {
-		if l.rest[0] == '{' {
-			l.field(depth + 1)
-		} else {
 			l.take(1)
+			part.kind, part.inner = group, l.until("}:!", depth+1)
+			part.text, _, _ = strings.Cut(l.rest, "}")
+			l.take(len(part.text) + 1)
+		default:
+			part.text = l.take(1)
 		}
+		part.at = l.since(part.at)
+		parts = append(parts, part)
 	}
-	t.text = format[:len(format)-len(l.rest)]
-	l.take(1)
-	t.at = l.since(start)
-	return t
 }
 
-func (l *lexer) escape(raw, fields bool) string {
-	switch next := l.rest[1:min(2, len(l.rest))]; {
-	case fields && (next == "{" || next == "}"):
-		return l.take(1)
-	case raw:
-		return strings.ReplaceAll(l.take(max(l.continuation(), 2)), "\r", "")
-	case l.continuation() > 0:
-		l.take(l.continuation())
+// escape takes a backslash with what it escapes, and returns what they stand for.
+func (l *lexer) escape(raw bool) string {
+	next := l.rest[min(1, len(l.rest)-1)]
+	char, _, tail, err := strconv.UnquoteChar(l.rest, next)
+	switch {
+	case raw && strings.IndexByte("\\'\"\n", next) >= 0:
+		return l.take(2)
+	case next == '\n' || next == '\r':
+		l.skipLine()
 		return ""
-	case next == "'" || next == `"`:
-		return l.take(2)[1:]
-	}
-	char, _, tail, err := strconv.UnquoteChar(l.rest, 0)
-	if err != nil || char == 0 {
+	case raw || err != nil || char == 0:
 		return l.take(1)
 	}
 	l.take(len(l.rest) - len(tail))
 	return string(char)
+}
+
+func (l *lexer) skipLine() {
+	line, _, _ := strings.Cut(l.rest, "\n")
+	l.take(len(line) + 1)
 }

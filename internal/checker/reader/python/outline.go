@@ -1,81 +1,88 @@
 package python
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
-// block is a suite that may be skipped or repeated, or the body of a module, a function or a class.
+// block is a suite that may be skipped or repeated, or the body of the module or of a function.
 type block struct {
 	parent *block // nil for a body
 	scope  *scope
-	// loop is the outermost loop around it in its scope, or nil.
-	loop *loop
-	// tested means that a condition decides whether it runs, beside that of a loop.
-	tested bool
-	// otherwise marks an else or an except, which may make a value from before its siblings unreachable.
-	otherwise bool
+	inLoop bool
+	tested bool // a condition decides whether it runs
 }
 
 func (b *block) encloses(inner *block) bool {
-	for ; inner != nil; inner = inner.parent {
-		if inner == b {
-			return true
-		}
+	for inner != nil && inner != b {
+		inner = inner.parent
 	}
-	return false
+	return inner == b
 }
 
 // branch returns a block within b.
-func (b *block) branch() *block { return &block{parent: b, scope: b.scope, loop: b.loop, tested: true} }
-
-// loop holds the names that are bound anywhere within it.
-type loop struct{ binds map[string]bool }
-
-// scope is a module, a function or a class.
-type scope struct {
-	outer      *scope // the one whose names it sees
-	class      bool
-	body       *block
-	statements []statement
-	names      map[string]history
+func (b *block) branch() *block {
+	return &block{parent: b, scope: b.scope, inLoop: b.inLoop, tested: true}
 }
 
-// statement is a simple statement, or the header of a compound one.
-type statement struct {
+// scope is the module or a function.
+type scope struct {
+	outer *scope
+	body  *block
+	lines []line
+	names map[string]*binding
+}
+
+// line is a simple statement, or the header of a compound one.
+type line struct {
 	tokens []token
 	block  *block
-	// body is the suite of a header, and nil for a simple statement.
-	body *block
+	header bool
 }
 
-// test is how closely the conditions of a file look at a name.
-type test uint8
+// binding is a name of one scope.
+type binding struct {
+	name  token
+	scope *scope
+	// count is how many places bind it, and values holds the code that they give it, or nil where that is not plain.
+	count  int
+	values [][]token
+	// over is the "k, v in items" of a loop, if this is its v.
+	over []token
 
-const (
-	untested test = iota
-	presence      // only whether it is None or empty
-	content
-)
+	dict *dict
+	path string // of the logger or the parser that it holds
+	// isKey means that it is looked up, compared or shown, and escaped that it is used in another way.
+	isKey, escaped bool
+}
+
+// lookup returns the binding of a name in the innermost scope that has one, or nil.
+func (s *scope) lookup(name token) *binding {
+	for ; s != nil && name.kind == symbol; s = s.outer {
+		if b := s.names[name.text]; b != nil {
+			return b
+		}
+	}
+	return nil
+}
 
 // outline is what the tokens of a file show before anything is evaluated.
 type outline struct {
-	// scopes has the module first, and each scope after the one around it.
-	scopes []*scope
-	tested map[string]test
-	// testedKeys holds the strings in conditions, and opened the names that a subscript or an attribute follows.
-	testedKeys, opened map[string]bool
-	// unsettled holds the names that are bound out of sight: by global, nonlocal, := or a pattern.
-	unsettled map[string]bool
+	scopes   []*scope // the module first
+	bindings []*binding
+	imports  map[string]string // the dotted path of each imported name
+	// tested holds the names and the strings that a condition looks at, for more than being there.
+	tested map[string]bool
 }
 
 var headers = []string{"if", "elif", "else", "for", "while", "try", "except", "finally", "with", "def", "class"}
 
 func readOutline(l *lexer) *outline {
-	o := &outline{
-		tested: map[string]test{}, testedKeys: map[string]bool{}, opened: map[string]bool{}, unsettled: map[string]bool{},
-	}
 	type level struct {
 		indent int
 		block  *block
 	}
+	o := &outline{tested: map[string]bool{}, imports: map[string]string{}}
 	levels := []level{{-1, o.newScope(nil)}}
 	for l.rest != "" {
 		indent, tokens := l.logicalLine()
@@ -86,127 +93,164 @@ func readOutline(l *lexer) *outline {
 			levels = levels[:len(levels)-1]
 		}
 		b := levels[len(levels)-1].block
-		if tokens[0].is("async") && len(tokens) > 1 {
+		if tokens[0].is("async") {
 			tokens = tokens[1:]
 		}
 		// Beside the keywords, match and case start a line that ends with a colon.
-		header, suite, found := cut(tokens, ":")
-		if found && len(header) > 0 && (tokens[0].is(headers...) || len(suite) == 0) {
+		if header, suite, found := cut(tokens, ":"); found && len(header) > 0 && (header[0].is(headers...) || len(suite) == 0) {
 			body := o.body(header, b)
-			o.add(statement{tokens: header, block: b, body: body})
+			o.add(line{header, b, true}, body.scope)
 			levels, b, tokens = append(levels, level{indent, body}), body, suite
 		}
 		for _, simple := range split(tokens, ";") {
-			o.add(statement{tokens: simple, block: b})
+			o.add(line{simple, b, false}, b.scope)
 		}
 	}
 	return o
 }
 
 func (o *outline) newScope(outer *scope) *block {
-	for outer != nil && outer.class {
-		outer = outer.outer
-	}
-	s := &scope{outer: outer, names: map[string]history{}}
-	s.body = &block{scope: s}
-	o.scopes = append(o.scopes, s)
+	s := &scope{outer: outer, names: map[string]*binding{}}
+	s.body, o.scopes = &block{scope: s}, append(o.scopes, s)
 	return s.body
 }
 
 // body returns the block of a header's suite.
 func (o *outline) body(header []token, around *block) *block {
-	switch first := header[0]; {
-	case first.is("def", "class"):
-		b := o.newScope(around.scope)
-		b.scope.class = first.is("class")
-		return b
-	case first.is("with", "finally"), len(header) == 4 && header[1].is("__name__") && header[2].is("=="):
+	first := header[0]
+	if first.is("def") {
+		return o.newScope(around.scope)
+	}
+	if first.is("with", "finally") || len(header) == 4 && header[1].is("__name__") && header[2].is("==") {
 		return around
 	}
 	b := around.branch()
-	b.otherwise = header[0].is("else", "except", "case")
-	b.tested = around.tested || !header[0].is("for", "try")
-	if header[0].is("for", "while") && b.loop == nil {
-		b.loop = &loop{binds: map[string]bool{}}
-	}
+	b.tested, b.inLoop = around.tested || !first.is("for", "try"), around.inLoop || first.is("for", "while")
 	return b
 }
 
-func (o *outline) add(s statement) {
-	s.block.scope.statements = append(s.block.scope.statements, s)
-	first := s.tokens[0]
-	switch {
-	case first.is("global", "nonlocal"), s.body != nil && first.is("case"):
-		for _, name := range targets(s.tokens[1:]) {
-			o.unsettled[name] = true
+// add records a line, and the names that it binds. The parameters of a function are bound in its own scope.
+func (o *outline) add(l line, inner *scope) {
+	first, rest, s := l.tokens[0], l.tokens[1:], l.block.scope
+	s.lines = append(s.lines, l)
+	switch i := assignmentIn(l.tokens); {
+	case first.is("import", "from"):
+		o.addImports(l.tokens)
+		return
+	case first.is("def") && len(rest) > 1:
+		o.bind(s, rest[:1])
+		for _, parameter := range split(rest[1].inner, ",") {
+			names, _, _ := cut(parameter, ":", "=")
+			o.bind(inner, names)
 		}
-	case s.body == nil && s.block.loop != nil:
-		if i := lastAssignment(s.tokens); i > 0 {
-			for _, name := range targets(s.tokens[:i]) {
-				s.block.loop.binds[name] = true
-			}
+	case first.is("global", "nonlocal"):
+		for ; s != nil; s = s.outer {
+			o.bind(s, rest)
 		}
+		return
+	case first.is("case") && l.header:
+		o.bind(s, rest)
+	case i > 0 && l.tokens[i].is("=") && (i == 1 || l.tokens[1].is(":")):
+		o.bind(s, l.tokens[:1], l.tokens[i+1:])
+	case i > 0:
+		targets, _, _ := cut(l.tokens[:i], ":") // without an annotation
+		o.bind(s, targets)
 	}
-	o.survey(s.tokens, first.is("elif", "while", "assert") || s.body != nil && first.is("match"))
+	o.survey(s, l.tokens, first.is("elif", "while", "assert") || l.header && first.is("match"))
 }
 
-// survey records what some tokens do with names. They may be within a condition.
-func (o *outline) survey(tokens []token, within bool) {
-	joins := func(i int, words ...string) bool { return i < 0 || i == len(tokens) || tokens[i].is(words...) }
+// bind counts each name of some targets: a and b of "a, (b, c.d, e[f])". A lone one may have any of some values.
+func (o *outline) bind(s *scope, targets []token, values ...[]token) {
+	for i, t := range targets {
+		trailer := i > 0 && (targets[i-1].is(".") || targets[i-1].isName() || targets[i-1].kind == group)
+		if trailer || i+1 < len(targets) && (targets[i+1].is(".") || targets[i+1].kind == group) {
+			continue
+		}
+		o.bind(s, t.inner)
+		if !t.isName() {
+			continue
+		}
+		b := s.names[t.text]
+		if b == nil {
+			b = &binding{name: t, scope: s}
+			s.names[t.text], o.bindings = b, append(o.bindings, b)
+		}
+		b.count++
+		if len(targets) == 1 && values != nil {
+			b.values = append(b.values, values...)
+		} else {
+			b.values = append(b.values, nil)
+		}
+	}
+}
+
+// survey finds the conditions among some tokens, which may themselves be within one, and the names that expressions bind.
+func (o *outline) survey(s *scope, tokens []token, within bool) {
 	testing := within
 	for i, t := range tokens {
-		if i > 0 && (t.is(".") || t.opens("[")) && tokens[i-1].isName() {
-			o.opened[tokens[i-1].text] = true
-		}
-		switch {
-		case testing && t.kind == stretch:
-			o.testedKeys[t.text] = true
-		case t.is("if"):
-			testing = true
-		case t.is("else", "for"):
-			testing = within
-		case t.is(":=") && i > 0:
-			o.unsettled[tokens[i-1].text] = true
+		switch rest := tokens[i+1 : min(i+maxTargets, len(tokens))]; {
 		case t.inner != nil:
-			o.survey(t.inner, testing)
-		case testing && t.isName():
-			bare := i > 0 && joins(i-1, "if", "elif", "while", "assert", "not", "and", "or") &&
-				joins(i+1, "is", "and", "or", "else")
-			if bare {
-				o.tested[t.text] = max(o.tested[t.text], presence)
-			} else {
-				o.tested[t.text] = content
-			}
+			o.survey(s, t.inner, testing)
+		case t.is("if", "else"):
+			testing = within || t.is("if")
+		case t.is("for"):
+			testing = within
+			o.addLoop(s, rest)
+		case t.is("lambda", "as"):
+			names, _, _ := cut(rest, ":")
+			o.bind(s, names)
+		case t.is(":=") && i > 0:
+			o.bind(s, tokens[i-1:i])
+		case testing && (t.kind == stretch || t.isName()):
+			bare := i > 0 && tokens[i-1].is("if", "elif", "while", "assert", "not", "and", "or") &&
+				(len(rest) == 0 || rest[0].is("is", "and", "or", "else"))
+			o.tested[t.text] = o.tested[t.text] || !bare
 		}
 	}
 }
 
-var augmented = []string{"+=", "-=", "*=", "/=", "//=", "%=", "**=", "<<=", ">>=", "|=", "&=", "^=", "@="}
+// maxTargets is how many tokens after a keyword are searched for the names that it binds.
+const maxTargets = 64
 
-// lastAssignment returns the index of the operator that precedes a statement's value, or -1.
-func lastAssignment(tokens []token) int {
+// addLoop binds the targets of "x in [a, b]", "k, v in d.items()" or any other loop.
+func (o *outline) addLoop(s *scope, clause []token) {
+	targets, source, _ := cut(clause, "in")
+	source, _, _ = cut(source, "if", "for")
+	if len(source) == 1 && source[0].kind == group {
+		o.bind(s, targets, split(source[0].inner, ",")...)
+		return
+	}
+	o.bind(s, targets)
+	if len(targets) == 3 && len(source) > 0 && s.lookup(targets[2]) != nil {
+		s.lookup(targets[2]).over = clause[:len(targets)+1+len(source)]
+	}
+}
+
+func (o *outline) addImports(tokens []token) {
+	from, names, _ := cut(tokens, "import")
+	module := ""
+	if len(from) > 0 {
+		module = dotted(from[1:]) + "."
+	}
+	if len(names) == 1 && names[0].kind == group {
+		names = names[0].inner
+	}
+	for _, item := range split(names, ",") {
+		if path, alias, _ := cut(item, "as"); len(alias) > 0 {
+			o.imports[alias[0].text] = module + dotted(path)
+		} else {
+			o.imports[item[0].text] = module + item[0].text
+		}
+	}
+}
+
+// assignmentIn returns the index of the =, += or the like that precedes a statement's value, or -1.
+func assignmentIn(tokens []token) int {
 	tokens, _, _ = cut(tokens, "lambda")
 	for i, t := range slices.Backward(tokens) {
-		if t.is("=") || t.is(augmented...) {
+		if t.kind == symbol && strings.HasSuffix(t.text, "=") && !t.is("==", "!=", "<=", ">=", ":=") {
 			return i
 		}
 	}
 	return -1
-}
-
-// targets returns the names that some targets bind: a and b of "a, (b, c.d, e[f])".
-func targets(tokens []token) []string {
-	var names []string
-	for i, t := range tokens {
-		trailer := i > 0 && (tokens[i-1].is(".") || tokens[i-1].isName() || tokens[i-1].kind == group)
-		trailed := i+1 < len(tokens) && (tokens[i+1].is(".") || tokens[i+1].kind == group)
-		switch {
-		case trailer || trailed:
-		case t.isName():
-			names = append(names, t.text)
-		case t.kind == group:
-			names = append(names, targets(t.inner)...)
-		}
-	}
-	return names
 }

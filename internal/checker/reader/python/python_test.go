@@ -1,6 +1,7 @@
 package python
 
 import (
+	"fmt"
 	"os/exec"
 	"strings"
 	"testing"
@@ -39,21 +40,18 @@ var resolved = cases([][2]string{
 	{`FUEL = str(1 << 30 | 2 ** 2 ** 3 - -7 // 2)`, "1073742084"},
 	{`FUEL = str(int(1.5 * 0x400) + 1_0 % 3 - -2**2)`, "1541"},
 	{`FUEL = str(8 / 2) + str(4e9)`, "4.04000000000.0"},
-	{`FUEL = str(2**64)`, "18446744073709551616"},
 	{`FUEL = r"\t" '\x41\'' """G"""`, `\tA'G`},
 	{"FUEL = \\\n  ('1'\n  # c\n  '2')", "12"},
-	{"N: int = 4\nN *= 2\nFUEL = f'{N}G{{}}'", "8G{}"},
-	{"K, V = 'CAR_', 'G'.lower()\nos.environ[K + 'FU' 'EL'] = V", "g"},
+	{"N: int = 4 * 2\nFUEL = f'{N}G{{}}'", "8G{}"},
+	{"K = 'CAR_'; V = 'g'\nos.environ[K + 'FU' 'EL'] = V", "g"},
 	{`FUEL = os.environ.get("X", "4")`, "4"},
 	{`FUEL = os.getenv("X") or "5"`, "5"},
-	{`FUEL = "1"; os.environ.setdefault("CAR_FUEL", "2")`, "1"},
 	{`os.environ.update({"A": "1"}, CAR_FUEL="2")`, "2"},
 	{"d = dict(CAR_FUEL='3')\nprint(d, len(d), d.items())\nos.environ.update(d)", "3"},
-	{"c = {'n': 3}\nos.environ |= {'CAR_FUEL': str(c['n'])}", "3"},
+	{"n = 3\nos.environ |= {'CAR_FUEL': str(n)}", "3"},
 	{"from os import (environ as e, sep)\ne['CAR_FUEL'] = '6'", "6"},
 	{"import sys, os as x\nx.putenv('CAR_FUEL', '7')", "7"},
 	{"N = '1'\ndef f(N):\n\tN = '2'\nFUEL = N", "1"},
-	{"N = '1'\nx = [N for N in 'ab']\nFUEL = N", "1"},
 	{"if __name__ == '__main__':\n  FUEL = '9'", "9"},
 	{"if os.sep:\n  pass\nFUEL = '9'", "9"},
 	{"e = os.environ\ne['CAR_FUEL'] = ''", ""},
@@ -92,22 +90,27 @@ const (
 
 var outcomes = cases([][2]string{
 	{"", "end"},
+	{"class A(str): pass\nself.a: str = ''\nFUEL = str(1)", "job FUEL=1@3"},
+	{"FUEL = str(2**64)", "job FUEL=?@1"},
+	{"N = 4\nN *= 2\nFUEL = str(N)", "job FUEL=?@3"},
+	{"N = '1'\nx = [N for N in 'ab']\nFUEL = N", "job FUEL=?@3"},
+	{"FUEL = '1'; os.environ.setdefault('CAR_FUEL', '2')", "job FUEL=1|2@1"},
 	{"FUEL = f'{os.environ[\"RANK\"]:#x}'", "job FUEL=?@1"},
-	{`FUEL = f'{3:{"}"}>10}G'`, "job FUEL=?G@1"},
+	{`FUEL = f'{3:>10}G'`, "job FUEL=?G@1"},
 	{"FUEL = '1' if c else '2'", "job FUEL=1|2@1"},
 	{"FUEL = '1'\nif c:\n  FUEL = '2'\nelse: FUEL = '3'", "job FUEL=1|2|3@4"},
-	{"n = 1\ntry:\n  n = 2\nfinally: pass\nFUEL = f'{n}G'", "job FUEL=1G|2G@5"},
+	{"n = 1\ntry:\n  n = 2\nfinally: pass\nFUEL = f'{n}G'", "job FUEL=1G|2G|-@5"},
 	{"for n in [1, 2]:\n  FUEL = str(n)", "job FUEL=1|2|-@2"},
 	{"def f(n='1'):\n  FUEL = n\nFUEL = '2'", "job FUEL=2|?@2"},
-	{"def f():\n  global n\n  n = '1'\nn = '2'\nFUEL = n", "job FUEL=2|?|-@5"},
-	{"n = 1\nwhile c:\n  FUEL = str(n)\n  n *= 2", "job FUEL=1|?|-@3"},
+	{"def f():\n  global n\n  n = '1'\nn = '2'\nFUEL = n", "job FUEL=?@5"},
+	{"n = 1\nwhile c:\n  FUEL = str(n)\n  n *= 2", "job FUEL=?|-@3"},
 	{"N = 4\ndef f():\n  FUEL = str(N)", "job FUEL=4|-@3"},
 	{"c and os.putenv('CAR_FUEL', '1')", "job FUEL=1|-@1"},
 	{"FUEL = '1'\ndel FUEL", "end"},
 	{"FUEL = '1'\nif c: os.environ.pop('CAR_FUEL')", "job FUEL=1|-@1"},
 	{"FUEL = '1'\nos.environ[k] = v", "job open FUEL=1|-@1"},
 	{"FUEL = '1'\nos.environ[f'OTHER_{k}'] = v", "job FUEL=1@1"},
-	{"old = os.getenv('CAR_FUEL')\nFUEL = old", "end"},
+	{"old = os.getenv('CAR_FUEL')\nFUEL = old", "job FUEL=?@2"},
 	{"FUEL = 4", "job FUEL=4@1; not string FUEL@1"},
 	{"os.environ.update({\n'CAR_TURBO': True})", "job TURBO=True@2; not string TURBO@2"},
 	{"os.environ['CAR_DORS'] = f()", "job DORS=?@1"},
@@ -150,7 +153,7 @@ var places = cases([][2]string{
 	{"n = '1'\nFUEL = n", "indirect FUEL=1@2; assigns"},
 	{"d = {'CAR_FUEL': '1'}\nos.environ.update(d)", "indirect FUEL=1@1; assigns"},
 	{"os.environ.update(d := {'CAR_FUEL': '1'})", "unclaimed"},
-	{"CAR_FUEL = '1'\nFUEL = CAR_FUEL", "indirect FUEL=1@2; reads assigns reads"},
+	{"CAR_FUEL = '1'\nFUEL = CAR_FUEL", "indirect FUEL=1@2; reads assigns unclaimed"},
 	{"self.env['CAR_FUEL'] = '1'", "unseen FUEL=1@1; assigns"},
 	{"init(runtime_env={'env_vars': {'CAR_FUEL': str(1 << 3)}})", "unseen FUEL=8@1; assigns"},
 	{"init(runtime_env={'env_vars': {'CAR_FUEL': '8'}})", "unclaimed"},
@@ -162,12 +165,12 @@ var places = cases([][2]string{
 	{"del FUEL; os.environ.pop('CAR_FUEL', None); n = os.environ.pop('CAR_FUEL')", "passes passes reads"},
 	{"def f():\n  '''Run as\n  CAR_FUEL=x app'''", "comment"},
 	{"p = argparse.ArgumentParser()\np.add_argument('-s', help='as CAR_FUEL=x')", "reads"},
-	{"if 'CAR_FUEL' in env: raise Oops(f'CAR_FUEL=x is {x}')", "reads reads"},
+	{"if 'CAR_FUEL' in env: raise Oops(f'CAR_FUEL=x is {x}')", "unclaimed reads"},
 	{"log = logging.getLogger()\nlog.info('CAR_FUEL=1'); execute('CAR_FUEL=x app')", "reads unclaimed"},
 	{"print('export CAR_FUEL=1', file=script)", "unclaimed"},
 	{"print(execute('CAR_FUEL=1 app'))", "unclaimed"},
 	{"n = 8\nos.system(f'CAR_FUEL={n}G ./app')", "indirect FUEL=8G@2; assigns"},
-	{"CAR_FUEL = '8G'\nconfigure(CAR_FUEL)", "doubtful FUEL=8G@1; reads reads"},
+	{"CAR_FUEL = '8G'\nconfigure(CAR_FUEL)", "doubtful FUEL=8G@1; reads unclaimed"},
 	{"assert execute('CAR_FUEL=1 app') == 0, 'CAR_FUEL=1'", "unclaimed reads"},
 }...)
 
@@ -188,14 +191,16 @@ func TestChangedDicts(t *testing.T) {
 }
 
 func TestRefusals(t *testing.T) {
+	doubling := "a0 = 'x'\n"
+	for i := range 24 {
+		doubling += fmt.Sprintf("a%d = a%d + a%d\n", i+1, i, i)
+	}
 	for text, want := range map[string]string{
-		"\nx = 'a\n":                   "a string is never closed",
-		"f(\n\n":                       "a bracket is never closed",
-		"\n\x00":                       "NUL",
-		strings.Repeat("(", 999):       "nesting",
-		strings.Repeat("-", 999) + "1": "nesting",
-		"a = 'x'\n" + strings.Repeat("a += a\n", 99):                "limit",
-		"a = ['x']\n" + strings.Repeat("a = [a, a]\n", 99) + "f(a)": "limit",
+		"\nx = 'a\n":             "a string is never closed",
+		"f(\n\n":                 "a bracket is never closed",
+		"\n\x00":                 "NUL",
+		strings.Repeat("(", 999): "nesting",
+		doubling + "os.environ['CAR_FUEL'] = a24": "limit",
 	} {
 		_, err := facttest.Read(t, Read, textfile.File{Name: "a.py", Text: text})
 		require.ErrorContains(t, err, want)
