@@ -36,7 +36,12 @@ func startsProcess(path string) bool {
 }
 
 func (r *reader) start(callee string, call token) {
-	items, env := split(call.inner, ","), r.environ
+	items, env, command := split(call.inner, ","), r.environ, argument(call, 0, "args")
+	if len(command) == 1 {
+		if b := r.block.scope.lookup(command[0]); b != nil && b.count == 1 && len(b.values) == 1 && !b.escaped {
+			command = b.values[0] // nothing has changed the list
+		}
+	}
 	// The last argument of os.execve and its like is the environment.
 	if n := len(items) - 1; n > 0 && strings.HasPrefix(callee, "os.") && len(items[n]) == 1 {
 		if b := r.block.scope.lookup(items[n][0]); b != nil && b.dict != nil {
@@ -48,7 +53,7 @@ func (r *reader) start(callee string, call token) {
 		env = cmp.Or(own, &dict{})
 	}
 	var argv []value.Text
-	switch command := argument(call, 0, "args"); {
+	switch {
 	case len(command) == 1 && command[0].opens("["):
 		for _, word := range split(command[0].inner, ",") {
 			argv = append(argv, r.text(word, call.at).With(value.Quoted))

@@ -103,10 +103,16 @@ func (r *reader) assign(left []token, operator token, right []token) {
 
 // read goes through any code. If that is a dict and no more, it returns the dict.
 func (r *reader) read(tokens []token) *dict {
+	loops := find(tokens, "for") >= 0
 	for rest := tokens; len(rest) > 0 && r.x.Err() == nil; {
 		before := token{text: "call", at: rest[0].at}
 		if n := len(tokens) - len(rest); n > 0 {
 			before = tokens[n-1]
+		}
+		if before.is("in") && !loops && rest[0].kind == group || rest[0].kind == literal && len(rest) > 1 && rest[1].is("in", "not") {
+			r.message(rest[:1]) // it is only compared
+			rest = rest[1:]
+			continue
 		}
 		whole := len(rest) == len(tokens)
 		var d *dict
@@ -201,10 +207,10 @@ func (r *reader) key(tokens []token) {
 	}
 }
 
-// message reads the arguments of a call that only shows them to a person.
+// message reads what is only compared, or shown to a person.
 func (r *reader) message(tokens []token) {
 	for _, part := range split(tokens, ",", "=", "%", "+") {
-		if part[0].opens("(") && len(part) == 1 {
+		if part[0].kind == group && len(part) == 1 && !part[0].isDisplay() && find(part[0].inner, "for") < 0 {
 			r.message(part[0].inner)
 			continue
 		}
