@@ -37,5 +37,6 @@ const (
 	Unquoted         FlawKind = "unquoted"          // Kubernetes refuses a Subject: a number or a boolean
 	KeptReference    FlawKind = "kept reference"    // $(Subject) stays as text
 	LackingKey       FlawKind = "lacking key"       // the ConfigMap or Secret Subject lacks the key
+	ValueAndSource   FlawKind = "value and source"  // an entry has both value and valueFrom
 	NotString        FlawKind = "not string"        // Python refuses a Subject in an environment
 )

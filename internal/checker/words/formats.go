@@ -76,6 +76,10 @@ var formats = table{
 			Code: finding.Invalid, Severity: finding.Error,
 			Message: "{name} needs a key that the {subject} lacks, so the container does not start",
 		},
+		fact.ValueAndSource: {
+			Code: finding.Invalid, Severity: finding.Error,
+			Message: "{name} has both value and valueFrom, and the API server refuses that",
+		},
 		fact.NotString: {
 			Code: finding.Invalid, Severity: finding.Error,
 			Message: "{name} is given {subject}, and Python takes only a string there: it raises TypeError",

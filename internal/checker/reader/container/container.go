@@ -70,11 +70,3 @@ func (s Step) Unused(least fact.Role) []interpolate.Entry {
 	}
 	return unused
 }
-
-// Mentions reports whether a text names anything that the scanner found.
-func Mentions(f *fact.File, t value.Text) bool {
-	return slices.ContainsFunc(t, func(p value.Piece) bool {
-		i, _ := slices.BinarySearchFunc(f.Mentions, p.At.Start, func(m value.Span, start int) int { return m.End - 1 - start })
-		return i < len(f.Mentions) && f.Mentions[i].Start < p.At.End
-	})
-}

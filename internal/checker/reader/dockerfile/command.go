@@ -65,7 +65,7 @@ func (b *build) launch(s *stage) {
 
 // run checks the settings that a step of the build gives its own commands, none of which is the image's job.
 func (b *build) run(in instruction) {
-	if !container.Mentions(b.file, in.script()) {
+	if !b.x.HasMention(in.script()) {
 		return
 	}
 	launches, losses, gaps := len(b.x.Launches), len(b.x.Losses), len(b.x.Gaps)

@@ -3,6 +3,7 @@ package dotenv
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
@@ -21,11 +22,7 @@ func Read(r *fact.Recorder, f *fact.File) error {
 		x.Record(e, fact.Straight)
 	}
 	launch := fact.Launch{Program: "environment", At: interpolate.Start(f), Role: fact.Program, Open: file.Open}
-	for _, e := range file.Env.All() {
-		if r.Follows(e.Name) {
-			launch.Env = append(launch.Env, e.Variable())
-		}
-	}
+	launch.Env = slices.DeleteFunc(file.Env.Variables(), func(v fact.Variable) bool { return !r.Follows(v.Name) })
 	r.Launches = append(r.Launches, launch)
 	return nil
 }

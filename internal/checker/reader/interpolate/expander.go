@@ -24,9 +24,9 @@ const (
 // the first error, after which nothing more is expanded.
 type Expander struct {
 	*fact.Recorder
-	err              error
-	spent            int
-	assigned, flawed map[place]bool
+	err   error
+	spent int
+	said  map[place]bool
 }
 
 // place is what is said of a name at a span.
@@ -37,7 +37,7 @@ type place struct {
 
 // New returns an Expander with a full budget.
 func New(r *fact.Recorder) *Expander {
-	return &Expander{Recorder: r, assigned: map[place]bool{}, flawed: map[place]bool{}}
+	return &Expander{Recorder: r, said: map[place]bool{}}
 }
 
 // Err returns the first error.
@@ -69,8 +69,8 @@ func (x *Expander) Record(e Entry, path fact.Path) {
 	if !x.Follows(e.Name) {
 		return
 	}
-	if key := (place{e.Name, e.Text.String(), e.At}); !x.assigned[key] {
-		x.assigned[key] = true
+	if key := (place{e.Name, e.Text.String(), e.At}); !x.said[key] {
+		x.said[key] = true
 		x.Assign(fact.Assignment{Variable: e.Variable(), Path: path})
 	}
 }
@@ -105,8 +105,8 @@ func (x *Expander) lose(l fact.Loss) {
 
 // Flaw records a flaw once, if it is about a followed name.
 func (x *Expander) Flaw(f fact.Flaw) {
-	if key := (place{f.Name, string(f.Kind), f.At}); x.Follows(f.Name) && !x.flawed[key] {
-		x.flawed[key] = true
+	if key := (place{f.Name, string(f.Kind), f.At}); x.Follows(f.Name) && !x.said[key] {
+		x.said[key] = true
 		x.Flaws = append(x.Flaws, f)
 	}
 }
@@ -159,6 +159,11 @@ func (x *Expander) Placeholders(t value.Text, open, end string, cause value.Caus
 		}
 		out = append(out, value.Unknown(why)...)
 	}
+}
+
+// HasMention reports whether a text names anything that the scanner found.
+func (x *Expander) HasMention(t value.Text) bool {
+	return slices.ContainsFunc(t, func(p value.Piece) bool { return x.Mentions(p.At) })
 }
 
 // ClaimAll says what the mentions in a text are.

@@ -32,7 +32,7 @@ func (x *Expander) ExpandKubernetes(t value.Text, in Scope) value.Text {
 }
 
 func (x *Expander) scan(t value.Text, in Scope, read func(*scanner) value.Text) value.Text {
-	if x.err != nil || t.Size() == 0 {
+	if x.err != nil || t.Size() == 0 || in.Escape == 0 && !strings.Contains(t.String(), "$") {
 		return t
 	}
 	s := &scanner{x: x, Scope: in, Cursor: t.Cursor(), whole: strings.Trim(t.String(), `"`)}

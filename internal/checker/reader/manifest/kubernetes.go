@@ -16,7 +16,8 @@ import (
 
 type kubernetes struct {
 	*source
-	stores
+	stores []*store
+	byID   map[storeID][]*store
 	// containers holds those that were met so far.
 	containers   []started
 	mayBeAddedTo *bool // by a template or by Kustomize; nil until it is asked
@@ -25,7 +26,7 @@ type kubernetes struct {
 }
 
 func newKubernetes(s *source, documents []*node) *kubernetes {
-	k := &kubernetes{source: s, stores: stores{byID: map[storeID]map[string]*store{}, latest: map[storeID]*store{}}}
+	k := &kubernetes{source: s, byID: map[storeID][]*store{}}
 	k.findStores(documents)
 	return k
 }
@@ -73,8 +74,10 @@ func (k *kubernetes) envOfPod(object *node) {
 	spec := object.get("spec")
 	switch object.get("apiVersion").String() + " " + object.get("kind").String() {
 	case "v1 Pod":
-	case "batch/v1 Job", "apps/v1 Deployment", "apps/v1 StatefulSet", "apps/v1 DaemonSet":
+	case "batch/v1 Job", "apps/v1 Deployment", "apps/v1 ReplicaSet", "apps/v1 StatefulSet", "apps/v1 DaemonSet":
 		spec = spec.get("template", "spec")
+	case "batch/v1 CronJob":
+		spec = spec.get("jobTemplate", "spec", "template", "spec")
 	default:
 		return
 	}
@@ -135,16 +138,14 @@ func (k *kubernetes) env(s *scope, item *node) {
 	if name.String() == "" || strings.ContainsAny(name.String(), "={$") || content.depth > 0 {
 		return // its mention is judged as it stands
 	}
-	for _, f := range item.overridden {
-		if f.key.String() == "value" {
-			k.Record(entry(name, k.unsubstituted(f.value.text())), fact.Indirect)
-		}
-	}
 	if content.String() == "" && !from.null() {
 		k.valueFrom(s, name, from)
 		return
 	}
 	e := entry(name, content.text())
+	if !from.null() {
+		k.Flaw(fact.Flaw{Kind: fact.ValueAndSource, At: e.At, Name: e.Name})
+	}
 	k.mustBeString(e, content)
 	e.Text = k.unsubstituted(k.expand(s, e))
 	k.Record(e, fact.Straight)

@@ -61,6 +61,12 @@ items:
 	{"templates", `containers: [{env: [{name: CAR_FUEL, value: "{{ .Values.a }}G"}, {name: CAR_NAME, value: "${B}"}]}]`,
 		"job FUEL=?G@1 NAME=?@1"},
 	{"env of a pod", pod + "  env:\n  - {name: CAR_FUEL, value: '1'}", "job; no container FUEL@7"},
+	{"env of a CronJob's pod", "apiVersion: batch/v1\nkind: CronJob\nspec: {jobTemplate: {spec: {template: {spec: {\n" +
+		"  containers: [{image: a}], env: [{name: CAR_FUEL, value: '1'}]}}}}}", "job; no container FUEL@4"},
+	{"a value and a source", "containers: [{env: [{name: CAR_FUEL, value: '1', valueFrom: {secretKeyRef: {name: s, key: k}}}]}]",
+		"job FUEL=1@1; value and source FUEL@1"},
+	{"an empty value and a source", "containers: [{env: [{name: CAR_FUEL, value: '', valueFrom: {secretKeyRef: {name: s, key: k}}}]}]",
+		"job FUEL=?@1"},
 	{"scalars of each style", "containers:\n- env:\n  - name: CAR_NAME\n    value: !!str &a\n      \"é\\x41\"\n" +
 		"  - {name: CAR_FUEL, value: 'a''b'}\n  - name: CAR_DOORS\n    value: >- # c\n      a\n      b",
 		"job NAME=éA@3 FUEL=a'b@6 DOORS=a b@7"},

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/container"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/interpolate"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
@@ -18,31 +17,26 @@ const (
 // store is a ConfigMap or a Secret. Of a Secret only the keys are read.
 type store struct {
 	storeID
-	at   value.Span
-	data map[string]field
-	keys []string
-	used map[string]bool
+	namespace string
+	at        value.Span
+	data      map[string]field
+	keys      []string
+	used      map[string]bool
 }
 
 type storeID struct{ kind, name string }
 
 func (id storeID) String() string { return id.kind + " " + id.name }
 
-// stores are those of a file.
-type stores struct {
-	all []*store
-	// byID holds the last store of each namespace, and latest that of all namespaces.
-	byID   map[storeID]map[string]*store
-	latest map[storeID]*store
-}
-
-// find returns the one that a workload would get, or nil. An object with no
-// namespace may be applied to any.
-func (s *stores) find(id storeID, namespace string) *store {
-	if namespace == "" {
-		return cmp.Or(s.byID[id][""], s.latest[id])
+// find returns the last store that a workload would get, or nil. An object with no namespace may be applied to any.
+func (k *kubernetes) find(id storeID, namespace string) (found *store) {
+	k.Spend(len(k.byID[id]), interpolate.Start(k.Files[0]))
+	for _, s := range k.byID[id] {
+		if s.namespace == namespace || (s.namespace == "" || namespace == "") && (found == nil || found.namespace != namespace) {
+			found = s
+		}
 	}
-	return cmp.Or(s.byID[id][namespace], s.byID[id][""])
+	return found
 }
 
 func (k *kubernetes) findStores(objects []*node) {
@@ -53,20 +47,12 @@ func (k *kubernetes) findStores(objects []*node) {
 		if id.kind != configMap && id.kind != secret {
 			continue
 		}
-		for _, f := range object.get("data").overridden {
-			if id.kind == configMap {
-				k.Record(entry(f.key, k.unsubstituted(f.value.text())), fact.Indirect)
-			}
-		}
-		s := &store{storeID: id, at: object.at, data: map[string]field{}, used: map[string]bool{}}
+		s := &store{storeID: id, namespace: object.get("metadata", "namespace").String(), at: object.at}
+		s.data, s.used = map[string]field{}, map[string]bool{}
 		for _, f := range slices.Concat(object.get("data").fields, object.get("stringData").fields) {
 			s.data[f.key.String()], s.keys = f, append(s.keys, f.key.String())
 		}
-		if k.byID[id] == nil {
-			k.byID[id] = map[string]*store{}
-		}
-		k.all, k.latest[id] = append(k.all, s), s
-		k.byID[id][object.get("metadata", "namespace").String()] = s
+		k.stores, k.byID[id] = append(k.stores, s), append(k.byID[id], s)
 	}
 }
 
@@ -81,7 +67,7 @@ func (k *kubernetes) take(s *store, key, name string) interpolate.Entry {
 		e.Text = f.value.text()
 		k.Spend(e.Text.Size(), e.At)
 		k.mustBeString(e, f.value)
-		if k.Follows(name) || !container.Mentions(f.value.file, e.Text) { // or else it is a script, for the scanner
+		if k.Follows(name) || !k.HasMention(e.Text) { // or else it is a script, for the scanner
 			e.Text = k.unsubstituted(e.Text)
 		}
 	}
@@ -161,7 +147,7 @@ func (k *kubernetes) valueFrom(s *scope, name, from *node) {
 func (k *kubernetes) unusedStores() {
 	var unused interpolate.Env
 	var last *store
-	for _, s := range k.all {
+	for _, s := range k.stores {
 		for _, key := range s.keys {
 			if s.used[key] || !k.Follows(key) {
 				continue

@@ -29,7 +29,8 @@ type node struct {
 	fields []field
 	// overridden holds the merged fields that lost to another.
 	overridden  []field
-	size, depth int // with aliases written out
+	size, depth int   // with aliases written out
+	lacking     *node // stands for each key that it lacks
 }
 
 type field struct{ key, value *node }
@@ -58,15 +59,18 @@ func (n *node) String() string {
 
 // get follows a path of keys. It never returns nil, so that calls can be chained.
 func (n *node) get(keys ...string) *node {
-	if len(keys) == 0 {
+	if len(keys) == 0 || n.absent() {
 		return n
 	}
 	for _, f := range slices.Backward(n.fields) {
-		if f.key.String() == keys[0] {
+		if f.key.source.Value == keys[0] {
 			return f.value.get(keys[1:]...)
 		}
 	}
-	return &node{at: n.at}
+	if n.lacking == nil {
+		n.lacking = &node{at: n.at}
+	}
+	return n.lacking
 }
 
 // properties matches the anchor and the tag before a scalar.

@@ -128,7 +128,7 @@ func (s *source) followsAny(env *interpolate.Env) bool {
 
 // script follows the code of one shell, unless it has nothing to do with the catalog.
 func (s *source) script(label string, n *node, code value.Text, env *interpolate.Env) {
-	if !container.Mentions(n.file, code) && !s.followsAny(env) {
+	if !s.HasMention(code) && !s.followsAny(env) {
 		return
 	}
 	if !s.Spend(interpolate.ItemSize*len(env.All())+4*code.Size(), n.at) {
