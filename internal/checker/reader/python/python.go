@@ -109,7 +109,8 @@ func (r *reader) read(tokens []token) *dict {
 		if n := len(tokens) - len(rest); n > 0 {
 			before = tokens[n-1]
 		}
-		if before.is("in") && !loops && rest[0].kind == group || rest[0].kind == literal && len(rest) > 1 && rest[1].is("in", "not") {
+		isSought := rest[0].kind == literal && len(rest) > 1 && rest[1].is("in", "not")
+		if isSought || before.is("in") && !loops && rest[0].kind == group {
 			r.message(rest[:1]) // it is only compared
 			rest = rest[1:]
 			continue
@@ -151,6 +152,9 @@ func (r *reader) primary(before token, tokens []token) (d *dict, rest []token) {
 		d, rest = r.environ, after
 	case path != "" && len(after) > 0 && after[0].opens("("):
 		d, rest = r.call(path, after[0]), after[1:]
+		if showsText(path) && len(rest) > 2 && rest[0].is(".") { // as in logging.getLogger().info(text)
+			d, rest = r.call(path+"."+rest[1].text, rest[2]), rest[3:]
+		}
 	case before.is("for") || len(rest) > 0 && (rest[0].is("in", "not") || rest[0].is(":") && r.isLookup(rest[1:])):
 		r.key(tokens[:1])
 	default:
@@ -209,8 +213,8 @@ func (r *reader) key(tokens []token) {
 
 // message reads what is only compared, or shown to a person.
 func (r *reader) message(tokens []token) {
-	for _, part := range split(tokens, ",", "=", "%", "+") {
-		if part[0].kind == group && len(part) == 1 && !part[0].isDisplay() && find(part[0].inner, "for") < 0 {
+	for _, part := range split(tokens, ",", "=", ":", "%", "+") {
+		if part[0].kind == group && len(part) == 1 && find(part[0].inner, "for") < 0 {
 			r.message(part[0].inner)
 			continue
 		}

@@ -170,6 +170,8 @@ var places = cases([][2]string{
 	{"if 'CAR_FUEL' in env: raise Oops(f'CAR_FUEL=x is {x}')", "reads reads"},
 	{"if k in ('CAR_FUEL', 'A') or k in [run('CAR_FUEL=1 app')]: pass", "reads unclaimed"},
 	{"log = logging.getLogger()\nlog.info('CAR_FUEL=1'); execute('CAR_FUEL=x app')", "reads unclaimed"},
+	{"logging.getLogger().info('CAR_FUEL=x'); print({'CAR_FUEL': 'x'})", "reads reads"},
+	{"for k in ('CAR_FUEL', 'A'):\n  os.environ[k] = 'x'", "unclaimed"},
 	{"print('export CAR_FUEL=1', file=script)", "unclaimed"},
 	{"print(execute('CAR_FUEL=1 app'))", "unclaimed"},
 	{"n = 8\nos.system(f'CAR_FUEL={n}G ./app')", "indirect FUEL=8G@2; assigns"},
