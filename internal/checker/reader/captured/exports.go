@@ -29,7 +29,7 @@ func (p *Parser) declaration(rest []byte) (kind Kind, name, value []byte) {
 			return Variable, name, value
 		}
 	}
-	p.statement, p.attempts = append([]byte("export "), rest...), 0
+	p.statement, p.quote = append([]byte("export "), rest...), openQuote(0, rest)
 	return p.parse()
 }
 
@@ -45,17 +45,25 @@ func unquoted(word []byte) (text []byte, ok bool) {
 
 // goOn takes a line within an open quote.
 func (p *Parser) goOn(line []byte) (kind Kind, name, value []byte) {
-	const maxAttempts = 64 // each parses the statement from its start
-	if len(p.statement) > 2*maxValue || p.attempts > maxAttempts {
+	if len(p.statement) > 2*maxValue {
 		return Inside, nil, nil
 	}
-	p.statement = append(append(p.statement, '\n'), line...)
-	trimmed := bytes.TrimRight(line, " \t\r")
-	if !bytes.HasSuffix(trimmed, []byte(`"`)) && !bytes.HasSuffix(trimmed, []byte(`'`)) {
+	p.statement, p.quote = append(append(p.statement, '\n'), line...), openQuote(p.quote, line)
+	switch end := bytes.TrimRight(line, " \t\r"); {
+	case p.quote != 0:
 		return Inside, nil, nil
+	case !bytes.HasSuffix(end, []byte(`"`)) && !bytes.HasSuffix(end, []byte(`'`)): // no shell prints that, but a trace has stray quotes
+		p.statement = nil
+		return Other, nil, nil
 	}
-	p.attempts++
 	return p.parse()
+}
+
+// openQuote returns the quote that is open after a line, given the one that was open before it, or 0.
+func openQuote(quote byte, line []byte) byte {
+	f := function{quote: quote}
+	f.scan(line)
+	return f.quote
 }
 
 // parse ends the statement, unless its quote is still open.
@@ -67,7 +75,7 @@ func (p *Parser) parse() (kind Kind, name, value []byte) {
 		return Other, nil, nil
 	}
 	file, err := syntax.NewParser().Parse(bytes.NewReader(statement), "")
-	if syntax.IsIncomplete(err) {
+	if syntax.IsIncomplete(err) && p.quote != 0 {
 		return Inside, nil, nil
 	}
 	p.statement = nil

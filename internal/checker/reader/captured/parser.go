@@ -12,7 +12,7 @@ type Parser struct {
 	function *function // that the last line was within
 	// statement is the start of a declaration whose quote is still open.
 	statement []byte
-	attempts  int // to parse it
+	quote     byte
 }
 
 type syntaxOf uint8

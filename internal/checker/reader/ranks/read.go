@@ -7,10 +7,12 @@ package ranks
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
@@ -20,10 +22,6 @@ import (
 
 // Printer is a program that prints its settings among its other output.
 type Printer interface {
-	// Recognize reports whether text holds such a printout.
-	Recognize(text string) bool
-	// Messages returns those of a text that is in memory.
-	Messages(file, text string) []fact.Message
 	// NewLog starts to read a file.
 	NewLog(c catalog.Catalog, file string) Log
 	// Absent is the error for a log with no printout, such as "has no printout, which DEBUG=1 turns on".
@@ -58,9 +56,7 @@ const (
 //
 // The spans have a file and a line, but no offsets, since the text is not kept.
 func Read(r *fact.Recorder, name string, text io.Reader, source Source, printer Printer) error {
-	if printer == nil {
-		printer = noPrinter{}
-	}
+	printer = cmp.Or[Printer](printer, noPrinter{})
 	log, dump, binary := printer.NewLog(r.Catalog, name), newCollector(r.Catalog, name), nulFinder{Reader: text}
 	err := label.Scan(&binary, func(line *label.Line) {
 		if !log.Take(line) && source != Printouts {
@@ -69,7 +65,8 @@ func Read(r *fact.Recorder, name string, text io.Reader, source Source, printer 
 	})
 	environments, printed, messages := dump.facts(), log.Facts(), log.Messages()
 	hasPrintout := len(printed.Launches) > 0
-	isLog := source == AnyLog || source == Either && len(messages) > 0 && len(environments.Launches) == 0 || source != Environments && HasOwn(messages)
+	isLog := source == AnyLog || source == Either && len(messages) > 0 && len(environments.Launches) == 0 ||
+		source != Environments && HasOwn(messages)
 	switch {
 	case err != nil:
 	case dump.err != nil:
@@ -93,6 +90,13 @@ func Read(r *fact.Recorder, name string, text io.Reader, source Source, printer 
 	r.Facts = choose(environments, printed)
 	r.Log, r.Messages = isLog || hasPrintout || len(messages) > 0, messages
 	return nil
+}
+
+// Probe reports what a text has of a printer's output, which may be nil.
+func Probe(c catalog.Catalog, name, text string, printer Printer) (hasPrintout bool, messages []fact.Message) {
+	log := cmp.Or[Printer](printer, noPrinter{}).NewLog(c, name)
+	_ = label.Scan(strings.NewReader(text), func(line *label.Line) { log.Take(line) }) // a line that is too long is no printer's
+	return len(log.Facts().Launches) > 0, log.Messages()
 }
 
 // HasOwn reports whether any of some messages is surely the program's.
@@ -147,17 +151,12 @@ func (n *nulFinder) Read(p []byte) (int, error) {
 	return count, err
 }
 
-// noPrinter is the Printer of a program that prints nothing, and noLog its Log.
-type (
-	noPrinter struct{}
-	noLog     struct{}
-)
+// noPrinter is the Printer, and the Log, of a program that prints nothing.
+type noPrinter struct{}
 
-func (noPrinter) Recognize(string) bool               { return false }
-func (noPrinter) Messages(_, _ string) []fact.Message { return nil }
-func (noPrinter) NewLog(catalog.Catalog, string) Log  { return noLog{} }
-func (noPrinter) Absent() error                       { return errors.New("has no printout of settings") }
-func (noLog) Take(*label.Line) bool                   { return false }
-func (noLog) Facts() fact.Facts                       { return fact.Facts{} }
-func (noLog) Stated() fact.Facts                      { return fact.Facts{} }
-func (noLog) Messages() []fact.Message                { return nil }
+func (noPrinter) NewLog(catalog.Catalog, string) Log { return noPrinter{} }
+func (noPrinter) Absent() error                      { return errors.New("has no printout of settings") }
+func (noPrinter) Take(*label.Line) bool              { return false }
+func (noPrinter) Facts() fact.Facts                  { return fact.Facts{} }
+func (noPrinter) Stated() fact.Facts                 { return fact.Facts{} }
+func (noPrinter) Messages() []fact.Message           { return nil }

@@ -140,7 +140,6 @@ func TestLogs(t *testing.T) {
 		"bare":              {"connect timeout", "1 note unresolved: nothing shows .*"},
 		"bare, and aborted": {"2: connect timeout\nsrun: error: n1: task 2: Aborted", "1 error failure: on rank 2, .*"},
 		"a hole":            {"step 1\n\x00\x00\x00\nE0003 " + oom, "3 error failure: .*"},
-		"its own script":    {"step 1\n#!/bin/sh\nsrun ./app\nE0003 " + oom, "4 error failure: .*"},
 		"the last value": {
 			"+ export ROCSHMEM_HEAP_SIZE=1073741824\n+ export ROCSHMEM_HEAP_SIZE=34359738368\nE0003 " + oom, "3 .* ROCSHMEM_HEAP_SIZE is 32 GiB; fix: .*",
 		},
@@ -152,6 +151,7 @@ func TestLogs(t *testing.T) {
 		"a hint": {
 			"+ module load rocm/7.2.0\nError: modify_qp (RTR): Connection timed out (110) AT", "2 .*; fix: name such a NIC in ROCSHMEM_USE_IB_HCA",
 		},
+		"only a trace":  {"+ export ROCSHMEM_BACKEND=ro\nOSError: no data", "1 note unresolved: this log has none of .*"},
 		"nothing known": {"INFO: step 1\nINFO: step 2", "1 note unresolved: this log has none of .*"},
 		"large":         {strings.Repeat(strings.Repeat("x", 1023)+"\n", 20_000) + "E0003 " + oom, "20001 error failure: .*"},
 	} {
@@ -178,4 +178,9 @@ func TestAScriptIsNoLog(t *testing.T) {
 		assert.Zero(t, finding.Count(in.WithFailures(nil, rocshmem.Options{}), finding.Note), name)
 		assert.NotEmpty(t, in.Launches, name)
 	}
+}
+
+func TestALogMayStartWithItsOwnScript(t *testing.T) {
+	in := read(t, "slurm-1.out", "#!/bin/sh\nsrun ./app\nE0003 connect timeout")
+	assert.Contains(t, explain(in, rocshmem.Options{}), "3 error failure")
 }

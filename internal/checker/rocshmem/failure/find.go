@@ -67,6 +67,9 @@ var (
 
 // Take reports whether a line is one of the library's messages.
 func (f *Finder) Take(l *label.Line) bool {
+	if len(l.Text) > len("Aborted\r") && bytes.IndexByte(l.Text, ' ') < 0 { // as most lines of a dump are
+		return false
+	}
 	f.candidates = f.candidates[:0]
 	for i, needles, text := 0, index(), l.Text; i+4 <= len(text); i += stride {
 		for _, n := range needles[slot(text[i:])] {

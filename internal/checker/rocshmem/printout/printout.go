@@ -14,7 +14,6 @@ import (
 	"bytes"
 	"errors"
 	"regexp"
-	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
@@ -40,26 +39,6 @@ type Printer struct{}
 // Absent implements [ranks.Printer].
 func (Printer) Absent() error {
 	return errors.New("has no printout of the C++ library's settings, which ROCSHMEM_DEBUG_LEVEL=ENV turns on")
-}
-
-// Recognize implements [ranks.Printer].
-func (Printer) Recognize(text string) bool {
-	if !strings.Contains(text, heading) {
-		return false
-	}
-	for line := range strings.Lines(text) {
-		if strings.Contains(line, heading) && headingLine.Match(label.Plain([]byte(line))) {
-			return true
-		}
-	}
-	return false
-}
-
-// Messages implements [ranks.Printer].
-func (Printer) Messages(file, text string) []fact.Message {
-	var f failure.Finder
-	_ = label.Scan(strings.NewReader(text), func(line *label.Line) { f.Take(line) }) // it fails only for a longer text
-	return f.Messages(file)
 }
 
 // NewLog implements [ranks.Printer].

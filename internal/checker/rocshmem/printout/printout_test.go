@@ -120,12 +120,12 @@ func TestPrintouts(t *testing.T) {
 		{"with every rank's environment", "0: ROCSHMEM_BACKEND=ro\n1: ROCSHMEM_BACKEND=gda\n" + labelled("0: ", ro),
 			"rank 1 BACKEND=gda | rank 0 BACKEND=ro | ! printout not read"},
 	} {
-		assert.True(t, Printer{}.Recognize(c.text), c.name)
 		assert.Equal(t, c.want, launches(t, c.text, ranks.Either), c.name)
 		assert.Equal(t, c.want, launches(t, strings.ReplaceAll(c.text, "\n", "\r\n"), ranks.Either), c.name)
 	}
 	assert.Equal(t, "printout BACKEND=ro", launches(t, "0: A=b\n"+labelled("0: ", ro), ranks.Printouts))
-	assert.False(t, Printer{}.Recognize("# "+heading+"\nSee "+heading+".\n"))
+	_, err := read("# "+heading+"\nSee "+heading+".\n", ranks.Printouts)
+	assert.ErrorContains(t, err, "has no printout")
 }
 
 // However the lines of processes with no label are mixed, no value is lost.
