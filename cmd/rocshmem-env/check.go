@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -82,6 +83,9 @@ func (c checking) check(ctx context.Context) (*check.Result, error) {
 	if len(c.paths) == 0 {
 		return check.Process(ctx, c.Options)
 	}
+	// Reading a file makes much garbage and keeps little. These pages are never touched, but the
+	// collector counts them, and so does not run after every few files.
+	defer runtime.KeepAlive(make([]byte, 16<<20))
 	return check.Paths(ctx, c.files, c.paths, c.Options)
 }
 

@@ -1,12 +1,14 @@
 package reader
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"strings"
+	"sync"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/language"
@@ -15,10 +17,16 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
+// buffers spares each of many small files a buffer that is a hundred times its size.
+var buffers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, ranks.HeadSize) }}
+
 // Open is Read for a stream, whose other files are in a tree. It does not hold a dump
 // or a log in memory, since that may be far larger than any other file.
 func Open(name string, r io.Reader, tree *textfile.Tree, opts Options) (*fact.Facts, error) {
-	text := textfile.Decode(r)
+	buffer := buffers.Get().(*bufio.Reader)
+	defer buffers.Put(buffer)
+	buffer.Reset(r)
+	text := textfile.Decode(buffer)
 	head, err := text.Peek(ranks.HeadSize)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, fmt.Errorf("%s: %w", name, cmp.Or(errors.Unwrap(err), err))

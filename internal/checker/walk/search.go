@@ -48,7 +48,7 @@ func hasComment(text string) bool {
 
 // Search reads a regular file of any size.
 func (s *Searcher) Search(fsys fs.FS, name string) (Found, error) {
-	f, err := fsys.Open(name)
+	f, err := textfile.OpenRegular(fsys, name)
 	if err != nil {
 		return Found{}, err
 	}

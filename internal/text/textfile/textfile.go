@@ -90,7 +90,7 @@ func markOf(data []byte) string {
 // File reads the rest of s. With ErrTooLarge it returns the text that it has taken.
 func (s Stream) File(name string) (File, error) {
 	var text strings.Builder
-	if _, err := io.Copy(&text, io.LimitReader(s, MaxSize+1)); err != nil {
+	if _, err := io.CopyBuffer(&text, io.LimitReader(s, MaxSize+1), make([]byte, max(s.Buffered(), 512))); err != nil {
 		return File{}, err
 	}
 	if text.Len() > MaxSize {

@@ -8,6 +8,7 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+	"syscall"
 )
 
 // Tree is the files that one file may name, such as those that a script sources.
@@ -37,6 +38,16 @@ func IsOS(fsys fs.FS) bool {
 
 // Open implements [fs.FS].
 func (OS) Open(name string) (fs.File, error) { return os.Open(name) }
+
+// OpenRegular opens a file that is known to be regular, for which fsys may have a quicker way.
+func OpenRegular(fsys fs.FS, name string) (fs.File, error) {
+	if quick, ok := fsys.(interface {
+		OpenRegular(name string) (fs.File, error)
+	}); ok {
+		return quick.OpenRegular(name)
+	}
+	return fsys.Open(name)
+}
 
 // Stat implements [fs.StatFS], so that a pipe is not opened to be looked at.
 func (OS) Stat(name string) (fs.FileInfo, error) { return os.Stat(name) }
@@ -141,7 +152,12 @@ func (t *Tree) Exists(name string) bool {
 // Root returns the nearest folder, from dir upward, that is the top of a git
 // repository.
 func (t *Tree) Root(dir string) (string, bool) {
-	for range 64 { // above a relative path there is always another ".."
+	levels := strings.Count(dir, "/") + 2
+	if !path.IsAbs(dir) { // above it there is always another ".."
+		here, _ := syscall.Getwd() // unlike that of os, it goes through no link
+		levels += strings.Count(filepath.ToSlash(here), "/")
+	}
+	for range levels {
 		if t.Exists(path.Join(dir, ".git")) {
 			return dir, true
 		}
