@@ -3,7 +3,6 @@ package check
 import (
 	"fmt"
 	"io/fs"
-	"slices"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
 	"github.com/rocshmem-go/rocshmem/internal/checker/lists"
@@ -31,11 +30,6 @@ func (o Options) chooser(fsys fs.FS) (*lists.Chooser, error) {
 		given = append(given, l)
 	}
 	return lists.NewChooser(fsys, given, o.Variables, o.Track)
-}
-
-// isSchema reports whether a file is one of the schemas in use, whose keys only look like settings.
-func (r *run) isSchema(name string) bool {
-	return slices.ContainsFunc(r.chooser.Files, func(file string) bool { return r.walker.Full(file) == r.walker.Full(name) })
 }
 
 // verifyAllowances refuses one that can match no name of any catalog in use.

@@ -41,7 +41,7 @@ func (r *run) visit(ctx context.Context, paths []string) error {
 			if s.err == nil && badList == nil {
 				s.catalog, badList = r.chooser.For(s.policy)
 			}
-			if badList == nil && (s.err != nil || !r.isSchema(s.name)) {
+			if badList == nil {
 				all = append(all, s)
 				queue(s)
 			}

@@ -15,7 +15,8 @@ const schemaVersion = "1"
 // Schema is the variables that a JSON Schema declares, for a tool that judges the settings of
 // another program. They are read by the parsers of a [Registry]. What only that program can know is
 // taken as it is: the path of a file, text that refers to other variables, and a type with its own
-// parser. The [Var.Type] of a path, and of such a type, is "text".
+// parser. The [Var.Type] of a path, and of such a type, is "text". A variable with no default has an
+// empty [Var.Default], whatever its type.
 //
 // A Schema is safe for concurrent use.
 type Schema struct {
@@ -133,7 +134,7 @@ func (s *Schema) Inspect(source Source) []Setting {
 				Var: v.describe(), Value: shown, Set: true, From: Entry{found[0].Name, shown, found[0].Origin},
 			})
 		}
-		if last := &l.settings[len(l.settings)-1]; !last.Set && v.toldDefault != "" {
+		if last := &l.settings[len(l.settings)-1]; !last.Set {
 			last.Value = last.Default
 		}
 	}

@@ -167,7 +167,8 @@ func (r *schemaReader) variable(name string, k *keywords, required bool) *variab
 	}}
 	v.required = k.flag("x-required") || required
 	v.told = told{
-		mayRefer: k.flag("x-expand"), toldDefault: k.word("x-default-shown"), mayBeUnset: !v.required, emptyIsUnset: r.emptyIsUnset,
+		mayRefer: k.flag("x-expand"), toldDefault: k.word("x-default-shown"), mayBeUnset: !v.required,
+		emptyIsUnset: r.emptyIsUnset, mayLackDefault: true,
 	}
 	for _, other := range slices.Concat(k.words("x-also"), v.deprecated) {
 		if !slices.Contains(v.names, other) {

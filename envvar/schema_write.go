@@ -140,9 +140,11 @@ func (w *objectWriter) variable(v *variable, section string) {
 	}
 }
 
-// writeDefault gives "default" only a value of the variable's JSON type.
+// writeDefault gives "default" only a value of the variable's JSON type. A number or a boolean with no default has zero.
 func (v *variable) writeDefault(p *node) {
-	if v.defaultText == "" {
+	zero := newValue(v.typ)
+	takesZero := isPlain(v.typ) && !isString(v.typ) && !v.scalar.isCustom() && v.parsed("", v.format(zero)).err == nil
+	if v.defaultText == "" && (!takesZero || v.mustBeSet() || v.secret || v.isIndirect()) {
 		return
 	}
 	shown, isWhole := v.shownDefault()

@@ -37,6 +37,7 @@ type told struct {
 	among               []string // the numbers that it may be
 	toldDefault         string   // how a default is shown that is hidden, or not known before a load
 	mayRefer            bool     // the program expands it, so a text with a "$" cannot be judged
+	mayLackDefault      bool     // with none, its value when unset is not known, where a field's is zero
 	mayBeUnset          bool     // even with notEmpty
 	emptyIsUnset        bool
 }

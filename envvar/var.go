@@ -93,6 +93,8 @@ func (v *variable) shownDefault() (text string, isWhole bool) {
 		return withoutPasswords(v.toldDefault), true
 	case v.toldDefault != "":
 		return secretText, true
+	case v.mayLackDefault && v.defaultText == "":
+		return "", true
 	case v.secret, v.expand && !v.file && v.mayMask(v.defaultText):
 		return replace(v.defaultText, secretText), false
 	case v.isIndirect() && v.defaultText != "":

@@ -32,6 +32,9 @@ type Source struct {
 // Read reads a stream, whose other files are in tree. An empty form is detected.
 func Read(name string, r io.Reader, tree *textfile.Tree, form string, c catalog.Catalog) (Source, error) {
 	facts, err := reader.Open(name, r, tree, reader.Options{Catalog: c, Form: language.Form(form), Printer: printout.Printer{}})
+	if err == nil && lists.IsSchema(facts, c) {
+		facts = &fact.Facts{Files: facts.Files[:1]}
+	}
 	if err == nil {
 		lists.MarkSecrets(facts, c)
 	}

@@ -55,6 +55,14 @@ func (l *List) mayHave(name string) bool {
 	return slices.ContainsFunc(l.starts, func(start string) bool { return strings.HasPrefix(name, start) })
 }
 
+func (l *List) has(name string) bool {
+	if !l.mayHave(name) {
+		return false
+	}
+	_, found := l.Lookup(name)
+	return found
+}
+
 // combined is rocSHMEM's catalog with lists and patterns. A name that several declare is rocSHMEM's, or else the first list's.
 type combined struct {
 	base    rocshmem.Catalog
@@ -123,12 +131,12 @@ func (c *combined) listed(name string) (*List, envvar.Var) {
 // Identify implements [catalog.Catalog].
 func (c *combined) Identify(name string) catalog.Name {
 	own := c.base.Identify(name)
-	switch l, _ := c.listed(name); {
-	case own.Kind == catalog.Context:
+	switch {
+	case own.Kind == catalog.Context || own.Kind == catalog.Setting:
 		return own
-	case l != nil:
+	case slices.ContainsFunc(c.lists, func(l *List) bool { return l.has(name) }):
 		return catalog.Name{Kind: catalog.Setting}
-	case own.Kind >= catalog.Unknown:
+	case own.Kind == catalog.Unknown:
 		return own
 	}
 	for _, l := range c.lists {

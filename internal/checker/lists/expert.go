@@ -46,7 +46,10 @@ func (e expert) Understands(s rules.Subject) bool {
 
 // Environment implements [rules.Expert].
 func (e expert) Environment(env rules.Environment) []finding.Finding {
-	found := append(e.rocshmem.Environment(env), e.afterGap(env)...)
+	found := e.afterGap(env)
+	if slices.ContainsFunc(env.Vars, func(s rules.Subject) bool { return e.base.Identify(s.Name).Kind.Followed() }) {
+		found = append(found, e.rocshmem.Environment(env)...)
+	}
 	for _, s := range env.Vars {
 		if slices.Contains(s.Declared.Deprecated, s.Name) && e.owns(s.Name) {
 			found = append(found, deprecated(s, env))
@@ -144,7 +147,7 @@ func mended(advice finding.Advice, s rules.Subject) finding.Advice {
 	case v.Type == "size" && isSize && takes(bytes):
 		return set(bytes, true)
 	}
-	if advice.Action == finding.Remove && v.Required {
+	if advice.Action == finding.Remove && (v.Required || v.Secret) {
 		return finding.Advice{}
 	}
 	return advice

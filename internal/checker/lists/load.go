@@ -9,9 +9,11 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
+	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/policy"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
@@ -30,8 +32,6 @@ type Chooser struct {
 	lists    []*List // those of the flags, which add to a policy's
 	track    []string
 	catalogs map[*policy.Policy]catalog.Catalog
-	// Files holds the paths of the schemas that were read.
-	Files []string
 }
 
 // NewChooser takes lists at hand, and the values of --variables and --track. With no fsys, no schema can be named by its path.
@@ -89,14 +89,32 @@ func (c *Chooser) load(name, file string, open func(string) (textfile.File, erro
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file, withoutPath(err))
 	}
+	return parseFile(f)
+}
+
+func parseFile(f textfile.File) (*List, error) {
 	data := []byte(f.Text)
-	if path.Ext(file) != ".json" && !json.Valid(data) {
+	if path.Ext(f.Name) != ".json" && !json.Valid(data) {
+		var err error
 		if data, err = fromYAML(f.Text); err != nil {
-			return nil, fmt.Errorf("%s: %w", file, err)
+			return nil, fmt.Errorf("%s: %w", f.Name, err)
 		}
 	}
-	c.Files = append(c.Files, file)
-	return Parse(file, data)
+	return Parse(f.Name, data)
+}
+
+// IsSchema reports whether a source is itself a list of variables, whose keys only look like settings.
+func IsSchema(f *fact.Facts, in catalog.Catalog) bool {
+	if _, ok := in.(*combined); !ok || len(f.Files) == 0 {
+		return false
+	}
+	file := f.Files[0]
+	hasKey := strings.Contains(file.Text, "properties") || strings.Contains(file.Text, "patternProperties")
+	if !hasKey || !slices.Contains([]string{".json", ".yaml", ".yml"}, path.Ext(file.Name)) {
+		return false
+	}
+	_, err := parseFile(file.File)
+	return err == nil
 }
 
 func withoutPath(err error) error {

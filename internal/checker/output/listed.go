@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rocshmem-go/rocshmem/envvar"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
 	"github.com/rocshmem-go/rocshmem/internal/text/layout"
 	"github.com/rocshmem-go/rocshmem/internal/text/quote"
@@ -30,4 +31,17 @@ func (s Style) ExplainListed(setting rocshmem.Setting) string {
 		text += wrap("  "+f.Label+pad(f.Label, 16), quote.Terminal(f.Text))
 	}
 	return text
+}
+
+func rowWithoutDefault(s envvar.Setting) layout.Row {
+	shown := plainSetting(s)
+	shown.NoDefault = true
+	r := shown.Row()
+	switch {
+	case !s.Set:
+		r.Value, r.From = "(not set)", ""
+	case s.Err != nil:
+		r.Value = "(refused)"
+	}
+	return r
 }

@@ -24,9 +24,14 @@ func (s Style) Table(settings []rocshmem.Setting) string {
 // C++ library reads it otherwise.
 func row(s rocshmem.Setting) layout.Row {
 	if s.Unresolved != "" {
-		r := plainRow(envvar.Setting{Var: s.Var, Set: true})
+		shown := plainSetting(envvar.Setting{Var: s.Var, Set: true})
+		shown.NoDefault = s.NoDefault
+		r := shown.Row()
 		r.Mark, r.Value, r.From, r.Notes = '?', "unresolved", s.From.Origin, append([]string{s.Unresolved}, r.Notes...)
 		return r
+	}
+	if s.NoDefault {
+		return rowWithoutDefault(s.Setting)
 	}
 	if s.Ending != nil {
 		return endingRow(s)
