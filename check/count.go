@@ -17,7 +17,7 @@ func (r *run) count() (settings, defaults int) {
 		name string
 		at   value.Span
 	}
-	onlyDefault := map[place]bool{}
+	onlyDefault, full := map[place]bool{}, map[string]string{}
 	for _, s := range r.sources {
 		for _, v := range s.variables() {
 			known := slices.DeleteFunc(slices.Clone(v.Value.Texts), func(t value.Text) bool { return !t.Known() })
@@ -25,7 +25,10 @@ func (r *run) count() (settings, defaults int) {
 				continue
 			}
 			at := place{v.Name, v.At}
-			at.at.File = r.walker.Full(v.At.File)
+			if full[v.At.File] == "" {
+				full[v.At.File] = r.walker.Full(v.At.File)
+			}
+			at.at.File = full[v.At.File]
 			was, seen := onlyDefault[at]
 			isOutput := len(s.in.Files) == 0 // whose defaults no caller can replace any more
 			onlyDefault[at] = (was || !seen) && !isOutput && !slices.ContainsFunc(known, isFixed)

@@ -8,6 +8,8 @@ type Remarks struct {
 	Guarded bool
 	// Library is a sentence on what the job's library does in this case.
 	Library string
+	// Besides is a sentence on what else must change, if the fix is to work.
+	Besides string
 	// Doubt is a sentence on what the finding rests on, if that is not sure.
 	Doubt    string
 	Exported Export
@@ -46,7 +48,7 @@ func (f Finding) Text() string {
 	if r.Guarded {
 		text = "if this becomes a setting: " + text
 	}
-	text = addSentence(addSentence(text, r.Library), r.Doubt)
+	text = addSentence(addSentence(addSentence(text, r.Library), r.Besides), r.Doubt)
 	switch r.Exported {
 	case NotPassedOn:
 		text = addClause(text, "it is not passed on")

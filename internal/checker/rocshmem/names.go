@@ -126,6 +126,9 @@ func differ(setting string, meant, other rules.Subject) bool {
 // moveTo advises to give v's value to another name: beside v, if the job may run a
 // release that reads v or be upgraded to one, and else in its place.
 func (e *expert) moveTo(env rules.Environment, v rules.Subject, name string) finding.Advice {
+	if declared, _ := Declared(name); e.Target == Go && declared.Tag.Get("readBy") == "cxx" { // it would have no effect either
+		return finding.Advice{}
+	}
 	keep := e.Target != Go && (e.MayRead(v.Name) || release.Readers(v.Name).Has(release.Newest()))
 	for _, sibling := range namesOf(name) {
 		switch other, beside := env.Get(sibling); {

@@ -111,6 +111,9 @@ func (e *expert) reviewUnknown(f finding.Finding, s rules.Subject, env rules.Env
 	if name.Slip && e.Target != Go && e.Choice.Reason == "" && forkOf(name.Current) != release.None {
 		use = name.Current // which is then a hint at the fork
 	}
+	if use != "" && use != name.Current {
+		f.Remarks.Library = capital(e.library()) + " reads that as " + use
+	}
 	f.Advice = finding.Advice{}
 	switch readers := release.Readers(name.Current); {
 	case use == "" && !name.Slip: // to guess at a name that has no effect either helps nobody

@@ -56,6 +56,7 @@ func (j Judge) Check(f *fact.Facts) []finding.Finding {
 	c.environments()
 	c.missing()
 	c.notForwarded()
+	c.newNames()
 	return c.found
 }
 

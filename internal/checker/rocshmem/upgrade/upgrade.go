@@ -2,7 +2,6 @@
 package upgrade
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -60,6 +59,14 @@ func Compare(sources []diff.Source, from, to release.Release) Upgrade {
 			all.record(c)
 		}
 	}
+	for i, c := range all.Changes {
+		seen := map[finding.Pos]bool{}
+		all.Changes[i].Places = slices.DeleteFunc(c.Places, func(pos finding.Pos) bool {
+			repeated := seen[pos]
+			seen[pos] = true
+			return repeated
+		})
+	}
 	all.Findings = finding.Tidy(all.Findings)
 	return all
 }
@@ -71,11 +78,7 @@ func (u *Upgrade) record(c Change) {
 		u.Changes = append(u.Changes, c)
 		return
 	}
-	for _, pos := range c.Places {
-		if !slices.Contains(u.Changes[i].Places, pos) {
-			u.Changes[i].Places = append(u.Changes[i].Places, pos)
-		}
-	}
+	u.Changes[i].Places = append(u.Changes[i].Places, c.Places...)
 }
 
 func compare(s diff.Source, from, to release.Release) Upgrade {
@@ -89,16 +92,22 @@ func compare(s diff.Source, from, to release.Release) Upgrade {
 			u.add(u.compareSet(release.Current(v.Name), u.withOtherNames(v, aside)))
 		}
 	}
-	for _, launch := range launches {
-		at := value.Span{File: cmp.Or(launch.At.File, s.Name), Line: max(launch.At.Line, 1)}
-		if launch.IsOpen() {
+	toldOpen := false
+	for _, launch := range mainFirst(launches, s.Main().Role) {
+		at := value.Span{File: s.Name, Line: 1} // what is said of a job stands in its own file
+		if launch.At.File == s.Name {
+			at.Line = max(launch.At.Line, 1)
+		}
+		counts := launch.Role != fact.Helper || len(launches) == 1
+		if launch.IsOpen() && counts && !toldOpen {
+			toldOpen = true
 			u.Findings = append(u.Findings, rules.Unchecked("open", "", at,
 				"the job may get settings from what is not read, so the defaults may not apply to it"))
 		}
 		env := u.environment(s.Facts, launch)
 		for _, setting := range u.settings() {
 			d := u.compareSet(setting, env)
-			if !d.isSet && !compared[setting] && (launch.Role != fact.Helper || len(launches) == 1) {
+			if !d.isSet && !compared[setting] && counts {
 				d, compared[setting] = u.compareDefaults(setting, at), true
 			}
 			u.add(d)
@@ -111,6 +120,19 @@ func compare(s diff.Source, from, to release.Release) Upgrade {
 		u.Findings = append(u.Findings, rules.OfGap(g))
 	}
 	return u
+}
+
+// mainFirst puts the launches of a role before the others, which mostly only prepare for them.
+func mainFirst(launches []fact.Launch, role fact.Role) []fact.Launch {
+	var main, others []fact.Launch
+	for _, launch := range launches {
+		if launch.Role == role {
+			main = append(main, launch)
+		} else {
+			others = append(others, launch)
+		}
+	}
+	return append(main, others...)
 }
 
 // settings returns those that either release has, by today's names.
