@@ -1,3 +1,3 @@
 export ROCSHMEM_SQ_SIZE=1024  # want note renamed ROCSHMEM_SQ_SIZE "nothing is lost"
 ./app
-# args: check --rocm hygon --strict job.sh
+# args: check --rocm hygon job.sh
