@@ -58,8 +58,12 @@ func (pe *PE) openSanitizer(ctx context.Context) error {
 	}
 	var name string
 	if pe.rank == 0 {
+		job, err := sanitizer.Open(pe.size)
+		if err != nil {
+			return err
+		}
 		name = rand.Text()
-		starting.Store(name, sanitizer.Open(pe.size))
+		starting.Store(name, job)
 		defer starting.Delete(name)
 	}
 	names, err := backend.Share(ctx, pe.job(), "start of the sanitizer", backend.Everyone, name)

@@ -8,14 +8,19 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"time"
+	"unsafe"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"golang.org/x/sys/unix"
 
 	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/hip"
@@ -130,6 +135,7 @@ func TestFaultsWithNoSanitizer(t *testing.T) {
 func TestTheHostAndStreamsAreJudged(t *testing.T) {
 	one := hip.Dim{}
 	type buffer = shmem.Buffer[int64]
+	sent := []chan bool{make(chan bool, 1), make(chan bool, 1)}
 	for name, c := range map[string]struct {
 		body func(*rank, *shmem.Program, buffer) error
 		want string // "" for a correct program
@@ -138,10 +144,22 @@ func TestTheHostAndStreamsAreJudged(t *testing.T) {
 			ok(p.Launch("store", one, one, a))
 			return failure(a.Load(r.me, 1))
 		}, `accesses.hip:29: (?s:.*)no Synchronize between`},
-		"no barrier after Synchronize": {func(r *rank, p *shmem.Program, a buffer) error {
+		"a channel between PEs": {func(r *rank, p *shmem.Program, a buffer) error {
 			ok(errors.Join(p.Launch("send", one, one, a), r.Synchronize()))
-			return failure(a.Load(r.me, 1))
-		}, `sanitizer_test.go:\d+: PE \d, the host: a get reads it(?s:.*)no Barrier between`},
+			sent[r.next] <- true
+			<-sent[r.me]
+			return errors.Join(failure(a.Load(r.me, 1)), p.Launch("store", one, one, a))
+		}, ""},
+		"flags in mapped memory": {func(r *rank, p *shmem.Program, a buffer) error {
+			page := must(unix.Mmap(-1, 0, os.Getpagesize(), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON))
+			flags, mapped := (*[2]atomic.Int32)(unsafe.Pointer(&page[0])), must(r.Device().Map(page))
+			ok(errors.Join(p.Launch("answer_host", one, one, a, mapped), a.Store(r.me, 0, 7)))
+			for flags[0].Store(1); flags[1].Load() == 0; {
+				time.Sleep(time.Millisecond)
+			}
+			assert.EqualValues(t, 7, must(a.Load(r.me, 1)))
+			return errors.Join(r.Synchronize(), r.Device().Unmap(page), unix.Munmap(page))
+		}, ""},
 		"two streams": {func(r *rank, p *shmem.Program, a buffer) error {
 			return errors.Join(p.Launch("store", one, one, a), p.On(must(r.Device().NewStream())).Launch("store", one, one, a))
 		}, "on different streams"},
@@ -170,6 +188,39 @@ func TestTheHostAndStreamsAreJudged(t *testing.T) {
 			}
 			require.ErrorIs(t, err, shmem.ErrRace)
 			assert.Regexp(t, c.want, err.Error())
+		})
+	}
+}
+
+// This package has channels, so a missing barrier between hosts shows only in a program of its own.
+func TestHostsWithNoChannelNeedABarrier(t *testing.T) {
+	testkit.Program(t, "c++")
+	cmd := exec.CommandContext(t.Context(), build(t, "test/testdata/nobarrier"))
+	cmd.Env = append(os.Environ(), environ("HIP_PLATFORM=cpu", "HIP_SANITIZE=1", "HEAP_SIZE=8M")...)
+	out, err := cmd.CombinedOutput()
+	require.Error(t, err)
+	assert.Regexp(t, `main.go:\d+: PE \d, the host: a get reads it(?s:.*)no Barrier between`, string(out))
+}
+
+// Each kernel is correct, until it is told to make one mistake.
+func TestAMistakeInAnIdiomIsNamed(t *testing.T) {
+	const file = "testdata/idioms.hip"
+	text, err := os.ReadFile(file)
+	require.NoError(t, err)
+	kernels := regexp.MustCompile(`// want: (.*)\nKERNEL\((\w+)\)`).FindAllStringSubmatch(string(text), -1)
+	require.Len(t, kernels, strings.Count(string(text), "\nKERNEL("))
+	for _, k := range kernels {
+		t.Run(k[2], func(t *testing.T) {
+			launch := func(mistake int32) error {
+				return withKernels(t, true, file, func(r *rank, p *shmem.Program) error {
+					return p.Launch(k[2], hip.Dim{X: 4}, hip.Dim{X: 128}, alloc[int64](r, 2048), alloc[int64](r, 2048),
+						alloc[uint64](r, 8), alloc[float32](r, 512), alloc[int32](r, 512), r.World(), mistake)
+				})
+			}
+			require.NoError(t, launch(0))
+			err := launch(1)
+			require.ErrorIs(t, err, shmem.ErrRace)
+			assert.Regexp(t, k[1], err.Error())
 		})
 	}
 }

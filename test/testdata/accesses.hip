@@ -28,3 +28,9 @@ KERNEL flood_shared(long *a) {
 }
 KERNEL store(long *a) { a[1] = 7; }
 KERNEL send(long *a) { rocshmem_long_p(a + 1, 7, 1 - rocshmem_my_pe()); }
+__global__ void answer_host(long *a, volatile int *flags) {
+  while (!flags[0]) {}
+  a[1] = a[0];
+  __threadfence_system();
+  flags[1] = 1;
+}

@@ -16,6 +16,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"golang.org/x/sys/unix"
+
 	"github.com/rocshmem-go/rocshmem/internal/native/dl"
 	"github.com/rocshmem-go/rocshmem/internal/native/rtc"
 )
@@ -89,9 +91,10 @@ func flag(set bool) uintptr {
 
 // A Job checks the PEs of one job, which are all in this process.
 type Job struct {
-	handle uintptr
-	open   atomic.Int32 // PEs
-	driven atomic.Bool
+	handle   uintptr
+	open     atomic.Int32 // PEs
+	driven   atomic.Bool  // each call of a host comes after those of every PE so far
+	launches *launches
 
 	mutex   sync.Mutex
 	labels  []label
@@ -111,13 +114,25 @@ type label struct {
 	program          *rtc.Debug
 }
 
+// mostEvents bounds a job's puts, atomics and barriers. Tests lower it.
+var mostEvents uint64 = 1 << 30
+
 // Open follows [Load]. The job lasts until each of its PEs is closed.
-func Open(pes int) *Job {
-	j := &Job{handle: call("san_open", uintptr(pes)), labels: []label{{}}, numbers: map[label]uint32{}}
+func Open(pes int) (*Job, error) {
+	// The record of events may fill a quarter of the memory. Beyond that, Linux might end the process first.
+	const eventBytes = 16
+	var info unix.Sysinfo_t
+	_ = unix.Sysinfo(&info) // it fails only for a bad address
+	events := min(info.Totalram*uint64(info.Unit)/4/eventBytes, mostEvents)
+	j := &Job{handle: call("san_open", uintptr(pes), uintptr(events)), labels: []label{{}}, numbers: map[label]uint32{}}
+	if j.handle == 0 {
+		return nil, errNoRoom
+	}
 	j.homes = make([]uintptr, pes)
+	j.launches = newLaunches(pes)
 	j.open.Store(int32(pes))
 	j.verdict = sync.OnceValue(j.report)
-	return j
+	return j, nil
 }
 
 func (j *Job) number(l label) uintptr {
@@ -141,12 +156,16 @@ func (j *Job) label(number uint32) label {
 // after those of every PE so far.
 func (j *Job) Drive() { j.driven.Store(true) }
 
-// Fork says that each host has a goroutine of its own, until join is called.
-func (j *Job) Fork() (join func()) {
+// Fork says that each host runs a function on a goroutine of its own, until join is called. If
+// those may order each other by Go's own means, which cannot be seen, they count as driven.
+func (j *Job) Fork(body any) (join func()) {
 	j.joinHosts()
-	driven := j.driven.Swap(false)
+	unseen := maySynchronize(body)
+	j.launches.reset(unseen)
+	driven := j.driven.Swap(unseen)
 	return func() {
 		j.joinHosts()
+		j.launches.reset(false)
 		j.driven.Store(driven)
 	}
 }

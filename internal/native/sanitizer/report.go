@@ -49,16 +49,22 @@ const (
 
 const maxFindings = 64
 
+var errNoRoom = errors.New("the sanitizer has no more room to record the job, so it cannot judge the rest; " +
+	"make the job smaller, or unset ROCSHMEM_HIP_SANITIZE")
+
 // An Error is all that was found in a job. Every PE gets the same one.
-type Error struct{ findings []string }
+type Error struct {
+	findings []string
+	faulty   bool // or else the sanitizer only ran out of room
+}
 
 func (e *Error) Error() string { return strings.Join(e.findings, "\n") }
 
-// ErrFound matches an [Error].
+// ErrFound matches an [Error] that has a race or a bad access.
 var ErrFound = errors.New("a race or a bad access")
 
 // Is lets errors.Is match [ErrFound].
-func (e *Error) Is(target error) bool { return target == ErrFound }
+func (e *Error) Is(target error) bool { return target == ErrFound && e.faulty }
 
 func (j *Job) counts() *counts { return (*counts)(unsafe.Pointer(&dl.Bytes(j.handle, 8)[0])) }
 
@@ -89,6 +95,7 @@ func (j *Job) report() error {
 	e := &Error{}
 	for _, f := range distinct(all) {
 		e.findings = append(e.findings, j.describe(f))
+		e.faulty = e.faulty || f.problem != exhausted
 	}
 	return e
 }
@@ -147,6 +154,8 @@ func (j *Job) describe(f located) string {
 	switch f.problem {
 	case race:
 		return fmt.Sprintf("race on %s\n%s\n%s\n  %s", j.element(f.finding), j.access(f.earlier, f.first), by, f.advice())
+	case exhausted:
+		return errNoRoom.Error()
 	case useAfterFree:
 		return fmt.Sprintf("use after free of %s\n%s\n  it was freed at %s", j.element(f.finding), by, j.label(f.freed).text)
 	case unwritten:

@@ -52,9 +52,12 @@ const (
 	outOfBounds
 	useAfterFree
 	unwritten
+	exhausted
 )
 
-var problems = []string{race: "Race", outOfBounds: "OutOfBounds", useAfterFree: "UseAfterFree", unwritten: "Unwritten"}
+var problems = []string{
+	race: "Race", outOfBounds: "OutOfBounds", useAfterFree: "UseAfterFree", unwritten: "Unwritten", exhausted: "Exhausted",
+}
 
 // missing says what a race lacks. $A and $B are its accesses, and $V is what came between them.
 var missing = []struct{ name, text string }{
@@ -62,12 +65,14 @@ var missing = []struct{ name, text string }{
 	{"BlockSync", "no __syncthreads between $A and $B"},
 	{"BlockSyncBeforeCall", "no __syncthreads between $A and $B: rocSHMEM's _wg calls do not start with one"},
 	{"BlockSyncBeforeFlag", "no __syncthreads between $A and $V, which another thread sets"},
+	{"BlockSyncAfterWait", "no __syncthreads before $B: only another thread of its block has waited for $A"},
 	{"GridSync", "nothing orders $A and $B, which are in different blocks: " +
 		"use atomics, a flag after a __threadfence, or two launches"},
 	{"StreamSync", "nothing orders $A and $B, which are on different streams"},
 	{"HostSync", "no Synchronize between $A and $B"},
 	{"HostBarrier", "no Barrier between $A and $B; a kernel needs a Synchronize before it"},
 	{"SyncOfPEs", "no barrier, and no signal from one PE to the other, between $A and $B"},
+	{"SyncOfPEsPastWait", "nothing orders $A and $B: another thread of the block waits, but no __syncthreads holds this one back"},
 	{"BlockFence", "no __threadfence_block, and no release, between $A and $V"},
 	{"DeviceFence", "no __threadfence, and no release at the scope of the device, between $A and $V"},
 	{"SystemFence", "no __threadfence_system, and no release at the scope of the system, between $A and $V"},
@@ -80,6 +85,8 @@ var missing = []struct{ name, text string }{
 	{"QuietBeforeSync", "no quiet between $A and $V, which unlike a barrier does not complete it"},
 	{"OwnSignal", "the wait before $B can be ended by another put's signal: a signal tells only of its own data, " +
 		"so put a fence after $A, or give each put a signal of its own"},
+	{"WholePut", "the wait before $B saw one word of $A, whose other words may come later: " +
+		"wait for each word, or use a put with a signal"},
 	{"SameType", "$A and $B are on different types, and so are not atomic with each other"},
 }
 

@@ -167,7 +167,8 @@ HIPX_ATOMIC(atomicInc, old >= v ? 0 : old + 1)
 HIPX_ATOMIC(atomicDec, old == 0 || old > v ? v : old - 1)
 template <class T> T atomicCAS(T* p, typename hipx_same<T>::type old, typename hipx_same<T>::type v) {
 #ifdef HIPX_SANITIZE
-  return hipx_update(p, [=](T now) { return hipx_san_bits(now) == hipx_san_bits(old) ? v : now; });
+  auto next = [=](T now) { return hipx_san_bits(now) == hipx_san_bits(old) ? v : now; };
+  return hipx_san_update(p, next, hipx_polled, HIPX_SAN_COMPARES);
 #endif
   if (!__atomic_compare_exchange(p, &old, &v, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST) || __builtin_memcmp(&old, &v, sizeof v) == 0)
     hipx_polled();

@@ -18,6 +18,7 @@ enum {
   HIPX_SAN_FLOAT = 4,     // on a floating-point word
   HIPX_SAN_READS = 8,     // it changes nothing
   HIPX_SAN_ADDS = 16,     // a signal that adds, and does not set
+  HIPX_SAN_COMPARES = 32, // a compare-and-swap
 };
 
 // The ways in which PEs, or blocks, meet.
@@ -103,10 +104,10 @@ template <> inline constexpr unsigned hipx_san_type<float> = HIPX_SAN_FLOAT;
 template <> inline constexpr unsigned hipx_san_type<double> = HIPX_SAN_FLOAT;
 
 // Replaces *p with next(*p), and calls unchanged if that is the same.
-template <class T, class F> T hipx_san_update(T* p, const F& next, void (*unchanged)()) {
+template <class T, class F> T hipx_san_update(T* p, const F& next, void (*unchanged)(), unsigned flags = 0) {
   static_assert(sizeof(T) <= 8, "an atomic operation works on at most 8 bytes");
   hipx_san_change change = hipx_san_change_by<T>(next);
-  hipx_san_word old = hipx_san_atomic((void*)p, sizeof(T), change, hipx_san_type<T>);
+  hipx_san_word old = hipx_san_atomic((void*)p, sizeof(T), change, hipx_san_type<T> | flags);
   if (hipx_san_bits<T>(next(hipx_san_value<T>(old))) == old) unchanged();
   return hipx_san_value<T>(old);
 }

@@ -31,10 +31,20 @@ struct Worker {
     unsigned size;
   } loading = {};  // a volatile word, to acquire from
   struct {
-    const void* word;  // null if there is none
-    uint64_t before;
+    const uint64_t* word;  // null if there is none
+    uint64_t before, bits;
+    bool across_blocks;
     Finding race;
-  } storing = {};  // a race, unless the store leaves the word as it is
+  } storing = {};  // a race, unless the store leaves those bits of the word as they are
+  struct {
+    bool is_open;
+    Finding race;
+  } guessing = {};  // a race, unless a compare-and-swap of the word follows the load
+  struct {
+    uint32_t site;
+    const void* word;
+  } zeroed = {};  // by the block's last store of a zero that another block had stored too
+  Latest latest = {};
   std::vector<HeldSignal> held;
 
   uint32_t generation = 0, evictions = 0, next_extent = 0;
@@ -49,7 +59,7 @@ inline bool locate_shared(Worker& w, uintptr_t address, size_t size, Located* fo
   Object* near = nullptr;
   for (Object& o : w.shared) {
     if (address - o.begin < o.size) {
-      if (o.label && !o.shadow) o.make_shadow();
+      if (o.label && !o.shadow && !o.make_shadow()) w.job.give_up(), o.label = 0;
       Extent e = {o.begin, o.begin + o.size, o.label ? &o : nullptr};
       return *found = {e, o.label && !e.has(address, size)}, true;
     }
@@ -87,18 +97,74 @@ inline Extent locate_or_stop(Worker& w, uintptr_t address, size_t size, uint32_t
   return {};
 }
 
-inline void settle_store(Worker& w) {
-  if (w.storing.word && *static_cast<const uint64_t*>(w.storing.word) != w.storing.before) report(w.job, w.storing.race);
-  w.storing.word = nullptr;
+// Blocks that agree on zeroes all over a buffer are more likely to have a wrong index and no data,
+// as in out[threadIdx.x] = in[i], than to be clearing a flag.
+SLOW void judge_store(Worker& w) {
+  auto& s = w.storing;
+  uint64_t after = *s.word & s.bits;
+  bool is_race = after != (s.before & s.bits);
+  if (s.across_blocks && !after) {
+    is_race |= w.zeroed.site == s.race.later.site && w.zeroed.word != s.word;
+    w.zeroed = {s.race.later.site, s.word};
+  }
+  if (is_race) report(w.job, s.race);
+  s.word = nullptr;
 }
 
-// The threads of a block often all store one value by one statement, as in "found = true". A GPU
-// defines that, so it is a race only if the value changes.
-SLOW void on_race(Worker& w, const Past& past, const Access& access, const Object& o, uintptr_t address) {
-  Finding f = race(w.job, past, access, &o, address);
-  if (past.kind != kStore || past.cell.site() != access.site || past.epoch.actor != w.thread->block->actor) return report(w.job, f);
-  const uint64_t* word = reinterpret_cast<const uint64_t*>(address & -8);
-  if (!w.storing.word) w.storing = {word, *word, f};
+FAST void settle_store(Worker& w) {
+  if (w.storing.word) judge_store(w);
+}
+
+FAST void settle_guess(Worker& w) {
+  if (w.guessing.is_open) w.guessing.is_open = false, report(w.job, w.guessing.race);
+}
+
+// Whether a plain access of another block is the last that its thread has begun.
+inline bool is_under_way(const Worker& w, const Past& past, uintptr_t address) {
+  if (past.epoch.actor == w.thread->block->actor) return false;
+  Lock lock;
+  auto block = w.job.latest.find(past.epoch.actor);
+  if (block == w.job.latest.end()) return false;
+  return __atomic_load_n(past.kind == kLoad ? &block->second->load : &block->second->store, __ATOMIC_ACQUIRE) / 8 == address / 8;
+}
+
+// Two kinds of unordered access are sound on a GPU, and kernels rely on them. What the thread does
+// next tells whether this is one:
+//  - The threads of a launch store one value by one statement, as in "found = true".
+//  - A load gives a loop of atomicCAS its first guess, which the swap then checks.
+SLOW void on_race(Worker& w, const Past& past, const Access& access, const Object& o, uintptr_t word, unsigned mask) {
+  Job& job = w.job;
+  uintptr_t address = word + __builtin_ctz(mask);
+  Kind kind = Kind(job.sites[access.site].kind);
+  uint32_t actor = access.thread.block->actor;
+  if (w.launch && kind == kStore && past.cell.site() == access.site && past.actor.launch == job.actors[actor].launch) {
+    if (is_under_way(w, past, address)) return;  // the word may not have the other's value yet
+    if (!w.storing.word) {
+      const uint64_t* p = reinterpret_cast<const uint64_t*>(word);
+      uint64_t bits = 0;
+      for (int i = 0; i < 8; i++) reinterpret_cast<uint8_t*>(&bits)[i] = mask >> i & 1 ? 0xff : 0;
+      w.storing = {p, *p, bits, false, race(job, past, access, &o, address)};
+    }
+    w.storing.across_blocks |= past.epoch.actor != actor;
+  } else if (w.launch && kind == kLoad && past.kind == kAtomicStore) {
+    w.guessing = {true, race(job, past, access, &o, address)};
+  } else if (kind != kAtomicStore || past.kind != kLoad || !is_under_way(w, past, address)) {
+    report(job, race(job, past, access, &o, address));
+  }
+}
+
+// Comes before a compare-and-swap. If the thread has just loaded the word, that load is forgotten.
+inline void accept_guess(Worker& w, uintptr_t address, size_t size) {
+  Extent extent = locate(w, address, size).extent;
+  if (!extent.object || !extent.has(address, size) || w.latest.load != address + extent.to_home) return;
+  Lock lock;
+  Shadow& shadow = extent.object->shadow[extent.object->index(w.latest.load)];
+  for (int i = 0; i < Shadow::kCells; i++) {
+    Cell cell = shadow[i];
+    bool is_own = cell.time() == w.thread->block->now && cell.thread() == w.thread->index;
+    if (is_own && w.job.sites[cell.site()].kind == kLoad) shadow.set(i, {});
+  }
+  w.guessing.is_open = false;
 }
 
 // Checks an access to some bytes of a word against those before it, and records it.
@@ -128,7 +194,7 @@ FAST void check_word(Worker& w, const Access& access, const Object& o, uintptr_t
     if (!before && conflict(old_site, site)) {
       uintptr_t address = word + __builtin_ctz(common);
       before = happens_before(job, past, access, o.pe, address);
-      if (!before) on_race(w, past, access, o, address);
+      if (!before) on_race(w, past, access, o, word, common);
     }
     // An access makes an earlier one needless if it races with all that the earlier would.
     bool wider = common == old.mask() && (is_write(kind) || !is_write(past.kind)) && (!is_atomic(kind) || past.kind == kind);

@@ -2,7 +2,6 @@
 #pragma once
 #include <pthread.h>
 #include <stdint.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -45,34 +44,34 @@ class Lock {
   static inline PER_THREAD int depth = 0;
 };
 
-[[noreturn]] inline void exhausted(const char* what) {
-  fprintf(stderr, "the sanitizer has run out of %s; make the job smaller, or unset ROCSHMEM_HIP_SANITIZE\n", what);
-  _exit(1);
-}
-
-// Returns zeroes, which take no memory until they are touched.
+// Returns zeroes, which take no memory until they are touched, or null.
 inline void* reserve(size_t bytes) {
   void* p = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (p == MAP_FAILED) exhausted("address space");
-  return p;
+  return p == MAP_FAILED ? nullptr : p;
 }
 
 // An array that only grows, and never moves, so that it can be read without the lock. Index 0 is unused.
-template <class T, uint32_t capacity> class Table {
+template <class T> class Table {
  public:
-  ~Table() { munmap(items, sizeof(T) * capacity); }
+  explicit Table(uint32_t capacity) : capacity(capacity), items(static_cast<T*>(reserve(sizeof(T) * capacity))) {}
+  ~Table() {
+    if (items) munmap(items, sizeof(T) * capacity);
+  }
+  bool is_mapped() const { return items; }
   T& operator[](uint32_t i) const { return items[i]; }
-  uint32_t last() const { return __atomic_load_n(&count, __ATOMIC_RELAXED); }
+  uint32_t last() const { return std::min(__atomic_load_n(&count, __ATOMIC_RELAXED), capacity - 1); }
+
+  // Returns 0 if the table is full.
   uint32_t add(const T& item) {
     uint32_t i = __atomic_add_fetch(&count, 1, __ATOMIC_RELAXED);
-    if (i >= capacity) exhausted("room for events");
+    if (i >= capacity) return __atomic_store_n(&count, capacity, __ATOMIC_RELAXED), 0;
     items[i] = item;
     return i;
   }
 
  private:
-  T* items = static_cast<T*>(reserve(sizeof(T) * capacity));
-  uint32_t count = 0;
+  uint32_t capacity, count = 0;
+  T* items;
 };
 
 constexpr uint64_t mix(uint64_t hash, uint64_t word) {

@@ -57,10 +57,17 @@ inline void assign(Node*& slot, Node* n) {
   slot = n;
 }
 
+// Nodes are never given back to the C library, so they can come from it many at a time.
+SLOW void add_spares() {
+  constexpr int kCount = 512;
+  Node* nodes = new Node[kCount];
+  for (int i = kCount; i--;) nodes[i].child[0] = std::exchange(spare, &nodes[i]);
+}
+
 // Returns a node with the contents of another, and with no reference to it yet.
 inline Node* make(const Node& contents) {
-  Node* n = spare ? spare : new Node;
-  if (n == spare) spare = n->child[0];
+  if (!spare) add_spares();
+  Node* n = std::exchange(spare, spare->child[0]);
   *n = contents;
   n->references = 0;
   n->version = ++versions;
@@ -138,6 +145,18 @@ inline Node* join(Node* a, Node* b) {
   return result;
 }
 
+// Returns the times of the keys from begin to end alone.
+inline Node* slice(Node* n, int64_t begin, int64_t end) {
+  if (!n || end <= 0 || begin >= int64_t(1) << width(n->height)) return nullptr;
+  if (begin <= 0 && end >= int64_t(1) << width(n->height)) return n;
+  Node part = {0, n->height};
+  for (int64_t i = 0; !n->height && i < 16; i++) part.time[i] = i >= begin && i < end ? n->time[i] : 0;
+  for (int64_t i = 0; n->height && i < 8; i++) {
+    part.child[i] = slice(n->child[i], begin - (i << shift(n->height)), end - (i << shift(n->height)));
+  }
+  return make(part);
+}
+
 }  // namespace trie
 
 using Lane = uint32_t;
@@ -155,8 +174,8 @@ struct Clock {
 class Knowledge {
  public:
   Knowledge() = default;
-  Knowledge(const Knowledge& other) : root(trie::hold(other.root)) {}
-  Knowledge& operator=(const Knowledge& other) { return trie::assign(root, other.root), *this; }
+  Knowledge(const Knowledge& other) : root(trie::hold(other.root)), absorbed(other.absorbed) {}
+  Knowledge& operator=(const Knowledge& other) { return trie::assign(root, other.root), absorbed = other.absorbed, *this; }
   ~Knowledge() { trie::drop(root); }
 
   bool empty() const { return !root; }
@@ -170,19 +189,29 @@ class Knowledge {
     if ((*this)[lane][key] < time) trie::own_path(slot(lane), 0, key)->time[key % 16] = time;
   }
 
-  // Joins one lane into another.
-  void extend(Lane lane, Lane from) {
-    Node* both = trie::hold(trie::join((*this)[lane].root, (*this)[from].root));
+  // Joins one lane into another, or only its keys from begin to end.
+  void extend(Lane lane, Lane from, int64_t begin = 0, int64_t end = INT64_MAX) {
+    if (!(*this)[from].root) return;
+    Node* part = trie::hold(trie::slice((*this)[from].root, begin, end));
+    Node* both = trie::hold(trie::join((*this)[lane].root, part));
     if (both != (*this)[lane].root) trie::assign(slot(lane), both);
-    trie::drop(both);
+    trie::drop(both), trie::drop(part);
   }
 
-  void join(const Knowledge& other) { trie::assign(root, trie::join(root, other.root)); }
+  void join(const Knowledge& other) {
+    if (!other.root || other.root == root || other.root->version == absorbed) return;
+    if (!root || other.absorbed == root->version) return void(*this = other);
+    trie::assign(root, trie::join(root, other.root));
+    absorbed = other.root->version;
+  }
 
  private:
   Node*& slot(Lane lane) { return trie::own_path(root, trie::kLanes, lane)->child[lane % 8]; }
 
   Node* root = nullptr;
+  // The version of the root that was last joined in. Knowledge only grows, so it still has all of that one.
+  // This spares most joins along a chain in which each thread acquires from the one before.
+  uint64_t absorbed = 0;
 };
 
 }  // namespace san

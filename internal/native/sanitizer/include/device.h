@@ -79,7 +79,12 @@ void hipx_san_order(int context, int pe, bool completes) {
   san::order_channel(call.w.job, call.thread(), call.w.job.channel(call.pe(), context, pe), completes);
 }
 
-void hipx_san_will_wait(const void* word, unsigned size) { san::flag_at(san::kernel_call(FRAME), word, size); }
+void hipx_san_will_wait(const void* word, unsigned size) {
+  san::Call call = san::kernel_call(FRAME);
+  san::flag_at(call, word, size);
+  san::Actor& actor = call.w.job.actors[call.thread().block->actor];
+  actor.waiter = call.thread().index + 1, actor.waiter_barrier = call.thread().block->barrier;
+}
 
 uint64_t hipx_san_waited(const void* word, unsigned size, unsigned condition, uint64_t wanted, uint64_t seen) {
   san::Call call = san::kernel_call(FRAME);

@@ -6,18 +6,25 @@ namespace san {
 inline Party party(const Actor& a, uint32_t thread, uint32_t site) { return {site, a.pe, a.block, thread, a.kernel}; }
 inline Party party(const Job& job, const Thread& t, uint32_t site) { return party(job.actors[t.block->actor], t.index, site); }
 
+// Whether a remedy does all that another does, and more. A report names the one that is enough for all threads.
+inline bool is_wider(uint32_t a, uint32_t b) {
+  return (a == kBlockSync && b == kWaveSync) || (a == kDeviceFence && b == kBlockFence) ||
+         (a == kSystemFence && (b == kBlockFence || b == kDeviceFence));
+}
+
 // Keeps one finding for each pair of sites.
 inline void report(Job& job, const Finding& f) {
   Lock lock;
+  if (job.exhausted) return;
   for (uint32_t i = 1; i <= job.found; i++) {
     Finding& old = job.findings[i];
     bool same = (old.earlier.site == f.earlier.site && old.later.site == f.later.site) ||
                 (old.earlier.site == f.later.site && old.later.site == f.earlier.site);
     if (!same || old.problem != f.problem) continue;
-    if (old.missing == kWaveSync && f.missing == kBlockSync) old = f;  // __syncwarp would not be enough
+    if (is_wider(f.missing, old.missing)) old = f;
     return;
   }
-  if (job.found < 63) __atomic_store_n(&job.found, job.findings.add(f), __ATOMIC_RELEASE);
+  if (job.found < kMostFindings) __atomic_store_n(&job.found, job.findings.add(f), __ATOMIC_RELEASE);
 }
 
 inline Finding finding(Problem problem, Party by, const Object* o, uintptr_t home_address, size_t bytes) {
@@ -33,7 +40,10 @@ inline Missing missing_completion(const Job& job, const Past& past, const Access
   int context = job.channels[past.epoch.channel].context;
   bool on_default = context == 0 || context == -1;
   Missing quiet = on_default ? kQuiet : kContextQuiet;
-  if (past.actor.pe == job.actors[access.thread.block->actor].pe) {
+  if (via.site == past.cell.site() && via.stamp.time == past.cell.time()) return kWholePut;
+  bool is_own = past.epoch.actor == access.thread.block->actor && past.cell.thread() == access.thread.index;
+  bool by_flag = !is_own && via.channel && via.stamp.time >= past.cell.time();
+  if (past.actor.pe == job.actors[access.thread.block->actor].pe && !by_flag) {
     bool in_line = past.epoch.channel == access.channel && is_delivery(past.kind) && is_delivery(Kind(job.sites[access.site].kind));
     return in_line ? kFence : quiet;
   }
@@ -44,6 +54,22 @@ inline Missing missing_completion(const Job& job, const Past& past, const Access
   return on_default ? kQuietBeforeFlag : kContextQuietBeforeFlag;
 }
 
+// Whether a thread's load or store has gone ahead while another thread of its block waits.
+inline bool passes_wait(const Actor& a, Kind kind, uint32_t thread, Time barrier) {
+  return among(kind, kLoad, kStore) && a.waiter && a.waiter != thread + 1 && a.waiter_barrier == barrier;
+}
+
+// Whether another thread of an access's block has released to this one, between the same two barriers.
+inline bool has_heard_from_block(const Job& job, const Past& past, const Thread& t) {
+  const Actor& a = past.actor;
+  Clock issued = known(t)[kIssued];
+  for (uint32_t i = 0; a.first_key && i < a.threads; i++) {
+    Time time = issued[a.first_key + 1 + a.waves() + i];
+    if (time && i != past.cell.thread() && job.epochs[time].barrier == past.epoch.barrier) return true;
+  }
+  return false;
+}
+
 // For an access that nothing orders before this one.
 inline Missing missing_order(const Job& job, const Past& past, const Access& access, const Via& via) {
   const Thread& t = access.thread;
@@ -51,17 +77,30 @@ inline Missing missing_order(const Job& job, const Past& past, const Access& acc
   if (past.epoch.actor == t.block->actor) {
     return access.together ? kBlockSyncBeforeCall : past.cell.thread() / kWave == t.index / kWave ? kWaveSync : kBlockSync;
   }
-  if (via.stamp.actor == past.epoch.actor && via.stamp.thread != past.cell.thread() && via.stamp.barrier == past.epoch.barrier) {
-    return kBlockSyncBeforeFlag;
+  if (via.site && has_heard_from_block(job, past, t)) return kBlockSyncBeforeFlag;
+  if (me.block == kHost || past.actor.block == kHost) return me.pe == past.actor.pe ? kHostSync : kHostBarrier;
+  if (me.pe != past.actor.pe) {
+    bool passed = passes_wait(me, Kind(job.sites[access.site].kind), t.index, t.block->barrier) ||
+                  passes_wait(past.actor, past.kind, past.cell.thread(), past.epoch.barrier);
+    return passed ? kSyncOfPEsPastWait : kSyncOfPEs;
   }
-  if (me.pe != past.actor.pe) return me.block == kHost || past.actor.block == kHost ? kHostBarrier : kSyncOfPEs;
-  if (me.block == kHost || past.actor.block == kHost) return kHostSync;
   return me.launch == past.actor.launch && me.launch ? kGridSync : kStreamSync;
 }
 
-inline Missing missing(const Job& job, const Past& past, const Access& access, const Via& via) {
+// Whether the access would be safe in another thread of the block, such as the one that has waited.
+inline bool is_safe_for_another(const Job& job, const Past& past, const Block& b, int home) {
+  auto suffices = [&](const Knowledge& k) { return !k.empty() && has_taken_effect(job, k, past, b, home); };
+  if (!b.learned || (past.epoch.actor == b.actor && !is_deferred(past.kind))) return false;
+  return suffices(b.of_ended_threads) || std::any_of(b.threads.begin(), b.threads.end(), [&](const Thread& t) { return suffices(t.own); });
+}
+
+inline Missing missing(const Job& job, const Past& past, const Access& access, const Via& via, int home) {
   if (is_remote_atomic(past.kind) && is_remote_atomic(Kind(job.sites[access.site].kind))) return kSameType;
-  if (!is_issued(job, past, access)) return missing_order(job, past, access, via);
+  bool issued = is_issued(job, past, access);
+  if ((!issued || past.epoch.actor == access.thread.block->actor) && is_safe_for_another(job, past, *access.thread.block, home)) {
+    return kBlockSyncAfterWait;
+  }
+  if (!issued) return missing_order(job, past, access, via);
   if (is_deferred(past.kind)) return missing_completion(job, past, access, via);
   const Actor& me = job.actors[access.thread.block->actor];
   if (past.epoch.actor == access.thread.block->actor) return kBlockFence;
@@ -73,7 +112,7 @@ inline Finding race(const Job& job, const Past& past, const Access& access, cons
   const Via& via = t.via.site ? t.via : t.block->via;
   Finding f = finding(kRace, party(job, t, access.site), o, address, 1);
   f.earlier = party(past.actor, past.cell.thread(), past.cell.site());
-  f.missing = missing(job, past, access, via);
+  f.missing = missing(job, past, access, via, o ? o->pe : -1);
   f.via = via.site;
   return f;
 }

@@ -107,8 +107,13 @@ inline void acquire_puts(Job& job, Thread& t, const Flag& flag) {
   }
 }
 
+// A flag in no buffer is in the host's memory, where Go reads and writes it unseen. So a read of it
+// may have seen all that the host has done, and the host may have seen a write at once.
+inline Thread& host_of(Job& job, const Thread& t) { return job.hosts[job.actors[t.block->actor].pe].threads[0]; }
+
 inline void acquire_newest(Job& job, Thread& t, const Flag& flag) {
   Lock lock;
+  if (!flag.extent.object) release_into(job, host_of(job, t), learn(t));
   each_word(job, flag.home(), flag.size, [&](const Word& w) { acquire_release(t, w, w.newest()); });
   acquire_puts(job, t, flag);
 }
@@ -124,6 +129,7 @@ inline void release_relaxed(Job& job, Thread& t, const Flag& flag, uint32_t site
   Via via = {site, 0, stamp(t)};
   enter(job, learn(t), kIssued, via.stamp);
   add_release(word_of(job, flag), {0, 0, 0, via, known(t)}, false);
+  if (!flag.extent.object) learn(host_of(job, t)).join(known(t)), host_of(job, t).via = via;
 }
 
 inline bool ignores_old_value(Thread& t, hipx_san_change change) {
@@ -141,18 +147,16 @@ inline uint64_t local_atomic(Call call, void* p, unsigned size, hipx_san_change 
   const Object* o = flag.extent.object;
   if (o && o->written && !track_values(*o, flag.home(), flag.home() + size, !(flags & HIPX_SAN_READS)) &&
       !ignores_old_value(t, change)) {
-    on_unwritten(w, access.site, *o, flag.home(), size);
-  }
-  if (flags & HIPX_SAN_FLOAT) {  // a sum, and no flag; there may be millions of them
-    check_in(w, access, flag.extent, uintptr_t(p), size);
-    return apply(t, p, size, change).before;
+    on_unwritten(w, call.site(kAtomicLoad), *o, flag.home(), size);
   }
   Lock lock;
   Values values = apply(t, p, size, change);
   acquire_newest(w.job, t, flag);
   if (values.after == values.before && !(flags & HIPX_SAN_READS)) access.site = call.site(kAtomicLoad);
   check_in(w, access, flag.extent, uintptr_t(p), size);
-  if (values.after != values.before) release_relaxed(w.job, t, flag, access.site);
+  // Kernels sum millions of floats, each of which would keep a clock. With no fence before it, one is no flag.
+  bool is_sum = flags & HIPX_SAN_FLOAT && !t.block->fenced;
+  if (values.after != values.before && !is_sum) release_relaxed(w.job, t, flag, access.site);
   return values.before;
 }
 
@@ -187,7 +191,7 @@ inline uint64_t remote_atomic(Call call, uint32_t channel, void* p, unsigned siz
   if (!posted) acquire_newest(job, t, flag);
   if (!reads && (posted || values.after != values.before || ignores_old_value(t, change))) {
     release_delivery(job, t, flag, values, posted ? time : 0, {site, channel, stamp(t)});
-    if (!posted) learn(t).join(word_of(job, flag).newest().knowledge);  // it has returned, so it has arrived
+    if (!posted) learn(t) = word_of(job, flag).newest().knowledge;  // it has returned, so it has arrived
   }
   return values.before;
 }

@@ -24,8 +24,17 @@ SLOW void look_up(Runner& r, Recent& recent, uint64_t key, Kind kind, void* cons
 
 template <Kind kind> SLOW void check_recent(Runner& r, const Recent& recent, uintptr_t address, size_t size) {
   if (r.loading.word) deliver_held(r), settle_load(r);
-  if (kind == kStore && r.storing.word) settle_store(r);
+  if (kind == kStore) settle_store(r);
+  settle_guess(r);
+  __atomic_store_n(kind == kStore ? &r.latest.store : &r.latest.load, address + recent.extent.to_home, __ATOMIC_RELEASE);
+  __atomic_thread_fence(__ATOMIC_RELEASE);  // whoever sees the access in the shadow must see that too
   check_in(r, {*r.thread, recent.site, now(r.job, r.block)}, recent.extent, address, size);
+}
+
+// After a fence, a plain store to the host's memory may be a flag that Go polls.
+SLOW void on_store_to_host(Runner& r, const Recent& recent) {
+  settle(r);
+  release_relaxed(r.job, *r.thread, {nullptr, 1}, recent.site);
 }
 
 template <Kind kind> FAST void on_access(const void* pointer, size_t size, void* const* frame) {
@@ -47,6 +56,7 @@ template <Kind kind> FAST void on_access(const void* pointer, size_t size, void*
     look_up(*r, recent, key, kind, frame, address, size);
   }
   if (recent.extent.object) check_recent<kind>(*r, recent, address, size);
+  else if (kind == kStore && r->block.fenced) on_store_to_host(*r, recent);
 }
 
 // A volatile access is a relaxed atomic one, as it is to a GPU's compiler.
@@ -73,6 +83,7 @@ inline uint64_t on_atomic(void* word, unsigned size, hipx_san_change change, uns
     Thread outside = {};
     return apply(runner && runner->thread ? *runner->thread : outside, word, size, change).before;
   }
+  if (flags & HIPX_SAN_COMPARES) accept_guess(*r, uintptr_t(word), size);
   settle(*r);
   return local_atomic({*r, frame}, word, size, change, flags);
 }
@@ -84,7 +95,7 @@ template <class T, class F> T on_ordered(const volatile T* word, int order, void
 }
 
 template <class T> T on_compare_exchange(volatile T* word, T expected, T value, int order, void* const* frame) {
-  return on_ordered(word, order, frame, [=](T old) { return old == expected ? value : old; });
+  return on_ordered(word, order, frame, [=](T old) { return old == expected ? value : old; }, HIPX_SAN_COMPARES);
 }
 
 inline void on_copy(void* dest, const void* source, size_t size, void* const* frame) {

@@ -37,9 +37,11 @@ using namespace san;
 
 extern "C" {
 
-Job* san_open(int pes) {
+// Returns null if there is no room.
+Job* san_open(int pes, uint32_t events) {
   Lock lock;
-  Job* job = new Job(pes);
+  Job* job = new Job(pes, events);
+  if (!job->is_mapped()) return delete job, nullptr;
   for (int pe = 0; pe < pes; pe++) add_lasting(*job, job->hosts, pe, kHost);
   return job;
 }
@@ -77,7 +79,7 @@ void san_unmap(Job* job, uintptr_t begin, size_t size) {
 
 void san_alloc(Job* job, int pe, uintptr_t begin, size_t size, uint32_t label) {
   Lock lock;
-  job->memory.add({job->memory.home(begin), size, label, pe});
+  if (!job->memory.add({job->memory.home(begin), size, label, pe})) job->give_up();
 }
 
 void san_free(Job* job, Block* actor, uint32_t label, uintptr_t begin) {

@@ -40,6 +40,9 @@ struct Actor {
   // block, one for each wavefront and one for each thread, in that order from first_key. Those are
   // 0 until the block first releases.
   uint32_t stream_key, first_key;
+  // One more than the thread that last began a wait, and the block's barrier then. They serve only to explain a race.
+  uint32_t waiter;
+  Time waiter_barrier;
 
   uint32_t waves() const { return (threads + kWave - 1) / kWave; }
   uint32_t keys() const { return 1 + waves() + threads; }
@@ -90,7 +93,8 @@ struct Block {
   Time now = 0;  // 0 until an access needs one
   Time last = 0, barrier = 0, previous_barrier = 0, wave[16] = {};
   Time start = 0;  // its stream's earlier work was over by then
-  bool stored = false, learned = false;  // has any thread made a plain store, or knowledge of its own?
+  // Has any thread made a plain store, a fence, or knowledge of its own?
+  bool stored = false, fenced = false, learned = false;
   Knowledge knowledge, of_ended_threads;
   Via via = {};
   Cell ordered[16] = {};  // accesses that were found to happen before all its threads
@@ -150,29 +154,54 @@ struct Finding {
   uint64_t bytes, object_size;
 };
 
+// The addresses, at home, of the running thread's last plain load and store, or 0. A hook comes
+// before its access, so to other blocks these two may still be under way.
+struct Latest {
+  uintptr_t load, store;
+};
+
+constexpr uint32_t kMostFindings = 62;
+
 struct Job {
   // Go reads these two without the lock.
   uint32_t found = 0, running = 0;
-  Table<Finding, 64> findings;
+  Table<Finding> findings{kMostFindings + 2};
+  bool exhausted = false;
 
   Sites sites;
   Memory memory;
-  Table<Epoch, 1u << 30> epochs;
-  Table<Actor, 1u << 27> actors;
-  Table<Channel, 1u << 24> channels;
+  Table<Epoch> epochs;
+  Table<Actor> actors;
+  Table<Channel> channels{1u << 24};
   std::map<std::tuple<int, int, int>, uint32_t> channel_numbers;  // by PE, context and target
   std::map<uintptr_t, Word> words;                                // by their address at home
   std::deque<Put> puts;                                           // in order of time
   size_t puts_kept = 0;                                           // at the last sweep
   std::map<uint64_t, Meeting> meetings;
+  std::map<uint32_t, const Latest*> latest;  // of the running blocks, by actor
   std::deque<Block> hosts, streams;
   Lane lanes;
   uint32_t keys = 1, word_count = 0, signal_count = 0, launch_count = 0;
 
-  explicit Job(int pes) : lanes(kDeviceFenced + pes) {}
+  Job(int pes, uint32_t events) : epochs(events), actors(events / 8 + 2 * pes + 2), lanes(kDeviceFenced + pes) {}
+
+  bool is_mapped() const {
+    return findings.is_mapped() && sites.is_mapped() && epochs.is_mapped() && actors.is_mapped() && channels.is_mapped();
+  }
+
+  // Fails the job for want of room. Until it has stopped, numbers are used again, so nothing more is reported.
+  SLOW void give_up() {
+    Lock lock;
+    if (!std::exchange(exhausted, true)) __atomic_store_n(&found, findings.add({kExhausted}), __ATOMIC_RELEASE);
+  }
+
+  template <class T> uint32_t add(Table<T>& table, const T& item) {
+    uint32_t number = table.add(item);
+    return number ? number : (give_up(), table.last());
+  }
 
   uint32_t new_keys(uint32_t count) {
-    if (keys > UINT32_MAX - count) exhausted("numbers for threads");
+    if (keys > UINT32_MAX - count) give_up(), keys = 1;
     return (keys += count) - count;
   }
 
@@ -184,7 +213,7 @@ struct Job {
                      : context >= 0 && context != kAllContexts ? channel(pe, kAllContexts, HIPX_SAN_ALL_PES)
                                                                : 0;
     lanes += 3;
-    return number = channels.add({lanes - 3, lanes - 2, lanes - 1, wider ? &channels[wider] : nullptr, context});
+    return number = add(channels, {lanes - 3, lanes - 2, lanes - 1, wider ? &channels[wider] : nullptr, context});
   }
 
   void forget_words(uintptr_t begin, size_t size) { words.erase(words.lower_bound(begin), words.lower_bound(begin + size)); }

@@ -20,7 +20,7 @@ struct Program {
 // Makes a host or a stream: a block of one thread that lasts as long as the job.
 inline Block& add_lasting(Job& job, std::deque<Block>& to, int pe, uint32_t kind) {
   Block& b = to.emplace_back();
-  b.actor = job.actors.add({pe, kind, 0, 0, 1, job.new_keys(1)});
+  b.actor = job.add(job.actors, {pe, kind, 0, 0, 1, job.new_keys(1)});
   b.make_threads(1);
   return b;
 }
@@ -79,6 +79,7 @@ struct Launch final : hipx_observer {
   void end_worker() override {
     Lock::abandon();
     Lock lock;
+    job.latest.erase(runner->block.actor);
     forget_shared_words();
     for (Object& o : runner->shared) o.drop_shadow();
     delete std::exchange(runner, nullptr);
@@ -96,7 +97,9 @@ struct Launch final : hipx_observer {
     b.threads = std::move(reused);
     if (b.threads.empty()) b.make_threads(threads);
     const Actor& of_stream = job.actors[stream.actor];
-    b.actor = job.actors.add({of_stream.pe, uint32_t(index), kernel, number, threads, of_stream.stream_key});
+    b.actor = job.add(job.actors, {of_stream.pe, uint32_t(index), kernel, number, threads, of_stream.stream_key});
+    job.latest[b.actor] = &runner->latest;
+    runner->zeroed = {};
     b.start = stream.start;
     b.knowledge = known(stream.threads[0]);
   }
@@ -105,6 +108,7 @@ struct Launch final : hipx_observer {
     Lock lock;
     at_end.join(runner->block.knowledge);
     at_end.join(runner->block.of_ended_threads);
+    job.latest.erase(runner->block.actor);
     forget_shared_words();
   }
 

@@ -14,14 +14,14 @@ inline Knowledge& learn(Thread& t) {
 
 // Returns the time of an access that is over when its call returns.
 FAST Time now(Job& job, Block& b) {
-  if (!b.now) b.now = b.last = job.epochs.add({b.actor, b.barrier});
+  if (!b.now) b.now = b.last = job.add(job.epochs, {b.actor, b.barrier});
   return b.now;
 }
 
 // Returns a time for one operation that goes on after its call.
 inline Time time_of_operation(Job& job, Block& b, uint32_t channel, uint32_t signal = 0) {
   b.now = 0;
-  return b.last = job.epochs.add({b.actor, b.barrier, channel, signal});
+  return b.last = job.add(job.epochs, {b.actor, b.barrier, channel, signal});
 }
 
 // Ends the block's present time, so that what a thread releases does not cover its later accesses.
@@ -48,18 +48,20 @@ FAST bool covers(Clock clock, const Actor& a, uint32_t thread, Time time) {
   return key && (clock[key] >= time || clock[key + 1 + a.waves() + thread] >= time || clock[key + 1 + thread / kWave] >= time);
 }
 
-// A fence is cumulative: it carries on what narrower fences have made visible to its thread.
-inline void widen(Job& job, Knowledge& k, Lane lane, int pe) {
-  if (lane != kBlockFenced) k.extend(lane, kBlockFenced);
-  if (lane == kSystemFenced || lane == kPublished) k.extend(lane, kDeviceFenced + pe);
+// A fence is cumulative: it carries on what narrower fences have made visible to its thread. Those
+// of another block, or of another device, have made nothing visible to it.
+inline void widen(Knowledge& k, Lane lane, const Actor& a) {
+  if (lane != kBlockFenced && a.first_key) k.extend(lane, kBlockFenced, a.first_key, int64_t(a.first_key) + a.keys());
+  if (lane == kSystemFenced || lane == kPublished) k.extend(lane, kDeviceFenced + a.pe);
 }
 
 inline void fence_stores(Job& job, Thread& t, int scope) {
   Lock lock;
-  int pe = job.actors[t.block->actor].pe;
-  Lane lane = scope == HIPX_SAN_BLOCK ? kBlockFenced : scope == HIPX_SAN_DEVICE ? kDeviceFenced + pe : kSystemFenced;
+  const Actor& a = job.actors[t.block->actor];
+  Lane lane = scope == HIPX_SAN_BLOCK ? kBlockFenced : scope == HIPX_SAN_DEVICE ? kDeviceFenced + a.pe : kSystemFenced;
+  t.block->fenced = true;
   if (t.block->stored) enter(job, learn(t), lane, stamp(t));
-  widen(job, learn(t), lane, pe);
+  widen(learn(t), lane, a);
 }
 
 // A quiet or a fence of rocSHMEM acts on all the channel's operations that its thread knows to be issued.
@@ -83,7 +85,7 @@ inline void add_delivery(Job& job, Knowledge& k, const Via& from, bool stored) {
   const Channel& channel = job.channels[from.channel];
   enter(job, k, kIssued, from.stamp);
   if (stored) enter(job, k, kPublished, from.stamp);
-  widen(job, k, kPublished, job.actors[from.stamp.actor].pe);
+  widen(k, kPublished, job.actors[from.stamp.actor]);
   for (const Channel* c = &channel; c; c = c->wider) k.extend(channel.landed, c->fenced);
 }
 

@@ -49,14 +49,19 @@ struct Object {
   bool is_mapped() const { return shadow_bytes() >= 4 * kPage; }
   size_t index(uintptr_t address) const { return address / 8 - begin / 8; }
 
-  void make_shadow() {
+  // Returns false if there is no room.
+  bool make_shadow() {
     shadow = static_cast<Shadow*>(is_mapped() ? reserve(shadow_bytes()) : calloc(1, shadow_bytes()));
     if (in_block) written = static_cast<uint8_t*>(calloc(1, words()));
+    if (shadow && (written || !in_block)) return true;
+    drop_shadow();
+    return false;
   }
   void drop_shadow() {
     if (shadow && is_mapped()) munmap(shadow, shadow_bytes());
     else free(shadow);
     free(written);
+    shadow = nullptr, written = nullptr;
   }
 };
 
@@ -99,11 +104,13 @@ class Memory {
     mappings.erase(begin);
   }
 
-  void add(Object object) {
+  // Returns false if there is no room for its shadow.
+  bool add(Object object) {
     remove(object.begin, std::max<uint64_t>(object.size, 1));
-    object.make_shadow();
+    if (!object.make_shadow()) return false;
     all.push_back(object);
     objects[object.begin] = &all.back();
+    return true;
   }
 
   // Takes an address that is in a mapping.

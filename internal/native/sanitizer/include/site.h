@@ -46,6 +46,8 @@ class Sites {
  public:
   const Site& operator[](uint32_t id) const { return all[id]; }
 
+  bool is_mapped() const { return all.is_mapped(); }
+
   uint32_t intern(Site site) {
     Lock lock;
     if (ids.size() >= kMost && !ids.count(site)) site = {site.kind, site.type};  // it is still checked, with no line
@@ -60,7 +62,7 @@ class Sites {
   };
   static constexpr size_t kMost = (1 << kSiteBits) - 256;
 
-  Table<Site, 1 << kSiteBits> all;
+  Table<Site> all{1 << kSiteBits};
   std::map<Site, uint32_t, ByBytes> ids;
 };
 

@@ -105,7 +105,10 @@ inline void put_signal(Call call, const Transfer& p, void* word, uint64_t value)
 inline void settle(Worker& w) {
   deliver_held(w);
   settle_store(w);
+  settle_guess(w);
   settle_load(w);
+  __atomic_store_n(&w.latest.load, 0, __ATOMIC_RELEASE);
+  __atomic_store_n(&w.latest.store, 0, __ATOMIC_RELEASE);
 }
 
 // A collective is a read of its source and a write of its destination by its caller.
@@ -117,9 +120,13 @@ inline void operand(Call call, const void* address, size_t bytes, unsigned flags
 
 // Joins what the thread knows into its round of a meeting, unless it only receives there.
 inline void arrive(Call call, Knowledge& round, int how) {
+  Lock lock;
   Thread& t = call.thread();
   t.meeting = &round;
+  Knowledge before = t.own;
   if (how != HIPX_SAN_RECEIVE) release_into(call.w.job, t, round);
+  // The release takes in the barrier that our _wg calls start with, which must not order the operands.
+  if (how == HIPX_SAN_CONTRIBUTE) t.own = before;
   t.via = {call.site(how == HIPX_SAN_SYNC ? kSync : how == HIPX_SAN_BARRIER || how == HIPX_SAN_GRID ? kBarrier : kCollective)};
 }
 
