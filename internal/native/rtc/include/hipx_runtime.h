@@ -25,6 +25,8 @@ struct hipx_observer {
   virtual void end_worker() = 0;
   virtual void start_block(unsigned long index) = 0;
   virtual void end_block() = 0;
+  // Whether a thread waits for a word that has not changed since it last looked.
+  virtual bool is_blocked(int thread) = 0;
   virtual void resume(int thread) = 0;
   virtual void suspended(bool ended) = 0;
   // Whether the block has done more than wait since the last call.

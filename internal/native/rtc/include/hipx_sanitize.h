@@ -62,6 +62,8 @@ hipx_san_word hipx_san_fetch(const void* word);
 void hipx_san_order(int context, int pe, bool completes);
 // Comes before a wait.
 void hipx_san_will_wait(const void* word, unsigned size);
+// Comes before a wait yields. Its thread has nothing to do while the word has that value.
+void hipx_san_blocked(const void* word, unsigned size, hipx_san_word seen);
 // Follows a wait that has seen its condition hold, and returns the value that it is to have seen.
 // The condition is rocSHMEM's comparison, plus 8 for a signed word or 16 for a floating-point one.
 hipx_san_word hipx_san_waited(const void* word, unsigned size, unsigned condition, hipx_san_word wanted, hipx_san_word seen);

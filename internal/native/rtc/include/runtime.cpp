@@ -213,20 +213,30 @@ void add_worker(Worker& w) {
     w.has_added = start_worker(l, &w.added);
 }
 
+// A blocked thread still runs this often, to see that its time is up or that the job has failed.
+constexpr unsigned long kBlockedNs = 200'000'000;
+
 void run_block(Worker& w) {
+  hipx_observer* observer = w.launch->observer;
+  unsigned long last_full_round = observer ? hipx_clock_ns() : 0;
   for (int t = 0; t < w.threads; t++) w.fibers[t].state = kNew;
   unsigned long spins = 0;
   unsigned idle_rounds = 0;
   do {
+    bool skips = observer && w.yielded && hipx_clock_ns() - last_full_round < kBlockedNs;
+    if (observer && w.yielded && !skips) last_full_round = hipx_clock_ns();
     w.yielded = false;
     for (int base = 0; base < w.threads; base += kWave) {
       int count = w.threads - base < kWave ? w.threads - base : kWave;
-      for (int t = base; t < base + count; t++)
-        if (w.fibers[t].state <= kReady) resume(w, t);
+      for (int t = base; t < base + count; t++) {
+        if (w.fibers[t].state > kReady) continue;
+        if (skips && observer->is_blocked(t)) w.yielded = true;
+        else resume(w, t);
+      }
       release_wave(w, base, count);
     }
     if (!w.yielded) continue;
-    if (hipx_observer* observer = w.launch->observer) rest(idle_rounds = observer->has_progressed() ? 0 : idle_rounds + 1);
+    if (observer) rest(idle_rounds = observer->has_progressed() ? 0 : idle_rounds + 1);
     else back_off(spins + 1);
     if (++spins == kLongSpin || idle_rounds == kLongRest) add_worker(w);
   } while (release_block(w) && !w.launch->failed());

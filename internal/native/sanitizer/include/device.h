@@ -86,6 +86,8 @@ void hipx_san_will_wait(const void* word, unsigned size) {
   actor.waiter = call.thread().index + 1, actor.waiter_barrier = call.thread().block->barrier;
 }
 
+void hipx_san_blocked(const void* word, unsigned size, uint64_t seen) { san::runner->thread->blocked = {word, size, seen}; }
+
 uint64_t hipx_san_waited(const void* word, unsigned size, unsigned condition, uint64_t wanted, uint64_t seen) {
   san::Call call = san::kernel_call(FRAME);
   return san::waited(call.w.job, call.thread(), san::flag_at(call, word, size), condition, wanted, seen);

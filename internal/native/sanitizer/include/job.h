@@ -82,6 +82,11 @@ struct Thread {
   uint32_t index;
   int unchecked = 0;    // how deep it is in a library's calls
   bool fenced = false;  // since its last put
+  struct {
+    const void* word;  // null unless the thread has yielded in a wait
+    unsigned size;
+    uint64_t seen;
+  } blocked = {};
   Knowledge own;        // empty while it knows just what its block does
   Via via = {};
   Knowledge* meeting = nullptr;  // that it has arrived at

@@ -112,7 +112,15 @@ struct Launch final : hipx_observer {
     forget_shared_words();
   }
 
-  void resume(int thread) override { runner->thread = &runner->block.threads[thread]; }
+  bool is_blocked(int thread) override {
+    const auto& wait = runner->block.threads[thread].blocked;
+    return wait.word && load(wait.word, wait.size) == wait.seen;
+  }
+
+  void resume(int thread) override {
+    runner->thread = &runner->block.threads[thread];
+    runner->thread->blocked.word = nullptr;
+  }
 
   void suspended(bool ended) override {
     settle(*runner);

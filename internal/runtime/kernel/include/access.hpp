@@ -203,6 +203,7 @@ template <class T> RS_INLINE T wait_until(unsigned line, const T *p, int cmp, T 
   record<LOG_WAIT>(line, offset, code, widened(value));
   RS_SANITIZED(hipx_san_will_wait(p, sizeof(T)));
   for (Spin spin; !holds(seen = acquire(p), cmp, value);) {
+    RS_SANITIZED(hipx_san_blocked(p, sizeof(T), hipx_san_bits(seen)));
     if (spin.pause()) continue;
     report(UNMET_WAIT, line, spin.expired, offset, widened(seen), widened(value), code);
     stop();
