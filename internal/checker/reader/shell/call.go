@@ -49,7 +49,7 @@ func (p *process) call(c *syntax.CallExpr, redirects []*syntax.Redirect, piped *
 		}
 		p.withPrefix(c, len(args) > 0, func() {
 			p.m.Status = state.Maybe
-			cmd := launcher.Command{Args: args, Env: p.env(), At: p.src.At(c), Input: input, Route: p.route}
+			cmd := launcher.Command{Args: args, Env: p.env(), At: p.src.Place(c), Input: input, Route: p.route}
 			if len(args) > 0 && !p.callFunction(cmd) {
 				p.builtin(cmd)
 			}

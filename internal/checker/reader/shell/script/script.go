@@ -2,6 +2,7 @@
 package script
 
 import (
+	"slices"
 	"sort"
 	"strings"
 
@@ -160,4 +161,16 @@ func program(list []*syntax.Stmt) string {
 		return value.Shown(cmd.Args[0].Lit()) + " " + value.Elision
 	}
 	return value.Elision
+}
+
+// Place returns the span at which a user would look for a command. Of code that was put together,
+// as in bash -c "$TOP/run.sh", that is its first piece which came through no variable.
+func (s *Script) Place(n syntax.Node) value.Span {
+	if len(s.Text) > 1 {
+		written := s.Written(n)
+		if i := slices.IndexFunc(written, func(p value.Piece) bool { return p.S != value.Hole && !p.Has(value.Borrowed) }); i > 0 {
+			return written[i:].At()
+		}
+	}
+	return s.At(n)
 }
