@@ -24,11 +24,10 @@ const maxShown = 8
 func (t *table) mismatch(col *column, sides []side) finding.Finding {
 	shown := sides[:min(len(sides), maxShown)]
 	ofParts, odd := t.parties[0].label != "", shown[0]
-	var phrases, values []string
+	var phrases []string
 	var given []Given
 	for _, s := range shown {
 		phrases = append(phrases, col.effects[s.first.effect].Words+" "+t.places(s))
-		values = append(values, col.effects[s.first.effect].Words)
 		given = append(given, t.given(col, s.first))
 		if len(s.first.vars) > 0 || !ofParts {
 			odd = s
@@ -42,7 +41,7 @@ func (t *table) mismatch(col *column, sides []side) finding.Finding {
 		lead += " differs between the parts of one job"
 	}
 	f := Mismatch(col.Severity, "sides", col.Name, t.at(odd.first), lead+": "+strings.Join(phrases, "; "))
-	f.Value = strings.Join(values, "; ")
+	f.Value = strings.Join(phrases, "; ") // other values, or other parties, are another cause
 	for _, s := range shown {
 		if pos := finding.PosOf(t.at(s.first)); pos != f.Pos && !slices.Contains(f.Related, pos) {
 			f.Related = append(f.Related, pos)

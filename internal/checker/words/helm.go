@@ -1,11 +1,21 @@
 package words
 
 import (
+	"strconv"
+
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 )
 
-const withExponent = "Helm takes it for a float, and a template prints that with an exponent, as 1e+06 for 1000000"
+const withExponent = "Helm takes it for a float, which a template prints {as float}"
+
+// asFloat says how a template prints a number, unless that number may not be shown.
+func asFloat(shown string) string {
+	if n, err := strconv.ParseInt(shown, 0, 64); err == nil {
+		return "as " + strconv.FormatFloat(float64(n), 'e', -1, 64)
+	}
+	return "with an exponent"
+}
 
 var helm = table{flaws: map[fact.FlawKind]Flaw{
 	fact.HelmNumber: {

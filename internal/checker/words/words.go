@@ -32,7 +32,7 @@ type Barrier struct {
 	Cure string
 }
 
-// Flaw is the row for a kind of flaw. Its texts may hold {name}, {subject}, {value} and {related}.
+// Flaw is the row for a kind of flaw. Its texts may hold {name}, {subject}, {value}, {as float} and {related}.
 type Flaw struct {
 	Code     finding.Code
 	Severity finding.Severity
@@ -71,6 +71,7 @@ func OfGap(g fact.Gap) string {
 func OfFlaw(f fact.Flaw, shown string) Flaw {
 	row := find(f.Kind, func(t *table) map[fact.FlawKind]Flaw { return t.flaws })
 	with := []string{"{name}", f.Name, "{subject}", f.Subject, "{value}", shown, "{related}", Place(f.Related, f.At)}
+	with = append(with, "{as float}", asFloat(shown))
 	row.Message, row.Cure = fill(row.Message, with...), fill(row.Cure, with...)
 	return row
 }

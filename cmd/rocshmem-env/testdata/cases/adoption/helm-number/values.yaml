@@ -1,4 +1,4 @@
 env:
-  ROCSHMEM_HEAP_SIZE: 8589934592  # want warning suspicious ROCSHMEM_HEAP_SIZE "\"8589934592\""
+  ROCSHMEM_HEAP_SIZE: 8589934592  # want warning suspicious ROCSHMEM_HEAP_SIZE "as 8.589934592e+09"
   ROCSHMEM_MAX_NUM_CONTEXTS: 64
 # args: check .
