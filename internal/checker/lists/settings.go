@@ -64,7 +64,7 @@ func (l *List) settings(vars []rules.Subject) []rocshmem.Setting {
 		s.Category = l.heading(s.Category)
 		if !s.Set {
 			s.Err = nil // that a required variable is not set is for the rule to say, which knows if that is sure
-			settings = append(settings, rocshmem.Setting{Setting: s, NoDefault: s.Default == ""})
+			settings = append(settings, rocshmem.Setting{Setting: s, Listed: true})
 			continue
 		}
 		v := byName[s.From.Name]
@@ -84,13 +84,13 @@ func withSubject(s envvar.Setting, v rules.Subject) rocshmem.Setting {
 	switch {
 	case v.Unresolved:
 		s.Err = nil
-		return rocshmem.Setting{Setting: s, Unresolved: v.Reason(), NoDefault: s.Default == ""}
+		return rocshmem.Setting{Setting: s, Unresolved: v.Reason(), Listed: true}
 	case v.Whole != "" && s.Err != nil:
 		s.Err = &envvar.Error{Name: v.Name, Raw: v.Text, Origin: origin(v), Err: errors.New("is refused")}
 	case v.Whole != "":
 		s.Value = v.Text
 	}
-	return rocshmem.Setting{Setting: s, Whole: v.Whole, NoDefault: s.Default == ""}
+	return rocshmem.Setting{Setting: s, Whole: v.Whole, Listed: true}
 }
 
 func origin(s rules.Subject) string { return finding.PosOf(s.ValueAt()).String() }

@@ -108,6 +108,10 @@ func NewDocument(settings []rocshmem.Setting, findings []finding.Finding) Docume
 		doc.Settings = make([]Setting, len(settings))
 	}
 	for i, s := range settings {
+		typed := typed
+		if s.Listed {
+			typed = typedIfPlain
+		}
 		out := Setting{
 			Name: s.Name, Category: s.Category, Type: s.Type, Default: typed(s.Var, s.Default),
 			Set: s.Set, Raw: s.From.Raw, Origin: "default", AlsoReadAs: s.Also, Refused: s.Err != nil,
@@ -132,14 +136,9 @@ func NewDocument(settings []rocshmem.Setting, findings []finding.Finding) Docume
 func typed(v envvar.Var, value string) json.RawMessage {
 	switch v.Type {
 	case "bool":
-		if value != "0" && value != "1" { // it has no default, or is not shown
-			break
-		}
 		return strconv.AppendBool(nil, value == "1")
 	case "size", "unsigned", "signed", "seconds", "microseconds":
-		if value != "" && strings.Trim(value, "-0123456789") == "" {
-			return json.RawMessage(value)
-		}
+		return json.RawMessage(value)
 	}
 	text, _ := json.Marshal(value) // cannot fail for a string
 	return text

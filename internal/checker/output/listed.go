@@ -1,6 +1,7 @@
 package output
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 
@@ -44,4 +45,12 @@ func rowWithoutDefault(s envvar.Setting) layout.Row {
 		r.Value = "(refused)"
 	}
 	return r
+}
+
+// typedIfPlain keeps as a string what only stands for a value: "", "[secret]" or "${CORES}".
+func typedIfPlain(v envvar.Var, value string) json.RawMessage {
+	if strings.Trim(value, "-0123456789") != "" || !json.Valid([]byte(value)) {
+		v.Type = "string"
+	}
+	return typed(v, value)
 }

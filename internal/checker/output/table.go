@@ -25,12 +25,12 @@ func (s Style) Table(settings []rocshmem.Setting) string {
 func row(s rocshmem.Setting) layout.Row {
 	if s.Unresolved != "" {
 		shown := plainSetting(envvar.Setting{Var: s.Var, Set: true})
-		shown.NoDefault = s.NoDefault
+		shown.NoDefault = s.Listed && s.Default == ""
 		r := shown.Row()
 		r.Mark, r.Value, r.From, r.Notes = '?', "unresolved", s.From.Origin, append([]string{s.Unresolved}, r.Notes...)
 		return r
 	}
-	if s.NoDefault {
+	if s.Listed && s.Default == "" {
 		return rowWithoutDefault(s.Setting)
 	}
 	if s.Ending != nil {

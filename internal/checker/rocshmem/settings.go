@@ -25,8 +25,8 @@ type Setting struct {
 	Ending *release.Ending
 	// Whole is [rules.Subject.Whole] of the variable that sets it.
 	Whole string
-	// NoDefault means that nothing says what it is when it is not set.
-	NoDefault bool
+	// Listed means that it is no variable of rocSHMEM's. An empty Default then means that none is known.
+	Listed bool
 }
 
 // Settings returns the Config of what is known of a launch, and every setting.
