@@ -195,7 +195,9 @@ void back_off(unsigned long spins) {
 // An observer knows when a block only waits. Such a block must then keep off the cores, or those
 // that work would queue behind it for the observer's lock.
 void rest(unsigned idle_rounds) {
-  timespec nap = {0, 20000l << (idle_rounds < 9 ? idle_rounds : 9)};
+  // Naps double in each round up to 10 ms, and then in every fourth up to 80 ms.
+  unsigned doublings = idle_rounds < 9 ? idle_rounds : idle_rounds < 21 ? 9 + (idle_rounds - 9) / 4 : 12;
+  timespec nap = {0, 20000l << doublings};
   if (idle_rounds) nanosleep(&nap, nullptr);
 }
 
