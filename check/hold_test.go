@@ -44,7 +44,7 @@ func TestOtherUsesHoldNoFixBack(t *testing.T) {
 		{"z.sh", "./app --teams $ROCSHMEM_MAX_NUM_TEAMS"}, {"z.sh", "\t: \"${¤:?}\" ${¤:=GOOD}"}, {"z.sh", "mpirun -x ¤ ./app; srun --export=ALL,¤ ./app"},
 		{"z.sh", "HEAP=1 HEAP_SIZE=2; echo $HEAP SIZE; export ¤=GOOD"}, {"Dockerfile", "FROM a\nARG ¤\nENV ¤=$¤"},
 		{"z.py", "# ¤ is in bytes\nHEAP = 8\nos.environ['¤'] = str(HEAP << 30)"}, {"z/compose.yaml", "services:\n  w:\n    environment: [¤]"},
-		{"log.txt", "INFO ¤=8G"},
+		{"log.txt", "INFO ¤=8G"}, {"z.sh", `echo "Starting a ROCSHMEM job"`}, {"CMakeLists.txt", "find_package(ROCSHMEM REQUIRED)"},
 		{"z.md", "```sh\nsrun --mem=$¤ ./app\n```"}, {"z.log", "+ srun --mem=$¤ ./app"},
 	} {
 		result, _ := run(t, tree("job.sh", "BAD\nsrun ./app", other[0], other[1]), check.Options{}, ".")

@@ -51,6 +51,7 @@ const (
 	BareCR           FlawKind = "bare CR"
 	CRLF             FlawKind = "CRLF"
 	SpacedAssignment FlawKind = "spaced assignment"
+	DollarName       FlawKind = "dollar name" // export $N=v
 	BadName          FlawKind = "bad name"
 	CutAtSpace       FlawKind = "cut at space" // export N=a b
 	SplitName        FlawKind = "split name"   // export N M=v, where N_M is the setting Subject

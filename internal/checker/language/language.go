@@ -178,7 +178,7 @@ func Of(file, text string) Language {
 	default:
 		l = named
 	}
-	if l.Form == YAML && !definesJobs(l, text) {
+	if l.Form == YAML && !definesJobs(l, text) || l.Form == Dotenv && jobID.MatchString(text) {
 		l.Kind = Unknown
 	}
 	if l.Template && placeholder.MatchString(text) { // it is not in its language until they are filled in
@@ -206,11 +206,17 @@ func byFirstLines(head string) (Language, bool) {
 	return shell, directive.MatchString(head)
 }
 
-var list = regexp.MustCompile(`^((#.*|---)\s*)*- `)
+var (
+	list = regexp.MustCompile(`^((#.*|---)\s*)*- `)
+	// status and jobID match what only a cluster or a scheduler fills in, once a job exists.
+	status = regexp.MustCompile(`(?m)^status:\s*[^{\s]|"status":\s*(\{\s*)?"|\bresourceVersion"?:`)
+	jobID  = regexp.MustCompile(`(?m)^(SLURM_JOB_?ID|PBS_JOBID|LSB_JOBID|SLURM_PROCID|OMPI_COMM_WORLD_RANK|PMI_RANK)=\d`)
+)
 
 // definesJobs is false for JSON and for a YAML list, which are most often results, unless they have containers.
 func definesJobs(l Language, text string) bool {
-	return l.Name != json.Name && !list.MatchString(text[:min(len(text), 4<<10)]) || strings.Contains(text, "containers")
+	plausible := l.Name != json.Name && !list.MatchString(text[:min(len(text), 4<<10)]) || strings.Contains(text, "containers")
+	return plausible && !status.MatchString(text)
 }
 
 // IsScript reports whether a file's first line, or else its name, shows a shell script.

@@ -126,7 +126,7 @@ func (s setting) removal() string {
 var (
 	raised = regexp.MustCompile(`^="?\$\(\(.*\b2 *\^`)
 	// opening matches the start of a statement, up to its name.
-	opening = regexp.MustCompile(`(?:\b(?:ENV|setenv) +|(?:os\.environ\[|\w+\()?["']?)$`)
+	opening = regexp.MustCompile(`(?:\b(?:ENV|setenv) +|(?:[\w.]+\[|\w+\()?["']?)$`)
 	// reference matches the rest of a statement whose value is one word or one variable.
 	reference = regexp.MustCompile(`^["']?\]?[ \t]*[:=,][ \t]*["']?(?:\$\w+|\$\{\w+\}|\$\(\w+\)|\w+)["']?[ \t]*(?:\r?\n|$)`)
 	// valueKey matches what stands between the name and the value of an entry that has a key for each.

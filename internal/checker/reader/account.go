@@ -75,8 +75,7 @@ func (p *pipeline) unclaimed(f *fact.File, hop *scan.Hop) {
 		case f.Claims[i] != fact.Unclaimed:
 		case m.Role == scan.Sets:
 			a := unseen(m)
-			// Elsewhere a reader would have seen it. But YAML of a schema that no reader knows may have an env list.
-			if form := f.Language.Form; form == language.Text || form == language.YAML && m.Shape == scan.Pair && len(p.Launches) == 0 {
+			if f.Language.Form == language.Text { // elsewhere a reader would have seen it
 				a.Path = m.Path
 			}
 			if hop != nil && f == p.Files[0] && m.Override != m.Name {

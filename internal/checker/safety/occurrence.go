@@ -47,12 +47,14 @@ func isPart(text string, start, end int, name string) bool {
 	if len(word) < 3 || len(word) > len(name) || !strings.Contains(name, strings.ToUpper(word)) {
 		return false
 	}
-	if search.MatchString(text[max(start-200, 0):start]) {
+	// Workflows and some libraries look a variable up in any case.
+	if strings.EqualFold(word, name) || search.MatchString(text[max(start-200, 0):start]) {
 		return true
 	}
 	parts := strings.Trim(word, "_")
 	quoted := strings.ContainsAny(text[max(start-1, 0):start], `"'`) && strings.ContainsAny(text[end:min(end+1, len(text))], `"'`)
 	// The last part alone, such as SIZE, is too common to stand for the name.
 	wholeParts := strings.Contains("_"+name+"_", "_"+parts+"_") && (strings.Contains(parts, "_") || !strings.HasSuffix(name, parts))
-	return wholeParts && (quoted || parts != word || strings.HasPrefix(name, word)) || quoted && strings.EqualFold(word, name)
+	stored := strings.HasSuffix(text[:start], "=") // as in prefix=N
+	return wholeParts && (quoted || parts != word || strings.HasPrefix(name, word) && (stored || strings.Contains(word, "_")))
 }

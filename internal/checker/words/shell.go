@@ -128,6 +128,7 @@ var shellFlaws = map[fact.FlawKind]Flaw{
 	fact.CRLF: suspect("lines end in CRLF: a shell keeps each carriage return in the value or command before it, " +
 		"and sbatch refuses the file; run dos2unix on it"),
 	fact.SpacedAssignment: notSet("a shell allows no space around =, and only letters, digits and _ in a name"),
+	fact.DollarName:       notSet("with the $, the shell puts its value in the place of its name"),
 	fact.BadName:          notSet("a shell allows only letters, digits and _ in a name"),
 	fact.CutAtSpace:       suspect("{name} ends at the space, so the next word is no part of its value; write the value without spaces"),
 	fact.SplitName:        suspect("{name} ends at the space, so this line does not set {subject}; write _ for the space"),

@@ -30,6 +30,7 @@ func (p *process) declaration(c *syntax.DeclClause) {
 	for _, a := range c.Args {
 		switch {
 		case a.Name == nil:
+			p.checkDollar(a.Value)
 			later(e.Fields(a.Value)...)
 		case a.Naked:
 			later(p.src.Literal(a.Name))
@@ -104,6 +105,17 @@ func (p *process) notSet(why fact.FlawKind, name value.Text, subject string) boo
 		p.ledger.Flaw(fact.Flaw{Kind: why, Name: name.String(), At: name.At(), Subject: subject})
 	}
 	return p.ledger.LikeSetting(name.String())
+}
+
+// checkDollar records a word such as $N=v.
+func (p *process) checkDollar(word *syntax.Word) {
+	name, isParameter := word.Parts[0].(*syntax.ParamExp)
+	if !isParameter || name.Param == nil || name.Exp != nil || name.Excl || len(word.Parts) < 2 {
+		return
+	}
+	if rest, isLiteral := word.Parts[1].(*syntax.Lit); isLiteral && strings.HasPrefix(rest.Value, "=") && p.ledger.IsSetting(name.Param.Value) {
+		p.notSet(fact.DollarName, p.src.Literal(name.Param), "")
+	}
 }
 
 // checkSplitName records words that would be the name of a setting with _ for each space.

@@ -90,6 +90,7 @@ func (p *process) simple(st *syntax.Stmt) (state.Trials, func()) {
 	switch c := st.Cmd.(type) {
 	case *syntax.CallExpr:
 		if len(c.Args) > 0 {
+			p.checkDollar(c.Args[0])
 			piped := p.takePiped()
 			return state.Trials{Coarse: p.coarseAt(c)}, func() { p.call(c, st.Redirs, piped) }
 		}
