@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
+	"github.com/rocshmem-go/rocshmem/internal/checker/language"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
@@ -38,9 +39,18 @@ func (s *site) guess() {
 		return
 	}
 	ownInMessage := s.Override == s.Name && s.in.kind == quoted && !s.exported && !startsWithAny(text, "0123456789")
-	if standIn.MatchString(text) || ownInMessage || s.isNumeric() && (metavariable.MatchString(text) || identifier.MatchString(text)) {
+	if standIn.MatchString(text) || ownInMessage || s.mapsToWord(text) || s.isNumeric() && (metavariable.MatchString(text) || identifier.MatchString(text)) {
 		s.doubt()
 	}
+}
+
+// mapsToWord reports whether a program's table gives the name a word, as it would a field's name or
+// a type, with no sign nearby that the table is an environment.
+func (s *site) mapsToWord(text string) bool {
+	const near = 200
+	inTable := s.Quoting == language.Required && s.Shape == Key && s.quote != "" && !s.exported
+	return inTable && !strings.ContainsAny(text, "0123456789") &&
+		!strings.Contains(strings.ToLower(s.text[max(s.end-near, 0):s.end]), "env")
 }
 
 // command returns the command that has the name among its arguments, if that is one which shows or searches its text.
