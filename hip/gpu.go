@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"unsafe"
@@ -33,9 +34,9 @@ type gpu struct {
 	own          *gpuQueue // for Alloc and SetGlobal
 	amd          amdGPU    // zero for NVIDIA
 
-	// Freeing pinned memory waits for every kernel, so closed streams leave theirs here.
+	// Freeing pinned memory waits for every kernel, so closed streams and long copies leave theirs here.
 	mu    sync.Mutex
-	spare []Pointer
+	spare map[int][]Pointer // by size
 }
 
 // startDriver loads and starts a vendor's library. Settings are variables that
@@ -57,7 +58,7 @@ func startDriver(vendor gpuapi.Vendor, settings map[string]string) (*gpuapi.Driv
 
 // findGPU fills in what both vendors report in the same way.
 func findGPU(api *gpuapi.Driver, ordinal int) (*gpu, error) {
-	g := &gpu{api: api}
+	g := &gpu{api: api, spare: map[int][]Pointer{}}
 	var count, device int32
 	if err := g.query(api.DeviceCount, uintptr(unsafe.Pointer(&count))); err != nil {
 		return nil, err
@@ -156,7 +157,7 @@ func (g *gpu) close() error {
 	if g.own != nil {
 		errs = append(errs, g.own.close())
 	}
-	for _, staging := range g.spare {
+	for _, staging := range slices.Concat(g.spare[stagingSize], g.spare[bulkSize]) {
 		errs = append(errs, g.call(g.api.HostFree, uintptr(staging)))
 	}
 	if g.api.Vendor == gpuapi.NVIDIA {
