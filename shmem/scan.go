@@ -38,7 +38,8 @@ type Scan[T Scannable] struct {
 // It is collective, and all members give the same scan. Each has a length of its
 // own, which may be 0. Dst is as long as src, and is src or does not overlap it. The
 // scan runs after all members' earlier kernels, and on a GPU the data stays there.
-// Floats may be added in any order of brackets.
+// Floats may be added in any order of brackets, but on one kind of device the same
+// ranges give the same bits every time.
 func ExclusiveScan[T Scannable](t *Team, dst, src Buffer[T], scan Scan[T]) error {
 	const call = "scan"
 	refusal := paired(t, call, dst, src)
@@ -98,15 +99,20 @@ func ExclusiveScanAll[T Scannable](dst, src []Buffer[T], scan Scan[T]) error {
 	}
 	errs := make([]error, len(src))
 	var running sync.WaitGroup
-	for rank, b := range src {
-		running.Go(func() { errs[rank] = ofPE(rank, ExclusiveScan(b.c.pe.world, dst[rank], b, scan)) })
+	as := func(rank int) {
+		errs[rank] = ofPE(rank, ExclusiveScan(src[rank].c.pe.world, dst[rank], src[rank], scan))
 	}
+	for rank := 1; rank < len(src); rank++ {
+		running.Go(func() { as(rank) })
+	}
+	as(0)
 	running.Wait()
 	return errors.Join(errs...)
 }
 
 // scanPass scans src after the carried values, of which there is at least one
-// unless dst is nil, and returns the total of both. With a nil dst it stores nothing.
+// unless dst is nil, and returns the total of both if another PE could need it. With a nil
+// dst it stores nothing.
 type scanPass[T Scannable] func(dst *Buffer[T], src Buffer[T], carried []T) (T, error)
 
 func newScanPass[T Scannable](pe *PE, scan Scan[T]) (scanPass[T], error) {

@@ -35,14 +35,24 @@ func kernelPass[T Scannable](pe *PE, scan Scan[T]) (scanPass[T], error) {
 		source = "__device__ T combine(T a, T b) { return " + kernelOperators[scan.Op] + "::of(a, b); }"
 	}
 	program, err := pe.scanProgram(cType[T](), source)
-	s, tile := &pe.scanner, kernel.ScanTileBytes/region.SizeOf[T]()
+	s := &pe.scanner
 	return func(dst *Buffer[T], src Buffer[T], carried []T) (T, error) {
-		values := region.Values[T](s.values.Host)
-		copy(values[1:], carried)
 		s.launches++
-		err := program.Launch("scan", hip.Dim{X: max(1, (src.n+tile-1)/tile)}, hip.Dim{X: kernel.ScanThreads},
-			cmp.Or(dst, &Buffer[T]{}).pointer(), src.pointer(), uint64(src.n), scan.Identity,
-			s.values.Device+hip.Pointer(region.SizeOf[T]()), uint32(len(carried)), s.values.Device, s.states, s.launches)
+		job := kernel.ScanJob[T]{
+			Dst: cmp.Or(dst, &Buffer[T]{}).pointer(), Src: src.pointer(), N: uint64(src.n),
+			Carried: s.values.Device + hip.Pointer(region.SizeOf[T]()), States: s.states, Launch: s.launches,
+			Identity: scan.Identity, First: scan.Identity,
+		}
+		// Each access to the host's memory adds a trip over the bus, which a short scan would feel.
+		values := region.Values[T](s.values.Host)
+		if len(carried) > 0 {
+			job.First, job.Count = carried[0], uint32(copy(values[1:], carried[1:]))
+		}
+		if pe.size > 1 {
+			job.Total = s.values.Device
+		}
+		name, blocks := kernel.ScanShape(pe.device.Platform(), src.bytes())
+		err := program.Launch(name, hip.Dim{X: blocks}, hip.Dim{X: kernel.ScanThreads}, job)
 		if err == nil {
 			err = pe.Synchronize()
 		}
@@ -53,8 +63,7 @@ func kernelPass[T Scannable](pe *PE, scan Scan[T]) (scanPass[T], error) {
 func (pe *PE) scanProgram(typ, combine string) (program *Program, err error) {
 	s := &pe.scanner
 	if s.values == nil {
-		tiles := uint64(pe.cfg.HeapSize)/kernel.ScanTileBytes + 1
-		if s.states, err = pe.deviceMemory(16 * (tiles + 1)); err != nil {
+		if s.states, err = pe.deviceMemory(kernel.ScanStateBytes(uint64(pe.cfg.HeapSize))); err != nil {
 			return nil, err
 		}
 		if s.values, err = region.Private(8*uint64(pe.size+1), pe.device); err != nil {

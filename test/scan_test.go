@@ -3,6 +3,7 @@
 package test
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -119,7 +120,7 @@ func TestScanAgreesWithASequentialOne(t *testing.T) {
 	needKernels(t)
 	longest := 20_000
 	if onGPU(t) {
-		longest = 1_000_000 // more tiles than one look back covers
+		longest = 1_500_000 // several groups of tiles, of either size
 	}
 	cfg, err := config.Load()
 	require.NoError(t, err)
@@ -164,4 +165,40 @@ func TestScanAgreesWithASequentialOne(t *testing.T) {
 			require.True(t, slices.Equal(want, got), "PE %d", pe)
 		}
 	})
+}
+
+func init() {
+	bodies["same-bits"] = func(r *rank) {
+		longest, scan := 40<<20, shmem.Scan[float32]{}
+		if r.Device().Platform() == "cpu" { // where only an operator of one's own takes the kernel
+			longest, scan.Combine = 300_000, "__device__ T combine(T a, T b) { return a + b; }"
+		}
+		to, from, random := alloc[float32](r, longest+3), alloc[float32](r, longest+3), rand.New(rand.NewPCG(1, 2))
+		values := make([]float32, longest)
+		for i := range values {
+			values[i] = random.Float32()
+		}
+		for _, n := range []int{longest / 30, longest} {
+			var first []float32
+			for run := range 8 {
+				dst, src := to.Slice(run%4, run%4+n), from.Slice(run/4, run/4+n)
+				ok(src.Put(r.me, 0, values[:n]))
+				ok(shmem.ExclusiveScan(r.World(), dst, src, scan))
+				if run == 0 {
+					first = local(r, dst)
+				}
+				assert.True(r, slices.Equal(first, local(r, dst)), "run %d of %d elements", run, n)
+			}
+			var sum, worst float64
+			for i, got := range first {
+				worst, sum = max(worst, math.Abs(float64(got)-sum)/(sum+1)), sum+float64(values[i])
+			}
+			assert.Less(r, worst, 1e-5)
+		}
+	}
+}
+
+func TestAScanOfFloatsGivesTheSameBitsAtAnyTimeAndAlignment(t *testing.T) {
+	needKernels(t)
+	job{body: "same-bits", pes: 1, env: []string{"HEAP_SIZE=400M"}}.passes(t)
 }
