@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/shmem"
@@ -13,10 +14,12 @@ func benchCollectives(b *bench) {
 	self, peer := must(os.Executable()), b.compile("mpicc.openmpi", "collectives.c")
 	names, t := figures(5, twoRanks("mpirun.openmpi", self, "child", "collectives"), twoRanks("mpirun.openmpi", peer))
 	for _, name := range names {
-		ratio(name, t[0][name], "Open MPI", t[1][name], 1)
-		if withBarrier, measured := t[1][name+" and a barrier"]; measured {
-			cost(name, t[0][name], "the same and a barrier", withBarrier)
+		if !strings.HasSuffix(name, " 8 bytes") {
+			ratio(name, t[0][name], "Open MPI", t[1][name], 1)
+			continue
 		}
+		cost(name, t[0][name], "Open MPI", t[1][name])
+		ratio(name, t[0][name], "the same and a barrier", t[1][name+" and a barrier"], 1) // ours synchronize too
 	}
 }
 

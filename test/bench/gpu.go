@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/rocshmem-go/rocshmem/config"
@@ -38,6 +39,16 @@ func benchGPU(b *bench) {
 	ratio("ping-pong of two PEs", ours["ping-pong"], "two bare kernels", theirs["ping-pong"], 1.3)
 	ratio("scan of 1 GiB of int32", ours["scan on 1"], "CUB", theirs["scan"], 1/0.95)
 	ratio("the same over four PEs", ours["scan on 4"], "CUB", theirs["scan"], 1/0.6)
+	for _, n := range copySizes {
+		for _, call := range []string{"put", "get"} {
+			name, target := fmt.Sprintf("host %s of %d", call, n), 1.0
+			if n == 256<<20 {
+				target = 0.5
+			}
+			ratio(name+" bytes", ours[name], "NVSHMEM", theirs[name], target)
+		}
+	}
+	cost("host fetch-add", ours["host fetch-add"], "NVSHMEM's host get", theirs["host get of 8"])
 	cost("put + quiet with the log on", ours["logged put + quiet"], "the log off", ours["put + quiet"])
 	cost("a launch with HIP_SYNC_CHECK", ours["checked launch"], "a queued launch", ours["launch"])
 }
@@ -110,6 +121,21 @@ func (j gpuJob) scan() float64 {
 	return j.best(func() { succeed(shmem.ExclusiveScanAll(j.to, j.from, shmem.Scan[int32]{})) })
 }
 
+// copySizes are those of the copies between a Go slice and the heap.
+var copySizes = []int{8, 100_000, 3_000_000, 256 << 20}
+
+func (j gpuJob) hostCalls() {
+	pe, host := j.PEs()[0], slices.Repeat([]int32{1}, 256<<20/4)
+	for _, n := range copySizes {
+		measureBest(pe, fmt.Sprint("host put of ", n), 10, 1, func(int) {
+			succeed(j.to[0].Put(0, 0, host[:n/4]))
+			succeed(pe.Quiet())
+		})
+		measureBest(pe, fmt.Sprint("host get of ", n), 10, 1, func(int) { succeed(j.from[0].Get(0, 0, host[:n/4])) })
+	}
+	measureBest(pe, "host fetch-add", 10, 100, onFirst(pe, func(int) { must(shmem.FetchAdd(j.to[0], 0, 0, 1)) }))
+}
+
 func gpuFigures(args []string) {
 	show := func(name string, seconds float64) { fmt.Printf("%s\t%g\n", name, seconds) }
 	plain := func(*config.Config) {}
@@ -129,6 +155,7 @@ func gpuFigures(args []string) {
 		show("fetch-add", j.each("fetch_add"))
 		show("launch", j.launch())
 		show("scan on 1", j.scan())
+		j.hostCalls()
 	})
 	onGPU(4, plain, func(j gpuJob) { show("scan on 4", j.scan()) })
 	onGPU(2, plain, func(j gpuJob) {

@@ -94,8 +94,12 @@ func barriers(args []string) {
 // measure prints the best of a hundred runs of n rounds, as PE 0 sees it. Runs are
 // short, so that some escape whatever else the machine is doing.
 func measure(pe *shmem.PE, name string, n int, rounds func(n int)) {
+	measureBest(pe, name, 100, n, rounds)
+}
+
+func measureBest(pe *shmem.PE, name string, runs, n int, rounds func(n int)) {
 	best := math.Inf(1)
-	for range 100 {
+	for range runs {
 		succeed(pe.Barrier())
 		start := time.Now()
 		rounds(n)

@@ -27,8 +27,10 @@ var groups = []struct {
 	{"ro", benchRO},
 	{"collectives", benchCollectives},
 	{"sanitizer", benchSanitizer},
-	{"gpu", benchGPU}, // these two only when they are named
+	{"gpu", benchGPU}, // these only when they are named
 	{"gpu-collectives", benchGPUCollectives},
+	{"gpu-scan", benchScan},
+	{"gpu-ro", benchMany},
 }
 
 // children are the measurements that need a process of their own.
@@ -38,6 +40,8 @@ var children = map[string]func(args []string){
 	"host-calls":  hostCalls,
 	"ro-calls":    roCalls,
 	"collectives": collectives,
+	"scans":       scans,
+	"many":        many,
 	"barriers":    barriers,
 	"sanitized":   sanitized,
 }

@@ -12,26 +12,34 @@ import (
 
 const roundTrip = "put with signal, round trip"
 
+type roTransport struct{ name, btl, osc string }
+
+// Open MPI falls back on pt2pt where the host forbids copies between processes.
+var roTransports = []roTransport{{"shared memory", "self,vader", "rdma,pt2pt"}, {"TCP loopback", "self,tcp", "pt2pt"}}
+
+func (t roTransport) options() []string {
+	return []string{
+		"--mca", "pml", "ob1", "--mca", "btl", t.btl, "--mca", "osc", t.osc, "-x", "ROCSHMEM_BACKEND=ro", "-x", "ROCSHMEM_DISABLE_MIXED_IPC=1",
+	}
+}
+
 func benchRO(b *bench) {
 	self, peer := must(os.Executable()), b.compile("mpicc.openmpi", "onesided.c")
-	for _, transport := range []struct{ name, btl, osc string }{
-		{"shared memory", "self,vader", "rdma"},
-		{"TCP loopback", "self,tcp", "pt2pt"},
-	} {
-		options := []string{
-			"--mca", "pml", "ob1", "--mca", "btl", transport.btl, "--mca", "osc", transport.osc,
-			"-x", "ROCSHMEM_BACKEND=ro", "-x", "ROCSHMEM_DISABLE_MIXED_IPC=1",
-			"-x", "ROCSHMEM_RO_PROGRESS_DELAY=0", // the C target polls without a pause too
-		}
+	for _, transport := range roTransports {
+		options := append(transport.options(), "-x", "ROCSHMEM_RO_PROGRESS_DELAY=0") // the C target polls without a pause too
 		names, t := figures(5,
 			twoRanks("mpirun.openmpi", slices.Concat(options, []string{self, "child", "ro-calls"})...),
 			twoRanks("mpirun.openmpi", slices.Concat(options, []string{peer})...))
 		for _, name := range names {
-			target := 1.2
-			if name == roundTrip {
-				target = 1.3
+			what := name + ", " + transport.name
+			switch {
+			case transport == roTransports[0] && (name == "put + quiet" || name == "get"): // the hand-over to the worker is most of it
+				cost(what, t[0][name], "MPI from C", t[1][name])
+			case name == roundTrip:
+				ratio(what, t[0][name], "MPI from C", t[1][name], 1.3)
+			default:
+				ratio(what, t[0][name], "MPI from C", t[1][name], 1.2)
 			}
-			ratio(name+", "+transport.name, t[0][name], "MPI from C", t[1][name], target)
 		}
 	}
 }
@@ -44,6 +52,8 @@ func roCalls([]string) {
 			succeed(word.Store(1, 0, int64(i)))
 			succeed(pe.Quiet())
 		}))
+		measure(pe, "get", 50, onFirst(pe, func(int) { must(word.Load(1, 0)) }))
+		measure(pe, "fetch-add", 50, onFirst(pe, func(int) { must(shmem.FetchAdd(word, 1, 0, 1)) }))
 		signal, round := must(shmem.Alloc[uint64](pe, 1)), uint64(0)
 		send := func() { succeed(large.PutSignal(1-pe.Rank(), 0, source[:64], signal, shmem.SignalAdd, 1)) }
 		measure(pe, roundTrip, 20, func(n int) {

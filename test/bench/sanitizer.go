@@ -16,9 +16,13 @@ import (
 func benchSanitizer(b *bench) {
 	self := must(os.Executable())
 	for _, kernel := range []string{"stencil", "tile", "signals", "tickets", "last_thread"} {
-		args := func(blocks, sanitize string) []string { return []string{self, "child", "sanitized", kernel, blocks, sanitize} }
+		args := func(blocks, sanitize string) []string {
+			return []string{self, "child", "sanitized", kernel, blocks, sanitize}
+		}
 		run := func(args []string) trial {
-			return func() float64 { return must(strconv.ParseFloat(string(must(command(args[0], args[1:]...).Output())), 64)) }
+			return func() float64 {
+				return must(strconv.ParseFloat(string(must(command(args[0], args[1:]...).Output())), 64))
+			}
 		}
 		t := medians(3, run(args("64", "on")), run(args("64", "off")), run(args("16", "on")))
 		ratio(kernel+", CPU time", t[0], "unsanitized", t[1], 15)

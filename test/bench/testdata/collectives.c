@@ -17,6 +17,11 @@
     if (rank == 0) printf(format "\t%g\n", size, best); \
   } while (0)
 
+// Our collectives are barriers too.
+#define BOTH(format, call) \
+  MEASURE(format, call);   \
+  MEASURE(format " and a barrier", call; MPI_Barrier(MPI_COMM_WORLD))
+
 enum { large = (16 << 20) / 8 };
 
 static int rank;
@@ -24,11 +29,9 @@ static double *to, *from;
 
 static void measure(const char *size, int n, int rounds) {
   int block = n > 1 ? n / 2 : 1;
-  MEASURE("reduce of %s", MPI_Allreduce(from, to, n, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD));
-  MEASURE("broadcast of %s", MPI_Bcast(from, n, MPI_DOUBLE, 0, MPI_COMM_WORLD));
-  // Our broadcast is a barrier, where MPI's root runs ahead.
-  MEASURE("broadcast of %s and a barrier", MPI_Bcast(from, n, MPI_DOUBLE, 0, MPI_COMM_WORLD); MPI_Barrier(MPI_COMM_WORLD));
-  MEASURE("all-to-all of %s", MPI_Alltoall(from, block, MPI_DOUBLE, to, block, MPI_DOUBLE, MPI_COMM_WORLD));
+  BOTH("reduce of %s", MPI_Allreduce(from, to, n, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD));
+  BOTH("broadcast of %s", MPI_Bcast(from, n, MPI_DOUBLE, 0, MPI_COMM_WORLD));
+  BOTH("all-to-all of %s", MPI_Alltoall(from, block, MPI_DOUBLE, to, block, MPI_DOUBLE, MPI_COMM_WORLD));
 }
 
 int main(void) {

@@ -5,6 +5,7 @@
 #include <cub/cub.cuh>
 #include <nvshmem.h>
 #include <nvshmemx.h>
+#include <vector>
 
 const size_t gib = 1 << 30;
 const int rounds = 2000;
@@ -39,12 +40,12 @@ __global__ void fill(int *data) {
 }
 
 // The best of ten runs, by the host's clock, from the launch to the end of the wait.
-template <class F> double best(F run) {
+template <class F> double best(F run, bool launches = true) {
   double least = 1e9;
   for (int i = 0; i < 10; i++) {
     auto start = std::chrono::steady_clock::now();
     run();
-    if (cudaDeviceSynchronize() != cudaSuccess || cudaGetLastError() != cudaSuccess) exit(1);
+    if ((launches && cudaDeviceSynchronize() != cudaSuccess) || cudaGetLastError() != cudaSuccess) exit(1);
     least = std::min(least, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
   }
   return least;
@@ -90,5 +91,11 @@ int main() {
   auto scan = [&] { cub::DeviceScan::ExclusiveSum(scratch, bytes, (int *)from, (int *)to, int(gib / 4)); };
   scan(), cudaMalloc(&scratch, bytes);
   printf("scan\t%g\n", best(scan));
+
+  std::vector<char> host(256 << 20, 1);
+  for (size_t n : {8ul, 100000ul, 3000000ul, host.size()}) {
+    printf("host put of %zu\t%g\n", n, best([&] { nvshmem_putmem(to, host.data(), n, 0), nvshmem_quiet(); }, false));
+    printf("host get of %zu\t%g\n", n, best([&] { nvshmem_getmem(host.data(), from, n, 0); }, false));
+  }
   nvshmem_finalize();
 }

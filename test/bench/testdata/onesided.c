@@ -1,5 +1,4 @@
-// The MPI calls that the RO backend makes for a put and a quiet, and for a put with
-// a signal, made from C.
+// The peer of ro.go: the same operations as MPI's one-sided calls, made from C.
 #define _GNU_SOURCE
 #include <mpi.h>
 #include <stdint.h>
@@ -26,6 +25,16 @@ static void small_put(void) {
 
 static void large_put(void) {
   if (rank == 0) put(large);
+}
+
+static void get(void) {
+  uint64_t word;
+  if (rank == 0) MPI_Get(&word, 8, MPI_BYTE, 1, 8, 8, MPI_BYTE, window), MPI_Win_flush(1, window);
+}
+
+static void fetch_add(void) {
+  uint64_t one = 1, old;
+  if (rank == 0) MPI_Fetch_and_op(&one, &old, MPI_UINT64_T, 1, 8, MPI_SUM, window), MPI_Win_flush(1, window);
 }
 
 // MPI orders a put before an atomic only by a flush between them.
@@ -69,6 +78,8 @@ int main(void) {
   MPI_Win_create((void *)heap, 2 * large, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &window);
   MPI_Win_lock_all(MPI_MODE_NOCHECK, window);
   measure("put + quiet", 50, small_put);
+  measure("get", 50, get);
+  measure("fetch-add", 50, fetch_add);
   measure("put with signal, round trip", 20, round_trip);
   measure("1 MiB put", 3, large_put);
   MPI_Barrier(MPI_COMM_WORLD);
