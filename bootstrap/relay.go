@@ -11,8 +11,13 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/runtime/relay"
 )
 
-func init() {
-	relay.Of = func(group interface{ Rank() int }) relay.Relay { return group.(*Group).relay }
+// Relay is for package shmem and its backends. Its type is internal, and may change
+// in any release. It is nil for a nil or zero Group.
+func (g *Group) Relay() relay.Relay {
+	if g == nil || g.relay == nil {
+		return nil
+	}
+	return g.relay
 }
 
 // groupRelay is a PE's end of [relay.Relay].

@@ -69,7 +69,8 @@ func Alloc[T Number](pe *PE, n int) (Buffer[T], error) {
 	if n < 0 {
 		refusal = fmt.Errorf("alloc: %w: %d elements", ErrArgument, n)
 	}
-	if err := pe.world.agree("alloc", refusal, argument{name: "size in bytes", value: int64(bytes)}); err != nil {
+	flags, err := pe.world.agreeWith(pe.occupiedFlag(), "alloc", refusal, argument{name: "size in bytes", value: int64(bytes)})
+	if err != nil {
 		return Buffer[T]{}, err
 	}
 	offset, ok := pe.heap.Alloc(bytes)
@@ -78,7 +79,7 @@ func Alloc[T Number](pe *PE, n int) (Buffer[T], error) {
 			envvar.Size(bytes), pe.cfg.HeapSize, ErrExhausted, envvar.Size(pe.heap.Largest()))
 	}
 	if offset < pe.dirty {
-		if err := pe.zero(offset, min(bytes, pe.dirty-offset)); err != nil {
+		if err := (mover{pe.main, flags&occupied != 0}).zero(offset, min(bytes, pe.dirty-offset)); err != nil {
 			return Buffer[T]{}, err
 		}
 	}
@@ -93,18 +94,6 @@ func Alloc[T Number](pe *PE, n int) (Buffer[T], error) {
 	pe.blocks[b.at] = b
 	pe.mutex.Unlock()
 	return Buffer[T]{pe.main, b, b.at, n}, pe.world.sync("alloc")
-}
-
-func (pe *PE) zero(offset, bytes uint64) error {
-	if pe.memory.Host != nil {
-		clear(pe.memory.Host[offset:][:bytes])
-		return nil
-	}
-	side := pe.kernels.side
-	if err := side.Zero(pe.memory.Device+hip.Pointer(offset), bytes); err != nil {
-		return pe.watch.Fail(err)
-	}
-	return pe.main.fatal(side.Synchronize())
 }
 
 // Free gives back the whole allocation that b is, or is a slice of. It is

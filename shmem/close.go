@@ -8,7 +8,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/rocshmem-go/rocshmem/internal/runtime/relay"
 )
 
 // Close waits for this PE's kernels and for the other PEs, then frees everything.
@@ -58,7 +57,7 @@ func (pe *PE) finish() error {
 		ctx, cancel = context.WithTimeout(ctx, max(limit+closeGrace, limit))
 		defer cancel()
 	}
-	_, err := relay.Of(pe.group).Share(ctx, "close", "", nil)
+	_, err := pe.group.Relay().Share(ctx, "close", "", nil)
 	if found := pe.findings(); found != nil || err == nil {
 		return found
 	}
@@ -75,7 +74,7 @@ func (pe *PE) release() (err error) {
 func (pe *PE) leave() error {
 	failed := pe.watch.Err() != nil
 	if failed { // the others may need this PE's answer, or the server in its process
-		relay.Of(pe.group).Census()
+		pe.group.Relay().Census()
 	}
 	_ = pe.watch.Fail(errClosed)
 	stopped := pe.kernels.drain(time.Second)

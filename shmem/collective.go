@@ -39,8 +39,8 @@ func paired[T Number](t *Team, call string, dst, src Buffer[T]) error {
 // enter starts a collective call in which all members name the same buffers.
 func enter[T Number](t *Team, call string, dst, src Buffer[T], element, last argument) (mover, error) {
 	refusal, flags := paired(t, call, dst, src), uint64(0)
-	if refusal == nil && t.pe.gpuOccupied() {
-		flags = occupied
+	if refusal == nil {
+		flags = t.pe.occupiedFlag()
 	}
 	flags, err := t.agreeWith(flags, call, refusal, element, last, argument{name: "number of elements", value: int64(src.n)},
 		argument{name: "offset of the source", value: int64(src.at)}, argument{name: "offset of the destination", value: int64(dst.at)})

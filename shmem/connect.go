@@ -9,9 +9,9 @@ import (
 	"runtime"
 	"slices"
 
-	_ "github.com/rocshmem-go/rocshmem/backends/gda" // each backend registers its driver
-	_ "github.com/rocshmem-go/rocshmem/backends/ipc"
-	_ "github.com/rocshmem-go/rocshmem/backends/ro"
+	"github.com/rocshmem-go/rocshmem/backends/gda"
+	"github.com/rocshmem-go/rocshmem/backends/ipc"
+	"github.com/rocshmem-go/rocshmem/backends/ro"
 	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/backend"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/queue"
@@ -21,40 +21,39 @@ import (
 
 // backends lists the backends in order of preference. The first maps memory, and
 // every job uses it for the PEs that are near.
-var backends = []config.Backend{config.BackendIPC, config.BackendGDA, config.BackendRO}
+var backends = []backend.Driver{ipc.Driver(), gda.Driver(), ro.Driver()}
 
 // choose returns the same backend on every PE: the one that is set, or else the
 // first that all can run.
-func (pe *PE) choose(ctx context.Context) (config.Backend, error) {
-	candidates := backends
-	if pe.cfg.Backend != config.BackendAuto {
-		candidates = []config.Backend{pe.cfg.Backend}
-	}
+func (pe *PE) choose(ctx context.Context) (backend.Driver, error) {
 	var errs []error
-	for _, name := range candidates {
+	for _, driver := range backends {
+		if pe.cfg.Backend != config.BackendAuto && pe.cfg.Backend != driver.Name {
+			continue
+		}
 		var lack string
-		if err := backend.Lookup(name).Usable(pe.cfg, pe.group); err != nil {
+		if err := driver.Usable(pe.cfg, pe.group); err != nil {
 			lack = err.Error()
 		}
 		lacks, err := backend.Share(ctx, pe.job(), "choice of a backend", backend.Everyone, lack)
 		if err != nil {
-			return "", err
+			return backend.Driver{}, err
 		}
 		first := slices.IndexFunc(lacks, func(l backend.Shared[string]) bool { return l.Value != "" })
 		if first < 0 {
-			return name, nil
+			return driver, nil
 		}
-		errs = append(errs, fmt.Errorf("the %s backend cannot run on %s: %s", name, ranges.Named("PE", lacks[first].Ranks), lacks[first].Value))
+		errs = append(errs, fmt.Errorf("the %s backend cannot run on %s: %s", driver.Name, ranges.Named("PE", lacks[first].Ranks), lacks[first].Value))
 	}
-	return "", errors.Join(errs...)
+	return backend.Driver{}, errors.Join(errs...)
 }
 
 // connect makes the heap, and opens the ways to the other PEs' heaps.
 func (pe *PE) connect(ctx context.Context, neighbours []int) (err error) {
-	if pe.backend, err = pe.choose(ctx); err != nil {
+	if pe.driver, err = pe.choose(ctx); err != nil {
 		return err
 	}
-	driver := backend.Lookup(pe.backend)
+	driver := pe.driver
 	networked := driver.IsNetwork() && pe.size > 1 && (pe.cfg.DisableMixedIPC || len(neighbours) < pe.size)
 	if networked && pe.cfg.DisableMixedIPC {
 		neighbours = []int{pe.rank}
@@ -71,7 +70,7 @@ func (pe *PE) connect(ctx context.Context, neighbours []int) (err error) {
 	allocate := pe.heapOnDevice
 	if networked && region.IsGPU(pe.device) {
 		allocate = region.OnHost
-		pe.log.Warn("the heap is in mapped host memory, where the network can reach it", "backend", string(pe.backend))
+		pe.log.Warn("the heap is in mapped host memory, where the network can reach it", "backend", string(pe.driver.Name))
 	}
 	if pe.memory, err = allocate(pe.layout.heapBytes, pe.device); err != nil {
 		return fmt.Errorf("making a heap of %v (ROCSHMEM_HEAP_SIZE): %w", pe.cfg.HeapSize, err)
@@ -81,7 +80,7 @@ func (pe *PE) connect(ctx context.Context, neighbours []int) (err error) {
 		return err
 	}
 	pe.cleanup.Push(pe.control.Close)
-	if pe.near, err = backend.Lookup(backends[0]).Map(ctx, pe.job()); err != nil {
+	if pe.near, err = backends[0].Map(ctx, pe.job()); err != nil {
 		return err
 	}
 	pe.cleanup.Push(pe.near.Close)
@@ -99,12 +98,12 @@ func (pe *PE) connect(ctx context.Context, neighbours []int) (err error) {
 	}
 	pe.far = far
 	pe.cleanup.Push(far.Close)
-	pe.log.Info("connected", "backend", string(pe.backend), "by_ipc", ranges.Format(neighbours))
+	pe.log.Info("connected", "backend", string(pe.driver.Name), "by_ipc", ranges.Format(neighbours))
 	return nil
 }
 
 func (pe *PE) openQueue() (err error) {
-	options := backend.Lookup(pe.backend).Queue(pe.cfg)
+	options := pe.driver.Queue(pe.cfg)
 	if pe.queue, err = queue.Open(pe.job(), pe.far, options, pe.deviceContexts()); err != nil {
 		return err
 	}

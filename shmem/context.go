@@ -210,8 +210,7 @@ func (c *Context) send() error {
 	if c.far == nil {
 		return nil
 	}
-	_, err := c.far.Test()
-	return c.fatal(err)
+	return c.fatal(c.far.Send())
 }
 
 func (c *Context) atomic(pe int, at backend.Address, a backend.Atomic) (uint64, error) {

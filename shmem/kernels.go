@@ -27,6 +27,9 @@ type kernels struct {
 	state  kernel.State
 	own    map[[3]string]*Program // the runtime's kernels, by name, type and operator
 
+	// The launches so far, and how many there were when stream was last found idle.
+	launches, idleAfter atomic.Uint64
+
 	mutex   sync.Mutex     // other goroutines announce and poll
 	status  *region.Region // nil before it is made, and after it is freed
 	failure error          // made of the kernels' reports
@@ -54,7 +57,7 @@ func (pe *PE) openKernels(ctx context.Context) (err error) {
 		PE: int32(pe.rank), Size: int32(pe.size), MaxTeams: int32(pe.cfg.MaxNumTeams), MaxContexts: int32(contexts),
 		Timeout: math.MaxUint64, Heap: pe.memory.Device, HeapSize: pe.layout.buffers,
 		Teams: pe.layout.teams, TeamBytes: pe.layout.teamBytes, Scratch: pe.layout.barrierBytes, ScratchBytes: pe.layout.scratchBytes,
-		Status: status.Device,
+		Status: status.Device, Desk: pe.near.Desk(),
 	}
 	if pe.watch.Timeout >= 0 {
 		k.state.Timeout = uint64(pe.watch.Timeout)
@@ -141,7 +144,7 @@ func (k *kernels) launched(name string, stream *hip.Stream) {
 // done reports whether all of the PE's kernels have ended.
 func (k *kernels) done() (bool, error) {
 	const closedStream = 400 // hipErrorInvalidHandle
-	done, err := k.stream.Done()
+	done, err := k.ownDone()
 	for stream := range k.others.Range {
 		if !done || err != nil {
 			break
@@ -151,6 +154,19 @@ func (k *kernels) done() (bool, error) {
 			k.others.Delete(stream)
 			done, err = true, nil
 		}
+	}
+	return done, err
+}
+
+// ownDone asks the driver only if there has been a launch since it last said yes.
+func (k *kernels) ownDone() (bool, error) {
+	launches := k.launches.Load()
+	if k.idleAfter.Load() == launches {
+		return true, nil
+	}
+	done, err := k.stream.Done()
+	if done && err == nil {
+		k.idleAfter.Store(launches)
 	}
 	return done, err
 }

@@ -26,6 +26,14 @@ func (pe *PE) gpuOccupied() bool {
 	return !done
 }
 
+// occupiedFlag is gpuOccupied for a barrier's digest.
+func (pe *PE) occupiedFlag() uint64 {
+	if pe.gpuOccupied() {
+		return occupied
+	}
+	return 0
+}
+
 // put copies bytes from an address of this PE to one of a PE.
 func (m mover) put(pe int, to, from backend.Address, bytes uint64) error {
 	m.c.record(synclog.Put, uint64(pe), uint64(to), bytes)
@@ -58,6 +66,28 @@ func (m mover) onGPU(toPE int, to backend.Address, fromPE int, from backend.Addr
 			return err
 		}
 		if err := c.put(toPE, to+backend.Address(done), piece, false); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// zero clears a part of this PE's heap, and waits for that.
+func (m mover) zero(offset, bytes uint64) error {
+	c, pe := m.c, m.c.pe
+	if pe.memory.Host != nil {
+		clear(pe.memory.Host[offset:][:bytes])
+		return nil
+	}
+	if !m.staged {
+		if err := pe.kernels.side.Zero(pe.memory.Device+hip.Pointer(offset), bytes); err != nil {
+			return c.fatal(err)
+		}
+		return m.wait()
+	}
+	clear(c.staging()[:min(bytes, stagingBytes)])
+	for done := uint64(0); done < bytes; done += stagingBytes {
+		if err := c.put(pe.rank, backend.Address(offset+done), c.staging()[:min(bytes-done, stagingBytes)], false); err != nil {
 			return err
 		}
 	}

@@ -9,7 +9,6 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/hip"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/barrier"
-	"github.com/rocshmem-go/rocshmem/internal/runtime/relay"
 )
 
 // open does all that follows the PEs' meeting. Each exchange in it has the time-out.
@@ -42,8 +41,8 @@ func (pe *PE) open(ctx context.Context) (err error) {
 	if err := pe.openKernels(ctx); err != nil {
 		return err
 	}
-	relay.Of(pe.group).OnCensus(pe.describe)
-	pe.log.Info("started", "pes", pe.size, "backend", string(pe.backend), "platform", pe.device.Platform(), "device", pe.device.Name(), "heap", pe.cfg.HeapSize.String())
+	pe.group.Relay().OnCensus(pe.describe)
+	pe.log.Info("started", "pes", pe.size, "backend", string(pe.driver.Name), "platform", pe.device.Platform(), "device", pe.device.Name(), "heap", pe.cfg.HeapSize.String())
 	return nil
 }
 

@@ -38,7 +38,7 @@ type PE struct {
 	layout    layout
 	memory    *region.Region // the heap, then the teams' slots for kernels
 	control   *region.Region
-	backend   config.Backend
+	driver    backend.Driver
 	near      backend.Mapper
 	far       backend.Network // nil if every PE is near
 	nearPEs   []int
@@ -136,7 +136,7 @@ func (pe *PE) Backend() config.Backend {
 	if pe == nil {
 		return ""
 	}
-	return pe.backend
+	return pe.driver.Name
 }
 
 // Device returns where this PE's kernels run. The PE closes it.

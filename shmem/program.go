@@ -117,6 +117,7 @@ func (p *Program) Launch(name string, grid, block hip.Dim, args ...any) error {
 		pe.queue.Wake()
 	}
 	err := p.module.Launch(p.stream, name, grid, block, args...)
+	pe.kernels.launches.Add(1)
 	if err == nil {
 		pe.kernels.launched(name, p.stream)
 	}
@@ -145,7 +146,7 @@ func (pe *PE) checkArgument(arg any) error {
 	}
 	var errs []error
 	check := func(member reflect.Value) {
-		if member.CanInterface() {
+		if member.CanInterface() && slices.Contains(holdsBuffers, member.Kind()) {
 			errs = append(errs, pe.checkArgument(member.Interface()))
 		}
 	}
@@ -161,7 +162,7 @@ func (pe *PE) checkArgument(arg any) error {
 	return errors.Join(errs...)
 }
 
-// holdsBuffers spares an array of numbers a look at each element.
+// holdsBuffers spares numbers a closer look.
 var holdsBuffers = []reflect.Kind{reflect.Struct, reflect.Array, reflect.Pointer, reflect.Interface}
 
 // reportGrace lets a kernel's own wait time out before the host speaks of the kernel.

@@ -134,6 +134,9 @@ func (b Buffer[T]) PutSignal(pe, index int, src []T, signal Buffer[uint64], op S
 		return err
 	}
 	b.c.record(synclog.Signal, uint64(pe), uint64(at), value)
+	if op == SignalSet && b.c.pe.memory.Host == nil { // a GPU copies a word whole, and needs no room for that
+		return b.c.put(pe, at, region.Bytes(single(b.c, value)), false)
+	}
 	_, err = b.c.atomic(pe, at, change) // which completes the put too
 	return err
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/rocshmem-go/rocshmem/hip"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/barrier"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/region"
-	"github.com/rocshmem-go/rocshmem/internal/runtime/relay"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/site"
 )
 
@@ -55,7 +54,7 @@ func (pe *PE) teamMemory(slot int, ofKernels bool) (barrier.Progress, []barrier.
 // census returns the whereabouts of each PE that answers. The job must fail after it.
 func (pe *PE) census() map[int]*whereabouts {
 	all := map[int]*whereabouts{}
-	for _, part := range relay.Of(pe.group).Census() {
+	for _, part := range pe.group.Relay().Census() {
 		w := new(whereabouts)
 		if json.Unmarshal(part.Data, w) != nil {
 			continue

@@ -115,7 +115,7 @@ func (t *Team) Split(start, stride, size int) (*Team, error) {
 	if member {
 		clear(pe.control.Host[pe.layout.hostTeam(slot):][:pe.layout.barrierBytes])
 		team = pe.newTeam(barrier.Team{Slot: slot, Start: t.WorldRank(start), Stride: t.shape.Stride * min(stride, t.shape.Size), Size: size})
-		if err := pe.zero(pe.layout.kernelTeam(slot), pe.layout.barrierBytes); err != nil {
+		if err := (mover{c: pe.main, staged: true}).zero(pe.layout.kernelTeam(slot), pe.layout.barrierBytes); err != nil {
 			return nil, err
 		}
 	}

@@ -12,6 +12,7 @@ import (
 )
 
 var hostCases = []func(*rank){
+	hostAgainstTheModel, lockOnEachPE,
 	putsAndGets[int8], putsAndGets[uint16], putsAndGets[float32], putsAndGets[int64], largeTransfer, hostAtomics[int32], hostAtomics[uint64],
 	signals, fenceOrders, collectives, teams, hostContexts, heapIsReused, badArguments, builtinScans,
 	bufferToBuffer, allToAll, collect, longReductions, extremes, ownRanges,

@@ -18,7 +18,7 @@ var suiteSource string
 var kernelCases = []func(*rank){
 	func(r *rank) { r.compiled = must(r.Compile("suite.hip", suiteSource)) },
 	kernelFacts, kernelTransfers, privateMemory, scalars, kernelAtomics, relay, hostAndKernelTalk, kernelCollectives, deviceContexts, ownOperator,
-	deviceAPI,
+	deviceAPI, kernelAgainstTheModel,
 }
 
 func (r *rank) launch(kernel string, blocks, threads int, args ...any) {

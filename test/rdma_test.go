@@ -68,6 +68,7 @@ func TestKernelsForTheGuest(t *testing.T) {
 	networked.Queue.Depth = 1
 	for _, source := range []hip.Source{
 		kernel.Build(hip.Source{Name: "suite.hip", Code: suiteSource}, networked),
+		kernel.Build(hip.Source{Name: "model.hip", Code: modelSource}, networked),
 		kernel.Build(hip.Source{Name: "api.hip", Code: apiSource}, networked),
 		kernel.Build(hip.Source{Name: "collectives.hip", Code: collectivesSource}, networked),
 		kernel.Build(hip.Source{Name: kernel.ScanName, Code: kernel.Scan("unsigned long long", affineSource)}, kernel.State{}),

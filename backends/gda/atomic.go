@@ -25,26 +25,30 @@ func native(a backend.Atomic) (r verbs.Request, ok bool) {
 }
 
 func (s *stream) StartAtomic(pe int, at backend.Address, a backend.Atomic, old []byte) error {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	l, err := s.link("atomic", pe)
+	if err != nil {
+		return err
+	}
 	r, ok := native(a)
 	if !ok {
-		value, err := s.Atomic(pe, at, a)
+		value, err := s.emulate(l, at, a)
 		var word [8]byte
 		binary.NativeEndian.PutUint64(word[:], value)
 		copy(old, word[:])
 		return err
 	}
-	l, err := s.link("atomic", pe)
-	if err != nil {
-		return err
-	}
 	result, err := s.postAtomic(l, at, r)
-	if err == nil {
+	if err == nil && old != nil {
 		s.bounce.arrivals = append(s.bounce.arrivals, arrival{old, result})
 	}
 	return err
 }
 
 func (s *stream) Atomic(pe int, at backend.Address, a backend.Atomic) (uint64, error) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
 	l, err := s.link("atomic", pe)
 	if err != nil {
 		return 0, err

@@ -21,6 +21,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/runtime/backend"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/region"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/watch"
+	"github.com/rocshmem-go/rocshmem/internal/testing/streamtest"
 )
 
 type opener func(context.Context, backend.Job) (backend.Network, error)
@@ -93,6 +94,9 @@ func contract(t *testing.T, open opener) {
 	t.Run("transfers", func(t *testing.T) { transfers(t, pes) })
 	t.Run("atomics", func(t *testing.T) { atomics(t, pes) })
 	t.Run("batches", func(t *testing.T) { batches(t, pes) })
+	t.Run("model", func(t *testing.T) {
+		streamtest.Check(t, 1, 400, newStream(t, pes[0]), pes[0].job.Heap.Host, pes[1].job.Heap.Host)
+	})
 	t.Run("contention", func(t *testing.T) { contention(t, pes) })
 }
 

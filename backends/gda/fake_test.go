@@ -20,36 +20,44 @@ import (
 type fake struct {
 	infiniBand, stuck bool
 	status            verbs.Status
+	refusal           error        // of every pair
 	limits            verbs.Limits // tiny ones, if zero
 
 	mutex    sync.Mutex
 	memories [][]byte // by key
 	accesses []verbs.Access
 	pairs    []*fakePair // by number
-	nics     map[int]*fakeNIC
+	nics     map[seat]*fakeNIC
 }
 
 const fakeMessage = 40 << 10
 
-func (f *fake) open(ctx context.Context, job backend.Job) (backend.Network, error) {
-	nic := &fakeNIC{fake: f}
+var fakeHardware = topology.NIC{Name: "fake0", Ports: []topology.Port{{Number: 1, Active: true}, {Number: 2}, {Number: 3, Active: true}}}
+
+// seat is a PE's node, and its place there.
+type seat struct {
+	host  string
+	place int
+}
+
+func (f *fake) newNIC(at seat) *fakeNIC {
 	f.mutex.Lock()
+	defer f.mutex.Unlock()
 	if f.nics == nil {
-		f.nics = map[int]*fakeNIC{}
+		f.nics = map[seat]*fakeNIC{}
 	}
-	f.nics[job.Group.Rank()] = nic
-	f.mutex.Unlock()
-	if _, _, err := neighbours(ctx, job); err != nil {
-		return nil, err
-	}
-	ports := []topology.Port{{Number: 1, Active: true}, {Number: 2}, {Number: 3, Active: true}}
-	return openOn(ctx, job, topology.NIC{Name: "fake0", Ports: ports}, nic)
+	f.nics[at] = &fakeNIC{fake: f}
+	return f.nics[at]
+}
+
+func (f *fake) open(ctx context.Context, job backend.Job) (backend.Network, error) {
+	return openOn(ctx, job, fakeHardware, f.newNIC(seat{place: job.Group.Rank()}))
 }
 
 // fakeNIC is one PE's, and counts what it is asked for.
 type fakeNIC struct {
 	*fake
-	sending, answering, requests atomic.Int64 // the first two count pairs
+	sending, answering, requests, doorbells atomic.Int64 // the first two count pairs
 }
 
 func (*fakeNIC) Close() error { return nil }
@@ -103,6 +111,9 @@ type fakePair struct {
 
 func (q *fakeQueue) NewPair(port verbs.Port, depth int) (pair, error) {
 	n, count := q.nic, &q.nic.sending
+	if n.refusal != nil {
+		return nil, n.refusal
+	}
 	if q.room == 1 {
 		count = &n.answering
 	}
@@ -142,6 +153,7 @@ func (p *fakePair) Post(id uint64, batch []verbs.Request) error {
 	if p.inFlight > p.depth || len(q.posted) == q.room || len(batch) > verbs.MaxBatch || tooLong {
 		return errors.New("over a limit")
 	}
+	q.nic.doorbells.Add(1)
 	q.nic.requests.Add(int64(len(batch)))
 	q.posted = append(q.posted, posting{p, id, slices.Clone(batch)})
 	return nil
@@ -157,9 +169,24 @@ func (q *fakeQueue) Poll() ([]verbs.Completion, error) {
 	first := q.posted[0]
 	q.posted = q.posted[1:]
 	first.pair.inFlight -= len(first.batch)
-	for _, r := range first.batch {
-		q.nic.carryOut(r)
+	var reads []verbs.Request // which writes overtake, unless they are told not to
+	catchUp := func() {
+		for _, r := range reads {
+			q.nic.carryOut(r)
+		}
+		reads = nil
 	}
+	for _, r := range first.batch {
+		if r.AfterReads {
+			catchUp()
+		}
+		if r.Opcode == verbs.Write {
+			q.nic.carryOut(r)
+		} else {
+			reads = append(reads, r)
+		}
+	}
+	catchUp()
 	return []verbs.Completion{{ID: first.id, Status: q.nic.status}}, nil
 }
 

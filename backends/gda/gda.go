@@ -24,17 +24,18 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/native/verbs"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/backend"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/pinned"
-	"github.com/rocshmem-go/rocshmem/internal/runtime/relay"
 )
 
-func init() {
-	backend.Register(config.BackendGDA, backend.Driver{
+// Driver is for package shmem. Its type is internal, and may change in any release.
+func Driver() backend.Driver {
+	return backend.Driver{
+		Name:    config.BackendGDA,
 		Usable:  func(cfg config.Config, _ *bootstrap.Group) error { return Check(cfg) },
 		Connect: open,
 		Queue: func(cfg config.Config) backend.QueueOptions {
 			return backend.QueueOptions{Depth: int(cfg.GDA.SQSize), OnHost: true, Buffers: int(cfg.MaxWFBuffers), Pause: -1}
 		},
-	})
+	}
 }
 
 // transport is a [backend.Network].
@@ -66,7 +67,7 @@ func open(ctx context.Context, job backend.Job) (backend.Network, error) {
 	if err != nil {
 		return nil, err
 	}
-	nic, d, err := openNIC(job.Config, gpus, mine)
+	nic, d, err := findNIC(job.Config, gpus, mine)
 	if err != nil {
 		return nil, err
 	}
@@ -93,7 +94,7 @@ func (b *transport) start(ctx context.Context, nic topology.NIC) (err error) {
 	if b.answering, err = b.device.NewQueue(1); err != nil {
 		return err
 	}
-	relay.Of(b.job.Group).OnQuestion(b.accept)
+	b.job.Group.Relay().OnQuestion(b.accept)
 
 	// This also keeps each PE from asking for a connection before all can answer.
 	layers, err := backend.Share(ctx, b.job, "exchange of link layers", backend.Everyone, b.ports[0].Ethernet)

@@ -105,11 +105,12 @@ func TestAPutWithASignalWaitsOnce(t *testing.T) {
 	assert.EqualValues(t, 5, region.Word64(pes[1].job.Heap.Host, 8).Load())
 }
 
-func TestTheTrafficClassIsForRoCE(t *testing.T) {
-	for infiniBand, want := range map[bool]uint8{false: 96, true: 0} {
+func TestTheTrafficClassAndServiceLevelAreForRoCE(t *testing.T) {
+	for infiniBand, want := range map[bool][2]uint8{false: {96, 1}, true: {}} {
 		cfg, nic := config.Default(), &fake{infiniBand: infiniBand}
 		cfg.GDA.TrafficClass = 96
-		assert.Equal(t, want, pairTo(t, twoPEs(t, cfg, nic.open)[0]).route.TrafficClass)
+		route := pairTo(t, twoPEs(t, cfg, nic.open)[0]).route
+		assert.Equal(t, want, [2]uint8{route.TrafficClass, route.ServiceLevel})
 	}
 }
 

@@ -5,6 +5,7 @@ package gda_test
 import (
 	_ "embed"
 	"errors"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -51,5 +52,36 @@ func TestKernelsOnTheFakeNIC(t *testing.T) {
 			assert.Equal(t, make([]int32, len(got)), got, "PE %d of %d", pe.Rank(), size)
 			return err
 		}))
+	}
+}
+
+// With -v, this prints the counts that docs/performance.md has.
+func TestAKernelsSmallOperationsShareDoorbells(t *testing.T) {
+	testkit.Program(t, "c++")
+	const threads, each = 256, 100
+	network, cfg := gda.Simulate(t), config.Default()
+	cfg.Backend, cfg.DisableMixedIPC, cfg.HeapSize, cfg.WaitTimeout = config.BackendGDA, true, 4<<20, 60
+	job, err := shmem.Start(t.Context(), cfg, 2)
+	require.NoError(t, err)
+	defer job.Close()
+	var words [2]shmem.Buffer[int64]
+	var programs [2]*shmem.Program
+	require.NoError(t, job.Each(func(pe *shmem.PE) (err error) {
+		if words[pe.Rank()], err = shmem.Alloc[int64](pe, 2*threads*each); err == nil {
+			programs[pe.Rank()], err = pe.Compile("network.hip", networkSource)
+		}
+		return err
+	}))
+	for adds, name := range []string{"puts", "adds"} {
+		_, _, posts, doorbells := network.Counts("", 0)
+		require.NoError(t, programs[0].Launch("scatter", hip.Dim{}, hip.Dim{X: threads}, words[0], int32(each), int32(adds)))
+		require.NoError(t, job.PEs()[0].Synchronize())
+		_, _, allPosts, allDoorbells := network.Counts("", 0)
+		t.Logf("%s: %d posts, %d doorbells", name, allPosts-posts, allDoorbells-doorbells)
+		assert.EqualValues(t, threads*each, allPosts-posts, name)
+		assert.Less(t, allDoorbells-doorbells, int64(threads*each), name) // how many less depends on the scheduler
+		got := make([]int64, words[1].Len())
+		require.NoError(t, words[1].Get(1, 0, got))
+		assert.True(t, slices.Equal(slices.Repeat([]int64{int64(1 + adds), 0}, threads*each), got), name)
 	}
 }

@@ -10,7 +10,6 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/internal/native/verbs"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/backend"
-	"github.com/rocshmem-go/rocshmem/internal/runtime/relay"
 )
 
 // link is the way from one stream to one PE. Requests go one way only: at the other
@@ -22,6 +21,8 @@ type link struct {
 	maxMessage int
 
 	held     []verbs.Request // not yet posted
+	end      backend.Address // of the last of those
+	listed   bool            // in its stream's holding
 	inFlight int             // requests that have not completed, the held ones included
 	fences   uint64          // how many the stream had before the last request
 
@@ -43,18 +44,20 @@ type endpoint struct {
 // newEndpoint makes a pair for a stream of this PE or another.
 func (b *transport) newEndpoint(q queue, stream, depth int) (pair, endpoint, error) {
 	port := b.ports[stream%len(b.ports)]
-	p, err := q.NewPair(port, depth)
+	p, err := newPair(b.device, q, port, depth)
 	if err != nil {
-		return nil, endpoint{}, fmt.Errorf("making a queue pair of %d entries: %w; the device has at most %d pairs, and they count as locked memory (ulimit -l), "+
-			"so lower ROCSHMEM_GDA_SQ_SIZE, or use fewer contexts", depth, err, b.device.Limits().Pairs)
+		return nil, endpoint{}, err
 	}
 	return p, endpoint{Stream: stream, Port: port, Number: p.Number(), Reads: b.device.Limits().Reads}, nil
 }
 
+// roceServiceLevel is rocSHMEM's. It is the priority in a VLAN tag, by which a network may choose the class.
+const roceServiceLevel = 1
+
 func (b *transport) route(to endpoint) verbs.Route {
 	route := verbs.Route{Port: to.Port, Number: to.Number, Reads: min(b.device.Limits().Reads, to.Reads)}
 	if to.Port.Ethernet {
-		route.TrafficClass = b.job.Config.GDA.TrafficClass
+		route.TrafficClass, route.ServiceLevel = b.job.Config.GDA.TrafficClass, roceServiceLevel
 	}
 	return route
 }
@@ -72,7 +75,7 @@ func (s *stream) connect(pe int) (*link, error) {
 	}
 	ctx, cancel := b.job.Watch.Bound(context.Background())
 	defer cancel()
-	answer, err := relay.Of(b.job.Group).Ask(ctx, pe, question)
+	answer, err := b.job.Group.Relay().Ask(ctx, pe, question)
 	if err != nil {
 		return nil, err
 	}

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"syscall"
 
 	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/internal/host/topology"
@@ -49,17 +50,50 @@ func (q verbsQueue) NewPair(port verbs.Port, depth int) (pair, error) {
 	return q.Queue.NewPair(port, depth)
 }
 
+// findNIC is openNIC, except in tests that simulate a network.
+var findNIC = openNIC
+
 // Check says what is missing for the backend to run on this host: libibverbs, or
-// an active NIC that the settings allow and that can be opened.
+// an active NIC that the settings allow, and that makes a queue pair.
 func Check(cfg config.Config) error {
-	nic, d, err := openNIC(cfg, []string{""}, 0)
+	nic, d, err := findNIC(cfg, []string{""}, 0)
 	if err != nil {
 		return err
 	}
-	if _, err = usablePorts(d, nic, cfg); err != nil {
+	if err = tryPair(d, nic, cfg); err != nil {
 		err = fmt.Errorf("%s: %w", nic.Name, err)
 	}
 	return errors.Join(err, d.Close())
+}
+
+// tryPair makes a pair as a job would. It connects it to nothing.
+func tryPair(d device, nic topology.NIC, cfg config.Config) error {
+	ports, err := usablePorts(d, nic, cfg)
+	if err != nil {
+		return err
+	}
+	q, err := d.NewQueue(1)
+	if err != nil {
+		return err
+	}
+	_, err = newPair(d, q, ports[0], int(cfg.GDA.SQSize))
+	return err
+}
+
+// newPair advises smaller settings only if those could help.
+func newPair(d device, q queue, port verbs.Port, depth int) (pair, error) {
+	p, err := q.NewPair(port, depth)
+	if err == nil {
+		return p, nil
+	}
+	err = fmt.Errorf("making a queue pair of %d entries: %w", depth, err)
+	if errors.Is(err, syscall.EINVAL) || errors.Is(err, syscall.EOPNOTSUPP) {
+		if _, smallest := q.NewPair(port, 1); smallest != nil {
+			return nil, fmt.Errorf("%w; the device refuses even the smallest pair", err)
+		}
+	}
+	return nil, fmt.Errorf("%w; the device has at most %d pairs, and they count as locked memory (ulimit -l), "+
+		"so lower ROCSHMEM_GDA_SQ_SIZE, or use fewer contexts", err, d.Limits().Pairs)
 }
 
 // neighbours returns the GPUs of this node's PEs in rank order, and this PE's place.

@@ -32,8 +32,7 @@ func (s *stream) link(call string, pe int) (*link, error) {
 // post waits for room in the queues, and adds a request for an address to the
 // link's next batch.
 func (s *stream) post(call string, l *link, at backend.Address, r verbs.Request) error {
-	b := s.backend
-	if err := s.await(call, func() bool { return l.inFlight < b.depth && s.inFlight < b.completions }); err != nil {
+	if err := s.makeRoom(call, l); err != nil {
 		return err
 	}
 	// A write with relaxed ordering may overtake earlier ones on the target's bus.
@@ -46,31 +45,66 @@ func (s *stream) post(call string, l *link, at backend.Address, r verbs.Request)
 	}
 	r.Remote, r.RemoteKey = memory.Address+uint64(at%backend.Control), memory.RemoteKey
 	r.AfterReads = l.fences != s.fences && l.inFlight > 0
-	if len(l.held) == 0 {
-		s.holding = append(s.holding, l)
+	if !l.listed {
+		l.listed, s.holding = true, append(s.holding, l)
 	}
-	l.held, l.fences = append(l.held, r), s.fences
+	l.held, l.fences, l.end = append(l.held, r), s.fences, at+backend.Address(len(r.Local))
 	l.inFlight++
 	s.inFlight++
 	if bulk || len(l.held) == verbs.MaxBatch {
-		return s.ring(call)
+		return s.ringFor(call, l)
 	}
 	return nil
 }
 
-// ring posts all that is held. The id of a batch is its PE, and its length below that.
+// makeRoom waits if a queue is full, and then until it is half empty: to go on after
+// each completion would send ever smaller batches.
+func (s *stream) makeRoom(call string, l *link) error {
+	b := s.backend
+	if l.inFlight < b.depth && s.inFlight < b.completions {
+		return s.failure
+	}
+	return s.await(call, func() bool { return l.inFlight <= b.depth/2 && s.inFlight <= b.completions/2 })
+}
+
+// extend adds a put to the link's last request, if it continues that one at both ends.
+func (s *stream) extend(l *link, to backend.Address, data []byte) bool {
+	if len(l.held) == 0 || l.end != to || l.fences != s.fences {
+		return false
+	}
+	last := &l.held[len(l.held)-1]
+	length := len(last.Local) + len(data)
+	continues := last.LocalKey == s.bounce.key && verbs.Address(last.Local)+uint64(len(last.Local)) == verbs.Address(data)
+	if last.Opcode != verbs.Write || !continues || length >= min(bulkBytes, l.maxMessage) {
+		return false
+	}
+	last.Local, l.end = last.Local[:length], to+backend.Address(len(data))
+	return true
+}
+
+// ring posts all that is held.
 func (s *stream) ring(call string) error {
 	for _, l := range s.holding {
-		if s.failure != nil {
-			break
+		if err := s.ringFor(call, l); err != nil {
+			return err
 		}
-		if err := l.pair.Post(uint64(l.pe)<<32|uint64(len(l.held)), l.held); err != nil {
-			return s.fail(err, call, fmt.Sprintf("cannot send to PE %d", l.pe))
-		}
-		l.held = l.held[:0]
+		l.listed = false
 	}
 	s.holding = s.holding[:0]
 	return s.failure
+}
+
+// ringFor posts what one link holds. The id of a batch is its PE, and its length below that.
+func (s *stream) ringFor(call string, l *link) error {
+	if s.failure != nil || len(l.held) == 0 {
+		return s.failure
+	}
+	if err := l.pair.Post(uint64(l.pe)<<32|uint64(len(l.held)), l.held); err != nil {
+		return s.fail(err, call, fmt.Sprintf("cannot send to PE %d", l.pe))
+	}
+	l.held = l.held[:0]
+	s.rings++
+	return nil
 }
 
 // reap takes the completions that have come.
@@ -97,7 +131,7 @@ func (s *stream) flush(call string) error {
 		return err
 	}
 	s.bounce.deliver()
-	s.fenced = false
+	s.fenced, s.rings = false, 0
 	return nil
 }
 

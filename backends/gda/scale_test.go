@@ -84,7 +84,7 @@ func TestSimulatedJobsGrowAsLogN(t *testing.T) {
 			memory := (goMemory() - before) / uint64(size)
 
 			for rank := range size {
-				sending, answering, requests := network.Counts(rank)
+				sending, answering, requests, _ := network.Counts(fmt.Sprint("node", rank/8), rank%8)
 				require.Equal(t, []int64{messages + 1, messages + 1, messages}, []int64{sending, answering, requests}, "PE %d", rank)
 			}
 			locked := pinned.Estimate(cfg)

@@ -4,6 +4,7 @@ package gda
 
 import (
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/rocshmem-go/rocshmem/internal/native/verbs"
@@ -17,9 +18,14 @@ type stream struct {
 	index   int
 	name    string
 
+	mutex sync.Mutex  // keeps the timer out of the calls
+	timer *time.Timer // nil until Send first holds requests back
+	timed bool        // it will go off
+
 	links    map[int]*link // by rank
 	holding  []*link       // those that have held requests back
 	inFlight int           // over all links
+	rings    int           // of the doorbell, since it last had nothing in flight
 	moved    time.Time     // when Test first found no new completion; zero after each
 	fences   uint64
 	fenced   bool // a fence stands between requests that are in flight
@@ -32,6 +38,8 @@ type stream struct {
 const copiedBelow = 4 << 10
 
 func (s *stream) Put(pe int, to backend.Address, src []byte, later bool) error {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
 	l, err := s.link("put", pe)
 	if err != nil {
 		return err
@@ -45,8 +53,10 @@ func (s *stream) Put(pe int, to backend.Address, src []byte, later bool) error {
 			return err
 		}
 		copy(room, piece)
-		if err := s.post("put", l, to, verbs.Request{Opcode: verbs.Write, Local: room, LocalKey: s.bounce.key}); err != nil {
-			return err
+		if !s.extend(l, to, room) {
+			if err := s.post("put", l, to, verbs.Request{Opcode: verbs.Write, Local: room, LocalKey: s.bounce.key}); err != nil {
+				return err
+			}
 		}
 		to += backend.Address(len(piece))
 	}
@@ -57,6 +67,8 @@ func (s *stream) Put(pe int, to backend.Address, src []byte, later bool) error {
 }
 
 func (s *stream) Get(pe int, from backend.Address, dst []byte, later bool) error {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
 	l, err := s.link("get", pe)
 	if err != nil {
 		return err
@@ -102,13 +114,54 @@ func (b *transport) inHeap(memory []byte) bool {
 
 // Fence costs no message, since a pair keeps its requests in order. See post.
 func (s *stream) Fence() {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
 	s.fences++
 	s.fenced = s.inFlight > 0
 }
 
-func (s *stream) Quiet() error { return s.flush("flush") }
+// Send rings at once for the first few operations after a quiet, which may be data and its
+// flag. More are a burst, whose doorbell rings when a batch is full, or after holdTime.
+const (
+	promptRings = 4
+	holdTime    = 50 * time.Microsecond
+)
+
+func (s *stream) Send() error {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	switch {
+	case s.rings < promptRings:
+		return s.ring("send")
+	case s.timed || len(s.holding) == 0:
+		return s.failure
+	case s.timer == nil:
+		s.timer = time.AfterFunc(holdTime, s.sendHeld)
+	default:
+		s.timer.Reset(holdTime)
+	}
+	s.timed = true
+	return s.failure
+}
+
+func (s *stream) sendHeld() {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.timed {
+		s.timed = false
+		_ = s.ring("send") // a failure lasts, and fails the PE
+	}
+}
+
+func (s *stream) Quiet() error {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return s.flush("flush")
+}
 
 func (s *stream) Test() (bool, error) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
 	const call = "flush"
 	if err := s.ring(call); err != nil {
 		return false, err
@@ -132,8 +185,11 @@ func (s *stream) Test() (bool, error) {
 }
 
 func (s *stream) Close() error {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.timed = false
 	if s.backend.job.Watch.Err() != nil {
 		return nil //nolint:nilerr // nothing more will complete, and the failure is known
 	}
-	return s.Quiet()
+	return s.flush("flush")
 }

@@ -1,8 +1,7 @@
-// Carries out one atomic operation for the host, which cannot reach GPU memory.
-#include <rocshmem/update.hpp>
+// Carries out one atomic operation for the host, unless a thread that waits has done so.
+#include <rocshmem/desk.hpp>
 
-extern "C" __global__ void host_atomic(void *word, unsigned op, unsigned size, unsigned long long operand,
-                                       unsigned long long compare, unsigned long long *old) {
-  if (size == 4) *old = rs::update<unsigned>(op, (unsigned *)word, operand, compare);
-  else *old = rs::update<unsigned long long>(op, (unsigned long long *)word, operand, compare);
+extern "C" __global__ void host_atomic(rs::Desk desk, rs::Errand errand) {
+  desk.errand->started = errand.number;
+  if (rs::claim(desk, errand.number)) rs::answer(desk, errand, errand.number);
 }

@@ -3,24 +3,9 @@
 package ipc
 
 import (
-	"context"
-	_ "embed"
-	"errors"
-
 	"github.com/rocshmem-go/rocshmem/hip"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/backend"
-	"github.com/rocshmem-go/rocshmem/internal/runtime/kernel"
-	"github.com/rocshmem-go/rocshmem/internal/runtime/region"
 )
-
-//go:embed atomic.hip
-var atomicKernel string
-
-// compileAtomics runs at the start, since loading a module later could wait for a
-// kernel that waits for this PE.
-func compileAtomics(ctx context.Context, device *hip.Device) (*hip.Module, error) {
-	return device.CompileContext(ctx, hip.Source{Name: "atomic.hip", Code: atomicKernel, Headers: kernel.Headers()})
-}
 
 // gpuContext reaches heaps in GPU memory through a stream of its own, so that it
 // works while the PE's kernels run. Each operation is complete when it returns.
@@ -28,7 +13,6 @@ type gpuContext struct {
 	*hostContext // for the control memory
 	backend      *transport
 	stream       *hip.Stream
-	result       *region.Region
 }
 
 func newGPUContext(b *transport, host *hostContext) (backend.Context, error) {
@@ -36,11 +20,7 @@ func newGPUContext(b *transport, host *hostContext) (backend.Context, error) {
 	if err != nil {
 		return nil, err
 	}
-	result, err := region.OnHost(8, b.job.Device)
-	if err != nil {
-		return nil, errors.Join(err, stream.Close())
-	}
-	return &gpuContext{host, b, stream, result}, nil
+	return &gpuContext{host, b, stream}, nil
 }
 
 func (c *gpuContext) Put(pe int, to backend.Address, src []byte, later bool) error {
@@ -61,12 +41,7 @@ func (c *gpuContext) Atomic(pe int, at backend.Address, a backend.Atomic) (uint6
 	if at >= backend.Control {
 		return c.hostContext.Atomic(pe, at, a)
 	}
-	err := c.backend.atomics.Launch(c.stream, "host_atomic", hip.Dim{}, hip.Dim{},
-		c.backend.Heap(pe)+hip.Pointer(at), uint32(a.Op), a.Size, a.Operand, a.Compare, c.result.Device)
-	if err == nil {
-		err = c.stream.Synchronize()
-	}
-	return region.Word64(c.result.Host, 0).Load(), err
+	return c.backend.desk.do(c.backend.job.Watch, c.backend.Heap(pe)+hip.Pointer(at), a)
 }
 
-func (c *gpuContext) Close() error { return errors.Join(c.stream.Close(), c.result.Close()) }
+func (c *gpuContext) Close() error { return c.stream.Close() }

@@ -6,7 +6,6 @@ import (
 	"sync/atomic"
 
 	"github.com/rocshmem-go/rocshmem/internal/runtime/backend"
-	"github.com/rocshmem-go/rocshmem/internal/runtime/region"
 )
 
 // hostContext works on memory that this process has mapped.
@@ -30,28 +29,7 @@ func (c *hostContext) Get(pe int, from backend.Address, dst []byte, _ bool) erro
 }
 
 func (c *hostContext) Atomic(pe int, at backend.Address, a backend.Atomic) (uint64, error) {
-	if a.Size == 4 {
-		return update(region.Word32(c.at(pe, at), 0), a), nil
-	}
-	word := region.Word64(c.at(pe, at), 0)
-	if a.Op == backend.Add {
-		return word.Add(a.Operand) - a.Operand, nil
-	}
-	return update(word, a), nil
-}
-
-type word[T any] interface {
-	Load() T
-	CompareAndSwap(old, value T) bool
-}
-
-func update[T uint32 | uint64](w word[T], a backend.Atomic) uint64 {
-	for {
-		old := w.Load()
-		if value := T(a.Apply(uint64(old))); value == old || w.CompareAndSwap(old, value) {
-			return uint64(old)
-		}
-	}
+	return a.On(c.at(pe, at)), nil
 }
 
 // Quiet needs only a full fence, which any atomic addition is.

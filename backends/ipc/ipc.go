@@ -26,7 +26,10 @@ import (
 // so the answer is nil; a job also needs all its PEs on one node.
 func Check(config.Config) error { return nil }
 
-func init() { backend.Register(config.BackendIPC, backend.Driver{Usable: usable, Map: open}) }
+// Driver is for package shmem. Its type is internal, and may change in any release.
+func Driver() backend.Driver {
+	return backend.Driver{Name: config.BackendIPC, Usable: usable, Map: open}
+}
 
 func usable(_ config.Config, group *bootstrap.Group) error {
 	for pe := range group.Size() {
@@ -42,7 +45,7 @@ type transport struct {
 	job     backend.Job
 	peers   []*peer       // by rank; nil for a PE that is not near
 	heaps   []hip.Pointer // by rank; nil on the CPU platform, where kernels use the host's addresses
-	atomics *hip.Module   // for heaps in GPU memory
+	desk    *desk         // for heaps in GPU memory
 	cleanup cleanup.Stack
 }
 
@@ -76,8 +79,8 @@ func (b *transport) open(ctx context.Context) error {
 	if job.Heap.Host != nil {
 		return nil
 	}
-	if b.atomics, err = compileAtomics(ctx, job.Device); err == nil {
-		b.cleanup.Push(b.atomics.Close)
+	if b.desk, err = openDesk(ctx, job); err == nil {
+		b.cleanup.Push(b.desk.close)
 	}
 	return err
 }
@@ -139,6 +142,14 @@ func (b *transport) Memory(pe int) []byte {
 		return nil
 	}
 	return b.peers[pe].memory[0]
+}
+
+// Desk implements [backend.Mapper].
+func (b *transport) Desk() backend.Desk {
+	if b.desk == nil {
+		return backend.Desk{}
+	}
+	return b.desk.Desk
 }
 
 // NewContext implements [backend.Mapper].

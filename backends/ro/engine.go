@@ -5,6 +5,7 @@ package ro
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -22,42 +23,127 @@ var errClosed = errors.New("the backend is closed")
 // alone uses the network, which so needs only MPI_THREAD_SERIALIZED, and guard
 // watches over it.
 type engine struct {
-	net   network
-	watch *watch.Watch
-	delay time.Duration // between polls, when idle
+	net    network
+	rank   int
+	memory memory
+	watch  *watch.Watch
+	delay  time.Duration // between polls, when idle
 
 	maxTransfer int // bytes in one operation
 
-	mutex     sync.Mutex
-	completed sync.Cond
-	queue     []operation
-	current   label  // what the worker waits for; zero when it is idle
-	steps     uint64 // how often current has been set
-	cause     error  // why the engine has ended
-	culprit   label  // what was current then
+	mutex       sync.Mutex
+	completed   sync.Cond
+	ready       []*lane // those whose next batch can start
+	outstanding int     // batches
+	current     label   // what the worker waits for; zero when it is idle
+	steps       uint64  // how often current has been set
+	cause       error   // why the engine has ended
+	culprit     label   // what was current then
 
 	bell  chan struct{} // holds a token when the worker has news
 	ended atomic.Bool
 	done  chan struct{} // closed once ended is set
 }
 
-func newEngine(net network, w *watch.Watch, delay time.Duration) *engine {
-	e := &engine{net: net, watch: w, delay: delay, maxTransfer: mpi.MaxTransfer, bell: make(chan struct{}, 1), done: make(chan struct{})}
+func newEngine(net network, rank int, windows [2][]byte, w *watch.Watch, delay time.Duration) *engine {
+	e := &engine{
+		net: net, rank: rank, memory: memory{windows: windows}, watch: w, delay: delay, maxTransfer: mpi.MaxTransfer,
+		bell: make(chan struct{}, 1), done: make(chan struct{}),
+	}
 	e.completed.L = &e.mutex
 	return e
 }
 
-func (e *engine) submit(op *operation) error {
+// submit gives the worker a lane's open batch. It reports whether that has joined an earlier one.
+func (e *engine) submit(l *lane) (joined bool, err error) {
+	b := l.open
+	l.open = nil
 	e.mutex.Lock()
 	if e.cause != nil {
 		e.mutex.Unlock()
-		return e.explain(op.label)
+		return false, e.explain(b.label)
 	}
-	e.queue = append(e.queue, *op)
-	op.stream.pending.Add(1)
-	e.mutex.Unlock()
-	e.ring()
-	return nil
+	defer e.mutex.Unlock()
+	if last := len(l.waiting) - 1; last >= 0 && l.waiting[last].absorb(b) {
+		b.release()
+		return true, nil
+	}
+	l.waiting = append(l.waiting, b)
+	b.stream.pending.Add(1)
+	e.outstanding++
+	if !l.handed {
+		l.handed, e.ready = true, append(e.ready, l)
+		e.ring()
+	}
+	return false, nil
+}
+
+// take appends the next batch of each lane that is ready.
+func (e *engine) take(taken []*batch) []*batch {
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	if len(e.ready) == 0 || e.cause != nil {
+		return taken
+	}
+	for _, l := range e.ready {
+		taken, l.waiting = append(taken, l.waiting[0]), slices.Delete(l.waiting, 0, 1)
+	}
+	e.ready, e.current = e.ready[:0], taken[0].label
+	e.steps++
+	return taken
+}
+
+// note tells the guard whom the worker is about to wait for.
+func (e *engine) note(l label) {
+	if l != e.current { // which only the worker writes
+		e.mutex.Lock()
+		e.current = l
+		e.steps++
+		e.mutex.Unlock()
+	}
+}
+
+// deliver hands out what a batch's records have fetched.
+func (e *engine) deliver(b *batch, fetched []byte) {
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	if e.cause != nil { // the callers have gone
+		return
+	}
+	for _, result := range b.results {
+		fetched = fetched[copy(result, fetched):]
+	}
+}
+
+// complete ends a batch, which lets the next of its lane start.
+func (e *engine) complete(b *batch) {
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	if e.cause != nil {
+		return
+	}
+	e.outstanding--
+	e.steps++
+	if b.stream.pending.Add(-1) == 0 {
+		e.completed.Broadcast()
+	}
+	if l := b.lane; len(l.waiting) > 0 {
+		e.ready = append(e.ready, l)
+		e.ring()
+	} else {
+		l.handed = false
+	}
+	b.release()
+}
+
+// rung takes the bell's token, if it has one.
+func (e *engine) rung() bool {
+	select {
+	case <-e.bell:
+		return true
+	default:
+		return false
+	}
 }
 
 func (e *engine) ring() {
@@ -122,7 +208,9 @@ func (e *engine) fail(cause error) {
 // stop ends the engine, and reports whether it left nothing undone.
 func (e *engine) stop() bool {
 	e.end(errClosed)
-	return e.culprit.stream == nil
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	return e.outstanding == 0
 }
 
 // guard ends the engine when the job fails, or the worker stalls for too long.
@@ -139,7 +227,7 @@ func (e *engine) guard() {
 		case <-ticker.C:
 		}
 		e.mutex.Lock()
-		steps, idle := e.steps, e.current.stream == nil && len(e.queue) == 0
+		steps, idle := e.steps, e.current.stream == nil && len(e.ready) == 0
 		e.mutex.Unlock()
 		switch err := e.watch.Err(); {
 		case err != nil:

@@ -3,6 +3,10 @@
 // Package ro is the reverse offload backend: the host moves bytes with MPI-3
 // one-sided calls, through Open MPI or MPICH.
 //
+// A call for each small operation would be slow, so those for one PE travel together
+// in a message, which that PE carries out. All atomics go that way. MPI's own are not
+// atomic between different operators, and some crash or give wrong results in Open MPI.
+//
 // A call into MPI cannot be interrupted, and can block for ever on a peer that is
 // gone. So contexts never make one. They queue operations for a worker goroutine,
 // which a failure can leave behind.
@@ -31,16 +35,18 @@ import (
 func Check(config.Config) error { return mpi.Probe(likelyABI()) }
 
 // queueDepth is that of the kernels' queue, for which this backend has no variable.
-const queueDepth = 1024
+const queueDepth = 1 << 14
 
-func init() {
-	backend.Register(config.BackendRO, backend.Driver{
+// Driver is for package shmem. Its type is internal, and may change in any release.
+func Driver() backend.Driver {
+	return backend.Driver{
+		Name:    config.BackendRO,
 		Usable:  usable,
 		Connect: open,
 		Queue: func(cfg config.Config) backend.QueueOptions {
 			return backend.QueueOptions{Depth: queueDepth, OnHost: cfg.RO.NetCPUQueue, Buffers: int(cfg.MaxWFBuffers), Pause: cfg.RO.ProgressDelay.Duration()}
 		},
-	})
+	}
 }
 
 // likelyABI matters only where the bootstrap has not loaded MPI.
@@ -70,7 +76,7 @@ type transport struct {
 	*engine
 	job     backend.Job
 	world   *mpi.World
-	windows windows
+	network mpiNetwork
 	// The windows have mappings of their own, whose addresses outlive a failed
 	// job: a worker that is stuck in MPI still serves the peers.
 	mappings [2]*region.Region
@@ -86,7 +92,7 @@ func open(ctx context.Context, job backend.Job) (backend.Network, error) {
 	if err := b.expose(ctx); err != nil {
 		return nil, errors.Join(err, job.Group.Err(), b.abandon())
 	}
-	b.engine = newEngine(&b.windows, job.Watch, job.Config.RO.ProgressDelay.Duration())
+	b.engine = newEngine(&b.network, job.Group.Rank(), [2][]byte{b.mappings[0].Host, b.mappings[1].Host}, job.Watch, job.Config.RO.ProgressDelay.Duration())
 	b.running.Go(b.work)
 	b.running.Go(b.guard)
 	return b, nil
@@ -101,7 +107,9 @@ func (b *transport) expose(ctx context.Context) (err error) {
 	if b.world.Size != b.job.Group.Size() {
 		return errNotRanks
 	}
-	b.windows.Handles = b.world.Handles
+	if b.network.Mailbox, err = b.world.NewMailbox(maxMessage); err != nil {
+		return err
+	}
 	for i, memory := range []*region.Region{b.job.Heap, b.job.Control} {
 		ticket, err := memory.Share(nil, false)
 		if err != nil {
@@ -111,7 +119,7 @@ func (b *transport) expose(ctx context.Context) (err error) {
 			return err
 		}
 		err = b.collective(ctx, "MPI_Win_create", func() (err error) {
-			b.windows.all[i], err = b.world.NewWindow(b.mappings[i].Host)
+			b.network.windows[i], err = b.world.NewWindow(b.mappings[i].Host)
 			return err
 		})
 		if err != nil {
@@ -158,7 +166,7 @@ func (b *transport) Close() error {
 	}
 	err := b.collective(context.Background(), "MPI_Win_free", func() error {
 		b.running.Wait()
-		return errors.Join(b.windows.all[0].Free(), b.windows.all[1].Free())
+		return errors.Join(b.network.windows[0].Free(), b.network.windows[1].Free(), b.network.Close())
 	})
 	if err != nil {
 		b.job.Group.Fail(err) // or the bootstrap would wait to end MPI
@@ -170,6 +178,7 @@ func (b *transport) Close() error {
 }
 
 func (b *transport) abandon() error {
+	abandoned.Store(b, nil) // MPI may still write into the mailbox
 	var errs []error
 	for _, mapping := range b.mappings {
 		if mapping != nil {

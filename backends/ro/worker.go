@@ -3,8 +3,6 @@
 package ro
 
 import (
-	"encoding/binary"
-	"math"
 	"runtime"
 	"slices"
 	"sync"
@@ -12,7 +10,6 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/rocshmem-go/rocshmem/internal/native/mpi"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/watch"
 )
 
@@ -23,70 +20,75 @@ const (
 	shortestTimer = time.Millisecond
 )
 
-// pollEvery bounds the batches between two polls. An operation that completes at
-// once, such as one on the PE itself, need not serve the peers.
-const pollEvery = 16
+// pollEvery bounds the rounds between two looks for messages, while every round
+// completes this PE's own work at once.
+const pollEvery = 8
 
-// abandoned keeps alive the buffers that MPI may still use after an error.
+// abandoned keeps alive the buffers that MPI may still use after a failure.
 var abandoned sync.Map
 
 // worker is the state of the progress goroutine.
 type worker struct {
 	*engine
-	batch     []operation
-	unflushed []started // the first operation of each stream on each target
-	gets      []started // those in flight
+	starting  []*batch
+	unflushed []unflushed
+	underWay  map[uint32]*batch // by number: those that await a reply or a get
+	getting   []*batch          // those of them that await a get
+	numbered  uint32
+	reply     []byte
 }
 
-// started is an operation that MPI has not completed.
-type started struct {
-	label
-	fences uint64
-	// Of a get:
-	request mpi.Handle
-	data    []byte // MPI holds only its address
-	since   time.Time
+// unflushed is a target of puts that MPI may be holding back.
+type unflushed struct {
+	target
+	first label
 }
 
-// work is the progress goroutine. It completes what is queued, and otherwise polls:
-// most MPI transports serve the peers' operations only inside a call.
+// work is the progress goroutine. It completes what is queued, and serves the other
+// PEs: their messages, and with most MPI transports their one-sided calls too.
 func (e *engine) work() {
-	w := &worker{engine: e}
-	err := w.run()
-	if err != nil || len(w.gets) > 0 {
-		abandoned.Store(e, w)
-	}
-	if err != nil {
+	w := &worker{engine: e, underWay: map[uint32]*batch{}, reply: make([]byte, envelopeBytes)}
+	if err := w.run(); err != nil {
 		e.fail(err)
 	}
+	if len(w.starting) > 0 || len(w.underWay) > 0 {
+		abandoned.Store(e, w)
+	}
 }
 
-func (w *worker) run() error {
+func (w *worker) run() (err error) {
 	timer := time.NewTimer(w.delay)
 	defer timer.Stop()
-	var awaitingGets watch.Spin
-	for round := 1; ; round++ {
-		busy := true
-		if len(w.gets) == 0 {
-			busy, awaitingGets = w.pause(timer), watch.Spin{}
+	var spin watch.Spin
+	for round, received := 1, false; err == nil; round++ {
+		var rung bool
+		if len(w.underWay) == 0 && !received {
+			rung = w.pause(timer)
 		} else {
-			awaitingGets.Yield()
+			spin.Yield()
+			rung = w.rung()
 		}
 		if w.ended.Load() {
 			return nil
 		}
-		if err := w.carryOut(); err != nil {
-			return err
+		if rung || received {
+			spin = watch.Spin{}
 		}
-		if err := w.testGets(); err != nil {
-			return err
+		if rung {
+			err = w.startBatches()
 		}
-		if !busy || round%pollEvery == 0 {
-			if err := w.net.poll(); err != nil {
-				return err
-			}
+		received = false
+		if err == nil && (!rung || len(w.underWay) > 0 || round%pollEvery == 0) {
+			received, err = w.receive()
+		}
+		if err == nil {
+			err = w.testGets()
+		}
+		if err == nil && round%pollEvery == 0 {
+			err = w.checkAges()
 		}
 	}
+	return err
 }
 
 // pause waits for the delay, and reports whether the bell cut it short.
@@ -124,132 +126,132 @@ func (e *engine) rest() {
 	}
 }
 
-// take swaps the queue for an empty one.
-func (e *engine) take(empty []operation) []operation {
-	e.mutex.Lock()
-	defer e.mutex.Unlock()
-	batch := e.queue
-	if len(batch) == 0 || e.cause != nil {
-		return empty
-	}
-	e.queue, e.current = empty, batch[0].label
-	e.steps++
-	return batch
-}
-
-// carryOut starts what is queued. It flushes without being asked, because MPI may
-// hold a put back until then, and a peer may be waiting for it. It does not wait
-// for gets, so that a slow one holds up no other context.
-func (w *worker) carryOut() error {
-	w.batch = w.take(w.batch[:0])
-	if len(w.batch) == 0 {
-		return nil
-	}
-	for i := range w.batch {
-		if err := w.start(&w.batch[i]); err != nil {
+// startBatches starts the next batch of each lane that is ready. It flushes without being
+// asked, because MPI may hold a put back until then, and a peer may be waiting for it. It
+// waits for no get and no reply, so that a slow one holds up no other context.
+func (w *worker) startBatches() error {
+	w.starting = w.take(w.starting)
+	for _, b := range w.starting {
+		if err := w.start(b); err != nil {
 			return err
 		}
 	}
-	for len(w.unflushed) > 0 {
-		if err := w.flush(w.unflushed[0].label); err != nil {
+	for _, u := range w.unflushed {
+		w.note(u.first)
+		if err := w.net.flush(u.target); err != nil {
 			return err
 		}
 	}
-	w.complete()
+	for _, b := range w.starting {
+		if len(b.gets) > 0 {
+			w.getting = append(w.getting, b)
+		}
+		if len(b.gets) > 0 || b.awaiting {
+			w.underWay[b.number] = b
+		} else {
+			w.complete(b)
+		}
+	}
+	w.note(label{})
+	w.starting, w.unflushed = w.starting[:0], w.unflushed[:0]
 	return nil
 }
 
-func (w *worker) start(op *operation) error {
-	if err := w.honourFence(op); err != nil {
-		return err
+func (w *worker) start(b *batch) (err error) {
+	w.note(b.label)
+	w.numbered++
+	b.number = w.numbered
+	if b.pe != w.rank {
+		b.unwrapLone()
 	}
-	w.note(op.label)
-	request, err := w.net.start(op)
-	switch {
-	case err != nil:
-	case op.kind == get:
-		w.gets = append(w.gets, started{op.label, op.fences, request, op.data, time.Now()})
-	case !slices.ContainsFunc(w.unflushed, func(s started) bool { return s.stream == op.stream && s.target == op.target }):
-		w.unflushed = append(w.unflushed, started{label: op.label, fences: op.fences})
+	for _, t := range b.transfers {
+		request, err := w.net.start(b.pe, t)
+		to := target{b.pe, windowOf(t.at)}
+		switch {
+		case err != nil:
+			return err
+		case t.kind == get:
+			b.gets = append(b.gets, request)
+		case !slices.ContainsFunc(w.unflushed, func(u unflushed) bool { return u.target == to }):
+			w.unflushed = append(w.unflushed, unflushed{to, label{b.stream, put, b.pe}})
+		}
+	}
+	if b.records == 0 {
+		return nil
+	}
+	if b.pe != w.rank {
+		b.awaiting = true
+		return w.net.Send(b.pe, envelope{sender: w.rank, batch: b.number}.seal(b.message))
+	}
+	if w.reply, err = w.memory.carryOut(b.message[envelopeBytes:], w.reply[:envelopeBytes]); err == nil {
+		w.deliver(b, w.reply[envelopeBytes:])
 	}
 	return err
 }
 
-// honourFence completes what a fence put before op. MPI has no cheaper way to order them.
-func (w *worker) honourFence(op *operation) error {
-	precedes := func(s started) bool { return s.stream == op.stream && s.pe == op.pe && s.fences < op.fences }
-	for i := slices.IndexFunc(w.unflushed, precedes); i >= 0; i = slices.IndexFunc(w.unflushed, precedes) {
-		if err := w.flush(w.unflushed[i].label); err != nil {
-			return err
-		}
+// receive acts on one message, and reports whether there was one.
+func (w *worker) receive() (bool, error) {
+	message, err := w.net.Receive()
+	if err != nil || message == nil {
+		return false, err
 	}
-	for i := range w.gets {
-		if g := &w.gets[i]; precedes(*g) {
-			if err := w.flush(g.label); err != nil {
-				return err
-			}
-			g.fences = math.MaxUint64 // it is complete, and testGets will say so
-		}
+	from, body, err := unseal(message)
+	if err != nil {
+		return false, err
 	}
-	return nil
-}
-
-func (w *worker) flush(l label) error {
-	w.note(l)
-	w.unflushed = slices.DeleteFunc(w.unflushed, func(s started) bool { return s.target == l.target })
-	return w.net.flush(l.target)
+	if !from.reply {
+		if w.reply, err = w.memory.carryOut(body, w.reply[:envelopeBytes]); err != nil {
+			return false, err
+		}
+		return true, w.net.Send(from.sender, envelope{reply: true, sender: w.rank, batch: from.batch}.seal(w.reply))
+	}
+	b := w.underWay[from.batch]
+	if b == nil || !b.awaiting || len(body) != b.fetched {
+		return false, errMalformed
+	}
+	w.deliver(b, body)
+	b.awaiting = false
+	w.settle(b)
+	return true, nil
 }
 
 func (w *worker) testGets() error {
-	for i := 0; i < len(w.gets); {
-		g := w.gets[i]
-		done, err := w.net.test(g.request)
-		if err == nil && !done {
-			err = w.watch.Check(g.since)
-		}
-		switch {
-		case err != nil:
-			w.note(g.label)
+	for i := 0; i < len(w.getting); {
+		b := w.getting[i]
+		done, err := w.net.test(b.gets[len(b.gets)-1])
+		if err != nil {
+			w.note(b.label)
 			return err
-		case done:
-			w.gets = slices.Delete(w.gets, i, i+1)
-			w.mutex.Lock()
-			g.stream.pending.Add(-1)
-			w.mutex.Unlock()
-			w.completed.Broadcast()
-		default:
+		}
+		if !done {
 			i++
+			continue
+		}
+		if b.gets, b.since = b.gets[:len(b.gets)-1], (time.Time{}); len(b.gets) == 0 {
+			w.getting = slices.Delete(w.getting, i, i+1)
+			w.settle(b)
 		}
 	}
 	return nil
 }
 
-// note tells the guard whom the worker is about to wait for.
-func (e *engine) note(l label) {
-	if l != e.current { // which only the worker writes
-		e.mutex.Lock()
-		e.current = l
-		e.steps++
-		e.mutex.Unlock()
+// settle completes a batch that was under way, unless it awaits more.
+func (w *worker) settle(b *batch) {
+	if !b.awaiting && len(b.gets) == 0 {
+		delete(w.underWay, b.number)
+		w.complete(b)
 	}
 }
 
-// complete reports all of the batch but its gets.
-func (w *worker) complete() {
-	w.mutex.Lock()
-	for i := range w.batch {
-		op := &w.batch[i]
-		if op.kind == update && w.cause == nil { // or else its caller has gone
-			var old [8]byte
-			binary.NativeEndian.PutUint64(old[:], op.operands.Old)
-			copy(op.data, old[:])
+// checkAges returns the cause for which the wait for some batch must end, or nil.
+func (w *worker) checkAges() error {
+	for _, b := range w.underWay {
+		if b.since.IsZero() {
+			b.since = time.Now()
+		} else if err := w.watch.Check(b.since); err != nil {
+			w.note(b.label)
+			return err
 		}
-		if op.kind != get && w.cause == nil {
-			op.stream.pending.Add(-1)
-		}
-		op.data = nil
 	}
-	w.current = label{}
-	w.mutex.Unlock()
-	w.completed.Broadcast()
+	return nil
 }

@@ -24,3 +24,12 @@ extern "C" __global__ void network(float *sums, float *terms, int n, long *words
   rocshmem_barrier_all_wg();
   if (*(volatile long *)words != blockDim.x) errors[4] = 1;
 }
+
+extern "C" __global__ void scatter(long *words, int each, int adds) {
+  for (int i = 0; i < each; i++) {
+    long *word = words + 2 * (i * blockDim.x + threadIdx.x);
+    if (adds) rocshmem_long_atomic_add(word, 1, 1);
+    else rocshmem_long_p(word, 1, 1);
+  }
+  rocshmem_quiet();
+}

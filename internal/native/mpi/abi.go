@@ -18,8 +18,6 @@ type Handle uintptr
 // Handles holds MPI's predefined objects.
 type Handles struct {
 	CommWorld, Byte, ErrorsReturn, InfoNull Handle
-	Uint32, Uint64                          Handle
-	NoOp, Sum, Replace, And, Or, Xor        Handle
 }
 
 // A predefined says how each ABI spells one of Handles.
@@ -36,14 +34,6 @@ func (h *Handles) table() []predefined {
 		{&h.Byte, "MPI_BYTE", "ompi_mpi_byte", 0x4c00010d},
 		{&h.ErrorsReturn, "MPI_ERRORS_RETURN", "ompi_mpi_errors_return", 0x54000001},
 		{&h.InfoNull, "MPI_INFO_NULL", "ompi_mpi_info_null", 0x1c000000},
-		{&h.Uint32, "MPI_UINT32_T", "ompi_mpi_uint32_t", 0x4c00043d},
-		{&h.Uint64, "MPI_UINT64_T", "ompi_mpi_uint64_t", 0x4c00083e},
-		{&h.NoOp, "MPI_NO_OP", "ompi_mpi_op_no_op", 0x5800000e},
-		{&h.Sum, "MPI_SUM", "ompi_mpi_op_sum", 0x58000003},
-		{&h.Replace, "MPI_REPLACE", "ompi_mpi_op_replace", 0x5800000d},
-		{&h.And, "MPI_BAND", "ompi_mpi_op_band", 0x58000006},
-		{&h.Or, "MPI_BOR", "ompi_mpi_op_bor", 0x58000008},
-		{&h.Xor, "MPI_BXOR", "ompi_mpi_op_bxor", 0x5800000a},
 	}
 }
 
@@ -62,6 +52,14 @@ func (abi ABI) modeNoCheck() int32 {
 		return 1024
 	}
 	return 1
+}
+
+// anySource returns MPI_ANY_SOURCE.
+func (abi ABI) anySource() int {
+	if abi == MPICH {
+		return -2
+	}
+	return -1
 }
 
 // files returns the names to try: those of abi, and then the other's.

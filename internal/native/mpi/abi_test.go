@@ -22,6 +22,7 @@ func TestConstantsMatchTheHeaders(t *testing.T) {
 				fmt.Sprint("MPI_SUCCESS == ", success),
 				fmt.Sprint("MPI_THREAD_SERIALIZED == ", threadSerialized),
 				fmt.Sprint("MPI_MODE_NOCHECK == ", abi.modeNoCheck()),
+				fmt.Sprint("MPI_ANY_SOURCE == ", abi.anySource()),
 				fmt.Sprint("sizeof(MPI_Status) <= ", 8*statusWords),
 				"sizeof(MPI_Aint) == sizeof(void *)",
 				"sizeof(MPI_Win) <= sizeof(void *)",

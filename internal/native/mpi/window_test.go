@@ -3,6 +3,8 @@
 package mpi
 
 import (
+	"bytes"
+	"errors"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -44,6 +46,30 @@ func TestAGetCompletesWithoutAFlush(t *testing.T) {
 			return win.Free()
 		}))
 		assert.Equal(t, text, string(memory[3:][:len(text)]))
+		require.NoError(t, w.Close(t.Context()))
+	})
+}
+
+func TestMessagesKeepTheirOrder(t *testing.T) {
+	onRanks(t, func(abi ABI) {
+		const count, longest = 20, 1 << 16
+		w, err := Open(t.Context(), abi)
+		require.NoError(t, err)
+		require.NoError(t, w.Do(t.Context(), "the test", func() error {
+			box, err := w.NewMailbox(longest)
+			for i := 0; i < count && err == nil; i++ {
+				err = box.Send(1-w.Rank, bytes.Repeat([]byte{byte(i)}, 1+i%2*(longest-1)))
+			}
+			for i := 0; i < count && err == nil; {
+				var message []byte
+				if message, err = box.Receive(); message != nil {
+					assert.EqualValues(t, i, message[i%2*(longest-1)])
+					i++
+				}
+			}
+			_, idle := box.Receive()
+			return errors.Join(err, idle, box.Close())
+		}))
 		require.NoError(t, w.Close(t.Context()))
 	})
 }

@@ -71,7 +71,7 @@ type cQPInitAttr struct {
 	depth     uint32 `c:"cap.max_send_wr"`
 	_         uint32
 	sendSGEs  uint32 `c:"cap.max_send_sge"`
-	_         uint32
+	recvSGEs  uint32 `c:"cap.max_recv_sge"`
 	maxInline uint32 `c:"cap.max_inline_data"`
 	kind      uint32 `c:"qp_type"`
 	_         [2]uint32
@@ -93,7 +93,8 @@ type cQPAttr struct {
 	trafficClass uint8 `c:"ah_attr.grh.traffic_class"`
 	_            uint8
 	destLID      uint16 `c:"ah_attr.dlid"`
-	_            [3]byte
+	serviceLevel uint8  `c:"ah_attr.sl"`
+	_            [2]byte
 	global       uint8 `c:"ah_attr.is_global"`
 	pathPort     uint8 `c:"ah_attr.port_num"`
 	_            [39]byte

@@ -47,7 +47,10 @@ type Pair struct {
 
 // NewPair returns a pair that is yet to be connected, with room for depth requests.
 func (q *Queue) NewPair(port Port, depth int) (*Pair, error) {
-	wish := cQPInitAttr{sendCQ: q.cq, recvCQ: q.cq, depth: uint32(depth), sendSGEs: 1, maxInline: q.inline, kind: reliable}
+	wish := cQPInitAttr{
+		sendCQ: q.cq, recvCQ: q.cq, depth: uint32(depth), sendSGEs: 1, maxInline: q.inline, kind: reliable,
+		recvSGEs: 1, // nothing is received, but the driver of AMD's Pollara refuses 0
+	}
 	qp, err := q.device.own("ibv_create_qp", "ibv_destroy_qp", q.device.domain, uintptr(unsafe.Pointer(&wish)))
 	if err != nil && q.inline > 0 {
 		q.inline = 0 // a device tells its inline limit only by refusing
@@ -71,13 +74,14 @@ type Route struct {
 	Port                Port
 	Number              uint32
 	Reads, TrafficClass uint8
+	ServiceLevel        uint8
 }
 
 // Connect makes the pair ready. Post only once the other end is ready too.
 func (p *Pair) Connect(to Route) error {
 	a := cQPAttr{
 		state: stateReadyToReceive, pathMTU: min(p.port.MTU, to.Port.MTU), destQP: to.Number,
-		destLID: to.Port.LID, pathPort: p.port.Number, readsIn: to.Reads, readsOut: to.Reads,
+		destLID: to.Port.LID, serviceLevel: to.ServiceLevel, pathPort: p.port.Number, readsIn: to.Reads, readsOut: to.Reads,
 		timeout: 18, retries: 6, // about a second apart; Soft-RoCE takes 7 to mean for ever
 	}
 	otherSubnet := [8]byte(p.port.GID[:]) != [8]byte(to.Port.GID[:])

@@ -2,7 +2,11 @@
 
 package backend
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/rocshmem-go/rocshmem/internal/runtime/region"
+)
 
 // Op is an atomic operation. Kernels get its numbers from [AtomicsHeader].
 type Op uint32
@@ -56,4 +60,30 @@ func (a Atomic) Apply(old uint64) uint64 {
 		return old ^ a.Operand
 	}
 	return old
+}
+
+// On does a to the word at the start of host memory, and returns the old value.
+func (a Atomic) On(memory []byte) uint64 {
+	if a.Size == 4 {
+		return update(region.Word32(memory, 0), a)
+	}
+	word := region.Word64(memory, 0)
+	if a.Op == Add {
+		return word.Add(a.Operand) - a.Operand
+	}
+	return update(word, a)
+}
+
+type word[T any] interface {
+	Load() T
+	CompareAndSwap(old, value T) bool
+}
+
+func update[T uint32 | uint64](w word[T], a Atomic) uint64 {
+	for {
+		old := w.Load()
+		if value := T(a.Apply(uint64(old))); value == old || w.CompareAndSwap(old, value) {
+			return uint64(old)
+		}
+	}
 }

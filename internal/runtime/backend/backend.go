@@ -14,7 +14,6 @@ import (
 	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/hip"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/region"
-	"github.com/rocshmem-go/rocshmem/internal/runtime/relay"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/watch"
 )
 
@@ -48,9 +47,14 @@ type Mapper interface {
 	Heap(pe int) hip.Pointer
 	// Memory returns the heap of a PE, or nil if it is not near or is in a GPU.
 	Memory(pe int) []byte
+	// Desk is zero unless the heaps are in a GPU.
+	Desk() Desk
 	// Close follows the Close of every context.
 	Close() error
 }
+
+// Desk is rs::Desk of desk.hpp: where kernels that wait find the host's atomics.
+type Desk struct{ Errand, Claimed hip.Pointer }
 
 // Network reaches every PE, this one included.
 type Network interface {
@@ -81,15 +85,18 @@ type Context interface {
 const CopiedBytes = 64
 
 // Stream is a Context on a network, where a wait costs a round trip. To send in
-// batches, it may hold back what was started with later until the next Test, or
+// batches, it may hold back what was started with later until the next Send or Test, or
 // the next call that waits.
 type Stream interface {
 	Context
 	// StartAtomic is Atomic with later. Old gets the old value, and has a.Size bytes.
+	// It is nil if that is not wanted.
 	StartAtomic(pe int, at Address, a Atomic, old []byte) error
 	// Fence makes earlier operations take effect on a PE before later ones on
 	// the same PE. It does not wait.
 	Fence()
+	// Send sees to it that what is held back goes out soon, with no further call.
+	Send() error
 	// Test is a Quiet that does not wait, and reports whether all is complete.
 	Test() (bool, error)
 }
@@ -112,7 +119,7 @@ func Share[T any](ctx context.Context, job Job, what, audience string, mine T) (
 	}
 	ctx, cancel := job.Watch.Bound(ctx)
 	defer cancel()
-	parts, err := relay.Of(job.Group).Share(ctx, what, audience, data)
+	parts, err := job.Group.Relay().Share(ctx, what, audience, data)
 	if err != nil {
 		return nil, err
 	}

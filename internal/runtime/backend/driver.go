@@ -10,9 +10,9 @@ import (
 	"github.com/rocshmem-go/rocshmem/config"
 )
 
-// Driver is one row of the table of backends. Each package under backends/
-// registers its own, so that none has to export it.
+// Driver is what a package under backends/ gives to package shmem.
 type Driver struct {
+	Name config.Backend
 	// Usable says why this PE cannot take part in a job on the backend, or nil.
 	// It does not communicate.
 	Usable func(config.Config, *bootstrap.Group) error
@@ -40,11 +40,3 @@ type QueueOptions struct {
 	// with the time spent idle.
 	Pause time.Duration
 }
-
-var drivers = map[config.Backend]Driver{}
-
-// Register adds a backend to the table. Only an init function may call it.
-func Register(name config.Backend, d Driver) { drivers[name] = d }
-
-// Lookup returns the driver of a backend whose package is imported.
-func Lookup(name config.Backend) Driver { return drivers[name] }

@@ -217,7 +217,8 @@ var constants = []string{
 	"constexpr int ROCSHMEM_CTX_SHARED = 8;",
 	"constexpr size_t ROCSHMEM_SYNC_VALUE = 0, ROCSHMEM_REDUCE_MIN_WRKDATA_SIZE = 1024;",
 	"constexpr size_t ROCSHMEM_BARRIER_SYNC_SIZE = 256, ROCSHMEM_REDUCE_SYNC_SIZE = 256, ROCSHMEM_BCAST_SYNC_SIZE = 256;",
-	"constexpr size_t ROCSHMEM_ALLTOALL_SYNC_SIZE = 257, ROCSHMEM_FCOLLECT_SYNC_SIZE = 257;",
+	// The largest of any rocSHMEM, so that an array of this size fits them all. Its releases have 257.
+	"constexpr size_t ROCSHMEM_ALLTOALL_SYNC_SIZE = 513, ROCSHMEM_FCOLLECT_SYNC_SIZE = ROCSHMEM_ALLTOALL_SYNC_SIZE;",
 	"static __device__ constexpr rocshmem_team_t ROCSHMEM_TEAM_SHARED = {0, 0, 1, rs::SHARED_SIZE};",
 	"static __device__ constexpr rs::Contexts rocshmem_ctx_array = {};",
 }

@@ -58,6 +58,17 @@ type State struct {
 	FirstHeaps                      [8]hip.Pointer
 	Queue                           Queue
 	Log                             Log
+	Desk                            backend.Desk
+}
+
+// Errand is rs::Errand of desk.hpp.
+type Errand struct {
+	Number                 uint64
+	Word                   hip.Pointer
+	Operand, Compare       uint64
+	Op                     backend.Op
+	Size                   uint32
+	Old, Answered, Started uint64
 }
 
 // Log is rs::Log. It is zero while the synchronization log is off.

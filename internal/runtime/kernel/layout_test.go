@@ -27,7 +27,7 @@ func TestStructuresMatchTheHeader(t *testing.T) {
 	wordStart := regexp.MustCompile(`([a-z])([A-Z])`)
 	for name, mirror := range map[string]any{
 		"State": State{}, "Queue": Queue{}, "Log": Log{}, "Record": Record{}, "Report": report{},
-		"Progress": barrier.Progress{}, "Inbox": barrier.Inbox{},
+		"Progress": barrier.Progress{}, "Inbox": barrier.Inbox{}, "Desk": State{}.Desk, "Errand": Errand{},
 	} {
 		layout := reflect.TypeOf(mirror)
 		claim("sizeof(rs::%s) == %d", name, layout.Size())

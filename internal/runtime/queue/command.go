@@ -25,6 +25,7 @@ const (
 	atomicOp
 	quiet
 	fence
+	postAtomic // one that fetches nothing
 )
 
 // awaited reports whether the kernel's thread waits until the command is complete.
@@ -38,10 +39,14 @@ func (c *command) awaited() bool {
 	return c.kind == atomicOp || c.kind == quiet
 }
 
+func (c *command) atomic() backend.Atomic {
+	return backend.Atomic{Op: backend.Op(c.op), Size: uint32(c.bytes), Operand: c.operands[0], Compare: c.operands[1]}
+}
+
 // local returns the memory of this PE that the command names, or nil if there is none such.
 func (q *Queue) local(c *command) []byte {
 	memory, at := q.job.Heap.Host, c.local
-	if c.kind == putWords {
+	if c.kind == putWords || c.kind == postAtomic {
 		memory = region.Bytes(c.operands[:])
 	} else if at >= inBuffer {
 		memory, at = q.shared.Host[:q.kernels.BufferCount*bufferBytes], at-inBuffer
@@ -61,7 +66,7 @@ func (q *Queue) check(c *command, ticket uint64) error {
 	switch {
 	case c.sequence != ticket+1:
 		fault = "sequence number"
-	case c.kind < put || c.kind > fence:
+	case c.kind < put || c.kind > postAtomic:
 		fault = "kind"
 	case c.context < 0 || int(c.context) >= len(q.lanes):
 		fault = "context"
@@ -71,7 +76,7 @@ func (q *Queue) check(c *command, ticket uint64) error {
 		fault = "PE"
 	case c.bytes == 0 || q.local(c) == nil || !fits(c.remote, c.bytes, q.job.Heap.Size):
 		fault = "range"
-	case c.kind != atomicOp:
+	case c.kind != atomicOp && c.kind != postAtomic:
 		return nil
 	case backend.Op(c.op) > backend.Xor:
 		fault = "atomic operation"

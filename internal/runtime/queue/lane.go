@@ -85,7 +85,9 @@ func (q *Queue) start(l *lane, c *command) error {
 	case get:
 		return l.Get(pe, remote, q.local(c), true)
 	case atomicOp:
-		return l.StartAtomic(pe, remote, backend.Atomic{Op: backend.Op(c.op), Size: uint32(c.bytes), Operand: c.operands[0], Compare: c.operands[1]}, q.local(c))
+		return l.StartAtomic(pe, remote, c.atomic(), q.local(c))
+	case postAtomic:
+		return l.StartAtomic(pe, remote, c.atomic(), nil)
 	case fence:
 		l.Fence()
 	}

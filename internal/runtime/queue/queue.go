@@ -3,7 +3,8 @@
 // Package queue carries kernels' commands to a network backend.
 //
 // A kernel's thread draws a ticket, waits until slot ticket%depth is free, fills
-// it, and last writes ticket+1 into it. The host takes the slots in order, and
+// it, and last writes ticket+1 into its mark. The marks lie together, so that the host can
+// look at many with a short copy. It takes the slots in order, and
 // counts them in a word that kernels can read, which frees them. Each context has
 // another word, which the host sets to ticket+1 once that command and the context's
 // earlier ones have been carried out. So one context's wait does not hold up another.
@@ -44,6 +45,8 @@ type Queue struct {
 	admitted uint64 // runs ahead of taken within a batch
 	stream   *hip.Stream
 	batch    []command
+	marks    []uint64
+	look     int     // how many marks the next copy from the device covers
 	lanes    []*lane // by context; nil until it is used
 	active   []*lane // those with work that is not complete
 	backlog  int     // commands that were taken and not started
@@ -60,8 +63,10 @@ type Queue struct {
 func Open(job backend.Job, network backend.Network, o backend.QueueOptions, contexts int) (*Queue, error) {
 	o.Buffers = min(o.Buffers, maxBuffers)
 	q := &Queue{
-		job: job, network: network, options: o, batch: make([]command, min(o.Depth, 64)), lanes: make([]*lane, contexts+1),
-		wake: make(chan struct{}, 1), ended: make(chan struct{}),
+		job: job, network: network, options: o, batch: make([]command, min(o.Depth, mostTaken)), look: leastLook,
+		marks: make([]uint64, min(o.Depth, mostTaken)),
+		lanes: make([]*lane, contexts+1),
+		wake:  make(chan struct{}, 1), ended: make(chan struct{}),
 	}
 	if err := q.allocate(); err != nil {
 		return nil, errors.Join(err, q.cleanup.Run())
@@ -71,7 +76,7 @@ func Open(job backend.Job, network backend.Network, o backend.QueueOptions, cont
 }
 
 func (q *Queue) allocate() (err error) {
-	device, buffers, slots := q.job.Device, uint64(q.options.Buffers), uint64(q.options.Depth)*commandBytes
+	device, buffers, slots := q.job.Device, uint64(q.options.Buffers), uint64(q.options.Depth)*(commandBytes+8)
 	if q.shared, err = region.Private(buffers*bufferBytes+8+8*uint64(len(q.lanes)), device); err != nil {
 		return err
 	}

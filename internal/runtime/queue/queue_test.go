@@ -133,6 +133,7 @@ func byHand(t *testing.T, peer *far, commands ...command) *Queue {
 	for i, c := range commands {
 		c.sequence = cmp.Or(c.sequence, uint64(i+1))
 		region.Values[command](q.slots.Host)[i] = c
+		region.Word64(q.slots.Host, 8*commandBytes+8*uint64(i)).Store(c.sequence)
 	}
 	return q
 }
@@ -168,6 +169,7 @@ func TestACorruptCommandIsAnError(t *testing.T) {
 		{"range", command{kind: putWords, bytes: 17}},
 		{"atomic operation", command{kind: atomicOp, op: 7, bytes: 8}},
 		{"word", command{kind: atomicOp, bytes: 3}},
+		{"word", command{kind: postAtomic, bytes: 16}},
 		{"word", command{kind: atomicOp, remote: 4, bytes: 8}},
 	} {
 		_, err := byHand(t, new(far), c.command).step()

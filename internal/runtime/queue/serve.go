@@ -41,7 +41,7 @@ func (q *Queue) poll() error {
 			return nil
 		case q.options.Pause < 0:
 			idle.Rest()
-		case q.options.Pause == 0:
+		case q.options.Pause < shortestSleep:
 			runtime.Gosched()
 		default:
 			q.sleep()
@@ -49,6 +49,15 @@ func (q *Queue) poll() error {
 	}
 	return nil
 }
+
+// shortestSleep is Linux's default timer slack. A shorter pause would last that long.
+const shortestSleep = 50 * time.Microsecond
+
+// The bounds on the slots that one step looks at.
+const (
+	leastLook = 512
+	mostTaken = 2048
+)
 
 // maxBacklog bounds the memory of commands that wait behind a stalled one.
 const maxBacklog = 1 << 16
@@ -91,30 +100,30 @@ func (q *Queue) take() ([]command, error) {
 	next := q.taken.Load()
 	first := next % q.kernels.Depth
 	batch := q.batch[:min(uint64(len(q.batch)), q.kernels.Depth-first)]
-	n := 0
+	n, marks := 0, q.kernels.Depth*commandBytes+8*first
 	if q.slots != nil {
-		for n < len(batch) && q.filled(region.Word64(q.slots.Host, (first+uint64(n))*commandBytes).Load(), next+uint64(n)) {
+		for n < len(batch) && q.filled(region.Word64(q.slots.Host, marks+8*uint64(n)).Load(), next+uint64(n)) {
 			n++
 		}
 		copy(region.Bytes(batch[:n]), q.slots.Host[first*commandBytes:])
 		return batch[:n], nil
 	}
-	from := q.kernels.Slots + hip.Pointer(first*commandBytes)
-	if err := q.stream.Read(region.Bytes(batch), from); err != nil {
+	seen := q.marks[:min(len(batch), q.look)]
+	if err := q.stream.Read(region.Bytes(seen), q.kernels.Slots+hip.Pointer(marks)); err != nil {
 		return nil, err
 	}
-	for n < len(batch) && q.filled(batch[n].sequence, next+uint64(n)) {
+	for n < len(seen) && q.filled(seen[n], next+uint64(n)) {
 		n++
 	}
+	q.look = max(leastLook, 4*n)
 	if n == 0 {
 		return nil, nil
 	}
-	// A copy reads in no set order, so only a second is sure to see whole commands.
-	return batch[:n], q.stream.Read(region.Bytes(batch[:n]), from)
+	return batch[:n], q.stream.Read(region.Bytes(batch[:n]), q.kernels.Slots+hip.Pointer(first*commandBytes))
 }
 
-// filled reports whether a slot has changed since its last use, or since a kernel
-// began to write it. Whether it has the right sequence is for admit to say.
-func (q *Queue) filled(sequence, ticket uint64) bool {
-	return sequence != 0 && sequence != ticket+1-q.kernels.Depth
+// filled reports whether a slot's mark has changed since its last use. Whether the
+// command has the right sequence is for admit to say.
+func (q *Queue) filled(mark, ticket uint64) bool {
+	return mark != 0 && mark != ticket+1-q.kernels.Depth
 }

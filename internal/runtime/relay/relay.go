@@ -27,10 +27,6 @@ type Relay interface {
 	OnCensus(describe func() []byte)
 }
 
-// Of returns the relay of a *bootstrap.Group. Package bootstrap sets it, and so
-// need not export the methods.
-var Of func(group interface{ Rank() int }) Relay
-
 // Part is data that some PEs gave alike. Its receivers must not change it.
 type Part struct {
 	Data []byte

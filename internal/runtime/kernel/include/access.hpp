@@ -150,6 +150,11 @@ RS_INLINE T atomic(Call c, const T *symmetric, int pe, T value = T(), T expected
   if (op != FETCH && next(old) == old) hipx_polled();
   return hipx_san_value<T>(old);
 #endif
+  // A mapped PE's is awaited, since a fence could not keep a later store behind it.
+  if (posted && at.far()) {
+    submit(Command{0, POST_ATOMIC_COMMAND, op, c.ctx.id, at.pe, at.offset, 0, sizeof v, v, 0}, c.line, false);
+    return T();
+  }
   if (RS_NETWORK) { // even for a mapped PE: a NIC's atomics are not atomic with a processor's
     staged(Command{0, ATOMIC_COMMAND, op, c.ctx.id, at.pe, at.offset, 0, sizeof v, v, bits<U>(expected)}, c.line, (char *)&v);
     return bits<T>(v);
@@ -177,8 +182,8 @@ RS_INLINE void put_signal(Call c, void *dest, const void *source, uint64_t bytes
   put<S>(c, dest, source, bytes, pe, true);
   if (S::index() == 0) {
     order(c);
-    if (op == ROCSHMEM_SIGNAL_ADD) atomic<ADD, LOG_SIGNAL>(c, signal, pe, value);
-    else atomic<SWAP, LOG_SIGNAL>(c, signal, pe, value);
+    if (op == ROCSHMEM_SIGNAL_ADD) atomic<ADD, LOG_SIGNAL, later>(c, signal, pe, value);
+    else atomic<SWAP, LOG_SIGNAL, later>(c, signal, pe, value);
   }
   if (RS_NETWORK) S::sync(); // only now is the source free
 }
@@ -196,17 +201,29 @@ template <class T> RS_INLINE bool holds(T a, int cmp, T b) {
 template <class T> RS_INLINE unsigned notation() { return T(0.5) != T(0) ? 2 : T(-1) < T(0); }
 template <class T> RS_INLINE uint64_t widened(T v) { return notation<T>() == 2 ? bits<uint64_t>((double)v) : (uint64_t)v; }
 
+// The first looks of a wait, in a loop of their own: one that can serve the host is a tenth slower to answer.
+template <class T> RS_INLINE bool holds_soon(const T *p, int cmp, T value, T &seen) {
+#ifndef __HIP_PLATFORM_CPU__
+  for (int i = 0; i < 256; i++) {
+    if (holds(seen = acquire(p), cmp, value)) return true;
+  }
+#endif
+  return false;
+}
+
 template <class T> RS_INLINE T wait_until(unsigned line, const T *p, int cmp, T value) {
   T seen;
   if ((unsigned)cmp > ROCSHMEM_CMP_LE) refuse(BAD_OPERATOR, line, cmp);
   uint64_t offset = (uintptr_t)p - (uintptr_t)state().heap, code = cmp | notation<T>() << 3;
   record<LOG_WAIT>(line, offset, code, widened(value));
   RS_SANITIZED(hipx_san_will_wait(p, sizeof(T)));
-  for (Spin spin; !holds(seen = acquire(p), cmp, value);) {
-    RS_SANITIZED(hipx_san_blocked(p, sizeof(T), hipx_san_bits(seen)));
-    if (spin.pause()) continue;
-    report(UNMET_WAIT, line, spin.expired, offset, widened(seen), widened(value), code);
-    stop();
+  if (!holds_soon(p, cmp, value, seen)) {
+    for (Spin spin; !holds(seen = acquire(p), cmp, value);) {
+      RS_SANITIZED(hipx_san_blocked(p, sizeof(T), hipx_san_bits(seen)));
+      if (spin.pause()) continue;
+      report(UNMET_WAIT, line, spin.expired, offset, widened(seen), widened(value), code);
+      stop();
+    }
   }
   RS_SANITIZED(seen = san::waited(p, code, value, seen));
   record<LOG_WAIT_END>(line, offset, code, widened(value));
@@ -216,6 +233,7 @@ template <class T> RS_INLINE T wait_until(unsigned line, const T *p, int cmp, T 
 // A user's own loop has no deadline, but it should end with the job.
 RS_INLINE void polled() {
   if (failed() || state().status[0]) stop();
+  if (!RS_NETWORK && state().desk.errand) serve_host();
   hipx_yield();
 }
 

@@ -7,7 +7,7 @@
 
 namespace rs {
 
-enum { PUT_COMMAND = 1, PUT_WORDS_COMMAND, GET_COMMAND, ATOMIC_COMMAND, QUIET_COMMAND, FENCE_COMMAND };
+enum { PUT_COMMAND = 1, PUT_WORDS_COMMAND, GET_COMMAND, ATOMIC_COMMAND, QUIET_COMMAND, FENCE_COMMAND, POST_ATOMIC_COMMAND };
 enum : uint64_t { BUFFER_BYTES = 4096, IN_BUFFER = uint64_t(1) << 62 };
 
 struct Command {
@@ -33,10 +33,11 @@ RS_COLD void submit(const Command &c, unsigned line, bool wait) {
   Spin spin;
   for (bool sent = false;;) {
     if (!sent && ticket - *q.taken < q.depth) {
-      Command *slot = (Command *)q.slots + ticket % q.depth;
-      *slot = c; // whose sequence is 0
+      Command *slots = (Command *)q.slots;
+      uint64_t i = ticket % q.depth;
+      slots[i] = c, slots[i].sequence = ticket + 1;
       __threadfence_system();
-      poke(&slot->sequence, ticket + 1);
+      poke((uint64_t *)(slots + q.depth) + i, ticket + 1);
       sent = true;
     }
     if (sent && (!wait || q.finished[c.context] > ticket)) break;
@@ -78,8 +79,20 @@ RS_COLD void staged(Command &&c, unsigned line, char *memory) {
   }
 }
 
+// A put whose data fits in its command need not wait for the host to read the source.
+RS_COLD void put_words(Command &&c, unsigned line, const char *source) {
+  uint64_t words[2] = {0, 0};
+  stage((char *)words, source, c.bytes);
+  c.operand = words[0], c.compare = words[1];
+  submit(c, line, false);
+}
+
 // Moves bytes between memory and a far PE's heap. All threads of S call it.
 template <class S> RS_INLINE void transfer(unsigned kind, Call call, int pe, uint64_t remote, char *memory, uint64_t bytes, bool later) {
+  if (kind == PUT_COMMAND && bytes <= 16) {
+    if (S::index() == 0 && bytes) put_words(Command{0, PUT_WORDS_COMMAND, 0, call.ctx.id, pe, remote, 0, bytes, 0, 0}, call.line, memory);
+    return;
+  }
   uint64_t local = (uintptr_t)memory - (uintptr_t)state().heap;
   if (local < state().heap_size && bytes <= state().heap_size - local) {
     if (S::index() == 0 && bytes) submit(Command{0, kind, later, call.ctx.id, pe, remote, local, bytes, 0, 0}, call.line, !later);

@@ -2,6 +2,7 @@
 // the same structures in Go.
 #ifndef ROCSHMEM_STATE_HPP
 #define ROCSHMEM_STATE_HPP
+#include <rocshmem/desk.hpp>
 
 #ifdef __HIP_PLATFORM_CPU__
 #define RS_INLINE inline // to force it would gain nothing there, and take far longer to compile
@@ -68,7 +69,7 @@ struct Record {
 };
 
 struct Queue {
-  void *slots;
+  void *slots; // a mark for each follows them
   uint64_t depth;
   unsigned long long *tickets; // a lock for each buffer follows it
   volatile uint64_t *taken, *finished; // finished has a word for each context
@@ -97,6 +98,7 @@ struct State {
   char *first_heaps[FIRST_HEAPS]; // saves a load from global memory
   Queue queue;
   Log log;
+  Desk desk;
 };
 
 } // namespace rs
@@ -240,19 +242,29 @@ RS_INLINE void refuse(unsigned kind, unsigned line, uint64_t a = 0, uint64_t b =
   hipx_exit();
 }
 
+// Does the host's errand, if there is one that no other thread has claimed.
+RS_COLD void serve_host() {
+  Desk desk = state().desk;
+  unsigned long long number = desk.errand ? desk.errand->number : 0;
+  if (!number || !claim(desk, number)) return;
+  __threadfence_system();
+  answer(desk, *desk.errand, number);
+}
+
 // Spin bounds a wait. It seldom reads the clock or the host's memory: both are slow.
 struct Spin {
   uint64_t start = 0;
   unsigned rounds = 0;
   bool expired = false;
 
-  // Returns false when the wait must end.
-  RS_INLINE bool pause(uint64_t grace = 0) {
+  // Returns false when the wait must end. One that cannot be for the host need not serve it.
+  template <bool serves = true> RS_INLINE bool pause(uint64_t grace = 0) {
 #ifdef __HIP_PLATFORM_CPU__
     hipx_yield();
 #else
     if (++rounds % 256) return true;
     hipx_yield();
+    if (serves && !RS_NETWORK) serve_host();
 #endif
     uint64_t now = hipx_clock_ns();
     if (!start) start = now;
