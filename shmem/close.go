@@ -7,7 +7,6 @@ import (
 	"errors"
 	"slices"
 	"time"
-
 )
 
 // Close waits for this PE's kernels and for the other PEs, then frees everything.

@@ -189,7 +189,7 @@ func (s *stream) Close() error {
 	defer s.mutex.Unlock()
 	s.timed = false
 	if s.backend.job.Watch.Err() != nil {
-		return nil //nolint:nilerr // nothing more will complete, and the failure is known
+		return nil // nothing more will complete, and the failure is known
 	}
 	return s.flush("flush")
 }
