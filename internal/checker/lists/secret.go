@@ -90,7 +90,7 @@ func (m marker) marked(name string, t value.Text) value.Text {
 	switch {
 	case m.secret[name] && t.String() == rules.SecretText: // it is our own output, which was saved
 		return value.Unknown(value.Reason{Cause: value.Outside, Subject: name, At: t.At()})
-	case m.secret[name], slices.ContainsFunc(t, isWritten) && m.owns(name):
+	case m.secret[name], slices.ContainsFunc(t, isWritten):
 		return t.With(value.Secret)
 	}
 	return t

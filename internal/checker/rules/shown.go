@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/rocshmem-go/rocshmem/envvar"
+	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
@@ -23,6 +24,7 @@ var (
 	// runOn finds where free text ends: at its first group that matches.
 	runOn = regexp.MustCompile(`(?:[\r\n]|\\n)()\s*\S` + // another line
 		`|[\s,;&|?]()["']*[\w.-]+["']?(?:=|: )` + // another variable
+		`|\s()[A-Z]\w*_[A-Z]\w*\s+\S` + // another variable that lacks its =
 		`|^["']?\w+=().` +
 		`|(?:^|[\s,;])()["']*--?\w` + // an option
 		`|\s#().` + // a comment
@@ -74,7 +76,7 @@ func (j Judge) shownLength(s Subject) int {
 		return len(s.Text)
 	case !isFreeText(s.Declared):
 		return j.typedEnd(s, written)
-	case borrowed >= 0 && s.Declared.Name != "" && !j.understands(s):
+	case borrowed >= 0 && (s.Declared.Name != "" && !j.understands(s) || j.takesAnything(s)):
 		return min(written, freeEnd(s.Text))
 	}
 	return freeEnd(s.Text)
@@ -86,6 +88,14 @@ func (j Judge) understands(s Subject) bool {
 	}
 	_, err := s.Declared.Canonical(s.Text)
 	return err == nil
+}
+
+// takesAnything reports whether s is a listed or tracked variable with no choices. Then nothing tells
+// the text that it takes from another variable, as in NCCL_DEBUG=$HF_TOKEN, from a secret.
+func (j Judge) takesAnything(s Subject) bool {
+	added, ok := j.Catalog.(catalog.WithExact)
+	return ok && s.Declared.Choices == nil && j.Catalog.Identify(s.Name).Kind == catalog.Setting &&
+		slices.ContainsFunc(added.Exact(), func(prefix string) bool { return strings.HasPrefix(s.Name, prefix) })
 }
 
 func isFreeText(v envvar.Var) bool {

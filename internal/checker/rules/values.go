@@ -48,7 +48,7 @@ func (c *check) values() {
 }
 
 func (j Judge) value(s Subject) []finding.Finding {
-	if s.Whole != "" && s.Declared.Name != "" && !s.Declared.Secret && (isFreeText(s.Declared) || cutHidesVerdict(s)) {
+	if s.Whole != "" && s.Declared.Name != "" && !s.Declared.Secret && (isFreeText(s.Declared) || holdsSecret(s) || cutHidesVerdict(s)) {
 		return j.cutShort(s)
 	}
 	found := j.review(Invalid(s), s, Environment{})

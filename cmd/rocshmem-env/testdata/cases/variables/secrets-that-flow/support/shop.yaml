@@ -1,0 +1,1 @@
+properties: {SHOP_TOKEN: {writeOnly: true}, SHOP_PIN: {writeOnly: true}}
