@@ -138,7 +138,9 @@ func typed(v envvar.Var, value string) json.RawMessage {
 	case "bool":
 		return strconv.AppendBool(nil, value == "1")
 	case "size", "unsigned", "signed", "seconds", "microseconds":
-		return json.RawMessage(value)
+		if json.Valid([]byte(value)) { // it is empty where the default of a release is not established
+			return json.RawMessage(value)
+		}
 	}
 	text, _ := json.Marshal(value) // cannot fail for a string
 	return text
