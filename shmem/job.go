@@ -104,7 +104,7 @@ func (j *Job) Each(body func(*PE) error) error {
 		return fmt.Errorf("each: %w: the body is nil", ErrArgument)
 	}
 	if s := j.pes[0].sanitizer; s != nil {
-		defer s.Fork(body)()
+		defer s.Fork()()
 	}
 	errs := make([]error, len(j.pes))
 	var running sync.WaitGroup

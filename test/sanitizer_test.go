@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strconv"
@@ -135,7 +134,6 @@ func TestFaultsWithNoSanitizer(t *testing.T) {
 func TestTheHostAndStreamsAreJudged(t *testing.T) {
 	one := hip.Dim{}
 	type buffer = shmem.Buffer[int64]
-	sent := []chan bool{make(chan bool, 1), make(chan bool, 1)}
 	for name, c := range map[string]struct {
 		body func(*rank, *shmem.Program, buffer) error
 		want string // "" for a correct program
@@ -144,12 +142,10 @@ func TestTheHostAndStreamsAreJudged(t *testing.T) {
 			ok(p.Launch("store", one, one, a))
 			return failure(a.Load(r.me, 1))
 		}, `accesses.hip:29: (?s:.*)no Synchronize between`},
-		"a channel between PEs": {func(r *rank, p *shmem.Program, a buffer) error {
+		"no barrier after Synchronize": {func(r *rank, p *shmem.Program, a buffer) error {
 			ok(errors.Join(p.Launch("send", one, one, a), r.Synchronize()))
-			sent[r.next] <- true
-			<-sent[r.me]
-			return errors.Join(failure(a.Load(r.me, 1)), p.Launch("store", one, one, a))
-		}, ""},
+			return failure(a.Load(r.me, 1))
+		}, `sanitizer_test.go:\d+: PE \d, the host: a get reads it(?s:.*)no Barrier between`},
 		"flags in mapped memory": {func(r *rank, p *shmem.Program, a buffer) error {
 			page := must(unix.Mmap(-1, 0, os.Getpagesize(), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON))
 			flags, mapped := (*[2]atomic.Int32)(unsafe.Pointer(&page[0])), must(r.Device().Map(page))
@@ -190,16 +186,6 @@ func TestTheHostAndStreamsAreJudged(t *testing.T) {
 			assert.Regexp(t, c.want, err.Error())
 		})
 	}
-}
-
-// This package has channels, so a missing barrier between hosts shows only in a program of its own.
-func TestHostsWithNoChannelNeedABarrier(t *testing.T) {
-	testkit.Program(t, "c++")
-	cmd := exec.CommandContext(t.Context(), build(t, "test/testdata/nobarrier"))
-	cmd.Env = append(os.Environ(), environ("HIP_PLATFORM=cpu", "HIP_SANITIZE=1", "HEAP_SIZE=8M")...)
-	out, err := cmd.CombinedOutput()
-	require.Error(t, err)
-	assert.Regexp(t, `main.go:\d+: PE \d, the host: a get reads it(?s:.*)no Barrier between`, string(out))
 }
 
 // Each kernel is correct, until it is told to make one mistake.

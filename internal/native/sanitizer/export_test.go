@@ -11,5 +11,3 @@ func LimitEvents(t *testing.T, events uint64) {
 	mostEvents = events
 	t.Cleanup(func() { mostEvents = before })
 }
-
-var FileMaySynchronize = fileMaySynchronize

@@ -91,10 +91,9 @@ func flag(set bool) uintptr {
 
 // A Job checks the PEs of one job, which are all in this process.
 type Job struct {
-	handle   uintptr
-	open     atomic.Int32 // PEs
-	driven   atomic.Bool  // each call of a host comes after those of every PE so far
-	launches *launches
+	handle uintptr
+	open   atomic.Int32 // PEs
+	driven atomic.Bool  // each call of a host comes after those of every PE so far
 
 	mutex   sync.Mutex
 	labels  []label
@@ -129,7 +128,6 @@ func Open(pes int) (*Job, error) {
 		return nil, errNoRoom
 	}
 	j.homes = make([]uintptr, pes)
-	j.launches = newLaunches(pes)
 	j.open.Store(int32(pes))
 	j.verdict = sync.OnceValue(j.report)
 	return j, nil
@@ -156,16 +154,12 @@ func (j *Job) label(number uint32) label {
 // after those of every PE so far.
 func (j *Job) Drive() { j.driven.Store(true) }
 
-// Fork says that each host runs a function on a goroutine of its own, until join is called. If
-// those may order each other by Go's own means, which cannot be seen, they count as driven.
-func (j *Job) Fork(body any) (join func()) {
+// Fork says that each host has a goroutine of its own, until join is called.
+func (j *Job) Fork() (join func()) {
 	j.joinHosts()
-	unseen := maySynchronize(body)
-	j.launches.reset(unseen)
-	driven := j.driven.Swap(unseen)
+	driven := j.driven.Swap(false)
 	return func() {
 		j.joinHosts()
-		j.launches.reset(false)
 		j.driven.Store(driven)
 	}
 }

@@ -3,11 +3,8 @@
 package sanitizer_test
 
 import (
-	"os"
-	"path/filepath"
 	"testing"
 
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/rocshmem-go/rocshmem/config"
@@ -44,20 +41,4 @@ func TestAJobWithTooManyEventsFails(t *testing.T) {
 	err := run()
 	require.ErrorContains(t, err, "no more room")
 	require.NotErrorIs(t, err, shmem.ErrRace)
-}
-
-func TestSourceThatMaySynchronize(t *testing.T) {
-	for source, want := range map[string]bool{
-		`import ("fmt"; "github.com/rocshmem-go/rocshmem/shmem"); var s = "sync" // chan <-`: false,
-
-		`func f() { <-ready() }`:              true,
-		`var c chan int`:                      true,
-		`import a "sync/atomic"`:              true,
-		`import "golang.org/x/sync/errgroup"`: true,
-	} {
-		file := filepath.Join(t.TempDir(), "main.go")
-		require.NoError(t, os.WriteFile(file, []byte("package main\n"+source), 0o600))
-		assert.Equal(t, want, sanitizer.FileMaySynchronize(file), source)
-	}
-	assert.True(t, sanitizer.FileMaySynchronize(filepath.Join(t.TempDir(), "gone.go")))
 }

@@ -51,7 +51,6 @@ func (p *PE) access(actor, address uintptr, size uint64, writes bool, at string)
 
 // Launch calls run with the hipx_observer of a kernel, which must be over when run returns.
 func (s *Stream) Launch(p *Program, kernel string, run func(observer uintptr)) {
-	s.pe.launches.start(int(s.pe.rank))
 	observer := call("san_start_launch", s.pe.handle, s.handle, uintptr(unsafe.Pointer(&p.header)),
 		uintptr(unsafe.Pointer(unsafe.SliceData(p.shared))), s.pe.line(kernel))
 	defer call("san_end_launch", s.pe.handle, observer)
