@@ -75,6 +75,11 @@ func TestKernelsForTheGuest(t *testing.T) {
 	} {
 		module, err := device.Compile(source)
 		require.NoError(t, err)
+		if source.Name == "api.hip" { // a launch compiles a template's instance before it counts the arguments
+			for _, instance := range []string{"app::pasted<__half>", "app::pasted<__hip_bfloat16>"} {
+				require.ErrorContains(t, module.Launch(must(device.NewStream()), instance, hip.Dim{}, hip.Dim{}), "arguments, not 0")
+			}
+		}
 		require.NoError(t, module.Close())
 	}
 }
