@@ -70,22 +70,43 @@ type Inbox struct {
 	_      [4]uint64
 }
 
-// Message is two words. The low byte of each is that of the round, so they may
-// arrive in any order. Above it, the first has the call, and the second the line.
+// Message is two words of 56 bits each: the call, and the line. A network may write
+// them a byte at a time and in any order, as Soft-RoCE does. So each byte has seven
+// bits of data, and a top bit that differs from the one it replaces.
 type Message [2]uint64
+
+const topBits = 0x8080808080808080
+
+// phase returns the top bits of a round's message. An inbox starts at zero, and each
+// of its places is written in every second round, from rounds 1 and 2 on.
+func phase(round uint64) uint64 { return (round + 1) / 2 % 2 * topBits }
+
+// spread puts the low 56 bits of x in the low seven bits of each byte.
+func spread(x uint64) uint64 {
+	x = x&0x000000000fffffff | x<<4&0x0fffffff00000000
+	x = x&0x00003fff00003fff | x<<2&0x3fff00003fff0000
+	return x&0x007f007f007f007f | x<<1&0x7f007f007f007f00
+}
+
+// pack undoes spread.
+func pack(x uint64) uint64 {
+	x = x&0x007f007f007f007f | x&0x7f007f007f007f00>>1
+	x = x&0x00003fff00003fff | x&0x3fff00003fff0000>>2
+	return x&0x000000000fffffff | x&0x0fffffff00000000>>4
+}
 
 // NewMessage takes the low 56 bits of call.
 func NewMessage(round, call uint64, line site.ID) Message {
-	return Message{call<<8 | round&0xff, uint64(line)<<8 | round&0xff}
+	return Message{spread(call) | phase(round), spread(uint64(line)) | phase(round)}
 }
 
-// IsOf reports whether all of a round's message has come.
+// IsOf reports whether all of a round's message has come, if that of two rounds before had.
 func (m Message) IsOf(round uint64) bool {
-	return uint8(m[0]) == uint8(round) && uint8(m[1]) == uint8(round)
+	return m[0]&topBits == phase(round) && m[1]&topBits == phase(round)
 }
 
 // Call returns what the sender said of its call.
-func (m Message) Call() uint64 { return m[0] >> 8 }
+func (m Message) Call() uint64 { return pack(m[0]) }
 
 // Site returns the sender's line.
-func (m Message) Site() site.ID { return site.ID(m[1] >> 8 & (1<<site.Bits - 1)) }
+func (m Message) Site() site.ID { return site.ID(pack(m[1]) & (1<<site.Bits - 1)) }

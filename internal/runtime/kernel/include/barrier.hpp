@@ -41,12 +41,27 @@ RS_INLINE void store_two(Call c, Place to, uint64_t first, uint64_t second) {
   poke((uint64_t *)to.address() + 1, second);
 }
 
+// A word of a message, as barrier.Message describes it: 56 bits, with the round's phase atop each byte.
+constexpr uint64_t TOP_BITS = 0x8080808080808080;
+
+RS_INLINE uint64_t spread(uint64_t x) {
+  x = (x & 0x000000000fffffff) | (x << 4 & 0x0fffffff00000000);
+  x = (x & 0x00003fff00003fff) | (x << 2 & 0x3fff00003fff0000);
+  return (x & 0x007f007f007f007f) | (x << 1 & 0x7f007f007f007f00);
+}
+
+RS_INLINE uint64_t pack(uint64_t x) {
+  x = (x & 0x007f007f007f007f) | (x & 0x7f007f007f007f00) >> 1;
+  x = (x & 0x00003fff00003fff) | (x & 0x3fff00003fff0000) >> 2;
+  return (x & 0x000000000fffffff) | (x & 0x0fffffff00000000) >> 4;
+}
+
 // One thread's part of a barrier. It returns false if the barrier failed.
 RS_COLD bool meet(Call c, rocshmem_team_t team, int me, Signature mine) {
   if (failed()) return false;
   Progress *progress = (Progress *)(state().heap + team_memory(team));
-  uint64_t round = peek(&progress->round) + 1, tag = round & 0xff, site = site_of(c.line);
-  uint64_t first = mine.call << 8 | tag, second = (mine.root << SITE_BITS | site) << 8 | tag;
+  uint64_t round = peek(&progress->round) + 1, phase = (round + 1) / 2 % 2 * TOP_BITS, site = site_of(c.line);
+  uint64_t first = spread(mine.call) | phase, second = spread(mine.root << SITE_BITS | site) | phase;
   poke(&progress->round, round);
   quiet(c);
   if (RS_NETWORK && c.ctx.id) quiet(world(c.line));
@@ -58,19 +73,20 @@ RS_COLD bool meet(Call c, rocshmem_team_t team, int me, Signature mine) {
     for (int i = 1; i < RADIX && i * unit < team.size; i++) {
       const uint64_t *message = (const uint64_t *)(state().heap + step + (i - 1) * sizeof(Inbox));
       uint64_t call, where;
-      while (call = peek(message), where = peek(message + 1), (call & 0xff) != tag || (where & 0xff) != tag) {
+      while (call = peek(message), where = peek(message + 1), (call & TOP_BITS) != phase || (where & TOP_BITS) != phase) {
         if (spin.pause()) continue;
         report(peek(&progress->round) == round ? STALLED_BARRIER : CROWDED_BARRIER, c.line, spin.expired, team.slot, team.start, team.stride, team.size);
         return false;
       }
       if (call == first && where == second) continue;
       int sender = pe_at(team, me - i * unit);
-      if (call != first || where >> (SITE_BITS + 8) != mine.root) {
-        report(DIFFERENT_CALL, c.line, false, first >> 8, call >> 8, where >> 8, mine.root << 32 | sender);
+      where = pack(where);
+      if (call != first || where >> SITE_BITS != mine.root) {
+        report(DIFFERENT_CALL, c.line, false, pack(first), pack(call), where, mine.root << 32 | sender);
         return false;
       }
       if (progress->differed_at) continue;
-      progress->mine = site, progress->theirs = where >> 8 & ((uint64_t(1) << SITE_BITS) - 1), progress->sender = sender;
+      progress->mine = site, progress->theirs = where & ((uint64_t(1) << SITE_BITS) - 1), progress->sender = sender;
       progress->differed_at = round;
     }
     fence();
