@@ -1,13 +1,11 @@
 package main
 
 import (
-	"bytes"
 	"encoding/binary"
 	"encoding/json"
 	"fmt"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -35,17 +33,18 @@ func TestCases(t *testing.T) {
 	folders, err := filepath.Glob("testdata/cases/*/*")
 	require.NoError(t, err)
 	require.NotEmpty(t, folders)
+	clearEnvironment(t)
+	term := newTerminal(t)
 	for _, folder := range folders {
 		name := strings.TrimPrefix(filepath.ToSlash(folder), "testdata/cases/")
 		t.Run(name, func(t *testing.T) {
-			t.Parallel()
 			c, err := loadCase(os.DirFS(folder))
 			require.NoError(t, err)
 			for saving := range savings {
-				t.Run(saving, func(t *testing.T) { c.test(t, saving) })
+				t.Run(saving, func(t *testing.T) { c.test(t, term, saving) })
 			}
 			if strings.HasPrefix(name, "forms/") {
-				t.Run("told by content", c.testOnStandardInput)
+				t.Run("told by content", func(t *testing.T) { c.testOnStandardInput(t, term) })
 			}
 		})
 	}
@@ -59,19 +58,20 @@ func (c testCase) saved(name, text, saving string) []byte {
 	return []byte(text)
 }
 
-func (c testCase) test(t *testing.T, saving string) {
+func (c testCase) test(t *testing.T, term terminal, saving string) {
 	t.Helper()
 	dir := t.TempDir()
+	t.Chdir(dir)
 	for name, text := range c.files {
 		require.NoError(t, os.MkdirAll(filepath.Join(dir, filepath.Dir(name)), 0o755))
 		require.NoError(t, os.WriteFile(filepath.Join(dir, name), c.saved(name, text, saving), 0o644))
 	}
-	assert.Empty(t, c.faults(runJSON(t, dir, nil, c.args), saving))
+	assert.Empty(t, c.faults(term.runJSON(t, "", c.args), saving))
 
 	if len(c.fixed) == 0 && !slices.ContainsFunc(c.wants, func(w want) bool { return w.kind == "unchanged" }) {
 		return
 	}
-	runJSON(t, dir, nil, slices.Concat(c.args, []string{"--fix"}))
+	term.runJSON(t, "", slices.Concat(c.args, []string{"--fix"}))
 	wanted := map[string]string{}
 	for name, text := range c.files {
 		wanted[name] = string(c.saved(name, text, saving))
@@ -82,11 +82,13 @@ func (c testCase) test(t *testing.T, saving string) {
 	assert.Equal(t, wanted, contents(t, dir), "after --fix")
 }
 
-func (c testCase) testOnStandardInput(t *testing.T) {
+func (c testCase) testOnStandardInput(t *testing.T, term terminal) {
+	t.Helper()
+	t.Chdir(t.TempDir())
 	args := slices.Clone(c.args)
 	name := args[len(args)-1]
 	args[len(args)-1] = "-"
-	got := runJSON(t, t.TempDir(), []byte(c.files[name]), args)
+	got := term.runJSON(t, c.files[name], args)
 	for i := range got.Findings {
 		got.Findings[i].File = name
 	}
@@ -125,15 +127,12 @@ type reported struct {
 	Line                                     int
 }
 
-func runJSON(t *testing.T, dir string, stdin []byte, args []string) outcome {
+func (term terminal) runJSON(t *testing.T, stdin string, args []string) outcome {
 	t.Helper()
-	cmd := exec.CommandContext(t.Context(), "rocshmem-env", slices.Concat(args, []string{"--format", "json"})...)
-	var stderr bytes.Buffer
-	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stderr = dir, []string{}, bytes.NewReader(stdin), &stderr
-	out, _ := cmd.Output() // the exit code is checked below
-	got := outcome{exit: cmd.ProcessState.ExitCode(), printed: string(out) + stderr.String()}
-	require.Contains(t, []int{0, 1}, got.exit, stderr.String())
-	require.NoError(t, json.Unmarshal(out, &got))
+	exit, stdout, stderr := term.run(t, stdin, slices.Concat(args, []string{"--format", "json"})...)
+	got := outcome{exit: exit, printed: stdout + stderr}
+	require.Contains(t, []int{0, 1}, exit, stderr)
+	require.NoError(t, json.Unmarshal([]byte(stdout), &got))
 	return got
 }
 

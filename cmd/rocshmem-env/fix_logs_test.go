@@ -3,7 +3,6 @@ package main
 import (
 	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,13 +13,12 @@ import (
 )
 
 // checkIn runs check in a folder, and returns all that it printed. Findings are no failure.
-func checkIn(t *testing.T, dir string, args ...string) string {
+func (term terminal) checkIn(t *testing.T, dir string, args ...string) string {
 	t.Helper()
-	cmd := exec.CommandContext(t.Context(), "rocshmem-env", append([]string{"check"}, args...)...)
-	cmd.Dir = dir
-	out, err := cmd.CombinedOutput()
-	require.Contains(t, []int{0, 1}, cmd.ProcessState.ExitCode(), "%v\n%s", err, out)
-	return string(out)
+	t.Chdir(dir)
+	exit, stdout, stderr := term.run(t, "", append([]string{"check"}, args...)...)
+	require.Contains(t, []int{0, 1}, exit, stderr)
+	return stdout + stderr
 }
 
 func writeIn(t *testing.T, dir, name, text string) {
@@ -79,7 +77,7 @@ func records() map[string]string {
 // A job keeps its log open, or opens it for each line. Only the first can be seen from
 // outside, so a log must be spared for what it is.
 func TestALogKeepsAllItsLines(t *testing.T) {
-	all := records()
+	all, term := records(), newTerminal(t)
 	names := slices.Sorted(maps.Keys(all))
 	for _, flags := range []string{"--fix", "--fix --unsafe-fixes"} {
 		for how, paths := range map[string][]string{"found": {"."}, "named": append([]string{"job.sh"}, names...)} {
@@ -91,7 +89,7 @@ func TestALogKeepsAllItsLines(t *testing.T) {
 					for _, name := range names {
 						finish = append(finish, startLog(t, dir, name, all[name], open))
 					}
-					said := checkIn(t, dir, append(strings.Fields(flags), paths...)...)
+					said := term.checkIn(t, dir, append(strings.Fields(flags), paths...)...)
 					for _, f := range finish {
 						f()
 					}

@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -110,7 +111,7 @@ func (s sample) output(t *testing.T, dir, bin string) string {
 }
 
 // try fixes a sample, checks that only the application sees a difference, and reports whether it does.
-func (s sample) try(t *testing.T, bin string) bool {
+func (s sample) try(t *testing.T, term terminal, bin string) bool {
 	t.Helper()
 	original, dir := t.TempDir(), t.TempDir() // a run may write files, which the fix must not see
 	for name, text := range s.files {
@@ -121,7 +122,7 @@ func (s sample) try(t *testing.T, bin string) bool {
 	written, meant := "app got "+s.value.written+"\n", "app got "+s.value.meant+"\n"
 	require.Contains(t, before, written, "the sample does not set the variable:\n%s", s)
 
-	checkIn(t, dir, "--fix", ".")
+	term.checkIn(t, dir, "--fix", ".")
 	edited := false
 	for name, text := range s.files {
 		edited = edited || readIn(t, dir, name) != text
@@ -134,16 +135,20 @@ func (s sample) try(t *testing.T, bin string) bool {
 }
 
 func TestAFixChangesTheSettingAlone(t *testing.T) {
-	bin := t.TempDir()
+	bin, term := t.TempDir(), newTerminal(t)
 	require.NoError(t, os.WriteFile(bin+"/app", []byte("#!/bin/sh\necho \"app got $ROCSHMEM_HEAP_SIZE\"\n"), 0o755))
 	for name, l := range map[string]jobForms{"shell": shellJobs, "python": pythonJobs, "make": makeJobs} {
 		t.Run(name, func(t *testing.T) {
-			testkit.Program(t, l.command[0])
+			if path := testkit.Program(t, l.command[0]); name == "python" { // a manager's shim takes ten times as long
+				program, err := exec.CommandContext(t.Context(), path, "-c", "import sys; print(sys.executable, end='')").Output()
+				require.NoError(t, err)
+				t.Setenv("PATH", filepath.Dir(string(program))+":"+os.Getenv("PATH"))
+			}
 			plain, fixed := 0, 0
 			samples := l.samples(rand.New(rand.NewPCG(2026, 1)))
 			for i, s := range samples {
 				t.Run(fmt.Sprint(i), func(t *testing.T) {
-					edited := s.try(t, bin)
+					edited := s.try(t, term, bin)
 					if !s.used {
 						plain++
 						if edited {

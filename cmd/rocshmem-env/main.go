@@ -22,15 +22,18 @@ func (e exitCode) Error() string { return fmt.Sprintf("exit status %d", int(e)) 
 
 const errFindings = exitCode(1)
 
-func main() {
-	err := newRoot().Execute()
-	if code, ok := errors.AsType[exitCode](err); ok {
-		os.Exit(int(code))
-	}
-	if err != nil {
+func main() { os.Exit(run(os.Args[1:])) }
+
+func run(args []string) int {
+	root := newRoot()
+	root.SetArgs(args)
+	err := root.Execute()
+	code, told := errors.AsType[exitCode](err)
+	if err != nil && !told {
 		complain(err.Error())
-		os.Exit(2)
+		return 2
 	}
+	return int(code)
 }
 
 func complain(message string) { fmt.Fprintln(os.Stderr, "rocshmem-env:", quote.Terminal(message)) }

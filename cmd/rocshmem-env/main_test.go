@@ -1,6 +1,7 @@
 package main
 
 import (
+	"runtime/debug"
 	"strconv"
 	"strings"
 	"testing"
@@ -11,6 +12,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
+	debug.SetGCPercent(300) // thousands of commands run in this process
 	testscript.Main(m, map[string]func(){"rocshmem-env": main})
 }
 

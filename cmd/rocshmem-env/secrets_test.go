@@ -115,29 +115,14 @@ func fill(template string, setting [2]string, runOn string) string {
 	return strings.NewReplacer("<N>", setting[0], "<V>", value, "<Q>", string(quoted), "<S>", canary).Replace(template)
 }
 
-// assertHidden runs commands in this process, which is many times quicker than to start each.
-// It returns all that they print.
-func assertHidden(t *testing.T, input string, commands ...string) (all string) {
+// assertHidden runs commands, and returns all that they print.
+func (term terminal) assertHidden(t *testing.T, input string, commands ...string) (all string) {
 	t.Helper()
-	stdout, stderr := os.Stdout, os.Stderr
-	defer func() { os.Stdout, os.Stderr = stdout, stderr }()
 	for _, command := range commands {
-		sink, err := os.Create("printed")
-		require.NoError(t, err)
-		os.Stdout, os.Stderr = sink, sink
-		root := newRoot()
-		root.SetArgs(strings.Fields(command))
-		if err := root.Execute(); err != nil {
-			complain(err.Error())
-		}
-		os.Stdout, os.Stderr = stdout, stderr
-		require.NoError(t, sink.Close())
-		printed, err := os.ReadFile("printed")
-		require.NoError(t, err)
-		all += string(printed)
+		_, stdout, stderr := term.run(t, "", strings.Fields(command)...)
+		all += stdout + stderr
 		// What export prints when it succeeds is the environment itself.
-		printed = exported.ReplaceAll(printed, nil)
-		assertNoCanary(t, string(printed), command, input)
+		assertNoCanary(t, exported.ReplaceAllString(stdout, "")+stderr, command, input)
 	}
 	return all
 }
@@ -159,15 +144,15 @@ var fileCommands = []string{
 	"export @", "exec --file @ -- ./absent", "diff --strict --format json @ other.env", "diff --rocm 6.4 --rocm 7.2 @",
 }
 
-func assertHiddenInFile(t *testing.T, name, text string, commands ...string) {
+func (term terminal) assertHiddenInFile(t *testing.T, name, text string, commands ...string) {
 	t.Helper()
 	require.NoError(t, os.MkdirAll(filepath.Dir(name), 0o755))
 	require.NoError(t, os.WriteFile(name, []byte(text), 0o644))
 	defer os.Remove(name)
-	printed := assertHidden(t, text, "check --format json "+name)
+	printed := term.assertHidden(t, text, "check --format json "+name)
 	assert.Contains(t, printed, `"version": 1`)
 	for _, command := range commands {
-		assertHidden(t, text, strings.ReplaceAll(command, "@", name))
+		term.assertHidden(t, text, strings.ReplaceAll(command, "@", name))
 	}
 
 	in, err := audit.Read(name, strings.NewReader(text), textfile.NewTree(os.DirFS(".")), "", rocshmem.Catalog{})
@@ -177,19 +162,20 @@ func assertHiddenInFile(t *testing.T, name, text string, commands ...string) {
 
 func TestNoOutputShowsASecret(t *testing.T) {
 	t.Chdir(t.TempDir())
+	term := newTerminal(t)
 	t.Setenv("ROCM_PATH", ".")
 	require.NoError(t, os.WriteFile("other.env", []byte("ROCSHMEM_MAX_NUM_CONTEXTS=3\n"), 0o644))
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, file := range carriers {
 		for _, runOn := range runOns {
 			setting := faultySettings[random.IntN(len(faultySettings))]
-			assertHiddenInFile(t, file[0], fill(file[1], setting, runOn), fileCommands[random.IntN(len(fileCommands))])
+			term.assertHiddenInFile(t, file[0], fill(file[1], setting, runOn), fileCommands[random.IntN(len(fileCommands))])
 		}
 	}
 	for _, file := range neighbours {
-		assertHiddenInFile(t, file[0], fill(file[1], faultySettings[0], ""), fileCommands...)
+		term.assertHiddenInFile(t, file[0], fill(file[1], faultySettings[0], ""), fileCommands...)
 		for _, i := range random.Perm(len(faultySettings))[:4] {
-			assertHiddenInFile(t, file[0], fill(file[1], faultySettings[i], ""))
+			term.assertHiddenInFile(t, file[0], fill(file[1], faultySettings[i], ""))
 		}
 	}
 	for _, setting := range faultySettings {
@@ -198,7 +184,7 @@ func TestNoOutputShowsASecret(t *testing.T) {
 			for _, i := range random.Perm(len(runOns))[:4] {
 				runOn := runOns[i]
 				t.Setenv(setting[0], fill("<V>", setting, runOn))
-				printed := assertHidden(t, fill("<N>=<V>", setting, runOn),
+				printed := term.assertHidden(t, fill("<N>=<V>", setting, runOn),
 					"check", "show", "show --format json", "export", "exec -- ./absent "+canary, "explain "+setting[0])
 				assert.Contains(t, printed, setting[0])
 			}
@@ -208,10 +194,11 @@ func TestNoOutputShowsASecret(t *testing.T) {
 
 func TestValuesThatDifferOnlyInWhatIsHiddenDoNotAgree(t *testing.T) {
 	t.Chdir(t.TempDir())
+	term := newTerminal(t)
 	for _, name := range []string{"a.env", "b.env"} {
 		text := "ROCSHMEM_GDA_NET_FORCE_MERGE='a T=" + canary + name + "'\n"
 		require.NoError(t, os.WriteFile(name, []byte(text), 0o644))
 	}
-	assert.Contains(t, assertHidden(t, "", "diff a.env b.env"), "2 files disagree")
-	assert.Contains(t, assertHidden(t, "", "diff a.env a.env"), "2 files agree")
+	assert.Contains(t, term.assertHidden(t, "", "diff a.env b.env"), "2 files disagree")
+	assert.Contains(t, term.assertHidden(t, "", "diff a.env a.env"), "2 files agree")
 }
