@@ -30,8 +30,10 @@ func (r *run) inRepository(full, name string) string {
 	return path.Clean(name)
 }
 
-var holds = map[safety.Reason]finding.Hold{
-	safety.Document: finding.HeldDocument, safety.Test: finding.HeldTest, safety.Indirect: finding.HeldIndirect, safety.Used: finding.HeldUsed,
+var holds = map[safety.Reason]string{
+	safety.Document: "a document may show this value on purpose, so it is fixed only if you name the file",
+	safety.Test:     "a test may have this value on purpose, so it is fixed only if you name the file",
+	safety.Indirect: "this text may serve more than the setting, so only --unsafe-fixes changes it",
 }
 
 // holdBack takes from f the edits that may not be made, and says why.
@@ -45,8 +47,9 @@ func (r *run) holdBack(f *finding.Finding, survey *safety.Survey) {
 		held = verdict
 		return true
 	})
-	f.Remarks.Held, f.Remarks.HeldBy = holds[held.Reason], finding.PosOf(held.Use)
-	if held.Reason == safety.Used {
-		f.Related = append(slices.Clip(f.Related), f.Remarks.HeldBy)
+	f.Held = holds[held.Reason]
+	if use := finding.PosOf(held.Use); held.Reason == safety.Used {
+		f.Held = use.String() + " may use this value too, so only --unsafe-fixes changes it"
+		f.Related = append(slices.Clip(f.Related), use)
 	}
 }

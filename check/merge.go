@@ -85,7 +85,7 @@ func (r *run) merge(reports []report) []report {
 			*kept = rep
 		case len(rep.Related) > 0 && !slices.Contains(kept.Related, rep.Related[0]):
 			kept.Related = append(slices.Clip(kept.Related), rep.Related[0])
-			kept.Remarks.Likewise++
+			kept.Likewise++
 		}
 	}
 	return all

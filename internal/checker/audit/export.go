@@ -24,11 +24,11 @@ func (s Source) Exported(o rocshmem.Options) []finding.Finding {
 	for i := range all {
 		switch f := &all[i]; {
 		case f.Code == finding.Unresolved:
-			f.Severity, f.Remarks.Exported = finding.Warning, finding.NotPassedOn
+			f.Severity, f.Held = finding.Warning, "it is not passed on"
 		case f.Code == finding.Misread && f.Advice.Action == finding.Remove:
-			f.Remarks.Exported = finding.LeftOut
+			*f = f.With("It is left out")
 		case f.Code == finding.Misread && f.Advice.Action != finding.None, f.Code == finding.NoEffect && f.Advice.Action == finding.Add:
-			f.Remarks.Exported = finding.AsInFix
+			*f = f.With("It is passed on as in the fix")
 		}
 	}
 	return all

@@ -21,7 +21,7 @@ type Name struct {
 	Meant string
 	// Slip means that an Unknown name is a letter or two from Meant, so that Meant is no mere guess.
 	Slip bool
-	// Owner is whose variable an Unknown name looks like, such as "rocSHMEM". It may be empty.
+	// Owner is the library whose variable it is, or looks like, such as "rocSHMEM". It is empty for a list's.
 	Owner string
 }
 

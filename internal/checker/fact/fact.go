@@ -194,5 +194,19 @@ type Flaw struct {
 	Related value.Span
 }
 
-// FlawKind picks the code of a Flaw, and its words. Each reader's kinds are in a file of this package.
-type FlawKind string
+// FlawKind picks the words for a Flaw. Each reader's kinds are in a file of this package.
+type FlawKind struct {
+	Name   string
+	Effect Effect
+}
+
+// Effect is what comes of a Flaw.
+type Effect uint8
+
+// The effects.
+const (
+	Fails    Effect = iota // the line is refused, or sets nothing
+	Ignored                // the line is accepted, and its value is not used
+	Alters                 // the job may get something else than the line says
+	Misnamed               // the line passes on a name that no program reads
+)

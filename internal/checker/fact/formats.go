@@ -30,13 +30,13 @@ const (
 )
 
 // Their flaws.
-const (
-	BuilderDependent FlawKind = "builder dependent" // $Subject has both an ENV and a later ARG, at Related
-	Retyped          FlawKind = "retyped"           // Compose spells an unquoted number as Value
-	IdleReset        FlawKind = "idle reset"        // a !reset that leaves the value at Related
-	Unquoted         FlawKind = "unquoted"          // Kubernetes refuses a Subject: a number or a boolean
-	KeptReference    FlawKind = "kept reference"    // $(Subject) stays as text
-	LackingKey       FlawKind = "lacking key"       // the ConfigMap or Secret Subject lacks the key
-	ValueAndSource   FlawKind = "value and source"  // an entry has both value and valueFrom
-	NotString        FlawKind = "not string"        // Python refuses a Subject in an environment
+var (
+	BuilderDependent = FlawKind{"builder dependent", Alters} // $Subject has both an ENV and a later ARG, at Related
+	Retyped          = FlawKind{"retyped", Alters}           // Compose spells an unquoted number as Value
+	IdleReset        = FlawKind{"idle reset", Alters}        // a !reset that leaves the value at Related
+	Unquoted         = FlawKind{"unquoted", Fails}           // Kubernetes refuses a Subject: a number or a boolean
+	KeptReference    = FlawKind{"kept reference", Alters}    // $(Subject) stays as text
+	LackingKey       = FlawKind{"lacking key", Fails}        // the ConfigMap or Secret Subject lacks the key
+	ValueAndSource   = FlawKind{"value and source", Fails}   // an entry has both value and valueFrom
+	NotString        = FlawKind{"not string", Fails}         // Python refuses a Subject in an environment
 )

@@ -2,6 +2,7 @@ package fact
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,6 +20,24 @@ func FromEnviron(pairs []string, c catalog.Catalog) *Facts {
 		}
 	}
 	return &Facts{Launches: []Launch{launch}}
+}
+
+// Variables yields each that is assigned, and then those of each launch.
+func (f *Facts) Variables() iter.Seq[*Variable] {
+	return func(yield func(*Variable) bool) {
+		for i := range f.Assignments {
+			if !yield(&f.Assignments[i].Variable) {
+				return
+			}
+		}
+		for _, launch := range f.Launches {
+			for i := range launch.Env {
+				if !yield(&launch.Env[i]) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // IsFollowed reports whether a reader has seen where such a value goes.

@@ -46,41 +46,41 @@ const (
 )
 
 // The flaws of a script.
-const (
-	ByteOrderMark    FlawKind = "byte-order mark"
-	BareCR           FlawKind = "bare CR"
-	CRLF             FlawKind = "CRLF"
-	SpacedAssignment FlawKind = "spaced assignment"
-	DollarName       FlawKind = "dollar name" // export $N=v
-	BadName          FlawKind = "bad name"
-	CutAtSpace       FlawKind = "cut at space" // export N=a b
-	SplitName        FlawKind = "split name"   // export N M=v, where N_M is the setting Subject
-	PassedSlip       FlawKind = "passed slip"  // -x N, where Subject was meant
-	ReadOnly         FlawKind = "read-only"
-	FailedArithmetic FlawKind = "failed arithmetic"
-	TakenForProgram  FlawKind = "taken for program" // srun N=v ./app
-	BrokenLine       FlawKind = "broken line"       // the option Subject starts a command
-	OptionAsProgram  FlawKind = "option as program" // the same, after an image or a host
-	LostQuotes       FlawKind = "lost quotes"       // bash -c export N=v
-	ModuleReplaces   FlawKind = "module replaces"
-	EnvFileName      FlawKind = "env file name" // a line of docker's --env-file
-	MixedWithList    FlawKind = "mixed with list"
-	ItemWithoutValue FlawKind = "item without value" // in Apptainer's --env
-	LineWithoutValue FlawKind = "line without value" // in .deepspeed_env
-	RayNotString     FlawKind = "Ray not string"
+var (
+	ByteOrderMark    = FlawKind{"byte-order mark", Alters}
+	BareCR           = FlawKind{"bare CR", Alters}
+	CRLF             = FlawKind{"CRLF", Alters}
+	SpacedAssignment = FlawKind{"spaced assignment", Fails}
+	DollarName       = FlawKind{"dollar name", Fails} // export $N=v
+	BadName          = FlawKind{"bad name", Fails}
+	CutAtSpace       = FlawKind{"cut at space", Alters}  // export N=a b
+	SplitName        = FlawKind{"split name", Alters}    // export N M=v, where N_M is the setting Subject
+	PassedSlip       = FlawKind{"passed slip", Misnamed} // -x N, where Subject was meant
+	ReadOnly         = FlawKind{"read-only", Ignored}
+	FailedArithmetic = FlawKind{"failed arithmetic", Fails}
+	TakenForProgram  = FlawKind{"taken for program", Fails} // srun N=v ./app
+	BrokenLine       = FlawKind{"broken line", Fails}       // the option Subject starts a command
+	OptionAsProgram  = FlawKind{"option as program", Fails} // the same, after an image or a host
+	LostQuotes       = FlawKind{"lost quotes", Fails}       // bash -c export N=v
+	ModuleReplaces   = FlawKind{"module replaces", Ignored}
+	EnvFileName      = FlawKind{"env file name", Fails} // a line of docker's --env-file
+	MixedWithList    = FlawKind{"mixed with list", Alters}
+	ItemWithoutValue = FlawKind{"item without value", Fails} // in Apptainer's --env
+	LineWithoutValue = FlawKind{"line without value", Fails} // in .deepspeed_env
+	RayNotString     = FlawKind{"Ray not string", Fails}
 )
 
 // The flaws in Slurm's directives and --export.
-const (
-	IndentedDirective FlawKind = "indented directive"
-	LateDirective     FlawKind = "late directive"
-	LaterComponent    FlawKind = "later component"
-	SpacedItem        FlawKind = "spaced item"
-	AfterNone         FlawKind = "after NONE"
-	ReplacedList      FlawKind = "replaced list"
-	BeforeAll         FlawKind = "before ALL"
-	BesideAll         FlawKind = "beside ALL"
-	InheritedValue    FlawKind = "inherited value"
-	KeptQuotes        FlawKind = "kept quotes"
-	CutAtComma        FlawKind = "cut at comma"
+var (
+	IndentedDirective = FlawKind{"indented directive", Ignored}
+	LateDirective     = FlawKind{"late directive", Ignored}
+	LaterComponent    = FlawKind{"later component", Ignored}
+	SpacedItem        = FlawKind{"spaced item", Ignored}
+	AfterNone         = FlawKind{"after NONE", Ignored}
+	ReplacedList      = FlawKind{"replaced list", Ignored}
+	BeforeAll         = FlawKind{"before ALL", Ignored}
+	BesideAll         = FlawKind{"beside ALL", Ignored}
+	InheritedValue    = FlawKind{"inherited value", Ignored}
+	KeptQuotes        = FlawKind{"kept quotes", Alters}
+	CutAtComma        = FlawKind{"cut at comma", Alters}
 )

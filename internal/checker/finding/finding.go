@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
@@ -75,8 +76,13 @@ type Finding struct {
 	// Kind tells apart the findings of one code.
 	Kind Kind `json:"-"`
 	// Value is the text that was judged, or else the file or launcher that it is about.
-	Value   string  `json:"-"`
-	Remarks Remarks `json:"-"`
+	Value string `json:"-"`
+	// Remarks are sentences on what was learnt after its rule had spoken.
+	Remarks []string `json:"-"`
+	// Held says why an edit is not made.
+	Held string `json:"-"`
+	// Likewise counts the other jobs of which the same holds.
+	Likewise int `json:"-"`
 	// At is the span that is marked. If it is empty, that is the whole line.
 	At value.Span `json:"-"`
 	// Written is the setting that Advice would change.
@@ -90,6 +96,30 @@ type Finding struct {
 	Source string `json:"-"`
 	// Unlisted means that it is past the limit of a file, and is kept only for its edits.
 	Unlisted bool `json:"-"`
+}
+
+// With returns f with one more remark.
+func (f Finding) With(sentence string) Finding {
+	f.Remarks = append(slices.Clip(f.Remarks), sentence)
+	return f
+}
+
+// Text returns the message with its remarks.
+func (f Finding) Text() string {
+	text := f.Message
+	for _, remark := range f.Remarks {
+		if !strings.HasSuffix(text, "?") && !strings.HasSuffix(text, ".") {
+			text += "."
+		}
+		text += " " + remark
+	}
+	if f.Held != "" {
+		text = strings.TrimSuffix(text, ".") + "; " + f.Held
+	}
+	if f.Likewise > 0 {
+		text += " (and likewise in " + Plural(f.Likewise, "more job") + ")"
+	}
+	return text
 }
 
 // Kind is one of the things that the rule of a code can say.

@@ -50,12 +50,12 @@ func groups(all []finding.Finding) []group {
 		finding.Severity
 		finding.Cause
 		fix  string
-		held finding.Hold
+		held string
 	}
 	var list []group
 	index := map[key]int{}
 	for _, f := range all {
-		k := key{f.Severity, f.Cause(), fixLine(f), f.Remarks.Held}
+		k := key{f.Severity, f.Cause(), fixLine(f), f.Held}
 		if i, known := index[k]; known && f.Pos != list[i].Pos {
 			list[i].others = append(list[i].others, f.Pos)
 		} else {

@@ -30,7 +30,7 @@ func (s setting) edit(f *finding.Finding) {
 			Name: f.Written.Name, At: at, Traits: s.traits,
 		}}
 	case s.Language.Kind != language.Record:
-		f.Remarks.Held = finding.HeldMisfit
+		f.Held = "the new value may not fit the quotes or the text around it, so change it by hand"
 	}
 }
 

@@ -46,7 +46,7 @@ func (s setting) fix(f *finding.Finding) {
 		s.fixElsewhere(f)
 		return
 	}
-	if s.name == (value.Span{}) || f.Remarks.Guarded || a.Action == finding.Remove {
+	if s.name == (value.Span{}) || f.Code == finding.Unresolved || a.Action == finding.Remove {
 		plainFix(f, s.removal())
 		return
 	}

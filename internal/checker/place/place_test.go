@@ -60,7 +60,7 @@ func TestFixAndEdit(t *testing.T) {
 		assert.Equal(t, c.fix, f.Fix, c.text)
 		if c.edit == "" {
 			assert.Empty(t, f.Edits, c.text)
-			assert.Equal(t, finding.HeldMisfit, f.Remarks.Held, c.text)
+			assert.NotEmpty(t, f.Held, c.text)
 		} else if assert.Len(t, f.Edits, 1, c.text) {
 			assert.Equal(t, c.edit, f.Edits[0].Text, c.text)
 		}

@@ -16,6 +16,9 @@ import (
 // Prefix starts the name of each setting.
 const Prefix = "ROCSHMEM_"
 
+// Owner is that of each name of the [Catalog].
+const Owner = "rocSHMEM"
+
 // rocmPath holds the folder of the ROCm that a process runs.
 const rocmPath = "ROCM_PATH"
 
@@ -34,9 +37,9 @@ func (Catalog) Lookup(name string) (envvar.Var, bool) { return Declared(name) }
 func (Catalog) Identify(name string) catalog.Name {
 	switch name {
 	case release.RCCLSwitch:
-		return catalog.Name{Kind: catalog.Context}
+		return catalog.Name{Kind: catalog.Context, Owner: Owner}
 	case rocmPath:
-		return catalog.Name{Kind: catalog.Clue}
+		return catalog.Name{Kind: catalog.Clue, Owner: Owner}
 	}
 	switch info := identify(name); info.Kind {
 	case config.NameUnrelated:
@@ -44,11 +47,11 @@ func (Catalog) Identify(name string) catalog.Name {
 	case config.NameForeign:
 		return catalog.Name{Kind: catalog.Foreign}
 	case config.NameUnknown:
-		return catalog.Name{Kind: catalog.Unknown, Meant: info.Current, Slip: info.Slip, Owner: "rocSHMEM"}
+		return catalog.Name{Kind: catalog.Unknown, Meant: info.Current, Slip: info.Slip, Owner: Owner}
 	case config.NameCurrent:
-		return catalog.Name{Kind: catalog.Setting}
+		return catalog.Name{Kind: catalog.Setting, Owner: Owner}
 	default:
-		return catalog.Name{Kind: catalog.Setting, Meant: info.Current}
+		return catalog.Name{Kind: catalog.Setting, Owner: Owner, Meant: info.Current}
 	}
 }
 

@@ -188,7 +188,8 @@ func written(s Setting, name, raw string) string {
 func (r *readings) Review(f finding.Finding, sides []diff.Given) finding.Finding {
 	if f.Name == rocmPath {
 		if len(slices.DeleteFunc(slices.Clone(sides), func(g diff.Given) bool { return rocmOf(g) == "" })) < 2 {
-			f.Severity, f.Remarks.Doubt = finding.Note, "The folders may hold the same ROCm"
+			f.Severity = finding.Note
+			f = f.With("The folders may hold the same ROCm")
 		}
 		return f
 	}

@@ -101,11 +101,14 @@ func (o Options) inferred() string {
 // Doubted makes a finding that holds for only some releases say what it rests on, and fail
 // no check if that is not sure.
 func (o Options) Doubted(f finding.Finding) finding.Finding {
-	f.Remarks.Doubt = o.doubt(f.Name)
-	if f.Remarks.Doubt != "" && f.Severity == finding.Error {
+	doubt := o.doubt(f.Name)
+	if doubt == "" {
+		return f
+	}
+	if f.Severity == finding.Error {
 		f.Severity = finding.Warning
 	}
-	return f
+	return f.With(doubt)
 }
 
 // severityFor returns the severity of a fault in a value. That of a name which only

@@ -61,9 +61,9 @@ func (e *expert) breach(b release.Breach, env rules.Environment) finding.Finding
 	switch {
 	case e.Target == Go || e.Release == release.None:
 	case !e.Certain():
-		f.Remarks.Doubt = e.doubt(s.Name)
+		f = f.With(e.doubt(s.Name))
 	case !b.Seen:
-		f.Remarks.Doubt = e.inferred()
+		f = f.With(e.inferred())
 	}
 	return f
 }

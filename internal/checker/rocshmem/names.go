@@ -45,7 +45,8 @@ func (e *expert) wrongNames(env rules.Environment) []finding.Finding {
 		if e.isLeftBehind(s.Name) {
 			f = e.renamed(s, advice)
 			if row := e.rowFor(use); row != nil && !meant.Unresolved && meant.Whole == "" && row.IsDefault(meant.Text) && !e.setsOtherwise(env, meant, use) {
-				f.Severity, f.Remarks.Library = finding.Note, "The value is the default, so nothing is lost"
+				f.Severity = finding.Note
+				f = f.With("The value is the default, so nothing is lost")
 			}
 		} else {
 			f = e.notYetRead(s, use, advice)

@@ -33,7 +33,7 @@ func (e *expert) reviewInvalid(f finding.Finding, s rules.Subject) []finding.Fin
 	}
 	f.Severity = e.severityFor(s.Name)
 	if row != nil && row.Parser.Takes != "" {
-		f.Remarks.Library = capital(e.reader(row)) + " " + Outcome(s.Declared, row.Read(s.Text))
+		f = f.With(capital(e.reader(row)) + " " + Outcome(s.Declared, row.Read(s.Text)))
 	}
 	switch taken := e.takenAs(s); {
 	case f.Advice.Action != finding.Remove || len(taken) == 0:
@@ -65,7 +65,7 @@ func (e *expert) takenAs(s rules.Subject) []string {
 // reviewConflict adds which of the two values the C++ library takes.
 func (e *expert) reviewConflict(f finding.Finding, s rules.Subject, env rules.Environment) finding.Finding {
 	if reading, has := e.Release.Effective(s.Declared.Name, known(env.Vars)); has && e.Target != Go {
-		f.Remarks.Library = capital(e.Release.Title()) + " " + Outcome(s.Declared, reading)
+		f = f.With(capital(e.Release.Title()) + " " + Outcome(s.Declared, reading))
 	}
 	return s.Advise(f, e.reconciled(s, env))
 }
@@ -112,7 +112,7 @@ func (e *expert) reviewUnknown(f finding.Finding, s rules.Subject, env rules.Env
 		use = name.Current // which is then a hint at the fork
 	}
 	if use != "" && use != name.Current {
-		f.Remarks.Library = capital(e.library()) + " reads that as " + use
+		f = f.With(capital(e.library()) + " reads that as " + use)
 	}
 	f.Advice = finding.Advice{}
 	switch readers := release.Readers(name.Current); {
@@ -120,9 +120,9 @@ func (e *expert) reviewUnknown(f finding.Finding, s rules.Subject, env rules.Env
 		return s.AboutName(rules.Verdict{Severity: f.Severity, Code: f.Code, Kind: f.Kind},
 			"%s is not a rocSHMEM variable, so nothing reads it", quote.Word(s.Name))
 	case use == "" && readers == 0:
-		f.Remarks.Library = "That is read only by rocshmem-go"
+		f = f.With("That is read only by rocshmem-go")
 	case use == "":
-		f.Remarks.Library = "That is read only by " + readers.String()
+		f = f.With("That is read only by " + readers.String())
 	case w.FixName != "":
 		meant := s
 		meant.Text = w.FixValue // HEAP_SIZE_MB=4 has its unit in its name

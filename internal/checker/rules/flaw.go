@@ -8,7 +8,14 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/text/quote"
 )
 
-// flaws reports the lines that do not do what they say. The row of each kind gives its code.
+var verdicts = map[fact.Effect]Verdict{
+	fact.Fails:    {Severity: finding.Error, Code: finding.Invalid},
+	fact.Ignored:  {Severity: finding.Warning, Code: finding.NoEffect},
+	fact.Alters:   {Severity: finding.Warning, Code: finding.Suspicious},
+	fact.Misnamed: {Severity: finding.Warning, Code: finding.Unknown},
+}
+
+// flaws reports the lines that do not do what they say.
 func (c *check) flaws() {
 	for _, flaw := range c.facts.Flaws {
 		s := c.Subject(fact.Variable{Name: flaw.Name, At: flaw.At, Value: value.Of(flaw.Value)})
@@ -21,11 +28,12 @@ func (c *check) flaws() {
 		}
 		flaw.Name = s.Name
 		row := words.OfFlaw(flaw, shown)
-		v := Verdict{Severity: row.Severity, Code: row.Code, Kind: finding.Kind(flaw.Kind)}
+		v := verdicts[flaw.Kind.Effect]
+		v.Kind = finding.Kind(flaw.Kind.Name)
 		if row.Quote {
 			v.Advice = finding.Advice{Action: finding.Set, Name: s.Name, Value: s.Text, Sure: true}
 		}
-		f := s.AboutName(v, "%s", row.Message)
+		f := s.AboutName(v, "%s", row.Text)
 		f.At, f.Pos, f.Value, f.Fix = flaw.At, finding.PosOf(flaw.At), flaw.Subject+s.Text, row.Cure
 		if flaw.Related != (value.Span{}) {
 			f.Related = []finding.Pos{finding.PosOf(flaw.Related)}

@@ -41,9 +41,9 @@ func (c *check) newNames() {
 		}
 		switch at, isPassed := passed[f.Name]; {
 		case f.Code == finding.Unknown && followed[f.Written.Name] && !launched[f.Name]: // a setting has not-forwarded for this
-			c.found[i].Remarks.Besides = "No launch gets it either, so export it or pass it on too"
+			c.found[i] = c.found[i].With("No launch gets it either, so export it or pass it on too")
 		case isPassed && at != f.Written.Name:
-			c.found[i].Remarks.Besides = "The new name must be passed on too, as the old one is at " + words.Place(at, f.At)
+			c.found[i] = c.found[i].With("The new name must be passed on too, as the old one is at " + words.Place(at, f.At))
 			c.found[i].Related = append(slices.Clip(f.Related), finding.PosOf(at))
 		}
 	}

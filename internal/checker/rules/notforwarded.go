@@ -58,14 +58,14 @@ func lost(l fact.Loss) finding.Finding {
 	row, kind := words.OfLoss(l), finding.Kind(l.Barrier.Kind)
 	f := finding.Finding{
 		Severity: finding.Warning, Code: finding.NotForwarded, Kind: kind, Name: l.Name, Pos: finding.PosOf(l.At), At: l.At,
-		Message: l.Name + " does not reach the job: " + row.Why, Fix: row.Cure,
+		Message: l.Name + " does not reach the job: " + row.Text, Fix: row.Cure,
 	}
 	switch l.Perhaps.Cause {
 	case "":
 	case value.UsedElsewhere, value.NotFollowed:
-		f = Unchecked(kind, l.Name, l.At, l.Name+" may not reach the job: "+row.Why)
+		f = Unchecked(kind, l.Name, l.At, l.Name+" may not reach the job: "+row.Text)
 	default:
-		f = Unchecked(kind, l.Name, l.At, l.Name+" may not reach the job: "+row.Why+"; whether it gets through "+words.Reason(l.Perhaps, l.At))
+		f = Unchecked(kind, l.Name, l.At, l.Name+" may not reach the job: "+row.Text+"; whether it gets through "+words.Reason(l.Perhaps, l.At))
 	}
 	f.Value, f.Written.Name = l.Barrier.Who, l.At
 	if l.Launch != (value.Span{}) {

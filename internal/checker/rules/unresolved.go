@@ -26,7 +26,7 @@ func Unchecked(kind finding.Kind, name string, at value.Span, message string) fi
 // guarded turns an error into a note, for a value that a test or a conversion may stop on its way.
 func guarded(f finding.Finding) finding.Finding {
 	f.Severity, f.Code, f.Kind = finding.Note, finding.Unresolved, finding.Kind(f.Code)
-	f.Remarks.Guarded, f.Advice.Sure = true, false
+	f.Message, f.Advice.Sure = "if this becomes a setting: "+f.Message, false
 	return f
 }
 

@@ -2,7 +2,6 @@ package words
 
 import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
-	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
@@ -24,20 +23,20 @@ var formats = table{
 		value.ChangedDict:   "is in a dict that code at {at} may change",
 		value.NotAString:    "is not a string",
 	},
-	barriers: map[fact.BarrierKind]Barrier{
-		fact.BuildArg:      {Why: "an ARG lasts only for the build; use ENV"},
-		fact.BuildStep:     {Why: "what a RUN exports ends with that step; use ENV"},
-		fact.BuildStage:    {Why: "it is set in {who}, which the last stage does not start from"},
-		fact.ProjectFile:   {Why: "it reaches no service; name it under environment, or this file under env_file"},
-		fact.NoEnvironment: {Why: "it is not under the environment key of any service"},
-		fact.NoContainer:   {Why: "this env belongs to no container; indent it under one"},
-		fact.UnusedStore:   {Why: "no container in this file takes it from the {who}"},
-		fact.Prefixed:      {Why: "the container gets it only as {who}"},
-		fact.OptionalKey:   {Why: "the {who} does not have its key"},
-		fact.WorkflowStep:  {Why: "each step of a workflow has a shell of its own; set it under env"},
-		fact.OwnShell:      {Why: "the export ends with the shell that this call starts; set it in os.environ"},
-		fact.UnpassedCopy:  {Why: "it is set in a copy of os.environ that no later call is seen to get as env="},
-		fact.AfterTheStart: {Why: "it is set after the last process is started, on {at}"},
+	barriers: map[fact.BarrierKind]Row{
+		fact.BuildArg:      {Text: "an ARG lasts only for the build; use ENV"},
+		fact.BuildStep:     {Text: "what a RUN exports ends with that step; use ENV"},
+		fact.BuildStage:    {Text: "it is set in {who}, which the last stage does not start from"},
+		fact.ProjectFile:   {Text: "it reaches no service; name it under environment, or this file under env_file"},
+		fact.NoEnvironment: {Text: "it is not under the environment key of any service"},
+		fact.NoContainer:   {Text: "this env belongs to no container; indent it under one"},
+		fact.UnusedStore:   {Text: "no container in this file takes it from the {who}"},
+		fact.Prefixed:      {Text: "the container gets it only as {who}"},
+		fact.OptionalKey:   {Text: "the {who} does not have its key"},
+		fact.WorkflowStep:  {Text: "each step of a workflow has a shell of its own; set it under env"},
+		fact.OwnShell:      {Text: "the export ends with the shell that this call starts; set it in os.environ"},
+		fact.UnpassedCopy:  {Text: "it is set in a copy of os.environ that no later call is seen to get as env="},
+		fact.AfterTheStart: {Text: "it is set after the last process is started, on {at}"},
 	},
 	gaps: map[fact.GapKind]string{
 		fact.ComputedName: "the name of this variable is computed, so it is not checked",
@@ -49,40 +48,23 @@ var formats = table{
 		fact.Extended:     "the extended service {subject} is not found, so its settings are not checked",
 		fact.StepScript:   "this script is not followed, since it {why}",
 	},
-	flaws: map[fact.FlawKind]Flaw{
+	flaws: map[fact.FlawKind]Row{
 		fact.BuilderDependent: {
-			Code: finding.Suspicious, Severity: finding.Warning,
-			Message: "{name} depends on the builder: ${subject} is the ARG of {related} in Docker, as assumed here, " +
+			Text: "{name} depends on the builder: ${subject} is the ARG of {related} in Docker, as assumed here, " +
 				"and the earlier ENV in Podman and Buildah",
 		},
-		fact.Retyped: {
-			Code: finding.Suspicious, Severity: finding.Warning,
-			Message: "{name}: without quotes YAML reads this as a number, and the container gets {value}",
-		},
+		fact.Retyped: {Text: "{name}: without quotes YAML reads this as a number, and the container gets {value}"},
 		fact.IdleReset: {
-			Code: finding.Suspicious, Severity: finding.Warning,
-			Message: "{name} keeps its value from {related}: " +
+			Text: "{name} keeps its value from {related}: " +
 				"!reset does not remove a variable that was given in a list, or merged before",
 		},
 		fact.Unquoted: {
-			Code: finding.Invalid, Severity: finding.Error, Quote: true,
-			Message: "{name}: without quotes {value} is a {subject}, and the API server refuses all but a string",
+			Quote: true,
+			Text:  "{name}: without quotes {value} is a {subject}, and the API server refuses all but a string",
 		},
-		fact.KeptReference: {
-			Code: finding.Suspicious, Severity: finding.Warning,
-			Message: "{name} keeps $({subject}) as text, since no earlier entry sets it",
-		},
-		fact.LackingKey: {
-			Code: finding.Invalid, Severity: finding.Error,
-			Message: "{name} needs a key that the {subject} lacks, so the container does not start",
-		},
-		fact.ValueAndSource: {
-			Code: finding.Invalid, Severity: finding.Error,
-			Message: "{name} has both value and valueFrom, and the API server refuses that",
-		},
-		fact.NotString: {
-			Code: finding.Invalid, Severity: finding.Error,
-			Message: "{name} is given {subject}, and Python takes only a string there: it raises TypeError",
-		},
+		fact.KeptReference:  {Text: "{name} keeps $({subject}) as text, since no earlier entry sets it"},
+		fact.LackingKey:     {Text: "{name} needs a key that the {subject} lacks, so the container does not start"},
+		fact.ValueAndSource: {Text: "{name} has both value and valueFrom, and the API server refuses that"},
+		fact.NotString:      {Text: "{name} is given {subject}, and Python takes only a string there: it raises TypeError"},
 	},
 }

@@ -4,7 +4,6 @@ import (
 	"strconv"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
-	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 )
 
 const withExponent = "Helm takes it for a float, which a template prints {as float}"
@@ -17,13 +16,13 @@ func asFloat(shown string) string {
 	return "with an exponent"
 }
 
-var helm = table{flaws: map[fact.FlawKind]Flaw{
+var helm = table{flaws: map[fact.FlawKind]Row{
 	fact.HelmNumber: {
-		Code: finding.Suspicious, Severity: finding.Warning, Quote: true,
-		Message: "{name} is {value} without quotes, so " + withExponent,
+		Quote: true,
+		Text:  "{name} is {value} without quotes, so " + withExponent,
 	},
 	fact.HelmValue: {
-		Code: finding.Suspicious, Severity: finding.Warning, Cure: `{subject}: "{value}"`,
-		Message: "{name} comes from {related}, where {value} has no quotes, so " + withExponent,
+		Cure: `{subject}: "{value}"`,
+		Text: "{name} comes from {related}, where {value} has no quotes, so " + withExponent,
 	},
 }}

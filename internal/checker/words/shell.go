@@ -4,7 +4,6 @@ import (
 	"strconv"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
-	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
@@ -43,40 +42,40 @@ const (
 	passesNothing  = "at {at}, {who} passes no variables on"
 )
 
-var shellBarriers = map[fact.BarrierKind]Barrier{
-	fact.NotExported:  {Why: "it is assigned but not exported", Cure: "export {name}"},
-	fact.SetCommand:   {Why: "set puts nothing in the environment; use export"},
-	fact.AfterLaunch:  {Why: "no launch after this line gets it"},
-	fact.Subshell:     {Why: "it is set only in a subshell, in a pipeline or for another command"},
-	fact.OtherProgram: {Why: "it reaches {who}, but not the job at {launch}"},
+var shellBarriers = map[fact.BarrierKind]Row{
+	fact.NotExported:  {Text: "it is assigned but not exported", Cure: "export {name}"},
+	fact.SetCommand:   {Text: "set puts nothing in the environment; use export"},
+	fact.AfterLaunch:  {Text: "no launch after this line gets it"},
+	fact.Subshell:     {Text: "it is set only in a subshell, in a pipeline or for another command"},
+	fact.OtherProgram: {Text: "it reaches {who}, but not the job at {launch}"},
 
-	fact.ExportOption:    {Why: toldByExport, Cure: "--export=ALL"},
-	fact.ExportValues:    {Why: toldByExport, Cure: addToExport},
-	fact.InheritedExport: {Why: takesExport, Cure: "--export=ALL"},
-	fact.InheritedValues: {Why: takesExport, Cure: addToExport},
-	fact.OpenMPI:         {Why: namedByOpenMPI, Cure: "-x {name}"},
-	fact.OpenMPIList:     {Why: namedByOpenMPI, Cure: "add {name} to mca_base_env_list"},
+	fact.ExportOption:    {Text: toldByExport, Cure: "--export=ALL"},
+	fact.ExportValues:    {Text: toldByExport, Cure: addToExport},
+	fact.InheritedExport: {Text: takesExport, Cure: "--export=ALL"},
+	fact.InheritedValues: {Text: takesExport, Cure: addToExport},
+	fact.OpenMPI:         {Text: namedByOpenMPI, Cure: "-x {name}"},
+	fact.OpenMPIList:     {Text: namedByOpenMPI, Cure: "add {name} to mca_base_env_list"},
 	fact.AssumedOpenMPI: {
-		Why: "at {at}, {who} is assumed to be Open MPI's, which gives other hosts only what is named; " +
+		Text: "at {at}, {who} is assumed to be Open MPI's, which gives other hosts only what is named; " +
 			"MPICH's would pass it on, and refuses -x",
 		Cure: "-x {name}",
 	},
 	fact.Hydra: {
-		Why: "at {at}, the launcher of Hydra is told by {who} to give other hosts only what is named", Cure: `-genv {name} "${name}"`,
+		Text: "at {at}, the launcher of Hydra is told by {who} to give other hosts only what is named", Cure: `-genv {name} "${name}"`,
 	},
-	fact.NewContainer:   {Why: "at {at}, {who} gives a container only what is named", Cure: "-e {name}"},
-	fact.CleanContainer: {Why: "at {at}, {who} is told to clean the environment", Cure: `--env {name}="${name}"`},
-	fact.NewPod:         {Why: "at {at}, {who} gives a pod only what is named", Cure: `--env {name}="${name}"`},
-	fact.RunningPod:     {Why: passesNothing, Cure: `env {name}="${name}"`},
-	fact.RemoteShell:    {Why: passesNothing, Cure: "start the remote command with: export {name}={word};"},
-	fact.Sudo:           {Why: "at {at}, sudo resets the environment", Cure: "sudo --preserve-env={name}"},
-	fact.EmptyEnv:       {Why: "at {at}, {who} clears the environment", Cure: `env -i {name}="${name}"`},
+	fact.NewContainer:   {Text: "at {at}, {who} gives a container only what is named", Cure: "-e {name}"},
+	fact.CleanContainer: {Text: "at {at}, {who} is told to clean the environment", Cure: `--env {name}="${name}"`},
+	fact.NewPod:         {Text: "at {at}, {who} gives a pod only what is named", Cure: `--env {name}="${name}"`},
+	fact.RunningPod:     {Text: passesNothing, Cure: `env {name}="${name}"`},
+	fact.RemoteShell:    {Text: passesNothing, Cure: "start the remote command with: export {name}={word};"},
+	fact.Sudo:           {Text: "at {at}, sudo resets the environment", Cure: "sudo --preserve-env={name}"},
+	fact.EmptyEnv:       {Text: "at {at}, {who} clears the environment", Cure: `env -i {name}="${name}"`},
 	fact.RayJob: {
-		Why:  "at {at}, {who} passes on only the env_vars of its runtime environment",
+		Text: "at {at}, {who} passes on only the env_vars of its runtime environment",
 		Cure: "add {name} to the env_vars of --runtime-env-json",
 	},
 	fact.DeepSpeed: {
-		Why:  "at {at}, deepspeed gives the hosts of its host file only what is in .deepspeed_env",
+		Text: "at {at}, deepspeed gives the hosts of its host file only what is in .deepspeed_env",
 		Cure: "set {name} in .deepspeed_env",
 	},
 }
@@ -105,71 +104,56 @@ var shellGaps = map[fact.GapKind]string{
 	fact.WholeCommand:    "the command is not followed: it {why}",
 }
 
-func notSet(why string) Flaw {
-	return Flaw{Code: finding.Invalid, Severity: finding.Error, Message: "{name} is not set: " + why}
-}
-
-func suspect(message string) Flaw {
-	return Flaw{Code: finding.Suspicious, Severity: finding.Warning, Message: message}
-}
-
-func withoutEffect(message string) Flaw {
-	return Flaw{Code: finding.NoEffect, Severity: finding.Warning, Message: message}
-}
-
 const (
+	notSet      = "{name} is not set: "
 	inDirective = "{name} in this #SBATCH line has no effect: "
 	inExport    = "{name} in --export has no effect: "
 )
 
-var shellFlaws = map[fact.FlawKind]Flaw{
-	fact.ByteOrderMark: suspect("the script has a byte-order mark or is UTF-16, which a shell cannot read; save it as plain UTF-8"),
-	fact.BareCR:        suspect("lines end in a carriage return alone, so a shell takes the script for one line; run mac2unix on it"),
-	fact.CRLF: suspect("lines end in CRLF: a shell keeps each carriage return in the value or command before it, " +
-		"and sbatch refuses the file; run dos2unix on it"),
-	fact.SpacedAssignment: notSet("a shell allows no space around =, and only letters, digits and _ in a name"),
-	fact.DollarName:       notSet("with the $, the shell puts its value in the place of its name"),
-	fact.BadName:          notSet("a shell allows only letters, digits and _ in a name"),
-	fact.CutAtSpace:       suspect("{name} ends at the space, so the next word is no part of its value; write the value without spaces"),
-	fact.SplitName:        suspect("{name} ends at the space, so this line does not set {subject}; write _ for the space"),
-	fact.PassedSlip:       {Code: finding.Unknown, Severity: finding.Warning, Message: "{name} is no known variable; did you mean {subject}?"},
-	fact.ReadOnly:         withoutEffect("{name} is read-only since {related}, so this assignment fails"),
-	fact.FailedArithmetic: notSet("bash fails at its arithmetic, which takes only integers, and no division by zero"),
-	fact.TakenForProgram:  notSet("here it is taken for the name of a program, so put env before it"),
-	fact.BrokenLine:       notSet("the line before does not continue, so {subject} is taken for a program"),
-	fact.OptionAsProgram:  notSet("{subject} stands where the program does, and is no option there"),
-	fact.LostQuotes:       notSet("-c takes only the word {subject} for its command; ssh and its kin remove one level of quotes"),
-	fact.ModuleReplaces:   withoutEffect("{name} has no effect: at {related}, the module {subject} replaces it; export it after that"),
-	fact.EnvFileName: {
-		Code: finding.Invalid, Severity: finding.Error,
-		Message: "{name} is no name to --env-file here, which allows no export and no space before =",
-	},
+var shellFlaws = map[fact.FlawKind]Row{
+	fact.ByteOrderMark: {Text: "the script has a byte-order mark or is UTF-16, which a shell cannot read; save it as plain UTF-8"},
+	fact.BareCR:        {Text: "lines end in a carriage return alone, so a shell takes the script for one line; run mac2unix on it"},
+	fact.CRLF: {Text: "lines end in CRLF: a shell keeps each carriage return in the value or command before it, " +
+		"and sbatch refuses the file; run dos2unix on it"},
+	fact.SpacedAssignment: {Text: notSet + "a shell allows no space around =, and only letters, digits and _ in a name"},
+	fact.DollarName:       {Text: notSet + "with the $, the shell puts its value in the place of its name"},
+	fact.BadName:          {Text: notSet + "a shell allows only letters, digits and _ in a name"},
+	fact.CutAtSpace:       {Text: "{name} ends at the space, so the next word is no part of its value; write the value without spaces"},
+	fact.SplitName:        {Text: "{name} ends at the space, so this line does not set {subject}; write _ for the space"},
+	fact.PassedSlip:       {Text: "{name} is no known variable; did you mean {subject}?"},
+	fact.ReadOnly:         {Text: "{name} is read-only since {related}, so this assignment fails"},
+	fact.FailedArithmetic: {Text: notSet + "bash fails at its arithmetic, which takes only integers, and no division by zero"},
+	fact.TakenForProgram:  {Text: notSet + "here it is taken for the name of a program, so put env before it"},
+	fact.BrokenLine:       {Text: notSet + "the line before does not continue, so {subject} is taken for a program"},
+	fact.OptionAsProgram:  {Text: notSet + "{subject} stands where the program does, and is no option there"},
+	fact.LostQuotes:       {Text: notSet + "-c takes only the word {subject} for its command; ssh and its kin remove one level of quotes"},
+	fact.ModuleReplaces:   {Text: "{name} has no effect: at {related}, the module {subject} replaces it; export it after that"},
+	fact.EnvFileName:      {Text: "{name} is no name to --env-file here, which allows no export and no space before ="},
 	fact.ItemWithoutValue: {
-		Code: finding.Invalid, Severity: finding.Error, Cure: "set APPTAINERENV_{name} in the environment instead",
-		Message: "{name} is in an --env that Apptainer refuses: each item needs a =, and an --env with several is split at every comma",
+		Cure: "set APPTAINERENV_{name} in the environment instead",
+		Text: "{name} is in an --env that Apptainer refuses: each item needs a =, and an --env with several is split at every comma",
 	},
 	fact.LineWithoutValue: {
-		Code: finding.Invalid, Severity: finding.Error,
-		Message: "deepspeed splits each line of this file at =, so a blank line or a comment without one ends it with a ValueError",
+		Text: "deepspeed splits each line of this file at =, so a blank line or a comment without one ends it with a ValueError",
 	},
 	fact.RayNotString: {
-		Code: finding.Invalid, Severity: finding.Error, Cure: "put the value in quotes",
-		Message: "{name} is given a number or a boolean, and Ray takes only strings in env_vars: it raises TypeError",
+		Cure: "put the value in quotes",
+		Text: "{name} is given a number or a boolean, and Ray takes only strings in env_vars: it raises TypeError",
 	},
-	fact.MixedWithList: suspect("{name} may never arrive: -x stands beside mca_base_env_list, and Open MPI 4 ends a job that has both"),
+	fact.MixedWithList: {Text: "{name} may never arrive: -x stands beside mca_base_env_list, and Open MPI 4 ends a job that has both"},
 
-	fact.IndentedDirective: withoutEffect(inDirective + "sbatch reads only those that start in the first column"),
-	fact.LateDirective:     withoutEffect(inDirective + "sbatch reads none after the first command"),
-	fact.LaterComponent:    withoutEffect(inDirective + "the script gets the variables of the job's first component"),
-	fact.SpacedItem:        withoutEffect(inExport + "Slurm allows no space before a name"),
-	fact.AfterNone:         withoutEffect(inExport + "srun reads nothing after NONE"),
-	fact.ReplacedList:      withoutEffect(inExport + "the --export at {related} replaces this one as a whole"),
-	fact.BeforeAll:         withoutEffect(inExport + "the ALL after it brings back the value exported at {related}"),
-	fact.BesideAll:         withoutEffect(inExport + "with ALL, srun keeps the value exported at {related}"),
-	fact.InheritedValue: withoutEffect("{name} has no effect on srun, which inherits the --export at {related} " +
-		"and takes the value from there"),
-	fact.KeptQuotes: suspect("{name} keeps its quotes, and without them --export would split it at the comma; " +
-		"export it in the script instead"),
-	fact.CutAtComma: suspect("{name} ends at the comma: --export takes the next word for the name of a variable; " +
-		"export it in the script instead"),
+	fact.IndentedDirective: {Text: inDirective + "sbatch reads only those that start in the first column"},
+	fact.LateDirective:     {Text: inDirective + "sbatch reads none after the first command"},
+	fact.LaterComponent:    {Text: inDirective + "the script gets the variables of the job's first component"},
+	fact.SpacedItem:        {Text: inExport + "Slurm allows no space before a name"},
+	fact.AfterNone:         {Text: inExport + "srun reads nothing after NONE"},
+	fact.ReplacedList:      {Text: inExport + "the --export at {related} replaces this one as a whole"},
+	fact.BeforeAll:         {Text: inExport + "the ALL after it brings back the value exported at {related}"},
+	fact.BesideAll:         {Text: inExport + "with ALL, srun keeps the value exported at {related}"},
+	fact.InheritedValue: {Text: "{name} has no effect on srun, which inherits the --export at {related} " +
+		"and takes the value from there"},
+	fact.KeptQuotes: {Text: "{name} keeps its quotes, and without them --export would split it at the comma; " +
+		"export it in the script instead"},
+	fact.CutAtComma: {Text: "{name} ends at the comma: --export takes the next word for the name of a variable; " +
+		"export it in the script instead"},
 }

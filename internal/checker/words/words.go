@@ -5,6 +5,7 @@
 package words
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
@@ -14,51 +15,32 @@ import (
 
 // table holds the rows for one reader's kinds.
 type table struct {
-	// causes complete a sentence that starts with a variable's name: "depends on {subject}".
-	// They may hold {subject} and {at}.
-	causes   map[value.Cause]string
-	barriers map[fact.BarrierKind]Barrier
-	gaps     map[fact.GapKind]string // whole sentences, which may hold {name}, {subject} and {why}
-	flaws    map[fact.FlawKind]Flaw
+	causes   map[value.Cause]string   // each follows a variable's name, and may hold {subject} and {at}
+	gaps     map[fact.GapKind]string  // {name}, {subject}, {why}
+	barriers map[fact.BarrierKind]Row // each follows "NAME does not reach the job: "; {name}, {who}, {at}, {launch}, {word}
+	flaws    map[fact.FlawKind]Row    // {name}, {subject}, {value}, {as float}, {related}
 }
 
 var tables = []*table{&common, &shell, &formats, &helm, &ranks, &text}
 
-// Barrier is the row for a kind of barrier. Its texts may hold {name}, {who}, {at}, {launch} and {word}.
-type Barrier struct {
-	// Why follows "NAME does not reach the job: ", as in "at {at}, {who} passes on only what is named".
-	Why string
+// Row is what is said of a barrier or a flaw.
+type Row struct {
+	Text string
 	// Cure is the fix, such as "-e {name}". It may be empty.
 	Cure string
+	// Quote means that the cure is to put a flaw's verbatim value in quotes, which --fix may do.
+	Quote bool
 }
 
-// Flaw is the row for a kind of flaw. Its texts may hold {name}, {subject}, {value}, {as float} and {related}.
-type Flaw struct {
-	Code     finding.Code
-	Severity finding.Severity
-	Message  string
-	// Cure is the fix. It may be empty.
-	Cure string
-	// Quote means that the cure is to put the flaw's verbatim value in quotes, which --fix may do.
-	Quote bool
+func (r Row) fill(pairs ...string) Row {
+	r.Text, r.Cure = fill(r.Text, pairs...), fill(r.Cure, pairs...)
+	return r
 }
 
 // Reason completes a sentence that starts with a variable's name, for a reader who is at a place.
 func Reason(why value.Reason, here value.Span) string {
 	row := find(why.Cause, func(t *table) map[value.Cause]string { return t.causes })
-	if row == "" {
-		row = "cannot be worked out"
-	}
-	return fill(row, "{subject}", why.Subject, "{at}", Place(why.At, here))
-}
-
-// OfLoss returns the words for a loss.
-func OfLoss(l fact.Loss) Barrier {
-	row := find(l.Barrier.Kind, func(t *table) map[fact.BarrierKind]Barrier { return t.barriers })
-	with := []string{
-		"{word}", asWord(l.Variable), "{name}", l.Name, "{who}", l.Barrier.Who, "{at}", Place(l.Barrier.At, l.At), "{launch}", Place(l.Launch, l.At),
-	}
-	return Barrier{Why: fill(row.Why, with...), Cure: fill(row.Cure, with...)}
+	return fill(cmp.Or(row, "cannot be worked out"), "{subject}", why.Subject, "{at}", Place(why.At, here))
 }
 
 // OfGap returns the sentence for a gap.
@@ -67,13 +49,18 @@ func OfGap(g fact.Gap) string {
 	return fill(row, "{name}", g.Name, "{subject}", g.Why.Subject, "{why}", Reason(g.Why, g.At))
 }
 
+// OfLoss returns the words for a loss.
+func OfLoss(l fact.Loss) Row {
+	row := find(l.Barrier.Kind, func(t *table) map[fact.BarrierKind]Row { return t.barriers })
+	return row.fill("{name}", l.Name, "{who}", l.Barrier.Who, "{word}", asWord(l.Variable),
+		"{at}", Place(l.Barrier.At, l.At), "{launch}", Place(l.Launch, l.At))
+}
+
 // OfFlaw returns the words for a flaw. shown is as much of its value as may be printed.
-func OfFlaw(f fact.Flaw, shown string) Flaw {
-	row := find(f.Kind, func(t *table) map[fact.FlawKind]Flaw { return t.flaws })
-	with := []string{"{name}", f.Name, "{subject}", f.Subject, "{value}", shown, "{related}", Place(f.Related, f.At)}
-	with = append(with, "{as float}", asFloat(shown))
-	row.Message, row.Cure = fill(row.Message, with...), fill(row.Cure, with...)
-	return row
+func OfFlaw(f fact.Flaw, shown string) Row {
+	row := find(f.Kind, func(t *table) map[fact.FlawKind]Row { return t.flaws })
+	return row.fill("{name}", f.Name, "{subject}", f.Subject, "{value}", shown, "{as float}", asFloat(shown),
+		"{related}", Place(f.Related, f.At))
 }
 
 // Place names a span for a reader who is at another.

@@ -29,8 +29,12 @@ func constants(t *testing.T, folder, typeName string) []string {
 			if !ok || len(spec.Values) != 1 {
 				continue
 			}
-			if id, ok := spec.Type.(*ast.Ident); ok && id.Name == typeName {
-				text, err := strconv.Unquote(spec.Values[0].(*ast.BasicLit).Value)
+			kind, name := spec.Type, spec.Values[0]
+			if literal, ok := name.(*ast.CompositeLit); ok && len(literal.Elts) > 0 {
+				kind, name = literal.Type, literal.Elts[0]
+			}
+			if id, ok := kind.(*ast.Ident); ok && id.Name == typeName {
+				text, err := strconv.Unquote(name.(*ast.BasicLit).Value)
 				require.NoError(t, err)
 				assert.NotContains(t, all, text, "two kinds have one value")
 				all = append(all, text)
@@ -54,18 +58,20 @@ func TestEachKindHasWords(t *testing.T) {
 	}
 	for _, kind := range constants(t, "fact", "BarrierKind") {
 		row := OfLoss(fact.Loss{Barrier: fact.Barrier{Kind: fact.BarrierKind(kind)}})
-		complete(kind, row.Why)
+		complete(kind, row.Text)
 		assert.NotRegexp(t, placeholder, row.Cure, kind)
 	}
 	for _, kind := range constants(t, "fact", "GapKind") {
 		complete(kind, OfGap(fact.Gap{Kind: fact.GapKind(kind)}))
 	}
-	for _, kind := range constants(t, "fact", "FlawKind") {
-		row := OfFlaw(fact.Flaw{Kind: fact.FlawKind(kind)}, "V")
-		complete(kind, row.Message)
-		assert.NotEmpty(t, row.Code, kind)
-		assert.NotEmpty(t, row.Severity, kind)
+	var worded []string
+	for _, table := range tables {
+		for kind := range table.flaws {
+			worded = append(worded, kind.Name)
+			complete(kind.Name, OfFlaw(fact.Flaw{Kind: kind}, "V").Text)
+		}
 	}
+	assert.ElementsMatch(t, constants(t, "fact", "FlawKind"), worded)
 }
 
 func TestAUsersTextIsNoPlaceholder(t *testing.T) {

@@ -105,7 +105,7 @@ func (x *Expander) lose(l fact.Loss) {
 
 // Flaw records a flaw once, if it is about a followed name.
 func (x *Expander) Flaw(f fact.Flaw) {
-	if key := (place{f.Name, string(f.Kind), f.At}); x.Follows(f.Name) && !x.said[key] {
+	if key := (place{f.Name, f.Kind.Name, f.At}); x.Follows(f.Name) && !x.said[key] {
 		x.said[key] = true
 		x.Flaws = append(x.Flaws, f)
 	}
