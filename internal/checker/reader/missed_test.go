@@ -56,9 +56,7 @@ func TestPythonThatMissesTheJob(t *testing.T) {
 
 		copied + run:                          "? unresolved@2",
 		copied + "subprocess.run(c, env=env)": "GOOD",
-		copied + "os.execve(p, args, env)":    "GOOD",
 		copied + "train()":                    "? unresolved@2",
-		copied:                                "GOOD",
 		copied + "launch(env)":                "?",
 
 		run + set:                            "? unresolved@2",

@@ -10,8 +10,6 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
-const maxOptions = 32 // possible values that an expression keeps
-
 // kind is the type of a value, in words that a message can use.
 type kind string
 
@@ -21,255 +19,160 @@ const (
 	integer  kind = "an integer"
 	float    kind = "a float"
 	boolean  kind = "a boolean"
-	none     kind = "None"
 )
 
-// option is one possible value, with the text that str() gives for it. Only a string may be known in part.
-type option struct {
+// folded is a value, with the text that str() gives for it. Only a string may be known in part.
+type folded struct {
 	kind kind
 	text value.Text
-	// guarded means that a test or another assignment may keep it from getting here.
-	guarded bool
 }
 
-func (o option) isGuarded() bool { return o.guarded }
+const maxSteps = 500 // for one value; they also end a name that is defined by itself
 
-func (o option) isEmpty() bool { return o.kind == none || o.text.Size() == 0 }
-
-func (o option) isFalse() bool {
-	return o.isEmpty() || o.kind != str && slices.Contains([]string{"0", "0.0", "False"}, o.text.String())
-}
-
-func unknown(at value.Span) option {
-	return option{text: value.Unknown(value.Reason{Cause: value.Expression, At: at})}
-}
-
-// options returns the possible values of some code. If there is no code, the one value is unknown at a given place.
-func (r *reader) options(tokens []token, at value.Span) []option {
-	return folder{reader: r, scope: r.block.scope}.fold(tokens, at)
+// folder works out the value of an expression, and changes nothing.
+type folder struct {
+	*reader
+	at      value.Span // of what needs the value
+	steps   int
+	guarded bool // a test may keep the value from getting here
 }
 
 // text returns what some code surely is, or else a hole.
-func (r *reader) text(tokens []token, at value.Span) value.Text {
-	if all := r.options(tokens, at); len(all) == 1 {
-		return all[0].text
-	}
-	return unknown(at).text
+func (r *reader) text(c code, at value.Span) value.Text {
+	return (&folder{reader: r, at: at}).fold(c, r.block.scope).text
 }
 
-// folder works out values, and changes nothing.
-type folder struct {
-	*reader
-	scope *scope // whose names it sees
-	depth int
-	// within holds the names that are being worked out, of which none can help to define itself.
-	within []*binding
+func (f *folder) unknown() folded {
+	return folded{text: value.Unknown(value.Reason{Cause: value.Expression, At: f.at})}
 }
 
-// levels has the operators that are folded, from those that bind most loosely. A sign and ** come after them.
-var levels = [][]string{{"or"}, {"|"}, {"<<", ">>"}, {"+", "-"}, {"*", "/", "//", "%"}}
+// levels has the operators from those that bind most loosely. Of the first level, none is worked out.
+var levels = [][]string{
+	strings.Fields(", lambda if and not in is == != < > <= >= | ^ & %"),
+	{"or"}, {"<<"}, {"+", "-"}, {"*", "/", "//"}, {"**"},
+}
 
-func (f folder) fold(tokens []token, at value.Span) []option {
-	const maxDepth = 50 // past it the value is unknown
-	f.depth++
-	if len(tokens) == 0 || f.depth > maxDepth || !f.x.Spend(interpolate.ItemSize+len(tokens), at) {
-		return []option{unknown(at)}
+func (f *folder) fold(c code, s *scope) folded {
+	f.steps++
+	if len(c) == 0 || f.steps > maxSteps || !f.x.Spend(len(c), f.at) || c.has(levels[0]...) {
+		return f.unknown()
 	}
-	at = spanOf(tokens)
-	if first, rest, found := cut(tokens, "if"); found {
-		_, second, _ := cut(rest, "else")
-		return limited(append(f.fold(first, at), f.fold(second, at)...), at)
-	}
-	for _, operators := range levels {
-		for i := len(tokens) - 2; i > 0; i-- {
-			if isSign := tokens[i-1].kind == symbol && !tokens[i-1].isName(); tokens[i].is(operators...) && !isSign {
-				return f.binary(tokens[i].text, f.fold(tokens[:i], at), f.fold(tokens[i+1:], at), at)
+	for _, operators := range levels[1:] {
+		for i, t := range slices.Backward(c) {
+			if t.is(operators...) && (t.text != "**" || !c[:i].has("**")) { // ** groups from the right
+				return f.binary(t, f.fold(c[:i], s), f.fold(c[i+1:], s))
 			}
 		}
 	}
-	if tokens[0].is("-") {
-		return f.binary("-", []option{number(integer, 0, at)}, f.fold(tokens[1:], at), at)
-	}
-	if base, exponent, found := cut(tokens, "**"); found {
-		return f.binary("**", f.fold(base, at), f.fold(exponent, at), at)
-	}
-	return f.operand(tokens, at)
-}
-
-func limited(all []option, at value.Span) []option {
-	if len(all) > maxOptions {
-		return append(all[:maxOptions-1], unknown(at))
-	}
-	return all
-}
-
-func (f folder) operand(tokens []token, at value.Span) []option {
-	t := tokens[0]
-	switch {
-	case !slices.ContainsFunc(tokens, func(t token) bool { return t.kind != literal }):
-		return f.strings(tokens, at)
-	case len(tokens) > 1:
-		return f.result(tokens, at)
-	case t.kind == numeral:
-		if n, err := strconv.ParseInt(t.text, 0, 64); err == nil {
-			return []option{number(integer, float64(n), at)}
-		}
-		if n, err := strconv.ParseFloat(strings.ReplaceAll(t.text, "_", ""), 64); err == nil {
-			return []option{number(float, n, at)}
-		}
+	switch t, b := c[0], s.lookup(c[0]); {
+	case t.isString() && c.get(1).isString():
+		return folded{str, slices.Concat(f.spell(t, s), f.fold(c[1:], s).text)}
+	case t.isString() && len(c) == 1:
+		return folded{str, f.spell(t, s)}
+	case len(c) > 1:
+		return f.result(c, s)
 	case t.is("True", "False"):
-		return []option{{kind: boolean, text: value.Computed(t.text, at)}}
-	case t.is("None"):
-		return []option{{kind: none, text: value.Computed(t.text, at)}}
+		return folded{boolean, value.Computed(t.text, t.at)}
 	case t.opens("("):
-		return f.fold(t.inner, at)
-	case f.scope.lookup(t) != nil && !slices.Contains(f.within, f.scope.lookup(t)):
-		return f.constant(f.scope.lookup(t), at)
+		return f.fold(t.inner, s)
+	case b.value != nil:
+		return f.borrow(f.fold(b.value, b.scope), value.Borrowed, t.text)
 	}
-	return []option{unknown(at)}
+	if n, err := strconv.ParseInt(c[0].text, 0, 64); err == nil {
+		return f.number(integer, float64(n), c[0].at)
+	}
+	n, err := strconv.ParseFloat(c[0].text, 64)
+	if err != nil {
+		return f.unknown()
+	}
+	return f.number(float, n, c[0].at)
 }
 
-// constant returns all that the file gives to a name. Of several places, each but the last may be replaced.
-func (f folder) constant(b *binding, at value.Span) []option {
-	var all []option
-	own := f.scope == b.scope
-	f.scope, f.within = b.scope, append(slices.Clip(f.within), b)
-	for i, code := range b.values[:min(len(b.values), maxOptions+1)] {
-		some := f.fold(code, at)
-		if b.count > 1 && !some[0].text.Known() { // that place may convert the others
-			return []option{unknown(at)}
-		}
-		last := own && i == len(b.values)-1 && len(code) > 0 && code[0].at.Start < at.Start
-		all = append(all, f.borrowed(some, value.Borrowed, b.count > 1 && !last)...)
-	}
-	// The test that lets this line run may also be the one that picks the value.
-	return f.borrowed(limited(all, at), value.Borrowed, f.tested[b.name.text] || f.block.tested && len(all) > 1)
-}
-
-// borrowed marks values that come through a name or as a default. One that stands for "no value" is
-// guarded, since programs keep that out in more ways than can be followed.
-func (f folder) borrowed(all []option, trait value.Traits, guarded bool) []option {
-	for i, o := range all {
-		all[i] = option{o.kind, o.text.With(trait), o.guarded || guarded || o.isEmpty() || f.block.tested && o.isFalse()}
-	}
-	return all
+// borrow marks a value that comes through a name, or as the default of one. One that stands for "no value"
+// is guarded even with no test of that name, since programs keep it out in more ways than can be followed.
+func (f *folder) borrow(v folded, trait value.Traits, name string) folded {
+	f.guarded = f.guarded || f.tested[name] || slices.Contains([]string{"", "0", "False"}, v.text.String())
+	return folded{v.kind, v.text.With(trait)}
 }
 
 // result works out str(x), int(x), and what is read from the environment.
-func (f folder) result(tokens []token, at value.Span) []option {
-	path, rest := f.pathIn(f.scope, tokens)
-	call := tokens[len(tokens)-1]
-	first, second := argument(call, 0, "key"), argument(call, 1, "default")
-	switch {
-	case (path == "str" || path == "int") && len(rest) == 1 && second == nil:
-		all := f.fold(first, at)
-		for i, o := range all {
-			if path == "str" {
-				all[i].kind = str
-			} else if n, err := strconv.ParseFloat(o.text.String(), 64); err == nil {
-				all[i] = number(integer, math.Trunc(n), o.text.At())
-			} else {
-				all[i] = unknown(at)
-			}
-			all[i].guarded = o.guarded
+func (f *folder) result(c code, s *scope) folded {
+	call := c[len(c)-1]
+	first, second := f.fold(call.argument(0, "key"), s).text, call.argument(1, "default")
+	switch s.lookup(c[0]).path + c[1:].spelling() {
+	case "str(":
+		return folded{str, first}
+	case "int(":
+		if n, err := strconv.ParseFloat(first.String(), 64); err == nil && second == nil {
+			return f.number(integer, math.Trunc(n), first.At())
 		}
-		return all
-	case path == "os.getenv" && len(rest) == 1, path == "os.environ" && (len(rest) == 1 || len(rest) == 3 && rest[1].is("get")):
-		key := f.fold(first, at)
-		name := key[0].text.String()
-		if len(key) > 1 || !key[0].text.Known() || f.environ.index(name) >= 0 || f.stored[name] && !f.x.Follows(name) {
-			break // the program itself may have set it
+	case "os.getenv(", "os.environ.get(", "os.environ[":
+		switch name := first.String(); {
+		case !first.Known() || f.stored[name]: // the program itself may have set it
+		case second != nil:
+			return f.borrow(f.fold(second, s), value.Default, name)
+		default:
+			return folded{text: value.Unknown(value.Reason{Cause: value.Outside, Subject: name, At: call.at})}
 		}
-		if second != nil {
-			return f.borrowed(f.fold(second, at), value.Default, f.tested[name])
-		}
-		return []option{{text: value.Unknown(value.Reason{Cause: value.Outside, Subject: name, At: at})}}
 	}
-	return []option{unknown(at)}
+	return f.unknown()
 }
 
-func (f folder) strings(tokens []token, at value.Span) []option {
-	all := []option{{kind: str}}
-	for _, t := range tokens {
-		for _, part := range t.inner {
-			next := []option{{kind: str, text: value.Literal(part.text, part.at)}}
-			switch {
-			case part.kind == group && (part.text == "" || part.text == ":d"):
-				next = f.fold(part.inner, part.at)
-			case part.kind == group:
-				next = []option{unknown(part.at)}
-			case part.text == "":
-				continue
-			case len(part.text) != part.at.End-part.at.Start || strings.Contains(part.text, `\`):
-				next[0].text = value.Computed(part.text, part.at)
-			}
-			all = f.binary("join", all, next, at)
-		}
+// spell returns the text of a string. One with an escape is unknown, as is a field with a format.
+func (f *folder) spell(t token, s *scope) (text value.Text) {
+	isDoubled := t.kind == formatted && (strings.Contains(t.text, "{{") || strings.Contains(t.text, "}}"))
+	if isDoubled || strings.ContainsAny(t.text, "\\\r\x00") || !f.x.Spend(len(t.text), f.at) {
+		return f.unknown().text
 	}
-	for i := range all {
-		all[i].text = interpolate.Placed(all[i].text, tokens[0].inner[0].at)
+	rest := value.Literal(t.text, t.at)
+	for t.kind == formatted && strings.Contains(rest.String(), "{") && f.steps < maxSteps {
+		before, field, _ := rest.Cut("{")
+		field, rest, _ = field.Cut("}")
+		l := lexer{x: interpolate.New(f.x.Recorder), rest: field.String(), here: field.At()} // its errors are not the file's
+		l.here.End = l.here.Start
+		text = slices.Concat(text, before, f.fold(l.until('\n', 0), s).text)
 	}
-	return all
-}
-
-func (f folder) binary(operator string, left, right []option, at value.Span) []option {
-	if operator == "or" { // the file is read as if it started with an empty environment
-		kept := slices.DeleteFunc(slices.Clone(left), func(o option) bool {
-			return o.isFalse() || o.kind == anything && o.text.Reason().Cause == value.Outside
-		})
-		if len(kept) == len(left) && !slices.ContainsFunc(kept, func(o option) bool { return !o.text.Known() }) {
-			return kept
-		}
-		return limited(append(kept, right...), at)
+	if f.steps >= maxSteps {
+		return f.unknown().text
 	}
-	var all []option
-	for _, a := range left {
-		for _, b := range right {
-			o := arithmetic(operator, a, b, at)
-			joins := operator == "join" || operator == "+" && (a.kind == str || b.kind == str)
-			if joins && f.x.Spend(a.text.Size()+b.text.Size()+interpolate.ItemSize*(len(a.text)+len(b.text)), at) {
-				o = option{kind: str, text: slices.Concat(a.text, b.text)}
-			}
-			o.guarded = a.guarded || b.guarded
-			all = append(all, o)
-		}
-	}
-	return limited(all, at)
+	return interpolate.Placed(append(text, rest...), t.at)
 }
 
 var operations = map[string]func(x, y float64) float64{
-	"|":  func(x, y float64) float64 { return float64(int64(x) | int64(y)) },
 	"<<": func(x, y float64) float64 { return x * math.Pow(2, y) },
-	">>": func(x, y float64) float64 { return math.Floor(x / math.Pow(2, y)) },
 	"+":  func(x, y float64) float64 { return x + y },
 	"-":  func(x, y float64) float64 { return x - y },
 	"*":  func(x, y float64) float64 { return x * y },
 	"/":  func(x, y float64) float64 { return x / y },
 	"//": func(x, y float64) float64 { return math.Floor(x / y) },
-	"%":  func(x, y float64) float64 { return x - y*math.Floor(x/y) },
 	"**": math.Pow,
 }
 
-func arithmetic(operator string, a, b option, at value.Span) option {
-	if operations[operator] == nil || a.kind != integer && a.kind != float || b.kind != integer && b.kind != float {
-		return unknown(at)
-	}
-	x, _ := strconv.ParseFloat(a.text.String(), 64) // number wrote both
+func (f *folder) binary(t token, a, b folded) folded {
+	operator := t.text
+	x, _ := strconv.ParseFloat(a.text.String(), 64)
 	y, _ := strconv.ParseFloat(b.text.String(), 64)
-	if a.kind == float || b.kind == float || operator == "/" || operator == "**" && y < 0 {
-		return number(float, operations[operator](x, y), at)
+	switch {
+	case operator == "or" && a.kind == anything && a.text.Reason().Cause == value.Outside:
+		return f.borrow(b, value.Default, "") // the file is read as if it started with an empty environment
+	case operator == "+" && (a.kind == str || b.kind == str):
+		return folded{str, slices.Concat(a.text, b.text)}
+	case operator == "or" || a.kind != integer && a.kind != float || b.kind != integer && b.kind != float:
+		return f.unknown()
+	case a.kind == float || b.kind == float || operator == "/" || operator == "**" && y < 0:
+		return f.number(float, operations[operator](x, y), t.at)
 	}
-	return number(integer, operations[operator](x, y), at)
+	return f.number(integer, operations[operator](x, y), t.at)
 }
 
 // number knows only those that a float64 holds exactly, and that Python spells with no exponent.
-func number(k kind, n float64, at value.Span) option {
+func (f *folder) number(k kind, n float64, at value.Span) folded {
 	if size := math.Abs(n); n != 0 && !(1e-4 <= size && size < 1<<53) {
-		return unknown(at)
+		return f.unknown()
 	}
 	text := strconv.FormatFloat(n+0, 'f', -1, 64) // -0 + 0 is 0
 	if k == float && n == math.Trunc(n) {
 		text += ".0"
 	}
-	return option{kind: k, text: value.Computed(text, at)}
+	return folded{k, value.Computed(text, at)}
 }

@@ -11,148 +11,68 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
-// pass is a dict as a call gets it.
+// pass is a dict that becomes an environment.
 type pass struct {
-	label   string
-	at      value.Span
-	dict    *dict
-	block   *block
-	entries []entry
+	*dict
+	stores []*store // as they were then
+	callee string
+	at     value.Span
 }
 
-// start is a call that starts a process.
-type start struct {
-	pass
-	argv []value.Text // nil if it is not known
+func (r *reader) pass(d *dict, callee string, at value.Span) pass {
+	r.x.Spend(interpolate.ItemSize*len(d.stores), at)
+	for _, s := range d.stores {
+		s.reached = true
+		// Python itself takes only strings. Any other callee may spell the values first.
+		if s.kind != str && s.kind != anything && s.Path != fact.Guarded && (d == r.environ || startsProcess(callee)) {
+			r.x.Flaw(fact.Flaw{Kind: fact.NotString, At: s.At, Name: s.Name, Subject: string(s.kind)})
+		}
+	}
+	return pass{d, slices.Clone(d.stores), callee, at}
 }
 
-var starters = []string{
-	"subprocess.run", "subprocess.call", "subprocess.check_", "subprocess.Popen",
-	"os.system", "os.popen", "os.exec", "os.spawn", "os.posix_spawn", "asyncio.create_subprocess_",
-}
+var starters = strings.Fields(`subprocess.run subprocess.call subprocess.check_ subprocess.Popen
+	os.system os.popen os.exec os.spawn os.posix_spawn asyncio.create_subprocess_`)
 
 func startsProcess(path string) bool {
 	return slices.ContainsFunc(starters, func(head string) bool { return strings.HasPrefix(path, head) })
 }
 
+// start reads a call that starts a process, and gives a literal command to the shell's reader.
 func (r *reader) start(callee string, call token) {
-	items, env, command := split(call.inner, ","), r.environ, argument(call, 0, "args")
-	if len(command) == 1 {
-		if b := r.block.scope.lookup(command[0]); b != nil && b.count == 1 && len(b.values) == 1 && !b.escaped {
-			command = b.values[0] // nothing has changed the list
-		}
-	}
-	// The last argument of os.execve and its like is the environment.
-	if n := len(items) - 1; n > 0 && strings.HasPrefix(callee, "os.") && len(items[n]) == 1 {
-		if b := r.block.scope.lookup(items[n][0]); b != nil && b.dict != nil {
-			r.pass(b.dict, callee, call.at)
-			call.inner = items[0]
-		}
-	}
-	if own := r.unknownCall(callee, call); argument(call, -1, "env") != nil {
-		env = cmp.Or(own, &dict{})
+	env, command := cmp.Or(r.arguments(callee, call), r.environ), call.argument(0, "args")
+	if b := r.block.lookup(command.get(0)); len(command) == 1 && b.value != nil && b.uses == 1 {
+		command = b.value // nothing has changed the list
 	}
 	var argv []value.Text
 	switch {
 	case len(command) == 1 && command[0].opens("["):
-		for _, word := range split(command[0].inner, ",") {
+		for _, word := range command[0].inner.split(",") {
 			argv = append(argv, r.text(word, call.at).With(value.Quoted))
 		}
-	case argument(call, -1, "shell") != nil, callee == "os.system", callee == "os.popen":
+	case call.argument(-1, "shell") != nil, callee == "os.system", callee == "os.popen":
 		argv = container.Shell(r.text(command, call.at), call.at)
 	}
-	r.starts = append(r.starts, start{r.snapshot(env, callee, call.at), argv})
+	r.starts = append(r.starts, line{code{call}, r.block})
+	r.startsJob = argv == nil || r.follow(r.pass(env, callee, call.at), argv) || r.startsJob
 }
 
-// pass records that a call gets a dict, which may be nil, as its environment.
-func (r *reader) pass(d *dict, label string, at value.Span) {
-	if d == nil {
-		return
-	}
-	p := r.snapshot(d, label, at)
-	for _, e := range p.entries {
-		for _, s := range e.stores {
-			r.reach(s, startsProcess(label)) // any other callee may spell the values first
-		}
-	}
-	r.passes = append(r.passes, p)
-}
-
-func (r *reader) snapshot(d *dict, label string, at value.Span) pass {
-	p := pass{label: label, at: at, dict: d, block: r.block}
-	for _, e := range d.entries {
-		if e.stores != nil && r.x.Spend(interpolate.ItemSize*len(e.stores), at) {
-			p.entries = append(p.entries, e)
-		}
-	}
-	return p
-}
-
-// launch returns the environment of a pass, now that all is known of where its dicts go.
-func (r *reader) launch(p pass, role fact.Role) fact.Launch {
-	l := fact.Launch{Program: p.label, At: p.at, Role: role, Open: p.dict.open}
-	for _, e := range p.entries {
-		l.Env = append(l.Env, r.variable(e, p))
-	}
-	for _, e := range r.environ.entries { // a function that sets one may be called first
-		if _, has := l.Get(e.name); r.x.Spend(len(l.Env), p.at) && !has && e.stores != nil && e.block.scope.outer != nil {
-			e.removed = true
-			l.Env = append(l.Env, r.variable(e, p))
-		}
-	}
-	return l
-}
-
-func (r *reader) variable(e entry, p pass) fact.Variable {
-	at := e.stores[len(e.stores)-1].at
-	v := value.Value{MayBeUnset: !e.isSure(p.block), Why: value.Reason{Cause: value.Branch, At: at}}
-	for _, s := range e.stores {
-		v.Texts = append(v.Texts, s.texts(s.options)...)
-		v.MayBeUnset = v.MayBeUnset || s.guarded || s.missed || slices.ContainsFunc(s.options, option.isGuarded)
-		r.x.Spend(interpolate.ItemSize*len(s.options), at)
-		if s.missed {
-			v.Why = value.Reason{Cause: value.UsedElsewhere, At: s.at}
-		}
-		for _, d := range slices.Compact([]*dict{s.into, p.dict}) {
-			if d != r.environ && d.escaped != (value.Span{}) {
-				v.MayBeUnset, v.Why = true, value.Reason{Cause: value.ChangedDict, At: d.escaped}
-				// A function that gets a copy of os.environ most likely starts a process with it, so that draws no note.
-				if !d.inherits {
-					v.Texts = append(v.Texts, value.Unknown(v.Why))
-				}
-			}
-		}
-	}
-	return fact.Variable{Name: e.name, At: at, Value: v}
-}
-
-// jobBarriers are those that are worth a note for a variable of os.environ. A program may
-// well run ssh or sudo for a chore, and load the library itself.
-var jobBarriers = []fact.BarrierKind{fact.NewContainer, fact.OpenMPI, fact.AssumedOpenMPI}
-
-// follow gives the command of a call to the shell's reader, and reports whether it may be more than a tool.
-func (r *reader) follow(s start) bool {
-	if s.argv == nil {
-		return true
-	}
+// follow reports whether a command may be more than a tool.
+func (r *reader) follow(p pass, argv []value.Text) bool {
 	var env interpolate.Env
-	for _, v := range r.launch(s.pass, fact.Job).Env {
-		text, resolved := v.Value.Resolved()
-		if !resolved {
-			text = value.Unknown(value.Reason{Cause: value.NotFollowed, At: v.At})
-		}
-		env.Set(interpolate.Entry{Name: v.Name, At: v.At, Text: text})
+	for _, s := range p.stores {
+		env.Set(interpolate.Entry{Name: s.Name, At: s.At, Text: s.Value.Texts[0]})
 	}
 	x := r.x
 	before, step := x.Facts, container.Begin(x.Recorder)
-	container.Launch(x, fact.Launch{Program: s.label, At: s.at, Role: fact.Job}, &env, s.argv)
-	job := slices.ContainsFunc(step.Launches(), func(l fact.Launch) bool { return len(l.Via) > 0 && l.Role != fact.Helper })
+	container.Launch(x, fact.Launch{Program: p.callee, At: p.at, Role: fact.Job}, &env, argv)
+	isLaunched := slices.ContainsFunc(step.Launches(), func(l fact.Launch) bool { return len(l.Via) > 0 })
 	unused, losses := step.Unused(fact.Helper), slices.Clone(x.Losses[len(before.Losses):])
 	x.Losses, x.Gaps = before.Losses, before.Gaps
 	for _, e := range unused {
-		x.Lose(e, fact.Barrier{Kind: fact.OwnShell, At: s.at})
+		x.Lose(e, fact.Barrier{Kind: fact.OwnShell, At: p.at})
 	}
-	for _, l := range losses {
+	for _, l := range losses { // a program may well run ssh or sudo for a chore, and load the library itself
 		if slices.Contains(jobBarriers, l.Barrier.Kind) && l.Perhaps == (value.Reason{}) {
 			l.Perhaps = value.Reason{Cause: value.UsedElsewhere, At: l.At}
 			x.Losses = append(x.Losses, l)
@@ -167,5 +87,85 @@ func (r *reader) follow(s start) bool {
 	if len(assigned) == len(unused) { // the launch of the dict stands for it
 		x.Launches = before.Launches
 	}
-	return job || slices.ContainsFunc(s.argv, func(word value.Text) bool { return !word.Known() })
+	return isLaunched || !value.Concat(argv, "").Known()
+}
+
+var jobBarriers = []fact.BarrierKind{fact.NewContainer, fact.OpenMPI, fact.AssumedOpenMPI}
+
+// finish records the facts that depend on the whole file. Own is os.environ as the file leaves it.
+func (r *reader) finish(own pass) {
+	for _, s := range r.stores {
+		r.record(s)
+		if barrier, missed := r.barrierOf(s); missed {
+			s.Value.MayBeUnset, s.Value.Why = true, value.Reason{Cause: value.UsedElsewhere, At: s.At}
+			r.x.MayLose(interpolate.Entry{Name: s.Name, At: s.At, Text: s.Value.Texts[0]}, barrier)
+		}
+	}
+	for _, p := range r.passes {
+		r.x.Launches = append(r.x.Launches, r.launch(p))
+	}
+	if l := r.launch(own); l.Env != nil {
+		r.x.Launches = append(r.x.Launches, l)
+	} else if len(r.x.Launches) == 0 { // it stands for the file, which may set something in a way that is not followed
+		l.Role = fact.End
+		r.x.Launches = append(r.x.Launches, l)
+	}
+	slices.SortStableFunc(r.x.Launches, func(a, b fact.Launch) int { return a.At.Start - b.At.Start })
+}
+
+func (r *reader) record(s *store) {
+	switch table := s.into != nil && !s.into.inherits; {
+	case s.Path == fact.Guarded, s.reached && table && s.into.hasEscaped():
+		s.Path = fact.Guarded
+	case s.literal && s.into == r.environ:
+		s.Path = fact.Straight
+	case s.reached, s.into == r.environ:
+		s.Path = fact.Indirect
+	case table && s.into.consulted: // the program picks values from it, and may well convert them
+		s.Path = fact.Doubtful
+	case table && s.literal && r.x.Mentions(s.At): // the scanner tells a table of settings from one of other things
+		return
+	}
+	a := s.Assignment
+	a.Value.MayBeUnset = false
+	r.x.Assign(a)
+}
+
+// barrierOf returns what seems to keep a value from every process. That is never sure: another
+// module may import a copy, and the program may load the library itself.
+func (r *reader) barrierOf(s *store) (fact.Barrier, bool) {
+	if s.into != r.environ || !r.startsJob {
+		isCopy := s.into != nil && s.into != r.environ && s.into.inherits
+		return fact.Barrier{Kind: fact.UnpassedCopy, At: s.At}, isCopy && !s.reached && !s.into.hasEscaped() && !s.block.inLoop
+	}
+	// Only within one function, and outside loops, is the order known.
+	mayFollow := func(start line) bool {
+		return start.block.scope != s.block.scope || start.code[0].at.Start > s.At.Start || start.block.inLoop && s.block.inLoop
+	}
+	first, last := r.starts[0], r.starts[len(r.starts)-1]
+	return fact.Barrier{Kind: fact.AfterTheStart, At: last.code[0].at}, !mayFollow(first) && !mayFollow(last)
+}
+
+// launch returns the environment of a pass, now that all is known of where its dicts go.
+func (r *reader) launch(p pass) fact.Launch {
+	l := fact.Launch{Program: p.callee, At: p.at, Role: fact.Job, Open: p.open}
+	for _, s := range r.environ.stores { // a function that sets one may be called first
+		if r.x.Spend(len(p.stores), p.at) && s.block.outer != nil && !slices.Contains(p.stores, s) {
+			p.stores = append(p.stores, s)
+		}
+	}
+	for _, s := range p.stores {
+		v, _ := l.Get(s.Name)
+		v.Name, v.At, v.Value.Why, v.Value.Texts = s.Name, s.At, s.Value.Why, append(v.Value.Texts, s.Value.Texts...)
+		v.Value.MayBeUnset = v.Value.MayBeUnset || s.Value.MayBeUnset || p.unsure || s.Path == fact.Guarded
+		for _, d := range slices.Compact([]*dict{s.into, p.dict}) {
+			if d != r.environ && d.hasEscaped() {
+				v.Value.Texts = append(v.Value.Texts, value.Unknown(value.Reason{Cause: value.ChangedDict, At: d.escaped}))
+			}
+		}
+		if r.x.Spend(interpolate.ItemSize+len(l.Env), p.at) {
+			l.Set(v)
+		}
+	}
+	return l
 }

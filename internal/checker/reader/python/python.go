@@ -2,7 +2,7 @@
 //
 // It is no interpreter: it takes no branch, runs no loop and calls no function. It goes once through the
 // tokens of each logical line, the module's first and then those of each function, and looks for what is done
-// to dicts. A value is worked out only when a setting is given it, from literals and from the file's constants.
+// to dicts. A value is worked out from literals, and from names that are assigned once.
 //
 // What is not followed is never taken for harmless. A dict that gets to such code has escaped, and
 // its values are unresolved. A string that gets there is left unclaimed, for the scanner to judge.
@@ -11,7 +11,8 @@
 package python
 
 import (
-	"cmp"
+	"slices"
+	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/interpolate"
@@ -21,211 +22,198 @@ import (
 // Read is the [fact.Reader] of Python. It gives a launch for the program's own environment, and
 // one for each dict that is passed as env=.
 func Read(recorder *fact.Recorder, f *fact.File) error {
-	x, start := interpolate.New(recorder), interpolate.Start(f)
-	r := &reader{x: x, stored: map[string]bool{}, items: map[value.Span]*dict{}}
-	r.outline = readOutline(&lexer{x: x, rest: f.Text, here: start})
-	r.environ = &dict{inherits: true, scope: r.scopes[0], at: start}
+	start := interpolate.Start(f)
+	r := &reader{x: interpolate.New(recorder), outline: outline{tested: map[string]bool{}}, stored: map[string]bool{}}
+	r.environ = &dict{inherits: true, block: r.readLines(&lexer{x: r.x, rest: f.Text, here: start})}
 	for _, s := range r.scopes {
-		for _, l := range s.lines {
-			r.block, r.sole = l.block, value.Span{}
-			r.line(l)
+		for _, r.line = range s.lines {
+			r.statement(r.code)
 		}
 	}
-	r.finish()
-	return x.Err()
+	r.finish(r.pass(r.environ, "os.environ", start))
+	return r.x.Err()
 }
 
 type reader struct {
 	x *interpolate.Expander
-	*outline
-	block *block     // of the line in hand
-	sole  value.Span // the arguments of the call that is all of that line, if it is one
+	outline
+	line // the one in hand
 
-	environ *dict // os.environ
-	stores  []*store
-	stored  map[string]bool      // each key of any dict
-	items   map[value.Span]*dict // the dict of each call of items, by its parentheses
-	passes  []pass
-	starts  []start
+	environ   *dict // os.environ
+	stores    []*store
+	stored    map[string]bool // each key of any dict
+	passes    []pass          // as env=
+	starts    []line          // the calls that start a process
+	startsJob bool            // one of them may be more than a tool
 }
 
-func (r *reader) line(l line) {
-	first, rest := l.tokens[0], l.tokens[1:]
-	switch i := assignmentIn(l.tokens); {
-	case first.is("import", "from"):
-	case first.is("del"):
-		for _, target := range split(rest, ",") {
-			if n := len(target) - 1; target[n].opens("[") {
-				r.remove(r.read(target[:n]), target[n].inner, target[n].at)
-			}
+// object is what an expression stands for, as far as that matters.
+type object struct {
+	*dict
+	path string // the dotted name of what was imported or is built in
+}
+
+func (r *reader) statement(c code) {
+	last := c[len(c)-1]
+	switch targets, rest := c.assignment(); {
+	case c[0].is("del") && last.opens("[") && !c.has(","):
+		if d := r.read(c[1 : len(c)-1]).dict; d != nil {
+			r.method(d, "pop", last)
 		}
-	case first.is("assert"):
-		condition, message, _ := cut(rest, ",")
+	case c[0].is("assert"):
+		condition, message, _ := c.cut(",")
 		r.read(condition)
-		r.message(message)
-	case first.is("raise") && len(rest) > 0:
-		r.message(rest[len(rest)-1].inner)
-	case i > 0 && !l.header:
-		r.assign(l.tokens[:i], l.tokens[i], l.tokens[i+1:])
-	case len(rest) == 0 && isPlainString(l.tokens): // a docstring
-		r.x.Claim(first.at, fact.Comment)
+		r.look(message)
+	case c[0].is("raise"):
+		r.look(last.inner)
+	case len(c) == 1 && last.kind == literal: // a docstring
+		r.x.Claim(last.at, fact.Comment)
+	case targets != nil:
+		r.assign(targets, rest[0], rest[1:])
 	default:
-		if find(l.tokens, keywords...) < 0 {
-			r.sole = l.tokens[len(rest)].at
-		}
-		r.read(l.tokens)
+		r.read(c)
 	}
 }
 
-func (r *reader) assign(left []token, operator token, right []token) {
-	if operator.is("|=") {
-		r.update(r.read(left), right)
+func (r *reader) assign(targets code, operator token, content code) {
+	if b := r.block.lookup(targets.get(0)); len(targets) == 1 && b.value != nil {
+		b.object = r.read(content)
 		return
 	}
-	if b := r.block.scope.lookup(left[0]); b != nil && b.count == 1 && (len(left) == 1 || left[1].is(":")) {
-		b.dict = r.read(right)
-		if path, _ := r.path(right); showsText(path) { // so do the methods of a logger or a parser
-			b.path = path
-		}
-		return
+	r.read(content).escape(operator.at)
+	if !operator.is("=") || targets.has(",") {
+		content = nil
 	}
-	r.read(right).escape(operator.at)
-	targets := split(left, "=")
-	if !operator.is("=") || find(left, ",") >= 0 {
-		targets, right = split(left, "=", ","), nil
-	}
-	for _, target := range targets {
+	for _, target := range targets.split("=", ",") {
 		if n := len(target) - 1; target[n].opens("[") {
-			r.set(r.read(target[:n]), target[n].inner, right, target[n].at, len(targets) == 1)
+			r.set(r.read(target[:n]).dict, target[n].inner, content, target[n].at, !targets.has("="))
+		} else if operator.is("|=") {
+			r.setUnknown(r.read(target).dict, nil, operator.at)
 		}
 	}
 }
 
-// read goes through any code. If that is a dict and no more, it returns the dict.
-func (r *reader) read(tokens []token) *dict {
-	loops := find(tokens, "for") >= 0
-	for rest := tokens; len(rest) > 0 && r.x.Err() == nil; {
-		before := token{text: "call", at: rest[0].at}
-		if n := len(tokens) - len(rest); n > 0 {
-			before = tokens[n-1]
+// read goes through any code. If that is one operand, it returns its object. Any other dict in it escapes.
+func (r *reader) read(c code) object {
+	for rest := c; len(rest) > 0 && r.x.Err() == nil; {
+		first, before := rest[0], c.get(len(c)-len(rest)-1)
+		if first.isString() && rest.get(1).is("in", "not") { // it is only looked for
+			r.x.Claim(first.at, fact.Reads)
 		}
-		isSought := rest[0].kind == literal && len(rest) > 1 && rest[1].is("in", "not")
-		if isSought || before.is("in") && !loops && rest[0].kind == group {
-			r.message(rest[:1]) // it is only compared
-			rest = rest[1:]
-			continue
-		}
-		whole := len(rest) == len(tokens)
-		var d *dict
-		d, rest = r.primary(before, rest)
-		for d != nil && len(rest) > 1 && rest[0].is("|") {
-			d = r.copyOf(d, rest[0].at)
-			right, _, _ := cut(rest[1:], "|")
-			r.update(d, right)
-			rest = rest[1+len(right):]
-		}
-		switch {
-		case d == nil:
-		case whole && len(rest) == 0:
-			return d
-		case before.is("in"):
-			d.consulted = true
+		var o object
+		switch o, rest = r.operand(first, rest[1:]); {
+		case first.at == c[0].at && len(rest) == 0:
+			return o
+		case o.dict != nil && before.is("in"):
+			o.consulted = true
 		default:
-			d.escape(before.at)
+			o.escape(first.at)
 		}
 	}
-	return nil
+	return object{}
 }
 
-// primary reads the first token, with the subscripts and methods that a dict has after it.
-func (r *reader) primary(before token, tokens []token) (d *dict, rest []token) {
-	t, rest := tokens[0], tokens[1:]
-	switch path, after := r.path(tokens); {
+// operand reads a token, with the attributes, subscripts and calls that follow it.
+func (r *reader) operand(t token, rest code) (object, code) {
+	var o object
+	switch {
 	case t.isDisplay():
-		d = &dict{at: t.at, scope: r.block.scope}
-		r.fill(d, t)
-	case t.opens("("):
-		r.unknownCall(before.text, t)
-	case !t.isName() || before.is("."):
-		r.read(t.inner).escape(t.at)
-	case path == "os.environ":
-		d, rest = r.environ, after
-	case path != "" && len(after) > 0 && after[0].opens("("):
-		d, rest = r.call(path, after[0]), after[1:]
-		if showsText(path) && len(rest) > 2 && rest[0].is(".") { // as in logging.getLogger().info(text)
-			d, rest = r.call(path+"."+rest[1].text, rest[2]), rest[3:]
+		o.dict = r.fill(&dict{block: r.block}, t)
+	case t.isName():
+		b := r.block.lookup(t)
+		o, b.uses = b.object, b.uses+1
+		if b.value.isLiteral() && r.x.Mentions(t.at) { // a constant with a setting's name may be converted first
+			r.x.Claim(t.at, fact.Reads)
+			r.x.Record(interpolate.Entry{Name: t.text, At: b.at, Text: r.text(b.value, b.at)}, fact.Doubtful)
 		}
-	case before.is("for") || len(rest) > 0 && (rest[0].is("in", "not") || rest[0].is(":") && r.isLookup(rest[1:])):
-		r.key(tokens[:1])
+	case t.kind == symbol:
+		return o, rest
 	default:
-		if b := r.block.scope.lookup(t); b != nil {
-			d, b.escaped = b.dict, true
-		}
+		r.read(t.inner).escape(t.at)
 	}
-	for d != nil {
-		switch {
-		case len(rest) > 0 && rest[0].opens("["):
-			r.get(d, rest[0].inner)
-			d, rest = nil, rest[1:]
-		case len(rest) > 2 && rest[0].is(".") && rest[2].opens("("):
-			d, rest = r.method(d, rest[1].text, rest[2]), rest[3:]
+	for name := t.text; r.x.Spend(len(o.path), t.at); rest = rest[1:] {
+		if o.path == "os.environ" {
+			o.dict = r.environ
+		}
+		switch next := rest.get(0); {
+		case o.dict != nil && next.is(".") && rest.get(2).opens("("):
+			o, rest = object{dict: r.method(o.dict, rest[1].text, rest[2])}, rest[2:]
+		case o.dict != nil && next.opens("["):
+			o = object{dict: r.method(o.dict, "get", next)}
+		case next.is(".") && len(rest) > 1:
+			o.escape(next.at)
+			name, rest = rest[1].text, rest[1:]
+			o = object{path: o.path + "." + name}
+		case next.kind == group:
+			o = r.call(o.path, name, next)
 		default:
-			return d, rest
+			return o, rest
 		}
 	}
-	return nil, rest
+	return object{}, nil
 }
 
-// path returns the dotted name of what some tokens start with, if that was imported or is built in.
-func (r *reader) path(tokens []token) (path string, rest []token) {
-	return r.pathIn(r.block.scope, tokens)
-}
-
-func (r *reader) pathIn(s *scope, tokens []token) (path string, rest []token) {
-	if len(tokens) == 0 || !tokens[0].isName() {
-		return "", nil
-	}
-	path, rest = cmp.Or(r.imports[tokens[0].text], tokens[0].text), tokens[1:]
-	if b := s.lookup(tokens[0]); b != nil {
-		path = b.path
-	}
-	const longest = 50 // no path that matters is longer
-	for path != "" && path != "os.environ" && len(path) < longest && len(rest) > 1 && rest[0].is(".") {
-		path, rest = path+"."+rest[1].text, rest[2:]
-	}
-	return path, rest
-}
-
-// isLookup reports whether some tokens start with os.environ[key], which gives no value of the file's own.
-func (r *reader) isLookup(tokens []token) bool {
-	path, rest := r.path(tokens)
-	return path == "os.environ" && len(rest) > 0 && rest[0].opens("[") && (len(rest) == 1 || rest[1].is("for"))
-}
-
-// key reads code whose strings are only looked up, compared or shown.
-func (r *reader) key(tokens []token) {
-	if len(tokens) != 1 || !tokens[0].isName() {
-		r.read(tokens)
-	} else if b := r.block.scope.lookup(tokens[0]); b != nil {
-		b.isKey = true
-	}
-}
-
-// message reads what is only compared, or shown to a person.
-func (r *reader) message(tokens []token) {
-	for _, part := range split(tokens, ",", "=", ":", "%", "+") {
-		if part[0].kind == group && len(part) == 1 && find(part[0].inner, "for") < 0 {
-			r.message(part[0].inner)
-			continue
+// look reads code that is only looked up, or shown to a person.
+func (r *reader) look(c code) {
+	for _, part := range c.split(",", "=", "%", "+") {
+		for ; part.get(0).isString(); part = part[1:] {
+			r.x.Claim(part[0].at, fact.Reads)
 		}
-		for ; len(part) > 0 && part[0].kind == literal; part = part[1:] {
-			for _, t := range part[0].inner {
-				r.key(t.inner)
-				if t.kind == stretch {
-					r.x.Claim(t.at, fact.Reads)
-				}
+		if len(part) > 1 || part.get(0).kind == group {
+			r.read(part)
+		}
+	}
+}
+
+// showing functions only look at their arguments, or show them to a person.
+var showing = strings.Fields("print len isinstance sorted sys.exit warnings.warn pprint.pprint json.dumps")
+
+// call reads that of a function, whose name is the last part of its path.
+func (r *reader) call(path, name string, call token) object {
+	file := call.argument(-1, "file")
+	switch {
+	case path == "dict", path == "copy.copy", path == "copy.deepcopy":
+		return object{dict: r.fill(&dict{block: r.block}, call)}
+	case path == "os.getenv", path == "os.putenv", path == "os.unsetenv":
+		r.method(r.environ, name, call)
+	case path == "dotenv.load_dotenv":
+		why := value.Reason{Cause: value.UnreadFile, Subject: "the file that load_dotenv opens", At: call.at}
+		r.environ.open = r.x.Gap(fact.NamedFile, call.at, why)
+	case slices.Contains(showing, path) && (file == nil || strings.HasPrefix(file.spelling(), "sys.std")):
+		r.look(call.inner)
+	case strings.HasPrefix(path, "logging."):
+		r.look(call.inner)
+		return object{path: "logging"} // the methods of a logger show text too
+	case strings.HasPrefix(path, "argparse."):
+		r.look(call.argument(-1, "help"))
+		r.look(call.argument(-1, "description"))
+		r.look(call.argument(-1, "epilog"))
+		r.arguments(name, call)
+		return object{path: "argparse"}
+	case startsProcess(path):
+		r.start(path, call)
+	default:
+		r.arguments(name, call)
+	}
+	return object{}
+}
+
+// arguments reads those of a function which is not followed. Only what it gets as env= is taken for an environment.
+func (r *reader) arguments(callee string, call token) (env *dict) {
+	for _, item := range call.inner.split(",") {
+		switch keyword, content := item.keyword(); {
+		case item[0].is("**"): // the callee gets a copy
+			r.read(item[1:])
+		case keyword.get(0).text == "env":
+			if env = r.read(content).dict; env != nil {
+				r.passes = append(r.passes, r.pass(env, callee, call.at))
+			}
+		default:
+			r.read(content).escape(call.at)
+			if keyword != nil {
+				r.set(nil, keyword, content, call.at, false)
 			}
 		}
-		r.key(part)
 	}
+	return env
 }

@@ -37,18 +37,17 @@ func read(t *testing.T, text string) *fact.Facts {
 var resolved = cases([][2]string{
 	{`FUEL = "8G"  # FUEL = "1"`, "8G"},
 	{`FUEL = str(3 * 1024**3)`, "3221225472"},
-	{`FUEL = str(1 << 30 | 2 ** 2 ** 3 - -7 // 2)`, "1073742084"},
-	{`FUEL = str(int(1.5 * 0x400) + 1_0 % 3 - -2**2)`, "1541"},
+	{`FUEL = str(1 << 2 ** 2 ** 3 // 16 - 7 - 2)`, "128"},
+	{`FUEL = str(int(1.5 * 0x400) + 1_0 // (1 - 4))`, "1532"},
 	{`FUEL = str(8 / 2) + str(4e9)`, "4.04000000000.0"},
-	{`FUEL = r"\t" '\x41\'' """G"""`, `\tA'G`},
+	{`x = '\'"'; FUEL = r"t" f'' """'G"""`, `t'G`},
 	{"FUEL = \\\n  ('1'\n  # c\n  '2')", "12"},
-	{"N: int = 4 * 2\nFUEL = f'{N}G{{}}'", "8G{}"},
+	{"N: int = 4 * 2\nFUEL = f'{N}G'", "8G"},
 	{"K = 'CAR_'; V = 'g'\nos.environ[K + 'FU' 'EL'] = V", "g"},
 	{`FUEL = os.environ.get("X", "4")`, "4"},
 	{`FUEL = os.getenv("X") or "5"`, "5"},
 	{`os.environ.update({"A": "1"}, CAR_FUEL="2")`, "2"},
 	{"d = dict(CAR_FUEL='3')\nprint(d, len(d), d.items())\nos.environ.update(d)", "3"},
-	{"n = 3\nos.environ |= {'CAR_FUEL': str(n)}", "3"},
 	{"from os import (environ as e, sep)\ne['CAR_FUEL'] = '6'", "6"},
 	{"import sys, os as x\nx.putenv('CAR_FUEL', '7')", "7"},
 	{"N = '1'\ndef f(N):\n\tN = '2'\nFUEL = N", "1"},
@@ -94,30 +93,32 @@ var outcomes = cases([][2]string{
 	{"FUEL = str(2**64)", "job FUEL=?@1"},
 	{"N = 4\nN *= 2\nFUEL = str(N)", "job FUEL=?@3"},
 	{"N = '1'\nx = [N for N in 'ab']\nFUEL = N", "job FUEL=?@3"},
-	{"FUEL = '1'; os.environ.setdefault('CAR_FUEL', '2')", "job FUEL=1|2@1"},
+	{"FUEL = '1'; os.environ.setdefault('CAR_FUEL', '2')", "job FUEL=1|2|-@1"},
 	{"FUEL = f'{os.environ[\"RANK\"]:#x}'", "job FUEL=?@1"},
 	{`FUEL = f'{3:>10}G'`, "job FUEL=?G@1"},
 	{"FUEL = '1' if c else '2'", "job FUEL=1|2@1"},
-	{"FUEL = '1'\nif c:\n  FUEL = '2'\nelse: FUEL = '3'", "job FUEL=1|2|3@4"},
-	{"n = 1\ntry:\n  n = 2\nfinally: pass\nFUEL = f'{n}G'", "job FUEL=1G|2G|-@5"},
-	{"for n in [1, 2]:\n  FUEL = str(n)", "job FUEL=1|2|-@2"},
-	{"def f(n='1'):\n  FUEL = n\nFUEL = '2'", "job FUEL=2|?@2"},
+	{"FUEL = '1'\nif c:\n  FUEL = '2'\nelse: FUEL = '3'", "job FUEL=1|2|3|-@4"},
+	{"n = 1\ntry:\n  n = 2\nfinally: pass\nFUEL = f'{n}G'", "job FUEL=?G@5"},
+	{"for n in [1, 2]:\n  FUEL = str(n)", "job FUEL=?|-@2"},
+	{"def f(n='1'):\n  FUEL = n\nFUEL = '2'", "job FUEL=2|?|-@2"},
 	{"def f():\n  global n\n  n = '1'\nn = '2'\nFUEL = n", "job FUEL=?@5"},
 	{"n = 1\nwhile c:\n  FUEL = str(n)\n  n *= 2", "job FUEL=?|-@3"},
 	{"N = 4\ndef f():\n  FUEL = str(N)", "job FUEL=4|-@3"},
 	{"c and os.putenv('CAR_FUEL', '1')", "job FUEL=1|-@1"},
-	{"FUEL = '1'\ndel FUEL", "end"},
+	{"FUEL = '1'\ndel FUEL", "job FUEL=1|-@1"},
 	{"FUEL = '1'\nif c: os.environ.pop('CAR_FUEL')", "job FUEL=1|-@1"},
 	{"FUEL = '1'\nos.environ[k] = v", "job open FUEL=1|-@1"},
 	{"FUEL = '1'\nos.environ[f'OTHER_{k}'] = v", "job FUEL=1@1"},
 	{"old = os.getenv('CAR_FUEL')\nFUEL = old", "job FUEL=?@2"},
+	{`FUEL = "\x38"`, "job FUEL=?@1"},
+	{"FUEL = None", "job FUEL=?@1"},
 	{"FUEL = 4", "job FUEL=4@1; not string FUEL@1"},
 	{"os.environ.update({\n'CAR_TURBO': True})", "job TURBO=True@2; not string TURBO@2"},
 	{"os.environ['CAR_DORS'] = f()", "job DORS=?@1"},
 	{"FUEL = '1'\nsubprocess.run(c, env=dict(os.environ, CAR_FUEL='2'))", "job FUEL=1@1; job FUEL=2@2"},
 	{"e = {**os.environ, 'CAR_FUEL': '1'}\nrun(env=e)\ne['CAR_FUEL'] = '2'\nrun(env=e)", "job FUEL=1@1; job FUEL=2@3"},
-	{"for k, v in {'CAR_FUEL': '1'}.items():\n  os.environ.setdefault(k, v)", "job FUEL=1|-@1"},
-	{"os.environ[f'CAR_{k}'] = '1'", "end open; computed name @1"},
+	{"for k, v in {'CAR_FUEL': '1'}.items():\n  os.environ.setdefault(k, v)", "end open"},
+	{"os.environ[f'CAR_{k}'] = '1'", "end open"},
 	{"from dotenv import load_dotenv\nload_dotenv()", "end open; named file @2"},
 	{"def f(): FUEL = '1'\nf()\nrun(env=os.environ.copy())", "job FUEL=1|-@1; job FUEL=1|-@1"},
 
@@ -128,12 +129,10 @@ var outcomes = cases([][2]string{
 	{"FUEL = '1'\nc = ['docker', 'run', 'image']\nsubprocess.run(c)", "job FUEL=1@1; container FUEL@1"},
 	{"FUEL = '1'\nc = ['docker', 'run', 'image']\nc.insert(2, options)\nsubprocess.run(c)", "job FUEL=1@1"},
 	{"FUEL = '1'\nsubprocess.run(['ssh', host, './clean'])", "job FUEL=1@1"},
-	{copied + run, "program FUEL=1|-@2; unpassed copy FUEL@2"},
-	{copied + "train()", "program FUEL=1|-@2; unpassed copy FUEL@2"},
+	{copied + run, "end; unpassed copy FUEL@2"},
+	{copied + "train()", "end; unpassed copy FUEL@2"},
 	{copied + "subprocess.run(c, env=env)", "job FUEL=1@2"},
-	{copied + "os.execve(p, args, env)", "job FUEL=1@2"},
-	{copied + "launch(env)", "program FUEL=1|-@2"},
-	{copied, "program FUEL=1@2"},
+	{copied + "launch(env)", "end"},
 	{run + "FUEL = '1'", "job FUEL=1|-@2; after the start FUEL@2"},
 	{run + "FUEL = '1'\n" + run, "job FUEL=1@2"},
 	{"os.system('hostname')\nFUEL = '1'", "job FUEL=1@2"},
@@ -154,28 +153,25 @@ var places = cases([][2]string{
 	{"os.environ.setdefault('CAR_FUEL', '1').strip()", "indirect FUEL=1@1; assigns"},
 	{"n = '1'\nFUEL = n", "indirect FUEL=1@2; assigns"},
 	{"d = {'CAR_FUEL': '1'}\nos.environ.update(d)", "indirect FUEL=1@1; assigns"},
+	{"for k, v in {'CAR_FUEL': '1'}.items():\n  os.environ[k] = v", "doubtful FUEL=1@1; assigns"},
 	{"os.environ.update(d := {'CAR_FUEL': '1'})", "unclaimed"},
-	{"CAR_FUEL = '1'\nFUEL = CAR_FUEL", "indirect FUEL=1@2; reads assigns unclaimed"},
+	{"CAR_FUEL = '1'\nFUEL = CAR_FUEL", "doubtful FUEL=1@1; indirect FUEL=1@2; assigns assigns reads"},
 	{"self.env['CAR_FUEL'] = '1'", "unseen FUEL=1@1; assigns"},
 	{"init(runtime_env={'env_vars': {'CAR_FUEL': str(1 << 3)}})", "unseen FUEL=8@1; assigns"},
 	{"init(runtime_env={'env_vars': {'CAR_FUEL': '8'}})", "unclaimed"},
 	{"populate_env('CAR_FUEL', '8')", "unclaimed"},
-	{"K = 'CAR_FUEL'\nos.getenv(K)", "reads"},
 	{"K = 'CAR_FUEL'\nos.getenv(K)\nexecute(f'{K}={n} app')", "unclaimed"},
-	{"for k in ('CAR_FUEL', 'A'):\n  print(k, os.environ.get(k))", "reads"},
-	{"e = {k: os.environ[k] for k in ['CAR_FUEL'] if k in os.environ}", "reads"},
-	{"del FUEL; os.environ.pop('CAR_FUEL', None); n = os.environ.pop('CAR_FUEL')", "passes passes reads"},
+	{"del FUEL; os.environ.pop('CAR_FUEL', None); n = os.environ.pop('CAR_FUEL')", "reads reads reads"},
 	{"def f():\n  '''Run as\n  CAR_FUEL=x app'''", "comment"},
 	{"p = argparse.ArgumentParser()\np.add_argument('-s', help='as CAR_FUEL=x')", "reads"},
 	{"if 'CAR_FUEL' in env: raise Oops(f'CAR_FUEL=x is {x}')", "reads reads"},
-	{"if k in ('CAR_FUEL', 'A') or k in [run('CAR_FUEL=1 app')]: pass", "reads unclaimed"},
 	{"log = logging.getLogger()\nlog.info('CAR_FUEL=1'); execute('CAR_FUEL=x app')", "reads unclaimed"},
-	{"logging.getLogger().info('CAR_FUEL=x'); print({'CAR_FUEL': 'x'})", "reads reads"},
+	{"logging.getLogger().info('CAR_FUEL=x'); print('CAR_FUEL=%s' % x)", "reads reads"},
 	{"for k in ('CAR_FUEL', 'A'):\n  os.environ[k] = 'x'", "unclaimed"},
 	{"print('export CAR_FUEL=1', file=script)", "unclaimed"},
 	{"print(execute('CAR_FUEL=1 app'))", "unclaimed"},
 	{"n = 8\nos.system(f'CAR_FUEL={n}G ./app')", "indirect FUEL=8G@2; assigns"},
-	{"CAR_FUEL = '8G'\nconfigure(CAR_FUEL)", "doubtful FUEL=8G@1; reads unclaimed"},
+	{"CAR_FUEL = '8G'\nconfigure(CAR_FUEL)", "doubtful FUEL=8G@1; assigns reads"},
 	{"assert execute('CAR_FUEL=1 app') == 0, 'CAR_FUEL=1'", "unclaimed reads"},
 }...)
 
@@ -185,7 +181,7 @@ func TestPlaces(t *testing.T) { facttest.Run(t, Read, "a.py", facttest.Places, p
 func TestChangedDicts(t *testing.T) {
 	for _, change := range []string{
 		"f(c)", "f(x=c)", "f([c])", "self.tune(c)", "self.c = c", "c.popitem()", "u = c.update", "c[k] = '2'",
-		"c.update(other)", "c.pop(k)", "[c][0][k] = '2'", "(c if x else {})[k] = '2'", "f({'env': c})",
+		"c.update(other)", "[c][0][k] = '2'", "(c if x else {})[k] = '2'", "f({'env': c})",
 		"def g(): return c", "a, *b = c, 1, 2", "for d in (c, {}): d[k] = '2'", "t = T(c)\nc['CAR_FUEL'] = '1'\nt.run()",
 		"def g(): c['CAR_FUEL'] = '2'\nc['CAR_FUEL'] = '1'", "def g(): c[k] = '2'\nc['CAR_FUEL'] = '1'",
 	} {
@@ -196,23 +192,22 @@ func TestChangedDicts(t *testing.T) {
 }
 
 func TestRefusals(t *testing.T) {
-	doubling := "a0 = 'x'\n"
-	for i := range 24 {
-		doubling += fmt.Sprintf("a%d = a%d + a%d\n", i+1, i, i)
-	}
 	for text, want := range map[string]string{
 		"\nx = 'a\n":             "a string is never closed",
 		"f(\n\n":                 "a bracket is never closed",
-		"\n\x00":                 "NUL",
 		strings.Repeat("(", 999): "nesting",
-		doubling + "os.environ['CAR_FUEL'] = a24": "limit",
 	} {
 		_, err := facttest.Read(t, Read, textfile.File{Name: "a.py", Text: text})
 		require.ErrorContains(t, err, want)
 	}
 }
 
-func TestLongProgram(t *testing.T) {
+func TestLongPrograms(t *testing.T) {
+	doubling := "a0 = 'x'\n"
+	for i := range 40 {
+		doubling += fmt.Sprintf("a%d = a%d + a%d\n", i+1, i, i)
+	}
+	assert.False(t, read(t, doubling+"FUEL = a40").Assignments[0].Value.Checkable())
 	facts := read(t, strings.Repeat("if c:\n  FUEL = f()\nx = f(1)\n", 5000)+"FUEL = '2'")
 	assert.Equal(t, []string{"job FUEL=2@15001"}, facttest.Outcome(facts))
 }
