@@ -130,16 +130,18 @@ func (r *reader) add(d *dict, at value.Span, stores ...*store) {
 func (r *reader) set(d *dict, key, content code, at value.Span, alone bool) {
 	text := r.text(key, at)
 	name := text.String()
+	if !text.Known() {
+		r.read(key)
+		r.setUnknown(d, text, at)
+		return
+	}
 	if key.isLiteral() {
 		at = key[0].at
 	} else {
-		r.read(key)
+		r.look(key)
 	}
-	if !text.Known() {
-		r.setUnknown(d, text, at)
-	}
-	defer func() { r.stored[name] = true }()
-	if !text.Known() || !r.x.Follows(name) {
+	defer func() { r.stored[name] = true }() // its own earlier value is still the caller's
+	if !r.x.Follows(name) {
 		return
 	}
 	s := &store{into: d, block: r.block, literal: alone && content.isLiteral()}
@@ -161,15 +163,21 @@ func (r *reader) set(d *dict, key, content code, at value.Span, alone bool) {
 
 // give works out the value of a store, which may be "a if c else b".
 func (r *reader) give(s *store, content code) {
-	first, rest, conditional := content.cut("if")
-	alternatives := []code{first}
-	if _, second, _ := rest.cut("else"); conditional {
-		alternatives = append(alternatives, second)
+	alternatives, inner := []code{content}, content
+	if content.spelling() == "str(" {
+		inner = content[1].inner
+	}
+	if first, rest, conditional := inner.cut("if"); conditional {
+		_, second, _ := rest.cut("else")
+		alternatives = []code{first, second}
 	}
 	for _, c := range alternatives {
 		f := &folder{reader: r, at: s.At}
 		v := f.fold(c, r.block.scope)
-		s.Value.Texts, s.kind = append(s.Value.Texts, v.text), v.kind
+		s.Value.Texts = append(s.Value.Texts, v.text)
+		if len(alternatives) == 1 {
+			s.kind = v.kind
+		}
 		if f.guarded {
 			s.Path = fact.Guarded
 		}
@@ -178,10 +186,14 @@ func (r *reader) give(s *store, content code) {
 
 // setUnknown is a store under a key that is not known, or known only in part.
 func (r *reader) setUnknown(d *dict, key value.Text, at value.Span) {
-	if head, _, _ := strings.Cut(key.String(), value.Hole); d != nil && r.x.MayStartName(head) {
-		d.open, d.unsure = value.Reason{Cause: value.UnreadCode, At: at}, true
-		if !d.inherits && d.stores != nil { // the code may be converting the values of a table
-			d.escape(at)
-		}
+	head, _, _ := strings.Cut(key.String(), value.Hole)
+	if d == nil || !r.x.MayStartName(head) {
+		return
+	}
+	d.open, d.unsure = value.Reason{Cause: value.UnreadCode, At: at}, true
+	if d.inherits && head != "" {
+		r.x.Gap(fact.ComputedName, at, value.Reason{Cause: value.Expression, At: at})
+	} else if !d.inherits && d.stores != nil { // the code may be converting the values of a table
+		d.escape(at)
 	}
 }

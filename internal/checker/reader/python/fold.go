@@ -32,7 +32,7 @@ const maxSteps = 500 // for one value; they also end a name that is defined by i
 // folder works out the value of an expression, and changes nothing.
 type folder struct {
 	*reader
-	at      value.Span // of what needs the value
+	at      value.Span // of the code in hand
 	steps   int
 	guarded bool // a test may keep the value from getting here
 }
@@ -54,6 +54,9 @@ var levels = [][]string{
 
 func (f *folder) fold(c code, s *scope) folded {
 	f.steps++
+	if len(c) > 0 {
+		f.at = c[0].at
+	}
 	if len(c) == 0 || f.steps > maxSteps || !f.x.Spend(len(c), f.at) || c.has(levels[0]...) {
 		return f.unknown()
 	}

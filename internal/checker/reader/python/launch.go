@@ -63,14 +63,20 @@ func (r *reader) follow(p pass, argv []value.Text) bool {
 	for _, s := range p.stores {
 		env.Set(interpolate.Entry{Name: s.Name, At: s.At, Text: s.Value.Texts[0]})
 	}
-	x := r.x
-	before, step := x.Facts, container.Begin(x.Recorder)
+	x, before := r.x, r.x.Facts
 	container.Launch(x, fact.Launch{Program: p.callee, At: p.at, Role: fact.Job}, &env, argv)
-	isLaunched := slices.ContainsFunc(step.Launches(), func(l fact.Launch) bool { return len(l.Via) > 0 })
-	unused, losses := step.Unused(fact.Helper), slices.Clone(x.Losses[len(before.Losses):])
-	x.Losses, x.Gaps = before.Losses, before.Gaps
-	for _, e := range unused {
-		x.Lose(e, fact.Barrier{Kind: fact.OwnShell, At: p.at})
+	launches, losses := x.Launches[len(before.Launches):], slices.Clone(x.Losses[len(before.Losses):])
+	x.Launches, x.Losses, x.Gaps = before.Launches, before.Losses, before.Gaps
+	for i := len(before.Assignments); i < len(x.Assignments); i++ {
+		a := &x.Assignments[i]
+		if slices.ContainsFunc(launches, func(l fact.Launch) bool { _, gets := l.Get(a.Name); return gets }) {
+			x.Launches = append(before.Launches, launches...) // the launch of the dict does not stand for them
+		} else if a.Path == fact.Straight && len(losses) == 0 && a.Value.IsSet() {
+			x.Lose(interpolate.Entry{Name: a.Name, At: a.At, Text: a.Value.Texts[0]}, fact.Barrier{Kind: fact.OwnShell, At: p.at})
+		}
+		if a.Path == fact.Straight { // the string may serve more than this call
+			a.Path = fact.Indirect
+		}
 	}
 	for _, l := range losses { // a program may well run ssh or sudo for a chore, and load the library itself
 		if slices.Contains(jobBarriers, l.Barrier.Kind) && l.Perhaps == (value.Reason{}) {
@@ -78,22 +84,23 @@ func (r *reader) follow(p pass, argv []value.Text) bool {
 			x.Losses = append(x.Losses, l)
 		}
 	}
-	assigned := x.Assignments[len(before.Assignments):]
-	for i, a := range assigned {
-		if a.Path == fact.Straight { // the string may serve more than this call
-			assigned[i].Path = fact.Indirect
-		}
-	}
-	if len(assigned) == len(unused) { // the launch of the dict stands for it
-		x.Launches = before.Launches
-	}
-	return isLaunched || !value.Concat(argv, "").Known()
+	return !value.Concat(argv, "").Known() || slices.ContainsFunc(launches, func(l fact.Launch) bool { return l.Via != nil })
 }
 
 var jobBarriers = []fact.BarrierKind{fact.NewContainer, fact.OpenMPI, fact.AssumedOpenMPI}
 
 // finish records the facts that depend on the whole file. Own is os.environ as the file leaves it.
 func (r *reader) finish(own pass) {
+	for _, b := range r.constants {
+		if b.looked && b.uses == 0 { // it is only a key
+			r.x.Claim(b.value[0].at, fact.Reads)
+		}
+		if name := b.name; b.uses > 0 && r.stored[name.text] { // it is judged where it is stored
+			r.x.Claim(name.at, fact.Reads)
+		} else if b.uses > 0 { // what reads it may convert it, or hand it on
+			r.x.Record(interpolate.Entry{Name: name.text, At: name.at, Text: r.text(b.value, name.at)}, fact.Doubtful)
+		}
+	}
 	for _, s := range r.stores {
 		r.record(s)
 		if barrier, missed := r.barrierOf(s); missed {

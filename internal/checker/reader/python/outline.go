@@ -3,8 +3,6 @@ package python
 import (
 	"slices"
 	"strings"
-
-	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
 // block is a suite, or the body of the module or of a function.
@@ -30,9 +28,11 @@ type scope struct {
 type binding struct {
 	object
 	scope *scope
-	at    value.Span
+	name  token
 	value code // what it is assigned, if nothing else binds it
-	uses  int  // by the code that was read so far
+	// looked means that it is looked up or shown, and uses counts all else that is done with it.
+	looked bool
+	uses   int
 }
 
 // lookup returns the binding of a name in the innermost scope that has one. Any other name is taken for a builtin.
@@ -52,7 +52,7 @@ func (s *scope) bind(targets, content code) {
 			if s.names[name.text] != nil || len(targets) > 1 {
 				content = nil
 			}
-			s.names[name.text] = &binding{scope: s, at: name.at, value: content}
+			s.names[name.text] = &binding{scope: s, name: name, value: content}
 		} else if len(target) == 1 {
 			s.bind(name.inner, nil)
 		}

@@ -42,6 +42,7 @@ type reader struct {
 	environ   *dict // os.environ
 	stores    []*store
 	stored    map[string]bool // each key of any dict
+	constants []*binding      // those that are a string
 	passes    []pass          // as env=
 	starts    []line          // the calls that start a process
 	startsJob bool            // one of them may be more than a tool
@@ -78,6 +79,9 @@ func (r *reader) statement(c code) {
 func (r *reader) assign(targets code, operator token, content code) {
 	if b := r.block.lookup(targets.get(0)); len(targets) == 1 && b.value != nil {
 		b.object = r.read(content)
+		if content.isLiteral() {
+			r.constants = append(r.constants, b)
+		}
 		return
 	}
 	r.read(content).escape(operator.at)
@@ -95,10 +99,13 @@ func (r *reader) assign(targets code, operator token, content code) {
 
 // read goes through any code. If that is one operand, it returns its object. Any other dict in it escapes.
 func (r *reader) read(c code) object {
+	loops := c.has("for")
 	for rest := c; len(rest) > 0 && r.x.Err() == nil; {
 		first, before := rest[0], c.get(len(c)-len(rest)-1)
-		if first.isString() && rest.get(1).is("in", "not") { // it is only looked for
-			r.x.Claim(first.at, fact.Reads)
+		if first.isString() && rest.get(1).is("in", "not") || first.kind == group && before.is("in") && !loops {
+			r.look(rest[:1]) // it is only compared
+			rest = rest[1:]
+			continue
 		}
 		var o object
 		switch o, rest = r.operand(first, rest[1:]); {
@@ -122,10 +129,6 @@ func (r *reader) operand(t token, rest code) (object, code) {
 	case t.isName():
 		b := r.block.lookup(t)
 		o, b.uses = b.object, b.uses+1
-		if b.value.isLiteral() && r.x.Mentions(t.at) { // a constant with a setting's name may be converted first
-			r.x.Claim(t.at, fact.Reads)
-			r.x.Record(interpolate.Entry{Name: t.text, At: b.at, Text: r.text(b.value, b.at)}, fact.Doubtful)
-		}
 	case t.kind == symbol:
 		return o, rest
 	default:
@@ -155,11 +158,14 @@ func (r *reader) operand(t token, rest code) (object, code) {
 
 // look reads code that is only looked up, or shown to a person.
 func (r *reader) look(c code) {
-	for _, part := range c.split(",", "=", "%", "+") {
+	for _, part := range c.split(",", "=", ":", "%", "+") {
 		for ; part.get(0).isString(); part = part[1:] {
 			r.x.Claim(part[0].at, fact.Reads)
 		}
-		if len(part) > 1 || part.get(0).kind == group {
+		if len(part) == 1 && !part[0].inner.has("for") {
+			r.look(part[0].inner)
+			r.block.lookup(part[0]).looked = true
+		} else {
 			r.read(part)
 		}
 	}
