@@ -129,6 +129,10 @@ func (r *reader) operand(t token, rest code) (object, code) {
 	case t.isName():
 		b := r.block.lookup(t)
 		o, b.uses = b.object, b.uses+1
+	case t.kind == formatted: // any of its words may be a field
+		for word := range strings.FieldsFuncSeq(t.text, func(c rune) bool { return !isWord(byte(c)) }) {
+			r.block.lookup(token{text: word}).uses++
+		}
 	case t.kind == symbol:
 		return o, rest
 	default:

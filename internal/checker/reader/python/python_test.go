@@ -174,7 +174,7 @@ var places = cases([][2]string{
 	{"print('export CAR_FUEL=1', file=script)", "unclaimed"},
 	{"print(execute('CAR_FUEL=1 app'))", "unclaimed"},
 	{"n = 8\nos.system(f'CAR_FUEL={n}G ./app')", "indirect FUEL=8G@2; assigns"},
-	{"CAR_FUEL = '8G'\nconfigure(CAR_FUEL)", "doubtful FUEL=8G@1; reads unclaimed"},
+	{"CAR_FUEL = '8G'\nconfigure(CAR_FUEL)", "doubtful FUEL=8G@1; assigns unclaimed"},
 	{"assert execute('CAR_FUEL=1 app') == 0, 'CAR_FUEL=1'", "unclaimed reads"},
 }...)
 
