@@ -109,7 +109,7 @@ func Outcome(facts *fact.Facts) []string {
 		lines = append(lines, fmt.Sprintf("%s @%d", g.Kind, g.At.Line))
 	}
 	for _, f := range facts.Flaws {
-		lines = append(lines, fmt.Sprintf("%s %s@%d", f.Kind, short(f.Name), f.At.Line))
+		lines = append(lines, fmt.Sprintf("%s %s@%d", f.Kind.Name, short(f.Name), f.At.Line))
 	}
 	return lines
 }
