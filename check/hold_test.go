@@ -94,7 +94,7 @@ func TestPlainFilesAreFixedWithNoFlag(t *testing.T) {
 		{"map.yaml", "kind: ConfigMap\ndata:\n  ¤: 8G"}, {"args.yaml", "containers:\n- command: [bash, -c]\n  args:\n  - |\n    BAD\n    ./app"},
 		{"compose.yaml", "x-env: &env\n  ¤: ${¤:-8G}\nservices:\n  w:\n    environment:\n      <<: *env"},
 		{"b/compose.yml", "services:\n  w:\n    environment:\n    - ¤=8G"},
-		{".github/workflows/a.yml", "jobs:\n  a:\n    env:\n      ¤: 8G"},
+		{".github/workflows/a.yml", "jobs:\n  a:\n    steps: [run: ./app]\n    env:\n      ¤: 8G"},
 		{"Makefile", "export ¤ ?= 8G"}, {"a.mk", "run:\n\t@¤=8G ./app $(ARGS)"},
 		{"a.py", "import os\nif True:\n    os.environ['¤'] = '8G'  # heap"}, {"b.py", `import os; os.environ.setdefault("¤", "8G")`},
 		{"c.py", "import os\nos.environ.update({\n    'A': '1',\n    '¤': '8G',\n})"},
@@ -116,7 +116,7 @@ func TestALiteralThatMayServeElsewhereNeedsTheFlag(t *testing.T) {
 	for _, f := range [][2]string{
 		{"a.sh", "f ¤=8G"}, {"a.sh", "v=(¤=8G); env ${v[@]} ./app"}, {"a.sh", "mpirun ./app -x ¤=8G"}, {"a.sh", "cat >x <<E\nBAD\nE"},
 		{"a.py", `e = {"¤": "8G"}`}, {"a.py", `n = os.environ.setdefault("¤", "8G")`}, {"a.py", "f(\n  os.environ.setdefault('¤', '8G')\n)"},
-		{"a.py", "f('''\nos.environ['¤'] = '8G'\n''')"}, {"values.yaml", "env:\n  ¤: 8G"}, {"Makefile", "define X\n¤=8G\nendef"},
+		{"a.py", "f('''\nos.environ['¤'] = '8G'\n''')"}, {"Makefile", "define X\n¤=8G\nendef"},
 	} {
 		result, _ := run(t, tree(f[0], f[1]), check.Options{}, ".")
 		assert.Empty(t, result.Changes(), f[1])
@@ -129,12 +129,23 @@ func TestARecordIsNeverEdited(t *testing.T) {
 	for _, f := range [][2]string{
 		{"log.txt", "BAD"}, {"log.txt", "#!/bin/bash\nBAD"}, {"stdout", "BAD"}, {"job.sh.o12", "#!/bin/bash\nBAD"}, {"Makefile.log", "BAD"},
 		{"train.log.1", "BAD"}, {"run.json", `{"env": {"¤": "8G"}}`}, {"notes", "BAD"}, {"a.csv", "1,¤=8G"},
+		{"run-1/config.yaml", "env:\n  ¤: 8G"}, {"run-1/values.yaml", "env:\n- name: ¤\n  value: 8G"},
 		{"saved.env", "PATH=/bin\nHOME=/h\nPWD=/h\nSHLVL=1\n¤=8G\n_=/usr/bin/env\n"},
 		{"saved.sh", "declare -x HOME=\"/h\"\ndeclare -x ¤=\"8G\"\n"},
 	} {
 		result, found := run(t, tree(f[0], f[1]), check.Options{UnsafeFixes: true}, f[0])
 		assert.Contains(t, found, "misread", f)
 		assert.Empty(t, result.Changes(), f)
+	}
+}
+
+func TestOnlyAChartsOwnYAMLIsEdited(t *testing.T) {
+	for name, edits := range map[string]int{
+		"values.yaml": 1, "ci/big-values.yaml": 1, "templates/a.yaml": 1, "last-run.yaml": 0, "runs/7/values.yaml": 0,
+	} {
+		files := tree("chart/Chart.yaml", "name: c", "chart/"+name, "env:\n  ¤: 8G")
+		result, _ := run(t, files, check.Options{UnsafeFixes: true}, ".")
+		assert.Len(t, result.Changes(), edits, name)
 	}
 }
 

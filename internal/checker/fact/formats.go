@@ -6,11 +6,8 @@ const (
 	BuildStep     BarrierKind = "build step"      // the end of a RUN
 	BuildStage    BarrierKind = "build stage"     // the stage Who, from which the image does not start
 	ProjectFile   BarrierKind = "project file"    // Compose's .env, which only fills in references
-	NoEnvironment BarrierKind = "no environment"  // a place outside the environment of every service
 	NoContainer   BarrierKind = "no container"    // an env that is level with a pod's containers
 	UnusedStore   BarrierKind = "unused store"    // the ConfigMap or Secret Who, from which nothing takes it
-	Prefixed      BarrierKind = "prefixed"        // an envFrom that gives it the name Who
-	OptionalKey   BarrierKind = "optional key"    // the ConfigMap or Secret Who lacks an optional key
 	WorkflowStep  BarrierKind = "workflow step"   // the end of a step's shell
 	OwnShell      BarrierKind = "own shell"       // the end of the shell that a Python call starts
 	UnpassedCopy  BarrierKind = "unpassed copy"   // a copy of os.environ that no call gets
@@ -22,6 +19,7 @@ const (
 	ComputedName GapKind = "computed name"
 	UnknownBase  GapKind = "unknown base"  // of a Dockerfile's stage
 	UnknownLine  GapKind = "unknown line"  // of a .env file
+	BrokenValue  GapKind = "broken value"  // one with a quote or a reference that is not closed
 	ShellQuotes  GapKind = "shell quotes"  // a value in a .env file that Compose cannot read
 	AbsentStore  GapKind = "absent store"  // a ConfigMap or Secret of another file
 	Included     GapKind = "included"      // a file under Compose's include
@@ -35,7 +33,6 @@ var (
 	Retyped          = FlawKind{"retyped", Alters}           // Compose spells an unquoted number as Value
 	IdleReset        = FlawKind{"idle reset", Alters}        // a !reset that leaves the value at Related
 	Unquoted         = FlawKind{"unquoted", Fails}           // Kubernetes refuses a Subject: a number or a boolean
-	KeptReference    = FlawKind{"kept reference", Alters}    // $(Subject) stays as text
 	LackingKey       = FlawKind{"lacking key", Fails}        // the ConfigMap or Secret Subject lacks the key
 	ValueAndSource   = FlawKind{"value and source", Fails}   // an entry has both value and valueFrom
 	NotString        = FlawKind{"not string", Fails}         // Python refuses a Subject in an environment

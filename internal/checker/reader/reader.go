@@ -17,7 +17,6 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/captured"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/dockerfile"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/dotenv"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/helm"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/manifest"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/python"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/ranks"
@@ -100,7 +99,7 @@ func Read(text textfile.File, opts Options) (*fact.Facts, error) {
 		p.giveUp(f, gaveUp.Reason)
 	}
 	p.account()
-	helm.Read(p.Recorder, p.Files[0], text.Tree)
+	manifest.Finish(p.Recorder, p.Files[0], text.Tree)
 	return &p.Facts, nil
 }
 

@@ -8,8 +8,6 @@ const (
 	Unrendered    Cause = "unrendered"     // a template that is not YAML until it is rendered
 	NoGPU         Cause = "no GPU"         // a part of a job that asks for none, while another does
 	Stored        Cause = "stored"         // a Secret, a field of the pod, or the like: Subject says which
-	MissingKey    Cause = "missing key"    // a key that its ConfigMap lacks
-	Builder       Cause = "builder"        // $Subject, which the builder of an image or its base sets
 	BuildArgument Cause = "build argument" // an ARG with no default
 	ShellOnly     Cause = "shell only"     // a command or arithmetic in a .env file
 	Dialect       Cause = "dialect"        // Subject, which programs read differently

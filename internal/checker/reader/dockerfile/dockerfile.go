@@ -2,11 +2,13 @@
 package dockerfile
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/container"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/interpolate"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
@@ -16,39 +18,30 @@ import (
 func Read(r *fact.Recorder, f *fact.File) error {
 	global := &stage{label: "image", at: interpolate.Start(f)}
 	b := &build{
-		parser: parser{Cursor: interpolate.Source(f).Cursor(), x: interpolate.New(r), escape: escapeOf(f.Text)},
-		file:   f, global: global, stage: global, named: map[string]*stage{}, uses: map[string]use{},
+		Expander: interpolate.New(r), global: global, stage: global,
+		named: map[string]*stage{}, inImage: map[string]bool{}, inSetting: map[string]bool{},
 	}
-	for b.Rest() != "" && b.x.Err() == nil {
-		b.instruction(b.next())
+	for file := interpolate.Source(f).Cursor(); file.Rest() != "" && b.Err() == nil; {
+		b.instruction(b.next(file))
 	}
-	if len(b.stages) == 0 || len(global.env.All()) > 0 { // a fragment, with no FROM before it
+	if len(b.stages) == 0 || len(global.env) > 0 { // a fragment, with no FROM before it
 		b.stages = slices.Insert(b.stages, 0, global)
 	}
-	for _, s := range b.stages {
-		b.launch(s)
-	}
-	b.recordBuildOnly()
-	b.recordLeftInStages()
-	return b.x.Err()
+	b.launch()
+	b.recordBuildOnly(f)
+	return b.Err()
 }
 
 type build struct {
-	parser
-	file   *fact.File
+	*interpolate.Expander
 	global *stage // what precedes the first FROM
 	stage  *stage
 	stages []*stage
 	named  map[string]*stage
 	// args and exported hold what lasts only for the build: each ARG, and what a RUN sets in vain.
 	args, exported []interpolate.Entry
-	uses           map[string]use
-}
-
-// use is what the ENV instructions do with a name.
-type use struct {
-	inImage bool // one sets it, or refers to it
-	feeds   bool // that of a setting refers to it
+	// inImage has the names that an ENV sets or refers to, and inSetting those that the ENV of a setting refers to.
+	inImage, inSetting map[string]bool
 }
 
 type stage struct {
@@ -61,47 +54,42 @@ type stage struct {
 	open            value.Reason
 }
 
-func (b *build) instruction(in instruction) {
-	switch s := b.stage; in.keyword {
+func (b *build) instruction(keyword, text value.Text) {
+	switch s, at := b.stage, keyword.At(); strings.ToUpper(keyword.String()) {
 	case "FROM":
-		b.from(in)
+		b.from(wordsOf(text), at)
 	case "ARG":
-		b.arg(in)
+		b.arg(wordsOf(text))
 	case "ENV":
-		b.env(in)
+		b.env(text)
 	case "RUN":
-		b.run(in)
+		b.run(text, at)
 	case "CMD":
-		s.cmd, s.ownCmd = in.command(), true
+		s.cmd, s.ownCmd = commandOf(text, at), true
 	case "ENTRYPOINT":
-		s.entrypoint = in.command()
+		s.entrypoint = commandOf(text, at)
 		if !s.ownCmd {
 			s.cmd = command{}
 		}
 	case "LABEL", "MAINTAINER":
-		b.x.ClaimAll(in.text, fact.Reads)
+		b.ClaimAll(text, fact.Reads)
 	}
 }
 
-func (b *build) expand(t value.Text, of interpolate.Entry, lookup interpolate.Lookup) value.Text {
-	return b.x.Expand(t, interpolate.Scope{For: of, Lookup: lookup, Escape: b.escape})
-}
-
-func (b *build) from(in instruction) {
-	words := b.words(in.text)
+func (b *build) from(words []value.Text, at value.Span) {
 	if len(words) == 0 {
-		b.x.Fail(value.Syntax, "FROM names no image", in.at)
+		b.Fail(value.Syntax, "FROM names no image", at)
 		return
 	}
-	image := b.expand(words[0], interpolate.Entry{}, b.global.scope.Lookup)
-	s := &stage{label: "stage " + strconv.Itoa(len(b.stages)), at: in.at}
-	s.scope.Set(fromBuilder("PATH", in.at))
+	image := b.Expand(interpolate.Entry{Text: words[0]}, syntax, b.global.scope.Lookup).Text
+	s := &stage{label: "stage " + strconv.Itoa(len(b.stages)), at: at}
 	if base := b.named[strings.ToLower(image.String())]; base != nil {
-		s.env, s.scope, s.entrypoint, s.cmd, s.open = base.env.Clone(), base.scope.Clone(), base.entrypoint, base.cmd, base.open
-		s.scope.Set(s.env.All()...) // the image's own values are set again
-		b.x.Spend(interpolate.ItemSize*2*len(s.scope.All()), in.at)
+		s.env, s.scope = maps.Clone(base.env), maps.Clone(base.scope)
+		s.entrypoint, s.cmd, s.open = base.entrypoint, base.cmd, base.open
+		maps.Copy(s.scope, s.env) // the image's own values are set again
+		b.Spend(interpolate.ItemSize*2*len(s.scope), at)
 	} else if !image.Known() && len(b.named) > 0 {
-		s.open = b.x.Gap(fact.UnknownBase, in.at, image.Reason())
+		s.open = b.Gap(fact.UnknownBase, at, image.Reason())
 	}
 	if len(words) == 3 && strings.EqualFold(words[1].String(), "AS") {
 		s.label = "stage " + words[2].String()
@@ -110,30 +98,17 @@ func (b *build) from(in instruction) {
 	b.stage, b.stages = s, append(b.stages, s)
 }
 
-// builderArgs are those that the builder gives a value.
-var builderArgs = []string{
-	"TARGETPLATFORM", "TARGETOS", "TARGETARCH", "TARGETVARIANT", "TARGETSTAGE",
-	"BUILDPLATFORM", "BUILDOS", "BUILDARCH", "BUILDVARIANT",
-}
-
-func fromBuilder(name string, at value.Span) interpolate.Entry {
-	return interpolate.Entry{Name: name, At: at, Text: value.Unknown(value.Reason{Cause: value.Builder, Subject: name, At: at})}
-}
-
-func (b *build) arg(in instruction) {
-	for _, word := range b.words(in.text) {
+func (b *build) arg(words []value.Text) {
+	for _, word := range words {
 		name, text, assigned := word.Cut("=")
-		e := interpolate.Entry{Name: name.String(), At: name.At()}
-		switch global, declared := b.global.scope.Get(e.Name); {
+		e := b.Expand(interpolate.Named(name, text), syntax, b.stage.scope.Lookup)
+		switch global, declared := b.global.scope[e.Name]; {
 		case assigned:
-			e.Text = interpolate.Placed(b.expand(text, e, b.stage.scope.Lookup), word.At())
 			b.stage.scope.Set(e)
 			b.args = append(b.args, e)
 		case declared:
 			b.stage.scope.Set(global)
-			b.x.Claim(e.At, fact.PassesOn)
-		case slices.Contains(builderArgs, e.Name):
-			b.stage.scope.Set(fromBuilder(e.Name, e.At))
+			b.Claim(e.At, fact.PassesOn)
 		default:
 			e.Text = value.Unknown(value.Reason{Cause: value.BuildArgument, At: e.At})
 			b.args = append(b.args, e)
@@ -141,52 +116,113 @@ func (b *build) arg(in instruction) {
 	}
 }
 
-func (b *build) env(in instruction) {
-	words := b.words(in.text)
+func (b *build) env(line value.Text) {
+	words := wordsOf(line)
 	var entries []interpolate.Entry
-	for _, word := range words {
+	for i, word := range words {
 		name, text, assigned := word.Cut("=")
-		if !assigned && (len(words) == 1 || word[0] != words[0][0]) {
-			b.x.Fail(value.Syntax, "ENV needs NAME=value, but has a word without =", word.At())
+		if !assigned && (i > 0 || len(words) == 1) {
+			b.Fail(value.Syntax, "ENV needs NAME=value, but has a word without =", word.At())
 			return
 		}
 		if !assigned { // ENV NAME the rest of the line
-			entries = b.entry(name, in.text.From(name.Size()).TrimLeft(blanks))
+			entries = b.entry(name, line.From(name.Size()).TrimLeft(blanks))
 			break
 		}
 		entries = append(entries, b.entry(name, text)...)
 	}
-	// References see the values from before the instruction.
-	b.stage.env.Set(entries...)
-	b.stage.scope.Set(entries...)
-	for _, e := range entries {
-		b.x.Record(e, fact.Straight)
-		b.use(e.Name, use{inImage: e.Text.Known()})
+	for _, e := range entries { // only now, since references see the values from before the instruction
+		b.stage.env.Set(e)
+		b.stage.scope.Set(e)
+		b.Record(e, fact.Straight)
+		b.inImage[e.Name] = b.inImage[e.Name] || e.Text.Known()
 	}
-}
-
-func (b *build) use(name string, u use) {
-	b.uses[name] = use{inImage: b.uses[name].inImage || u.inImage, feeds: b.uses[name].feeds || u.feeds}
 }
 
 // entry returns the variable that an ENV sets, unless its name is not known.
 func (b *build) entry(written, text value.Text) []interpolate.Entry {
-	name := b.expand(written, interpolate.Entry{}, b.stage.scope.Lookup)
+	name := b.Expand(interpolate.Entry{Text: written}, syntax, b.stage.scope.Lookup).Text
 	if !name.Known() {
-		b.stage.open = b.x.Gap(fact.ComputedName, written.At(), name.Reason())
+		b.stage.open = b.Gap(fact.ComputedName, written.At(), name.Reason())
 		return nil
 	}
-	e := interpolate.Entry{Name: name.String(), At: written.At()}
-	setting := b.x.IsSetting(e.Name)
-	text = b.expand(text, e, func(name string) (value.Text, bool) {
-		seen, set := b.stage.scope.Get(name)
-		b.use(name, use{inImage: set, feeds: set && setting})
-		// In BuildKit, which Docker uses, an ARG replaces an earlier ENV. In Buildah the ENV stays.
-		if kept, has := b.stage.env.Get(name); has && setting && !kept.Text.Equal(seen.Text) {
-			b.x.Flaw(fact.Flaw{Kind: fact.BuilderDependent, At: e.At, Name: e.Name, Subject: name, Related: seen.At})
+	e := interpolate.Named(written, text)
+	e.Name = name.String()
+	return []interpolate.Entry{b.Expand(e, syntax, func(name string) (value.Text, bool) {
+		seen, set := b.stage.scope[name]
+		b.inImage[name] = b.inImage[name] || set
+		if set && b.IsSetting(e.Name) {
+			b.inSetting[name] = true
+			// In BuildKit, which Docker uses, an ARG replaces an earlier ENV. In Buildah the ENV stays.
+			if kept, has := b.stage.env[name]; has && !kept.Text.Equal(seen.Text) {
+				b.Flaw(fact.Flaw{Kind: fact.BuilderDependent, At: e.At, Name: e.Name, Subject: name, Related: seen.At})
+			}
 		}
 		return seen.Text, set
-	})
-	e.Text = interpolate.Placed(text, e.At)
-	return []interpolate.Entry{e}
+	})}
+}
+
+// run checks the settings that a step of the build gives its own commands, none of which is the image's job.
+func (b *build) run(text value.Text, at value.Span) {
+	if before := b.Facts; b.HasMention(text) {
+		container.Launch(b.Expander, fact.Launch{At: at, Role: fact.Job}, b.stage.scope, commandOf(text, at).argv)
+		b.exported = append(b.exported, container.Unused(before, b.Facts)...)
+		b.Launches, b.Losses, b.Gaps = before.Launches, before.Losses, before.Gaps
+	}
+}
+
+// launch launches each stage, and finds the settings that only a stage of the build has. One
+// with a command is taken for an image of its own, which --target picks.
+func (b *build) launch() {
+	accounted := interpolate.Env{}
+	for _, s := range b.stages {
+		argv := s.entrypoint.argv
+		if !s.entrypoint.shellForm { // the shell form ignores CMD
+			argv = slices.Concat(argv, s.cmd.argv)
+		}
+		own := fact.Launch{Program: s.label, At: s.at, Role: fact.Helper, Open: s.open}
+		if s == b.stage {
+			own.Role = fact.Job
+		}
+		if s == b.stage || len(argv) > 0 {
+			maps.Copy(accounted, s.env)
+		}
+		container.Launch(b.Expander, own, s.env, argv)
+	}
+	for _, s := range b.stages {
+		for _, v := range s.env.Variables() {
+			if _, is := accounted[v.Name]; !is && b.stage.open == (value.Reason{}) {
+				accounted.Set(s.env[v.Name]) // later stages may inherit it
+				b.MayLose(s.env[v.Name], fact.Barrier{Kind: fact.BuildStage, Who: s.label, At: s.at})
+			}
+		}
+	}
+}
+
+// recordBuildOnly accounts for each ARG, and for what a RUN exports.
+func (b *build) recordBuildOnly(f *fact.File) {
+	referenced := map[string]bool{}
+	for _, m := range f.Mentions {
+		if strings.HasSuffix(strings.TrimSuffix(f.Text[:m.Start], "{"), "$") {
+			referenced[f.Text[m.Start:m.End]] = true
+		}
+	}
+	for _, e := range b.args {
+		switch _, inLast := b.stage.env[e.Name]; {
+		case !b.IsSetting(e.Name) && (referenced[e.Name] || b.inImage[e.Name]):
+			b.Claim(e.At, fact.Reads) // a variable of the build's own, whose name is merely like a setting's
+		case b.inSetting[e.Name], inLast && !e.Text.Known():
+			b.Claim(e.At, fact.PassesOn) // its value is checked as that of the ENV
+		default:
+			b.Record(e, fact.Straight)
+			if !b.inImage[e.Name] {
+				b.Lose(e, fact.Barrier{Kind: fact.BuildArg, At: e.At})
+			}
+		}
+	}
+	for _, e := range b.exported {
+		if !b.inImage[e.Name] {
+			b.Lose(e, fact.Barrier{Kind: fact.BuildStep, At: e.At})
+		}
+	}
 }

@@ -1,74 +1,52 @@
 package dockerfile
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/container"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/interpolate"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
 const blanks = " \t"
 
-// instruction is one line, with its continuations joined.
-type instruction struct {
-	keyword  string // in upper case
-	at       value.Span
-	text     value.Text // what follows the keyword and its options
-	heredocs []heredoc
+// syntax is that of a word, which is much like a shell's.
+var syntax = interpolate.Syntax{
+	interpolate.Escape(`\`), interpolate.Quote("'"), interpolate.Reference,
+	interpolate.Quote(`"`, interpolate.Reference,
+		interpolate.Sequence(`\"`, `"`), interpolate.Sequence(`\$`, "$"), interpolate.Sequence(`\\`, `\`)),
 }
 
-// heredoc is a here-document. Each part has its line end.
-type heredoc struct{ body, closing value.Text }
-
-// parser cuts a file into instructions.
-type parser struct {
-	*value.Cursor
-	x      *interpolate.Expander
-	escape byte
-}
-
-// escapeOf reads the parser directives, which end at the first line that is none.
-func escapeOf(text string) byte {
-	for line := range strings.Lines(text) {
-		switch key, setting, _ := strings.Cut(strings.Join(strings.Fields(strings.ToLower(line)), ""), "="); {
-		case key == "#escape" && setting == "`":
-			return '`'
-		case key != "#syntax" && key != "#check":
-			return '\\'
-		}
-	}
-	return '\\'
-}
-
-// next returns an instruction, whose keyword is empty at the end of the file.
-func (p *parser) next() instruction {
-	c := p.joined().Trim(blanks).Cursor()
-	keyword := c.Until(blanks)
-	c.While(blanks)
-	for strings.HasPrefix(c.Rest(), "--") { // --platform, --mount and the like
+// next takes an instruction. Its text is what follows the keyword and its options, such as --mount.
+func (b *build) next(file *value.Cursor) (keyword, text value.Text) {
+	c := b.joined(file).Trim(blanks).Cursor()
+	keyword = c.Until(blanks)
+	for c.While(blanks); strings.HasPrefix(c.Rest(), "--"); c.While(blanks) {
 		c.Until(blanks)
-		c.While(blanks)
 	}
-	in := instruction{keyword: strings.ToUpper(keyword.String()), at: keyword.At(), text: c.Take(len(c.Rest()))}
-	if slices.Contains([]string{"RUN", "COPY", "ADD", "ONBUILD"}, in.keyword) && strings.Contains(in.text.String(), "<<") {
-		in.heredocs = p.heredocs(in)
+	text = c.Take(len(c.Rest()))
+	if slices.Contains([]string{"RUN", "COPY", "ADD", "ONBUILD"}, strings.ToUpper(keyword.String())) {
+		text = b.withHeredocs(text, file)
 	}
-	return in
+	return keyword, text
 }
 
 // joined takes a line and those that continue it. Comments and empty lines may stand among them.
-func (p *parser) joined() value.Text {
-	var joined value.Text
-	for p.Rest() != "" {
-		line := p.Until("\n").TrimRight(blanks)
-		p.Accept("\n")
+func (b *build) joined(file *value.Cursor) (joined value.Text) {
+	for file.Rest() != "" {
+		line := file.Until("\n").TrimRight(blanks)
+		file.Accept("\n")
 		switch s := strings.TrimLeft(line.String(), blanks); {
 		case s == "":
 		case s[0] == '#':
-			p.x.ClaimAll(line, fact.Comment)
-		case s[len(s)-1] == p.escape:
+			b.ClaimAll(line, fact.Comment)
+			if strings.EqualFold(strings.ReplaceAll(s, " ", ""), "#escape=`") {
+				b.Fail(value.Dialect, "` for its escape", line.At())
+			}
+		case strings.HasSuffix(s, `\`):
 			joined = append(joined, line.Slice(0, line.Size()-1)...)
 		default:
 			return append(joined, line...)
@@ -78,33 +56,55 @@ func (p *parser) joined() value.Text {
 }
 
 // words splits a text at the blanks outside quotes, and keeps the quotes.
-func (p *parser) words(t value.Text) []value.Text {
-	return t.SplitQuoted(blanks, value.Quoting{Quotes: `"'`, Escape: p.escape, Marks: value.Keep})
+func wordsOf(t value.Text) []value.Text {
+	return t.SplitQuoted(blanks, value.Quoting{Quotes: `"'`, Escape: '\\', Marks: value.Keep})
 }
 
-func (p *parser) heredocs(in instruction) []heredoc {
-	var all []heredoc
-	for _, word := range p.words(in.text) {
+// withHeredocs takes the here-documents of a line, and returns the script that a shell would get.
+func (b *build) withHeredocs(line value.Text, file *value.Cursor) value.Text {
+	script, words := line, wordsOf(line)
+	for _, word := range words {
 		end, opens := strings.CutPrefix(strings.TrimLeft(word.String(), "0123456789"), "<<")
 		end, indented := strings.CutPrefix(end, "-")
 		end = strings.Trim(end, `"'`)
 		if !opens || end == "" || strings.Contains(end, "<") {
 			continue
 		}
-		size, closed := 0, false
-		for line := range strings.Lines(p.Rest()) {
-			content := strings.TrimSuffix(line, "\n")
-			closed = content == end || indented && strings.TrimLeft(content, "\t") == end
-			if closed {
-				all = append(all, heredoc{body: p.Take(size), closing: p.Take(len(line))})
-				break
+		for closed := false; !closed; {
+			if file.Rest() == "" {
+				b.Fail(value.Syntax, "a here-document is not closed", word.At())
+				return nil
 			}
-			size += len(line)
-		}
-		if !closed {
-			p.x.Fail(value.Syntax, "a here-document is not closed", in.at)
-			return nil
+			next := file.Until("\n")
+			closed = next.String() == end || indented && strings.TrimLeft(next.String(), "\t") == end
+			file.Accept("\n")
+			if closed && len(words) == 1 { // the document is itself the script
+				return script.From(line.Size())
+			}
+			script = append(append(script, value.Computed("\n", word.At())...), next...)
 		}
 	}
-	return all
+	return script
+}
+
+// command is that of a CMD, an ENTRYPOINT or a RUN.
+type command struct {
+	argv      []value.Text
+	shellForm bool
+}
+
+func commandOf(text value.Text, at value.Span) (c command) {
+	var words []string
+	if s := text.String(); !strings.HasPrefix(s, "[") || json.Unmarshal([]byte(s), &words) != nil {
+		return command{argv: container.Shell(text, at), shellForm: true}
+	}
+	sources := text.Slice(1, text.Size()-1).SplitQuoted(", \t", value.Quoting{Quotes: `"`, Escape: '\\', Marks: value.Keep})
+	for i, word := range words[:min(len(words), len(sources))] {
+		if source := sources[i].Unquoted(); len(source) == 1 {
+			c.argv = append(c.argv, value.AlignEscaped(word, source[0].S, source[0].At))
+		} else { // it is empty, or continued on another line
+			c.argv = append(c.argv, value.Align(word, "", sources[i].At()))
+		}
+	}
+	return c
 }

@@ -19,7 +19,8 @@ var outcomes = []facttest.Case{
 	{"several lines", "CAR_A=\"x\nB=1\"\nCAR_C=2", "program A=x\nB=1@1 C=2@3"},
 	{"references", "A=4\nCAR_B=${A}G$A$$", "program B=4G4$@2"},
 	{"operators", "E=\nCAR_A=${X:-${Y-4}}\nCAR_B=${E-1}${E:-2}${E+3}${E:+4}${X+5}", "program A=4@2 B=23@3"},
-	{"unknown", "A=$X\nCAR_B=${A:-1}\nCAR_C=${X:?}\nCAR_D=${X%a}\nCAR_E=${X", "program B=?@2 C=?@3 D=?@4 E=?@5"},
+	{"unknown", "A=$X\nCAR_B=${A:-1}\nCAR_C=${X:?}\nCAR_D=${X%a}\nCAR_E=${X", "program B=?@2 C=?@3 D=?@4 E=?@5; broken value @5"},
+	{"an open quote", "CAR_A=\"x\nCAR_B=2", "program A=?@1 B=2@2; broken value @1"},
 	{"for a shell", "CAR_A=$(nproc)\nCAR_B=`nproc`\nCAR_C=$((1<<30))\nCAR_D='1'2", "program A=?@1 B=?@2 C=?@3 D=?@4"},
 	{"other lines", "source other.env\nsetenv CAR_A 1", "program open; unknown line @1"},
 	{"a shell's quotes", `CAR_A='a'\''b'` + "\n" + `CAR_B='a\'` + "\nCAR_C='c'",
@@ -40,8 +41,6 @@ func TestPlaces(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	for _, c := range [][2]string{
-		{"A=1\nB=\"x\nC=2", "never closed"},
-		{"\n\x00", "NUL"},
 		{"A=x\n" + strings.Repeat("A=$A$A\n", 99), "expand"},
 		{"A=" + strings.Repeat("${X:-", 999) + strings.Repeat("}", 999), "levels"},
 	} {

@@ -2,14 +2,14 @@ package manifest
 
 import (
 	"cmp"
+	"errors"
+	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
-
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/container"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/dotenv"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/interpolate"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
@@ -22,91 +22,80 @@ var (
 	}
 )
 
+var composeSyntax = interpolate.Syntax{template, interpolate.Sequence("$$", "$"), interpolate.Reference}
+
+// compose is a project: a file, with those that it extends or is merged with.
 type compose struct {
-	*source
-	project   project
-	documents []*node                    // of this file, and of those that it extends or is merged with
-	extended  map[string]*node           // the first document of each other file
-	services  map[*node]map[string]*node // of each document
-	// merged holds each service as the documents so far leave it, and names their order.
-	merged map[string]*service
-	names  []*node
+	*interpolate.Expander
+	start value.Span // of the file
+	// dotenv is the .env beside the file, which serves only to fill in references.
+	dotenv     dotenv.Parser
+	referenced map[string]bool
+	files      map[string][]*node // the documents of each other file
+	isEnvFile  bool               // a service has .env for an env_file too
 }
 
-func newCompose(s *source) *compose {
-	return &compose{
-		source: s, project: project{referenced: map[string]bool{}},
-		extended: map[string]*node{}, services: map[*node]map[string]*node{}, merged: map[string]*service{},
-	}
-}
-
-// document merges the services of a document into those of the earlier ones.
-func (c *compose) document(n *node) {
-	if c.documents == nil {
-		c.readProject(n.at)
-	}
-	c.documents = append(c.documents, n)
-	for _, include := range n.get("include").items {
-		name := cmp.Or(include.String(), include.get("path").String(), "list")
-		c.Gaps = append(c.Gaps, fact.Gap{Kind: fact.Included, At: include.at, Why: unread(name, include.at), Incomplete: true})
-	}
-	if takesBack(n.get("services")) {
-		c.merged, c.names = map[string]*service{}, nil
-	}
-	for _, f := range attribute(n, "services").fields {
-		name := f.key.String()
-		earlier, known := c.merged[name]
-		if !known {
-			c.names = append(c.names, f.key)
+// readCompose launches the services of a file.
+func readCompose(x *interpolate.Expander, documents []*node) {
+	c := &compose{Expander: x, dotenv: dotenv.Parser{Compose: true}, referenced: map[string]bool{}, files: map[string][]*node{}}
+	start := documents[0].at
+	c.start = start
+	var assigned []interpolate.Entry
+	if c.Tree.Exists(start.File) { // standard input has no folder
+		var err error
+		if assigned, err = c.envFile(&c.dotenv, beside(start, ".env")); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			c.unread(fact.NamedFile, ".env", start)
 		}
-		if f.value.tag() == resetTag {
-			c.merged[name] = nil
-			continue
-		}
-		s := c.resolve(n, f.value, 0)
-		if earlier != nil && c.Spend(earlier.size(), f.key.at) {
-			s = c.cleared(*earlier, f.value).under(s)
-		}
-		c.merged[name] = &s
 	}
-}
-
-func unread(name string, at value.Span) value.Reason {
-	return value.Reason{Cause: value.UnreadFile, Subject: value.Shown(name), At: at}
-}
-
-// finish launches the services, and accounts for the values that none of them gets.
-func (c *compose) finish() {
-	if c.documents == nil {
-		return
-	}
-	start := c.documents[0].at
+	c.record(documents)
 	var open value.Reason
 	for _, name := range c.laterFiles(start) {
-		documents, err := c.open(beside(start, name))
-		if err != nil {
-			open = c.Gap(fact.NamedFile, start, unread(name, start))
-		}
-		for _, n := range documents {
-			c.document(n)
+		later := c.open(beside(start, name))
+		documents = append(documents, later...)
+		if later == nil {
+			open = c.unread(fact.NamedFile, name, start)
 		}
 	}
-	for _, name := range c.names {
-		if s := c.merged[name.String()]; s != nil {
-			s.open = cmp.Or(s.open, open)
-			c.launch(name, *s)
+	for _, s := range c.merge(documents) {
+		s.open = cmp.Or(s.open, open)
+		c.launch(s)
+	}
+	c.recordDotenv(assigned)
+}
+
+func (c *compose) lookup(name string) (value.Text, bool) {
+	c.referenced[name] = true
+	return c.dotenv.Env.Lookup(name)
+}
+
+func (c *compose) expand(t value.Text) value.Text {
+	return c.Expand(interpolate.Entry{Text: t}, composeSyntax, c.lookup).Text
+}
+
+func (c *compose) unread(kind fact.GapKind, name string, at value.Span) value.Reason {
+	return c.Gap(kind, at, value.Reason{Cause: value.UnreadFile, Subject: value.Shown(name), At: at})
+}
+
+// recordDotenv accounts for the variables of .env.
+func (c *compose) recordDotenv(assigned []interpolate.Entry) {
+	for _, e := range assigned {
+		if c.referenced[e.Name] && !c.IsSetting(e.Name) {
+			c.Claim(e.At, fact.Reads) // the project's own, whose name is merely like a setting's
+			continue
+		}
+		c.Record(e, fact.Straight)
+		if !c.isEnvFile && !c.referenced[e.Name] && c.dotenv.Env[e.Name].At == e.At {
+			c.Lose(e, fact.Barrier{Kind: fact.ProjectFile, At: e.At})
 		}
 	}
-	c.recordPlaces()
-	c.recordProject()
 }
 
 // laterFiles returns the files that Compose merges into the one at a place when it is given
 // no -f: the rest of a COMPOSE_FILE that starts with that one, or else the override file.
 func (c *compose) laterFiles(at value.Span) []string {
-	if list, set := c.project.lookup("COMPOSE_FILE"); set {
-		if names := strings.Split(list.String(), ":"); list.Known() && beside(at, names[0]) == filepath.Clean(at.File) {
-			return names[1:min(len(names), maxExtends)]
+	if list, set := c.lookup("COMPOSE_FILE"); set {
+		if names := strings.Split(list.String(), ":"); beside(at, names[0]) == filepath.Clean(at.File) {
+			return names[1:min(len(names), maxLayers)]
 		}
 		return nil
 	}
@@ -115,16 +104,20 @@ func (c *compose) laterFiles(at value.Span) []string {
 	if main < 0 || override < 0 || defaultFiles[main] != filepath.Base(at.File) {
 		return nil
 	}
-	return []string{overrideFiles[override]}
+	return overrideFiles[override : override+1]
 }
 
-// open returns the documents of another file.
-func (c *compose) open(path string) ([]*node, error) {
-	f, err := c.Open(path)
-	if err != nil {
-		return nil, err
+// open returns the documents of another file, or nil if it cannot be read.
+func (c *compose) open(path string) []*node {
+	documents, known := c.files[path]
+	if !known {
+		if f, err := c.Open(path); err == nil {
+			documents, _ = parse(f) // its reason is told when that file is checked
+		}
+		c.files[path] = documents
+		c.record(documents)
 	}
-	return c.parse(f)
+	return documents
 }
 
 func beside(at value.Span, path string) string {
@@ -134,53 +127,49 @@ func beside(at value.Span, path string) string {
 	return filepath.Join(filepath.Dir(at.File), path)
 }
 
-// path returns that of the file which a scalar names, and whether it is known.
-func (c *compose) path(n *node) (string, bool) {
-	text := c.expand(n.text())
-	return beside(n.at, text.String()), text.Known()
-}
-
-// expand fills in the references of a text.
-func (c *compose) expand(t value.Text) value.Text {
-	return c.expandEntry(interpolate.Entry{Text: t}).Text
-}
-
-func (c *compose) expandEntry(e interpolate.Entry) interpolate.Entry {
-	e.Text = c.untemplated(c.Expand(e.Text, interpolate.Scope{For: e, Lookup: c.project.lookup}))
-	return e
-}
-
-func (c *compose) launch(name *node, s service) {
-	env, open := c.fromFiles(s)
-	env.Set(s.environment...)
-	own := fact.Launch{Program: "service " + name.String(), At: name.at, Role: fact.Helper, Open: cmp.Or(s.open, open)}
-	own.Sealed = s.hasImage
-	if c.enabled(s) {
-		own.Role = fact.Job
+// envFile adds a file to those that a parser has read, and returns its assignments.
+func (c *compose) envFile(p *dotenv.Parser, path string) ([]interpolate.Entry, error) {
+	f, err := c.Open(path)
+	if err != nil {
+		return nil, err
 	}
-	container.Launch(c.Expander, own, &env, append(c.argv(s.entrypoint), c.argv(s.command)...))
+	if f.IsBinary() {
+		return nil, errors.ErrUnsupported
+	}
+	c.Spend(interpolate.ItemSize+2*len(f.Text), interpolate.Start(f)) // each service reads the file anew
+	return p.Parse(c.Expander, f), nil
 }
 
-// enabled reports whether a service starts when no profile is named on the command line.
-func (c *compose) enabled(s service) bool {
-	list, _ := c.project.lookup("COMPOSE_PROFILES")
-	active := strings.FieldsFunc(list.String(), func(r rune) bool { return r == ',' || r == ' ' })
-	return len(s.profiles) == 0 || slices.Contains(active, "*") || slices.ContainsFunc(s.profiles, func(n *node) bool {
-		return slices.Contains(active, c.expand(n.text()).String())
-	})
-}
-
-// argv returns the words of a command. Compose splits a string as a shell would, but runs none.
-func (c *compose) argv(n *node) []value.Text {
-	if n == nil {
-		return nil
+// fromFiles returns the variables of a service's env_file, and why there may be more. A reference in
+// such a file is to the project's variable, or else to the service's own, and only then to one of the files.
+func (c *compose) fromFiles(items []*node, own interpolate.Env) (interpolate.Env, value.Reason) {
+	p := dotenv.Parser{Compose: true, Outer: func(name string) (value.Text, bool) {
+		if text, set := c.lookup(name); set {
+			return text, true
+		}
+		return own.Lookup(name)
+	}}
+	read := map[string]bool{} // of a file that is listed twice, the first place counts
+	for _, item := range items {
+		name := item
+		if item.fields != nil {
+			name = item.get("path")
+		}
+		path := beside(item.at, c.expand(name.text()).String())
+		if read[path] {
+			continue
+		}
+		read[path], p.Raw = true, item.get("format").Value == "raw"
+		c.isEnvFile = c.isEnvFile || path == beside(c.start, ".env")
+		assigned, err := c.envFile(&p, path)
+		for _, e := range assigned {
+			c.Record(e, fact.Straight)
+		}
+		if errors.Is(err, fs.ErrNotExist) && item.get("required").Value == "false" {
+			p.Open = value.Reason{Cause: value.UnreadFile, Subject: value.Shown(name.String()), At: item.at}
+		} else if err != nil {
+			p.Open = c.unread(fact.NamedFile, name.String(), item.at)
+		}
 	}
-	if n.is(yaml.ScalarNode) {
-		return c.expand(n.text()).SplitQuoted(" \t\r\n", value.Quoting{Quotes: `"'`, Escape: '\\', Marks: value.Drop})
-	}
-	var argv []value.Text
-	for _, item := range n.items {
-		argv = append(argv, c.expand(item.text()))
-	}
-	return argv
+	return p.Env, p.Open
 }

@@ -2,11 +2,8 @@ package manifest
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-
-	"go.yaml.in/yaml/v3"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/container"
@@ -14,21 +11,80 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
+// The syntax of a ConfigMap's value, of a container's command, and of its env.
+var (
+	storeSyntax   = interpolate.Syntax{template, interpolate.Placeholder("${", "}", value.Unsubstituted)}
+	commandSyntax = interpolate.Syntax{template, interpolate.Sequence("$$", "$"), interpolate.PodReference}
+	envSyntax     = slices.Concat(commandSyntax, storeSyntax)
+)
+
 type kubernetes struct {
-	*source
-	stores []*store
-	byID   map[storeID][]*store
-	// containers holds those that were met so far.
-	containers   []started
-	mayBeAddedTo *bool // by a template or by Kustomize; nil until it is asked
-	// mpiLauncher is the container to which an operator gives Open MPI's host file.
-	mpiLauncher *node
+	*interpolate.Expander
+	stores map[string][]*store // by label
+	taken  map[value.Span]bool // the keys of stores that a container gets
+	// patched means that a template or Kustomize may add to the containers.
+	patched bool
+	// planned holds what an operator makes of a container, for each part of a job that has it.
+	planned map[*node][]plan
+	jobs    int
 }
 
-func newKubernetes(s *source, documents []*node) *kubernetes {
-	k := &kubernetes{source: s, byID: map[storeID][]*store{}}
-	k.findStores(documents)
-	return k
+// store is a ConfigMap or a Secret. Of a Secret only the keys are read.
+type store struct {
+	label, namespace string
+	at               value.Span
+	data             interpolate.Env
+}
+
+func readKubernetes(x *interpolate.Expander, f *fact.File, objects []*node) {
+	k := &kubernetes{Expander: x, stores: map[string][]*store{}, taken: map[value.Span]bool{}, planned: map[*node][]plan{}}
+	k.patched = strings.Contains(f.Text, "{{") || k.Tree.Exists(beside(interpolate.Start(f), "kustomization.yaml"))
+	stores := k.findStores(objects)
+	for _, object := range objects {
+		k.walk(object, absent)
+	}
+	// A container of another file may take what is left. In a file with no containers, it is the launch.
+	var left interpolate.Env
+	own := fact.Launch{Role: fact.Program}
+	for _, s := range stores {
+		for _, v := range s.data.Variables() {
+			if k.taken[v.At] || !k.Follows(v.Name) {
+				continue
+			}
+			left.Set(s.data[v.Name])
+			own.Program, own.At = s.label, s.at
+			if len(k.Launches) > 0 {
+				k.MayLose(s.data[v.Name], fact.Barrier{Kind: fact.UnusedStore, Who: s.label, At: s.at})
+			}
+		}
+	}
+	if left != nil && len(k.Launches) == 0 {
+		container.Launch(x, own, left, nil)
+	}
+}
+
+func (k *kubernetes) findStores(objects []*node) (all []*store) {
+	for _, object := range objects {
+		all = append(append(all, k.findStores(object.items)...), k.findStores(object.get("items").items)...)
+		kind, metadata := object.get("kind").String(), object.get("metadata")
+		if kind != "ConfigMap" && kind != "Secret" {
+			continue
+		}
+		s := &store{label: kind + " " + metadata.get("name").String(), namespace: metadata.get("namespace").String(), at: object.at}
+		for _, f := range slices.Concat(object.get("data").fields, object.get("stringData").fields) {
+			e := interpolate.Named(f.key.text(), f.value.text())
+			if kind == "Secret" {
+				e.Text = value.Unknown(value.Reason{Cause: value.Stored, Subject: "the " + s.label, At: e.At})
+			} else if k.Follows(e.Name) || !k.HasMention(e.Text) { // or else it is a script, for the scanner
+				k.mustBeString(e, f.value)
+				e = k.Expand(e, storeSyntax, nil)
+			}
+			k.Record(e, f.value.path())
+			s.data.Set(e)
+		}
+		all, k.stores[s.label] = append(all, s), append(k.stores[s.label], s)
+	}
+	return all
 }
 
 // containerLists gives the role of the containers under each key.
@@ -36,136 +92,156 @@ var containerLists = map[string]fact.Role{
 	"containers": fact.Job, "initContainers": fact.Helper, "ephemeralContainers": fact.Helper,
 }
 
-// walk finds containers by their shape, so that custom resources need no list.
-func (k *kubernetes) walk(n *node, namespace string) {
+// walk finds the containers of an object by their shape, so that custom resources need no list.
+func (k *kubernetes) walk(n, object *node) {
+	if n.has("image") && (n.get("env").items != nil || n.get("envFrom").items != nil) {
+		k.container(n, object, fact.Job)
+		return
+	}
+	if n.has("kind") || n.get("metadata").has("namespace") {
+		object = n
+	}
+	k.plan(n, object)
 	for _, item := range n.items {
-		k.walk(item, namespace)
+		k.walk(item, object)
 	}
-	if n.fields == nil {
-		return
-	}
-	if !n.get("image").absent() && (n.get("env").items != nil || n.get("envFrom").items != nil) {
-		k.container(n, namespace, fact.Job)
-		return
-	}
-	namespace = cmp.Or(n.get("metadata", "namespace").String(), namespace)
-	if launcher := openMPILauncher(n); launcher != nil {
-		k.mpiLauncher = launcher
-	}
-	before := len(k.containers)
 	for _, f := range n.fields {
-		role, listed := containerLists[f.key.String()]
+		role, listed := containerLists[f.key.Value]
 		if !listed || f.value.items == nil {
-			k.walk(f.value, namespace)
+			k.walk(f.value, object)
 			continue
 		}
 		for _, item := range f.value.items {
-			k.container(item, namespace, role)
+			k.container(item, object, role)
 		}
 	}
-	if parts := partsOf(n); parts != nil && len(k.containers) > before && k.Err() == nil {
-		k.join(parts, k.containers[before:])
-	}
-}
-
-// envOfPod finds an env that is level with the containers of one of Kubernetes' own
-// workloads. A custom resource may well have such a field.
-func (k *kubernetes) envOfPod(object *node) {
-	spec := object.get("spec")
-	switch object.get("apiVersion").String() + " " + object.get("kind").String() {
-	case "v1 Pod":
-	case "batch/v1 Job", "apps/v1 Deployment", "apps/v1 ReplicaSet", "apps/v1 StatefulSet", "apps/v1 DaemonSet":
-		spec = spec.get("template", "spec")
-	case "batch/v1 CronJob":
-		spec = spec.get("jobTemplate", "spec", "template", "spec")
-	default:
-		return
-	}
-	for _, item := range spec.get("env").items {
-		e := entry(item.get("name"), k.unsubstituted(item.get("value").text()))
-		k.Lose(e, fact.Barrier{Kind: fact.NoContainer, At: e.At})
-		if !item.get("value").absent() {
-			k.Record(e, fact.Indirect)
+	// A custom resource may well have an env that is level with its containers.
+	if n.has("containers") && slices.Contains([]string{"v1", "apps/v1", "batch/v1"}, object.get("apiVersion").Value) {
+		for _, item := range n.get("env").items {
+			e := k.Expand(interpolate.Named(item.get("name").text(), item.get("value").text()), storeSyntax, nil)
+			k.Lose(e, fact.Barrier{Kind: fact.NoContainer, At: e.At})
+			if item.has("value") {
+				k.Record(e, fact.Indirect)
+			}
 		}
 	}
 }
 
-// scope is a container's environment so far.
-type scope struct {
-	interpolate.Env
-	namespace string
-	partial   bool         // it may have variables that the file does not show
-	open      value.Reason // and settings among them
-}
-
-func (k *kubernetes) container(n *node, namespace string, role fact.Role) {
+func (k *kubernetes) container(n, object *node, role fact.Role) {
 	if k.Err() != nil || n.fields == nil {
 		return
 	}
-	s := &scope{namespace: namespace}
+	p := plan{Launch: fact.Launch{Role: role}}
+	if plans := k.planned[n]; len(plans) > 0 {
+		p, k.planned[n] = plans[0], plans[1:]
+	}
+	p.Program = strings.TrimSpace(p.Program + " container " + n.get("name").String())
+	p.At, p.Sealed = n.at, n.has("image") && !k.patched // one with no image is a patch
+	var env interpolate.Env
 	for _, from := range n.get("envFrom").items {
-		k.envFrom(s, configMap, from.get("configMapRef"), from.get("prefix"))
-		k.envFrom(s, secret, from.get("secretRef"), from.get("prefix"))
+		p.Open = cmp.Or(k.envFrom(&env, from, object), p.Open)
 	}
 	for _, item := range n.get("env").items {
-		k.env(s, item)
+		name, content := item.get("name"), item.get("value")
+		if name.String() != "" && !strings.ContainsAny(name.Value, "={$") && content.Content == nil { // or else it is for the scanner
+			env.Set(k.variable(interpolate.Named(name.text(), content.text()), item, object, env))
+		}
 	}
-	if n == k.mpiLauncher {
-		hostFile := value.Computed("/etc/mpi/hostfile", n.at)
-		s.Set(interpolate.Entry{Name: "OMPI_MCA_orte_default_hostfile", At: n.at, Text: hostFile})
+	if p.hasHostFile {
+		env.Set(interpolate.Entry{Name: "OMPI_MCA_orte_default_hostfile", At: n.at, Text: value.Computed("/etc/mpi/hostfile", n.at)})
 	}
-	s.partial = true // operators and device plugins add variables, which a command sees
 	var argv []value.Text
-	for _, arg := range slices.Concat(n.get("command").items, n.get("args").items) {
-		argv = append(argv, k.untemplated(k.expand(s, interpolate.Entry{Text: arg.text()})))
+	for _, word := range commandOf(n) {
+		argv = append(argv, k.Expand(interpolate.Entry{Text: interpolate.Placed(word.text(), word.at)}, commandSyntax, env.Lookup).Text)
 	}
-	label, from := strings.TrimSpace("container "+n.get("name").String()), len(k.Launches)
-	own := fact.Launch{Program: label, At: n.at, Role: role, Open: s.open, Sealed: k.isWhole(n)}
-	container.Launch(k.Expander, own, &s.Env, argv)
-	k.containers = append(k.containers, started{node: n, from: from, to: len(k.Launches)})
+	container.Launch(k.Expander, p.Launch, env, argv)
 }
 
-// isWhole reports whether a container is no patch, and no tool is in sight that may add to it.
-func (k *kubernetes) isWhole(n *node) bool {
-	if k.mayBeAddedTo == nil {
-		k.mayBeAddedTo = new(strings.Contains(k.Files[0].Text, "{{") || k.Tree.Exists(beside(n.at, "kustomization.yaml")))
+func commandOf(n *node) []*node { return slices.Concat(n.get("command").items, n.get("args").items) }
+
+// source returns the label of the store that a reference names, the last such store that an object would get or
+// nil, and the reference. An object with no namespace may be applied to any.
+func (k *kubernetes) source(configMap, secret, object *node) (label string, found *store, ref *node) {
+	label, ref = "ConfigMap "+configMap.get("name").String(), configMap
+	if ref == absent {
+		label, ref = "Secret "+secret.get("name").String(), secret
 	}
-	return !n.get("image").absent() && !*k.mayBeAddedTo
+	k.Spend(len(k.stores[label]), ref.at)
+	namespace := object.get("metadata", "namespace").String()
+	for _, s := range k.stores[label] {
+		if s.namespace == namespace || (s.namespace == "" || namespace == "") && (found == nil || found.namespace != namespace) {
+			found = s
+		}
+	}
+	return label, found, ref
 }
 
-func (k *kubernetes) env(s *scope, item *node) {
-	name, content, from := item.get("name"), item.get("value"), item.get("valueFrom")
-	if name.String() == "" || strings.ContainsAny(name.String(), "={$") || content.depth > 0 {
-		return // its mention is judged as it stands
+// renamed returns the entry of a store under the name that a container gives it.
+func (k *kubernetes) renamed(e interpolate.Entry, name string) interpolate.Entry {
+	if k.Spend(interpolate.ItemSize, e.At) && name != e.Name {
+		k.Claim(e.At, fact.Reads)
+		e.Name, e.Text = name, e.Text.With(value.Borrowed)
+		k.Record(e, fact.Indirect)
 	}
-	if content.String() == "" && !from.null() {
-		k.valueFrom(s, name, from)
-		return
+	return e
+}
+
+// envFrom adds the variables of a store, or returns why settings may be missing.
+func (k *kubernetes) envFrom(env *interpolate.Env, from, object *node) value.Reason {
+	prefix := from.get("prefix")
+	k.ClaimAll(prefix.text(), fact.PassesOn)
+	label, found, ref := k.source(from.get("configMapRef"), from.get("secretRef"), object)
+	if found != nil {
+		for _, v := range found.data.Variables() {
+			env.Set(k.renamed(found.data[v.Name], prefix.String()+v.Name))
+			k.taken[v.At] = k.taken[v.At] || prefix.String() == ""
+		}
+	} else if ref != absent {
+		return k.Gap(fact.AbsentStore, ref.at, value.Reason{Cause: value.UnreadFile, Subject: label, At: ref.at})
 	}
-	e := entry(name, content.text())
-	if !from.null() {
+	return value.Reason{}
+}
+
+// variable returns what an item of env comes to, given its name and value as written.
+func (k *kubernetes) variable(e interpolate.Entry, item, object *node, env interpolate.Env) interpolate.Entry {
+	if from := item.get("valueFrom"); !from.null() {
+		if e.Text.Size() == 0 {
+			return k.valueFrom(e, from, object)
+		}
 		k.Flaw(fact.Flaw{Kind: fact.ValueAndSource, At: e.At, Name: e.Name})
 	}
-	k.mustBeString(e, content)
-	e.Text = k.unsubstituted(k.expand(s, e))
-	k.Record(e, fact.Straight)
-	s.Set(e)
+	k.mustBeString(e, item.get("value"))
+	e = k.Expand(e, envSyntax, env.Lookup)
+	k.Record(e, item.get("value").path())
+	return e
 }
 
-// serviceLink matches the variables that the kubelet adds for each Service.
-var serviceLink = regexp.MustCompile(`_(SERVICE_HOST|SERVICE_PORT(_\w+)?|PORT(_\d+_(TCP|UDP|SCTP)(_PROTO|_PORT|_ADDR)?)?)$`)
-
-func (k *kubernetes) expand(s *scope, e interpolate.Entry) value.Text {
-	return k.ExpandKubernetes(e.Text, interpolate.Scope{For: e, Lookup: func(name string) (value.Text, bool) {
-		if text, set := s.Lookup(name); set || !interpolate.IsName(name) {
-			return text, set
+func (k *kubernetes) valueFrom(e interpolate.Entry, from, object *node) interpolate.Entry {
+	label, found, ref := k.source(from.get("configMapKeyRef"), from.get("secretKeyRef"), object)
+	key := ref.get("key")
+	k.Claim(e.At, fact.PassesOn)
+	k.ClaimAll(key.text(), fact.PassesOn)
+	if key.Value != e.Name {
+		k.ClaimAll(key.text(), fact.Reads)
+	}
+	var source string
+	switch {
+	case ref == absent:
+		source = "the pod's " + cmp.Or(from.get("fieldRef", "fieldPath").String(), "resources")
+	case found == nil:
+		source = "the " + label + ", which is not in this file"
+	case found.data[key.Value].Name != "":
+		k.taken[found.data[key.Value].At] = true
+		return k.renamed(found.data[key.Value], e.Name)
+	default:
+		source = "a key that the " + label + " lacks"
+		if ref.get("optional").Value != "true" {
+			k.Flaw(fact.Flaw{Kind: fact.LackingKey, At: e.At, Name: e.Name, Subject: label})
 		}
-		if s.partial || serviceLink.MatchString(name) {
-			return value.Unknown(value.Reason{Cause: value.Outside, Subject: name, At: e.Text.At()}), true
-		}
-		k.Flaw(fact.Flaw{Kind: fact.KeptReference, At: e.Text.At(), Name: e.Name, Subject: name})
-		return nil, false
-	}})
+	}
+	e.Text = value.Unknown(value.Reason{Cause: value.Stored, Subject: source, At: e.At})
+	k.Record(e, fact.Straight)
+	return e
 }
 
 // oldBooleans are those of YAML 1.1, which kubectl reads.
@@ -175,20 +251,11 @@ var oldBooleans = []string{
 
 // mustBeString records a value that kubectl takes for a number or a boolean.
 func (k *kubernetes) mustBeString(e interpolate.Entry, n *node) {
-	if !n.is(yaml.ScalarNode) {
-		return
-	}
 	flaw := fact.Flaw{Kind: fact.Unquoted, At: e.Text.At(), Name: e.Name, Subject: "number", Value: e.Text}
-	switch tag := n.source.ShortTag(); {
-	case tag == "!!bool", n.source.Style == 0 && slices.Contains(oldBooleans, n.String()):
+	if n.Tag == "!!bool" || n.Style == 0 && slices.Contains(oldBooleans, n.Value) {
 		flaw.Subject = "boolean"
-	case tag != "!!int" && tag != "!!float":
+	} else if n.Tag != "!!int" && n.Tag != "!!float" {
 		return
 	}
 	k.Flaw(flaw)
-}
-
-// unsubstituted makes a hole of what waits for Helm or envsubst.
-func (k *kubernetes) unsubstituted(t value.Text) value.Text {
-	return k.Placeholders(k.untemplated(t), "${", "}", value.Unsubstituted)
 }

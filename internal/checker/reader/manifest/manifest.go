@@ -1,10 +1,8 @@
-// Package manifest reads the YAML and JSON that define jobs: Kubernetes manifests, Compose
-// files, and the workflows of GitHub and GitLab. Their scripts go to the shell's reader.
+// Package manifest reads the YAML and JSON that define jobs: Kubernetes manifests, Helm charts,
+// Compose files and the workflows of GitHub and GitLab. Their scripts go to the shell's reader.
 package manifest
 
 import (
-	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -15,85 +13,36 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
-// holders matches the keys and kinds without which a broken file has no containers to miss.
-var holders = regexp.MustCompile(`(ontainers|services|image)["']?\s*:|ConfigMap|Secret`)
+// holders are the keys and kinds without which a broken file has no containers to miss.
+var holders = []string{"ontainers:", `ontainers"`, "services:", "image:", "ConfigMap", "Secret"}
+
+// template is what Helm or Jinja has yet to fill in.
+var template = interpolate.Placeholder("{{", "}}", value.Template)
 
 // Read is the [fact.Reader] of YAML and JSON. In a file of another schema it finds nothing.
 func Read(r *fact.Recorder, f *fact.File) error {
-	s := &source{Expander: interpolate.New(r), shared: map[value.Span]bool{}}
-	documents, err := s.parse(f)
-	if err != nil && !holders.MatchString(f.Text) {
-		return nil
-	} else if err != nil {
+	documents, err := parse(f)
+	if err != nil && slices.ContainsFunc(holders, func(key string) bool { return strings.Contains(f.Text, key) }) {
 		return err
 	}
-	first := len(r.Assignments)
-	k, c := newKubernetes(s, documents), newCompose(s)
+	x := interpolate.New(r)
+	var objects, project []*node
 	for _, document := range documents {
-		switch jobs := gitHubJobs(document); {
-		case len(jobs) > 0:
-			s.gitHub(document, jobs)
-		case isGitLab(f.Name):
-			s.gitLab(document)
-		case isCompose(f.Name, document):
-			c.document(document)
+		switch jobs := jobsOf(f.Name, document); {
+		case document.has("kind"):
+			objects = append(objects, document)
+		case jobs != nil:
+			readWorkflow(x, document, jobs)
+		case document.get("services").Kind == yaml.MappingNode,
+			document.has("include") && strings.Contains(f.Name, "compose"): // other tools have that key too
+			project = append(project, document)
 		default:
-			k.walk(document, "")
-			k.envOfPod(document)
+			objects = append(objects, document)
 		}
 	}
-	c.finish()
-	k.unusedStores()
-	s.markShared(r.Assignments[first:])
-	return s.Err()
-}
-
-// isCompose takes a list under "include" for a sign only in a file with Compose's name,
-// since other tools have that key too.
-func isCompose(file string, document *node) bool {
-	includes := document.get("include").items != nil && strings.Contains(path.Base(file), "compose")
-	return document.get("kind").absent() && (document.get("services").is(yaml.MappingNode) || includes)
-}
-
-// source is what the readers of the schemas share.
-type source struct {
-	*interpolate.Expander
-	// shared holds the lines, as spans with no offsets, of the scalars that may serve more than an environment.
-	shared map[value.Span]bool
-}
-
-func (s *source) parse(f *fact.File) ([]*node, error) {
-	documents, anchored, err := parse(f)
-	for _, n := range anchored {
-		s.share(n.text())
+	if project != nil {
+		readCompose(x, project)
 	}
-	return documents, err
-}
-
-func lineOf(p value.Piece) value.Span { return value.Span{File: p.At.File, Line: p.At.Line} }
-
-func (s *source) share(t value.Text) {
-	for _, p := range t {
-		s.shared[lineOf(p)] = true
-	}
-}
-
-// markShared keeps a value from passing for Straight if an alias may take it elsewhere too.
-func (s *source) markShared(assignments []fact.Assignment) {
-	for i, a := range assignments {
-		shared := slices.ContainsFunc(slices.Concat(a.Value.Texts...), func(p value.Piece) bool { return s.shared[lineOf(p)] })
-		if shared && a.Path == fact.Straight {
-			assignments[i].Path = fact.Indirect
-		}
-	}
-}
-
-// untemplated makes a hole of what Helm or Jinja has yet to fill in.
-func (s *source) untemplated(t value.Text) value.Text {
-	return s.Placeholders(t, "{{", "}}", value.Template)
-}
-
-// entry returns the variable that a key names.
-func entry(key *node, text value.Text) interpolate.Entry {
-	return interpolate.Entry{Name: key.String(), At: key.span(), Text: text}
+	readKubernetes(x, f, objects)
+	return x.Err()
 }

@@ -29,7 +29,7 @@ var outcomes = []facttest.Case{
     - {name: LATER, value: x}
     - {name: CAR_DOORS, valueFrom: {fieldRef: {fieldPath: spec.nodeName}}}
     - {name: CAR_TURBO, value: $(CAR_DOORS)}`,
-		"helper FUEL=1@3; job FUEL=2@3 NAME=net0,$(NIC),$(LATER)@8 DOORS=?@10 TURBO=?@11; kept reference NAME@8"},
+		"helper FUEL=1@3; job DOORS=?@10 FUEL=2@3 NAME=net0,$(NIC),?@8 TURBO=?@11"},
 	{"custom resource in a list", `kind: List
 items:
 - kind: Race
@@ -45,13 +45,13 @@ items:
 {kind: ConfigMap, metadata: {name: c}, data: {fuel: 1G, CAR_NAME: a}}
 ---
 {kind: Secret, metadata: {name: s}, stringData: {PASSWORD: hunter2, CAR_DOORS: two}}`,
-		"job open DOORS=?@10 FUEL=1G@8 TURBO=?@6; optional key NAME@5; unused store NAME@8; absent store @2"},
+		"job open DOORS=?@10 FUEL=1G@8 NAME=?@5 TURBO=?@6; unused store NAME@8; absent store @2"},
 	{"a key that is missing", `containers: [{env: [{name: CAR_FUEL, valueFrom: {configMapKeyRef: {name: c, key: k}}}]}]
 ---
 {kind: ConfigMap, metadata: {name: c}}`, "job FUEL=?@1; lacking key FUEL@1"},
 	{"a prefix", `containers: [{envFrom: [{prefix: X_, configMapRef: {name: c}}]}]
 ---
-{kind: ConfigMap, metadata: {name: c}, data: {CAR_NAME: a}}`, "job; prefixed NAME@3"},
+{kind: ConfigMap, metadata: {name: c}, data: {CAR_NAME: a}}`, "job; unused store NAME@3"},
 	{"other namespace", `{metadata: {namespace: a}, containers: [{envFrom: [{configMapRef: {name: c}}]}]}
 ---
 {kind: ConfigMap, metadata: {name: c, namespace: b}, data: {CAR_NAME: a}}`, "job open; unused store NAME@3; absent store @1"},
@@ -69,7 +69,7 @@ items:
 		"job FUEL=?@1"},
 	{"scalars of each style", "containers:\n- env:\n  - name: CAR_NAME\n    value: !!str &a\n      \"é\\x41\"\n" +
 		"  - {name: CAR_FUEL, value: 'a''b'}\n  - name: CAR_DOORS\n    value: >- # c\n      a\n      b",
-		"job NAME=éA@3 FUEL=a'b@6 DOORS=a b@7"},
+		"job DOORS=a b@7 FUEL=a'b@6 NAME=éA@3"},
 	{"other YAML", "env:\n  CAR_FUEL: 8GB\nrun: cmake $CAR_DOORS", ""},
 	{"broken YAML with no container", "a: b\nc: d: e", ""},
 
@@ -80,14 +80,12 @@ services:
       <<: *a
       CAR_FUEL: ${H:-${G-4}}
       CAR_NAME:
-      CAR_TURBO: $P`, "job FUEL=4@6 NAME=?@7 TURBO=?@8 DOORS=2@1"},
+      CAR_TURBO: $P`, "job DOORS=2@1 FUEL=4@6 NAME=?@7 TURBO=?@8"},
 	{"compose retyping", `services: {a: {environment: {CAR_DOORS: 064, CAR_FUEL: 1e9, CAR_TURBO: True}}}`,
 		"job DOORS=52@1 FUEL=1e+09@1 TURBO=true@1; retyped DOORS@1; retyped FUEL@1"},
 	{"compose files that are missing", "include: [x.yaml]\nservices:\n  a:\n    env_file: x.env\n    extends: {file: x, service: b}",
 		"job open; included @1; extended @5; named file @4"},
-	{"a misspelled key", "services:\n  a:\n    enviroment: {CAR_FUEL: '1'}", "job; no environment FUEL@3"},
-	{"a merged environment that is replaced", "x-a: &a {environment: {CAR_FUEL: '1'}}\nservices:\n  a: {<<: *a, environment: {A: b}}",
-		"job; no environment FUEL@1"},
+	{"an open reference", "services: {a: {environment: {CAR_FUEL: '${B'}}}", "job FUEL=?@1; broken value @1"},
 	{"a computed name", "services: {a: {environment: ['${N}=1']}}", "job open; computed name @1"},
 
 	{"no launcher", "containers:\n- env: [{name: CAR_NAME, value: a}]\n  command: [sleep, infinity]", "job NAME=a@2"},
@@ -106,7 +104,7 @@ const steps = "jobs:\n  a:\n    steps:\n"
 var workflows = []facttest.Case{
 	{"each level", "env: {CAR_FUEL: 1, CAR_DOORS: 1, CAR_NAME: a}\njobs:\n  a:\n    env: {CAR_FUEL: 2, CAR_DOORS: 2}\n" +
 		"    steps:\n    - {run: ./app, env: {CAR_FUEL: 3}}\n    - run: ./app",
-		"program FUEL=3@6 DOORS=2@4 NAME=a@1; program FUEL=2@4 DOORS=2@4 NAME=a@1"},
+		"program DOORS=2@4 FUEL=3@6 NAME=a@1; program DOORS=2@4 FUEL=2@4 NAME=a@1"},
 	{"a default that env replaces", "env: {H: 8GB}\n" + steps + "    - run: CAR_FUEL=${H:-1} ./app", "program FUEL=8GB@5"},
 	{"an expression", steps + "    - run: CAR_FUEL=${{ matrix.a }}G ./app ${{ x || 'a b' }}", "program FUEL=?G@4"},
 	{"a shell of its own", steps + "    - run: export CAR_FUEL=1\n    - run: ./app", "helper FUEL=1@4; workflow step FUEL@4"},
@@ -124,10 +122,10 @@ func TestGitHub(t *testing.T) { facttest.Run(t, Read, "ci.yml", facttest.Outcome
 
 func TestGitLab(t *testing.T) {
 	facttest.Run(t, Read, ".gitlab-ci.yml", facttest.Outcome, []facttest.Case{
-		{"variables", "variables: {H: 8, CAR_NAME: {value: a}}\na:\n  variables: {CAR_FUEL: $H}\n  script: ./app", "program NAME=a@1 FUEL=8@3"},
-		{"one shell", "default:\n  before_script: [export CAR_FUEL=1]\na:\n  script: [[./app]]\n  after_script: [./app]", "program FUEL=1@2"},
-		{"extends", ".b: {variables: {CAR_FUEL: 1, CAR_DOORS: 1}, script: ./app}\na: {extends: [.b, a], variables: {CAR_FUEL: 2}}",
-			"program FUEL=2@2 DOORS=1@1"},
+		{"variables", "variables: {H: 8, CAR_NAME: a}\na:\n  variables: {CAR_FUEL: $H}\n  script: ./app", "program FUEL=8@3 NAME=a@1"},
+		{"one shell", "a:\n  before_script: [export CAR_FUEL=1]\n  script: [[./app]]", "program FUEL=1@2"},
+		{"a container", "variables: {CAR_FUEL: 1}\na: {script: [docker run i ./app]}", "job; container FUEL@1"},
+		{"for another job", "variables: {CAR_FUEL: 1}\na: {script: [docker run i ./app]}\nb: {script: ./app}", "job; program FUEL=1@1"},
 	})
 }
 
@@ -135,17 +133,19 @@ var places = []facttest.Case{
 	{"env", "containers: [{env: [{name: CAR_FUEL, value: '1'}]}]", "straight FUEL=1@1; assigns"},
 	{"an anchored value", "containers: [{env: [{name: CAR_FUEL, value: &a '1'}]}]", "indirect FUEL=1@1; assigns"},
 	{"an alias", "a: &a '1'\ncontainers: [{env: [{name: CAR_FUEL, value: *a}]}]", "indirect FUEL=1@2; assigns"},
-	{"an anchored script", "containers: [{command: [sh, -c, &a CAR_FUEL=1 ./app]}]", "indirect FUEL=1@1; assigns"},
 	{"a reference", "containers: [{env: [{name: A, value: $(CAR_FUEL)}], args: [$(CAR_FUEL)]}]", "reads reads"},
 	{"a key of its own name", "containers: [{env: [{name: CAR_FUEL, valueFrom: {configMapKeyRef: {name: c, key: CAR_FUEL}}}]}]\n" +
 		"---\n{kind: ConfigMap, metadata: {name: c}, data: {CAR_FUEL: '1'}}", "straight FUEL=1@3; passes passes assigns"},
 	{"a key under another name", "containers: [{env: [{name: A, valueFrom: {configMapKeyRef: {name: c, key: CAR_FUEL}}}]}]\n" +
-		"---\n{kind: ConfigMap, metadata: {name: c}, data: {CAR_FUEL: '1'}}", "reads reads"},
+		"---\n{kind: ConfigMap, metadata: {name: c}, data: {CAR_FUEL: '1'}}", "straight FUEL=1@3; reads reads"},
 	{"an anchored mapping", "x-a: &a {CAR_FUEL: '${CAR_FUEL:-1}'}\nservices: {a: {environment: *a}}", "straight FUEL=1@1; assigns passes"},
 	{"which is also a label", "x-a: &a {CAR_FUEL: '1'}\nservices: {a: {environment: *a, labels: *a}}", "indirect FUEL=1@1; assigns"},
+	{"or merged into one", "x-a: &a {CAR_FUEL: '1'}\nservices: {a: {environment: *a, labels: {<<: *a}}}", "indirect FUEL=1@1; assigns"},
+	{"or taken from one", "services: {a: {labels: &a [CAR_FUEL=1], environment: *a}}", "indirect FUEL=1@1; assigns"},
+	{"an anchored service", "x-a: &a {environment: {CAR_FUEL: '1'}}\nservices: {a: {<<: *a}}", "straight FUEL=1@1; assigns"},
 	{"a part of a value", "services: {a: {environment: ['CAR_FUEL=${CAR_FUEL:-1}0']}}", "straight FUEL=10@1; assigns reads"},
 	{"a build's", "services: {a: {build: {args: {CAR_FUEL: '1'}}}}", "indirect FUEL=1@1; assigns"},
-	{"a workflow's", "jobs: {a: {env: {CAR_FUEL: 1, A: '${{ env.CAR_FUEL }}'}}}", "straight FUEL=1@1; assigns reads"},
+	{"a workflow's", "jobs: {a: {steps: [uses: a], env: {CAR_FUEL: 1, A: '${{ env.CAR_FUEL }}'}}}", "straight FUEL=1@1; assigns reads"},
 }
 
 func TestPlaces(t *testing.T) { facttest.Run(t, Read, "f.yaml", facttest.Places, places) }
@@ -179,13 +179,11 @@ func TestRefusals(t *testing.T) {
 		{bomb, "aliases add"},
 		{doubling, "expand"},
 		{"a: &a [*a]", "its own anchor"},
-		{strings.Repeat("[", 500) + strings.Repeat("]", 500), "nesting"},
 		{strings.Repeat("[", 100_000), "max depth"},
 		{"a: b\nc: d: e", "not valid YAML"},
 		{"a: b\n{{- if .Values.x }}\nc: d", "unrendered"},
 		{"value: {{ .Values.x }}", "unrendered"},
 		{"services: {a: {extends: a}}", "circular"},
-		{"services: {a: {environment: {A: '${B'}}}", "not closed"},
 	} {
 		_, err := facttest.Read(t, Read, textfile.File{Name: "f", Text: c[0] + "\ncontainers:"})
 		require.ErrorContains(t, err, c[1])

@@ -2,176 +2,222 @@ package manifest
 
 import (
 	"cmp"
+	"fmt"
+	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/container"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/interpolate"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
-const maxExtends = 50
+// service is a Compose service, as the layers that define it: those that it extends, and those of later documents.
+type service struct {
+	name   *node
+	layers []*node // the last wins
+	open   value.Reason
+}
 
-// The tags with which a service takes back what it has from an earlier document, or
-// from the service that it extends.
 const (
-	resetTag    = "!reset"
-	overrideTag = "!override"
+	maxLayers = 50
+	resetTag  = "!reset"
 )
 
-func takesBack(n *node) bool { return n.tag() == resetTag || n.tag() == overrideTag }
+// takesBack reports whether a node has a tag that drops what the earlier layers gave.
+func takesBack(n *node) bool { return n.Tag == resetTag || n.Tag == "!override" }
 
-// attribute is get, for a key that gives nothing if it is tagged !reset.
-func attribute(n *node, key string) *node {
-	if found := n.get(key); found.tag() != resetTag {
-		return found
-	}
-	return &node{at: n.at}
-}
-
-// service is what bears on the environment of a Compose service.
-type service struct {
-	environment []interpolate.Entry // the last of a name counts
-	// listed means that Compose holds environment as a list, as it does after any
-	// merge. A !reset of one name does not reach into that.
-	listed              bool
-	envFiles, profiles  []*node
-	entrypoint, command *node // nil unless given
-	open                value.Reason
-	hasImage            bool // else it only adds to a service of another file
-}
-
-// size is what a copy of s counts for.
-func (s service) size() int {
-	return interpolate.ItemSize * (len(s.environment) + len(s.envFiles) + len(s.profiles))
-}
-
-// resolve returns a service of a document, on top of those that it extends.
-func (c *compose) resolve(document, n *node, depth int) service {
-	extends := attribute(n, "extends")
-	switch {
-	case !c.Spend(interpolate.ItemSize*n.size, n.at):
-		return service{}
-	case extends.null():
-		return c.own(n)
-	case depth >= maxExtends:
-		c.Fail(value.Limit, "50 levels of extends, which may be circular", extends.at)
-		return service{}
-	}
-	if file := extends.get("file"); !file.null() {
-		document = c.otherFile(file)
-	}
-	name := cmp.Or(extends.String(), extends.get("service").String())
-	extended := c.named(document, name)
-	if extended == nil {
-		return service{open: c.Gap(fact.Extended, extends.at, unread(name, extends.at))}.under(c.own(n))
-	}
-	return c.cleared(c.resolve(document, extended, depth+1), n).under(c.own(n))
-}
-
-// own returns what a service says itself.
-func (c *compose) own(n *node) service {
-	environment, files := attribute(n, "environment"), attribute(n, "env_file")
-	s := service{listed: environment.is(yaml.SequenceNode), envFiles: files.items, profiles: attribute(n, "profiles").items}
-	s.hasImage = !n.get("image").absent() || !n.get("build").absent()
-	if !files.null() && !files.is(yaml.SequenceNode) {
-		s.envFiles = []*node{files}
-	}
-	for _, e := range c.variables(environment, func(string) bool { return true }) {
-		if strings.Contains(e.Name, value.Hole) {
-			s.open = c.Gap(fact.ComputedName, e.At, value.Reason{Cause: value.UnreadCode, At: e.At})
-		} else {
-			c.Record(e, fact.Straight)
-			s.environment = append(s.environment, e)
+// given returns what the layers give to a key.
+func (s *service) given(key string) (all []*node) {
+	for _, layer := range s.layers {
+		n := layer.get(key)
+		if takesBack(n) {
+			all = nil
+		}
+		if n != absent && n.Tag != resetTag {
+			all = append(all, n)
 		}
 	}
-	if entrypoint := attribute(n, "entrypoint"); !entrypoint.absent() {
-		s.entrypoint = entrypoint
-	}
-	if command := attribute(n, "command"); !command.absent() {
-		s.command = command
-	}
-	return s
+	return all
 }
 
-// cleared returns s without what the tags of n take back.
-func (c *compose) cleared(s service, n *node) service {
-	if takesBack(n) {
-		return service{}
+// items returns those of a key whose lists are joined.
+func (s *service) items(key string) (all []*node) {
+	for _, n := range s.given(key) {
+		all = append(all, n.list()...)
 	}
-	if takesBack(n.get("environment")) {
-		s.environment, s.listed = nil, false
-	}
-	if takesBack(n.get("env_file")) {
-		s.envFiles = nil
-	}
-	if takesBack(n.get("profiles")) {
-		s.profiles = nil
-	}
-	if takesBack(n.get("entrypoint")) {
-		s.entrypoint = nil
-	}
-	if takesBack(n.get("command")) {
-		s.command = nil
-	}
-	reset := map[string]value.Span{}
-	for _, f := range n.get("environment").fields {
-		if f.value.tag() == resetTag {
-			reset[f.key.String()] = f.key.span()
-		}
-	}
-	var kept []interpolate.Entry
-	for _, e := range s.environment {
-		at, isReset := reset[e.Name]
-		if isReset && s.listed {
-			c.Flaw(fact.Flaw{Kind: fact.IdleReset, At: at, Name: e.Name, Related: e.At})
-		}
-		if !isReset || s.listed {
-			kept = append(kept, e)
-		}
-	}
-	s.environment = kept
-	return s
+	return all
 }
 
-// under returns the merger of s with a service that comes later.
-func (s service) under(later service) service {
-	return service{
-		environment: slices.Concat(s.environment, later.environment),
-		hasImage:    s.hasImage || later.hasImage,
-		listed:      s.listed || later.listed || len(s.environment) > 0 && len(later.environment) > 0,
-		envFiles:    slices.Concat(s.envFiles, later.envFiles),
-		profiles:    slices.Concat(s.profiles, later.profiles),
-		entrypoint:  cmp.Or(later.entrypoint, s.entrypoint),
-		command:     cmp.Or(later.command, s.command),
-		open:        cmp.Or(s.open, later.open),
-	}
-}
-
-// named returns a service of a document, or nil.
-func (c *compose) named(document *node, name string) *node {
-	if c.services[document] == nil {
-		c.services[document] = map[string]*node{}
+// merge returns the services of some documents, in the order in which they first appear.
+func (c *compose) merge(documents []*node) (all []*service) {
+	byName := map[string]*service{}
+	for _, document := range documents {
+		for _, include := range document.get("include").items {
+			name := value.Shown(cmp.Or(include.String(), include.get("path").String(), "list"))
+			why := value.Reason{Cause: value.UnreadFile, Subject: name, At: include.at}
+			c.Gaps = append(c.Gaps, fact.Gap{Kind: fact.Included, At: include.at, Why: why, Incomplete: true})
+		}
+		if takesBack(document.get("services")) {
+			all, byName = nil, map[string]*service{}
+		}
 		for _, f := range document.get("services").fields {
-			c.services[document][f.key.String()] = f.value
+			s := byName[f.key.Value]
+			if s == nil {
+				s = &service{name: f.key}
+				all, byName[f.key.Value] = append(all, s), s
+			}
+			if takesBack(f.value) {
+				*s = service{name: s.name}
+			}
+			if f.value.Tag != resetTag {
+				c.add(s, document, f.value, 0)
+			}
 		}
 	}
-	return c.services[document][name]
+	return slices.DeleteFunc(all, func(s *service) bool { return s.layers == nil })
 }
 
-// otherFile returns the first document of the file that n names. It is absent if the file cannot be read.
-func (c *compose) otherFile(n *node) *node {
-	path, known := c.path(n)
-	if !known {
-		return &node{}
+// add gives a service a layer of a document, on top of those that it extends.
+func (c *compose) add(s *service, document, layer *node, depth int) {
+	extends := layer.get("extends")
+	if depth >= maxLayers {
+		c.Fail(value.Limit, "50 levels of extends, which may be circular", extends.at)
 	}
-	if c.extended[path] == nil {
-		c.extended[path] = &node{}
-		if documents, err := c.open(path); err == nil && len(documents) > 0 {
-			c.extended[path], c.documents = documents[0], append(c.documents, documents[0])
+	if c.Spend(interpolate.ItemSize*layer.size, layer.at) && !extends.null() && extends.Tag != resetTag {
+		if file := extends.get("file"); !file.null() {
+			document = append(c.open(beside(file.at, c.expand(file.text()).String())), absent)[0]
+		}
+		name, services := cmp.Or(extends.String(), extends.get("service").String()), document.get("services")
+		if base := services.get(name); base == absent {
+			s.open = c.unread(fact.Extended, name, extends.at)
+		} else if c.Spend(len(services.fields), extends.at) {
+			c.add(s, document, base, depth+1)
 		}
 	}
-	return c.extended[path]
+	s.layers = append(s.layers, layer)
+}
+
+func (c *compose) launch(s *service) {
+	environment := c.environment(s)
+	env, open := c.fromFiles(s.items("env_file"), environment)
+	env.Set(slices.Collect(maps.Values(environment))...)
+	own := fact.Launch{Program: "service " + s.name.Value, At: s.name.at, Role: fact.Helper, Open: cmp.Or(s.open, open)}
+	own.Sealed = s.given("image") != nil || s.given("build") != nil // else it only adds to a service of another file
+	if c.isEnabled(s.items("profiles")) {
+		own.Role = fact.Job
+	}
+	container.Launch(c.Expander, own, env, append(c.argv(s.given("entrypoint")), c.argv(s.given("command"))...))
+}
+
+// isEnabled reports whether a service starts when no profile is named on the command line.
+func (c *compose) isEnabled(profiles []*node) bool {
+	list, _ := c.lookup("COMPOSE_PROFILES")
+	active := strings.Fields(strings.ReplaceAll(list.String(), ",", " "))
+	return profiles == nil || slices.Contains(active, "*") || slices.ContainsFunc(profiles, func(n *node) bool {
+		return slices.Contains(active, c.expand(n.text()).String())
+	})
+}
+
+// argv returns the words of the last of some commands. Compose splits a string as a shell would, but runs none.
+func (c *compose) argv(commands []*node) []value.Text {
+	if commands == nil {
+		return nil
+	}
+	last := commands[len(commands)-1]
+	argv := c.expand(last.text()).SplitQuoted(" \t\r\n", value.Quoting{Quotes: `"'`, Escape: '\\', Marks: value.Drop})
+	for _, item := range last.items {
+		argv = append(argv, interpolate.Placed(c.expand(item.text()), item.at))
+	}
+	return argv
+}
+
+// environment returns the variables under that key of a service.
+func (c *compose) environment(s *service) (env interpolate.Env) {
+	listed := false // Compose holds them as a list, as it does after any merge, and a !reset does not reach into that
+	for _, n := range s.given("environment") {
+		for _, f := range n.fields {
+			if earlier, set := env[f.key.Value]; set && f.value.Tag == resetTag && listed {
+				c.Flaw(fact.Flaw{Kind: fact.IdleReset, At: f.key.text().At(), Name: earlier.Name, Related: earlier.At})
+			} else if f.value.Tag == resetTag {
+				delete(env, f.key.Value)
+			}
+		}
+		entries := c.variables(n, fact.Straight)
+		listed = listed || n.Kind == yaml.SequenceNode || len(env) > 0 && entries != nil
+		for _, e := range entries {
+			if strings.Contains(e.Name, value.Hole) {
+				s.open = c.Gap(fact.ComputedName, e.At, value.Reason{Cause: value.UnreadCode, At: e.At})
+			} else {
+				env.Set(e)
+			}
+		}
+	}
+	return env
+}
+
+// record records the variables of each service, even if they are replaced later or serve only its build.
+// Those in any other place are left to the scanner.
+func (c *compose) record(documents []*node) {
+	for _, document := range documents {
+		for _, f := range document.get("services").fields {
+			c.variables(f.value.get("environment"), fact.Straight)
+			c.variables(f.value.get("build", "args"), fact.Indirect)
+		}
+	}
+}
+
+// variables records and returns those of a mapping, or of a list of NAME=value. A name that is not known has a hole.
+func (c *compose) variables(n *node, path fact.Path) (all []interpolate.Entry) {
+	add := func(e interpolate.Entry, assigned bool, written *node) {
+		if !assigned { // it has the value of .env, or else of the caller
+			if e.Text, assigned = c.lookup(e.Name); !assigned {
+				e.Text = value.Unknown(value.Reason{Cause: value.Inherited, At: e.At})
+			}
+		}
+		if !strings.Contains(e.Name, value.Hole) {
+			c.Record(e, max(path, written.path()))
+		}
+		all = append(all, e)
+	}
+	for _, f := range slices.Concat(n.replaced, n.fields) {
+		if f.value.Tag == resetTag {
+			c.ClaimAll(f.key.text(), fact.PassesOn)
+		} else if !strings.ContainsAny(f.key.Value, "={$") && f.value.Content == nil {
+			e := c.Expand(interpolate.Named(f.key.text(), f.value.text()), composeSyntax, c.lookup)
+			add(c.retyped(e, f.value), !f.value.null(), f.value)
+		}
+	}
+	for _, item := range n.items {
+		switch name, text, assigned := item.text().Cut("="); {
+		case item.Tag == resetTag: // Compose drops the item, and no more
+			c.ClaimAll(item.text(), fact.PassesOn)
+		case strings.ContainsAny(name.String(), "${"):
+			name, text, assigned = c.expand(item.text()).Cut("=")
+			add(interpolate.Named(name, text), assigned, item)
+		default:
+			add(c.Expand(interpolate.Named(name, text), composeSyntax, c.lookup), assigned, item)
+		}
+	}
+	return all
+}
+
+// retyped gives an unquoted number, boolean or date the text that Compose prints for it.
+func (c *compose) retyped(e interpolate.Entry, n *node) interpolate.Entry {
+	var typed any
+	if !slices.Contains([]string{"!!int", "!!float", "!!bool", "!!timestamp"}, n.Tag) || n.Decode(&typed) != nil {
+		return e
+	}
+	if printed := fmt.Sprint(typed); printed != n.Value {
+		e.Text = value.Computed(printed, e.Text.At())
+		// 0x10 is meant as 16, but 010 is hardly meant as 8.
+		if decimal, err := strconv.Atoi(n.Value); n.Tag == "!!float" || err == nil && strconv.Itoa(decimal) != printed {
+			c.Flaw(fact.Flaw{Kind: fact.Retyped, At: e.Text.At(), Name: e.Name, Value: e.Text})
+		}
+	}
+	return e
 }

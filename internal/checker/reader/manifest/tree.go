@@ -2,11 +2,12 @@ package manifest
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
+	"sync"
 
 	"go.yaml.in/yaml/v3"
 
@@ -15,254 +16,250 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
-const (
-	maxDepth   = 200
-	maxAliased = 1_000_000 // nodes that aliases may add; 32 bytes of text count as one
-)
-
 // node is YAML with its aliases and merge keys resolved. Aliases share nodes.
 type node struct {
-	source *yaml.Node // nil in a node that is absent
-	file   *fact.File
-	at     value.Span // the empty span at its start
-	items  []*node
-	fields []field
-	// overridden holds the merged fields that lost to another.
-	overridden  []field
-	size, depth int   // with aliases written out
-	lacking     *node // stands for each key that it lacks
+	*yaml.Node
+	source   string     // the file's text, from the node's start
+	at       value.Span // the empty span there
+	items    []*node
+	fields   []field
+	replaced []field // merged ones that lost to another
+	size     int     // in nodes, with aliases written out; 32 bytes of text count as one
+	merges   bool    // it has a merge key
+	lent     bool    // an alias may take its parent to another place than an environment
 }
 
 type field struct{ key, value *node }
 
-func (n *node) is(kind yaml.Kind) bool { return n.source != nil && n.source.Kind == kind }
+// absent stands for each key that a mapping lacks.
+var absent = &node{Node: &yaml.Node{Tag: "!!null"}}
 
-func (n *node) absent() bool { return n.source == nil }
-
-func (n *node) null() bool { return n.absent() || n.source.ShortTag() == "!!null" }
-
-// tag is empty for a node that is absent.
-func (n *node) tag() string {
-	if n.absent() {
-		return ""
-	}
-	return n.source.Tag
-}
+func (n *node) null() bool { return n.Tag == "!!null" }
 
 // String is empty for all but a scalar.
 func (n *node) String() string {
 	if n.null() {
 		return ""
 	}
-	return n.source.Value
+	return n.Value
 }
 
-// get follows a path of keys. It never returns nil, so that calls can be chained.
+// get follows a path of keys.
 func (n *node) get(keys ...string) *node {
-	if len(keys) == 0 || n.absent() {
+	if len(keys) == 0 {
 		return n
 	}
 	for _, f := range slices.Backward(n.fields) {
-		if f.key.source.Value == keys[0] {
+		if f.key.Value == keys[0] {
 			return f.value.get(keys[1:]...)
 		}
 	}
-	if n.lacking == nil {
-		n.lacking = &node{at: n.at}
+	return absent
+}
+
+func (n *node) has(key string) bool { return n.get(key) != absent }
+
+// list returns the items of a sequence, or else a value that stands alone.
+func (n *node) list() []*node {
+	if n.null() || n.Kind == yaml.SequenceNode {
+		return n.items
 	}
-	return n.lacking
+	return []*node{n}
+}
+
+// scalars returns all the values within n.
+func (n *node) scalars() (all []*node) {
+	if n.Kind == yaml.ScalarNode {
+		return []*node{n}
+	}
+	for _, item := range n.items {
+		all = append(all, item.scalars()...)
+	}
+	for _, f := range n.fields {
+		all = append(all, f.value.scalars()...)
+	}
+	return all
+}
+
+// path is that of a value in an environment. An alias may give it to something else too, as in "memory: *size".
+func (n *node) path() fact.Path {
+	if n.Anchor != "" || n.lent {
+		return fact.Indirect
+	}
+	return fact.Straight
 }
 
 // properties matches the anchor and the tag before a scalar.
-var properties = regexp.MustCompile(`^([&!]\S*\s+(#.*\s+)*)*`)
+var properties = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^([&!]\S*\s+(#.*\s+)*)*`) })
 
-// text returns a scalar with its spans.
+// text returns a scalar with its spans, or else nil.
 func (n *node) text() value.Text {
-	if n.null() || !n.is(yaml.ScalarNode) {
-		return value.Computed("", n.at)
+	if n.null() || n.Kind != yaml.ScalarNode {
+		return nil
 	}
-	source, style := n.file.Text[n.at.Start:], n.source.Style
 	skip := 0
-	if n.source.Anchor != "" || style&yaml.TaggedStyle != 0 {
-		skip = len(properties.FindString(source))
+	if n.Anchor != "" || n.Style&yaml.TaggedStyle != 0 {
+		skip = len(properties().FindString(n.source))
 	}
 	switch {
-	case style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0:
-		skip += strings.IndexByte(source[skip:], '\n') + 1
-	case style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) != 0:
-		skip = min(skip+1, len(source))
+	case n.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0:
+		skip += strings.IndexByte(n.source[skip:], '\n') + 1
+	case n.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) != 0:
+		skip = min(skip+1, len(n.source))
 	}
-	at := value.Span{File: n.at.File, Line: n.at.Line + strings.Count(source[:skip], "\n"), Start: n.at.Start + skip}
-	if style&yaml.DoubleQuotedStyle != 0 {
-		return value.AlignEscaped(n.source.Value, source[skip:], at)
+	at := past(n.at, n.source[:skip])
+	if n.Style&yaml.DoubleQuotedStyle != 0 {
+		return value.AlignEscaped(n.Value, n.source[skip:], at)
 	}
-	return value.Align(n.source.Value, source[skip:], at)
+	return value.Align(n.Value, n.source[skip:], at)
 }
 
-// span returns that of a scalar's first line.
-func (n *node) span() value.Span { return n.text().At() }
+// past returns the empty span after a text that starts at another.
+func past(at value.Span, text string) value.Span {
+	end := at.Start + len(text)
+	return value.Span{File: at.File, Line: at.Line + strings.Count(text, "\n"), Start: end, End: end}
+}
 
 // tree builds the nodes of one file.
 type tree struct {
-	file    *fact.File
+	*interpolate.Expander
+	text    string
 	anchors map[*yaml.Node]*node
-	aliased int
+	aliased int // the nodes that aliases add
 	// at is where the last node was found, and line and column are that place as the YAML library counts.
 	at           value.Span
 	line, column int
 }
 
-// parse returns the documents of a file, and its scalars that have an anchor.
-func parse(f *fact.File) (documents, anchored []*node, err error) {
-	t := &tree{file: f, anchors: map[*yaml.Node]*node{}, at: interpolate.Start(f), line: 1, column: 1}
+// parse returns the documents of a file.
+func parse(f *fact.File) (documents []*node, err error) {
+	t := &tree{
+		Expander: interpolate.New(nil), text: f.Text, anchors: map[*yaml.Node]*node{},
+		at: interpolate.Start(f), line: 1, column: 1,
+	}
 	// Without a line end, a last block scalar would differ.
 	decoder := yaml.NewDecoder(strings.NewReader(strings.TrimSuffix(f.Text, "\n") + "\n"))
-	for {
+	for t.Err() == nil {
 		var document yaml.Node
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
-			break
+			return documents, nil
 		} else if err != nil {
-			return nil, nil, syntaxError(f, err)
+			return nil, refusal(f, err)
 		}
 		for _, root := range document.Content {
-			n, err := t.build(root, 0)
-			if err != nil {
-				return nil, nil, err
-			}
-			documents = append(documents, n)
+			documents = append(documents, t.build(root))
 		}
 	}
-	for _, n := range t.anchors {
-		if n.is(yaml.ScalarNode) {
-			anchored = append(anchored, n)
-		}
-	}
-	return documents, anchored, nil
+	return nil, t.Err()
 }
 
-func refuse(cause value.Cause, subject string, at value.Span) error {
-	return &fact.Error{Reason: value.Reason{Cause: cause, Subject: subject, At: at}}
-}
-
-var (
-	// templateLine matches a line of Helm or Jinja.
-	templateLine = regexp.MustCompile(`^[ \t-]*(\{\{|\{%|[^#\s].*: \{\{)`)
-	// libraryError parts the line from the reason, and leaves out what that quotes of the file.
-	libraryError = regexp.MustCompile(`^yaml: (?:line (\d+): )?(unknown anchor|.*)`)
-)
-
-func syntaxError(f *fact.File, err error) error {
-	line, reason := 1, "it is not valid YAML"
-	if m := libraryError.FindStringSubmatch(err.Error()); m != nil {
-		line, _ = strconv.Atoi(m[1]) // the library leaves out the first
-		reason = "not valid YAML: " + m[2]
+// refusal says why the library cannot parse a file.
+func refusal(f *fact.File, err error) error {
+	why := value.Reason{Cause: value.Unrendered, At: interpolate.Start(f)}
+	if i := max(strings.Index(f.Text, " {{"), strings.Index("\n"+f.Text, "\n{{"), strings.Index(f.Text, "{%")); i >= 0 {
+		why.At = past(why.At, f.Text[:i])
+		return &fact.Error{Reason: why}
 	}
-	at := interpolate.Start(f)
-	wrong := at
+	line, reason := 1, strings.TrimPrefix(err.Error(), "yaml: ")
+	if n, _ := fmt.Sscanf(reason, "line %d:", &line); n == 1 { // the library leaves out the first
+		_, reason, _ = strings.Cut(reason, ": ")
+	}
+	reason, _, _ = strings.Cut(reason, "anchor '") // what follows is the file's own text
 	for text := range strings.Lines(f.Text) {
-		if templateLine.MatchString(text) {
-			return refuse(value.Unrendered, "", at)
+		if why.At.Line < line {
+			why.At = past(why.At, text)
 		}
-		if at.Line <= line {
-			wrong = at
-		}
-		at.Line, at.Start, at.End = at.Line+1, at.Start+len(text), at.End+len(text)
 	}
-	return refuse(value.Syntax, reason, wrong)
+	why.Cause, why.Subject = value.Syntax, "not valid YAML: "+reason
+	return &fact.Error{Reason: why}
 }
 
-// locate returns the place of a node. Nodes come in the order of the file.
-func (t *tree) locate(n *yaml.Node) value.Span {
-	text := t.file.Text[t.at.Start:]
-	size := len(text)
+// locate moves on to a node. Nodes come in the order of the file.
+func (t *tree) locate(n *yaml.Node) {
+	text := t.text[t.at.Start:]
 	for i, c := range text {
 		if t.line > n.Line || t.line == n.Line && t.column >= n.Column {
-			size = i
+			text = text[:i]
 			break
 		}
 		t.column++
-		if c == '\n' || c == '\u0085' || c == '\u2028' || c == '\u2029' || c == '\r' && !strings.HasPrefix(text[i:], "\r\n") {
+		if strings.ContainsRune("\r\n\u0085\u2028\u2029", c) && !strings.HasPrefix(text[i:], "\r\n") {
 			t.line, t.column = t.line+1, 1
 		}
 	}
-	t.at.Line += strings.Count(text[:size], "\n")
-	t.at.Start, t.at.End = t.at.Start+size, t.at.Start+size
-	return t.at
+	t.at = past(t.at, text)
 }
 
-func (t *tree) build(source *yaml.Node, depth int) (*node, error) {
-	n := &node{source: source, file: t.file, at: t.locate(source), size: 1 + len(source.Value)/32}
-	if source.Kind == yaml.AliasNode {
-		target := t.anchors[source.Alias]
-		if target == nil {
-			return nil, refuse(value.Syntax, "an alias is within its own anchor", n.at)
+func (t *tree) build(from *yaml.Node) *node {
+	t.locate(from)
+	if from.Kind == yaml.AliasNode {
+		switch target := t.anchors[from.Alias]; {
+		case target == nil:
+			t.Fail(value.Syntax, "an alias is within its own anchor", t.at)
+		case t.aliased+target.size > 1_000_000:
+			t.Fail(value.Limit, "1,000,000 nodes that aliases add", t.at)
+		default:
+			t.aliased += target.size
+			return target
 		}
-		t.aliased += target.size
-		if t.aliased > maxAliased {
-			return nil, refuse(value.Limit, "1,000,000 nodes that aliases add", n.at)
-		}
-		return target, tooDeep(depth+target.depth, n.at)
+		return absent
 	}
-	if err := tooDeep(depth, n.at); err != nil {
-		return nil, err
+	n := &node{Node: from, source: t.text[t.at.Start:], at: t.at, size: 1 + len(from.Value)/32}
+	for _, content := range from.Content {
+		child := t.build(content)
+		n.items, n.size = append(n.items, child), n.size+child.size
 	}
-	for _, content := range source.Content {
-		child, err := t.build(content, depth+1)
-		if err != nil {
-			return nil, err
-		}
-		n.items, n.size, n.depth = append(n.items, child), n.size+child.size, max(n.depth, child.depth+1)
+	if from.Anchor != "" {
+		t.anchors[from] = n
 	}
-	if source.Anchor != "" {
-		t.anchors[source] = n
+	if from.Kind == yaml.MappingNode {
+		t.pair(n)
 	}
-	if source.Kind == yaml.MappingNode {
-		return n, n.pair()
-	}
-	return n, nil
+	return n
 }
 
-func tooDeep(depth int, at value.Span) error {
-	if depth > maxDepth {
-		return refuse(value.Limit, "200 levels of nesting", at)
+func (n *node) lend() {
+	for _, item := range n.items {
+		item.lent = true
 	}
-	return nil
+	for _, f := range n.fields {
+		f.value.lent = true
+	}
 }
 
-// pair turns a mapping's items into fields. Its own keys win over merged ones,
-// and an earlier merge over a later.
-func (n *node) pair() error {
-	var merged []*node
+// pair turns a mapping's items into fields. Its own keys win over merged ones, and an earlier merge over a later.
+func (t *tree) pair(n *node) {
+	var merged []field
 	for pair := range slices.Chunk(n.items, 2) {
 		switch key, content := pair[0], pair[1]; {
-		case key.is(yaml.MappingNode): // as {{ .Values.x }} parses
-			return refuse(value.Unrendered, "", key.at)
-		case key.source.ShortTag() == "!!merge":
-			merged = append(append(merged, content), content.items...)
+		case key.Kind == yaml.MappingNode: // as {{ .Values.x }} parses
+			t.Fail(value.Unrendered, "", key.at)
+		case key.Tag == "!!merge":
+			for _, other := range content.list() {
+				merged = append(append(merged, other.fields...), other.replaced...)
+			}
 		default:
 			n.fields = append(n.fields, field{key, content})
+			// Compose ignores the keys that start with "x-".
+			isEnv := key.Value == "env" || key.Value == "environment" || strings.HasPrefix(key.Value, "x-")
+			if !isEnv && (content.Anchor != "" || content.merges) {
+				content.lend()
+			}
 		}
 	}
-	n.items = nil
-	if merged == nil {
-		return nil
+	n.items, n.merges = nil, merged != nil
+	if !n.merges {
+		return
 	}
 	seen := map[string]bool{}
 	for _, f := range n.fields {
-		seen[f.key.String()] = f.value.tag() != resetTag // Compose drops it before the merge
+		seen[f.key.Value] = true
 	}
-	for _, other := range merged {
-		n.overridden = append(n.overridden, other.overridden...)
-		for _, f := range other.fields {
-			if seen[f.key.String()] {
-				n.overridden = append(n.overridden, f)
-			} else {
-				n.fields = append(n.fields, f)
-			}
-		}
-		for _, f := range other.fields {
-			seen[f.key.String()] = true
+	for _, f := range merged {
+		if seen[f.key.Value] {
+			n.replaced = append(n.replaced, f)
+		} else {
+			n.fields, seen[f.key.Value] = append(n.fields, f), true
 		}
 	}
-	return nil
 }

@@ -187,7 +187,8 @@ func (r *reader) give(s *store, content code) {
 // setUnknown is a store under a key that is not known, or known only in part.
 func (r *reader) setUnknown(d *dict, key value.Text, at value.Span) {
 	head, _, _ := strings.Cut(key.String(), value.Hole)
-	if d == nil || !r.x.MayStartName(head) {
+	fits := func(prefix string) bool { return strings.HasPrefix(head, prefix) || strings.HasPrefix(prefix, head) }
+	if d == nil || !slices.ContainsFunc(r.x.Catalog.Prefixes(), fits) {
 		return
 	}
 	d.open, d.unsure = value.Reason{Cause: value.UnreadCode, At: at}, true

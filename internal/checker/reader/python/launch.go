@@ -64,7 +64,7 @@ func (r *reader) follow(p pass, argv []value.Text) bool {
 		env.Set(interpolate.Entry{Name: s.Name, At: s.At, Text: s.Value.Texts[0]})
 	}
 	x, before := r.x, r.x.Facts
-	container.Launch(x, fact.Launch{Program: p.callee, At: p.at, Role: fact.Job}, &env, argv)
+	container.Launch(x, fact.Launch{Program: p.callee, At: p.at, Role: fact.Job}, env, argv)
 	launches, losses := x.Launches[len(before.Launches):], slices.Clone(x.Losses[len(before.Losses):])
 	x.Launches, x.Losses, x.Gaps = before.Launches, before.Losses, before.Gaps
 	for i := len(before.Assignments); i < len(x.Assignments); i++ {

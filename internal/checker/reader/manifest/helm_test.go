@@ -1,4 +1,4 @@
-package helm_test
+package manifest_test
 
 import (
 	"os"

@@ -1,0 +1,176 @@
+// Package interpolate is what the readers of Dockerfiles, manifests and .env files share. Those formats have
+// no branches, so a name has one text. They differ in the marks within a value, which a [Syntax] lists.
+package interpolate
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
+	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
+	"github.com/rocshmem-go/rocshmem/internal/checker/value"
+)
+
+// Entry is a variable with its one text.
+type Entry struct {
+	Name string
+	At   value.Span // of the name
+	Text value.Text
+}
+
+// Named returns the entry that a name gives a text, which may be nil.
+func Named(name, text value.Text) Entry {
+	return Entry{Name: name.String(), At: name.At(), Text: Placed(text, name.At())}
+}
+
+// Variable returns e as a fact.
+func (e Entry) Variable() fact.Variable {
+	return fact.Variable{Name: e.Name, At: e.At, Value: value.Of(e.Text)}
+}
+
+// Env holds entries by their names.
+type Env map[string]Entry
+
+// Set adds each entry, or replaces the one of that name.
+func (env *Env) Set(entries ...Entry) {
+	if *env == nil {
+		*env = Env{}
+	}
+	for _, e := range entries {
+		(*env)[e.Name] = e
+	}
+}
+
+// Lookup is a [Lookup].
+func (env Env) Lookup(name string) (value.Text, bool) {
+	e, set := env[name]
+	return e.Text, set
+}
+
+// Variables returns the entries as facts, in the order of their names.
+func (env Env) Variables() []fact.Variable {
+	all := make([]fact.Variable, 0, len(env))
+	for _, name := range slices.Sorted(maps.Keys(env)) {
+		all = append(all, env[name].Variable())
+	}
+	return all
+}
+
+// ItemSize is what a piece or a variable counts for, in bytes.
+const ItemSize = 64
+
+// Expander records the facts of one source, and expands its values within one budget. It keeps
+// the first error, after which nothing more is expanded.
+type Expander struct {
+	*fact.Recorder
+	err   error
+	spent int
+	said  map[statement]bool // many containers may get one line
+}
+
+type statement struct {
+	name, what string
+	at         value.Span
+}
+
+// New returns an Expander with a full budget.
+func New(r *fact.Recorder) *Expander { return &Expander{Recorder: r, said: map[statement]bool{}} }
+
+// Err returns the first error.
+func (x *Expander) Err() error { return x.err }
+
+// Keep keeps an error, if it is the first.
+func (x *Expander) Keep(err error) {
+	if x.err == nil {
+		x.err = err
+	}
+}
+
+// Fail gives up on the source.
+func (x *Expander) Fail(cause value.Cause, subject string, at value.Span) {
+	x.Keep(&fact.Error{Reason: value.Reason{Cause: cause, Subject: subject, At: at}})
+}
+
+// Spend counts bytes that the size of the source does not bound, and reports whether reading goes on.
+func (x *Expander) Spend(bytes int, at value.Span) bool {
+	if x.spent += bytes; x.spent > 64<<20 {
+		x.Fail(value.Limit, "64 MiB for all that its variables expand to", at)
+	}
+	return x.err == nil
+}
+
+func (x *Expander) isNew(s statement) bool {
+	said := x.said[s]
+	x.said[s] = true
+	return !said
+}
+
+// Record records an entry as an assignment, if its name is followed.
+func (x *Expander) Record(e Entry, path fact.Path) {
+	if x.Follows(e.Name) && x.isNew(statement{e.Name, e.Text.String(), e.At}) {
+		x.Assign(fact.Assignment{Variable: e.Variable(), Path: path})
+	}
+}
+
+// Flaw records a flaw, if it is about a followed name.
+func (x *Expander) Flaw(f fact.Flaw) {
+	if x.Follows(f.Name) && x.isNew(statement{f.Name, f.Kind.Name, f.At}) {
+		x.Flaws = append(x.Flaws, f)
+	}
+}
+
+// Gap records something that was not followed, and returns the reason for a launch's Open.
+func (x *Expander) Gap(kind fact.GapKind, at value.Span, why value.Reason) value.Reason {
+	if x.isNew(statement{why.Subject, string(kind), at}) {
+		x.Gaps = append(x.Gaps, fact.Gap{Kind: kind, At: at, Why: why})
+	}
+	return why
+}
+
+// Lose records that a setting surely stops at a barrier.
+func (x *Expander) Lose(e Entry, barrier fact.Barrier) { x.lose(e, barrier, value.Reason{}) }
+
+// MayLose records that a setting stops at a barrier, unless another file uses it.
+func (x *Expander) MayLose(e Entry, barrier fact.Barrier) {
+	x.lose(e, barrier, value.Reason{Cause: value.UsedElsewhere, At: e.At})
+}
+
+func (x *Expander) lose(e Entry, barrier fact.Barrier, perhaps value.Reason) {
+	if x.IsSetting(e.Name) {
+		x.Losses = append(x.Losses, fact.Loss{Variable: e.Variable(), Barrier: barrier, Perhaps: perhaps})
+	}
+}
+
+// IsSetting reports whether some program reads a name.
+func (x *Expander) IsSetting(name string) bool {
+	return x.Catalog.Identify(name).Kind == catalog.Setting
+}
+
+// HasMention reports whether a text names anything that the scanner found.
+func (x *Expander) HasMention(t value.Text) bool {
+	return slices.ContainsFunc(t, func(p value.Piece) bool { return x.Mentions(p.At) })
+}
+
+// ClaimAll says what the mentions in a text are.
+func (x *Expander) ClaimAll(t value.Text, claim fact.Claim) {
+	for _, p := range t {
+		if p.S != "" && !p.Has(value.Borrowed) {
+			x.Claim(p.At, claim)
+		}
+	}
+}
+
+// Source returns the text of a file, with CRLF turned into LF.
+func Source(f *fact.File) value.Text { return value.Align(f.Unix(), f.Text, Start(f)) }
+
+// Start returns the empty span at the start of a file.
+func Start(f *fact.File) value.Span { return value.Span{File: f.Name, Line: 1} }
+
+// Placed gives an empty text a place, at the end of a span.
+func Placed(t value.Text, at value.Span) value.Text {
+	if len(t) > 0 {
+		return t
+	}
+	at.Start = at.End
+	return value.Computed("", at)
+}

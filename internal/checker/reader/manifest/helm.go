@@ -1,0 +1,110 @@
+package manifest
+
+import (
+	"math"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
+	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
+	"github.com/rocshmem-go/rocshmem/internal/checker/language"
+	"github.com/rocshmem-go/rocshmem/internal/checker/value"
+	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
+)
+
+// Finish looks at a source once all of its assignments are known. Its chart, if it has one, is in tree.
+//
+// A chart's values and the saved configuration of a run look alike. So YAML is of no known kind, and is
+// never edited, unless a reader has followed a value in it, or a chart has it for its values or as a template.
+func Finish(r *fact.Recorder, f *fact.File, tree *textfile.Tree) {
+	isYAML, isTemplate := f.Language.Form == language.YAML, strings.Contains(f.Text, ".Values.")
+	own := slices.DeleteFunc(slices.Clone(r.Assignments), func(a fact.Assignment) bool { return a.At.File != f.Name })
+	if len(own) == 0 || !isYAML && !isTemplate {
+		return
+	}
+	chart, folders := chartOf(f.Name, tree)
+	isValues := chart != "" && len(folders) <= 1 && strings.Contains(path.Base(f.Name), "values")
+	isFollowed := slices.ContainsFunc(own, func(a fact.Assignment) bool { return a.Path.IsFollowed() })
+	if isYAML && f.Language.Kind == language.Definition && !isFollowed && !isValues && !slices.Contains(folders, "templates") {
+		f.Language.Kind = language.Unknown
+	}
+	own = slices.DeleteFunc(own, func(a fact.Assignment) bool { return r.Catalog.Identify(a.Name).Kind != catalog.Setting })
+	if chart != "" && len(r.Launches) == 0 && (isValues || folders == nil) {
+		inValues(r, own, root(f.File))
+	}
+	if chart != "" && isTemplate {
+		if values, err := tree.Open(path.Join(chart, "values.yaml")); err == nil {
+			inTemplate(r, own, f.Text, root(values))
+		}
+	}
+}
+
+// chartOf returns the folder of a file's chart or "", and the folders between them.
+func chartOf(file string, tree *textfile.Tree) (chart string, folders []string) {
+	for dir := path.Dir(file); len(folders) < 4; dir = path.Join(dir, "..") {
+		if tree.Exists(path.Join(dir, "Chart.yaml")) {
+			return dir, folders
+		}
+		folders = append(folders, path.Base(dir))
+	}
+	return "", nil
+}
+
+// root is absent for a file that Helm would refuse too.
+func root(f textfile.File) *node {
+	documents, _ := parse(&fact.File{File: f})
+	return append(documents, absent)[0]
+}
+
+// getsExponent reports whether Helm changes a number. It reads every unquoted one as a float, and Go's templates
+// print a million or more with an exponent. So 8589934592 arrives as 8.589934592e+09, which a C++ stream reads as 8.
+func getsExponent(n *node) bool {
+	var number float64
+	return n.Tag == "!!int" && n.Decode(&number) == nil && math.Abs(number) >= 1e6
+}
+
+// inValues looks at the settings that a file of values has under their own names.
+func inValues(r *fact.Recorder, settings []fact.Assignment, values *node) {
+	large := map[value.Span]bool{}
+	for _, n := range values.scalars() {
+		if getsExponent(n) {
+			large[n.text().At()] = true
+		}
+	}
+	for _, a := range settings {
+		if t, resolved := a.Value.Resolved(); resolved && large[t.At()] {
+			r.Flaws = append(r.Flaws, fact.Flaw{Kind: fact.HelmNumber, At: t.At(), Name: a.Name, Value: t})
+		}
+	}
+}
+
+// printed matches an action that prints a value with no conversion, such as int64, that would keep its digits.
+var printed = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\{\{-? *(?:quote +)?\$?\.Values\.([\w.]+) *(?:\| *(?:s?quote|toString|default [^|{}]*) *)*-?\}\}`)
+})
+
+// inTemplate looks at the settings that a template takes from a key of the chart's values.
+func inTemplate(r *fact.Recorder, settings []fact.Assignment, text string, values *node) {
+	for _, a := range settings {
+		for _, p := range slices.Concat(a.Value.Texts...) {
+			if p.At.File != a.At.File {
+				continue
+			}
+			from := max(p.At.Start-200, 0) // the piece is the action, or its default
+			from += max(strings.LastIndex(text[from:min(p.At.Start+3, len(text))], "{{"), 0)
+			action := printed().FindStringSubmatch(text[from:])
+			if action == nil || from+len(action[0]) <= p.At.Start {
+				continue
+			}
+			if n := values.get(strings.Split(action[1], ".")...); getsExponent(n) {
+				r.Flaws = append(r.Flaws, fact.Flaw{
+					Kind: fact.HelmValue, At: p.At, Name: a.Name, Subject: action[1][strings.LastIndex(action[1], ".")+1:],
+					Value: value.Computed(n.Value, p.At), Related: n.at,
+				})
+			}
+		}
+	}
+}
