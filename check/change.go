@@ -1,8 +1,12 @@
 package check
 
 import (
+	"path"
 	"slices"
 
+	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
+	"github.com/rocshmem-go/rocshmem/internal/checker/lists"
+	"github.com/rocshmem-go/rocshmem/internal/checker/safety"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
@@ -16,32 +20,27 @@ type Change struct {
 
 // Changes applies the edits of r.Findings in memory. It leaves out a file that was only sourced,
 // and is not among the paths that were checked.
-func (r *Result) Changes() []Change {
+func (r *Result) Changes() (changes []Change) {
 	if r.run == nil {
 		return nil
 	}
-	texts, edits := map[string]textfile.File{}, map[string][]Edit{}
-	secrets := map[string][]int{}
-	for _, s := range r.run.sources {
-		for _, at := range s.secrets {
-			name := r.run.walker.Full(at.File)
-			secrets[name] = append(secrets[name], at.Line)
-		}
-		for _, f := range s.files {
-			texts[r.run.walker.Full(f.Name)] = f.File.File
-		}
-	}
+	texts, edits, secrets := map[string]textfile.File{}, map[string][]Edit{}, map[string][]int{}
 	for _, f := range slices.Concat(r.Findings, r.unlisted) {
-		name := r.run.walker.Full(f.File)
-		edits[name] = append(edits[name], f.Edits...)
+		edits[r.run.Full(f.File)] = append(edits[r.run.Full(f.File)], f.Edits...)
 	}
-	var changes []Change
-	for _, s := range r.run.sources {
-		if name := r.run.walker.Full(s.name); len(edits[name]) > 0 {
-			c := apply(s.name, texts[name], edits[name])
+	for _, s := range where(r.run.sources, (*source).isRead) {
+		for _, at := range lists.SecretLines(s.in.Facts) {
+			secrets[r.run.Full(at.File)] = append(secrets[r.run.Full(at.File)], at.Line)
+		}
+		for _, f := range s.in.Files {
+			texts[r.run.Full(f.Name)] = f.File
+		}
+	}
+	for _, s := range where(r.run.sources, (*source).matters) {
+		if name := r.run.Full(s.Name); len(edits[name]) > 0 {
+			c := apply(s.Name, texts[name], edits[name])
 			c.SecretLines = slices.Compact(slices.Sorted(slices.Values(secrets[name])))
-			changes = append(changes, c)
-			delete(edits, name)
+			changes, edits[name] = append(changes, c), nil
 		}
 	}
 	return changes
@@ -58,4 +57,49 @@ func apply(name string, f textfile.File, edits []Edit) Change {
 	}
 	c.New = append(c.New, c.Old[done:]...)
 	return c
+}
+
+// survey gathers the files that bear on the safety of an edit, which are all that were read.
+func (r *run) survey(sources []*source) *safety.Survey {
+	var survey safety.Survey
+	for _, s := range sources {
+		for i, f := range s.in.Files {
+			survey.Add(r.Full(f.Name), safety.File{
+				File: f, Path: r.inRepository(f.Name), Assignments: s.in.Assignments, Named: i == 0 && s.named, Sourced: i > 0,
+			})
+		}
+	}
+	return &survey
+}
+
+// inRepository returns a file's path from the top of its repository, since the folders above say nothing of it.
+func (r *run) inRepository(name string) string {
+	if top, ok := textfile.NewTree(r.FS).Root(path.Dir(r.Full(name))); ok {
+		name, _ = textfile.Within(top, r.Full(name))
+	}
+	return path.Clean(name)
+}
+
+var holds = map[safety.Reason]string{
+	safety.Document: "a document may show this value on purpose, so it is fixed only if you name the file",
+	safety.Test:     "a test may have this value on purpose, so it is fixed only if you name the file",
+	safety.Indirect: "this text may serve more than the setting, so only --unsafe-fixes changes it",
+}
+
+// holdBack takes from f the edits that may not be made, and says why.
+func (r *run) holdBack(f *finding.Finding, survey *safety.Survey) {
+	var held safety.Verdict
+	f.Edits = slices.DeleteFunc(slices.Clone(f.Edits), func(e finding.Edit) bool {
+		verdict := survey.Judge(r.Full(f.File), f.Name, e.Name, e.Traits)
+		if verdict.Allows(r.opts.UnsafeFixes) {
+			return false
+		}
+		held = verdict
+		return true
+	})
+	f.Held = holds[held.Reason]
+	if use := finding.PosOf(held.Use); held.Reason == safety.Used {
+		f.Held = use.String() + " may use this value too, so only --unsafe-fixes changes it"
+		f.Related = append(slices.Clip(f.Related), use)
+	}
 }

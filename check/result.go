@@ -2,16 +2,15 @@ package check
 
 import (
 	"cmp"
+	"context"
 	"fmt"
-	"io"
-	"path"
 	"slices"
 
+	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
+	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
-	"github.com/rocshmem-go/rocshmem/internal/checker/lists"
-	"github.com/rocshmem-go/rocshmem/internal/checker/output"
+	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 	"github.com/rocshmem-go/rocshmem/internal/text/quote"
-	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
 // Result is the outcome of a check.
@@ -77,143 +76,87 @@ func (f Finding) String() string {
 	return quote.Terminal(fmt.Sprintf("%v: %s: %s [%s]", finding.Pos{File: f.File, Line: f.Line}, f.Severity, f.Message, f.Code))
 }
 
-func (r *run) result() (*Result, error) {
-	result := &Result{run: r, Files: r.files, Notices: r.notices}
-	result.Settings, result.Defaults = r.count()
-	rank := map[string]int{}
-	for i, s := range slices.Backward(r.sources) {
-		rank[path.Clean(s.name)] = i
+// result judges the sources that have been read.
+func (r *run) result(ctx context.Context) (*Result, error) {
+	result := &Result{run: r, Files: len(where(r.sources, func(s *source) bool { return s.Name != "" && !s.Binary }))}
+	notice := func(text string) {
+		if text != "" && !slices.Contains(result.Notices, text) {
+			result.Notices = append(result.Notices, text)
+		}
 	}
+	for _, folder := range r.folders {
+		notice(r.learnRelease(ctx, folder))
+	}
+	each(ctx, where(r.sources, (*source).isRead), (*source).judge)
 	for _, s := range r.sources {
 		if s.err != nil {
-			result.Unreadable, result.Failed = append(result.Unreadable, s.err), true
-		}
-		if notice := s.options.Notice(); s.named && notice != "" && !slices.Contains(result.Notices, notice) {
-			result.Notices = append(result.Notices, notice)
-		}
-		for _, name := range s.includes {
-			if _, known := rank[name]; !known {
-				rank[name] = len(r.sources) + len(rank)
-			}
+			result.Unreadable = append(result.Unreadable, s.err)
+		} else if s.named {
+			notice(s.options.Notice())
 		}
 	}
-	if r.walked && r.files == 0 {
-		result.Notices = append(result.Notices, "no text file was found to check")
+	if r.folders != nil && result.Files == 0 {
+		notice("no text file was found to check")
 	}
-	reports := r.reports()
-	result.Failed = result.Failed || slices.ContainsFunc(reports, func(rep report) bool { return r.fails(rep.Finding, rep.from.policy) })
-	reports = r.merge(reports)
-	slices.SortStableFunc(reports, func(a, b report) int {
-		return cmp.Or(rank[path.Clean(a.File)]-rank[path.Clean(b.File)], a.Line-b.Line)
-	})
-	for _, rep := range reports {
-		if rep.Unlisted {
-			result.unlisted = append(result.unlisted, newFinding(rep.Finding))
+	read := where(r.sources, (*source).isRead)
+	all, failed := r.merge(read)
+	result.Failed = failed || result.Unreadable != nil
+	result.Settings, result.Defaults = r.count(read)
+	for _, f := range all {
+		out := Finding{
+			Severity: Severity(f.Severity), Code: string(f.Code), Name: f.Name, Message: f.Text(), Fix: f.Fix,
+			File: f.File, Line: f.Line, Column: f.Column, EndLine: f.EndLine, EndColumn: f.EndColumn, details: f,
+		}
+		for _, e := range f.Edits {
+			out.Edits = append(out.Edits, Edit{e.Start, e.End, e.Text})
+		}
+		if f.Unlisted {
+			result.unlisted = append(result.unlisted, out)
 		} else {
-			result.Findings = append(result.Findings, newFinding(rep.Finding))
+			result.Findings = append(result.Findings, out)
 		}
 	}
-	if err := r.verifyAllowances(); err != nil {
+	if err := cmp.Or(ctx.Err(), r.verifyAllowed(read)); err != nil {
 		return nil, err
 	}
 	return result, nil
 }
 
-func newFinding(f finding.Finding) Finding {
-	out := Finding{
-		Severity: Severity(f.Severity), Code: string(f.Code), Name: f.Name, Message: f.Text(), Fix: f.Fix,
-		File: f.File, Line: f.Line, Column: f.Column, EndLine: f.EndLine, EndColumn: f.EndColumn, details: f,
+// count returns how many places give a setting a value that was checked, and how many of
+// those have only a default there. A file that several jobs source counts once.
+func (r *run) count(sources []*source) (settings, defaults int) {
+	type place struct {
+		name string
+		at   value.Span
 	}
-	for _, e := range f.Edits {
-		out.Edits = append(out.Edits, Edit{e.Start, e.End, e.Text})
+	checked, fixed := map[place]bool{}, map[place]bool{}
+	for _, s := range sources {
+		isOutput := len(s.in.Files) == 0 // whose defaults no caller can replace any more
+		for _, v := range s.variables() {
+			at := place{v.Name, v.At}
+			at.at.File = r.Full(v.At.File)
+			for _, t := range v.Value.Texts {
+				if t.Known() && s.catalog.Identify(v.Name).Kind >= catalog.Unknown {
+					checked[at] = true
+					if isOutput || !slices.ContainsFunc(t, func(p value.Piece) bool { return p.Has(value.Default) }) {
+						fixed[at] = true
+					}
+				}
+			}
+		}
 	}
-	return out
+	return len(checked), len(checked) - len(fixed)
 }
 
-// found returns r.Findings, which a caller may have filtered or reworded.
-func (r *Result) found() []finding.Finding {
-	all := make([]finding.Finding, len(r.Findings))
-	for i, f := range r.Findings {
-		d := f.details
-		d.Severity, d.Code, d.Name, d.Fix = finding.Severity(f.Severity), finding.Code(f.Code), f.Name, f.Fix
-		d.File, d.Line, d.Column, d.EndLine, d.EndColumn = f.File, f.Line, f.Column, f.EndLine, f.EndColumn
-		if f.Message != d.Text() { // what was reworded forms an entry only with the same words
-			d.Message, d.Value, d.Remarks, d.Held, d.Likewise = f.Message, f.Message, nil, "", 0
+// variables returns what a source assigns, or what an environment holds.
+func (s *source) variables() (all []fact.Variable) {
+	if len(s.in.Assignments) == 0 {
+		return s.in.Main().Env
+	}
+	for _, a := range s.in.Assignments {
+		if a.Path != fact.Transient {
+			all = append(all, a.Variable)
 		}
-		all[i] = d
 	}
 	return all
-}
-
-// Write prints r.Findings, as "rocshmem-env check --format" does: "text", "json",
-// "github" or "sarif". Text for a terminal has colour, and each finding's line.
-func (r *Result) Write(w io.Writer, format string) error {
-	found, text := r.found(), ""
-	switch format {
-	case "text":
-		if text = output.StyleFor(w).Findings(found); len(r.Unreadable) == 0 || r.walked() {
-			text += r.summary() + "\n"
-		}
-	case "github":
-		text = output.GitHub(r.fromTop(found))
-	case "sarif":
-		return output.SARIF(w, r.fromTop(found), r.Unreadable)
-	case "json":
-		if r.run == nil || !r.run.single || len(r.Unreadable) > 0 || len(r.run.sources) != 1 {
-			doc := output.NewDocument(nil, found)
-			for _, err := range r.Unreadable {
-				doc.Unreadable = append(doc.Unreadable, err.Error())
-			}
-			return doc.Write(w)
-		}
-		only := r.run.sources[0]
-		settings := lists.Settings(only.launch, only.options, only.catalog)
-		return output.NewDocument(settings, found).By(only.options.Choice).Write(w)
-	default:
-		return fmt.Errorf("the format is %q; choose from text, json, github, sarif", format)
-	}
-	_, err := io.WriteString(w, text)
-	return err
-}
-
-// fromTop gives findings the paths that a code host knows, which start at the top of the repository.
-func (r *Result) fromTop(found []finding.Finding) []finding.Finding {
-	if r.run == nil || r.run.fsys == nil {
-		return found
-	}
-	// The working folder's repository comes first, since a file may be in a submodule of it.
-	top, hasTop := textfile.NewTree(r.run.fsys).Root(r.run.walker.Full("."))
-	paths := map[string]string{"": ""}
-	move := func(pos *finding.Pos) {
-		if _, known := paths[pos.File]; !known {
-			full := r.run.walker.Full(pos.File)
-			name, inside := textfile.Within(top, full)
-			if !hasTop || !inside {
-				name = r.run.inRepository(full, pos.File)
-			}
-			paths[pos.File] = name
-		}
-		pos.File = paths[pos.File]
-	}
-	for i := range found {
-		move(&found[i].Pos)
-		found[i].Related = slices.Clone(found[i].Related)
-		for k := range found[i].Related {
-			move(&found[i].Related[k])
-		}
-	}
-	return found
-}
-
-func (r *Result) walked() bool { return r.run != nil && r.run.walked }
-
-func (r *Result) summary() string {
-	text := output.Summary(r.found())
-	if r.walked() {
-		text += " in " + finding.Plural(r.Files, "file")
-	}
-	if len(r.Unreadable) > 0 {
-		text = fmt.Sprintf("%d could not be read; %s", len(r.Unreadable), text)
-	}
-	return text + r.coverage()
 }

@@ -79,7 +79,10 @@ jobs of a folder.`,
 			return err
 		}
 		if format.value == "json" {
-			return finish(output.NewComparison(result).By(o.Choice).Write(os.Stdout), result.Findings)
+			doc := output.NewDocument(nil, result.Findings, o.Choice)
+			doc.Compared = output.Object{"ranks": result.Ranks, "files": result.Files}
+			doc.Differences = append([]diff.Difference{}, result.Differences...)
+			return finish(output.WriteJSON(os.Stdout, doc), result.Findings)
 		}
 		return finish(write(output.StyleFor(os.Stdout).Findings(result.Findings)+result.Summary()+"\n"), result.Findings)
 	}

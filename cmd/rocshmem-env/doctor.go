@@ -41,9 +41,8 @@ opens no network connection.`,
 		o := announced(rocshmem.Choose(rocshmem.Choose(named, in.Facts, nil), &fact.Facts{}, envvar.Process()))
 		cfg, settings := rocshmem.Settings(in.Main(), o)
 		findings, style := in.Findings(o), output.StyleFor(os.Stdout)
-		var shown *output.Host
-		installed := output.NewLibrary(release.FindInstalled(envvar.Process()))
-		text := style.Library(installed)
+		var sections []output.Section
+		var shown output.Object
 		switch host, err := doctor.Probe(cfg); {
 		case errors.Is(err, errors.ErrUnsupported):
 			complain("note: only Linux is examined, and not by a static build; these are the findings of check")
@@ -52,15 +51,16 @@ opens no network connection.`,
 		default:
 			findings = append(findings, host.Findings(in.Main(), o)...)
 			finding.Sort(findings)
-			shown = host.Report(cfg, o.Release)
-			text = style.Host(shown) + text
+			sections, shown = host.Report(cfg, o.Release)
 		}
+		section, installed := doctor.Library(release.FindInstalled(envvar.Process()))
 		if format.value == "json" {
-			doc := output.NewDocument(settings, findings).By(o.Choice)
+			doc := output.NewDocument(settings, findings, o.Choice)
 			doc.Host, doc.Library = shown, installed
-			return finish(doc.Write(os.Stdout), findings)
+			return finish(output.WriteJSON(os.Stdout, doc), findings)
 		}
-		return finish(write(text+style.Findings(findings)+output.Summary(findings)+"\n"), findings)
+		text := style.Sections(append(sections, section)...) + style.Findings(findings)
+		return finish(write(text+output.Summary(findings)+"\n"), findings)
 	}
 	return cmd
 }

@@ -55,7 +55,7 @@ func explainName(typed string, named release.Release, more *listed) error {
 		}
 		switch setting, meant := lists.Find(typed, audit.Environ(os.Environ(), c).Main(), c); {
 		case setting.Name != "":
-			return write(output.StyleFor(os.Stdout).ExplainListed(setting))
+			return write(output.StyleFor(os.Stdout).ExplainSetting(setting))
 		case meant != "" && isOthers && name.Current == "":
 			complain(fmt.Sprintf("%q is not a known variable; did you mean %s?", typed, meant))
 			return errFindings

@@ -62,7 +62,7 @@ func (o showing) show(in audit.Source) error {
 	})
 	findings := in.Lenient(o.options)
 	if o.json {
-		return finish(output.NewDocument(settings, findings).By(o.options.Choice).Write(os.Stdout), findings)
+		return finish(output.WriteJSON(os.Stdout, output.NewDocument(settings, findings, o.options.Choice)), findings)
 	}
 	text := strings.TrimSpace("Every "+o.category) + " setting has its default.\n"
 	if in.Main().IsOpen() || len(in.Gaps) > 0 {

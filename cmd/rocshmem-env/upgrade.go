@@ -17,6 +17,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem/upgrade"
 	"github.com/rocshmem-go/rocshmem/internal/checker/walk"
+	"github.com/rocshmem-go/rocshmem/internal/release"
 )
 
 // upgrading holds the choices of diff for two releases.
@@ -49,13 +50,15 @@ func (c *upgrading) run(ctx context.Context, paths []string) error {
 		sources = append(sources, diff.Source{Name: in.Name, Facts: in.Facts})
 	}
 	u := upgrade.Compare(sources, c.rocm.all[0], c.rocm.all[1])
-	doc := output.NewUpgrade(u)
+	doc := output.NewDocument(nil, u.Findings, release.Choice{})
+	changes := append([]upgrade.Change{}, u.Changes...)
+	doc.Upgrade = output.Object{"from": u.From.String(), "to": u.To.String(), "changes": changes}
 	for _, err := range c.unreadable {
 		complain(err.Error())
 		doc.Unreadable = append(doc.Unreadable, err.Error())
 	}
 	if c.json {
-		err = doc.Write(os.Stdout)
+		err = output.WriteJSON(os.Stdout, doc)
 	} else {
 		err = write(output.StyleFor(os.Stdout).Findings(u.Findings) + u.Summary() + "\n")
 	}

@@ -4,7 +4,9 @@ package release
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
+	"net/netip"
 	"slices"
 	"strings"
 	"testing"
@@ -12,7 +14,11 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/rocshmem-go/rocshmem/internal/checker/output"
+	"github.com/rocshmem-go/rocshmem/config"
+	"github.com/rocshmem-go/rocshmem/internal/checker/doctor"
+	"github.com/rocshmem-go/rocshmem/internal/host/netif"
+	"github.com/rocshmem-go/rocshmem/internal/host/topology"
+	cxx "github.com/rocshmem-go/rocshmem/internal/release"
 )
 
 type object = map[string]any
@@ -135,10 +141,17 @@ func keepsElements(t *testing.T, path string, was, now []any) {
 	}
 }
 
-// This machine need not have a GPU or a NIC, so their keys are held against the type.
+// This machine need not have a GPU or a NIC, so the report is that of a made-up host.
 func TestDoctorsHostKeepsItsKeys(t *testing.T) {
 	document := stored(t, "6c51a14/json/doctor.json")
-	written, err := json.Marshal(decode[struct{ Host output.Host }](t, document).Host)
+	_, report := doctor.Host{
+		GPUs:      []topology.GPU{{Name: "AMD Instinct MI300X", Address: "0000:01:00.0", Memory: 192 << 30}},
+		NICs:      []topology.NIC{{Name: "mlx5_0", Provider: "mlx", Address: "0000:02:00.0", Ports: []topology.Port{{Active: true}}}},
+		Addresses: []netif.Address{{Interface: "eth0", IP: netip.MustParseAddr("192.0.2.1")}},
+		Device:    doctor.Device{Platform: "cpu"},
+		Backends:  map[config.Backend]error{config.BackendGDA: errors.New("no module")},
+	}.Report(config.Default(), cxx.None)
+	written, err := json.Marshal(report)
 	require.NoError(t, err)
 	keeps(t, "doctor's", decode[object](t, document)["host"], decode[object](t, string(written)))
 }

@@ -1,10 +1,15 @@
-// Package doctor holds settings against a host.
+// Package doctor holds settings against a host. [Probe] gathers the facts, [Host.Findings] judges
+// them, and [Host.Report] shows them.
 package doctor
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/rocshmem-go/rocshmem/config"
+	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
+	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
+	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
 	"github.com/rocshmem-go/rocshmem/internal/host/netif"
 	"github.com/rocshmem-go/rocshmem/internal/host/topology"
 	"github.com/rocshmem-go/rocshmem/internal/release"
@@ -12,18 +17,17 @@ import (
 
 // Host is what a machine offers to a job with certain settings.
 type Host struct {
-	GPUs      []topology.GPU    // those that a process would see
-	Filters   []topology.Filter // the variables that hide or reorder AMD's GPUs
-	Driver    map[string]string // those of the driverVariables that the user has set
-	NICs      []topology.NIC
-	Addresses []netif.Address
-	Device    Device
-	Backends  []Backend
-	Memory    uint64 // in bytes
-	LockLimit uint64 // bytes that a process may lock; the largest value if there is no limit
-	// Loads says of each file in [release.Release.Needs] whether it loads. It is nil if none was tried.
-	Loads  map[string]bool
-	DMABuf error // why the C++ library would not use dmabuf
+	GPUs       []topology.GPU    // those that a process would see
+	Filters    []topology.Filter // the variables that hide or reorder AMD's GPUs
+	SlowCopies []string          // the variables by which the user makes AMD's driver copy with kernels
+	NICs       []topology.NIC
+	Addresses  []netif.Address
+	Device     Device
+	Backends   map[config.Backend]error // why each of this module's cannot run
+	Memory     uint64                   // in bytes
+	LockLimit  uint64                   // bytes that a process may lock; the largest value if there is no limit
+	Missing    map[string]bool          // the files of [release.Release.Needs] that do not load
+	NoDMABuf   string                   // why the C++ library would not use dmabuf
 }
 
 // Device is where this module's runtime would run kernels.
@@ -34,31 +38,91 @@ type Device struct {
 	Unfit          error // why the device, though it opens, cannot run a kernel
 }
 
-// Backend says whether one of this module's backends can run.
-type Backend struct {
-	Name config.Backend
-	Err  error // why not
+// The variables that several findings name.
+const (
+	heapSize   = "ROCSHMEM_HEAP_SIZE"
+	hcaList    = "ROCSHMEM_HCA_LIST"
+	backend    = "ROCSHMEM_BACKEND"
+	provider   = "ROCSHMEM_GDA_PROVIDER"
+	forceMerge = "ROCSHMEM_GDA_NET_FORCE_MERGE"
+	useIBHCA   = "ROCSHMEM_USE_IB_HCA"
+)
+
+// exam holds one launch against a host.
+type exam struct {
+	Host
+	release.Choice
+	ours     bool // the job runs this module's runtime, and not the C++ library
+	launch   fact.Launch
+	cfg      config.Config
+	settings map[string]rocshmem.Setting
+	found    []finding.Finding
 }
 
-// Closest returns the NIC that a PE on each GPU would get.
-func (h Host) Closest(cfg config.Config) ([]topology.NIC, error) {
-	addresses := make([]string, len(h.GPUs))
-	for i, gpu := range h.GPUs {
-		addresses[i] = gpu.Address
+// Findings returns the ways in which a launch does not fit the host, which was probed with its settings.
+func (h Host) Findings(launch fact.Launch, o rocshmem.Options) []finding.Finding {
+	e := exam{Host: h, Choice: o.Choice, ours: o.Target == rocshmem.Go, launch: launch}
+	if !e.ours && o.Release != release.None { // what it does not read need not fit, and has its own finding
+		launch.Env = only(launch.Env, func(v fact.Variable) bool { return o.Release.Row(v.Name) != nil })
 	}
-	return topology.Assign(h.NICs, cfg, addresses)
-}
-
-// meets reports whether one of a need's files loads.
-func (h Host) meets(need release.Need) bool {
-	return slices.ContainsFunc(need.Files, func(file string) bool { return h.Loads[file] })
-}
-
-func (h Host) obstacle(backend config.Backend) error {
-	for _, b := range h.Backends {
-		if b.Name == backend {
-			return b.Err
-		}
+	cfg, settings := rocshmem.Settings(launch, o)
+	e.cfg, e.settings = cfg, map[string]rocshmem.Setting{}
+	for _, s := range settings {
+		e.settings[s.Name] = s
 	}
-	return nil
+	e.gpus()
+	e.heap()
+	e.interfaces()
+	nics := e.nics()
+	if !e.ours {
+		e.needs(nics)
+	} else if err := h.Backends[cfg.Backend]; err != nil && cfg.Backend != config.BackendGDA { // as nics has told
+		e.cannotRun(err)
+	}
+	return e.found
+}
+
+// known reports whether no default stands in for the value of any of these variables.
+func (e *exam) known(names ...string) bool {
+	return !slices.ContainsFunc(names, func(name string) bool {
+		return e.settings[name].Unresolved != "" || e.settings[name].Err != nil
+	})
+}
+
+func (e *exam) wantsGDA() bool  { return e.cfg.Backend == config.BackendGDA }
+func (e *exam) mayUseGDA() bool { return e.wantsGDA() || e.cfg.Backend == config.BackendAuto }
+
+// add reports an error if fatal is set, or else a warning, on the line that sets a variable. It says
+// nothing of a variable that is not known.
+func (e *exam) add(fatal bool, name, format string, args ...any) {
+	f := finding.Finding{Severity: finding.Warning, Code: finding.Host, Name: name, Pos: finding.PosOf(e.launch.At)}
+	f.Message = fmt.Sprintf(format, args...)
+	f.Kind = finding.Kind(fmt.Sprint("fault ", len(e.found))) // no two have one cause
+	if fatal {
+		f.Severity = finding.Error
+	}
+	if i := slices.IndexFunc(e.launch.Env, func(v fact.Variable) bool { return v.Name == name }); i >= 0 {
+		f.Pos = finding.PosOf(e.launch.Env[i].At)
+	}
+	if e.known(name) {
+		e.found = append(e.found, f)
+	}
+}
+
+func (e *exam) warn(name, format string, args ...any) { e.add(false, name, format, args...) }
+
+// fix gives the finding that was just added about a variable the value that it should have, if there is one.
+func (e *exam) fix(name, value string) {
+	if e.known(name) && value != "" {
+		e.found[len(e.found)-1].Fix = name + "=" + value
+	}
+}
+
+func (e *exam) cannotRun(err error) {
+	e.add(true, backend, "%s=%s cannot run here: %v", backend, e.cfg.Backend, err)
+}
+
+// only returns a new slice, of the items that keep accepts.
+func only[T any](all []T, keep func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(all), func(item T) bool { return !keep(item) })
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/internal/checker/doctor"
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
@@ -26,7 +27,7 @@ func TestFindings(t *testing.T) {
 	addresses := []netif.Address{{Interface: "eth0", IP: netip.MustParseAddr("192.0.2.1")}}
 	login := doctor.Host{
 		Addresses: addresses, Memory: 16 << 30, LockLimit: 8 << 20, Device: doctor.Device{Platform: "cpu", Memory: 16 << 30},
-		Backends: []doctor.Backend{{Name: "gda", Err: topology.ErrNoNIC}, {Name: "ro", Err: errors.New("no MPI")}},
+		Backends: map[config.Backend]error{"gda": topology.ErrNoNIC, "ro": errors.New("no MPI")},
 	}
 	laptop := login
 	laptop.GPUs = []topology.GPU{{Name: "Radeon", Memory: 512 << 20}}
@@ -39,11 +40,11 @@ func TestFindings(t *testing.T) {
 	pastTheEnd.Filters = []topology.Filter{{Variable: "HIP_VISIBLE_DEVICES", Value: "0,4", Of: 2, Kept: 1, Ignored: "4"}}
 	allHidden.Filters = []topology.Filter{{Variable: "ROCR_VISIBLE_DEVICES", Of: 8}, {Variable: "HIP_VISIBLE_DEVICES", Value: "0", Ignored: "0"}}
 	slowCopies.Device.Platform = "amd"
-	slowCopies.Driver = map[string]string{"HSA_ENABLE_SDMA": "0", "GPU_FORCE_BLIT_COPY_SIZE": "0"}
+	slowCopies.SlowCopies = []string{"HSA_ENABLE_SDMA=0"}
 
 	tree := sysfstest.Node(t)
 	node := doctor.Host{
-		GPUs: topology.GPUs(tree.Root), Addresses: addresses, LockLimit: 300 << 30,
+		GPUs: topology.GPUs(tree.Root), Addresses: addresses, LockLimit: 300 << 30, Missing: missing(otherVendors...),
 		Device: doctor.Device{Platform: "amd", Name: "AMD Instinct MI300X", Memory: 192 << 30},
 	}
 	var err error
@@ -113,7 +114,7 @@ func TestFindings(t *testing.T) {
 func TestFindingsByRelease(t *testing.T) {
 	nics, err := topology.NICs(sysfstest.Node(t).Root)
 	require.NoError(t, err)
-	node := doctor.Host{NICs: nics, LockLimit: 300 << 30, Addresses: []netif.Address{{Interface: "eth0", IP: netip.MustParseAddr("192.0.2.1")}}}
+	node := doctor.Host{NICs: nics, LockLimit: 300 << 30, Missing: missing(otherVendors...), Addresses: []netif.Address{{Interface: "eth0", IP: netip.MustParseAddr("192.0.2.1")}}}
 	for key, want := range map[string]finding.Severity{
 		"7.2 USE_IB_HCA=5_1": "", "7.13 USE_IB_HCA=5_1": finding.Error, "7.2 USE_IB_HCA=bnxt": finding.Warning,
 		"7.2 HCA_LIST=bnxt": "", "7.13 HCA_LIST=bnxt": finding.Error,

@@ -1,50 +1,111 @@
 package doctor
 
 import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/rocshmem-go/rocshmem/envvar"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
+	"github.com/rocshmem-go/rocshmem/internal/host/topology"
 )
 
-const hipPlatform = "ROCSHMEM_HIP_PLATFORM"
-
-// device only warns the C++ library of a driver that fails, since it may be linked
-// to another ROCm than the one that was tried.
-func (e *exam) device() {
+func (e *exam) gpus() {
+	const platform = "ROCSHMEM_HIP_PLATFORM"
 	switch d := e.Device; {
-	case d.Err != nil && e.cfg.HIP.Platform == "":
-		e.add(errorIf(e.ours), hipPlatform, "this host has a GPU that does not work: %v", d.Err)
-	case d.Err != nil && e.ours:
-		e.add(finding.Error, hipPlatform, "%s=%s cannot run here: %v", hipPlatform, e.cfg.HIP.Platform, d.Err)
-	case d.Unfit != nil && e.ours:
-		e.add(finding.Error, hipPlatform, "kernels cannot run on the %s: %v", d.Name, d.Unfit)
+	case d.Err != nil && e.cfg.HIP.Platform == "": // the C++ library may be linked to another ROCm than was tried
+		e.add(e.ours, platform, "this host has a GPU that does not work: %v", d.Err)
+	case !e.ours:
+	case d.Err != nil:
+		e.add(true, platform, "%s=%s cannot run here: %v", platform, e.cfg.HIP.Platform, d.Err)
+	case d.Unfit != nil:
+		e.add(true, platform, "kernels cannot run on the %s: %v", d.Name, d.Unfit)
+	case d.Platform == "amd":
+		for _, pair := range e.SlowCopies {
+			name, _, _ := strings.Cut(pair, "=")
+			e.warn(name, "%s makes copies run as kernels, so a grid that fills the GPU and waits for the host would hang", pair)
+		}
 	}
-}
-
-// visibility only warns this module's runtime when all is hidden, since it can use the CPU.
-func (e *exam) visibility() {
 	for _, f := range e.Filters {
 		switch {
 		case f.Of == 0: // an earlier filter has been blamed
-		case f.Kept == 0:
-			e.add(errorIf(!e.ours), f.Variable, "%s=%q hides all %d of the AMD GPUs that it chooses among", f.Variable, f.Value, f.Of)
+		case f.Kept == 0: // this module's runtime can use the CPU
+			e.add(!e.ours, f.Variable, "%s=%q hides all %d of the AMD GPUs that it chooses among", f.Variable, f.Value, f.Of)
 		case f.Ignored != "":
-			e.add(finding.Warning, f.Variable, "%s=%q leaves %d of %d GPUs: ROCm stops reading at %q", f.Variable, f.Value, f.Kept, f.Of, f.Ignored)
+			e.warn(f.Variable, "%s=%q leaves %d of %d GPUs: ROCm stops reading at %q",
+				f.Variable, f.Value, f.Kept, f.Of, f.Ignored)
 		}
 	}
 }
 
-// driverVariables are those by which AMD's driver can be made to copy with kernels.
-var driverVariables = []struct {
-	name    string
-	harmful func(value string) bool
-}{
-	{"GPU_FORCE_BLIT_COPY_SIZE", func(value string) bool { return value != "0" }},
-	{"HSA_ENABLE_SDMA", func(value string) bool { return value == "0" }},
+func (e *exam) heap() {
+	const teams = "ROCSHMEM_MAX_NUM_TEAMS"
+	heap, subject := uint64(e.cfg.HeapSize), fmt.Sprintf("%s is %v", heapSize, e.cfg.HeapSize)
+	var besideHeap, ofHeap uint64
+	if !e.ours && e.known(teams) {
+		besideHeap, ofHeap = e.Release.ForTeams(e.cfg.MaxNumTeams, e.Switches)
+	}
+	if ofHeap > heap { // a program without alltoall does not miss the arrays
+		e.warn(heapSize, "%s, but this build of %s takes %s of it for its teams' alltoall, and does not notice that it "+
+			"gets none; raise it, or lower %s", subject, e.Release.Title(), amount(ofHeap), teams)
+	}
+	switch room, of := e.room(); {
+	case room == 0:
+	case heap > room && (e.ours || e.settings[heapSize].Set): // a laptop's graphics may have less than the default
+		e.add(e.ours || len(e.GPUs) > 0, heapSize, "%s, more than the %s of %s", subject, amount(room), of)
+	case heap <= room && (!e.ours || e.Device.Platform != "cpu"):
+		if besideHeap > 0 {
+			subject += fmt.Sprintf(", and %s takes %s more for its teams", e.Release.Title(), amount(besideHeap))
+		}
+		e.freeMemory(subject, heap+besideHeap)
+	}
 }
 
-func (e *exam) driverVariables() {
-	for _, v := range driverVariables {
-		if value, set := e.Driver[v.name]; set && v.harmful(value) && e.ours && e.Device.Platform == "amd" {
-			e.add(finding.Warning, v.name, "%s=%s makes copies run as kernels, so a grid that fills the GPU and waits for the host would hang", v.name, value)
-		}
+// room returns the size of the memory that the heap would lie in, and its name.
+func (e *exam) room() (uint64, string) {
+	switch {
+	case e.ours && e.Device.Platform == "cpu":
+		return e.Device.Memory, "this host"
+	case e.ours && len(e.GPUs) > 0 && e.GPUs[0].IsPartition():
+		return e.Device.Memory, title(e.GPUs[0])
+	case e.ours:
+		return e.Device.Memory, "the " + e.Device.Name
+	case len(e.GPUs) == 0: // perhaps a login node
+		return e.Memory, "this host, which has no GPU"
 	}
+	largest := slices.MaxFunc(e.GPUs, func(a, b topology.GPU) int { return cmp.Compare(a.Memory, b.Memory) })
+	return largest.Memory, title(largest)
+}
+
+// freeMemory only warns: the job may not use that GPU, and what holds its memory may end first.
+func (e *exam) freeMemory(subject string, needed uint64) {
+	short := only(e.GPUs, func(g topology.GPU) bool {
+		isGraphics := g.Memory < uint64(e.cfg.HeapSize) && !g.IsPartition() // beside a larger GPU
+		return g.Memory > 0 && !isGraphics && g.Memory-g.Used < needed
+	})
+	if len(short) == 0 {
+		return
+	}
+	gpu, others := short[0], ""
+	if len(short) > 1 {
+		others = ", and likewise for " + finding.Plural(len(short)-1, "more GPU")
+	}
+	e.warn(heapSize, "%s, but only %s of %s are free on %s at %s%s",
+		subject, amount(gpu.Memory-gpu.Used), amount(gpu.Memory), title(gpu), gpu.Address, others)
+}
+
+func title(gpu topology.GPU) string {
+	if gpu.IsPartition() {
+		return "a partition of the " + gpu.Name + " in mode " + gpu.ComputePartition
+	}
+	return "the " + gpu.Name
+}
+
+// amount rounds a size of memory for people.
+func amount(bytes uint64) string {
+	if bytes < 1<<30 {
+		return envvar.Size(bytes).String()
+	}
+	return strings.TrimSuffix(fmt.Sprintf("%.1f", float64(bytes)/(1<<30)), ".0") + " GiB"
 }

@@ -32,17 +32,21 @@ func hostOf(t *testing.T, tree sysfstest.Tree, absent ...string) doctor.Host {
 	for i := range nics {
 		nics[i].Examine()
 	}
-	h := doctor.Host{
-		GPUs: topology.GPUs(tree.Root), NICs: nics, LockLimit: math.MaxUint64, Loads: map[string]bool{},
+	return doctor.Host{
+		GPUs: topology.GPUs(tree.Root), NICs: nics, LockLimit: math.MaxUint64, Missing: missing(absent...),
 		Addresses: []netif.Address{{Interface: "eth0", IP: netip.MustParseAddr("192.0.2.1")}},
 		Device:    doctor.Device{Platform: "amd", Name: "AMD Instinct MI300X", Memory: 192 << 30},
 	}
+}
+
+func missing(absent ...string) map[string]bool {
+	all := map[string]bool{}
 	for _, need := range release.None.Needs() {
 		for _, file := range need.Files {
-			h.Loads[file] = !slices.Contains(absent, filepath.Base(file))
+			all[file] = slices.Contains(absent, filepath.Base(file))
 		}
 	}
-	return h
+	return all
 }
 
 var otherVendors = []string{"libbnxt_re.so", "libionic.so", "libionic.so.1"}
@@ -160,12 +164,12 @@ func TestBroadcom(t *testing.T) {
 func TestDMABuf(t *testing.T) {
 	tree := sysfstest.Node(t)
 	h, file := hostOf(t, tree, otherVendors...), filepath.Join(tree.Root, "config")
-	h.DMABuf = doctor.CheckDMABuf(file)
+	h.NoDMABuf = doctor.WhyNoDMABuf(file)
 	expect(t, h, map[string]string{"? GDA_ENABLE_DMABUF=1": "warning...config cannot be read", "?": "", "7.2 GDA_ENABLE_DMABUF=1": ""})
 	tree.Write("config", "CONFIG_DMABUF_MOVE_NOTIFY=y\n# CONFIG_PCI_P2PDMA is not set")
-	require.EqualError(t, doctor.CheckDMABuf(file), file+" lacks CONFIG_PCI_P2PDMA=y")
+	assert.Equal(t, file+" lacks CONFIG_PCI_P2PDMA=y", doctor.WhyNoDMABuf(file))
 	tree.Write("config", "CONFIG_DMABUF_MOVE_NOTIFY=y\nCONFIG_PCI_P2PDMA=y")
-	require.NoError(t, doctor.CheckDMABuf(file))
+	assert.Empty(t, doctor.WhyNoDMABuf(file))
 }
 
 func TestQueuePairsPinMemory(t *testing.T) {
@@ -231,13 +235,17 @@ func TestTheReportHasTheFacts(t *testing.T) {
 	} {
 		tree.Write(file, text)
 	}
-	text, err := json.Marshal(hostOf(t, tree, "libmpi.so").Report(config.Default(), release.None))
+	_, data := hostOf(t, tree, "libmpi.so").Report(config.Default(), release.None)
+	text, err := json.Marshal(data)
 	require.NoError(t, err)
 	for _, want := range []string{
-		`"used_memory":4096,"compute_partition":"SPX","memory_partition":"NPS1"`,
-		`"part":"0x1021","firmware":"28.39.1002","ports":[{"number":1,"active":true,"link_layer":"Ethernet",`,
-		`"gids":[{"index":3,"address":"192.0.2.7","type":"RoCE v2"}]`, `"lock_limit":null`, `"locked":{"start":`,
-		`{"name":"libmpi.so","for":"mpi","loads":false}`, `"pairs_per_pe":33,"pair_bytes":69632`,
+		`{"address":"0000:03:00.0","compute_partition":"SPX","memory":206158430208,"memory_partition":"NPS1",` +
+			`"name":"AMD Instinct MI300X","nic":"mlx5_0","used_memory":4096}`,
+		`"firmware":"28.39.1002","name":"mlx5_0","part":"0x1021","ports":[{"active":true,` +
+			`"gids":[{"address":"192.0.2.7","index":3,"type":"RoCE v2"}],"link_layer":"Ethernet","number":1}],"provider":"mlx5"`,
+		`"backends":[{"name":"ipc","reason":"","usable":true},`, `"dmabuf":true,"dmabuf_reason":""`,
+		`"interface":"eth0","lock_limit":null,"locked":{"context":`, `"platform":"amd"`,
+		`{"for":"mpi","loads":false,"name":"libmpi.so"}`, `"pair_bytes":69632,"pairs_per_pe":33`,
 	} {
 		assert.Contains(t, string(text), want)
 	}

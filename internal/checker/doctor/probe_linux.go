@@ -27,30 +27,39 @@ import (
 const sysfs = "/sys"
 
 // Probe looks at this machine with the runtime's own code. It opens no connection.
-func Probe(cfg config.Config) (Host, error) {
-	h := Host{
-		Driver: map[string]string{}, LockLimit: lockLimit(),
-		Backends: []Backend{{config.BackendIPC, ipc.Check(cfg)}, {config.BackendGDA, gda.Check(cfg)}, {config.BackendRO, ro.Check(cfg)}},
+func Probe(cfg config.Config) (h Host, err error) {
+	h.Backends = map[config.Backend]error{
+		config.BackendIPC: ipc.Check(cfg), config.BackendGDA: gda.Check(cfg), config.BackendRO: ro.Check(cfg),
+	}
+	// These come before openDevice, which sets them.
+	if size, set := os.LookupEnv("GPU_FORCE_BLIT_COPY_SIZE"); set && size != "0" {
+		h.SlowCopies = append(h.SlowCopies, "GPU_FORCE_BLIT_COPY_SIZE="+size)
+	}
+	if os.Getenv("HSA_ENABLE_SDMA") == "0" {
+		h.SlowCopies = append(h.SlowCopies, "HSA_ENABLE_SDMA=0")
 	}
 	h.findGPUs()
-	for _, v := range driverVariables { // before openDevice, which sets some
-		if value, set := os.LookupEnv(v.name); set {
-			h.Driver[v.name] = value
+	h.openDevice(cfg)
+
+	var info unix.Sysinfo_t
+	var names unix.Utsname
+	_, _ = unix.Sysinfo(&info), unix.Uname(&names) // they fail only for a bad address
+	h.Memory, h.LockLimit = info.Totalram*uint64(info.Unit), lockLimit()
+	h.NoDMABuf = WhyNoDMABuf("/boot/config-" + unix.ByteSliceToString(names.Release[:]))
+
+	h.Missing = map[string]bool{}
+	for _, need := range release.None.Needs() {
+		for _, file := range need.Files {
+			_, err := dl.Open([]string{file}, nil) // it stays loaded, since libibverbs keeps pointers into its providers
+			h.Missing[file] = err != nil
 		}
 	}
-	h.openDevice(cfg)
-	var info unix.Sysinfo_t
-	_ = unix.Sysinfo(&info) // it fails only for a bad address
-	h.Memory = info.Totalram * uint64(info.Unit)
-
-	var err error
 	if h.NICs, err = topology.NICs(sysfs); err != nil {
 		return h, err
 	}
 	for i := range h.NICs {
 		h.NICs[i].Examine()
 	}
-	h.Loads, h.DMABuf = tryLibraries(), CheckDMABuf(kernelConfig())
 	h.Addresses, err = netif.List()
 	return h, err
 }
@@ -71,7 +80,7 @@ func (h *Host) findGPUs() {
 		return
 	}
 	for i, gpu := range amd {
-		if j := slices.IndexFunc(managed, func(g topology.GPU) bool { return g.Address == topology.WholeDevice(gpu.Address) }); j >= 0 {
+		if j := indexOf(managed, gpu); j >= 0 {
 			amd[i].Name = managed[j].Name
 		}
 		for _, other := range slices.Concat(managed, onBus) {
@@ -81,23 +90,10 @@ func (h *Host) findGPUs() {
 	h.GPUs = slices.Concat(amd, slices.DeleteFunc(onBus, func(g topology.GPU) bool { return g.Vendor == "amd" }))
 }
 
-// tryLibraries loads what the C++ library would. They stay loaded, since libibverbs
-// keeps pointers into its providers.
-func tryLibraries() map[string]bool {
-	loads := map[string]bool{}
-	for _, need := range release.None.Needs() {
-		for _, file := range need.Files {
-			_, err := dl.Open([]string{file}, nil)
-			loads[file] = err == nil
-		}
-	}
-	return loads
-}
-
-func kernelConfig() string {
-	var names unix.Utsname
-	_ = unix.Uname(&names) // it fails only for a bad address
-	return "/boot/config-" + unix.ByteSliceToString(names.Release[:])
+// indexOf finds a GPU, or another partition of it.
+func indexOf(all []topology.GPU, gpu topology.GPU) int {
+	whole := topology.WholeDevice(gpu.Address)
+	return slices.IndexFunc(all, func(g topology.GPU) bool { return topology.WholeDevice(g.Address) == whole })
 }
 
 // openDevice opens the first PE's device. Its driver also knows what sysfs may
@@ -115,9 +111,7 @@ func (h *Host) openDevice(cfg config.Config) {
 	}
 	h.Device.Unfit = plain(try(device, cfg))
 	opened := topology.GPU{Vendor: device.Platform(), Name: device.Name(), Address: device.ID(), Memory: device.MemorySize()}
-	i := slices.IndexFunc(h.GPUs, func(g topology.GPU) bool {
-		return topology.WholeDevice(g.Address) == topology.WholeDevice(opened.Address)
-	})
+	i := indexOf(h.GPUs, opened)
 	if i < 0 {
 		h.GPUs = append(h.GPUs, opened)
 		return
@@ -145,27 +139,24 @@ func try(device *hip.Device, cfg config.Config) error {
 
 // plain drops the rank and the line of Go from an error, which would mean nothing here.
 func plain(err error) error {
-	e, ok := errors.AsType[*hip.Error](err)
-	if !ok {
-		return err
+	if e, ok := errors.AsType[*hip.Error](err); ok {
+		return fmt.Errorf("%s: %s", e.Name, e.Detail)
 	}
-	return fmt.Errorf("%s: %s", e.Name, e.Detail)
+	return err
 }
 
 func lockLimit() uint64 {
 	var capabilities [2]unix.CapUserData
 	err := unix.Capget(&unix.CapUserHeader{Version: unix.LINUX_CAPABILITY_VERSION_3}, &capabilities[0])
-	exempt := err == nil && capabilities[0].Effective&(1<<unix.CAP_IPC_LOCK) != 0 && !inUserNamespace()
+	exempt := err == nil && capabilities[0].Effective&(1<<unix.CAP_IPC_LOCK) != 0
+	// A capability lifts the limit only in the first user namespace, which has a fixed number, and
+	// so not in a rootless container.
+	if name, err := os.Readlink("/proc/self/ns/user"); err == nil && name != "user:[4026531837]" {
+		exempt = false
+	}
 	var limit unix.Rlimit
 	if exempt || unix.Getrlimit(unix.RLIMIT_MEMLOCK, &limit) != nil {
 		return math.MaxUint64
 	}
 	return limit.Cur
-}
-
-// inUserNamespace reports whether this process is outside the first user namespace, as in a rootless
-// container. Its capabilities then lift no limit. The kernel gives the first one a fixed number.
-func inUserNamespace() bool {
-	name, err := os.Readlink("/proc/self/ns/user")
-	return err == nil && name != "user:[4026531837]"
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/internal/checker/output"
@@ -12,78 +13,149 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/host/topology"
 	"github.com/rocshmem-go/rocshmem/internal/release"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/pinned"
+	"github.com/rocshmem-go/rocshmem/internal/text/layout"
 )
 
-// Report gathers what a job with these settings would use.
-func (h Host) Report(cfg config.Config, r release.Release) *output.Host {
-	out := &output.Host{
-		GPUs: []output.GPU{}, NICs: []output.NIC{}, InterfaceText: "none fits", LockedText: lockedText(cfg),
-		Platform: h.Device.Platform, PlatformText: h.Device.Platform + ": " + h.Device.Name,
-		Locked: output.Locked(pinned.Estimate(cfg)), CXX: h.forCXX(cfg, r), LockLimitText: "none",
-	}
+// Report describes what a job with these settings would use of the host: for people, and as the JSON key "host".
+func (h Host) Report(cfg config.Config, r release.Release) ([]output.Section, output.Object) {
+	limit, iface, platform := "none", "none fits", h.Device.Platform+": "+h.Device.Name
+	data := output.Object{"platform": h.Device.Platform, "interface": "", "lock_limit": nil}
 	if h.LockLimit != math.MaxUint64 {
-		out.LockLimit, out.LockLimitText = &h.LockLimit, amount(h.LockLimit)
-	}
-	closest, _ := h.Closest(cfg) // the findings and the backends give the reason
-	for i, gpu := range h.GPUs {
-		out.GPUs = append(out.GPUs, output.GPU{
-			Name: gpu.Name, Address: gpu.Address, Memory: gpu.Memory, Used: gpu.Used,
-			ComputePartition: gpu.ComputePartition, MemoryPartition: gpu.MemoryPartition,
-			MemoryText: amount(gpu.Memory), FreeText: amount(gpu.Memory - gpu.Used),
-		})
-		if closest != nil {
-			out.GPUs[i].NIC = closest[i].Name
-		}
-	}
-	for _, nic := range h.NICs {
-		out.NICs = append(out.NICs, reportNIC(nic))
+		data["lock_limit"], limit = h.LockLimit, amount(h.LockLimit)
 	}
 	if a, err := netif.Choose(h.Addresses, cfg.Bootstrap); err == nil {
-		out.Interface, out.InterfaceText = a.Interface, fmt.Sprintf("%s (%s)", a.Interface, a.IP)
+		data["interface"], iface = a.Interface, fmt.Sprintf("%s (%s)", a.Interface, a.IP)
 	}
 	if h.Device.Err != nil {
-		out.PlatformText = fmt.Sprintf("%s cannot run: %v", cmp.Or(string(cfg.HIP.Platform), "the GPU"), h.Device.Err)
+		platform = fmt.Sprintf("%s cannot run: %v", cmp.Or(string(cfg.HIP.Platform), "the GPU"), h.Device.Err)
 	}
-	for _, b := range h.Backends {
-		backend := output.Backend{Name: string(b.Name), Usable: b.Err == nil}
-		if b.Err != nil {
-			backend.Reason = b.Err.Error()
-		}
-		out.Backends = append(out.Backends, backend)
-	}
-	return out
+	return []output.Section{
+		{Title: "GPUs", Facts: h.reportGPUs(data, cfg)},
+		{Title: "NICs", Facts: h.reportNICs(data)},
+		{Title: "Locked memory", Facts: []layout.Fact{{Label: "limit", Text: limit}}},
+		{Title: "Bootstrap", Facts: []layout.Fact{{Label: "interface", Text: iface}}},
+		{Title: "Kernels of rocshmem-go", Facts: []layout.Fact{{Label: "platform", Text: platform}}},
+		{Title: "Backends of rocshmem-go", Facts: h.reportBackends(data, pinned.Estimate(cfg))},
+		{Title: "Needs of AMD's C++ library", Facts: h.reportNeeds(data, cfg, r)},
+	}, data
 }
 
-func reportNIC(nic topology.NIC) output.NIC {
-	out := output.NIC{
-		Name: nic.Name, Provider: nic.Provider, Address: nic.Address, Active: nic.Active(),
-		Part: nic.Part, Firmware: nic.Firmware, Ports: []output.Port{},
-	}
-	for _, p := range nic.Ports {
-		port := output.Port{Number: p.Number, Active: p.Active, LinkLayer: p.LinkLayer, GIDs: []output.GID{}}
-		for _, gid := range p.GIDs {
-			port.GIDs = append(port.GIDs, output.GID{Index: gid.Index, Address: gid.Address.String(), Type: gid.Type})
+func (h Host) reportGPUs(data output.Object, cfg config.Config) (facts []layout.Fact) {
+	list, nics := []output.Object{}, namesOf(closest(h.GPUs, h.NICs, cfg))
+	for i, gpu := range h.GPUs {
+		nic, text := "", gpu.Name
+		if gpu.Memory > 0 {
+			text += ", " + amount(gpu.Memory)
 		}
-		out.Ports = append(out.Ports, port)
+		if gpu.Used > 0 {
+			text += ", " + amount(gpu.Memory-gpu.Used) + " free"
+		}
+		if modes := strings.TrimSpace(gpu.ComputePartition + " " + gpu.MemoryPartition); modes != "" {
+			text += ", " + modes
+		}
+		if nics != nil {
+			nic, text = nics[i], text+", closest NIC "+nics[i]
+		}
+		facts = append(facts, layout.Fact{Label: gpu.Address, Text: text})
+		list = append(list, output.Object{
+			"name": gpu.Name, "address": gpu.Address, "memory": gpu.Memory, "used_memory": gpu.Used, "nic": nic,
+			"compute_partition": gpu.ComputePartition, "memory_partition": gpu.MemoryPartition,
+		})
 	}
-	return out
+	data["gpus"] = list
+	return facts
 }
 
-func (h Host) forCXX(cfg config.Config, r release.Release) output.CXX {
-	out := output.CXX{Libraries: []output.Needed{}, DMABuf: h.DMABuf == nil}
-	if h.DMABuf != nil {
-		out.DMABufReason = h.DMABuf.Error()
+func (h Host) reportNICs(data output.Object) (facts []layout.Fact) {
+	list := []output.Object{}
+	for _, nic := range h.NICs {
+		ports, text := []output.Object{}, nic.Provider+", "+cmp.Or(nic.Address, "virtual")
+		if nic.Firmware != "" {
+			text += ", firmware " + nic.Firmware
+		}
+		for _, p := range nic.Ports {
+			gids, state := []output.Object{}, "down"
+			if p.Active {
+				state = "active"
+			}
+			for _, g := range p.GIDs {
+				gids = append(gids, output.Object{"index": g.Index, "address": g.Address, "type": g.Type})
+			}
+			text += fmt.Sprintf(", port %d %s (%s)", p.Number, state, p.LinkLayer)
+			ports = append(ports, output.Object{"number": p.Number, "active": p.Active, "link_layer": p.LinkLayer, "gids": gids})
+		}
+		facts = append(facts, layout.Fact{Label: nic.Name, Text: text})
+		list = append(list, output.Object{
+			"name": nic.Name, "provider": nic.Provider, "address": nic.Address, "active": nic.Active(),
+			"part": nic.Part, "firmware": nic.Firmware, "ports": ports,
+		})
 	}
+	data["nics"] = list
+	return facts
+}
+
+func (h Host) reportBackends(data output.Object, locked pinned.Memory) (facts []layout.Fact) {
+	var list []output.Object
+	for _, name := range []config.Backend{config.BackendIPC, config.BackendGDA, config.BackendRO} {
+		reason, text := "", "can run"
+		if err := h.Backends[name]; err != nil {
+			reason, text = err.Error(), "cannot run: "+err.Error()
+		} else if name == config.BackendGDA {
+			text += "; it locks " + describeLocked(locked)
+		}
+		facts = append(facts, layout.Fact{Label: string(name), Text: text})
+		list = append(list, output.Object{"name": name, "usable": reason == "", "reason": reason})
+	}
+	data["backends"] = list
+	data["locked"] = output.Object{"start": locked.Start, "context": locked.Context, "pair": locked.Pair}
+	return facts
+}
+
+func (h Host) reportNeeds(data output.Object, cfg config.Config, r release.Release) []layout.Fact {
+	list, loading := []output.Object{}, map[bool][]string{}
 	for _, need := range r.OrNewest().Needs() {
-		isVendors := slices.Contains(r.Providers(), need.For)
-		if isVendors && !slices.ContainsFunc(h.NICs, func(n topology.NIC) bool { return n.Provider == need.For }) {
-			continue
+		if !slices.Contains(r.Providers(), need.For) || slices.Contains(vendorsOf(h.NICs, r), need.For) {
+			list = append(list, output.Object{"name": need.Files[0], "for": need.For, "loads": h.meets(need)})
+			loading[h.meets(need)] = append(loading[h.meets(need)], need.Files[0]+" ("+need.For+")")
 		}
-		out.Libraries = append(out.Libraries, output.Needed{Name: need.Files[0], For: need.For, Loads: h.meets(need)})
 	}
+	facts := []layout.Fact{
+		{Label: "found", Text: strings.Join(loading[true], ", ")},
+		{Label: "not found", Text: strings.Join(loading[false], ", ")},
+		{Label: "dmabuf", Text: cmp.Or(h.NoDMABuf, "the kernel has it")},
+	}
+	var perPeer, each uint64
 	if nics, err := topology.Allowed(h.NICs, cfg); err == nil && r.Providers() != nil {
-		out.PairsPerPE, out.PairBytes = cxxPairs(cfg, r, nics)
-		out.PairText = amount(out.PairBytes)
+		perPeer, each = cxxPairs(cfg, r, nics)
 	}
-	return out
+	if each > 0 {
+		text := fmt.Sprintf("%d to each PE, and each pins %s", perPeer, amount(each))
+		facts = append(facts, layout.Fact{Label: "queue pairs", Text: text})
+	}
+	data["cxx"] = output.Object{
+		"libraries": list, "dmabuf": h.NoDMABuf == "", "dmabuf_reason": h.NoDMABuf,
+		"pairs_per_pe": perPeer, "pair_bytes": each,
+	}
+	return facts
+}
+
+// Library describes the installed C++ library: for people, and as the JSON key "library", which may be nil.
+func Library(in release.Installation) (output.Section, output.Object) {
+	section, name := output.Section{Title: "AMD's C++ library"}, "not known"
+	if in.Root == "" {
+		return section, nil
+	} else if in.Certain() {
+		name = in.Release.Title()
+	} else if in.Release != release.None {
+		name = "probably " + in.Release.Title()
+	}
+	section.Facts = []layout.Fact{
+		{Label: "release", Text: name},
+		{Label: "evidence", Text: in.Reason},
+		{Label: "built with", Text: cmp.Or(strings.Join(in.Switches, " "), "not known")},
+	}
+	return section, output.Object{
+		"release": in.Release.String(), "version": in.Library, "rocm_version": in.ROCm, "root": in.Root,
+		"build_options": append([]string{}, in.Switches...),
+	}
 }

@@ -1,7 +1,6 @@
 package output
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -9,111 +8,62 @@ import (
 	"strings"
 	"unicode/utf16"
 
-	"github.com/rocshmem-go/rocshmem/envvar"
 	"github.com/rocshmem-go/rocshmem/internal/checker/diff"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
-	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem/upgrade"
 	"github.com/rocshmem-go/rocshmem/internal/release"
 )
 
+// Object is a JSON object that is only written.
+type Object = map[string]any
+
 // Document is the JSON output. Keys may be added, but none ever changes.
 type Document struct {
-	Version  int               `json:"version"`
-	Release  *Release          `json:"release,omitempty"`
-	Settings []Setting         `json:"settings,omitzero"`
-	Findings []finding.Finding `json:"findings"`
-	// Unreadable says why each file that check could not read is left out.
-	Unreadable []string `json:"unreadable,omitempty"`
-	Host       *Host    `json:"host,omitempty"`    // only from doctor
-	Library    *Library `json:"library,omitempty"` // likewise
-	// Only diff has the rest.
-	Compared    *Compared         `json:"compared,omitempty"`
+	Version    int               `json:"version"`
+	Release    Object            `json:"release,omitzero"`
+	Settings   []setting         `json:"settings,omitzero"`
+	Findings   []finding.Finding `json:"findings"`
+	Unreadable []string          `json:"unreadable,omitzero"` // why each file that is left out could not be read
+	// These come from doctor.
+	Host    Object `json:"host,omitzero"`
+	Library Object `json:"library,omitzero"`
+	// These come from diff.
+	Compared    Object            `json:"compared,omitzero"`
 	Differences []diff.Difference `json:"differences,omitzero"`
-	Upgrade     *Upgrade          `json:"upgrade,omitempty"`
+	Upgrade     Object            `json:"upgrade,omitzero"`
 }
 
-// Upgrade is what changes between two releases.
-type Upgrade struct {
-	From    string           `json:"from"`
-	To      string           `json:"to"`
-	Changes []upgrade.Change `json:"changes"`
+type setting struct {
+	Name       string   `json:"name"`
+	Category   string   `json:"category"`
+	Type       string   `json:"type"`
+	Value      any      `json:"value"`
+	Default    any      `json:"default"`
+	Set        bool     `json:"set"`
+	Raw        string   `json:"raw"`
+	Origin     string   `json:"origin"`
+	CXXValue   any      `json:"cxx_value"`
+	SetAs      string   `json:"set_as,omitempty"`
+	AlsoReadAs []string `json:"also_read_as,omitempty"`
+	Refused    bool     `json:"refused,omitempty"`
 }
 
-// NewUpgrade returns the document of diff for two releases.
-func NewUpgrade(u upgrade.Upgrade) Document {
-	doc := NewDocument(nil, u.Findings)
-	doc.Upgrade = &Upgrade{u.From.String(), u.To.String(), append([]upgrade.Change{}, u.Changes...)}
-	return doc
-}
-
-// Release is the release of the C++ library that a source was judged by.
-type Release struct {
-	Name   string        `json:"name"`
-	Basis  release.Basis `json:"basis"`
-	Reason string        `json:"reason"`
-}
-
-// NewRelease returns nil if there was no sign of any release.
-func NewRelease(c release.Choice) *Release {
-	if c.Release == release.None && c.Reason == "" {
-		return nil
+// NewDocument leaves out the key "settings" if settings is nil, and "release" if there was no sign of any.
+func NewDocument(settings []rocshmem.Setting, findings []finding.Finding, c release.Choice) Document {
+	doc := Document{Version: 1, Findings: []finding.Finding{}}
+	if c.Release != release.None || c.Reason != "" {
+		doc.Release = Object{"name": c.Release.String(), "basis": c.Basis, "reason": c.Reason}
 	}
-	return &Release{c.Release.String(), c.Basis, c.Reason}
-}
-
-// By returns d with the release that it was judged by.
-func (d Document) By(c release.Choice) Document {
-	d.Release = NewRelease(c)
-	return d
-}
-
-// Compared counts the ranks of all dumps, and the other files.
-type Compared struct {
-	Ranks int `json:"ranks"`
-	Files int `json:"files"`
-}
-
-// NewComparison has every difference in full, where a message is abridged.
-func NewComparison(r diff.Result) Document {
-	doc := NewDocument(nil, r.Findings)
-	doc.Compared, doc.Differences = &Compared{r.Ranks, r.Files}, append([]diff.Difference{}, r.Differences...)
-	return doc
-}
-
-// Setting is one element of Document.Settings.
-type Setting struct {
-	Name       string          `json:"name"`
-	Category   string          `json:"category"`
-	Type       string          `json:"type"`
-	Value      json.RawMessage `json:"value"`
-	Default    json.RawMessage `json:"default"`
-	Set        bool            `json:"set"`
-	Raw        string          `json:"raw"`
-	Origin     string          `json:"origin"`
-	CXXValue   json.RawMessage `json:"cxx_value"`
-	SetAs      string          `json:"set_as,omitempty"`
-	AlsoReadAs []string        `json:"also_read_as,omitempty"`
-	Refused    bool            `json:"refused,omitempty"`
-}
-
-// NewDocument leaves out the key "settings" if settings is nil.
-func NewDocument(settings []rocshmem.Setting, findings []finding.Finding) Document {
-	doc := Document{Version: 1, Findings: append([]finding.Finding{}, findings...)}
-	for i, f := range doc.Findings {
-		doc.Findings[i].Message = f.Text()
-		doc.Findings[i].Edits = append([]finding.Edit{}, f.Edits...) // never null
+	for _, f := range findings {
+		f.Message, f.Edits = f.Text(), append([]finding.Edit{}, f.Edits...) // never null
+		doc.Findings = append(doc.Findings, f)
 	}
 	if settings != nil {
-		doc.Settings = make([]Setting, len(settings))
+		doc.Settings = []setting{}
 	}
-	for i, s := range settings {
-		typed := typed
-		if s.Listed {
-			typed = typedIfPlain
-		}
-		out := Setting{
-			Name: s.Name, Category: s.Category, Type: s.Type, Default: typed(s.Var, s.Default),
+	for _, s := range settings {
+		out := setting{
+			Name: s.Name, Category: s.Category, Type: s.Type, Default: typed(s, s.Default),
 			Set: s.Set, Raw: s.From.Raw, Origin: "default", AlsoReadAs: s.Also, Refused: s.Err != nil,
 		}
 		if s.Set {
@@ -123,51 +73,50 @@ func NewDocument(settings []rocshmem.Setting, findings []finding.Finding) Docume
 			out.SetAs = s.From.Name
 		}
 		if s.Unresolved == "" {
-			out.Value = typed(s.Var, s.Value)
-			if s.CXX != nil && s.CXX.Value != release.Unknown {
-				out.CXXValue = typed(s.Var, s.CXX.Value)
-			}
+			out.Value = typed(s, s.Value)
 		}
-		doc.Settings[i] = out
+		if s.Unresolved == "" && s.CXX != nil && s.CXX.Value != release.Unknown {
+			out.CXXValue = typed(s, s.CXX.Value)
+		}
+		doc.Settings = append(doc.Settings, out)
 	}
 	return doc
 }
 
-func typed(v envvar.Var, value string) json.RawMessage {
-	switch v.Type {
+// typed keeps as a string what only stands for a value: "", "[secret]" or "${CORES}".
+func typed(s rocshmem.Setting, value string) any {
+	isNumber := strings.Trim(value, "-0123456789") == "" && json.Valid([]byte(value))
+	switch s.Type {
 	case "bool":
-		return strconv.AppendBool(nil, value == "1")
+		if isNumber || !s.Listed {
+			return value == "1"
+		}
 	case "size", "unsigned", "signed", "seconds", "microseconds":
-		if json.Valid([]byte(value)) { // it is empty where the default of a release is not established
-			return json.RawMessage(value)
+		if isNumber {
+			return json.Number(value)
 		}
 	}
-	text, _ := json.Marshal(value) // cannot fail for a string
-	return text
+	return value
 }
 
-// Write writes d, indented.
-func (d Document) Write(w io.Writer) error { return writeJSON(w, d) }
-
-func writeJSON[T Document | sarifLog](w io.Writer, d T) error {
-	var buffer bytes.Buffer
-	encoder := json.NewEncoder(&buffer)
+// WriteJSON writes a document indented, and safe on a terminal.
+func WriteJSON[T Document | Object](w io.Writer, document T) error {
+	var plain, safe strings.Builder
+	encoder := json.NewEncoder(&plain)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(d); err != nil {
+	if err := encoder.Encode(document); err != nil {
 		return err
 	}
-	// encoding/json leaves DEL, the C1 controls and invisible characters as they are.
-	var b strings.Builder
-	for _, r := range buffer.String() {
+	for _, r := range plain.String() { // encoding/json leaves DEL, the C1 controls and invisible characters as they are
 		if r < 0x7f || strconv.IsPrint(r) {
-			b.WriteRune(r)
+			safe.WriteRune(r)
 			continue
 		}
 		for _, unit := range utf16.AppendRune(nil, r) {
-			fmt.Fprintf(&b, `\u%04x`, unit)
+			fmt.Fprintf(&safe, `\u%04x`, unit)
 		}
 	}
-	_, err := io.WriteString(w, b.String())
+	_, err := io.WriteString(w, safe.String())
 	return err
 }

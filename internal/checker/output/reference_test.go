@@ -4,8 +4,10 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -40,7 +42,8 @@ func reference() string {
 	for _, c := range config.Registry().Categories() {
 		b.WriteString(layout.MarkdownCategory(c.Name))
 		for _, v := range c.Vars {
-			b.WriteString(layout.MarkdownVariable(v.Name, v.Description, append(facts(v), settingHistory(v.Name)...)))
+			all := slices.DeleteFunc(facts(v), func(f layout.Fact) bool { return f.Text == "" })
+			b.WriteString(layout.MarkdownVariable(v.Name, v.Description, append(all, history(v.Name)...)))
 		}
 	}
 	b.WriteString("\n## Former names\n\n| name | now | note |\n|---|---|---|\n")
@@ -96,7 +99,7 @@ func TestTableAndExplanationsFitEightyColumns(t *testing.T) {
 	}
 	assert.NotContains(t, text, `\x00`, "release.Unknown is shown as a value")
 	for line := range strings.SplitSeq(text, "\n") {
-		assert.LessOrEqual(t, width(line), 80, line)
+		assert.LessOrEqual(t, utf8.RuneCountInString(line), 80, line)
 	}
 	assert.NotContains(t, text, "\x1b")
 	assert.Contains(t, Style{Colour: true}.Table(settings), "\x1b[")

@@ -41,7 +41,14 @@ func TestSARIFGivesEachResultAPlaceAndALastingFingerprint(t *testing.T) {
 	fingerprints := func(all ...finding.Finding) []string {
 		var out bytes.Buffer
 		require.NoError(t, SARIF(&out, all, nil))
-		var log sarifLog
+		var log struct {
+			Runs []struct {
+				Results []struct {
+					Locations    []Object
+					Fingerprints map[string]string `json:"partialFingerprints"`
+				}
+			}
+		}
 		require.NoError(t, json.Unmarshal(out.Bytes(), &log))
 		var prints []string
 		for _, result := range log.Runs[0].Results {
@@ -75,6 +82,6 @@ func TestSARIFPassesItsSchema(t *testing.T) {
 }
 
 func TestAnExcerptMarksTheSpan(t *testing.T) {
-	assert.Equal(t, "    | export é=8G # \\x1b\n    |          ^^\n", Style{Excerpts: true}.excerpt(sample))
+	assert.Equal(t, "\n    | export é=8G # \\x1b\n    |          ^^", Style{Excerpts: true}.excerpt(sample))
 	assert.Empty(t, Style{}.excerpt(sample))
 }

@@ -2,12 +2,16 @@
 package output
 
 import (
+	"cmp"
+	"fmt"
 	"io"
 	"os"
 	"strings"
-	"unicode/utf8"
 
 	"golang.org/x/term"
+
+	"github.com/rocshmem-go/rocshmem/internal/text/layout"
+	"github.com/rocshmem-go/rocshmem/internal/text/quote"
 )
 
 // Style says what a terminal adds to text.
@@ -23,46 +27,36 @@ func StyleFor(w io.Writer) Style {
 	return Style{Colour: terminal && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb", Excerpts: terminal}
 }
 
-// Select Graphic Rendition codes.
-const (
-	bold   = "1"
-	dim    = "2"
-	red    = "1;31"
-	yellow = "1;33"
-	cyan   = "36"
-)
-
-func (s Style) paint(code, text string) string {
-	if !s.Colour || text == "" {
-		return text
+// paint makes text safe on a terminal, and gives it a colour.
+func (s Style) paint(c layout.Colour, text string) string {
+	if text = quote.Terminal(text); s.Colour {
+		return c.Paint(text)
 	}
-	return "\x1b[" + code + "m" + text + "\x1b[0m"
+	return text
 }
 
-const columns = 80
+// Section is some facts under a title.
+type Section struct {
+	Title string
+	Facts []layout.Fact
+}
 
-func width(text string) int { return utf8.RuneCountInString(text) }
+// Sections writes each in 80 columns.
+func (s Style) Sections(all ...Section) (text string) {
+	for _, section := range all {
+		text += s.paint(layout.Bold, section.Title) + "\n" + cmp.Or(list(14, section.Facts), "  none\n") + "\n"
+	}
+	return text
+}
 
-// pad returns the spaces that fill text up to n columns, and at least one.
-func pad(text string, n int) string { return strings.Repeat(" ", max(1, n-width(text))) }
-
-// wrap breaks text between words, under a hanging indent as wide as head.
-func wrap(head, text string) string {
-	var b strings.Builder
-	b.WriteString(head)
-	used := width(head)
-	for i, word := range strings.Split(text, " ") {
-		switch {
-		case i == 0:
-		case used+1+width(word) > columns:
-			b.WriteString("\n" + strings.Repeat(" ", width(head)))
-			used = width(head)
-		default:
-			b.WriteByte(' ')
-			used++
+// list writes the facts that have a text, beside a column of labels.
+func list(width int, facts []layout.Fact) (text string) {
+	for _, f := range facts {
+		if f.Text != "" {
+			text += wrap(fmt.Sprintf("  %-*s ", width-1, f.Label), f.Text)
 		}
-		b.WriteString(word)
-		used += width(word)
 	}
-	return b.String() + "\n"
+	return text
 }
+
+func wrap(head, text string) string { return strings.Join(layout.Wrap(head, text), "\n") + "\n" }

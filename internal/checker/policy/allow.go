@@ -5,7 +5,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
@@ -13,35 +12,48 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
 )
 
-// Allowance silences the findings of a code, or those about the names that a
-// pattern matches, in any case and with or without the prefix. It is safe for
-// concurrent use.
-type Allowance struct {
-	text string
-	// plausible means that it is a code, or can match a name that is known or has the prefix.
-	plausible bool
-	used      atomic.Bool
+// Allowed holds codes, names and patterns of names, whose findings are silenced. A name matches
+// in any case, with or without the prefix.
+type Allowed []string
+
+// Silences reports whether any of them covers f.
+func (all Allowed) Silences(f finding.Finding) bool {
+	return slices.ContainsFunc(all, func(text string) bool {
+		return strings.EqualFold(strings.TrimSpace(text), string(f.Code)) || matches(text, f.Name)
+	})
 }
 
-// Allowances reads codes, names and patterns.
-func Allowances(texts []string) ([]*Allowance, error) {
-	var all []*Allowance
-	for _, text := range texts {
-		a := &Allowance{text: strings.TrimSpace(text)}
-		if _, err := path.Match(a.text, ""); err != nil || a.text == "" {
-			return nil, fmt.Errorf("cannot allow %q: it is no code, name or pattern", text)
+func matches(pattern, name string) bool {
+	pattern, name = strings.ToUpper(strings.TrimSpace(pattern)), strings.ToUpper(name)
+	whole, _ := path.Match(pattern, name) // Verify refuses a malformed one
+	short, _ := path.Match(rocshmem.Prefix+pattern, name)
+	return name != "" && (whole || short)
+}
+
+// Verify returns an error for one that is surely a slip: it is no code, starts with no prefix
+// of a list, and matches neither a name that we know nor one that was found.
+func (all Allowed) Verify(prefixes, found []string) error {
+	for _, text := range all {
+		text = strings.TrimSpace(text)
+		if _, err := path.Match(text, ""); err != nil || text == "" {
+			return fmt.Errorf("cannot allow %q: it is no code, name or pattern", text)
 		}
-		head := strings.ToUpper(a.text[:strings.IndexAny(a.text+"*", "*?[")])
-		_, isCode := rules.Lookup(a.text)
-		a.plausible = isCode || strings.HasPrefix(head, rocshmem.Prefix) && !strings.ContainsAny(head, " =-") ||
-			head == strings.ToUpper(a.text) && (rocshmem.Catalog{}).Identify(head).Kind.Followed() && !strings.ContainsAny(head, " =") || slices.ContainsFunc(knownNames(), a.matchesName)
-		all = append(all, a)
+		_, isCode := rules.Lookup(text)
+		head := strings.ToUpper(text[:strings.IndexAny(text+"*", "*?[")])
+		isOurs := strings.HasPrefix(head, rocshmem.Prefix) || rocshmem.Catalog{}.Identify(head).Kind.Followed()
+		switch {
+		case isCode, isOurs && !strings.ContainsAny(head, " =-"):
+		case slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) }):
+		case slices.ContainsFunc(slices.Concat(found, knownNames()), func(name string) bool { return matches(text, name) }):
+		default:
+			return fmt.Errorf("cannot allow %q: it is no code (%s), and matches no variable; "+
+				"write a name of your own with its prefix", text, strings.Join(rules.Codes(), ", "))
+		}
 	}
-	return all, nil
+	return nil
 }
 
-func knownNames() []string {
-	var names []string
+func knownNames() (names []string) {
 	for _, s := range config.Registry().Settings(config.Default()) {
 		names = append(names, s.Name)
 	}
@@ -49,34 +61,4 @@ func knownNames() []string {
 		names = append(names, n.Name)
 	}
 	return names
-}
-
-func (a *Allowance) matchesName(name string) bool {
-	pattern, name := strings.ToUpper(a.text), strings.ToUpper(name)
-	whole, _ := path.Match(pattern, name) // the pattern was tried when it was read
-	short, _ := path.Match(rocshmem.Prefix+pattern, name)
-	return name != "" && (whole || short)
-}
-
-// Silences reports whether any of all covers f.
-func Silences(all []*Allowance, f finding.Finding) (silenced bool) {
-	for _, a := range all {
-		if strings.EqualFold(a.text, string(f.Code)) || a.matchesName(f.Name) {
-			a.used.Store(true)
-			silenced = true
-		}
-	}
-	return silenced
-}
-
-// Verify returns an error for an allowance that is surely a slip: it names nothing
-// that we know, has none of the prefixes, and has matched nothing.
-func Verify(all []*Allowance, prefixes ...string) error {
-	for _, a := range all {
-		hasPrefix := func(prefix string) bool { return strings.HasPrefix(a.text, prefix) }
-		if !a.plausible && !a.used.Load() && !slices.ContainsFunc(prefixes, hasPrefix) {
-			return fmt.Errorf("cannot allow %q: it is no code (%s), and matches no variable; write a name of your own with its prefix", a.text, strings.Join(rules.Codes(), ", "))
-		}
-	}
-	return nil
 }

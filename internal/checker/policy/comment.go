@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
@@ -12,142 +13,124 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
-// Marker is in every comment that allows a finding.
-const Marker = "rocshmem-env:"
+const marker = "rocshmem-env:"
 
 // directive has what precedes the comment on its line, the verb, the codes and the next
 // byte. The verbs of other linters are matched so that they draw a note.
-var directive = regexp.MustCompile("^(|.*[ \\t`])(?:#+|//|--|;|<!--|/\\*|\\{\\{-? ?/\\*|\\{#)[ \\t]*" + Marker +
-	`[ \t]*(allow|ignore|disable|skip|off)\b[ \t]*((?:[\w-]*\w(?:[ \t]*,[ \t]*)?)*)(.?)`)
+var directive = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile("^(|.*[ \\t`])" + `(?:#+|//|--|;|<!--|/\*|\{\{-? ?/\*|\{#)[ \t]*` + marker +
+		`[ \t]*(allow|ignore|disable|skip|off)\b[ \t]*((?:[\w-]*\w(?:[ \t]*,[ \t]*)?)*)(.?)`)
+})
 
-// Comment is one code of a "rocshmem-env: allow" comment.
-type Comment struct {
-	finding.Pos
-	Code        string
-	first, last int // the lines that it covers
+// These bound the work for one file.
+const maxComments, maxLines = 10_000, 200
+
+// Comments holds the "rocshmem-env: allow" comments of each file, and remembers which were of use.
+type Comments map[string][]*comment
+
+// comment is one code of such a comment.
+type comment struct {
+	code              string
+	line, first, last int // it covers the lines from first to last
+	used              bool
 }
 
-// maxComments bounds the work for one file, which has fewer findings than that anyway.
-const maxComments = 10_000
-
-// Comments returns those of a file, which has some of these assignments.
-func Comments(f *fact.File, assignments []fact.Assignment) []Comment {
-	if !strings.Contains(f.Text, Marker) {
-		return nil
+// Add reads those of a file, which has some of these assignments, unless that is done.
+func (all Comments) Add(f *fact.File, assignments []fact.Assignment) {
+	if all[f.Name] != nil || !strings.Contains(f.Text, marker) {
+		return
 	}
-	var all []Comment
-	settings := settingLines(f.Name, assignments)
-	lines := strings.Split(f.Unix(), "\n")
+	lines, partners := strings.Split(f.Unix(), "\n"), partnerLines(f.Name, assignments)
 	for i, line := range lines {
-		if !strings.Contains(line, Marker) || len(all) >= maxComments {
+		if !strings.Contains(line, marker) || len(all[f.Name]) >= maxComments {
 			continue
 		}
-		parts := directive.FindStringSubmatch(line)
-		if parts == nil || strings.HasSuffix(parts[1], "`") && !strings.HasSuffix(line, `\`) || strings.Count(parts[1], `"`)%2 == 1 && !strings.HasSuffix(f.Name, ".ipynb") {
+		parts := directive().FindStringSubmatch(line)
+		if parts == nil || strings.HasSuffix(parts[1], "`") && !strings.HasSuffix(line, `\`) ||
+			strings.Count(parts[1], `"`)%2 == 1 && !strings.HasSuffix(f.Name, ".ipynb") {
 			continue // it is only spoken of
 		}
 		first, last := covered(f, lines, i, strings.TrimSpace(parts[1]) == "")
-		if setting, ok := settings[first]; ok {
-			first, last = min(first, setting[0]), max(last, setting[1])
+		if other, ok := partners[first]; ok {
+			first, last = min(first, other), max(last, other)
 		}
-		codes := strings.Split(strings.TrimRight(parts[3], ", \t"), ",")
 		if parts[2] != "allow" {
-			codes = []string{""}
+			parts[3] = ""
 		}
-		for n, code := range codes {
+		for n, code := range strings.Split(strings.TrimRight(parts[3], ", \t"), ",") {
 			code = strings.TrimSpace(code)
-			if _, known := rules.Lookup(code); known || n == 0 || parts[4] == "" { // else a reason has begun after a comma
-				all = append(all, Comment{finding.Pos{File: f.Name, Line: i + 1}, code, first, last})
+			if _, known := rules.Lookup(code); known || n == 0 || parts[4] == "" { // or a reason has begun after a comma
+				all[f.Name] = append(all[f.Name], &comment{code: code, line: i + 1, first: first, last: last})
 			}
 		}
 	}
-	return all
 }
 
-// covered returns the lines of the statement that a comment is on, or stands before.
-// Backslashes join lines.
+// covered returns the first and last line of the statement that the comment of lines[i] is on, or
+// stands before. Backslashes join lines, but a comment among those is for only one of them.
 func covered(f *fact.File, lines []string, i int, alone bool) (first, last int) {
-	const reach = 20
-	// Within a statement of several lines, it is for one of them.
-	inside := alone && i > 0 && strings.HasSuffix(lines[i-1], `\`) || !alone && strings.HasSuffix(lines[i], `\`)
-	for n := 0; alone && n < reach && i+1 < len(lines) && (f.Language.IsCommentLine(lines[i]) && !mentions(f, i+1) || strings.HasPrefix(lines[i], "```") || n == 0); n++ {
+	continues := func(i int) bool { return i >= 0 && i+1 < len(lines) && strings.HasSuffix(lines[i], `\`) }
+	isBetween := func(i int) bool { // an #SBATCH line with a name is no mere comment
+		_, mentions := slices.BinarySearchFunc(f.Mentions, i+1, func(m value.Span, line int) int { return m.Line - line })
+		return f.Language.IsCommentLine(lines[i]) && !mentions || strings.HasPrefix(lines[i], "```")
+	}
+	among, start := alone && continues(i-1) || !alone && continues(i), i
+	for alone && i+1 < len(lines) && i < start+maxLines && (i == start || isBetween(i)) {
 		i++
 	}
-	first, last = i+1, i+1
-	for !inside && first > 1 && i-first < 10*reach && strings.HasSuffix(lines[first-2], `\`) {
+	first, last = i, i
+	for !among && first > i-maxLines && continues(first-1) {
 		first--
 	}
-	for !inside && last < len(lines) && last-i < 10*reach && strings.HasSuffix(lines[last-1], `\`) {
+	for !among && last < i+maxLines && continues(last) {
 		last++
 	}
-	return first, last
+	return first + 1, last + 1
 }
 
-// mentions reports whether a line has a name. An #SBATCH line that does is no mere comment.
-func mentions(f *fact.File, line int) bool {
-	_, found := slices.BinarySearchFunc(f.Mentions, line, func(m value.Span, line int) int { return m.Line - line })
-	return found
-}
-
-// settingLines gives the first and last line of each setting whose name and value are on different
-// ones, as "name:" and "value:" are, under either line.
-func settingLines(file string, assignments []fact.Assignment) map[int][2]int {
+// partnerLines pairs the lines of each setting whose name and value are on different ones, as "name:" and "value:" are.
+func partnerLines(file string, assignments []fact.Assignment) map[int]int {
 	const apart = 8
-	lines := map[int][2]int{}
+	partners := map[int]int{}
 	for _, a := range assignments {
-		for _, t := range a.Value.Texts {
-			at := t.At()
-			first, last := min(a.At.Line, at.Line), max(a.At.Line, at.Line)
-			if a.At.File == file && at.File == file && first < last && last-first <= apart && len(a.Value.Texts) == 1 && !t[0].Has(value.Borrowed) {
-				lines[first], lines[last] = [2]int{first, last}, [2]int{first, last}
+		if texts := a.Value.Texts; a.At.File == file && len(texts) == 1 {
+			at := texts[0].At()
+			if at.File == file && max(at.Line-a.At.Line, a.At.Line-at.Line) <= apart && at.Line != a.At.Line &&
+				!texts[0][0].Has(value.Borrowed) {
+				partners[at.Line], partners[a.At.Line] = a.At.Line, at.Line
 			}
 		}
 	}
-	return lines
-}
-
-// Ledger applies comments, and remembers which were of use. The zero Ledger is empty.
-type Ledger struct {
-	byFile map[string][]Comment
-	used   map[Comment]bool
-}
-
-// Add enters comments, which it may have already.
-func (l *Ledger) Add(comments []Comment) {
-	if l.used == nil {
-		l.byFile, l.used = map[string][]Comment{}, map[Comment]bool{}
-	}
-	for _, c := range comments {
-		if _, known := l.used[c]; !known {
-			l.byFile[c.File], l.used[c] = append(l.byFile[c.File], c), false
-		}
-	}
+	return partners
 }
 
 // Silences reports whether a comment allows f.
-func (l *Ledger) Silences(f finding.Finding) (silenced bool) {
-	for _, c := range l.byFile[f.File] {
+func (all Comments) Silences(f finding.Finding) (silenced bool) {
+	for _, c := range all[f.File] {
 		if c.first <= f.Line && f.Line <= c.last {
-			allows := strings.EqualFold(c.Code, string(f.Code))
-			_, known := rules.Lookup(c.Code)
+			allows := strings.EqualFold(c.code, string(f.Code))
+			_, known := rules.Lookup(c.code)
 			// Where a value is not known here, the comment may be for a caller that knows it.
-			l.used[c] = l.used[c] || allows || known && f.Code == finding.Unresolved
-			silenced = silenced || allows
+			c.used, silenced = c.used || allows || known && f.Code == finding.Unresolved, silenced || allows
 		}
 	}
 	return silenced
 }
 
-// Used reports whether c has silenced a finding, or may be needed to.
-func (l *Ledger) Used(c Comment) bool { return l.used[c] }
-
-// Unused returns the note for a comment that has silenced nothing.
-func (c Comment) Unused() finding.Finding {
-	message := "this comment allows " + c.Code + ", but there is no such finding here"
-	if _, known := rules.Lookup(c.Code); c.Code == "" {
-		message = "this comment allows nothing: write it as \"" + Marker + " allow CODE\""
-	} else if !known {
-		message = fmt.Sprintf("this comment allows nothing: %q is no code (%s)", c.Code, strings.Join(rules.Codes(), ", "))
+// Unused returns a note for each comment of a file that has silenced nothing.
+func (all Comments) Unused(file string) (notes []finding.Finding) {
+	for _, c := range all[file] {
+		if c.used {
+			continue
+		}
+		f := finding.Finding{Severity: finding.Note, Code: finding.UnusedAllow, Value: c.code}
+		f.File, f.Line, f.Message = file, c.line, "this comment allows "+c.code+", but there is no such finding here"
+		if _, known := rules.Lookup(c.code); c.code == "" {
+			f.Message = `this comment allows nothing: write it as "` + marker + ` allow CODE"`
+		} else if !known {
+			f.Message = fmt.Sprintf("this comment allows nothing: %q is no code (%s)", c.code, strings.Join(rules.Codes(), ", "))
+		}
+		notes = append(notes, f)
 	}
-	return finding.Finding{Severity: finding.Note, Code: finding.UnusedAllow, Value: c.Code, Pos: c.Pos, Message: message}
+	return notes
 }

@@ -3,6 +3,7 @@
 package policy
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -15,91 +16,77 @@ import (
 	"github.com/git-pkgs/gitignore"
 	"go.yaml.in/yaml/v3"
 
+	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
+	"github.com/rocshmem-go/rocshmem/internal/release"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
-// FileName is the name of the file that holds a policy.
-const FileName = ".rocshmem-env.yaml"
-
-// WrongFileName is refused, since it would otherwise be passed over in silence.
-const WrongFileName = ".rocshmem-env.yml"
+// FileName is that of a policy. WrongFileName is refused, since it would otherwise be passed over in silence.
+const FileName, WrongFileName = ".rocshmem-env.yaml", ".rocshmem-env.yml"
 
 // Policy is one such file. The zero Policy stands for none.
 type Policy struct {
 	File string // its path
 	Choices
-	Allow []*Allowance
-	// Variables and Track add to the flags of those names.
-	Variables, Track []string
+	Allow            Allowed
+	Variables, Track []string // these add to the flags of their names
 
 	exclude *gitignore.Matcher
 }
 
 // Read reads the policy in a folder, if there is one. A wrong key or value is an error.
 func Read(fsys fs.FS, dir string) (*Policy, error) {
-	name := path.Join(dir, FileName)
-	tree := textfile.NewTree(fsys)
+	p, tree := &Policy{File: path.Join(dir, FileName)}, textfile.NewTree(fsys)
 	if wrong := path.Join(dir, WrongFileName); tree.Exists(wrong) {
 		return nil, fmt.Errorf("%s: name this file %s", wrong, FileName)
-	}
-	if !tree.Exists(name) {
+	} else if !tree.Exists(p.File) {
 		return nil, fs.ErrNotExist
 	}
-	f, err := tree.Open(name)
-	p := &Policy{File: name}
+	f, err := tree.Open(p.File)
 	if err == nil {
 		err = p.decode(f.Text)
 	}
-	if err == nil {
-		err = p.Validate()
-	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+		return nil, fmt.Errorf("%s: %w", p.File, err)
 	}
 	return p, nil
 }
 
 func (p *Policy) decode(text string) error {
-	var keys map[string]yaml.Node
+	var keys, more map[string]yaml.Node
 	decoder := yaml.NewDecoder(strings.NewReader(text))
 	if err := decoder.Decode(&keys); err != nil && !errors.Is(err, io.EOF) {
 		return fmt.Errorf("it must be a YAML mapping, with quotes around a pattern that starts with *: %w", err)
-	}
-	if more := map[string]yaml.Node(nil); decoder.Decode(&more) == nil && len(more) > 0 {
+	} else if decoder.Decode(&more) == nil && len(more) > 0 {
 		return errors.New("it has more than one YAML document")
 	}
-	var exclude, allow []string
+	var exclude []string
 	words := map[string]*string{"rocm": &p.ROCm, "target": &p.Target, "fail-on": &p.FailOn}
-	lists := map[string]*[]string{"exclude": &exclude, "allow": &allow, "variables": &p.Variables, "track": &p.Track}
+	lists := map[string]*[]string{
+		"exclude": &exclude, "allow": (*[]string)(&p.Allow), "variables": &p.Variables, "track": &p.Track,
+	}
 	for _, key := range slices.Sorted(maps.Keys(keys)) {
-		value := keys[key]
-		switch word, list := words[key], lists[key]; {
+		switch value, word, list := keys[key], words[key], lists[key]; {
 		case word == nil && list == nil:
-			return fmt.Errorf("line %d: there is no key %q; the keys are rocm, target, exclude, allow, variables, track and fail-on", value.Line, key)
+			return fmt.Errorf("line %d: there is no key %q; the keys are rocm, target, exclude, allow, variables, track "+
+				"and fail-on", value.Line, key)
 		case value.Tag == "!!null":
 		case word != nil && value.Kind == yaml.ScalarNode:
 			*word = value.Value // as written: 7.10 is not 7.1
-		case list != nil && value.Kind == yaml.ScalarNode:
+		case word != nil:
+			return fmt.Errorf("line %d: %s takes a word", value.Line, key)
+		case value.Kind == yaml.ScalarNode:
 			*list = []string{value.Value}
-		case list == nil || value.Decode(list) != nil:
-			return fmt.Errorf("line %d: %s takes a word, and exclude, allow, variables and track a list of words", value.Line, key)
+		case value.Decode(list) != nil:
+			return fmt.Errorf("line %d: %s takes a list of words", value.Line, key)
 		}
 	}
-	var err error
-	if p.Allow, err = Allowances(allow); err == nil {
-		p.exclude, err = Patterns(exclude)
+	p.exclude = gitignore.New("")
+	p.exclude.AddPatterns([]byte(strings.ReplaceAll("\n"+strings.Join(exclude, "\n"), "\n./", "\n/")), "")
+	if bad := p.exclude.Errors(); len(bad) > 0 {
+		return fmt.Errorf("the pattern %q: %s", bad[0].Pattern, bad[0].Message)
 	}
-	return err
-}
-
-// Patterns compiles lines in the syntax of .gitignore.
-func Patterns(lines []string) (*gitignore.Matcher, error) {
-	m := gitignore.New("")
-	m.AddPatterns([]byte(strings.ReplaceAll("\n"+strings.Join(lines, "\n"), "\n./", "\n/")), "")
-	if bad := m.Errors(); len(bad) > 0 {
-		return nil, fmt.Errorf("the pattern %q: %s", bad[0].Pattern, bad[0].Message)
-	}
-	return m, nil
+	return p.Validate()
 }
 
 // Excludes reports whether a path, which is spelled as p.File is, is left out.
@@ -109,4 +96,34 @@ func (p *Policy) Excludes(name string, isDir bool) bool {
 	}
 	inside, ok := textfile.Within(path.Dir(p.File), name)
 	return ok && p.exclude.MatchPath(inside, isDir)
+}
+
+// Choices are those that both a flag and a policy can make. An empty one is not made.
+type Choices struct{ ROCm, Target, FailOn string }
+
+// Validate returns an error that lists what may be chosen.
+func (c Choices) Validate() error {
+	if _, err := release.Parse(c.ROCm); err != nil && c.ROCm != "" {
+		return err
+	}
+	return errors.Join(OneOf("target", c.Target, "cxx", "go"), OneOf("fail-on", c.FailOn, "error", "warning", "note"))
+}
+
+// OneOf refuses a value that is neither empty nor among the choices.
+func OneOf(key, value string, choices ...string) error {
+	if value != "" && !slices.Contains(choices, value) {
+		return fmt.Errorf("%s is %q; choose from %s", key, value, strings.Join(choices, ", "))
+	}
+	return nil
+}
+
+// Or fills what c leaves open from other, and then from the defaults.
+func (c Choices) Or(other Choices) Choices {
+	return Choices{cmp.Or(c.ROCm, other.ROCm), cmp.Or(c.Target, other.Target, "cxx"), cmp.Or(c.FailOn, other.FailOn, "error")}
+}
+
+// Library returns what valid choices say of the library that a job runs.
+func (c Choices) Library() rocshmem.Options {
+	named, _ := release.Parse(c.ROCm) // or none is named
+	return rocshmem.Options{Target: rocshmem.Target(c.Target), Choice: release.Name(named)}
 }

@@ -5,7 +5,6 @@ package layout
 import (
 	"fmt"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/rocshmem-go/rocshmem/internal/text/quote"
 )
@@ -32,19 +31,38 @@ func MarkdownVariable(name, description string, facts []Fact) string {
 	return b.String()
 }
 
-// Indent breaks text between words into indented lines. A long word runs over.
-func Indent(text string) []string {
-	const margin = "      "
-	var lines []string
-	for word := range strings.SplitSeq(quote.Terminal(text), " ") {
-		if last := len(lines) - 1; last >= 0 && utf8.RuneCountInString(lines[last]+" "+word) <= columns {
+// Indent is [Wrap] with the margin of a remark below a line.
+func Indent(text string) []string { return Wrap("      ", text) }
+
+// Wrap breaks text between words into lines, which start with head or as many spaces. A long word runs over.
+// The lines are safe on a terminal.
+func Wrap(head, text string) []string {
+	words := strings.Split(quote.Terminal(text), " ")
+	lines := []string{quote.Terminal(head) + words[0]}
+	for _, word := range words[1:] {
+		if last := len(lines) - 1; width(lines[last]+" "+word) <= columns {
 			lines[last] += " " + word
 		} else {
-			lines = append(lines, margin+word)
+			lines = append(lines, strings.Repeat(" ", width(head))+word)
 		}
 	}
 	return lines
 }
+
+// Colour is a Select Graphic Rendition code.
+type Colour string
+
+// The colours.
+const (
+	Bold   Colour = "1"
+	Dim    Colour = "2"
+	Red    Colour = "1;31"
+	Yellow Colour = "1;33"
+	Cyan   Colour = "36"
+)
+
+// Paint returns text in that colour.
+func (c Colour) Paint(text string) string { return "\x1b[" + string(c) + "m" + text + "\x1b[0m" }
 
 // escapeMarkdown keeps text from being read as markup.
 func escapeMarkdown(text string) string {

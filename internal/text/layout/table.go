@@ -46,10 +46,10 @@ func Table(rows []Row, colour bool) string {
 		}
 	}
 
-	t.line(dim, t.cells("SETTING", "VALUE")+"FROM")
+	t.line(Dim, t.cells("SETTING", "VALUE")+"FROM")
 	for _, category := range categories {
 		t.WriteByte('\n')
-		t.line(bold, quote.Terminal(category))
+		t.line(Bold, quote.Terminal(category))
 		for _, row := range rows {
 			if row.Category == category {
 				t.row(row)
@@ -61,24 +61,15 @@ func Table(rows []Row, colour bool) string {
 
 func width(text string) int { return utf8.RuneCountInString(quote.Terminal(text)) }
 
-// Select Graphic Rendition codes.
-const (
-	bold   = "1"
-	dim    = "2"
-	red    = "1;31"
-	yellow = "1;33"
-	cyan   = "36"
-)
-
 type tableWriter struct {
 	strings.Builder
 	colour      bool
 	value, from int // where those columns start
 }
 
-func (t *tableWriter) line(code, text string) {
+func (t *tableWriter) line(c Colour, text string) {
 	if t.colour {
-		text = "\x1b[" + code + "m" + text + "\x1b[0m"
+		text = c.Paint(text)
 	}
 	t.WriteString(text + "\n")
 }
@@ -104,17 +95,17 @@ func (t *tableWriter) row(row Row) {
 	switch mark {
 	case ' ':
 		t.WriteString(cells)
-		t.line(dim, from)
+		t.line(Dim, from)
 	case '*':
-		t.line(cyan, cells+from)
+		t.line(Cyan, cells+from)
 	case '!':
-		t.line(red, cells+from)
+		t.line(Red, cells+from)
 	default:
-		t.line(yellow, cells+from)
+		t.line(Yellow, cells+from)
 	}
 	for _, text := range below {
 		for _, line := range Indent(text) {
-			t.line(dim, line)
+			t.line(Dim, line)
 		}
 	}
 }

@@ -1,0 +1,74 @@
+package doctor
+
+import (
+	"fmt"
+
+	"github.com/rocshmem-go/rocshmem/config"
+	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
+	"github.com/rocshmem-go/rocshmem/internal/host/topology"
+	"github.com/rocshmem-go/rocshmem/internal/release"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/pinned"
+)
+
+// manyPEs is the size of job that limits are held against, since the real one is not known here.
+const manyPEs = 512
+
+const raiseLimit = "raise it with 'ulimit -l unlimited'"
+
+// lockedMemory only warns the C++ library, whose heap the GPU's driver may pin instead.
+func (e *exam) lockedMemory(nics []topology.NIC) {
+	locked, limit := pinned.Estimate(e.cfg), amount(e.LockLimit)
+	least := locked.Start + locked.Context + locked.Pair // one context that talks to one PE
+	tooMuch := fmt.Sprintf("the heap of %v (%s), but the locked-memory limit is %s; %s",
+		e.cfg.HeapSize, heapSize, limit, raiseLimit)
+	switch {
+	case !e.ours && e.LockLimit < uint64(e.cfg.HeapSize):
+		e.warn(heapSize, "the gda backend locks %s", tooMuch)
+	case !e.ours:
+		e.pinnedPairs(nics)
+	case e.LockLimit < least:
+		e.add(e.wantsGDA(), heapSize, "the gda backend locks at least %s, with %s", amount(least), tooMuch)
+	default:
+		contexts := 1 + uint64(e.cfg.MaxNumContexts) + uint64(e.cfg.MaxNumHostContexts)
+		share := (e.LockLimit - locked.Start) / contexts
+		if pes := (share - min(share, locked.Context)) / locked.Pair; pes < manyPEs {
+			e.warn(heapSize, "the gda backend locks %s, so the locked-memory limit of %s runs out once each of %d "+
+				"contexts talks to over %d PEs; %s", describeLocked(locked), limit, contexts, pes, raiseLimit)
+		}
+	}
+}
+
+func describeLocked(m pinned.Memory) string {
+	return fmt.Sprintf("%s at the start, %s for each context in use, and %s for each PE that a context talks to",
+		amount(m.Start), amount(m.Context), amount(m.Pair))
+}
+
+// cxxPairs returns how many queue pairs the C++ library makes to each PE, and what each of them pins,
+// which is 0 if that is not known for any of the NICs.
+func cxxPairs(cfg config.Config, r release.Release, nics []topology.NIC) (perPeer, bytesEach uint64) {
+	gda := cfg.GDA
+	for _, nic := range nics {
+		bytesEach = max(bytesEach, r.PinnedByPair(nic.Provider, gda.SQSize))
+	}
+	perPeer = release.PairsPerPeer(uint64(gda.QPPerPEDefaultCtx), uint64(gda.QPPerPEUserCtx), uint64(cfg.MaxNumContexts))
+	return perPeer, bytesEach
+}
+
+// pinnedPairs holds the C++ library's queue pairs, all of which it makes at the start, against
+// what the heap leaves of the limit, and against a PE's share of the host's memory.
+func (e *exam) pinnedPairs(nics []topology.NIC) {
+	const contexts, pairs = "ROCSHMEM_MAX_NUM_CONTEXTS", "ROCSHMEM_GDA_NUM_QPS_PER_PE_"
+	perPeer, each := cxxPairs(e.cfg, e.Release, nics)
+	if each == 0 || perPeer == 0 || !e.known(heapSize, "ROCSHMEM_GDA_SQ_SIZE", pairs+"DEFAULT_CTX", pairs+"USR_CTX") {
+		return
+	}
+	room := e.LockLimit - uint64(e.cfg.HeapSize)
+	of, cure := "the locked-memory limit of "+amount(e.LockLimit), raiseLimit+", or lower "+contexts
+	if share := e.Memory / uint64(max(len(e.GPUs), 1)); share > 0 && share < room {
+		room, of, cure = share, "a PE's "+amount(share)+" of this host's memory", "lower "+contexts
+	}
+	if pes := room / each / perPeer; pes < manyPEs {
+		e.warn(contexts, "the gda backend makes %d queue pairs to each PE, and each pins %s, so %s runs out in a job of "+
+			"over %s; %s", perPeer, amount(each), of, finding.Plural(int(pes), "PE"), cure)
+	}
+}
