@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"slices"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/lists"
@@ -23,9 +22,9 @@ func (r *Result) Write(w io.Writer, format string) error {
 			text += r.summary(found) + "\n"
 		}
 	case "github":
-		text = output.GitHub(run.fromTop(found))
+		text = output.GitHub(found, run.fromTop)
 	case "sarif":
-		return output.SARIF(w, run.fromTop(found), r.Unreadable)
+		return output.SARIF(w, found, r.Unreadable, run.fromTop)
 	case "json":
 		doc := output.NewDocument(nil, found, release.Choice{})
 		if run.single && run.sources[0].isRead() && len(r.Unreadable) == 0 {
@@ -78,26 +77,15 @@ func (r *Result) summary(found []finding.Finding) string {
 	return text
 }
 
-// fromTop gives findings the paths that a code host knows, which start at the top of the repository.
-// That of the working folder comes first, since a file may be in a submodule of it.
-func (r *run) fromTop(found []finding.Finding) []finding.Finding {
-	if r.FS == nil {
-		return found
+// fromTop returns the path by which a code host knows a file, which starts at the top of the repository.
+// That of the working folder comes first, since the file may be in a submodule of it.
+func (r *run) fromTop(name string) string {
+	if name == "" || r.FS == nil {
+		return name
 	}
 	top, hasTop := textfile.NewTree(r.FS).Root(r.Full("."))
-	move := func(pos *finding.Pos) {
-		if name, inside := textfile.Within(top, r.Full(pos.File)); pos.File != "" && hasTop && inside {
-			pos.File = name
-		} else if pos.File != "" {
-			pos.File = r.inRepository(pos.File)
-		}
+	if below, inside := textfile.Within(top, r.Full(name)); hasTop && inside {
+		return below
 	}
-	for i := range found {
-		move(&found[i].Pos)
-		found[i].Related = slices.Clone(found[i].Related)
-		for k := range found[i].Related {
-			move(&found[i].Related[k])
-		}
-	}
-	return found
+	return r.inRepository(name)
 }

@@ -41,7 +41,7 @@ opens no network connection.`,
 		o := announced(rocshmem.Choose(rocshmem.Choose(named, in.Facts, nil), &fact.Facts{}, envvar.Process()))
 		cfg, settings := rocshmem.Settings(in.Main(), o)
 		findings, style := in.Findings(o), output.StyleFor(os.Stdout)
-		var sections []output.Section
+		var text string
 		var shown output.Object
 		switch host, err := doctor.Probe(cfg); {
 		case errors.Is(err, errors.ErrUnsupported):
@@ -51,16 +51,15 @@ opens no network connection.`,
 		default:
 			findings = append(findings, host.Findings(in.Main(), o)...)
 			finding.Sort(findings)
-			sections, shown = host.Report(cfg, o.Release)
+			text, shown = host.Report(style, cfg, o.Release)
 		}
-		section, installed := doctor.Library(release.FindInstalled(envvar.Process()))
+		about, installed := doctor.Library(style, release.FindInstalled(envvar.Process()))
 		if format.value == "json" {
 			doc := output.NewDocument(settings, findings, o.Choice)
 			doc.Host, doc.Library = shown, installed
 			return finish(output.WriteJSON(os.Stdout, doc), findings)
 		}
-		text := style.Sections(append(sections, section)...) + style.Findings(findings)
-		return finish(write(text+output.Summary(findings)+"\n"), findings)
+		return finish(write(text+about+style.Findings(findings)+output.Summary(findings)+"\n"), findings)
 	}
 	return cmd
 }

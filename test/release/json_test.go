@@ -16,6 +16,7 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/internal/checker/doctor"
+	"github.com/rocshmem-go/rocshmem/internal/checker/output"
 	"github.com/rocshmem-go/rocshmem/internal/host/netif"
 	"github.com/rocshmem-go/rocshmem/internal/host/topology"
 	cxx "github.com/rocshmem-go/rocshmem/internal/release"
@@ -150,7 +151,7 @@ func TestDoctorsHostKeepsItsKeys(t *testing.T) {
 		Addresses: []netif.Address{{Interface: "eth0", IP: netip.MustParseAddr("192.0.2.1")}},
 		Device:    doctor.Device{Platform: "cpu"},
 		Backends:  map[config.Backend]error{config.BackendGDA: errors.New("no module")},
-	}.Report(config.Default(), cxx.None)
+	}.Report(output.Style{}, config.Default(), cxx.None)
 	written, err := json.Marshal(report)
 	require.NoError(t, err)
 	keeps(t, "doctor's", decode[object](t, document)["host"], decode[object](t, string(written)))

@@ -1,9 +1,9 @@
 package doctor
 
 import (
+	"fmt"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/config"
@@ -51,22 +51,14 @@ func (h Host) meets(need release.Need) bool {
 	return slices.ContainsFunc(need.Files, func(file string) bool { return !h.Missing[file] })
 }
 
-// libraries tells once of each object that the library loads by name for some uses, and would not find.
+// libraries tells of each object that the library loads by name for some uses, and would not find.
 // It only warns, since the job's program, modules or container may have a search path of their own.
 func (e *exam) libraries(name, purpose string, uses ...string) {
-	told := map[string]bool{}
-	for _, need := range e.Release.Needs() {
-		object, _, _ := strings.Cut(need.Files[0], ".")
-		if !slices.Contains(uses, need.For) || e.meets(need) || told[object] {
-			continue
+	for _, need := range e.Release.OrNewest().Needs() {
+		if slices.Contains(uses, need.For) && !e.meets(need) {
+			e.warn(name, "%s does not load by that name, but %s needs it for %s; install %s",
+				need.Files[0], e.Release.Title(), purpose, need.From)
 		}
-		told[object] = true
-		library := e.Release.Title()
-		if e.Release == release.None && !need.In().Has(release.Newest()) {
-			library += " of " + need.In().String()
-		}
-		e.warn(name, "%s does not load by that name, but %s needs it for %s; install %s",
-			need.Files[0], library, purpose, need.From)
 	}
 }
 
@@ -117,15 +109,12 @@ func (e *exam) broadcom(nics []topology.NIC) {
 }
 
 // version returns the numbers of a text such as 233.2.104.0, or nil for any other.
-func version(text string) (numbers []int) {
-	for part := range strings.SplitSeq(text, ".") {
-		n, err := strconv.Atoi(part)
-		if err != nil {
-			return nil
-		}
-		numbers = append(numbers, n)
+func version(text string) []int {
+	n := make([]int, 4)
+	if _, err := fmt.Sscanf(text, "%d.%d.%d.%d", &n[0], &n[1], &n[2], &n[3]); err != nil {
+		return nil
 	}
-	return numbers
+	return n
 }
 
 // WhyNoDMABuf says why the library would not use dmabuf, given the file of the kernel's configuration, or is empty.

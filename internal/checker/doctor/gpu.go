@@ -2,13 +2,11 @@ package doctor
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/rocshmem-go/rocshmem/envvar"
-	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/host/topology"
+	"github.com/rocshmem-go/rocshmem/internal/text/layout"
 )
 
 func (e *exam) gpus() {
@@ -40,25 +38,22 @@ func (e *exam) gpus() {
 }
 
 func (e *exam) heap() {
-	const teams = "ROCSHMEM_MAX_NUM_TEAMS"
-	heap, subject := uint64(e.cfg.HeapSize), fmt.Sprintf("%s is %v", heapSize, e.cfg.HeapSize)
-	var besideHeap, ofHeap uint64
-	if !e.ours && e.known(teams) {
-		besideHeap, ofHeap = e.Release.ForTeams(e.cfg.MaxNumTeams, e.Switches)
-	}
-	if ofHeap > heap { // a program without alltoall does not miss the arrays
-		e.warn(heapSize, "%s, but this build of %s takes %s of it for its teams' alltoall, and does not notice that it "+
-			"gets none; raise it, or lower %s", subject, e.Release.Title(), amount(ofHeap), teams)
-	}
+	heap := uint64(e.cfg.HeapSize)
 	switch room, of := e.room(); {
 	case room == 0:
 	case heap > room && (e.ours || e.settings[heapSize].Set): // a laptop's graphics may have less than the default
-		e.add(e.ours || len(e.GPUs) > 0, heapSize, "%s, more than the %s of %s", subject, amount(room), of)
+		e.add(e.ours || len(e.GPUs) > 0, heapSize, "%s is %v, more than the %s of %s",
+			heapSize, e.cfg.HeapSize, layout.Size(room), of)
 	case heap <= room && (!e.ours || e.Device.Platform != "cpu"):
-		if besideHeap > 0 {
-			subject += fmt.Sprintf(", and %s takes %s more for its teams", e.Release.Title(), amount(besideHeap))
+		// This only warns: the job may not use that GPU, and what holds its memory may end first.
+		if i := slices.IndexFunc(e.GPUs, func(g topology.GPU) bool {
+			isGraphics := g.Memory < heap && !g.IsPartition() // beside a larger GPU
+			return g.Memory > 0 && !isGraphics && g.Memory-g.Used < heap
+		}); i >= 0 {
+			gpu := e.GPUs[i]
+			e.warn(heapSize, "%s is %v, but only %s of %s are free on %s at %s",
+				heapSize, e.cfg.HeapSize, layout.Size(gpu.Memory-gpu.Used), layout.Size(gpu.Memory), title(gpu), gpu.Address)
 		}
-		e.freeMemory(subject, heap+besideHeap)
 	}
 }
 
@@ -78,34 +73,9 @@ func (e *exam) room() (uint64, string) {
 	return largest.Memory, title(largest)
 }
 
-// freeMemory only warns: the job may not use that GPU, and what holds its memory may end first.
-func (e *exam) freeMemory(subject string, needed uint64) {
-	short := only(e.GPUs, func(g topology.GPU) bool {
-		isGraphics := g.Memory < uint64(e.cfg.HeapSize) && !g.IsPartition() // beside a larger GPU
-		return g.Memory > 0 && !isGraphics && g.Memory-g.Used < needed
-	})
-	if len(short) == 0 {
-		return
-	}
-	gpu, others := short[0], ""
-	if len(short) > 1 {
-		others = ", and likewise for " + finding.Plural(len(short)-1, "more GPU")
-	}
-	e.warn(heapSize, "%s, but only %s of %s are free on %s at %s%s",
-		subject, amount(gpu.Memory-gpu.Used), amount(gpu.Memory), title(gpu), gpu.Address, others)
-}
-
 func title(gpu topology.GPU) string {
 	if gpu.IsPartition() {
 		return "a partition of the " + gpu.Name + " in mode " + gpu.ComputePartition
 	}
 	return "the " + gpu.Name
-}
-
-// amount rounds a size of memory for people.
-func amount(bytes uint64) string {
-	if bytes < 1<<30 {
-		return envvar.Size(bytes).String()
-	}
-	return strings.TrimSuffix(fmt.Sprintf("%.1f", float64(bytes)/(1<<30)), ".0") + " GiB"
 }

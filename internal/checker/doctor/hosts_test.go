@@ -16,6 +16,7 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/internal/checker/doctor"
+	"github.com/rocshmem-go/rocshmem/internal/checker/output"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 	"github.com/rocshmem-go/rocshmem/internal/host/netif"
@@ -125,7 +126,7 @@ func TestLibraries(t *testing.T) {
 	expect(t, hostOf(t, tree, append(otherVendors, "libibverbs.so")...), map[string]string{
 		"7.14":             "warning...libibverbs.so does not load...ro instead...libibverbs-dev",
 		"10.0 BACKEND=gda": "warning...and without it exits",
-		"?":                "the C++ library of ROCm 7.2 to 10.0 needs it",
+		"?":                "",
 		"10.1":             "", "7.14 BACKEND=ipc": "", "go": "", "6.4": "",
 	})
 	expect(t, hostOf(t, tree, append(otherVendors, "libnuma.so", "libnuma.so.1")...), map[string]string{"?": "libnuma.so.1 does not load"})
@@ -193,11 +194,10 @@ func TestFreeMemoryAndPartitions(t *testing.T) {
 	tree.Write("bus/pci/devices/0000:43:00.0/mem_info_vram_used", "161061273600")
 	h := hostOf(t, tree, otherVendors...)
 	expect(t, h, map[string]string{
-		"? HEAP_SIZE=64G":  "warning...only 1 GiB of 192 GiB are free on the AMD Instinct MI300X at 0000:23:00.0, and likewise for 1 more GPU",
+		"? HEAP_SIZE=64G":  "warning...only 1 GiB of 192 GiB are free on the AMD Instinct MI300X at 0000:23:00.0",
 		"go HEAP_SIZE=2G":  "warning...only 1 GiB",
 		"? HEAP_SIZE=193G": "error",
 		"7.2":              "",
-		"6.4":              "warning...ROCm 6.4 takes 1.2 GiB more for its teams",
 	})
 
 	part := topology.GPU{Name: "AMD Instinct MI300X", Address: "0000:03:00.0", Memory: 24 << 30}
@@ -209,17 +209,6 @@ func TestFreeMemoryAndPartitions(t *testing.T) {
 	})
 	h.GPUs = append(h.GPUs, topology.GPU{Memory: 192 << 30}, topology.GPU{Name: "Radeon", Memory: 512 << 20})
 	expect(t, h, map[string]string{"? HEAP_SIZE=32G": "warning...free on a partition...0000:03:00.0; fix", "? HEAP_SIZE=8G": ""})
-}
-
-func TestAnOldBuildForInfiniBandTakesItsTeamsFromTheHeap(t *testing.T) {
-	r, err := release.Parse("6.4")
-	require.NoError(t, err)
-	h := hostOf(t, sysfstest.Node(t))
-	o := rocshmem.Options{Choice: release.Choice{Release: r, Basis: release.Installed, Switches: []string{"USE_GPU_IB"}}}
-	found := h.Findings(factsOf(nil).Main(), o)
-	require.Len(t, found, 1)
-	assert.Contains(t, found[0].Message, "takes 2 GiB of it")
-	assert.Empty(t, h.Findings(factsOf([]string{"ROCSHMEM_MAX_NUM_TEAMS=16"}).Main(), o))
 }
 
 func TestTheReportHasTheFacts(t *testing.T) {
@@ -235,7 +224,7 @@ func TestTheReportHasTheFacts(t *testing.T) {
 	} {
 		tree.Write(file, text)
 	}
-	_, data := hostOf(t, tree, "libmpi.so").Report(config.Default(), release.None)
+	_, data := hostOf(t, tree, "libmpi.so").Report(output.Style{}, config.Default(), release.None)
 	text, err := json.Marshal(data)
 	require.NoError(t, err)
 	for _, want := range []string{

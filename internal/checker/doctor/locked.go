@@ -8,6 +8,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/host/topology"
 	"github.com/rocshmem-go/rocshmem/internal/release"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/pinned"
+	"github.com/rocshmem-go/rocshmem/internal/text/layout"
 )
 
 // manyPEs is the size of job that limits are held against, since the real one is not known here.
@@ -17,7 +18,7 @@ const raiseLimit = "raise it with 'ulimit -l unlimited'"
 
 // lockedMemory only warns the C++ library, whose heap the GPU's driver may pin instead.
 func (e *exam) lockedMemory(nics []topology.NIC) {
-	locked, limit := pinned.Estimate(e.cfg), amount(e.LockLimit)
+	locked, limit := pinned.Estimate(e.cfg), layout.Size(e.LockLimit)
 	least := locked.Start + locked.Context + locked.Pair // one context that talks to one PE
 	tooMuch := fmt.Sprintf("the heap of %v (%s), but the locked-memory limit is %s; %s",
 		e.cfg.HeapSize, heapSize, limit, raiseLimit)
@@ -27,7 +28,7 @@ func (e *exam) lockedMemory(nics []topology.NIC) {
 	case !e.ours:
 		e.pinnedPairs(nics)
 	case e.LockLimit < least:
-		e.add(e.wantsGDA(), heapSize, "the gda backend locks at least %s, with %s", amount(least), tooMuch)
+		e.add(e.wantsGDA(), heapSize, "the gda backend locks at least %s, with %s", layout.Size(least), tooMuch)
 	default:
 		contexts := 1 + uint64(e.cfg.MaxNumContexts) + uint64(e.cfg.MaxNumHostContexts)
 		share := (e.LockLimit - locked.Start) / contexts
@@ -40,7 +41,7 @@ func (e *exam) lockedMemory(nics []topology.NIC) {
 
 func describeLocked(m pinned.Memory) string {
 	return fmt.Sprintf("%s at the start, %s for each context in use, and %s for each PE that a context talks to",
-		amount(m.Start), amount(m.Context), amount(m.Pair))
+		layout.Size(m.Start), layout.Size(m.Context), layout.Size(m.Pair))
 }
 
 // cxxPairs returns how many queue pairs the C++ library makes to each PE, and what each of them pins,
@@ -63,12 +64,12 @@ func (e *exam) pinnedPairs(nics []topology.NIC) {
 		return
 	}
 	room := e.LockLimit - uint64(e.cfg.HeapSize)
-	of, cure := "the locked-memory limit of "+amount(e.LockLimit), raiseLimit+", or lower "+contexts
+	of, cure := "the locked-memory limit of "+layout.Size(e.LockLimit), raiseLimit+", or lower "+contexts
 	if share := e.Memory / uint64(max(len(e.GPUs), 1)); share > 0 && share < room {
-		room, of, cure = share, "a PE's "+amount(share)+" of this host's memory", "lower "+contexts
+		room, of, cure = share, "a PE's "+layout.Size(share)+" of this host's memory", "lower "+contexts
 	}
 	if pes := room / each / perPeer; pes < manyPEs {
 		e.warn(contexts, "the gda backend makes %d queue pairs to each PE, and each pins %s, so %s runs out in a job of "+
-			"over %s; %s", perPeer, amount(each), of, finding.Plural(int(pes), "PE"), cure)
+			"over %s; %s", perPeer, layout.Size(each), of, finding.Plural(int(pes), "PE"), cure)
 	}
 }

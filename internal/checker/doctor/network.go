@@ -47,9 +47,7 @@ func (e *exam) nics() []topology.NIC {
 	e.namedNICs()
 	var used []topology.NIC
 	if err == nil && e.mayUseGDA() {
-		if e.known(useIBHCA, hcaList, provider, forceMerge) {
-			used = e.usedNICs()
-		}
+		used = e.usedNICs()
 		e.lockedMemory(used)
 		e.linkLayers(used)
 	}
@@ -122,22 +120,25 @@ func (e *exam) candidates() []topology.NIC {
 
 func (e *exam) usedNICs() []topology.NIC {
 	names := e.forced()
-	if names == nil && len(e.GPUs) == 0 {
+	switch {
+	case !e.known(useIBHCA, hcaList, provider, forceMerge):
+		return nil
+	case names == nil && len(e.GPUs) == 0:
 		return e.candidates()
-	} else if names == nil {
-		names = namesOf(closest(e.GPUs, e.candidates(), config.Config{}))
+	case names == nil:
+		names = closest(e.GPUs, e.candidates(), config.Config{})
 	}
 	return only(e.NICs, func(n topology.NIC) bool { return n.Active() && slices.Contains(names, n.Name) })
 }
 
-// closest returns the NIC that a PE on each GPU would get, or nil if the settings leave none.
-func closest(gpus []topology.GPU, nics []topology.NIC, cfg config.Config) []topology.NIC {
+// closest returns the name of the NIC that a PE on each GPU would get, or nil if the settings leave none.
+func closest(gpus []topology.GPU, nics []topology.NIC, cfg config.Config) []string {
 	var addresses []string
 	for _, gpu := range gpus {
 		addresses = append(addresses, gpu.Address)
 	}
 	chosen, _ := topology.Assign(nics, cfg, addresses)
-	return chosen
+	return namesOf(chosen)
 }
 
 func namesOf(nics []topology.NIC) (names []string) {
@@ -197,25 +198,12 @@ func (e *exam) gids(used []topology.NIC) bool {
 				"needs that interface", active[0].Number, nic.Name)
 			return false
 		}
-		best := slices.MaxFunc(active[0].GIDs, func(a, b topology.GID) int { return merit(a) - merit(b) })
-		kinds := []string{"its address " + best.Address.String(), "link-local RoCE v2", "RoCE v2 on IPv6", "RoCE v2 on IPv4"}
-		e.add(fatal, name, "%s is %d, but entry %d of %s is empty; %s is entry %d",
-			name, index, index, nic.Name, kinds[merit(best)], best.Index)
+		best := slices.MaxFunc(active[0].GIDs, func(a, b topology.GID) int { return a.Merit() - b.Merit() })
+		kind := []string{"its first address", "link-local RoCE v2", "RoCE v2 on IPv6", "RoCE v2 on IPv4"}[best.Merit()]
+		e.add(fatal, name, "%s is %d, but entry %[2]d of %s is empty; %s is entry %d",
+			name, index, nic.Name, kind, best.Index)
 		e.fix(name, strconv.Itoa(best.Index))
 		return false
 	}
 	return true
-}
-
-// merit prefers what routers pass, as this module's runtime does.
-func merit(g topology.GID) int {
-	switch {
-	case g.Type != "RoCE v2":
-		return 0
-	case g.Address.IsLinkLocalUnicast():
-		return 1
-	case !g.Address.Is4():
-		return 2
-	}
-	return 3
 }

@@ -17,11 +17,11 @@ import (
 )
 
 // Report describes what a job with these settings would use of the host: for people, and as the JSON key "host".
-func (h Host) Report(cfg config.Config, r release.Release) ([]output.Section, output.Object) {
+func (h Host) Report(s output.Style, cfg config.Config, r release.Release) (string, output.Object) {
 	limit, iface, platform := "none", "none fits", h.Device.Platform+": "+h.Device.Name
 	data := output.Object{"platform": h.Device.Platform, "interface": "", "lock_limit": nil}
 	if h.LockLimit != math.MaxUint64 {
-		data["lock_limit"], limit = h.LockLimit, amount(h.LockLimit)
+		data["lock_limit"], limit = h.LockLimit, layout.Size(h.LockLimit)
 	}
 	if a, err := netif.Choose(h.Addresses, cfg.Bootstrap); err == nil {
 		data["interface"], iface = a.Interface, fmt.Sprintf("%s (%s)", a.Interface, a.IP)
@@ -29,26 +29,23 @@ func (h Host) Report(cfg config.Config, r release.Release) ([]output.Section, ou
 	if h.Device.Err != nil {
 		platform = fmt.Sprintf("%s cannot run: %v", cmp.Or(string(cfg.HIP.Platform), "the GPU"), h.Device.Err)
 	}
-	return []output.Section{
-		{Title: "GPUs", Facts: h.reportGPUs(data, cfg)},
-		{Title: "NICs", Facts: h.reportNICs(data)},
-		{Title: "Locked memory", Facts: []layout.Fact{{Label: "limit", Text: limit}}},
-		{Title: "Bootstrap", Facts: []layout.Fact{{Label: "interface", Text: iface}}},
-		{Title: "Kernels of rocshmem-go", Facts: []layout.Fact{{Label: "platform", Text: platform}}},
-		{Title: "Backends of rocshmem-go", Facts: h.reportBackends(data, pinned.Estimate(cfg))},
-		{Title: "Needs of AMD's C++ library", Facts: h.reportNeeds(data, cfg, r)},
-	}, data
+	return s.Section("GPUs", h.reportGPUs(data, cfg)...) + s.Section("NICs", h.reportNICs(data)...) +
+		s.Section("Locked memory", layout.Fact{Label: "limit", Text: limit}) +
+		s.Section("Bootstrap", layout.Fact{Label: "interface", Text: iface}) +
+		s.Section("Kernels of rocshmem-go", layout.Fact{Label: "platform", Text: platform}) +
+		s.Section("Backends of rocshmem-go", h.reportBackends(data, pinned.Estimate(cfg))...) +
+		s.Section("Needs of AMD's C++ library", h.reportNeeds(data, cfg, r)...), data
 }
 
 func (h Host) reportGPUs(data output.Object, cfg config.Config) (facts []layout.Fact) {
-	list, nics := []output.Object{}, namesOf(closest(h.GPUs, h.NICs, cfg))
+	list, nics := []output.Object{}, closest(h.GPUs, h.NICs, cfg)
 	for i, gpu := range h.GPUs {
 		nic, text := "", gpu.Name
 		if gpu.Memory > 0 {
-			text += ", " + amount(gpu.Memory)
+			text += ", " + layout.Size(gpu.Memory)
 		}
 		if gpu.Used > 0 {
-			text += ", " + amount(gpu.Memory-gpu.Used) + " free"
+			text += ", " + layout.Size(gpu.Memory-gpu.Used) + " free"
 		}
 		if modes := strings.TrimSpace(gpu.ComputePartition + " " + gpu.MemoryPartition); modes != "" {
 			text += ", " + modes
@@ -129,7 +126,7 @@ func (h Host) reportNeeds(data output.Object, cfg config.Config, r release.Relea
 		perPeer, each = cxxPairs(cfg, r, nics)
 	}
 	if each > 0 {
-		text := fmt.Sprintf("%d to each PE, and each pins %s", perPeer, amount(each))
+		text := fmt.Sprintf("%d to each PE, and each pins %s", perPeer, layout.Size(each))
 		facts = append(facts, layout.Fact{Label: "queue pairs", Text: text})
 	}
 	data["cxx"] = output.Object{
@@ -140,21 +137,18 @@ func (h Host) reportNeeds(data output.Object, cfg config.Config, r release.Relea
 }
 
 // Library describes the installed C++ library: for people, and as the JSON key "library", which may be nil.
-func Library(in release.Installation) (output.Section, output.Object) {
-	section, name := output.Section{Title: "AMD's C++ library"}, "not known"
+func Library(s output.Style, in release.Installation) (string, output.Object) {
+	title, name := "AMD's C++ library", "not known"
 	if in.Root == "" {
-		return section, nil
+		return s.Section(title), nil
 	} else if in.Certain() {
 		name = in.Release.Title()
 	} else if in.Release != release.None {
 		name = "probably " + in.Release.Title()
 	}
-	section.Facts = []layout.Fact{
-		{Label: "release", Text: name},
-		{Label: "evidence", Text: in.Reason},
-		{Label: "built with", Text: cmp.Or(strings.Join(in.Switches, " "), "not known")},
-	}
-	return section, output.Object{
+	text := s.Section(title, layout.Fact{Label: "release", Text: name}, layout.Fact{Label: "evidence", Text: in.Reason},
+		layout.Fact{Label: "built with", Text: cmp.Or(strings.Join(in.Switches, " "), "not known")})
+	return text, output.Object{
 		"release": in.Release.String(), "version": in.Library, "rocm_version": in.ROCm, "root": in.Root,
 		"build_options": append([]string{}, in.Switches...),
 	}

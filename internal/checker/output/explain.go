@@ -21,17 +21,17 @@ func (s Style) Index(settings []rocshmem.Setting) string {
 		if i == 0 || v.Category != settings[i-1].Category {
 			text += s.paint(layout.Bold, v.Category) + "\n"
 		}
-		text += list(44, []layout.Fact{{Label: v.Name, Text: v.Type}})
+		text += list(44, layout.Fact{Label: v.Name, Text: v.Type})
 	}
 	text += s.paint(layout.Bold, "names that only some releases read") + "\n"
 	for _, name := range release.Recorded() {
 		if v, _ := config.Registry().Lookup(name); v.Name != name && release.Readers(name) != 0 {
-			text += list(44, []layout.Fact{{Label: name, Text: release.Readers(name).String()}})
+			text += list(44, layout.Fact{Label: name, Text: release.Readers(name).String()})
 		}
 	}
 	text += s.paint(layout.Bold, "codes of findings") + "\n"
 	for _, r := range rules.Table {
-		text += list(16, []layout.Fact{{Label: string(r.Code), Text: r.Summary}})
+		text += list(16, layout.Fact{Label: string(r.Code), Text: r.Summary})
 	}
 	return text
 }
@@ -62,8 +62,8 @@ func (s Style) ExplainSetting(v rocshmem.Setting) string {
 	if v.Description != "" {
 		text += wrap("  ", v.Description) + "\n"
 	}
-	present := []layout.Fact{{Label: "now", Text: now}, {Label: "your release", Text: inRelease}}
-	return text + list(16, append(facts(v.Var), present...)) + s.byRelease(v.Name)
+	all := append(facts(v.Var), layout.Fact{Label: "now", Text: now}, layout.Fact{Label: "your release", Text: inRelease})
+	return text + list(16, all...) + s.byRelease(v.Name)
 }
 
 var readers = map[string]string{

@@ -1,6 +1,7 @@
 package output
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"io"
@@ -13,8 +14,8 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/text/quote"
 )
 
-// GitHub writes findings as workflow commands, which annotate a pull request.
-func GitHub(all []finding.Finding) string {
+// GitHub writes findings as workflow commands, which annotate a pull request. fromTop gives a file's path there.
+func GitHub(all []finding.Finding, fromTop func(string) string) string {
 	data := strings.NewReplacer("%", "%25", "\n", "%0A")
 	property := strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
 	var b strings.Builder
@@ -24,7 +25,7 @@ func GitHub(all []finding.Finding) string {
 			command = "notice"
 		}
 		if f.File != "" {
-			place = fmt.Sprintf("file=%s,line=%d,", property.Replace(quote.Terminal(f.File)), max(f.Line, 1))
+			place = fmt.Sprintf("file=%s,line=%d,", property.Replace(quote.Terminal(fromTop(f.File))), max(f.Line, 1))
 		}
 		fmt.Fprintf(&b, "::%s %stitle=rocshmem-env %s::%s\n", command, place, f.Code, data.Replace(withFix(f)))
 	}
@@ -39,7 +40,7 @@ func withFix(f finding.Finding) string {
 }
 
 // SARIF writes findings for a code-scanning service in SARIF 2.1.0, with the files that were not read.
-func SARIF(w io.Writer, all []finding.Finding, unreadable []error) error {
+func SARIF(w io.Writer, all []finding.Finding, unreadable []error, fromTop func(string) string) error {
 	described, notices, results := []Object{}, []Object{}, []Object{}
 	for _, r := range rules.Table {
 		described = append(described, Object{
@@ -53,9 +54,10 @@ func SARIF(w io.Writer, all []finding.Finding, unreadable []error) error {
 	// A fingerprint has no line and no words, so that an alert outlives an edit above it, and a new release of ours.
 	seen := map[[sha256.Size]byte]int{}
 	for _, f := range all {
+		f.File = cmp.Or(fromTop(f.File), f.Pos.String()) // GitHub refuses a whole log if one result has no location
 		sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q %q", uri(f.File), f.Code, f.Kind, f.Name, f.Value))
 		seen[sum]++
-		results = append(results, result(f, fmt.Sprintf("%x:%d", sum[:8], seen[sum])))
+		results = append(results, result(f, fmt.Sprintf("%x:%d", sum[:8], seen[sum]), fromTop))
 	}
 	return WriteJSON(w, Object{
 		"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0",
@@ -67,17 +69,14 @@ func SARIF(w io.Writer, all []finding.Finding, unreadable []error) error {
 	})
 }
 
-func result(f finding.Finding, fingerprint string) Object {
-	if f.File == "" { // GitHub refuses a whole log if one result has no location
-		f.File = f.Pos.String()
-	}
+func result(f finding.Finding, fingerprint string, fromTop func(string) string) Object {
 	related, replacements := []Object{}, []Object{}
 	for i, pos := range f.Related {
-		related = append(related, Object{"id": i + 1, "physicalLocation": location(pos.File, region(pos.Line, 0, 0, 0))})
+		related = append(related, location(i+1, fromTop(pos.File), region(pos.Line, 0, 0, 0)))
 	}
 	out := Object{
 		"ruleId": f.Code, "level": f.Severity, "message": message(withFix(f)), "relatedLocations": related,
-		"locations":           []Object{{"physicalLocation": location(f.File, region(f.Line, f.Column, f.EndLine, f.EndColumn))}},
+		"locations":           []Object{location(0, f.File, region(f.Line, f.Column, f.EndLine, f.EndColumn))},
 		"partialFingerprints": Object{"cause/v1": fingerprint},
 	}
 	for _, e := range f.Edits {
@@ -93,8 +92,8 @@ func result(f finding.Finding, fingerprint string) Object {
 	return out
 }
 
-func location(file string, region Object) Object {
-	return Object{"artifactLocation": Object{"uri": uri(file)}, "region": region}
+func location(id int, file string, region Object) Object {
+	return Object{"id": id, "physicalLocation": Object{"artifactLocation": Object{"uri": uri(file)}, "region": region}}
 }
 
 func region(line, column, endLine, endColumn int) Object {

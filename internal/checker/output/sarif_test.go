@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -27,7 +28,7 @@ func sampleSARIF(t *testing.T) []byte {
 	t.Helper()
 	var out bytes.Buffer
 	ofEnvironment := finding.Finding{Severity: finding.Note, Code: finding.Unresolved, Message: "m"}
-	require.NoError(t, SARIF(&out, []finding.Finding{sample, ofEnvironment}, []error{errors.New("unreadable")}))
+	require.NoError(t, SARIF(&out, []finding.Finding{sample, ofEnvironment}, []error{errors.New("unreadable")}, strings.Clone))
 	return out.Bytes()
 }
 
@@ -40,7 +41,7 @@ func TestSARIFKeepsTextAsText(t *testing.T) {
 func TestSARIFGivesEachResultAPlaceAndALastingFingerprint(t *testing.T) {
 	fingerprints := func(all ...finding.Finding) []string {
 		var out bytes.Buffer
-		require.NoError(t, SARIF(&out, all, nil))
+		require.NoError(t, SARIF(&out, all, nil, strings.Clone))
 		var log struct {
 			Runs []struct {
 				Results []struct {

@@ -35,22 +35,13 @@ func (s Style) paint(c layout.Colour, text string) string {
 	return text
 }
 
-// Section is some facts under a title.
-type Section struct {
-	Title string
-	Facts []layout.Fact
-}
-
-// Sections writes each in 80 columns.
-func (s Style) Sections(all ...Section) (text string) {
-	for _, section := range all {
-		text += s.paint(layout.Bold, section.Title) + "\n" + cmp.Or(list(14, section.Facts), "  none\n") + "\n"
-	}
-	return text
+// Section writes some facts under a title, in 80 columns.
+func (s Style) Section(title string, facts ...layout.Fact) string {
+	return s.paint(layout.Bold, title) + "\n" + cmp.Or(list(14, facts...), "  none\n") + "\n"
 }
 
 // list writes the facts that have a text, beside a column of labels.
-func list(width int, facts []layout.Fact) (text string) {
+func list(width int, facts ...layout.Fact) (text string) {
 	for _, f := range facts {
 		if f.Text != "" {
 			text += wrap(fmt.Sprintf("  %-*s ", width-1, f.Label), f.Text)

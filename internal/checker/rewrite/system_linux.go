@@ -9,8 +9,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// sameACL has nothing to add, since the ACL is among the extended attributes.
-func sameACL(_, _ *os.File) error { return nil }
+// separateACL is empty, since the ACL is among the extended attributes.
+func separateACL(*os.File) (string, error) { return "", nil }
 
 // hasWriter reports whether a process is known to have f open for writing: Linux then
 // refuses a read lease. Network file systems refuse one for other reasons too, so only

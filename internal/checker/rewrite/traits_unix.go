@@ -3,8 +3,10 @@
 package rewrite
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"reflect"
 	"slices"
@@ -24,6 +26,7 @@ var systemOwned = []string{
 type traits struct {
 	owner, group, mode uint32
 	attributes         map[string]string
+	acl                string // elsewhere
 }
 
 func traitsOf(f *os.File) (traits, error) {
@@ -32,7 +35,8 @@ func traitsOf(f *os.File) (traits, error) {
 	if err := unix.Fstat(fd, &stat); err != nil {
 		return traits{}, err
 	}
-	t := traits{stat.Uid, stat.Gid, uint32(stat.Mode & 0o7777), map[string]string{}} //nolint:unconvert // for macOS
+	t := traits{owner: stat.Uid, group: stat.Gid, attributes: map[string]string{}}
+	t.mode = uint32(stat.Mode & 0o7777) //nolint:unconvert // it has 16 bits on macOS
 	n, err := unix.Flistxattr(fd, buffer)
 	if err != nil && !errors.Is(err, errors.ErrUnsupported) {
 		return t, fmt.Errorf("its extended attributes cannot be listed: %w", err)
@@ -46,7 +50,8 @@ func traitsOf(f *os.File) (traits, error) {
 		}
 		t.attributes[name] = string(buffer[:n])
 	}
-	return t, nil
+	t.acl, err = separateACL(f)
+	return t, err
 }
 
 // copyTraits gives fresh those of old, and no others, such as the default ACL of its folder.
@@ -55,61 +60,34 @@ func traitsOf(f *os.File) (traits, error) {
 // until the ACL, whose mask they are, is there. Nothing is set that is right already: we may lack the right to
 // set an SELinux label, and on NFS even an idle chmod rewrites the ACL.
 func copyTraits(fresh, old *os.File) error {
-	want, err := traitsOf(old)
-	if err != nil {
+	fd := int(fresh.Fd())
+	got, err := traitsOf(fresh)
+	want, oldErr := traitsOf(old)
+	if err = cmp.Or(oldErr, err); err != nil {
 		return err
 	}
-	for _, step := range []func(fd int, got, want traits) error{setOwner, setAttributes, setMode, confirm} {
-		got, err := traitsOf(fresh)
-		if err == nil {
-			err = step(int(fresh.Fd()), got, want)
+	if got.owner != want.owner || got.group != want.group {
+		if err := fresh.Chown(int(want.owner), int(want.group)); err != nil {
+			return fmt.Errorf("its owner and group (%d:%d) cannot be kept: %w", want.owner, want.group, cause(err))
+		}
+	}
+	for _, name := range slices.AppendSeq(slices.Collect(maps.Keys(got.attributes)), maps.Keys(want.attributes)) {
+		value, wanted := want.attributes[name]
+		if was, has := got.attributes[name]; !wanted {
+			err = unix.Fremovexattr(fd, name)
+		} else if !has || was != value {
+			err = unix.Fsetxattr(fd, name, []byte(value), 0)
 		}
 		if err != nil {
-			return err
+			return fmt.Errorf("its attribute %q cannot be kept as it is: %w", name, err)
 		}
 	}
-	return sameACL(fresh, old)
-}
-
-func setOwner(fd int, got, want traits) error {
-	if got.owner == want.owner && got.group == want.group {
-		return nil
+	if got, err = traitsOf(fresh); err == nil && got.mode != want.mode {
+		_ = unix.Fchmod(fd, want.mode) // even with no error, it may drop a set-id bit
+		got, err = traitsOf(fresh)
 	}
-	return kept(unix.Fchown(fd, int(want.owner), int(want.group)), "owner and group (%d:%d)", want.owner, want.group)
-}
-
-func setAttributes(fd int, got, want traits) (err error) {
-	for name := range got.attributes {
-		if _, wanted := want.attributes[name]; !wanted && err == nil {
-			err = kept(unix.Fremovexattr(fd, name), "lack of the attribute %q", name)
-		}
-	}
-	for name, value := range want.attributes {
-		if has, ok := got.attributes[name]; (!ok || has != value) && err == nil {
-			err = kept(unix.Fsetxattr(fd, name, []byte(value), 0), "attribute %q", name)
-		}
+	if err == nil && !reflect.DeepEqual(got, want) { // a file system may accept one thing and store another
+		err = fmt.Errorf("its owner, ACL, extended attributes or mode %04o cannot be kept", want.mode)
 	}
 	return err
-}
-
-func setMode(fd int, got, want traits) error {
-	if got.mode == want.mode {
-		return nil
-	}
-	return kept(unix.Fchmod(fd, want.mode), "mode %04o", want.mode)
-}
-
-// confirm is needed since a file system may accept one thing and store another, and chmod may drop a set-id bit.
-func confirm(_ int, got, want traits) error {
-	if !reflect.DeepEqual(got, want) {
-		return errors.New("its owner, mode, ACL or extended attributes cannot be kept")
-	}
-	return nil
-}
-
-func kept(err error, format string, args ...any) error {
-	if err != nil {
-		return fmt.Errorf("its %s cannot be kept: %w", fmt.Sprintf(format, args...), err)
-	}
-	return nil
 }

@@ -8,11 +8,27 @@ import (
 	"strconv"
 )
 
+// RoCEv2 is the type of GID that routers pass.
+const RoCEv2 = "RoCE v2"
+
 // GID is an address of a port.
 type GID struct {
 	Index   int
 	Address netip.Addr // an IPv4 address, if it stands for one
 	Type    string     // "IB/RoCE v1" or "RoCE v2"; empty where it is not known
+}
+
+// Merit is higher for what routers pass: RoCE v2, on IPv4 before IPv6, and link-local addresses last.
+func (g GID) Merit() int {
+	switch {
+	case g.Type != RoCEv2:
+		return 0
+	case g.Address.IsLinkLocalUnicast():
+		return 1
+	case !g.Address.Is4():
+		return 2
+	}
+	return 3
 }
 
 // Examine reads the rest of what sysfs has on a NIC. That takes hundreds of files,

@@ -11,6 +11,7 @@ import (
 	"unsafe"
 
 	"github.com/rocshmem-go/rocshmem/internal/cleanup"
+	"github.com/rocshmem-go/rocshmem/internal/host/topology"
 	"github.com/rocshmem-go/rocshmem/internal/native/dl"
 )
 
@@ -171,19 +172,13 @@ func chooseGID(gids []cGIDEntry, index int) (cGIDEntry, error) {
 	return cGIDEntry{}, fmt.Errorf("has no GID %d, which ROCSHMEM_GDA_GID_INDEX asks for; it has %s", index, strings.Join(choices, ", "))
 }
 
-// bestGID prefers what routers pass: RoCE v2, on IPv4 before IPv6, and link-local
-// addresses last. On InfiniBand it takes the first.
+// bestGID takes the first of the highest merit. On InfiniBand all are equal.
 func bestGID(gids []cGIDEntry) cGIDEntry {
 	merit := func(e cGIDEntry) int {
-		switch address := netip.AddrFrom16(e.gid); {
-		case e.kind != gidRoCEv2:
+		if e.kind != gidRoCEv2 {
 			return 0
-		case address.Unmap().IsLinkLocalUnicast():
-			return 1
-		case !address.Is4In6():
-			return 2
 		}
-		return 3
+		return topology.GID{Address: netip.AddrFrom16(e.gid).Unmap(), Type: topology.RoCEv2}.Merit()
 	}
 	return slices.MaxFunc(gids, func(a, b cGIDEntry) int { return merit(a) - merit(b) })
 }
