@@ -17,14 +17,13 @@ const (
 // Their gaps.
 const (
 	ComputedName GapKind = "computed name"
-	UnknownBase  GapKind = "unknown base"  // of a Dockerfile's stage
-	UnknownLine  GapKind = "unknown line"  // of a .env file
-	BrokenValue  GapKind = "broken value"  // one with a quote or a reference that is not closed
-	ShellQuotes  GapKind = "shell quotes"  // a value in a .env file that Compose cannot read
-	AbsentStore  GapKind = "absent store"  // a ConfigMap or Secret of another file
-	Included     GapKind = "included"      // a file under Compose's include
-	Extended     GapKind = "extended"      // the service that another extends
-	StepScript   GapKind = "step's script" // a script of a workflow that the shell's reader gave up on
+	UnknownBase  GapKind = "unknown base" // of a Dockerfile's stage
+	UnknownLine  GapKind = "unknown line" // of a .env file
+	BrokenValue  GapKind = "broken value" // one with a quote or a reference that is not closed
+	ShellQuotes  GapKind = "shell quotes" // a value in a .env file that Compose cannot read
+	AbsentStore  GapKind = "absent store" // a ConfigMap or Secret of another file
+	Included     GapKind = "included"     // a file under Compose's include
+	Extended     GapKind = "extended"     // the service that another extends
 )
 
 // Their flaws.

@@ -42,7 +42,6 @@ var formats = table{
 		fact.AbsentStore:  "the {subject} is not in this file, so the settings in it are not checked",
 		fact.Included:     "the included file {subject} is not read: check it too",
 		fact.Extended:     "the extended service {subject} is not found, so its settings are not checked",
-		fact.StepScript:   "this script is not followed, since it {why}",
 	},
 	flaws: map[fact.FlawKind]Row{
 		fact.BuilderDependent: {

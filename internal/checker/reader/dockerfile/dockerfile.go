@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/container"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/interpolate"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
@@ -39,7 +38,8 @@ type build struct {
 	stages []*stage
 	named  map[string]*stage
 	// args and exported hold what lasts only for the build: each ARG, and what a RUN sets in vain.
-	args, exported []interpolate.Entry
+	args     []interpolate.Entry
+	exported []fact.Variable
 	// inImage has the names that an ENV sets or refers to, and inSetting those that the ENV of a setting refers to.
 	inImage, inSetting map[string]bool
 }
@@ -49,8 +49,7 @@ type stage struct {
 	at              value.Span
 	env             interpolate.Env // what the image keeps
 	scope           interpolate.Env // what the build sees: the latest ARG or ENV of each name
-	entrypoint, cmd command
-	ownCmd          bool
+	entrypoint, cmd []value.Text
 	open            value.Reason
 }
 
@@ -65,23 +64,16 @@ func (b *build) instruction(keyword, text value.Text) {
 	case "RUN":
 		b.run(text, at)
 	case "CMD":
-		s.cmd, s.ownCmd = commandOf(text, at), true
+		s.cmd = argvOf(text, at)
 	case "ENTRYPOINT":
-		s.entrypoint = commandOf(text, at)
-		if !s.ownCmd {
-			s.cmd = command{}
-		}
+		s.entrypoint = argvOf(text, at)
 	case "LABEL", "MAINTAINER":
 		b.ClaimAll(text, fact.Reads)
 	}
 }
 
 func (b *build) from(words []value.Text, at value.Span) {
-	if len(words) == 0 {
-		b.Fail(value.Syntax, "FROM names no image", at)
-		return
-	}
-	image := b.Expand(interpolate.Entry{Text: words[0]}, syntax, b.global.scope.Lookup).Text
+	image := b.Expand(interpolate.Entry{Text: append(words, nil)[0]}, syntax, b.global.scope.Lookup).Text
 	s := &stage{label: "stage " + strconv.Itoa(len(b.stages)), at: at}
 	if base := b.named[strings.ToLower(image.String())]; base != nil {
 		s.env, s.scope = maps.Clone(base.env), maps.Clone(base.scope)
@@ -148,7 +140,7 @@ func (b *build) entry(written, text value.Text) []interpolate.Entry {
 	}
 	e := interpolate.Named(written, text)
 	e.Name = name.String()
-	return []interpolate.Entry{b.Expand(e, syntax, func(name string) (value.Text, bool) {
+	return []interpolate.Entry{b.Expand(e, syntax, func(name string) value.Text {
 		seen, set := b.stage.scope[name]
 		b.inImage[name] = b.inImage[name] || set
 		if set && b.IsSetting(e.Name) {
@@ -158,15 +150,15 @@ func (b *build) entry(written, text value.Text) []interpolate.Entry {
 				b.Flaw(fact.Flaw{Kind: fact.BuilderDependent, At: e.At, Name: e.Name, Subject: name, Related: seen.At})
 			}
 		}
-		return seen.Text, set
+		return seen.Text
 	})}
 }
 
 // run checks the settings that a step of the build gives its own commands, none of which is the image's job.
 func (b *build) run(text value.Text, at value.Span) {
 	if before := b.Facts; b.HasMention(text) {
-		container.Launch(b.Expander, fact.Launch{At: at, Role: fact.Job}, b.stage.scope, commandOf(text, at).argv)
-		b.exported = append(b.exported, container.Unused(before, b.Facts)...)
+		b.Launch(fact.Launch{At: at, Role: fact.Job}, b.stage.scope, argvOf(text, at))
+		b.exported = append(b.exported, b.Unused(before)...)
 		b.Launches, b.Losses, b.Gaps = before.Launches, before.Losses, before.Gaps
 	}
 }
@@ -176,10 +168,7 @@ func (b *build) run(text value.Text, at value.Span) {
 func (b *build) launch() {
 	accounted := interpolate.Env{}
 	for _, s := range b.stages {
-		argv := s.entrypoint.argv
-		if !s.entrypoint.shellForm { // the shell form ignores CMD
-			argv = slices.Concat(argv, s.cmd.argv)
-		}
+		argv := slices.Concat(s.entrypoint, s.cmd)
 		own := fact.Launch{Program: s.label, At: s.at, Role: fact.Helper, Open: s.open}
 		if s == b.stage {
 			own.Role = fact.Job
@@ -187,13 +176,13 @@ func (b *build) launch() {
 		if s == b.stage || len(argv) > 0 {
 			maps.Copy(accounted, s.env)
 		}
-		container.Launch(b.Expander, own, s.env, argv)
+		b.Launch(own, s.env, argv)
 	}
 	for _, s := range b.stages {
 		for _, v := range s.env.Variables() {
 			if _, is := accounted[v.Name]; !is && b.stage.open == (value.Reason{}) {
 				accounted.Set(s.env[v.Name]) // later stages may inherit it
-				b.MayLose(s.env[v.Name], fact.Barrier{Kind: fact.BuildStage, Who: s.label, At: s.at})
+				b.MayLose(v, fact.Barrier{Kind: fact.BuildStage, Who: s.label, At: s.at})
 			}
 		}
 	}
@@ -216,13 +205,13 @@ func (b *build) recordBuildOnly(f *fact.File) {
 		default:
 			b.Record(e, fact.Straight)
 			if !b.inImage[e.Name] {
-				b.Lose(e, fact.Barrier{Kind: fact.BuildArg, At: e.At})
+				b.Lose(e.Variable(), fact.Barrier{Kind: fact.BuildArg, At: e.At})
 			}
 		}
 	}
-	for _, e := range b.exported {
-		if !b.inImage[e.Name] {
-			b.Lose(e, fact.Barrier{Kind: fact.BuildStep, At: e.At})
+	for _, v := range b.exported {
+		if !b.inImage[v.Name] {
+			b.Lose(v, fact.Barrier{Kind: fact.BuildStep, At: v.At})
 		}
 	}
 }

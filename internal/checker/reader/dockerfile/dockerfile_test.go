@@ -69,7 +69,6 @@ func FuzzRead(f *testing.F) { facttest.Fuzz(f, Read, "Dockerfile", outcomes, pla
 func TestRefusals(t *testing.T) {
 	long := "ENV A=" + strings.Repeat("x", 1<<19) + "\n"
 	for _, c := range [][2]string{
-		{"FROM", "names no image"},
 		{"ENV A", "needs NAME=value"},
 		{"ENV A=1 B", "needs NAME=value"},
 		{"# escape=`\nFROM a", "escape"},

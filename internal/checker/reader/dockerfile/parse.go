@@ -6,19 +6,19 @@ import (
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/container"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/interpolate"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
 const blanks = " \t"
 
-// syntax is that of a word, which is much like a shell's.
-var syntax = interpolate.Syntax{
-	interpolate.Escape(`\`), interpolate.Quote("'"), interpolate.Reference,
-	interpolate.Quote(`"`, interpolate.Reference,
-		interpolate.Sequence(`\"`, `"`), interpolate.Sequence(`\$`, "$"), interpolate.Sequence(`\\`, `\`)),
-}
+// The syntax of a word is much like a shell's.
+var (
+	sequence = interpolate.Sequence
+	double   = interpolate.Syntax{interpolate.Reference, sequence(`\"`, `"`), sequence(`\$`, "$"), sequence(`\\`, `\`)}
+	quotes   = interpolate.Syntax{interpolate.Quote("'"), interpolate.Quote(`"`, double...)}
+	syntax   = slices.Concat(quotes, double, interpolate.Syntax{sequence(`\'`, "'"), sequence(`\`, "")})
+)
 
 // next takes an instruction. Its text is what follows the keyword and its options, such as --mount.
 func (b *build) next(file *value.Cursor) (keyword, text value.Text) {
@@ -87,24 +87,19 @@ func (b *build) withHeredocs(line value.Text, file *value.Cursor) value.Text {
 	return script
 }
 
-// command is that of a CMD, an ENTRYPOINT or a RUN.
-type command struct {
-	argv      []value.Text
-	shellForm bool
-}
-
-func commandOf(text value.Text, at value.Span) (c command) {
+// argvOf returns the words of a CMD, an ENTRYPOINT or a RUN, which are a list in JSON or else a script for sh.
+func argvOf(text value.Text, at value.Span) (argv []value.Text) {
 	var words []string
 	if s := text.String(); !strings.HasPrefix(s, "[") || json.Unmarshal([]byte(s), &words) != nil {
-		return command{argv: container.Shell(text, at), shellForm: true}
+		return interpolate.Shell(text, at)
 	}
-	sources := text.Slice(1, text.Size()-1).SplitQuoted(", \t", value.Quoting{Quotes: `"`, Escape: '\\', Marks: value.Keep})
-	for i, word := range words[:min(len(words), len(sources))] {
-		if source := sources[i].Unquoted(); len(source) == 1 {
-			c.argv = append(c.argv, value.AlignEscaped(word, source[0].S, source[0].At))
+	quoting := value.Quoting{Quotes: `"`, Escape: '\\', Marks: value.Keep}
+	for i, quoted := range text.Trim("[]\r"+blanks).SplitQuoted(", \t\r", quoting) {
+		if source := quoted.Unquoted(); len(source) == 1 {
+			argv = append(argv, value.AlignEscaped(words[i], source[0].S, source[0].At))
 		} else { // it is empty, or continued on another line
-			c.argv = append(c.argv, value.Align(word, "", sources[i].At()))
+			argv = append(argv, value.Align(words[i], "", quoted.At()))
 		}
 	}
-	return c
+	return argv
 }

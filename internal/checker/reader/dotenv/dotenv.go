@@ -2,7 +2,6 @@
 package dotenv
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
@@ -17,9 +16,7 @@ func Read(r *fact.Recorder, f *fact.File) error {
 	for _, e := range p.Parse(x, f) {
 		x.Record(e, fact.Straight)
 	}
-	launch := fact.Launch{Program: "environment", At: interpolate.Start(f), Role: fact.Program, Open: p.Open}
-	launch.Env = slices.DeleteFunc(p.Env.Variables(), func(v fact.Variable) bool { return !r.Follows(v.Name) })
-	r.Launches = append(r.Launches, launch)
+	x.Launch(fact.Launch{Program: "environment", At: interpolate.Start(f), Role: fact.Program, Open: p.Open}, p.Env, nil)
 	return x.Err()
 }
 
@@ -30,7 +27,7 @@ type Parser struct {
 	// Raw is Compose's format with no quotes and no references.
 	Raw bool
 	// Outer has the variables that a reference prefers to those of the files. It may be nil.
-	Outer interpolate.Lookup
+	Outer func(name string) value.Text
 
 	Env interpolate.Env
 	// Open says why Env may lack something.
@@ -56,14 +53,10 @@ func (p *Parser) Parse(x *interpolate.Expander, f *fact.File) (assigned []interp
 			continue
 		case atEnd(c):
 			x.ClaimAll(name, fact.PassesOn)
-			text, set := p.lookup(e.Name)
-			if own, has := p.Env[e.Name]; has && own.Text.Equal(text) {
+			if own := p.Env.Lookup(e.Name); own != nil && own.Equal(p.lookup(e.Name)) { // it is only exported
 				continue
 			}
-			e.Text = text
-			if !set {
-				e.Text = value.Unknown(value.Reason{Cause: value.Inherited, At: e.At})
-			}
+			e = e.Inherit(p.lookup(e.Name))
 		case name != nil && (c.Accept("=") || strings.HasPrefix(c.Rest(), ": ") && c.Accept(":")):
 			text, syntax := p.value(x, c)
 			e = x.Expand(interpolate.Named(name, text), syntax, p.lookup)
@@ -83,11 +76,9 @@ func (p *Parser) Parse(x *interpolate.Expander, f *fact.File) (assigned []interp
 // atEnd reports whether a line has no more than a comment left.
 func atEnd(c *value.Cursor) bool { return c.Rest() == "" || c.Rest()[0] == '\n' || c.Rest()[0] == '#' }
 
-func (p *Parser) lookup(name string) (value.Text, bool) {
-	if p.Outer != nil {
-		if text, set := p.Outer(name); set {
-			return text, true
-		}
+func (p *Parser) lookup(name string) value.Text {
+	if p.Outer != nil && p.Outer(name) != nil {
+		return p.Outer(name)
 	}
 	return p.Env.Lookup(name)
 }

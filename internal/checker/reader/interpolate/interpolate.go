@@ -1,13 +1,16 @@
 // Package interpolate is what the readers of Dockerfiles, manifests and .env files share. Those formats have
 // no branches, so a name has one text. They differ in the marks within a value, which a [Syntax] lists.
+// Their commands go to the shell's reader.
 package interpolate
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
@@ -21,6 +24,14 @@ type Entry struct {
 // Named returns the entry that a name gives a text, which may be nil.
 func Named(name, text value.Text) Entry {
 	return Entry{Name: name.String(), At: name.At(), Text: Placed(text, name.At())}
+}
+
+// Inherit gives an entry that is only named the text from outside, or a hole if that is nil.
+func (e Entry) Inherit(text value.Text) Entry {
+	if text == nil {
+		text = value.Unknown(value.Reason{Cause: value.Inherited, At: e.At})
+	}
+	return Entry{e.Name, e.At, text}
 }
 
 // Variable returns e as a fact.
@@ -41,11 +52,8 @@ func (env *Env) Set(entries ...Entry) {
 	}
 }
 
-// Lookup is a [Lookup].
-func (env Env) Lookup(name string) (value.Text, bool) {
-	e, set := env[name]
-	return e.Text, set
-}
+// Lookup returns the text of a variable, or nil if it is not set.
+func (env Env) Lookup(name string) value.Text { return env[name].Text }
 
 // Variables returns the entries as facts, in the order of their names.
 func (env Env) Variables() []fact.Variable {
@@ -80,11 +88,7 @@ func New(r *fact.Recorder) *Expander { return &Expander{Recorder: r, said: map[s
 func (x *Expander) Err() error { return x.err }
 
 // Keep keeps an error, if it is the first.
-func (x *Expander) Keep(err error) {
-	if x.err == nil {
-		x.err = err
-	}
-}
+func (x *Expander) Keep(err error) { x.err = cmp.Or(x.err, err) }
 
 // Fail gives up on the source.
 func (x *Expander) Fail(cause value.Cause, subject string, at value.Span) {
@@ -93,7 +97,8 @@ func (x *Expander) Fail(cause value.Cause, subject string, at value.Span) {
 
 // Spend counts bytes that the size of the source does not bound, and reports whether reading goes on.
 func (x *Expander) Spend(bytes int, at value.Span) bool {
-	if x.spent += bytes; x.spent > 64<<20 {
+	x.spent += bytes
+	if x.spent > 64<<20 {
 		x.Fail(value.Limit, "64 MiB for all that its variables expand to", at)
 	}
 	return x.err == nil
@@ -128,22 +133,65 @@ func (x *Expander) Gap(kind fact.GapKind, at value.Span, why value.Reason) value
 }
 
 // Lose records that a setting surely stops at a barrier.
-func (x *Expander) Lose(e Entry, barrier fact.Barrier) { x.lose(e, barrier, value.Reason{}) }
+func (x *Expander) Lose(v fact.Variable, barrier fact.Barrier) { x.lose(v, barrier, value.Reason{}) }
 
 // MayLose records that a setting stops at a barrier, unless another file uses it.
-func (x *Expander) MayLose(e Entry, barrier fact.Barrier) {
-	x.lose(e, barrier, value.Reason{Cause: value.UsedElsewhere, At: e.At})
+func (x *Expander) MayLose(v fact.Variable, barrier fact.Barrier) {
+	x.lose(v, barrier, value.Reason{Cause: value.UsedElsewhere, At: v.At})
 }
 
-func (x *Expander) lose(e Entry, barrier fact.Barrier, perhaps value.Reason) {
-	if x.IsSetting(e.Name) {
-		x.Losses = append(x.Losses, fact.Loss{Variable: e.Variable(), Barrier: barrier, Perhaps: perhaps})
+func (x *Expander) lose(v fact.Variable, barrier fact.Barrier, perhaps value.Reason) {
+	if x.IsSetting(v.Name) {
+		x.Losses = append(x.Losses, fact.Loss{Variable: v, Barrier: barrier, Perhaps: perhaps})
 	}
+}
+
+// Launch records the launches of a container's command, or else the container's own.
+func (x *Expander) Launch(own fact.Launch, env Env, argv []value.Text) {
+	size := ItemSize * (10 + len(env) + len(argv)) // many containers may inherit these
+	if x.Spend(size+4*value.Concat(argv, "").Size(), own.At) {
+		x.Keep(shell.Command(x.Recorder, argv, env.Variables(), own))
+	}
+}
+
+// Shell returns the command that gives a script to sh.
+func Shell(script value.Text, at value.Span) []value.Text {
+	return []value.Text{value.Computed("sh", at), value.Computed("-c", at), script}
+}
+
+// Unused returns the variables that a step has set for no launch, given the facts from before it. It
+// leaves out those that met a barrier, and those of a script that is followed only in part.
+func (x *Expander) Unused(before fact.Facts) (unused []fact.Variable) {
+	assigned := x.Assignments[len(before.Assignments):]
+	own, used := map[value.Span]bool{}, map[string]bool{}
+	for _, a := range assigned {
+		own[a.At] = true
+	}
+	for _, l := range x.Launches[len(before.Launches):] {
+		for _, v := range l.Env {
+			used[v.Name] = used[v.Name] || own[v.At] && l.Role != fact.End
+		}
+	}
+	for _, l := range x.Losses[len(before.Losses):] {
+		used[l.Name] = true
+	}
+	for _, a := range slices.Backward(assigned) {
+		inPart := len(x.Gaps) > len(before.Gaps) && a.At.File != x.Files[0].Name
+		if !used[a.Name] && !inPart && a.Path == fact.Straight && a.Value.IsSet() {
+			used[a.Name], unused = true, append(unused, a.Variable)
+		}
+	}
+	return unused
 }
 
 // IsSetting reports whether some program reads a name.
 func (x *Expander) IsSetting(name string) bool {
 	return x.Catalog.Identify(name).Kind == catalog.Setting
+}
+
+// FollowsAny reports whether an environment has a followed name.
+func (x *Expander) FollowsAny(env Env) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Keys(env)), x.Follows)
 }
 
 // HasMention reports whether a text names anything that the scanner found.

@@ -29,16 +29,9 @@ var (
 	PodReference = Mark{"$(", (*scanner).podReference}
 )
 
-// Sequence stands for a fixed text, as $$ does for $.
+// Sequence stands for a fixed text, as $$ does for $. That is not verbatim, so no edit leaves half of it behind.
 func Sequence(written, meant string) Mark {
 	return Mark{written, func(_ *scanner, start value.Text) value.Text { return value.Computed(meant, start.At()) }}
-}
-
-// Escape makes the next byte plain. That is not verbatim, since an edit would leave the sign behind.
-func Escape(sign string) Mark {
-	return Mark{sign, func(s *scanner, start value.Text) value.Text {
-		return value.Computed(s.Take(1).String(), start.At())
-	}}
 }
 
 // Quote stands for the text up to the next such sign, which has its own marks.
@@ -72,15 +65,13 @@ func hole(cause value.Cause, subject string, at value.Text) value.Text {
 	return value.Unknown(value.Reason{Cause: cause, Subject: subject, At: at.At()})
 }
 
-// Lookup returns the text of a variable, and whether it is set.
-type Lookup func(name string) (value.Text, bool)
-
 // Expand replaces the marks in the text of an entry, and claims the names that they read.
 // The entry needs no name, and a syntax with no references needs no lookup.
-func (x *Expander) Expand(e Entry, syntax Syntax, lookup Lookup) Entry {
+func (x *Expander) Expand(e Entry, syntax Syntax, lookup func(name string) value.Text) Entry {
 	written := e.Text.String()
 	if _, mark := syntax.find(written, ""); mark != nil {
-		s := scanner{Cursor: e.Text.Cursor(), x: x, syntax: syntax, lookup: lookup, of: e, whole: strings.Trim(written, `"`)}
+		s := scanner{Cursor: e.Text.Cursor(), x: x, syntax: syntax, lookup: lookup, of: e}
+		s.whole = strings.Trim(written, `"`)
 		text, _ := s.until("", syntax)
 		e.Text = Placed(text, cmp.Or(e.Text.At(), e.At))
 	}
@@ -106,7 +97,7 @@ type scanner struct {
 	*value.Cursor
 	x      *Expander
 	syntax Syntax
-	lookup Lookup
+	lookup func(name string) value.Text
 	of     Entry
 	whole  string // its text, without quotes around it
 	depth  int
@@ -186,9 +177,9 @@ func (s *scanner) read(name, start value.Text, isAll bool) (value.Text, bool) {
 	} else {
 		s.x.ClaimAll(name, fact.Reads)
 	}
-	text, set := s.lookup(name.String())
+	text := s.lookup(name.String())
 	switch {
-	case !set || !s.x.Spend(text.Size()+ItemSize*len(text), start.At()):
+	case text == nil || !s.x.Spend(text.Size()+ItemSize*len(text), start.At()):
 		return hole(value.Outside, name.String(), start), false
 	case isOwn:
 		return text, true

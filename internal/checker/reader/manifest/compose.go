@@ -27,19 +27,21 @@ var composeSyntax = interpolate.Syntax{template, interpolate.Sequence("$$", "$")
 // compose is a project: a file, with those that it extends or is merged with.
 type compose struct {
 	*interpolate.Expander
-	start value.Span // of the file
 	// dotenv is the .env beside the file, which serves only to fill in references.
 	dotenv     dotenv.Parser
 	referenced map[string]bool
-	files      map[string][]*node // the documents of each other file
-	isEnvFile  bool               // a service has .env for an env_file too
+	files      map[string][]*node            // the documents of each other file
+	variables  map[*node][]interpolate.Entry // of each environment
+	listedBy   map[string]*service           // the last that has a path for an env_file
 }
 
 // readCompose launches the services of a file.
 func readCompose(x *interpolate.Expander, documents []*node) {
-	c := &compose{Expander: x, dotenv: dotenv.Parser{Compose: true}, referenced: map[string]bool{}, files: map[string][]*node{}}
 	start := documents[0].at
-	c.start = start
+	c := &compose{
+		Expander: x, dotenv: dotenv.Parser{Compose: true}, referenced: map[string]bool{},
+		files: map[string][]*node{}, variables: map[*node][]interpolate.Entry{}, listedBy: map[string]*service{},
+	}
 	var assigned []interpolate.Entry
 	if c.Tree.Exists(start.File) { // standard input has no folder
 		var err error
@@ -63,7 +65,7 @@ func readCompose(x *interpolate.Expander, documents []*node) {
 	c.recordDotenv(assigned)
 }
 
-func (c *compose) lookup(name string) (value.Text, bool) {
+func (c *compose) lookup(name string) value.Text {
 	c.referenced[name] = true
 	return c.dotenv.Env.Lookup(name)
 }
@@ -84,8 +86,8 @@ func (c *compose) recordDotenv(assigned []interpolate.Entry) {
 			continue
 		}
 		c.Record(e, fact.Straight)
-		if !c.isEnvFile && !c.referenced[e.Name] && c.dotenv.Env[e.Name].At == e.At {
-			c.Lose(e, fact.Barrier{Kind: fact.ProjectFile, At: e.At})
+		if c.listedBy[e.At.File] == nil && !c.referenced[e.Name] && c.dotenv.Env[e.Name].At == e.At {
+			c.Lose(e.Variable(), fact.Barrier{Kind: fact.ProjectFile, At: e.At})
 		}
 	}
 }
@@ -93,7 +95,7 @@ func (c *compose) recordDotenv(assigned []interpolate.Entry) {
 // laterFiles returns the files that Compose merges into the one at a place when it is given
 // no -f: the rest of a COMPOSE_FILE that starts with that one, or else the override file.
 func (c *compose) laterFiles(at value.Span) []string {
-	if list, set := c.lookup("COMPOSE_FILE"); set {
+	if list := c.lookup("COMPOSE_FILE"); list != nil {
 		if names := strings.Split(list.String(), ":"); beside(at, names[0]) == filepath.Clean(at.File) {
 			return names[1:min(len(names), maxLayers)]
 		}
@@ -142,33 +144,31 @@ func (c *compose) envFile(p *dotenv.Parser, path string) ([]interpolate.Entry, e
 
 // fromFiles returns the variables of a service's env_file, and why there may be more. A reference in
 // such a file is to the project's variable, or else to the service's own, and only then to one of the files.
-func (c *compose) fromFiles(items []*node, own interpolate.Env) (interpolate.Env, value.Reason) {
-	p := dotenv.Parser{Compose: true, Outer: func(name string) (value.Text, bool) {
-		if text, set := c.lookup(name); set {
-			return text, true
+func (c *compose) fromFiles(s *service, own interpolate.Env) (interpolate.Env, value.Reason) {
+	p := dotenv.Parser{Compose: true, Outer: func(name string) value.Text {
+		if text := c.lookup(name); text != nil {
+			return text
 		}
 		return own.Lookup(name)
 	}}
-	read := map[string]bool{} // of a file that is listed twice, the first place counts
-	for _, item := range items {
+	for _, item := range s.items("env_file") {
 		name := item
 		if item.fields != nil {
 			name = item.get("path")
 		}
 		path := beside(item.at, c.expand(name.text()).String())
-		if read[path] {
+		if c.listedBy[path] == s { // of a file that is listed twice, the first place counts
 			continue
 		}
-		read[path], p.Raw = true, item.get("format").Value == "raw"
-		c.isEnvFile = c.isEnvFile || path == beside(c.start, ".env")
+		c.listedBy[path], p.Raw = s, item.get("format").Value == "raw"
 		assigned, err := c.envFile(&p, path)
 		for _, e := range assigned {
 			c.Record(e, fact.Straight)
 		}
 		if errors.Is(err, fs.ErrNotExist) && item.get("required").Value == "false" {
-			p.Open = value.Reason{Cause: value.UnreadFile, Subject: value.Shown(name.String()), At: item.at}
+			p.Open = value.Reason{Cause: value.UnreadFile, Subject: value.Shown(name.Value), At: item.at}
 		} else if err != nil {
-			p.Open = c.unread(fact.NamedFile, name.String(), item.at)
+			p.Open = c.unread(fact.NamedFile, name.Value, item.at)
 		}
 	}
 	return p.Env, p.Open

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/language"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/interpolate"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
@@ -28,17 +28,18 @@ func Finish(r *fact.Recorder, f *fact.File, tree *textfile.Tree) {
 	chart, folders := chartOf(f.Name, tree)
 	isValues := chart != "" && len(folders) <= 1 && strings.Contains(path.Base(f.Name), "values")
 	isFollowed := slices.ContainsFunc(own, func(a fact.Assignment) bool { return a.Path.IsFollowed() })
-	if isYAML && f.Language.Kind == language.Definition && !isFollowed && !isValues && !slices.Contains(folders, "templates") {
+	isKnown := isFollowed || isValues || slices.Contains(folders, "templates")
+	if isYAML && !isKnown && f.Language.Kind == language.Definition {
 		f.Language.Kind = language.Unknown
 	}
-	own = slices.DeleteFunc(own, func(a fact.Assignment) bool { return r.Catalog.Identify(a.Name).Kind != catalog.Setting })
+	x := interpolate.New(r)
+	own = slices.DeleteFunc(own, func(a fact.Assignment) bool { return !x.IsSetting(a.Name) })
+	if chart != "" && isTemplate {
+		values, _ := tree.Open(path.Join(chart, "values.yaml")) // a chart need not have one
+		inTemplate(r, own, f.Text, root(values))
+	}
 	if chart != "" && len(r.Launches) == 0 && (isValues || folders == nil) {
 		inValues(r, own, root(f.File))
-	}
-	if chart != "" && isTemplate {
-		if values, err := tree.Open(path.Join(chart, "values.yaml")); err == nil {
-			inTemplate(r, own, f.Text, root(values))
-		}
 	}
 }
 
@@ -83,7 +84,8 @@ func inValues(r *fact.Recorder, settings []fact.Assignment, values *node) {
 
 // printed matches an action that prints a value with no conversion, such as int64, that would keep its digits.
 var printed = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\{\{-? *(?:quote +)?\$?\.Values\.([\w.]+) *(?:\| *(?:s?quote|toString|default [^|{}]*) *)*-?\}\}`)
+	const filters = `(?:\| *(?:s?quote|toString|default [^|{}]*) *)*`
+	return regexp.MustCompile(`^\{\{-? *(?:quote +)?\$?\.Values\.((?:\w+\.)*(\w+)) *` + filters + `-?\}\}`)
 })
 
 // inTemplate looks at the settings that a template takes from a key of the chart's values.
@@ -101,7 +103,7 @@ func inTemplate(r *fact.Recorder, settings []fact.Assignment, text string, value
 			}
 			if n := values.get(strings.Split(action[1], ".")...); getsExponent(n) {
 				r.Flaws = append(r.Flaws, fact.Flaw{
-					Kind: fact.HelmValue, At: p.At, Name: a.Name, Subject: action[1][strings.LastIndex(action[1], ".")+1:],
+					Kind: fact.HelmValue, At: p.At, Name: a.Name, Subject: action[2],
 					Value: value.Computed(n.Value, p.At), Related: n.at,
 				})
 			}

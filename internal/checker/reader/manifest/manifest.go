@@ -28,16 +28,15 @@ func Read(r *fact.Recorder, f *fact.File) error {
 	x := interpolate.New(r)
 	var objects, project []*node
 	for _, document := range documents {
-		switch jobs := jobsOf(f.Name, document); {
-		case document.has("kind"):
+		jobs := jobsOf(f.Name, document)
+		includes := document.has("include") && strings.Contains(f.Name, "compose") // other tools have that key too
+		switch isCompose := document.get("services").Kind == yaml.MappingNode || includes; {
+		case document.has("kind"), jobs == nil && !isCompose:
 			objects = append(objects, document)
 		case jobs != nil:
 			readWorkflow(x, document, jobs)
-		case document.get("services").Kind == yaml.MappingNode,
-			document.has("include") && strings.Contains(f.Name, "compose"): // other tools have that key too
-			project = append(project, document)
 		default:
-			objects = append(objects, document)
+			project = append(project, document)
 		}
 	}
 	if project != nil {

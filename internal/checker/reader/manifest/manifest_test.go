@@ -115,7 +115,6 @@ var workflows = []facttest.Case{
 	{"another language", steps + "    - {shell: python, run: CAR_FUEL=1}", ""},
 	{"an action", steps + "    - {uses: a/b@v1, env: {CAR_FUEL: 1}}", "helper FUEL=1@4"},
 	{"a composite action", "runs:\n  steps:\n  - {shell: bash, run: CAR_FUEL=1 ./app}", "program FUEL=1@3"},
-	{"broken", steps + "    - run: if CAR_FUEL=1", "helper open; step's script @4"},
 }
 
 func TestGitHub(t *testing.T) { facttest.Run(t, Read, "ci.yml", facttest.Outcome, workflows) }
@@ -183,6 +182,7 @@ func TestRefusals(t *testing.T) {
 		{"a: b\nc: d: e", "not valid YAML"},
 		{"a: b\n{{- if .Values.x }}\nc: d", "unrendered"},
 		{"value: {{ .Values.x }}", "unrendered"},
+		{steps + "    - run: if CAR_FUEL=1", "must be followed"},
 		{"services: {a: {extends: a}}", "circular"},
 	} {
 		_, err := facttest.Read(t, Read, textfile.File{Name: "f", Text: c[0] + "\ncontainers:"})

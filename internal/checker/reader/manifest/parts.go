@@ -15,72 +15,59 @@ import (
 type part struct {
 	role     string
 	template *node
-	pods     int  // how many ranks it is sure to run
-	idle     bool // it runs none
-}
-
-// plan is what an operator makes of a container.
-type plan struct {
-	fact.Launch
-	hasHostFile bool // its mpirun is Open MPI's, and reaches the workers over ssh
+	pods     int // how many run a rank
 }
 
 // partsOf returns the parts of the job that n specifies, if it is of a known shape.
 func partsOf(n *node) (parts []part) {
-	if lws := n.get("leaderWorkerTemplate"); lws != absent {
-		size := count(lws.get("size"))
-		if leader := lws.get("leaderTemplate"); !leader.null() {
-			parts, size = append(parts, part{role: "leader", template: leader, pods: 1}), size-1
+	if set := n.get("leaderWorkerTemplate"); set != absent {
+		leader, worker, size := set.get("leaderTemplate"), set.get("workerTemplate"), set.get("size")
+		if leader.null() {
+			return []part{{"worker", worker, count(size, 1)}}
 		}
-		parts = append(parts, part{"worker", lws.get("workerTemplate"), size, size == 0 && lws.get("size").Value == "1"})
-	}
-	add := func(role string, spec *node, idleIfZero ...string) {
-		idle := spec.get(idleIfZero...).Value == "0"
-		parts = append(parts, part{role, spec.get("template"), count(spec.get("replicas")), idle})
+		return []part{{"leader", leader, 1}, {"worker", worker, count(size, 2) - 1}}
 	}
 	for _, f := range slices.Concat(n.get("pytorchReplicaSpecs").fields, n.get("mpiReplicaSpecs").fields) {
-		add(strings.ToLower(f.key.Value), f.value, "replicas")
+		parts = append(parts, part{strings.ToLower(f.key.Value), f.value.get("template"), count(f.value.get("replicas"), 1)})
 	}
 	if head := n.get("headGroupSpec"); head != absent { // of a RayCluster, a RayJob or a RayService
-		add("head", head, "rayStartParams", "num-gpus")
+		parts = append(parts, part{"head", head.get("template"), min(count(head.get("rayStartParams", "num-gpus"), 1), 1)})
 		for _, group := range n.get("workerGroupSpecs").items {
-			add(cmp.Or(group.get("groupName").String(), "worker"), group, "maxReplicas")
+			pods := count(group.get("maxReplicas"), max(count(group.get("replicas"), 1), 1))
+			parts = append(parts, part{cmp.Or(group.get("groupName").Value, "worker"), group.get("template"), pods})
 		}
 	}
 	return parts
 }
 
-// count returns the number that n holds, or else 1.
-func count(n *node) int {
+// count returns the number that n holds, or else the one given.
+func count(n *node, otherwise int) int {
 	if number, err := strconv.ParseUint(n.Value, 10, 16); err == nil {
 		return int(number)
 	}
-	return 1
+	return otherwise
 }
 
 // plan makes one job of the parts that n specifies. Each pod has a network of its own, and so counts as a host.
 func (k *kubernetes) plan(n, object *node) {
 	parts := partsOf(n)
-	if parts == nil {
-		return
-	}
-	k.jobs-- // the shell's reader numbers its own upwards
-	launcher := n.get("mpiReplicaSpecs", "Launcher", "template")
-	gpus := slices.ContainsFunc(parts, func(p part) bool { return p.template != launcher && hasGPU(k.main(p)) })
+	gpus := slices.ContainsFunc(parts, func(p part) bool { return p.role != "launcher" && hasGPU(k.main(p)) })
 	pods := 0
 	for _, p := range parts {
-		if !p.idle && p.template != launcher && gpus == hasGPU(k.main(p)) {
+		if p.role != "launcher" && gpus == hasGPU(k.main(p)) {
 			pods += p.pods
 		}
 	}
+	k.jobs-- // the shell's reader numbers its own upwards
 	for _, p := range parts {
-		main := k.main(p)
-		own := plan{Launch: fact.Launch{Program: p.role, Role: fact.Job, ManyHosts: pods > 1 && !p.idle}}
+		main, own := k.main(p), fact.Launch{Program: p.role, Role: fact.Job, ManyHosts: pods > 1 && p.pods > 0}
 		switch {
-		case p.template == launcher: // its mpirun line is what the workers get; the operator's earlier versions use no ssh
-			own.hasHostFile = object.get("apiVersion").Value == "kubeflow.org/v2beta1" &&
-				cmp.Or(n.get("mpiImplementation").String(), "OpenMPI") == "OpenMPI"
-		case p.idle, slices.ContainsFunc(commandOf(main), isSSHServer): // another's mpirun gives the ranks their variables
+		case p.role == "launcher": // its mpirun line is what the workers get; the operator's earlier versions use no ssh
+			isOpenMPI := cmp.Or(n.get("mpiImplementation").Value, "OpenMPI") == "OpenMPI"
+			if isOpenMPI && object.get("apiVersion").Value == "kubeflow.org/v2beta1" {
+				k.overSSH = main
+			}
+		case p.pods <= 0, slices.ContainsFunc(commandOf(main), isSSHServer): // another's mpirun sets the ranks' variables
 		case gpus && !hasGPU(main): // it seems only to direct the others, so it is held to no more than what it sets
 			own.Open, own.ManyHosts = value.Reason{Cause: value.NoGPU, At: main.at}, false
 			fallthrough
@@ -91,7 +78,7 @@ func (k *kubernetes) plan(n, object *node) {
 			if c == main {
 				k.planned[c] = append(k.planned[c], own)
 			} else {
-				k.planned[c] = append(k.planned[c], plan{Launch: fact.Launch{Program: p.role, Role: fact.Helper}})
+				k.planned[c] = append(k.planned[c], fact.Launch{Program: p.role, Role: fact.Helper})
 			}
 		}
 	}

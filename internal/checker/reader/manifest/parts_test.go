@@ -18,7 +18,7 @@ func TestParts(t *testing.T) {
 		"GPU", "resources: {limits: {amd.com/gpu: 8}}", "ENV", "env: [{name: CAR_DOORS, value: ro}]")
 	for _, c := range [][2]string{
 		{"leaderWorkerTemplate: {size: 2, leaderTemplate: <{name: a}>, workerTemplate: <{name: b}>}", "leader a=+; worker b=+"},
-		{"leaderWorkerTemplate: {leaderTemplate: &t <{name: a}>, workerTemplate: *t}", "leader a=; worker a="},
+		{"leaderWorkerTemplate: {leaderTemplate: &t <{name: a}>, workerTemplate: *t}", "leader a=+; worker a=+"},
 		{"leaderWorkerTemplate: {size: 1, leaderTemplate: <{name: a}>, workerTemplate: <{name: b}>}", "leader a=; worker b"},
 		{"leaderWorkerTemplate: {size: 2, workerTemplate: <{name: proxy}, {name: b, ENV}>}", "worker proxy; worker b=+"},
 		{"leaderWorkerTemplate: {size: 2, leaderTemplate: <{name: a}>, workerTemplate: <{name: b, command: [/usr/sbin/sshd, -De]}>}", "leader a=+; worker b+"},

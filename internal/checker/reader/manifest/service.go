@@ -11,7 +11,6 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/container"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/interpolate"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
@@ -58,7 +57,7 @@ func (c *compose) merge(documents []*node) (all []*service) {
 	byName := map[string]*service{}
 	for _, document := range documents {
 		for _, include := range document.get("include").items {
-			name := value.Shown(cmp.Or(include.String(), include.get("path").String(), "list"))
+			name := value.Shown(cmp.Or(include.Value, include.get("path").Value, "list"))
 			why := value.Reason{Cause: value.UnreadFile, Subject: name, At: include.at}
 			c.Gaps = append(c.Gaps, fact.Gap{Kind: fact.Included, At: include.at, Why: why, Incomplete: true})
 		}
@@ -92,7 +91,7 @@ func (c *compose) add(s *service, document, layer *node, depth int) {
 		if file := extends.get("file"); !file.null() {
 			document = append(c.open(beside(file.at, c.expand(file.text()).String())), absent)[0]
 		}
-		name, services := cmp.Or(extends.String(), extends.get("service").String()), document.get("services")
+		name, services := cmp.Or(extends.Value, extends.get("service").Value), document.get("services")
 		if base := services.get(name); base == absent {
 			s.open = c.unread(fact.Extended, name, extends.at)
 		} else if c.Spend(len(services.fields), extends.at) {
@@ -104,20 +103,19 @@ func (c *compose) add(s *service, document, layer *node, depth int) {
 
 func (c *compose) launch(s *service) {
 	environment := c.environment(s)
-	env, open := c.fromFiles(s.items("env_file"), environment)
+	env, open := c.fromFiles(s, environment)
 	env.Set(slices.Collect(maps.Values(environment))...)
 	own := fact.Launch{Program: "service " + s.name.Value, At: s.name.at, Role: fact.Helper, Open: cmp.Or(s.open, open)}
 	own.Sealed = s.given("image") != nil || s.given("build") != nil // else it only adds to a service of another file
 	if c.isEnabled(s.items("profiles")) {
 		own.Role = fact.Job
 	}
-	container.Launch(c.Expander, own, env, append(c.argv(s.given("entrypoint")), c.argv(s.given("command"))...))
+	c.Launch(own, env, append(c.argv(s.given("entrypoint")), c.argv(s.given("command"))...))
 }
 
 // isEnabled reports whether a service starts when no profile is named on the command line.
 func (c *compose) isEnabled(profiles []*node) bool {
-	list, _ := c.lookup("COMPOSE_PROFILES")
-	active := strings.Fields(strings.ReplaceAll(list.String(), ",", " "))
+	active := strings.Fields(strings.ReplaceAll(c.lookup("COMPOSE_PROFILES").String(), ",", " "))
 	return profiles == nil || slices.Contains(active, "*") || slices.ContainsFunc(profiles, func(n *node) bool {
 		return slices.Contains(active, c.expand(n.text()).String())
 	})
@@ -147,7 +145,7 @@ func (c *compose) environment(s *service) (env interpolate.Env) {
 				delete(env, f.key.Value)
 			}
 		}
-		entries := c.variables(n, fact.Straight)
+		entries := c.variables[n]
 		listed = listed || n.Kind == yaml.SequenceNode || len(env) > 0 && entries != nil
 		for _, e := range entries {
 			if strings.Contains(e.Name, value.Hole) {
@@ -160,27 +158,33 @@ func (c *compose) environment(s *service) (env interpolate.Env) {
 	return env
 }
 
-// record records the variables of each service, even if they are replaced later or serve only its build.
+// record reads the variables of each service, even if they are replaced later or serve only its build.
 // Those in any other place are left to the scanner.
 func (c *compose) record(documents []*node) {
+	var lists []*node
 	for _, document := range documents {
-		for _, f := range document.get("services").fields {
-			c.variables(f.value.get("environment"), fact.Straight)
-			c.variables(f.value.get("build", "args"), fact.Indirect)
+		for _, service := range document.get("services").fields {
+			lists = append(lists, service.value.get("environment"), service.value.get("build", "args"))
+			for _, f := range service.value.fields {
+				for _, n := range f.value.scalars() {
+					n.lent = n.lent || f.key.Value != "environment"
+				}
+			}
 		}
+	}
+	for _, n := range lists {
+		c.variables[n] = c.read(n)
 	}
 }
 
-// variables records and returns those of a mapping, or of a list of NAME=value. A name that is not known has a hole.
-func (c *compose) variables(n *node, path fact.Path) (all []interpolate.Entry) {
+// read records and returns the variables of a mapping, or of a list of NAME=value. A name that is not known has a hole.
+func (c *compose) read(n *node) (all []interpolate.Entry) {
 	add := func(e interpolate.Entry, assigned bool, written *node) {
-		if !assigned { // it has the value of .env, or else of the caller
-			if e.Text, assigned = c.lookup(e.Name); !assigned {
-				e.Text = value.Unknown(value.Reason{Cause: value.Inherited, At: e.At})
-			}
+		if !assigned {
+			e = e.Inherit(c.lookup(e.Name))
 		}
 		if !strings.Contains(e.Name, value.Hole) {
-			c.Record(e, max(path, written.path()))
+			c.Record(e, written.path())
 		}
 		all = append(all, e)
 	}

@@ -25,8 +25,7 @@ type node struct {
 	fields   []field
 	replaced []field // merged ones that lost to another
 	size     int     // in nodes, with aliases written out; 32 bytes of text count as one
-	merges   bool    // it has a merge key
-	lent     bool    // an alias may take its parent to another place than an environment
+	lent     bool    // it stands in another place than an environment, too
 }
 
 type field struct{ key, value *node }
@@ -35,14 +34,6 @@ type field struct{ key, value *node }
 var absent = &node{Node: &yaml.Node{Tag: "!!null"}}
 
 func (n *node) null() bool { return n.Tag == "!!null" }
-
-// String is empty for all but a scalar.
-func (n *node) String() string {
-	if n.null() {
-		return ""
-	}
-	return n.Value
-}
 
 // get follows a path of keys.
 func (n *node) get(keys ...string) *node {
@@ -122,7 +113,7 @@ func past(at value.Span, text string) value.Span {
 
 // tree builds the nodes of one file.
 type tree struct {
-	*interpolate.Expander
+	err     error
 	text    string
 	anchors map[*yaml.Node]*node
 	aliased int // the nodes that aliases add
@@ -133,45 +124,41 @@ type tree struct {
 
 // parse returns the documents of a file.
 func parse(f *fact.File) (documents []*node, err error) {
-	t := &tree{
-		Expander: interpolate.New(nil), text: f.Text, anchors: map[*yaml.Node]*node{},
-		at: interpolate.Start(f), line: 1, column: 1,
-	}
+	t := &tree{text: f.Text, anchors: map[*yaml.Node]*node{}, at: interpolate.Start(f), line: 1, column: 1}
 	// Without a line end, a last block scalar would differ.
 	decoder := yaml.NewDecoder(strings.NewReader(strings.TrimSuffix(f.Text, "\n") + "\n"))
-	for t.Err() == nil {
+	for t.err == nil {
 		var document yaml.Node
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 			return documents, nil
 		} else if err != nil {
-			return nil, refusal(f, err)
+			return nil, t.syntaxError(interpolate.Start(f), err)
 		}
 		for _, root := range document.Content {
 			documents = append(documents, t.build(root))
 		}
 	}
-	return nil, t.Err()
+	return nil, t.err
 }
 
-// refusal says why the library cannot parse a file.
-func refusal(f *fact.File, err error) error {
-	why := value.Reason{Cause: value.Unrendered, At: interpolate.Start(f)}
-	if i := max(strings.Index(f.Text, " {{"), strings.Index("\n"+f.Text, "\n{{"), strings.Index(f.Text, "{%")); i >= 0 {
-		why.At = past(why.At, f.Text[:i])
-		return &fact.Error{Reason: why}
+func refuse(cause value.Cause, subject string, at value.Span) error {
+	return &fact.Error{Reason: value.Reason{Cause: cause, Subject: subject, At: at}}
+}
+
+// syntaxError says why the library cannot parse a file, which starts at a place.
+func (t *tree) syntaxError(at value.Span, err error) error {
+	if i := max(strings.Index(t.text, " {{"), strings.Index("\n"+t.text, "\n{{"), strings.Index(t.text, "{%")); i >= 0 {
+		return refuse(value.Unrendered, "", past(at, t.text[:i]))
 	}
 	line, reason := 1, strings.TrimPrefix(err.Error(), "yaml: ")
 	if n, _ := fmt.Sscanf(reason, "line %d:", &line); n == 1 { // the library leaves out the first
 		_, reason, _ = strings.Cut(reason, ": ")
 	}
-	reason, _, _ = strings.Cut(reason, "anchor '") // what follows is the file's own text
-	for text := range strings.Lines(f.Text) {
-		if why.At.Line < line {
-			why.At = past(why.At, text)
-		}
+	if strings.HasPrefix(reason, "unknown anchor") { // its name may be a secret that lacks its quotes
+		reason = "unknown anchor"
 	}
-	why.Cause, why.Subject = value.Syntax, "not valid YAML: "+reason
-	return &fact.Error{Reason: why}
+	lines := strings.SplitAfter(t.text, "\n")
+	return refuse(value.Syntax, "not valid YAML: "+reason, past(at, strings.Join(lines[:min(line, len(lines))-1], "")))
 }
 
 // locate moves on to a node. Nodes come in the order of the file.
@@ -195,9 +182,9 @@ func (t *tree) build(from *yaml.Node) *node {
 	if from.Kind == yaml.AliasNode {
 		switch target := t.anchors[from.Alias]; {
 		case target == nil:
-			t.Fail(value.Syntax, "an alias is within its own anchor", t.at)
+			t.err = refuse(value.Syntax, "an alias is within its own anchor", t.at)
 		case t.aliased+target.size > 1_000_000:
-			t.Fail(value.Limit, "1,000,000 nodes that aliases add", t.at)
+			t.err = refuse(value.Limit, "1,000,000 nodes that aliases add", t.at)
 		default:
 			t.aliased += target.size
 			return target
@@ -205,6 +192,9 @@ func (t *tree) build(from *yaml.Node) *node {
 		return absent
 	}
 	n := &node{Node: from, source: t.text[t.at.Start:], at: t.at, size: 1 + len(from.Value)/32}
+	if n.null() {
+		n.Value = ""
+	}
 	for _, content := range from.Content {
 		child := t.build(content)
 		n.items, n.size = append(n.items, child), n.size+child.size
@@ -218,37 +208,23 @@ func (t *tree) build(from *yaml.Node) *node {
 	return n
 }
 
-func (n *node) lend() {
-	for _, item := range n.items {
-		item.lent = true
-	}
-	for _, f := range n.fields {
-		f.value.lent = true
-	}
-}
-
 // pair turns a mapping's items into fields. Its own keys win over merged ones, and an earlier merge over a later.
 func (t *tree) pair(n *node) {
 	var merged []field
 	for pair := range slices.Chunk(n.items, 2) {
 		switch key, content := pair[0], pair[1]; {
 		case key.Kind == yaml.MappingNode: // as {{ .Values.x }} parses
-			t.Fail(value.Unrendered, "", key.at)
+			t.err = refuse(value.Unrendered, "", key.at)
 		case key.Tag == "!!merge":
 			for _, other := range content.list() {
 				merged = append(append(merged, other.fields...), other.replaced...)
 			}
 		default:
 			n.fields = append(n.fields, field{key, content})
-			// Compose ignores the keys that start with "x-".
-			isEnv := key.Value == "env" || key.Value == "environment" || strings.HasPrefix(key.Value, "x-")
-			if !isEnv && (content.Anchor != "" || content.merges) {
-				content.lend()
-			}
 		}
 	}
-	n.items, n.merges = nil, merged != nil
-	if !n.merges {
+	n.items = nil
+	if merged == nil {
 		return
 	}
 	seen := map[string]bool{}

@@ -2,14 +2,12 @@ package manifest
 
 import (
 	"cmp"
-	"errors"
 	"maps"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/container"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/interpolate"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
@@ -19,9 +17,10 @@ var gitHubSyntax = interpolate.Syntax{interpolate.Placeholder("${{", "}}", value
 
 // jobsOf returns the jobs of a workflow, or those of a composite action or of a fragment.
 func jobsOf(file string, document *node) (jobs []field) {
-	isStep := func(n *node) bool { return n.get("run").String() != "" || n.has("uses") }
+	isStep := func(n *node) bool { return n.get("run").Value != "" || n.has("uses") }
 	for _, f := range slices.Concat([]field{{absent, document}}, document.fields, document.get("jobs").fields) {
-		if slices.ContainsFunc(f.value.get("steps").items, isStep) || f.value.has("script") && strings.Contains(file, "gitlab") {
+		isGitLabs := f.value.has("script") && strings.Contains(file, "gitlab")
+		if isGitLabs || slices.ContainsFunc(f.value.get("steps").items, isStep) {
 			jobs = append(jobs, f)
 		}
 	}
@@ -93,25 +92,16 @@ func (w workflow) with(env interpolate.Env, syntax interpolate.Syntax, mappings 
 
 // step follows the code of one shell, unless it has nothing to do with the catalog. Of env, shared is the job's part.
 func (w workflow) step(own fact.Launch, code value.Text, shared, env interpolate.Env) {
-	if !w.Spend(interpolate.ItemSize*len(env)+4*code.Size(), own.At) ||
-		!w.HasMention(code) && !slices.ContainsFunc(slices.Collect(maps.Keys(env)), w.Follows) {
+	if !w.Spend(interpolate.ItemSize*len(env)+4*code.Size(), own.At) || !w.HasMention(code) && !w.FollowsAny(env) {
 		return
 	}
 	before := w.Facts
-	if code != nil {
-		if failure, failed := errors.AsType[*fact.Error](shell.Embedded(w.Recorder, code, env.Variables())); failed {
-			own.Open = w.Gap(fact.StepScript, code.At(), failure.Reason)
-		}
-	}
-	if code == nil || own.IsOpen() {
-		container.Launch(w.Expander, own, env, nil)
-		return
-	}
+	w.Keep(shell.Embedded(w.Recorder, interpolate.Placed(code, own.At), env.Variables()))
 	// Through the file that GITHUB_ENV names, a step can hand a variable on to later ones.
 	script := code.String()
 	if !strings.Contains(script, "GITHUB_ENV") {
-		for _, e := range container.Unused(before, w.Facts) {
-			w.Lose(e, fact.Barrier{Kind: fact.WorkflowStep, At: own.At})
+		for _, v := range w.Unused(before) {
+			w.Lose(v, fact.Barrier{Kind: fact.WorkflowStep, At: own.At})
 		}
 	}
 	for name, e := range shared {

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/container"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/interpolate"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
@@ -51,7 +50,7 @@ func (r *reader) start(callee string, call token) {
 			argv = append(argv, r.text(word, call.at).With(value.Quoted))
 		}
 	case call.argument(-1, "shell") != nil, callee == "os.system", callee == "os.popen":
-		argv = container.Shell(r.text(command, call.at), call.at)
+		argv = interpolate.Shell(r.text(command, call.at), call.at)
 	}
 	r.starts = append(r.starts, line{code{call}, r.block})
 	r.startsJob = argv == nil || r.follow(r.pass(env, callee, call.at), argv) || r.startsJob
@@ -64,7 +63,7 @@ func (r *reader) follow(p pass, argv []value.Text) bool {
 		env.Set(interpolate.Entry{Name: s.Name, At: s.At, Text: s.Value.Texts[0]})
 	}
 	x, before := r.x, r.x.Facts
-	container.Launch(x, fact.Launch{Program: p.callee, At: p.at, Role: fact.Job}, env, argv)
+	x.Launch(fact.Launch{Program: p.callee, At: p.at, Role: fact.Job}, env, argv)
 	launches, losses := x.Launches[len(before.Launches):], slices.Clone(x.Losses[len(before.Losses):])
 	x.Launches, x.Losses, x.Gaps = before.Launches, before.Losses, before.Gaps
 	for i := len(before.Assignments); i < len(x.Assignments); i++ {
@@ -72,7 +71,7 @@ func (r *reader) follow(p pass, argv []value.Text) bool {
 		if slices.ContainsFunc(launches, func(l fact.Launch) bool { _, gets := l.Get(a.Name); return gets }) {
 			x.Launches = append(before.Launches, launches...) // the launch of the dict does not stand for them
 		} else if a.Path == fact.Straight && len(losses) == 0 && a.Value.IsSet() {
-			x.Lose(interpolate.Entry{Name: a.Name, At: a.At, Text: a.Value.Texts[0]}, fact.Barrier{Kind: fact.OwnShell, At: p.at})
+			x.Lose(a.Variable, fact.Barrier{Kind: fact.OwnShell, At: p.at})
 		}
 		if a.Path == fact.Straight { // the string may serve more than this call
 			a.Path = fact.Indirect
@@ -105,7 +104,7 @@ func (r *reader) finish(own pass) {
 		r.record(s)
 		if barrier, missed := r.barrierOf(s); missed {
 			s.Value.MayBeUnset, s.Value.Why = true, value.Reason{Cause: value.UsedElsewhere, At: s.At}
-			r.x.MayLose(interpolate.Entry{Name: s.Name, At: s.At, Text: s.Value.Texts[0]}, barrier)
+			r.x.MayLose(s.Variable, barrier)
 		}
 	}
 	for _, p := range r.passes {
