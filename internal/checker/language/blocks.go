@@ -1,8 +1,6 @@
 package language
 
 import (
-	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
@@ -14,7 +12,10 @@ type Block struct {
 	Language *Language
 }
 
-// Blocks returns the code in a text of this language. All else in a document or a notebook is prose.
+// HasProse reports whether all that is outside a text's blocks is prose.
+func (l Language) HasProse() bool { return l.Embeds == CodeBlocks || l.Embeds == Cells }
+
+// Blocks returns the code in a document or a notebook.
 func (l Language) Blocks(text value.Text) []Block {
 	switch l.Embeds {
 	case CodeBlocks:
@@ -25,114 +26,70 @@ func (l Language) Blocks(text value.Text) []Block {
 	return nil
 }
 
-// lines returns each line of a text, with LF for its CRLF.
-func lines(text value.Text) []value.Text {
-	var all []value.Text
-	for c := text.Cursor(); c.Rest() != ""; {
-		line, _, _ := strings.Cut(c.Rest(), "\n")
-		if !strings.HasSuffix(line, "\r") {
-			all = append(all, c.Take(len(line)+1))
-			continue
-		}
-		body := c.Take(len(line) - 1)
-		c.Accept("\r")
-		all = append(all, append(body, c.Take(1)...))
-	}
-	return all
-}
-
 var (
 	// fence may start a list's item, or stand in a quotation.
-	fence = regexp.MustCompile("^[\\s>]*(?:[-*+] +|\\d+[.)] +)?(```+|~~~+)[ {.]*([\\w+-]*)[^`]*$")
-	// announcement matches the line after which reStructuredText or AsciiDoc has code.
-	announcement = regexp.MustCompile(`^\s*\.\. (?:code|code-block|sourcecode|parsed-literal|prompt)::\s*(\S*)|^\[(?:source|listing),? ?(\w*).*\]|^\s*[^.\s].*::\s*$|^::\s*$`)
-	// listParagraph matches an indented line that is a paragraph of a list, and no code.
-	listParagraph = regexp.MustCompile("`|~~~|[^ ]\\.\\s*$|^\\s*([*-] |\\|)")
+	fence = pattern("^[\\s>]*(?:[-*+] +|\\d+[.)] +)?(```+|~~~+)[ {.]*([\\w+-]*)[^`]*$")
+	// These match the lines after which AsciiDoc and reStructuredText have code.
+	listing   = pattern(`^\[(?:source|listing),? ?(\w*).*\]`)
+	announced = pattern(`^\s*\.\. (?:code|code-block|sourcecode|parsed-literal|prompt)::\s*(\S*)|^\s*([^.\s].*)?::\s*$`)
+	// paragraph matches an indented line that belongs to a list, and is no code.
+	paragraph = pattern("`|~~~|[^ ]\\.\\s*$|^\\s*([*-] |\\|)")
+	prompt    = pattern(`(?m)^[ \t>]*\$ `)
 )
 
-// document reads Markdown, reStructuredText and AsciiDoc alike, since their marks do not clash.
-type document struct {
-	*value.Cursor
-	found []Block
-	// inDirective means that the indented lines belong to a directive such as ".. note::", and are prose.
-	inDirective bool
-}
-
+// codeBlocks reads Markdown, reStructuredText and AsciiDoc alike, since their marks do not clash.
 func codeBlocks(text value.Text) []Block {
-	d := document{Cursor: text.Cursor()}
-	for afterBlank := true; d.Rest() != ""; {
-		line := d.line()
-		d.block(line, afterBlank)
-		afterBlank = strings.Trim(line, " \t\r\n>") == ""
-	}
-	return d.found
-}
-
-// line returns the next line, and does not take it.
-func (d *document) line() string {
-	for line := range strings.Lines(d.Rest()) {
-		return line
-	}
-	return ""
-}
-
-func (d *document) takeLine() value.Text { return d.Take(len(d.line())) }
-
-// until takes the lines that precede the first for which ends is true.
-func (d *document) until(ends func(line string) bool) value.Text {
-	n := 0
-	for line := range strings.Lines(d.Rest()) {
-		if ends(line) {
-			break
+	var all []Block
+	c := text.Cursor()
+	// until takes the lines that precede the first for which ends is true.
+	until := func(ends func(line string) bool) value.Text {
+		n := 0
+		for line := range strings.Lines(c.Rest()) {
+			if ends(line) {
+				break
+			}
+			n += len(line)
 		}
-		n += len(line)
+		return c.Take(n)
 	}
-	return d.Take(n)
-}
-
-// submatch spares most lines the cost of a pattern, which needs one of some marks.
-func submatch(pattern *regexp.Regexp, line string, marks ...string) []string {
-	if !slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(line, mark) }) {
-		return nil
+	has := func(mark string) func(string) bool {
+		return func(line string) bool { return strings.Contains(line, mark) }
 	}
-	return pattern.FindStringSubmatch(line)
-}
-
-// block takes the next line, with any block or comment that it opens.
-func (d *document) block(line string, afterBlank bool) {
-	trimmed := strings.TrimSpace(line)
-	if trimmed != "" && indent(line) == 0 {
-		d.inDirective = strings.HasPrefix(line, ".. ")
-	}
-	opening, announced := submatch(fence, line, "```", "~~~"), submatch(announcement, line, "::", "[source", "[listing")
-	switch {
-	case opening != nil && (afterBlank || strings.Trim(trimmed, "~") != ""): // else it underlines a heading
-		d.takeLine()
-		d.add(opening[2], d.until(func(line string) bool {
-			line = strings.Trim(line, " \t\r\n>")
-			return strings.HasPrefix(line, opening[1]) && strings.Trim(line, opening[1][:1]) == ""
-		}))
-		d.takeLine()
-	case strings.HasPrefix(trimmed, "<!--"):
-		d.until(func(line string) bool { return strings.Contains(line, "-->") })
-		d.takeLine()
-	case strings.HasPrefix(trimmed, "<pre"):
-		body := d.until(func(line string) bool { return strings.Contains(line, "</pre>") })
-		d.add(record.Name, append(body, d.takeLine()...))
-	case announced != nil && strings.HasPrefix(line, "["):
-		d.takeLine()
-		if d.Accept("----") {
-			d.takeLine()
-			d.add(announced[2], d.until(func(line string) bool { return strings.HasPrefix(line, "----") }))
+	afterBlank, inDirective := true, false // the indented lines of a directive such as ".. note::" are prose
+	for c.Rest() != "" {
+		first := c.Line()
+		line := first.String()
+		trimmed := strings.TrimSpace(line)
+		if trimmed != "" && indent(line) == 0 {
+			inDirective = strings.HasPrefix(line, ".. ")
 		}
-	case announced != nil:
-		d.takeLine()
-		d.add(announced[1], d.until(func(next string) bool { return strings.TrimSpace(next) != "" && indent(next) <= indent(line) }))
-	case afterBlank && trimmed != "" && !d.inDirective && isIndentedCode(line):
-		d.add("", d.until(func(line string) bool { return !isIndentedCode(line) }))
-	default:
-		d.takeLine()
+		switch underlines := !afterBlank && strings.Trim(trimmed, "~") == ""; {
+		case strings.ContainsAny(line, "`~") && !underlines && fence().MatchString(line):
+			opening := fence().FindStringSubmatch(line)
+			all = append(all, blocksOf(opening[2], until(func(line string) bool {
+				line = strings.Trim(line, " \t\r\n>")
+				return strings.HasPrefix(line, opening[1]) && strings.Trim(line, opening[1][:1]) == ""
+			}))...)
+			c.Line()
+		case strings.HasPrefix(trimmed, "<!--") && !strings.Contains(line, "-->"):
+			until(has("-->"))
+		case strings.HasPrefix(trimmed, "<pre"):
+			if !strings.Contains(line, "</pre>") {
+				first = append(append(first, until(has("</pre>"))...), c.Line()...)
+			}
+			all = append(all, Block{first, &record})
+		case strings.HasPrefix(c.Rest(), "----") && listing().MatchString(line):
+			c.Line()
+			all = append(all, blocksOf(listing().FindStringSubmatch(line)[1], until(has("----")))...)
+		case strings.Contains(line, "::") && announced().MatchString(line):
+			body := until(func(next string) bool { return strings.TrimSpace(next) != "" && indent(next) <= indent(line) })
+			all = append(all, blocksOf(announced().FindStringSubmatch(line)[1], body)...)
+		case afterBlank && trimmed != "" && !inDirective && !isProse(line):
+			all = append(all, blocksOf("", append(first, until(isProse)...))...)
+		}
+		afterBlank = strings.Trim(trimmed, " >") == ""
 	}
+	return all
 }
 
 func indent(line string) int {
@@ -140,51 +97,49 @@ func indent(line string) int {
 	return len(margin) + 3*strings.Count(margin, "\t")
 }
 
-func isIndentedCode(line string) bool { return indent(line) >= 3 && !listParagraph.MatchString(line) }
+func isProse(line string) bool { return indent(line) < 3 || paragraph().MatchString(line) }
 
-// maxScript is the size of the largest block that is taken for a script.
-const maxScript = 256 << 10
-
-// add records a block. One with no label that we know is a script if it looks like one, and else some output.
-func (d *document) add(label string, body value.Text) {
-	l, known := Labelled(label)
-	small := body.Size() <= maxScript
-	switch {
-	case small && (l.Form == Shell || (!known || l.Open) && submatch(prompt, body.String(), "$ ") != nil):
-		d.addScript(body, label != "console")
-	case small && label == "" && formOf(body.String(), false) == Shell:
-		unsure := shell
-		unsure.Kind = Record // some of its lines may be output
-		d.found = append(d.found, Block{value.Concat(lines(body), ""), &unsure})
-	case known && !l.Open && l.Form != Shell && l.Kind != Document && l.Kind != Notebook:
-		d.found = append(d.found, Block{body, &l})
-	default:
-		d.found = append(d.found, Block{body, &record})
+// blocksOf takes a block with no label that we know for a script if it looks like one, and else for some output.
+func blocksOf(label string, body value.Text) []Block {
+	l, text := labelled(label), body.String()
+	switch session := strings.Contains(text, "$ ") && prompt().MatchString(text); {
+	case session && (l.Form == Shell || l.Open):
+		commands, output := part(body, func(line string) int { return len(prompt().FindString(line)) })
+		return []Block{{value.Concat(commands, ""), &shell}, {output, &record}}
+	case l.Form == Shell && label != "console", label == "" && formOf(text, false) == Shell:
+		l = shell
+		if label == "" { // some of its lines may be output
+			l.Kind = Record
+		}
+		if strings.HasPrefix(strings.TrimLeft(text, " "), ">") { // it stands in a quotation
+			lines, _ := part(body, func(line string) int { return len(line) - len(strings.TrimLeft(line, " >")) })
+			body = value.Concat(lines, "")
+		}
+		body = withoutCR(body)
+	case l.Open || l.Form == Shell || l.HasProse():
+		l = record
 	}
+	return []Block{{body, &l}}
 }
 
-var prompt = regexp.MustCompile(`(?m)^[ \t>]*\$ `)
-
-// addScript parts the commands of a session from their output. With no prompt, it is all one or the other.
-func (d *document) addScript(body value.Text, allCommands bool) {
-	quotation := strings.HasPrefix(strings.TrimLeft(body.String(), " "), ">")
-	allCommands = allCommands && submatch(prompt, body.String(), "$ ") == nil
-	var commands, output value.Text
+// part takes the commands out of a text. They are the lines that start with a mark, whose length mark
+// returns, each with the lines that backslashes join to it.
+func part(text value.Text, mark func(line string) int) (commands []value.Text, rest value.Text) {
 	continued := false
-	for _, line := range lines(body) {
-		if quotation {
-			line = line.TrimLeft(" >")
-		}
-		switch typed := submatch(prompt, line.String(), "$ "); {
-		case continued || allCommands:
-			commands = append(commands, line...)
-		case typed != nil:
-			commands = append(commands, line.From(len(typed[0]))...)
+	for c := withoutCR(text).Cursor(); c.Rest() != ""; {
+		line := c.Line()
+		switch n := mark(line.String()); {
+		case continued:
+			commands[len(commands)-1] = append(commands[len(commands)-1], line.From(n)...)
+		case n > 0:
+			commands = append(commands, line.From(n))
 		default:
-			output = append(output, line...)
+			rest = append(rest, line...)
 			continue
 		}
 		continued = strings.HasSuffix(line.String(), "\\\n")
 	}
-	d.found = append(d.found, Block{commands, &shell}, Block{output, &record})
+	return commands, rest
 }
+
+func withoutCR(text value.Text) value.Text { return value.Concat(text.Split("\r", ""), "") }

@@ -1,29 +1,84 @@
 package language
 
 import (
+	"path"
 	"regexp"
 	"strings"
+	"sync"
 )
 
-// openings are the lines that belong to one form alone, if no command has come before them.
-var openings = []struct {
-	form Form
-	line *regexp.Regexp
-}{
-	{Dockerfile, regexp.MustCompile(`^(FROM|ARG|ENV)\s+[^=\s]`)},
-	{Python, regexp.MustCompile(`^(import\s|from\s.*\simport\s|os\.|""")`)},
-	{YAML, regexp.MustCompile(`^(---(\s|$)|\{(\S|$)|[^\s=]+:(\s|$))`)},
+// pattern compiles an expression on its first use, since most runs need few of them.
+func pattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }
 
 var (
+	placeholder = pattern(`\{[{%]|@\w+@|__[A-Z_]+__|=["']?(<\w|%\w|\{\w)`)
+	batchScript = pattern(`^\s*(#.*\s*)*#(SBATCH|PBS|BSUB)\s`)
+	yamlList    = pattern(`^((#.*|---)\s*)*- `)
+	// status and jobID match what only a cluster or a scheduler fills in, once a job exists.
+	status = pattern(`(?m)^status:\s*[^{\s]|"status":\s*(\{\s*)?"|\bresourceVersion"?:`)
+	jobID  = pattern(`(?m)^(SLURM_JOB_?ID|PBS_JOBID|LSB_JOBID|SLURM_PROCID|OMPI_COMM_WORLD_RANK|PMI_RANK)=\d`)
+)
+
+// Of returns the language of a file. Its Kind goes by the name and the first lines alone, since a log
+// of "set -v" is a fine shell script. Its Form may go by any line, if those leave it open.
+func Of(file, text string) Language {
+	l, head := Named(file), text[:min(len(text), 4<<10)]
+	switch declared := byFirstLines(head); {
+	case !declared.Open && l.Kind != Document:
+		if l.Kind == Record || l.Name == "notes" { // a job may print its own text
+			declared.Kind = l.Kind
+		}
+		l = declared
+	case l.Open && !strings.HasPrefix(text, "#!"):
+		l.Form = formOf(text[:min(len(text), 1<<20)], l.Form == Dotenv)
+	}
+	// JSON and a YAML list are most often results, unless they have containers.
+	results := l.Form == YAML && (l.Name == json.Name || yamlList().MatchString(head)) && !strings.Contains(text, "containers")
+	if results || l.Form == YAML && status().MatchString(text) || l.Form == Dotenv && jobID().MatchString(text) {
+		l.Kind = Unknown
+	}
+	last := path.Ext(file)
+	template := isTemplateSuffix(last) || isTemplateSuffix(path.Ext(strings.TrimSuffix(file, last)))
+	if template && placeholder().MatchString(text) { // it is not in its language until they are filled in
+		l.Form = Text
+	}
+	return l
+}
+
+// byFirstLines returns an open language if they declare none.
+func byFirstLines(text string) Language {
+	first, _, _ := strings.Cut(text[:min(len(text), 200)], "\n")
+	switch {
+	case strings.HasPrefix(first, "#!"):
+		for word := range strings.FieldsSeq(first[len("#!"):]) {
+			if l := labelled(strings.TrimRight(path.Base(word), "0123456789.")); !l.Open {
+				return l
+			}
+		}
+	case strings.HasPrefix(first, "#%Module"):
+		return labelled("tcl")
+	case batchScript().MatchString(text):
+		return shell
+	}
+	return plain
+}
+
+var (
+	// These three match the lines that belong to one form alone, if no command has come before them.
+	dockerLine = pattern(`^(FROM|ARG|ENV)\s+[^=\s]`)
+	pythonLine = pattern(`^(import\s|from\s.*\simport\s|os\.|""")`)
+	yamlLine   = pattern(`^(---(\s|$)|\{(\S|$)|[^\s=]+:(\s|$))`)
 	// foreign matches a code fence, a section of an INI or TOML file, and Make's own lines.
-	foreign = regexp.MustCompile("^```" + `|^\[\S*\]$|\s[:?]=(\s|$)|^\.PHONY:`)
+	foreign = pattern("^```" + `|^\[\S*\]$|\s[:?]=(\s|$)|^\.PHONY:`)
 	// pair matches NAME=value with a value of one word, of a list, or in quotes.
-	pair = regexp.MustCompile(`^(export\s+)?[^\s(\[=]+\s*=\s*("[^"]*"|'[^']*'|([^\s(]|, )*)(\s+#.*)?$`)
+	pair = pattern(`^(export\s+)?[^\s(\[=]+\s*=\s*("[^"]*"|'[^']*'|([^\s(]|, )*)(\s+#.*)?$`)
 	// control matches what only a shell can do, even in a file that is named .env.
-	control = regexp.MustCompile(`^((source|\.|module|unset)\s|(fi|done|esac)$|(if|case|for)\s.*[$\[;]|export\s.*(\$\(\(|=\S*\s+[A-Z_]+=))`)
+	control = pattern(`^((source|\.|module|unset)\s|(fi|done|esac)$|(if|case|for)\s.*[$\[;]` +
+		`|export\s.*(\$\(\(|=\S*\s+[A-Z_]+=))`)
 	// command matches the other lines that can hardly be anything but a shell's.
-	command = regexp.MustCompile(`^(\./|mpi|[^\s(=]+=(\S*\s+\S|\S*\$\()|(export|setenv|declare|fi|done|env|sudo|ssh|pdsh` +
+	command = pattern(`^(\./|mpi|[^\s(=]+=(\S*\s+\S|\S*\$\()|(export|setenv|declare|fi|done|env|sudo|ssh|pdsh` +
 		`|srun|sbatch|salloc|oshrun|torchrun|deepspeed|docker|podman|apptainer|singularity|kubectl)(\s|$))`)
 )
 
@@ -32,18 +87,22 @@ func formOf(text string, namedDotenv bool) Form {
 	onlyPairs, script := true, false
 	for line := range strings.Lines(text) {
 		line = strings.TrimSpace(line[:min(len(line), 1<<10)])
-		switch {
+		switch early := onlyPairs && !script; {
 		case line == "" || line[0] == '#':
-		case control.MatchString(line):
+		case control().MatchString(line):
 			return Shell
-		case !namedDotenv && !script && foreign.MatchString(line):
+		case !namedDotenv && !script && foreign().MatchString(line):
 			return Text
-		case onlyPairs && !script && opening(line) != "":
-			return opening(line)
-		case pair.MatchString(line):
+		case early && dockerLine().MatchString(line):
+			return Dockerfile
+		case early && pythonLine().MatchString(line):
+			return Python
+		case early && yamlLine().MatchString(line):
+			return YAML
+		case pair().MatchString(line):
 			script = script || strings.HasPrefix(line, "export")
 		default:
-			onlyPairs, script = false, script || command.MatchString(line)
+			onlyPairs, script = false, script || command().MatchString(line)
 		}
 	}
 	switch {
@@ -53,13 +112,4 @@ func formOf(text string, namedDotenv bool) Form {
 		return Shell
 	}
 	return Text
-}
-
-func opening(line string) Form {
-	for _, o := range openings {
-		if o.line.MatchString(line) {
-			return o.form
-		}
-	}
-	return ""
 }

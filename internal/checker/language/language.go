@@ -5,29 +5,29 @@ package language
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 )
 
 // Language is a row of the table. The zero Language has no syntax, no reader and no known kind.
 type Language struct {
-	Name    string
+	Name    string // it may be empty
 	Kind    Kind
 	Form    Form
 	Quoting Quoting
 	Embeds  Embedding
-	// Template means that a tool fills in placeholders before the file is used, as in job.sh.in.
-	Template bool
 	// Open means that the name leaves the form to the content.
 	Open bool
 	Syntax
-	Library
+
+	// Getters and Setters are the language's own ways to read and to set a variable, given a second argument.
+	Getters, Setters []string
+	// Printers are its own ways to start a message to a person. Those with no parenthesis start a statement.
+	Printers []string
 
 	extensions []string
 	names      []string // patterns of path.Match
-	// aliases are its interpreters and the labels of its code blocks, beside Name and the extensions.
-	aliases []string
+	aliases    []string // its interpreters and the labels of its code blocks, beside Name and the extensions
 }
 
 // Syntax is how a language marks what is not code.
@@ -38,14 +38,6 @@ type Syntax struct {
 	LongComments, LongStrings [][2]string
 	// BareKeys means that the keys of a map need no quotes, though strings do.
 	BareKeys bool
-}
-
-// Library holds the full names of what a language itself offers. A user's own function is in none of them.
-type Library struct {
-	// Getters read or remove a variable of the environment, and Setters set one.
-	Getters, Setters []string
-	// Printers start a statement or a call whose text is a message to a person.
-	Printers []string
 }
 
 // Kind is what a file is for, which decides whether "check --fix" may edit it.
@@ -79,11 +71,7 @@ const (
 
 // Forms returns the names of them all.
 func Forms() []string {
-	var names []string
-	for _, form := range []Form{Shell, Dotenv, Dockerfile, YAML, Python, Captured, Text, Ranks, Log} {
-		names = append(names, string(form))
-	}
-	return names
+	return []string{"shell", "dotenv", "dockerfile", "yaml", "python", "captured", "text", "ranks", "log"}
 }
 
 // Quoting is what quotes mean in a language.
@@ -106,39 +94,21 @@ const (
 	Recipes                         // of Make
 )
 
-var (
-	templateSuffixes = []string{".j2", ".jinja", ".jinja2", ".in", ".tmpl", ".template"}
-	// rotation matches the numbers of train.log.1, train.log.2026-01-01 and job.o4711.
-	rotation = regexp.MustCompile(`\.[\d-]+$|\d+$`)
-	// directive matches the start of a batch script that has no #! line.
-	directive = regexp.MustCompile(`^\s*(#.*\s*)*#(SBATCH|PBS|BSUB)\s`)
-)
-
-// Named returns the language that a file's name shows.
+// Named returns the language that a file's name shows. That of job.sh.in is the shell's.
 func Named(file string) Language {
 	base := strings.ToLower(path.Base(file))
-	template := slices.Contains(templateSuffixes, path.Ext(base))
-	if template {
-		base = strings.TrimSuffix(base, path.Ext(base))
-	}
-	l := byName(base)
-	l.Template = l.Template || template || slices.Contains(templateSuffixes, path.Ext(strings.TrimSuffix(base, path.Ext(base))))
-	if template && l.Name == plain.Name {
-		l.Kind = Definition
-	}
-	return l
-}
-
-func byName(base string) Language {
-	if last := base[max(len(base)-1, 0):]; last >= "0" && last <= "9" {
-		if byExtension[path.Ext(rotation.ReplaceAllString(base, ""))] == &record {
-			return record
+	if isTemplateSuffix(path.Ext(base)) {
+		l := Named(strings.TrimSuffix(base, path.Ext(base)))
+		if l.Name == plain.Name {
+			l.Kind = Definition
 		}
+		return l
 	}
-	if strings.HasSuffix(base, "~") {
+	unnumbered := strings.TrimRight(base, "0123456789-.") // as of train.log.1 and job.o4711
+	if byExtension(unnumbered) == &record || strings.HasSuffix(base, "~") {
 		return record
 	}
-	if l := byExtension[path.Ext(base)]; l != nil && base != "cmakelists.txt" {
+	if l := byExtension(base); l != nil && base != "cmakelists.txt" {
 		return *l
 	}
 	for _, l := range table {
@@ -151,104 +121,50 @@ func byName(base string) Language {
 	return plain
 }
 
-// Labelled returns the language of an interpreter, or of the label of a code block.
-func Labelled(label string) (Language, bool) {
+func isTemplateSuffix(extension string) bool {
+	return slices.Contains([]string{".j2", ".jinja", ".jinja2", ".in", ".tmpl", ".template"}, extension)
+}
+
+// labelled returns the language of an interpreter, or of the label of a code block.
+func labelled(label string) Language {
 	label = strings.ToLower(label)
 	for _, l := range table {
-		if l.Name == label || slices.Contains(l.aliases, label) || slices.Contains(l.extensions, label) {
-			return *l, true
+		if slices.Contains(l.aliases, label) || slices.Contains(l.extensions, label) || l.Name == label && label != "" {
+			return *l
 		}
 	}
-	return plain, false
-}
-
-// Of returns the language of a file. Its Kind goes by the name and the first lines alone, since a log
-// of "set -v" is a fine shell script. Its Form may go by any line, if those leave it open.
-func Of(file, text string) Language {
-	named := Named(file)
-	l, declared := byFirstLines(text[:min(len(text), 4<<10)])
-	switch {
-	case declared && (named.Kind == Record || named.Name == notes.Name): // a job may print its own text
-		l.Kind = named.Kind
-	case declared && named.Kind != Document:
-		l.Template = named.Template
-	case named.Open && !strings.HasPrefix(text, "#!"):
-		l = named
-		l.Form = formOf(text[:min(len(text), 1<<20)], named.Form == Dotenv)
-	default:
-		l = named
-	}
-	if l.Form == YAML && !definesJobs(l, text) || l.Form == Dotenv && jobID.MatchString(text) {
-		l.Kind = Unknown
-	}
-	if l.Template && placeholder.MatchString(text) { // it is not in its language until they are filled in
-		l.Form = Text
-	}
-	return l
-}
-
-var placeholder = regexp.MustCompile(`\{[{%]|@\w+@|__[A-Z_]+__|=["']?(<\w|%\w|\{\w)`)
-
-func byFirstLines(head string) (Language, bool) {
-	first, _, _ := strings.Cut(head, "\n")
-	if command, found := strings.CutPrefix(first, "#!"); found {
-		for word := range strings.FieldsSeq(command) {
-			l, known := Labelled(strings.TrimRight(path.Base(word), "0123456789."))
-			if known && !l.Open {
-				return l, true
-			}
-		}
-		return plain, false
-	}
-	if strings.HasPrefix(first, "#%Module") {
-		return tcl, true
-	}
-	return shell, directive.MatchString(head)
-}
-
-var (
-	list = regexp.MustCompile(`^((#.*|---)\s*)*- `)
-	// status and jobID match what only a cluster or a scheduler fills in, once a job exists.
-	status = regexp.MustCompile(`(?m)^status:\s*[^{\s]|"status":\s*(\{\s*)?"|\bresourceVersion"?:`)
-	jobID  = regexp.MustCompile(`(?m)^(SLURM_JOB_?ID|PBS_JOBID|LSB_JOBID|SLURM_PROCID|OMPI_COMM_WORLD_RANK|PMI_RANK)=\d`)
-)
-
-// definesJobs is false for JSON and for a YAML list, which are most often results, unless they have containers.
-func definesJobs(l Language, text string) bool {
-	plausible := l.Name != json.Name && !list.MatchString(text[:min(len(text), 4<<10)]) || strings.Contains(text, "containers")
-	return plausible && !status.MatchString(text)
+	return plain
 }
 
 // IsScript reports whether a file's first line, or else its name, shows a shell script.
 func IsScript(file, text string) bool {
 	if strings.HasPrefix(text, "#!") {
-		l, _ := byFirstLines(text[:min(len(text), 200)])
-		return l.Form == Shell
+		return byFirstLines(text).Form == Shell
 	}
-	return byExtension[strings.ToLower(path.Ext(file))] == &shell
+	return byExtension(file) == &shell
 }
 
 // MayBeSourced reports whether a name has the extension of a script, or of a file of variables.
 func MayBeSourced(file string) bool {
-	l := byExtension[path.Ext(file)]
+	l := byExtension(file)
 	return l != nil && (l == &shell || l.Open && l.Kind == Definition)
 }
 
 // IsCompose reports whether a file has the name of a Compose file.
 func IsCompose(file string) bool {
-	return strings.Contains(path.Base(file), "compose") && byExtension[path.Ext(file)] == &yaml
+	return byExtension(file) == &yaml && strings.Contains(path.Base(file), "compose")
 }
 
 var (
-	testProgram = regexp.MustCompile(`(?i:(^|[-_/])(tests?|unittests?|_tests__)/|(^|/)(tests?[-_.]|conftest\.)[^/]*$` +
+	testProgram = pattern(`(?i:(^|[-_/])(tests?|unittests?|_tests__)/|(^|/)(tests?[-_.]|conftest\.)[^/]*$` +
 		`|[-_.](tests?|spec)\.\w+$)|[a-z]Tests?\.\w+$`)
-	testData = regexp.MustCompile(`(?i)(^|/)(test[-_]?data|fixtures)/|\.bats$`)
+	testData = pattern(`(?i)(^|/)(test[-_]?data|fixtures)/|\.bats$`)
 )
 
 // KindAt returns the kind of a file of this language, given its path from the top of its repository.
 // A job that is called a test, such as rccl-tests/test.sbatch, is still a job.
 func (l Language) KindAt(file string) Kind {
-	if l.Kind == Definition && (testData.MatchString(file) || l.Quoting == Required && testProgram.MatchString(file)) {
+	if l.Kind == Definition && (testData().MatchString(file) || l.Quoting == Required && testProgram().MatchString(file)) {
 		return Test
 	}
 	return l.Kind
@@ -256,8 +172,7 @@ func (l Language) KindAt(file string) Kind {
 
 // IsCommentLine reports whether a line starts with a comment.
 func (l Language) IsCommentLine(line string) bool {
-	line = strings.TrimSpace(line)
-	starts := func(sign string) bool { return strings.HasPrefix(line, sign) }
+	starts := func(sign string) bool { return strings.HasPrefix(strings.TrimSpace(line), sign) }
 	return slices.ContainsFunc(l.Comments, starts) || slices.ContainsFunc(l.LineComments, starts) ||
 		slices.ContainsFunc(l.LongComments, func(signs [2]string) bool { return starts(signs[0]) })
 }

@@ -74,7 +74,7 @@ func TestKindAt(t *testing.T) {
 func TestNoExtensionIsInTwoRows(t *testing.T) {
 	for _, l := range table {
 		for _, extension := range l.extensions {
-			assert.Same(t, l, byExtension["."+extension], extension)
+			assert.Same(t, l, extensions[extension], extension)
 		}
 	}
 }

@@ -1,196 +1,159 @@
 package language
 
+import (
+	"path"
+	"strings"
+)
+
+type words = []string
+
+// lastApplied is the key under which kubectl records an earlier state of an object. That state counts as a comment.
+const lastApplied = "kubectl.kubernetes.io/last-applied-configuration"
+
 var (
-	hash     = []string{"#"}
-	slashes  = []string{"//"}
-	starred  = [][2]string{{"/*", "*/"}}
-	markup   = [][2]string{{"<!--", "-->"}}
-	actions  = [][2]string{{"{{/*", "*/"}, {"{{- /*", "*/"}, {"{# ", "#}"}} // of Helm and Jinja
-	tripled  = [][2]string{{`"""`, `"""`}, {"'''", "'''"}}
-	backtick = [][2]string{{"`", "`"}}
+	hash    = words{"#"}
+	slashes = words{"//"}
+	starred = [][2]string{{"/*", "*/"}}
+	actions = [][2]string{{"{{/*", "*/"}, {"{{- /*", "*/"}, {"{# ", "#}"}} // of Helm and Jinja
+	tripled = [][2]string{{`"""`, `"""`}, {"'''", "'''"}}
+	ticks   = [][2]string{{"`", "`"}}
+
+	likeShell  = Syntax{Comments: hash}
+	likeINI    = Syntax{Comments: hash, LineComments: words{";"}}
+	likePython = Syntax{Comments: hash, LongStrings: tripled}
+	likeC      = Syntax{Comments: slashes, LongComments: starred, LongStrings: [][2]string{{`R"(`, `)"`}}}
+	likeXML    = Syntax{LongComments: [][2]string{{"<!--", "-->"}}}
 )
 
 // The rows that code refers to.
 var (
-	plain = Language{Name: "text", Form: Text, Syntax: Syntax{Comments: hash}, Open: true}
-	notes = Language{Name: "notes", Form: Text, Syntax: Syntax{Comments: hash}, Open: true, extensions: []string{"txt"}}
-
+	plain  = Language{Name: "text", Form: Text, Syntax: likeShell, Open: true}
 	record = Language{
-		Name: "log", Kind: Record, Form: Text, Syntax: Syntax{Comments: hash}, Open: true,
-		extensions: []string{"out", "log", "err", "o", "e", "stdout", "stderr", "orig", "bak", "jsonl", "ndjson"},
+		Name: "log", Kind: Record, Form: Text, Syntax: likeShell, Open: true,
+		extensions: words{"out", "log", "err", "o", "e", "stdout", "stderr", "orig", "bak", "jsonl", "ndjson"},
 	}
 	shell = Language{
-		Name: "shell", Kind: Definition, Form: Shell, Syntax: Syntax{Comments: hash},
-		extensions: []string{
+		Name: "shell", Kind: Definition, Form: Shell, Syntax: likeShell,
+		extensions: words{
 			"sh", "bash", "zsh", "ksh", "csh", "bats", "sbatch", "slurm", "pbs", "lsf",
 			"bashrc", "zshrc", "profile", "bash_profile", "envrc",
 		},
-		aliases: []string{"dash", "ash", "tcsh", "console", "shell-session", "shellscript"},
+		aliases: words{"dash", "ash", "tcsh", "console", "shell-session", "shellscript"},
 	}
 	yaml = Language{
-		Name: "yaml", Kind: Definition, Form: YAML, Syntax: Syntax{Comments: hash, LongComments: actions},
-		extensions: []string{"yaml", "yml"},
+		Name: "yaml", Kind: Definition, Form: YAML, extensions: words{"yaml", "yml"},
+		Syntax: Syntax{Comments: words{"#", lastApplied + ": |\n", lastApplied + ": |\r\n"}, LongComments: actions},
 	}
 	json = Language{
-		Name: "json", Kind: Definition, Form: YAML, Syntax: Syntax{Comments: slashes, LongComments: starred},
-		extensions: []string{"json"},
+		Name: "json", Kind: Definition, Form: YAML, extensions: words{"json"},
+		Syntax: Syntax{Comments: words{"//", `"` + lastApplied}, LongComments: starred},
 	}
 	python = Language{
-		Name: "python", Kind: Definition, Form: Python, Quoting: Required,
-		Syntax: Syntax{Comments: hash, LongStrings: tripled},
-		Library: Library{
-			Getters:  []string{"getenv", "unsetenv", ".get", ".pop"},
-			Setters:  []string{"environ", "environ.setdefault", "os.putenv"},
-			Printers: []string{"print", "raise", "warnings.warn", "sys.exit", "stderr.write", "stdout.write"},
-		},
-		extensions: []string{"py"}, aliases: []string{"uv", "python3", "ipython"},
-	}
-	tcl = Language{Name: "tcl", Kind: Definition, Form: Text, Syntax: Syntax{Comments: hash}, extensions: []string{"tcl"}}
-
-	markdown = Language{
-		Name: "markdown", Kind: Document, Form: Text, Embeds: CodeBlocks, Syntax: Syntax{LongComments: markup},
-		extensions: []string{"md", "markdown", "mdx", "qmd", "rst", "adoc"},
-		names:      []string{"readme", "changelog", "changes", "news"},
+		Name: "python", Kind: Definition, Form: Python, Quoting: Required, Syntax: likePython,
+		Getters: words{"getenv", ".get", ".pop"}, Setters: words{"environ", "environ.setdefault", "os.putenv"},
+		Printers:   words{"print(", "raise ", "warnings.warn(", "sys.exit(", "sys.stderr.write(", "sys.stdout.write("},
+		extensions: words{"py"}, aliases: words{"uv", "python3", "ipython"},
 	}
 )
 
 // table is in the order in which names are tried. An extension goes before any name.
-var table = []*Language{
-	&plain, &notes, &record, &shell, &yaml, &json, &python, &tcl, &markdown,
+var table = append([]*Language{
+	&plain, &record, &shell, &yaml, &json, &python,
+	{Name: "notes", Form: Text, Syntax: likeShell, Open: true, extensions: words{"txt"}},
 	{
-		Name: "dotenv", Kind: Definition, Form: Dotenv, Syntax: Syntax{Comments: hash}, Open: true,
-		extensions: []string{"env"}, names: []string{".env*"},
+		Name: "markdown", Kind: Document, Form: Text, Embeds: CodeBlocks, Syntax: likeXML,
+		extensions: words{"md", "markdown", "mdx", "qmd", "rst", "adoc"}, names: words{"readme", "changelog", "changes", "news"},
+	},
+	{Name: "notebook", Kind: Notebook, Form: Text, Embeds: Cells, extensions: words{"ipynb"}},
+	{Name: "dotenv", Kind: Definition, Form: Dotenv, Syntax: likeShell, Open: true, extensions: words{"env"}, names: words{".env*"}},
+	{
+		Name: "makefile", Kind: Definition, Form: Text, Embeds: Recipes, extensions: words{"mk"}, aliases: words{"make"},
+		Syntax: Syntax{Comments: hash, LongStrings: [][2]string{{"define ", "endef"}}}, names: words{"makefile*", "gnumakefile"},
 	},
 	{
-		Name: "make", Kind: Definition, Form: Text, Embeds: Recipes,
-		Syntax:     Syntax{Comments: hash, LongStrings: [][2]string{{"define ", "endef"}}},
-		extensions: []string{"mk"}, names: []string{"makefile*", "gnumakefile"}, aliases: []string{"makefile"},
+		Name: "docker", Kind: Definition, Form: Dockerfile, Syntax: likeShell,
+		extensions: words{"dockerfile", "containerfile"}, names: words{"dockerfile*", "containerfile*"},
 	},
 	{
-		Name: "dockerfile", Kind: Definition, Form: Dockerfile, Syntax: Syntax{Comments: hash},
-		extensions: []string{"dockerfile", "containerfile"}, names: []string{"dockerfile*", "containerfile*"},
-		aliases: []string{"docker"},
+		Name: "patch", Kind: Record, Form: Text, extensions: words{"patch", "diff", "rej"},
+		Syntax: Syntax{Comments: hash, LineComments: words{"-", "+#", "+//"}},
 	},
-	{Name: "notebook", Kind: Notebook, Form: Text, Embeds: Cells, extensions: []string{"ipynb"}},
+	{Name: "page", Kind: Record, Form: Text, Syntax: likeXML, extensions: words{"html", "htm", "tex"}},
+	{Name: "xml", Form: Text, Syntax: likeXML, extensions: words{"xml"}},
+	{Name: "table", Form: Text, Syntax: likeShell, extensions: words{"csv", "tsv", "txtar"}},
+	{Name: "jsonc", Form: Text, Syntax: likeC, extensions: words{"jsonc", "json5"}},
+	{Kind: Definition, Form: Text, Syntax: likeShell, extensions: words{"toml", "tcl"}},
+	{Kind: Definition, Form: Text, Syntax: likeINI, extensions: words{"service"}},
+	{Kind: Definition, Form: Text, Syntax: likeINI, Quoting: Kept, extensions: words{"ini", "properties"}},
+	{Kind: Definition, Form: Text, Syntax: likeINI, Quoting: Kept, extensions: words{"conf", "cfg"}, Open: true},
+	{Name: "helm", Kind: Definition, Form: Text, Syntax: yaml.Syntax, extensions: words{"tpl"}},
 	{
-		Name: "patch", Kind: Record, Form: Text, Syntax: Syntax{Comments: hash, LineComments: []string{"-", "+#", "+//"}},
-		extensions: []string{"patch", "diff", "rej"},
+		Kind: Definition, Form: Text, Syntax: Syntax{Comments: hash, LineComments: words{"REM ", "rem ", "::"}},
+		extensions: words{"def", "fish", "ps1", "bat"}, names: words{"justfile"},
 	},
-	{Name: "table", Form: Text, Syntax: Syntax{Comments: hash}, extensions: []string{"csv", "tsv", "txtar"}},
-	{Name: "xml", Form: Text, Syntax: Syntax{LongComments: markup}, extensions: []string{"xml"}},
-	{Name: "page", Kind: Record, Form: Text, Syntax: Syntax{LongComments: markup}, extensions: []string{"html", "htm", "tex"}},
-	{
-		Name: "jsonc", Form: Text, Syntax: Syntax{Comments: slashes, LongComments: starred},
-		extensions: []string{"jsonc", "json5"},
-	},
-	{Name: "toml", Kind: Definition, Form: Text, Syntax: Syntax{Comments: hash}, extensions: []string{"toml"}},
-	{
-		Name: "ini", Kind: Definition, Form: Text, Quoting: Kept, Syntax: Syntax{Comments: hash, LineComments: []string{";"}},
-		extensions: []string{"ini", "properties"},
-	},
-	{
-		Name: "conf", Kind: Definition, Form: Text, Quoting: Kept, Syntax: Syntax{Comments: hash, LineComments: []string{";"}},
-		extensions: []string{"conf", "cfg"}, Open: true,
-	},
-	{
-		Name: "systemd", Kind: Definition, Form: Text, Syntax: Syntax{Comments: hash, LineComments: []string{";"}},
-		extensions: []string{"service"},
-	},
-	{
-		Name: "helm", Kind: Definition, Form: Text, Template: true, Syntax: Syntax{Comments: hash, LongComments: actions},
-		extensions: []string{"tpl"},
-	},
-	{
-		Name: "script", Kind: Definition, Form: Text, Syntax: Syntax{Comments: hash, LineComments: []string{"REM ", "rem ", "::"}},
-		extensions: []string{"def", "fish", "ps1", "bat"}, names: []string{"justfile"},
-	},
-	{
-		Name: "c", Kind: Definition, Form: Text, Quoting: Required,
-		Syntax: Syntax{Comments: slashes, LongComments: starred, LongStrings: [][2]string{{`R"(`, `)"`}}},
-		Library: Library{
-			Getters: []string{"getenv", "secure_getenv", "unsetenv"},
-			Setters: []string{"setenv"},
-			Printers: []string{
-				"printf", "fprintf(stderr", "fprintf(stdout", "puts", "perror", "cout", "cerr", "clog", "throw",
-				"assert", "static_assert", "#error", "#warning",
-			},
+}, programs(
+	&Language{
+		extensions: words{"c", "h", "cc", "cpp", "cxx", "hpp", "hh", "inc", "hip", "cu", "cuh"}, aliases: words{"c++", "cuda"},
+		Syntax: likeC, Setters: words{"setenv"},
+		Printers: words{
+			"printf(", "fprintf(stderr", "fprintf(stdout", "puts(", "perror(", "assert(", "static_assert(",
+			"std::cout ", "std::cerr ", "cout ", "cerr ", "throw ", "#error ", "#warning ",
 		},
-		extensions: []string{"c", "h", "cc", "cpp", "cxx", "hpp", "hh", "inc", "hip", "cu", "cuh"}, aliases: []string{"c++", "cuda"},
 	},
-	{
-		Name: "go", Kind: Definition, Form: Text, Quoting: Required,
-		Syntax: Syntax{Comments: slashes, LongComments: starred, LongStrings: backtick},
-		Library: Library{
-			Getters: []string{"os.Getenv", "os.LookupEnv", "os.Unsetenv"},
-			Setters: []string{"os.Setenv", "t.Setenv"},
-			Printers: []string{
-				"fmt.Print", "fmt.Printf", "fmt.Println", "fmt.Errorf", "errors.New", "panic",
-				"log.Print", "log.Printf", "log.Println", "log.Fatal", "log.Fatalf", "t.Errorf", "t.Fatalf", "t.Skip",
-			},
-		},
-		extensions: []string{"go"},
+	&Language{
+		extensions: words{"go"}, Syntax: Syntax{Comments: slashes, LongComments: starred, LongStrings: ticks},
+		Setters:  words{"os.Setenv", "t.Setenv"},
+		Printers: words{"fmt.Printf(", "fmt.Println(", "fmt.Errorf(", "errors.New(", "panic(", "log.Printf(", "log.Fatalf("},
 	},
-	{
-		Name: "rust", Kind: Definition, Form: Text, Quoting: Required, Syntax: Syntax{Comments: slashes, LongComments: starred},
-		Library: Library{
-			Getters:  []string{"env::var", "env::var_os", "env::remove_var"},
-			Setters:  []string{"env::set_var"},
-			Printers: []string{"print!", "println!", "eprintln!", "panic!"},
-		},
-		extensions: []string{"rs"},
+	&Language{
+		extensions: words{"rs"}, aliases: words{"rust"}, Syntax: likeC,
+		Setters: words{"env::set_var"}, Printers: words{"print!(", "println!(", "eprintln!(", "panic!("},
 	},
-	{
-		Name: "javascript", Kind: Definition, Form: Text, Quoting: Required,
-		Syntax:     Syntax{BareKeys: true, Comments: slashes, LongComments: starred, LongStrings: backtick},
-		Library:    Library{Printers: []string{"console.log", "console.warn", "console.error", "throw"}},
-		extensions: []string{"js", "jsx", "mjs", "ts", "tsx"}, aliases: []string{"node", "typescript"},
+	&Language{
+		extensions: words{"js", "jsx", "mjs", "ts", "tsx"}, aliases: words{"node", "javascript", "typescript"},
+		Syntax:   Syntax{BareKeys: true, Comments: slashes, LongComments: starred, LongStrings: ticks},
+		Printers: words{"console.log(", "console.warn(", "console.error(", "throw "},
 	},
-	{
-		Name: "java", Kind: Definition, Form: Text, Quoting: Required,
-		Syntax:     Syntax{Comments: slashes, LongComments: starred, LongStrings: tripled},
-		Library:    Library{Getters: []string{"System.getenv"}, Printers: []string{"out.println", "err.println", "throw"}},
-		extensions: []string{"java", "scala", "kt", "groovy", "gradle", "nf", "cs", "swift"}, names: []string{"jenkinsfile*"},
+	&Language{
+		extensions: words{"java", "scala", "kt", "groovy", "gradle", "nf", "cs", "swift"}, names: words{"jenkinsfile*"},
+		Syntax:   Syntax{Comments: slashes, LongComments: starred, LongStrings: tripled},
+		Printers: words{"System.out.println(", "System.err.println(", "throw "},
 	},
-	{
-		Name: "hcl", Kind: Definition, Form: Text, Quoting: Required,
-		Syntax:     Syntax{BareKeys: true, Comments: []string{"#", "//"}, LongComments: starred, LongStrings: tripled},
-		extensions: []string{"tf", "hcl", "nomad", "cue", "jsonnet", "nix"},
+	&Language{
+		extensions: words{"tf", "hcl", "nomad", "cue", "jsonnet", "nix"},
+		Syntax:     Syntax{BareKeys: true, Comments: words{"#", "//"}, LongComments: starred, LongStrings: tripled},
 	},
-	{
-		Name: "lua", Kind: Definition, Form: Text, Quoting: Required,
-		Syntax: Syntax{
-			Comments: []string{"--"}, LongComments: [][2]string{{"--[[", "]]"}, {"help([[", "]]"}},
-			LongStrings: [][2]string{{"[[", "]]"}},
-		},
-		Library: Library{ // with Lmod's functions
-			Getters:  []string{"os.getenv", "unsetenv"},
-			Setters:  []string{"setenv", "pushenv"},
-			Printers: []string{"print", "error", "help", "whatis", "LmodMessage", "LmodWarning", "LmodError"},
-		},
-		extensions: []string{"lua"},
+	&Language{ // with Lmod's functions
+		extensions: words{"lua"}, Setters: words{"setenv", "pushenv"},
+		Syntax:   Syntax{Comments: words{"--"}, LongComments: [][2]string{{"--[[", "]]"}}, LongStrings: [][2]string{{"[[", "]]"}}},
+		Printers: words{"print(", "error(", "help(", "whatis(", "LmodMessage(", "LmodWarning(", "LmodError("},
 	},
-	{
-		Name: "cmake", Kind: Definition, Form: Text, Quoting: Required, Syntax: Syntax{Comments: hash},
-		Library:    Library{Printers: []string{"message", "option"}},
-		extensions: []string{"cmake"}, names: []string{"cmakelists.txt"},
+	&Language{extensions: words{"cmake"}, names: words{"cmakelists.txt"}, Syntax: likeShell, Printers: words{"message(", "option("}},
+	&Language{
+		extensions: words{"pyi", "pyx", "bzl", "rb", "jl", "pl", "r"}, aliases: words{"ruby", "perl", "julia"},
+		Syntax: likePython, Getters: words{"getenv", "environ.get", "ENV.fetch"}, Printers: words{"raise ", "die "},
 	},
-	{
-		Name: "program", Kind: Definition, Form: Text, Quoting: Required, Syntax: Syntax{Comments: hash, LongStrings: tripled},
-		Library: Library{
-			Getters:  []string{"getenv", "environ.get", "ENV.fetch", "ENV.delete"},
-			Printers: []string{"raise", "die"},
-		},
-		extensions: []string{"pyi", "pyx", "bzl", "rb", "jl", "pl", "r"}, aliases: []string{"ruby", "perl", "julia"},
-	},
+)...)
+
+// programs completes the rows of the programming languages that have no reader.
+func programs(rows ...*Language) []*Language {
+	for _, l := range rows {
+		l.Kind, l.Form, l.Quoting = Definition, Text, Required
+	}
+	return rows
 }
 
-// byExtension has each extension with its dot.
-var byExtension = func() map[string]*Language {
+var extensions = func() map[string]*Language {
 	all := map[string]*Language{}
 	for _, l := range table {
 		for _, extension := range l.extensions {
-			all["."+extension] = l
+			all[extension] = l
 		}
 	}
 	return all
 }()
+
+// byExtension returns the row for a file's extension, or nil.
+func byExtension(file string) *Language {
+	return extensions[strings.ToLower(strings.TrimPrefix(path.Ext(file), "."))]
+}

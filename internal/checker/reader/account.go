@@ -12,37 +12,28 @@ import (
 
 // account turns each mention that no reader has claimed into a fact.
 func (p *pipeline) account() {
-	followed := len(p.Assignments)
+	followed, source := len(p.Assignments), p.Files[0]
 	p.handed()
-	source := p.Files[0]
-	hop := hopOf(source)
+	hop := scan.NewHop(source.File, source.Language)
+	for i, a := range p.Assignments {
+		p.Assignments[i].Value = hop.Follow(a.Variable, "")
+	}
 	for _, f := range p.Files {
 		p.unclaimed(f, hop)
 	}
-	for i := 0; hop != nil && i < len(p.Assignments); i++ {
-		p.Assignments[i].Value = hop.Follow(p.Assignments[i].Variable)
+	if source.Language.Kind == language.Definition {
+		p.openPlaceholders()
 	}
 	p.noteStrays(p.Assignments[followed:])
-}
-
-// hopOf returns nil unless a name has one meaning in all of a file, as it has in a Makefile or a workflow.
-// Programs and documents have scopes and examples, and the other readers follow their own references.
-func hopOf(f *fact.File) *scan.Hop {
-	l := f.Language
-	if l.Form != language.Text && l.Form != language.YAML || l.Quoting == language.Required ||
-		l.Kind != language.Definition && l.Kind != language.Unknown {
-		return nil
-	}
-	return scan.NewHop(f.File, l)
 }
 
 // handed records the settings in text that a script has put together, and written to a file or a pipe.
 // The file's own text shows best what is no setting: after echo "N=$N", only the value is left.
 func (p *pipeline) handed() {
-	open := map[value.Span]bool{}
+	settled := map[value.Span]bool{}
 	for _, f := range p.Files {
 		for i, m := range p.mentions[f.Name] {
-			open[m.At] = f.Claims[i] == fact.Unclaimed && m.Role >= scan.Bare
+			settled[m.At] = f.Claims[i] != fact.Unclaimed || m.Role <= scan.Reads
 		}
 	}
 	for i, text := range slices.Concat(p.Handed, p.HandedPerhaps) {
@@ -50,18 +41,18 @@ func (p *pipeline) handed() {
 			if i >= len(p.Handed) {
 				m.Path = fact.Doubtful
 			}
-			if isOpen, written := open[m.At]; m.Role == scan.Sets && (isOpen || !written) {
-				p.Assign(unseen(m))
+			if m.Role == scan.Sets && !settled[m.At] {
+				p.Assign(assignmentOf(m))
 			}
 		}
 	}
 }
 
-// unseen returns the assignment of a mention, where its shape cannot show that it gets into an environment.
-func unseen(m scan.Mention) fact.Assignment {
-	a := fact.Assignment{Variable: fact.Variable{Name: m.Name, At: m.At, Value: value.Of(m.Value)}, Path: m.Path}
-	if a.Path == fact.Straight {
-		a.Path = fact.Unseen
+// assignmentOf returns that of a mention, whose shape alone does not show that it gets into an environment.
+func assignmentOf(m scan.Mention) fact.Assignment {
+	a := fact.Assignment{Variable: fact.Variable{Name: m.Name, At: m.At, Value: value.Of(m.Value)}}
+	if m.Path == fact.Doubtful {
+		a.Path = m.Path
 	}
 	return a
 }
@@ -69,31 +60,36 @@ func unseen(m scan.Mention) fact.Assignment {
 var claims = map[scan.Role]fact.Claim{scan.Prose: fact.Comment, scan.Passes: fact.PassesOn, scan.Reads: fact.Reads}
 
 func (p *pipeline) unclaimed(f *fact.File, hop *scan.Hop) {
-	told := map[string]scan.Role{}
+	told := map[string]scan.Role{} // one note for a name is enough
 	for i, m := range p.mentions[f.Name] {
 		switch {
 		case f.Claims[i] != fact.Unclaimed:
 		case m.Role == scan.Sets:
-			a := unseen(m)
+			a := assignmentOf(m)
 			if f.Language.Form == language.Text { // elsewhere a reader would have seen it
 				a.Path = m.Path
 			}
-			if hop != nil && f == p.Files[0] && m.Override != m.Name {
-				for _, text := range hop.Given(m.Override) {
-					if text.Known() {
-						a.Value = a.Value.Join(value.Of(text), value.Reason{Cause: value.Expression, At: m.At})
-					}
-				}
-			}
+			a.Value = hop.Follow(a.Variable, m.Override)
 			p.Assign(a)
-		case m.Role >= scan.Named:
-			if told[m.Name] < m.Role { // one note for a name is enough
-				told[m.Name] = m.Role
-				why := value.Reason{Cause: value.NotUnderstood, At: m.At}
-				p.Gaps = append(p.Gaps, fact.Gap{Kind: fact.BareName, At: m.At, Name: m.Name, Why: why, Minor: m.Role == scan.Named})
-			}
-		default:
+		case m.Role <= scan.Reads:
 			f.Claims[i] = claims[m.Role]
+		case told[m.Name] < m.Role:
+			told[m.Name] = m.Role
+			why := value.Reason{Cause: value.NotUnderstood, At: m.At}
+			p.Gaps = append(p.Gaps, fact.Gap{Kind: fact.BareName, At: m.At, Name: m.Name, Why: why, Minor: m.Role == scan.Named})
+		}
+	}
+}
+
+var placeholder = pattern(`^(@\w+@|__\w+__)$`)
+
+// openPlaceholders makes a hole of each value such as @HEAP@, which a tool fills in before the file is used.
+func (p *pipeline) openPlaceholders() {
+	for v := range p.Variables() {
+		for i, text := range v.Value.Texts {
+			if placeholder().MatchString(text.String()) {
+				v.Value.Texts[i] = value.Unknown(value.Reason{Cause: value.Template, At: text.At()})
+			}
 		}
 	}
 }
@@ -108,26 +104,27 @@ func (p *pipeline) noteStrays(left []fact.Assignment) {
 	if len(major) == 0 || major[0].Role == fact.End {
 		return
 	}
-	having := map[[2]string]int{}
-	for _, launch := range major {
-		for _, v := range launch.Env {
-			texts := map[string]bool{}
-			for _, text := range v.Value.Texts {
-				texts[text.String()] = true
-			}
-			for text := range texts {
-				having[[2]string{v.Name, text}]++
-			}
-		}
-	}
+	lacked := map[[2]string]bool{}
 	for _, a := range left {
 		text, known := a.Value.Resolved()
-		isSetting := p.Catalog.Identify(a.Name).Kind == catalog.Setting
-		if known && isSetting && a.Path == fact.Unseen && having[[2]string{a.Name, text.String()}] < len(major) {
-			p.Losses = append(p.Losses, fact.Loss{
-				Variable: a.Variable, Barrier: fact.Barrier{Kind: fact.Unfollowed, At: a.At},
-				Perhaps: value.Reason{Cause: value.UsedElsewhere},
+		if !known || a.Path != fact.Unseen || p.Catalog.Identify(a.Name).Kind != catalog.Setting {
+			continue
+		}
+		key := [2]string{a.Name, text.String()}
+		if _, asked := lacked[key]; !asked {
+			lacked[key] = slices.ContainsFunc(major, func(l fact.Launch) bool {
+				v, _ := l.Get(a.Name)
+				return !slices.ContainsFunc(v.Value.Texts, text.Equal)
 			})
 		}
+		if lacked[key] {
+			p.mayLose(a.Variable, fact.Unfollowed)
+		}
 	}
+}
+
+func (p *pipeline) mayLose(v fact.Variable, kind fact.BarrierKind) {
+	p.Losses = append(p.Losses, fact.Loss{
+		Variable: v, Barrier: fact.Barrier{Kind: kind, At: v.At}, Perhaps: value.Reason{Cause: value.UsedElsewhere},
+	})
 }

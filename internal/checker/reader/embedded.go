@@ -1,7 +1,10 @@
 package reader
 
 import (
+	"regexp"
 	"slices"
+	"strings"
+	"sync"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/language"
@@ -10,57 +13,138 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
-// maxScripts is how many scripts of one file go to the shell's reader. The rest are judged by their shape.
-const maxScripts = 2000
-
-// embedded gives the shell's reader the scripts that a file of another language holds.
+// embedded gives the shell's reader the scripts that a document, a notebook or a Makefile holds.
 //
 // Each is only a part of what someone will run, so it keeps its assignments, losses and flaws, but
 // not its launches and gaps. Nor are the files that it names read, since its folder is not known.
+// Code that a shell would refuse is left to the scanner.
 func (p *pipeline) embedded(f *fact.File) {
-	if len(f.Mentions) == 0 {
-		return
-	}
 	p.Tree = nil
 	if f.Language.Embeds == language.Recipes {
 		p.makefile(f)
 	}
-	scripts := 0
 	for _, block := range f.Language.Blocks(scan.Whole(f.File)) {
-		if block.Language.Form == language.Shell && scripts < maxScripts && p.isRunnable(block) {
-			scripts++
+		if block.Language.Form == language.Shell && isRunnable(p.scanner.Text(block.Text, *block.Language)) {
 			p.block(block.Text)
 		}
 	}
-	p.Launches, p.Gaps = nil, slices.DeleteFunc(p.Gaps, func(g fact.Gap) bool { return !g.Incomplete })
+	p.Launches, p.Gaps = nil, nil
 }
 
-// isRunnable reports whether a block may set a variable, and leaves no value for the reader to fill in, as N=<bytes> does.
-func (p *pipeline) isRunnable(block language.Block) bool {
-	mentions := p.scanner.Text(block.Text, *block.Language)
-	sets := slices.ContainsFunc(mentions, func(m scan.Mention) bool { return m.Role >= scan.Bare })
-	return sets && !slices.ContainsFunc(mentions, func(m scan.Mention) bool {
-		return m.Path == fact.Doubtful || m.Value.Reason().Cause == value.Template
-	})
+// isRunnable reports whether a block may set a variable, and leaves no value for its reader to fill in, as N=BYTES does.
+func isRunnable(mentions []scan.Mention) bool {
+	return slices.ContainsFunc(mentions, func(m scan.Mention) bool { return m.Role >= scan.Named }) &&
+		!slices.ContainsFunc(mentions, func(m scan.Mention) bool {
+			return m.Path == fact.Doubtful || m.Value.Reason().Cause == value.Template
+		})
 }
 
 // block follows one block of a document. A value that it does not export may be meant for a .env
 // file or a later block, so only a sure loss on the way to a later program of the same block counts.
 func (p *pipeline) block(code value.Text) {
-	losses := len(p.Losses)
-	launches := p.script(code, nil)
-	kept := slices.DeleteFunc(p.Losses[losses:], func(l fact.Loss) bool {
-		later := func(launch fact.Launch) bool { return launch.Role != fact.Helper && launch.At.Start > l.At.Start }
-		return l.Perhaps != value.Reason{} || !slices.ContainsFunc(launches, later)
+	known := len(p.Losses)
+	p.Launches = nil
+	_ = shell.Embedded(p.Recorder, code, nil)
+	kept := slices.DeleteFunc(p.Losses[known:], func(l fact.Loss) bool {
+		return l.Perhaps != value.Reason{} || !slices.ContainsFunc(p.Launches, func(later fact.Launch) bool {
+			return later.Role != fact.Helper && later.Role != fact.End && later.At.Start > l.At.Start
+		})
 	})
-	p.Losses = p.Losses[:losses+len(kept)]
+	p.Losses = p.Losses[:known+len(kept)]
 }
 
-// script follows some code, and returns the programs that it starts. Code that a shell would refuse is left to the scanner.
-func (p *pipeline) script(code value.Text, env []fact.Variable) []fact.Launch {
-	known := len(p.Launches)
-	if err := shell.Embedded(p.Recorder, code, env); err != nil {
-		return nil
+var (
+	// exportsAll also matches an include, whose file may export anything.
+	exportsAll   = pattern(`(?m)^ *(export\s*$|\.EXPORT_ALL_VARIABLES|include\s)`)
+	shellDefault = pattern(`^\$\{\w+:[-=]`)
+)
+
+func pattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
+
+// makefile follows each recipe, with the settings that make exports. Make itself is not followed:
+// the scanner judges its variables by their shape, with one hop.
+func (p *pipeline) makefile(f *fact.File) {
+	recipes := recipesOf(f)
+	exported, used := map[string]bool{}, map[string]bool{}
+	var given []fact.Variable
+	for _, m := range p.mentions[f.Name] {
+		switch line := f.Text[strings.LastIndexByte(f.Text[:m.At.Start], '\n')+1 : m.At.Start]; {
+		case m.Role == scan.Passes, m.Path == fact.Straight && !strings.HasPrefix(line, "\t"):
+			exported[m.Name] = exported[m.Name] || slices.Contains(strings.Fields(line), "export")
+			if m.Role == scan.Sets {
+				given = append(given, assignmentOf(m).Variable)
+			}
+		case m.Role != scan.Prose:
+			used[m.Name] = true
+		}
 	}
-	return slices.DeleteFunc(slices.Clone(p.Launches[known:]), func(l fact.Launch) bool { return l.Role == fact.End })
+	var env fact.Launch
+	staysBehind := len(recipes) > 0 && !exportsAll().MatchString(f.Text)
+	for _, v := range given {
+		switch {
+		case used[v.Name]: // it may be passed on in a way that only make could work out
+		case exported[v.Name]:
+			env.Set(v)
+		case staysBehind:
+			p.mayLose(v, fact.MakeVariable)
+		}
+	}
+	for _, recipe := range recipes {
+		known := len(p.Assignments)
+		p.Launches = nil
+		if err := shell.Embedded(p.Recorder, p.expand(recipe), env.Env); err != nil {
+			continue
+		}
+		if strings.HasPrefix(recipe.String(), "export ") && p.Main().Role == fact.End {
+			for _, a := range p.Assignments[known:] {
+				p.mayLose(a.Variable, fact.RecipeLine)
+			}
+		}
+	}
+}
+
+// recipesOf returns the text that each shell of make gets, before references are filled in.
+func recipesOf(f *fact.File) []value.Text {
+	var all []value.Text
+	oneShell, inDefine, inRecipe := strings.Contains(f.Text, ".ONESHELL"), false, false
+	for c := value.Align(f.Unix(), f.Text, value.Span{File: f.Name, Line: 1}).Cursor(); c.Rest() != ""; {
+		rest, afterRecipe := c.Rest(), inRecipe
+		line := c.Line()
+		for strings.HasSuffix(rest[:len(rest)-len(c.Rest())], "\\\n") && c.Rest() != "" {
+			line = append(line, c.Line()...)
+		}
+		inDefine = strings.HasPrefix(rest, "define ") || inDefine && !strings.HasPrefix(rest, "endef")
+		inRecipe = rest[0] == '\t' && !inDefine
+		if inRecipe && oneShell && afterRecipe {
+			all[len(all)-1] = append(all[len(all)-1], line.TrimLeft("\t @+-")...)
+		} else if inRecipe {
+			all = append(all, line.TrimLeft("\t @+-"))
+		}
+	}
+	return all
+}
+
+// expand returns a recipe as make gives it to the shell, with a hole for each reference.
+func (p *pipeline) expand(recipe value.Text) value.Text {
+	var out value.Text
+	for c := recipe.Cursor(); c.Rest() != ""; {
+		out = append(out, c.Until("$")...)
+		// ${N:-8G} lacks its second $, and its default is checked as it was meant.
+		if rest := c.Rest(); len(rest) < 2 || shellDefault().MatchString(rest) || rest[1] == '$' && c.Accept("$") {
+			out = append(out, c.Take(1)...)
+			continue
+		}
+		reference := c.Take(1 + scan.Closing(c.Rest()[1:]))
+		why := value.Reason{Cause: value.Expression, At: reference.At()}
+		if name := strings.Trim(reference.String(), "$(){}"); p.Follows(name) { // so that N=$(N) only passes it on
+			why.Cause, why.Subject = value.Outside, name
+		}
+		if !strings.Contains(reference.String(), "=") { // $(call run,N=8G) is left to the scanner
+			p.Claim(why.At, fact.Reads)
+		}
+		out = append(out, value.Unknown(why)...)
+	}
+	return out
 }

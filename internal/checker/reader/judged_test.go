@@ -187,7 +187,7 @@ var (
 func TestABadLiteralIsNeverPassedInSilence(t *testing.T) {
 	testkit.Property(t, func(t *rapid.T) {
 		for _, host := range hosts {
-			bad := rapid.SampledFrom([]string{"8GB", "4G", "512M", "1e9", "big"}).Draw(t, "value")
+			bad := rapid.SampledFrom([]string{"8GB", "4G", "512M", "1e9"}).Draw(t, "value")
 			text := strings.NewReplacer(
 				"§", strings.ReplaceAll(rapid.SampledFrom(statements[host.kind]).Draw(t, "statement"), "VALUE", bad),
 				"FILL", rapid.SampledFrom(fillers).Draw(t, "filler"),

@@ -60,7 +60,7 @@ func newPipeline(c catalog.Catalog, tree *textfile.Tree) *pipeline {
 
 func (p *pipeline) scan(f textfile.File) []value.Span {
 	if _, known := p.mentions[f.Name]; !known && !f.IsBinary() {
-		p.mentions[f.Name] = p.scanner.File(f, language.Of(f.Name, f.Text))
+		p.mentions[f.Name] = p.scanner.Text(scan.Whole(f), language.Of(f.Name, f.Text))
 	}
 	spans := make([]value.Span, len(p.mentions[f.Name]))
 	for i, m := range p.mentions[f.Name] {
@@ -86,7 +86,7 @@ func Read(text textfile.File, opts Options) (*fact.Facts, error) {
 	}
 	err := p.checkSize(f)
 	switch {
-	case read == nil && err == nil && opts.Form == "":
+	case read == nil && err == nil && opts.Form == "" && len(f.Mentions) > 0:
 		p.embedded(f)
 	case read != nil && err == nil:
 		err = read(p.Recorder, f)
@@ -136,11 +136,14 @@ const (
 
 // checkSize refuses a file that is too large for a reader.
 func (p *pipeline) checkSize(f *fact.File) error {
-	limit := ""
+	limit, names := "", map[string]bool{}
+	for _, m := range p.mentions[f.Name] {
+		names[m.Name] = true
+	}
 	switch {
 	case len(f.Mentions) > maxMentions:
 		limit = "100,000 mentions"
-	case len(f.Text) > maxNames && p.scanner.Lookalikes(f.Text) > maxNames:
+	case len(names) > maxNames:
 		limit = "10,000 names like a setting's"
 	case len(f.Text) > maxTokens && tokens(f.Text) > maxTokens:
 		limit = "1,500,000 words and marks"

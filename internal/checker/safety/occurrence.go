@@ -10,6 +10,7 @@ import (
 )
 
 var (
+	word = regexp.MustCompile(`\\n|\w+`)
 	// dump matches a command that writes the whole environment to a file, or to a filter that takes it apart.
 	dump = regexp.MustCompile(`^(env|printenv|export -p)[ \t]*(>[ \t]*[\w"$]|\|[ \t]*(cut|awk|tr|xargs|while)\b)`)
 	// search matches the text before a pattern, in which any fragment of a name may find it.
@@ -21,7 +22,8 @@ var (
 func occurrences(f *fact.File, name string) iter.Seq2[int, int] {
 	return func(yield func(int, int) bool) {
 		inCode := scan.InCode(f.File, f.Language)
-		for start, end := range scan.Words(f.Text) {
+		for _, at := range word.FindAllStringIndex(f.Text, -1) {
+			start, end := at[0], at[1]
 			whole := strings.HasSuffix(f.Text[start:end], name)
 			if (whole || (readsAll(f.Text, start, end) || isPart(f.Text, start, end, name)) && inCode(start)) && !yield(start, end) {
 				return

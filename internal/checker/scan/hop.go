@@ -1,7 +1,6 @@
 package scan
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -17,41 +16,52 @@ import (
 //	HEAP ?= 8GB
 //	export N = $(HEAP)
 type Hop struct {
-	src   *source
-	file  string
+	file  textfile.File
+	lang  language.Language
+	src   *source // made on first use
 	given map[string][]value.Text
 }
 
 // Past these limits a reference stays unknown. Each name costs a search of the file.
-const (
-	maxHopNames  = 200
-	maxHopValues = 32
-)
+const maxHopNames, maxHopValues = 200, 32
 
-// NewHop returns the Hop of a file.
+// NewHop returns nil, which follows nothing, unless a name has one meaning in all of a file, as in a Makefile.
+// Programs and documents have scopes and examples, and most readers follow their own references.
 func NewHop(f textfile.File, l language.Language) *Hop {
-	return &Hop{src: newSource(Whole(f), l), file: f.Name, given: map[string][]value.Text{}}
+	if l.Form != language.Text && l.Form != language.YAML || l.Quoting == language.Required || l.HasProse() || l.Kind == language.Record {
+		return nil
+	}
+	return &Hop{file: f, lang: l, given: map[string][]value.Text{}}
 }
 
 var (
-	reference = regexp.MustCompile(`^\\?\$*(?:\{\{-?|[({]|) *([\w.-]+?)` + filters + ` *(?:-?\}\}|[)}]|)$`)
-	// ownName matches a name that the file itself can give a value, unlike .Values.size or secrets.SIZE.
-	ownName = regexp.MustCompile(`^(?:(?:env|envs|matrix|inputs|params)\.)?([\w-]+)$`)
+	reference = pattern(`^\\?(?:\$*(?:\{\{-?|[({]) *|\$+)([\w.-]+?)` + filters + ` *(?:-?\}\}|[)}]|)$`)
+	scope     = pattern(`^(env|envs|matrix|inputs|params)\.`)
+	// list matches YAML's two ways to write a list of plain literals, from the colon of its key.
+	list = pattern(`^:(?:[ \t]*\[([\w.,"' ]+)\]|((?:[ \t]*\r?\n *- +[\w."']+)+)[ \t]*(?:\r?\n|$))`)
 )
 
-func plainName(path string) string {
-	if parts := ownName.FindStringSubmatch(path); parts != nil {
-		return parts[1]
+// ownName returns the name in a reference if the file itself can give it a value, unlike .Values.size or secrets.SIZE.
+func ownName(path string) string {
+	if name := scope().ReplaceAllString(path, ""); !strings.Contains(name, ".") {
+		return name
 	}
 	return ""
 }
 
-// Follow returns the value of a variable, with each text whose one hole is such a reference filled in.
-func (h *Hop) Follow(v fact.Variable) value.Value {
+// Follow returns the value of a variable, with each text whose one hole is such a reference filled in. The
+// variable may also have the literals of another name, which override a default.
+func (h *Hop) Follow(v fact.Variable, override string) value.Value {
+	if h == nil || v.At.File != h.file.Name {
+		return v.Value
+	}
 	followed := v.Value
 	followed.Texts = nil
 	for _, text := range v.Value.Texts {
 		followed.Texts = append(followed.Texts, h.fill(text, v.Name)...)
+	}
+	if override != v.Name {
+		followed.Texts = append(followed.Texts, slices.DeleteFunc(slices.Clone(h.values(override)), isEmpty)...)
 	}
 	if len(followed.Texts) > len(v.Value.Texts) && followed.Why == (value.Reason{}) {
 		followed.Why = value.Reason{Cause: value.Expression, At: v.At}
@@ -59,71 +69,62 @@ func (h *Hop) Follow(v fact.Variable) value.Value {
 	return followed
 }
 
+func isEmpty(text value.Text) bool { return text == nil }
+
 func (h *Hop) fill(text value.Text, own string) []value.Text {
-	i := slices.IndexFunc(text, func(p value.Piece) bool { return p.S == value.Hole })
-	if i < 0 || !text[i+1:].Known() {
+	i, why := slices.IndexFunc(text, func(p value.Piece) bool { return p.S == value.Hole }), text.Reason()
+	if why.At.File != h.file.Name || why.Cause != value.Template && why.Cause != value.Expression || !text[i+1:].Known() {
 		return []value.Text{text}
 	}
-	why := text[i].Why
-	if why.At.File != h.file || why.Cause != value.Template && why.Cause != value.Expression {
-		return []value.Text{text}
-	}
-	parts := reference.FindStringSubmatch(h.src.text[why.At.Start:why.At.End])
-	if parts == nil || parts[0] == parts[1] || plainName(parts[1]) == own {
-		return []value.Text{text}
-	}
-	given := h.Given(plainName(parts[1]))
 	var all []value.Text
-	for _, literal := range given {
-		if literal.Known() {
+	parts := reference().FindStringSubmatch(h.file.Text[why.At.Start:why.At.End])
+	if parts != nil && ownName(parts[1]) != own {
+		for _, literal := range h.values(ownName(parts[1])) {
+			if literal == nil {
+				literal = text[i : i+1]
+			}
 			all = append(all, slices.Concat(text[:i], literal, text[i+1:]))
 		}
 	}
-	if len(all) == 0 || len(all) < len(given) {
-		all = append(all, text)
+	if all == nil {
+		return []value.Text{text}
 	}
 	return all
 }
 
-// Given returns what the file gives to a name. It has a text with a hole for each value that is no literal.
-func (h *Hop) Given(name string) []value.Text {
+// values returns the literals that the file gives to a name, and then nil if it gives it anything else too.
+func (h *Hop) values(name string) []value.Text {
 	all, known := h.given[name]
 	if known || name == "" || len(h.given) >= maxHopNames {
 		return all
 	}
-	for start, end := range (&Scanner{needles: []string{firstWord(name)}}).words(h.src.text) {
-		end = max(end, start+len(name)) // a name with a hyphen is several words
-		if !strings.HasPrefix(h.src.text[start:], name) || end > start+len(name) || strings.HasSuffix(h.src.text[:start], "-") {
+	if h.src == nil {
+		h.src = newSource(Whole(h.file), h.lang)
+	}
+	complete := true
+	for _, w := range wordsWith(h.file.Text, name) {
+		if w[1]-w[0] != len(name) || strings.HasSuffix(h.file.Text[:w[0]], "-") {
 			continue
 		}
-		s := newSite(h.src, start, end)
-		s.classify()
-		if s.Role != Sets || s.Path == fact.Doubtful {
+		s := h.src.site(w[0], w[1])
+		if m := s.read(); m.Role != Sets || m.Path == fact.Doubtful {
 			continue
 		}
-		for _, text := range s.items() {
-			if text.Size() == 0 { // it asks the caller for a value
-				text = value.Unknown(value.Reason{Cause: value.Expression, At: s.At})
+		items := []value.Text{s.Value}
+		if at := list().FindStringSubmatchIndex(s.text[s.end:]); at != nil { // as in the matrix of a workflow
+			items = s.pieces.Slice(s.end+max(at[2], at[4]), s.end+max(at[3], at[5])).Split(spaces+",-", `"'`)
+		}
+		for _, text := range items {
+			if text.Known() && text.Size() > 0 && len(all) < maxHopValues { // an empty one asks the caller for a value
+				all = append(all, text.With(value.Borrowed))
+			} else {
+				complete = false
 			}
-			all = append(all, text.With(value.Borrowed))
 		}
-		if len(all) > maxHopValues {
-			all = append(all[:maxHopValues], value.Unknown(value.Reason{Cause: value.Expression, At: s.At}))
-			break
-		}
+	}
+	if !complete {
+		all = append(all, nil)
 	}
 	h.given[name] = all
 	return all
-}
-
-// list matches YAML's two ways to write a list of plain literals, from the colon of its key.
-var list = regexp.MustCompile(`^:(?:[ \t]*\[([\w.,"' ]+)\]|((?:[ \t]*\r?\n *- +[\w."']+)+)[ \t]*(?:\r?\n|$))`)
-
-// items returns the value of a mention, or each item if it is a list, as in the matrix of a workflow.
-func (s *site) items() []value.Text {
-	at := list.FindStringSubmatchIndex(s.text[s.end:min(s.end+window, len(s.text))])
-	if at == nil {
-		return []value.Text{s.Value}
-	}
-	return s.slice(s.end+max(at[2], at[4]), s.end+max(at[3], at[5])).Split(spaces+",-", `"'`)
 }

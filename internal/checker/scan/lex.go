@@ -3,134 +3,106 @@ package scan
 import (
 	"regexp"
 	"slices"
-	"sort"
 	"strings"
+	"sync"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/language"
+	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
-// stretch is a comment, or the inside of a string.
-type stretch struct {
-	start, end int
-	kind       stretchKind
-}
-
-type stretchKind uint8
-
+// In a text's mask, these stand for each byte of a comment and of the inside of a string. Code stands for itself.
 const (
-	bare stretchKind = iota // in neither
-	comment
-	quoted
-	long // a string that may have several lines
+	comment = "\x01"
+	quoted  = "\x02"
+	long    = "\x03" // a string that may have several lines
 )
 
-func find(all []stretch, offset int) stretch {
-	i := sort.Search(len(all), func(i int) bool { return all[i].end > offset })
-	if i < len(all) && all[i].start <= offset {
-		return all[i]
-	}
-	return stretch{}
+// pattern compiles an expression on its first use, since most runs need few of them.
+func pattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }
 
-var (
-	// directive matches a line for a scheduler, which only looks like a comment.
-	directive = regexp.MustCompile(`^#((SBATCH|PBS|BSUB|MSUB|PJM|OAR|FLUX|flux|COBALT)\b|\$ -)`)
-	// lastApplied matches the key under which kubectl records an earlier state of an object, with that state.
-	lastApplied = regexp.MustCompile(`^/last-applied-configuration(: \|\r?\n.*|": ?"(\\.|[^"\\])*")`)
-)
+// directive matches a line for a scheduler, which only looks like a comment.
+var directive = pattern(`^#((SBATCH|PBS|BSUB|MSUB|PJM|OAR|FLUX|flux|COBALT)\b|\$ -)`)
 
-type lexer struct {
-	language.Language
-	text  string
-	found []stretch
-}
-
-// lex returns the comments and strings of a text, in order.
-func lex(text string, l language.Language) []stretch {
-	x := lexer{Language: l, text: text}
-	marks := [256]bool{'"': true, '\'': true, '\\': true, '`': true, '/': true}
+// mask returns a text with its comments and strings blanked out.
+func mask(text string, l language.Language) string {
+	marks := [256]bool{'"': true, '\'': true, '\\': true, '`': true}
 	for _, sign := range slices.Concat(l.Comments, l.LineComments) {
 		marks[sign[0]] = true
 	}
 	for _, signs := range slices.Concat(l.LongComments, l.LongStrings) {
 		marks[signs[0][0]] = true
 	}
-	for i := 0; i < len(text); {
+	masked := []byte(text)
+	for i := 0; i < len(text); i++ {
 		if marks[text[i]] {
-			i = x.token(i)
-		} else {
-			i++
+			kind, opener, n, closer := token(text[max(i-1, 0):i], text[i:], &l)
+			copy(masked[i+opener:], strings.Repeat(kind, n))
+			i += opener + n + closer - 1
 		}
 	}
-	return x.found
+	return string(masked)
 }
 
-// token records what starts at an offset, and returns its end.
-func (x *lexer) token(i int) int {
-	rest, program := x.text[i:], x.Quoting == language.Required
-	lineStart := i == 0 || x.text[i-1] == '\n'
+// token returns the kind of what starts a text after some byte, and the lengths of its opener, inside and closer.
+func token(previous, text string, l *language.Language) (kind string, opener, inside, closer int) {
+	program, lineStart := l.Quoting == language.Required, previous == "" || previous == "\n"
 	// Outside a program, the # of a#b and the /* of a path start nothing.
-	wordStart := lineStart || x.text[i-1] == ' ' || x.text[i-1] == '\t' || program && strings.IndexByte(";,(){}", x.text[i-1]) >= 0
-	opens := func(sign string) bool { return strings.HasPrefix(rest, sign) }
-	for _, signs := range x.LongComments {
-		if wordStart && opens(signs[0]) {
-			return x.until(i+len(signs[0]), signs[1], comment)
-		}
-	}
-	for _, signs := range x.LongStrings {
-		if opens(signs[0]) {
-			return x.until(i+len(signs[0]), signs[1], long)
-		}
-	}
-	switch c := rest[0]; {
-	case wordStart && slices.ContainsFunc(x.Comments, opens) && !isDirective(rest),
-		lineStart && slices.ContainsFunc(x.LineComments, opens):
-		return x.until(i, "\n", comment)
-	case c == '\\':
-		return i + 2
-	case opens("`#") && !program: // a comment among the arguments of a command
-		return x.until(i+1, "`", comment)
-	case opens("/last-applied"):
-		end := i + len(lastApplied.FindString(rest))
-		x.found = append(x.found, stretch{i, end, comment})
-		return max(end, i+1)
-	case c == '"', c == '\'' && (program || i == 0 || !isWordByte(x.text[i-1])): // not the ' of "it's"
-		return x.quoted(i)
-	}
-	return i + 1
-}
-
-func isDirective(text string) bool {
-	return len(text) > 1 && text[1] != ' ' && directive.MatchString(text[:min(len(text), 16)])
-}
-
-// until records a stretch that a closer ends. One that is never closed is a comment only if it is the last line.
-func (x *lexer) until(start int, closer string, kind stretchKind) int {
-	n := strings.Index(x.text[start:], closer)
-	if n < 0 {
-		n = len(x.text) - start
-		if closer != "\n" {
+	wordStart := lineStart || startsWithAny(previous, blanks) || program && startsWithAny(previous, ";,(){}")
+	opens := func(sign string) bool { return strings.HasPrefix(text, sign) }
+	between := func(kind, open, end string) (string, int, int, int) {
+		inside, _, closed := strings.Cut(text[len(open):], end)
+		if !closed && end != "\n" { // so that it hides nothing
 			kind = long
 		}
+		return kind, len(open), len(inside), len(end)
 	}
-	x.found = append(x.found, stretch{start, start + n, kind})
-	return start + n + len(closer)
-}
-
-// quoted records a string, which ends with its line at the latest.
-func (x *lexer) quoted(open int) int {
-	i := open + 1
-	for ; i < len(x.text) && x.text[i] != x.text[open] && x.text[i] != '\n'; i++ {
-		if x.text[i] == '\\' && i+1 < len(x.text) && x.text[i+1] != '\n' {
-			i++
+	for _, signs := range l.LongComments {
+		if wordStart && opens(signs[0]) {
+			return between(comment, signs[0], signs[1])
 		}
 	}
-	if x.Quoting == language.Required && x.text[open] == '\'' && !strings.HasPrefix(x.text[i:], "'") { // Rust's 'a, or C++'s 1'000
-		return open + 1
+	for _, signs := range l.LongStrings {
+		if opens(signs[0]) {
+			return between(long, signs[0], signs[1])
+		}
 	}
-	if key := i - len("/last-applied-configuration"); key > open && strings.HasPrefix(x.text[key:], "/last-applied") {
-		return key
+	switch i := slices.IndexFunc(l.Comments, opens); {
+	case wordStart && i >= 0 && !directive().MatchString(text[:min(len(text), 16)]):
+		line, _, _ := strings.Cut(text[len(l.Comments[i]):], "\n")
+		return comment, 0, len(l.Comments[i]) + len(line), 0
+	case lineStart && slices.ContainsFunc(l.LineComments, opens):
+		return between(comment, "", "\n")
+	case opens(`\`):
+		return "", 0, 0, 2
+	case opens("`#") && !program: // a comment among the arguments of a command
+		return between(comment, "`", "`")
+	case opens(`"`), opens("'") && (program || lastWord(previous) == ""): // not the ' of "it's"
+		n := 1
+		for ; n < len(text) && text[n] != text[0] && text[n] != '\n'; n++ { // it ends with its line at the latest
+			if text[n] == '\\' && n+1 < len(text) && text[n+1] != '\n' {
+				n++
+			}
+		}
+		if !program || opens(`"`) || strings.HasPrefix(text[n:], "'") { // else it is Rust's 'a, or C++'s 1'000
+			return quoted, 1, n - 1, 1
+		}
 	}
-	x.found = append(x.found, stretch{open + 1, i, quoted})
-	return i + 1
+	return "", 0, 0, 1
+}
+
+// InCode returns a function that tells whether an offset of a file is outside its comments and its prose.
+func InCode(f textfile.File, l language.Language) func(offset int) bool {
+	if !l.HasProse() {
+		masked := mask(f.Text, l)
+		return func(offset int) bool { return !strings.HasPrefix(masked[offset:], comment) }
+	}
+	inBlock := make([]bool, len(f.Text)+1)
+	for _, block := range l.Blocks(Whole(f)) {
+		for _, p := range block.Text {
+			copy(inBlock[p.At.Start:], slices.Repeat([]bool{true}, p.At.End-p.At.Start))
+		}
+	}
+	return func(offset int) bool { return inBlock[offset] }
 }

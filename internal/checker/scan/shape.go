@@ -1,7 +1,6 @@
 package scan
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -9,213 +8,158 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/language"
 )
 
-const (
-	blanks = " \t"
-	spaces = " \t\r\n"
-)
-
-var assignsDefault = regexp.MustCompile(`^:?=`)
-
-// expansion reads ${N:=v}.
-func (s *site) expansion() {
-	s.statement[0], s.exported = s.statement[0]-len("${"), true
-	s.statement[1] = s.start - 1 + closing(s.from(s.start-1))
-	s.set(s.statement[0], s.statement[1])
-}
-
-// callee returns the range of the function whose first argument is the name, or nil. It is empty for a tuple.
-func (s *site) callee() []int {
-	from := max(s.start-window, 0)
-	head, isFirst := strings.CutSuffix(strings.TrimRight(s.text[from:s.start-len(s.quote)], spaces), "(")
-	if !isFirst {
-		return nil
-	}
-	return []int{from + len(trimPath(head)), from + len(head)}
-}
-
-// trimPath takes a name such as os.environ or std::getenv off the end of a text.
-func trimPath(text string) string {
-	return strings.TrimRightFunc(text, func(c rune) bool { return c < 0x80 && isWordByte(byte(c)) || strings.ContainsRune(".:$", c) })
-}
-
-// call reads f("N", v), whose first argument ends at an offset.
-func (s *site) call(offset int) {
-	at := s.callee()
-	function := s.text[at[0]:at[1]]
-	offset = s.skip(offset, spaces)
-	switch rest := s.from(offset); {
-	case isOneOf(function, s.Getters):
-		s.Role = Reads
-	case strings.HasPrefix(rest, ")") && function != "" && !strings.HasPrefix(strings.TrimLeft(rest, ") "), "= "):
-		s.Role = Reads // it is given nothing to set
-	case strings.HasPrefix(rest, ","):
-		s.Shape, s.statement[0] = Argument, at[0]
-		s.exported = strings.Contains(strings.ToLower(function), "env")
-		s.field(s.skip(offset+1, spaces))
-		s.statement[1] += len(lastArguments.FindString(s.from(s.statement[1])))
-		if isOneOf(function, s.Setters) {
-			s.store()
-		} else {
-			s.guessFromCallee(function)
-		}
-	}
-}
-
-// lastArguments matches the end of setenv("N", "v", 1) after its value.
-var lastArguments = regexp.MustCompile(`^\s*(,\s*\d?\s*)?\)`)
-
-// store takes note that the language's own library puts the value into the environment.
-func (s *site) store() {
-	if s.standsAlone() {
-		s.Path = fact.Straight
-	}
-}
-
-var operators = []string{"==", "!=", "=~", "::=", ":=", "?=", "+=", "=>", "=", "::", ":"}
-
-// operator reads what follows a name that ends at an offset.
-func (s *site) operator(offset int) {
-	container, subscript := s.container(offset)
-	if subscript {
-		s.statement[0], offset = s.statement[0]-len(container)-1, offset+1
-	}
-	start, operator := s.skip(offset, blanks), ""
-	if i := slices.IndexFunc(operators, func(o string) bool { return strings.HasPrefix(s.from(start), o) }); i >= 0 {
-		operator = operators[i]
-	}
-	operand := start + len(operator)
-	switch {
-	case operator == "==" || operator == "!=" || operator == "=~":
-		s.Role = Reads
-	case operator == "+=":
-		s.computed(start, operand)
-	case operator == "" && subscript && (startsWithAny(s.from(offset-1), "]") || s.Quoting == language.Required && container != "ENV"):
-		s.Role = Reads
-	case operator == "" || operator == "::" || operator == ":" && s.quote == "" && firstWord(s.from(operand)) != "":
-		s.noOperator(start)
-	case operator == "=" && start == s.end && (!s.isIdentifier() || s.exported || s.isLineOfScript(operand)):
-		s.word(operand)
-	default:
-		s.Shape = Key
-		s.field(s.skip(operand, blanks))
-		isKeyword := start == s.end && operator == "=" && unclosed(s.codeBefore(s.start)) >= 0 // as in dict(N=size)
-		isKey := s.BareKeys && !slices.Contains([]string{"const", "let", "var"}, s.keyword())
-		if s.isIdentifier() && !s.exported && !isKeyword && !isKey && quoteAt(s.from(s.skip(operand, blanks))) == "" {
-			s.Role = Reads // a variable or a constant of the program
-		}
-	}
-	if subscript && isOneOf(container, s.Setters) {
-		s.store()
-	} else if s.Role == Sets && s.isDeclaration() {
-		s.Path = fact.Straight
-	}
-}
-
-// container returns the env of env["N"], ENV{N} or env(N), whose closing bracket is at an offset.
-func (s *site) container(offset int) (string, bool) {
-	head, rest := strings.TrimSuffix(s.before, s.quote), s.from(offset)
-	if len(head) < 2 || rest == "" || !isWordByte(head[len(head)-2]) && head[len(head)-2] != ']' {
-		return "", false
-	}
-	brackets, head := head[len(head)-1:]+rest[:1], head[:len(head)-1]
-	return head[len(trimPath(head)):], brackets == "[]" || brackets == "{}" || brackets == "()" && s.keyword() == "env"
-}
-
-// isLineOfScript reports whether N=v, in a program's code, stands as it would in a here-document.
-func (s *site) isLineOfScript(operand int) bool {
-	rest := s.from(operand)
-	return strings.HasPrefix(rest, "$") ||
-		!strings.ContainsAny(s.before, "(,") && !strings.ContainsAny(rest, "()") && strings.TrimRight(rest, ",;") == rest
-}
-
 var (
-	// declaration matches the start of a line that puts a variable into an environment, and does nothing else.
-	declaration = regexp.MustCompile(`^\s*((export|setenv|%env|%set_env)\s+|Environment\s*=\s*("[^"]*"\s+|\w+=\S*\s+)*"?)$`)
-	// makeDeclaration is that of Make, where a variable may be exported on another line.
-	makeDeclaration = regexp.MustCompile(`^ *([\w.%/-]+:\s*)?((export|override)\s+)*$`)
-)
-
-func (s *site) isDeclaration() bool {
-	lineStart := s.start - len(s.before)
-	if strings.HasSuffix(strings.TrimRight(s.text[max(lineStart-3, 0):lineStart], "\r\n"), `\`) || s.in.kind == long {
-		return false
-	}
-	return len(s.before) < window && declaration.MatchString(s.before) || s.Embeds == language.Recipes && makeDeclaration.MatchString(s.before)
-}
-
-var (
-	// takesValue matches the commands after which a name and its value are two words.
-	takesValue = regexp.MustCompile(`(^|[\s"';&|(])(setenv|pushenv|ENV|-g?env|%(set_)?env|set\s+-\w*x\w*|set[ (](::)?(env\(|ENV\{))[\s"']*$`)
-	// takesNames matches those that take a list of names, and give them no value.
-	takesNames = regexp.MustCompile(`(\b(export|unexport|unset|unsetenv|printenv|grep|ifn?def|del|PassEnvironment|pass_?env)` +
-		`|(^|[\s"'])-(u|x|e|v|-env|-container-env|g?envlist))$`)
-	passes = regexp.MustCompile(`^\s*(export|unexport|unset|unsetenv)\s+([A-Z0-9_]+\s+)*$`)
-)
-
-// noOperator reads a name that no operator follows. The next word is at an offset.
-func (s *site) noOperator(next int) {
-	const names = "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_, \t\"'\\=[(^|"
-	rest := s.from(next)
-	number := rest != "" && isDigit(rest[0]) && !strings.HasPrefix(rest[1:], ">")
-	command := takesValue.FindStringSubmatchIndex(s.before[max(len(s.before)-32, 0):])
-	switch word := firstWord(rest); {
-	case rest != "" && next > s.end+len(s.quote) && (command != nil || number && s.exported):
-		s.Shape, s.exported = Argument, true
-		if command != nil {
-			s.statement[0] = s.start - min(len(s.before), 32) + command[4]
-		}
-		s.word(next)
-	case number && !s.isIdentifier():
-	case passes.MatchString(s.before) && s.in.kind == bare:
-		s.Role = Passes
-	case s.isIdentifier(), s.exported, takesNames.MatchString(strings.TrimRight(s.before, names)),
-		s.quote != "" && (word == "in" || word == "not"):
-		s.Role = Reads
-	}
-}
-
-// startsPair reports whether the name is the value of a key "name" or "key".
-func (s *site) startsPair() bool {
-	keyword, separator := strings.ToLower(s.keyword()), strings.TrimRight(s.before, " \t\"'\\")
-	return (keyword == "name" || keyword == "key") && strings.TrimRight(separator, ":=") != separator &&
-		!strings.HasPrefix(s.from(s.end), "=")
-}
-
-var (
+	// nameKey matches what precedes the name in "name: N".
+	nameKey = pattern(`(?i)\b(name|key)["'\\]*\s*[:=][\s"'\\]*$`)
 	// valueKey matches the key "value" or "default", after the comments and the keys that may come first.
-	valueKey = regexp.MustCompile(`^[,;]?\s*((#|description:|type:|required:).*\s*)*(\\*["']?(?i:value|default|defaultValue)\\*["']?[ \t]*[:=][ \t]*)`)
-	// envList matches the key "env" with its items, up to the name of one.
-	envList = regexp.MustCompile(`\benv:[\s\[{-]*((name|value): [^\n,}]*[\s{},-]*)*name: ["']?$`)
-	// valueFirst matches the start of an item whose "value" comes before its "name".
-	valueFirst = regexp.MustCompile(`(\{|- )(\s*["']?value["']?\s*[:=][^{}\n]*\n?[^{}\n-]*)$`)
+	valueKey = pattern(`^[,;]?\s*((#|description:|type:|required:).*\s*)*\\*["']?(?i:value|default|defaultValue)\\*["']?[ \t]*[:=]`)
+	// operator matches what may follow a name: the end of a subscript, and then an operator.
+	operator = pattern(`^([])}]?)[ \t]*(==|!=|=~|=>|:*[:?+]?=|::?|)`)
+	// subscript matches what precedes the name in env["N"], ENV{N} and env(N).
+	subscript = pattern(`([\w\]]\[|\w\{|\benv\()\\*["']?$`)
+	// declaration matches the start of a line that puts a variable into an environment, and does nothing else.
+	declaration = pattern(`^\s*((export|setenv|%env|%set_env)\s+|Environment\s*=\s*("[^"]*"\s+|\w+=\S*\s+)*"?)$`)
+	// makeDeclaration is that of Make, where a variable may be exported on another line.
+	makeDeclaration = pattern(`^ *([\w.%/-]+:\s*)?((export|override)\s+)*$`)
 )
 
-// pair reads the "value" that belongs to a "name", which ends at an offset.
-func (s *site) pair(offset int) {
-	s.Shape, s.exported = Pair, true
-	from := max(s.start-window, 0)
-	if s.Form == language.YAML && envList.MatchString(s.text[from:s.start]) {
+// tail returns as much of what precedes the name as a keyword takes, since a search for the end of a text is slow.
+func (s *site) tail() string { return s.before[max(len(s.before)-32, 0):] }
+
+// shape reads a name that is neither in a comment nor in a reference.
+func (s *site) shape() {
+	after := s.end + len(s.quote)
+	head := strings.TrimRight(s.text[:s.start-len(s.quote)], spaces)
+	switch key := nameKey().FindStringSubmatch(s.tail()); {
+	case key != nil && !strings.HasPrefix(s.from(s.end), "="):
+		s.pair(after, key[1])
+	case s.quote != "" && strings.HasSuffix(head, "("):
+		s.call(len(head), after)
+	default:
+		s.assignment(after)
+	}
+	previous := strings.TrimRight(s.text[:s.start-len(s.before)], "\r\n")
+	declares := declaration().MatchString(s.before) || s.lang.Embeds == language.Recipes && makeDeclaration().MatchString(s.before)
+	if declares && s.in != long && len(s.before) < window && !strings.HasSuffix(previous, `\`) {
 		s.Path = fact.Straight
 	}
-	if s.valueAfter(offset) {
-		return
-	}
-	if at := valueFirst.FindStringSubmatchIndex(s.text[from:s.start]); at != nil && s.valueAfter(from+at[4]) {
-		return
-	}
-	if strings.EqualFold(s.keyword(), "name") {
-		s.computed(s.start, s.end)
-	} else {
+}
+
+// pair reads the "value" that belongs to a "name" or a "key", which ends at an offset.
+func (s *site) pair(offset int, key string) {
+	s.Shape, s.exported = Key, true
+	switch next := valueKey().FindString(s.text[offset:]); {
+	case next != "":
+		s.field(offset + len(next))
+	case strings.EqualFold(key, "name"):
+		s.computed()
+	default:
 		s.Role = Reads // the key of a ConfigMap, from which a value is taken
 	}
 }
 
-// valueAfter reads a "value" if that is the next key after an offset, and reports whether it is.
-func (s *site) valueAfter(offset int) bool {
-	at := valueKey.FindStringSubmatchIndex(s.text[offset:min(offset+window, len(s.text))])
-	if at != nil {
-		s.Shape, s.statement[0] = Pair, offset+at[6]
-		s.field(offset + at[7])
+// noValue matches the rest of a call that is given nothing to set, as in f("N") and f("N", strict=False).
+var noValue = pattern(`^(\)\s*($|[^=\s]|==)|, *\w+=(True|False))`)
+
+// call reads f("N", v), or a tuple. Its first argument lies between two offsets.
+func (s *site) call(open, after int) {
+	function, rest := "", strings.TrimLeft(s.text[after:], spaces)
+	if lastWord(s.text[:open-1]) != "" {
+		function = s.holder(open)
 	}
-	return at != nil
+	switch {
+	case function != "" && noValue().MatchString(rest), isOneOf(function, s.lang.Getters):
+		s.Role = Reads
+	case strings.HasPrefix(rest, ","):
+		if function != "" {
+			s.Shape, s.exported = Argument, isEnvironment(function)
+		} else {
+			s.Shape = Key
+		}
+		s.store(function, open, s.field(len(s.text)-len(strings.TrimLeft(rest[1:], spaces))))
+	}
+}
+
+// isOneOf reports whether a name such as std::getenv is, but for its qualifiers, among some. A method starts with its dot.
+func isOneOf(function string, names []string) bool {
+	return slices.ContainsFunc(names, func(name string) bool {
+		head, found := strings.CutSuffix(function, name)
+		return found && (lastWord(head) == "" || name[0] == '.')
+	})
+}
+
+var (
+	// These match the code around setenv("N", "v", 1) and environ["N"] = "v", where nothing else takes the value.
+	statementStart = pattern(`(^|[;{]|(^|[^\\=,(\[\s])\s*\n)[ \t]*[\w.:]+[(\[]$`)
+	statementEnd   = pattern(`^(\s*(,\s*\d?\s*)?\))?[ \t\r]*([;\n\x01]|$)`)
+)
+
+// store sees whether the language itself puts a value into the environment, from a bracket to the value's end.
+func (s *site) store(function string, open, end int) {
+	if isOneOf(function, s.lang.Setters) && s.inProgram() &&
+		statementStart().MatchString(s.code[:open]) && statementEnd().MatchString(s.code[end:]) {
+		s.Path = fact.Straight
+	}
+}
+
+// assignment reads what follows a name that ends at an offset.
+func (s *site) assignment(offset int) {
+	parts := operator().FindStringSubmatch(s.from(offset))
+	closer, sign, operand := parts[1], parts[2], offset+len(parts[0])
+	rest, tight := s.from(operand), parts[0] == "=" && s.quote == ""
+	inSubscript := closer != "" && subscript().MatchString(s.tail())
+	switch {
+	case closer != "" && !inSubscript:
+		s.noOperator(offset)
+	case sign == "==", sign == "!=", sign == "=~", sign == "" && closer == "]":
+		s.Role = Reads
+	case sign == "+=":
+		s.computed()
+	case sign == "":
+		s.noOperator(operand)
+	case sign == "::", sign == ":" && s.quote == "" && firstWord(rest) != "":
+		s.noOperator(offset)
+	case tight && (!s.isIdentifier() || s.isLineOfScript(rest)):
+		s.word(operand)
+	default:
+		s.Shape = Key
+		if end := s.field(operand); inSubscript {
+			s.store(s.holder(s.start), s.start-len(s.quote), end)
+		}
+		isKeyword := tight && s.bracket() >= 0 // as in dict(N=size)
+		isKey := s.lang.BareKeys && !slices.Contains([]string{"const", "let", "var"}, s.holder(s.start))
+		if s.isIdentifier() && !s.exported && !isKeyword && !isKey && quoteAt(strings.TrimLeft(rest, blanks)) == "" {
+			s.Role = Reads // a variable or a constant of the program
+		}
+	}
+}
+
+// isLineOfScript reports whether N=, in a program's code and with the rest of its line, stands as in a here-document.
+func (s *site) isLineOfScript(rest string) bool {
+	return strings.HasPrefix(rest, "$") || isEnvironment(s.holder(s.start)) && strings.HasSuffix(s.before, " ") ||
+		!strings.ContainsAny(s.before, "(,") && !strings.ContainsAny(rest, "()") && strings.TrimRight(rest, ",;") == rest
+}
+
+var (
+	// takesValue matches the commands after which a name and its value are two words.
+	takesValue = pattern(`(^|[\s"';&|(])(setenv|pushenv|ENV|-g?env|%(set_)?env|set\s+-\w*x\w*|set[ (](::)?(env\(|ENV\{))[\s"']*$`)
+	// takesNames matches those that take a list of names, and give them no value.
+	takesNames = pattern(`(\b(export|unexport|unset|unsetenv|printenv|grep|ifn?def|del|PassEnvironment|pass_?env)` +
+		`|(^|[\s"'])-(u|x|e|v|-env|-container-env|g?envlist))[A-Z0-9_, \t"'\\=[(^|]*$`)
+	passes = pattern(`^\s*(export|unexport|unset|unsetenv)\s+([A-Z0-9_]+\s+)*$`)
+	number = pattern(`^\d([^>]|$)`) // not the 2 of 2>log
+)
+
+// noOperator reads a name that no operator follows. The next word is at an offset.
+func (s *site) noOperator(next int) {
+	switch rest := s.from(next); {
+	case rest != "" && next > s.end+len(s.quote) && takesValue().MatchString(s.tail()):
+		s.exported = true
+		s.word(next)
+	case number().MatchString(rest) && !s.isIdentifier():
+	case s.in == "" && passes().MatchString(s.before):
+		s.Role = Passes
+	case s.isIdentifier(), takesNames().MatchString(s.before), s.quote != "" && (firstWord(rest) == "in" || firstWord(rest) == "not"):
+		s.Role = Reads
+	}
 }

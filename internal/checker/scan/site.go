@@ -1,104 +1,150 @@
 package scan
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/envvar"
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/language"
+	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
-// site is a mention with its surroundings, while its shape is worked out.
-type site struct {
-	Mention
-	*source
-	// Name is the mention's, and not the language's.
-	Name       string
-	variable   envvar.Var // zero unless the catalog declares the name
-	start, end int        // of the name
-	before     string     // on its line
-	quote      string     // that stands on both sides of the name
-	in         stretch
-	// exported means that the shape belongs to environments alone.
-	exported bool
-	// statement is where the setting starts and ends.
-	statement [2]int
+const (
+	blanks = " \t"
+	spaces = " \t\r\n"
+	digits = "0123456789"
+	// window is how many bytes before a name are looked at. Twice as many after it are.
+	window = 512
+)
+
+// source is a text in a language.
+type source struct {
+	lang   language.Language
+	pieces value.Text
+	masked string
+	cursor *value.Cursor // at the start of the last site's text
 }
 
-func newSite(src *source, start, end int) *site {
-	s := &site{source: src, Name: src.text[start:end], start: start, end: end, before: src.upTo(start), in: src.stretchAt(start)}
-	s.Mention = Mention{Name: s.Name, At: src.span(start, end), Role: Bare}
-	if quote := quoteAt(s.from(end)); strings.HasSuffix(s.before, quote) {
+func newSource(text value.Text, l language.Language) *source {
+	return &source{lang: l, pieces: text, masked: mask(text.String(), l), cursor: text.Cursor()}
+}
+
+// site is a mention with the text that stands near it, while its shape is worked out. Offsets are into that text.
+type site struct {
+	Mention
+	lang       *language.Language
+	variable   envvar.Var // zero unless the catalog declares the name
+	pieces     value.Text
+	text, code string // the string of the pieces, and its mask
+	start, end int    // of the name
+	before     string // on its line
+	quote      string // that stands on both sides of the name
+	in         string // comment, quoted, long, or "" in code
+	exported   bool   // what holds the name is named like an environment
+}
+
+// site returns that of a name. It is quickest if they are asked for in order.
+func (src *source) site(start, end int) *site {
+	from := max(start-window, 0)
+	if len(src.cursor.Rest()) < len(src.masked)-from {
+		src.cursor = src.pieces.Cursor()
+	}
+	src.cursor.Take(len(src.cursor.Rest()) - (len(src.masked) - from))
+	ahead := *src.cursor
+	s := &site{lang: &src.lang, pieces: ahead.Take(3 * window), start: start - from, end: end - from}
+	s.text = s.pieces.String()
+	s.code = src.masked[from : from+len(s.text)]
+	s.Mention = Mention{Name: s.text[s.start:s.end], At: s.pieces.Slice(s.start, s.end).At(), Role: Bare}
+	s.before = lastLine(s.text[:s.start])
+	if quote := quoteAt(s.from(s.end)); strings.HasSuffix(s.before, quote) {
 		s.quote = quote
 	}
-	s.statement = [2]int{start - len(s.quote), end}
-	s.exported = slices.Contains(exporters, s.keyword())
+	if kind := s.code[s.start : s.start+1]; kind <= long {
+		s.in = kind
+	}
 	return s
 }
 
-// exporters are the commands, options and keys that take a variable of the environment.
-var exporters = []string{
-	"export", "env", "ENV", "setenv", "x", "e", "genv", "Environment", "environment", "ENVIRONMENT", "environ",
-	"set_env", "extra_env",
+// from returns the rest of a line, without its LF or CRLF.
+func (s *site) from(offset int) string {
+	line, _, _ := strings.Cut(s.text[offset:], "\n")
+	return strings.TrimSuffix(line, "\r")
 }
 
-// keyword returns the word before the name, over spaces, quotes and brackets.
-func (s *site) keyword() string { return lastWord(strings.TrimRight(s.before, " \t\"'\\=([{.:")) }
+func lastLine(text string) string { return text[strings.LastIndexByte(text, '\n')+1:] }
 
 // quoteAt returns the quote with which a text starts, with the backslashes that escape it.
 func quoteAt(text string) string {
-	n := len(text) - len(strings.TrimLeft(text, `\`))
-	if startsWithAny(text[n:], `"'`) {
+	if n := len(text) - len(strings.TrimLeft(text, `\`)); startsWithAny(text[n:], `"'`) {
 		return text[:n+1]
 	}
 	return ""
 }
 
+// holder returns the name before an offset, over spaces, quotes and brackets: the os.environ of os.environ["N"].
+func (s *site) holder(offset int) string {
+	head := strings.TrimRight(lastLine(s.text[:offset]), " \t\"'\\=([{.:")
+	return head[len(strings.TrimRightFunc(head, func(c rune) bool { return isWordRune(c) || c == '.' || c == ':' })):]
+}
+
+// bracket returns the offset of the innermost bracket that is open at the name, or -1.
+func (s *site) bracket() int {
+	for i, depth := s.start-1, 0; i >= 0; i-- {
+		switch s.code[i] {
+		case ')', ']', '}':
+			depth++
+		case '(', '[', '{':
+			if depth == 0 {
+				return i
+			}
+			depth--
+		}
+	}
+	return -1
+}
+
+// inString returns the parts of the name's string that precede and follow it.
+func (s *site) inString() (before, after string) {
+	return s.text[len(strings.TrimRight(s.code[:s.start], s.in)):s.start],
+		s.text[s.end : len(s.text)-len(strings.TrimLeft(s.code[s.end:], s.in))]
+}
+
 // isIdentifier reports whether the name is a bare word of a program.
-func (s *site) isIdentifier() bool { return s.Quoting == language.Required && s.in.kind == bare }
+func (s *site) isIdentifier() bool { return s.lang.Quoting == language.Required && s.in == "" }
 
 // inProgram reports whether a program's own syntax surrounds the name, and not that of a text within it.
 func (s *site) inProgram() bool {
-	return s.isIdentifier() || s.Quoting == language.Required && s.in == stretch{s.start, s.end, quoted}
+	before, after := s.inString()
+	return s.lang.Quoting == language.Required && s.in != long && before+after == ""
 }
 
-func (s *site) classify() {
-	after := s.end + len(s.quote)
-	switch {
-	case s.in.kind == comment && !s.isReference() && !strings.Contains(s.before, "{"): // else a template may fill it in
+// read works out the mention.
+func (s *site) read() Mention {
+	s.exported = isEnvironment(s.holder(s.start)) || s.inProgram() && isEnvironment(s.holder(s.bracket()+1))
+	switch rest := s.from(s.end); {
+	case s.in == comment && !s.isReference() && !strings.Contains(s.before, "{"): // else a template may fill it in
 		s.Role = Prose
-	case s.in.kind == comment, s.inCommentOfString():
+	case s.in == comment, s.inCommentOfString():
 		s.Role = Reads
-	case strings.HasSuffix(s.before, "${") && assignsDefault.MatchString(s.from(s.end)):
-		s.expansion()
-	case s.isReference():
+	case strings.HasSuffix(s.before, "${") && strings.HasPrefix(strings.TrimPrefix(rest, ":"), "="): // ${N:=v}
+		s.exported = true
+		s.set(s.start-len("${"), s.start-1+Closing(s.from(s.start-1)))
+	case s.isReference(), s.isPrinted():
 		s.Role = Reads
-	case s.startsPair():
-		s.pair(after)
-	case s.quote != "" && s.callee() != nil:
-		s.call(after)
 	default:
-		s.operator(after)
+		s.shape()
 	}
-	if s.Role >= Bare && s.isPrinted() {
-		s.Role = Reads
-	}
-	if s.Role == Sets {
-		s.Statement = s.span(s.statement[0], max(s.statement[0], s.statement[1]))
-		s.guess()
-	}
+	s.weigh()
 	// What a program has printed, or a docstring tells, counts only where it plainly shows a setting.
-	if (s.Role == Bare || s.Role == Sets && s.Path == fact.Doubtful) && (s.Kind == language.Record || s.inDocstring()) {
+	unsure := s.Role == Bare || s.Role == Named || s.Path == fact.Doubtful && (s.Shape != Word || s.in == long)
+	if unsure && (s.lang.Kind == language.Record || s.inDocstring()) {
 		s.Role = Prose
-	}
-	if s.Role == Bare && s.inMessage() {
-		s.Role = Named
 	}
 	if s.Role != Sets {
-		s.Mention = Mention{Name: s.Name, At: s.At, Role: s.Role}
+		return Mention{Name: s.Name, At: s.At, Role: s.Role}
 	}
+	return s.Mention
 }
 
 // references holds what stands on either side of a name whose value is taken.
@@ -109,119 +155,43 @@ var references = [][2]string{
 
 func (s *site) isReference() bool {
 	rest := s.from(s.end)
-	if strings.HasPrefix(strings.TrimLeft(rest, "} "), "= ") || strings.HasSuffix(s.before, "(ENV{") { // Perl's and CMake's stores
-		return false
-	}
-	return slices.ContainsFunc(references, func(around [2]string) bool {
+	stores := strings.HasPrefix(strings.TrimLeft(rest, "} "), "= ") || strings.HasSuffix(s.before, "(ENV{") // in Perl and CMake
+	return !stores && slices.ContainsFunc(references, func(around [2]string) bool {
 		return strings.HasSuffix(s.before, around[0]) && strings.HasPrefix(rest, around[1])
 	})
 }
 
 // inCommentOfString reports whether the name is in a comment of a script that a string holds.
 func (s *site) inCommentOfString() bool {
-	if s.in.kind == bare {
-		return false
-	}
-	line := s.before[max(len(s.before)-(s.start-s.in.start), 0):]
-	if i := strings.LastIndex(line, `\n`); i >= 0 {
-		line = line[i+len(`\n`):]
-	}
-	line = strings.TrimLeft(line, " \t")
-	return strings.HasPrefix(line, "#") && !isDirective(line) || strings.Contains(line, " # ")
+	before, _ := s.inString()
+	line := strings.TrimLeft(lastLine(strings.ReplaceAll(before, `\n`, "\n")), blanks)
+	return strings.HasPrefix(line, "#") && !directive().MatchString(line) || strings.Contains(line, " # ")
 }
 
 // inDocstring reports whether the name is in a string of Python that is a statement by itself.
 func (s *site) inDocstring() bool {
-	if s.in.kind != long || s.Form != language.Python {
-		return false
-	}
-	head := strings.TrimRight(s.codeBefore(s.in.start), " \t\r\n\"'")
-	return strings.Trim(s.upTo(s.in.start), " \tr\"'") == "" && (head == "" || strings.HasSuffix(head, ":"))
-}
-
-var numberOrVariable = regexp.MustCompile(`\s["']?[\d$]`)
-
-// inMessage reports whether the name is among the words of a program's string or of a .txt file, with no number after it.
-func (s *site) inMessage() bool {
-	before, rest := s.before, s.from(s.end)
-	switch {
-	case s.in.kind == quoted && (s.Quoting == language.Required || s.Language.Name == "json"):
-		before, rest = before[max(len(before)-(s.start-s.in.start), 0):], rest[:min(len(rest), s.in.end-s.end)]
-	case s.Language.Name != "notes":
-		return false
-	}
-	return strings.Contains(before+rest, " ") && !numberOrVariable.MatchString(rest)
-}
-
-// isPrinted reports whether the name is in a string that the language's own library makes a message of.
-func (s *site) isPrinted() bool {
-	if s.in.kind == bare || len(s.Printers) == 0 {
-		return false
-	}
-	statement := lastStatement(s.codeBefore(s.in.start))
-	if rest := s.text[s.in.end:min(s.in.end+window, len(s.text))]; toFile.MatchString(rest) {
-		return false
-	}
-	return slices.ContainsFunc(s.Printers, func(printer string) bool {
-		i := strings.LastIndex(statement, printer)
-		if i < 0 || lastWord(statement[:i]) != "" || firstWord(statement[i+len(printer):]) != "" {
-			return false
-		}
-		// In print(run("N=v ./app")), the text is another function's.
-		rest := statement[i:]
-		return strings.Count(rest, "(")-strings.Count(rest, ")") <= 1 && (statement[i+len(printer):] + " ")[0] != '(' ||
-			unclosed(statement) == i+len(printer)
-	})
+	head := strings.TrimRight(strings.TrimRight(s.code[:s.start], long), `r"'`)
+	previous := strings.TrimRight(head, spaces+comment)
+	return s.in == long && s.lang.Form == language.Python && (head != "" || s.start < window) &&
+		strings.TrimSpace(lastLine(head)) == "" && (previous == "" || strings.HasSuffix(previous, ":"))
 }
 
 // toFile matches the rest of a call of Python's print, if that writes to a file.
-var toFile = regexp.MustCompile(`^[^()]*\bfile=([^s]|s[^y])`)
+var toFile = pattern(`^[^()]*\bfile=([^s]|s[^y])`)
 
-// lastStatement returns the statement in which some code ends.
-func lastStatement(code string) string {
-	for end := len(code); ; {
-		i := strings.LastIndexAny(code[:end], ";{}\n")
-		next := strings.TrimLeft(code[i+1:], " \t")
-		goesOn := i >= 0 && code[i] == '\n' && (startsWithAny(next, `"'<+`) || strings.HasPrefix(next, `f"`) ||
-			strings.LastIndexAny(strings.TrimSpace(code[:i]), `(,<+\`) == len(strings.TrimSpace(code[:i]))-1)
-		if !goesOn {
-			return code[i+1:]
-		}
-		end = i
+// isPrinted reports whether the name is in a string that the language itself makes a message of.
+func (s *site) isPrinted() bool {
+	if s.in == "" || toFile().MatchString(s.code[s.end:]) {
+		return false
 	}
-}
-
-// unclosed returns the offset of the innermost parenthesis that is open at the end of some code, or -1.
-func unclosed(code string) int {
-	depth := 0
-	for i := len(code) - 1; i >= 0; i-- {
-		switch code[i] {
-		case ')':
-			depth++
-		case '(':
-			if depth == 0 {
-				return i
-			}
-			depth--
-		}
+	// In print(run("N=v ./app")), the text is another function's.
+	head, call := s.code[:s.start], ""
+	if open := s.bracket(); open >= 0 && s.code[open] == '(' {
+		head, call = s.code[:open], s.holder(open)+s.code[open:]
 	}
-	return -1
-}
-
-// isOneOf reports whether a name such as std::getenv is, but for its qualifiers, among some. A method starts with its dot.
-func isOneOf(function string, names []string) bool {
-	return slices.ContainsFunc(names, func(name string) bool {
-		head, found := strings.CutSuffix(function, name)
-		return found && (lastWord(head) == "" || name[0] == '.')
+	line, statement := lastLine(head), head[strings.LastIndexAny(head, ";{}")+1:]
+	return slices.ContainsFunc(s.lang.Printers, func(printer string) bool {
+		starts := func(code string) bool { return strings.HasPrefix(strings.TrimLeft(code, spaces+comment), printer) }
+		return starts(call) || strings.HasSuffix(printer, " ") && (starts(line) || starts(statement) && s.lang.Form != language.Python)
 	})
-}
-
-// standsAlone reports whether the setting is a statement by itself, so that nothing else takes its value.
-func (s *site) standsAlone() bool {
-	code := strings.TrimRight(s.codeBefore(s.statement[0]), " \t")
-	rest := strings.TrimLeft(s.from(s.statement[1]), " \t")
-	continued := strings.TrimRight(code, " \t\r\n")
-	return s.inProgram() && unclosed(code) < 0 && (code == "" || startsWithAny(code[len(code)-1:], "\n;{")) &&
-		!strings.HasSuffix(continued, `\`) && !strings.HasSuffix(continued, "=") &&
-		(rest == "" || rest[0] == ';' || s.IsCommentLine(rest))
 }

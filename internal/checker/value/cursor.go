@@ -1,6 +1,9 @@
 package value
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+)
 
 // Cursor takes a Text apart from the left, in linear time, which repeated slicing would not do.
 type Cursor struct {
@@ -60,6 +63,19 @@ func (c *Cursor) Until(chars string) Text {
 		return c.Take(i)
 	}
 	return c.Take(len(c.rest))
+}
+
+// Line takes a line, with its line feed.
+func (c *Cursor) Line() Text {
+	line, _, _ := strings.Cut(c.rest, "\n")
+	return c.Take(len(line) + 1)
+}
+
+// Match skips to the next match of a pattern, and takes it. If there is none, it skips all.
+func (c *Cursor) Match(pattern *regexp.Regexp) Text {
+	at := append(pattern.FindStringIndex(c.rest), len(c.rest), len(c.rest))
+	c.Take(at[0])
+	return c.Take(at[1] - at[0])
 }
 
 func (c *Cursor) advance() {

@@ -29,12 +29,12 @@ type Found struct {
 // Searcher searches one file after another, with one buffer. It is not safe for concurrent use.
 type Searcher struct {
 	buffer *bufio.Reader
-	names  *scan.Names
+	names  *scan.Scanner
 }
 
 // NewSearcher returns a Searcher for the names of a catalog.
 func NewSearcher(c catalog.Catalog) *Searcher {
-	return &Searcher{buffer: bufio.NewReaderSize(nil, 256<<10), names: scan.New(c).Names()}
+	return &Searcher{buffer: bufio.NewReaderSize(nil, 256<<10), names: scan.New(c)}
 }
 
 // overlap is kept between the pieces of a large file, so that no word is cut in all of them.

@@ -53,7 +53,7 @@ func (o *others) assignments(c catalog.Catalog, file string) []fact.Assignment {
 			break
 		}
 		at := value.Span{File: file, Line: line.number}
-		for _, m := range scanner.Text(value.Computed(line.text, at), language.Language{}) {
+		for _, m := range scanner.Text(value.Computed(line.text, at), language.Named("job.log")) {
 			key := [2]string{m.Name, m.Value.String()}
 			if m.Role != scan.Sets || !m.Value.Known() || seen[key] || !c.Identify(m.Name).Kind.Followed() {
 				continue
