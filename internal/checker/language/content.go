@@ -15,8 +15,7 @@ func pattern(expression string) func() *regexp.Regexp {
 var (
 	placeholder = pattern(`\{[{%]|@\w+@|__[A-Z_]+__|=["']?(<\w|%\w|\{\w)`)
 	batchScript = pattern(`^\s*(#.*\s*)*#(SBATCH|PBS|BSUB)\s`)
-	yamlList    = pattern(`^((#.*|---)\s*)*- `)
-	// status and jobID match what only a cluster or a scheduler fills in, once a job exists.
+	// These match what only a cluster or a scheduler fills in, once a job exists.
 	status = pattern(`(?m)^status:\s*[^{\s]|"status":\s*(\{\s*)?"|\bresourceVersion"?:`)
 	jobID  = pattern(`(?m)^(SLURM_JOB_?ID|PBS_JOBID|LSB_JOBID|SLURM_PROCID|OMPI_COMM_WORLD_RANK|PMI_RANK)=\d`)
 )
@@ -34,9 +33,8 @@ func Of(file, text string) Language {
 	case l.Open && !strings.HasPrefix(text, "#!"):
 		l.Form = formOf(text[:min(len(text), 1<<20)], l.Form == Dotenv)
 	}
-	// JSON and a YAML list are most often results, unless they have containers.
-	results := l.Form == YAML && (l.Name == json.Name || yamlList().MatchString(head)) && !strings.Contains(text, "containers")
-	if results || l.Form == YAML && status().MatchString(text) || l.Form == Dotenv && jobID().MatchString(text) {
+	mayBeSaved := strings.Contains(text, "status") || strings.Contains(text, "resourceVersion") // far quicker than the pattern
+	if l.Form == YAML && mayBeSaved && status().MatchString(text) || l.Form == Dotenv && jobID().MatchString(text) {
 		l.Kind = Unknown
 	}
 	last := path.Ext(file)

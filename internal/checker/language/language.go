@@ -20,10 +20,9 @@ type Language struct {
 	Open bool
 	Syntax
 
-	// Getters and Setters are the language's own ways to read and to set a variable, given a second argument.
-	Getters, Setters []string
-	// Printers are its own ways to start a message to a person. Those with no parenthesis start a statement.
-	Printers []string
+	// Getters are the language's own functions that look a name up, and whose second argument is a default.
+	// Setters and Printers are how its statements start that set a variable, and that make a message for a person.
+	Getters, Setters, Printers []string
 
 	extensions []string
 	names      []string // patterns of path.Match

@@ -29,8 +29,7 @@ func TestOf(t *testing.T) {
 		{"site.env", "export A=$((1 << 30))\n", Shell, Definition},
 		{"site.env", "if true; then\nA=1\nfi\n", Shell, Definition},
 		{"pod.json", `{"containers": []}`, YAML, Definition},
-		{"results.json", `{"seconds": 1}`, YAML, Unknown},
-		{"results.yaml", "- run: 1\n", YAML, Unknown},
+		{"saved.yaml", "kind: Pod\nstatus:\n  phase: Running\n", YAML, Unknown},
 
 		{"job.sh.in", "export A=@A@\n", Text, Definition},
 		{"job.sbatch.j2", "#!/bin/sh\nexport A={{ a }}\n", Text, Definition},

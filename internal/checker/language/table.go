@@ -50,7 +50,7 @@ var (
 	}
 	python = Language{
 		Name: "python", Kind: Definition, Form: Python, Quoting: Required, Syntax: likePython,
-		Getters: words{"getenv", ".get", ".pop"}, Setters: words{"environ", "environ.setdefault", "os.putenv"},
+		Getters: words{"getenv", "get", "pop"}, Setters: words{"os.environ[", "os.environ.setdefault("},
 		Printers:   words{"print(", "raise ", "warnings.warn(", "sys.exit(", "sys.stderr.write(", "sys.stdout.write("},
 		extensions: words{"py"}, aliases: words{"uv", "python3", "ipython"},
 	}
@@ -94,7 +94,7 @@ var table = append([]*Language{
 }, programs(
 	&Language{
 		extensions: words{"c", "h", "cc", "cpp", "cxx", "hpp", "hh", "inc", "hip", "cu", "cuh"}, aliases: words{"c++", "cuda"},
-		Syntax: likeC, Setters: words{"setenv"},
+		Syntax: likeC, Setters: words{"setenv("},
 		Printers: words{
 			"printf(", "fprintf(stderr", "fprintf(stdout", "puts(", "perror(", "assert(", "static_assert(",
 			"std::cout ", "std::cerr ", "cout ", "cerr ", "throw ", "#error ", "#warning ",
@@ -102,12 +102,12 @@ var table = append([]*Language{
 	},
 	&Language{
 		extensions: words{"go"}, Syntax: Syntax{Comments: slashes, LongComments: starred, LongStrings: ticks},
-		Setters:  words{"os.Setenv", "t.Setenv"},
+		Setters:  words{"os.Setenv(", "t.Setenv("},
 		Printers: words{"fmt.Printf(", "fmt.Println(", "fmt.Errorf(", "errors.New(", "panic(", "log.Printf(", "log.Fatalf("},
 	},
 	&Language{
 		extensions: words{"rs"}, aliases: words{"rust"}, Syntax: likeC,
-		Setters: words{"env::set_var"}, Printers: words{"print!(", "println!(", "eprintln!(", "panic!("},
+		Setters: words{"env::set_var(", "std::env::set_var("}, Printers: words{"print!(", "println!(", "eprintln!(", "panic!("},
 	},
 	&Language{
 		extensions: words{"js", "jsx", "mjs", "ts", "tsx"}, aliases: words{"node", "javascript", "typescript"},
@@ -124,14 +124,14 @@ var table = append([]*Language{
 		Syntax:     Syntax{BareKeys: true, Comments: words{"#", "//"}, LongComments: starred, LongStrings: tripled},
 	},
 	&Language{ // with Lmod's functions
-		extensions: words{"lua"}, Setters: words{"setenv", "pushenv"},
+		extensions: words{"lua"}, Setters: words{"setenv(", "pushenv("},
 		Syntax:   Syntax{Comments: words{"--"}, LongComments: [][2]string{{"--[[", "]]"}}, LongStrings: [][2]string{{"[[", "]]"}}},
 		Printers: words{"print(", "error(", "help(", "whatis(", "LmodMessage(", "LmodWarning(", "LmodError("},
 	},
 	&Language{extensions: words{"cmake"}, names: words{"cmakelists.txt"}, Syntax: likeShell, Printers: words{"message(", "option("}},
 	&Language{
 		extensions: words{"pyi", "pyx", "bzl", "rb", "jl", "pl", "r"}, aliases: words{"ruby", "perl", "julia"},
-		Syntax: likePython, Getters: words{"getenv", "environ.get", "ENV.fetch"}, Printers: words{"raise ", "die "},
+		Syntax: likePython, Getters: words{"getenv", "get", "fetch"}, Printers: words{"raise ", "die "},
 	},
 )...)
 

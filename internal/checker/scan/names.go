@@ -132,7 +132,7 @@ func (s *site) counts(n name) bool {
 	case n.Kind == catalog.Setting:
 		return true
 	case s.exported:
-		return s.Role == Sets || n.Meant != ""
+		return s.Role == Sets || s.Role <= Reads && n.Meant != ""
 	}
 	ownVariables := s.lang.Quoting == language.Required || s.lang.Embeds == language.Recipes
 	return s.Role == Sets && s.Name == strings.ToUpper(s.Name) && (n.Meant != "" || literal && !ownVariables)

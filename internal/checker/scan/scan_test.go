@@ -390,7 +390,7 @@ func TestOnlyAStatementOfItsOwnIsStraight(t *testing.T) {
 		"a.service": {`Environment="A=1" "CAR_FUEL=8G"`},
 		"a.lua":     {`setenv("CAR_FUEL", "8G") -- full`},
 		"a.tcl":     {"setenv CAR_FUEL 8G"},
-		"a.c":       {`int main() { setenv("CAR_FUEL", "8G", 1); }`},
+		"a.c":       {"int main() {\n  setenv(\"CAR_FUEL\", \"8G\", 1);\n}"},
 		"a.ipynb":   {cell("code", `"os.environ['CAR_FUEL'] = '8G'"`)},
 	}.each(try(true))
 	table{

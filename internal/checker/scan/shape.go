@@ -38,11 +38,24 @@ func (s *site) shape() {
 	default:
 		s.assignment(after)
 	}
-	previous := strings.TrimRight(s.text[:s.start-len(s.before)], "\r\n")
-	declares := declaration().MatchString(s.before) || s.lang.Embeds == language.Recipes && makeDeclaration().MatchString(s.before)
-	if declares && s.in != long && len(s.before) < window && !strings.HasSuffix(previous, `\`) {
+	if s.isDeclaration() {
 		s.Path = fact.Straight
 	}
+}
+
+// isDeclaration reports whether the name's line puts it into an environment, and nothing else takes its value.
+func (s *site) isDeclaration() bool {
+	lineStart := s.start - len(s.before)
+	previous := strings.TrimRight(s.code[:lineStart], spaces+comment)
+	if s.in == long || len(s.before) == window || strings.HasSuffix(previous, `\`) {
+		return false
+	}
+	if s.inProgram() && !s.isIdentifier() {
+		open := s.bracket(lineStart)
+		return slices.Contains(s.lang.Setters, strings.TrimSpace(strings.TrimSuffix(s.before, s.quote))) &&
+			(open < 0 || s.code[open] == '{') && !strings.HasSuffix(previous, "=")
+	}
+	return declaration().MatchString(s.before) || s.lang.Embeds == language.Recipes && makeDeclaration().MatchString(s.before)
 }
 
 // pair reads the "value" that belongs to a "name" or a "key", which ends at an offset.
@@ -58,47 +71,20 @@ func (s *site) pair(offset int, key string) {
 	}
 }
 
-// noValue matches the rest of a call that is given nothing to set, as in f("N") and f("N", strict=False).
-var noValue = pattern(`^(\)\s*($|[^=\s]|==)|, *\w+=(True|False))`)
-
 // call reads f("N", v), or a tuple. Its first argument lies between two offsets.
 func (s *site) call(open, after int) {
 	function, rest := "", strings.TrimLeft(s.text[after:], spaces)
+	s.Shape = Key
 	if lastWord(s.text[:open-1]) != "" {
 		function = s.holder(open)
+		s.Shape, s.exported = Argument, isEnvironment(function)
 	}
+	onlyName := function != "" && strings.HasPrefix(rest, ")") && !strings.HasPrefix(strings.TrimLeft(rest, ") "), "= ")
 	switch {
-	case function != "" && noValue().MatchString(rest), isOneOf(function, s.lang.Getters):
+	case onlyName, slices.Contains(s.lang.Getters, lastWord(function)):
 		s.Role = Reads
 	case strings.HasPrefix(rest, ","):
-		if function != "" {
-			s.Shape, s.exported = Argument, isEnvironment(function)
-		} else {
-			s.Shape = Key
-		}
-		s.store(function, open, s.field(len(s.text)-len(strings.TrimLeft(rest[1:], spaces))))
-	}
-}
-
-// isOneOf reports whether a name such as std::getenv is, but for its qualifiers, among some. A method starts with its dot.
-func isOneOf(function string, names []string) bool {
-	return slices.ContainsFunc(names, func(name string) bool {
-		head, found := strings.CutSuffix(function, name)
-		return found && (lastWord(head) == "" || name[0] == '.')
-	})
-}
-
-var (
-	// These match the code around setenv("N", "v", 1) and environ["N"] = "v", where nothing else takes the value.
-	statementStart = pattern(`(^|[;{]|(^|[^\\=,(\[\s])\s*\n)[ \t]*[\w.:]+[(\[]$`)
-	statementEnd   = pattern(`^(\s*(,\s*\d?\s*)?\))?[ \t\r]*([;\n\x01]|$)`)
-)
-
-// store sees whether the language itself puts a value into the environment, from a bracket to the value's end.
-func (s *site) store(function string, open, end int) {
-	if isOneOf(function, s.lang.Setters) && s.inProgram() &&
-		statementStart().MatchString(s.code[:open]) && statementEnd().MatchString(s.code[end:]) {
-		s.Path = fact.Straight
+		s.field(len(s.text) - len(strings.TrimLeft(rest[1:], spaces)))
 	}
 }
 
@@ -107,9 +93,8 @@ func (s *site) assignment(offset int) {
 	parts := operator().FindStringSubmatch(s.from(offset))
 	closer, sign, operand := parts[1], parts[2], offset+len(parts[0])
 	rest, tight := s.from(operand), parts[0] == "=" && s.quote == ""
-	inSubscript := closer != "" && subscript().MatchString(s.tail())
 	switch {
-	case closer != "" && !inSubscript:
+	case closer != "" && !subscript().MatchString(s.tail()):
 		s.noOperator(offset)
 	case sign == "==", sign == "!=", sign == "=~", sign == "" && closer == "]":
 		s.Role = Reads
@@ -123,10 +108,8 @@ func (s *site) assignment(offset int) {
 		s.word(operand)
 	default:
 		s.Shape = Key
-		if end := s.field(operand); inSubscript {
-			s.store(s.holder(s.start), s.start-len(s.quote), end)
-		}
-		isKeyword := tight && s.bracket() >= 0 // as in dict(N=size)
+		s.field(operand)
+		isKeyword := tight && s.bracket(s.start) >= 0 // as in dict(N=size)
 		isKey := s.lang.BareKeys && !slices.Contains([]string{"const", "let", "var"}, s.holder(s.start))
 		if s.isIdentifier() && !s.exported && !isKeyword && !isKey && quoteAt(strings.TrimLeft(rest, blanks)) == "" {
 			s.Role = Reads // a variable or a constant of the program

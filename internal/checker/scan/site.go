@@ -88,9 +88,9 @@ func (s *site) holder(offset int) string {
 	return head[len(strings.TrimRightFunc(head, func(c rune) bool { return isWordRune(c) || c == '.' || c == ':' })):]
 }
 
-// bracket returns the offset of the innermost bracket that is open at the name, or -1.
-func (s *site) bracket() int {
-	for i, depth := s.start-1, 0; i >= 0; i-- {
+// bracket returns the offset of the innermost bracket that is open at another, or -1.
+func (s *site) bracket(offset int) int {
+	for i, depth := offset-1, 0; i >= 0; i-- {
 		switch s.code[i] {
 		case ')', ']', '}':
 			depth++
@@ -121,7 +121,7 @@ func (s *site) inProgram() bool {
 
 // read works out the mention.
 func (s *site) read() Mention {
-	s.exported = isEnvironment(s.holder(s.start)) || s.inProgram() && isEnvironment(s.holder(s.bracket()+1))
+	s.exported = isEnvironment(s.holder(s.start)) || s.inProgram() && isEnvironment(s.holder(s.bracket(s.start)+1))
 	switch rest := s.from(s.end); {
 	case s.in == comment && !s.isReference() && !strings.Contains(s.before, "{"): // else a template may fill it in
 		s.Role = Prose
@@ -186,7 +186,7 @@ func (s *site) isPrinted() bool {
 	}
 	// In print(run("N=v ./app")), the text is another function's.
 	head, call := s.code[:s.start], ""
-	if open := s.bracket(); open >= 0 && s.code[open] == '(' {
+	if open := s.bracket(s.start); open >= 0 && s.code[open] == '(' {
 		head, call = s.code[:open], s.holder(open)+s.code[open:]
 	}
 	line, statement := lastLine(head), head[strings.LastIndexAny(head, ";{}")+1:]

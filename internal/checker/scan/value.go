@@ -31,7 +31,7 @@ func (s *site) word(start int) {
 	_, inString := s.inString()
 	endsString := s.in == quoted && s.end+len(inString) == start && firstWord(rest[min(1, len(rest)):]) == "" // as in "N=" + v
 	if quote := quoteAt(rest); quote != "" && !endsString {
-		if after := s.from(s.quoted(start, quote)); firstWord(after) != "" || strings.HasPrefix(after, "$") {
+		if after := s.quoted(start, quote); firstWord(after) != "" || strings.HasPrefix(after, "$") {
 			s.computed()
 		}
 		return
@@ -54,19 +54,18 @@ func (s *site) word(start int) {
 	}
 }
 
-// field reads a value that ends with its line or its item, and returns its end.
-func (s *site) field(start int) int {
+// field reads a value that ends with its line or its item.
+func (s *site) field(start int) {
 	start += len(padding().FindString(s.from(start)))
 	rest := s.from(start)
 	if quote := quoteAt(rest); quote != "" {
 		if triple := strings.Repeat(quote, 3); strings.HasPrefix(rest, triple) { // of TOML and Python
 			quote = triple
 		}
-		end := s.quoted(start, quote)
-		if !startsWithAny(strings.TrimSpace(s.from(end))+";", `,;)}]#/-\"'>`) { // it is only the start of an expression
-			s.computed()
+		if after := strings.TrimSpace(s.quoted(start, quote)); after != "" && !startsWithAny(after, `,;)}]#/-\"'>`) {
+			s.computed() // it is only the start of an expression
 		}
-		return end
+		return
 	}
 	stops := "\"'\\;)}]`#"
 	if s.inProgram() || s.quote != "" || strings.ContainsAny(s.before, "{[(") { // there a comma ends the item
@@ -74,7 +73,8 @@ func (s *site) field(start int) int {
 	}
 	text := strings.TrimSuffix(strings.TrimRight(rest[:extent(rest, stops)], spaces), ",")
 	if next := valueKey().FindString(s.text[start:]); text == "" && next != "" {
-		return s.field(start + len(next))
+		s.field(start + len(next))
+		return
 	}
 	s.set(start, start+len(text))
 	// A name in quotes with a bare value is a program's, even in a patch or a here-document.
@@ -86,11 +86,10 @@ func (s *site) field(start int) int {
 	case expression().MatchString(text), isCode && !literal().MatchString(text):
 		s.computed()
 	}
-	return start + len(text)
 }
 
-// quoted reads a value in quotes, and returns its end.
-func (s *site) quoted(start int, quote string) int {
+// quoted reads a value in quotes, and returns the rest of its line.
+func (s *site) quoted(start int, quote string) string {
 	start += len(quote)
 	rest := s.from(start)
 	for i := 0; i < len(rest); i++ {
@@ -102,11 +101,11 @@ func (s *site) quoted(start int, quote string) int {
 		case strings.HasPrefix(rest[i:], quote):
 			s.set(start, start+i)
 			s.Value = s.Value.With(value.Quoted)
-			return start + i + len(quote)
+			return rest[i+len(quote):]
 		}
 	}
 	s.computed()
-	return start + len(rest)
+	return ""
 }
 
 // extent returns the offset of the first of some bytes that is outside brackets.
