@@ -65,26 +65,27 @@ func (r *Recorder) Follows(name string) bool { return r.Catalog.Identify(name).K
 
 // Claim says what the mentions within a span are.
 func (r *Recorder) Claim(at value.Span, c Claim) {
-	claims := r.claimsIn(at)
+	_, claims := r.Within(at)
 	for i := range claims {
 		claims[i] = max(claims[i], c)
 	}
 }
 
 // Mentions reports whether a span has any.
-func (r *Recorder) Mentions(at value.Span) bool { return len(r.claimsIn(at)) > 0 }
+func (r *Recorder) Mentions(at value.Span) bool {
+	mentions, _ := r.Within(at)
+	return len(mentions) > 0
+}
 
-func (r *Recorder) claimsIn(at value.Span) []Claim {
+// Within returns the mentions within a span, and their claims.
+func (r *Recorder) Within(at value.Span) ([]value.Span, []Claim) {
 	f := r.byName[at.File]
 	if f == nil {
-		return nil
+		return nil, nil
 	}
 	from := sort.Search(len(f.Mentions), func(i int) bool { return f.Mentions[i].End > at.Start })
-	to := from
-	for to < len(f.Mentions) && f.Mentions[to].Start < at.End {
-		to++
-	}
-	return f.Claims[from:to]
+	n := sort.Search(len(f.Mentions)-from, func(i int) bool { return f.Mentions[from+i].Start >= at.End })
+	return f.Mentions[from : from+n], f.Claims[from : from+n]
 }
 
 // Assign records an assignment, and claims its name.

@@ -41,6 +41,7 @@ const (
 	UnknownCode     GapKind = "unknown code"    // for eval or bash -c
 	UnknownName     GapKind = "unknown name"    // of a variable that is set or removed
 	UnknownArgument GapKind = "unknown argument"
+	WordAfterValue  GapKind = "word after value" // export N=a b, where b may be a variable
 	DeepRecursion   GapKind = "deep recursion"
 	WholeCommand    GapKind = "whole command" // of a container
 )

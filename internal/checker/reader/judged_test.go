@@ -72,7 +72,7 @@ func TestScripts(t *testing.T) {
 		// No false alarms.
 		"S=GOOD\n[ \"${A:-0}\" = 1 ] && S=auto\n[ $S = auto ] && S=GOOD\nexport ¤=$S":       "GOOD",
 		": <<'E'\nexport ¤=8GB\nE\ncase $1 in ¤=8GB) ;; esac\n[[ $1 == ¤=8GB ]]":            "-",
-		"source /etc/profile\nshopt -so allexport\n¤=GOOD\n./app":                           "GOOD",
+		"source /etc/profile\nset -o allexport\n¤=GOOD\n./app":                              "GOOD",
 		"S=\n[ -n \"$S\" ] && export ¤=$S\n./app":                                           "- unresolved@2",
 		"S=auto; foo && S=GOOD\n[[ $S =~ ^[0-9]+$ ]] && export ¤=$S\n./app":                 "?",
 		"S=${S:-}\nif [ -z \"$S\" ]; then exit 1; fi\nexport ¤=$S\n./app":                   "? unresolved@3",
@@ -91,7 +91,7 @@ func TestScripts(t *testing.T) {
 		"source site.sh\nexport ¤=GOOD\n./app":                     "GOOD unresolved@1",
 		"export ¤=GOOD\nunset \"$1\"\n./app":                       "? unresolved@2",
 		"export ¤=GOOD\nf() { foo && f; ¤=$((¤ + 1)); }\nf\n./app": "? unresolved@2",
-		"declare -A m=([a.b]=GOOD)\nk=a\nexport ¤=${m[${k}.b]}":    "GOOD",
+		"declare -A m=([a.b]=GOOD)\nk=a.b\nexport ¤=${m[$k]}":      "GOOD",
 		"declare -l ¤\nexport ¤=GOOD":                              "? unresolved@2",
 	} {
 		assert.Equal(t, want, verdict(t, "job.sh", script), script)

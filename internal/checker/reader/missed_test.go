@@ -33,10 +33,10 @@ func TestAWordAfterAnExportedValue(t *testing.T) {
 		"export ROCSHMEM_HCA_LIST=mlx5_0, mlx5_1, mlx5_2": "- suspicious@1",
 		"export ROCSHMEM_HCA_LIST=mlx5_0 \"mlx5_1:1\"":    "- suspicious@1",
 		"export A=1 ROCSHMEM_HCA_LIST=mlx5_0, NIC1":       "- suspicious@1",
-		"export ¤=GOOD LD_LIBRARY_PATH":                   "GOOD",
-		"export ¤=GOOD http_proxy":                        "GOOD",
+		"export ¤=GOOD LD_LIBRARY_PATH":                   "GOOD unresolved@1",
+		"export ¤=GOOD http_proxy":                        "GOOD unresolved@1",
 		"n=1; export ¤=GOOD n":                            "GOOD",
-		"export ¤=GOOD later; later=1":                    "GOOD",
+		"export ¤=GOOD GB":                                "GOOD unresolved@1",
 		"export ¤=GOOD A=1 other":                         "GOOD",
 		"export ¤=GOOD $EMPTY":                            "? unresolved@1",
 	} {

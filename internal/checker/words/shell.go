@@ -100,6 +100,7 @@ var shellGaps = map[fact.GapKind]string{
 	fact.UnknownCode:     "the code that runs here {why}, so what it sets is not checked",
 	fact.UnknownName:     "the name of a variable here {why}, so what is set is not checked",
 	fact.UnknownArgument: "an argument of env {why}, so what it sets is not checked",
+	fact.WordAfterValue:  "{subject} ends at the space, and the next word is exported as a variable; if it belongs to the value, mend that",
 	fact.DeepRecursion:   "{subject} calls itself too deeply, so what it sets then is not checked",
 	fact.WholeCommand:    "the command is not followed: it {why}",
 }

@@ -85,7 +85,7 @@ func Troubles(f *fact.Recorder) []string {
 		}
 	}
 	for _, flaw := range f.Flaws {
-		add("[%s]%s@%d", flaw.Kind, flaw.Name, flaw.At.Line)
+		add("[%s]%s@%d", flaw.Kind.Name, flaw.Name, flaw.At.Line)
 	}
 	for _, gap := range f.Gaps {
 		add("gap@%d", gap.At.Line)

@@ -1,9 +1,9 @@
 package shell
 
 import (
-	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -14,16 +14,15 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
-const maxRecursion = 16 // calls of a function within itself
+const (
+	maxRecursion = 16    // calls of a function within itself
+	maxCost      = 1_000 // the steps of a call, after which a function that does not matter is no longer run
+)
 
 // functions are those of one process.
 type functions struct {
-	cells     map[string]*state.Cell[definition]
-	exported  map[string]bool
-	outer     *functions               // of the shell that started this one
-	active    map[*syntax.FuncDecl]int // calls that are running
-	cost      map[*syntax.FuncDecl]int // of all calls so far
-	summaries map[*syntax.FuncDecl]*summary
+	defined  map[string]*state.Cell[definition]
+	exported map[string]bool
 	// locals holds what the function in hand must restore. It is nil outside any.
 	locals map[string]*environ.Set
 }
@@ -32,103 +31,128 @@ type functions struct {
 type definition = state.Exact[function]
 
 type function struct {
-	*syntax.FuncDecl
-	src *source
+	body *syntax.Stmt
+	src  *source
 }
 
-func (f *functions) export(name string) {
-	if f.exported == nil {
-		f.exported = map[string]bool{}
-	}
-	f.exported[name] = true
-}
-
-// inherited returns what the shells around this one have exported under a name.
-func (f *functions) inherited(name string) *state.Set[definition] {
-	switch {
-	case f.outer == nil:
-		return nil
-	case f.outer.cells[name] == nil:
-		return f.outer.inherited(name)
-	case f.outer.exported[name] || f.outer.inherited(name) != nil:
-		return f.outer.cells[name].Get()
-	}
-	return nil
+// callee is what is known of the body of a function.
+type callee struct {
+	active int // calls that are running
+	cost   int // of its dearest call
+	// These sum up all that it can do, with the functions that it calls, by its syntax alone.
+	// It matters if it may touch a setting or launch a job. Assigns is nil until they are worked out.
+	matters bool
+	assigns map[string]bool
 }
 
 func (p *process) function(name string) *state.Cell[definition] {
-	f := &p.functions
-	if f.cells == nil {
-		f.cells, f.active = map[string]*state.Cell[definition]{}, map[*syntax.FuncDecl]int{}
-		f.cost, f.summaries = map[*syntax.FuncDecl]int{}, map[*syntax.FuncDecl]*summary{}
+	if p.defined[name] == nil {
+		p.defined[name] = state.NewCell(p.m, state.Only(definition{}))
 	}
-	if f.cells[name] == nil {
-		f.cells[name] = state.NewCell(p.m, cmp.Or(f.inherited(name), state.Only(definition{})))
-	}
-	return f.cells[name]
+	return p.defined[name]
 }
 
-func (p *process) define(c *syntax.FuncDecl) {
-	if c.Name != nil {
-		p.function(c.Name.Value).Set(definition{Is: function{c, p.src}})
-	}
-	p.m.Status = state.Yes
-}
-
-// callFunction reports whether a command is a function.
-func (p *process) callFunction(cmd launcher.Command) bool {
-	f := p.function(cmd.Args[0].String()).Pick().Is
-	if f.FuncDecl == nil {
-		return false
-	}
+func (p *process) callFunction(f function, cmd launcher.Command) {
 	p.ledger.Hand(cmd.Input)
-	depth := p.functions.active[f.FuncDecl]
-	tooDeep := depth >= maxRecursion || depth > 0 && p.m.Tight()
-	if (tooDeep || p.functions.cost[f.FuncDecl] > maxCost) && p.skip(f, cmd) {
-		return true
-	}
-	if tooDeep {
-		p.ledger.Gap(fact.DeepRecursion, cmd.At, value.Reason{Cause: value.Limit, Subject: value.Shown(f.Name.Value), At: cmd.At})
-		p.vars.DoubtAll(cmd.At)
+	c := p.summary(f)
+	tooDeep := c.active >= maxRecursion || c.active > 0 && p.m.Tight()
+	switch why := (value.Reason{Cause: value.Command, Subject: value.Shown(cmd.Name()), At: cmd.At}); {
+	case (tooDeep || c.cost > maxCost) && !c.matters && !slices.ContainsFunc(cmd.Args, p.ledger.Mentions):
+		for _, name := range slices.Sorted(maps.Keys(c.assigns)) {
+			p.vars.Forget(value.Computed(name, cmd.At), why)
+		}
 		p.printUnknown()
-		return true
+	case tooDeep:
+		why.Cause = value.Limit
+		p.unread(fact.DeepRecursion, cmd.At, why)
+	default:
+		outer, steps := p.vars.Arguments.Saved(), p.m.Steps
+		p.vars.SetArguments(cmd.Args[1:])
+		p.runFunction(f)
+		p.vars.Arguments.Put(outer)
+		c.cost = max(c.cost, p.m.Steps-steps)
 	}
-	outer, spent := p.vars.Arguments.Saved(), p.m.Spent()
-	p.vars.SetArguments(cmd.Args[1:])
-	p.runFunction(f)
-	p.vars.Arguments.Put(outer)
-	p.functions.cost[f.FuncDecl] += p.m.Spent() - spent
-	return true
 }
 
 func (p *process) runFunction(f function) {
-	p.function(f.Name.Value)
-	if p.functions.active[f.FuncDecl] > 0 {
+	c, outer := p.summary(f), p.locals
+	if c.active > 0 {
 		defer p.m.Repeat()()
 	}
-	defer p.enter(f.src)()
-	p.m.Spend(10)
-	outer := p.functions.locals
-	p.functions.locals = map[string]*environ.Set{}
-	p.functions.active[f.FuncDecl]++
-	p.catching(returnJump, p.because(value.Branch, f.Body), func() { p.statement(f.Body) })
-	p.functions.active[f.FuncDecl]--
-	for _, name := range slices.Sorted(maps.Keys(p.functions.locals)) {
-		p.vars.Cell(name).Put(p.functions.locals[name])
+	p.locals = map[string]*environ.Set{}
+	c.active++
+	p.enter(f.src, func() { p.catching("return", p.because(value.Branch, f.body), func() { p.statement(f.body) }) })
+	c.active--
+	for name, hidden := range p.locals {
+		p.vars.Cell(name).Put(hidden)
 	}
-	p.functions.locals = outer
+	p.locals = outer
 }
 
 // makeLocal hides a variable until the function in hand returns. The new one is exported if the old one is.
 func (p *process) makeLocal(name string) {
-	locals := p.functions.locals
-	if locals == nil || locals[name] != nil {
-		return
+	if p.locals != nil && p.locals[name] == nil {
+		var local environ.Binding
+		if p.locals[name] = p.vars.Cell(name).Saved(); p.vars.May(name, environ.Exported) {
+			local.Attributes = environ.Exported
+		}
+		p.vars.Cell(name).Set(local)
 	}
-	var local environ.Binding
-	locals[name] = p.vars.Cell(name).Saved()
-	if locals[name].Any(func(b environ.Binding) bool { return b.Has(environ.Exported) }) {
-		local.Attributes = environ.Exported
+}
+
+// inert holds the builtins that change no variable but those which their words name.
+var inert = strings.Fields(": true false test [ exit return break continue shift read unset")
+
+func (p *process) summary(f function) (c *callee) {
+	p.enter(f.src, func() { c = &p.site(f.body).callee })
+	if c.assigns != nil {
+		return c
 	}
-	p.vars.Cell(name).Set(local)
+	c.matters, c.assigns = p.site(f.body).mentions, map[string]bool{}
+	mayAssign := func(n syntax.Node) {
+		if word, ok := n.(*syntax.Word); ok && syntax.ValidName(word.Lit()) {
+			c.assigns[word.Lit()] = true
+		}
+	}
+	syntax.Walk(f.body, func(n syntax.Node) bool {
+		switch n := n.(type) {
+		case *syntax.Assign:
+			if n.Name != nil {
+				c.assigns[n.Name.Value] = true
+			} else if !slices.Contains([]string{"-a", "-A", "-i", "-r", "-g"}, n.Value.Lit()) { // a computed name, or a reference
+				c.matters = true
+			}
+		case *syntax.WordIter:
+			c.assigns[n.Name.Value] = true
+		case *syntax.BinaryArithm:
+			mayAssign(n.X)
+		case *syntax.UnaryArithm:
+			mayAssign(n.X)
+		case *syntax.ParamExp:
+			c.matters = c.matters || n.Exp != nil && strings.HasSuffix(n.Exp.Op.String(), "=")
+		case *syntax.FuncDecl, *syntax.LetClause:
+			c.matters = true
+		case *syntax.CallExpr:
+			if len(n.Args) == 0 {
+				break
+			}
+			name := n.Args[0].Lit()
+			for _, d := range p.function(name).Get().Values {
+				if d.Is.body == nil {
+					c.matters = c.matters || !slices.Contains(inert, name) && !utilities[name]
+					continue
+				}
+				c.matters = p.summary(d.Is).matters || c.matters
+				maps.Copy(c.assigns, p.summary(d.Is).assigns)
+			}
+			if name == "read" || name == "unset" || name == "printf" && len(n.Args) > 1 && n.Args[1].Lit() == "-v" {
+				for _, arg := range n.Args[1:] {
+					mayAssign(arg)
+					c.matters = c.matters || arg.Lit() == ""
+				}
+			}
+		}
+		return !c.matters
+	})
+	return c
 }

@@ -15,10 +15,10 @@ import (
 
 // service is the [launcher.Shell] for one command.
 type service struct {
-	p       *process
-	at      value.Span
-	started bool
-	passed  map[value.Span]bool // the pieces of the words that it has started something with
+	*process
+	at value.Span
+	// passed holds the pieces of the words that it has started something with. It is nil if it has started nothing.
+	passed map[value.Span]bool
 }
 
 func (p *process) host(s launcher.Shell) *launcher.Host {
@@ -27,64 +27,57 @@ func (p *process) host(s launcher.Shell) *launcher.Host {
 
 // follow has a launcher deal with cmd.
 func (p *process) follow(follow launcher.Launcher, cmd launcher.Command) {
-	s := &service{p: p, at: cmd.At, passed: map[value.Span]bool{}}
+	s := &service{process: p, at: cmd.At}
 	h := p.host(s)
-	if slices.ContainsFunc(cmd.Args, hasUnknownText) {
+	var unseen value.Reason
+	for i := 1; i < len(cmd.Args); i++ {
+		word, before := cmd.Args[i], cmd.Args[i-1]
+		if slices.ContainsFunc(word, func(p value.Piece) bool { return p.Why.Cause == value.OwnExport }) {
+			cmd.Env = cmd.Env.Respelled()
+		}
+		if !slices.ContainsFunc(word, mayHoldVariables) {
+			continue
+		}
 		h.Listed = p.ledger.Listed
+		if isValue := options.Is(before) && !strings.Contains(before.String(), "="); !isValue && environ.MayBeWords(word) {
+			unseen = cmp.Or(unseen, word.Reason())
+		}
 	}
-	cmd.Unseen = cmp.Or(h.Listed, unseenWords(cmd.Args), cmd.Unseen)
-	if hasHole(cmd.Args, value.OwnExport) {
-		cmd.Env = cmd.Env.Respelled()
-	}
+	cmd.Unseen = cmp.Or(h.Listed, unseen, cmd.Unseen)
 	follow(h, cmd)
-	// Words that the launcher has taken for its own may hold settings too.
-	isPassed := func(piece value.Piece) bool { return s.passed[piece.At] }
-	for _, arg := range cmd.Args {
-		if !slices.ContainsFunc(arg, isPassed) {
+	for _, arg := range cmd.Args { // words that the launcher has taken for its own may hold settings too
+		if !slices.ContainsFunc(arg, func(p value.Piece) bool { return s.passed[p.At] }) {
 			p.ledger.Hand(arg)
 		}
 	}
-	if !s.started {
+	if s.passed == nil {
 		p.ledger.Hand(cmd.Input)
 		p.printUnknown()
 	}
 }
 
-// hasUnknownText reports whether a word has a hole that the script may have made from its variables.
-func hasUnknownText(word value.Text) bool {
-	return slices.ContainsFunc(word, func(p value.Piece) bool {
-		return p.S == value.Hole && !files.IsPlace(p) && p.Why.Cause != value.Outside && p.Why.Cause != value.Argument
-	})
-}
-
-// unseenWords returns the reason of such a hole, if it stands where any number of options could.
-func unseenWords(args []value.Text) value.Reason {
-	for i := 1; i < len(args); i++ {
-		isValue := options.Is(args[i-1]) && !strings.Contains(args[i-1].String(), "=")
-		if !isValue && environ.MayBeWords(args[i]) && hasUnknownText(args[i]) {
-			return args[i].Reason()
-		}
-	}
-	return value.Reason{}
+// mayHoldVariables reports whether a piece is a hole that the script may have made from its variables.
+func mayHoldVariables(p value.Piece) bool {
+	return p.S == value.Hole && !files.IsPlace(p) && p.Why.Cause != value.Outside && p.Why.Cause != value.Argument
 }
 
 func (s *service) pass(words ...value.Text) {
-	s.started = true
-	for _, word := range words {
-		for _, piece := range word {
-			s.passed[piece.At] = true
-		}
+	if s.passed == nil {
+		s.passed = map[value.Span]bool{}
+	}
+	for _, piece := range slices.Concat(words...) {
+		s.passed[piece.At] = true
 	}
 }
 
 func (s *service) Start(parts ...launcher.Command) {
-	job := s.p.m.Tick()
+	job := s.m.Steps // no other job of the source has this number
 	for _, part := range parts {
-		first := s.p.ledger.Mark()
+		first := s.ledger.Mark()
 		s.pass(part.Args...)
-		s.p.start(part)
+		s.start(part)
 		// Of a script's launches, the last is the rank.
-		if made := s.p.ledger.Since(first); len(parts) > 1 && len(made) > 0 && made[len(made)-1].Job == 0 {
+		if made := s.ledger.Launches[first:]; len(parts) > 1 && len(made) > 0 && made[len(made)-1].Job == 0 {
 			made[len(made)-1].Job, made[len(made)-1].Part = job, part.Part
 		}
 	}
@@ -92,45 +85,37 @@ func (s *service) Start(parts ...launcher.Command) {
 
 func (s *service) Run(cmd launcher.Command, code value.Text) {
 	s.pass(code)
-	s.p.runString(cmd, code, func(child *process) { child.vars.SetArguments(nil) })
+	s.runString(cmd, code, nil, nil)
 }
 
 func (s *service) Output(name value.Text, env environ.Env) (value.Text, value.Reason) {
-	p := s.p
-	src, why := p.parseFile(name)
+	src, why := s.parseFile(name)
 	if src == nil {
 		return nil, why
 	}
-	why = value.Reason{Cause: value.Command, Subject: "whose output it passes on", At: name.At()}
-	if src.running {
-		return nil, why
+	defer s.ledger.Drop(s.ledger.Mark())
+	child := s.newProcess(env, s.folder())
+	if child.name, child.depth = src.file, s.depth; !src.running {
+		if t, known := child.output(s.at, func() { child.runFile(src) }); known {
+			return t.With(value.Borrowed), value.Reason{}
+		}
 	}
-	src.running = true
-	first, child := p.ledger.Mark(), p.newProcess(env, p.folder())
-	child.name, child.depth = src.file, p.depth
-	output := child.capture(substitution, nothing, func() { child.subshellAt(s.at, func() { child.runFile(src) }) })
-	src.running = false
-	p.ledger.Drop(first)
-	if output.Any(files.IsOpaque) {
-		return nil, why
-	}
-	return state.Pick(p.m, output).Text.With(value.Borrowed), value.Reason{}
+	return nil, value.Reason{Cause: value.Command, Subject: "whose output it passes on", At: name.At()}
 }
 
 func (s *service) Source(name value.Text, env environ.Env) environ.Env {
-	child := s.p.newProcess(env, s.p.folder())
-	child.depth = s.p.depth
-	var after environ.Env
-	s.p.m.Isolate(func() {
+	child := s.newProcess(env, s.folder())
+	child.depth = s.depth
+	s.m.Isolate(func() {
 		child.vars.ExportAll.Set(state.Exact[bool]{Is: true})
 		child.include(launcher.Command{Args: []value.Text{nil, name}, At: s.at})
-		after = child.vars.Frozen()
+		env = child.vars.Frozen()
 	})
-	return after
+	return env
 }
 
 func (s *service) Read(name value.Text) (value.Text, value.Reason) {
-	text, why := s.p.files.Read(s.p.folder(), name)
-	s.p.m.Spend(text.Size() / 4)
+	text, why := s.files.Read(s.folder(), name)
+	s.m.Spend(text.Size() / 4)
 	return text, why
 }

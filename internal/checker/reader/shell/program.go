@@ -25,153 +25,101 @@ func (p *process) start(cmd launcher.Command) {
 	}
 	defer p.m.Nest()()
 	p.m.Spend(len(cmd.Args))
-	name, follow := cmd.Name(), launcher.For(cmd.Args)
-	switch {
-	case slices.Contains(launcher.Shells, name):
+	isPath := cmd.Via != "" || strings.ContainsAny(cmd.Args[0].String(), "/"+value.Hole)
+	switch follow := launcher.For(cmd.Args); {
+	case slices.Contains(launcher.Shells, cmd.Name()):
 		p.childShell(cmd)
 	case follow != nil:
 		p.follow(follow, cmd)
 	case isUtility(cmd):
 		p.utility(cmd)
-	case p.isMisspelledAssignment(cmd):
-	case cmd.Batch || p.isScript(cmd): // its arguments are its own, whatever they are
+	case p.isMisspelledAssignment(cmd.Args):
+	case cmd.Batch || isPath && p.isAmongOurFiles(cmd) && p.files.IsScript(p.folder(), cmd.Args[0]):
+		p.callScript(cmd) // its arguments are its own, whatever they are
+	case p.unwrap(cmd):
+	case isNamedLikeScript(cmd.Args[0]):
 		p.callScript(cmd)
 	default:
-		p.wrapper(cmd)
+		p.unknownProgram(cmd)
 	}
-}
-
-// isScript reports whether a command's program is a shell script among our files.
-func (p *process) isScript(cmd launcher.Command) bool {
-	program := cmd.Args[0]
-	isPath := cmd.Via != "" || strings.Contains(program.String(), "/") || !program.Known()
-	return isPath && p.isAmongOurFiles(cmd) && p.files.IsScript(p.folder(), program)
 }
 
 func isNamedLikeScript(word value.Text) bool {
 	return !options.Is(word) && !strings.Contains(word.String(), "=") && language.Named(files.Base(word)).Form == language.Shell
 }
 
-// wrapper deals with a program that we do not know. Whatever stands before a launcher, such as
-// numactl or a profiler, is taken to pass its environment on.
-func (p *process) wrapper(cmd launcher.Command) {
-	wraps := cmd.Name() == value.Hole || slices.Contains(launcher.Wrappers, cmd.Name())
-	for i := 1; i < len(cmd.Args); i++ {
-		if inner := cmd.Args[i:]; !takesValue(cmd.Args[i-1]) && (startsAnother(inner) || wraps && isNamedLikeScript(inner[0])) {
-			p.ledger.Hand(value.Concat(cmd.Args[:i], " "))
-			if !onlyWrappers(cmd.Args[:i]) { // in "tool env N=v", the words may be the tool's own, so no edit is safe
-				inner = slices.Clone(inner)
-				for k, word := range inner {
-					if p.ledger.Mentions(word) {
-						inner[k] = word.With(value.Borrowed)
-					}
-				}
-			}
-			cmd.Args = inner
-			p.start(cmd)
-			return
-		}
-	}
-	if isNamedLikeScript(cmd.Args[0]) {
-		p.callScript(cmd)
-	} else {
-		p.unknownProgram(cmd)
-	}
-}
+func isWrapper(word value.Text) bool { return slices.Contains(launcher.Wrappers, files.Base(word)) }
 
-// onlyWrappers reports whether some words are known wrappers, their options and their numbers.
-func onlyWrappers(words []value.Text) bool {
-	return !slices.ContainsFunc(words, func(word value.Text) bool {
-		isNumber := strings.IndexAny(word.String(), "0123456789") == 0
-		return !isNumber && !options.Is(word) && !slices.Contains(launcher.Wrappers, files.Base(word))
-	})
+// unwrap follows a launcher or a script among the words of a program that we do not know, and reports whether there
+// is one. Whatever stands before it, such as numactl or a profiler, is taken to pass its environment on.
+func (p *process) unwrap(cmd launcher.Command) bool {
+	wraps, onlyWrappers := cmd.Name() == value.Hole || isWrapper(cmd.Args[0]), true
+	for i := 1; i < len(cmd.Args); i++ {
+		before, inner := cmd.Args[i-1], cmd.Args[i:]
+		onlyWrappers = onlyWrappers && (strings.IndexAny(before.String(), "-0123456789") == 0 || isWrapper(before))
+		if takesValue(before.String()) || !startsAnother(inner) && (!wraps || !isNamedLikeScript(inner[0])) {
+			continue
+		}
+		p.ledger.Hand(cmd.Args[:i]...)
+		cmd.Args = slices.Clone(inner)
+		for k, word := range inner {
+			if !onlyWrappers && p.ledger.Mentions(word) { // in "tool env N=v", it may be the tool's own, so no edit is safe
+				cmd.Args[k] = word.With(value.Borrowed)
+			}
+		}
+		p.start(cmd)
+		return true
+	}
+	return false
 }
 
 // takesValue reports whether a word is a long option that may take the next.
-func takesValue(word value.Text) bool {
+func takesValue(word string) bool {
 	bare := []string{"--", "--args", "--no-python", "--no_python", "--no-capture-output", "--localalloc"}
-	s := word.String()
-	return strings.HasPrefix(s, "--") && !strings.Contains(s, "=") && !slices.Contains(bare, s)
+	return strings.HasPrefix(word, "--") && !strings.Contains(word, "=") && !slices.Contains(bare, word)
 }
 
 // startsAnother tells a launcher or a shell from a word in a list, as in "install dash python3".
 func startsAnother(args []value.Text) bool {
-	if len(args) < 2 || options.Is(args[0]) {
-		return false
-	}
-	if slices.Contains(launcher.Shells, files.Base(args[0])) {
+	if len(args) > 1 && slices.Contains(launcher.Shells, files.Base(args[0])) {
 		return options.Is(args[1]) || strings.ContainsAny(args[1].String(), "./"+value.Hole)
 	}
-	return launcher.For(args) != nil
-}
-
-// isMisspelledAssignment records a command that was meant to set a variable.
-func (p *process) isMisspelledAssignment(cmd launcher.Command) bool {
-	if name, _, assigns := cmd.Args[0].Cut("="); assigns {
-		return p.notSet(fact.TakenForProgram, name, "")
-	}
-	if len(cmd.Args) == 1 {
-		return false
-	}
-	rest, _, assigns := cmd.Args[1].Cut("=")
-	if assigns && rest.Size() == 0 {
-		return p.notSet(fact.SpacedAssignment, cmd.Args[0], "")
-	}
-	return assigns && p.checkSplitName([]value.Text{cmd.Args[0], rest})
+	return len(args) > 1 && !options.Is(args[0]) && launcher.For(args) != nil
 }
 
 // unknownProgram records a launch, and has the settings in its arguments checked.
 func (p *process) unknownProgram(cmd launcher.Command) {
-	program, handed := cmd.Args[0], []value.Text{cmd.Args[0]}
-	for _, arg := range cmd.Args[1:] {
+	program, handed := cmd.Args[0], []value.Text{}
+	if options.Is(program) && !program[0].Has(value.Borrowed) {
+		kind := fact.BrokenLine
+		if cmd.Elsewhere {
+			kind = fact.OptionAsProgram
+		}
+		cmd.Args = p.checkArguments(kind, program, cmd.Args)
+	}
+	for _, arg := range cmd.Args {
 		name, t, assigns := arg.Cut("=")
-		switch isSetting := assigns && p.ledger.LikeSetting(name.String()); {
-		case isSetting && options.Is(program) && p.mayBeShifted(program):
-			handed = append(handed, arg)
-		case isSetting && options.Is(program) && cmd.Elsewhere:
-			p.notSet(fact.OptionAsProgram, name, value.Shown(program.String()))
-		case isSetting && options.Is(program):
-			p.notSet(fact.BrokenLine, name, value.Shown(program.String()))
-		case isSetting && program.String() == value.Hole && cmd.Via == "": // it may well be a launcher
-			b := environ.Scalar(t)
-			b.Attributes |= environ.Exported
-			given := state.Only(p.vars.Bind(name.With(value.Borrowed), b))
-			p.m.Spend(cmd.Env.Depth() / 16)
+		if assigns && program.String() == value.Hole && cmd.Via == "" && p.ledger.LikeSetting(name.String()) {
+			given := state.Only(p.vars.Bind(name.With(value.Borrowed), environ.Export(t))) // it may well be a launcher
+			p.m.Spend(cmd.Env.Size())
 			cmd.Env = cmd.Env.With(name.String(), cmd.Env.Get(name.String()).Or(given, program.Reason(), nil))
-		default:
-			handed = append(handed, arg)
-			if isNamedLikeScript(arg) {
-				p.scriptText(arg) // so that its literals are checked
-			}
+		} else if handed = append(handed, arg); isNamedLikeScript(arg) {
+			p.scriptText(arg) // so that its literals are checked
 		}
 	}
-	p.ledger.Hand(value.Concat(handed, " "))
+	p.ledger.Hand(handed...)
 	p.ledger.Hand(cmd.Input)
 	p.launch(cmd)
 }
 
-// mayBeShifted reports whether a word is among the arguments in only some of their possibilities, as it is
-// after a loop over options whose number is not known.
-func (p *process) mayBeShifted(word value.Text) bool {
-	has := func(args environ.Binding) bool {
-		return slices.ContainsFunc(args.Items, func(item value.Text) bool { return item.At() == word.At() })
-	}
-	all := p.vars.Arguments.Saved()
-	return all.Any(has) && all.Any(func(args environ.Binding) bool { return !has(args) })
-}
-
 // launch records what a program gets, and what was lost on the way to it.
 func (p *process) launch(cmd launcher.Command) {
-	p.printUnknown()
-	if p.m.Reach != state.Live {
+	if p.printUnknown(); p.m.Reach != state.Live {
 		return
 	}
-	l := ledger.Launch{
-		Launch: fact.Launch{At: cmd.At, Role: p.role(cmd), Open: cmd.Env.Open, ManyHosts: cmd.ManyHosts, Respelled: fact.Respelled},
-		Task:   task(cmd.Args), Launched: cmd.Via != "", LikeJob: isLikeJob(cmd.Args), Started: p.m.Tick(),
-		Main: cmd.Main, Cluster: cmd.Cluster,
-	}
-	l.Sealed = cmd.Env.Sealed
+	l := ledger.Launch{Launched: cmd.Via != "", Started: p.m.Tick(), Main: cmd.Main, Launch: fact.Launch{
+		At: cmd.At, Role: p.role(cmd), Open: cmd.Env.Open, Sealed: cmd.Env.Sealed, ManyHosts: cmd.ManyHosts,
+	}}
 	if cmd.Via != "" {
 		l.Via = []string{cmd.Via}
 	}
@@ -179,30 +127,30 @@ func (p *process) launch(cmd launcher.Command) {
 		l.Via = append(l.Via, cmd.Caller+":")
 	}
 	if len(cmd.Args) > 0 {
-		l.Program = p.memory.Shown(cmd.Args[0])
+		l.Program, l.Task, l.LikeJob = p.memory.Shown(cmd.Args[0]), task(cmd.Args), isLikeJob(cmd.Args)
 	}
+	respelled := true
 	for _, name := range p.ledger.Names() {
-		p.m.Spend(8 + cmd.Env.Depth()/16)
+		p.m.Spend(8)
 		entry := cmd.Env.Find(name)
-		p.deliver(&l, name, state.Possible(p.m, entry.Set))
+		entry.Set = state.Possible(p.m, entry.Set)
+		if entry.Any(environ.IsDefined) {
+			p.deliver(&l, name, entry.Set)
+			respelled = respelled && !entry.Any(func(b environ.Binding) bool { return b.Has(environ.Defined) && !b.Has(environ.Respelled) })
+		}
 		if entry.Lost != nil && l.Role != fact.Helper {
-			l.Lost = append(l.Lost, p.losses(name, entry, cmd)...)
+			p.lose(&l, name, entry, cmd)
 		}
 	}
-	if len(l.Env) == 0 {
-		l.Respelled = fact.AsWritten
-	} else if l.Respelled == fact.Respelled && cmd.Env.Filtered {
-		l.Respelled = fact.Filtered
+	if respelled && len(l.Env) > 0 {
+		if l.Respelled = fact.Respelled; cmd.Env.Filtered {
+			l.Respelled = fact.Filtered
+		}
 	}
-	p.m.Spend(10)
 	p.ledger.Launch(l)
 }
 
-// deliver adds a variable to a launch, if that may get it.
 func (p *process) deliver(l *ledger.Launch, name string, all *environ.Set) {
-	if !all.Any(environ.IsDefined) {
-		return
-	}
 	v := fact.Variable{Name: name, Value: value.Value{Why: all.Why}}
 	for _, b := range all.Values {
 		if !b.Has(environ.Defined) {
@@ -211,9 +159,6 @@ func (p *process) deliver(l *ledger.Launch, name string, all *environ.Set) {
 		}
 		if b.Doubt != nil { // the value was checked, and the note on the unread code stands for the rest
 			v.Value.MayBeUnset, v.Value.Why = true, *b.Doubt
-		}
-		if !b.Has(environ.Respelled) {
-			l.Respelled = fact.AsWritten
 		}
 		v.At, v.Value.Texts = b.At, append(v.Value.Texts, b.Text())
 		l.Got, l.Newest = append(l.Got, ledger.Place{Name: name, At: b.At}), max(l.Newest, b.Born)
@@ -225,12 +170,10 @@ func (p *process) deliver(l *ledger.Launch, name string, all *environ.Set) {
 	}
 }
 
-func (p *process) losses(name string, entry environ.Entry, cmd launcher.Command) []ledger.Loss {
-	var all []ledger.Loss
+func (p *process) lose(l *ledger.Launch, name string, entry environ.Entry, cmd launcher.Command) {
 	for _, b := range state.Possible(p.m, entry.Lost).Values {
 		// The same statement may run again beyond the barrier, in a file that both sides source.
-		again := func(got environ.Binding) bool { return got.At == b.At && got.Born > b.Born }
-		if !b.Has(environ.Defined) || state.Possible(p.m, entry.Set).Any(again) {
+		if !b.Has(environ.Defined) || entry.Any(func(got environ.Binding) bool { return got.At == b.At && got.Born > b.Born }) {
 			continue
 		}
 		loss := ledger.Loss{Unless: entry.By.Unless, Loss: fact.Loss{
@@ -238,20 +181,20 @@ func (p *process) losses(name string, entry environ.Entry, cmd launcher.Command)
 			Barrier:  entry.By.Barrier, Launch: cmd.At, Perhaps: entry.By.Hidden,
 		}}
 		switch isOwn := entry.By.Kind == fact.NotExported; {
-		case isOwn && (cmd.Unseen == p.ledger.Listed || p.ledger.IsRead(ledger.Place{Name: name, At: b.At})):
+		case isOwn && b.Doubt != nil: // unread code may export it
+			loss.Perhaps = *b.Doubt
+		case isOwn && (cmd.Unseen == p.ledger.Listed || p.ledger.Was(name, b.At, ledger.Read)):
 			loss.Perhaps = cmp.Or(loss.Perhaps, cmd.Unseen)
-		case !isOwn && cmd.Job && loss.Unless == ledger.Served: // this is no housekeeping
+		case cmd.Cluster: // a job may bring it to the node
+			loss.Unless, loss.Perhaps = ledger.Nothing, value.Reason{Cause: value.UsedElsewhere}
+		case cmd.Job && loss.Unless == ledger.Served: // this is no housekeeping
 			loss.Unless = ledger.Nothing
 		}
-		if doubt := p.vars.DoubtOf(b); doubt != nil && entry.By.Kind == fact.NotExported { // unread code may export it
-			loss.Perhaps = cmp.Or(loss.Perhaps, *doubt)
-		}
-		all = append(all, loss)
+		l.Lost = append(l.Lost, loss)
 	}
-	return all
 }
 
-// role tells a job from a tool that the script uses. The first is a launcher's, has a path, or is Python's.
+// role tells a job from a tool that the script uses.
 func (p *process) role(cmd launcher.Command) fact.Role {
 	switch {
 	case cmd.Job:
@@ -260,52 +203,38 @@ func (p *process) role(cmd launcher.Command) fact.Role {
 		return fact.Program
 	case len(cmd.Args) == 0:
 		return fact.End
-	case p.out == substitution:
-		return fact.Helper
-	}
-	if program := wrapped(cmd.Args); isProgram(program) || cmd.Name() == value.Hole {
+	case p.out != substitution && (isLikeJob(cmd.Args) || cmd.Name() == value.Hole):
 		return fact.Program
 	}
 	return fact.Helper
 }
 
-func isProgram(word value.Text) bool {
-	return strings.HasPrefix(files.Base(word), "python") || strings.Contains(word.String(), "/")
-}
-
-// wrapped returns the word after a wrapper that is most like a program, or else the command's own.
-func wrapped(args []value.Text) value.Text {
-	if name := files.Base(args[0]); !slices.Contains(launcher.Wrappers, name) || name == "xargs" || name == "flock" {
-		return args[0]
-	}
-	for _, word := range args[1:] {
-		if !options.Is(word) && (isProgram(word) || utilities[files.Base(word)] || slices.Contains(servers, word.String())) {
-			return word
+// isLikeJob reports whether a program is Python or a server of models, or has a path that is not the system's. It looks behind a wrapper.
+func isLikeJob(args []value.Text) bool {
+	for _, word := range args {
+		dir, _ := path.Split(word.String())
+		if !options.Is(word) && (isPython(word) || dir != "" && !slices.Contains(systemFolders, dir)) ||
+			slices.Contains(servers, word.String()) {
+			return true
+		}
+		if !isWrapper(args[0]) || hasWord(args[:1], "xargs", "flock") || utilities[word.String()] {
+			break
 		}
 	}
-	return args[0]
+	return false
 }
 
 var (
 	servers       = []string{"vllm", "sglang", "trtllm-serve", "text-generation-launcher"}
-	systemFolders = []string{"/bin", "/sbin", "/usr/bin", "/usr/sbin", "/etc/init.d", "/opt/rocm/bin"}
+	systemFolders = []string{"/bin/", "/sbin/", "/usr/bin/", "/usr/sbin/", "/etc/init.d/", "/opt/rocm/bin/"}
 )
 
-func isLikeJob(args []value.Text) bool {
-	if len(args) == 0 {
-		return false
-	}
-	program := wrapped(args)
-	isSystems := slices.Contains(systemFolders, path.Dir(program.String())) && !strings.HasPrefix(files.Base(program), "python")
-	return isProgram(program) && !isSystems || slices.Contains(servers, program.String())
-}
+func isPython(word value.Text) bool { return strings.HasPrefix(files.Base(word), "python") }
 
+// task returns the base name of a program, or of the script that Python runs.
 func task(args []value.Text) string {
-	if len(args) == 0 {
-		return ""
+	if i := slices.IndexFunc(args, func(word value.Text) bool { return !isPython(word) && !options.Is(word) }); i >= 0 {
+		return files.Base(args[i])
 	}
-	if strings.HasPrefix(files.Base(args[0]), "python") {
-		return task(slices.DeleteFunc(slices.Clone(args[1:]), options.Is))
-	}
-	return files.Base(args[0])
+	return ""
 }

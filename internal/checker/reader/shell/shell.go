@@ -9,7 +9,6 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/budget"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/environ"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/files"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/launcher"
@@ -24,9 +23,8 @@ import (
 // file to be sourced, has the environment at its end for its launch.
 func Read(r *fact.Recorder, f *fact.File) error {
 	return interpret(r, r.Tree, files.Whole(f), nil, func(p *process) error {
-		p.name = f.Name
 		p.checkSaved(f)
-		return p.runMain(files.Whole(f))
+		return p.runMain(files.Whole(f), f.Name)
 	})
 }
 
@@ -36,7 +34,7 @@ func Embedded(r *fact.Recorder, code value.Text, env []fact.Variable) error {
 	if strings.Contains(code.String(), "\r\n") { // these line ends are the other language's
 		code = value.Concat(code.Split("\r", ""), "")
 	}
-	return interpret(r, r.Tree, code, env, func(p *process) error { return p.runMain(code) })
+	return interpret(r, r.Tree, code, env, func(p *process) error { return p.runMain(code, "") })
 }
 
 // Command records the launches of a container's command, or else the container's own launch. The command
@@ -49,11 +47,12 @@ func Command(r *fact.Recorder, argv []value.Text, env []fact.Variable, own fact.
 			p.each(func() { p.start(launcher.Command{Args: argv, Env: p.env(), At: argv[0].At()}) })
 			return nil
 		})
-		if r.Steps > budget.MaxSteps {
+		if r.Steps > state.MaxSteps {
 			return err
 		}
 		if failed, ok := errors.AsType[*fact.Error](err); ok {
-			r.Gaps, own.Open = append(r.Gaps, fact.Gap{Kind: fact.WholeCommand, At: argv[0].At(), Why: failed.Reason}), failed.Reason
+			r.Gaps = append(r.Gaps, fact.Gap{Kind: fact.WholeCommand, At: argv[0].At(), Why: failed.Reason})
+			own.Open = failed.Reason
 		}
 	}
 	if len(r.Launches) > first {
@@ -65,56 +64,58 @@ func Command(r *fact.Recorder, argv []value.Text, env []fact.Variable, own fact.
 	return nil
 }
 
-// within makes launches those of a container. One at least has the container's role.
+// within makes launches those of a container. The last that is no helper has the container's role, or else the last.
 func within(container fact.Launch, launches []fact.Launch) {
-	last := len(launches) - 1
-	for i, l := range launches {
-		if l.Role != fact.Helper {
-			last = i
-		}
-	}
+	main := &launches[len(launches)-1]
 	for i := range launches {
 		l := &launches[i]
 		l.Sealed = l.Sealed || container.Sealed && len(l.Via) == 0
 		l.Via, l.Open = append([]string{container.Label() + ":"}, l.Via...), cmp.Or(l.Open, container.Open)
 		l.ManyHosts = l.ManyHosts || container.ManyHosts
-		if l.Role != fact.Helper || i == last {
-			l.Role = container.Role
+		if l.Role != fact.Helper {
+			main, l.Role = l, container.Role
 		}
 	}
-	if launches[last].Job == 0 {
-		launches[last].Job, launches[last].Part = container.Job, container.Part
+	if main.Role = container.Role; main.Job == 0 {
+		main.Job, main.Part = container.Job, container.Part
 	}
 }
 
 // interpret gives run the first process for some code, and commits the facts if all goes well.
 func interpret(r *fact.Recorder, tree *textfile.Tree, code value.Text, env []fact.Variable, run func(*process) error) (err error) {
-	m := state.NewMachine(budget.New(r.Steps, code.At()))
-	defer func() { r.Steps = m.Spent() }()
-	defer budget.Catch(&err)
-	m.Spend(budget.Parse + len(env))
+	m := state.NewMachine(r.Steps)
+	defer func() {
+		r.Steps = m.Steps
+		switch passed := recover().(type) {
+		case nil:
+		case *fact.Error:
+			passed.At, err = code.At(), passed
+		default:
+			panic(passed)
+		}
+	}()
+	m.Spend(state.Parse + len(env))
 	s := &session{
 		m: m, ledger: ledger.New(r, m), files: files.New(r, tree, m, code.At().File), memory: launcher.NewMemory(),
-		sources: map[string]*source{}, visited: map[*syntax.Stmt]bool{}, coarse: map[syntax.Node]*bool{},
+		sources: map[string]*source{}, sites: map[*syntax.Stmt]*site{},
 	}
-	if err := run(s.newProcess(environ.Of(s.ledger, env), files.Start)); err != nil {
-		return err
+	if err = run(s.newProcess(environ.Of(s.ledger, env), files.Start)); err == nil {
+		s.ledger.Commit()
 	}
-	s.ledger.Commit()
-	return nil
+	return err
 }
 
 // runMain runs the code that is being checked, as its scheduler would start it.
-func (p *process) runMain(code value.Text) error {
-	src, err := p.parse(code, p.name)
+func (p *process) runMain(code value.Text, file string) error {
+	src, err := p.parse(code, file)
 	if err != nil {
 		return err
 	}
-	p.sources[p.name], src.running = src, true
+	p.sources[file], src.running = src, true
 	env := p.vars.Inherited
 	p.each(func() { env = p.host(nil).Submitted(launcher.Command{Env: p.vars.Inherited, At: code.At()}, code) })
 	job := p.newProcess(env, files.Start)
-	job.name = p.name
+	job.name = file
 	job.lateDirectives(src)
 	job.runFile(src)
 	job.end(code)
@@ -122,16 +123,72 @@ func (p *process) runMain(code value.Text) error {
 	return nil
 }
 
-// checkSaved records a way of saving a file that a shell chokes on.
-func (s *session) checkSaved(f *fact.File) {
-	start := value.Span{File: f.Name, Line: 1}
-	if f.Mark != "" {
-		s.ledger.Flaw(fact.Flaw{Kind: fact.ByteOrderMark, At: start})
+// end deals with what is set when the main script ends. A file with no #! line that
+// starts no launcher may be sourced, and so leaves its values to its caller.
+func (p *process) end(code value.Text) {
+	p.toEnd()
+	p.m.Reach = state.Live
+	anyProgram, leavesValues := slices.ContainsFunc(p.ledger.Launches, ledger.IsProgram), false
+	isJob := anyProgram && strings.HasPrefix(code.String(), "#!") ||
+		slices.ContainsFunc(p.ledger.Launches, func(l ledger.Launch) bool { return l.Launched })
+	for _, name := range p.ledger.Names() {
+		for _, b := range p.vars.Get(name).Values {
+			switch {
+			case !b.Has(environ.Defined) || p.ledger.Was(name, b.At, ledger.Used) || !p.vars.Cell(name).Changed():
+			case b.Has(environ.Exported) && !isJob:
+				leavesValues = true
+			case b.Has(environ.Exported):
+				p.ledger.Lose(name, b.At, b.Text(), fact.AfterLaunch)
+			case !p.ledger.Was(name, b.At, ledger.Read): // or else the script has used it in some other way
+				p.ledger.Lose(name, b.At, b.Text(), fact.NotExported)
+			}
+		}
 	}
-	if f.BareCR {
-		s.ledger.Flaw(fact.Flaw{Kind: fact.BareCR, At: start})
+	if !anyProgram || leavesValues {
+		at := cmp.Or(code.From(len(strings.TrimRight(code.String(), "\r\n"))-1).At(), code.At())
+		at.Start = at.End
+		p.launch(launcher.Command{Env: p.env(), At: at})
+		end := &p.ledger.Launches[p.ledger.Mark()-1]
+		end.Program, end.Lost = "end of the script", nil
 	}
-	if i := strings.Index(f.Text, "\r\n"); i >= 0 {
-		s.ledger.Flaw(fact.Flaw{Kind: fact.CRLF, At: files.Whole(f).Slice(i, i+1).At()})
+}
+
+// toEnd takes a process to the state in which it ends, and reports whether it has one.
+// If the end of its code is not reached, that is the state at its last exit.
+func (p *process) toEnd() bool {
+	if p.m.Reach != state.Live && p.atExit != nil {
+		for _, name := range p.ledger.Names() {
+			p.vars.Cell(name).Put(cmp.Or(p.atExit[name], state.Only(environ.Binding{})))
+		}
+		p.m.Reach = state.Live
 	}
+	return p.m.Reach == state.Live
+}
+
+// runUnvisited runs, as unreachable code, the statements with settings in them that control never came
+// to: functions that nothing calls, and what follows an exit.
+func (p *process) runUnvisited() {
+	p.out, p.frames = unknownCaller, nil
+	for i := 0; i < len(p.ran); i++ {
+		p.enter(p.ran[i], func() { syntax.Walk(p.src.Tree, p.runIfUnvisited) })
+	}
+}
+
+func (p *process) runIfUnvisited(n syntax.Node) (descend bool) {
+	st, _ := n.(*syntax.Stmt)
+	decl, isFunction := n.(*syntax.FuncDecl)
+	if isFunction {
+		st = decl.Body
+	}
+	if st == nil || p.site(st).visited || !p.site(st).mentions {
+		return st == nil || p.site(st).mentions
+	}
+	defer p.m.Fork().Back()
+	if p.m.Reach = state.Unreachable; isFunction {
+		p.vars.Arguments.Set(environ.Binding{Attributes: environ.Outside})
+		p.runFunction(function{st, p.src})
+	} else {
+		p.statement(st)
+	}
+	return true
 }

@@ -74,7 +74,7 @@ func TestJoins(t *testing.T) {
 
 func TestLoops(t *testing.T) {
 	expect(t, map[string]string{
-		"export HEAP=1; while foo; do HEAP=$((HEAP * 2)); done":                            "HEAP=?1|2",
+		"export HEAP=1; while foo; do HEAP=$((HEAP * 2)); done":                            "HEAP=?1|2|4",
 		"while foo; do export HEAP=1; ./app; HEAP=2; done":                                 "HEAP=1",
 		`while getopts s: o; do case $o in s) n=$OPTARG;; esac; done; export HEAP=${n:-7}`: "HEAP=?7",
 	})

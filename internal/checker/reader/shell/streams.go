@@ -5,6 +5,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/environ"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/files"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/script"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/state"
@@ -32,79 +33,77 @@ type streams struct {
 	piped *state.Set[files.Content]
 }
 
-var (
-	nothing = state.Only(files.Content{})
-	opaque  = state.Only(files.Content{Opaque: true})
-)
-
 // capture returns what body adds to start.
 func (p *process) capture(out sink, start *state.Set[files.Content], body func()) *state.Set[files.Content] {
 	if p.depth == len(p.captures) {
-		p.captures = append(p.captures, state.NewSharedCell(p.m, nothing))
+		p.captures = append(p.captures, state.NewCell(p.m, files.Empty))
 	}
 	outer, cell := p.streams, p.captures[p.depth]
-	p.out, p.depth, p.substituting = out, p.depth+1, p.substituting || out == substitution
+	p.out, p.depth, p.substituting, cell.Shared = out, p.depth+1, p.substituting || out == substitution, true
 	cell.Put(start)
 	body()
-	output := cell.Get()
-	cell.Put(nothing)
+	defer cell.Put(files.Empty)
 	p.streams = outer
-	return output
+	return cell.Get()
 }
 
-func (p *process) write(more files.Content) {
-	const maxOutputs = 8
+func isOpaque(c files.Content) bool { return c.Opaque }
+
+// write adds to the output that is being captured, if any is. Nil is a text that is not known.
+func (p *process) write(t value.Text) {
+	const maxOutputs, maxPieces = 8, 1024
 	if p.out != substitution && p.out != captured {
 		return
 	}
 	cell := p.captures[p.depth-1]
-	switch before := cell.Get(); {
-	case before == opaque:
-	case more.Opaque || len(before.Values) > maxOutputs || before.Any(files.IsOpaque):
-		cell.Put(opaque)
-	default:
+	isFull := func(c files.Content) bool {
+		return c.Opaque || len(c.Text) > maxPieces || c.Text.Size() > environ.MaxSize
+	}
+	if before := cell.Get(); t == nil || len(before.Values) > maxOutputs || before.Any(isFull) {
+		cell.Put(files.Opaque)
+	} else {
 		p.m.Spend(len(before.Values) * (1 + len(before.Values[0].Text)/4))
-		cell.Put(before.Map(func(c files.Content) files.Content { return c.Append(more) }))
+		cell.Put(before.Map(func(c files.Content) files.Content { return files.Content{Text: slices.Concat(c.Text, t)} }))
 	}
 }
 
-// print takes a command's output.
-func (p *process) print(t value.Text) {
-	p.write(files.Content{Text: t, Taint: p.m.Taint})
-	p.show(t)
-}
+func (p *process) printUnknown() { p.write(nil) }
 
-func (p *process) printUnknown() { p.write(files.Content{Opaque: true}) }
-
-// show accounts for the mentions in text that is printed in some form.
-func (p *process) show(t value.Text) {
+// print takes a command's output. If that is nil, it is not known, but is made from some words.
+func (p *process) print(output value.Text, words ...value.Text) {
+	if p.write(output); output == nil {
+		output = value.Concat(words, " ")
+	}
 	switch p.out {
 	case terminal:
-		p.ledger.Print(t)
+		p.ledger.Print(output)
 	case captured, elsewhere:
-		p.ledger.Hand(t)
+		p.ledger.Hand(output)
 	case unknownCaller:
-		p.ledger.HandPerhaps(t)
+		p.ledger.HandPerhaps(output)
 	}
+}
+
+// output returns what a subshell prints in this trial, if that is known.
+func (p *process) output(at value.Span, body func()) (value.Text, bool) {
+	all := p.capture(substitution, files.Empty, func() { p.subshell(at, body) })
+	if all.Any(isOpaque) {
+		return nil, false
+	}
+	c := state.Pick(p.m, all)
+	// In $(cd "$dir" && pwd), the hole stands for the empty output too.
+	if i := slices.IndexFunc(all.Values, func(c files.Content) bool { return !c.Text.Known() }); i >= 0 && c.Text == nil && !c.Opaque {
+		c = all.Values[i]
+	}
+	return c.Text, !c.Opaque
 }
 
 // Substitute implements [expansion.Shell].
 func (p *process) Substitute(list []*syntax.Stmt, at value.Span) value.Text {
-	output := p.capture(substitution, nothing, func() { p.subshellAt(at, func() { p.statements(list) }) })
-	unknown := value.Unknown(value.Reason{Cause: value.Command, Subject: script.Substitution(list), At: at})
-	if output.Any(files.IsOpaque) {
-		return unknown
+	if t, known := p.output(at, func() { p.statements(list) }); known {
+		return t.TrimRight("\n")
 	}
-	c := state.Pick(p.m, output)
-	if c.Opaque {
-		return unknown
-	}
-	// In $(cd "$dir" && pwd), the hole stands for the empty output too.
-	if i := slices.IndexFunc(output.Values, func(c files.Content) bool { return !c.Text.Known() }); i >= 0 && c.Text == nil {
-		c = output.Values[i]
-	}
-	p.m.Taint = p.m.Taint.With(c.Taint)
-	return c.Text.TrimRight("\n")
+	return value.Unknown(value.Reason{Cause: value.Command, Subject: script.Substitution(list), At: at})
 }
 
 // redirection is what the redirections of one command come to.
@@ -113,28 +112,30 @@ type redirection struct {
 	toTerminal bool
 	file       value.Text // that gets the output
 	folder     files.Place
-	appends    bool
+	start      *state.Set[files.Content] // what the file holds before
 }
 
 func (p *process) redirection(all []*syntax.Redirect) (d redirection) {
-	e := p.expander()
 	for _, r := range all {
 		switch r.Op {
 		case syntax.Hdoc, syntax.DashHdoc:
-			d.input = e.Document(r)
+			d.input = p.expand.Document(r)
 		case syntax.WordHdoc:
-			d.input = slices.Concat(e.Word(r.Word), value.Computed("\n", p.src.At(r.Word)))
+			d.input = slices.Concat(p.expand.Word(r.Word), value.Computed("\n", p.src.At(r.Word)))
 		case syntax.RdrIn:
-			d.input = p.scriptText(e.Word(r.Word))
+			d.input = p.scriptText(p.expand.Word(r.Word))
 		case syntax.RdrOut, syntax.AppOut, syntax.RdrClob, syntax.DplOut, syntax.RdrAll, syntax.AppAll:
-			target := e.Word(r.Word)
+			target := p.expand.Word(r.Word)
 			switch name := target.String(); {
 			case r.N != nil && r.N.Value != "1", name == "/dev/stdout":
 			case r.Op == syntax.DplOut && name == "2", name == "/dev/null", name == "/dev/stderr", name == "/dev/tty":
 				d.toTerminal, d.file = true, nil
 			default:
-				d.toTerminal, d.file, d.folder = false, append(value.Text{}, target...), p.folder()
-				d.appends = r.Op == syntax.AppOut || r.Op == syntax.AppAll
+				d.file, d.folder, d.start = append(value.Text{}, target...), p.folder(), files.Empty
+				if r.Op == syntax.AppOut || r.Op == syntax.AppAll {
+					d.start = p.files.Before(d.folder, d.file)
+				}
+				p.files.Write(d.folder, d.file, files.Opaque) // until the command has ended
 			}
 		}
 	}
@@ -142,16 +143,10 @@ func (p *process) redirection(all []*syntax.Redirect) (d redirection) {
 }
 
 func (p *process) redirect(d redirection, body func()) {
-	switch {
+	switch outer := p.out; {
 	case d.file != nil:
-		start := nothing
-		if d.appends {
-			start = p.files.Before(d.folder, d.file)
-		}
-		p.files.Spoil(d.folder, d.file) // for a jump out of body
-		p.files.Write(d.folder, d.file, p.capture(captured, start, body))
+		p.files.Write(d.folder, d.file, p.capture(captured, d.start, body))
 	case d.toTerminal:
-		outer := p.out
 		p.out = terminal
 		body()
 		p.out = outer
@@ -176,47 +171,20 @@ func (p *process) redirectedAsWhole(all []*syntax.Redirect, body func()) {
 	p.redirect(d, body)
 }
 
-// redirectShell is an exec with no command.
+// redirectShell is an exec with no command. A capture that is under way may get the output back.
 func (p *process) redirectShell(all []*syntax.Redirect) {
-	d := p.redirection(all)
-	if d.toTerminal || d.file != nil {
-		p.printUnknown() // a capture that is under way may get it back
-		p.out = terminal
+	if d := p.redirection(all); d.file != nil || d.toTerminal {
+		if p.printUnknown(); d.file != nil {
+			p.out = elsewhere
+		} else {
+			p.out = terminal
+		}
 	}
-	if d.file != nil {
-		p.files.Spoil(d.folder, d.file)
-		p.out = elsewhere
-	}
-}
-
-func (p *process) takePiped() *state.Set[files.Content] {
-	piped := p.piped
-	p.piped = nil
-	return piped
 }
 
 func (p *process) pipeline(c *syntax.BinaryCmd) {
-	stages := []*syntax.Stmt{c.Y, c.X} // from the last
-	for {
-		inner, ok := stages[len(stages)-1].Cmd.(*syntax.BinaryCmd)
-		if !ok || inner.Op != syntax.Pipe && inner.Op != syntax.PipeAll {
-			break
-		}
-		stages = append(stages[:len(stages)-1], inner.Y, inner.X)
-	}
-	var piped *state.Set[files.Content]
-	run := func(st *syntax.Stmt) {
-		p.piped = piped
-		p.statement(st)
-		p.piped = nil
-	}
-	for _, st := range slices.Backward(stages[1:]) {
-		piped = p.capture(captured, nothing, func() { p.subshell(st, func() { run(st) }) })
-	}
-	if p.lastPipe { // the last stage may run in this shell
-		p.perhaps(p.because(value.Branch, c), func() { run(c.Y) })
-	} else {
-		p.subshell(c.Y, func() { run(c.Y) })
-	}
-	p.m.Status = state.Maybe
+	at := p.src.At(c)
+	p.piped = p.capture(captured, files.Empty, func() { p.subshell(at, func() { p.statement(c.X) }) })
+	p.subshell(at, func() { p.statement(c.Y) })
+	p.piped, p.m.Status = nil, state.Maybe
 }

@@ -5,6 +5,7 @@ package environ
 import (
 	"slices"
 
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/files"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/state"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
@@ -44,13 +45,15 @@ func (a Attributes) Has(some Attributes) bool { return a&some == some }
 // Set is all that a variable may be.
 type Set = state.Set[Binding]
 
-var (
-	outside = state.Only(Binding{Attributes: Outside})
-	unset   = state.Only(Binding{})
-)
+var outside, unset = state.Only(Binding{Attributes: Outside}), state.Only(Binding{})
 
 // Scalar returns the binding of a string.
 func Scalar(t value.Text) Binding { return Binding{Items: []value.Text{t}, Attributes: Defined} }
+
+// Export returns the binding of a string that is exported.
+func Export(t value.Text) Binding {
+	return Binding{Items: []value.Text{t}, Attributes: Defined | Exported}
+}
 
 // Text returns what $name gives.
 func (b Binding) Text() value.Text {
@@ -68,26 +71,22 @@ func IsDelivered(b Binding) bool { return b.Has(Defined | Exported) }
 
 // MayBeWords reports whether t is unknown as a whole, and may be any number of words.
 func MayBeWords(t value.Text) bool {
-	return len(t) == 1 && t[0].S == value.Hole && !t[0].Has(value.Quoted) && !isOneWord(t[0].Why.Cause)
+	return len(t) == 1 && t[0].S == value.Hole && !t[0].Has(value.Quoted) && !isOneWord(t[0])
 }
 
-func isOneWord(c value.Cause) bool {
-	return c == value.InTree || c == value.FromStart || c == value.HostName
-}
+func isOneWord(p value.Piece) bool { return files.IsPlace(p) || p.Why.Cause == value.HostName }
 
 // Counted reports whether the number of some words is known.
 func Counted(words []value.Text) bool { return !slices.ContainsFunc(words, MayBeWords) }
 
 func sameText(t, u value.Text) bool {
-	if !t.Equal(u) {
-		return false
-	}
-	if len(t) == 0 || len(u) == 0 || t[0].S != value.Hole {
+	switch {
+	case len(t) == len(u) && (len(t) == 0 || &t[0] == &u[0]):
 		return true
-	}
-	a, b := t[0].Why, u[0].Why
-	if isOneWord(a.Cause) || isOneWord(b.Cause) {
-		return a.Cause == b.Cause && a.Subject == b.Subject
+	case !t.Equal(u):
+		return false
+	case t.Size() > 0 && (isOneWord(t[0]) || isOneWord(u[0])):
+		return t[0].Why.Cause == u[0].Why.Cause && t[0].Why.Subject == u[0].Why.Subject
 	}
 	return MayBeWords(t) == MayBeWords(u)
 }
@@ -102,31 +101,25 @@ func (b Binding) Unify(other Binding) (Binding, bool) {
 
 // Top implements [state.Abstract]. A child process gets the result if it gets any of the bindings.
 func (Binding) Top(all []Binding, why value.Reason) Binding {
-	for _, b := range all { // one reason serves for a value that is widened again and again
+	top := Binding{Attributes: Defined}
+	for _, b := range all {
+		// One reason serves for a value that is widened again and again.
 		if earlier := b.Text().Reason(); earlier.Cause == why.Cause || earlier.Cause == value.TooLarge {
 			why = earlier
 		}
-	}
-	top := Scalar(value.Unknown(why))
-	for _, b := range all {
 		if b.Has(Defined) {
 			top.At, top.Born = b.At, b.Born
 		}
 		top.Attributes |= b.Attributes & (Exported | Followed)
 	}
+	top.Items = []value.Text{value.Unknown(why)}
 	return top
 }
 
-// Size implements [state.Abstract]. It counts the known pieces.
+// Size implements [state.Abstract]. It is 0 if nothing of b is known.
 func (b Binding) Size() int {
-	if len(b.Items) > 1 {
-		return len(b.Items)
+	if len(b.Items) == 1 && !slices.ContainsFunc(b.Items[0], func(p value.Piece) bool { return p.S > value.Hole }) {
+		return 0
 	}
-	n := 0
-	for _, p := range b.Text() {
-		if p.S != value.Hole && p.S != "" {
-			n++
-		}
-	}
-	return n
+	return max(len(b.Items), len(b.Text()))
 }

@@ -1,9 +1,7 @@
 package environ
 
 import (
-	"cmp"
 	"maps"
-	"slices"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
@@ -11,10 +9,11 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
-// Env is the environment of a process: layers of changes, on top of the variables that a shell exports.
-// It never changes, and the zero Env is empty.
+// Env is the environment of a process: some names of its own, and a rule for all others. So a launcher
+// costs the same however many variables a script has. An Env never changes, and the zero Env is empty.
 type Env struct {
-	top *layer
+	own  map[string]Entry
+	rest func(name string) Entry
 	Site
 	// Open says why it may have variables that were not seen.
 	Open value.Reason
@@ -50,45 +49,38 @@ type Entry struct {
 	*Set
 	// Lost holds the bindings that were left behind on the way, at the barrier By. It is nil if there are none.
 	Lost *Set
-	By   Barrier
+	By   *Barrier
 }
 
-// layer is a change to one name, or a rule for all.
-type layer struct {
-	below *layer
-	depth int
-	name  string
-	entry Entry
-	rule  func(name string) Entry
-}
-
-func (e Env) push(l layer) Env {
-	l.below, l.depth = e.top, e.Depth()+1
-	e.top = &l
-	return e
-}
-
-func (e Env) withRule(rule func(name string) Entry) Env { return e.push(layer{rule: rule}) }
-
-// Depth is what a look-up may cost.
-func (e Env) Depth() int {
-	if e.top == nil {
-		return 0
+// Of returns the environment that another reader has worked out.
+func Of(l *ledger.Ledger, vars []fact.Variable) Env {
+	own := make(map[string]Entry, len(vars))
+	for _, v := range vars {
+		s := &Set{Why: v.Value.Why}
+		for _, t := range v.Value.Texts {
+			b := Export(t)
+			if b.At = v.At; l.Follows(v.Name) {
+				b.Attributes |= Followed
+			}
+			s.Values = append(s.Values, b)
+		}
+		if v.Value.MayBeUnset || !v.Value.IsSet() {
+			s.Values = append(s.Values, outside.Values...)
+		}
+		own[v.Name] = Entry{Set: s}
 	}
-	return e.top.depth
+	return Env{rest: Env{own: own}.Find}
 }
 
 // Find returns the entry of a name.
 func (e Env) Find(name string) Entry {
-	for l := e.top; l != nil; l = l.below {
-		if l.rule != nil {
-			return l.rule(name)
-		}
-		if l.name == name {
-			return l.entry
-		}
+	if entry, isOwn := e.own[name]; isOwn {
+		return entry
 	}
-	return Entry{Set: outside}
+	if e.rest == nil {
+		return Entry{Set: outside}
+	}
+	return e.rest(name)
 }
 
 // Get returns all that a variable may be.
@@ -97,57 +89,43 @@ func (e Env) Get(name string) *Set { return e.Find(name).Set }
 // Has reports whether a variable may be set.
 func (e Env) Has(name string) bool { return e.Get(name).Any(IsDefined) }
 
-// Env returns the environment of a command of the shell. It shows the variables as they are when it is asked.
-func (v *Variables) Env() Env {
-	env := v.Inherited
-	if why := v.Doubt(); why != nil {
-		env.Open = *why
-	}
-	return env.withRule(v.exported)
+// Size is what a change costs.
+func (e Env) Size() int { return len(e.own) }
+
+// Merge applies the changes to single names that other has had last.
+func (e Env) Merge(other Env) Env {
+	own := make(map[string]Entry, len(e.own)+len(other.own))
+	maps.Copy(own, e.own)
+	maps.Copy(own, other.own)
+	e.own = own
+	return e
 }
 
-func (v *Variables) exported(name string) Entry {
-	own, entry := v.Get(name), Entry{Set: outside}
-	isHidden := func(b Binding) bool { return b.Has(Defined) && !b.Has(Exported) }
-	switch {
-	case own.Any(isHidden):
-		entry.Lost = own.Map(func(b Binding) Binding {
-			if !isHidden(b) {
-				return Binding{}
-			}
-			return b
-		})
-		entry.By = Barrier{Barrier: fact.Barrier{Kind: fact.NotExported}, Unless: ledger.Served}
-	case !v.Cell(name).Changed() || own.Any(func(b Binding) bool { return b.Has(Outside) }):
-		inherited := v.Inherited.Find(name)
-		entry.Lost, entry.By = inherited.Lost, inherited.By
-	}
-	if own.Any(IsDelivered) {
-		entry.Set = own.Map(func(b Binding) Binding {
-			if !IsDelivered(b) {
-				return Binding{Attributes: Outside}
-			}
-			return v.doubted(b)
-		})
-	}
-	return entry
+func (e Env) put(name string, entry Entry) Env {
+	return e.Merge(Env{own: map[string]Entry{name: entry}})
+}
+
+// through returns e with a rule applied to each entry.
+func (e Env) through(rule func(name string, entry Entry) Entry) Env {
+	before := e
+	e.own, e.rest = nil, func(name string) Entry { return rule(name, before.Find(name)) }
+	return e
 }
 
 // With returns e with other bindings for a name.
-func (e Env) With(name string, s *Set) Env { return e.push(layer{name: name, entry: Entry{Set: s}}) }
+func (e Env) With(name string, s *Set) Env { return e.put(name, Entry{Set: s}) }
 
 // Without returns e with a name removed on purpose.
 func (e Env) Without(name string) Env { return e.With(name, unset) }
 
 // Copy gives a name the value that source has in from, where it has one.
 func (e Env) Copy(name string, from Env, source string) Env {
-	s, old := from.Get(source), e.Get(name)
-	isAbsent := func(b Binding) bool { return !b.Has(Defined) }
+	s, isAbsent := from.Get(source), func(b Binding) bool { return !b.Has(Defined) }
 	switch {
 	case !s.Any(IsDefined):
 		return e
-	case s.Any(isAbsent) && old.Any(IsDefined):
-		s = s.Or(old, s.Why, isAbsent)
+	case s.Any(isAbsent) && e.Has(name):
+		s = s.Or(e.Get(name), s.Why, isAbsent)
 	}
 	return e.With(name, s)
 }
@@ -155,128 +133,125 @@ func (e Env) Copy(name string, from Env, source string) Env {
 // Ask is Copy for an option that names a variable. One that an earlier barrier has dropped was meant for the job.
 func (e Env) Ask(name string, from Env) Env {
 	asked := from.Find(name)
-	e.Sealed = e.Sealed && !asked.Any(func(b Binding) bool { return b.Has(Outside) })
+	e.Sealed = e.Sealed && !asked.Any(isOutside)
 	if asked.Any(IsDefined) || asked.Lost == nil || e.Has(name) {
 		return e.Copy(name, from, name)
 	}
-	if asked.By.Kind != fact.NotExported {
-		asked.By.Unless = ledger.Nothing
-	}
-	return e.push(layer{name: name, entry: asked})
-}
-
-// Behind returns the environment on the other side of a barrier.
-func (e Env) Behind(b Barrier) Env {
-	behind := e.withRule(func(name string) Entry {
-		before := e.Find(name)
-		switch {
-		case !before.Any(IsDefined):
-			return before
-		case b.Hidden == value.Reason{}:
-			return Entry{Set: outside, Lost: before.Set, By: b}
-		}
-		return Entry{Set: before.Or(outside, b.Hidden, nil), Lost: before.Set, By: b}
-	})
-	behind.Site, behind.Filtered, behind.Sealed = Site{}, true, false
-	return behind
+	asked.By = &Barrier{asked.By.Barrier, asked.By.Hidden, ledger.Nothing}
+	return e.put(name, asked)
 }
 
 // AskUnknown is Ask for a name with a hole, which may be any of from's that starts as it does.
 func (e Env) AskUnknown(unknown value.Text, from Env) Env {
 	start, _, _ := strings.Cut(unknown.String(), value.Hole)
 	e.Sealed = false
-	return e.withRule(func(name string) Entry {
-		entry := e.Find(name)
+	return e.through(func(name string, entry Entry) Entry {
 		if entry.Any(IsDefined) || !strings.HasPrefix(name, start) {
 			return entry
 		}
-		entry.By.Hidden = unknown.Reason()
-		if s := from.Get(name); s.Any(IsDefined) {
-			entry.Set = s.Or(outside, unknown.Reason(), nil)
+		if entry.Lost != nil {
+			entry.By = &Barrier{entry.By.Barrier, unknown.Reason(), entry.By.Unless}
+		}
+		if from.Has(name) {
+			entry.Set = from.Get(name).Or(outside, unknown.Reason(), nil)
 		}
 		return entry
 	})
 }
 
-// Merge applies the changes to single names that are the top layers of other.
-func (e Env) Merge(other Env) Env {
-	seen := map[string]bool{}
-	for l := other.top; l != nil && l.rule == nil; l = l.below {
-		if !seen[l.name] {
-			seen[l.name], e = true, e.push(*l)
+// Behind returns the environment on the other side of a barrier.
+func (e Env) Behind(b Barrier) Env {
+	e.Site, e.Filtered, e.Sealed = Site{}, true, false
+	return e.through(func(_ string, before Entry) Entry {
+		switch {
+		case !before.Any(IsDefined):
+			return before
+		case b.Hidden == value.Reason{}:
+			return Entry{outside, before.Set, &b}
 		}
-	}
-	return e
-}
-
-func (e Env) mapped(f func(name string, b Binding) Binding) Env {
-	return e.withRule(func(name string) Entry {
-		entry := e.Find(name)
-		if entry.Any(IsDefined) {
-			entry.Set = entry.Map(func(b Binding) Binding { return f(name, b) })
-		}
-		return entry
+		return Entry{before.Or(outside, b.Hidden, nil), before.Set, &b}
 	})
 }
 
 // Doubted returns e after something that was not read, and that may have changed any variable.
 func (e Env) Doubted(why value.Reason) Env {
 	e.Open = why
-	return e.mapped(func(_ string, b Binding) Binding {
-		b.Doubt = &why
-		return b
+	return e.through(func(_ string, entry Entry) Entry {
+		entry.Set = entry.Map(func(b Binding) Binding {
+			if b.Has(Defined) {
+				b.Doubt = &why
+			}
+			return b
+		})
+		return entry
 	})
 }
 
-// Respelled returns e after rocshmem-env has respelled its values.
+// Respelled returns e after rocshmem-env has respelled its values. To that command, APPTAINERENV_N is no setting.
 func (e Env) Respelled() Env {
 	e.Filtered = false
-	return e.mapped(func(name string, b Binding) Binding {
-		if containerPrefix(name) != "" { // to rocshmem-env this is no setting
-			return b
+	return e.through(func(name string, entry Entry) Entry {
+		if containerPrefix(name) == "" {
+			entry.Set = entry.Map(respell)
 		}
-		return Respell(b)
+		return entry
 	})
 }
 
-// Respell marks a binding of the catalog's as respelled.
-func Respell(b Binding) Binding {
+func respell(b Binding) Binding {
 	if b.Has(Followed) {
 		b.Attributes |= Respelled
 	}
 	return b
 }
 
-// Of returns the environment that another reader has worked out.
-func Of(l *ledger.Ledger, vars []fact.Variable) Env {
-	sets := make(map[string]*Set, len(vars))
-	for _, v := range vars {
-		s := &Set{Why: v.Value.Why}
-		for _, t := range v.Value.Texts {
-			b := Binding{Items: []value.Text{t}, At: v.At, Attributes: Defined | Exported}
-			if l.Follows(v.Name) {
-				b.Attributes |= Followed
-			}
-			s.Values = append(s.Values, b)
-		}
-		if v.Value.MayBeUnset || !v.Value.IsSet() {
-			s.Values = append(s.Values, Binding{Attributes: Outside})
-		}
-		sets[v.Name] = s
+func isOutside(b Binding) bool { return b.Has(Outside) }
+
+var notExported = &Barrier{Barrier: fact.Barrier{Kind: fact.NotExported}}
+
+// Env returns the environment of a command of the shell. It shows the variables as they are when it is asked.
+func (v *Variables) Env() Env {
+	env := v.Inherited
+	if why := v.lastDoubt().why; why != nil {
+		env.Open = *why
 	}
-	return Env{}.withRule(func(name string) Entry { return Entry{Set: cmp.Or(sets[name], outside)} })
+	env.own, env.rest = nil, v.exported
+	return env
 }
 
-// Frozen is [Variables.Env] for a process that is about to end.
+// Frozen is Env for a process that is about to end.
 func (v *Variables) Frozen() Env {
-	env := v.Inherited
-	if why := v.Doubt(); why != nil {
+	env, own := v.Inherited, map[string]Entry{}
+	if why := v.lastDoubt().why; why != nil {
 		env = env.Doubted(*why)
 	}
-	for _, name := range slices.Sorted(maps.Keys(v.cells)) {
-		if v.cells[name].Changed() {
-			env = env.push(layer{name: name, entry: v.exported(name)})
+	for name, cell := range v.cells {
+		if cell.Changed() {
+			own[name] = v.exported(name)
 		}
 	}
-	return env
+	return env.Merge(Env{own: own})
+}
+
+func (v *Variables) exported(name string) Entry {
+	all, entry := v.Get(name), Entry{Set: outside}
+	only := func(keep func(Binding) bool) *Set {
+		return all.Map(func(b Binding) Binding {
+			if !keep(b) {
+				return Binding{Attributes: Outside}
+			}
+			return v.doubted(b)
+		})
+	}
+	isHidden := func(b Binding) bool { return b.Has(Defined) && !b.Has(Exported) }
+	if all.Any(isHidden) {
+		entry.Lost, entry.By = only(isHidden), notExported
+	} else if !v.Cell(name).Changed() || all.Any(isOutside) {
+		inherited := v.Inherited.Find(name)
+		entry.Lost, entry.By = inherited.Lost, inherited.By
+	}
+	if all.Any(IsDelivered) {
+		entry.Set = only(IsDelivered)
+	}
+	return entry
 }

@@ -21,17 +21,14 @@ const (
 
 // Variables are those of one shell process.
 type Variables struct {
-	// Arguments holds $1, $2 and so on, as an array.
-	Arguments *state.Cell[Binding]
-	// ExportAll is the option -a.
-	ExportAll *state.Cell[state.Exact[bool]]
-	// Inherited is the environment that the process started with.
-	Inherited Env
+	Arguments *state.Cell[Binding]           // $1, $2 and so on, as an array
+	ExportAll *state.Cell[state.Exact[bool]] // the option -a
+	Inherited Env                            // what the process started with
 
 	machine *state.Machine
 	ledger  *ledger.Ledger
 	cells   map[string]*state.Cell[Binding]
-	doubt   *state.Cell[doubt]
+	doubts  *state.Cell[state.Exact[doubt]]
 }
 
 // doubt is the last code that ran and was not read. It may have changed any value that is older.
@@ -40,20 +37,12 @@ type doubt struct {
 	why  *value.Reason
 }
 
-func (d doubt) Unify(other doubt) (doubt, bool) {
-	if other.when > d.when {
-		return other, true
-	}
-	return d, true
-}
-func (doubt) Top(all []doubt, _ value.Reason) doubt { return all[0] }
-func (doubt) Size() int                             { return 0 }
-
 // New returns the variables of a process whose arguments are not known.
 func New(m *state.Machine, l *ledger.Ledger, inherited Env) *Variables {
 	return &Variables{
-		Arguments: state.NewCell(m, outside), ExportAll: state.NewCell(m, state.Only(state.Exact[bool]{})), Inherited: inherited,
-		machine: m, ledger: l, cells: map[string]*state.Cell[Binding]{}, doubt: state.NewCell(m, state.Only(doubt{})),
+		Arguments: state.NewCell(m, outside), ExportAll: state.NewCell(m, state.Only(state.Exact[bool]{})),
+		Inherited: inherited, machine: m, ledger: l, cells: map[string]*state.Cell[Binding]{},
+		doubts: state.NewCell(m, state.Only(state.Exact[doubt]{})),
 	}
 }
 
@@ -61,21 +50,28 @@ func New(m *state.Machine, l *ledger.Ledger, inherited Env) *Variables {
 func (v *Variables) Cell(name string) *state.Cell[Binding] {
 	c := v.cells[name]
 	if c == nil {
-		v.machine.Spend(v.Inherited.Depth() / 16)
 		c = state.NewCell(v.machine, v.Inherited.Get(name))
 		v.cells[name] = c
 	}
 	return c
 }
 
+// Knows reports whether the script has used a name so far, or has inherited it.
+func (v *Variables) Knows(name string) bool { return v.cells[name] != nil || v.Inherited.Has(name) }
+
 // Get returns all that a variable may be.
 func (v *Variables) Get(name string) *Set { return v.Cell(name).Get() }
 
+// May reports whether a variable may have some attributes.
+func (v *Variables) May(name string, have Attributes) bool {
+	return v.Get(name).Any(func(b Binding) bool { return b.Has(have) })
+}
+
 // Pick returns the binding that a variable has in this trial, for a command that uses its value.
 func (v *Variables) Pick(name string) Binding {
-	b := v.taint(v.Cell(name).Pick())
+	b := v.use(v.Cell(name))
 	if b.Has(Followed) {
-		v.ledger.Read(ledger.Place{Name: name, At: b.At})
+		v.ledger.Note(name, b.At, ledger.Read)
 	}
 	if b.Has(Reference) {
 		return b.Top([]Binding{b}, value.Reason{Cause: value.Reference, Subject: name, At: b.At})
@@ -84,10 +80,10 @@ func (v *Variables) Pick(name string) Binding {
 }
 
 // PickArguments is Pick for $@.
-func (v *Variables) PickArguments() Binding { return v.taint(v.Arguments.Pick()) }
+func (v *Variables) PickArguments() Binding { return v.use(v.Arguments) }
 
-func (v *Variables) taint(b Binding) Binding {
-	b = v.doubted(b)
+func (v *Variables) use(c *state.Cell[Binding]) Binding {
+	b := v.doubted(c.Pick())
 	v.machine.Taint = v.machine.Taint.With(b.Taint)
 	return b
 }
@@ -97,16 +93,17 @@ func (v *Variables) SetArguments(args []value.Text) {
 	v.Arguments.Set(Binding{Items: args, Born: v.machine.Tick(), Taint: v.machine.Taint, Attributes: Defined})
 }
 
-// DoubtAll records that code has run which was not read.
-func (v *Variables) DoubtAll(at value.Span) {
-	v.doubt.Set(doubt{v.machine.Tick(), &value.Reason{Cause: value.UnreadCode, At: at}})
+// Unread records that code has run which was not read.
+func (v *Variables) Unread(at value.Span) {
+	v.doubts.Set(state.Exact[doubt]{Is: doubt{v.machine.Tick(), &value.Reason{Cause: value.UnreadCode, At: at}}})
 }
 
-// Doubt returns the last such code, or nil.
-func (v *Variables) Doubt() *value.Reason { return v.doubt.Get().Values[0].why }
+func (v *Variables) lastDoubt() doubt {
+	return slices.MaxFunc(v.doubts.Saved().Values, func(a, b state.Exact[doubt]) int { return a.Is.when - b.Is.when }).Is
+}
 
 func (v *Variables) doubted(b Binding) Binding {
-	if d := v.doubt.Get().Values[0]; b.Doubt == nil && b.Has(Defined) && b.Born < d.when {
+	if d := v.lastDoubt(); b.Doubt == nil && b.Has(Defined) && b.Born < d.when {
 		b.Doubt = d.why
 	}
 	return b
@@ -116,7 +113,7 @@ func (v *Variables) doubted(b Binding) Binding {
 func (v *Variables) UnknownName(name value.Text) {
 	if v.ledger.MayBeSetting(name.String()) {
 		v.ledger.Gap(fact.UnknownName, name.At(), name.Reason())
-		v.DoubtAll(name.At())
+		v.Unread(name.At())
 	}
 }
 
@@ -125,9 +122,37 @@ func (v *Variables) Change(name string, edit func(Binding) Binding) {
 	v.Cell(name).Put(v.Get(name).Map(edit))
 }
 
+// Mark gives a variable some attributes, and takes others from it.
+func (v *Variables) Mark(name string, given, taken Attributes) {
+	if !v.Get(name).Any(func(b Binding) bool { return b.Attributes&^taken|given != b.Attributes }) {
+		return
+	}
+	v.Change(name, func(b Binding) Binding {
+		if given.Has(Associative) && !b.Has(Associative) {
+			b.Items = nil
+		}
+		if b.Attributes = b.Attributes&^taken | given; b.Has(Followed | Exported) {
+			v.ledger.Note(name, b.At, ledger.Exported)
+		}
+		return b
+	})
+}
+
+// Respell is eval "$(rocshmem-env export)".
+func (v *Variables) Respell() {
+	for _, name := range v.ledger.Names() {
+		if v.May(name, Defined|Exported) {
+			v.Change(name, respell)
+		}
+	}
+}
+
 // Assign gives a name a value. The variable keeps its attributes.
 func (v *Variables) Assign(name value.Text, b Binding) {
 	id := name.String()
+	if !name.Known() {
+		v.UnknownName(name)
+	}
 	if !syntax.ValidName(id) || !b.Has(Reference) && v.throughReference(name) {
 		return
 	}
@@ -140,23 +165,24 @@ func (v *Variables) Assign(name value.Text, b Binding) {
 		v.Bind(name, b)
 		return
 	}
+	exported := olds[0].Has(Exported)
 	for _, old := range olds {
 		b.Attributes |= old.Attributes & (Integer | Recased)
+		if !b.Has(Exported) && old.Has(Exported) != olds[0].Has(Exported) {
+			exported = v.Cell(id).Pick().Has(Exported)
+		}
 	}
-	if b.Has(Recased) {
-		b = b.unknown(value.Reason{Cause: value.Operator, Subject: id, At: name.At()})
-	} else if len(b.Items) > MaxItems || len(b.Text()) > maxPieces || b.Text().Size() > MaxSize {
-		b = b.unknown(value.Reason{Cause: value.TooLarge, At: name.At()})
-	}
-	if !b.Has(Exported) && (v.IsExported(id) || v.ExportAll.Pick().Is) {
+	if !b.Has(Exported) && (exported || v.ExportAll.Pick().Is) {
 		b.Attributes |= Exported
 	}
+	why := value.Reason{Cause: value.TooLarge, At: name.At()}
+	if b.Has(Recased) {
+		why.Cause, why.Subject = value.Operator, id
+	}
+	if b.Has(Recased) || len(b.Items) > MaxItems || len(b.Text()) > maxPieces || b.Text().Size() > MaxSize {
+		b.Items, b.Keys, b.Attributes = []value.Text{value.Unknown(why)}, nil, b.Attributes&^Associative
+	}
 	v.Cell(id).Set(v.Bind(name, b))
-}
-
-func (b Binding) unknown(why value.Reason) Binding {
-	b.Items, b.Keys, b.Attributes = []value.Text{value.Unknown(why)}, nil, b.Attributes&^Associative
-	return b
 }
 
 // Forget gives a name a value that is not known.
@@ -166,14 +192,9 @@ func (v *Variables) Forget(name value.Text, why value.Reason) {
 
 // Unset removes a variable on purpose.
 func (v *Variables) Unset(name value.Text) {
-	v.Removed(name)
-	v.Cell(name.String()).Put(unset)
-}
-
-// UnsetTarget is Unset, but for a reference it is the variable that it stands for which is changed.
-func (v *Variables) UnsetTarget(name value.Text) {
 	if !v.throughReference(name) {
-		v.Unset(name)
+		v.Removed(name)
+		v.Cell(name.String()).Put(unset)
 	}
 }
 
@@ -181,7 +202,7 @@ func (v *Variables) UnsetTarget(name value.Text) {
 func (v *Variables) Removed(name value.Text) {
 	v.ledger.Claim(name, fact.PassesOn)
 	if id := name.String(); v.ledger.Follows(id) {
-		v.ledger.Remove(id)
+		v.ledger.Note(id, name.At(), ledger.Removed|ledger.Used)
 		v.Serve(id)
 	}
 }
@@ -190,39 +211,24 @@ func (v *Variables) Removed(name value.Text) {
 func (v *Variables) Serve(name string) {
 	for _, b := range v.Get(name).Values {
 		if b.Has(Defined) {
-			v.ledger.Serve(ledger.Place{Name: name, At: b.At})
+			v.ledger.Note(name, b.At, ledger.Used)
 		}
 	}
-}
-
-// IsExported reports whether a variable is exported in this trial.
-func (v *Variables) IsExported(name string) bool {
-	all := v.Get(name)
-	first := all.Values[0].Has(Exported)
-	if all.Any(func(b Binding) bool { return b.Has(Exported) != first }) {
-		return v.Cell(name).Pick().Has(Exported)
-	}
-	return first
 }
 
 // throughReference reports whether a name is a reference. If so, the variable that it stands
 // for is about to change, and becomes unknown.
 func (v *Variables) throughReference(name value.Text) (is bool) {
 	for _, b := range v.Get(name.String()).Values {
-		if !b.Has(Reference) {
-			continue
-		}
-		is = true
-		why := value.Reason{Cause: value.Reference, Subject: name.String(), At: name.At()}
-		switch target, _, _ := b.Text().Cut("["); {
-		case !target.Known():
-			v.UnknownName(target)
-		case target.Size() == 0:
-			v.UnknownName(value.Unknown(why))
-		case !target.Equal(name):
-			leave := v.machine.Nest()
-			v.Forget(target.With(value.Borrowed), why)
-			leave()
+		if b.Has(Reference) {
+			is = true
+			defer v.machine.Nest()()
+			why := value.Reason{Cause: value.Reference, Subject: name.String(), At: name.At()}
+			if target, _, _ := b.Text().Cut("["); target.Size() == 0 {
+				v.UnknownName(value.Unknown(why))
+			} else if !target.Equal(name) {
+				v.Forget(target.With(value.Borrowed), why)
+			}
 		}
 	}
 	return is
@@ -232,10 +238,8 @@ func (v *Variables) throughReference(name value.Text) (is bool) {
 var ContainerPrefixes = []string{"SINGULARITYENV_", "APPTAINERENV_"}
 
 func containerPrefix(name string) string {
-	for _, prefix := range ContainerPrefixes {
-		if strings.HasPrefix(name, prefix) {
-			return prefix
-		}
+	if i := slices.IndexFunc(ContainerPrefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) }); i >= 0 {
+		return ContainerPrefixes[i]
 	}
 	return ""
 }
@@ -254,27 +258,28 @@ func (v *Variables) Bind(name value.Text, b Binding) Binding {
 		return b
 	}
 	b.Attributes |= Followed
-	t := b.Text()
-	for _, own := range v.Get(id).Values {
-		if t.Size() > 0 && slices.EqualFunc(t, own.Text(), samePiece) && own.At != b.At && own.Has(Followed) { // N=$N
+	t, olds := b.Text(), v.Get(id)
+	for _, old := range olds.Values {
+		if t.Size() > 0 && slices.EqualFunc(t, old.Text(), samePiece) && old.At != b.At && old.Has(Followed) { // N=$N
 			v.ledger.Claim(name, fact.PassesOn)
-			b.Items, b.At, b.Attributes = own.Items, own.At, b.Attributes|own.Attributes&Respelled
+			b.Items, b.At, b.Attributes = old.Items, old.At, b.Attributes|old.Attributes&Respelled
 			return b
 		}
 	}
-	if why := t.Reason(); why.Cause == value.BadArithmetic && v.machine.Reach == state.Live && v.ledger.LikeSetting(id) {
+	if t.Reason().Cause == value.BadArithmetic && v.machine.Reach == state.Live && v.ledger.LikeSetting(id) {
 		v.ledger.Flaw(fact.Flaw{Kind: fact.FailedArithmetic, Name: id, At: b.At})
 	}
 	path := fact.Straight
-	if slices.ContainsFunc(slices.Concat(name, t), isBorrowed) || len(b.Items) > 1 {
+	if slices.ContainsFunc(name, isBorrowed) || slices.ContainsFunc(t, isBorrowed) || len(b.Items) > 1 {
 		path = fact.Indirect
 	}
-	t = v.asOwn(name, t)
-	if len(b.Items) == 1 {
+	if t = asOwn(t, b.At, olds); len(b.Items) == 1 {
 		b.Items = []value.Text{t}
 	}
-	v.ledger.Claim(name, fact.Assigns)
-	v.ledger.Assign(ledger.Place{Name: id, At: b.At}, t, path, b.Has(Exported))
+	if b.Has(Exported) {
+		v.ledger.Note(id, b.At, ledger.Exported)
+	}
+	v.ledger.Assign(id, b.At, t, path)
 	return b
 }
 
@@ -282,25 +287,20 @@ func samePiece(p, q value.Piece) bool { return p.At == q.At && p.S == q.S }
 func isBorrowed(p value.Piece) bool   { return p.Has(value.Borrowed) }
 
 // asOwn takes Borrowed from the pieces of a value that are no other variable's: those of its own
-// earlier value, and those that follow its name on one line, as in opts="-x N=8G".
-func (v *Variables) asOwn(name, t value.Text) value.Text {
-	at := name.At()
+// earlier values, and those that follow its name on one line, as in opts="-x N=8G".
+func asOwn(t value.Text, name value.Span, olds *Set) value.Text {
 	if len(t) == 0 {
-		at.Start = at.End
-		return value.Computed("", at)
+		name.Start = name.End
+		return value.Computed("", name)
 	}
 	t = slices.Clone(t)
 	for i, p := range t {
-		isOwn := func(own Binding) bool {
-			return slices.ContainsFunc(own.Text(), func(q value.Piece) bool { return samePiece(p, q) && !isBorrowed(q) })
+		isOwn := func(old Binding) bool {
+			return slices.ContainsFunc(old.Text(), func(q value.Piece) bool { return samePiece(p, q) && !isBorrowed(q) })
 		}
-		follows := p.At.File == at.File && p.At.Line == at.Line && p.At.Start >= at.End
-		if isBorrowed(p) && (follows || v.Get(name.String()).Any(isOwn)) {
+		if p.At.File == name.File && p.At.Line == name.Line && p.At.Start >= name.End || isBorrowed(p) && olds.Any(isOwn) {
 			t[i].Traits &^= value.Borrowed
 		}
 	}
 	return t
 }
-
-// DoubtOf returns the unread code that may have changed a binding, or nil.
-func (v *Variables) DoubtOf(b Binding) *value.Reason { return v.doubted(b).Doubt }

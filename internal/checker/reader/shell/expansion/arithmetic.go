@@ -1,6 +1,8 @@
 package expansion
 
 import (
+	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -10,100 +12,104 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/environ"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/files"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/script"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/state"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
-// Number is the result of arithmetic.
-type Number struct {
-	n   int64
-	why value.Reason // it is not known
+// number is the result of arithmetic.
+type number struct {
+	n       int
+	unknown value.Text // a hole, or nil
 }
 
-func (n Number) known() bool { return n.why == value.Reason{} }
+func (n number) word() *syntax.Word { return literal(strconv.Itoa(n.n)) }
 
-// Text returns n as the code at a span gives it.
-func (n Number) Text(at value.Span) value.Text {
-	if !n.known() {
-		return value.Unknown(n.why).With(value.Quoted)
+func (n number) text(at value.Span) value.Text {
+	if n.unknown != nil {
+		return n.unknown.With(value.Quoted)
 	}
-	return value.Computed(strconv.FormatInt(n.n, 10), at)
+	return value.Computed(strconv.Itoa(n.n), at)
 }
 
-// Truth returns the status of (( n )).
-func (n Number) Truth() state.Truth {
-	if !n.known() {
+// Arithmetic returns the status of (( expr )), and of let, which allows quotes around it.
+func (e *Expander) Arithmetic(expr syntax.ArithmExpr) state.Truth {
+	var n number
+	if word, ok := expr.(*syntax.Word); ok {
+		n = e.evaluate(e.Word(word))
+	} else {
+		n = e.arithmetic(expr)
+	}
+	if n.unknown != nil {
 		return state.Maybe
 	}
 	return state.TruthOf(n.n != 0)
 }
 
-func fromBool(b bool) int64 {
-	if b {
-		return 1
-	}
-	return 0
-}
-
-// Arithmetic works out an expression, which may be nil.
-func (e *Expander) Arithmetic(expr syntax.ArithmExpr) Number {
+func (e *Expander) arithmetic(expr syntax.ArithmExpr) number {
 	e.Machine.Spend(1)
 	switch expr := expr.(type) {
 	case nil:
-		return Number{}
+		return number{}
 	case *syntax.ParenArithm:
-		return e.Arithmetic(expr.X)
+		return e.arithmetic(expr.X)
 	case *syntax.UnaryArithm:
-		return e.unary(expr)
+		x := e.arithmetic(expr.X)
+		step := map[syntax.UnAritOperator]int{syntax.Inc: 1, syntax.Dec: -1}[expr.Op]
+		if step == 0 {
+			return e.apply(expr, &syntax.UnaryArithm{Op: expr.Op, X: x.word()}, x, x)
+		}
+		if changed := e.store(expr.X, number{x.n + step, x.unknown}); !expr.Post {
+			return changed
+		}
+		return x
 	case *syntax.BinaryArithm:
 		return e.binary(expr)
 	case *syntax.Word:
 		// The text of $x is pasted in before parsing, so a sum in it would regroup.
 		if t := e.unsplit(expr, double); expr.Lit() != "" || !t.Known() || !hasOperator(strings.TrimLeft(t.String(), "+- ")) {
-			return e.Evaluate(t)
+			return e.evaluate(t)
 		}
 	}
-	return Number{why: e.reason(value.Expression, "", expr)}
+	return number{unknown: e.unknown(value.Expression, "", expr)}
 }
 
 func hasOperator(s string) bool { return strings.ContainsAny(s, "+-*/%<>()[]&|^~!=?") }
 
-// Evaluate reads a number, an expression, or a name whose value is one of these in turn.
-func (e *Expander) Evaluate(t value.Text) Number {
-	word := strings.TrimSpace(t.String())
-	unknown := func(cause value.Cause, subject string) Number {
-		return Number{why: value.Reason{Cause: cause, Subject: subject, At: t.At()}}
-	}
-	switch {
+// evaluate reads a number, an expression, or a name whose value is one of these in turn.
+func (e *Expander) evaluate(t value.Text) number {
+	defer e.Machine.Nest()()
+	word, why := strings.TrimSpace(t.String()), value.Reason{Cause: value.Expression, At: t.At()}
+	switch n, isInteger := integer(word); {
+	case isInteger:
+		return number{n: n}
 	case len(t) > 0 && files.IsPlace(t[0]):
-		return unknown(value.Expression, "")
-	case !t.Known() || word == "":
-		return Number{why: t.Reason()}
+	case !t.Known():
+		why = t.Reason()
 	case syntax.ValidName(word):
 		e.Ledger.Claim(t, fact.Reads)
-		b := e.Vars.Pick(word)
-		if b.Has(environ.Outside) || b.Default && b.Text().Size() == 0 {
-			return unknown(value.Outside, word)
+		if b := e.Vars.Pick(word); !b.Has(environ.Outside) && (!b.Default || b.Text().Size() > 0) {
+			return e.evaluate(b.Text())
 		}
-		defer e.Machine.Nest()()
-		return e.Evaluate(b.Text())
+		why.Cause, why.Subject = value.Outside, word
+	case !hasOperator(word):
+		why.Cause = value.BadArithmetic
+	default:
+		e.Machine.Spend(state.Parse + t.Size())
+		inner := *e
+		var err error
+		inner.Script, err = script.Parse(slices.Concat(value.Computed("((", why.At), t, value.Computed("))", why.At)))
+		if err == nil && len(inner.Script.Tree.Stmts) == 1 {
+			if cmd, ok := inner.Script.Tree.Stmts[0].Cmd.(*syntax.ArithmCmd); ok {
+				return inner.arithmetic(cmd.X)
+			}
+		}
 	}
-	if n, ok := integer(word); ok {
-		return Number{n: n}
-	}
-	if !hasOperator(word) {
-		return unknown(value.BadArithmetic, "")
-	}
-	inner, cmd := e.reparse("((", t, "))")
-	if cmd, ok := cmd.(*syntax.ArithmCmd); ok {
-		defer e.Machine.Nest()()
-		return inner.Arithmetic(cmd.X)
-	}
-	return unknown(value.Expression, "")
+	return number{unknown: value.Unknown(why)}
 }
 
-func integer(word string) (int64, bool) {
-	digits, negative := strings.CutPrefix(word, "-")
+func integer(word string) (int, bool) {
+	digits, negative := strings.CutPrefix(cmp.Or(word, "0"), "-")
 	base := 0
 	if prefix, rest, found := strings.Cut(digits, "#"); found {
 		base, _ = strconv.Atoi(prefix)
@@ -111,45 +117,22 @@ func integer(word string) (int64, bool) {
 	} else if strings.ContainsAny(digits, "_oO") || strings.HasPrefix(strings.ToLower(digits), "0b") { // Go's forms, and not bash's
 		return 0, false
 	}
-	n, err := strconv.ParseUint(strings.TrimPrefix(digits, "+"), base, 64)
+	n, err := strconv.ParseUint(digits, base, 64)
 	if negative {
 		n = -n
 	}
-	return int64(n), err == nil
+	return int(n), err == nil
 }
 
-func (e *Expander) unary(expr *syntax.UnaryArithm) Number {
-	x := e.Arithmetic(expr.X)
-	switch expr.Op {
-	case syntax.Inc, syntax.Dec:
-		changed := Number{x.n + 1, x.why}
-		if expr.Op == syntax.Dec {
-			changed.n = x.n - 1
+func (e *Expander) store(target syntax.ArithmExpr, n number) number {
+	if word, ok := target.(*syntax.Word); ok {
+		name, _, isElement := e.Script.Written(word).Cut("[")
+		if isElement {
+			n.unknown = e.unknown(value.Expression, "", word)
 		}
-		e.store(expr.X, changed)
-		if !expr.Post {
-			return changed
-		}
-	case syntax.Not:
-		x.n = fromBool(x.n == 0)
-	case syntax.BitNegation:
-		x.n = ^x.n
-	case syntax.Minus:
-		x.n = -x.n
+		e.Vars.Assign(name, environ.Scalar(n.text(e.Script.At(word))))
 	}
-	return x
-}
-
-func (e *Expander) store(target syntax.ArithmExpr, n Number) {
-	word, ok := target.(*syntax.Word)
-	if !ok {
-		return
-	}
-	if element, ok := word.Parts[0].(*syntax.ParamExp); ok && element.Param != nil {
-		e.Vars.Forget(e.Script.Literal(element.Param), e.reason(value.Expression, "", word))
-		return
-	}
-	e.Vars.Assign(e.Script.Written(word), environ.Scalar(n.Text(e.Script.At(word))))
+	return n
 }
 
 // assigning holds the operator that each of += and its kin applies.
@@ -159,58 +142,47 @@ var assigning = map[syntax.BinAritOperator]syntax.BinAritOperator{
 	syntax.ShlAssgn: syntax.Shl, syntax.ShrAssgn: syntax.Shr,
 }
 
-func (e *Expander) binary(expr *syntax.BinaryArithm) Number {
+func (e *Expander) binary(expr *syntax.BinaryArithm) number {
 	if expr.Op == syntax.Assgn {
-		y := e.Arithmetic(expr.Y)
-		e.store(expr.X, y)
-		return y
+		return e.store(expr.X, e.arithmetic(expr.Y))
 	}
-	x := e.Arithmetic(expr.X)
+	x := e.arithmetic(expr.X)
 	if ways, ok := expr.Y.(*syntax.BinaryArithm); ok && expr.Op == syntax.TernQuest {
-		return e.ternary(x, ways)
+		if x.unknown != nil {
+			if x.n, ok = e.Machine.Choose(2, x.unknown.Reason()); !ok {
+				return x
+			}
+		}
+		if x.n != 0 {
+			return e.arithmetic(ways.X)
+		}
+		return e.arithmetic(ways.Y)
 	}
-	if x.known() && (expr.Op == syntax.AndArit && x.n == 0 || expr.Op == syntax.OrArit && x.n != 0) {
-		return Number{n: fromBool(x.n != 0)}
+	op, y := cmp.Or(assigning[expr.Op], expr.Op), x
+	if x.unknown != nil || (op != syntax.AndArit || x.n != 0) && (op != syntax.OrArit || x.n == 0) { // or else x decides
+		y = e.arithmetic(expr.Y)
 	}
-	op, assigns := assigning[expr.Op]
-	if !assigns {
-		op = expr.Op
+	if op == syntax.Shl || op == syntax.Shr {
+		y.n &= 63
 	}
-	result := e.apply(expr, op, x, e.Arithmetic(expr.Y))
-	if assigns {
+	result := e.apply(expr, &syntax.BinaryArithm{Op: op, X: x.word(), Y: y.word()}, x, y)
+	if op != expr.Op {
 		e.store(expr.X, result)
 	}
 	return result
 }
 
-func (e *Expander) ternary(condition Number, ways *syntax.BinaryArithm) Number {
-	if !condition.known() {
-		way, chosen := e.Machine.Choose(2, condition.why)
-		if !chosen {
-			return condition
-		}
-		condition.n = int64(way)
-	}
-	if condition.n != 0 {
-		return e.Arithmetic(ways.X)
-	}
-	return e.Arithmetic(ways.Y)
-}
-
-func (e *Expander) apply(at syntax.Node, op syntax.BinAritOperator, x, y Number) Number {
+// apply works out one operation, if its operands are known.
+func (e *Expander) apply(at syntax.Node, operation syntax.ArithmExpr, x, y number) number {
 	switch {
-	case !x.known():
+	case x.unknown != nil:
 		return x
-	case !y.known():
+	case y.unknown != nil:
 		return y
-	case op == syntax.Shl || op == syntax.Shr:
-		y.n &= 63
 	}
-	n, err := expand.Arithm(&expand.Config{}, &syntax.BinaryArithm{Op: op, X: literalOf(x.n), Y: literalOf(y.n)})
+	n, err := expand.Arithm(&expand.Config{}, operation)
 	if err != nil {
-		return Number{why: e.reason(value.BadArithmetic, "", at)}
+		return number{unknown: e.unknown(value.BadArithmetic, "", at)}
 	}
-	return Number{n: int64(n)}
+	return number{n: n}
 }
-
-func literalOf(n int64) *syntax.Word { return wordOf(&syntax.Lit{Value: strconv.FormatInt(n, 10)}) }

@@ -20,20 +20,14 @@ func (e *Expander) Test(args []value.Text) state.Truth {
 	find := func(word string) int {
 		return slices.IndexFunc(args, func(t value.Text) bool { return t.String() == word })
 	}
-	if len(args) > 64 || find("(") >= 0 {
-		return state.Maybe
-	}
-	if i := find("-o"); i > 0 && i+1 < len(args) {
-		return max(e.Test(args[:i]), e.Test(args[i+1:]))
-	}
-	if i := find("-a"); i > 0 && i+1 < len(args) {
-		return min(e.Test(args[:i]), e.Test(args[i+1:]))
-	}
-	switch {
-	case len(args) == 0:
-		return state.No
-	case len(args) == 1:
-		return isFilled(args[0])
+	switch or, and := find("-o"), find("-a"); {
+	case len(args) > 64 || find("(") >= 0:
+	case or > 0 && or+1 < len(args):
+		return max(e.Test(args[:or]), e.Test(args[or+1:]))
+	case and > 0 && and+1 < len(args):
+		return min(e.Test(args[:and]), e.Test(args[and+1:]))
+	case len(args) <= 1:
+		return isFilled(slices.Concat(args...))
 	case args[0].String() == "!":
 		return -e.Test(args[1:])
 	case len(args) == 2:
@@ -45,21 +39,17 @@ func (e *Expander) Test(args []value.Text) state.Truth {
 }
 
 func (e *Expander) unaryTest(op string, operand value.Text) state.Truth {
-	switch op {
-	case "-n":
+	switch name := operand.String(); {
+	case op == "-n":
 		return isFilled(operand)
-	case "-z":
+	case op == "-z":
 		return -isFilled(operand)
-	case "-v":
-		if !syntax.ValidName(operand.String()) {
-			break
-		}
-		b := e.Vars.Pick(operand.String())
-		if !b.Has(environ.Outside) && (!b.Has(environ.Defined) || len(b.Items) == 1 && b.Text().Known()) {
+	case op == "-v" && syntax.ValidName(name):
+		if b := e.Vars.Pick(name); !b.Has(environ.Outside) && (!b.Has(environ.Defined) || len(b.Items) == 1 && b.Text().Known()) {
 			return state.TruthOf(b.Has(environ.Defined))
 		}
-	case "-f", "-e", "-r": // a file that we lack may be there when the job runs
-		if !strings.HasPrefix(operand.String(), "/") && e.Shell.Exists(operand) {
+	case op == "-f" || op == "-e" || op == "-r": // a file that we lack may be there when the job runs
+		if !strings.HasPrefix(name, "/") && e.Shell.Exists(operand) {
 			return state.Yes
 		}
 	}
@@ -68,7 +58,7 @@ func (e *Expander) unaryTest(op string, operand value.Text) state.Truth {
 
 func isFilled(t value.Text) state.Truth {
 	switch {
-	case slices.ContainsFunc(t, func(p value.Piece) bool { return files.IsPlace(p) || p.S != value.Hole && p.S != "" }):
+	case slices.ContainsFunc(t, func(p value.Piece) bool { return files.IsPlace(p) || p.S > value.Hole }):
 		return state.Yes
 	case !t.Known():
 		return state.Maybe
@@ -80,8 +70,7 @@ func isOurFile(t value.Text) bool { return len(t) == 1 && t[0].Why.Cause == valu
 
 // compare applies a binary operator. Operands that should be numbers, and are none, give notNumbers.
 func compare(op string, left, right value.Text, notNumbers state.Truth) state.Truth {
-	equality := op == "=" || op == "==" || op == "!="
-	switch {
+	switch equality := op == "=" || op == "==" || op == "!="; {
 	case equality && isOurFile(left) && isOurFile(right): // $0 against $BASH_SOURCE
 		return state.TruthOf((left[0].Why.Subject == right[0].Why.Subject) == (op != "!="))
 	case !left.Known() || !right.Known():
@@ -89,8 +78,8 @@ func compare(op string, left, right value.Text, notNumbers state.Truth) state.Tr
 	case equality:
 		return state.TruthOf(left.Equal(right) == (op != "!="))
 	}
-	a, errA := strconv.ParseInt(strings.TrimSpace(left.String()), 10, 64)
-	b, errB := strconv.ParseInt(strings.TrimSpace(right.String()), 10, 64)
+	a, errA := strconv.Atoi(strings.TrimSpace(left.String()))
+	b, errB := strconv.Atoi(strings.TrimSpace(right.String()))
 	holds, known := map[string]bool{"-eq": a == b, "-ne": a != b, "-lt": a < b, "-le": a <= b, "-gt": a > b, "-ge": a >= b}[op]
 	switch {
 	case !known:
@@ -116,49 +105,36 @@ func (e *Expander) Condition(expr syntax.TestExpr) state.Truth {
 			return e.unaryTest(expr.Op.String(), e.Word(word))
 		}
 	case *syntax.BinaryTest:
-		return e.binaryTest(expr)
+		left, leftOK := expr.X.(*syntax.Word)
+		right, rightOK := expr.Y.(*syntax.Word)
+		switch op := expr.Op.String(); {
+		case op == "&&":
+			return min(e.Condition(expr.X), e.Condition(expr.Y))
+		case op == "||":
+			return max(e.Condition(expr.X), e.Condition(expr.Y))
+		case !leftOK || !rightOK:
+		case op == "=" || op == "==":
+			return e.Matches(e.Word(left), right)
+		case op == "!=":
+			return -e.Matches(e.Word(left), right)
+		case op == "=~":
+			return e.search(e.Word(left), e.regexp(right))
+		default:
+			return compare(op, e.Word(left), e.Word(right), state.Maybe)
+		}
 	}
 	return state.Maybe
 }
 
-func (e *Expander) binaryTest(expr *syntax.BinaryTest) state.Truth {
-	left, leftOK := expr.X.(*syntax.Word)
-	right, rightOK := expr.Y.(*syntax.Word)
-	switch op := expr.Op.String(); {
-	case op == "&&":
-		return min(e.Condition(expr.X), e.Condition(expr.Y))
-	case op == "||":
-		return max(e.Condition(expr.X), e.Condition(expr.Y))
-	case !leftOK || !rightOK:
-		return state.Maybe
-	case op == "=" || op == "==":
-		return e.Matches(e.Word(left), right)
-	case op == "!=":
-		return -e.Matches(e.Word(left), right)
-	case op == "=~":
-		return e.matchesRegexp(e.Word(left), right)
-	}
-	number := func(word *syntax.Word) value.Text { // in arithmetic, nothing is 0
-		if t := e.Word(word); t.Size() > 0 {
-			return t
-		}
-		return value.Computed("0", e.Script.At(word))
-	}
-	return compare(expr.Op.String(), number(left), number(right), state.Maybe)
-}
-
-func (e *Expander) matchesRegexp(subject value.Text, word *syntax.Word) state.Truth {
+// regexp returns that of a literal or of one variable. It has a hole if it is not known, or may not be Go's.
+func (e *Expander) regexp(word *syntax.Word) string {
 	source := e.Script.Code(word)
-	if word.Lit() == "" {
-		if _, isVariable := word.Parts[0].(*syntax.ParamExp); !isVariable || len(word.Parts) > 1 {
-			return state.Maybe
-		}
+	if _, isVariable := word.Parts[0].(*syntax.ParamExp); isVariable && len(word.Parts) == 1 {
 		source = e.Word(word).String()
+	} else if word.Lit() == "" {
+		return value.Hole
 	}
-	if strings.ContainsAny(source, value.Hole+`\`) || len(source) > maxOperand {
-		return state.Maybe
-	}
-	return e.search(subject, source, regexp.CompilePOSIX)
+	return strings.ReplaceAll(source, `\`, value.Hole)
 }
 
 // Matches reports whether a pattern of case or [[ matches.
@@ -166,30 +142,25 @@ func (e *Expander) Matches(subject value.Text, word *syntax.Word) state.Truth {
 	if isOurFile(subject) && word.Lit() == "" {
 		return compare("==", subject, e.Word(word), state.Maybe)
 	}
-	glob, known := e.pattern(word)
-	switch {
-	case !known:
-		return state.Maybe
-	case glob == "*":
-		return state.Yes
-	case !strings.ContainsAny(glob, `*?[\`) && subject.Known() && !e.Shell.IgnoresCase():
+	glob := e.pattern(word)
+	if !strings.ContainsAny(glob, `*?[\`+value.Hole) && subject.Known() {
 		return state.TruthOf(glob == subject.String())
 	}
 	source, err := pattern.Regexp(glob, pattern.EntireString)
 	if err != nil {
 		return state.Maybe
 	}
-	return e.search(subject, source, regexp.Compile)
+	return e.search(subject, source)
 }
 
-func (e *Expander) search(subject value.Text, source string, compile func(string) (*regexp.Regexp, error)) state.Truth {
-	if !subject.Known() || subject.Size() > maxOperand || e.Shell.IgnoresCase() {
+func (e *Expander) search(subject value.Text, source string) state.Truth {
+	if !subject.Known() || max(subject.Size(), len(source)) > maxOperand || strings.Contains(source, value.Hole) {
 		return state.Maybe
 	}
 	e.Machine.Spend(100)
-	expr, err := compile(source)
+	found, err := regexp.MatchString(source, subject.String())
 	if err != nil {
 		return state.Maybe
 	}
-	return state.TruthOf(expr.MatchString(subject.String()))
+	return state.TruthOf(found)
 }

@@ -21,12 +21,10 @@ import (
 type Shell interface {
 	// Substitute returns the output of the statements in $(...) or <(...).
 	Substitute(list []*syntax.Stmt, at value.Span) value.Text
-	// Special returns a variable that the shell or a scheduler sets by itself.
-	Special(name string, at value.Span) (value.Text, bool)
+	// Special returns a variable that the shell or a scheduler sets by itself, or nil.
+	Special(name string, at value.Span) value.Text
 	// Exists reports whether a path leads to one of our files.
 	Exists(name value.Text) bool
-	// IgnoresCase reports whether an option may have changed how patterns match.
-	IgnoresCase() bool
 }
 
 // Expander expands the words of one script in one process.
@@ -43,8 +41,8 @@ const (
 	maxOperand = 1024 // bytes of a pattern or its subject
 )
 
-func (e *Expander) reason(cause value.Cause, subject string, n syntax.Node) value.Reason {
-	return value.Reason{Cause: cause, Subject: subject, At: e.Script.At(n)}
+func (e *Expander) unknown(cause value.Cause, subject string, n syntax.Node) value.Text {
+	return value.Unknown(value.Reason{Cause: cause, Subject: subject, At: e.Script.At(n)})
 }
 
 // quoting is the context of a part of a word.
@@ -57,100 +55,149 @@ const (
 	document         // in a here-document
 )
 
+// fields gathers the words that an expansion gives.
+type fields struct {
+	done       []value.Text
+	current    value.Text
+	open       bool         // current is a field, even if it is empty
+	separators string       // empty where nothing is split
+	traits     value.Traits // for all that is added
+	cost       int
+}
+
+func (f *fields) add(t value.Text, traits value.Traits) {
+	f.open, f.current = true, slices.Grow(f.current, len(t))
+	for _, p := range t {
+		if p.Traits |= traits | f.traits; p.S != "" {
+			f.current, f.cost = append(f.current, p), f.cost+1+len(p.S)/16
+		}
+	}
+}
+
+func (f *fields) end() {
+	if f.open {
+		f.done, f.current, f.open, f.cost = append(f.done, slices.Clip(f.current)), nil, false, f.cost+1
+	}
+}
+
+// split adds the result of an expansion, which is split unless it is in quotes.
+func (f *fields) split(t value.Text, q quoting, traits value.Traits) {
+	if q >= double {
+		f.add(t, traits|value.Quoted)
+		return
+	}
+	for _, p := range t {
+		if p.S == value.Hole {
+			p.Traits &^= value.Quoted
+		}
+		for rest := (value.Text{p}); rest.Size() > 0; {
+			i := strings.IndexAny(rest[0].S, f.separators)
+			if i < 0 {
+				f.add(rest, traits)
+				break
+			}
+			if i > 0 {
+				f.add(rest.Slice(0, i), traits)
+			}
+			f.end()
+			rest = rest.From(i + 1)
+		}
+	}
+}
+
 // Fields expands the words of a command.
 func (e *Expander) Fields(words ...*syntax.Word) []value.Text {
-	f := fields{separators: " \t\n"}
-	if ifs := state.Pick(e.Machine, e.Vars.Get("IFS")); ifs.Has(environ.Defined) && ifs.Text().Known() {
-		f.separators = ifs.Text().String()
-	}
+	f := fields{separators: e.separators(), done: make([]value.Text, 0, len(words))}
 	for _, word := range words {
 		for _, w := range e.Braces(word) {
 			e.parts(&f, w.Parts, bare)
-			if e.Script.EndsInCR(word) && e.Ledger.Mentions(f.current) && strings.Contains(f.current.String(), "=") {
-				f.add(e.CR(word))
+			if cr := e.Script.CR(word); cr != nil && e.Ledger.Mentions(f.current) && strings.Contains(f.current.String(), "=") {
+				f.add(cr, 0)
 			}
 			f.end()
 		}
 	}
-	e.Machine.Spend(f.size/16 + f.pieces)
+	e.Machine.Spend(f.cost)
 	return f.done
 }
 
-// CR returns the carriage return that ends a node.
-func (e *Expander) CR(n syntax.Node) value.Text {
-	at := e.Script.At(n)
-	at.Start = at.End
-	return value.Computed("\r", at)
+func (e *Expander) separators() string {
+	if ifs := state.Pick(e.Machine, e.Vars.Get("IFS")); ifs.Has(environ.Defined) && ifs.Text().Known() {
+		return ifs.Text().String()
+	}
+	return " \t\n"
 }
 
 // Braces returns the words that brace expansion makes of one.
-func (e *Expander) Braces(word *syntax.Word) []*syntax.Word {
-	if !strings.Contains(e.Script.Code(word), "{") {
+func (e *Expander) Braces(word *syntax.Word) (all []*syntax.Word) {
+	hasBrace := func(part syntax.WordPart) bool {
+		lit, ok := part.(*syntax.Lit)
+		return ok && strings.Contains(lit.Value, "{")
+	}
+	if !slices.ContainsFunc(word.Parts, hasBrace) {
 		return []*syntax.Word{word}
 	}
+	placed := func(s string) *syntax.Lit { return &syntax.Lit{ValuePos: word.Pos(), ValueEnd: word.End(), Value: s} }
 	split := &syntax.Word{Parts: slices.Clone(word.Parts)}
-	if !syntax.SplitBraces(split) {
-		return []*syntax.Word{word}
-	}
-	var all []*syntax.Word
+	syntax.SplitBraces(split)
 	for one, err := range expand.BracesSeq(nil, split) {
-		e.Machine.Spend(1)
-		if err != nil || len(all) > maxBraces { // a pattern, which is unknown, stands for the rest
-			rest := &syntax.ExtGlob{OpPos: word.Pos(), Pattern: &syntax.Lit{ValuePos: word.Pos(), ValueEnd: word.End()}}
-			return append(all, &syntax.Word{Parts: []syntax.WordPart{rest}})
+		if e.Machine.Spend(1); err != nil || len(all) > maxBraces { // a pattern, which is unknown, stands for the rest
+			return append(all, wordOf(&syntax.ExtGlob{OpPos: word.Pos(), Pattern: placed("")}))
 		}
 		for i, part := range one.Parts {
 			if lit, ok := part.(*syntax.Lit); ok { // these have lost their places
-				one.Parts[i] = &syntax.Lit{ValuePos: word.Pos(), ValueEnd: word.End(), Value: lit.Value}
+				one.Parts[i] = placed(lit.Value)
 			}
 		}
 		all = append(all, one)
 	}
 	if len(all) == 1 {
-		return []*syntax.Word{word}
+		all[0] = word
 	}
 	return all
 }
 
+func wordOf(part syntax.WordPart) *syntax.Word { return &syntax.Word{Parts: []syntax.WordPart{part}} }
+
 // Word expands one that is not split, such as the value of an assignment. It may be nil.
 func (e *Expander) Word(word *syntax.Word) value.Text { return e.unsplit(word, bare) }
 
-// Document expands a here-document.
-func (e *Expander) Document(r *syntax.Redirect) value.Text {
-	t := value.Computed("", e.Script.At(r.Word))
-	switch {
-	case r.Hdoc == nil:
-	case strings.ContainsAny(e.Script.Code(r.Word), `'"\`):
-		for _, part := range r.Hdoc.Parts {
-			if lit, ok := part.(*syntax.Lit); ok {
-				t = append(t, e.Script.Literal(lit)...)
-			}
-		}
-	default:
-		t = append(t, e.unsplit(r.Hdoc, document)...)
+func (e *Expander) unsplit(word *syntax.Word, q quoting) value.Text {
+	var f fields
+	if word != nil {
+		e.parts(&f, word.Parts, q)
 	}
-	startsLine := true
-	return append(t[:1:1], value.Concat(t.Fields(func(c byte) value.Step {
-		if startsLine && c == '\t' && r.Op == syntax.DashHdoc {
-			return value.Drop
-		}
-		startsLine = c == '\n'
-		return value.Keep
-	}), "")...)
+	if e.Machine.Spend(f.cost); f.done == nil {
+		return slices.Clip(f.current)
+	}
+	f.end()
+	return value.Concat(f.done, " ")
 }
 
-func (e *Expander) unsplit(word *syntax.Word, q quoting) value.Text {
-	if word == nil {
-		return nil
+// Document expands a here-document.
+func (e *Expander) Document(r *syntax.Redirect) value.Text {
+	var t value.Text
+	if r.Hdoc != nil && strings.ContainsAny(e.Script.Code(r.Word), `'"\`) {
+		t = e.Script.Decoded(r.Hdoc.Lit(), r.Hdoc, 0)
+	} else {
+		t = e.unsplit(r.Hdoc, document)
 	}
-	var f fields
-	e.parts(&f, word.Parts, q)
-	f.end()
-	e.Machine.Spend(f.size/16 + f.pieces)
-	if len(f.done) == 1 {
-		return f.done[0]
-	}
-	return value.Concat(f.done, " ")
+	startsLine := true
+	return append(value.Computed("", e.Script.At(r.Word)), without(t, func(c byte) bool {
+		drop := startsLine && c == '\t' && r.Op == syntax.DashHdoc
+		startsLine = drop || c == '\n'
+		return drop
+	})...)
+}
+
+// without asks of each byte in turn whether to drop it.
+func without(t value.Text, drop func(c byte) bool) value.Text {
+	return value.Concat(t.Fields(func(c byte) value.Step {
+		if drop(c) {
+			return value.Drop
+		}
+		return value.Keep
+	}), "")
 }
 
 func (e *Expander) parts(f *fields, parts []syntax.WordPart, q quoting) {
@@ -159,64 +206,71 @@ func (e *Expander) parts(f *fields, parts []syntax.WordPart, q quoting) {
 		case *syntax.Lit:
 			t := e.Script.Literal(part)
 			if i == 0 && q == bare && (part.Value == "~" || strings.HasPrefix(part.Value, "~/")) {
-				f.add(value.Unknown(e.reason(value.Outside, "HOME", part)).With(value.Quoted))
-				t = t.From(1)
+				t = append(e.unknown(value.Outside, "HOME", part).With(value.Quoted), t.From(1)...)
 			}
-			f.addLiteral(t, q)
+			f.literal(t, q)
 		case *syntax.SglQuoted:
-			f.add(e.singleQuoted(part))
-		case *syntax.DblQuoted:
-			if len(part.Parts) == 0 {
-				f.add(nil)
+			if part.Dollar {
+				s, _, _ := expand.Format(&expand.Config{}, part.Value, nil) // without arguments it cannot fail
+				s, _, _ = strings.Cut(s, "\x00")
+				f.add(e.Script.Computed(s, part), 0)
+			} else {
+				f.add(e.Script.Decoded(part.Value, part, len("'")), value.Quoted)
 			}
+		case *syntax.DblQuoted:
+			f.open = f.open || len(part.Parts) == 0
 			e.parts(f, part.Parts, double)
 		case *syntax.ParamExp:
 			e.parameter(f, part, q)
 		case *syntax.ArithmExp:
-			f.add(e.Arithmetic(part.X).Text(e.Script.At(part)))
+			f.add(e.arithmetic(part.X).text(e.Script.At(part)), 0)
 		case *syntax.CmdSubst:
-			f.addExpansion(e.Shell.Substitute(part.Stmts, e.Script.At(part)), q, value.Borrowed)
+			f.split(e.Shell.Substitute(part.Stmts, e.Script.At(part)), q, value.Borrowed)
 		case *syntax.ProcSubst:
 			e.Ledger.Hand(e.Shell.Substitute(part.Stmts, e.Script.At(part)))
-			f.add(value.Unknown(e.reason(value.Command, script.Substitution(part.Stmts), part)))
+			f.add(e.unknown(value.Command, script.Substitution(part.Stmts), part), 0)
 		default:
-			f.add(value.Unknown(e.reason(value.FileNames, "", part)))
+			f.add(e.unknown(value.FileNames, "", part), 0)
 		}
-		if f.size > 4*environ.MaxSize || f.pieces > 64*environ.MaxItems {
-			*f = fields{separators: f.separators}
-			f.add(value.Unknown(e.reason(value.TooLarge, "", part)))
+		if f.cost > environ.MaxSize/2 {
+			*f = fields{separators: f.separators, cost: f.cost / 2}
+			f.add(e.unknown(value.TooLarge, "", part), 0)
 		}
 	}
 }
 
-func (e *Expander) singleQuoted(q *syntax.SglQuoted) value.Text {
-	if !q.Dollar {
-		return e.Script.Quoted(q).With(value.Quoted)
+func (f *fields) literal(t value.Text, q quoting) {
+	s, i, escaped := t.String(), 0, false
+	escapes := strings.Contains(s, `\`)
+	if escapes {
+		t = without(t, func(c byte) bool {
+			i++
+			escaped = c == '\\' && !escaped && i < len(s) &&
+				(q < double || strings.IndexByte("$`\\", s[i]) >= 0 || q == double && s[i] == '"')
+			return escaped
+		})
 	}
-	s, _, _ := expand.Format(&expand.Config{}, q.Value, nil) // without arguments it cannot fail
-	s, _, _ = strings.Cut(s, "\x00")
-	return e.Script.Computed(s, q)
+	if q == operand && !escapes || q == double {
+		f.split(t, q, 0)
+	} else {
+		f.add(t, 0)
+	}
 }
 
-// pattern expands a word in which only what is unquoted is special.
-func (e *Expander) pattern(word *syntax.Word) (glob string, known bool) {
-	if word == nil {
-		return "", true
-	}
-	var b strings.Builder
-	for _, part := range word.Parts {
-		t := e.Word(&syntax.Word{Parts: []syntax.WordPart{part}})
-		if !t.Known() {
-			return "", false
-		}
-		switch part := part.(type) {
+// pattern expands a word in which only what is unquoted is special. It has a hole if it is not known.
+func (e *Expander) pattern(word *syntax.Word) (glob string) {
+	for i := 0; word != nil && i < len(word.Parts); i++ {
+		switch part := word.Parts[i].(type) {
 		case *syntax.Lit:
-			b.WriteString(e.Script.Literal(part).String())
+			glob += e.Script.Literal(part).String()
 		case *syntax.SglQuoted, *syntax.DblQuoted:
-			b.WriteString(pattern.QuoteMeta(t.String(), 0))
+			glob += pattern.QuoteMeta(e.Word(wordOf(part)).String(), 0)
 		default:
-			b.WriteString(t.String())
+			glob += e.Word(wordOf(part)).String()
+		}
+		if len(glob) > maxOperand {
+			return value.Hole
 		}
 	}
-	return b.String(), b.Len() <= maxOperand
+	return glob
 }

@@ -1,6 +1,7 @@
 package files
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -9,7 +10,6 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/language"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/budget"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/state"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
@@ -17,27 +17,24 @@ import (
 
 // Files is the file system as one script sees it. A method that fails returns a Reason that is not zero.
 type Files struct {
+	// Tree is nil if the script runs among other files than ours.
+	Tree *textfile.Tree
+
 	recorder *fact.Recorder
-	tree     *textfile.Tree
 	machine  *state.Machine
 	folder   string // of the script
 	root     func() (string, bool)
-	found    map[string]string // the file for each path from Start, or ""
 	// written is keyed by base names, since two paths may well lead to one file.
 	written map[string]*state.Cell[Content]
 }
 
-// New returns the files of a script. The tree may be nil.
+// New returns the files of a script.
 func New(r *fact.Recorder, tree *textfile.Tree, m *state.Machine, script string) *Files {
-	folder := path.Dir(script)
 	return &Files{
-		recorder: r, tree: tree, machine: m, folder: folder, found: map[string]string{}, written: map[string]*state.Cell[Content]{},
-		root: sync.OnceValues(func() (string, bool) { return tree.Root(folder) }),
+		Tree: tree, recorder: r, machine: m, folder: path.Dir(script), written: map[string]*state.Cell[Content]{},
+		root: sync.OnceValues(func() (string, bool) { return tree.Root(path.Dir(script)) }),
 	}
 }
-
-// Reachable reports whether the script runs among our files.
-func (f *Files) Reachable() bool { return f.tree != nil }
 
 // Root returns the top of the script's repository.
 func (f *Files) Root() Place {
@@ -47,58 +44,40 @@ func (f *Files) Root() Place {
 	return Start
 }
 
-func failure(cause value.Cause, name value.Text) value.Reason {
+// Failure returns the reason that a file was not read. It quotes nothing of the file.
+func Failure(cause value.Cause, name value.Text) value.Reason {
 	return value.Reason{Cause: cause, Subject: Shown(name), At: name.At()}
 }
 
-// Find returns the name in the tree of what a path leads to from a folder.
+// Find returns the name in the tree of the file or folder that a path leads to from a folder. A script may be
+// started in its own folder, in ours, or in any up to the top of its repository.
 func (f *Files) Find(from Place, name value.Text) (string, value.Reason) {
 	place := from.Locate(name)
-	if !place.Known() || f.tree == nil {
-		return "", failure(value.UnknownPath, name)
+	if !place.Known() || f.Tree == nil {
+		return "", Failure(value.UnknownPath, name)
 	}
-	if place.From == value.InTree {
-		return place.Path, value.Reason{}
-	}
-	found, known := f.found[place.Path]
-	if !known {
-		found = f.search(place.Path)
-		f.found[place.Path] = found
-	}
-	if found == "" {
-		return "", failure(value.NoSuchFile, name)
-	}
-	return found, value.Reason{}
-}
-
-// search tries each folder in which a script may be started: its own, ours, and those up to the top of its repository.
-func (f *Files) search(relative string) string {
-	f.machine.Spend(budget.Parse)
-	dir := f.folder
-	starts := []string{dir, "."}
-	if root, found := f.root(); found {
-		for n := 0; dir != root && n < 64; n++ {
+	candidates := []string{place.Path}
+	if place.From == value.FromStart {
+		candidates = []string{path.Join(f.folder, place.Path), place.Path}
+		root, found := f.root()
+		for dir := f.folder; found && dir != root && len(candidates) < 64; {
 			dir = path.Join(dir, "..")
-			starts = append(starts, dir)
+			candidates = append(candidates, path.Join(dir, place.Path))
 		}
 	}
-	for _, start := range starts {
-		if name := path.Join(start, relative); f.tree.Exists(name) {
-			return name
+	for _, candidate := range candidates {
+		if f.machine.Spend(state.Parse / 4); f.Tree.Exists(candidate) {
+			return candidate, value.Reason{}
 		}
 	}
-	return ""
+	return "", Failure(value.NoSuchFile, name)
 }
 
-// Exists reports whether a path leads to a file or a folder of the tree.
+// Exists reports whether Find succeeds.
 func (f *Files) Exists(from Place, name value.Text) bool {
 	found, _ := f.Find(from, name)
-	f.machine.Spend(budget.Parse / 4)
-	return found != "" && f.tree.Exists(found)
+	return found != ""
 }
-
-// List returns the names in a folder of the tree.
-func (f *Files) List(folder string) []string { return f.tree.List(folder) }
 
 // IsScript reports whether a path leads to a shell script, by its first line or its name.
 func (f *Files) IsScript(from Place, name value.Text) bool {
@@ -106,11 +85,7 @@ func (f *Files) IsScript(from Place, name value.Text) bool {
 		return language.Of(Base(name), t.String()).Form == language.Shell
 	}
 	found, _ := f.Find(from, name)
-	if found == "" {
-		return false
-	}
-	f.machine.Spend(budget.Parse)
-	return language.Of(found, f.tree.Head(found)).Form == language.Shell
+	return found != "" && language.Of(found, f.Tree.Head(found)).Form == language.Shell
 }
 
 // Open adds a file of the tree to those that are checked, whether or not the script writes to it.
@@ -122,12 +97,12 @@ func (f *Files) Open(from Place, name value.Text) (*fact.File, value.Reason) {
 	file, err := f.recorder.Open(found)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, failure(value.NoSuchFile, name)
+		return nil, Failure(value.NoSuchFile, name)
 	case err != nil:
-		return nil, failure(value.NotText, name)
+		return nil, Failure(value.NotText, name)
 	}
-	f.machine.Spend(budget.Parse/4 + len(file.Text)/16)
-	return file, value.Reason{}
+	f.machine.Spend(len(file.Text) / 16)
+	return file, why
 }
 
 // Whole returns the text of a file, with its span.
@@ -147,56 +122,66 @@ func (f *Files) Read(from Place, name value.Text) (value.Text, value.Reason) {
 	return Whole(file), why
 }
 
+// Content is what commands have written to a file, a pipe or a substitution. The zero Content is empty.
+type Content struct {
+	Text value.Text
+	// Opaque means that a command whose output is not known has had a part in it.
+	Opaque bool
+
+	file string // tells a file from others of the same base name; empty while nothing has written to it
+}
+
+// Two contents that never change.
+var (
+	Empty  = state.Only(Content{})
+	Opaque = state.Only(Content{Opaque: true})
+)
+
+// Unify implements [state.Abstract].
+func (c Content) Unify(other Content) (Content, bool) {
+	return c, c.Opaque == other.Opaque && c.file == other.file && c.Text.Equal(other.Text) &&
+		c.Text.Reason().Subject == other.Text.Reason().Subject
+}
+
+// Top implements [state.Abstract].
+func (Content) Top([]Content, value.Reason) Content { return Content{Opaque: true} }
+
+// Size implements [state.Abstract]. A part of an output says nothing.
+func (Content) Size() int { return 0 }
+
 // Written returns what the script has written to a file, or a reason if that is not known.
 // Both are zero if it has not written to it.
 func (f *Files) Written(from Place, name value.Text) (value.Text, value.Reason) {
-	if len(f.written) == 0 {
+	if base, _ := identify(from, name); f.written[base] == nil || !f.written[base].Changed() {
 		return nil, value.Reason{}
 	}
-	base, file := identify(from, name)
-	cell := f.written[base]
-	if cell == nil || !cell.Get().Any(func(c Content) bool { return c.Opaque || c.file != "" }) {
-		return nil, value.Reason{}
-	}
-	if cell.Get().Any(func(c Content) bool { return c.Opaque || c.file != file }) {
-		return nil, failure(value.WrittenFile, name)
-	}
-	if c := cell.Pick(); !c.Opaque {
+	if c := state.Pick(f.machine, f.Before(from, name)); !c.Opaque {
 		return append(value.Text{}, c.Text.With(value.Borrowed)...), value.Reason{}
 	}
-	return nil, failure(value.WrittenFile, name)
-}
-
-// Write replaces what a file holds.
-func (f *Files) Write(from Place, name value.Text, content *state.Set[Content]) {
-	base, file := identify(from, name)
-	if f.written[base] == nil {
-		f.written[base] = state.NewSharedCell(f.machine, state.Only(Content{}))
-	}
-	f.written[base].Put(content.Map(func(c Content) Content {
-		c.file = file
-		return c
-	}))
+	return nil, Failure(value.WrittenFile, name)
 }
 
 // Before returns what a command that appends to a file starts from.
 func (f *Files) Before(from Place, name value.Text) *state.Set[Content] {
 	base, file := identify(from, name)
-	if cell := f.written[base]; cell != nil && !cell.Get().Any(func(c Content) bool { return c.file != file }) {
+	if cell := f.written[base]; cell != nil && !cell.Get().Any(func(c Content) bool { return c.Opaque || c.file != file }) {
 		return cell.Get()
 	}
-	return state.Only(Content{Opaque: true})
+	return Opaque
 }
 
-// Spoil records that a file now holds something which is not known.
-func (f *Files) Spoil(from Place, name value.Text) {
-	f.Write(from, name, state.Only(Content{Opaque: true}))
+// Write replaces what a file holds.
+func (f *Files) Write(from Place, name value.Text, content *state.Set[Content]) {
+	base, file := identify(from, name)
+	f.written[base] = cmp.Or(f.written[base], state.NewCell(f.machine, Empty))
+	f.written[base].Shared = true
+	f.written[base].Put(content.Map(func(c Content) Content { return Content{c.Text, c.Opaque, file} }))
 }
 
 // identify tells an unknown part of a path, such as the output of mktemp, by where it was made.
 func identify(from Place, name value.Text) (base, file string) {
 	if place := from.Locate(name); place.Known() {
-		return path.Base(place.Path), fmt.Sprint(place)
+		return path.Base(place.Path), string(place.From) + ":" + place.Path
 	}
 	for _, p := range name {
 		switch {

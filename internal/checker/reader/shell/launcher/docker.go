@@ -69,7 +69,7 @@ func docker(h *Host, cmd Command) {
 		for _, name := range h.Ledger.Names() {
 			if env.Has(name) {
 				h.Vars.Serve(name)
-				h.Ledger.Inspect(name)
+				h.Ledger.Note(name, cmd.At, ledger.Used)
 			}
 		}
 	}

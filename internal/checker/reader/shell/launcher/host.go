@@ -55,7 +55,7 @@ func (h *Host) scan(g options.Grammar, args []value.Text) options.Scanned {
 }
 
 // hand has the settings checked in words that go to something which is not followed.
-func (h *Host) hand(words ...value.Text) { h.Ledger.Hand(value.Concat(words, " ")) }
+func (h *Host) hand(words ...value.Text) { h.Ledger.Hand(words...) }
 
 // behind returns the environment on the other side of a barrier.
 func (h *Host) behind(env environ.Env, b environ.Barrier) environ.Env {
@@ -66,7 +66,6 @@ func (h *Host) behind(env environ.Env, b environ.Barrier) environ.Env {
 // binding returns that of the first of the names which is set in this trial.
 func (h *Host) binding(env environ.Env, names ...string) (environ.Binding, bool) {
 	for _, name := range names {
-		h.Machine.Spend(env.Depth() / 16)
 		if b := state.Pick(h.Machine, env.Get(name)); b.Has(environ.Defined) {
 			return b, true
 		}
@@ -89,7 +88,7 @@ func (h *Host) define(env environ.Env, name string, t value.Text) environ.Env {
 
 // pass applies to env what a user wrote: NAME=value, or a bare NAME with its value in from.
 func (h *Host) pass(env, from environ.Env, arg value.Text) environ.Env {
-	h.Machine.Spend(1 + env.Depth()/16)
+	h.Machine.Spend(1 + env.Size()/2)
 	name, t, assigns := arg.Cut("=")
 	switch {
 	case !name.Known():
@@ -131,7 +130,7 @@ func (h *Host) unset(env environ.Env, name value.Text) environ.Env {
 
 // snapshot keeps an environment for later commands, whatever the shell does meanwhile.
 func (h *Host) snapshot(env environ.Env) environ.Env {
-	h.Machine.Spend(env.Depth())
+	h.Machine.Spend(env.Size())
 	kept := environ.Env{}.Merge(env)
 	for _, name := range h.Ledger.Names() {
 		kept = kept.Copy(name, env, name)

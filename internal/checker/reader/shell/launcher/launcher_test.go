@@ -94,7 +94,7 @@ func TestAJobBehindSSHIsNoHousekeeping(t *testing.T) {
 		{"pssh -h hosts mpirun ./app; srun ./plot", told},
 		{"sudo docker run -e HEAP img ./app; srun ./plot", told},
 		{"rocshmem-env check; ssh n1 ./app", lost},
-		{"ray start --head; ssh n2 ray start --address h; ray job submit -- python t.py", told},
+		{"ray start --head; ssh n2 ray start --address h; ray job submit -- python t.py", "HEAP=1 perhaps:HEAP"},
 	})
 }
 

@@ -46,7 +46,6 @@ func ray(h *Host, cmd Command) {
 			h.hand(o.Value)
 			h.Ledger.Gap(fact.RuntimeEnv, cmd.At, why)
 			s.Hidden = cmd.dependsOn("--" + o.Name)
-			h.Ledger.RuntimeEnv = s.Hidden
 		}
 	}
 	const who = "ray job submit"
@@ -55,8 +54,6 @@ func ray(h *Host, cmd Command) {
 		env = env.Merge(*h.Memory.cluster)
 	}
 	for _, pair := range pairs {
-		name, _, _ := pair.Cut("=")
-		h.Ledger.Submit(name.String())
 		env = h.set(env, pair)
 	}
 	env.Open, cmd.ManyHosts = cmd.dependsOn("what the cluster was started with"), false

@@ -1,9 +1,9 @@
 package ledger
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
@@ -23,41 +23,35 @@ type Launch struct {
 	LikeJob bool
 	// Main means that it runs in a container with a GPU, or was added to one that was running.
 	Main bool
-	// Cluster means that it is a node of Ray, whose jobs bring variables of their own.
-	Cluster bool
 	// Started is when it starts by the machine's clock, and Newest when the last of its values was set.
 	Started, Newest int
 }
 
 // Launch records one.
 func (l *Ledger) Launch(launch Launch) {
-	for _, at := range launch.Got {
-		l.got[at], l.gotByTask[[2]string{launch.Task, at.Name}] = true, true
-		l.gotByMain[at.Name] = l.gotByMain[at.Name] || launch.Main
-		l.Serve(at)
+	for _, v := range launch.Got {
+		l.Note(v.Name, v.At, got|Used)
+		if launch.Main {
+			l.Note(v.Name, v.At, gotByMain)
+		}
 	}
-	l.launches = append(l.launches, launch)
+	l.Launches = append(l.Launches, launch)
 }
 
-// Since returns the launches after a mark, which the caller may change.
-func (l *Ledger) Since(mark int) []Launch { return l.launches[mark:] }
-
-// AnyProgram reports whether a launch after a mark is more than a helper.
-func (l *Ledger) AnyProgram(mark int) bool { return slices.ContainsFunc(l.launches[mark:], isProgram) }
-
-func isProgram(l Launch) bool { return l.Role == fact.Program || l.Role == fact.Job }
+// IsProgram reports whether a launch is more than a helper.
+func IsProgram(l Launch) bool { return l.Role == fact.Program || l.Role == fact.Job }
 
 // Mark implements [state.Log].
-func (l *Ledger) Mark() int { return len(l.launches) }
+func (l *Ledger) Mark() int { return len(l.Launches) }
 
 // Drop implements [state.Log].
-func (l *Ledger) Drop(mark int) { l.launches = l.launches[:mark] }
+func (l *Ledger) Drop(mark int) { l.Launches = l.Launches[:mark] }
 
 // Merge implements [state.Log]: a command that was tried with several values is one launch.
 func (l *Ledger) Merge(marks []int, why value.Reason) {
-	merged := slices.Clone(l.launches[marks[0]:marks[1]])
+	merged := slices.Clone(l.Launches[marks[0]:marks[1]])
 	for i := 1; i+1 < len(marks); i++ {
-		for j, launch := range l.launches[marks[i]:marks[i+1]] {
+		for j, launch := range l.Launches[marks[i]:marks[i+1]] {
 			if j < len(merged) && merged[j].At == launch.At && merged[j].Part == launch.Part {
 				l.machine.Spend(len(launch.Env) * len(launch.Env) / 8)
 				merged[j].join(launch, why)
@@ -66,90 +60,63 @@ func (l *Ledger) Merge(marks []int, why value.Reason) {
 			}
 		}
 	}
-	l.launches = append(l.launches[:marks[0]], merged...)
+	l.Launches = append(l.Launches[:marks[0]], merged...)
 }
 
 func (l *Launch) join(other Launch, why value.Reason) {
 	for i, v := range l.Env {
-		var theirs value.Value
-		if k := indexOf(other.Env, v.Name); k >= 0 {
-			theirs = other.Env[k].Value
-		}
-		l.Env[i].Value = v.Value.Join(theirs, why)
+		theirs, _ := other.Get(v.Name)
+		l.Env[i].Value = v.Value.Join(theirs.Value, why)
 	}
 	for _, v := range other.Env {
-		if indexOf(l.Env, v.Name) < 0 {
+		if _, has := l.Get(v.Name); !has {
 			v.Value = v.Value.Join(value.Value{}, why)
 			l.Env = append(l.Env, v)
 		}
 	}
-	for _, at := range other.Got {
-		if !slices.Contains(l.Got, at) {
-			l.Got = append(l.Got, at)
-		}
-	}
+	l.Got = append(l.Got, slices.DeleteFunc(other.Got, func(at Place) bool { return slices.Contains(l.Got, at) })...)
 	for _, loss := range other.Lost {
 		if i := slices.IndexFunc(l.Lost, func(known Loss) bool { return known.place() == loss.place() }); i < 0 {
 			l.Lost = append(l.Lost, loss)
-		} else if l.Lost[i].isSure() {
-			l.Lost[i].Perhaps = loss.Perhaps
+		} else {
+			l.Lost[i].Perhaps = cmp.Or(l.Lost[i].Perhaps, loss.Perhaps)
 		}
 	}
 	for i, loss := range l.Lost {
-		if loss.isSure() && slices.Contains(l.Got, loss.place()) {
-			l.Lost[i].Perhaps = why
+		if slices.Contains(l.Got, loss.place()) {
+			l.Lost[i].Perhaps = cmp.Or(loss.Perhaps, why)
 		}
-	}
-	if l.Open == (value.Reason{}) {
-		l.Open = other.Open
 	}
 	if l.Respelled != fact.AsWritten && other.Respelled != fact.Respelled {
 		l.Respelled = other.Respelled
 	}
-	l.Sealed = l.Sealed && other.Sealed
-	l.Role, l.Newest, l.ManyHosts = max(l.Role, other.Role), max(l.Newest, other.Newest), l.ManyHosts && other.ManyHosts
-}
-
-func indexOf(env []fact.Variable, name string) int {
-	return slices.IndexFunc(env, func(v fact.Variable) bool { return v.Name == name })
+	l.Open, l.Sealed, l.ManyHosts = cmp.Or(l.Open, other.Open), l.Sealed && other.Sealed, l.ManyHosts && other.ManyHosts
+	l.Role, l.Newest = max(l.Role, other.Role), max(l.Newest, other.Newest)
 }
 
 // commitLaunches keeps the last of those that are the same.
 func (l *Ledger) commitLaunches() {
-	lastLaunched, firstJob := 0, 0
-	if slices.ContainsFunc(l.launches, func(launch Launch) bool { return launch.Job != 0 }) {
-		for _, earlier := range l.recorder.Launches {
-			firstJob = max(firstJob, earlier.Job)
-		}
-	}
-	for i := range l.launches {
-		launch := &l.launches[i]
-		switch {
-		case launch.Launched:
+	lastLaunched := 0
+	for i, launch := range l.Launches {
+		if launch.Launched {
 			lastLaunched = launch.Started
-		case launch.Role == fact.Program && launch.Newest < lastLaunched:
-			launch.Role = fact.Helper // it deals with the job's results, since nothing was set for it
-		}
-		if launch.Job != 0 {
-			launch.Job += firstJob
+		} else if launch.Role == fact.Program && launch.Newest < lastLaunched {
+			l.Launches[i].Role = fact.Helper // it deals with the job's results, since nothing was set for it
 		}
 	}
-	var distinct once[string, fact.Launch]
-	for _, launch := range slices.Backward(l.launches) {
-		distinct.add(identity(launch.Launch), launch.Launch)
+	first := len(l.recorder.Launches)
+	for _, launch := range slices.Backward(l.Launches) {
+		if l.isNew(key{"launch", identity(launch.Launch), launch.At}) {
+			l.recorder.Launches = append(l.recorder.Launches, launch.Launch)
+		}
 	}
-	slices.Reverse(distinct.items)
-	l.recorder.Launches = append(l.recorder.Launches, distinct.items...)
+	slices.Reverse(l.recorder.Launches[first:])
 }
 
 func identity(l fact.Launch) string {
-	var b strings.Builder
-	fmt.Fprint(&b, l.At, l.Via, l.Program, l.Role, l.Job, l.Part, l.Open.Cause, l.ManyHosts, l.Respelled)
+	id := fmt.Append(nil, l.Via, l.Program, l.Role, l.Job, l.Part, l.Open.Cause, l.ManyHosts, l.Respelled)
 	for _, v := range l.Env {
-		fmt.Fprint(&b, v.Name, v.At.Start, v.Value.MayBeUnset)
-		for _, t := range v.Value.Texts {
-			b.WriteString("\n" + t.String())
-		}
+		id = fmt.Append(id, v.Name, v.At.Start, v.Value.MayBeUnset, v.Value.Texts)
 	}
-	return b.String()
+	return string(id)
 }

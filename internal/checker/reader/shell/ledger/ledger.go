@@ -1,10 +1,9 @@
-// Package ledger gathers what the shell's interpreter sees of the catalog's names, and turns it into facts.
+// Package ledger turns what the shell's interpreter sees of the catalog's names into facts.
 // A statement may run many times, so each fact is kept once for its place.
 package ledger
 
 import (
 	"slices"
-	"sort"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
@@ -13,27 +12,25 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
-// Ledger is the record of one script. Nothing of it reaches the recorder before [Ledger.Commit].
+// Ledger is the record of one script. Its assignments, launches and losses wait for [Ledger.Commit].
 type Ledger struct {
+	// Listed is the last place at which the script listed its variables, or read one by a name that is
+	// not known. From there on, unknown text may hold any of them.
+	Listed value.Reason
+	// Launches is the machine's log.
+	Launches []Launch
+
 	recorder *fact.Recorder
 	machine  *state.Machine
-
-	kinds map[string]catalog.Name
-	names []string // the followed ones so far
-	files map[string]*fact.File
-
-	claims map[value.Span]fact.Claim
-	// printed and passed hold the mentions in text that was printed, and in text that was handed.
-	printed, passed       map[value.Span]bool
-	gaps                  once[gapKey, fact.Gap]
-	flaws                 once[flawKey, fact.Flaw]
-	slips                 once[Place, fact.Flaw]
-	handed, handedPerhaps once[textKey, value.Text]
-
-	assignments once[Place, *assignment]
-	launches    []Launch
-	losses      []Loss // those that are at no launch
-	fates
+	kinds    map[string]catalog.Name
+	names    []string // the followed ones so far
+	told     map[key]bool
+	// fates has that of each value, of each mention, and under a name alone that of all its values.
+	fates       map[Place]Fate
+	assignments []*fact.Assignment
+	byPlace     map[Place]*fact.Assignment
+	losses      []fact.Loss // those that are at no launch
+	slips       []fact.Flaw
 }
 
 // Place is where a name was given a value.
@@ -42,58 +39,58 @@ type Place struct {
 	At   value.Span
 }
 
-type flawKey struct {
-	Place
-	kind fact.FlawKind
-}
+// Fate is all that has become of a value.
+type Fate uint16
 
-// gapKey makes one gap serve for all of a file that have the same cause.
-type gapKey struct {
-	kind          fact.GapKind
-	cause         value.Cause
-	file, subject string
-}
+// The fates.
+const (
+	Reached  Fate = 1 << iota // it was assigned in reachable code
+	Exported                  // there or later
+	Read                      // by the script
+	Used                      // by a launch, or else replaced or removed on purpose
+	Removed
+	got       // by a launch
+	gotByMain // by one that is Main
+	stopped   // by a barrier
+	printed   // of a mention
+	handed    // of a mention
+)
 
-type textKey struct {
-	at   value.Span
-	text string
-}
-
-// once is a list in which each key has one item.
-type once[K comparable, T any] struct {
-	index map[K]int
-	items []T
-}
-
-// add returns the item of a key, which is this one if the key is new.
-func (o *once[K, T]) add(key K, item T) T {
-	if i, known := o.index[key]; known {
-		return o.items[i]
-	}
-	if o.index == nil {
-		o.index = map[K]int{}
-	}
-	o.index[key], o.items = len(o.items), append(o.items, item)
-	return item
+type key struct {
+	kind, text string
+	at         value.Span
 }
 
 // New returns a ledger, and makes it the machine's log.
 func New(r *fact.Recorder, m *state.Machine) *Ledger {
 	l := &Ledger{
-		recorder: r, machine: m, kinds: map[string]catalog.Name{}, files: map[string]*fact.File{},
-		claims: map[value.Span]fact.Claim{}, printed: map[value.Span]bool{}, passed: map[value.Span]bool{}, fates: newFates(),
+		recorder: r, machine: m, kinds: map[string]catalog.Name{}, told: map[key]bool{},
+		fates: map[Place]Fate{}, byPlace: map[Place]*fact.Assignment{},
 	}
 	m.Log = l
 	return l
 }
 
-// Identify says what a name is, and remembers it if it is followed.
-func (l *Ledger) Identify(name string) catalog.Name {
+func (l *Ledger) isNew(k key) bool {
+	told := l.told[k]
+	l.told[k] = true
+	return !told
+}
+
+// Note adds to the fate of a value.
+func (l *Ledger) Note(name string, at value.Span, f Fate) {
+	l.fates[Place{name, at}] |= f
+	l.fates[Place{Name: name}] |= f
+}
+
+// Was reports whether a value has one of some fates. With no span, any value of the name may have it.
+func (l *Ledger) Was(name string, at value.Span, f Fate) bool { return l.fates[Place{name, at}]&f != 0 }
+
+// identify says what a name is, and remembers it if it is followed.
+func (l *Ledger) identify(name string) catalog.Name {
 	n, known := l.kinds[name]
-	if !known {
-		if !strings.Contains(name, value.Hole) {
-			n = l.recorder.Catalog.Identify(name)
-		}
+	if !known && !strings.Contains(name, value.Hole) {
+		n = l.recorder.Catalog.Identify(name)
 		l.kinds[name] = n
 		if n.Kind.Followed() {
 			l.names = append(l.names, name)
@@ -103,141 +100,26 @@ func (l *Ledger) Identify(name string) catalog.Name {
 }
 
 // Follows reports whether the values of a name are followed.
-func (l *Ledger) Follows(name string) bool { return l.Identify(name).Kind.Followed() }
+func (l *Ledger) Follows(name string) bool { return l.identify(name).Kind.Followed() }
 
 // IsSetting reports whether some program reads a name.
-func (l *Ledger) IsSetting(name string) bool { return l.Identify(name).Kind == catalog.Setting }
+func (l *Ledger) IsSetting(name string) bool { return l.identify(name).Kind == catalog.Setting }
 
 // LikeSetting reports whether a name is a setting, or looks like one.
-func (l *Ledger) LikeSetting(name string) bool { return l.Identify(name).Kind >= catalog.Unknown }
-
-// Names returns the followed names so far.
-func (l *Ledger) Names() []string {
-	l.machine.Spend(len(l.names))
-	return l.names
-}
-
-// Prefixes returns those of the catalog.
-func (l *Ledger) Prefixes() []string { return l.recorder.Catalog.Prefixes() }
+func (l *Ledger) LikeSetting(name string) bool { return l.identify(name).Kind >= catalog.Unknown }
 
 // MayBeSetting reports whether a name that has a hole could be a setting's.
 func (l *Ledger) MayBeSetting(name string) bool {
 	start, _, _ := strings.Cut(name, value.Hole)
-	return slices.ContainsFunc(l.Prefixes(), func(prefix string) bool {
+	return slices.ContainsFunc(l.recorder.Catalog.Prefixes(), func(prefix string) bool {
 		return strings.HasPrefix(prefix, start) || strings.HasPrefix(start, prefix)
 	})
-}
-
-// mentionsAt returns those that the scanner found in a span.
-func (l *Ledger) mentionsAt(at value.Span) []value.Span {
-	for _, f := range l.recorder.Files[len(l.files):] {
-		l.files[f.Name] = f
-	}
-	f := l.files[at.File]
-	if f == nil {
-		return nil
-	}
-	from := sort.Search(len(f.Mentions), func(i int) bool { return f.Mentions[i].End > at.Start })
-	to := sort.Search(len(f.Mentions), func(i int) bool { return f.Mentions[i].Start >= at.End })
-	return f.Mentions[from:max(from, to)]
-}
-
-func (l *Ledger) hasMention(at value.Span) bool { return len(l.mentionsAt(at)) > 0 }
-
-func (l *Ledger) mark(mentions map[value.Span]bool, t value.Text) {
-	for _, p := range t {
-		if p.S != value.Hole {
-			for _, at := range l.mentionsAt(p.At) {
-				l.machine.Spend(1)
-				mentions[at] = true
-			}
-		}
-	}
-}
-
-// Print records that a text is shown to a person. That accounts for its mentions, unless they are handed too.
-func (l *Ledger) Print(t value.Text) { l.mark(l.printed, t) }
-
-// Mentions reports whether the scanner found a name in a text.
-func (l *Ledger) Mentions(t value.Text) bool {
-	return slices.ContainsFunc(t, func(p value.Piece) bool { return p.S != value.Hole && l.hasMention(p.At) })
-}
-
-// Claim says what the mentions in a text are.
-func (l *Ledger) Claim(t value.Text, c fact.Claim) {
-	for _, p := range t {
-		if p.S != value.Hole && l.hasMention(p.At) {
-			l.claims[p.At] = max(l.claims[p.At], c)
-		}
-	}
-}
-
-// Hand has the settings judged by their shape in text that goes to something which is not followed.
-func (l *Ledger) Hand(t value.Text) {
-	if l.Mentions(t) {
-		l.machine.Spend(20 + t.Size()/8)
-		l.mark(l.passed, t)
-		l.handed.add(textKey{t.At(), t.String()}, t)
-	}
-}
-
-// HandPerhaps is Hand for text that may as well be only printed.
-func (l *Ledger) HandPerhaps(t value.Text) {
-	if l.Mentions(t) {
-		l.handedPerhaps.add(textKey{t.At(), t.String()}, t)
-	}
-}
-
-// Gap records something that this run meets, and that is not followed.
-func (l *Ledger) Gap(kind fact.GapKind, at value.Span, why value.Reason) {
-	if l.machine.Reach == state.Live {
-		l.gaps.add(gapKey{kind, why.Cause, at.File, why.Subject}, fact.Gap{Kind: kind, At: at, Why: why})
-	}
-}
-
-// Flaw records one, which accounts for the mention of its name.
-func (l *Ledger) Flaw(f fact.Flaw) {
-	l.flaws.add(flawKey{Place{f.Name, f.At}, f.Kind}, f)
-	if f.Name != "" {
-		l.Claim(value.Computed(f.Name, f.At), fact.PassesOn)
-	}
-}
-
-// Commit gives the recorder its facts.
-func (l *Ledger) Commit() {
-	r := l.recorder
-	for at, c := range l.claims {
-		r.Claim(at, c)
-	}
-	l.commitAssignments()
-	for at := range l.printed {
-		if !l.passed[at] {
-			r.Claim(at, fact.Reads)
-		}
-	}
-	r.Losses = append(r.Losses, l.standingLosses()...)
-	l.commitLaunches()
-	r.Gaps, r.Flaws = append(r.Gaps, l.gaps.items...), append(r.Flaws, l.flaws.items...)
-	for _, slip := range l.slips.items {
-		if !slices.ContainsFunc(l.assignments.items, func(a *assignment) bool { return a.Name == slip.Name }) {
-			r.Flaws = append(r.Flaws, slip)
-		}
-	}
-	r.Handed, r.HandedPerhaps = append(r.Handed, l.handed.items...), append(r.HandedPerhaps, l.handedPerhaps.items...)
-}
-
-// Named records a name that is to be passed on. A slip in it is a flaw, unless an assignment has it too.
-func (l *Ledger) Named(name value.Text) {
-	l.Claim(name, fact.PassesOn)
-	if n := l.Identify(name.String()); n.Kind == catalog.Unknown && n.Meant != "" {
-		l.slips.add(Place{name.String(), name.At()}, fact.Flaw{Kind: fact.PassedSlip, Name: name.String(), At: name.At(), Subject: n.Meant})
-	}
 }
 
 // IsOwnModule reports whether a module is named for the catalog's program, and so may well set its variables.
 func (l *Ledger) IsOwnModule(name string) bool {
 	plain := strings.NewReplacer("-", "", "_", "").Replace
-	own := l.Prefixes()
+	own := l.recorder.Catalog.Prefixes()
 	if c, ok := l.recorder.Catalog.(catalog.WithModules); ok {
 		own = c.Modules()
 	}
@@ -245,3 +127,141 @@ func (l *Ledger) IsOwnModule(name string) bool {
 		return strings.Contains(plain(strings.ToLower(name)), plain(strings.ToLower(part)))
 	})
 }
+
+// Names returns the followed names so far.
+func (l *Ledger) Names() []string {
+	l.machine.Spend(len(l.names))
+	return l.names
+}
+
+// Mentions reports whether the scanner found a name in a text.
+func (l *Ledger) Mentions(t value.Text) bool {
+	return slices.ContainsFunc(t, func(p value.Piece) bool { return p.S != value.Hole && l.recorder.Mentions(p.At) })
+}
+
+// Claim says what the mentions in a text are.
+func (l *Ledger) Claim(t value.Text, c fact.Claim) {
+	for _, p := range t {
+		if p.S != value.Hole {
+			l.recorder.Claim(p.At, c)
+		}
+	}
+}
+
+func (l *Ledger) noteMentions(t value.Text, f Fate) {
+	for _, p := range t {
+		mentions, _ := l.recorder.Within(p.At)
+		for i := 0; i < len(mentions) && p.S != value.Hole; i++ {
+			l.machine.Spend(1)
+			l.fates[Place{At: mentions[i]}] |= f
+		}
+	}
+}
+
+// Print records that a text is shown to a person. That accounts for its mentions, unless they are handed too.
+func (l *Ledger) Print(t value.Text) { l.noteMentions(t, printed) }
+
+// Hand has the settings judged by their shape in words that go to something which is not followed.
+func (l *Ledger) Hand(words ...value.Text) {
+	if slices.ContainsFunc(words, l.Mentions) {
+		t := value.Concat(words, " ")
+		l.machine.Spend(20 + t.Size()/8)
+		if l.isNew(key{"handed", t.String(), t.At()}) {
+			l.noteMentions(t, handed)
+			l.recorder.Handed = append(l.recorder.Handed, t)
+		}
+	}
+}
+
+// HandPerhaps is Hand for text that may as well be only printed.
+func (l *Ledger) HandPerhaps(t value.Text) {
+	if l.Mentions(t) && l.isNew(key{"perhaps", t.String(), t.At()}) {
+		l.recorder.HandedPerhaps = append(l.recorder.HandedPerhaps, t)
+	}
+}
+
+// Gap records something that this run meets, and that is not followed. One serves for all of a file with its cause.
+func (l *Ledger) Gap(kind fact.GapKind, at value.Span, why value.Reason) {
+	if l.machine.Reach == state.Live && l.isNew(key{string(kind), string(why.Cause) + why.Subject, value.Span{File: at.File}}) {
+		l.recorder.Gaps = append(l.recorder.Gaps, fact.Gap{Kind: kind, At: at, Why: why})
+	}
+}
+
+// Flaw records one, which accounts for the mention of its name.
+func (l *Ledger) Flaw(f fact.Flaw) {
+	if l.isNew(key{f.Kind.Name, f.Name, f.At}) {
+		l.recorder.Flaws = append(l.recorder.Flaws, f)
+	}
+	if f.Name != "" {
+		l.recorder.Claim(f.At, fact.PassesOn)
+	}
+}
+
+// Named records a name that is to be passed on. A slip in it is a flaw, unless an assignment has it too.
+func (l *Ledger) Named(name value.Text) {
+	l.Claim(name, fact.PassesOn)
+	if n := l.identify(name.String()); n.Kind == catalog.Unknown && n.Meant != "" {
+		l.slips = append(l.slips, fact.Flaw{Kind: fact.PassedSlip, Name: name.String(), At: name.At(), Subject: n.Meant})
+	}
+}
+
+// Assign records one value that a place gives to a followed name.
+func (l *Ledger) Assign(name string, at value.Span, t value.Text, path fact.Path) {
+	live, wasLive := l.machine.Reach == state.Live, l.Was(name, at, Reached)
+	// Such a value only stands for what would make unreachable code run.
+	standsIn := func(t value.Text) bool { return t.Reason().Cause == value.Branch }
+	if !live && (t.Size() == 0 || wasLive && standsIn(t)) {
+		l.recorder.Claim(at, fact.PassesOn)
+		return
+	}
+	a := l.byPlace[Place{name, at}]
+	if a == nil {
+		a = &fact.Assignment{Variable: fact.Variable{Name: name, At: at}}
+		l.byPlace[Place{name, at}], l.assignments = a, append(l.assignments, a)
+	}
+	if live && !wasLive {
+		l.Note(name, at, Reached)
+		a.Value.Texts = slices.DeleteFunc(a.Value.Texts, standsIn)
+	}
+	l.machine.Spend(10 + len(a.Value.Texts)/4)
+	if !slices.ContainsFunc(a.Value.Texts, func(u value.Text) bool { return t.Equal(u) && t.At() == u.At() }) {
+		a.Value.Texts = append(a.Value.Texts, t)
+	}
+	if a.Path = max(a.Path, path); len(a.Value.Texts) > 1 {
+		a.Value.Why = value.Reason{Cause: value.Branch, At: at}
+	}
+}
+
+// Commit gives the recorder the facts that depend on all of the script.
+func (l *Ledger) Commit() {
+	last := map[string]*fact.Assignment{}
+	for _, a := range l.assignments {
+		last[a.Name] = a
+	}
+	for _, a := range l.assignments {
+		was := func(f Fate) bool { return l.Was(a.Name, a.At, f) }
+		switch name := l.identify(a.Name); {
+		case was(got):
+		case name.Kind == catalog.Unknown && !was(Exported) && (name.Meant == "" || l.Was(a.Name, anywhere, Read)):
+			l.recorder.Claim(a.At, fact.Assigns) // a variable of the script's own
+			continue
+		case was(Read) && last[a.Name] != a && (!was(Exported) || was(Reached) && l.Was(a.Name, anywhere, Used)):
+			a.Path = fact.Transient // as the first of N=8; N=$((N << 30))
+		}
+		l.recorder.Assign(*a)
+	}
+	for mention, fate := range l.fates {
+		if fate == printed {
+			l.recorder.Claim(mention.At, fact.Reads)
+		}
+	}
+	l.commitLosses()
+	l.commitLaunches()
+	for _, slip := range l.slips {
+		if last[slip.Name] == nil {
+			l.Flaw(slip)
+		}
+	}
+}
+
+var anywhere value.Span

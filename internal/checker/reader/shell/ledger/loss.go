@@ -1,7 +1,6 @@
 package ledger
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -29,183 +28,104 @@ const (
 )
 
 func (l Loss) place() Place { return Place{l.Name, l.At} }
-func (l Loss) isSure() bool { return l.Perhaps == value.Reason{} }
 
-// fates holds what has become of the values.
-type fates struct {
-	got                    map[Place]bool // by a launch
-	served                 map[Place]bool // got, or else replaced or removed on purpose
-	read                   map[Place]bool // by the script
-	servedNames, readNames map[string]bool
-	removedNames           map[string]bool
-	submitted              map[string]bool // with a job for Ray
-	gotByMain              map[string]bool
-	gotByTask              map[[2]string]bool
-	// Listed is the last place at which the script listed its variables, or read one by a name that is
-	// not known. From there on, unknown text may hold any of them.
-	Listed value.Reason
-	// RuntimeEnv is why the variables of a job for Ray are not known. They may hold any that its cluster lacks.
-	RuntimeEnv value.Reason
+// Lose records a loss that is at no launch. It stands unless the value is used, or has met a barrier.
+func (l *Ledger) Lose(name string, at value.Span, t value.Text, kind fact.BarrierKind) {
+	v := fact.Variable{Name: name, At: at, Value: value.Of(t)}
+	if kind == fact.AfterLaunch && t.Known() && slices.ContainsFunc(l.Launches, func(launch Launch) bool {
+		got, _ := launch.Get(name)
+		return slices.ContainsFunc(got.Value.Texts, t.TrimRight("\r").Equal)
+	}) {
+		return // it is only set again
+	}
+	l.losses = append(l.losses, fact.Loss{Variable: v, Barrier: fact.Barrier{Kind: kind, At: at}})
 }
 
-func newFates() fates {
-	return fates{
-		got: map[Place]bool{}, served: map[Place]bool{}, read: map[Place]bool{},
-		servedNames: map[string]bool{}, readNames: map[string]bool{}, removedNames: map[string]bool{},
-		submitted: map[string]bool{}, gotByMain: map[string]bool{}, gotByTask: map[[2]string]bool{},
+func (l *Ledger) lose(loss fact.Loss) {
+	isHanded := func(t value.Text) bool { return strings.Contains(t.String(), loss.Name+"=") }
+	if loss.Barrier.Kind == fact.NotExported && l.Was(loss.Name, loss.At, Read) && slices.ContainsFunc(l.recorder.Handed, isHanded) {
+		return // the script's own copy; what was handed is judged in its place
 	}
+	l.Note(loss.Name, loss.At, stopped)
+	l.recorder.Losses = append(l.recorder.Losses, loss)
 }
 
-// Serve records that a value has served its purpose, whether or not a launch got it.
-func (f *fates) Serve(at Place) { f.served[at], f.servedNames[at.Name] = true, true }
-
-// IsServed reports whether Serve was called for a value.
-func (f *fates) IsServed(at Place) bool { return f.served[at] }
-
-// Inspect records that a name was set for a command that only looks at it.
-func (f *fates) Inspect(name string) { f.servedNames[name] = true }
-
-// Submit records that a job for Ray brings a name to each node.
-func (f *fates) Submit(name string) { f.submitted[name] = true }
-
-// Remove records that a name is dropped on purpose.
-func (f *fates) Remove(name string) { f.removedNames[name], f.servedNames[name] = true, true }
-
-// Read records that the script has read a value.
-func (f *fates) Read(at Place) { f.read[at], f.readNames[at.Name] = true, true }
-
-// IsRead reports whether Read was called for a value.
-func (f *fates) IsRead(at Place) bool { return f.read[at] }
-
-// Lose records a loss that is at no launch. It stands unless the value is served.
-func (l *Ledger) Lose(at Place, t value.Text, barrier fact.BarrierKind) {
-	v := fact.Variable{Name: at.Name, At: at.At, Value: value.Of(t)}
-	l.losses = append(l.losses, Loss{fact.Loss{Variable: v, Barrier: fact.Barrier{Kind: barrier, At: at.At}}, Served})
-}
-
-// LoseAfterLaunch is Lose for a value that is exported after the last launch.
-func (l *Ledger) LoseAfterLaunch(at Place, t value.Text) {
-	if !l.launchedWith(at.Name, t) {
-		l.Lose(at, t, fact.AfterLaunch)
-	}
-}
-
-func (l *Ledger) standingLosses() []fact.Loss {
-	type key struct {
-		Place
-		launch value.Span
-		sure   bool
-	}
-	var all once[key, fact.Loss]
-	told, stopped := map[string]bool{}, map[Place]bool{}
-	for _, f := range l.flaws.items {
-		told[f.Name] = true
-	}
-	add := func(loss Loss, task string) {
-		if loss.Barrier.Kind == fact.NotExported && l.read[loss.place()] && l.isHanded(loss.Name) {
-			return // the script's own copy; what was handed is judged in its place
-		}
-		if l.IsSetting(loss.Name) && !l.excuses(loss, task) {
-			all.add(key{loss.place(), loss.Launch, loss.isSure()}, loss.Loss)
-			told[loss.Name], stopped[loss.place()] = true, true
-		}
-	}
-	launched := l.launchedNames()
-	for _, launch := range l.launches {
-		for _, loss := range launch.Lost {
-			// A local program got it, and this may be the job all the same.
-			mayBeJob := launch.LikeJob && !launched[loss.Name] && loss.Barrier.Kind != fact.NotExported
-			if mayBeJob && loss.Unless == Served && l.excuses(loss, launch.Task) {
-				loss.Unless, loss.Perhaps = Nothing, value.Reason{Cause: value.UsedElsewhere}
-			}
-			if launch.Cluster {
-				if l.submitted[loss.Name] {
-					continue
-				}
-				loss.Perhaps = cmp.Or(loss.Perhaps, l.RuntimeEnv)
-			}
-			add(loss, launch.Task)
-		}
-	}
+func (l *Ledger) commitLosses() {
+	l.atBarriers()
 	for _, loss := range l.losses {
-		if !stopped[loss.place()] && (!told[loss.Name] || loss.Barrier.Kind != fact.NotExported) {
-			loss.Perhaps = l.Listed
-			add(loss, "")
+		isTold := loss.Barrier.Kind == fact.NotExported && l.Was(loss.Name, anywhere, stopped)
+		if loss.Perhaps = l.Listed; !isTold && !l.Was(loss.Name, loss.At, Used|stopped) {
+			l.lose(loss)
 		}
 	}
-	return slices.Concat(all.items, l.confined(told), l.diverted(told))
+	for _, f := range l.recorder.Flaws {
+		l.Note(f.Name, anywhere, stopped)
+	}
+	if slices.ContainsFunc(l.Launches, IsProgram) {
+		l.confined()
+		l.diverted()
+	}
 }
 
-// isHanded reports whether a name is given a value in text that is not followed.
-func (l *Ledger) isHanded(name string) bool {
-	return slices.ContainsFunc(l.handed.items, func(t value.Text) bool { return strings.Contains(t.String(), name+"=") })
-}
-
-// launchedNames returns those that reach the program of a launcher which can start a whole job.
-func (l *Ledger) launchedNames() map[string]bool {
-	names := map[string]bool{}
-	for _, launch := range l.launches {
+func (l *Ledger) atBarriers() {
+	byTask, launched := map[[2]string]bool{}, map[string]bool{}
+	for _, launch := range l.Launches {
 		// These serve one host, and leave the others to ssh.
-		whole := launch.Launched && launch.Via[0] != "torchrun" && launch.Via[0] != "accelerate"
+		isWholeJob := launch.Launched && launch.Via[0] != "torchrun" && launch.Via[0] != "accelerate"
 		for _, v := range launch.Env {
-			names[v.Name] = names[v.Name] || whole || launch.IsOpen()
+			byTask[[2]string{launch.Task, v.Name}] = launch.Task != ""
+			launched[v.Name] = launched[v.Name] || isWholeJob || launch.IsOpen()
 		}
 	}
-	return names
-}
-
-func (l *Ledger) excuses(loss Loss, task string) bool {
-	switch loss.Unless {
-	case Served:
-		sameTask := task != "" && loss.Barrier.Kind != fact.NotExported && l.gotByTask[[2]string{task, loss.Name}]
-		return l.served[loss.place()] && !sameTask
-	case MainGets:
-		return l.gotByMain[loss.Name]
-	}
-	return false
-}
-
-// confined returns the losses of names that were exported, and yet met neither a launch nor a barrier.
-func (l *Ledger) confined(told map[string]bool) []fact.Loss {
-	var losses []fact.Loss
-	anyProgram := l.AnyProgram(0)
-	for _, a := range l.assignments.items {
-		if anyProgram && a.exported && a.live && !l.servedNames[a.Name] && !told[a.Name] && l.IsSetting(a.Name) {
-			losses = append(losses, fact.Loss{Variable: a.Variable, Barrier: fact.Barrier{Kind: fact.Subshell, At: a.At}, Perhaps: l.Listed})
-		}
-	}
-	return losses
-}
-
-// diverted returns the losses of names that some other program gets in the place of the job. That may be meant.
-func (l *Ledger) diverted(told map[string]bool) []fact.Loss {
-	builds := func(launch Launch) bool { return slices.Contains([]string{"make", "gmake", "configure"}, launch.Task) }
-	i := slices.IndexFunc(l.launches, func(launch Launch) bool { return launch.Role == fact.Job })
-	if i < 0 {
-		i = slices.IndexFunc(l.launches, func(launch Launch) bool { return isProgram(launch) && !builds(launch) })
-	}
-	if i < 0 {
-		return nil
-	}
-	job := l.launches[i]
-	for _, launch := range l.launches {
-		if launch.Launched || launch.IsOpen() || job.Role != fact.Job && !builds(launch) {
-			for _, v := range launch.Env {
-				told[v.Name] = true
+	for _, launch := range l.Launches {
+		for _, loss := range launch.Lost {
+			used, isOwn := l.Was(loss.Name, loss.At, Used), loss.Barrier.Kind == fact.NotExported
+			switch {
+			case loss.Unless == MainGets && l.Was(loss.Name, anywhere, gotByMain), isOwn && used:
+			case loss.Unless != Served || !used || byTask[[2]string{launch.Task, loss.Name}]:
+				l.lose(loss.Loss)
+			case launch.LikeJob && !launched[loss.Name]: // a local program got it, and this may be the job all the same
+				loss.Perhaps = value.Reason{Cause: value.UsedElsewhere}
+				l.lose(loss.Loss)
 			}
 		}
 	}
-	var losses []fact.Loss
-	for _, launch := range l.launches {
+}
+
+// confined records the losses of names that were exported, and yet met neither a launch nor a barrier.
+func (l *Ledger) confined() {
+	for _, a := range l.assignments {
+		if l.Was(a.Name, a.At, Exported) && l.Was(a.Name, a.At, Reached) && !l.Was(a.Name, anywhere, Used|stopped) {
+			loss := fact.Loss{Variable: a.Variable, Barrier: fact.Barrier{Kind: fact.Subshell, At: a.At}, Perhaps: l.Listed}
+			l.recorder.Losses = append(l.recorder.Losses, loss)
+		}
+	}
+}
+
+// diverted records the losses of names that some other program gets in the place of the job. That may be meant.
+func (l *Ledger) diverted() {
+	builds := func(launch Launch) bool { return slices.Contains([]string{"make", "gmake", "configure"}, launch.Task) }
+	i := slices.IndexFunc(l.Launches, func(launch Launch) bool { return launch.Role == fact.Job })
+	if i < 0 {
+		i = slices.IndexFunc(l.Launches, func(launch Launch) bool { return IsProgram(launch) && !builds(launch) })
+	}
+	if i < 0 {
+		return
+	}
+	job, arrives := l.Launches[i], map[string]bool{}
+	for _, launch := range l.Launches {
 		for _, v := range launch.Env {
-			if !told[v.Name] && !l.removedNames[v.Name] && l.IsSetting(v.Name) && launch.Role != fact.End {
-				told[v.Name] = true
-				losses = append(losses, fact.Loss{
+			arrives[v.Name] = arrives[v.Name] || launch.Launched || launch.IsOpen() || job.Role != fact.Job && !builds(launch)
+		}
+	}
+	for _, launch := range l.Launches {
+		for _, v := range launch.Env {
+			if !arrives[v.Name] && !l.Was(v.Name, anywhere, Removed|stopped) && launch.Role != fact.End {
+				l.lose(fact.Loss{
 					Variable: v, Barrier: fact.Barrier{Kind: fact.OtherProgram, Who: launch.Program, At: launch.At},
 					Launch: job.At, Perhaps: value.Reason{Cause: value.UsedElsewhere, At: launch.At},
 				})
 			}
 		}
 	}
-	return losses
 }

@@ -115,12 +115,6 @@ func reason(cause value.Cause, module value.Text, at value.Span) value.Reason {
 	return value.Reason{Cause: cause, Subject: files.Shown(module), At: at}
 }
 
-func exported(t value.Text) environ.Binding {
-	b := environ.Scalar(t)
-	b.Attributes |= environ.Exported
-	return b
-}
-
 func (s *System) use(dirs []value.Text, atEnd bool) {
 	var found []value.Text
 	for _, dir := range dirs {
@@ -137,7 +131,7 @@ func (s *System) use(dirs []value.Text, atEnd bool) {
 	if atEnd {
 		slices.Reverse(all)
 	}
-	s.vars.Assign(value.Computed("MODULEPATH", dirs[0].At()), exported(value.Concat(all, ":")))
+	s.vars.Assign(value.Computed("MODULEPATH", dirs[0].At()), environ.Export(value.Concat(all, ":")))
 }
 
 func (s *System) loadAll(names []value.Text, at value.Span) {
@@ -212,7 +206,7 @@ func (s *System) apply(step step, module value.Text, at value.Span) {
 		if !step.conditional {
 			s.noteReplaced(step, module, at)
 		}
-		s.vars.Assign(step.name, exported(step.value))
+		s.vars.Assign(step.name, environ.Export(step.value))
 		if s.ledger.Follows(name) {
 			s.change(func(l *loaded) { l.settings = append(l.settings, setting{module.String(), name}) })
 		}
@@ -227,7 +221,7 @@ func (s *System) noteReplaced(by step, module value.Text, at value.Span) {
 	if s.machine.Reach != state.Live || len(all) > 1 || !environ.IsDelivered(old) || !s.ledger.IsSetting(name) {
 		return
 	}
-	if old.At.File == at.File && !old.Text().Equal(by.value) && !s.ledger.IsServed(ledger.Place{Name: name, At: old.At}) {
+	if old.At.File == at.File && !old.Text().Equal(by.value) && !s.ledger.Was(name, old.At, ledger.Used) {
 		s.ledger.Flaw(fact.Flaw{Kind: fact.ModuleReplaces, Name: name, At: old.At, Subject: files.Shown(module), Related: at})
 	}
 }
@@ -244,7 +238,7 @@ func (s *System) find(name value.Text) *fact.File {
 		}
 		base := path.Join(found, name.String())
 		candidates := []string{base + ".lua", base}
-		versions := slices.DeleteFunc(s.files.List(base), func(version string) bool { return version[0] == '.' })
+		versions := slices.DeleteFunc(s.files.Tree.List(base), func(version string) bool { return version[0] == '.' })
 		if len(versions) > 0 {
 			why := value.Reason{Cause: value.Launcher, Subject: "the default version of a module", At: name.At()}
 			if i, chosen := s.machine.Choose(len(versions), why); chosen {

@@ -20,16 +20,13 @@ type Script struct {
 	parsed   string // what the parser was given in its place, of the same length
 	starts   []int  // of each piece of Text
 	newlines []int
-	uses     map[string]use // of each variable, once they are needed
 }
 
 // Parse returns a [*fact.Error] for code that is not bash's, or is nested too deeply.
 func Parse(t value.Text) (*Script, error) {
-	s := &Script{Text: t, code: t.String()}
-	start := 0
+	s, start := &Script{Text: t, code: t.String()}, 0
 	for _, p := range t {
-		s.starts = append(s.starts, start)
-		start += len(p.S)
+		s.starts, start = append(s.starts, start), start+len(p.S)
 	}
 	for i := range len(s.code) {
 		if s.code[i] == '\n' {
@@ -56,6 +53,17 @@ func (s *Script) Written(n syntax.Node) value.Text { return s.slice(s.offsets(n)
 // At returns the span of a node. Of a node that was put together from several places, it is the first.
 func (s *Script) At(n syntax.Node) value.Span { return s.span(s.offsets(n)) }
 
+// Place returns the span at which a user would look for a command. Of code that was put together,
+// as in bash -c "$TOP/run.sh", that is its first piece which came through no variable.
+func (s *Script) Place(n syntax.Node) value.Span {
+	written := s.Written(n)
+	i := slices.IndexFunc(written, func(p value.Piece) bool { return p.S != value.Hole && !p.Has(value.Borrowed) })
+	if i > 0 {
+		return written[i:].At()
+	}
+	return s.At(n)
+}
+
 func (s *Script) span(from, to int) value.Span {
 	if len(s.Text) == 0 {
 		return value.Span{}
@@ -77,8 +85,7 @@ func (s *Script) cut(i, from, to int) value.Piece {
 	return p
 }
 
-func (s *Script) slice(from, to int) value.Text {
-	var t value.Text
+func (s *Script) slice(from, to int) (t value.Text) {
 	for i := s.pieceAt(from); i < len(s.Text) && s.starts[i] < to; i++ {
 		if p := s.cut(i, from, to); p.S != "" {
 			t = append(t, p)
@@ -87,23 +94,13 @@ func (s *Script) slice(from, to int) value.Text {
 	return t
 }
 
-// Literal returns the text of a literal. The parser leaves out continued line ends, carriage
-// returns, and some backslashes within backquotes.
-func (s *Script) Literal(lit *syntax.Lit) value.Text {
-	return s.align(lit.Value, int(lit.Pos().Offset()), lit)
-}
+// Literal returns the text of a literal.
+func (s *Script) Literal(lit *syntax.Lit) value.Text { return s.Decoded(lit.Value, lit, 0) }
 
-// Quoted returns what stands between single quotes.
-func (s *Script) Quoted(q *syntax.SglQuoted) value.Text {
-	return s.align(q.Value, int(q.Pos().Offset())+1, q)
-}
-
-func (s *Script) align(want string, from int, n syntax.Node) value.Text {
-	from = min(from, len(s.parsed))
-	if strings.HasPrefix(s.parsed[from:], want) {
-		return s.slice(from, from+len(want))
-	}
-	var t value.Text
+// Decoded returns the string that the parser found in a node, after an opening quote of some length.
+// The parser leaves out continued line ends, carriage returns, and some backslashes within backquotes.
+func (s *Script) Decoded(want string, n syntax.Node, quote int) (t value.Text) {
+	from := min(int(n.Pos().Offset())+quote, len(s.parsed))
 	i := from
 	for rest := want; rest != ""; i++ {
 		switch {
@@ -115,62 +112,45 @@ func (s *Script) align(want string, from int, n syntax.Node) value.Text {
 			return s.Computed(want, n)
 		}
 	}
+	if t == nil {
+		return s.slice(from, i)
+	}
 	return append(t, s.slice(from, i)...)
 }
 
-// Computed returns a string that the parser made of a node. It is unknown if it took in a hole.
+// Computed returns a string that was made of a node. It is unknown if it took in a hole.
 func (s *Script) Computed(made string, n syntax.Node) value.Text {
 	if strings.Contains(made, standIn) {
-		why := s.Written(n).Reason()
-		if why == (value.Reason{}) {
-			why = value.Reason{Cause: value.Expression, At: s.At(n)}
-		}
-		return value.Unknown(why)
+		return value.Unknown(value.Reason{Cause: value.Expression, At: s.At(n)})
 	}
-	t := value.Computed(made, s.At(n))
-	if len(s.Text) > 0 {
-		from, _ := s.offsets(n)
-		t[0].Traits = s.Text[s.pieceAt(from)].Traits & value.Borrowed
-	}
-	return t
+	from, _ := s.offsets(n)
+	return value.Computed(made, s.At(n)).With(s.Text[s.pieceAt(from)].Traits & value.Borrowed)
 }
 
-// EndsInCR reports whether bash would take a carriage return as the end of a node.
-func (s *Script) EndsInCR(n syntax.Node) bool {
-	_, to := s.offsets(n)
-	return strings.HasPrefix(s.code[to:], "\r\n") || to > 0 && strings.HasPrefix(s.code[to-1:], "\r\n")
+// CR returns the carriage return that bash takes for the end of a node, or nil.
+func (s *Script) CR(n syntax.Node) value.Text {
+	if _, to := s.offsets(n); !strings.HasPrefix(s.code[to:], "\r\n") && !strings.HasPrefix(s.code[max(to-1, 0):], "\r\n") {
+		return nil
+	}
+	at := s.At(n)
+	at.Start = at.End
+	return value.Computed("\r", at)
 }
 
 // Substitution names $(...) by its first program, since the arguments may hold a secret.
-func Substitution(list []*syntax.Stmt) string { return "$(" + program(list) + ")" }
-
-func program(list []*syntax.Stmt) string {
-	if len(list) == 0 {
-		return ""
-	}
-	switch cmd := list[0].Cmd.(type) {
-	case *syntax.BinaryCmd:
-		return strings.TrimSuffix(program([]*syntax.Stmt{cmd.X}), " "+value.Elision) + " " + value.Elision
-	case *syntax.CallExpr:
-		if len(cmd.Args) == 0 || cmd.Args[0].Lit() == "" || strings.Contains(cmd.Args[0].Lit(), standIn) {
-			break
+func Substitution(list []*syntax.Stmt) string {
+	for len(list) > 0 {
+		switch cmd := list[0].Cmd.(type) {
+		case *syntax.BinaryCmd:
+			list = []*syntax.Stmt{cmd.X, cmd.Y}
+			continue
+		case *syntax.CallExpr:
+			if len(cmd.Args) > 0 && cmd.Args[0].Lit() != "" && !strings.Contains(cmd.Args[0].Lit(), standIn) {
+				more := strings.Repeat(" "+value.Elision, min(len(cmd.Args)+len(list)-2, 1))
+				return "$(" + value.Shown(cmd.Args[0].Lit()) + more + ")"
+			}
 		}
-		if len(cmd.Args) == 1 && len(list) == 1 {
-			return value.Shown(cmd.Args[0].Lit())
-		}
-		return value.Shown(cmd.Args[0].Lit()) + " " + value.Elision
+		break
 	}
-	return value.Elision
-}
-
-// Place returns the span at which a user would look for a command. Of code that was put together,
-// as in bash -c "$TOP/run.sh", that is its first piece which came through no variable.
-func (s *Script) Place(n syntax.Node) value.Span {
-	if len(s.Text) > 1 {
-		written := s.Written(n)
-		if i := slices.IndexFunc(written, func(p value.Piece) bool { return p.S != value.Hole && !p.Has(value.Borrowed) }); i > 0 {
-			return written[i:].At()
-		}
-	}
-	return s.At(n)
+	return "$(" + value.Elision + ")"
 }

@@ -7,9 +7,10 @@
 package state
 
 import (
-	"slices"
+	"cmp"
+	"fmt"
 
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/budget"
+	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
@@ -18,11 +19,9 @@ type Reach int8
 
 // The reaches, from the best.
 const (
-	Live Reach = iota
-	// Unreachable code is not reached in this run. Its values are checked, since a run
-	// with other variables may reach it, but it launches nothing.
-	Unreachable
-	Ended // after exit, return, break or continue
+	Live        Reach = iota
+	Unreachable       // in this run; its values are checked, but it launches nothing
+	Ended             // after exit, return, break or continue
 )
 
 // Truth is an exit status, as far as it is known. Negation is not, min is and, and max is or.
@@ -45,112 +44,83 @@ func TruthOf(b bool) Truth {
 
 // Taint passes from the values that a command reads to those that it assigns.
 type Taint struct {
-	// Default means that a default had a part in it, which a user may override.
-	Default bool
-	// Doubt is the unread code that may have changed it, or nil.
-	Doubt *value.Reason
+	Default bool          // a default had a part in it, which a user may override
+	Doubt   *value.Reason // the unread code that may have changed it
 }
 
 // With returns the taint of what is made from both.
-func (t Taint) With(u Taint) Taint {
-	t.Default = t.Default || u.Default
-	if t.Doubt == nil {
-		t.Doubt = u.Doubt
-	}
-	return t
-}
+func (t Taint) With(u Taint) Taint { return Taint{t.Default || u.Default, cmp.Or(t.Doubt, u.Doubt)} }
 
-// Log is a list of results, outside the cells, that commands append to.
+// Log is a list of results, outside the cells, that commands append to. A mark is a length of it.
 type Log interface {
-	// Mark returns its length.
 	Mark() int
-	// Drop takes back what follows a mark.
 	Drop(mark int)
 	// Merge makes one list of the results of several trials. Trial i appended from marks[i] to marks[i+1].
 	Merge(marks []int, why value.Reason)
 }
 
-// Machine is the point that the interpreter has come to.
+// Machine is the point that the interpreter has come to. Past a limit it panics with a [*fact.Error].
 type Machine struct {
-	*budget.Budget
 	Log    Log
 	Reach  Reach
 	Status Truth
-	// Taint is that of the values which the command in hand has read.
-	Taint Taint
+	Taint  Taint // of all that the command in hand has read
+	Steps  int
 
 	path    guard // the path condition
 	journal []change
 	trial   *trial
 	clock   int
+	depth   int
+	// tightAt is the step at which the outermost repetition has had its allowance, or 0 outside any.
+	tightAt int
 }
 
-// NewMachine returns one at the start of a script. The caller sets its Log.
-func NewMachine(b *budget.Budget) *Machine { return &Machine{Budget: b, trial: &trial{}} }
+// The limits.
+const (
+	MaxNesting = 500        // of syntax, and of calls and launchers
+	MaxSteps   = 10_000_000 // for a file; a step takes about 0.2 µs, and keeps up to 50 bytes
+	Parse      = 200        // the steps for parsing a short string, or for looking for a file
+	allowance  = 100_000    // the steps after which a repetition gives up precision
+)
+
+// NewMachine returns one for a file that has taken some steps. The caller sets its Log.
+func NewMachine(steps int) *Machine { return &Machine{Steps: steps, trial: &trial{}} }
+
+// Limit returns the error for code that has more than n of something.
+func Limit(n int, what string) *fact.Error {
+	return &fact.Error{Reason: value.Reason{Cause: value.Limit, Subject: fmt.Sprint(n, " ", what)}}
+}
+
+// Spend counts steps.
+func (m *Machine) Spend(steps int) {
+	m.Steps += steps
+	if m.Steps > MaxSteps {
+		panic(Limit(MaxSteps, "steps"))
+	}
+}
+
+// Nest counts one level, until the function that it returns is called.
+func (m *Machine) Nest() func() {
+	m.depth++
+	if m.depth > MaxNesting {
+		panic(Limit(MaxNesting, "levels"))
+	}
+	return func() { m.depth-- }
+}
+
+// Repeat counts a loop or another repetition, until the function that it returns is called.
+func (m *Machine) Repeat() func() {
+	outer := m.tightAt
+	m.tightAt = cmp.Or(outer, m.Steps+allowance)
+	return func() { m.tightAt = outer }
+}
+
+// Tight tells repetitions to give up precision while there are steps to spare.
+func (m *Machine) Tight() bool { return m.tightAt > 0 && m.Steps > m.tightAt || m.Steps > MaxSteps/2 }
 
 // Tick returns a number that is greater than each before it.
 func (m *Machine) Tick() int {
 	m.clock++
 	return m.clock
-}
-
-type change struct {
-	cell cell
-	old  version
-}
-
-// Mark returns the present point of the journal.
-func (m *Machine) Mark() int { return len(m.journal) }
-
-func (m *Machine) rewind(mark int) {
-	for _, c := range slices.Backward(m.journal[mark:]) {
-		c.cell.restore(c.old)
-	}
-	clear(m.journal[mark:])
-	m.journal = m.journal[:mark]
-}
-
-// Compact drops the changes after from whose cells had already changed since start, so that
-// a long list of statements keeps one old value for each cell. No fork after start may be in use.
-func (m *Machine) Compact(start, from int) {
-	kept := from
-	for _, c := range m.journal[from:] {
-		if i := c.cell.header().logged; i >= start && i < kept && m.journal[i].cell == c.cell {
-			continue
-		}
-		c.cell.header().logged, m.journal[kept] = kept, c
-		kept++
-	}
-	clear(m.journal[kept:])
-	m.journal = m.journal[:kept]
-}
-
-// changedSince returns the first change of each cell after a mark, in order.
-func (m *Machine) changedSince(mark int) []change {
-	m.Spend(len(m.journal) - mark)
-	var firsts []change
-	visit := m.Tick()
-	for _, c := range m.journal[mark:] {
-		if h := c.cell.header(); h.visit != visit {
-			h.visit, firsts = visit, append(firsts, c)
-		}
-	}
-	return firsts
-}
-
-// Isolate runs body as a process of its own: only its status and its changes to shared cells last.
-func (m *Machine) Isolate(body func()) {
-	start, taint := m.Fork(), m.Taint
-	body()
-	var lasting []change
-	for _, c := range m.changedSince(start.mark) {
-		if c.cell.header().shared {
-			lasting = append(lasting, change{c.cell, c.cell.current()})
-		}
-	}
-	start.Back()
-	for _, c := range lasting {
-		c.cell.put(c.old)
-	}
-	m.Taint = taint
 }

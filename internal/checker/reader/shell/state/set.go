@@ -16,7 +16,7 @@ type Abstract[T any] interface {
 	Size() int
 }
 
-// Exact is a value that is either known or not, such as a flag.
+// Exact is a value that is never unknown, such as a flag.
 type Exact[T comparable] struct{ Is T }
 
 // Unify implements [Abstract].
@@ -28,16 +28,12 @@ func (Exact[T]) Top(all []Exact[T], _ value.Reason) Exact[T] { return all[len(al
 // Size implements [Abstract].
 func (Exact[T]) Size() int { return 0 }
 
-const (
-	maxValues    = 32 // of a set
-	maxUnreached = 8
-)
+const maxValues, maxUnreached = 32, 8 // of a set
 
 // Set holds the values that something may have, of which there is at least one. It never changes.
 type Set[T Abstract[T]] struct {
 	Values []T
-	// Why says what picks among several.
-	Why value.Reason
+	Why    value.Reason // what picks among several
 
 	guards []guard // for each value, if it has any: when it holds
 	// unreached holds the values that unreachable code has assigned, so that their uses can be checked:
@@ -50,13 +46,6 @@ type Set[T Abstract[T]] struct {
 
 // Only returns the set of one value.
 func Only[T Abstract[T]](v T) *Set[T] { return &Set[T]{Values: []T{v}} }
-
-func (s *Set[T]) guard(i int) guard {
-	if s.guards == nil {
-		return nil
-	}
-	return s.guards[i]
-}
 
 // Any reports whether some value passes a test.
 func (s *Set[T]) Any(test func(T) bool) bool { return slices.ContainsFunc(s.Values, test) }
@@ -84,6 +73,13 @@ func (s *Set[T]) Or(t *Set[T], why value.Reason, drop func(T) bool) *Set[T] {
 	return both
 }
 
+func (s *Set[T]) guard(i int) guard {
+	if s.guards == nil {
+		return nil
+	}
+	return s.guards[i]
+}
+
 // add is for a set that is being built.
 func (s *Set[T]) add(v T, g guard) {
 	for i, old := range s.Values {
@@ -102,15 +98,16 @@ func holds[T Abstract[T]](values []T, v T) bool {
 	})
 }
 
-// on returns the values that are possible on a path.
+// Possible returns the values of a set that the path so far allows.
+func Possible[T Abstract[T]](m *Machine, s *Set[T]) *Set[T] { return s.on(m.path) }
+
 func (s *Set[T]) on(path guard) *Set[T] {
-	excluded := func(g guard) bool { return !g.allows(path) }
-	if len(path) == 0 || !slices.ContainsFunc(s.guards, excluded) {
+	if !slices.ContainsFunc(s.guards, path.excludes) {
 		return s
 	}
 	possible := &Set[T]{Why: s.Why, unreached: s.unreached, widened: s.widened}
 	for i, g := range s.guards {
-		if !excluded(g) {
+		if !path.excludes(g) {
 			possible.Values, possible.guards = append(possible.Values, s.Values[i]), append(possible.guards, g)
 		}
 	}
@@ -125,5 +122,74 @@ func (s *Set[T]) on(path guard) *Set[T] {
 func (s *Set[T]) widen(n int) {
 	top := s.Values[0].Top(s.Values, s.Why)
 	slices.SortStableFunc(s.Values, func(a, b T) int { return b.Size() - a.Size() })
-	s.Values, s.guards, s.widened = append(s.Values[:n:n], top), nil, true
+	s.Values, s.guards, s.widened = append(s.Values[:n:n], top), make([]guard, n+1), true
+}
+
+func (s *Set[T]) withUnreached(values []T) *Set[T] {
+	for _, v := range values {
+		if len(s.unreached) < maxUnreached && v.Size() > 0 && !holds(s.Values, v) && !holds(s.unreached, v) {
+			more := *s
+			more.unreached = append(slices.Clip(s.unreached), v)
+			s = &more
+		}
+	}
+	return s
+}
+
+// guard is a condition on the path that control took: at each of some joins, it came by one of some ways.
+// Guards keep values together that were assigned together:
+//
+//	if big; then n=4 unit=G; else n=4096 unit=; fi
+//	size=$n$unit   # 4G or 4096, and never 4096G
+//
+// Nil always holds. Only the terms of the latest joins are kept, which loses precision and nothing else.
+type guard []term
+
+type term struct {
+	join int
+	ways uint64
+}
+
+const maxTerms = 8
+
+func cameBy(join, way int) guard { return guard{{join, 1 << (way % 64)}} }
+
+func (g guard) find(join int) int {
+	return slices.IndexFunc(g, func(t term) bool { return t.join == join })
+}
+
+func (g guard) excludes(h guard) bool {
+	return slices.ContainsFunc(h, func(t term) bool {
+		i := g.find(t.join)
+		return i >= 0 && g[i].ways&t.ways == 0
+	})
+}
+
+func (g guard) and(h guard) guard {
+	if len(g) == 0 {
+		return h
+	}
+	both := append(make(guard, 0, len(g)+len(h)), g...)
+	for _, t := range h {
+		if i := g.find(t.join); i >= 0 {
+			both[i].ways &= t.ways
+		} else {
+			both = append(both, t)
+		}
+	}
+	slices.SortFunc(both, func(a, b term) int { return a.join - b.join })
+	return both[max(len(both)-maxTerms, 0):]
+}
+
+func (g guard) or(h guard) guard {
+	if slices.Equal(g, h) {
+		return g
+	}
+	var either guard
+	for _, t := range h {
+		if i := g.find(t.join); i >= 0 {
+			either = append(either, term{t.join, g[i].ways | t.ways})
+		}
+	}
+	return either
 }

@@ -1,7 +1,9 @@
 package state
 
 import (
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/budget"
+	"cmp"
+	"slices"
+
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
@@ -11,8 +13,6 @@ const maxCombinations = 64 // of values, for one command
 type Trials struct {
 	// Unreached means that it is also tried, as unreachable code, with the values that such code assigned.
 	Unreached bool
-	// Condition means that [Machine.ForgetRead] may follow a trial.
-	Condition bool
 	// Coarse is for a command that may run others, so that trials multiply. It is set once that
 	// has proved too costly, and from then on the command sees Top in the place of a choice.
 	Coarse *bool
@@ -24,46 +24,62 @@ type trial struct {
 	choices []choice
 	used    int // how many of them this trial has made
 	why     value.Reason
-	// picked makes the command see the same value each time that it reads a set.
-	picked []pick
-	read   []change // the cells that a condition has read
+	picked  []pick   // so that the command sees the same value each time that it reads a set
+	read    []change // the cells that it has read, as they were then
 }
 
-type choice struct{ taken, n int }
+type choice struct{ taken, of int }
 
-type pick struct{ from, only version }
+type pick struct{ set, value any }
+
+func combinations(choices []choice) int {
+	n := 1
+	for _, c := range choices {
+		n *= c.of
+	}
+	return n
+}
 
 // Choose returns which of n ways this trial takes, or false if there are too many combinations.
 func (m *Machine) Choose(n int, why value.Reason) (int, bool) {
 	t := m.trial
-	combinations := n
-	for _, made := range t.choices[:t.used] {
-		combinations *= made.n
-	}
-	if combinations > maxCombinations || t.Coarse != nil && *t.Coarse && t.used == len(t.choices) {
+	if n*combinations(t.choices[:t.used]) > maxCombinations || t.used == len(t.choices) && t.Coarse != nil && *t.Coarse {
 		return 0, false
 	}
 	if t.used == len(t.choices) {
-		t.choices = append(t.choices, choice{n: n})
+		t.choices = append(t.choices, choice{of: n})
 	}
-	if t.why == (value.Reason{}) {
-		t.why = why
-	}
-	t.used++
+	t.why, t.used = cmp.Or(t.why, why), t.used+1
 	return min(t.choices[t.used-1].taken, n-1), true
 }
 
+// TryUnreached returns true in one more trial, which is unreachable, of a command that is tried with such values.
+func (m *Machine) TryUnreached() bool {
+	if !m.trial.Unreached || m.Reach != Live || m.trial.used > 1 {
+		return false
+	}
+	if way, _ := m.Choose(2, value.Reason{}); way == 1 {
+		m.Reach = Unreachable
+	}
+	return m.Reach == Unreachable
+}
+
+// advance goes on to the next combination, if there is one.
 func (t *trial) advance() bool {
-	t.used, t.picked, t.read = 0, nil, nil
-	for len(t.choices) > 0 {
-		last := &t.choices[len(t.choices)-1]
-		last.taken++
-		if last.taken < last.n {
+	for i, c := range slices.Backward(t.choices) {
+		if c.taken+1 < c.of {
+			t.choices = append(t.choices[:i], choice{c.taken + 1, c.of})
 			return true
 		}
-		t.choices = t.choices[:len(t.choices)-1]
 	}
 	return false
+}
+
+// Pick returns the value that the cell has in this trial.
+func (c *Cell[T]) Pick() T {
+	t := c.machine.trial
+	t.read = append(t.read, change{c, c.now})
+	return Pick(c.machine, c.now)
 }
 
 // Pick returns the value of a set that this trial takes, and narrows the path to where it holds.
@@ -73,39 +89,49 @@ func Pick[T Abstract[T]](m *Machine, s *Set[T]) T {
 	if len(s.Values) == 1 && (len(s.unreached) == 0 || !t.Unreached) {
 		return s.Values[0]
 	}
-	for _, made := range t.picked {
-		if made.from == version(s) {
-			return made.only.(*Set[T]).Values[0]
-		}
+	if i := slices.IndexFunc(t.picked, func(p pick) bool { return p.set == s }); i >= 0 {
+		return *t.picked[i].value.(*T)
 	}
 	possible := s.on(m.path)
-	n, i := len(possible.Values), 0
+	live, i := len(possible.Values), 0
+	n := live
 	if t.Unreached && m.Reach == Live && (n+len(s.unreached))<<t.used <= maxUnreached*2 {
 		n += len(s.unreached)
 	}
 	if n > 1 {
 		var chosen bool
-		i, chosen = m.Choose(n, s.Why)
-		if !chosen && len(possible.Values) > 1 {
+		if i, chosen = m.Choose(n, s.Why); !chosen && live > 1 {
 			return s.Values[0].Top(possible.Values, s.Why)
 		}
 	}
-	var v T
-	if i < len(possible.Values) {
-		v, m.path = possible.Values[i], m.path.and(possible.guard(i))
+	var v *T
+	if i < live {
+		v, m.path = &possible.Values[i], m.path.and(possible.guard(i))
 	} else {
-		v, m.Reach = s.unreached[i-len(possible.Values)], Unreachable
+		v, m.Reach = &s.unreached[i-live], Unreachable
 	}
-	t.picked = append(t.picked, pick{s, Only(v)})
-	return v
+	t.picked = append(t.picked, pick{s, v})
+	return *v
 }
 
-// ForgetRead gives Top to each cell that the trial of a condition has read, and not assigned.
-func (m *Machine) ForgetRead(why value.Reason) {
+// Assume goes on from the trial of a condition to one of its outcomes. If the trial may have that outcome, each
+// cell that it has read keeps the value that it saw, and no unreached one, which the condition may be there to keep
+// out. If not, the way is unreachable unless those cells were different, so they become unknown.
+func (m *Machine) Assume(possible bool, why value.Reason) {
 	for _, c := range m.trial.read {
-		if c.cell.current() == c.old {
-			c.cell.forget(why)
+		if c.cell.current() == c.set {
+			c.cell.refine(possible, why)
 		}
+	}
+}
+
+func (c *Cell[T]) refine(possible bool, why value.Reason) {
+	picked := slices.ContainsFunc(c.machine.trial.picked, func(p pick) bool { return p.set == c.now })
+	switch {
+	case !possible:
+		c.Set(c.now.Values[0].Top(c.now.Values, why))
+	case (picked || len(c.now.Values) == 1) && (len(c.now.unreached) > 0 || len(c.Get().Values) > 1):
+		c.Set(Pick(c.machine, c.now))
 	}
 }
 
@@ -114,42 +140,36 @@ func (m *Machine) ForgetRead(why value.Reason) {
 func (m *Machine) Try(how Trials, command func(), done func(only bool)) value.Reason {
 	outer, taint := m.trial, m.Taint
 	defer func() { m.trial, m.Taint = outer, taint }()
-	t, start, logged, spent := &trial{Trials: how}, *m.Fork(), m.Log.Mark(), m.Spent()
+	t, start, logged, steps := &trial{Trials: how}, m.Fork(), m.Log.Mark(), m.Steps
 	run := func() {
-		m.trial, m.Taint = t, Taint{}
+		m.trial, m.Taint, t.used, t.picked, t.read = t, Taint{}, 0, t.picked[:0], t.read[:0]
 		command()
+		taint = taint.With(m.Taint)
 	}
 	run()
-	if how.Coarse != nil && m.tooCostly(t, m.Spent()-spent) {
+	if how.Coarse != nil && m.tooCostly(m.Steps-steps, combinations(t.choices)) {
 		start.Back()
 		m.Log.Drop(logged)
-		*how.Coarse, t = true, &trial{Trials: how}
+		*how.Coarse, t.choices = true, nil
 		run()
 	}
 	done(len(t.choices) == 0)
-	if !t.advance() {
-		return t.why
+	if len(t.choices) > 0 {
+		defer m.Repeat()()
+		marks := []int{logged, m.Log.Mark()}
+		for t.advance() {
+			run()
+			done(false)
+			marks = append(marks, m.Log.Mark())
+		}
+		m.Log.Merge(marks, t.why)
 	}
-	defer m.Repeat()()
-	marks := []int{logged, m.Log.Mark()}
-	for more := true; more; more = t.advance() {
-		run()
-		done(false)
-		marks = append(marks, m.Log.Mark())
-	}
-	m.Log.Merge(marks, t.why)
 	return t.why
 }
 
 // tooCostly reports whether the other trials of a command are not worth their steps, given those of the first.
-func (m *Machine) tooCostly(t *trial, steps int) bool {
-	if len(t.choices) == 0 || steps < budget.Parse {
-		return false
-	}
-	for _, made := range t.choices {
-		steps *= made.n
-	}
-	return steps > budget.Allowance/2 || m.Tight() && steps > budget.Allowance/100
+func (m *Machine) tooCostly(steps, trials int) bool {
+	return trials > 1 && steps >= Parse && (steps*trials > allowance/2 || m.Tight() && steps*trials > allowance/100)
 }
 
 // Each runs command once for each combination, and joins the results.
@@ -158,42 +178,11 @@ func (m *Machine) Each(how Trials, command func()) {
 	why := m.Try(how, command, func(only bool) {
 		if !only {
 			several = true
-			f.Next()
+			f.Note()
+			f.Back()
 		}
 	})
 	if several {
 		f.Join(why)
 	}
 }
-
-// NarrowRead leaves each cell that the trial of a condition has read with the value that it saw. That
-// drops the unreached values too, since the condition may be there to keep them out.
-func (m *Machine) NarrowRead() {
-	for _, read := range m.trial.read {
-		if read.cell.current() != read.old {
-			continue
-		}
-		seen := read.old
-		for _, made := range m.trial.picked {
-			if made.from == read.old {
-				seen = made.only
-			}
-		}
-		read.cell.narrow(seen)
-	}
-}
-
-// TryUnreached returns true in one more trial, which is unreachable, of a command that is tried with such values.
-func (m *Machine) TryUnreached() bool {
-	if !m.trial.Unreached || m.Reach != Live || m.trial.used > 1 {
-		return false
-	}
-	if way, _ := m.Choose(2, value.Reason{}); way == 0 {
-		return false
-	}
-	m.Reach = Unreachable
-	return true
-}
-
-// Possible returns the values of a set that the path so far allows.
-func Possible[T Abstract[T]](m *Machine, s *Set[T]) *Set[T] { return s.on(m.path) }

@@ -12,7 +12,6 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/environ"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/files"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/launcher"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/ledger"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/options"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/state"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
@@ -23,8 +22,7 @@ func (p *process) assignments(c *syntax.CallExpr) {
 	for _, a := range c.Assigns {
 		p.m.Each(state.Trials{Unreached: true}, func() {
 			p.m.Status = state.Yes // unless a substitution in it gives another
-			e := p.expander()
-			e.Assign(p.src.Literal(a.Name), e.Assignment(a))
+			p.expand.Assign(p.src.Literal(a.Name), p.expand.Assignment(a))
 		})
 	}
 	if len(c.Assigns) > 1 && strings.ContainsAny(p.src.Code(c), "(`") {
@@ -34,9 +32,13 @@ func (p *process) assignments(c *syntax.CallExpr) {
 
 // call runs one trial of a simple command.
 func (p *process) call(c *syntax.CallExpr, redirects []*syntax.Redirect, piped *state.Set[files.Content]) {
-	e := p.expander()
-	args := e.Fields(c.Args...)
-	if len(args) == 1 && args[0].String() == "exec" {
+	p.checkDollar(c.Args[0])
+	args := p.expand.Fields(c.Args...)
+	switch {
+	case len(args) == 0:
+		p.assignments(c)
+		return
+	case len(args) == 1 && args[0].String() == "exec":
 		p.redirectShell(redirects)
 		return
 	}
@@ -47,13 +49,17 @@ func (p *process) call(c *syntax.CallExpr, redirects []*syntax.Redirect, piped *
 				input = content.Text.With(value.Borrowed)
 			}
 		}
-		p.withPrefix(c, len(args) > 0, func() {
-			p.m.Status = state.Maybe
-			cmd := launcher.Command{Args: args, Env: p.env(), At: p.src.Place(c), Input: input, Route: p.route}
-			if len(args) > 0 && !p.callFunction(cmd) {
-				p.builtin(cmd)
-			}
-		})
+		for _, a := range c.Assigns {
+			defer p.assignForCommand(a)()
+		}
+		p.m.Status = state.Maybe
+		cmd := launcher.Command{Args: args, At: p.src.Place(c), Input: input, Route: p.route}
+		if f := p.function(args[0].String()).Pick().Is; f.body != nil {
+			p.callFunction(f, cmd)
+		} else {
+			cmd.Env = p.env()
+			p.builtin(cmd)
+		}
 	})
 }
 
@@ -62,66 +68,63 @@ func runsItsInput(program value.Text) bool {
 	return name == "sbatch" || name == "ssh" || slices.Contains(launcher.Shells, name)
 }
 
-// withPrefix runs body with the assignments that stand before a command. They last if its words came to nothing.
-func (p *process) withPrefix(c *syntax.CallExpr, hasCommand bool, body func()) {
-	type change struct {
-		cell          *state.Cell[environ.Binding]
-		before, given *environ.Set
-	}
-	var changes []change
-	for _, a := range c.Assigns {
-		e, cell := p.expander(), p.vars.Cell(a.Name.Value)
-		b := e.Assignment(a)
-		if !hasCommand {
-			e.Assign(p.src.Literal(a.Name), b)
-			continue
+// assignForCommand makes an assignment that stands before a command, until the function that it returns is called.
+func (p *process) assignForCommand(a *syntax.Assign) func() {
+	cell, b := p.vars.Cell(a.Name.Value), p.expand.Assignment(a)
+	before := cell.Saved()
+	b.Attributes |= environ.Exported
+	p.expand.Assign(p.src.Literal(a.Name), b)
+	given := cell.Saved()
+	return func() {
+		if cell.Saved() != given { // whether a function's change to it lasts depends on how it was made
+			before = before.Or(cell.Saved(), p.because(value.Branch, a), nil)
 		}
-		before := cell.Saved()
-		b.Attributes |= environ.Exported
-		e.Assign(p.src.Literal(a.Name), b)
-		changes = append(changes, change{cell, before, cell.Saved()})
-	}
-	body()
-	for _, ch := range slices.Backward(changes) {
-		// Whether a function's change to such a variable lasts depends on how it was made.
-		if now := ch.cell.Saved(); now != ch.given {
-			ch.before = ch.before.Or(now, p.because(value.Branch, c), nil)
-		}
-		ch.cell.Put(ch.before)
+		cell.Put(before)
 	}
 }
 
 // builtin runs a command of the shell itself, or else starts a program.
 func (p *process) builtin(cmd launcher.Command) {
 	name, args := cmd.Args[0].String(), cmd.Args[1:]
-	p.noteListing(cmd)
+	onlyOptions := !slices.ContainsFunc(args, func(t value.Text) bool { return !options.Is(t) })
+	if name == "compgen" || onlyOptions && (cmd.Name() == "env" || name == "printenv") || name == "set" && len(args) == 0 {
+		p.listVariables(cmd.At)
+	}
 	switch name {
-	case ":", "true", "false":
-		p.discard(value.Concat(append(slices.Clip(args), cmd.Input), ""))
+	case ":", "true", "false": // words that came through a variable may have other uses
+		words := slices.Concat(value.Concat(args, ""), cmd.Input)
+		p.ledger.Claim(slices.DeleteFunc(words, func(p value.Piece) bool { return p.Has(value.Borrowed) }), fact.Comment)
 		p.m.Status = state.TruthOf(name != "false")
 	case "test", "[":
 		p.ledger.Print(value.Concat(args, ""))
 		if name == "[" {
 			args = args[:max(len(args)-1, 0)]
 		}
-		p.decide(p.expander().Test(args))
-	case "exit", "return", "break", "continue":
-		p.leave(name, args)
-	case "cd", "pushd", "popd":
-		p.changeFolder(cmd)
-		if name != "cd" {
-			p.printUnknown()
+		p.decide(p.expand.Test(args))
+	case "exit", "return":
+		if len(args) > 0 && args[0].Known() {
+			p.m.Status = state.TruthOf(number(args) == 0)
 		}
+		p.jump(name, 1)
+	case "break", "continue":
+		p.jump(name, number(args))
+	case "cd":
+		p.changeFolder(cmd)
+	case "pushd", "popd":
+		p.changeFolder(cmd)
+		p.printUnknown()
 	case "export", "declare", "typeset", "local", "readonly":
-		(&declarer{process: p, command: name}).words(args)
+		(&declarer{process: p, command: name}).words(args...)
 	case "setenv": // of csh
-		(&declarer{process: p, command: "export"}).words([]value.Text{value.Concat(args[:min(len(args), 2)], "=")})
+		(&declarer{process: p, command: "export"}).words(value.Concat(args[:min(len(args), 2)], "="))
 	case "unset", "unsetenv":
 		p.unset(args)
 	case "set":
 		p.set(args)
-	case "shopt":
-		p.shopt(args)
+	case "shopt": // these change what the code that follows does
+		if hasWord(args, "allexport", "nocasematch", "lastpipe") {
+			p.unread(fact.UnknownCode, cmd.At, value.Reason{Cause: value.ShellVariable, Subject: "BASHOPTS"})
+		}
 	case "shift":
 		p.shift(cmd)
 	case "read", "mapfile", "readarray", "getopts", "printf":
@@ -136,27 +139,18 @@ func (p *process) builtin(cmd launcher.Command) {
 	case "command", "builtin", "exec":
 		p.prefixed(cmd)
 	default:
-		if target, _, assigns := cmd.Args[0].Cut("="); assigns && !target.Known() && !p.src.Text.Known() { // as in eval "$name=1"
-			p.vars.UnknownName(target)
-			return
+		if target, _, assigns := cmd.Args[0].Cut("="); assigns && !target.Known() && !p.src.Text.Known() {
+			p.vars.UnknownName(target) // as in eval "$name=1"
+		} else {
+			p.start(cmd)
 		}
-		p.start(cmd)
 	}
 }
 
-// discard accounts for the words of a command that does nothing with them.
-// Those that came through a variable may have other uses.
-func (p *process) discard(t value.Text) {
-	p.ledger.Claim(slices.DeleteFunc(t, func(piece value.Piece) bool { return piece.Has(value.Borrowed) }), fact.Comment)
-}
-
-// noteListing records a command that gives the script a list of its variables, from which it may make a launcher's words.
-func (p *process) noteListing(cmd launcher.Command) {
-	onlyOptions := !slices.ContainsFunc(cmd.Args[1:], func(t value.Text) bool { return !options.Is(t) })
-	switch name := cmd.Name(); {
-	case !p.substituting:
-	case name == "compgen", onlyOptions && (name == "env" || name == "printenv"), name == "set" && len(cmd.Args) == 1:
-		p.ledger.Listed = value.Reason{Cause: value.ListedNames, At: cmd.At}
+// listVariables is a command that prints them all. The script may make a launcher's words of that.
+func (p *process) listVariables(at value.Span) {
+	if p.printUnknown(); p.substituting {
+		p.ledger.Listed = value.Reason{Cause: value.ListedNames, At: at}
 	}
 }
 
@@ -167,22 +161,6 @@ func number(args []value.Text) int {
 	}
 	n, _ := strconv.Atoi(args[0].String())
 	return n
-}
-
-func (p *process) leave(command string, args []value.Text) {
-	if len(args) > 0 && args[0].Known() {
-		p.m.Status = state.TruthOf(number(args) == 0)
-	}
-	switch command {
-	case "exit":
-		p.exit()
-	case "return":
-		p.jump(returnJump, 1)
-	case "break":
-		p.jump(breakJump, number(args))
-	case "continue":
-		p.jump(continueJump, number(args))
-	}
 }
 
 // prefixed is command, builtin and exec.
@@ -197,9 +175,8 @@ func (p *process) prefixed(cmd launcher.Command) {
 	}
 	defer p.m.Nest()()
 	cmd.Args = s.Rest
-	p.builtin(cmd)
-	if name == "exec" {
-		p.exit()
+	if p.builtin(cmd); name == "exec" {
+		p.jump("exit", 1)
 	}
 }
 
@@ -209,14 +186,12 @@ func (p *process) unset(args []value.Text) {
 		switch name, _, isElement := arg.Cut("["); {
 		case s.Has("f"):
 			p.function(name.String()).Set(definition{})
-		case isElement:
-			p.vars.Forget(name, value.Reason{Cause: value.Operator, Subject: value.Shown(name.String()), At: arg.At()})
-		case !name.Known():
-			p.vars.UnknownName(name)
 		case s.Has("n"):
-			p.vars.Unset(name)
+			p.vars.Cell(name.String()).Set(environ.Binding{})
+		case isElement || !name.Known():
+			p.vars.Forget(name, value.Reason{Cause: value.Operator, Subject: value.Shown(name.String()), At: arg.At()})
 		default:
-			p.vars.UnsetTarget(name)
+			p.vars.Unset(name)
 		}
 	}
 	p.m.Status = state.Yes
@@ -224,51 +199,21 @@ func (p *process) unset(args []value.Text) {
 
 func (p *process) set(args []value.Text) {
 	p.m.Status = state.Yes
-	if len(args) == 0 {
-		p.printUnknown()
-	}
 	for ; len(args) > 0; args = args[1:] {
 		word := args[0].String()
-		if word == "--" {
+		switch {
+		case word == "--":
 			p.vars.SetArguments(args[1:])
 			return
-		}
-		if !strings.HasPrefix(word, "-") && !strings.HasPrefix(word, "+") {
-			p.setForExport(args[0])
+		case strings.IndexAny(word, "-+") != 0:
+			p.checkSetForExport(args[0])
 			p.vars.SetArguments(args)
 			return
-		}
-		all := strings.Contains(word, "a")
-		if strings.Contains(word, "o") && len(args) > 1 {
+		case strings.Contains(word, "o") && len(args) > 1:
 			args = args[1:]
-			all = all || args[0].String() == "allexport"
 		}
-		if all {
+		if strings.Contains(word, "a") || args[0].String() == "allexport" {
 			p.vars.ExportAll.Set(state.Exact[bool]{Is: word[0] == '-'})
-		}
-	}
-}
-
-// setForExport records "set NAME=value", which is lost unless a launch gets the value after all.
-// In csh it makes a variable, which setenv may pass on.
-func (p *process) setForExport(arg value.Text) {
-	name, t, assigns := arg.Cut("=")
-	if assigns && p.ledger.IsSetting(name.String()) && p.m.Reach == state.Live && !p.src.Reads(name.String()) {
-		b := p.vars.Bind(name.With(value.Borrowed), environ.Scalar(t))
-		p.ledger.Lose(ledger.Place{Name: name.String(), At: b.At}, b.Text(), fact.SetCommand)
-	}
-}
-
-func (p *process) shopt(args []value.Text) {
-	s := options.Grammar{Exact: true}.Scan(args)
-	for _, name := range s.Rest {
-		switch name.String() {
-		case "allexport":
-			p.vars.ExportAll.Set(state.Exact[bool]{Is: s.Has("s")})
-		case "nocasematch":
-			p.caseless = p.caseless || s.Has("s")
-		case "lastpipe":
-			p.lastPipe = p.lastPipe || s.Has("s")
 		}
 	}
 }
@@ -298,21 +243,16 @@ func (p *process) readInto(cmd launcher.Command) {
 		p.utility(cmd)
 		return
 	case name == "printf":
-		p.ledger.Hand(value.Concat(s.Rest, " "))
-		targets = s.Values("v")
+		cmd.Input, targets = value.Concat(s.Rest, " "), s.Values("v")
 	case name == "getopts":
 		targets = targets[min(1, len(targets)):min(2, len(targets))]
-	case readsAll && len(targets) == 1 && cmd.Input != nil && !p.vars.Get("IFS").Any(environ.IsDefined):
+	case readsAll && len(targets) == 1 && cmd.Input != nil && !p.vars.May("IFS", environ.Defined):
 		p.vars.Assign(targets[0], environ.Scalar(cmd.Input.Trim(" \t\n").With(value.Borrowed)))
 		return
-	default:
-		p.ledger.Hand(cmd.Input)
 	}
+	p.ledger.Hand(cmd.Input)
 	for _, target := range targets {
 		target, _, _ = target.Cut("[")
-		if !target.Known() {
-			p.vars.UnknownName(target)
-		}
 		p.vars.Forget(target, value.Reason{Cause: value.ReadInto, Subject: name, At: cmd.At})
 	}
 }

@@ -1,0 +1,112 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/environ"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/files"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/state"
+	"github.com/rocshmem-go/rocshmem/internal/checker/value"
+)
+
+// checkSaved records a way of saving a file that a shell chokes on.
+func (s *session) checkSaved(f *fact.File) {
+	start := value.Span{File: f.Name, Line: 1}
+	if f.Mark != "" {
+		s.ledger.Flaw(fact.Flaw{Kind: fact.ByteOrderMark, At: start})
+	}
+	if f.BareCR {
+		s.ledger.Flaw(fact.Flaw{Kind: fact.BareCR, At: start})
+	}
+	if i := strings.Index(f.Text, "\r\n"); i >= 0 {
+		s.ledger.Flaw(fact.Flaw{Kind: fact.CRLF, At: files.Whole(f).Slice(i, i+1).At()})
+	}
+}
+
+// notSet records a line that was meant to set a name, and reports whether that is like a setting's.
+func (s *session) notSet(why fact.FlawKind, name value.Text, subject string) bool {
+	if s.ledger.LikeSetting(name.String()) {
+		s.ledger.Flaw(fact.Flaw{Kind: why, Name: name.String(), At: name.At(), Subject: subject})
+	}
+	return s.ledger.LikeSetting(name.String())
+}
+
+// checkDollar records a word such as $N=v.
+func (p *process) checkDollar(word *syntax.Word) {
+	name, isParameter := word.Parts[0].(*syntax.ParamExp)
+	if isParameter && name.Param != nil && name.Exp == nil && !name.Excl && len(word.Parts) > 1 &&
+		strings.HasPrefix(p.src.Code(word.Parts[1]), "=") && p.ledger.IsSetting(name.Param.Value) {
+		p.notSet(fact.DollarName, p.src.Literal(name.Param), "")
+	}
+}
+
+// checkSplitName records the last words, if they would be the name of a setting with _ for each space.
+func (s *session) checkSplitName(words []value.Text) bool {
+	const longestName = 8 // in words
+	for words = words[max(len(words)-longestName, 0):]; len(words) > 1; words = words[1:] {
+		if whole := value.Concat(words, "_").String(); s.ledger.MayBeSetting(whole) && s.ledger.IsSetting(whole) {
+			s.ledger.Flaw(fact.Flaw{Kind: fact.SplitName, Name: words[0].String(), At: words[0].At(), Subject: whole})
+			return true
+		}
+	}
+	return false
+}
+
+// checkRestOfValue records the b of "export N=a b", unless that is a variable of the script's. It may also be one
+// from outside, so a word like PATH or http_proxy lowers the warning to a note, and one like mlx5_1 does not.
+func (d *declarer) checkRestOfValue(arg value.Text) {
+	name, word := d.assigned, arg.String()
+	d.assigned = nil
+	isName := syntax.ValidName(word)
+	switch {
+	case d.command != "export" || !d.ledger.IsSetting(name.String()) || !arg.Known() || strings.TrimSpace(word) == "":
+	case isName && (d.ledger.Follows(word) || d.vars.Knows(word)):
+	case isName && !strings.HasSuffix(d.vars.Get(name.String()).Values[0].Text().String(), ",") &&
+		(word == strings.ToUpper(word) || !strings.ContainsAny(word, "0123456789")):
+		d.ledger.Gap(fact.WordAfterValue, name.At(), value.Reason{Cause: value.Outside, Subject: name.String()})
+	default:
+		d.ledger.Flaw(fact.Flaw{Kind: fact.CutAtSpace, Name: name.String(), At: name.At()})
+	}
+}
+
+// checkSetForExport records "set N=v". In csh it makes a variable, which setenv may pass on.
+func (p *process) checkSetForExport(arg value.Text) {
+	if name, t, assigns := arg.Cut("="); assigns && p.ledger.IsSetting(name.String()) && p.m.Reach == state.Live &&
+		!strings.Contains(p.src.Text.String(), "setenv") {
+		b := p.vars.Bind(name.With(value.Borrowed), environ.Scalar(t))
+		p.ledger.Lose(name.String(), b.At, b.Text(), fact.SetCommand)
+	}
+}
+
+// isMisspelledAssignment records a command that was meant to set a variable.
+func (s *session) isMisspelledAssignment(args []value.Text) bool {
+	if name, _, assigns := args[0].Cut("="); assigns || len(args) == 1 {
+		return assigns && s.notSet(fact.TakenForProgram, name, "")
+	}
+	rest, _, assigns := args[1].Cut("=")
+	if assigns && rest.Size() == 0 {
+		return s.notSet(fact.SpacedAssignment, args[0], "")
+	}
+	return assigns && s.checkSplitName([]value.Text{args[0], rest})
+}
+
+// checkArguments records a flaw for each of some words that is a setting with its value, and returns the others.
+func (s *session) checkArguments(why fact.FlawKind, program value.Text, args []value.Text) []value.Text {
+	return slices.DeleteFunc(slices.Clone(args), func(arg value.Text) bool {
+		name, _, assigns := arg.Cut("=")
+		return assigns && s.notSet(why, name, value.Shown(program.String()))
+	})
+}
+
+// lateDirectives deals with the comments after the first command of a batch script.
+func (p *process) lateDirectives(src *source) {
+	for n := range syntax.Preorder(src.Tree) {
+		if c, ok := n.(*syntax.Comment); ok && len(src.Tree.Stmts) > 0 && c.Hash.After(src.Tree.Stmts[0].Pos()) {
+			p.host(nil).LateComment(src.Written(c))
+		}
+	}
+}
