@@ -12,6 +12,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/environ"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/files"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/launcher"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/modules"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/options"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/state"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
@@ -135,7 +136,7 @@ func (p *process) builtin(cmd launcher.Command) {
 		p.include(cmd)
 	case "module", "ml":
 		p.printUnknown()
-		p.modules.Run(cmd)
+		modules.Command{Machine: p.m, Ledger: p.ledger, Vars: p.vars, Files: p.files, Folder: p.folder(), At: cmd.At}.Run(cmd.Args)
 	case "command", "builtin", "exec":
 		p.prefixed(cmd)
 	default:

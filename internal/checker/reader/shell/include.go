@@ -154,7 +154,7 @@ func (p *process) callScript(cmd launcher.Command) {
 	}
 	first, isLive := p.ledger.Mark(), p.m.Reach == state.Live
 	p.child(cmd, func(child *process) {
-		child.name, child.route.Caller = src.file, cmp.Or(cmd.Caller, p.memory.Shown(cmd.Args[0]))
+		child.name, child.route.Caller = src.file, cmp.Or(cmd.Caller, value.Shown(cmd.Args[0].String()))
 		child.runScript(src, cmd, cmd.Args[1:])
 		if isLive && child.toEnd() && cmd.Via != "" && p.ledger.Mark() == first { // the script itself is the job
 			cmd.Env = child.env()
@@ -173,7 +173,7 @@ func (p *process) runScript(src *source, cmd launcher.Command, args []value.Text
 
 // childShell runs the script of bash: a string, its input or a file.
 func (p *process) childShell(cmd launcher.Command) {
-	s := options.Grammar{Short: "oO", Valued: []string{"rcfile", "init-file"}, Exact: true}.Scan(cmd.Args[1:])
+	s := options.Grammar{Short: "oO", Valued: "rcfile init-file", Exact: true}.Scan(cmd.Args[1:])
 	for len(s.Rest) > 0 && strings.HasPrefix(s.Rest[0].String(), "+") {
 		s.Rest = s.Rest[1:]
 	}

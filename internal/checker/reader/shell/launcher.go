@@ -13,22 +13,16 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
-// service is the [launcher.Shell] for one command.
-type service struct {
-	*process
-	at value.Span
-	// passed holds the pieces of the words that it has started something with. It is nil if it has started nothing.
-	passed map[value.Span]bool
-}
+// service is the [launcher.Shell] of a process.
+type service struct{ *process }
 
-func (p *process) host(s launcher.Shell) *launcher.Host {
-	return &launcher.Host{Shell: s, Machine: p.m, Ledger: p.ledger, Vars: p.vars, Memory: p.memory}
+func (p *process) host() *launcher.Host {
+	return &launcher.Host{Shell: service{p}, Machine: p.m, Ledger: p.ledger, Vars: p.vars, Memory: p.memory}
 }
 
 // follow has a launcher deal with cmd.
-func (p *process) follow(follow launcher.Launcher, cmd launcher.Command) {
-	s := &service{process: p, at: cmd.At}
-	h := p.host(s)
+func (p *process) follow(cmd launcher.Command) {
+	h := p.host()
 	var unseen value.Reason
 	for i := 1; i < len(cmd.Args); i++ {
 		word, before := cmd.Args[i], cmd.Args[i-1]
@@ -44,13 +38,8 @@ func (p *process) follow(follow launcher.Launcher, cmd launcher.Command) {
 		}
 	}
 	cmd.Unseen = cmp.Or(h.Listed, unseen, cmd.Unseen)
-	follow(h, cmd)
-	for _, arg := range cmd.Args { // words that the launcher has taken for its own may hold settings too
-		if !slices.ContainsFunc(arg, func(p value.Piece) bool { return s.passed[p.At] }) {
-			p.ledger.Hand(arg)
-		}
-	}
-	if s.passed == nil {
+	if !h.Follow(cmd) {
+		p.ledger.Hand(cmd.Args...)
 		p.ledger.Hand(cmd.Input)
 		p.printUnknown()
 	}
@@ -61,20 +50,10 @@ func mayHoldVariables(p value.Piece) bool {
 	return p.S == value.Hole && !files.IsPlace(p) && p.Why.Cause != value.Outside && p.Why.Cause != value.Argument
 }
 
-func (s *service) pass(words ...value.Text) {
-	if s.passed == nil {
-		s.passed = map[value.Span]bool{}
-	}
-	for _, piece := range slices.Concat(words...) {
-		s.passed[piece.At] = true
-	}
-}
-
-func (s *service) Start(parts ...launcher.Command) {
+func (s service) Start(parts ...launcher.Command) {
 	job := s.m.Steps // no other job of the source has this number
 	for _, part := range parts {
 		first := s.ledger.Mark()
-		s.pass(part.Args...)
 		s.start(part)
 		// Of a script's launches, the last is the rank.
 		if made := s.ledger.Launches[first:]; len(parts) > 1 && len(made) > 0 && made[len(made)-1].Job == 0 {
@@ -83,12 +62,11 @@ func (s *service) Start(parts ...launcher.Command) {
 	}
 }
 
-func (s *service) Run(cmd launcher.Command, code value.Text) {
-	s.pass(code)
+func (s service) Run(cmd launcher.Command, code value.Text) {
 	s.runString(cmd, code, nil, nil)
 }
 
-func (s *service) Output(name value.Text, env environ.Env) (value.Text, value.Reason) {
+func (s service) Output(name value.Text, env environ.Env) (value.Text, value.Reason) {
 	src, why := s.parseFile(name)
 	if src == nil {
 		return nil, why
@@ -96,25 +74,25 @@ func (s *service) Output(name value.Text, env environ.Env) (value.Text, value.Re
 	defer s.ledger.Drop(s.ledger.Mark())
 	child := s.newProcess(env, s.folder())
 	if child.name, child.depth = src.file, s.depth; !src.running {
-		if t, known := child.output(s.at, func() { child.runFile(src) }); known {
+		if t, known := child.output(name.At(), func() { child.runFile(src) }); known {
 			return t.With(value.Borrowed), value.Reason{}
 		}
 	}
 	return nil, value.Reason{Cause: value.Command, Subject: "whose output it passes on", At: name.At()}
 }
 
-func (s *service) Source(name value.Text, env environ.Env) environ.Env {
+func (s service) Source(name value.Text, env environ.Env) environ.Env {
 	child := s.newProcess(env, s.folder())
 	child.depth = s.depth
 	s.m.Isolate(func() {
 		child.vars.ExportAll.Set(state.Exact[bool]{Is: true})
-		child.include(launcher.Command{Args: []value.Text{nil, name}, At: s.at})
+		child.include(launcher.Command{Args: []value.Text{nil, name}, At: name.At()})
 		env = child.vars.Frozen()
 	})
 	return env
 }
 
-func (s *service) Read(name value.Text) (value.Text, value.Reason) {
+func (s service) Read(name value.Text) (value.Text, value.Reason) {
 	text, why := s.files.Read(s.folder(), name)
 	s.m.Spend(text.Size() / 4)
 	return text, why

@@ -106,7 +106,7 @@ func (s *session) checkArguments(why fact.FlawKind, program value.Text, args []v
 func (p *process) lateDirectives(src *source) {
 	for n := range syntax.Preorder(src.Tree) {
 		if c, ok := n.(*syntax.Comment); ok && len(src.Tree.Stmts) > 0 && c.Hash.After(src.Tree.Stmts[0].Pos()) {
-			p.host(nil).LateComment(src.Written(c))
+			p.host().LateComment(src.Written(c))
 		}
 	}
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/files"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/launcher"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/ledger"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/modules"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/options"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/state"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
@@ -38,7 +37,6 @@ type process struct {
 	route  launcher.Route
 
 	vars    *environ.Variables
-	modules *modules.System
 	folders *state.Cell[environ.Binding] // the working folder, and then those that pushd has saved
 	expand  expansion.Expander
 	control
@@ -50,7 +48,6 @@ func (s *session) newProcess(env environ.Env, folder files.Place) *process {
 	p := &process{session: s, vars: environ.New(s.m, s.ledger, env)}
 	p.src, p.defined, p.exported = &source{}, map[string]*state.Cell[definition]{}, map[string]bool{}
 	p.folders = state.NewCell(s.m, state.Only(environ.Scalar(folder.Text(value.Span{}))))
-	p.modules = modules.New(s.m, s.ledger, p.vars, s.files, p.folder)
 	p.expand = expansion.Expander{Machine: s.m, Ledger: s.ledger, Vars: p.vars, Shell: p}
 	return p
 }
@@ -74,7 +71,7 @@ func (p *process) child(cmd launcher.Command, body func(child *process)) {
 }
 
 // env returns the environment of the next command.
-func (p *process) env() environ.Env { return p.modules.Apply(p.vars.Env()) }
+func (p *process) env() environ.Env { return p.vars.Env() }
 
 // each runs a command that runs no others, once for each combination of the values that it reads.
 func (p *process) each(command func()) { p.m.Each(state.Trials{}, command) }

@@ -26,11 +26,11 @@ func (p *process) start(cmd launcher.Command) {
 	defer p.m.Nest()()
 	p.m.Spend(len(cmd.Args))
 	isPath := cmd.Via != "" || strings.ContainsAny(cmd.Args[0].String(), "/"+value.Hole)
-	switch follow := launcher.For(cmd.Args); {
+	switch {
 	case slices.Contains(launcher.Shells, cmd.Name()):
 		p.childShell(cmd)
-	case follow != nil:
-		p.follow(follow, cmd)
+	case launcher.Knows(cmd.Args):
+		p.follow(cmd)
 	case isUtility(cmd):
 		p.utility(cmd)
 	case p.isMisspelledAssignment(cmd.Args):
@@ -84,7 +84,7 @@ func startsAnother(args []value.Text) bool {
 	if len(args) > 1 && slices.Contains(launcher.Shells, files.Base(args[0])) {
 		return options.Is(args[1]) || strings.ContainsAny(args[1].String(), "./"+value.Hole)
 	}
-	return len(args) > 1 && !options.Is(args[0]) && launcher.For(args) != nil
+	return len(args) > 1 && !options.Is(args[0]) && launcher.Knows(args)
 }
 
 // unknownProgram records a launch, and has the settings in its arguments checked.
@@ -127,7 +127,7 @@ func (p *process) launch(cmd launcher.Command) {
 		l.Via = append(l.Via, cmd.Caller+":")
 	}
 	if len(cmd.Args) > 0 {
-		l.Program, l.Task, l.LikeJob = p.memory.Shown(cmd.Args[0]), task(cmd.Args), isLikeJob(cmd.Args)
+		l.Program, l.Task, l.LikeJob = value.Shown(cmd.Args[0].String()), task(cmd.Args), isLikeJob(cmd.Args)
 	}
 	respelled := true
 	for _, name := range p.ledger.Names() {

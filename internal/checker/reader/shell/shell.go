@@ -113,7 +113,7 @@ func (p *process) runMain(code value.Text, file string) error {
 	}
 	p.sources[file], src.running = src, true
 	env := p.vars.Inherited
-	p.each(func() { env = p.host(nil).Submitted(launcher.Command{Env: p.vars.Inherited, At: code.At()}, code) })
+	p.each(func() { env = p.host().Submitted(launcher.Command{Env: p.vars.Inherited, At: code.At()}, code) })
 	job := p.newProcess(env, files.Start)
 	job.name = file
 	job.lateDirectives(src)

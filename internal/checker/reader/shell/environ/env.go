@@ -32,8 +32,6 @@ type Site struct {
 	Nodes, Slots int
 	// OtherScheduler means that it is that of a job of PBS, LSF, Grid Engine or Flux.
 	OtherScheduler bool
-	// MPI is the name of the MPI module that is loaded.
-	MPI string
 }
 
 // Barrier is something that does not pass its environment on.

@@ -11,103 +11,81 @@ import (
 )
 
 // otherOptions are those of PBS, LSF, Grid Engine and Flux.
-var otherOptions = options.Grammar{OneDash: true, Valued: []string{"v", "env", "l", "N", "q", "A", "o", "e", "j", "W"}}
+var otherOptions = options.Grammar{OneDash: true, Valued: "v env l N q A o e j W"}
 
-// directives are the options in the comments before a script's first command.
-type directives struct {
-	slurm, pbs, others options.List
-	forSlurm, forOther bool
-}
-
-func (h *Host) readDirectives(script value.Text) directives {
-	var d directives
+// directives returns the options in the comments before a script's first command.
+func (c *call) directives(script value.Text) (slurm, pbs, others options.List) {
 	firstComponent := true
-	for _, line := range heading(script).Lines() {
-		s := line.String()
-		switch marker, _, _ := strings.Cut(strings.ReplaceAll(s, "\t", " "), " "); {
-		case strings.HasPrefix(s, "#SBATCH") || marker == "#SLURM":
+	for rest := script.Cursor(); rest.Rest() != ""; rest.Take(1) {
+		line := rest.Until("\n").TrimRight("\r")
+		s := strings.TrimSpace(line.String())
+		switch marker := line.Cursor().Until(" \t").String(); {
+		case s != "" && s[0] != '#':
+			return slurm, pbs, others
+		case strings.HasPrefix(marker, "#SBATCH") || marker == "#SLURM":
 			words := line.From(min(len(marker), len("#SBATCH"))).Words()
-			d.forSlurm = true
-			firstComponent = firstComponent && !slices.ContainsFunc(words, startsComponent)
-			h.claimComment(line)
+			firstComponent = firstComponent && indexOf(words, "hetjob") < 0 && indexOf(words, "packjob") < 0
 			if firstComponent {
-				d.slurm = append(d.slurm, allOptions(sbatchOptions, words)...)
+				c.claimComment(line)
+				slurm = append(slurm, allOptions(sbatchOptions, words)...)
 			} else {
-				h.ignored(fact.LaterComponent, line)
+				c.ignore(fact.LaterComponent, line)
 			}
 		case marker == "#PBS":
-			d.pbs, d.forOther = append(d.pbs, allOptions(otherOptions, line.From(len(marker)).Words())...), true
+			pbs = append(pbs, allOptions(otherOptions, line.From(len(marker)).Words())...)
 		case slices.Contains([]string{"#BSUB", "#$", "#FLUX:", "#flux:"}, marker):
-			d.others, d.forOther = append(d.others, allOptions(otherOptions, line.From(len(marker)).Words())...), true
-		case strings.HasPrefix(strings.TrimSpace(s), "#SBATCH"):
-			h.ignored(fact.IndentedDirective, line)
+			others = append(others, allOptions(otherOptions, line.From(len(marker)).Words())...)
+		case strings.HasPrefix(s, "#SBATCH"):
+			c.ignore(fact.IndentedDirective, line)
 		}
 	}
-	return d
-}
-
-func startsComponent(t value.Text) bool {
-	return strings.EqualFold(t.String(), "hetjob") || strings.EqualFold(t.String(), "packjob")
-}
-
-// heading returns what precedes the first command.
-func heading(script value.Text) value.Text {
-	end := 0
-	for line := range strings.Lines(script.String()) {
-		if s := strings.TrimSpace(line); s != "" && s[0] != '#' {
-			break
-		}
-		end += len(line)
-	}
-	return script.Slice(0, end)
+	return slurm, pbs, others
 }
 
 // allOptions reads on past operands.
-func allOptions(g options.Grammar, args []value.Text) options.List {
-	var all options.List
+func allOptions(g options.Grammar, args []value.Text) (all options.List) {
 	for len(args) > 0 {
 		s := g.Scan(args)
-		all, args = append(all, s.List...), afterFirst(s.Rest)
+		all, args = append(all, s.List...), s.Rest[min(1, len(s.Rest)):]
 	}
 	return all
 }
 
 // Submitted returns the environment in which a scheduler would start a script, given its directives.
 func (h *Host) Submitted(cmd Command, script value.Text) environ.Env {
-	d := h.readDirectives(script)
-	if d.forSlurm {
-		cmd = h.submit(cmd, d.slurm)
+	c := &call{Host: h, Command: cmd, own: cmd.Env, who: "sbatch"}
+	slurm, pbs, others := c.directives(script)
+	if c.List = slurm; slurm != nil {
+		c.submit()
 	}
-	for _, list := range slices.Concat(d.pbs, d.others).Values("v", "env") {
+	others = append(pbs, others...)
+	for _, list := range others.Values("v", "env") {
 		for _, item := range list.Split(",", `'"`) {
-			cmd.Env = h.set(cmd.Env, item.TrimLeft(" "))
+			c.pass(item.TrimLeft(" "))
 		}
 	}
-	cmd.Env.OtherScheduler = d.forOther
-	return cmd.Env
+	c.Env.OtherScheduler = others != nil
+	return c.Env
 }
 
 // LateComment takes a comment that follows a command of a batch script.
 func (h *Host) LateComment(comment value.Text) {
 	if strings.HasPrefix(comment.String(), "#SBATCH") {
-		h.ignored(fact.LateDirective, comment)
+		(&call{Host: h}).ignore(fact.LateDirective, comment)
 	}
 }
 
-// claimComment claims what follows a second #, which ends a directive.
-func (h *Host) claimComment(directive value.Text) {
+// claimComment claims what follows a second #, which ends a directive, and returns all after the first.
+func (c *call) claimComment(directive value.Text) value.Text {
 	_, rest, _ := directive.Cut("#")
 	_, comment, _ := rest.Cut("#")
-	h.Ledger.Claim(comment, fact.Comment)
+	c.Ledger.Claim(comment, fact.Comment)
+	return rest
 }
 
-// ignored records each setting in a directive that does not count.
-func (h *Host) ignored(why fact.FlawKind, directive value.Text) {
-	h.claimComment(directive)
-	_, rest, _ := directive.Cut("#")
-	for _, word := range rest.Words() {
-		for _, name := range word.Split("=,", "") {
-			h.flaw(why, name, value.Span{})
-		}
+// ignore records each setting in a directive that does not count.
+func (c *call) ignore(why fact.FlawKind, directive value.Text) {
+	for _, name := range value.Concat(c.claimComment(directive).Words(), ",").Split("=,", "") {
+		c.flaw(why, name, nil)
 	}
 }

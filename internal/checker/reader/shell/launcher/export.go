@@ -1,122 +1,164 @@
 package launcher
 
 import (
-	"iter"
 	"slices"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/environ"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/options"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/files"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
-// inheritedExport is how sbatch tells the srun calls of its script about --export.
-const inheritedExport = "SLURM_EXPORT_ENV"
+// exportVariables stand in for srun's --export. The first wins, and sbatch hands its own list on in the second.
+var exportVariables = []string{"SRUN_EXPORT_ENV", "SLURM_EXPORT_ENV"}
 
-// exportVariables stand in for srun's --export. The first wins.
-var exportVariables = []string{"SRUN_EXPORT_ENV", inheritedExport}
-
-// exportList holds the items of Slurm's --export.
-type exportList []value.Text
-
-// parseExport splits at the commas outside quotes. The quotes stay, unless they stand around a whole item.
-func parseExport(list value.Text) exportList {
-	items := list.SplitKeepingQuotes(",", `"'`)
-	for i, item := range items {
-		items[i] = item.Unquoted()
+// exportItems splits an --export at the commas outside quotes. The quotes stay, unless they stand around a whole item.
+func exportItems(list value.Text) []value.Text {
+	all := list.SplitKeepingQuotes(",", `"'`)
+	for i, item := range all {
+		all[i] = item.Unquoted()
 	}
-	return items
+	return all
 }
 
-func (e exportList) index(keyword string) int {
-	return slices.IndexFunc(e, func(t value.Text) bool { return strings.EqualFold(t.String(), keyword) })
+func indexOf(all []value.Text, keyword string) int {
+	return slices.IndexFunc(all, func(t value.Text) bool { return strings.EqualFold(t.String(), keyword) })
 }
 
-// export returns what a list lets through of from. A variable that from has wins over each of the first few items.
-func (h *Host) export(e exportList, from environ.Env, b environ.Barrier, few int) environ.Env {
-	if slices.ContainsFunc(e, hasValue) {
-		b.Kind = map[fact.BarrierKind]fact.BarrierKind{fact.ExportOption: fact.ExportValues, fact.InheritedExport: fact.InheritedValues}[b.Kind]
+// srunExport applies --export. NONE ends the list, and with ALL a variable that is already exported wins over it.
+func (c *call) srunExport() {
+	list, given := c.lastExport()
+	if !given {
+		inherited, set := c.variable(exportVariables...)
+		if !set {
+			return
+		}
+		list = inherited
 	}
-	if i := e.index(value.Hole); i >= 0 { // it may be ALL
-		b.Hidden = e[i].Reason()
+	all := exportItems(list)
+	if end := indexOf(all, "NONE"); end >= 0 {
+		if given {
+			c.skip(fact.AfterNone, nil, all[end:]...)
+		}
+		all = all[:end]
 	}
-	env := from
-	if e.index("ALL") < 0 {
-		env = h.behind(from, b)
+	hasAll := indexOf(all, "ALL") >= 0
+	for _, item := range all {
+		if exported := c.otherValue(item); exported != nil && given && hasAll {
+			c.flaw(fact.BesideAll, item, exported)
+		} else if !given && !hasAll {
+			c.flaw(fact.InheritedValue, exported, item)
+		}
 	}
-	for i, item := range e {
+	c.export(all, len(all), !given)
+}
+
+// submit gives a batch script its environment. Unlike srun, sbatch applies
+// the items of --export in order, so one after ALL wins.
+func (c *call) submit() {
+	if file, given := c.Last("export-file"); given {
+		c.unread(fact.EnvFile, file, value.Reason{Cause: value.NotText, Subject: files.Shown(file), At: file.At()})
+	}
+	if list, given := c.lastExport(); given && !strings.EqualFold(list.String(), "ALL") {
+		all := exportItems(list)
+		before := max(indexOf(all, "ALL"), 0)
+		for _, item := range all[:before] {
+			if exported := c.otherValue(item); exported != nil {
+				c.flaw(fact.BeforeAll, item, exported)
+			}
+		}
+		c.export(all, before, false)
+		c.define(exportVariables[1], list)
+		c.Env = c.Env.Copy(exportVariables[1], c.own, exportVariables[1]) // the submitter's list wins
+	}
+	c.allocate()
+}
+
+// otherValue returns the name of an item, at the place that has exported it with another value, or nil.
+func (c *call) otherValue(item value.Text) value.Text {
+	if name, t, assigns := item.Cut("="); assigns && c.Ledger.LikeSetting(name.String()) {
+		if old, set := c.binding(name.String()); set && !old.Text().Equal(t) {
+			return value.Computed(name.String(), old.At)
+		}
+	}
+	return nil
+}
+
+// export passes on what a list names. With ALL, a variable that is already exported wins over the first few items.
+func (c *call) export(all []value.Text, few int, inherited bool) {
+	if indexOf(all, "ALL") < 0 {
+		few = 0
+		c.drop(c.exportBarrier(all, inherited))
+	}
+	for i, item := range all {
 		if trimmed := item.TrimLeft(" \t"); trimmed.Size() < item.Size() {
-			h.skipped(fact.SpacedItem, trimmed, value.Span{})
+			c.skip(fact.SpacedItem, nil, trimmed)
 			continue
 		}
-		env = h.pass(env, from, item)
-		name, _, assigns := item.Cut("=")
+		c.pass(item)
+		name, t, assigns := item.Cut("=")
 		if assigns && i < few {
-			env = env.Copy(name.String(), from, name.String())
+			c.Env = c.Env.Copy(name.String(), c.own, name.String())
 		}
-		if assigns {
-			h.checkCommas(e[i:], from)
+		if s := t.String(); strings.Contains(s, ",") && (s[0] == '"' || s[0] == '\'') {
+			c.flaw(fact.KeptQuotes, item, nil)
+		}
+		if assigns && i+1 < len(all) && c.isStray(all[i+1].String()) {
+			c.flaw(fact.CutAtComma, item, nil)
 		}
 	}
-	return env
 }
 
-// skipped records an item that Slurm passes over, and has its value checked.
-func (h *Host) skipped(why fact.FlawKind, item value.Text, related value.Span) {
-	if hasValue(item) {
-		h.set(environ.Env{}, item)
-		h.flaw(why, item, related)
+// isStray reports whether an item is more like the rest of a value, as the b of N=a,b is, than like a name.
+func (c *call) isStray(item string) bool {
+	upper := strings.ToUpper(item)
+	return item != upper && !strings.Contains(item, "=") && !c.own.Has(item) &&
+		upper != "ALL" && upper != "NONE" && upper != "NIL"
+}
+
+// exportBarrier returns that of a list without ALL. If it has values, ALL in its place is no cure.
+func (c *call) exportBarrier(all []value.Text, inherited bool) environ.Barrier {
+	b, withValues := c.barrier(fact.InheritedExport), fact.InheritedValues
+	switch {
+	case !inherited:
+		b.Kind, withValues, b.Hidden = fact.ExportOption, fact.ExportValues, known
+	case c.own.Has(exportVariables[0]):
+		b.Who = exportVariables[0]
+	default:
+		b.Who = "sbatch or " + exportVariables[1]
+	}
+	if slices.ContainsFunc(all, hasValue) {
+		b.Kind = withValues
+	}
+	if i := indexOf(all, value.Hole); i >= 0 { // it may be ALL
+		b.Hidden = all[i].Reason()
+	}
+	return b
+}
+
+// skip records the items that Slurm passes over, and has their values checked.
+func (c *call) skip(why fact.FlawKind, related value.Text, all ...value.Text) {
+	for _, item := range all {
+		if hasValue(item) {
+			new(*c).pass(item)
+			c.flaw(why, item, related)
+		}
 	}
 }
 
 // lastExport returns the --export that counts, and deals with those that it replaces.
-func (h *Host) lastExport(env environ.Env, given options.List) (value.Text, bool) {
-	lists := given.Values("export")
-	if len(lists) == 0 {
-		return nil, false
-	}
-	last := lists[len(lists)-1]
-	for _, list := range lists[:len(lists)-1] {
-		for _, item := range parseExport(list) {
+func (c *call) lastExport() (value.Text, bool) {
+	lists := c.Values("export")
+	last, given := c.Last("export")
+	for _, list := range lists[:max(len(lists)-1, 0)] {
+		for _, item := range exportItems(list) {
 			if name, _, _ := item.Cut("="); strings.Contains(last.String(), name.String()) || !last.Known() {
-				h.pass(env, env, item) // overridden on purpose
+				new(*c).pass(item) // it is replaced on purpose, and only checked
 			} else {
-				h.skipped(fact.ReplacedList, item, last.At())
+				c.skip(fact.ReplacedList, last, item)
 			}
 		}
 	}
-	return last, true
-}
-
-// clashes yields each item that gives a setting another value than env does, with the place of that one.
-func (h *Host) clashes(items exportList, env environ.Env) iter.Seq2[value.Text, value.Span] {
-	return func(yield func(value.Text, value.Span) bool) {
-		for _, item := range items {
-			name, t, assigns := item.Cut("=")
-			if !assigns || !h.Ledger.LikeSetting(name.String()) {
-				continue
-			}
-			if old, set := h.binding(env, name.String()); set && !old.Text().Equal(t) && !yield(item, old.At) {
-				return
-			}
-		}
-	}
-}
-
-// checkCommas records a list of values in the first item that is cut at a comma, or keeps the
-// quotes that were meant to prevent that.
-func (h *Host) checkCommas(items exportList, from environ.Env) {
-	_, t, _ := items[0].Cut("=")
-	if s := t.String(); strings.Contains(s, ",") && (s[0] == '"' || s[0] == '\'') {
-		h.flaw(fact.KeptQuotes, items[0], value.Span{})
-	}
-	if len(items) == 1 || hasValue(items[1]) {
-		return
-	}
-	next := items[1].String()
-	isKeyword := slices.Contains([]string{"ALL", "NONE", "NIL"}, strings.ToUpper(next))
-	if next != strings.ToUpper(next) && !from.Has(next) && !isKeyword {
-		h.flaw(fact.CutAtComma, items[0], value.Span{})
-	}
+	return last, given
 }

@@ -1,119 +1,112 @@
 package launcher
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
-// node is one entry of a host list or a host file.
-type node struct {
-	name  string // with a value.Hole if it is not known
-	local bool   // it is surely the one that the launcher runs on
-	slots int    // 0 if a host file gives none
-}
+// hosts has a name for each slot, in the order in which ranks fill them. One that is not known has a hole.
+type hosts []string
 
-type nodes []node
+const thisHost = "localhost"
 
-// otherHosts stands for those that a scheduler or an unread file gives.
-var otherHosts = nodes{{name: value.Hole, slots: 1}}
-
-// parseNode reads "name", "name:4" or "name slots=4".
-func parseNode(words []value.Text) node {
-	name, slots, _ := words[0].Cut(":")
-	n := node{name: name.String(), slots: count(slots)}
-	if isOneOf(name, "localhost", "127.0.0.1") || len(name) == 1 && name[0].Why.Cause == value.HostName {
-		n.name, n.local = "localhost", true
-	}
-	for _, w := range words[1:] {
-		if key, slots, _ := w.Cut("="); key.String() == "slots" {
-			n.slots = count(slots)
-		}
-	}
-	return n
-}
-
-func hostList(list value.Text) nodes {
-	var all nodes
-	for _, entry := range list.Split(",", "") {
-		n := parseNode([]value.Text{entry})
-		n.slots = max(n.slots, 1)
-		all = append(all, n)
-	}
-	return all
-}
-
-// hostFile returns the hosts of a file. One that cannot be read is taken to name
-// other hosts, since that is what such files are for.
-func (h *Host) hostFile(name value.Text) nodes {
-	if name.String() == "/dev/null" {
-		return nil
-	}
-	text, why := h.Read(name)
-	if why != known {
-		return otherHosts
-	}
-	var all nodes
-	for _, line := range text.Lines() {
-		words := line.Words()
-		if len(words) > 1 && words[0].String() == "rank" { // of a rank file: rank 0=name slot=1
-			_, name, _ := words[1].Cut("=")
-			words = []value.Text{name}
-		}
-		if len(words) > 0 {
-			all = append(all, parseNode(words))
-		}
-	}
-	return all
-}
-
-func isLocal(n node) bool  { return n.local }
-func isRemote(n node) bool { return !n.local }
-
-func (all nodes) known() bool {
-	return !slices.ContainsFunc(all, func(n node) bool { return strings.Contains(n.name, value.Hole) })
-}
+func isRemote(host string) bool { return host != thisHost }
 
 // several reports whether two of the hosts are known to differ.
-func (all nodes) several() bool {
-	return slices.ContainsFunc(all, func(n node) bool { return n.name != all[0].name })
+func (h hosts) several() bool {
+	return slices.ContainsFunc(h, func(host string) bool { return host != h[0] })
 }
 
-// merged adds up the slots of a host that is named more than once. If perHost is not 0, each has that many.
-func (all nodes) merged(perHost int) nodes {
-	var out nodes
-	index := map[string]int{}
-	for _, n := range all {
-		i, seen := index[n.name]
-		if seen {
-			out[i].slots = max(out[i].slots, 1) + max(n.slots, 1)
-		} else {
-			i = len(out)
-			index[n.name], out = i, append(out, n)
-		}
-		out[i].slots = cmp.Or(perHost, out[i].slots)
+func (c *call) slots(host string, n int) hosts {
+	n = min(max(n, 1), 1<<16)
+	c.Machine.Spend(n)
+	return slices.Repeat(hosts{host}, n)
+}
+
+// host reads "name" or "name:4".
+func (c *call) host(entry value.Text) hosts {
+	name, slots, _ := entry.Cut(":")
+	if name.String() == "127.0.0.1" || len(name) == 1 && name[0].Why.Cause == value.HostName {
+		return c.slots(thisHost, count(slots))
 	}
-	return out
+	return c.slots(name.String(), count(slots))
 }
 
-// ranks are those of one program of a job. The zero value is ranks that are not known.
-type ranks struct{ first, count int }
+// hostList reads lists such as "a:4,b".
+func (c *call) hostList(lists ...value.Text) (all hosts) {
+	for _, entry := range items(lists...) {
+		all = append(all, c.host(entry)...)
+	}
+	return all
+}
 
-// holding returns the hosts that get some of the ranks, which fill one host after
-// another. Ranks that are not known, or do not fit, may be on any.
-func (all nodes) holding(r ranks) nodes {
-	var out nodes
-	filled := 0
-	for _, n := range all {
-		filled += max(n.slots, 1)
-		if filled > r.first {
-			out = append(out, n)
-		}
-		if r.count > 0 && filled >= r.first+r.count {
-			return out
+// hostFile reads lines such as "a slots=4", or "rank 0=a slot=1". A file that cannot be read
+// is taken to name other hosts, since that is what such files are for.
+func (c *call) hostFile(name value.Text) (all hosts) {
+	if name.Size() == 0 || name.String() == "/dev/null" {
+		return nil
+	}
+	text, why := c.Read(name)
+	if why != known {
+		return hosts{value.Hole}
+	}
+	for _, line := range text.Lines() {
+		switch words := value.Concat(line.Words(), "=").Split("=", ""); {
+		case len(words) > 2 && words[0].String() == "rank":
+			all = append(all, c.host(words[2])...)
+		case len(words) > 2 && words[1].String() == "slots":
+			all = append(all, c.slots(c.host(words[0])[0], count(words[2]))...)
+		case len(words) > 0:
+			all = append(all, c.host(words[0])...)
+			if !isRemote(all[len(all)-1]) && !strings.Contains(words[0].String(), ":") {
+				c.Hidden = c.dependsOn("how many cores this host has") // Open MPI gives it a slot for each
+			}
 		}
 	}
 	return all
+}
+
+// mpiHosts returns those that the options of an MPI launcher name. A list picks from a file.
+func (c *call) mpiHosts() hosts {
+	if all := c.hostList(c.Values("H", "host", "hosts")...); all != nil {
+		return all
+	}
+	file, _ := c.Last("hostfile", "machinefile", "default-hostfile", "f", "rankfile", "rf")
+	return c.hostFile(file)
+}
+
+// perHost returns how many ranks each host gets in turn, or 0 if it gets one for
+// each slot. That is not sure for an option that counts sockets or names ranks.
+func (c *call) perHost() (n int, sure bool) {
+	if number, given := c.Last("N", "npernode", "ppn", "perhost"); given {
+		return count(number), number.Known()
+	}
+	policy, _ := c.Last("map-by")
+	fields := policy.Split(":", "")
+	switch node := indexOf(fields, "node"); {
+	case c.Has("pernode", "bynode") || node == 0:
+		return 1, true
+	case node == 2 && indexOf(fields, "ppr") == 0:
+		return count(fields[1]), fields[1].Known()
+	}
+	spreads := max(indexOf(fields, "ppr"), indexOf(fields, "seq"), indexOf(fields, "span")) >= 0
+	return 0, policy.Known() && !spreads && !c.Has("npersocket", "ppr", "rankfile", "rf")
+}
+
+// place returns the hosts of n ranks, from some first one on. Ranks that are not known, or do not fit, may be on any.
+func (c *call) place(all hosts, first, n int) hosts {
+	each, sure := c.perHost()
+	if each > 0 {
+		names := slices.Compact(slices.Clone(all))
+		all = nil
+		for _, host := range names {
+			all = append(all, c.slots(host, each)...)
+		}
+	}
+	if n == 0 || first < 0 || n > len(all)-first || !sure && first+n > 1 {
+		return all
+	}
+	return all[first : first+n]
 }

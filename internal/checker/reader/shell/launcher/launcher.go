@@ -1,47 +1,28 @@
-// Package launcher knows the programs that start other programs, and what each passes
-// on of its environment. Their options are data.
+// Package launcher knows the programs that start other programs, and what each passes on of its environment.
 //
-// A launcher never sees a script's branches. It gets a [Command] with expanded words, works
-// out an environment, and hands what it starts back to the [Shell].
+// A launcher never sees a script's branches. It gets a [Command] with expanded words, changes its
+// environment, and hands what it starts back to the [Shell].
 package launcher
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
+	"github.com/rocshmem-go/rocshmem/internal/checker/language"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/environ"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/files"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/options"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
-// Shell is the interpreter that met the command. A method that fails returns a Reason that is not zero.
-type Shell interface {
-	// Start follows a command to the program that it runs in the end. Several
-	// commands are the parts of one job, whose settings must agree.
-	Start(parts ...Command)
-	// Run runs code in a new shell, in the place of cmd's arguments.
-	Run(cmd Command, code value.Text)
-	// Output returns what a script prints, if all of that can be worked out.
-	Output(script value.Text, env environ.Env) (value.Text, value.Reason)
-	// Source returns env with all that a script assigns.
-	Source(script value.Text, env environ.Env) environ.Env
-	// Read returns the text of a file.
-	Read(name value.Text) (value.Text, value.Reason)
-}
-
 // Command is a program on its way through launchers.
 type Command struct {
-	Args []value.Text
-	Env  environ.Env
-	At   value.Span
-	// Input is what it reads, or nil if that is not known.
-	Input value.Text
-	// Part tells it from the other parts of its job.
-	Part string
-	// Batch means that its program is a script for sbatch.
-	Batch bool
+	Args  []value.Text
+	Env   environ.Env
+	At    value.Span
+	Input value.Text // what it reads, or nil if that is not known
+	Part  string     // tells it from the other parts of its job
+	Batch bool       // its program is a script for sbatch
 	// Elsewhere means that it runs in a container or on another host, in a folder that is not known.
 	Elsewhere bool
 	Route
@@ -49,13 +30,12 @@ type Command struct {
 
 // Route is what a command has passed through. A shell hands it on to its own commands.
 type Route struct {
-	Via    string // the first launcher
-	Caller string // the first script that was called
-	Job    bool   // a launcher that starts jobs has come since the last one for housekeeping
-	Main   bool   // it runs in a container with a GPU, or was added to one that was running
-	// Cluster means that it starts a node of Ray.
-	Cluster   bool
-	ManyHosts bool // its job is known to span hosts
+	Via       string // the first launcher
+	Caller    string // the first script that was called
+	Job       bool   // the last launcher is one that starts jobs, and none for chores, such as ssh
+	Main      bool   // it runs in a container with a GPU, or was added to one that was running
+	Cluster   bool   // it starts a node of Ray
+	ManyHosts bool   // its job is known to span hosts
 	// Unseen says why a launcher had words that are not known, and that the script may have made from its variables.
 	Unseen value.Reason
 }
@@ -63,104 +43,100 @@ type Route struct {
 // Name returns that of the program, without its folder.
 func (cmd Command) Name() string { return files.Base(cmd.Args[0]) }
 
-// through returns what a launcher starts.
-func (cmd Command) through(launcher string, args []value.Text, env environ.Env) Command {
-	cmd.Args, cmd.Env, cmd.Batch = args, env, false
-	if cmd.Via == "" {
-		cmd.Via = launcher
-	}
-	return cmd
+// launcher says how to follow one.
+type launcher struct {
+	options *options.Grammar
+	follow  func(*call)
 }
 
-// asJob is through for a launcher that is used to start a job, and not for housekeeping.
-func (cmd Command) asJob(launcher string, args []value.Text, env environ.Env) Command {
-	cmd.Job = true
-	return cmd.through(launcher, args, env)
-}
+// launchers has each by the words that its commands start with.
+var launchers map[string]launcher
 
-func (cmd Command) barrier(kind fact.BarrierKind, who string, hidden value.Reason) environ.Barrier {
-	return environ.Barrier{Barrier: fact.Barrier{Kind: kind, Who: who, At: cmd.At}, Hidden: hidden}
-}
-
-// dependsOn returns the reason for something that only a launcher or a cluster knows.
-func (cmd Command) dependsOn(what string) value.Reason {
-	return value.Reason{Cause: value.Launcher, Subject: what, At: cmd.At}
-}
-
-// Launcher follows a command of one program.
-type Launcher func(*Host, Command)
-
-// launchers holds the programs whose name alone says that they start another.
-var launchers map[string]Launcher
-
-func init() { // as a literal it would be a cycle, since their options refer to it
-	launchers = map[string]Launcher{
-		"srun": srun, "sbatch": sbatch, "salloc": salloc,
-		"docker": docker, "docker-compose": docker, "nvidia-docker": docker, "nerdctl": docker, "podman": docker, "podman-hpc": docker,
-		"apptainer": apptainer, "singularity": apptainer,
-		"env": env, "sudo": sudo, "ssh": ssh, "pdsh": pdsh, "clush": clush, "pssh": pssh, "parallel-ssh": pssh,
-		"torchrun": torchrun, "accelerate": torchrun, "deepspeed": deepspeed,
-	}
-}
-
-// For returns the launcher of a command, or nil if it is none that we know.
-func For(args []value.Text) Launcher {
-	name := files.Base(args[0])
-	switch {
-	case isMPI(name):
-		return mpirun
-	case (name == "kubectl" || name == "oc") && kubectlStarts(args):
-		return kubectl
-	case isTorchModule(args):
-		return torchrun
-	case name == "ray" && (startsWith(args[1:], "start") || startsWith(args[1:], "job", "submit")):
-		return ray
-	case name == "rocshmem-env" && startsWith(args[1:], "exec"):
-		return ownExec
-	}
-	return launchers[name]
-}
-
-func startsWith(args []value.Text, words ...string) bool {
-	return len(args) >= len(words) &&
-		slices.EqualFunc(args[:len(words)], words, func(t value.Text, s string) bool { return t.String() == s })
-}
-
-// isOneOf reports whether a word is one of some strings.
-func isOneOf(t value.Text, some ...string) bool { return slices.Contains(some, t.String()) }
-
-func indexOf(args []value.Text, word string) int {
-	return slices.IndexFunc(args, func(t value.Text) bool { return t.String() == word })
-}
-
-// afterFirst drops an image, a host or the like.
-func afterFirst(args []value.Text) []value.Text { return args[min(1, len(args)):] }
-
-// count returns the number that a value starts with, which of "2-4" is the least, or 0.
-func count(t value.Text) int {
-	s := t.String()
-	n, _ := strconv.Atoi(s[:len(s)-len(strings.TrimLeft(s, "0123456789"))])
-	return n
-}
-
-// sides splits the arguments of a launcher at each ":".
-func sides(args []value.Text) [][]value.Text {
-	var all [][]value.Text
-	for i := indexOf(args, ":"); i >= 0; i = indexOf(args, ":") {
-		all, args = append(all, args[:i]), args[i+1:]
-	}
-	return append(all, args)
-}
-
-// numbered names each of several parts by its place.
-func numbered(parts []Command) []Command {
-	for i := range parts {
-		if len(parts) > 1 {
-			parts[i].Part = "part " + strconv.Itoa(i+1)
+func init() { // as a literal it would be a cycle, since options are read with its help
+	launchers = map[string]launcher{}
+	add := func(grammar *options.Grammar, follow func(*call), names ...string) {
+		for _, name := range names {
+			launchers[name] = launcher{grammar, follow}
 		}
 	}
-	return parts
+	add(&srunOptions, srun, "srun")
+	add(&sbatchOptions, sbatch, "sbatch")
+	add(&sallocOptions, salloc, "salloc")
+	add(&mpiOptions, mpirun, "mpirun", "mpiexec", "orterun", "oshrun", "shmemrun", "prterun")
+	add(&dockerOptions, docker, "docker", "docker-compose", "nvidia-docker", "nerdctl", "podman", "podman-hpc")
+	add(&apptainerOptions, apptainer, "apptainer", "singularity")
+	add(&kubectlOptions, kubectl, "kubectl", "oc")
+	add(&sshOptions, ssh, "ssh")
+	add(&pdshOptions, parallelShell, "pdsh")
+	add(&clushOptions, parallelShell, "clush")
+	add(&psshOptions, parallelShell, "pssh", "parallel-ssh")
+	add(&envOptions, env, "env")
+	add(&sudoOptions, sudo, "sudo")
+	add(&execOptions, ownExec, "rocshmem-env exec")
+	add(&torchrunOptions, torchrun, "torchrun", "accelerate launch",
+		"python -m torch.distributed.run", "python -m torch.distributed.launch")
+	add(&deepspeedOptions, deepspeed, "deepspeed")
+	add(&rayOptions, rayStart, "ray start")
+	add(&rayOptions, raySubmit, "ray job submit")
 }
 
-// known is the zero Reason.
-var known value.Reason
+// family returns the name of a program without its version or its maker: python3.12, mpirun.openmpi.
+func family(program value.Text) string {
+	name := files.Base(program)
+	if base, suffix, _ := strings.Cut(name, "."); strings.HasPrefix(base, "mpi") && !strings.HasSuffix(suffix, "sh") {
+		return base
+	}
+	if strings.TrimRight(name, "0123456789.") == "python" {
+		return "python"
+	}
+	return name
+}
+
+// find returns the launcher of a command, and how many words name it. That is 0 if it is none that we know.
+func find(args []value.Text) (launcher, int) {
+	name := family(args[0])
+	for n := 1; ; n++ {
+		if l, known := launchers[name]; known {
+			return l, n
+		}
+		if n == min(len(args), 3) {
+			return launcher{}, 0
+		}
+		name += " " + args[n].String()
+	}
+}
+
+// Knows reports whether a command is a launcher's.
+func Knows(args []value.Text) bool {
+	_, words := find(args)
+	return words > 0
+}
+
+// Follow deals with a command that it [Knows], and reports whether that starts anything.
+func (h *Host) Follow(cmd Command) bool {
+	l, words := find(cmd.Args)
+	c := &call{Host: h, Command: cmd, grammar: *l.options, own: cmd.Env, who: cmd.Name()}
+	c.scan(cmd.Args[words:])
+	if !c.Has("version", "help", "usage", "info", "test-only") && (len(cmd.Args) > 2 || !c.Has("V", "h")) {
+		l.follow(c)
+	}
+	return c.started
+}
+
+// Shells run a script, a string or their input.
+var Shells = []string{"bash", "sh", "dash", "zsh", "ksh"}
+
+// Wrappers run the command that follows their own arguments, with their environment.
+var Wrappers = []string{
+	"timeout", "nohup", "numactl", "taskset", "nice", "ionice", "stdbuf", "time", "setsid", "chrt", "flock", "xargs",
+	"rocprof", "rocprofv3",
+}
+
+// isCommand reports whether a word is a program that the tables know, a script, or a path such as ./app.
+func isCommand(word value.Text) bool {
+	name := files.Base(word)
+	form := language.Named(name).Form
+	return Knows([]value.Text{word}) || slices.Contains(Shells, name) || slices.Contains(Wrappers, name) ||
+		family(word) == "python" || isWaiting(name) || form == language.Shell || form == language.Python ||
+		strings.HasPrefix(word.String(), "./") && !strings.HasSuffix(name, ".sif")
+}

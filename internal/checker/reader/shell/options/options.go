@@ -9,21 +9,20 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
-// Grammar says which of a program's options take a value.
+// Grammar says which of a program's options take a value. Long names are set apart by white space.
 type Grammar struct {
-	Short  string   // the letters that take one
-	Valued []string // the long names that take one
-	Flags  []string // the long names that take none, or only one after an =
-	Pairs  []string // the names that take two, unless the first has an =
-	// Guess says whether a long option that is in no list takes the first of the
-	// words that follow it. Without Guess it takes none.
-	Guess func(g Grammar, following []value.Text) bool
-	// OneDash means that -np is one name, and not the letters n and p.
-	OneDash bool
-	// Abbreviated means that the start of a long name stands for it.
-	Abbreviated bool
-	// Exact means that an unknown word is an operand, and never options.
-	Exact bool
+	Short  string // the letters that take one
+	Valued string // the long names that take one
+	Flags  string // the long names that take none, or only one after an =
+	Pairs  string // the long names that take two, unless the first has an =
+	// IsCommand decides about a long option that is in no list: it takes the next word, unless that
+	// would swallow the command. Without IsCommand it takes none.
+	IsCommand func(word value.Text) bool
+
+	Image       bool // an image stands between the options and the command
+	OneDash     bool // -np is one name, and not the letters n and p
+	Abbreviated bool // the start of a long name stands for it
+	Exact       bool // an unknown word is an operand, and never options
 }
 
 // Option is one option of a command.
@@ -35,44 +34,43 @@ type Option struct {
 // List holds the options of one command, in order.
 type List []Option
 
-// Has reports whether one of the names is given, and not as NAME=false.
-func (l List) Has(names ...string) bool {
-	return slices.ContainsFunc(l, func(o Option) bool { return slices.Contains(names, o.Name) && o.Value.String() != "false" })
+// Only returns those that have one of some names.
+func (l List) Only(names ...string) (some List) {
+	for _, o := range l {
+		if slices.Contains(names, o.Name) {
+			some = append(some, o)
+		}
+	}
+	return some
 }
 
 // Values returns the value of each option that has one of the names.
-func (l List) Values(names ...string) []value.Text {
-	var values []value.Text
-	for _, o := range l {
-		if slices.Contains(names, o.Name) {
-			values = append(values, o.Value)
-		}
+func (l List) Values(names ...string) (values []value.Text) {
+	for _, o := range l.Only(names...) {
+		values = append(values, o.Value)
 	}
 	return values
 }
 
 // Last returns the last of Values.
 func (l List) Last(names ...string) (value.Text, bool) {
-	values := l.Values(names...)
-	if len(values) == 0 {
-		return nil, false
+	if some := l.Only(names...); some != nil {
+		return some[len(some)-1].Value, true
 	}
-	return values[len(values)-1], true
+	return nil, false
+}
+
+// Has reports whether one of the names is given, and not as NAME=false.
+func (l List) Has(names ...string) bool {
+	t, given := l.Last(names...)
+	return given && t.String() != "false"
 }
 
 // Scanned is a command, up to its first operand.
 type Scanned struct {
 	List
-	Rest []value.Text
-	// Hidden says why some unknown words may be more options.
-	Hidden value.Reason
-	// RestMayBeValue means that Rest follows an unknown option, which may take its first word.
-	RestMayBeValue bool
-}
-
-// Knows reports whether a long name is in one of the lists.
-func (g Grammar) Knows(name string) bool {
-	return slices.Contains(g.Valued, name) || slices.Contains(g.Flags, name) || slices.Contains(g.Pairs, name)
+	Rest   []value.Text
+	Hidden value.Reason // why some unknown words may be more options
 }
 
 // Scan reads options up to the first operand.
@@ -110,7 +108,7 @@ func Is(t value.Text) bool { return strings.HasPrefix(t.String(), "-") }
 
 func (s *Scanned) take() (t value.Text) {
 	if len(s.Rest) > 0 {
-		t, s.Rest, s.RestMayBeValue = s.Rest[0], s.Rest[1:], false
+		t, s.Rest = s.Rest[0], s.Rest[1:]
 	}
 	return t
 }
@@ -118,24 +116,31 @@ func (s *Scanned) take() (t value.Text) {
 func (s *Scanned) long(g Grammar) {
 	name, inline, hasInline := s.take().Cut("=")
 	o := Option{Name: strings.TrimLeft(name.String(), "-"), Value: inline}
-	if g.Abbreviated && o.Name != "" && !g.Knows(o.Name) {
-		all := slices.Concat(g.Valued, g.Flags)
+	in := func(names string) bool { return slices.Contains(strings.Fields(names), o.Name) }
+	if g.Abbreviated && o.Name != "" && !in(g.Valued) && !in(g.Flags) {
+		all := strings.Fields(g.Valued + " " + g.Flags)
 		if i := slices.IndexFunc(all, func(full string) bool { return strings.HasPrefix(full, o.Name) }); i >= 0 {
 			o.Name = all[i]
 		}
 	}
-	isPair, guessed := slices.Contains(g.Pairs, o.Name), g.Guess != nil && !g.Knows(o.Name)
-	switch {
-	case hasInline:
-	case isPair || slices.Contains(g.Valued, o.Name) || guessed && g.Guess(g, s.Rest):
+	if !hasInline && (in(g.Valued) || in(g.Pairs) || !in(g.Flags) && g.mayTake(s.Rest)) {
 		o.Value = s.take()
-	case guessed:
-		s.RestMayBeValue = len(s.Rest) > 1
 	}
-	if isPair && !strings.Contains(o.Value.String(), "=") {
+	if in(g.Pairs) && !strings.Contains(o.Value.String(), "=") {
 		o.Value = value.Concat([]value.Text{o.Value, s.take()}, "=")
 	}
 	s.List = append(s.List, o)
+}
+
+// mayTake reports whether an option that is in no list takes the first of the words that follow it.
+func (g Grammar) mayTake(words []value.Text) bool {
+	if g.IsCommand == nil || len(words) == 0 || Is(words[0]) {
+		return false
+	}
+	if g.Image {
+		return len(words) == 1 || Is(words[1]) || !g.IsCommand(words[1])
+	}
+	return !g.IsCommand(words[0])
 }
 
 func (s *Scanned) letters(g Grammar) {

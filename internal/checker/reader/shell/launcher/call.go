@@ -1,0 +1,252 @@
+package launcher
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/environ"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/files"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/ledger"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/options"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/state"
+	"github.com/rocshmem-go/rocshmem/internal/checker/value"
+)
+
+// Shell is the interpreter that met the command. A method that fails returns a Reason that is not zero.
+type Shell interface {
+	// Start follows a command to the program that it runs in the end. Several
+	// commands are the parts of one job, whose settings must agree.
+	Start(parts ...Command)
+	// Run runs code in a new shell, in the place of cmd's arguments.
+	Run(cmd Command, code value.Text)
+	// Output returns what a script prints, if all of that can be worked out.
+	Output(script value.Text, env environ.Env) (value.Text, value.Reason)
+	// Source returns env with all that a script assigns.
+	Source(script value.Text, env environ.Env) environ.Env
+	// Read returns the text of a file.
+	Read(name value.Text) (value.Text, value.Reason)
+}
+
+// known is the Reason of what has not failed.
+var known value.Reason
+
+// Host is what a launcher may use of the shell that met its command.
+type Host struct {
+	Shell
+	Machine *state.Machine
+	Ledger  *ledger.Ledger
+	Vars    *environ.Variables
+	*Memory
+	// Listed says why the command's unknown words may hold any of the script's variables.
+	Listed value.Reason
+}
+
+// Memory is what the launchers of one script remember from one command to the next.
+type Memory struct {
+	containers map[string]environ.Env // by their names
+	cluster    *environ.Env           // of Ray
+}
+
+// NewMemory returns that of a script which has started nothing.
+func NewMemory() *Memory { return &Memory{containers: map[string]environ.Env{}} }
+
+// call is a launcher at work on a command, which it turns into the one that it starts.
+type call struct {
+	*Host
+	Command
+	options.Scanned // Rest ends up as the command to start
+	grammar         options.Grammar
+	who             string      // its name for people: "docker run"
+	own             environ.Env // its own environment
+	started         bool
+}
+
+// scan reads more options, up to an operand. The settings in any that no launcher takes up are still checked.
+func (c *call) scan(args []value.Text) {
+	c.grammar.IsCommand = isCommand
+	s := c.grammar.Scan(args)
+	c.Scanned = options.Scanned{List: slices.Concat(c.List, s.List), Rest: s.Rest, Hidden: cmp.Or(s.Hidden, c.Hidden)}
+	for _, word := range args[:len(args)-len(s.Rest)] {
+		c.Ledger.Hand(word)
+	}
+}
+
+// operand takes a verb, a host or an image. It returns "" if there is none.
+func (c *call) operand() (word string) {
+	if len(c.Rest) > 0 {
+		c.Ledger.Hand(c.Rest[0])
+		word, c.Rest = c.Rest[0].String(), c.Rest[1:]
+	}
+	return word
+}
+
+// sides returns a call for each side of a ":".
+func (c *call) sides(args []value.Text) (all []*call) {
+	for len(args) > 0 {
+		end := slices.IndexFunc(args, func(word value.Text) bool { return word.String() == ":" })
+		if end < 0 {
+			end = len(args)
+		}
+		side := *c
+		side.Scanned = options.Scanned{}
+		side.scan(args[:end])
+		all, args = append(all, &side), args[min(end+1, len(args)):]
+	}
+	return all
+}
+
+// launched returns the command to start, under the launcher's name.
+func (c *call) launched() Command {
+	cmd := c.Command
+	cmd.Args, cmd.Via, cmd.Batch = c.Rest, cmp.Or(cmd.Via, c.who), false
+	return cmd
+}
+
+// job is launched for a launcher that starts jobs.
+func (c *call) job() Command {
+	c.Job = true
+	return c.launched()
+}
+
+// start starts one command, or the parts of a job.
+func (c *call) start(parts ...Command) {
+	c.started = true
+	for i := range parts {
+		if len(parts) > 1 && parts[i].Part == "" {
+			parts[i].Part = "part " + strconv.Itoa(i+1)
+		}
+	}
+	c.Start(parts...)
+}
+
+// run is start for code that a new shell reads.
+func (c *call) run(cmd Command, code value.Text) {
+	c.started = true
+	c.Run(cmd, code)
+}
+
+// dependsOn returns the reason for something that only a launcher or a cluster knows.
+func (c *call) dependsOn(what string) value.Reason {
+	return value.Reason{Cause: value.Launcher, Subject: what, At: c.At}
+}
+
+// barrier returns one at this launcher, which its unknown words may open.
+func (c *call) barrier(kind fact.BarrierKind) environ.Barrier {
+	return environ.Barrier{Barrier: fact.Barrier{Kind: kind, Who: c.who, At: c.At}, Hidden: c.Hidden}
+}
+
+// drop leaves every variable behind.
+func (c *call) drop(b environ.Barrier) {
+	b.Hidden = cmp.Or(b.Hidden, c.Listed)
+	c.Env = c.Env.Behind(b)
+}
+
+// binding returns that of the first of some names which the launcher's own environment has in this trial.
+func (c *call) binding(names ...string) (environ.Binding, bool) {
+	for _, name := range names {
+		if b := state.Pick(c.Machine, c.own.Get(name)); b.Has(environ.Defined) {
+			return b, true
+		}
+	}
+	return environ.Binding{}, false
+}
+
+// variable is binding for the value alone.
+func (c *call) variable(names ...string) (value.Text, bool) {
+	b, set := c.binding(names...)
+	return b.Text(), set
+}
+
+// setting returns the last of some options, or else the variable that stands in for them.
+func (c *call) setting(variable string, names ...string) value.Text {
+	t, given := c.Last(names...)
+	if !given {
+		t, _ = c.variable(variable)
+	}
+	return t
+}
+
+// define sets a variable that is the launcher's own, and no user's.
+func (c *call) define(name string, t value.Text) {
+	b := environ.Export(t)
+	b.At, b.Born = t.At(), c.Machine.Tick()
+	c.Env = c.Env.With(name, state.Only(b))
+}
+
+// pass applies what a user wrote: NAME=value, or a bare NAME, which has its value in the launcher's environment.
+func (c *call) pass(items ...value.Text) {
+	for _, item := range items {
+		c.Machine.Spend(1 + c.Env.Size()/2)
+		switch name, t, assigns := item.Cut("="); {
+		case !name.Known() && c.Ledger.MayBeSetting(name.String()):
+			if (assigns || name.String() == value.Hole) && name.Reason().Cause != value.OwnExport {
+				c.Ledger.Gap(fact.UnknownName, item.At(), name.Reason())
+				c.Env.Open = name.Reason()
+			}
+			c.Env = c.Env.AskUnknown(name, c.own)
+		case name.Known() && assigns:
+			c.Env = c.Env.With(name.String(), state.Only(c.Vars.Bind(name, environ.Export(t))))
+		case syntax.ValidName(name.String()):
+			c.Ledger.Named(name)
+			c.Env = c.Env.Ask(name.String(), c.own)
+		}
+	}
+}
+
+func (c *call) unset(name value.Text) {
+	if name.Known() {
+		c.Vars.Removed(name)
+		c.Env = c.Env.Without(name.String())
+	} else {
+		c.Env = c.Env.Doubted(name.Reason())
+	}
+}
+
+// snapshot keeps the settings for later commands, whatever the shell does meanwhile.
+func (c *call) snapshot() environ.Env {
+	c.Machine.Spend(c.Env.Size())
+	kept := environ.Env{}.Merge(c.Env)
+	for _, name := range c.Ledger.Names() {
+		kept = kept.Copy(name, c.Env, name)
+	}
+	return kept
+}
+
+// unread records a file that may hold settings and was not read. What it might pass on or change is then unresolved.
+func (c *call) unread(kind fact.GapKind, name value.Text, why value.Reason) {
+	c.Ledger.Gap(kind, name.At(), why)
+	c.Hidden = value.Reason{Cause: value.UnreadFile, Subject: files.Shown(name), At: name.At()}
+	c.Env = c.Env.Doubted(c.Hidden)
+}
+
+// lines returns those of a file that may hold settings.
+func (c *call) lines(kind fact.GapKind, name value.Text) []value.Text {
+	text, why := c.Read(name)
+	if why != known {
+		c.unread(kind, name, why)
+	}
+	return text.Lines()
+}
+
+// flaw records one for the name of an item such as NAME=value, if that is like a setting's.
+func (c *call) flaw(kind fact.FlawKind, item, related value.Text) {
+	if name, _, _ := item.Cut("="); c.Ledger.LikeSetting(name.String()) {
+		c.Ledger.Flaw(fact.Flaw{Kind: kind, Name: name.String(), At: name.At(), Related: related.At()})
+	}
+}
+
+// items splits each of some lists at its commas.
+func items(lists ...value.Text) []value.Text { return value.Concat(lists, ",").Split(",", "") }
+
+func hasValue(item value.Text) bool { return strings.Contains(item.String(), "=") }
+
+// count returns the number that a value starts with, which of "2-4" is the least, or 0.
+func count(t value.Text) int {
+	n, _ := strconv.Atoi(t.Cursor().While("0123456789").String())
+	return n
+}
