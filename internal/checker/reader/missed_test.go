@@ -89,7 +89,7 @@ func TestManifestsAndImagesThatMissTheJob(t *testing.T) {
 		{"compose.yaml", "x-env: &e {¤: 'GOOD'}\nservices:\n  a:\n    environment: *e", "GOOD"},
 		{"compose.yaml", "x-env: &e {¤: '4294967296'}\nservices:\n  a:\n    environment: {<<: *e, ¤: 'GOOD'}", "GOOD"},
 		{"compose.yaml", "x-a: &a {environment: {¤: 'GOOD'}}\nservices:\n  a: {<<: *a, environment: {A: b}}", "? unresolved@1"},
-		{"compose.yaml", "x-a: &a {environment: {¤: '4294967296'}}\nservices:\n  a: {<<: *a, environment: {¤: 'GOOD'}}", "GOOD unresolved@1"},
+		{"compose.yaml", "x-a: &a {environment: {¤: '4294967296'}}\nservices:\n  a: {<<: *a, environment: {¤: 'GOOD'}}", "GOOD"},
 		{"compose.yaml", "services:\n  a:\n    build: {args: {¤: 'GOOD'}}", "-"},
 		{"Dockerfile", build + "FROM a", "- unresolved@2"},
 		{"Dockerfile", build + "FROM build", "GOOD"},

@@ -44,7 +44,7 @@ func (b *build) joined(file *value.Cursor) (joined value.Text) {
 		case s[0] == '#':
 			b.ClaimAll(line, fact.Comment)
 			if strings.EqualFold(strings.ReplaceAll(s, " ", ""), "#escape=`") {
-				b.Fail(value.Dialect, "` for its escape", line.At())
+				b.Fail(value.Dialect, "a directive that changes the escape", line.At())
 			}
 		case strings.HasSuffix(s, `\`):
 			joined = append(joined, line.Slice(0, line.Size()-1)...)

@@ -2,7 +2,9 @@
 package dotenv
 
 import (
+	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/interpolate"
@@ -117,15 +119,15 @@ func (p *Parser) value(x *interpolate.Expander, c *value.Cursor) (value.Text, in
 		}
 		return c.Take(len(strings.TrimRight(line, blanks))), bare
 	}
-	end := closingQuote(c.Rest())
-	if end != len(line)-1 && isShellQuoted(line) {
+	size := len(quoted().FindString(c.Rest()))
+	if size != len(line) && shellQuoted().MatchString(line) {
 		x.Gap(fact.ShellQuotes, at, value.Reason{})
 		return c.Take(len(line)).Unquoted(), interpolate.Syntax{sequence(`'\''`, "'")}
 	}
-	if end < 0 {
+	if size == 0 {
 		return x.Unclosed("a quote", c.Until("\n")), nil
 	}
-	text := c.Take(end + 1).Unquoted()
+	text := c.Take(size).Unquoted()
 	c.While(blanks)
 	switch {
 	case !atEnd(c):
@@ -137,21 +139,9 @@ func (p *Parser) value(x *interpolate.Expander, c *value.Cursor) (value.Text, in
 	return text, single
 }
 
-// isShellQuoted reports whether a value is a shell's word in single quotes. The files that
-// 6c51a14 wrote with "export --format env" hold such words, and must keep opening.
-func isShellQuoted(s string) bool {
-	return s[0] == '\'' && strings.IndexByte(strings.ReplaceAll(s[1:], `'\''`, "...."), '\'') == max(len(s)-2, 0)
-}
-
-// closingQuote returns the index of the quote that closes s[0], or -1.
-func closingQuote(s string) int {
-	for i := 1; i < len(s); i++ {
-		switch s[i] {
-		case '\\':
-			i++
-		case s[0]:
-			return i
-		}
-	}
-	return -1
-}
+var (
+	quoted = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)^"(\\.|[^"\\])*"|^'(\\.|[^'\\])*'`) })
+	// shellQuoted matches a shell's word in single quotes. The files that 6c51a14 wrote with
+	// "export --format env" hold such words, and must keep opening.
+	shellQuoted = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^'[^']*'(\\''[^']*')*$`) })
+)

@@ -1,7 +1,6 @@
 package interpolate
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -73,7 +72,7 @@ func (x *Expander) Expand(e Entry, syntax Syntax, lookup func(name string) value
 		s := scanner{Cursor: e.Text.Cursor(), x: x, syntax: syntax, lookup: lookup, of: e}
 		s.whole = strings.Trim(written, `"`)
 		text, _ := s.until("", syntax)
-		e.Text = Placed(text, cmp.Or(e.Text.At(), e.At))
+		e.Text = Placed(text, e.Text.At())
 	}
 	return e
 }
@@ -140,8 +139,8 @@ func (s *scanner) reference(dollar value.Text) value.Text {
 	}
 	sign := operator.String()
 	isAll := strings.Contains("-=?", sign) && strings.TrimPrefix(s.whole, "$") == source[:len(source)-len(s.Rest())]
-	text, set := s.read(name, dollar, isAll)
-	isEmpty := !set || colon && text.Size() == 0
+	text := s.read(name, isAll)
+	isEmpty := text == nil || colon && text.Size() == 0
 	switch hasDefault := sign == "-" || sign == "="; { // a .env file may be meant for a shell too
 	case hasDefault && isEmpty:
 		return word.With(value.Default)
@@ -152,9 +151,11 @@ func (s *scanner) reference(dollar value.Text) value.Text {
 		return text
 	case sign == "+" && isEmpty:
 		return nil
+	case text == nil:
+		return hole(value.Outside, name.String(), dollar)
 	case sign == "+" && text.Known():
 		return word
-	case sign == "" && !colon, sign == "?" && (!set || !isEmpty):
+	case sign == "" && !colon, sign == "?" && !isEmpty:
 		return text
 	}
 	return hole(value.Operation, name.String(), dollar)
@@ -165,12 +166,14 @@ func (s *scanner) podReference(start value.Text) value.Text {
 	if name == nil || !s.Accept(")") { // it is for a shell
 		return append(start, name...)
 	}
-	text, _ := s.read(name, start, s.whole == "$("+name.String()+")")
-	return text
+	if text := s.read(name, s.whole == "$("+name.String()+")"); text != nil {
+		return text
+	}
+	return hole(value.NoEntry, name.String(), start)
 }
 
-// read returns the text of a name, which is a hole if it is not set. isAll means that the reference is all of the value.
-func (s *scanner) read(name, start value.Text, isAll bool) (value.Text, bool) {
+// read returns the text of a name, or nil if it is not set. isAll means that the reference is all of the value.
+func (s *scanner) read(name value.Text, isAll bool) value.Text {
 	isOwn := name.String() == s.of.Name
 	if isOwn && isAll {
 		s.x.ClaimAll(name, fact.PassesOn)
@@ -178,11 +181,8 @@ func (s *scanner) read(name, start value.Text, isAll bool) (value.Text, bool) {
 		s.x.ClaimAll(name, fact.Reads)
 	}
 	text := s.lookup(name.String())
-	switch {
-	case text == nil || !s.x.Spend(text.Size()+ItemSize*len(text), start.At()):
-		return hole(value.Outside, name.String(), start), false
-	case isOwn:
-		return text, true
+	if !s.x.Spend(text.Size()+ItemSize*len(text), s.Here()) || text == nil || isOwn {
+		return text
 	}
-	return text.With(value.Borrowed), true
+	return text.With(value.Borrowed)
 }

@@ -1,7 +1,6 @@
 package manifest
 
 import (
-	"cmp"
 	"errors"
 	"io/fs"
 	"path/filepath"
@@ -32,6 +31,7 @@ type compose struct {
 	referenced map[string]bool
 	files      map[string][]*node            // the documents of each other file
 	variables  map[*node][]interpolate.Entry // of each environment
+	unseen     value.Reason                  // why a service may get variables that were not seen
 	listedBy   map[string]*service           // the last that has a path for an env_file
 }
 
@@ -50,16 +50,14 @@ func readCompose(x *interpolate.Expander, documents []*node) {
 		}
 	}
 	c.record(documents)
-	var open value.Reason
 	for _, name := range c.laterFiles(start) {
 		later := c.open(beside(start, name))
 		documents = append(documents, later...)
 		if later == nil {
-			open = c.unread(fact.NamedFile, name, start)
+			c.unseen = c.unread(fact.NamedFile, name, start)
 		}
 	}
 	for _, s := range c.merge(documents) {
-		s.open = cmp.Or(s.open, open)
 		c.launch(s)
 	}
 	c.recordDotenv(assigned)

@@ -82,31 +82,25 @@ func inValues(r *fact.Recorder, settings []fact.Assignment, values *node) {
 	}
 }
 
-// printed matches an action that prints a value with no conversion, such as int64, that would keep its digits.
+// printed matches, from the end of a name, an action that gives it a value with no conversion, such as int64.
 var printed = sync.OnceValue(func() *regexp.Regexp {
-	const filters = `(?:\| *(?:s?quote|toString|default [^|{}]*) *)*`
-	return regexp.MustCompile(`^\{\{-? *(?:quote +)?\$?\.Values\.((?:\w+\.)*(\w+)) *` + filters + `-?\}\}`)
+	const toValue, filters = `^[\s"':=,]*(?:value"?: *["']?)?`, `(?:\| *(?:s?quote|toString|default [^|{}]*) *)*`
+	return regexp.MustCompile(toValue + `\{\{-? *(?:quote +)?\$?\.Values\.((?:\w+\.)*(\w+)) *` + filters + `-?\}\}`)
 })
 
 // inTemplate looks at the settings that a template takes from a key of the chart's values.
 func inTemplate(r *fact.Recorder, settings []fact.Assignment, text string, values *node) {
 	for _, a := range settings {
-		for _, p := range slices.Concat(a.Value.Texts...) {
-			if p.At.File != a.At.File {
-				continue
-			}
-			from := max(p.At.Start-200, 0) // the piece is the action, or its default
-			from += max(strings.LastIndex(text[from:min(p.At.Start+3, len(text))], "{{"), 0)
-			action := printed().FindStringSubmatch(text[from:])
-			if action == nil || from+len(action[0]) <= p.At.Start {
-				continue
-			}
-			if n := values.get(strings.Split(action[1], ".")...); getsExponent(n) {
-				r.Flaws = append(r.Flaws, fact.Flaw{
-					Kind: fact.HelmValue, At: p.At, Name: a.Name, Subject: action[2],
-					Value: value.Computed(n.Value, p.At), Related: n.at,
-				})
-			}
+		action := printed().FindStringSubmatch(text[a.At.End:])
+		if action == nil {
+			continue
+		}
+		if n := values.get(strings.Split(action[1], ".")...); getsExponent(n) {
+			at := past(a.At, text[a.At.Start:a.At.End]+action[0])
+			r.Flaws = append(r.Flaws, fact.Flaw{
+				Kind: fact.HelmValue, At: at, Name: a.Name, Subject: action[2],
+				Value: value.Computed(n.Value, at), Related: n.at,
+			})
 		}
 	}
 }

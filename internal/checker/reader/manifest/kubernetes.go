@@ -135,7 +135,7 @@ func (k *kubernetes) container(n, object *node, role fact.Role) {
 	}
 	env = k.withEnv(env, n, object)
 	if n == k.overSSH {
-		env.Set(interpolate.Named(value.Computed("OMPI_MCA_orte_default_hostfile", n.at), value.Computed("hostfile", n.at)))
+		env.Set(interpolate.Entry{Name: "OMPI_MCA_orte_default_hostfile", At: n.at, Text: value.Computed("hosts", n.at)})
 	}
 	var argv []value.Text
 	for _, word := range commandOf(n) {

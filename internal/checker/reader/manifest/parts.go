@@ -27,14 +27,15 @@ func partsOf(n *node) (parts []part) {
 		}
 		return []part{{"leader", leader, 1}, {"worker", worker, count(size, 2) - 1}}
 	}
+	add := func(role string, spec *node, pods int) { parts = append(parts, part{role, spec.get("template"), pods}) }
 	for _, f := range slices.Concat(n.get("pytorchReplicaSpecs").fields, n.get("mpiReplicaSpecs").fields) {
-		parts = append(parts, part{strings.ToLower(f.key.Value), f.value.get("template"), count(f.value.get("replicas"), 1)})
+		add(strings.ToLower(f.key.Value), f.value, count(f.value.get("replicas"), 1))
 	}
 	if head := n.get("headGroupSpec"); head != absent { // of a RayCluster, a RayJob or a RayService
-		parts = append(parts, part{"head", head.get("template"), min(count(head.get("rayStartParams", "num-gpus"), 1), 1)})
+		add("head", head, min(count(head.get("rayStartParams", "num-gpus"), 1), 1))
 		for _, group := range n.get("workerGroupSpecs").items {
 			pods := count(group.get("maxReplicas"), max(count(group.get("replicas"), 1), 1))
-			parts = append(parts, part{cmp.Or(group.get("groupName").Value, "worker"), group.get("template"), pods})
+			add(cmp.Or(group.get("groupName").Value, "worker"), group, pods)
 		}
 	}
 	return parts
@@ -67,7 +68,7 @@ func (k *kubernetes) plan(n, object *node) {
 			if isOpenMPI && object.get("apiVersion").Value == "kubeflow.org/v2beta1" {
 				k.overSSH = main
 			}
-		case p.pods <= 0, slices.ContainsFunc(commandOf(main), isSSHServer): // another's mpirun sets the ranks' variables
+		case p.pods <= 0, slices.ContainsFunc(commandOf(main), isSSHServer): // it starts no rank itself
 		case gpus && !hasGPU(main): // it seems only to direct the others, so it is held to no more than what it sets
 			own.Open, own.ManyHosts = value.Reason{Cause: value.NoGPU, At: main.at}, false
 			fallthrough

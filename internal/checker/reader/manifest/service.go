@@ -19,7 +19,6 @@ import (
 type service struct {
 	name   *node
 	layers []*node // the last wins
-	open   value.Reason
 }
 
 const (
@@ -71,7 +70,7 @@ func (c *compose) merge(documents []*node) (all []*service) {
 				all, byName[f.key.Value] = append(all, s), s
 			}
 			if takesBack(f.value) {
-				*s = service{name: s.name}
+				s.layers = nil
 			}
 			if f.value.Tag != resetTag {
 				c.add(s, document, f.value, 0)
@@ -85,7 +84,7 @@ func (c *compose) merge(documents []*node) (all []*service) {
 func (c *compose) add(s *service, document, layer *node, depth int) {
 	extends := layer.get("extends")
 	if depth >= maxLayers {
-		c.Fail(value.Limit, "50 levels of extends, which may be circular", extends.at)
+		c.Fail(value.Limit, "50 levels of extends, which may be circular", layer.at)
 	}
 	if c.Spend(interpolate.ItemSize*layer.size, layer.at) && !extends.null() && extends.Tag != resetTag {
 		if file := extends.get("file"); !file.null() {
@@ -93,7 +92,7 @@ func (c *compose) add(s *service, document, layer *node, depth int) {
 		}
 		name, services := cmp.Or(extends.Value, extends.get("service").Value), document.get("services")
 		if base := services.get(name); base == absent {
-			s.open = c.unread(fact.Extended, name, extends.at)
+			c.unseen = c.unread(fact.Extended, name, extends.at)
 		} else if c.Spend(len(services.fields), extends.at) {
 			c.add(s, document, base, depth+1)
 		}
@@ -105,9 +104,9 @@ func (c *compose) launch(s *service) {
 	environment := c.environment(s)
 	env, open := c.fromFiles(s, environment)
 	env.Set(slices.Collect(maps.Values(environment))...)
-	own := fact.Launch{Program: "service " + s.name.Value, At: s.name.at, Role: fact.Helper, Open: cmp.Or(s.open, open)}
+	own := fact.Launch{Program: "service " + s.name.Value, At: s.name.at, Open: cmp.Or(c.unseen, open)}
 	own.Sealed = s.given("image") != nil || s.given("build") != nil // else it only adds to a service of another file
-	if c.isEnabled(s.items("profiles")) {
+	if c.isEnabled(s.items("profiles")) {                           // else it is a helper
 		own.Role = fact.Job
 	}
 	c.Launch(own, env, append(c.argv(s.given("entrypoint")), c.argv(s.given("command"))...))
@@ -147,13 +146,7 @@ func (c *compose) environment(s *service) (env interpolate.Env) {
 		}
 		entries := c.variables[n]
 		listed = listed || n.Kind == yaml.SequenceNode || len(env) > 0 && entries != nil
-		for _, e := range entries {
-			if strings.Contains(e.Name, value.Hole) {
-				s.open = c.Gap(fact.ComputedName, e.At, value.Reason{Cause: value.UnreadCode, At: e.At})
-			} else {
-				env.Set(e)
-			}
-		}
+		env.Set(entries...)
 	}
 	return env
 }
@@ -164,7 +157,13 @@ func (c *compose) record(documents []*node) {
 	var lists []*node
 	for _, document := range documents {
 		for _, service := range document.get("services").fields {
-			lists = append(lists, service.value.get("environment"), service.value.get("build", "args"))
+			own := service.value.get("environment")
+			lists = append(lists, own, service.value.get("build", "args"))
+			// Its own environment replaces all of a merged one, which is meant only for the names that it sets again.
+			for _, f := range service.value.replaced {
+				isLost := func(v field) bool { return !c.Spend(len(own.fields), own.at) || !own.has(v.key.Value) }
+				lists = append(lists, &node{fields: slices.DeleteFunc(slices.Clone(f.value.fields), isLost)})
+			}
 			for _, f := range service.value.fields {
 				for _, n := range f.value.scalars() {
 					n.lent = n.lent || f.key.Value != "environment"
@@ -177,15 +176,17 @@ func (c *compose) record(documents []*node) {
 	}
 }
 
-// read records and returns the variables of a mapping, or of a list of NAME=value. A name that is not known has a hole.
+// read records and returns the variables of a mapping, or of a list of NAME=value.
 func (c *compose) read(n *node) (all []interpolate.Entry) {
 	add := func(e interpolate.Entry, assigned bool, written *node) {
 		if !assigned {
 			e = e.Inherit(c.lookup(e.Name))
 		}
-		if !strings.Contains(e.Name, value.Hole) {
-			c.Record(e, written.path())
+		if strings.Contains(e.Name, value.Hole) {
+			c.unseen = c.Gap(fact.ComputedName, e.At, value.Reason{Cause: value.UnreadCode, At: e.At})
+			return
 		}
+		c.Record(e, written.path())
 		all = append(all, e)
 	}
 	for _, f := range slices.Concat(n.replaced, n.fields) {

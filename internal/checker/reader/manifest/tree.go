@@ -2,10 +2,10 @@ package manifest
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -147,18 +147,15 @@ func refuse(cause value.Cause, subject string, at value.Span) error {
 
 // syntaxError says why the library cannot parse a file, which starts at a place.
 func (t *tree) syntaxError(at value.Span, err error) error {
-	if i := max(strings.Index(t.text, " {{"), strings.Index("\n"+t.text, "\n{{"), strings.Index(t.text, "{%")); i >= 0 {
-		return refuse(value.Unrendered, "", past(at, t.text[:i]))
+	if action := regexp.MustCompile(`(?m)^([ \t-]*\{[{%]|[^#\n]*: \{\{)`).FindStringIndex(t.text); action != nil {
+		return refuse(value.Unrendered, "", past(at, t.text[:action[0]]))
 	}
-	line, reason := 1, strings.TrimPrefix(err.Error(), "yaml: ")
-	if n, _ := fmt.Sscanf(reason, "line %d:", &line); n == 1 { // the library leaves out the first
-		_, reason, _ = strings.Cut(reason, ": ")
-	}
-	if strings.HasPrefix(reason, "unknown anchor") { // its name may be a secret that lacks its quotes
-		reason = "unknown anchor"
-	}
+	// The name of an unknown anchor is left out, since it may be a secret that lacks its quotes.
+	parts := regexp.MustCompile(`^(?:yaml: )?(?:line (\d+): )?(unknown anchor|.*)`).FindStringSubmatch(err.Error())
+	line, _ := strconv.Atoi(parts[1]) // the library leaves out the first
 	lines := strings.SplitAfter(t.text, "\n")
-	return refuse(value.Syntax, "not valid YAML: "+reason, past(at, strings.Join(lines[:min(line, len(lines))-1], "")))
+	at = past(at, strings.Join(lines[:min(max(line, 1), len(lines))-1], ""))
+	return refuse(value.Syntax, "not valid YAML: "+parts[2], at)
 }
 
 // locate moves on to a node. Nodes come in the order of the file.
