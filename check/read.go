@@ -12,6 +12,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/audit"
 	"github.com/rocshmem-go/rocshmem/internal/checker/policy"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
+	"github.com/rocshmem-go/rocshmem/internal/checker/scan"
 	"github.com/rocshmem-go/rocshmem/internal/checker/walk"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
@@ -27,9 +28,7 @@ func (r *run) visit(ctx context.Context, paths []string) error {
 	}
 	r.single = len(paths) == 1 && r.folders == nil && len(r.sources) == 1
 	each(ctx, where(r.sources, func(s *source) bool { return !s.stream }), func(s *source) (err error) {
-		searcher := s.searchers.Get().(*walk.Searcher)
-		defer s.searchers.Put(searcher)
-		if s.Found, err = searcher.Search(r.FS, s.Name); s.named {
+		if s.Searched, err = walk.Search(s.scanner, r.FS, s.Name); s.named {
 			s.Binary, err = false, nil // that is for its reading to tell
 		}
 		return err
@@ -38,11 +37,7 @@ func (r *run) visit(ctx context.Context, paths []string) error {
 	for i, s := range r.sources {
 		searched[i] = s.Searched
 	}
-	for i, leads := range walk.Leads(searched, func(by int, name string) bool {
-		searcher := r.sources[by].searchers.Get().(*walk.Searcher)
-		defer r.sources[by].searchers.Put(searcher)
-		return ctx.Err() == nil && searcher.Mentions(r.FS, name)
-	}) {
+	for i, leads := range walk.Leads(searched, r.FS, func(i int) *scan.Scanner { return r.sources[i].scanner }) {
 		if !r.sources[i].named {
 			r.sources[i].leads = leads
 		}

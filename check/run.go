@@ -18,6 +18,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/lists"
 	"github.com/rocshmem-go/rocshmem/internal/checker/policy"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
+	"github.com/rocshmem-go/rocshmem/internal/checker/scan"
 	"github.com/rocshmem-go/rocshmem/internal/checker/walk"
 )
 
@@ -36,10 +37,10 @@ type run struct {
 
 // scope is what holds for the files under one policy, with the options put over it.
 type scope struct {
-	policy    *policy.Policy
-	choices   policy.Choices
-	catalog   catalog.Catalog
-	searchers sync.Pool
+	policy  *policy.Policy
+	choices policy.Choices
+	catalog catalog.Catalog
+	scanner *scan.Scanner
 }
 
 // source is one file, or the environment.
@@ -90,8 +91,7 @@ func (r *run) scopeOf(p *policy.Policy) (*scope, error) {
 		if err != nil {
 			return nil, err
 		}
-		r.scopes[p] = &scope{policy: p, choices: r.opts.choices().Or(p.Choices), catalog: c}
-		r.scopes[p].searchers.New = func() any { return walk.NewSearcher(c) }
+		r.scopes[p] = &scope{policy: p, choices: r.opts.choices().Or(p.Choices), catalog: c, scanner: scan.New(c)}
 	}
 	return r.scopes[p], nil
 }

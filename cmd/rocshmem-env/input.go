@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -54,14 +53,6 @@ func (f files) Open(name string) (fs.File, error) {
 		return nil, errors.New("standard input is empty")
 	}
 	return in, nil
-}
-
-// OpenRegular serves [textfile.OpenRegular]. For such a file the flag changes nothing, and spares package os four system calls.
-func (f files) OpenRegular(name string) (fs.File, error) {
-	if f.isUnsaved(name) {
-		return f.Open(name)
-	}
-	return os.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 }
 
 type stdin struct {

@@ -16,6 +16,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/policy"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem/upgrade"
+	"github.com/rocshmem-go/rocshmem/internal/checker/scan"
 	"github.com/rocshmem-go/rocshmem/internal/checker/walk"
 	"github.com/rocshmem-go/rocshmem/internal/release"
 )
@@ -75,11 +76,11 @@ func (c *upgrading) run(ctx context.Context, paths []string) error {
 func (c *upgrading) read(ctx context.Context, paths []string) ([]audit.Source, error) {
 	var named []audit.Source
 	var met []walk.Searched
-	searcher := walk.NewSearcher(rocshmem.Catalog{})
+	scanner := scan.New(rocshmem.Catalog{})
 	walker := walk.Walker{FS: files{}, Unreadable: c.skip, File: func(name string, _ *policy.Policy) {
-		found, err := searcher.Search(files{}, name)
+		found, err := walk.Search(scanner, files{}, name)
 		c.skip(err)
-		met = append(met, walk.Searched{Name: name, Found: found})
+		met = append(met, found)
 	}}
 	for _, name := range paths {
 		if info, err := os.Stat(name); err == nil && info.IsDir() {
@@ -95,7 +96,7 @@ func (c *upgrading) read(ctx context.Context, paths []string) ([]audit.Source, e
 		named = append(named, in)
 	}
 	var jobs []audit.Source
-	for i, leads := range walk.Leads(met, func(_ int, name string) bool { return searcher.Mentions(files{}, name) }) {
+	for i, leads := range walk.Leads(met, files{}, func(int) *scan.Scanner { return scanner }) {
 		if leads == nil && !met[i].Mentions {
 			continue
 		}

@@ -12,7 +12,6 @@ package safety
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/language"
@@ -123,20 +122,4 @@ func (s *Survey) Judge(key, name string, at value.Span, traits value.Traits) Ver
 		return Verdict{Reason: Used, Use: use}
 	}
 	return Verdict{}
-}
-
-// firstUse returns the first place in a file that may read a variable, or zero.
-func (f *surveyed) firstUse(name string) value.Span {
-	if f.kind == language.Record || f.kind == language.Document && !f.Named {
-		return value.Span{} // nothing runs it
-	}
-	for start, end := range occurrences(f.File.File, name) {
-		claim := f.claims[end]
-		// Text of no known kind may state a value, as a log does.
-		assigns := claim == fact.Assigns && (!f.indirect[end] || f.kind == language.Unknown)
-		if !assigns && claim != fact.Comment && claim != fact.PassesOn {
-			return value.Span{File: f.Name, Line: 1 + strings.Count(f.Text[:start], "\n"), Start: start, End: end}
-		}
-	}
-	return value.Span{}
 }

@@ -48,7 +48,7 @@ func wordsWith(text string, needles ...string) [][2]int {
 				break
 			}
 			hit := len(text) - len(rest) + i
-			start, end := hit-len(lastWord(rest[:i])), hit+len(needle)+len(firstWord(rest[i+len(needle):]))
+			start, end := hit-len(lastWord(rest[:i])), hit+len(needle)+len(FirstWord(rest[i+len(needle):]))
 			if end-start <= longest {
 				all = append(all, [2]int{start, end})
 			}
@@ -142,9 +142,10 @@ func isWordRune(c rune) bool {
 	return c == '_' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
 }
 
-// firstWord returns the letters, digits and underscores with which s starts, and lastWord those with which it ends.
-func firstWord(s string) string { return s[:len(s)-len(strings.TrimLeftFunc(s, isWordRune))] }
-func lastWord(s string) string  { return s[len(strings.TrimRightFunc(s, isWordRune)):] }
+// FirstWord returns the letters, digits and underscores with which s starts.
+func FirstWord(s string) string { return s[:len(s)-len(strings.TrimLeftFunc(s, isWordRune))] }
+
+func lastWord(s string) string { return s[len(strings.TrimRightFunc(s, isWordRune)):] }
 
 // startsWithAny reports whether the first byte of s is among some.
 func startsWithAny(s, chars string) bool { return s != "" && strings.IndexByte(chars, s[0]) >= 0 }

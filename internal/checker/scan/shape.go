@@ -102,7 +102,7 @@ func (s *site) assignment(offset int) {
 		s.computed()
 	case sign == "":
 		s.noOperator(operand)
-	case sign == "::", sign == ":" && s.quote == "" && firstWord(rest) != "":
+	case sign == "::", sign == ":" && s.quote == "" && FirstWord(rest) != "":
 		s.noOperator(offset)
 	case tight && (!s.isIdentifier() || s.isLineOfScript(rest)):
 		s.word(operand)
@@ -142,7 +142,7 @@ func (s *site) noOperator(next int) {
 	case number().MatchString(rest) && !s.isIdentifier():
 	case s.in == "" && passes().MatchString(s.before):
 		s.Role = Passes
-	case s.isIdentifier(), takesNames().MatchString(s.before), s.quote != "" && (firstWord(rest) == "in" || firstWord(rest) == "not"):
+	case s.isIdentifier(), takesNames().MatchString(s.before), s.quote != "" && (FirstWord(rest) == "in" || FirstWord(rest) == "not"):
 		s.Role = Reads
 	}
 }

@@ -29,9 +29,9 @@ var (
 func (s *site) word(start int) {
 	rest := s.from(start)
 	_, inString := s.inString()
-	endsString := s.in == quoted && s.end+len(inString) == start && firstWord(rest[min(1, len(rest)):]) == "" // as in "N=" + v
+	endsString := s.in == quoted && s.end+len(inString) == start && FirstWord(rest[min(1, len(rest)):]) == "" // as in "N=" + v
 	if quote := quoteAt(rest); quote != "" && !endsString {
-		if after := s.quoted(start, quote); firstWord(after) != "" || strings.HasPrefix(after, "$") {
+		if after := s.quoted(start, quote); FirstWord(after) != "" || strings.HasPrefix(after, "$") {
 			s.computed()
 		}
 		return
@@ -49,7 +49,7 @@ func (s *site) word(start int) {
 	}
 	s.set(start, start+len(text))
 	next := after[len(quoteAt(after)):]
-	if text == "" || next != after && (goesOn().MatchString(next) || firstWord(next) != "" && s.in != quoted) {
+	if text == "" || next != after && (goesOn().MatchString(next) || FirstWord(next) != "" && s.in != quoted) {
 		s.computed()
 	}
 }
@@ -208,7 +208,7 @@ func (s *site) withHoles(from, to int) value.Text {
 	if last := s.text[end-1 : to]; startsWithAny(last, "({[<`") {
 		end += Closing(last) - 1
 	} else if last[0] == '$' {
-		end += len(firstWord(last[1:]))
+		end += len(FirstWord(last[1:]))
 	}
 	why := value.Reason{Cause: value.Template, At: s.pieces.Slice(start, end).At()}
 	if startsWithAny(s.text[start:], "\\$`") || s.lang.Quoting == language.Required && s.text[start] == '%' {

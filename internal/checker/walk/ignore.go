@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/git-pkgs/gitignore"
 
@@ -13,13 +14,9 @@ import (
 // ignores is the .gitignore files that apply in a folder. They share one matcher, since an inner
 // file may take back a folder that an outer one ignores, and with it all that the folder holds.
 type ignores struct {
-	files   []ignoreFile // the innermost last
+	top     string      // the full path of the outermost one's folder
+	files   [][2]string // the text of each, and its folder's path from the top
 	matcher *gitignore.Matcher
-}
-
-type ignoreFile struct {
-	dir  string // its full path
-	text []byte
 }
 
 func (all ignores) with(fsys fs.FS, dir, name string) ignores {
@@ -27,13 +24,15 @@ func (all ignores) with(fsys fs.FS, dir, name string) ignores {
 	if err != nil { // git too passes over one that it cannot read
 		return all
 	}
-	all = ignores{append(slices.Clip(all.files), ignoreFile{dir, []byte(f.Unix())}), gitignore.New("")}
+	scope := ""
+	if all.matcher == nil {
+		all.top = dir
+	} else if dir != all.top {
+		scope, _ = textfile.Within(all.top, dir)
+	}
+	all.files, all.matcher = append(slices.Clip(all.files), [2]string{f.Unix(), scope}), gitignore.New("")
 	for _, file := range all.files {
-		scope := ""
-		if file.dir != all.files[0].dir {
-			scope, _ = textfile.Within(all.files[0].dir, file.dir)
-		}
-		all.matcher.AddPatterns(file.text, scope)
+		all.matcher.AddPatterns([]byte(file[0]), file[1])
 	}
 	return all
 }
@@ -42,39 +41,19 @@ func (all ignores) match(name string, isDir bool) bool {
 	if all.matcher == nil {
 		return false
 	}
-	inside, _ := textfile.Within(all.files[0].dir, name)
+	inside, _ := textfile.Within(all.top, name)
 	return all.matcher.MatchPath(inside, isDir)
 }
 
-// within returns the ignore files from a top folder down to dir, that one's included.
-func (w *Walker) within(top, dir string) ignores {
-	all, known := w.ignoring[dir]
-	switch {
-	case known:
-		return all
-	case dir == top:
-		all = all.with(w.FS, dir, ".git/info/exclude")
-	default:
-		all = w.within(top, path.Dir(dir))
+// above returns the ignore files from a top folder down to the one that holds a name.
+func (w *Walker) above(top, name string) (all ignores) {
+	if inside, ok := textfile.Within(top, name); ok && name != top {
+		all = all.with(w.FS, top, ".git/info/exclude")
+		for part := range strings.SplitSeq(inside, "/") {
+			all, top = all.with(w.FS, top, ".gitignore"), child(top, part)
+		}
 	}
-	if w.ignoring == nil {
-		w.ignoring = map[string]ignores{}
-	}
-	w.ignoring[dir] = all.with(w.FS, dir, ".gitignore")
-	return w.ignoring[dir]
-}
-
-// above returns the ignore files between a folder and the top of its repository.
-// A folder that they ignore was asked for by name, so then they do not apply.
-func (w *Walker) above(dir string) ignores {
-	top, found := textfile.NewTree(w.FS).Root(dir)
-	if !found || top == dir {
-		return ignores{}
-	}
-	if all := w.within(top, path.Dir(dir)); !all.match(dir, true) {
-		return all
-	}
-	return ignores{}
+	return all
 }
 
 // Ignored reports whether git ignores a file. Outside a repository, the working folder stands for the top.
@@ -84,6 +63,5 @@ func (w *Walker) Ignored(name string) bool {
 	if !found {
 		top = w.Full(".")
 	}
-	_, inside := textfile.Within(top, full)
-	return inside && w.within(top, path.Dir(full)).match(full, false)
+	return w.above(top, full).match(full, false)
 }

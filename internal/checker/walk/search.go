@@ -8,16 +8,17 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 	"unsafe"
 
-	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
 	"github.com/rocshmem-go/rocshmem/internal/checker/language"
 	"github.com/rocshmem-go/rocshmem/internal/checker/scan"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
-// Found is what one pass over a file's bytes shows.
-type Found struct {
+// Searched is a file, and what one pass over its bytes shows.
+type Searched struct {
+	Name   string
 	Binary bool
 	// Mentions means that it may have a mention, or a comment of ours.
 	Mentions bool
@@ -26,93 +27,104 @@ type Found struct {
 	Names []string
 }
 
-// Searcher searches one file after another, with one buffer. It is not safe for concurrent use.
-type Searcher struct {
-	buffer *bufio.Reader
-	names  *scan.Scanner
-}
-
-// NewSearcher returns a Searcher for the names of a catalog.
-func NewSearcher(c catalog.Catalog) *Searcher {
-	return &Searcher{buffer: bufio.NewReaderSize(nil, 256<<10), names: scan.New(c)}
-}
+var buffers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, 256<<10) }}
 
 // overlap is kept between the pieces of a large file, so that no word is cut in all of them.
 const overlap = 256
 
-// hasComment reports whether a text may have a comment of ours, which draws a note even if it silences nothing.
-// The first search is several times faster, since few bytes are hyphens.
-func hasComment(text string) bool {
-	return strings.Contains(text, "-env:") && strings.Contains(text, "rocshmem-env:")
-}
-
 // Search reads a regular file of any size.
-func (s *Searcher) Search(fsys fs.FS, name string) (Found, error) {
-	f, err := textfile.OpenRegular(fsys, name)
+func Search(s *scan.Scanner, fsys fs.FS, name string) (Searched, error) {
+	found := Searched{Name: name}
+	f, err := fsys.Open(name)
 	if err != nil {
-		return Found{}, err
+		return found, err
 	}
 	defer f.Close()
-	s.buffer.Reset(f)
-	var found Found
-	if language.IsCompose(name) {
+	buffer := buffers.Get().(*bufio.Reader)
+	defer buffers.Put(buffer)
+	buffer.Reset(f)
+	namesOthers := language.IsCompose(name)
+	if namesOthers {
 		found.Names = []string{path.Join(path.Dir(name), ".env")} // which it need not name
 	}
-	namesOthers := found.Names != nil
-	for stream, first := textfile.Decode(s.buffer), true; ; first = false {
+	for stream, first := textfile.Decode(buffer), true; ; first = false {
 		piece, err := stream.Peek(stream.Size())
 		if err != nil && !errors.Is(err, io.EOF) {
-			return Found{}, err
+			return found, err
 		}
 		// A job with a payload, or a log with a hole, must not vanish as a binary file. The text is
 		// not copied, which would double the time of a search, so nothing may keep a part of it.
 		text, _, binary := strings.Cut(unsafe.String(unsafe.SliceData(piece), len(piece)), "\x00")
-		namesOthers = namesOthers || first && language.IsScript(name, text)
-		if namesOthers && !binary {
-			for line := range strings.Lines(strings.Clone(text)) {
-				if !strings.HasPrefix(strings.TrimLeft(line, " \t"), "#") { // a comment calls nothing
-					found.Names = appendNames(found.Names, path.Dir(name), line)
-				}
-			}
+		if namesOthers = namesOthers || first && language.IsScript(name, text); namesOthers {
+			found.addNames(text)
 		}
-		switch {
-		case s.names.Holds(text) || hasComment(text):
-			return Found{Mentions: true, Names: found.Names}, nil
-		case binary:
-			return Found{Binary: true}, nil
-		}
-		if err != nil {
+		// Few bytes are hyphens, so the first search for a comment is the quicker.
+		found.Mentions = s.Holds(text) || strings.Contains(text, "-env:") && strings.Contains(text, "rocshmem-env:")
+		found.Binary = binary && !found.Mentions
+		if found.Mentions || binary || err != nil {
 			return found, nil
 		}
 		_, _ = stream.Discard(len(piece) - overlap) // it is in the buffer
 	}
 }
 
-// Mentions reports whether there is a regular file of that name, with a mention.
-func (s *Searcher) Mentions(fsys fs.FS, name string) bool {
-	if info, err := fs.Stat(fsys, name); err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
-		return false
-	}
-	found, err := s.Search(fsys, name)
-	return err == nil && found.Mentions
-}
-
-// appendNames adds each word that is sourced, or is named as a script or a file of variables is.
-func appendNames(names []string, dir, text string) []string {
-	previous := ""
-	for word := range strings.FieldsSeq(text) {
-		sourced := previous == "source" || previous == "."
-		previous, word = word, strings.TrimRight(word, `"';,])`)
-		if len(word) > overlap || len(names) >= overlap || !sourced && !language.MayBeSourced(word) {
+// addNames adds each word that is sourced, or is named as a script or a file of variables is.
+func (f *Searched) addNames(text string) {
+	for line := range strings.Lines(text) {
+		if !strings.Contains(line, ".") && !strings.Contains(line, "source") || strings.HasPrefix(strings.TrimSpace(line), "#") {
 			continue
 		}
-		written := word[strings.LastIndexAny(word, `"'=[})`)+1:]
-		if _, rest, ok := strings.Cut(written, "/"); ok && (written[0] == '$' || written[0] == '/') { // after a variable, most often the script's folder
-			written = rest
-		}
-		if name := path.Join(dir, written); written != "" && !slices.Contains(names, name) {
-			names = append(names, name)
+		previous := ""
+		for word := range strings.FieldsSeq(line) {
+			sourced := previous == "source" || previous == "."
+			previous, word = word, strings.TrimRight(word, `"';,])`)
+			if len(word) > overlap || len(f.Names) >= overlap || !sourced && !language.MayBeSourced(word) {
+				continue
+			}
+			word = word[strings.LastIndexAny(word, `"'=[})`)+1:]
+			if _, rest, ok := strings.Cut(word, "/"); ok && (word[0] == '$' || word[0] == '/') {
+				word = rest // after a variable, which is most often the script's folder
+			}
+			if name := path.Join(path.Dir(f.Name), word); word != "" && !slices.Contains(f.Names, name) {
+				f.Names = append(f.Names, name)
+			}
 		}
 	}
-	return names
+}
+
+// Leads returns, for each file, the base names through which a chain of names leads from it to a file with
+// a mention. A script's folder is often computed, so base names are compared; its reader finds out what is true.
+// A file that is named, but is ignored or lies elsewhere, is searched with the scanner of the one that names it.
+func Leads(all []Searched, fsys fs.FS, scanner func(index int) *scan.Scanner) [][]string {
+	var reached []string
+	namedBy, searched := map[string][]int{}, make(map[string]bool, len(all))
+	for _, f := range all {
+		searched[f.Name] = true
+	}
+	for i, f := range all {
+		if f.Mentions {
+			reached = append(reached, path.Base(f.Name))
+			continue
+		}
+		for _, name := range f.Names {
+			namedBy[path.Base(name)] = append(namedBy[path.Base(name)], i)
+			if !searched[name] && textfile.HasContent(fsys, name) {
+				if other, _ := Search(scanner(i), fsys, name); other.Mentions { // one that cannot be read leads nowhere
+					reached = append(reached, path.Base(name))
+				}
+			}
+			searched[name] = true
+		}
+	}
+	leads := make([][]string, len(all))
+	for k := 0; k < len(reached); k++ {
+		for _, i := range namedBy[reached[k]] {
+			if leads[i] == nil {
+				reached = append(reached, path.Base(all[i].Name))
+			}
+			leads[i] = append(leads[i], reached[k])
+		}
+		delete(namedBy, reached[k])
+	}
+	return leads
 }

@@ -6,7 +6,9 @@ import (
 	"errors"
 	"io/fs"
 	"path"
+	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/policy"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
@@ -23,16 +25,18 @@ type Walker struct {
 	// Policies holds each that has been read.
 	Policies []*policy.Policy
 	nearest  map[string]*policy.Policy // by the full path of a folder
-	ignoring map[string]ignores        // likewise
+	working  string
+	once     sync.Once
 }
 
 // Full returns a path from which the folders above can be told. Those of this
 // machine's files may be relative to the working folder.
 func (w *Walker) Full(name string) string {
-	if textfile.IsOS(w.FS) {
-		return textfile.OS{}.Abs(name)
+	if !textfile.IsOS(w.FS) || filepath.IsAbs(name) {
+		return path.Clean(name)
 	}
-	return path.Clean(name)
+	w.once.Do(func() { w.working = textfile.OS{}.Abs(".") })
+	return path.Join(w.working, name)
 }
 
 // Policy returns the nearest policy, from a folder upward.
@@ -76,7 +80,14 @@ func (w *Walker) Walk(ctx context.Context, dir string) error {
 	if err != nil {
 		return err
 	}
-	return w.walk(ctx, dir, full, w.above(full), p, !p.Excludes(full, true))
+	var ignored ignores
+	if top, found := textfile.NewTree(w.FS).Root(full); found {
+		ignored = w.above(top, full)
+	}
+	if ignored.match(full, true) { // it was asked for by name, so the files above it do not apply
+		ignored = ignores{}
+	}
+	return w.walk(ctx, dir, full, ignored, p, !p.Excludes(full, true))
 }
 
 func (w *Walker) walk(ctx context.Context, dir, full string, ignored ignores, p *policy.Policy, excludes bool) error {

@@ -3,7 +3,6 @@ package textfile
 
 import (
 	"bufio"
-	"bytes"
 	"fmt"
 	"io"
 	"strings"
@@ -66,25 +65,17 @@ type Stream struct {
 }
 
 // Decode reads r in the encoding that its byte-order mark names, if it has one.
-// It uses the buffer of r, if that is a [bufio.Reader] of 64 KiB or more.
+// It uses the buffer of r, if that is a [bufio.Reader].
 func Decode(r io.Reader) Stream {
-	buffered := bufio.NewReaderSize(r, 64<<10)
+	buffered := bufio.NewReader(r)
 	head, _ := buffered.Peek(3) // an error comes back with the first Read
-	mark := markOf(head)
-	if mark == "" {
-		return Stream{Reader: buffered}
-	}
-	_, _ = buffered.Discard(len(mark)) // it is in the buffer
-	return Stream{bufio.NewReaderSize(transform.NewReader(buffered, encodings[mark].NewDecoder()), buffered.Size()), mark}
-}
-
-func markOf(data []byte) string {
-	for mark := range encodings {
-		if mark != "" && bytes.HasPrefix(data, []byte(mark)) {
-			return mark
+	for n := len(head); n > 0; n-- {
+		if mark := string(head[:n]); encodings[mark] != nil {
+			_, _ = buffered.Discard(n) // it is in the buffer
+			return Stream{bufio.NewReaderSize(transform.NewReader(buffered, encodings[mark].NewDecoder()), buffered.Size()), mark}
 		}
 	}
-	return ""
+	return Stream{Reader: buffered}
 }
 
 // File reads the rest of s. With ErrTooLarge it returns the text that it has taken.

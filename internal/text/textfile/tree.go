@@ -1,7 +1,6 @@
 package textfile
 
 import (
-	"bytes"
 	"errors"
 	"io/fs"
 	"os"
@@ -11,21 +10,7 @@ import (
 	"syscall"
 )
 
-// Tree is the files that one file may name, such as those that a script sources.
-// It remembers which were read. Paths have slashes. It is not safe for
-// concurrent use.
-type Tree struct {
-	fsys  fs.FS
-	files []File
-	index map[string]int
-	size  int // of all files
-}
-
-// NewTree returns the tree of fsys.
-func NewTree(fsys fs.FS) *Tree { return &Tree{fsys: fsys, index: map[string]int{}} }
-
-// OS is this machine's files. Unlike os.DirFS it takes any path, an absolute one
-// or one that leads upward too.
+// OS is this machine's files. Unlike os.DirFS it takes any path, an absolute one or one that leads upward too.
 type OS struct{}
 
 func (OS) isOS() {}
@@ -39,16 +24,6 @@ func IsOS(fsys fs.FS) bool {
 // Open implements [fs.FS].
 func (OS) Open(name string) (fs.File, error) { return os.Open(name) }
 
-// OpenRegular opens a file that is known to be regular, for which fsys may have a quicker way.
-func OpenRegular(fsys fs.FS, name string) (fs.File, error) {
-	if quick, ok := fsys.(interface {
-		OpenRegular(name string) (fs.File, error)
-	}); ok {
-		return quick.OpenRegular(name)
-	}
-	return fsys.Open(name)
-}
-
 // Stat implements [fs.StatFS], so that a pipe is not opened to be looked at.
 func (OS) Stat(name string) (fs.FileInfo, error) { return os.Stat(name) }
 
@@ -60,18 +35,40 @@ func (OS) Abs(name string) string {
 	return name
 }
 
+// HasContent reports whether a file is safe to open, and worth it. A pipe or a device could block, or lose
+// data by being read. So could a file of /proc, whose size is 0.
+func HasContent(fsys fs.FS, name string) bool {
+	info, err := fs.Stat(fsys, name)
+	return err == nil && info.Mode().IsRegular() && info.Size() > 0
+}
+
+// Within returns the path of name from a folder that holds it. Both must be clean.
+func Within(dir, name string) (string, bool) {
+	if dir == "." {
+		return name, !path.IsAbs(name) && name != ".." && !strings.HasPrefix(name, "../")
+	}
+	return strings.CutPrefix(name, strings.TrimSuffix(dir, "/")+"/")
+}
+
+// Tree is the files that one file may name, such as those that a script sources. Paths have slashes.
+// A nil Tree has none. It is not safe for concurrent use.
+type Tree struct {
+	fsys  fs.FS
+	files map[string]File // that were read
+	size  int             // of them all
+}
+
+// NewTree returns the tree of fsys.
+func NewTree(fsys fs.FS) *Tree { return &Tree{fsys: fsys, files: map[string]File{}} }
+
 // ErrBinary is the error for a file that is not text.
 var ErrBinary = errors.New("a binary file")
 
-// Open reads a file, once. It must be a regular text file: a pipe or a device
-// could block, or lose data by being read. The error does not repeat the name.
+// Open reads a regular text file, once. The error does not repeat the name.
 func (t *Tree) Open(name string) (File, error) {
-	if t == nil {
-		return File{}, fs.ErrNotExist
-	}
 	name = path.Clean(name)
-	if i, ok := t.index[name]; ok {
-		return t.files[i], nil
+	if t != nil && t.files[name].Tree != nil {
+		return t.files[name], nil
 	}
 	f, err := t.read(name)
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
@@ -81,49 +78,48 @@ func (t *Tree) Open(name string) (File, error) {
 		return File{}, err
 	}
 	f.Tree = t
-	t.index[name], t.files, t.size = len(t.files), append(t.files, f), t.size+len(f.Text)
+	t.files[name], t.size = f, t.size+len(f.Text)
 	return f, nil
 }
 
 func (t *Tree) read(name string) (File, error) {
-	info, err := fs.Stat(t.fsys, name)
-	switch {
+	switch info, err := t.stat(name); {
 	case err != nil:
 		return File{}, err
 	case !info.Mode().IsRegular():
 		return File{}, errors.New("not a regular file")
-	case info.Size() == 0: // as are the files of /proc, whose reading may block
+	case info.Size() == 0: // see HasContent
 		return File{Name: name}, nil
+	case info.Size() > 1<<20 && strings.Contains(t.Head(name), "\x00"): // which spares reading a large program
+		return File{}, ErrBinary
+	case info.Size()+int64(t.size) > 2*MaxSize:
+		return File{}, errors.New("too large, with the other files that are read")
 	}
 	opened, err := t.fsys.Open(name)
 	if err != nil {
 		return File{}, err
 	}
 	defer opened.Close()
-	text := Decode(opened)
-	if head, _ := text.Peek(1024); bytes.IndexByte(head, 0) >= 0 { // an error comes back below
-		return File{}, ErrBinary
-	}
-	if info.Size()+int64(t.size) > 2*MaxSize {
-		return File{}, errors.New("too large, with the other files that are read")
-	}
-	f, err := text.File(name)
+	f, err := Decode(opened).File(name)
 	if f.IsBinary() {
 		return File{}, ErrBinary
 	}
 	return f, err
 }
 
-// Head returns the start of a regular file, or "". The file does not count as read.
-func (t *Tree) Head(name string) string {
+func (t *Tree) stat(name string) (fs.FileInfo, error) {
 	if t == nil {
+		return nil, fs.ErrNotExist
+	}
+	return fs.Stat(t.fsys, path.Clean(name))
+}
+
+// Head returns the start of a regular file, or "".
+func (t *Tree) Head(name string) string {
+	if t == nil || !HasContent(t.fsys, path.Clean(name)) {
 		return ""
 	}
-	name = path.Clean(name)
-	if info, err := fs.Stat(t.fsys, name); err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
-		return ""
-	}
-	opened, err := t.fsys.Open(name)
+	opened, err := t.fsys.Open(path.Clean(name))
 	if err != nil {
 		return ""
 	}
@@ -132,25 +128,13 @@ func (t *Tree) Head(name string) string {
 	return string(head)
 }
 
-// Opened returns the files that Open has read, in that order.
-func (t *Tree) Opened() []File {
-	if t == nil {
-		return nil
-	}
-	return t.files
-}
-
 // Exists reports whether there is a file or folder of that name.
 func (t *Tree) Exists(name string) bool {
-	if t == nil {
-		return false
-	}
-	_, err := fs.Stat(t.fsys, path.Clean(name))
+	_, err := t.stat(name)
 	return err == nil
 }
 
-// Root returns the nearest folder, from dir upward, that is the top of a git
-// repository.
+// Root returns the nearest folder, from dir upward, that is the top of a git repository.
 func (t *Tree) Root(dir string) (string, bool) {
 	levels := strings.Count(dir, "/") + 2
 	if !path.IsAbs(dir) { // above it there is always another ".."
@@ -166,24 +150,12 @@ func (t *Tree) Root(dir string) (string, bool) {
 	return "", false
 }
 
-// Within returns the path of name from a folder that holds it. Both must be clean.
-func Within(dir, name string) (string, bool) {
-	if dir == "." {
-		return name, !path.IsAbs(name) && name != ".." && !strings.HasPrefix(name, "../")
-	}
-	return strings.CutPrefix(name, strings.TrimSuffix(dir, "/")+"/")
-}
-
 // List returns the sorted names in a folder, or nothing if it is none.
 func (t *Tree) List(dir string) []string {
-	if t == nil {
+	if info, err := t.stat(dir); err != nil || !info.IsDir() { // opening a pipe could block
 		return nil
 	}
-	dir = path.Clean(dir)
-	if info, err := fs.Stat(t.fsys, dir); err != nil || !info.IsDir() { // opening a pipe could block
-		return nil
-	}
-	entries, _ := fs.ReadDir(t.fsys, dir) // what was read before an error serves
+	entries, _ := fs.ReadDir(t.fsys, path.Clean(dir)) // what was read before an error serves
 	names := make([]string, len(entries))
 	for i, entry := range entries {
 		names[i] = entry.Name()
