@@ -149,16 +149,16 @@ func TestAnUnsafeFixFitsItsPlace(t *testing.T) {
 
 func TestAFixIsInTheFilesLanguage(t *testing.T) {
 	for _, c := range [][3]string{
-		{"a.py", `import os; os.environ["¤"] = "8G"`, `os.environ["¤"] = "GOOD"`},
+		{"a.py", "import os\n" + `os.environ["¤"] = "8G"`, `os.environ["¤"] = "GOOD"`},
 		{"a.py", `import os; os.environ["ROCSHMEM_WAIT_TIMEOUT"] = "9"`, "remove ROCSHMEM_WAIT_TIMEOUT"},
-		{"a.sh", "export ROCSHMEM_HEAPSIZE=$1", "¤=$1"},
+		{"a.sh", "export ROCSHMEM_HEAPSIZE=$1", "rename it to ¤"},
 		{"a.py", "import os\nH = '8G'\nenv = dict(os.environ, ¤=H)", "write GOOD in place of 8G"},
 		{"Makefile", "export ROCSHMEM_TURBO=1", "remove ROCSHMEM_TURBO"},
 		{"a.sh", "export ROCSHMEM_SQ_SIZE=64", "add export ROCSHMEM_GDA_SQ_SIZE=64"},
 		{"a.py", `import os; os.environ["ROCSHMEM_HEAPSIZE"] = str(8 << 30)`, "rename it to ¤, with the value GOOD"},
 		{"a.lua", `setenv("¤", "8G")`, `setenv("¤", "GOOD")`},
 		{"a.yaml", "env:\n  ¤: 8G", `¤: "GOOD"`},
-		{"a.yaml", "- name: ROCSHMEM_HEAPSIZE\n  value: '9'", "rename it to ¤, with the value 9663676416"},
+		{"a.yaml", "- name: ROCSHMEM_HEAPSIZE\n  value: '8G'", "rename it to ¤, with the value GOOD"},
 		{"Dockerfile", "FROM a\nENV ¤ 8G", "ENV ¤ GOOD"},
 		{"Makefile", "export ¤ ?= 8G", "¤ ?= GOOD"},
 	} {
@@ -170,7 +170,7 @@ func TestAFixIsInTheFilesLanguage(t *testing.T) {
 
 func TestNoUnitIsGuessedForAComputedNumber(t *testing.T) {
 	for _, c := range [][3]string{
-		{"a.sh", "export ¤=$((2^32))", "write 1<<N for a power of two, since ^ is XOR"},
+		{"a.sh", "export ¤=$((2^32))", ""},
 		{"a.sh", "export ¤=$((4*8))", ""},
 		{"a.sh", "N=$((4*8))\nexport ¤=$N", ""},
 		{"a.sh", "export ROCSHMEM_HEAPSIZE=$((4*8))", ""},

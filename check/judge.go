@@ -154,7 +154,7 @@ func (r *run) verifyAllowed(sources []*source) error {
 		c, err := r.chooser.For(p)
 		if err != nil {
 			return err
-		} else if with, ok := c.(catalog.WithExact); ok {
+		} else if with, ok := c.(catalog.WithLists); ok {
 			prefixes = append(prefixes, with.Exact()...)
 		}
 	}

@@ -53,7 +53,7 @@ func (w Warning) String() string {
 // former names, unlikely values, and settings that cannot go together in any release
 // of the C++ library that reads them.
 func Warnings(sources ...envvar.Source) []Warning {
-	cfg, list, _ := registry().Inspect(sources...) // refusals are for Load to report
+	_, list, _ := registry().Inspect(sources...) // refusals are for Load to report
 	all := settings(list)
 	var warnings []Warning
 	for e := range ownEntries(sources).All() {
@@ -61,8 +61,8 @@ func Warnings(sources ...envvar.Source) []Warning {
 			warnings = append(warnings, w)
 		}
 	}
-	unlikely := all.suspicious(cfg)
-	return slices.Concat(warnings, unlikely, all.overridden(cfg), all.beyondLimits(unlikely))
+	unlikely := all.suspicious()
+	return slices.Concat(warnings, unlikely, all.overridden(), all.beyondLimits(unlikely))
 }
 
 // ownEntries merges the sources that Load would read, and keeps what may concern rocSHMEM.

@@ -95,7 +95,11 @@ func TestWarnings(t *testing.T) {
 		"R_GDA_SQ_SIZE=32769":                                "suspicious R_GDA_SQ_SIZE=32768",
 		"R_GDA_SQ_SIZE=32768":                                "",
 		"R_USE_IB_HCA=a R_HCA_LIST=b":                        "no-effect ",
-		"R_GDA_NET_MERGE_LEVEL=sys":                          "no-effect ",
+		"R_SYNCLOG_SIZE=4M":                                  "no-effect ",
+		"R_SYNCLOG_EVENTS=wait":                              "no-effect ",
+		"R_SYNCLOG_EVENTS=wait R_SYNCLOG_FILE=x":             "",
+		"R_USE_IB_HCA=a R_GDA_MERGE_NICS=1 R_GDA_NET_FORCE_MERGE=b R_GDA_NIC_POLICY=per_context": "no-effect ; no-effect ",
+		"R_GDA_NET_MERGE_LEVEL=sys": "no-effect ",
 		"R_GDA_NET_MERGE_LEVEL=sys R_GDA_MERGE_NICS=on R_GDA_NIC_POLICY=per_context": "",
 		"R_ALLOWED_IBV_DEVICES=a,b": "no-effect R_HCA_LIST=a,b",
 	} {

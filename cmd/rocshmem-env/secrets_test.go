@@ -68,6 +68,8 @@ var (
 		{"job.sh", "export <N>=`get <S>`G\nsrun ./app\n"},
 		{"job.sh", "export <N>=${X/<S>/1}${Y[<S>/2]}\nsrun ./app\n"},
 		{"job.sh", "T=<S>\nexport ROCSHMEM_HEAP_SIZE=$T ROCSHMEM_BACKEND=ro$T ROCSHMEM_SYNCLOG_EVENTS=$T\nssh n ./app\n"},
+		{"job.sh", "T=<S>\nexport ROCSHMEM_BOOTSTRAP_HOSTID=$T ROCSHMEM_HCA_LIST=$T ROCSHMEM_USE_IB_HCA=$T\nsrun -N2 ./app\n"},
+		{"job.sh", "T=<S>\nexport ROCSHMEM_BOOTSTRAP_HOSTI=$T ROCSHMEM_ALLOWED_IBV_DEVICES=$T ROCSHMEM_SYNCLOG_FILE=$T\n./app\n"},
 		{"job.sh", "T=<S>1\nexport ROCSHMEM_BOOTSTRAP_SOCKET_IFNAME=$T ROCSHMEM_DEBUG_LEVEL=$T\nsrun ./app\n"},
 		{"job.sh", "T=<S>\nexport ROCSHMEM_HCA_LIST=a\nexport ROCSHMEM_HCA_LIST=a:1,$T\nsrun ./app\n"},
 		{"job.sh", "export <N>=<V>\nsrun --site-token <S> app\nmpirun -token <S> app\n"},
@@ -127,7 +129,7 @@ func (term terminal) assertHidden(t *testing.T, input string, commands ...string
 	return all
 }
 
-var exported = regexp.MustCompile(`(?ms)^export ROCSHMEM_(HCA_LIST|BOOTSTRAP_SOCKET_IFNAME)=('.*?'|.*?)$`)
+var exported = regexp.MustCompile(`(?ms)^export ROCSHMEM_(HCA_LIST|USE_IB_HCA|BOOTSTRAP_(SOCKET_IFNAME|HOSTID)|ALLOWED_IBV_DEVICES|SYNCLOG_FILE)=('.*?'|.*?)$`)
 
 func assertNoCanary(t *testing.T, printed, command, input string) {
 	t.Helper()

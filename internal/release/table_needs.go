@@ -70,18 +70,5 @@ func (r Release) PinnedByPair(provider string, sendQueue uint32) uint64 {
 	return entryBytes<<bits.Len32(max(sendQueue, fewestEntries)-1) + pageBytes
 }
 
-// ForTeams returns the bytes that r takes for its teams' alltoall, where that is much: from the GPU
-// beside the heap, or in a build for InfiniBand from the heap. switches are those of its build, or nil.
-func (r Release) ForTeams(teams uint32, switches []string) (besideHeap, ofHeap uint64) {
-	bytes := uint64(teams) * (32 << 20)
-	switch {
-	case !parseSet("6.4").Has(r) || teams == 0:
-		return 0, 0
-	case slices.Contains(switches, "USE_GPU_IB"):
-		return 0, 1 << bits.Len64(bytes-1)
-	}
-	return bytes, 0
-}
-
 // GIDIndex is the variable by which a fork chooses an entry of a port's GID table.
 const GIDIndex = "ROCSHMEM_IB_GID_INDEX"

@@ -98,7 +98,7 @@ func (s Source) Findings(o rocshmem.Options) []finding.Finding {
 
 // WithAllEdits is Findings, with those that are past the limit and are kept for their edits.
 func (s Source) WithAllEdits(o rocshmem.Options) []finding.Finding {
-	return s.judge(lists.Judge(o.Judge(s.Facts, s.Catalog)), o)
+	return s.judge(o.Judge(s.Facts, s.Catalog), o)
 }
 
 // WithFailures adds to the findings of a log what its messages say of the job, or else that it has none which we know.
@@ -114,7 +114,7 @@ func (s Source) judge(j rules.Judge, o rocshmem.Options) []finding.Finding {
 	found := append(j.Check(s.Facts), lists.Comparator(o.Comparator(), s.Catalog).Parts(s.Facts)...)
 	place.Edits(found, s.Files)
 	found = rules.Limit(finding.Tidy(found))
-	place.Findings(found, s.Files, s.Catalog)
+	place.Findings(found, s.Files)
 	return found
 }
 

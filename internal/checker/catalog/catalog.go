@@ -14,6 +14,21 @@ type Catalog interface {
 	Lookup(name string) (envvar.Var, bool)
 }
 
+// WithModules is a Catalog that knows which environment modules may set its variables.
+// For any other, they are those that are named like one of its prefixes.
+type WithModules interface {
+	// Modules returns parts of their names. Case, dashes and underscores do not count.
+	Modules() []string
+}
+
+// WithLists is a Catalog to which a user has added variables.
+type WithLists interface {
+	// Exact returns their prefixes. It takes no misspelling of these for a name, so none need be searched for.
+	Exact() []string
+	// Load returns the settings of each list for whose program an environment has any variable.
+	Load(env envvar.Source) []envvar.Setting
+}
+
 // Name is what a catalog knows of a name.
 type Name struct {
 	Kind Kind
@@ -21,6 +36,8 @@ type Name struct {
 	Meant string
 	// Slip means that an Unknown name is a letter or two from Meant, so that Meant is no mere guess.
 	Slip bool
+	// Open means that other programs or releases may have an Unknown name all the same.
+	Open bool
 	// Owner is the library whose variable it is, or looks like, such as "rocSHMEM". It is empty for a list's.
 	Owner string
 }

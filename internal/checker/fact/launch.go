@@ -77,10 +77,13 @@ func (l *Launch) Set(v Variable) {
 
 // SameSettings reports whether the same is known of the variables of two launches.
 func (l Launch) SameSettings(other Launch) bool {
-	return slices.EqualFunc(l.Env, other.Env, func(a, b Variable) bool {
-		return a.Name == b.Name && a.Value.MayBeUnset == b.Value.MayBeUnset &&
-			slices.EqualFunc(a.Value.Texts, b.Value.Texts, value.Text.Equal)
-	})
+	return slices.EqualFunc(l.Env, other.Env, Variable.Same)
+}
+
+// Same reports whether the same is known of two variables, wherever they were set.
+func (v Variable) Same(w Variable) bool {
+	return v.Name == w.Name && v.Value.MayBeUnset == w.Value.MayBeUnset &&
+		slices.EqualFunc(v.Value.Texts, w.Value.Texts, value.Text.Equal)
 }
 
 var byWeight = []Role{Job, Program, End, Helper}

@@ -98,6 +98,19 @@ type Finding struct {
 	Unlisted bool `json:"-"`
 }
 
+// New returns a finding that marks a span.
+func New(severity Severity, code Code, kind Kind, name string, at value.Span, message string) Finding {
+	return Finding{Severity: severity, Code: code, Kind: kind, Name: name, Pos: PosOf(at), At: at, Message: message}
+}
+
+// RelatedTo returns f with one more related line, unless the span is in no file.
+func (f Finding) RelatedTo(at value.Span) Finding {
+	if at.File != "" {
+		f.Related = append(slices.Clip(f.Related), PosOf(at))
+	}
+	return f
+}
+
 // With returns f with one more remark.
 func (f Finding) With(sentence string) Finding {
 	f.Remarks = append(slices.Clip(f.Remarks), sentence)

@@ -3,26 +3,23 @@
 package lists
 
 import (
+	"cmp"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/envvar"
 	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
+	"github.com/rocshmem-go/rocshmem/internal/release"
 	"github.com/rocshmem-go/rocshmem/internal/text/nearest"
 )
 
 // List is the variables of one schema.
 type List struct {
 	*envvar.Schema
-
-	starts     []string // of all its names
-	hasSecrets bool
-	// structured means that it has a required variable, a section or items, so that one name can call for another.
-	structured bool
+	starts []string // of all its names
 }
 
 // Parse reads a schema in JSON. Its errors start with name.
@@ -31,9 +28,8 @@ func Parse(name string, data []byte) (*List, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	l, vars := &List{Schema: schema, starts: slices.Clone(schema.Prefixes)}, schema.Vars()
-	for _, v := range vars {
-		l.hasSecrets, l.structured = l.hasSecrets || v.Secret, l.structured || v.Required
+	l := &List{Schema: schema, starts: slices.Clone(schema.Prefixes)}
+	for _, v := range schema.Vars() {
 		for _, name := range append(v.Also, v.Name) {
 			name, _, _ = strings.Cut(name, "<") // an item's index or key
 			if word, _, found := strings.Cut(name, "_"); found && len(schema.Prefixes) == 0 {
@@ -44,7 +40,6 @@ func Parse(name string, data []byte) (*List, error) {
 			}
 		}
 	}
-	l.structured = l.structured || len(schema.Inspect(envvar.Entries())) < len(vars)
 	if slices.Contains(l.starts, "") {
 		return nil, fmt.Errorf("%s: patternProperties: items need a prefix, by which their names are found", name)
 	}
@@ -55,14 +50,6 @@ func (l *List) mayHave(name string) bool {
 	return slices.ContainsFunc(l.starts, func(start string) bool { return strings.HasPrefix(name, start) })
 }
 
-func (l *List) has(name string) bool {
-	if !l.mayHave(name) {
-		return false
-	}
-	_, found := l.Lookup(name)
-	return found
-}
-
 // combined is rocSHMEM's catalog with lists and patterns. A name that several declare is rocSHMEM's, or else the first list's.
 type combined struct {
 	base    rocshmem.Catalog
@@ -71,10 +58,8 @@ type combined struct {
 	starts  []string // of the names of both
 }
 
-var trackable = regexp.MustCompile(`^(\w+)(?:[*?\[][\w*?\[\]^-]*)?$`)
-
-// Catalog returns rocSHMEM's, with these lists and with the names that match patterns such as HSA_*.
-func Catalog(all []*List, track []string) (catalog.Catalog, error) {
+// combine returns rocSHMEM's catalog, with these lists and with the names that match patterns such as HSA_*.
+func combine(all []*List, track []string) (catalog.Catalog, error) {
 	if len(all)+len(track) == 0 {
 		return rocshmem.Catalog{}, nil
 	}
@@ -82,20 +67,27 @@ func Catalog(all []*List, track []string) (catalog.Catalog, error) {
 	for _, l := range all {
 		c.starts = append(c.starts, l.starts...)
 	}
+	const word = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_"
 	for _, pattern := range track {
-		parts := trackable.FindStringSubmatch(pattern)
-		if _, err := path.Match(pattern, ""); err != nil || parts == nil {
+		start := pattern[:strings.IndexAny(pattern+"*", "*?[")]
+		if _, err := path.Match(pattern, ""); err != nil || start == "" || strings.Trim(start, word)+strings.Trim(pattern, word+"*?[]^-") != "" {
 			return nil, fmt.Errorf("cannot track %q: give a name, or the start of names and a pattern, as in 'HSA_*'", pattern)
 		}
-		c.starts = append(c.starts, parts[1])
+		c.starts = append(c.starts, start)
 	}
 	return c, nil
+}
+
+// added returns a catalog with its lists and patterns, of which rocSHMEM's own has none.
+func added(in catalog.Catalog) *combined {
+	c, _ := in.(*combined)
+	return cmp.Or(c, &combined{})
 }
 
 // Prefixes implements [catalog.Catalog].
 func (c *combined) Prefixes() []string { return append(c.base.Prefixes(), c.starts...) }
 
-// Exact implements [catalog.WithExact]. HCCL_BUFFSIZE is no slip from NCCL_BUFFSIZE, but another library's.
+// Exact implements [catalog.WithLists]. HCCL_BUFFSIZE is no slip from NCCL_BUFFSIZE, but another library's.
 func (c *combined) Exact() []string { return c.starts }
 
 // Modules implements [catalog.WithModules].
@@ -121,7 +113,7 @@ func (c *combined) listed(name string) (*List, envvar.Var) {
 		if !l.mayHave(name) {
 			continue
 		}
-		if v, found := l.Lookup(name); found && c.base.Identify(name).Kind != catalog.Setting {
+		if v, found := l.Lookup(name); found && c.base.Identify(name).Kind != catalog.Setting && name != release.RCCLSwitch {
 			return l, v
 		}
 	}
@@ -130,38 +122,46 @@ func (c *combined) listed(name string) (*List, envvar.Var) {
 
 // Identify implements [catalog.Catalog].
 func (c *combined) Identify(name string) catalog.Name {
-	own := c.base.Identify(name)
-	switch {
-	case own.Kind == catalog.Context || own.Kind == catalog.Setting:
-		return own
-	case slices.ContainsFunc(c.lists, func(l *List) bool { return l.has(name) }):
+	if l, _ := c.listed(name); l != nil {
 		return catalog.Name{Kind: catalog.Setting}
-	case own.Kind == catalog.Unknown:
+	}
+	own := c.base.Identify(name)
+	if own.Kind.Followed() {
 		return own
 	}
 	for _, l := range c.lists {
 		if !l.mayHave(name) {
 			continue
 		}
-		if u, unknown := l.Unknown(name); unknown {
-			return catalog.Name{Kind: catalog.Unknown, Meant: u.Nearest, Slip: l.Closed && nearest.OneSlip(name, u.Nearest)}
+		if u, unknown := l.Unknown(name); unknown { // of an open list, only a slip is
+			return catalog.Name{Kind: catalog.Unknown, Meant: u.Nearest, Slip: !l.Closed || nearest.OneSlip(name, u.Nearest), Open: !l.Closed}
 		}
 	}
-	if c.tracks(name) {
-		return catalog.Name{Kind: catalog.Setting}
+	for _, pattern := range c.tracked {
+		if matches, _ := path.Match(pattern, name); matches && !strings.ContainsAny(name, " \t\r\n=,;:") {
+			return catalog.Name{Kind: catalog.Setting}
+		}
 	}
 	return own
 }
 
-func (c *combined) tracks(name string) bool {
-	return slices.ContainsFunc(c.tracked, func(pattern string) bool {
-		matches, _ := path.Match(pattern, name) // Catalog has tried the pattern
-		return matches && !strings.ContainsAny(name, " \t\r\n=,;:")
-	})
+// Load implements [catalog.WithLists]. A misspelled name shows a program as well as a right one does.
+func (c *combined) Load(env envvar.Source) []envvar.Setting {
+	var settings []envvar.Setting
+	for _, l := range c.lists {
+		for e := range env.All() {
+			_, declared := l.Lookup(e.Name)
+			if _, unknown := l.Unknown(e.Name); declared || unknown {
+				settings = append(settings, l.Inspect(env)...)
+				break
+			}
+		}
+	}
+	return settings
 }
 
 // owns reports whether a name is followed for the sake of a list or a pattern, and not for rocSHMEM's.
 func (c *combined) owns(name string) bool {
-	l, _ := c.listed(name)
-	return l != nil || !c.base.Identify(name).Kind.Followed() && c.Identify(name).Kind.Followed()
+	n := c.Identify(name)
+	return n.Kind.Followed() && n.Owner == ""
 }

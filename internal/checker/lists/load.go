@@ -5,12 +5,15 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
+
+	"go.yaml.in/yaml/v3"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
@@ -44,7 +47,7 @@ func NewChooser(fsys fs.FS, given []*List, variables, track []string) (*Chooser,
 		}
 		c.lists = append(c.lists, l)
 	}
-	_, err := Catalog(c.lists, track)
+	_, err := combine(c.lists, track)
 	return c, err
 }
 
@@ -67,7 +70,7 @@ func (c *Chooser) For(p *policy.Policy) (catalog.Catalog, error) {
 			all = append(all, l)
 		}
 	}
-	made, err := Catalog(all, slices.Concat(c.track, p.Track))
+	made, err := combine(all, slices.Concat(c.track, p.Track))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", p.File, err)
 	}
@@ -86,8 +89,11 @@ func (c *Chooser) load(name, file string, open func(string) (textfile.File, erro
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%s: there is no such schema; give a file's path, or %s", file, RCCL)
 	}
+	if inner, ok := errors.AsType[*fs.PathError](err); ok {
+		err = inner.Err
+	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", file, withoutPath(err))
+		return nil, fmt.Errorf("%s: %w", file, err)
 	}
 	return parseFile(f)
 }
@@ -105,23 +111,11 @@ func parseFile(f textfile.File) (*List, error) {
 
 // IsSchema reports whether a source is itself a list of variables, whose keys only look like settings.
 func IsSchema(f *fact.Facts, in catalog.Catalog) bool {
-	if _, ok := in.(*combined); !ok || len(f.Files) == 0 {
+	if len(added(in).starts) == 0 || len(f.Files) == 0 || !strings.Contains(strings.ToLower(f.Files[0].Text), "properties") {
 		return false
 	}
-	file := f.Files[0]
-	hasKey := strings.Contains(file.Text, "properties") || strings.Contains(file.Text, "patternProperties")
-	if !hasKey || !slices.Contains([]string{".json", ".yaml", ".yml"}, path.Ext(file.Name)) {
-		return false
-	}
-	_, err := parseFile(file.File)
+	_, err := parseFile(f.Files[0].File)
 	return err == nil
-}
-
-func withoutPath(err error) error {
-	if inner, ok := errors.AsType[*fs.PathError](err); ok {
-		return inner.Err
-	}
-	return err
 }
 
 // openAny also reads a pipe, as in --variables <(./service -schema). A policy, which others may have written, cannot name one.
@@ -132,4 +126,52 @@ func (c *Chooser) openAny(name string) (textfile.File, error) {
 	}
 	defer f.Close()
 	return textfile.Decode(f).File(name)
+}
+
+// fromYAML converts a document to JSON, with its keys in order.
+func fromYAML(text string) ([]byte, error) {
+	var document yaml.Node
+	var more any
+	decoder := yaml.NewDecoder(strings.NewReader(text))
+	if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+		return nil, errors.New("it is empty")
+	} else if err != nil {
+		return nil, err
+	}
+	if err := decoder.Decode(&more); more != nil || err != nil && !errors.Is(err, io.EOF) {
+		return nil, errors.New("it has more than one YAML document")
+	}
+	if err := document.Decode(&more); err != nil { // such as an alias that holds itself, or stands for too much
+		return nil, err
+	}
+	return []byte(asJSON(document.Content[0])), nil
+}
+
+// asJSON keeps a number that JSON cannot spell, such as 0644, as text for the variable's own parser.
+func asJSON(n *yaml.Node) string {
+	var items []string
+	switch tag := n.ShortTag(); {
+	case n.Kind == yaml.AliasNode:
+		return asJSON(n.Alias)
+	case n.Kind == yaml.MappingNode:
+		for pair := range slices.Chunk(n.Content, 2) {
+			items = append(items, stringJSON(pair[0].Value)+":"+asJSON(pair[1]))
+		}
+		return "{" + strings.Join(items, ",") + "}"
+	case n.Kind == yaml.SequenceNode:
+		for _, item := range n.Content {
+			items = append(items, asJSON(item))
+		}
+		return "[" + strings.Join(items, ",") + "]"
+	case tag == "!!null":
+		return "null"
+	case tag != "!!str" && json.Valid([]byte(strings.ToLower(n.Value))):
+		return strings.ToLower(n.Value)
+	}
+	return stringJSON(n.Value)
+}
+
+func stringJSON(text string) string {
+	data, _ := json.Marshal(text) // cannot fail for a string
+	return string(data)
 }

@@ -1,7 +1,6 @@
 package lists
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,14 +11,14 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
-// likeSecret matches the tracked names whose text is not shown, since nothing declares which are secrets.
-var likeSecret = regexp.MustCompile(`(?i)TOKEN|SECRET|PASS|KEY|CREDENTIAL|AUTH|COOKIE|DSN`)
+// secretWords mark the tracked names whose text is not shown, since nothing declares which are secrets.
+var secretWords = []string{"TOKEN", "SECRET", "PASS", "KEY", "CREDENTIAL", "AUTH", "COOKIE", "DSN"}
 
 func (c *combined) isSecret(name string) bool {
 	if l, v := c.listed(name); l != nil {
 		return v.Secret
 	}
-	return c.tracks(name) && c.owns(name) && likeSecret.MatchString(name)
+	return slices.ContainsFunc(secretWords, func(word string) bool { return strings.Contains(strings.ToUpper(name), word) }) && c.owns(name)
 }
 
 // MarkSecrets gives the trait [value.Secret] to the text of each secret, also where another variable has it:
@@ -27,84 +26,50 @@ func (c *combined) isSecret(name string) bool {
 //	SHOP_TOKEN=abc
 //	export SHOP_HEADER="Bearer $SHOP_TOKEN"
 func MarkSecrets(f *fact.Facts, in catalog.Catalog) {
-	c, ok := in.(*combined)
-	if !ok || len(c.tracked) == 0 && !slices.ContainsFunc(c.lists, func(l *List) bool { return l.hasSecrets }) {
+	c, spans := added(in), map[finding.Pos][]value.Span{}
+	if len(c.starts) == 0 {
 		return
 	}
-	var variables []*fact.Variable
-	for i := range f.Assignments {
-		variables = append(variables, &f.Assignments[i].Variable)
-	}
-	for _, launch := range f.Launches {
-		for i := range launch.Env {
-			variables = append(variables, &launch.Env[i])
+	for v := range f.Variables() {
+		if !c.isSecret(v.Name) {
+			continue
+		}
+		for _, p := range slices.Concat(v.Value.Texts...) {
+			if line := finding.PosOf(p.At); p.S != value.Hole && !slices.Contains(spans[line], p.At) {
+				spans[line] = append(spans[line], p.At)
+			}
 		}
 	}
-	m := marker{combined: c, secret: map[string]bool{}, spans: map[line][]value.Span{}}
-	for _, v := range variables {
-		m.note(v)
+	isSecrets := func(p value.Piece) bool {
+		return slices.ContainsFunc(spans[finding.PosOf(p.At)], func(at value.Span) bool { return at.Start < p.At.End && p.At.Start < at.End })
 	}
-	for _, v := range variables {
-		texts := slices.Clone(v.Value.Texts) // other variables may share them
-		for i, t := range texts {
-			texts[i] = m.marked(v.Name, t)
+	marked := func(name string, t value.Text) value.Text {
+		switch {
+		case t.String() == rules.SecretText && c.isSecret(name): // it is our own output, which was saved
+			return value.Unknown(value.Reason{Cause: value.Outside, Subject: name, At: t.At()})
+		case c.isSecret(name), slices.ContainsFunc(t, isSecrets):
+			return t.With(value.Secret)
 		}
-		v.Value.Texts = texts
+		return t
+	}
+	for v := range f.Variables() {
+		v.Value.Texts = slices.Clone(v.Value.Texts) // other variables may share them
+		for i, t := range v.Value.Texts {
+			v.Value.Texts[i] = marked(v.Name, t)
+		}
 	}
 	for i, flaw := range f.Flaws {
-		f.Flaws[i].Value = m.marked(flaw.Name, flaw.Value)
+		f.Flaws[i].Value = marked(flaw.Name, flaw.Value)
 	}
-}
-
-type line struct {
-	file   string
-	number int
-}
-
-type marker struct {
-	*combined
-	secret map[string]bool
-	spans  map[line][]value.Span // in which a secret's text is written
-}
-
-func (m marker) note(v *fact.Variable) {
-	if _, known := m.secret[v.Name]; !known {
-		m.secret[v.Name] = m.isSecret(v.Name)
-	}
-	if !m.secret[v.Name] {
-		return
-	}
-	for _, p := range slices.Concat(v.Value.Texts...) {
-		if at := (line{p.At.File, p.At.Line}); p.S != value.Hole && !slices.Contains(m.spans[at], p.At) {
-			m.spans[at] = append(m.spans[at], p.At)
-		}
-	}
-}
-
-func (m marker) marked(name string, t value.Text) value.Text {
-	isWritten := func(p value.Piece) bool {
-		return slices.ContainsFunc(m.spans[line{p.At.File, p.At.Line}], func(at value.Span) bool {
-			return at.Start < p.At.End && p.At.Start < at.End
-		})
-	}
-	switch {
-	case m.secret[name] && t.String() == rules.SecretText: // it is our own output, which was saved
-		return value.Unknown(value.Reason{Cause: value.Outside, Subject: name, At: t.At()})
-	case m.secret[name], slices.ContainsFunc(t, isWritten):
-		return t.With(value.Secret)
-	}
-	return t
 }
 
 // SecretLines returns the lines that hold the text of a secret, once that is marked.
 func SecretLines(f *fact.Facts) []finding.Pos {
 	var lines []finding.Pos
 	for _, a := range f.Assignments {
-		for _, t := range a.Value.Texts {
-			for _, p := range t {
-				for i := 0; p.Has(value.Secret) && p.S != value.Hole && i <= strings.Count(p.S, "\n"); i++ {
-					lines = append(lines, finding.Pos{File: p.At.File, Line: p.At.Line + i})
-				}
+		for _, p := range slices.Concat(a.Value.Texts...) {
+			for i := 0; p.Has(value.Secret) && p.S != value.Hole && i <= strings.Count(p.S, "\n"); i++ {
+				lines = append(lines, finding.Pos{File: p.At.File, Line: p.At.Line + i})
 			}
 		}
 	}

@@ -88,7 +88,7 @@ func typed(s rocshmem.Setting, value string) any {
 	isNumber := strings.Trim(value, "-0123456789") == "" && json.Valid([]byte(value))
 	switch s.Type {
 	case "bool":
-		if isNumber || !s.Listed {
+		if isNumber || !s.Listed && s.Whole == "" {
 			return value == "1"
 		}
 	case "size", "unsigned", "signed", "seconds", "microseconds":

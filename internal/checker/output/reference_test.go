@@ -90,7 +90,7 @@ func TestTableAndExplanationsFitEightyColumns(t *testing.T) {
 		text += Style{}.ExplainSetting(s)
 	}
 	for _, r := range release.All() {
-		_, settings := rocshmem.SettingsOf(nil, rocshmem.Options{Choice: release.Name(r)})
+		settings := rocshmem.SettingsOf(nil, rocshmem.Options{Choice: release.Name(r)})
 		for _, s := range settings {
 			if len(s.Default) < 60 { // a single long word may run over
 				text += Style{}.Table([]rocshmem.Setting{s}) + Style{}.ExplainSetting(s)

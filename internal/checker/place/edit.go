@@ -4,26 +4,52 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
+	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/language"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
-// edit gives f the edit that respells its literal. Package safety says whether it may be made.
+// Edits gives findings the edits that their advice is sure of. Package safety says whether one may be made.
+func Edits(all []finding.Finding, files []*fact.File) {
+	pages, owners := pagesOf(files), map[value.Span]*finding.Finding{}
+	for i := range all {
+		f, p := &all[i], pages[all[i].File]
+		if p == nil || !f.Advice.Sure {
+			continue
+		}
+		if p.settingOf(f.Written).edit(f); f.Edits == nil {
+			continue
+		}
+		// A literal is left to one finding. A respelling has the quotes that another would add, so it goes first.
+		switch at := f.Edits[0].At; {
+		case owners[at] == nil:
+			owners[at] = f
+		case owners[at].Edits == nil, owners[at].Name != f.Name && owners[at].Edits[0].Text != f.Edits[0].Text:
+			owners[at].Edits, f.Edits = nil, nil // two settings share it, and want different things of it
+		case f.Code == finding.Misread && owners[at].Code != finding.Misread:
+			owners[at].Edits, owners[at] = nil, f
+		default:
+			f.Edits = nil
+		}
+	}
+}
+
+// edit gives f the edit that respells its literal.
 func (s setting) edit(f *finding.Finding) {
-	a := f.Advice
-	if a.Action != finding.Set || !a.Sure || a.Name != f.Name || s.literal == (value.Span{}) {
+	at := s.literal
+	if at == (value.Span{}) {
 		return
 	}
-	old := s.text(s.literal)
-	text, fits := s.spell(a.Value)
+	old := s.text(at)
+	text, fits := s.spell(f.Advice.Value)
 	// A tool may insist on a boolean, which is not worth changing for a note.
-	retypes := f.Severity == finding.Note && !s.isWord() && !s.isQuoted() && (old == "true" || old == "false")
+	retypes := f.Severity == finding.Note && (old == "true" || old == "false") && strings.HasSuffix(s.before(at), " ")
 	switch {
 	case text == old || retypes:
 	case fits && s.staysWhole():
-		at := s.literal
 		f.Edits = []finding.Edit{{
 			Start: s.savedOffset(at.Start), End: s.savedOffset(at.End), Text: text,
 			Line: at.Line, Column: s.column(at.Line, at.Start), EndColumn: s.column(at.Line, at.End),
@@ -34,26 +60,33 @@ func (s setting) edit(f *finding.Finding) {
 	}
 }
 
-func (s setting) isQuoted() bool {
-	before := s.before(s.literal)
-	return strings.HasSuffix(before, `"`) || strings.HasSuffix(before, "'")
+// reach bounds the text beside a span that is looked at.
+const reach = 400
+
+// before returns what precedes a span on its line.
+func (p *page) before(at value.Span) string {
+	return p.Text[max(p.starts[at.Line-1], at.Start-reach):at.Start]
+}
+
+func pattern(text string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(text) })
 }
 
 var (
-	unquotedAction = regexp.MustCompile(`:\s+\{\{`)
-	goesOn         = regexp.MustCompile(`^(\\\r?\n|["'] +["']\w+[^\w=])`)
-	typedInYAML    = regexp.MustCompile(`^(?i:-?[0-9.]+(e-?[0-9]+)?|0x[0-9a-f]+|true|false|yes|no|on|off|y|n)$`)
-	afterKey       = regexp.MustCompile(`^:\s*(&\S+\s+)?$`)
-	hereDocument   = regexp.MustCompile(`^<<-?\s*["'\\]?(\w+)`)
+	unquotedAction = pattern(`:\s+\{\{`)
+	goesOn         = pattern(`^(\\\r?\n|["'] +["']\w+[^\w=])`)
+	typedInYAML    = pattern(`^(?i:-?[0-9.]+(e-?[0-9]+)?|0x[0-9a-f]+|true|false|yes|no|on|off|y|n)$`)
+	hereDocument   = pattern(`^<<-?\s*["'\\]?(\w+)`)
+	afterKey       = pattern(`:\s*(&\S+\s+)?$`)
 )
 
 // staysWhole is false for a literal that goes on in the next line or string, and for the default of
 // a template's action that would then give YAML a bare number.
 func (s setting) staysWhole() bool {
-	after := s.after(s.literal)
+	after := s.Text[s.literal.End:min(len(s.Text), s.literal.End+reach)]
 	line, _, _ := strings.Cut(after, "\n")
-	bare := s.traits.Has(value.Default) && unquotedAction.MatchString(s.before(s.literal)) && !strings.Contains(line, "quote")
-	return !goesOn.MatchString(after) && !bare
+	bare := s.traits.Has(value.Default) && unquotedAction().MatchString(s.before(s.literal)) && !strings.Contains(line, "quote")
+	return !goesOn().MatchString(after) && !bare
 }
 
 // spell returns what to write in the place of the literal, and whether that is
@@ -64,61 +97,23 @@ func (s setting) spell(wanted string) (text string, fits bool) {
 		return wanted, false
 	}
 	fits = wanted != "" && strings.Trim(wanted, plain) == "" && (strings.Contains(s.text(s.literal), ",") || !strings.Contains(wanted, ","))
-	isScalar := followsKey(s.Text[max(s.literal.Start-reach, 0):s.literal.Start])
-	if !isScalar || s.traits.Has(value.Default) || !typedInYAML.MatchString(wanted) || s.Language.Quoting == language.Kept {
+	lead := strings.TrimRight(s.Text[max(s.literal.Start-reach, 0):s.literal.Start], " \t\r\n")
+	isScalar := strings.HasSuffix(lead, ":") || strings.Contains(lead, "&") && afterKey().MatchString(lead+" ")
+	if !isScalar || s.traits.Has(value.Default) || s.Language.Quoting == language.Kept || !typedInYAML().MatchString(wanted) {
 		return wanted, fits
 	}
-	// YAML would take it for a number or a boolean, which Kubernetes refuses. But new quotes
-	// could end a string that holds the YAML.
+	// YAML would take it for a number or a boolean, which Kubernetes refuses. But new quotes could end
+	// a string that holds the YAML, so they go only where none is open, or after the quoted key of JSON.
 	before := s.before(s.literal)
-	inString := s.Language.Quoting == language.Required || s.Language.Form == language.Shell && !s.inHereDocument()
-	if inString || strings.Count(before, "'")%2 == 1 {
-		return wanted, false
-	}
-	// JSON, whose keys are quoted, has only double quotes.
-	key := strings.TrimRight(before, " \t:")
-	if strings.Contains(key, `"`) && (!strings.HasSuffix(key, `"`) || strings.HasSuffix(key, `\"`)) {
-		return "'" + wanted + "'", fits
-	}
-	return `"` + wanted + `"`, fits
-}
-
-// followsKey reports whether a text ends in "key: ", or in "key: &anchor ".
-func followsKey(text string) bool {
-	colon := strings.LastIndexByte(text, ':')
-	return colon >= 0 && afterKey.MatchString(text[colon:])
+	isCode := s.Language.Quoting == language.Required || s.Language.Form == language.Shell && !s.inHereDocument()
+	isOpen := strings.Count(before, `"`)%2 == 1 || strings.Count(before, "'")%2 == 1 || strings.Contains(before, `\`)
+	return `"` + wanted + `"`, fits && !isCode && !isOpen
 }
 
 // inHereDocument reports whether the last here-document that starts shortly before the literal is open there.
 func (s setting) inHereDocument() bool {
 	before := s.Text[max(s.literal.Start-32<<10, 0):s.literal.Start]
 	before = before[max(strings.LastIndex(before, "<<"), 0):]
-	opened := hereDocument.FindStringSubmatch(before)
-	for line := range strings.Lines(before) {
-		if opened == nil || strings.TrimSpace(line) == opened[1] {
-			return false
-		}
-	}
-	return true
-}
-
-// dropOverlaps leaves each literal to one finding. A respelling has the quotes that another finding would
-// add, so it goes first. Two settings that share a literal, and want it changed in different ways, get no edit.
-func dropOverlaps(all []finding.Finding) {
-	wanted, disputed := map[value.Span]finding.Edit{}, map[value.Span]bool{}
-	owner := map[value.Span]int{}
-	for i, f := range all {
-		for _, e := range f.Edits {
-			first, taken := wanted[e.At]
-			if taken && all[owner[e.At]].Name != f.Name && first.Text != e.Text {
-				disputed[e.At] = true
-			}
-			if !taken || f.Code == finding.Misread && all[owner[e.At]].Code != finding.Misread {
-				wanted[e.At], owner[e.At] = e, i
-			}
-		}
-	}
-	for i := range all {
-		all[i].Edits = slices.DeleteFunc(all[i].Edits, func(e finding.Edit) bool { return owner[e.At] != i || disputed[e.At] })
-	}
+	opened := hereDocument().FindStringSubmatch(before)
+	return opened != nil && !slices.ContainsFunc(strings.Split(before, "\n"), func(line string) bool { return strings.TrimSpace(line) == opened[1] })
 }

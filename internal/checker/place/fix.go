@@ -1,8 +1,10 @@
 package place
 
 import (
-	"regexp"
+	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/language"
@@ -10,15 +12,40 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/text/quote"
 )
 
-// The verbs that take a variable away.
-const (
-	unset  = "unset "
-	remove = "remove "
-)
+// excerpt returns a line with these texts for the setting's name and literal. Of its other words only the
+// language's own stay, and each character of the rest is [finding.Hidden]. It is empty if the line has neither.
+func (s setting) excerpt(line value.Span, name, literal string) string {
+	const longest = 40_000
+	if s.traits.Has(value.Borrowed) {
+		s.literal = value.Span{}
+	}
+	if !line.Holds(s.name) && !line.Holds(s.literal) || line.End-line.Start > longest {
+		return ""
+	}
+	text, at := "", line.Start
+	for i, kept := range []value.Span{s.name, s.literal} {
+		if line.Holds(kept) && kept.Start >= at {
+			text, at = text+onlySyntax(s.Text[at:kept.Start])+[]string{name, literal}[i], kept.End
+		}
+	}
+	return text + onlySyntax(s.Text[at:line.End])
+}
 
-// plainFix words a finding's advice in no file's language.
-func plainFix(f *finding.Finding, verb string) {
-	switch a := f.Advice; {
+var keywords = []string{"export", "ENV", "ARG", "name", "value", "setenv", "os", "environ", "env", "e", "x"}
+
+// onlySyntax hides all of a text, unless it is what a language itself puts around a name and a value.
+func onlySyntax(text string) string {
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		if !slices.Contains(keywords, word) && !strings.Contains(text, "${"+word) {
+			return strings.Repeat(finding.Hidden, utf8.RuneCountInString(text))
+		}
+	}
+	return text
+}
+
+// plainFix words a finding's advice in no file's language. The verb takes a variable away.
+func plainFix(f *finding.Finding, a finding.Advice, verb string) {
+	switch {
 	case a.Action == finding.Set:
 		f.Fix = a.Name + "=" + a.Value
 		f.FixLine = quote.Assignment(f.Fix)
@@ -35,152 +62,49 @@ func plainFix(f *finding.Finding, verb string) {
 
 // fix words a finding's advice as the file's own statement, or else as a sentence.
 func (s setting) fix(f *finding.Finding) {
-	a := f.Advice
-	if a.Action == finding.None {
-		if f.Code == finding.Suspicious && s.name != (value.Span{}) && raised.MatchString(s.restOfLine()) {
-			f.Fix = "write 1<<N for a power of two, since ^ is XOR"
-		}
+	a, verb := f.Advice, "remove "
+	if s.Language.Form == language.Shell {
+		verb = "unset "
+	}
+	if a.Action == finding.Rename && s.literal != (value.Span{}) && !s.traits.Has(value.Borrowed) {
+		a.Action, a.Value = finding.Set, s.text(s.literal)
+	}
+	plainFix(f, a, verb)
+	if a.Value == "" || s.name == (value.Span{}) {
 		return
 	}
-	if a.Action == finding.Set && a.Name == f.Name && s.comesFromElsewhere() && s.Language.Kind != language.Record {
-		s.fixElsewhere(f)
-		return
+	add, newValue := "", quote.Word(a.Value)
+	if a.Action == finding.Add {
+		add = "add "
 	}
-	if s.name == (value.Span{}) || f.Code == finding.Unresolved || a.Action == finding.Remove {
-		plainFix(f, s.removal())
-		return
-	}
-	add := "add "
-	if s.isExported() {
-		add = "add export "
-	}
+	isWord := strings.HasPrefix(s.Text[s.name.End:], "=") && s.Language.Quoting != language.Required
 	statement, restated := s.restate(a)
-	switch newValue := quote.Word(a.Value); {
-	case a.Action == finding.Set && s.isWord() && (!restated || !s.traits.Has(value.Default)):
-		plainFix(f, remove)
-	case a.Action == finding.Add && a.Value != "" && s.isWord() && (!restated || !s.traits.Has(value.Default)):
-		f.Fix = add + quote.Assignment(a.Name+"="+a.Value)
-	case restated && a.Action == finding.Add:
-		f.Fix = add + statement
+	switch isOwn := s.literal != (value.Span{}) && !s.traits.Has(value.Borrowed|value.Default); {
+	case isWord && add != "" && strings.HasPrefix(strings.TrimLeft(s.before(s.name), " \t"), "export "):
+		f.Fix = "add export " + quote.Assignment(a.Name+"="+a.Value)
+	case isWord && (isOwn || a.Name != f.Name || s.Language.Kind == language.Record):
 	case restated:
-		f.Fix = statement
-	case a.Value == "":
-		plainFix(f, remove)
-	case a.Action == finding.Add:
+		f.Fix, f.FixLine = add+statement, ""
+	case add != "":
 		f.Fix = "add " + a.Name + " with the value " + newValue
 	case a.Name != f.Name:
-		f.Fix = "rename it to " + a.Name + ", with the value " + newValue
-	default:
-		f.Fix = "give " + a.Name + " the value " + newValue
+		f.Fix, f.FixLine = "rename it to "+a.Name+", with the value "+newValue, ""
+	default: // to paste NAME=value over it would drop a loop or an override
+		if f.FixLine = "make its value come to " + newValue; s.literal != (value.Span{}) {
+			f.FixLine = "write " + newValue + " in place of " + quote.Word(s.text(s.literal))
+		}
+		if !isWord {
+			f.Fix = f.FixLine
+		}
 	}
 }
 
-func (s setting) comesFromElsewhere() bool {
-	computed := s.literal == value.Span{} && s.value.Size() > 0 && s.value.Known()
-	expands := s.name != value.Span{} && strings.Contains(s.restOfLine(), "$")
-	return s.traits.Has(value.Borrowed) || computed && (expands || s.Language.Quoting == language.Required)
-}
-
-// fixElsewhere words a new value for one that the statement does not hold itself.
-// To paste NAME=value over it would drop a loop or an override.
-func (s setting) fixElsewhere(f *finding.Finding) {
-	plainFix(f, remove)
-	f.FixLine = "make its value come to " + quote.Word(f.Advice.Value)
-	if len(s.value) == 1 && s.value[0].Has(value.Verbatim) {
-		f.FixLine = "write " + quote.Word(f.Advice.Value) + " in place of " + quote.Word(s.value.String())
-	}
-	if s.Language.Form != language.Shell {
-		f.Fix = f.FixLine
-	}
-}
-
-func (s setting) restOfLine() string {
-	rest, _, _ := strings.Cut(s.after(s.name), "\n")
-	return rest
-}
-
-// isWord reports whether the setting is written NAME=value, in a language where that is one word.
-func (s setting) isWord() bool {
-	inQuotes := strings.HasSuffix(s.before(s.name), `"`) || strings.HasSuffix(s.before(s.name), "'")
-	keyword := s.Language.Quoting == language.Required && !inQuotes && strings.IndexAny(s.after(s.name), `"'`) == 1
-	return strings.HasPrefix(s.after(s.name), "=") && !keyword
-}
-
-func (s setting) isExported() bool {
-	return s.isWord() && strings.HasPrefix(strings.TrimLeft(s.before(s.name), " \t"), "export ")
-}
-
-// removal returns the verb for the file. An export of Make or of a .env file is not a shell's.
-func (s setting) removal() string {
-	shell := s.Language.Form == language.Shell
-	if s.name != (value.Span{}) {
-		shell = shell && !strings.HasPrefix(s.after(s.name), " ") ||
-			s.isExported() && s.Language.Embeds != language.Recipes && s.Language.Form != language.Dotenv
-	}
-	if shell {
-		return unset
-	}
-	return remove
-}
-
-var (
-	raised = regexp.MustCompile(`^="?\$\(\(.*\b2 *\^`)
-	// opening matches the start of a statement, up to its name.
-	opening = regexp.MustCompile(`(?:\b(?:ENV|setenv) +|(?:[\w.]+\[|\w+\()?["']?)$`)
-	// reference matches the rest of a statement whose value is one word or one variable.
-	reference = regexp.MustCompile(`^["']?\]?[ \t]*[:=,][ \t]*["']?(?:\$\w+|\$\{\w+\}|\$\(\w+\)|\w+)["']?[ \t]*(?:\r?\n|$)`)
-	// valueKey matches what stands between the name and the value of an entry that has a key for each.
-	valueKey = regexp.MustCompile(`["']?\bvalue["']?\s*[:=]\s*["']?$`)
-)
-
-// restate returns the setting's statement as the advice would have it. It fails for one that
-// holds a command, a comment or another variable's value, which are not repeated.
+// restate returns the line of the literal as the advice would have it, if that line holds nothing but the setting.
 func (s setting) restate(a finding.Advice) (statement string, ok bool) {
-	start, old := opening.FindString(s.before(s.name)), s.text(s.name)
-	if a.Value == "" {
-		rest := strings.TrimSpace(reference.FindString(s.after(s.name)))
-		return start + a.Name + strings.ReplaceAll(rest, old, a.Name), rest != "" && unclosed(start+rest) == ""
-	}
 	text, fits := s.spell(a.Value)
-	if !fits || s.literal.Start < s.name.End || s.literal.Start > s.name.End+reach || s.traits.Has(value.Borrowed) {
+	if !fits || s.traits.Has(value.Borrowed) || s.name.Line != s.literal.Line && a.Name != s.text(s.name) {
 		return "", false
 	}
-	between := s.Text[s.name.End:s.literal.Start]
-	if !syntaxOnly.MatchString(strings.ReplaceAll(between, old, "")) {
-		return "", false
-	}
-	head := start + a.Name + strings.Join(strings.Split(strings.ReplaceAll(between, old, a.Name), "\n"), " ")
-	if key := valueKey.FindString(between); key != "" {
-		if a.Name != old {
-			return "", false
-		}
-		head = key
-	}
-	// Of setenv("N", "v", 1), what follows the value is left out.
-	end, after := unclosed(head), s.after(s.literal)
-	for !strings.HasPrefix(after, end) {
-		end = end[:len(end)-1]
-	}
-	return strings.Join(strings.Fields(head), " ") + trailingSpace(head) + text + end, true
-}
-
-func trailingSpace(s string) string {
-	if strings.HasSuffix(s, " ") || strings.HasSuffix(s, "\t") {
-		return " "
-	}
-	return ""
-}
-
-// unclosed returns the quotes and brackets that would close those which a text leaves open.
-func unclosed(text string) string {
-	closers := map[rune]string{'(': ")", '[': "]", '{': "}", '"': `"`, '\'': "'"}
-	open := ""
-	for _, r := range text {
-		if rest, closes := strings.CutPrefix(open, string(r)); closes {
-			open = rest
-		} else {
-			open = closers[r] + open
-		}
-	}
-	return open
+	statement = s.excerpt(s.line(s.literal.Line), a.Name, text)
+	return strings.TrimPrefix(strings.TrimSpace(statement), "export "), statement != "" && !strings.Contains(statement, finding.Hidden)
 }

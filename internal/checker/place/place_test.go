@@ -12,7 +12,6 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/language"
 	"github.com/rocshmem-go/rocshmem/internal/checker/place"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
-	"github.com/rocshmem-go/rocshmem/internal/testing/toy"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
@@ -33,7 +32,7 @@ func placed(f textfile.File, advice finding.Advice, traits value.Traits) finding
 	}}
 	files := []*fact.File{{File: f, Language: language.Of(f.Name, f.Text)}}
 	place.Edits(all, files)
-	place.Findings(all, files, toy.Catalog{})
+	place.Findings(all, files)
 	return all[0]
 }
 
@@ -48,12 +47,12 @@ func TestFixAndEdit(t *testing.T) {
 		{"a.sh", `export CAR_FUEL="8k"`, 0, "CAR_FUEL=8192", "8192"},
 		{"a.sh", `export CAR_FUEL=${FUEL:-8k}`, value.Default, "CAR_FUEL=${FUEL:-8192}", "8192"},
 		{"a.py", `os.environ["CAR_FUEL"] = "8k"`, 0, `os.environ["CAR_FUEL"] = "8192"`, "8192"},
-		{"a.py", `env = {"TOKEN": "x", "CAR_FUEL": "8k"}`, 0, `"CAR_FUEL": "8192"`, "8192"},
-		{"a.py", `os.environ["CAR_FUEL"] = pick(TOKEN, "8k")`, 0, "give CAR_FUEL the value 8192", "8192"},
+		{"a.py", `env = {"TOKEN": "x", "CAR_FUEL": "8k"}`, 0, "write 8192 in place of 8k", "8192"},
+		{"a.py", `os.environ["CAR_FUEL"] = pick(TOKEN, "8k")`, 0, "write 8192 in place of 8k", "8192"},
 		{"a.yaml", "CAR_FUEL: 8k", 0, `CAR_FUEL: "8192"`, `"8192"`},
 		{"a.yaml", "- name: CAR_FUEL\n  value: 8k", 0, `value: "8192"`, `"8192"`},
 		{"a.ini", "CAR_FUEL: 8k", 0, "CAR_FUEL: 8192", "8192"},
-		{"a.py", `text = "CAR_FUEL: 8k"`, 0, "give CAR_FUEL the value 8192", ""},
+		{"a.py", `text = "CAR_FUEL: 8k"`, 0, "write 8192 in place of 8k", ""},
 		{"a.py", "FUEL = '8k'\nos.environ['CAR_FUEL'] = FUEL", value.Borrowed, "write 8192 in place of 8k", "8192"},
 	} {
 		f := placed(textfile.File{Name: c.file, Text: c.text}, respell, c.traits)

@@ -3,24 +3,28 @@
 package rocshmem
 
 import (
+	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 
 	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/envvar"
 	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
+	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
+	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
 	"github.com/rocshmem-go/rocshmem/internal/release"
 )
 
-// Prefix starts the name of each setting.
-const Prefix = "ROCSHMEM_"
+const (
+	// Prefix starts the name of each setting.
+	Prefix = "ROCSHMEM_"
+	// Owner is that of each name of the [Catalog].
+	Owner = "rocSHMEM"
+	// OwnCategory is that of the variables which a release has, and package config has not.
+	OwnCategory = "release"
 
-// Owner is that of each name of the [Catalog].
-const Owner = "rocSHMEM"
-
-// rocmPath holds the folder of the ROCm that a process runs.
-const rocmPath = "ROCM_PATH"
+	rocmPath = "ROCM_PATH" // the folder of the ROCm that a process runs
+)
 
 // Catalog lists the variables that package config or any release of the C++ library reads.
 type Catalog struct{}
@@ -29,6 +33,9 @@ type Catalog struct{}
 func (Catalog) Prefixes() []string {
 	return []string{Prefix, "ROC_SHMEM_", "RO_NET_", release.RCCLSwitch}
 }
+
+// Modules implements [catalog.WithModules], with the libraries that are built on rocSHMEM.
+func (Catalog) Modules() []string { return []string{"rocSHMEM", "DeepEP", "Triton-dist"} }
 
 // Lookup implements [catalog.Catalog].
 func (Catalog) Lookup(name string) (envvar.Var, bool) { return Declared(name) }
@@ -41,62 +48,83 @@ func (Catalog) Identify(name string) catalog.Name {
 	case rocmPath:
 		return catalog.Name{Kind: catalog.Clue, Owner: Owner}
 	}
-	switch info := identify(name); info.Kind {
+	switch info := config.Identify(name); info.Kind {
 	case config.NameUnrelated:
 		return catalog.Name{}
 	case config.NameForeign:
 		return catalog.Name{Kind: catalog.Foreign}
 	case config.NameUnknown:
-		return catalog.Name{Kind: catalog.Unknown, Meant: info.Current, Slip: info.Slip, Owner: Owner}
-	case config.NameCurrent:
-		return catalog.Name{Kind: catalog.Setting, Owner: Owner}
+		return catalog.Name{Kind: catalog.Unknown, Owner: Owner, Meant: info.Current, Slip: info.Slip}
 	default:
-		return catalog.Name{Kind: catalog.Setting, Owner: Owner, Meant: info.Current}
+		return catalog.Name{Kind: catalog.Setting, Owner: Owner}
 	}
-}
-
-// identified holds answers of config.Identify, whose search for a near name is slow.
-// The files of a repository repeat the same few hundred names.
-var identified struct {
-	sync.Map // from a name to its config.NameInfo
-	stored   atomic.Uint32
-}
-
-func identify(name string) config.NameInfo {
-	const longest, most = 200, 1 << 14
-	if len(name) > longest {
-		return config.Identify(name)
-	}
-	if info, ok := identified.Load(name); ok {
-		return info.(config.NameInfo)
-	}
-	if identified.stored.Add(1)%most == 0 {
-		identified.Clear()
-	}
-	info := config.Identify(strings.Clone(name)) // or it would keep the whole file
-	identified.Store(info.Name, info)
-	return info
 }
 
 // IdentifyTyped says what a name is that someone typed in any case, with or without the prefix.
 // It prefers the name as it stands: RO_NET_CPU_QUEUE is a former name.
 func IdentifyTyped(typed string) config.NameInfo {
 	upper := strings.ToUpper(strings.ReplaceAll(typed, "-", "_"))
-	if name := config.Identify(Prefix + upper); name.Kind == config.NameAlias {
-		return name
-	}
+	prefixed := config.Identify(Prefix + upper)
 	for _, candidate := range []string{upper, Prefix + upper} {
 		for _, n := range config.Names() {
-			if strings.EqualFold(n.Name, candidate) {
+			if strings.EqualFold(n.Name, candidate) && prefixed.Kind != config.NameAlias {
 				return n
 			}
 		}
 	}
-	if name := config.Identify(upper); name.Kind != config.NameUnrelated {
+	if name := config.Identify(upper); name.Kind != config.NameUnrelated && prefixed.Kind != config.NameAlias {
 		return name
 	}
-	return config.Identify(Prefix + upper)
+	return prefixed
 }
 
-// Modules implements [catalog.WithModules], with the libraries that are built on rocSHMEM.
-func (Catalog) Modules() []string { return []string{"rocSHMEM", "DeepEP", "Triton-dist"} }
+// ownTypes lends its types to the variables of OwnCategory. Each is named as its parser's Type.
+type ownTypes struct {
+	Bool     bool        `env:"bool" pes:"any" readBy:"cxx"`
+	Size     envvar.Size `env:"size" pes:"any" readBy:"cxx"`
+	Unsigned uint64      `env:"unsigned" pes:"any" readBy:"cxx"`
+	Signed   int32       `env:"signed" pes:"any" readBy:"cxx"`
+	String   string      `env:"string" trim:"true" pes:"any" readBy:"cxx"`
+}
+
+var ownRegistry = sync.OnceValue(func() *envvar.Registry[ownTypes] {
+	types, err := envvar.NewRegistry[ownTypes]("")
+	if err != nil {
+		panic(err) // a bug in the tags above
+	}
+	return types
+})
+
+// Declared returns the variable of a name that package config or any release reads.
+func Declared(name string) (envvar.Var, bool) {
+	v, ours := config.Registry().Lookup(name)
+	history := release.Rows(name)
+	if ours || history == nil {
+		return v, ours
+	}
+	last := history[len(history)-1]
+	v, typed := ownRegistry().Lookup(last.Parser.Type)
+	v.Name, v.Category, v.Description, v.Default = name, OwnCategory, last.Remark, ""
+	return v, typed
+}
+
+// isOurs reports whether package config reads a name.
+func isOurs(name string) bool {
+	_, ok := config.Registry().Lookup(name)
+	return ok
+}
+
+// canonical is [envvar.Var.Canonical], but also takes the words that only these rows have. A row may be nil.
+func canonical(v envvar.Var, text string, rows ...*release.Row) (string, error) {
+	value, err := v.Canonical(text)
+	word := strings.ToLower(strings.TrimSpace(text))
+	if err != nil && slices.ContainsFunc(rows, func(row *release.Row) bool { return row != nil && slices.Contains(row.Words, word) }) {
+		return word, nil
+	}
+	return value, err
+}
+
+// Subjects returns variables as rules and output see them.
+func Subjects(env []fact.Variable) []rules.Subject {
+	return rules.Judge{Catalog: Catalog{}}.Subjects(env)
+}

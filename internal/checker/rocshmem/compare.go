@@ -52,7 +52,7 @@ func (o Options) readings() *readings { return &readings{Options: o} }
 // unset returns a setting that nothing sets, if the library has it.
 func (r *readings) unset(name string) (Setting, bool) {
 	if r.defaults == nil { // most files have nothing to compare
-		_, all := SettingsOf(nil, r.Options)
+		all := SettingsOf(nil, r.Options)
 		r.defaults = make(map[string]Setting, len(all))
 		for _, s := range all {
 			r.defaults[s.Name] = s
@@ -153,7 +153,7 @@ func (r *readings) setting(g diff.Given) (Setting, bool) {
 			return s, true
 		}
 	}
-	_, all := SettingsOf(vars, r.Options)
+	all := SettingsOf(vars, r.Options)
 	return all[slices.IndexFunc(all, func(s Setting) bool { return s.Name == g.Setting })], true
 }
 

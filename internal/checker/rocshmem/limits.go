@@ -1,11 +1,10 @@
 package rocshmem
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
-	"github.com/rocshmem-go/rocshmem/config"
-	"github.com/rocshmem-go/rocshmem/envvar"
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
@@ -13,16 +12,27 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/release"
 )
 
-// configWarnings is [config.Warnings] without the limits, which the checker judges by the job's own release.
-func configWarnings(source envvar.Source) []config.Warning {
-	return slices.DeleteFunc(config.Warnings(source), func(w config.Warning) bool { return w.Limit != "" })
+// overridden finds the settings that another one overrides, or that lack one which they need.
+func (e *expert) overridden(env rules.Environment) []finding.Finding {
+	changed := func(name string) (is, known bool) {
+		s, isSet := env.Get(name)
+		if !isSet || !e.reads(name) && release.Readers(name) != 0 { // what the release does not read overrides nothing
+			return false, !env.Launch.IsOpen() && !e.unfollowed[name]
+		}
+		meant, err := s.Declared.Canonical(s.Full())
+		known = err == nil && !s.Unresolved
+		return known && meant != s.Declared.Default, known
+	}
+	var found []finding.Finding
+	for _, b := range release.Overridden(changed) {
+		s, _ := env.Get(b.Name)
+		found = append(found, advised(s.NoEffect("overridden", "%s=%q %s", s.Name, s.Text, b.Why), e.removal(s.Name))...)
+	}
+	return found
 }
 
 // limits finds the settings that cannot go together.
 func (e *expert) limits(env rules.Environment) []finding.Finding {
-	if env.Launch.Role == fact.Helper {
-		return nil
-	}
 	_, namesRCCL := env.Get(release.RCCLSwitch)
 	job := release.Job{
 		Given:      func(r release.Release, name string) release.Given { return e.givenTo(r, name, env) },
@@ -36,99 +46,65 @@ func (e *expert) limits(env rules.Environment) []finding.Finding {
 	}
 	var found []finding.Finding
 	for _, b := range breaches(job) {
-		found = append(found, e.breach(b, env))
+		s, _ := env.Get(e.nameFor(b.Name))
+		verdict := s.Suspicious
+		if b.Harm == release.Useless {
+			verdict = s.NoEffect
+		}
+		f := verdict(finding.Kind("limit: "+b.Limit), "%s=%q %s", s.Name, s.Text, b.Why)
+		if f.Value = s.Text; b.Harm == release.Fatal && b.Seen && e.Certain() {
+			f.Severity = finding.Error
+		}
+		for _, name := range b.Others {
+			other, _ := env.Get(e.nameFor(name))
+			f = f.RelatedTo(other.At)
+			f.Value += " " + other.Name + "=" + other.Text
+		}
+		found = append(found, e.doubted(f, !b.Seen))
 	}
 	return found
 }
 
-func (e *expert) breach(b release.Breach, env rules.Environment) finding.Finding {
-	verdict := suspicion(finding.Kind("limit: "+b.Limit), finding.Advice{})
-	switch {
-	case b.Harm == release.Useless:
-		verdict.Code = finding.NoEffect
-	case b.Harm == release.Fatal && b.Seen && e.Certain():
-		verdict.Severity = finding.Error
-	}
-	s, _ := env.Get(e.nameFor(b.Name))
-	f := s.AboutValue(verdict, "%s=%q %s", s.Name, s.Text, b.Why)
-	for _, name := range b.Others {
-		other, _ := env.Get(e.nameFor(name))
-		f.Value += " " + other.Name + "=" + other.Text
-		if other.At.Line > 0 {
-			f.Related = append(f.Related, finding.PosOf(other.At))
-		}
-	}
-	switch {
-	case e.Target == Go || e.Release == release.None:
-	case !e.Certain():
-		f = f.With(e.doubt(s.Name))
-	case !b.Seen:
-		f = f.With(e.inferred())
-	}
-	return f
-}
-
 // givenTo returns what a release finds of a setting, as it was meant. A value that is refused, unlikely
 // or not acted on counts as not known: it has its own finding, and the limit may be kept once that is mended.
-func (e *expert) givenTo(r release.Release, setting string, env rules.Environment) release.Given {
-	name, row := setting, (*release.Row)(nil)
-	if e.Target != Go {
-		rows := r.Setting(setting)
-		if len(rows) == 0 {
-			return release.Given{}
-		}
-		name, row = rows[0].Name, rows[0]
+func (e *expert) givenTo(r release.Release, name string, env rules.Environment) release.Given {
+	rows := r.Setting(name)
+	if e.Target != Go && len(rows) == 0 {
+		return release.Given{}
+	} else if e.Target != Go {
+		name = rows[0].Name
 	}
 	s, isSet := env.Get(name)
-	given := release.Given{Varies: e.doubts.varies[name]}
-	if !isSet {
-		given.Unknown = env.Launch.IsOpen() || e.doubts.unfollowed[name]
-		return given
-	}
-	if e.Target == Go && s.Declared.Tag.Get("readBy") == "cxx" {
+	switch {
+	case !isSet:
+		return release.Given{Varies: e.varies[name], Unknown: env.Launch.IsOpen() || e.unfollowed[name]}
+	case e.Target == Go && s.Declared.Tag.Get("readBy") == "cxx":
 		return release.Given{}
 	}
-	meant, err := canonical(s.Declared, row, s.Text)
-	unlikely := func(w config.Warning) bool { return finding.Code(w.Code) == finding.Suspicious }
-	if s.Unresolved || s.Whole != "" || err != nil || len(e.notActedOn(s)) > 0 || slices.ContainsFunc(e.warningsOf(s), unlikely) {
+	meant, err := canonical(s.Declared, s.Text, rows...)
+	isCut := s.Whole != "" && s.Text != value.Elision // text that is hidden whole is still some text
+	if s.Unresolved || isCut || err != nil || e.notActedOn(s) != nil || release.Unlikely(s.Declared.Name, meant, s.Text).Why != "" {
 		return release.Given{Unknown: true}
 	}
-	given.Set, given.Value = true, meant
-	given.Varies = given.Varies || slices.ContainsFunc(s.Pieces, func(p value.Piece) bool { return p.Has(value.Default) })
-	return given
+	isDefault := slices.ContainsFunc(s.Pieces, func(p value.Piece) bool { return p.Has(value.Default) })
+	return release.Given{Set: true, Value: meant, Varies: e.varies[name] || isDefault}
 }
 
-// doubts is what a whole source says of its names, beyond what one launch shows.
-type doubts struct {
-	// unfollowed holds those that something which was not followed may set.
-	unfollowed map[string]bool
-	// varies holds those on which the launches differ, as in a script that tries each backend.
-	varies map[string]bool
-}
-
-func doubtsOf(f *fact.Facts) doubts {
-	d := doubts{unfollowed: map[string]bool{}, varies: map[string]bool{}}
-	for _, v := range f.WithDoubts(fact.Launch{}).Env {
-		d.unfollowed[v.Name] = true
-	}
-	launches, having, first := 0, map[string]int{}, map[string]value.Value{}
-	for _, launch := range f.Launches {
-		isSetting := func(v fact.Variable) bool { return strings.HasPrefix(v.Name, "ROCSHMEM_") }
-		if launch.Role != fact.Job && launch.Role != fact.Program || launch.Job == 0 && !slices.ContainsFunc(launch.Env, isSetting) {
+// varying returns the settings on which the launches that have any differ.
+func varying(launches []fact.Launch) map[string]bool {
+	varies := map[string]bool{}
+	var first *fact.Launch
+	for _, launch := range launches {
+		launch.Env = slices.DeleteFunc(slices.Clone(launch.Env), func(v fact.Variable) bool { return !strings.HasPrefix(v.Name, Prefix) })
+		if launch.Role != fact.Job && launch.Role != fact.Program || launch.Job == 0 && len(launch.Env) == 0 {
 			continue
 		}
-		launches++
-		for _, v := range launch.Env {
-			if having[v.Name]++; having[v.Name] == 1 {
-				first[v.Name] = v.Value
-			}
-			if !slices.EqualFunc(first[v.Name].Texts, v.Value.Texts, value.Text.Equal) {
-				d.varies[v.Name] = true
-			}
+		first = cmp.Or(first, &launch)
+		for _, v := range slices.Concat(first.Env, launch.Env) {
+			was, _ := first.Get(v.Name)
+			is, _ := launch.Get(v.Name)
+			varies[v.Name] = varies[v.Name] || !was.Same(is)
 		}
 	}
-	for name, count := range having {
-		d.varies[name] = d.varies[name] || count < launches
-	}
-	return d
+	return varies
 }

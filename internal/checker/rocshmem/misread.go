@@ -11,9 +11,8 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/text/quote"
 )
 
-func misreading(severity finding.Severity, kind finding.Kind, advice finding.Advice) rules.Verdict {
-	return rules.Verdict{Severity: severity, Code: finding.Misread, Kind: kind, Advice: advice}
-}
+// MisreadByOlder is the kind of the note on a spelling that only an older release misreads.
+const MisreadByOlder finding.Kind = "misread by an older release"
 
 // misread finds a value that the C++ library takes for another than was meant.
 func (e *expert) misread(s rules.Subject) []finding.Finding {
@@ -21,74 +20,70 @@ func (e *expert) misread(s rules.Subject) []finding.Finding {
 	if row == nil || row.Parser.Takes == "" || row.Parser.Presence && !e.reads(s.Name) {
 		return nil
 	}
-	meant, err := canonical(s.Declared, row, s.Text)
+	meant, err := canonical(s.Declared, s.Text, row)
 	if row.Parser.Presence && s.Text == "" {
 		meant, err = "0", nil
 	}
-	if err != nil {
+	switch {
+	case err != nil || s.Respelled && !row.Misreads(meant, meant):
 		return nil
+	case !row.Misreads(s.Text, meant):
+		return e.misreadByOlder(s, meant)
 	}
-	if !row.Misreads(s.Text, meant) {
-		return e.misreadElsewhere(s, meant)
-	}
-	advice := e.respelling(s, meant)
-	switch hopeless := row.Misreads(meant, meant); {
-	case s.Respelled && !hopeless:
-		return nil
+	f := e.misreading(s, "misread", meant, row)
+	switch {
 	case meant == "":
-		advice = remove
+		f.Advice = remove
 	case row.Parser.Presence:
-		advice = e.removal(s.Name)
-	case hopeless:
-		advice = finding.Advice{}
+		f.Advice = e.removal(s.Name)
+	case row.Misreads(meant, meant):
+		f.Advice = finding.Advice{}
 	}
-	severity := e.severityFor(s.Name)
 	if e.Target == Go {
-		severity = finding.Note
+		f.Severity = finding.Note
 	}
-	f := s.AboutValue(misreading(severity, "misread", advice), "%s=%q means %s, but %s %s",
-		s.Name, s.Text, Describe(s.Declared, meant), e.reader(row), Outcome(s.Declared, row.Read(s.Text)))
 	disputed := slices.ContainsFunc(release.Rows(s.Name), func(other *release.Row) bool { return !other.Misreads(s.Text, meant) })
-	if disputed || !isOurs(s.Name) && e.reads(s.Name) {
-		f = e.Doubted(f)
-	}
-	return one(f)
+	return one(e.weighed(f, disputed))
 }
 
-// MisreadByOlder is the kind of the note on a spelling that only an older release misreads.
-const MisreadByOlder finding.Kind = "misread by an older release"
+// weighed lowers a fault in a value that may not matter: its name is only another release's, or the releases dispute it.
+func (e *expert) weighed(f finding.Finding, disputed bool) finding.Finding {
+	if !isOurs(f.Name) && !e.reads(f.Name) {
+		f.Severity = finding.Warning
+	}
+	if disputed || !isOurs(f.Name) && e.reads(f.Name) {
+		return e.Doubted(f)
+	}
+	return f
+}
 
-// misreadElsewhere notes, if no release is known, a spelling that the newest reads
+// misreadByOlder notes, if no release is known, a spelling that the newest reads
 // right and an older one does not, where another spelling suits both.
-func (e *expert) misreadElsewhere(s rules.Subject, meant string) []finding.Finding {
-	if e.Release != release.None || e.Target == Go || s.Respelled || meant == "" {
+func (e *expert) misreadByOlder(s rules.Subject, meant string) []finding.Finding {
+	if e.Release != release.None || e.Target == Go || meant == "" {
 		return nil
 	}
-	var misreaders release.Set
-	var first release.Reading
 	for _, row := range release.Rows(s.Name) {
-		if !row.Misreads(s.Text, meant) || row.Misreads(meant, meant) {
-			continue
-		}
-		if r := row.Read(s.Text); misreaders == 0 || r.Meaning == first.Meaning && r.Fatal == first.Fatal && r.Refused == first.Refused {
-			misreaders, first = misreaders|row.In, r
+		if row.Misreads(s.Text, meant) && !row.Misreads(meant, meant) {
+			f := e.misreading(s, MisreadByOlder, meant, row)
+			f.Severity = finding.Note
+			return one(f)
 		}
 	}
-	if misreaders == 0 {
-		return nil
-	}
-	return one(s.AboutValue(misreading(finding.Note, MisreadByOlder, e.respelling(s, meant)), "%s=%q means %s, but %s %s",
-		s.Name, s.Text, Describe(s.Declared, meant), libraryOf(misreaders), Outcome(s.Declared, first)))
+	return nil
 }
 
-// respelling is the advice to write s as it was meant. There is none if a release that the job may run takes only s.
-func (e *expert) respelling(s rules.Subject, meant string) finding.Advice {
-	for _, row := range e.mayReadBy(s.Name) {
-		if was, is := row.Read(s.Text), row.Read(meant); is.Refused && !was.Refused || is.Fatal && !was.Fatal {
-			return finding.Advice{}
+// misreading advises to write s as it was meant, unless a release that the job may run takes only s.
+func (e *expert) misreading(s rules.Subject, kind finding.Kind, meant string, row *release.Row) finding.Finding {
+	f := s.Misread(kind, "%s=%q means %s, but %s %s",
+		s.Name, s.Text, Describe(s.Declared, meant), e.reader(row), Outcome(s.Declared, row.Read(s.Text)))
+	for _, other := range e.mayReadBy(s.Name) {
+		if was, is := other.Read(s.Text), other.Read(meant); is.Refused && !was.Refused || is.Fatal && !was.Fatal {
+			return f
 		}
 	}
-	return finding.Advice{Action: finding.Set, Name: s.Name, Value: meant, Sure: true}
+	f.Advice = finding.Advice{Action: finding.Set, Name: s.Name, Value: meant, Sure: true}
+	return f
 }
 
 // misreadUnit finds a unit after a number that is not known, as in ${N}G.
@@ -105,8 +100,8 @@ func (e *expert) misreadUnit(s rules.Subject) []finding.Finding {
 	if found == nil {
 		return nil
 	}
-	f := s.AboutName(misreading(found[0].Severity, "unit", finding.Advice{}),
-		"%s ends in the unit %s, which %s ignores; multiply the number instead", s.Name, quote.Word(unit), e.reader(e.rowFor(s.Name)))
-	f.Value = unit
+	f := s.Misread("unit", "%s ends in the unit %s, which %s ignores; multiply the number instead",
+		s.Name, quote.Word(unit), e.reader(e.rowFor(s.Name)))
+	f.Severity, f.Value = found[0].Severity, unit
 	return one(f)
 }

@@ -124,7 +124,7 @@ func TestFindingsByRelease(t *testing.T) {
 		"? " + rccl + "HEAP_SIZE=2147483649":             "",
 		"? " + rccl + "HEAP_SIZE=268435456":              "warning suspicious HEAP_SIZE=1073741824",
 		"? " + rccl + "HEAP_SIZE=0x80000000":             "note misread ; warning suspicious HEAP_SIZE=3221225472",
-		"? " + rccl + "HEAP_SIZE=2":                      "warning suspicious HEAP_SIZE=3221225472",
+		"? " + rccl + "HEAP_SIZE=2":                      "warning suspicious ",
 		"? /RCCL_ROCSHMEM_ENABLE=0|HEAP_SIZE=2147483648": "",
 	} {
 		name, environ, _ := strings.Cut(key, " ")

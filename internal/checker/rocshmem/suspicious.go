@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/config"
+	"github.com/rocshmem-go/rocshmem/envvar"
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
@@ -13,110 +14,120 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/release"
 )
 
-func suspicion(kind finding.Kind, advice finding.Advice) rules.Verdict {
-	return rules.Verdict{Severity: finding.Warning, Code: finding.Suspicious, Kind: kind, Advice: advice}
-}
-
-// unlikely passes on what package config finds suspicious in one value, as far as
-// it holds for the release.
+// unlikely finds a value that is legal but nearly surely a mistake, as far as that holds for the release.
 func (e *expert) unlikely(s rules.Subject) []finding.Finding {
-	row := e.rowFor(s.Name)
-	if !isOurs(s.Name) {
-		return append(rounded(s, row), e.malformed(s, row)...)
-	}
-	empty := strings.TrimSpace(s.Text) == ""
-	if e.Target != Go && e.Certain() && (row == nil || empty && !row.EmptyAborts) {
-		return nil
-	}
-	var found []finding.Finding
-	for _, w := range e.warningsOf(s) {
-		if finding.Code(w.Code) != finding.Suspicious {
-			continue
-		}
-		var advice finding.Advice
-		switch {
-		case w.FixName == s.Declared.Name: // under the name that was written, which its release reads
-			advice = set(s.Name, w.FixValue)
-		case w.FixName != "" && e.reads(w.FixName):
-			advice = set(w.FixName, w.FixValue)
-		case empty:
-			advice = remove
-		}
-		if isComputed(s.Pieces) && addsUnit(s.Text, advice.Value) {
-			advice = finding.Advice{} // whoever computes a number has thought of its unit
-		}
-		found = append(found, s.AboutValue(suspicion("unlikely", advice), "%s", w.Message))
-	}
-	return found
-}
-
-// isComputed reports whether a file has worked out a text, and does not hold it as it is.
-func isComputed(t value.Text) bool {
-	return slices.ContainsFunc(t, func(p value.Piece) bool { return !p.Has(value.Verbatim) && p.At.End > 0 })
-}
-
-// addsUnit reports whether a guess is that a plain number was meant in a larger unit.
-func addsUnit(text, guess string) bool {
-	was, errWas := strconv.ParseUint(text, 10, 64)
-	is, errIs := strconv.ParseUint(guess, 10, 64)
-	return errWas == nil && errIs == nil && was > 0 && is/was >= 1000
-}
-
-func (e *expert) malformed(s rules.Subject, row *release.Row) []finding.Finding {
-	if row == nil || row.Parser.Form == nil || row.Parser.Form.MatchString(s.Text) {
-		return nil
-	}
-	return one(s.AboutValue(suspicion("malformed", finding.Advice{}), "%s=%q is not what %s takes, which is %s. %s",
-		s.Name, s.Text, e.reader(row), row.Parser.Takes, row.Remark))
-}
-
-func rounded(s rules.Subject, row *release.Row) []finding.Finding {
+	row, empty := e.rowFor(s.Name), strings.TrimSpace(s.Text) == ""
 	meant, err := s.Declared.Canonical(s.Text)
-	if err != nil || row == nil || row.Multiple == 0 {
+	switch {
+	case err != nil || e.Target != Go && e.Certain() && (row == nil || empty && isOurs(s.Name) && !row.EmptyAborts):
+		return nil
+	case !isOurs(s.Name):
+		return e.unfitForRow(s, meant, row)
+	}
+	m := release.Unlikely(s.Declared.Name, meant, s.Text)
+	if m.Why == "" {
 		return nil
 	}
+	f := s.Suspicious("unlikely", "%s=%q %s", s.Name, s.Text, m.Why)
+	switch {
+	case s.Declared.Type == "size" && slices.ContainsFunc(s.Pieces, isComputed): // whoever computes a size has thought of its unit
+	case m.FixName == s.Declared.Name: // under the name that was written, which its release reads
+		f.Advice = set(s.Name, m.FixValue)
+	case m.FixName != "" && e.reads(m.FixName):
+		f.Advice = set(m.FixName, m.FixValue)
+	case empty:
+		f.Advice = remove
+	}
+	return one(f)
+}
+
+// isComputed reports whether a file has worked out a piece, and does not hold it as it is.
+func isComputed(p value.Piece) bool { return !p.Has(value.Verbatim) && p.At.End > 0 }
+
+// unfitForRow holds a value against what only its row says of it.
+func (e *expert) unfitForRow(s rules.Subject, meant string, row *release.Row) []finding.Finding {
 	n, err := strconv.ParseUint(meant, 10, 64)
 	switch {
-	case err != nil || row.Read(meant).Refused:
-		return nil
+	case row.Parser.Form != nil && !row.Parser.Form.MatchString(s.Text):
+		return one(s.Suspicious("malformed", "%s=%q is not what %s takes, which is %s. %s",
+			s.Name, s.Text, e.reader(row), row.Parser.Takes, row.Remark))
+	case err != nil || row.Multiple == 0 || row.Read(meant).Refused:
 	case row.Most != 0 && n-n%row.Multiple > row.Most:
-		return one(s.AboutValue(suspicion("too large", finding.Advice{}),
+		return one(s.Suspicious("too large",
 			"%s=%q is over %d, so the C++ library takes another value, with a warning that its default level hides", s.Name, s.Text, row.Most))
-	case n%row.Multiple == 0:
-		return nil
+	case n%row.Multiple != 0:
+		taken := strconv.FormatUint(n-n%row.Multiple, 10)
+		return advised(s.Suspicious("rounded", "%s=%q is no multiple of %d, so the C++ library warns and takes %s",
+			s.Name, s.Text, row.Multiple, Describe(s.Declared, taken)), set(s.Name, taken))
 	}
-	taken := strconv.FormatUint(n-n%row.Multiple, 10)
-	return one(s.AboutValue(suspicion("rounded", set(s.Name, taken)),
-		"%s=%q is no multiple of %d, so the C++ library warns and takes %s", s.Name, s.Text, row.Multiple, Describe(s.Declared, taken)))
+	return nil
 }
 
 // loopback finds a job on several hosts whose list of interfaces allows lo. The first
 // allowed interface in the system's order is taken, and that order starts with lo.
 func loopback(env rules.Environment) []finding.Finding {
-	s, isSet := env.Get("ROCSHMEM_BOOTSTRAP_SOCKET_IFNAME")
-	if !isSet || s.Unresolved || !env.Launch.ManyHosts || env.Launch.Role == fact.Helper {
-		return nil
-	}
+	s, _ := env.Get(Prefix + "BOOTSTRAP_SOCKET_IFNAME")
 	var list config.InterfaceList
-	if err := list.UnmarshalText([]byte(s.Text)); err != nil || list == "" || !list.Match("lo") {
+	if !env.Launch.ManyHosts || !s.IsPlain() || list.UnmarshalText([]byte(s.Text)) != nil || list == "" || !list.Match("lo") {
 		return nil
 	}
+	marks := strings.TrimSuffix(string(list), strings.TrimLeft(string(list), "^="))
+	others := slices.DeleteFunc(list.Names(), func(name string) bool { return config.InterfaceList(marks + name).Match("lo") })
 	advice := remove
-	if better := withoutLoopback(list); better != "" {
-		advice = set(s.Name, better)
+	if strings.HasPrefix(marks, "^") {
+		advice = set(s.Name, string(list)+",lo")
+	} else if len(others) > 0 {
+		advice = set(s.Name, marks+strings.Join(others, ","))
 	}
-	return one(s.AboutValue(suspicion("loopback", advice),
-		"%s=%q allows loopback, which comes first among a host's interfaces; this job has several hosts, which cannot meet there",
-		s.Name, s.Text))
+	return advised(s.Suspicious("loopback", "%s=%q allows loopback, which comes first among a host's interfaces; "+
+		"this job has several hosts, which cannot meet there", s.Name, s.Text), advice)
 }
 
-// withoutLoopback returns "" if the list allows nothing else.
-func withoutLoopback(list config.InterfaceList) string {
-	marks, names := string(list[:len(list)-len(strings.TrimLeft(string(list), "^="))]), list.Names()
-	if strings.HasPrefix(marks, "^") {
-		names = append(names, "lo")
-	} else if names = slices.DeleteFunc(names, func(name string) bool { return config.InterfaceList(marks + name).Match("lo") }); len(names) == 0 {
-		return ""
+const heapSize = Prefix + "HEAP_SIZE"
+
+func turnsOnRCCL(v fact.Variable) bool {
+	return v.Name == release.RCCLSwitch && slices.ContainsFunc(v.Value.Texts, func(t value.Text) bool { return isOn(t.String()) })
+}
+
+func isOn(text string) bool {
+	number, err := strconv.ParseInt(strings.TrimSpace(text), 0, 64)
+	return err == nil && number != 0
+}
+
+// rcclHeap finds a heap that cannot hold the two buffers that RCCL takes from it.
+func (e *expert) rcclHeap(env rules.Environment) []finding.Finding {
+	heap, _ := env.Get(heapSize)
+	rccl, _ := env.Get(release.RCCLSwitch)
+	var found []finding.Finding
+	if slices.ContainsFunc(rccl.Known(), func(s rules.Subject) bool { return isOn(s.Full()) }) {
+		for _, size := range heap.Known() {
+			found = append(found, e.unfitForRCCL(size)...)
+		}
 	}
-	return marks + strings.Join(names, ",")
+	return found
+}
+
+// unfitForRCCL judges one size of the heap. RCCL sizes its buffers by the heap, and
+// between 1 and 2 GiB makes each as large as that.
+func (e *expert) unfitForRCCL(s rules.Subject) []finding.Finding {
+	const small, gib = 256 << 20, 1 << 30
+	var size, each, enough envvar.Size
+	text := strings.TrimSpace(s.Text)
+	switch {
+	case !e.rccl || s.Name != heapSize || e.Target == Go || size.UnmarshalText([]byte(text)) != nil:
+		return nil
+	case size >= 1<<20 && size < 2*small: // another rule tells of a smaller one
+		each, enough = small, gib
+	case size > gib && size <= 2*gib:
+		each, enough = size, 3*gib
+	default:
+		return nil
+	}
+	when := "when " + release.RCCLSwitch + " is on"
+	if each == size && text != strconv.FormatUint(uint64(size), 10) { // RCCL reads the variable for itself
+		when += " and the size is written in decimal"
+	}
+	f := s.Suspicious("unfit for RCCL", "%s=%q is a heap of %v, from which RCCL takes two buffers of %v each %s. "+
+		"They fit in a heap of 512 MiB to 1 GiB, or of more than 2 GiB", s.Name, s.Text, size, each, when)
+	return advised(f, set(s.Name, strconv.FormatUint(uint64(enough), 10)))
 }

@@ -1,29 +1,100 @@
 package rules
 
 import (
+	"cmp"
 	"errors"
+	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/rocshmem-go/rocshmem/envvar"
+	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
+	"github.com/rocshmem-go/rocshmem/internal/checker/value"
+	"github.com/rocshmem-go/rocshmem/internal/checker/words"
+	"github.com/rocshmem-go/rocshmem/internal/text/quote"
 )
 
-// Invalid finds a value that its variable refuses.
-func Invalid(s Subject) []finding.Finding {
+// value judges one value. One that was cut is judged whole, and only the code and severity of that are kept.
+func (j Judge) value(s Subject) []finding.Finding {
+	whole := s
+	whole.Text, whole.Whole = s.Full(), ""
+	found := j.review(refused(whole), whole, Environment{})
+	if j.Expert != nil && s.Is.Owner != "" {
+		found = append(found, j.Expert.Value(whole)...)
+	}
+	if s.Whole == "" || len(found) == 0 {
+		return found
+	}
+	allowed := ""
+	if s.Declared.Allowed != "" {
+		allowed = " (" + s.Declared.Allowed + ")"
+	}
+	f := s.aboutValue(found[0].Code, "cut short", "%s=%q is not what this setting takes%s; what may be a secret is not shown",
+		s.Name, s.Text, allowed)
+	f.Severity = found[0].Severity
+	return []finding.Finding{f}
+}
+
+// refused finds a value that its variable refuses.
+func refused(s Subject) []finding.Finding {
 	if s.Unresolved || s.Declared.Name == "" {
 		return nil
 	}
-	text := s.Text
-	if s.Declared.Secret { // its refusal quotes nothing
-		text = s.Full()
-	}
-	_, err := s.Declared.Canonical(text)
-	refusal, refused := errors.AsType[*envvar.Error](err)
-	if !refused {
+	_, err := s.Declared.Canonical(s.Text)
+	refusal, is := errors.AsType[*envvar.Error](err)
+	if !is {
 		return nil
 	}
-	v := Verdict{Severity: finding.Error, Code: finding.Invalid, Kind: "refused", Advice: finding.Advice{Action: finding.Remove}}
-	if meant := Repair(s.Declared, s.Text); meant != "" && !s.Declared.Secret {
-		v.Advice = finding.Advice{Action: finding.Set, Name: s.Name, Value: meant}
+	f := s.Invalid("refused", "%s=%q %v", s.Name, s.Text, refusal.Err)
+	if meant := Repair(s.Declared, s.Text); meant != "" {
+		f.Advice = finding.Advice{Action: finding.Set, Name: s.Name, Value: meant, Sure: isRespelling(s, meant)}
+	} else if !s.Declared.Required && !s.Declared.Secret {
+		f.Advice.Action = finding.Remove
 	}
-	return []finding.Finding{s.AboutValue(v, "%s=%q %v", s.Name, s.Text, refusal.Err)}
+	return []finding.Finding{f}
+}
+
+// isRespelling reports whether a repair is the very value that was written: the one word that
+// differs from it only in case, or a size without its unit where only digits are read.
+func isRespelling(s Subject, meant string) bool {
+	text := strings.TrimSpace(s.Text)
+	if size := envvar.Size(0); s.Declared.Type == "size" && size.UnmarshalText([]byte(text)) == nil {
+		return meant == strconv.FormatUint(uint64(size), 10)
+	}
+	alike := slices.DeleteFunc(slices.Clone(s.Declared.Choices), func(word string) bool { return !strings.EqualFold(word, text) })
+	return len(alike) == 1 && alike[0] == meant
+}
+
+// flaws reports the lines that do not do what they say.
+func (c *check) flaws() {
+	if len(c.Flaws) == 0 {
+		return
+	}
+	nameAt := map[fact.Origin]value.Span{} // a flaw may mark only the value
+	for _, a := range slices.Backward(c.Assignments) {
+		for _, t := range a.Value.Texts {
+			nameAt[fact.OriginOf(a.Name, t)] = a.At
+		}
+	}
+	for _, flaw := range c.Flaws {
+		at := cmp.Or(nameAt[fact.OriginOf(flaw.Name, flaw.Value)], flaw.At)
+		s := c.Subject(fact.Variable{Name: flaw.Name, At: at, Value: value.Of(flaw.Value)})
+		shown := quote.Word(s.Text)
+		if s.Unresolved {
+			shown = value.Elision
+		}
+		flaw.Name = s.Name
+		row := words.OfFlaw(flaw, shown)
+		f := byEffect[flaw.Kind.Effect](s, finding.Kind(flaw.Kind.Name), "%s", row.Text).RelatedTo(flaw.Related)
+		f.At, f.Pos, f.Value, f.Fix = flaw.At, finding.PosOf(flaw.At), flaw.Subject+s.Text, row.Cure
+		if row.Quote && s.IsPlain() {
+			f.Advice, f.Written.Value = finding.Advice{Action: finding.Set, Name: s.Name, Value: s.Text, Sure: true}, s.Pieces
+		}
+		c.found = append(c.found, f)
+	}
+}
+
+var byEffect = map[fact.Effect]func(Subject, finding.Kind, string, ...any) finding.Finding{
+	fact.Fails: Subject.Invalid, fact.Ignored: Subject.NoEffect, fact.Alters: Subject.Suspicious, fact.Misnamed: Subject.Unknown,
 }

@@ -1,13 +1,12 @@
 // Package rules turns facts into findings.
 //
-// Its rules are the general ones, which know of a variable only what a catalog says. Each has a
-// file that is named for its code. What rests on the ways of one library comes from an [Expert].
-//
-// A rule looks at one value ([Subject]), at the variables that a process gets together
-// ([Environment]), or at the losses, gaps and flaws of the whole source.
+// Its rules are the general ones, which know of a variable only what a catalog says. What rests on
+// the ways of one library comes from an [Expert]. A rule looks at one value ([Subject]), at the
+// variables that a process gets together ([Environment]), or at a source's losses, gaps and flaws.
 package rules
 
 import (
+	"hash/maphash"
 	"slices"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
@@ -19,7 +18,7 @@ import (
 // Judge applies the rules.
 type Judge struct {
 	Catalog catalog.Catalog
-	// Expert may be nil.
+	// Expert knows the names that have an owner. It may be nil.
 	Expert Expert
 	// NeedsValues is for a command that passes the values on. Each that is unresolved then
 	// draws a note, even if all of its possibilities were checked.
@@ -35,38 +34,45 @@ type Expert interface {
 	// Review weighs what a general rule has found of s. It may drop the finding, lower it,
 	// or give it other advice or a remark. env is empty for a rule that looks at one value.
 	Review(f finding.Finding, s Subject, env Environment) []finding.Finding
-	// Understands reports whether the text of s, which may be another variable's secret, makes sense for it.
-	Understands(s Subject) bool
+}
+
+// Environment is the variables that one process gets.
+type Environment struct {
+	Vars []Subject
+	// Launch is zero for an assignment that no launch is seen to get.
+	Launch fact.Launch
+	// Elsewhere holds the names that the source sets where they may, or may not, join these.
+	Elsewhere map[string]bool
+}
+
+// Get returns the variable of a name, and whether there is one.
+func (env Environment) Get(name string) (Subject, bool) {
+	if i := slices.IndexFunc(env.Vars, func(s Subject) bool { return s.Name == name }); i >= 0 {
+		return env.Vars[i], true
+	}
+	return Subject{}, false
+}
+
+// check is the judging of one source.
+type check struct {
+	Judge
+	*fact.Facts
+	found []finding.Finding
 }
 
 // Check returns the findings of a source, in no order. They have advice, and no fix or edit yet.
 func (j Judge) Check(f *fact.Facts) []finding.Finding {
-	c := check{Judge: j, facts: f, assigned: map[fact.Origin]value.Span{}}
-	for _, a := range slices.Backward(f.Assignments) {
-		for _, t := range a.Value.Texts {
-			c.assigned[fact.OriginOf(a.Name, t)] = a.At
-		}
-	}
+	c := check{Judge: j, Facts: f}
 	for _, s := range f.Stored {
 		c.found = append(c.found, OfStored(s))
 	}
 	c.flaws()
 	c.values()
 	c.unresolved()
-	c.environments()
-	c.missing()
+	c.assignmentsAlone(c.environments())
 	c.notForwarded()
 	c.newNames()
 	return c.found
-}
-
-// check is the judging of one source.
-type check struct {
-	Judge
-	facts *fact.Facts
-	// assigned has the span of the name in the first assignment that gives each value.
-	assigned map[fact.Origin]value.Span
-	found    []finding.Finding
 }
 
 // add keeps findings about a value that came by a path. A test may stop a value, but cannot mend its name.
@@ -76,14 +82,133 @@ func (c *check) add(path fact.Path, found []finding.Finding) {
 		case path != fact.Doubtful && (path != fact.Guarded || aboutName):
 			c.found = append(c.found, f)
 		case f.Severity == finding.Error:
-			c.found = append(c.found, guarded(f))
+			note := Unchecked(finding.Kind(f.Code), f.Name, f.At, "if this becomes a setting: "+f.Text())
+			note.Value, note.Written = f.Value, f.Written
+			c.found = append(c.found, note)
 		}
 	}
 }
 
 func (j Judge) review(found []finding.Finding, s Subject, env Environment) []finding.Finding {
-	if j.Expert == nil || len(found) == 0 {
+	if len(found) == 0 || j.Expert == nil || s.Is.Owner == "" {
 		return found
 	}
 	return j.Expert.Review(found[0], s, env)
+}
+
+// values judges each alternative of each variable, once for each place that it was written in.
+func (c *check) values() {
+	asWritten := map[fact.Origin]bool{} // of each value that a launch gets: whether one gets it with no respelling
+	for _, launch := range c.Launches {
+		for _, v := range launch.Env {
+			for _, t := range v.Value.Texts {
+				origin := fact.OriginOf(v.Name, t)
+				asWritten[origin] = asWritten[origin] || launch.Respelled == fact.AsWritten
+			}
+		}
+	}
+	allRespelled := len(c.Launches) == 1 && c.Launches[0].Respelled != fact.AsWritten
+	judged := map[fact.Origin]bool{}
+	judge := func(v fact.Variable, path fact.Path, isAssignment bool) {
+		for _, t := range v.Value.Texts {
+			// N=${N:-1} only hands on what an earlier line gave to N. But N=$size is judged wherever it stands.
+			origin := fact.OriginOf(v.Name, t)
+			if _, own := ownSpan(t); judged[origin] && (own || !isAssignment) {
+				continue
+			}
+			judged[origin], v.Value = true, value.Of(t)
+			s := c.Subject(v)
+			plain, launched := asWritten[origin]
+			s.Respelled = launched && !plain || !launched && allRespelled
+			c.add(path, c.value(s))
+		}
+	}
+	for _, a := range c.Assignments {
+		if a.Path != fact.Transient {
+			judge(a.Variable, a.Path, true)
+		}
+	}
+	for _, launch := range c.Launches {
+		for _, v := range launch.Env {
+			judge(v, fact.Straight, false)
+		}
+	}
+}
+
+// environments judges the variables of each launch together. It returns the names that any has.
+func (c *check) environments() (launched map[string]bool) {
+	unseen := map[string]bool{}
+	for _, a := range c.Assignments {
+		if a.Path == fact.Unseen {
+			unseen[a.Name] = true
+		}
+	}
+	launched = map[string]bool{}
+	doubts, judged, seed := c.WithDoubts(fact.Launch{}).Env, map[uint64]bool{}, maphash.MakeSeed()
+	for _, launch := range c.Launches {
+		c.found = append(c.found, c.incomplete(launch, doubts)...)
+		launch.Env = slices.DeleteFunc(slices.Clone(launch.Env), isDoubt)
+		if key := hashOf(launch, seed); len(launch.Env) > 0 && !judged[key] {
+			judged[key] = true
+			c.add(fact.Straight, c.environment(Environment{c.Subjects(launch.Env), launch, unseen}))
+		}
+		for _, v := range launch.Env {
+			launched[v.Name] = true
+		}
+	}
+	return launched
+}
+
+// assignmentsAlone judges the names that no launch has. Each is beside only the variables that
+// are no settings but bear on them, as far as the source gives those a single value.
+func (c *check) assignmentsAlone(launched map[string]bool) {
+	var context fact.Launch
+	named := map[string]bool{}
+	for v := range c.Variables() {
+		if !named[v.Name] && c.Catalog.Identify(v.Name).Kind == catalog.Context {
+			context.Set(*v)
+		} else if first, is := context.Get(v.Name); is && !first.Same(*v) {
+			context.Set(fact.Variable{Name: v.Name})
+		}
+		named[v.Name] = true
+	}
+	beside := slices.Clip(c.Subjects(context.Env))
+	for _, a := range c.Assignments {
+		if !launched[a.Name] && a.Path != fact.Transient {
+			c.add(a.Path, c.environment(Environment{Vars: append(beside, c.Subject(a.Variable)), Elsewhere: named}))
+		}
+	}
+}
+
+func (j Judge) environment(env Environment) []finding.Finding {
+	var found []finding.Finding
+	for _, s := range env.Vars {
+		found = append(found, j.review(j.conflict(s, env), s, env)...)
+		found = append(found, j.review(j.unknown(s), s, env)...)
+		found = append(found, deprecated(s, env)...)
+	}
+	if j.Expert != nil && slices.ContainsFunc(env.Vars, func(s Subject) bool { return s.Is.Owner != "" }) {
+		found = append(found, j.Expert.Environment(env)...)
+	}
+	return found
+}
+
+// isDoubt reports whether v only stands for an assignment that was not followed.
+func isDoubt(v fact.Variable) bool {
+	return len(v.Value.Texts) == 1 && v.Value.Reason().Cause == value.NotFollowed
+}
+
+// hashOf is equal for launches of which the rules would say the same.
+func hashOf(l fact.Launch, seed maphash.Seed) uint64 {
+	var h maphash.Hash
+	h.SetSeed(seed)
+	maphash.WriteComparable(&h, [...]bool{l.ManyHosts, l.IsOpen(), l.Role == fact.Helper, l.Respelled == fact.Respelled})
+	for _, v := range l.Env {
+		maphash.WriteComparable(&h, v.At)
+		maphash.WriteComparable(&h, v.Value.MayBeUnset)
+		for _, t := range v.Value.Texts {
+			maphash.WriteComparable(&h, fact.OriginOf(v.Name, t))
+		}
+	}
+	return h.Sum64()
 }

@@ -1,7 +1,9 @@
 package rules
 
 import (
+	"errors"
 	"slices"
+	"strings"
 
 	"github.com/rocshmem-go/rocshmem/envvar"
 	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
@@ -9,48 +11,43 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 )
 
-// missing finds the required variables that a launch surely lacks. A program that a script starts
-// may get them from the script's caller, so only a sealed launch can.
-func (c *check) missing() {
-	required, ok := c.Catalog.(catalog.WithRequired)
-	if !ok {
-		return
+// incomplete finds the required variables that a launch surely lacks, and the items that its load never
+// gets to. A program that a script starts may get more from the script's caller, so only a sealed launch
+// can be incomplete. doubts are the variables that it may have besides.
+func (j Judge) incomplete(launch fact.Launch, doubts []fact.Variable) []finding.Finding {
+	c, ok := j.Catalog.(catalog.WithLists)
+	if !ok || !launch.Sealed || launch.IsOpen() || launch.Role == fact.Helper {
+		return nil
 	}
-	doubts := c.facts.WithDoubts(fact.Launch{}).Env
-	for _, launch := range c.facts.Launches {
-		if !launch.Sealed || launch.IsOpen() || launch.Role == fact.Helper {
-			continue
+	// What may be set can stand in for a required variable, but only what is set can call for one.
+	sure := j.Subjects(slices.DeleteFunc(slices.Clone(launch.Env), func(v fact.Variable) bool { return v.Value.MayBeUnset || isDoubt(v) }))
+	called, read := map[string]bool{}, map[string]bool{}
+	for _, s := range c.Load(Source(sure)) {
+		called[s.Name] = isLacking(s)
+	}
+	var found []finding.Finding
+	for _, s := range c.Load(Source(j.Subjects(slices.Concat(doubts, launch.Env)))) {
+		if called[s.Name] && isLacking(s) {
+			found = append(found, missing(s.Name, launch))
 		}
-		// What may be set can stand in for a required variable, but only what is set can call for one.
-		var sure, possible []envvar.Entry
-		for i, v := range slices.Concat(doubts, launch.Env) {
-			entry := envvar.Entry{Name: v.Name, Raw: "?"}
-			if t, resolved := v.Value.Resolved(); resolved {
-				entry.Raw = t.String()
-			}
-			if possible = append(possible, entry); i >= len(doubts) && !v.Value.MayBeUnset && !isDoubt(v) {
-				sure = append(sure, entry)
-			}
-		}
-		called := required.Missing(envvar.Entries(sure...))
-		if len(called) == 0 {
-			continue
-		}
-		for _, name := range required.Missing(envvar.Entries(possible...)) {
-			if slices.Contains(called, name) {
-				c.found = append(c.found, lacking(name, launch))
-			}
+		for _, name := range append(s.Also, s.Name) {
+			read[name], read[name+"_FILE"] = true, true
 		}
 	}
+	for _, s := range sure { // such as DB_2_HOST, where there is no DB_1_
+		if s.Is.Owner == "" && s.Declared.Name != "" && !read[s.Name] && strings.TrimSpace(s.Full()) != "" {
+			found = append(found, s.Unknown("after a gap", "nothing reads %s, since items count from 0 and an earlier one is not set", s.Name))
+		}
+	}
+	return found
 }
 
-func lacking(name string, launch fact.Launch) finding.Finding {
+func isLacking(s envvar.Setting) bool { return s.Err != nil && errors.Is(s.Err, envvar.ErrRequired) }
+
+func missing(name string, launch fact.Launch) finding.Finding {
 	message := name + " is required, but not set"
 	if launch.At.File != "" {
 		message += " for " + launch.Label()
 	}
-	return finding.Finding{
-		Severity: finding.Error, Code: finding.Missing, Kind: "required", Name: name,
-		Pos: finding.PosOf(launch.At), At: launch.At, Message: message,
-	}
+	return finding.New(finding.Error, finding.Missing, "required", name, launch.At, message)
 }

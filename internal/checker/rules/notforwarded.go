@@ -8,68 +8,59 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/words"
 )
 
-// notForwarded weighs the losses against the launches. Each place that sets a value gets one finding,
-// for the first barrier that surely stops it, or else a note for the first that may.
+// notForwarded weighs the losses. Each place that sets a value gets one finding, for the first
+// barrier that surely stops it, or else a note for the first that may.
 func (c *check) notForwarded() {
 	type place struct {
 		name string
 		at   value.Span
 	}
+	flawed, wrong, instead := map[string]bool{}, map[place]bool{}, map[place]string{}
+	for _, flaw := range c.Flaws {
+		flawed[flaw.Name] = true
+	}
+	for _, f := range c.found {
+		at := place{f.Name, f.Written.Name}
+		wrong[at] = wrong[at] || f.Severity == finding.Error
+		if f.Code == finding.Renamed || f.Code == finding.NoEffect && f.Advice.Action != finding.None {
+			instead[at] = f.Advice.Name
+		}
+	}
 	index := map[place]int{}
-	var worst []fact.Loss
-	for _, loss := range c.facts.Losses {
-		if c.Catalog.Identify(loss.Name).Kind != catalog.Setting {
+	for _, loss := range c.Losses {
+		at, kind := place{loss.Name, loss.At}, loss.Barrier.Kind
+		// A flaw or an error says more of the line than that its value got nowhere.
+		told := kind == fact.NotExported && flawed[loss.Name] || kind == fact.Unfollowed && wrong[at]
+		if told || c.Catalog.Identify(loss.Name).Kind != catalog.Setting {
 			continue
 		}
-		switch i, known := index[place{loss.Name, loss.At}]; {
-		case !known:
-			index[place{loss.Name, loss.At}], worst = len(worst), append(worst, loss)
-		case isSure(loss) && !isSure(worst[i]):
-			worst[i] = loss
+		f := lost(loss)
+		if name, toGo := instead[at]; toGo && name == "" {
+			f.Fix = ""
+		} else if toGo { // the cure is for the name that the line is told to have
+			loss.Name = name
+			f.Fix = lost(loss).Fix
 		}
-	}
-	wrong := map[value.Span]bool{}
-	flagged := map[place]finding.Advice{} // the names that are to change, or to go
-	for _, f := range c.found {
-		if f.Code == finding.Renamed || f.Code == finding.NoEffect && f.Advice.Action != finding.None {
-			flagged[place{f.Name, f.Written.Name}] = f.Advice
-		}
-		wrong[f.Written.Name] = wrong[f.Written.Name] || f.Severity == finding.Error
-	}
-	for _, loss := range worst {
-		// That a wrong value was not followed adds nothing to its error.
-		if loss.Barrier.Kind != fact.Unfollowed || !wrong[loss.At] {
-			f := lost(loss)
-			// The cure is for the name that the line is told to have.
-			if advice, is := flagged[place{loss.Name, loss.At}]; is && f.Fix != "" {
-				f.Fix, loss.Name = "", advice.Name
-				if advice.Name != "" {
-					f.Fix = lost(loss).Fix
-				}
-			}
-			c.found = append(c.found, f)
+		if i, known := index[at]; !known {
+			index[at], c.found = len(c.found), append(c.found, f)
+		} else if !c.found[i].Severity.Reaches(f.Severity) {
+			c.found[i] = f
 		}
 	}
 }
 
-func isSure(l fact.Loss) bool { return l.Perhaps == value.Reason{} }
-
 func lost(l fact.Loss) finding.Finding {
 	row, kind := words.OfLoss(l), finding.Kind(l.Barrier.Kind)
-	f := finding.Finding{
-		Severity: finding.Warning, Code: finding.NotForwarded, Kind: kind, Name: l.Name, Pos: finding.PosOf(l.At), At: l.At,
-		Message: l.Name + " does not reach the job: " + row.Text, Fix: row.Cure,
-	}
-	switch l.Perhaps.Cause {
+	var f finding.Finding
+	switch perhaps := l.Name + " may not reach the job: " + row.Text; l.Perhaps.Cause {
 	case "":
+		f = finding.New(finding.Warning, finding.NotForwarded, kind, l.Name, l.At, l.Name+" does not reach the job: "+row.Text)
+		f.Fix = row.Cure
 	case value.UsedElsewhere, value.NotFollowed:
-		f = Unchecked(kind, l.Name, l.At, l.Name+" may not reach the job: "+row.Text)
+		f = Unchecked(kind, l.Name, l.At, perhaps)
 	default:
-		f = Unchecked(kind, l.Name, l.At, l.Name+" may not reach the job: "+row.Text+"; whether it gets through "+words.Reason(l.Perhaps, l.At))
+		f = Unchecked(kind, l.Name, l.At, perhaps+"; whether it gets through "+words.Reason(l.Perhaps, l.At))
 	}
 	f.Value, f.Written.Name = l.Barrier.Who, l.At
-	if l.Launch != (value.Span{}) {
-		f.Related = []finding.Pos{finding.PosOf(l.Launch)}
-	}
-	return f
+	return f.RelatedTo(l.Launch)
 }

@@ -9,15 +9,10 @@ import (
 	"github.com/rocshmem-go/rocshmem/envvar"
 )
 
-// Repair returns what a refused text probably meant, in canonical spelling,
-// or "" if there is no telling.
+// Repair returns what a refused text probably meant, in canonical spelling, or "" if there is no telling.
 func Repair(v envvar.Var, raw string) string {
 	text, _, _ := strings.Cut(raw, " #")
-	text = strings.Trim(text, " \t\r\n\"'=;")
-	if text == "" {
-		return ""
-	}
-	for _, guess := range guesses(v, text) {
+	for _, guess := range guesses(v, strings.Trim(text, " \t\r\n\"'=;")) {
 		if value, err := v.Canonical(guess); err == nil && guess != "" {
 			return value
 		}
@@ -26,39 +21,42 @@ func Repair(v envvar.Var, raw string) string {
 }
 
 func guesses(v envvar.Var, text string) []string {
-	switch v.Type {
-	case "enum":
-		near, _ := envvar.Nearest(text, v.Choices)
-		return []string{text, near, synonyms[strings.ToLower(text)]}
-	case "bool":
-		near, _ := envvar.Nearest(text, []string{"true", "false", "yes", "off"})
-		return []string{text, synonyms[strings.ToLower(text)], near}
-	case "debug level":
+	nearest := func(word string, known ...string) string {
+		near, _ := envvar.Nearest(word, known)
+		return near
+	}
+	switch {
+	case text == "":
+		return nil
+	case v.Type == "bool":
+		return []string{text, synonyms[strings.ToLower(text)], nearest(text, "true", "false", "yes", "off")}
+	case v.Type == "debug level":
 		words := strings.Split(text, ":")
 		known := strings.FieldsFunc(v.Allowed, func(r rune) bool { return strings.ContainsRune(" ,:", r) })
 		for i, word := range words {
-			near, _ := envvar.Nearest(word, known)
-			words[i] = cmp.Or(synonyms[strings.ToLower(word)], near)
+			words[i] = cmp.Or(synonyms[strings.ToLower(word)], nearest(word, known...), word)
 		}
 		return []string{strings.Join(words, ":")}
-	case "seconds", "microseconds", "size":
-		text = unitWords.Replace(strings.ToLower(text))
+	case v.Choices != nil:
+		return []string{text, nearest(text, v.Choices...), synonyms[strings.ToLower(text)]}
+	case v.Type == "seconds" || v.Type == "microseconds" || v.Type == "size":
+		text = strings.NewReplacer(unitWords...).Replace(strings.ToLower(text))
 	}
 	all := []string{text, strings.TrimLeft(text, "0"), ungrouped(text), strings.TrimRight(text, "BLUbytes "), evaluate(text)}
-	if size := envvar.Size(0); v.Type == "unsigned" && size.UnmarshalText([]byte(text)) == nil {
-		all = append(all, strconv.FormatUint(uint64(size), 10)) // a count written 4k
+	if size := envvar.Size(0); (v.Type == "unsigned" || v.Type == "size") && size.UnmarshalText([]byte(text)) == nil {
+		all = append(all, strconv.FormatUint(uint64(size), 10)) // 4k, where only digits are read
 	}
 	return all
 }
 
-var unitWords = strings.NewReplacer(
+var unitWords = []string{
 	" ", "", "seconds", "s", "secs", "s", "sec", "s", "minutes", "m", "mins", "m", "min", "m", "hours", "h", "gigs", "g", "gig", "g",
-)
+}
 
 var synonyms = map[string]string{
 	"y": "1", "t": "1", "enable": "1", "enabled": "1", "n": "0", "f": "0", "disable": "0", "disabled": "0",
-	"1": "INFO", "0": "ERROR", "warning": "WARN", "debug": "TRACE", "ipv4": "AF_INET", "ipv6": "AF_INET6", "reverse_offload": "ro",
-	"mellanox": "mlx5", "broadcom": "bnxt",
+	"1": "INFO", "0": "ERROR", "warning": "WARN", "debug": "TRACE", "ipv4": "AF_INET", "ipv6": "AF_INET6",
+	"reverse_offload": "ro", "mellanox": "mlx5", "broadcom": "bnxt",
 }
 
 // ungrouped removes separators that stand between thousands, and no others.
@@ -74,25 +72,19 @@ func ungrouped(text string) string {
 
 // evaluate works out arithmetic that no shell expanded: 1<<30, 2**30, 4*1024.
 func evaluate(text string) string {
-	text = strings.NewReplacer(" ", "", "**", "^").Replace(strings.Trim(text, "$()"))
 	if len(text) > 64 {
 		return ""
 	}
-	if left, right, ok := strings.Cut(text, "<<"); ok {
-		text = left + "*2^" + right
-	}
+	text = strings.NewReplacer(" ", "", "**", "^", "<<", "*2^").Replace(strings.Trim(text, "$()"))
 	product := big.NewInt(1)
 	for factor := range strings.SplitSeq(text, "*") {
-		baseText, powerText, raised := strings.Cut(factor, "^")
-		if !raised {
-			powerText = "1"
-		}
-		base, baseOK := new(big.Int).SetString(baseText, 10)
-		power, powerOK := new(big.Int).SetString(powerText, 10)
-		if !baseOK || !powerOK || power.Sign() < 0 || power.BitLen() > 6 {
+		baseText, powerText, _ := strings.Cut(factor, "^")
+		base, isNumber := new(big.Int).SetString(baseText, 10)
+		power, err := strconv.ParseUint(cmp.Or(powerText, "1"), 10, 6)
+		if !isNumber || err != nil {
 			return ""
 		}
-		product.Mul(product, base.Exp(base, power, nil))
+		product.Mul(product, base.Exp(base, new(big.Int).SetUint64(power), nil))
 	}
 	return product.String()
 }

@@ -1,10 +1,10 @@
 package rules
 
 import (
-	"fmt"
-	"strings"
+	"cmp"
 
 	"github.com/rocshmem-go/rocshmem/envvar"
+	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
@@ -15,12 +15,13 @@ import (
 type Subject struct {
 	Name string
 	At   value.Span // of the name
+	Is   catalog.Name
 	// Declared is zero unless the name is a setting's.
 	Declared envvar.Var
 
 	// Text means nothing if the value is Unresolved.
 	Text string
-	// Whole is all the text, if Text was cut. It is compared, and never shown.
+	// Whole is all the text, if Text was cut. It is parsed and compared, and never shown.
 	Whole string
 	// Pieces is the value as it was written, if it has one alternative.
 	Pieces value.Text
@@ -36,15 +37,18 @@ type Subject struct {
 
 // Subject returns v as rules see it.
 func (j Judge) Subject(v fact.Variable) Subject {
-	s := Subject{Name: j.shownName(v.Name), At: v.At}
-	s.Declared, _ = j.Catalog.Lookup(s.Name)
+	s := Subject{Name: v.Name, At: v.At, Is: j.Catalog.Identify(v.Name)}
+	s.Declared, _ = j.Catalog.Lookup(v.Name)
+	if !s.Is.Slip {
+		s.Name = shownName(v.Name)
+	}
 	if t, resolved := v.Value.Resolved(); resolved {
-		return j.withText(s, t)
+		return s.withText(t)
 	}
 	var possible []Subject
 	for _, t := range v.Value.Texts {
 		if t.Known() {
-			possible = append(possible, j.withText(s, t))
+			possible = append(possible, s.withText(t))
 		}
 	}
 	s.Unresolved, s.Why, s.Possible = true, v.Value.Reason(), possible
@@ -63,16 +67,11 @@ func (j Judge) Subjects(env []fact.Variable) []Subject {
 	return all
 }
 
-func (j Judge) withText(s Subject, t value.Text) Subject {
-	s.Text, s.Pieces = t.String(), t
-	if s, isSecret := hidden(s); isSecret {
-		return s
-	}
-	if end := j.shownLength(s); end < len(s.Text) {
-		s.Text, s.Whole = s.Text[:end]+value.Elision, s.Text
-	}
-	return s
-}
+// Full returns all the text of s, to be parsed or compared. It is never shown.
+func (s Subject) Full() string { return cmp.Or(s.Whole, s.Text) }
+
+// IsPlain reports whether Text is all of the value, so that a rule may both judge and quote it.
+func (s Subject) IsPlain() bool { return !s.Unresolved && s.Whole == "" }
 
 // Known returns s, or else its known alternatives.
 func (s Subject) Known() []Subject {
@@ -103,40 +102,20 @@ func ownSpan(t value.Text) (value.Span, bool) {
 	return value.Span{}, false
 }
 
-// Verdict is what a rule says of a subject.
-type Verdict struct {
-	Severity finding.Severity
-	Code     finding.Code
-	Kind     finding.Kind
-	Advice   finding.Advice
+// Entry returns s as it may be shown.
+func (s Subject) Entry() envvar.Entry {
+	return envvar.Entry{Name: s.Name, Raw: s.Text, Origin: finding.PosOf(s.ValueAt()).String()}
 }
 
-// AboutValue returns a finding that marks the value of s.
-func (s Subject) AboutValue(v Verdict, format string, args ...any) finding.Finding {
-	f := s.AboutName(v, format, args...)
-	f.At, f.Pos, f.Value = s.ValueAt(), finding.PosOf(s.ValueAt()), s.Text
-	return f
-}
-
-// AboutName returns a finding that marks the name of s.
-func (s Subject) AboutName(v Verdict, format string, args ...any) finding.Finding {
-	f := finding.Finding{
-		Severity: v.Severity, Code: v.Code, Kind: v.Kind, Name: s.Name, Message: fmt.Sprintf(format, args...),
-		Pos: finding.PosOf(s.At), At: s.At, Written: finding.Written{Name: s.At},
+// Source returns variables for a load, with all of their text. One that is unresolved
+// has some text too, so that its section or item is there.
+func Source(vars []Subject) envvar.Source {
+	entries := make([]envvar.Entry, len(vars))
+	for i, s := range vars {
+		entries[i] = s.Entry()
+		if entries[i].Raw = s.Full(); s.Unresolved {
+			entries[i].Raw = "?"
+		}
 	}
-	if s.Declared.Name != "" && s.Whole != "" && !s.Declared.Secret { // no more of it may be shown
-		f.Written.Value = append(s.Pieces.Slice(0, len(s.Text)-len(value.Elision)), value.Piece{S: value.Hole})
-	} else if s.Whole == "" {
-		f.Written.Value = s.Pieces
-	}
-	return s.Advise(f, v.Advice)
-}
-
-// Advise returns f, which is about s, with advice. A value that was cut gets none that would lose the rest.
-func (s Subject) Advise(f finding.Finding, advice finding.Advice) finding.Finding {
-	f.Advice = advice
-	if s.Whole != "" && (strings.Contains(advice.Value, value.Elision) || advice.Value == SecretText) {
-		f.Advice = finding.Advice{}
-	}
-	return f
+	return envvar.Entries(entries...)
 }

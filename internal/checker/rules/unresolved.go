@@ -1,123 +1,20 @@
 package rules
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
-	"strings"
 
+	"github.com/rocshmem-go/rocshmem/envvar"
 	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 	"github.com/rocshmem-go/rocshmem/internal/checker/words"
-	"github.com/rocshmem-go/rocshmem/internal/text/quote"
 )
-
-// UnknownValue is the kind of the note on a variable whose value cannot be checked.
-const UnknownValue finding.Kind = "unknown value"
 
 // Unchecked returns the note that something was not checked or compared. The name may be empty.
 func Unchecked(kind finding.Kind, name string, at value.Span, message string) finding.Finding {
-	return finding.Finding{
-		Severity: finding.Note, Code: finding.Unresolved, Kind: kind, Name: name, Pos: finding.PosOf(at), At: at, Message: message,
-	}
-}
-
-// guarded turns an error into a note, for a value that a test or a conversion may stop on its way.
-func guarded(f finding.Finding) finding.Finding {
-	f.Severity, f.Code, f.Kind = finding.Note, finding.Unresolved, finding.Kind(f.Code)
-	f.Message, f.Advice.Sure = "if this becomes a setting: "+f.Message, false
-	return f
-}
-
-// unresolved notes each hole in the value of a setting, at the first line that gives it to
-// that name, and each gap that could change a setting.
-func (c *check) unresolved() {
-	type hole struct {
-		name string
-		why  value.Reason
-	}
-	told, gaps := map[hole]bool{}, map[value.Span]bool{}
-	note := func(v fact.Variable, why value.Reason) {
-		if told[hole{v.Name, why}] {
-			return
-		}
-		told[hole{v.Name, why}] = true
-		if s := c.Subject(v); s.Declared.Name != "" {
-			f := Unchecked(UnknownValue, s.Name, s.At, s.Name+" "+words.Reason(why, s.At)+checkedValues(s.Possible))
-			f.Value = string(why.Cause) + " " + why.Subject
-			c.found = append(c.found, c.review([]finding.Finding{f}, s, Environment{})...)
-		}
-	}
-	for _, g := range c.gaps() {
-		gaps[g.At] = true
-		c.found = append(c.found, OfGap(g))
-	}
-	for _, a := range c.facts.Assignments {
-		if why, found := firstHole(a.Variable); found && a.Path != fact.Transient && a.Path != fact.Doubtful && !c.NeedsValues {
-			note(a.Variable, why)
-		}
-	}
-	for _, launch := range c.facts.Launches {
-		for _, v := range launch.Env {
-			_, resolved := v.Value.Resolved()
-			switch why, found := firstHole(v); {
-			case c.NeedsValues && !resolved:
-				note(v, v.Value.Reason())
-			case found && !gaps[why.At] && !isDoubt(v):
-				note(v, why)
-			}
-		}
-	}
-}
-
-// firstHole passes over an alternative that is just what the caller gives to the same name: the file does not set that.
-func firstHole(v fact.Variable) (why value.Reason, found bool) {
-	for _, t := range v.Value.Texts {
-		why = t.Reason()
-		if inherited := t.String() == value.Hole && why.Cause == value.Outside && why.Subject == v.Name; !t.Known() && !inherited {
-			return why, true
-		}
-	}
-	return value.Reason{}, false
-}
-
-func checkedValues(possible []Subject) string {
-	const most = 4
-	var texts []string
-	seen := map[string]bool{}
-	for _, s := range possible {
-		if !seen[s.Text] {
-			seen[s.Text], texts = true, append(texts, quote.Word(s.Text))
-		}
-	}
-	switch {
-	case len(texts) == 0:
-		return ", so its value is not checked"
-	case len(texts) > most:
-		texts = append(texts[:most], fmt.Sprintf("and %d more", len(texts)-most))
-	}
-	return "; of its possible values, these are checked: " + strings.Join(texts, ", ")
-}
-
-// gaps returns those that are worth a note.
-func (c *check) gaps() []fact.Gap {
-	isSetting := func(name string) bool { return c.Catalog.Identify(name).Kind >= catalog.Unknown }
-	setsAny := c.NeedsValues ||
-		slices.ContainsFunc(c.facts.Assignments, func(a fact.Assignment) bool { return isSetting(a.Name) }) ||
-		slices.ContainsFunc(c.facts.Launches, func(l fact.Launch) bool {
-			return slices.ContainsFunc(l.Env, func(v fact.Variable) bool { return isSetting(v.Name) })
-		})
-	assigned := map[string]bool{}
-	for _, a := range c.facts.Assignments {
-		assigned[a.Name] = true
-	}
-	return slices.DeleteFunc(slices.Clone(c.facts.Gaps), func(g fact.Gap) bool {
-		if g.Minor {
-			return !assigned[g.Name] && !c.NeedsValues
-		}
-		return !g.Incomplete && !isSetting(g.Name) && (g.Name != "" || !setsAny)
-	})
+	return finding.New(finding.Note, finding.Unresolved, kind, name, at, message)
 }
 
 // OfGap returns the note for a gap.
@@ -125,4 +22,103 @@ func OfGap(g fact.Gap) finding.Finding {
 	f := Unchecked(finding.Kind(g.Kind), g.Name, g.At, words.OfGap(g))
 	f.Value = g.Why.Subject
 	return f
+}
+
+// gaps notes each that could change a setting. It returns their places.
+func (c *check) gaps() map[value.Span]bool {
+	isSetting := func(name string) bool { return c.Catalog.Identify(name).Kind >= catalog.Unknown }
+	setsAny, assigned := c.NeedsValues, map[string]bool{}
+	for v := range c.Variables() {
+		setsAny = setsAny || isSetting(v.Name)
+	}
+	for _, a := range c.Assignments {
+		assigned[a.Name] = true
+	}
+	told := map[value.Span]bool{}
+	for _, g := range c.Gaps {
+		matters := g.Incomplete || isSetting(g.Name) || g.Name == "" && setsAny
+		if g.Minor {
+			matters = assigned[g.Name] || c.NeedsValues
+		}
+		if matters {
+			told[g.At], c.found = true, append(c.found, OfGap(g))
+		}
+	}
+	return told
+}
+
+// unresolved notes the gaps, and each other hole in the value of a setting, at the first line that gives it to that name.
+func (c *check) unresolved() {
+	type hole struct {
+		name string
+		why  value.Reason
+	}
+	gaps, told := c.gaps(), map[hole]bool{}
+	note := func(v fact.Variable, why value.Reason) {
+		if why == (value.Reason{}) || told[hole{v.Name, why}] {
+			return
+		}
+		told[hole{v.Name, why}] = true
+		s, left := c.Subject(v), ", so its value is not checked"
+		if s.Declared.Name == "" || s.Is.Owner == "" && isUnchecked(s.Declared) {
+			return
+		}
+		if len(s.Possible) > 0 {
+			left = ", so only its known values are checked"
+		}
+		f := Unchecked("unknown value", s.Name, s.At, s.Name+" "+words.Reason(why, s.At)+left)
+		f.Value = string(why.Cause) + " " + why.Subject
+		c.found = append(c.found, c.review([]finding.Finding{f}, s, Environment{})...)
+	}
+	for _, a := range c.Assignments {
+		if a.Path != fact.Transient && a.Path != fact.Doubtful && !c.NeedsValues {
+			note(a.Variable, firstHole(a.Variable))
+		}
+	}
+	for _, launch := range c.Launches {
+		for _, v := range launch.Env {
+			if _, resolved := v.Value.Resolved(); c.NeedsValues && !resolved {
+				note(v, cmp.Or(v.Value.Reason(), value.Reason{Cause: value.Branch, At: v.At}))
+			} else if why := firstHole(v); !gaps[why.At] && !isDoubt(v) {
+				note(v, why)
+			}
+		}
+	}
+}
+
+func isUnchecked(v envvar.Var) bool {
+	return v.Type == "text" || v.Type == "string" && v.Choices == nil
+}
+
+// firstHole passes over an alternative that is just what the caller gives to the same name: the file does not set that.
+func firstHole(v fact.Variable) value.Reason {
+	for _, t := range v.Value.Texts {
+		why := t.Reason()
+		if inherited := t.String() == value.Hole && why.Cause == value.Outside && why.Subject == v.Name; !t.Known() && !inherited {
+			return why
+		}
+	}
+	return value.Reason{}
+}
+
+// maxFindings is how many of one severity a source gives.
+const maxFindings = 1000
+
+// Limit lists at most maxFindings of each severity, and a note for the rest. Of those, it keeps the
+// ones that have edits, as unlisted.
+func Limit(all []finding.Finding) []finding.Finding {
+	counts := map[finding.Severity]int{}
+	for i, f := range all {
+		counts[f.Severity]++
+		all[i].Unlisted = counts[f.Severity] > maxFindings
+	}
+	all = slices.DeleteFunc(all, func(f finding.Finding) bool { return f.Unlisted && len(f.Edits) == 0 })
+	for _, severity := range finding.Severities {
+		if n := counts[severity] - maxFindings; n > 0 {
+			last := value.Span{File: all[len(all)-1].File, Line: all[len(all)-1].Line}
+			kind := finding.Kind(severity + " left out")
+			all = append(all, Unchecked(kind, "", last, "left out: "+finding.Plural(n, "more "+string(severity))))
+		}
+	}
+	return all
 }

@@ -1,9 +1,9 @@
 package rocshmem
 
 import (
-	"iter"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/rocshmem-go/rocshmem/envvar"
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
@@ -12,28 +12,6 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/scan"
 	"github.com/rocshmem-go/rocshmem/internal/release"
 )
-
-// Target is the library that will read the settings.
-type Target string
-
-// The targets.
-const (
-	CXX Target = "cxx"
-	Go  Target = "go"
-)
-
-// Options says which library a job runs. The zero value is the C++ library, of a
-// release that is not known.
-type Options struct {
-	Target Target
-	release.Choice
-	// weak means that the release rests on one name alone. Those who guess at a name may hit on a fork's,
-	// so any other hint counts for more.
-	weak bool
-	// distant means that the hint is from files that set nothing. An image's ROCm says little of a job
-	// elsewhere in the tree, whose authors often build a later library on it.
-	distant bool
-}
 
 // Choose returns o with the release to judge a source by: the one that o has, else that
 // of the installed library, else the one that its files hint at.
@@ -49,10 +27,8 @@ func Choose(o Options, f *fact.Facts, host envvar.Source) Options {
 			o.Choice = in.Choice
 		}
 	}
-	if !o.Certain() {
-		if hinted := release.FromHints(hints(f)); hinted.Reason != "" {
-			o.Choice = hinted
-		}
+	if hinted := release.FromHints(slices.Values(hints(f))); hinted.Reason != "" && !o.Certain() {
+		o.Choice = hinted
 	}
 	if o.Release == release.None {
 		if fork, names := byForkNames(f); names > 1 || names == 1 && o.Reason == "" {
@@ -65,65 +41,90 @@ func Choose(o Options, f *fact.Facts, host envvar.Source) Options {
 // byForkNames returns the fork that alone reads some of a source's names, and how many those are.
 func byForkNames(f *fact.Facts) (fork release.Choice, names int) {
 	seen := map[string]bool{}
-	take := func(v fact.Variable) {
-		if seen[v.Name] || release.Rows(v.Name) == nil {
-			return
-		}
-		seen[v.Name] = true
+	for v := range f.Variables() {
 		if reader := forkOf(v.Name); reader != release.None {
-			if names++; names == 1 {
+			if seen[v.Name] = true; fork.Reason == "" {
 				reason := finding.PosOf(v.At).String() + " has " + v.Name + ", which no other release reads"
 				fork = release.Choice{Release: reader, Basis: release.Hinted, Reason: reason}
 			}
 		}
 	}
-	for _, a := range f.Assignments {
-		if a.Path != fact.Doubtful {
-			take(a.Variable)
-		}
-	}
-	for _, v := range f.Main().Env {
-		take(v)
-	}
-	return fork, names
+	return fork, len(seen)
 }
 
 // forkOf returns the fork that alone reads a name, if there is one.
 func forkOf(name string) release.Release {
-	if readers := release.Readers(name).List(); len(readers) == 1 && readers[0].IsFork() {
-		return readers[0]
+	if rows := release.Rows(name); len(rows) == 1 && rows[0].In.List()[0].IsFork() {
+		return rows[0].In.List()[0]
 	}
 	return release.None
 }
 
-// hints yields those in the code of a source's files, or in the environments of a job's output.
-func hints(f *fact.Facts) iter.Seq[release.Hint] {
+// hints returns those in the code of a source's files, or in the environments of a job's output.
+func hints(f *fact.Facts) []release.Hint {
 	var all []release.Hint
 	files := f.Files
 	if f.Output != nil {
 		files = []*fact.File{f.Output}
 	}
 	for _, file := range files {
-		var inCode func(int) bool
+		inCode := sync.OnceValue(func() func(int) bool { return scan.InCode(file.File, file.Language) })
 		line, counted := 1, 0
 		for h := range hint.In(file.Text) {
-			if inCode == nil {
-				inCode = scan.InCode(file.File, file.Language)
-			}
 			line, counted = line+strings.Count(file.Text[counted:h.Offset], "\n"), h.Offset
-			h.Where = finding.Pos{File: file.Name, Line: line}.String()
-			if inCode(h.Offset) {
+			if h.Where = (finding.Pos{File: file.Name, Line: line}).String(); inCode()(h.Offset) {
 				all = append(all, h)
 			}
 		}
 	}
 	for _, a := range f.Assignments {
 		if folder, resolved := a.Value.Resolved(); resolved && a.Name == rocmPath {
-			for h := range hint.In(folder.String()) {
+			for h := range release.Hints(folder.String()) {
 				h.Where = finding.PosOf(a.At).String()
 				all = append(all, h)
 			}
 		}
 	}
-	return slices.Values(all)
+	return all
+}
+
+// Tree gathers the hints of a folder's files. The zero Tree has none.
+type Tree struct {
+	firm, weak release.Choice
+	fork       bool // a firm hint is at a fork
+	near       bool // a file with settings has a hint
+}
+
+// Add takes what [Choose] has made of one file, for which no release was named.
+func (t *Tree) Add(o Options, hasSettings bool) {
+	t.near = t.near || hasSettings && o.Reason != ""
+	t.fork = t.fork || !o.weak && o.Release.IsFork()
+	switch {
+	case o.weak && t.weak.Reason == "":
+		t.weak = o.Choice
+	case o.weak || o.Reason == "" || t.Disagrees():
+	case t.firm.Reason == "" || o.Release == release.None:
+		t.firm = o.Choice
+	case o.Release != t.firm.Release:
+		t.firm = release.Choice{Reason: t.firm.Reason + ", but " + o.Reason}
+	}
+}
+
+// Disagrees reports whether the hints so far rule out one release for all files.
+func (t *Tree) Disagrees() bool { return t.firm.Release == release.None && t.firm.Reason != "" }
+
+// Choice returns the release on which the hints agree, or else why there is none.
+func (t *Tree) Choice() release.Choice {
+	if t.firm.Reason != "" {
+		return t.firm
+	}
+	return t.weak
+}
+
+// Choose returns the options for a file of the tree, given its own.
+func (t *Tree) Choose(o Options) Options {
+	if o.Reason == "" || o.weak && !t.fork {
+		o.Choice, o.distant = t.Choice(), !t.near && !t.Disagrees()
+	}
+	return o
 }
