@@ -10,7 +10,6 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/audit"
 	"github.com/rocshmem-go/rocshmem/internal/checker/diff"
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
-	"github.com/rocshmem-go/rocshmem/internal/checker/lists"
 	"github.com/rocshmem-go/rocshmem/internal/checker/output"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem/printout"
@@ -101,7 +100,5 @@ func compare(inputs []audit.Source, o rocshmem.Options, strict bool) (diff.Resul
 		}
 		sources = append(sources, diff.Source{Name: in.Name, Facts: in.Facts})
 	}
-	c := lists.Comparator(o.Comparator(), inputs[0].Catalog)
-	c.Strict = strict
-	return o.CompareBy(c, sources)
+	return o.Compare(sources, inputs[0].Catalog, strict)
 }

@@ -111,7 +111,7 @@ func (s Source) WithFailures(found []finding.Finding, o rocshmem.Options) []find
 }
 
 func (s Source) judge(j rules.Judge, o rocshmem.Options) []finding.Finding {
-	found := append(j.Check(s.Facts), lists.Comparator(o.Comparator(), s.Catalog).Parts(s.Facts)...)
+	found := append(j.Check(s.Facts), o.Comparator(s.Catalog).Parts(s.Facts)...)
 	place.Edits(found, s.Files)
 	found = rules.Limit(finding.Tidy(found))
 	place.Findings(found, s.Files)

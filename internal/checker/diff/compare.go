@@ -1,213 +1,206 @@
 // Package diff compares the effective settings of ranks, of files, and of the parts of a job.
 //
-// Each of those is a party with one environment. For each setting, the parties fall into sides
-// by the effect of their variables, and two sides make a mismatch. A party whose value is not
-// known is on no side. What effect a variable has is for the [Readings] to say.
+// Each file or part is a party, with a table that has a row for each of its processes. For each setting,
+// the rows fall into groups by the effect of their variables, and two groups make a mismatch. A row whose
+// value is not known is in no group.
 package diff
 
 import (
 	"cmp"
+	"encoding/json"
+	"maps"
 	"slices"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
+	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
+	"github.com/rocshmem-go/rocshmem/internal/text/ranges"
 )
 
-// Comparator compares settings as one library reads them.
+// Comparator compares the settings of a catalog.
 type Comparator struct {
-	Readings Readings
+	rules.Judge
+	// Own returns the setting of a name that a library reads in a way of its own, and whether it does.
+	Own func(name string) (Setting, bool)
 	// Strict means that every difference is an error, in any name that is followed.
 	Strict bool
 }
 
-// party is one environment.
+func (c Comparator) compares(s Setting) bool { return s.Severity != "" || c.Strict }
+
+// party is a job file, a part of a job, or all the processes of a job's output.
 type party struct {
-	*fact.Launch
+	fact.Table
+	values []fact.Assignment // that the table points to
+	launch fact.Launch
 	file   string
-	source int // which of the files it is from
-	// label is its name in a message, if it is a part of a job.
-	label string
-	// doubts are the variables that something which was not followed may give it.
-	doubts []fact.Variable
+	label  string // of a part
 }
 
-func (p party) size() int { return max(len(p.Ranks.Numbers), 1) }
-
-// column is one setting across all parties.
-type column struct {
-	Setting
-	cells   []cell // of the parties that have it, in order
-	effects []Effect
-	// bySpelling and byKey index the effects. Many ranks have few spellings, each of which is read once.
-	bySpelling map[spelling]int
-	byKey      map[string]int
+// ofOutput returns the party of a dump or a log.
+func ofOutput(f *fact.Facts, file string) *party {
+	return &party{Table: f.Table, values: f.Assignments, launch: f.Main(), file: file}
 }
 
-// cell is the variables that one party has for a setting. It has several if it uses several of its names.
+// ofLaunch returns a party of one row.
+func ofLaunch(f *fact.Facts, launch fact.Launch, file string) *party {
+	p := &party{Table: fact.Table{Lines: []int{launch.At.Line}, Columns: map[string][]int32{}}, launch: launch, file: file}
+	if len(f.Files) > 0 { // a job's output shows what the process had, whatever its other lines say
+		launch = f.WithDoubts(launch)
+	}
+	for i, v := range launch.Env {
+		p.values, p.Columns[v.Name] = append(p.values, fact.Assignment{Variable: v}), []int32{int32(i + 1)}
+	}
+	return p
+}
+
+// cell is what one row has for a setting.
 type cell struct {
-	party  int
-	vars   []fact.Variable
-	effect int
+	*party
+	row   int
+	names []string // those of the setting that the party has
 }
 
-// unresolved is the effect of a value that is equal to none, and differs from none.
-const unresolved = -1
-
-type spelling struct {
-	name, text string
-	respelled  bool
+func (c cell) variables() (vars []fact.Variable) {
+	for _, name := range c.names {
+		if id := c.Columns[name][c.row]; id > 0 {
+			vars = append(vars, c.values[id-1].Variable)
+		}
+	}
+	return vars
 }
 
-// table is a comparison in hand.
-type table struct {
-	Comparator
-	parties []party
-	columns []*column
-	byName  map[string]*column // under each name of its setting; nil for one that is not compared
+func (c Comparator) given(in cell) Given {
+	return Given{Vars: c.Subjects(in.variables()), Respelled: in.launch.Respelled != fact.AsWritten}
 }
 
-func (c Comparator) tabulate(parties []party) *table {
-	t := &table{Comparator: c, parties: parties, byName: map[string]*column{}}
-	for i, p := range parties {
-		for k := range p.Env {
-			t.add(i, p.Env[k:k+1:k+1])
-		}
-		for k := range p.Clues {
-			t.add(i, p.Clues[k:k+1:k+1])
-		}
-		for k, doubt := range p.doubts {
-			if _, has := p.Get(doubt.Name); !has {
-				t.add(i, p.doubts[k:k+1:k+1])
-			}
-		}
+// at returns where a row sets a setting, or else where the row starts.
+func (c Comparator) at(in cell) value.Span {
+	at := in.launch.At
+	at.Line = in.Lines[in.row]
+	if vars := c.given(in).Vars; len(vars) > 0 {
+		at = vars[0].ValueAt()
 	}
-	for _, col := range t.columns {
-		for i := range col.cells {
-			col.cells[i].effect = t.effectOf(col, col.cells[i])
-		}
-	}
-	return t
-}
-
-// add gives a party one variable.
-func (t *table) add(party int, v []fact.Variable) {
-	col := t.column(v[0].Name)
-	if col == nil {
-		return
-	}
-	if last := len(col.cells) - 1; last >= 0 && col.cells[last].party == party {
-		col.cells[last].vars = append(col.cells[last].vars, v...)
-		return
-	}
-	col.cells = append(col.cells, cell{party: party, vars: v})
-}
-
-// commonColumns is how many settings are expected of nearly every party.
-const commonColumns = 32
-
-func (t *table) column(name string) *column {
-	col, known := t.byName[name]
-	if known {
-		return col
-	}
-	if s := t.Readings.Setting(name); s.Name != "" && (s.Severity != "" || t.Strict) {
-		col = t.byName[s.Name]
-		if col == nil {
-			col = &column{Setting: s, bySpelling: map[spelling]int{}, byKey: map[string]int{}}
-			if len(t.columns) < commonColumns {
-				col.cells = make([]cell, 0, len(t.parties))
-			}
-			t.columns, t.byName[s.Name] = append(t.columns, col), col
-		}
-	}
-	t.byName[name] = col
-	return col
-}
-
-// effectOf takes a cell with no variables for a party that lacks the setting.
-func (t *table) effectOf(col *column, c cell) int {
-	key := spelling{respelled: len(c.vars) > 0 && t.parties[c.party].Respelled != fact.AsWritten}
-	for i := range c.vars {
-		text, resolved := c.vars[i].Value.Resolved()
-		if !resolved {
-			return unresolved
-		}
-		if i == 0 {
-			key.name, key.text = c.vars[i].Name, text.String()
-		} else {
-			key.text += value.Hole + c.vars[i].Name + value.Hole + text.String()
-		}
-	}
-	id, known := col.bySpelling[key]
-	if known {
-		return id
-	}
-	effect := t.Readings.Effect(t.given(col, c))
-	id, known = col.byKey[effect.Key]
-	if !known {
-		id = len(col.effects)
-		col.byKey[effect.Key], col.effects = id, append(col.effects, effect)
-	}
-	col.bySpelling[key] = id
-	return id
-}
-
-func (t *table) given(col *column, c cell) Given {
-	return Given{Setting: col.Name, Vars: t.Readings.Subjects(c.vars), Respelled: t.parties[c.party].Respelled != fact.AsWritten}
-}
-
-// side is the parties that agree on a setting.
-type side struct {
-	first   cell
-	parties []int
-	size    int // in processes
-}
-
-// sides returns those of a setting, the largest first, and the parties that may lack it or not.
-func (t *table) sides(col *column) (sides []side, open []int) {
-	if len(col.cells) == len(t.parties) && len(col.effects) < 2 {
-		return nil, nil
-	}
-	unset := t.effectOf(col, cell{})
-	sides, cells := make([]side, len(col.effects)), col.cells
-	for i, p := range t.parties {
-		c := cell{party: i, effect: unset}
-		switch {
-		case len(cells) > 0 && cells[0].party == i:
-			c, cells = cells[0], cells[1:]
-		case col.Clue:
-			c.effect = unresolved
-		case p.IsOpen():
-			c.effect, open = unresolved, append(open, i)
-		}
-		if c.effect == unresolved {
-			continue
-		}
-		s := &sides[c.effect]
-		if s.size == 0 {
-			s.first = c
-		}
-		s.parties, s.size = append(s.parties, i), s.size+p.size()
-	}
-	sides = slices.DeleteFunc(sides, func(s side) bool { return s.size == 0 })
-	slices.SortFunc(sides, func(a, b side) int { return cmp.Or(b.size-a.size, a.first.party-b.first.party) })
-	return sides, open
-}
-
-// at returns where a party sets a setting, or else where the party starts.
-func (t *table) at(c cell) value.Span {
-	p := t.parties[c.party]
-	at := p.At
-	if len(c.vars) > 0 {
-		at = t.Readings.Subjects(c.vars)[0].ValueAt()
-	}
-	at.File, at.Line = cmp.Or(at.File, p.file), max(at.Line, 1)
+	at.File, at.Line = cmp.Or(at.File, in.file), max(at.Line, 1)
 	return at
 }
 
-// unknown returns the variable that leaves a cell unresolved.
-func (t *table) unknown(c cell) rules.Subject {
-	subjects := t.Readings.Subjects(c.vars)
-	return subjects[slices.IndexFunc(subjects, func(s rules.Subject) bool { return s.Unresolved })]
+// Difference is one setting across all parties. It has several groups if they disagree.
+type Difference struct {
+	Name      string   `json:"name"`
+	MayDiffer bool     `json:"may_differ"`
+	Groups    []*Group `json:"groups"` // the largest first
+
+	setting Setting
+	// unresolved has the cells with a value that is not known, and open those that may lack the setting or not.
+	unresolved, open []cell
 }
+
+// Group is the rows that agree on a setting.
+type Group struct {
+	Value   string   `json:"value"` // in words
+	Members []Member `json:"members"`
+
+	first cell
+	size  int
+}
+
+// Member is some processes of one party, by their numbers.
+type Member struct {
+	party   *party
+	numbers []int
+}
+
+func (m Member) ranks() fact.Ranks {
+	ranks := m.party.Ranks
+	ranks.Numbers = m.numbers
+	return ranks
+}
+
+// MarshalJSON gives the file, and for a dump the ranks, as in "0-9,11", or else their labels, and their hosts.
+func (m Member) MarshalJSON() ([]byte, error) {
+	out := struct {
+		File   string   `json:"file"`
+		Ranks  string   `json:"ranks,omitempty"`
+		Labels []string `json:"labels,omitempty"`
+		Hosts  []string `json:"hosts,omitempty"`
+	}{File: m.party.file, Labels: m.ranks().Labels(), Hosts: m.ranks().OnHosts()}
+	if out.Labels == nil {
+		out.Ranks = ranges.Format(m.numbers)
+	}
+	return json.Marshal(out)
+}
+
+// compare returns one for each setting that a party has.
+func (c Comparator) compare(parties []*party) (all []Difference) {
+	type key struct {
+		setting string
+		*party
+	}
+	settings, names := map[string]Setting{}, map[key][]string{}
+	for _, p := range parties {
+		for _, name := range slices.Sorted(maps.Keys(p.Columns)) {
+			if s := c.setting(name); c.compares(s) {
+				settings[s.Name], names[key{s.Name, p}] = s, append(names[key{s.Name, p}], name)
+			}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(settings)) {
+		d := Difference{Name: name, MayDiffer: settings[name].Severity == finding.Note, setting: settings[name]}
+		byKey := map[string]*Group{}
+		for _, p := range parties {
+			c.add(&d, cell{party: p, names: names[key{name, p}]}, byKey)
+		}
+		slices.SortStableFunc(d.Groups, func(a, b *Group) int { return b.size - a.size })
+		all = append(all, d)
+	}
+	return all
+}
+
+// add puts each row of a party into its group. Many rows have few spellings, each of which is read once.
+func (c Comparator) add(d *Difference, in cell, byKey map[string]*Group) {
+	spellings := make([]int, len(in.Lines))
+	for _, name := range in.names {
+		fact.Split(spellings, in.Columns[name])
+	}
+	var groups []*Group // by spelling
+	for in.row = range in.Lines {
+		if spellings[in.row] == len(groups) {
+			groups = append(groups, c.groupOf(d, in, byKey))
+		}
+		g := groups[spellings[in.row]]
+		if g == nil {
+			continue
+		}
+		if g.size == 0 || g.Members[len(g.Members)-1].party != in.party {
+			g.Members = append(g.Members, Member{party: in.party})
+		}
+		if m := &g.Members[len(g.Members)-1]; in.Ranks.Noun != "" {
+			m.numbers = append(m.numbers, in.Ranks.Numbers[in.row])
+		}
+		g.size++
+	}
+}
+
+// groupOf returns nil for a cell that is in no group.
+func (c Comparator) groupOf(d *Difference, in cell, byKey map[string]*Group) *Group {
+	switch given := c.given(in); {
+	case slices.ContainsFunc(given.Vars, isUnresolved):
+		d.unresolved = append(d.unresolved, in)
+	case len(given.Vars) == 0 && d.setting.Clue:
+	case len(given.Vars) == 0 && in.launch.IsOpen():
+		d.open = append(d.open, in)
+	default:
+		effect := d.setting.Effect(given)
+		g := byKey[effect.Key]
+		if g == nil {
+			g = &Group{Value: effect.Words, first: in}
+			byKey[effect.Key], d.Groups = g, append(d.Groups, g)
+		}
+		return g
+	}
+	return nil
+}
+
+func isUnresolved(s rules.Subject) bool { return s.Unresolved }

@@ -1,6 +1,7 @@
 package diff_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"strings"
 	"testing"
@@ -12,18 +13,19 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/ranks"
+	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem/printout"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 	"github.com/rocshmem-go/rocshmem/internal/testing/toy"
 )
 
-var cars = diff.Comparator{Readings: diff.Declared{Judge: rules.Judge{Catalog: toy.Catalog{}}}}
+var cars = diff.Comparator{Judge: rules.Judge{Catalog: toy.Catalog{}}, Own: func(string) (diff.Setting, bool) { return diff.Setting{}, false }}
 
 func dump(t *testing.T, text string) diff.Source {
 	t.Helper()
-	r := toy.Recorder(nil)
-	require.NoError(t, ranks.Read(r, "dump", strings.NewReader(text), ranks.Either, nil))
-	return diff.Source{Name: "dump", Facts: &r.Facts}
+	f, _, err := ranks.Read(toy.Catalog{}, "dump", strings.NewReader(text), "", printout.Printer{})
+	require.NoError(t, err)
+	return diff.Source{Name: "dump", Facts: f}
 }
 
 // file makes a launch of each text, on a line of its own, as the parts of one job. A text has words such
@@ -104,7 +106,9 @@ func TestJSONIsNeverShortened(t *testing.T) {
 	require.NoError(t, err)
 	assert.Contains(t, r.Findings[0].Text(), "n7 on host h7; and 12 more values")
 	require.Len(t, r.Differences[0].Groups, 20)
-	assert.Equal(t, []diff.Member{{File: "dump", Labels: []string{"h19"}}}, r.Differences[0].Groups[19].Members)
+	last, err := json.Marshal(r.Differences[0].Groups[19])
+	require.NoError(t, err)
+	assert.JSONEq(t, `{"value": "n19", "members": [{"file": "dump", "labels": ["h19"]}]}`, string(last))
 }
 
 func TestFiles(t *testing.T) {
@@ -126,7 +130,7 @@ func TestFiles(t *testing.T) {
 	assert.Equal(t, "a:1 error CAR_DOORS: 4 on ranks 0-1 of dump; 2 in a | 2 ranks and 1 file disagree on 1 setting",
 		compare(t, cars, dump(t, "0: A=b\n1: A=b"), file("a", "CAR_DOORS=2")))
 	_, err := cars.Sources([]diff.Source{file("a", "")})
-	assert.ErrorIs(t, err, diff.ErrAlone)
+	assert.ErrorContains(t, err, "nothing to compare")
 }
 
 func TestStrict(t *testing.T) {
@@ -145,7 +149,7 @@ func TestParts(t *testing.T) {
 		source diff.Source
 		want   string
 	}{
-		{file("f", two, "", two), "f:1 error " + differs + "2 in p and r; 4 in q | "},
+		{file("f", two, "", two), "f:1 error " + differs + "2 in p and in r; 4 in q | "},
 		{file("f", two, "open CAR_DOORS=3"), "f:2 error " + differs + "2 in p; 3 in q | "},
 		{file("f", "CAR_DOORS=4", ""), ""},
 		{file("f", two, "helper"), ""},

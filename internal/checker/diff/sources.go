@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
@@ -18,95 +19,92 @@ type Source struct {
 	*fact.Facts
 }
 
-func (s Source) hasRanks() bool { return len(s.Launches) > 0 && s.Launches[0].Ranks.Noun != "" }
+func (s Source) hasRanks() bool { return s.Table.Ranks.Noun != "" }
 
-// ErrAlone is the error for sources that have only one environment in all.
-var ErrAlone = errors.New("nothing to compare: diff needs a dump of at least two ranks, or two files")
+// Result is the outcome of a comparison of sources.
+type Result struct {
+	Ranks       int // of all dumps
+	Files       int // that are not dumps
+	Differences []Difference
+	// Findings has one for each difference, and the notes on what was not compared.
+	Findings []finding.Finding
 
-// maxPaired bounds the launches of a file that are compared before its main one.
-const maxPaired = 200
+	noun fact.Noun // of all that Ranks counts
+}
 
 // Sources compares each rank of a dump, each printout of a log, and the main launch of a job file.
 // If c is strict and all are job files, it also compares their first launches, their second, and so on.
 func (c Comparator) Sources(sources []Source) (Result, error) {
-	paired := c.Strict && !slices.ContainsFunc(sources, Source.hasRanks) &&
-		slices.ContainsFunc(sources, func(s Source) bool { return s.HasChoice() })
 	var r Result
-	var parties []party
-	for i, s := range sources {
-		own := s.parties(i)
-		parties = append(parties, own...)
-		r.count(own)
+	var parties []*party
+	for _, s := range sources {
+		if !s.hasRanks() {
+			parties, r.Files = append(parties, ofLaunch(s.Facts, s.Main(), s.Name)), r.Files+1
+			continue
+		}
+		parties, r.Ranks = append(parties, ofOutput(s.Facts, s.Name)), r.Ranks+len(s.Table.Lines)
+		if r.noun = cmp.Or(r.noun, s.Table.Ranks.Noun); r.noun != s.Table.Ranks.Noun {
+			r.noun = fact.Rank
+		}
 	}
 	if r.Ranks+r.Files < 2 {
-		return r, ErrAlone
+		return r, errors.New("nothing to compare: diff needs a dump of at least two ranks, or two files")
 	}
-	t := c.tabulate(parties)
-	r.add(t)
+	c.record(&r, parties)
+	paired := c.Strict && r.Ranks == 0 && slices.ContainsFunc(sources, func(s Source) bool { return s.HasChoice() })
 	if paired {
 		c.pair(&r, sources)
 	}
 	for _, s := range sources {
-		r.Findings = append(r.Findings, t.unfollowed(s)...)
-		if !paired && !s.hasRanks() && s.HasChoice() {
-			main := s.Main()
-			r.note("other launches", main.At, "only "+main.Label()+" is compared, and other launches in this file have other settings")
+		r.Findings = append(r.Findings, c.unfollowed(s)...)
+		if main := s.Main(); !paired && !s.hasRanks() && s.HasChoice() {
+			r.Findings = append(r.Findings, rules.Unchecked("other launches", "", main.At,
+				"only "+main.Label()+" is compared, and other launches in this file have other settings"))
 		}
 	}
 	r.Findings = finding.Tidy(r.Findings)
 	return r, nil
 }
 
-func (s Source) parties(index int) []party {
-	if !s.hasRanks() {
-		return []party{s.party(index, s.Main())}
+// record adds the differences between parties to a result, and notes what it could not compare.
+func (c Comparator) record(r *Result, parties []*party) {
+	for _, d := range c.compare(parties) {
+		if len(d.Groups) > 1 {
+			r.Findings = append(r.Findings, c.mismatch(d, len(parties) > 1))
+			if !slices.ContainsFunc(r.Differences, func(old Difference) bool { return old.Name == d.Name }) {
+				r.Differences = append(r.Differences, d)
+			}
+		}
+		for _, in := range d.unresolved {
+			r.Findings = append(r.Findings, c.notCompared(in))
+		}
 	}
-	parties := make([]party, len(s.Launches))
-	for i := range s.Launches {
-		parties[i] = party{Launch: &s.Launches[i], file: s.Name, source: index}
-	}
-	sortByRank(parties)
-	return parties
-}
-
-func (s Source) party(index int, launch fact.Launch) party {
-	return party{Launch: &launch, file: s.Name, source: index, doubts: doubtsOf(s.Facts)}
 }
 
 // pair compares the launches before the main ones.
 func (c Comparator) pair(r *Result, sources []Source) {
-	major := make([][]fact.Launch, len(sources))
-	for i, s := range sources {
-		major[i] = s.Major()
-		if len(major[i]) != len(major[0]) {
+	rounds := make([][]*party, len(sources[0].Major()))
+	for _, s := range sources {
+		major := s.Major()
+		if len(major) != len(rounds) {
 			r.Findings = append(r.Findings, Mismatch(finding.Error, "launches", "", s.Main().At, fmt.Sprintf(
-				"the launches cannot be paired: %s has %d, but %s has %d", sources[0].Name, len(major[0]), s.Name, len(major[i]))))
+				"the launches cannot be paired: %s has %d, but %s has %d", sources[0].Name, len(rounds), s.Name, len(major))))
 			return
+		}
+		for i, launch := range major {
+			rounds[i] = append(rounds[i], ofLaunch(s.Facts, launch, s.Name))
 		}
 	}
-	for n := range len(major[0]) - 1 {
-		if n == maxPaired {
-			r.note("too many launches", major[0][n].At, fmt.Sprintf("past the limit of %d, launches are not compared", maxPaired))
-			return
-		}
-		parties := make([]party, len(sources))
-		for i, s := range sources {
-			parties[i] = s.party(i, major[i][n])
-		}
-		r.add(c.tabulate(parties))
+	for _, parties := range rounds[:len(rounds)-1] {
+		c.record(r, parties)
 	}
 }
 
 // unfollowed notes all in a source that may change a setting, and that no party shows. While
 // there is any, the sources are not said to agree.
-func (t *table) unfollowed(s Source) []finding.Finding {
-	var notes []finding.Finding
-	isCompared := func(name string) bool {
-		setting := t.Readings.Setting(name)
-		return setting.Name != "" && (setting.Severity != "" || t.Strict)
-	}
+func (c Comparator) unfollowed(s Source) (notes []finding.Finding) {
 	for _, g := range s.Gaps {
-		if g.Name == "" || len(s.Files) == 0 || isCompared(g.Name) {
+		if g.Name == "" || len(s.Files) == 0 || c.compares(c.setting(g.Name)) {
 			notes = append(notes, rules.OfGap(g))
 		}
 	}
@@ -117,22 +115,53 @@ func (t *table) unfollowed(s Source) []finding.Finding {
 	}
 	main := s.Main()
 	if main.IsOpen() && len(notes) == 0 {
-		at := value.Span{File: cmp.Or(main.At.File, s.Name), Line: max(main.At.Line, 1)}
-		notes = append(notes, rules.Unchecked("open", "", at,
+		notes = append(notes, rules.Unchecked("open", "", c.at(cell{party: ofLaunch(s.Facts, main, s.Name)}),
 			main.Label()+" may get settings from what is not read, so those that are not set here are not compared"))
 	}
 	// The launch may have the name, and yet lose it to a value that was not followed.
 	told := map[string]bool{}
 	for _, a := range s.Assignments {
-		if a.Path != fact.Unseen || told[a.Name] || !isCompared(a.Name) {
+		if a.Path != fact.Unseen || told[a.Name] || !c.compares(c.setting(a.Name)) {
 			continue
 		}
 		if own, has := main.Get(a.Name); has && own.Value.Reason().Cause != value.NotFollowed && !sameVariable(own, a.Variable) {
-			told[a.Name] = true
-			subject := t.Readings.Subjects([]fact.Variable{a.Variable})[0]
-			notes = append(notes, rules.Unchecked("other value", subject.Name, a.At,
-				subject.Name+" is given another value here, which is not followed, so that is not compared"))
+			name := c.Subject(a.Variable).Name
+			told[a.Name], notes = true, append(notes, rules.Unchecked("other value", name, a.At,
+				name+" is given another value here, which is not followed, so that is not compared"))
 		}
 	}
 	return notes
+}
+
+// Summary is the closing line. It says "agree" only if nothing was left unread.
+func (r Result) Summary() string {
+	var who []string
+	if r.Ranks > 0 {
+		who = append(who, finding.Plural(r.Ranks, string(r.noun)))
+	}
+	if r.Files > 0 {
+		who = append(who, finding.Plural(r.Files, "file"))
+	}
+	text, open := strings.Join(who, " and "), CountUnresolved(r.Findings)
+	switch errs, warnings := finding.Count(r.Findings, finding.Error), finding.Count(r.Findings, finding.Warning); {
+	case errs > 0:
+		text += " disagree on " + finding.Plural(errs, "setting")
+	case warnings > 0:
+		text += " may disagree on " + finding.Plural(warnings, "setting")
+	case open > 0:
+		text += " could not be compared in full"
+	case len(r.Differences) > 0:
+		text += " agree, except on " + finding.Plural(len(r.Differences), "setting") + " that may differ"
+	default:
+		text += " agree"
+	}
+	if open > 0 {
+		text += fmt.Sprintf("; %d unresolved", open)
+	}
+	return text
+}
+
+// CountUnresolved returns how many findings say that something was not compared.
+func CountUnresolved(all []finding.Finding) int {
+	return len(slices.DeleteFunc(slices.Clone(all), func(f finding.Finding) bool { return f.Code != finding.Unresolved }))
 }

@@ -19,6 +19,8 @@ type Facts struct {
 	Gaps     []Gap
 	Flaws    []Flaw
 	Stored   []Stored
+	// Table is zero unless the source is a job's output.
+	Table Table
 	// Log means that the source is a job's log, or may be one. Messages has each known one once, in order.
 	Log      bool
 	Messages []Message
@@ -97,8 +99,6 @@ type Launch struct {
 	Ranks Ranks
 	// Env has the followed names that may be set, each once.
 	Env []Variable
-	// Clues has the variables that tell which library it runs, if it was seen to run.
-	Clues []Variable
 	// Open says why it may also get variables that were not seen. It is zero if it cannot.
 	Open value.Reason
 	// Sealed means that no caller can add to its variables, as for a container or a process that was seen to run.

@@ -189,7 +189,7 @@ func (f *Facts) Only(launch Launch) *Facts {
 		}
 	}
 	only := *f
-	only.Launches, only.Assignments = []Launch{launch}, nil
+	only.Launches, only.Assignments, only.Table = []Launch{launch}, nil, Table{}
 	for _, a := range f.Assignments {
 		if a.Path.IsFollowed() {
 			a.Value.Texts = slices.DeleteFunc(slices.Clone(a.Value.Texts), func(t value.Text) bool { return !gets[OriginOf(a.Name, t)] })

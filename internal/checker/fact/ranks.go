@@ -8,6 +8,28 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/text/ranges"
 )
 
+// Table has a row for each process that wrote a job's output.
+type Table struct {
+	Ranks Ranks // its Numbers are by row
+	Lines []int // on which the rows start
+	// Columns has, for each name and row, one more than the index of the Assignment that it has, or else 0.
+	Columns map[string][]int32
+}
+
+// Split divides groups of rows by a column. The groups are numbered in the order of their first rows.
+func Split(groups []int, ids []int32) {
+	numbers := map[int64]int{}
+	for row, id := range ids {
+		key := int64(groups[row])<<32 | int64(id)
+		number, known := numbers[key]
+		if !known {
+			number = len(numbers)
+			numbers[key] = number
+		}
+		groups[row] = number
+	}
+}
+
 // Ranks is some of the processes that wrote a job's output.
 type Ranks struct {
 	// Noun is empty for none.
@@ -27,72 +49,53 @@ const (
 	Rank      Noun = "rank"
 	Host      Noun = "host"
 	Container Noun = "container"
-	Printout  Noun = "printout" // they have no labels, and are counted from 1
+	Printout  Noun = "printout" // they are counted from 1
 )
 
 // String gives "ranks 0-9,11 (node1, node2)" or "hosts a, b". Of a long list it gives the start and the count.
 func (r Ranks) String() string {
-	const most = 3
-	switch hosts := r.OnHosts(); {
-	case len(hosts) > most:
-		return r.labels() + " (" + strconv.Itoa(len(hosts)) + " hosts)"
-	case len(hosts) > 0:
-		return r.labels() + " (" + strings.Join(hosts, ", ") + ")"
+	const mostLabels, mostHosts = 6, 3
+	text := ranges.Named(string(r.Noun), r.Numbers)
+	if labels := r.Labels(); labels != nil {
+		if len(labels) > mostLabels {
+			labels = append(labels[:mostLabels], "... ("+strconv.Itoa(len(labels))+" in all)")
+		}
+		noun, _, _ := strings.Cut(text, " ")
+		text = noun + " " + strings.Join(labels, ", ")
 	}
-	return r.labels()
+	if hosts := r.OnHosts(); len(hosts) > mostHosts {
+		text += " (" + strconv.Itoa(len(hosts)) + " hosts)"
+	} else if len(hosts) > 0 {
+		text += " (" + strings.Join(hosts, ", ") + ")"
+	}
+	return text
 }
+
+// Labels returns those of the ranks, or nil if they are mere numbers.
+func (r Ranks) Labels() []string { return r.among(r.Names) }
 
 // OnHosts returns the known hosts of the ranks, each once.
-func (r Ranks) OnHosts() []string {
-	var hosts []string
+func (r Ranks) OnHosts() []string { return r.among(r.Hosts) }
+
+func (r Ranks) among(byNumber []string) (some []string) {
 	seen := map[string]bool{"": true}
-	for _, number := range r.Numbers {
-		if number < len(r.Hosts) && !seen[r.Hosts[number]] {
-			seen[r.Hosts[number]], hosts = true, append(hosts, r.Hosts[number])
+	for _, n := range r.Numbers {
+		if n < len(byNumber) && !seen[byNumber[n]] {
+			seen[byNumber[n]], some = true, append(some, byNumber[n])
 		}
 	}
-	return hosts
-}
-
-func (r Ranks) labels() string {
-	if r.Names == nil {
-		return ranges.Named(string(r.Noun), r.Numbers)
-	}
-	if len(r.Numbers) == 1 {
-		return string(r.Noun) + " " + r.Names[r.Numbers[0]]
-	}
-	const most = 6
-	var some []string
-	for _, number := range r.Numbers[:min(len(r.Numbers), most)] {
-		some = append(some, r.Names[number])
-	}
-	if len(r.Numbers) > most {
-		some = append(some, "... ("+strconv.Itoa(len(r.Numbers))+" in all)")
-	}
-	return string(r.Noun) + "s " + strings.Join(some, ", ")
+	return some
 }
 
 // Message is a line of a log that a program's table of messages has. It holds none of the line's text.
 type Message struct {
-	Row      int        // of that table
-	Name     string     // the variable that it names, if that varies
-	At       value.Span // of its first line
-	Ranks    Ranks      // all that printed it, as far as labels tell
-	Evidence Evidence
-	// Own means that it is surely the program's, and no launcher's or other library's.
-	Own bool
+	Row   int        // of that table
+	Name  string     // the variable that it names, if that varies
+	At    value.Span // of its first line
+	Ranks Ranks      // all that printed it, as far as labels tell
+	// Own means that it is surely the program's, and Tagged that it has the program's tag of a level and a rank.
+	Own, Tagged bool
 }
-
-// Evidence is what shows that a line is a Message.
-type Evidence uint8
-
-// The kinds of evidence.
-const (
-	Ambiguous Evidence = iota + 1 // it is all of the line, but other programs may print the same
-	Worded                        // its words are no other program's
-	Untagged                      // the line has a form of the program's that has no tag
-	Tagged                        // the line has the program's tag of a level and a rank
-)
 
 // Stored is a finding that a saved JSON document holds, and that its settings cannot give again.
 // Its fields are text of that file.
@@ -107,9 +110,8 @@ const (
 	StrayLine       GapKind = "stray line"        // Name is on a line that is no variable
 	MayGoOn         GapKind = "may go on"         // the line after Name's may be more of its value
 	NeverClosed     GapKind = "never closed"      // a function or a quote takes the rest of the output
-	TwoValues       GapKind = "two values"        // Why.At is the earlier
+	TwoValues       GapKind = "two values"        // one rank has them
 	MissingRanks    GapKind = "missing ranks"     // they printed no environment
-	MoreGaps        GapKind = "more gaps"         // Subject counts those that are left out
 	RanksNotRead    GapKind = "ranks not read"    // a log's printouts were taken instead
 	PrintoutNotRead GapKind = "printout not read" // the ranks' environments were taken instead
 	PrintoutCut     GapKind = "printout cut"

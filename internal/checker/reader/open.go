@@ -2,7 +2,6 @@ package reader
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -18,7 +17,7 @@ import (
 )
 
 // buffers spares each of many small files a buffer that is a hundred times its size.
-var buffers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, ranks.HeadSize) }}
+var buffers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, 64<<10) }}
 
 // Open is Read for a stream, whose other files are in a tree. It does not hold a dump
 // or a log in memory, since that may be far larger than any other file.
@@ -27,27 +26,28 @@ func Open(name string, r io.Reader, tree *textfile.Tree, opts Options) (*fact.Fa
 	defer buffers.Put(buffer)
 	buffer.Reset(r)
 	text := textfile.Decode(buffer)
-	head, err := text.Peek(ranks.HeadSize)
+	head, err := text.Peek(len("#!"))
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, fmt.Errorf("%s: %w", name, cmp.Or(errors.Unwrap(err), err))
 	}
 	named := language.Named(name)
 	isOpen, isRecord := opts.Form == "" && named.Open, named.Kind == language.Record
-	switch {
-	case opts.Form == language.Ranks:
-		return readOutput(name, text, ranks.Environments, opts)
-	case opts.Form == language.Log:
-		return readOutput(name, text, ranks.Printouts, opts)
-	case isOpen && bytes.Contains(head, []byte("\n")) && ranks.Recognize(head):
-		return readOutput(name, text, ranks.Either, opts)
+	if opts.Form == language.Ranks || opts.Form == language.Log {
+		facts, _, err := readOutput(name, text, opts)
+		return facts, err
 	}
 	// A file that someone wrote is no job's output, even if it quotes a printout. But a job may print its own text.
-	written := named.Form == language.Dotenv || bytes.HasPrefix(head, []byte("#!"))
+	written := named.Form == language.Dotenv || string(head) == "#!"
 	file, err := text.File(name)
 	file.Tree = tree
 	switch mayBeOutput := isOpen && (!written || isRecord); {
 	case mayBeOutput && errors.Is(err, textfile.ErrTooLarge) && (isRecord || !file.IsBinary()):
-		return readLargeOutput(name, io.MultiReader(strings.NewReader(file.Text), text), opts)
+		facts, sure, err := readOutput(name, io.MultiReader(strings.NewReader(file.Text), text), opts)
+		if err == nil && !sure && !facts.Log {
+			return nil, fmt.Errorf("%s: %w, holds no message of failure that we know, and %w",
+				name, textfile.ErrTooLarge, opts.Printer.Absent())
+		}
+		return facts, err
 	case err != nil:
 		return nil, err
 	case !mayBeOutput || strings.HasSuffix(file.Text, "\x00") && captured.Recognize(file): // whatever a process's values hold
@@ -58,14 +58,15 @@ func Open(name string, r io.Reader, tree *textfile.Tree, opts Options) (*fact.Fa
 
 // readUnknown reads a file that may be a job's output, or anything else.
 func readUnknown(file textfile.File, named language.Language, written bool, opts Options) (*fact.Facts, error) {
-	hasPrintout, messages := ranks.Probe(opts.Catalog, file.Name, file.Text, opts.Printer)
-	isDump := ranks.Recognize([]byte(file.Text[:min(len(file.Text), ranks.HeadSize)]))
-	if ranks.HasOwn(messages) || !written && (hasPrintout || isDump) {
-		facts, err := readOutput(file.Name, strings.NewReader(file.Text), ranks.Either, opts)
-		if err == nil && ranks.HasOwn(messages) {
-			facts.Output = &fact.File{File: file, Language: named}
-		}
-		return facts, err
+	output, sure, err := readOutput(file.Name, strings.NewReader(file.Text), opts)
+	switch {
+	case err != nil && file.IsBinary():
+		return Read(file, opts)
+	case err == nil && sure && len(output.Messages) > 0:
+		output.Output = &fact.File{File: file, Language: named}
+		return output, nil
+	case err != nil || sure:
+		return output, err
 	}
 	facts, err := Read(file, opts)
 	if err != nil {
@@ -76,11 +77,11 @@ func readUnknown(file textfile.File, named language.Language, written bool, opts
 		return facts, nil
 	}
 	isRecord := named.Kind == language.Record
-	if isRecord && f.Language.Open && !written && len(facts.Main().Env) == 0 && opts.Printer != nil {
+	if isRecord && f.Language.Open && !written && len(facts.Main().Env) == 0 {
 		facts.Launches, facts.Gaps = nil, append(facts.Gaps, ranks.NoPrintout(f.Name, facts, opts.Printer))
 	}
-	facts.Messages = messages
-	facts.Log = len(messages) > 0 && (isRecord || f.Language.Open) || f.Language.Open && (isRecord || resemblesLog(f))
+	facts.Messages = output.Messages
+	facts.Log = len(facts.Messages) > 0 && (isRecord || f.Language.Open) || f.Language.Open && (isRecord || resemblesLog(f))
 	return facts, nil
 }
 
@@ -92,28 +93,11 @@ func resemblesLog(f *fact.File) bool {
 	return isText && strings.TrimSpace(f.Text) != "" && (isTraced || len(f.Mentions) == 0)
 }
 
-func readOutput(name string, text io.Reader, source ranks.Source, opts Options) (*fact.Facts, error) {
-	p := newPipeline(opts.Catalog, nil)
-	if err := ranks.Read(p.Recorder, name, text, source, opts.Printer); err != nil {
-		return nil, err
+// readOutput also reports whether the text is surely a job's output.
+func readOutput(name string, text io.Reader, opts Options) (*fact.Facts, bool, error) {
+	facts, sure, err := ranks.Read(opts.Catalog, name, text, opts.Form, opts.Printer)
+	if err == nil && language.Named(name).Kind == language.Record {
+		facts.Log = true
 	}
-	p.Log = p.Log || language.Named(name).Kind == language.Record
-	return &p.Facts, nil
-}
-
-// readLargeOutput reads a file that is too large to be anything but a job's output. Unless it is named
-// like a log, it must have a setting or a message.
-func readLargeOutput(name string, text io.Reader, opts Options) (*fact.Facts, error) {
-	source := ranks.Either
-	if language.Named(name).Kind == language.Record {
-		source = ranks.AnyLog
-	}
-	facts, err := readOutput(name, text, source, opts)
-	switch {
-	case err == nil && (facts.Log || len(facts.Assignments) > 0):
-		return facts, nil
-	case opts.Printer == nil:
-		return nil, fmt.Errorf("%s: %w", name, textfile.ErrTooLarge)
-	}
-	return nil, fmt.Errorf("%s: %w, holds no message of failure that we know, and %w", name, textfile.ErrTooLarge, opts.Printer.Absent())
+	return facts, sure, err
 }

@@ -40,7 +40,7 @@ type Options struct {
 	Catalog catalog.Catalog
 	// Form is one of [language.Forms]. If it is empty, a source is read as what it appears to be.
 	Form language.Form
-	// Printer is the program whose logs are read. It may be nil.
+	// Printer is the program whose logs are read. Only Open needs it.
 	Printer ranks.Printer
 }
 

@@ -29,7 +29,7 @@ func TestComparator(t *testing.T) {
 		{Options{}, "HEAP_SIZE=4294967296", "exec HEAP_SIZE=4G", ""},
 		{Options{Target: Go}, "", "HEAP_SIZE=big", `error HEAP_SIZE: 1 GiB in a; the refused "big" in b`},
 		{Options{}, "USE_IB_HCA=x", "", "note USE_IB_HCA: x in a; no value in b"},
-		{Options{}, "LDS_STAGE_TILE_BYTES=1024", "LDS_STAGE_TILE_BYTES=2048", "error LDS_STAGE_TILE_BYTES: 1024 in a; 2048 in b"},
+		{Options{}, "LDS_STAGE_TILE_BYTES=1024", "LDS_STAGE_TILE_BYTES=2048", "error LDS_STAGE_TILE_BYTES: 1 KiB in a; 2 KiB in b"},
 		{Options{}, "", "DISABLE_RCCL=1 TURBO=1", "warning DISABLE_RCCL: no value in a; 1 in b"},
 		{Options{Target: Go}, "SQ_SIZE=64", "SQ_SIZE=64 GDA_SQ_SIZE=64", ""},
 		{named, "MAX_NUM_CONTEXTS=1024", "", ""},
@@ -44,7 +44,7 @@ func TestComparator(t *testing.T) {
 			}
 			return diff.Source{Name: name, Facts: f}
 		}
-		r, err := c.options.Compare([]diff.Source{source("a", c.a), source("b", c.b)}, false)
+		r, err := c.options.Compare([]diff.Source{source("a", c.a), source("b", c.b)}, Catalog{}, false)
 		require.NoError(t, err)
 		got := ""
 		for _, f := range r.Findings {
@@ -57,7 +57,7 @@ func TestComparator(t *testing.T) {
 func TestHintsAtTwoReleasesAreNoAgreement(t *testing.T) {
 	o := Options{Choice: release.FromHints(release.Hints("ml rocm/6.4.1\nml rocm/7.2.0"))}
 	empty := diff.Source{Name: "a", Facts: fact.FromEnviron(nil, Catalog{})}
-	r, err := o.Compare([]diff.Source{empty, empty}, false)
+	r, err := o.Compare([]diff.Source{empty, empty}, Catalog{}, false)
 	require.NoError(t, err)
 	assert.Contains(t, r.Summary(), "2 files could not be compared in full")
 }

@@ -4,6 +4,5 @@ package value
 const (
 	NextLine      Cause = "next line"      // the output of env does not show where a value ends
 	WasUnresolved Cause = "was unresolved" // so a saved JSON document says
-	MixedLines    Cause = "mixed lines"    // several processes printed at once
 	LostByte      Cause = "lost byte"      // the value was printed as a byte that is not text
 )

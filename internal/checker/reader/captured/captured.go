@@ -3,7 +3,7 @@
 package captured
 
 import (
-	"sort"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -12,178 +12,157 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
+// entry is a variable of a file, or else a stray line, which has no name.
+type entry struct {
+	name, text string
+	at         value.Span // of all of its lines
+	// unknown says why the text may not be the value.
+	unknown value.Cause
+}
+
 // Read is a [fact.Reader]. It records one launch.
 func Read(r *fact.Recorder, f *fact.File) error {
-	e := environment{Recorder: r, file: f, index: map[string]int{}}
+	var entries []entry
 	var err error
-	switch {
-	case f.IsBinary():
-		err = e.nulSeparated()
-	case isJSON(f.Text):
-		err = e.document()
-	default:
-		err = e.lines()
+	if isJSON(f.File) {
+		entries, r.Stored, err = readJSON(f.File)
+	} else {
+		entries, err = entriesOf(f.File)
 	}
 	if err != nil {
 		return err
 	}
-	// A name within a value or a function is no setting. Those on stray lines have their gaps.
-	r.Claim(value.Span{File: f.Name, End: len(f.Text)}, fact.Reads)
-	r.Launches = append(r.Launches, fact.Launch{Program: "environment", At: e.line(1), Role: fact.Job, Env: e.vars})
+	launch := fact.Launch{Program: "environment", At: value.Span{File: f.Name, Line: 1}, Role: fact.Job}
+	// A name within a value or a function is no setting. Those on stray lines are left to the scanner.
+	unclaimed := value.Span{File: f.Name}
+	for _, e := range entries {
+		if e.name == "" {
+			unclaimed.End = e.at.Start
+			r.Claim(unclaimed, fact.Reads)
+			unclaimed.Start = e.at.End
+		} else if r.Follows(e.name) { // one that is set again is still checked: the file may hold several dumps
+			v := e.variable(f.Text)
+			r.Assign(fact.Assignment{Variable: v, Path: fact.Indirect})
+			launch.Set(v)
+		}
+	}
+	unclaimed.End = len(f.Text)
+	r.Claim(unclaimed, fact.Reads)
+	r.Launches = append(r.Launches, launch)
 	return nil
 }
 
-// environment gathers the variables of one file.
-type environment struct {
-	*fact.Recorder
-	file  *fact.File
-	vars  []fact.Variable
-	index map[string]int // into vars
-}
-
-func (e *environment) line(number int) value.Span { return value.Span{File: e.file.Name, Line: number} }
-
-// set gives a variable its value. One that it replaces is still checked: the file may hold several dumps.
-func (e *environment) set(name string, at value.Span, v value.Value) {
-	variable := fact.Variable{Name: name, At: at, Value: v}
-	e.Assign(fact.Assignment{Variable: variable, Path: fact.Indirect})
-	if i, known := e.index[name]; known {
-		e.vars[i] = variable
-		return
+func (e entry) variable(source string) fact.Variable {
+	name, rest := e.at, e.at
+	if i := strings.Index(source[e.at.Start:e.at.End], e.name+"="); i >= 0 {
+		name.Start += i
+		name.End = name.Start + len(e.name)
+		rest.Start = name.End + 1
 	}
-	e.index[name], e.vars = len(e.vars), append(e.vars, variable)
+	v := value.Of(value.Computed(e.text, rest))
+	switch why := (value.Reason{Cause: e.unknown, At: e.at}); e.unknown {
+	case value.NextLine:
+		v = v.Join(value.Of(value.Unknown(why)), why)
+	case value.WasUnresolved:
+		v = value.Of(value.Unknown(why))
+	}
+	return fact.Variable{Name: e.name, At: name, Value: v}
 }
 
-func (e *environment) fail(line int, what string) error {
-	return &fact.Error{Reason: value.Reason{Cause: value.Syntax, Subject: what, At: e.line(line)}}
+func fail(file string, line int, what string) error {
+	return &fact.Error{Reason: value.Reason{Cause: value.Syntax, Subject: what, At: value.Span{File: file, Line: line}}}
 }
 
 // nulSeparated reads the output of "env -0". The places of its entries stand for lines.
-func (e *environment) nulSeparated() error {
-	entries, bad := splitAtNul(e.file.Text)
-	if bad > 0 {
-		return e.fail(bad, "this is not NAME=value, so this is a binary file and not the output of env -0")
-	}
-	for i, entry := range entries {
-		if name, text, ok := strings.Cut(entry, "="); ok && e.Follows(name) {
-			e.set(name, e.line(i+1), value.Of(value.Computed(text, e.line(i+1))))
-		}
-	}
-	return nil
-}
-
-// splitAtNul also returns the place of the first entry that is no variable, or 0.
-func splitAtNul(text string) (entries []string, bad int) {
+func nulSeparated(f textfile.File) ([]entry, error) {
+	var entries []entry
 	unprintable := func(c rune) bool { return !unicode.IsPrint(c) || c == unicode.ReplacementChar }
-	for entry := range strings.SplitSeq(strings.TrimSuffix(text, "\x00"), "\x00") {
-		name, _, ok := strings.Cut(entry, "=")
-		// An editor, or a process that changed its title, leaves blank entries.
-		blank := len(entries) > 0 && strings.Trim(entry, "\r\n") == ""
-		if !blank && (!ok || name == "" || strings.ContainsFunc(name, unprintable)) {
-			return nil, len(entries) + 1
+	for i, pair := range strings.Split(f.Text, "\x00") {
+		switch name, text, ok := strings.Cut(pair, "="); {
+		case i > 0 && strings.Trim(pair, "\r\n") == "": // an editor, or a process that changed its title, leaves such
+		case !ok || name == "" || strings.ContainsFunc(name, unprintable):
+			return nil, fail(f.Name, i+1, "this is not NAME=value, so this is a binary file and not the output of env -0")
+		default:
+			entries = append(entries, entry{name: name, text: text, at: value.Span{File: f.Name, Line: i + 1}})
 		}
-		entries = append(entries, entry)
 	}
-	return entries, 0
+	return entries, nil
 }
 
-// entry is a variable or a stray line of the output of "env" or "export -p".
-type entry struct {
-	name, text string     // a stray line has no name
-	at         value.Span // of all of its lines
+// syntaxOf returns Declared for the output of "export -p", and else Plain.
+func syntaxOf(text string) Kind {
+	first, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	if _, ok := cutKeyword([]byte(first)); ok {
+		return Declared
+	}
+	return Plain
 }
 
-// entriesOf leaves out blank lines and functions. unclosed is the line of a quote that does not end, or 0.
-func entriesOf(f textfile.File, only syntaxOf) (entries []entry, unclosed int) {
+// entriesOf leaves out blank lines and the bodies of functions.
+func entriesOf(f textfile.File) ([]entry, error) {
+	if f.IsBinary() {
+		return nulSeparated(f)
+	}
 	// If only some lines end in a carriage return, it belongs to their values.
 	crlf := strings.Contains(f.Text, "\n") && strings.Count(f.Text, "\n") == strings.Count(f.Text, "\r\n")
-	p := Parser{only: only}
-	at, offset, number := value.Span{File: f.Name}, 0, 0
-	for whole := range strings.Lines(f.Text) {
-		line := strings.TrimSuffix(whole, "\n")
+	var entries []entry
+	var p Parser
+	syntax, at, offset := syntaxOf(f.Text), value.Span{File: f.Name}, 0
+	for i, line := range strings.Split(f.Text, "\n") {
+		if !p.Open() || p.open.name == nil {
+			at.Line, at.Start = i+1, offset
+		}
+		end := offset + len(line)
 		if crlf {
 			line = strings.TrimSuffix(line, "\r")
 		}
-		number++
-		if p.statement == nil {
-			at.Line, at.Start = number, offset
-		}
-		at.End, offset = offset+len(line), offset+len(whole)
+		at.End, offset = offset+len(line), end+1
 		switch kind, name, text := p.Line([]byte(line)); {
-		case kind == Variable:
-			entries = append(entries, entry{string(name), string(text), at})
-		case kind == Other && strings.TrimSpace(line) != "":
-			entries = append(entries, entry{text: f.Text[at.Start:at.End], at: at})
+		case kind == syntax:
+			entries = append(entries, entry{name: string(name), text: string(text), at: at})
+		case kind != Inside && strings.TrimSpace(line) != "":
+			if syntax == Plain && len(entries) > 0 && line[0] != '#' { // it may be more of the value, or other output
+				entries[len(entries)-1].unknown = value.NextLine
+			}
+			entries = append(entries, entry{text: line, at: at})
 		}
 	}
-	if p.statement != nil {
-		return entries, at.Line
+	if p.Open() && p.open.name != nil {
+		return nil, fail(f.Name, at.Line, "a quote is never closed")
 	}
-	return entries, 0
+	return entries, nil
 }
 
-func syntaxOfText(text string) syntaxOf {
-	first, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
-	if _, ok := cutKeyword([]byte(first)); ok {
-		return exports
-	}
-	return env
-}
+var (
+	// setByShell are variables that people do not write down.
+	setByShell = []string{"_", "SHLVL", "PWD", "OLDPWD", "LS_COLORS", "SSH_CONNECTION"}
+	// setByLogin are in most environments, and in few files that people write.
+	setByLogin = []string{"PATH", "HOME", "SHELL", "HOSTNAME", "LOGNAME", "TERM"}
+)
 
-// lines reads the output of "env" or "export -p".
-func (e *environment) lines() error {
-	only := syntaxOfText(e.file.Text)
-	entries, unclosed := entriesOf(e.file.File, only)
-	if unclosed > 0 {
-		return e.fail(unclosed, "a quote is never closed")
+// Recognize reports whether the content of f is clearly a captured environment, and not a
+// script or a .env file that someone wrote.
+func Recognize(f textfile.File) bool {
+	if isJSON(f) {
+		return isOurs(f.Text)
 	}
-	for i, entry := range entries {
-		if entry.isStray() {
-			e.stray(entry.at)
-		}
-		if entry.name == "" || !e.Follows(entry.name) {
-			continue
-		}
-		name, text := e.spans(entry)
-		v := value.Of(text)
-		// In the output of env, a stray line may be more of the value, or other output.
-		if only == env && i+1 < len(entries) && entries[i+1].isStray() {
-			why := value.Reason{Cause: value.NextLine, At: entries[i+1].at}
-			v = v.Join(value.Of(value.Unknown(why)), why)
-		}
-		e.set(entry.name, name, v)
+	start, syntax := strings.TrimSpace(f.Text), syntaxOf(f.Text)
+	if !f.IsBinary() && syntax == Plain && nameOf([]byte(start[:min(len(start), 1<<10)])) == nil {
+		return false
 	}
-	return nil
-}
-
-func (e entry) isStray() bool {
-	return e.name == "" && !strings.HasPrefix(strings.TrimSpace(e.text), "#")
-}
-
-// spans finds the name of a variable, and its value, within its lines.
-func (e *environment) spans(v entry) (name value.Span, text value.Text) {
-	source := e.file.Text[v.at.Start:v.at.End]
-	name, rest := v.at, v.at
-	name.Start += max(strings.Index(source, v.name+"="), 0)
-	name.End = name.Start + len(v.name)
-	rest.Start = min(name.End+1, rest.End)
-	switch written := e.file.Text[rest.Start:rest.End]; {
-	case written == v.text:
-		return name, value.Literal(v.text, rest)
-	case len(written) == len(v.text)+2 && written[1:len(written)-1] == v.text:
-		rest.Start, rest.End = rest.Start+1, rest.End-1
-		return name, value.Literal(v.text, rest).With(value.Quoted)
-	}
-	return name, value.Computed(v.text, rest)
-}
-
-// stray records a gap for each setting on a line that is not a variable.
-func (e *environment) stray(line value.Span) {
-	mentions := e.file.Mentions
-	first := sort.Search(len(mentions), func(i int) bool { return mentions[i].Start >= line.Start })
-	for i := first; i < len(mentions) && mentions[i].Start < line.End; i++ {
-		if name := e.file.Text[mentions[i].Start:mentions[i].End]; e.Follows(name) {
-			e.Gaps = append(e.Gaps, fact.Gap{Kind: fact.StrayLine, At: mentions[i], Name: name})
+	entries, err := entriesOf(f)
+	signs, needed := 0, 2
+	for _, e := range entries {
+		switch plain := !strings.ContainsAny(e.text, "$`\"'"); { // PATH=$PATH:/opt is no sign
+		case e.name == "" && (syntax == Declared || strings.HasPrefix(e.text, "export ") || e.text[0] == '#'):
+			return false
+		case e.name == "": // a command, unless a shell surely wrote the rest
+			needed = 5
+		case strings.HasPrefix(e.name, "BASH_FUNC_"), plain && slices.Contains(setByShell, e.name):
+			signs += 2
+		case plain && slices.Contains(setByLogin, e.name):
+			signs++
 		}
 	}
+	return err == nil && (f.IsBinary() || signs >= needed || syntax == Declared && strings.HasPrefix(start, "declare "))
 }

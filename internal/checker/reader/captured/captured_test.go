@@ -25,7 +25,7 @@ func read(text string) (fact.Facts, error) {
 	return r.Facts, err
 }
 
-// A wanted text has line=value, line? if unresolved, and line! for a gap.
+// A wanted text has line=value, line? if unresolved, and line! for a name that is left to the scanner.
 var cases = []struct {
 	text, want string
 	recognized bool
@@ -61,12 +61,11 @@ func TestRead(t *testing.T) {
 				got += fmt.Sprintf("%d?", v.At.Line)
 			}
 		}
-		for _, g := range f.Gaps {
-			got += fmt.Sprintf("%d!", g.At.Line)
+		if i := slices.Index(f.Files[0].Claims, fact.Unclaimed); i >= 0 {
+			got += fmt.Sprintf("%d!", f.Files[0].Mentions[i].Line)
 		}
 		assert.Equal(t, c.want, got, c.text)
 		assert.Equal(t, c.recognized, captured.Recognize(file(c.text)), c.text)
-		assert.NotContains(t, f.Files[0].Claims, fact.Unclaimed, c.text)
 	}
 }
 
@@ -115,7 +114,7 @@ func TestRealOutput(t *testing.T) {
 		require.NoError(t, err)
 		assert.True(t, captured.Recognize(file(string(out))), run)
 		assert.ElementsMatch(t, want, pairs(f), run)
-		assert.Empty(t, f.Gaps, run)
+		assert.NotContains(t, f.Files[0].Claims, fact.Unclaimed, run)
 	}
 }
 
@@ -145,9 +144,7 @@ func FuzzRead(f *testing.F) {
 		}
 		for _, v := range facts.Launches[0].Env {
 			require.Positive(t, v.At.Line)
-			if p := v.Value.Texts[0][0]; p.Has(value.Verbatim) {
-				require.Equal(t, p.S, text[p.At.Start:p.At.End])
-			}
+			require.Contains(t, []string{"", v.Name}, text[v.At.Start:v.At.End])
 		}
 	})
 }

@@ -2,26 +2,24 @@ package captured
 
 import (
 	"bytes"
+	"regexp"
 	"strings"
+	"sync"
+
+	"mvdan.cc/sh/v3/expand"
 )
 
-// Parser follows the lines that one process printed with "env" or "export -p". A value, or
-// an exported function, may take several. The zero Parser takes the lines of either command.
-type Parser struct {
-	only     syntaxOf
-	function *function // that the last line was within
-	// statement is the start of a declaration whose quote is still open.
-	statement []byte
-	quote     byte
+// Parser follows the lines that one process printed with "env" or "export -p". A value, or an exported
+// function, may take several. The shell's parser cannot do this, because grep may have removed any line.
+type Parser struct{ open *construct }
+
+// construct is a function or a declaration that goes on in the next line.
+type construct struct {
+	quote    byte     // of a string that is still open
+	heredocs []string // the words that end a function's here-documents
+	// name is nil for a function.
+	name, value []byte
 }
-
-type syntaxOf uint8
-
-const (
-	either syntaxOf = iota
-	env
-	exports
-)
 
 // Kind is what a line is to a Parser.
 type Kind uint8
@@ -29,64 +27,143 @@ type Kind uint8
 // The kinds.
 const (
 	Other    Kind = iota // more of the value before it, or other output
-	Variable             // a variable, or the end of one
-	Inside               // a part of a function, or of a declaration that goes on
+	Plain                // a variable of env
+	Declared             // a variable of "export -p", or its last line
+	Inside               // a part of a function, or of a declaration that goes on or gives no text
 )
 
-// maxValue is the longest that Linux passes on.
-const maxValue = 128 << 10
+// Open reports whether the next line may be Inside.
+func (p *Parser) Open() bool { return p.open != nil }
 
-// Line takes the next line. For a Variable it returns the name and the value, which may be parts of the line.
+// Line takes the next line. For a variable it returns the name and the value, which may be parts of the line.
 func (p *Parser) Line(line []byte) (kind Kind, name, value []byte) {
-	if p.function != nil {
-		taken := p.function.takes(line)
-		if p.function.closed {
-			p.function = nil
-		}
-		if taken {
-			return Inside, nil, nil
-		}
-	}
-	if p.statement != nil {
-		return p.goOn(line)
-	}
-	if name = nameOf(line); name != nil && p.only != exports {
-		value = line[len(name)+1:]
-		if bytes.HasPrefix(value, []byte("() {")) {
-			p.function = openFunction(value)
-		}
-		return Variable, name, value
-	}
-	if rest, ok := cutKeyword(line); ok && p.only != env {
-		return p.declaration(rest)
-	}
-	if _, rest, _ := bytes.Cut(line, []byte(" ")); p.only != env && string(bytes.TrimSpace(rest)) == "()" {
-		p.function = &function{} // as "export -f" prints it
+	switch {
+	case p.open == nil:
+	case p.open.name != nil:
+		return p.declaration(line)
+	case p.inFunction(line):
 		return Inside, nil, nil
+	}
+	if name = nameOf(line); name != nil {
+		value = line[len(name)+1:]
+		if IsFunction(value) {
+			p.open = &construct{}
+			p.inFunction(value)
+		}
+		return Plain, name, value
+	}
+	rest, ok := cutKeyword(line)
+	switch name = nameOf(rest); {
+	case !ok:
+	case bytes.HasSuffix(rest, []byte(" )")), !bytes.ContainsAny(rest, "= "): // zsh's PATH with its array, or no value
+		return Inside, nil, nil
+	case name != nil:
+		p.open = &construct{name: bytes.Clone(name)}
+		return p.declaration(rest[len(name)+1:])
 	}
 	return Other, nil, nil
 }
 
-// Open reports whether the next line may be Inside.
-func (p *Parser) Open() bool { return p.function != nil || p.statement != nil }
+// IsFunction reports whether a value in the output of env is the start of an exported function.
+func IsFunction(value []byte) bool { return bytes.HasPrefix(value, []byte("() {")) }
 
-// inName has the bytes of names, which may hold more than a shell allows, as BASH_FUNC_module%% does.
-var inName = func() (table [256]bool) {
-	for c := range table {
-		table[c] = c >= 0x80 || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || strings.ContainsRune("0123456789_%().:+-/", rune(c))
-	}
-	return table
-}()
-
-// nameOf returns the name that a line of env assigns to, or nil.
+// nameOf returns the name that a line of env assigns to, or nil. It may hold more than a shell
+// allows, as BASH_FUNC_module%% does.
 func nameOf(line []byte) []byte {
-	for i, c := range line {
-		if c == '=' && i > 0 {
-			return line[:i]
-		}
-		if !inName[c] {
-			break
+	end := bytes.IndexFunc(line, func(c rune) bool {
+		return c < 0x80 && (c|0x20 < 'a' || c|0x20 > 'z') && !strings.ContainsRune("_0123456789%().:+-/", c)
+	})
+	if end < 1 || line[end] != '=' {
+		return nil
+	}
+	return line[:end]
+}
+
+// cutKeyword removes "export " or "declare -x ", with any further options.
+func cutKeyword(line []byte) (rest []byte, ok bool) {
+	keyword, rest, _ := bytes.Cut(line, []byte(" "))
+	exported := string(keyword) == "export"
+	if !exported && string(keyword) != "declare" && string(keyword) != "typeset" {
+		return nil, false
+	}
+	for bytes.HasPrefix(rest, []byte("-")) {
+		var option []byte
+		option, rest, _ = bytes.Cut(rest, []byte(" "))
+		exported = exported || bytes.ContainsRune(option, 'x')
+	}
+	return rest, exported
+}
+
+// declaration takes a line of a value, and removes its quotes. No shell prints an expansion or a second word.
+func (p *Parser) declaration(line []byte) (kind Kind, name, value []byte) {
+	const maxValue = 128 << 10 // the longest that Linux passes on
+	d := p.open
+	p.open = nil
+	for i := 0; i < len(line); i++ {
+		switch c, rest := line[i], line[i+1:]; {
+		case d.toggles(c):
+		case d.quote == '\'':
+			d.value = append(d.value, c)
+		case c == '\\' && len(rest) > 0 && (d.quote == 0 || strings.IndexByte("\"\\$`", rest[0]) >= 0):
+			d.value, i = append(d.value, rest[0]), i+1
+		case c == '$' && d.quote == 0 && len(rest) > 1 && rest[0] == '\'':
+			escaped, closed := bytes.CutSuffix(bytes.TrimRight(rest[1:], " \t\r"), []byte("'"))
+			text, _, err := expand.Format(nil, string(escaped), nil)
+			if !closed || err != nil {
+				return Other, nil, nil
+			}
+			return Declared, d.name, append(d.value, text...)
+		case d.quote == 0 && c <= ' ' && len(bytes.TrimSpace(rest)) == 0:
+		case c == '$' || c == '`' || d.quote == 0 && strings.IndexByte(" \t;&|<>()", c) >= 0:
+			return Other, nil, nil
+		default:
+			d.value = append(d.value, c)
 		}
 	}
-	return nil
+	if d.quote == 0 {
+		return Declared, d.name, d.value
+	}
+	p.open, d.value = d, append(d.value[:min(len(d.value), maxValue)], '\n')
+	return Inside, nil, nil
+}
+
+// toggles takes a byte that opens or closes a string, and reports whether it is one.
+func (c *construct) toggles(b byte) bool {
+	if (b == '"' || b == '\'') && (c.quote == 0 || c.quote == b) {
+		c.quote ^= b
+		return true
+	}
+	return false
+}
+
+// heredoc matches the start of a here-document as bash prints it. In 1<<n the shift follows no space.
+var heredoc = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^ <<-?['"]?([A-Za-z_][\w.-]*)`) })
+
+// inFunction reports whether a line belongs to the open function, even if it looks like a variable. Bash
+// indents a body, so where grep or sort has taken its end away, it ends before the next variable.
+func (p *Parser) inFunction(line []byte) bool {
+	const maxHeredocs = 16 // as in bash
+	f := p.open
+	switch {
+	case len(f.heredocs) > 0 && f.quote == 0:
+		if string(line) == f.heredocs[0] {
+			f.heredocs = f.heredocs[1:]
+		}
+		return true
+	case string(line) == "}", f.quote == 0 && nameOf(line) != nil:
+		p.open = nil
+		return string(line) == "}"
+	}
+	for i := 0; i < len(line); i++ {
+		switch {
+		case line[i] == '\\' && f.quote != '\'':
+			i++
+		case f.toggles(line[i]), f.quote != 0:
+		case bytes.HasPrefix(line[i:], []byte(" <<")) && len(f.heredocs) < maxHeredocs:
+			if match := heredoc().FindSubmatch(line[i:]); match != nil {
+				f.heredocs = append(f.heredocs, string(match[1]))
+			}
+		}
+	}
+	return true
 }

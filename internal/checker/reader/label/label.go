@@ -1,8 +1,7 @@
 // Package label takes a job's output apart into the lines that each of its processes wrote.
 //
 // A launcher puts a label before each line, such as "3: " or "[1,3]<stdout>:". [Scan] removes
-// the labels, and joins the lines that a launcher has cut and mixed. It knows no variables,
-// so whatever looks for something in a log can be built on it.
+// the labels, and joins the lines that a launcher has cut and mixed.
 package label
 
 import (
@@ -28,6 +27,7 @@ const (
 	OpenMPI        // "[1,2]<stdout>:text" or "[job@1,2]<stdout>: text"
 	Pdsh           // "node2: text"
 	Kubectl        // "[pod/name/container] text"
+	Styles         // their number
 )
 
 // MaxRank is above any real job's. A larger number is a timestamp or the like.
@@ -35,172 +35,129 @@ const MaxRank = 1<<22 - 1
 
 // Label says who wrote a line. The zero Label is that of a line with none.
 type Label struct {
-	Name string // of a host or a container
 	Rank int32
-	// Inner is the rank that a second launcher gave, if it is Nested: 3 in "1: [default3]:".
-	Inner  int32
-	Nested bool
-	Style  Style
+	// Style is that of the last launcher, if there are two.
+	Style Style
+	// Name is empty for a mere rank. With two launchers it has both parts: "1/3" for "1: [default3]:".
+	Name string
 }
 
-// Numbered reports whether the label is a rank and nothing else.
-func (l Label) Numbered() bool { return l.Style != None && l.Name == "" && !l.Nested }
+func (l Label) String() string { return cmp.Or(l.Name, strconv.Itoa(int(l.Rank))) }
 
 // Noun says what the label stands for.
 func (l Label) Noun() fact.Noun {
-	switch {
-	case l.Style == None:
-		return ""
-	case l.Nested || l.Name == "":
-		return fact.Rank
-	case l.Style == Kubectl:
-		return fact.Container
-	}
-	return fact.Host
+	return cmp.Or([Styles]fact.Noun{Pdsh: fact.Host, Kubectl: fact.Container}[l.Style], fact.Rank)
 }
 
-// String joins the parts with a slash.
-func (l Label) String() string {
-	text := l.Name
-	if l.Name == "" && l.Style != None {
-		text = strconv.Itoa(int(l.Rank))
-	}
-	if l.Nested {
-		text += "/" + strconv.Itoa(int(l.Inner))
-	}
-	return text
-}
+// MayBeWord reports whether l may be the start of a message, as "Error: " is. Few hosts have no digit.
+func (l Label) MayBeWord() bool { return l.Style == Pdsh && !strings.ContainsAny(l.Name, digits) }
 
 // Compare puts node9 before node10.
 func (l Label) Compare(other Label) int {
 	return cmp.Or(len(l.Name)-len(other.Name), strings.Compare(l.Name, other.Name),
-		int(l.Rank-other.Rank), int(l.Inner-other.Inner))
+		int(l.Rank-other.Rank), int(l.Style)-int(other.Style))
 }
 
-// Ranks returns the processes that have some labels, which it sorts.
+// Ranks returns the processes that have some labels, which are sorted.
 func Ranks(labels []Label) fact.Ranks {
-	slices.SortFunc(labels, Label.Compare)
-	labels = slices.CompactFunc(labels, func(a, b Label) bool { return a.Compare(b) == 0 })
-	numbered := !slices.ContainsFunc(labels, func(l Label) bool { return !l.Numbered() })
-	var all fact.Ranks
+	if len(labels) == 0 {
+		return fact.Ranks{}
+	}
+	labels = slices.CompactFunc(labels, func(a, b Label) bool { return a.Name == b.Name && a.Rank == b.Rank })
+	all := fact.Ranks{Noun: labels[0].Noun()}
+	named := slices.ContainsFunc(labels, func(l Label) bool { return l.Name != "" })
 	for i, l := range labels {
-		all.Noun = l.Noun()
-		if numbered {
-			all.Numbers = append(all.Numbers, int(l.Rank))
-		} else {
+		if named {
 			all.Numbers, all.Names = append(all.Numbers, i), append(all.Names, l.String())
+		} else {
+			all.Numbers = append(all.Numbers, int(l.Rank))
 		}
 	}
 	return all
 }
 
-// tag is a label as it stands in a line.
-type tag struct {
-	Label
-	stderr bool
-	size   int // in bytes; 0 if there is none
-}
+const (
+	digits  = "0123456789"
+	longest = 300 // a label may hold a host's name
+)
 
-// tagAt returns the label that starts a line.
-func tagAt(line []byte) tag {
+// cut returns the label that starts a line, and the text after it.
+func cut(line []byte) (from Source, text []byte) {
 	if len(line) > 0 && line[0] == '[' {
-		if bytes.HasPrefix(line, []byte("[pod/")) {
-			return containerAt(line)
-		}
-		return bracketAt(line)
+		return cutBracket(line)
 	}
-	spaces := 0
-	for spaces < len(line) && line[spaces] == ' ' {
-		spaces++
+	if rank, rest := cutRank(line); len(rest) < len(line) && len(rest) > 0 && rest[0] == ':' {
+		from.By, text = Label{Style: Srun, Rank: rank}, rest[1:]
+	} else if name, _, found := bytes.Cut(line[:min(len(line), longest)], []byte(":")); found && IsHost(name) {
+		from.By, text = Label{Style: Pdsh, Name: string(name)}, line[len(name)+1:]
 	}
-	if rank, end := numberAt(line, spaces); closes(line, end, ':') {
-		return tag{Label: Label{Style: Srun, Rank: rank}, size: min(end+2, len(line))}
+	if text, spaced := cutSpace(text); spaced && from.By.Style != None {
+		return from, text
 	}
-	return hostAt(line)
+	return Source{}, line
 }
 
-// bracketAt returns the label of Hydra, torchrun or Open MPI that starts a line.
-func bracketAt(line []byte) tag {
-	if len(line) == 0 || line[0] != '[' {
-		return tag{}
+// cutBracket is cut for a line that starts with a bracket.
+func cutBracket(line []byte) (from Source, text []byte) {
+	end := 1 + bytes.IndexAny(line[1:min(len(line), longest)], "[] ")
+	if line[end] != ']' {
+		return from, line
 	}
-	if rank, end := numberAt(line, 1); closes(line, end, ']') {
-		return tag{Label: Label{Style: Hydra, Rank: rank}, size: min(end+2, len(line))}
-	}
-	role := 1
-	for role < len(line) && (isLetter(line[role]) || line[role] == '_' || line[role] == '-') {
-		role++
-	}
-	if rank, end := numberAt(line, role); role > 1 && end > 0 && bytes.HasPrefix(line[end:], []byte("]:")) {
-		return tag{Label: Label{Style: Torchrun, Rank: rank}, size: end + len("]:")}
-	}
-	return openMPIAt(line)
-}
-
-func openMPIAt(line []byte) tag {
-	const longestJob = 300 // it holds a host's name
-	comma := 1 + slices.IndexFunc(line[1:min(len(line), longestJob)], func(c byte) bool { return c == ',' || c == '[' || c == ']' })
-	if line[comma] != ',' {
-		return tag{}
-	}
-	rank, end := numberAt(line, comma+1)
-	for i, stream := range [...]string{"]<stdout>:", "]<stderr>:", "]<stddiag>:"} {
-		if end > 0 && bytes.HasPrefix(line[end:], []byte(stream)) {
-			return tag{Label: Label{Style: OpenMPI, Rank: rank}, stderr: i > 0, size: end + len(stream)}
+	inside, rest := line[1:end], line[end+1:]
+	text, spaced := cutSpace(rest)
+	head := bytes.TrimRight(inside, digits)
+	switch rank, left := cutRank(inside[len(head):]); {
+	case bytes.HasPrefix(inside, []byte("pod/")):
+		return Source{By: Label{Style: Kubectl, Name: string(inside[len("pod/"):])}}, withoutTime(text)
+	case len(head)+len(left) == len(inside):
+	case len(head) == 0 && spaced:
+		return Source{By: Label{Style: Hydra, Rank: rank}}, text
+	case IsHost(head) && !bytes.ContainsAny(head, digits) && bytes.HasPrefix(rest, []byte(":")):
+		return Source{By: Label{Style: Torchrun, Rank: rank}}, rest[1:]
+	case bytes.HasSuffix(head, []byte(",")) && bytes.HasPrefix(rest, []byte("<std")):
+		if stream, text, ok := bytes.Cut(rest, []byte(">:")); ok {
+			return Source{By: Label{Style: OpenMPI, Rank: rank}, Stderr: string(stream) != "<stdout"}, text
 		}
 	}
-	return tag{}
+	return from, line
 }
 
-func containerAt(line []byte) tag {
-	name, text, closed := bytes.Cut(line[len("[pod/"):], []byte("]"))
-	if !closed || len(name) == 0 || bytes.IndexByte(name, ' ') >= 0 {
-		return tag{}
+// cutSpace removes the space after a label. An editor may have trimmed it from an empty line.
+func cutSpace(text []byte) (rest []byte, ok bool) {
+	if len(text) > 0 && text[0] == ' ' {
+		return text[1:], true
 	}
-	text = bytes.TrimPrefix(text, []byte(" "))
-	if stamp, rest, _ := bytes.Cut(text, []byte(" ")); len(stamp) > 0 && isDigit(stamp[0]) { // of --timestamps
-		if _, err := time.Parse(time.RFC3339Nano, string(stamp)); err == nil {
-			text = rest
-		}
-	}
-	return tag{Label: Label{Style: Kubectl, Name: string(name)}, size: len(line) - len(text)}
+	return text, len(text) == 0
 }
 
-func hostAt(line []byte) tag {
-	const longest = 255
-	end, number := 0, true
-	for ; end < min(len(line), longest); end++ {
-		c := line[end]
-		if !isLetter(c) && !isDigit(c) && (end == 0 || c != '.' && c != '-' && c != '_') {
+// withoutTime removes what kubectl's --timestamps adds.
+func withoutTime(text []byte) []byte {
+	first, rest, _ := bytes.Cut(text, []byte(" "))
+	if new(time.Time).UnmarshalText(first) != nil {
+		return text
+	}
+	return rest
+}
+
+// cutRank removes a number, which srun pads with spaces. If there is none, rest is all of the text.
+func cutRank(text []byte) (rank int32, rest []byte) {
+	rest = text
+	for i, c := range text {
+		if '0' <= c && c <= '9' && rank <= MaxRank {
+			rank, rest = rank*10+int32(c-'0'), text[i+1:]
+		} else if c != ' ' || len(rest) < len(text) {
 			break
 		}
-		number = number && isDigit(c)
 	}
-	if number || !closes(line, end, ':') {
-		return tag{}
+	if rank > MaxRank {
+		return 0, text
 	}
-	return tag{Label: Label{Style: Pdsh, Name: string(line[:end])}, size: min(end+2, len(line))}
+	return rank, rest
 }
 
-// numberAt returns the rank at an offset, and where it ends. The end is 0 if there is none.
-func numberAt(line []byte, start int) (rank int32, end int) {
-	for end = start; end < len(line) && isDigit(line[end]); end++ {
-		rank = rank*10 + int32(line[end]-'0')
-		if rank > MaxRank {
-			return 0, 0
-		}
-	}
-	if end == start {
-		return 0, 0
-	}
-	return rank, end
+// IsHost reports whether a word may be a host's name or address.
+func IsHost(word []byte) bool {
+	return len(word) < longest && len(bytes.Trim(word, digits)) > 0 && !bytes.ContainsFunc(word, func(c rune) bool {
+		return (c|0x20 < 'a' || c|0x20 > 'z') && !strings.ContainsRune(digits+".-_", c)
+	})
 }
-
-// closes reports whether a label ends at an offset, with a mark and a space. An editor may
-// have trimmed the space from an empty line.
-func closes(line []byte, at int, mark byte) bool {
-	return at > 0 && at < len(line) && line[at] == mark && (at+1 == len(line) || line[at+1] == ' ')
-}
-
-func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
-func isLetter(c byte) bool { return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' }

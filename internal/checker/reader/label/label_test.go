@@ -1,7 +1,7 @@
 package label
 
 import (
-	"fmt"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -14,7 +14,10 @@ func lines(t *testing.T, text string) []string {
 	t.Helper()
 	var all []string
 	require.NoError(t, Scan(strings.NewReader(text), func(l *Line) {
-		who := strings.TrimSpace(fmt.Sprintln(l.Number, l.By.Noun(), l.By))
+		who := strconv.Itoa(l.Number)
+		if l.By.Style != None {
+			who += " " + string(l.By.Noun()) + " " + l.By.String()
+		}
 		if l.Stderr {
 			who += " stderr"
 		}
@@ -56,7 +59,6 @@ func TestALongLineComesInPieces(t *testing.T) {
 		last = *l
 	}))
 	assert.Equal(t, len(bars+"done\n"), size)
-	assert.Equal(t, "3", last.By.String())
 	assert.Equal(t, 1, last.Number)
-	assert.ErrorIs(t, Scan(strings.NewReader(strings.Repeat("x", maxPiece+1)), func(*Line) {}), ErrLongLine)
+	assert.ErrorContains(t, Scan(strings.NewReader(strings.Repeat("x", maxLine+1)), func(*Line) {}), "limit of 16 MiB")
 }

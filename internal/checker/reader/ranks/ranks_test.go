@@ -16,6 +16,8 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
+	"github.com/rocshmem-go/rocshmem/internal/checker/language"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/label"
 	"github.com/rocshmem-go/rocshmem/internal/testing/testkit"
 	"github.com/rocshmem-go/rocshmem/internal/testing/toy"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
@@ -30,10 +32,17 @@ func (c withRecorded) Identify(name string) catalog.Name {
 	return c.Catalog.Identify(strings.Replace(name, recorded, "CAR_NAME", 1))
 }
 
-func read(text string) (fact.Facts, error) {
-	r := &fact.Recorder{Catalog: withRecorded{}}
-	err := Read(r, "dump", textfile.Decode(strings.NewReader(text)), Either, nil)
-	return r.Facts, err
+// silent is a program that prints no settings.
+type silent struct{}
+
+func (silent) NewLog(catalog.Catalog, string) Log { return silent{} }
+func (silent) Absent() error                      { return os.ErrNotExist }
+func (silent) Take(*label.Line) bool              { return false }
+func (silent) Facts() fact.Facts                  { return fact.Facts{} }
+
+func read(text string) (*fact.Facts, error) {
+	f, _, err := Read(withRecorded{}, "dump", textfile.Decode(strings.NewReader(text)), language.Ranks, silent{})
+	return f, err
 }
 
 // outline writes a dump as "0-1 NAME=value | 2 | ! gap".
@@ -71,13 +80,12 @@ var cases = []struct{ name, text, want string }{
 	{"label in a value", "[0] A=x [1] y z\n[0] C=[1] d=e\n[0] CAR_NAME=ro\n[1] CAR_NAME=ro\n", "0-1 CAR_NAME=ro"},
 	{"name in a value", "0: SLURM_EXPORT_ENV=ALL,CAR_NAME=ro\n1: A=b\n", "0-1"},
 	{"function", "0: BASH_FUNC_f%%=() {  a;\n0:  CAR_NAME=ro\n0: }\n1: A=b\n", "0-1"},
-	{"two lines", "[1,0]<stdout>:CAR_NAME=a\n[1,0]<stdout>:b\n", "0 CAR_NAME=a\nb"},
 	{"two lines or a message", "0: CAR_NAME=a\n0: b\n", "0 CAR_NAME=a | ! may go on CAR_NAME rank 0"},
 	{"gap", "0: A=b\n3: A=b\n", "0,3 | ! missing ranks ranks 1-2"},
 	{"short", "0: SLURM_NTASKS=3\n1: A=b\n", "0-1 | ! missing ranks rank 2"},
 	{"failed", "0: A=b\n1: execve failed\n", "0 | ! missing ranks rank 1"},
 	{"no label", "0: A=b\nCAR_NAME=ro\n", "0" + unread},
-	{"srun glued", "0: A=b1: CAR_NAME=ro\n", "0" + unread},
+	{"srun glued", "0: A=b\n0: loss=31: CAR_NAME=ro\n", "0" + unread},
 	{"two runs", "0: CAR_NAME=ro\n0: CAR_NAME=gda\n", `0 CAR_NAME=gda | ! two values CAR_NAME rank 0`},
 	{"torchrun", "W1225 launching\n[default1]:CAR_NAME=ro\n[default0]:CAR_NAME=gda\n", "0 CAR_NAME=gda | 1 CAR_NAME=ro"},
 	{"torchrun on more hosts", "[rank0]: WORLD_SIZE=3\n[rank1]: CAR_NAME=ro\n", "0 | 1 CAR_NAME=ro | ! missing ranks rank 2"},
@@ -89,7 +97,6 @@ var cases = []struct{ name, text, want string }{
 	{"export -p, cut short", "0: export A=b\n0: export CAR_NAME='ro\n", "0 | ! never closed rank 0"},
 	{"export in a message", "0: A=b\n0: export CAR_NAME=$X\n", "0" + unread},
 	{"here-document", "0: BASH_FUNC_f%%=() {  cat <<'X'\n0: }\n0: CAR_NAME=ro\n0: X\n0: }\n0: A=b\n", "0"},
-	{"function of export -f", "0: declare -x CAR_NAME=\"ro\"\n0: f () \n0: { \n0:     CAR_NAME=x;\n0:     cat <<E\n0: CAR_NAME=y\n0: E\n0: }\n0: declare -fx f\n", "0 CAR_NAME=ro"},
 	{"return after a quote", "0: export CAR_NAME='ro'\n1: export CAR_NAME='ro'\r\n", "0-1 CAR_NAME=ro"},
 	{"string in a function", "0: BASH_FUNC_f%%=() {  echo 'a\n0: CAR_NAME=ro\n0: '\n0: }\n0: A=b\n", "0"},
 	{"function without its end", "0: BASH_FUNC_f%%=() {  echo \"it's\" $((1<<n));\n0: CAR_NAME=ro\n", "0 CAR_NAME=ro"},
@@ -107,7 +114,7 @@ func TestRead(t *testing.T) {
 	assert.Equal(t, "0 CAR_NAME=ro", outline(strings.Repeat("waiting\n", 50_000)+"0: A="+strings.Repeat("x", 1<<20)+"\n0: CAR_NAME=ro"))
 	assert.Contains(t, outline(strings.Repeat("x", 16<<20+1)), "limit of 16 MiB")
 	assert.Contains(t, outline("A=b\n"), "has no line of")
-	err = Read(toy.Recorder(nil), "dump", iotest.ErrReader(os.ErrClosed), Either, nil)
+	_, _, err = Read(toy.Catalog{}, "dump", iotest.ErrReader(os.ErrClosed), "", silent{})
 	assert.ErrorIs(t, err, os.ErrClosed)
 }
 
@@ -117,7 +124,7 @@ func TestTheLowestRankStandsForTheJob(t *testing.T) {
 	require.Len(t, f.Launches, 2)
 	assert.Equal(t, "rank 1", f.Launches[0].Ranks.String())
 	assert.Equal(t, "ranks 0,2", f.Launches[1].Ranks.String())
-	assert.Equal(t, 3, f.Launches[1].Env[0].At.Line)
+	assert.Equal(t, 3, f.Launches[1].At.Line)
 	assert.Len(t, f.Assignments, 1, "so that it draws its findings once")
 }
 
@@ -131,31 +138,47 @@ func TestProgressBars(t *testing.T) {
 
 func TestValuesWithoutEndAreRefused(t *testing.T) {
 	var text strings.Builder
-	for i := range maxVariables + 1 {
-		fmt.Fprintf(&text, "0: CAR_%d=a\n", i)
+	for i := range 10_000 {
+		fmt.Fprintf(&text, "%d: CAR_%d=a\n", i, i)
 	}
-	assert.Contains(t, outline(text.String()), "limit of 1000 settings")
+	assert.Contains(t, outline(text.String()), "limit of 512 MiB")
 }
 
-func TestRecognize(t *testing.T) {
+func TestAnIDOfEachRankMakesNoLaunches(t *testing.T) {
+	var text strings.Builder
+	for i := range 2 * maxVaried {
+		fmt.Fprintf(&text, "%d: CAR_NAME=n%d\n%[1]d: CAR_DOORS=%[3]d\n", i, i, i/maxVaried)
+	}
+	assert.Equal(t, "0-999 CAR_DOORS=0 CAR_NAME=n0 | 1000-1999 CAR_DOORS=1 CAR_NAME=n1000", outline(text.String()))
+	f, err := read(text.String())
+	require.NoError(t, err)
+	assert.Len(t, f.Assignments, 2*maxVaried+2, "each value is still checked")
+}
+
+func isDump(text string) bool {
+	_, sure, _ := Read(withRecorded{}, "dump", strings.NewReader(text), "", silent{})
+	return sure
+}
+
+func TestWhatIsADump(t *testing.T) {
 	for text, want := range map[string]bool{
-		"0: A=b": true, "srun: queued\nsrun: started\nhello\n 0: A=b\n 1: A=b\n": true, "[1,0]<stdout>:A=b\n": true,
-		"": false, "A=b\nC=d\n": false, "#!/bin/sh\n0: A=b\n1: A=b\n": false, "env:\n  0: A=b\n  1: A=c\n": false,
+		"0: A=b": true, "srun: queued\nsrun: started\nhello\n 0: CAR_NAME=a\n 1: CAR_NAME=a\n": true, "[1,0]<stdout>:A=b\n": true,
+		"": false, "A=b\nC=d\n": false, "env:\n  a1: CAR_NAME=a ./x\n  b: c\n  a2: CAR_NAME=b ./x\n": false,
 		"export A=b\ncat <<E\n[0] A=b\nE\n": false, "[1] 1234\n": false,
 		"a: A=b\nb: A=b\n": true, "[pod/a/c] A=b\n[pod/b/c] A=b\n": true, "[rank0]:A=b\n": true, "0: declare -x A=\"b\"\n": true,
 		"name: x\nrun: A=b c\n": false, "INFO: lr=1\nINFO: step=2\n": false, "A=b\x00C=\n0: A=b\n1: A=b\n2: A=b\x00": false,
 	} {
-		assert.Equal(t, want, Recognize([]byte(text)), "%q", text)
+		assert.Equal(t, want, isDump(text), "%q", text)
 	}
 }
 
 // However a launcher cuts and mixes the ranks' output, the result is the same.
 func TestAnyCuts(t *testing.T) {
 	testkit.Property(t, func(t *rapid.T) {
-		label := rapid.SampledFrom([]string{"[1,%d]<stdout>:", "[a@1,%d]<stdout>: "}).Draw(t, "label")
+		form := rapid.SampledFrom([]string{"[1,%d]<stdout>:", "[a@1,%d]<stdout>: "}).Draw(t, "label")
 		output := "A=b\nCAR_NAME=gda\nC=d e\n"
 		left := []string{output, output, output}
-		text := fmt.Sprintf(label+"FIRST=1\n", 0)
+		text := fmt.Sprintf(form+"FIRST=1\n", 0)
 		for strings.Join(left, "") != "" {
 			rank := rapid.IntRange(0, 2).Draw(t, "rank")
 			for left[rank] == "" {
@@ -163,7 +186,7 @@ func TestAnyCuts(t *testing.T) {
 			}
 			n := rapid.IntRange(1, len(left[rank])).Draw(t, "n")
 			for line := range strings.Lines(left[rank][:n]) {
-				text += fmt.Sprintf(label, rank) + line
+				text += fmt.Sprintf(form, rank) + line
 			}
 			left[rank] = left[rank][n:]
 		}
@@ -178,7 +201,7 @@ func TestRecorded(t *testing.T) {
 	for _, path := range []string{"testdata/openmpi.txt", "testdata/hydra.txt"} {
 		data, err := os.ReadFile(path)
 		require.NoError(t, err)
-		assert.True(t, Recognize(data), path)
+		assert.True(t, isDump(string(data)), path)
 		assert.Equal(t, launched, strings.ReplaceAll(outline(string(data)), recorded, "CAR_NAME"), path)
 	}
 }
@@ -205,7 +228,6 @@ func FuzzRead(f *testing.F) {
 		f.Add([]byte(c.text))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		Recognize(data)
 		facts, err := read(string(data))
 		if err != nil {
 			return

@@ -2,6 +2,7 @@ package failure
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -26,22 +27,26 @@ func rowOf(m fact.Message) *release.Message { return &release.Messages()[m.Row] 
 
 // Explain returns the findings for the messages of a log. There is always one, so that
 // a log never passes for that of a sound job.
-func Explain(file string, f *fact.Facts, c release.Choice) []finding.Finding {
+func Explain(file string, f *fact.Facts, c release.Choice) (found []finding.Finding) {
 	g := log{f, c}
-	var found []finding.Finding
+	// A bare "connect timeout" is the library's only beside another sign of it, or of the abort that must follow.
+	sure := len(f.Assignments) > 0 || slices.ContainsFunc(f.Messages, func(m fact.Message) bool {
+		return m.Own || rowOf(m).Level == release.LevelAbort
+	})
 	causes := g.causes()
 	for _, m := range f.Messages {
 		switch level := rowOf(m).Level; {
 		case !level.IsLibrary():
-		case !g.isLibrarys(m):
-			if len(causes) == 0 {
-				found = append(found, doubted(g.finding(m, finding.Note)))
-			}
+		case !sure:
+			doubt := g.finding(m, finding.Note)
+			doubt.Code, doubt.Name = finding.Unresolved, ""
+			doubt.Message = "nothing shows that rocSHMEM's C++ library printed this line. If it did: " + doubt.Message
+			found = append(found, doubt)
 		case slices.Contains(causes, m.At):
 			found = append(found, g.finding(m, finding.Error))
 		case level == release.LevelProbe && len(causes) == 0:
 			found = append(found, g.finding(m, finding.Note))
-		case !g.isFatal(m):
+		case !slices.Contains(fatal, level) || g.isDone(rowOf(m).Override, m):
 			found = append(found, g.finding(m, finding.Warning))
 		}
 	}
@@ -51,25 +56,13 @@ func Explain(file string, f *fact.Facts, c release.Choice) []finding.Finding {
 	return found
 }
 
-// isLibrarys takes a bare "connect timeout" for the library's only beside another sign of it, or of the abort that must follow.
-func (g log) isLibrarys(m fact.Message) bool {
-	return m.Own || len(g.Assignments) > 0 || slices.ContainsFunc(g.Messages, func(other fact.Message) bool {
-		return other.Own || rowOf(other).Level == release.LevelAbort
-	})
-}
-
-func (g log) isFatal(m fact.Message) bool {
-	return slices.Contains(fatal, rowOf(m).Level) && g.isLibrarys(m) && !g.isDone(rowOf(m).Override, m)
-}
-
 // causes returns the places of the fatal messages that are no echoes. Ranks may fail for several
 // reasons at once, so those are all that have a cause of their own, and else the first of the rest.
-func (g log) causes() []value.Span {
-	var causes []value.Span
+func (g log) causes() (causes []value.Span) {
 	for _, level := range fatal {
 		for _, m := range g.Messages {
 			isFirst := len(causes) == 0 || level == release.LevelOther && m.At.Line < causes[0].Line
-			if rowOf(m).Level == level && g.isFatal(m) && (isFirst || level == release.LevelError) {
+			if rowOf(m).Level == level && !g.isDone(rowOf(m).Override, m) && (isFirst || level == release.LevelError) {
 				causes = append(causes, m.At)
 			}
 		}
@@ -78,25 +71,22 @@ func (g log) causes() []value.Span {
 }
 
 func (g log) finding(m fact.Message, severity finding.Severity) finding.Finding {
-	cures := g.cures(m)
-	f := finding.Finding{
-		Severity: severity, Code: finding.Failure, Kind: finding.Kind(rowOf(m).Cause), Pos: finding.PosOf(m.At), At: m.At,
-		Name:    cmp.Or(m.Name, settingName().FindString(cures[0])),
-		Message: strings.ReplaceAll(rowOf(m).Cause, "{name}", cmp.Or(m.Name, "a setting")),
-		Fix:     strings.Join(cures, "; or "),
-	}
+	row, cures := rowOf(m), g.cures(m)
+	text := strings.ReplaceAll(row.Cause, "{name}", cmp.Or(m.Name, "a setting"))
 	if m.Ranks.Noun != "" {
-		f.Message = "on " + m.Ranks.String() + ", " + f.Message
+		text = "on " + m.Ranks.String() + ", " + text
 	}
 	var shown []string
-	for _, name := range settingName().FindAllString(strings.Join(rowOf(m).Cures, " "), -1) {
+	for _, name := range settingName().FindAllString(strings.Join(row.Cures, " "), -1) {
 		if s, known := g.setting(name, m); known && !slices.Contains(shown, describe(s)) {
 			shown = append(shown, describe(s))
 		}
 	}
 	if len(shown) > 0 {
-		f.Message += ". In this log " + strings.Join(shown, ", and ")
+		text += ". In this log " + strings.Join(shown, ", and ")
 	}
+	f := rules.Unchecked(finding.Kind(row.Cause), cmp.Or(m.Name, settingName().FindString(cures[0])), m.At, text)
+	f.Severity, f.Code, f.Fix = severity, finding.Failure, strings.Join(cures, "; or ")
 	return f
 }
 
@@ -108,25 +98,93 @@ func describe(s rules.Subject) string {
 	return s.Name + " is " + rocshmem.Describe(s.Declared, text)
 }
 
-func doubted(f finding.Finding) finding.Finding {
-	f.Code, f.Name = finding.Unresolved, ""
-	f.Message = "nothing shows that rocSHMEM's C++ library printed this line. If it did: " + f.Message
+// nothingKnown points at the first sign that the job ended badly, if there is one.
+func (g log) nothingKnown(file string) finding.Finding {
+	at, fix, text := value.Span{File: file, Line: 1}, "", "this log has %s, which does not show that the job went well"
+	if len(g.Messages) > 0 {
+		m := g.Messages[max(slices.IndexFunc(g.Messages, func(m fact.Message) bool { return rowOf(m).Level == release.LevelFault }), 0)]
+		at, text = m.At, rowOf(m).Cause+", but the log has %s"
+		if len(g.Assignments) > 0 { // else the job may not use the library at all
+			fix = strings.Join(g.cures(m), "; ")
+		}
+	}
+	text = fmt.Sprintf(text, "none of the messages of failure that we know from rocSHMEM's C++ library")
+	if i := slices.IndexFunc(g.Gaps, func(gap fact.Gap) bool { return gap.Kind == fact.NoPrintout }); i >= 0 {
+		text += ". It " + g.Gaps[i].Why.Subject
+	}
+	f := rules.Unchecked("no message", "", at, text)
+	f.Fix = fix
 	return f
 }
 
-// nothingKnown points at the first sign that the job ended badly, if there is one.
-func (g log) nothingKnown(file string) finding.Finding {
-	text := "none of the messages of failure that we know from rocSHMEM's C++ library"
-	f := rules.Unchecked("no message", "", value.Span{File: file, Line: 1}, "this log has "+text+", which does not show that the job went well")
-	if len(g.Messages) > 0 {
-		m := g.Messages[max(slices.IndexFunc(g.Messages, func(m fact.Message) bool { return rowOf(m).Level == release.LevelFault }), 0)]
-		f.Pos, f.At, f.Message = finding.PosOf(m.At), m.At, rowOf(m).Cause+", but the log has "+text
-		if len(g.Assignments) > 0 { // else the job may not use the library at all
-			f.Fix = strings.Join(g.cures(m), "; ")
+// cures returns those of a message that the job's release has, in its names, but for those that the log shows to be done.
+func (g log) cures(m fact.Message) (cures []string) {
+	releases := g.releases(m).List()
+	for _, cure := range rowOf(m).Cures {
+		suited := slices.Clone(releases)
+		worded := settingName().ReplaceAllStringFunc(cure, func(name string) string {
+			if rows := releases[len(releases)-1].Setting(name); len(rows) > 0 {
+				name = rows[0].Name
+			}
+			suited = slices.DeleteFunc(suited, func(r release.Release) bool { return r.Row(name) == nil })
+			return name
+		})
+		switch {
+		case len(suited) == 0 || g.isDone(cure, m):
+		case suited[0] != releases[0]:
+			cures = append(cures, worded+" (from "+suited[0].Title()+")")
+		default:
+			cures = append(cures, worded)
 		}
 	}
-	if i := slices.IndexFunc(g.Gaps, func(gap fact.Gap) bool { return gap.Kind == fact.NoPrintout }); i >= 0 {
-		f.Message += ". It " + g.Gaps[i].Why.Subject
+	if len(cures) == 0 { // the rank that failed may have had other settings, or another release
+		return rowOf(m).Cures
 	}
-	return f
+	return cures
+}
+
+// releases returns those that the job may have run. A line's own form tells more than a hint does.
+func (g log) releases(m fact.Message) release.Set {
+	possible := rowOf(m).In &^ release.Tagging()
+	if m.Tagged {
+		possible = rowOf(m).In & release.Tagging()
+	}
+	if possible == 0 || !rowOf(m).Level.IsLibrary() {
+		possible = rowOf(m).In
+	}
+	if g.Release != release.None && (g.Certain() || g.Release.IsFork() || possible.Has(g.Release)) {
+		return release.Set(0).With(g.Release)
+	}
+	return possible
+}
+
+var setsOne = lazy(`^set (ROCSHMEM_\w+)=(\w+)(?:$|,| in)`)
+
+// isDone reports whether a cure is to set one value, which the log shows.
+func (g log) isDone(cure string, m fact.Message) bool {
+	set := setsOne().FindStringSubmatch(cure)
+	if set == nil {
+		return false
+	}
+	s, known := g.setting(set[1], m)
+	return known && strings.EqualFold(s.Text, set[2])
+}
+
+// setting returns the value that the job had, if the log shows just one: in its printouts or
+// environments, or else on the last line before the message that sets it.
+func (g log) setting(name string, m fact.Message) (s rules.Subject, known bool) {
+	isIt := func(other string) bool { return release.Current(other) == release.Current(name) }
+	var last fact.Variable
+	for other, ids := range g.Table.Columns {
+		if isIt(other) && slices.Min(ids) == slices.Max(ids) && ids[0] > 0 && other > last.Name {
+			last = g.Assignments[ids[0]-1].Variable
+		}
+	}
+	for _, a := range g.Assignments {
+		if g.Table.Lines == nil && isIt(a.Name) && a.Path != fact.Doubtful && a.At.Line < m.At.Line {
+			last = a.Variable
+		}
+	}
+	s = rocshmem.Subjects([]fact.Variable{last})[0]
+	return s, !s.Unresolved
 }

@@ -7,9 +7,12 @@ package failure
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"maps"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -19,10 +22,32 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/release"
 )
 
+func lazy(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
+// The library has printed its messages in three ways:
+//
+//	E0003 ibv_reg_mr: Bad address (14) setup@/src/rocshmem/src/gda/backend_gda.cpp:612
+//	Error: ibv_reg_mr: Bad address (14) at RocSHMEM::/src/rocshmem/src/gda/backend_gda.cpp:612
+//	connect timeout
+var (
+	// tag has the level and the PE, and in a kernel the work-group and thread. In Google's "E0612 10:15:00" it is a date.
+	tag = lazy(`\b([EWIT])(-\d{3}|\d{4,6})(?:w\w+)? \D`)
+	// fromSource matches an assertion or a failed call that names the library's source.
+	fromSource = lazy(` at RocSHMEM|(?i)rocshmem.*assertion|\) at \S*rocshmem\S*/src/`)
+	// stamp matches progress bars, a time, and the labels of Ray and Compose.
+	stamp = lazy(`^(?:.*\r)?(?:\([^()]*pid=[^()]*\) |[\w.-]+ +\| |\[[\d :.,/TZ+-]+\]|[\d :.,/TZ+-]*[ :])*`)
+	// quoting matches the start of a line whose rest is a string, a comment or a traced command.
+	quoting     = lazy(`^\s*[#+]|^[^"]*(?:"[^"]*"[^"]*)*"[^"]*$|'$|grep `)
+	assertion   = lazy(`^\S+:\d+: .*Assertion`)
+	settingName = lazy(`ROCSHMEM_\w+`)
+)
+
 // needle is the longest part of a message, at one of its first few bytes.
 type needle struct {
-	text            string
-	message, offset int
+	text        []byte
+	row, offset int
 }
 
 // A search for each message in turn would take a minute for a gigabyte. So a line is sampled at
@@ -35,111 +60,117 @@ func slot(word []byte) uint32 {
 
 var index = sync.OnceValue(func() *[1 << indexBits][]needle {
 	var needles [1 << indexBits][]needle
-	for i, m := range release.Messages() {
-		text := slices.MaxFunc(m.Parts, func(a, b string) int { return len(a) - len(b) })
+	for row, m := range release.Messages() {
+		text := []byte(slices.MaxFunc(m.Parts, func(a, b string) int { return len(a) - len(b) }))
 		for offset := range stride {
-			at := slot([]byte(text[offset:]))
-			needles[at] = append(needles[at], needle{text, i, offset})
+			needles[slot(text[offset:])] = append(needles[slot(text[offset:])], needle{text, row, offset})
 		}
 	}
 	return &needles
 })
 
+// candidates returns the rows whose needles are in a text, in order.
+func candidates(text []byte) (rows []int) {
+	for i, needles := 0, index(); i+4 <= len(text); i += stride {
+		for _, n := range needles[slot(text[i:])] {
+			if i >= n.offset && bytes.HasPrefix(text[i-n.offset:], n.text) && !slices.Contains(rows, n.row) {
+				rows = append(rows, n.row)
+			}
+		}
+	}
+	slices.Sort(rows)
+	return rows
+}
+
 // Finder gathers the messages of one log. Its zero value is ready for use.
 type Finder struct {
-	found      []*printed // in the order of their first lines
-	candidates []int
+	found []fact.Message         // one for each meaning, in the order of their first lines
+	by    []map[label.Label]bool // who printed each
 }
-
-type printed struct {
-	fact.Message
-	by map[label.Label]bool
-}
-
-// maxLabels bounds the memory for a log that never ends.
-const maxLabels = 1 << 18
-
-var (
-	settingName = compileLater(`ROCSHMEM_\w+`)
-	// sourceLine starts the rest of a failed assertion, after the program's name, which looks like a host's.
-	sourceLine = compileLater(`^\S+:\d+: .*Assertion`)
-)
 
 // Take reports whether a line is one of the library's messages.
 func (f *Finder) Take(l *label.Line) bool {
-	if len(l.Text) > len("Aborted\r") && bytes.IndexByte(l.Text, ' ') < 0 { // as most lines of a dump are
+	rows := candidates(l.Text)
+	if len(rows) == 0 {
 		return false
 	}
-	f.candidates = f.candidates[:0]
-	for i, needles, text := 0, index(), l.Text; i+4 <= len(text); i += stride {
-		for _, n := range needles[slot(text[i:])] {
-			if i >= n.offset && bytes.HasPrefix(text[i-n.offset:], []byte(n.text)) && !slices.Contains(f.candidates, n.message) {
-				f.candidates = append(f.candidates, n.message)
-			}
+	text, level, by := string(label.Plain(l.Text)), "", l.By
+	// "OSError: " looks like pdsh's label, and so does the program's name before the file and line of an assertion.
+	if by.MayBeWord() || by.Style == label.Pdsh && assertion().MatchString(text) {
+		by = label.Label{}
+	}
+	if at := tag().FindStringSubmatchIndex(text); at != nil {
+		pe, _ := strconv.Atoi(text[at[4]:at[5]])
+		if by = l.By; by.Style == label.None && pe >= 0 { // it is negative before the library has started
+			by = label.Label{Style: label.Srun, Rank: int32(pe)}
 		}
+		text, level = text[at[1]-1:], text[at[2]:at[3]]
 	}
-	if len(f.candidates) == 0 {
-		return false
-	}
-	slices.Sort(f.candidates)
-	parsed := parse(label.Plain(l.Text))
-	for _, i := range f.candidates {
-		m := &release.Messages()[i]
-		evidence := parsed.shows(m)
-		if evidence == 0 {
+	for _, row := range rows {
+		m := &release.Messages()[row]
+		ambiguous := level == "" && m.Form == release.FormShort
+		if !holds(text, level, m) || ambiguous && by != l.By {
 			continue
 		}
-		by := l.By
-		// "OSError: " looks like pdsh's label too. Few hosts have no digit.
-		if by.Style == label.Pdsh && evidence != fact.Tagged && (!strings.ContainsAny(by.Name, "0123456789") || sourceLine().Match(l.Text)) {
-			if evidence == fact.Ambiguous {
-				continue
-			}
-			by = label.Label{}
+		found := fact.Message{Row: row, At: value.Span{Line: l.Number}, Tagged: level != "", Own: m.Level.IsLibrary() && !ambiguous}
+		if name := settingName().FindString(text[find(text, m.Parts):]); strings.Contains(m.Cause, "{name}") && release.IsRecorded(name) {
+			found.Name = name
 		}
-		if by.Style == label.None && parsed.pe >= 0 && parsed.pe <= label.MaxRank {
-			by = label.Label{Style: label.Srun, Rank: int32(parsed.pe)}
-		}
-		f.add(fact.Message{Row: i, Name: nameIn(parsed.text, m), Evidence: evidence, At: value.Span{Line: l.Number}}, by)
+		f.add(found, by)
 		return m.Level.IsLibrary()
 	}
 	return false
 }
 
-// nameIn returns the setting that a line names, if its cause needs that.
-func nameIn(text []byte, m *release.Message) string {
-	if !strings.Contains(m.Cause, "{name}") {
-		return ""
+// holds reports whether the text after a tag of some level, or a line with no tag, is a message.
+func holds(text, level string, m *release.Message) bool {
+	switch start := find(text, m.Parts); {
+	case start < 0 || level == "I" || level == "T" || level == "W" && m.Level == release.LevelOther:
+		return false
+	case level != "":
+		place := strings.LastIndexByte(text[:strings.LastIndexByte(text, '@')+1], ' ') // of "function@file:line"
+		return m.Form == release.FormAny || isAll(text, m.Parts) || isAll(text[:place+1], m.Parts)
+	case m.Form == release.FormLine || m.Form == release.FormShort:
+		return isAll(text[len(stamp().FindString(text)):], m.Parts)
+	default:
+		return !quoting().MatchString(text[:start]) && (m.Form == release.FormAny || fromSource().MatchString(text))
 	}
-	if name := string(settingName().Find(text[find(text, m.Parts):])); release.IsRecorded(name) {
-		return name
-	}
-	return ""
 }
 
-// add keeps one record for the messages that have one meaning.
+// find returns where the first part that is not empty starts, if text has all parts in order, and else -1.
+func find(text string, parts []string) int {
+	rest, found := text, false
+	for _, part := range parts {
+		if _, rest, found = strings.Cut(rest, part); !found {
+			return -1
+		}
+	}
+	return strings.Index(text, cmp.Or(parts...))
+}
+
+// isAll reports whether a message is all of a text.
+func isAll(text string, parts []string) bool {
+	text, first, last := strings.TrimRight(text, " "), parts[0], parts[len(parts)-1]
+	return strings.HasPrefix(text, first) && strings.HasSuffix(text, last) && (len(parts) > 1 || text == first)
+}
+
 func (f *Finder) add(m fact.Message, by label.Label) {
-	table := release.Messages()
-	i := slices.IndexFunc(f.found, func(p *printed) bool { return table[p.Row].Meaning == table[m.Row].Meaning && p.Name == m.Name })
+	const maxLabels = 1 << 18 // a log may never end
+	i := slices.IndexFunc(f.found, func(old fact.Message) bool { return rowOf(old).Meaning == rowOf(m).Meaning && old.Name == m.Name })
 	if i < 0 {
-		i, f.found = len(f.found), append(f.found, &printed{by: map[label.Label]bool{}})
+		i, f.found, f.by = len(f.found), append(f.found, m), append(f.by, map[label.Label]bool{})
+	} else if m.Own && !f.found[i].Own {
+		f.found[i] = m
 	}
-	p := f.found[i]
-	if p.Evidence == 0 || p.Evidence == fact.Ambiguous && m.Evidence != fact.Ambiguous {
-		m.Own = table[m.Row].Level.IsLibrary() && m.Evidence != fact.Ambiguous
-		p.Message = m
-	}
-	if by.Style != label.None && len(p.by) < maxLabels {
-		p.by[by] = true
+	if by.Style != label.None && len(f.by[i]) < maxLabels {
+		f.by[i][by] = true
 	}
 }
 
 // Messages returns what was found in a file of this name.
 func (f *Finder) Messages(file string) []fact.Message {
-	var all []fact.Message
-	for _, p := range f.found {
-		p.At.File, p.Ranks = file, label.Ranks(slices.Collect(maps.Keys(p.by)))
-		all = append(all, p.Message)
+	for i, by := range f.by {
+		f.found[i].At.File, f.found[i].Ranks = file, label.Ranks(slices.SortedFunc(maps.Keys(by), label.Label.Compare))
 	}
-	return all
+	return f.found
 }

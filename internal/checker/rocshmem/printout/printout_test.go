@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
+	"github.com/rocshmem-go/rocshmem/internal/checker/language"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/ranks"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
@@ -44,17 +45,16 @@ func labelled(label, text string) (all string) {
 	return all
 }
 
-const prefix = "ROCSHMEM_"
+const prefix, heading = "ROCSHMEM_", "rocSHMEM Environment Variables"
 
-func read(text string, source ranks.Source) (fact.Facts, error) {
-	r := &fact.Recorder{Catalog: rocshmem.Catalog{}}
-	err := ranks.Read(r, "log", strings.NewReader(text), source, Printer{})
-	return r.Facts, err
+func read(text string, form language.Form) (*fact.Facts, error) {
+	f, _, err := ranks.Read(rocshmem.Catalog{}, "log", strings.NewReader(text), form, Printer{})
+	return f, err
 }
 
 // launches writes a log's facts as "label NAME=value | aside NAME=value | ! gap NAME".
-func launches(t require.TestingT, text string, source ranks.Source) string {
-	f, err := read(text, source)
+func launches(t require.TestingT, text string, form language.Form) string {
+	f, err := read(text, form)
 	require.NoError(t, err)
 	var parts []string
 	var launched []string
@@ -95,7 +95,7 @@ func TestPrintouts(t *testing.T) {
 		{"full", top + dashes + "# ROCSHMEM: Core\n" + dashes + full("BACKEND", "", "", unset) + full("HEAP_SIZE", "1073741824", "8", set) +
 			full("MAX_NUM_TEAMS", "40", "40", set) + full("GDA_TRAFFIC_CLASS", "\x00", "\x00", unset) + footer, "printout HEAP_SIZE=8 MAX_NUM_TEAMS=40"},
 		{"another release's default", top + full("SDMA_THRESHOLD", "256", "256", unset) + footer, "printout SDMA_THRESHOLD=256"},
-		{"full, before it had #", oldRule + strings.Repeat(" ", 20) + heading + "\n" + oldRule + "\n  ROCSHMEM_BACKEND\n    Current:       ro (" + set + ")\n" + oldRule, "printout BACKEND=ro"},
+		{"a form that we do not know", oldRule + strings.Repeat(" ", 20) + heading + "\n" + oldRule + "\n  ROCSHMEM_BACKEND\n    Current:       ro (" + set + ")\n" + oldRule, "printout | ! printout cut"},
 		{"a byte", short("GDA_TRAFFIC_CLASS=j"), "printout GDA_TRAFFIC_CLASS=106"},
 		{"a byte past ASCII", short("GDA_TRAFFIC_CLASS=\xa0"), "printout GDA_TRAFFIC_CLASS=160"},
 		{"a byte that is a space", top + full("GDA_TRAFFIC_CLASS", "\x00", " ", set) + footer, "printout GDA_TRAFFIC_CLASS=32"},
@@ -110,25 +110,25 @@ func TestPrintouts(t *testing.T) {
 		{"a timestamp before a colon", labelled("12:30:01: ", ro), "printout BACKEND=ro"},
 		{"after progress bars", "0: " + strings.Repeat("\r50%|##  |", 1<<18) + ruleLine + labelled("0: ", ro[len(ruleLine):]), "printout BACKEND=ro"},
 		{"two runs", ro + "done\n" + gda + ro, "printout 2 BACKEND=gda | printouts 1,3 BACKEND=ro"},
-		{"srun", " 3: loss=1\n" + labelled(" 0: ", ro) + labelled("10: ", gda), "rank 10 BACKEND=gda | rank 0 BACKEND=ro"},
-		{"Open MPI", labelled("[1,0]<stdout>:", ro) + labelled("[1,1]<stdout>:", ro), "ranks 0-1 BACKEND=ro"},
+		{"srun", " 3: loss=1\n" + labelled(" 0: ", ro) + labelled("10: ", gda), "printout 1 BACKEND=ro | printout 2 BACKEND=gda"},
+		{"Open MPI", labelled("[1,0]<stdout>:", ro) + labelled("[1,1]<stdout>:", ro), "printouts 1-2 BACKEND=ro"},
 		{"Open MPI, glued", labelled("[1,0]<stdout>:", top) + "[1,0]<stdout>:# ROCSHMEM_HEAP_SIZE=12[1,1]<stderr>:hi\n" + labelled("[1,0]<stdout>:", "34\n"+ruleLine), "printout HEAP_SIZE=1234"},
-		{"pdsh", labelled("n10: ", gda) + labelled("n9: ", ro), "host n10 BACKEND=gda | host n9 BACKEND=ro"},
-		{"kubectl", labelled("[pod/a/c] 2026-01-02T03:04:05.1Z ", ro) + labelled("[pod/b/c] ", ro), "containers a/c, b/c BACKEND=ro"},
-		{"torchrun under srun", labelled("0: [default0]:", ro) + labelled("1: [default0]:", gda), "rank 1/0 BACKEND=gda | rank 0/0 BACKEND=ro"},
-		{"a label twice", labelled("0: ", ro+gda) + labelled("1: ", ro), "ranks 0 (printout 1), 1 BACKEND=ro | rank 0 (printout 2) BACKEND=gda"},
+		{"pdsh", labelled("n10: ", gda) + labelled("n9: ", ro), "printout 1 BACKEND=gda | printout 2 BACKEND=ro"},
+		{"kubectl", labelled("[pod/a/c] 2026-01-02T03:04:05.1Z ", ro) + labelled("[pod/b/c] ", ro), "printouts 1-2 BACKEND=ro"},
+		{"torchrun under srun", labelled("0: [default0]:", ro) + labelled("1: [default0]:", gda), "printout 1 BACKEND=ro | printout 2 BACKEND=gda"},
+		{"a label twice", labelled("0: ", ro+gda) + labelled("1: ", ro), "printout 2 BACKEND=gda | printouts 1,3 BACKEND=ro"},
 		{"with every rank's environment", "0: ROCSHMEM_BACKEND=ro\n1: ROCSHMEM_BACKEND=gda\n" + labelled("0: ", ro),
 			"rank 1 BACKEND=gda | rank 0 BACKEND=ro | ! printout not read"},
 	} {
-		assert.Equal(t, c.want, launches(t, c.text, ranks.Either), c.name)
-		assert.Equal(t, c.want, launches(t, strings.ReplaceAll(c.text, "\n", "\r\n"), ranks.Either), c.name)
+		assert.Equal(t, c.want, launches(t, c.text, ""), c.name)
+		assert.Equal(t, c.want, launches(t, strings.ReplaceAll(c.text, "\n", "\r\n"), ""), c.name)
 	}
-	assert.Equal(t, "printout BACKEND=ro", launches(t, "0: A=b\n"+labelled("0: ", ro), ranks.Printouts))
-	_, err := read("# "+heading+"\nSee "+heading+".\n", ranks.Printouts)
+	assert.Equal(t, "printout BACKEND=ro", launches(t, "0: A=b\n"+labelled("0: ", ro), language.Log))
+	_, err := read("# "+heading+"\nSee "+heading+".\n", language.Log)
 	assert.ErrorContains(t, err, "has no printout")
 }
 
-// However the lines of processes with no label are mixed, no value is lost.
+// However the lines of processes with no label are mixed, each value is checked, and a doubt is noted.
 func TestMixedPrintouts(t *testing.T) {
 	testkit.Property(t, func(t *rapid.T) {
 		var left [][]string
@@ -142,10 +142,13 @@ func TestMixedPrintouts(t *testing.T) {
 				left = append(left[:i], left[i+1:]...)
 			}
 		}
-		got := launches(t, text, ranks.Either)
-		assert.Regexp(t, `printouts \S+ BACKEND=ro HEAP_SIZE=1`, got)
-		assert.Regexp(t, `printout \d BACKEND=ro HEAP_SIZE=2`, got)
-		assert.NotContains(t, got, "!")
+		got := launches(t, text, "")
+		assert.Contains(t, got, "HEAP_SIZE=1")
+		assert.Contains(t, got, "HEAP_SIZE=2")
+		if !strings.Contains(got, "! printout cut") {
+			assert.Regexp(t, `printouts \S+ BACKEND=ro HEAP_SIZE=1`, got)
+			assert.Regexp(t, `printout \d BACKEND=ro HEAP_SIZE=2`, got)
+		}
 	})
 }
 
@@ -153,11 +156,11 @@ func FuzzRead(f *testing.F) {
 	f.Add(labelled("[0] ", short("BACKEND=ro")) + top + full("HEAP_SIZE", "1", "2", "using default") + footer)
 	f.Add("+ export ROCSHMEM_HEAP_SIZE=8GB\n" + labelled("[pod/a/c] ", short("HEAP_SIZE=8")) + "0: ROCSHMEM_BACKEND=ro\n")
 	f.Fuzz(func(t *testing.T, text string) {
-		facts, err := read(text, ranks.Either)
+		facts, err := read(text, "")
 		if err != nil {
 			return
 		}
-		require.NotEmpty(t, facts.Launches)
+		require.NotZero(t, len(facts.Launches)+len(facts.Gaps), "a log with no printout passed as clean")
 		for _, a := range facts.Assignments {
 			require.Positive(t, a.At.Line)
 		}
@@ -166,5 +169,5 @@ func FuzzRead(f *testing.F) {
 
 func TestALogWithNoPrintoutStillStatesValues(t *testing.T) {
 	text := strings.Repeat("\r50%|##  |", 2<<20) + "\n+ export ROCSHMEM_HEAP_SIZE=8GB\n"
-	assert.Equal(t, "aside HEAP_SIZE=8GB | ! no printout", launches(t, text, ranks.AnyLog))
+	assert.Equal(t, "aside HEAP_SIZE=8GB | ! no printout", launches(t, text, ""))
 }

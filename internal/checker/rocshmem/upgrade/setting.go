@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/rocshmem-go/rocshmem/envvar"
+	"github.com/rocshmem-go/rocshmem/internal/checker/diff"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
@@ -13,129 +14,104 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/release"
 )
 
-// difference is what the two releases make of one setting. Its Kind is empty if nothing is known to change.
-type difference struct {
-	Change
-	isSet    bool // under a name that either reads
-	text     string
-	at       value.Span
-	severity finding.Severity
-	headline string
-	inferred release.Set
-	// unresolved is the variable that keeps two different readings from being compared, if there is one.
-	unresolved rules.Subject
-}
-
-// view is what one release makes of the variables that a launch has for a setting.
+// view is what one release makes of the variables that a process has for a setting.
 type view struct {
-	release.Release
-	read    rules.Subject // the one that it reads; zero if there is none
-	reading release.Reading
-	has     bool
+	of release.Release
+	release.Reading
+	has   bool
+	read  rules.Subject // the one that it reads; zero if there is none
+	words string
 }
 
-func newView(r release.Release, setting string, env rules.Environment) view {
-	v := view{Release: r}
+func viewOf(r release.Release, setting string, given diff.Given) view {
+	if given.Respelled {
+		given.Vars = rocshmem.Respelled(given.Vars, r)
+	}
+	v := view{of: r}
 	var entries []envvar.Entry
 	for _, row := range slices.Backward(r.Setting(setting)) {
-		if set, ok := env.Get(row.Name); ok {
-			v.read, entries = set, append(entries, envvar.Entry{Name: set.Name, Raw: set.Text})
+		if i := slices.IndexFunc(given.Vars, func(s rules.Subject) bool { return s.Name == row.Name }); i >= 0 {
+			v.read, entries = given.Vars[i], append(entries, envvar.Entry{Name: row.Name, Raw: given.Vars[i].Text})
 		}
 	}
-	v.reading, v.has = r.Effective(setting, envvar.Entries(entries...))
-	return v
-}
-
-func (v view) words(declared envvar.Var) string {
-	switch {
+	v.Reading, v.has = r.Effective(setting, envvar.Entries(entries...))
+	switch declared, _ := rocshmem.Declared(setting); {
 	case !v.has:
-		return "has no such setting"
+		v.words = "has no such setting"
 	case v.read.Unresolved:
-		return "reads " + v.read.Name
+		v.words = "reads " + v.read.Name
 	case v.read.Name != "":
-		return rocshmem.Outcome(declared, v.reading)
-	case v.reading.Value == release.Unknown:
-		return "has a default that is not established"
-	case v.reading.Value == "":
-		return "chooses by itself"
+		v.words = rocshmem.Outcome(declared, v.Reading)
+	case v.Value == release.Unknown:
+		v.words = "has a default that is not established"
+	case v.Value == "":
+		v.words = "chooses by itself"
+	default:
+		v.words = "has the default " + rocshmem.Describe(declared, v.Value)
 	}
-	return "has the default " + rocshmem.Describe(declared, v.reading.Value)
-}
-
-func (v view) sameAs(other view) bool {
-	return v.has == other.has && v.reading.Meaning == other.reading.Meaning && v.reading.Fatal == other.reading.Fatal
+	return v
 }
 
 // inferred returns the releases whose views are not confirmed.
 func inferred(views ...view) (all release.Set) {
 	for _, v := range views {
-		firmness := v.Firmness()
-		if v.has {
-			firmness = v.reading.Row.Firmness(v.Release)
-		}
-		if firmness == release.Inferred {
-			all = all.With(v.Release)
+		if v.has && v.Row.Firmness(v.of) == release.Inferred || !v.has && v.of.Firmness() == release.Inferred {
+			all = all.With(v.of)
 		}
 	}
 	return all
 }
 
-// compareSet compares the readings of the variables that a process has for a setting.
-func (u *Upgrade) compareSet(setting string, env rules.Environment) difference {
-	from, to := newView(u.From, setting, env), newView(u.To, setting, env)
+// compare returns what changes in a setting for a process that starts at some place, and the finding for that.
+// The change has no kind if nothing is known to change, and the finding no code if nothing does.
+func (u *Upgrade) compare(setting string, given diff.Given, at value.Span) (Change, finding.Finding) {
+	from, to := viewOf(u.From, setting, given), viewOf(u.To, setting, given)
 	v := from.read
-	if from.read.Name == "" || to.read.Unresolved {
+	if v.Name == "" || to.read.Unresolved {
 		v = to.read
 	}
-	if v.Name == "" {
-		return difference{}
-	}
-	declared, _ := rocshmem.Declared(setting)
-	d := difference{
-		Change: Change{Name: v.Name, From: from.words(declared), To: to.words(declared)},
-		isSet:  true, text: v.Text, at: v.ValueAt(), severity: finding.Error, inferred: inferred(from, to),
-	}
-	same := !v.Unresolved && from.sameAs(to)
+	c, severity, headline := Change{Name: v.Name, Kind: OtherReading, From: from.words, To: to.words}, finding.Error, ""
+	same := !v.Unresolved && from.has == to.has && from.Meaning == to.Meaning && from.Fatal == to.Fatal
 	if same {
-		d.severity = finding.Note
+		severity = finding.Note
+	}
+	if v.Name != "" {
+		at = v.ValueAt()
 	}
 	switch {
+	case v.Name == "" && (same || !from.has || !to.has):
+		return Change{}, finding.Finding{}
+	case v.Name == "" && (from.Value == release.Unknown || to.Value == release.Unknown):
+		c.Name, c.Kind, severity, headline = to.Row.Name, OtherDefault, finding.Note, " is not set, and its default may change"
+	case v.Name == "":
+		c.Name, c.Kind, severity, headline = to.Row.Name, OtherDefault, finding.Warning, " is not set, and its default changes"
 	case to.read.Name == "":
-		d.Kind, d.headline = NoLongerRead, v.Name+" is no longer read"
+		c.Kind, headline = NoLongerRead, " is no longer read"
 		if to.has {
-			d.To += ", since it reads " + to.reading.Row.Name
+			c.To += ", since it reads " + to.Row.Name
 		}
 	case from.read.Name == "":
-		d.Kind, d.headline = NewlyRead, v.Name+" comes into effect"
-	case from.reading.Row.Quirk != to.reading.Row.Quirk && (v.Unresolved || same):
+		c.Kind, headline = NewlyRead, " comes into effect"
+	case from.Row.Quirk != to.Row.Quirk && (v.Unresolved || same):
 		const usual = "uses it as it is"
-		d.Kind, d.headline, d.severity = OtherReading, v.Name+" is used otherwise", finding.Warning
-		d.From, d.To = cmp.Or(from.reading.Row.Quirk, usual), cmp.Or(to.reading.Row.Quirk, usual)
-	case v.Unresolved && from.reading.Row != to.reading.Row:
-		d.unresolved = v
+		c.From, c.To, severity, headline = cmp.Or(from.Row.Quirk, usual), cmp.Or(to.Row.Quirk, usual), finding.Warning, " is used otherwise"
+	case v.Unresolved && from.Row != to.Row:
+		return Change{}, rules.Unchecked("not compared", v.Name, at, v.Name+" "+v.Reason()+", so its readings are not compared")
 	case v.Unresolved, same:
+		return Change{}, finding.Finding{}
 	case from.read.Name != to.read.Name:
-		d.Kind, d.headline = OtherReading, to.read.Name+" is read in place of "+from.read.Name
+		headline = " gives way to " + to.read.Name
 	default:
-		d.Kind, d.headline = OtherReading, fmt.Sprintf("%s=%q is read otherwise", v.Name, v.Text)
+		headline = fmt.Sprintf("=%q is read otherwise", v.Text)
 	}
-	return d
-}
-
-// compareDefaults compares what a launch at some place gets for a setting that it lacks.
-func (u *Upgrade) compareDefaults(setting string, at value.Span) difference {
-	from, to := newView(u.From, setting, rules.Environment{}), newView(u.To, setting, rules.Environment{})
-	if !from.has || !to.has || from.sameAs(to) {
-		return difference{}
+	text := fmt.Sprintf("%s%s: %s %s, but %s %s", c.Name, headline, u.From.Title(), c.From, u.To.Title(), c.To)
+	if unsure := inferred(from, to); unsure != 0 {
+		text += ". For " + unsure.String() + " this is inferred"
+		if severity == finding.Error {
+			severity = finding.Warning
+		}
 	}
-	declared, _ := rocshmem.Declared(setting)
-	name := to.reading.Row.Name
-	d := difference{
-		Change: Change{Name: name, Kind: OtherDefault, From: from.words(declared), To: to.words(declared)},
-		at:     at, severity: finding.Warning, headline: name + " is not set, and its default changes", inferred: inferred(from, to),
-	}
-	if from.reading.Value == release.Unknown || to.reading.Value == release.Unknown {
-		d.severity, d.headline = finding.Note, name+" is not set, and its default may change"
-	}
-	return d
+	f := diff.Mismatch(severity, finding.Kind(c.Kind), c.Name, at, text)
+	f.Value = v.Text
+	return c, f
 }

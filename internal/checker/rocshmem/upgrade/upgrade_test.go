@@ -31,7 +31,13 @@ func about(t *testing.T, f *fact.Facts, name string) string {
 	return strings.Join(found, ", ")
 }
 
-func environ(pairs ...string) *fact.Facts { return fact.FromEnviron(pairs, rocshmem.Catalog{}) }
+func environ(pairs ...string) *fact.Facts {
+	f := fact.FromEnviron(pairs, rocshmem.Catalog{})
+	for _, v := range f.Main().Env {
+		f.Assignments = append(f.Assignments, fact.Assignment{Variable: v, Path: fact.Straight})
+	}
+	return f
+}
 
 func TestChanges(t *testing.T) {
 	for pair, want := range map[string]string{
@@ -51,12 +57,12 @@ func TestValuesThatAreNotKnownToReachALaunch(t *testing.T) {
 	const name = "ROCSHMEM_HEAP_SIZE"
 	v := fact.Variable{Name: name, Value: value.Of(value.Computed("0x40000000", value.Span{File: "f", Line: 1}))}
 	f := environ()
-	f.Assignments = []fact.Assignment{{Variable: v, Path: fact.Indirect}}
+	f.Assignments = []fact.Assignment{{Variable: v, Path: fact.Unseen}}
 	assert.Equal(t, "note aside", about(t, f, name))
 
 	f.Launches = nil
 	assert.Equal(t, "error read-differently", about(t, f, name), "the literals are all that there is")
 
 	v.Value = value.Of(value.Unknown(value.Reason{Cause: value.Argument, Subject: "$1"}))
-	assert.Equal(t, "note not compared", about(t, &fact.Facts{Launches: []fact.Launch{{Env: []fact.Variable{v}}}}, name))
+	assert.Equal(t, "note not compared", about(t, &fact.Facts{Assignments: []fact.Assignment{{Variable: v}}}, name))
 }
