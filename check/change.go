@@ -64,9 +64,9 @@ func (r *run) survey(sources []*source) *safety.Survey {
 	var survey safety.Survey
 	for _, s := range sources {
 		for i, f := range s.in.Files {
-			survey.Add(r.Full(f.Name), safety.File{
-				File: f, Path: r.inRepository(f.Name), Assignments: s.in.Assignments, Named: i == 0 && s.named, Sourced: i > 0,
-			})
+			file := safety.File{File: f, Path: r.inRepository(f.Name), Assignments: s.in.Assignments}
+			file.Named, file.Sourced = i == 0 && s.named, i > 0
+			survey.Add(r.Full(f.Name), file)
 		}
 	}
 	return &survey
@@ -84,22 +84,18 @@ var holds = map[safety.Reason]string{
 	safety.Document: "a document may show this value on purpose, so it is fixed only if you name the file",
 	safety.Test:     "a test may have this value on purpose, so it is fixed only if you name the file",
 	safety.Indirect: "this text may serve more than the setting, so only --unsafe-fixes changes it",
+	safety.Used:     " may use this value too, so only --unsafe-fixes changes it",
 }
 
-// holdBack takes from f the edits that may not be made, and says why.
-func (r *run) holdBack(f *finding.Finding, survey *safety.Survey) {
-	var held safety.Verdict
-	f.Edits = slices.DeleteFunc(slices.Clone(f.Edits), func(e finding.Edit) bool {
-		verdict := survey.Judge(r.Full(f.File), f.Name, e.Name, e.Traits)
-		if verdict.Allows(r.opts.UnsafeFixes) {
-			return false
+// holdBack takes the edits from f if any of them may not be made, and says why.
+func (r *run) holdBack(f *finding.Finding, survey func() *safety.Survey) {
+	for _, e := range f.Edits {
+		if held := survey().Judge(r.Full(f.File), f.Name, e.Name, e.Traits); !held.Allows(r.opts.UnsafeFixes) {
+			f.Edits, f.Held = nil, holds[held.Reason]
+			if use := finding.PosOf(held.Use); held.Reason == safety.Used {
+				f.Held, f.Related = use.String()+f.Held, append(slices.Clip(f.Related), use)
+			}
+			return
 		}
-		held = verdict
-		return true
-	})
-	f.Held = holds[held.Reason]
-	if use := finding.PosOf(held.Use); held.Reason == safety.Used {
-		f.Held = use.String() + " may use this value too, so only --unsafe-fixes changes it"
-		f.Related = append(slices.Clip(f.Related), use)
 	}
 }

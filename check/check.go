@@ -71,14 +71,13 @@ func environ(ctx context.Context, pairs []string, host envvar.Source, schemas fs
 	if err != nil {
 		return nil, err
 	}
-	s := &source{named: true}
-	if s.scope, err = r.scopeOf(&policy.Policy{}); err != nil {
+	s := &source{named: true, policy: &policy.Policy{}}
+	if s.catalog, err = r.chooser.For(s.policy); err == nil {
+		r.sources, err = []*source{s}, r.take(s, audit.Environ(pairs, s.catalog), host)
+	}
+	if err != nil {
 		return nil, err
 	}
-	if err := r.take(s, audit.Environ(pairs, s.catalog), host); err != nil {
-		return nil, err
-	}
-	r.sources, r.single = []*source{s}, true
 	return r.result(ctx)
 }
 
@@ -104,16 +103,13 @@ func Paths(ctx context.Context, fsys fs.FS, paths []string, opts Options) (*Resu
 		return nil, err
 	}
 	var result *Result
-	done := make(chan error, 1)
+	done := make(chan struct{})
 	go func() {
-		err := r.visit(ctx, paths)
-		if err == nil {
-			result, err = r.result(ctx)
-		}
-		done <- err
+		defer close(done)
+		result, err = r.visit(ctx, paths)
 	}()
 	select {
-	case err := <-done:
+	case <-done:
 		return result, err
 	case <-ctx.Done():
 		return nil, ctx.Err()

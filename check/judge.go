@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -13,14 +14,62 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/policy"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
 	"github.com/rocshmem-go/rocshmem/internal/checker/safety"
+	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 	"github.com/rocshmem-go/rocshmem/internal/release"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
+// result judges the sources that have been read.
+func (r *run) result(ctx context.Context) (*Result, error) {
+	result := &Result{run: r, Files: len(where(r.sources, func(s *source) bool { return s.Name != "" && !s.Binary }))}
+	notice := func(text string) {
+		if text != "" && !slices.Contains(result.Notices, text) {
+			result.Notices = append(result.Notices, text)
+		}
+	}
+	for _, folder := range r.folders {
+		notice(r.learnRelease(ctx, folder))
+	}
+	each(ctx, where(r.sources, (*source).isRead), (*source).judge)
+	for _, s := range r.sources {
+		if s.err != nil {
+			result.Unreadable = append(result.Unreadable, s.err)
+		} else if s.named {
+			notice(s.options.Notice())
+		}
+	}
+	if r.folders != nil && result.Files == 0 {
+		notice("no text file was found to check")
+	}
+	read := where(r.sources, (*source).isRead)
+	all, failed := r.merge(read)
+	result.Failed = failed || result.Unreadable != nil
+	result.Settings, result.Defaults = r.count(read)
+	for _, f := range all {
+		out := Finding{
+			Severity: Severity(f.Severity), Code: string(f.Code), Name: f.Name, Message: f.Text(), Fix: f.Fix,
+			File: f.File, Line: f.Line, Column: f.Column, EndLine: f.EndLine, EndColumn: f.EndColumn, details: f,
+		}
+		for _, e := range f.Edits {
+			out.Edits = append(out.Edits, Edit{e.Start, e.End, e.Text})
+		}
+		if f.Unlisted {
+			result.unlisted = append(result.unlisted, out)
+		} else {
+			result.Findings = append(result.Findings, out)
+		}
+	}
+	if err := cmp.Or(ctx.Err(), r.verifyAllowed()); err != nil {
+		return nil, err
+	}
+	return result, nil
+}
+
 // learnRelease lets the hints of a folder decide for its files that have none, and returns a notice of that.
 func (r *run) learnRelease(ctx context.Context, folder string) string {
 	open := where(r.sources, func(s *source) bool {
-		return s.folder == folder && s.choices.ROCm == "" && s.choices.Target != string(rocshmem.Go) && !s.Binary
+		named := r.opts.choices(s.policy)
+		return s.folder == folder && named.ROCm == "" && named.Target != string(rocshmem.Go) && !s.Binary
 	})
 	if !slices.ContainsFunc(open, setsRocSHMEM) {
 		return ""
@@ -87,15 +136,14 @@ func (r *run) merge(sources []*source) (all []finding.Finding, failed bool) {
 	said := merged{index: map[identity]int{}}
 	add := func(f finding.Finding, s *source) {
 		if !policy.Allowed(r.opts.Allow).Silences(f) && !s.policy.Allow.Silences(f) {
-			if len(f.Edits) > 0 {
-				r.holdBack(&f, survey())
-			}
+			r.holdBack(&f, survey)
 			said.add(f, r.Full(f.File), s)
-			failed = failed || f.Severity.Reaches(finding.Severity(s.choices.FailOn))
+			failed = failed || f.Severity.Reaches(finding.Severity(r.opts.choices(s.policy).FailOn))
 		}
 	}
 	for _, s := range sources {
 		for _, f := range s.findings {
+			r.found = append(r.found, f.Name)
 			if !comments.Silences(f) && !s.leavesToCallers(f, included[r.Full(s.Name)]) &&
 				(f.File == s.Name || s.named || !r.Excluded(f.File)) {
 				add(f, s)
@@ -115,8 +163,8 @@ func (r *run) merge(sources []*source) (all []finding.Finding, failed bool) {
 // becomes of its values. shared means that a caller is being checked too.
 func (s *source) leavesToCallers(f finding.Finding, shared bool) bool {
 	unexported, runsNothing := f.Code == finding.NotForwarded && len(f.Related) == 0, len(s.in.Launches) == 1
-	return s.launch.Role == fact.End &&
-		(shared && f.Code == finding.Unresolved && f.Name != "" || unexported && (shared || runsNothing && !s.named))
+	given := f.Code == finding.Unresolved && f.Name != ""
+	return (shared && (given || unexported) || unexported && runsNothing && !s.named) && s.in.Main().Role == fact.End
 }
 
 // merged keeps once what several sources say of one place.
@@ -148,8 +196,8 @@ func (m *merged) add(f finding.Finding, fullPath string, s *source) {
 }
 
 // verifyAllowed refuses what the options or a policy allow, if it can match no name of any catalog in use.
-func (r *run) verifyAllowed(sources []*source) error {
-	var prefixes, found []string
+func (r *run) verifyAllowed() error {
+	var prefixes []string
 	for _, p := range append([]*policy.Policy{{}}, r.Policies...) {
 		c, err := r.chooser.For(p)
 		if err != nil {
@@ -158,15 +206,49 @@ func (r *run) verifyAllowed(sources []*source) error {
 			prefixes = append(prefixes, with.Exact()...)
 		}
 	}
-	for _, s := range sources {
-		for _, f := range s.findings {
-			found = append(found, f.Name)
-		}
-	}
 	for _, p := range r.Policies {
-		if err := p.Allow.Verify(prefixes, found); err != nil {
+		if err := p.Allow.Verify(prefixes, r.found); err != nil {
 			return fmt.Errorf("%s: %w", p.File, err)
 		}
 	}
-	return policy.Allowed(r.opts.Allow).Verify(prefixes, found)
+	return policy.Allowed(r.opts.Allow).Verify(prefixes, r.found)
+}
+
+// count returns how many places give a setting a value that was checked, and how many of
+// those have only a default there. A file that several jobs source counts once.
+func (r *run) count(sources []*source) (settings, defaults int) {
+	type place struct {
+		name string
+		at   value.Span
+	}
+	checked, fixed := map[place]bool{}, map[place]bool{}
+	for _, s := range sources {
+		isOutput := len(s.in.Files) == 0 // whose defaults no caller can replace any more
+		for _, v := range s.variables() {
+			at := place{v.Name, v.At}
+			at.at.File = r.Full(v.At.File)
+			for _, t := range v.Value.Texts {
+				if t.Known() && s.catalog.Identify(v.Name).Kind >= catalog.Unknown {
+					checked[at] = true
+					if isOutput || !slices.ContainsFunc(t, func(p value.Piece) bool { return p.Has(value.Default) }) {
+						fixed[at] = true
+					}
+				}
+			}
+		}
+	}
+	return len(checked), len(checked) - len(fixed)
+}
+
+// variables returns what a source assigns, or what an environment holds.
+func (s *source) variables() (all []fact.Variable) {
+	if len(s.in.Assignments) == 0 {
+		return s.in.Main().Env
+	}
+	for _, a := range s.in.Assignments {
+		if a.Path != fact.Transient {
+			all = append(all, a.Variable)
+		}
+	}
+	return all
 }

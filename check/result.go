@@ -2,15 +2,15 @@ package check
 
 import (
 	"cmp"
-	"context"
 	"fmt"
-	"slices"
+	"io"
 
-	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
-	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
-	"github.com/rocshmem-go/rocshmem/internal/checker/value"
+	"github.com/rocshmem-go/rocshmem/internal/checker/lists"
+	"github.com/rocshmem-go/rocshmem/internal/checker/output"
+	"github.com/rocshmem-go/rocshmem/internal/release"
 	"github.com/rocshmem-go/rocshmem/internal/text/quote"
+	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
 // Result is the outcome of a check.
@@ -58,7 +58,8 @@ type Finding struct {
 	// Message is for people, and its words may change. Fix is an unquoted NAME=value, another
 	// line to show to people, or empty. Only Edits are meant to be applied.
 	Message, Fix string
-	// Edits mend it, where its meaning is sure and they are safe, or Options.UnsafeFixes is set. Those of one result do not overlap.
+	// Edits mend it, where its meaning is sure and they are safe, or Options.UnsafeFixes is set.
+	// Those of one result do not overlap.
 	Edits []Edit
 
 	details finding.Finding // that only Write needs
@@ -73,90 +74,82 @@ type Edit struct {
 
 // String returns "file:line: severity: message [code]", which is safe on a terminal.
 func (f Finding) String() string {
-	return quote.Terminal(fmt.Sprintf("%v: %s: %s [%s]", finding.Pos{File: f.File, Line: f.Line}, f.Severity, f.Message, f.Code))
+	at := finding.Pos{File: f.File, Line: f.Line}
+	return quote.Terminal(fmt.Sprintf("%v: %s: %s [%s]", at, f.Severity, f.Message, f.Code))
 }
 
-// result judges the sources that have been read.
-func (r *run) result(ctx context.Context) (*Result, error) {
-	result := &Result{run: r, Files: len(where(r.sources, func(s *source) bool { return s.Name != "" && !s.Binary }))}
-	notice := func(text string) {
-		if text != "" && !slices.Contains(result.Notices, text) {
-			result.Notices = append(result.Notices, text)
+// Write prints r.Findings, as "rocshmem-env check --format" does: "text", "json",
+// "github" or "sarif". Text for a terminal has colour, and each finding's line.
+func (r *Result) Write(w io.Writer, format string) error {
+	found, text, run := r.found(), "", cmp.Or(r.run, &run{})
+	switch format {
+	case "text":
+		if text = output.StyleFor(w).Findings(found); len(r.Unreadable) == 0 || run.folders != nil {
+			text += r.summary(found, run.folders != nil) + "\n"
 		}
-	}
-	for _, folder := range r.folders {
-		notice(r.learnRelease(ctx, folder))
-	}
-	each(ctx, where(r.sources, (*source).isRead), (*source).judge)
-	for _, s := range r.sources {
-		if s.err != nil {
-			result.Unreadable = append(result.Unreadable, s.err)
-		} else if s.named {
-			notice(s.options.Notice())
+	case "github":
+		text = output.GitHub(found, run.fromTop)
+	case "sarif":
+		return output.SARIF(w, found, r.Unreadable, run.fromTop)
+	case "json":
+		doc := output.NewDocument(nil, found, release.Choice{})
+		if len(run.sources) == 1 && run.folders == nil && run.sources[0].isRead() && len(r.Unreadable) == 0 {
+			in, o := run.sources[0].in, run.sources[0].options
+			doc = output.NewDocument(lists.Settings(in.WithDoubts(in.Main()), o, in.Catalog), found, o.Choice)
 		}
-	}
-	if r.folders != nil && result.Files == 0 {
-		notice("no text file was found to check")
-	}
-	read := where(r.sources, (*source).isRead)
-	all, failed := r.merge(read)
-	result.Failed = failed || result.Unreadable != nil
-	result.Settings, result.Defaults = r.count(read)
-	for _, f := range all {
-		out := Finding{
-			Severity: Severity(f.Severity), Code: string(f.Code), Name: f.Name, Message: f.Text(), Fix: f.Fix,
-			File: f.File, Line: f.Line, Column: f.Column, EndLine: f.EndLine, EndColumn: f.EndColumn, details: f,
+		for _, err := range r.Unreadable {
+			doc.Unreadable = append(doc.Unreadable, err.Error())
 		}
-		for _, e := range f.Edits {
-			out.Edits = append(out.Edits, Edit{e.Start, e.End, e.Text})
-		}
-		if f.Unlisted {
-			result.unlisted = append(result.unlisted, out)
-		} else {
-			result.Findings = append(result.Findings, out)
-		}
+		return output.WriteJSON(w, doc)
+	default:
+		return fmt.Errorf("the format is %q; choose from text, json, github, sarif", format)
 	}
-	if err := cmp.Or(ctx.Err(), r.verifyAllowed(read)); err != nil {
-		return nil, err
-	}
-	return result, nil
+	_, err := io.WriteString(w, text)
+	return err
 }
 
-// count returns how many places give a setting a value that was checked, and how many of
-// those have only a default there. A file that several jobs source counts once.
-func (r *run) count(sources []*source) (settings, defaults int) {
-	type place struct {
-		name string
-		at   value.Span
-	}
-	checked, fixed := map[place]bool{}, map[place]bool{}
-	for _, s := range sources {
-		isOutput := len(s.in.Files) == 0 // whose defaults no caller can replace any more
-		for _, v := range s.variables() {
-			at := place{v.Name, v.At}
-			at.at.File = r.Full(v.At.File)
-			for _, t := range v.Value.Texts {
-				if t.Known() && s.catalog.Identify(v.Name).Kind >= catalog.Unknown {
-					checked[at] = true
-					if isOutput || !slices.ContainsFunc(t, func(p value.Piece) bool { return p.Has(value.Default) }) {
-						fixed[at] = true
-					}
-				}
-			}
+// found returns r.Findings, which a caller may have filtered or reworded.
+func (r *Result) found() []finding.Finding {
+	all := make([]finding.Finding, len(r.Findings))
+	for i, f := range r.Findings {
+		d := f.details
+		d.Severity, d.Code, d.Name, d.Fix = finding.Severity(f.Severity), finding.Code(f.Code), f.Name, f.Fix
+		d.File, d.Line, d.Column, d.EndLine, d.EndColumn = f.File, f.Line, f.Column, f.EndLine, f.EndColumn
+		if f.Message != d.Text() { // what was reworded forms an entry only with the same words
+			d.Message, d.Value, d.Remarks, d.Held, d.Likewise = f.Message, f.Message, nil, "", 0
 		}
-	}
-	return len(checked), len(checked) - len(fixed)
-}
-
-// variables returns what a source assigns, or what an environment holds.
-func (s *source) variables() (all []fact.Variable) {
-	if len(s.in.Assignments) == 0 {
-		return s.in.Main().Env
-	}
-	for _, a := range s.in.Assignments {
-		if a.Path != fact.Transient {
-			all = append(all, a.Variable)
-		}
+		all[i] = d
 	}
 	return all
+}
+
+// summary ends in what was checked, so that a check of nothing cannot pass for a clean one.
+func (r *Result) summary(found []finding.Finding, walked bool) string {
+	text := output.Summary(found)
+	if len(r.Unreadable) > 0 {
+		text = fmt.Sprintf("%d could not be read; %s", len(r.Unreadable), text)
+	}
+	if walked {
+		text += " in " + finding.Plural(r.Files, "file")
+	}
+	if r.Settings == 0 && len(found) == 0 {
+		return text + ", but there was no setting to check"
+	}
+	if text += "; " + finding.Plural(r.Settings, "setting") + " checked"; r.Defaults > 0 {
+		text += fmt.Sprintf(", %d only by a default that a caller can replace", r.Defaults)
+	}
+	return text
+}
+
+// fromTop returns the path by which a code host knows a file, which starts at the top of the repository.
+// That of the working folder comes first, since the file may be in a submodule of it.
+func (r *run) fromTop(name string) string {
+	if name == "" || r.FS == nil {
+		return name
+	}
+	top, hasTop := textfile.NewTree(r.FS).Root(r.Full("."))
+	if below, inside := textfile.Within(top, r.Full(name)); hasTop && inside {
+		return below
+	}
+	return r.inRepository(name)
 }

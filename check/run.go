@@ -5,14 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path"
 	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
 
+	"github.com/rocshmem-go/rocshmem/envvar"
 	"github.com/rocshmem-go/rocshmem/internal/checker/audit"
 	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
-	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/language"
 	"github.com/rocshmem-go/rocshmem/internal/checker/lists"
@@ -20,55 +21,48 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
 	"github.com/rocshmem-go/rocshmem/internal/checker/scan"
 	"github.com/rocshmem-go/rocshmem/internal/checker/walk"
+	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
 // run is one check. It lists its sources, searches them all, reads those that bear on a setting,
 // chooses their releases, judges them, and merges what they say.
 type run struct {
-	opts Options
 	walk.Walker
+	opts    Options
 	chooser *lists.Chooser
-	scopes  map[*policy.Policy]*scope
-
 	sources []*source // in order
 	folders []string  // the paths that are such
-	single  bool      // there is one source, and no folder
-}
-
-// scope is what holds for the files under one policy, with the options put over it.
-type scope struct {
-	policy  *policy.Policy
-	choices policy.Choices
-	catalog catalog.Catalog
-	scanner *scan.Scanner
+	found   []string  // the names that findings are about, allowed or not
 }
 
 // source is one file, or the environment.
 type source struct {
-	*scope
 	walk.Searched
-	named  bool   // it was not only met in a folder
-	stream bool   // it can be read only once, and so is not searched first
-	folder string // the path under which it was met, if any
+	policy  *policy.Policy
+	catalog catalog.Catalog
+	named   bool   // it was not only met in a folder
+	stream  bool   // it can be read only once, and so is not searched first
+	folder  string // the path under which it was met, if any
 	// leads holds, for a script with no mention, the base names of the files through which it may reach one.
 	leads []string
 	err   error
 
 	in       audit.Source // with no facts, for the many files that are only searched
-	launch   fact.Launch
 	options  rocshmem.Options
 	findings []finding.Finding
 }
 
-func (s *source) matters() bool { return s.named || s.Mentions || s.leads != nil }
+func (s *source) matters() bool { return s.Mentions || s.leads != nil }
 func (s *source) isRead() bool  { return s.in.Facts != nil }
 
-func (o Options) choices() policy.Choices {
-	return policy.Choices{ROCm: o.ROCm, Target: o.Target, FailOn: string(o.FailOn)}
+// choices returns the options, with what they leave open taken from a policy.
+func (o Options) choices(p *policy.Policy) policy.Choices {
+	return policy.Choices{ROCm: o.ROCm, Target: o.Target, FailOn: string(o.FailOn)}.Or(p.Choices)
 }
 
 func newRun(fsys fs.FS, opts Options) (r *run, err error) {
-	if err := errors.Join(opts.choices().Validate(), policy.OneOf("form", opts.Form, language.Forms()...)); err != nil {
+	err = errors.Join(opts.choices(&policy.Policy{}).Validate(), policy.OneOf("form", opts.Form, language.Forms()...))
+	if err != nil {
 		return nil, err
 	}
 	given := make([]*lists.List, len(opts.Registries))
@@ -80,20 +74,9 @@ func newRun(fsys fs.FS, opts Options) (r *run, err error) {
 			return nil, err
 		}
 	}
-	r = &run{opts: opts, Walker: walk.Walker{FS: fsys}, scopes: map[*policy.Policy]*scope{}}
+	r = &run{opts: opts, Walker: walk.Walker{FS: fsys}}
 	r.chooser, err = lists.NewChooser(fsys, given, opts.Variables, opts.Track)
 	return r, err
-}
-
-func (r *run) scopeOf(p *policy.Policy) (*scope, error) {
-	if r.scopes[p] == nil {
-		c, err := r.chooser.For(p)
-		if err != nil {
-			return nil, err
-		}
-		r.scopes[p] = &scope{policy: p, choices: r.opts.choices().Or(p.Choices), catalog: c, scanner: scan.New(c)}
-	}
-	return r.scopes[p], nil
 }
 
 // each works on sources on all cores, until ctx ends. A source keeps the error of its work.
@@ -121,4 +104,115 @@ func each(ctx context.Context, sources []*source, work func(*source) error) {
 // where returns the sources that keep accepts, but for those that have failed.
 func where(sources []*source, keep func(*source) bool) []*source {
 	return slices.DeleteFunc(slices.Clone(sources), func(s *source) bool { return s.err != nil || !keep(s) })
+}
+
+// visit reads each file that paths lead to, if it is named or has a mention. A script with none is read
+// too if it may source or call a file that has one, since it decides what that file is given, and what
+// becomes of its settings.
+func (r *run) visit(ctx context.Context, paths []string) (_ *Result, err error) {
+	for _, name := range paths {
+		if err := r.list(ctx, name); err != nil {
+			return nil, err
+		}
+	}
+	for _, s := range r.sources {
+		if s.catalog, err = r.chooser.For(s.policy); err != nil {
+			return nil, err
+		}
+	}
+	each(ctx, where(r.sources, func(s *source) bool { return !s.stream }), func(s *source) (err error) {
+		if s.Searched, err = walk.Search(scan.New(s.catalog), r.FS, s.Name); s.named {
+			s.Mentions, s.Binary, err = true, false, nil // its reading tells what is wrong with it
+		}
+		return err
+	})
+	searched := make([]walk.Searched, len(r.sources))
+	for i, s := range r.sources {
+		searched[i] = s.Searched
+	}
+	for i, leads := range walk.Leads(searched, r.FS, func(i int) *scan.Scanner { return scan.New(r.sources[i].catalog) }) {
+		r.sources[i].leads = leads
+	}
+	r.readAll(ctx, where(r.sources, (*source).matters))
+	return r.result(ctx)
+}
+
+// list adds a source for each file that a path leads to.
+func (r *run) list(ctx context.Context, name string) error {
+	add := func(file string, s *source) { s.Name, s.Mentions, r.sources = file, s.named, append(r.sources, s) }
+	info, err := fs.Stat(r.FS, name)
+	if isDir := err == nil && info.IsDir(); isDir && r.opts.Launch != "" {
+		return fmt.Errorf("a launch can be picked only in a file, and %s is a folder", name)
+	} else if isDir {
+		r.folders = append(r.folders, name)
+		r.Unreadable = func(err error) { add("", &source{err: err, policy: &policy.Policy{}}) }
+		r.File = func(file string, p *policy.Policy) { add(file, &source{folder: name, policy: p}) }
+		return r.Walk(ctx, path.Clean(name))
+	}
+	stream, force := err != nil || !info.Mode().IsRegular(), r.opts.ForceExclude
+	p, err := r.Policy(path.Dir(name))
+	if path.Base(name) != policy.FileName && (!force || !r.Excluded(name) && !r.Ignored(name)) {
+		add(name, &source{named: !force || stream, stream: stream, policy: p})
+	}
+	return err
+}
+
+// readAll reads sources in rounds, each before those that it names. Where a.sh sources b.sh, which sources
+// c.sh and so on, to read each as a job would take quadratic time. So a file far down a long chain is left
+// to the job that has followed it.
+func (r *run) readAll(ctx context.Context, left []*source) {
+	const farDown, long = 8, 32
+	followed := map[string]bool{}
+	for round := 1; len(left) > 0 && ctx.Err() == nil; round++ {
+		named := map[string]bool{} // by base name, as in [walk.Leads]
+		for _, s := range left {
+			for _, name := range s.Names {
+				named[path.Base(name)] = named[path.Base(name)] || path.Base(name) != path.Base(s.Name)
+			}
+		}
+		heads := where(left, func(s *source) bool { return !named[path.Base(s.Name)] })
+		if len(heads) == 0 { // they name each other
+			heads = left[:min(len(left), long)]
+		}
+		each(ctx, heads, r.read)
+		for _, s := range where(heads, func(s *source) bool { return s.isRead() && len(s.in.Files) > long }) {
+			for _, f := range s.in.Files {
+				followed[r.Full(f.Name)] = true
+			}
+		}
+		left = where(left, func(s *source) bool { return !s.isRead() && (round < farDown || !followed[r.Full(s.Name)]) })
+	}
+}
+
+func (r *run) read(s *source) error {
+	f, err := r.FS.Open(s.Name)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	in, err := audit.Read(s.Name, f, textfile.NewTree(r.FS), r.opts.Form, s.catalog)
+	if err != nil {
+		return err
+	}
+	if err := r.take(s, in, nil); err != nil {
+		return fmt.Errorf("%s: %w", s.Name, err)
+	}
+	return nil
+}
+
+// take keeps the facts of a source, and chooses its release as far as it alone can tell. host is
+// this host's environment, if the job is to run in it.
+func (r *run) take(s *source, in audit.Source, host envvar.Source) error {
+	launch, err := in.Pick(r.opts.Launch)
+	if err != nil {
+		return err
+	}
+	if r.opts.Launch != "" {
+		in.Facts = in.Only(launch)
+	}
+	for i, g := range in.Gaps { // a caller sets nothing itself, but may give a wrong value to a file that does
+		in.Gaps[i].Incomplete = g.Incomplete || slices.Contains(s.leads, path.Base(g.Why.Subject))
+	}
+	s.in, s.options = in, rocshmem.Choose(r.opts.choices(s.policy).Library(), in.Facts, host)
+	return nil
 }

@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"slices"
@@ -13,21 +14,10 @@ import (
 
 // needs holds the C++ library's own needs against the host, and the NICs that it would use.
 func (e *exam) needs(nics []topology.NIC) {
-	const withMPI, dmabuf = "ROCSHMEM_UNIQUEID_WITH_MPI", "ROCSHMEM_GDA_ENABLE_DMABUF"
-	if e.cfg.Backend == config.BackendRO {
-		e.libraries(backend, "ro, and without it exits", "mpi")
-	} else if e.cfg.UniqueIDWithMPI {
-		e.libraries(withMPI, withMPI+", and without it exits", "mpi")
-	}
+	const dmabuf = "ROCSHMEM_GDA_ENABLE_DMABUF"
+	e.libraries(nics)
 	if len(nics) == 0 || e.Release.Providers() == nil {
 		return
-	}
-	outcome := "gda, and without it gives a job on several hosts ro instead, and says nothing"
-	if e.wantsGDA() {
-		outcome = "gda, and without it exits"
-	}
-	if vendors := vendorsOf(nics, e.Release); vendors != nil {
-		e.libraries(backend, outcome, append(vendors, "gda")...)
 	}
 	e.vendors(nics)
 	e.broadcom(nics)
@@ -36,14 +26,8 @@ func (e *exam) needs(nics []topology.NIC) {
 	}
 }
 
-// vendorsOf returns the providers of a release for which there is a NIC.
-func vendorsOf(nics []topology.NIC, r release.Release) (vendors []string) {
-	for _, nic := range nics {
-		if slices.Contains(r.Providers(), nic.Provider) {
-			vendors = append(vendors, nic.Provider)
-		}
-	}
-	return vendors
+func ofVendor(name string, nics []topology.NIC) []topology.NIC {
+	return only(nics, func(n topology.NIC) bool { return n.Provider == name })
 }
 
 // meets reports whether one of a need's files loads.
@@ -51,33 +35,37 @@ func (h Host) meets(need release.Need) bool {
 	return slices.ContainsFunc(need.Files, func(file string) bool { return !h.Missing[file] })
 }
 
-// libraries tells of each object that the library loads by name for some uses, and would not find.
-// It only warns, since the job's program, modules or container may have a search path of their own.
-func (e *exam) libraries(name, purpose string, uses ...string) {
-	for _, need := range e.Release.OrNewest().Needs() {
-		if slices.Contains(uses, need.For) && !e.meets(need) {
-			e.warn(name, "%s does not load by that name, but %s needs it for %s; install %s",
-				need.Files[0], e.Release.Title(), purpose, need.From)
+// libraries tells of each object that the library would load by name, and not find. It only warns, since
+// the job's program, modules or container may have a search path of their own.
+func (e *exam) libraries(nics []topology.NIC) {
+	const withMPI = "ROCSHMEM_UNIQUEID_WITH_MPI"
+	for _, need := range only(e.Release.OrNewest().Needs(), func(n release.Need) bool { return !e.meets(n) }) {
+		lacking := need.Files[0] + " does not load by that name, but " + e.Release.Title() + " needs it for"
+		switch forGDA := need.For == "gda" && len(nics) > 0 || len(ofVendor(need.For, nics)) > 0; {
+		case forGDA && e.wantsGDA(), need.For == "mpi" && e.cfg.Backend == config.BackendRO:
+			e.warn(backend, "%s %s, and without it exits; install %s", lacking, e.cfg.Backend, need.From)
+		case forGDA:
+			e.warn(backend, "%s gda, and without it gives a job on several hosts ro instead; install %s", lacking, need.From)
+		case need.For == "mpi" && e.cfg.UniqueIDWithMPI:
+			e.warn(withMPI, "%s %s, and without it exits; install %s", lacking, withMPI, need.From)
 		}
 	}
 }
 
-// vendors holds each NIC against the provider that the library would drive it with.
+// vendors holds each NIC against the provider that the library would drive it with: the one that
+// is named, or else the first whose library loads.
 func (e *exam) vendors(nics []topology.NIC) {
 	loading := only(e.Release.Providers(), func(name string) bool {
 		met := func(n release.Need) bool { return n.For == name && e.meets(n) }
 		return slices.ContainsFunc(e.Release.OrNewest().Needs(), met)
 	})
-	taken := string(e.cfg.GDA.Provider)
-	if taken == "" && len(loading) > 0 {
-		taken = loading[0]
-	}
+	taken := cmp.Or(append([]string{string(e.cfg.GDA.Provider)}, loading...)...)
 	switch foreign := only(nics, func(n topology.NIC) bool { return n.Provider != taken }); {
 	case taken == "" || len(foreign) == 0:
 	case e.cfg.GDA.Provider != "" || len(foreign) < len(nics):
-		e.warn(hcaList, "%s drives all NICs as %s, but chooses them without regard to that, and would take %s (%s)",
+		e.warn(e.chosenBy, "%s drives all NICs as %s, but chooses them without regard to that, and would take %s (%s)",
 			e.Release.Title(), taken, foreign[0].Name, foreign[0].Provider)
-		e.fixList(only(e.candidates(), func(n topology.NIC) bool { return n.Provider == taken }))
+		e.fixList(ofVendor(taken, e.candidates()))
 	case slices.Contains(loading, foreign[0].Provider):
 		e.warn(provider, "%s takes the first vendor's library that loads, which here is %s's, but %s needs %s",
 			e.Release.Title(), taken, foreign[0].Name, foreign[0].Provider)
@@ -89,7 +77,7 @@ func (e *exam) vendors(nics []topology.NIC) {
 func (e *exam) broadcom(nics []topology.NIC) {
 	const override = "ROCSHMEM_GDA_OVERRIDE_NIC_FIRMWARE_CHECK"
 	fatal := e.wantsGDA() && e.Certain() && e.Release == release.Newest()
-	for _, nic := range only(nics, func(n topology.NIC) bool { return n.Provider == "bnxt" }) {
+	for _, nic := range ofVendor("bnxt", nics) {
 		if nic.Part != "" && nic.Part != release.BroadcomPart {
 			e.add(fatal, backend, "%s is Broadcom's part %s, but the gda of %s takes only %s, and exits; use ro",
 				nic.Name, nic.Part, e.Release.Title(), release.BroadcomPart)

@@ -5,6 +5,7 @@ package doctor
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
@@ -55,13 +56,14 @@ type exam struct {
 	ours     bool // the job runs this module's runtime, and not the C++ library
 	launch   fact.Launch
 	cfg      config.Config
+	chosenBy string // the variable that chooses the NICs
 	settings map[string]rocshmem.Setting
 	found    []finding.Finding
 }
 
 // Findings returns the ways in which a launch does not fit the host, which was probed with its settings.
 func (h Host) Findings(launch fact.Launch, o rocshmem.Options) []finding.Finding {
-	e := exam{Host: h, Choice: o.Choice, ours: o.Target == rocshmem.Go, launch: launch}
+	e := exam{Host: h, Choice: o.Choice, ours: o.Target == rocshmem.Go, launch: launch, chosenBy: hcaList}
 	if !e.ours && o.Release != release.None { // what it does not read need not fit, and has its own finding
 		launch.Env = only(launch.Env, func(v fact.Variable) bool { return o.Release.Row(v.Name) != nil })
 	}
@@ -120,6 +122,34 @@ func (e *exam) fix(name, value string) {
 
 func (e *exam) cannotRun(err error) {
 	e.add(true, backend, "%s=%s cannot run here: %v", backend, e.cfg.Backend, err)
+}
+
+func (e *exam) gpus() {
+	const platform = "ROCSHMEM_HIP_PLATFORM"
+	switch d := e.Device; {
+	case d.Err != nil && e.cfg.HIP.Platform == "": // the C++ library may be linked to another ROCm than was tried
+		e.add(e.ours, platform, "this host has a GPU that does not work: %v", d.Err)
+	case !e.ours:
+	case d.Err != nil:
+		e.add(true, platform, "%s=%s cannot run here: %v", platform, e.cfg.HIP.Platform, d.Err)
+	case d.Unfit != nil:
+		e.add(true, platform, "kernels cannot run on the %s: %v", d.Name, d.Unfit)
+	case d.Platform == "amd":
+		for _, pair := range e.SlowCopies {
+			name, _, _ := strings.Cut(pair, "=")
+			e.warn(name, "%s makes copies run as kernels, so a full grid that waits for the host would hang", pair)
+		}
+	}
+	for _, f := range e.Filters {
+		switch {
+		case f.Of == 0: // an earlier filter has been blamed
+		case f.Kept == 0: // this module's runtime can use the CPU
+			e.add(!e.ours, f.Variable, "%s=%q hides all %d of the AMD GPUs that it chooses among", f.Variable, f.Value, f.Of)
+		case f.Ignored != "":
+			e.warn(f.Variable, "%s=%q leaves %d of %d GPUs: ROCm stops reading at %q",
+				f.Variable, f.Value, f.Kept, f.Of, f.Ignored)
+		}
+	}
 }
 
 // only returns a new slice, of the items that keep accepts.

@@ -37,17 +37,23 @@ func (e *exam) interfaces() {
 
 // nics judges the settings that choose NICs, and then those that gda would give to this host's PEs,
 // which it returns. There are none if the job uses another backend, or if the choice is not known.
-func (e *exam) nics() []topology.NIC {
-	e.partOfName()
+func (e *exam) nics() (used []topology.NIC) {
+	e.takeAsLibrary()
 	_, err := topology.Allowed(e.NICs, e.cfg)
 	if blamed, ok := errors.AsType[*topology.SettingError](err); ok {
-		e.add(e.mayUseGDA(), blamed.Variable, "%v", err)
+		if blamed.Variable == hcaList {
+			blamed.Variable = e.chosenBy
+		}
+		e.add(e.mayUseGDA(), blamed.Variable, "%v", blamed)
 		return nil
 	}
 	e.namedNICs()
-	var used []topology.NIC
 	if err == nil && e.mayUseGDA() {
-		used = e.usedNICs()
+		nearest := closest(e.GPUs, e.candidates(), config.Config{})
+		used = only(e.candidates(), func(n topology.NIC) bool {
+			isTaken := nearest == nil || e.chosenBy == forceMerge || slices.Contains(nearest, n.Name)
+			return isTaken && e.known(useIBHCA, hcaList, provider, forceMerge)
+		})
 		e.lockedMemory(used)
 		e.linkLayers(used)
 	}
@@ -60,52 +66,41 @@ func (e *exam) nics() []topology.NIC {
 	return used
 }
 
-// partOfName replaces the name of a NIC by the one that the release takes it for.
-func (e *exam) partOfName() {
-	cxx, part := e.settings[useIBHCA].CXX, e.cfg.UseIBHCA
-	if e.ours || part == "" || cxx == nil || cxx.Row.Quirk != release.PartOfName || len(e.NICs) == 0 {
-		return
+// takeAsLibrary finds the variable by which the job's library chooses NICs, and puts into e.cfg what it makes of that.
+func (e *exam) takeAsLibrary() {
+	name, cxx := e.cfg.UseIBHCA, e.settings[useIBHCA].CXX
+	switch merged := slices.Concat(release.NICGroups(e.cfg.GDA.NetForceMerge)...); {
+	case name != "":
+		e.chosenBy, e.cfg.HCAList = useIBHCA, ""
+	case !e.ours && merged != nil:
+		e.chosenBy, e.cfg.HCAList = forceMerge, config.NameList(strings.Join(merged, ","))
 	}
-	i := slices.IndexFunc(e.NICs, func(n topology.NIC) bool { return strings.Contains(n.Name, part) })
-	if i < 0 {
-		e.warn(useIBHCA, "%q in %s matches no NIC, so %s takes the first; this host has %s",
-			part, useIBHCA, e.Release.Title(), topology.Describe(e.NICs))
+	if !e.ours && name != "" && cxx != nil && cxx.Row.Quirk == release.PartOfName && len(e.NICs) > 0 {
+		i := slices.IndexFunc(e.NICs, func(n topology.NIC) bool { return strings.Contains(n.Name, name) })
+		if e.cfg.UseIBHCA = e.NICs[max(i, 0)].Name; i < 0 {
+			e.warn(useIBHCA, "%q in %s matches no NIC, so %s takes the first; this host has %s",
+				name, useIBHCA, e.Release.Title(), topology.Describe(e.NICs))
+		}
 	}
-	e.cfg.UseIBHCA = e.NICs[max(i, 0)].Name
 }
 
 // namedNICs finds the NICs that a list names or allows, and that are absent or down.
 func (e *exam) namedNICs() {
-	name, allows := useIBHCA, func(nic string) bool { return nic == e.cfg.UseIBHCA }
-	if list := e.cfg.HCAList; e.cfg.UseIBHCA == "" {
-		name, allows = hcaList, list.Match
-		for _, item := range list.Names() {
-			if list[0] != '^' && !slices.Contains(namesOf(e.NICs), item) {
-				e.warn(name, "%q in %s matches no NIC; this host has %s", item, name, topology.Describe(e.NICs))
-			}
+	for _, item := range e.cfg.HCAList.Names() {
+		if e.cfg.HCAList[0] != '^' && !slices.Contains(namesOf(e.NICs), item) {
+			e.add(e.chosenBy == forceMerge && e.wantsGDA(), e.chosenBy, "%q in %s matches no NIC; this host has %s",
+				item, e.chosenBy, topology.Describe(e.NICs))
 		}
-	}
-	active := namesOf(only(e.NICs, topology.NIC.Active))
-	if absent := only(e.forced(), func(nic string) bool { return !slices.Contains(active, nic) }); len(absent) > 0 {
-		e.add(e.wantsGDA(), forceMerge, "%q in %s matches no NIC with an active port; this host has %s",
-			absent[0], forceMerge, topology.Describe(e.NICs))
 	}
 	for _, nic := range e.NICs {
-		fits := allows(nic.Name) && cmp.Or(string(e.cfg.GDA.Provider), nic.Provider) == nic.Provider
+		allowed := e.cfg.HCAList.Match(nic.Name) && cmp.Or(e.cfg.UseIBHCA, nic.Name) == nic.Name &&
+			cmp.Or(string(e.cfg.GDA.Provider), nic.Provider) == nic.Provider
 		for _, port := range nic.Ports {
-			if e.mayUseGDA() && fits && !port.Active {
-				e.warn(name, "port %d of %s is not active", port.Number, nic.Name)
+			if e.mayUseGDA() && allowed && !port.Active {
+				e.warn(e.chosenBy, "port %d of %s is not active", port.Number, nic.Name)
 			}
 		}
 	}
-}
-
-// forced returns the NICs that the C++ library is told to merge.
-func (e *exam) forced() []string {
-	if e.ours || e.cfg.UseIBHCA != "" {
-		return nil
-	}
-	return slices.Concat(release.NICGroups(e.cfg.GDA.NetForceMerge)...)
 }
 
 // candidates returns the NICs among which the job's library chooses. That of C++ takes no heed of the provider.
@@ -116,19 +111,6 @@ func (e *exam) candidates() []topology.NIC {
 	}
 	nics, _ := topology.Allowed(e.NICs, cfg) // if there are none, that has been told
 	return nics
-}
-
-func (e *exam) usedNICs() []topology.NIC {
-	names := e.forced()
-	switch {
-	case !e.known(useIBHCA, hcaList, provider, forceMerge):
-		return nil
-	case names == nil && len(e.GPUs) == 0:
-		return e.candidates()
-	case names == nil:
-		names = closest(e.GPUs, e.candidates(), config.Config{})
-	}
-	return only(e.NICs, func(n topology.NIC) bool { return n.Active() && slices.Contains(names, n.Name) })
 }
 
 // closest returns the name of the NIC that a PE on each GPU would get, or nil if the settings leave none.
@@ -150,7 +132,7 @@ func namesOf(nics []topology.NIC) (names []string) {
 
 // fixList offers an HCA_LIST of these NICs, if that variable would decide.
 func (e *exam) fixList(nics []topology.NIC) {
-	if (e.ours || e.Release.Row(hcaList) != nil) && e.forced() == nil && e.cfg.UseIBHCA == "" {
+	if e.chosenBy == hcaList && (e.ours || e.Release.Row(hcaList) != nil) {
 		e.fix(hcaList, strings.Join(namesOf(nics), ","))
 	}
 }
@@ -165,11 +147,7 @@ func (e *exam) linkLayers(used []topology.NIC) {
 	if len(ethernet) == 0 || len(infiniBand) == 0 {
 		return
 	}
-	name := hcaList
-	if e.forced() != nil {
-		name = forceMerge
-	}
-	e.warn(name, "some PEs would get an Ethernet NIC (%s) and others an InfiniBand NIC (%s), which cannot connect",
+	e.warn(e.chosenBy, "some PEs would get an Ethernet NIC (%s) and others an InfiniBand NIC (%s), which cannot connect",
 		strings.Join(namesOf(ethernet), ", "), strings.Join(namesOf(infiniBand), ", "))
 	if ethernet, infiniBand = split(e.candidates()); len(ethernet) > len(infiniBand) {
 		e.fixList(ethernet)

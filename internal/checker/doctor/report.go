@@ -79,7 +79,8 @@ func (h Host) reportNICs(data output.Object) (facts []layout.Fact) {
 				gids = append(gids, output.Object{"index": g.Index, "address": g.Address, "type": g.Type})
 			}
 			text += fmt.Sprintf(", port %d %s (%s)", p.Number, state, p.LinkLayer)
-			ports = append(ports, output.Object{"number": p.Number, "active": p.Active, "link_layer": p.LinkLayer, "gids": gids})
+			port := output.Object{"number": p.Number, "active": p.Active, "link_layer": p.LinkLayer, "gids": gids}
+			ports = append(ports, port)
 		}
 		facts = append(facts, layout.Fact{Label: nic.Name, Text: text})
 		list = append(list, output.Object{
@@ -111,7 +112,7 @@ func (h Host) reportBackends(data output.Object, locked pinned.Memory) (facts []
 func (h Host) reportNeeds(data output.Object, cfg config.Config, r release.Release) []layout.Fact {
 	list, loading := []output.Object{}, map[bool][]string{}
 	for _, need := range r.OrNewest().Needs() {
-		if !slices.Contains(r.Providers(), need.For) || slices.Contains(vendorsOf(h.NICs, r), need.For) {
+		if !slices.Contains(r.Providers(), need.For) || len(ofVendor(need.For, h.NICs)) > 0 {
 			list = append(list, output.Object{"name": need.Files[0], "for": need.For, "loads": h.meets(need)})
 			loading[h.meets(need)] = append(loading[h.meets(need)], need.Files[0]+" ("+need.For+")")
 		}

@@ -72,29 +72,24 @@ var readers = map[string]string{
 
 // facts serves both explain and the reference page. One that does not apply has no text.
 func facts(v envvar.Var) []layout.Fact {
-	if _, ours := config.Registry().Lookup(v.Name); !ours {
-		yes := map[bool]string{true: "yes"}
-		return []layout.Fact{
-			{Label: "type", Text: v.Type}, {Label: "default", Text: v.Default}, {Label: "allowed", Text: v.Allowed},
-			{Label: "required", Text: yes[v.Required]}, {Label: "secret", Text: yes[v.Secret]},
-			{Label: "also read as", Text: strings.Join(v.Also, ", ")},
-			{Label: "deprecated", Text: strings.Join(v.Deprecated, ", ")},
-		}
+	initial, ranks, former := v.Default, "", slices.Clone(v.Deprecated)
+	if v.Tag.Get("readBy") != "" { // it is one of rocSHMEM's
+		initial, ranks = layout.Value(v.Type, v.Default), "may differ between PEs"
 	}
-	ranks := "may differ between PEs"
 	if v.Tag.Get("pes") == "same" {
 		ranks = "must be the same on all PEs"
 	}
-	var former []string
 	for _, n := range config.Names() {
 		if n.Kind == config.NameFormer && n.Current == v.Name {
 			former = append(former, n.Name)
 		}
 	}
+	yes := map[bool]string{true: "yes"}
 	return []layout.Fact{
-		{Label: "type", Text: v.Type}, {Label: "default", Text: layout.Value(v.Type, v.Default)},
-		{Label: "allowed", Text: v.Allowed}, {Label: "also read as", Text: strings.Join(v.Also, ", ")},
-		{Label: "ranks", Text: ranks}, {Label: "acted on by", Text: readers[v.Tag.Get("readBy")]},
+		{Label: "type", Text: v.Type}, {Label: "default", Text: initial}, {Label: "allowed", Text: v.Allowed},
+		{Label: "required", Text: yes[v.Required]}, {Label: "secret", Text: yes[v.Secret]},
+		{Label: "also read as", Text: strings.Join(v.Also, ", ")}, {Label: "ranks", Text: ranks},
+		{Label: "acted on by", Text: readers[v.Tag.Get("readBy")]},
 		{Label: "former names", Text: strings.Join(former, ", ")}, {Label: "newest C++", Text: release.Note(v.Name)},
 	}
 }
@@ -172,24 +167,18 @@ func sentence(start, end string) string {
 	return start + end + ". "
 }
 
+// evidence says how a row is known: "(Evidence: source.)", or "(Evidence: manual for ROCm 7.2; inferred for ...)".
 func evidence(row *release.Row) string {
-	var by [release.Source + 1]release.Set
+	by, parts := map[release.Firmness]release.Set{}, []string{}
 	for _, r := range row.In.List() {
 		by[row.Firmness(r)] = by[row.Firmness(r)].With(r)
 	}
-	var parts []string
-	for _, f := range []release.Firmness{release.Source, release.Manual} {
+	for _, f := range []release.Firmness{release.Source, release.Manual, release.Inferred} {
 		if by[f] == row.In {
-			return "(From its " + f.String() + ".)"
+			parts = append(parts, f.String())
 		} else if by[f] != 0 {
-			parts = append(parts, "the "+f.String()+" of "+by[f].String())
+			parts = append(parts, f.String()+" for "+by[f].String())
 		}
 	}
-	switch {
-	case len(parts) == 0:
-		return "(Inferred.)"
-	case by[release.Inferred] != 0:
-		return "(From " + strings.Join(parts, ", and ") + "; otherwise inferred.)"
-	}
-	return "(From " + strings.Join(parts, ", and ") + ".)"
+	return "(Evidence: " + strings.Join(parts, "; ") + ".)"
 }

@@ -6,7 +6,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
@@ -63,17 +62,15 @@ func (s Style) Findings(all []finding.Finding) string {
 // fixLine is ready to paste.
 func fixLine(f finding.Finding) string { return quote.Terminal(cmp.Or(f.FixLine, f.Fix)) }
 
-// elided matches what is not shown, and more marks than fit on a line.
-var elided = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(finding.Hidden + `+|\W{60,}`) })
-
 // excerpt returns two more lines, which show a finding's own with its span marked, or nothing.
 func (s Style) excerpt(f finding.Finding) string {
 	line, from, to := []rune(strings.ReplaceAll(f.Source, "\t", " ")), f.Column-1, f.EndColumn-1
 	if !s.Excerpts || len(line) == 0 || from < 0 || to < from || to > len(line) {
 		return ""
 	}
+	elided := regexp.MustCompile(finding.Hidden + `+|\W{60,}`) // what is not shown, and more marks than fit on a line
 	shown := func(part []rune) string {
-		return quote.Terminal(elided().ReplaceAllString(string(part), value.Elision))
+		return quote.Terminal(elided.ReplaceAllString(string(part), value.Elision))
 	}
 	head, marked, tail := strings.TrimLeft(shown(line[:from]), " "), shown(line[from:to]), shown(line[to:])
 	if strings.HasSuffix(marked, value.Elision) {

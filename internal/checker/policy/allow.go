@@ -3,13 +3,16 @@ package policy
 import (
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/config"
+	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
+	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
 // Allowed holds codes, names and patterns of names, whose findings are silenced. A name matches
@@ -34,17 +37,22 @@ func matches(pattern, name string) bool {
 // of a list, and matches neither a name that we know nor one that was found.
 func (all Allowed) Verify(prefixes, found []string) error {
 	for _, text := range all {
-		text = strings.TrimSpace(text)
-		if _, err := path.Match(text, ""); err != nil || text == "" {
-			return fmt.Errorf("cannot allow %q: it is no code, name or pattern", text)
+		names := slices.Clone(found)
+		for _, n := range config.Names() {
+			names = append(names, n.Name)
 		}
+		for _, s := range config.Registry().Settings(config.Default()) {
+			names = append(names, s.Name)
+		}
+		text = strings.TrimSpace(text)
+		_, malformed := path.Match(text, "")
 		_, isCode := rules.Lookup(text)
 		head := strings.ToUpper(text[:strings.IndexAny(text+"*", "*?[")])
 		isOurs := strings.HasPrefix(head, rocshmem.Prefix) || rocshmem.Catalog{}.Identify(head).Kind.Followed()
 		switch {
-		case isCode, isOurs && !strings.ContainsAny(head, " =-"):
+		case isCode, isOurs && malformed == nil && !strings.ContainsAny(head, " =-"):
 		case slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) }):
-		case slices.ContainsFunc(slices.Concat(found, knownNames()), func(name string) bool { return matches(text, name) }):
+		case slices.ContainsFunc(names, func(name string) bool { return matches(text, name) }):
 		default:
 			return fmt.Errorf("cannot allow %q: it is no code (%s), and matches no variable; "+
 				"write a name of your own with its prefix", text, strings.Join(rules.Codes(), ", "))
@@ -53,12 +61,122 @@ func (all Allowed) Verify(prefixes, found []string) error {
 	return nil
 }
 
-func knownNames() (names []string) {
-	for _, s := range config.Registry().Settings(config.Default()) {
-		names = append(names, s.Name)
+const marker = "rocshmem-env:"
+
+// directive has what precedes the comment on its line, the verb, the codes and the next
+// byte. The verbs of other linters are matched so that they draw a note.
+const directive = "^(|.*[ \\t`])" + `(?:#+|//|--|;|<!--|/\*|\{\{-? ?/\*|\{#)[ \t]*` + marker +
+	`[ \t]*(allow|ignore|disable|skip|off)\b[ \t]*((?:[\w-]*\w(?:[ \t]*,[ \t]*)?)*)(.?)`
+
+// These bound the work for one file.
+const maxComments, maxLines = 10_000, 200
+
+// Comments holds the "rocshmem-env: allow" comments of each file, and remembers which were of use.
+type Comments map[string][]*comment
+
+// comment is one code of such a comment.
+type comment struct {
+	code              string
+	line, first, last int // it covers the lines from first to last
+	used              bool
+}
+
+// Add reads those of a file, which has some of these assignments, unless that is done.
+func (all Comments) Add(f *fact.File, assignments []fact.Assignment) {
+	if all[f.Name] != nil || !strings.Contains(f.Text, marker) {
+		return
 	}
-	for _, n := range config.Names() {
-		names = append(names, n.Name)
+	lines, partners := strings.Split(f.Unix(), "\n"), partnerLines(f.Name, assignments)
+	pattern := regexp.MustCompile(directive) // for few files
+	for i, line := range lines {
+		if !strings.Contains(line, marker) || len(all[f.Name]) >= maxComments {
+			continue
+		}
+		parts := pattern.FindStringSubmatch(line)
+		if parts == nil || strings.HasSuffix(parts[1], "`") && !strings.HasSuffix(line, `\`) ||
+			strings.Count(parts[1], `"`)%2 == 1 && !strings.HasSuffix(f.Name, ".ipynb") {
+			continue // it is only spoken of
+		}
+		first, last := covered(f, lines, i, strings.TrimSpace(parts[1]) == "")
+		if other, ok := partners[first]; ok {
+			first, last = min(first, other), max(last, other)
+		}
+		if parts[2] != "allow" {
+			parts[3] = ""
+		}
+		for n, code := range strings.Split(strings.TrimRight(parts[3], ", \t"), ",") {
+			code = strings.TrimSpace(code)
+			if _, known := rules.Lookup(code); known || n == 0 || parts[4] == "" { // or a reason has begun after a comma
+				all[f.Name] = append(all[f.Name], &comment{code: code, line: i + 1, first: first, last: last})
+			}
+		}
 	}
-	return names
+}
+
+// covered returns the first and last line of the statement that the comment of lines[i] is on, or
+// stands before. Backslashes join lines, but a comment among those is for only one of them.
+func covered(f *fact.File, lines []string, i int, alone bool) (first, last int) {
+	continues := func(i int) bool { return i >= 0 && i+1 < len(lines) && strings.HasSuffix(lines[i], `\`) }
+	isBetween := func(i int) bool { // an #SBATCH line with a name is no mere comment
+		_, mentions := slices.BinarySearchFunc(f.Mentions, i+1, func(m value.Span, line int) int { return m.Line - line })
+		return f.Language.IsCommentLine(lines[i]) && !mentions || strings.HasPrefix(lines[i], "```")
+	}
+	among, start := alone && continues(i-1) || !alone && continues(i), i
+	for alone && i+1 < len(lines) && i < start+maxLines && (i == start || isBetween(i)) {
+		i++
+	}
+	first, last = i, i
+	for !among && first > i-maxLines && continues(first-1) {
+		first--
+	}
+	for !among && last < i+maxLines && continues(last) {
+		last++
+	}
+	return first + 1, last + 1
+}
+
+// partnerLines pairs the lines of each setting whose name and value are on different ones, as "name:" and "value:" are.
+func partnerLines(file string, assignments []fact.Assignment) map[int]int {
+	const apart = 8
+	partners := map[int]int{}
+	for _, a := range assignments {
+		if texts := a.Value.Texts; a.At.File == file && len(texts) == 1 {
+			at := texts[0].At()
+			if at.File == file && max(at.Line-a.At.Line, a.At.Line-at.Line) <= apart && at.Line != a.At.Line &&
+				!texts[0][0].Has(value.Borrowed) {
+				partners[at.Line], partners[a.At.Line] = a.At.Line, at.Line
+			}
+		}
+	}
+	return partners
+}
+
+// Silences reports whether a comment allows f.
+func (all Comments) Silences(f finding.Finding) (silenced bool) {
+	for _, c := range all[f.File] {
+		if c.first <= f.Line && f.Line <= c.last {
+			allows := strings.EqualFold(c.code, string(f.Code))
+			_, known := rules.Lookup(c.code)
+			// Where a value is not known here, the comment may be for a caller that knows it.
+			c.used, silenced = c.used || allows || known && f.Code == finding.Unresolved, silenced || allows
+		}
+	}
+	return silenced
+}
+
+// Unused returns a note for each comment of a file that has silenced nothing.
+func (all Comments) Unused(file string) (notes []finding.Finding) {
+	for _, c := range all[file] {
+		if c.used {
+			continue
+		}
+		f := finding.Finding{Severity: finding.Note, Code: finding.UnusedAllow, Value: c.code}
+		f.File, f.Line, f.Message = file, c.line, "this comment allows "+c.code+", but there is no such finding here"
+		if _, known := rules.Lookup(c.code); !known {
+			f.Message = `this comment allows nothing: write "` + marker + ` allow CODE", with one of the codes ` +
+				strings.Join(rules.Codes(), ", ")
+		}
+		notes = append(notes, f)
+	}
+	return notes
 }

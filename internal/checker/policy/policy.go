@@ -117,9 +117,9 @@ func OneOf(key, value string, choices ...string) error {
 	return nil
 }
 
-// Or fills what c leaves open from other, and then from the defaults.
-func (c Choices) Or(other Choices) Choices {
-	return Choices{cmp.Or(c.ROCm, other.ROCm), cmp.Or(c.Target, other.Target, "cxx"), cmp.Or(c.FailOn, other.FailOn, "error")}
+// Or fills what c leaves open from a policy's, and then from the defaults.
+func (c Choices) Or(p Choices) Choices {
+	return Choices{cmp.Or(c.ROCm, p.ROCm), cmp.Or(c.Target, p.Target, "cxx"), cmp.Or(c.FailOn, p.FailOn, "error")}
 }
 
 // Library returns what valid choices say of the library that a job runs.

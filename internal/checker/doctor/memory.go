@@ -1,7 +1,9 @@
 package doctor
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
@@ -10,6 +12,49 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/runtime/pinned"
 	"github.com/rocshmem-go/rocshmem/internal/text/layout"
 )
+
+func (e *exam) heap() {
+	heap := uint64(e.cfg.HeapSize)
+	switch room, of := e.room(); {
+	case room == 0:
+	case heap > room && (e.ours || e.settings[heapSize].Set): // a laptop's graphics may have less than the default
+		e.add(e.ours || len(e.GPUs) > 0, heapSize, "%s is %v, more than the %s of %s",
+			heapSize, e.cfg.HeapSize, layout.Size(room), of)
+	case heap <= room && (!e.ours || e.Device.Platform != "cpu"):
+		// This only warns: the job may not use that GPU, and what holds its memory may end first.
+		if i := slices.IndexFunc(e.GPUs, func(g topology.GPU) bool {
+			isGraphics := g.Memory < heap && !g.IsPartition() // beside a larger GPU
+			return g.Memory > 0 && !isGraphics && g.Memory-g.Used < heap
+		}); i >= 0 {
+			gpu := e.GPUs[i]
+			e.warn(heapSize, "%s is %v, but only %s of %s are free on %s at %s",
+				heapSize, e.cfg.HeapSize, layout.Size(gpu.Memory-gpu.Used), layout.Size(gpu.Memory), title(gpu), gpu.Address)
+		}
+	}
+}
+
+// room returns the size of the memory that the heap would lie in, and its name.
+func (e *exam) room() (uint64, string) {
+	switch {
+	case e.ours && e.Device.Platform == "cpu":
+		return e.Device.Memory, "this host"
+	case e.ours && len(e.GPUs) > 0 && e.GPUs[0].IsPartition():
+		return e.Device.Memory, title(e.GPUs[0])
+	case e.ours:
+		return e.Device.Memory, "the " + e.Device.Name
+	case len(e.GPUs) == 0: // perhaps a login node
+		return e.Memory, "this host, which has no GPU"
+	}
+	largest := slices.MaxFunc(e.GPUs, func(a, b topology.GPU) int { return cmp.Compare(a.Memory, b.Memory) })
+	return largest.Memory, title(largest)
+}
+
+func title(gpu topology.GPU) string {
+	if gpu.IsPartition() {
+		return "a partition of the " + gpu.Name + " in mode " + gpu.ComputePartition
+	}
+	return "the " + gpu.Name
+}
 
 // manyPEs is the size of job that limits are held against, since the real one is not known here.
 const manyPEs = 512
