@@ -3,7 +3,6 @@
 package ro
 
 import (
-	"runtime"
 	"slices"
 	"sync"
 	"time"
@@ -103,7 +102,7 @@ func (e *engine) pause(timer *time.Timer) bool {
 		}
 	}
 	var start time.Time // the clock is slow beside a small put, so only a pause reads it
-	for runtime.Gosched(); len(e.bell) == 0; runtime.Gosched() {
+	for e.watch.Idle(); len(e.bell) == 0; e.watch.Idle() {
 		e.rest()
 		if e.delay == 0 {
 			return false

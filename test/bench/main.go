@@ -26,6 +26,7 @@ var groups = []struct {
 	{"ipc", benchIPC},
 	{"ro", benchRO},
 	{"collectives", benchCollectives},
+	{"calls", benchCalls},
 	{"sanitizer", benchSanitizer},
 	{"gpu", benchGPU}, // these only when they are named
 	{"gpu-collectives", benchGPUCollectives},
@@ -40,6 +41,7 @@ var children = map[string]func(args []string){
 	"host-calls":  hostCalls,
 	"ro-calls":    roCalls,
 	"collectives": collectives,
+	"calls":       calls,
 	"scans":       scans,
 	"many":        many,
 	"barriers":    barriers,

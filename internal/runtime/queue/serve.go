@@ -3,7 +3,6 @@
 package queue
 
 import (
-	"runtime"
 	"slices"
 	"time"
 
@@ -24,6 +23,8 @@ func (q *Queue) serve() {
 
 // poll works until it is told to settle, and the queue is empty.
 func (q *Queue) poll() error {
+	q.job.Watch.ServesThreads.Store(!region.IsGPU(q.job.Device))
+	defer q.job.Watch.ServesThreads.Store(false)
 	var idle watch.Spin
 	for !q.closing.Load() && q.job.Watch.Err() == nil {
 		last := q.settle.Load() // read first, so that an empty queue means that no more will come
@@ -42,7 +43,7 @@ func (q *Queue) poll() error {
 		case q.options.Pause < 0:
 			idle.Rest()
 		case q.options.Pause < shortestSleep:
-			runtime.Gosched()
+			q.job.Watch.Idle()
 		default:
 			q.sleep()
 		}

@@ -28,6 +28,9 @@ type Watch struct {
 	// SharesThread means that a network's goroutines need the one thread that the
 	// process has, and that a wait ends only if they run.
 	SharesThread bool
+	// ServesThreads is set while a network serves kernels of the CPU platform. Their
+	// threads may share a core with its loops, and would wait a time slice for each answer.
+	ServesThreads atomic.Bool
 	// Poll, if not nil, looks for failures that nothing announces.
 	Poll func()
 	// Annotate, if not nil, adds to what Ended returns.
@@ -122,7 +125,7 @@ func (s *Spin) Rest() time.Duration {
 	switch pause := waited / 32; {
 	case waited < 2*time.Millisecond:
 		runtime.Gosched()
-		_, _, _ = unix.RawSyscall(unix.SYS_SCHED_YIELD, 0, 0, 0)
+		yieldCore()
 	case pause < time.Millisecond:
 		sleep(pause)
 	default:
@@ -144,9 +147,19 @@ func (s *Spin) Yield() {
 	runtime.Gosched()
 	s.rounds++
 	if s.rounds > busyRounds/8 {
-		_, _, _ = unix.RawSyscall(unix.SYS_SCHED_YIELD, 0, 0, 0)
+		yieldCore()
 	}
 }
+
+// Idle is called in each round of a loop that has no work, and must answer at once.
+func (w *Watch) Idle() {
+	runtime.Gosched()
+	if w.ServesThreads.Load() {
+		yieldCore()
+	}
+}
+
+func yieldCore() { _, _, _ = unix.RawSyscall(unix.SYS_SCHED_YIELD, 0, 0, 0) }
 
 // Ended fails the PE, and returns an error that says what was awaited.
 func (w *Watch) Ended(cause error, format string, args ...any) error {

@@ -46,6 +46,8 @@ int hipx_barrier(int vote, int line);
 unsigned long long hipx_exchange(unsigned long long value, int source, int line);
 unsigned long hipx_clock_ns();
 void hipx_yield();
+// Says that the thread's next yields are for something new, so its block should not nap yet.
+void hipx_begin_wait();
 [[noreturn]] void hipx_exit();
 // Ends the kernel before an access that would do harm, and fails its stream.
 [[noreturn]] void hipx_refuse_access();

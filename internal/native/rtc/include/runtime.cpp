@@ -73,6 +73,7 @@ struct Worker {
   Fiber* current;
   int threads;
   bool yielded, has_added;
+  unsigned long waited;  // rounds in which a thread yielded, since one began to wait
   pthread_t added;
 
   char* stacks;
@@ -184,8 +185,8 @@ bool release_block(Worker& w) {
   return first;
 }
 
-// Nothing says when one wait ends and the next begins, so even a block that has
-// spun for long sleeps only now and then.
+// A kernel's own loops do not say when one wait ends and the next begins, so even a
+// block that has spun for long sleeps only now and then.
 void back_off(unsigned long spins) {
   timespec nap = {0, 50000};
   if (spins % (spins < 4096 ? 64 : 8) == 0) nanosleep(&nap, nullptr);
@@ -239,7 +240,7 @@ void run_block(Worker& w) {
     }
     if (!w.yielded) continue;
     if (observer) rest(idle_rounds = observer->has_progressed() ? 0 : idle_rounds + 1);
-    else back_off(spins + 1);
+    else back_off(++w.waited);
     if (++spins == kLongSpin || idle_rounds == kLongRest) add_worker(w);
   } while (release_block(w) && !w.launch->failed());
 }
@@ -359,6 +360,8 @@ void hipx_yield() {
   worker->yielded = true;
   suspend(kReady);
 }
+
+void hipx_begin_wait() { worker->waited = 0; }
 
 void hipx_exit() {
   suspend(kDone);

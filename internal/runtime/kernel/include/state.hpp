@@ -260,6 +260,7 @@ struct Spin {
   // Returns false when the wait must end. One that cannot be for the host need not serve it.
   template <bool serves = true> RS_INLINE bool pause(uint64_t grace = 0) {
 #ifdef __HIP_PLATFORM_CPU__
+    if (!start) hipx_begin_wait();
     hipx_yield();
 #else
     if (++rounds % 256) return true;
