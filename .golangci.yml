@@ -211,7 +211,6 @@ linters:
           allow:
             - github.com/rocshmem-go/rocshmem/config
             - github.com/rocshmem-go/rocshmem/hip
-            - github.com/rocshmem-go/rocshmem/internal/runtime/heap
             - github.com/rocshmem-go/rocshmem/internal/text
             - github.com/rocshmem-go/rocshmem/shmem
           deny: *module

@@ -47,14 +47,6 @@ func hashName(call string) (hash uint64) {
 	return hash
 }
 
-func (t *Team) newOffer(call string, refusal error) offer {
-	o := offer{call: hashName(call), site: t.site}
-	if refusal != nil {
-		o.refused = 1
-	}
-	return o
-}
-
 // digest stands for a call and its arguments in a barrier.
 func digest(call string, arguments []argument) uint64 {
 	hash := mix(0, hashName(call))
@@ -89,11 +81,11 @@ func (t *Team) agreeWith(flags uint64, call string, refusal error, arguments ...
 
 // disagreement finds out why the members' digests differed.
 func (t *Team) disagreement(call string, refusal error, arguments []argument) error {
-	mine := t.newOffer(call, refusal)
+	values := make([]uint64, len(arguments))
 	for i, a := range arguments {
-		mine.values[i] = uint64(a.value)
+		values[i] = uint64(a.value)
 	}
-	all, err := t.gather(call, mine, refusal)
+	all, err := t.gather(call, refusal, values...)
 	if err != nil {
 		return err
 	}
@@ -106,23 +98,26 @@ func (t *Team) disagreement(call string, refusal error, arguments []argument) er
 	return nil
 }
 
-// exchange is a barrier that returns every member's values, or an error on all
-// if any has a refusal.
-func (t *Team) exchange(call string, refusal error, values ...uint64) ([]offer, error) {
+// exchange is a barrier that returns every member's values.
+func (t *Team) exchange(call string, values ...uint64) ([]offer, error) {
 	if err := t.begin(call); err != nil {
 		return nil, err
 	}
-	mine := t.newOffer(call, refusal)
-	copy(mine.values[:], values)
 	// A member that is in another call learns so here, and joins the gather.
 	if _, err := t.meet(call, discord); err != nil {
 		return nil, err
 	}
-	return t.gather(call, mine, refusal)
+	return t.gather(call, nil, values...)
 }
 
-// gather returns every member's offer, if all are in the same call and none refused.
-func (t *Team) gather(call string, mine offer, refusal error) ([]offer, error) {
+// gather returns every member's offer, if all are in the same call and none has a
+// refusal. It follows a barrier of that call.
+func (t *Team) gather(call string, refusal error, values ...uint64) ([]offer, error) {
+	mine := offer{call: hashName(call), site: t.site}
+	if refusal != nil {
+		mine.refused = 1
+	}
+	copy(mine.values[:], values)
 	all, err := t.collectOffers(call, mine)
 	if err != nil {
 		return nil, err
@@ -137,25 +132,23 @@ func (t *Team) gather(call string, mine offer, refusal error) ([]offer, error) {
 	return all, refusal
 }
 
-// collectOffers takes the steps of a barrier. Each member lists the offers from its
-// own on, and in each step appends the lists of the members that it hears from.
+// collectOffers takes the steps of a barrier. Each member lists the offers from its own
+// on, and in each step puts its list at the end of those of the members before it. They
+// are done with their last lists, since all have just met.
 func (t *Team) collectOffers(call string, mine offer) ([]offer, error) {
 	c, size, at := t.pe.main, t.shape.Size, t.pe.layout.offers
 	list := region.Values[offer](t.pe.control.Host[at:])[:size]
 	list[0] = mine
 	for have := 1; have < size; have *= barrier.Radix {
-		if err := t.sync(call); err != nil {
-			return nil, err
-		}
 		for distance := have; distance < min(size, have*barrier.Radix); distance += have {
-			part := list[distance:min(distance+have, size)]
-			if err := c.get(t.shape.PE(t.rank+distance), backend.Control+backend.Address(at), region.Bytes(part), true); err != nil {
+			to := backend.Control + backend.Address(at) + backend.Address(distance*region.SizeOf[offer]())
+			if err := c.start(t.shape.PE(t.rank-distance), to, region.Bytes(list[:min(have, size-distance)])); err != nil {
 				return nil, err
 			}
 		}
-	}
-	if err := t.sync(call); err != nil {
-		return nil, err
+		if err := t.sync(call); err != nil {
+			return nil, err
+		}
 	}
 	return slices.Concat(list[size-t.rank:], list[:size-t.rank]), nil
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/rocshmem-go/rocshmem/envvar"
 	"github.com/rocshmem-go/rocshmem/hip"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/backend"
-	"github.com/rocshmem-go/rocshmem/internal/runtime/heap"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/region"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/site"
 )
@@ -53,13 +52,13 @@ func (b *block) String() string {
 	return fmt.Sprint("the buffer allocated at ", b.site)
 }
 
-func init() {
-	heap.NameNext = func(pe interface{ Rank() int }, name string) { pe.(*PE).nextName = name }
-}
-
 // Alloc returns n zeroed elements on every PE. It is collective, and n must be the
 // same on all.
-func Alloc[T Number](pe *PE, n int) (Buffer[T], error) {
+func Alloc[T Number](pe *PE, n int) (Buffer[T], error) { return AllocNamed[T](pe, "", n) }
+
+// AllocNamed is [Alloc] for a buffer that errors and the sanitizer's reports call by a name,
+// such as "the halo", and not by the line that made it. That helps where one line makes many.
+func AllocNamed[T Number](pe *PE, name string, n int) (Buffer[T], error) {
 	if err := pe.healthy("alloc"); err != nil {
 		return Buffer[T]{}, err
 	}
@@ -85,8 +84,7 @@ func Alloc[T Number](pe *PE, n int) (Buffer[T], error) {
 	}
 	pe.dirty = max(pe.dirty, offset+bytes)
 	pe.logAt(config.LevelTrace, "allocated", "offset", offset, "bytes", bytes)
-	b := &block{at: backend.Address(offset), site: pe.world.site, name: pe.nextName, bytes: bytes, elementBytes: size}
-	pe.nextName = ""
+	b := &block{at: backend.Address(offset), site: pe.world.site, name: name, bytes: bytes, elementBytes: size}
 	if pe.sanitizer != nil {
 		pe.sanitizer.Alloc(pe.address(pe.rank, b.at), bytes, size, b.String())
 	}

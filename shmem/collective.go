@@ -129,7 +129,7 @@ func Collect[T Number](t *Team, dst, src Buffer[T]) (int, error) {
 		argument{name: "length of the destination", value: int64(dst.n)}, argument{name: "offset of the destination", value: int64(dst.at)}); err != nil {
 		return 0, err
 	}
-	offers, err := t.exchange(call, nil, uint64(src.at), src.bytes(), busy)
+	offers, err := t.gather(call, nil, uint64(src.at), src.bytes(), busy)
 	if err != nil {
 		return 0, err
 	}

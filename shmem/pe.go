@@ -49,11 +49,10 @@ type PE struct {
 	sanitizer *sanitizer.PE            // nil unless ROCSHMEM_HIP_SANITIZE is set
 	events    atomic.Pointer[recorder] // nil while the synchronization log is off
 
-	heap     books
-	dirty    uint64 // no byte of the heap from here on was ever handed out
-	nextName string // see heap.NameNext
-	main     *Context
-	world    *Team
+	heap  books
+	dirty uint64 // no byte of the heap from here on was ever handed out
+	main  *Context
+	world *Team
 
 	mutex     sync.Mutex
 	teams     map[int]*Team // by slot; the PE's own goroutine reads it without the mutex

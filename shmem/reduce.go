@@ -47,9 +47,13 @@ func combineAll[T Number](op Op, total, a, b []T) {
 		for i := range total {
 			total[i] = a[i] * b[i]
 		}
-	default:
+	case Min:
 		for i := range total {
-			total[i] = combine(op, a[i], b[i])
+			total[i] = min(a[i], b[i])
+		}
+	case Max:
+		for i := range total {
+			total[i] = max(a[i], b[i])
 		}
 	}
 }

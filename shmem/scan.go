@@ -75,7 +75,7 @@ func ExclusiveScan[T Scannable](t *Team, dst, src Buffer[T], scan Scan[T]) error
 	if t.shape.Size == 1 {
 		return err
 	}
-	offers, err := t.exchange(call, err, bitsOf(total))
+	offers, err := t.gather(call, err, bitsOf(total))
 	if err != nil || t.rank == 0 {
 		return err
 	}
@@ -127,15 +127,31 @@ func newScanPass[T Scannable](pe *PE, scan Scan[T]) (scanPass[T], error) {
 		for _, value := range carried {
 			total = combine(scan.Op, total, value)
 		}
-		out := elements(*cmp.Or(dst, &src))
-		for i, value := range elements(src) {
-			if dst != nil {
-				out[i] = total
-			}
-			total = combine(scan.Op, total, value)
+		if dst == nil {
+			return scanAll(scan.Op, total, nil, elements(src)), nil
 		}
-		return total, nil
+		return scanAll(scan.Op, total, elements(*dst), elements(src)), nil
 	}, nil
+}
+
+// scanAll scans src from total into dst, unless that is empty, and returns the new total.
+func scanAll[T Number](op Op, total T, dst, src []T) T {
+	if op == Sum { // apart, since the choice of an operator takes longer than an addition
+		for i, value := range src {
+			if i < len(dst) {
+				dst[i] = total
+			}
+			total += value
+		}
+		return total
+	}
+	for i, value := range src {
+		if i < len(dst) {
+			dst[i] = total
+		}
+		total = combine(op, total, value)
+	}
+	return total
 }
 
 func identity[T Scannable](op Op) T {

@@ -95,7 +95,7 @@ func (t *Team) ready(call string) error {
 //
 // A PE is in at most ROCSHMEM_MAX_NUM_TEAMS teams besides the world.
 func (t *Team) Split(start, stride, size int) (*Team, error) {
-	offers, err := t.exchange("split", nil, uint64(start), uint64(stride), uint64(size))
+	offers, err := t.exchange("split", uint64(start), uint64(stride), uint64(size))
 	if err != nil {
 		return nil, err
 	}
@@ -159,7 +159,7 @@ func (t *Team) commonSlot(member bool) (int, error) {
 		for member && t.pe.teams[mine] != nil {
 			mine++
 		}
-		all, err := t.exchange("split", nil, uint64(mine))
+		all, err := t.exchange("split", uint64(mine))
 		highest := candidate
 		for _, o := range all {
 			highest = max(highest, int(o.values[0]))

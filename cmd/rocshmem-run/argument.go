@@ -13,7 +13,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/rocshmem-go/rocshmem/internal/runtime/heap"
 	"github.com/rocshmem-go/rocshmem/shmem"
 )
 
@@ -134,11 +133,10 @@ func newBuffer(pe *shmem.PE, name string, pointee scalar, text string) (buffer, 
 	if len(values) > count {
 		return nil, fmt.Errorf("%d values do not fit in %d elements", len(values), count)
 	}
-	heap.NameNext(pe, name)
-	allocate := map[int]func(*shmem.PE, scalar, int, []string) (buffer, error){
+	allocate := map[int]func(*shmem.PE, string, scalar, int, []string) (buffer, error){
 		1: fill[uint8], 2: fill[uint16], 4: fill[uint32], 8: fill[uint64],
 	}
-	return allocate[element.size](pe, element, count, values)
+	return allocate[element.size](pe, name, element, count, values)
 }
 
 type word interface {
@@ -152,8 +150,8 @@ type words[T word] struct {
 	rank    int
 }
 
-func fill[T word](pe *shmem.PE, element scalar, count int, values []string) (buffer, error) {
-	b, err := shmem.Alloc[T](pe, count)
+func fill[T word](pe *shmem.PE, name string, element scalar, count int, values []string) (buffer, error) {
+	b, err := shmem.AllocNamed[T](pe, name, count)
 	if err != nil || values == nil {
 		return words[T]{b, element, pe.Rank()}, err
 	}

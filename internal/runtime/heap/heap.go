@@ -8,10 +8,6 @@ import "slices"
 // cache lines.
 const Alignment = 128
 
-// NameNext says what errors are to call the next buffer of a *shmem.PE, whose line of Alloc would
-// mean nothing to the user. Package shmem sets it, and so need not export it.
-var NameNext func(pe interface{ Rank() int }, name string)
-
 // Heap hands out ranges of offsets, first fit.
 type Heap struct {
 	size uint64
