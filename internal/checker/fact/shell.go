@@ -79,7 +79,6 @@ var (
 	SpacedItem        = FlawKind{"spaced item", Ignored}
 	AfterNone         = FlawKind{"after NONE", Ignored}
 	ReplacedList      = FlawKind{"replaced list", Ignored}
-	BeforeAll         = FlawKind{"before ALL", Ignored}
 	BesideAll         = FlawKind{"beside ALL", Ignored}
 	InheritedValue    = FlawKind{"inherited value", Ignored}
 	KeptQuotes        = FlawKind{"kept quotes", Alters}

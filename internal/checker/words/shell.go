@@ -149,8 +149,7 @@ var shellFlaws = map[fact.FlawKind]Row{
 	fact.SpacedItem:        {Text: inExport + "Slurm allows no space before a name"},
 	fact.AfterNone:         {Text: inExport + "srun reads nothing after NONE"},
 	fact.ReplacedList:      {Text: inExport + "the --export at {related} replaces this one as a whole"},
-	fact.BeforeAll:         {Text: inExport + "the ALL after it brings back the value exported at {related}"},
-	fact.BesideAll:         {Text: inExport + "with ALL, srun keeps the value exported at {related}"},
+	fact.BesideAll:         {Text: inExport + "ALL wins over it, and keeps the value exported at {related}"},
 	fact.InheritedValue: {Text: "{name} has no effect on srun, which inherits the --export at {related} " +
 		"and takes the value from there"},
 	fact.KeptQuotes: {Text: "{name} keeps its quotes, and without them --export would split it at the comma; " +

@@ -12,7 +12,6 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/environ"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/files"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/launcher"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/modules"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/options"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/state"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
@@ -136,7 +135,7 @@ func (p *process) builtin(cmd launcher.Command) {
 		p.include(cmd)
 	case "module", "ml":
 		p.printUnknown()
-		modules.Command{Machine: p.m, Ledger: p.ledger, Vars: p.vars, Files: p.files, Folder: p.folder(), At: cmd.At}.Run(cmd.Args)
+		p.host().Module(cmd)
 	case "command", "builtin", "exec":
 		p.prefixed(cmd)
 	default:

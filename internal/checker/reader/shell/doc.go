@@ -50,8 +50,7 @@
 //	expansion  words, parameters, arithmetic and tests
 //	files      paths, and what the script has written
 //	options    the options of a command
-//	launcher   what each launcher passes on
-//	modules    the module command, and module files
+//	launcher   what each launcher passes on, and module files
 //	ledger     what was seen, until it becomes facts
 //	budget     the limits on steps and nesting
 //

@@ -3,6 +3,7 @@ package shell
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/environ"
@@ -17,7 +18,9 @@ import (
 type service struct{ *process }
 
 func (p *process) host() *launcher.Host {
-	return &launcher.Host{Shell: service{p}, Machine: p.m, Ledger: p.ledger, Vars: p.vars, Memory: p.memory}
+	return &launcher.Host{
+		Shell: service{p}, Machine: p.m, Ledger: p.ledger, Vars: p.vars, Files: p.files, Folder: p.folder, Memory: p.memory,
+	}
 }
 
 // follow has a launcher deal with cmd.
@@ -38,11 +41,8 @@ func (p *process) follow(cmd launcher.Command) {
 		}
 	}
 	cmd.Unseen = cmp.Or(h.Listed, unseen, cmd.Unseen)
-	if !h.Follow(cmd) {
-		p.ledger.Hand(cmd.Args...)
-		p.ledger.Hand(cmd.Input)
-		p.printUnknown()
-	}
+	h.Follow(cmd)
+	p.printUnknown()
 }
 
 // mayHoldVariables reports whether a piece is a hole that the script may have made from its variables.
@@ -52,12 +52,12 @@ func mayHoldVariables(p value.Piece) bool {
 
 func (s service) Start(parts ...launcher.Command) {
 	job := s.m.Steps // no other job of the source has this number
-	for _, part := range parts {
+	for i, part := range parts {
 		first := s.ledger.Mark()
 		s.start(part)
 		// Of a script's launches, the last is the rank.
 		if made := s.ledger.Launches[first:]; len(parts) > 1 && len(made) > 0 && made[len(made)-1].Job == 0 {
-			made[len(made)-1].Job, made[len(made)-1].Part = job, part.Part
+			made[len(made)-1].Job, made[len(made)-1].Part = job, cmp.Or(part.Part, "part "+strconv.Itoa(i+1))
 		}
 	}
 }
@@ -90,10 +90,4 @@ func (s service) Source(name value.Text, env environ.Env) environ.Env {
 		env = child.vars.Frozen()
 	})
 	return env
-}
-
-func (s service) Read(name value.Text) (value.Text, value.Reason) {
-	text, why := s.files.Read(s.folder(), name)
-	s.m.Spend(text.Size() / 4)
-	return text, why
 }

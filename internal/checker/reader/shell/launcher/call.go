@@ -28,8 +28,6 @@ type Shell interface {
 	Output(script value.Text, env environ.Env) (value.Text, value.Reason)
 	// Source returns env with all that a script assigns.
 	Source(script value.Text, env environ.Env) environ.Env
-	// Read returns the text of a file.
-	Read(name value.Text) (value.Text, value.Reason)
 }
 
 // known is the Reason of what has not failed.
@@ -41,6 +39,8 @@ type Host struct {
 	Machine *state.Machine
 	Ledger  *ledger.Ledger
 	Vars    *environ.Variables
+	Files   *files.Files
+	Folder  func() files.Place
 	*Memory
 	// Listed says why the command's unknown words may hold any of the script's variables.
 	Listed value.Reason
@@ -63,7 +63,6 @@ type call struct {
 	grammar         options.Grammar
 	who             string      // its name for people: "docker run"
 	own             environ.Env // its own environment
-	started         bool
 }
 
 // scan reads more options, up to an operand. The settings in any that no launcher takes up are still checked.
@@ -113,23 +112,6 @@ func (c *call) job() Command {
 	return c.launched()
 }
 
-// start starts one command, or the parts of a job.
-func (c *call) start(parts ...Command) {
-	c.started = true
-	for i := range parts {
-		if len(parts) > 1 && parts[i].Part == "" {
-			parts[i].Part = "part " + strconv.Itoa(i+1)
-		}
-	}
-	c.Start(parts...)
-}
-
-// run is start for code that a new shell reads.
-func (c *call) run(cmd Command, code value.Text) {
-	c.started = true
-	c.Run(cmd, code)
-}
-
 // dependsOn returns the reason for something that only a launcher or a cluster knows.
 func (c *call) dependsOn(what string) value.Reason {
 	return value.Reason{Cause: value.Launcher, Subject: what, At: c.At}
@@ -146,20 +128,14 @@ func (c *call) drop(b environ.Barrier) {
 	c.Env = c.Env.Behind(b)
 }
 
-// binding returns that of the first of some names which the launcher's own environment has in this trial.
-func (c *call) binding(names ...string) (environ.Binding, bool) {
+// variable returns the value of the first of some names which the launcher's own environment has in this trial.
+func (c *call) variable(names ...string) (value.Text, bool) {
 	for _, name := range names {
 		if b := state.Pick(c.Machine, c.own.Get(name)); b.Has(environ.Defined) {
-			return b, true
+			return b.Text(), true
 		}
 	}
-	return environ.Binding{}, false
-}
-
-// variable is binding for the value alone.
-func (c *call) variable(names ...string) (value.Text, bool) {
-	b, set := c.binding(names...)
-	return b.Text(), set
+	return nil, false
 }
 
 // setting returns the last of some options, or else the variable that stands in for them.
@@ -217,6 +193,13 @@ func (c *call) snapshot() environ.Env {
 	return kept
 }
 
+// read returns what a file holds at this point of the script.
+func (c *call) read(name value.Text) (value.Text, value.Reason) {
+	text, why := c.Files.Read(c.Folder(), name)
+	c.Machine.Spend(text.Size() / 4)
+	return text, why
+}
+
 // unread records a file that may hold settings and was not read. What it might pass on or change is then unresolved.
 func (c *call) unread(kind fact.GapKind, name value.Text, why value.Reason) {
 	c.Ledger.Gap(kind, name.At(), why)
@@ -226,7 +209,7 @@ func (c *call) unread(kind fact.GapKind, name value.Text, why value.Reason) {
 
 // lines returns those of a file that may hold settings.
 func (c *call) lines(kind fact.GapKind, name value.Text) []value.Text {
-	text, why := c.Read(name)
+	text, why := c.read(name)
 	if why != known {
 		c.unread(kind, name, why)
 	}

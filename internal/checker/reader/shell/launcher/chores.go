@@ -47,7 +47,7 @@ func env(c *call) {
 	}
 	c.assignments()
 	if len(c.Args) > 0 || c.Via != "" {
-		c.start(c.Command)
+		c.Start(c.Command)
 	}
 }
 
@@ -73,7 +73,7 @@ func sudo(c *call) {
 	c.pass(items(kept...)...)
 	c.assignments()
 	if c.Job = false; len(c.Args) > 0 {
-		c.start(c.Command)
+		c.Start(c.Command)
 	}
 }
 
@@ -84,7 +84,7 @@ func ownExec(c *call) {
 		c.Ledger.Gap(fact.OtherCheck, file.At(), c.Env.Open)
 	}
 	c.Args, c.Env = c.Rest, c.Env.Respelled()
-	c.start(c.Command)
+	c.Start(c.Command)
 }
 
 // leave goes to another host, where nothing of the environment arrives.
@@ -111,7 +111,7 @@ func ssh(c *call) {
 		c.Rest, c.Input = []value.Text{c.Input}, nil
 	}
 	c.leave(fact.RemoteShell, hidden)
-	c.run(c.launched(), value.Concat(c.Rest, " "))
+	c.Run(c.launched(), value.Concat(c.Rest, " "))
 }
 
 // parallelShell follows pdsh, clush and pssh. With -R exec, the command runs here, once for each host.
@@ -120,12 +120,12 @@ func parallelShell(c *call) {
 	switch {
 	case len(c.Rest) == 0 || c.Has("c", "copy", "rcopy"):
 	case isLocal && c.who == "pdsh": // it needs no shell
-		c.start(c.launched())
+		c.Start(c.launched())
 	default:
 		if !isLocal {
 			c.leave(fact.RemoteShell, known)
 		}
-		c.run(c.launched(), value.Concat(c.Rest, " "))
+		c.Run(c.launched(), value.Concat(c.Rest, " "))
 	}
 }
 
@@ -152,5 +152,5 @@ func kubectl(c *call) {
 		}
 		c.pass(pair)
 	}
-	c.start(c.launched())
+	c.Start(c.launched())
 }

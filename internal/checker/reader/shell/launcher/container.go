@@ -41,6 +41,8 @@ func (c *call) verb(verbs ...string) string {
 		verb = c.operand()
 	}
 	if !slices.Contains(verbs, verb) {
+		c.Ledger.Hand(c.Rest...)
+		c.Ledger.Hand(c.Input)
 		return ""
 	}
 	args := c.Rest
@@ -85,7 +87,7 @@ func docker(c *call) {
 	if name, _ := c.Last("name"); verb != "exec" {
 		c.containers[name.String()] = c.snapshot()
 	}
-	c.start(c.launched())
+	c.Start(c.launched())
 }
 
 // enter crosses into a container. One that has no GPU, or only waits for an exec, may not need the settings.
@@ -195,7 +197,7 @@ func apptainer(c *call) {
 		c.Ledger.Hand(c.Rest...)
 		c.Rest = nil
 	}
-	c.start(c.job())
+	c.Start(c.job())
 }
 
 // apptainerEnv applies one --env. Apptainer splits one with several = at its commas, and refuses an item that has none.

@@ -7,6 +7,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/environ"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/files"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/state"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
@@ -30,11 +31,10 @@ func indexOf(all []value.Text, keyword string) int {
 func (c *call) srunExport() {
 	list, given := c.lastExport()
 	if !given {
-		inherited, set := c.variable(exportVariables...)
-		if !set {
+		var inherits bool
+		if list, inherits = c.variable(exportVariables...); !inherits {
 			return
 		}
-		list = inherited
 	}
 	all := exportItems(list)
 	if end := indexOf(all, "NONE"); end >= 0 {
@@ -42,14 +42,6 @@ func (c *call) srunExport() {
 			c.skip(fact.AfterNone, nil, all[end:]...)
 		}
 		all = all[:end]
-	}
-	hasAll := indexOf(all, "ALL") >= 0
-	for _, item := range all {
-		if exported := c.otherValue(item); exported != nil && given && hasAll {
-			c.flaw(fact.BesideAll, item, exported)
-		} else if !given && !hasAll {
-			c.flaw(fact.InheritedValue, exported, item)
-		}
 	}
 	c.export(all, len(all), !given)
 }
@@ -62,33 +54,17 @@ func (c *call) submit() {
 	}
 	if list, given := c.lastExport(); given && !strings.EqualFold(list.String(), "ALL") {
 		all := exportItems(list)
-		before := max(indexOf(all, "ALL"), 0)
-		for _, item := range all[:before] {
-			if exported := c.otherValue(item); exported != nil {
-				c.flaw(fact.BeforeAll, item, exported)
-			}
-		}
-		c.export(all, before, false)
+		c.export(all, indexOf(all, "ALL"), false)
 		c.define(exportVariables[1], list)
 		c.Env = c.Env.Copy(exportVariables[1], c.own, exportVariables[1]) // the submitter's list wins
 	}
 	c.allocate()
 }
 
-// otherValue returns the name of an item, at the place that has exported it with another value, or nil.
-func (c *call) otherValue(item value.Text) value.Text {
-	if name, t, assigns := item.Cut("="); assigns && c.Ledger.LikeSetting(name.String()) {
-		if old, set := c.binding(name.String()); set && !old.Text().Equal(t) {
-			return value.Computed(name.String(), old.At)
-		}
-	}
-	return nil
-}
-
 // export passes on what a list names. With ALL, a variable that is already exported wins over the first few items.
 func (c *call) export(all []value.Text, few int, inherited bool) {
-	if indexOf(all, "ALL") < 0 {
-		few = 0
+	hasAll := indexOf(all, "ALL") >= 0
+	if !hasAll {
 		c.drop(c.exportBarrier(all, inherited))
 	}
 	for i, item := range all {
@@ -98,16 +74,33 @@ func (c *call) export(all []value.Text, few int, inherited bool) {
 		}
 		c.pass(item)
 		name, t, assigns := item.Cut("=")
-		if assigns && i < few {
+		if !assigns {
+			continue
+		}
+		if hasAll && i < few {
 			c.Env = c.Env.Copy(name.String(), c.own, name.String())
 		}
-		if s := t.String(); strings.Contains(s, ",") && (s[0] == '"' || s[0] == '\'') {
+		switch exported, s := c.otherValue(name.String(), t), t.String(); {
+		case exported != nil && hasAll && i < few && !inherited:
+			c.flaw(fact.BesideAll, item, exported)
+		case exported != nil && !hasAll && inherited:
+			c.flaw(fact.InheritedValue, exported, item)
+		case strings.Contains(s, ",") && (s[0] == '"' || s[0] == '\''):
 			c.flaw(fact.KeptQuotes, item, nil)
-		}
-		if assigns && i+1 < len(all) && c.isStray(all[i+1].String()) {
+		case i+1 < len(all) && c.isStray(all[i+1].String()):
 			c.flaw(fact.CutAtComma, item, nil)
 		}
 	}
+}
+
+// otherValue returns the name of a setting at the place that has exported it with another value, or nil.
+func (c *call) otherValue(name string, t value.Text) value.Text {
+	if c.Ledger.LikeSetting(name) {
+		if old := state.Pick(c.Machine, c.own.Get(name)); old.Has(environ.Defined) && !old.Text().Equal(t) {
+			return value.Computed(name, old.At)
+		}
+	}
+	return nil
 }
 
 // isStray reports whether an item is more like the rest of a value, as the b of N=a,b is, than like a name.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
@@ -34,21 +35,13 @@ func (c *call) host(entry value.Text) hosts {
 	return c.slots(name.String(), count(slots))
 }
 
-// hostList reads lists such as "a:4,b".
-func (c *call) hostList(lists ...value.Text) (all hosts) {
-	for _, entry := range items(lists...) {
-		all = append(all, c.host(entry)...)
-	}
-	return all
-}
-
 // hostFile reads lines such as "a slots=4", or "rank 0=a slot=1". A file that cannot be read
 // is taken to name other hosts, since that is what such files are for.
 func (c *call) hostFile(name value.Text) (all hosts) {
 	if name.Size() == 0 || name.String() == "/dev/null" {
 		return nil
 	}
-	text, why := c.Read(name)
+	text, why := c.read(name)
 	if why != known {
 		return hosts{value.Hole}
 	}
@@ -68,13 +61,32 @@ func (c *call) hostFile(name value.Text) (all hosts) {
 	return all
 }
 
-// mpiHosts returns those that the options of an MPI launcher name. A list picks from a file.
-func (c *call) mpiHosts() hosts {
-	if all := c.hostList(c.Values("H", "host", "hosts")...); all != nil {
+// mpiHosts returns those that an MPI launcher is given. A list picks from a file, and Open MPI fills its own host first.
+func (c *call) mpiHosts(kind fact.BarrierKind) hosts {
+	lists := c.Values("H", "host", "hosts")
+	file, given := c.Last("hostfile", "machinefile", "default-hostfile", "f", "rankfile", "rf")
+	switch {
+	case given || lists != nil:
+	case kind == fact.Hydra:
+		file, _ = c.variable("HYDRA_HOST_FILE")
+	default:
+		lists, file = []value.Text{c.mca("orte_default_dash_host")}, c.mca("orte_default_hostfile")
+	}
+	var all hosts
+	for _, entry := range items(lists...) {
+		all = append(all, c.host(entry)...)
+	}
+	if all == nil {
+		all = c.hostFile(file)
+	}
+	if kind == fact.Hydra {
 		return all
 	}
-	file, _ := c.Last("hostfile", "machinefile", "default-hostfile", "f", "rankfile", "rf")
-	return c.hostFile(file)
+	remote := slices.DeleteFunc(slices.Clone(all), func(host string) bool { return !isRemote(host) })
+	if c.Has("nolocal") {
+		return remote
+	}
+	return append(slices.DeleteFunc(all, isRemote), remote...)
 }
 
 // perHost returns how many ranks each host gets in turn, or 0 if it gets one for

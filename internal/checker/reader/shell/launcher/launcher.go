@@ -112,15 +112,14 @@ func Knows(args []value.Text) bool {
 	return words > 0
 }
 
-// Follow deals with a command that it [Knows], and reports whether that starts anything.
-func (h *Host) Follow(cmd Command) bool {
+// Follow deals with a command that it [Knows].
+func (h *Host) Follow(cmd Command) {
 	l, words := find(cmd.Args)
 	c := &call{Host: h, Command: cmd, grammar: *l.options, own: cmd.Env, who: cmd.Name()}
 	c.scan(cmd.Args[words:])
 	if !c.Has("version", "help", "usage", "info", "test-only") && (len(cmd.Args) > 2 || !c.Has("V", "h")) {
 		l.follow(c)
 	}
-	return c.started
 }
 
 // Shells run a script, a string or their input.

@@ -115,7 +115,7 @@ func TestSlurmsTraps(t *testing.T) {
 	expect(t, [][2]string{
 		{"srun --export=ALL,HEAP=2 ./app", "HEAP=1 [beside ALL]HEAP"},
 		{"srun --export=ALL,HEAP=$HEAP ./app", "HEAP=1"},
-		{"sbatch --export=HEAP=2,ALL --wrap ./app", "HEAP=1 [before ALL]HEAP"},
+		{"sbatch --export=HEAP=2,ALL --wrap ./app", "HEAP=1 [beside ALL]HEAP"},
 		{"sbatch --export=ALL,HEAP=2 --wrap 'srun ./app'", "HEAP=2"},
 		{"sbatch --export=HEAP=2 --wrap 'export HEAP=3; srun ./app'", "HEAP=2 [inherited value]HEAP"},
 		{"srun --export=HEAP,NONE,NICS=a ./app", "HEAP=1 [after NONE]NICS"},

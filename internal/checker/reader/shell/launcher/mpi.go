@@ -7,7 +7,6 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/environ"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/modules"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/options"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
@@ -24,77 +23,105 @@ var mpiOptions = options.Grammar{
 		quiet v verbose l prepend-rank genvall genvnone envall envnone print-all-exitcodes`,
 }
 
-// The options that only one kind of MPI has.
-const (
-	openMPIOnly = `x mca gmca omca prtemca H allow-run-as-root oversubscribe tag-output npernode N app tune rf rankfile
-		default-hostfile`
-	hydraOnly = `genv env genvall genvnone genvlist envall envnone envlist f hosts ppn perhost l prepend-rank launcher
-		bootstrap iface configfile depth cpu-bind`
-)
-
-// program is one side of a ":".
-type program struct {
-	*call
-	hosts   hosts            // its own, or nil for those of the job
-	barrier *environ.Barrier // what other hosts meet, if anything
-	named   []value.Text     // what all hosts get
+// signs tells the two kinds of MPI apart: by the options that only one has, and by the parts of
+// the name of its program, its folder or its module.
+var signs = []struct {
+	kind           fact.BarrierKind
+	options, names string
+}{
+	{
+		fact.OpenMPI,
+		"x mca gmca omca prtemca H allow-run-as-root oversubscribe tag-output npernode N app tune rf rankfile default-hostfile",
+		"openmpi open-mpi /ompi hpcx orterun prterun oshrun shmemrun",
+	},
+	{
+		fact.Hydra,
+		`genv env genvall genvnone genvlist envall envnone envlist f hosts ppn perhost l prepend-rank launcher bootstrap
+		iface configfile depth cpu-bind`,
+		"hydra mpich mvapich /impi -impi intel-mpi intelmpi intel-oneapi-mpi oneapi/mpi /pals -pals",
+	},
 }
 
-func mpirun(c *call) {
-	sides := c.sides(c.Args[1:])
-	c.List = nil
-	gather := func(more []*call) {
-		for _, side := range more {
-			c.List, c.Hidden = append(c.List, side.List...), cmp.Or(side.Hidden, c.Hidden)
+// mpiOf returns the only kind that a name or some options are a sign of, or "".
+func mpiOf(name string, given options.List) (kind fact.BarrierKind) {
+	name = "/" + strings.ReplaceAll(strings.ToLower(name), ":", "/")
+	for _, s := range signs {
+		isIn := func(part string) bool { return strings.Contains(name, part) }
+		if given.Has(strings.Fields(s.options)...) || slices.ContainsFunc(strings.Fields(s.names), isIn) {
+			if kind != "" {
+				return ""
+			}
+			kind = s.kind
 		}
 	}
-	gather(sides)
-	if file, given := c.Last("app", "configfile"); given { // a program on each line
-		var listed []*call
-		for _, line := range c.lines(fact.LauncherFile, file) {
-			listed = append(listed, c.sides(line.Words())...)
-		}
-		if gather(listed); listed != nil {
-			sides = listed
-		}
-	}
-	programs := make([]program, len(sides))
-	for i, side := range sides {
-		programs[i].call = side
-	}
-	if kind := c.whichMPI(); kind == fact.Hydra {
-		c.startMPI(programs, c.hydra(programs))
-	} else {
-		c.startMPI(programs, c.openMPI(programs, kind))
-	}
+	return kind
 }
 
-// whichMPI goes by the first sign that fits only one kind. With none it assumes Open MPI, whose rules lose the most.
+// whichMPI goes by the first sign. With none it assumes Open MPI, whose rules lose the most.
 func (c *call) whichMPI() fact.BarrierKind {
 	path, _ := c.variable("PATH")
 	firstFolder, _, _ := strings.Cut(path.String(), ":")
-	loaded, _ := c.variable(modules.Loaded)
-	isOpenMPI, isHydra := c.Has(strings.Fields(openMPIOnly)...), c.Has(strings.Fields(hydraOnly)...)
-	for i, name := range []string{c.Name(), "", c.Args[0].String(), loaded.String(), firstFolder} {
-		openMPI, hydra := modules.MPI(name)
-		if i == 1 {
-			openMPI, hydra = isOpenMPI, isHydra
-		}
-		if hydra && !openMPI {
-			return fact.Hydra
-		} else if openMPI && !hydra {
-			return fact.OpenMPI
-		}
-	}
+	loaded, _ := c.variable(loadedModules)
+	otherwise := fact.AssumedOpenMPI
 	if c.own.Has("HYDRA_ENV") || c.own.Has("HYDRA_HOST_FILE") {
-		return fact.Hydra
+		otherwise = fact.Hydra
 	}
-	return fact.AssumedOpenMPI
+	return cmp.Or(mpiOf(c.Name(), nil), mpiOf("", c.List), mpiOf(c.Args[0].String(), nil),
+		mpiOf(loaded.String(), nil), mpiOf(firstFolder, nil), otherwise)
 }
 
-// openMPI applies its rules to each program, and returns the job's hosts. Over ssh, other
-// hosts get only what -x and mca_base_env_list name. A -x holds for its own program alone.
-func (c *call) openMPI(programs []program, kind fact.BarrierKind) hosts {
+// mpirun starts each program, which is a side of a ":" or a line of a file, on its share of the job's hosts.
+func mpirun(c *call) {
+	c.Scanned = options.Scanned{}
+	programs := c.programs(c.Args[1:])
+	if file, given := c.Last("app", "configfile"); given {
+		if lines := c.lines(fact.LauncherFile, file); lines != nil {
+			programs = nil
+			for _, line := range lines {
+				programs = append(programs, c.programs(line.Words())...)
+			}
+		}
+	}
+	kind, named := c.whichMPI(), c.Values("genv")
+	if kind != fact.Hydra {
+		kind, named = c.openMPI(kind)
+	}
+	var parts []Command
+	var used hosts
+	all, first := c.mpiHosts(kind), 0 // the first rank is -1 once it is not known
+	for _, p := range programs {
+		number, _ := p.Last("n", "np", "c")
+		n := count(number)
+		if !number.Known() || n == 0 || first < 0 {
+			first, n = -1, 0
+		}
+		on := c.place(all, first, n)
+		if kind != fact.Hydra && p.Has("H", "host") {
+			on = c.place(p.mpiHosts(kind), 0, n)
+		}
+		first, used = first+n, append(used, on...)
+		parts = append(parts, c.parts(kind, p, on, named)...)
+	}
+	for i := range parts {
+		parts[i].ManyHosts = used.several() || len(used) == 0 && c.fillsAllocation()
+		if len(programs) > 1 {
+			parts[i].Part = "" // they are numbered
+		}
+	}
+	c.Start(parts...)
+}
+
+// programs returns the sides of each ":", whose options count for the whole job too.
+func (c *call) programs(args []value.Text) []*call {
+	sides := c.sides(args)
+	for _, side := range sides {
+		c.List, c.Hidden = append(c.List, side.List...), cmp.Or(side.Hidden, c.Hidden)
+	}
+	return sides
+}
+
+// openMPI returns what mca_base_env_list and the files of --tune name for all programs.
+func (c *call) openMPI(kind fact.BarrierKind) (fact.BarrierKind, []value.Text) {
 	var tuned options.List
 	for _, file := range items(c.Values("tune")...) {
 		for _, line := range c.lines(fact.LauncherFile, file) {
@@ -112,26 +139,7 @@ func (c *call) openMPI(programs []program, kind fact.BarrierKind) hosts {
 			c.flaw(fact.MixedWithList, item, nil)
 		}
 	}
-	all := c.mpiHosts()
-	if all == nil {
-		all = append(c.hostList(c.mca("orte_default_dash_host")), c.hostFile(c.mca("orte_default_hostfile"))...)
-	}
-	for i := range programs {
-		p := &programs[i]
-		p.hosts = c.localFirst(c.hostList(p.Values("H", "host")...))
-		p.barrier = c.daemons(c.barrier(kind), c.mca("plm"))
-		p.named = slices.Concat(listed, tuned.Values("x"), p.Values("x"))
-	}
-	return c.localFirst(all)
-}
-
-// localFirst orders hosts as Open MPI fills them.
-func (c *call) localFirst(all hosts) hosts {
-	remote := slices.DeleteFunc(slices.Clone(all), func(host string) bool { return !isRemote(host) })
-	if c.Has("nolocal") {
-		return remote
-	}
-	return append(slices.DeleteFunc(all, isRemote), remote...)
+	return kind, append(listed, tuned.Values("x")...)
 }
 
 // mca returns an MCA parameter, from the options or the environment.
@@ -145,86 +153,50 @@ func (c *call) mca(name string) value.Text {
 	return t
 }
 
-// hydra is openMPI for the mpiexec of MPICH and its kin, which sends its whole environment unless
-// it is told not to. An -env option holds for its own program, and wins over a -genv option.
-func (c *call) hydra(programs []program) hosts {
-	all := c.mpiHosts()
-	if all == nil {
-		all = c.hostFile(c.setting("HYDRA_HOST_FILE"))
-	}
-	starter := c.setting("HYDRA_LAUNCHER", "launcher", "bootstrap")
-	for i := range programs {
-		p, b := &programs[i], c.barrier(fact.Hydra)
-		limit := options.Option{Name: "envall"}
+// limit returns what a program's environment meets on its way to other hosts, or nil, and the names that pass it.
+// Over ssh, Open MPI sends only what is named, and Hydra everything unless it is told not to.
+func (c *call) limit(kind fact.BarrierKind, p *call) (*environ.Barrier, []value.Text) {
+	b, starter, last := c.barrier(kind), c.mca("plm"), options.Option{Name: "envall"}
+	if kind == fact.Hydra {
 		if t, set := c.variable("HYDRA_ENV"); set && t.String() != "all" {
-			limit.Name, b.Who, b.Hidden = "", "HYDRA_ENV", cmp.Or(t.Reason(), b.Hidden)
+			last.Name, b.Who, b.Hidden = "", "HYDRA_ENV", cmp.Or(t.Reason(), b.Hidden)
 		}
-		for _, o := range slices.Concat(c.Only("genvall", "genvnone", "genvlist"), p.Only("envall", "envnone", "envlist")) {
-			limit, b.Who = o, "-"+o.Name
+		for _, last = range append(c.Only("genvall", "genvnone", "genvlist"), p.Only("envall", "envnone", "envlist")...) {
+			b.Who = "-" + last.Name
 		}
-		if !strings.HasSuffix(limit.Name, "envall") && starter.String() != "fork" {
-			p.barrier = c.daemons(b, starter)
-		}
-		p.named = slices.Concat(slices.DeleteFunc(items(limit.Value), hasValue), c.Values("genv"), p.Values("env"))
-	}
-	return all
-}
-
-// daemons returns what stands before other hosts. That is b, unless srun starts the launcher's daemons
-// there. They then inherit everything, or else what the list that srun inherits from sbatch names.
-func (c *call) daemons(b environ.Barrier, starter value.Text) *environ.Barrier {
-	if !c.own.Slurm || slices.Contains([]string{"ssh", "rsh", "^slurm"}, starter.String()) {
-		return &b
-	}
-	if list, set := c.variable(exportVariables...); !set || indexOf(exportItems(list), "ALL") >= 0 {
-		return nil
-	}
-	b.Hidden = c.dependsOn("the --export that srun inherits when it starts the daemons")
-	return &b
-}
-
-// startMPI starts each program on its share of the job's hosts.
-func (c *call) startMPI(programs []program, all hosts) {
-	var parts []Command
-	var used hosts
-	first := 0 // rank, or -1 if that is not known
-	for _, p := range programs {
-		number, _ := p.Last("n", "np", "c")
-		n, on := count(number), hosts(nil)
-		if !number.Known() || n == 0 || first < 0 {
-			first, n = -1, 0
-		}
-		if on = c.place(all, first, n); len(p.hosts) > 0 {
-			on = c.place(p.hosts, 0, n)
-		}
-		first, used = first+n, append(used, on...)
-		if len(on) == 0 && (c.own.Slurm || c.own.OtherScheduler && p.barrier != nil && p.barrier.Kind == fact.Hydra) {
-			on = hosts{value.Hole}
-		}
-		parts = append(parts, c.parts(p, on)...)
-	}
-	for i := range parts {
-		parts[i].ManyHosts = used.several() || len(used) == 0 && c.fillsAllocation()
-		if len(programs) > 1 {
-			parts[i].Part = ""
+		starter = c.setting("HYDRA_LAUNCHER", "launcher", "bootstrap")
+		if strings.HasSuffix(last.Name, "envall") || starter.String() == "fork" {
+			return nil, nil
 		}
 	}
-	c.start(parts...)
+	names := slices.DeleteFunc(items(last.Value), hasValue)
+	// In a Slurm job, srun starts the launcher's daemons. They inherit everything, unless srun inherits a list.
+	if c.own.Slurm && !slices.Contains([]string{"ssh", "rsh", "^slurm"}, starter.String()) {
+		if list, set := c.variable(exportVariables...); !set || indexOf(exportItems(list), "ALL") >= 0 {
+			return nil, names
+		}
+		b.Hidden = c.dependsOn("the --export that srun inherits when it starts the daemons")
+	}
+	return &b, names
 }
 
 // parts returns what a program is started as. Its ranks on the launcher's own host meet no barrier.
-func (c *call) parts(p program, on hosts) []Command {
+// Its own -x or -env wins over what is named for all programs.
+func (c *call) parts(kind fact.BarrierKind, p *call, on hosts, named []value.Text) []Command {
 	here, there := *c, *c
 	here.Rest, there.Rest = p.Rest, p.Rest
-	if p.barrier != nil && slices.ContainsFunc(on, isRemote) {
-		there.drop(*p.barrier)
+	b, names := c.limit(kind, p)
+	named = slices.Concat(names, named, p.Values("x", "env"))
+	isScheduled := len(on) == 0 && (c.own.Slurm || c.own.OtherScheduler && kind == fact.Hydra)
+	if b != nil && (isScheduled || slices.ContainsFunc(on, isRemote)) {
+		there.drop(*b)
 	}
-	there.pass(p.named...)
+	there.pass(named...)
 	isLost := func(name string) bool { return c.Env.Has(name) && !there.Env.Has(name) }
 	if !slices.Contains(on, thisHost) || !slices.ContainsFunc(c.Ledger.Names(), isLost) {
 		return []Command{there.job()}
 	}
-	here.pass(p.named...)
+	here.pass(named...)
 	here.Part, there.Part = "this host", "other hosts"
 	return []Command{here.job(), there.job()}
 }

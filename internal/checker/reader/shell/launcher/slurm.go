@@ -75,7 +75,7 @@ func srun(c *call) {
 	if c.Has("multi-prog") && len(parts) == 1 && len(parts[0].Args) > 0 {
 		parts = c.multiProg(parts[0])
 	}
-	c.start(parts...)
+	c.Start(parts...)
 }
 
 // inherit keeps an option of the side before, unless this one has its own or a variable stands in for it.
@@ -142,11 +142,11 @@ func salloc(c *call) {
 	c.allocate()
 	switch c.Args = c.Rest; {
 	case len(c.Rest) > 0:
-		c.start(c.Command)
+		c.Start(c.Command)
 	case c.Input != nil:
-		c.run(c.Command, c.Input)
+		c.Run(c.Command, c.Input)
 	default: // a shell for a person
-		c.start(c.launched())
+		c.Start(c.launched())
 	}
 }
 
@@ -159,7 +159,7 @@ func sbatch(c *call) {
 	case len(c.Rest) == 0 || c.Rest[0].String() == "/dev/stdin":
 		code, inline = c.Input, c.Input != nil
 	case !c.Elsewhere || !c.Rest[0].Known():
-		code, _ = c.Read(c.Rest[0]) // the shell deals with one that cannot be read
+		code, _ = c.read(c.Rest[0]) // the shell deals with one that cannot be read
 	}
 	// The command line wins over the environment, and that over the directives. The lists of #PBS -v join theirs.
 	given, pbs, _ := c.directives(code)
@@ -175,9 +175,9 @@ func sbatch(c *call) {
 	cmd := c.launched()
 	cmd.Batch, cmd.ManyHosts = true, false
 	if inline {
-		c.run(cmd, code)
+		c.Run(cmd, code)
 	} else {
-		c.start(cmd)
+		c.Start(cmd)
 	}
 }
 

@@ -32,7 +32,7 @@ func torchrun(c *call) {
 	if nodes, given := c.Last("nnodes", "num_machines", "num-machines"); nodes.Known() && (given || c.who == "torchrun") {
 		c.ManyHosts = count(nodes) > 1
 	}
-	c.start(c.job())
+	c.Start(c.job())
 }
 
 // deepspeed starts the processes of several hosts through pdsh. They get a few
@@ -40,7 +40,7 @@ func torchrun(c *call) {
 func deepspeed(c *call) {
 	several, sure := c.deepspeedHosts()
 	if c.ManyHosts = several && sure; !several && !c.Has("force_multi") || c.Has("no_ssh") {
-		c.start(c.job())
+		c.Start(c.job())
 		return
 	}
 	c.Hidden = known
@@ -51,7 +51,7 @@ func deepspeed(c *call) {
 	if !named {
 		file = value.Computed(".deepspeed_env", c.At)
 	}
-	text, why := c.Read(file)
+	text, why := c.read(file)
 	if why != known && named || why.Cause == value.WrittenFile {
 		c.unread(fact.EnvFile, file, why)
 	}
@@ -66,7 +66,7 @@ func deepspeed(c *call) {
 			c.Ledger.Flaw(fact.Flaw{Kind: fact.LineWithoutValue, At: at})
 		}
 	}
-	c.start(c.job())
+	c.Start(c.job())
 }
 
 // deepspeedHosts reports whether the job has several hosts, as it is taken to if its host file cannot be read.
@@ -94,7 +94,7 @@ func rayStart(c *call) {
 		c.cluster = new(c.snapshot())
 	}
 	c.who, c.Rest, c.Cluster = "ray start", nil, true
-	c.start(c.job())
+	c.Start(c.job())
 }
 
 // raySubmit starts a job with the env_vars of its runtime environment, on top of what the cluster was started with.
@@ -102,7 +102,7 @@ func raySubmit(c *call) {
 	text, _ := c.Last("runtime-env-json")
 	why := known
 	if file, given := c.Last("runtime-env"); given {
-		text, why = c.Read(file)
+		text, why = c.read(file)
 	}
 	var pairs []value.Text
 	if why == known {
@@ -119,7 +119,7 @@ func raySubmit(c *call) {
 	}
 	c.pass(pairs...)
 	c.Env.Open, c.ManyHosts = c.dependsOn("what the cluster was started with"), false
-	c.start(c.job())
+	c.Start(c.job())
 }
 
 // rayVariables returns the env_vars of a runtime environment, in YAML or JSON, as NAME=value.
