@@ -131,8 +131,8 @@ func (f *folder) spell(t token, s *scope) (text value.Text) {
 	for t.kind == formatted && strings.Contains(rest.String(), "{") && f.steps < maxSteps {
 		before, field, _ := rest.Cut("{")
 		field, rest, _ = field.Cut("}")
-		l := lexer{x: interpolate.New(f.x.Recorder), rest: field.String(), here: field.At()} // its errors are not the file's
-		l.here.End = l.here.Start
+		// An error in a field is none of the file.
+		l := lexer{x: interpolate.New(f.x.Recorder), rest: field.String(), here: field.Cursor().Here()}
 		text = slices.Concat(text, before, f.fold(l.until('\n', 0), s).text)
 	}
 	if f.steps >= maxSteps {

@@ -64,18 +64,19 @@ func (r *reader) follow(p pass, argv []value.Text) bool {
 	}
 	x, before := r.x, r.x.Facts
 	x.Launch(fact.Launch{Program: p.callee, At: p.at, Role: fact.Job}, env, argv)
+	unused := x.Unused(before)
 	launches, losses := x.Launches[len(before.Launches):], slices.Clone(x.Losses[len(before.Losses):])
-	x.Launches, x.Losses, x.Gaps = before.Launches, before.Losses, before.Gaps
+	x.Losses, x.Gaps = before.Losses, before.Gaps
+	if len(x.Assignments) == len(before.Assignments)+len(unused) { // the launch of the dict stands for them
+		x.Launches = before.Launches
+	}
 	for i := len(before.Assignments); i < len(x.Assignments); i++ {
-		a := &x.Assignments[i]
-		if slices.ContainsFunc(launches, func(l fact.Launch) bool { _, gets := l.Get(a.Name); return gets }) {
-			x.Launches = append(before.Launches, launches...) // the launch of the dict does not stand for them
-		} else if a.Path == fact.Straight && len(losses) == 0 && a.Value.IsSet() {
-			x.Lose(a.Variable, fact.Barrier{Kind: fact.OwnShell, At: p.at})
+		if x.Assignments[i].Path == fact.Straight { // the string may serve more than this call
+			x.Assignments[i].Path = fact.Indirect
 		}
-		if a.Path == fact.Straight { // the string may serve more than this call
-			a.Path = fact.Indirect
-		}
+	}
+	for _, v := range unused {
+		x.Lose(v, fact.Barrier{Kind: fact.OwnShell, At: p.at})
 	}
 	for _, l := range losses { // a program may well run ssh or sudo for a chore, and load the library itself
 		if slices.Contains(jobBarriers, l.Barrier.Kind) && l.Perhaps == (value.Reason{}) {
@@ -83,7 +84,8 @@ func (r *reader) follow(p pass, argv []value.Text) bool {
 			x.Losses = append(x.Losses, l)
 		}
 	}
-	return !value.Concat(argv, "").Known() || slices.ContainsFunc(launches, func(l fact.Launch) bool { return l.Via != nil })
+	isLaunched := func(l fact.Launch) bool { return l.Via != nil }
+	return !value.Concat(argv, "").Known() || slices.ContainsFunc(launches, isLaunched)
 }
 
 var jobBarriers = []fact.BarrierKind{fact.NewContainer, fact.OpenMPI, fact.AssumedOpenMPI}
@@ -140,13 +142,13 @@ func (r *reader) record(s *store) {
 // barrierOf returns what seems to keep a value from every process. That is never sure: another
 // module may import a copy, and the program may load the library itself.
 func (r *reader) barrierOf(s *store) (fact.Barrier, bool) {
-	if s.into != r.environ || !r.startsJob {
-		isCopy := s.into != nil && s.into != r.environ && s.into.inherits
-		return fact.Barrier{Kind: fact.UnpassedCopy, At: s.At}, isCopy && !s.reached && !s.into.hasEscaped() && !s.block.inLoop
+	if d := s.into; d != r.environ || !r.startsJob {
+		unpassed := d != nil && d != r.environ && d.inherits && !d.hasEscaped() && !s.reached && !s.block.inLoop
+		return fact.Barrier{Kind: fact.UnpassedCopy, At: s.At}, unpassed
 	}
-	// Only within one function, and outside loops, is the order known.
-	mayFollow := func(start line) bool {
-		return start.block.scope != s.block.scope || start.code[0].at.Start > s.At.Start || start.block.inLoop && s.block.inLoop
+	mayFollow := func(start line) bool { // only within one function, and outside loops, is the order known
+		b := start.block
+		return b.scope != s.block.scope || start.code[0].at.Start > s.At.Start || b.inLoop && s.block.inLoop
 	}
 	first, last := r.starts[0], r.starts[len(r.starts)-1]
 	return fact.Barrier{Kind: fact.AfterTheStart, At: last.code[0].at}, !mayFollow(first) && !mayFollow(last)
@@ -166,7 +168,8 @@ func (r *reader) launch(p pass) fact.Launch {
 		v.Value.MayBeUnset = v.Value.MayBeUnset || s.Value.MayBeUnset || p.unsure || s.Path == fact.Guarded
 		for _, d := range slices.Compact([]*dict{s.into, p.dict}) {
 			if d != r.environ && d.hasEscaped() {
-				v.Value.Texts = append(v.Value.Texts, value.Unknown(value.Reason{Cause: value.ChangedDict, At: d.escaped}))
+				changed := value.Reason{Cause: value.ChangedDict, At: d.escaped}
+				v.Value.Texts = append(v.Value.Texts, value.Unknown(changed))
 			}
 		}
 		if r.x.Spend(interpolate.ItemSize+len(l.Env), p.at) {

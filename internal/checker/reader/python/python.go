@@ -176,7 +176,7 @@ func (r *reader) look(c code) {
 }
 
 // showing functions only look at their arguments, or show them to a person.
-var showing = strings.Fields("print len isinstance sorted sys.exit warnings.warn pprint.pprint json.dumps")
+var showing = strings.Fields("print len isinstance sorted sys.exit warnings.warn pprint.pprint")
 
 // call reads that of a function, whose name is the last part of its path.
 func (r *reader) call(path, name string, call token) object {
@@ -195,9 +195,7 @@ func (r *reader) call(path, name string, call token) object {
 		r.look(call.inner)
 		return object{path: "logging"} // the methods of a logger show text too
 	case strings.HasPrefix(path, "argparse."):
-		r.look(call.argument(-1, "help"))
-		r.look(call.argument(-1, "description"))
-		r.look(call.argument(-1, "epilog"))
+		r.look(slices.Concat(call.argument(-1, "help"), call.argument(-1, "description"), call.argument(-1, "epilog")))
 		r.arguments(name, call)
 		return object{path: "argparse"}
 	case startsProcess(path):

@@ -10,7 +10,6 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/files"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/launcher"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/options"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/state"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
@@ -19,7 +18,8 @@ type service struct{ *process }
 
 func (p *process) host() *launcher.Host {
 	return &launcher.Host{
-		Shell: service{p}, Machine: p.m, Ledger: p.ledger, Vars: p.vars, Files: p.files, Folder: p.folder, Memory: p.memory,
+		Shell: service{p}, Machine: p.m, Ledger: p.ledger, Vars: p.vars, Memory: p.memory,
+		Files: p.files, Folder: p.folder,
 	}
 }
 
@@ -36,7 +36,8 @@ func (p *process) follow(cmd launcher.Command) {
 			continue
 		}
 		h.Listed = p.ledger.Listed
-		if isValue := options.Is(before) && !strings.Contains(before.String(), "="); !isValue && environ.MayBeWords(word) {
+		isValue := options.Is(before) && !strings.Contains(before.String(), "=")
+		if !isValue && environ.MayBeWords(word) {
 			unseen = cmp.Or(unseen, word.Reason())
 		}
 	}
@@ -79,15 +80,4 @@ func (s service) Output(name value.Text, env environ.Env) (value.Text, value.Rea
 		}
 	}
 	return nil, value.Reason{Cause: value.Command, Subject: "whose output it passes on", At: name.At()}
-}
-
-func (s service) Source(name value.Text, env environ.Env) environ.Env {
-	child := s.newProcess(env, s.folder())
-	child.depth = s.depth
-	s.m.Isolate(func() {
-		child.vars.ExportAll.Set(state.Exact[bool]{Is: true})
-		child.include(launcher.Command{Args: []value.Text{nil, name}, At: name.At()})
-		env = child.vars.Frozen()
-	})
-	return env
 }

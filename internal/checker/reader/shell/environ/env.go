@@ -217,20 +217,6 @@ func (v *Variables) Env() Env {
 	return env
 }
 
-// Frozen is Env for a process that is about to end.
-func (v *Variables) Frozen() Env {
-	env, own := v.Inherited, map[string]Entry{}
-	if why := v.lastDoubt().why; why != nil {
-		env = env.Doubted(*why)
-	}
-	for name, cell := range v.cells {
-		if cell.Changed() {
-			own[name] = v.exported(name)
-		}
-	}
-	return env.Merge(Env{own: own})
-}
-
 func (v *Variables) exported(name string) Entry {
 	all, entry := v.Get(name), Entry{Set: outside}
 	only := func(keep func(Binding) bool) *Set {

@@ -26,8 +26,6 @@ type Shell interface {
 	Run(cmd Command, code value.Text)
 	// Output returns what a script prints, if all of that can be worked out.
 	Output(script value.Text, env environ.Env) (value.Text, value.Reason)
-	// Source returns env with all that a script assigns.
-	Source(script value.Text, env environ.Env) environ.Env
 }
 
 // known is the Reason of what has not failed.

@@ -21,8 +21,8 @@ var (
 			cidfile device entrypoint env env-file gpus group-add health-cmd hostname ipc label label-file mount name net
 			network pid platform publish pull restart runtime security-opt shm-size ulimit user volume workdir`,
 		Flags: `debug detach disable-content-trust help init interactive no-healthcheck oom-kill-disable privileged
-			publish-all quiet read-only rm sig-proxy tty use-api-socket env-host http-proxy no-hosts read-only-tmpfs remote
-			replace rmi rootfs tls tlsverify tls-verify unsetenv-all latest no-deps service-ports no-TTY remove-orphans
+			publish-all quiet read-only rm sig-proxy tty use-api-socket env-host http-proxy no-hosts remote
+			read-only-tmpfs replace rmi rootfs tls tlsverify tls-verify unsetenv-all latest no-deps service-ports no-TTY remove-orphans
 			build gpu mpi nccl`,
 	}
 	apptainerOptions = options.Grammar{
@@ -188,7 +188,9 @@ func apptainer(c *call) {
 		scripts = items(standIn("ENV_FILE"))
 	}
 	for _, script := range scripts {
-		c.Env = c.Source(script, c.Env)
+		for _, line := range c.lines(fact.EnvFile, script) {
+			c.apptainerLine(line)
+		}
 	}
 	for _, list := range c.Values("env") {
 		c.apptainerEnv(list)
@@ -198,6 +200,16 @@ func apptainer(c *call) {
 		c.Rest = nil
 	}
 	c.Start(c.job())
+}
+
+// apptainerLine applies one of an --env-file, which is a script. Only a plain assignment is followed.
+func (c *call) apptainerLine(line value.Text) {
+	words := slices.DeleteFunc(line.Words(), func(word value.Text) bool { return word.String() == "export" })
+	if len(words) == 1 && hasValue(words[0]) && !strings.ContainsAny(line.String(), "$`\\;") {
+		c.pass(words[0])
+	} else if len(words) > 0 && c.Ledger.Mentions(line) {
+		c.Env = c.Env.Doubted(value.Reason{Cause: value.UnreadCode, At: line.At()})
+	}
 }
 
 // apptainerEnv applies one --env. Apptainer splits one with several = at its commas, and refuses an item that has none.

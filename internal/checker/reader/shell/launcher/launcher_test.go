@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -44,6 +45,8 @@ func TestWhatEachPassesOn(t *testing.T) {
 		{"srun apptainer exec --rocm -B /a img.sif ./app", "HEAP=1"},
 		{"apptainer exec -e img.sif ./app", lost},
 		{"singularity run --cleanenv --env HEAP=2,NICS=a img.sif", "HEAP=2 NICS=a"},
+		{"echo 'export HEAP=\"2\" # b' >e; apptainer exec --env-file e img.sif ./app", "HEAP=2"},
+		{"echo 'HEAP=$((1+1))' >e; apptainer exec --env-file e img.sif ./app", "HEAP=?"},
 		{"APPTAINERENV_HEAP=2 apptainer exec -C img.sif ./app", "HEAP=2"},
 		{"NICS=a torchrun --nproc_per_node 8 train.py", "HEAP=1 NICS=a"},
 		{"numactl -N 0 env NICS=a ./app", "HEAP=1 NICS=a"},
@@ -72,6 +75,12 @@ func TestAnUnknownOptionDoesNotSwallowTheCommand(t *testing.T) {
 		{"srun --new ./app --export=NONE", "HEAP=1"},
 		{"docker run --new x -e HEAP img", "HEAP=1"},
 	}...))
+}
+
+func TestTheValueOfAnUnknownOptionIsNoProgram(t *testing.T) {
+	for _, script := range []string{"srun --site-token x app", "srun --site-token x", "mpirun --key x -n 2 app"} {
+		assert.NotEqual(t, "x", read(t, script).Main().Program, script)
+	}
 }
 
 func TestAShellsNameInAListStartsNothing(t *testing.T) {
@@ -217,6 +226,30 @@ func TestModulesThatAreNotRead(t *testing.T) {
 	// Only the catalog's own module leaves a hole, which draws a note.
 	assert.Equal(t, value.OwnModule, read(t, "export HEAP=1; module load car; ./app").Main().Env[0].Value.Reason().Cause)
 	assert.True(t, read(t, "export HEAP=1; module load $MODULES; ./app").Main().Env[0].Value.Checkable())
+}
+
+// Each file is loaded after "export HEAP=1".
+func TestModuleFiles(t *testing.T) {
+	for _, c := range [][3]string{
+		{"m.lua", `setenv("HEAP", "2") -- setenv("HEAP", "3")`, "HEAP=2"},
+		{"m.lua", "--[[\nsetenv('HEAP', '2')\n]] whatis('if it does')\n  setenv('NICS', '')\r\n", "HEAP=1 NICS="},
+		{"m.lua", "if x then setenv('HEAP', '2') end\nsetenv('NICS', 'a')", "HEAP=? NICS=a"},
+		{"m.lua", "for i = 1, 2 do\nsetenv('HEAP', '2')\nend", "HEAP=?"},
+		{"m.lua", "local _ = x and setenv('HEAP', '2')", "HEAP=?"},
+		{"m.lua", "setenv('HEAP', size)", "HEAP=?"},
+		{"m.lua", "setenv('HEAP', '2' .. unit)", "HEAP=?"},
+		{"m.lua", "pushenv('HEAP', '2')", "HEAP=?"},
+		{"m.lua", "load('m')\nunsetenv('HEAP')", "-"},
+		{"m", "#%Module\nif {$x} {setenv HEAP 2}\nsetenv NICS {a b} ;# why", "HEAP=? NICS=a b"},
+		{"m", "#%Module\n# setenv HEAP 2\nsetenv NICS a,b", "HEAP=1 NICS=a,b"},
+		{"m", "#%Module\nsetenv HEAP $size", "HEAP=?"},
+		{"m", "#%Module\nmodule load car", "HEAP=?"},
+	} {
+		tree := fstest.MapFS{"mods/" + c[0]: {Data: []byte(shelltest.Long(c[1]))}}
+		f, err := shelltest.Read(long("export HEAP=1; module use mods; module load m; ./app"), tree)
+		require.NoError(t, err)
+		assert.Equal(t, c[2], describe(f.Main()), c[1])
+	}
 }
 
 func TestManyHosts(t *testing.T) {

@@ -145,15 +145,23 @@ func (m modules) apply(s statement, module value.Text) {
 	case s.verb == "unsetenv" && s.plain:
 		m.Vars.Unset(s.name)
 	case s.verb == "setenv" && s.plain:
-		name, all := s.name.String(), m.Vars.Get(s.name.String()).Values
-		old := all[0]
-		if m.Machine.Reach == state.Live && len(all) == 1 && environ.IsDelivered(old) && m.Ledger.IsSetting(name) &&
-			old.At.File == m.at.File && !old.Text().Equal(s.value) && !m.Ledger.Was(name, old.At, ledger.Used) {
-			m.Ledger.Flaw(fact.Flaw{Kind: fact.ModuleReplaces, Name: name, At: old.At, Subject: files.Shown(module), Related: m.at})
-		}
+		m.noteReplaced(s, module)
 		m.Vars.Assign(s.name, environ.Export(s.value))
 	default:
 		m.doubt(module, s.name.String())
+	}
+}
+
+// noteReplaced records a setting that the script has exported for nothing.
+func (m modules) noteReplaced(by statement, module value.Text) {
+	name := by.name.String()
+	all := m.Vars.Get(name).Values
+	if old := all[0]; m.Machine.Reach == state.Live && len(all) == 1 && environ.IsDelivered(old) &&
+		old.At.File == m.at.File && !old.Text().Equal(by.value) && !m.Ledger.Was(name, old.At, ledger.Used) &&
+		m.Ledger.IsSetting(name) {
+		m.Ledger.Flaw(fact.Flaw{
+			Kind: fact.ModuleReplaces, Name: name, At: old.At, Subject: files.Shown(module), Related: m.at,
+		})
 	}
 }
 

@@ -19,13 +19,15 @@ type statement struct {
 // tokens matches a comment, a string, a statement with the rest of its line, or what opens or closes a block.
 var tokens = sync.OnceValue(func() *regexp.Regexp {
 	const (
-		skipped = `(?s:(?:--)?\[=*\[.*?\]=*\])|--.*|^[ \t]*#.*|"[^"\n]*"|'[^'\n]*'`
-		verb    = `\b((?:un)?setenv|pushenv|(?:append|prepend|remove)[_-]path|(?:always.|try.)?load|depends.on|module add)`
-		name    = `[ \t("']+([\w./+-]+)["']?`
-		literal = `(?:[ \t,]+(?:"([^"$[\\\n]*)"|'([^'\\\n]*)'|\{([^{}\n]*)\}|([^\s"'{$[\\;()]+)))?`
-		end     = `([ \t)]*;?[ \t]*(?:(?:--|#).*)?\r?$)?`
+		skipped = `(?s:(?:--)?\[=*\[.*?(?:\]=*\]|\z))|--.*|^[ \t]*#.*|"[^"\n]*"|'[^'\n]*'`
+		start   = `(?P<start>^[ \t]*)?\b(?:module[ \t]+)?`
+		verb    = `(?P<verb>(?:un)?setenv|pushenv|(?:append|prepend|remove).path|(?:always.|try.)?load|depends.on|add)`
+		name    = `[ \t("']+(?P<name>[\w./+-]+)["']?`
+		literal = `(?:[ \t,]+(?P<value>"[^"$[\\\n]*"|'[^'\\\n]*'|\{[^{}\n]*\}|[^\s"'{}$[\\;()]+))?`
+		end     = `(?P<end>[ \t)]*;?[ \t]*(?:(?:--|#).*)?\r?$)?`
+		block   = `[{}]|\b(?:if|do|function|end)\b`
 	)
-	return regexp.MustCompile(`(?m)` + skipped + `|` + verb + name + literal + end + `|[{}]|\b(?:if|do|function|end)\b`)
+	return regexp.MustCompile(`(?m)` + skipped + `|` + start + verb + name + literal + end + `|` + block)
 })
 
 // statements returns those of a file in Lua or in Tcl, in order.
@@ -34,19 +36,26 @@ func statements(text value.Text, isLua bool) (all []statement) {
 	if isLua {
 		blocks = map[string]int{"if": 1, "do": 1, "function": 1, "end": -1}
 	}
-	source, depth := text.String(), 0
+	source, rest, depth := text.String(), text.Cursor(), 0
 	for _, at := range tokens().FindAllStringSubmatchIndex(source, -1) {
-		depth += blocks[source[at[0]:at[1]]]
-		if at[2] < 0 {
-			continue
+		rest.Take(at[0] - (len(source) - len(rest.Rest())))
+		token := rest.Take(at[1] - at[0])
+		part := func(name string) (value.Text, bool) {
+			i := 2 * tokens().SubexpIndex(name)
+			return token.Slice(at[i]-at[0], at[i+1]-at[0]), at[i] >= 0
 		}
-		s := statement{verb: source[at[2]:at[3]], name: text.Slice(at[4], at[5])}
-		for i := 6; i < 14; i += 2 {
-			s.value = append(s.value, text.Slice(at[i], at[i+1])...)
+		depth += blocks[token.String()]
+		if verb, found := part("verb"); found {
+			name, _ := part("name")
+			t, _ := part("value")
+			_, starts := part("start")
+			_, ends := part("end")
+			isVariable := isLua && t != nil && t.Unquoted().Equal(t)
+			if strings.HasPrefix(t.String(), "{") {
+				t = t.Slice(1, t.Size()-1)
+			}
+			all = append(all, statement{verb.String(), name, t.Unquoted(), depth == 0 && starts && ends && !isVariable})
 		}
-		isVariable := isLua && at[12] >= 0 // a bare word
-		s.plain = depth == 0 && at[14] >= 0 && !isVariable
-		all = append(all, s)
 	}
 	return all
 }

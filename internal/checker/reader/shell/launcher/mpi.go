@@ -31,7 +31,8 @@ var signs = []struct {
 }{
 	{
 		fact.OpenMPI,
-		"x mca gmca omca prtemca H allow-run-as-root oversubscribe tag-output npernode N app tune rf rankfile default-hostfile",
+		`x mca gmca omca prtemca H allow-run-as-root oversubscribe tag-output npernode N app tune rf rankfile
+		default-hostfile`,
 		"openmpi open-mpi /ompi hpcx orterun prterun oshrun shmemrun",
 	},
 	{
