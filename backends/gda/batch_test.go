@@ -3,6 +3,7 @@
 package gda
 
 import (
+	"math/rand/v2"
 	"syscall"
 	"testing"
 	"time"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/internal/runtime/backend"
+	"github.com/rocshmem-go/rocshmem/internal/runtime/region"
 	"github.com/rocshmem-go/rocshmem/internal/testing/streamtest"
 )
 
@@ -23,9 +25,32 @@ func TestRandomOperationsAgreeWithTheModel(t *testing.T) {
 	}
 }
 
+func TestEmulatedAtomicsOnHalvesOfWordsAgreeWithAPlainLoop(t *testing.T) {
+	pes := twoPEs(t, config.Default(), roomy().open)
+	s, random := newStream(t, pes[0]), rand.New(rand.NewPCG(1, 2))
+	ops := []backend.Op{backend.Fetch, backend.Add, backend.Swap, backend.And, backend.Or, backend.Xor, backend.CompareSwap}
+	var model [2][6]uint32
+	want, got := make([]uint32, 3*mostEmulated), make([]uint32, 3*mostEmulated)
+	for i := range want {
+		pe, index := random.IntN(2), random.IntN(len(model[0]))
+		a := backend.Atomic{Op: ops[random.IntN(len(ops))], Size: 4, Operand: uint64(random.Uint32()), Compare: uint64(model[pe][index] & ^uint32(i%2))}
+		want[i], model[pe][index] = model[pe][index], uint32(a.Apply(uint64(model[pe][index])))
+		require.NoError(t, s.StartAtomic(pe, backend.Address(4*index), a, region.Bytes(got[i:i+1])))
+		if i < mostEmulated && random.IntN(50) == 0 {
+			s.Fence()
+		}
+	}
+	require.NoError(t, s.Quiet())
+	assert.Equal(t, want, got)
+	for pe, words := range model {
+		assert.Equal(t, words[:], region.Values[uint32](pes[pe].job.Heap.Host)[:len(words)])
+	}
+}
+
 func TestPostsAndDoorbellsOfManySmallOperations(t *testing.T) {
 	const n = 25_600
 	word, add := make([]byte, 8), backend.Atomic{Op: backend.Add, Size: 8, Operand: 1}
+	narrow := backend.Atomic{Op: backend.Add, Size: 4, Operand: 1}
 	for name, c := range map[string]struct {
 		start            func(s *stream, i int) error
 		posts, doorbells int64
@@ -34,6 +59,8 @@ func TestPostsAndDoorbellsOfManySmallOperations(t *testing.T) {
 		"puts to two PEs": {func(s *stream, i int) error { return s.Put(i%2, backend.Address(64*i), word, true) }, n, n / 30},
 		"adjacent puts":   {func(s *stream, i int) error { return s.Put(1, backend.Address(8*i), word, true) }, 52, 2},
 		"adds":            {func(s *stream, i int) error { return s.StartAtomic(1, backend.Address(64*i), add, nil) }, n, n / 32},
+		"adds of 4 bytes": {func(s *stream, i int) error { return s.StartAtomic(1, backend.Address(64*i), narrow, nil) }, n, n / 32},
+		"one counter":     {func(s *stream, _ int) error { return s.StartAtomic(1, 4, narrow, nil) }, 4, 4},
 	} {
 		b := twoPEs(t, config.Default(), roomy().open)[0]
 		s, nic := newStream(t, b), b.device.(*fakeNIC)

@@ -17,8 +17,16 @@ import (
 // doorbell of its own.
 const bulkBytes = 4 << 10
 
-// link returns the way to a PE, which it connects at the first use.
+// link returns the way to a PE, for an operation that must not pass the emulated ones before it.
 func (s *stream) link(call string, pe int) (*link, error) {
+	if err := s.settle(); err != nil {
+		return nil, err
+	}
+	return s.connected(call, pe)
+}
+
+// connected returns the way to a PE, which it connects at the first use.
+func (s *stream) connected(call string, pe int) (*link, error) {
 	if l := s.links[pe]; l != nil || s.failure != nil {
 		return l, s.failure
 	}

@@ -31,6 +31,11 @@ type stream struct {
 	fenced   bool // a fence stands between requests that are in flight
 	bounce   bounce
 	failure  error // a queue pair never recovers
+
+	emulated       []emulated // held back
+	emulatedFences uint64     // how many the stream had before those
+	swaps          []swap     // settle's, kept so that it allocates nothing
+	old            [8]byte    // the result of an emulated Atomic
 }
 
 // copiedBelow is the size under which copying a source costs less than waiting
@@ -130,6 +135,9 @@ const (
 func (s *stream) Send() error {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
+	if err := s.settle(); err != nil {
+		return err
+	}
 	switch {
 	case s.rings < promptRings:
 		return s.ring("send")
@@ -156,13 +164,24 @@ func (s *stream) sendHeld() {
 func (s *stream) Quiet() error {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
+	return s.quiet()
+}
+
+func (s *stream) quiet() error {
+	if err := s.settle(); err != nil {
+		return err
+	}
 	return s.flush("flush")
 }
 
+// Test waits for emulated atomics, which only this stream's own retries can end.
 func (s *stream) Test() (bool, error) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	const call = "flush"
+	if err := s.settle(); err != nil {
+		return false, err
+	}
 	if err := s.ring(call); err != nil {
 		return false, err
 	}
@@ -191,5 +210,5 @@ func (s *stream) Close() error {
 	if s.backend.job.Watch.Err() != nil {
 		return nil // nothing more will complete, and the failure is known
 	}
-	return s.flush("flush")
+	return s.quiet()
 }
