@@ -34,7 +34,8 @@ var (
 	announced = pattern(`^\s*\.\. (?:code|code-block|sourcecode|parsed-literal|prompt)::\s*(\S*)|^\s*([^.\s].*)?::\s*$`)
 	// paragraph matches an indented line that belongs to a list, and is no code.
 	paragraph = pattern("`|~~~|[^ ]\\.\\s*$|^\\s*([*-] |\\|)")
-	prompt    = pattern(`(?m)^[ \t>]*\$ `)
+	// prompt also matches the mark of a quotation.
+	prompt = pattern(`(?m)^[ \t]*\$ |\A *>`)
 )
 
 // codeBlocks reads Markdown, reStructuredText and AsciiDoc alike, since their marks do not clash.
@@ -66,10 +67,10 @@ func codeBlocks(text value.Text) []Block {
 		switch underlines := !afterBlank && strings.Trim(trimmed, "~") == ""; {
 		case strings.ContainsAny(line, "`~") && !underlines && fence().MatchString(line):
 			opening := fence().FindStringSubmatch(line)
-			all = append(all, blocksOf(opening[2], until(func(line string) bool {
+			all = append(all, blockOf(opening[2], until(func(line string) bool {
 				line = strings.Trim(line, " \t\r\n>")
 				return strings.HasPrefix(line, opening[1]) && strings.Trim(line, opening[1][:1]) == ""
-			}))...)
+			})))
 			c.Line()
 		case strings.HasPrefix(trimmed, "<!--") && !strings.Contains(line, "-->"):
 			until(has("-->"))
@@ -80,12 +81,12 @@ func codeBlocks(text value.Text) []Block {
 			all = append(all, Block{first, &record})
 		case strings.HasPrefix(c.Rest(), "----") && listing().MatchString(line):
 			c.Line()
-			all = append(all, blocksOf(listing().FindStringSubmatch(line)[1], until(has("----")))...)
+			all = append(all, blockOf(listing().FindStringSubmatch(line)[1], until(has("----"))))
 		case strings.Contains(line, "::") && announced().MatchString(line):
 			body := until(func(next string) bool { return strings.TrimSpace(next) != "" && indent(next) <= indent(line) })
-			all = append(all, blocksOf(announced().FindStringSubmatch(line)[1], body)...)
+			all = append(all, blockOf(announced().FindStringSubmatch(line)[1], body))
 		case afterBlank && trimmed != "" && !inDirective && !isProse(line):
-			all = append(all, blocksOf("", append(first, until(isProse)...))...)
+			all = append(all, blockOf("", append(first, until(isProse)...)))
 		}
 		afterBlank = strings.Trim(trimmed, " >") == ""
 	}
@@ -99,47 +100,20 @@ func indent(line string) int {
 
 func isProse(line string) bool { return indent(line) < 3 || paragraph().MatchString(line) }
 
-// blocksOf takes a block with no label that we know for a script if it looks like one, and else for some output.
-func blocksOf(label string, body value.Text) []Block {
+// blockOf takes a block with no label that we know for a script if it looks like one, and else for some output.
+// So is a session, whose commands have prompts.
+func blockOf(label string, body value.Text) Block {
 	l, text := labelled(label), body.String()
-	switch session := strings.Contains(text, "$ ") && prompt().MatchString(text); {
-	case session && (l.Form == Shell || l.Open):
-		commands, output := part(body, func(line string) int { return len(prompt().FindString(line)) })
-		return []Block{{value.Concat(commands, ""), &shell}, {output, &record}}
-	case l.Form == Shell && label != "console", label == "" && formOf(text, false) == Shell:
-		l = shell
-		if label == "" { // some of its lines may be output
+	switch isScript := l.Form == Shell || label == "" && formOf(text, false) == Shell; {
+	case isScript && !prompt().MatchString(text):
+		if l = shell; label == "" { // some of its lines may be output
 			l.Kind = Record
-		}
-		if strings.HasPrefix(strings.TrimLeft(text, " "), ">") { // it stands in a quotation
-			lines, _ := part(body, func(line string) int { return len(line) - len(strings.TrimLeft(line, " >")) })
-			body = value.Concat(lines, "")
 		}
 		body = withoutCR(body)
 	case l.Open || l.Form == Shell || l.HasProse():
 		l = record
 	}
-	return []Block{{body, &l}}
-}
-
-// part takes the commands out of a text. They are the lines that start with a mark, whose length mark
-// returns, each with the lines that backslashes join to it.
-func part(text value.Text, mark func(line string) int) (commands []value.Text, rest value.Text) {
-	continued := false
-	for c := withoutCR(text).Cursor(); c.Rest() != ""; {
-		line := c.Line()
-		switch n := mark(line.String()); {
-		case continued:
-			commands[len(commands)-1] = append(commands[len(commands)-1], line.From(n)...)
-		case n > 0:
-			commands = append(commands, line.From(n))
-		default:
-			rest = append(rest, line...)
-			continue
-		}
-		continued = strings.HasSuffix(line.String(), "\\\n")
-	}
-	return commands, rest
+	return Block{body, &l}
 }
 
 func withoutCR(text value.Text) value.Text { return value.Concat(text.Split("\r", ""), "") }

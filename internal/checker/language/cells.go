@@ -11,7 +11,7 @@ var (
 	sourceKey  = pattern(`"source"\s*:\s*`)
 	jsonString = pattern(`"(?:\\.|[^"\\])*"`)
 	shellCell  = pattern(`^\s*%%(bash|sh|script\s+(ba)?sh)\b.*\n`)
-	shellLine  = pattern(`^[ \t]*!`)
+	shellLine  = pattern(`(?m)^[ \t]*!(.*\\\n)*.*`)
 )
 
 // cells returns the code of a notebook, without its outputs. One that is not valid is a single block of JSON.
@@ -40,12 +40,19 @@ func cells(text value.Text) []Block {
 		case magic != "":
 			all = append(all, Block{withoutCR(source.From(len(magic))), &shell})
 		default:
-			commands, code := part(source, func(line string) int { return len(shellLine().FindString(line)) })
-			all = append(all, Block{code, &python})
-			for _, command := range commands {
-				all = append(all, Block{command, &shell})
-			}
+			all = append(all, codeCell(withoutCR(source))...)
 		}
+	}
+	return all
+}
+
+// codeCell parts the lines that IPython gives to a shell from those of Python.
+func codeCell(source value.Text) []Block {
+	all := []Block{{Language: &python}}
+	for c := source.Cursor(); c.Rest() != ""; {
+		code, command := c.Match(shellLine())
+		all[0].Text = append(all[0].Text, code...)
+		all = append(all, Block{command.TrimLeft(" \t!"), &shell})
 	}
 	return all
 }
@@ -54,7 +61,8 @@ func cells(text value.Text) []Block {
 func decode(written value.Text) value.Text {
 	var out value.Text
 	for c := written.Cursor(); c.Rest() != ""; {
-		quoted, decoded := c.Match(jsonString()), ""
+		var decoded string
+		_, quoted := c.Match(jsonString())
 		if err := jsonformat.Unmarshal([]byte(quoted.String()), &decoded); err == nil && decoded != "" {
 			inside := quoted.From(1)
 			out = append(out, value.AlignEscaped(decoded, inside.String(), inside.At())...)

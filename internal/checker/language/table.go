@@ -38,7 +38,7 @@ var (
 			"sh", "bash", "zsh", "ksh", "csh", "bats", "sbatch", "slurm", "pbs", "lsf",
 			"bashrc", "zshrc", "profile", "bash_profile", "envrc",
 		},
-		aliases: words{"dash", "ash", "tcsh", "console", "shell-session", "shellscript"},
+		aliases: words{"dash", "ash", "tcsh", "shellscript"},
 	}
 	yaml = Language{
 		Name: "yaml", Kind: Definition, Form: YAML, extensions: words{"yaml", "yml"},

@@ -127,41 +127,18 @@ func (p *pipeline) giveUp(f *fact.File, why value.Reason) {
 	p.Gaps = []fact.Gap{{Kind: fact.WholeFile, At: at, Why: why}}
 }
 
-// A syntax tree takes some hundred bytes for each token, so these keep a reader under 1 GiB.
-const (
-	maxTokens   = 1_500_000
-	maxMentions = 100_000
-	maxNames    = 10_000 // each is compared with all real ones
-)
-
-// checkSize refuses a file that is too large for a reader.
+// checkSize refuses a file that is too large for a reader. A syntax tree takes some hundred bytes for each
+// word or mark, so this keeps a reader under 1 GiB. Each unknown name is compared with all real ones.
 func (p *pipeline) checkSize(f *fact.File) error {
-	limit, names := "", map[string]bool{}
+	names, tokens := map[string]bool{}, 0
 	for _, m := range p.mentions[f.Name] {
 		names[m.Name] = true
 	}
-	switch {
-	case len(f.Mentions) > maxMentions:
-		limit = "100,000 mentions"
-	case len(names) > maxNames:
-		limit = "10,000 names like a setting's"
-	case len(f.Text) > maxTokens && tokens(f.Text) > maxTokens:
-		limit = "1,500,000 words and marks"
-	default:
+	for rest := f.Text; rest != ""; tokens++ {
+		rest = strings.TrimLeft(rest[max(len(scan.FirstWord(rest)), 1):], " \t\r\n")
+	}
+	if tokens <= 1_500_000 && len(f.Mentions) <= 100_000 && len(names) <= 10_000 {
 		return nil
 	}
-	return &fact.Error{Reason: value.Reason{Cause: value.Limit, Subject: limit}}
-}
-
-// tokens counts the words of a text, and the marks between them.
-func tokens(text string) int {
-	n, inWord := 0, false
-	for _, c := range []byte(text) {
-		word := c == '_' || c >= 0x80 || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
-		if word && !inWord || !word && c > ' ' {
-			n++
-		}
-		inWord = word
-	}
-	return n
+	return &fact.Error{Reason: value.Reason{Cause: value.Limit, Subject: "1,500,000 words and marks, 100,000 mentions or 10,000 names"}}
 }

@@ -57,7 +57,7 @@ func TestTheScriptsOfADocumentGoToTheShell(t *testing.T) {
 		"```bash\nA=$(python3 a.py)\nCAR_FUEL=1\n```":                "1",
 		"```bash\nCAR_FUEL=1\n```":                                   "1",
 		"```sh\nT=8G\nexport CAR_FUEL=$T\nsource site.sh\n./a\n```":  "8G",
-		"> ```sh\n> export CAR_FUEL=1\n> env -i ./app\n> ```":        "1, empty env@2",
+		"> ```sh\n> export CAR_FUEL=1\n> ./app\n> ```":               "1",
 		"```console\n$ CAR_FUEL=1 \\\n  ./app\nCAR_FUEL is low\n```": "1",
 		"```bash\nCAR_FUEL=<litres> ./app\n```":                      "",
 		"```bash\nexport CAR_FUEL=1\nif then\n```":                   "1",

@@ -92,20 +92,15 @@ func (s *site) field(start int) {
 func (s *site) quoted(start int, quote string) string {
 	start += len(quote)
 	rest := s.from(start)
-	for i := 0; i < len(rest); i++ {
-		switch {
-		case strings.HasPrefix(rest[i:], "${"), strings.HasPrefix(rest[i:], "$("):
-			i += Closing(rest[i+1:])
-		case strings.HasPrefix(rest[i:], "{{"):
-			i += Closing(rest[i:]) - 1
-		case strings.HasPrefix(rest[i:], quote):
-			s.set(start, start+i)
-			s.Value = s.Value.With(value.Quoted)
-			return rest[i+len(quote):]
-		}
+	n := extent(rest, quote[:1])
+	after, closed := strings.CutPrefix(rest[n:], quote)
+	if !closed {
+		s.computed()
+		return ""
 	}
-	s.computed()
-	return ""
+	s.set(start, start+n)
+	s.Value = s.Value.With(value.Quoted)
+	return after
 }
 
 // extent returns the offset of the first of some bytes that is outside brackets.

@@ -9,88 +9,53 @@ import (
 // Start and Line, and may run on past the text. What was copied becomes verbatim pieces. It serves
 // where decoding drops or folds white space and doubled quotes: a YAML scalar, or CRLF turned into LF.
 // If the two texts part in any other way, the rest is computed.
-func Align(decoded, source string, at Span) Text {
-	a := aligner{decoded: decoded, source: source, at: at}
-	return a.align()
-}
+func Align(decoded, source string, at Span) Text { return align(decoded, source, at, "") }
 
 // AlignEscaped is Align for the inside of a string with backslashes, as in JSON or YAML's double quotes.
-func AlignEscaped(decoded, source string, at Span) Text {
-	a := aligner{decoded: decoded, source: source, at: at, escapes: true}
-	return a.align()
-}
+func AlignEscaped(decoded, source string, at Span) Text { return align(decoded, source, at, `\`) }
 
-type aligner struct {
-	decoded, source string // what is left of them
-	at              Span   // of source
-	escapes         bool
-	out             Text
-}
-
-func (a *aligner) align() Text {
-	if a.decoded == "" {
-		return Literal("", a.skip(0))
+func align(decoded, source string, at Span, escape string) (out Text) {
+	at.End = at.Start
+	if decoded == "" {
+		return Literal("", at)
 	}
-	for a.decoded != "" {
-		n := a.common()
-		switch {
-		case n > 0:
-			a.emit(n, n, Verbatim)
-		case a.escapes && len(a.source) > 1 && a.source[0] == '\\':
-			a.escape()
-		case a.decoded[0] == ' ' && strings.HasPrefix(a.source, "\n"):
-			a.emit(1, 1, 0)
-		case a.source != "" && strings.IndexByte(" \t\r\n'", a.source[0]) >= 0:
-			a.skip(1)
-		default:
-			a.emit(len(a.decoded), 0, 0)
+	for decoded != "" {
+		made, taken, traits := correspond(decoded, source, escape)
+		taken = min(taken, len(source))
+		at.Start, at.End = at.End, at.End+taken
+		if strings.Contains(decoded[:made], Hole) { // an escaped NUL, which no environment can hold
+			out = append(out, Unknown(Reason{Cause: NotUnderstood, At: at})...)
+		} else if made > 0 {
+			out = append(out, Piece{S: decoded[:made], At: at, Traits: traits})
 		}
+		at.Line += strings.Count(source[:taken], "\n")
+		decoded, source = decoded[made:], source[taken:]
 	}
-	return a.out
+	return out
 }
 
-// common counts the bytes that were copied.
-func (a *aligner) common() int {
+// correspond returns how many of the first decoded bytes were made of how many of the source.
+func correspond(decoded, source, escape string) (made, taken int, traits Traits) {
 	n := 0
-	for n < min(len(a.decoded), len(a.source)) && a.decoded[n] == a.source[n] && (!a.escapes || a.source[n] != '\\') {
+	for n < min(len(decoded), len(source)) && decoded[n] == source[n] && source[n:n+1] != escape {
 		n++
 	}
-	return n
-}
-
-func (a *aligner) escape() {
-	char, size := utf8.DecodeRuneInString(a.decoded)
-	switch c := a.source[1]; {
-	case c == '\n' || c == '\r':
-		a.skip(2)
-	case c == 'x':
-		a.emit(size, len(`\x00`), 0)
-	case c == 'u' && char > 0xffff:
-		a.emit(size, len(`\ud83d\ude00`), 0)
-	case c == 'u':
-		a.emit(size, len(`\u0000`), 0)
-	case c == 'U':
-		a.emit(size, len(`\U00000000`), 0)
-	default:
-		a.emit(size, len(`\n`), 0)
+	switch char, size := utf8.DecodeRuneInString(decoded); {
+	case n > 0:
+		return n, n, Verbatim
+	case len(source) > 1 && source[:1] == escape:
+		if source[1] == '\n' || source[1] == '\r' {
+			size = 0
+		}
+		digits := map[byte]int{'x': 2, 'u': 4, 'U': 8}[source[1]]
+		if source[1] == 'u' && char > 0xffff {
+			digits = len(`d83d\ude00`)
+		}
+		return size, len(`\u`) + digits, 0
+	case char == ' ' && strings.HasPrefix(source, "\n"):
+		return 1, 1, 0
+	case source != "" && strings.IndexByte(" \t\r\n'", source[0]) >= 0:
+		return 0, 1, 0
 	}
-}
-
-// emit makes a piece of some decoded bytes, which some bytes of the source give.
-func (a *aligner) emit(decoded, source int, traits Traits) {
-	piece := Piece{S: a.decoded[:decoded], At: a.skip(source), Traits: traits}
-	if strings.Contains(piece.S, Hole) { // an escaped NUL, which no environment can hold
-		piece = Unknown(Reason{Cause: NotUnderstood, At: piece.At})[0]
-	}
-	a.out, a.decoded = append(a.out, piece), a.decoded[decoded:]
-}
-
-func (a *aligner) skip(n int) Span {
-	n = min(n, len(a.source))
-	skipped := a.at
-	skipped.End = skipped.Start + n
-	a.at.Start += n
-	a.at.Line += strings.Count(a.source[:n], "\n")
-	a.source = a.source[n:]
-	return skipped
+	return len(decoded), 0, 0
 }

@@ -71,11 +71,10 @@ func (c *Cursor) Line() Text {
 	return c.Take(len(line) + 1)
 }
 
-// Match skips to the next match of a pattern, and takes it. If there is none, it skips all.
-func (c *Cursor) Match(pattern *regexp.Regexp) Text {
+// Match takes the next match of a pattern, and what precedes it. If there is none, all precedes it.
+func (c *Cursor) Match(pattern *regexp.Regexp) (before, match Text) {
 	at := append(pattern.FindStringIndex(c.rest), len(c.rest), len(c.rest))
-	c.Take(at[0])
-	return c.Take(at[1] - at[0])
+	return c.Take(at[0]), c.Take(at[1] - at[0])
 }
 
 func (c *Cursor) advance() {

@@ -43,30 +43,23 @@ func (t Text) Fields(step func(c byte) Step) []Text {
 // Quoting is how a line keeps its separators within a field.
 type Quoting struct {
 	Quotes string
-	// Escape makes the next byte plain, except in single quotes. It may be 0.
-	Escape byte
+	// Escape makes the next byte plain, except in single quotes. Comment ends the line, even within a word. Each may be 0.
+	Escape, Comment byte
 	// Marks says what becomes of quotes and escapes: Keep or Drop.
 	Marks Step
-}
-
-// Split cuts t at each of the separators that is outside the given quotes, and drops those quotes.
-func (t Text) Split(separators, quotes string) []Text {
-	return t.SplitQuoted(separators, Quoting{Quotes: quotes, Marks: Drop})
-}
-
-// SplitKeepingQuotes is Split for a program to which quotes are part of a value.
-func (t Text) SplitKeepingQuotes(separators, quotes string) []Text {
-	return t.SplitQuoted(separators, Quoting{Quotes: quotes, Marks: Keep})
 }
 
 // SplitQuoted cuts t at each of the separators that is neither quoted nor escaped.
 func (t Text) SplitQuoted(separators string, q Quoting) []Text {
 	var open byte
-	var escaped bool
+	var escaped, ended bool
 	return t.Fields(func(c byte) Step {
 		switch {
 		case escaped:
 			escaped = false
+		case ended, open == 0 && q.Comment != 0 && c == q.Comment:
+			ended = true
+			return Drop
 		case q.Escape != 0 && c == q.Escape && open != '\'':
 			escaped = true
 			return q.Marks
@@ -80,44 +73,18 @@ func (t Text) SplitQuoted(separators string, q Quoting) []Text {
 	})
 }
 
-// Lines returns the lines that are not empty, without their LF or CRLF.
-func (t Text) Lines() []Text {
-	var lines []Text
-	for _, line := range t.Split("\n", "") {
-		if line = line.TrimRight("\r"); line != nil {
-			lines = append(lines, line)
-		}
-	}
-	return lines
+// Split cuts t at each of the separators that is outside the given quotes, and drops those quotes.
+func (t Text) Split(separators, quotes string) []Text {
+	return t.SplitQuoted(separators, Quoting{Quotes: quotes, Marks: Drop})
 }
 
-// Words splits a line that no shell expands. It knows quotes, the backslash, and the
-// # that starts a comment even within a word.
+// Words splits a line of options that no shell expands.
 func (t Text) Words() []Text {
-	var open byte
-	var escaped, comment bool
-	return t.Fields(func(c byte) Step {
-		switch {
-		case comment:
-		case escaped:
-			escaped = false
-			return Keep
-		case c == '\\':
-			escaped = true
-		case open != 0 && c == open, open == 0 && (c == '"' || c == '\''):
-			open ^= c
-		case open != 0:
-			return Keep
-		case c == '#':
-			comment = true
-		case c == ' ' || c == '\t':
-			return Separate
-		default:
-			return Keep
-		}
-		return Drop
-	})
+	return t.SplitQuoted(" \t", Quoting{Quotes: `"'`, Escape: '\\', Comment: '#', Marks: Drop})
 }
+
+// Lines returns the lines that are not empty, without their LF or CRLF.
+func (t Text) Lines() []Text { return t.Split("\r\n", "") }
 
 // TrimLeft is [strings.TrimLeft].
 func (t Text) TrimLeft(cutset string) Text {

@@ -14,7 +14,7 @@ func TestFieldsKeepTheirSpans(t *testing.T) {
 	for want, fields := range map[string][]value.Text{
 		"a|b c":   lines[0].Words(),
 		"x|y,z":   lines[1].Split(",", `"`),
-		`x|"y,z"`: lines[1].SplitKeepingQuotes(",", `"`),
+		`x|"y,z"`: lines[1].SplitQuoted(",", value.Quoting{Quotes: `"`}),
 	} {
 		assert.Equal(t, want, value.Concat(fields, "|").String())
 		for _, field := range fields {

@@ -16,7 +16,7 @@ var exportVariables = []string{"SRUN_EXPORT_ENV", "SLURM_EXPORT_ENV"}
 
 // exportItems splits an --export at the commas outside quotes. The quotes stay, unless they stand around a whole item.
 func exportItems(list value.Text) []value.Text {
-	all := list.SplitKeepingQuotes(",", `"'`)
+	all := list.SplitQuoted(",", value.Quoting{Quotes: `"'`, Marks: value.Keep})
 	for i, item := range all {
 		all[i] = item.Unquoted()
 	}
