@@ -218,7 +218,7 @@ func (f *Facts) WithDoubts(launch Launch) Launch {
 		}
 	}
 	for _, a := range f.Assignments {
-		if !a.Path.IsFollowed() || a.Path == Guarded {
+		if !a.Path.IsFollowed() || a.Path == Guarded || len(f.Launches) == 0 {
 			doubt(a.Name, a.At)
 		}
 	}

@@ -81,7 +81,7 @@ func (p *pipeline) unclaimed(f *fact.File, hop *scan.Hop) {
 	}
 }
 
-var placeholder = pattern(`^(@\w+@|__\w+__)$`)
+var placeholder = pattern(`^(@\w+@|__\w+__)\r?$`)
 
 // openPlaceholders makes a hole of each value such as @HEAP@, which a tool fills in before the file is used.
 func (p *pipeline) openPlaceholders() {

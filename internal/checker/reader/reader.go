@@ -7,6 +7,7 @@
 package reader
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -52,79 +53,61 @@ type pipeline struct {
 	mentions map[string][]scan.Mention
 }
 
-func newPipeline(c catalog.Catalog, tree *textfile.Tree) *pipeline {
-	p := &pipeline{scanner: scan.New(c), mentions: map[string][]scan.Mention{}}
-	p.Recorder = &fact.Recorder{Catalog: c, Tree: tree, Scan: p.scan}
-	return p
-}
-
-func (p *pipeline) scan(f textfile.File) []value.Span {
-	if _, known := p.mentions[f.Name]; !known && !f.IsBinary() {
+func (p *pipeline) scan(f textfile.File) (spans []value.Span) {
+	if p.mentions[f.Name] == nil && !f.IsBinary() {
 		p.mentions[f.Name] = p.scanner.Text(scan.Whole(f), language.Of(f.Name, f.Text))
 	}
-	spans := make([]value.Span, len(p.mentions[f.Name]))
-	for i, m := range p.mentions[f.Name] {
-		spans[i] = m.At
+	for _, m := range p.mentions[f.Name] {
+		spans = append(spans, m.At)
 	}
 	return spans
 }
 
-// Read returns the facts of a file that is in memory. It fails only for one that is not text.
-// If its reader gives up, the facts have a gap of the kind [fact.WholeFile].
-func Read(text textfile.File, opts Options) (*fact.Facts, error) {
-	p := newPipeline(opts.Catalog, text.Tree)
+// start returns a file as the first of new facts.
+func (p *pipeline) start(text textfile.File, opts Options) *fact.File {
+	p.Recorder = &fact.Recorder{Catalog: opts.Catalog, Tree: text.Tree, Scan: p.scan}
 	f := p.Add(text)
-	f.Language = languageOf(f, opts.Form)
-	read, start := readers[f.Language.Form], value.Span{File: f.Name, Line: 1}
-	switch {
-	case f.Language.Form != language.Captured && f.IsBinary():
+	l := &f.Language
+	written := strings.HasPrefix(f.Text, "#!") || l.Form == language.Python || l.Form == language.Text && !l.Open
+	if opts.Form == language.Captured || !written && captured.Recognize(text) {
+		l.Form, l.Kind = language.Captured, language.Record
+	}
+	l.Form = cmp.Or(opts.Form, l.Form)
+	return f
+}
+
+// Read returns the facts of a file that is in memory. It fails only for one that is not text.
+// If its reader gives up, each mention is judged by its shape, and the facts have a gap of the kind [fact.WholeFile].
+func Read(text textfile.File, opts Options) (*fact.Facts, error) {
+	p := &pipeline{scanner: scan.New(opts.Catalog), mentions: map[string][]scan.Mention{}}
+	f := p.start(text, opts)
+	read, at := readers[f.Language.Form], value.Span{File: f.Name, Line: 1}
+	if f.Language.Form != language.Captured && f.IsBinary() {
 		return nil, fmt.Errorf("%s: is a binary file, or UTF-16 without a byte-order mark", f.Name)
-	case read == nil && f.Language.Form != language.Text:
-		return nil, fmt.Errorf("%s: there is no form %q", f.Name, opts.Form)
-	case strings.TrimSpace(f.Text) == "":
-		p.Gaps = append(p.Gaps, fact.Gap{Kind: fact.EmptyFile, At: start, Incomplete: true})
+	}
+	if strings.TrimSpace(f.Text) == "" {
+		p.Gaps = append(p.Gaps, fact.Gap{Kind: fact.EmptyFile, At: at, Incomplete: true})
 	}
 	err := p.checkSize(f)
-	switch {
-	case read == nil && err == nil && opts.Form == "" && len(f.Mentions) > 0:
-		p.embedded(f)
-	case read != nil && err == nil:
+	if err == nil && read != nil {
 		err = read(p.Recorder, f)
+	} else if err == nil && opts.Form == "" && len(f.Mentions) > 0 {
+		p.embedded(f)
 	}
-	if read != nil && err != nil {
+	if err != nil && read != nil {
 		gaveUp, ok := errors.AsType[*fact.Error](err)
 		if !ok || f.IsBinary() {
 			return nil, fmt.Errorf("%s: %w", f.Name, err)
 		}
-		p.giveUp(f, gaveUp.Reason)
+		if gaveUp.At.File == f.Name && gaveUp.At.Line > 0 {
+			at = gaveUp.At
+		}
+		f = p.start(text, opts)
+		p.Gaps = []fact.Gap{{Kind: fact.WholeFile, At: at, Why: gaveUp.Reason}}
 	}
 	p.account()
-	manifest.Finish(p.Recorder, p.Files[0], text.Tree)
+	manifest.Finish(p.Recorder, f, text.Tree)
 	return &p.Facts, nil
-}
-
-// languageOf mends what the table says of a file, where the user or the content knows better.
-func languageOf(f *fact.File, form language.Form) language.Language {
-	l := f.Language
-	written := strings.HasPrefix(f.Text, "#!") || l.Form == language.Python || l.Form == language.Text && !l.Open
-	if form == language.Captured || !written && captured.Recognize(f.File) {
-		l.Form, l.Kind = language.Captured, language.Record
-	}
-	if form != "" {
-		l.Form = form
-	}
-	return l
-}
-
-// giveUp drops all that a reader has recorded, so that each mention is judged by its shape.
-func (p *pipeline) giveUp(f *fact.File, why value.Reason) {
-	at := value.Span{File: f.Name, Line: 1}
-	if why.At.File == f.Name && why.At.Line > 0 {
-		at = why.At
-	}
-	p.Recorder = &fact.Recorder{Catalog: p.Catalog, Scan: p.scan}
-	p.Add(f.File).Language = f.Language
-	p.Gaps = []fact.Gap{{Kind: fact.WholeFile, At: at, Why: why}}
 }
 
 // checkSize refuses a file that is too large for a reader. A syntax tree takes some hundred bytes for each

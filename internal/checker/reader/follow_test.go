@@ -50,54 +50,6 @@ func verdict(t *testing.T, files ...string) string {
 	return strings.Join(parts, " ")
 }
 
-func TestScripts(t *testing.T) {
-	for script, want := range map[string]string{
-		// No mention goes unjudged.
-		"./app; exit; srun --export=ALL,¤=8GB ./app":                       "- misread@1",
-		"opts='-x ¤=8GB'":                                                  "? misread@1",
-		"export ¤=8GB\nexport ¤=GOOD\n./app":                               "GOOD misread@1",
-		"export ¤=GOOD\nexport ¤=${¤:-8GB}\n./app":                         "GOOD misread@2",
-		"H=8GB\ncat >job <<E\nexport ¤=$H\nE":                              "? misread@3",
-		"H=8GB\nif [ ${BIG:-0} = 1 ]; then export ¤=$H; fi":                "- misread@2",
-		"c='¤=8GB ./app'\necho \"$c\"\nssh h \"go <a> && $c\"":             "? misread@1 unresolved@3",
-		"export ¤=$(nproc)G":                                               "? misread@1 unresolved@1",
-		"flags() { echo -x ¤=8GB; }":                                       "? unresolved@1",
-		"if then\nexport ¤=8GB":                                            "? unresolved@1 misread@2",
-		"export OPTS='-x ¤=8GB'\n./app":                                    "? misread@1",
-		"S=GOOD\n[ \"${BIG:-0}\" = 1 ] && S=8GB\nT=$S\nexport ¤=$T\n./app": "GOOD misread@4",
-		"exec >job\necho export ¤=8GB":                                     "? misread@2",
-		"printf 'export ¤=%s\\n' 8GB >job":                                 "? misread@1",
-		"export ¤=$(printf %dGB 8)":                                        "8GB misread@1",
-		"¤=GOOD srun bash $W/rank.sh":                                      "GOOD unresolved@1",
-		// No false alarms.
-		"S=GOOD\n[ \"${A:-0}\" = 1 ] && S=auto\n[ $S = auto ] && S=GOOD\nexport ¤=$S":       "GOOD",
-		": <<'E'\nexport ¤=8GB\nE\ncase $1 in ¤=8GB) ;; esac\n[[ $1 == ¤=8GB ]]":            "-",
-		"source /etc/profile\nset -o allexport\n¤=GOOD\n./app":                              "GOOD",
-		"S=\n[ -n \"$S\" ] && export ¤=$S\n./app":                                           "- unresolved@2",
-		"S=auto; foo && S=GOOD\n[[ $S =~ ^[0-9]+$ ]] && export ¤=$S\n./app":                 "?",
-		"S=${S:-}\nif [ -z \"$S\" ]; then exit 1; fi\nexport ¤=$S\n./app":                   "? unresolved@3",
-		"S=${S:-none}\ncase $S in none) ;; *) export ¤=$S;; esac\n./app":                    "- unresolved@2",
-		"¤=8\n¤=$((¤ << 30))\nexport ¤\n./app":                                              "GOOD",
-		"die() { echo \"$1\" >&2; exit 1; }\nfoo || die 'try ¤=8GB'":                        "-",
-		"usage='¤=BYTES'\necho \"$usage\"":                                                  "-",
-		"export ¤=GOOD\necho \"¤=$¤\" >>log\nenv | grep ¤":                                  "GOOD",
-		"export ¤=GOOD\nsource venv/bin/activate\neval \"$(conda shell.bash hook)\"\n./app": "GOOD",
-		"DEFAULT_¤=8GB": "-",
-		"export ¤=GOOD\nfor n in ${!ROCSHMEM_@}; do x+=(-x $n); done\nmpirun -H a,b \"${x[@]}\" ./app": "GOOD",
-		"export ¤=GOOD\ndocker run -e \"$(name)\" img":                                                 "? unresolved@1 unresolved@2",
-		// What is not modelled makes a value unresolved.
-		"H=GOOD\nsource site.sh\nexport ¤=$H\n./app":               "? unresolved@2",
-		"export ¤=GOOD\neval \"$(foo)\"\n./app":                    "? unresolved@2",
-		"source site.sh\nexport ¤=GOOD\n./app":                     "GOOD unresolved@1",
-		"export ¤=GOOD\nunset \"$1\"\n./app":                       "? unresolved@2",
-		"export ¤=GOOD\nf() { foo && f; ¤=$((¤ + 1)); }\nf\n./app": "? unresolved@2",
-		"declare -A m=([a.b]=GOOD)\nk=a.b\nexport ¤=${m[$k]}":      "GOOD",
-		"declare -l ¤\nexport ¤=GOOD":                              "? unresolved@2",
-	} {
-		assert.Equal(t, want, verdict(t, "job.sh", script), script)
-	}
-}
-
 func TestTheJobIsFollowed(t *testing.T) {
 	others := []string{".git/HEAD", "", "conf/env.sh", "export ¤=GOOD", "jobs/rank.sh", "#!/bin/sh\nexport ¤=$1\nexec ./app", "env.sh", "export ¤=8GB"}
 	for _, line := range []string{

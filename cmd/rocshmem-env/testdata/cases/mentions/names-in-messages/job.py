@@ -1,0 +1,2 @@
+log.warning("ROCSHMEM_HEAP_SIZE is not set")
+# want value ROCSHMEM_HEAP_SIZE null

@@ -1,0 +1,3 @@
+echo try ROCSHMEM_HEAP_SIZE=8589934592
+srun ./app
+# want value ROCSHMEM_HEAP_SIZE 1073741824

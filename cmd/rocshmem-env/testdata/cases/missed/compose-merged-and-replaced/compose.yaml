@@ -1,0 +1,5 @@
+x-env: &e {ROCSHMEM_HEAP_SIZE: '4294967296'}
+services:
+  a:
+    environment: {<<: *e, ROCSHMEM_HEAP_SIZE: '8589934592'}
+# want value ROCSHMEM_HEAP_SIZE 8589934592

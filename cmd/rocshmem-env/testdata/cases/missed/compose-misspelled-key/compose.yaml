@@ -1,0 +1,4 @@
+services:
+  a:
+    enviroment: {ROCSHMEM_HEAP_SIZE: '8589934592'}  # want note unresolved ROCSHMEM_HEAP_SIZE
+# want value ROCSHMEM_HEAP_SIZE null

@@ -1,0 +1,5 @@
+services:
+  a:
+    image: a
+environment: [ROCSHMEM_HEAP_SIZE=8589934592]  # want note unresolved ROCSHMEM_HEAP_SIZE
+# want value ROCSHMEM_HEAP_SIZE null

@@ -1,0 +1,3 @@
+env:
+  ROCSHMEM_HEAP_SIZE: 8589934592
+# want value ROCSHMEM_HEAP_SIZE null

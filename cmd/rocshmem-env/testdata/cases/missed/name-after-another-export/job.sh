@@ -1,0 +1,3 @@
+export ROCSHMEM_HEAP_SIZE=8589934592 A=1 other
+srun ./app
+# want value ROCSHMEM_HEAP_SIZE 8589934592

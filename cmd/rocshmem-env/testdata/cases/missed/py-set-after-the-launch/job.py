@@ -1,0 +1,3 @@
+subprocess.run(['srun', './app'])
+os.environ['ROCSHMEM_HEAP_SIZE'] = '8589934592'  # want note unresolved ROCSHMEM_HEAP_SIZE
+# want value ROCSHMEM_HEAP_SIZE null

@@ -1,0 +1,4 @@
+for i in x:
+  subprocess.run(['srun', './app'])
+  os.environ['ROCSHMEM_HEAP_SIZE'] = '8589934592'
+# want value ROCSHMEM_HEAP_SIZE null

@@ -1,0 +1,3 @@
+n=1; export ROCSHMEM_HEAP_SIZE=8589934592 n
+srun ./app
+# want value ROCSHMEM_HEAP_SIZE 8589934592

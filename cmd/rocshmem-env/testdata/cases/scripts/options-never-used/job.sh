@@ -1,0 +1,1 @@
+opts='-x ROCSHMEM_HEAP_SIZE=8GB'  # want error misread ROCSHMEM_HEAP_SIZE

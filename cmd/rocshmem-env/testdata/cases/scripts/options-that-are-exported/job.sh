@@ -1,0 +1,2 @@
+export OPTS='-x ROCSHMEM_HEAP_SIZE=8GB'  # want error misread ROCSHMEM_HEAP_SIZE
+./app

@@ -1,0 +1,5 @@
+: <<'E'
+export ROCSHMEM_HEAP_SIZE=8GB
+E
+case $1 in ROCSHMEM_HEAP_SIZE=8GB) ;; esac
+[[ $1 == ROCSHMEM_HEAP_SIZE=8GB ]]

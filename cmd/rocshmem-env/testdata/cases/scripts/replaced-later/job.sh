@@ -1,0 +1,3 @@
+export ROCSHMEM_HEAP_SIZE=8GB  # want error misread ROCSHMEM_HEAP_SIZE
+export ROCSHMEM_HEAP_SIZE=8589934592
+./app

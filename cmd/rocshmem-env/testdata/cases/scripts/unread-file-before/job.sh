@@ -1,0 +1,4 @@
+source site.sh  # want note unresolved
+export ROCSHMEM_HEAP_SIZE=8589934592
+./app
+# want value ROCSHMEM_HEAP_SIZE 8589934592

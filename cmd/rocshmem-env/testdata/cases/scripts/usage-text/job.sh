@@ -1,0 +1,3 @@
+usage='ROCSHMEM_HEAP_SIZE=BYTES'
+echo "$usage"
+# want value ROCSHMEM_HEAP_SIZE 1073741824
