@@ -18,6 +18,8 @@ env CAR_NAME="a, b"'$c'\ d \
 # CAR_DOORS=2
 
     CAR_FUEL=${TANK} CAR_BUILD=x`, "job FUEL=9@6 NAME=a, b$c d@3"},
+	{"an escaped backslash at the end", "FROM a\nENV CAR_NAME=a\\\\\nENV CAR_FUEL=1", `job FUEL=1@3 NAME=a\@2`},
+	{"an escaped brace", "FROM a\nENV CAR_NAME=${U:-a\\}b}", "job NAME=a}b@2"},
 	{"old form", "FROM a\nENV CAR_NAME  a b # c", "job NAME=a b # c@2"},
 	{"empty values", "FROM a\nENV CAR_NAME= CAR_FUEL=\"\"", "job FUEL=@2 NAME=@2"},
 	{"earlier values", "FROM a\nENV A=1\nENV A=2 CAR_FUEL=$A", "job FUEL=1@3"},

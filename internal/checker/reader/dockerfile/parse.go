@@ -17,7 +17,7 @@ var (
 	sequence = interpolate.Sequence
 	double   = interpolate.Syntax{interpolate.Reference, sequence(`\"`, `"`), sequence(`\$`, "$"), sequence(`\\`, `\`)}
 	quotes   = interpolate.Syntax{interpolate.Quote("'"), interpolate.Quote(`"`, double...)}
-	syntax   = slices.Concat(quotes, double, interpolate.Syntax{sequence(`\'`, "'"), sequence(`\`, "")})
+	syntax   = slices.Concat(quotes, double, interpolate.Syntax{sequence(`\'`, "'"), sequence(`\}`, "}"), sequence(`\`, "")})
 )
 
 // next takes an instruction. Its text is what follows the keyword and its options, such as --mount.
@@ -46,7 +46,7 @@ func (b *build) joined(file *value.Cursor) (joined value.Text) {
 			if strings.EqualFold(strings.ReplaceAll(s, " ", ""), "#escape=`") {
 				b.Fail(value.Dialect, "a directive that changes the escape", line.At())
 			}
-		case strings.HasSuffix(s, `\`):
+		case strings.HasSuffix(s, `\`) && !strings.HasSuffix(s, `\\`):
 			joined = append(joined, line.Slice(0, line.Size()-1)...)
 		default:
 			return append(joined, line...)
