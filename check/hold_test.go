@@ -130,6 +130,7 @@ func TestARecordIsNeverEdited(t *testing.T) {
 		{"log.txt", "BAD"}, {"log.txt", "#!/bin/bash\nBAD"}, {"stdout", "BAD"}, {"job.sh.o12", "#!/bin/bash\nBAD"}, {"Makefile.log", "BAD"},
 		{"train.log.1", "BAD"}, {"run.json", `{"env": {"¤": "8G"}}`}, {"notes", "BAD"}, {"a.csv", "1,¤=8G"},
 		{"run-1/config.yaml", "env:\n  ¤: 8G"}, {"run-1/values.yaml", "env:\n- name: ¤\n  value: 8G"},
+		{"run-1/job.yaml", "image: a\nenv:\n- {name: ¤, value: 8G}"},
 		{"saved.env", "PATH=/bin\nHOME=/h\nPWD=/h\nSHLVL=1\n¤=8G\n_=/usr/bin/env\n"},
 		{"saved.sh", "declare -x HOME=\"/h\"\ndeclare -x ¤=\"8G\"\n"},
 	} {

@@ -138,7 +138,7 @@ func (s *scanner) reference(dollar value.Text) value.Text {
 		operator, word = rest.Slice(0, 1), rest.From(1)
 	}
 	sign := operator.String()
-	isAll := strings.Contains("-=?", sign) && strings.TrimPrefix(s.whole, "$") == source[:len(source)-len(s.Rest())]
+	isAll := s.whole == "$"+source[:len(source)-len(s.Rest())] && strings.Trim(sign, "-=?") == ""
 	text := s.read(name, isAll)
 	isEmpty := text == nil || colon && text.Size() == 0
 	switch hasDefault := sign == "-" || sign == "="; { // a .env file may be meant for a shell too

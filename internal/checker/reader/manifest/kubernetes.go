@@ -88,9 +88,10 @@ var containerLists = map[string]fact.Role{
 	"containers": fact.Job, "initContainers": fact.Helper, "ephemeralContainers": fact.Helper,
 }
 
-// walk finds the containers of an object by their shape, so that custom resources need no list.
+// walk finds the containers of an object by their shape, so that custom resources need no list. Outside any
+// object, an image with an env may as well be a chart's values, or the saved configuration of a run.
 func (k *kubernetes) walk(n, object *node) {
-	if n.has("image") && (n.get("env").items != nil || n.get("envFrom").items != nil) {
+	if object != absent && n.has("image") && (n.get("env").items != nil || n.get("envFrom").items != nil) {
 		k.container(n, object, fact.Job)
 		return
 	}

@@ -13,8 +13,8 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
-// holders are the keys and kinds without which a broken file has no containers to miss.
-var holders = []string{"ontainers:", `ontainers"`, "services:", "image:", "ConfigMap", "Secret"}
+// holders are the keys and kinds without which a broken file has no launches to miss.
+var holders = []string{"ontainers:", `ontainers"`, "services:", "steps:", "image:", "ConfigMap", "Secret"}
 
 // template is what Helm or Jinja has yet to fill in.
 var template = interpolate.Placeholder("{{", "}}", value.Template)
