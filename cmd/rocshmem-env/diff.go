@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -67,7 +68,11 @@ jobs of a folder.`,
 				return in.Followed()
 			}
 			inputs, all.Files = append(inputs, in), append(all.Files, in.Files...)
-			all.Assignments = append(all.Assignments, in.Assignments...)
+			if len(inputs) == 1 { // a large dump's are not copied
+				all.Assignments = slices.Clip(in.Assignments)
+			} else {
+				all.Assignments = append(all.Assignments, in.Assignments...)
+			}
 		}
 		o, err := library.choose(all, args, false)
 		if err != nil {
@@ -93,7 +98,7 @@ func compare(inputs []audit.Source, o rocshmem.Options, strict bool) (diff.Resul
 	for _, in := range inputs {
 		switch main := in.Main(); {
 		case in.Formless():
-			return diff.Result{}, fmt.Errorf("%s: is no job file or dump, and %w", in.Name, printout.Printer{}.Absent())
+			return diff.Result{}, fmt.Errorf("%s: is no job file or dump, and %w", in.Name, printout.ErrAbsent)
 		case strict && main.IsOpen() && len(main.Env) == 0:
 			return diff.Result{}, fmt.Errorf("%s: --strict has nothing to compare, since none of its settings are known; "+
 				"a log tells them with ROCSHMEM_DEBUG_LEVEL=ENV", in.Name)

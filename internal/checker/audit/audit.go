@@ -31,7 +31,7 @@ type Source struct {
 
 // Read reads a stream, whose other files are in tree. An empty form is detected.
 func Read(name string, r io.Reader, tree *textfile.Tree, form string, c catalog.Catalog) (Source, error) {
-	facts, err := reader.Open(name, r, tree, reader.Options{Catalog: c, Form: language.Form(form), Printer: printout.Printer{}})
+	facts, err := reader.Open(name, r, tree, reader.Options{Catalog: c, Form: language.Form(form), Output: printout.Read})
 	if err == nil && lists.IsSchema(facts, c) {
 		facts = &fact.Facts{Files: facts.Files[:1]}
 	}

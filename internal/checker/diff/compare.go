@@ -45,10 +45,10 @@ func ofOutput(f *fact.Facts, file string) *party {
 
 // ofLaunch returns a party of one row.
 func ofLaunch(f *fact.Facts, launch fact.Launch, file string) *party {
-	p := &party{Table: fact.Table{Lines: []int{launch.At.Line}, Columns: map[string][]int32{}}, launch: launch, file: file}
 	if len(f.Files) > 0 { // a job's output shows what the process had, whatever its other lines say
 		launch = f.WithDoubts(launch)
 	}
+	p := &party{Table: fact.Table{Lines: []int{launch.At.Line}, Columns: map[string][]int32{}}, launch: launch, file: file}
 	for i, v := range launch.Env {
 		p.values, p.Columns[v.Name] = append(p.values, fact.Assignment{Variable: v}), []int32{int32(i + 1)}
 	}
@@ -62,17 +62,15 @@ type cell struct {
 	names []string // those of the setting that the party has
 }
 
-func (c cell) variables() (vars []fact.Variable) {
-	for _, name := range c.names {
-		if id := c.Columns[name][c.row]; id > 0 {
-			vars = append(vars, c.values[id-1].Variable)
+// given returns the variables of a cell, for which it may take the memory of others.
+func (c Comparator) given(in cell, spare ...rules.Subject) Given {
+	g := Given{Vars: spare[:0], Respelled: in.launch.Respelled != fact.AsWritten}
+	for _, name := range in.names {
+		if id := in.Columns[name][in.row]; id > 0 {
+			g.Vars = append(g.Vars, c.Subject(in.values[id-1].Variable))
 		}
 	}
-	return vars
-}
-
-func (c Comparator) given(in cell) Given {
-	return Given{Vars: c.Subjects(in.variables()), Respelled: in.launch.Respelled != fact.AsWritten}
+	return g
 }
 
 // at returns where a row sets a setting, or else where the row starts.
@@ -165,9 +163,10 @@ func (c Comparator) add(d *Difference, in cell, byKey map[string]*Group) {
 		fact.Split(spellings, in.Columns[name])
 	}
 	var groups []*Group // by spelling
+	spare := make([]rules.Subject, len(in.names))
 	for in.row = range in.Lines {
 		if spellings[in.row] == len(groups) {
-			groups = append(groups, c.groupOf(d, in, byKey))
+			groups = append(groups, d.groupOf(in, c.given(in, spare...), byKey))
 		}
 		g := groups[spellings[in.row]]
 		if g == nil {
@@ -184,8 +183,8 @@ func (c Comparator) add(d *Difference, in cell, byKey map[string]*Group) {
 }
 
 // groupOf returns nil for a cell that is in no group.
-func (c Comparator) groupOf(d *Difference, in cell, byKey map[string]*Group) *Group {
-	switch given := c.given(in); {
+func (d *Difference) groupOf(in cell, given Given, byKey map[string]*Group) *Group {
+	switch {
 	case slices.ContainsFunc(given.Vars, isUnresolved):
 		d.unresolved = append(d.unresolved, in)
 	case len(given.Vars) == 0 && d.setting.Clue:

@@ -12,7 +12,6 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/diff"
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/ranks"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem/printout"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
@@ -23,7 +22,7 @@ var cars = diff.Comparator{Judge: rules.Judge{Catalog: toy.Catalog{}}, Own: func
 
 func dump(t *testing.T, text string) diff.Source {
 	t.Helper()
-	f, _, err := ranks.Read(toy.Catalog{}, "dump", strings.NewReader(text), "", printout.Printer{})
+	f, _, err := printout.Read(toy.Catalog{}, "dump", strings.NewReader(text), "")
 	require.NoError(t, err)
 	return diff.Source{Name: "dump", Facts: f}
 }

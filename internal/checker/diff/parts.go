@@ -63,10 +63,10 @@ func (c Comparator) undecided(d Difference, parts int) []finding.Finding {
 			d.Name, d.Groups[0].Value, first.label, d.open[0].label))}
 	}
 	allAlike := len(d.unresolved) == parts && !slices.ContainsFunc(d.unresolved, func(in cell) bool {
-		return !slices.EqualFunc(in.variables(), d.unresolved[0].variables(), sameVariable)
+		return !slices.EqualFunc(in.env(), d.unresolved[0].env(), sameVariable)
 	})
 	for _, in := range d.unresolved {
-		hasHole := slices.ContainsFunc(in.variables(), func(v fact.Variable) bool {
+		hasHole := slices.ContainsFunc(in.env(), func(v fact.Variable) bool {
 			return !v.Value.Checkable() && v.Value.Reason().Cause != value.NotFollowed
 		})
 		if !allAlike && !hasHole {
@@ -79,4 +79,9 @@ func (c Comparator) undecided(d Difference, parts int) []finding.Finding {
 func sameVariable(a, b fact.Variable) bool {
 	return a.Name == b.Name && a.Value.Why == b.Value.Why && a.Value.MayBeUnset == b.Value.MayBeUnset &&
 		slices.EqualFunc(a.Value.Texts, b.Value.Texts, value.Text.Equal)
+}
+
+// env returns the variables of a part's cell.
+func (in cell) env() []fact.Variable {
+	return slices.DeleteFunc(slices.Clone(in.launch.Env), func(v fact.Variable) bool { return !slices.Contains(in.names, v.Name) })
 }

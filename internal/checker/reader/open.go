@@ -10,7 +10,6 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/language"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/captured"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/ranks"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
@@ -20,7 +19,7 @@ func Open(name string, r io.Reader, tree *textfile.Tree, opts Options) (*fact.Fa
 	named, text := language.Named(name), textfile.Decode(r)
 	isRecord := named.Kind == language.Record
 	readOutput := func(text io.Reader) (facts *fact.Facts, sure bool, err error) {
-		if facts, sure, err = ranks.Read(opts.Catalog, name, text, opts.Form, opts.Printer); err == nil && isRecord {
+		if facts, sure, err = opts.Output(opts.Catalog, name, text, opts.Form); err == nil && isRecord {
 			facts.Log = true
 		}
 		return facts, sure, err
@@ -37,7 +36,8 @@ func Open(name string, r io.Reader, tree *textfile.Tree, opts Options) (*fact.Fa
 	case mayBeOutput && errors.Is(err, textfile.ErrTooLarge) && (isRecord || !file.IsBinary()):
 		facts, sure, failure := readOutput(io.MultiReader(strings.NewReader(file.Text), text))
 		if failure == nil && !sure && !facts.Log {
-			return nil, fmt.Errorf("%w, holds no message of failure that we know, and %w", err, opts.Printer.Absent())
+			lack := facts.Gaps[len(facts.Gaps)-1].Why.Subject
+			return nil, fmt.Errorf("%w, holds no message of failure that we know, and %s", err, lack)
 		}
 		return facts, failure
 	case err != nil:
@@ -58,7 +58,7 @@ func Open(name string, r io.Reader, tree *textfile.Tree, opts Options) (*fact.Fa
 	}
 	f := facts.Files[0]
 	if isRecord && f.Language.Open && !written && len(facts.Main().Env) == 0 {
-		facts.Launches, facts.Gaps = nil, append(facts.Gaps, ranks.NoPrintout(name, facts, opts.Printer))
+		facts.Launches, facts.Gaps = nil, append(facts.Gaps, output.Gaps...)
 	}
 	facts.Messages = output.Messages
 	facts.Log = len(facts.Messages) > 0 && (isRecord || f.Language.Open) || f.Language.Open && (isRecord || resemblesLog(f))

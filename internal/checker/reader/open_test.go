@@ -22,7 +22,7 @@ import (
 
 // open has the settings of a source's main launch with their lines, and then the kinds of its gaps.
 func open(name string, r io.Reader) (string, error) {
-	facts, err := reader.Open(name, r, nil, reader.Options{Catalog: rocshmem.Catalog{}, Printer: printout.Printer{}})
+	facts, err := reader.Open(name, r, nil, reader.Options{Catalog: rocshmem.Catalog{}, Output: printout.Read})
 	if err != nil {
 		return "", err
 	}

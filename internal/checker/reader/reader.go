@@ -10,6 +10,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
@@ -20,7 +21,6 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/dotenv"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/manifest"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/python"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/ranks"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell"
 	"github.com/rocshmem-go/rocshmem/internal/checker/scan"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
@@ -41,8 +41,9 @@ type Options struct {
 	Catalog catalog.Catalog
 	// Form is one of [language.Forms]. If it is empty, a source is read as what it appears to be.
 	Form language.Form
-	// Printer is the program whose logs are read. Only Open needs it.
-	Printer ranks.Printer
+	// Output reads a dump or a log, and reports whether the text is surely one. If not, its last gap says why.
+	// Only Open needs it.
+	Output func(c catalog.Catalog, name string, text io.Reader, form language.Form) (*fact.Facts, bool, error)
 }
 
 // pipeline is the reading of one source.

@@ -86,8 +86,8 @@ func cut(line []byte) (from Source, text []byte) {
 	if len(line) > 0 && line[0] == '[' {
 		return cutBracket(line)
 	}
-	if rank, rest := cutRank(line); len(rest) < len(line) && len(rest) > 0 && rest[0] == ':' {
-		from.By, text = Label{Style: Srun, Rank: rank}, rest[1:]
+	if rank, end := rankAt(line); 0 < end && end < len(line) && line[end] == ':' {
+		from.By, text = Label{Style: Srun, Rank: rank}, line[end+1:]
 	} else if name, _, found := bytes.Cut(line[:min(len(line), longest)], []byte(":")); found && IsHost(name) {
 		from.By, text = Label{Style: Pdsh, Name: string(name)}, line[len(name)+1:]
 	}
@@ -106,10 +106,10 @@ func cutBracket(line []byte) (from Source, text []byte) {
 	inside, rest := line[1:end], line[end+1:]
 	text, spaced := cutSpace(rest)
 	head := bytes.TrimRight(inside, digits)
-	switch rank, left := cutRank(inside[len(head):]); {
+	switch rank, width := rankAt(inside[len(head):]); {
 	case bytes.HasPrefix(inside, []byte("pod/")):
 		return Source{By: Label{Style: Kubectl, Name: string(inside[len("pod/"):])}}, withoutTime(text)
-	case len(head)+len(left) == len(inside):
+	case width == 0:
 	case len(head) == 0 && spaced:
 		return Source{By: Label{Style: Hydra, Rank: rank}}, text
 	case IsHost(head) && !bytes.ContainsAny(head, digits) && bytes.HasPrefix(rest, []byte(":")):
@@ -139,20 +139,19 @@ func withoutTime(text []byte) []byte {
 	return rest
 }
 
-// cutRank removes a number, which srun pads with spaces. If there is none, rest is all of the text.
-func cutRank(text []byte) (rank int32, rest []byte) {
-	rest = text
-	for i, c := range text {
-		if '0' <= c && c <= '9' && rank <= MaxRank {
-			rank, rest = rank*10+int32(c-'0'), text[i+1:]
-		} else if c != ' ' || len(rest) < len(text) {
-			break
-		}
+// rankAt reads a number, which srun pads with spaces, and returns where it ends. That is 0 if there is none.
+func rankAt(text []byte) (rank int32, end int) {
+	start := 0
+	for start < len(text) && text[start] == ' ' {
+		start++
 	}
-	if rank > MaxRank {
-		return 0, text
+	for end = start; end < len(text) && text[end]-'0' <= 9 && rank <= MaxRank; end++ {
+		rank = rank*10 + int32(text[end]-'0')
 	}
-	return rank, rest
+	if end == start || rank > MaxRank {
+		return 0, 0
+	}
+	return rank, end
 }
 
 // IsHost reports whether a word may be a host's name or address.

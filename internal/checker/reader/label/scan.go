@@ -28,7 +28,6 @@ type Line struct {
 	Number int
 }
 
-// maxLine also bounds the bytes of all lines that wait for their rest.
 const maxLine = 16 << 20
 
 // Scan calls visit with each line of a job's output, which may be of any size.
@@ -81,11 +80,8 @@ type scanner struct {
 	keepCR bool
 	// unspaced has the styles that were seen with no space after the label. It depends on the launcher's version.
 	unspaced [Styles]bool
-	// openMPI means that its label was seen, which may then stand anywhere in a line.
-	openMPI bool
 	// held has the starts of the lines that the launcher has cut.
-	held      map[Source]Line
-	heldBytes int
+	held map[Source]Line
 }
 
 func (s *scanner) block(block []byte) {
@@ -126,24 +122,25 @@ func (s *scanner) split(input []byte) {
 	for input != nil {
 		l.Source, l.Text = cut(input)
 		s.unspace(l)
-		input = s.cutAtNextLabel(l)
-		if len(s.held) > 0 {
-			s.join(l)
+		input = nil
+		if l.By.Style == Hydra || l.By.Style == OpenMPI {
+			input = s.cutAtNextLabel(l)
+			start := s.takeHeld(l)
+			if input != nil && (len(s.held)+1)*len(start) < maxLine {
+				s.held[l.Source] = Line{l.Source, append(start, l.Text...), l.Number}
+				continue
+			} else if start != nil {
+				l.Text = append(start, l.Text...)
+			}
 		}
-		if input != nil && l.By.Style != None && s.heldBytes < maxLine {
-			s.held[l.Source] = Line{l.Source, bytes.Clone(l.Text), l.Number}
-			s.heldBytes += len(l.Text)
-		} else {
-			s.unnest(l)
-			s.visit(l)
-		}
+		s.unnest(l)
+		s.visit(l)
 	}
 }
 
 // unspace removes the space that only some versions of a launcher put after the label.
 func (s *scanner) unspace(l *Line) {
 	if style := l.By.Style; (style == OpenMPI || style == Torchrun) && len(l.Text) > 0 {
-		s.openMPI = s.openMPI || style == OpenMPI
 		s.unspaced[style] = s.unspaced[style] || l.Text[0] != ' '
 		if !s.unspaced[style] {
 			l.Text = l.Text[1:]
@@ -153,9 +150,6 @@ func (s *scanner) unspace(l *Line) {
 
 // cutAtNextLabel ends a text at a label within it, and returns the rest, or nil.
 func (s *scanner) cutAtNextLabel(l *Line) []byte {
-	if style := l.By.Style; style != Hydra && style != OpenMPI && (style != None || !s.openMPI) {
-		return nil
-	}
 	for at, c := range l.Text {
 		if c != '[' {
 			continue
@@ -166,7 +160,7 @@ func (s *scanner) cutAtNextLabel(l *Line) []byte {
 		_, waits := s.held[next]
 		fits := waits || next == l.Source || bytes.HasPrefix(text, []byte("#")) ||
 			bytes.IndexByte(text[:min(len(text), longest)], '=') > 0
-		if next.By.Style == OpenMPI && s.openMPI || next.By.Style == Hydra && l.By.Style == Hydra && fits {
+		if next.By.Style == l.By.Style && (fits || l.By.Style == OpenMPI) {
 			l.Text = l.Text[:at]
 			return rest
 		}
@@ -174,21 +168,17 @@ func (s *scanner) cutAtNextLabel(l *Line) []byte {
 	return nil
 }
 
-// join puts before a text the start of the line that it goes on with, if there is one.
-func (s *scanner) join(l *Line) {
-	start, found := s.held[l.Source]
-	if !found {
-		return
-	}
+// takeHeld removes and returns the start of the line that a text goes on with, if there is one.
+func (s *scanner) takeHeld(l *Line) []byte {
+	start := s.held[l.Source]
 	delete(s.held, l.Source)
-	s.heldBytes -= len(start.Text)
 	// What was taken for Hydra's label may have been text. Then the line was whole, and a variable follows.
 	name, _, assigns := bytes.Cut(l.Text, []byte("="))
-	if l.By.Style == Hydra && assigns && bytes.Equal(name, bytes.ToUpper(name)) && bytes.ContainsRune(start.Text, '=') {
-		s.visit(&start)
-		return
+	if start.By.Style == Hydra && assigns && bytes.Equal(name, bytes.ToUpper(name)) && bytes.ContainsRune(start.Text, '=') {
+		s.visit(new(start))
+		return nil
 	}
-	l.Text = append(start.Text, l.Text...)
+	return start.Text
 }
 
 // unnest takes the label of a second launcher out of a text.

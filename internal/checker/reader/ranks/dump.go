@@ -1,3 +1,6 @@
+// Package ranks reads what the ranks of a job really got, from a dump of their environments, as "srun --label env"
+// prints them. The facts have a table with a row for each process, and equal rows make one launch. Their spans
+// have a file and a line, but no offsets, since the text is not kept.
 package ranks
 
 import (
@@ -22,22 +25,19 @@ const (
 	maxKept      = 512 << 20 // bytes, roughly
 )
 
-const recentRanks = 1 << 10
-
-// dump keeps the variables of each process that wrote a line.
-type dump struct {
+// Dump keeps the variables of each process that wrote a line.
+type Dump struct {
 	catalog   catalog.Catalog
-	prefixes  [][]byte
+	prefixes  []string
 	file      string
 	table     Table
-	kept      int
-	lines     int // that are not empty
+	kept      int // the bytes of its values
 	names     map[string]*name
-	processes map[label.Label]*process
-	recent    [recentRanks]*process // the latest with each remainder of a rank
-	// sizes has how many ranks each launcher says that there are.
-	sizes [label.Styles]int
-	gaps  []fact.Gap
+	processes []*process
+	byLabel   map[label.Label]*process
+	recent    [1 << 10]*process // the latest with each remainder of a rank
+	tasks     int               // srun says that there are at least so many
+	gaps      []fact.Gap
 }
 
 type process struct {
@@ -46,67 +46,54 @@ type process struct {
 	parser captured.Parser
 	// variables counts those that are followed or in capitals, as "loss=3" is not.
 	variables int
-	last      *name  // that of its last line, if that was a variable
-	setting   string // the name of one that it has
-	hosts     [len(hostNames)]string
-	failed    bool // its launcher says so
+	// last is the name on its last line, if that was a variable, and setting the last that is followed.
+	last, setting *name
+	failed        bool // its launcher says so
 }
 
 // name is what a dump does with a variable.
 type name struct {
-	text   string
-	start  []byte // the text and an =
-	next   *name  // the one that last came after it
-	counts bool
-	column *Column     // nil unless it is followed, or a clue
-	host   int         // its index in hostNames, or -1
-	sizeOf label.Style // the launcher that gives its number of ranks in it
+	text             string
+	next             *name   // the one that last came after it
+	column           *Column // nil unless its values are kept
+	counts, followed bool
 }
 
-// hostNames are the variables that may name a process's host, the most trusted first.
-var hostNames = [...]string{"SLURMD_NODENAME", "PMIX_HOSTNAME", "HOSTNAME"}
-
-// sizeNames has the variables in which each launcher says how many ranks there are. Only the launcher
-// that made the labels counts: mpirun may start fewer ranks than the allocation around it has tasks.
-var sizeNames = map[string]label.Style{
-	"SLURM_STEP_NUM_TASKS": label.Srun, "SLURM_NTASKS": label.Srun, "PMI_SIZE": label.Hydra,
-	"WORLD_SIZE": label.Torchrun, "OMPI_COMM_WORLD_SIZE": label.OpenMPI,
-}
-
-func newDump(c catalog.Catalog, file string) *dump {
-	d := &dump{catalog: c, file: file, table: Table{}, names: map[string]*name{}, processes: map[label.Label]*process{}}
-	for _, prefix := range c.Prefixes() {
-		d.prefixes = append(d.prefixes, []byte(prefix))
+// NewDump starts to read a file.
+func NewDump(c catalog.Catalog, file string) *Dump {
+	return &Dump{
+		catalog: c, prefixes: c.Prefixes(), file: file,
+		table: Table{}, names: map[string]*name{}, byLabel: map[label.Label]*process{},
 	}
-	return d
 }
 
-func (d *dump) tooLarge() bool { return d.kept+8*len(d.table)*len(d.processes) > maxKept }
+func (d *Dump) tooLarge() bool { return d.kept+8*len(d.table)*len(d.processes) > maxKept }
 
-// takeUsual reports whether a line has the name that is expected of its process, and then takes it. Ranks list
+// TakeUsual reports whether a line has the name that is expected of its process, and then takes it. Ranks list
 // their variables in one order, so that holds for nearly all of the millions of lines in a dump.
-func (d *dump) takeUsual(line *label.Line) bool {
-	p := d.recent[line.By.Rank%recentRanks]
+func (d *Dump) TakeUsual(line *label.Line) bool {
+	p := d.recent[uint(line.By.Rank)%uint(len(d.recent))]
 	if p == nil || p.last == nil || p.last.next == nil || p.by != line.By || line.Stderr || p.parser.Open() {
 		return false
 	}
-	n := p.last.next
-	text, ok := bytes.CutPrefix(line.Text, n.start)
-	if ok = ok && n.counts && !captured.IsFunction(text); ok {
-		d.variable(p, n, text, line.Number)
+	n, text, end := p.last.next, line.Text, len(p.last.next.text)
+	if !n.counts || len(text) <= end || text[end] != '=' || string(text[:end]) != n.text || captured.IsFunction(text[end+1:]) {
+		return false
 	}
-	return ok
+	d.variable(p, n, text[end+1:], line.Number)
+	return true
 }
 
-func (d *dump) take(line *label.Line) {
+// Take takes any line.
+func (d *Dump) Take(line *label.Line) {
 	d.failure(line)
-	p := d.process(line)
+	p := d.process(line.Source, line.Number)
 	if p == nil {
 		d.stray(line)
 		return
 	}
-	kind, name, text := p.parser.Line(line.Text)
-	if kind == captured.Plain || kind == captured.Declared {
+	switch kind, name, text := p.parser.Line(line.Text); kind {
+	case captured.Plain, captured.Declared:
 		n := d.identify(name)
 		if p.last != nil && len(d.names) < maxNames {
 			p.last.next = n
@@ -115,42 +102,40 @@ func (d *dump) take(line *label.Line) {
 		if !n.counts { // srun does not end a rank's last line, so another's may follow: "0: loss=31: NAME=value"
 			d.stray(line)
 		}
-		return
-	}
-	if kind == captured.Other {
+	case captured.Other:
 		d.stray(line)
-		if p.last != nil && p.last.column != nil && len(bytes.Trim(line.Text, " \t\r#")) > 0 { // a printout starts with a rule
+		if p.last != nil && p.last.followed && len(bytes.Trim(line.Text, " \t\r#")) > 0 { // a printout starts with a rule
 			d.gap(fact.MayGoOn, p.last.text, p, line.Number)
 		}
+		p.last = nil
 	}
-	p.last = nil
 }
 
 // process returns the one that wrote a line, or nil if the line is no process's output.
-func (d *dump) process(line *label.Line) *process {
-	if line.By.Style == label.None || line.Stderr {
+func (d *Dump) process(from label.Source, line int) *process {
+	if from.By.Style == label.None || from.Stderr {
 		return nil
 	}
-	p := d.processes[line.By]
+	p := d.byLabel[from.By]
 	if p == nil && len(d.processes) < maxProcesses {
-		p = &process{Row: Row{len(d.processes), line.Number}, by: line.By}
-		d.processes[line.By] = p
+		p = &process{Row: Row{len(d.processes), line}, by: from.By}
+		d.byLabel[from.By], d.processes = p, append(d.processes, p)
 	}
-	d.recent[line.By.Rank%recentRanks] = p
+	d.recent[int(from.By.Rank)%len(d.recent)] = p
 	return p
 }
 
-func (d *dump) identify(text []byte) *name {
+func (d *Dump) identify(text []byte) *name {
 	if n := d.names[string(text)]; n != nil {
 		return n
 	}
-	if len(text) > 256 {
-		return &name{host: -1}
-	}
-	n := &name{text: string(text), start: []byte(string(text) + "="), counts: inCapitals(text), sizeOf: sizeNames[string(text)]}
-	n.host = slices.Index(hostNames[:], n.text)
-	if kind := d.catalog.Identify(n.text).Kind; (kind.Followed() || kind == catalog.Clue) && !d.tooLarge() {
-		n.column, n.counts = d.table.Column(n.text), true
+	n := &name{text: string(text[:min(len(text), 256)])}
+	kind := d.catalog.Identify(n.text).Kind
+	n.followed = kind.Followed()
+	n.counts = n.followed || bytes.Equal(text, bytes.ToUpper(text)) || bytes.HasPrefix(text, []byte("BASH_FUNC_"))
+	_, isSize := sizeNames[n.text]
+	if (n.followed || kind == catalog.Clue || isSize || slices.Contains(hostNames, n.text)) && !d.tooLarge() {
+		n.column = d.table.Column(n.text)
 	}
 	if len(d.names) < maxNames {
 		d.names[n.text] = n
@@ -158,68 +143,54 @@ func (d *dump) identify(text []byte) *name {
 	return n
 }
 
-func inCapitals(name []byte) bool {
-	return bytes.HasPrefix(name, []byte("BASH_FUNC_")) || !bytes.ContainsFunc(name, func(c rune) bool { return 'a' <= c && c <= 'z' })
-}
-
-func (d *dump) variable(p *process, n *name, text []byte, line int) {
+func (d *Dump) variable(p *process, n *name, text []byte, line int) {
 	p.last = n
 	if n.counts {
 		p.variables++
 	}
-	switch {
-	case n.column != nil && !d.tooLarge():
-		now, before := n.column.Set(p.Process, text, value.Span{File: d.file, Line: line})
-		p.setting = n.text
-		if now.At.Line == line { // it is new
-			d.kept += len(text) + 512
-		}
-		if before != nil && before != now {
-			d.gap(fact.TwoValues, n.text, p, line)
-		}
-	case n.host >= 0 && label.IsHost(text):
-		p.hosts[n.host] = string(text)
-	case n.sizeOf == p.by.Style:
-		d.atLeast(n.sizeOf, text, 0)
+	if n.column == nil || d.tooLarge() {
+		return
 	}
-}
-
-// atLeast takes a launcher's word that there are so many ranks, and some more.
-func (d *dump) atLeast(style label.Style, number []byte, more int) {
-	if n, err := strconv.Atoi(string(number)); err == nil && n <= label.MaxRank {
-		d.sizes[style] = max(d.sizes[style], n+more)
+	now, before := n.column.Set(p.Process, text, value.Span{File: d.file, Line: line})
+	if now.At.Line == line { // it is new
+		d.kept += len(text) + 512
+	}
+	if n.followed {
+		p.setting = n
+	}
+	if n.followed && before != nil && before != now {
+		d.gap(fact.TwoValues, n.text, p, line)
 	}
 }
 
 var failed = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^error: \S+ tasks? (?:\d+[-,])*(\d+): Exited|^(?:pdsh@\S+ )?(\S+): (?:\w+ )?exited with exit code`)
+	return regexp.MustCompile(`^error: \S+ tasks? (?:\d+[-,])*(\d{1,6}): Exited` +
+		`|^(?:pdsh@\S+ )?(\S+): (?:\w+ )?exited with exit code`)
 })
 
 // failure takes the word of srun, pdsh or clush that a process has failed. It may have printed nothing,
 // as when "env | grep" finds no setting.
-func (d *dump) failure(line *label.Line) {
+func (d *Dump) failure(line *label.Line) {
 	if line.By.Name != "srun" && line.By.Name != "clush" && !bytes.HasPrefix(line.Text, []byte("pdsh@")) {
 		return
 	}
-	if m := failed().FindSubmatch(line.Text); m != nil && m[1] != nil {
-		d.atLeast(label.Srun, m[1], 1)
-	} else if m != nil {
-		host := label.Label{Style: label.Pdsh, Name: string(m[2])}
-		if p := d.process(&label.Line{Source: label.Source{By: host}, Number: line.Number}); p != nil {
-			p.failed = true
-		}
+	if m := failed().FindStringSubmatch(string(line.Text)); m != nil && m[1] != "" {
+		last, _ := strconv.Atoi(m[1])
+		d.tasks = max(d.tasks, last+1)
+	} else if m != nil && len(d.processes) < maxProcesses {
+		d.process(label.Source{By: label.Label{Style: label.Pdsh, Name: m[2]}}, line.Number).failed = true
 	}
 }
 
 // stray takes a line that is no process's variable. It records a gap if a followed name stands before
 // an = in it, or is all of it, as in a line that was cut short.
-func (d *dump) stray(line *label.Line) {
+func (d *Dump) stray(line *label.Line) {
 	for _, prefix := range d.prefixes {
-		for rest := line.Text; len(d.gaps) < maxGaps && bytes.Contains(rest, prefix); {
-			start := rest[bytes.Index(rest, prefix):]
+		for rest := line.Text; len(d.gaps) < maxGaps && bytes.Contains(rest, []byte(prefix)); {
+			start := rest[bytes.Index(rest, []byte(prefix)):]
 			rest = bytes.TrimLeft(start[len(prefix):], "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")
 			word := start[:len(start)-len(rest)]
-			if (len(word) == len(line.Text) || bytes.HasPrefix(rest, []byte("="))) && d.identify(word).column != nil {
+			if (len(word) == len(line.Text) || bytes.HasPrefix(rest, []byte("="))) && d.identify(word).followed {
 				d.gap(fact.StrayLine, string(word), nil, line.Number)
 			}
 		}
@@ -227,13 +198,12 @@ func (d *dump) stray(line *label.Line) {
 }
 
 // gap keeps the first of a kind for a name, since every rank may draw it. The process may be nil.
-func (d *dump) gap(kind fact.GapKind, name string, p *process, line int) {
-	if len(d.gaps) >= maxGaps || slices.ContainsFunc(d.gaps, func(g fact.Gap) bool { return g.Kind == kind && g.Name == name }) {
-		return
-	}
+func (d *Dump) gap(kind fact.GapKind, name string, p *process, line int) {
 	g := fact.Gap{Kind: kind, At: value.Span{File: d.file, Line: line}, Name: name, Incomplete: p != nil}
 	if p != nil {
 		g.Why.Subject = string(p.by.Noun()) + " " + p.by.String()
 	}
-	d.gaps = append(d.gaps, g)
+	if len(d.gaps) < maxGaps && !slices.ContainsFunc(d.gaps, func(old fact.Gap) bool { return old.Kind == kind && old.Name == name }) {
+		d.gaps = append(d.gaps, g)
+	}
 }

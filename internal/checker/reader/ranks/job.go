@@ -1,67 +1,68 @@
 package ranks
 
 import (
-	"maps"
+	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/label"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
-// facts has no launch if no process has printed a variable. It also reports whether the text is surely a dump.
-func (d *dump) facts() (fact.Facts, bool) {
-	present, silent, variables := d.job()
-	if len(present) == 0 {
-		return fact.Facts{}, false
+// Facts has no launch if no process has printed a variable. It also reports whether a text of so many lines
+// is surely a dump. A host's label proves little: it looks like a key of YAML, or a message's first word.
+func (d *Dump) Facts(lines int) (f fact.Facts, sure bool, err error) {
+	if d.tooLarge() {
+		return f, false, fmt.Errorf("its ranks and their values are past the limit of %d MiB", maxKept>>20)
 	}
+	present, silent := d.job()
 	var rows []Row
 	var labels []label.Label
+	variables, withSettings := 0, 0
 	for _, p := range present {
-		rows, labels = append(rows, p.Row), append(labels, p.by)
+		rows, labels, variables = append(rows, p.Row), append(labels, p.by), variables+p.variables
+		if p.setting != nil {
+			withSettings++
+		}
 		if p.parser.Open() {
 			d.gap(fact.NeverClosed, "", p, p.Line)
 		}
 	}
-	at := value.Span{File: d.file, Line: 1}
+	if variables == 0 {
+		return f, false, nil
+	}
+	first, at := labels[0], value.Span{File: d.file, Line: 1}
 	like := fact.Launch{At: at, Role: fact.Job, Job: 1, Sealed: true, Ranks: label.Ranks(labels)}
-	if like.Ranks.Names == nil {
-		silent = d.missing(like.Ranks.Numbers, silent, labels[0].Style)
+	if first.Name == "" {
+		silent = d.missing(like.Ranks.Numbers, silent, first.Style)
 	}
-	if like.Ranks.Noun != fact.Host {
-		like.Ranks.Hosts = hosts(present, like.Ranks.Numbers)
+	if first.Style != label.Pdsh {
+		like.Ranks.Hosts = d.hosts(present, like.Ranks.Numbers)
 	}
-	f := d.table.Facts(d.catalog, rows, like)
-	f.Gaps = d.gaps
-	if len(silent) > 0 {
+	f = d.table.Facts(d.catalog, rows, like)
+	if f.Gaps = d.gaps; len(silent) > 0 {
 		why := value.Reason{Subject: label.Ranks(silent).String()}
 		f.Gaps = append(f.Gaps, fact.Gap{Kind: fact.MissingRanks, Incomplete: true, At: at, Why: why})
 	}
-	// A host's label looks like a key of YAML, or a message's first word.
-	return f, 2*variables > d.lines || variables >= 20 && !labels[0].MayBeWord() ||
-		withSettings(&f) > 1 && like.Ranks.Noun != fact.Host
+	sure = 2*variables > lines || variables >= 20 && !first.MayBeWord() || withSettings > 1 && first.Style != label.Pdsh
+	return f, sure, nil
 }
 
 // job returns the processes of the job that printed variables, and the labels of those that did not, in order.
 // A message can look like a label, as "INFO: " and "2026: " do, so the kind of label with the most variables counts.
-func (d *dump) job() (present []*process, silent []label.Label, variables int) {
-	type kind struct {
-		style label.Style
-		named bool
+func (d *Dump) job() (present []*process, silent []label.Label) {
+	slices.SortFunc(d.processes, func(a, b *process) int { return a.by.Compare(b.by) })
+	kindOf := func(p *process) int { return 2*int(p.by.Style) + min(len(p.by.Name), 1) }
+	variables := make([]int, 2*label.Styles)
+	for _, p := range d.processes {
+		variables[kindOf(p)] += p.variables
 	}
-	kindOf := func(p *process) kind { return kind{p.by.Style, p.by.Name != ""} }
-	all := slices.SortedFunc(maps.Values(d.processes), func(a, b *process) int { return a.by.Compare(b.by) })
-	counts, best := map[kind]int{}, kind{}
-	for _, p := range all {
-		counts[kindOf(p)] += p.variables
-		if counts[kindOf(p)] > counts[best] {
-			best = kindOf(p)
-		}
-	}
-	for _, p := range all {
+	best := slices.Index(variables, slices.Max(variables))
+	for _, p := range d.processes {
 		switch {
-		case kindOf(p) != best && p.setting != "":
-			d.gap(fact.StrayLine, p.setting, nil, p.Line)
+		case kindOf(p) != best && p.setting != nil:
+			d.gap(fact.StrayLine, p.setting.text, nil, p.Line)
 		case kindOf(p) != best:
 		case p.variables > 0:
 			present = append(present, p)
@@ -69,17 +70,34 @@ func (d *dump) job() (present []*process, silent []label.Label, variables int) {
 			silent = append(silent, p.by)
 		}
 	}
-	return present, silent, counts[best]
+	return present, silent
+}
+
+// sizeNames has the variables in which each launcher says how many ranks there are. Only the launcher
+// that made the labels counts: mpirun may start fewer ranks than the allocation around it has tasks.
+var sizeNames = map[string]label.Style{
+	"SLURM_STEP_NUM_TASKS": label.Srun, "SLURM_NTASKS": label.Srun, "PMI_SIZE": label.Hydra,
+	"WORLD_SIZE": label.Torchrun, "OMPI_COMM_WORLD_SIZE": label.OpenMPI,
 }
 
 // missing returns the ranks that are not present, up to the last that is, or that the launcher has counted.
 // A silent one counts if it comes next, since "40: done" may be a message.
-func (d *dump) missing(present []int, silent []label.Label, style label.Style) (missing []label.Label) {
-	size := max(d.sizes[style], present[len(present)-1]+1)
+func (d *Dump) missing(present []int, silent []label.Label, style label.Style) (missing []label.Label) {
+	size := present[len(present)-1] + 1
 	for _, l := range silent {
-		if int(l.Rank) == size && d.sizes[style] == 0 {
+		if int(l.Rank) == size {
 			size++
 		}
+	}
+	for name, launcher := range sizeNames {
+		for text := range d.table.Column(name).ids {
+			if n, err := strconv.Atoi(text); err == nil && launcher == style && n <= label.MaxRank {
+				size = max(size, n)
+			}
+		}
+	}
+	if style == label.Srun {
+		size = max(size, d.tasks)
 	}
 	for rank := range size {
 		if _, found := slices.BinarySearch(present, rank); !found {
@@ -89,20 +107,25 @@ func (d *dump) missing(present []int, silent []label.Label, style label.Style) (
 	return missing
 }
 
+// hostNames are the variables that may name a process's host, the most trusted first.
+var hostNames = []string{"SLURMD_NODENAME", "PMIX_HOSTNAME", "HOSTNAME"}
+
 // hosts returns that of each process by its number, or nil. A launcher may hand every rank the variable of the
 // host that it was started on. So one that is the same for all counts only if the launcher has set it itself.
-func hosts(present []*process, numbers []int) []string {
-	for k, name := range hostNames {
-		if slices.ContainsFunc(present, func(p *process) bool {
-			isOwn := name == "PMIX_HOSTNAME" || name == "SLURMD_NODENAME" && p.by.Style == label.Srun
-			return p.hosts[k] != present[0].hosts[k] || isOwn && p.hosts[k] != ""
-		}) {
-			all := make([]string, numbers[len(numbers)-1]+1)
-			for i, p := range present {
-				all[numbers[i]] = p.hosts[k]
-			}
-			return all
+func (d *Dump) hosts(present []*process, numbers []int) []string {
+	for _, name := range hostNames {
+		isOwn := name == "PMIX_HOSTNAME" || name == "SLURMD_NODENAME" && present[0].by.Style == label.Srun
+		column := d.table.Column(name)
+		if len(column.values) == 0 || len(column.values) == 1 && !isOwn {
+			continue
 		}
+		all := make([]string, numbers[len(numbers)-1]+1)
+		for i, p := range present {
+			if id := column.id(p.Process); id > 0 && label.IsHost([]byte(column.values[id-1].String())) {
+				all[numbers[i]] = column.values[id-1].String()
+			}
+		}
+		return all
 	}
 	return nil
 }

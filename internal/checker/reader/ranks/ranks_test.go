@@ -1,4 +1,4 @@
-package ranks
+package ranks_test
 
 import (
 	"fmt"
@@ -17,7 +17,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/language"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/label"
+	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem/printout"
 	"github.com/rocshmem-go/rocshmem/internal/testing/testkit"
 	"github.com/rocshmem-go/rocshmem/internal/testing/toy"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
@@ -32,16 +32,8 @@ func (c withRecorded) Identify(name string) catalog.Name {
 	return c.Catalog.Identify(strings.Replace(name, recorded, "CAR_NAME", 1))
 }
 
-// silent is a program that prints no settings.
-type silent struct{}
-
-func (silent) NewLog(catalog.Catalog, string) Log { return silent{} }
-func (silent) Absent() error                      { return os.ErrNotExist }
-func (silent) Take(*label.Line) bool              { return false }
-func (silent) Facts() fact.Facts                  { return fact.Facts{} }
-
 func read(text string) (*fact.Facts, error) {
-	f, _, err := Read(withRecorded{}, "dump", textfile.Decode(strings.NewReader(text)), language.Ranks, silent{})
+	f, _, err := printout.Read(withRecorded{}, "dump", textfile.Decode(strings.NewReader(text)), language.Ranks)
 	return f, err
 }
 
@@ -76,7 +68,8 @@ var cases = []struct{ name, text, want string }{
 	{"return in one value", "0: CAR_NAME=ro\n1: CAR_NAME=ro\r\n", "0 CAR_NAME=ro | 1 CAR_NAME=ro\r"},
 	{"look-alikes", "12:30:01 a=b\n2026: a=b\n1700000000: a=b\n[7] a=b\n40: done\n0: A=b\n1: A=b\n", "0-1"},
 	{"glued", "[0] A=b\n[0] CAR_N[1] CAR_NAME=r[0] AME=ro\n[1] o\n", "0-1 CAR_NAME=ro"},
-	{"glued to a message", "[1,0]<stdout>:A=b\nwait...[1,0]<stdout>:CAR_NAME=r[1,1]<stderr>:oops\n[1,0]<stdout>:o\n", "0 CAR_NAME=ro"},
+	{"glued to a message", "[1,0]<stdout>:CAR_NAME=r[1,1]<stderr>:oops\n[1,0]<stdout>:o\n", "0 CAR_NAME=ro"},
+	{"glued to the launcher's message", "[1,0]<stdout>:A=b\nwait...[1,0]<stdout>:CAR_NAME=ro\n", "0" + unread},
 	{"label in a value", "[0] A=x [1] y z\n[0] C=[1] d=e\n[0] CAR_NAME=ro\n[1] CAR_NAME=ro\n", "0-1 CAR_NAME=ro"},
 	{"name in a value", "0: SLURM_EXPORT_ENV=ALL,CAR_NAME=ro\n1: A=b\n", "0-1"},
 	{"function", "0: BASH_FUNC_f%%=() {  a;\n0:  CAR_NAME=ro\n0: }\n1: A=b\n", "0-1"},
@@ -114,7 +107,7 @@ func TestRead(t *testing.T) {
 	assert.Equal(t, "0 CAR_NAME=ro", outline(strings.Repeat("waiting\n", 50_000)+"0: A="+strings.Repeat("x", 1<<20)+"\n0: CAR_NAME=ro"))
 	assert.Contains(t, outline(strings.Repeat("x", 16<<20+1)), "limit of 16 MiB")
 	assert.Contains(t, outline("A=b\n"), "has no line of")
-	_, _, err = Read(toy.Catalog{}, "dump", iotest.ErrReader(os.ErrClosed), "", silent{})
+	_, _, err = printout.Read(toy.Catalog{}, "dump", iotest.ErrReader(os.ErrClosed), "")
 	assert.ErrorIs(t, err, os.ErrClosed)
 }
 
@@ -146,17 +139,17 @@ func TestValuesWithoutEndAreRefused(t *testing.T) {
 
 func TestAnIDOfEachRankMakesNoLaunches(t *testing.T) {
 	var text strings.Builder
-	for i := range 2 * maxVaried {
-		fmt.Fprintf(&text, "%d: CAR_NAME=n%d\n%[1]d: CAR_DOORS=%[3]d\n", i, i, i/maxVaried)
+	for i := range 2000 {
+		fmt.Fprintf(&text, "%d: CAR_NAME=n%d\n%[1]d: CAR_DOORS=%[3]d\n", i, i, i/1000)
 	}
 	assert.Equal(t, "0-999 CAR_DOORS=0 CAR_NAME=n0 | 1000-1999 CAR_DOORS=1 CAR_NAME=n1000", outline(text.String()))
 	f, err := read(text.String())
 	require.NoError(t, err)
-	assert.Len(t, f.Assignments, 2*maxVaried+2, "each value is still checked")
+	assert.Len(t, f.Assignments, 2002, "each value is still checked")
 }
 
 func isDump(text string) bool {
-	_, sure, _ := Read(withRecorded{}, "dump", strings.NewReader(text), "", silent{})
+	_, sure, _ := printout.Read(withRecorded{}, "dump", strings.NewReader(text), "")
 	return sure
 }
 

@@ -17,7 +17,6 @@ type Column struct {
 	values []value.Text
 	ids    map[string]int32 // from 1
 	of     []int32          // by process
-	latest int32            // most processes have it too
 }
 
 // Column returns that of a name.
@@ -28,9 +27,20 @@ func (t Table) Column(name string) *Column {
 	return t[name]
 }
 
+// id returns that of a process's value, or 0.
+func (c *Column) id(process int) int32 {
+	if process >= len(c.of) {
+		c.of = append(c.of, make([]int32, process+1-len(c.of))...)
+	}
+	return c.of[process]
+}
+
 // Set gives a process a value. It returns that value, and the one that the process had before, or nil.
 func (c *Column) Set(process int, text []byte, at value.Span) (now, before *value.Piece) {
-	id := c.latest
+	if old := c.id(process); old > 0 {
+		before = &c.values[old-1][0]
+	}
+	id := c.of[max(process-1, 0)] // most have the value of their neighbour
 	if id == 0 || c.values[id-1][0].S != string(text) {
 		id = c.ids[string(text)]
 	}
@@ -39,12 +49,7 @@ func (c *Column) Set(process int, text []byte, at value.Span) (now, before *valu
 		c.values, id = append(c.values, t), int32(len(c.values)+1)
 		c.ids[t[0].S] = id
 	}
-	if process >= len(c.of) {
-		c.of = append(c.of, make([]int32, process+1-len(c.of))...)
-	} else if old := c.of[process]; old > 0 {
-		before = &c.values[old-1][0]
-	}
-	c.of[process], c.latest = id, id
+	c.of[process] = id
 	return &c.values[id-1][0], before
 }
 
@@ -61,22 +66,25 @@ func (t Table) Facts(c catalog.Catalog, rows []Row, like fact.Launch) fact.Facts
 	f := fact.Facts{Table: fact.Table{Ranks: like.Ranks, Columns: map[string][]int32{}}}
 	groups, followed := make([]int, len(rows)), []string{}
 	for _, name := range slices.Sorted(maps.Keys(t)) {
-		column, ids := t[name], make([]int32, len(rows))
+		kind, column, ids := c.Identify(name).Kind, t[name], make([]int32, len(rows))
+		if !kind.Followed() && kind != catalog.Clue {
+			continue
+		}
 		for i, row := range rows {
-			if row.Process < len(column.of) && column.of[row.Process] > 0 {
-				ids[i] = int32(len(f.Assignments)) + column.of[row.Process]
+			if id := column.id(row.Process); id > 0 {
+				ids[i] = int32(len(f.Assignments)) + id
 			}
 		}
-		f.Table.Columns[name], f.Assignments = ids, slices.Grow(f.Assignments, len(column.values))
+		f.Table.Columns[name], f.Assignments = ids, slices.Grow(f.Assignments, len(column.values)+len(t))
 		for _, text := range column.values {
 			v := fact.Variable{Name: name, At: text[0].At, Value: value.Of(text)}
 			f.Assignments = append(f.Assignments, fact.Assignment{Variable: v, Path: fact.Indirect})
 		}
-		if c.Identify(name).Kind.Followed() {
+		if kind.Followed() {
 			followed = append(followed, name)
-			if len(column.values) <= maxVaried {
-				fact.Split(groups, ids)
-			}
+		}
+		if kind.Followed() && len(column.values) <= maxVaried {
+			fact.Split(groups, ids)
 		}
 	}
 	for i, row := range rows {

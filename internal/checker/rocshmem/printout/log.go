@@ -1,12 +1,7 @@
-// Package printout reads a job's log for the settings that rocSHMEM's C++ library prints into it.
-//
-// A printout has the values after parsing. Only the log's other lines, such as the trace of
-// "set -x" and the library's complaints, show an 8GB or a typo, so those are read too.
 package printout
 
 import (
 	"bytes"
-	"errors"
 	"slices"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
@@ -20,19 +15,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/release"
 )
 
-// Printer is the C++ library, as a [ranks.Printer].
-type Printer struct{}
-
-// Absent implements [ranks.Printer].
-func (Printer) Absent() error {
-	return errors.New("has no printout of the C++ library's settings, which ROCSHMEM_DEBUG_LEVEL=ENV turns on")
-}
-
-// NewLog implements [ranks.Printer].
-func (Printer) NewLog(c catalog.Catalog, file string) ranks.Log {
-	return &log{catalog: c, file: file, open: map[label.Label]*printout{}, seen: map[string]bool{}}
-}
-
+// log keeps all that a job's output tells, but for environments.
 type log struct {
 	catalog   catalog.Catalog
 	file      string
@@ -58,8 +41,8 @@ func (g *log) gap(kind fact.GapKind, name string, line int) {
 	}
 }
 
-// Take implements [ranks.Log].
-func (g *log) Take(line *label.Line) bool {
+// take reports whether a line is the log's alone, and so no part of an environment.
+func (g *log) take(line *label.Line) bool {
 	isFailure, p := g.failures.Take(line), g.open[line.By]
 	if p == nil && !bytes.Contains(line.Text, []byte("SHMEM")) {
 		return isFailure
@@ -106,8 +89,8 @@ func (g *log) state(text []byte, line int) {
 	}
 }
 
-// Facts implements [ranks.Log].
-func (g *log) Facts() fact.Facts {
+// facts has the printouts as launches, the values that other lines state, and the messages.
+func (g *log) facts() fact.Facts {
 	var f fact.Facts
 	if len(g.printouts) > 0 {
 		f = g.launches()

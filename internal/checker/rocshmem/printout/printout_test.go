@@ -12,7 +12,6 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/language"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/ranks"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 	"github.com/rocshmem-go/rocshmem/internal/testing/testkit"
@@ -48,7 +47,7 @@ func labelled(label, text string) (all string) {
 const prefix, heading = "ROCSHMEM_", "rocSHMEM Environment Variables"
 
 func read(text string, form language.Form) (*fact.Facts, error) {
-	f, _, err := ranks.Read(rocshmem.Catalog{}, "log", strings.NewReader(text), form, Printer{})
+	f, _, err := Read(rocshmem.Catalog{}, "log", strings.NewReader(text), form)
 	return f, err
 }
 

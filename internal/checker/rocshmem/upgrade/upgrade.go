@@ -2,6 +2,7 @@
 package upgrade
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -23,13 +24,6 @@ type Upgrade struct {
 
 	files   int             // that were compared
 	touched map[string]bool // those for which something changes
-	placed  map[place]bool
-}
-
-// place is one of a change, by its index.
-type place struct {
-	change int
-	finding.Pos
 }
 
 // Change is a setting that two releases do not treat alike.
@@ -56,12 +50,16 @@ const (
 
 // Compare compares the values and the defaults of some sources under two releases.
 func Compare(sources []diff.Source, from, to release.Release) Upgrade {
-	u := Upgrade{From: from, To: to, files: len(sources), touched: map[string]bool{}, placed: map[place]bool{}}
+	u := Upgrade{From: from, To: to, files: len(sources), touched: map[string]bool{}}
 	for _, s := range sources {
 		u.defaults(s, u.values(s))
 		for _, g := range s.Gaps {
 			u.Findings = append(u.Findings, rules.OfGap(g))
 		}
+	}
+	for i, c := range u.Changes { // several jobs may read one file
+		slices.SortFunc(c.Places, func(a, b finding.Pos) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) })
+		u.Changes[i].Places = slices.Compact(c.Places)
 	}
 	u.Findings = finding.Tidy(u.Findings)
 	return u
@@ -79,10 +77,7 @@ func (u *Upgrade) add(s diff.Source, c Change, f finding.Finding) {
 	if i < 0 {
 		i, u.Changes = len(u.Changes), append(u.Changes, c)
 	}
-	if !u.placed[place{i, f.Pos}] {
-		u.Changes[i].Places = append(u.Changes[i].Places, f.Pos)
-	}
-	u.placed[place{i, f.Pos}], u.touched[s.Name] = true, true
+	u.Changes[i].Places, u.touched[s.Name] = append(u.Changes[i].Places, f.Pos), true
 }
 
 // subjects leaves out the defaults that a printout lists, which are those of the first release.
