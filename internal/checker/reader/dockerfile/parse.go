@@ -17,7 +17,7 @@ var (
 	sequence = interpolate.Sequence
 	double   = interpolate.Syntax{interpolate.Reference, sequence(`\"`, `"`), sequence(`\$`, "$"), sequence(`\\`, `\`)}
 	quotes   = interpolate.Syntax{interpolate.Quote("'"), interpolate.Quote(`"`, double...)}
-	syntax   = slices.Concat(quotes, double, interpolate.Syntax{sequence(`\'`, "'"), sequence(`\}`, "}"), sequence(`\`, "")})
+	syntax   = append(slices.Concat(quotes, double), sequence(`\'`, "'"), sequence(`\}`, "}"), sequence(`\`, ""))
 )
 
 // next takes an instruction. Its text is what follows the keyword and its options, such as --mount.
