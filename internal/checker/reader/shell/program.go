@@ -128,6 +128,9 @@ func (p *process) launch(cmd launcher.Command) {
 	}
 	if len(cmd.Args) > 0 {
 		l.Program, l.Task, l.LikeJob = value.Shown(cmd.Args[0].String()), task(cmd.Args), isLikeJob(cmd.Args)
+		if cmd.Nameless {
+			l.Program = value.Elision
+		}
 	}
 	respelled := true
 	for _, name := range p.ledger.Names() {

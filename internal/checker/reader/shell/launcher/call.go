@@ -67,7 +67,8 @@ type call struct {
 func (c *call) scan(args []value.Text) {
 	c.grammar.IsCommand = isCommand
 	s := c.grammar.Scan(args)
-	c.Scanned = options.Scanned{List: slices.Concat(c.List, s.List), Rest: s.Rest, Hidden: cmp.Or(s.Hidden, c.Hidden)}
+	s.List, s.Hidden = slices.Concat(c.List, s.List), cmp.Or(s.Hidden, c.Hidden)
+	c.Scanned = s
 	for _, word := range args[:len(args)-len(s.Rest)] {
 		c.Ledger.Hand(word)
 	}
@@ -97,11 +98,18 @@ func (c *call) sides(args []value.Text) (all []*call) {
 	return all
 }
 
-// launched returns the command to start, under the launcher's name.
-func (c *call) launched() Command {
+// wrapped returns the command to start.
+func (c *call) wrapped() Command {
 	cmd := c.Command
-	cmd.Args, cmd.Via, cmd.Batch = c.Rest, cmp.Or(cmd.Via, c.who), false
+	cmd.Args, cmd.Batch = c.Rest, false
+	cmd.Nameless = c.Guessed && len(c.Rest) > 0 && !isCommand(c.Rest[0]) && !isPath(c.Rest[0])
 	return cmd
+}
+
+// launched is wrapped for a launcher whose name the launch is to have.
+func (c *call) launched() Command {
+	c.Via = cmp.Or(c.Via, c.who)
+	return c.wrapped()
 }
 
 // job is launched for a launcher that starts jobs.

@@ -46,20 +46,19 @@ func env(c *call) {
 		c.Rest = append(line.Words(), c.Rest...)
 	}
 	c.assignments()
-	if len(c.Args) > 0 || c.Via != "" {
-		c.Start(c.Command)
+	if len(c.Rest) > 0 || c.Via != "" {
+		c.Start(c.wrapped())
 	}
 }
 
-// assignments takes the NAME=value words that env and sudo allow, and leaves the command in Args.
+// assignments takes the NAME=value words that env and sudo allow.
 func (c *call) assignments() {
-	for c.Args = c.Rest; len(c.Args) > 0; c.Args = c.Args[1:] {
-		name, _, assigns := c.Args[0].Cut("=")
-		if !assigns && !options.MayStart(c.Args) || strings.Contains(name.String(), "/") {
+	for len(c.Rest) > 0 && (hasValue(c.Rest[0]) || options.MayStart(c.Rest)) {
+		if name, _, _ := c.Rest[0].Cut("="); strings.Contains(name.String(), "/") {
 			return
 		}
-		c.Ledger.Hand(c.Args[0])
-		c.pass(c.Args[0])
+		c.pass(c.Rest[0])
+		c.operand()
 	}
 }
 
@@ -72,8 +71,8 @@ func sudo(c *call) {
 	}
 	c.pass(items(kept...)...)
 	c.assignments()
-	if c.Job = false; len(c.Args) > 0 {
-		c.Start(c.Command)
+	if c.Job = false; len(c.Rest) > 0 {
+		c.Start(c.wrapped())
 	}
 }
 
@@ -83,8 +82,8 @@ func ownExec(c *call) {
 		c.Env.Open = value.Reason{Cause: value.UnreadFile, Subject: files.Shown(file), At: file.At()}
 		c.Ledger.Gap(fact.OtherCheck, file.At(), c.Env.Open)
 	}
-	c.Args, c.Env = c.Rest, c.Env.Respelled()
-	c.Start(c.Command)
+	c.Env = c.Env.Respelled()
+	c.Start(c.wrapped())
 }
 
 // leave goes to another host, where nothing of the environment arrives.

@@ -49,10 +49,9 @@ func (c *call) verb(verbs ...string) string {
 	c.who, c.Scanned = c.who+" "+verb, options.Scanned{}
 	c.scan(args)
 	// In "docker run $OPTIONS $IMAGE bash", the last of the unknown words is the image.
-	if n := len(args) - len(c.Rest); c.Hidden != known && len(c.Rest) > 0 && environ.MayBeWords(args[n-1]) {
-		if s := c.Rest[0].String(); isCommand(c.Rest[0]) || strings.HasPrefix(s, "/") && !strings.HasSuffix(s, ".sif") {
-			c.Hidden, c.Rest = c.grammar.Scan(args[:n]).Hidden, args[n-1:]
-		}
+	if n := len(args) - len(c.Rest); c.Hidden != known && len(c.Rest) > 0 && environ.MayBeWords(args[n-1]) &&
+		(isCommand(c.Rest[0]) || isPath(c.Rest[0]) && c.Rest[0][0].S != value.Hole) {
+		c.Hidden, c.Rest = c.grammar.Scan(args[:n]).Hidden, args[n-1:]
 	}
 	return verb
 }

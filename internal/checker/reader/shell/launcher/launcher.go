@@ -25,6 +25,8 @@ type Command struct {
 	Batch bool       // its program is a script for sbatch
 	// Elsewhere means that it runs in a container or on another host, in a folder that is not known.
 	Elsewhere bool
+	// Nameless means that its first word may really be an argument, and so a secret.
+	Nameless bool
 	Route
 }
 
@@ -129,6 +131,12 @@ var Shells = []string{"bash", "sh", "dash", "zsh", "ksh"}
 var Wrappers = []string{
 	"timeout", "nohup", "numactl", "taskset", "nice", "ionice", "stdbuf", "time", "setsid", "chrt", "flock", "xargs",
 	"rocprof", "rocprofv3",
+}
+
+// isPath reports whether a word starts at the root or in an unknown folder, and is no image.
+func isPath(word value.Text) bool {
+	s := strings.TrimPrefix(word.String(), value.Hole)
+	return strings.HasPrefix(s, "/") && !strings.HasSuffix(s, ".sif")
 }
 
 // isCommand reports whether a word is a program that the tables know, a script, or a path such as ./app.

@@ -77,8 +77,11 @@ func TestAnUnknownOptionDoesNotSwallowTheCommand(t *testing.T) {
 	}...))
 }
 
-func TestTheValueOfAnUnknownOptionIsNoProgram(t *testing.T) {
-	for _, script := range []string{"srun --site-token x app", "srun --site-token x", "mpirun --key x -n 2 app"} {
+func TestAnArgumentIsNeverShownAsTheProgram(t *testing.T) {
+	for _, script := range []string{
+		"srun --site-token x app", "srun --site-token x", "mpirun --key x -n 2 app",
+		"srun --new app x", "mpirun --new app x", "srun $APP x", "docker run --new image app x", "salloc --new app x",
+	} {
 		assert.NotEqual(t, "x", read(t, script).Main().Program, script)
 	}
 }

@@ -17,7 +17,7 @@ var mpiOptions = options.Grammar{
 	Pairs:   "mca gmca omca pmixmca prtemca genv env",
 	Valued: `x n np c N H host hosts hostfile machinefile default-hostfile f am cf app configfile map-by npernode ppn
 		perhost path prefix wd wdir output output-filename rf rankfile tune launch-agent launcher launcher-exec bootstrap
-		genvlist envlist gpu-bind preload-files`,
+		genvlist envlist bind-to cpu-bind gpu-bind preload-files`,
 	Flags: `allow-run-as-root oversubscribe nooversubscribe tag-output timestamp-output merge-stderr-to-stdout
 		report-bindings display-map display-allocation use-hwthread-cpus bynode byslot bycore pernode nolocal noprefix q
 		quiet v verbose l prepend-rank genvall genvnone envall envnone print-all-exitcodes`,
@@ -60,6 +60,9 @@ func mpiOf(name string, given options.List) (kind fact.BarrierKind) {
 
 // whichMPI goes by the first sign. With none it assumes Open MPI, whose rules lose the most.
 func (c *call) whichMPI() fact.BarrierKind {
+	if kind := cmp.Or(mpiOf(c.Name(), nil), mpiOf("", c.List), mpiOf(c.Args[0].String(), nil)); kind != "" {
+		return kind
+	}
 	path, _ := c.variable("PATH")
 	firstFolder, _, _ := strings.Cut(path.String(), ":")
 	loaded, _ := c.variable(loadedModules)
@@ -67,8 +70,7 @@ func (c *call) whichMPI() fact.BarrierKind {
 	if c.own.Has("HYDRA_ENV") || c.own.Has("HYDRA_HOST_FILE") {
 		otherwise = fact.Hydra
 	}
-	return cmp.Or(mpiOf(c.Name(), nil), mpiOf("", c.List), mpiOf(c.Args[0].String(), nil),
-		mpiOf(loaded.String(), nil), mpiOf(firstFolder, nil), otherwise)
+	return cmp.Or(mpiOf(loaded.String(), nil), mpiOf(firstFolder, nil), otherwise)
 }
 
 // mpirun starts each program, which is a side of a ":" or a line of a file, on its share of the job's hosts.
@@ -185,7 +187,7 @@ func (c *call) limit(kind fact.BarrierKind, p *call) (*environ.Barrier, []value.
 // Its own -x or -env wins over what is named for all programs.
 func (c *call) parts(kind fact.BarrierKind, p *call, on hosts, named []value.Text) []Command {
 	here, there := *c, *c
-	here.Rest, there.Rest = p.Rest, p.Rest
+	here.Scanned, there.Scanned = p.Scanned, p.Scanned
 	b, names := c.limit(kind, p)
 	named = slices.Concat(names, named, p.Values("x", "env"))
 	isScheduled := len(on) == 0 && (c.own.Slurm || c.own.OtherScheduler && kind == fact.Hydra)

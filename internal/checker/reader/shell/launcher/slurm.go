@@ -19,7 +19,7 @@ const (
 		nodes nodefile nodelist ntasks ntasks-per-core ntasks-per-gpu ntasks-per-node ntasks-per-socket open-mode output
 		partition power prefer priority profile qos reservation signal sockets-per-node switches tasks-per-node time tmp
 		container-image container-mounts container-workdir container-name container-save container-env
-		epilog prolog task-epilog task-prolog export-file wrap`
+		epilog prolog task-epilog task-prolog export-file wrap mpi cpu-bind`
 	slurmFlags = `contiguous exclusive help hold immediate nice no-kill overcommit oversubscribe propagate quiet reboot
 		spread-job test-only usage use-min-nodes verbose version x11 container-mount-home no-container-mount-home
 		container-remap-root no-container-remap-root container-entrypoint no-container-entrypoint container-writable
@@ -140,9 +140,9 @@ func (c *call) skipComponents() {
 func salloc(c *call) {
 	c.skipComponents()
 	c.allocate()
-	switch c.Args = c.Rest; {
+	switch {
 	case len(c.Rest) > 0:
-		c.Start(c.Command)
+		c.Start(c.wrapped())
 	case c.Input != nil:
 		c.Run(c.Command, c.Input)
 	default: // a shell for a person

@@ -71,6 +71,8 @@ type Scanned struct {
 	List
 	Rest   []value.Text
 	Hidden value.Reason // why some unknown words may be more options
+	// Guessed means that an unknown word or option may have been the command, and Rest only its arguments.
+	Guessed bool
 }
 
 // Scan reads options up to the first operand.
@@ -82,7 +84,7 @@ func (g Grammar) Scan(args []value.Text) Scanned {
 			s.take()
 			return s
 		case !g.Exact && MayStart(s.Rest):
-			s.Hidden = s.take().Reason()
+			s.Hidden, s.Guessed = s.take().Reason(), true
 		case len(first) < 2 || first[0] != '-':
 			return s
 		case first[1] == '-' || g.OneDash:
@@ -123,8 +125,12 @@ func (s *Scanned) long(g Grammar) {
 			o.Name = all[i]
 		}
 	}
-	if !hasInline && (in(g.Valued) || in(g.Pairs) || !in(g.Flags) && g.mayTake(s.Rest)) {
+	switch {
+	case hasInline || in(g.Flags):
+	case in(g.Valued) || in(g.Pairs):
 		o.Value = s.take()
+	case g.mayTake(s.Rest):
+		o.Value, s.Guessed = s.take(), true
 	}
 	if in(g.Pairs) && !strings.Contains(o.Value.String(), "=") {
 		o.Value = value.Concat([]value.Text{o.Value, s.take()}, "=")
