@@ -45,6 +45,8 @@ type Quoting struct {
 	Quotes string
 	// Escape makes the next byte plain, except in single quotes. Comment ends the line, even within a word. Each may be 0.
 	Escape, Comment byte
+	// Everywhere means that Escape works in single quotes too, as it does for sbatch.
+	Everywhere bool
 	// Marks says what becomes of quotes and escapes: Keep or Drop.
 	Marks Step
 }
@@ -60,7 +62,7 @@ func (t Text) SplitQuoted(separators string, q Quoting) []Text {
 		case ended, open == 0 && q.Comment != 0 && c == q.Comment:
 			ended = true
 			return Drop
-		case q.Escape != 0 && c == q.Escape && open != '\'':
+		case q.Escape != 0 && c == q.Escape && (open != '\'' || q.Everywhere):
 			escaped = true
 			return q.Marks
 		case open != 0 && c == open, open == 0 && strings.IndexByte(q.Quotes, c) >= 0:
@@ -80,7 +82,7 @@ func (t Text) Split(separators, quotes string) []Text {
 
 // Words splits a line of options that no shell expands.
 func (t Text) Words() []Text {
-	return t.SplitQuoted(" \t", Quoting{Quotes: `"'`, Escape: '\\', Comment: '#', Marks: Drop})
+	return t.SplitQuoted(" \t", Quoting{Quotes: `"'`, Escape: '\\', Everywhere: true, Comment: '#', Marks: Drop})
 }
 
 // Lines returns the lines that are not empty, without their LF or CRLF.
