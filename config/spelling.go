@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/rocshmem-go/rocshmem/internal/release"
 	"github.com/rocshmem-go/rocshmem/internal/text/nearest"
@@ -199,13 +200,34 @@ var settingNames = sync.OnceValues(func() (all []string, current map[string]stri
 	return all, current
 })
 
+// searched holds answers of nearestName. The search is slow, and a repository repeats the same few hundred names.
+var searched struct {
+	sync.Map
+	stores atomic.Uint32
+}
+
 // nearestName returns the one of [settingNames] that name is most like, or "".
 func nearestName(name string) string {
+	const longest, most = 200, 1 << 14
+	if near, known := searched.Load(name); known {
+		return near.(string)
+	}
+	if searched.stores.Add(1)%most == 0 {
+		searched.Clear()
+	}
+	near := searchNames(name)
+	if len(name) <= longest {
+		searched.Store(strings.Clone(name), near) // a part of a file would keep all of it in memory
+	}
+	return near
+}
+
+func searchNames(name string) string {
 	all, _ := settingNames()
 	if slices.Contains(all, name) {
 		return name
 	}
-	if i := slices.IndexFunc(all, func(right string) bool { return isOneLetterFrom(name, right) }); i >= 0 {
+	if i := slices.IndexFunc(all, func(right string) bool { return nearest.OneSlip(name, right) }); i >= 0 {
 		return all[i] // even in a short word, or across two
 	}
 	near, _ := nearest.Name(name, all)
@@ -214,17 +236,6 @@ func nearestName(name string) string {
 		near, _ = nearest.Name(name, others)
 	}
 	return near
-}
-
-// isOneLetterFrom reports whether a letter was added, dropped, changed, or swapped with its neighbour.
-func isOneLetterFrom(a, b string) bool {
-	for a != "" && b != "" && a[0] == b[0] {
-		a, b = a[1:], b[1:]
-	}
-	for a != "" && b != "" && a[len(a)-1] == b[len(b)-1] {
-		a, b = a[:len(a)-1], b[:len(b)-1]
-	}
-	return max(len(a), len(b)) == 1 || len(a) == 2 && len(b) == 2 && a[0] == b[1] && a[1] == b[0]
 }
 
 // swapsAnAcronym reports whether two names differ in a short word by more than one

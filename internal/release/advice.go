@@ -46,7 +46,7 @@ func Unlikely(name, value, raw string) Mistake {
 // unlikelyHeap guesses the unit of a bare number. One of AMD's manuals gave it as GB.
 func unlikelyHeap(name string, size uint64, isBare bool) Mistake {
 	if size > 512<<30 {
-		return Mistake{Why: fmt.Sprintf("is a heap of %v for each PE, more than any GPU has: the unit is bytes", envvar.Size(size))}
+		return Mistake{Why: "is a heap of " + envvar.Size(size).String() + " for each PE, more than any GPU has: the unit is bytes"}
 	}
 	if size >= 1<<20 {
 		return Mistake{}
@@ -110,7 +110,8 @@ func unlikelyInterfaces(name, value string) Mistake {
 	case value != "" && names == "":
 		return Mistake{Why: "names no interface, and the C++ library then finds none"}
 	case value != bare:
-		return Mistake{"has a name that matches no interface: ^ and then = come once, at the start, and names have no quotes or *", name, bare}
+		const why = "has a name that matches no interface: ^ and then = come once, at the start, and names have no quotes or *"
+		return Mistake{why, name, bare}
 	case slices.ContainsFunc(strings.Split(names, ","), isLong):
 		return Mistake{Why: "has a name longer than any interface's, which is 15 bytes"}
 	}

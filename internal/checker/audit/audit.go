@@ -3,9 +3,11 @@
 package audit
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
@@ -32,11 +34,8 @@ type Source struct {
 // Read reads a stream, whose other files are in tree. An empty form is detected.
 func Read(name string, r io.Reader, tree *textfile.Tree, form string, c catalog.Catalog) (Source, error) {
 	facts, err := reader.Open(name, r, tree, reader.Options{Catalog: c, Form: language.Form(form), Output: printout.Read})
-	if err == nil && lists.IsSchema(facts, c) {
-		facts = &fact.Facts{Files: facts.Files[:1]}
-	}
 	if err == nil {
-		lists.MarkSecrets(facts, c)
+		lists.Prepare(facts, c)
 	}
 	return Source{Name: name, Facts: facts, Catalog: c}, err
 }
@@ -44,7 +43,7 @@ func Read(name string, r io.Reader, tree *textfile.Tree, form string, c catalog.
 // Environ returns the source for a process with these NAME=value pairs.
 func Environ(pairs []string, c catalog.Catalog) Source {
 	facts := fact.FromEnviron(pairs, c)
-	lists.MarkSecrets(facts, c)
+	lists.Prepare(facts, c)
 	return Source{Facts: facts, Catalog: c}
 }
 
@@ -68,7 +67,8 @@ func (s Source) Followed() error {
 		named = named || g.Kind == fact.BareName
 	}
 	if named {
-		return fmt.Errorf("%s: no launch can be worked out from this kind of file, so only 'rocshmem-env check' reads it %s", s.Name, hint)
+		return fmt.Errorf("%s: no launch can be worked out from this kind of file, so only 'rocshmem-env check' reads it %s",
+			s.Name, hint)
 	}
 	return nil
 }
@@ -93,12 +93,16 @@ func (s Source) Single(launch fact.Launch) Source {
 
 // Findings returns what the rules find in the source, for a job that runs this library.
 func (s Source) Findings(o rocshmem.Options) []finding.Finding {
-	return listed(s.WithAllEdits(o))
+	return slices.DeleteFunc(s.WithAllEdits(o), func(f finding.Finding) bool { return f.Unlisted })
 }
 
 // WithAllEdits is Findings, with those that are past the limit and are kept for their edits.
 func (s Source) WithAllEdits(o rocshmem.Options) []finding.Finding {
-	return s.judge(o.Judge(s.Facts, s.Catalog), o)
+	found := append(o.Judge(s.Facts, s.Catalog).Check(s.Facts), o.Comparator(s.Catalog).Parts(s.Facts)...)
+	place.Edits(found, s.Files)
+	found = rules.Limit(finding.Tidy(found))
+	place.Findings(found, s.Files)
+	return found
 }
 
 // WithFailures adds to the findings of a log what its messages say of the job, or else that it has none which we know.
@@ -110,27 +114,67 @@ func (s Source) WithFailures(found []finding.Finding, o rocshmem.Options) []find
 	return append(failure.Explain(s.Name, s.Facts, o.Choice), found...)
 }
 
-func (s Source) judge(j rules.Judge, o rocshmem.Options) []finding.Finding {
-	found := append(j.Check(s.Facts), o.Comparator(s.Catalog).Parts(s.Facts)...)
-	place.Edits(found, s.Files)
-	found = rules.Limit(finding.Tidy(found))
-	place.Findings(found, s.Files)
-	return found
-}
-
-func listed(all []finding.Finding) []finding.Finding {
-	return slices.DeleteFunc(all, func(f finding.Finding) bool { return f.Unlisted })
-}
-
-// Lenient returns the findings as commands other than check count them: only a value
-// that cannot be used is an error.
-func (s Source) Lenient(o rocshmem.Options) []finding.Finding { return lenient(s.Findings(o)) }
-
-func lenient(all []finding.Finding) []finding.Finding {
+// Lenient returns the findings as commands other than check count them: only a value that cannot be used is an error.
+func (s Source) Lenient(o rocshmem.Options) []finding.Finding {
+	all := s.Findings(o)
 	for i, f := range all {
 		if f.Severity == finding.Error && f.Code != finding.Invalid && f.Code != finding.Conflict && f.Code != finding.Missing {
 			all[i].Severity = finding.Warning
 		}
 	}
 	return all
+}
+
+// Exported returns the lenient findings of a command that passes the values of the source's
+// one launch on, in canonical spelling. Each says what becomes of its value.
+func (s Source) Exported(o rocshmem.Options) []finding.Finding {
+	launch := s.Main()
+	launch.Respelled = fact.AsWritten
+	s.Facts = s.Only(launch)
+	s.Gaps = slices.Clone(s.Gaps)
+	for i, g := range s.Gaps { // whatever may set a value matters here
+		s.Gaps[i].Incomplete, s.Gaps[i].Minor = g.Incomplete || g.Name == "", false
+	}
+	all := slices.DeleteFunc(s.Lenient(o), func(f finding.Finding) bool {
+		return f.Kind == rules.UnknownValue || f.Kind == rocshmem.MisreadByOlder // respelled, it suits that release too
+	})
+	for _, v := range rocshmem.Subjects(launch.Env) {
+		if v.Unresolved && v.Declared.Name != "" {
+			all = append(all, rules.Unchecked(rules.UnknownValue, v.Name, v.At, v.Name+" "+v.Reason()))
+		}
+	}
+	for i, f := range all {
+		switch {
+		case f.Code == finding.Unresolved:
+			all[i].Severity, all[i].Held = finding.Warning, "it is not passed on"
+		case f.Code == finding.Misread && f.Advice.Action == finding.Remove:
+			all[i] = f.With("It is left out")
+		case f.Code == finding.Misread && f.Advice.Sure, f.Code == finding.NoEffect && f.Advice.Action == finding.Add:
+			all[i] = f.With("It is passed on as in the fix")
+		}
+	}
+	return finding.Tidy(all)
+}
+
+// Over puts the source's one launch over an environment, and returns both as they are then.
+// A setting of the source replaces that of the environment under each of its names.
+func (s Source) Over(environ []string) (Source, []string) {
+	mainName := func(name string) string {
+		v, _ := s.Catalog.Lookup(name)
+		return cmp.Or(v.Name, name)
+	}
+	launch := s.Main()
+	own := launch.Env
+	environ = slices.DeleteFunc(slices.Clone(environ), func(pair string) bool {
+		name, _, _ := strings.Cut(pair, "=")
+		return slices.ContainsFunc(own, func(v fact.Variable) bool { return mainName(v.Name) == mainName(name) })
+	})
+	launch.Env = slices.Concat(Environ(environ, s.Catalog).Main().Env, own)
+	for _, v := range own {
+		if text, resolved := v.Value.Resolved(); resolved {
+			environ = append(environ, v.Name+"="+text.String())
+		}
+	}
+	s.Facts = s.Only(launch)
+	return s, environ
 }

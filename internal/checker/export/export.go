@@ -3,9 +3,9 @@
 package export
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -18,42 +18,36 @@ var Formats = []string{"sh", "env", "mpirun", "docker", "k8s"}
 // Text returns pairs in one of Formats. It fails for a value that the format
 // cannot hold.
 func Text(format string, pairs []string) (string, error) {
-	var parts []string
+	var text string
 	for _, pair := range pairs {
-		name, value, _ := strings.Cut(pair, "=")
-		switch format {
+		switch name, value, _ := strings.Cut(pair, "="); format {
 		case "sh":
-			parts = append(parts, "export "+quote.Assignment(pair)+"\n")
+			text += "export " + quote.Assignment(pair) + "\n"
 		case "env":
 			word, err := envWord(value)
 			if err != nil {
 				return "", fmt.Errorf("%s %w, which a .env file cannot hold; use --format sh", name, err)
 			}
-			parts = append(parts, name+"="+word+"\n")
+			text += name + "=" + word + "\n"
 		case "mpirun":
-			parts = append(parts, "-x "+quote.Assignment(pair))
+			text += "-x " + quote.Assignment(pair) + " "
 		case "docker":
-			parts = append(parts, "-e "+quote.Assignment(pair))
+			text += "-e " + quote.Assignment(pair) + " "
 		case "k8s":
 			if !utf8.ValidString(value) {
 				return "", fmt.Errorf("%s is not UTF-8, which YAML cannot hold", name)
 			}
-			// For valid UTF-8, each escape of Go is one of YAML too.
-			parts = append(parts, fmt.Sprintf("  - name: %s\n    value: %s\n", name, strconv.Quote(value)))
+			text += fmt.Sprintf("\n  - name: %s\n    value: %q", name, value) // each such escape of Go is one of YAML too
 		}
 	}
-	switch {
-	case format == "k8s" && len(parts) == 0:
-		return "env: []\n", nil
-	case format == "k8s":
-		return "env:\n" + strings.Join(parts, ""), nil
-	case len(parts) > 0 && (format == "mpirun" || format == "docker"):
-		return strings.Join(parts, " ") + "\n", nil
+	if format == "k8s" {
+		return "env:" + cmp.Or(text, " []") + "\n", nil
 	}
-	return strings.Join(parts, ""), nil
+	if line, isOptions := strings.CutSuffix(text, " "); isOptions {
+		return line + "\n", nil
+	}
+	return text, nil
 }
-
-var doubleQuoted = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "$", `\$`)
 
 // envWord spells a value so that Compose and a shell read the same. Within single
 // quotes they differ on \', and within double quotes on a backquote.
@@ -66,7 +60,7 @@ func envWord(value string) (string, error) {
 	case strings.Contains(value, "`"):
 		return "", errors.New("has a backquote together with a single quote or a last backslash")
 	}
-	return `"` + doubleQuoted.Replace(value) + `"`, nil
+	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "$", `\$`).Replace(value) + `"`, nil
 }
 
 // Caveats says where the tool would not get a value as Text wrote it, unless the

@@ -2,7 +2,6 @@ package fact
 
 import (
 	"fmt"
-	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,22 +21,17 @@ func FromEnviron(pairs []string, c catalog.Catalog) *Facts {
 	return &Facts{Launches: []Launch{launch}}
 }
 
-// Variables yields each that is assigned, and then those of each launch.
-func (f *Facts) Variables() iter.Seq[*Variable] {
-	return func(yield func(*Variable) bool) {
-		for i := range f.Assignments {
-			if !yield(&f.Assignments[i].Variable) {
-				return
-			}
-		}
-		for _, launch := range f.Launches {
-			for i := range launch.Env {
-				if !yield(&launch.Env[i]) {
-					return
-				}
-			}
+// Variables returns each that is assigned, and then those of each launch.
+func (f *Facts) Variables() (all []*Variable) {
+	for i := range f.Assignments {
+		all = append(all, &f.Assignments[i].Variable)
+	}
+	for _, launch := range f.Launches {
+		for i := range launch.Env {
+			all = append(all, &launch.Env[i])
 		}
 	}
+	return all
 }
 
 // IsFollowed reports whether a reader has seen where such a value goes.
@@ -75,33 +69,22 @@ func (l *Launch) Set(v Variable) {
 	}
 }
 
-// SameSettings reports whether the same is known of the variables of two launches.
-func (l Launch) SameSettings(other Launch) bool {
-	return slices.EqualFunc(l.Env, other.Env, Variable.Same)
-}
-
 // Same reports whether the same is known of two variables, wherever they were set.
 func (v Variable) Same(w Variable) bool {
 	return v.Name == w.Name && v.Value.MayBeUnset == w.Value.MayBeUnset &&
 		slices.EqualFunc(v.Value.Texts, w.Value.Texts, value.Text.Equal)
 }
 
-var byWeight = []Role{Job, Program, End, Helper}
-
 // Major returns the launches that the source is for: those of the weightiest role that it has.
 func (f *Facts) Major() []Launch {
-	for _, role := range byWeight {
-		if major := slices.DeleteFunc(slices.Clone(f.Launches), func(l Launch) bool { return l.Role != role }); len(major) > 0 {
-			return major
-		}
-	}
-	return nil
+	role := f.Main().Role
+	return slices.DeleteFunc(slices.Clone(f.Launches), func(l Launch) bool { return l.Role != role })
 }
 
 // Main returns the launch that stands for the source, which is the last major one. For a
 // source with none it makes one up, which sets nothing.
 func (f *Facts) Main() Launch {
-	for _, role := range byWeight {
+	for _, role := range []Role{Job, Program, End, Helper} {
 		for _, launch := range slices.Backward(f.Launches) {
 			if launch.Role == role {
 				return launch
@@ -118,48 +101,41 @@ func (f *Facts) Main() Launch {
 	return launch
 }
 
-// Pick returns the launch with a number, or with a part of its label. With neither it returns the main one.
+// Pick returns the launch with a number, or with a word or else a part of its label. With neither it returns the main one.
 func (f *Facts) Pick(which string) (Launch, error) {
-	if which == "" {
+	n, notNumber := strconv.Atoi(which)
+	switch {
+	case which == "":
 		return f.Main(), nil
+	case n >= 1 && n <= len(f.Launches):
+		return f.Launches[n-1], nil
+	case len(f.Launches) == 0:
+		return Launch{}, fmt.Errorf("there is no launch %q, and none is known", which)
 	}
-	if n, err := strconv.Atoi(which); err == nil {
-		if n >= 1 && n <= len(f.Launches) {
-			return f.Launches[n-1], nil
-		}
-	} else {
-		for _, matches := range []func(string, string) bool{hasWord, strings.Contains} {
-			for _, launch := range slices.Backward(f.Launches) {
-				if matches(launch.Label(), which) {
-					return launch, nil
-				}
+	spaced := strings.NewReplacer(":", " ").Replace
+	for _, part := range []string{" " + which + " ", which} {
+		for _, launch := range slices.Backward(f.Launches) {
+			if notNumber != nil && strings.Contains(spaced(" "+launch.Label()+" "), spaced(part)) {
+				return launch, nil
 			}
 		}
 	}
-	if len(f.Launches) == 0 {
-		return Launch{}, fmt.Errorf("there is no launch %q, and none is known", which)
-	}
 	return Launch{}, fmt.Errorf("there is no launch %q; choose from: %s", which, f.Choices())
-}
-
-func hasWord(label, word string) bool {
-	return slices.Contains(strings.Fields(strings.ReplaceAll(label, ":", " ")), word)
 }
 
 // HasChoice reports whether the major launches differ in their settings.
 func (f *Facts) HasChoice() bool {
 	major := f.Major()
-	return slices.ContainsFunc(major, func(l Launch) bool { return !l.SameSettings(major[0]) })
+	return slices.ContainsFunc(major, func(l Launch) bool { return !slices.EqualFunc(l.Env, major[0].Env, Variable.Same) })
 }
 
 // Choices lists the launches for a person.
 func (f *Facts) Choices() string {
-	const most = 10
 	var all []string
-	for i, launch := range f.Launches[:min(len(f.Launches), most)] {
+	for i, launch := range f.Launches[:min(len(f.Launches), 10)] {
 		all = append(all, fmt.Sprintf("%d (%s, line %d)", i+1, launch.Label(), launch.At.Line))
 	}
-	if len(f.Launches) > most {
+	if len(f.Launches) > len(all) {
 		all = append(all, fmt.Sprintf("and on to %d", len(f.Launches)))
 	}
 	return strings.Join(all, ", ")
@@ -192,13 +168,15 @@ func (f *Facts) Only(launch Launch) *Facts {
 	only.Launches, only.Assignments, only.Table = []Launch{launch}, nil, Table{}
 	for _, a := range f.Assignments {
 		if a.Path.IsFollowed() {
-			a.Value.Texts = slices.DeleteFunc(slices.Clone(a.Value.Texts), func(t value.Text) bool { return !gets[OriginOf(a.Name, t)] })
+			lacks := func(t value.Text) bool { return !gets[OriginOf(a.Name, t)] }
+			a.Value.Texts = slices.DeleteFunc(slices.Clone(a.Value.Texts), lacks)
 		}
 		if a.Value.IsSet() {
 			only.Assignments = append(only.Assignments, a)
 		}
 	}
-	only.Losses = slices.DeleteFunc(slices.Clone(f.Losses), func(l Loss) bool { return l.Launch != launch.At && l.Launch != value.Span{} })
+	isOthers := func(l Loss) bool { return l.Launch != launch.At && l.Launch != value.Span{} }
+	only.Losses = slices.DeleteFunc(slices.Clone(f.Losses), isOthers)
 	return &only
 }
 

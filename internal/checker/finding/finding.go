@@ -28,6 +28,27 @@ func (s Severity) Reaches(other Severity) bool {
 	return slices.Index(Severities, s) <= slices.Index(Severities, other)
 }
 
+// Code is the kind of a finding. Codes appear in JSON, and never change.
+type Code string
+
+// The codes. Package rules describes each.
+const (
+	Invalid      Code = "invalid"
+	Conflict     Code = "conflict"
+	Misread      Code = "misread"
+	Unknown      Code = "unknown"
+	Missing      Code = "missing"
+	Renamed      Code = "renamed"
+	NoEffect     Code = "no-effect"
+	Suspicious   Code = "suspicious"
+	NotForwarded Code = "not-forwarded"
+	Unresolved   Code = "unresolved"
+	Mismatch     Code = "mismatch"
+	Host         Code = "host"
+	Failure      Code = "failure"
+	UnusedAllow  Code = "unused-allow"
+)
+
 // Pos is a line of a file. The zero Pos is the process environment.
 type Pos struct {
 	File string `json:"file"`
@@ -39,15 +60,6 @@ func (p Pos) String() string {
 		return cmp.Or(p.File, "environment")
 	}
 	return p.File + ":" + strconv.Itoa(p.Line)
-}
-
-// From names p for a reader who is at another place: by its line alone, if the
-// file is the same.
-func (p Pos) From(here Pos) string {
-	if p.File == here.File {
-		return "line " + strconv.Itoa(p.Line)
-	}
-	return p.String()
 }
 
 // PosOf returns the line on which a span starts.

@@ -9,7 +9,6 @@
 package hint
 
 import (
-	"iter"
 	"slices"
 	"strings"
 
@@ -28,30 +27,25 @@ var (
 	moduleLookers = []string{"unload", "rm", "del", "avail", "spider", "show", "is-loaded", "is-avail"}
 )
 
-// In yields the hints of a text, in order. If the text as a whole is no shell code, each
+// In returns the hints of a text, in order. If the text as a whole is no shell code, each
 // line is tried alone, which serves recipes and the blocks of a workflow.
-func In(text string) iter.Seq[release.Hint] {
-	return func(yield func(release.Hint) bool) {
-		hints := slices.SortedStableFunc(release.Hints(text), func(a, b release.Hint) int { return a.Offset - b.Offset })
-		if len(hints) == 0 {
-			return
-		}
-		unused, isShell := unusedWords(text)
-		start, end := 0, 0 // of the line in hand, if the text is taken by lines
-		for _, h := range hints {
-			if !isShell && h.Offset >= end {
-				start = strings.LastIndexByte(text[:h.Offset], '\n') + 1
-				line, _, _ := strings.Cut(text[start:], "\n")
-				end = start + len(line)
-				unused, _ = unusedWords(line)
-			}
-			at := uint(h.Offset - start)
-			holds := func(n syntax.Node) bool { return n.Pos().Offset() <= at && at < n.End().Offset() }
-			if !slices.ContainsFunc(unused, holds) && !yield(h) {
-				return
-			}
-		}
+func In(text string) []release.Hint {
+	hints := slices.SortedStableFunc(release.Hints(text), func(a, b release.Hint) int { return a.Offset - b.Offset })
+	if len(hints) == 0 {
+		return nil
 	}
+	unused, isShell := unusedWords(text)
+	start, end := 0, 0 // of the line in hand, if the text is taken by lines
+	return slices.DeleteFunc(hints, func(h release.Hint) bool {
+		if !isShell && h.Offset >= end {
+			start = strings.LastIndexByte(text[:h.Offset], '\n') + 1
+			line, _, _ := strings.Cut(text[start:], "\n")
+			end = start + len(line)
+			unused, _ = unusedWords(line)
+		}
+		at := uint(h.Offset - start)
+		return slices.ContainsFunc(unused, func(n syntax.Node) bool { return n.Pos().Offset() <= at && at < n.End().Offset() })
+	})
 }
 
 // unusedWords returns the parts of code that do not name what the job runs, and
@@ -66,37 +60,25 @@ func unusedWords(code string) (unused []syntax.Node, ok bool) {
 	if err != nil {
 		return nil, false
 	}
-	syntax.Walk(script, func(n syntax.Node) bool {
-		switch n := n.(type) {
-		case *syntax.TestClause:
+	for n := range syntax.Preorder(script) {
+		if call, is := n.(*syntax.CallExpr); is && len(call.Args) > 1 {
+			unused = append(unused, unusedPart(call)...)
+		} else if _, is := n.(*syntax.TestClause); is {
 			unused = append(unused, n)
-		case *syntax.CallExpr:
-			for _, word := range unusedArguments(n.Args) {
-				unused = append(unused, word)
-			}
 		}
-		return true
-	})
+	}
 	return unused, true
 }
 
-func unusedArguments(words []*syntax.Word) []*syntax.Word {
-	if len(words) < 2 {
-		return nil
-	}
-	name, args := words[0].Lit(), words[1:]
-	if slices.Contains(lookers, name) {
-		return args
-	}
-	if name != "module" && name != "ml" && name != "spack" {
-		return nil
-	}
-	args = slices.DeleteFunc(slices.Clone(args), func(w *syntax.Word) bool { return strings.HasPrefix(w.Lit(), "-") })
+func unusedPart(call *syntax.CallExpr) []syntax.Node {
+	name := call.Args[0].Lit()
+	args := slices.DeleteFunc(slices.Clone(call.Args[1:]), func(w *syntax.Word) bool { return strings.HasPrefix(w.Lit(), "-") })
+	isModule := (name == "module" || name == "ml" || name == "spack") && len(args) > 0
 	switch {
-	case len(args) > 0 && slices.Contains(moduleLookers, args[0].Lit()):
-		return args
-	case len(args) == 3 && (args[0].Lit() == "swap" || args[0].Lit() == "switch"):
-		return args[1:2]
+	case slices.Contains(lookers, name), isModule && slices.Contains(moduleLookers, args[0].Lit()):
+		return []syntax.Node{call}
+	case isModule && len(args) == 3 && (args[0].Lit() == "swap" || args[0].Lit() == "switch"):
+		return []syntax.Node{args[1]}
 	}
 	return nil
 }

@@ -33,7 +33,7 @@ func TestOnlyWhatAJobUsesIsAHint(t *testing.T) {
 		strings.Repeat("(", 1<<20) + " /opt/rocm-7.2.0": "/opt/rocm-7.2.0",
 	} {
 		var got []string
-		for h := range hint.In(text) {
+		for _, h := range hint.In(text) {
 			got = append(got, h.Text)
 		}
 		assert.Equal(t, want, strings.Join(got, " "), "%.80s", text)
@@ -44,7 +44,7 @@ func FuzzIn(f *testing.F) {
 	f.Add("if [ -d /opt/rocm-6.4.1 ]; then\nmodule swap rocm/6.4 \"rocm/7.2")
 	f.Add("case $x in a) [[ rocm/6.4")
 	f.Fuzz(func(t *testing.T, text string) {
-		for h := range hint.In(text) {
+		for _, h := range hint.In(text) {
 			assert.True(t, strings.HasPrefix(text[h.Offset:], h.Text), "%+v", h)
 		}
 	})

@@ -70,7 +70,7 @@ func combine(all []*List, track []string) (catalog.Catalog, error) {
 	const word = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_"
 	for _, pattern := range track {
 		start := pattern[:strings.IndexAny(pattern+"*", "*?[")]
-		if _, err := path.Match(pattern, ""); err != nil || start == "" || strings.Trim(start, word)+strings.Trim(pattern, word+"*?[]^-") != "" {
+		if _, err := path.Match(pattern, ""); err != nil || start == "" || strings.Trim(start, word) != "" {
 			return nil, fmt.Errorf("cannot track %q: give a name, or the start of names and a pattern, as in 'HSA_*'", pattern)
 		}
 		c.starts = append(c.starts, start)
@@ -134,7 +134,8 @@ func (c *combined) Identify(name string) catalog.Name {
 			continue
 		}
 		if u, unknown := l.Unknown(name); unknown { // of an open list, only a slip is
-			return catalog.Name{Kind: catalog.Unknown, Meant: u.Nearest, Slip: !l.Closed || nearest.OneSlip(name, u.Nearest), Open: !l.Closed}
+			slip := !l.Closed || nearest.OneSlip(name, u.Nearest)
+			return catalog.Name{Kind: catalog.Unknown, Meant: u.Nearest, Slip: slip, Open: !l.Closed}
 		}
 	}
 	for _, pattern := range c.tracked {
@@ -158,10 +159,4 @@ func (c *combined) Load(env envvar.Source) []envvar.Setting {
 		}
 	}
 	return settings
-}
-
-// owns reports whether a name is followed for the sake of a list or a pattern, and not for rocSHMEM's.
-func (c *combined) owns(name string) bool {
-	n := c.Identify(name)
-	return n.Kind.Followed() && n.Owner == ""
 }

@@ -16,7 +16,6 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
-	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/policy"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
@@ -107,15 +106,6 @@ func parseFile(f textfile.File) (*List, error) {
 		}
 	}
 	return Parse(f.Name, data)
-}
-
-// IsSchema reports whether a source is itself a list of variables, whose keys only look like settings.
-func IsSchema(f *fact.Facts, in catalog.Catalog) bool {
-	if len(added(in).starts) == 0 || len(f.Files) == 0 || !strings.Contains(strings.ToLower(f.Files[0].Text), "properties") {
-		return false
-	}
-	_, err := parseFile(f.Files[0].File)
-	return err == nil
 }
 
 // openAny also reads a pipe, as in --variables <(./service -schema). A policy, which others may have written, cannot name one.

@@ -18,19 +18,31 @@ func (c *combined) isSecret(name string) bool {
 	if l, v := c.listed(name); l != nil {
 		return v.Secret
 	}
-	return slices.ContainsFunc(secretWords, func(word string) bool { return strings.Contains(strings.ToUpper(name), word) }) && c.owns(name)
+	inName := func(word string) bool { return strings.Contains(strings.ToUpper(name), word) }
+	return slices.ContainsFunc(secretWords, inName) && c.Identify(name) == catalog.Name{Kind: catalog.Setting}
 }
 
-// MarkSecrets gives the trait [value.Secret] to the text of each secret, also where another variable has it:
-//
-//	SHOP_TOKEN=abc
-//	export SHOP_HEADER="Bearer $SHOP_TOKEN"
-func MarkSecrets(f *fact.Facts, in catalog.Catalog) {
-	c, spans := added(in), map[finding.Pos][]value.Span{}
+// Prepare fits the facts of a source to a catalog's lists. A schema has none, since its keys only look like settings.
+func Prepare(f *fact.Facts, in catalog.Catalog) {
+	c := added(in)
 	if len(c.starts) == 0 {
 		return
 	}
-	for v := range f.Variables() {
+	if len(f.Files) > 0 && strings.Contains(strings.ToLower(f.Files[0].Text), "properties") {
+		if _, err := parseFile(f.Files[0].File); err == nil {
+			*f = fact.Facts{Files: f.Files[:1]}
+		}
+	}
+	c.markSecrets(f)
+}
+
+// markSecrets gives the trait [value.Secret] to the text of each secret, also where another variable has it:
+//
+//	SHOP_TOKEN=abc
+//	export SHOP_HEADER="Bearer $SHOP_TOKEN"
+func (c *combined) markSecrets(f *fact.Facts) {
+	spans := map[finding.Pos][]value.Span{}
+	for _, v := range f.Variables() {
 		if !c.isSecret(v.Name) {
 			continue
 		}
@@ -41,7 +53,8 @@ func MarkSecrets(f *fact.Facts, in catalog.Catalog) {
 		}
 	}
 	isSecrets := func(p value.Piece) bool {
-		return slices.ContainsFunc(spans[finding.PosOf(p.At)], func(at value.Span) bool { return at.Start < p.At.End && p.At.Start < at.End })
+		overlaps := func(at value.Span) bool { return at.Start < p.At.End && p.At.Start < at.End }
+		return slices.ContainsFunc(spans[finding.PosOf(p.At)], overlaps)
 	}
 	marked := func(name string, t value.Text) value.Text {
 		switch {
@@ -52,7 +65,7 @@ func MarkSecrets(f *fact.Facts, in catalog.Catalog) {
 		}
 		return t
 	}
-	for v := range f.Variables() {
+	for _, v := range f.Variables() {
 		v.Value.Texts = slices.Clone(v.Value.Texts) // other variables may share them
 		for i, t := range v.Value.Texts {
 			v.Value.Texts[i] = marked(v.Name, t)

@@ -70,8 +70,8 @@ func Find(typed string, launch fact.Launch, in catalog.Catalog) (s rocshmem.Sett
 			}
 			return shown(envvar.Setting{Var: v, Value: v.Default}, l.heading(v.Category), nil), ""
 		}
-		if c.owns(name) {
-			meant = cmp.Or(meant, c.Identify(name).Meant)
+		if near := c.Identify(name); near.Owner == "" {
+			meant = cmp.Or(meant, near.Meant)
 		}
 	}
 	return s, meant

@@ -14,6 +14,7 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/internal/checker/audit"
+	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
 	"github.com/rocshmem-go/rocshmem/internal/release"
 	"github.com/rocshmem-go/rocshmem/internal/text/layout"
@@ -90,7 +91,7 @@ func TestTableAndExplanationsFitEightyColumns(t *testing.T) {
 		text += Style{}.ExplainSetting(s)
 	}
 	for _, r := range release.All() {
-		settings := rocshmem.SettingsOf(nil, rocshmem.Options{Choice: release.Name(r)})
+		_, settings := rocshmem.Settings(fact.Launch{}, rocshmem.Options{Choice: release.Name(r)})
 		for _, s := range settings {
 			if len(s.Default) < 60 { // a single long word may run over
 				text += Style{}.Table([]rocshmem.Setting{s}) + Style{}.ExplainSetting(s)

@@ -77,7 +77,7 @@ var (
 	goesOn         = pattern(`^(\\\r?\n|["'] +["']\w+[^\w=])`)
 	typedInYAML    = pattern(`^(?i:-?[0-9.]+(e-?[0-9]+)?|0x[0-9a-f]+|true|false|yes|no|on|off|y|n)$`)
 	hereDocument   = pattern(`^<<-?\s*["'\\]?(\w+)`)
-	afterKey       = pattern(`:\s*(&\S+\s+)?$`)
+	afterKey       = pattern(`^:\s*(&\S+\s+)?$`)
 )
 
 // staysWhole is false for a literal that goes on in the next line or string, and for the default of
@@ -96,9 +96,10 @@ func (s setting) spell(wanted string) (text string, fits bool) {
 	if s.literal == (value.Span{}) {
 		return wanted, false
 	}
-	fits = wanted != "" && strings.Trim(wanted, plain) == "" && (strings.Contains(s.text(s.literal), ",") || !strings.Contains(wanted, ","))
-	lead := strings.TrimRight(s.Text[max(s.literal.Start-reach, 0):s.literal.Start], " \t\r\n")
-	isScalar := strings.HasSuffix(lead, ":") || strings.Contains(lead, "&") && afterKey().MatchString(lead+" ")
+	addsComma := strings.Contains(wanted, ",") && !strings.Contains(s.text(s.literal), ",")
+	fits = wanted != "" && strings.Trim(wanted, plain) == "" && !addsComma
+	lead := s.Text[max(s.literal.Start-reach, 0):s.literal.Start]
+	isScalar := afterKey().MatchString(lead[max(strings.LastIndexByte(lead, ':'), 0):])
 	if !isScalar || s.traits.Has(value.Default) || s.Language.Quoting == language.Kept || !typedInYAML().MatchString(wanted) {
 		return wanted, fits
 	}
@@ -115,5 +116,6 @@ func (s setting) inHereDocument() bool {
 	before := s.Text[max(s.literal.Start-32<<10, 0):s.literal.Start]
 	before = before[max(strings.LastIndex(before, "<<"), 0):]
 	opened := hereDocument().FindStringSubmatch(before)
-	return opened != nil && !slices.ContainsFunc(strings.Split(before, "\n"), func(line string) bool { return strings.TrimSpace(line) == opened[1] })
+	ends := func(line string) bool { return strings.TrimSpace(line) == opened[1] }
+	return opened != nil && !slices.ContainsFunc(strings.Split(before, "\n"), ends)
 }

@@ -35,7 +35,8 @@ var keywords = []string{"export", "ENV", "ARG", "name", "value", "setenv", "os",
 
 // onlySyntax hides all of a text, unless it is what a language itself puts around a name and a value.
 func onlySyntax(text string) string {
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+	isMark := func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	for word := range strings.FieldsFuncSeq(text, isMark) {
 		if !slices.Contains(keywords, word) && !strings.Contains(text, "${"+word) {
 			return strings.Repeat(finding.Hidden, utf8.RuneCountInString(text))
 		}
@@ -105,6 +106,6 @@ func (s setting) restate(a finding.Advice) (statement string, ok bool) {
 	if !fits || s.traits.Has(value.Borrowed) || s.name.Line != s.literal.Line && a.Name != s.text(s.name) {
 		return "", false
 	}
-	statement = s.excerpt(s.line(s.literal.Line), a.Name, text)
-	return strings.TrimPrefix(strings.TrimSpace(statement), "export "), statement != "" && !strings.Contains(statement, finding.Hidden)
+	statement = strings.TrimSpace(s.excerpt(s.line(s.literal.Line), a.Name, text))
+	return strings.TrimPrefix(statement, "export "), statement != "" && !strings.Contains(statement, finding.Hidden)
 }

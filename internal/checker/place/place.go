@@ -67,8 +67,8 @@ func (p *page) hasLine(n int) bool {
 
 // line returns the span of a line, without the space at its end.
 func (p *page) line(n int) value.Span {
-	start := p.starts[n-1]
-	return value.Span{File: p.Name, Line: n, Start: start, End: start + len(strings.TrimRight(p.Text[start:p.starts[n]], " \t\r\n"))}
+	text := strings.TrimRight(p.Text[p.starts[n-1]:p.starts[n]], " \t\r\n")
+	return value.Span{File: p.Name, Line: n, Start: p.starts[n-1], End: p.starts[n-1] + len(text)}
 }
 
 // holds reports whether a span has some bytes of this file, and starts on the line that it says.

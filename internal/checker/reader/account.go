@@ -85,7 +85,7 @@ var placeholder = pattern(`^(@\w+@|__\w+__)\r?$`)
 
 // openPlaceholders makes a hole of each value such as @HEAP@, which a tool fills in before the file is used.
 func (p *pipeline) openPlaceholders() {
-	for v := range p.Variables() {
+	for _, v := range p.Variables() {
 		for i, text := range v.Value.Texts {
 			if placeholder().MatchString(text.String()) {
 				v.Value.Texts[i] = value.Unknown(value.Reason{Cause: value.Template, At: text.At()})

@@ -118,8 +118,10 @@ func isOurs(name string) bool {
 func canonical(v envvar.Var, text string, rows ...*release.Row) (string, error) {
 	value, err := v.Canonical(text)
 	word := strings.ToLower(strings.TrimSpace(text))
-	if err != nil && slices.ContainsFunc(rows, func(row *release.Row) bool { return row != nil && slices.Contains(row.Words, word) }) {
-		return word, nil
+	for _, row := range rows {
+		if err != nil && row != nil && slices.Contains(row.Words, word) {
+			return word, nil
+		}
 	}
 	return value, err
 }

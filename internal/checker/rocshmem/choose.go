@@ -3,7 +3,6 @@ package rocshmem
 import (
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/rocshmem-go/rocshmem/envvar"
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
@@ -41,7 +40,7 @@ func Choose(o Options, f *fact.Facts, host envvar.Source) Options {
 // byForkNames returns the fork that alone reads some of a source's names, and how many those are.
 func byForkNames(f *fact.Facts) (fork release.Choice, names int) {
 	seen := map[string]bool{}
-	for v := range f.Variables() {
+	for _, v := range f.Variables() {
 		if reader := forkOf(v.Name); reader != release.None {
 			if seen[v.Name] = true; fork.Reason == "" {
 				reason := finding.PosOf(v.At).String() + " has " + v.Name + ", which no other release reads"
@@ -68,11 +67,14 @@ func hints(f *fact.Facts) []release.Hint {
 		files = []*fact.File{f.Output}
 	}
 	for _, file := range files {
-		inCode := sync.OnceValue(func() func(int) bool { return scan.InCode(file.File, file.Language) })
-		line, counted := 1, 0
-		for h := range hint.In(file.Text) {
+		used := hint.In(file.Text)
+		if used == nil {
+			continue
+		}
+		inCode, line, counted := scan.InCode(file.File, file.Language), 1, 0
+		for _, h := range used {
 			line, counted = line+strings.Count(file.Text[counted:h.Offset], "\n"), h.Offset
-			if h.Where = (finding.Pos{File: file.Name, Line: line}).String(); inCode()(h.Offset) {
+			if h.Where = (finding.Pos{File: file.Name, Line: line}).String(); inCode(h.Offset) {
 				all = append(all, h)
 			}
 		}
@@ -102,7 +104,7 @@ func (t *Tree) Add(o Options, hasSettings bool) {
 	switch {
 	case o.weak && t.weak.Reason == "":
 		t.weak = o.Choice
-	case o.weak || o.Reason == "" || t.Disagrees():
+	case o.weak || o.Reason == "" || t.disagrees():
 	case t.firm.Reason == "" || o.Release == release.None:
 		t.firm = o.Choice
 	case o.Release != t.firm.Release:
@@ -110,8 +112,8 @@ func (t *Tree) Add(o Options, hasSettings bool) {
 	}
 }
 
-// Disagrees reports whether the hints so far rule out one release for all files.
-func (t *Tree) Disagrees() bool { return t.firm.Release == release.None && t.firm.Reason != "" }
+// disagrees reports whether the hints so far rule out one release for all files.
+func (t *Tree) disagrees() bool { return t.firm.Release == release.None && t.firm.Reason != "" }
 
 // Choice returns the release on which the hints agree, or else why there is none.
 func (t *Tree) Choice() release.Choice {
@@ -124,7 +126,7 @@ func (t *Tree) Choice() release.Choice {
 // Choose returns the options for a file of the tree, given its own.
 func (t *Tree) Choose(o Options) Options {
 	if o.Reason == "" || o.weak && !t.fork {
-		o.Choice, o.distant = t.Choice(), !t.near && !t.Disagrees()
+		o.Choice, o.distant = t.Choice(), !t.near && !t.disagrees()
 	}
 	return o
 }

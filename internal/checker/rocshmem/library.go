@@ -1,8 +1,6 @@
 package rocshmem
 
 import (
-	"slices"
-
 	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/release"
@@ -79,8 +77,8 @@ func (o Options) rowFor(name string) *release.Row {
 
 // mayReadBy returns the rows of a name for the releases that the job may run.
 func (o Options) mayReadBy(name string) []*release.Row {
-	return slices.DeleteFunc(slices.Clone(release.Rows(name)), func(row *release.Row) bool {
-		return o.Target == Go || o.Certain() && !row.In.Has(o.Release)
+	return where(release.Rows(name), func(row *release.Row) bool {
+		return o.Target != Go && (!o.Certain() || row.In.Has(o.Release))
 	})
 }
 

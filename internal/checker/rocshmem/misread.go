@@ -2,8 +2,10 @@ package rocshmem
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/rocshmem-go/rocshmem/envvar"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
@@ -42,8 +44,8 @@ func (e *expert) misread(s rules.Subject) []finding.Finding {
 	if e.Target == Go {
 		f.Severity = finding.Note
 	}
-	disputed := slices.ContainsFunc(release.Rows(s.Name), func(other *release.Row) bool { return !other.Misreads(s.Text, meant) })
-	return one(e.weighed(f, disputed))
+	readsRight := func(other *release.Row) bool { return !other.Misreads(s.Text, meant) }
+	return one(e.weighed(f, slices.ContainsFunc(release.Rows(s.Name), readsRight)))
 }
 
 // weighed lowers a fault in a value that may not matter: its name is only another release's, or the releases dispute it.
@@ -104,4 +106,46 @@ func (e *expert) misreadUnit(s rules.Subject) []finding.Finding {
 		s.Name, quote.Word(unit), e.reader(e.rowFor(s.Name)))
 	f.Severity, f.Value = found[0].Severity, unit
 	return one(f)
+}
+
+// Describe puts a canonical value into words: "8 GiB", "120 seconds", "true".
+func Describe(v envvar.Var, value string) string {
+	switch v.Type {
+	case "bool":
+		return strconv.FormatBool(value == "1")
+	case "size":
+		n, _ := strconv.ParseUint(value, 10, 64)
+		text := envvar.Size(n).String()
+		if strings.HasPrefix(text, "~") {
+			return value + " bytes (" + text + ")"
+		}
+		return text
+	case "seconds", "microseconds":
+		if value == "1" {
+			return "1 " + strings.TrimSuffix(v.Type, "s")
+		}
+		return value + " " + v.Type
+	}
+	return quote.Word(value)
+}
+
+// Outcome completes the sentence "The C++ library ...", or "ROCm N ...".
+func Outcome(v envvar.Var, r release.Reading) string {
+	switch {
+	case r.Refused && r.Value == release.Unknown:
+		return "prints an error and uses its default"
+	case r.Value == release.Unknown:
+		return "is left with a value that cannot be foreseen"
+	case r.Refused:
+		return "prints an error and uses " + Describe(v, r.Value)
+	case r.Fatal:
+		return "takes " + Describe(v, r.Value) + " and aborts"
+	case r.Meaning == release.Overflow && v.Type == "seconds":
+		return "overflows when it converts that to microseconds"
+	case v.Type == "debug level":
+		return "takes " + r.Value + " with the flags " + r.Meaning
+	case v.Type == "enum" && r.Meaning == "":
+		return "ignores it and chooses by itself"
+	}
+	return "takes " + Describe(v, r.Meaning)
 }

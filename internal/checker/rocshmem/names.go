@@ -13,17 +13,19 @@ import (
 
 // notActedOn finds a variable that belongs to the other library, or to another build.
 func (e *expert) notActedOn(s rules.Subject) []finding.Finding {
-	switch readBy, row := s.Declared.Tag.Get("readBy"), e.Release.Row(s.Name); {
+	row, readBy := e.Release.Row(s.Name), s.Declared.Tag.Get("readBy")
+	lacks := func(name string) bool { return !slices.Contains(e.Switches, name) }
+	switch {
 	case readBy == "go" && e.Target != Go:
 		return advised(s.NoEffect("other library",
 			"%s has no effect on the C++ library; only rocshmem-go acts on it (see --target)", s.Name), remove)
 	case readBy == "cxx" && e.Target == Go && isOurs(s.Name):
-		return advised(s.NoEffect("other library", "%s has no effect on rocshmem-go; only the C++ library acts on it", s.Name), remove)
-	case row != nil && e.Target != Go && e.Basis == release.Installed && e.Switches != nil:
-		if lacking := slices.DeleteFunc(row.Needs(), func(name string) bool { return slices.Contains(e.Switches, name) }); len(lacking) > 0 {
-			return one(s.NoEffect("other build", "%s has no effect: the installed library was built without %s",
-				s.Name, strings.Join(lacking, " and ")))
-		}
+		return advised(s.NoEffect("other library",
+			"%s has no effect on rocshmem-go; only the C++ library acts on it", s.Name), remove)
+	case row != nil && e.Target != Go && e.Basis == release.Installed && e.Switches != nil && slices.ContainsFunc(row.Needs(), lacks):
+		lacking := slices.DeleteFunc(row.Needs(), func(name string) bool { return !lacks(name) })
+		return one(s.NoEffect("other build", "%s has no effect: the installed library was built without %s",
+			s.Name, strings.Join(lacking, " and ")))
 	}
 	return nil
 }
@@ -45,12 +47,14 @@ func (e *expert) wrongName(s rules.Subject, env rules.Environment) []finding.Fin
 	if e.isLeftBehind(s.Name) {
 		f = s.Renamed("former name", "%s", release.Renamed(s.Name, e.library(), e.reads))
 		differs := func(other rules.Subject) bool { return other.Unresolved || differ(use, meant, other) }
-		if row := e.rowFor(use); row != nil && meant.IsPlain() && row.IsDefault(meant.Text) && !slices.ContainsFunc(siblings(env, s, use), differs) {
+		row := e.rowFor(use)
+		if row != nil && meant.IsPlain() && row.IsDefault(meant.Text) && !slices.ContainsFunc(siblings(env, s, use), differs) {
 			f.Severity = finding.Note
 			f = f.With("The value is the default, so nothing is lost")
 		}
 	} else {
-		f = s.NoEffect("other release", "%s has no effect: %s does not read it. %s", s.Name, e.library(), release.History(s.Name))
+		f = s.NoEffect("other release", "%s has no effect: %s does not read it. %s",
+			s.Name, e.library(), release.History(s.Name))
 		if use != "" {
 			f = f.With("The name to use is " + use + ".")
 		}
@@ -115,7 +119,7 @@ func namesOf(name string) []string {
 // siblings returns the variables beside v that have a name of a setting.
 func siblings(env rules.Environment, v rules.Subject, setting string) []rules.Subject {
 	names := namesOf(setting)
-	return slices.DeleteFunc(slices.Clone(env.Vars), func(s rules.Subject) bool { return s.Name == v.Name || !slices.Contains(names, s.Name) })
+	return where(env.Vars, func(s rules.Subject) bool { return s.Name != v.Name && slices.Contains(names, s.Name) })
 }
 
 // differ reports whether a value meant for a setting, and a variable that has one of its names, are known to disagree.

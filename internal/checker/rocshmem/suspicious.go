@@ -1,6 +1,7 @@
 package rocshmem
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -30,7 +31,7 @@ func (e *expert) unlikely(s rules.Subject) []finding.Finding {
 	}
 	f := s.Suspicious("unlikely", "%s=%q %s", s.Name, s.Text, m.Why)
 	switch {
-	case s.Declared.Type == "size" && slices.ContainsFunc(s.Pieces, isComputed): // whoever computes a size has thought of its unit
+	case s.Name == heapSize && slices.ContainsFunc(s.Pieces, isComputed): // its author has thought of the unit
 	case m.FixName == s.Declared.Name: // under the name that was written, which its release reads
 		f.Advice = set(s.Name, m.FixValue)
 	case m.FixName != "" && e.reads(m.FixName):
@@ -53,8 +54,8 @@ func (e *expert) unfitForRow(s rules.Subject, meant string, row *release.Row) []
 			s.Name, s.Text, e.reader(row), row.Parser.Takes, row.Remark))
 	case err != nil || row.Multiple == 0 || row.Read(meant).Refused:
 	case row.Most != 0 && n-n%row.Multiple > row.Most:
-		return one(s.Suspicious("too large",
-			"%s=%q is over %d, so the C++ library takes another value, with a warning that its default level hides", s.Name, s.Text, row.Most))
+		return one(s.Suspicious("too large", "%s=%q is over %d, so the C++ library takes another value, "+
+			"with a warning that its default level hides", s.Name, s.Text, row.Most))
 	case n%row.Multiple != 0:
 		taken := strconv.FormatUint(n-n%row.Multiple, 10)
 		return advised(s.Suspicious("rounded", "%s=%q is no multiple of %d, so the C++ library warns and takes %s",
@@ -86,20 +87,16 @@ func loopback(env rules.Environment) []finding.Finding {
 const heapSize = Prefix + "HEAP_SIZE"
 
 func turnsOnRCCL(v fact.Variable) bool {
-	return v.Name == release.RCCLSwitch && slices.ContainsFunc(v.Value.Texts, func(t value.Text) bool { return isOn(t.String()) })
-}
-
-func isOn(text string) bool {
-	number, err := strconv.ParseInt(strings.TrimSpace(text), 0, 64)
-	return err == nil && number != 0
+	return v.Name == release.RCCLSwitch && slices.ContainsFunc(v.Value.Texts, func(t value.Text) bool {
+		number, _ := strconv.ParseInt(strings.TrimSpace(t.String()), 0, 64)
+		return number != 0
+	})
 }
 
 // rcclHeap finds a heap that cannot hold the two buffers that RCCL takes from it.
-func (e *expert) rcclHeap(env rules.Environment) []finding.Finding {
+func (e *expert) rcclHeap(env rules.Environment) (found []finding.Finding) {
 	heap, _ := env.Get(heapSize)
-	rccl, _ := env.Get(release.RCCLSwitch)
-	var found []finding.Finding
-	if slices.ContainsFunc(rccl.Known(), func(s rules.Subject) bool { return isOn(s.Full()) }) {
+	if rccl, _ := env.Get(release.RCCLSwitch); turnsOnRCCL(fact.Variable{Name: rccl.Name, Value: rccl.Value}) {
 		for _, size := range heap.Known() {
 			found = append(found, e.unfitForRCCL(size)...)
 		}
@@ -130,4 +127,101 @@ func (e *expert) unfitForRCCL(s rules.Subject) []finding.Finding {
 	f := s.Suspicious("unfit for RCCL", "%s=%q is a heap of %v, from which RCCL takes two buffers of %v each %s. "+
 		"They fit in a heap of 512 MiB to 1 GiB, or of more than 2 GiB", s.Name, s.Text, size, each, when)
 	return advised(f, set(s.Name, strconv.FormatUint(uint64(enough), 10)))
+}
+
+// overridden finds the settings that another one overrides, or that lack one which they need.
+func (e *expert) overridden(env rules.Environment) []finding.Finding {
+	changed := func(name string) (is, known bool) {
+		s, isSet := env.Get(name)
+		if !isSet || !e.reads(name) && release.Readers(name) != 0 { // what the release does not read overrides nothing
+			return false, !env.Launch.IsOpen() && !env.Elsewhere[name]
+		}
+		meant, err := s.Declared.Canonical(s.Full())
+		known = err == nil && !s.Unresolved
+		return known && meant != s.Declared.Default, known
+	}
+	var found []finding.Finding
+	for _, b := range release.Overridden(changed) {
+		s, _ := env.Get(b.Name)
+		found = append(found, advised(s.NoEffect("overridden", "%s=%q %s", s.Name, s.Text, b.Why), e.removal(s.Name))...)
+	}
+	return found
+}
+
+// limits finds the settings that cannot go together.
+func (e *expert) limits(env rules.Environment) []finding.Finding {
+	_, namesRCCL := env.Get(release.RCCLSwitch)
+	job := release.Job{
+		Given:      func(r release.Release, name string) release.Given { return e.givenTo(r, name, env) },
+		ManyHosts:  env.Launch.ManyHosts,
+		WithoutMPI: slices.Contains(env.Launch.Via, "torchrun"),
+		UnderRCCL:  namesRCCL && e.Target != Go,
+	}
+	breaches := e.Release.Breaches
+	if e.Target == Go {
+		breaches = release.OwnBreaches
+	}
+	var found []finding.Finding
+	for _, b := range breaches(job) {
+		s, _ := env.Get(e.nameFor(b.Name))
+		verdict := s.Suspicious
+		if b.Harm == release.Useless {
+			verdict = s.NoEffect
+		}
+		f := verdict(finding.Kind("limit: "+b.Limit), "%s=%q %s", s.Name, s.Text, b.Why)
+		if f.Value = s.Text; b.Harm == release.Fatal && b.Seen && e.Certain() {
+			f.Severity = finding.Error
+		}
+		for _, name := range b.Others {
+			other, _ := env.Get(e.nameFor(name))
+			f = f.RelatedTo(other.At)
+			f.Value += " " + other.Name + "=" + other.Text
+		}
+		found = append(found, e.doubted(f, !b.Seen))
+	}
+	return found
+}
+
+// givenTo returns what a release finds of a setting, as it was meant. A value that is refused, unlikely
+// or not acted on counts as not known: it has its own finding, and the limit may be kept once that is mended.
+func (e *expert) givenTo(r release.Release, name string, env rules.Environment) release.Given {
+	rows := r.Setting(name)
+	if e.Target != Go && len(rows) == 0 {
+		return release.Given{}
+	} else if e.Target != Go {
+		name = rows[0].Name
+	}
+	s, isSet := env.Get(name)
+	switch {
+	case !isSet:
+		return release.Given{Varies: e.varies[name], Unknown: env.Launch.IsOpen() || env.Elsewhere[name]}
+	case e.Target == Go && s.Declared.Tag.Get("readBy") == "cxx":
+		return release.Given{}
+	}
+	meant, err := canonical(s.Declared, s.Text, rows...)
+	isCut := s.Whole != "" && s.Text != value.Elision // text that is hidden whole is still some text
+	if s.Unresolved || isCut || err != nil || e.notActedOn(s) != nil || e.unlikely(s) != nil {
+		return release.Given{Unknown: true}
+	}
+	isDefault := slices.ContainsFunc(s.Pieces, func(p value.Piece) bool { return p.Has(value.Default) })
+	return release.Given{Set: true, Value: meant, Varies: e.varies[name] || isDefault}
+}
+
+// varying returns the settings on which the launches that have any differ.
+func varying(launches []fact.Launch) map[string]bool {
+	varies := map[string]bool{}
+	var first *fact.Launch
+	for _, launch := range launches {
+		launch.Env = where(launch.Env, func(v fact.Variable) bool { return strings.HasPrefix(v.Name, Prefix) })
+		if launch.Role != fact.Job && launch.Role != fact.Program || launch.Job == 0 && len(launch.Env) == 0 {
+			continue
+		}
+		first = cmp.Or(first, &launch)
+		for _, v := range slices.Concat(first.Env, launch.Env) {
+			was, _ := first.Get(v.Name)
+			is, _ := launch.Get(v.Name)
+			varies[v.Name] = varies[v.Name] || !was.Same(is)
+		}
+	}
+	return varies
 }

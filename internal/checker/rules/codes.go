@@ -28,29 +28,29 @@ func (s Subject) Suspicious(kind finding.Kind, format string, args ...any) findi
 
 // Unknown returns the warning that nothing reads the name of s. It is an error only for a plain slip.
 func (s Subject) Unknown(kind finding.Kind, format string, args ...any) finding.Finding {
-	return s.about(finding.Warning, finding.Unknown, kind, s.At, fmt.Sprintf(format, args...))
+	return s.about(finding.Unknown, kind, s.At, fmt.Sprintf(format, args...))
 }
 
 // Renamed returns the warning that s has a former name.
 func (s Subject) Renamed(kind finding.Kind, format string, args ...any) finding.Finding {
-	return s.about(finding.Warning, finding.Renamed, kind, s.At, fmt.Sprintf(format, args...))
+	return s.about(finding.Renamed, kind, s.At, fmt.Sprintf(format, args...))
 }
 
 // NoEffect returns the warning that s changes nothing.
 func (s Subject) NoEffect(kind finding.Kind, format string, args ...any) finding.Finding {
-	return s.about(finding.Warning, finding.NoEffect, kind, s.At, fmt.Sprintf(format, args...))
+	return s.about(finding.NoEffect, kind, s.At, fmt.Sprintf(format, args...))
 }
 
 func (s Subject) aboutValue(code finding.Code, kind finding.Kind, format string, args ...any) finding.Finding {
 	rule, _ := Lookup(string(code))
-	f := s.about(rule.Severity, code, kind, s.ValueAt(), fmt.Sprintf(format, args...))
-	f.Value = s.Text
+	f := s.about(code, kind, s.ValueAt(), fmt.Sprintf(format, args...))
+	f.Severity, f.Value = rule.Severity, s.Text
 	return f
 }
 
 // about keeps the value for an excerpt only if it may be shown. That of an unknown name may be the user's own secret.
-func (s Subject) about(severity finding.Severity, code finding.Code, kind finding.Kind, at value.Span, message string) finding.Finding {
-	f := finding.New(severity, code, kind, s.Name, at, message)
+func (s Subject) about(code finding.Code, kind finding.Kind, at value.Span, message string) finding.Finding {
+	f := finding.New(finding.Warning, code, kind, s.Name, at, message)
 	if f.Written.Name = s.At; s.IsPlain() && s.Is.Kind != catalog.Unknown {
 		f.Written.Value = s.Pieces
 	}

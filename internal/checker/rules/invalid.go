@@ -62,15 +62,12 @@ func isRespelling(s Subject, meant string) bool {
 	if size := envvar.Size(0); s.Declared.Type == "size" && size.UnmarshalText([]byte(text)) == nil {
 		return meant == strconv.FormatUint(uint64(size), 10)
 	}
-	alike := slices.DeleteFunc(slices.Clone(s.Declared.Choices), func(word string) bool { return !strings.EqualFold(word, text) })
-	return len(alike) == 1 && alike[0] == meant
+	isAnother := func(word string) bool { return word != meant && strings.EqualFold(word, text) }
+	return s.Declared.Choices != nil && strings.EqualFold(meant, text) && !slices.ContainsFunc(s.Declared.Choices, isAnother)
 }
 
 // flaws reports the lines that do not do what they say.
 func (c *check) flaws() {
-	if len(c.Flaws) == 0 {
-		return
-	}
 	nameAt := map[fact.Origin]value.Span{} // a flaw may mark only the value
 	for _, a := range slices.Backward(c.Assignments) {
 		for _, t := range a.Value.Texts {
@@ -96,5 +93,6 @@ func (c *check) flaws() {
 }
 
 var byEffect = map[fact.Effect]func(Subject, finding.Kind, string, ...any) finding.Finding{
-	fact.Fails: Subject.Invalid, fact.Ignored: Subject.NoEffect, fact.Alters: Subject.Suspicious, fact.Misnamed: Subject.Unknown,
+	fact.Fails: Subject.Invalid, fact.Ignored: Subject.NoEffect,
+	fact.Alters: Subject.Suspicious, fact.Misnamed: Subject.Unknown,
 }

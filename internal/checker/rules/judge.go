@@ -6,7 +6,6 @@
 package rules
 
 import (
-	"hash/maphash"
 	"slices"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
@@ -20,9 +19,6 @@ type Judge struct {
 	Catalog catalog.Catalog
 	// Expert knows the names that have an owner. It may be nil.
 	Expert Expert
-	// NeedsValues is for a command that passes the values on. Each that is unresolved then
-	// draws a note, even if all of its possibilities were checked.
-	NeedsValues bool
 }
 
 // Expert knows the library that reads some of a catalog's variables.
@@ -57,19 +53,20 @@ func (env Environment) Get(name string) (Subject, bool) {
 type check struct {
 	Judge
 	*fact.Facts
-	found []finding.Finding
+	launched map[string]bool // the names that some launch has
+	found    []finding.Finding
 }
 
 // Check returns the findings of a source, in no order. They have advice, and no fix or edit yet.
 func (j Judge) Check(f *fact.Facts) []finding.Finding {
-	c := check{Judge: j, Facts: f}
+	c := check{Judge: j, Facts: f, launched: map[string]bool{}}
 	for _, s := range f.Stored {
 		c.found = append(c.found, OfStored(s))
 	}
 	c.flaws()
 	c.values()
 	c.unresolved()
-	c.assignmentsAlone(c.environments())
+	c.environments()
 	c.notForwarded()
 	c.newNames()
 	return c.found
@@ -101,6 +98,7 @@ func (c *check) values() {
 	asWritten := map[fact.Origin]bool{} // of each value that a launch gets: whether one gets it with no respelling
 	for _, launch := range c.Launches {
 		for _, v := range launch.Env {
+			c.launched[v.Name] = c.launched[v.Name] || !isDoubt(v)
 			for _, t := range v.Value.Texts {
 				origin := fact.OriginOf(v.Name, t)
 				asWritten[origin] = asWritten[origin] || launch.Respelled == fact.AsWritten
@@ -135,36 +133,21 @@ func (c *check) values() {
 	}
 }
 
-// environments judges the variables of each launch together. It returns the names that any has.
-func (c *check) environments() (launched map[string]bool) {
-	unseen := map[string]bool{}
-	for _, a := range c.Assignments {
-		if a.Path == fact.Unseen {
-			unseen[a.Name] = true
-		}
+// environments judges the variables of each launch together, and then each name that no launch has.
+func (c *check) environments() {
+	doubts := c.WithDoubts(fact.Launch{}).Env
+	doubted, named := map[string]bool{}, map[string]bool{}
+	for _, v := range doubts {
+		doubted[v.Name] = true
 	}
-	launched = map[string]bool{}
-	doubts, judged, seed := c.WithDoubts(fact.Launch{}).Env, map[uint64]bool{}, maphash.MakeSeed()
 	for _, launch := range c.Launches {
 		c.found = append(c.found, c.incomplete(launch, doubts)...)
 		launch.Env = slices.DeleteFunc(slices.Clone(launch.Env), isDoubt)
-		if key := hashOf(launch, seed); len(launch.Env) > 0 && !judged[key] {
-			judged[key] = true
-			c.add(fact.Straight, c.environment(Environment{c.Subjects(launch.Env), launch, unseen}))
-		}
-		for _, v := range launch.Env {
-			launched[v.Name] = true
-		}
+		c.add(fact.Straight, c.environment(Environment{c.Subjects(launch.Env), launch, doubted}))
 	}
-	return launched
-}
-
-// assignmentsAlone judges the names that no launch has. Each is beside only the variables that
-// are no settings but bear on them, as far as the source gives those a single value.
-func (c *check) assignmentsAlone(launched map[string]bool) {
+	// An assignment is alone but for the variables that bear on settings, as far as the source gives those a single value.
 	var context fact.Launch
-	named := map[string]bool{}
-	for v := range c.Variables() {
+	for _, v := range c.Variables() {
 		if !named[v.Name] && c.Catalog.Identify(v.Name).Kind == catalog.Context {
 			context.Set(*v)
 		} else if first, is := context.Get(v.Name); is && !first.Same(*v) {
@@ -172,10 +155,10 @@ func (c *check) assignmentsAlone(launched map[string]bool) {
 		}
 		named[v.Name] = true
 	}
-	beside := slices.Clip(c.Subjects(context.Env))
 	for _, a := range c.Assignments {
-		if !launched[a.Name] && a.Path != fact.Transient {
-			c.add(a.Path, c.environment(Environment{Vars: append(beside, c.Subject(a.Variable)), Elsewhere: named}))
+		if !c.launched[a.Name] && a.Path != fact.Transient {
+			vars := c.Subjects(append(slices.Clip(context.Env), a.Variable))
+			c.add(a.Path, c.environment(Environment{Vars: vars, Elsewhere: named}))
 		}
 	}
 }
@@ -196,19 +179,4 @@ func (j Judge) environment(env Environment) []finding.Finding {
 // isDoubt reports whether v only stands for an assignment that was not followed.
 func isDoubt(v fact.Variable) bool {
 	return len(v.Value.Texts) == 1 && v.Value.Reason().Cause == value.NotFollowed
-}
-
-// hashOf is equal for launches of which the rules would say the same.
-func hashOf(l fact.Launch, seed maphash.Seed) uint64 {
-	var h maphash.Hash
-	h.SetSeed(seed)
-	maphash.WriteComparable(&h, [...]bool{l.ManyHosts, l.IsOpen(), l.Role == fact.Helper, l.Respelled == fact.Respelled})
-	for _, v := range l.Env {
-		maphash.WriteComparable(&h, v.At)
-		maphash.WriteComparable(&h, v.Value.MayBeUnset)
-		for _, t := range v.Value.Texts {
-			maphash.WriteComparable(&h, fact.OriginOf(v.Name, t))
-		}
-	}
-	return h.Sum64()
 }

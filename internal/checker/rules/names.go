@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/rocshmem-go/rocshmem/envvar"
 	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
@@ -101,13 +102,7 @@ func (c *check) newNames() {
 			}
 		}
 	}
-	launched, straight := map[string]bool{}, map[value.Span]bool{}
-	for _, launch := range c.Launches {
-		for _, v := range launch.Env {
-			launched[v.Name] = true
-		}
-	}
-	main := c.Main()
+	main, straight := c.Main(), map[value.Span]bool{}
 	for _, a := range c.Assignments {
 		straight[a.At] = a.Path == fact.Straight && len(c.Launches) > 0 && main.Role != fact.End && !main.IsOpen()
 	}
@@ -115,10 +110,54 @@ func (c *check) newNames() {
 		_, done := passed[f.Advice.Name]
 		switch at, isPassed := passed[f.Name]; {
 		case done || f.Advice.Name == "" || f.Advice.Name == f.Name:
-		case f.Code == finding.Unknown && straight[f.Written.Name] && !launched[f.Name]: // a setting has not-forwarded for this
+		case f.Code == finding.Unknown && straight[f.Written.Name] && !c.launched[f.Name]:
 			c.found[i] = f.With("No launch gets it either, so export it or pass it on too")
 		case isPassed && at != f.Written.Name:
-			c.found[i] = f.With("The new name must be passed on too, as the old one is at " + words.Place(at, f.At)).RelatedTo(at)
+			f = f.With("The new name must be passed on too, as the old one is at " + words.Place(at, f.At))
+			c.found[i] = f.RelatedTo(at)
 		}
 	}
+}
+
+// incomplete finds the required variables that a launch surely lacks, and the items that its load never
+// gets to. A program that a script starts may get more from the script's caller, so only a sealed launch
+// can be incomplete. doubts are the variables that it may have besides.
+func (j Judge) incomplete(launch fact.Launch, doubts []fact.Variable) []finding.Finding {
+	c, ok := j.Catalog.(catalog.WithLists)
+	if !ok || !launch.Sealed || launch.IsOpen() || launch.Role == fact.Helper {
+		return nil
+	}
+	// What may be set can stand in for a required variable, but only what is set can call for one.
+	mayLack := func(v fact.Variable) bool { return v.Value.MayBeUnset || isDoubt(v) }
+	sure := j.Subjects(slices.DeleteFunc(slices.Clone(launch.Env), mayLack))
+	called, read := map[string]bool{}, map[string]bool{}
+	for _, s := range c.Load(Source(sure)) {
+		called[s.Name] = isLacking(s)
+	}
+	var found []finding.Finding
+	for _, s := range c.Load(Source(j.Subjects(slices.Concat(doubts, launch.Env)))) {
+		if called[s.Name] && isLacking(s) {
+			found = append(found, missing(s.Name, launch))
+		}
+		for _, name := range append(s.Also, s.Name) {
+			read[name], read[name+"_FILE"] = true, true
+		}
+	}
+	for _, s := range sure { // such as DB_2_HOST, where there is no DB_1_
+		if s.Is.Owner == "" && s.Declared.Name != "" && !read[s.Name] && strings.TrimSpace(s.Full()) != "" {
+			found = append(found, s.Unknown("after a gap",
+				"nothing reads %s, since items count from 0 and an earlier one is not set", s.Name))
+		}
+	}
+	return found
+}
+
+func isLacking(s envvar.Setting) bool { return s.Err != nil && errors.Is(s.Err, envvar.ErrRequired) }
+
+func missing(name string, launch fact.Launch) finding.Finding {
+	message := name + " is required, but not set"
+	if launch.At.File != "" {
+		message += " for " + launch.Label()
+	}
+	return finding.New(finding.Error, finding.Missing, "required", name, launch.At, message)
 }

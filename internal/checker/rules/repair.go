@@ -50,7 +50,8 @@ func guesses(v envvar.Var, text string) []string {
 }
 
 var unitWords = []string{
-	" ", "", "seconds", "s", "secs", "s", "sec", "s", "minutes", "m", "mins", "m", "min", "m", "hours", "h", "gigs", "g", "gig", "g",
+	" ", "", "seconds", "s", "secs", "s", "sec", "s", "minutes", "m", "mins", "m", "min", "m", "hours", "h",
+	"gigs", "g", "gig", "g",
 }
 
 var synonyms = map[string]string{

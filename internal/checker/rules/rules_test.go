@@ -144,9 +144,6 @@ func TestNotes(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) { assert.Equal(t, c.want, summary(check(c.facts))) })
 	}
-
-	choice := launched(variable("CAR_DOORS", 1, literal("2", 1), literal("4", 2)))
-	assert.Equal(t, "1 note unresolved CAR_DOORS", summary(rules.Judge{Catalog: toy.Catalog{}, NeedsValues: true}.Check(choice)))
 }
 
 func TestLosses(t *testing.T) {

@@ -2,6 +2,11 @@ package rules
 
 import (
 	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
 
 	"github.com/rocshmem-go/rocshmem/envvar"
 	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
@@ -26,18 +31,16 @@ type Subject struct {
 	// Pieces is the value as it was written, if it has one alternative.
 	Pieces value.Text
 
+	// Value is all that it may be, uncut.
+	Value      value.Value
 	Unresolved bool
-	Why        value.Reason
-	// Possible holds the known alternatives of an unresolved value.
-	Possible []Subject
-
 	// Respelled means that each launch gets it through "rocshmem-env exec" or "export".
 	Respelled bool
 }
 
 // Subject returns v as rules see it.
 func (j Judge) Subject(v fact.Variable) Subject {
-	s := Subject{Name: v.Name, At: v.At, Is: j.Catalog.Identify(v.Name)}
+	s := Subject{Name: v.Name, At: v.At, Is: j.Catalog.Identify(v.Name), Value: v.Value}
 	s.Declared, _ = j.Catalog.Lookup(v.Name)
 	if !s.Is.Slip {
 		s.Name = shownName(v.Name)
@@ -45,14 +48,7 @@ func (j Judge) Subject(v fact.Variable) Subject {
 	if t, resolved := v.Value.Resolved(); resolved {
 		return s.withText(t)
 	}
-	var possible []Subject
-	for _, t := range v.Value.Texts {
-		if t.Known() {
-			possible = append(possible, s.withText(t))
-		}
-	}
-	s.Unresolved, s.Why, s.Possible = true, v.Value.Reason(), possible
-	if len(v.Value.Texts) == 1 {
+	if s.Unresolved = true; len(v.Value.Texts) == 1 {
 		s.Pieces = v.Value.Texts[0]
 	}
 	return s
@@ -73,16 +69,18 @@ func (s Subject) Full() string { return cmp.Or(s.Whole, s.Text) }
 // IsPlain reports whether Text is all of the value, so that a rule may both judge and quote it.
 func (s Subject) IsPlain() bool { return !s.Unresolved && s.Whole == "" }
 
-// Known returns s, or else its known alternatives.
-func (s Subject) Known() []Subject {
-	if s.Unresolved {
-		return s.Possible
+// Known returns the alternatives of s that are known.
+func (s Subject) Known() (all []Subject) {
+	for _, t := range s.Value.Texts {
+		if s.Unresolved = false; t.Known() {
+			all = append(all, s.withText(t))
+		}
 	}
-	return []Subject{s}
+	return all
 }
 
 // Reason says why s is unresolved, in words that follow its name.
-func (s Subject) Reason() string { return words.Reason(s.Why, s.At) }
+func (s Subject) Reason() string { return words.Reason(s.Value.Reason(), s.At) }
 
 // ValueAt returns where the value is to be changed: in its own text, or at the name if all of it is borrowed.
 func (s Subject) ValueAt() value.Span {
@@ -118,4 +116,111 @@ func Source(vars []Subject) envvar.Source {
 		}
 	}
 	return envvar.Entries(entries...)
+}
+
+// A value may run on into text that is not the setting's, or come from another variable. Either may be a secret:
+//
+//	docker run -e ROCSHMEM_HEAP_SIZE=8GB,HF_TOKEN=hf_x -e ROCSHMEM_BOOTSTRAP_HOSTID=$TOKEN
+//
+// A [Subject] has each value cut, here to "8GB,..." and "...". So no rule, and nothing that
+// prints a setting, has the rest to quote.
+
+// SecretText is the Text of a subject that is a secret.
+const SecretText = "[secret]"
+
+func pattern(text string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(text) })
+}
+
+var (
+	// runOn finds where free text ends: at its first group that matches.
+	runOn = pattern(`(?:[\r\n]|\\n)()\s*\S` + // another line
+		`|[\s,;&|?]()["']*[\w.-]+["']?(?:=|: )` + // another variable
+		`|\s()[A-Z]\w*_[A-Z]\w*\s+\S` + // another variable that lacks its =
+		`|^["']?\w+=().` +
+		`|(?:^|[\s,;])()["']*--?\w` + // an option
+		`|\s#().` + // a comment
+		`|[;&|]()\s*[^\s,;]+\s+[^\s,;]|(?:\$\(|` + "`" + `)().` + // a command
+		`|://().|:()[^\s:@]+@`) // the inside of a URL
+	nameRunOn = pattern(`(?s)^(\s*\w+_[^\s,;:]*[\s,;:]+)\S.*`)
+	numeral   = pattern(`^\s*[-+]?[0-9.]+[A-Za-z]{0,3}\s*$`)
+	// devices matches a list of NICs or interfaces, as Linux and the drivers name them.
+	devices = pattern(`^(?:[\s^=,;:*"']|\b\d\b|\b(?:lo|(?:mlx|bnxt|ionic|shca|hfi|rdma|roce|rxe|ib|en|eth|net|hsn|bond|docker)` +
+		`[a-z0-9_.]{0,12})\b)*$`)
+)
+
+// shownName cuts a name that lacks its =, as in -e "ROCSHMEM_BACKEND ro --token x".
+func shownName(name string) string {
+	if !strings.ContainsAny(name, " \t\r\n,;:") {
+		return name
+	}
+	return nameRunOn().ReplaceAllString(name, "${1}"+value.Elision)
+}
+
+// withText returns s with as much of a text as may be shown. Empty text is no secret, and often the fault.
+func (s Subject) withText(t value.Text) Subject {
+	s.Text, s.Pieces = t.String(), t
+	holdsSecret := slices.ContainsFunc(t, func(p value.Piece) bool { return p.Has(value.Secret) })
+	switch {
+	case s.Text == "":
+	case s.Declared.Secret || holdsSecret && s.Declared.Name == "":
+		s.Text, s.Whole = SecretText, s.Text
+	case holdsSecret:
+		s.Text, s.Whole = value.Elision, s.Text
+	default:
+		end := ownLength(s.Declared, s.Text)
+		borrowed := slices.IndexFunc(t, func(p value.Piece) bool { return p.Has(value.Borrowed) && p.S != "" })
+		if borrowed >= 0 && !s.isNoSecret() {
+			end = min(end, t[:borrowed].Size())
+		}
+		if end < len(s.Text) {
+			s.Text, s.Whole = s.Text[:end]+value.Elision, s.Text
+		}
+	}
+	return s
+}
+
+// isNoSecret reports whether text that comes from another variable has a form that shows what it is.
+func (s Subject) isNoSecret() bool {
+	if !isFreeText(s.Declared) {
+		return makesSense(s.Declared, s.Text) || numeral().MatchString(s.Text)
+	}
+	isPath := (strings.Contains(s.Name, "_FILE") || strings.HasSuffix(s.Name, "_PATH")) && strings.Contains(s.Text, "/")
+	return isPath || devices().MatchString(s.Text)
+}
+
+// isFreeText reports whether a variable would take a secret for a value.
+func isFreeText(v envvar.Var) bool {
+	return v.Name == "" || v.Type == "url" || v.Type == "map" || takes(v, "Xq7z")
+}
+
+func takes(v envvar.Var, text string) bool {
+	_, err := v.Canonical(text)
+	return err == nil
+}
+
+// makesSense reports whether every word of a text has a part in its value, or in the repair of it.
+func makesSense(v envvar.Var, text string) bool {
+	return takes(v, text) || !strings.Contains(text, "#") && Repair(v, text) != ""
+}
+
+// ownLength returns how much of a text is its variable's own. Of a typed value that makes no sense it
+// is the first word, which may hold arithmetic, and the marks after it, which are often the fault.
+func ownLength(v envvar.Var, text string) int {
+	inWord := func(r rune) bool {
+		return unicode.IsLetter(r) || unicode.IsNumber(r) || strings.ContainsRune("_.+*^<$(){}%-", r) ||
+			r == ':' && v.Type == "debug level"
+	}
+	switch {
+	case strings.TrimFunc(text, func(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }) == "":
+	case isFreeText(v) || strings.HasSuffix(v.Type, "list"):
+		if at := runOn().FindStringSubmatchIndex(text); at != nil {
+			return slices.Max(at[2:])
+		}
+	case !makesSense(v, text):
+		rest := strings.TrimLeftFunc(text, func(r rune) bool { return !inWord(r) && r != '\n' })
+		rest = strings.TrimLeftFunc(strings.TrimLeftFunc(rest, inWord), func(r rune) bool { return !inWord(r) })
+		return len(text) - len(rest)
+	}
+	return len(text)
 }

@@ -1,10 +1,8 @@
 package rules
 
 import (
-	"cmp"
 	"slices"
 
-	"github.com/rocshmem-go/rocshmem/envvar"
 	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
@@ -27,20 +25,12 @@ func OfGap(g fact.Gap) finding.Finding {
 // gaps notes each that could change a setting. It returns their places.
 func (c *check) gaps() map[value.Span]bool {
 	isSetting := func(name string) bool { return c.Catalog.Identify(name).Kind >= catalog.Unknown }
-	setsAny, assigned := c.NeedsValues, map[string]bool{}
-	for v := range c.Variables() {
-		setsAny = setsAny || isSetting(v.Name)
+	setsAny, sets, told := false, map[string]bool{}, map[value.Span]bool{}
+	for _, v := range c.Variables() {
+		setsAny, sets[v.Name] = setsAny || isSetting(v.Name), sets[v.Name] || !isDoubt(*v)
 	}
-	for _, a := range c.Assignments {
-		assigned[a.Name] = true
-	}
-	told := map[value.Span]bool{}
 	for _, g := range c.Gaps {
-		matters := g.Incomplete || isSetting(g.Name) || g.Name == "" && setsAny
-		if g.Minor {
-			matters = assigned[g.Name] || c.NeedsValues
-		}
-		if matters {
+		if g.Minor && sets[g.Name] || !g.Minor && (g.Incomplete || g.Name == "" && setsAny || isSetting(g.Name)) {
 			told[g.At], c.found = true, append(c.found, OfGap(g))
 		}
 	}
@@ -54,47 +44,47 @@ func (c *check) unresolved() {
 		why  value.Reason
 	}
 	gaps, told := c.gaps(), map[hole]bool{}
-	note := func(v fact.Variable, why value.Reason) {
-		if why == (value.Reason{}) || told[hole{v.Name, why}] {
-			return
+	note := func(v fact.Variable) {
+		if h := (hole{v.Name, firstHole(v)}); h.why != (value.Reason{}) && !told[h] {
+			told[h], c.found = true, append(c.found, c.unknownValue(c.Subject(v), h.why)...)
 		}
-		told[hole{v.Name, why}] = true
-		s, left := c.Subject(v), ", so its value is not checked"
-		if s.Declared.Name == "" || s.Is.Owner == "" && isUnchecked(s.Declared) {
-			return
-		}
-		if len(s.Possible) > 0 {
-			left = ", so only its known values are checked"
-		}
-		f := Unchecked("unknown value", s.Name, s.At, s.Name+" "+words.Reason(why, s.At)+left)
-		f.Value = string(why.Cause) + " " + why.Subject
-		c.found = append(c.found, c.review([]finding.Finding{f}, s, Environment{})...)
 	}
 	for _, a := range c.Assignments {
-		if a.Path != fact.Transient && a.Path != fact.Doubtful && !c.NeedsValues {
-			note(a.Variable, firstHole(a.Variable))
+		if a.Path != fact.Transient && a.Path != fact.Doubtful {
+			note(a.Variable)
 		}
 	}
 	for _, launch := range c.Launches {
 		for _, v := range launch.Env {
-			if _, resolved := v.Value.Resolved(); c.NeedsValues && !resolved {
-				note(v, cmp.Or(v.Value.Reason(), value.Reason{Cause: value.Branch, At: v.At}))
-			} else if why := firstHole(v); !gaps[why.At] && !isDoubt(v) {
-				note(v, why)
+			if !gaps[firstHole(v).At] && !isDoubt(v) {
+				note(v)
 			}
 		}
 	}
 }
 
-func isUnchecked(v envvar.Var) bool {
-	return v.Type == "text" || v.Type == "string" && v.Choices == nil
+// UnknownValue is the kind of the note on a variable whose value cannot be checked.
+const UnknownValue finding.Kind = "unknown value"
+
+// unknownValue has no note for a variable that takes any text.
+func (j Judge) unknownValue(s Subject, why value.Reason) []finding.Finding {
+	if v := s.Declared; v.Name == "" || s.Is.Owner == "" && (v.Type == "text" || v.Type == "string" && v.Choices == nil) {
+		return nil
+	}
+	left := ", so its value is not checked"
+	if s.Known() != nil {
+		left = ", so only its known values are checked"
+	}
+	f := Unchecked(UnknownValue, s.Name, s.At, s.Name+" "+words.Reason(why, s.At)+left)
+	f.Value = string(why.Cause) + " " + why.Subject
+	return j.review([]finding.Finding{f}, s, Environment{})
 }
 
 // firstHole passes over an alternative that is just what the caller gives to the same name: the file does not set that.
 func firstHole(v fact.Variable) value.Reason {
 	for _, t := range v.Value.Texts {
 		why := t.Reason()
-		if inherited := t.String() == value.Hole && why.Cause == value.Outside && why.Subject == v.Name; !t.Known() && !inherited {
+		if !t.Known() && (t.String() != value.Hole || why.Cause != value.Outside || why.Subject != v.Name) {
 			return why
 		}
 	}

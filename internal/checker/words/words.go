@@ -6,6 +6,7 @@ package words
 
 import (
 	"cmp"
+	"strconv"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
@@ -65,7 +66,10 @@ func OfFlaw(f fact.Flaw, shown string) Row {
 
 // Place names a span for a reader who is at another.
 func Place(at, here value.Span) string {
-	return finding.PosOf(at).From(finding.PosOf(here))
+	if at.File == here.File {
+		return "line " + strconv.Itoa(at.Line)
+	}
+	return finding.PosOf(at).String()
 }
 
 func find[Kind comparable, Row any](kind Kind, rows func(*table) map[Kind]Row) (none Row) {
@@ -78,3 +82,26 @@ func find[Kind comparable, Row any](kind Kind, rows func(*table) map[Kind]Row) (
 }
 
 func fill(row string, pairs ...string) string { return strings.NewReplacer(pairs...).Replace(row) }
+
+// common has the kinds that several readers meet.
+var common = table{
+	causes: map[value.Cause]string{
+		value.Outside:       "depends on ${subject}, which this file does not set",
+		value.Argument:      "depends on {subject}",
+		value.Command:       "depends on the command {subject}",
+		value.Branch:        "depends on the condition at {at}",
+		value.Loop:          "depends on the loop at {at}",
+		value.UnreadFile:    "depends on {subject}, which is not read",
+		value.UnreadCode:    "depends on code at {at}, which is not followed",
+		value.Template:      "is filled in by a template",
+		value.Expression:    "is given a value that is computed or filled in later",
+		value.NotFollowed:   "may be set at {at}, which is not followed",
+		value.NotUnderstood: "is named here in a way that is not understood",
+		value.Syntax:        "has an error of syntax: {subject}",
+		value.Limit:         "passes the limit of {subject}",
+	},
+	gaps: map[fact.GapKind]string{
+		fact.WholeFile: "this file is not followed, since it {why}. Each literal is checked, but not what reaches a launch",
+		fact.NamedFile: "{subject} is not read, so what it sets is not checked",
+	},
+}
