@@ -103,7 +103,7 @@ var table = append([]*Language{
 	&Language{
 		extensions: words{"go"}, Syntax: Syntax{Comments: slashes, LongComments: starred, LongStrings: ticks},
 		Setters:  words{"os.Setenv(", "t.Setenv("},
-		Printers: words{"fmt.Printf(", "fmt.Println(", "fmt.Errorf(", "errors.New(", "panic(", "log.Printf(", "log.Fatalf("},
+		Printers: words{"fmt.Print", "fmt.Errorf(", "errors.New(", "panic(", "log.Print", "log.Fatal", "t.Error", "t.Fatal", "t.Skip"},
 	},
 	&Language{
 		extensions: words{"rs"}, aliases: words{"rust"}, Syntax: likeC,

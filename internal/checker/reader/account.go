@@ -14,12 +14,11 @@ import (
 func (p *pipeline) account() {
 	followed, source := len(p.Assignments), p.Files[0]
 	p.handed()
-	hop := scan.NewHop(source.File, source.Language)
 	for i, a := range p.Assignments {
-		p.Assignments[i].Value = hop.Follow(a.Variable, "")
+		p.Assignments[i].Value = p.hop.Follow(a.Variable, "")
 	}
 	for _, f := range p.Files {
-		p.unclaimed(f, hop)
+		p.unclaimed(f)
 	}
 	if source.Language.Kind == language.Definition {
 		p.openPlaceholders()
@@ -59,7 +58,7 @@ func assignmentOf(m scan.Mention) fact.Assignment {
 
 var claims = map[scan.Role]fact.Claim{scan.Prose: fact.Comment, scan.Passes: fact.PassesOn, scan.Reads: fact.Reads}
 
-func (p *pipeline) unclaimed(f *fact.File, hop *scan.Hop) {
+func (p *pipeline) unclaimed(f *fact.File) {
 	told := map[string]scan.Role{} // one note for a name is enough
 	for i, m := range p.mentions[f.Name] {
 		switch {
@@ -69,7 +68,7 @@ func (p *pipeline) unclaimed(f *fact.File, hop *scan.Hop) {
 			if f.Language.Form == language.Text { // elsewhere a reader would have seen it
 				a.Path = m.Path
 			}
-			a.Value = hop.Follow(a.Variable, m.Override)
+			a.Value = p.hop.Follow(a.Variable, m.Override)
 			p.Assign(a)
 		case m.Role <= scan.Reads:
 			f.Claims[i] = claims[m.Role]

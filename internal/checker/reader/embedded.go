@@ -138,6 +138,13 @@ func (p *pipeline) expand(recipe value.Text) value.Text {
 		}
 		reference := c.Take(1 + scan.Closing(c.Rest()[1:]))
 		why := value.Reason{Cause: value.Expression, At: reference.At()}
+		if len(out) == 0 { // a launcher often has a name of its own, as in "$(MPIRUN) ./app"
+			program, known := p.hop.Follow(fact.Variable{At: why.At, Value: value.Of(value.Unknown(why))}, "").Resolved()
+			if known && !strings.ContainsAny(program.String(), " =") {
+				out = program
+				continue
+			}
+		}
 		if name := strings.Trim(reference.String(), "$(){}"); p.Follows(name) { // so that N=$(N) only passes it on
 			why.Cause, why.Subject = value.Outside, name
 		}

@@ -50,6 +50,7 @@ type Options struct {
 type pipeline struct {
 	*fact.Recorder
 	scanner *scan.Scanner
+	hop     *scan.Hop
 	// mentions holds those of each file, by its name, in the order of its spans and claims.
 	mentions map[string][]scan.Mention
 }
@@ -74,6 +75,7 @@ func (p *pipeline) start(text textfile.File, opts Options) *fact.File {
 		l.Form, l.Kind = language.Captured, language.Record
 	}
 	l.Form = cmp.Or(opts.Form, l.Form)
+	p.hop = scan.NewHop(text, *l)
 	return f
 }
 

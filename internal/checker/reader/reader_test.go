@@ -71,19 +71,22 @@ func TestTheScriptsOfADocumentGoToTheShell(t *testing.T) {
 
 func TestMake(t *testing.T) {
 	try(t, "Makefile", map[string]string{
-		"export CAR_FUEL = 1\nrun:\n\t./app":                     "1",
-		"CAR_FUEL = 1\nexport CAR_FUEL\nrun:\n\t./app":           "1",
-		"CAR_FUEL = 1\nrun:\n\t./app":                            "1, make variable@1",
-		"CAR_FUEL = 1\nexport\nrun:\n\t./app":                    "1",
-		"CAR_FUEL = 1\nrun:\n\t./app --fuel $(CAR_FUEL)":         "1",
-		"run:\n\texport CAR_FUEL=1\n\t./app":                     "1, recipe line@2",
-		".ONESHELL:\nrun:\n\texport CAR_FUEL=1\n\t./app":         "1",
-		"run:\n\t@export CAR_FUEL=1; \\\n\t./app":                "1",
-		"export CAR_FUEL = 1\nrun:\n\tsrun --export=NONE $(APP)": "1, export option@1",
-		"T ?= 8G\nrun:\n\tCAR_FUEL=$(T) ./app":                   "8G",
-		"T = 1\nT = 2\nrun:\n\tCAR_FUEL=$(T) ./app":              "1, 2",
-		"T = 8G\nexport CAR_FUEL = $(or $(T),1)":                 "1, 8G",
-		"A = $(A)$(A)\nrun:\n\tCAR_FUEL=1 ./app $(A)":            "1",
+		"export CAR_FUEL = 1\nrun:\n\t./app":                                     "1",
+		"CAR_FUEL = 1\nexport CAR_FUEL\nrun:\n\t./app":                           "1",
+		"CAR_FUEL = 1\nrun:\n\t./app":                                            "1, make variable@1",
+		"CAR_FUEL = 1\nexport\nrun:\n\t./app":                                    "1",
+		"CAR_FUEL = 1\nrun:\n\t./app --fuel $(CAR_FUEL)":                         "1",
+		"run:\n\texport CAR_FUEL=1\n\t./app":                                     "1, recipe line@2",
+		".ONESHELL:\nrun:\n\texport CAR_FUEL=1\n\t./app":                         "1",
+		"run:\n\t@export CAR_FUEL=1; \\\n\t./app":                                "1",
+		"export CAR_FUEL = 1\nrun:\n\tsrun --export=NONE $(APP)":                 "1, export option@1",
+		"export CAR_FUEL = 1\nRUN = srun\nrun:\n\t$(RUN) --export=NONE ./a":      "1, export option@1",
+		"export CAR_FUEL = 1\nRUN=mpirun -x CAR_FUEL\nrun:\n\t$(RUN) -H a,b ./a": "1",
+		"export CAR_FUEL = 1\nRUN = env \\\n  true\nrun:\n\t$(RUN) -i ./a":       "1",
+		"T ?= 8G\nrun:\n\tCAR_FUEL=$(T) ./app":                                   "8G",
+		"T = 1\nT = 2\nrun:\n\tCAR_FUEL=$(T) ./app":                              "1, 2",
+		"T = 8G\nexport CAR_FUEL = $(or $(T),1)":                                 "1, 8G",
+		"A = $(A)$(A)\nrun:\n\tCAR_FUEL=1 ./app $(A)":                            "1",
 	})
 }
 

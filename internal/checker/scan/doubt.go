@@ -1,11 +1,11 @@
 package scan
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/language"
+	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
 // This file goes by words. So it can only lower what a mention counts for: a bad value is still told.
@@ -21,41 +21,57 @@ var (
 	shown = pattern(`(^|[^\w\s]|\b(then|do|else|RUN)\s)\s*(echo|printf|grep|sed)\s("[^"]*"|'[^']*'|[^;&|"'])*("[^"]*|'[^']*)?$`)
 	// redirected matches the rest of a command whose text goes to a file or a pipe, where it may become a job.
 	redirected = pattern(`>\s*[^&\s]|[^|]\|[^|]|\\$`)
-	// metavariable matches what a manual writes for a value, even after "export".
-	metavariable = pattern(`^[A-Zx_]+$`)
-	someValue    = pattern(`\s["']?[\d$]`)
+	someValue  = pattern(`\s["']?[\d$]`)
 )
 
 // weigh lowers a mention that is not seen to reach an environment, and may well have nothing to do with one.
 func (s *site) weigh() {
-	switch {
-	case s.Role == Bare && (s.isShown() || s.standsInText()):
+	switch shower := s.shower(); {
+	case s.Role == Bare && (shower != "" || s.standsInText()):
 		s.Role = Named
-	case s.Role != Sets, s.Path == fact.Straight && !metavariable().MatchString(s.Value.String()):
-	case s.isShown(), s.Shape == Argument && !s.exported, s.Value.Known() && !s.isMeantAsValue(s.Value.String()):
+	case s.Role != Sets, s.Path == fact.Straight && !s.isMetavariable():
+	case shower != "", s.Shape == Argument && !s.exported, s.Value.Known() && !s.isMeantAsValue():
 		s.Path = fact.Doubtful
+		if replacement, _, _ := s.Value.Cut("/"); shower == "sed" && replacement != nil {
+			s.Value = replacement
+		}
 	}
 }
 
-// isMeantAsValue is the one rule for literals. What follows a name may also be a description, a type, another name or
-// a manual's BYTES. So a wrong value must start as a number does, or be a word where words are the variable's values.
-func (s *site) isMeantAsValue(text string) bool {
+// isMeantAsValue is the one rule for literals. What follows a name may also be a description, a type or another
+// name. So a wrong value must start as a number does, or else be one plain word in a place that is meant for values.
+func (s *site) isMeantAsValue() bool {
+	text := s.Value.String()
 	if s.variable.Name == "" {
 		return true
 	}
 	if _, err := s.variable.Canonical(text); err == nil || startsWithAny(strings.TrimLeft(text, "-+.")+"0", digits) {
 		return err == nil || strings.Count(text, " ") < 2
 	}
-	takesWords := !slices.Contains([]string{"size", "unsigned", "signed", "seconds", "microseconds"}, s.variable.Type)
-	isData := s.lang.Quoting != language.Required && s.lang.Kind != language.Record && (s.in == "" || s.lang.Form == language.YAML)
-	return takesWords && !strings.ContainsAny(text, " _(") && (isData || s.exported)
+	before, after := s.inString()
+	forValues := s.lang.Quoting != language.Required && before+after == "" // a key of a file of data
+	if s.Shape == Word {
+		forValues = !s.Value[0].Has(value.Default) // the text of N=${N:-unset} is for a log
+	}
+	return (s.exported || forValues && s.lang.Kind != language.Record) && !strings.ContainsAny(text, " _(") && !s.isMetavariable()
 }
 
-// isShown reports whether the name is in the text of a command such as echo or sed, which goes no further.
-func (s *site) isShown() bool {
+// isMetavariable reports whether the value is what a manual writes for one, as in "export N=BYTES".
+func (s *site) isMetavariable() bool {
+	return s.variable.Choices == nil && strings.Trim(s.Value.String(), "ABCDEFGHIJKLMNOPQRSTUVWXYZx_") == ""
+}
+
+// shower returns the command, such as echo or sed, in whose text the name is, if that text goes no further.
+func (s *site) shower() string {
 	parts := shown().FindStringSubmatch(s.before)
-	return parts != nil && !s.inProgram() &&
-		(parts[3] == "grep" || parts[3] == "sed" || !redirected().MatchString(s.from(s.end)) && !strings.Contains(s.before, "$("))
+	if parts == nil || s.inProgram() {
+		return ""
+	}
+	prints := parts[3] == "echo" || parts[3] == "printf"
+	if prints && (redirected().MatchString(s.from(s.end)) || strings.Contains(s.before, "$(")) {
+		return ""
+	}
+	return parts[3]
 }
 
 // standsInText reports whether no value follows the name, in a message of a program, or in a file that computes nothing.

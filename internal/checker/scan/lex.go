@@ -37,26 +37,30 @@ func mask(text string, l language.Language) string {
 	masked := []byte(text)
 	for i := 0; i < len(text); i++ {
 		if marks[text[i]] {
-			kind, opener, n, closer := token(text[max(i-1, 0):i], text[i:], &l)
-			copy(masked[i+opener:], strings.Repeat(kind, n))
-			i += opener + n + closer - 1
+			kind, n := token(text[max(i-1, 0):i], text[i:], &l)
+			if kind == quoted { // its quotes stay, and the loop steps over the second
+				i += 1 + copy(masked[i+1:], strings.Repeat(kind, n-1))
+			} else {
+				copy(masked[i:], strings.Repeat(kind, n))
+				i += n - 1
+			}
 		}
 	}
 	return string(masked)
 }
 
-// token returns the kind of what starts a text after some byte, and the lengths of its opener, inside and closer.
-func token(previous, text string, l *language.Language) (kind string, opener, inside, closer int) {
+// token returns the kind and the length of what starts a text after some byte, without a closing quote or line feed.
+func token(previous, text string, l *language.Language) (kind string, n int) {
 	program, lineStart := l.Quoting == language.Required, previous == "" || previous == "\n"
 	// Outside a program, the # of a#b and the /* of a path start nothing.
 	wordStart := lineStart || startsWithAny(previous, blanks) || program && startsWithAny(previous, ";,(){}")
 	opens := func(sign string) bool { return strings.HasPrefix(text, sign) }
-	between := func(kind, open, end string) (string, int, int, int) {
-		inside, _, closed := strings.Cut(text[len(open):], end)
-		if !closed && end != "\n" { // so that it hides nothing
+	between := func(kind, opener, closer string) (string, int) {
+		inside, _, closed := strings.Cut(text[len(opener):], closer)
+		if !closed && closer != "\n" { // so that it hides nothing
 			kind = long
 		}
-		return kind, len(open), len(inside), len(end)
+		return kind, len(opener) + len(inside) + len(strings.TrimSuffix(closer, "\n"))
 	}
 	for _, signs := range l.LongComments {
 		if wordStart && opens(signs[0]) {
@@ -70,26 +74,24 @@ func token(previous, text string, l *language.Language) (kind string, opener, in
 	}
 	switch i := slices.IndexFunc(l.Comments, opens); {
 	case wordStart && i >= 0 && !directive().MatchString(text[:min(len(text), 16)]):
-		line, _, _ := strings.Cut(text[len(l.Comments[i]):], "\n")
-		return comment, 0, len(l.Comments[i]) + len(line), 0
+		return between(comment, l.Comments[i], "\n")
 	case lineStart && slices.ContainsFunc(l.LineComments, opens):
 		return between(comment, "", "\n")
 	case opens(`\`):
-		return "", 0, 0, 2
+		return "", 2
 	case opens("`#") && !program: // a comment among the arguments of a command
 		return between(comment, "`", "`")
 	case opens(`"`), opens("'") && (program || lastWord(previous) == ""): // not the ' of "it's"
-		n := 1
-		for ; n < len(text) && text[n] != text[0] && text[n] != '\n'; n++ { // it ends with its line at the latest
+		for n = 1; n < len(text) && text[n] != text[0] && text[n] != '\n'; n++ { // it ends with its line at the latest
 			if text[n] == '\\' && n+1 < len(text) && text[n+1] != '\n' {
 				n++
 			}
 		}
 		if !program || opens(`"`) || strings.HasPrefix(text[n:], "'") { // else it is Rust's 'a, or C++'s 1'000
-			return quoted, 1, n - 1, 1
+			return quoted, n
 		}
 	}
-	return "", 0, 0, 1
+	return "", 1
 }
 
 // InCode returns a function that tells whether an offset of a file is outside its comments and its prose.

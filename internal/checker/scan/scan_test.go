@@ -156,6 +156,7 @@ var literals = table{
 	},
 	"x.cpp": {
 		`setenv("CAR_FUEL", "8G", 1);`,
+		`std::cout << "x"; system("CAR_FUEL=8G ./app");`,
 	},
 	"x.js": {
 		"process.env.CAR_FUEL = '8G';",
@@ -174,6 +175,8 @@ var literals = table{
 	},
 	"x.rb": {
 		`"CAR_FUEL" => "8G"`,
+		`ENV["CAR_FUEL"] ||= "8G"`,
+		"raise 'x' if y\nsystem 'CAR_FUEL=8G ./app'",
 		`f.puts "CAR_FUEL=8G"`,
 	},
 	"x.tf": {
@@ -241,6 +244,7 @@ var silent = table{
 	},
 	"x.lua": {
 		"-- setenv('CAR_FUEL', '8G')",
+		"help([[\nCAR_FUEL=8G\n]])",
 		"--[[\nCAR_FUEL=8G\n]]",
 	},
 	"x.cpp": {
@@ -357,6 +361,9 @@ func TestValues(t *testing.T) {
 		{"x.py", `{"CAR_FUEL": "int", "CAR_TURBO": "flag", "CAR_NAME": "any"}`, "~int ~flag any"},
 		{"x.py", `env = {"A": "1", "CAR_TURBO": "fast"}`, "fast"},
 		{"x.yaml", "CAR_TURBO: fast", "fast"},
+		{"x.yaml", "CAR_FUEL: 1#2", "1#2"},
+		{"x.py", `cmd = "CAR_TURBO=fast ./app"`, "fast"},
+		{"x.log", "CAR_TURBO=unset", "~unset"},
 		{"x.csv", "CAR_FUEL,8G", "!"},
 		{"x", "put CAR_FUEL 8G", "!"},
 		{"x.go", `const k = "CAR_FUEL"`, "!"},
@@ -370,7 +377,7 @@ func TestValues(t *testing.T) {
 		{"x.yaml", "CAR_FUEL: the size of the tank", "~the size of the tank"},
 		{"x", "echo CAR_FUEL=8G", "~8G"},
 		{"x", `log "CAR_FUEL=${CAR_FUEL:-auto}"`, "~auto"},
-		{"x", "sed -i 's/^CAR_FUEL=8G/' f", "~8G/"},
+		{"x", "sed -i 's/^CAR_FUEL=8G/' f", "~8G"},
 		{"x", "MY_CAR_FUEL=8G", "~8G"},
 	} {
 		assert.Equal(t, c.want, verdicts(c.file, c.text), c.text)

@@ -14,7 +14,7 @@ var (
 	// valueKey matches the key "value" or "default", after the comments and the keys that may come first.
 	valueKey = pattern(`^[,;]?\s*((#|description:|type:|required:).*\s*)*\\*["']?(?i:value|default|defaultValue)\\*["']?[ \t]*[:=]`)
 	// operator matches what may follow a name: the end of a subscript, and then an operator.
-	operator = pattern(`^([])}]?)[ \t]*(==|!=|=~|=>|:*[:?+]?=|::?|)`)
+	operator = pattern(`^([])}]?)[ \t]*(==|!=|=~|=>|\|\|=|:*[:?+]?=|::?|)`)
 	// subscript matches what precedes the name in env["N"], ENV{N} and env(N).
 	subscript = pattern(`([\w\]]\[|\w\{|\benv\()\\*["']?$`)
 	// declaration matches the start of a line that puts a variable into an environment, and does nothing else.
@@ -55,7 +55,12 @@ func (s *site) isDeclaration() bool {
 		return slices.Contains(s.lang.Setters, strings.TrimSpace(strings.TrimSuffix(s.before, s.quote))) &&
 			(open < 0 || s.code[open] == '{') && !strings.HasSuffix(previous, "=")
 	}
-	return declaration().MatchString(s.before) || s.lang.Embeds == language.Recipes && makeDeclaration().MatchString(s.before)
+	return declaration().MatchString(s.before) || s.isMakeVariable()
+}
+
+func (s *site) isMakeVariable() bool {
+	return s.lang.Embeds == language.Recipes && s.in == "" && makeDeclaration().MatchString(s.before) &&
+		!strings.HasSuffix(strings.TrimRight(s.text[:s.start], spaces), `\`)
 }
 
 // pair reads the "value" that belongs to a "name" or a "key", which ends at an offset.
@@ -92,7 +97,7 @@ func (s *site) call(open, after int) {
 func (s *site) assignment(offset int) {
 	parts := operator().FindStringSubmatch(s.from(offset))
 	closer, sign, operand := parts[1], parts[2], offset+len(parts[0])
-	rest, tight := s.from(operand), parts[0] == "=" && s.quote == ""
+	rest, tight := s.from(operand), parts[0] == "=" && s.quote == "" && !s.isMakeVariable()
 	switch {
 	case closer != "" && !subscript().MatchString(s.tail()):
 		s.noOperator(offset)
@@ -128,7 +133,7 @@ var (
 	takesValue = pattern(`(^|[\s"';&|(])(setenv|pushenv|ENV|-g?env|%(set_)?env|set\s+-\w*x\w*|set[ (](::)?(env\(|ENV\{))[\s"']*$`)
 	// takesNames matches those that take a list of names, and give them no value.
 	takesNames = pattern(`(\b(export|unexport|unset|unsetenv|printenv|grep|ifn?def|del|PassEnvironment|pass_?env)` +
-		`|(^|[\s"'])-(u|x|e|v|-env|-container-env|g?envlist))[A-Z0-9_, \t"'\\=[(^|]*$`)
+		`|(^|[\s"'=])-(u|x|e|v|-env|-container-env|g?envlist))[A-Z0-9_, \t"'\\=[(^|]*$`)
 	passes = pattern(`^\s*(export|unexport|unset|unsetenv)\s+([A-Z0-9_]+\s+)*$`)
 	number = pattern(`^\d([^>]|$)`) // not the 2 of 2>log
 )

@@ -168,16 +168,16 @@ func (s *site) inCommentOfString() bool {
 	return strings.HasPrefix(line, "#") && !directive().MatchString(line) || strings.Contains(line, " # ")
 }
 
+var (
+	docstring = pattern(`(^|:[ \t\r\x01]*\n)[\s\x01]*r?\x03+$`)
+	// toFile matches the rest of a call of Python's print, if that writes to a file.
+	toFile = pattern(`^[^()]*\bfile=([^s]|s[^y])`)
+)
+
 // inDocstring reports whether the name is in a string of Python that is a statement by itself.
 func (s *site) inDocstring() bool {
-	head := strings.TrimRight(strings.TrimRight(s.code[:s.start], long), `r"'`)
-	previous := strings.TrimRight(head, spaces+comment)
-	return s.in == long && s.lang.Form == language.Python && (head != "" || s.start < window) &&
-		strings.TrimSpace(lastLine(head)) == "" && (previous == "" || strings.HasSuffix(previous, ":"))
+	return s.in == long && s.lang.Form == language.Python && docstring().MatchString(s.code[:s.start])
 }
-
-// toFile matches the rest of a call of Python's print, if that writes to a file.
-var toFile = pattern(`^[^()]*\bfile=([^s]|s[^y])`)
 
 // isPrinted reports whether the name is in a string that the language itself makes a message of.
 func (s *site) isPrinted() bool {
@@ -189,9 +189,12 @@ func (s *site) isPrinted() bool {
 	if open := s.bracket(s.start); open >= 0 && s.code[open] == '(' {
 		head, call = s.code[:open], s.holder(open)+s.code[open:]
 	}
-	line, statement := lastLine(head), head[strings.LastIndexAny(head, ";{}")+1:]
+	statement := head[strings.LastIndexAny(head, ";{}")+1:]
+	if line := lastLine(statement); !startsWithAny(strings.TrimSpace(line), `<"`) { // else it goes on from the line before
+		statement = line
+	}
 	return slices.ContainsFunc(s.lang.Printers, func(printer string) bool {
 		starts := func(code string) bool { return strings.HasPrefix(strings.TrimLeft(code, spaces+comment), printer) }
-		return starts(call) || strings.HasSuffix(printer, " ") && (starts(line) || starts(statement) && s.lang.Form != language.Python)
+		return starts(call) || strings.HasSuffix(printer, " ") && starts(statement)
 	})
 }

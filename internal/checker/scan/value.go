@@ -20,6 +20,8 @@ var (
 	goesOn = pattern(`^(\$|\s*\+)`)
 	// padding matches what may precede a field, with YAML's tag or anchor.
 	padding = pattern(`^[ \t]*((!!str|&\S+) +)?`)
+	// afterField matches the comment, the comma and the spaces that may follow one.
+	afterField = pattern(`,?[\s\p{Z}]*((^|\s)#.*)?$`)
 	// expression matches a field that is one of YAML's other nodes, or arithmetic, or a number in groups.
 	expression = pattern(`^((null|~|None|\d+(_\d+)+)?$|[*|>[!]|\d\S* .*[*+/<])`)
 	literal    = pattern(`^-?\d[^\s*+/<]*$`)
@@ -67,11 +69,13 @@ func (s *site) field(start int) {
 		}
 		return
 	}
-	stops := "\"'\\;)}]`#"
+	stops := "\"'\\;)}]`"
 	if s.inProgram() || s.quote != "" || strings.ContainsAny(s.before, "{[(") { // there a comma ends the item
 		stops += ","
 	}
-	text := strings.TrimSuffix(strings.TrimRight(rest[:extent(rest, stops)], spaces), ",")
+	text := rest[:extent(rest, stops)]
+	continued := rest[len(text):] == `\` && s.lang.Embeds == language.Recipes
+	text = text[:afterField().FindStringIndex(text)[0]]
 	if next := valueKey().FindString(s.text[start:]); text == "" && next != "" {
 		s.field(start + len(next))
 		return
@@ -83,7 +87,7 @@ func (s *site) field(start int) {
 	case s.Value.String() != text:
 	case isCode && s.isOwnValue(text):
 		s.Role = Reads
-	case expression().MatchString(text), isCode && !literal().MatchString(text):
+	case continued, expression().MatchString(text), isCode && !literal().MatchString(text):
 		s.computed()
 	}
 }
@@ -146,12 +150,12 @@ var (
 		pattern(`^\\?\$+\{(\w+):?[-=](.*)\}$`),                         // a shell's, and Compose's
 		pattern(`^\$\(or \$[({](\w+)[)}], ?([^,()]*)\)$`),              // Make's
 		pattern(`^\$?\{(?:oc\.)?env:(\w+)[,:] ?(["']?[\w.]+["']?)\}$`), // OmegaConf's and tox's
-		pattern(`^\$?\{\{-? *([\w.-]+) *(?:\| *default[ (]|\|\|) *(["'][\w.,^-]+["']|\d\w*)\)?` + // Helm's, Jinja's and GitHub's
+		pattern(`^\$?\{\{-? *([\w.()-]+) *(?:\| *default[ (]|\|\|) *(["'][\w.,^-]+["']|\d\w*)\)?` + // Helm's, Jinja's and GitHub's
 			filters + ` *-?\}\}$`),
 	}
 	constant = pattern(`^\\?\$+\(\(([ (]*\d+(?:[ )]*(?:[-+*]|<<)[ (]*\d+)*[ )]*)\)\)$`)
 	// hole matches the start of something that is filled in: a reference, a placeholder or a format's verb.
-	hole = pattern("\\\\?\\$+[{(]?|[{<`]|^\\[|%(\\(\\w+\\))?\\w*%?|@\\w*@?|\\.\\.\\.|^__\\w+__")
+	hole = pattern("\\\\?\\$+[{(]?|[{<`]|^\\[|%(\\(\\w+\\))?\\w*%?|@\\w*@?|\\.\\.\\.|\\.\\*|^__\\w+__")
 )
 
 // set gives the mention the value that stands in a range.
