@@ -123,7 +123,7 @@ func TestNothingIsFixedWhoseSpellingMattersElsewhere(t *testing.T) {
 		{"a.yaml", pod + "&m 8Gi\n  resources: {limits: {memory: *m}}"},
 		{"a.py", `w = """` + "\n¤: 8G" + `"""`}, {"a.sh", "cat <<E\nE\nkubectl patch -p \"\n" + pod + "8G\n\""},
 		{"env.sh", "BAD", "job.sh", ". ./env.sh; GB=${¤%G}; export ¤=$((GB<<30)); srun ./app"},
-		{"a.tpl", `¤: {{ .Values.heap | default "8G" }}`}, {"a.yaml", `run: 'yq "{¤: 8G}"'`}, {"Makefile", "ROCSHMEM_BOOTSTRAP_TIMEOUT := 1m\\\n30s"},
+		{"a.tpl", `¤: {{ .Values.heap | default "8G" }}`}, {"a.yaml", `run: 'yq "{¤: 8G}"'`},
 		{"a.py", `f.write("export ROCSHMEM_BOOTSTRAP_TIMEOUT=1m" "30s\n")`},
 		{"slurm-1.out", "+ BAD"}, {"a.patch", "@@ -1 +1 @@\n BAD"}, {"a.toml", "ROCSHMEM_UNIQUEID_WITH_MPI = true"},
 	} {

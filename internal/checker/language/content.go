@@ -33,7 +33,7 @@ func Of(file, text string) Language {
 	case l.Open && !strings.HasPrefix(text, "#!"):
 		l.Form = formOf(text[:min(len(text), 1<<20)], l.Form == Dotenv)
 	}
-	mayBeSaved := strings.Contains(text, "status") || strings.Contains(text, "resourceVersion") // far quicker than the pattern
+	mayBeSaved := strings.Contains(text, "status") || strings.Contains(text, "resourceVersion") // a quick test
 	if l.Form == YAML && mayBeSaved && status().MatchString(text) || l.Form == Dotenv && jobID().MatchString(text) {
 		l.Kind = Unknown
 	}

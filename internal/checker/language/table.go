@@ -5,7 +5,10 @@ import (
 	"strings"
 )
 
-type words = []string
+type (
+	words = []string
+	pairs = [][2]string
+)
 
 // lastApplied is the key under which kubectl records an earlier state of an object. That state counts as a comment.
 const lastApplied = "kubectl.kubernetes.io/last-applied-configuration"
@@ -13,16 +16,16 @@ const lastApplied = "kubectl.kubernetes.io/last-applied-configuration"
 var (
 	hash    = words{"#"}
 	slashes = words{"//"}
-	starred = [][2]string{{"/*", "*/"}}
-	actions = [][2]string{{"{{/*", "*/"}, {"{{- /*", "*/"}, {"{# ", "#}"}} // of Helm and Jinja
-	tripled = [][2]string{{`"""`, `"""`}, {"'''", "'''"}}
-	ticks   = [][2]string{{"`", "`"}}
+	starred = pairs{{"/*", "*/"}}
+	actions = pairs{{"{{/*", "*/"}, {"{{- /*", "*/"}, {"{# ", "#}"}} // of Helm and Jinja
+	tripled = pairs{{`"""`, `"""`}, {"'''", "'''"}}
+	ticks   = pairs{{"`", "`"}}
 
 	likeShell  = Syntax{Comments: hash}
 	likeINI    = Syntax{Comments: hash, LineComments: words{";"}}
 	likePython = Syntax{Comments: hash, LongStrings: tripled}
-	likeC      = Syntax{Comments: slashes, LongComments: starred, LongStrings: [][2]string{{`R"(`, `)"`}}}
-	likeXML    = Syntax{LongComments: [][2]string{{"<!--", "-->"}}}
+	likeC      = Syntax{Comments: slashes, LongComments: starred, LongStrings: pairs{{`R"(`, `)"`}}}
+	likeXML    = Syntax{LongComments: pairs{{"<!--", "-->"}}}
 )
 
 // The rows that code refers to.
@@ -62,13 +65,14 @@ var table = append([]*Language{
 	{Name: "notes", Form: Text, Syntax: likeShell, Open: true, extensions: words{"txt"}},
 	{
 		Name: "markdown", Kind: Document, Form: Text, Embeds: CodeBlocks, Syntax: likeXML,
-		extensions: words{"md", "markdown", "mdx", "qmd", "rst", "adoc"}, names: words{"readme", "changelog", "changes", "news"},
+		extensions: words{"md", "markdown", "mdx", "qmd", "rst", "adoc"},
+		names:      words{"readme", "changelog", "changes", "news"},
 	},
 	{Name: "notebook", Kind: Notebook, Form: Text, Embeds: Cells, extensions: words{"ipynb"}},
-	{Name: "dotenv", Kind: Definition, Form: Dotenv, Syntax: likeShell, Open: true, extensions: words{"env"}, names: words{".env*"}},
+	{Kind: Definition, Form: Dotenv, Syntax: likeShell, Open: true, extensions: words{"env", "dotenv"}, names: words{".env*"}},
 	{
 		Name: "makefile", Kind: Definition, Form: Text, Embeds: Recipes, extensions: words{"mk"}, aliases: words{"make"},
-		Syntax: Syntax{Comments: hash, LongStrings: [][2]string{{"define ", "endef"}}}, names: words{"makefile*", "gnumakefile"},
+		Syntax: Syntax{Comments: hash, LongStrings: pairs{{"define ", "endef"}}}, names: words{"makefile*", "gnumakefile"},
 	},
 	{
 		Name: "docker", Kind: Definition, Form: Dockerfile, Syntax: likeShell,
@@ -93,8 +97,8 @@ var table = append([]*Language{
 	},
 }, programs(
 	&Language{
-		extensions: words{"c", "h", "cc", "cpp", "cxx", "hpp", "hh", "inc", "hip", "cu", "cuh"}, aliases: words{"c++", "cuda"},
-		Syntax: likeC, Setters: words{"setenv("},
+		extensions: words{"c", "h", "cc", "cpp", "cxx", "hpp", "hh", "inc", "hip", "cu", "cuh"},
+		aliases:    words{"c++", "cuda"}, Syntax: likeC, Setters: words{"setenv("},
 		Printers: words{
 			"printf(", "fprintf(stderr", "fprintf(stdout", "puts(", "perror(", "assert(", "static_assert(",
 			"std::cout ", "std::cerr ", "cout ", "cerr ", "throw ", "#error ", "#warning ",
@@ -103,11 +107,11 @@ var table = append([]*Language{
 	&Language{
 		extensions: words{"go"}, Syntax: Syntax{Comments: slashes, LongComments: starred, LongStrings: ticks},
 		Setters:  words{"os.Setenv(", "t.Setenv("},
-		Printers: words{"fmt.Print", "fmt.Errorf(", "errors.New(", "panic(", "log.Print", "log.Fatal", "t.Error", "t.Fatal", "t.Skip"},
+		Printers: words{"fmt.Print", "fmt.Errorf(", "errors.New(", "panic(", "log.Print", "log.Fatal", "t.Error", "t.Fatal"},
 	},
 	&Language{
-		extensions: words{"rs"}, aliases: words{"rust"}, Syntax: likeC,
-		Setters: words{"env::set_var(", "std::env::set_var("}, Printers: words{"print!(", "println!(", "eprintln!(", "panic!("},
+		extensions: words{"rs"}, aliases: words{"rust"}, Syntax: likeC, Setters: words{"std::env::set_var("},
+		Printers: words{"print!(", "println!(", "eprintln!(", "panic!("},
 	},
 	&Language{
 		extensions: words{"js", "jsx", "mjs", "ts", "tsx"}, aliases: words{"node", "javascript", "typescript"},
@@ -125,10 +129,12 @@ var table = append([]*Language{
 	},
 	&Language{ // with Lmod's functions
 		extensions: words{"lua"}, Setters: words{"setenv(", "pushenv("},
-		Syntax:   Syntax{Comments: words{"--"}, LongComments: [][2]string{{"--[[", "]]"}}, LongStrings: [][2]string{{"[[", "]]"}}},
+		Syntax:   Syntax{Comments: words{"--"}, LongComments: pairs{{"--[[", "]]"}}, LongStrings: pairs{{"[[", "]]"}}},
 		Printers: words{"print(", "error(", "help(", "whatis(", "LmodMessage(", "LmodWarning(", "LmodError("},
 	},
-	&Language{extensions: words{"cmake"}, names: words{"cmakelists.txt"}, Syntax: likeShell, Printers: words{"message(", "option("}},
+	&Language{
+		extensions: words{"cmake"}, names: words{"cmakelists.txt"}, Syntax: likeShell, Printers: words{"message(", "option("},
+	},
 	&Language{
 		extensions: words{"pyi", "pyx", "bzl", "rb", "jl", "pl", "r"}, aliases: words{"ruby", "perl", "julia"},
 		Syntax: likePython, Getters: words{"getenv", "get", "fetch"}, Printers: words{"raise ", "die "},

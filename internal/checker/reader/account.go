@@ -74,8 +74,8 @@ func (p *pipeline) unclaimed(f *fact.File) {
 			f.Claims[i] = claims[m.Role]
 		case told[m.Name] < m.Role:
 			told[m.Name] = m.Role
-			why := value.Reason{Cause: value.NotUnderstood, At: m.At}
-			p.Gaps = append(p.Gaps, fact.Gap{Kind: fact.BareName, At: m.At, Name: m.Name, Why: why, Minor: m.Role == scan.Named})
+			why, minor := value.Reason{Cause: value.NotUnderstood, At: m.At}, m.Role == scan.Named
+			p.Gaps = append(p.Gaps, fact.Gap{Kind: fact.BareName, At: m.At, Name: m.Name, Why: why, Minor: minor})
 		}
 	}
 }

@@ -42,7 +42,7 @@ func Open(name string, r io.Reader, tree *textfile.Tree, opts Options) (*fact.Fa
 		return facts, failure
 	case err != nil:
 		return nil, fmt.Errorf("%s: %w", name, cmp.Or(errors.Unwrap(err), err))
-	case !mayBeOutput || strings.HasSuffix(file.Text, "\x00") && captured.Recognize(file): // whatever a process's values hold
+	case !mayBeOutput || strings.HasSuffix(file.Text, "\x00") && captured.Recognize(file): // it is /proc/PID/environ
 		return Read(file, opts)
 	}
 	output, sure, err := readOutput(strings.NewReader(file.Text))

@@ -126,5 +126,6 @@ func (p *pipeline) checkSize(f *fact.File) error {
 	if tokens <= 1_500_000 && len(f.Mentions) <= 100_000 && len(names) <= 10_000 {
 		return nil
 	}
-	return &fact.Error{Reason: value.Reason{Cause: value.Limit, Subject: "1,500,000 words and marks, 100,000 mentions or 10,000 names"}}
+	const limits = "1,500,000 words and marks, 100,000 mentions or 10,000 names"
+	return &fact.Error{Reason: value.Reason{Cause: value.Limit, Subject: limits}}
 }

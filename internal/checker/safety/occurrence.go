@@ -14,7 +14,7 @@ import (
 var (
 	// dump matches a command that writes the whole environment to a file, or to a filter that takes it apart.
 	dump = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^[\s(;` + "`" + `](env|printenv|export -p)[ \t]*(>[ \t]*[\w"$]|\|[ \t]*(cut|awk|tr|xargs|while)\b)`)
+		return regexp.MustCompile("^[\\s(;`](env|printenv|export -p)" + `[ \t]*(>[ \t]*[\w"$]|\|[ \t]*(cut|awk|tr|xargs|while)\b)`)
 	})
 	// search matches the text before a pattern, in which any fragment of a name may find it.
 	search = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(grep|awk|sed|rg)\s[^\n|]*$|\$\{!$`) })
@@ -36,7 +36,7 @@ func (f *surveyed) firstUse(name string) value.Span {
 			assigns := f.claims[end] == fact.Assigns && (!f.indirect[end] || f.kind == language.Unknown)
 			reads = !assigns && f.claims[end] != fact.Comment && f.claims[end] != fact.PassesOn
 		} else {
-			lastArgument := word == "_" && (strings.HasSuffix(before, "$") || strings.HasSuffix(before, "${")) // of an export, maybe
+			lastArgument := word == "_" && strings.HasSuffix(strings.TrimSuffix(before, "{"), "$") // of an export, maybe
 			dumps := (strings.HasSuffix(word, "env") || word == "export") && dump().MatchString(text[start-1:])
 			reads = (lastArgument || dumps || isPart(before, word, after, name)) && inCode(start-1)
 		}
@@ -60,7 +60,7 @@ func isPart(before, word, after, name string) bool {
 	parts := strings.Trim(word, "_")
 	quoted := strings.ContainsAny(before[len(before)-1:], `"'`) && strings.ContainsAny(after[:1], `"'`)
 	// The last part alone, such as SIZE, is too common to stand for the name.
-	wholeParts := strings.Contains("_"+name+"_", "_"+parts+"_") && (strings.Contains(parts, "_") || !strings.HasSuffix(name, parts))
-	stored := strings.HasSuffix(before, "=") // as in prefix=N
-	return wholeParts && (quoted || parts != word || strings.HasPrefix(name, word) && (stored || strings.Contains(word, "_")))
+	telling := strings.Contains(parts, "_") || !strings.HasSuffix(name, parts)
+	prefix := strings.HasPrefix(name, word) && (strings.HasSuffix(before, "=") || strings.Contains(word, "_"))
+	return telling && strings.Contains("_"+name+"_", "_"+parts+"_") && (quoted || parts != word || prefix)
 }

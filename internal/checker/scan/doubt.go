@@ -18,7 +18,8 @@ func isEnvironment(holder string) bool {
 
 var (
 	// shown matches a command that shows or searches its arguments, up to a name among them.
-	shown = pattern(`(^|[^\w\s]|\b(then|do|else|RUN)\s)\s*(echo|printf|grep|sed)\s("[^"]*"|'[^']*'|[^;&|"'])*("[^"]*|'[^']*)?$`)
+	shown = pattern(`(^|[^\w\s]|\b(then|do|else|RUN)\s)\s*(echo|printf|grep|sed)\s` +
+		`("[^"]*"|'[^']*'|[^;&|"'])*("[^"]*|'[^']*)?$`)
 	// redirected matches the rest of a command whose text goes to a file or a pipe, where it may become a job.
 	redirected = pattern(`>\s*[^&\s]|[^|]\|[^|]|\\$`)
 	someValue  = pattern(`\s["']?[\d$]`)
@@ -53,7 +54,8 @@ func (s *site) isMeantAsValue() bool {
 	if s.Shape == Word {
 		forValues = !s.Value[0].Has(value.Default) // the text of N=${N:-unset} is for a log
 	}
-	return (s.exported || forValues && s.lang.Kind != language.Record) && !strings.ContainsAny(text, " _(") && !s.isMetavariable()
+	plain := !strings.ContainsAny(text, " _(") && !s.isMetavariable()
+	return plain && (s.exported || forValues && s.lang.Kind != language.Record)
 }
 
 // isMetavariable reports whether the value is what a manual writes for one, as in "export N=BYTES".

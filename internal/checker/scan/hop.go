@@ -19,7 +19,13 @@ type Hop struct {
 	file  textfile.File
 	lang  language.Language
 	src   *source // made on first use
-	given map[string][]value.Text
+	given map[string]literals
+}
+
+// literals are those that a file gives to a name.
+type literals struct {
+	texts   []value.Text
+	partial bool // it gives it something else too
 }
 
 // Past these limits a reference stays unknown. Each name costs a search of the file.
@@ -28,10 +34,11 @@ const maxHopNames, maxHopValues = 200, 32
 // NewHop returns nil, which follows nothing, unless a name has one meaning in all of a file, as in a Makefile.
 // Programs and documents have scopes and examples, and most readers follow their own references.
 func NewHop(f textfile.File, l language.Language) *Hop {
-	if l.Form != language.Text && l.Form != language.YAML || l.Quoting == language.Required || l.HasProse() || l.Kind == language.Record {
+	hasReader := l.Form != language.Text && l.Form != language.YAML
+	if hasReader || l.Quoting == language.Required || l.HasProse() || l.Kind == language.Record {
 		return nil
 	}
-	return &Hop{file: f, lang: l, given: map[string][]value.Text{}}
+	return &Hop{file: f, lang: l, given: map[string]literals{}}
 }
 
 var (
@@ -61,7 +68,7 @@ func (h *Hop) Follow(v fact.Variable, override string) value.Value {
 		followed.Texts = append(followed.Texts, h.fill(text, v.Name)...)
 	}
 	if override != v.Name {
-		followed.Texts = append(followed.Texts, slices.DeleteFunc(slices.Clone(h.values(override)), isEmpty)...)
+		followed.Texts = append(followed.Texts, h.literals(override).texts...)
 	}
 	if len(followed.Texts) > len(v.Value.Texts) && followed.Why == (value.Reason{}) {
 		followed.Why = value.Reason{Cause: value.Expression, At: v.At}
@@ -69,31 +76,25 @@ func (h *Hop) Follow(v fact.Variable, override string) value.Value {
 	return followed
 }
 
-func isEmpty(text value.Text) bool { return text == nil }
-
-func (h *Hop) fill(text value.Text, own string) []value.Text {
+func (h *Hop) fill(text value.Text, own string) (all []value.Text) {
 	i, why := slices.IndexFunc(text, func(p value.Piece) bool { return p.S == value.Hole }), text.Reason()
 	if why.At.File != h.file.Name || why.Cause != value.Template && why.Cause != value.Expression || !text[i+1:].Known() {
 		return []value.Text{text}
 	}
-	var all []value.Text
-	parts := reference().FindStringSubmatch(h.file.Text[why.At.Start:why.At.End])
-	if parts != nil && ownName(parts[1]) != own {
-		for _, literal := range h.values(ownName(parts[1])) {
-			if literal == nil {
-				literal = text[i : i+1]
-			}
-			all = append(all, slices.Concat(text[:i], literal, text[i+1:]))
-		}
+	var given literals
+	if parts := reference().FindStringSubmatch(h.file.Text[why.At.Start:why.At.End]); parts != nil && ownName(parts[1]) != own {
+		given = h.literals(ownName(parts[1]))
 	}
-	if all == nil {
-		return []value.Text{text}
+	for _, literal := range given.texts {
+		all = append(all, slices.Concat(text[:i], literal, text[i+1:]))
+	}
+	if all == nil || given.partial {
+		all = append(all, text)
 	}
 	return all
 }
 
-// values returns the literals that the file gives to a name, and then nil if it gives it anything else too.
-func (h *Hop) values(name string) []value.Text {
+func (h *Hop) literals(name string) literals {
 	all, known := h.given[name]
 	if known || name == "" || len(h.given) >= maxHopNames {
 		return all
@@ -101,7 +102,6 @@ func (h *Hop) values(name string) []value.Text {
 	if h.src == nil {
 		h.src = newSource(Whole(h.file), h.lang)
 	}
-	complete := true
 	for _, w := range wordsWith(h.file.Text, name) {
 		if w[1]-w[0] != len(name) || strings.HasSuffix(h.file.Text[:w[0]], "-") {
 			continue
@@ -115,15 +115,12 @@ func (h *Hop) values(name string) []value.Text {
 			items = s.pieces.Slice(s.end+max(at[2], at[4]), s.end+max(at[3], at[5])).Split(spaces+",-", `"'`)
 		}
 		for _, text := range items {
-			if text.Known() && text.Size() > 0 && len(all) < maxHopValues { // an empty one asks the caller for a value
-				all = append(all, text.With(value.Borrowed))
+			if text.Known() && text.Size() > 0 && len(all.texts) < maxHopValues { // an empty one asks the caller for a value
+				all.texts = append(all.texts, text.With(value.Borrowed))
 			} else {
-				complete = false
+				all.partial = true
 			}
 		}
-	}
-	if !complete {
-		all = append(all, nil)
 	}
 	h.given[name] = all
 	return all

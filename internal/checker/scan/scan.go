@@ -70,8 +70,8 @@ func (s *Scanner) Text(text value.Text, l language.Language) []Mention {
 	inBlock := map[int]bool{}
 	for _, block := range l.Blocks(text) {
 		for _, m := range s.Text(block.Text, *block.Language) {
-			if l.Kind == language.Document && m.Value.Reason().Cause == value.Template { // N=<bytes> is for its reader to fill in
-				m = Mention{Name: m.Name, At: m.At, Role: Prose}
+			if l.Kind == language.Document && m.Value.Reason().Cause == value.Template {
+				m = Mention{Name: m.Name, At: m.At, Role: Prose} // N=<bytes> is for its reader to fill in
 			}
 			all, inBlock[m.At.Start] = append(all, m), true
 		}

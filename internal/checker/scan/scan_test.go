@@ -362,6 +362,7 @@ func TestValues(t *testing.T) {
 		{"x.py", `env = {"A": "1", "CAR_TURBO": "fast"}`, "fast"},
 		{"x.yaml", "CAR_TURBO: fast", "fast"},
 		{"x.yaml", "CAR_FUEL: 1#2", "1#2"},
+		{"x.mk", "CAR_FUEL := 1m\\\n30s", "?"},
 		{"x.py", `cmd = "CAR_TURBO=fast ./app"`, "fast"},
 		{"x.log", "CAR_TURBO=unset", "~unset"},
 		{"x.csv", "CAR_FUEL,8G", "!"},

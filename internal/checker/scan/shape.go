@@ -12,7 +12,8 @@ var (
 	// nameKey matches what precedes the name in "name: N".
 	nameKey = pattern(`(?i)\b(name|key)["'\\]*\s*[:=][\s"'\\]*$`)
 	// valueKey matches the key "value" or "default", after the comments and the keys that may come first.
-	valueKey = pattern(`^[,;]?\s*((#|description:|type:|required:).*\s*)*\\*["']?(?i:value|default|defaultValue)\\*["']?[ \t]*[:=]`)
+	valueKey = pattern(`^[,;]?\s*((#|description:|type:|required:).*\s*)*` +
+		`\\*["']?(?i:value|default|defaultValue)\\*["']?[ \t]*[:=]`)
 	// operator matches what may follow a name: the end of a subscript, and then an operator.
 	operator = pattern(`^([])}]?)[ \t]*(==|!=|=~|=>|\|\|=|:*[:?+]?=|::?|)`)
 	// subscript matches what precedes the name in env["N"], ENV{N} and env(N).
@@ -130,7 +131,8 @@ func (s *site) isLineOfScript(rest string) bool {
 
 var (
 	// takesValue matches the commands after which a name and its value are two words.
-	takesValue = pattern(`(^|[\s"';&|(])(setenv|pushenv|ENV|-g?env|%(set_)?env|set\s+-\w*x\w*|set[ (](::)?(env\(|ENV\{))[\s"']*$`)
+	takesValue = pattern(`(^|[\s"';&|(])(setenv|pushenv|ENV|-g?env|%(set_)?env` +
+		`|set\s+-\w*x\w*|set[ (](::)?(env\(|ENV\{))[\s"']*$`)
 	// takesNames matches those that take a list of names, and give them no value.
 	takesNames = pattern(`(\b(export|unexport|unset|unsetenv|printenv|grep|ifn?def|del|PassEnvironment|pass_?env)` +
 		`|(^|[\s"'=])-(u|x|e|v|-env|-container-env|g?envlist))[A-Z0-9_, \t"'\\=[(^|]*$`)
@@ -147,7 +149,8 @@ func (s *site) noOperator(next int) {
 	case number().MatchString(rest) && !s.isIdentifier():
 	case s.in == "" && passes().MatchString(s.before):
 		s.Role = Passes
-	case s.isIdentifier(), takesNames().MatchString(s.before), s.quote != "" && (FirstWord(rest) == "in" || FirstWord(rest) == "not"):
+	case s.isIdentifier(), takesNames().MatchString(s.before),
+		s.quote != "" && (FirstWord(rest) == "in" || FirstWord(rest) == "not"):
 		s.Role = Reads
 	}
 }

@@ -155,7 +155,8 @@ var references = [][2]string{
 
 func (s *site) isReference() bool {
 	rest := s.from(s.end)
-	stores := strings.HasPrefix(strings.TrimLeft(rest, "} "), "= ") || strings.HasSuffix(s.before, "(ENV{") // in Perl and CMake
+	// Perl stores with $ENV{N} = v, and CMake with set(ENV{N} v).
+	stores := strings.HasPrefix(strings.TrimLeft(rest, "} "), "= ") || strings.HasSuffix(s.before, "(ENV{")
 	return !stores && slices.ContainsFunc(references, func(around [2]string) bool {
 		return strings.HasSuffix(s.before, around[0]) && strings.HasPrefix(rest, around[1])
 	})

@@ -31,7 +31,8 @@ var (
 func (s *site) word(start int) {
 	rest := s.from(start)
 	_, inString := s.inString()
-	endsString := s.in == quoted && s.end+len(inString) == start && FirstWord(rest[min(1, len(rest)):]) == "" // as in "N=" + v
+	// In "N=" + v, the quote ends the string that holds the name.
+	endsString := s.in == quoted && s.end+len(inString) == start && FirstWord(rest[min(1, len(rest)):]) == ""
 	if quote := quoteAt(rest); quote != "" && !endsString {
 		if after := s.quoted(start, quote); FirstWord(after) != "" || strings.HasPrefix(after, "$") {
 			s.computed()
@@ -150,8 +151,8 @@ var (
 		pattern(`^\\?\$+\{(\w+):?[-=](.*)\}$`),                         // a shell's, and Compose's
 		pattern(`^\$\(or \$[({](\w+)[)}], ?([^,()]*)\)$`),              // Make's
 		pattern(`^\$?\{(?:oc\.)?env:(\w+)[,:] ?(["']?[\w.]+["']?)\}$`), // OmegaConf's and tox's
-		pattern(`^\$?\{\{-? *([\w.()-]+) *(?:\| *default[ (]|\|\|) *(["'][\w.,^-]+["']|\d\w*)\)?` + // Helm's, Jinja's and GitHub's
-			filters + ` *-?\}\}$`),
+		pattern(`^\$?\{\{-? *([\w.()-]+) *(?:\| *default[ (]|\|\|) *` + // Helm's, Jinja's and GitHub's
+			`(["'][\w.,^-]+["']|\d\w*)\)?` + filters + ` *-?\}\}$`),
 	}
 	constant = pattern(`^\\?\$+\(\(([ (]*\d+(?:[ )]*(?:[-+*]|<<)[ (]*\d+)*[ )]*)\)\)$`)
 	// hole matches the start of something that is filled in: a reference, a placeholder or a format's verb.

@@ -14,5 +14,4 @@ const (
 	Dialect       Cause = "dialect"        // Subject, a rare form
 	UsedElsewhere Cause = "used elsewhere" // another file, or the program itself, may still use it
 	ChangedDict   Cause = "changed dict"   // a dict that reaches code which is not followed
-	NotAString    Cause = "not a string"   // a value of another type, in Python
 )

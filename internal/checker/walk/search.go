@@ -71,7 +71,7 @@ func Search(s *scan.Scanner, fsys fs.FS, name string) (Searched, error) {
 // addNames adds each word that is sourced, or is named as a script or a file of variables is.
 func (f *Searched) addNames(text string) {
 	for line := range strings.Lines(text) {
-		if !strings.Contains(line, ".") && !strings.Contains(line, "source") || strings.HasPrefix(strings.TrimSpace(line), "#") {
+		if strings.HasPrefix(strings.TrimSpace(line), "#") { // a comment calls nothing
 			continue
 		}
 		previous := ""

@@ -115,7 +115,8 @@ func (w *Walker) walk(ctx context.Context, dir, full string, ignored ignores, p 
 	for _, e := range entries {
 		fullName := child(full, e.Name())
 		switch {
-		case e.Name() == ".git", e.Name() == policy.FileName, ignored.match(fullName, e.IsDir()), excludes && p.Excludes(fullName, e.IsDir()):
+		case e.Name() == ".git", e.Name() == policy.FileName:
+		case ignored.match(fullName, e.IsDir()), excludes && p.Excludes(fullName, e.IsDir()):
 		case e.IsDir():
 			if err := w.walk(ctx, child(dir, e.Name()), fullName, ignored, p, excludes); err != nil {
 				return err

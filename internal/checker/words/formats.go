@@ -20,7 +20,6 @@ var formats = table{
 		value.Dialect:       "has {subject}, which is not understood",
 		value.UsedElsewhere: "is not seen to reach the job",
 		value.ChangedDict:   "is in a dict that code at {at} may change",
-		value.NotAString:    "is not a string",
 	},
 	barriers: map[fact.BarrierKind]Row{
 		fact.BuildArg:      {Text: "an ARG lasts only for the build; use ENV"},
