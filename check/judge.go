@@ -217,16 +217,12 @@ func (r *run) verifyAllowed() error {
 // count returns how many places give a setting a value that was checked, and how many of
 // those have only a default there. A file that several jobs source counts once.
 func (r *run) count(sources []*source) (settings, defaults int) {
-	type place struct {
-		name string
-		at   value.Span
-	}
-	checked, fixed := map[place]bool{}, map[place]bool{}
+	checked, fixed := map[fact.Origin]bool{}, map[fact.Origin]bool{}
 	for _, s := range sources {
 		isOutput := len(s.in.Files) == 0 // whose defaults no caller can replace any more
 		for _, v := range s.variables() {
-			at := place{v.Name, v.At}
-			at.at.File = r.Full(v.At.File)
+			at := fact.Origin{Name: v.Name, At: v.At}
+			at.At.File = r.Full(v.At.File)
 			for _, t := range v.Value.Texts {
 				if t.Known() && s.catalog.Identify(v.Name).Kind >= catalog.Unknown {
 					checked[at] = true

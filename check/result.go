@@ -84,7 +84,8 @@ func (r *Result) Write(w io.Writer, format string) error {
 	found, text, run := r.found(), "", cmp.Or(r.run, &run{})
 	switch format {
 	case "text":
-		if text = output.StyleFor(w).Findings(found); len(r.Unreadable) == 0 || run.folders != nil {
+		text = output.StyleFor(w).Findings(found)
+		if len(r.Unreadable) == 0 || run.folders != nil {
 			text += r.summary(found, run.folders != nil) + "\n"
 		}
 	case "github":
@@ -135,7 +136,8 @@ func (r *Result) summary(found []finding.Finding, walked bool) string {
 	if r.Settings == 0 && len(found) == 0 {
 		return text + ", but there was no setting to check"
 	}
-	if text += "; " + finding.Plural(r.Settings, "setting") + " checked"; r.Defaults > 0 {
+	text += "; " + finding.Plural(r.Settings, "setting") + " checked"
+	if r.Defaults > 0 {
 		text += fmt.Sprintf(", %d only by a default that a caller can replace", r.Defaults)
 	}
 	return text

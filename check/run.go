@@ -121,7 +121,8 @@ func (r *run) visit(ctx context.Context, paths []string) (_ *Result, err error) 
 		}
 	}
 	each(ctx, where(r.sources, func(s *source) bool { return !s.stream }), func(s *source) (err error) {
-		if s.Searched, err = walk.Search(scan.New(s.catalog), r.FS, s.Name); s.named {
+		s.Searched, err = walk.Search(scan.New(s.catalog), r.FS, s.Name)
+		if s.named {
 			s.Mentions, s.Binary, err = true, false, nil // its reading tells what is wrong with it
 		}
 		return err

@@ -78,8 +78,6 @@ func (h Host) Findings(launch fact.Launch, o rocshmem.Options) []finding.Finding
 	nics := e.nics()
 	if !e.ours {
 		e.needs(nics)
-	} else if err := h.Backends[cfg.Backend]; err != nil && cfg.Backend != config.BackendGDA { // as nics has told
-		e.cannotRun(err)
 	}
 	return e.found
 }
@@ -118,10 +116,6 @@ func (e *exam) fix(name, value string) {
 	if e.known(name) && value != "" {
 		e.found[len(e.found)-1].Fix = name + "=" + value
 	}
-}
-
-func (e *exam) cannotRun(err error) {
-	e.add(true, backend, "%s=%s cannot run here: %v", backend, e.cfg.Backend, err)
 }
 
 func (e *exam) gpus() {

@@ -38,8 +38,6 @@ func (e *exam) room() (uint64, string) {
 	switch {
 	case e.ours && e.Device.Platform == "cpu":
 		return e.Device.Memory, "this host"
-	case e.ours && len(e.GPUs) > 0 && e.GPUs[0].IsPartition():
-		return e.Device.Memory, title(e.GPUs[0])
 	case e.ours:
 		return e.Device.Memory, "the " + e.Device.Name
 	case len(e.GPUs) == 0: // perhaps a login node

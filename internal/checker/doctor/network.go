@@ -37,6 +37,7 @@ func (e *exam) interfaces() {
 
 // nics judges the settings that choose NICs, and then those that gda would give to this host's PEs,
 // which it returns. There are none if the job uses another backend, or if the choice is not known.
+// Whether the backend can run comes last, so that a fault is told by its cause.
 func (e *exam) nics() (used []topology.NIC) {
 	e.takeAsLibrary()
 	_, err := topology.Allowed(e.NICs, e.cfg)
@@ -45,9 +46,12 @@ func (e *exam) nics() (used []topology.NIC) {
 			blamed.Variable = e.chosenBy
 		}
 		e.add(e.mayUseGDA(), blamed.Variable, "%v", blamed)
-		return nil
+		if e.mayUseGDA() {
+			return nil
+		}
+	} else {
+		e.namedNICs()
 	}
-	e.namedNICs()
 	if err == nil && e.mayUseGDA() {
 		nearest := closest(e.GPUs, e.candidates(), config.Config{})
 		used = only(e.candidates(), func(n topology.NIC) bool {
@@ -58,10 +62,10 @@ func (e *exam) nics() (used []topology.NIC) {
 		e.linkLayers(used)
 	}
 	if e.ours {
-		err = e.Backends[config.BackendGDA]
+		err = e.Backends[e.cfg.Backend]
 	}
-	if e.gids(used) && err != nil && e.wantsGDA() {
-		e.cannotRun(err)
+	if e.gids(used) && err != nil && (e.ours || e.wantsGDA()) {
+		e.add(true, backend, "%s=%s cannot run here: %v", backend, e.cfg.Backend, err)
 	}
 	return used
 }
@@ -77,7 +81,8 @@ func (e *exam) takeAsLibrary() {
 	}
 	if !e.ours && name != "" && cxx != nil && cxx.Row.Quirk == release.PartOfName && len(e.NICs) > 0 {
 		i := slices.IndexFunc(e.NICs, func(n topology.NIC) bool { return strings.Contains(n.Name, name) })
-		if e.cfg.UseIBHCA = e.NICs[max(i, 0)].Name; i < 0 {
+		e.cfg.UseIBHCA = e.NICs[max(i, 0)].Name
+		if i < 0 {
 			e.warn(useIBHCA, "%q in %s matches no NIC, so %s takes the first; this host has %s",
 				name, useIBHCA, e.Release.Title(), topology.Describe(e.NICs))
 		}

@@ -20,10 +20,7 @@ func GitHub(all []finding.Finding, fromTop func(string) string) string {
 	property := strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
 	var b strings.Builder
 	for _, f := range all {
-		command, place := string(f.Severity), ""
-		if f.Severity == finding.Note {
-			command = "notice"
-		}
+		command, place := strings.Replace(string(f.Severity), "note", "notice", 1), ""
 		if f.File != "" {
 			place = fmt.Sprintf("file=%s,line=%d,", property.Replace(quote.Terminal(fromTop(f.File))), max(f.Line, 1))
 		}

@@ -42,11 +42,3 @@ func holds(f *os.File, want []byte) error {
 	}
 	return err
 }
-
-// cause drops from an error the call and the path, which may be that of a copy that is gone.
-func cause(err error) error {
-	if inner := errors.Unwrap(err); inner != nil {
-		return inner
-	}
-	return err
-}

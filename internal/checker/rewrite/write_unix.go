@@ -40,14 +40,14 @@ func write(name string, before, after []byte) error {
 
 	fresh, err := os.CreateTemp(filepath.Dir(name), ".rocshmem-env-*.tmp")
 	if err != nil {
-		return fmt.Errorf("its folder takes no new file: %w", cause(err))
+		return fmt.Errorf("its folder takes no new file: %w", err)
 	}
 	err = errors.Join(fill(fresh, old, after), fresh.Close())
 	if err == nil {
 		err = untouched(old, info, before) // last, since the rest may be slow
 	}
 	if err == nil {
-		err = cause(os.Rename(fresh.Name(), name))
+		err = os.Rename(fresh.Name(), name)
 	}
 	if err != nil {
 		return errors.Join(err, os.Remove(fresh.Name()))
@@ -116,7 +116,7 @@ func traitsOf(f *os.File) (traits, error) {
 func fill(fresh, old *os.File, content []byte) error {
 	fd := int(fresh.Fd())
 	if _, err := fresh.Write(content); err != nil {
-		return cause(err)
+		return err
 	}
 	got, err := traitsOf(fresh)
 	want, oldErr := traitsOf(old)
@@ -125,7 +125,7 @@ func fill(fresh, old *os.File, content []byte) error {
 	}
 	if got.owner != want.owner || got.group != want.group {
 		if err := fresh.Chown(int(want.owner), int(want.group)); err != nil {
-			return fmt.Errorf("its owner and group (%d:%d) cannot be kept: %w", want.owner, want.group, cause(err))
+			return fmt.Errorf("its owner and group (%d:%d) cannot be kept: %w", want.owner, want.group, err)
 		}
 	}
 	for _, name := range slices.AppendSeq(slices.Collect(maps.Keys(got.attributes)), maps.Keys(want.attributes)) {
@@ -146,5 +146,5 @@ func fill(fresh, old *os.File, content []byte) error {
 	if err == nil && !reflect.DeepEqual(got, want) { // a file system may accept one thing and store another
 		err = fmt.Errorf("its owner, ACL, extended attributes or mode %04o cannot be kept", want.mode)
 	}
-	return cmp.Or(err, cause(fresh.Sync()))
+	return cmp.Or(err, fresh.Sync())
 }

@@ -28,9 +28,9 @@ func write(name string, before, after []byte) error {
 	}
 	if err := overwrite(f, after); err != nil {
 		if undo := overwrite(f, before); undo != nil {
-			return errors.Join(cause(err), fmt.Errorf("its old content could not be put back: %w", cause(undo)))
+			return errors.Join(err, fmt.Errorf("its old content could not be put back: %w", undo))
 		}
-		return cause(err)
+		return err
 	}
 	return nil
 }
