@@ -173,7 +173,7 @@ func (r *run) readAll(ctx context.Context, left []*source) {
 		}
 		heads := where(left, func(s *source) bool { return !named[path.Base(s.Name)] })
 		if len(heads) == 0 { // they name each other
-			heads = left[:min(len(left), long)]
+			heads = left[:min(len(left), round)]
 		}
 		each(ctx, heads, r.read)
 		for _, s := range where(heads, func(s *source) bool { return s.isRead() && len(s.in.Files) > long }) {

@@ -30,16 +30,11 @@ func ofVendor(name string, nics []topology.NIC) []topology.NIC {
 	return only(nics, func(n topology.NIC) bool { return n.Provider == name })
 }
 
-// meets reports whether one of a need's files loads.
-func (h Host) meets(need release.Need) bool {
-	return slices.ContainsFunc(need.Files, func(file string) bool { return !h.Missing[file] })
-}
-
 // libraries tells of each object that the library would load by name, and not find. It only warns, since
 // the job's program, modules or container may have a search path of their own.
 func (e *exam) libraries(nics []topology.NIC) {
 	const withMPI = "ROCSHMEM_UNIQUEID_WITH_MPI"
-	for _, need := range only(e.Release.OrNewest().Needs(), func(n release.Need) bool { return !e.meets(n) }) {
+	for _, need := range only(e.Release.OrNewest().Needs(), func(n release.Need) bool { return e.Missing[n.Files[0]] }) {
 		lacking := need.Files[0] + " does not load by that name, but " + e.Release.Title() + " needs it for"
 		switch forGDA := need.For == "gda" && len(nics) > 0 || len(ofVendor(need.For, nics)) > 0; {
 		case forGDA && e.wantsGDA(), need.For == "mpi" && e.cfg.Backend == config.BackendRO:
@@ -56,7 +51,7 @@ func (e *exam) libraries(nics []topology.NIC) {
 // is named, or else the first whose library loads.
 func (e *exam) vendors(nics []topology.NIC) {
 	loading := only(e.Release.Providers(), func(name string) bool {
-		met := func(n release.Need) bool { return n.For == name && e.meets(n) }
+		met := func(n release.Need) bool { return n.For == name && !e.Missing[n.Files[0]] }
 		return slices.ContainsFunc(e.Release.OrNewest().Needs(), met)
 	})
 	taken := cmp.Or(append([]string{string(e.cfg.GDA.Provider)}, loading...)...)

@@ -27,7 +27,7 @@ type Host struct {
 	Backends   map[config.Backend]error // why each of this module's cannot run
 	Memory     uint64                   // in bytes
 	LockLimit  uint64                   // bytes that a process may lock; the largest value if there is no limit
-	Missing    map[string]bool          // the files of [release.Release.Needs] that do not load
+	Missing    map[string]bool          // each [release.Need] that does not load, by its first file
 	NoDMABuf   string                   // why the C++ library would not use dmabuf
 }
 

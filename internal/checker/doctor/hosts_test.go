@@ -43,9 +43,8 @@ func hostOf(t *testing.T, tree sysfstest.Tree, absent ...string) doctor.Host {
 func missing(absent ...string) map[string]bool {
 	all := map[string]bool{}
 	for _, need := range release.None.Needs() {
-		for _, file := range need.Files {
-			all[file] = slices.Contains(absent, filepath.Base(file))
-		}
+		present := func(file string) bool { return !slices.Contains(absent, filepath.Base(file)) }
+		all[need.Files[0]] = !slices.ContainsFunc(need.Files, present)
 	}
 	return all
 }

@@ -49,10 +49,8 @@ func Probe(cfg config.Config) (h Host, err error) {
 
 	h.Missing = map[string]bool{}
 	for _, need := range release.None.Needs() {
-		for _, file := range need.Files {
-			_, err := dl.Open([]string{file}, nil) // it stays loaded, since libibverbs keeps pointers into its providers
-			h.Missing[file] = err != nil
-		}
+		_, err := dl.Open(need.Files, nil) // it stays loaded, since libibverbs keeps pointers into its providers
+		h.Missing[need.Files[0]] = err != nil
 	}
 	if h.NICs, err = topology.NICs(sysfs); err != nil {
 		return h, err

@@ -71,10 +71,7 @@ func (h Host) reportNICs(data output.Object) (facts []layout.Fact) {
 			text += ", firmware " + nic.Firmware
 		}
 		for _, p := range nic.Ports {
-			gids, state := []output.Object{}, "down"
-			if p.Active {
-				state = "active"
-			}
+			gids, state := []output.Object{}, map[bool]string{true: "active", false: "down"}[p.Active]
 			for _, g := range p.GIDs {
 				gids = append(gids, output.Object{"index": g.Index, "address": g.Address, "type": g.Type})
 			}
@@ -112,9 +109,10 @@ func (h Host) reportBackends(data output.Object, locked pinned.Memory) (facts []
 func (h Host) reportNeeds(data output.Object, cfg config.Config, r release.Release) []layout.Fact {
 	list, loading := []output.Object{}, map[bool][]string{}
 	for _, need := range r.OrNewest().Needs() {
+		loads := !h.Missing[need.Files[0]]
 		if !slices.Contains(r.Providers(), need.For) || len(ofVendor(need.For, h.NICs)) > 0 {
-			list = append(list, output.Object{"name": need.Files[0], "for": need.For, "loads": h.meets(need)})
-			loading[h.meets(need)] = append(loading[h.meets(need)], need.Files[0]+" ("+need.For+")")
+			list = append(list, output.Object{"name": need.Files[0], "for": need.For, "loads": loads})
+			loading[loads] = append(loading[loads], need.Files[0]+" ("+need.For+")")
 		}
 	}
 	facts := []layout.Fact{
@@ -142,7 +140,8 @@ func Library(s output.Style, in release.Installation) (string, output.Object) {
 	title, name := "AMD's C++ library", "not known"
 	if in.Root == "" {
 		return s.Section(title), nil
-	} else if in.Certain() {
+	}
+	if in.Certain() {
 		name = in.Release.Title()
 	} else if in.Release != release.None {
 		name = "probably " + in.Release.Title()

@@ -146,9 +146,7 @@ func history(name string) (all []layout.Fact) {
 		if row.Name != name {
 			label += ", as " + row.Name
 		}
-		if row.Default == release.Unknown {
-			initial = "not established"
-		} else if row.Default != "" {
+		if row.Default != "" {
 			initial = display(v, row.Default)
 		}
 		text := sentence("Takes ", row.Parser.Takes) + sentence("The default is ", initial) +

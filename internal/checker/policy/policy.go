@@ -21,8 +21,11 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
-// FileName is that of a policy. WrongFileName is refused, since it would otherwise be passed over in silence.
-const FileName, WrongFileName = ".rocshmem-env.yaml", ".rocshmem-env.yml"
+// FileName is that of a policy.
+const FileName = ".rocshmem-env.yaml"
+
+// WrongFileName is refused, since it would otherwise be passed over in silence.
+const WrongFileName = ".rocshmem-env.yml"
 
 // Policy is one such file. The zero Policy stands for none.
 type Policy struct {
