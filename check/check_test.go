@@ -94,6 +94,8 @@ func TestAFolderIsNoLaxerThanItsFiles(t *testing.T) {
 	assert.True(t, result.Failed, "a caller's own fail-on")
 	result, _ = run(t, tree("job.sh", "BAD\nexit\n\x00\x01"), check.Options{}, ".")
 	assert.True(t, result.Failed, "a script with a payload")
+	result, _ = run(t, tree("env.sh", "export ¤=GOOD", "install.sh", ". ./env.sh\nexit\n\x00\x01"), check.Options{}, ".")
+	assert.False(t, result.Failed, "a payload, and no setting")
 	result, _ = run(t, tree(), check.Options{}, ".")
 	assert.Equal(t, []string{"no text file was found to check"}, result.Notices)
 }

@@ -32,7 +32,8 @@ func (r *run) result(ctx context.Context) (*Result, error) {
 	}
 	each(ctx, where(r.sources, (*source).isRead), (*source).judge)
 	for _, s := range r.sources {
-		if s.err != nil {
+		// A caller that cannot be read, such as an installer with a payload, has no setting of its own to miss.
+		if s.err != nil && (s.leads == nil || s.isRead()) {
 			result.Unreadable = append(result.Unreadable, s.err)
 		} else if s.named {
 			notice(s.options.Notice())

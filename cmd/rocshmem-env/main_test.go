@@ -1,12 +1,16 @@
 package main
 
 import (
+	"fmt"
+	"os/exec"
 	"runtime/debug"
 	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/rocshmem-go/rocshmem/config"
 )
@@ -43,4 +47,24 @@ func TestScripts(t *testing.T) {
 			},
 		},
 	})
+}
+
+// Every rank of a job may run exec, so a package builds its patterns and tables when they are first used.
+func TestPackagesDoLittleAtTheStart(t *testing.T) {
+	cmd := exec.CommandContext(t.Context(), "rocshmem-env", "--version")
+	cmd.Env = []string{"GODEBUG=inittrace=1"}
+	trace, err := cmd.CombinedOutput()
+	require.NoError(t, err)
+	total := 0
+	for line := range strings.Lines(string(trace)) {
+		var name string
+		var at, took float64
+		var bytes int
+		_, err := fmt.Sscanf(line, "init %s @%f ms, %f ms clock, %d bytes", &name, &at, &took, &bytes)
+		if err == nil && strings.Contains(name, "/rocshmem/internal/checker/") {
+			total += bytes
+		}
+	}
+	assert.Positive(t, total)
+	assert.Less(t, total, 150_000, "bytes allocated before main:\n%s", trace)
 }
