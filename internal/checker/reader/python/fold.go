@@ -57,7 +57,7 @@ func (f *folder) fold(c code, s *scope) folded {
 	if len(c) > 0 {
 		f.at = c[0].at
 	}
-	if len(c) == 0 || f.steps > maxSteps || !f.x.Spend(len(c), f.at) || c.has(levels[0]...) {
+	if len(c) == 0 || f.steps+len(c) > maxSteps || !f.x.Spend(len(c), f.at) || c.has(levels[0]...) {
 		return f.unknown()
 	}
 	for _, operators := range levels[1:] {

@@ -107,8 +107,9 @@ func (r *reader) read(c code) object {
 			rest = rest[1:]
 			continue
 		}
-		var o object
-		switch o, rest = r.operand(first, rest[1:]); {
+		o, after := r.operand(first, rest[1:])
+		rest = after
+		switch {
 		case first.at == c[0].at && len(rest) == 0:
 			return o
 		case o.dict != nil && before.is("in"):
@@ -195,7 +196,9 @@ func (r *reader) call(path, name string, call token) object {
 		r.look(call.inner)
 		return object{path: "logging"} // the methods of a logger show text too
 	case strings.HasPrefix(path, "argparse."):
-		r.look(slices.Concat(call.argument(-1, "help"), call.argument(-1, "description"), call.argument(-1, "epilog")))
+		for _, name := range []string{"help", "description", "epilog"} {
+			r.look(slices.DeleteFunc(slices.Clone(call.argument(-1, name)), func(t token) bool { return !t.isString() }))
+		}
 		r.arguments(name, call)
 		return object{path: "argparse"}
 	case startsProcess(path):
@@ -213,7 +216,8 @@ func (r *reader) arguments(callee string, call token) (env *dict) {
 		case item[0].is("**"): // the callee gets a copy
 			r.read(item[1:])
 		case keyword.get(0).text == "env":
-			if env = r.read(content).dict; env != nil {
+			env = r.read(content).dict
+			if env != nil {
 				r.passes = append(r.passes, r.pass(env, callee, call.at))
 			}
 		default:

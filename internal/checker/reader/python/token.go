@@ -81,10 +81,11 @@ func (c code) has(symbols ...string) bool {
 func (c code) split(symbols ...string) []code {
 	var parts []code
 	for len(c) > 0 {
-		var part code
-		if part, c, _ = c.cut(symbols...); len(part) > 0 {
+		part, rest, _ := c.cut(symbols...)
+		if len(part) > 0 {
 			parts = append(parts, part)
 		}
+		c = rest
 	}
 	return parts
 }

@@ -63,9 +63,7 @@ func (s service) Start(parts ...launcher.Command) {
 	}
 }
 
-func (s service) Run(cmd launcher.Command, code value.Text) {
-	s.runString(cmd, code, nil, nil)
-}
+func (s service) Run(cmd launcher.Command, code value.Text) { s.runString(cmd, code, nil, nil) }
 
 func (s service) Output(name value.Text, env environ.Env) (value.Text, value.Reason) {
 	src, why := s.parseFile(name)
@@ -74,7 +72,8 @@ func (s service) Output(name value.Text, env environ.Env) (value.Text, value.Rea
 	}
 	defer s.ledger.Drop(s.ledger.Mark())
 	child := s.newProcess(env, s.folder())
-	if child.name, child.depth = src.file, s.depth; !src.running {
+	child.name, child.depth = src.file, s.depth
+	if !src.running {
 		if t, known := child.output(name.At(), func() { child.runFile(src) }); known {
 			return t.With(value.Borrowed), value.Reason{}
 		}

@@ -35,14 +35,17 @@ func env(c *call) {
 		c.Ledger.Gap(fact.UnknownArgument, c.At, c.Hidden)
 		c.Env.Open = c.Hidden
 	}
-	if indexOf(c.Rest, "-") == 0 && c.operand() == "-" || c.Has("i", "ignore-environment") {
+	if lone := indexOf(c.Rest, "-") == 0; lone || c.Has("i", "ignore-environment") {
+		if lone {
+			c.operand()
+		}
 		c.who = "env -i"
 		c.drop(c.barrier(fact.EmptyEnv))
 	}
 	for _, name := range c.Values("u", "unset") {
 		c.unset(name)
 	}
-	for _, line := range c.Values("S", "split-string") {
+	if line, given := c.Last("S", "split-string"); given {
 		c.Rest = append(line.Words(), c.Rest...)
 	}
 	c.assignments()
@@ -71,7 +74,8 @@ func sudo(c *call) {
 	}
 	c.pass(items(kept...)...)
 	c.assignments()
-	if c.Job = false; len(c.Rest) > 0 {
+	c.Job = false
+	if len(c.Rest) > 0 {
 		c.Start(c.wrapped())
 	}
 }
@@ -89,7 +93,8 @@ func ownExec(c *call) {
 // leave goes to another host, where nothing of the environment arrives.
 func (c *call) leave(kind fact.BarrierKind, hidden value.Reason) {
 	b := c.barrier(kind)
-	if b.Hidden = hidden; kind != fact.NewPod {
+	b.Hidden = hidden
+	if kind != fact.NewPod {
 		b.Unless = ledger.Served
 	}
 	c.drop(b)

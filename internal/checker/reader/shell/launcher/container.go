@@ -194,7 +194,8 @@ func apptainer(c *call) {
 	for _, list := range c.Values("env") {
 		c.apptainerEnv(list)
 	}
-	if c.operand(); verb != "exec" { // the image's own script gets the other words
+	c.operand()
+	if verb != "exec" { // the image's own script gets the other words
 		c.Ledger.Hand(c.Rest...)
 		c.Rest = nil
 	}

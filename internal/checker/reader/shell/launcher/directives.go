@@ -55,7 +55,8 @@ func allOptions(g options.Grammar, args []value.Text) (all options.List) {
 func (h *Host) Submitted(cmd Command, script value.Text) environ.Env {
 	c := &call{Host: h, Command: cmd, own: cmd.Env, who: "sbatch"}
 	slurm, pbs, others := c.directives(script)
-	if c.List = slurm; slurm != nil {
+	if slurm != nil {
+		c.List = slurm
 		c.submit()
 	}
 	others = append(pbs, others...)

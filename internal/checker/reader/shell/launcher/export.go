@@ -31,10 +31,11 @@ func indexOf(all []value.Text, keyword string) int {
 func (c *call) srunExport() {
 	list, given := c.lastExport()
 	if !given {
-		var inherits bool
-		if list, inherits = c.variable(exportVariables...); !inherits {
+		inherited, set := c.variable(exportVariables...)
+		if !set {
 			return
 		}
+		list = inherited
 	}
 	all := exportItems(list)
 	if end := indexOf(all, "NONE"); end >= 0 {

@@ -49,6 +49,8 @@ func TestWhatEachPassesOn(t *testing.T) {
 		{"echo 'HEAP=$((1+1))' >e; apptainer exec --env-file e img.sif ./app", "HEAP=?"},
 		{"APPTAINERENV_HEAP=2 apptainer exec -C img.sif ./app", "HEAP=2"},
 		{"NICS=a torchrun --nproc_per_node 8 train.py", "HEAP=1 NICS=a"},
+		{"env - NICS=a ./app", "NICS=a lost:HEAP"},
+		{"env -S 'NICS=a ./app'", "HEAP=1 NICS=a"},
 		{"numactl -N 0 env NICS=a ./app", "HEAP=1 NICS=a"},
 		{"ssh -p 22 node ./app", lost},
 		{`ssh node "cd /x && HEAP=$HEAP ./app"`, "HEAP=1"},

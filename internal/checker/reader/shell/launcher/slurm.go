@@ -98,7 +98,8 @@ func (c *call) taskProlog() {
 	for _, line := range output.Lines() {
 		verb, rest, _ := line.Cut(" ")
 		name, t, assigns := rest.Cut("=")
-		switch name = name.Trim(" \t"); {
+		name = name.Trim(" \t")
+		switch {
 		case verb.String() == "export" && (assigns || !name.Known()):
 			c.pass(value.Concat([]value.Text{name, t}, "="))
 		case verb.String() == "unset":

@@ -39,7 +39,8 @@ func torchrun(c *call) {
 // families of variables, rocSHMEM's not among them, and the lines of .deepspeed_env.
 func deepspeed(c *call) {
 	several, sure := c.deepspeedHosts()
-	if c.ManyHosts = several && sure; !several && !c.Has("force_multi") || c.Has("no_ssh") {
+	c.ManyHosts = several && sure
+	if !several && !c.Has("force_multi") || c.Has("no_ssh") {
 		c.Start(c.job())
 		return
 	}
