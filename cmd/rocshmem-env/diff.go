@@ -82,13 +82,10 @@ jobs of a folder.`,
 		if err != nil {
 			return err
 		}
-		if format.value == "json" {
-			doc := output.NewDocument(nil, result.Findings, o.Choice)
-			doc.Compared = output.Object{"ranks": result.Ranks, "files": result.Files}
-			doc.Differences = append([]diff.Difference{}, result.Differences...)
-			return finish(output.WriteJSON(os.Stdout, doc), result.Findings)
-		}
-		return finish(write(output.StyleFor(os.Stdout).Findings(result.Findings)+result.Summary()+"\n"), result.Findings)
+		doc := output.NewDocument(nil, result.Findings, o.Choice)
+		doc.Compared = output.Object{"ranks": result.Ranks, "files": result.Files}
+		doc.Differences = append([]diff.Difference{}, result.Differences...)
+		return report(format.value == "json", doc, output.StyleFor(os.Stdout).Findings(result.Findings)+result.Summary()+"\n")
 	}
 	return cmd
 }

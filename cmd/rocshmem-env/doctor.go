@@ -54,12 +54,9 @@ opens no network connection.`,
 			text, shown = host.Report(style, cfg, o.Release)
 		}
 		about, installed := doctor.Library(style, release.FindInstalled(envvar.Process()))
-		if format.value == "json" {
-			doc := output.NewDocument(settings, findings, o.Choice)
-			doc.Host, doc.Library = shown, installed
-			return finish(output.WriteJSON(os.Stdout, doc), findings)
-		}
-		return finish(write(text+about+style.Findings(findings)+output.Summary(findings)+"\n"), findings)
+		doc := output.NewDocument(settings, findings, o.Choice)
+		doc.Host, doc.Library = shown, installed
+		return report(format.value == "json", doc, text+about+style.Findings(findings)+output.Summary(findings)+"\n")
 	}
 	return cmd
 }

@@ -87,12 +87,7 @@ func addLibrary(cmd *cobra.Command) library {
 
 // flags returns what the flags say.
 func (l library) flags() policy.Choices {
-	var c policy.Choices
-	if len(l.rocm.all) > 0 {
-		c.ROCm = l.rocm.String()
-	}
-	c.Target = l.target.value
-	return c
+	return policy.Choices{ROCm: l.rocm.String(), Target: l.target.value}
 }
 
 // named returns what the flags say, or else the policy that is nearest to the first of paths.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"os"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
@@ -20,12 +21,14 @@ func warn(findings []finding.Finding) error {
 	return verdict(findings)
 }
 
-// finish returns the error of a command's output, or else the verdict.
-func finish(written error, findings []finding.Finding) error {
-	if written != nil {
-		return written
+// report prints a command's result, as JSON or as text, and returns the error of that, or else the verdict.
+func report(asJSON bool, doc output.Document, text string) (err error) {
+	if asJSON {
+		err = output.WriteJSON(os.Stdout, doc)
+	} else {
+		err = write(text)
 	}
-	return verdict(findings)
+	return cmp.Or(err, verdict(doc.Findings))
 }
 
 func verdict(findings []finding.Finding) error {

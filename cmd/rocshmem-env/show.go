@@ -62,7 +62,7 @@ func (o showing) show(in audit.Source) error {
 	})
 	findings := in.Lenient(o.options)
 	if o.json {
-		return finish(output.WriteJSON(os.Stdout, output.NewDocument(settings, findings, o.options.Choice)), findings)
+		return report(true, output.NewDocument(settings, findings, o.options.Choice), "")
 	}
 	text := strings.TrimSpace("Every "+o.category) + " setting has its default.\n"
 	if in.Main().IsOpen() || len(in.Gaps) > 0 {

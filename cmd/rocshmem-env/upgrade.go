@@ -58,18 +58,15 @@ func (c *upgrading) run(ctx context.Context, paths []string) error {
 		complain(err.Error())
 		doc.Unreadable = append(doc.Unreadable, err.Error())
 	}
-	if c.json {
-		err = output.WriteJSON(os.Stdout, doc)
-	} else {
-		err = write(output.StyleFor(os.Stdout).Findings(u.Findings) + u.Summary() + "\n")
-	}
-	switch {
-	case err == nil && len(c.unreadable) > 0:
+	switch err := report(c.json, doc, output.StyleFor(os.Stdout).Findings(u.Findings)+u.Summary()+"\n"); {
+	case err != nil && !errors.Is(err, errFindings):
+		return err
+	case len(c.unreadable) > 0:
 		return exitCode(2)
-	case err == nil && c.strict && len(u.Changes) > 0:
+	case c.strict && len(u.Changes) > 0:
 		return errFindings
 	}
-	return finish(err, u.Findings)
+	return verdict(u.Findings)
 }
 
 // read returns the files that are named, and the jobs of the folders. A release changes only its own variables, so no other list counts.
