@@ -90,9 +90,9 @@ type Difference struct {
 	MayDiffer bool     `json:"may_differ"`
 	Groups    []*Group `json:"groups"` // the largest first
 
-	setting Setting
-	// unresolved has the cells with a value that is not known, and open those that may lack the setting or not.
-	unresolved, open []cell
+	setting    Setting
+	unresolved []rules.Subject
+	open       []*party // they may lack the setting or not
 }
 
 // Group is the rows that agree on a setting.
@@ -100,6 +100,7 @@ type Group struct {
 	Value   string   `json:"value"` // in words
 	Members []Member `json:"members"`
 
+	key   string
 	first cell
 	size  int
 }
@@ -184,22 +185,20 @@ func (c Comparator) add(d *Difference, in cell, byKey map[string]*Group) {
 
 // groupOf returns nil for a cell that is in no group.
 func (d *Difference) groupOf(in cell, given Given, byKey map[string]*Group) *Group {
-	switch {
-	case slices.ContainsFunc(given.Vars, isUnresolved):
-		d.unresolved = append(d.unresolved, in)
+	switch i := slices.IndexFunc(given.Vars, func(s rules.Subject) bool { return s.Unresolved }); {
+	case i >= 0:
+		d.unresolved = append(d.unresolved, given.Vars[i])
 	case len(given.Vars) == 0 && d.setting.Clue:
 	case len(given.Vars) == 0 && in.launch.IsOpen():
-		d.open = append(d.open, in)
+		d.open = append(d.open, in.party)
 	default:
 		effect := d.setting.Effect(given)
 		g := byKey[effect.Key]
 		if g == nil {
-			g = &Group{Value: effect.Words, first: in}
+			g = &Group{Value: effect.Words, key: effect.Key, first: in}
 			byKey[effect.Key], d.Groups = g, append(d.Groups, g)
 		}
 		return g
 	}
 	return nil
 }
-
-func isUnresolved(s rules.Subject) bool { return s.Unresolved }

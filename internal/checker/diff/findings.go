@@ -79,9 +79,7 @@ func (g *Group) places(severalFiles bool) string {
 	return strings.Join(places, " and ")
 }
 
-// notCompared is the note for a cell that is unresolved.
-func (c Comparator) notCompared(in cell) finding.Finding {
-	vars := c.given(in).Vars
-	s := vars[slices.IndexFunc(vars, isUnresolved)]
-	return rules.Unchecked("not compared", s.Name, c.at(in), s.Name+" "+s.Reason()+", so it is not compared")
+// NotCompared is the note for a variable that is unresolved.
+func NotCompared(s rules.Subject) finding.Finding {
+	return rules.Unchecked("not compared", s.Name, s.ValueAt(), s.Name+" "+s.Reason()+", so it is not compared")
 }

@@ -54,34 +54,20 @@ func partsOf(f *fact.Facts, launches []fact.Launch) (parts []*party) {
 	return parts
 }
 
-// undecided notes a setting on which so many parts may disagree. A value with a hole has its note already.
+// undecided notes a setting on which so many parts may disagree.
 func (c Comparator) undecided(d Difference, parts int) []finding.Finding {
-	if len(d.open) > 0 && len(d.Groups) > 0 && d.setting.Effect(c.given(d.Groups[0].first)).Key != d.setting.Effect(Given{}).Key {
-		first := d.Groups[0].first
-		return []finding.Finding{rules.Unchecked("open part", d.Name, c.at(first), fmt.Sprintf(
+	if len(d.open) > 0 && len(d.Groups) > 0 && d.Groups[0].key != d.setting.Effect(Given{}).Key {
+		g := d.Groups[0]
+		return []finding.Finding{rules.Unchecked("open part", d.Name, c.at(g.first), fmt.Sprintf(
 			"%s is %s in %s, but %s has it only if something that is not read sets it",
-			d.Name, d.Groups[0].Value, first.label, d.open[0].label))}
+			d.Name, g.Value, g.first.label, d.open[0].label))}
 	}
-	allAlike := len(d.unresolved) == parts && !slices.ContainsFunc(d.unresolved, func(in cell) bool {
-		return !slices.EqualFunc(in.env(), d.unresolved[0].env(), sameVariable)
-	})
-	for _, in := range d.unresolved {
-		hasHole := slices.ContainsFunc(in.env(), func(v fact.Variable) bool {
-			return !v.Value.Checkable() && v.Value.Reason().Cause != value.NotFollowed
-		})
-		if !allAlike && !hasHole {
-			return []finding.Finding{c.notCompared(in)}
+	for _, s := range d.unresolved {
+		first, sameText := d.unresolved[0], func(a, b rules.Subject) bool { return a.Full() == b.Full() }
+		alike := len(d.unresolved) == parts && s.Why == first.Why && slices.EqualFunc(s.Possible, first.Possible, sameText)
+		if hasNote := s.Possible == nil && s.Why.Cause != value.NotFollowed; !alike && !hasNote {
+			return []finding.Finding{NotCompared(s)}
 		}
 	}
 	return nil
-}
-
-func sameVariable(a, b fact.Variable) bool {
-	return a.Name == b.Name && a.Value.Why == b.Value.Why && a.Value.MayBeUnset == b.Value.MayBeUnset &&
-		slices.EqualFunc(a.Value.Texts, b.Value.Texts, value.Text.Equal)
-}
-
-// env returns the variables of a part's cell.
-func (in cell) env() []fact.Variable {
-	return slices.DeleteFunc(slices.Clone(in.launch.Env), func(v fact.Variable) bool { return !slices.Contains(in.names, v.Name) })
 }

@@ -29,7 +29,7 @@ type Result struct {
 	// Findings has one for each difference, and the notes on what was not compared.
 	Findings []finding.Finding
 
-	noun fact.Noun // of all that Ranks counts
+	noun fact.Noun // of the first dump
 }
 
 // Sources compares each rank of a dump, each printout of a log, and the main launch of a job file.
@@ -43,9 +43,7 @@ func (c Comparator) Sources(sources []Source) (Result, error) {
 			continue
 		}
 		parties, r.Ranks = append(parties, ofOutput(s.Facts, s.Name)), r.Ranks+len(s.Table.Lines)
-		if r.noun = cmp.Or(r.noun, s.Table.Ranks.Noun); r.noun != s.Table.Ranks.Noun {
-			r.noun = fact.Rank
-		}
+		r.noun = cmp.Or(r.noun, s.Table.Ranks.Noun)
 	}
 	if r.Ranks+r.Files < 2 {
 		return r, errors.New("nothing to compare: diff needs a dump of at least two ranks, or two files")
@@ -75,8 +73,8 @@ func (c Comparator) record(r *Result, parties []*party) {
 				r.Differences = append(r.Differences, d)
 			}
 		}
-		for _, in := range d.unresolved {
-			r.Findings = append(r.Findings, c.notCompared(in))
+		for _, s := range d.unresolved {
+			r.Findings = append(r.Findings, NotCompared(s))
 		}
 	}
 }
@@ -87,8 +85,9 @@ func (c Comparator) pair(r *Result, sources []Source) {
 	for _, s := range sources {
 		major := s.Major()
 		if len(major) != len(rounds) {
-			r.Findings = append(r.Findings, Mismatch(finding.Error, "launches", "", s.Main().At, fmt.Sprintf(
-				"the launches cannot be paired: %s has %d, but %s has %d", sources[0].Name, len(rounds), s.Name, len(major))))
+			text := fmt.Sprintf("the launches cannot be paired: %s has %d, but %s has %d",
+				sources[0].Name, len(rounds), s.Name, len(major))
+			r.Findings = append(r.Findings, Mismatch(finding.Error, "launches", "", s.Main().At, text))
 			return
 		}
 		for i, launch := range major {
@@ -119,14 +118,13 @@ func (c Comparator) unfollowed(s Source) (notes []finding.Finding) {
 			main.Label()+" may get settings from what is not read, so those that are not set here are not compared"))
 	}
 	// The launch may have the name, and yet lose it to a value that was not followed.
-	told := map[string]bool{}
 	for _, a := range s.Assignments {
-		if a.Path != fact.Unseen || told[a.Name] || !c.compares(c.setting(a.Name)) {
+		if a.Path != fact.Unseen || !c.compares(c.setting(a.Name)) {
 			continue
 		}
-		if own, has := main.Get(a.Name); has && own.Value.Reason().Cause != value.NotFollowed && !sameVariable(own, a.Variable) {
+		if own, has := main.Get(a.Name); has && !slices.EqualFunc(own.Value.Texts, a.Value.Texts, value.Text.Equal) {
 			name := c.Subject(a.Variable).Name
-			told[a.Name], notes = true, append(notes, rules.Unchecked("other value", name, a.At,
+			notes = append(notes, rules.Unchecked("other value", name, a.At,
 				name+" is given another value here, which is not followed, so that is not compared"))
 		}
 	}

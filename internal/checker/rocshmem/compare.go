@@ -89,7 +89,8 @@ func (o Options) effect(v envvar.Var) func(diff.Given) diff.Effect {
 		if !cxx {
 			return e
 		}
-		if parsed && len(g.Vars) > 0 && (reading.Fatal || reading.Meaning != e.Key && reading.Meaning != reading.Row.Means(e.Key)) {
+		misread := reading.Meaning != e.Key && reading.Meaning != reading.Row.Means(e.Key)
+		if parsed && len(g.Vars) > 0 && (reading.Fatal || misread) {
 			written := strings.TrimPrefix(g.Vars[0].Name+"=", v.Name+"=") + strconv.Quote(g.Vars[0].Text)
 			e.Words += fmt.Sprintf(" (written %s: %s %s)", written, o.Release.Title(), Outcome(v, reading))
 		}

@@ -49,13 +49,13 @@ func readJSON(f textfile.File) (entries []entry, stored []fact.Stored, err error
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		line += strings.Count(f.Text[:min(int(syntax.Offset), len(f.Text))], "\n")
 	}
-	switch {
-	case doc.Version != nil && string(doc.Version) != "1":
-		return nil, nil, fail(f.Name, 1, fmt.Sprintf("it has version %.20q, and this rocshmem-env reads only version 1", doc.Version))
-	case err != nil || doc.Version == nil:
-		return nil, nil, fail(f.Name, line, fmt.Sprint("this is not the JSON of rocshmem-env: ", cmp.Or(err, errors.New("it has no version"))))
-	case doc.Settings == nil:
-		return nil, nil, fail(f.Name, 1, "it has no settings; write it with rocshmem-env show --format json")
+	switch version := string(doc.Version); {
+	case version != "" && version != "1":
+		return nil, nil, fail(f.Name, 1, fmt.Sprintf("it has version %.20q, and we read only version 1", version))
+	case err != nil:
+		return nil, nil, fail(f.Name, line, "this is not the JSON of rocshmem-env: "+err.Error())
+	case version == "" || doc.Settings == nil:
+		return nil, nil, fail(f.Name, 1, "it has no settings, or no version; write it with rocshmem-env show --format json")
 	}
 	unknown := map[string]value.Cause{} // has each name that is set
 	for i, at := range linesOf(f, raw.Settings) {
@@ -70,7 +70,8 @@ func readJSON(f textfile.File) (entries []entry, stored []fact.Stored, err error
 	for i, at := range linesOf(f, raw.Findings) {
 		s := doc.Findings[i]
 		cause, set := unknown[s.Name]
-		if !set || cause != "" && s.Code != "unresolved" || slices.Contains([]string{"conflict", "not-forwarded", "failure"}, s.Code) {
+		lasting := slices.Contains([]string{"conflict", "not-forwarded", "failure"}, s.Code)
+		if !set || cause != "" && s.Code != "unresolved" || lasting {
 			stored = append(stored, fact.Stored{
 				Severity: s.Severity, Code: s.Code, Name: s.Name, Message: s.Message, Fix: s.Fix,
 				At: at, From: value.Span{File: s.File, Line: s.Line},

@@ -40,7 +40,7 @@ func (p *Parser) Line(line []byte) (kind Kind, name, value []byte) {
 	switch {
 	case p.open == nil:
 	case p.open.name != nil:
-		return p.declaration(line)
+		return p.declaration(*p.open, line)
 	case p.inFunction(line):
 		return Inside, nil, nil
 	}
@@ -55,11 +55,10 @@ func (p *Parser) Line(line []byte) (kind Kind, name, value []byte) {
 	rest, ok := cutKeyword(line)
 	switch name = nameOf(rest); {
 	case !ok:
+	case name != nil:
+		return p.declaration(construct{name: name, value: make([]byte, 0, len(rest))}, rest[len(name)+1:])
 	case bytes.HasSuffix(rest, []byte(" )")), !bytes.ContainsAny(rest, "= "): // zsh's PATH with its array, or no value
 		return Inside, nil, nil
-	case name != nil:
-		p.open = &construct{name: bytes.Clone(name)}
-		return p.declaration(rest[len(name)+1:])
 	}
 	return Other, nil, nil
 }
@@ -70,13 +69,14 @@ func IsFunction(value []byte) bool { return bytes.HasPrefix(value, []byte("() {"
 // nameOf returns the name that a line of env assigns to, or nil. It may hold more than a shell
 // allows, as BASH_FUNC_module%% does.
 func nameOf(line []byte) []byte {
-	end := bytes.IndexFunc(line, func(c rune) bool {
-		return c < 0x80 && (c|0x20 < 'a' || c|0x20 > 'z') && !strings.ContainsRune("_0123456789%().:+-/", c)
-	})
-	if end < 1 || line[end] != '=' {
-		return nil
+	for i, c := range line {
+		if c == '=' && i > 0 {
+			return line[:i]
+		} else if (c|0x20)-'a' >= 26 && c != '_' && c < 0x80 && strings.IndexByte("0123456789%().:+-/", c) < 0 {
+			break
+		}
 	}
-	return line[:end]
+	return nil
 }
 
 // cutKeyword removes "export " or "declare -x ", with any further options.
@@ -95,9 +95,8 @@ func cutKeyword(line []byte) (rest []byte, ok bool) {
 }
 
 // declaration takes a line of a value, and removes its quotes. No shell prints an expansion or a second word.
-func (p *Parser) declaration(line []byte) (kind Kind, name, value []byte) {
+func (p *Parser) declaration(d construct, line []byte) (kind Kind, name, value []byte) {
 	const maxValue = 128 << 10 // the longest that Linux passes on
-	d := p.open
 	p.open = nil
 	for i := 0; i < len(line); i++ {
 		switch c, rest := line[i], line[i+1:]; {
@@ -123,7 +122,8 @@ func (p *Parser) declaration(line []byte) (kind Kind, name, value []byte) {
 	if d.quote == 0 {
 		return Declared, d.name, d.value
 	}
-	p.open, d.value = d, append(d.value[:min(len(d.value), maxValue)], '\n')
+	value = append(d.value[:min(len(d.value), maxValue)], '\n')
+	p.open = &construct{quote: d.quote, name: bytes.Clone(d.name), value: value}
 	return Inside, nil, nil
 }
 

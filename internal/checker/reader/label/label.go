@@ -156,7 +156,12 @@ func rankAt(text []byte) (rank int32, end int) {
 
 // IsHost reports whether a word may be a host's name or address.
 func IsHost(word []byte) bool {
-	return len(word) < longest && len(bytes.Trim(word, digits)) > 0 && !bytes.ContainsFunc(word, func(c rune) bool {
-		return (c|0x20 < 'a' || c|0x20 > 'z') && !strings.ContainsRune(digits+".-_", c)
-	})
+	number := true
+	for _, c := range word {
+		if (c|0x20)-'a' >= 26 && c-'0' > 9 && c != '.' && c != '-' && c != '_' {
+			return false
+		}
+		number = number && c-'0' <= 9
+	}
+	return !number && len(word) < longest
 }

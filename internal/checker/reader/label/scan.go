@@ -37,7 +37,12 @@ func Scan(r io.Reader, visit func(*Line)) error {
 	blocks.Buffer(make([]byte, 256<<10), maxLine)
 	blocks.Split(wholeLines)
 	for blocks.Scan() {
-		s.block(blocks.Bytes())
+		s.keepCR = s.keepCR || hasBareLF(blocks.Bytes())
+		for line := range bytes.Lines(blocks.Bytes()) {
+			text := bytes.TrimSuffix(line, []byte("\n"))
+			s.split(text)
+			s.line.Number += len(line) - len(text)
+		}
 	}
 	for _, line := range slices.SortedFunc(maps.Values(s.held), func(a, b Line) int { return a.By.Compare(b.By) }) {
 		visit(&line)
@@ -82,20 +87,6 @@ type scanner struct {
 	unspaced [Styles]bool
 	// held has the starts of the lines that the launcher has cut.
 	held map[Source]Line
-}
-
-func (s *scanner) block(block []byte) {
-	s.keepCR = s.keepCR || hasBareLF(block)
-	for len(block) > 0 {
-		end := bytes.IndexByte(block, '\n')
-		if end < 0 {
-			s.split(block)
-			return
-		}
-		s.split(block[:end])
-		block = block[end+1:]
-		s.line.Number++
-	}
 }
 
 // hasBareLF reports whether a labelled line that may be a variable ends with no carriage return.

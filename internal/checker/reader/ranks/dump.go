@@ -72,12 +72,12 @@ func (d *Dump) tooLarge() bool { return d.kept+8*len(d.table)*len(d.processes) >
 // TakeUsual reports whether a line has the name that is expected of its process, and then takes it. Ranks list
 // their variables in one order, so that holds for nearly all of the millions of lines in a dump.
 func (d *Dump) TakeUsual(line *label.Line) bool {
-	p := d.recent[uint(line.By.Rank)%uint(len(d.recent))]
-	if p == nil || p.last == nil || p.last.next == nil || p.by != line.By || line.Stderr || p.parser.Open() {
+	p := d.process(line)
+	if p == nil || p.last == nil || p.last.next == nil || !p.last.next.counts || p.parser.Open() {
 		return false
 	}
 	n, text, end := p.last.next, line.Text, len(p.last.next.text)
-	if !n.counts || len(text) <= end || text[end] != '=' || string(text[:end]) != n.text || captured.IsFunction(text[end+1:]) {
+	if len(text) <= end || text[end] != '=' || string(text[:end]) != n.text || captured.IsFunction(text[end+1:]) {
 		return false
 	}
 	d.variable(p, n, text[end+1:], line.Number)
@@ -87,7 +87,7 @@ func (d *Dump) TakeUsual(line *label.Line) bool {
 // Take takes any line.
 func (d *Dump) Take(line *label.Line) {
 	d.failure(line)
-	p := d.process(line.Source, line.Number)
+	p := d.process(line)
 	if p == nil {
 		d.stray(line)
 		return
@@ -112,17 +112,19 @@ func (d *Dump) Take(line *label.Line) {
 }
 
 // process returns the one that wrote a line, or nil if the line is no process's output.
-func (d *Dump) process(from label.Source, line int) *process {
-	if from.By.Style == label.None || from.Stderr {
+func (d *Dump) process(line *label.Line) *process {
+	if line.By.Style == label.None || line.Stderr {
 		return nil
 	}
-	p := d.byLabel[from.By]
-	if p == nil && len(d.processes) < maxProcesses {
-		p = &process{Row: Row{len(d.processes), line}, by: from.By}
-		d.byLabel[from.By], d.processes = p, append(d.processes, p)
+	recent := &d.recent[uint(line.By.Rank)%uint(len(d.recent))]
+	if *recent == nil || (*recent).by != line.By {
+		*recent = d.byLabel[line.By]
 	}
-	d.recent[int(from.By.Rank)%len(d.recent)] = p
-	return p
+	if *recent == nil && len(d.processes) < maxProcesses {
+		*recent = &process{Row: Row{len(d.processes), line.Number}, by: line.By}
+		d.byLabel[line.By], d.processes = *recent, append(d.processes, *recent)
+	}
+	return *recent
 }
 
 func (d *Dump) identify(text []byte) *name {
@@ -178,7 +180,8 @@ func (d *Dump) failure(line *label.Line) {
 		last, _ := strconv.Atoi(m[1])
 		d.tasks = max(d.tasks, last+1)
 	} else if m != nil && len(d.processes) < maxProcesses {
-		d.process(label.Source{By: label.Label{Style: label.Pdsh, Name: m[2]}}, line.Number).failed = true
+		host := label.Source{By: label.Label{Style: label.Pdsh, Name: m[2]}}
+		d.process(&label.Line{Source: host, Number: line.Number}).failed = true
 	}
 }
 
@@ -203,7 +206,8 @@ func (d *Dump) gap(kind fact.GapKind, name string, p *process, line int) {
 	if p != nil {
 		g.Why.Subject = string(p.by.Noun()) + " " + p.by.String()
 	}
-	if len(d.gaps) < maxGaps && !slices.ContainsFunc(d.gaps, func(old fact.Gap) bool { return old.Kind == kind && old.Name == name }) {
+	told := slices.ContainsFunc(d.gaps, func(old fact.Gap) bool { return old.Kind == kind && old.Name == name })
+	if !told && len(d.gaps) < maxGaps {
 		d.gaps = append(d.gaps, g)
 	}
 }

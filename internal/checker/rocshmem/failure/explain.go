@@ -2,7 +2,6 @@ package failure
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -98,22 +97,22 @@ func describe(s rules.Subject) string {
 	return s.Name + " is " + rocshmem.Describe(s.Declared, text)
 }
 
-// nothingKnown points at the first sign that the job ended badly, if there is one.
+// nothingKnown points at a bad address, or else at the first sign that the job ended badly, if there is one.
 func (g log) nothingKnown(file string) finding.Finding {
-	at, fix, text := value.Span{File: file, Line: 1}, "", "this log has %s, which does not show that the job went well"
-	if len(g.Messages) > 0 {
-		m := g.Messages[max(slices.IndexFunc(g.Messages, func(m fact.Message) bool { return rowOf(m).Level == release.LevelFault }), 0)]
-		at, text = m.At, rowOf(m).Cause+", but the log has %s"
-		if len(g.Assignments) > 0 { // else the job may not use the library at all
-			fix = strings.Join(g.cures(m), "; ")
+	const none = "none of the messages of failure that we know from rocSHMEM's C++ library"
+	f := rules.Unchecked("no message", "", value.Span{File: file, Line: 1},
+		"this log has "+none+", which does not show that the job went well")
+	for i, m := range g.Messages {
+		if i == 0 || rowOf(m).Level == release.LevelFault {
+			f = rules.Unchecked("no message", "", m.At, rowOf(m).Cause+", but the log has "+none)
+		}
+		if rowOf(m).Level == release.LevelFault && len(g.Assignments) > 0 { // else it may not use the library at all
+			f.Fix = strings.Join(g.cures(m), "; ")
 		}
 	}
-	text = fmt.Sprintf(text, "none of the messages of failure that we know from rocSHMEM's C++ library")
 	if i := slices.IndexFunc(g.Gaps, func(gap fact.Gap) bool { return gap.Kind == fact.NoPrintout }); i >= 0 {
-		text += ". It " + g.Gaps[i].Why.Subject
+		f.Message += ". It " + g.Gaps[i].Why.Subject
 	}
-	f := rules.Unchecked("no message", "", at, text)
-	f.Fix = fix
 	return f
 }
 

@@ -112,11 +112,11 @@ func (f *Finder) Take(l *label.Line) bool {
 		if !holds(text, level, m) || ambiguous && by != l.By {
 			continue
 		}
-		found := fact.Message{Row: row, At: value.Span{Line: l.Number}, Tagged: level != "", Own: m.Level.IsLibrary() && !ambiguous}
-		if name := settingName().FindString(text[find(text, m.Parts):]); strings.Contains(m.Cause, "{name}") && release.IsRecorded(name) {
-			found.Name = name
+		name, own := settingName().FindString(text[find(text, m.Parts):]), m.Level.IsLibrary() && !ambiguous
+		if !strings.Contains(m.Cause, "{name}") || !release.IsRecorded(name) {
+			name = ""
 		}
-		f.add(found, by)
+		f.add(fact.Message{Row: row, Name: name, At: value.Span{Line: l.Number}, Own: own, Tagged: level != ""}, by)
 		return m.Level.IsLibrary()
 	}
 	return false
@@ -156,7 +156,9 @@ func isAll(text string, parts []string) bool {
 
 func (f *Finder) add(m fact.Message, by label.Label) {
 	const maxLabels = 1 << 18 // a log may never end
-	i := slices.IndexFunc(f.found, func(old fact.Message) bool { return rowOf(old).Meaning == rowOf(m).Meaning && old.Name == m.Name })
+	i := slices.IndexFunc(f.found, func(old fact.Message) bool {
+		return rowOf(old).Meaning == rowOf(m).Meaning && old.Name == m.Name
+	})
 	if i < 0 {
 		i, f.found, f.by = len(f.found), append(f.found, m), append(f.by, map[label.Label]bool{})
 	} else if m.Own && !f.found[i].Own {

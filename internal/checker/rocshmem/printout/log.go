@@ -24,7 +24,7 @@ type log struct {
 	open      map[label.Label]*printout
 	// stated has each literal that the other lines give to a setting, once.
 	stated []fact.Assignment
-	seen   map[string]bool // those lines, and their NAME=value after a line feed
+	seen   map[string]bool // those lines, and after a line feed each NAME=value and each gap
 	size   int             // of the lines that were kept
 	gaps   []fact.Gap
 }
@@ -36,7 +36,8 @@ func (g *log) at(line int) value.Span { return value.Span{File: g.file, Line: li
 
 // gap keeps the first of a kind for a name.
 func (g *log) gap(kind fact.GapKind, name string, line int) {
-	if !slices.ContainsFunc(g.gaps, func(old fact.Gap) bool { return old.Kind == kind && old.Name == name }) && len(g.gaps) < 100 {
+	if key := "\n" + string(kind) + name; !g.seen[key] && len(g.gaps) < maxStated {
+		g.seen[key] = true
 		g.gaps = append(g.gaps, fact.Gap{Kind: kind, Name: name, At: g.at(line), Incomplete: kind != fact.NotPrinted})
 	}
 }
@@ -80,8 +81,8 @@ func (g *log) state(text []byte, line int) {
 		if m.Role != scan.Sets || !m.Value.Known() || g.seen[key] || !g.catalog.Identify(m.Name).Kind.Followed() {
 			continue
 		}
-		a := fact.Assignment{Path: fact.Indirect}
-		a.Variable = fact.Variable{Name: m.Name, At: g.at(line), Value: value.Of(value.Computed(m.Value.String(), g.at(line)))}
+		m.At, m.Value = g.at(line), value.Computed(m.Value.String(), g.at(line))
+		a := fact.Assignment{Variable: fact.Variable{Name: m.Name, At: m.At, Value: value.Of(m.Value)}, Path: fact.Indirect}
 		if m.Shape != scan.Word || m.Path == fact.Doubtful { // a message may have a name before a colon
 			a.Path = fact.Doubtful
 		}

@@ -34,9 +34,8 @@ type printed struct {
 }
 
 func isHeading(text []byte) bool {
-	before, after, found := bytes.Cut(text, []byte(" rocSHMEM Environment Variables"))
-	return found && (bytes.HasSuffix(before, []byte("         ")) || bytes.HasSuffix(before, []byte("#")) && len(after) > 0) &&
-		len(bytes.Trim(after, " #")) == 0
+	const heading = "rocSHMEM Environment Variables"
+	return bytes.Contains(text, []byte("          "+heading)) || bytes.Contains(text, []byte("# "+heading+" #"))
 }
 
 // take reports whether a line belongs to the printout. Where several are mixed, a rule may be another's,

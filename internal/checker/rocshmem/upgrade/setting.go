@@ -16,18 +16,18 @@ import (
 
 // view is what one release makes of the variables that a process has for a setting.
 type view struct {
-	of release.Release
 	release.Reading
-	has   bool
-	read  rules.Subject // the one that it reads; zero if there is none
-	words string
+	has    bool
+	read   rules.Subject // the one that it reads; zero if there is none
+	words  string
+	unsure release.Set // has the release, if this is only inferred
 }
 
 func viewOf(r release.Release, setting string, given diff.Given) view {
 	if given.Respelled {
 		given.Vars = rocshmem.Respelled(given.Vars, r)
 	}
-	v := view{of: r}
+	v := view{}
 	var entries []envvar.Entry
 	for _, row := range slices.Backward(r.Setting(setting)) {
 		if i := slices.IndexFunc(given.Vars, func(s rules.Subject) bool { return s.Name == row.Name }); i >= 0 {
@@ -35,6 +35,9 @@ func viewOf(r release.Release, setting string, given diff.Given) view {
 		}
 	}
 	v.Reading, v.has = r.Effective(setting, envvar.Entries(entries...))
+	if v.has && v.Row.Firmness(r) == release.Inferred || !v.has && r.Firmness() == release.Inferred {
+		v.unsure = v.unsure.With(r)
+	}
 	switch declared, _ := rocshmem.Declared(setting); {
 	case !v.has:
 		v.words = "has no such setting"
@@ -50,16 +53,6 @@ func viewOf(r release.Release, setting string, given diff.Given) view {
 		v.words = "has the default " + rocshmem.Describe(declared, v.Value)
 	}
 	return v
-}
-
-// inferred returns the releases whose views are not confirmed.
-func inferred(views ...view) (all release.Set) {
-	for _, v := range views {
-		if v.has && v.Row.Firmness(v.of) == release.Inferred || !v.has && v.of.Firmness() == release.Inferred {
-			all = all.With(v.of)
-		}
-	}
-	return all
 }
 
 // compare returns what changes in a setting for a process that starts at some place, and the finding for that.
@@ -81,10 +74,12 @@ func (u *Upgrade) compare(setting string, given diff.Given, at value.Span) (Chan
 	switch {
 	case v.Name == "" && (same || !from.has || !to.has):
 		return Change{}, finding.Finding{}
-	case v.Name == "" && (from.Value == release.Unknown || to.Value == release.Unknown):
-		c.Name, c.Kind, severity, headline = to.Row.Name, OtherDefault, finding.Note, " is not set, and its default may change"
 	case v.Name == "":
-		c.Name, c.Kind, severity, headline = to.Row.Name, OtherDefault, finding.Warning, " is not set, and its default changes"
+		c.Name, c.Kind = to.Row.Name, OtherDefault
+		severity, headline = finding.Warning, " is not set, and its default changes"
+		if from.Value == release.Unknown || to.Value == release.Unknown {
+			severity, headline = finding.Note, " is not set, and its default may change"
+		}
 	case to.read.Name == "":
 		c.Kind, headline = NoLongerRead, " is no longer read"
 		if to.has {
@@ -93,10 +88,10 @@ func (u *Upgrade) compare(setting string, given diff.Given, at value.Span) (Chan
 	case from.read.Name == "":
 		c.Kind, headline = NewlyRead, " comes into effect"
 	case from.Row.Quirk != to.Row.Quirk && (v.Unresolved || same):
-		const usual = "uses it as it is"
-		c.From, c.To, severity, headline = cmp.Or(from.Row.Quirk, usual), cmp.Or(to.Row.Quirk, usual), finding.Warning, " is used otherwise"
+		c.From, c.To = cmp.Or(from.Row.Quirk, "uses it as it is"), cmp.Or(to.Row.Quirk, "uses it as it is")
+		severity, headline = finding.Warning, " is used otherwise"
 	case v.Unresolved && from.Row != to.Row:
-		return Change{}, rules.Unchecked("not compared", v.Name, at, v.Name+" "+v.Reason()+", so its readings are not compared")
+		return Change{}, diff.NotCompared(v)
 	case v.Unresolved, same:
 		return Change{}, finding.Finding{}
 	case from.read.Name != to.read.Name:
@@ -105,7 +100,7 @@ func (u *Upgrade) compare(setting string, given diff.Given, at value.Span) (Chan
 		headline = fmt.Sprintf("=%q is read otherwise", v.Text)
 	}
 	text := fmt.Sprintf("%s%s: %s %s, but %s %s", c.Name, headline, u.From.Title(), c.From, u.To.Title(), c.To)
-	if unsure := inferred(from, to); unsure != 0 {
+	if unsure := from.unsure | to.unsure; unsure != 0 {
 		text += ". For " + unsure.String() + " this is inferred"
 		if severity == finding.Error {
 			severity = finding.Warning

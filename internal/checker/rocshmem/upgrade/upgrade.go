@@ -73,7 +73,9 @@ func (u *Upgrade) add(s diff.Source, c Change, f finding.Finding) {
 	if c.Kind == "" {
 		return
 	}
-	i := slices.IndexFunc(u.Changes, func(o Change) bool { return o.Name == c.Name && o.Kind == c.Kind && o.From == c.From && o.To == c.To })
+	i := slices.IndexFunc(u.Changes, func(o Change) bool {
+		return o.Name == c.Name && o.Kind == c.Kind && o.From == c.From && o.To == c.To
+	})
 	if i < 0 {
 		i, u.Changes = len(u.Changes), append(u.Changes, c)
 	}
@@ -99,12 +101,12 @@ func (u *Upgrade) values(s diff.Source) (first []rules.Subject) {
 			first = append(first, u.subjects(s, []fact.Variable{a.Variable})...)
 		}
 	}
-	major := s.Major()
-	respelled := len(major) > 0 && !slices.ContainsFunc(major, func(l fact.Launch) bool { return l.Respelled == fact.AsWritten })
+	asWritten := func(l fact.Launch) bool { return l.Respelled == fact.AsWritten }
+	respelled := len(s.Launches) > 0 && !slices.ContainsFunc(s.Major(), asWritten)
 	for _, a := range all {
 		given := diff.Given{Vars: append(u.subjects(s, []fact.Variable{a.Variable}), first...), Respelled: respelled}
 		c, f := u.compare(release.Current(a.Name), given, a.At)
-		if c.Kind != "" && (a.Path == fact.Guarded || a.Path == fact.Unseen && len(major) > 0) {
+		if c.Kind != "" && (a.Path == fact.Guarded || a.Path == fact.Unseen && len(s.Launches) > 0) {
 			c, f = Change{}, rules.Unchecked("aside", f.Name, f.At, "if this value reaches a launch: "+f.Message)
 		}
 		if c.Kind != OtherDefault {
@@ -150,7 +152,8 @@ func (u *Upgrade) Summary() string {
 	text, open := "from "+u.From.Title()+" to "+u.To.Title()+": ", diff.CountUnresolved(u.Findings)
 	changes, jobs := finding.Plural(len(u.Changes), "change"), "this job"
 	if u.files > 1 {
-		changes, jobs = changes+fmt.Sprintf(" for %d of %d files", len(u.touched), u.files), fmt.Sprintf("these %d files", u.files)
+		changes += fmt.Sprintf(" for %d of %d files", len(u.touched), u.files)
+		jobs = fmt.Sprintf("these %d files", u.files)
 	}
 	switch {
 	case u.files == 0:
