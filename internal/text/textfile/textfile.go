@@ -81,7 +81,12 @@ func Decode(r io.Reader) Stream {
 // File reads the rest of s. With ErrTooLarge it returns the text that it has taken.
 func (s Stream) File(name string) (File, error) {
 	var text strings.Builder
-	if _, err := io.CopyBuffer(&text, io.LimitReader(s, MaxSize+1), make([]byte, max(s.Buffered(), 512))); err != nil {
+	_, err := io.CopyBuffer(&text, io.LimitReader(s, 1<<20), make([]byte, max(s.Buffered(), 512)))
+	if err == nil && text.Len() == 1<<20 { // to grow by steps would copy a large file five times
+		text.Grow(MaxSize)
+		_, err = io.Copy(&text, io.LimitReader(s, MaxSize+1-1<<20))
+	}
+	if err != nil {
 		return File{}, err
 	}
 	if text.Len() > MaxSize {

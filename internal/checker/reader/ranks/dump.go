@@ -34,9 +34,9 @@ type Dump struct {
 	kept      int // the bytes of its values
 	names     map[string]*name
 	processes []*process
-	byLabel   map[label.Label]*process
-	recent    [1 << 10]*process // the latest with each remainder of a rank
-	tasks     int               // srun says that there are at least so many
+	numbered  [label.Styles][]*process // by rank
+	named     map[label.Label]*process
+	tasks     int // srun says that there are at least so many
 	gaps      []fact.Gap
 }
 
@@ -63,7 +63,7 @@ type name struct {
 func NewDump(c catalog.Catalog, file string) *Dump {
 	return &Dump{
 		catalog: c, prefixes: c.Prefixes(), file: file,
-		table: Table{}, names: map[string]*name{}, byLabel: map[label.Label]*process{},
+		table: Table{}, names: map[string]*name{}, named: map[label.Label]*process{},
 	}
 }
 
@@ -116,15 +116,22 @@ func (d *Dump) process(line *label.Line) *process {
 	if line.By.Style == label.None || line.Stderr {
 		return nil
 	}
-	recent := &d.recent[uint(line.By.Rank)%uint(len(d.recent))]
-	if *recent == nil || (*recent).by != line.By {
-		*recent = d.byLabel[line.By]
+	var p *process
+	if line.By.Name == "" {
+		p = *element(&d.numbered[line.By.Style], int(line.By.Rank))
+	} else {
+		p = d.named[line.By]
 	}
-	if *recent == nil && len(d.processes) < maxProcesses {
-		*recent = &process{Row: Row{len(d.processes), line.Number}, by: line.By}
-		d.byLabel[line.By], d.processes = *recent, append(d.processes, *recent)
+	if p != nil || len(d.processes) == maxProcesses {
+		return p
 	}
-	return *recent
+	p = &process{Row: Row{len(d.processes), line.Number}, by: line.By}
+	if d.processes = append(d.processes, p); line.By.Name == "" {
+		d.numbered[line.By.Style][line.By.Rank] = p
+	} else {
+		d.named[line.By] = p
+	}
+	return p
 }
 
 func (d *Dump) identify(text []byte) *name {

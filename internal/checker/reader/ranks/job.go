@@ -121,7 +121,7 @@ func (d *Dump) hosts(present []*process, numbers []int) []string {
 		}
 		all := make([]string, numbers[len(numbers)-1]+1)
 		for i, p := range present {
-			if id := column.id(p.Process); id > 0 && label.IsHost([]byte(column.values[id-1].String())) {
+			if id := *element(&column.of, p.Process); id > 0 && label.IsHost([]byte(column.values[id-1].String())) {
 				all[numbers[i]] = column.values[id-1].String()
 			}
 		}

@@ -27,17 +27,17 @@ func (t Table) Column(name string) *Column {
 	return t[name]
 }
 
-// id returns that of a process's value, or 0.
-func (c *Column) id(process int) int32 {
-	if process >= len(c.of) {
-		c.of = append(c.of, make([]int32, process+1-len(c.of))...)
+// element returns one of a slice, which it first makes long enough.
+func element[T any](all *[]T, index int) *T {
+	if index >= len(*all) {
+		*all = append(*all, make([]T, index+1-len(*all))...)
 	}
-	return c.of[process]
+	return &(*all)[index]
 }
 
 // Set gives a process a value. It returns that value, and the one that the process had before, or nil.
 func (c *Column) Set(process int, text []byte, at value.Span) (now, before *value.Piece) {
-	if old := c.id(process); old > 0 {
+	if old := *element(&c.of, process); old > 0 {
 		before = &c.values[old-1][0]
 	}
 	id := c.of[max(process-1, 0)] // most have the value of their neighbour
@@ -71,7 +71,7 @@ func (t Table) Facts(c catalog.Catalog, rows []Row, like fact.Launch) fact.Facts
 			continue
 		}
 		for i, row := range rows {
-			if id := column.id(row.Process); id > 0 {
+			if id := *element(&column.of, row.Process); id > 0 {
 				ids[i] = int32(len(f.Assignments)) + id
 			}
 		}
