@@ -32,24 +32,21 @@ func (c Comparator) compares(s Setting) bool { return s.Severity != "" || c.Stri
 // party is a job file, a part of a job, or all the processes of a job's output.
 type party struct {
 	fact.Table
-	values []fact.Assignment // that the table points to
+	values []fact.Assignment   // that the table points to
+	names  map[string][]string // those that it has for each setting
 	launch fact.Launch
 	file   string
 	label  string // of a part
 }
 
-// ofOutput returns the party of a dump or a log.
-func ofOutput(f *fact.Facts, file string) *party {
-	return &party{Table: f.Table, values: f.Assignments, launch: f.Main(), file: file}
-}
-
-// ofLaunch returns a party of one row.
-func ofLaunch(f *fact.Facts, launch fact.Launch, file string) *party {
-	if len(f.Files) > 0 { // a job's output shows what the process had, whatever its other lines say
-		launch = f.WithDoubts(launch)
+// partyOf returns all rows of a job's output, or else one row for a launch.
+func partyOf(f *fact.Facts, launch fact.Launch, file string) *party {
+	if f.Table.Lines != nil {
+		return &party{Table: f.Table, values: f.Assignments, launch: launch, file: file}
 	}
-	p := &party{Table: fact.Table{Lines: []int{launch.At.Line}, Columns: map[string][]int32{}}, launch: launch, file: file}
-	for i, v := range launch.Env {
+	p := &party{launch: launch, file: file}
+	p.Lines, p.Columns = []int{launch.At.Line}, map[string][]int32{}
+	for i, v := range f.WithDoubts(launch).Env {
 		p.values, p.Columns[v.Name] = append(p.values, fact.Assignment{Variable: v}), []int32{int32(i + 1)}
 	}
 	return p
@@ -58,14 +55,14 @@ func ofLaunch(f *fact.Facts, launch fact.Launch, file string) *party {
 // cell is what one row has for a setting.
 type cell struct {
 	*party
-	row   int
-	names []string // those of the setting that the party has
+	row     int
+	setting string
 }
 
-// given returns the variables of a cell, for which it may take the memory of others.
+// given returns the variables of a cell. It may overwrite those of a spare one.
 func (c Comparator) given(in cell, spare ...rules.Subject) Given {
 	g := Given{Vars: spare[:0], Respelled: in.launch.Respelled != fact.AsWritten}
-	for _, name := range in.names {
+	for _, name := range in.names[in.setting] {
 		if id := in.Columns[name][in.row]; id > 0 {
 			g.Vars = append(g.Vars, c.Subject(in.values[id-1].Variable))
 		}
@@ -100,19 +97,18 @@ type Group struct {
 	Value   string   `json:"value"` // in words
 	Members []Member `json:"members"`
 
-	key   string
 	first cell
 	size  int
 }
 
 // Member is some processes of one party, by their numbers.
 type Member struct {
-	party   *party
+	*party
 	numbers []int
 }
 
 func (m Member) ranks() fact.Ranks {
-	ranks := m.party.Ranks
+	ranks := m.Ranks
 	ranks.Numbers = m.numbers
 	return ranks
 }
@@ -124,7 +120,7 @@ func (m Member) MarshalJSON() ([]byte, error) {
 		Ranks  string   `json:"ranks,omitempty"`
 		Labels []string `json:"labels,omitempty"`
 		Hosts  []string `json:"hosts,omitempty"`
-	}{File: m.party.file, Labels: m.ranks().Labels(), Hosts: m.ranks().OnHosts()}
+	}{File: m.file, Labels: m.ranks().Labels(), Hosts: m.ranks().OnHosts()}
 	if out.Labels == nil {
 		out.Ranks = ranges.Format(m.numbers)
 	}
@@ -133,15 +129,12 @@ func (m Member) MarshalJSON() ([]byte, error) {
 
 // compare returns one for each setting that a party has.
 func (c Comparator) compare(parties []*party) (all []Difference) {
-	type key struct {
-		setting string
-		*party
-	}
-	settings, names := map[string]Setting{}, map[key][]string{}
+	settings := map[string]Setting{}
 	for _, p := range parties {
+		p.names = map[string][]string{}
 		for _, name := range slices.Sorted(maps.Keys(p.Columns)) {
 			if s := c.setting(name); c.compares(s) {
-				settings[s.Name], names[key{s.Name, p}] = s, append(names[key{s.Name, p}], name)
+				settings[s.Name], p.names[s.Name] = s, append(p.names[s.Name], name)
 			}
 		}
 	}
@@ -149,7 +142,7 @@ func (c Comparator) compare(parties []*party) (all []Difference) {
 		d := Difference{Name: name, MayDiffer: settings[name].Severity == finding.Note, setting: settings[name]}
 		byKey := map[string]*Group{}
 		for _, p := range parties {
-			c.add(&d, cell{party: p, names: names[key{name, p}]}, byKey)
+			c.add(&d, cell{party: p, setting: name}, byKey)
 		}
 		slices.SortStableFunc(d.Groups, func(a, b *Group) int { return b.size - a.size })
 		all = append(all, d)
@@ -160,11 +153,11 @@ func (c Comparator) compare(parties []*party) (all []Difference) {
 // add puts each row of a party into its group. Many rows have few spellings, each of which is read once.
 func (c Comparator) add(d *Difference, in cell, byKey map[string]*Group) {
 	spellings := make([]int, len(in.Lines))
-	for _, name := range in.names {
+	for _, name := range in.names[in.setting] {
 		fact.Split(spellings, in.Columns[name])
 	}
 	var groups []*Group // by spelling
-	spare := make([]rules.Subject, len(in.names))
+	spare := make([]rules.Subject, len(in.names[in.setting]))
 	for in.row = range in.Lines {
 		if spellings[in.row] == len(groups) {
 			groups = append(groups, d.groupOf(in, c.given(in, spare...), byKey))
@@ -195,7 +188,7 @@ func (d *Difference) groupOf(in cell, given Given, byKey map[string]*Group) *Gro
 		effect := d.setting.Effect(given)
 		g := byKey[effect.Key]
 		if g == nil {
-			g = &Group{Value: effect.Words, key: effect.Key, first: in}
+			g = &Group{Value: effect.Words, first: in}
 			byKey[effect.Key], d.Groups = g, append(d.Groups, g)
 		}
 		return g

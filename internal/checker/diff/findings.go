@@ -59,17 +59,17 @@ func (c Comparator) mismatch(d Difference, severalFiles bool) finding.Finding {
 func (g *Group) places(severalFiles bool) string {
 	var places []string
 	for _, m := range g.Members[:min(len(g.Members), maxShown)] {
-		place := "in " + m.party.file
-		switch noun := m.party.Ranks.Noun; {
-		case m.party.label != "":
-			place = "in " + m.party.label
+		place := "in " + m.file
+		switch noun := m.Ranks.Noun; {
+		case m.label != "":
+			place = "in " + m.label
 		case noun == fact.Printout || noun == fact.Container:
 			place = "in " + m.ranks().String()
 		case noun != "":
 			place = "on " + m.ranks().String()
 		}
-		if m.party.Ranks.Noun != "" && severalFiles {
-			place += " of " + m.party.file
+		if m.Ranks.Noun != "" && severalFiles {
+			place += " of " + m.file
 		}
 		places = append(places, place)
 	}

@@ -35,17 +35,15 @@ func (c Comparator) Parts(f *fact.Facts) (found []finding.Finding) {
 
 // partsOf labels each part, with its number if another has that label too.
 func partsOf(f *fact.Facts, launches []fact.Launch) (parts []*party) {
-	if f.Table.Lines != nil {
-		return []*party{ofOutput(f, launches[0].At.File)}
-	} else if len(launches) == 1 {
-		return nil
+	if f.Table.Lines != nil || len(launches) == 1 {
+		return []*party{partyOf(f, launches[0], launches[0].At.File)}
 	}
 	uses := map[string]int{}
 	for _, launch := range launches {
 		uses[launch.Label()]++
 	}
 	for i, launch := range launches {
-		p := ofLaunch(f, launch, launch.At.File)
+		p := partyOf(f, launch, launch.At.File)
 		if p.label = launch.Label(); uses[p.label] > 1 || p.label == "" {
 			p.label += fmt.Sprintf(" (part %d)", i+1)
 		}
@@ -56,7 +54,8 @@ func partsOf(f *fact.Facts, launches []fact.Launch) (parts []*party) {
 
 // undecided notes a setting on which so many parts may disagree.
 func (c Comparator) undecided(d Difference, parts int) []finding.Finding {
-	if len(d.open) > 0 && len(d.Groups) > 0 && d.Groups[0].key != d.setting.Effect(Given{}).Key {
+	effect := d.setting.Effect
+	if len(d.open) > 0 && len(d.Groups) > 0 && effect(c.given(d.Groups[0].first)).Key != effect(Given{}).Key {
 		g := d.Groups[0]
 		return []finding.Finding{rules.Unchecked("open part", d.Name, c.at(g.first), fmt.Sprintf(
 			"%s is %s in %s, but %s has it only if something that is not read sets it",

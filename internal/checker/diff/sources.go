@@ -1,7 +1,6 @@
 package diff
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -19,8 +18,6 @@ type Source struct {
 	*fact.Facts
 }
 
-func (s Source) hasRanks() bool { return s.Table.Ranks.Noun != "" }
-
 // Result is the outcome of a comparison of sources.
 type Result struct {
 	Ranks       int // of all dumps
@@ -29,7 +26,7 @@ type Result struct {
 	// Findings has one for each difference, and the notes on what was not compared.
 	Findings []finding.Finding
 
-	noun fact.Noun // of the first dump
+	noun fact.Noun // of the last dump
 }
 
 // Sources compares each rank of a dump, each printout of a log, and the main launch of a job file.
@@ -38,12 +35,12 @@ func (c Comparator) Sources(sources []Source) (Result, error) {
 	var r Result
 	var parties []*party
 	for _, s := range sources {
-		if !s.hasRanks() {
-			parties, r.Files = append(parties, ofLaunch(s.Facts, s.Main(), s.Name)), r.Files+1
-			continue
+		parties = append(parties, partyOf(s.Facts, s.Main(), s.Name))
+		if noun := s.Table.Ranks.Noun; noun != "" {
+			r.Ranks, r.noun = r.Ranks+len(s.Table.Lines), noun
+		} else {
+			r.Files++
 		}
-		parties, r.Ranks = append(parties, ofOutput(s.Facts, s.Name)), r.Ranks+len(s.Table.Lines)
-		r.noun = cmp.Or(r.noun, s.Table.Ranks.Noun)
 	}
 	if r.Ranks+r.Files < 2 {
 		return r, errors.New("nothing to compare: diff needs a dump of at least two ranks, or two files")
@@ -55,7 +52,7 @@ func (c Comparator) Sources(sources []Source) (Result, error) {
 	}
 	for _, s := range sources {
 		r.Findings = append(r.Findings, c.unfollowed(s)...)
-		if main := s.Main(); !paired && !s.hasRanks() && s.HasChoice() {
+		if main := s.Main(); !paired && s.Table.Lines == nil && s.HasChoice() {
 			r.Findings = append(r.Findings, rules.Unchecked("other launches", "", main.At,
 				"only "+main.Label()+" is compared, and other launches in this file have other settings"))
 		}
@@ -91,7 +88,7 @@ func (c Comparator) pair(r *Result, sources []Source) {
 			return
 		}
 		for i, launch := range major {
-			rounds[i] = append(rounds[i], ofLaunch(s.Facts, launch, s.Name))
+			rounds[i] = append(rounds[i], partyOf(s.Facts, launch, s.Name))
 		}
 	}
 	for _, parties := range rounds[:len(rounds)-1] {
@@ -114,7 +111,7 @@ func (c Comparator) unfollowed(s Source) (notes []finding.Finding) {
 	}
 	main := s.Main()
 	if main.IsOpen() && len(notes) == 0 {
-		notes = append(notes, rules.Unchecked("open", "", c.at(cell{party: ofLaunch(s.Facts, main, s.Name)}),
+		notes = append(notes, rules.Unchecked("open", "", c.at(cell{party: partyOf(s.Facts, main, s.Name)}),
 			main.Label()+" may get settings from what is not read, so those that are not set here are not compared"))
 	}
 	// The launch may have the name, and yet lose it to a value that was not followed.

@@ -3,6 +3,7 @@ package rocshmem
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -76,7 +77,7 @@ func (o Options) effect(v envvar.Var) func(diff.Given) diff.Effect {
 		if g.Respelled {
 			g.Vars = Respelled(g.Vars, o.Release)
 		}
-		reading, cxx := o.Release.Effective(v.Name, rules.Source(g.Vars))
+		reading, cxx := o.Release.Effective(v.Name, few(g.Vars))
 		cxx = cxx && o.Target != Go
 		byDefault := v.Default
 		if cxx && (o.Release != release.None || !isOurs(v.Name)) && reading.Value != release.Unknown {
@@ -97,6 +98,18 @@ func (o Options) effect(v envvar.Var) func(diff.Given) diff.Effect {
 		e.Key += value.Hole + reading.Meaning + strconv.FormatBool(reading.Fatal)
 		return e
 	}
+}
+
+// few is an [envvar.Source] that needs no index, since each of many ranks may have its own.
+type few []rules.Subject
+
+func (f few) All() iter.Seq[envvar.Entry] { return rules.Source(f).All() }
+
+func (f few) Lookup(name string) (raw, origin string, ok bool) {
+	if i := slices.IndexFunc(f, func(s rules.Subject) bool { return s.Name == name }); i >= 0 {
+		return f[i].Full(), "", true
+	}
+	return "", "", false
 }
 
 // Respelled returns variables as "rocshmem-env exec" passes them on to a release.

@@ -22,12 +22,9 @@ type entry struct {
 
 // Read is a [fact.Reader]. It records one launch.
 func Read(r *fact.Recorder, f *fact.File) error {
-	var entries []entry
-	var err error
+	entries, err := entriesOf(f.File)
 	if isJSON(f.File) {
 		entries, r.Stored, err = readJSON(f.File)
-	} else {
-		entries, err = entriesOf(f.File)
 	}
 	if err != nil {
 		return err

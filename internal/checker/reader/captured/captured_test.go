@@ -78,7 +78,7 @@ func TestRefusals(t *testing.T) {
 		{"export A=1\nexport B='", "never closed", 2},
 		{`{"version":2,"settings":[]}`, `has version "2"`, 1},
 		{`{"version":1,"findings":[]}`, "has no settings", 1},
-		{"{\n\n]", "is not the JSON", 3},
+		{"{\n\n]", "is not the JSON", 1},
 	} {
 		_, err := read(c.text)
 		var failure *fact.Error

@@ -3,7 +3,6 @@ package captured
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -24,8 +23,9 @@ type document struct {
 		Value json.RawMessage
 	}
 	Findings []struct {
-		Severity, Code, Name, File, Message, Fix string
-		Line                                     int
+		fact.Stored
+		File string
+		Line int
 	}
 }
 
@@ -45,15 +45,11 @@ func readJSON(f textfile.File) (entries []entry, stored []fact.Stored, err error
 	var doc document
 	var raw struct{ Settings, Findings []json.RawMessage }
 	err = cmp.Or(json.Unmarshal([]byte(f.Text), &doc), json.Unmarshal([]byte(f.Text), &raw))
-	line := 1
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		line += strings.Count(f.Text[:min(int(syntax.Offset), len(f.Text))], "\n")
-	}
 	switch version := string(doc.Version); {
 	case version != "" && version != "1":
 		return nil, nil, fail(f.Name, 1, fmt.Sprintf("it has version %.20q, and we read only version 1", version))
 	case err != nil:
-		return nil, nil, fail(f.Name, line, "this is not the JSON of rocshmem-env: "+err.Error())
+		return nil, nil, fail(f.Name, 1, "this is not the JSON of rocshmem-env: "+err.Error())
 	case version == "" || doc.Settings == nil:
 		return nil, nil, fail(f.Name, 1, "it has no settings, or no version; write it with rocshmem-env show --format json")
 	}
@@ -72,10 +68,8 @@ func readJSON(f textfile.File) (entries []entry, stored []fact.Stored, err error
 		cause, set := unknown[s.Name]
 		lasting := slices.Contains([]string{"conflict", "not-forwarded", "failure"}, s.Code)
 		if !set || cause != "" && s.Code != "unresolved" || lasting {
-			stored = append(stored, fact.Stored{
-				Severity: s.Severity, Code: s.Code, Name: s.Name, Message: s.Message, Fix: s.Fix,
-				At: at, From: value.Span{File: s.File, Line: s.Line},
-			})
+			s.At, s.From = at, value.Span{File: s.File, Line: s.Line}
+			stored = append(stored, s.Stored)
 		}
 	}
 	return entries, stored, nil

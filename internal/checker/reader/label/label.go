@@ -91,8 +91,9 @@ func cut(line []byte) (from Source, text []byte) {
 	} else if name, _, found := bytes.Cut(line[:min(len(line), longest)], []byte(":")); found && IsHost(name) {
 		from.By, text = Label{Style: Pdsh, Name: string(name)}, line[len(name)+1:]
 	}
-	if text, spaced := cutSpace(text); spaced && from.By.Style != None {
-		return from, text
+	// An editor may have trimmed the space from an empty line.
+	if from.By.Style != None && (len(text) == 0 || text[0] == ' ') {
+		return from, text[min(len(text), 1):]
 	}
 	return Source{}, line
 }
@@ -104,13 +105,13 @@ func cutBracket(line []byte) (from Source, text []byte) {
 		return from, line
 	}
 	inside, rest := line[1:end], line[end+1:]
-	text, spaced := cutSpace(rest)
+	text, spaced := bytes.CutPrefix(rest, []byte(" "))
 	head := bytes.TrimRight(inside, digits)
 	switch rank, width := rankAt(inside[len(head):]); {
 	case bytes.HasPrefix(inside, []byte("pod/")):
 		return Source{By: Label{Style: Kubectl, Name: string(inside[len("pod/"):])}}, withoutTime(text)
 	case width == 0:
-	case len(head) == 0 && spaced:
+	case len(head) == 0 && (spaced || len(rest) == 0):
 		return Source{By: Label{Style: Hydra, Rank: rank}}, text
 	case IsHost(head) && !bytes.ContainsAny(head, digits) && bytes.HasPrefix(rest, []byte(":")):
 		return Source{By: Label{Style: Torchrun, Rank: rank}}, rest[1:]
@@ -120,14 +121,6 @@ func cutBracket(line []byte) (from Source, text []byte) {
 		}
 	}
 	return from, line
-}
-
-// cutSpace removes the space after a label. An editor may have trimmed it from an empty line.
-func cutSpace(text []byte) (rest []byte, ok bool) {
-	if len(text) > 0 && text[0] == ' ' {
-		return text[1:], true
-	}
-	return text, len(text) == 0
 }
 
 // withoutTime removes what kubectl's --timestamps adds.

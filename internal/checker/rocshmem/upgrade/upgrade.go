@@ -52,7 +52,7 @@ const (
 func Compare(sources []diff.Source, from, to release.Release) Upgrade {
 	u := Upgrade{From: from, To: to, files: len(sources), touched: map[string]bool{}}
 	for _, s := range sources {
-		u.defaults(s, u.values(s))
+		u.launches(s, u.aside(s))
 		for _, g := range s.Gaps {
 			u.Findings = append(u.Findings, rules.OfGap(g))
 		}
@@ -82,69 +82,60 @@ func (u *Upgrade) add(s diff.Source, c Change, f finding.Finding) {
 	u.Changes[i].Places, u.touched[s.Name] = append(u.Changes[i].Places, f.Pos), true
 }
 
-// subjects leaves out the defaults that a printout lists, which are those of the first release.
-func (u *Upgrade) subjects(s diff.Source, vars []fact.Variable) []rules.Subject {
-	return slices.DeleteFunc(rocshmem.Subjects(vars), func(v rules.Subject) bool {
-		row := u.From.Row(v.Name)
-		return len(s.Files) == 0 && !v.Unresolved && v.Pieces[0].Has(value.Default) && row != nil && row.IsDefault(v.Text)
-	})
-}
-
-// values compares each value of a source, beside the first under each other name, which a release may read
-// instead. It returns those first ones.
-func (u *Upgrade) values(s diff.Source) (first []rules.Subject) {
-	all := slices.DeleteFunc(slices.Clone(s.Assignments), func(a fact.Assignment) bool {
-		return a.Path == fact.Transient || a.Path == fact.Doubtful || !release.IsRecorded(a.Name)
-	})
-	for _, a := range all {
-		if !slices.ContainsFunc(first, func(v rules.Subject) bool { return v.Name == a.Name }) {
-			first = append(first, u.subjects(s, []fact.Variable{a.Variable})...)
-		}
-	}
-	asWritten := func(l fact.Launch) bool { return l.Respelled == fact.AsWritten }
-	respelled := len(s.Launches) > 0 && !slices.ContainsFunc(s.Major(), asWritten)
-	for _, a := range all {
-		given := diff.Given{Vars: append(u.subjects(s, []fact.Variable{a.Variable}), first...), Respelled: respelled}
-		c, f := u.compare(release.Current(a.Name), given, a.At)
-		if c.Kind != "" && (a.Path == fact.Guarded || a.Path == fact.Unseen && len(s.Launches) > 0) {
-			c, f = Change{}, rules.Unchecked("aside", f.Name, f.At, "if this value reaches a launch: "+f.Message)
-		}
-		if c.Kind != OtherDefault {
-			u.add(s, c, f)
-		}
-	}
-	return first
-}
-
-// defaults tells of each that changes once, at the first major launch that gets it, or else at another.
-// A source with no launch is taken to have all of its values.
-func (u *Upgrade) defaults(s diff.Source, values []rules.Subject) {
+// launches compares what each launch gets. It tells of a default once, at the first major launch that gets it,
+// or else at another. A launch is taken to have the values that stand aside, unless it has its own.
+func (u *Upgrade) launches(s diff.Source, aside []rules.Subject) {
 	told := map[string]bool{}
 	for _, launch := range append(append(s.Major(), s.Main()), s.Launches...) {
-		if launch.Role == fact.Helper && len(s.Launches) > 1 {
-			continue
-		}
 		at := value.Span{File: s.Name, Line: 1} // what is said of a job stands in its own file
 		if launch.At.File == s.Name {
 			at.Line = max(launch.At.Line, 1)
 		}
-		if launch.IsOpen() && !told[""] {
+		isJob := launch.Role != fact.Helper || len(s.Launches) == 1
+		if launch.IsOpen() && isJob && !told[""] {
 			told[""], u.Findings = true, append(u.Findings, rules.Unchecked("open", "", at,
 				"the job may get settings from what is not read, so the defaults may not apply to it"))
 		}
-		if len(s.Launches) > 0 {
-			values = u.subjects(s, s.WithDoubts(launch).Env)
-		}
+		own := slices.DeleteFunc(rocshmem.Subjects(launch.Env), u.isPrintedDefault)
+		given := diff.Given{Vars: append(own, aside...), Respelled: launch.Respelled != fact.AsWritten}
 		for _, name := range release.Recorded() {
-			if told[name] || release.Current(name) != name {
+			if release.Current(name) != name {
 				continue
 			}
-			if c, f := u.compare(name, diff.Given{Vars: values}, at); c.Kind == OtherDefault {
-				told[name] = true
+			if c, f := u.compare(name, given, at); c.Kind != OtherDefault || isJob && !told[name] {
+				told[name] = told[name] || c.Kind == OtherDefault
 				u.add(s, c, f)
 			}
 		}
 	}
+}
+
+// isPrintedDefault reports whether a value is one of the defaults that a printout lists, which are the first release's.
+func (u *Upgrade) isPrintedDefault(v rules.Subject) bool {
+	row := u.From.Row(v.Name)
+	return v.At.End == 0 && len(v.Pieces) == 1 && v.Pieces[0].Has(value.Default) && row != nil && row.IsDefault(v.Text)
+}
+
+// aside compares the values that were not followed to a launch. Each stands beside the last under each
+// other name, which a release may read instead. It returns those.
+func (u *Upgrade) aside(s diff.Source) []rules.Subject {
+	var all []fact.Variable
+	var last fact.Launch
+	for _, a := range s.Assignments {
+		followed := a.Path == fact.Straight || a.Path == fact.Indirect
+		if release.IsRecorded(a.Name) && (a.Path == fact.Unseen || followed && len(s.Launches) == 0) {
+			all = append(all, a.Variable)
+			last.Set(a.Variable)
+		}
+	}
+	others := rocshmem.Subjects(last.Env)
+	for _, v := range rocshmem.Subjects(all) {
+		given := diff.Given{Vars: append([]rules.Subject{v}, others...)}
+		if c, f := u.compare(release.Current(v.Name), given, v.At); c.Kind != OtherDefault {
+			u.add(s, c, f)
+		}
+	}
+	return others
 }
 
 // Summary is the closing line. It says "nothing" only if nothing was left unread.

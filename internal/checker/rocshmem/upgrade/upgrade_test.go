@@ -58,7 +58,10 @@ func TestValuesThatAreNotKnownToReachALaunch(t *testing.T) {
 	v := fact.Variable{Name: name, Value: value.Of(value.Computed("0x40000000", value.Span{File: "f", Line: 1}))}
 	f := environ()
 	f.Assignments = []fact.Assignment{{Variable: v, Path: fact.Unseen}}
-	assert.Equal(t, "note aside", about(t, f, name))
+	assert.Equal(t, "error read-differently", about(t, f, name))
+
+	f.Assignments[0].Path = fact.Straight
+	assert.Empty(t, about(t, f, name), "it is seen not to reach the launch")
 
 	f.Launches = nil
 	assert.Equal(t, "error read-differently", about(t, f, name), "the literals are all that there is")
