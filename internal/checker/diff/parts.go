@@ -62,9 +62,9 @@ func (c Comparator) undecided(d Difference, parts int) []finding.Finding {
 			d.Name, g.Value, g.first.label, d.open[0].label))}
 	}
 	for _, s := range d.unresolved {
-		first, sameText := d.unresolved[0], func(a, b rules.Subject) bool { return a.Full() == b.Full() }
-		alike := len(d.unresolved) == parts && s.Why == first.Why && slices.EqualFunc(s.Possible, first.Possible, sameText)
-		if hasNote := s.Possible == nil && s.Why.Cause != value.NotFollowed; !alike && !hasNote {
+		v, first := s.Value, d.unresolved[0].Value
+		alike := len(d.unresolved) == parts && v.Why == first.Why && slices.EqualFunc(v.Texts, first.Texts, value.Text.Equal)
+		if hasNote := !v.Checkable() && v.Reason().Cause != value.NotFollowed; !alike && !hasNote {
 			return []finding.Finding{NotCompared(s)}
 		}
 	}

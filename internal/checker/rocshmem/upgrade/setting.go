@@ -80,6 +80,8 @@ func (u *Upgrade) compare(setting string, given diff.Given, at value.Span) (Chan
 		if from.Value == release.Unknown || to.Value == release.Unknown {
 			severity, headline = finding.Note, " is not set, and its default may change"
 		}
+	case v.Value.Reason().Cause == value.NotFollowed && from.Row != to.Row: // it may be no setting at all
+		return Change{}, diff.NotCompared(v)
 	case to.read.Name == "":
 		c.Kind, headline = NoLongerRead, " is no longer read"
 		if to.has {

@@ -117,7 +117,7 @@ func (u *Upgrade) isPrintedDefault(v rules.Subject) bool {
 }
 
 // aside compares the values that were not followed to a launch. Each stands beside the last under each
-// other name, which a release may read instead. It returns those.
+// other name, which a release may read instead. It returns those, and the names that may be set.
 func (u *Upgrade) aside(s diff.Source) []rules.Subject {
 	var all []fact.Variable
 	var last fact.Launch
@@ -128,7 +128,7 @@ func (u *Upgrade) aside(s diff.Source) []rules.Subject {
 			last.Set(a.Variable)
 		}
 	}
-	others := rocshmem.Subjects(last.Env)
+	others := rocshmem.Subjects(s.WithDoubts(last).Env)
 	for _, v := range rocshmem.Subjects(all) {
 		given := diff.Given{Vars: append([]rules.Subject{v}, others...)}
 		if c, f := u.compare(release.Current(v.Name), given, v.At); c.Kind != OtherDefault {
