@@ -27,17 +27,17 @@ const (
 
 // Dump keeps the variables of each process that wrote a line.
 type Dump struct {
-	catalog   catalog.Catalog
-	prefixes  []string
-	file      string
-	table     Table
-	kept      int // the bytes of its values
-	names     map[string]*name
-	processes []*process
-	numbered  [label.Styles][]*process // by rank
-	named     map[label.Label]*process
-	tasks     int // srun says that there are at least so many
-	gaps      []fact.Gap
+	catalog    catalog.Catalog
+	prefixes   []string
+	file       string
+	table      Table
+	kept       int // the bytes of its values
+	names      map[string]*name
+	processes  []*process
+	numbered   [label.Styles][]*process // by rank
+	named      map[label.Label]*process
+	failedUpTo [label.Styles]int // one more than the last rank that a launcher says has failed
+	gaps       []fact.Gap
 }
 
 type process struct {
@@ -185,7 +185,7 @@ func (d *Dump) failure(line *label.Line) {
 	}
 	if m := failed().FindStringSubmatch(string(line.Text)); m != nil && m[1] != "" {
 		last, _ := strconv.Atoi(m[1])
-		d.tasks = max(d.tasks, last+1)
+		d.failedUpTo[label.Srun] = max(d.failedUpTo[label.Srun], last+1)
 	} else if m != nil && len(d.processes) < maxProcesses {
 		host := label.Source{By: label.Label{Style: label.Pdsh, Name: m[2]}}
 		d.process(&label.Line{Source: host, Number: line.Number}).failed = true

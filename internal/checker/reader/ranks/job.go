@@ -83,7 +83,7 @@ var sizeNames = map[string]label.Style{
 // missing returns the ranks that are not present, up to the last that is, or that the launcher has counted.
 // A silent one counts if it comes next, since "40: done" may be a message.
 func (d *Dump) missing(present []int, silent []label.Label, style label.Style) (missing []label.Label) {
-	size := present[len(present)-1] + 1
+	size := max(present[len(present)-1]+1, d.failedUpTo[style])
 	for _, l := range silent {
 		if int(l.Rank) == size {
 			size++
@@ -95,9 +95,6 @@ func (d *Dump) missing(present []int, silent []label.Label, style label.Style) (
 				size = max(size, n)
 			}
 		}
-	}
-	if style == label.Srun {
-		size = max(size, d.tasks)
 	}
 	for rank := range size {
 		if _, found := slices.BinarySearch(present, rank); !found {
