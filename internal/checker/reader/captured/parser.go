@@ -122,8 +122,8 @@ func (p *Parser) declaration(d construct, line []byte) (kind Kind, name, value [
 	if d.quote == 0 {
 		return Declared, d.name, d.value
 	}
-	value = append(d.value[:min(len(d.value), maxValue)], '\n')
-	p.open = &construct{quote: d.quote, name: bytes.Clone(d.name), value: value}
+	d.value = append(d.value[:min(len(d.value), maxValue)], '\n')
+	p.open = &construct{quote: d.quote, name: bytes.Clone(d.name), value: d.value}
 	return Inside, nil, nil
 }
 

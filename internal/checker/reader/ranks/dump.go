@@ -197,9 +197,9 @@ func (d *Dump) failure(line *label.Line) {
 func (d *Dump) stray(line *label.Line) {
 	for _, prefix := range d.prefixes {
 		for rest := line.Text; len(d.gaps) < maxGaps && bytes.Contains(rest, []byte(prefix)); {
-			start := rest[bytes.Index(rest, []byte(prefix)):]
-			rest = bytes.TrimLeft(start[len(prefix):], "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")
-			word := start[:len(start)-len(rest)]
+			_, tail, _ := bytes.Cut(rest, []byte(prefix))
+			rest = bytes.TrimLeft(tail, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")
+			word := append([]byte(prefix), tail[:len(tail)-len(rest)]...)
 			if (len(word) == len(line.Text) || bytes.HasPrefix(rest, []byte("="))) && d.identify(word).followed {
 				d.gap(fact.StrayLine, string(word), nil, line.Number)
 			}

@@ -77,7 +77,7 @@ func (g log) finding(m fact.Message, severity finding.Severity) finding.Finding 
 	}
 	var shown []string
 	for _, name := range settingName().FindAllString(strings.Join(row.Cures, " "), -1) {
-		if s, known := g.setting(name, m); known && !slices.Contains(shown, describe(s)) {
+		if s := g.setting(name, m); !s.Unresolved && !slices.Contains(shown, describe(s)) {
 			shown = append(shown, describe(s))
 		}
 	}
@@ -162,28 +162,20 @@ var setsOne = lazy(`^set (ROCSHMEM_\w+)=(\w+)(?:$|,| in)`)
 // isDone reports whether a cure is to set one value, which the log shows.
 func (g log) isDone(cure string, m fact.Message) bool {
 	set := setsOne().FindStringSubmatch(cure)
-	if set == nil {
-		return false
-	}
-	s, known := g.setting(set[1], m)
-	return known && strings.EqualFold(s.Text, set[2])
+	return set != nil && strings.EqualFold(g.setting(set[1], m).Text, set[2])
 }
 
 // setting returns the value that the job had, if the log shows just one: in its printouts or
-// environments, or else on the last line before the message that sets it.
-func (g log) setting(name string, m fact.Message) (s rules.Subject, known bool) {
-	isIt := func(other string) bool { return release.Current(other) == release.Current(name) }
+// environments, or else on the last line before the message that sets it. Otherwise it is unresolved.
+func (g log) setting(name string, m fact.Message) rules.Subject {
 	var last fact.Variable
-	for other, ids := range g.Table.Columns {
-		if isIt(other) && slices.Min(ids) == slices.Max(ids) && ids[0] > 0 && other > last.Name {
-			last = g.Assignments[ids[0]-1].Variable
-		}
-	}
-	for _, a := range g.Assignments {
-		if g.Table.Lines == nil && isIt(a.Name) && a.Path != fact.Doubtful && a.At.Line < m.At.Line {
+	for i, a := range g.Assignments {
+		ids := g.Table.Columns[a.Name]
+		inAllRows := ids != nil && int(ids[0]) == i+1 && slices.Min(ids) == slices.Max(ids)
+		stated := g.Table.Lines == nil && a.Path != fact.Doubtful && a.At.Line < m.At.Line
+		if (inAllRows || stated) && release.Current(a.Name) == release.Current(name) {
 			last = a.Variable
 		}
 	}
-	s = rocshmem.Subjects([]fact.Variable{last})[0]
-	return s, !s.Unresolved
+	return rocshmem.Subjects([]fact.Variable{last})[0]
 }
