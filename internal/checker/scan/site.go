@@ -182,7 +182,7 @@ func (s *site) inDocstring() bool {
 
 // isPrinted reports whether the name is in a string that the language itself makes a message of.
 func (s *site) isPrinted() bool {
-	if s.in == "" || toFile().MatchString(s.code[s.end:]) {
+	if s.in == "" {
 		return false
 	}
 	// In print(run("N=v ./app")), the text is another function's.
@@ -197,5 +197,5 @@ func (s *site) isPrinted() bool {
 	return slices.ContainsFunc(s.lang.Printers, func(printer string) bool {
 		starts := func(code string) bool { return strings.HasPrefix(strings.TrimLeft(code, spaces+comment), printer) }
 		return starts(call) || strings.HasSuffix(printer, " ") && starts(statement)
-	})
+	}) && !toFile().MatchString(s.code[s.end:])
 }

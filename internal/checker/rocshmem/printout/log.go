@@ -71,7 +71,7 @@ func (g *log) state(text []byte, line int) {
 	if !bytes.Contains(text, []byte("SHMEM_")) || text[0] == '#' || g.seen[string(text)] {
 		return
 	}
-	if len(g.stated) >= maxStated || g.size > maxSize/2 { // the rest is for printouts
+	if len(g.stated) >= maxStated || len(g.seen) >= 5*maxStated || g.size > maxSize/2 { // the rest is for printouts
 		g.gap(fact.LinesNotRead, "", line)
 		return
 	}
