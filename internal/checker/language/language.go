@@ -20,7 +20,7 @@ type Language struct {
 	Open bool
 	Syntax
 
-	// Getters are the language's own functions that look a name up, and whose second argument is a default.
+	// Getters are the language's own functions that look a name up or remove it, whatever their second argument.
 	// Setters and Printers are how its statements start that set a variable, and that make a message for a person.
 	Getters, Setters, Printers []string
 

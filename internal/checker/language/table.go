@@ -53,7 +53,7 @@ var (
 	}
 	python = Language{
 		Name: "python", Kind: Definition, Form: Python, Quoting: Required, Syntax: likePython,
-		Getters: words{"getenv", "get", "pop"}, Setters: words{"os.environ[", "os.environ.setdefault("},
+		Getters: words{"getenv", "get", "pop", "delenv"}, Setters: words{"os.environ[", "os.environ.setdefault("},
 		Printers:   words{"print(", "raise ", "warnings.warn(", "sys.exit(", "sys.stderr.write(", "sys.stdout.write("},
 		extensions: words{"py"}, aliases: words{"uv", "python3", "ipython"},
 	}

@@ -263,6 +263,7 @@ var silent = table{
 		"CAR_CMP_EQ = 0",
 		`os.environ.get("CAR_FUEL", "8G")`,
 		`x = os.environ["CAR_FUEL"]`,
+		`monkeypatch.delenv("CAR_FUEL", raising=False)`,
 		`if "CAR_FUEL" in os.environ:`,
 		`print("CAR_FUEL=8G")`,
 		`f"CAR_FUEL={os.environ['CAR_FUEL']}"`,
