@@ -143,7 +143,7 @@ var heredoc = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`
 // indents a body, so where grep or sort has taken its end away, it ends before the next variable.
 func (p *Parser) inFunction(line []byte) bool {
 	const maxHeredocs = 16 // as in bash
-	f := p.open
+	f, line := p.open, bytes.TrimRight(line, " \t\r")
 	switch {
 	case len(f.heredocs) > 0 && f.quote == 0:
 		if string(line) == f.heredocs[0] {

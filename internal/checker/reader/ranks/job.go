@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/label"
@@ -118,8 +119,10 @@ func (d *Dump) hosts(present []*process, numbers []int) []string {
 		}
 		all := make([]string, numbers[len(numbers)-1]+1)
 		for i, p := range present {
-			if id := *element(&column.of, p.Process); id > 0 && label.IsHost([]byte(column.values[id-1].String())) {
-				all[numbers[i]] = column.values[id-1].String()
+			if id := *element(&column.of, p.Process); id > 0 {
+				if host := strings.TrimSpace(column.values[id-1].String()); label.IsHost([]byte(host)) {
+					all[numbers[i]] = host
+				}
 			}
 		}
 		return all

@@ -48,7 +48,7 @@ func (g *log) take(line *label.Line) bool {
 	if p == nil && !bytes.Contains(line.Text, []byte("SHMEM")) {
 		return isFailure
 	}
-	switch text := label.Plain(line.Text); {
+	switch text := bytes.ReplaceAll(label.Plain(line.Text), []byte("\u00a0"), []byte(" ")); { // as a web page has it
 	case g.size > maxSize:
 		g.gap(fact.LinesNotRead, "", line.Number)
 		return isFailure

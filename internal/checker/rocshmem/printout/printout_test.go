@@ -88,6 +88,7 @@ func TestPrintouts(t *testing.T) {
 	for _, c := range []struct{ name, text, want string }{
 		{"those that were set", "hello\n" + short("HEAP_SIZE=8", "MAX_NUM_TEAMS=40") + "loss=3\n", "printout HEAP_SIZE=8 MAX_NUM_TEAMS=40"},
 		{"copied from a terminal", strings.ReplaceAll(short("HEAP_SIZE=8", "GDA_TRAFFIC_CLASS=h"), "\n", "  \n"), "printout GDA_TRAFFIC_CLASS=104 HEAP_SIZE=8"},
+		{"copied from a web page", strings.ReplaceAll(ro, " ", "\u00a0"), "printout BACKEND=ro"},
 		{"none was set", short(), "printout"},
 		{"all", top + lines("BACKEND=", "HEAP_SIZE=8", "MAX_NUM_TEAMS=40", "DISABLE_IPC=false", "DISABLE_MIXED_IPC=true", "GDA_TRAFFIC_CLASS=\x00") + footer,
 			"printout DISABLE_MIXED_IPC=true HEAP_SIZE=8"},
