@@ -64,7 +64,7 @@ func Ranks(labels []Label) fact.Ranks {
 		return fact.Ranks{}
 	}
 	labels = slices.CompactFunc(labels, func(a, b Label) bool { return a.Name == b.Name && a.Rank == b.Rank })
-	all := fact.Ranks{Noun: labels[0].Noun()}
+	all := fact.Ranks{Noun: labels[0].Noun(), Numbers: make([]int, 0, len(labels))}
 	named := slices.ContainsFunc(labels, func(l Label) bool { return l.Name != "" })
 	for i, l := range labels {
 		if named {

@@ -18,11 +18,10 @@ func (d *Dump) Facts(lines int) (f fact.Facts, sure bool, err error) {
 		return f, false, fmt.Errorf("its ranks and their values are past the limit of %d MiB", maxKept>>20)
 	}
 	present, silent := d.job()
-	var rows []Row
-	var labels []label.Label
+	rows, labels := make([]Row, len(present)), make([]label.Label, len(present))
 	variables, withSettings := 0, 0
-	for _, p := range present {
-		rows, labels, variables = append(rows, p.Row), append(labels, p.by), variables+p.variables
+	for i, p := range present {
+		rows[i], labels[i], variables = p.Row, p.by, variables+p.variables
 		if p.setting != nil {
 			withSettings++
 		}

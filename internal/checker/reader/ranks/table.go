@@ -63,7 +63,8 @@ const maxVaried = 1000
 // The ranks of that launch are those of the rows. The last launch stands for the job:
 // it has the lowest rank, or the last printout.
 func (t Table) Facts(c catalog.Catalog, rows []Row, like fact.Launch) fact.Facts {
-	f := fact.Facts{Table: fact.Table{Ranks: like.Ranks, Columns: map[string][]int32{}}}
+	var f fact.Facts
+	f.Table = fact.Table{Ranks: like.Ranks, Lines: make([]int, len(rows)), Columns: map[string][]int32{}}
 	groups, followed := make([]int, len(rows)), []string{}
 	for _, name := range slices.Sorted(maps.Keys(t)) {
 		kind, column, ids := c.Identify(name).Kind, t[name], make([]int32, len(rows))
@@ -76,8 +77,8 @@ func (t Table) Facts(c catalog.Catalog, rows []Row, like fact.Launch) fact.Facts
 			}
 		}
 		f.Table.Columns[name], f.Assignments = ids, slices.Grow(f.Assignments, len(column.values)+len(t))
-		for _, text := range column.values {
-			v := fact.Variable{Name: name, At: text[0].At, Value: value.Of(text)}
+		for i, text := range column.values {
+			v := fact.Variable{Name: name, At: text[0].At, Value: value.Value{Texts: column.values[i : i+1 : i+1]}}
 			f.Assignments = append(f.Assignments, fact.Assignment{Variable: v, Path: fact.Indirect})
 		}
 		if kind.Followed() {
@@ -88,7 +89,7 @@ func (t Table) Facts(c catalog.Catalog, rows []Row, like fact.Launch) fact.Facts
 		}
 	}
 	for i, row := range rows {
-		f.Table.Lines = append(f.Table.Lines, row.Line)
+		f.Table.Lines[i] = row.Line
 		if groups[i] == len(f.Launches) {
 			launch := like
 			launch.At.Line, launch.Ranks.Numbers = row.Line, nil

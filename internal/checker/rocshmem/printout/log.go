@@ -75,7 +75,7 @@ func (g *log) state(text []byte, line int) {
 		g.gap(fact.LinesNotRead, "", line)
 		return
 	}
-	g.seen[string(text)], g.size = true, g.size+len(text)
+	g.seen[string(text)], g.size = true, g.size+max(len(text), 160) // a short line takes time too
 	for _, m := range scan.New(g.catalog).Text(value.Computed(string(text), g.at(line)), language.Named("job.log")) {
 		key := "\n" + m.Name + "=" + m.Value.String()
 		if m.Role != scan.Sets || !m.Value.Known() || g.seen[key] || !g.catalog.Identify(m.Name).Kind.Followed() {
