@@ -31,7 +31,7 @@ expect 'the installed command catches 8GB' "$(ROCSHMEM_HEAP_SIZE=8GB bin/rocshme
 expect 'it knows its version' "$(bin/rocshmem-env --version)" "*v[0-9]*"
 
 mkdir -p user/settings
-cp -r "$repository/examples/ring" user/
+cp -r "$repository"/examples/* user/
 cd user
 cat >settings/main.go <<GO
 package main
@@ -44,7 +44,9 @@ func main() {
 }
 GO
 go mod init example.com/user 2>/dev/null
-go get "$module/shmem@$commit"
+go get "$module/shmem@$commit" "$module/check@$commit"
+go build ./...
+echo 'ok: every example builds outside the repository'
 # rocshmem-env: allow misread
 expect 'a module that imports config' "$(ROCSHMEM_HEAP_SIZE=8GB go run ./settings 2>&1)" '8 GiB true'
 expect 'it compiles no other module than caarlos0/env' \

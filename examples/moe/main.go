@@ -7,13 +7,15 @@
 package main
 
 import (
+	"context"
 	_ "embed"
 	"errors"
+	"flag"
 	"fmt"
 	"log"
 	"math/rand/v2"
 
-	"github.com/rocshmem-go/rocshmem/examples/internal/example"
+	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/hip"
 	"github.com/rocshmem-go/rocshmem/shmem"
 )
@@ -35,8 +37,14 @@ type layer struct {
 }
 
 func main() {
+	n := flag.Int("n", 4, "PEs in this process, unless a launcher started it")
+	flag.Parse()
 	log.SetFlags(0)
-	if err := example.Run(run); err != nil {
+	cfg, err := config.Load()
+	if err != nil {
+		log.Fatal(err)
+	}
+	if err := shmem.Run(context.Background(), cfg, *n, run); err != nil {
 		log.Fatal(err)
 	}
 }

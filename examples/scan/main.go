@@ -6,16 +6,24 @@
 package main
 
 import (
+	"context"
+	"flag"
 	"fmt"
 	"log"
 
-	"github.com/rocshmem-go/rocshmem/examples/internal/example"
+	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/shmem"
 )
 
 func main() {
+	n := flag.Int("n", 4, "PEs in this process, unless a launcher started it")
+	flag.Parse()
 	log.SetFlags(0)
-	if err := example.Run(scan); err != nil {
+	cfg, err := config.Load()
+	if err != nil {
+		log.Fatal(err)
+	}
+	if err := shmem.Run(context.Background(), cfg, *n, scan); err != nil {
 		log.Fatal(err)
 	}
 }
