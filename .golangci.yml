@@ -204,6 +204,7 @@ linters:
             - github.com/rocshmem-go/rocshmem/internal/checker
             - github.com/rocshmem-go/rocshmem/internal/release
             - github.com/rocshmem-go/rocshmem/internal/text
+            - github.com/rocshmem-go/rocshmem/internal/version
           deny: *module
         run:
           files: ["${config-path}/cmd/rocshmem-run/**", "!$test"]
@@ -212,6 +213,7 @@ linters:
             - github.com/rocshmem-go/rocshmem/config
             - github.com/rocshmem-go/rocshmem/hip
             - github.com/rocshmem-go/rocshmem/internal/text
+            - github.com/rocshmem-go/rocshmem/internal/version
             - github.com/rocshmem-go/rocshmem/shmem
           deny: *module
         examples:
@@ -223,7 +225,6 @@ linters:
             - github.com/rocshmem-go/rocshmem/check
             - github.com/rocshmem-go/rocshmem/config
             - github.com/rocshmem-go/rocshmem/envvar
-            - github.com/rocshmem-go/rocshmem/examples
             - github.com/rocshmem-go/rocshmem/hip
             - github.com/rocshmem-go/rocshmem/shmem
           deny: *module

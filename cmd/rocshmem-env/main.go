@@ -6,12 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime/debug"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/rocshmem-go/rocshmem/internal/text/quote"
+	"github.com/rocshmem-go/rocshmem/internal/version"
 )
 
 // exitCode ends the program with no further message. Any other error is wrong
@@ -52,7 +52,7 @@ that cannot be read.`
   srun --label env | rocshmem-env diff -
   rocshmem-env exec -- ./app`
 	root.Args = noUnknownCommand
-	root.Version = version()
+	root.Version = version.String()
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
@@ -79,11 +79,4 @@ func noUnknownCommand(root *cobra.Command, args []string) error {
 		return fmt.Errorf("unknown command %q; did you mean %s?", args[0], near[0])
 	}
 	return fmt.Errorf("unknown command %q; see 'rocshmem-env --help'", args[0])
-}
-
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return "(devel)"
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rocshmem-go/rocshmem/internal/text/quote"
+	"github.com/rocshmem-go/rocshmem/internal/version"
 )
 
 // options is the command line.
@@ -65,6 +66,7 @@ The exit code is 0 if all went well, 1 if the job failed or a race was found,
 and 2 for wrong usage or a file that does not compile.`,
 		Example: `  rocshmem-run -n 4 --print 1 ring.hip ring '[1]'
   rocshmem-run --grid 8 --block 256 -D TILE=32 app.hip scale '[4096]=index' 0.5 team`,
+		Version:       version.String(),
 		SilenceErrors: true, SilenceUsage: true, DisableFlagsInUseLine: true,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) < 2 {
