@@ -62,6 +62,7 @@ func TestManual(t *testing.T) {
 func TestTheManualsLinksLeadSomewhere(t *testing.T) {
 	pages, err := filepath.Glob("../docs/*.md")
 	require.NoError(t, err)
+	pages = append(pages, "../CONTRIBUTING.md", "../CHANGELOG.md")
 	link, notInAnchor := regexp.MustCompile(`\]\(([\w./-]*)(?:#([\w-]+))?\)`), regexp.MustCompile(`[^\w \n#-]`)
 	for _, page := range append(pages, "../README.md") {
 		text, err := os.ReadFile(page)
