@@ -39,7 +39,7 @@ func benchCalls(b *bench) {
 			twoRanks("mpirun.openmpi", slices.Concat(way.options, way.peer)...))
 		for _, name := range names {
 			operation, _, _ := strings.Cut(name, ", by ")
-			cost(name+", "+way.name, t[0][name], "MPI from C", t[1][operation])
+			ratio(name+", "+way.name, t[0][name], "MPI from C", t[1][operation])
 		}
 	}
 }

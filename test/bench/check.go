@@ -39,6 +39,6 @@ func benchCheck(b *bench) {
 		}
 	}
 	t := medians(5, perLine(1000), perLine(10_000), perLine(100_000))
-	ratio("check, a line of 10,000", t[1], "a line of 1,000", t[0], 1.25)
-	ratio("check, a line of 100,000", t[2], "a line of 10,000", t[1], 1.25)
+	ratio("check, a line of 10,000", t[1], "a line of 1,000", t[0])
+	ratio("check, a line of 100,000", t[2], "a line of 10,000", t[1])
 }

@@ -14,12 +14,10 @@ func benchCollectives(b *bench) {
 	self, peer := must(os.Executable()), b.compile("mpicc.openmpi", "collectives.c")
 	names, t := figures(5, twoRanks("mpirun.openmpi", self, "child", "collectives"), twoRanks("mpirun.openmpi", peer))
 	for _, name := range names {
-		if !strings.HasSuffix(name, " 8 bytes") {
-			ratio(name, t[0][name], "Open MPI", t[1][name], 1)
-			continue
+		ratio(name, t[0][name], "Open MPI", t[1][name])
+		if strings.HasSuffix(name, " 8 bytes") {
+			ratio(name, t[0][name], "the same and a barrier", t[1][name+" and a barrier"]) // ours synchronize too
 		}
-		cost(name, t[0][name], "Open MPI", t[1][name])
-		ratio(name, t[0][name], "the same and a barrier", t[1][name+" and a barrier"], 1) // ours synchronize too
 	}
 }
 

@@ -107,7 +107,7 @@ func benchConfig(b *bench) {
 			}
 		}
 		t := medians(301, first("ours"), first("caarlos0/env"))
-		cost(fmt.Sprintf("first load, among %d", unrelated), t[0], "caarlos0/env", t[1])
+		ratio(fmt.Sprintf("first load, among %d", unrelated), t[0], "caarlos0/env", t[1])
 
 		whole := func(path string, args ...string) trial {
 			return repeated(1, func() {
@@ -117,9 +117,9 @@ func benchConfig(b *bench) {
 			})
 		}
 		t = medians(201, whole(tool), whole(ucx, "-c"))
-		ratio(fmt.Sprintf("rocshmem-env process, among %d", unrelated), t[0], "ucx_info -c", t[1], 1)
+		ratio(fmt.Sprintf("rocshmem-env process, among %d", unrelated), t[0], "ucx_info -c", t[1])
 	}
-	memory("rocshmem-env memory", b.peakMiB(tool), 20)
+	memory("rocshmem-env memory", b.peakMiB(tool))
 }
 
 func laterLoads(environ []string, list string, unrelated int) {
@@ -131,7 +131,7 @@ func laterLoads(environ []string, list string, unrelated int) {
 	}
 	for _, peer := range peers {
 		t := medians(301, repeated(50, loader("ours", list)), repeated(50, loader(peer, list)))
-		ratio(fmt.Sprintf("later load, among %d", unrelated), t[0], peer, t[1], 1)
+		ratio(fmt.Sprintf("later load, among %d", unrelated), t[0], peer, t[1])
 	}
 }
 

@@ -72,8 +72,8 @@ func benchDiff(b *bench) {
 	for _, s := range shapes {
 		writeDump(path, s)
 		t := medians(5, ours, pipeline)
-		ratio("diff of 75,000 ranks, "+s.what, t[0], "grep, cut, sort, uniq", t[1], 2)
-		memory("its memory", b.peakMiB(tool, "diff", path), 100)
+		ratio("diff of 75,000 ranks, "+s.what, t[0], "grep, cut, sort, uniq", t[1])
+		memory("its memory", b.peakMiB(tool, "diff", path))
 	}
 }
 

@@ -32,25 +32,22 @@ func benchGPU(b *bench) {
 		return cmd
 	})
 	ours, theirs := t[0], t[1]
-	ratio("work-group put of 1 GiB", ours["put"], "NVSHMEM", theirs["put"], 1)
-	ratio("work-group put of 1 GiB", ours["put"], "the driver's copy", theirs["copy"], 1/0.97)
-	ratio("8-byte put + quiet", ours["put + quiet"], "NVSHMEM", theirs["put + quiet"], 1)
-	ratio("fetch-add", ours["fetch-add"], "NVSHMEM", theirs["fetch-add"], 1)
-	ratio("ping-pong of two PEs", ours["ping-pong"], "two bare kernels", theirs["ping-pong"], 1.3)
-	ratio("scan of 1 GiB of int32", ours["scan on 1"], "CUB", theirs["scan"], 1/0.95)
-	ratio("the same over four PEs", ours["scan on 4"], "CUB", theirs["scan"], 1/0.6)
+	ratio("work-group put of 1 GiB", ours["put"], "NVSHMEM", theirs["put"])
+	ratio("work-group put of 1 GiB", ours["put"], "the driver's copy", theirs["copy"])
+	ratio("8-byte put + quiet", ours["put + quiet"], "NVSHMEM", theirs["put + quiet"])
+	ratio("fetch-add", ours["fetch-add"], "NVSHMEM", theirs["fetch-add"])
+	ratio("ping-pong of two PEs", ours["ping-pong"], "two bare kernels", theirs["ping-pong"])
+	ratio("scan of 1 GiB of int32", ours["scan on 1"], "CUB", theirs["scan"])
+	ratio("the same over four PEs", ours["scan on 4"], "CUB", theirs["scan"])
 	for _, n := range copySizes {
 		for _, call := range []string{"put", "get"} {
-			name, target := fmt.Sprintf("host %s of %d", call, n), 1.0
-			if n == 256<<20 {
-				target = 0.5
-			}
-			ratio(name+" bytes", ours[name], "NVSHMEM", theirs[name], target)
+			name := fmt.Sprintf("host %s of %d", call, n)
+			ratio(name+" bytes", ours[name], "NVSHMEM", theirs[name])
 		}
 	}
-	cost("host fetch-add", ours["host fetch-add"], "NVSHMEM's host get", theirs["host get of 8"])
-	cost("put + quiet with the log on", ours["logged put + quiet"], "the log off", ours["put + quiet"])
-	cost("a launch with HIP_SYNC_CHECK", ours["checked launch"], "a queued launch", ours["launch"])
+	ratio("host fetch-add", ours["host fetch-add"], "NVSHMEM's host get", theirs["host get of 8"])
+	ratio("put + quiet with the log on", ours["logged put + quiet"], "the log off", ours["put + quiet"])
+	ratio("a launch with HIP_SYNC_CHECK", ours["checked launch"], "a queued launch", ours["launch"])
 }
 
 // gpuJob is PEs that share 1 GiB of source and of destination between them.

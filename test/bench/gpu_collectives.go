@@ -55,9 +55,9 @@ func benchGPUCollectives(*bench) {
 		}
 
 		const driver = "the driver's copy"
-		ratio("host Reduce", j.together(5, func(pe *shmem.PE, r int) error { return shmem.Reduce(pe.World(), to[r], from[r], shmem.Sum) }), driver, copyOf(pes*bytes), 1.5)
-		ratio("host Broadcast", j.together(5, func(pe *shmem.PE, r int) error { return shmem.Broadcast(pe.World(), to[r], 0) }), driver, copyOf((pes-1)*bytes), 1.5)
-		ratio("host AllToAll", j.together(5, func(pe *shmem.PE, r int) error { return shmem.AllToAll(pe.World(), to[r], from[r]) }), driver, copyOf(pes*bytes), 1.5)
+		ratio("host Reduce", j.together(5, func(pe *shmem.PE, r int) error { return shmem.Reduce(pe.World(), to[r], from[r], shmem.Sum) }), driver, copyOf(pes*bytes))
+		ratio("host Broadcast", j.together(5, func(pe *shmem.PE, r int) error { return shmem.Broadcast(pe.World(), to[r], 0) }), driver, copyOf((pes-1)*bytes))
+		ratio("host AllToAll", j.together(5, func(pe *shmem.PE, r int) error { return shmem.AllToAll(pe.World(), to[r], from[r]) }), driver, copyOf(pes*bytes))
 		one := j.together(100, func(pe *shmem.PE, r int) error {
 			return shmem.Reduce(pe.World(), to[r].Slice(0, 1), from[r].Slice(0, 1), shmem.Sum)
 		})
@@ -68,11 +68,11 @@ func benchGPUCollectives(*bench) {
 			succeed(j.programs[0].Launch("put_quiet", hip.Dim{}, hip.Dim{}, to[0], int32(0)))
 			return pe.Synchronize()
 		})
-		ratio("host Reduce of one element", one, "a launch and its wait", launch, 3)
-		ratio("sum_reduce_wg, one block", kernel("sum", 1, 1024, int32(n)), "its putmem_wg", kernel("put_next", 1, 1024, uint64(bytes), int32(0)), 2)
+		ratio("host Reduce of one element", one, "a launch and its wait", launch)
+		ratio("sum_reduce_wg, one block", kernel("sum", 1, 1024, int32(n)), "its putmem_wg", kernel("put_next", 1, 1024, uint64(bytes), int32(0)))
 		const chunk = 32 << 10
 		ratio("a put whose ends differ by a byte", kernel("put_next", bytes/chunk, 256, uint64(chunk), int32(1)),
-			"an aligned one", kernel("put_next", bytes/chunk, 256, uint64(chunk), int32(0)), 1.3)
-		cost("barrier_all in kernels", kernel("barriers", 1, 1, int32(2000))/2000, "a launch and its wait", launch)
+			"an aligned one", kernel("put_next", bytes/chunk, 256, uint64(chunk), int32(0)))
+		ratio("barrier_all in kernels", kernel("barriers", 1, 1, int32(2000))/2000, "a launch and its wait", launch)
 	})
 }

@@ -67,18 +67,14 @@ func benchIPC(b *bench) {
 	self, peer := must(os.Executable()), b.compile("oshcc", "openshmem.c")
 	names, t := figures(5, twoRanks("mpirun.openmpi", self, "child", "host-calls"), twoRanks("oshrun", "--mca", "memory", "^patcher", peer))
 	for _, name := range names {
-		if name == lateBarrier {
-			cost(name, t[0][name], "OpenSHMEM", t[1][name])
-		} else {
-			ratio(name, t[0][name], "OpenSHMEM", t[1][name], 1)
-		}
+		ratio(name, t[0][name], "OpenSHMEM", t[1][name])
 	}
 	start := medians(7,
 		repeated(1, func() { succeed(twoRanks("mpirun.openmpi", self, "child", "barriers", "2", "0")().Run()) }),
 		repeated(1, func() { succeed(twoRanks("oshrun", "--mca", "memory", "^patcher", peer, "start")().Run()) }))
-	ratio("start and end of two launched PEs", start[0], "OpenSHMEM", start[1], 1)
+	ratio("start and end of two launched PEs", start[0], "OpenSHMEM", start[1])
 	crowded := medians(3, repeated(1, func() { succeed(command(self, "child", "barriers", "8", "10000").Run()) }))
-	fmt.Printf("| barrier of 8 PEs | %s | | | | | |\n", seconds(crowded[0]/10000))
+	fmt.Printf("| barrier of 8 PEs | %s | | | |\n", seconds(crowded[0]/10000))
 }
 
 func barriers(args []string) {

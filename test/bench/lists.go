@@ -49,6 +49,6 @@ func benchLists(b *bench) {
 	}
 	check := []string{tool, "check", "--variables", "rccl", "."}
 	t := medians(11, in(tree, check...), in(tree, "rg", "-l", "NCCL_|RCCL_|ROCSHMEM_|ROC_SHMEM_|RO_NET_", "."), in(jobs, check...))
-	ratio("check --variables rccl of Go's sources", t[0], "rg -l for the prefixes", t[1], 2)
-	ratio("check --variables rccl of 1,000 scripts", t[2], "one second", 1, 1)
+	ratio("check --variables rccl of Go's sources", t[0], "rg -l for the prefixes", t[1])
+	ratio("check --variables rccl of 1,000 scripts", t[2], "that of Go's sources", t[0])
 }

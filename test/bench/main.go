@@ -1,6 +1,5 @@
-// Command bench measures this project beside its peers, and prints each ratio
-// beside its target. It is a module of its own, so that the peers stay out of
-// the project's go.mod.
+// Command bench measures this project beside its peers, and prints each ratio.
+// It is a module of its own, so that the peers stay out of the project's go.mod.
 //
 //	go run -C test/bench . [GROUP...]
 package main
@@ -26,12 +25,13 @@ var groups = []struct {
 	{"ipc", benchIPC},
 	{"ro", benchRO},
 	{"collectives", benchCollectives},
+	{"many", func(b *bench) { benchMany(b, "cpu") }},
 	{"calls", benchCalls},
 	{"sanitizer", benchSanitizer},
 	{"gpu", benchGPU}, // these only when they are named
 	{"gpu-collectives", benchGPUCollectives},
 	{"gpu-scan", benchScan},
-	{"gpu-ro", benchMany},
+	{"gpu-ro", func(b *bench) { benchMany(b, "nvidia") }},
 }
 
 // children are the measurements that need a process of their own.
@@ -61,7 +61,7 @@ func main() {
 	for _, g := range groups {
 		names = append(names, g.name)
 		if len(os.Args) == 1 && !strings.HasPrefix(g.name, "gpu") || slices.Contains(os.Args[1:], g.name) {
-			fmt.Printf("\n%s\n\n| measured | ours | peer | peer's | ours/peer | target | |\n|---|---|---|---|---|---|---|\n", g.name)
+			fmt.Printf("\n%s\n\n| measured | ours | peer | peer's | ours/peer |\n|---|---|---|---|---|\n", g.name)
 			g.run(b)
 			ran = true
 		}

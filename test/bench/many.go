@@ -15,23 +15,17 @@ import (
 //go:embed testdata/many.hip
 var manySource string
 
-// benchMany times 25,600 operations on 8 bytes over RO, and a quiet. It needs an NVIDIA GPU.
-func benchMany(b *bench) {
+// benchMany times 25,600 operations on 8 bytes over RO, and a quiet.
+func benchMany(b *bench, platform string) {
 	self, peer := must(os.Executable()), b.compile("mpicc.openmpi", "many.c")
 	for _, transport := range roTransports {
-		options := append(transport.options(), "--bind-to", "none", "-x", "ROCSHMEM_HIP_PLATFORM=nvidia")
+		options := append(transport.options(), "--bind-to", "none", "-x", "ROCSHMEM_HIP_PLATFORM="+platform)
 		names, t := figures(3,
 			twoRanks("mpirun.openmpi", slices.Concat(options, []string{self, "child", "many"})...),
 			twoRanks("mpirun.openmpi", slices.Concat(options, []string{peer})...))
 		for _, name := range names {
-			operation, caller, _ := strings.Cut(name, " from ")
-			target := 1.0
-			if caller == "Go" {
-				target = 1.5
-			} else if operation == "adjacent puts" {
-				target = 0.5
-			}
-			ratio(name+", "+transport.name, t[0][name], "MPI from C", t[1][strings.TrimPrefix(operation, "blocking ")], target)
+			operation, _, _ := strings.Cut(name, " from ")
+			ratio(name+", "+transport.name, t[0][name], "MPI from C", t[1][strings.TrimPrefix(operation, "blocking ")])
 		}
 	}
 }

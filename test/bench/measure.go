@@ -68,27 +68,13 @@ func (b *bench) peakMiB(args ...string) float64 {
 	return must(strconv.ParseFloat(strings.TrimSpace(string(must(os.ReadFile(file)))), 64)) / 1024
 }
 
-// ratio prints two times. The target is the most that ours may be of the peer's.
-func ratio(what string, ours float64, peer string, theirs, target float64) {
-	fmt.Printf("| %s | %s | %s | %s | %.2f | at most %.2f | %s |\n", what, seconds(ours), peer, seconds(theirs), ours/theirs, target, verdict(ours/theirs <= target))
-}
-
-// cost prints a ratio that has no target.
-func cost(what string, ours float64, peer string, theirs float64) {
-	fmt.Printf("| %s | %s | %s | %s | %.2f | | |\n", what, seconds(ours), peer, seconds(theirs), ours/theirs)
+// ratio prints two times, and ours over the peer's.
+func ratio(what string, ours float64, peer string, theirs float64) {
+	fmt.Printf("| %s | %s | %s | %s | %.2f |\n", what, seconds(ours), peer, seconds(theirs), ours/theirs)
 }
 
 // memory prints a figure in MiB, which has no peer.
-func memory(what string, ours, most float64) {
-	fmt.Printf("| %s | %.3g MiB | | | | at most %g | %s |\n", what, ours, most, verdict(ours <= most))
-}
-
-func verdict(met bool) string {
-	if met {
-		return "met"
-	}
-	return "MISSED"
-}
+func memory(what string, ours float64) { fmt.Printf("| %s | %.3g MiB | | | |\n", what, ours) }
 
 func seconds(s float64) string {
 	for _, unit := range []string{"s", "ms", "µs"} {

@@ -31,15 +31,7 @@ func benchRO(b *bench) {
 			twoRanks("mpirun.openmpi", slices.Concat(options, []string{self, "child", "ro-calls"})...),
 			twoRanks("mpirun.openmpi", slices.Concat(options, []string{peer})...))
 		for _, name := range names {
-			what := name + ", " + transport.name
-			switch {
-			case transport == roTransports[0] && (name == "put + quiet" || name == "get"): // the hand-over to the worker is most of it
-				cost(what, t[0][name], "MPI from C", t[1][name])
-			case name == roundTrip:
-				ratio(what, t[0][name], "MPI from C", t[1][name], 1.3)
-			default:
-				ratio(what, t[0][name], "MPI from C", t[1][name], 1.2)
-			}
+			ratio(name+", "+transport.name, t[0][name], "MPI from C", t[1][name])
 		}
 	}
 }

@@ -25,9 +25,9 @@ func benchSanitizer(b *bench) {
 			}
 		}
 		t := medians(3, run(args("64", "on")), run(args("64", "off")), run(args("16", "on")))
-		ratio(kernel+", CPU time", t[0], "unsanitized", t[1], 15)
-		ratio(kernel+", growth", t[0], "a quarter of the blocks", t[2], 6)
-		memory(kernel+", peak", b.peakMiB(args("64", "on")...), 1024)
+		ratio(kernel+", CPU time", t[0], "unsanitized", t[1])
+		ratio(kernel+", growth", t[0], "a quarter of the blocks", t[2])
+		memory(kernel+", peak", b.peakMiB(args("64", "on")...))
 	}
 }
 

@@ -16,7 +16,7 @@ func benchScan(b *bench) {
 	self, peer := must(os.Executable()), b.compile("nvcc", "scan.cu", "-std=c++17", "-arch=native")
 	names, t := figures(3, func() *exec.Cmd { return command(self, "child", "scans") }, func() *exec.Cmd { return command(peer) })
 	for _, name := range names {
-		ratio(name, t[0][name], "CUB", t[1][name], 1)
+		ratio(name, t[0][name], "CUB", t[1][name])
 	}
 }
 

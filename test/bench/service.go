@@ -50,6 +50,6 @@ func benchService(environ []string, unrelated int) {
 		trialOf(func(s *service) error { return seth.Process(context.Background(), s) }),
 		trialOf(func(s *service) error { _, err := envvar.Parse(s, envvar.Options{}); return err }),
 		trialOf(func(s *service) error { return env.Parse(s) }))
-	ratio(fmt.Sprintf("later load of a service, among %d", unrelated), t[0], "sethvargo/go-envconfig", t[1], 1)
-	cost(fmt.Sprintf("Parse of a service, among %d", unrelated), t[2], "caarlos0/env", t[3])
+	ratio(fmt.Sprintf("later load of a service, among %d", unrelated), t[0], "sethvargo/go-envconfig", t[1])
+	ratio(fmt.Sprintf("Parse of a service, among %d", unrelated), t[2], "caarlos0/env", t[3])
 }

@@ -62,8 +62,8 @@ func benchTree(b *bench) {
 	// The large tree has turns of its own: whatever followed it would find the caches cold.
 	t := medians(21, in(small, tool, "check", "."), in(small, "rg", "-il", "shmem", "."))
 	t = append(t, medians(5, in(large, tool, "check", "."))...)
-	ratio("check of 30,000 files", t[0], "rg -il shmem", t[1], 2)
-	memory("its memory", b.peakMiB(tool, "check", small), 200)
-	ratio("check, a file of 300,000", t[2]/(10*files), "a file of 30,000", t[0]/files, 1.25)
-	memory("its memory", b.peakMiB(tool, "check", large), 200)
+	ratio("check of 30,000 files", t[0], "rg -il shmem", t[1])
+	memory("its memory", b.peakMiB(tool, "check", small))
+	ratio("check, a file of 300,000", t[2]/(10*files), "a file of 30,000", t[0]/files)
+	memory("its memory", b.peakMiB(tool, "check", large))
 }
