@@ -67,7 +67,7 @@ func (j Judge) conflict(s Subject, env Environment) []finding.Finding {
 	}
 	for _, name := range append([]string{s.Declared.Name}, s.Declared.Also...) {
 		if first, set := env.Get(name); set && !first.Unresolved {
-			if !j.disagree(first, s) {
+			if !j.disagree(first, s, env) {
 				return nil
 			}
 			return []finding.Finding{s.aboutValue(finding.Conflict, "two names",
@@ -78,10 +78,12 @@ func (j Judge) conflict(s Subject, env Environment) []finding.Finding {
 }
 
 // disagree leaves a list's names to a load, for which empty text may count as none.
-func (j Judge) disagree(a, b Subject) bool {
+// It is given the other variables too, since it reads an item only after those before it.
+func (j Judge) disagree(a, b Subject, env Environment) bool {
 	if c, ok := j.Catalog.(catalog.WithLists); ok && a.Is.Owner == "" {
-		return slices.ContainsFunc(c.Load(Source([]Subject{a, b})), func(s envvar.Setting) bool {
-			return s.Err != nil && errors.Is(s.Err, envvar.ErrConflict)
+		others := slices.DeleteFunc(slices.Clone(env.Vars), func(s Subject) bool { return s.Declared.Name == a.Declared.Name })
+		return slices.ContainsFunc(c.Load(Source(append(others, a, b))), func(s envvar.Setting) bool {
+			return s.Name == a.Declared.Name && s.Err != nil && errors.Is(s.Err, envvar.ErrConflict)
 		})
 	}
 	first, errA := a.Declared.Canonical(a.Full())
