@@ -7,7 +7,11 @@ before:
 
 snapshot:
   # A commit with a tag has that version. Any other sorts after the last tag, and before the next.
-  version_template: "{{ if eq .Summary .Tag }}{{ .Version }}{{ else }}{{ incpatch .Version }}-dev.{{ .CommitTimestamp }}.g{{ .ShortCommit }}{{ end }}"
+  # GoReleaser knows no commit in a repository that has no remote.
+  version_template: >-
+    {{ if eq .ShortCommit "none" }}0.0.0-dev.{{ .Timestamp }}
+    {{- else if eq .Summary .Tag }}{{ .Version }}
+    {{- else }}{{ incpatch .Version }}-dev.{{ .CommitTimestamp }}.g{{ .ShortCommit }}{{ end }}
 
 builds:
   - &program
@@ -18,7 +22,6 @@ builds:
     env: [CGO_ENABLED=0]
     flags: [-trimpath]
     ldflags: ["-s -w -X github.com/rocshmem-go/rocshmem/internal/version.packaged=v{{ .Version }}"]
-    mod_timestamp: "{{ .CommitTimestamp }}"
   - <<: *program
     id: rocshmem-run
     binary: rocshmem-run
