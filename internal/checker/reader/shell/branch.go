@@ -12,89 +12,38 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
-// outcomes gathers the states in which a condition holds, and those in which it fails.
-type outcomes struct{ holds, fails *state.Fork }
-
-// test runs a condition, and adds its outcomes to o. The state after it is of no use.
-func (p *process) test(st *syntax.Stmt, o outcomes) {
-	inner := o
-	if st.Negated {
-		inner = outcomes{o.fails, o.holds}
-	}
-	how, trial := p.simple(st, p.site(st))
-	switch chain, _ := st.Cmd.(*syntax.BinaryCmd); {
-	case trial != nil && !st.Background:
-		p.visit(st, func(*site) { p.testEach(state.Trials{Coarse: how.Coarse}, trial, inner, st) })
-	case chain != nil && (chain.Op == syntax.AndStmt || chain.Op == syntax.OrStmt) && !st.Background:
-		between := p.m.Fork()
-		first := outcomes{between, inner.fails}
-		if chain.Op == syntax.OrStmt {
-			first = outcomes{inner.holds, between}
-		}
-		p.visit(st, func(*site) {
-			p.test(chain.X, first)
-			between.Join(p.because(value.Branch, chain))
-			p.test(chain.Y, inner)
-		})
-	default:
-		p.statement(st)
-		p.testEach(state.Trials{}, func() {}, o, st)
-	}
-}
-
-// testEach adds the state after each trial to both sides. If the trial cannot have a side's status, it is unreachable there.
-func (p *process) testEach(how state.Trials, trial func(), o outcomes, at syntax.Node) {
-	start, why := p.m.Fork(), p.because(value.Branch, at)
-	p.m.Try(how, trial, func(bool) {
-		after, status := p.m.Fork(), p.m.Status
-		add := func(side *state.Fork, its state.Truth) {
-			if status == -its {
-				p.m.Reach = max(p.m.Reach, state.Unreachable)
-			}
-			if p.m.Reach <= side.Best() {
-				p.m.Assume(status != -its, why)
-				p.m.Status = its
-				side.Note()
-			}
-			after.Back()
-		}
-		add(o.holds, state.Yes)
-		add(o.fails, state.No)
-		start.Back()
-	})
-}
-
-// branch runs onYes and onNo from the outcomes of a condition, and joins them.
+// branch runs onYes and onNo after a condition, and joins them.
 func (p *process) branch(at syntax.Node, condition *syntax.Stmt, onYes, onNo func()) {
-	end, first, second, why := p.m.Fork(), p.m.Fork(), p.m.Fork(), p.because(value.Branch, at)
-	again := p.site(condition).visited && !p.inUnreachable
+	why, again := p.because(value.Branch, at), p.site(condition).visited && !p.inUnreachable
 	p.m.Taint.Default = false
-	p.test(condition, outcomes{first, second})
-	if second.Best() < first.Best() {
-		first, second, onYes, onNo = second, first, onNo, onYes
+	assume := p.m.Test(why, func() { p.statement(condition) })
+	first, isKnown := state.Yes, !p.m.May(state.Yes) || !p.m.May(state.No)
+	if !p.m.May(state.Yes) {
+		first, onYes, onNo = state.No, onNo, onYes
 	}
-	byDefault, exits, launches := p.m.Taint.Default, p.exits, p.ledger.Mark()
-	first.Join(why)
+	arms, byDefault, exits, launches := p.m.Fork(), p.m.Taint.Default, p.exits, p.ledger.Mark()
+	assume(first)
 	onYes()
 	// A script that only stops unless a variable is set is meant to be run with it.
-	onlyStops := p.m.Reach == state.Ended && p.exits > exits && !slices.ContainsFunc(p.ledger.Launches[launches:], ledger.IsProgram)
-	if onlyStops && byDefault && second.Best() == state.Unreachable {
-		second.Revive()
-	}
-	if again && second.Best() != state.Live { // that arm has had its one run
+	revive := byDefault && p.m.Reach == state.Ended && p.exits > exits &&
+		!slices.ContainsFunc(p.ledger.Launches[launches:], ledger.IsProgram)
+	if isKnown && again && !revive { // the other arm has had its one run
 		return
 	}
-	end.Note()
-	second.Join(why)
+	arms.Note()
+	arms.Back()
+	if assume(-first); revive {
+		p.m.Reach = state.Live
+	}
 	onNo()
-	end.Note()
-	end.Join(why)
+	arms.Note()
+	arms.Join(why)
 }
 
 func (p *process) ifClause(c *syntax.IfClause) {
 	switch {
 	case c == nil:
-		p.m.Status = state.Yes
+		p.m.SetStatus(state.Yes)
 	case len(c.Cond) == 0: // an else
 		p.statements(c.Then)
 	default:
@@ -106,103 +55,123 @@ func (p *process) ifClause(c *syntax.IfClause) {
 
 func (p *process) caseClause(c *syntax.CaseClause) {
 	end, why := p.m.Fork(), p.because(value.Branch, c)
-	resumed := false // so the word may have changed since bash expanded it
+	resumed := false // by ;;&, so the word may have changed since bash expanded it
 	for i := 0; i < len(c.Items) && p.m.Reach != state.Ended; i++ {
-		item, o := c.Items[i], outcomes{p.m.Fork(), p.m.Fork()}
-		p.testEach(state.Trials{}, func() {
-			if p.m.Status = state.Maybe; !resumed {
-				p.match(c.Word, item.Patterns)
-			}
-		}, o, item)
-		o.holds.Join(why)
+		item := c.Items[i]
+		assume := p.m.Test(why, func() { p.each(func() { p.match(c.Word, item.Patterns, resumed) }) })
+		arms := p.m.Fork()
+		assume(state.Yes)
 		for _, body := range c.Items[i:] { // ;& leads on to the next
 			if p.statements(body.Stmts); body.Op != syntax.Fallthrough {
 				break
 			}
 		}
-		if item.Op == syntax.Resume { // the next patterns are tried too
-			o.fails.Note()
-			resumed = true
+		if item.Op == syntax.Resume {
+			arms.Note()
 		} else {
 			end.Note()
 		}
-		o.fails.Join(why)
+		arms.Back()
+		if assume(state.No); item.Op == syntax.Resume {
+			arms.Note()
+			arms.Join(why)
+			resumed = true
+		}
 	}
-	p.m.Status = state.Yes
+	p.m.SetStatus(state.Yes)
 	end.Note()
 	end.Join(why)
 }
 
-func (p *process) match(word *syntax.Word, patterns []*syntax.Word) {
+func (p *process) match(word *syntax.Word, patterns []*syntax.Word, resumed bool) {
 	subject, matches := p.expand.Word(word), state.No
 	for _, glob := range patterns {
 		if glob.Lit() == "*" { // whatever unread code has done
-			p.m.Status = state.Yes
+			p.m.SetStatus(state.Yes)
 			return
 		}
 		matches = max(matches, p.expand.Matches(subject, glob))
 	}
-	p.decide(matches)
+	if resumed {
+		matches = state.Maybe
+	}
+	p.m.Decide(matches)
 }
 
 const maxUnrolled = 256 // rounds of a loop
 
-func (p *process) whileClause(c *syntax.WhileClause) {
-	p.loop(c, c.Do, nil, func() {
-		if p.statements(c.Cond); c.Until {
-			p.m.Status = -p.m.Status
-		}
-	})
-}
-
-func (p *process) forClause(c *syntax.ForClause, s *site) {
-	switch head := c.Loop.(type) {
-	case *syntax.CStyleLoop:
-		p.arithmetic(head.Init)
-		p.loop(c, c.Do, head.Post, func() { p.arithmetic(head.Cond) })
-	case *syntax.WordIter:
-		p.m.Each(state.Trials{Coarse: &s.coarse}, func() { p.forWords(c, head) })
-	}
-	p.m.Status = state.Maybe
-}
-
-// loop unrolls a loop for as long as its condition is known.
-func (p *process) loop(c syntax.Node, body []*syntax.Stmt, step syntax.ArithmExpr, condition func()) {
+// loop runs a body for as long as next leaves a true status. It unrolls the loop while that is known,
+// and tells next whether it still does.
+func (p *process) loop(c syntax.Node, body []*syntax.Stmt, next func(unrolling bool)) {
 	entry, why := p.m.Reach, p.because(value.Loop, c)
+	unrolling := true
 	round := func() {
 		if p.catching("continue", why, func() { p.statements(body) }); p.m.Reach == entry {
-			p.arithmetic(step)
-			condition()
+			unrolling = unrolling && !p.m.Tight()
+			next(unrolling)
 		}
 	}
 	defer p.m.Repeat()()
 	p.catching("break", why, func() {
-		breaks := p.frames[len(p.frames)-1]
-		condition()
-		for n := 0; n < maxUnrolled && p.m.Status == state.Yes && p.m.Reach == entry && breaks.Best() > entry && !p.m.Tight(); n++ {
+		next(!p.m.Tight())
+		for n := 0; unrolling && !p.m.May(state.No) && p.m.Reach == entry; n++ {
+			unrolling = n < maxUnrolled
 			round()
 		}
-		if p.m.Status != state.No && p.m.Reach == entry {
-			breaks.Note()
+		unrolling = false
+		if p.m.May(state.Yes) && p.m.Reach == entry {
+			p.frames[len(p.frames)-1].Note()
 			p.m.Fixpoint(why, round)
 		}
 	})
-	p.m.Status = state.Maybe
+	p.m.SetStatus(state.Maybe)
+}
+
+func (p *process) whileClause(c *syntax.WhileClause) {
+	p.loop(c, c.Do, func(bool) {
+		if p.statements(c.Cond); c.Until {
+			p.m.Negate()
+		}
+		if breaks := p.frames[len(p.frames)-1]; breaks.Best() == state.Live && p.m.May(state.Yes) { // it may have ended
+			p.m.SetStatus(state.Maybe)
+		}
+	})
+}
+
+func (p *process) forClause(c *syntax.ForClause) {
+	switch head := c.Loop.(type) {
+	case *syntax.CStyleLoop:
+		step := head.Init
+		p.loop(c, c.Do, func(bool) {
+			p.arithmetic(step, head.Cond)
+			step = head.Post
+		})
+	case *syntax.WordIter:
+		p.each(func() { p.forWords(c, head) })
+	}
 }
 
 func (p *process) forWords(c *syntax.ForClause, head *syntax.WordIter) {
-	items := p.expand.Fields(head.Items...)
+	words := head.Items
 	if !head.InPos.IsValid() {
-		at := &syntax.ParamExp{Dollar: c.Pos(), Rbrace: c.Pos(), Param: &syntax.Lit{Value: "@"}}
-		items = p.expand.Fields(&syntax.Word{Parts: []syntax.WordPart{at}})
+		all := &syntax.ParamExp{Dollar: c.Pos(), Rbrace: c.Pos(), Param: &syntax.Lit{Value: "@"}}
+		words = []*syntax.Word{{Parts: []syntax.WordPart{all}}}
 	}
+	items := p.expand.Fields(words...)
 	for i, item := range items {
 		if strings.ContainsAny(item.String(), "*?") {
 			items[i] = value.Unknown(p.because(value.FileNames, c))
 		}
 	}
-	taint, entry, why := p.m.Taint, p.m.Reach, p.because(value.Loop, c)
-	round := func(anyOf []value.Text) {
+	taint, counted := p.m.Taint, !c.Select && environ.Counted(items) && len(items) < maxUnrolled
+	p.loop(c, c.Do, func(unrolling bool) {
+		anyOf, status := items, state.Maybe
+		if counted = counted && unrolling; len(items) == 0 {
+			p.m.SetStatus(state.No)
+			return
+		} else if counted {
+			anyOf, items, status = items[:1], items[1:], state.Yes
+		}
 		taken := p.m.Fork()
 		for _, item := range anyOf {
 			p.each(func() {
@@ -212,20 +181,7 @@ func (p *process) forWords(c *syntax.ForClause, head *syntax.WordIter) {
 			taken.Note()
 			taken.Back()
 		}
-		taken.Join(why)
-		p.catching("continue", why, func() { p.statements(c.Do) })
-	}
-	counted := !c.Select && environ.Counted(items)
-	defer p.m.Repeat()()
-	p.catching("break", why, func() {
-		for ; counted && len(items) > 0 && len(items) <= maxUnrolled && !p.m.Tight() && p.m.Reach == entry; items = items[1:] {
-			round(items[:1])
-		}
-		if !counted { // there may be none
-			p.frames[len(p.frames)-1].Note()
-		}
-		if len(items) > 0 && p.m.Reach == entry {
-			p.m.Fixpoint(why, func() { round(items) })
-		}
+		taken.Join(p.because(value.Loop, c))
+		p.m.SetStatus(status)
 	})
 }

@@ -18,15 +18,15 @@ import (
 )
 
 // assignments runs a command that has no words but those.
-func (p *process) assignments(c *syntax.CallExpr) {
+func (p *process) assignments(c *syntax.CallExpr, exact bool) {
 	for _, a := range c.Assigns {
-		p.m.Each(state.Trials{Unreached: true}, func() {
-			p.m.Status = state.Yes // unless a substitution in it gives another
+		p.m.Each(state.Trials{Unreached: true, Exact: exact}, func() {
+			p.m.SetStatus(state.Yes) // unless a substitution in it gives another
 			p.expand.Assign(p.src.Literal(a.Name), p.expand.Assignment(a))
 		})
 	}
 	if len(c.Assigns) > 1 && strings.ContainsAny(p.src.Code(c), "(`") {
-		p.m.Status = state.Maybe
+		p.m.SetStatus(state.Maybe)
 	}
 }
 
@@ -36,7 +36,7 @@ func (p *process) call(c *syntax.CallExpr, redirects []*syntax.Redirect, piped *
 	args := p.expand.Fields(c.Args...)
 	switch {
 	case len(args) == 0:
-		p.assignments(c)
+		p.assignments(c, false)
 		return
 	case len(args) == 1 && args[0].String() == "exec":
 		p.redirectShell(redirects)
@@ -52,7 +52,7 @@ func (p *process) call(c *syntax.CallExpr, redirects []*syntax.Redirect, piped *
 		for _, a := range c.Assigns {
 			defer p.assignForCommand(a)()
 		}
-		p.m.Status = state.Maybe
+		p.m.SetStatus(state.Maybe)
 		cmd := launcher.Command{Args: args, At: p.src.Place(c), Input: input, Route: p.route}
 		if f := p.function(args[0].String()).Pick().Is; f.body != nil {
 			p.callFunction(f, cmd)
@@ -94,16 +94,16 @@ func (p *process) builtin(cmd launcher.Command) {
 	case ":", "true", "false": // words that came through a variable may have other uses
 		words := slices.Concat(value.Concat(args, ""), cmd.Input)
 		p.ledger.Claim(slices.DeleteFunc(words, func(p value.Piece) bool { return p.Has(value.Borrowed) }), fact.Comment)
-		p.m.Status = state.TruthOf(name != "false")
+		p.m.SetStatus(state.TruthOf(name != "false"))
 	case "test", "[":
 		p.ledger.Print(value.Concat(args, ""))
 		if name == "[" {
 			args = args[:max(len(args)-1, 0)]
 		}
-		p.decide(p.expand.Test(args))
+		p.m.Decide(p.expand.Test(args))
 	case "exit", "return":
 		if len(args) > 0 && args[0].Known() {
-			p.m.Status = state.TruthOf(number(args) == 0)
+			p.m.SetStatus(state.TruthOf(number(args) == 0))
 		}
 		p.jump(name, 1)
 	case "break", "continue":
@@ -194,11 +194,11 @@ func (p *process) unset(args []value.Text) {
 			p.vars.Unset(name)
 		}
 	}
-	p.m.Status = state.Yes
+	p.m.SetStatus(state.Yes)
 }
 
 func (p *process) set(args []value.Text) {
-	p.m.Status = state.Yes
+	p.m.SetStatus(state.Yes)
 	for ; len(args) > 0; args = args[1:] {
 		word := args[0].String()
 		switch {

@@ -49,7 +49,7 @@ func (p *process) declaration(c *syntax.DeclClause) {
 	if len(c.Args) == 0 || d.has("fFp") || len(c.Args) == 1 && d.on != "" {
 		p.listVariables(p.src.At(c))
 	}
-	p.m.Status = state.Yes
+	p.m.SetStatus(state.Yes)
 }
 
 func (d *declarer) has(letters string) bool { return strings.ContainsAny(d.on, letters) }

@@ -16,7 +16,7 @@ import (
 
 const (
 	maxRecursion = 16    // calls of a function within itself
-	maxCost      = 1_000 // the steps of a call, after which a function that does not matter is no longer run
+	maxCost      = 2_000 // the steps after which a function that can change little is no longer run
 )
 
 // functions are those of one process.
@@ -38,11 +38,12 @@ type function struct {
 // callee is what is known of the body of a function.
 type callee struct {
 	active int // calls that are running
-	cost   int // of its dearest call
-	// These sum up all that it can do, with the functions that it calls, by its syntax alone.
-	// It matters if it may touch a setting or launch a job. Assigns is nil until they are worked out.
-	matters bool
-	assigns map[string]bool
+	cost   int // of all calls so far
+	// These sum up what it can do, with the functions that it calls, by its syntax alone. Assigns is nil until then.
+	assigns  map[string]bool
+	matters  bool // it has a setting in it
+	exits    bool // its last command is exit, so that it may be there to stop a value
+	launches bool // it may start a job, or do what assigns does not show
 }
 
 func (p *process) function(name string) *state.Cell[definition] {
@@ -56,8 +57,10 @@ func (p *process) callFunction(f function, cmd launcher.Command) {
 	p.ledger.Hand(cmd.Input)
 	c := p.summary(f)
 	tooDeep := c.active >= maxRecursion || c.active > 0 && p.m.Tight()
+	// Unreachable code launches nothing, so it matters only for the values in it.
+	isIdle := p.m.Reach != state.Live && p.out != substitution || !c.launches && (tooDeep || c.cost > maxCost)
 	switch why := (value.Reason{Cause: value.Command, Subject: value.Shown(cmd.Name()), At: cmd.At}); {
-	case (tooDeep || c.cost > maxCost) && !c.matters && !slices.ContainsFunc(cmd.Args, p.ledger.Mentions):
+	case isIdle && !c.matters && !c.exits && !slices.ContainsFunc(cmd.Args, p.ledger.Mentions):
 		for _, name := range slices.Sorted(maps.Keys(c.assigns)) {
 			p.vars.Forget(value.Computed(name, cmd.At), why)
 		}
@@ -70,7 +73,7 @@ func (p *process) callFunction(f function, cmd launcher.Command) {
 		p.vars.SetArguments(cmd.Args[1:])
 		p.runFunction(f)
 		p.vars.Arguments.Put(outer)
-		c.cost = max(c.cost, p.m.Steps-steps)
+		c.cost += p.m.Steps - steps
 	}
 }
 
@@ -114,13 +117,14 @@ func (p *process) summary(f function) (c *callee) {
 			c.assigns[word.Lit()] = true
 		}
 	}
-	syntax.Walk(f.body, func(n syntax.Node) bool {
+	last := ""
+	for n := range syntax.Preorder(f.body) {
 		switch n := n.(type) {
 		case *syntax.Assign:
 			if n.Name != nil {
 				c.assigns[n.Name.Value] = true
 			} else if !slices.Contains([]string{"-a", "-A", "-i", "-r", "-g"}, n.Value.Lit()) { // a computed name, or a reference
-				c.matters = true
+				c.launches = true
 			}
 		case *syntax.WordIter:
 			c.assigns[n.Name.Value] = true
@@ -129,30 +133,31 @@ func (p *process) summary(f function) (c *callee) {
 		case *syntax.UnaryArithm:
 			mayAssign(n.X)
 		case *syntax.ParamExp:
-			c.matters = c.matters || n.Exp != nil && strings.HasSuffix(n.Exp.Op.String(), "=")
+			c.launches = c.launches || n.Exp != nil && strings.HasSuffix(n.Exp.Op.String(), "=")
 		case *syntax.FuncDecl, *syntax.LetClause:
-			c.matters = true
+			c.launches = true
 		case *syntax.CallExpr:
 			if len(n.Args) == 0 {
-				break
+				continue
 			}
-			name := n.Args[0].Lit()
-			for _, d := range p.function(name).Get().Values {
+			last = n.Args[0].Lit()
+			for _, d := range p.function(last).Get().Values {
 				if d.Is.body == nil {
-					c.matters = c.matters || !slices.Contains(inert, name) && !utilities[name]
+					c.launches = c.launches || !slices.Contains(inert, last) && !utilities[last]
 					continue
 				}
-				c.matters = p.summary(d.Is).matters || c.matters
-				maps.Copy(c.assigns, p.summary(d.Is).assigns)
+				inner := p.summary(d.Is)
+				c.matters, c.launches = c.matters || inner.matters, c.launches || inner.launches
+				maps.Copy(c.assigns, inner.assigns)
 			}
-			if name == "read" || name == "unset" || name == "printf" && len(n.Args) > 1 && n.Args[1].Lit() == "-v" {
+			if last == "read" || last == "unset" || last == "printf" && len(n.Args) > 1 && n.Args[1].Lit() == "-v" {
 				for _, arg := range n.Args[1:] {
 					mayAssign(arg)
-					c.matters = c.matters || arg.Lit() == ""
+					c.launches = c.launches || arg.Lit() == ""
 				}
 			}
 		}
-		return !c.matters
-	})
+	}
+	c.exits = last == "exit"
 	return c
 }

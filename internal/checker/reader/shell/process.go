@@ -66,7 +66,7 @@ func (p *process) child(cmd launcher.Command, body func(child *process)) {
 		child.defined[name], child.exported[name] = state.NewCell(p.m, p.function(name).Get()), true
 	}
 	p.m.Isolate(func() { body(child) })
-	p.m.Status = state.Maybe
+	p.m.SetStatus(state.Maybe)
 	p.printUnknown()
 }
 
@@ -118,7 +118,7 @@ func (p *process) changeFolder(cmd launcher.Command) {
 	if len(args) == 1 && strings.IndexAny(args[0].String(), "-+") != 0 {
 		place = p.folder().Locate(args[0])
 		if !path.IsAbs(args[0].String()) && p.Exists(args[0]) {
-			p.m.Status = state.Yes
+			p.m.SetStatus(state.Yes)
 		}
 	}
 	switch next := []value.Text{place.Text(cmd.At)}; {

@@ -267,6 +267,7 @@ func TestLimits(t *testing.T) {
 		assert.Empty(t, f.Assignments, "nothing is recorded")
 	}
 	expect(t, map[string]string{ // these are answered, not refused
+		`while foo; do eval "$(bar)"; eval 'f() { :; }'; done`:                                    "gap@1",
 		"while :; do :; done; :(){ :|:& };:; echo {1..99999999}{1..99999999}":                     "",
 		strings.Repeat("for i in {1..20}; do ", 6) + "HEAP=1 ./app" + strings.Repeat("; done", 6): "HEAP=1",
 	})

@@ -26,7 +26,6 @@ type control struct {
 type site struct {
 	mentions bool // a setting
 	visited  bool
-	coarse   bool // for [state.Trials]
 	callee   callee
 }
 
@@ -69,69 +68,51 @@ func (p *process) statements(list []*syntax.Stmt) {
 	}
 }
 
-// visit runs a statement with body, unless control has ended. Unreachable code runs only once.
-func (p *process) visit(st *syntax.Stmt, body func(*site)) {
+// statement runs one, unless control has ended. Unreachable code runs only once.
+func (p *process) statement(st *syntax.Stmt) {
 	s, outer := p.site(st), p.inUnreachable
 	if p.m.Reach == state.Unreachable && s.visited && !outer {
 		p.m.Reach = state.Ended
 	}
-	if p.m.Reach != state.Ended {
-		p.m.Spend(4)
-		s.visited, p.inUnreachable = true, outer || p.m.Reach == state.Unreachable
-		body(s)
-		p.inUnreachable = outer
+	if p.m.Reach == state.Ended {
+		return
 	}
+	p.m.Spend(4)
+	s.visited, p.inUnreachable = true, outer || p.m.Reach == state.Unreachable
+	if st.Background {
+		p.subshell(p.src.At(st), func() { p.command(st, s) })
+		p.m.SetStatus(state.Yes)
+	} else if p.command(st, s); st.Negated {
+		p.m.Negate()
+	}
+	p.inUnreachable = outer
 }
 
-func (p *process) statement(st *syntax.Stmt) {
-	p.visit(st, func(s *site) {
-		run := func() {
-			if how, trial := p.simple(st, s); trial != nil {
-				how.Unreached = how.Unreached || s.mentions
-				p.m.Each(how, trial)
-			} else {
-				p.piped = nil
-				p.redirectedAsWhole(st.Redirs, func() { p.compound(st) })
-			}
-		}
-		if st.Background {
-			p.subshell(p.src.At(st), run)
-			p.m.Status = state.Yes
-		} else if run(); st.Negated {
-			p.m.Status = -p.m.Status
-		}
-	})
-}
-
-// simple returns one trial of a command that has no statements of its own, or nil.
-func (p *process) simple(st *syntax.Stmt, s *site) (how state.Trials, trial func()) {
+func (p *process) command(st *syntax.Stmt, s *site) {
+	piped := p.piped
+	p.piped = nil
 	switch c := st.Cmd.(type) {
 	case *syntax.CallExpr:
-		if piped := p.piped; len(c.Args) > 0 {
-			p.piped = nil
-			return state.Trials{Coarse: &s.coarse}, func() { p.call(c, st.Redirs, piped) }
+		if len(c.Args) > 0 {
+			p.m.Each(state.Trials{Unreached: s.mentions, Exact: s.mentions}, func() { p.call(c, st.Redirs, piped) })
+		} else {
+			p.redirectedAsWhole(st.Redirs, func() { p.assignments(c, s.mentions) })
 		}
 	case *syntax.DeclClause:
-		return state.Trials{Unreached: true}, func() { p.redirected(st.Redirs, func(value.Text) { p.declaration(c) }) }
-	case *syntax.TestClause:
-		return how, func() { p.decide(p.expand.Condition(c.X)) }
-	case *syntax.ArithmCmd:
-		return how, func() { p.decide(p.expand.Arithmetic(c.X)) }
-	}
-	return how, nil
-}
-
-// decide sets the status of a test. One of a value that unread code may have changed goes both ways.
-func (p *process) decide(result state.Truth) {
-	if p.m.Status = result; p.m.Taint.Doubt != nil {
-		p.m.Status = state.Maybe
+		p.m.Each(state.Trials{Unreached: true, Exact: s.mentions}, func() {
+			p.redirected(st.Redirs, func(value.Text) { p.declaration(c) })
+		})
+	default:
+		p.redirectedAsWhole(st.Redirs, func() { p.compound(st) })
 	}
 }
 
 func (p *process) compound(st *syntax.Stmt) {
 	switch c := st.Cmd.(type) {
-	case *syntax.CallExpr:
-		p.assignments(c)
+	case *syntax.TestClause:
+		p.each(func() { p.m.Decide(p.expand.Condition(c.X)) })
+	case *syntax.ArithmCmd:
+		p.arithmetic(c.X)
 	case *syntax.Block:
 		p.statements(c.Stmts)
 	case *syntax.Subshell:
@@ -150,11 +131,11 @@ func (p *process) compound(st *syntax.Stmt) {
 	case *syntax.CaseClause:
 		p.caseClause(c)
 	case *syntax.ForClause:
-		p.forClause(c, p.site(st))
+		p.forClause(c)
 	case *syntax.WhileClause:
 		p.whileClause(c)
 	case *syntax.FuncDecl:
-		if p.m.Status = state.Yes; c.Name != nil {
+		if p.m.SetStatus(state.Yes); c.Name != nil {
 			p.function(c.Name.Value).Set(definition{Is: function{c.Body, p.src}})
 		}
 	case *syntax.LetClause:
@@ -166,7 +147,7 @@ func (p *process) compound(st *syntax.Stmt) {
 	case *syntax.CoprocClause:
 		p.subshell(p.src.At(c), func() { p.statement(c.Stmt) })
 	case nil: // a redirection alone, as in $(<file)
-		p.m.Status = state.Maybe
+		p.m.SetStatus(state.Maybe)
 		if slices.ContainsFunc(st.Redirs, func(r *syntax.Redirect) bool { return r.Op == syntax.RdrIn }) {
 			p.printUnknown()
 		}
@@ -176,8 +157,8 @@ func (p *process) compound(st *syntax.Stmt) {
 // arithmetic has the status of its last expression. One that is nil holds.
 func (p *process) arithmetic(exprs ...syntax.ArithmExpr) {
 	for _, expr := range exprs {
-		if p.m.Status = state.Yes; expr != nil {
-			p.each(func() { p.decide(p.expand.Arithmetic(expr)) })
+		if p.m.SetStatus(state.Yes); expr != nil {
+			p.each(func() { p.m.Decide(p.expand.Arithmetic(expr)) })
 		}
 	}
 }

@@ -165,7 +165,7 @@ func (p *process) redirected(all []*syntax.Redirect, body func(input value.Text)
 func (p *process) redirectedAsWhole(all []*syntax.Redirect, body func()) {
 	var d redirection
 	if len(all) > 0 {
-		p.m.Each(state.Trials{Coarse: new(true)}, func() { d = p.redirection(all) })
+		p.each(func() { d = p.redirection(all) })
 		p.ledger.Hand(d.input)
 	}
 	p.redirect(d, body)
@@ -186,5 +186,6 @@ func (p *process) pipeline(c *syntax.BinaryCmd) {
 	at := p.src.At(c)
 	p.piped = p.capture(captured, files.Empty, func() { p.subshell(at, func() { p.statement(c.X) }) })
 	p.subshell(at, func() { p.statement(c.Y) })
-	p.piped, p.m.Status = nil, state.Maybe
+	p.piped = nil
+	p.m.SetStatus(state.Maybe)
 }

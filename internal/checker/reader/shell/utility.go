@@ -47,7 +47,7 @@ func (p *process) utility(cmd launcher.Command) {
 	var output value.Text
 	switch name {
 	case "echo":
-		p.m.Status = state.Yes
+		p.m.SetStatus(state.Yes)
 		p.print(echo(args, cmd.At), args...)
 		return
 	case "printf":

@@ -210,7 +210,7 @@ var notExported = &Barrier{Barrier: fact.Barrier{Kind: fact.NotExported}}
 // Env returns the environment of a command of the shell. It shows the variables as they are when it is asked.
 func (v *Variables) Env() Env {
 	env := v.Inherited
-	if why := v.lastDoubt().why; why != nil {
+	if why := v.doubts.Saved().Values[0].why; why != nil {
 		env.Open = *why
 	}
 	env.own, env.rest = nil, v.exported

@@ -28,7 +28,7 @@ type Variables struct {
 	machine *state.Machine
 	ledger  *ledger.Ledger
 	cells   map[string]*state.Cell[Binding]
-	doubts  *state.Cell[state.Exact[doubt]]
+	doubts  *state.Cell[doubt]
 }
 
 // doubt is the last code that ran and was not read. It may have changed any value that is older.
@@ -37,12 +37,21 @@ type doubt struct {
 	why  *value.Reason
 }
 
+func (d doubt) Unify(other doubt) (doubt, bool) {
+	if other.when > d.when {
+		return other, true
+	}
+	return d, true
+}
+func (doubt) Top(all []doubt, _ value.Reason) doubt { return all[0] }
+func (doubt) Size() int                             { return 0 }
+
 // New returns the variables of a process whose arguments are not known.
 func New(m *state.Machine, l *ledger.Ledger, inherited Env) *Variables {
 	return &Variables{
 		Arguments: state.NewCell(m, outside), ExportAll: state.NewCell(m, state.Only(state.Exact[bool]{})),
 		Inherited: inherited, machine: m, ledger: l, cells: map[string]*state.Cell[Binding]{},
-		doubts: state.NewCell(m, state.Only(state.Exact[doubt]{})),
+		doubts: state.NewCell(m, state.Only(doubt{})),
 	}
 }
 
@@ -69,10 +78,11 @@ func (v *Variables) May(name string, have Attributes) bool {
 
 // Pick returns the binding that a variable has in this trial, for a command that uses its value.
 func (v *Variables) Pick(name string) Binding {
-	b := v.use(v.Cell(name))
-	if b.Has(Followed) {
-		v.ledger.Note(name, b.At, ledger.Read)
+	c := v.Cell(name)
+	if c.Saved().Any(func(b Binding) bool { return b.Has(Followed) }) {
+		v.note(name, ledger.Read)
 	}
+	b := v.use(c)
 	if b.Has(Reference) {
 		return b.Top([]Binding{b}, value.Reason{Cause: value.Reference, Subject: name, At: b.At})
 	}
@@ -95,15 +105,11 @@ func (v *Variables) SetArguments(args []value.Text) {
 
 // Unread records that code has run which was not read.
 func (v *Variables) Unread(at value.Span) {
-	v.doubts.Set(state.Exact[doubt]{Is: doubt{v.machine.Tick(), &value.Reason{Cause: value.UnreadCode, At: at}}})
-}
-
-func (v *Variables) lastDoubt() doubt {
-	return slices.MaxFunc(v.doubts.Saved().Values, func(a, b state.Exact[doubt]) int { return a.Is.when - b.Is.when }).Is
+	v.doubts.Set(doubt{v.machine.Tick(), &value.Reason{Cause: value.UnreadCode, At: at}})
 }
 
 func (v *Variables) doubted(b Binding) Binding {
-	if d := v.lastDoubt(); b.Doubt == nil && b.Has(Defined) && b.Born < d.when {
+	if d := v.doubts.Saved().Values[0]; b.Doubt == nil && b.Has(Defined) && b.Born < d.when {
 		b.Doubt = d.why
 	}
 	return b
@@ -208,10 +214,12 @@ func (v *Variables) Removed(name value.Text) {
 }
 
 // Serve records that the values which a name has here have served their purpose.
-func (v *Variables) Serve(name string) {
+func (v *Variables) Serve(name string) { v.note(name, ledger.Used) }
+
+func (v *Variables) note(name string, f ledger.Fate) {
 	for _, b := range v.Get(name).Values {
 		if b.Has(Defined) {
-			v.ledger.Note(name, b.At, ledger.Used)
+			v.ledger.Note(name, b.At, f)
 		}
 	}
 }

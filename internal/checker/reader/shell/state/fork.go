@@ -27,7 +27,8 @@ type cell interface {
 	restore(any)
 	join(ways []way, best int, why value.Reason)
 	carry(left any, widen bool, why value.Reason) any
-	refine(possible bool, why value.Reason)
+	narrow()
+	forget(why value.Reason)
 }
 
 // NewCell returns one with its first values.
@@ -80,7 +81,6 @@ type way struct {
 	changes []change
 	path    guard
 	reach   Reach
-	status  Truth
 }
 
 // Fork starts one at the present point.
@@ -106,7 +106,7 @@ func (f *Fork) changes() (all []change) {
 // Note records the present state as one of the ways.
 func (f *Fork) Note() {
 	if m := f.machine; m.Reach != Ended {
-		f.ways = append(f.ways, way{f.changes(), m.path, m.Reach, m.Status})
+		f.ways = append(f.ways, way{f.changes(), m.path, m.Reach})
 	}
 }
 
@@ -128,13 +128,6 @@ func (f *Fork) Best() Reach {
 	return best
 }
 
-// Revive gives the ways so far the reach at the fork.
-func (f *Fork) Revive() {
-	for i := range f.ways {
-		f.ways[i].reach = f.entry
-	}
-}
-
 // Join goes to the state in which each cell has the values of all ways of the best reach.
 func (f *Fork) Join(why value.Reason) {
 	f.Back()
@@ -144,7 +137,7 @@ func (f *Fork) Join(why value.Reason) {
 		return
 	}
 	slices.SortStableFunc(ways, func(a, b way) int { return int(a.reach - b.reach) })
-	m.Status, m.path = ways[0].status, ways[0].path
+	m.path = ways[0].path
 	if len(ways) == 1 {
 		m.apply(ways[0].changes...)
 		return
@@ -162,9 +155,6 @@ func (f *Fork) Join(why value.Reason) {
 		}
 		if w.reach == m.Reach {
 			best, m.path, ways[n].path = best+1, m.path.or(w.path), w.path.and(cameBy(join, n))
-			if w.status != m.Status {
-				m.Status = Maybe
-			}
 		}
 	}
 	for _, c := range cells {
@@ -209,7 +199,7 @@ func (c *Cell[T]) join(ways []way, best int, why value.Reason) {
 	c.Put(all)
 }
 
-// Isolate runs body as a process of its own: only its status and its changes to shared cells last.
+// Isolate runs body as a process of its own: only its changes to shared cells last.
 func (m *Machine) Isolate(body func()) {
 	start := m.Fork()
 	body()
@@ -223,14 +213,14 @@ func (m *Machine) Isolate(body func()) {
 // What one round leaves in a cell is carried to the start of the next, until a round leaves nothing new.
 // A cell that still gets new values in the second round, as a counter does, is widened to Top.
 func (m *Machine) Fixpoint(why value.Reason, body func()) {
-	widened := map[cell]bool{}
+	widened := map[cell]bool{} // once is enough, so that the rounds end
 	for widen := m.Tight(); ; widen = true {
 		start, logged := m.Fork(), m.Log.Mark()
 		body()
 		if m.Reach > start.entry {
 			return
 		}
-		end, stable := way{start.changes(), m.path, m.Reach, m.Status}, true
+		end, stable := way{start.changes(), m.path, m.Reach}, true
 		start.Back()
 		for _, c := range end.changes {
 			if more := c.cell.carry(c.set, widen, why); more != nil && !widened[c.cell] {
@@ -251,11 +241,12 @@ func (m *Machine) Fixpoint(why value.Reason, body func()) {
 func (c *Cell[T]) carry(left any, widen bool, why value.Reason) any {
 	more := left.(*Set[T]).Values
 	c.machine.Spend(4 + len(more)*len(c.now.Values)/8)
-	if !slices.ContainsFunc(more, func(v T) bool { return !holds(c.now.Values, v) }) {
-		return nil
-	}
-	if widen {
+	isNew := func(v T) bool { return !holds(c.now.Values, v) }
+	if widen && slices.ContainsFunc(more, isNew) {
 		more = []T{more[0].Top(more, why)}
+	}
+	if !slices.ContainsFunc(more, isNew) {
+		return nil
 	}
 	all, join, now := &Set[T]{Why: why, unreached: c.now.unreached}, c.machine.Tick(), c.Get()
 	for i, v := range slices.Concat(now.Values, more) {

@@ -24,24 +24,6 @@ const (
 	Ended             // after exit, return, break or continue
 )
 
-// Truth is an exit status, as far as it is known. Negation is not, min is and, and max is or.
-type Truth int8
-
-// The truths.
-const (
-	No Truth = iota - 1
-	Maybe
-	Yes
-)
-
-// TruthOf returns Yes or No.
-func TruthOf(b bool) Truth {
-	if b {
-		return Yes
-	}
-	return No
-}
-
 // Taint passes from the values that a command reads to those that it assigns.
 type Taint struct {
 	Default bool          // a default had a part in it, which a user may override
@@ -61,13 +43,14 @@ type Log interface {
 
 // Machine is the point that the interpreter has come to. Past a limit it panics with a [*fact.Error].
 type Machine struct {
-	Log    Log
-	Reach  Reach
-	Status Truth
-	Taint  Taint // of all that the command in hand has read
-	Steps  int
+	Log   Log
+	Reach Reach
+	Taint Taint // of all that the command in hand has read
+	Steps int
 
-	path    guard // the path condition
+	status  *Cell[Exact[Truth]]
+	tested  []cell // by the condition in hand
+	path    guard  // the path condition
 	journal []change
 	trial   *trial
 	clock   int
@@ -81,11 +64,16 @@ const (
 	MaxNesting = 500        // of syntax, and of calls and launchers
 	MaxSteps   = 10_000_000 // for a file; a step takes about 0.2 µs, and keeps up to 50 bytes
 	Parse      = 200        // the steps for parsing a short string, or for looking for a file
-	allowance  = 100_000    // the steps after which a repetition gives up precision
+	allowance  = 30_000     // the steps after which a repetition gives up precision
 )
 
 // NewMachine returns one for a file that has taken some steps. The caller sets its Log.
-func NewMachine(steps int) *Machine { return &Machine{Steps: steps, trial: &trial{}} }
+func NewMachine(steps int) *Machine {
+	m := &Machine{Steps: steps, trial: &trial{}}
+	m.status = NewCell(m, statuses[Yes+1])
+	m.status.Shared = true
+	return m
+}
 
 // Limit returns the error for code that has more than n of something.
 func Limit(n int, what string) *fact.Error {

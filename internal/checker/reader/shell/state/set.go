@@ -142,7 +142,7 @@ func (s *Set[T]) withUnreached(values []T) *Set[T] {
 //	if big; then n=4 unit=G; else n=4096 unit=; fi
 //	size=$n$unit   # 4G or 4096, and never 4096G
 //
-// Nil always holds. Only the terms of the latest joins are kept, which loses precision and nothing else.
+// Nil always holds. Its terms are in the order of their joins. Only the latest are kept, which just loses precision.
 type guard []term
 
 type term struct {
@@ -154,41 +154,47 @@ const maxTerms = 8
 
 func cameBy(join, way int) guard { return guard{{join, 1 << (way % 64)}} }
 
-func (g guard) find(join int) int {
-	return slices.IndexFunc(g, func(t term) bool { return t.join == join })
+// find returns the ways that g allows at a join. They are all if it has no term for that.
+func (g guard) find(join int) uint64 {
+	for _, t := range g {
+		if t.join == join {
+			return t.ways
+		}
+	}
+	return ^uint64(0)
 }
 
 func (g guard) excludes(h guard) bool {
-	return slices.ContainsFunc(h, func(t term) bool {
-		i := g.find(t.join)
-		return i >= 0 && g[i].ways&t.ways == 0
-	})
+	for _, t := range h {
+		if g.find(t.join)&t.ways == 0 {
+			return true
+		}
+	}
+	return false
 }
 
 func (g guard) and(h guard) guard {
-	if len(g) == 0 {
-		return h
+	if len(h) == 0 {
+		return g
 	}
-	both := append(make(guard, 0, len(g)+len(h)), g...)
+	both := make(guard, 0, len(g)+len(h))
 	for _, t := range h {
-		if i := g.find(t.join); i >= 0 {
-			both[i].ways &= t.ways
-		} else {
-			both = append(both, t)
+		for ; len(g) > 0 && g[0].join < t.join; g = g[1:] {
+			both = append(both, g[0])
 		}
+		if len(g) > 0 && g[0].join == t.join {
+			t.ways, g = t.ways&g[0].ways, g[1:]
+		}
+		both = append(both, t)
 	}
-	slices.SortFunc(both, func(a, b term) int { return a.join - b.join })
+	both = append(both, g...)
 	return both[max(len(both)-maxTerms, 0):]
 }
 
-func (g guard) or(h guard) guard {
-	if slices.Equal(g, h) {
-		return g
-	}
-	var either guard
+func (g guard) or(h guard) (either guard) {
 	for _, t := range h {
-		if i := g.find(t.join); i >= 0 {
-			either = append(either, term{t.join, g[i].ways | t.ways})
+		if t.ways |= g.find(t.join); t.ways != ^uint64(0) {
+			either = append(either, t)
 		}
 	}
 	return either
