@@ -215,7 +215,7 @@ func TestFollowsFiles(t *testing.T) {
 	for script, want := range map[string]string{
 		"source conf/a.sh 7":                                      "HEAP=7 NICS=b",
 		"HEAP=1 docker run --env-file run.env img":                `HEAP=1 NICS="a"`,
-		"apptainer run --env-file conf/b.sh img":                  "HEAP=? NICS=b",
+		"apptainer run --env-file conf/b.sh img":                  "NICS=?b",
 		"echo HEAP=2 >run.env; docker run --env-file run.env img": "HEAP=2",
 		"source /dev/zero\nsource conf":                           "gap@1 gap@2",
 		`export HEAP=1; srun bash -c "$prog --bind=$top/pin.sh"`:  "HEAP=1",
