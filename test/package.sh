@@ -33,7 +33,7 @@ trap 'rm -rf "$work"; "${as_root[@]}" dpkg --purge rocshmem-go >/dev/null' EXIT
 version=$(dpkg-query -W -f '${Version}' rocshmem-go)
 cp ../test/testdata/races/racy_flag_without_fence.hip "$work/racy.hip"
 cd "$work"
-PATH=/usr/bin:/bin
+PATH=/usr/bin:/bin:/usr/sbin:/sbin
 
 for program in rocshmem-env rocshmem-run; do
 	expect "$program knows its version" "$($program --version)" "$program version v${version/\~/-}"
