@@ -45,7 +45,7 @@ func (r *run) result(ctx context.Context) (*Result, error) {
 	read := where(r.sources, (*source).isRead)
 	all, failed := r.merge(read)
 	result.Failed = failed || result.Unreadable != nil
-	result.Settings, result.Defaults = r.count(read)
+	result.Settings, result.defaults = r.count(read)
 	for _, f := range all {
 		out := Finding{
 			Severity: Severity(f.Severity), Code: string(f.Code), Name: f.Name, Message: f.Text(), Fix: f.Fix,

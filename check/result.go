@@ -23,14 +23,14 @@ type Result struct {
 	Failed bool
 	// Files counts the text files that were checked.
 	Files int
-	// Settings counts the places where a value was checked. Defaults counts those among them
-	// that have only a default which a caller can replace, as in ${N:-1}.
-	Settings, Defaults int
+	// Settings counts the places where a value was checked.
+	Settings int
 	// Notices says which release was taken, and why, where none was named: once for each file
 	// that was named, and once for each folder. It also says if a folder has no file to check.
 	Notices []string
 
 	run      *run
+	defaults int       // the settings that have only a default which a caller can replace, as in ${N:-1}
 	unlisted []Finding // past the limit of a file, and kept for their edits
 }
 
@@ -137,8 +137,8 @@ func (r *Result) summary(found []finding.Finding, walked bool) string {
 		return text + ", but there was no setting to check"
 	}
 	text += "; " + finding.Plural(r.Settings, "setting") + " checked"
-	if r.Defaults > 0 {
-		text += fmt.Sprintf(", %d only by a default that a caller can replace", r.Defaults)
+	if r.defaults > 0 {
+		text += fmt.Sprintf(", %d only by a default that a caller can replace", r.defaults)
 	}
 	return text
 }

@@ -55,7 +55,7 @@ func (all settings) beyondLimits(unlikely []Warning) []Warning {
 	var warnings []Warning
 	for _, b := range release.None.Breaches(job) {
 		w := warning("suspicious", all.get(b.Name).From, b.Why)
-		if w.Limit = b.Limit; b.Harm == release.Useless {
+		if b.Harm == release.Useless {
 			w.Code = "no-effect"
 		}
 		warnings = append(warnings, w)

@@ -25,15 +25,10 @@ type Warning struct {
 	// and the newest C++ library: a name that Message says an older release or a
 	// fork reads should stay beside it, if the job may run that one.
 	Fix string
-	// FixName and FixValue are the two halves of Fix.
-	FixName, FixValue string
-	// Limit names the C++ library's rule between settings that is broken, such as
-	// "heap for teams". It is empty for any other warning.
-	Limit string
 }
 
 func (w Warning) withFix(name, value string) Warning {
-	w.Fix, w.FixName, w.FixValue = name+"="+value, name, value
+	w.Fix = name + "=" + value
 	return w
 }
 

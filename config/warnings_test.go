@@ -1,7 +1,6 @@
 package config_test
 
 import (
-	"cmp"
 	"strings"
 	"testing"
 
@@ -107,7 +106,6 @@ func TestWarnings(t *testing.T) {
 		var got []string
 		for _, w := range config.Warnings(pairs(strings.Fields(long.Replace(environ))...)) {
 			got = append(got, w.Code+" "+w.Fix)
-			assert.Equal(t, cmp.Or(w.Fix, "="), w.FixName+"="+w.FixValue, environ)
 		}
 		assert.Equal(t, long.Replace(want), strings.Join(got, "; "), environ)
 	}

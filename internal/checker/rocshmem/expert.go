@@ -171,8 +171,8 @@ func (e *expert) reviewUnknown(f finding.Finding, s rules.Subject, env rules.Env
 	}
 	f.Severity, f.Advice = finding.Error, finding.Advice{}
 	// HEAP_SIZE_MB=4 has its unit in its name. With $N for 4 it is as wrong, but its value cannot move.
-	if w := config.Warnings(envvar.Entries(s.Entry())); len(w) > 0 && w[0].FixName != "" {
-		s.Text = w[0].FixValue
+	if w := config.Warnings(envvar.Entries(s.Entry())); len(w) > 0 && w[0].Fix != "" {
+		_, s.Text, _ = strings.Cut(w[0].Fix, "=")
 		f.Advice = e.moveTo(env, s, use)
 	}
 	return f
