@@ -142,6 +142,9 @@ func (b *builder) variable(field *reflect.StructField, name string, t tags, in *
 		return nil, nil
 	}
 	b.count++
+	if !in.hasSecretTag && v.looksSecret() {
+		v.secret, v.secretByName = true, true
+	}
 	if err := v.checkSpec(); err != nil {
 		b.errs = append(b.errs, err)
 	}

@@ -36,7 +36,7 @@
 //	min, max    the inclusive bounds of a number, a size or a time
 //	not         one number that is refused
 //	oneOf       the words that a string may be, separated by spaces
-//	secret      "true" for a value that must never be shown
+//	secret      "true" for a value that must never be shown, "false" for one that may be
 //	trim        "true" to drop the white space around a string
 //	also        other names of the variable, separated by spaces
 //	deprecated  other names that draw a warning, or "true" for the variable itself
@@ -97,7 +97,9 @@
 // Errors, settings, listings and help leave these out:
 //
 //   - The text and the default of a secret, and of a variable that quotes one through expand.
-//     They show "[secret]". A secret may also be given as NAME_FILE, the path of a file.
+//     They show "[secret]". With secret:"true", NAME_FILE may give the path of a file instead.
+//   - Likewise, with no tag secret, free text whose name ends in one of the words PASSWORD,
+//     PASSWD, PASS, PASSPHRASE, SECRET, TOKEN, KEY, APIKEY, CREDENTIAL and COOKIE, or its plural.
 //   - The text of a file. They show its path, or "[file]".
 //   - The password of a URL, in any type. They show "xxxxx".
 //   - The text of a type that masks itself through LogValue, MarshalText or String. They

@@ -16,9 +16,9 @@ import (
 // A flag is named after its variable, without the registry's prefix: that of
 // APP_DB_HOST is -db-host. The load checks its text, and parsing set does not.
 //
-// A secret has no flag unless it has the option file, since other users can read a
-// command line. The items of a slice or map of structs have none either. If set already
-// has a flag of the same name, that flag stays, and the error matches [ErrDeclaration].
+// A variable with secret:"true" has no flag unless it has the option file, since other users can
+// read a command line. The items of a slice or map of structs have none either. If set
+// already has a flag of the same name, that flag stays, and the error matches [ErrDeclaration].
 func (r *Registry[T]) Flags(set *flag.FlagSet) (Source, error) {
 	given := &table{index: map[string]int{}}
 	d, errs := r.declared()
@@ -29,7 +29,7 @@ func (r *Registry[T]) Flags(set *flag.FlagSet) (Source, error) {
 		return given, joinAtCaller(errs, d.options.CallerSkip)
 	}
 	for _, s := range d.variables {
-		if s.prefix != "" || s.secret && !s.file {
+		if s.prefix != "" || s.secret && !s.secretByName && !s.file {
 			continue
 		}
 		name := strings.ToLower(strings.TrimPrefix(s.name(), d.options.Prefix))

@@ -106,7 +106,7 @@ func addFileNames(variables []slot) {
 		return slices.ContainsFunc(variables, func(s slot) bool { return s.prefix == "" && s.reads(name) })
 	}
 	for _, s := range variables {
-		if !s.secret || s.file || s.prefix != "" { // an item has seen to its own
+		if !s.secret || s.secretByName || s.file || s.prefix != "" { // an item has seen to its own
 			continue
 		}
 		for _, name := range s.names {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/url"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/text/quote"
@@ -18,6 +19,23 @@ const (
 	secretText = "[secret]"
 	fileText   = "[file]"
 )
+
+// secretWords end the names of most secrets, as in DB_PASSWORD and API_KEYS.
+var secretWords = []string{"PASSWORD", "PASSWD", "PASS", "PASSPHRASE", "SECRET", "TOKEN", "KEY", "APIKEY", "CREDENTIAL", "COOKIE"}
+
+// looksSecret reports whether v is free text under the name of a secret. A struct that was
+// written for another library has no tag that says so.
+func (v *variable) looksSecret() bool {
+	typ := pointee(v.scalar.typ)
+	isText := isString(typ) && !isEnum(typ) || v.scalar.isCustom() && !isNumber(typ)
+	if !isText || len(v.oneOf) > 0 || v.file || len(v.names) == 0 {
+		return false
+	}
+	lastWord := v.name()[strings.LastIndexByte(v.name(), '_')+1:]
+	return slices.ContainsFunc(secretWords, func(word string) bool {
+		return strings.EqualFold(lastWord, word) || strings.EqualFold(lastWord, word+"S")
+	})
+}
 
 // standIn returns what is shown in place of the whole text of r, or "".
 func (v *variable) standIn(r *reading) string {

@@ -155,7 +155,8 @@ func readMembers(decoder *json.Decoder, n *node, path []string) (*node, error) {
 			if err != nil {
 				return nil, err
 			}
-			if inner = append(inner, key.text); seen[key.text] {
+			inner = append(inner, key.text)
+			if seen[key.text] {
 				return nil, badKey(strings.Join(inner, "."), "is given twice")
 			}
 			n.keys, seen[key.text] = append(n.keys, key.text), true

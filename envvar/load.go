@@ -198,6 +198,9 @@ func (l *loader) missing(s *slot) error {
 			return because(kind, "is required, but empty (%s)", origin)
 		}
 	}
+	if s.inSection {
+		return because(kind, "is required once its section is in use, but not set")
+	}
 	return kind
 }
 

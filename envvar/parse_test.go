@@ -92,7 +92,7 @@ func TestAPointerToAStructIsAnOptionalSection(t *testing.T) {
 	require.NoError(t, r.Validate(got))
 
 	_, err = r.Load(pairs("APP_NAME=n", "APP_MAIN_PASSWORD_FILE="+file(t, "p")))
-	assert.Equal(t, []string{"APP_MAIN_HOST: is required, but not set"}, reasons(err))
+	assert.Equal(t, []string{"APP_MAIN_HOST: is required once its section is in use, but not set"}, reasons(err))
 	host, _ := r.Lookup("APP_MAIN_HOST")
 	assert.False(t, host.Required)
 	assert.Contains(t, r.Help(), "required: if any variable of its section is set")

@@ -31,7 +31,7 @@ type Schema struct {
 	isFlat       bool                        // it has no items and no NAME_FILE
 }
 
-// ParseSchema reads what [Registry.Schema] has written, or a schema of that form; docs/library.md has
+// ParseSchema reads what [Registry.Schema] has written, or a schema of that form; docs/lists.md has
 // its keys. The error names the key at fault, and matches [ErrDeclaration]. A keyword that could change
 // a verdict, and is not supported, is such an error.
 func ParseSchema(data []byte) (*Schema, error) {
@@ -40,7 +40,8 @@ func ParseSchema(data []byte) (*Schema, error) {
 		return nil, err
 	}
 	r := schemaReader{schema: &Schema{paths: map[*variable]*variable{}, others: map[*group][]*regexp.Regexp{}}}
-	if r.read(root); r.err != nil {
+	r.read(root)
+	if r.err != nil {
 		return nil, r.err
 	}
 	s := r.schema

@@ -73,7 +73,8 @@ func (r *schemaReader) object(k *keywords) *group {
 		p := properties.within(name, properties.items[i])
 		section := g.section(p.word("x-section"))
 		v := r.variable(name, p, slices.Contains(required, name))
-		if v.inSection = section != g; v.secret && p.get("x-file-names") == nil && p.get("x-file") == nil {
+		v.inSection = section != g
+		if p.flag("writeOnly") && p.get("x-file-names") == nil && p.get("x-file") == nil {
 			secrets = append(secrets, slot{variable: v})
 		}
 		section.members = append(section.members, member{variable: v})
@@ -166,8 +167,8 @@ func (r *schemaReader) variable(name string, k *keywords, required bool) *variab
 		description: k.word("description"), category: cmp.Or(k.word("x-category"), "core"), allowedText: k.word("x-allowed"),
 	}}
 	v.required = k.flag("x-required") || required
-	v.told = told{
-		mayRefer: k.flag("x-expand"), toldDefault: k.word("x-default-shown"), mayBeUnset: !v.required,
+	v.schemaOnly = schemaOnly{
+		mayRefer: k.flag("x-expand"), defaultShown: k.word("x-default-shown"), mayBeUnset: !v.required,
 		emptyIsUnset: r.emptyIsUnset, mayLackDefault: true,
 	}
 	for _, other := range slices.Concat(k.words("x-also"), v.deprecated) {
@@ -193,6 +194,9 @@ func (r *schemaReader) variable(name string, k *keywords, required bool) *variab
 	k.done()
 	if err := v.complete(); err != nil {
 		k.refuse("", "%v", err.Err)
+	}
+	if k.get("writeOnly") == nil && k.get("x-file") == nil && v.looksSecret() {
+		v.secret = true
 	}
 	if v.secret || len(v.fileNames) > 0 {
 		path := &variable{spec: spec{secret: true, category: v.category}, typ: reflect.TypeFor[unchecked]()}

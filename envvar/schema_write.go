@@ -113,6 +113,8 @@ func (w *objectWriter) variable(v *variable, section string) {
 	if v.secret || v.mayMask("any text") {
 		p.setFlag("writeOnly", true)
 		p.set("x-file-names", stringsNode(v.fileNames))
+	} else if v.looksSecret() {
+		p.set("writeOnly", boolNode(false))
 	}
 	p.setTexts("x-also", v.names[1:])
 	if slices.Contains(v.deprecated, v.name()) {

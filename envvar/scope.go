@@ -22,6 +22,7 @@ type scope struct {
 type inherited struct {
 	category     string
 	secret, trim bool
+	hasSecretTag bool // even one that says "false"
 	section      bool // a pointer that may stay nil leads here
 	byFieldName  bool
 }
@@ -33,6 +34,8 @@ func (s scope) inherit(t tags) (scope, error) {
 	secret, secretErr := t.isOn("secret")
 	trim, trimErr := t.isOn("trim")
 	s.secret, s.trim = s.secret || secret, s.trim || trim
+	_, tagged := t.lookup("secret")
+	s.hasSecretTag = s.hasSecretTag || tagged
 	s.category = cmp.Or(t.get("category"), s.category)
 	return s, errors.Join(secretErr, trimErr)
 }

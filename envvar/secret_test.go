@@ -2,6 +2,7 @@ package envvar_test
 
 import (
 	"errors"
+	"flag"
 	"fmt"
 	"net/url"
 	"reflect"
@@ -124,4 +125,49 @@ func TestARefusedSecretStillSaysWhy(t *testing.T) {
 		`APP_PHRASE="[secret]": is not a valid text value`,
 		`APP_PIN="[secret]": must not be negative`,
 	}, reasons(err))
+}
+
+func TestFreeTextUnderTheNameOfASecretIsHidden(t *testing.T) {
+	type untagged struct {
+		Key      string   `env:"STRIPE_KEY" envDefault:"hunter2d"`
+		Tokens   []string `env:"TOKENS"`
+		Header   string   `env:"HEADER,expand" envDefault:"Bearer ${APP_STRIPE_KEY}"`
+		Public   string   `env:"PUBLIC_KEY" secret:"false"`
+		Sort     string   `env:"SORT_KEY" oneOf:"name date"`
+		Most     int      `env:"MAX_TOKENS"`
+		Provider string   `env:"SECRET_PROVIDER"`
+	}
+	r := registry[untagged](t)
+	source := pairs("APP_STRIPE_KEY=hunter2", "APP_TOKENS=a,hunter2", "APP_PUBLIC_KEY=ssh", "APP_SORT_KEY=date",
+		"APP_MAX_TOKENS=9", "APP_SECRET_PROVIDER=vault")
+	ofLoad, ofStruct := everything(t, r, source)
+	assert.NotContains(t, ofLoad+ofStruct, "unter2")
+
+	value, loaded, err := r.Inspect(source)
+	require.NoError(t, err)
+	assert.Equal(t, "Bearer hunter2", value.Header)
+	schema, err := envvar.ParseSchema(r.Schema())
+	require.NoError(t, err)
+	for _, settings := range [][]envvar.Setting{loaded, schema.Inspect(source)} {
+		shown := map[string]string{}
+		for _, s := range settings {
+			shown[s.Name] = s.Value
+		}
+		delete(shown, "APP_HEADER") // a schema expands nothing
+		assert.Equal(t, map[string]string{
+			"APP_STRIPE_KEY": "[secret]", "APP_TOKENS": "[secret]",
+			"APP_PUBLIC_KEY": "ssh", "APP_SORT_KEY": "date", "APP_MAX_TOKENS": "9", "APP_SECRET_PROVIDER": "vault",
+		}, shown)
+	}
+
+	// A name changes only what is shown.
+	set := flag.NewFlagSet("", flag.ContinueOnError)
+	_, err = r.Flags(set)
+	require.NoError(t, err)
+	assert.NotNil(t, set.Lookup("stripe-key"))
+	assert.Len(t, r.Unknown(pairs("APP_STRIPE_KEY_FILE=key")), 1)
+
+	written, err := envvar.ParseSchema([]byte(`{"properties": {"SHOP_TOKEN": {"type": "string"}}}`))
+	require.NoError(t, err)
+	assert.Equal(t, "[secret]", written.Inspect(pairs("SHOP_TOKEN=hunter2"))[0].Value)
 }

@@ -18,6 +18,7 @@ type spec struct {
 
 	required, notEmpty, file, expand, unset bool
 	secret, trim                            bool
+	secretByName                            bool // no tag says so, so it keeps its flag and gets no NAME_FILE
 	inSection                               bool // read only if its optional section is there
 
 	min, max, not string
@@ -28,14 +29,14 @@ type spec struct {
 	description, category string
 	typeWord, allowedText string // what help says in place of the derived words
 
-	told
+	schemaOnly
 }
 
-// told is what only a schema says of a variable.
-type told struct {
+// schemaOnly is what only a schema says of a variable.
+type schemaOnly struct {
 	choices, keyChoices []string // of a listedEnum, in the form of [Enum]
 	among               []string // the numbers that it may be
-	toldDefault         string   // how a default is shown that is hidden, or not known before a load
+	defaultShown        string   // how a default is shown that is hidden, or not known before a load
 	mayRefer            bool     // the program expands it, so a text with a "$" cannot be judged
 	mayLackDefault      bool     // with none, its value when unset is not known, where a field's is zero
 	mayBeUnset          bool     // even with notEmpty

@@ -8,7 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
+
+	"github.com/rocshmem-go/rocshmem/internal/text/nearest"
 )
 
 // tags holds the tags of one field that this package reads, under their usual keys.
@@ -128,32 +129,15 @@ func meantKey(key string, keys []string) string {
 	if strings.HasPrefix(key, "env-") { // those of ilyakaznacheev/cleanenv
 		return ""
 	}
-	key = strings.TrimLeft(key, ",;")
+	key = strings.ToLower(strings.TrimLeft(key, ",;"))
 	for _, ours := range keys {
-		if gap := len(key) - len(ours); gap < -1 || gap > 1 {
-			continue
-		}
-		extra, missing := difference(key, ours)
-		switch swapped := len(extra) == 2 && strings.EqualFold(missing, extra[1:]+extra[:1]); {
-		case swapped, missing == "" && (extra == "" || extra == "s"):
-			return ours
-		case len(ours) > 4 && len(extra) <= 1 && len(missing) <= 1:
+		letters := strings.ToLower(ours)
+		keepsLetters := key == letters+"s" || len(key) == len(ours) && strings.Trim(letters, key) == ""
+		if (len(ours) > 4 || keepsLetters) && nearest.OneSlip(key, ours) {
 			return ours
 		}
 	}
 	return ""
-}
-
-// difference returns a and b without the start and the end that they share, in any case.
-func difference(a, b string) (string, string) {
-	same := func(c, d byte) bool { return unicode.ToLower(rune(c)) == unicode.ToLower(rune(d)) }
-	for a != "" && b != "" && same(a[0], b[0]) {
-		a, b = a[1:], b[1:]
-	}
-	for a != "" && b != "" && same(a[len(a)-1], b[len(b)-1]) {
-		a, b = a[:len(a)-1], b[:len(b)-1]
-	}
-	return a, b
 }
 
 // withoutKey takes one key and its value out of tag.

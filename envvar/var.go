@@ -3,6 +3,7 @@ package envvar
 import (
 	"cmp"
 	"reflect"
+	"slices"
 )
 
 // Var describes one declared variable. In a slice or map of structs, the Name that a
@@ -53,7 +54,7 @@ func (s *slot) describe() Var {
 	v := *s.about
 	v.Name = s.fullName()
 	v.Also, v.Deprecated = withPrefix(s.prefix, s.names[1:]), withPrefix(s.prefix, s.deprecated)
-	v.Choices = withPrefix("", v.Choices)
+	v.Choices = slices.Clone(v.Choices)
 	return v
 }
 
@@ -89,9 +90,9 @@ func (v *variable) describeOnce() {
 func (v *variable) shownDefault() (text string, isWhole bool) {
 	redacted := v.scalar.withoutPasswords(v.defaultText)
 	switch {
-	case v.toldDefault != "" && !v.secret:
-		return withoutPasswords(v.toldDefault), true
-	case v.toldDefault != "":
+	case v.defaultShown != "" && !v.secret:
+		return withoutPasswords(v.defaultShown), true
+	case v.defaultShown != "":
 		return secretText, true
 	case v.mayLackDefault && v.defaultText == "":
 		return "", true
