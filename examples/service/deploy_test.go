@@ -18,7 +18,9 @@ func TestDeploy(t *testing.T) {
 	require.NoError(t, err)
 	result, err := check.Paths(t.Context(), os.DirFS("deploy"), []string{"."}, check.Options{Registries: []check.Registry{registry}})
 	require.NoError(t, err)
-	assert.False(t, result.Failed, result.Findings)
+	require.NoError(t, result.Write(t.Output(), "text"))
+	assert.False(t, result.Failed)
+	assert.NotZero(t, result.Settings, "no file sets a variable under the prefix")
 }
 
 func TestAMistakeInEachDeployedFileIsFound(t *testing.T) {

@@ -4,7 +4,6 @@ import (
 	"flag"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -13,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rocshmem-go/rocshmem/config"
+	"github.com/rocshmem-go/rocshmem/envvar"
 	"github.com/rocshmem-go/rocshmem/internal/checker/audit"
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
@@ -43,25 +43,65 @@ func reference() string {
 	for _, c := range config.Registry().Categories() {
 		b.WriteString(layout.MarkdownCategory(c.Name))
 		for _, v := range c.Vars {
-			all := slices.DeleteFunc(facts(v), func(f layout.Fact) bool { return f.Text == "" })
-			b.WriteString(layout.MarkdownVariable(v.Name, v.Description, append(all, history(v.Name)...)))
+			b.WriteString(layout.MarkdownVariable(v.Name, v.Description, referenceFacts(v)))
 		}
 	}
 	b.WriteString("\n## Former names\n\n| name | now | note |\n|---|---|---|\n")
 	for _, n := range config.Names() {
-		if n.Kind == config.NameAlias || n.Kind == config.NameFormer {
-			fmt.Fprintf(&b, "| %s | %s | %s |\n", n.Name, n.Current, n.Note)
+		if (n.Kind == config.NameAlias || n.Kind == config.NameFormer) && !isOnlyInCXX(n.Name) {
+			fmt.Fprintf(&b, "| %s | %s | %s |\n", n.Name, n.Current, strings.Replace(n.Note, n.Name+" is ", "It is ", 1))
 		}
 	}
 	b.WriteString("\n## Names that only some C++ releases read\n\nPackage `config` has none of these.\n\n| name | read by | how |\n|---|---|---|\n")
 	for _, name := range release.Recorded() {
-		if v, _ := rocshmem.Declared(name); v.Category == rocshmem.OwnCategory && release.Current(name) == name {
-			for _, f := range history(name) {
+		if isOnlyInCXX(name) {
+			for _, f := range briefHistory(name, "") {
 				fmt.Fprintf(&b, "| %s | %s | %s |\n", name, f.Label, f.Text)
 			}
 		}
 	}
 	return b.String()
+}
+
+func isOnlyInCXX(name string) bool {
+	v, _ := rocshmem.Declared(name)
+	return v.Category == rocshmem.OwnCategory && release.Current(name) == name
+}
+
+// referenceFacts puts the short facts of explain on one line. Other names have a table of their own.
+func referenceFacts(v envvar.Var) []layout.Fact {
+	all := []layout.Fact{{Label: v.Type}}
+	var short []string
+	for _, f := range facts(v) {
+		switch {
+		case f.Text == "", f.Label == "type", f.Label == "also read as", f.Label == "former names":
+		case f.Label == "default":
+			short = append(short, "default "+f.Text)
+		case f.Label == "ranks":
+			short = append(short, f.Text)
+		case f.Label == "acted on by":
+			if f.Text != readers["both"] {
+				short = append(short, strings.Replace(f.Text, "only", "only for", 1))
+			}
+		default:
+			all = append(all, f)
+		}
+	}
+	all[0].Text = strings.Join(short, "; ")
+	return append(all, briefHistory(v.Name, display(v, v.Default))...)
+}
+
+// briefHistory leaves out what the top of the page says once: a default that is the usual one, and "inferred".
+func briefHistory(name, usualDefault string) []layout.Fact {
+	all := history(name)
+	for i, f := range all {
+		text := strings.Replace(f.Text, "The default is "+usualDefault+". ", "", 1)
+		if known, _, found := strings.Cut(text, "; inferred for "); found {
+			text = known + ".)"
+		}
+		all[i].Text = strings.TrimSpace(strings.TrimSuffix(text, "(Evidence: inferred.)"))
+	}
+	return all
 }
 
 func releasesPage() string {
