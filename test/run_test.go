@@ -20,7 +20,9 @@ func TestRocshmemRun(t *testing.T) {
 	for name, text := range map[string]string{
 		"src/app.hip": "\ufeff#include \"../scale.h\"\r\n#include <sub/one.h>\r\n" +
 			"namespace app { __global__ void scale(T *x, float by, size_t n, rocshmem_team_t team) {\r\n" +
-			"  x[threadIdx.x % n] = scaled(x[threadIdx.x % n], by) + ONE * rocshmem_team_n_pes(team);\r\n} }",
+			"  x[threadIdx.x % n] = scaled(x[threadIdx.x % n], by) + ONE * rocshmem_team_n_pes(team);\r\n} }\n" +
+			"__global__ void __launch_bounds__(64) unnamed(int *__restrict__, const int y[]) {}\n" +
+			"#ifdef HOST\nint main() { unnamed<<<1, 1>>>(0, 0); }\n#endif",
 		"scale.h":       "__device__ T scaled(T x, float by) { return x * by; }",
 		"inc/sub/one.h": "#define ONE 1",
 	} {
@@ -32,15 +34,18 @@ func TestRocshmemRun(t *testing.T) {
 		code int
 		want string
 	}{
-		{[]string{"--print", "1", "app::scale", "[3]=index,rank", "2", "3", "team"}, 0, "PE 0: argument 1: 2 2 6\nPE 1: argument 1: 2 4 6\n"},
-		{[]string{"app::scale", "[3]", "2", "2", "team"}, 1, "race on element 0 of argument 1, on PE "},
+		{[]string{"--print", "1", "app::scale", "[3]=index,rank", "2", "3", "team"}, 0, "PE 0: x: 2 2 6\nPE 1: x: 2 4 6\n"},
+		{[]string{"--print", "y,1", "unnamed", "[1]", "[1]=5"}, 0, "PE 0: y: 5\nPE 0: argument 1: 0\n"},
+		{[]string{"app::scale", "[3]", "2", "2", "team"}, 1, "race on element 0 of x, on PE "},
 		{[]string{"--no-sanitize", "app::scale", "[3]", "2", "2", "team"}, 0, ""},
-		{[]string{"app::scale", "[2]", "2", "3", "team"}, 1, "access out of bounds, to element 2 of argument 1"},
-		{[]string{"app::scale", "[3]"}, 2, "takes 4 arguments (a buffer, a number, an integer, a team), and was given 1"},
+		{[]string{"app::scale", "[2]", "2", "3", "team"}, 1, "access out of bounds, to element 2 of x"},
+		{[]string{"app::scale", "[3]"}, 2, "run: kernel app::scale takes 4 arguments (a buffer for x, a number, an integer, a team), and was given 1"},
 		{[]string{"app::scale", "[3]", "2", "0.5", "team"}, 2, `"0.5" is not an unsigned integer of 64 bits`},
 		{[]string{"app::scale", "int[3]", "2", "3", "team"}, 2, "leave the type out"},
-		{[]string{"--print", "2", "app::scale", "[3]", "2", "3", "team"}, 2, "--print 2: that argument is not a buffer"},
-		{[]string{"scale"}, 2, "src/app.hip has no one kernel scale"},
+		{[]string{"--print", "2", "app::scale", "[3]", "2", "3", "team"}, 2, "--print 2: that is not a buffer"},
+		{[]string{"app::scale", "[3]", "-2", "3", "team"}, 2, "put -- before the file"},
+		{[]string{"-D", "HOST", "app::scale"}, 2, "host code is not run"},
+		{[]string{"scale"}, 2, "src/app.hip has no one kernel scale; give its name with all its namespaces, and any template's arguments\nit has: scale, unnamed"},
 	} {
 		cmd := exec.CommandContext(t.Context(), build(t, "cmd/rocshmem-run"),
 			append([]string{"--block", "3", "-D", "T=double", "-I", "inc", "src/app.hip"}, c.args...)...)

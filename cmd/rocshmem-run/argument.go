@@ -79,10 +79,10 @@ type number []byte
 func (n number) KernelArg() []byte { return n }
 
 // newArgument makes what a word of the command line stands for. It is collective.
-func newArgument(pe *shmem.PE, name string, p parameter, text string) (any, error) {
+func newArgument(pe *shmem.PE, p parameter, text string) (any, error) {
 	switch p.class {
 	case pointer:
-		return newBuffer(pe, name, p.scalar, text)
+		return newBuffer(pe, p.name, p.scalar, text)
 	case team:
 		if text != "team" {
 			return nil, errors.New(`the kernel takes a team here; write "team"`)
@@ -109,7 +109,7 @@ var bufferSyntax = regexp.MustCompile(`^(\w*?)(?:_t)?\[(\d{1,15})\](?:=(.+))?$`)
 func newBuffer(pe *shmem.PE, name string, pointee scalar, text string) (buffer, error) {
 	parts := bufferSyntax.FindStringSubmatch(text)
 	if parts == nil {
-		return nil, errors.New("the kernel takes a pointer here; give a buffer, such as [64]")
+		return nil, errors.New("the kernel takes a pointer here; give a buffer, such as [64] or [64]=1,2,3")
 	}
 	count, _ := strconv.Atoi(parts[2]) // the syntax allows only what fits
 	element, named := types[parts[1]]

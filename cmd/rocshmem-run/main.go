@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"regexp"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -19,7 +20,7 @@ type options struct {
 	pes, shared      int
 	grid, block      []int
 	defines, folders []string
-	print            []int
+	print            []string
 	noSanitize       bool
 	file, kernel     string
 	arguments        []string
@@ -45,6 +46,16 @@ func main() {
 	os.Exit(2)
 }
 
+var negative = regexp.MustCompile(`^unknown shorthand flag: '[0-9.]'`)
+
+func flagError(_ *cobra.Command, err error) error {
+	if negative.MatchString(err.Error()) {
+		return errors.New("put -- before the file if an argument is negative")
+	}
+	text, _, _ := strings.Cut(err.Error(), ": strconv.")
+	return errors.New(text + "; see 'rocshmem-run --help'")
+}
+
 func newCommand() *cobra.Command {
 	var o options
 	cmd := &cobra.Command{
@@ -55,7 +66,7 @@ and bad accesses too. Give one argument for each of the kernel's parameters:
 
   [64]          for a pointer: a symmetric buffer of 64 zeroes
   [64]=1,2,3    the same, filled with those values, over and over
-  float[64]     the same, with a type, which a void * needs
+  float[64]     the same, with a type, for a void * or to fill structs
   7, 0.5, true  for a number or a bool
   team          for a rocshmem_team_t: the team of all PEs
 
@@ -64,7 +75,7 @@ Put -- before the file if an argument is negative.
 
 The exit code is 0 if all went well, 1 if the job failed or a race was found,
 and 2 for wrong usage or a file that does not compile.`,
-		Example: `  rocshmem-run -n 4 --print 1 ring.hip ring '[1]'
+		Example: `  rocshmem-run -n 4 --print box ring.hip ring '[1]'
   rocshmem-run --grid 8 --block 256 -D TILE=32 app.hip scale '[4096]=index' 0.5 team`,
 		Version:       version.String(),
 		SilenceErrors: true, SilenceUsage: true, DisableFlagsInUseLine: true,
@@ -76,7 +87,7 @@ and 2 for wrong usage or a file that does not compile.`,
 			return run(cmd.Context(), o, cmd.OutOrStdout())
 		},
 	}
-	cmd.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return fmt.Errorf("%w; see 'rocshmem-run --help'", err) })
+	cmd.SetFlagErrorFunc(flagError)
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.IntVarP(&o.pes, "pes", "n", 2, "the number of PEs")
@@ -85,7 +96,7 @@ and 2 for wrong usage or a file that does not compile.`,
 	flags.IntVar(&o.shared, "shared", 0, "`bytes` of dynamic __shared__ memory for each block")
 	flags.StringArrayVarP(&o.defines, "define", "D", nil, "define a macro, as `NAME[=VALUE]`")
 	flags.StringArrayVarP(&o.folders, "include", "I", nil, "also look for headers in this `folder`")
-	flags.IntSliceVar(&o.print, "print", nil, "afterwards print the buffers at these `positions` among the arguments, from 1")
+	flags.StringSliceVar(&o.print, "print", nil, "afterwards print these `buffers`, by name or by position from 1")
 	flags.BoolVar(&o.noSanitize, "no-sanitize", false, "do not look for races and bad accesses")
 	return cmd
 }

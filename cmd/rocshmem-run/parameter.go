@@ -5,6 +5,7 @@ package main
 import (
 	_ "embed"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -39,15 +40,20 @@ type scalar struct {
 
 // A parameter is one of a kernel's. Of a pointer, the scalar is what it points to.
 type parameter struct {
+	name   string // "argument 2" for one that has none
 	class  class
 	scalar scalar
 }
 
 func (p parameter) String() string {
-	return map[class]string{
+	kind := map[class]string{
 		other: "a struct", signed: "an integer", unsigned: "an integer", floating: "a number", boolean: "a bool",
 		team: "a team", pointer: "a buffer",
 	}[p.class]
+	if p.class == pointer {
+		return kind + " for " + p.name
+	}
+	return kind
 }
 
 func signature(parameters []parameter) string {
@@ -80,11 +86,7 @@ func compile(pe *shmem.PE, source hip.Source, kernel string) (*shmem.Program, []
 	probed.Code += probe
 	program, err := pe.CompileSource(probed)
 	if err != nil {
-		if _, err := pe.CompileSource(source); err != nil {
-			return nil, nil, err
-		}
-		return nil, nil, fmt.Errorf("%s has no one kernel %s; give its name with all its namespaces, and any template's arguments",
-			source.Name, kernel)
+		return nil, nil, explain(pe, source, kernel)
 	}
 	const maxParameters = 4096 // which is how many bytes they may have
 	answer, err := shmem.Alloc[int32](pe, 1+3*maxParameters)
@@ -102,8 +104,28 @@ func compile(pe *shmem.PE, source hip.Source, kernel string) (*shmem.Program, []
 		return nil, nil, err
 	}
 	var parameters []parameter
-	for p := range slices.Chunk(numbers[1:1+3*numbers[0]], 3) {
-		parameters = append(parameters, parameter{class(p[0]), scalar{class(p[1]), int(p[2])}})
+	names := findKernels(source).of(kernel)
+	for i := range int(numbers[0]) {
+		name, p := fmt.Sprint("argument ", i+1), numbers[1+3*i:]
+		if len(names) == int(numbers[0]) && names[i] != "" {
+			name = names[i]
+		}
+		parameters = append(parameters, parameter{name, class(p[0]), scalar{class(p[1]), int(p[2])}})
 	}
 	return program, parameters, nil
+}
+
+// explain says why a source did not compile with the probe of a kernel.
+func explain(pe *shmem.PE, source hip.Source, kernel string) error {
+	if _, err := pe.CompileSource(source); err != nil {
+		if cxx.Split(source.Code).Defined()["main"] {
+			return fmt.Errorf("%w\nhost code is not run: put it in #ifndef KERNELS_ONLY, and give -D KERNELS_ONLY", plain(err))
+		}
+		return err
+	}
+	err := fmt.Errorf("%s has no one kernel %s; give its name with all its namespaces, and any template's arguments", source.Name, kernel)
+	if all := findKernels(source); len(all) > 0 {
+		return fmt.Errorf("%w\nit has: %s", err, strings.Join(slices.Sorted(maps.Keys(all)), ", "))
+	}
+	return err
 }

@@ -9,6 +9,10 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strconv"
+	"sync"
+
+	"golang.org/x/term"
 
 	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/hip"
@@ -49,12 +53,13 @@ func run(ctx context.Context, o options, out io.Writer) error {
 		return err
 	}
 	for _, pe := range job.PEs() {
-		for _, position := range o.print {
-			text, err := launches[pe.Rank()].arguments[position-1].(buffer).text()
+		l := launches[pe.Rank()]
+		for _, i := range l.printed {
+			text, err := l.arguments[i].(buffer).text()
 			if err != nil {
 				return jobFailure{err}
 			}
-			if _, err := fmt.Fprintf(out, "PE %d: argument %d: %s\n", pe.Rank(), position, text); err != nil {
+			if _, err := fmt.Fprintf(out, "PE %d: %s: %s\n", pe.Rank(), l.parameters[i].name, text); err != nil {
 				return err
 			}
 		}
@@ -62,24 +67,42 @@ func run(ctx context.Context, o options, out io.Writer) error {
 	if err := job.Close(); err != nil {
 		return jobFailure{err}
 	}
+	if cfg.HIP.Sanitize && term.IsTerminal(int(os.Stderr.Fd())) { // one thread, which is the default, has few races
+		fmt.Fprintf(os.Stderr, "no race found; PEs: %d, blocks of each: %d, threads in a block: %d\n",
+			len(launches), grid.X*grid.Y*grid.Z, block.X*block.Y*block.Z)
+	}
 	return nil
 }
 
 // An inputError is the same on every PE, and is not the kernel's fault.
 type inputError struct{ error }
 
+// each returns only the earliest error if it is an inputError, since slower PEs just hear that the job has failed.
 func each(job *shmem.Job, body func(*shmem.PE) error) error {
-	err := job.Each(body)
-	if input, ok := errors.AsType[inputError](err); ok {
-		if e, ok := errors.AsType[*hip.Error](input.error); ok {
-			return errors.New(e.Detail) // the rest names this program's own lines
+	var first error
+	var once sync.Once
+	err := job.Each(func(pe *shmem.PE) error {
+		err := body(pe)
+		if err != nil {
+			once.Do(func() { first = err })
 		}
-		return input.error
+		return err
+	})
+	if input, ok := errors.AsType[inputError](first); ok {
+		return plain(input.error)
 	}
 	if err != nil {
 		return jobFailure{err}
 	}
 	return nil
+}
+
+// plain leaves out the part of a driver's error that names this program's own lines.
+func plain(err error) error {
+	if e, ok := errors.AsType[*hip.Error](err); ok {
+		return errors.New(e.Detail)
+	}
+	return err
 }
 
 func dimensions(flag string, given []int) (hip.Dim, error) {
@@ -112,8 +135,10 @@ func settings(o options) (config.Config, error) {
 
 // A launch is what one PE needs to run the kernel.
 type launch struct {
-	program   *shmem.Program
-	arguments []any
+	program    *shmem.Program
+	parameters []parameter
+	arguments  []any
+	printed    []int // indices of arguments
 }
 
 func (l *launch) prepare(pe *shmem.PE, source hip.Source, o options) error {
@@ -124,18 +149,23 @@ func (l *launch) prepare(pe *shmem.PE, source hip.Source, o options) error {
 	if len(parameters) != len(o.arguments) {
 		return inputError{fmt.Errorf("kernel %s takes %s, and was given %d", o.kernel, signature(parameters), len(o.arguments))}
 	}
-	l.program = program
+	l.program, l.parameters = program, parameters
 	for i, text := range o.arguments {
-		argument, err := newArgument(pe, fmt.Sprint("argument ", i+1), parameters[i], text)
+		argument, err := newArgument(pe, parameters[i], text)
 		if err != nil {
 			return inputError{fmt.Errorf("argument %d, %q: %w", i+1, text, err)}
 		}
 		l.arguments = append(l.arguments, argument)
 	}
-	for _, position := range o.print {
-		if position < 1 || position > len(parameters) || parameters[position-1].class != pointer {
-			return inputError{fmt.Errorf("--print %d: that argument is not a buffer", position)}
+	for _, name := range o.print {
+		i := slices.IndexFunc(parameters, func(p parameter) bool { return p.name == name })
+		if position, err := strconv.Atoi(name); err == nil {
+			i = position - 1
 		}
+		if i < 0 || i >= len(parameters) || parameters[i].class != pointer {
+			return inputError{fmt.Errorf("--print %s: that is not a buffer; the kernel takes %s", name, signature(parameters))}
+		}
+		l.printed = append(l.printed, i)
 	}
 	return pe.Barrier()
 }
