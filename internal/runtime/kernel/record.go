@@ -60,8 +60,7 @@ var reportKinds = []struct {
 		return stall.WithDifference(fmt.Errorf("barrier: %v (%w)", stall, r.cause(c)))
 	}},
 	{"crowded_barrier", func(r report, c Circumstances) error {
-		return c.Stall(r.team()).WithDifference(fmt.Errorf(
-			"barrier: several threads of this PE were in it at once, but only one thread, wavefront or block may call it (%w)", r.cause(c)))
+		return fmt.Errorf("barrier: several threads of this PE were in it at once, but only one thread, wavefront or block may call it (%w)", r.cause(c))
 	}},
 	{"different_call", func(r report, c Circumstances) error {
 		return fmt.Errorf("%w: this PE calls %s, but PE %d calls %s at %v",
