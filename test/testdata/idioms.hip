@@ -28,6 +28,20 @@ KERNEL(float_counter) {
   if (T == 0 && atomicAdd(f, 1.0f) == gridDim.x - 1) for (int i = 0; i < gridDim.x * 128; i++) b[0] += a[i];
 }
 
+// want: no __syncthreads between the store .* and the atomic
+KERNEL(bins_cleared_late) {
+  __shared__ int bins[8];
+  if (T < 8) bins[T] = 0;
+  if (!bug) __syncthreads();
+  atomicAdd(&bins[T % 8], 1);
+}
+
+// want: in different blocks
+KERNEL(sum_cleared_by_one_block) {
+  if (bug && G == 0) c[0] = 0;
+  if (T == 0) atomicAdd(c, 1);
+}
+
 // want: no fence between the put .* and the flag
 KERNEL(float_flag) {
   rocshmem_long_p(b + G, G, NEXT);

@@ -103,7 +103,10 @@ inline Missing missing(const Job& job, const Past& past, const Access& access, c
   if (!issued) return missing_order(job, past, access, via);
   if (is_deferred(past.kind)) return missing_completion(job, past, access, via);
   const Actor& me = job.actors[access.thread.block->actor];
-  if (past.epoch.actor == access.thread.block->actor) return kBlockFence;
+  // In "if (first) *sum = 0; atomicAdd(sum, x);" the word is no flag, and a fence would only hide the race.
+  bool is_own_flag = among(Kind(job.sites[access.site].kind), kAtomicLoad, kAtomicStore) && me.launch && me.launch == past.actor.launch;
+  if (past.epoch.actor == access.thread.block->actor) return is_own_flag ? kBlockSync : kBlockFence;
+  if (is_own_flag) return kGridSync;
   return me.pe == past.actor.pe && me.block != kHost ? kDeviceFence : kSystemFence;
 }
 
