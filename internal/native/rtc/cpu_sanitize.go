@@ -34,14 +34,13 @@ var (
 		"-fno-builtin-memcpy", "-fno-builtin-memmove", "-fno-builtin-memset",
 		"-D__builtin_memcpy=memcpy", "-D__builtin_memset=memset", "-D__builtin_memmove=hipx_san_memmove",
 	}
-	// Higher levels remove accesses, or merge those of different lines.
+	// Higher levels remove accesses, merge those of different lines, or move them out of loops with no line.
 	gccSanitizeOptions = []string{
 		"-Og", "--param=tsan-distinguish-volatile=1", "--param=tsan-instrument-func-entry-exit=0",
 	}
 	clangSanitizeOptions = []string{
-		"-O1", "-mllvm", "-tsan-distinguish-volatile=1", "-mllvm", "-tsan-instrument-func-entry-exit=0",
-		"-mllvm", "-tsan-instrument-read-before-write=1", "-mllvm", "-enable-tail-merge=false",
-		"-mllvm", "-simplifycfg-hoist-common=false", "-mllvm", "-simplifycfg-sink-common=false",
+		"-O0", "-mllvm", "-tsan-distinguish-volatile=1", "-mllvm", "-tsan-instrument-func-entry-exit=0",
+		"-mllvm", "-tsan-instrument-read-before-write=1",
 	}
 	sanitizeLinkOptions = []string{wrapShared, "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset"}
 )
