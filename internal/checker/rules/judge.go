@@ -167,7 +167,7 @@ func (j Judge) environment(env Environment) []finding.Finding {
 	var found []finding.Finding
 	for _, s := range env.Vars {
 		found = append(found, j.review(j.conflict(s, env), s, env)...)
-		found = append(found, j.review(j.unknown(s), s, env)...)
+		found = append(found, j.review(j.unknown(s, env), s, env)...)
 		found = append(found, deprecated(s, env)...)
 	}
 	if j.Expert != nil && slices.ContainsFunc(env.Vars, func(s Subject) bool { return s.Is.Owner != "" }) {

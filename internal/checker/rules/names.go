@@ -16,7 +16,7 @@ import (
 )
 
 // unknown finds a name that looks like a setting's, and is none.
-func (j Judge) unknown(s Subject) []finding.Finding {
+func (j Judge) unknown(s Subject, env Environment) []finding.Finding {
 	if s.Is.Kind != catalog.Unknown {
 		return nil
 	}
@@ -28,7 +28,10 @@ func (j Judge) unknown(s Subject) []finding.Finding {
 		more += "; did you mean " + s.Is.Meant + "?"
 	}
 	f := s.Unknown("no such name", "%s is not a %s variable%s", quote.Word(s.Name), cmp.Or(s.Is.Owner, "known"), more)
-	switch {
+	switch other, beside := env.Get(s.Is.Meant); {
+	case s.Is.Open && beside && !s.Unresolved && !other.Unresolved && s.Full() == other.Full():
+		f.Severity = finding.Note
+		f = f.With("That has the same value, so nothing is lost")
 	case s.Is.Slip:
 		f.Advice = finding.Advice{Action: finding.Rename, Name: s.Is.Meant}
 		if meant, _ := j.Catalog.Lookup(s.Is.Meant); s.IsPlain() && !meant.Secret {
