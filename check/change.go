@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/lists"
 	"github.com/rocshmem-go/rocshmem/internal/checker/safety"
@@ -14,7 +15,8 @@ import (
 type Change struct {
 	File     string
 	Old, New []byte
-	// SecretLines are those that hold the text of a variable which is declared a secret. A diff should not show them.
+	// SecretLines are those that hold the text of a variable which is declared a secret, or is named
+	// like one, as HF_TOKEN is. A diff should not show them.
 	SecretLines []int
 }
 
@@ -28,7 +30,8 @@ func (r *Result) Changes() (changes []Change) {
 	for _, f := range slices.Concat(r.Findings, r.unlisted) {
 		edits[r.run.Full(f.File)] = append(edits[r.run.Full(f.File)], f.Edits...)
 	}
-	for _, s := range where(r.run.sources, (*source).isRead) {
+	isEdited := func(f *fact.File) bool { return len(edits[r.run.Full(f.Name)]) > 0 }
+	for _, s := range where(r.run.sources, func(s *source) bool { return s.isRead() && slices.ContainsFunc(s.in.Files, isEdited) }) {
 		for _, at := range lists.SecretLines(s.in.Facts) {
 			secrets[r.run.Full(at.File)] = append(secrets[r.run.Full(at.File)], at.Line)
 		}

@@ -53,6 +53,8 @@ func printDiff(changes []check.Change) error {
 		if lines < 0 {
 			complain("note: the diff of " + name + " is left out, since a line that changes holds a secret")
 			continue
+		} else if lines < context {
+			complain("note: the diff of " + name + " leaves out a line with a secret, so it takes 'git apply --unidiff-zero'")
 		}
 		text, err := udiff.ToUnified(label("a/"+name), label("b/"+name), string(c.Old), edits, lines)
 		if err != nil {

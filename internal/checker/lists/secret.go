@@ -1,8 +1,10 @@
 package lists
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
@@ -76,9 +78,22 @@ func (c *combined) markSecrets(f *fact.Facts) {
 	}
 }
 
-// SecretLines returns the lines that hold the text of a secret, once that is marked.
+// credential matches a literal that is given to a name such as HF_TOKEN or --api-key, which no list need declare.
+var credential = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)(token|secret|passw(or)?d|(api|access|secret|private)[_-]?key)["'\]]*` +
+		`[ \t]*(=|:|\s+value:)[ \t]*["']?(\$\{\w+:?[-=])?[\w+/-]{6}`)
+})
+
+// SecretLines returns the lines that hold the text of a secret, once that is marked, or of what looks like one.
 func SecretLines(f *fact.Facts) []finding.Pos {
 	var lines []finding.Pos
+	for _, file := range f.Files {
+		line, counted := 1, 0
+		for _, at := range credential().FindAllStringIndex(file.Text, -1) {
+			line, counted = line+strings.Count(file.Text[counted:at[1]], "\n"), at[1]
+			lines = append(lines, finding.Pos{File: file.Name, Line: line})
+		}
+	}
 	for _, a := range f.Assignments {
 		for _, p := range slices.Concat(a.Value.Texts...) {
 			for i := 0; p.Has(value.Secret) && p.S != value.Hole && i <= strings.Count(p.S, "\n"); i++ {
