@@ -115,7 +115,7 @@ func (g guarded) Open(name string) (fs.File, error) {
 
 func TestOnlyTheFSIsRead(t *testing.T) {
 	g := guarded{tree("a.sh", "BAD", "b.sh", "BAD", "c.sh", "source check_test.go\nsource /etc/passwd\nBAD"), &sync.Map{}}
-	result, found := run(t, g, check.Options{}, ".")
+	result, found := run(t, g, check.Options{}, "a.sh", "b.sh", "c.sh")
 	assert.Equal(t, "misread@a.sh:1 unresolved@c.sh:1 unresolved@c.sh:2 misread@c.sh:3", found)
 	require.Len(t, result.Unreadable, 1)
 	assert.ErrorIs(t, result.Unreadable[0], fs.ErrPermission)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path"
 	"slices"
 	"sync"
 
@@ -30,10 +31,11 @@ func (r *run) result(ctx context.Context) (*Result, error) {
 	for _, folder := range r.folders {
 		notice(r.learnRelease(ctx, folder))
 	}
+	markCalls(where(r.sources, (*source).isRead))
 	each(ctx, where(r.sources, (*source).isRead), (*source).judge)
 	for _, s := range r.sources {
 		// A caller that cannot be read, such as an installer with a payload, has no setting of its own to miss.
-		if s.err != nil && (s.leads == nil || s.isRead()) {
+		if s.err != nil && (!s.leads || s.isRead()) {
 			result.Unreadable = append(result.Unreadable, s.err)
 		} else if s.named {
 			notice(s.options.Notice())
@@ -111,13 +113,38 @@ func mayOnlyHint(s *source) bool {
 	return !s.isRead() && l.Kind == language.Definition && l.Form != language.Text && l.Form != language.Python
 }
 
+// markCalls asks for a note where a script sets nothing itself, but may give a value to a file that it was not followed into:
+//
+//	HEAP=8G bash $SOMEWHERE/job.sh
+func markCalls(sources []*source) {
+	takesValue := map[string]bool{} // by base name
+	for _, s := range sources {
+		for _, v := range s.variables() {
+			if slices.ContainsFunc(v.Value.Texts, isDefault) || !v.Value.Checkable() {
+				takesValue[path.Base(s.Name)] = true
+			}
+		}
+	}
+	for _, s := range sources {
+		for i, g := range s.in.Gaps {
+			s.in.Gaps[i].Incomplete = g.Incomplete || s.leads && takesValue[path.Base(g.Why.Subject)]
+		}
+	}
+}
+
+func isDefault(t value.Text) bool {
+	return slices.ContainsFunc(t, func(p value.Piece) bool { return p.Has(value.Default) })
+}
+
 func (s *source) judge() error {
 	s.findings = s.in.WithAllEdits(s.options)
 	if s.named { // an old log in a folder must not fail the check of the files beside it
 		s.findings = s.in.WithFailures(s.findings, s.options)
+	} else {
+		s.findings = s.in.WithoutIdleNotes(s.findings)
 	}
 	mentions := slices.ContainsFunc(s.in.Files, func(f *fact.File) bool { return len(f.Mentions) > 0 })
-	if s.leads != nil && !mentions { // it leads to no setting after all, so its own flaws are not our business
+	if s.leads && !mentions { // it leads to no setting after all, so its own flaws are not our business
 		s.findings = slices.DeleteFunc(s.findings, func(f finding.Finding) bool { return f.Code != finding.Unresolved })
 	}
 	return nil
@@ -227,7 +254,7 @@ func (r *run) count(sources []*source) (settings, defaults int) {
 			for _, t := range v.Value.Texts {
 				if t.Known() && s.catalog.Identify(v.Name).Kind >= catalog.Unknown {
 					checked[at] = true
-					if isOutput || !slices.ContainsFunc(t, func(p value.Piece) bool { return p.Has(value.Default) }) {
+					if isOutput || !isDefault(t) {
 						fixed[at] = true
 					}
 				}

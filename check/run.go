@@ -43,16 +43,15 @@ type source struct {
 	named   bool   // it was not only met in a folder
 	stream  bool   // it can be read only once, and so is not searched first
 	folder  string // the path under which it was met, if any
-	// leads holds, for a script with no mention, the base names of the files through which it may reach one.
-	leads []string
-	err   error
+	leads   bool   // it has no mention, but may source or call a file that has
+	err     error
 
 	in       audit.Source // with no facts, for the many files that are only searched
 	options  rocshmem.Options
 	findings []finding.Finding
 }
 
-func (s *source) matters() bool { return s.Mentions || s.leads != nil }
+func (s *source) matters() bool { return s.Mentions || s.leads }
 func (s *source) isRead() bool  { return s.in.Facts != nil }
 
 // choices returns the options, with what they leave open taken from a policy.
@@ -210,9 +209,6 @@ func (r *run) take(s *source, in audit.Source, host envvar.Source) error {
 	}
 	if r.opts.Launch != "" {
 		in.Facts = in.Only(launch)
-	}
-	for i, g := range in.Gaps { // a caller sets nothing itself, but may give a wrong value to a file that does
-		in.Gaps[i].Incomplete = g.Incomplete || slices.Contains(s.leads, path.Base(g.Why.Subject))
 	}
 	s.in, s.options = in, rocshmem.Choose(r.opts.choices(s.policy).Library(), in.Facts, host)
 	return nil

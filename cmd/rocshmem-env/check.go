@@ -122,6 +122,9 @@ func (c checking) run(ctx context.Context) error {
 	if c.fix && len(changes) == 0 {
 		explainUnfixed(result.Findings)
 	}
+	if len(c.paths) == 0 && result.Settings == 0 {
+		complain("note: with no PATH, only the environment is checked; 'rocshmem-env check .' checks this folder")
+	}
 	for _, notice := range result.Notices {
 		complain("note: " + notice)
 	}

@@ -37,7 +37,7 @@ jobs of a folder.`,
   rocshmem-env diff --rocm OLD --rocm NEW .`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) == 0 {
-				return errors.New("diff needs a dump of ranks or two files, as in 'srun --label env | rocshmem-env diff -'")
+				return errors.New("diff needs a dump of ranks, two files, or with --rocm twice any file or folder")
 			}
 			return stdinOnce(nil, args)
 		},

@@ -94,7 +94,7 @@ func (c *upgrading) read(ctx context.Context, paths []string) ([]audit.Source, e
 	}
 	var jobs []audit.Source
 	for i, leads := range walk.Leads(met, files{}, func(int) *scan.Scanner { return scanner }) {
-		if leads == nil && !met[i].Mentions {
+		if !leads && !met[i].Mentions {
 			continue
 		}
 		in, err := readInput(met[i].Name, c.form, rocshmem.Catalog{})

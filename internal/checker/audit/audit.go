@@ -20,6 +20,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem/failure"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem/printout"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
+	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 	"github.com/rocshmem-go/rocshmem/internal/checker/words"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
@@ -112,6 +113,29 @@ func (s Source) WithFailures(found []finding.Finding, o rocshmem.Options) []find
 	}
 	found = slices.DeleteFunc(found, func(f finding.Finding) bool { return f.Kind == finding.Kind(fact.NoPrintout) })
 	return append(failure.Explain(s.Name, s.Facts, o.Choice), found...)
+}
+
+// WithoutIdleNotes drops the notes on gaps that put no value of the source in doubt. It is for a file among
+// many, each of which is checked for itself. Of these two files that cannot be found, only b.sh is noted:
+//
+//	source $SITE/a.sh
+//	export N=1
+//	source $SITE/b.sh
+func (s Source) WithoutIdleNotes(found []finding.Finding) []finding.Finding {
+	idle := map[value.Span]fact.GapKind{}
+	for _, g := range s.Gaps {
+		hidesLaunches := g.Kind == fact.WholeFile && !s.Log
+		if g.Minor || g.Kind == fact.NoPrintout || g.Name == "" && !g.Incomplete && !hidesLaunches {
+			idle[g.At] = g.Kind
+		}
+	}
+	for _, v := range s.Variables() {
+		delete(idle, v.Value.Why.At)
+		delete(idle, v.Value.Reason().At)
+	}
+	return slices.DeleteFunc(found, func(f finding.Finding) bool {
+		return f.Code == finding.Unresolved && f.Kind == finding.Kind(idle[f.At])
+	})
 }
 
 // Lenient returns the findings as commands other than check count them: only a value that cannot be used is an error.

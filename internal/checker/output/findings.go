@@ -30,7 +30,10 @@ func (s Style) Findings(all []finding.Finding) string {
 	index := map[key]int{}
 	for _, f := range all {
 		k := key{f.Severity, f.Cause(), fixLine(f), f.Held}
-		if i, known := index[k]; known && f.Pos != entries[i][0].Pos {
+		if f.Severity == finding.Note && f.Code == finding.Unresolved {
+			k.Name = "" // what keeps one name from being checked often does so for many
+		}
+		if i, known := index[k]; known && (f.Pos != entries[i][0].Pos || f.Name != entries[i][0].Name) {
 			entries[i] = append(entries[i], f)
 		} else {
 			index[k], entries = len(entries), append(entries, []finding.Finding{f})
@@ -47,16 +50,30 @@ func (s Style) Findings(all []finding.Finding) string {
 		if f.Fix != "" {
 			b.WriteString("\n    fix: " + fixLine(f))
 		}
-		for i, other := range entry[1:] {
-			if i > 0 && other.File == entry[i].File {
-				fmt.Fprintf(&b, ", %d", other.Line)
-			} else {
-				b.WriteString("\n    also at " + quote.Terminal(other.Pos.String()))
-			}
-		}
-		b.WriteByte('\n')
+		b.WriteString(otherPlaces(entry) + "\n")
 	}
 	return b.String()
+}
+
+// otherPlaces returns a line for each file in which an entry has more places, up to a few for a note.
+func otherPlaces(entry []finding.Finding) string {
+	const few = 5
+	var lines []string
+	for i, f := range entry[1:] {
+		place := ""
+		if f.Name != entry[0].Name {
+			place = " (" + quote.Terminal(f.Name) + ")"
+		}
+		if i > 0 && f.File == entry[i].File {
+			lines[len(lines)-1] += fmt.Sprintf(", %d%s", f.Line, place)
+		} else {
+			lines = append(lines, "\n    also at "+quote.Terminal(f.Pos.String())+place)
+		}
+	}
+	if entry[0].Severity == finding.Note && len(lines) > few {
+		lines = append(lines[:few-1], fmt.Sprintf("\n    and in %d more files, which --format json lists", len(lines)-few+1))
+	}
+	return strings.Join(lines, "")
 }
 
 // fixLine is ready to paste.

@@ -92,10 +92,10 @@ func (f *Searched) addNames(text string) {
 	}
 }
 
-// Leads returns, for each file, the base names through which a chain of names leads from it to a file with
-// a mention. A script's folder is often computed, so base names are compared; its reader finds out what is true.
+// Leads reports, for each file with no mention, whether a chain of names leads from it to one with a mention.
+// A script's folder is often computed, so base names are compared; its reader finds out what is true.
 // A file that is named, but is ignored or lies elsewhere, is searched with the scanner of the one that names it.
-func Leads(all []Searched, fsys fs.FS, scanner func(index int) *scan.Scanner) [][]string {
+func Leads(all []Searched, fsys fs.FS, scanner func(index int) *scan.Scanner) []bool {
 	var reached []string
 	namedBy, searched := map[string][]int{}, make(map[string]bool, len(all))
 	for _, f := range all {
@@ -116,13 +116,12 @@ func Leads(all []Searched, fsys fs.FS, scanner func(index int) *scan.Scanner) []
 			searched[name] = true
 		}
 	}
-	leads := make([][]string, len(all))
+	leads := make([]bool, len(all))
 	for k := 0; k < len(reached); k++ {
 		for _, i := range namedBy[reached[k]] {
-			if leads[i] == nil {
-				reached = append(reached, path.Base(all[i].Name))
+			if !leads[i] {
+				leads[i], reached = true, append(reached, path.Base(all[i].Name))
 			}
-			leads[i] = append(leads[i], reached[k])
 		}
 		delete(namedBy, reached[k])
 	}
