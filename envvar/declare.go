@@ -143,7 +143,7 @@ func (b *builder) variable(field *reflect.StructField, name string, t tags, in *
 	}
 	b.count++
 	if !in.hasSecretTag && v.looksSecret() {
-		v.secret, v.secretByName = true, true
+		v.secret, v.onlyHidden = true, true
 	}
 	if err := v.checkSpec(); err != nil {
 		b.errs = append(b.errs, err)

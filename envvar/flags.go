@@ -29,7 +29,7 @@ func (r *Registry[T]) Flags(set *flag.FlagSet) (Source, error) {
 		return given, joinAtCaller(errs, d.options.CallerSkip)
 	}
 	for _, s := range d.variables {
-		if s.prefix != "" || s.secret && !s.secretByName && !s.file {
+		if s.prefix != "" || s.secret && !s.onlyHidden && !s.file {
 			continue
 		}
 		name := strings.ToLower(strings.TrimPrefix(s.name(), d.options.Prefix))

@@ -1,7 +1,6 @@
 package envvar
 
 import (
-	"iter"
 	"reflect"
 	"slices"
 	"strconv"
@@ -106,7 +105,7 @@ func addFileNames(variables []slot) {
 		return slices.ContainsFunc(variables, func(s slot) bool { return s.prefix == "" && s.reads(name) })
 	}
 	for _, s := range variables {
-		if !s.secret || s.secretByName || s.file || s.prefix != "" { // an item has seen to its own
+		if !s.secret || s.onlyHidden || s.file || s.prefix != "" { // an item has seen to its own
 			continue
 		}
 		for _, name := range s.names {
@@ -117,25 +116,15 @@ func addFileNames(variables []slot) {
 	}
 }
 
-// around yields g and each group within it that name may belong to, with the prefix of its item.
-func (g *group) around(name, prefix string) iter.Seq2[*group, string] {
-	return func(yield func(*group, string) bool) { g.yieldAround(name, prefix, yield) }
-}
-
-func (g *group) yieldAround(name, prefix string, yield func(*group, string) bool) bool {
-	if !yield(g, prefix) {
-		return false
-	}
-	for i := range g.members {
-		m := &g.members[i]
-		if m.group == nil {
-			continue
-		}
-		if inner, ok := m.itemOf(name[len(prefix):]); ok && !m.group.yieldAround(name, prefix+inner, yield) {
-			return false
+// around returns g and each group within it that name may belong to, with the prefix of its item.
+func (g *group) around(name, prefix string) []placedGroup {
+	all := []placedGroup{{g, prefix}}
+	for _, m := range g.members {
+		if inner, ok := m.itemOf(name[len(prefix):]); ok && m.group != nil {
+			all = append(all, m.group.around(name, prefix+inner)...)
 		}
 	}
-	return true
+	return all
 }
 
 // itemOf returns the start of a name that picks an item of m, such as DB_0_. It is empty if m has no items.

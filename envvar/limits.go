@@ -36,7 +36,7 @@ func (s *scalar) restrict(sp *spec) (string, error) {
 		if !isNumber(s.typ) {
 			return "", because(ErrDeclaration, "min, max and not need a numeric type")
 		}
-		value := reflect.New(s.typ).Elem()
+		value := newValue(s.typ)
 		if err := s.parse(value, text); err != nil {
 			return text, because(ErrDeclaration, "bad %s: %v", bound.key, err)
 		}

@@ -67,12 +67,12 @@ func (s *Schema) Lookup(name string) (Var, bool) {
 	if s.isFlat {
 		return Var{}, false
 	}
-	for g, prefix := range s.declarations.root.around(name, "") {
-		for _, m := range g.members {
-			switch v, own := m.variable, name[len(prefix):]; {
+	for _, in := range s.declarations.root.around(name, "") {
+		for _, m := range in.group.members {
+			switch v, own := m.variable, name[len(in.prefix):]; {
 			case v == nil:
 			case slices.Contains(v.names, own):
-				return (&slot{variable: v, prefix: prefix}).describe(), true
+				return (&slot{variable: v, prefix: in.prefix}).describe(), true
 			case slices.Contains(v.fileNames, own):
 				path := (&slot{variable: s.paths[v]}).describe()
 				path.Name = name
@@ -107,12 +107,9 @@ func (s *Schema) Unknown(name string) (UnknownName, bool) {
 }
 
 func (s *Schema) allows(name string) bool {
-	for g, prefix := range s.declarations.root.around(name, "") {
-		if slices.ContainsFunc(s.others[g], func(p *regexp.Regexp) bool { return p.MatchString(name[len(prefix):]) }) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(s.declarations.root.around(name, ""), func(in placedGroup) bool {
+		return slices.ContainsFunc(s.others[in.group], func(p *regexp.Regexp) bool { return p.MatchString(name[len(in.prefix):]) })
+	})
 }
 
 // Inspect is [Registry.Inspect] for one source. Each refusal is in the Err of its setting.

@@ -68,15 +68,11 @@ func (r *schemaReader) object(k *keywords) *group {
 		k.refuse("type", `must be "object"`)
 	}
 	g, properties, required := new(group), k.object("properties"), k.words("required")
-	var secrets []slot // whose NAME_FILE is not said
 	for i, name := range properties.keys {
 		p := properties.within(name, properties.items[i])
 		section := g.section(p.word("x-section"))
 		v := r.variable(name, p, slices.Contains(required, name))
 		v.inSection = section != g
-		if p.flag("writeOnly") && p.get("x-file-names") == nil && p.get("x-file") == nil {
-			secrets = append(secrets, slot{variable: v})
-		}
 		section.members = append(section.members, member{variable: v})
 	}
 	for _, name := range required {
@@ -84,13 +80,7 @@ func (r *schemaReader) object(k *keywords) *group {
 			k.refuse("required", "has %s, which properties lacks", name)
 		}
 	}
-	for _, s := range secrets {
-		for _, name := range s.names {
-			if !g.reads(name + "_FILE") {
-				s.fileNames = append(s.fileNames, name+"_FILE")
-			}
-		}
-	}
+	addFileNames(g.documented(nil, ""))
 	patterns := k.object("patternProperties")
 	for i, pattern := range patterns.keys {
 		r.pattern(g, pattern, patterns.within(pattern, patterns.items[i]))
@@ -195,6 +185,7 @@ func (r *schemaReader) variable(name string, k *keywords, required bool) *variab
 	if err := v.complete(); err != nil {
 		k.refuse("", "%v", err.Err)
 	}
+	v.onlyHidden = !v.secret || k.get("x-file-names") != nil || k.get("x-file") != nil
 	if k.get("writeOnly") == nil && k.get("x-file") == nil && v.looksSecret() {
 		v.secret = true
 	}

@@ -18,7 +18,7 @@ type spec struct {
 
 	required, notEmpty, file, expand, unset bool
 	secret, trim                            bool
-	secretByName                            bool // no tag says so, so it keeps its flag and gets no NAME_FILE
+	onlyHidden                              bool // a secret that keeps its flag and is given no NAME_FILE, as when only its name says so
 	inSection                               bool // read only if its optional section is there
 
 	min, max, not string

@@ -27,9 +27,9 @@ type walker struct {
 	sources  *stack
 	declared map[string]int // the names that are no item's
 	slots    []slot
-	checks   []check    // inner structs before outer ones
-	stores   []mapItem  // for a load to put back, since an item of a map cannot be changed in place
-	next     []nextItem // the item after the last of each slice
+	checks   []check       // inner structs before outer ones
+	stores   []mapItem     // for a load to put back, since an item of a map cannot be changed in place
+	next     []placedGroup // the item after the last of each slice
 }
 
 // A check is a struct that has the method Validate, with the range of its slots.
@@ -42,7 +42,8 @@ type check struct {
 
 type mapItem struct{ in, key, value reflect.Value }
 
-type nextItem struct {
+// A placedGroup is a group with the prefix of its item.
+type placedGroup struct {
 	group  *group
 	prefix string
 }
@@ -101,7 +102,7 @@ func (w *walker) walkSlice(g *group, field reflect.Value, prefix string) {
 	for i := range n {
 		w.walkItem(g, reflect.Indirect(field).Index(i), itemPrefix(i))
 	}
-	w.next = append(w.next, nextItem{g, itemPrefix(n)})
+	w.next = append(w.next, placedGroup{g, itemPrefix(n)})
 }
 
 func (w *walker) walkMap(g *group, field reflect.Value, prefix string) {
