@@ -140,8 +140,6 @@ func (s *source) judge() error {
 	s.findings = s.in.WithAllEdits(s.options)
 	if s.named { // an old log in a folder must not fail the check of the files beside it
 		s.findings = s.in.WithFailures(s.findings, s.options)
-	} else {
-		s.findings = s.in.WithoutIdleNotes(s.findings)
 	}
 	mentions := slices.ContainsFunc(s.in.Files, func(f *fact.File) bool { return len(f.Mentions) > 0 })
 	if s.leads && !mentions { // it leads to no setting after all, so its own flaws are not our business
@@ -170,9 +168,11 @@ func (r *run) merge(sources []*source) (all []finding.Finding, failed bool) {
 		}
 	}
 	for _, s := range sources {
+		idle := s.in.IdleGaps()
 		for _, f := range s.findings {
 			r.found = append(r.found, f.Name)
-			if !comments.Silences(f) && !s.leavesToCallers(f, included[r.Full(s.Name)]) &&
+			isIdle := !s.named && f.Code == finding.Unresolved && f.Kind == finding.Kind(idle[f.At])
+			if !comments.Silences(f) && !isIdle && !s.leavesToCallers(f, included[r.Full(s.Name)]) &&
 				(f.File == s.Name || s.named || !r.Excluded(f.File)) {
 				add(f, s)
 			}

@@ -115,13 +115,13 @@ func (s Source) WithFailures(found []finding.Finding, o rocshmem.Options) []find
 	return append(failure.Explain(s.Name, s.Facts, o.Choice), found...)
 }
 
-// WithoutIdleNotes drops the notes on gaps that put no value of the source in doubt. It is for a file among
-// many, each of which is checked for itself. Of these two files that cannot be found, only b.sh is noted:
+// IdleGaps returns those that put no value of the source in doubt. They are not worth a note for a file among
+// many, each of which is checked for itself. If neither of these files is found, a.sh is such a gap:
 //
 //	source $SITE/a.sh
 //	export N=1
 //	source $SITE/b.sh
-func (s Source) WithoutIdleNotes(found []finding.Finding) []finding.Finding {
+func (s Source) IdleGaps() map[value.Span]fact.GapKind {
 	idle := map[value.Span]fact.GapKind{}
 	for _, g := range s.Gaps {
 		hidesLaunches := g.Kind == fact.WholeFile && !s.Log
@@ -133,9 +133,7 @@ func (s Source) WithoutIdleNotes(found []finding.Finding) []finding.Finding {
 		delete(idle, v.Value.Why.At)
 		delete(idle, v.Value.Reason().At)
 	}
-	return slices.DeleteFunc(found, func(f finding.Finding) bool {
-		return f.Code == finding.Unresolved && f.Kind == finding.Kind(idle[f.At])
-	})
+	return idle
 }
 
 // Lenient returns the findings as commands other than check count them: only a value that cannot be used is an error.
