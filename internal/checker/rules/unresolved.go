@@ -30,6 +30,9 @@ func (c *check) gaps() map[value.Span]bool {
 		setsAny, sets[v.Name] = setsAny || isSetting(v.Name), sets[v.Name] || !isDoubt(*v)
 	}
 	for _, g := range c.Gaps {
+		if g.Kind == fact.BareName && c.Subject(fact.Variable{Name: g.Name}).takesAnyText() {
+			continue
+		}
 		if g.Minor && sets[g.Name] || !g.Minor && (g.Incomplete || g.Name == "" && setsAny || isSetting(g.Name)) {
 			told[g.At], c.found = true, append(c.found, OfGap(g))
 		}
@@ -66,9 +69,13 @@ func (c *check) unresolved() {
 // UnknownValue is the kind of the note on a variable whose value cannot be checked.
 const UnknownValue finding.Kind = "unknown value"
 
-// unknownValue has no note for a variable that takes any text.
+// takesAnyText reports whether no value of a list's variable could be wrong, so that none needs a note.
+func (s Subject) takesAnyText() bool {
+	return s.Is.Owner == "" && (s.Declared.Type == "text" || s.Declared.Type == "string" && s.Declared.Choices == nil)
+}
+
 func (j Judge) unknownValue(s Subject, why value.Reason) []finding.Finding {
-	if v := s.Declared; v.Name == "" || s.Is.Owner == "" && (v.Type == "text" || v.Type == "string" && v.Choices == nil) {
+	if s.Declared.Name == "" || s.takesAnyText() {
 		return nil
 	}
 	left := ", so its value is not checked"
