@@ -26,6 +26,9 @@ var firstName = sync.OnceValue(func() *regexp.Regexp {
 // Shown returns as much of the name of a program, an option or a file as may be a Subject.
 // What follows a name may be a secret, so "--token=x" gives "--token=...".
 func Shown(s string) string {
+	if !strings.ContainsAny(s, "- \t\n\f\r=,;&|?:"+Hole) {
+		return s
+	}
 	if name := firstName().FindString(s); name != s {
 		s = strings.TrimSuffix(name, Hole) + Hole
 	}

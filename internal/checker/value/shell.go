@@ -26,4 +26,6 @@ const (
 	WrittenFile Cause = "written file"
 	NotText     Cause = "not text"
 	NotBash     Cause = "not bash"
+	TooDeep     Cause = "too deep"
+	TooCostly   Cause = "too costly"
 )

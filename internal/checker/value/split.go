@@ -1,6 +1,9 @@
 package value
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Step is what [Text.Fields] does with a byte.
 type Step uint8
@@ -111,7 +114,11 @@ func (t Text) Unquoted() Text {
 
 // Concat is [strings.Join]. A separator is placed at the start of the text that follows it.
 func Concat(texts []Text, separator string) Text {
-	var out Text
+	size := 0
+	for _, t := range texts {
+		size += len(t) + min(len(separator), 1)
+	}
+	out := slices.Grow(Text(nil), size)
 	for i, t := range texts {
 		if i > 0 && separator != "" {
 			at := t.At()
@@ -123,5 +130,8 @@ func Concat(texts []Text, separator string) Text {
 		}
 		out = append(out, t...)
 	}
-	return out
+	if len(out) == 0 {
+		return nil
+	}
+	return slices.Clip(out)
 }

@@ -11,10 +11,24 @@ type Piece struct {
 	// S is its text, or Hole.
 	S  string
 	At Span
-	// Why is the zero Reason unless the piece is a hole.
-	Why Reason
+	// Why is nil unless the piece is a hole. Copies of the piece share it, so it never changes.
+	Why *Reason
 	Traits
 }
+
+// Reason returns that of a hole, and the zero Reason for any other piece.
+func (p Piece) Reason() Reason {
+	if p.Why == nil {
+		return Reason{}
+	}
+	return *p.Why
+}
+
+// Is reports whether p is a hole with a cause.
+func (p Piece) Is(cause Cause) bool { return p.Why != nil && p.Why.Cause == cause }
+
+// Same reports whether p and q are the same text from the same place.
+func (p Piece) Same(q Piece) bool { return p.At == q.At && p.S == q.S }
 
 // Span is a range of bytes in the decoded text of a file. The zero Span is the process's environment.
 type Span struct {
@@ -59,7 +73,7 @@ func Literal(s string, at Span) Text { return Text{{S: s, At: at, Traits: Verbat
 func Computed(s string, at Span) Text { return Text{{S: s, At: at}} }
 
 // Unknown returns a text of which nothing is known.
-func Unknown(why Reason) Text { return Text{{S: Hole, At: why.At, Why: why}} }
+func Unknown(why Reason) Text { return Text{{S: Hole, At: why.At, Why: &why}} }
 
 // With returns t with more traits on each piece.
 func (t Text) With(traits Traits) Text {
@@ -90,7 +104,7 @@ func (t Text) Known() bool { return t.Reason() == Reason{} }
 func (t Text) Reason() Reason {
 	for _, p := range t {
 		if p.S == Hole {
-			return p.Why
+			return p.Reason()
 		}
 	}
 	return Reason{}

@@ -52,7 +52,7 @@ func (v Value) Reason() Reason {
 func (v Value) Join(w Value, why Reason) Value {
 	joined := Value{Texts: slices.Clip(v.Texts), MayBeUnset: v.MayBeUnset || w.MayBeUnset || v.IsSet() != w.IsSet(), Why: why}
 	for _, t := range w.Texts {
-		if !slices.ContainsFunc(v.Texts, func(u Text) bool { return slices.Equal(t, u) }) {
+		if !slices.ContainsFunc(v.Texts, func(u Text) bool { return slices.EqualFunc(t, u, Piece.Same) }) {
 			joined.Texts = append(joined.Texts, t)
 		}
 	}

@@ -32,6 +32,8 @@ var shellCauses = map[value.Cause]string{
 	value.WrittenFile:   "is written by the script",
 	value.NotText:       "cannot be read as text",
 	value.NotBash:       "is not in bash's syntax",
+	value.TooDeep: "lies too far down a chain of files",
+	value.TooCostly: "was followed at its earlier calls, and takes too many steps to follow again",
 }
 
 const (

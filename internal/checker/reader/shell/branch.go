@@ -111,7 +111,7 @@ func (p *process) loop(c syntax.Node, body []*syntax.Stmt, next func(unrolling b
 			next(unrolling)
 		}
 	}
-	defer p.m.Repeat()()
+	defer p.m.Repeat(p.m.Steps)()
 	p.catching("break", why, func() {
 		next(!p.m.Tight())
 		for n := 0; unrolling && !p.m.May(state.No) && p.m.Reach == entry; n++ {

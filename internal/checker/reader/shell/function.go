@@ -3,7 +3,6 @@ package shell
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -35,17 +34,6 @@ type function struct {
 	src  *source
 }
 
-// callee is what is known of the body of a function.
-type callee struct {
-	active int // calls that are running
-	cost   int // of all calls so far
-	// These sum up what it can do, with the functions that it calls, by its syntax alone. Assigns is nil until then.
-	assigns  map[string]bool
-	matters  bool // it has a setting in it
-	exits    bool // its last command is exit, so that it may be there to stop a value
-	launches bool // it may start a job, or do what assigns does not show
-}
-
 func (p *process) function(name string) *state.Cell[definition] {
 	if p.defined[name] == nil {
 		p.defined[name] = state.NewCell(p.m, state.Only(definition{}))
@@ -53,14 +41,20 @@ func (p *process) function(name string) *state.Cell[definition] {
 	return p.defined[name]
 }
 
+// callFunction runs one, unless its summary will do. That is so for one that only prints to a person, and for
+// one without a setting that is unreachable, or that launches nothing and has proved costly.
 func (p *process) callFunction(f function, cmd launcher.Command) {
 	p.ledger.Hand(cmd.Input)
 	c := p.summary(f)
 	tooDeep := c.active >= maxRecursion || c.active > 0 && p.m.Tight()
-	// Unreachable code launches nothing, so it matters only for the values in it.
-	isIdle := p.m.Reach != state.Live && p.out != substitution || !c.launches && (tooDeep || c.cost > maxCost)
-	switch why := (value.Reason{Cause: value.Command, Subject: value.Shown(cmd.Name()), At: cmd.At}); {
-	case isIdle && !c.matters && !c.exits && !slices.ContainsFunc(cmd.Args, p.ledger.Mentions):
+	why := value.Reason{Cause: value.Command, Subject: value.Shown(cmd.Name()), At: cmd.At}
+	isGiven := slices.ContainsFunc(cmd.Args, p.ledger.Mentions)
+	isLog := c.effects == prints && len(c.assigns) == 0 && (p.out == terminal || !p.keepsOutput() && !isGiven)
+	isIdle := p.m.Reach != state.Live && p.out != substitution || c.effects&launches == 0 && (tooDeep || c.cost > maxCost)
+	switch {
+	case isLog:
+		p.print(nil, cmd.Args[1:]...)
+	case isIdle && c.effects&hasSetting == 0 && !c.exits && !isGiven:
 		for _, name := range slices.Sorted(maps.Keys(c.assigns)) {
 			p.vars.Forget(value.Computed(name, cmd.At), why)
 		}
@@ -80,7 +74,7 @@ func (p *process) callFunction(f function, cmd launcher.Command) {
 func (p *process) runFunction(f function) {
 	c, outer := p.summary(f), p.locals
 	if c.active > 0 {
-		defer p.m.Repeat()()
+		defer p.m.Repeat(p.m.Steps)()
 	}
 	p.locals = map[string]*environ.Set{}
 	c.active++
@@ -101,63 +95,4 @@ func (p *process) makeLocal(name string) {
 		}
 		p.vars.Cell(name).Set(local)
 	}
-}
-
-// inert holds the builtins that change no variable but those which their words name.
-var inert = strings.Fields(": true false test [ exit return break continue shift read unset")
-
-func (p *process) summary(f function) (c *callee) {
-	p.enter(f.src, func() { c = &p.site(f.body).callee })
-	if c.assigns != nil {
-		return c
-	}
-	c.matters, c.assigns = p.site(f.body).mentions, map[string]bool{}
-	mayAssign := func(n syntax.Node) {
-		if word, ok := n.(*syntax.Word); ok && syntax.ValidName(word.Lit()) {
-			c.assigns[word.Lit()] = true
-		}
-	}
-	last := ""
-	for n := range syntax.Preorder(f.body) {
-		switch n := n.(type) {
-		case *syntax.Assign:
-			if n.Name != nil {
-				c.assigns[n.Name.Value] = true
-			} else if !slices.Contains([]string{"-a", "-A", "-i", "-r", "-g"}, n.Value.Lit()) { // a computed name, or a reference
-				c.launches = true
-			}
-		case *syntax.WordIter:
-			c.assigns[n.Name.Value] = true
-		case *syntax.BinaryArithm:
-			mayAssign(n.X)
-		case *syntax.UnaryArithm:
-			mayAssign(n.X)
-		case *syntax.ParamExp:
-			c.launches = c.launches || n.Exp != nil && strings.HasSuffix(n.Exp.Op.String(), "=")
-		case *syntax.FuncDecl, *syntax.LetClause:
-			c.launches = true
-		case *syntax.CallExpr:
-			if len(n.Args) == 0 {
-				continue
-			}
-			last = n.Args[0].Lit()
-			for _, d := range p.function(last).Get().Values {
-				if d.Is.body == nil {
-					c.launches = c.launches || !slices.Contains(inert, last) && !utilities[last]
-					continue
-				}
-				inner := p.summary(d.Is)
-				c.matters, c.launches = c.matters || inner.matters, c.launches || inner.launches
-				maps.Copy(c.assigns, inner.assigns)
-			}
-			if last == "read" || last == "unset" || last == "printf" && len(n.Args) > 1 && n.Args[1].Lit() == "-v" {
-				for _, arg := range n.Args[1:] {
-					mayAssign(arg)
-					c.launches = c.launches || arg.Lit() == ""
-				}
-			}
-		}
-	}
-	c.exits = last == "exit"
-	return c
 }

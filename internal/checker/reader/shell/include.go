@@ -15,6 +15,8 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
+const maxScriptCost = 500_000 // the steps after which further calls of a script are not followed
+
 // source is code that has been parsed.
 type source struct {
 	*script.Script
@@ -63,6 +65,8 @@ func (p *process) parseFile(name value.Text) (*source, value.Reason) {
 		return nil, cmp.Or(why, failure)
 	case len(file.Text) > maxSize:
 		return nil, files.Failure(value.TooLarge, name)
+	case p.m.IsDeep():
+		return nil, files.Failure(value.TooDeep, name)
 	case p.sources[file.Name] == nil:
 		if p.sources[file.Name], _ = p.parse(files.Whole(file), file.Name); p.sources[file.Name] != nil {
 			p.checkSaved(file)
@@ -139,7 +143,10 @@ func (p *process) callScript(cmd launcher.Command) {
 	var src *source
 	if p.isAmongOurFiles(cmd) {
 		var why value.Reason
-		if src, why = p.parseFile(cmd.Args[0]); src == nil {
+		if src, why = p.parseFile(cmd.Args[0]); src != nil && src.cost > maxScriptCost {
+			src, why = nil, files.Failure(value.TooCostly, cmd.Args[0])
+		}
+		if src == nil {
 			p.ledger.Gap(fact.CalledScript, cmd.At, why)
 		}
 	}

@@ -29,7 +29,7 @@ func (p *process) follow(cmd launcher.Command) {
 	var unseen value.Reason
 	for i := 1; i < len(cmd.Args); i++ {
 		word, before := cmd.Args[i], cmd.Args[i-1]
-		if slices.ContainsFunc(word, func(p value.Piece) bool { return p.Why.Cause == value.OwnExport }) {
+		if slices.ContainsFunc(word, func(p value.Piece) bool { return p.Is(value.OwnExport) }) {
 			cmd.Env = cmd.Env.Respelled()
 		}
 		if !slices.ContainsFunc(word, mayHoldVariables) {
@@ -48,7 +48,7 @@ func (p *process) follow(cmd launcher.Command) {
 
 // mayHoldVariables reports whether a piece is a hole that the script may have made from its variables.
 func mayHoldVariables(p value.Piece) bool {
-	return p.S == value.Hole && !files.IsPlace(p) && p.Why.Cause != value.Outside && p.Why.Cause != value.Argument
+	return p.S == value.Hole && !files.IsPlace(p) && !p.Is(value.Outside) && !p.Is(value.Argument)
 }
 
 func (s service) Start(parts ...launcher.Command) {

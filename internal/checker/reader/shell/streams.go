@@ -49,10 +49,15 @@ func (p *process) capture(out sink, start *state.Set[files.Content], body func()
 
 func isOpaque(c files.Content) bool { return c.Opaque }
 
+// keepsOutput reports whether output is being captured, and may yet be known.
+func (p *process) keepsOutput() bool {
+	return (p.out == substitution || p.out == captured) && p.captures[p.depth-1].Saved() != files.Opaque
+}
+
 // write adds to the output that is being captured, if any is. Nil is a text that is not known.
 func (p *process) write(t value.Text) {
 	const maxOutputs, maxPieces = 8, 1024
-	if p.out != substitution && p.out != captured {
+	if !p.keepsOutput() {
 		return
 	}
 	cell := p.captures[p.depth-1]

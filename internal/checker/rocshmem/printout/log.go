@@ -148,7 +148,7 @@ func (g *log) fill(table ranks.Table, row int, p *printout) (whole bool) {
 		piece, before := table.Column(v.name).Set(row, []byte(text), g.at(v.line))
 		whole = whole && before == nil
 		if !known {
-			piece.Why = value.Reason{Cause: value.LostByte, At: piece.At}
+			piece.Why = &value.Reason{Cause: value.LostByte, At: piece.At}
 		} else if mayBeDefault {
 			piece.Traits |= value.Default
 		}

@@ -74,7 +74,7 @@ func MayBeWords(t value.Text) bool {
 	return len(t) == 1 && t[0].S == value.Hole && !t[0].Has(value.Quoted) && !isOneWord(t[0])
 }
 
-func isOneWord(p value.Piece) bool { return files.IsPlace(p) || p.Why.Cause == value.HostName }
+func isOneWord(p value.Piece) bool { return files.IsPlace(p) || p.Is(value.HostName) }
 
 // Counted reports whether the number of some words is known.
 func Counted(words []value.Text) bool { return !slices.ContainsFunc(words, MayBeWords) }
@@ -86,7 +86,8 @@ func sameText(t, u value.Text) bool {
 	case !t.Equal(u):
 		return false
 	case t.Size() > 0 && (isOneWord(t[0]) || isOneWord(u[0])):
-		return t[0].Why.Cause == u[0].Why.Cause && t[0].Why.Subject == u[0].Why.Subject
+		a, b := t[0].Reason(), u[0].Reason()
+		return a.Cause == b.Cause && a.Subject == b.Subject
 	}
 	return MayBeWords(t) == MayBeWords(u)
 }

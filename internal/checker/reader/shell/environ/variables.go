@@ -227,7 +227,7 @@ func (v *Variables) note(name string, f ledger.Fate) {
 // throughReference reports whether a name is a reference. If so, the variable that it stands
 // for is about to change, and becomes unknown.
 func (v *Variables) throughReference(name value.Text) (is bool) {
-	for _, b := range v.Get(name.String()).Values {
+	for _, b := range v.Cell(name.String()).Saved().Values {
 		if b.Has(Reference) {
 			is = true
 			defer v.machine.Nest()()
@@ -268,7 +268,7 @@ func (v *Variables) Bind(name value.Text, b Binding) Binding {
 	b.Attributes |= Followed
 	t, olds := b.Text(), v.Get(id)
 	for _, old := range olds.Values {
-		if t.Size() > 0 && slices.EqualFunc(t, old.Text(), samePiece) && old.At != b.At && old.Has(Followed) { // N=$N
+		if t.Size() > 0 && slices.EqualFunc(t, old.Text(), value.Piece.Same) && old.At != b.At && old.Has(Followed) { // N=$N
 			v.ledger.Claim(name, fact.PassesOn)
 			b.Items, b.At, b.Attributes = old.Items, old.At, b.Attributes|old.Attributes&Respelled
 			return b
@@ -291,8 +291,7 @@ func (v *Variables) Bind(name value.Text, b Binding) Binding {
 	return b
 }
 
-func samePiece(p, q value.Piece) bool { return p.At == q.At && p.S == q.S }
-func isBorrowed(p value.Piece) bool   { return p.Has(value.Borrowed) }
+func isBorrowed(p value.Piece) bool { return p.Has(value.Borrowed) }
 
 // asOwn takes Borrowed from the pieces of a value that are no other variable's: those of its own
 // earlier values, and those that follow its name on one line, as in opts="-x N=8G".
@@ -304,7 +303,7 @@ func asOwn(t value.Text, name value.Span, olds *Set) value.Text {
 	t = slices.Clone(t)
 	for i, p := range t {
 		isOwn := func(old Binding) bool {
-			return slices.ContainsFunc(old.Text(), func(q value.Piece) bool { return samePiece(p, q) && !isBorrowed(q) })
+			return slices.ContainsFunc(old.Text(), func(q value.Piece) bool { return p.Same(q) && !isBorrowed(q) })
 		}
 		if p.At.File == name.File && p.At.Line == name.Line && p.At.Start >= name.End || isBorrowed(p) && olds.Any(isOwn) {
 			t[i].Traits &^= value.Borrowed

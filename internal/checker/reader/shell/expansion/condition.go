@@ -66,7 +66,7 @@ func isFilled(t value.Text) state.Truth {
 	return state.No
 }
 
-func isOurFile(t value.Text) bool { return len(t) == 1 && t[0].Why.Cause == value.InTree }
+func isOurFile(t value.Text) bool { return len(t) == 1 && t[0].Is(value.InTree) }
 
 // compare applies a binary operator. Operands that should be numbers, and are none, give notNumbers.
 func compare(op string, left, right value.Text, notNumbers state.Truth) state.Truth {

@@ -108,8 +108,12 @@ func (f *fields) split(t value.Text, q quoting, traits value.Traits) {
 // Fields expands the words of a command.
 func (e *Expander) Fields(words ...*syntax.Word) []value.Text {
 	f := fields{separators: e.separators(), done: make([]value.Text, 0, len(words))}
-	for _, word := range words {
-		for _, w := range e.Braces(word) {
+	for i, word := range words {
+		all := e.Braces(word)
+		if all == nil {
+			all = words[i : i+1]
+		}
+		for _, w := range all {
 			e.parts(&f, w.Parts, bare)
 			if cr := e.Script.CR(word); cr != nil && e.Ledger.Mentions(f.current) && strings.Contains(f.current.String(), "=") {
 				f.add(cr, 0)
@@ -128,14 +132,14 @@ func (e *Expander) separators() string {
 	return " \t\n"
 }
 
-// Braces returns the words that brace expansion makes of one.
+// Braces returns the words that brace expansion makes of one, or nil if it makes no others.
 func (e *Expander) Braces(word *syntax.Word) (all []*syntax.Word) {
 	hasBrace := func(part syntax.WordPart) bool {
 		lit, ok := part.(*syntax.Lit)
 		return ok && strings.Contains(lit.Value, "{")
 	}
 	if !slices.ContainsFunc(word.Parts, hasBrace) {
-		return []*syntax.Word{word}
+		return nil
 	}
 	placed := func(s string) *syntax.Lit { return &syntax.Lit{ValuePos: word.Pos(), ValueEnd: word.End(), Value: s} }
 	split := &syntax.Word{Parts: slices.Clone(word.Parts)}
@@ -152,7 +156,7 @@ func (e *Expander) Braces(word *syntax.Word) (all []*syntax.Word) {
 		all = append(all, one)
 	}
 	if len(all) == 1 {
-		all[0] = word
+		return nil
 	}
 	return all
 }

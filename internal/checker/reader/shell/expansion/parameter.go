@@ -209,7 +209,7 @@ func (e *Expander) operate(p *syntax.ParamExp, v parameter) []value.Text {
 		return []value.Text{value.Computed(strconv.Itoa(len(v.items)), at)}
 	case counted && p.Slice != nil:
 		return e.sublist(p, v.items, unknown)
-	case !whole.Known() && files.IsPlace(value.Piece{Why: whole.Reason()}):
+	case !whole.Known() && files.IsPlace(value.Unknown(whole.Reason())[0]):
 		return unknown
 	case !whole.Known():
 		return []value.Text{value.Unknown(whole.Reason())}

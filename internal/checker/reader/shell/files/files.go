@@ -185,7 +185,7 @@ func identify(from Place, name value.Text) (base, file string) {
 	}
 	for _, p := range name {
 		switch {
-		case p.Why.Cause == value.Outside || IsPlace(p):
+		case p.Is(value.Outside) || IsPlace(p):
 			file += "$" + path.Base(p.Why.Subject)
 		case p.S == value.Hole:
 			file += fmt.Sprint("$", p.Why.At.Start)

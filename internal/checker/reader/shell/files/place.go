@@ -43,7 +43,7 @@ func (p Place) Text(at value.Span) value.Text {
 
 // IsPlace reports whether a piece stands for one.
 func IsPlace(p value.Piece) bool {
-	return p.Why.Cause == value.InTree || p.Why.Cause == value.FromStart
+	return p.Is(value.InTree) || p.Is(value.FromStart)
 }
 
 // Locate returns where a path leads from the folder p.
@@ -71,7 +71,7 @@ func Base(t value.Text) string {
 func Shown(t value.Text) string {
 	var b strings.Builder
 	for _, p := range t {
-		if p.Why.Cause == value.Outside {
+		if p.Is(value.Outside) {
 			p.S = "$" + p.Why.Subject
 		}
 		b.WriteString(p.S)

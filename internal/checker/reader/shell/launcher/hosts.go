@@ -29,7 +29,7 @@ func (c *call) slots(host string, n int) hosts {
 // host reads "name" or "name:4".
 func (c *call) host(entry value.Text) hosts {
 	name, slots, _ := entry.Cut(":")
-	if name.String() == "127.0.0.1" || len(name) == 1 && name[0].Why.Cause == value.HostName {
+	if name.String() == "127.0.0.1" || len(name) == 1 && name[0].Is(value.HostName) {
 		return c.slots(thisHost, count(slots))
 	}
 	return c.slots(name.String(), count(slots))

@@ -54,10 +54,7 @@ func (s *Script) parse() error {
 
 func (s *Script) parseAs(masked []byte) (err error) {
 	s.parsed = string(masked)
-	var code io.Reader = strings.NewReader(s.parsed)
-	if len(s.parsed) > 16<<10 { // less cannot nest deeply enough, and to measure the stack costs as much as it is deep
-		code = shallow{code}
-	}
+	code := &shallow{Reader: strings.NewReader(s.parsed)}
 	if s.Tree, err = syntax.NewParser(syntax.KeepComments(true)).Parse(code, ""); err != nil {
 		return err
 	}
@@ -76,11 +73,17 @@ func (s *Script) parseAs(masked []byte) (err error) {
 var errTooDeep = errors.New("too deep")
 
 // shallow stops the parser, whose recursion has no limit, before it can exhaust the stack.
-type shallow struct{ io.Reader }
+type shallow struct {
+	io.Reader
+	unmeasured int // bytes since the stack was last measured, which costs as much as it is deep
+}
 
-func (s shallow) Read(p []byte) (int, error) {
-	if runtime.Callers(50*state.MaxNesting, make([]uintptr, 1)) > 0 {
-		return 0, errTooDeep
+func (s *shallow) Read(p []byte) (int, error) {
+	if s.unmeasured += len(p); s.unmeasured > 16<<10 { // less cannot nest deeply enough
+		s.unmeasured = 0
+		if runtime.Callers(50*state.MaxNesting, make([]uintptr, 1)) > 0 {
+			return 0, errTooDeep
+		}
 	}
 	return s.Reader.Read(p)
 }

@@ -97,10 +97,13 @@ func (m *Machine) Nest() func() {
 	return func() { m.depth-- }
 }
 
-// Repeat counts a loop or another repetition, until the function that it returns is called.
-func (m *Machine) Repeat() func() {
+// IsDeep reports whether too few levels are left to enter another file.
+func (m *Machine) IsDeep() bool { return m.depth > MaxNesting*4/5 }
+
+// Repeat counts a loop or another repetition that began at some step, until the function that it returns is called.
+func (m *Machine) Repeat(began int) func() {
 	outer := m.tightAt
-	m.tightAt = cmp.Or(outer, m.Steps+allowance)
+	m.tightAt = cmp.Or(outer, began+allowance)
 	return func() { m.tightAt = outer }
 }
 

@@ -106,12 +106,13 @@ func (s *Set[T]) on(path guard) *Set[T] {
 		return s
 	}
 	possible := &Set[T]{Why: s.Why, unreached: s.unreached, widened: s.widened}
+	possible.Values, possible.guards = make([]T, 0, len(s.Values)-1), make([]guard, 0, len(s.Values)-1)
 	for i, g := range s.guards {
 		if !path.excludes(g) {
 			possible.Values, possible.guards = append(possible.Values, s.Values[i]), append(possible.guards, g)
 		}
 	}
-	if possible.Values == nil { // no run takes this path
+	if len(possible.Values) == 0 { // no run takes this path
 		return s
 	}
 	return possible
@@ -177,25 +178,37 @@ func (g guard) and(h guard) guard {
 	if len(h) == 0 {
 		return g
 	}
-	both := make(guard, 0, len(g)+len(h))
+	both, rest := make(guard, 0, 2*maxTerms), g
 	for _, t := range h {
-		for ; len(g) > 0 && g[0].join < t.join; g = g[1:] {
-			both = append(both, g[0])
+		for ; len(rest) > 0 && rest[0].join < t.join; rest = rest[1:] {
+			both = append(both, rest[0])
 		}
-		if len(g) > 0 && g[0].join == t.join {
-			t.ways, g = t.ways&g[0].ways, g[1:]
+		if len(rest) > 0 && rest[0].join == t.join {
+			t.ways, rest = t.ways&rest[0].ways, rest[1:]
 		}
 		both = append(both, t)
 	}
-	both = append(both, g...)
-	return both[max(len(both)-maxTerms, 0):]
+	both = append(both, rest...)
+	return shared(both[max(len(both)-maxTerms, 0):], g, h)
 }
 
-func (g guard) or(h guard) (either guard) {
+func (g guard) or(h guard) guard {
+	either := make(guard, 0, maxTerms)
 	for _, t := range h {
 		if t.ways |= g.find(t.join); t.ways != ^uint64(0) {
 			either = append(either, t)
 		}
 	}
-	return either
+	return shared(either, g, h)
+}
+
+// shared returns a guard with these terms. Most are those of an operand, and need no memory of their own.
+func shared(terms, g, h guard) guard {
+	switch {
+	case slices.Equal(terms, g):
+		return g
+	case slices.Equal(terms, h):
+		return h
+	}
+	return append(guard(nil), terms...)
 }

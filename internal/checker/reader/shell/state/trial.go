@@ -115,7 +115,7 @@ func Pick[T Abstract[T]](m *Machine, s *Set[T]) T {
 func (m *Machine) Each(how Trials, command func()) {
 	outer, taint := m.trial, m.Taint
 	defer func() { m.trial, m.Taint = outer, taint }()
-	t, f, marks := &trial{Trials: how}, m.Fork(), []int{m.Log.Mark()}
+	t, f, marks, began := &trial{Trials: how}, m.Fork(), []int{m.Log.Mark()}, m.Steps
 	for {
 		m.trial, m.Taint = t, Taint{}
 		command()
@@ -125,7 +125,7 @@ func (m *Machine) Each(how Trials, command func()) {
 		f.Note()
 		f.Back()
 		if marks = append(marks, m.Log.Mark()); len(marks) == 2 {
-			defer m.Repeat()()
+			defer m.Repeat(began)()
 		}
 		if t.used, t.picked, t.read = 0, t.picked[:0], t.read[:0]; !t.advance() {
 			break
