@@ -242,6 +242,9 @@ func (p *process) readInto(cmd launcher.Command) {
 	case name == "printf" && !s.Has("v"):
 		p.utility(cmd)
 		return
+	case name == "printf" && printf(s.Rest) != nil && syntax.ValidName(s.Values("v")[0].String()):
+		p.vars.Assign(s.Values("v")[0], environ.Scalar(printf(s.Rest).With(value.Borrowed)))
+		return
 	case name == "printf":
 		cmd.Input, targets = value.Concat(s.Rest, " "), s.Values("v")
 	case name == "getopts":

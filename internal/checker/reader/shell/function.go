@@ -64,6 +64,7 @@ func (p *process) callFunction(f function, cmd launcher.Command) {
 		p.unread(fact.DeepRecursion, cmd.At, why)
 	default:
 		outer, steps := p.vars.Arguments.Saved(), p.m.Steps
+		p.m.MayTest()
 		p.vars.SetArguments(cmd.Args[1:])
 		p.runFunction(f)
 		p.vars.Arguments.Put(outer)

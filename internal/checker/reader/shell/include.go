@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
+	"github.com/rocshmem-go/rocshmem/internal/checker/language"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/files"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/launcher"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/options"
@@ -113,19 +114,20 @@ func (p *process) include(cmd launcher.Command) {
 	}
 }
 
+var setUpFiles = strings.Fields(`bin/activate conda.sh mamba.sh modules.sh lmod.sh z00_lmod.sh etc/profile etc/bashrc etc/bash.bashrc
+	init/bash init/sh init/zsh init/profile spack/setup-env.sh`)
+
 // isSetUp recognizes the files with which a login shell, Python's environments, conda, Spack
 // and the module systems set themselves up. A user has nothing to check in them.
 func isSetUp(name value.Text) bool {
-	dir, base := path.Split(name.String())
-	return slices.Contains([]string{"activate", "conda.sh", "mamba.sh", "modules.sh", "lmod.sh", "z00_lmod.sh"}, base) ||
-		dir == "/etc/" && slices.Contains([]string{"profile", "bashrc", "bash.bashrc"}, base) ||
-		strings.HasSuffix(dir, "/init/") || strings.HasSuffix(dir, "/share/spack/") ||
+	matches := func(end string) bool { return strings.HasSuffix("/"+name.String(), "/"+end) }
+	return slices.ContainsFunc(setUpFiles, matches) || name.String() == "activate" ||
 		name.String() == value.Hole && name.Reason().Cause == value.ToolSetUp
 }
 
-// scriptText returns the text of a script among our files, or nil.
-func (p *process) scriptText(name value.Text) (text value.Text) {
-	if p.files.IsScript(p.folder(), name) {
+// codeText returns the text of a script or an env file among our files, or nil. Its literals are then checked.
+func (p *process) codeText(name value.Text) (text value.Text) {
+	if form := p.files.Form(p.folder(), name); form == language.Shell || form == language.Dotenv {
 		text, _ = p.files.Read(p.folder(), name)
 	}
 	return text
@@ -159,11 +161,11 @@ func (p *process) callScript(cmd launcher.Command) {
 		p.unknownProgram(cmd)
 		return
 	}
-	first, isLive := p.ledger.Mark(), p.m.Reach == state.Live
+	first, mayBeJob := p.ledger.Mark(), p.m.Reach == state.Live && !p.substituting
 	p.child(cmd, func(child *process) {
 		child.name, child.route.Caller = src.file, cmp.Or(cmd.Caller, value.Shown(cmd.Args[0].String()))
 		child.runScript(src, cmd, cmd.Args[1:])
-		if isLive && child.toEnd() && cmd.Via != "" && p.ledger.Mark() == first { // the script itself is the job
+		if mayBeJob && child.toEnd() && cmd.Via != "" && p.ledger.Mark() == first { // the script itself is the job
 			cmd.Env = child.env()
 			child.launch(cmd)
 		}
@@ -191,7 +193,9 @@ func (p *process) childShell(cmd launcher.Command) {
 		}
 		p.runString(cmd, s.Rest[0], s.Rest[min(2, len(s.Rest)):], s.List)
 	case cmd.Input != nil && (len(s.Rest) == 0 || s.Has("s")):
-		p.runString(cmd, cmd.Input, s.Rest, s.List)
+		code := cmd.Input
+		cmd.Input = nil
+		p.runString(cmd, code, s.Rest, s.List)
 	case len(s.Rest) > 0:
 		cmd.Args = s.Rest
 		p.callScript(cmd)
@@ -211,6 +215,9 @@ func (p *process) runString(cmd launcher.Command, code value.Text, args []value.
 	}
 	p.child(cmd, func(child *process) {
 		child.vars.ExportAll.Set(state.Exact[bool]{Is: flags.Has("a")})
+		if cmd.Input != nil { // as in: ssh host bash <<EOF
+			child.piped = state.Only(files.Content{Text: cmd.Input})
+		}
 		child.runScript(src, cmd, args)
 		child.runUnvisited()
 	})

@@ -34,7 +34,7 @@ func (p *process) start(cmd launcher.Command) {
 	case isUtility(cmd):
 		p.utility(cmd)
 	case p.isMisspelledAssignment(cmd.Args):
-	case cmd.Batch || isPath && p.isAmongOurFiles(cmd) && p.files.IsScript(p.folder(), cmd.Args[0]):
+	case cmd.Batch || isPath && p.isAmongOurFiles(cmd) && p.files.Form(p.folder(), cmd.Args[0]) == language.Shell:
 		p.callScript(cmd) // its arguments are its own, whatever they are
 	case p.unwrap(cmd):
 	case isNamedLikeScript(cmd.Args[0]):
@@ -65,6 +65,9 @@ func (p *process) unwrap(cmd launcher.Command) bool {
 		for k, word := range inner {
 			if !onlyWrappers && p.ledger.Mentions(word) { // in "tool env N=v", it may be the tool's own, so no edit is safe
 				cmd.Args[k] = word.With(value.Borrowed)
+			}
+			if start, _, filledIn := cmd.Args[k].Cut("{}"); filledIn { // by xargs, parallel or find
+				cmd.Args[k] = append(start, value.Unknown(value.Reason{Cause: value.Template, At: word.At()})...)
 			}
 		}
 		p.start(cmd)
@@ -104,7 +107,7 @@ func (p *process) unknownProgram(cmd launcher.Command) {
 			p.m.Spend(cmd.Env.Size())
 			cmd.Env = cmd.Env.With(name.String(), cmd.Env.Get(name.String()).Or(given, program.Reason(), nil))
 		} else if handed = append(handed, arg); isNamedLikeScript(arg) {
-			p.scriptText(arg) // so that its literals are checked
+			p.codeText(arg) // so that its literals are checked
 		}
 	}
 	p.ledger.Hand(handed...)
@@ -141,7 +144,7 @@ func (p *process) launch(cmd launcher.Command) {
 			p.deliver(&l, name, entry.Set)
 			respelled = respelled && !entry.Any(func(b environ.Binding) bool { return b.Has(environ.Defined) && !b.Has(environ.Respelled) })
 		}
-		if entry.Lost != nil && l.Role != fact.Helper {
+		if entry.Lost != nil {
 			p.lose(&l, name, entry, cmd)
 		}
 	}

@@ -64,6 +64,9 @@ func TestJoins(t *testing.T) {
 		"foo && a=1 || a=2; bar && b=1 || b=2; export HEAP=$((a - b))":               "HEAP=?-1|0|1",
 		"f() { foo && return; export HEAP=2; }; export HEAP=1; f":                    "HEAP=?1|2",
 		"n=(a b); export NICS=${n[$SLURM_LOCALID]}":                                  "NICS=?a|b",
+		"printf -v HEAP %s0 1; export HEAP":                                          "HEAP=10",
+		"seq 2 | xargs -I{} env HEAP={} ./app":                                       "HEAP=?",
+		"ssh n bash -s <<E\nHEAP=1 ./app\nE":                                         "HEAP=1",
 		"export HEAP=1; read -r HEAP":                                                "HEAP=?",
 		"foo && export HEAP=1 && ./app":                                              "HEAP=1",
 		"cd /scratch || export HEAP=1; ./app":                                        "HEAP=?1",
@@ -101,6 +104,8 @@ func TestEveryPlaceIsAnAssignmentWithItsPath(t *testing.T) {
 		`opts="-x HEAP=8GB"; mpirun $opts ./app`:                     "HEAP=8GB indirect",
 		"$MPIRUN -x HEAP=8GB ./app":                                  "HEAP=8GB indirect",
 		"HEAP=8; export HEAP=$((HEAP << 1)); ./app":                  "HEAP=8 transient, HEAP=16 straight",
+		`ok() { [ $1 = 1 ]; }; n=8GB; ok $n || exit; export HEAP=$n`: "HEAP=? indirect",
+		`log() { echo "$*" >&2; }; log HEAP=8GB`:                     "",
 		"R_OPTS=-v; ./app $R_OPTS":                                   "",
 		"echo HEAP=8GB; env | grep HEAP # HEAP=1":                    "",
 	} {
@@ -175,8 +180,11 @@ func TestALossIsSureOnlyIfItIs(t *testing.T) {
 		`HEAP=1; for n in $(names); do a+=(-x "$n=${!n}"); done; mpirun -H a,b "${a[@]}" ./app`:                        perhaps + " gap@1",
 		`HEAP=1; mpirun $(flags "$HEAP") ./app`:                                                                        perhaps,
 		`HEAP=1; echo $HEAP; mpirun -np $(nproc) ./app`:                                                                "lost:HEAP@1",
-		`HEAP=1; source $SITE; srun ./app`:                                                                             perhaps + " gap@1",
-		`mapfile -t all < <(export HEAP=1; compgen -e); docker exec "${all[@]/#/--env=}" c ./app`:                      perhaps,
+		"export HEAP=1; sudo bench":        "HEAP=1 " + perhaps,
+		"export HEAP=1; sudo tune; bench":  "HEAP=1",
+		"HEAP=1; echo $HEAP; bench":        perhaps,
+		`HEAP=1; source $SITE; srun ./app`: perhaps + " gap@1",
+		`mapfile -t all < <(export HEAP=1; compgen -e); docker exec "${all[@]/#/--env=}" c ./app`: perhaps,
 	})
 }
 
@@ -210,12 +218,14 @@ func TestValuesKeepTheirSpans(t *testing.T) {
 func TestFollowsFiles(t *testing.T) {
 	others := []string{
 		"conf/a.sh", "export HEAP=$1\n. \"$(dirname \"${BASH_SOURCE[0]}\")/b.sh\"\nreturn\n", "conf/b.sh", "\nexport NICS=b\nsource conf/a.sh",
-		"run.env", "# c\nNICS=\"a\"\r\nHEAP\n",
+		"job.env", "HEAP=2\n", "run.env", "# c\nNICS=\"a\"\r\nHEAP\n",
 	}
 	for script, want := range map[string]string{
 		"source conf/a.sh 7":                                      "HEAP=7 NICS=b",
 		"HEAP=1 docker run --env-file run.env img":                `HEAP=1 NICS="a"`,
 		"apptainer run --env-file conf/b.sh img":                  "NICS=?b",
+		"export $(cat job.env); ./app":                            "HEAP=2",
+		"source $SITE/init/bash; source $SITE/init/tuning.sh":     "gap@1",
 		"echo HEAP=2 >run.env; docker run --env-file run.env img": "HEAP=2",
 		"source /dev/zero\nsource conf":                           "gap@1 gap@2",
 		`export HEAP=1; srun bash -c "$prog --bind=$top/pin.sh"`:  "HEAP=1",
@@ -289,6 +299,24 @@ func TestGrowthIsLinear(t *testing.T) {
 	for _, line := range []string{`[ -n "$X#" ] && o="$o -x A#=1"`, `if foo; then o+=(-x "A#=$A"); fi`, "v#=#"} {
 		assert.Less(t, steps(line, 1000), 3*steps(line, 500), line)
 	}
+}
+
+func TestFilesPastALimitAreGaps(t *testing.T) {
+	var chain []string
+	for i := range 1000 {
+		chain = append(chain, fmt.Sprint(i, ".sh"), fmt.Sprintf("source %d.sh", i+1))
+	}
+	for script, want := range map[string]value.Cause{"source 0.sh": value.TooDeep, strings.Repeat("bash long.sh\n", 200): value.TooCostly} {
+		f := read(t, script+"\nHEAP=1 srun ./app", append(chain, "long.sh", strings.Repeat("n=1\n", 1000))...)
+		require.Len(t, f.Gaps, 1)
+		assert.Equal(t, want, f.Gaps[0].Why.Cause)
+		assert.Equal(t, "HEAP=1", shelltest.Values(f.Main()))
+	}
+}
+
+func TestASkippedFunctionKeepsItsLocals(t *testing.T) {
+	const script = "f() { local n=$1; m=$n; }; n=1; for i in {1..200}; do f $i; done; export HEAP=$n NICS=$m"
+	assert.Equal(t, "HEAP=1 NICS=?", summary(read(t, script)))
 }
 
 func TestEveryValueOfALongCaseIsChecked(t *testing.T) {

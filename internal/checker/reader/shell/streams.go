@@ -128,7 +128,7 @@ func (p *process) redirection(all []*syntax.Redirect) (d redirection) {
 		case syntax.WordHdoc:
 			d.input = slices.Concat(p.expand.Word(r.Word), value.Computed("\n", p.src.At(r.Word)))
 		case syntax.RdrIn:
-			d.input = p.scriptText(p.expand.Word(r.Word))
+			d.input = p.codeText(p.expand.Word(r.Word))
 		case syntax.RdrOut, syntax.AppOut, syntax.RdrClob, syntax.DplOut, syntax.RdrAll, syntax.AppAll:
 			target := p.expand.Word(r.Word)
 			switch name := target.String(); {

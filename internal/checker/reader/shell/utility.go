@@ -19,8 +19,8 @@ var utilities = func() map[string]bool {
 	for name := range strings.FieldsSeq(`alias amd-smi apk apt apt-get awk basename bc cat chmod chown cmake cmp compgen cp curl cut
 		date df diff dircolors dirname dnf dpkg du echo egrep expr file find free g++ gcc getconf git grep gzip hash head hipcc hostname
 		ibstat ibv_devices ibv_devinfo id ifconfig ip jq kill killall kubectl ldconfig ldd ln logger ls lscpu lsmod lspci mail mkdir
-		mktemp mv ninja nproc nvidia-smi paste pgrep pip pip3 pkill printenv printf ps pwd pyenv readlink realpath rm rmdir rocm-smi
-		rocminfo rocshmem-env rsync sacct scancel scontrol scp sed seq sinfo sleep sort spack squeue ssh-agent stat sync tail tar tee
+		mktemp modprobe mount mv ninja nproc nvidia-smi paste pgrep pip pip3 pkill printenv printf ps pwd pyenv readlink realpath rm rmdir rocm-smi
+		rocminfo rocshmem-env rsync sacct scancel scontrol scp sed seq sinfo sleep sort spack squeue ssh-agent stat sync sysctl systemctl tail tar tee
 		touch tr trap type ulimit umask uname uniq unzip wait wc wget which whoami yum`) {
 		set[name] = true
 	}
@@ -44,7 +44,10 @@ func isUtility(cmd launcher.Command) bool {
 // utility models the output of the programs that start no job.
 func (p *process) utility(cmd launcher.Command) {
 	name, args := cmd.Name(), cmd.Args[1:]
-	var output value.Text
+	var output, text value.Text
+	if len(args) > 0 && p.keepsOutput() && hasWord(cmd.Args[:1], "cat", "grep", "egrep") {
+		text = p.codeText(args[len(args)-1]) // it may be on its way to a shell, or to export
+	}
 	switch name {
 	case "echo":
 		p.m.SetStatus(state.Yes)
@@ -58,8 +61,8 @@ func (p *process) utility(cmd launcher.Command) {
 			p.print(cmd.Input)
 			return
 		}
-		if len(args) == 1 && p.out == captured { // a script may be on its way to a shell
-			output = p.scriptText(args[0])
+		if len(args) == 1 {
+			output = text
 		}
 	case "logger", "grep", "egrep", "printenv":
 		p.ledger.Print(value.Concat(args, ""))

@@ -79,13 +79,15 @@ func (f *Files) Exists(from Place, name value.Text) bool {
 	return found != ""
 }
 
-// IsScript reports whether a path leads to a shell script, by its first line or its name.
-func (f *Files) IsScript(from Place, name value.Text) bool {
+// Form returns that of the file which a path leads to, by its first line or its name.
+func (f *Files) Form(from Place, name value.Text) (none language.Form) {
 	if t, _ := f.Written(from, name); t != nil {
-		return language.Of(Base(name), t.String()).Form == language.Shell
+		return language.Of(Base(name), t.String()).Form
 	}
-	found, _ := f.Find(from, name)
-	return found != "" && language.Of(found, f.Tree.Head(found)).Form == language.Shell
+	if found, _ := f.Find(from, name); found != "" {
+		return language.Of(found, f.Tree.Head(found)).Form
+	}
+	return none
 }
 
 // Open adds a file of the tree to those that are checked, whether or not the script writes to it.

@@ -145,7 +145,9 @@ func salloc(c *call) {
 	case len(c.Rest) > 0:
 		c.Start(c.wrapped())
 	case c.Input != nil:
-		c.Run(c.Command, c.Input)
+		cmd := c.Command
+		cmd.Input = nil
+		c.Run(cmd, c.Input)
 	default: // a shell for a person
 		c.Start(c.launched())
 	}
@@ -158,7 +160,7 @@ func sbatch(c *call) {
 	switch {
 	case inline:
 	case len(c.Rest) == 0 || c.Rest[0].String() == "/dev/stdin":
-		code, inline = c.Input, c.Input != nil
+		code, inline, c.Input = c.Input, c.Input != nil, nil
 	case !c.Elsewhere || !c.Rest[0].Known():
 		code, _ = c.read(c.Rest[0]) // the shell deals with one that cannot be read
 	}

@@ -68,12 +68,13 @@ func (l *Ledger) commitLosses() {
 }
 
 func (l *Ledger) atBarriers() {
-	byTask, launched := map[[2]string]bool{}, map[string]bool{}
+	byTask, launched, taken := map[[2]string]bool{}, map[string]bool{}, map[string]bool{}
 	for _, launch := range l.Launches {
 		// These serve one host, and leave the others to ssh.
 		isWholeJob := launch.Launched && launch.Via[0] != "torchrun" && launch.Via[0] != "accelerate"
 		for _, v := range launch.Env {
 			byTask[[2]string{launch.Task, v.Name}] = launch.Task != ""
+			taken[v.Name] = taken[v.Name] || launch.Role != fact.End
 			launched[v.Name] = launched[v.Name] || isWholeJob || launch.IsOpen()
 		}
 	}
@@ -82,6 +83,11 @@ func (l *Ledger) atBarriers() {
 			used, isOwn := l.Was(loss.Name, loss.At, Used), loss.Barrier.Kind == fact.NotExported
 			switch {
 			case loss.Unless == MainGets && l.Was(loss.Name, anywhere, gotByMain), isOwn && used:
+			case launch.Role == fact.Helper: // that is a guess, so a note is left if nothing else gets the value
+				loss.Perhaps = value.Reason{Cause: value.UsedElsewhere}
+				if !taken[loss.Name] && (!isOwn || l.Was(loss.Name, loss.At, Read)) {
+					l.lose(loss.Loss)
+				}
 			case loss.Unless != Served || !used || byTask[[2]string{launch.Task, loss.Name}]:
 				l.lose(loss.Loss)
 			case launch.LikeJob && !launched[loss.Name]: // a local program got it, and this may be the job all the same

@@ -44,9 +44,18 @@ func (m *Machine) Decide(t Truth) {
 		t = Maybe
 	}
 	m.SetStatus(t)
+	m.MayTest()
 	for _, c := range m.trial.read {
 		if c.cell.current() == c.set {
 			c.cell.narrow()
+		}
+	}
+}
+
+// MayTest says that the status may depend on the cells which this trial has read, as it does on a function's arguments.
+func (m *Machine) MayTest() {
+	for _, c := range m.trial.read {
+		if c.cell.current() == c.set {
 			m.tested = append(m.tested, c.cell)
 		}
 	}
