@@ -34,5 +34,7 @@ var (
 	Unquoted         = FlawKind{"unquoted", Fails}           // Kubernetes refuses a Subject: a number or a boolean
 	LackingKey       = FlawKind{"lacking key", Fails}        // the ConfigMap or Secret Subject lacks the key
 	ValueAndSource   = FlawKind{"value and source", Fails}   // an entry has both value and valueFrom
+	HelmNumber       = FlawKind{"Helm number", Alters}       // a chart's values have a number that a template prints with an exponent
+	HelmValue        = FlawKind{"Helm value", Alters}        // a template takes such a number from the key Subject, at Related
 	NotString        = FlawKind{"not string", Fails}         // Python refuses a Subject in an environment
 )

@@ -6,7 +6,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
-// Block is code that a document or a notebook holds. The lines of a script end in LF, however the file was saved.
+// Block is code that a document or a notebook holds.
 type Block struct {
 	Text     value.Text
 	Language *Language
@@ -109,11 +109,8 @@ func blockOf(label string, body value.Text) Block {
 		if l = shell; label == "" { // some of its lines may be output
 			l.Kind = Record
 		}
-		body = withoutCR(body)
 	case l.Open || l.Form == Shell || l.HasProse():
 		l = record
 	}
 	return Block{body, &l}
 }
-
-func withoutCR(text value.Text) value.Text { return value.Concat(text.Split("\r", ""), "") }

@@ -33,14 +33,14 @@ func cells(text value.Text) []Block {
 			c.Match(sourceKey())
 			found = strings.HasPrefix(c.Rest(), string(cell.Source))
 		}
-		source := decode(c.Take(len(cell.Source)))
+		source := value.Concat(decode(c.Take(len(cell.Source))).Split("\r", ""), "")
 		switch magic := shellCell().FindString(source.String()); {
 		case cell.Type != "code":
 			all = append(all, codeBlocks(source)...)
 		case magic != "":
-			all = append(all, Block{withoutCR(source.From(len(magic))), &shell})
+			all = append(all, Block{source.From(len(magic)), &shell})
 		default:
-			all = append(all, codeCell(withoutCR(source))...)
+			all = append(all, codeCell(source)...)
 		}
 	}
 	return all

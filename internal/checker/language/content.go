@@ -2,15 +2,12 @@ package language
 
 import (
 	"path"
-	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
 
-// pattern compiles an expression on its first use, since most runs need few of them.
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
+var pattern = lazy.Regexp
 
 var (
 	placeholder = pattern(`\{[{%]|@\w+@|__[A-Z_]+__|=["']?(<\w|%\w|\{\w)`)

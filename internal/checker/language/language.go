@@ -107,7 +107,9 @@ func Named(file string) Language {
 	if byExtension(unnumbered) == &record || strings.HasSuffix(base, "~") {
 		return record
 	}
-	if l := byExtension(base); l != nil && base != "cmakelists.txt" {
+	stem, _, _ := strings.Cut(path.Base(file), ".")
+	isVariant := stem == "Makefile" || stem == "Dockerfile" // Makefile.inc and Dockerfile.hip are no programs
+	if l := byExtension(base); l != nil && base != "cmakelists.txt" && (!isVariant || l.Quoting == Optional) {
 		return *l
 	}
 	for _, l := range table {

@@ -21,6 +21,9 @@ func TestOf(t *testing.T) {
 		{"build-dockerfile.sh", "A=1\n", Shell, Definition},
 		{"gpu.Dockerfile", "", Dockerfile, Definition},
 		{"Dockerfile.gpu", "", Dockerfile, Definition},
+		{"Dockerfile.hip", "", Dockerfile, Definition},
+		{"dockerfile.py", "", Python, Definition},
+		{"Procfile", "web: A=1 ./app\n", Text, Definition},
 		{"Dockerfile.md", "", Text, Document},
 		{"Makefile", "export A=1\n", Text, Definition},
 		{"CMakeLists.txt", "A=1\n", Text, Definition},
@@ -73,7 +76,7 @@ func TestKindAt(t *testing.T) {
 func TestNoExtensionIsInTwoRows(t *testing.T) {
 	for _, l := range table {
 		for _, extension := range l.extensions {
-			assert.Same(t, l, extensions[extension], extension)
+			assert.Same(t, l, byExtension("a."+extension), extension)
 		}
 	}
 }

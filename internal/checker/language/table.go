@@ -2,6 +2,7 @@ package language
 
 import (
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -93,7 +94,7 @@ var table = append([]*Language{
 	{Name: "helm", Kind: Definition, Form: Text, Syntax: yaml.Syntax, extensions: words{"tpl"}},
 	{
 		Kind: Definition, Form: Text, Syntax: Syntax{Comments: hash, LineComments: words{"REM ", "rem ", "::"}},
-		extensions: words{"def", "fish", "ps1", "bat"}, names: words{"justfile"},
+		extensions: words{"def", "fish", "ps1", "bat"}, names: words{"justfile", "procfile"},
 	},
 }, programs(
 	&Language{
@@ -149,17 +150,11 @@ func programs(rows ...*Language) []*Language {
 	return rows
 }
 
-var extensions = func() map[string]*Language {
-	all := map[string]*Language{}
-	for _, l := range table {
-		for _, extension := range l.extensions {
-			all[extension] = l
-		}
-	}
-	return all
-}()
-
 // byExtension returns the row for a file's extension, or nil.
 func byExtension(file string) *Language {
-	return extensions[strings.ToLower(strings.TrimPrefix(path.Ext(file), "."))]
+	extension := strings.ToLower(strings.TrimPrefix(path.Ext(file), "."))
+	if i := slices.IndexFunc(table, func(l *Language) bool { return slices.Contains(l.extensions, extension) }); i >= 0 {
+		return table[i]
+	}
+	return nil
 }

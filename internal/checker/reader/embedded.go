@@ -1,16 +1,15 @@
 package reader
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/language"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell"
 	"github.com/rocshmem-go/rocshmem/internal/checker/scan"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
 
 // embedded gives the shell's reader the scripts that a document, a notebook or a Makefile holds.
@@ -55,13 +54,9 @@ func (p *pipeline) block(code value.Text) {
 
 var (
 	// exportsAll also matches an include, whose file may export anything.
-	exportsAll   = pattern(`(?m)^ *(export\s*$|\.EXPORT_ALL_VARIABLES|include\s)`)
-	shellDefault = pattern(`^\$\{\w+:[-=]`)
+	exportsAll   = lazy.Regexp(`(?m)^ *(export\s*$|\.EXPORT_ALL_VARIABLES|include\s)`)
+	shellDefault = lazy.Regexp(`^\$\{\w+:[-=]`)
 )
-
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
 
 // makefile follows each recipe, with the settings that make exports. Make itself is not followed:
 // the scanner judges its variables by their shape, with one hop.

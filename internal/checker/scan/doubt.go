@@ -23,6 +23,7 @@ var (
 	// redirected matches the rest of a command whose text goes to a file or a pipe, where it may become a job.
 	redirected = pattern(`>\s*[^&\s]|[^|]\|[^|]|\\$`)
 	someValue  = pattern(`\s["']?[\d$]`)
+	setter     = pattern(`(?i)(^|[._])(set|export)\w*$`)
 )
 
 // weigh lowers a mention that is not seen to reach an environment, and may well have nothing to do with one.
@@ -31,7 +32,7 @@ func (s *site) weigh() {
 	case s.Role == Bare && (shower != "" || s.standsInText()):
 		s.Role = Named
 	case s.Role != Sets, s.Path == fact.Straight && !s.isMetavariable():
-	case shower != "", s.Shape == Argument && !s.exported, s.Value.Known() && !s.isMeantAsValue():
+	case shower != "", s.argument && !s.exported, s.Value.Known() && !s.isMeantAsValue():
 		s.Path = fact.Doubtful
 		if replacement, _, _ := s.Value.Cut("/"); shower == "sed" && replacement != nil {
 			s.Value = replacement
@@ -51,7 +52,7 @@ func (s *site) isMeantAsValue() bool {
 	}
 	before, after := s.inString()
 	forValues := s.lang.Quoting != language.Required && before+after == "" // a key of a file of data
-	if s.Shape == Word {
+	if !s.Keyed {
 		forValues = !s.Value[0].Has(value.Default) // the text of N=${N:-unset} is for a log
 	}
 	plain := !strings.ContainsAny(text, " _(") && !s.isMetavariable()

@@ -1,14 +1,15 @@
 package scan
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/language"
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
+
+var pattern = lazy.Regexp
 
 // In a text's mask, these stand for each byte of a comment and of the inside of a string. Code stands for itself.
 const (
@@ -16,11 +17,6 @@ const (
 	quoted  = "\x02"
 	long    = "\x03" // a string that may have several lines
 )
-
-// pattern compiles an expression on its first use, since most runs need few of them.
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
 
 // directive matches a line for a scheduler, which only looks like a comment.
 var directive = pattern(`^#((SBATCH|PBS|BSUB|MSUB|PJM|OAR|FLUX|flux|COBALT)\b|\$ -)`)

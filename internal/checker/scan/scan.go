@@ -29,7 +29,7 @@ type Mention struct {
 	// Override is the variable or input whose absence picks Value: the HEAP of ${HEAP:-8G}.
 	Override string
 	Path     fact.Path
-	Shape    Shape
+	Keyed    bool // it is given as by N: v or f("N", v), and not as by N=v or setenv N v
 }
 
 // Role is what a mention does.
@@ -43,16 +43,6 @@ const (
 	Named              // it stands in a message or a list, and no value follows it there
 	Bare               // it is in no known shape
 	Sets               // it is given a value
-)
-
-// Shape is the way in which a value is given.
-type Shape uint8
-
-// The shapes.
-const (
-	Word     Shape = iota // N=v, or setenv N v
-	Key                   // N: v, N = v, or name: N with value: v
-	Argument              // f("N", v)
 )
 
 // Whole returns all the text of a file.

@@ -120,9 +120,12 @@ var literals = table{
 		`CAR_FUEL: "{{ h | default('8G') }}"`,
 		"CAR_FUEL: ${{ inputs.h || '8G' }}",
 		"- key: CAR_FUEL\n  value: 8G",
+		"- value: 8G\n  name: CAR_FUEL\n- value: 1",
+		"[{value: 8G, name: CAR_FUEL}, {value: 1}]",
 	},
 	"x.json": {
 		`{"CAR_FUEL":"8G"}`,
+		"{\n \"Value\": \"8G\",\n \"Name\": \"CAR_FUEL\"\n}",
 		"\"name\": \"CAR_FUEL\",\n\"value\": \"8G\"",
 		`"#!/bin/sh\nCAR_FUEL=8G\n"`,
 		`"{\"CAR_FUEL\": \"8G\"}"`,
@@ -146,6 +149,7 @@ var literals = table{
 		`print("CAR_FUEL=8G", file=f)`,
 		"print('CAR_FUEL=8G',\n file=f)",
 		`populate_env("CAR_FUEL", "8G")`,
+		`job.set_default("CAR_FUEL", "8G")`,
 		`print(run("CAR_FUEL=8G ./app"))`,
 		`print(1); os.system("CAR_FUEL=8G ./app")`,
 	},
@@ -354,7 +358,7 @@ func TestValues(t *testing.T) {
 
 		// No word gives silence.
 		{"x", "tool --env CAR_FUEL 8G", "!"},
-		{"x.yaml", "- value: 8G\n  name: CAR_FUEL\n- value: 1", "?"},
+		{"x.yaml", "- value: 8G\n- name: CAR_FUEL\n- value: 1", "?"},
 		{"x.yaml", "CAR_FUEL:\n  8G", "?"},
 		{"x.yaml", `- "CAR_FUEL"`, "named"},
 		{"x", `echo "no CAR_FUEL here"`, "named"},

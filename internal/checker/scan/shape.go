@@ -14,6 +14,8 @@ var (
 	// valueKey matches the key "value" or "default", after the comments and the keys that may come first.
 	valueKey = pattern(`^[,;]?\s*((#|description:|type:|required:).*\s*)*` +
 		`\\*["']?(?i:value|default|defaultValue)\\*["']?[ \t]*[:=]`)
+	// valueFirst matches what precedes the name in an item whose key "value" comes first.
+	valueFirst = pattern(`(?i)[-{]\s*["']?value["']?[ \t]*:([^\n{}]*)\s*["']?name["']?[ \t]*:[\s"']*$`)
 	// operator matches what may follow a name: the end of a subscript, and then an operator.
 	operator = pattern(`^([])}]?)[ \t]*(==|!=|=~|=>|\|\|=|:*[:?+]?=|::?|)`)
 	// subscript matches what precedes the name in env["N"], ENV{N} and env(N).
@@ -66,24 +68,25 @@ func (s *site) isMakeVariable() bool {
 
 // pair reads the "value" that belongs to a "name" or a "key", which ends at an offset.
 func (s *site) pair(offset int, key string) {
-	s.Shape, s.exported = Key, true
-	switch next := valueKey().FindString(s.text[offset:]); {
-	case next != "":
+	s.Keyed, s.exported = true, true
+	if next := valueKey().FindString(s.text[offset:]); next != "" {
 		s.field(offset + len(next))
-	case strings.EqualFold(key, "name"):
-		s.computed()
-	default:
+	} else if !strings.EqualFold(key, "name") {
 		s.Role = Reads // the key of a ConfigMap, from which a value is taken
+	} else if earlier := valueFirst().FindStringSubmatchIndex(s.text[:s.start]); earlier != nil {
+		s.field(earlier[2])
+	} else {
+		s.computed()
 	}
 }
 
 // call reads f("N", v), or a tuple. Its first argument lies between two offsets.
 func (s *site) call(open, after int) {
 	function, rest := "", strings.TrimLeft(s.text[after:], spaces)
-	s.Shape = Key
+	s.Keyed = true
 	if lastWord(s.text[:open-1]) != "" {
 		function = s.holder(open)
-		s.Shape, s.exported = Argument, isEnvironment(function)
+		s.argument, s.exported = true, isEnvironment(function) || setter().MatchString(function)
 	}
 	onlyName := function != "" && strings.HasPrefix(rest, ")") && !strings.HasPrefix(strings.TrimLeft(rest, ") "), "= ")
 	switch {
@@ -113,7 +116,7 @@ func (s *site) assignment(offset int) {
 	case tight && (!s.isIdentifier() || s.isLineOfScript(rest)):
 		s.word(operand)
 	default:
-		s.Shape = Key
+		s.Keyed = true
 		s.field(operand)
 		isKeyword := tight && s.bracket(s.start) >= 0 // as in dict(N=size)
 		isKey := s.lang.BareKeys && !slices.Contains([]string{"const", "let", "var"}, s.holder(s.start))

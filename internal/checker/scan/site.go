@@ -41,6 +41,7 @@ type site struct {
 	before     string // on its line
 	quote      string // that stands on both sides of the name
 	in         string // comment, quoted, long, or "" in code
+	argument   bool   // of a call
 	exported   bool   // what holds the name is named like an environment
 }
 
@@ -137,7 +138,7 @@ func (s *site) read() Mention {
 	}
 	s.weigh()
 	// What a program has printed, or a docstring tells, counts only where it plainly shows a setting.
-	unsure := s.Role == Bare || s.Role == Named || s.Path == fact.Doubtful && (s.Shape != Word || s.in == long)
+	unsure := s.Role == Bare || s.Role == Named || s.Path == fact.Doubtful && (s.Keyed || s.in == long)
 	if unsure && (s.lang.Kind == language.Record || s.inDocstring()) {
 		s.Role = Prose
 	}

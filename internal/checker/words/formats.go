@@ -1,9 +1,21 @@
 package words
 
 import (
+	"strconv"
+
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
+
+const withExponent = "Helm takes it for a float, which a template prints {as float}"
+
+// asFloat says how a template prints a number, unless that number may not be shown.
+func asFloat(shown string) string {
+	if n, err := strconv.ParseInt(shown, 0, 64); err == nil {
+		return "as " + strconv.FormatFloat(float64(n), 'e', -1, 64)
+	}
+	return "with an exponent"
+}
 
 // formats has the kinds of manifests, workflows, Dockerfiles, .env files and Python.
 var formats = table{
@@ -56,6 +68,14 @@ var formats = table{
 		fact.Unquoted: {
 			Quote: true,
 			Text:  "{name}: without quotes {value} is a {subject}, and the API server refuses all but a string",
+		},
+		fact.HelmNumber: {
+			Quote: true,
+			Text:  "{name} is {value} without quotes, so " + withExponent,
+		},
+		fact.HelmValue: {
+			Cure: `{subject}: "{value}"`,
+			Text: "{name} comes from {related}, where {value} has no quotes, so " + withExponent,
 		},
 		fact.LackingKey:     {Text: "{name} needs a key that the {subject} lacks, so the container does not start"},
 		fact.ValueAndSource: {Text: "{name} has both value and valueFrom, and the API server refuses that"},

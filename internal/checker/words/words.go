@@ -22,7 +22,7 @@ type table struct {
 	flaws    map[fact.FlawKind]Row    // {name}, {subject}, {value}, {as float}, {related}
 }
 
-var tables = []*table{&common, &shell, &formats, &helm, &ranks, &text}
+var tables = []*table{&common, &shell, &formats, &ranks, &text}
 
 // Row is what is said of a barrier or a flaw.
 type Row struct {

@@ -40,6 +40,7 @@ var cases = []struct {
 	{"PWD=/\nCAR_NAME=ro\nmpirun app", "2?", false},
 	{"BASH_FUNC_f%%=() {  cat <<E\nCAR_NAME=gda\nE\n CAR_NAME=ipc\n}\nCAR_NAME=ro", "6=ro", true},
 	{"BASH_FUNC_f%%=() {  a;\nCAR_NAME=ro\n}", "2?", false},
+	{"declare -x CAR_NAME=ro\nf () \n{ \n    export CAR_NAME=gda\n}\ndeclare -fx f", "1=ro", true},
 	{"0: CAR_NAME=ro", "1!", false},
 	{"A=1\n2\x00CAR_NAME=r\r\no\x00", "2=r\r\no", true},
 	{"declare -x OLDPWD\ndeclare -x A=\"\nCAR_NAME=gda\"\ndeclare -rx CAR_NAME=$'r\\to\\E'", "4=r\to\x1b", true},

@@ -2,11 +2,11 @@ package captured
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
-	"sync"
 
 	"mvdan.cc/sh/v3/expand"
+
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
 
 // Parser follows the lines that one process printed with "env" or "export -p". A value, or an exported
@@ -54,6 +54,9 @@ func (p *Parser) Line(line []byte) (kind Kind, name, value []byte) {
 	}
 	rest, ok := cutKeyword(line)
 	switch name = nameOf(rest); {
+	case !ok && bytes.HasSuffix(line, []byte(" () ")): // as "export -f" and "set" print a function
+		p.open = &construct{}
+		return Inside, nil, nil
 	case !ok:
 	case name != nil:
 		return p.declaration(construct{name: name, value: make([]byte, 0, len(rest))}, rest[len(name)+1:])
@@ -137,7 +140,7 @@ func (c *construct) toggles(b byte) bool {
 }
 
 // heredoc matches the start of a here-document as bash prints it. In 1<<n the shift follows no space.
-var heredoc = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^ <<-?['"]?([A-Za-z_][\w.-]*)`) })
+var heredoc = lazy.Regexp(`^ <<-?['"]?([A-Za-z_][\w.-]*)`)
 
 // inFunction reports whether a line belongs to the open function, even if it looks like a variable. Bash
 // indents a body, so where grep or sort has taken its end away, it ends before the next variable.

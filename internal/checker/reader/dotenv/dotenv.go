@@ -2,13 +2,12 @@
 package dotenv
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/interpolate"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
 
 // Read is the [fact.Reader] of a .env file, whose one launch is a process that gets its variables.
@@ -140,8 +139,8 @@ func (p *Parser) value(x *interpolate.Expander, c *value.Cursor) (value.Text, in
 }
 
 var (
-	quoted = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)^"(\\.|[^"\\])*"|^'(\\.|[^'\\])*'`) })
+	quoted = lazy.Regexp(`(?s)^"(\\.|[^"\\])*"|^'(\\.|[^'\\])*'`)
 	// shellQuoted matches a shell's word in single quotes. The files that 6c51a14 wrote with
 	// "export --format env" hold such words, and must keep opening.
-	shellQuoted = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^'[^']*'(\\''[^']*')*$`) })
+	shellQuoted = lazy.Regexp(`^'[^']*'(\\''[^']*')*$`)
 )

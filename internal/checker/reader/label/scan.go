@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"regexp"
 	"slices"
-	"sync"
+
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
 
 // Source is a stream of one process.
@@ -68,14 +68,14 @@ func wholeLines(data []byte, atEOF bool) (int, []byte, error) {
 	return n, data[:n], nil
 }
 
-var colour = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-9;]*[mK]`) })
+var colour = lazy.Regexp(`\x1b\[[0-9;]*[mK]`)
 
-// Plain returns a line without its colours and its end.
+// Plain returns a line without its colours and its end, and with spaces where a web page has put others.
 func Plain(line []byte) []byte {
 	if bytes.IndexByte(line, '\x1b') >= 0 {
 		line = colour().ReplaceAll(line, nil)
 	}
-	return bytes.TrimRight(line, "\r\n")
+	return bytes.TrimRight(bytes.ReplaceAll(line, []byte("\u00a0"), []byte(" ")), "\r\n")
 }
 
 type scanner struct {

@@ -3,15 +3,14 @@ package manifest
 import (
 	"math"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/language"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/interpolate"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
@@ -83,10 +82,8 @@ func inValues(r *fact.Recorder, settings []fact.Assignment, values *node) {
 }
 
 // printed matches, from the end of a name, an action that gives it a value with no conversion, such as int64.
-var printed = sync.OnceValue(func() *regexp.Regexp {
-	const toValue, filters = `^[\s"':=,]*(?:value"?: *["']?)?`, `(?:\| *(?:s?quote|toString|default [^|{}]*) *)*`
-	return regexp.MustCompile(toValue + `\{\{-? *(?:quote +)?\$?\.Values\.((?:\w+\.)*(\w+)) *` + filters + `-?\}\}`)
-})
+var printed = lazy.Regexp(`^[\s"':=,]*(?:value"?: *["']?)?\{\{-? *(?:quote +)?\$?\.Values\.((?:\w+\.)*(\w+)) *` +
+	`(?:\| *(?:s?quote|toString|default [^|{}]*) *)*-?\}\}`)
 
 // inTemplate looks at the settings that a template takes from a key of the chart's values.
 func inTemplate(r *fact.Recorder, settings []fact.Assignment, text string, values *node) {

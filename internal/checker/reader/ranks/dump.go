@@ -5,16 +5,15 @@ package ranks
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strconv"
-	"sync"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/captured"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/label"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
 
 // These bound the memory for a stream that never ends.
@@ -172,10 +171,8 @@ func (d *Dump) variable(p *process, n *name, text []byte, line int) {
 	}
 }
 
-var failed = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^error: \S+ tasks? (?:\d+[-,])*(\d{1,6}): Exited` +
-		`|^(?:pdsh@\S+ )?(\S+): (?:\w+ )?exited with exit code`)
-})
+var failed = lazy.Regexp(`^error: \S+ tasks? (?:\d+[-,])*(\d{1,6}): Exited` +
+	`|^(?:pdsh@\S+ )?(\S+): (?:\w+ )?exited with exit code`)
 
 // failure takes the word of srun, pdsh or clush that a process has failed. It may have printed nothing,
 // as when "env | grep" finds no setting.

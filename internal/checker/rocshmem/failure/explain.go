@@ -11,6 +11,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 	"github.com/rocshmem-go/rocshmem/internal/release"
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
 
 // fatal has the levels that end a process. A message is taken for an echo if the log has one of an earlier level.
@@ -157,7 +158,7 @@ func (g log) releases(m fact.Message) release.Set {
 	return possible
 }
 
-var setsOne = lazy(`^set (ROCSHMEM_\w+)=(\w+)(?:$|,| in)`)
+var setsOne = lazy.Regexp(`^set (ROCSHMEM_\w+)=(\w+)(?:$|,| in)`)
 
 // isDone reports whether a cure is to set one value, which the log shows.
 func (g log) isDone(cure string, m fact.Message) bool {

@@ -74,6 +74,11 @@ func TestEachMessageIsFoundBehindEachLabel(t *testing.T) {
 	}
 }
 
+func TestALogFromAWebPage(t *testing.T) {
+	const line = "Error: hipMalloc(&p, size): out of memory (2) at RocSHMEM::/a.cpp:76"
+	assert.Regexp(t, "^1 error failure: the GPU had too little", explained(t, strings.ReplaceAll(line, " ", "\u00a0")))
+}
+
 func TestTheTableNamesOnlySettingsAndKnownLevels(t *testing.T) {
 	for _, m := range release.Messages() {
 		assert.Regexp(t, "^(error|other|timeout|echo|warning|probe|abort|fault|ending)$", m.Level)

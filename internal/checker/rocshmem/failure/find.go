@@ -10,7 +10,6 @@ import (
 	"cmp"
 	"encoding/binary"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,11 +19,8 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/label"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 	"github.com/rocshmem-go/rocshmem/internal/release"
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
-
-func lazy(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
 
 // The library has printed its messages in three ways:
 //
@@ -33,15 +29,15 @@ func lazy(pattern string) func() *regexp.Regexp {
 //	connect timeout
 var (
 	// tag has the level and the PE, and in a kernel the work-group and thread. In Google's "E0612 10:15:00" it is a date.
-	tag = lazy(`\b([EWIT])(-\d{3}|\d{4,6})(?:w\w+)? \D`)
+	tag = lazy.Regexp(`\b([EWIT])(-\d{3}|\d{4,6})(?:w\w+)? \D`)
 	// fromSource matches an assertion or a failed call that names the library's source.
-	fromSource = lazy(` at RocSHMEM|(?i)rocshmem.*assertion|\) at \S*rocshmem\S*/src/`)
+	fromSource = lazy.Regexp(` at RocSHMEM|(?i)rocshmem.*assertion|\) at \S*rocshmem\S*/src/`)
 	// stamp matches progress bars, a time, and the labels of Ray and Compose.
-	stamp = lazy(`^(?:.*\r)?(?:\([^()]*pid=[^()]*\) |[\w.-]+ +\| |\[[\d :.,/TZ+-]+\]|[\d :.,/TZ+-]*[ :])*`)
+	stamp = lazy.Regexp(`^(?:.*\r)?(?:\([^()]*pid=[^()]*\) |[\w.-]+ +\| |\[[\d :.,/TZ+-]+\]|[\d :.,/TZ+-]*[ :])*`)
 	// quoting matches the start of a line whose rest is a string, a comment or a traced command.
-	quoting     = lazy(`^\s*[#+]|^[^"]*(?:"[^"]*"[^"]*)*"[^"]*$|'$|grep `)
-	assertion   = lazy(`^\S+:\d+: .*Assertion`)
-	settingName = lazy(`ROCSHMEM_\w+`)
+	quoting     = lazy.Regexp(`^\s*[#+]|^[^"]*(?:"[^"]*"[^"]*)*"[^"]*$|'$|grep `)
+	assertion   = lazy.Regexp(`^\S+:\d+: .*Assertion`)
+	settingName = lazy.Regexp(`ROCSHMEM_\w+`)
 )
 
 // needle is the longest part of a message, at one of its first few bytes.
@@ -91,6 +87,9 @@ type Finder struct {
 // Take reports whether a line is one of the library's messages.
 func (f *Finder) Take(l *label.Line) bool {
 	rows := candidates(l.Text)
+	if bytes.Contains(l.Text, []byte("\u00a0")) {
+		rows = candidates(label.Plain(l.Text))
+	}
 	if len(rows) == 0 {
 		return false
 	}

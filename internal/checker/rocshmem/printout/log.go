@@ -48,7 +48,7 @@ func (g *log) take(line *label.Line) bool {
 	if p == nil && !bytes.Contains(line.Text, []byte("SHMEM")) {
 		return isFailure
 	}
-	switch text := bytes.ReplaceAll(label.Plain(line.Text), []byte("\u00a0"), []byte(" ")); { // as a web page has it
+	switch text := label.Plain(line.Text); {
 	case g.size > maxSize:
 		g.gap(fact.LinesNotRead, "", line.Number)
 		return isFailure
@@ -83,7 +83,7 @@ func (g *log) state(text []byte, line int) {
 		}
 		m.At, m.Value = g.at(line), value.Computed(m.Value.String(), g.at(line))
 		a := fact.Assignment{Variable: fact.Variable{Name: m.Name, At: m.At, Value: value.Of(m.Value)}, Path: fact.Indirect}
-		if m.Shape != scan.Word || m.Path == fact.Doubtful { // a message may have a name before a colon
+		if m.Keyed || m.Path == fact.Doubtful { // a message may have a name before a colon
 			a.Path = fact.Doubtful
 		}
 		g.stated, g.seen[key] = append(g.stated, a), true
