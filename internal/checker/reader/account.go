@@ -3,19 +3,23 @@ package reader
 import (
 	"slices"
 
-	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/language"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/interpolate"
 	"github.com/rocshmem-go/rocshmem/internal/checker/scan"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
 
 // account turns each mention that no reader has claimed into a fact.
 func (p *pipeline) account() {
 	followed, source := len(p.Assignments), p.Files[0]
 	p.handed()
-	for i, a := range p.Assignments {
-		p.Assignments[i].Value = p.hop.Follow(a.Variable, "")
+	for i, v := range p.Variables() {
+		why := v.Value.Reason()
+		if v.Value = p.hop.Follow(*v, ""); i >= len(p.Assignments) && why != v.Value.Reason() {
+			v.Value.MayBeUnset, v.Value.Why = true, why // a hop finds values to check, and not the one that a launch gets
+		}
 	}
 	for _, f := range p.Files {
 		p.unclaimed(f)
@@ -80,7 +84,7 @@ func (p *pipeline) unclaimed(f *fact.File) {
 	}
 }
 
-var placeholder = pattern(`^(@\w+@|__\w+__)\r?$`)
+var placeholder = lazy.Regexp(`^(@\w+@|__\w+__)\r?$`)
 
 // openPlaceholders makes a hole of each value such as @HEAP@, which a tool fills in before the file is used.
 func (p *pipeline) openPlaceholders() {
@@ -97,23 +101,23 @@ func (p *pipeline) openPlaceholders() {
 //
 //	srun ./app --export=N=v
 //
-// the option goes to the program. Nothing is lost if each launch has that value anyway.
+// the option goes to the program. Nothing is lost if each launch has that value anyway, or gets more than is seen.
 func (p *pipeline) noteStrays(left []fact.Assignment) {
 	major := p.Major()
-	if len(major) == 0 || major[0].Role == fact.End {
+	if len(major) == 0 || major[0].Role == fact.End || major[0].Role == fact.Helper {
 		return
 	}
 	lacked := map[[2]string]bool{}
 	for _, a := range left {
 		text, known := a.Value.Resolved()
-		if !known || a.Path != fact.Unseen || p.Catalog.Identify(a.Name).Kind != catalog.Setting {
+		if !known || a.Path != fact.Unseen {
 			continue
 		}
 		key := [2]string{a.Name, text.String()}
 		if _, asked := lacked[key]; !asked {
 			lacked[key] = slices.ContainsFunc(major, func(l fact.Launch) bool {
 				v, _ := l.Get(a.Name)
-				return !slices.ContainsFunc(v.Value.Texts, text.Equal)
+				return !l.IsOpen() && !slices.ContainsFunc(v.Value.Texts, text.Equal)
 			})
 		}
 		if lacked[key] {
@@ -123,7 +127,5 @@ func (p *pipeline) noteStrays(left []fact.Assignment) {
 }
 
 func (p *pipeline) mayLose(v fact.Variable, kind fact.BarrierKind) {
-	p.Losses = append(p.Losses, fact.Loss{
-		Variable: v, Barrier: fact.Barrier{Kind: kind, At: v.At}, Perhaps: value.Reason{Cause: value.UsedElsewhere},
-	})
+	interpolate.New(p.Recorder).MayLose(v, fact.Barrier{Kind: kind, At: v.At})
 }

@@ -68,6 +68,18 @@ func TestTheJobIsFollowed(t *testing.T) {
 	assert.Equal(t, "8GB misread@jobs/rank.sh:2", verdict(t, append([]string{"jobs/job.sh", "srun bash rank.sh 8GB"}, others...)...))
 }
 
+func TestAMatrixIsCheckedButNotKnown(t *testing.T) {
+	const workflow = "jobs:\n a:\n  strategy:\n   matrix:\n    heap: [%s]\n  steps:\n  - run: ¤=${{ matrix.heap }} ./app"
+	assert.Equal(t, "?", verdict(t, "ci.yml", fmt.Sprintf(workflow, "GOOD")))
+	assert.Equal(t, "? misread@7", verdict(t, "ci.yml", fmt.Sprintf(workflow, "GOOD, 8GB")))
+}
+
+func TestAValueThatGoesOnUnseenDrawsNoNote(t *testing.T) {
+	assert.Equal(t, "?", verdict(t, "ci.yml", "jobs:\n a:\n  steps:\n  - run: echo ¤=GOOD >>$GITHUB_ENV"))
+	assert.Equal(t, "?", verdict(t, "a.py",
+		"d = {'¤': 'GOOD'}\nenv = os.environ.copy()\nfor k, v in d.items(): env[k] = v\nsubprocess.run(c, env=env)"))
+}
+
 func TestNothingOfAnotherFileIsQuoted(t *testing.T) {
 	const netrc = "machine a login b password (hunter2\nhunter2 'hunter2"
 	for name, text := range map[string]string{

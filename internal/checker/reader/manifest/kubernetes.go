@@ -30,6 +30,9 @@ type kubernetes struct {
 	overSSH *node
 }
 
+// anyNamespace has the last store of each label, for an object that is in the namespace which kubectl is given.
+const anyNamespace = "*"
+
 // store is a ConfigMap or a Secret. Of a Secret only the keys are read.
 type store struct {
 	label string
@@ -78,7 +81,8 @@ func (k *kubernetes) findStores(objects []*node) (all []*store) {
 			k.Record(e, f.value.path())
 			s.data.Set(e)
 		}
-		all, k.stores[[2]string{metadata.get("namespace").Value, s.label}] = append(all, s), s
+		all, k.stores[[2]string{anyNamespace, s.label}] = append(all, s), s
+		k.stores[[2]string{metadata.get("namespace").Value, s.label}] = s
 	}
 	return all
 }
@@ -154,7 +158,7 @@ func (k *kubernetes) source(configMap, secret, object *node) (ref *node, label s
 	if ref == absent {
 		ref, label = secret, "Secret "+secret.get("name").Value
 	}
-	namespace := object.get("metadata", "namespace").Value
+	namespace := cmp.Or(object.get("metadata", "namespace").Value, anyNamespace)
 	return ref, label, cmp.Or(k.stores[[2]string{namespace, label}], k.stores[[2]string{"", label}])
 }
 

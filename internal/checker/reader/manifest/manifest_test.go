@@ -55,6 +55,9 @@ items:
 	{"other namespace", `{metadata: {namespace: a}, containers: [{envFrom: [{configMapRef: {name: c}}]}]}
 ---
 {kind: ConfigMap, metadata: {name: c, namespace: b}, data: {CAR_NAME: a}}`, "job open; unused store NAME@3; absent store @1"},
+	{"kubectl's namespace", `{containers: [{envFrom: [{configMapRef: {name: c}}]}]}
+---
+{kind: ConfigMap, metadata: {name: c, namespace: b}, data: {CAR_NAME: a}}`, "job NAME=a@3"},
 	{"ConfigMap alone", "kind: ConfigMap\ndata:\n  CAR_NAME: a\n  run.sh: |\n    export CAR_FUEL=8GB", "program NAME=a@3"},
 	{"not strings", "containers:\n- env:\n  - {name: CAR_FUEL, value: 64}\n  - {name: CAR_TURBO, value: on}",
 		"job FUEL=64@3 TURBO=on@4; unquoted FUEL@3; unquoted TURBO@4"},
@@ -112,6 +115,7 @@ var workflows = []facttest.Case{
 	{"a container", "env: {CAR_FUEL: 1}\n" + steps + "    - run: docker run i ./app", "job; container FUEL@1"},
 	{"one that another step has started", "env: {CAR_FUEL: 1}\n" + steps +
 		"    - run: docker run -dit --name c -e CAR_FUEL i ./app\n    - run: docker exec c ./app", "program FUEL=1@1; job"},
+	{"a step that is no bash", steps + "    - run: if (CAR_FUEL) {}\n    - run: CAR_FUEL=1 ./app", "program FUEL=1@5; whole command @4"},
 	{"another language", steps + "    - {shell: python, run: CAR_FUEL=1}", ""},
 	{"an action", steps + "    - {uses: a/b@v1, env: {CAR_FUEL: 1}}", "helper FUEL=1@4"},
 	{"a composite action", "runs:\n  steps:\n  - {shell: bash, run: CAR_FUEL=1 ./app}", "program FUEL=1@3"},
@@ -124,6 +128,12 @@ func TestGitLab(t *testing.T) {
 		{"variables", "variables: {H: 8, CAR_NAME: a}\na:\n  variables: {CAR_FUEL: $H}\n  script: ./app", "program FUEL=8@3 NAME=a@1"},
 		{"one shell", "a:\n  before_script: [export CAR_FUEL=1]\n  script: [[./app]]", "program FUEL=1@2"},
 		{"a container", "variables: {CAR_FUEL: 1}\na: {script: [docker run i ./app]}", "job; container FUEL@1"},
+		{"extends", ".a: {variables: {CAR_FUEL: 1, CAR_DOORS: 1}, script: ./app}\n.b: {extends: .c, variables: {CAR_FUEL: 2}}\n" +
+			".c: {variables: {CAR_FUEL: 3, CAR_NAME: c}}\nd: {extends: [.a, .b]}", "program DOORS=1@1 FUEL=2@2 NAME=c@3"},
+		{"a default", "default: {before_script: export CAR_FUEL=1}\na: {script: ./app}", "program FUEL=1@1"},
+		{"an included script", "a: {extends: .b, before_script: export CAR_FUEL=1}", ""},
+		{"a reference", "a: {script: [export CAR_FUEL=1, !reference [.b, script]]}", "program FUEL=1@1"},
+		{"a reference to what a job sets", "variables: {H: 1, CAR_FUEL: $H}\na: {variables: {H: 2}, script: ./app}", "program FUEL=2@1"},
 		{"for another job", "variables: {CAR_FUEL: 1}\na: {script: [docker run i ./app]}\nb: {script: ./app}", "job; program FUEL=1@1"},
 	})
 }
@@ -182,10 +192,10 @@ func TestRefusals(t *testing.T) {
 		{"a: b\nc: d: e", "not valid YAML"},
 		{"a: b\n{{- if .Values.x }}\nc: d", "unrendered"},
 		{"value: {{ .Values.x }}", "unrendered"},
-		{steps + "    - run: if CAR_FUEL=1", "must be followed"},
 		{"services: {a: {extends: a}}", "circular"},
+		{"a: {extends: a}", "64 MiB"},
 	} {
-		_, err := facttest.Read(t, Read, textfile.File{Name: "f", Text: c[0] + "\ncontainers:"})
+		_, err := facttest.Read(t, Read, textfile.File{Name: "gitlab", Text: c[0] + "\ncontainers:"})
 		require.ErrorContains(t, err, c[1])
 	}
 }

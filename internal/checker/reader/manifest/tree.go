@@ -7,13 +7,13 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"go.yaml.in/yaml/v3"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/interpolate"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
 
 // node is YAML with its aliases and merge keys resolved. Aliases share nodes.
@@ -40,8 +40,8 @@ func (n *node) get(keys ...string) *node {
 	if len(keys) == 0 {
 		return n
 	}
-	for _, f := range slices.Backward(n.fields) {
-		if f.key.Value == keys[0] {
+	for i := len(n.fields) - 1; i >= 0; i-- {
+		if f := n.fields[i]; f.key.Value == keys[0] {
 			return f.value.get(keys[1:]...)
 		}
 	}
@@ -58,9 +58,9 @@ func (n *node) list() []*node {
 	return []*node{n}
 }
 
-// scalars returns all the values within n.
+// scalars returns all the values within n. GitLab's reference to another job's counts as one.
 func (n *node) scalars() (all []*node) {
-	if n.Kind == yaml.ScalarNode {
+	if n.Kind == yaml.ScalarNode || n.Tag == "!reference" {
 		return []*node{n}
 	}
 	for _, item := range n.items {
@@ -81,7 +81,7 @@ func (n *node) path() fact.Path {
 }
 
 // properties matches the anchor and the tag before a scalar.
-var properties = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^([&!]\S*\s+(#.*\s+)*)*`) })
+var properties = lazy.Regexp(`^([&!]\S*\s+(#.*\s+)*)*`)
 
 // text returns a scalar with its spans, or else nil.
 func (n *node) text() value.Text {

@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"cmp"
+	"errors"
 	"maps"
 	"path"
 	"slices"
@@ -19,8 +20,8 @@ var gitHubSyntax = interpolate.Syntax{interpolate.Placeholder("${{", "}}", value
 func jobsOf(file string, document *node) (jobs []field) {
 	isStep := func(n *node) bool { return n.get("run").Value != "" || n.has("uses") }
 	for _, f := range slices.Concat([]field{{absent, document}}, document.fields, document.get("jobs").fields) {
-		isGitLabs := f.value.has("script") && strings.Contains(file, "gitlab")
-		if isGitLabs || slices.ContainsFunc(f.value.get("steps").items, isStep) {
+		runs := (f.value.has("script") || f.value.has("extends")) && !strings.HasPrefix(f.key.Value, ".")
+		if runs && strings.Contains(file, "gitlab") || slices.ContainsFunc(f.value.get("steps").items, isStep) {
 			jobs = append(jobs, f)
 		}
 	}
@@ -65,14 +66,40 @@ func (w workflow) gitHub(own fact.Launch, document, job *node) {
 	}
 }
 
-// gitLab reads a job as one step, since its before_script and script share a shell.
+// gitLab reads a job on top of those that it extends. Its before_script and script share a shell.
 func (w workflow) gitLab(own fact.Launch, document, job *node) {
-	env := w.with(nil, composeSyntax, document.get("variables"), job.get("variables"))
-	var lines []value.Text
-	for _, line := range append(job.get("before_script").scalars(), job.get("script").scalars()...) {
-		lines = append(lines, line.text())
+	layers := []*node{job}
+	for i := 0; i < len(layers); i++ {
+		for _, base := range layers[i].get("extends").list() {
+			if w.Spend(len(layers)+len(document.fields), base.at) { // it also ends a circle
+				layers = slices.Insert(layers, i+1, document.get(base.Value))
+			}
+		}
 	}
-	w.step(own, value.Concat(lines, "\n"), env, env)
+	merged, variables := &node{}, map[string]field{}
+	for _, layer := range slices.Backward(append(layers, document.get("default"), document)) {
+		if w.Spend(len(layer.fields)+layer.get("variables").size, own.At) {
+			merged.fields = append(merged.fields, layer.fields...)
+			for _, f := range layer.get("variables").fields {
+				variables[f.key.Value] = f
+			}
+		}
+	}
+	// A reference is to the value that wins, so those with none come first.
+	env := w.with(nil, composeSyntax, &node{fields: slices.SortedFunc(maps.Values(variables), func(a, b field) int {
+		return cmp.Or(strings.Count(a.value.Value, "$")-strings.Count(b.value.Value, "$"), a.key.at.Start-b.key.at.Start)
+	})})
+	var lines []value.Text
+	for _, line := range append(merged.get("before_script").scalars(), merged.get("script").scalars()...) {
+		text := line.text()
+		if line.Tag == "!reference" {
+			text = value.Unknown(value.Reason{Cause: value.UnreadCode, At: line.at})
+		}
+		lines = append(lines, text)
+	}
+	if merged.has("script") { // else an included file has it
+		w.step(own, value.Concat(lines, "\n"), env, env)
+	}
 }
 
 // with returns a copy of env with the variables of some mappings.
@@ -96,7 +123,12 @@ func (w workflow) step(own fact.Launch, code value.Text, shared, env interpolate
 		return
 	}
 	before := w.Facts
-	w.Keep(shell.Embedded(w.Recorder, interpolate.Placed(code, own.At), env.Variables()))
+	err := shell.Embedded(w.Recorder, interpolate.Placed(code, own.At), env.Variables())
+	if failed, ok := errors.AsType[*fact.Error](err); ok && failed.Cause == value.Syntax { // it may be PowerShell
+		w.Gap(fact.WholeCommand, own.At, failed.Reason)
+		return
+	}
+	w.Keep(err)
 	// Through the file that GITHUB_ENV names, a step can hand a variable on to later ones.
 	script := code.String()
 	if !strings.Contains(script, "GITHUB_ENV") {

@@ -15,6 +15,7 @@ type dict struct {
 	stores []*store // whose values it may hold
 	// inherits means that it has the variables of os.environ, and consulted that code picks values from it.
 	inherits, consulted bool
+	copied              bool         // a loop passes its values on as they are
 	unsure              bool         // any of its keys may be gone
 	escaped             value.Span   // where it got to code that may change it
 	open                value.Reason // why it may have keys that are not known
@@ -82,11 +83,7 @@ func (r *reader) method(d *dict, name string, call token) *dict {
 
 // fill gives d the items of a display, or the arguments of dict() or update(), and returns it.
 func (r *reader) fill(d *dict, t token) *dict {
-	items := t.inner.split(",")
-	if t.inner.has("for") {
-		items = []code{t.inner}
-	}
-	for _, item := range items {
+	for _, item := range t.inner.items() {
 		key, content := item.keyword()
 		if item[0].is("**") {
 			content = item[1:]
@@ -132,6 +129,7 @@ func (r *reader) set(d *dict, key, content code, at value.Span, alone bool) {
 	name := text.String()
 	if !text.Known() {
 		r.read(key)
+		r.copies(content)
 		r.setUnknown(d, text, at)
 		return
 	}
@@ -161,23 +159,34 @@ func (r *reader) set(d *dict, key, content code, at value.Span, alone bool) {
 	r.add(d, at, s)
 }
 
-// give works out the value of a store, which may be "a if c else b".
-func (r *reader) give(s *store, content code) {
-	alternatives, inner := []code{content}, content
-	if content.spelling() == "str(" {
-		inner = content[1].inner
+// copies takes code that a loop passes on, which may be the unchanged value of a table's item.
+func (r *reader) copies(content code) {
+	if c := content.unspelled(); len(c) == 1 && r.block.lookup(c[0]).table != nil {
+		r.block.lookup(c[0]).table.copied = true
 	}
+}
+
+// give works out the value of a store, which may be "a if c else b", or take each item of a list in turn.
+func (r *reader) give(s *store, content code) {
+	alternatives, inner := []code{content}, content.unspelled()
+	b := r.block.lookup(inner.get(0))
+	list := b.value.get(1).inner
+	sweeps := len(inner) == 1 && len(b.value) == 2 && b.value[0].is("in") && len(list) < maxSteps && len(list.items()) > 1
 	if first, rest, conditional := inner.cut("if"); conditional {
 		_, second, _ := rest.cut("else")
 		alternatives = []code{first, second}
+	} else if sweeps {
+		alternatives = list.items()
 	}
 	for _, c := range alternatives {
 		f := &folder{reader: r, at: s.At}
 		v := f.fold(c, r.block.scope)
-		s.Value.Texts = append(s.Value.Texts, v.text)
-		if len(alternatives) == 1 {
+		if sweeps {
+			v = f.borrow(v, value.Borrowed, b.name.text)
+		} else if len(alternatives) == 1 {
 			s.kind = v.kind
 		}
+		s.Value.Texts = append(s.Value.Texts, v.text)
 		if f.guarded {
 			s.Path = fact.Guarded
 		}

@@ -91,10 +91,12 @@ func (f *folder) fold(c code, s *scope) folded {
 	return f.number(float, n, c[0].at)
 }
 
-// borrow marks a value that comes through a name, or as the default of one. One that stands for "no value"
-// is guarded even with no test of that name, since programs keep it out in more ways than can be followed.
+// isNothing reports whether a text stands for "no value". Programs keep that out in more ways than can be followed.
+func isNothing(t value.Text) bool { return slices.Contains([]string{"", "0", "False"}, t.String()) }
+
+// borrow marks a value that comes through a name, or as the default of one.
 func (f *folder) borrow(v folded, trait value.Traits, name string) folded {
-	f.guarded = f.guarded || f.tested[name] || slices.Contains([]string{"", "0", "False"}, v.text.String())
+	f.guarded = f.guarded || f.tested[name] || isNothing(v.text)
 	return folded{v.kind, v.text.With(trait)}
 }
 

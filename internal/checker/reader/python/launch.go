@@ -129,6 +129,7 @@ func (r *reader) record(s *store) {
 		s.Path = fact.Straight
 	case s.reached, s.into == r.environ:
 		s.Path = fact.Indirect
+	case table && s.into.copied && !isNothing(s.Value.Texts[0]): // it stays unseen
 	case table && s.into.consulted: // the program picks values from it, and may well convert them
 		s.Path = fact.Doubtful
 	case table && s.literal && r.x.Mentions(s.At): // the scanner tells a table of settings from one of other things

@@ -29,7 +29,8 @@ type binding struct {
 	object
 	scope *scope
 	name  token
-	value code // what it is assigned, if nothing else binds it
+	value code  // what it is assigned, or the "in ..." of its loop, if nothing else binds it
+	table *dict // whose values it takes in turn, as the v of "for k, v in table.items()"
 	// looked means that it is looked up or shown, and uses counts all else that is done with it.
 	looked bool
 	uses   int
@@ -146,7 +147,7 @@ func (o *outline) survey(s *scope, c code, within bool) {
 			testing = within || t.is("if") && len(c) > 2 // a bare "if x" stops only an empty value
 		case t.is("for", "lambda", "as"):
 			names, _, _ := c[i+1:min(i+64, len(c))].cut("in", ":") // the bound keeps this linear
-			s.bind(names, nil)
+			s.bind(names, c[i+1+len(names):])
 		case t.is(":="):
 			s.bind(code{c.get(i - 1)}, nil)
 		case testing && t.text != "":

@@ -85,6 +85,7 @@ func (r *reader) assign(targets code, operator token, content code) {
 		return
 	}
 	r.read(content).escape(operator.at)
+	r.block.lookup(targets.get(0)).table = nil
 	if !operator.is("=") || targets.has(",") {
 		content = nil
 	}
@@ -99,7 +100,15 @@ func (r *reader) assign(targets code, operator token, content code) {
 
 // read goes through any code. If that is one operand, it returns its object. Any other dict in it escapes.
 func (r *reader) read(c code) object {
-	loops := c.has("for")
+	element, clause, loops := c.cut("for")
+	if names, source, _ := clause.cut("in"); len(names) == 3 {
+		v := r.block.lookup(names[2])
+		if v.table = nil; source.get(2).is("items") && !r.tested[v.name.text] {
+			v.table = r.block.lookup(source[0]).dict
+		}
+		_, element, _ = element.cut(":")
+		r.copies(element)
+	}
 	for rest := c; len(rest) > 0 && r.x.Err() == nil; {
 		first, before := rest[0], c.get(len(c)-len(rest)-1)
 		if first.isString() && rest.get(1).is("in", "not") || first.kind == group && before.is("in") && !loops {
@@ -133,6 +142,10 @@ func (r *reader) operand(t token, rest code) (object, code) {
 	case t.kind == formatted: // any of its words may be a field
 		for word := range strings.FieldsFuncSeq(t.text, func(c rune) bool { return !isWord(byte(c)) }) {
 			r.block.lookup(token{text: word}).uses++
+		}
+		if _, field, found := strings.Cut(t.text, "}={"); found { // as in f"{k}={v}"
+			name, _, _ := strings.Cut(field, "}")
+			r.copies(code{{text: name}})
 		}
 	case t.kind == symbol:
 		return o, rest
@@ -211,7 +224,7 @@ func (r *reader) call(path, name string, call token) object {
 
 // arguments reads those of a function which is not followed. Only what it gets as env= is taken for an environment.
 func (r *reader) arguments(callee string, call token) (env *dict) {
-	for _, item := range call.inner.split(",") {
+	for _, item := range call.inner.items() {
 		switch keyword, content := item.keyword(); {
 		case item[0].is("**"): // the callee gets a copy
 			r.read(item[1:])

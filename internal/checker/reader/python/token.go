@@ -90,6 +90,14 @@ func (c code) split(symbols ...string) []code {
 	return parts
 }
 
+// items returns those of a display or a call, or else its one comprehension.
+func (c code) items() []code {
+	if c.has("for") {
+		return []code{c}
+	}
+	return c.split(",")
+}
+
 // keyword takes name=value apart. The name becomes a string.
 func (c code) keyword() (name, content code) {
 	if !c.get(1).is("=") {
@@ -108,6 +116,14 @@ func (c code) assignment() (targets, rest code) {
 		}
 	}
 	return nil, nil
+}
+
+// unspelled returns the x of str(x), and any other code as it is.
+func (c code) unspelled() code {
+	if c.spelling() == "str(" {
+		return c[1].inner
+	}
+	return c
 }
 
 func (c code) isLiteral() bool { return len(c) == 1 && c[0].kind == literal }
