@@ -45,6 +45,9 @@ func (r *run) result(ctx context.Context) (*Result, error) {
 		notice("no text file was found to check")
 	}
 	read := where(r.sources, (*source).isRead)
+	for _, text := range r.chooser.Unused(namesIn(read), r.folders != nil) {
+		notice(text)
+	}
 	all, failed := r.merge(read)
 	result.Failed = failed || result.Unreadable != nil
 	result.Settings, result.defaults = r.count(read)
@@ -97,7 +100,7 @@ func (r *run) learnRelease(ctx context.Context, folder string) string {
 			folder, c.Release.Title(), c.Reason, policy.FileName, c.Release)
 	case c.Reason != "":
 		return fmt.Sprintf("judging each file of the folder %s by its own hint, or else by the newest release, "+
-			"because %s; the key rocm of %s names one", folder, c.Reason, policy.FileName)
+			"because %s; to name the release, give --rocm, or set rocm in %s", folder, c.Reason, policy.FileName)
 	}
 	return ""
 }
@@ -262,6 +265,16 @@ func (r *run) count(sources []*source) (settings, defaults int) {
 		}
 	}
 	return len(checked), len(checked) - len(fixed)
+}
+
+// namesIn returns the names that sources set.
+func namesIn(sources []*source) (names []string) {
+	for _, s := range sources {
+		for _, v := range s.variables() {
+			names = append(names, v.Name)
+		}
+	}
+	return names
 }
 
 // variables returns what a source assigns, or what an environment holds.

@@ -26,7 +26,8 @@ type Result struct {
 	// Settings counts the places where a value was checked.
 	Settings int
 	// Notices says which release was taken, and why, where none was named: once for each file
-	// that was named, and once for each folder. It also says if a folder has no file to check.
+	// that was named, and once for each folder. It also says if a folder has no file to check,
+	// or if nothing sets a variable of a schema.
 	Notices []string
 
 	run      *run

@@ -62,7 +62,7 @@ func explainName(typed string, named release.Release, more *listed) error {
 		}
 	}
 	if isOthers {
-		message := fmt.Sprintf("%q is not a rocSHMEM variable; 'rocshmem-env explain' lists them", typed)
+		message := fmt.Sprintf("%q is not a rocSHMEM variable; 'rocshmem-env explain' lists them, and --variables adds others", typed)
 		if name.Current != "" {
 			message = fmt.Sprintf("%q is not a rocSHMEM variable; did you mean %s?", typed, name.Current)
 		}

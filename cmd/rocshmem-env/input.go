@@ -74,7 +74,7 @@ func readInput(path, form string, c catalog.Catalog) (audit.Source, error) {
 	}
 	defer f.Close()
 	if info, err := f.Stat(); err == nil && info.IsDir() {
-		return audit.Source{}, fmt.Errorf("%s: is a directory, which only 'rocshmem-env check' takes, and diff with --rocm twice", path)
+		return audit.Source{}, fmt.Errorf("%s: is a directory; name a file, or run 'rocshmem-env check' on it", path)
 	}
 	return audit.Read(name, f, textfile.NewTree(files{}), form, c)
 }

@@ -56,9 +56,14 @@ with. Findings go to standard error.`,
 
 func (o showing) show(in audit.Source) error {
 	settings := lists.Settings(in.Main(), o.options, in.Catalog)
+	isSet := func(s rocshmem.Setting) bool {
+		return s.Set || !o.json && s.Ending != nil && s.Ending.From.Name != ""
+	}
+	// A job that has a list's variables and none of rocSHMEM's is another program's.
+	onlyLists := !o.json && o.category == "" && settings[0].Listed &&
+		!slices.ContainsFunc(settings, func(s rocshmem.Setting) bool { return !s.Listed && (isSet(s) || s.Unresolved != "") })
 	settings = slices.DeleteFunc(settings, func(s rocshmem.Setting) bool {
-		set := s.Set || !o.json && s.Ending != nil && s.Ending.From.Name != ""
-		return o.changed && !set || o.category != "" && s.Category != o.category
+		return o.changed && !isSet(s) || o.category != "" && s.Category != o.category || onlyLists && !s.Listed
 	})
 	findings := in.Lenient(o.options)
 	if o.json {

@@ -19,6 +19,7 @@ import (
 // List is the variables of one schema.
 type List struct {
 	*envvar.Schema
+	name   string   // its path, or another name for messages
 	starts []string // of all its names
 }
 
@@ -28,7 +29,7 @@ func Parse(name string, data []byte) (*List, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	l := &List{Schema: schema, starts: slices.Clone(schema.Prefixes)}
+	l := &List{Schema: schema, name: name, starts: slices.Clone(schema.Prefixes)}
 	for _, v := range schema.Vars() {
 		for _, name := range append(v.Also, v.Name) {
 			name, _, _ = strings.Cut(name, "<") // an item's index or key

@@ -77,6 +77,25 @@ func (c *Chooser) For(p *policy.Policy) (catalog.Catalog, error) {
 	return made, nil
 }
 
+// Unused returns a sentence for each schema that has a part in none of these names, and so may have a wrong prefix.
+// Those of policies count only if asked for, since a check of one file need not meet them all.
+func (c *Chooser) Unused(names []string, ofPolicies bool) (said []string) {
+	all := slices.Clone(c.lists)
+	for _, made := range c.catalogs {
+		if ofPolicies {
+			all = append(all, added(made).lists...)
+		}
+	}
+	for _, l := range all {
+		if l.name != RCCL && !slices.ContainsFunc(names, l.mayHave) {
+			said = append(said, fmt.Sprintf("nothing that was checked sets a variable of %s, whose names start with %s",
+				l.name, strings.Join(l.starts, " or ")))
+		}
+	}
+	slices.Sort(said)
+	return said
+}
+
 func (c *Chooser) load(name, file string, open func(string) (textfile.File, error)) (*List, error) {
 	if name == RCCL {
 		return rccl()
@@ -86,7 +105,7 @@ func (c *Chooser) load(name, file string, open func(string) (textfile.File, erro
 	}
 	f, err := open(file)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s: there is no such schema; give a file's path, or %s", file, RCCL)
+		return nil, fmt.Errorf("%s: there is no such schema; give a file's path, or %s for RCCL's and NCCL's variables", file, RCCL)
 	}
 	if inner, ok := errors.AsType[*fs.PathError](err); ok {
 		err = inner.Err

@@ -15,9 +15,9 @@ import (
 // maxListed is the size of the longest list whose variables are all shown. Of a longer one, those are that are set.
 const maxListed = 200
 
-// Settings returns rocSHMEM's settings of a launch, and then those of a catalog's lists, and its tracked names.
+// Settings returns a launch's settings: those of a catalog's lists, its tracked names, and then rocSHMEM's.
 func Settings(launch fact.Launch, o rocshmem.Options, in catalog.Catalog) []rocshmem.Setting {
-	_, settings := rocshmem.Settings(launch, o)
+	var settings []rocshmem.Setting
 	c := added(in)
 	vars := rules.Judge{Catalog: c}.Subjects(launch.Env)
 	for _, l := range c.lists {
@@ -34,7 +34,8 @@ func Settings(launch fact.Launch, o rocshmem.Options, in catalog.Catalog) []rocs
 			settings = append(settings, shown(s, "tracked", vars))
 		}
 	}
-	return settings
+	_, own := rocshmem.Settings(launch, o)
+	return append(settings, own...)
 }
 
 func shown(loaded envvar.Setting, category string, vars []rules.Subject) rocshmem.Setting {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -55,22 +56,30 @@ func (s Style) Findings(all []finding.Finding) string {
 	return b.String()
 }
 
-// otherPlaces returns a line for each file in which an entry has more places, up to a few for a note.
+// otherPlaces returns a line for each file in which an entry has more places. A note gets few lines, each with few places.
 func otherPlaces(entry []finding.Finding) string {
 	const few = 5
-	var lines []string
+	var files [][]string // the places in each
 	for i, f := range entry[1:] {
 		place := ""
 		if f.Name != entry[0].Name {
 			place = " (" + quote.Terminal(f.Name) + ")"
 		}
 		if i > 0 && f.File == entry[i].File {
-			lines[len(lines)-1] += fmt.Sprintf(", %d%s", f.Line, place)
+			files[len(files)-1] = append(files[len(files)-1], strconv.Itoa(f.Line)+place)
 		} else {
-			lines = append(lines, "\n    also at "+quote.Terminal(f.Pos.String())+place)
+			files = append(files, []string{quote.Terminal(f.Pos.String()) + place})
 		}
 	}
-	if entry[0].Severity == finding.Note && len(lines) > few {
+	var lines []string
+	isNote := entry[0].Severity == finding.Note
+	for _, places := range files {
+		if isNote && len(places) > few {
+			places = append(places[:few-1], fmt.Sprintf("and %d more", len(places)-few+1))
+		}
+		lines = append(lines, "\n    also at "+strings.Join(places, ", "))
+	}
+	if isNote && len(lines) > few {
 		lines = append(lines[:few-1], fmt.Sprintf("\n    and in %d more files, which --format json lists", len(lines)-few+1))
 	}
 	return strings.Join(lines, "")

@@ -29,6 +29,8 @@ func (j Judge) value(s Subject) []finding.Finding {
 	allowed := ""
 	if s.Declared.Allowed != "" {
 		allowed = " (" + s.Declared.Allowed + ")"
+	} else if s.Declared.Type != "" {
+		allowed = " (its type is " + s.Declared.Type + ")"
 	}
 	f := s.aboutValue(found[0].Code, "cut short", "%s=%q is not what this setting takes%s; what may be a secret is not shown",
 		s.Name, s.Text, allowed)
@@ -47,9 +49,13 @@ func refused(s Subject) []finding.Finding {
 		return nil
 	}
 	f := s.Invalid("refused", "%s=%q %v", s.Name, s.Text, refusal.Err)
-	if meant := Repair(s.Declared, s.Text); meant != "" {
+	meant, isListed := Repair(s.Declared, s.Text), s.Is.Owner == ""
+	if digit := switchWords[strings.ToLower(strings.TrimSpace(s.Text))]; isListed && s.Declared.Type == "signed" && takes(s.Declared, digit) {
+		meant = cmp.Or(meant, digit)
+	}
+	if meant != "" {
 		f.Advice = finding.Advice{Action: finding.Set, Name: s.Name, Value: meant, Sure: isRespelling(s, meant)}
-	} else if !s.Declared.Required && !s.Declared.Secret {
+	} else if !s.Declared.Required && !s.Declared.Secret && (!isListed || s.Text == "") { // only an expert knows what a removal loses
 		f.Advice.Action = finding.Remove
 	}
 	return []finding.Finding{f}

@@ -146,8 +146,14 @@ func (c *check) environments() {
 		c.add(fact.Straight, c.environment(Environment{c.Subjects(launch.Env), launch, doubted}))
 	}
 	// An assignment is alone but for the variables that bear on settings, as far as the source gives those a single value.
+	// A slip also has the name that it may mean beside it, if the source gives that the same value.
 	var context fact.Launch
+	type given struct{ name, text string }
+	literals := map[given]fact.Variable{}
 	for _, v := range c.Variables() {
+		if t, resolved := v.Value.Resolved(); resolved {
+			literals[given{v.Name, t.String()}] = *v
+		}
 		if !named[v.Name] && c.Catalog.Identify(v.Name).Kind == catalog.Context {
 			context.Set(*v)
 		} else if first, is := context.Get(v.Name); is && !first.Same(*v) {
@@ -158,6 +164,10 @@ func (c *check) environments() {
 	for _, a := range c.Assignments {
 		if !c.launched[a.Name] && a.Path != fact.Transient {
 			vars := c.Subjects(append(slices.Clip(context.Env), a.Variable))
+			s := vars[len(vars)-1]
+			if twin, is := literals[given{s.Is.Meant, s.Full()}]; is && s.Is.Open {
+				vars = append(vars, c.Subject(twin))
+			}
 			c.add(a.Path, c.environment(Environment{Vars: vars, Elsewhere: named}))
 		}
 	}

@@ -39,7 +39,7 @@ func guesses(v envvar.Var, text string) []string {
 		return []string{strings.Join(words, ":")}
 	case v.Choices != nil:
 		return []string{text, nearest(text, v.Choices...), synonyms[strings.ToLower(text)]}
-	case v.Type == "seconds" || v.Type == "microseconds" || v.Type == "size":
+	case v.Type == "seconds" || v.Type == "microseconds" || v.Type == "duration" || v.Type == "size":
 		text = strings.NewReplacer(unitWords...).Replace(strings.ToLower(text))
 	}
 	all := []string{text, strings.TrimLeft(text, "0"), ungrouped(text), strings.TrimRight(text, "BLUbytes "), evaluate(text)}
@@ -50,9 +50,12 @@ func guesses(v envvar.Var, text string) []string {
 }
 
 var unitWords = []string{
-	" ", "", "seconds", "s", "secs", "s", "sec", "s", "minutes", "m", "mins", "m", "min", "m", "hours", "h",
-	"gigs", "g", "gig", "g",
+	" ", "", "seconds", "s", "second", "s", "secs", "s", "sec", "s", "minutes", "m", "minute", "m", "mins", "m", "min", "m",
+	"hours", "h", "hour", "h", "gigs", "g", "gig", "g",
 }
+
+// switchWords are what people write for the 1 and 0 of a library that has only integers.
+var switchWords = map[string]string{"true": "1", "yes": "1", "on": "1", "false": "0", "no": "0", "off": "0"}
 
 var synonyms = map[string]string{
 	"y": "1", "t": "1", "enable": "1", "enabled": "1", "n": "0", "f": "0", "disable": "0", "disabled": "0",

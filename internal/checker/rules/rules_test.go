@@ -63,7 +63,7 @@ func TestValuesAndNames(t *testing.T) {
 	}{
 		"a good value": {facts: launched(variable("CAR_DOORS", 1, literal("2", 1)))},
 		"a refused one": {
-			launched(variable("CAR_DOORS", 1, literal("-2", 1))), "1 error invalid CAR_DOORS", finding.Advice{Action: finding.Remove},
+			launched(variable("CAR_DOORS", 1, literal("-2", 1))), "1 error invalid CAR_DOORS", finding.Advice{},
 		},
 		"one that can be repaired": {
 			launched(variable("CAR_TURBO", 1, literal("enabled", 1))), "1 error invalid CAR_TURBO",
