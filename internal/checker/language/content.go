@@ -65,8 +65,8 @@ var (
 	dockerLine = pattern(`^(FROM|ARG|ENV)\s+[^=\s]`)
 	pythonLine = pattern(`^(import\s|from\s.*\simport\s|os\.|""")`)
 	yamlLine   = pattern(`^(---(\s|$)|\{(\S|$)|[^\s=]+:(\s|$))`)
-	// foreign matches a code fence, a section of an INI or TOML file, and Make's own lines.
-	foreign = pattern("^```" + `|^\[\S*\]$|\s[:?]=(\s|$)|^\.PHONY:`)
+	// foreign matches a code fence, a section of an INI or TOML file, Make's own lines, and the trace of "set -x".
+	foreign = pattern("^```" + `|^\[\S*\]$|\s[:?]=(\s|$)|^\.PHONY:|^\++ `)
 	// pair matches NAME=value with a value of one word, of a list, or in quotes.
 	pair = pattern(`^(export\s+)?[^\s(\[=]+\s*=\s*("[^"]*"|'[^']*'|([^\s(]|, )*)(\s+#.*)?$`)
 	// control matches what only a shell can do, even in a file that is named .env.
