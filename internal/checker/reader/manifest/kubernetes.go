@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -19,8 +20,8 @@ var (
 
 type kubernetes struct {
 	*interpolate.Expander
-	stores map[[2]string]*store // by namespace and label
-	taken  map[value.Span]bool  // the keys of stores that a container gets
+	stores map[string]map[string]*store // by label and namespace
+	taken  map[value.Span]bool          // the keys of stores that a container gets
 	// patched means that a template or Kustomize may add to the containers.
 	patched bool
 	// planned holds what an operator makes of a container, for each part of a job that has it.
@@ -29,9 +30,6 @@ type kubernetes struct {
 	// overSSH is the launcher of an MPIJob whose mpirun is Open MPI's, and reaches the workers over ssh.
 	overSSH *node
 }
-
-// anyNamespace has the last store of each label, for an object that is in the namespace which kubectl is given.
-const anyNamespace = "*"
 
 // store is a ConfigMap or a Secret. Of a Secret only the keys are read.
 type store struct {
@@ -42,7 +40,7 @@ type store struct {
 
 func readKubernetes(x *interpolate.Expander, f *fact.File, objects []*node) {
 	k := &kubernetes{
-		Expander: x, stores: map[[2]string]*store{}, taken: map[value.Span]bool{}, planned: map[*node][]fact.Launch{},
+		Expander: x, stores: map[string]map[string]*store{}, taken: map[value.Span]bool{}, planned: map[*node][]fact.Launch{},
 		patched: strings.Contains(f.Text, "{{") || x.Tree.Exists(beside(interpolate.Start(f), "kustomization.yaml")),
 	}
 	stores := k.findStores(objects)
@@ -81,8 +79,10 @@ func (k *kubernetes) findStores(objects []*node) (all []*store) {
 			k.Record(e, f.value.path())
 			s.data.Set(e)
 		}
-		all, k.stores[[2]string{anyNamespace, s.label}] = append(all, s), s
-		k.stores[[2]string{metadata.get("namespace").Value, s.label}] = s
+		if k.stores[s.label] == nil {
+			k.stores[s.label] = map[string]*store{}
+		}
+		all, k.stores[s.label][metadata.get("namespace").Value] = append(all, s), s
 	}
 	return all
 }
@@ -158,8 +158,11 @@ func (k *kubernetes) source(configMap, secret, object *node) (ref *node, label s
 	if ref == absent {
 		ref, label = secret, "Secret "+secret.get("name").Value
 	}
-	namespace := cmp.Or(object.get("metadata", "namespace").Value, anyNamespace)
-	return ref, label, cmp.Or(k.stores[[2]string{namespace, label}], k.stores[[2]string{"", label}])
+	namespace, stores := object.get("metadata", "namespace").Value, k.stores[label]
+	if namespace == "" && len(stores) == 1 { // kubectl must then be given the store's
+		namespace = slices.Collect(maps.Keys(stores))[0]
+	}
+	return ref, label, cmp.Or(stores[namespace], stores[""])
 }
 
 // renamed returns the entry of a store under the name that a container gives it.

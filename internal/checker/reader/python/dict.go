@@ -161,8 +161,12 @@ func (r *reader) set(d *dict, key, content code, at value.Span, alone bool) {
 
 // copies takes code that a loop passes on, which may be the unchanged value of a table's item.
 func (r *reader) copies(content code) {
-	if c := content.unspelled(); len(c) == 1 && r.block.lookup(c[0]).table != nil {
-		r.block.lookup(c[0]).table.copied = true
+	c := content.unspelled()
+	switch b := r.block.lookup(c.get(0)); {
+	case len(c) == 1 && b.table != nil:
+		b.table.copied = true
+	case len(c) == 2 && c[1].opens("[") && b.dict != nil && !r.tested[b.name.text]:
+		b.copied = true
 	}
 }
 

@@ -121,8 +121,8 @@ func (r *reader) read(c code) object {
 		switch {
 		case first.at == c[0].at && len(rest) == 0:
 			return o
-		case o.dict != nil && before.is("in"):
-			o.consulted = true
+		case o.dict != nil && before.is("in"): // that shows none of an environment's values
+			o.consulted = o.consulted || !o.inherits
 		default:
 			o.escape(first.at)
 		}
