@@ -6,6 +6,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/environ"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/ledger"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/state"
@@ -55,35 +56,28 @@ func (p *process) ifClause(c *syntax.IfClause) {
 
 func (p *process) caseClause(c *syntax.CaseClause) {
 	end, why := p.m.Fork(), p.because(value.Branch, c)
-	resumed := false // by ;;&, so the word may have changed since bash expanded it
-	for i := 0; i < len(c.Items) && p.m.Reach != state.Ended; i++ {
-		item := c.Items[i]
-		assume := p.m.Test(why, func() { p.each(func() { p.match(c.Word, item.Patterns, resumed) }) })
+	for i, item := range c.Items {
+		assume := p.m.Test(why, func() { p.each(func() { p.match(c.Word, item.Patterns) }) })
 		arms := p.m.Fork()
 		assume(state.Yes)
-		for _, body := range c.Items[i:] { // ;& leads on to the next
-			if p.statements(body.Stmts); body.Op != syntax.Fallthrough {
+		for _, body := range c.Items[i:] { // ;& leads on to the next, and where ;;& leads is not worked out
+			if p.statements(body.Stmts); body.Op == syntax.Resume {
+				p.unread(fact.UnknownCode, why.At, why)
+			}
+			if body.Op != syntax.Fallthrough {
 				break
 			}
 		}
-		if item.Op == syntax.Resume {
-			arms.Note()
-		} else {
-			end.Note()
-		}
+		end.Note()
 		arms.Back()
-		if assume(state.No); item.Op == syntax.Resume {
-			arms.Note()
-			arms.Join(why)
-			resumed = true
-		}
+		assume(state.No)
 	}
 	p.m.SetStatus(state.Yes)
 	end.Note()
 	end.Join(why)
 }
 
-func (p *process) match(word *syntax.Word, patterns []*syntax.Word, resumed bool) {
+func (p *process) match(word *syntax.Word, patterns []*syntax.Word) {
 	subject, matches := p.expand.Word(word), state.No
 	for _, glob := range patterns {
 		if glob.Lit() == "*" { // whatever unread code has done
@@ -91,9 +85,6 @@ func (p *process) match(word *syntax.Word, patterns []*syntax.Word, resumed bool
 			return
 		}
 		matches = max(matches, p.expand.Matches(subject, glob))
-	}
-	if resumed {
-		matches = state.Maybe
 	}
 	p.m.Decide(matches)
 }

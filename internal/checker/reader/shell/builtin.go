@@ -34,30 +34,31 @@ func (p *process) assignments(c *syntax.CallExpr, exact bool) {
 func (p *process) call(c *syntax.CallExpr, redirects []*syntax.Redirect, piped *state.Set[files.Content]) {
 	p.checkDollar(c.Args[0])
 	args := p.expand.Fields(c.Args...)
-	switch {
-	case len(args) == 0:
+	if len(args) == 0 {
 		p.assignments(c, false)
 		return
-	case len(args) == 1 && args[0].String() == "exec":
-		p.redirectShell(redirects)
+	}
+	d := p.redirection(redirects)
+	if len(args) == 1 && args[0].String() == "exec" {
+		p.redirectShell(d)
 		return
 	}
-	p.redirected(redirects, func(input value.Text) {
-		if input == nil && piped != nil && slices.ContainsFunc(args, runsItsInput) {
-			input = value.Unknown(value.Reason{Cause: value.Command, Subject: "before the pipe", At: p.src.At(c)})
+	p.redirect(d, func() {
+		if d.input == nil && piped != nil && slices.ContainsFunc(args, runsItsInput) {
+			d.input = value.Unknown(value.Reason{Cause: value.Command, Subject: "before the pipe", At: p.src.At(c)})
 			if content := state.Pick(p.m, piped); !content.Opaque {
-				input = content.Text.With(value.Borrowed)
+				d.input = content.Text.With(value.Borrowed)
 			}
 		}
 		for _, a := range c.Assigns {
 			defer p.assignForCommand(a)()
 		}
 		p.m.SetStatus(state.Maybe)
-		cmd := launcher.Command{Args: args, At: p.src.Place(c), Input: input, Route: p.route}
+		cmd := launcher.Command{Args: args, At: p.src.Place(c), Input: d.input, Route: p.route}
 		if f := p.function(args[0].String()).Pick().Is; f.body != nil {
 			p.callFunction(f, cmd)
 		} else {
-			cmd.Env = p.env()
+			cmd.Env = p.vars.Env()
 			p.builtin(cmd)
 		}
 	})

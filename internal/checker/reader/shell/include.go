@@ -155,9 +155,7 @@ func (p *process) callScript(cmd launcher.Command) {
 	if src == nil {
 		cmd.Env.Open = value.Reason{Cause: value.UnreadFile, Subject: files.Shown(cmd.Args[0]), At: cmd.At}
 	}
-	// Steps are saved on a script that only tells how settings are passed on.
-	if src == nil || src.running || (p.m.Reach != state.Live || src.cost > 0 && p.m.Tight()) &&
-		!src.mentions && !slices.ContainsFunc(cmd.Args, p.ledger.Mentions) {
+	if src == nil || src.running || p.m.Reach != state.Live && !src.mentions && !slices.ContainsFunc(cmd.Args, p.ledger.Mentions) {
 		p.unknownProgram(cmd)
 		return
 	}
@@ -166,7 +164,7 @@ func (p *process) callScript(cmd launcher.Command) {
 		child.name, child.route.Caller = src.file, cmp.Or(cmd.Caller, value.Shown(cmd.Args[0].String()))
 		child.runScript(src, cmd, cmd.Args[1:])
 		if mayBeJob && child.toEnd() && cmd.Via != "" && p.ledger.Mark() == first { // the script itself is the job
-			cmd.Env = child.env()
+			cmd.Env = child.vars.Env()
 			child.launch(cmd)
 		}
 		child.runUnvisited()

@@ -70,9 +70,6 @@ func (p *process) child(cmd launcher.Command, body func(child *process)) {
 	p.printUnknown()
 }
 
-// env returns the environment of the next command.
-func (p *process) env() environ.Env { return p.vars.Env() }
-
 // each runs a command that runs no others, once for each combination of the values that it reads.
 func (p *process) each(command func()) { p.m.Each(state.Trials{}, command) }
 

@@ -44,7 +44,7 @@ func Command(r *fact.Recorder, argv []value.Text, env []fact.Variable, own fact.
 	first := len(r.Launches)
 	if len(argv) > 0 && !options.Is(argv[0]) { // options are those of the image's entrypoint
 		err := interpret(r, nil, argv[0], env, func(p *process) error {
-			p.each(func() { p.start(launcher.Command{Args: argv, Env: p.env(), At: argv[0].At()}) })
+			p.each(func() { p.start(launcher.Command{Args: argv, Env: p.vars.Env(), At: argv[0].At()}) })
 			return nil
 		})
 		if r.Steps > state.MaxSteps {
@@ -96,7 +96,8 @@ func interpret(r *fact.Recorder, tree *textfile.Tree, code value.Text, env []fac
 	}()
 	m.Spend(state.Parse + len(env))
 	s := &session{
-		m: m, ledger: ledger.New(r, m), files: files.New(r, tree, m, code.At().File), memory: launcher.NewMemory(),
+		m: m, ledger: ledger.New(r, m), files: files.New(r, tree, m, code.At().File),
+		memory:  &launcher.Memory{Containers: map[string]environ.Env{}},
 		sources: map[string]*source{}, sites: map[*syntax.Stmt]*site{},
 	}
 	if err = run(s.newProcess(environ.Of(s.ledger, env), files.Start)); err == nil {
@@ -147,7 +148,7 @@ func (p *process) end(code value.Text) {
 	if !anyProgram || leavesValues {
 		at := cmp.Or(code.From(len(strings.TrimRight(code.String(), "\r\n"))-1).At(), code.At())
 		at.Start = at.End
-		p.launch(launcher.Command{Env: p.env(), At: at})
+		p.launch(launcher.Command{Env: p.vars.Env(), At: at})
 		end := &p.ledger.Launches[p.ledger.Mark()-1]
 		end.Program, end.Lost = "end of the script", nil
 	}

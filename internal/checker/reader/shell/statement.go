@@ -96,14 +96,12 @@ func (p *process) command(st *syntax.Stmt, s *site) {
 		if len(c.Args) > 0 {
 			p.m.Each(state.Trials{Unreached: s.mentions, Exact: s.mentions}, func() { p.call(c, st.Redirs, piped) })
 		} else {
-			p.redirectedAsWhole(st.Redirs, func() { p.assignments(c, s.mentions) })
+			p.redirected(st.Redirs, func() { p.assignments(c, s.mentions) })
 		}
 	case *syntax.DeclClause:
-		p.m.Each(state.Trials{Unreached: true, Exact: s.mentions}, func() {
-			p.redirected(st.Redirs, func(value.Text) { p.declaration(c) })
-		})
+		p.redirected(st.Redirs, func() { p.m.Each(state.Trials{Unreached: true, Exact: s.mentions}, func() { p.declaration(c) }) })
 	default:
-		p.redirectedAsWhole(st.Redirs, func() { p.compound(st) })
+		p.redirected(st.Redirs, func() { p.compound(st) })
 	}
 }
 

@@ -160,14 +160,8 @@ func (p *process) redirect(d redirection, body func()) {
 	}
 }
 
-// redirected runs one trial of a simple command, which is given its input.
-func (p *process) redirected(all []*syntax.Redirect, body func(input value.Text)) {
-	d := p.redirection(all)
-	p.redirect(d, func() { body(d.input) })
-}
-
-// redirectedAsWhole is redirected for a compound command, which is not run again for each name that its file may have.
-func (p *process) redirectedAsWhole(all []*syntax.Redirect, body func()) {
+// redirected runs a compound command, which is not run again for each name that its file may have.
+func (p *process) redirected(all []*syntax.Redirect, body func()) {
 	var d redirection
 	if len(all) > 0 {
 		p.each(func() { d = p.redirection(all) })
@@ -177,13 +171,13 @@ func (p *process) redirectedAsWhole(all []*syntax.Redirect, body func()) {
 }
 
 // redirectShell is an exec with no command. A capture that is under way may get the output back.
-func (p *process) redirectShell(all []*syntax.Redirect) {
-	if d := p.redirection(all); d.file != nil || d.toTerminal {
-		if p.printUnknown(); d.file != nil {
-			p.out = elsewhere
-		} else {
-			p.out = terminal
-		}
+func (p *process) redirectShell(d redirection) {
+	if d.file != nil {
+		p.printUnknown()
+		p.out = elsewhere
+	} else if d.toTerminal {
+		p.printUnknown()
+		p.out = terminal
 	}
 }
 

@@ -46,12 +46,9 @@ type Host struct {
 
 // Memory is what the launchers of one script remember from one command to the next.
 type Memory struct {
-	containers map[string]environ.Env // by their names
+	Containers map[string]environ.Env // by their names
 	cluster    *environ.Env           // of Ray
 }
-
-// NewMemory returns that of a script which has started nothing.
-func NewMemory() *Memory { return &Memory{containers: map[string]environ.Env{}} }
 
 // call is a launcher at work on a command, which it turns into the one that it starts.
 type call struct {

@@ -84,7 +84,7 @@ func docker(c *call) {
 		c.dockerItem(item, fromFiles)
 	}
 	if name, _ := c.Last("name"); verb != "exec" {
-		c.containers[name.String()] = c.snapshot()
+		c.Containers[name.String()] = c.snapshot()
 	}
 	c.Start(c.launched())
 }
@@ -92,8 +92,8 @@ func docker(c *call) {
 // enter crosses into a container. One that has no GPU, or only waits for an exec, may not need the settings.
 func (c *call) enter(verb, container string) {
 	b := c.barrier(fact.NewContainer)
-	running, started := c.containers[container]
-	if verb == "exec" && !started && strings.Contains(container, value.Hole) && len(c.containers) > 0 {
+	running, started := c.Containers[container]
+	if verb == "exec" && !started && strings.Contains(container, value.Hole) && len(c.Containers) > 0 {
 		b.Hidden = cmp.Or(b.Hidden, c.dependsOn("which container this is"))
 	}
 	c.Main = verb == "exec" || c.Has("device", "gpus", "gpu", "privileged", "runtime") ||

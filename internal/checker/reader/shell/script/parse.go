@@ -28,13 +28,13 @@ func (s *Script) parse() error {
 			masked[i] = '?'
 		}
 	}
-	err := s.parseAs(masked)
+	again, err := s.parseAs(masked)
 	if err != nil && !errors.Is(err, errTooDeep) {
 		maskBrackets(masked)
-		err = s.parseAs(masked)
+		again = true
 	}
-	for n := 0; err == nil && n < 10 && s.maskCommentEnds(masked); n++ { // to mask one can uncover another
-		err = s.parseAs(masked)
+	for n := 0; again && n < 10; n++ { // to mask one comment's end can uncover another
+		again, err = s.parseAs(masked)
 	}
 	failure := func(complaint string, pos syntax.Pos) error {
 		offset := min(int(pos.Offset()), len(s.code))
@@ -52,11 +52,12 @@ func (s *Script) parse() error {
 	return nil
 }
 
-func (s *Script) parseAs(masked []byte) (err error) {
+// parseAs also masks each backslash that ends a comment, and reports whether there was one.
+// The parser lets it join the next line, which no shell does.
+func (s *Script) parseAs(masked []byte) (changed bool, err error) {
 	s.parsed = string(masked)
-	code := &shallow{Reader: strings.NewReader(s.parsed)}
-	if s.Tree, err = syntax.NewParser(syntax.KeepComments(true)).Parse(code, ""); err != nil {
-		return err
+	if s.Tree, err = syntax.NewParser(syntax.KeepComments(true)).Parse(&shallow{Reader: strings.NewReader(s.parsed)}, ""); err != nil {
+		return false, err
 	}
 	depth := 0
 	syntax.Walk(s.Tree, func(n syntax.Node) bool {
@@ -65,9 +66,16 @@ func (s *Script) parseAs(masked []byte) (err error) {
 		} else if depth > 2*state.MaxNesting { // a level is a statement and its command
 			err = errTooDeep
 		}
+		if comment, ok := n.(*syntax.Comment); ok && strings.HasSuffix(strings.TrimRight(comment.Text, "\r\n"), `\`) {
+			start := min(int(comment.Hash.Offset()), len(masked))
+			line, _, _ := strings.Cut(s.parsed[start:], "\n")
+			if line = strings.TrimSuffix(line, "\r"); strings.HasSuffix(line, `\`) {
+				masked[start+len(line)-1], changed = ' ', true
+			}
+		}
 		return err == nil
 	})
-	return err
+	return changed, err
 }
 
 var errTooDeep = errors.New("too deep")
@@ -106,19 +114,4 @@ func maskBrackets(code []byte) {
 			code[at[3]] = '_'
 		}
 	}
-}
-
-// maskCommentEnds hides each backslash that ends a comment, and reports whether there was one.
-// The parser lets it join the next line, which no shell does.
-func (s *Script) maskCommentEnds(code []byte) (found bool) {
-	for n := range syntax.Preorder(s.Tree) {
-		if comment, ok := n.(*syntax.Comment); ok && strings.HasSuffix(strings.TrimRight(comment.Text, "\r\n"), `\`) {
-			start := min(int(comment.Hash.Offset()), len(code))
-			line, _, _ := strings.Cut(s.parsed[start:], "\n")
-			if line = strings.TrimSuffix(line, "\r"); strings.HasSuffix(line, `\`) {
-				code[start+len(line)-1], found = ' ', true
-			}
-		}
-	}
-	return found
 }
