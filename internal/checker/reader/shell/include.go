@@ -104,7 +104,9 @@ func (p *process) include(cmd launcher.Command) {
 	}
 	switch src, why := p.parseFile(cmd.Args[1]); {
 	case src == nil && !isSetUp(cmd.Args[1]):
-		p.unread(fact.SourcedFile, cmd.At, why)
+		if p.unread(fact.SourcedFile, cmd.At, why); why.Cause == value.WrittenFile {
+			p.route.Unread = value.Reason{Cause: value.UnreadCode, At: cmd.At}
+		}
 	case src != nil && !src.running:
 		if len(cmd.Args) > 2 {
 			defer p.vars.Arguments.Put(p.vars.Arguments.Saved())
@@ -180,9 +182,12 @@ func (p *process) runScript(src *source, cmd launcher.Command, args []value.Text
 
 // childShell runs the script of bash: a string, its input or a file.
 func (p *process) childShell(cmd launcher.Command) {
-	s := options.Grammar{Short: "oO", Valued: "rcfile init-file", Exact: true}.Scan(cmd.Args[1:])
-	for len(s.Rest) > 0 && strings.HasPrefix(s.Rest[0].String(), "+") {
-		s.Rest = s.Rest[1:]
+	grammar := options.Grammar{Short: "oO", Valued: "rcfile init-file", Exact: true}
+	s := grammar.Scan(cmd.Args[1:])
+	for len(s.Rest) > 0 && strings.HasPrefix(s.Rest[0].String(), "+") { // it turns options off
+		before, words := s.List, 1+strings.Count(strings.ToLower(s.Rest[0].String()), "o")
+		s = grammar.Scan(s.Rest[min(words, len(s.Rest)):])
+		s.List = append(before, s.List...)
 	}
 	switch {
 	case s.Has("c") && len(s.Rest) > 0:
@@ -208,6 +213,9 @@ func (p *process) runString(cmd launcher.Command, code value.Text, args []value.
 	if src == nil {
 		p.ledger.Gap(fact.UnknownCode, cmd.At, why)
 		cmd.Env = cmd.Env.Doubted(value.Reason{Cause: value.UnreadCode, At: cmd.At})
+		if slices.ContainsFunc(code, mayHoldVariables) {
+			cmd.Unread = cmd.Env.Open
+		}
 		p.launch(cmd)
 		return
 	}

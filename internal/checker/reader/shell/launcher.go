@@ -41,6 +41,9 @@ func (p *process) follow(cmd launcher.Command) {
 			unseen = cmp.Or(unseen, word.Reason())
 		}
 	}
+	if slices.ContainsFunc(cmd.Input, mayHoldVariables) {
+		h.Listed = p.ledger.Listed
+	}
 	cmd.Unseen = cmp.Or(h.Listed, unseen, cmd.Unseen)
 	h.Follow(cmd)
 	p.printUnknown()

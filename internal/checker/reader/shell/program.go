@@ -57,7 +57,7 @@ func (p *process) unwrap(cmd launcher.Command) bool {
 	for i := 1; i < len(cmd.Args); i++ {
 		before, inner := cmd.Args[i-1], cmd.Args[i:]
 		onlyWrappers = onlyWrappers && (strings.IndexAny(before.String(), "-0123456789") == 0 || isWrapper(before))
-		if takesValue(before.String()) || !startsAnother(inner) && (!wraps || !isNamedLikeScript(inner[0])) {
+		if !onlyWrappers && takesValue(before.String()) || !startsAnother(inner) && (!wraps || !isNamedLikeScript(inner[0])) {
 			continue
 		}
 		p.ledger.Hand(cmd.Args[:i]...)
@@ -186,7 +186,13 @@ func (p *process) lose(l *ledger.Launch, name string, entry environ.Entry, cmd l
 			Variable: fact.Variable{Name: name, At: b.At, Value: value.Of(b.Text())},
 			Barrier:  entry.By.Barrier, Launch: cmd.At, Perhaps: entry.By.Hidden,
 		}}
-		switch isOwn := entry.By.Kind == fact.NotExported; {
+		isOwn := entry.By.Kind == fact.NotExported
+		if !isOwn && entry.Any(environ.IsDefined) { // a branch past the barrier sets it
+			loss.Perhaps = cmp.Or(loss.Perhaps, entry.Why)
+		} else if !isOwn {
+			loss.Perhaps = cmp.Or(loss.Perhaps, cmd.Unread)
+		}
+		switch {
 		case isOwn && b.Doubt != nil: // unread code may export it
 			loss.Perhaps = *b.Doubt
 		case isOwn && (cmd.Unseen == p.ledger.Listed || p.ledger.Was(name, b.At, ledger.Read)):

@@ -134,7 +134,7 @@ func (p *process) end(code value.Text) {
 		slices.ContainsFunc(p.ledger.Launches, func(l ledger.Launch) bool { return l.Launched })
 	for _, name := range p.ledger.Names() {
 		for _, b := range p.vars.Get(name).Values {
-			switch {
+			switch p.ledger.Note(name, b.At, ledger.Lasts); {
 			case !b.Has(environ.Defined) || p.ledger.Was(name, b.At, ledger.Used) || !p.vars.Cell(name).Changed():
 			case b.Has(environ.Exported) && !isJob:
 				leavesValues = true

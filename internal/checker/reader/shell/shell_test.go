@@ -106,6 +106,7 @@ func TestEveryPlaceIsAnAssignmentWithItsPath(t *testing.T) {
 		"HEAP=8; export HEAP=$((HEAP << 1)); ./app":                  "HEAP=8 transient, HEAP=16 straight",
 		`ok() { [ $1 = 1 ]; }; n=8GB; ok $n || exit; export HEAP=$n`: "HEAP=? indirect",
 		`log() { echo "$*" >&2; }; log HEAP=8GB`:                     "",
+		"HEAP=8GB; foo && HEAP=1; echo $HEAP; srun ./app":            "HEAP=8GB straight, HEAP=1 straight",
 		"R_OPTS=-v; ./app $R_OPTS":                                   "",
 		"echo HEAP=8GB; env | grep HEAP # HEAP=1":                    "",
 	} {
@@ -120,14 +121,16 @@ func TestEveryPlaceIsAnAssignmentWithItsPath(t *testing.T) {
 func TestClaims(t *testing.T) {
 	const unclaimed, comment, passes, assigns, reads = fact.Unclaimed, fact.Comment, fact.PassesOn, fact.Assigns, fact.Reads
 	for script, want := range map[string][]fact.Claim{
-		"export HEAP=${HEAP:-1} # HEAP":                         {assigns, passes, comment},
-		`docker run -e HEAP -e NICS="$NICS" img; unset HEAP`:    {passes, assigns, passes, passes},
-		`echo "HEAP=$HEAP"`:                                     {reads, passes},
-		"./app --size $HEAP; ((HEAP > 1)); [[ $1 = HEAP ]]":     {reads, reads, reads},
-		"export HEAP=${HEAP}G":                                  {assigns, reads},
-		"tool --set HEAP=1; cat >job <<E\nHEAP=1\nE":            {unclaimed, unclaimed},
-		`c=HEAP=1; echo "$c"; docker exec -lc "export $c; ./a"`: {unclaimed},
-		`c='HEAP=1 ./app'; echo "$c"; tool "$c"`:                {unclaimed},
+		"export HEAP=${HEAP:-1} # HEAP":                          {assigns, passes, comment},
+		`docker run -e HEAP -e NICS="$NICS" img; unset HEAP`:     {passes, assigns, passes, passes},
+		`echo "HEAP=$HEAP"`:                                      {reads, passes},
+		"./app --size $HEAP; ((HEAP > 1)); [[ $1 = HEAP ]]":      {reads, reads, reads},
+		"export HEAP=${HEAP}G":                                   {assigns, reads},
+		"tool --set HEAP=1; cat >job <<E\nHEAP=1\nE":             {unclaimed, unclaimed},
+		`c=HEAP=1; echo "$c"; docker exec -lc "export $c; ./a"`:  {unclaimed},
+		`echo "HEAP=${HEAP:-8GB}" >>$GITHUB_ENV`:                 {unclaimed, passes},
+		`echo "HEAP=${HEAP:-8GB} NICS=${NICS:-unset}" | tee log`: {unclaimed, passes, reads, passes},
+		`c='HEAP=1 ./app'; echo "$c"; tool "$c"`:                 {unclaimed},
 	} {
 		assert.Equal(t, want, read(t, script).Files[0].Claims, script)
 	}
@@ -136,6 +139,7 @@ func TestClaims(t *testing.T) {
 func TestWhatIsNotFollowedIsHandedOnExpanded(t *testing.T) {
 	for _, line := range []string{
 		"tool --set HEAP=$n", "python3 - <<E\nHEAP=$n\nE", "cat >job <<E\nHEAP=$n\nE", "echo HEAP=$n | qsub", "{ printf 'HEAP=%s' $n; } >$F",
+		`HEAP=$n; echo "HEAP=${HEAP:-unset}" >>log`,
 	} {
 		handed := read(t, "n=8GB\n"+line).Handed
 		require.Len(t, handed, 1, line)
@@ -157,6 +161,9 @@ func TestMistakesOfTheShell(t *testing.T) {
 		"export HEAP=1; ssh n uptime; srun ./app":            "HEAP=1",
 		"export HEAP=1; env -u HEAP srun ./app":              "",
 		"module load x # old \\\nexport HEAP=1\n./app":       "HEAP=1",
+		"#BSUB -env 'all,HEAP=1'\n./app":                     "HEAP=1",
+		"# caf\xe9\nsetenv HEAP 1\n./app":                    "HEAP=1",
+		"export HEAP=1; exec -c ./app":                       lost,
 		"#PBS -l nodes=2 -v A=b,HEAP=1\nmpiexec ./app":       "HEAP=1",
 		"export HEAP = 1":                                    "[spaced assignment]HEAP@1",
 		"HEAP = 1":                                           "[spaced assignment]HEAP@1",
@@ -180,11 +187,23 @@ func TestALossIsSureOnlyIfItIs(t *testing.T) {
 		`HEAP=1; for n in $(names); do a+=(-x "$n=${!n}"); done; mpirun -H a,b "${a[@]}" ./app`:                        perhaps + " gap@1",
 		`HEAP=1; mpirun $(flags "$HEAP") ./app`:                                                                        perhaps,
 		`HEAP=1; echo $HEAP; mpirun -np $(nproc) ./app`:                                                                "lost:HEAP@1",
-		"export HEAP=1; sudo bench":        "HEAP=1 " + perhaps,
-		"export HEAP=1; sudo tune; bench":  "HEAP=1",
-		"HEAP=1; echo $HEAP; bench":        perhaps,
-		`HEAP=1; source $SITE; srun ./app`: perhaps + " gap@1",
-		`mapfile -t all < <(export HEAP=1; compgen -e); docker exec "${all[@]/#/--env=}" c ./app`: perhaps,
+		"export HEAP=1; ssh n 'a && export HEAP=1" + strings.Repeat(" && b", 20) + " && srun ./app'":                   "HEAP=1",
+		"export HEAP=1; ssh n 'a && export HEAP=1; srun ./app'":                                                        "HEAP=?1 " + perhaps,
+		"export HEAP=1; ssh n <<E\n$(export -p)\n./app\nE":                                                             "HEAP=?1 " + perhaps,
+		"export HEAP=1; docker run -i --gpus all img bash <<E\n$(export -p)\n./app\nE":                                 "HEAP=?1 " + perhaps,
+		"export HEAP=1; (export -p; echo ./app) | ssh n bash":                                                          perhaps + " gap@1",
+		`export HEAP=1; export -p >e.sh; ssh n ". $PWD/e.sh; ./app"`:                                                   perhaps + " gap@1",
+		`export HEAP=1; date >e.sh; . ./e.sh; ssh n ./app`:                                                             "lost:HEAP@1 gap@1",
+		`HEAP=1; echo "HEAP=$HEAP" | tee log; srun ./app`:                                                              "lost:HEAP@1",
+		`HEAP=1; echo "HEAP=$HEAP" >>log; ./app`:                                                                       perhaps,
+		`HEAP=1; qsub -v HEAP=$HEAP job`:                                                                               "",
+		`export HEAP=1; find . -exec mpirun -H a,b ./app {} +`:                                                         "lost:HEAP@1",
+		`export HEAP=1; /usr/bin/time --verbose mpirun -H a,b ./app`:                                                   "lost:HEAP@1",
+		"export HEAP=1; sudo bench":                                                                                    "HEAP=1 " + perhaps,
+		"export HEAP=1; sudo tune; bench":                                                                              "HEAP=1",
+		"HEAP=1; echo $HEAP; bench":                                                                                    perhaps,
+		`HEAP=1; source $SITE; srun ./app`:                                                                             perhaps + " gap@1",
+		`mapfile -t all < <(export HEAP=1; compgen -e); docker exec "${all[@]/#/--env=}" c ./app`:                      perhaps,
 	})
 }
 
@@ -192,6 +211,7 @@ func TestSbatchDirectives(t *testing.T) {
 	expect(t, map[string]string{
 		"#SBATCH -N 2 --export=ALL,HEAP=1 # why\nsrun ./app":                       "HEAP=1",
 		"#SBATCH --export ALL,NICS=a,b\nsrun ./app":                                "NICS=a [cut at comma]NICS@1",
+		"#SBATCH --export ALL,NICS=0,1\nsrun ./app":                                "NICS=0 [cut at comma]NICS@1",
 		"#SBATCH --export=ALL,HEAP=1\n./app":                                       "HEAP=1",
 		"#SBATCH --export=NONE\nexport HEAP=1\nsrun ./app":                         "lost:HEAP@2",
 		"#SBATCH --export=NONE\nexport HEAP=1\nsrun --export=ALL ./app":            "HEAP=1",
@@ -221,14 +241,17 @@ func TestFollowsFiles(t *testing.T) {
 		"job.env", "HEAP=2\n", "run.env", "# c\nNICS=\"a\"\r\nHEAP\n",
 	}
 	for script, want := range map[string]string{
-		"source conf/a.sh 7":                                      "HEAP=7 NICS=b",
-		"HEAP=1 docker run --env-file run.env img":                `HEAP=1 NICS="a"`,
-		"apptainer run --env-file conf/b.sh img":                  "NICS=?b",
-		"export $(cat job.env); ./app":                            "HEAP=2",
-		"source $SITE/init/bash; source $SITE/init/tuning.sh":     "gap@1",
-		"echo HEAP=2 >run.env; docker run --env-file run.env img": "HEAP=2",
-		"source /dev/zero\nsource conf":                           "gap@1 gap@2",
-		`export HEAP=1; srun bash -c "$prog --bind=$top/pin.sh"`:  "HEAP=1",
+		"source conf/a.sh 7":                                                 "HEAP=7 NICS=b",
+		"HEAP=1 docker run --env-file run.env img":                           `HEAP=1 NICS="a"`,
+		"apptainer run --env-file conf/b.sh img":                             "NICS=?b",
+		"pushd conf; pushd /; popd; . ./b.sh; popd":                          "NICS=?b gap@3",
+		`. "$(git rev-parse --show-toplevel)/job.env"; export HEAP`:          "HEAP=2",
+		`top=$(cd "${0%/*}" && pwd); set -a; . "$(realpath "$top")/job.env"`: "HEAP=2",
+		"export $(cat job.env); ./app":                                       "HEAP=2",
+		"source $SITE/init/bash; source $SITE/init/tuning.sh":                "gap@1",
+		"echo HEAP=2 >run.env; docker run --env-file run.env img":            "HEAP=2",
+		"source /dev/zero\nsource conf":                                      "gap@1 gap@2",
+		`export HEAP=1; srun bash -c "$prog --bind=$top/pin.sh"`:             "HEAP=1",
 	} {
 		assert.Equal(t, want, summary(read(t, script, others...)), script)
 	}

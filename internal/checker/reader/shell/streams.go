@@ -79,12 +79,14 @@ func (p *process) print(output value.Text, words ...value.Text) {
 	if p.write(output); output == nil {
 		output = value.Concat(words, " ")
 	}
-	switch p.out {
-	case terminal:
+	isDefault := func(p value.Piece) bool { return p.Has(value.Default) && !p.Has(value.Borrowed) }
+	switch {
+	case p.m.Reach != state.Live && !p.inUnreachable && slices.ContainsFunc(output, isDefault): // of ${N:-unset}, where N is set
+	case p.out == terminal:
 		p.ledger.Print(output)
-	case captured, elsewhere:
-		p.ledger.Hand(output)
-	case unknownCaller:
+	case p.out == captured || p.out == elsewhere:
+		p.ledger.Write(output)
+	case p.out == unknownCaller:
 		p.ledger.HandPerhaps(output)
 	}
 }

@@ -128,7 +128,7 @@ func (c *call) barrier(kind fact.BarrierKind) environ.Barrier {
 // drop leaves every variable behind.
 func (c *call) drop(b environ.Barrier) {
 	b.Hidden = cmp.Or(b.Hidden, c.Listed)
-	c.Env = c.Env.Behind(b)
+	c.Env, c.Unread = c.Env.Behind(b), known
 }
 
 // variable returns the value of the first of some names which the launcher's own environment has in this trial.

@@ -126,7 +126,7 @@ func (c *call) isIdle(verb string) bool {
 		return verb == "create" || c.Has("d", "detach") && c.Has("i", "t", "interactive", "tty")
 	}
 	program := files.Base(c.Rest[0])
-	return isWaiting(program) || program == "sshd" || len(c.Rest) == 1 && slices.Contains(Shells, program)
+	return isWaiting(program) || program == "sshd" || len(c.Rest) == 1 && c.Input == nil && slices.Contains(Shells, program)
 }
 
 // dockerLine applies one of an --env-file. Docker takes each as it stands: quotes stay, and nothing is expanded.

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/environ"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/files"
@@ -107,7 +109,8 @@ func (c *call) otherValue(name string, t value.Text) value.Text {
 // isStray reports whether an item is more like the rest of a value, as the b of N=a,b is, than like a name.
 func (c *call) isStray(item string) bool {
 	upper := strings.ToUpper(item)
-	return item != upper && !strings.Contains(item, "=") && !c.own.Has(item) &&
+	isName := item == upper && syntax.ValidName(strings.ReplaceAll(item, value.Hole, "_"))
+	return !isName && !strings.Contains(item, "=") && !c.own.Has(item) &&
 		upper != "ALL" && upper != "NONE" && upper != "NIL"
 }
 

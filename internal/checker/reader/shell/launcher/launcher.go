@@ -40,6 +40,8 @@ type Route struct {
 	ManyHosts bool   // its job is known to span hosts
 	// Unseen says why a launcher had words that are not known, and that the script may have made from its variables.
 	Unseen value.Reason
+	// Unread says why code that the script has made, and that ran past the last barrier, is not known. It may carry any value.
+	Unread value.Reason
 }
 
 // Name returns that of the program, without its folder.

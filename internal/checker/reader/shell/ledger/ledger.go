@@ -31,6 +31,7 @@ type Ledger struct {
 	byPlace     map[Place]*fact.Assignment
 	losses      []fact.Loss // those that are at no launch
 	slips       []fact.Flaw
+	written     []value.Text // with mentions, to files and pipes
 }
 
 // Place is where a name was given a value.
@@ -49,6 +50,7 @@ const (
 	Read                      // by the script
 	Used                      // by a launch, or else replaced or removed on purpose
 	Removed
+	Lasts     // to the end of the script
 	got       // by a launch
 	gotByMain // by one that is Main
 	stopped   // by a barrier
@@ -173,6 +175,13 @@ func (l *Ledger) Hand(words ...value.Text) {
 	}
 }
 
+// Write is Hand for output that goes to a file or a pipe.
+func (l *Ledger) Write(t value.Text) {
+	first := len(l.recorder.Handed)
+	l.Hand(t)
+	l.written = append(l.written, l.recorder.Handed[first:]...)
+}
+
 // HandPerhaps is Hand for text that may as well be only printed.
 func (l *Ledger) HandPerhaps(t value.Text) {
 	if l.Mentions(t) && l.isNew(key{"perhaps", t.String(), t.At()}) {
@@ -180,9 +189,11 @@ func (l *Ledger) HandPerhaps(t value.Text) {
 	}
 }
 
-// Gap records something that this run meets, and that is not followed. One serves for all of a file with its cause.
+// Gap records something that this run meets, and that is not followed.
+// One serves for its place, and for all of its file that have its cause.
 func (l *Ledger) Gap(kind fact.GapKind, at value.Span, why value.Reason) {
-	if l.machine.Reach == state.Live && l.isNew(key{string(kind), string(why.Cause) + why.Subject, value.Span{File: at.File}}) {
+	if l.machine.Reach == state.Live && l.isNew(key{string(kind), "", at}) &&
+		l.isNew(key{string(kind), string(why.Cause) + why.Subject, value.Span{File: at.File}}) {
 		l.recorder.Gaps = append(l.recorder.Gaps, fact.Gap{Kind: kind, At: at, Why: why})
 	}
 }
@@ -245,7 +256,7 @@ func (l *Ledger) Commit() {
 		case name.Kind == catalog.Unknown && !was(Exported) && (name.Meant == "" || l.Was(a.Name, anywhere, Read)):
 			l.recorder.Claim(a.At, fact.Assigns) // a variable of the script's own
 			continue
-		case was(Read) && last[a.Name] != a && (!was(Exported) || was(Reached) && l.Was(a.Name, anywhere, Used)):
+		case was(Read) && !was(Lasts) && last[a.Name] != a && (!was(Exported) || was(Reached) && l.Was(a.Name, anywhere, Used)):
 			a.Path = fact.Transient // as the first of N=8; N=$((N << 30))
 		}
 		l.recorder.Assign(*a)

@@ -41,10 +41,16 @@ func (l *Ledger) Lose(name string, at value.Span, t value.Text, kind fact.Barrie
 	l.losses = append(l.losses, fact.Loss{Variable: v, Barrier: fact.Barrier{Kind: kind, At: at}})
 }
 
-func (l *Ledger) lose(loss fact.Loss) {
+// lose records a loss at a launch of some role. A value that the script has handed on as N=$N may be its own copy,
+// and what was handed is judged in its place. But that may be a line of a log, so a job still has to get it.
+func (l *Ledger) lose(loss fact.Loss, role fact.Role) {
 	isHanded := func(t value.Text) bool { return strings.Contains(t.String(), loss.Name+"=") }
-	if loss.Barrier.Kind == fact.NotExported && l.Was(loss.Name, loss.At, Read) && slices.ContainsFunc(l.recorder.Handed, isHanded) {
-		return // the script's own copy; what was handed is judged in its place
+	if loss.Barrier.Kind == fact.NotExported && role != fact.Job && l.Was(loss.Name, loss.At, Read) &&
+		slices.ContainsFunc(l.recorder.Handed, isHanded) {
+		if role != fact.Program || !slices.ContainsFunc(l.written, isHanded) {
+			return
+		}
+		loss.Perhaps = value.Reason{Cause: value.UsedElsewhere}
 	}
 	l.Note(loss.Name, loss.At, stopped)
 	l.recorder.Losses = append(l.recorder.Losses, loss)
@@ -55,7 +61,7 @@ func (l *Ledger) commitLosses() {
 	for _, loss := range l.losses {
 		isTold := loss.Barrier.Kind == fact.NotExported && l.Was(loss.Name, anywhere, stopped)
 		if loss.Perhaps = l.Listed; !isTold && !l.Was(loss.Name, loss.At, Used|stopped) {
-			l.lose(loss)
+			l.lose(loss, fact.End)
 		}
 	}
 	for _, f := range l.recorder.Flaws {
@@ -86,13 +92,13 @@ func (l *Ledger) atBarriers() {
 			case launch.Role == fact.Helper: // that is a guess, so a note is left if nothing else gets the value
 				loss.Perhaps = value.Reason{Cause: value.UsedElsewhere}
 				if !taken[loss.Name] && (!isOwn || l.Was(loss.Name, loss.At, Read)) {
-					l.lose(loss.Loss)
+					l.lose(loss.Loss, launch.Role)
 				}
 			case loss.Unless != Served || !used || byTask[[2]string{launch.Task, loss.Name}]:
-				l.lose(loss.Loss)
+				l.lose(loss.Loss, launch.Role)
 			case launch.LikeJob && !launched[loss.Name]: // a local program got it, and this may be the job all the same
 				loss.Perhaps = value.Reason{Cause: value.UsedElsewhere}
-				l.lose(loss.Loss)
+				l.lose(loss.Loss, launch.Role)
 			}
 		}
 	}
@@ -130,7 +136,7 @@ func (l *Ledger) diverted() {
 				l.lose(fact.Loss{
 					Variable: v, Barrier: fact.Barrier{Kind: fact.OtherProgram, Who: launch.Program, At: launch.At},
 					Launch: job.At, Perhaps: value.Reason{Cause: value.UsedElsewhere, At: launch.At},
-				})
+				}, job.Role)
 			}
 		}
 	}

@@ -15,10 +15,8 @@ var directives = []string{"SBATCH", "SLURM", "PBS", "BSUB", "$", "FLUX:", "flux:
 
 // Claims calls claim for each part of the code whose syntax alone shows what a name in it is.
 func (s *Script) Claims(claim func(value.Text, fact.Claim)) {
-	var call *syntax.CallExpr // the last that has begun
-	isWithin := func(n syntax.Node, program string) bool {
-		return call != nil && len(call.Args) > 0 && call.Args[0].Lit() == program && call.End().After(n.Pos())
-	}
+	var call syntax.Command                                                                    // the last that has begun
+	inNoOp := func(n syntax.Node) bool { return runs(call, ":") && call.End().After(n.Pos()) } // as in : "${N:=1}"
 	for n := range syntax.Preorder(s.Tree) {
 		switch n := n.(type) {
 		case *syntax.Comment:
@@ -28,18 +26,14 @@ func (s *Script) Claims(claim func(value.Text, fact.Claim)) {
 		case *syntax.CallExpr:
 			call = n
 		case *syntax.ParamExp:
-			if n.Param == nil {
-				continue
+			if n.Param != nil && isPlain(n) && (s.followsItsName(n) || inNoOp(n)) {
+				claim(s.Written(n.Param), fact.PassesOn)
+			} else if n.Param != nil {
+				claim(s.Written(n.Param), fact.Reads)
 			}
-			follows, how := s.followsItsName(n), fact.Reads
-			if isPlain(n) && (follows || isWithin(n, ":")) { // as in : "${N:=1}"
-				how = fact.PassesOn
-			}
-			claim(s.Written(n.Param), how)
-			// The first name of echo "N=${N:-unset}" sets nothing wherever that goes, unless it is a line of a script.
-			if follows && isWithin(n, "echo") && !strings.Contains(s.Code(call), "export") {
-				from, _ := s.offsets(n)
-				claim(s.slice(from-len(n.Param.Value), from), fact.Reads)
+		case *syntax.BinaryCmd:
+			if n.Op == syntax.Pipe && runs(n.X.Cmd, "echo") && runs(n.Y.Cmd, "tee") {
+				s.claimShown(n.X, claim)
 			}
 		case *syntax.TestClause:
 			claim(s.Written(n), fact.Reads)
@@ -47,6 +41,23 @@ func (s *Script) Claims(claim func(value.Text, fact.Claim)) {
 			for _, pattern := range n.Patterns {
 				claim(s.Written(pattern), fact.Reads)
 			}
+		}
+	}
+}
+
+func runs(cmd syntax.Command, program string) bool {
+	call, ok := cmd.(*syntax.CallExpr)
+	return ok && len(call.Args) > 0 && call.Args[0].Lit() == program
+}
+
+// claimShown claims the first name of echo "N=${N:-unset}" | tee log. A default with a digit may be a value for the file.
+func (s *Script) claimShown(echo *syntax.Stmt, claim func(value.Text, fact.Claim)) {
+	for n := range syntax.Preorder(echo) {
+		p, ok := n.(*syntax.ParamExp)
+		if ok && p.Param != nil && p.Exp != nil && p.Exp.Word != nil && s.followsItsName(p) &&
+			!strings.ContainsAny(s.Code(p.Exp.Word), "0123456789$") {
+			from, _ := s.offsets(p)
+			claim(s.slice(from-len(p.Param.Value), from), fact.Reads)
 		}
 	}
 }

@@ -66,6 +66,9 @@ func (s *Script) parseAs(masked []byte) (changed bool, err error) {
 		} else if depth > 2*state.MaxNesting { // a level is a statement and its command
 			err = errTooDeep
 		}
+		if chain, ok := n.(*syntax.BinaryCmd); ok && chain.Op == syntax.AndStmt {
+			nestRight(chain)
+		}
 		if comment, ok := n.(*syntax.Comment); ok && strings.HasSuffix(strings.TrimRight(comment.Text, "\r\n"), `\`) {
 			start := min(int(comment.Hash.Offset()), len(masked))
 			line, _, _ := strings.Cut(s.parsed[start:], "\n")
@@ -76,6 +79,18 @@ func (s *Script) parseAs(masked []byte) (changed bool, err error) {
 		return err == nil
 	})
 	return changed, err
+}
+
+// nestRight turns (a && b) && c into a && (b && c). That does the same, but has no join between b and c.
+func nestRight(c *syntax.BinaryCmd) {
+	for {
+		left, ok := c.X.Cmd.(*syntax.BinaryCmd)
+		if !ok || left.Op != c.Op {
+			return
+		}
+		rest := &syntax.BinaryCmd{Op: c.Op, X: left.Y, Y: c.Y}
+		c.X, c.Y = left.X, &syntax.Stmt{Comments: c.X.Comments, Position: left.Y.Pos(), Cmd: rest}
+	}
 }
 
 var errTooDeep = errors.New("too deep")
