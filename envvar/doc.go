@@ -98,10 +98,11 @@
 //
 //   - The text and the default of a secret, and of a variable that quotes one through expand.
 //     They show "[secret]". With secret:"true", NAME_FILE may give the path of a file instead.
-//   - Likewise, with no tag secret, free text whose name ends in one of the words PASSWORD,
-//     PASSWD, PASS, PASSPHRASE, SECRET, TOKEN, KEY, APIKEY, CREDENTIAL and COOKIE, or its plural.
+//   - Likewise, with no tag secret, free text whose name ends in PASSWORD, PASSWD, PASSPHRASE,
+//     SECRET, TOKEN, APIKEY, CREDENTIAL, COOKIE, _PASS, _PWD or _KEY, or in its plural.
 //   - The text of a file. They show its path, or "[file]".
-//   - The password of a URL, in any type. They show "xxxxx".
+//   - The password of a URL, in any type, and a token as in https://TOKEN@host, ?api_key=TOKEN
+//     or "Bearer TOKEN". They show "xxxxx".
 //   - The text of a type that masks itself through LogValue, MarshalText or String. They
 //     show the type's own form, or "[secret]" for text that it has refused.
 //   - What a refused value runs on into: 8GB,TOKEN=x is shown as "8GB,...".

@@ -60,7 +60,7 @@ func (l *loader) quote(name string) quotation {
 	s := l.slotNamed(name)
 	if s == nil {
 		text, isContent := l.sources.lookup(name)
-		return quotation{text: text, final: isContent, hidden: isContent}
+		return quotation{text: text, final: isContent, hidden: isContent || isSecretName(name)}
 	}
 	if q, filled := l.quotable[s]; filled {
 		return q

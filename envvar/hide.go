@@ -20,21 +20,26 @@ const (
 	fileText   = "[file]"
 )
 
-// secretWords end the names of most secrets, as in DB_PASSWORD and API_KEYS.
-var secretWords = []string{"PASSWORD", "PASSWD", "PASS", "PASSPHRASE", "SECRET", "TOKEN", "KEY", "APIKEY", "CREDENTIAL", "COOKIE"}
+// secretEnds end the names of most secrets, as in PGPASSWORD and API_KEYS. The short ones must be whole words.
+var secretEnds = []string{
+	"PASSWORD", "PASSWD", "PASSPHRASE", "SECRET", "TOKEN", "APIKEY", "CREDENTIAL", "COOKIE", "_PASS", "_PWD", "_KEY",
+}
+
+// isSecretName is false for the shell's own PWD.
+func isSecretName(name string) bool {
+	upper := "_" + strings.ToUpper(name)
+	singular := strings.TrimSuffix(upper, "S")
+	return name != "PWD" && slices.ContainsFunc(secretEnds, func(end string) bool {
+		return strings.HasSuffix(upper, end) || strings.HasSuffix(singular, end)
+	})
+}
 
 // looksSecret reports whether v is free text under the name of a secret. A struct that was
 // written for another library has no tag that says so.
 func (v *variable) looksSecret() bool {
 	typ := pointee(v.scalar.typ)
-	isText := isString(typ) && !isEnum(typ) || v.scalar.isCustom() && !isNumber(typ)
-	if !isText || len(v.oneOf) > 0 || v.file || len(v.names) == 0 {
-		return false
-	}
-	lastWord := v.name()[strings.LastIndexByte(v.name(), '_')+1:]
-	return slices.ContainsFunc(secretWords, func(word string) bool {
-		return strings.EqualFold(lastWord, word) || strings.EqualFold(lastWord, word+"S")
-	})
+	isText := isString(typ) && !isEnum(typ) || v.scalar.isCustom() && !isNumber(typ) || is[[]byte](v.typ)
+	return isText && len(v.oneOf) == 0 && !v.file && len(v.names) > 0 && isSecretName(v.name())
 }
 
 // standIn returns what is shown in place of the whole text of r, or "".
@@ -124,10 +129,10 @@ func (v *variable) shownReason(r *reading) error {
 	err, redacted := r.err, v.scalar.withoutPasswords(r.text)
 	shown := v.withoutRunOn(redacted)
 	switch {
+	case shown != redacted && (redacted != r.text || sharesWord(err.Error(), r.text[len(shown)-len(elision):])):
+		err = hidden(err, v.plainReason(err)+"; it runs on into other text, which is not shown")
 	case redacted != r.text:
 		err = hidden(err, v.plainReason(err)+v.passwordHint())
-	case shown != r.text && sharesWord(err.Error(), r.text[len(shown)-len(elision):]):
-		err = hidden(err, v.plainReason(err)+"; it runs on into other text, which is not shown")
 	case shown != r.text:
 		err = hidden(err, err.Error())
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"log/slog"
 	"net/url"
 	"reflect"
 	"strconv"
@@ -100,7 +101,11 @@ func parseEnum(s *scalar, dst reflect.Value, text string) error {
 func parseText(_ *scalar, dst reflect.Value, text string) error {
 	dst.SetZero()
 	unmarshaler, _ := reflect.TypeAssert[encoding.TextUnmarshaler](dst.Addr())
-	return unmarshaler.UnmarshalText([]byte(text))
+	err := unmarshaler.UnmarshalText([]byte(text))
+	if err != nil && is[slog.Level](dst.Type()) { // its own error names no level
+		return because(ErrSyntax, "must be debug, info, warn or error")
+	}
+	return err
 }
 
 func parseCustom(s *scalar, dst reflect.Value, text string) error {

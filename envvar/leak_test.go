@@ -261,11 +261,16 @@ func TestWhatIsShownInstead(t *testing.T) {
 	for pair, want := range map[string]string{
 		"PEM=" + key: key, "TOKEN_FILE=" + key: "[secret]", "LOGGED=a": "***", "MARSHALED=abcde": "***",
 		"DB=pg://me:pw@host/db": "pg://me:xxxxx@host/db", "DB=me:pw@host": "me:xxxxx@host",
-		"DB=https://host/a:b@c":                    "https://host/a:b@c",
-		"DSN=pg://host/db?user=me&password=pw&a=b": "pg://host/db?user=me&password=xxxxx&a=b",
-		"DSN=me:p@w@tcp(host)/db":                  "me:xxxxx@tcp(host)/db",
-		"DSN=password='a b' host=h":                "password=xxxxx host=h",
-		"DSN=a://me:1@b, c://:2/@3@d":              "a://me:xxxxx@b, c://:xxxxx@d",
+		"DB=https://host/a:b@c":                     "https://host/a:b@c",
+		"DSN=pg://host/db?user=me&password=pw&a=b":  "pg://host/db?user=me&password=xxxxx&a=b",
+		"DSN=me:p@w@tcp(host)/db":                   "me:xxxxx@tcp(host)/db",
+		"DSN=password='a b' host=h":                 "password=xxxxx host=h",
+		"DB=https://tk@host/a?api_key=k&sort_key=a": "https://xxxxx@host/a?api_key=xxxxx&sort_key=a",
+		"DB=ssh://git@host/a?access_token=t":        "ssh://git@host/a?access_token=xxxxx",
+		"DSN=Server=a;Pwd=p;AccountKey=k==":         "Server=a;Pwd=xxxxx;AccountKey=xxxxx",
+		"DSN=host=h password = p":                   "host=h password = xxxxx",
+		"DSN=Authorization: Bearer t":               "Authorization: Bearer xxxxx",
+		"DSN=a://me:1@b, c://:2/@3@d":               "a://me:xxxxx@b, c://:xxxxx@d",
 	} {
 		_, settings, err := r.Inspect(pairs("APP_" + pair))
 		require.NoError(t, err)
@@ -280,7 +285,7 @@ func TestWhatIsShownInstead(t *testing.T) {
 		"TOKEN_FILE=hunter2":        `="[secret]": cannot read the file`,
 		"DB=pg://me:p/w@host":       `="pg://me:xxxxx@host": is not a valid url value; a mark such as /`,
 		"MARSHALED=a b":             `="[secret]": is not a valid text value`,
-		"LEVEL=loud":                `="loud": slog: level string "loud": unknown name`,
+		"LEVEL=loud":                `="loud": must be debug, info, warn or error`,
 		"SIZE=8GB,HF_TOKEN=x":       `="8GB,...": is not a valid size value` + runsOn,
 		"SIZE=8GBHF_TOKEN=x":        `="8...": is not a valid size value` + runsOn,
 		"SIZE=-1 --token x":         `="-1 --...": must not be negative`,

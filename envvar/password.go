@@ -18,8 +18,11 @@ var (
 	userInfo = compileLater(`(?s)(//[^:/]*:).+@`)
 	// beforeNetwork finds the password in MySQL's me:password@tcp(host)/db.
 	beforeNetwork = compileLater(`(?s)^([^:]*:).+(@(?:tcp|unix)\(|@/)`)
-	// inQuery finds a password among the parameters of a URL or a connection string.
-	inQuery = compileLater(`(?i)((?:^|[?&; ])\w*password=)(?:'[^']*'|[^&; ]+)`)
+	// asUser finds a token in the place of a user, as in https://TOKEN@host.
+	asUser = compileLater(`(https?://)[^\s:/?#@]+@`)
+	// inQuery finds a password or a token among the parameters of a URL or a connection string, or in a header.
+	inQuery = compileLater(`(?i)((?:^|[?&;, ])[\w-]*(?:password|pwd|token|secret|(?:api|access|account|secret)[_-]?key)` +
+		`(?: = |=)|\bbearer )(?:bearer )?(?:'[^']*'|[^&; ]+)`)
 )
 
 // compileLater spares a program that shows no password the time to compile pattern.
@@ -27,9 +30,9 @@ func compileLater(pattern string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
 
-// withoutPasswords hides the password of each URL in text, even of a malformed one.
+// withoutPasswords hides the password or token of each URL in text, even of a malformed one.
 func withoutPasswords(text string) string {
-	if strings.Contains(text, "=") {
+	if strings.Contains(text, "=") || strings.Contains(text, "Bearer ") {
 		text = inQuery().ReplaceAllString(text, "${1}"+hiddenPassword)
 	}
 	if !strings.Contains(text, "@") {
@@ -38,6 +41,7 @@ func withoutPasswords(text string) string {
 	if !strings.Contains(text, "://") {
 		text = beforeNetwork().ReplaceAllString(text, "${1}"+hiddenPassword+"${2}")
 	}
+	text = asUser().ReplaceAllString(text, "${1}"+hiddenPassword+"@")
 	var b strings.Builder
 	start := 0
 	for _, at := range append(nextURL().FindAllStringIndex(text, -1), []int{len(text)}) {

@@ -127,6 +127,26 @@ func TestARefusedSecretStillSaysWhy(t *testing.T) {
 	}, reasons(err))
 }
 
+func TestOtherSecretsThatOnlyANameShows(t *testing.T) {
+	r := registry[struct {
+		Joined string `env:"PGPASSWORD"`
+		Short  string `env:"DB_PWD"`
+		Bytes  []byte `env:"HMAC_KEY"`
+		Header string `env:"HEADER,expand" envDefault:"a ${HF_TOKEN}"`
+		Folder string `env:"FOLDER,expand" envDefault:"${PWD}/data"`
+		Bypass string `env:"BYPASS"`
+	}](t)
+	_, settings, err := r.Inspect(pairs("APP_PGPASSWORD=hunter2", "APP_DB_PWD=hunter2", "APP_HMAC_KEY=hunter2",
+		"HF_TOKEN=hunter2", "PWD=/srv", "APP_BYPASS=cache"))
+	require.ErrorContains(t, err, `APP_HMAC_KEY="[secret]"`)
+	assert.NotContains(t, err.Error(), "hunter2")
+	var shown []string
+	for _, s := range settings {
+		shown = append(shown, s.Value)
+	}
+	assert.Equal(t, []string{"[secret]", "[secret]", "", "[secret]", "/srv/data", "cache"}, shown)
+}
+
 func TestFreeTextUnderTheNameOfASecretIsHidden(t *testing.T) {
 	type untagged struct {
 		Key      string   `env:"STRIPE_KEY" envDefault:"hunter2d"`
