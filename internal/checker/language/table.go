@@ -34,7 +34,9 @@ var (
 	plain  = Language{Name: "text", Form: Text, Syntax: likeShell, Open: true}
 	record = Language{
 		Name: "log", Kind: Record, Form: Text, Syntax: likeShell, Open: true,
-		extensions: words{"out", "log", "err", "o", "e", "stdout", "stderr", "orig", "bak", "jsonl", "ndjson"},
+		extensions: words{
+			"out", "log", "err", "o", "e", "stdout", "stderr", "jsonl", "ndjson", "orig", "bak", "backup", "old", "golden",
+		},
 	}
 	shell = Language{
 		Name: "shell", Kind: Definition, Form: Shell, Syntax: likeShell,

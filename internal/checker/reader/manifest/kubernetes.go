@@ -205,6 +205,8 @@ func (k *kubernetes) withEnv(env interpolate.Env, n, object *node) interpolate.E
 			}
 			k.mustBeString(e, content)
 			e = k.Expand(e, envSyntax, env.Lookup)
+			// A merge key may give the value to an item of another name.
+			content.lent = content.lent || item.Anchor != "" || content.at.Start < item.at.Start
 			k.Record(e, content.path())
 			env.Set(e)
 		}
