@@ -32,7 +32,7 @@ func (r *Result) Changes() (changes []Change) {
 	}
 	isEdited := func(f *fact.File) bool { return len(edits[r.run.Full(f.Name)]) > 0 }
 	for _, s := range where(r.run.sources, func(s *source) bool { return s.isRead() && slices.ContainsFunc(s.in.Files, isEdited) }) {
-		for _, at := range lists.SecretLines(s.in.Facts) {
+		for _, at := range lists.SecretLines(s.in.Facts, s.catalog) {
 			secrets[r.run.Full(at.File)] = append(secrets[r.run.Full(at.File)], at.Line)
 		}
 		for _, f := range s.in.Files {

@@ -1,6 +1,7 @@
 package lists
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -78,20 +79,38 @@ func (c *combined) markSecrets(f *fact.Facts) {
 	}
 }
 
-// credential matches a literal that is given to a name such as HF_TOKEN or --api-key, which no list need declare.
-var credential = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(token|secret|passw(or)?d|(api|access|secret|private)[_-]?key)["'\]]*` +
-		`[ \t]*(=|:|\s+value:)[ \t]*["']?(\$\{\w+:?[-=])?[\w+/-]{6}`)
-})
+// given matches what follows a name that gets a literal: in an assignment, a map, a call, or a pair of name and value.
+const given = `(["'\]]*[ \t]*(=|:|,?\s+value:)|["'],)[ \t]*["']?(\$\{\w+:?[-=])?` + literal
+
+// literal matches the start of text that is long enough for a secret, and is no reference or call.
+const literal = `[^\s$"'{(\[.][^\s"'(\[.]{5}`
+
+var (
+	getsLiteral = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^` + given) })
+	// credential matches a secret that no list need declare: that of a name such as HF_TOKEN, an option, a header or a URL.
+	credential = sync.OnceValue(func() *regexp.Regexp {
+		const name = `(token|secret(_key_base)?|passw(or)?d|passphrase|credentials?|apikey|[_-](key|pass|pwd|auth))`
+		return regexp.MustCompile(`(?i)` + name + given + `|(--[\w-]*` + name + `|\bbearer)[ \t]+["']?` + literal +
+			`|://[^\s:/@]*:[^\s$@/{][^\s@/]*@`)
+	})
+)
 
 // SecretLines returns the lines that hold the text of a secret, once that is marked, or of what looks like one.
-func SecretLines(f *fact.Facts) []finding.Pos {
+func SecretLines(f *fact.Facts, in catalog.Catalog) []finding.Pos {
 	var lines []finding.Pos
+	c := added(in)
 	for _, file := range f.Files {
 		line, counted := 1, 0
 		for _, at := range credential().FindAllStringIndex(file.Text, -1) {
 			line, counted = line+strings.Count(file.Text[counted:at[1]], "\n"), at[1]
 			lines = append(lines, finding.Pos{File: file.Name, Line: line})
+		}
+		for _, at := range file.Mentions { // a secret is one under a misspelled name too, and in a comment
+			if name := file.Text[at.Start:at.End]; c.isSecret(cmp.Or(c.Identify(name).Meant, name)) {
+				if text := getsLiteral().FindString(file.Text[at.End:]); text != "" {
+					lines = append(lines, finding.Pos{File: file.Name, Line: at.Line + strings.Count(text, "\n")})
+				}
+			}
 		}
 	}
 	for _, a := range f.Assignments {

@@ -80,7 +80,20 @@ func (s Subject) Known() (all []Subject) {
 }
 
 // Reason says why s is unresolved, in words that follow its name.
-func (s Subject) Reason() string { return words.Reason(s.Value.Reason(), s.At) }
+func (s Subject) Reason() string { return s.worded(s.Value.Reason()) }
+
+// worded names no variable or command within a secret. It may be the rest of a password, as in N=ab$cd.
+func (s Subject) worded(why value.Reason) string {
+	isSecret := s.Declared.Secret || slices.ContainsFunc(s.Value.Texts, holdsSecret)
+	if isSecret && why.Subject != s.Name && (why.Cause == value.Outside || why.Cause == value.Command) {
+		why.Subject = value.Elision
+	}
+	return words.Reason(why, s.At)
+}
+
+func holdsSecret(t value.Text) bool {
+	return slices.ContainsFunc(t, func(p value.Piece) bool { return p.Has(value.Secret) })
+}
 
 // ValueAt returns where the value is to be changed: in its own text, or at the name if all of it is borrowed.
 func (s Subject) ValueAt() value.Span {
@@ -160,12 +173,11 @@ func shownName(name string) string {
 // withText returns s with as much of a text as may be shown. Empty text is no secret, and often the fault.
 func (s Subject) withText(t value.Text) Subject {
 	s.Text, s.Pieces = t.String(), t
-	holdsSecret := slices.ContainsFunc(t, func(p value.Piece) bool { return p.Has(value.Secret) })
 	switch {
 	case s.Text == "":
-	case s.Declared.Secret || holdsSecret && s.Declared.Name == "":
+	case s.Declared.Secret || holdsSecret(t) && s.Declared.Name == "":
 		s.Text, s.Whole = SecretText, s.Text
-	case holdsSecret:
+	case holdsSecret(t):
 		s.Text, s.Whole = value.Elision, s.Text
 	default:
 		end := ownLength(s.Declared, s.Text)

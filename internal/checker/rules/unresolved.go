@@ -82,7 +82,7 @@ func (j Judge) unknownValue(s Subject, why value.Reason) []finding.Finding {
 	if s.Known() != nil {
 		left = ", so only its known values are checked"
 	}
-	f := Unchecked(UnknownValue, s.Name, s.At, s.Name+" "+words.Reason(why, s.At)+left)
+	f := Unchecked(UnknownValue, s.Name, s.At, s.Name+" "+s.worded(why)+left)
 	f.Value = string(why.Cause) + " " + why.Subject
 	return j.review([]finding.Finding{f}, s, Environment{})
 }

@@ -1,0 +1,3 @@
+properties:
+  SHOP_SALT: {type: string, writeOnly: true}
+  SHOP_PIN: {type: integer, writeOnly: true}
