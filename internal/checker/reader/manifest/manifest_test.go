@@ -63,6 +63,7 @@ items:
 {kind: ConfigMap, metadata: {name: c, namespace: a}}
 ---
 {kind: ConfigMap, metadata: {name: c, namespace: b}, data: {CAR_NAME: a}}`, "job open; unused store NAME@5; absent store @1"},
+	{"a custom resource", "kind: Run\nspec: {worker: {image: i, env: [{name: CAR_NAME, value: a}]}}", "job NAME=a@2"},
 	{"ConfigMap alone", "kind: ConfigMap\ndata:\n  CAR_NAME: a\n  run.sh: |\n    export CAR_FUEL=8GB", "program NAME=a@3"},
 	{"not strings", "containers:\n- env:\n  - {name: CAR_FUEL, value: 64}\n  - {name: CAR_TURBO, value: on}",
 		"job FUEL=64@3 TURBO=on@4; unquoted FUEL@3; unquoted TURBO@4"},

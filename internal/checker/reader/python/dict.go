@@ -63,7 +63,9 @@ func (r *reader) method(d *dict, name string, call token) *dict {
 	case "update":
 		r.fill(d, call)
 	case "items", "keys", "values":
-		d.consulted = true
+		if d.consulted = true; name == "items" && r.item != nil {
+			r.item.table = d
+		}
 	case "get", "getenv":
 		r.look(key)
 		r.read(second).escape(call.at)

@@ -37,7 +37,8 @@ func Read(recorder *fact.Recorder, f *fact.File) error {
 type reader struct {
 	x *interpolate.Expander
 	outline
-	line // the one in hand
+	line          // the one in hand
+	item *binding // the v of the "for k, v in" that is being read
 
 	environ   *dict // os.environ
 	stores    []*store
@@ -103,8 +104,12 @@ func (r *reader) read(c code) object {
 	element, clause, loops := c.cut("for")
 	if names, source, _ := clause.cut("in"); len(names) == 3 {
 		v := r.block.lookup(names[2])
-		if v.table = nil; source.get(2).is("items") && !r.tested[v.name.text] {
-			v.table = r.block.lookup(source[0]).dict
+		if v.table = nil; !r.tested[v.name.text] {
+			r.item = v
+			defer func() { r.item = nil }()
+			if source.get(2).is("items") { // a comprehension uses the value before it names the table
+				v.table = r.block.lookup(source[0]).dict
+			}
 		}
 		_, element, _ = element.cut(":")
 		r.copies(element)
