@@ -6,6 +6,7 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/language"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/interpolate"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell"
 	"github.com/rocshmem-go/rocshmem/internal/checker/scan"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
@@ -104,7 +105,7 @@ func (p *pipeline) makefile(f *fact.File) {
 func recipesOf(f *fact.File) []value.Text {
 	var all []value.Text
 	oneShell, inDefine, inRecipe := strings.Contains(f.Text, ".ONESHELL"), false, false
-	for c := value.Align(f.Unix(), f.Text, value.Span{File: f.Name, Line: 1}).Cursor(); c.Rest() != ""; {
+	for c := interpolate.Source(f).Cursor(); c.Rest() != ""; {
 		rest, afterRecipe := c.Rest(), inRecipe
 		line := c.Line()
 		for strings.HasSuffix(rest[:len(rest)-len(c.Rest())], "\\\n") && c.Rest() != "" {
