@@ -32,8 +32,8 @@ var shellCauses = map[value.Cause]string{
 	value.WrittenFile:   "is written by the script",
 	value.NotText:       "cannot be read as text",
 	value.NotBash:       "is not in bash's syntax",
-	value.TooDeep: "lies too far down a chain of files",
-	value.TooCostly: "was followed at its earlier calls, and takes too many steps to follow again",
+	value.TooDeep:       "lies too far down a chain of files",
+	value.TooCostly:     "was followed at its earlier calls, and takes too many steps to follow again",
 }
 
 const (
@@ -77,7 +77,7 @@ var shellBarriers = map[fact.BarrierKind]Row{
 		Cure: "add {name} to the env_vars of --runtime-env-json",
 	},
 	fact.DeepSpeed: {
-		Text: "at {at}, deepspeed gives the hosts of its host file only what is in .deepspeed_env",
+		Text: "at {at}, deepspeed gives the hosts of its host file only what is in .deepspeed_env, and a few families such as NCCL_*",
 		Cure: "set {name} in .deepspeed_env",
 	},
 }

@@ -142,9 +142,13 @@ func (p *process) builtin(cmd launcher.Command) {
 	default:
 		if target, _, assigns := cmd.Args[0].Cut("="); assigns && !target.Known() && !p.src.Text.Known() {
 			p.vars.UnknownName(target) // as in eval "$name=1"
-		} else {
-			p.start(cmd)
+			return
 		}
+		if len(args) == 0 && cmd.Name() == value.Hole && mayHoldVariables(cmd.Args[0][0]) && !p.src.Text.Known() {
+			cmd.Unread = value.Reason{Cause: value.UnreadCode, At: cmd.At} // as in ssh host "cd /w; $(printf '%q ' "$@")"
+			p.route.Unread = cmd.Unread
+		}
+		p.start(cmd)
 	}
 }
 

@@ -26,7 +26,8 @@
 //
 // If a condition is known, the other arm is unreachable. It still runs once, because a user who sets X gets
 // there, and a bad value in it should be found. But it launches nothing, and a join takes no value from it.
-// Functions that nothing calls, and code after an exit, are run in the same way at the end.
+// Functions that nothing calls, and code after an exit, are run in the same way at the end. The option set -e
+// is ignored, so a command that fails never ends a path.
 //
 // # Loops and widening
 //
@@ -40,19 +41,28 @@
 // A command that is no builtin, function or script starts a program. A launcher, such as srun or docker, changes
 // its environment on the way, and may be a barrier to some variables. What the program gets in the end is a
 // [fact.Launch], and each value that a barrier stopped is a [fact.Loss]. A loss is sure only if no trial lets
-// the value through, and no unknown word could.
+// the value through, and no unknown word could. Whether it matters may depend on a later launch, so the
+// ledger decides that when the script has ended.
+//
+// Text that goes to a file, a pipe or an unknown program is "handed" to the scanner, which checks the settings
+// in it by their shape. Text that goes to the terminal sets nothing.
+//
+// # Limits
+//
+// All work is counted in steps, so a result never depends on the clock. A loop that has had its allowance is
+// widened sooner. A function that only prints is not run, and one that has proved costly, but neither launches
+// nor mentions a setting, only makes its variables unknown. Past [state.MaxSteps], the reader gives up the file.
 //
 // # The parts
 //
 //	script     parses code, and maps it back to the bytes of its file
-//	state      cells, sets of values, forks and joins, trials, fixpoints; it knows nothing of shells
+//	state      cells, sets of values, forks and joins, trials, fixpoints, limits; it knows nothing of shells
 //	environ    the variables of a process, and environments with their barriers
 //	expansion  words, parameters, arithmetic and tests
 //	files      paths, and what the script has written
 //	options    the options of a command
 //	launcher   what each launcher passes on, and module files
 //	ledger     what was seen, until it becomes facts
-//	budget     the limits on steps and nesting
 //
 // This package is the control flow and the builtins. It knows names only through the recorder's catalog.
 package shell

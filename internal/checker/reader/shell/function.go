@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	maxRecursion = 16    // calls of a function within itself
-	maxCost      = 2_000 // the steps after which a function that can change little is no longer run
+	maxRecursion = 16     // calls of a function within itself
+	maxCost      = 30_000 // the steps after which a function that can change little is no longer run
 )
 
 // functions are those of one process.

@@ -170,8 +170,10 @@ func (p *process) toEnd() bool {
 // to: functions that nothing calls, and what follows an exit.
 func (p *process) runUnvisited() {
 	p.out, p.frames = unknownCaller, nil
-	for i := 0; i < len(p.ran); i++ {
-		p.enter(p.ran[i], func() { syntax.Walk(p.src.Tree, p.runIfUnvisited) })
+	for len(p.ran) > 0 { // that code may source more
+		src := p.ran[0]
+		p.ran = p.ran[1:]
+		p.enter(src, func() { syntax.Walk(src.Tree, p.runIfUnvisited) })
 	}
 }
 

@@ -196,6 +196,9 @@ func TestALossIsSureOnlyIfItIs(t *testing.T) {
 		`export HEAP=1; date >e.sh; . ./e.sh; ssh n ./app`:                                                             "lost:HEAP@1 gap@1",
 		`HEAP=1; echo "HEAP=$HEAP" | tee log; srun ./app`:                                                              "lost:HEAP@1",
 		`HEAP=1; echo "HEAP=$HEAP" >>log; ./app`:                                                                       perhaps,
+		`HEAP=1; srun enroot start --env HEAP=$HEAP img`:                                                               perhaps,
+		`HEAP=1; echo HEAP=$HEAP >>e; docker run --env-file e img`:                                                     perhaps + " gap@1",
+		`export HEAP=1; ssh n "cd /w; $(printf '%q ' env HEAP=$HEAP ./app)"`:                                           perhaps,
 		`HEAP=1; qsub -v HEAP=$HEAP job`:                                                                               "",
 		`export HEAP=1; find . -exec mpirun -H a,b ./app {} +`:                                                         "lost:HEAP@1",
 		`export HEAP=1; /usr/bin/time --verbose mpirun -H a,b ./app`:                                                   "lost:HEAP@1",
@@ -338,7 +341,7 @@ func TestFilesPastALimitAreGaps(t *testing.T) {
 }
 
 func TestASkippedFunctionKeepsItsLocals(t *testing.T) {
-	const script = "f() { local n=$1; m=$n; }; n=1; for i in {1..200}; do f $i; done; export HEAP=$n NICS=$m"
+	script := "f() { local n=$1; m=$n; }; n=1; " + strings.Repeat("f x; ", 2000) + "export HEAP=$n NICS=$m"
 	assert.Equal(t, "HEAP=1 NICS=?", summary(read(t, script)))
 }
 

@@ -23,8 +23,7 @@ type effects uint8
 const (
 	hasSetting effects = 1 << iota
 	launches           // it may start a job, or change what assigns does not show
-	handsOn            // it may give its arguments to a file or a program
-	decides            // it has an exit, or a return with a status
+	handsOn            // it may give its arguments to a file or a program, or a status to its caller
 	prints
 )
 
@@ -86,7 +85,7 @@ func (p *process) addCall(c *callee, args []*syntax.Word, code string) {
 		case name == "echo" || name == "printf":
 			c.effects |= prints
 		case name == "exit" || name == "return":
-			c.add(decides, code != "return" && code != "return 0")
+			c.add(handsOn, code != "return" && code != "return 0")
 		case utilities[name]:
 			c.add(handsOn, strings.Contains(code, "$"))
 		default:

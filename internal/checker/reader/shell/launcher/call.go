@@ -177,6 +177,15 @@ func (c *call) pass(items ...value.Text) {
 	}
 }
 
+// passFamilies passes on the settings whose names start with one of some prefixes.
+func (c *call) passFamilies(prefixes ...string) {
+	for _, name := range c.Ledger.Names() {
+		if slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) }) {
+			c.Env = c.Env.Copy(name, c.own, name)
+		}
+	}
+}
+
 func (c *call) unset(name value.Text) {
 	if name.Known() {
 		c.Vars.Removed(name)

@@ -146,11 +146,7 @@ func (c *call) dockerLine(line value.Text) {
 func (c *call) dockerItem(item value.Text, fromFiles environ.Env) {
 	name, isPodman := item.String(), strings.HasPrefix(c.who, "podman")
 	if prefix, isPattern := strings.CutSuffix(name, "*"); isPattern && isPodman {
-		for _, followed := range c.Ledger.Names() {
-			if strings.HasPrefix(followed, prefix) {
-				c.Env = c.Env.Copy(followed, c.own, followed)
-			}
-		}
+		c.passFamilies(prefix)
 	}
 	if !isPodman && !hasValue(item) && c.Env.Has(name) && !c.own.Has(name) {
 		c.unset(item)

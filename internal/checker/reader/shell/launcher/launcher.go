@@ -2,6 +2,23 @@
 //
 // A launcher never sees a script's branches. It gets a [Command] with expanded words, changes its
 // environment, and hands what it starts back to the [Shell].
+//
+// # Adding a launcher
+//
+// A launcher is a row in the table of launcher.go: its names, its options and one function. Suppose that
+// flyrun passes on only what its --env options name:
+//
+//	var flyrunOptions = options.Grammar{Short: "ne", Valued: "env nodes", Flags: "quiet"}
+//
+//	func flyrun(c *call) {
+//		c.drop(c.barrier(fact.Flyrun))  // every variable is left behind
+//		c.pass(c.Values("e", "env")...) // NAME or NAME=value
+//		c.Start(c.job())                // the interpreter follows the rest of the command
+//	}
+//
+// Add the kind of barrier to fact/shell.go, its sentence and its fix to words/shell.go, its cases to
+// launcher_test.go, and its row to docs/launchers.md. If the real tool can run in CI, write a table of inputs in
+// testdata, name it in tables_test.go and real_test.go, and let -record fill in the tool's answers.
 package launcher
 
 import (

@@ -36,7 +36,7 @@ func torchrun(c *call) {
 }
 
 // deepspeed starts the processes of several hosts through pdsh. They get a few
-// families of variables, rocSHMEM's not among them, and the lines of .deepspeed_env.
+// families of variables, and the lines of .deepspeed_env.
 func deepspeed(c *call) {
 	several, sure := c.deepspeedHosts()
 	c.ManyHosts = several && sure
@@ -57,6 +57,7 @@ func deepspeed(c *call) {
 		c.unread(fact.EnvFile, file, why)
 	}
 	c.drop(c.barrier(fact.DeepSpeed))
+	c.passFamilies("NCCL", "MLFLOW", "MV2", "PYTHON", "UCX")
 	c.Env.Open = c.dependsOn("the .deepspeed_env of the home folder")
 	for rest, refused := text.Cursor(), false; rest.Rest() != ""; rest.Take(1) {
 		at, line := rest.Here(), rest.Until("\n").TrimRight("\r")

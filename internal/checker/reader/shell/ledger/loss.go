@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -41,16 +42,17 @@ func (l *Ledger) Lose(name string, at value.Span, t value.Text, kind fact.Barrie
 	l.losses = append(l.losses, fact.Loss{Variable: v, Barrier: fact.Barrier{Kind: kind, At: at}})
 }
 
-// lose records a loss at a launch of some role. A value that the script has handed on as N=$N may be its own copy,
-// and what was handed is judged in its place. But that may be a line of a log, so a job still has to get it.
-func (l *Ledger) lose(loss fact.Loss, role fact.Role) {
-	isHanded := func(t value.Text) bool { return strings.Contains(t.String(), loss.Name+"=") }
-	if loss.Barrier.Kind == fact.NotExported && role != fact.Job && l.Was(loss.Name, loss.At, Read) &&
-		slices.ContainsFunc(l.recorder.Handed, isHanded) {
-		if role != fact.Program || !slices.ContainsFunc(l.written, isHanded) {
+// lose records a loss at a launch, which is zero if there is none. A value that the script has handed on as N=$N may be its
+// own copy, and what was handed is judged in its place. But what it has written may be a log, which serves no program.
+func (l *Ledger) lose(loss fact.Loss, at Launch) {
+	holds := func(t value.Text) bool { return strings.Contains(t.String(), loss.Name+"=") }
+	if loss.Barrier.Kind == fact.NotExported && l.Was(loss.Name, loss.At, Read) && slices.ContainsFunc(l.recorder.Handed, holds) {
+		switch written := slices.ContainsFunc(l.written, holds); {
+		case at.Role != fact.Job && (!written || at.Role != fact.Program):
 			return
+		case at.Role != fact.Job || !written || at.IsOpen():
+			loss.Perhaps = cmp.Or(loss.Perhaps, value.Reason{Cause: value.UsedElsewhere})
 		}
-		loss.Perhaps = value.Reason{Cause: value.UsedElsewhere}
 	}
 	l.Note(loss.Name, loss.At, stopped)
 	l.recorder.Losses = append(l.recorder.Losses, loss)
@@ -61,7 +63,7 @@ func (l *Ledger) commitLosses() {
 	for _, loss := range l.losses {
 		isTold := loss.Barrier.Kind == fact.NotExported && l.Was(loss.Name, anywhere, stopped)
 		if loss.Perhaps = l.Listed; !isTold && !l.Was(loss.Name, loss.At, Used|stopped) {
-			l.lose(loss, fact.End)
+			l.lose(loss, Launch{})
 		}
 	}
 	for _, f := range l.recorder.Flaws {
@@ -92,13 +94,13 @@ func (l *Ledger) atBarriers() {
 			case launch.Role == fact.Helper: // that is a guess, so a note is left if nothing else gets the value
 				loss.Perhaps = value.Reason{Cause: value.UsedElsewhere}
 				if !taken[loss.Name] && (!isOwn || l.Was(loss.Name, loss.At, Read)) {
-					l.lose(loss.Loss, launch.Role)
+					l.lose(loss.Loss, launch)
 				}
 			case loss.Unless != Served || !used || byTask[[2]string{launch.Task, loss.Name}]:
-				l.lose(loss.Loss, launch.Role)
+				l.lose(loss.Loss, launch)
 			case launch.LikeJob && !launched[loss.Name]: // a local program got it, and this may be the job all the same
 				loss.Perhaps = value.Reason{Cause: value.UsedElsewhere}
-				l.lose(loss.Loss, launch.Role)
+				l.lose(loss.Loss, launch)
 			}
 		}
 	}
@@ -136,7 +138,7 @@ func (l *Ledger) diverted() {
 				l.lose(fact.Loss{
 					Variable: v, Barrier: fact.Barrier{Kind: fact.OtherProgram, Who: launch.Program, At: launch.At},
 					Launch: job.At, Perhaps: value.Reason{Cause: value.UsedElsewhere, At: launch.At},
-				}, job.Role)
+				}, job)
 			}
 		}
 	}

@@ -178,7 +178,7 @@ func (g guard) and(h guard) guard {
 	if len(h) == 0 {
 		return g
 	}
-	both, rest := make(guard, 0, 2*maxTerms), g
+	both, rest := make(guard, 0, len(g)+len(h)), g
 	for _, t := range h {
 		for ; len(rest) > 0 && rest[0].join < t.join; rest = rest[1:] {
 			both = append(both, rest[0])
@@ -189,26 +189,14 @@ func (g guard) and(h guard) guard {
 		both = append(both, t)
 	}
 	both = append(both, rest...)
-	return shared(both[max(len(both)-maxTerms, 0):], g, h)
+	return both[max(len(both)-maxTerms, 0):]
 }
 
-func (g guard) or(h guard) guard {
-	either := make(guard, 0, maxTerms)
+func (g guard) or(h guard) (either guard) {
 	for _, t := range h {
 		if t.ways |= g.find(t.join); t.ways != ^uint64(0) {
 			either = append(either, t)
 		}
 	}
-	return shared(either, g, h)
-}
-
-// shared returns a guard with these terms. Most are those of an operand, and need no memory of their own.
-func shared(terms, g, h guard) guard {
-	switch {
-	case slices.Equal(terms, g):
-		return g
-	case slices.Equal(terms, h):
-		return h
-	}
-	return append(guard(nil), terms...)
+	return either
 }

@@ -1,6 +1,8 @@
 package state
 
 import (
+	"slices"
+
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
@@ -74,8 +76,8 @@ func (m *Machine) Test(why value.Reason, condition func()) (assume func(Truth)) 
 	m.tested = nil
 	condition()
 	tested := m.tested
-	if m.tested = append(outer, tested...); len(m.tested) > maxValues { // a condition within another counts for both
-		m.tested = tested
+	if len(outer)+len(tested) <= maxValues { // a condition within another counts for both
+		m.tested = slices.Concat(outer, tested)
 	}
 	return func(t Truth) {
 		var path guard
