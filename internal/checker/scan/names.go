@@ -63,7 +63,7 @@ func wordsWith(text string, needles ...string) [][2]int {
 func (s *Scanner) Holds(text string) bool {
 	words := wordsWith(text, s.needles...)
 	return len(s.namesAmong(text, words)) > 0 || slices.ContainsFunc(words, func(w [2]int) bool {
-		return slices.Contains(s.prefixes, text[w[0]:w[1]]+"_")
+		return slices.Contains(s.prefixes, strings.TrimSuffix(text[w[0]:w[1]], "_")+"_")
 	})
 }
 

@@ -1,0 +1,2 @@
+properties:
+  SHOP_PORT: {type: integer, maximum: 65535}
