@@ -1,15 +1,14 @@
 package place
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/language"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
 
 // Edits gives findings the edits that their advice is sure of. Package safety says whether one may be made.
@@ -68,16 +67,12 @@ func (p *page) before(at value.Span) string {
 	return p.Text[max(p.starts[at.Line-1], at.Start-reach):at.Start]
 }
 
-func pattern(text string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(text) })
-}
-
 var (
-	unquotedAction = pattern(`:\s+\{\{`)
-	goesOn         = pattern(`^(\\\r?\n|["'] +["']\w+[^\w=])`)
-	typedInYAML    = pattern(`^(?i:-?[0-9.]+(e-?[0-9]+)?|0x[0-9a-f]+|true|false|yes|no|on|off|y|n)$`)
-	hereDocument   = pattern(`^<<-?\s*["'\\]?(\w+)`)
-	afterKey       = pattern(`^:\s*(&\S+\s+)?$`)
+	unquotedAction = lazy.Regexp(`:\s+\{\{`)
+	goesOn         = lazy.Regexp(`^(\\\r?\n|["'] +["']\w+[^\w=])`)
+	typedInYAML    = lazy.Regexp(`^(?i:-?[0-9.]+(e-?[0-9]+)?|0x[0-9a-f]+|true|false|yes|no|on|off|y|n)$`)
+	hereDocument   = lazy.Regexp(`^<<-?\s*["'\\]?(\w+)`)
+	afterKey       = lazy.Regexp(`^:\s*(&\S+\s+)?$`)
 )
 
 // staysWhole is false for a literal that goes on in the next line or string, and for the default of

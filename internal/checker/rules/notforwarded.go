@@ -26,6 +26,10 @@ func (c *check) notForwarded() {
 			instead[at] = f.Advice.Name
 		}
 	}
+	unfollowed := map[string]bool{} // a line that is not followed gives the name a value, maybe the script's own
+	for _, loss := range c.Losses {
+		unfollowed[loss.Name] = unfollowed[loss.Name] || loss.Barrier.Kind == fact.Unfollowed
+	}
 	index := map[place]int{}
 	for _, loss := range c.Losses {
 		at, kind := place{loss.Name, loss.At}, loss.Barrier.Kind
@@ -33,6 +37,9 @@ func (c *check) notForwarded() {
 		told := kind == fact.NotExported && flawed[loss.Name] || kind == fact.Unfollowed && wrong[at]
 		if told || c.Catalog.Identify(loss.Name).Kind != catalog.Setting {
 			continue
+		}
+		if kind == fact.NotExported && unfollowed[loss.Name] && loss.Perhaps.Cause == "" {
+			loss.Perhaps.Cause = value.NotFollowed
 		}
 		f := lost(loss)
 		if name, toGo := instead[at]; toGo && name == "" {

@@ -2,10 +2,8 @@ package rules
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/rocshmem-go/rocshmem/envvar"
@@ -14,6 +12,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 	"github.com/rocshmem-go/rocshmem/internal/checker/words"
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
 
 // Subject is a variable as rules and output see it. Its name and text are cut to what may be shown.
@@ -141,13 +140,9 @@ func Source(vars []Subject) envvar.Source {
 // SecretText is the Text of a subject that is a secret.
 const SecretText = "[secret]"
 
-func pattern(text string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(text) })
-}
-
 var (
 	// runOn finds where free text ends: at its first group that matches.
-	runOn = pattern(`(?:[\r\n]|\\n)()\s*\S` + // another line
+	runOn = lazy.Regexp(`(?:[\r\n]|\\n)()\s*\S` + // another line
 		`|[\s,;&|?]()["']*[\w.-]+["']?(?:=|: )` + // another variable
 		`|\s()[A-Z]\w*_[A-Z]\w*\s+\S` + // another variable that lacks its =
 		`|^["']?\w+=().` +
@@ -155,10 +150,10 @@ var (
 		`|\s#().` + // a comment
 		`|[;&|]()\s*[^\s,;]+\s+[^\s,;]|(?:\$\(|` + "`" + `)().` + // a command
 		`|://().|:()[^\s:@]+@`) // the inside of a URL
-	nameRunOn = pattern(`(?s)^(\s*\w+_[^\s,;:]*[\s,;:]+)\S.*`)
-	numeral   = pattern(`^\s*[-+]?[0-9.]+[A-Za-z]{0,3}\s*$`)
+	nameRunOn = lazy.Regexp(`(?s)^(\s*\w+_[^\s,;:]*[\s,;:]+)\S.*`)
+	numeral   = lazy.Regexp(`^\s*[-+]?[0-9.]+[A-Za-z]{0,3}\s*$`)
 	// devices matches a list of NICs or interfaces, as Linux and the drivers name them.
-	devices = pattern(`^(?:[\s^=,;:*"']|\b\d\b|\b(?:lo|(?:mlx|bnxt|ionic|shca|hfi|rdma|roce|rxe|ib|en|eth|net|hsn|bond|docker)` +
+	devices = lazy.Regexp(`^(?:[\s^=,;:*"']|\b\d\b|\b(?:lo|(?:mlx|bnxt|ionic|shca|hfi|rdma|roce|rxe|ib|en|eth|net|hsn|bond|docker)` +
 		`[a-z0-9_.]{0,12})\b)*$`)
 )
 
