@@ -119,6 +119,9 @@ func Named(file string) Language {
 			}
 		}
 	}
+	if byExtension(unnumbered) != nil && strings.HasPrefix(base, unnumbered+".") { // a copy, as job.sh.2026-01-01 is
+		return record
+	}
 	return plain
 }
 
@@ -177,3 +180,8 @@ func (l Language) IsCommentLine(line string) bool {
 	return slices.ContainsFunc(l.Comments, starts) || slices.ContainsFunc(l.LineComments, starts) ||
 		slices.ContainsFunc(l.LongComments, func(signs [2]string) bool { return starts(signs[0]) })
 }
+
+var directive = pattern(`^#((SBATCH|SLURM|PBS|BSUB|MSUB|PJM|OAR|FLUX|flux|COBALT)\b|\$\s+-|! ?/)`)
+
+// IsDirective reports whether a text starts with a line for a scheduler or the system, which only looks like a comment.
+func IsDirective(text string) bool { return directive().MatchString(text[:min(len(text), 16)]) }

@@ -43,6 +43,9 @@ func TestOf(t *testing.T) {
 		{"log.txt", "#!/bin/bash\n", Shell, Unknown},
 		{"train.log.2026-01-01", "step 1\n", Text, Record},
 		{"Makefile.log", "A=1\n", Dotenv, Record},
+		{"job.sh.2026-01-01", "#!/bin/bash\n", Shell, Record},
+		{"values.yaml.1", "env:\n  A: 1\n", YAML, Record},
+		{"Dockerfile.hip.6", "", Dockerfile, Definition},
 		{"job.sh~", "./app\n", Shell, Record},
 
 		{"x", "# c\nA = 1\nB=\"a b\"\nC=a, b\n", Dotenv, Unknown},

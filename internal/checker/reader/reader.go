@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
@@ -109,8 +110,19 @@ func Read(text textfile.File, opts Options) (*fact.Facts, error) {
 		p.Gaps = []fact.Gap{{Kind: fact.WholeFile, At: at, Why: gaveUp.Reason}}
 	}
 	p.account()
+	p.markComputedSettings(f)
 	manifest.Finish(p.Recorder, f, text.Tree)
 	return &p.Facts, nil
+}
+
+// markComputedSettings asks for a note at a name such as PREFIX_$1, which may be all that a file sets.
+func (p *pipeline) markComputedSettings(f *fact.File) {
+	for i, g := range p.Gaps {
+		if (g.Kind == fact.ComputedName || g.Kind == fact.UnknownName) && g.At.File == f.Name && !p.Mentions(g.At) {
+			isWritten := func(prefix string) bool { return strings.Contains(f.Text[g.At.Start:g.At.End], prefix) }
+			p.Gaps[i].Incomplete = slices.ContainsFunc(p.Catalog.Prefixes(), isWritten)
+		}
+	}
 }
 
 // checkSize refuses a file that is too large for a reader. A syntax tree takes some hundred bytes for each

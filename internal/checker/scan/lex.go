@@ -18,9 +18,6 @@ const (
 	long    = "\x03" // a string that may have several lines
 )
 
-// directive matches a line for a scheduler, which only looks like a comment.
-var directive = pattern(`^#((SBATCH|PBS|BSUB|MSUB|PJM|OAR|FLUX|flux|COBALT)\b|\$ -)`)
-
 // mask returns a text with its comments and strings blanked out.
 func mask(text string, l language.Language) string {
 	marks := [256]bool{'"': true, '\'': true, '\\': true, '`': true}
@@ -69,8 +66,10 @@ func token(previous, text string, l *language.Language) (kind string, n int) {
 		}
 	}
 	switch i := slices.IndexFunc(l.Comments, opens); {
-	case wordStart && i >= 0 && !directive().MatchString(text[:min(len(text), 16)]):
+	case wordStart && i >= 0 && !language.IsDirective(text):
 		return between(comment, l.Comments[i], "\n")
+	case lineStart && i >= 0 && program: // the words of a directive are no identifiers
+		return between(quoted, l.Comments[i], "\n")
 	case lineStart && slices.ContainsFunc(l.LineComments, opens):
 		return between(comment, "", "\n")
 	case opens(`\`):

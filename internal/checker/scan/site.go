@@ -167,7 +167,7 @@ func (s *site) isReference() bool {
 func (s *site) inCommentOfString() bool {
 	before, _ := s.inString()
 	line := strings.TrimLeft(lastLine(strings.ReplaceAll(before, `\n`, "\n")), blanks)
-	return strings.HasPrefix(line, "#") && !directive().MatchString(line) || strings.Contains(line, " # ")
+	return strings.HasPrefix(line, "#") && !language.IsDirective(line) || strings.Contains(line, " # ")
 }
 
 var (

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
+	"github.com/rocshmem-go/rocshmem/internal/checker/language"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/interpolate"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
@@ -46,7 +47,9 @@ func (l *lexer) until(end byte, depth int) (tokens code) {
 			l.take(max(strings.IndexByte(l.rest, '\n'), 0) + 1)
 		case c == '#':
 			comment, _, _ := strings.Cut(l.rest, "\n")
-			l.x.Claim(l.take(len(comment)).at, fact.Comment)
+			if at := l.take(len(comment)).at; !language.IsDirective(comment) {
+				l.x.Claim(at, fact.Comment)
+			}
 		default:
 			tokens = append(tokens, l.token(depth))
 		}

@@ -1,17 +1,14 @@
 package script
 
 import (
-	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
+	"github.com/rocshmem-go/rocshmem/internal/checker/language"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
-
-// directives start the comments that a scheduler reads.
-var directives = []string{"SBATCH", "SLURM", "PBS", "BSUB", "$", "FLUX:", "flux:"}
 
 // Claims calls claim for each part of the code whose syntax alone shows what a name in it is.
 func (s *Script) Claims(claim func(value.Text, fact.Claim)) {
@@ -20,7 +17,7 @@ func (s *Script) Claims(claim func(value.Text, fact.Claim)) {
 	for n := range syntax.Preorder(s.Tree) {
 		switch n := n.(type) {
 		case *syntax.Comment:
-			if !slices.Contains(directives, n.Text[:max(strings.IndexAny(n.Text, " \t"), 0)]) {
+			if !language.IsDirective("#" + n.Text) {
 				claim(s.Written(n), fact.Comment)
 			}
 		case *syntax.CallExpr:

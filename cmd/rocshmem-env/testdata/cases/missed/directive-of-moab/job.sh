@@ -1,0 +1,3 @@
+#!/bin/bash
+#MSUB -v ROCSHMEM_HEAP_SIZE=8GB  # want error misread ROCSHMEM_HEAP_SIZE
+./app

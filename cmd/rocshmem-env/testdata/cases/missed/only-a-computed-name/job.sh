@@ -1,0 +1,2 @@
+export "ROCSHMEM_$1=$2"  # want note unresolved
+srun ./app
