@@ -2,16 +2,15 @@ package lists
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
 
 // secretWords mark the tracked names whose text is not shown, since nothing declares which are secrets.
@@ -85,14 +84,13 @@ const given = `(["'\]]*[ \t]*(=|:|,?\s+value:)|["'],)[ \t]*["']?(\$\{\w+:?[-=])?
 // literal matches the start of text that is long enough for a secret, and is no reference or call.
 const literal = `[^\s$"'{(\[.][^\s"'(\[.]{5}`
 
+const secretName = `(token|secret(_key_base)?|passw(or)?d|passphrase|credentials?|apikey|[_-](key|pass|pwd|auth))`
+
 var (
-	getsLiteral = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^` + given) })
+	getsLiteral = lazy.Regexp(`^` + given)
 	// credential matches a secret that no list need declare: that of a name such as HF_TOKEN, an option, a header or a URL.
-	credential = sync.OnceValue(func() *regexp.Regexp {
-		const name = `(token|secret(_key_base)?|passw(or)?d|passphrase|credentials?|apikey|[_-](key|pass|pwd|auth))`
-		return regexp.MustCompile(`(?i)` + name + given + `|(--[\w-]*` + name + `|\bbearer)[ \t]+["']?` + literal +
-			`|://[^\s:/@]*:[^\s$@/{][^\s@/]*@`)
-	})
+	credential = lazy.Regexp(`(?i)` + secretName + given + `|(--[\w-]*` + secretName + `|\bbearer)[ \t]+["']?` + literal +
+		`|://[^\s:/@]*:[^\s$@/{][^\s@/]*@`)
 )
 
 // SecretLines returns the lines that hold the text of a secret, once that is marked, or of what looks like one.

@@ -33,9 +33,10 @@ type Setting struct {
 func Settings(launch fact.Launch, o Options) (config.Config, []Setting) {
 	vars := Subjects(launch.Env)
 	source, received := rules.Source(vars), known(vars)
-	if launch.Respelled == fact.Respelled {
+	switch launch.Respelled {
+	case fact.Respelled:
 		received = known(Respelled(vars, o.Release))
-	} else if launch.Respelled == fact.Filtered { // the names that it adds may not arrive
+	case fact.Filtered: // the names that it adds may not arrive
 		received = known(Respelled(vars, release.None))
 	}
 	cfg, _, _ := config.Registry().Inspect(rules.Source(where(vars, rules.Subject.IsPlain))) // each Setting has its error

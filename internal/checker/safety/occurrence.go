@@ -1,23 +1,20 @@
 package safety
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/language"
 	"github.com/rocshmem-go/rocshmem/internal/checker/scan"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
 
 var (
 	// dump matches a command that writes the whole environment to a file, or to a filter that takes it apart.
-	dump = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile("^[\\s(;`](env|printenv|export -p)" + `[ \t]*(>[ \t]*[\w"$]|\|[ \t]*(cut|awk|tr|xargs|while)\b)`)
-	})
+	dump = lazy.Regexp("^[\\s(;`](env|printenv|export -p)" + `[ \t]*(>[ \t]*[\w"$]|\|[ \t]*(cut|awk|tr|xargs|while)\b)`)
 	// search matches the text before a pattern, in which any fragment of a name may find it.
-	search = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(grep|awk|sed|rg)\s[^\n|]*$|\$\{!$`) })
+	search = lazy.Regexp(`(grep|awk|sed|rg)\s[^\n|]*$|\$\{!$`)
 )
 
 // firstUse returns the first place in a file that may read a variable, or zero. Outside comments, so may each

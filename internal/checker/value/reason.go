@@ -3,7 +3,8 @@ package value
 import (
 	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
 
 // Reason says why something is not known. Package words turns it into a sentence.
@@ -19,9 +20,7 @@ type Reason struct {
 const Elision = "..."
 
 // firstName matches a short option, or else up to where a name ends and arguments, a value or the inside of a URL start.
-var firstName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\s*(?:-\w|[^\s=,;&|?:]*(?:://|[\s=,;&|?:])?)`)
-})
+var firstName = lazy.Regexp(`^\s*(?:-\w|[^\s=,;&|?:]*(?:://|[\s=,;&|?:])?)`)
 
 // Shown returns as much of the name of a program, an option or a file as may be a Subject.
 // What follows a name may be a secret, so "--token=x" gives "--token=...".
