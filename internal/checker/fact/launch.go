@@ -75,18 +75,18 @@ func (v Variable) Same(w Variable) bool {
 		slices.EqualFunc(v.Value.Texts, w.Value.Texts, value.Text.Equal)
 }
 
-// Major returns the launches that the source is for: those of the weightiest role that it has.
+// Major returns the launches that the source is for: its jobs, and those with the role of the main one.
 func (f *Facts) Major() []Launch {
 	role := f.Main().Role
-	return slices.DeleteFunc(slices.Clone(f.Launches), func(l Launch) bool { return l.Role != role })
+	return slices.DeleteFunc(slices.Clone(f.Launches), func(l Launch) bool { return l.Role != role && l.Role != Job })
 }
 
-// Main returns the launch that stands for the source, which is the last major one. For a
-// source with none it makes one up, which sets nothing.
+// Main returns the launch that stands for the source: the last job or program, or else its end or its last
+// helper. For a source with none it makes one up, which sets nothing.
 func (f *Facts) Main() Launch {
-	for _, role := range []Role{Job, Program, End, Helper} {
+	for _, roles := range [][]Role{{Job, Program}, {End}, {Helper}} {
 		for _, launch := range slices.Backward(f.Launches) {
-			if launch.Role == role {
+			if slices.Contains(roles, launch.Role) {
 				return launch
 			}
 		}

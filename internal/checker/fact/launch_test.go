@@ -17,7 +17,7 @@ func TestPick(t *testing.T) {
 		{Via: []string{"srun"}, Program: "./trainer", Role: fact.Job},
 		{Program: "./report", Role: fact.Program},
 	}}
-	for which, want := range map[string]string{"": "srun ./trainer", "3": "./report", "./train": "srun ./train", "port": "./report"} {
+	for which, want := range map[string]string{"": "./report", "2": "srun ./trainer", "./train": "srun ./train", "port": "./report"} {
 		launch, err := f.Pick(which)
 		require.NoError(t, err)
 		assert.Equal(t, want, launch.Label(), which)
