@@ -8,7 +8,7 @@ import (
 var ranks = table{
 	causes: map[value.Cause]string{
 		value.NextLine:      "may go on in the next line",
-		value.WasUnresolved: "was unresolved when this file was written",
+		value.WasUnresolved: "was unresolved, or not shown whole, when this file was written",
 		value.LostByte:      "is printed as one byte, which this log has lost",
 	},
 	gaps: map[fact.GapKind]string{

@@ -57,7 +57,7 @@ func readJSON(f textfile.File) (entries []entry, stored []fact.Stored, err error
 	for i, at := range linesOf(f, raw.Settings) {
 		if s := doc.Settings[i]; s.Set && s.Name != "" {
 			e := entry{name: cmp.Or(s.SetAs, s.Name), at: at, unknown: value.WasUnresolved}
-			if s.Raw != nil && string(s.Value) != "null" {
+			if s.Raw != nil && string(s.Value) != "null" && !strings.HasSuffix(*s.Raw, value.Elision) { // else it was cut
 				e.text, e.unknown = *s.Raw, ""
 			}
 			entries, unknown[e.name] = append(entries, e), e.unknown
