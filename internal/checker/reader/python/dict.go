@@ -1,6 +1,7 @@
 package python
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -18,6 +19,7 @@ type dict struct {
 	copied              bool         // a loop passes its values on as they are
 	unsure              bool         // any of its keys may be gone
 	escaped             value.Span   // where it got to code that may change it
+	converted           bool         // such code may read its values, and store them in another form
 	open                value.Reason // why it may have keys that are not known
 }
 
@@ -36,8 +38,8 @@ func (d *dict) hasEscaped() bool { return d.escaped != value.Span{} }
 
 // escape records that d, which may be nil, gets to code which is not followed.
 func (d *dict) escape(at value.Span) {
-	if d != nil && !d.hasEscaped() {
-		d.escaped = at
+	if d != nil {
+		d.escaped, d.converted = cmp.Or(d.escaped, at), true
 	}
 }
 
@@ -209,7 +211,7 @@ func (r *reader) setUnknown(d *dict, key value.Text, at value.Span) {
 	d.open, d.unsure = value.Reason{Cause: value.UnreadCode, At: at}, true
 	if d.inherits && head != "" {
 		r.x.Gap(fact.ComputedName, at, value.Reason{Cause: value.Expression, At: at})
-	} else if !d.inherits && d.stores != nil { // the code may be converting the values of a table
-		d.escape(at)
+	} else if !d.inherits && d.stores != nil { // only code that reads the values of a table can be converting them
+		d.escaped, d.converted = cmp.Or(d.escaped, at), d.converted || d.consulted
 	}
 }

@@ -123,7 +123,7 @@ func (r *reader) finish(own pass) {
 
 func (r *reader) record(s *store) {
 	switch table := s.into != nil && !s.into.inherits; {
-	case s.Path == fact.Guarded, s.reached && table && s.into.hasEscaped():
+	case s.Path == fact.Guarded, s.reached && table && s.into.converted:
 		s.Path = fact.Guarded
 	case s.literal && s.into == r.environ:
 		s.Path = fact.Straight
