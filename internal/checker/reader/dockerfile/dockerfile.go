@@ -10,6 +10,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/interpolate"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
 
 // Read is the [fact.Reader] of a Dockerfile, as built with no --build-arg. Each stage has its
@@ -188,13 +189,13 @@ func (b *build) launch() {
 	}
 }
 
+var reference = lazy.Regexp(`\$\{?(\w+)`)
+
 // recordBuildOnly accounts for each ARG, and for what a RUN exports.
 func (b *build) recordBuildOnly(f *fact.File) {
 	referenced := map[string]bool{}
-	for _, m := range f.Mentions {
-		if strings.HasSuffix(strings.TrimSuffix(f.Text[:m.Start], "{"), "$") {
-			referenced[f.Text[m.Start:m.End]] = true
-		}
+	for _, parts := range reference().FindAllStringSubmatch(f.Text, -1) {
+		referenced[parts[1]] = true
 	}
 	for _, e := range b.args {
 		switch _, inLast := b.stage.env[e.Name]; {
