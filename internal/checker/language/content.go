@@ -11,7 +11,7 @@ var pattern = lazy.Regexp
 
 var (
 	placeholder = pattern(`\{[{%]|@\w+@|__[A-Z_]+__|=["']?(<\w|%\w|\{\w)`)
-	batchScript = pattern(`^\s*(#.*\s*)*#(SBATCH|PBS|BSUB)\s`)
+	batchScript = pattern(`^\s*(#.*\s*)*#` + schedulers + `:?\s+-`)
 	// These match what only a cluster or a scheduler fills in, once a job exists.
 	status = pattern(`(?m)^status:\s*[^{\s]|"status":\s*(\{\s*)?"|\bresourceVersion"?:`)
 	jobID  = pattern(`(?m)^(SLURM_JOB_?ID|PBS_JOBID|LSB_JOBID|SLURM_PROCID|OMPI_COMM_WORLD_RANK|PMI_RANK)=\d`)

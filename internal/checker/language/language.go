@@ -181,7 +181,9 @@ func (l Language) IsCommentLine(line string) bool {
 		slices.ContainsFunc(l.LongComments, func(signs [2]string) bool { return starts(signs[0]) })
 }
 
-var directive = pattern(`^#((SBATCH|SLURM|PBS|BSUB|MSUB|PJM|OAR|FLUX|flux|COBALT)\b|\$\s+-|! ?/)`)
+const schedulers = `(SBATCH|SLURM|PBS|BSUB|MSUB|PJM|OAR|FLUX|flux|COBALT)`
+
+var directive = pattern(`^#(` + schedulers + `\b|\$\s+-|! ?/)`)
 
 // IsDirective reports whether a text starts with a line for a scheduler or the system, which only looks like a comment.
 func IsDirective(text string) bool { return directive().MatchString(text[:min(len(text), 16)]) }
