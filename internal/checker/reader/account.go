@@ -33,15 +33,16 @@ func (p *pipeline) account() {
 // handed records the settings in text that a script has put together, and written to a file or a pipe.
 // The file's own text shows best what is no setting: after echo "N=$N", only the value is left.
 func (p *pipeline) handed() {
-	settled := map[value.Span]bool{}
+	settled, report := map[value.Span]bool{}, map[value.Span]bool{}
 	for _, f := range p.Files {
 		for i, m := range p.mentions[f.Name] {
 			settled[m.At] = f.Claims[i] != fact.Unclaimed || m.Role <= scan.Reads
+			report[m.At] = m.Report
 		}
 	}
 	for i, text := range slices.Concat(p.Handed, p.HandedPerhaps) {
 		for _, m := range p.scanner.Text(text, language.Named("")) {
-			if i >= len(p.Handed) {
+			if i >= len(p.Handed) || report[m.At] {
 				m.Path = fact.Doubtful
 			}
 			if m.Role == scan.Sets && !settled[m.At] {

@@ -22,8 +22,10 @@ var (
 		`("[^"]*"|'[^']*'|[^;&|"'])*("[^"]*|'[^']*)?$`)
 	// redirected matches the rest of a command whose text goes to a file or a pipe, where it may become a job.
 	redirected = pattern(`>\s*[^&\s]|[^|]\|[^|]|\\$`)
-	someValue  = pattern(`\s["']?[\d$]`)
-	setter     = pattern(`(?i)(^|[._])(set|export)\w*$`)
+	// command matches the start of one in a record: a prompt, or the mark of "set -x".
+	command   = pattern(`^\s*(\$|\++) `)
+	someValue = pattern(`\s["']?[\d$]`)
+	setter    = pattern(`(?i)(^|[._])(set|export)\w*$`)
 )
 
 // weigh lowers a mention that is not seen to reach an environment, and may well have nothing to do with one.
@@ -32,12 +34,20 @@ func (s *site) weigh() {
 	case s.Role == Bare && (shower != "" || s.standsInText()):
 		s.Role = Named
 	case s.Role != Sets, s.Path == fact.Straight && !s.isMetavariable():
+	case s.isReport():
+		s.Path, s.Report = fact.Doubtful, true
 	case shower != "", s.argument && !s.exported, s.Value.Known() && !s.isMeantAsValue():
 		s.Path = fact.Doubtful
 		if replacement, _, _ := s.Value.Cut("/"); shower == "sed" && replacement != nil {
 			s.Value = replacement
 		}
 	}
+}
+
+// isReport reports whether a printed text puts the variable's own value into words, as "N: $((N >> 30)) GB" does.
+func (s *site) isReport() bool {
+	return !s.exported && s.quote == "" && (s.Keyed || !s.Value.Known()) &&
+		strings.Contains(s.from(s.end), s.Name) && shown().MatchString(s.before)
 }
 
 // isMeantAsValue is the one rule for literals. What follows a name may also be a description, a type or another
@@ -56,7 +66,7 @@ func (s *site) isMeantAsValue() bool {
 		forValues = !s.Value[0].Has(value.Default) // the text of N=${N:-unset} is for a log
 	}
 	plain := !strings.ContainsAny(text, " _(") && !s.isMetavariable()
-	return plain && (s.exported || forValues && s.lang.Kind != language.Record)
+	return plain && (s.exported || forValues && (s.lang.Kind != language.Record || command().MatchString(s.before)))
 }
 
 // isMetavariable reports whether the value is what a manual writes for one, as in "export N=BYTES".

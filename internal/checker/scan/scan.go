@@ -30,6 +30,7 @@ type Mention struct {
 	Override string
 	Path     fact.Path
 	Keyed    bool // it is given as by N: v or f("N", v), and not as by N=v or setenv N v
+	Report   bool // it seems to tell of the variable's own value, wherever its text goes
 }
 
 // Role is what a mention does.
