@@ -29,6 +29,8 @@ func (j Judge) value(s Subject) []finding.Finding {
 	allowed := ""
 	if s.Declared.Allowed != "" {
 		allowed = " (" + s.Declared.Allowed + ")"
+	} else if s.Declared.Type == "signed" {
+		allowed = " (a whole number)"
 	} else if s.Declared.Type != "" {
 		allowed = " (its type is " + s.Declared.Type + ")"
 	}

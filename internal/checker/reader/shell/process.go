@@ -26,6 +26,7 @@ type session struct {
 	sources  map[string]*source // by the name of the file
 	sites    map[*syntax.Stmt]*site
 	captures []*state.Cell[files.Content] // one for each depth of captured output
+	started  bool                         // a program, whose options a later line may have been meant to continue
 	exits    int                          // that control has reached
 }
 

@@ -25,6 +25,7 @@ func (p *process) start(cmd launcher.Command) {
 	}
 	defer p.m.Nest()()
 	p.m.Spend(len(cmd.Args))
+	p.started = p.started || !options.Is(cmd.Args[0])
 	isPath := cmd.Via != "" || strings.ContainsAny(cmd.Args[0].String(), "/"+value.Hole)
 	switch {
 	case slices.Contains(launcher.Shells, cmd.Name()):
@@ -93,7 +94,7 @@ func startsAnother(args []value.Text) bool {
 // unknownProgram records a launch, and has the settings in its arguments checked.
 func (p *process) unknownProgram(cmd launcher.Command) {
 	program, handed := cmd.Args[0], []value.Text{}
-	if options.Is(program) && !program[0].Has(value.Borrowed) {
+	if options.Is(program) && !program[0].Has(value.Borrowed) && (p.started || p.name != "") { // a document may show only options
 		kind := fact.BrokenLine
 		if cmd.Elsewhere {
 			kind = fact.OptionAsProgram

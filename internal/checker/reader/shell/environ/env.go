@@ -87,6 +87,17 @@ func (e Env) Get(name string) *Set { return e.Find(name).Set }
 // Has reports whether a variable may be set.
 func (e Env) Has(name string) bool { return e.Get(name).Any(IsDefined) }
 
+// Use records that a tool which starts no launch has read the settings, so that they are not lost.
+func (e Env) Use(l *ledger.Ledger) {
+	for _, name := range l.Names() {
+		for _, b := range e.Get(name).Values {
+			if b.Has(Defined) {
+				l.Note(name, b.At, ledger.Used)
+			}
+		}
+	}
+}
+
 // Size is what a change costs.
 func (e Env) Size() int { return len(e.own) }
 

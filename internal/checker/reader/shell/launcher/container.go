@@ -61,6 +61,9 @@ func docker(c *call) {
 	isCompose := c.who == "docker-compose" || indexOf(c.Rest, "compose") == 0
 	verb := c.verb("run", "create", "exec")
 	if verb == "" {
+		if isCompose { // its file may refer to any variable
+			c.Env.Use(c.Ledger)
+		}
 		return
 	}
 	if isCompose {

@@ -75,7 +75,7 @@ func deepspeed(c *call) {
 func (c *call) deepspeedHosts() (several, sure bool) {
 	file, hasFile := c.Last("H", "hostfile")
 	nodes, _ := c.Last("num_nodes")
-	if include, limited := c.Last("i", "include"); limited && include.Known() {
+	if include, limited := c.Last("i", "include"); limited && namesHosts(include) {
 		return strings.Contains(include.String(), "@"), true
 	}
 	if n := count(nodes); n > 0 || !hasFile {
@@ -89,6 +89,12 @@ func (c *call) deepspeedHosts() (several, sure bool) {
 	whole := strings.Split(exclude.String(), "@") // "name:0,1" takes only some of a host's GPUs
 	all = slices.DeleteFunc(all, func(host string) bool { return slices.Contains(whole, host) })
 	return all.several(), exclude.Known()
+}
+
+// namesHosts reports whether a list such as "a:0,1@b:$GPUS" has holes only for its last GPUs.
+func namesHosts(list value.Text) bool {
+	start, rest, hasHole := strings.Cut(list.String(), value.Hole)
+	return !hasHole || strings.Contains(start, ":") && !strings.ContainsAny(rest, ":@")
 }
 
 func rayStart(c *call) {
