@@ -27,11 +27,12 @@ func (j Judge) value(s Subject) []finding.Finding {
 		return found
 	}
 	allowed := ""
-	if s.Declared.Allowed != "" {
+	switch {
+	case s.Declared.Allowed != "":
 		allowed = " (" + s.Declared.Allowed + ")"
-	} else if s.Declared.Type == "signed" {
+	case s.Declared.Type == "signed":
 		allowed = " (a whole number)"
-	} else if s.Declared.Type != "" {
+	case s.Declared.Type != "":
 		allowed = " (its type is " + s.Declared.Type + ")"
 	}
 	f := s.aboutValue(found[0].Code, "cut short", "%s=%q is not what this setting takes%s; what may be a secret is not shown",

@@ -154,7 +154,7 @@ func (p *process) callScript(cmd launcher.Command) {
 			p.ledger.Gap(fact.CalledScript, cmd.At, why)
 		}
 	}
-	if src == nil {
+	if src == nil || src.running {
 		cmd.Env.Open = value.Reason{Cause: value.UnreadFile, Subject: files.Shown(cmd.Args[0]), At: cmd.At}
 	}
 	if src == nil || src.running || p.m.Reach != state.Live && !src.mentions && !slices.ContainsFunc(cmd.Args, p.ledger.Mentions) {

@@ -124,6 +124,7 @@ func (p *process) launch(cmd launcher.Command) {
 	l := ledger.Launch{Launched: cmd.Via != "", Started: p.m.Tick(), Main: cmd.Main, Launch: fact.Launch{
 		At: cmd.At, Role: p.role(cmd), Open: cmd.Env.Open, Sealed: cmd.Env.Sealed, ManyHosts: cmd.ManyHosts,
 	}}
+	l.LikeJob = cmd.Job || isLikeJob(cmd.Args) && !isPythonChore(cmd.Args)
 	if cmd.Via != "" {
 		l.Via = []string{cmd.Via}
 	}
@@ -131,7 +132,7 @@ func (p *process) launch(cmd launcher.Command) {
 		l.Via = append(l.Via, cmd.Caller+":")
 	}
 	if len(cmd.Args) > 0 {
-		l.Program, l.Task, l.LikeJob = value.Shown(cmd.Args[0].String()), task(cmd.Args), isLikeJob(cmd.Args)
+		l.Program, l.Task = value.Shown(cmd.Args[0].String()), task(cmd.Args)
 		if cmd.Nameless {
 			l.Program = value.Elision
 		}
@@ -200,6 +201,7 @@ func (p *process) lose(l *ledger.Launch, name string, entry environ.Entry, cmd l
 			loss.Perhaps = cmp.Or(loss.Perhaps, cmd.Unseen)
 		case cmd.Cluster: // a job may bring it to the node
 			loss.Unless, loss.Perhaps = ledger.Nothing, value.Reason{Cause: value.UsedElsewhere}
+		case cmd.Env.Open.Cause == value.UnreadFile: // a script that is not read may set it again
 		case cmd.Job && loss.Unless == ledger.Served: // this is no housekeeping
 			loss.Unless = ledger.Nothing
 		}
@@ -243,6 +245,11 @@ var (
 )
 
 func isPython(word value.Text) bool { return strings.HasPrefix(files.Base(word), "python") }
+
+// isPythonChore reports whether Python installs something, or is given its code and no file.
+func isPythonChore(args []value.Text) bool {
+	return len(args) > 1 && isPython(args[0]) && (hasWord(args[1:2], "-", "-c") || slices.Contains([]string{"pip", "venv"}, task(args)))
+}
 
 // task returns the base name of a program, or of the script that Python runs.
 func task(args []value.Text) string {

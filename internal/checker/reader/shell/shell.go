@@ -101,7 +101,7 @@ func interpret(r *fact.Recorder, tree *textfile.Tree, code value.Text, env []fac
 		sources: map[string]*source{}, sites: map[*syntax.Stmt]*site{},
 	}
 	if err = run(s.newProcess(environ.Of(s.ledger, env), files.Start)); err == nil {
-		s.ledger.Commit()
+		s.ledger.Commit(code.At().File)
 	}
 	return err
 }

@@ -19,7 +19,7 @@ type Launch struct {
 	Task string
 	// Launched means that a launcher starts it.
 	Launched bool
-	// LikeJob means that its words are like those of a job. That is a guess, so it may only add a note.
+	// LikeJob means that its words are like those of a job. That is a guess, so it never gives silence.
 	LikeJob bool
 	// Main means that it runs in a container with a GPU, or was added to one that was running.
 	Main bool

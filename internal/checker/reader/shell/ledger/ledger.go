@@ -243,8 +243,8 @@ func (l *Ledger) Assign(name string, at value.Span, t value.Text, path fact.Path
 	}
 }
 
-// Commit gives the recorder the facts that depend on all of the script.
-func (l *Ledger) Commit() {
+// Commit gives the recorder the facts that depend on all of the script, which is in file.
+func (l *Ledger) Commit(file string) {
 	last := map[string]*fact.Assignment{}
 	for _, a := range l.assignments {
 		last[a.Name] = a
@@ -266,7 +266,7 @@ func (l *Ledger) Commit() {
 			l.recorder.Claim(mention.At, fact.Reads)
 		}
 	}
-	l.commitLosses()
+	l.commitLosses(file)
 	l.commitLaunches()
 	for _, slip := range l.slips {
 		if last[slip.Name] == nil {

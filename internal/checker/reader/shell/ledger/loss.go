@@ -58,8 +58,8 @@ func (l *Ledger) lose(loss fact.Loss, at Launch) {
 	l.recorder.Losses = append(l.recorder.Losses, loss)
 }
 
-func (l *Ledger) commitLosses() {
-	l.atBarriers()
+func (l *Ledger) commitLosses(file string) {
+	l.atBarriers(file)
 	for _, loss := range l.losses {
 		isTold := loss.Barrier.Kind == fact.NotExported && l.Was(loss.Name, anywhere, stopped)
 		if loss.Perhaps = l.Listed; !isTold && !l.Was(loss.Name, loss.At, Used|stopped) {
@@ -75,7 +75,7 @@ func (l *Ledger) commitLosses() {
 	}
 }
 
-func (l *Ledger) atBarriers() {
+func (l *Ledger) atBarriers(file string) {
 	byTask, launched, taken := map[[2]string]bool{}, map[string]bool{}, map[string]bool{}
 	for _, launch := range l.Launches {
 		// These serve one host, and leave the others to ssh.
@@ -97,6 +97,9 @@ func (l *Ledger) atBarriers() {
 					l.lose(loss.Loss, launch)
 				}
 			case loss.Unless != Served || !used || byTask[[2]string{launch.Task, loss.Name}]:
+				if loss.At.File != file && !isOwn && !launch.LikeJob { // a file that many scripts source may set it for another
+					loss.Perhaps = cmp.Or(loss.Perhaps, value.Reason{Cause: value.UsedElsewhere})
+				}
 				l.lose(loss.Loss, launch)
 			case launch.LikeJob && !launched[loss.Name]: // a local program got it, and this may be the job all the same
 				loss.Perhaps = value.Reason{Cause: value.UsedElsewhere}

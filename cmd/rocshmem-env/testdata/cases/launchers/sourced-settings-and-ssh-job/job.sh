@@ -1,0 +1,3 @@
+#!/bin/bash
+. support/site.sh
+ssh n2 python3 train.py
