@@ -123,7 +123,9 @@ func (p *process) builtin(cmd launcher.Command) {
 	case "set":
 		p.set(args)
 	case "shopt": // these change what the code that follows does
-		if hasWord(args, "allexport", "nocasematch", "lastpipe") {
+		if hasWord(args, "allexport") {
+			p.vars.ExportAll.Set(state.Exact[bool]{Is: !strings.Contains(args[0].String(), "u")})
+		} else if hasWord(args, "nocasematch", "lastpipe") {
 			p.unread(fact.UnknownCode, cmd.At, value.Reason{Cause: value.ShellVariable, Subject: "BASHOPTS"})
 		}
 	case "shift":

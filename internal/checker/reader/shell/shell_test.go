@@ -246,7 +246,7 @@ func TestFollowsFiles(t *testing.T) {
 	for script, want := range map[string]string{
 		"source conf/a.sh 7":                                                 "HEAP=7 NICS=b",
 		"HEAP=1 docker run --env-file run.env img":                           `HEAP=1 NICS="a"`,
-		"apptainer run --env-file conf/b.sh img":                             "NICS=?b",
+		"apptainer run --env-file conf/b.sh img":                             "NICS=?b gap@3",
 		"pushd conf; pushd /; popd; . ./b.sh; popd":                          "NICS=?b gap@3",
 		`. "$(git rev-parse --show-toplevel)/job.env"; export HEAP`:          "HEAP=2",
 		`top=$(cd "${0%/*}" && pwd); set -a; . "$(realpath "$top")/job.env"`: "HEAP=2",

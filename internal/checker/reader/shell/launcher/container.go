@@ -207,6 +207,7 @@ func (c *call) apptainerLine(line value.Text) {
 	if len(words) == 1 && hasValue(words[0]) && !strings.ContainsAny(line.String(), "$`\\;") {
 		c.pass(words[0])
 	} else if len(words) > 0 && (!hasValue(words[0]) || c.Ledger.Mentions(line)) { // a command may set any
+		c.Ledger.Gap(fact.UnknownCode, line.At(), c.dependsOn("the container's shell"))
 		c.Env = c.Env.Doubted(value.Reason{Cause: value.UnreadCode, At: line.At()})
 	}
 }

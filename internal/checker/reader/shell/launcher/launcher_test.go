@@ -46,7 +46,7 @@ func TestWhatEachPassesOn(t *testing.T) {
 		{"apptainer exec -e img.sif ./app", lost},
 		{"singularity run --cleanenv --env HEAP=2,NICS=a img.sif", "HEAP=2 NICS=a"},
 		{"echo 'export HEAP=\"2\" # b' >e; apptainer exec --env-file e img.sif ./app", "HEAP=2"},
-		{"echo 'HEAP=$((1+1))' >e; apptainer exec --env-file e img.sif ./app", "HEAP=?"},
+		{"echo 'HEAP=$((1+1))' >e; apptainer exec --env-file e img.sif ./app", "HEAP=? gap"},
 		{"APPTAINERENV_HEAP=2 apptainer exec -C img.sif ./app", "HEAP=2"},
 		{"NICS=a torchrun --nproc_per_node 8 train.py", "HEAP=1 NICS=a"},
 		{"env - NICS=a ./app", "NICS=a lost:HEAP"},

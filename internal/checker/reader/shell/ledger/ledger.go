@@ -56,6 +56,7 @@ const (
 	stopped   // by a barrier
 	printed   // of a mention
 	handed    // of a mention
+	compared  // of a piece of text
 )
 
 type key struct {
@@ -163,6 +164,20 @@ func (l *Ledger) noteMentions(t value.Text, f Fate) {
 // Print records that a text is shown to a person. That accounts for its mentions, unless they are handed too.
 func (l *Ledger) Print(t value.Text) { l.noteMentions(t, printed) }
 
+// Compare records that the script tests a text against a word.
+func (l *Ledger) Compare(t value.Text) {
+	if len(t) == 1 && t.Known() && t[0].Has(value.Borrowed) {
+		l.fates[Place{At: t[0].At}] |= compared
+	}
+}
+
+// isSwitch reports whether a value is compared and not exported, and so may only steer the script.
+func (l *Ledger) isSwitch(v fact.Variable) bool {
+	return !l.Was(v.Name, v.At, Exported|got) && slices.ContainsFunc(v.Value.Texts, func(t value.Text) bool {
+		return len(t) == 1 && l.Was("", t[0].At, compared)
+	})
+}
+
 // Hand has the settings judged by their shape in words that go to something which is not followed.
 func (l *Ledger) Hand(words ...value.Text) {
 	if slices.ContainsFunc(words, l.Mentions) {
@@ -258,6 +273,8 @@ func (l *Ledger) Commit(file string) {
 			continue
 		case was(Read) && !was(Lasts) && last[a.Name] != a && (!was(Exported) || was(Reached) && l.Was(a.Name, anywhere, Used)):
 			a.Path = fact.Transient // as the first of N=8; N=$((N << 30))
+		case l.isSwitch(a.Variable):
+			a.Path = fact.Guarded
 		}
 		l.recorder.Assign(*a)
 	}

@@ -54,6 +54,9 @@ func (l *Ledger) lose(loss fact.Loss, at Launch) {
 			loss.Perhaps = cmp.Or(loss.Perhaps, value.Reason{Cause: value.UsedElsewhere})
 		}
 	}
+	if l.isSwitch(loss.Variable) {
+		loss.Perhaps = cmp.Or(loss.Perhaps, value.Reason{Cause: value.UsedElsewhere})
+	}
 	l.Note(loss.Name, loss.At, stopped)
 	l.recorder.Losses = append(l.recorder.Losses, loss)
 }

@@ -1,0 +1,2 @@
+#!/bin/bash
+apptainer run --env-file support/job.env app.sif

@@ -1,0 +1,3 @@
+#!/bin/bash
+ROCSHMEM_MAX_NUM_TEAMS=-1  # want error invalid ROCSHMEM_MAX_NUM_TEAMS
+[[ $ROCSHMEM_MAX_NUM_TEAMS == none ]] || mpirun -x ROCSHMEM_MAX_NUM_TEAMS=$ROCSHMEM_MAX_NUM_TEAMS ./app
