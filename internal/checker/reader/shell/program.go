@@ -102,6 +102,7 @@ func (p *process) unknownProgram(cmd launcher.Command) {
 		cmd.Args = p.checkArguments(kind, program, cmd.Args)
 	}
 	for _, arg := range cmd.Args {
+		p.ledger.Consume(arg)
 		name, t, assigns := arg.Cut("=")
 		if assigns && program.String() == value.Hole && cmd.Via == "" && p.ledger.LikeSetting(name.String()) {
 			given := state.Only(p.vars.Bind(name.With(value.Borrowed), environ.Export(t))) // it may well be a launcher
@@ -124,7 +125,7 @@ func (p *process) launch(cmd launcher.Command) {
 	l := ledger.Launch{Launched: cmd.Via != "", Started: p.m.Tick(), Main: cmd.Main, Launch: fact.Launch{
 		At: cmd.At, Role: p.role(cmd), Open: cmd.Env.Open, Sealed: cmd.Env.Sealed, ManyHosts: cmd.ManyHosts,
 	}}
-	l.LikeJob = cmd.Job || isLikeJob(cmd.Args) && !isPythonChore(cmd.Args)
+	l.LikeJob = isLikeJob(cmd.Args) && !isPythonChore(cmd.Args)
 	if cmd.Via != "" {
 		l.Via = []string{cmd.Via}
 	}

@@ -33,7 +33,7 @@ func (e *Expander) Test(args []value.Text) state.Truth {
 	case len(args) == 2:
 		return e.unaryTest(args[0].String(), args[1])
 	case len(args) == 3:
-		e.Ledger.Compare(args[0])
+		e.Ledger.Consume(args[0])
 		return compare(args[1].String(), args[0], args[2], state.No)
 	}
 	return state.Maybe
@@ -140,7 +140,7 @@ func (e *Expander) regexp(word *syntax.Word) string {
 
 // Matches reports whether a pattern of case or [[ matches.
 func (e *Expander) Matches(subject value.Text, word *syntax.Word) state.Truth {
-	if e.Ledger.Compare(subject); isOurFile(subject) && word.Lit() == "" {
+	if e.Ledger.Consume(subject); isOurFile(subject) && word.Lit() == "" {
 		return compare("==", subject, e.Word(word), state.Maybe)
 	}
 	glob := e.pattern(word)

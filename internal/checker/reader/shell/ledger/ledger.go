@@ -56,7 +56,7 @@ const (
 	stopped   // by a barrier
 	printed   // of a mention
 	handed    // of a mention
-	compared  // of a piece of text
+	consumed  // of a piece of text
 )
 
 type key struct {
@@ -164,17 +164,17 @@ func (l *Ledger) noteMentions(t value.Text, f Fate) {
 // Print records that a text is shown to a person. That accounts for its mentions, unless they are handed too.
 func (l *Ledger) Print(t value.Text) { l.noteMentions(t, printed) }
 
-// Compare records that the script tests a text against a word.
-func (l *Ledger) Compare(t value.Text) {
-	if len(t) == 1 && t.Known() && t[0].Has(value.Borrowed) {
-		l.fates[Place{At: t[0].At}] |= compared
+// Consume records that the script compares a word, or gives it to a program as an argument.
+func (l *Ledger) Consume(t value.Text) {
+	if len(t) > 0 && t.Known() && t[0].Has(value.Borrowed) {
+		l.fates[Place{At: t[0].At}] |= consumed
 	}
 }
 
-// isSwitch reports whether a value is compared and not exported, and so may only steer the script.
-func (l *Ledger) isSwitch(v fact.Variable) bool {
+// isOwn reports whether a value is consumed and not exported, and so may be only the script's own.
+func (l *Ledger) isOwn(v fact.Variable) bool {
 	return !l.Was(v.Name, v.At, Exported|got) && slices.ContainsFunc(v.Value.Texts, func(t value.Text) bool {
-		return len(t) == 1 && l.Was("", t[0].At, compared)
+		return len(t) > 0 && l.Was("", t[0].At, consumed)
 	})
 }
 
@@ -271,9 +271,12 @@ func (l *Ledger) Commit(file string) {
 		case name.Kind == catalog.Unknown && !was(Exported) && (name.Meant == "" || l.Was(a.Name, anywhere, Read)):
 			l.recorder.Claim(a.At, fact.Assigns) // a variable of the script's own
 			continue
+		case was(Read) && !was(Exported) && isEmpty(a.Value): // N= only clears the script's own
+			l.Note(a.Name, a.At, Used)
+			a.Path = fact.Transient
 		case was(Read) && !was(Lasts) && last[a.Name] != a && (!was(Exported) || was(Reached) && l.Was(a.Name, anywhere, Used)):
 			a.Path = fact.Transient // as the first of N=8; N=$((N << 30))
-		case l.isSwitch(a.Variable):
+		case l.isOwn(a.Variable):
 			a.Path = fact.Guarded
 		}
 		l.recorder.Assign(*a)
@@ -290,6 +293,11 @@ func (l *Ledger) Commit(file string) {
 			l.Flaw(slip)
 		}
 	}
+}
+
+func isEmpty(v value.Value) bool {
+	t, known := v.Resolved()
+	return known && t.TrimRight("\r").Size() == 0
 }
 
 var anywhere value.Span

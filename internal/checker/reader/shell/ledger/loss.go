@@ -54,7 +54,7 @@ func (l *Ledger) lose(loss fact.Loss, at Launch) {
 			loss.Perhaps = cmp.Or(loss.Perhaps, value.Reason{Cause: value.UsedElsewhere})
 		}
 	}
-	if l.isSwitch(loss.Variable) {
+	if l.isOwn(loss.Variable) {
 		loss.Perhaps = cmp.Or(loss.Perhaps, value.Reason{Cause: value.UsedElsewhere})
 	}
 	l.Note(loss.Name, loss.At, stopped)
@@ -92,6 +92,7 @@ func (l *Ledger) atBarriers(file string) {
 	for _, launch := range l.Launches {
 		for _, loss := range launch.Lost {
 			used, isOwn := l.Was(loss.Name, loss.At, Used), loss.Barrier.Kind == fact.NotExported
+			mayBeJob := launch.LikeJob || launch.Role == fact.Job
 			switch {
 			case loss.Unless == MainGets && l.Was(loss.Name, anywhere, gotByMain), isOwn && used:
 			case launch.Role == fact.Helper: // that is a guess, so a note is left if nothing else gets the value
@@ -100,11 +101,13 @@ func (l *Ledger) atBarriers(file string) {
 					l.lose(loss.Loss, launch)
 				}
 			case loss.Unless != Served || !used || byTask[[2]string{launch.Task, loss.Name}]:
-				if loss.At.File != file && !isOwn && !launch.LikeJob { // a file that many scripts source may set it for another
+				isShared := loss.At.File != file && !isOwn && !mayBeJob // many scripts may source that file
+				isChore := launch.Main && launch.Program != "" && !launch.LikeJob && l.Was(loss.Name, loss.At, gotByMain)
+				if isShared || isChore {
 					loss.Perhaps = cmp.Or(loss.Perhaps, value.Reason{Cause: value.UsedElsewhere})
 				}
 				l.lose(loss.Loss, launch)
-			case launch.LikeJob && !launched[loss.Name]: // a local program got it, and this may be the job all the same
+			case mayBeJob && !launched[loss.Name]: // a local program got it, and this may be the job all the same
 				loss.Perhaps = value.Reason{Cause: value.UsedElsewhere}
 				l.lose(loss.Loss, launch)
 			}

@@ -1,0 +1,4 @@
+#!/bin/bash
+ROCSHMEM_MAX_NUM_TEAMS=8  # want note unresolved ROCSHMEM_MAX_NUM_TEAMS
+ROCSHMEM_HEAP_SIZE=
+./app ${ROCSHMEM_HEAP_SIZE:+--big} --teams "$ROCSHMEM_MAX_NUM_TEAMS"
