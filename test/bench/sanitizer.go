@@ -15,20 +15,26 @@ import (
 
 func benchSanitizer(b *bench) {
 	self := must(os.Executable())
+	run := func(args []string) trial {
+		return func() float64 {
+			return must(strconv.ParseFloat(string(must(command(args[0], args[1:]...).Output())), 64))
+		}
+	}
 	for _, kernel := range []string{"stencil", "tile", "signals", "tickets", "last_thread"} {
 		args := func(blocks, sanitize string) []string {
 			return []string{self, "child", "sanitized", kernel, blocks, sanitize}
-		}
-		run := func(args []string) trial {
-			return func() float64 {
-				return must(strconv.ParseFloat(string(must(command(args[0], args[1:]...).Output())), 64))
-			}
 		}
 		t := medians(3, run(args("64", "on")), run(args("64", "off")), run(args("16", "on")))
 		ratio(kernel+", CPU time", t[0], "unsanitized", t[1])
 		ratio(kernel+", growth", t[0], "a quarter of the blocks", t[2])
 		memory(kernel+", peak", b.peakMiB(args("64", "on")...))
 	}
+	// Blocks that wait for each other sleep, which no CPU time shows.
+	barriers := func(sanitize string) trial {
+		return repeated(1, func() { succeed(command(self, "child", "sanitized", "barriers", "1", sanitize).Run()) })
+	}
+	t := medians(5, barriers("on"), barriers("off"))
+	ratio("barriers, a whole process", t[0], "unsanitized", t[1])
 }
 
 func ownCPUTime() time.Duration {

@@ -36,3 +36,8 @@ KERNEL last_thread(long *a, long *b, uint64_t *counter) {
   if (atomicAdd(counter, 1) + 1 < THREADS) return;
   for (int i = 0; i < THREADS; i++) b[0] += a[i];
 }
+
+// For one block.
+KERNEL barriers(long *, long *, uint64_t *) {
+  for (int i = 0; i < 3000; i++) rocshmem_barrier_all_wg();
+}

@@ -194,12 +194,15 @@ void back_off(unsigned long spins) {
 }
 
 // An observer knows when a block only waits. Such a block must then keep off the cores, or those
-// that work would queue behind it for the observer's lock.
+// that work would queue behind it for the observer's lock. Its naps grow, but only until all that
+// rest wake 10,000 times a second together: blocks that wait for each other wait out those naps too.
 void rest(unsigned idle_rounds) {
-  // Naps double in each round up to 10 ms, and then in every fourth up to 80 ms.
-  unsigned doublings = idle_rounds < 9 ? idle_rounds : idle_rounds < 21 ? 9 + (idle_rounds - 9) / 4 : 12;
-  timespec nap = {0, 20000l << doublings};
-  if (idle_rounds) nanosleep(&nap, nullptr);
+  static long resting;
+  if (!idle_rounds) return;
+  long longest = 100'000 * __atomic_add_fetch(&resting, 1, __ATOMIC_RELAXED), doubled = 5000l << (idle_rounds < 14 ? idle_rounds : 14);
+  timespec nap = {0, doubled < longest ? doubled : longest};
+  nanosleep(&nap, nullptr);
+  __atomic_sub_fetch(&resting, 1, __ATOMIC_RELAXED);
 }
 
 void* work(void* launch);

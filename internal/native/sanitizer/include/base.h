@@ -28,7 +28,7 @@ namespace san {
 class Lock {
  public:
   Lock() {
-    if (depth++ == 0) pthread_mutex_lock(&mutex);
+    if (depth++ == 0 && pthread_mutex_trylock(&mutex)) wait();
   }
   ~Lock() {
     if (--depth == 0) pthread_mutex_unlock(&mutex);
@@ -40,7 +40,15 @@ class Lock {
   }
 
  private:
-  static inline pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+  // One thread looks now and then, and the others queue behind it. So a block that takes the lock
+  // for each of its threads keeps it, and the clocks stay in its core's cache.
+  static SLOW void wait() {
+    pthread_mutex_lock(&queue);
+    while (pthread_mutex_trylock(&mutex)) usleep(50);
+    pthread_mutex_unlock(&queue);
+  }
+
+  static inline pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER, queue = PTHREAD_MUTEX_INITIALIZER;
   static inline PER_THREAD int depth = 0;
 };
 
