@@ -133,6 +133,8 @@ func (s *site) counts(n name) bool {
 		return true
 	case s.exported:
 		return s.Role == Sets || s.Role <= Reads && n.Meant != ""
+	case n.Open && s.isIdentifier(): // the program's own, which an open list allows
+		return false
 	}
 	ownVariables := s.lang.Quoting == language.Required || s.lang.Embeds == language.Recipes
 	return s.Role == Sets && s.Name == strings.ToUpper(s.Name) && (n.Meant != "" || literal && !ownVariables)
