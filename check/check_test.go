@@ -41,6 +41,16 @@ func run(t *testing.T, fsys fs.FS, opts check.Options, paths ...string) (*check.
 	return result, strings.Join(found, " ")
 }
 
+func TestALargeTreeIsCheckedWhole(t *testing.T) {
+	pairs := []string{"a.sh", "HEAP=8G\nsource z/job.sh\n./app", "z/job.sh", "export ¤=$HEAP", "z/last.sh", "BAD"}
+	for i := range 9000 {
+		pairs = append(pairs, fmt.Sprint("m/", i, ".c"), "int x;")
+	}
+	result, found := run(t, tree(pairs...), check.Options{}, ".")
+	assert.Equal(t, "misread@z/job.sh:1 misread@z/last.sh:1", found)
+	assert.Equal(t, 9003, result.Files)
+}
+
 func TestAFolderIsWalked(t *testing.T) {
 	files := tree(
 		".git/config.sh", "BAD", ".git/info/exclude", "mine.sh", "mine.sh", "BAD", ".gitignore", "*.gen.sh\r\nbuild/\r\n", "a.gen.sh", "BAD", "build/a.sh", "BAD",

@@ -22,7 +22,7 @@ import (
 
 // result judges the sources that have been read.
 func (r *run) result(ctx context.Context) (*Result, error) {
-	result := &Result{run: r, Files: len(where(r.sources, func(s *source) bool { return s.Name != "" && !s.Binary }))}
+	result := &Result{run: r, Files: r.passed + len(where(r.sources, func(s *source) bool { return s.Name != "" && !s.Binary }))}
 	notice := func(text string) {
 		if text != "" && !slices.Contains(result.Notices, text) {
 			result.Notices = append(result.Notices, text)

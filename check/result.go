@@ -95,7 +95,7 @@ func (r *Result) Write(w io.Writer, format string) error {
 		return output.SARIF(w, found, r.Unreadable, run.fromTop)
 	case "json":
 		doc := output.NewDocument(nil, found, release.Choice{})
-		if len(run.sources) == 1 && run.folders == nil && run.sources[0].isRead() && len(r.Unreadable) == 0 {
+		if len(run.sources) == 1 && run.passed == 0 && run.folders == nil && run.sources[0].isRead() && len(r.Unreadable) == 0 {
 			in, o := run.sources[0].in, run.sources[0].options
 			doc = output.NewDocument(lists.Settings(in.WithDoubts(in.Main()), o, in.Catalog), found, o.Choice)
 		}

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -30,7 +31,9 @@ type run struct {
 	walk.Walker
 	opts    Options
 	chooser *lists.Chooser
-	sources []*source // in order
+	listed  []*source // those that are yet to be searched
+	sources []*source // in order, without those that can have no part in the result
+	passed  int       // how many of those are text files
 	folders []string  // the paths that are such
 	found   []string  // the names that findings are about, allowed or not
 }
@@ -46,7 +49,7 @@ type source struct {
 	leads   bool   // it has no mention, but may source or call a file that has
 	err     error
 
-	in       audit.Source // with no facts, for the many files that are only searched
+	in       audit.Source // with no facts, if it is only searched
 	options  rocshmem.Options
 	findings []finding.Finding
 }
@@ -108,24 +111,15 @@ func where(sources []*source, keep func(*source) bool) []*source {
 // visit reads each file that paths lead to, if it is named or has a mention. A script with none is read
 // too if it may source or call a file that has one, since it decides what that file is given, and what
 // becomes of its settings.
-func (r *run) visit(ctx context.Context, paths []string) (_ *Result, err error) {
+func (r *run) visit(ctx context.Context, paths []string) (*Result, error) {
 	for _, name := range paths {
 		if err := r.list(ctx, name); err != nil {
 			return nil, err
 		}
 	}
-	for _, s := range r.sources {
-		if s.catalog, err = r.chooser.For(s.policy); err != nil {
-			return nil, err
-		}
+	if err := r.search(ctx); err != nil {
+		return nil, err
 	}
-	each(ctx, where(r.sources, func(s *source) bool { return !s.stream }), func(s *source) (err error) {
-		s.Searched, err = walk.Search(scan.New(s.catalog), r.FS, s.Name)
-		if s.named {
-			s.Mentions, s.Binary, err = true, false, nil // its reading tells what is wrong with it
-		}
-		return err
-	})
 	searched := make([]walk.Searched, len(r.sources))
 	for i, s := range r.sources {
 		searched[i] = s.Searched
@@ -137,9 +131,43 @@ func (r *run) visit(ctx context.Context, paths []string) (_ *Result, err error) 
 	return r.result(ctx)
 }
 
-// list adds a source for each file that a path leads to.
+// search goes through the listed files, and keeps those that may matter.
+func (r *run) search(ctx context.Context) (err error) {
+	listed, scanners := r.listed, map[*policy.Policy]*scan.Scanner{}
+	r.listed = nil
+	for _, s := range listed {
+		if s.catalog, err = r.chooser.For(s.policy); err != nil {
+			return err
+		} else if scanners[s.policy] == nil {
+			scanners[s.policy] = scan.New(s.catalog)
+		}
+	}
+	each(ctx, where(listed, func(s *source) bool { return !s.stream }), func(s *source) (err error) {
+		s.Searched, err = walk.Search(scanners[s.policy], r.FS, s.Name)
+		if s.named {
+			s.Mentions, s.Binary, err = true, false, nil // its reading tells what is wrong with it
+		}
+		return err
+	})
+	for _, s := range listed {
+		if s.err != nil || s.Mentions || s.stream || s.Names != nil || mayOnlyHint(s) {
+			r.sources = append(r.sources, s)
+		} else if !s.Binary {
+			r.passed++
+		}
+	}
+	return nil
+}
+
+// list adds a source for each file that a path leads to. It searches a large tree in parts, to save memory.
 func (r *run) list(ctx context.Context, name string) error {
-	add := func(file string, s *source) { s.Name, s.Mentions, r.sources = file, s.named, append(r.sources, s) }
+	var searchErr error
+	add := func(file string, s *source) {
+		s.Name, s.Mentions, r.listed = file, s.named, append(r.listed, s)
+		if len(r.listed) == 4096 {
+			searchErr = cmp.Or(searchErr, r.search(ctx))
+		}
+	}
 	info, err := fs.Stat(r.FS, name)
 	if isDir := err == nil && info.IsDir(); isDir && r.opts.Launch != "" {
 		return fmt.Errorf("a launch can be picked only in a file, and %s is a folder", name)
@@ -147,14 +175,15 @@ func (r *run) list(ctx context.Context, name string) error {
 		r.folders = append(r.folders, name)
 		r.Unreadable = func(err error) { add("", &source{err: err, policy: &policy.Policy{}}) }
 		r.File = func(file string, p *policy.Policy) { add(file, &source{folder: name, policy: p}) }
-		return r.Walk(ctx, path.Clean(name))
+		err = r.Walk(ctx, path.Clean(name))
+		return cmp.Or(err, searchErr)
 	}
 	stream, force := err != nil || !info.Mode().IsRegular(), r.opts.ForceExclude
 	p, err := r.Policy(path.Dir(name))
 	if path.Base(name) != policy.FileName && (!force || !r.Excluded(name) && !r.Ignored(name)) {
 		add(name, &source{named: !force || stream, stream: stream, policy: p})
 	}
-	return err
+	return cmp.Or(err, searchErr)
 }
 
 // readAll reads sources in rounds, each before those that it names. Where a.sh sources b.sh, which sources
