@@ -24,7 +24,7 @@ type builder struct {
 	options *Options
 	tags    tagReader
 	items   map[itemKey]*group // those that are being declared, for a type that holds itself
-	count   int                // of the variables
+	made    []*variable
 	errs    []*Error
 }
 
@@ -45,7 +45,12 @@ func declare(typ reflect.Type, options Options) (*declarations, []*Error) {
 		in.prefixes = []string{options.Prefix}
 	}
 	d := &declarations{options: options, root: b.group(typ, in)}
-	d.variables = d.root.documented(make([]slot, 0, b.count), "")
+	for _, v := range b.made { // not within the recursion, where parsing would make the stack grow
+		if err := v.checkSpec(); err != nil {
+			b.errs = append(b.errs, err)
+		}
+	}
+	d.variables = d.root.documented(make([]slot, 0, len(b.made)), "")
 	if len(d.variables) == 0 && len(b.errs) == 0 {
 		b.refuse(typeName(typ), fmt.Errorf(
 			`has no variable: a variable is an exported field with a tag such as %s:"NAME"`, b.tags.env))
@@ -114,7 +119,7 @@ func (b *builder) member(field *reflect.StructField, fieldName string, in scope)
 		}
 	}
 	refusals := len(b.errs)
-	if err := b.addStructs(&m, field, t, in); err != nil {
+	if err := b.addStructs(&m, field, t, &in); err != nil {
 		return m, err
 	}
 	switch {
@@ -141,12 +146,9 @@ func (b *builder) variable(field *reflect.StructField, name string, t tags, in *
 	if v.codec, v.scalar = newCodec(v.typ, &v.spec, b.options.FuncMap); v.codec == nil {
 		return nil, nil
 	}
-	b.count++
+	b.made = append(b.made, v)
 	if !in.hasSecretTag && v.looksSecret() {
 		v.secret, v.onlyHidden = true, true
-	}
-	if err := v.checkSpec(); err != nil {
-		b.errs = append(b.errs, err)
 	}
 	return v, nil
 }

@@ -8,7 +8,7 @@ import (
 )
 
 // addStructs declares the structs that field holds, if they have variables.
-func (b *builder) addStructs(m *member, field *reflect.StructField, t tags, in scope) error {
+func (b *builder) addStructs(m *member, field *reflect.StructField, t tags, in *scope) error {
 	typ, hasPrefix := pointee(field.Type), t.get("envPrefix") != ""
 	isSlice, isMap := typ.Kind() == reflect.Slice, typ.Kind() == reflect.Map && isString(typ.Key())
 	switch {
@@ -23,7 +23,7 @@ func (b *builder) addStructs(m *member, field *reflect.StructField, t tags, in s
 	return nil
 }
 
-func (b *builder) addStruct(m *member, field *reflect.StructField, t tags, in scope) error {
+func (b *builder) addStruct(m *member, field *reflect.StructField, t tags, in *scope) error {
 	typ, holds := pointee(field.Type), holdsOne
 	if m.variable != nil {
 		in.byFieldName = false // the fields of a URL or a time are no variables
