@@ -35,6 +35,8 @@ struct Worker {
     uint64_t before, bits;
     bool across_blocks;
     Finding race;
+    const Shadow* shadow;
+    unsigned mask;
   } storing = {};  // a race, unless the store leaves those bits of the word as they are
   struct {
     bool is_open;
@@ -97,6 +99,20 @@ inline Extent locate_or_stop(Worker& w, uintptr_t address, size_t size, uint32_t
   return {};
 }
 
+// Another block may store to the word at any moment, so a change of its value is put down to that one.
+inline void blame_other_block(Worker& w) {
+  auto& s = w.storing;
+  const Actor& me = w.job.actors[w.thread->block->actor];
+  for (int i = 0; i < Shadow::kCells; i++) {
+    Cell cell = (*s.shadow)[i];
+    if (cell.site() != s.race.later.site || !(cell.mask() & s.mask) || s.race.earlier.block != me.block) continue;
+    const Actor& other = Past(w.job, cell).actor;
+    if (other.launch != me.launch || &other == &me) continue;
+    s.race.earlier = party(other, cell.thread(), cell.site());
+    s.race.missing = kGridSync;
+  }
+}
+
 // Blocks that agree on zeroes all over a buffer are more likely to have a wrong index and no data,
 // as in out[threadIdx.x] = in[i], than to be clearing a flag.
 SLOW void judge_store(Worker& w) {
@@ -107,7 +123,7 @@ SLOW void judge_store(Worker& w) {
     is_race |= w.zeroed.site == s.race.later.site && w.zeroed.word != s.word;
     w.zeroed = {s.race.later.site, s.word};
   }
-  if (is_race) report(w.job, s.race);
+  if (is_race) blame_other_block(w), report(w.job, s.race);
   s.word = nullptr;
 }
 
@@ -143,7 +159,8 @@ SLOW void on_race(Worker& w, const Past& past, const Access& access, const Objec
       const uint64_t* p = reinterpret_cast<const uint64_t*>(word);
       uint64_t bits = 0;
       for (int i = 0; i < 8; i++) reinterpret_cast<uint8_t*>(&bits)[i] = mask >> i & 1 ? 0xff : 0;
-      w.storing = {p, *p, bits, false, race(job, past, access, &o, address)};
+      w.storing = {p, *p, bits, false, race(job, past, access, &o, address), &o.shadow[o.index(word)], mask};
+      blame_other_block(w);  // now, since this store may displace it
     }
     w.storing.across_blocks |= past.epoch.actor != actor;
   } else if (w.launch && kind == kLoad && past.kind == kAtomicStore) {
