@@ -113,6 +113,14 @@ inline void blame_other_block(Worker& w) {
   }
 }
 
+// Whether another block is in the midst of a store to the word, of which the shadow may have lost the record.
+inline bool has_rival(const Worker& w) {
+  Lock lock;
+  return std::any_of(w.job.latest.begin(), w.job.latest.end(), [&](const auto& block) {
+    return block.second != &w.latest && __atomic_load_n(&block.second->store, __ATOMIC_ACQUIRE) / 8 == uintptr_t(w.storing.word) / 8;
+  });
+}
+
 // Blocks that agree on zeroes all over a buffer are more likely to have a wrong index and no data,
 // as in out[threadIdx.x] = in[i], than to be clearing a flag.
 SLOW void judge_store(Worker& w) {
@@ -123,7 +131,11 @@ SLOW void judge_store(Worker& w) {
     is_race |= w.zeroed.site == s.race.later.site && w.zeroed.word != s.word;
     w.zeroed = {s.race.later.site, s.word};
   }
-  if (is_race) blame_other_block(w), report(w.job, s.race);
+  if (is_race) {
+    bool is_unsure = has_rival(w);
+    blame_other_block(w);
+    if (!is_unsure || s.race.earlier.block != s.race.later.block) report(w.job, s.race);
+  }
   s.word = nullptr;
 }
 
