@@ -22,6 +22,7 @@ func TestRocshmemRun(t *testing.T) {
 			"namespace app { __global__ void scale(T *x, float by, size_t n, rocshmem_team_t team) {\r\n" +
 			"  x[threadIdx.x % n] = scaled(x[threadIdx.x % n], by) + ONE * rocshmem_team_n_pes(team);\r\n} }\n" +
 			"__global__ void __launch_bounds__(64) unnamed(int *__restrict__, const int y[]) {}\n" +
+			"__global__ void vectors(float4 *v) { assert(v[0].y == 1); }\n" +
 			"#ifdef HOST\nint main() { unnamed<<<1, 1>>>(0, 0); }\n#endif",
 		"scale.h":       "__device__ T scaled(T x, float by) { return x * by; }",
 		"inc/sub/one.h": "#define ONE 1",
@@ -44,8 +45,11 @@ func TestRocshmemRun(t *testing.T) {
 		{[]string{"app::scale", "int[3]", "2", "3", "team"}, 2, "leave the type out"},
 		{[]string{"--print", "2", "app::scale", "[3]", "2", "3", "team"}, 2, "--print 2: that is not a buffer"},
 		{[]string{"app::scale", "[3]", "-2", "3", "team"}, 2, "put -- before the file"},
+		{[]string{"vectors", "[1]=index"}, 2, "give the type and number of all their members"},
+		{[]string{"vectors", "float[4]=index"}, 0, ""},
+		{[]string{"vectors", "[1]"}, 1, ": kernel vectors: "},
 		{[]string{"-D", "HOST", "app::scale"}, 2, "host code is not run"},
-		{[]string{"scale"}, 2, "src/app.hip has no one kernel scale; give its name with all its namespaces, and any template's arguments\nit has: scale, unnamed"},
+		{[]string{"scale"}, 2, "src/app.hip has no one kernel scale; give its name with all its namespaces, and any template's arguments\nit has: scale, unnamed, vectors"},
 	} {
 		cmd := exec.CommandContext(t.Context(), build(t, "cmd/rocshmem-run"),
 			append([]string{"--block", "3", "-D", "T=double", "-I", "inc", "src/app.hip"}, c.args...)...)
@@ -53,5 +57,6 @@ func TestRocshmemRun(t *testing.T) {
 		out, _ := cmd.CombinedOutput()
 		assert.Equal(t, c.code, cmd.ProcessState.ExitCode(), "%v: %s", c.args, out)
 		assert.Contains(t, string(out), c.want)
+		assert.NotContains(t, string(out), ".go:")
 	}
 }

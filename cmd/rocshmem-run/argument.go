@@ -121,6 +121,8 @@ func newBuffer(pe *shmem.PE, name string, pointee scalar, text string) (buffer, 
 	case named:
 	case pointee.class == void:
 		return nil, errors.New("the kernel takes a void *; give a type, as in char[64]")
+	case pointee.class == other && parts[3] != "":
+		return nil, errors.New("to fill structs or vectors, give the type and number of all their members, as in float[64]=index")
 	case pointee.class == other || pointee.class == team:
 		element, count = types["uchar"], min(count, math.MaxInt/pointee.size)*pointee.size
 	default:

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"slices"
 	"strconv"
 	"sync"
@@ -92,10 +93,13 @@ func each(job *shmem.Job, body func(*shmem.PE) error) error {
 		return plain(input.error)
 	}
 	if err != nil {
-		return jobFailure{err}
+		return jobFailure{errors.New(ownCall.ReplaceAllString(err.Error(), "$1"))}
 	}
 	return nil
 }
+
+// ownCall matches the start of a kernel's fault, which names the call of this program that met it.
+var ownCall = regexp.MustCompile(`(?:\S+\.go:\d+: )?rank \d+: \w+: \w+ \(\d+\): (kernel )`)
 
 // plain leaves out the part of a driver's error that names this program's own lines.
 func plain(err error) error {
