@@ -120,6 +120,13 @@ func TestBadAccessesAreNamed(t *testing.T) {
 	assert.Regexp(t, `(?s)^race on __device__ total of accesses.hip:3, .* in different blocks`, launchOnAll(t, true, "own_values", 2))
 }
 
+// The first to poll keeps its long turn, or a loop that has work to do would be mostly naps.
+func TestSanitizedThreadsThatPollSoonGiveWay(t *testing.T) {
+	require.NoError(t, withKernels(t, true, accesses, func(r *rank, p *shmem.Program) error {
+		return errors.Join(p.Launch("many_poll", hip.Dim{}, hip.Dim{X: 64}, alloc[int64](r, 1)), r.Synchronize())
+	}))
+}
+
 func TestFaultsWithNoSanitizer(t *testing.T) {
 	for kernel, want := range map[string]string{
 		"wild":         "kernel wild: accesses.hip:24: illegal access to address 0x1234567800000008 in block",

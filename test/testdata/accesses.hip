@@ -34,3 +34,11 @@ __global__ void answer_host(long *a, volatile int *flags) {
   __threadfence_system();
   flags[1] = 1;
 }
+
+__global__ void many_poll(volatile long *flag) {
+  int reads = 0;
+  if (threadIdx.x == 63) *flag = 1;
+  while (!*flag) reads++;
+  assert(threadIdx.x != 0 || reads > 200);
+  assert(threadIdx.x != 62 || reads < 16);
+}

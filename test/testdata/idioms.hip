@@ -162,3 +162,25 @@ KERNEL(histogram) {
   __syncthreads(); atomicAdd(h + G * 7 % 16, 1); __syncthreads();
   if (T < 16) rocshmem_int_atomic_add(c + T, h[T], 0);
 }
+
+// want: the flag at \S+ can come before the put
+KERNEL(tail_as_flag) {
+  rocshmem_long_p(a + rocshmem_int_atomic_fetch_inc(c, NEXT), G, NEXT);
+  if (!bug) { rocshmem_fence(); rocshmem_int_atomic_inc(c + 1, NEXT); }
+  rocshmem_int_wait_until(bug ? c : c + 1, ROCSHMEM_CMP_EQ, 512);
+  if (T == 127) b[G] = a[(G + 128) % 512];
+}
+
+// want: no fence between the put at \S+ and the flag
+KERNEL(to_all_and_self) {
+  if (G) return;
+  for (int p = 0; p < N; p++) rocshmem_long_p(a + ME, 1, p);
+  if (!bug) rocshmem_fence();
+  for (int p = 0; p < N; p++) rocshmem_int_atomic_set(c + ME, 1, p);
+  for (int p = 0; p < N; p++) { rocshmem_int_wait_until(c + (ME + p) % N, ROCSHMEM_CMP_EQ, 1); b[0] += a[(ME + p) % N]; }
+}
+
+// want: in different blocks
+KERNEL(one_word_for_all) {
+  if (bug) c[0] = G; else atomicAdd(c, G);
+}

@@ -65,6 +65,7 @@ var missing = []struct{ name, text string }{
 	{"BlockSync", "no __syncthreads between $A and $B"},
 	{"BlockSyncBeforeCall", "no __syncthreads between $A and $B: rocSHMEM's _wg calls do not start with one"},
 	{"BlockSyncBeforeFlag", "no __syncthreads between $A and $V, which another thread sets"},
+	{"LaterFlag", "$V can come before $A: set a flag after it, and after a __syncthreads if another thread sets that"},
 	{"BlockSyncAfterWait", "no __syncthreads before $B: only another thread of its block has waited for $A"},
 	{"GridSync", "nothing orders $A and $B, which are in different blocks: " +
 		"use atomics, a flag after a __threadfence, or two launches"},

@@ -24,6 +24,8 @@ struct Worker {
   uintptr_t code = 0, code_size = 0, stacks = 0, stacks_size = 0;
   std::vector<Object> shared;
   uintptr_t shared_begin = 0, shared_size = 0;  // a range that has them all
+  const void* polled = nullptr;  // the flag that the running thread last accessed, if it has accessed nothing since
+  uint64_t polls = 0;            // repeated accesses to a flag, in this round of the block's threads
 
   // What the running thread has left to do, because a hook comes before its access.
   struct {
@@ -174,7 +176,8 @@ SLOW void on_race(Worker& w, const Past& past, const Access& access, const Objec
       w.storing = {p, *p, bits, false, race(job, past, access, &o, address), &o.shadow[o.index(word)], mask};
       blame_other_block(w);  // now, since this store may displace it
     }
-    w.storing.across_blocks |= past.epoch.actor != actor;
+    // Of the stores that this one meets, another block's needs the wider remedy.
+    if (past.epoch.actor != actor && !std::exchange(w.storing.across_blocks, true)) w.storing.race = race(job, past, access, &o, address);
   } else if (w.launch && kind == kLoad && past.kind == kAtomicStore) {
     w.guessing = {true, race(job, past, access, &o, address)};
   } else if (kind != kAtomicStore || past.kind != kLoad || !is_under_way(w, past, address)) {

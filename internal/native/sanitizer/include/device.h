@@ -69,6 +69,7 @@ uint64_t hipx_san_remote_atomic(int context, int pe, void* word, unsigned size, 
 uint64_t hipx_san_fetch(const void* word) {
   san::Call call = san::kernel_call(FRAME);
   san::Flag flag = san::flag_at(call, word, 8);
+  san::note_poll(call.w, word);
   uint64_t value = san::load(word, 8);
   san::acquire_newest(call.w.job, call.thread(), flag);
   return value;

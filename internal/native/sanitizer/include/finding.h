@@ -8,7 +8,8 @@ inline Party party(const Job& job, const Thread& t, uint32_t site) { return part
 
 // Whether a remedy does all that another does, and more. A report names the one that is enough for all threads.
 inline bool is_wider(uint32_t a, uint32_t b) {
-  return (a == kBlockSync && b == kWaveSync) || (a == kDeviceFence && b == kBlockFence) ||
+  return (a == kBlockSync && b == kWaveSync) || (a == kGridSync && (b == kWaveSync || b == kBlockSync)) ||
+         (a == kFenceBeforeFlag && b == kQuiet) || (a == kDeviceFence && b == kBlockFence) ||
          (a == kSystemFence && (b == kBlockFence || b == kDeviceFence));
 }
 
@@ -59,13 +60,16 @@ inline bool passes_wait(const Actor& a, Kind kind, uint32_t thread, Time barrier
   return among(kind, kLoad, kStore) && a.waiter && a.waiter != thread + 1 && a.waiter_barrier == barrier;
 }
 
-// Whether another thread of an access's block has released to this one, between the same two barriers.
-inline bool has_heard_from_block(const Job& job, const Past& past, const Thread& t) {
+// Whether a thread of an access's block has released to this one, between the same two barriers.
+inline bool has_heard_from(const Job& job, const Past& past, uint32_t thread, const Thread& t) {
   const Actor& a = past.actor;
-  Clock issued = known(t)[kIssued];
-  for (uint32_t i = 0; a.first_key && i < a.threads; i++) {
-    Time time = issued[a.first_key + 1 + a.waves() + i];
-    if (time && i != past.cell.thread() && job.epochs[time].barrier == past.epoch.barrier) return true;
+  Time time = a.first_key ? known(t)[kIssued][a.first_key + 1 + a.waves() + thread] : 0;
+  return time && job.epochs[time].barrier == past.epoch.barrier;
+}
+
+inline bool has_heard_from_block(const Job& job, const Past& past, const Thread& t) {
+  for (uint32_t i = 0; i < past.actor.threads; i++) {
+    if (i != past.cell.thread() && has_heard_from(job, past, i, t)) return true;
   }
   return false;
 }
@@ -77,7 +81,9 @@ inline Missing missing_order(const Job& job, const Past& past, const Access& acc
   if (past.epoch.actor == t.block->actor) {
     return access.together ? kBlockSyncBeforeCall : past.cell.thread() / kWave == t.index / kWave ? kWaveSync : kBlockSync;
   }
-  if (via.site && has_heard_from_block(job, past, t)) return kBlockSyncBeforeFlag;
+  if (via.site && has_heard_from_block(job, past, t)) {
+    return has_heard_from(job, past, past.cell.thread(), t) ? kLaterFlag : kBlockSyncBeforeFlag;
+  }
   if (me.block == kHost || past.actor.block == kHost) return me.pe == past.actor.pe ? kHostSync : kHostBarrier;
   if (me.pe != past.actor.pe) {
     bool passed = passes_wait(me, Kind(job.sites[access.site].kind), t.index, t.block->barrier) ||

@@ -118,6 +118,12 @@ inline void acquire_newest(Job& job, Thread& t, const Flag& flag) {
   acquire_puts(job, t, flag);
 }
 
+// A thread gives way after 256 reads, which are dear here. One that only reads one word does so after 8,
+// once its block has made 256 in this round: a nap may follow the round, and the loop may have work to do.
+inline void note_poll(Worker& w, const void* word) {
+  if (std::exchange(w.polled, word) == word && ++w.polls > 256) hipx_here.polls |= 31;
+}
+
 inline void settle_load(Worker& w) {
   const void* word = std::exchange(w.loading.word, nullptr);
   if (word) acquire_newest(w.job, *w.thread, {word, w.loading.size, locate(w, uintptr_t(word), w.loading.size).extent});
@@ -149,6 +155,7 @@ inline uint64_t local_atomic(Call call, void* p, unsigned size, hipx_san_change 
       !ignores_old_value(t, change)) {
     on_unwritten(w, call.site(kAtomicLoad), *o, flag.home(), size);
   }
+  note_poll(w, p);
   Lock lock;
   Values values = apply(t, p, size, change);
   acquire_newest(w.job, t, flag);
@@ -179,6 +186,7 @@ inline uint64_t remote_atomic(Call call, uint32_t channel, void* p, unsigned siz
   bool reads = flags & HIPX_SAN_READS, posted = flags & HIPX_SAN_LATER;
   uint32_t site = call.site(reads ? kFetch : posted ? kPostedUpdate : kUpdate, type_of(size, flags));
   Flag flag = {p, size, locate_or_stop(call.w, uintptr_t(p), size, site)};
+  note_poll(call.w, p);
   Lock lock;
   Time time = posted ? time_of_operation(job, *t.block, channel) : now(job, *t.block);
   // What the operation reads must not excuse its own race with a put.

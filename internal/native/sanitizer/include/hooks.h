@@ -26,6 +26,7 @@ template <Kind kind> SLOW void check_recent(Runner& r, const Recent& recent, uin
   if (r.loading.word) deliver_held(r), settle_load(r);
   if (kind == kStore) settle_store(r);
   settle_guess(r);
+  r.polled = nullptr;
   __atomic_store_n(kind == kStore ? &r.latest.store : &r.latest.load, address + recent.extent.to_home, __ATOMIC_RELEASE);
   __atomic_thread_fence(__ATOMIC_RELEASE);  // whoever sees the access in the shadow must see that too
   check_in(r, {*r.thread, recent.site, now(r.job, r.block)}, recent.extent, address, size);
@@ -69,7 +70,7 @@ inline void on_volatile(const void* pointer, unsigned size, bool writes, void* c
   Access access = Call{*r, frame}.access(writes ? kAtomicStore : kAtomicLoad);
   Flag flag = {pointer, std::min(size, 8u), check(*r, access, pointer, size)};
   if (writes) release_relaxed(r->job, *r->thread, flag, access.site);
-  else r->loading = {pointer, flag.size};
+  else r->loading = {pointer, flag.size}, note_poll(*r, pointer);
 }
 
 inline void on_fence(int scope) {

@@ -119,7 +119,7 @@ struct Launch final : hipx_observer {
 
   void resume(int thread) override {
     runner->thread = &runner->block.threads[thread];
-    runner->thread->blocked.word = nullptr;
+    runner->thread->blocked.word = runner->polled = nullptr;
   }
 
   void suspended(bool ended) override {
@@ -133,7 +133,10 @@ struct Launch final : hipx_observer {
     t.own = {};
   }
 
-  bool has_progressed() override { return std::exchange(runner->progress, runner->block.last) != runner->block.last; }
+  bool has_progressed() override {
+    runner->polls = 0;
+    return std::exchange(runner->progress, runner->block.last) != runner->block.last;
+  }
 
   void passed_barrier() override {
     Block& b = runner->block;
