@@ -176,8 +176,7 @@ SLOW void on_race(Worker& w, const Past& past, const Access& access, const Objec
       w.storing = {p, *p, bits, false, race(job, past, access, &o, address), &o.shadow[o.index(word)], mask};
       blame_other_block(w);  // now, since this store may displace it
     }
-    // Of the stores that this one meets, another block's needs the wider remedy.
-    if (past.epoch.actor != actor && !std::exchange(w.storing.across_blocks, true)) w.storing.race = race(job, past, access, &o, address);
+    w.storing.across_blocks |= past.epoch.actor != actor;
   } else if (w.launch && kind == kLoad && past.kind == kAtomicStore) {
     w.guessing = {true, race(job, past, access, &o, address)};
   } else if (kind != kAtomicStore || past.kind != kLoad || !is_under_way(w, past, address)) {
