@@ -269,6 +269,7 @@ func TestWhatIsShownInstead(t *testing.T) {
 		"DB=ssh://git@host/a?access_token=t":        "ssh://git@host/a?access_token=xxxxx",
 		"DSN=Server=a;Pwd=p;AccountKey=k==":         "Server=a;Pwd=xxxxx;AccountKey=xxxxx",
 		"DSN=host=h password = p":                   "host=h password = xxxxx",
+		"DSN=authorization: bearer t":               "authorization: bearer xxxxx",
 		"DSN=Authorization: Bearer t":               "Authorization: Bearer xxxxx",
 		"DSN=a://me:1@b, c://:2/@3@d":               "a://me:xxxxx@b, c://:xxxxx@d",
 	} {

@@ -32,7 +32,7 @@ func compileLater(pattern string) func() *regexp.Regexp {
 
 // withoutPasswords hides the password or token of each URL in text, even of a malformed one.
 func withoutPasswords(text string) string {
-	if strings.Contains(text, "=") || strings.Contains(text, "Bearer ") {
+	if strings.Contains(text, "=") || strings.Contains(strings.ToLower(text), "bearer ") {
 		text = inQuery().ReplaceAllString(text, "${1}"+hiddenPassword)
 	}
 	if !strings.Contains(text, "@") {
