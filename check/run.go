@@ -32,6 +32,7 @@ type run struct {
 	opts    Options
 	chooser *lists.Chooser
 	listed  []*source // those that are yet to be searched
+	listErr error     // the first of a search while they were listed
 	sources []*source // in order, without those that can have no part in the result
 	passed  int       // how many of those are text files
 	folders []string  // the paths that are such
@@ -117,7 +118,7 @@ func (r *run) visit(ctx context.Context, paths []string) (*Result, error) {
 			return nil, err
 		}
 	}
-	if err := r.search(ctx); err != nil {
+	if err := cmp.Or(r.listErr, r.search(ctx)); err != nil {
 		return nil, err
 	}
 	searched := make([]walk.Searched, len(r.sources))
@@ -161,11 +162,10 @@ func (r *run) search(ctx context.Context) (err error) {
 
 // list adds a source for each file that a path leads to. It searches a large tree in parts, to save memory.
 func (r *run) list(ctx context.Context, name string) error {
-	var searchErr error
 	add := func(file string, s *source) {
 		s.Name, s.Mentions, r.listed = file, s.named, append(r.listed, s)
 		if len(r.listed) == 4096 {
-			searchErr = cmp.Or(searchErr, r.search(ctx))
+			r.listErr = cmp.Or(r.listErr, r.search(ctx))
 		}
 	}
 	info, err := fs.Stat(r.FS, name)
@@ -175,15 +175,14 @@ func (r *run) list(ctx context.Context, name string) error {
 		r.folders = append(r.folders, name)
 		r.Unreadable = func(err error) { add("", &source{err: err, policy: &policy.Policy{}}) }
 		r.File = func(file string, p *policy.Policy) { add(file, &source{folder: name, policy: p}) }
-		err = r.Walk(ctx, path.Clean(name))
-		return cmp.Or(err, searchErr)
+		return r.Walk(ctx, path.Clean(name))
 	}
 	stream, force := err != nil || !info.Mode().IsRegular(), r.opts.ForceExclude
 	p, err := r.Policy(path.Dir(name))
 	if path.Base(name) != policy.FileName && (!force || !r.Excluded(name) && !r.Ignored(name)) {
 		add(name, &source{named: !force || stream, stream: stream, policy: p})
 	}
-	return cmp.Or(err, searchErr)
+	return err
 }
 
 // readAll reads sources in rounds, each before those that it names. Where a.sh sources b.sh, which sources

@@ -2,8 +2,8 @@ package language
 
 import (
 	"path"
-	"slices"
 	"strings"
+	"sync"
 )
 
 type (
@@ -152,11 +152,17 @@ func programs(rows ...*Language) []*Language {
 	return rows
 }
 
+var extensions = sync.OnceValue(func() map[string]*Language {
+	all := map[string]*Language{}
+	for _, l := range table {
+		for _, extension := range l.extensions {
+			all[extension] = l
+		}
+	}
+	return all
+})
+
 // byExtension returns the row for a file's extension, or nil.
 func byExtension(file string) *Language {
-	extension := strings.ToLower(strings.TrimPrefix(path.Ext(file), "."))
-	if i := slices.IndexFunc(table, func(l *Language) bool { return slices.Contains(l.extensions, extension) }); i >= 0 {
-		return table[i]
-	}
-	return nil
+	return extensions()[strings.ToLower(strings.TrimPrefix(path.Ext(file), "."))]
 }

@@ -5,12 +5,12 @@ package kernel
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/rocshmem-go/rocshmem/internal/text/cxx"
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
 
 // A function is one member of a family.
@@ -179,6 +179,6 @@ func (f function) define(name, prologue string) string {
 	return word().ReplaceAllStringFunc(word().ReplaceAllStringFunc(text, f.meaning), f.meaning)
 }
 
-var word = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$[A-Z]+`) })
+var word = lazy.Regexp(`\$[A-Z]+`)
 
 func (f function) meaning(word string) string { return f.words[slices.Index(f.words, word)+1] }

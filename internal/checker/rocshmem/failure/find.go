@@ -86,10 +86,11 @@ type Finder struct {
 
 // Take reports whether a line is one of the library's messages.
 func (f *Finder) Take(l *label.Line) bool {
-	rows := candidates(l.Text)
-	if bytes.Contains(l.Text, []byte("\u00a0")) {
-		rows = candidates(label.Plain(l.Text))
+	searched := l.Text
+	if bytes.Contains(searched, []byte("\u00a0")) {
+		searched = label.Plain(searched)
 	}
+	rows := candidates(searched)
 	if len(rows) == 0 {
 		return false
 	}
