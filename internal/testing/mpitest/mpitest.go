@@ -69,7 +69,10 @@ func CommandContext(ctx context.Context, tb testing.TB, flavor string, n int, ar
 			"--mca", "btl_tcp_if_include", "lo",
 		}, transports[flavor]...)
 	case "srun-none", "srun-pmix", "srun-pmi2":
-		launcher, options = "srun", []string{"--mpi=" + strings.TrimPrefix(flavor, "srun-"), "--nodes=" + strconv.Itoa(min(n, 2)), "--kill-on-bad-exit"}
+		launcher, options = "srun", []string{"--mpi=" + strings.TrimPrefix(flavor, "srun-"), "--nodes=" + strconv.Itoa(min(n, 2))}
+		if flavor != "srun-none" { // its ranks wait for no other, and srun can lose the output of a step that it kills
+			options = append(options, "--kill-on-bad-exit")
+		}
 		env = []string{"OMPI_MCA_pml=ob1", "OMPI_MCA_btl=self,tcp", "OMPI_MCA_osc=pt2pt"}
 	case "mpich":
 		launcher = "mpiexec.hydra"
