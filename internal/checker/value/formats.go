@@ -15,3 +15,9 @@ const (
 	UsedElsewhere Cause = "used elsewhere" // another file, or the program itself, may still use it
 	ChangedDict   Cause = "changed dict"   // a dict that reaches code which is not followed
 )
+
+// At returns the reason that c is at a place.
+func (c Cause) At(at Span) Reason { return Reason{Cause: c, At: at} }
+
+// Of is At for a cause with a subject.
+func (c Cause) Of(subject string, at Span) Reason { return Reason{c, subject, at} }

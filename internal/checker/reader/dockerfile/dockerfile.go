@@ -103,7 +103,7 @@ func (b *build) arg(words []value.Text) {
 			b.stage.scope.Set(global)
 			b.Claim(e.At, fact.PassesOn)
 		default:
-			e.Text = value.Unknown(value.Reason{Cause: value.BuildArgument, At: e.At})
+			e.Text = value.Unknown(value.BuildArgument.At(e.At))
 			b.args = append(b.args, e)
 		}
 	}

@@ -64,7 +64,7 @@ func (p *Parser) Parse(x *interpolate.Expander, f *fact.File) (assigned []interp
 		default:
 			c.Until("\n")
 			if p.Open == (value.Reason{}) {
-				p.Open = x.Gap(fact.UnknownLine, at, value.Reason{Cause: value.UnreadCode, At: at})
+				p.Open = x.Gap(fact.UnknownLine, at, value.UnreadCode.At(at))
 			}
 			continue
 		}
@@ -131,7 +131,7 @@ func (p *Parser) value(x *interpolate.Expander, c *value.Cursor) (value.Text, in
 	switch {
 	case !atEnd(c):
 		c.Until("\n")
-		return value.Unknown(value.Reason{Cause: value.Dialect, Subject: "text after its closing quote", At: at}), nil
+		return value.Unknown(value.Dialect.Of("text after its closing quote", at)), nil
 	case line[0] == '"':
 		return text, double
 	}

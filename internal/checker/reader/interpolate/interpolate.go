@@ -29,7 +29,7 @@ func Named(name, text value.Text) Entry {
 // Inherit gives an entry that is only named the text from outside, or a hole if that is nil.
 func (e Entry) Inherit(text value.Text) Entry {
 	if text == nil {
-		text = value.Unknown(value.Reason{Cause: value.Inherited, At: e.At})
+		text = value.Unknown(value.Inherited.At(e.At))
 	}
 	return Entry{e.Name, e.At, text}
 }
@@ -92,7 +92,7 @@ func (x *Expander) Keep(err error) { x.err = cmp.Or(x.err, err) }
 
 // Fail gives up on the source.
 func (x *Expander) Fail(cause value.Cause, subject string, at value.Span) {
-	x.Keep(&fact.Error{Reason: value.Reason{Cause: cause, Subject: subject, At: at}})
+	x.Keep(&fact.Error{Reason: cause.Of(subject, at)})
 }
 
 // Spend counts bytes that the size of the source does not bound, and reports whether reading goes on.
@@ -137,7 +137,7 @@ func (x *Expander) Lose(v fact.Variable, barrier fact.Barrier) { x.lose(v, barri
 
 // MayLose records that a setting stops at a barrier, unless another file uses it.
 func (x *Expander) MayLose(v fact.Variable, barrier fact.Barrier) {
-	x.lose(v, barrier, value.Reason{Cause: value.UsedElsewhere, At: v.At})
+	x.lose(v, barrier, value.UsedElsewhere.At(v.At))
 }
 
 func (x *Expander) lose(v fact.Variable, barrier fact.Barrier, perhaps value.Reason) {

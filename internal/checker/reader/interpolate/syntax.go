@@ -61,7 +61,7 @@ func (x *Expander) Unclosed(what string, start value.Text) value.Text {
 }
 
 func hole(cause value.Cause, subject string, at value.Text) value.Text {
-	return value.Unknown(value.Reason{Cause: cause, Subject: subject, At: at.At()})
+	return value.Unknown(cause.Of(subject, at.At()))
 }
 
 // Expand replaces the marks in the text of an entry, and claims the names that they read.

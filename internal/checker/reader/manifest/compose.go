@@ -73,7 +73,7 @@ func (c *compose) expand(t value.Text) value.Text {
 }
 
 func (c *compose) unread(kind fact.GapKind, name string, at value.Span) value.Reason {
-	return c.Gap(kind, at, value.Reason{Cause: value.UnreadFile, Subject: value.Shown(name), At: at})
+	return c.Gap(kind, at, value.UnreadFile.Of(value.Shown(name), at))
 }
 
 // recordDotenv accounts for the variables of .env.
@@ -164,7 +164,7 @@ func (c *compose) fromFiles(s *service, own interpolate.Env) (interpolate.Env, v
 			c.Record(e, fact.Straight)
 		}
 		if errors.Is(err, fs.ErrNotExist) && item.get("required").Value == "false" {
-			p.Open = value.Reason{Cause: value.UnreadFile, Subject: value.Shown(name.Value), At: item.at}
+			p.Open = value.UnreadFile.Of(value.Shown(name.Value), item.at)
 		} else if err != nil {
 			p.Open = c.unread(fact.NamedFile, name.Value, item.at)
 		}

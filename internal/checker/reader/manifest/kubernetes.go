@@ -71,7 +71,7 @@ func (k *kubernetes) findStores(objects []*node) (all []*store) {
 		for _, f := range slices.Concat(object.get("data").fields, object.get("stringData").fields) {
 			e := interpolate.Named(f.key.text(), f.value.text())
 			if kind == "Secret" {
-				e.Text = value.Unknown(value.Reason{Cause: value.Stored, Subject: "the " + s.label, At: e.At})
+				e.Text = value.Unknown(value.Stored.Of("the "+s.label, e.At))
 			} else if k.Follows(e.Name) || !k.HasMention(e.Text) { // or else it is a script, for the scanner
 				k.mustBeString(e, f.value)
 				e = k.Expand(e, storeSyntax, nil)
@@ -186,7 +186,7 @@ func (k *kubernetes) envFrom(env *interpolate.Env, from, object *node) value.Rea
 			k.taken[v.At] = k.taken[v.At] || prefix.Value == ""
 		}
 	} else if ref != absent {
-		return k.Gap(fact.AbsentStore, ref.at, value.Reason{Cause: value.UnreadFile, Subject: label, At: ref.at})
+		return k.Gap(fact.AbsentStore, ref.at, value.UnreadFile.Of(label, ref.at))
 	}
 	return value.Reason{}
 }
@@ -234,7 +234,7 @@ func (k *kubernetes) valueFrom(e interpolate.Entry, from, object *node) interpol
 	if ref == absent {
 		source = "a field of the pod"
 	}
-	e.Text = value.Unknown(value.Reason{Cause: value.Stored, Subject: source, At: e.At})
+	e.Text = value.Unknown(value.Stored.Of(source, e.At))
 	k.Record(e, fact.Straight)
 	return e
 }

@@ -70,7 +70,7 @@ func (k *kubernetes) plan(n, object *node) {
 			}
 		case p.pods <= 0, slices.ContainsFunc(commandOf(main), isSSHServer): // it starts no rank itself
 		case gpus && !hasGPU(main): // it seems only to direct the others, so it is held to no more than what it sets
-			own.Open, own.ManyHosts = value.Reason{Cause: value.NoGPU, At: main.at}, false
+			own.Open, own.ManyHosts = value.NoGPU.At(main.at), false
 			fallthrough
 		default:
 			own.Job, own.Part = k.jobs, p.role

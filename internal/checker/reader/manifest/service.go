@@ -57,7 +57,7 @@ func (c *compose) merge(documents []*node) (all []*service) {
 	for _, document := range documents {
 		for _, include := range document.get("include").items {
 			name := value.Shown(cmp.Or(include.Value, include.get("path").Value, "list"))
-			why := value.Reason{Cause: value.UnreadFile, Subject: name, At: include.at}
+			why := value.UnreadFile.Of(name, include.at)
 			c.Gaps = append(c.Gaps, fact.Gap{Kind: fact.Included, At: include.at, Why: why, Incomplete: true})
 		}
 		if takesBack(document.get("services")) {
@@ -183,7 +183,7 @@ func (c *compose) read(n *node) (all []interpolate.Entry) {
 			e = e.Inherit(c.lookup(e.Name))
 		}
 		if strings.Contains(e.Name, value.Hole) {
-			c.unseen = c.Gap(fact.ComputedName, e.At, value.Reason{Cause: value.UnreadCode, At: e.At})
+			c.unseen = c.Gap(fact.ComputedName, e.At, value.UnreadCode.At(e.At))
 			return
 		}
 		c.Record(e, written.path())

@@ -142,7 +142,7 @@ func parse(f *fact.File) (documents []*node, err error) {
 }
 
 func refuse(cause value.Cause, subject string, at value.Span) error {
-	return &fact.Error{Reason: value.Reason{Cause: cause, Subject: subject, At: at}}
+	return &fact.Error{Reason: cause.Of(subject, at)}
 }
 
 // syntaxError says why the library cannot parse a file, which starts at a place.

@@ -93,7 +93,7 @@ func (w workflow) gitLab(own fact.Launch, document, job *node) {
 	for _, line := range append(merged.get("before_script").scalars(), merged.get("script").scalars()...) {
 		text := line.text()
 		if line.Tag == "!reference" {
-			text = value.Unknown(value.Reason{Cause: value.UnreadCode, At: line.at})
+			text = value.Unknown(value.UnreadCode.At(line.at))
 		}
 		lines = append(lines, text)
 	}

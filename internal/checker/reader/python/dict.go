@@ -147,7 +147,7 @@ func (r *reader) set(d *dict, key, content code, at value.Span, alone bool) {
 		return
 	}
 	s := &store{into: d, block: r.block, literal: alone && content.isLiteral()}
-	s.Name, s.At, s.Value.Why = name, at, value.Reason{Cause: value.Branch, At: at}
+	s.Name, s.At, s.Value.Why = name, at, value.Branch.At(at)
 	r.give(s, content)
 	r.stores = append(r.stores, s)
 	if d == nil {
@@ -208,9 +208,9 @@ func (r *reader) setUnknown(d *dict, key value.Text, at value.Span) {
 	if d == nil || !slices.ContainsFunc(r.x.Catalog.Prefixes(), fits) {
 		return
 	}
-	d.open, d.unsure = value.Reason{Cause: value.UnreadCode, At: at}, true
+	d.open, d.unsure = value.UnreadCode.At(at), true
 	if d.inherits && head != "" {
-		r.x.Gap(fact.ComputedName, at, value.Reason{Cause: value.Expression, At: at})
+		r.x.Gap(fact.ComputedName, at, value.Expression.At(at))
 	} else if !d.inherits && d.stores != nil { // only code that reads the values of a table can be converting them
 		d.escaped, d.converted = cmp.Or(d.escaped, at), d.converted || d.consulted
 	}

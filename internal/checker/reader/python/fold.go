@@ -43,7 +43,7 @@ func (r *reader) text(c code, at value.Span) value.Text {
 }
 
 func (f *folder) unknown() folded {
-	return folded{text: value.Unknown(value.Reason{Cause: value.Expression, At: f.at})}
+	return folded{text: value.Unknown(value.Expression.At(f.at))}
 }
 
 // levels has the operators from those that bind most loosely. Of the first level, none is worked out.
@@ -117,7 +117,7 @@ func (f *folder) result(c code, s *scope) folded {
 		case second != nil:
 			return f.borrow(f.fold(second, s), value.Default, name)
 		default:
-			return folded{text: value.Unknown(value.Reason{Cause: value.Outside, Subject: name, At: call.at})}
+			return folded{text: value.Unknown(value.Outside.Of(name, call.at))}
 		}
 	}
 	return f.unknown()

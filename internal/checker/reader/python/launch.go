@@ -80,7 +80,7 @@ func (r *reader) follow(p pass, argv []value.Text) bool {
 	}
 	for _, l := range losses { // a program may well run ssh or sudo for a chore, and load the library itself
 		if slices.Contains(jobBarriers, l.Barrier.Kind) && l.Perhaps == (value.Reason{}) {
-			l.Perhaps = value.Reason{Cause: value.UsedElsewhere, At: l.At}
+			l.Perhaps = value.UsedElsewhere.At(l.At)
 			x.Losses = append(x.Losses, l)
 		}
 	}
@@ -105,7 +105,7 @@ func (r *reader) finish(own pass) {
 	for _, s := range r.stores {
 		r.record(s)
 		if barrier, missed := r.barrierOf(s); missed {
-			s.Value.MayBeUnset, s.Value.Why = true, value.Reason{Cause: value.UsedElsewhere, At: s.At}
+			s.Value.MayBeUnset, s.Value.Why = true, value.UsedElsewhere.At(s.At)
 			r.x.MayLose(s.Variable, barrier)
 		}
 	}
@@ -169,7 +169,7 @@ func (r *reader) launch(p pass) fact.Launch {
 		v.Value.MayBeUnset = v.Value.MayBeUnset || s.Value.MayBeUnset || p.unsure || s.Path == fact.Guarded
 		for _, d := range slices.Compact([]*dict{s.into, p.dict}) {
 			if d != r.environ && d.hasEscaped() {
-				changed := value.Reason{Cause: value.ChangedDict, At: d.escaped}
+				changed := value.ChangedDict.At(d.escaped)
 				v.Value.Texts = append(v.Value.Texts, value.Unknown(changed))
 			}
 		}

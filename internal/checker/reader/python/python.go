@@ -206,7 +206,7 @@ func (r *reader) call(path, name string, call token) object {
 	case path == "os.getenv", path == "os.putenv", path == "os.unsetenv":
 		r.method(r.environ, name, call)
 	case path == "dotenv.load_dotenv":
-		why := value.Reason{Cause: value.UnreadFile, Subject: "the file that load_dotenv opens", At: call.at}
+		why := value.UnreadFile.Of("the file that load_dotenv opens", call.at)
 		r.environ.open = r.x.Gap(fact.NamedFile, call.at, why)
 	case slices.Contains(showing, path) && (file == nil || strings.HasPrefix(file.spelling(), "sys.std")):
 		r.look(call.inner)

@@ -117,7 +117,7 @@ func (c *call) job() Command {
 
 // dependsOn returns the reason for something that only a launcher or a cluster knows.
 func (c *call) dependsOn(what string) value.Reason {
-	return value.Reason{Cause: value.Launcher, Subject: what, At: c.At}
+	return value.Launcher.Of(what, c.At)
 }
 
 // barrier returns one at this launcher, which its unknown words may open.
@@ -215,7 +215,7 @@ func (c *call) read(name value.Text) (value.Text, value.Reason) {
 // unread records a file that may hold settings and was not read. What it might pass on or change is then unresolved.
 func (c *call) unread(kind fact.GapKind, name value.Text, why value.Reason) {
 	c.Ledger.Gap(kind, name.At(), why)
-	c.Hidden = value.Reason{Cause: value.UnreadFile, Subject: files.Shown(name), At: name.At()}
+	c.Hidden = value.UnreadFile.Of(files.Shown(name), name.At())
 	c.Env = c.Env.Doubted(c.Hidden)
 }
 

@@ -83,7 +83,7 @@ func sudo(c *call) {
 // ownExec follows "rocshmem-env exec", after which no value is misread.
 func ownExec(c *call) {
 	for _, file := range c.Values("file") {
-		c.Env.Open = value.Reason{Cause: value.UnreadFile, Subject: files.Shown(file), At: file.At()}
+		c.Env.Open = value.UnreadFile.Of(files.Shown(file), file.At())
 		c.Ledger.Gap(fact.OtherCheck, file.At(), c.Env.Open)
 	}
 	c.Env = c.Env.Respelled()

@@ -208,7 +208,7 @@ func (c *call) apptainerLine(line value.Text) {
 		c.pass(words[0])
 	} else if len(words) > 0 && (!hasValue(words[0]) || c.Ledger.Mentions(line)) { // a command may set any
 		c.Ledger.Gap(fact.UnknownCode, line.At(), c.dependsOn("the container's shell"))
-		c.Env = c.Env.Doubted(value.Reason{Cause: value.UnreadCode, At: line.At()})
+		c.Env = c.Env.Doubted(value.UnreadCode.At(line.At()))
 	}
 }
 

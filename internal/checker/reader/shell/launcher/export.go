@@ -53,7 +53,7 @@ func (c *call) srunExport() {
 // the items of --export in order, so one after ALL wins.
 func (c *call) submit() {
 	if file, given := c.Last("export-file"); given {
-		c.unread(fact.EnvFile, file, value.Reason{Cause: value.NotText, Subject: files.Shown(file), At: file.At()})
+		c.unread(fact.EnvFile, file, value.NotText.Of(files.Shown(file), file.At()))
 	}
 	if list, given := c.lastExport(); given && !strings.EqualFold(list.String(), "ALL") {
 		all := exportItems(list)

@@ -67,7 +67,7 @@ func (m modules) list(name string) []value.Text {
 	if b := m.Vars.Pick(name); b.Has(environ.Defined) {
 		return b.Text().Split(":", "")
 	}
-	return []value.Text{value.Unknown(value.Reason{Cause: value.Outside, Subject: name, At: m.at})}
+	return []value.Text{value.Unknown(value.Outside.Of(name, m.at))}
 }
 
 func (m modules) setList(name string, items []value.Text) {
@@ -75,7 +75,7 @@ func (m modules) setList(name string, items []value.Text) {
 }
 
 func (m modules) reason(cause value.Cause, subject value.Text) value.Reason {
-	return value.Reason{Cause: cause, Subject: files.Shown(subject), At: m.at}
+	return cause.Of(files.Shown(subject), m.at)
 }
 
 func (m modules) use(folders []value.Text, atEnd bool) {
@@ -177,7 +177,7 @@ func (m modules) read(module value.Text) ([]statement, bool) {
 		candidates := []string{base + ".lua", base}
 		versions := slices.DeleteFunc(m.Files.Tree.List(base), func(version string) bool { return version[0] == '.' })
 		if len(versions) > 0 {
-			why := value.Reason{Cause: value.Launcher, Subject: "the default version of a module", At: module.At()}
+			why := value.Launcher.Of("the default version of a module", module.At())
 			if i, chosen := m.Machine.Choose(len(versions), why); chosen {
 				candidates[1] = path.Join(base, versions[i])
 			}

@@ -137,7 +137,7 @@ func (c *call) rayVariables(text value.Text) (pairs []value.Text, why value.Reas
 		Variables yaml.Node `yaml:"env_vars"`
 	}
 	if yaml.Unmarshal([]byte(strings.ReplaceAll(text.String(), value.Hole, standIn)), &runtime) != nil {
-		malformed := value.Reason{Cause: value.Syntax, Subject: "it is no mapping in YAML or JSON", At: text.At()}
+		malformed := value.Syntax.Of("it is no mapping in YAML or JSON", text.At())
 		return nil, cmp.Or(text.Reason(), malformed)
 	}
 	cursor, line := text.Cursor(), 1
