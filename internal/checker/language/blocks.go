@@ -9,18 +9,18 @@ import (
 // Block is code that a document or a notebook holds.
 type Block struct {
 	Text     value.Text
-	Language *Language
+	Language Language
 }
 
 // HasProse reports whether all that is outside a text's blocks is prose.
-func (l Language) HasProse() bool { return l.Embeds == CodeBlocks || l.Embeds == Cells }
+func (l Language) HasProse() bool { return l.Kind == Document || l.Kind == Notebook }
 
 // Blocks returns the code in a document or a notebook.
 func (l Language) Blocks(text value.Text) []Block {
-	switch l.Embeds {
-	case CodeBlocks:
+	switch l.Kind {
+	case Document:
 		return codeBlocks(text)
-	case Cells:
+	case Notebook:
 		return cells(text)
 	}
 	return nil
@@ -32,15 +32,14 @@ var (
 	// These match the lines after which AsciiDoc and reStructuredText have code.
 	listing   = pattern(`^\[(?:source|listing),? ?(\w*).*\]`)
 	announced = pattern(`^\s*\.\. (?:code|code-block|sourcecode|parsed-literal|prompt)::\s*(\S*)|^\s*([^.\s].*)?::\s*$`)
-	// paragraph matches an indented line that belongs to a list, and is no code.
-	paragraph = pattern("`|~~~|[^ ]\\.\\s*$|^\\s*([*-] |\\|)")
+	// prose matches a line that is not indented, or that belongs to a list.
+	prose = pattern("^ {0,2}[^ \t]|`|~~~|[^ ]\\.\\s*$|^\\s*([*-] |\\|)")
 	// prompt also matches the mark of a quotation.
 	prompt = pattern(`(?m)^[ \t]*\$ |\A *>`)
 )
 
 // codeBlocks reads Markdown, reStructuredText and AsciiDoc alike, since their marks do not clash.
-func codeBlocks(text value.Text) []Block {
-	var all []Block
+func codeBlocks(text value.Text) (all []Block) {
 	c := text.Cursor()
 	// until takes the lines that precede the first for which ends is true.
 	until := func(ends func(line string) bool) value.Text {
@@ -53,8 +52,9 @@ func codeBlocks(text value.Text) []Block {
 		}
 		return c.Take(n)
 	}
-	has := func(mark string) func(string) bool {
-		return func(line string) bool { return strings.Contains(line, mark) }
+	upTo := func(mark string) value.Text {
+		before, _, _ := strings.Cut(c.Rest(), mark)
+		return c.Take(len(before))
 	}
 	afterBlank, inDirective := true, false // the indented lines of a directive such as ".. note::" are prose
 	for c.Rest() != "" {
@@ -69,36 +69,31 @@ func codeBlocks(text value.Text) []Block {
 			opening := fence().FindStringSubmatch(line)
 			all = append(all, blockOf(opening[2], until(func(line string) bool {
 				line = strings.Trim(line, " \t\r\n>")
-				return strings.HasPrefix(line, opening[1]) && strings.Trim(line, opening[1][:1]) == ""
+				return strings.HasPrefix(line, opening[1]) && strings.Trim(line, "`~") == ""
 			})))
 			c.Line()
 		case strings.HasPrefix(trimmed, "<!--") && !strings.Contains(line, "-->"):
-			until(has("-->"))
+			upTo("-->")
 		case strings.HasPrefix(trimmed, "<pre"):
 			if !strings.Contains(line, "</pre>") {
-				first = append(append(first, until(has("</pre>"))...), c.Line()...)
+				first = append(first, upTo("</pre>")...)
 			}
-			all = append(all, Block{first, &record})
+			all = append(all, Block{first, record})
 		case strings.HasPrefix(c.Rest(), "----") && listing().MatchString(line):
 			c.Line()
-			all = append(all, blockOf(listing().FindStringSubmatch(line)[1], until(has("----"))))
+			all = append(all, blockOf(listing().FindStringSubmatch(line)[1], upTo("----")))
 		case strings.Contains(line, "::") && announced().MatchString(line):
 			body := until(func(next string) bool { return strings.TrimSpace(next) != "" && indent(next) <= indent(line) })
 			all = append(all, blockOf(announced().FindStringSubmatch(line)[1], body))
-		case afterBlank && trimmed != "" && !inDirective && !isProse(line):
-			all = append(all, blockOf("", append(first, until(isProse)...)))
+		case afterBlank && trimmed != "" && !inDirective && !prose().MatchString(line):
+			all = append(all, blockOf("", append(first, until(prose().MatchString)...)))
 		}
 		afterBlank = strings.Trim(trimmed, " >") == ""
 	}
 	return all
 }
 
-func indent(line string) int {
-	margin := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
-	return len(margin) + 3*strings.Count(margin, "\t")
-}
-
-func isProse(line string) bool { return indent(line) < 3 || paragraph().MatchString(line) }
+func indent(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
 
 // blockOf takes a block with no label that we know for a script if it looks like one, and else for some output.
 // So is a session, whose commands have prompts.
@@ -112,5 +107,8 @@ func blockOf(label string, body value.Text) Block {
 	case l.Open || l.Form == Shell || l.HasProse():
 		l = record
 	}
-	return Block{body, &l}
+	if l.Kind == Definition {
+		l.Kind = Example
+	}
+	return Block{body, l}
 }

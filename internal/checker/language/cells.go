@@ -15,7 +15,7 @@ var (
 )
 
 // cells returns the code of a notebook, without its outputs. One that is not valid is a single block of JSON.
-func cells(text value.Text) []Block {
+func cells(text value.Text) (all []Block) {
 	var notebook struct {
 		Cells []struct {
 			Type   string                `json:"cell_type"`
@@ -23,9 +23,8 @@ func cells(text value.Text) []Block {
 		} `json:"cells"`
 	}
 	if err := jsonformat.Unmarshal([]byte(text.String()), &notebook); err != nil || notebook.Cells == nil {
-		return []Block{{text, &json}}
+		return []Block{{text, json}}
 	}
-	var all []Block
 	c := text.Cursor()
 	for _, cell := range notebook.Cells {
 		// The decoder gives no offsets, so this is the next key "source" with that value.
@@ -38,28 +37,21 @@ func cells(text value.Text) []Block {
 		case cell.Type != "code":
 			all = append(all, codeBlocks(source)...)
 		case magic != "":
-			all = append(all, Block{source.From(len(magic)), &shell})
-		default:
-			all = append(all, codeCell(source)...)
+			all = append(all, Block{source.From(len(magic)), shell})
+		default: // IPython gives some lines to a shell
+			code := Block{Language: python}
+			for lines := source.Cursor(); lines.Rest() != ""; {
+				before, command := lines.Match(shellLine())
+				code.Text, all = append(code.Text, before...), append(all, Block{command.TrimLeft(" \t!"), shell})
+			}
+			all = append(all, code)
 		}
 	}
 	return all
 }
 
-// codeCell parts the lines that IPython gives to a shell from those of Python.
-func codeCell(source value.Text) []Block {
-	all := []Block{{Language: &python}}
-	for c := source.Cursor(); c.Rest() != ""; {
-		code, command := c.Match(shellLine())
-		all[0].Text = append(all[0].Text, code...)
-		all = append(all, Block{command.TrimLeft(" \t!"), &shell})
-	}
-	return all
-}
-
 // decode joins the strings in some JSON.
-func decode(written value.Text) value.Text {
-	var out value.Text
+func decode(written value.Text) (out value.Text) {
 	for c := written.Cursor(); c.Rest() != ""; {
 		var decoded string
 		_, quoted := c.Match(jsonString())

@@ -10,6 +10,7 @@ import (
 var pattern = lazy.Regexp
 
 var (
+	template    = pattern(templateSuffixes + `(\.\w+)?$`)
 	placeholder = pattern(`\{[{%]|@\w+@|__[A-Z_]+__|=["']?(<\w|%\w|\{\w)`)
 	batchScript = pattern(`^\s*(#.*\s*)*#` + schedulers + `:?\s+-`)
 	// These match what only a cluster or a scheduler fills in, once a job exists.
@@ -22,8 +23,8 @@ var (
 func Of(file, text string) Language {
 	l, head := Named(file), text[:min(len(text), 4<<10)]
 	switch declared := byFirstLines(head); {
-	case !declared.Open && l.Kind != Document:
-		if l.Kind == Record || l.Name == "notes" { // a job may print its own text
+	case !declared.Open && !l.HasProse():
+		if l.Kind == Record || l.Notes { // a job may print its own text
 			declared.Kind = l.Kind
 		}
 		l = declared
@@ -34,9 +35,7 @@ func Of(file, text string) Language {
 	if l.Form == YAML && mayBeSaved && status().MatchString(text) || l.Form == Dotenv && jobID().MatchString(text) {
 		l.Kind = Unknown
 	}
-	last := path.Ext(file)
-	template := isTemplateSuffix(last) || isTemplateSuffix(path.Ext(strings.TrimSuffix(file, last)))
-	if template && placeholder().MatchString(text) { // it is not in its language until they are filled in
+	if template().MatchString(file) && placeholder().MatchString(text) { // it is not in its language until they are filled in
 		l.Form = Text
 	}
 	return l

@@ -9,16 +9,22 @@ import (
 	"strings"
 )
 
-// Language is a row of the table. The zero Language has no syntax, no reader and no known kind.
+// Language is a row of the table.
 type Language struct {
-	Name    string // it may be empty
-	Kind    Kind
-	Form    Form
-	Quoting Quoting
-	Embeds  Embedding
+	Kind Kind
+	Form Form
 	// Open means that the name leaves the form to the content.
 	Open bool
-	Syntax
+
+	// Comments and LongStrings have the signs that open and close each. With no second sign it ends with its line.
+	// A first sign with a line feed before it counts only at the start of a line.
+	Comments, LongStrings [][2]string
+
+	Program     bool // a bare word is an identifier, and not text as in a shell or YAML
+	BareKeys    bool // the keys of a program's map need no quotes all the same
+	KeepsQuotes bool // quotes are a part of a value, as in an INI file
+	Make        bool // it has Make's variables and recipes
+	Notes       bool // it is text that people or jobs write freely
 
 	// Getters are the language's own functions that look a name up or remove it, whatever their second argument.
 	// Setters and Printers are how its statements start that set a variable, and that make a message for a person.
@@ -26,17 +32,7 @@ type Language struct {
 
 	extensions []string
 	names      []string // patterns of path.Match
-	aliases    []string // its interpreters and the labels of its code blocks, beside Name and the extensions
-}
-
-// Syntax is how a language marks what is not code.
-type Syntax struct {
-	// Comments start a comment that ends with its line. LineComments do so only at the start of one.
-	Comments, LineComments []string
-	// LongComments and LongStrings open and close those that may have several lines.
-	LongComments, LongStrings [][2]string
-	// BareKeys means that the keys of a map need no quotes, though strings do.
-	BareKeys bool
+	aliases    []string // its interpreters and the labels of its code blocks, beside the extensions
 }
 
 // Kind is what a file is for, which decides whether "check --fix" may edit it.
@@ -48,6 +44,7 @@ const (
 	Record          // a log, a dump or a patch: it tells what was
 	Document        // only its code blocks count
 	Notebook        // only the code of its cells counts
+	Example         // it is a block of a document, and may leave a value for its reader to fill in
 	Test            // it may have a wrong value on purpose; see [Language.KindAt]
 	Definition      // it defines jobs or images
 )
@@ -73,43 +70,29 @@ func Forms() []string {
 	return []string{"shell", "dotenv", "dockerfile", "yaml", "python", "captured", "text", "ranks", "log"}
 }
 
-// Quoting is what quotes mean in a language.
-type Quoting uint8
+// templateSuffixes follow the name of the file that a template becomes.
+const templateSuffixes = `\.(j2|jinja2?|in|tmpl|template)`
 
-// The ways of quoting.
-const (
-	Optional Quoting = iota // a bare word is text too, as in a shell or YAML
-	Required                // a bare word is an identifier, as in a program
-	Kept                    // quotes are a part of the value, as in an INI file
-)
-
-// Embedding is where a language holds the code of another.
-type Embedding uint8
-
-// The embeddings. Scripts within YAML and Dockerfiles are found by the readers of those.
-const (
-	CodeBlocks Embedding = iota + 1 // of Markdown, reStructuredText and AsciiDoc
-	Cells                           // of a Jupyter notebook
-	Recipes                         // of Make
+var (
+	templateSuffix = pattern(`^` + templateSuffixes + `$`)
+	variant        = pattern(`^(Makefile|Dockerfile)\.`) // Makefile.inc and Dockerfile.hip are no programs
 )
 
 // Named returns the language that a file's name shows. That of job.sh.in is the shell's.
 func Named(file string) Language {
 	base := strings.ToLower(path.Base(file))
-	if isTemplateSuffix(path.Ext(base)) {
+	if templateSuffix().MatchString(path.Ext(base)) {
 		l := Named(strings.TrimSuffix(base, path.Ext(base)))
-		if l.Name == plain.Name {
+		if l.Open && l.Kind == Unknown && !l.Notes {
 			l.Kind = Definition
 		}
 		return l
 	}
-	unnumbered := strings.TrimRight(base, "0123456789-.") // as of train.log.1 and job.o4711
-	if byExtension(unnumbered) == &record || strings.HasSuffix(base, "~") {
+	unnumbered := byExtension(strings.TrimRight(base, "0123456789-.")) // as of train.log.1 and job.o4711
+	if unnumbered == &record || strings.HasSuffix(base, "~") {
 		return record
 	}
-	stem, _, _ := strings.Cut(path.Base(file), ".")
-	isVariant := stem == "Makefile" || stem == "Dockerfile" // Makefile.inc and Dockerfile.hip are no programs
-	if l := byExtension(base); l != nil && base != "cmakelists.txt" && (!isVariant || l.Quoting == Optional) {
+	if l := byExtension(base); l != nil && (!l.Program || !variant().MatchString(path.Base(file))) && base != "cmakelists.txt" {
 		return *l
 	}
 	for _, l := range table {
@@ -119,21 +102,17 @@ func Named(file string) Language {
 			}
 		}
 	}
-	if byExtension(unnumbered) != nil && strings.HasPrefix(base, unnumbered+".") { // a copy, as job.sh.2026-01-01 is
+	if unnumbered != nil { // a copy, as job.sh.2026-01-01 is
 		return record
 	}
 	return plain
-}
-
-func isTemplateSuffix(extension string) bool {
-	return slices.Contains([]string{".j2", ".jinja", ".jinja2", ".in", ".tmpl", ".template"}, extension)
 }
 
 // labelled returns the language of an interpreter, or of the label of a code block.
 func labelled(label string) Language {
 	label = strings.ToLower(label)
 	for _, l := range table {
-		if slices.Contains(l.aliases, label) || slices.Contains(l.extensions, label) || l.Name == label && label != "" {
+		if slices.Contains(l.aliases, label) || slices.Contains(l.extensions, label) {
 			return *l
 		}
 	}
@@ -168,17 +147,10 @@ var (
 // KindAt returns the kind of a file of this language, given its path from the top of its repository.
 // A job that is called a test, such as rccl-tests/test.sbatch, is still a job.
 func (l Language) KindAt(file string) Kind {
-	if l.Kind == Definition && (testData().MatchString(file) || l.Quoting == Required && testProgram().MatchString(file)) {
+	if l.Kind == Definition && (testData().MatchString(file) || l.Program && testProgram().MatchString(file)) {
 		return Test
 	}
 	return l.Kind
-}
-
-// IsCommentLine reports whether a line starts with a comment.
-func (l Language) IsCommentLine(line string) bool {
-	starts := func(sign string) bool { return strings.HasPrefix(strings.TrimSpace(line), sign) }
-	return slices.ContainsFunc(l.Comments, starts) || slices.ContainsFunc(l.LineComments, starts) ||
-		slices.ContainsFunc(l.LongComments, func(signs [2]string) bool { return starts(signs[0]) })
 }
 
 const schedulers = `(SBATCH|SLURM|PBS|BSUB|MSUB|PJM|OAR|FLUX|flux|COBALT)`

@@ -95,13 +95,13 @@ func (s setting) spell(wanted string) (text string, fits bool) {
 	fits = wanted != "" && strings.Trim(wanted, plain) == "" && !addsComma
 	lead := s.Text[max(s.literal.Start-reach, 0):s.literal.Start]
 	isScalar := afterKey().MatchString(lead[max(strings.LastIndexByte(lead, ':'), 0):])
-	if !isScalar || s.traits.Has(value.Default) || s.Language.Quoting == language.Kept || !typedInYAML().MatchString(wanted) {
+	if !isScalar || s.traits.Has(value.Default) || s.Language.KeepsQuotes || !typedInYAML().MatchString(wanted) {
 		return wanted, fits
 	}
 	// YAML would take it for a number or a boolean, which Kubernetes refuses. But new quotes could end
 	// a string that holds the YAML, so they go only where none is open, or after the quoted key of JSON.
 	before := s.before(s.literal)
-	isCode := s.Language.Quoting == language.Required || s.Language.Form == language.Shell && !s.inHereDocument()
+	isCode := s.Language.Program || s.Language.Form == language.Shell && !s.inHereDocument()
 	isOpen := strings.Count(before, `"`)%2 == 1 || strings.Count(before, "'")%2 == 1 || strings.Contains(before, `\`)
 	return `"` + wanted + `"`, fits && !isCode && !isOpen
 }

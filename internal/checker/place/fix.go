@@ -78,7 +78,7 @@ func (s setting) fix(f *finding.Finding) {
 	if a.Action == finding.Add {
 		add = "add "
 	}
-	isWord := strings.HasPrefix(s.Text[s.name.End:], "=") && s.Language.Quoting != language.Required
+	isWord := strings.HasPrefix(s.Text[s.name.End:], "=") && !s.Language.Program
 	statement, restated := s.restate(a)
 	switch isOwn := s.literal != (value.Span{}) && !s.traits.Has(value.Borrowed|value.Default); {
 	case isWord && add != "" && strings.HasPrefix(strings.TrimLeft(s.before(s.name), " \t"), "export "):

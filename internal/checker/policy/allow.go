@@ -13,6 +13,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
 
 // Allowed holds codes, names and patterns of names, whose findings are silenced. A name matches
@@ -68,6 +69,9 @@ const marker = "rocshmem-env:"
 const directive = "^(|.*[ \\t`])" + `(?:#+|//|--|;|<!--|/\*|\{\{-? ?/\*|\{#)[ \t]*` + marker +
 	`[ \t]*(allow|ignore|disable|skip|off)\b[ \t]*((?:[\w-]*\w(?:[ \t]*,[ \t]*)?)*)(.?)`
 
+// commentLine also matches the fence of a code block.
+var commentLine = lazy.Regexp("^\\s*(#|//|-- |;|<!--|/\\*|\\{\\{-? ?/\\*|\\{#|```)")
+
 // These bound the work for one file.
 const maxComments, maxLines = 10_000, 200
 
@@ -119,7 +123,7 @@ func covered(f *fact.File, lines []string, i int, alone bool) (first, last int) 
 	continues := func(i int) bool { return i >= 0 && i+1 < len(lines) && strings.HasSuffix(lines[i], `\`) }
 	isBetween := func(i int) bool { // an #SBATCH line with a name is no mere comment
 		_, mentions := slices.BinarySearchFunc(f.Mentions, i+1, func(m value.Span, line int) int { return m.Line - line })
-		return f.Language.IsCommentLine(lines[i]) && !mentions || strings.HasPrefix(lines[i], "```")
+		return !mentions && commentLine().MatchString(lines[i])
 	}
 	among, start := alone && continues(i-1) || !alone && continues(i), i
 	for alone && i+1 < len(lines) && i < start+maxLines && (i == start || isBetween(i)) {

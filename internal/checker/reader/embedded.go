@@ -20,11 +20,11 @@ import (
 // Code that a shell would refuse is left to the scanner.
 func (p *pipeline) embedded(f *fact.File) {
 	p.Tree = nil
-	if f.Language.Embeds == language.Recipes {
+	if f.Language.Make {
 		p.makefile(f)
 	}
 	for _, block := range f.Language.Blocks(scan.Whole(f.File)) {
-		if block.Language.Form == language.Shell && isRunnable(p.scanner.Text(block.Text, *block.Language)) {
+		if block.Language.Form == language.Shell && isRunnable(p.scanner.Text(block.Text, block.Language)) {
 			p.block(block.Text)
 		}
 	}

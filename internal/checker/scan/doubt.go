@@ -18,80 +18,67 @@ func isEnvironment(holder string) bool {
 
 var (
 	// shown matches a command that shows or searches its arguments, up to a name among them.
-	shown = pattern(`(^|[^\w\s]|\b(then|do|else|RUN)\s)\s*(echo|printf|grep|sed)\s` +
+	shown = pattern(`(^|[^\w\s]|\b(then|do|else|RUN)\s)\s*(echo|printf|(grep|sed))\s` +
 		`("[^"]*"|'[^']*'|[^;&|"'])*("[^"]*|'[^']*)?$`)
 	// redirected matches the rest of a command whose text goes to a file or a pipe, where it may become a job.
 	redirected = pattern(`>\s*[^&\s]|[^|]\|[^|]|\\$`)
-	// command matches the start of one in a record: a prompt, or the mark of "set -x".
-	command   = pattern(`^\s*(\$|\++) `)
+	// prompt matches the start of a command in a record, with the mark of "set -x".
+	prompt    = pattern(`^\s*(\$|\++) `)
 	someValue = pattern(`\s["']?[\d$]`)
-	setter    = pattern(`(?i)(^|[._])(set|export)\w*$`)
+	// numeric matches a value that starts as a number does, and is no sentence.
+	numeric = pattern(`^[-+.]*(\d[^ ]*( [^ ]*)?)?$`)
+	// metavariable matches what a manual writes for a value, as in "export N=BYTES".
+	metavariable = pattern(`^[A-Zx_]+$`)
 )
 
-// weigh lowers a mention that is not seen to reach an environment, and may well have nothing to do with one.
+// weigh says how surely a mention gets into an environment. One that is not seen to may have nothing to do with any.
 func (s *site) weigh() {
-	switch shower := s.shower(); {
-	case s.Role == Bare && (shower != "" || s.standsInText()):
+	shower := shown().FindStringSubmatch(s.before)
+	// A report puts the variable's own value into words, as "N: $((N >> 30)) GB" does.
+	s.Report = shower != nil && !s.exported && s.quote == "" && (s.Keyed || !s.Value.Known()) && strings.Contains(s.after, s.Name)
+	isShown := s.Report || shower != nil && (shower[4] != "" || !redirected().MatchString(s.after) && !strings.Contains(s.before, "$("))
+	switch {
+	case s.Role == Bare && (isShown || s.standsInText()):
 		s.Role = Named
-	case s.Role != Sets, s.Path == fact.Straight && !s.isMetavariable():
-	case s.isReport():
-		s.Path, s.Report = fact.Doubtful, true
-	case shower != "", s.argument && !s.exported, s.Value.Known() && !s.isMeantAsValue():
+	case s.Role != Sets:
+	case s.isDeclaration() && !s.isMetavariable():
+		s.Path = fact.Straight
+	case isShown:
 		s.Path = fact.Doubtful
-		if replacement, _, _ := s.Value.Cut("/"); shower == "sed" && replacement != nil {
+		if replacement, _, _ := s.Value.Cut("/"); replacement != nil { // as in a script for sed
 			s.Value = replacement
 		}
+	case s.Value.Known() && !s.isMeantAsValue():
+		s.Path = fact.Doubtful
 	}
-}
-
-// isReport reports whether a printed text puts the variable's own value into words, as "N: $((N >> 30)) GB" does.
-func (s *site) isReport() bool {
-	return !s.exported && s.quote == "" && (s.Keyed || !s.Value.Known()) &&
-		strings.Contains(s.from(s.end), s.Name) && shown().MatchString(s.before)
 }
 
 // isMeantAsValue is the one rule for literals. What follows a name may also be a description, a type or another
 // name. So a wrong value must start as a number does, or else be one plain word in a place that is meant for values.
 func (s *site) isMeantAsValue() bool {
 	text := s.Value.String()
-	if s.variable.Name == "" {
+	if s.variable.Name == "" || numeric().MatchString(text) {
+		return true
+	} else if _, err := s.variable.Canonical(text); err == nil {
 		return true
 	}
-	if _, err := s.variable.Canonical(text); err == nil || startsWithAny(strings.TrimLeft(text, "-+.")+"0", digits) {
-		return err == nil || strings.Count(text, " ") < 2
-	}
-	before, after := s.inString()
-	forValues := s.lang.Quoting != language.Required && before+after == "" // a key of a file of data
-	if !s.Keyed {
-		forValues = !s.Value[0].Has(value.Default) // the text of N=${N:-unset} is for a log
-	}
+	forValues := s.isData() || !s.Keyed && !s.Value[0].Has(value.Default) // the text of N=${N:-unset} is for a log
 	plain := !strings.ContainsAny(text, " _(") && !s.isMetavariable()
-	return plain && (s.exported || forValues && (s.lang.Kind != language.Record || command().MatchString(s.before)))
+	return plain && (s.exported || forValues && (s.lang.Kind != language.Record || prompt().MatchString(s.before)))
 }
 
-// isMetavariable reports whether the value is what a manual writes for one, as in "export N=BYTES".
+// isData reports whether the name is a key in a file of data.
+func (s *site) isData() bool { return s.Keyed && !s.lang.Program && s.head+s.tail == "" }
+
+// isMetavariable reports whether the value is one for a reader to fill in. In the data that define a job, N: DEBUG is a literal.
 func (s *site) isMetavariable() bool {
-	return s.variable.Choices == nil && strings.Trim(s.Value.String(), "ABCDEFGHIJKLMNOPQRSTUVWXYZx_") == ""
-}
-
-// shower returns the command, such as echo or sed, in whose text the name is, if that text goes no further.
-func (s *site) shower() string {
-	parts := shown().FindStringSubmatch(s.before)
-	if parts == nil || s.inProgram() {
-		return ""
-	}
-	prints := parts[3] == "echo" || parts[3] == "printf"
-	if prints && (redirected().MatchString(s.from(s.end)) || strings.Contains(s.before, "$(")) {
-		return ""
-	}
-	return parts[3]
+	return (!s.isData() || s.lang.Kind != language.Definition) && s.variable.Choices == nil && metavariable().MatchString(s.Value.String())
 }
 
 // standsInText reports whether no value follows the name, in a message of a program, or in a file that computes nothing.
 func (s *site) standsInText() bool {
-	before, after := s.inString()
-	if s.lang.Quoting == language.Required {
-		return strings.Contains(before+after, " ") && !someValue().MatchString(after[:min(len(after), len(s.from(s.end)))])
+	if s.lang.Program {
+		return strings.Contains(s.head+s.tail, " ") && !someValue().MatchString(s.tail[:min(len(s.tail), len(s.after))])
 	}
-	return (s.lang.Name == "notes" || s.lang.Form == language.YAML && s.in != "") && !someValue().MatchString(s.from(s.end))
+	return (s.lang.Notes || s.lang.Form == language.YAML && s.in != "") && !someValue().MatchString(s.after)
 }

@@ -18,7 +18,7 @@ import (
 type Hop struct {
 	file  textfile.File
 	lang  language.Language
-	src   *source // made on first use
+	src   source // made on first use
 	given map[string]literals
 }
 
@@ -35,7 +35,7 @@ const maxHopNames, maxHopValues = 200, 32
 // Programs and documents have scopes and examples, and most readers follow their own references.
 func NewHop(f textfile.File, l language.Language) *Hop {
 	hasReader := l.Form != language.Text && l.Form != language.YAML
-	if hasReader || l.Quoting == language.Required || l.HasProse() || l.Kind == language.Record {
+	if hasReader || l.Program || l.HasProse() || l.Kind == language.Record {
 		return nil
 	}
 	return &Hop{file: f, lang: l, given: map[string]literals{}}
@@ -99,15 +99,16 @@ func (h *Hop) literals(name string) literals {
 	if known || name == "" || len(h.given) >= maxHopNames {
 		return all
 	}
-	if h.src == nil {
+	if h.src.lang == nil {
 		h.src = newSource(Whole(h.file), h.lang)
 	}
+	src := h.src
 	for _, w := range wordsWith(h.file.Text, name) {
-		if w[1]-w[0] != len(name) || strings.HasSuffix(h.file.Text[:w[0]], "-") {
+		if w.end-w.start != len(name) || strings.HasSuffix(h.file.Text[:w.start], "-") {
 			continue
 		}
-		s := h.src.site(w[0], w[1])
-		if m := s.read(); m.Role != Sets || m.Path == fact.Doubtful {
+		s := src.site(w)
+		if s.read(); s.Role != Sets || s.Path == fact.Doubtful {
 			continue
 		}
 		items := []value.Text{s.Value}

@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -20,73 +21,55 @@ const (
 
 // mask returns a text with its comments and strings blanked out.
 func mask(text string, l language.Language) string {
-	marks := [256]bool{'"': true, '\'': true, '\\': true, '`': true}
-	for _, sign := range slices.Concat(l.Comments, l.LineComments) {
-		marks[sign[0]] = true
+	var masked strings.Builder
+	masked.WriteByte('\n')
+	for text = "\n" + text + "\n"; masked.Len() < len(text); {
+		masked.WriteString(maskToken(text[masked.Len()-1:], &l))
 	}
-	for _, signs := range slices.Concat(l.LongComments, l.LongStrings) {
-		marks[signs[0][0]] = true
-	}
-	masked := []byte(text)
-	for i := 0; i < len(text); i++ {
-		if marks[text[i]] {
-			kind, n := token(text[max(i-1, 0):i], text[i:], &l)
-			if kind == quoted { // its quotes stay, and the loop steps over the second
-				i += 1 + copy(masked[i+1:], strings.Repeat(kind, n-1))
-			} else {
-				copy(masked[i:], strings.Repeat(kind, n))
-				i += n - 1
-			}
-		}
-	}
-	return string(masked)
+	return masked.String()[1:]
 }
 
-// token returns the kind and the length of what starts a text after some byte, without a closing quote or line feed.
-func token(previous, text string, l *language.Language) (kind string, n int) {
-	program, lineStart := l.Quoting == language.Required, previous == "" || previous == "\n"
+// shortString ends with its line at the latest. A lone ' is Rust's 'a, or the like.
+var shortString = pattern(`^("(\\.|[^"\\\n])*(?s:.)|'(\\.|[^'\\\n])*')`)
+
+// maskToken returns the mask of the token that follows the first byte of a text.
+func maskToken(after string, l *language.Language) string {
+	previous, text := after[:1], after[1:]
 	// Outside a program, the # of a#b and the /* of a path start nothing.
-	wordStart := lineStart || startsWithAny(previous, blanks) || program && startsWithAny(previous, ";,(){}")
-	opens := func(sign string) bool { return strings.HasPrefix(text, sign) }
-	between := func(kind, opener, closer string) (string, int) {
-		inside, _, closed := strings.Cut(text[len(opener):], closer)
-		if !closed && closer != "\n" { // so that it hides nothing
-			kind = long
-		}
-		return kind, len(opener) + len(inside) + len(strings.TrimSuffix(closer, "\n"))
+	wordStart := strings.Contains(spaces, previous) || l.Program && strings.Contains(";,(){}", previous)
+	keepEnds := func(token string) string {
+		return token[:1] + strings.Repeat(quoted, len(token)-2) + token[len(token)-1:]
 	}
-	for _, signs := range l.LongComments {
-		if wordStart && opens(signs[0]) {
-			return between(comment, signs[0], signs[1])
+	if text[0] == '#' && wordStart && language.IsDirective(text) { // its words are no identifiers
+		return keepEnds(text[:strings.IndexByte(text, '\n')+1])
+	}
+	for _, signs := range l.Comments {
+		if wordStart && strings.HasPrefix(text, signs[0]) || strings.HasPrefix(after, signs[0]) && signs[0][0] == '\n' {
+			return blank(comment, text, strings.TrimPrefix(signs[0], "\n"), signs[1])
 		}
 	}
 	for _, signs := range l.LongStrings {
-		if opens(signs[0]) {
-			return between(long, signs[0], signs[1])
+		if strings.HasPrefix(text, signs[0]) {
+			return blank(long, text, signs[0], signs[1])
 		}
 	}
-	switch i := slices.IndexFunc(l.Comments, opens); {
-	case wordStart && i >= 0 && !language.IsDirective(text):
-		return between(comment, l.Comments[i], "\n")
-	case lineStart && i >= 0 && program: // the words of a directive are no identifiers
-		return between(quoted, l.Comments[i], "\n")
-	case lineStart && slices.ContainsFunc(l.LineComments, opens):
-		return between(comment, "", "\n")
-	case opens(`\`):
-		return "", 2
-	case opens("`#") && !program: // a comment among the arguments of a command
-		return between(comment, "`", "`")
-	case opens(`"`), opens("'") && (program || lastWord(previous) == ""): // not the ' of "it's"
-		for n = 1; n < len(text) && text[n] != text[0] && text[n] != '\n'; n++ { // it ends with its line at the latest
-			if text[n] == '\\' && n+1 < len(text) && text[n+1] != '\n' {
-				n++
-			}
-		}
-		if !program || opens(`"`) || strings.HasPrefix(text[n:], "'") { // else it is Rust's 'a, or C++'s 1'000
-			return quoted, n
+	if text[0] == '\\' {
+		return text[:2]
+	} else if text[0] == '"' || text[0] == '\'' && (l.Program || lastWord(previous) == "") { // not the ' of "it's"
+		if token := shortString().FindString(text); token != "" {
+			return keepEnds(token)
 		}
 	}
-	return "", 1
+	return text[:max(len(FirstWord(text)), 1)]
+}
+
+// blank returns the mask of a comment or a long string. One that is never closed hides nothing.
+func blank(kind, text, opener, closer string) string {
+	inside, _, closed := strings.Cut(text[len(opener):], cmp.Or(closer, "\n"))
+	if !closed {
+		return strings.Repeat(long, len(text))
+	}
+	return strings.Repeat(kind, len(opener+inside+closer))
 }
 
 // InCode returns a function that tells whether an offset of a file is outside its comments and its prose.

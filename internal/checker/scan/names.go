@@ -6,7 +6,6 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
-	"github.com/rocshmem-go/rocshmem/internal/checker/language"
 )
 
 const (
@@ -38,75 +37,59 @@ func New(c catalog.Catalog) *Scanner {
 	return s
 }
 
-// wordsWith returns the start and the end of each word that holds a needle, in order.
-func wordsWith(text string, needles ...string) [][2]int {
-	var all [][2]int
+// span is where a word stands in a text.
+type span struct{ start, end int }
+
+// wordsWith returns each word that holds a needle, in order.
+func wordsWith(text string, needles ...string) (all []span) {
 	for _, needle := range needles {
-		for rest := text; ; {
-			i := strings.Index(rest, needle)
-			if i < 0 {
-				break
+		for before, after, found := strings.Cut(text, needle); found; before, after, found = strings.Cut(after, needle) {
+			start := len(text) - len(after) - len(needle) - len(lastWord(before))
+			after = strings.TrimLeftFunc(after, isWordRune)
+			if end := len(text) - len(after); end-start <= longest {
+				all = append(all, span{start, end})
 			}
-			hit := len(text) - len(rest) + i
-			start, end := hit-len(lastWord(rest[:i])), hit+len(needle)+len(FirstWord(rest[i+len(needle):]))
-			if end-start <= longest {
-				all = append(all, [2]int{start, end})
-			}
-			rest = text[end:]
 		}
 	}
-	slices.SortFunc(all, func(a, b [2]int) int { return a[0] - b[0] })
+	slices.SortFunc(all, func(a, b span) int { return a.start - b.start })
 	return slices.Compact(all)
 }
 
 // Holds reports whether a text has a name, or a bare prefix from which a script may build names. It keeps no part of it.
-func (s *Scanner) Holds(text string) bool {
-	words := wordsWith(text, s.needles...)
-	return len(s.namesAmong(text, words)) > 0 || slices.ContainsFunc(words, func(w [2]int) bool {
-		return slices.Contains(s.prefixes, strings.TrimSuffix(text[w[0]:w[1]], "_")+"_")
-	})
-}
+func (s *Scanner) Holds(text string) bool { return s.names(text) != nil }
 
-// name is where a name stands in a text.
+// name is a word that is one, or is a bare prefix.
 type name struct {
 	catalog.Name
-	start, end int
-	path       fact.Path // Doubtful for the end of a longer name, as in MY_N
+	span
+	path fact.Path // Doubtful for the end of a longer name, as in MY_N
 }
 
-func (s *Scanner) names(text string) []name { return s.namesAmong(text, wordsWith(text, s.needles...)) }
+// glued matches what may precede a name within its word: an escape, an option's letter, or a prefix that Apptainer takes off.
+var glued = pattern(`^(\\[nrt]|-[a-z]|.?(APPTAINER|SINGULARITY)ENV_)$`)
 
-// namesAmong finds the name in each word, which may start with an escape, an option's letter or another prefix.
-func (s *Scanner) namesAmong(text string, words [][2]int) []name {
-	var all []name
+func (s *Scanner) names(text string) (all []name) {
 	known := map[string]catalog.Name{}
 	identify := func(word string) catalog.Name {
-		if _, declared := s.catalog.Lookup(word); !declared && len(known) >= maxLookalikes {
-			return known[word]
+		if _, declared := s.catalog.Lookup(word); declared || len(known) < maxLookalikes {
+			known[word] = s.catalog.Identify(strings.Clone(word))
 		}
-		known[word] = s.catalog.Identify(strings.Clone(word))
 		return known[word]
 	}
-	for _, w := range words {
-		word, before := text[w[0]:w[1]], text[max(w[0]-1, 0):w[0]]
-		if before == "-" && word[0] == 'D' { // -DN is a compiler's definition
+	for _, w := range wordsWith(text, s.needles...) {
+		word, at := text[w.start:w.end], s.prefixAt(text[w.start:w.end])
+		lead := text[max(w.start-1, 0) : w.start+max(at, 0)]
+		if lead == "-D" { // a compiler's definition
 			continue
+		} else if at > 0 && glued().MatchString(lead) {
+			w.start, word, at = w.start+at, word[at:], 0
 		}
-		if before == `\` && startsWithAny(word, "nrt") || before == "-" && s.prefixAt(word) == 1 {
-			word = word[1:]
-		}
-		n, at := name{Name: identify(word), start: w[1] - len(word), end: w[1]}, s.prefixAt(word)
-		switch {
-		case n.Kind > catalog.Context, n.Kind == catalog.Context && at >= 0:
-			all = append(all, n)
-		case at > 0 && word[at-1] == '_':
-			n.Name, n.start = identify(word[at:]), n.start+at
-			if word[:at] != "APPTAINERENV_" && word[:at] != "SINGULARITYENV_" { // which Apptainer takes off
-				n.path = fact.Doubtful
-			}
-			if n.Kind == catalog.Setting || n.Kind == catalog.Unknown && n.path != fact.Doubtful {
-				all = append(all, n)
-			}
+		switch is := identify(word); {
+		case is.Kind > catalog.Context, is.Kind == catalog.Context && at >= 0, slices.Contains(s.prefixes, word),
+			slices.Contains(s.prefixes, word+"_"):
+			all = append(all, name{Name: is, span: w})
+		case at > 0 && word[at-1] == '_' && identify(word[at:]).Kind == catalog.Setting:
+			all = append(all, name{known[word[at:]], span{w.start + at, w.end}, fact.Doubtful})
 		}
 	}
 	return all
@@ -129,15 +112,14 @@ func (s *site) counts(n name) bool {
 	switch {
 	case n.path == fact.Doubtful, n.Kind == catalog.Context:
 		return literal
-	case n.Kind == catalog.Setting:
-		return true
+	case n.Kind != catalog.Unknown:
+		return n.Kind == catalog.Setting
 	case s.exported:
 		return s.Role == Sets || s.Role <= Reads && n.Meant != ""
-	case n.Open && s.isIdentifier(): // the program's own, which an open list allows
+	case n.Open && s.isIdentifier: // the program's own, which an open list allows
 		return false
 	}
-	ownVariables := s.lang.Quoting == language.Required || s.lang.Embeds == language.Recipes
-	return s.Role == Sets && s.Name == strings.ToUpper(s.Name) && (n.Meant != "" || literal && !ownVariables)
+	return s.Role == Sets && s.Name == strings.ToUpper(s.Name) && (n.Meant != "" || literal && !s.lang.Program && !s.lang.Make)
 }
 
 func isWordRune(c rune) bool {
@@ -148,6 +130,3 @@ func isWordRune(c rune) bool {
 func FirstWord(s string) string { return s[:len(s)-len(strings.TrimLeftFunc(s, isWordRune))] }
 
 func lastWord(s string) string { return s[len(strings.TrimRightFunc(s, isWordRune)):] }
-
-// startsWithAny reports whether the first byte of s is among some.
-func startsWithAny(s, chars string) bool { return s != "" && strings.IndexByte(chars, s[0]) >= 0 }

@@ -52,32 +52,30 @@ func Whole(f textfile.File) value.Text {
 }
 
 // Text returns the mentions in a text, in order, with the spans that its pieces have.
-func (s *Scanner) Text(text value.Text, l language.Language) []Mention {
-	names := s.names(text.String())
-	if len(names) == 0 {
+func (s *Scanner) Text(text value.Text, l language.Language) (all []Mention) {
+	names, inBlock := s.names(text.String()), map[int]bool{}
+	if names == nil {
 		return nil
 	}
-	var all []Mention
-	inBlock := map[int]bool{}
 	for _, block := range l.Blocks(text) {
-		for _, m := range s.Text(block.Text, *block.Language) {
+		for _, m := range s.Text(block.Text, block.Language) {
 			if l.Kind == language.Document && m.Value.Reason().Cause == value.Template {
-				m = Mention{Name: m.Name, At: m.At, Role: Prose} // N=<bytes> is for its reader to fill in
+				m = Mention{Name: m.Name, At: m.At} // N=<bytes> is for its reader to fill in
 			}
 			all, inBlock[m.At.Start] = append(all, m), true
 		}
 	}
 	src := newSource(text, l)
 	for _, n := range names {
-		switch at := src.site(n.start, n.end); {
+		switch at := src.site(n.span); {
 		case !l.HasProse():
 			at.variable, _ = s.catalog.Lookup(at.Name)
-			if m := at.read(); at.counts(n) {
-				m.Path = max(m.Path, n.path)
-				all = append(all, m)
+			if at.read(); at.counts(n) {
+				at.Path = max(at.Path, n.path)
+				all = append(all, at.Mention)
 			}
 		case n.Kind == catalog.Setting && !inBlock[at.At.Start]:
-			all = append(all, Mention{Name: at.Name, At: at.At, Role: Prose})
+			all = append(all, at.Mention)
 		}
 	}
 	slices.SortStableFunc(all, func(a, b Mention) int { return a.At.Start - b.At.Start })

@@ -319,7 +319,7 @@ func TestWhatSetsNothing(t *testing.T) {
 func TestValues(t *testing.T) {
 	for _, c := range []struct{ file, text, want string }{
 		{"x", "CAR_NAME=a,b,X=1 CAR_FUEL=1,024", "a,b 1,024"},
-		{"x", "CAR_FUEL=$((8 << 30))", "8589934592"},
+		{"x", "CAR_FUEL=$((8 << 30))", "?"},
 		{"x", `CAR_FUEL=""`, ""},
 		{"x", "CAR_FUEL=$H", "?"},
 		{"x", "CAR_FUEL=${N}G", "?G"},
@@ -366,6 +366,8 @@ func TestValues(t *testing.T) {
 		{"x.py", `{"CAR_FUEL": "int", "CAR_TURBO": "flag", "CAR_NAME": "any"}`, "~int ~flag any"},
 		{"x.py", `env = {"A": "1", "CAR_TURBO": "fast"}`, "fast"},
 		{"x.yaml", "CAR_TURBO: fast", "fast"},
+		{"x.yaml", "CAR_FUEL: FULL", "FULL"},
+		{"x.md", "```yaml\nCAR_FUEL: LITRES\n```", "~LITRES"},
 		{"x.yaml", "CAR_FUEL: 1#2", "1#2"},
 		{"x.mk", "CAR_FUEL := 1m\\\n30s", "?"},
 		{"x.py", `cmd = "CAR_TURBO=fast ./app"`, "fast"},

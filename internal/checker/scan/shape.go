@@ -1,50 +1,171 @@
 package scan
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
-	"github.com/rocshmem-go/rocshmem/internal/checker/language"
 )
 
+// shape is what stands on either side of a name, outside its own quotes. read takes the offset at which the shape ends.
+type shape struct {
+	before, after func() *regexp.Regexp
+	read          func(s *site, end int)
+}
+
+func around(before, after string, read func(*site, int)) shape {
+	return shape{pattern(`(?m:` + before + `)$`), pattern(`^(?m:` + after + `)`), read}
+}
+
+const (
+	// subscript precedes the name in env["N"], ENV{N} and env(N).
+	subscript = `[\w\]]\[|\w\{|\benv\(`
+	// operator gives a key its value. The colon of N:word is none.
+	operator = `[ \t]*(=>|\|\|=|:*\??=|:\B)`
+	// colon ends a key, which may have quotes.
+	colon = `["'\\]*[ \t]*[:=][ \t]*`
+	// valueKey is the key "value" or "default", after the comments and the keys that may come first.
+	valueKey = `\s*((#|description:|type:|required:).*\s*)*["'\\]*(?i:value|default|defaultValue)` + colon
+	// takesValue has the commands after which a name and its value are two words.
+	takesValue = `(^|[\s"';&|(])(setenv|pushenv|ENV|-g?env|%(set_)?env|set\s+-\w*x\w*|set[ (](::)?(env\(|ENV\{))[ \t"']*`
+)
+
+// shapes is in the order in which they are tried.
+var shapes = []shape{
+	around(`\$\{`, `:?=`, fallback),                                 // ${N:=v}
+	around(`\$(\{[#!]?|\(\(|\{\{ env\.)?|\{(oc\.)?env:`, ``, reads), // $N, ${N:-v}, $((N)), ${{ env.N }}, {env:N}
+	around(`[$%]\(`, `[):]`, reads),                                 // $(N), $(N:a=b), %(N)s
+	around(``, `[])}]?[ \t]*(==|!=|=~)`, reads),                     // N == v
+	around(``, `[])}]?[ \t]*\+=`, computed),                         // N += v
+	around(``, `=>?`, equals),                                       // N=v
+	around(``, `:`+valueKey, key),                                   // N: with a key "value" below it
+	around(``, operator, key),                                       // N: v, N = v, N ?= v
+	around(subscript, `[])}]`+operator, key),                        // env["N"] = v
+	around(`(?i)\b(name|key)`+colon, `[,;]?`+valueKey, entry),       // name: N, value: v
+	around(`(?i)\bname`+colon, ``, lastOfEntry),                     // value: v, name: N
+	around(`(?i)\bkey`+colon, ``, reads),                            // the key of a ConfigMap, from which a value is taken
+	around(takesValue, `[)}]?[ \t]+`, command),                      // setenv N v
+	around(`[%{]|[\w\]]\[`, `[%}\]]`, reads),                        // %N%, {N}, env["N"]
+	around(`\(\s*`, `\s*[,)]\s*`, call),                             // f("N", v)
+}
+
+// shape reads a name that is not in a comment.
+func (s *site) shape() {
+	const keyword = 64 // bytes, since a search for the end of a text is slow
+	end := s.end + len(s.quote)
+	before := s.text[max(s.start-keyword, 0):max(s.start-len(s.quote), 0)]
+	for _, shape := range shapes {
+		if at := shape.after().FindStringIndex(s.text[end:]); at != nil && shape.before().MatchString(before) {
+			shape.read(s, end+at[1])
+			return
+		}
+	}
+	bare(s, end)
+}
+
+func reads(s *site, _ int) { s.Role = Reads }
+
+func fallback(s *site, _ int) {
+	s.exported = true
+	s.set(s.start-len("${"), s.start-1+Closing(s.from(s.start-1)))
+}
+
+// scriptLine matches the line of N=v in a program's code, if it stands as in a here-document.
+var scriptLine = pattern(`^[^(,=]*=([^()]*[^(),;])?$|=\$`)
+
+func equals(s *site, end int) {
+	switch {
+	case s.quote != "", s.text[end-1] == '>', s.isMakeVariable():
+		key(s, end)
+	case !s.isIdentifier, s.exported && strings.HasSuffix(s.before, " "), scriptLine().MatchString(s.before + s.after):
+		s.word(end)
+	case s.bracket(s.start) >= 0: // as in dict(N=size)
+		s.field(end)
+	default:
+		key(s, end)
+	}
+}
+
+var declaresConstant = pattern(`\b(const|let|var) +$`)
+
+func key(s *site, end int) {
+	s.field(end)
+	isKey := s.lang.BareKeys && !declaresConstant().MatchString(s.before)
+	if s.isIdentifier && !s.exported && !isKey && quoteAt(strings.TrimSpace(s.from(end))) == "" {
+		s.Role = Reads // a variable or a constant of the program
+	}
+}
+
+func entry(s *site, end int) {
+	s.exported = true
+	s.field(end)
+}
+
+// valueFirst matches what precedes the name in an item whose key "value" comes first.
+var valueFirst = pattern(`(?i)[-{]\s*["']?value["']?[ \t]*:([^\n{}]*)\s*["']?name["']?[ \t]*:[\s"']*$`)
+
+func lastOfEntry(s *site, end int) {
+	s.exported = true
+	if at := valueFirst().FindStringSubmatchIndex(s.text[:s.start]); at != nil {
+		s.field(at[2])
+	} else {
+		computed(s, end) // as with valueFrom
+	}
+}
+
+func command(s *site, end int) {
+	s.exported = true
+	s.word(end)
+}
+
+var setter = pattern(`(?i)(^|[._])(set|export)\w*$`)
+
+// call reads f("N", v), f("N") or a tuple.
+func call(s *site, end int) {
+	head := strings.TrimRight(s.text[:s.start], spaces+`"'\`)
+	function := s.holder(len(head))
+	isCall, onlyName := lastWord(head[:len(head)-1]) != "", strings.Contains(s.text[s.end:end], ")")
+	switch {
+	case s.quote == "", onlyName && !isCall:
+		bare(s, s.end)
+	case onlyName, isCall && slices.Contains(s.lang.Getters, lastWord(function)):
+		s.Role = Reads
+	default:
+		s.field(end)
+		s.exported = s.exported || isCall && (isEnvironment(function) || setter().MatchString(function))
+		if isCall && !s.exported { // as in get_size("N", "8G")
+			s.Path = fact.Doubtful
+		}
+	}
+}
+
 var (
-	// nameKey matches what precedes the name in "name: N".
-	nameKey = pattern(`(?i)\b(name|key)["'\\]*\s*[:=][\s"'\\]*$`)
-	// valueKey matches the key "value" or "default", after the comments and the keys that may come first.
-	valueKey = pattern(`^[,;]?\s*((#|description:|type:|required:).*\s*)*` +
-		`\\*["']?(?i:value|default|defaultValue)\\*["']?[ \t]*[:=]`)
-	// valueFirst matches what precedes the name in an item whose key "value" comes first.
-	valueFirst = pattern(`(?i)[-{]\s*["']?value["']?[ \t]*:([^\n{}]*)\s*["']?name["']?[ \t]*:[\s"']*$`)
-	// operator matches what may follow a name: the end of a subscript, and then an operator.
-	operator = pattern(`^([])}]?)[ \t]*(==|!=|=~|=>|\|\|=|:*[:?+]?=|::?|)`)
-	// subscript matches what precedes the name in env["N"], ENV{N} and env(N).
-	subscript = pattern(`([\w\]]\[|\w\{|\benv\()\\*["']?$`)
+	// takesNames matches the commands that take a list of names, and give them no value.
+	takesNames = pattern(`(\b(export|unexport|unset|unsetenv|printenv|grep|ifn?def|del|PassEnvironment|pass_?env)` +
+		`|(^|[\s"'=])-(u|x|e|v|-env|-container-env|g?envlist))[A-Z0-9_, \t"'\\=[(^|]*$`)
+	passes   = pattern(`^\s*(export|unexport|unset|unsetenv)\s+([A-Z0-9_]+\s+)*$`)
+	number   = pattern(`^\s*\d([^>]|$)`) // not the 2 of 2>log
+	isMember = pattern(`^["']\s+(in|not)\b`)
+)
+
+// bare reads a name that is in none of the shapes.
+func bare(s *site, end int) {
+	switch s.Role = Bare; {
+	case !s.isIdentifier && number().MatchString(s.from(end)):
+	case s.in == "" && passes().MatchString(s.before):
+		s.Role = Passes
+	case s.isIdentifier, takesNames().MatchString(s.before), s.quote != "" && isMember().MatchString(s.after):
+		s.Role = Reads
+	}
+}
+
+var (
 	// declaration matches the start of a line that puts a variable into an environment, and does nothing else.
 	declaration = pattern(`^\s*((export|setenv|%env|%set_env)\s+|Environment\s*=\s*("[^"]*"\s+|\w+=\S*\s+)*"?)$`)
 	// makeDeclaration is that of Make, where a variable may be exported on another line.
 	makeDeclaration = pattern(`^ *([\w.%/-]+:\s*)?((export|override)\s+)*$`)
 )
-
-// tail returns as much of what precedes the name as a keyword takes, since a search for the end of a text is slow.
-func (s *site) tail() string { return s.before[max(len(s.before)-32, 0):] }
-
-// shape reads a name that is neither in a comment nor in a reference.
-func (s *site) shape() {
-	after := s.end + len(s.quote)
-	head := strings.TrimRight(s.text[:s.start-len(s.quote)], spaces)
-	switch key := nameKey().FindStringSubmatch(s.tail()); {
-	case key != nil && !strings.HasPrefix(s.from(s.end), "="):
-		s.pair(after, key[1])
-	case s.quote != "" && strings.HasSuffix(head, "("):
-		s.call(len(head), after)
-	default:
-		s.assignment(after)
-	}
-	if s.isDeclaration() {
-		s.Path = fact.Straight
-	}
-}
 
 // isDeclaration reports whether the name's line puts it into an environment, and nothing else takes its value.
 func (s *site) isDeclaration() bool {
@@ -53,7 +174,7 @@ func (s *site) isDeclaration() bool {
 	if s.in == long || len(s.before) == window || strings.HasSuffix(previous, `\`) {
 		return false
 	}
-	if s.inProgram() && !s.isIdentifier() {
+	if s.inProgram && !s.isIdentifier {
 		open := s.bracket(lineStart)
 		return slices.Contains(s.lang.Setters, strings.TrimSpace(strings.TrimSuffix(s.before, s.quote))) &&
 			(open < 0 || s.code[open] == '{') && !strings.HasSuffix(previous, "=")
@@ -62,98 +183,6 @@ func (s *site) isDeclaration() bool {
 }
 
 func (s *site) isMakeVariable() bool {
-	return s.lang.Embeds == language.Recipes && s.in == "" && makeDeclaration().MatchString(s.before) &&
+	return s.lang.Make && s.in == "" && makeDeclaration().MatchString(s.before) &&
 		!strings.HasSuffix(strings.TrimRight(s.text[:s.start], spaces), `\`)
-}
-
-// pair reads the "value" that belongs to a "name" or a "key", which ends at an offset.
-func (s *site) pair(offset int, key string) {
-	s.Keyed, s.exported = true, true
-	if next := valueKey().FindString(s.text[offset:]); next != "" {
-		s.field(offset + len(next))
-	} else if !strings.EqualFold(key, "name") {
-		s.Role = Reads // the key of a ConfigMap, from which a value is taken
-	} else if earlier := valueFirst().FindStringSubmatchIndex(s.text[:s.start]); earlier != nil {
-		s.field(earlier[2])
-	} else {
-		s.computed()
-	}
-}
-
-// call reads f("N", v), or a tuple. Its first argument lies between two offsets.
-func (s *site) call(open, after int) {
-	function, rest := "", strings.TrimLeft(s.text[after:], spaces)
-	s.Keyed = true
-	if lastWord(s.text[:open-1]) != "" {
-		function = s.holder(open)
-		s.argument, s.exported = true, isEnvironment(function) || setter().MatchString(function)
-	}
-	onlyName := function != "" && strings.HasPrefix(rest, ")") && !strings.HasPrefix(strings.TrimLeft(rest, ") "), "= ")
-	switch {
-	case onlyName, slices.Contains(s.lang.Getters, lastWord(function)):
-		s.Role = Reads
-	case strings.HasPrefix(rest, ","):
-		s.field(len(s.text) - len(strings.TrimLeft(rest[1:], spaces)))
-	}
-}
-
-// assignment reads what follows a name that ends at an offset.
-func (s *site) assignment(offset int) {
-	parts := operator().FindStringSubmatch(s.from(offset))
-	closer, sign, operand := parts[1], parts[2], offset+len(parts[0])
-	rest, tight := s.from(operand), parts[0] == "=" && s.quote == "" && !s.isMakeVariable()
-	switch {
-	case closer != "" && !subscript().MatchString(s.tail()):
-		s.noOperator(offset)
-	case sign == "==", sign == "!=", sign == "=~", sign == "" && closer == "]":
-		s.Role = Reads
-	case sign == "+=":
-		s.computed()
-	case sign == "":
-		s.noOperator(operand)
-	case sign == "::", sign == ":" && s.quote == "" && FirstWord(rest) != "":
-		s.noOperator(offset)
-	case tight && (!s.isIdentifier() || s.isLineOfScript(rest)):
-		s.word(operand)
-	default:
-		s.Keyed = true
-		s.field(operand)
-		isKeyword := tight && s.bracket(s.start) >= 0 // as in dict(N=size)
-		isKey := s.lang.BareKeys && !slices.Contains([]string{"const", "let", "var"}, s.holder(s.start))
-		if s.isIdentifier() && !s.exported && !isKeyword && !isKey && quoteAt(strings.TrimLeft(rest, blanks)) == "" {
-			s.Role = Reads // a variable or a constant of the program
-		}
-	}
-}
-
-// isLineOfScript reports whether N=, in a program's code and with the rest of its line, stands as in a here-document.
-func (s *site) isLineOfScript(rest string) bool {
-	return strings.HasPrefix(rest, "$") || isEnvironment(s.holder(s.start)) && strings.HasSuffix(s.before, " ") ||
-		!strings.ContainsAny(s.before, "(,") && !strings.ContainsAny(rest, "()") && strings.TrimRight(rest, ",;") == rest
-}
-
-var (
-	// takesValue matches the commands after which a name and its value are two words.
-	takesValue = pattern(`(^|[\s"';&|(])(setenv|pushenv|ENV|-g?env|%(set_)?env` +
-		`|set\s+-\w*x\w*|set[ (](::)?(env\(|ENV\{))[\s"']*$`)
-	// takesNames matches those that take a list of names, and give them no value.
-	takesNames = pattern(`(\b(export|unexport|unset|unsetenv|printenv|grep|ifn?def|del|PassEnvironment|pass_?env)` +
-		`|(^|[\s"'=])-(u|x|e|v|-env|-container-env|g?envlist))[A-Z0-9_, \t"'\\=[(^|]*$`)
-	passes = pattern(`^\s*(export|unexport|unset|unsetenv)\s+([A-Z0-9_]+\s+)*$`)
-	number = pattern(`^\d([^>]|$)`) // not the 2 of 2>log
-)
-
-// noOperator reads a name that no operator follows. The next word is at an offset.
-func (s *site) noOperator(next int) {
-	switch rest := s.from(next); {
-	case rest != "" && next > s.end+len(s.quote) && takesValue().MatchString(s.tail()):
-		s.exported = true
-		s.word(next)
-	case number().MatchString(rest) && !s.isIdentifier():
-	case s.in == "" && passes().MatchString(s.before):
-		s.Role = Passes
-	case s.isIdentifier(), takesNames().MatchString(s.before),
-		s.quote != "" && (FirstWord(rest) == "in" || FirstWord(rest) == "not"):
-		s.Role = Reads
-	}
 }
