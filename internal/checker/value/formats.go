@@ -1,5 +1,7 @@
 package value
 
+import "regexp"
+
 // The causes that the readers of manifests, Dockerfiles, .env files and Python meet.
 const (
 	Inherited     Cause = "inherited"      // a name with no value, which takes that of the environment
@@ -21,3 +23,18 @@ func (c Cause) At(at Span) Reason { return Reason{Cause: c, At: at} }
 
 // Of is At for a cause with a subject.
 func (c Cause) Of(subject string, at Span) Reason { return Reason{c, subject, at} }
+
+// Groups is [Cursor.Match], and also returns each named group that took part in the match. If there is no match, that is nil.
+func (c *Cursor) Groups(pattern *regexp.Regexp) (before, match Text, groups map[string]Text) {
+	at := pattern.FindStringSubmatchIndex(c.rest)
+	if at == nil {
+		return c.Take(len(c.rest)), nil, nil
+	}
+	before, match, groups = c.Take(at[0]), c.Take(at[1]-at[0]), map[string]Text{}
+	for i, name := range pattern.SubexpNames() {
+		if name != "" && at[2*i] >= 0 {
+			groups[name] = match.Slice(at[2*i]-at[0], at[2*i+1]-at[0])
+		}
+	}
+	return before, match, groups
+}

@@ -21,6 +21,9 @@ func Read(r *fact.Recorder, f *fact.File) error {
 		Expander: interpolate.New(r), global: global, stage: global,
 		named: map[string]*stage{}, inImage: map[string]bool{}, inSetting: map[string]bool{},
 	}
+	if _, directive := interpolate.Source(f).Cursor().Match(otherEscape()); directive != nil {
+		b.Fail(value.Dialect, "a directive that changes the escape", directive.At())
+	}
 	for file := interpolate.Source(f).Cursor(); file.Rest() != "" && b.Err() == nil; {
 		b.instruction(b.next(file))
 	}
@@ -54,27 +57,27 @@ type stage struct {
 	open            value.Reason
 }
 
-func (b *build) instruction(keyword, text value.Text) {
-	switch s, at := b.stage, keyword.At(); strings.ToUpper(keyword.String()) {
+func (b *build) instruction(keyword string, at value.Span, text value.Text) {
+	switch s := b.stage; keyword {
 	case "FROM":
-		b.from(wordsOf(text), at)
+		b.from(split(text, " \t"), at)
 	case "ARG":
-		b.arg(wordsOf(text))
+		b.arg(split(text, " \t"))
 	case "ENV":
 		b.env(text)
 	case "RUN":
 		b.run(text, at)
 	case "CMD":
-		s.cmd = argvOf(text, at)
+		s.cmd = b.argv(text, at)
 	case "ENTRYPOINT":
-		s.entrypoint = argvOf(text, at)
+		s.entrypoint = b.argv(text, at)
 	case "LABEL", "MAINTAINER":
 		b.ClaimAll(text, fact.Reads)
 	}
 }
 
 func (b *build) from(words []value.Text, at value.Span) {
-	image := b.Expand(interpolate.Entry{Text: append(words, nil)[0]}, syntax, b.global.scope.Lookup).Text
+	image := b.Text(append(words, nil)[0], interpolate.Dockerfile, b.global.scope.Lookup)
 	s := &stage{label: "stage " + strconv.Itoa(len(b.stages)), at: at}
 	if base := b.named[strings.ToLower(image.String())]; base != nil {
 		s.env, s.scope = maps.Clone(base.env), maps.Clone(base.scope)
@@ -94,7 +97,7 @@ func (b *build) from(words []value.Text, at value.Span) {
 func (b *build) arg(words []value.Text) {
 	for _, word := range words {
 		name, text, assigned := word.Cut("=")
-		e := b.Expand(interpolate.Named(name, text), syntax, b.stage.scope.Lookup)
+		e := b.Expand(interpolate.Named(name, text), interpolate.Dockerfile, b.stage.scope.Lookup)
 		switch global, declared := b.global.scope[e.Name]; {
 		case assigned:
 			b.stage.scope.Set(e)
@@ -110,7 +113,7 @@ func (b *build) arg(words []value.Text) {
 }
 
 func (b *build) env(line value.Text) {
-	words := wordsOf(line)
+	words := split(line, " \t")
 	var entries []interpolate.Entry
 	for i, word := range words {
 		name, text, assigned := word.Cut("=")
@@ -119,7 +122,7 @@ func (b *build) env(line value.Text) {
 			return
 		}
 		if !assigned { // ENV NAME the rest of the line
-			entries = b.entry(name, line.From(name.Size()).TrimLeft(blanks))
+			entries = b.entry(name, line.From(name.Size()).TrimLeft(" \t"))
 			break
 		}
 		entries = append(entries, b.entry(name, text)...)
@@ -134,14 +137,14 @@ func (b *build) env(line value.Text) {
 
 // entry returns the variable that an ENV sets, unless its name is not known.
 func (b *build) entry(written, text value.Text) []interpolate.Entry {
-	name := b.Expand(interpolate.Entry{Text: written}, syntax, b.stage.scope.Lookup).Text
+	name := b.Text(written, interpolate.Dockerfile, b.stage.scope.Lookup)
 	if !name.Known() {
 		b.stage.open = b.Gap(fact.ComputedName, written.At(), name.Reason())
 		return nil
 	}
 	e := interpolate.Named(written, text)
 	e.Name = name.String()
-	return []interpolate.Entry{b.Expand(e, syntax, func(name string) value.Text {
+	return []interpolate.Entry{b.Expand(e, interpolate.Dockerfile, func(name string) value.Text {
 		seen, set := b.stage.scope[name]
 		b.inImage[name] = b.inImage[name] || set
 		if set && b.IsSetting(e.Name) {
@@ -158,7 +161,7 @@ func (b *build) entry(written, text value.Text) []interpolate.Entry {
 // run checks the settings that a step of the build gives its own commands, none of which is the image's job.
 func (b *build) run(text value.Text, at value.Span) {
 	if before := b.Facts; b.HasMention(text) {
-		b.Launch(fact.Launch{At: at, Role: fact.Job}, b.stage.scope, argvOf(text, at))
+		b.Launch(fact.Launch{At: at, Role: fact.Job}, b.stage.scope, b.argv(text, at))
 		b.exported = append(b.exported, b.Unused(before)...)
 		b.Launches, b.Losses, b.Gaps = before.Launches, before.Losses, before.Gaps
 	}
@@ -181,7 +184,7 @@ func (b *build) launch() {
 	}
 	for _, s := range b.stages {
 		for _, v := range s.env.Variables() {
-			if _, is := accounted[v.Name]; !is && b.stage.open == (value.Reason{}) {
+			if _, is := accounted[v.Name]; !is && b.stage.open.Cause == "" {
 				accounted.Set(s.env[v.Name]) // later stages may inherit it
 				b.MayLose(v, fact.Barrier{Kind: fact.BuildStage, Who: s.label, At: s.at})
 			}

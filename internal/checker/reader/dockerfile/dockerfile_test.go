@@ -55,7 +55,7 @@ env CAR_NAME="a, b"'$c'\ d \
 func TestOutcomes(t *testing.T) { facttest.Run(t, Read, "Dockerfile", facttest.Outcome, outcomes) }
 
 var places = []facttest.Case{
-	{"replaced ENV", "ENV CAR_FUEL=1 \\\n# CAR_FUEL\n A=1\nENV CAR_FUEL 2", "straight FUEL=1@1; straight FUEL=2@4; assigns comment assigns"},
+	{"replaced ENV", "ENV CAR_FUEL=1 \\\n# CAR_FUEL\n A=1\nENV CAR_FUEL 2", "straight FUEL=1@1; straight FUEL=2@4; assigns unclaimed assigns"},
 	{"ARG to ENV", "ARG CAR_FUEL=1\nENV CAR_FUEL=\"$CAR_FUEL\"", "straight FUEL=1@2; passes assigns passes"},
 	{"ARG to more", "ARG CAR_FUEL=1\nENV CAR_FUEL=${CAR_FUEL}0", "straight FUEL=10@2; passes assigns reads"},
 	{"ARG to another", "ARG CAR_FUEL=1\nENV A=$CAR_FUEL", "straight FUEL=1@1; assigns reads"},

@@ -2,8 +2,6 @@
 package dotenv
 
 import (
-	"strings"
-
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/interpolate"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
@@ -12,8 +10,7 @@ import (
 
 // Read is the [fact.Reader] of a .env file, whose one launch is a process that gets its variables.
 func Read(r *fact.Recorder, f *fact.File) error {
-	x := interpolate.New(r)
-	var p Parser
+	x, p := interpolate.New(r), Parser{Format: anyReader}
 	for _, e := range p.Parse(x, f) {
 		x.Record(e, fact.Straight)
 	}
@@ -23,10 +20,7 @@ func Read(r *fact.Recorder, f *fact.File) error {
 
 // Parser reads one file after another into one environment.
 type Parser struct {
-	// Compose means that the files are known to be for Compose, and for no shell.
-	Compose bool
-	// Raw is Compose's format with no quotes and no references.
-	Raw bool
+	Format interpolate.Syntax
 	// Outer has the variables that a reference prefers to those of the files. It may be nil.
 	Outer func(name string) value.Text
 
@@ -35,47 +29,60 @@ type Parser struct {
 	Open value.Reason
 }
 
-const blanks = " \t\r\v\f\u00a0\ufeff"
+const (
+	blanks = `[ \t\r\v\f\x{a0}\x{feff}]*`
+	end    = blanks + `(?:#.*)?$`
+	// quoted tries a shell's word before a value of several lines. The files that 6c51a14 wrote with
+	// "export --format env" hold such words, and must keep opening.
+	quoted = `"(?P<double>(?s:\\.|[^"\\])*)"` + end + `|'(?P<single>(?:\\.|[^'\\\n])*)'` + end +
+		`|'(?P<shell>[^'\n]*(?:'\\''[^'\n]*)*)'$|'(?P<single>(?s:\\.|[^'\\])*)'` + end +
+		`|(?P<more>(?:".*"|'.*').+)|(?P<open>["'].*)`
+	bare = `(?P<bare>.*?)` + blanks
+)
+
+// line matches the start of one: a comment, a name alone, or a name with its sign.
+var line = lazy.Regexp(`(?m)\A(?:\n|` + blanks + `)*(?:(?:export[ \t]+)?(?P<name>[\w.[\]-]+)` + blanks +
+	`(?:(?P<sign>=|: )|` + end + `)|` + end + `|(?P<other>.+))`)
+
+// Each format matches what follows the sign, and names the value for its quotes.
+var (
+	// Compose is that of a file which is known to be for no shell. Only a space starts a comment, and not in "X= # none".
+	Compose = lazy.Regexp(`(?m)\A` + blanks + `(?:` + quoted + `|` + bare + `(?: #.*)?$)`)
+	// Raw is Compose's format with no quotes and no references.
+	Raw       = lazy.Regexp(`(?P<raw>.*)`)
+	anyReader = lazy.Regexp(`(?m)\A(?:[ \t]+#.*|` + blanks + `(?:` + quoted + `|` + bare + `(?:[ \t]#.*)?$))`)
+)
+
+var syntaxes = map[string]interpolate.Syntax{
+	"bare": interpolate.Dotenv, "double": interpolate.DotenvDouble,
+	"single": interpolate.DotenvSingle, "shell": interpolate.ShellSingle,
+}
 
 // Parse returns each line that gives a value. It records claims and gaps, and leaves the assignments to its caller.
 func (p *Parser) Parse(x *interpolate.Expander, f *fact.File) (assigned []interpolate.Entry) {
 	for c := interpolate.Source(f).Cursor(); c.Rest() != "" && x.Err() == nil; {
-		c.While(blanks + "\n")
-		at := c.Here()
-		if c.Accept("export ") || c.Accept("export\t") {
-			c.While(blanks)
-		}
-		name := c.While(interpolate.NameChars + ".-[]")
-		c.While(blanks)
-		e := interpolate.Named(name, nil)
-		switch {
-		case name == nil && atEnd(c):
-			x.ClaimAll(c.Until("\n"), fact.Comment)
+		_, _, groups := c.Groups(line())
+		e := interpolate.Named(groups["name"], nil)
+		switch other := groups["other"]; {
+		case other != nil && p.Open.Cause == "":
+			p.Open = x.Gap(fact.UnknownLine, other.At(), value.UnreadCode.At(other.At()))
 			continue
-		case atEnd(c):
-			x.ClaimAll(name, fact.PassesOn)
+		case e.Name == "":
+			continue
+		case groups["sign"] != nil:
+			e = p.value(x, e, c)
+		default:
+			x.Claim(e.At, fact.PassesOn)
 			if own := p.Env.Lookup(e.Name); own != nil && own.Equal(p.lookup(e.Name)) { // it is only exported
 				continue
 			}
 			e = e.Inherit(p.lookup(e.Name))
-		case name != nil && (c.Accept("=") || strings.HasPrefix(c.Rest(), ": ") && c.Accept(":")):
-			text, syntax := p.value(x, c)
-			e = x.Expand(interpolate.Named(name, text), syntax, p.lookup)
-		default:
-			c.Until("\n")
-			if p.Open == (value.Reason{}) {
-				p.Open = x.Gap(fact.UnknownLine, at, value.UnreadCode.At(at))
-			}
-			continue
 		}
 		p.Env.Set(e)
 		assigned = append(assigned, e)
 	}
 	return assigned
 }
-
-// atEnd reports whether a line has no more than a comment left.
-func atEnd(c *value.Cursor) bool { return c.Rest() == "" || c.Rest()[0] == '\n' || c.Rest()[0] == '#' }
 
 func (p *Parser) lookup(name string) value.Text {
 	if p.Outer != nil && p.Outer(name) != nil {
@@ -84,63 +91,22 @@ func (p *Parser) lookup(name string) value.Text {
 	return p.Env.Lookup(name)
 }
 
-// The syntax of a value, by its quotes.
-var (
-	sequence = interpolate.Sequence
-	bare     = interpolate.Syntax{
-		sequence("$$", "$"), interpolate.Placeholder("$((", "))", value.ShellOnly),
-		interpolate.Placeholder("$(", ")", value.ShellOnly), interpolate.Placeholder("`", "`", value.ShellOnly),
-		interpolate.Reference,
-	}
-	double = append(interpolate.Syntax{
-		sequence(`\a`, "\a"), sequence(`\b`, "\b"), sequence(`\f`, "\f"), sequence(`\n`, "\n"),
-		sequence(`\r`, "\r"), sequence(`\t`, "\t"), sequence(`\v`, "\v"),
-		sequence(`\\`, `\`), sequence(`\"`, `"`), sequence("\\`", "`"), sequence(`\$`, "$"),
-	}, bare...)
-	single = interpolate.Syntax{sequence(`\'`, "'")}
-)
-
-// value takes what follows the equals sign, and returns it without its quotes.
-func (p *Parser) value(x *interpolate.Expander, c *value.Cursor) (value.Text, interpolate.Syntax) {
-	if p.Raw {
-		return c.Until("\n"), nil
-	}
-	spaced := c.While(blanks) != nil
-	at := c.Here()
-	line, _, _ := strings.Cut(c.Rest(), "\n")
-	if !strings.HasPrefix(line, `"`) && !strings.HasPrefix(line, "'") {
-		line, _, _ = strings.Cut(line, " #")
-		if !p.Compose { // to Compose, neither a tab nor the blank in "X= # none" starts a comment
-			line, _, _ = strings.Cut(line, "\t#")
-			if spaced && atEnd(c) {
-				line = ""
-			}
+// value gives an entry what follows the sign.
+func (p *Parser) value(x *interpolate.Expander, e interpolate.Entry, c *value.Cursor) interpolate.Entry {
+	_, _, groups := c.Groups(p.Format())
+	for kind, text := range groups {
+		switch e.Text = interpolate.Placed(text, e.At); kind {
+		case "raw":
+		case "more":
+			e.Text = value.Unknown(value.Dialect.Of("text after its closing quote", text.At()))
+		case "open":
+			e.Text = x.Unclosed("quote", text.At())
+		case "shell":
+			x.Gap(fact.ShellQuotes, e.Text.At(), value.Reason{})
+			fallthrough
+		default:
+			e = x.Expand(e, syntaxes[kind], p.lookup)
 		}
-		return c.Take(len(strings.TrimRight(line, blanks))), bare
 	}
-	size := len(quoted().FindString(c.Rest()))
-	if size != len(line) && shellQuoted().MatchString(line) {
-		x.Gap(fact.ShellQuotes, at, value.Reason{})
-		return c.Take(len(line)).Unquoted(), interpolate.Syntax{sequence(`'\''`, "'")}
-	}
-	if size == 0 {
-		return x.Unclosed("a quote", c.Until("\n")), nil
-	}
-	text := c.Take(size).Unquoted()
-	c.While(blanks)
-	switch {
-	case !atEnd(c):
-		c.Until("\n")
-		return value.Unknown(value.Dialect.Of("text after its closing quote", at)), nil
-	case line[0] == '"':
-		return text, double
-	}
-	return text, single
+	return e
 }
-
-var (
-	quoted = lazy.Regexp(`(?s)^"(\\.|[^"\\])*"|^'(\\.|[^'\\])*'`)
-	// shellQuoted matches a shell's word in single quotes. The files that 6c51a14 wrote with
-	// "export --format env" hold such words, and must keep opening.
-	shellQuoted = lazy.Regexp(`^'[^']*'(\\''[^']*')*$`)
-)

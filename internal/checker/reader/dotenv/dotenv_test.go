@@ -32,7 +32,7 @@ func TestOutcomes(t *testing.T) { facttest.Run(t, Read, ".env", facttest.Outcome
 
 func TestPlaces(t *testing.T) {
 	facttest.Run(t, Read, ".env", facttest.Places, []facttest.Case{
-		{"comments", "# CAR_A\nCAR_A=1 # CAR_A\nCAR_A='2' # CAR_A", "straight A=1@2; straight A=2@3; comment assigns comment assigns comment"},
+		{"comments", "# CAR_A\nCAR_A=1 # CAR_A\nCAR_A='2' # CAR_A", "straight A=1@2; straight A=2@3; unclaimed assigns unclaimed assigns unclaimed"},
 		{"its own default", "CAR_A=${CAR_A:-1}\nexport CAR_A", "straight A=1@1; assigns passes passes"},
 		{"a default that is not needed", "A=1\nCAR_FUEL=${A:-2}", "straight FUEL=2@2; straight FUEL=1@2; assigns"},
 		{"reads", "A=$CAR_A\nB=$(echo $CAR_A)", "reads reads"},

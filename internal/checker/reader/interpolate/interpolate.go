@@ -1,5 +1,5 @@
 // Package interpolate is what the readers of Dockerfiles, manifests and .env files share. Those formats have
-// no branches, so a name has one text. They differ in the marks within a value, which a [Syntax] lists.
+// no branches, so a name has one text. They differ in the marks within a value, which a [Syntax] matches.
 // Their commands go to the shell's reader.
 package interpolate
 
@@ -104,6 +104,14 @@ func (x *Expander) Spend(bytes int, at value.Span) bool {
 	return x.err == nil
 }
 
+// Copy counts a text that is used once more.
+func (x *Expander) Copy(t value.Text, at value.Span) value.Text {
+	if !x.Spend(t.Size()+ItemSize*len(t), at) {
+		return value.Unknown(value.Limit.At(at))
+	}
+	return t
+}
+
 func (x *Expander) isNew(s statement) bool {
 	said := x.said[s]
 	x.said[s] = true
@@ -130,6 +138,11 @@ func (x *Expander) Gap(kind fact.GapKind, at value.Span, why value.Reason) value
 		x.Gaps = append(x.Gaps, fact.Gap{Kind: kind, At: at, Why: why})
 	}
 	return why
+}
+
+// Unread is Gap for something of a name that cannot be read.
+func (x *Expander) Unread(kind fact.GapKind, name string, at value.Span) value.Reason {
+	return x.Gap(kind, at, value.UnreadFile.Of(value.Shown(name), at))
 }
 
 // Lose records that a setting surely stops at a barrier.

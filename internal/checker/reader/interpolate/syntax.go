@@ -1,188 +1,166 @@
 package interpolate
 
 import (
-	"slices"
-	"strings"
+	"regexp"
+	"strconv"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
 
-// NameChars are the characters of a variable's name.
-const NameChars = "_0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+// Syntax matches the marks in the values of a format, which are all that is not plain text. The name of a
+// mark's group says what it stands for. One with no group is plain, unless it closes a quote or a reference.
+type Syntax func() *regexp.Regexp
 
-// Syntax lists what is not plain text in the values of a format. The first mark that matches counts.
-type Syntax []Mark
+const (
+	reference     = `\$(?P<name>\w+)|\$\{(?P<braced>\w*:?)|\}`
+	dollar        = `\$(?P<plain>\$)|`
+	control       = `(?P<control>\\[abfnrtv])|`
+	template      = `(?s)(?P<template>\{\{.*?(?:\}\}|$))|` // of Helm or Jinja
+	unsubstituted = `(?P<unsubstituted>\$\{[^}]*\}?)`
+	pod           = template + dollar + `\$\((?P<pod>[\w.-]+)\)`
+	dotenv        = dollar + `(?P<shell>\$\(\(.*?(?:\)\)|$)|\$\([^)]*\)?|` + "`[^`]*`?)|" + reference
+)
 
-// Mark is a stretch of a value that stands for other text.
-type Mark struct {
-	start string
-	read  func(s *scanner, start value.Text) value.Text // takes the rest of it
-}
-
-// The references to variables.
+// The syntaxes.
 var (
-	// Reference is $X, ${X}, ${X:-default} and the like.
-	Reference = Mark{"$", (*scanner).reference}
-	// PodReference is the $(X) of Kubernetes.
-	PodReference = Mark{"$(", (*scanner).podReference}
+	Compose      = lazy.Regexp(template + dollar + reference)
+	ConfigMap    = lazy.Regexp(template + unsubstituted)
+	PodCommand   = lazy.Regexp(pod)
+	PodEnv       = lazy.Regexp(pod + `|` + unsubstituted)
+	GitHub       = lazy.Regexp(`(?s)(?P<template>\$\{\{.*?(?:\}\}|$))`)
+	GitLab       = lazy.Regexp(dollar + `(?P<template>\$\{?\w+\}?)`)
+	Dotenv       = lazy.Regexp(dotenv)
+	DotenvDouble = lazy.Regexp(control + "\\\\(?P<plain>[\\\\\"`$])|" + dotenv)
+	DotenvSingle = lazy.Regexp(`\\(?P<plain>')`)
+	ShellSingle  = lazy.Regexp(`'\\(?P<plain>')'`)
+	JSON         = lazy.Regexp(control + `(?P<coded>\\u....)|\\(?P<plain>.)`)
+	Dockerfile   = lazy.Regexp(`\\(?P<plain>.?)|'(?P<verbatim>[^']*)'|(?P<quote>["'])|` + reference)
+	inQuotes     = lazy.Regexp(`\\(?P<plain>["$\\])|"|` + reference)
 )
 
-// Sequence stands for a fixed text, as $$ does for $. That is not verbatim, so no edit leaves half of it behind.
-func Sequence(written, meant string) Mark {
-	return Mark{written, func(_ *scanner, start value.Text) value.Text { return value.Computed(meant, start.At()) }}
+// placeholders are filled in by a tool that we do not run.
+var placeholders = map[string]value.Cause{
+	"template": value.Template, "unsubstituted": value.Unsubstituted, "shell": value.ShellOnly, "coded": value.NotUnderstood,
 }
 
-// Quote stands for the text up to the next such sign, which has its own marks.
-func Quote(sign string, inside ...Mark) Mark {
-	return Mark{sign, func(s *scanner, start value.Text) value.Text {
-		if text, closed := s.until(sign, inside); closed {
-			return text
-		}
-		return s.x.Unclosed("a quote", start)
-	}}
-}
-
-// Placeholder is filled in by a tool that we do not run, and so becomes a hole.
-func Placeholder(open, end string, cause value.Cause) Mark {
-	return Mark{open, func(s *scanner, start value.Text) value.Text {
-		inner, _, _ := strings.Cut(s.Rest(), end)
-		whole := slices.Concat(start, s.Take(len(inner)+len(end)))
-		s.x.ClaimAll(whole, fact.Reads)
-		return hole(cause, "", whole)
-	}}
-}
-
-// Unclosed records that what starts at a place does not end, and returns a hole for it.
-func (x *Expander) Unclosed(what string, start value.Text) value.Text {
-	text := hole(value.Syntax, what+" is not closed", start)
-	x.Gap(fact.BrokenValue, start.At(), text.Reason())
-	return text
-}
-
-func hole(cause value.Cause, subject string, at value.Text) value.Text {
-	return value.Unknown(cause.Of(subject, at.At()))
-}
+// lone matches a value that is one reference, and whose default is plain or one more.
+var lone = lazy.Regexp(`^"?\$(\w+|\(\w+\)|\{\w+(:?[-=?]([^$}]*|\$\w+|\$\{[^$}]*\}))?\})"?$`)
 
 // Expand replaces the marks in the text of an entry, and claims the names that they read.
 // The entry needs no name, and a syntax with no references needs no lookup.
 func (x *Expander) Expand(e Entry, syntax Syntax, lookup func(name string) value.Text) Entry {
-	written := e.Text.String()
-	if _, mark := syntax.find(written, ""); mark != nil {
-		s := scanner{Cursor: e.Text.Cursor(), x: x, syntax: syntax, lookup: lookup, of: e}
-		s.whole = strings.Trim(written, `"`)
-		text, _ := s.until("", syntax)
-		e.Text = Placed(text, e.Text.At())
+	if written := e.Text.String(); syntax().MatchString(written) {
+		s := scanner{x, e.Text.Cursor(), syntax, lookup, e, lone().MatchString(written)}
+		e.Text = Placed(s.until(nil, "", syntax, 0), e.Text.At())
 	}
 	return e
 }
 
-// find returns the first mark that precedes end, and the size of the plain text before either.
-func (syntax Syntax) find(text, end string) (int, *Mark) {
-	for i := range len(text) {
-		if end != "" && text[i] == end[0] {
-			return i, nil
-		}
-		for j := range syntax {
-			if start := syntax[j].start; text[i] == start[0] && strings.HasPrefix(text[i:], start) {
-				return i, &syntax[j]
-			}
-		}
-	}
-	return len(text), nil
+// Text is Expand for a text that is no variable's.
+func (x *Expander) Text(t value.Text, syntax Syntax, lookup func(name string) value.Text) value.Text {
+	return x.Expand(Entry{Text: t}, syntax, lookup).Text
+}
+
+// Unclosed records that what starts at a place has no end, and returns a hole for it.
+func (x *Expander) Unclosed(end string, at value.Span) value.Text {
+	return value.Unknown(x.Gap(fact.BrokenValue, at, value.Syntax.Of("a closing "+end+" is missing", at)))
 }
 
 type scanner struct {
+	*Expander
 	*value.Cursor
-	x      *Expander
 	syntax Syntax
 	lookup func(name string) value.Text
 	of     Entry
-	whole  string // its text, without quotes around it
-	depth  int
+	isLone bool // its text is one reference
 }
 
-// until reads past a closing character, and reports whether there was one. With none given, it reads all.
-func (s *scanner) until(end string, syntax Syntax) (out value.Text, closed bool) {
-	s.depth++
-	defer func() { s.depth-- }()
-	if s.depth > 100 {
-		s.x.Fail(value.Limit, "100 levels of references in one value", s.Here())
+// until reads past the end of what a mark has opened. With none given, it reads all.
+func (s *scanner) until(opened value.Text, end string, syntax Syntax, depth int) (out value.Text) {
+	if depth > 100 {
+		s.Fail(value.Limit, "100 levels of references in one value", opened.At())
 	}
-	for s.x.err == nil {
-		plain, mark := syntax.find(s.Rest(), end)
-		out = append(out, s.Take(plain)...)
-		if mark == nil {
-			break
+	for s.Rest() != "" && s.err == nil {
+		before, mark, groups := s.Groups(syntax())
+		if out = append(out, before...); mark.String() == end {
+			return out
 		}
-		out = append(out, mark.read(s, s.Take(len(mark.start)))...)
+		for kind, inner := range groups {
+			mark = s.meaning(kind, mark, inner, depth+1)
+		}
+		out = append(out, mark...)
 	}
-	return out, s.Accept(end)
+	if opened != nil {
+		return s.Unclosed(end, opened.At())
+	}
+	return out
 }
 
-func (s *scanner) reference(dollar value.Text) value.Text {
-	source := s.Rest()
-	braced := s.Accept("{")
-	name := s.While(NameChars)
-	if !braced && name == nil {
-		return dollar
+// meaning returns what a mark stands for, given the name and the text of its group.
+func (s *scanner) meaning(kind string, mark, inner value.Text, depth int) value.Text {
+	switch at := mark.At(); kind {
+	case "plain": // it is not verbatim, so that no edit leaves half of the mark behind
+		return value.Computed(inner.String(), at)
+	case "control":
+		character, _ := strconv.Unquote(`"` + inner.String() + `"`)
+		return value.Computed(character, at)
+	case "verbatim":
+		return inner
+	case "quote":
+		return s.until(mark, inner.String(), inQuotes, depth)
+	case "name":
+		return s.read(inner, value.Outside)
+	case "pod":
+		return s.read(inner, value.NoEntry)
+	case "braced":
+		return s.braced(inner, s.until(mark, "}", s.syntax, depth))
+	default:
+		s.ClaimAll(mark, fact.Reads)
+		return value.Unknown(placeholders[kind].At(at))
 	}
-	var colon bool
-	var operator, word value.Text
-	if braced {
-		colon = s.Accept(":")
-		rest, closed := s.until("}", s.syntax)
-		if !closed {
-			return s.x.Unclosed("a ${", dollar)
-		}
-		operator, word = rest.Slice(0, 1), rest.From(1)
-	}
-	sign := operator.String()
-	isAll := s.whole == "$"+source[:len(source)-len(s.Rest())] && strings.Trim(sign, "-=?") == ""
-	text := s.read(name, isAll)
-	isEmpty := text == nil || colon && text.Size() == 0
+}
+
+// braced works out ${X:-word} and the like, given the "X:" and the "-word".
+func (s *scanner) braced(head, rest value.Text) value.Text {
+	name, _, colon := head.Cut(":")
+	text, sign, word := s.read(name, value.Outside), rest.Slice(0, 1).String(), rest.From(1)
+	isEmpty := s.lookup(name.String()) == nil || colon && text.Size() == 0
 	switch hasDefault := sign == "-" || sign == "="; { // a .env file may be meant for a shell too
 	case hasDefault && isEmpty:
 		return word.With(value.Default)
 	case hasDefault:
-		if isAll && word.Size() > 0 && word.Known() && s.x.IsSetting(s.of.Name) { // another run may need the default
-			s.x.Record(Entry{Name: s.of.Name, At: s.of.At, Text: word.With(value.Default)}, fact.Straight)
+		if s.isLone && word.Size() > 0 && word.Known() && s.IsSetting(s.of.Name) { // another run may need the default
+			s.Record(Entry{s.of.Name, s.of.At, word.With(value.Default)}, fact.Straight)
 		}
 		return text
 	case sign == "+" && isEmpty:
 		return nil
-	case text == nil:
-		return hole(value.Outside, name.String(), dollar)
 	case sign == "+" && text.Known():
 		return word
-	case sign == "" && !colon, sign == "?" && !isEmpty:
+	case sign == value.Hole:
+		return rest
+	case !text.Known(), sign == "" && !colon, sign == "?" && !isEmpty:
 		return text
 	}
-	return hole(value.Operation, name.String(), dollar)
+	return value.Unknown(value.Operation.Of(name.String(), head.At()))
 }
 
-func (s *scanner) podReference(start value.Text) value.Text {
-	name := s.While(NameChars + ".-")
-	if name == nil || !s.Accept(")") { // it is for a shell
-		return append(start, name...)
-	}
-	if text := s.read(name, s.whole == "$("+name.String()+")"); text != nil {
-		return text
-	}
-	return hole(value.NoEntry, name.String(), start)
-}
-
-// read returns the text of a name, or nil if it is not set. isAll means that the reference is all of the value.
-func (s *scanner) read(name value.Text, isAll bool) value.Text {
+// read returns the text of a name, or a hole with a cause if it is not set.
+func (s *scanner) read(name value.Text, unset value.Cause) value.Text {
 	isOwn := name.String() == s.of.Name
-	if isOwn && isAll {
-		s.x.ClaimAll(name, fact.PassesOn)
+	if isOwn && s.isLone {
+		s.ClaimAll(name, fact.PassesOn)
 	} else {
-		s.x.ClaimAll(name, fact.Reads)
+		s.ClaimAll(name, fact.Reads)
 	}
-	text := s.lookup(name.String())
-	if !s.x.Spend(text.Size()+ItemSize*len(text), s.Here()) || text == nil || isOwn {
-		return text
+	switch text := s.lookup(name.String()); {
+	case text == nil:
+		return value.Unknown(unset.Of(name.String(), name.At()))
+	case isOwn:
+		return s.Copy(text, name.At())
+	default:
+		return s.Copy(text, name.At()).With(value.Borrowed)
 	}
-	return text.With(value.Borrowed)
 }

@@ -1,8 +1,10 @@
 package manifest
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,13 +17,9 @@ import (
 
 // Compose takes the first of these that a folder has, and then the first of the overrides.
 var (
-	defaultFiles  = []string{"compose.yaml", "compose.yml", "docker-compose.yml", "docker-compose.yaml"}
-	overrideFiles = []string{
-		"compose.override.yml", "compose.override.yaml", "docker-compose.override.yml", "docker-compose.override.yaml",
-	}
+	defaultFiles  = strings.Fields("compose.yaml compose.yml docker-compose.yml docker-compose.yaml")
+	overrideFiles = strings.Fields("compose.override.yml compose.override.yaml docker-compose.override.yml docker-compose.override.yaml")
 )
-
-var composeSyntax = interpolate.Syntax{template, interpolate.Sequence("$$", "$"), interpolate.Reference}
 
 // compose is a project: a file, with those that it extends or is merged with.
 type compose struct {
@@ -39,14 +37,14 @@ type compose struct {
 func readCompose(x *interpolate.Expander, documents []*node) {
 	start := documents[0].at
 	c := &compose{
-		Expander: x, dotenv: dotenv.Parser{Compose: true}, referenced: map[string]bool{},
+		Expander: x, dotenv: dotenv.Parser{Format: dotenv.Compose}, referenced: map[string]bool{},
 		files: map[string][]*node{}, variables: map[*node][]interpolate.Entry{}, listedBy: map[string]*service{},
 	}
 	var assigned []interpolate.Entry
 	if c.Tree.Exists(start.File) { // standard input has no folder
 		var err error
 		if assigned, err = c.envFile(&c.dotenv, beside(start, ".env")); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			c.unread(fact.NamedFile, ".env", start)
+			c.Unread(fact.NamedFile, ".env", start)
 		}
 	}
 	c.record(documents)
@@ -54,7 +52,7 @@ func readCompose(x *interpolate.Expander, documents []*node) {
 		later := c.open(beside(start, name))
 		documents = append(documents, later...)
 		if later == nil {
-			c.unseen = c.unread(fact.NamedFile, name, start)
+			c.unseen = c.Unread(fact.NamedFile, name, start)
 		}
 	}
 	for _, s := range c.merge(documents) {
@@ -69,11 +67,7 @@ func (c *compose) lookup(name string) value.Text {
 }
 
 func (c *compose) expand(t value.Text) value.Text {
-	return c.Expand(interpolate.Entry{Text: t}, composeSyntax, c.lookup).Text
-}
-
-func (c *compose) unread(kind fact.GapKind, name string, at value.Span) value.Reason {
-	return c.Gap(kind, at, value.UnreadFile.Of(value.Shown(name), at))
+	return c.Text(t, interpolate.Compose, c.lookup)
 }
 
 // recordDotenv accounts for the variables of .env.
@@ -140,25 +134,25 @@ func (c *compose) envFile(p *dotenv.Parser, path string) ([]interpolate.Entry, e
 	return p.Parse(c.Expander, f), nil
 }
 
-// fromFiles returns the variables of a service's env_file, and why there may be more. A reference in
+// withFiles returns a service's own variables on top of its env_file, and why there may be more. A reference in
 // such a file is to the project's variable, or else to the service's own, and only then to one of the files.
-func (c *compose) fromFiles(s *service, own interpolate.Env) (interpolate.Env, value.Reason) {
-	p := dotenv.Parser{Compose: true, Outer: func(name string) value.Text {
+func (c *compose) withFiles(s *service, own interpolate.Env) (interpolate.Env, value.Reason) {
+	p := dotenv.Parser{Env: interpolate.Env{}, Outer: func(name string) value.Text {
 		if text := c.lookup(name); text != nil {
 			return text
 		}
 		return own.Lookup(name)
 	}}
 	for _, item := range s.items("env_file") {
-		name := item
-		if item.fields != nil {
-			name = item.get("path")
-		}
+		name := cmp.Or(item.byKey["path"], item)
 		path := beside(item.at, c.expand(name.text()).String())
 		if c.listedBy[path] == s { // of a file that is listed twice, the first place counts
 			continue
 		}
-		c.listedBy[path], p.Raw = s, item.get("format").Value == "raw"
+		c.listedBy[path], p.Format = s, dotenv.Compose
+		if item.get("format").Value == "raw" {
+			p.Format = dotenv.Raw
+		}
 		assigned, err := c.envFile(&p, path)
 		for _, e := range assigned {
 			c.Record(e, fact.Straight)
@@ -166,8 +160,9 @@ func (c *compose) fromFiles(s *service, own interpolate.Env) (interpolate.Env, v
 		if errors.Is(err, fs.ErrNotExist) && item.get("required").Value == "false" {
 			p.Open = value.UnreadFile.Of(value.Shown(name.Value), item.at)
 		} else if err != nil {
-			p.Open = c.unread(fact.NamedFile, name.Value, item.at)
+			p.Open = c.Unread(fact.NamedFile, name.Value, item.at)
 		}
 	}
+	maps.Copy(p.Env, own)
 	return p.Env, p.Open
 }

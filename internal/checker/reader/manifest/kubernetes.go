@@ -2,7 +2,6 @@ package manifest
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
@@ -11,17 +10,10 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
-// The syntax of a ConfigMap's value, of a container's command, and of its env.
-var (
-	storeSyntax   = interpolate.Syntax{template, interpolate.Placeholder("${", "}", value.Unsubstituted)}
-	commandSyntax = interpolate.Syntax{template, interpolate.Sequence("$$", "$"), interpolate.PodReference}
-	envSyntax     = slices.Concat(commandSyntax, storeSyntax)
-)
-
 type kubernetes struct {
 	*interpolate.Expander
-	stores map[string]map[string]*store // by label and namespace
-	taken  map[value.Span]bool          // the keys of stores that a container gets
+	stores map[[2]string]*store // by label and namespace
+	taken  map[value.Span]bool  // the keys of stores that a container gets
 	// patched means that a template or Kustomize may add to the containers.
 	patched bool
 	// planned holds what an operator makes of a container, for each part of a job that has it.
@@ -40,7 +32,7 @@ type store struct {
 
 func readKubernetes(x *interpolate.Expander, f *fact.File, objects []*node) {
 	k := &kubernetes{
-		Expander: x, stores: map[string]map[string]*store{}, taken: map[value.Span]bool{}, planned: map[*node][]fact.Launch{},
+		Expander: x, stores: map[[2]string]*store{}, taken: map[value.Span]bool{}, planned: map[*node][]fact.Launch{},
 		patched: strings.Contains(f.Text, "{{") || x.Tree.Exists(beside(interpolate.Start(f), "kustomization.yaml")),
 	}
 	stores := k.findStores(objects)
@@ -69,20 +61,17 @@ func (k *kubernetes) findStores(objects []*node) (all []*store) {
 		}
 		s := &store{label: kind + " " + metadata.get("name").Value, at: object.at}
 		for _, f := range slices.Concat(object.get("data").fields, object.get("stringData").fields) {
-			e := interpolate.Named(f.key.text(), f.value.text())
+			e := f.entry()
 			if kind == "Secret" {
 				e.Text = value.Unknown(value.Stored.Of("the "+s.label, e.At))
 			} else if k.Follows(e.Name) || !k.HasMention(e.Text) { // or else it is a script, for the scanner
 				k.mustBeString(e, f.value)
-				e = k.Expand(e, storeSyntax, nil)
+				e = k.Expand(e, interpolate.ConfigMap, nil)
 			}
 			k.Record(e, f.value.path())
 			s.data.Set(e)
 		}
-		if k.stores[s.label] == nil {
-			k.stores[s.label] = map[string]*store{}
-		}
-		all, k.stores[s.label][metadata.get("namespace").Value] = append(all, s), s
+		all, k.stores[[2]string{s.label, metadata.get("namespace").Value}] = append(all, s), s
 	}
 	return all
 }
@@ -144,8 +133,7 @@ func (k *kubernetes) container(n, object *node, role fact.Role) {
 	}
 	var argv []value.Text
 	for _, word := range commandOf(n) {
-		e := interpolate.Entry{Text: interpolate.Placed(word.text(), word.at)}
-		argv = append(argv, k.Expand(e, commandSyntax, env.Lookup).Text)
+		argv = append(argv, k.Text(interpolate.Placed(word.text(), word.at), interpolate.PodCommand, env.Lookup))
 	}
 	k.Launch(own, env, argv)
 }
@@ -158,11 +146,7 @@ func (k *kubernetes) source(configMap, secret, object *node) (ref *node, label s
 	if ref == absent {
 		ref, label = secret, "Secret "+secret.get("name").Value
 	}
-	namespace, stores := object.get("metadata", "namespace").Value, k.stores[label]
-	if namespace == "" && len(stores) == 1 { // kubectl must then be given the store's
-		namespace = slices.Collect(maps.Keys(stores))[0]
-	}
-	return ref, label, cmp.Or(stores[namespace], stores[""])
+	return ref, label, cmp.Or(k.stores[[2]string{label, object.get("metadata", "namespace").Value}], k.stores[[2]string{label}])
 }
 
 // renamed returns the entry of a store under the name that a container gives it.
@@ -204,7 +188,7 @@ func (k *kubernetes) withEnv(env interpolate.Env, n, object *node) interpolate.E
 				k.Flaw(fact.Flaw{Kind: fact.ValueAndSource, At: e.At, Name: e.Name})
 			}
 			k.mustBeString(e, content)
-			e = k.Expand(e, envSyntax, env.Lookup)
+			e = k.Expand(e, interpolate.PodEnv, env.Lookup)
 			// A merge key may give the value to an item of another name.
 			content.lent = content.lent || item.Anchor != "" || content.at.Start < item.at.Start
 			k.Record(e, content.path())

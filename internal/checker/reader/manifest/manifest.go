@@ -3,26 +3,22 @@
 package manifest
 
 import (
-	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/interpolate"
-	"github.com/rocshmem-go/rocshmem/internal/checker/value"
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
 
-// holders are the keys and kinds without which a broken file has no launches to miss.
-var holders = []string{"ontainers:", `ontainers"`, "services:", "steps:", "image:", "ConfigMap", "Secret"}
-
-// template is what Helm or Jinja has yet to fill in.
-var template = interpolate.Placeholder("{{", "}}", value.Template)
+// holder matches the keys and kinds without which a broken file has no launches to miss.
+var holder = lazy.Regexp(`ontainers[:"]|services:|steps:|image:|ConfigMap|Secret`)
 
 // Read is the [fact.Reader] of YAML and JSON. In a file of another schema it finds nothing.
 func Read(r *fact.Recorder, f *fact.File) error {
 	documents, err := parse(f)
-	if err != nil && slices.ContainsFunc(holders, func(key string) bool { return strings.Contains(f.Text, key) }) {
+	if err != nil && holder().MatchString(f.Text) {
 		return err
 	}
 	x := interpolate.New(r)

@@ -57,7 +57,7 @@ items:
 {kind: ConfigMap, metadata: {name: c, namespace: b}, data: {CAR_NAME: a}}`, "job open; unused store NAME@3; absent store @1"},
 	{"kubectl's namespace", `{containers: [{envFrom: [{configMapRef: {name: c}}]}]}
 ---
-{kind: ConfigMap, metadata: {name: c, namespace: b}, data: {CAR_NAME: a}}`, "job NAME=a@3"},
+{kind: ConfigMap, metadata: {name: c, namespace: b}, data: {CAR_NAME: a}}`, "job open; unused store NAME@3; absent store @1"},
 	{"one of two namespaces", `{containers: [{envFrom: [{configMapRef: {name: c}}]}]}
 ---
 {kind: ConfigMap, metadata: {name: c, namespace: a}}
@@ -131,7 +131,7 @@ func TestGitHub(t *testing.T) { facttest.Run(t, Read, "ci.yml", facttest.Outcome
 
 func TestGitLab(t *testing.T) {
 	facttest.Run(t, Read, ".gitlab-ci.yml", facttest.Outcome, []facttest.Case{
-		{"variables", "variables: {H: 8, CAR_NAME: a}\na:\n  variables: {CAR_FUEL: $H}\n  script: ./app", "program FUEL=8@3 NAME=a@1"},
+		{"variables", "variables: {H: 8, CAR_NAME: a}\na:\n  variables: {CAR_FUEL: $H}\n  script: ./app", "program FUEL=?@3 NAME=a@1"},
 		{"one shell", "a:\n  before_script: [export CAR_FUEL=1]\n  script: [[./app]]", "program FUEL=1@2"},
 		{"a container", "variables: {CAR_FUEL: 1}\na: {script: [docker run i ./app]}", "job; container FUEL@1"},
 		{"extends", ".a: {variables: {CAR_FUEL: 1, CAR_DOORS: 1}, script: ./app}\n.b: {extends: .c, variables: {CAR_FUEL: 2}}\n" +
@@ -139,7 +139,7 @@ func TestGitLab(t *testing.T) {
 		{"a default", "default: {before_script: export CAR_FUEL=1}\na: {script: ./app}", "program FUEL=1@1"},
 		{"an included script", "a: {extends: .b, before_script: export CAR_FUEL=1}", ""},
 		{"a reference", "a: {script: [export CAR_FUEL=1, !reference [.b, script]]}", "program FUEL=1@1"},
-		{"a reference to what a job sets", "variables: {H: 1, CAR_FUEL: $H}\na: {variables: {H: 2}, script: ./app}", "program FUEL=2@1"},
+		{"a reference to what a job sets", "variables: {H: 1, CAR_FUEL: $H}\na: {variables: {H: 2}, script: ./app}", "program FUEL=?@1"},
 		{"for another job", "variables: {CAR_FUEL: 1}\na: {script: [docker run i ./app]}\nb: {script: ./app}", "job; program FUEL=1@1"},
 	})
 }

@@ -3,7 +3,6 @@ package manifest
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,7 +14,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
-// service is a Compose service, as the layers that define it: those that it extends, and those of later documents.
+// service is a Compose service or a job of GitLab, as the layers that define it: those that it extends, and those of later documents.
 type service struct {
 	name   *node
 	layers []*node // the last wins
@@ -43,6 +42,12 @@ func (s *service) given(key string) (all []*node) {
 	return all
 }
 
+// last returns what the last layer that has a key gives to it.
+func (s *service) last(key string) *node {
+	all := append([]*node{absent}, s.given(key)...)
+	return all[len(all)-1]
+}
+
 // items returns those of a key whose lists are joined.
 func (s *service) items(key string) (all []*node) {
 	for _, n := range s.given(key) {
@@ -56,8 +61,7 @@ func (c *compose) merge(documents []*node) (all []*service) {
 	byName := map[string]*service{}
 	for _, document := range documents {
 		for _, include := range document.get("include").items {
-			name := value.Shown(cmp.Or(include.Value, include.get("path").Value, "list"))
-			why := value.UnreadFile.Of(name, include.at)
+			why := value.UnreadFile.Of(value.Shown(cmp.Or(include.Value, include.get("path").Value, "list")), include.at)
 			c.Gaps = append(c.Gaps, fact.Gap{Kind: fact.Included, At: include.at, Why: why, Incomplete: true})
 		}
 		if takesBack(document.get("services")) {
@@ -90,10 +94,10 @@ func (c *compose) add(s *service, document, layer *node, depth int) {
 		if file := extends.get("file"); !file.null() {
 			document = append(c.open(beside(file.at, c.expand(file.text()).String())), absent)[0]
 		}
-		name, services := cmp.Or(extends.Value, extends.get("service").Value), document.get("services")
-		if base := services.get(name); base == absent {
-			c.unseen = c.unread(fact.Extended, name, extends.at)
-		} else if c.Spend(len(services.fields), extends.at) {
+		name := cmp.Or(extends.Value, extends.get("service").Value)
+		if base := document.get("services", name); base == absent {
+			c.unseen = c.Unread(fact.Extended, name, extends.at)
+		} else {
 			c.add(s, document, base, depth+1)
 		}
 	}
@@ -101,15 +105,13 @@ func (c *compose) add(s *service, document, layer *node, depth int) {
 }
 
 func (c *compose) launch(s *service) {
-	environment := c.environment(s)
-	env, open := c.fromFiles(s, environment)
-	env.Set(slices.Collect(maps.Values(environment))...)
+	env, open := c.withFiles(s, c.environment(s))
 	own := fact.Launch{Program: "service " + s.name.Value, At: s.name.at, Open: cmp.Or(c.unseen, open)}
 	own.Sealed = s.given("image") != nil || s.given("build") != nil // else it only adds to a service of another file
 	if c.isEnabled(s.items("profiles")) {                           // else it is a helper
 		own.Role = fact.Job
 	}
-	c.Launch(own, env, append(c.argv(s.given("entrypoint")), c.argv(s.given("command"))...))
+	c.Launch(own, env, append(c.argv(s.last("entrypoint")), c.argv(s.last("command"))...))
 }
 
 // isEnabled reports whether a service starts when no profile is named on the command line.
@@ -120,14 +122,10 @@ func (c *compose) isEnabled(profiles []*node) bool {
 	})
 }
 
-// argv returns the words of the last of some commands. Compose splits a string as a shell would, but runs none.
-func (c *compose) argv(commands []*node) []value.Text {
-	if commands == nil {
-		return nil
-	}
-	last := commands[len(commands)-1]
-	argv := c.expand(last.text()).SplitQuoted(" \t\r\n", value.Quoting{Quotes: `"'`, Escape: '\\', Marks: value.Drop})
-	for _, item := range last.items {
+// argv returns the words of a command. Compose splits a string as a shell would, but runs none.
+func (c *compose) argv(command *node) []value.Text {
+	argv := c.expand(command.text()).SplitQuoted(" \t\r\n", value.Quoting{Quotes: `"'`, Escape: '\\', Marks: value.Drop})
+	for _, item := range command.items {
 		argv = append(argv, interpolate.Placed(c.expand(item.text()), item.at))
 	}
 	return argv
@@ -161,7 +159,7 @@ func (c *compose) record(documents []*node) {
 			lists = append(lists, own, service.value.get("build", "args"))
 			// Its own environment replaces all of a merged one, which is meant only for the names that it sets again.
 			for _, f := range service.value.replaced {
-				isLost := func(v field) bool { return !c.Spend(len(own.fields), own.at) || !own.has(v.key.Value) }
+				isLost := func(v field) bool { return !own.has(v.key.Value) }
 				lists = append(lists, &node{fields: slices.DeleteFunc(slices.Clone(f.value.fields), isLost)})
 			}
 			for _, f := range service.value.fields {
@@ -193,7 +191,7 @@ func (c *compose) read(n *node) (all []interpolate.Entry) {
 		if f.value.Tag == resetTag {
 			c.ClaimAll(f.key.text(), fact.PassesOn)
 		} else if !strings.ContainsAny(f.key.Value, "={$") && f.value.Content == nil {
-			e := c.Expand(interpolate.Named(f.key.text(), f.value.text()), composeSyntax, c.lookup)
+			e := c.Expand(f.entry(), interpolate.Compose, c.lookup)
 			add(c.retyped(e, f.value), !f.value.null(), f.value)
 		}
 	}
@@ -205,7 +203,7 @@ func (c *compose) read(n *node) (all []interpolate.Entry) {
 			name, text, assigned = c.expand(item.text()).Cut("=")
 			add(interpolate.Named(name, text), assigned, item)
 		default:
-			add(c.Expand(interpolate.Named(name, text), composeSyntax, c.lookup), assigned, item)
+			add(c.Expand(interpolate.Named(name, text), interpolate.Compose, c.lookup), assigned, item)
 		}
 	}
 	return all

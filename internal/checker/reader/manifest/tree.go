@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"regexp"
@@ -23,6 +24,7 @@ type node struct {
 	at       value.Span // the empty span there
 	items    []*node
 	fields   []field
+	byKey    map[string]*node
 	replaced []field // merged ones that lost to another
 	size     int     // in nodes, with aliases written out; 32 bytes of text count as one
 	lent     bool    // it stands in another place than an environment, too
@@ -37,15 +39,10 @@ func (n *node) null() bool { return n.Tag == "!!null" }
 
 // get follows a path of keys.
 func (n *node) get(keys ...string) *node {
-	if len(keys) == 0 {
-		return n
+	for _, key := range keys {
+		n = cmp.Or(n.byKey[key], absent)
 	}
-	for i := len(n.fields) - 1; i >= 0; i-- {
-		if f := n.fields[i]; f.key.Value == keys[0] {
-			return f.value.get(keys[1:]...)
-		}
-	}
-	return absent
+	return n
 }
 
 func (n *node) has(key string) bool { return n.get(key) != absent }
@@ -80,30 +77,23 @@ func (n *node) path() fact.Path {
 	return fact.Straight
 }
 
-// properties matches the anchor and the tag before a scalar.
-var properties = lazy.Regexp(`^([&!]\S*\s+(#.*\s+)*)*`)
+// opening matches what precedes the text of a scalar: its anchor and tag, and a quote or the header of a block.
+var opening = lazy.Regexp(`^([&!]\S*\s+(#.*\s+)*)*(["']|[|>].*\n)?`)
 
 // text returns a scalar with its spans, or else nil.
 func (n *node) text() value.Text {
 	if n.null() || n.Kind != yaml.ScalarNode {
 		return nil
 	}
-	skip := 0
-	if n.Anchor != "" || n.Style&yaml.TaggedStyle != 0 {
-		skip = len(properties().FindString(n.source))
-	}
-	switch {
-	case n.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0:
-		skip += strings.IndexByte(n.source[skip:], '\n') + 1
-	case n.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) != 0:
-		skip = min(skip+1, len(n.source))
-	}
-	at := past(n.at, n.source[:skip])
+	head, align := opening().FindString(n.source), value.Align
 	if n.Style&yaml.DoubleQuotedStyle != 0 {
-		return value.AlignEscaped(n.Value, n.source[skip:], at)
+		align = value.AlignEscaped
 	}
-	return value.Align(n.Value, n.source[skip:], at)
+	return align(n.Value, n.source[len(head):], past(n.at, head))
 }
+
+// entry returns the variable of a mapping's field.
+func (f field) entry() interpolate.Entry { return interpolate.Named(f.key.text(), f.value.text()) }
 
 // past returns the empty span after a text that starts at another.
 func past(at value.Span, text string) value.Span {
@@ -141,21 +131,17 @@ func parse(f *fact.File) (documents []*node, err error) {
 	return nil, t.err
 }
 
-func refuse(cause value.Cause, subject string, at value.Span) error {
-	return &fact.Error{Reason: cause.Of(subject, at)}
-}
-
 // syntaxError says why the library cannot parse a file, which starts at a place.
 func (t *tree) syntaxError(at value.Span, err error) error {
 	if action := regexp.MustCompile(`(?m)^([ \t-]*\{[{%]|[^#\n]*: \{\{)`).FindStringIndex(t.text); action != nil {
-		return refuse(value.Unrendered, "", past(at, t.text[:action[0]]))
+		return &fact.Error{Reason: value.Unrendered.At(past(at, t.text[:action[0]]))}
 	}
 	// The name of an unknown anchor is left out, since it may be a secret that lacks its quotes.
 	parts := regexp.MustCompile(`^(?:yaml: )?(?:line (\d+): )?(unknown anchor|.*)`).FindStringSubmatch(err.Error())
 	line, _ := strconv.Atoi(parts[1]) // the library leaves out the first
 	lines := strings.SplitAfter(t.text, "\n")
 	at = past(at, strings.Join(lines[:min(max(line, 1), len(lines))-1], ""))
-	return refuse(value.Syntax, "not valid YAML: "+parts[2], at)
+	return &fact.Error{Reason: value.Syntax.Of("not valid YAML: "+parts[2], at)}
 }
 
 // locate moves on to a node. Nodes come in the order of the file.
@@ -179,9 +165,9 @@ func (t *tree) build(from *yaml.Node) *node {
 	if from.Kind == yaml.AliasNode {
 		switch target := t.anchors[from.Alias]; {
 		case target == nil:
-			t.err = refuse(value.Syntax, "an alias is within its own anchor", t.at)
+			t.err = &fact.Error{Reason: value.Syntax.Of("an alias is within its own anchor", t.at)}
 		case t.aliased+target.size > 1_000_000:
-			t.err = refuse(value.Limit, "1,000,000 nodes that aliases add", t.at)
+			t.err = &fact.Error{Reason: value.Limit.Of("1,000,000 nodes that aliases add", t.at)}
 		default:
 			t.aliased += target.size
 			return target
@@ -208,31 +194,25 @@ func (t *tree) build(from *yaml.Node) *node {
 // pair turns a mapping's items into fields. Its own keys win over merged ones, and an earlier merge over a later.
 func (t *tree) pair(n *node) {
 	var merged []field
+	n.byKey = map[string]*node{}
 	for pair := range slices.Chunk(n.items, 2) {
 		switch key, content := pair[0], pair[1]; {
 		case key.Kind == yaml.MappingNode: // as {{ .Values.x }} parses
-			t.err = refuse(value.Unrendered, "", key.at)
+			t.err = &fact.Error{Reason: value.Unrendered.At(key.at)}
 		case key.Tag == "!!merge":
 			for _, other := range content.list() {
 				merged = append(append(merged, other.fields...), other.replaced...)
 			}
 		default:
-			n.fields = append(n.fields, field{key, content})
+			n.fields, n.byKey[key.Value] = append(n.fields, field{key, content}), content
 		}
 	}
 	n.items = nil
-	if merged == nil {
-		return
-	}
-	seen := map[string]bool{}
-	for _, f := range n.fields {
-		seen[f.key.Value] = true
-	}
 	for _, f := range merged {
-		if seen[f.key.Value] {
+		if n.has(f.key.Value) {
 			n.replaced = append(n.replaced, f)
 		} else {
-			n.fields, seen[f.key.Value] = append(n.fields, f), true
+			n.fields, n.byKey[f.key.Value] = append(n.fields, f), f.value
 		}
 	}
 }

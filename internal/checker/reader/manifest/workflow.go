@@ -14,8 +14,6 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
-var gitHubSyntax = interpolate.Syntax{interpolate.Placeholder("${{", "}}", value.Template)}
-
 // jobsOf returns the jobs of a workflow, or those of a composite action or of a fragment.
 func jobsOf(file string, document *node) (jobs []field) {
 	isStep := func(n *node) bool { return n.get("run").Value != "" || n.has("uses") }
@@ -50,7 +48,7 @@ func readWorkflow(x *interpolate.Expander, document *node, jobs []field) {
 
 // gitHub reads each step with the env of the job's container, the workflow, the job and the step.
 func (w workflow) gitHub(own fact.Launch, document, job *node) {
-	shared := w.with(nil, gitHubSyntax, job.get("container", "env"), document.get("env"), job.get("env"))
+	shared := w.with(nil, interpolate.GitHub, job.get("container", "env"), document.get("env"), job.get("env"))
 	interpreter := cmp.Or(job.get("defaults", "run", "shell").Value, document.get("defaults", "run", "shell").Value)
 	if interpreter == "" && !strings.HasPrefix(job.get("runs-on").Value, "windows") {
 		interpreter = "bash"
@@ -59,47 +57,37 @@ func (w workflow) gitHub(own fact.Launch, document, job *node) {
 		var code value.Text // none for an action, or for another language
 		program, _, _ := strings.Cut(cmp.Or(step.get("shell").Value, interpreter), " ")
 		if path.Base(program) == "bash" || path.Base(program) == "sh" {
-			code = w.Expand(interpolate.Entry{Text: step.get("run").text()}, gitHubSyntax, nil).Text
+			code = w.Text(step.get("run").text(), interpolate.GitHub, nil)
 		}
 		own.At = step.at
-		w.step(own, code, shared, w.with(shared, gitHubSyntax, step.get("env")))
+		w.step(own, code, shared, w.with(shared, interpolate.GitHub, step.get("env")))
 	}
 }
 
 // gitLab reads a job on top of those that it extends. Its before_script and script share a shell.
 func (w workflow) gitLab(own fact.Launch, document, job *node) {
-	layers := []*node{job}
-	for i := 0; i < len(layers); i++ {
-		for _, base := range layers[i].get("extends").list() {
-			if w.Spend(len(layers)+len(document.fields), base.at) { // it also ends a circle
-				layers = slices.Insert(layers, i+1, document.get(base.Value))
-			}
-		}
-	}
-	merged, variables := &node{}, map[string]field{}
-	for _, layer := range slices.Backward(append(layers, document.get("default"), document)) {
-		if w.Spend(len(layer.fields)+layer.get("variables").size, own.At) {
-			merged.fields = append(merged.fields, layer.fields...)
-			for _, f := range layer.get("variables").fields {
-				variables[f.key.Value] = f
-			}
-		}
-	}
-	// A reference is to the value that wins, so those with none come first.
-	env := w.with(nil, composeSyntax, &node{fields: slices.SortedFunc(maps.Values(variables), func(a, b field) int {
-		return cmp.Or(strings.Count(a.value.Value, "$")-strings.Count(b.value.Value, "$"), a.key.at.Start-b.key.at.Start)
-	})})
+	s := &service{layers: []*node{document, document.get("default")}}
+	w.extend(s, document, job)
 	var lines []value.Text
-	for _, line := range append(merged.get("before_script").scalars(), merged.get("script").scalars()...) {
+	for _, line := range append(s.last("before_script").scalars(), s.last("script").scalars()...) {
 		text := line.text()
 		if line.Tag == "!reference" {
 			text = value.Unknown(value.UnreadCode.At(line.at))
 		}
 		lines = append(lines, text)
 	}
-	if merged.has("script") { // else an included file has it
+	if env := w.with(nil, interpolate.GitLab, s.given("variables")...); s.last("script") != absent { // else an included file has it
 		w.step(own, value.Concat(lines, "\n"), env, env)
 	}
+}
+
+func (w workflow) extend(s *service, document, job *node) {
+	for _, base := range job.get("extends").list() {
+		if w.Spend(interpolate.ItemSize*(10+job.size), base.at) { // it also ends a circle
+			w.extend(s, document, document.get(base.Value))
+		}
+	}
+	s.layers = append(s.layers, job)
 }
 
 // with returns a copy of env with the variables of some mappings.
@@ -108,7 +96,7 @@ func (w workflow) with(env interpolate.Env, syntax interpolate.Syntax, mappings 
 	for _, n := range mappings {
 		for _, f := range n.fields {
 			if f.value.Content == nil && w.Spend(interpolate.ItemSize, f.key.at) {
-				e := w.Expand(interpolate.Named(f.key.text(), f.value.text()), syntax, env.Lookup)
+				e := w.Expand(f.entry(), syntax, nil)
 				w.Record(e, f.value.path())
 				env.Set(e)
 			}

@@ -1,7 +1,7 @@
 package python
 
 import (
-	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -12,22 +12,21 @@ import (
 
 // pass is a dict that becomes an environment.
 type pass struct {
+	fact.Launch
 	*dict
 	stores []*store // as they were then
-	callee string
-	at     value.Span
 }
 
 func (r *reader) pass(d *dict, callee string, at value.Span) pass {
-	r.x.Spend(interpolate.ItemSize*len(d.stores), at)
+	r.Spend(interpolate.ItemSize*len(d.stores), at)
 	for _, s := range d.stores {
 		s.reached = true
 		// Python itself takes only strings. Any other callee may spell the values first.
-		if s.kind != str && s.kind != anything && s.Path != fact.Guarded && (d == r.environ || startsProcess(callee)) {
-			r.x.Flaw(fact.Flaw{Kind: fact.NotString, At: s.At, Name: s.Name, Subject: string(s.kind)})
+		if k := s.content.kind; k != str && k != "" && !s.content.guarded && (d == r.environ || startsProcess(callee)) {
+			r.Flaw(fact.Flaw{Kind: fact.NotString, At: s.At, Name: s.Name, Subject: string(k)})
 		}
 	}
-	return pass{d, slices.Clone(d.stores), callee, at}
+	return pass{fact.Launch{Program: callee, At: at, Role: fact.Job}, d, slices.Clone(d.stores)}
 }
 
 var starters = strings.Fields(`subprocess.run subprocess.call subprocess.check_ subprocess.Popen
@@ -37,145 +36,134 @@ func startsProcess(path string) bool {
 	return slices.ContainsFunc(starters, func(head string) bool { return strings.HasPrefix(path, head) })
 }
 
-// start reads a call that starts a process, and gives a literal command to the shell's reader.
+// start evaluates a call that starts a process, and gives a literal command to the shell's reader.
 func (r *reader) start(callee string, call token) {
-	env, command := cmp.Or(r.arguments(callee, call), r.environ), call.argument(0, "args")
-	if b := r.block.lookup(command.get(0)); len(command) == 1 && b.value != nil && b.uses == 1 {
-		command = b.value // nothing has changed the list
+	command, argv, d := r.arguments(callee, call)
+	if argv == nil && (call.argument(-1, "shell") != nil || callee == "os.system" || callee == "os.popen") {
+		argv = interpolate.Shell(command.text(call.at), call.at)
 	}
-	var argv []value.Text
-	switch {
-	case len(command) == 1 && command[0].opens("["):
-		for _, word := range command[0].inner.split(",") {
-			argv = append(argv, r.text(word, call.at).With(value.Quoted))
-		}
-	case call.argument(-1, "shell") != nil, callee == "os.system", callee == "os.popen":
-		argv = interpolate.Shell(r.text(command, call.at), call.at)
+	r.lastStart = line{code{call}, r.block}
+	if argv == nil {
+		r.startsJob = true
+		return
 	}
-	r.starts = append(r.starts, line{code{call}, r.block})
-	r.startsJob = argv == nil || r.follow(r.pass(env, callee, call.at), argv) || r.startsJob
-}
-
-// follow reports whether a command may be more than a tool.
-func (r *reader) follow(p pass, argv []value.Text) bool {
-	var env interpolate.Env
+	p, env, before := r.pass(d, callee, call.at), interpolate.Env{}, r.Facts
 	for _, s := range p.stores {
 		env.Set(interpolate.Entry{Name: s.Name, At: s.At, Text: s.Value.Texts[0]})
 	}
-	x, before := r.x, r.x.Facts
-	x.Launch(fact.Launch{Program: p.callee, At: p.at, Role: fact.Job}, env, argv)
-	unused := x.Unused(before)
-	launches, losses := x.Launches[len(before.Launches):], slices.Clone(x.Losses[len(before.Losses):])
-	x.Losses, x.Gaps = before.Losses, before.Gaps
-	if len(x.Assignments) == len(before.Assignments)+len(unused) { // the launch of the dict stands for them
-		x.Launches = before.Launches
+	r.Launch(p.Launch, env, argv)
+	unused, assigned := r.Unused(before), r.Assignments[len(before.Assignments):]
+	r.startsJob = r.startsJob || !value.Concat(argv, "").Known() ||
+		slices.ContainsFunc(r.Launches[len(before.Launches):], func(l fact.Launch) bool { return l.Via != nil })
+	if len(assigned) == len(unused) { // the launch of the dict stands for them
+		r.Launches = before.Launches
 	}
-	for i := len(before.Assignments); i < len(x.Assignments); i++ {
-		if x.Assignments[i].Path == fact.Straight { // the string may serve more than this call
-			x.Assignments[i].Path = fact.Indirect
+	for i, a := range assigned {
+		if a.Path == fact.Straight { // the string may serve more than this call
+			assigned[i].Path = fact.Indirect
+		}
+	}
+	losses := r.Losses[len(before.Losses):]
+	r.Losses, r.Gaps = before.Losses, before.Gaps
+	for _, l := range losses { // a program may well run ssh or sudo for a chore, and load the library itself
+		if slices.Contains(jobBarriers, l.Barrier.Kind) && l.Perhaps.Cause == "" {
+			l.Perhaps = value.UsedElsewhere.At(l.At)
+			r.Losses = append(r.Losses, l)
 		}
 	}
 	for _, v := range unused {
-		x.Lose(v, fact.Barrier{Kind: fact.OwnShell, At: p.at})
+		r.Lose(v, fact.Barrier{Kind: fact.OwnShell, At: call.at})
 	}
-	for _, l := range losses { // a program may well run ssh or sudo for a chore, and load the library itself
-		if slices.Contains(jobBarriers, l.Barrier.Kind) && l.Perhaps == (value.Reason{}) {
-			l.Perhaps = value.UsedElsewhere.At(l.At)
-			x.Losses = append(x.Losses, l)
-		}
-	}
-	isLaunched := func(l fact.Launch) bool { return l.Via != nil }
-	return !value.Concat(argv, "").Known() || slices.ContainsFunc(launches, isLaunched)
 }
 
 var jobBarriers = []fact.BarrierKind{fact.NewContainer, fact.OpenMPI, fact.AssumedOpenMPI}
 
 // finish records the facts that depend on the whole file. Own is os.environ as the file leaves it.
 func (r *reader) finish(own pass) {
-	for _, b := range r.constants {
-		if b.looked && b.uses == 0 { // it is only a key
-			r.x.Claim(b.value[0].at, fact.Reads)
-		}
-		if name := b.name; b.uses > 0 && r.stored[name.text] { // it is judged where it is stored
-			r.x.Claim(name.at, fact.Reads)
-		} else if b.uses > 0 { // what reads it may convert it, or hand it on
-			r.x.Record(interpolate.Entry{Name: name.text, At: name.at, Text: r.text(b.value, name.at)}, fact.Doubtful)
+	for _, s := range r.scopes {
+		for _, b := range slices.SortedFunc(maps.Values(s.names), func(a, b *binding) int { return a.name.at.Start - b.name.at.Start }) {
+			r.constant(b)
 		}
 	}
 	for _, s := range r.stores {
 		r.record(s)
-		if barrier, missed := r.barrierOf(s); missed {
-			s.Value.MayBeUnset, s.Value.Why = true, value.UsedElsewhere.At(s.At)
-			r.x.MayLose(s.Variable, barrier)
-		}
+	}
+	if len(own.stores) == 0 { // it stands for the file, which may set something in a way that is not followed
+		own.Role = fact.End
+	}
+	if len(own.stores) > 0 || len(r.passes)+len(r.Launches) == 0 {
+		r.passes = append(r.passes, own)
 	}
 	for _, p := range r.passes {
-		r.x.Launches = append(r.x.Launches, r.launch(p))
+		r.Launches = append(r.Launches, r.launch(p))
 	}
-	if l := r.launch(own); l.Env != nil {
-		r.x.Launches = append(r.x.Launches, l)
-	} else if len(r.x.Launches) == 0 { // it stands for the file, which may set something in a way that is not followed
-		l.Role = fact.End
-		r.x.Launches = append(r.x.Launches, l)
-	}
-	slices.SortStableFunc(r.x.Launches, func(a, b fact.Launch) int { return a.At.Start - b.At.Start })
+	slices.SortStableFunc(r.Launches, func(a, b fact.Launch) int { return a.At.Start - b.At.Start })
 }
 
+// constant accounts for a name that is given a string, and then used.
+func (r *reader) constant(b *binding) {
+	switch name := b.name; {
+	case !b.literal || b.uses == 0:
+	case b.uses == b.keys:
+		r.Claim(b.text(name.at).At(), fact.Reads)
+	case r.stored[name.text]: // it is judged where it is stored
+		r.Claim(name.at, fact.Reads)
+	default: // what reads it may convert it, or hand it on
+		r.Record(interpolate.Entry{Name: name.text, At: name.at, Text: b.text(name.at)}, fact.Doubtful)
+	}
+}
+
+// record records a store, and what seems to keep its value from every process. That is never
+// sure: another module may import a copy, and the program may load the library itself.
 func (r *reader) record(s *store) {
-	switch table := s.into != nil && !s.into.inherits; {
-	case s.Path == fact.Guarded, s.reached && table && s.into.converted:
+	d := s.into
+	switch table := d != nil && !d.inherits; {
+	case s.content.guarded, s.reached && table && d.converted:
 		s.Path = fact.Guarded
-	case s.literal && s.into == r.environ:
+	case s.content.literal && d == r.environ:
 		s.Path = fact.Straight
-	case s.reached, s.into == r.environ:
+	case s.reached, d == r.environ:
 		s.Path = fact.Indirect
-	case table && s.into.copied && !isNothing(s.Value.Texts[0]): // it stays unseen
-	case table && s.into.consulted: // the program picks values from it, and may well convert them
+	case table && d.copied && !isNothing(s.Value.Texts[0]): // it stays unseen
+	case table && d.consulted: // the program picks values from it, and may well convert them
 		s.Path = fact.Doubtful
-	case table && s.literal && r.x.Mentions(s.At): // the scanner tells a table of settings from one of other things
+	case table && s.content.literal && r.Mentions(s.At): // the scanner tells a table of settings from one of other things
 		return
 	}
-	a := s.Assignment
-	a.Value.MayBeUnset = false
-	r.x.Assign(a)
-}
-
-// barrierOf returns what seems to keep a value from every process. That is never sure: another
-// module may import a copy, and the program may load the library itself.
-func (r *reader) barrierOf(s *store) (fact.Barrier, bool) {
-	if d := s.into; d != r.environ || !r.startsJob {
-		unpassed := d != nil && d != r.environ && d.inherits && !d.hasEscaped() && !s.reached && !s.block.inLoop
-		return fact.Barrier{Kind: fact.UnpassedCopy, At: s.At}, unpassed
+	r.Assign(s.Assignment)
+	barrier := fact.Barrier{Kind: fact.UnpassedCopy, At: s.At}
+	missed := d != nil && d != r.environ && d.inherits && !d.converted && !s.reached
+	if last := r.lastStart; d == r.environ && r.startsJob { // only within one function is the order known
+		barrier = fact.Barrier{Kind: fact.AfterTheStart, At: last.code[0].at}
+		missed = last.scope == s.scope && barrier.At.Start < s.At.Start
 	}
-	mayFollow := func(start line) bool { // only within one function, and outside loops, is the order known
-		b := start.block
-		return b.scope != s.block.scope || start.code[0].at.Start > s.At.Start || b.inLoop && s.block.inLoop
+	s.Value.MayBeUnset = s.Path == fact.Guarded || d != nil && d.block != s.block
+	if missed && !s.inLoop {
+		s.Value.MayBeUnset, s.Value.Why = true, value.UsedElsewhere.At(s.At)
+		r.MayLose(s.Variable, barrier)
 	}
-	first, last := r.starts[0], r.starts[len(r.starts)-1]
-	return fact.Barrier{Kind: fact.AfterTheStart, At: last.code[0].at}, !mayFollow(first) && !mayFollow(last)
 }
 
 // launch returns the environment of a pass, now that all is known of where its dicts go.
 func (r *reader) launch(p pass) fact.Launch {
-	l := fact.Launch{Program: p.callee, At: p.at, Role: fact.Job, Open: p.open}
+	p.Open = p.open
 	for _, s := range r.environ.stores { // a function that sets one may be called first
-		if r.x.Spend(len(p.stores), p.at) && s.block.outer != nil && !slices.Contains(p.stores, s) {
+		if r.Spend(len(p.stores), p.At) && s.outer != nil && !slices.Contains(p.stores, s) {
 			p.stores = append(p.stores, s)
 		}
 	}
 	for _, s := range p.stores {
-		v, _ := l.Get(s.Name)
+		v, _ := p.Get(s.Name)
 		v.Name, v.At, v.Value.Why, v.Value.Texts = s.Name, s.At, s.Value.Why, append(v.Value.Texts, s.Value.Texts...)
-		v.Value.MayBeUnset = v.Value.MayBeUnset || s.Value.MayBeUnset || p.unsure || s.Path == fact.Guarded
+		v.Value.MayBeUnset = v.Value.MayBeUnset || s.Value.MayBeUnset || p.unsure
 		for _, d := range slices.Compact([]*dict{s.into, p.dict}) {
-			if d != r.environ && d.hasEscaped() {
-				changed := value.ChangedDict.At(d.escaped)
-				v.Value.Texts = append(v.Value.Texts, value.Unknown(changed))
+			if d != r.environ && d.changed.Cause != "" {
+				v.Value.Texts = append(v.Value.Texts, value.Unknown(d.changed))
 			}
 		}
-		if r.x.Spend(interpolate.ItemSize+len(l.Env), p.at) {
-			l.Set(v)
+		if r.Spend(interpolate.ItemSize+len(p.Env), p.At) {
+			p.Set(v)
 		}
 	}
-	return l
+	return p.Launch
 }

@@ -1,24 +1,23 @@
 package python
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
-	"github.com/rocshmem-go/rocshmem/internal/checker/language"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/interpolate"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
 
-// lexer cuts source into tokens, and claims its comments. After an error it has no more input.
+// lexer cuts source into tokens. After an error it has no more input.
 type lexer struct {
-	x    *interpolate.Expander
+	err  error
 	rest string
 	here value.Span // the empty span at which rest starts
 }
 
 func (l *lexer) fail(cause value.Cause, subject string, at value.Span) {
-	l.x.Fail(cause, subject, at)
-	l.rest = ""
+	l.err, l.rest = cmp.Or[error](l.err, &fact.Error{Reason: cause.Of(subject, at)}), ""
 }
 
 // take makes a token of the next n bytes.
@@ -47,9 +46,7 @@ func (l *lexer) until(end byte, depth int) (tokens code) {
 			l.take(max(strings.IndexByte(l.rest, '\n'), 0) + 1)
 		case c == '#':
 			comment, _, _ := strings.Cut(l.rest, "\n")
-			if at := l.take(len(comment)).at; !language.IsDirective(comment) {
-				l.x.Claim(at, fact.Comment)
-			}
+			l.take(len(comment))
 		default:
 			tokens = append(tokens, l.token(depth))
 		}
@@ -93,26 +90,21 @@ func isWord(c byte) bool {
 	return c == '_' || c >= 0x80 || 'a' <= c|0x20 && c|0x20 <= 'z' || isDigit(c)
 }
 
+var quoted = lazy.Regexp(`\A(?s:"""(?:\\.|[^\\])*?"""|'''(?:\\.|[^\\])*?'''|` +
+	`"(?:\\\r?.|[^"\\\n])*"|'(?:\\\r?.|[^'\\\n])*')`)
+
 // quoted takes a string. Its token is what stands between the quotes.
 func (l *lexer) quoted(kind tokenKind) token {
-	mark := l.rest[:1]
-	if triple := strings.Repeat(mark, 3); strings.HasPrefix(l.rest, triple) {
-		mark = triple
+	s, marks := quoted().FindString(l.rest), 1
+	if s == "" {
+		l.fail(value.Syntax, "a string is never closed", l.here)
+		return token{kind: kind}
+	} else if len(s) > 2 && s[0] == s[1] {
+		marks = 3
 	}
-	start, n := l.take(len(mark)).at, 0
-	for ; !strings.HasPrefix(l.rest[n:], mark); n++ {
-		switch {
-		case n+2 > len(l.rest) || l.rest[n] == '\n' && len(mark) == 1:
-			l.fail(value.Syntax, "a string is never closed", start)
-			return token{kind: kind, at: start}
-		case strings.HasPrefix(l.rest[n:], "\\\r\n"):
-			n += 2
-		case l.rest[n] == '\\':
-			n++
-		}
-	}
-	t := l.take(n)
+	l.take(marks)
+	t := l.take(len(s) - 2*marks)
 	t.kind = kind
-	l.take(len(mark))
+	l.take(marks)
 	return t
 }

@@ -1,16 +1,16 @@
 // Package python reads what a Python program puts in its environment.
 //
-// It is no interpreter: it takes no branch, runs no loop and calls no function. It goes once through the
-// tokens of each logical line, the module's first and then those of each function, and looks for what is done
-// to dicts. A value is worked out from literals, and from names that are assigned once.
+// It is no interpreter: it takes no branch, runs no loop and calls no function. It evaluates each line once,
+// the module's first and then those of each function, and looks for what is done to dicts. A value is
+// worked out from literals, and from names that are assigned once. A callee is known by its import.
 //
-// What is not followed is never taken for harmless. A dict that gets to such code has escaped, and
-// its values are unresolved. A string that gets there is left unclaimed, for the scanner to judge.
-// A value that a test may stop on its way is guarded, so that it is no error. A callee is known by
-// its import, and never by the look of its name.
+// What is not followed is never taken for harmless. A dict that gets to such code has escaped, and its values are
+// unresolved. A value that a test may stop on its way is guarded, so that it is no error. All
+// that is not stored in a dict, such as a comment, a message or a read, is left to the scanner.
 package python
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -22,203 +22,126 @@ import (
 // Read is the [fact.Reader] of Python. It gives a launch for the program's own environment, and
 // one for each dict that is passed as env=.
 func Read(recorder *fact.Recorder, f *fact.File) error {
-	start := interpolate.Start(f)
-	r := &reader{x: interpolate.New(recorder), outline: outline{tested: map[string]bool{}}, stored: map[string]bool{}}
-	r.environ = &dict{inherits: true, block: r.readLines(&lexer{x: r.x, rest: f.Text, here: start})}
+	r := &reader{Expander: interpolate.New(recorder), tested: map[string]bool{}, stored: map[string]bool{}}
+	l := &lexer{rest: f.Text, here: interpolate.Start(f)}
+	r.environ = &dict{inherits: true, block: r.outline(l)}
+	if l.err != nil {
+		return l.err
+	}
 	for _, s := range r.scopes {
 		for _, r.line = range s.lines {
 			r.statement(r.code)
 		}
 	}
-	r.finish(r.pass(r.environ, "os.environ", start))
-	return r.x.Err()
+	r.finish(r.pass(r.environ, "os.environ", interpolate.Start(f)))
+	return r.Err()
 }
 
 type reader struct {
-	x *interpolate.Expander
-	outline
-	line          // the one in hand
-	item *binding // the v of the "for k, v in" that is being read
+	*interpolate.Expander
+	scopes []*scope        // the module first
+	tested map[string]bool // the names and the strings in conditions
+	line                   // the one in hand
 
 	environ   *dict // os.environ
 	stores    []*store
 	stored    map[string]bool // each key of any dict
-	constants []*binding      // those that are a string
 	passes    []pass          // as env=
-	starts    []line          // the calls that start a process
-	startsJob bool            // one of them may be more than a tool
-}
-
-// object is what an expression stands for, as far as that matters.
-type object struct {
-	*dict
-	path string // the dotted name of what was imported or is built in
+	lastStart line            // the last call that starts a process
+	startsJob bool            // one of those calls may be more than a tool
 }
 
 func (r *reader) statement(c code) {
 	last := c[len(c)-1]
 	switch targets, rest := c.assignment(); {
+	case c[0].is("import", "from"):
+		r.imports(c)
 	case c[0].is("del") && last.opens("[") && !c.has(","):
-		if d := r.read(c[1 : len(c)-1]).dict; d != nil {
+		if d := r.eval(c[1 : len(c)-1]).dict; d != nil {
 			r.method(d, "pop", last)
 		}
-	case c[0].is("assert"):
-		condition, message, _ := c.cut(",")
-		r.read(condition)
-		r.look(message)
-	case c[0].is("raise"):
-		r.look(last.inner)
-	case len(c) == 1 && last.kind == literal: // a docstring
-		r.x.Claim(last.at, fact.Comment)
-	case targets != nil:
-		r.assign(targets, rest[0], rest[1:])
+	case c[0].kind == literal && len(c) == 1, c[0].is("assert"): // a docstring, or a message
+		r.shown(c)
+		r.eval(c)
+	case len(targets) > 0:
+		r.assign(targets, rest[0], r.eval(rest[1:]))
 	default:
-		r.read(c)
+		r.eval(c)
 	}
 }
 
-func (r *reader) assign(targets code, operator token, content code) {
-	if b := r.block.lookup(targets.get(0)); len(targets) == 1 && b.value != nil {
-		b.object = r.read(content)
-		if content.isLiteral() {
-			r.constants = append(r.constants, b)
+// shown claims the strings of some code, which are only for a person.
+func (r *reader) shown(c code) {
+	for _, t := range c {
+		if t.isString() {
+			r.Claim(t.at, fact.Comment)
 		}
+	}
+}
+
+func (r *reader) imports(c code) {
+	from, names, _ := c.cut("import")
+	if names.get(0).kind == group {
+		names = names[0].inner
+	}
+	for _, item := range names.split(",") {
+		path, name, renamed := item.cut("as")
+		if !renamed {
+			path, name = item[:1], item[:1]
+		}
+		dotted := strings.TrimPrefix(from.spelling()+"."+path.spelling(), "from")
+		r.names[name.spelling()] = &binding{object: object{path: strings.TrimPrefix(dotted, ".")}}
+	}
+}
+
+func (r *reader) assign(targets code, operator token, o object) {
+	if b := r.lookup(targets[0]); len(targets) == 1 && b.once && operator.is("=") {
+		o.guarded = o.guarded || len(o.texts) > 1 // a later test may go with the one that picks
+		b.object, b.texts = o, o.alternatives(operator.at)
 		return
 	}
-	r.read(content).escape(operator.at)
-	r.block.lookup(targets.get(0)).table = nil
+	o.escape(operator.at)
 	if !operator.is("=") || targets.has(",") {
-		content = nil
+		o = object{}
 	}
+	o.literal = o.literal && !targets.has("=")
 	for _, target := range targets.split("=", ",") {
-		if n := len(target) - 1; target[n].opens("[") {
-			r.set(r.read(target[:n]).dict, target[n].inner, content, target[n].at, !targets.has("="))
+		if n := len(target) - 1; n == 0 {
+			r.lookup(target[0]).itemOf = nil
+		} else if target[n].opens("[") {
+			r.set(r.eval(target[:n]).dict, r.key(target[n].inner, target[n].at), o, target[n].at)
 		} else if operator.is("|=") {
-			r.setUnknown(r.read(target).dict, nil, operator.at)
+			r.setUnknown(r.eval(target).dict, "", operator.at)
 		}
 	}
 }
 
-// read goes through any code. If that is one operand, it returns its object. Any other dict in it escapes.
-func (r *reader) read(c code) object {
-	element, clause, loops := c.cut("for")
-	if names, source, _ := clause.cut("in"); len(names) == 3 {
-		v := r.block.lookup(names[2])
-		if v.table = nil; !r.tested[v.name.text] {
-			r.item = v
-			defer func() { r.item = nil }()
-			if source.get(2).is("items") { // a comprehension uses the value before it names the table
-				v.table = r.block.lookup(source[0]).dict
-			}
-		}
-		_, element, _ = element.cut(":")
-		r.copies(element)
-	}
-	for rest := c; len(rest) > 0 && r.x.Err() == nil; {
-		first, before := rest[0], c.get(len(c)-len(rest)-1)
-		if first.isString() && rest.get(1).is("in", "not") || first.kind == group && before.is("in") && !loops {
-			r.look(rest[:1]) // it is only compared
-			rest = rest[1:]
-			continue
-		}
-		o, after := r.operand(first, rest[1:])
-		rest = after
-		switch {
-		case first.at == c[0].at && len(rest) == 0:
-			return o
-		case o.dict != nil && before.is("in"): // that shows none of an environment's values
-			o.consulted = o.consulted || !o.inherits
-		default:
-			o.escape(first.at)
-		}
-	}
-	return object{}
-}
+// looking functions do not change their arguments.
+var looking = strings.Fields("print len isinstance sorted str int pprint.pprint")
 
-// operand reads a token, with the attributes, subscripts and calls that follow it.
-func (r *reader) operand(t token, rest code) (object, code) {
-	var o object
-	switch {
-	case t.isDisplay():
-		o.dict = r.fill(&dict{block: r.block}, t)
-	case t.isName():
-		b := r.block.lookup(t)
-		o, b.uses = b.object, b.uses+1
-	case t.kind == formatted: // any of its words may be a field
-		for word := range strings.FieldsFuncSeq(t.text, func(c rune) bool { return !isWord(byte(c)) }) {
-			r.block.lookup(token{text: word}).uses++
-		}
-		if _, field, found := strings.Cut(t.text, "}={"); found { // as in f"{k}={v}"
-			name, _, _ := strings.Cut(field, "}")
-			r.copies(code{{text: name}})
-		}
-	case t.kind == symbol:
-		return o, rest
-	default:
-		r.read(t.inner).escape(t.at)
-	}
-	for name := t.text; r.x.Spend(len(o.path), t.at); rest = rest[1:] {
-		if o.path == "os.environ" {
-			o.dict = r.environ
-		}
-		switch next := rest.get(0); {
-		case o.dict != nil && next.is(".") && rest.get(2).opens("("):
-			o, rest = object{dict: r.method(o.dict, rest[1].text, rest[2])}, rest[2:]
-		case o.dict != nil && next.opens("["):
-			o = object{dict: r.method(o.dict, "get", next)}
-		case next.is(".") && len(rest) > 1:
-			o.escape(next.at)
-			name, rest = rest[1].text, rest[1:]
-			o = object{path: o.path + "." + name}
-		case next.kind == group:
-			o = r.call(o.path, name, next)
-		default:
-			return o, rest
-		}
-	}
-	return object{}, nil
-}
-
-// look reads code that is only looked up, or shown to a person.
-func (r *reader) look(c code) {
-	for _, part := range c.split(",", "=", ":", "%", "+") {
-		for ; part.get(0).isString(); part = part[1:] {
-			r.x.Claim(part[0].at, fact.Reads)
-		}
-		if len(part) == 1 && !part[0].inner.has("for") {
-			r.look(part[0].inner)
-			r.block.lookup(part[0]).looked = true
-		} else {
-			r.read(part)
-		}
-	}
-}
-
-// showing functions only look at their arguments, or show them to a person.
-var showing = strings.Fields("print len isinstance sorted sys.exit warnings.warn pprint.pprint")
-
-// call reads that of a function, whose name is the last part of its path.
+// call evaluates that of a function, whose name is the last part of its path.
 func (r *reader) call(path, name string, call token) object {
-	file := call.argument(-1, "file")
-	switch {
+	switch module, _, _ := strings.Cut(path, "."); {
 	case path == "dict", path == "copy.copy", path == "copy.deepcopy":
 		return object{dict: r.fill(&dict{block: r.block}, call)}
 	case path == "os.getenv", path == "os.putenv", path == "os.unsetenv":
-		r.method(r.environ, name, call)
+		return r.method(r.environ, name, call)
 	case path == "dotenv.load_dotenv":
-		why := value.UnreadFile.Of("the file that load_dotenv opens", call.at)
-		r.environ.open = r.x.Gap(fact.NamedFile, call.at, why)
-	case slices.Contains(showing, path) && (file == nil || strings.HasPrefix(file.spelling(), "sys.std")):
-		r.look(call.inner)
-	case strings.HasPrefix(path, "logging."):
-		r.look(call.inner)
-		return object{path: "logging"} // the methods of a logger show text too
-	case strings.HasPrefix(path, "argparse."):
-		for _, name := range []string{"help", "description", "epilog"} {
-			r.look(slices.DeleteFunc(slices.Clone(call.argument(-1, name)), func(t token) bool { return !t.isString() }))
+		r.environ.open = r.Gap(fact.NamedFile, call.at, value.UnreadFile.Of("the file that load_dotenv opens", call.at))
+	case slices.Contains(looking, path):
+		var o object
+		for _, item := range call.inner.items() {
+			o = r.eval(item)
 		}
+		return convert(path, o, call)
+	case module == "logging": // the methods of a logger show text too
+		r.shown(call.inner)
 		r.arguments(name, call)
-		return object{path: "argparse"}
+		return object{path: module}
+	case module == "argparse":
+		r.shown(slices.Concat(call.argument(-1, "help"), call.argument(-1, "description"), call.argument(-1, "epilog")))
+		r.arguments(name, call)
+		return object{path: module}
 	case startsProcess(path):
 		r.start(path, call)
 	default:
@@ -227,23 +150,25 @@ func (r *reader) call(path, name string, call token) object {
 	return object{}
 }
 
-// arguments reads those of a function which is not followed. Only what it gets as env= is taken for an environment.
-func (r *reader) arguments(callee string, call token) (env *dict) {
-	for _, item := range call.inner.items() {
-		switch keyword, content := item.keyword(); {
+// arguments evaluates those of a function which is not followed, and returns the first, with its items if it is a
+// list. Only what it gets as env= is taken for an environment.
+func (r *reader) arguments(callee string, call token) (first object, words []value.Text, env *dict) {
+	for i, item := range call.inner.items() {
+		keyword, content := item.keyword()
+		o := r.eval(content)
+		if i == 0 {
+			first, words = o, o.list()
+		}
+		switch {
 		case item[0].is("**"): // the callee gets a copy
-			r.read(item[1:])
-		case keyword.get(0).text == "env":
-			env = r.read(content).dict
-			if env != nil {
-				r.passes = append(r.passes, r.pass(env, callee, call.at))
-			}
+		case keyword.spelling() == "env" && o.dict != nil:
+			env, r.passes = o.dict, append(r.passes, r.pass(o.dict, callee, call.at))
 		default:
-			r.read(content).escape(call.at)
+			o.escape(call.at)
 			if keyword != nil {
-				r.set(nil, keyword, content, call.at, false)
+				r.set(nil, r.key(keyword, call.at), o, call.at)
 			}
 		}
 	}
-	return env
+	return first, words, cmp.Or(env, r.environ)
 }

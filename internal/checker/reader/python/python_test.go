@@ -145,7 +145,7 @@ var outcomes = cases([][2]string{
 func TestOutcomes(t *testing.T) { facttest.Run(t, Read, "a.py", facttest.Outcome, outcomes) }
 
 var places = cases([][2]string{
-	{"FUEL = '1' # CAR_FUEL", "straight FUEL=1@1; assigns comment"},
+	{"FUEL = '1' # CAR_FUEL", "straight FUEL=1@1; assigns unclaimed"},
 	{"os.environ.setdefault('CAR_FUEL', '1')", "straight FUEL=1@1; assigns"},
 	{"os.putenv('CAR_FUEL', '1')", "straight FUEL=1@1; assigns"},
 	{"os.environ.update({'CAR_FUEL': '1'}, CAR_DOORS='2')", "straight FUEL=1@1; straight DOORS=2@1; assigns assigns"},
@@ -168,19 +168,19 @@ var places = cases([][2]string{
 	{"populate_env('CAR_FUEL', '8')", "unclaimed"},
 	{"K = 'CAR_FUEL'\nos.environ[K] = os.getenv(K, '1')", "indirect FUEL=1@2; reads"},
 	{"K = 'CAR_FUEL'\nos.getenv(K)\nexecute(f'{K}={n} app')", "unclaimed"},
-	{"del FUEL; os.environ.pop('CAR_FUEL', None); n = os.environ.pop('CAR_FUEL')", "reads reads reads"},
+	{"del FUEL; os.environ.pop('CAR_FUEL', None); n = os.environ.pop('CAR_FUEL')", "unclaimed unclaimed unclaimed"},
 	{"def f():\n  '''Run as\n  CAR_FUEL=x app'''", "comment"},
-	{"p = argparse.ArgumentParser()\np.add_argument('-s', help='as CAR_FUEL=x')", "reads"},
-	{"if 'CAR_FUEL' in env: raise Oops(f'CAR_FUEL=x is {x}')", "reads reads"},
+	{"p = argparse.ArgumentParser()\np.add_argument('-s', help='as CAR_FUEL=x')", "comment"},
+	{"if 'CAR_FUEL' in env: raise Oops(f'CAR_FUEL=x is {x}')", "reads unclaimed"},
 	{"if k in ('CAR_FUEL', 'A') or k in [run('CAR_FUEL=1 app')]: pass", "reads unclaimed"},
-	{"log = logging.getLogger()\nlog.info('CAR_FUEL=1'); execute('CAR_FUEL=x app')", "reads unclaimed"},
-	{"logging.getLogger().info('CAR_FUEL=x'); print('CAR_FUEL=%s' % x)", "reads reads"},
+	{"log = logging.getLogger()\nlog.info('CAR_FUEL=1'); execute('CAR_FUEL=x app')", "comment unclaimed"},
+	{"logging.getLogger().info('CAR_FUEL=x'); print('CAR_FUEL=%s' % x)", "comment unclaimed"},
 	{"for k in ('CAR_FUEL', 'A'):\n  os.environ[k] = 'x'", "unclaimed"},
 	{"print('export CAR_FUEL=1', file=script)", "unclaimed"},
 	{"print(execute('CAR_FUEL=1 app'))", "unclaimed"},
 	{"n = 8\nos.system(f'CAR_FUEL={n}G ./app')", "indirect FUEL=8G@2; assigns"},
 	{"CAR_FUEL = '8G'\nconfigure(CAR_FUEL)", "doubtful FUEL=8G@1; assigns unclaimed"},
-	{"assert execute('CAR_FUEL=1 app') == 0, 'CAR_FUEL=1'", "unclaimed reads"},
+	{"assert execute('CAR_FUEL=1 app') == 0, 'CAR_FUEL=1'", "unclaimed comment"},
 }...)
 
 func TestPlaces(t *testing.T) { facttest.Run(t, Read, "a.py", facttest.Places, places) }
@@ -200,10 +200,16 @@ func TestChangedDicts(t *testing.T) {
 }
 
 func TestRefusals(t *testing.T) {
+	doubling := "a0 = 'x'\n"
+	for i := range 40 {
+		doubling += fmt.Sprintf("a%d = a%d + a%d\n", i+1, i, i)
+	}
 	for text, want := range map[string]string{
-		"\nx = 'a\n":             "a string is never closed",
-		"f(\n\n":                 "a bracket is never closed",
-		strings.Repeat("(", 999): "nesting",
+		doubling:                                "64 MiB",
+		"x = 2" + strings.Repeat("**2", 99_999): "64 MiB",
+		"\nx = 'a\n":                            "a string is never closed",
+		"f(\n\n":                                "a bracket is never closed",
+		strings.Repeat("(", 999):                "nesting",
 	} {
 		_, err := facttest.Read(t, Read, textfile.File{Name: "a.py", Text: text})
 		require.ErrorContains(t, err, want)
@@ -211,11 +217,6 @@ func TestRefusals(t *testing.T) {
 }
 
 func TestLongPrograms(t *testing.T) {
-	doubling := "a0 = 'x'\n"
-	for i := range 40 {
-		doubling += fmt.Sprintf("a%d = a%d + a%d\n", i+1, i, i)
-	}
-	assert.False(t, read(t, doubling+"FUEL = a40").Assignments[0].Value.Checkable())
 	facts := read(t, strings.Repeat("if c:\n  FUEL = f()\nx = f(1)\n", 5000)+"FUEL = '2'")
 	assert.Equal(t, []string{"job FUEL=2@15001"}, facttest.Outcome(facts))
 }

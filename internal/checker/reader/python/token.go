@@ -98,8 +98,11 @@ func (c code) items() []code {
 	return c.split(",")
 }
 
-// keyword takes name=value apart. The name becomes a string.
+// keyword takes name=value or **value apart. The name becomes a string.
 func (c code) keyword() (name, content code) {
+	if c[0].is("**") {
+		return nil, c[1:]
+	}
 	if !c.get(1).is("=") {
 		return nil, c
 	}
@@ -118,16 +121,6 @@ func (c code) assignment() (targets, rest code) {
 	return nil, nil
 }
 
-// unspelled returns the x of str(x), and any other code as it is.
-func (c code) unspelled() code {
-	if c.spelling() == "str(" {
-		return c[1].inner
-	}
-	return c
-}
-
-func (c code) isLiteral() bool { return len(c) == 1 && c[0].kind == literal }
-
 // spelling joins the tokens, and has only the opening bracket of a group.
 func (c code) spelling() string {
 	var b strings.Builder
@@ -135,4 +128,11 @@ func (c code) spelling() string {
 		b.WriteString(t.text)
 	}
 	return b.String()
+}
+
+// take removes the first token, if there is one.
+func (c *code) take() token {
+	t := c.get(0)
+	*c = (*c)[min(1, len(*c)):]
+	return t
 }
