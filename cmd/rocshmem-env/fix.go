@@ -88,41 +88,40 @@ func label(name string) string {
 	return quoted + `"`
 }
 
-// save writes each file that it can, and reports whether that was all.
+// save writes each file that it can, and reports whether that was all. Ctrl-C, a kill or a lost
+// terminal ends the process only between two files.
 func save(changes []check.Change) bool {
-	all := true
-	for _, c := range changes {
-		uninterrupted(func() {
-			if err := rewrite.File(filepath.FromSlash(c.File), c.Old, c.New); err != nil {
-				complain(fmt.Sprintf("%s is not fixed: %v", c.File, err))
-				all = false
-			} else {
-				complain("fixed " + c.File)
-			}
-		})
-	}
-	return all
-}
-
-// uninterrupted lets work finish before Ctrl-C, a kill or a lost terminal ends the process.
-func uninterrupted(work func()) {
 	caught := make(chan os.Signal, 1)
 	for _, s := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP} {
 		if !signal.Ignored(s) { // as under nohup
 			signal.Notify(caught, s)
 		}
 	}
-	work()
-	signal.Stop(caught)
-	select {
-	case s := <-caught:
-		// A shell stops its own loop only if the command died of the signal.
-		if self, err := os.FindProcess(os.Getpid()); err == nil && self.Signal(s) == nil {
-			time.Sleep(time.Second) // another thread may be the one to take it
+	all := true
+	for _, c := range changes {
+		if len(caught) > 0 {
+			break
 		}
-		os.Exit(128 + int(s.(syscall.Signal)))
-	default:
+		if err := rewrite.File(filepath.FromSlash(c.File), c.Old, c.New); err != nil {
+			complain(fmt.Sprintf("%s is not fixed: %v", c.File, err))
+			all = false
+		} else {
+			complain("fixed " + c.File)
+		}
 	}
+	signal.Stop(caught)
+	if len(caught) > 0 {
+		dieOf(<-caught)
+	}
+	return all
+}
+
+// dieOf ends the process by a signal, since a shell stops its own loop only then.
+func dieOf(s os.Signal) {
+	if self, err := os.FindProcess(os.Getpid()); err == nil && self.Signal(s) == nil {
+		time.Sleep(time.Second) // another thread may be the one to take it
+	}
+	os.Exit(128 + int(s.(syscall.Signal)))
 }
 
 // explainUnfixed names the files that still have edits when no change is left to make.
