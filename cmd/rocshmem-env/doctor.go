@@ -39,7 +39,7 @@ opens no network connection.`,
 		}
 		// A file that loads a module of its own knows better than the host's default.
 		o := announced(rocshmem.Choose(rocshmem.Choose(named, in.Facts, nil), &fact.Facts{}, envvar.Process()))
-		cfg, settings := rocshmem.Settings(in.Main(), o)
+		cfg, settings := rocshmem.Config(in.Main()), rocshmem.Settings(in.Main(), o)
 		findings, style := in.Findings(o), output.StyleFor(os.Stdout)
 		var text string
 		var shown output.Object

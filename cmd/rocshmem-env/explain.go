@@ -76,7 +76,7 @@ func explainName(typed string, named release.Release, more *listed) error {
 	if name.Kind != config.NameCurrent {
 		parts = append(parts, style.ExplainName(name, o.Release))
 	}
-	_, settings := rocshmem.Settings(in.Main(), o)
+	settings := rocshmem.Settings(in.Main(), o)
 	if i := slices.IndexFunc(settings, func(s rocshmem.Setting) bool { return s.Name == name.Current && s.Category != rocshmem.OwnCategory }); i >= 0 {
 		parts = append(parts, style.ExplainSetting(settings[i]))
 	}

@@ -46,7 +46,7 @@ func TestDoctorOnMadeUpHosts(t *testing.T) {
 		// The process has CAP_IPC_LOCK there, which lifts no limit.
 		"rootless-memlock": {
 			"roce-pod.sh", "ulimit -l 64 && rocshmem-env doctor job.sh", "HEAP_SIZE=4294967296",
-			[]string{"job.sh:2: warning: the gda backend locks the heap of 4 GiB", "the locked-memory limit is 64 KiB"},
+			[]string{"job.sh:2: warning: the gda backend locks at least 4 GiB, with the heap", "the locked-memory limit is 64 KiB"},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -71,6 +71,6 @@ func TestDoctorAsksAMDSMIOnlyWithItsDriver(t *testing.T) {
 	const doctor = "ROCSHMEM_HEAP_SIZE=68719476736 rocshmem-env doctor"
 	assert.NotContains(t, onHost(t, "roce-pod.sh", dir, doctor), "MI300X")
 	withDriver := onHost(t, "roce-pod.sh", dir, "mkdir -p /sys/module/amdgpu && "+doctor)
-	assert.Contains(t, withDriver, "AMD Instinct MI300X, 192 GiB, 42 GiB free, SPX NPS1")
-	assert.Contains(t, withDriver, "is 64 GiB, but only 42 GiB of 192 GiB are free on the AMD Instinct MI300X at 0000:05:00.0 [host]")
+	assert.Contains(t, withDriver, "AMD Instinct MI300X, 192 GiB, 42 GiB free, SPX, NPS1")
+	assert.Contains(t, withDriver, "is 64 GiB, but only 42 GiB of memory is free on the AMD Instinct MI300X at 0000:05:00.0 [host]")
 }

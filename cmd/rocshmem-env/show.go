@@ -57,7 +57,7 @@ with. Findings go to standard error.`,
 func (o showing) show(in audit.Source) error {
 	settings := lists.Settings(in.Main(), o.options, in.Catalog)
 	isSet := func(s rocshmem.Setting) bool {
-		return s.Set || !o.json && s.Ending != nil && s.Ending.From.Name != ""
+		return s.Set || !o.json && s.Certain && s.CXX.From.Name != ""
 	}
 	// A job that has a list's variables and none of rocSHMEM's is another program's.
 	onlyLists := !o.json && o.category == "" && settings[0].Listed &&

@@ -21,8 +21,8 @@ import (
 // Comparator compares the settings of a catalog.
 type Comparator struct {
 	rules.Judge
-	// Own returns the setting of a name that a library reads in a way of its own, and whether it does.
-	Own func(name string) (Setting, bool)
+	// Own returns the setting of a name that has an owner, which reads it in a way of its own. It may be nil.
+	Own func(name string) Setting
 	// Strict means that every difference is an error, in any name that is followed.
 	Strict bool
 }
@@ -32,8 +32,7 @@ func (c Comparator) compares(s Setting) bool { return s.Severity != "" || c.Stri
 // party is a job file, a part of a job, or all the processes of a job's output.
 type party struct {
 	fact.Table
-	values []fact.Assignment   // that the table points to
-	names  map[string][]string // those that it has for each setting
+	values []fact.Assignment // that the table points to
 	launch fact.Launch
 	file   string
 	label  string // of a part
@@ -41,28 +40,27 @@ type party struct {
 
 // partyOf returns all rows of a job's output, or else one row for a launch.
 func partyOf(f *fact.Facts, launch fact.Launch, file string) *party {
-	if f.Table.Lines != nil {
-		return &party{Table: f.Table, values: f.Assignments, launch: launch, file: file}
-	}
-	p := &party{launch: launch, file: file}
-	p.Lines, p.Columns = []int{launch.At.Line}, map[string][]int32{}
-	for i, v := range f.WithDoubts(launch).Env {
-		p.values, p.Columns[v.Name] = append(p.values, fact.Assignment{Variable: v}), []int32{int32(i + 1)}
+	p := &party{Table: f.Table, values: f.Assignments, launch: launch, file: file}
+	p.launch.At.File = cmp.Or(launch.At.File, file)
+	if p.Lines == nil {
+		p.Lines, p.Columns, p.values = []int{max(launch.At.Line, 1)}, map[string][]int32{}, nil
+		for i, v := range f.WithDoubts(launch).Env {
+			p.values, p.Columns[v.Name] = append(p.values, fact.Assignment{Variable: v}), []int32{int32(i + 1)}
+		}
 	}
 	return p
 }
 
-// cell is what one row has for a setting.
+// cell is what one row has under the names of a setting.
 type cell struct {
 	*party
-	row     int
-	setting string
+	row   int
+	names []string
 }
 
-// given returns the variables of a cell. It may overwrite those of a spare one.
-func (c Comparator) given(in cell, spare ...rules.Subject) Given {
-	g := Given{Vars: spare[:0], Respelled: in.launch.Respelled != fact.AsWritten}
-	for _, name := range in.names[in.setting] {
+func (c Comparator) given(in cell) Given {
+	g := Given{Respelled: in.launch.Respelled}
+	for _, name := range in.names {
 		if id := in.Columns[name][in.row]; id > 0 {
 			g.Vars = append(g.Vars, c.Subject(in.values[id-1].Variable))
 		}
@@ -72,12 +70,11 @@ func (c Comparator) given(in cell, spare ...rules.Subject) Given {
 
 // at returns where a row sets a setting, or else where the row starts.
 func (c Comparator) at(in cell) value.Span {
+	if vars := c.given(in).Vars; len(vars) > 0 && vars[0].At.File != "" {
+		return vars[0].ValueAt()
+	}
 	at := in.launch.At
 	at.Line = in.Lines[in.row]
-	if vars := c.given(in).Vars; len(vars) > 0 {
-		at = vars[0].ValueAt()
-	}
-	at.File, at.Line = cmp.Or(at.File, in.file), max(at.Line, 1)
 	return at
 }
 
@@ -88,8 +85,9 @@ type Difference struct {
 	Groups    []*Group `json:"groups"` // the largest first
 
 	setting    Setting
-	unresolved []rules.Subject
-	open       []*party // they may lack the setting or not
+	byKey      map[string]*Group
+	unresolved rules.Vars
+	open       *party // it may lack the setting or not
 }
 
 // Group is the rows that agree on a setting.
@@ -115,34 +113,33 @@ func (m Member) ranks() fact.Ranks {
 
 // MarshalJSON gives the file, and for a dump the ranks, as in "0-9,11", or else their labels, and their hosts.
 func (m Member) MarshalJSON() ([]byte, error) {
-	out := struct {
-		File   string   `json:"file"`
-		Ranks  string   `json:"ranks,omitempty"`
-		Labels []string `json:"labels,omitempty"`
-		Hosts  []string `json:"hosts,omitempty"`
-	}{File: m.file, Labels: m.ranks().Labels(), Hosts: m.ranks().OnHosts()}
-	if out.Labels == nil {
-		out.Ranks = ranges.Format(m.numbers)
+	out := map[string]any{"file": m.file}
+	if labels := m.ranks().Labels(); labels != nil {
+		out["labels"] = labels
+	} else if m.numbers != nil {
+		out["ranks"] = ranges.Format(m.numbers)
+	}
+	if hosts := m.ranks().OnHosts(); hosts != nil {
+		out["hosts"] = hosts
 	}
 	return json.Marshal(out)
 }
 
 // compare returns one for each setting that a party has.
 func (c Comparator) compare(parties []*party) (all []Difference) {
-	settings := map[string]Setting{}
+	settings, names := map[string]Setting{}, map[*party]map[string][]string{}
 	for _, p := range parties {
-		p.names = map[string][]string{}
+		names[p] = map[string][]string{}
 		for _, name := range slices.Sorted(maps.Keys(p.Columns)) {
 			if s := c.setting(name); c.compares(s) {
-				settings[s.Name], p.names[s.Name] = s, append(p.names[s.Name], name)
+				settings[s.Name], names[p][s.Name] = s, append(names[p][s.Name], name)
 			}
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(settings)) {
-		d := Difference{Name: name, MayDiffer: settings[name].Severity == finding.Note, setting: settings[name]}
-		byKey := map[string]*Group{}
+		d := Difference{Name: name, MayDiffer: settings[name].Severity == finding.Note, setting: settings[name], byKey: map[string]*Group{}}
 		for _, p := range parties {
-			c.add(&d, cell{party: p, setting: name}, byKey)
+			c.add(&d, cell{party: p, names: names[p][name]})
 		}
 		slices.SortStableFunc(d.Groups, func(a, b *Group) int { return b.size - a.size })
 		all = append(all, d)
@@ -151,18 +148,18 @@ func (c Comparator) compare(parties []*party) (all []Difference) {
 }
 
 // add puts each row of a party into its group. Many rows have few spellings, each of which is read once.
-func (c Comparator) add(d *Difference, in cell, byKey map[string]*Group) {
+func (c Comparator) add(d *Difference, in cell) {
 	spellings := make([]int, len(in.Lines))
-	for _, name := range in.names[in.setting] {
+	for _, name := range in.names {
 		fact.Split(spellings, in.Columns[name])
 	}
 	var groups []*Group // by spelling
-	spare := make([]rules.Subject, len(in.names[in.setting]))
-	for in.row = range in.Lines {
-		if spellings[in.row] == len(groups) {
-			groups = append(groups, d.groupOf(in, c.given(in, spare...), byKey))
+	for row, spelling := range spellings {
+		in.row = row
+		if spelling == len(groups) {
+			groups = append(groups, d.groupOf(in, c.given(in)))
 		}
-		g := groups[spellings[in.row]]
+		g := groups[spelling]
 		if g == nil {
 			continue
 		}
@@ -170,28 +167,32 @@ func (c Comparator) add(d *Difference, in cell, byKey map[string]*Group) {
 			g.Members = append(g.Members, Member{party: in.party})
 		}
 		if m := &g.Members[len(g.Members)-1]; in.Ranks.Noun != "" {
-			m.numbers = append(m.numbers, in.Ranks.Numbers[in.row])
+			m.numbers = append(m.numbers, in.Ranks.Numbers[row])
 		}
 		g.size++
 	}
 }
 
 // groupOf returns nil for a cell that is in no group.
-func (d *Difference) groupOf(in cell, given Given, byKey map[string]*Group) *Group {
-	switch i := slices.IndexFunc(given.Vars, func(s rules.Subject) bool { return s.Unresolved }); {
-	case i >= 0:
-		d.unresolved = append(d.unresolved, given.Vars[i])
-	case len(given.Vars) == 0 && d.setting.Clue:
-	case len(given.Vars) == 0 && in.launch.IsOpen():
-		d.open = append(d.open, in.party)
-	default:
-		effect := d.setting.Effect(given)
-		g := byKey[effect.Key]
-		if g == nil {
-			g = &Group{Value: effect.Words, first: in}
-			byKey[effect.Key], d.Groups = g, append(d.Groups, g)
+func (d *Difference) groupOf(in cell, given Given) *Group {
+	for _, s := range given.Vars {
+		if s.Unresolved {
+			d.unresolved = append(d.unresolved, s)
+			return nil
 		}
-		return g
 	}
-	return nil
+	switch {
+	case len(given.Vars) > 0:
+	case d.setting.Clue:
+		return nil
+	case in.launch.IsOpen():
+		d.open = in.party
+		return nil
+	}
+	effect := d.setting.Effect(given)
+	if d.byKey[effect.Key] == nil {
+		g := &Group{Value: effect.Words, first: in}
+		d.byKey[effect.Key], d.Groups = g, append(d.Groups, g)
+	}
+	return d.byKey[effect.Key]
 }

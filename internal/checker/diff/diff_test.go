@@ -18,7 +18,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/testing/toy"
 )
 
-var cars = diff.Comparator{Judge: rules.Judge{Catalog: toy.Catalog{}}, Own: func(string) (diff.Setting, bool) { return diff.Setting{}, false }}
+var cars = diff.Comparator{Judge: rules.Judge{Catalog: toy.Catalog{}}}
 
 func dump(t *testing.T, text string) diff.Source {
 	t.Helper()
@@ -148,15 +148,15 @@ func TestParts(t *testing.T) {
 		source diff.Source
 		want   string
 	}{
-		{file("f", two, "", two), "f:1 error " + differs + "2 in p and in r; 4 in q | "},
-		{file("f", two, "open CAR_DOORS=3"), "f:2 error " + differs + "2 in p; 3 in q | "},
+		{file("f", two, "", two), "f:1 error " + differs + "2 in p (part 1) and in r (part 3); 4 in q (part 2) | "},
+		{file("f", two, "open CAR_DOORS=3"), "f:2 error " + differs + "2 in p (part 1); 3 in q (part 2) | "},
 		{file("f", "CAR_DOORS=4", ""), ""},
 		{file("f", two, "helper"), ""},
 		{file("f", two, "apart"), ""},
 		{file("f", two, "CAR_DOORS=?"), ""},
 		{file("f", "CAR_DOORS=2|3", "CAR_DOORS=2|3"), ""},
 		{file("f", two, "CAR_DOORS=2|3"), "f:2 note CAR_DOORS depends on the condition at line 9, so it is not compared | "},
-		{file("f", two, "open"), "f:1 note CAR_DOORS is 2 in p, but q has it only if something that is not read sets it | "},
+		{file("f", two, "open"), "f:1 note CAR_DOORS is 2 in p (part 1), but q (part 2) has it only if something that is not read sets it | "},
 		{unseen(file("f", two, ""), "CAR_DOORS", "2"), "f:5 note CAR_DOORS may be set at line 5, which is not followed, so it is not compared | "},
 		{dump(t, "1: A=b\n0: "+two), "dump:1 error CAR_DOORS: 2 on rank 0; 4 on rank 1 | "},
 	} {

@@ -28,9 +28,8 @@ type Setting struct {
 
 // Given is the variables that a process gets for one setting. None is unresolved. With none, it has the default.
 type Given struct {
-	Vars []rules.Subject
-	// Respelled means that they come through "rocshmem-env exec" or "export".
-	Respelled bool
+	rules.Vars
+	Respelled fact.Respelling
 }
 
 // Effect is all that a process can tell of how a setting was written.
@@ -43,12 +42,11 @@ type Effect struct {
 
 // setting returns the one that a name stands for.
 func (c Comparator) setting(name string) Setting {
-	if s, own := c.Own(name); own {
-		return s
-	}
 	v, declared := c.Catalog.Lookup(name)
-	switch {
-	case !declared && c.Catalog.Identify(name).Kind >= catalog.Setting: // it is only tracked
+	switch is := c.Catalog.Identify(name); {
+	case is.Owner != "" && is.Kind != catalog.Unknown && c.Own != nil:
+		return c.Own(name)
+	case !declared && is.Kind == catalog.Setting: // it is only tracked
 		return Setting{Name: name, Severity: finding.Warning, Effect: AsText}
 	case !declared:
 		return Setting{Name: c.Subject(fact.Variable{Name: name}).Name, Effect: unshown}
@@ -74,7 +72,7 @@ func AsText(g Given) Effect {
 	if len(g.Vars) == 0 || g.Vars[0].Text == "" {
 		return Effect{Words: "no value"}
 	}
-	return Effect{Key: cmp.Or(g.Vars[0].Whole, g.Vars[0].Text), Words: quote.Word(g.Vars[0].Text)}
+	return Effect{Key: g.Vars[0].Full(), Words: quote.Word(g.Vars[0].Text)}
 }
 
 // unshown is AsText for a variable that may be a secret.

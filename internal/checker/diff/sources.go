@@ -43,7 +43,7 @@ func (c Comparator) Sources(sources []Source) (Result, error) {
 		}
 	}
 	if r.Ranks+r.Files < 2 {
-		return r, errors.New("nothing to compare: diff needs a dump of at least two ranks, or two files")
+		return r, errors.New("nothing to compare: diff needs a dump of at least two ranks, or two files; in a log, only PE 0 prints its settings")
 	}
 	c.record(&r, parties)
 	paired := c.Strict && r.Ranks == 0 && slices.ContainsFunc(sources, func(s Source) bool { return s.HasChoice() })
@@ -137,7 +137,7 @@ func (r Result) Summary() string {
 	if r.Files > 0 {
 		who = append(who, finding.Plural(r.Files, "file"))
 	}
-	text, open := strings.Join(who, " and "), CountUnresolved(r.Findings)
+	text, open := strings.Join(who, " and "), finding.Count(r.Findings, finding.Unresolved)
 	switch errs, warnings := finding.Count(r.Findings, finding.Error), finding.Count(r.Findings, finding.Warning); {
 	case errs > 0:
 		text += " disagree on " + finding.Plural(errs, "setting")
@@ -154,9 +154,4 @@ func (r Result) Summary() string {
 		text += fmt.Sprintf("; %d unresolved", open)
 	}
 	return text
-}
-
-// CountUnresolved returns how many findings say that something was not compared.
-func CountUnresolved(all []finding.Finding) int {
-	return len(slices.DeleteFunc(slices.Clone(all), func(f finding.Finding) bool { return f.Code != finding.Unresolved }))
 }

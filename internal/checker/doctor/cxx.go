@@ -12,15 +12,18 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/release"
 )
 
-// needs holds the C++ library's own needs against the host, and the NICs that it would use.
-func (e *exam) needs(nics []topology.NIC) {
+// needs holds the C++ library's own needs against the host, and the NICs that it would choose among and use.
+func (e *exam) needs(candidates, used []topology.NIC) {
 	const dmabuf = "ROCSHMEM_GDA_ENABLE_DMABUF"
-	e.libraries(nics)
-	if len(nics) == 0 || e.Release.Providers() == nil {
+	if e.ours {
 		return
 	}
-	e.vendors(nics)
-	e.broadcom(nics)
+	loading := e.libraries(used)
+	if len(used) == 0 || e.Release.Providers() == nil {
+		return
+	}
+	e.vendors(candidates, used, only(e.Release.Providers(), func(name string) bool { return loading[name] }))
+	e.broadcom(used)
 	if e.cfg.GDA.EnableDMABuf && e.NoDMABuf != "" {
 		e.warn(dmabuf, "%s is on, but %s, so %s leaves dmabuf off and says nothing", dmabuf, e.NoDMABuf, e.Release.Title())
 	}
@@ -30,48 +33,47 @@ func ofVendor(name string, nics []topology.NIC) []topology.NIC {
 	return only(nics, func(n topology.NIC) bool { return n.Provider == name })
 }
 
-// libraries tells of each object that the library would load by name, and not find. It only warns, since
-// the job's program, modules or container may have a search path of their own.
-func (e *exam) libraries(nics []topology.NIC) {
-	const withMPI = "ROCSHMEM_UNIQUEID_WITH_MPI"
-	for _, need := range only(e.Release.OrNewest().Needs(), func(n release.Need) bool { return e.Missing[n.Files[0]] }) {
-		lacking := need.Files[0] + " does not load by that name, but " + e.Release.Title() + " needs it for"
-		switch forGDA := need.For == "gda" && len(nics) > 0 || len(ofVendor(need.For, nics)) > 0; {
-		case forGDA && e.wantsGDA(), need.For == "mpi" && e.cfg.Backend == config.BackendRO:
-			e.warn(backend, "%s %s, and without it exits; install %s", lacking, e.cfg.Backend, need.From)
-		case forGDA:
-			e.warn(backend, "%s gda, and without it gives a job on several hosts ro instead; install %s", lacking, need.From)
-		case need.For == "mpi" && e.cfg.UniqueIDWithMPI:
-			e.warn(withMPI, "%s %s, and without it exits; install %s", lacking, withMPI, need.From)
+// libraries tells of each object that the library would load by name, and not find. It only warns, since the
+// job's program, modules or container may have a search path of their own. It returns what the others are for.
+func (e *exam) libraries(nics []topology.NIC) map[string]bool {
+	loading := map[string]bool{}
+	for _, need := range e.Release.OrNewest().Needs() {
+		outcome := "exits"
+		switch {
+		case !e.Missing[need.Files[0]]:
+			loading[need.For] = true
+			continue
+		case need.For == "mpi" && (e.cfg.Backend == config.BackendRO || e.cfg.UniqueIDWithMPI):
+		case len(nics) == 0 || need.For != "gda" && len(ofVendor(need.For, nics)) == 0:
+			continue
+		case !e.wantsGDA:
+			outcome = "gives a job on several hosts ro instead"
 		}
+		e.warn(backend, "%s does not load by that name, but %s needs it for %s, and without it %s; install %s",
+			need.Files[0], e.Release.Title(), need.For, outcome, need.From)
 	}
+	return loading
 }
 
 // vendors holds each NIC against the provider that the library would drive it with: the one that
 // is named, or else the first whose library loads.
-func (e *exam) vendors(nics []topology.NIC) {
-	loading := only(e.Release.Providers(), func(name string) bool {
-		met := func(n release.Need) bool { return n.For == name && !e.Missing[n.Files[0]] }
-		return slices.ContainsFunc(e.Release.OrNewest().Needs(), met)
-	})
-	taken := cmp.Or(append([]string{string(e.cfg.GDA.Provider)}, loading...)...)
-	switch foreign := only(nics, func(n topology.NIC) bool { return n.Provider != taken }); {
+func (e *exam) vendors(candidates, used []topology.NIC, loading []string) {
+	taken := cmp.Or(string(e.cfg.GDA.Provider), cmp.Or(loading...))
+	switch foreign := only(used, func(n topology.NIC) bool { return n.Provider != taken }); {
 	case taken == "" || len(foreign) == 0:
-	case e.cfg.GDA.Provider != "" || len(foreign) < len(nics):
+	case e.cfg.GDA.Provider != "" || len(foreign) < len(used):
 		e.warn(e.chosenBy, "%s drives all NICs as %s, but chooses them without regard to that, and would take %s (%s)",
-			e.Release.Title(), taken, foreign[0].Name, foreign[0].Provider)
-		e.fixList(ofVendor(taken, e.candidates()))
+			e.Release.Title(), taken, foreign[0].Name, foreign[0].Provider).Fix = e.listOf(ofVendor(taken, candidates))
 	case slices.Contains(loading, foreign[0].Provider):
 		e.warn(provider, "%s takes the first vendor's library that loads, which here is %s's, but %s needs %s",
-			e.Release.Title(), taken, foreign[0].Name, foreign[0].Provider)
-		e.fix(provider, foreign[0].Provider)
+			e.Release.Title(), taken, foreign[0].Name, foreign[0].Provider).Fix = provider + "=" + foreign[0].Provider
 	}
 }
 
 // broadcom tells only of the first NIC that the library refuses. That is sure for the newest release alone.
 func (e *exam) broadcom(nics []topology.NIC) {
 	const override = "ROCSHMEM_GDA_OVERRIDE_NIC_FIRMWARE_CHECK"
-	fatal := e.wantsGDA() && e.Certain() && e.Release == release.Newest()
+	fatal := e.wantsGDA && e.Certain() && e.Release == release.Newest()
 	for _, nic := range ofVendor("bnxt", nics) {
 		if nic.Part != "" && nic.Part != release.BroadcomPart {
 			e.add(fatal, backend, "%s is Broadcom's part %s, but the gda of %s takes only %s, and exits; use ro",

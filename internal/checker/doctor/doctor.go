@@ -3,8 +3,10 @@
 package doctor
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/config"
@@ -56,29 +58,29 @@ type exam struct {
 	ours     bool // the job runs this module's runtime, and not the C++ library
 	launch   fact.Launch
 	cfg      config.Config
-	chosenBy string // the variable that chooses the NICs
 	settings map[string]rocshmem.Setting
-	found    []finding.Finding
+	// wantsGDA means that the settings name that backend, and mayUseGDA that they allow it.
+	wantsGDA, mayUseGDA bool
+	chosenBy            string // the variable that chooses the NICs
+	found               []finding.Finding
 }
 
 // Findings returns the ways in which a launch does not fit the host, which was probed with its settings.
 func (h Host) Findings(launch fact.Launch, o rocshmem.Options) []finding.Finding {
-	e := exam{Host: h, Choice: o.Choice, ours: o.Target == rocshmem.Go, launch: launch, chosenBy: hcaList}
+	e := exam{Host: h, Choice: o.Choice, ours: o.Target == rocshmem.Go, launch: launch, settings: map[string]rocshmem.Setting{}}
 	if !e.ours && o.Release != release.None { // what it does not read need not fit, and has its own finding
 		launch.Env = only(launch.Env, func(v fact.Variable) bool { return o.Release.Row(v.Name) != nil })
 	}
-	cfg, settings := rocshmem.Settings(launch, o)
-	e.cfg, e.settings = cfg, map[string]rocshmem.Setting{}
-	for _, s := range settings {
+	for _, s := range rocshmem.Settings(launch, o) {
 		e.settings[s.Name] = s
 	}
+	e.cfg = rocshmem.Config(launch)
+	e.wantsGDA = e.cfg.Backend == config.BackendGDA
+	e.mayUseGDA = e.wantsGDA || e.cfg.Backend == config.BackendAuto
+	e.needs(e.nics())
 	e.gpus()
 	e.heap()
 	e.interfaces()
-	nics := e.nics()
-	if !e.ours {
-		e.needs(nics)
-	}
 	return e.found
 }
 
@@ -89,33 +91,24 @@ func (e *exam) known(names ...string) bool {
 	})
 }
 
-func (e *exam) wantsGDA() bool  { return e.cfg.Backend == config.BackendGDA }
-func (e *exam) mayUseGDA() bool { return e.wantsGDA() || e.cfg.Backend == config.BackendAuto }
-
 // add reports an error if fatal is set, or else a warning, on the line that sets a variable. It says
-// nothing of a variable that is not known.
-func (e *exam) add(fatal bool, name, format string, args ...any) {
-	f := finding.Finding{Severity: finding.Warning, Code: finding.Host, Name: name, Pos: finding.PosOf(e.launch.At)}
-	f.Message = fmt.Sprintf(format, args...)
-	f.Kind = finding.Kind(fmt.Sprint("fault ", len(e.found))) // no two have one cause
+// nothing of a variable that is not known. The caller may give the finding a fix.
+func (e *exam) add(fatal bool, name, format string, args ...any) *finding.Finding {
+	v, _ := e.launch.Get(name)
+	f := finding.Finding{Severity: finding.Warning, Code: finding.Host, Name: name, Pos: finding.PosOf(cmp.Or(v.At, e.launch.At))}
+	f.Message, f.Value = fmt.Sprintf(format, args...), strconv.Itoa(len(e.found)) // no two have one cause
 	if fatal {
 		f.Severity = finding.Error
 	}
-	if i := slices.IndexFunc(e.launch.Env, func(v fact.Variable) bool { return v.Name == name }); i >= 0 {
-		f.Pos = finding.PosOf(e.launch.Env[i].At)
+	if !e.known(name) {
+		return &f
 	}
-	if e.known(name) {
-		e.found = append(e.found, f)
-	}
+	e.found = append(e.found, f)
+	return &e.found[len(e.found)-1]
 }
 
-func (e *exam) warn(name, format string, args ...any) { e.add(false, name, format, args...) }
-
-// fix gives the finding that was just added about a variable the value that it should have, if there is one.
-func (e *exam) fix(name, value string) {
-	if e.known(name) && value != "" {
-		e.found[len(e.found)-1].Fix = name + "=" + value
-	}
+func (e *exam) warn(name, format string, args ...any) *finding.Finding {
+	return e.add(false, name, format, args...)
 }
 
 func (e *exam) gpus() {

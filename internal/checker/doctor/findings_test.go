@@ -78,7 +78,7 @@ func TestFindings(t *testing.T) {
 		{limited, "", "warning", "warning", "limit is 64 KiB"},
 		{limited, "BACKEND=gda", "warning", "error", "ulimit -l"},
 		{tight, "BACKEND=gda", "warning", "warning", "the locked-memory limit of 2 GiB runs out"},
-		{ample, "BACKEND=gda", "", "warning", "516 KiB for each PE that a context talks to, so the locked-memory limit of 3 GiB runs out once each of 34 contexts talks to over 117 PEs"},
+		{ample, "BACKEND=gda", "", "warning", "34 queue pairs to each PE, and each pins 516 KiB, so the locked-memory limit of 3 GiB runs out in a job of over 117 PEs"},
 		{tight, "BACKEND=gda MAX_NUM_CONTEXTS=1", "", "", ""},
 		{tight, "BACKEND=gda MAX_NUM_CONTEXTS=1 GDA_PCIE_RELAXED_ORDERING=1", "", "error", "locks at least ~2.02 GiB, with the heap of 1 GiB"},
 		{limited, "BACKEND=ro", "", "", ""},

@@ -130,7 +130,7 @@ func TestLibraries(t *testing.T) {
 	})
 	expect(t, hostOf(t, tree, append(otherVendors, "libnuma.so", "libnuma.so.1")...), map[string]string{"?": "libnuma.so.1 does not load"})
 	expect(t, hostOf(t, tree, append(otherVendors, "libmpi.so")...), map[string]string{
-		"? BACKEND=ro": "warning...libmpi.so...for ro", "7.2 UNIQUEID_WITH_MPI=1": "libmpi.so", "?": "",
+		"? BACKEND=ro": "warning...libmpi.so...exits", "7.2 UNIQUEID_WITH_MPI=1": "libmpi.so", "?": "",
 	})
 	expect(t, hostOf(t, sysfstest.New(t), "libibverbs.so", "libibverbs.so.1"), map[string]string{"?": ""})
 	expect(t, hostOf(t, tree), map[string]string{
@@ -193,7 +193,7 @@ func TestFreeMemoryAndPartitions(t *testing.T) {
 	tree.Write("bus/pci/devices/0000:43:00.0/mem_info_vram_used", "161061273600")
 	h := hostOf(t, tree, otherVendors...)
 	expect(t, h, map[string]string{
-		"? HEAP_SIZE=64G":  "warning...only 1 GiB of 192 GiB are free on the AMD Instinct MI300X at 0000:23:00.0",
+		"? HEAP_SIZE=64G":  "warning...only 1 GiB of memory is free on the AMD Instinct MI300X at 0000:23:00.0",
 		"go HEAP_SIZE=2G":  "warning...only 1 GiB",
 		"? HEAP_SIZE=193G": "error",
 		"7.2":              "",
@@ -225,6 +225,10 @@ func TestTheReportHasTheFacts(t *testing.T) {
 	}
 	_, data := hostOf(t, tree, "libmpi.so").Report(output.Style{}, config.Default(), release.None)
 	text, err := json.Marshal(data)
+	require.NoError(t, err)
+	var sorted any
+	require.NoError(t, json.Unmarshal(text, &sorted))
+	text, err = json.Marshal(sorted)
 	require.NoError(t, err)
 	for _, want := range []string{
 		`{"address":"0000:03:00.0","compute_partition":"SPX","memory":206158430208,"memory_partition":"NPS1",` +

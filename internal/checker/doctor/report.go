@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/config"
+	"github.com/rocshmem-go/rocshmem/envvar"
 	"github.com/rocshmem-go/rocshmem/internal/checker/output"
 	"github.com/rocshmem-go/rocshmem/internal/host/netif"
 	"github.com/rocshmem-go/rocshmem/internal/host/topology"
@@ -29,126 +30,112 @@ func (h Host) Report(s output.Style, cfg config.Config, r release.Release) (stri
 	if h.Device.Err != nil {
 		platform = fmt.Sprintf("%s cannot run: %v", cmp.Or(string(cfg.HIP.Platform), "the GPU"), h.Device.Err)
 	}
-	return s.Section("GPUs", h.reportGPUs(data, cfg)...) + s.Section("NICs", h.reportNICs(data)...) +
-		s.Section("Locked memory", layout.Fact{Label: "limit", Text: limit}) +
-		s.Section("Bootstrap", layout.Fact{Label: "interface", Text: iface}) +
-		s.Section("Kernels of rocshmem-go", layout.Fact{Label: "platform", Text: platform}) +
-		s.Section("Backends of rocshmem-go", h.reportBackends(data, pinned.Estimate(cfg))...) +
-		s.Section("Needs of AMD's C++ library", h.reportNeeds(data, cfg, r)...), data
+	return s.Section("GPUs", h.reportGPUs(data, cfg)) + s.Section("NICs", h.reportNICs(data)) +
+		s.Section("Locked memory", output.Fact("limit", limit)) +
+		s.Section("Bootstrap", output.Fact("interface", iface)) +
+		s.Section("Kernels of rocshmem-go", output.Fact("platform", platform)) +
+		s.Section("Backends of rocshmem-go", h.reportBackends(data, pinned.Estimate(cfg))) +
+		s.Section("Needs of AMD's C++ library", h.reportNeeds(data, cfg, r)), data
 }
 
-func (h Host) reportGPUs(data output.Object, cfg config.Config) (facts []layout.Fact) {
-	list, nics := []output.Object{}, closest(h.GPUs, h.NICs, cfg)
+// ifKnown returns a part of a line, unless the fact in it is not known.
+func ifKnown[T comparable](format string, fact T) string {
+	if fact == *new(T) {
+		return ""
+	}
+	return fmt.Sprintf(format, fact)
+}
+
+func (h Host) reportGPUs(data output.Object, cfg config.Config) (lines string) {
+	type paired struct {
+		topology.GPU
+		NIC string `json:"nic"`
+	}
+	list, nics := []paired{}, make([]string, len(h.GPUs))
+	copy(nics, closest(h.GPUs, h.NICs, cfg))
 	for i, gpu := range h.GPUs {
-		nic, text := "", gpu.Name
-		if gpu.Memory > 0 {
-			text += ", " + layout.Size(gpu.Memory)
-		}
+		list = append(list, paired{gpu, nics[i]})
+		text := gpu.Name + ifKnown(", %v", envvar.Size(gpu.Memory))
 		if gpu.Used > 0 {
 			text += ", " + layout.Size(gpu.Memory-gpu.Used) + " free"
 		}
-		if modes := strings.TrimSpace(gpu.ComputePartition + " " + gpu.MemoryPartition); modes != "" {
-			text += ", " + modes
-		}
-		if nics != nil {
-			nic, text = nics[i], text+", closest NIC "+nics[i]
-		}
-		facts = append(facts, layout.Fact{Label: gpu.Address, Text: text})
-		list = append(list, output.Object{
-			"name": gpu.Name, "address": gpu.Address, "memory": gpu.Memory, "used_memory": gpu.Used, "nic": nic,
-			"compute_partition": gpu.ComputePartition, "memory_partition": gpu.MemoryPartition,
-		})
+		lines += output.Fact(gpu.Address,
+			text+ifKnown(", %s", gpu.ComputePartition)+ifKnown(", %s", gpu.MemoryPartition)+ifKnown(", closest NIC %s", nics[i]))
 	}
 	data["gpus"] = list
-	return facts
+	return lines
 }
 
-func (h Host) reportNICs(data output.Object) (facts []layout.Fact) {
-	list := []output.Object{}
+func (h Host) reportNICs(data output.Object) (lines string) {
+	type stated struct {
+		topology.NIC
+		Active bool `json:"active"`
+	}
+	list, states := []stated{}, map[bool]string{true: "active", false: "down"}
 	for _, nic := range h.NICs {
-		ports, text := []output.Object{}, nic.Provider+", "+cmp.Or(nic.Address, "virtual")
-		if nic.Firmware != "" {
-			text += ", firmware " + nic.Firmware
-		}
+		list = append(list, stated{nic, nic.Active()})
+		text := nic.Provider + ", " + cmp.Or(nic.Address, "virtual") + ifKnown(", firmware %s", nic.Firmware)
 		for _, p := range nic.Ports {
-			gids, state := []output.Object{}, map[bool]string{true: "active", false: "down"}[p.Active]
-			for _, g := range p.GIDs {
-				gids = append(gids, output.Object{"index": g.Index, "address": g.Address, "type": g.Type})
-			}
-			text += fmt.Sprintf(", port %d %s (%s)", p.Number, state, p.LinkLayer)
-			port := output.Object{"number": p.Number, "active": p.Active, "link_layer": p.LinkLayer, "gids": gids}
-			ports = append(ports, port)
+			text += fmt.Sprintf(", port %d %s (%s)", p.Number, states[p.Active], p.LinkLayer)
 		}
-		facts = append(facts, layout.Fact{Label: nic.Name, Text: text})
-		list = append(list, output.Object{
-			"name": nic.Name, "provider": nic.Provider, "address": nic.Address, "active": nic.Active(),
-			"part": nic.Part, "firmware": nic.Firmware, "ports": ports,
-		})
+		lines += output.Fact(nic.Name, text)
 	}
 	data["nics"] = list
-	return facts
+	return lines
 }
 
-func (h Host) reportBackends(data output.Object, locked pinned.Memory) (facts []layout.Fact) {
+func (h Host) reportBackends(data output.Object, locked pinned.Memory) (lines string) {
 	var list []output.Object
 	for _, name := range []config.Backend{config.BackendIPC, config.BackendGDA, config.BackendRO} {
-		reason, text := "", "can run"
-		if err := h.Backends[name]; err != nil {
-			reason, text = err.Error(), "cannot run: "+err.Error()
+		reason, text := ifKnown("%v", h.Backends[name]), "can run"
+		if reason != "" {
+			text = "cannot run: " + reason
 		} else if name == config.BackendGDA {
-			text += "; it locks " + describeLocked(locked)
+			text += fmt.Sprintf("; it locks %s at the start, %s for each context in use, and %s for each PE that a context talks to",
+				layout.Size(locked.Start), layout.Size(locked.Context), layout.Size(locked.Pair))
 		}
-		facts = append(facts, layout.Fact{Label: string(name), Text: text})
+		lines += output.Fact(string(name), text)
 		list = append(list, output.Object{"name": name, "usable": reason == "", "reason": reason})
 	}
 	data["backends"] = list
 	data["locked"] = output.Object{"start": locked.Start, "context": locked.Context, "pair": locked.Pair}
-	return facts
+	return lines
 }
 
-func (h Host) reportNeeds(data output.Object, cfg config.Config, r release.Release) []layout.Fact {
-	list, loading := []output.Object{}, map[bool][]string{}
+func (h Host) reportNeeds(data output.Object, cfg config.Config, r release.Release) (lines string) {
+	list, states := []output.Object{}, map[bool]string{true: " is found", false: " is not found"}
 	for _, need := range r.OrNewest().Needs() {
-		loads := !h.Missing[need.Files[0]]
-		if !slices.Contains(r.Providers(), need.For) || len(ofVendor(need.For, h.NICs)) > 0 {
-			list = append(list, output.Object{"name": need.Files[0], "for": need.For, "loads": loads})
-			loading[loads] = append(loading[loads], need.Files[0]+" ("+need.For+")")
+		if file := need.Files[0]; !slices.Contains(r.Providers(), need.For) || len(ofVendor(need.For, h.NICs)) > 0 {
+			list = append(list, output.Object{"name": file, "for": need.For, "loads": !h.Missing[file]})
+			lines += output.Fact("for "+need.For, file+states[!h.Missing[file]])
 		}
 	}
-	facts := []layout.Fact{
-		{Label: "found", Text: strings.Join(loading[true], ", ")},
-		{Label: "not found", Text: strings.Join(loading[false], ", ")},
-		{Label: "dmabuf", Text: cmp.Or(h.NoDMABuf, "the kernel has it")},
-	}
-	var perPeer, each uint64
-	if nics, err := topology.Allowed(h.NICs, cfg); err == nil && r.Providers() != nil {
-		perPeer, each = cxxPairs(cfg, r, nics)
-	}
-	if each > 0 {
-		text := fmt.Sprintf("%d to each PE, and each pins %s", perPeer, layout.Size(each))
-		facts = append(facts, layout.Fact{Label: "queue pairs", Text: text})
-	}
+	nics, _ := topology.Allowed(h.NICs, cfg)
+	perPeer, each := cxxPairs(cfg, r, nics)
 	data["cxx"] = output.Object{
 		"libraries": list, "dmabuf": h.NoDMABuf == "", "dmabuf_reason": h.NoDMABuf,
 		"pairs_per_pe": perPeer, "pair_bytes": each,
 	}
-	return facts
+	if each > 0 {
+		lines += output.Fact("queue pairs", fmt.Sprintf("%d to each PE, and each pins %s", perPeer, layout.Size(each)))
+	}
+	return lines + output.Fact("dmabuf", cmp.Or(h.NoDMABuf, "the kernel has it"))
 }
 
 // Library describes the installed C++ library: for people, and as the JSON key "library", which may be nil.
 func Library(s output.Style, in release.Installation) (string, output.Object) {
-	title, name := "AMD's C++ library", "not known"
-	if in.Root == "" {
-		return s.Section(title), nil
-	}
-	if in.Certain() {
+	const title = "AMD's C++ library"
+	name := "not known"
+	switch {
+	case in.Root == "":
+		return s.Section(title, ""), nil
+	case in.Certain():
 		name = in.Release.Title()
-	} else if in.Release != release.None {
+	case in.Release != release.None:
 		name = "probably " + in.Release.Title()
 	}
-	text := s.Section(title, layout.Fact{Label: "release", Text: name}, layout.Fact{Label: "evidence", Text: in.Reason},
-		layout.Fact{Label: "built with", Text: cmp.Or(strings.Join(in.Switches, " "), "not known")})
-	return text, output.Object{
+	lines := output.Fact("release", name) + output.Fact("evidence", in.Reason) + output.Fact("built with", strings.Join(in.Switches, " "))
+	return s.Section(title, lines), output.Object{
 		"release": in.Release.String(), "version": in.Library, "rocm_version": in.ROCm, "root": in.Root,
 		"build_options": append([]string{}, in.Switches...),
 	}

@@ -112,7 +112,19 @@ type Finding struct {
 
 // New returns a finding that marks a span.
 func New(severity Severity, code Code, kind Kind, name string, at value.Span, message string) Finding {
-	return Finding{Severity: severity, Code: code, Kind: kind, Name: name, Pos: PosOf(at), At: at, Message: message}
+	return Finding{Severity: severity, Code: code, Kind: kind, Name: name, Message: message}.Moved(at)
+}
+
+// Moved returns f marking another span.
+func (f Finding) Moved(at value.Span) Finding {
+	f.At, f.Pos = at, PosOf(at)
+	return f
+}
+
+// Advised returns f with other advice.
+func (f Finding) Advised(advice Advice) Finding {
+	f.Advice = advice
+	return f
 }
 
 // RelatedTo returns f with one more related line, unless the span is in no file.
@@ -238,11 +250,10 @@ func Sort(all []Finding) {
 	})
 }
 
-// Count returns how many findings have a severity.
-func Count(all []Finding, severity Severity) int {
-	n := 0
+// Count returns how many findings have a severity, or a code.
+func Count[T Severity | Code](all []Finding, wanted T) (n int) {
 	for _, f := range all {
-		if f.Severity == severity {
+		if T(f.Severity) == wanted || T(f.Code) == wanted {
 			n++
 		}
 	}

@@ -137,50 +137,30 @@ func (c *Chooser) openAny(name string) (textfile.File, error) {
 	return textfile.Decode(f).File(name)
 }
 
-// fromYAML converts a document to JSON, with its keys in order.
+// fromYAML converts a document to JSON.
 func fromYAML(text string) ([]byte, error) {
 	var document yaml.Node
-	var more any
+	var data any
 	decoder := yaml.NewDecoder(strings.NewReader(text))
-	if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
-		return nil, errors.New("it is empty")
-	} else if err != nil {
-		return nil, err
+	if err := decoder.Decode(&document); err != nil {
+		return nil, fmt.Errorf("it is empty, or is not YAML: %w", err)
 	}
-	if err := decoder.Decode(&more); more != nil || err != nil && !errors.Is(err, io.EOF) {
+	if err := decoder.Decode(&data); data != nil || err != nil && !errors.Is(err, io.EOF) {
 		return nil, errors.New("it has more than one YAML document")
 	}
-	if err := document.Decode(&more); err != nil { // such as an alias that holds itself, or stands for too much
+	keepSpellings(&document)
+	if err := document.Decode(&data); err != nil {
 		return nil, err
 	}
-	return []byte(asJSON(document.Content[0])), nil
+	return json.Marshal(data)
 }
 
-// asJSON keeps a number that JSON cannot spell, such as 0644, as text for the variable's own parser.
-func asJSON(n *yaml.Node) string {
-	var items []string
-	switch tag := n.ShortTag(); {
-	case n.Kind == yaml.AliasNode:
-		return asJSON(n.Alias)
-	case n.Kind == yaml.MappingNode:
-		for pair := range slices.Chunk(n.Content, 2) {
-			items = append(items, stringJSON(pair[0].Value)+":"+asJSON(pair[1]))
-		}
-		return "{" + strings.Join(items, ",") + "}"
-	case n.Kind == yaml.SequenceNode:
-		for _, item := range n.Content {
-			items = append(items, asJSON(item))
-		}
-		return "[" + strings.Join(items, ",") + "]"
-	case tag == "!!null":
-		return "null"
-	case tag != "!!str" && json.Valid([]byte(strings.ToLower(n.Value))):
-		return strings.ToLower(n.Value)
+// keepSpellings makes text of a number that JSON cannot spell, such as 0644, for the variable's own parser.
+func keepSpellings(n *yaml.Node) {
+	if strings.IndexAny(n.Value, "0123456789") == 0 && !json.Valid([]byte(n.Value)) {
+		n.Tag = "!!str"
 	}
-	return stringJSON(n.Value)
-}
-
-func stringJSON(text string) string {
-	data, _ := json.Marshal(text) // cannot fail for a string
-	return string(data)
+	for _, child := range n.Content {
+		keepSpellings(child)
+	}
 }

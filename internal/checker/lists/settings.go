@@ -21,7 +21,7 @@ func Settings(launch fact.Launch, o rocshmem.Options, in catalog.Catalog) []rocs
 	c := added(in)
 	vars := rules.Judge{Catalog: c}.Subjects(launch.Env)
 	for _, l := range c.lists {
-		all := l.Inspect(rules.Source(vars))
+		all := l.Inspect(vars.Source())
 		for _, s := range all {
 			if owner, _ := c.listed(s.Name); owner == l && (s.Set || len(all) <= maxListed) {
 				settings = append(settings, shown(s, l.heading(s.Category), vars))
@@ -34,11 +34,10 @@ func Settings(launch fact.Launch, o rocshmem.Options, in catalog.Catalog) []rocs
 			settings = append(settings, shown(s, "tracked", vars))
 		}
 	}
-	_, own := rocshmem.Settings(launch, o)
-	return append(settings, own...)
+	return append(settings, rocshmem.Settings(launch, o)...)
 }
 
-func shown(loaded envvar.Setting, category string, vars []rules.Subject) rocshmem.Setting {
+func shown(loaded envvar.Setting, category string, vars rules.Vars) rocshmem.Setting {
 	s := rocshmem.Shown(loaded, vars)
 	if s.Listed, s.Category = true, category; !s.Set {
 		s.Err = nil // that a required variable is not set is for the rule to say, which knows if that is sure

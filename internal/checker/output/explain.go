@@ -2,6 +2,7 @@ package output
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -16,24 +17,22 @@ import (
 
 // Index lists what explain takes: the settings by category, the other names that a release reads, and the codes.
 func (s Style) Index(settings []rocshmem.Setting) string {
-	var text string
+	var text, others, codes string
 	for i, v := range settings {
 		if i == 0 || v.Category != settings[i-1].Category {
 			text += s.paint(layout.Bold, v.Category) + "\n"
 		}
-		text += list(44, layout.Fact{Label: v.Name, Text: v.Type})
+		text += Fact(fmt.Sprintf("%-43s", v.Name), v.Type)
 	}
-	text += s.paint(layout.Bold, "names that only some releases read") + "\n"
 	for _, name := range release.Recorded() {
-		if v, _ := config.Registry().Lookup(name); v.Name != name && release.Readers(name) != 0 {
-			text += list(44, layout.Fact{Label: name, Text: release.Readers(name).String()})
+		if config.Identify(name).Kind != config.NameCurrent {
+			others += Fact(fmt.Sprintf("%-43s", name), release.Readers(name).String())
 		}
 	}
-	text += s.paint(layout.Bold, "codes of findings") + "\n"
 	for _, r := range rules.Table {
-		text += list(16, layout.Fact{Label: string(r.Code), Text: r.Summary})
+		codes += Fact(string(r.Code), r.Summary)
 	}
-	return text
+	return text + "\n" + s.Section("names that only some releases read", others) + s.Section("codes of findings", codes)
 }
 
 // ExplainRule writes what a finding's code means.
@@ -43,27 +42,37 @@ func (s Style) ExplainRule(r rules.Rule) string {
 
 // ExplainSetting writes all that is known of a setting, and its present value.
 func (s Style) ExplainSetting(v rocshmem.Setting) string {
-	now, inRelease := "not set", ""
+	text := s.paint(layout.Bold, v.Name) + " (" + quote.Terminal(v.Category) + ")\n"
+	if v.Description != "" {
+		text += wrap("  ", v.Description) + "\n"
+	}
+	for _, f := range facts(v.Var) {
+		text += Fact(f.Label, f.Text)
+	}
+	now := "not set"
 	if v.Err != nil {
 		now = "refused: " + quote.Word(v.Err.Raw) + " " + v.Err.Err.Error()
 	} else if v.Set {
 		now = display(v.Var, v.Value) + ", from " + v.From.Name + "=" + quote.Word(v.From.Raw)
 	}
-	switch {
-	case v.Release == release.None:
-	case v.CXX == nil:
-		inRelease = v.Release.Title() + " does not read it"
-	case v.CXX.Value == release.Unknown && !v.Set:
-		inRelease = v.Release.Title() + " reads " + v.CXX.Row.Name
-	default:
-		inRelease = v.Release.Title() + " reads " + v.CXX.Row.Name + ", and now " + rocshmem.Outcome(v.Var, *v.CXX)
+	reading := inRelease(v.Release, v.Name)
+	if reading != "" && v.CXX.Row != nil && v.CXX.Value != release.Unknown {
+		reading += ", and now " + rocshmem.Outcome(v.Var, v.CXX.Reading)
 	}
-	text := s.paint(layout.Bold, v.Name) + " (" + quote.Terminal(v.Category) + ")\n"
-	if v.Description != "" {
-		text += wrap("  ", v.Description) + "\n"
+	return text + Fact("now", now) + Fact("your release", reading) + s.byRelease(v.Name)
+}
+
+// inRelease says what a release does with a name, unless the release is not known.
+func inRelease(r release.Release, name string) string {
+	switch rows := r.Setting(name); {
+	case r == release.None:
+		return ""
+	case len(rows) == 0:
+		return r.Title() + " does not read it"
+	case r.Row(name) == nil:
+		name = rows[0].Name
 	}
-	all := append(facts(v.Var), layout.Fact{Label: "now", Text: now}, layout.Fact{Label: "your release", Text: inRelease})
-	return text + list(16, all...) + s.byRelease(v.Name)
+	return r.Title() + " reads " + name
 }
 
 var readers = map[string]string{
@@ -104,20 +113,16 @@ var kindWords = map[config.NameKind]string{
 
 // ExplainName writes what is known of a name that is not a current one. The release may be none.
 func (s Style) ExplainName(n config.NameInfo, r release.Release) string {
-	text, known := kindWords[n.Kind]+" "+n.Note, r != release.None && n.Kind != config.NameForeign
+	text := kindWords[n.Kind] + " " + n.Note + " "
 	switch {
-	case known && r.Row(n.Name) != nil:
-		text += " With " + r.Title() + " it is right as it is."
-	case known && len(r.Setting(n.Name)) > 0:
-		text += " With " + r.Title() + ", use " + r.Setting(n.Name)[0].Name + "."
-	case known:
-		text += " With " + r.Title() + " it has no effect."
-	case n.Kind == config.NameFork && n.Current != "":
-		text += " AMD's nearest is " + n.Current + "."
-	case n.Current != "":
-		text += " The current name is " + n.Current + "."
+	case r != release.None && n.Kind != config.NameForeign:
+		text += sentence("", inRelease(r, n.Name))
+	case n.Kind == config.NameFork:
+		text += sentence("AMD's nearest is ", n.Current)
+	default:
+		text += sentence("The current name is ", n.Current)
 	}
-	return s.paint(layout.Bold, n.Name) + "\n" + wrap("  ", text) + s.byRelease(n.Name)
+	return s.paint(layout.Bold, n.Name) + "\n" + wrap("  ", strings.TrimSpace(text)) + s.byRelease(n.Name)
 }
 
 func (s Style) byRelease(name string) (text string) {

@@ -75,7 +75,7 @@ func NewDocument(settings []rocshmem.Setting, findings []finding.Finding, c rele
 		if s.Unresolved == "" {
 			out.Value = typed(s, s.Value)
 		}
-		if s.Unresolved == "" && s.CXX != nil && s.CXX.Value != release.Unknown {
+		if s.Unresolved == "" && s.CXX.Row != nil && s.CXX.Value != release.Unknown {
 			out.CXXValue = typed(s, s.CXX.Value)
 		}
 		doc.Settings = append(doc.Settings, out)

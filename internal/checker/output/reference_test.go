@@ -121,7 +121,7 @@ func releasesPage() string {
 }
 
 func TestTableAndExplanationsFitEightyColumns(t *testing.T) {
-	_, settings := rocshmem.Settings(audit.Environ([]string{
+	settings := rocshmem.Settings(audit.Environ([]string{
 		"ROCSHMEM_HEAP_SIZE=12345678901234", "ROCSHMEM_HCA_LIST=mlx5_0, mlx5_1, mlx5_2, mlx5_3, mlx5_4, mlx5_5, mlx5_6, mlx5_7",
 		"ROCSHMEM_GDA_OVERRIDE_NIC_FIRMWARE_CHECK=maybe", "ROCSHMEM_RO_DISABLE_IPC=on",
 	}, rocshmem.Catalog{}).Main(), rocshmem.Options{})
@@ -131,7 +131,7 @@ func TestTableAndExplanationsFitEightyColumns(t *testing.T) {
 		text += Style{}.ExplainSetting(s)
 	}
 	for _, r := range release.All() {
-		_, settings := rocshmem.Settings(fact.Launch{}, rocshmem.Options{Choice: release.Name(r)})
+		settings := rocshmem.Settings(fact.Launch{}, rocshmem.Options{Choice: release.Name(r)})
 		for _, s := range settings {
 			if len(s.Default) < 60 { // a single long word may run over
 				text += Style{}.Table([]rocshmem.Setting{s}) + Style{}.ExplainSetting(s)

@@ -35,19 +35,17 @@ func (s Style) paint(c layout.Colour, text string) string {
 	return text
 }
 
-// Section writes some facts under a title, in 80 columns.
-func (s Style) Section(title string, facts ...layout.Fact) string {
-	return s.paint(layout.Bold, title) + "\n" + cmp.Or(list(14, facts...), "  none\n") + "\n"
+// Section writes some lines under a title.
+func (s Style) Section(title, lines string) string {
+	return s.paint(layout.Bold, title) + "\n" + cmp.Or(lines, "  none\n") + "\n"
 }
 
-// list writes the facts that have a text, beside a column of labels.
-func list(width int, facts ...layout.Fact) (text string) {
-	for _, f := range facts {
-		if f.Text != "" {
-			text += wrap(fmt.Sprintf("  %-*s ", width-1, f.Label), f.Text)
-		}
+// Fact writes a text beside its label, in 80 columns. With no text it is empty.
+func Fact(label, text string) string {
+	if text == "" {
+		return ""
 	}
-	return text
+	return wrap(fmt.Sprintf("  %-15s ", label), text)
 }
 
 func wrap(head, text string) string { return strings.Join(layout.Wrap(head, text), "\n") + "\n" }

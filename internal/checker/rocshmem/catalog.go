@@ -23,6 +23,7 @@ const (
 	// OwnCategory is that of the variables which a release has, and package config has not.
 	OwnCategory = "release"
 
+	heapSize = Prefix + "HEAP_SIZE"
 	rocmPath = "ROCM_PATH" // the folder of the ROCm that a process runs
 )
 
@@ -64,18 +65,12 @@ func (Catalog) Identify(name string) catalog.Name {
 // It prefers the name as it stands: RO_NET_CPU_QUEUE is a former name.
 func IdentifyTyped(typed string) config.NameInfo {
 	upper := strings.ToUpper(strings.ReplaceAll(typed, "-", "_"))
-	prefixed := config.Identify(Prefix + upper)
-	for _, candidate := range []string{upper, Prefix + upper} {
-		for _, n := range config.Names() {
-			if strings.EqualFold(n.Name, candidate) && prefixed.Kind != config.NameAlias {
-				return n
-			}
+	for _, n := range config.Names() {
+		if strings.EqualFold(n.Name, upper) || strings.EqualFold(n.Name, Prefix+upper) {
+			return n
 		}
 	}
-	if name := config.Identify(upper); name.Kind != config.NameUnrelated && prefixed.Kind != config.NameAlias {
-		return name
-	}
-	return prefixed
+	return config.Identify(Prefix + strings.TrimPrefix(upper, Prefix))
 }
 
 // ownTypes lends its types to the variables of OwnCategory. Each is named as its parser's Type.
@@ -87,13 +82,7 @@ type ownTypes struct {
 	String   string      `env:"string" trim:"true" pes:"any" readBy:"cxx"`
 }
 
-var ownRegistry = sync.OnceValue(func() *envvar.Registry[ownTypes] {
-	types, err := envvar.NewRegistry[ownTypes]("")
-	if err != nil {
-		panic(err) // a bug in the tags above
-	}
-	return types
-})
+var ownRegistry = sync.OnceValues(func() (*envvar.Registry[ownTypes], error) { return envvar.NewRegistry[ownTypes]("") })
 
 // Declared returns the variable of a name that package config or any release reads.
 func Declared(name string) (envvar.Var, bool) {
@@ -103,7 +92,8 @@ func Declared(name string) (envvar.Var, bool) {
 		return v, ours
 	}
 	last := history[len(history)-1]
-	v, typed := ownRegistry().Lookup(last.Parser.Type)
+	types, _ := ownRegistry() // any test finds a fault in its tags
+	v, typed := types.Lookup(last.Parser.Type)
 	v.Name, v.Category, v.Description, v.Default = name, OwnCategory, last.Remark, ""
 	return v, typed
 }
@@ -126,7 +116,7 @@ func canonical(v envvar.Var, text string, rows ...*release.Row) (string, error) 
 	return value, err
 }
 
+var judge = rules.Judge{Catalog: Catalog{}}
+
 // Subjects returns variables as rules and output see them.
-func Subjects(env []fact.Variable) []rules.Subject {
-	return rules.Judge{Catalog: Catalog{}}.Subjects(env)
-}
+func Subjects(env []fact.Variable) rules.Vars { return judge.Subjects(env) }

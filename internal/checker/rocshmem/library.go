@@ -95,11 +95,8 @@ func (o Options) library() string {
 
 // reader names the library that reads by a row, as the subject of a sentence.
 func (o Options) reader(row *release.Row) string {
-	switch all := row.In.List(); {
-	case row.In.Has(o.Release):
+	if row.In.Has(o.Release) {
 		return o.Release.Title()
-	case len(all) == 1:
-		return all[0].Title()
 	}
 	return "the C++ library of " + row.In.String()
 }
@@ -135,7 +132,7 @@ func (o Options) doubted(f finding.Finding, inferred bool) finding.Finding {
 // another release that the job may run could need it.
 func (o Options) removal(name string) finding.Advice {
 	if o.Target != Go && o.MayRead(name) && (!o.Certain() || !o.reads(name)) {
-		return finding.Advice{}
+		return keep
 	}
 	return remove
 }

@@ -10,42 +10,55 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 	"github.com/rocshmem-go/rocshmem/internal/release"
+	"github.com/rocshmem-go/rocshmem/internal/text/layout"
 	"github.com/rocshmem-go/rocshmem/internal/text/quote"
 )
 
 // MisreadByOlder is the kind of the note on a spelling that only an older release misreads.
 const MisreadByOlder finding.Kind = "misread by an older release"
 
-// misread finds a value that the C++ library takes for another than was meant.
-func (e *expert) misread(s rules.Subject) []finding.Finding {
-	row := e.rowFor(s.Name)
+// misread finds a value that the C++ library takes for another than was meant. If no release is known, it
+// also notes a spelling that only an older one misreads, where another spelling suits both.
+func (e *expert) misread(s rules.Subject) finding.Finding {
+	row, kind := e.rowFor(s.Name), finding.Kind("misread")
 	if row == nil || row.Parser.Takes == "" || row.Parser.Presence && !e.reads(s.Name) {
-		return nil
+		return rules.None
 	}
 	meant, err := canonical(s.Declared, s.Text, row)
 	if row.Parser.Presence && s.Text == "" {
 		meant, err = "0", nil
 	}
-	switch {
-	case err != nil || s.Respelled && !row.Misreads(meant, meant):
-		return nil
-	case !row.Misreads(s.Text, meant):
-		return e.misreadByOlder(s, meant)
+	misreads := func(r *release.Row) bool { return r.Misreads(s.Text, meant) }
+	curable := func(r *release.Row) bool { return !r.Misreads(meant, meant) }
+	if err != nil || s.Respelled && curable(row) {
+		return rules.None
 	}
-	f := e.misreading(s, "misread", meant, row)
+	wrong := where(release.Rows(s.Name), misreads)
+	if !misreads(row) {
+		older := where(wrong, curable)
+		if len(older) == 0 || e.Release != release.None || e.Target == Go || meant == "" {
+			return rules.None
+		}
+		row, kind = older[0], MisreadByOlder
+	}
+	f := rules.Misread(s, kind, "%v means %s, but %s %s", s, Describe(s.Declared, meant), e.reader(row), Outcome(s.Declared, row.Read(s.Text)))
+	needsOldText := func(r *release.Row) bool {
+		was, is := r.Read(s.Text), r.Read(meant)
+		return is.Refused && !was.Refused || is.Fatal && !was.Fatal
+	}
 	switch {
 	case meant == "":
 		f.Advice = remove
 	case row.Parser.Presence:
 		f.Advice = e.removal(s.Name)
-	case row.Misreads(meant, meant):
-		f.Advice = finding.Advice{}
+	case curable(row) && !slices.ContainsFunc(e.mayReadBy(s.Name), needsOldText):
+		f.Advice = finding.Advice{Action: finding.Set, Name: s.Name, Value: meant, Sure: true}
 	}
-	if e.Target == Go {
+	f = e.weighed(f, len(wrong) < len(release.Rows(s.Name)))
+	if e.Target == Go || kind == MisreadByOlder {
 		f.Severity = finding.Note
 	}
-	readsRight := func(other *release.Row) bool { return !other.Misreads(s.Text, meant) }
-	return one(e.weighed(f, slices.ContainsFunc(release.Rows(s.Name), readsRight)))
+	return f
 }
 
 // weighed lowers a fault in a value that may not matter: its name is only another release's, or the releases dispute it.
@@ -59,74 +72,27 @@ func (e *expert) weighed(f finding.Finding, disputed bool) finding.Finding {
 	return f
 }
 
-// misreadByOlder notes, if no release is known, a spelling that the newest reads
-// right and an older one does not, where another spelling suits both.
-func (e *expert) misreadByOlder(s rules.Subject, meant string) []finding.Finding {
-	if e.Release != release.None || e.Target == Go || meant == "" {
-		return nil
-	}
-	for _, row := range release.Rows(s.Name) {
-		if row.Misreads(s.Text, meant) && !row.Misreads(meant, meant) {
-			f := e.misreading(s, MisreadByOlder, meant, row)
-			f.Severity = finding.Note
-			return one(f)
-		}
-	}
-	return nil
-}
-
-// misreading advises to write s as it was meant, unless a release that the job may run takes only s.
-func (e *expert) misreading(s rules.Subject, kind finding.Kind, meant string, row *release.Row) finding.Finding {
-	f := s.Misread(kind, "%s=%q means %s, but %s %s",
-		s.Name, s.Text, Describe(s.Declared, meant), e.reader(row), Outcome(s.Declared, row.Read(s.Text)))
-	for _, other := range e.mayReadBy(s.Name) {
-		if was, is := other.Read(s.Text), other.Read(meant); is.Refused && !was.Refused || is.Fatal && !was.Fatal {
-			return f
-		}
-	}
-	f.Advice = finding.Advice{Action: finding.Set, Name: s.Name, Value: meant, Sure: true}
-	return f
-}
-
 // misreadUnit finds a unit after a number that is not known, as in ${N}G.
-func (e *expert) misreadUnit(s rules.Subject) []finding.Finding {
+func (e *expert) misreadUnit(s rules.Subject) finding.Finding {
 	text := s.Pieces.String()
 	unit := text[strings.LastIndex(text, value.Hole)+1:]
-	hasUnits := slices.Contains([]string{"size", "seconds", "microseconds"}, s.Declared.Type)
-	if unit == "" || !hasUnits || strings.IndexAny(unit, "0123456789") == 0 {
-		return nil
+	s.Text = "2" + unit
+	example := e.misread(s)
+	if example.Code == "" || strings.IndexAny(unit+"0", "0123456789") == 0 || !slices.Contains([]string{"size", "seconds", "microseconds"}, s.Declared.Type) {
+		return rules.None
 	}
-	example := given(s.Name, "2"+unit)
-	example.Respelled = s.Respelled
-	found := e.misread(example)
-	if found == nil {
-		return nil
-	}
-	f := s.Misread("unit", "%s ends in the unit %s, which %s ignores; multiply the number instead",
+	f := rules.Misread(s, "unit", "%s ends in the unit %s, which %s ignores; multiply the number instead",
 		s.Name, quote.Word(unit), e.reader(e.rowFor(s.Name)))
-	f.Severity, f.Value = found[0].Severity, unit
-	return one(f)
+	f.Severity, f.Value = example.Severity, unit
+	return f
 }
 
 // Describe puts a canonical value into words: "8 GiB", "120 seconds", "true".
 func Describe(v envvar.Var, value string) string {
-	switch v.Type {
-	case "bool":
-		return strconv.FormatBool(value == "1")
-	case "size":
-		n, _ := strconv.ParseUint(value, 10, 64)
-		text := envvar.Size(n).String()
-		if strings.HasPrefix(text, "~") {
-			return value + " bytes (" + text + ")"
-		}
-		return text
-	case "seconds", "microseconds":
-		if value == "1" {
-			return "1 " + strings.TrimSuffix(v.Type, "s")
-		}
-		return value + " " + v.Type
+	if n, err := strconv.ParseUint(value, 10, 64); err == nil && v.Type == "size" && layout.Size(n)[0] != '~' {
+		return layout.Size(n)
 	}
-	return quote.Word(value)
+	return layout.Value(v.Type, value)
 }
 
 // Outcome completes the sentence "The C++ library ...", or "ROCm N ...".

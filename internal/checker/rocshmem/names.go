@@ -2,9 +2,7 @@ package rocshmem
 
 import (
 	"slices"
-	"strings"
 
-	"github.com/rocshmem-go/rocshmem/config"
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
@@ -12,58 +10,51 @@ import (
 )
 
 // notActedOn finds a variable that belongs to the other library, or to another build.
-func (e *expert) notActedOn(s rules.Subject) []finding.Finding {
-	row, readBy := e.Release.Row(s.Name), s.Declared.Tag.Get("readBy")
-	lacks := func(name string) bool { return !slices.Contains(e.Switches, name) }
-	switch {
+func (e *expert) notActedOn(s rules.Subject) finding.Finding {
+	switch row, readBy := e.Release.Row(s.Name), s.Declared.Tag.Get("readBy"); {
 	case readBy == "go" && e.Target != Go:
-		return advised(s.NoEffect("other library",
-			"%s has no effect on the C++ library; only rocshmem-go acts on it (see --target)", s.Name), remove)
+		return rules.NoEffect(s, "other library",
+			"%s has no effect on the C++ library; only rocshmem-go acts on it (see --target)", s.Name).Advised(remove)
 	case readBy == "cxx" && e.Target == Go && isOurs(s.Name):
-		return advised(s.NoEffect("other library",
-			"%s has no effect on rocshmem-go; only the C++ library acts on it", s.Name), remove)
-	case row != nil && e.Target != Go && e.Basis == release.Installed && e.Switches != nil && slices.ContainsFunc(row.Needs(), lacks):
-		lacking := slices.DeleteFunc(row.Needs(), func(name string) bool { return !lacks(name) })
-		return one(s.NoEffect("other build", "%s has no effect: the installed library was built without %s",
-			s.Name, strings.Join(lacking, " and ")))
+		return rules.NoEffect(s, "other library",
+			"%s has no effect on rocshmem-go; only the C++ library acts on it", s.Name).Advised(remove)
+	case row != nil && e.Basis == release.Installed && e.Switches != nil:
+		for _, need := range row.Needs() {
+			if !slices.Contains(e.Switches, need) {
+				return rules.NoEffect(s, "other build", "%s has no effect: the installed library was built without %s", s.Name, need)
+			}
+		}
 	}
-	return nil
+	return rules.None
 }
 
 // wrongName finds a name of the table of releases that the library does not read, or no longer should.
-func (e *expert) wrongName(s rules.Subject, env rules.Environment) []finding.Finding {
+func (e *expert) wrongName(s rules.Subject, env rules.Environment) finding.Finding {
 	if !release.IsRecorded(s.Name) || e.isRight(s.Name) {
-		return nil
+		return rules.None
 	}
-	use, meant := e.nameFor(s.Name), carried(s)
+	use, meant, readers := e.nameFor(s.Name), carried(s), release.Readers(s.Name)
 	if use == "" && !e.MayRead(s.Name) {
 		use = e.nameFor(release.Counterpart(s.Name))
 	}
 	if use != "" && e.isServed(env, meant, use) {
-		return nil
+		return rules.None
 	}
-	var f finding.Finding
-	readers := release.Readers(s.Name)
+	f := rules.NoEffect(s, "other release", "%s has no effect: %s does not read it. %s", s.Name, e.library(), release.History(s.Name))
+	harmless := e.distant && readers.Has(release.Newest())
 	if e.isLeftBehind(s.Name) {
-		f = s.Renamed("former name", "%s", release.Renamed(s.Name, e.library(), e.reads))
+		f = rules.Renamed(s, "former name", "%s", release.Renamed(s.Name, e.library(), e.reads))
 		differs := func(other rules.Subject) bool { return other.Unresolved || differ(use, meant, other) }
 		row := e.rowFor(use)
-		if row != nil && meant.IsPlain() && row.IsDefault(meant.Text) && !slices.ContainsFunc(siblings(env, s, use), differs) {
-			f.Severity = finding.Note
+		harmless = row != nil && meant.IsPlain() && row.IsDefault(meant.Text) && !slices.ContainsFunc(siblings(env, s, use), differs)
+		if harmless {
 			f = f.With("The value is the default, so nothing is lost")
 		}
-	} else {
-		f = s.NoEffect("other release", "%s has no effect: %s does not read it. %s",
-			s.Name, e.library(), release.History(s.Name))
-		if use != "" {
-			f = f.With("The name to use is " + use + ".")
-		}
-		if other := readers.List()[0]; e.Target != Go && e.Release == release.None {
-			f = f.With("If the job runs " + other.Title() + ", say --rocm " + other.String() + ".")
-		}
-		if e.distant && readers.Has(release.Newest()) {
-			f.Severity = finding.Note
-		}
+	} else if use != "" {
+		f = f.With("The name to use is " + use + ".")
+	}
+	if harmless {
+		f.Severity = finding.Note
 	}
 	switch written, _ := s.Declared.Canonical(s.Text); {
 	case written == "0" && meant.Text == "1": // it says off, and was read as on, so either may be wanted
@@ -73,27 +64,26 @@ func (e *expert) wrongName(s rules.Subject, env rules.Environment) []finding.Fin
 		f.Advice = e.removal(s.Name)
 	}
 	if readers != 0 {
-		f = e.Doubted(f)
+		return e.Doubted(f)
 	}
-	return one(f)
+	return f
 }
 
 // carried returns s with the text that means the same under its current name.
 func carried(s rules.Subject) rules.Subject {
-	if s.Text = release.Carried(s.Name, s.Text); release.Carried(s.Name, "0") == release.Carried(s.Name, "1") {
-		s.Unresolved, s.Whole = false, "" // it means the same whatever its value
+	s.Text = release.Carried(s.Name, s.Text)
+	if release.Carried(s.Name, "0") == release.Carried(s.Name, "1") { // it means the same whatever its value
+		s.Unresolved, s.Whole = false, ""
 	}
 	return s
 }
 
 // isLeftBehind tells a name that the library has given up from one that it has yet to get.
 func (e *expert) isLeftBehind(name string) bool {
-	judged, readers := min(e.Release.OrNewest(), release.Newest()), release.Readers(name)
-	if e.Target == Go {
-		judged = release.Newest()
+	isToCome := func(r release.Release) bool {
+		return r == release.Newest() || e.Target != Go && r > e.Release.OrNewest() && !r.IsFork()
 	}
-	ofAMD := slices.DeleteFunc(readers.List(), release.Release.IsFork)
-	return readers == 0 || e.reads(name) || len(ofAMD) > 0 && ofAMD[len(ofAMD)-1] < judged
+	return e.reads(name) || forkOf(name) == release.None && !slices.ContainsFunc(release.Readers(name).List(), isToCome)
 }
 
 // isServed reports whether v needs no finding, because its value reaches the
@@ -103,23 +93,21 @@ func (e *expert) isServed(env rules.Environment, v rules.Subject, use string) bo
 		return true
 	}
 	return slices.ContainsFunc(namesOf(use), func(name string) bool {
-		other, beside := env.Get(name)
-		agrees := isOurs(v.Name) && isOurs(name) || !differ(use, v, other) // two of ours that differ are a conflict
-		return e.isRight(name) && (beside && agrees || !beside && env.Elsewhere[name])
+		agrees := isOurs(v.Name) && isOurs(name) || !differ(use, v, env.Get(name)) // two of ours that differ are a conflict
+		return e.isRight(name) && (env.Has(name) && agrees || !env.Has(name) && env.Elsewhere[name])
 	})
 }
 
 // namesOf returns each name under which any library reads the setting of a name.
 func namesOf(name string) []string {
-	v, _ := config.Registry().Lookup(release.Current(name))
-	v.Name = release.Current(name)
+	v, _ := Declared(release.Current(name))
 	return release.NamesOf(v)
 }
 
 // siblings returns the variables beside v that have a name of a setting.
-func siblings(env rules.Environment, v rules.Subject, setting string) []rules.Subject {
+func siblings(env rules.Environment, v rules.Subject, setting string) rules.Vars {
 	names := namesOf(setting)
-	return where(env.Vars, func(s rules.Subject) bool { return s.Name != v.Name && slices.Contains(names, s.Name) })
+	return env.Where(func(s rules.Subject) bool { return s.Name != v.Name && slices.Contains(names, s.Name) })
 }
 
 // differ reports whether a value meant for a setting, and a variable that has one of its names, are known to disagree.
@@ -135,21 +123,17 @@ func differ(setting string, meant, other rules.Subject) bool {
 func (e *expert) moveTo(env rules.Environment, v rules.Subject, name string) finding.Advice {
 	declared, _ := Declared(name)
 	row := e.rowFor(name)
-	keep := e.Target != Go && (e.MayRead(v.Name) || release.Readers(v.Name).Has(release.Newest()))
 	advice := finding.Advice{Action: finding.Rename, Name: name}
 	if !v.Unresolved {
-		value, err := canonical(declared, v.Text, row)
-		if err != nil && !keep { // beside v, a repair would be a conflict
-			value = rules.Repair(declared, v.Text)
-		}
+		value, _ := canonical(declared, v.Text, row)
 		advice = set(name, value)
 	}
 	switch {
 	case len(siblings(env, v, name)) > 0, v.Whole != "", advice == set(name, ""),
 		row != nil && row.Parser.Presence && advice.Value != "1",
 		e.Target == Go && declared.Tag.Get("readBy") == "cxx": // it would have no effect either
-		return finding.Advice{}
-	case keep:
+		return keep
+	case e.Target != Go && (e.MayRead(v.Name) || release.Readers(v.Name).Has(release.Newest())):
 		advice.Action = finding.Add
 	}
 	return advice

@@ -2,6 +2,7 @@ package rocshmem
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,164 +17,121 @@ import (
 )
 
 // unlikely finds a value that is legal but nearly surely a mistake, as far as that holds for the release.
-func (e *expert) unlikely(s rules.Subject) []finding.Finding {
+func (e *expert) unlikely(s rules.Subject) finding.Finding {
 	row, empty := e.rowFor(s.Name), strings.TrimSpace(s.Text) == ""
 	meant, err := s.Declared.Canonical(s.Text)
-	switch {
-	case err != nil || e.Target != Go && e.Certain() && (row == nil || empty && isOurs(s.Name) && !row.EmptyAborts):
-		return nil
-	case !isOurs(s.Name):
-		return e.unfitForRow(s, meant, row)
+	if err != nil || e.Target != Go && e.Certain() && (row == nil || empty && isOurs(s.Name) && !row.EmptyAborts) {
+		return rules.None
 	}
 	m := release.Unlikely(s.Declared.Name, meant, s.Text)
-	if m.Why == "" {
-		return nil
+	if !isOurs(s.Name) {
+		m = e.unfitForRow(s, meant, row)
 	}
-	f := s.Suspicious("unlikely", "%s=%q %s", s.Name, s.Text, m.Why)
+	f := rules.Suspicious(s, "unlikely", "%v %s", s, m.Why)
+	isComputed := func(p value.Piece) bool { return !p.Has(value.Verbatim) && p.At.End > 0 }
 	switch {
+	case m.Why == "":
+		return rules.None
 	case s.Name == heapSize && slices.ContainsFunc(s.Pieces, isComputed): // its author has thought of the unit
 	case m.FixName == s.Declared.Name: // under the name that was written, which its release reads
 		f.Advice = set(s.Name, m.FixValue)
-	case m.FixName != "" && e.reads(m.FixName):
+	case e.reads(m.FixName):
 		f.Advice = set(m.FixName, m.FixValue)
 	case empty:
 		f.Advice = remove
 	}
-	return one(f)
+	return f
 }
 
-// isComputed reports whether a file has worked out a piece, and does not hold it as it is.
-func isComputed(p value.Piece) bool { return !p.Has(value.Verbatim) && p.At.End > 0 }
-
 // unfitForRow holds a value against what only its row says of it.
-func (e *expert) unfitForRow(s rules.Subject, meant string, row *release.Row) []finding.Finding {
-	n, err := strconv.ParseUint(meant, 10, 64)
-	switch {
+func (e *expert) unfitForRow(s rules.Subject, meant string, row *release.Row) (m release.Mistake) {
+	switch n, err := strconv.ParseUint(meant, 10, 64); {
 	case row.Parser.Form != nil && !row.Parser.Form.MatchString(s.Text):
-		return one(s.Suspicious("malformed", "%s=%q is not what %s takes, which is %s. %s",
-			s.Name, s.Text, e.reader(row), row.Parser.Takes, row.Remark))
+		m.Why = fmt.Sprintf("is not what %s takes, which is %s. %s", e.reader(row), row.Parser.Takes, row.Remark)
 	case err != nil || row.Multiple == 0 || row.Read(meant).Refused:
 	case row.Most != 0 && n-n%row.Multiple > row.Most:
-		return one(s.Suspicious("too large", "%s=%q is over %d, so the C++ library takes another value, "+
-			"with a warning that its default level hides", s.Name, s.Text, row.Most))
+		m.Why = fmt.Sprintf("is over %d, so the C++ library takes another value, with a warning that its default level hides", row.Most)
 	case n%row.Multiple != 0:
-		taken := strconv.FormatUint(n-n%row.Multiple, 10)
-		return advised(s.Suspicious("rounded", "%s=%q is no multiple of %d, so the C++ library warns and takes %s",
-			s.Name, s.Text, row.Multiple, Describe(s.Declared, taken)), set(s.Name, taken))
+		m.Why = fmt.Sprintf("is no multiple of %d, so the C++ library warns and takes %d", row.Multiple, n-n%row.Multiple)
 	}
-	return nil
+	return m
 }
 
 // loopback finds a job on several hosts whose list of interfaces allows lo. The first
 // allowed interface in the system's order is taken, and that order starts with lo.
-func loopback(env rules.Environment) []finding.Finding {
-	s, _ := env.Get(Prefix + "BOOTSTRAP_SOCKET_IFNAME")
+func loopback(env rules.Environment) finding.Finding {
+	s := env.Get(Prefix + "BOOTSTRAP_SOCKET_IFNAME")
 	var list config.InterfaceList
 	if !env.Launch.ManyHosts || !s.IsPlain() || list.UnmarshalText([]byte(s.Text)) != nil || list == "" || !list.Match("lo") {
-		return nil
+		return rules.None
 	}
-	marks := strings.TrimSuffix(string(list), strings.TrimLeft(string(list), "^="))
-	others := slices.DeleteFunc(list.Names(), func(name string) bool { return config.InterfaceList(marks + name).Match("lo") })
-	advice := remove
-	if strings.HasPrefix(marks, "^") {
-		advice = set(s.Name, string(list)+",lo")
-	} else if len(others) > 0 {
-		advice = set(s.Name, marks+strings.Join(others, ","))
+	f := rules.Suspicious(s, "loopback", "%v allows loopback, which comes first among a host's interfaces; "+
+		"this job has several hosts, which cannot meet there", s)
+	if list[0] == '^' {
+		f.Advice = set(s.Name, string(list)+",lo")
 	}
-	return advised(s.Suspicious("loopback", "%s=%q allows loopback, which comes first among a host's interfaces; "+
-		"this job has several hosts, which cannot meet there", s.Name, s.Text), advice)
+	return f
 }
 
-const heapSize = Prefix + "HEAP_SIZE"
-
-func turnsOnRCCL(v fact.Variable) bool {
-	return v.Name == release.RCCLSwitch && slices.ContainsFunc(v.Value.Texts, func(t value.Text) bool {
+// mayBeOn reports whether RCCL may take a value for true.
+func mayBeOn(v value.Value) bool {
+	return slices.ContainsFunc(v.Texts, func(t value.Text) bool {
 		number, _ := strconv.ParseInt(strings.TrimSpace(t.String()), 0, 64)
 		return number != 0
 	})
 }
 
-// rcclHeap finds a heap that cannot hold the two buffers that RCCL takes from it.
-func (e *expert) rcclHeap(env rules.Environment) (found []finding.Finding) {
-	heap, _ := env.Get(heapSize)
-	if rccl, _ := env.Get(release.RCCLSwitch); turnsOnRCCL(fact.Variable{Name: rccl.Name, Value: rccl.Value}) {
-		for _, size := range heap.Known() {
-			found = append(found, e.unfitForRCCL(size)...)
-		}
-	}
-	return found
-}
-
-// unfitForRCCL judges one size of the heap. RCCL sizes its buffers by the heap, and
-// between 1 and 2 GiB makes each as large as that.
-func (e *expert) unfitForRCCL(s rules.Subject) []finding.Finding {
+// unfitForRCCL finds a heap that cannot hold the two buffers that RCCL takes from it. RCCL sizes
+// them by the heap, and between 1 and 2 GiB makes each as large as that.
+func (e *expert) unfitForRCCL(s rules.Subject) finding.Finding {
 	const small, gib = 256 << 20, 1 << 30
-	var size, each, enough envvar.Size
-	text := strings.TrimSpace(s.Text)
-	switch {
-	case !e.rccl || s.Name != heapSize || e.Target == Go || size.UnmarshalText([]byte(text)) != nil:
-		return nil
-	case size >= 1<<20 && size < 2*small: // another rule tells of a smaller one
-		each, enough = small, gib
-	case size > gib && size <= 2*gib:
-		each, enough = size, 3*gib
-	default:
-		return nil
+	var size envvar.Size
+	if !e.rccl || s.Name != heapSize || e.Target == Go || size.UnmarshalText([]byte(strings.TrimSpace(s.Text))) != nil {
+		return rules.None
 	}
-	when := "when " + release.RCCLSwitch + " is on"
-	if each == size && text != strconv.FormatUint(uint64(size), 10) { // RCCL reads the variable for itself
-		when += " and the size is written in decimal"
+	each, enough := size, "3221225472"
+	if size >= 1<<20 && size < 2*small { // another rule tells of a smaller one
+		each, enough = small, "1073741824"
+	} else if size <= gib || size > 2*gib {
+		return rules.None
 	}
-	f := s.Suspicious("unfit for RCCL", "%s=%q is a heap of %v, from which RCCL takes two buffers of %v each %s. "+
-		"They fit in a heap of 512 MiB to 1 GiB, or of more than 2 GiB", s.Name, s.Text, size, each, when)
-	return advised(f, set(s.Name, strconv.FormatUint(uint64(enough), 10)))
+	return rules.Suspicious(s, "unfit for RCCL", "%v is a heap of %v. With %s on, and that size in decimal, RCCL takes "+
+		"two buffers of %v each from it. They fit in a heap of 512 MiB to 1 GiB, or of more than 2 GiB",
+		s, size, release.RCCLSwitch, each).Advised(set(s.Name, enough))
 }
 
-// overridden finds the settings that another one overrides, or that lack one which they need.
-func (e *expert) overridden(env rules.Environment) []finding.Finding {
-	changed := func(name string) (is, known bool) {
-		s, isSet := env.Get(name)
-		if !isSet || !e.reads(name) && release.Readers(name) != 0 { // what the release does not read overrides nothing
-			return false, !env.Launch.IsOpen() && !env.Elsewhere[name]
-		}
-		meant, err := s.Declared.Canonical(s.Full())
-		known = err == nil && !s.Unresolved
-		return known && meant != s.Declared.Default, known
-	}
-	var found []finding.Finding
-	for _, b := range release.Overridden(changed) {
-		s, _ := env.Get(b.Name)
-		found = append(found, advised(s.NoEffect("overridden", "%s=%q %s", s.Name, s.Text, b.Why), e.removal(s.Name))...)
-	}
-	return found
-}
-
-// limits finds the settings that cannot go together.
-func (e *expert) limits(env rules.Environment) []finding.Finding {
-	_, namesRCCL := env.Get(release.RCCLSwitch)
+// limits finds the settings that another one overrides, that lack one which they need, or that cannot go together.
+func (e *expert) limits(env rules.Environment) (found []finding.Finding) {
 	job := release.Job{
 		Given:      func(r release.Release, name string) release.Given { return e.givenTo(r, name, env) },
 		ManyHosts:  env.Launch.ManyHosts,
 		WithoutMPI: slices.Contains(env.Launch.Via, "torchrun"),
-		UnderRCCL:  namesRCCL && e.Target != Go,
+		UnderRCCL:  env.Has(release.RCCLSwitch) && e.Target != Go,
+	}
+	changed := func(name string) (is, known bool) {
+		given := job.Given(e.Release, name)
+		return given.Set && given.Value != env.Get(name).Declared.Default, !given.Unknown
+	}
+	for _, b := range release.Overridden(changed) {
+		s := env.Get(b.Name)
+		found = append(found, rules.NoEffect(s, "overridden", "%v %s", s, b.Why).Advised(e.removal(s.Name)))
 	}
 	breaches := e.Release.Breaches
 	if e.Target == Go {
 		breaches = release.OwnBreaches
 	}
-	var found []finding.Finding
 	for _, b := range breaches(job) {
-		s, _ := env.Get(e.nameFor(b.Name))
-		verdict := s.Suspicious
+		s, verdict := env.Get(e.nameFor(b.Name)), rules.Suspicious
 		if b.Harm == release.Useless {
-			verdict = s.NoEffect
+			verdict = rules.NoEffect
 		}
-		f := verdict(finding.Kind("limit: "+b.Limit), "%s=%q %s", s.Name, s.Text, b.Why)
-		if f.Value = s.Text; b.Harm == release.Fatal && b.Seen && e.Certain() {
+		f := verdict(s, finding.Kind("limit: "+b.Limit), "%v %s", s, b.Why)
+		f.Value = s.Text
+		if b.Harm == release.Fatal && b.Seen && e.Certain() {
 			f.Severity = finding.Error
 		}
 		for _, name := range b.Others {
-			other, _ := env.Get(e.nameFor(name))
+			other := env.Get(e.nameFor(name))
 			f = f.RelatedTo(other.At)
 			f.Value += " " + other.Name + "=" + other.Text
 		}
@@ -191,16 +149,15 @@ func (e *expert) givenTo(r release.Release, name string, env rules.Environment) 
 	} else if e.Target != Go {
 		name = rows[0].Name
 	}
-	s, isSet := env.Get(name)
-	switch {
-	case !isSet:
+	s := env.Get(name)
+	if s.Name == "" {
 		return release.Given{Varies: e.varies[name], Unknown: env.Launch.IsOpen() || env.Elsewhere[name]}
-	case e.Target == Go && s.Declared.Tag.Get("readBy") == "cxx":
-		return release.Given{}
 	}
 	meant, err := canonical(s.Declared, s.Text, rows...)
-	isCut := s.Whole != "" && s.Text != value.Elision // text that is hidden whole is still some text
-	if s.Unresolved || isCut || err != nil || e.notActedOn(s) != nil || e.unlikely(s) != nil {
+	switch isCut := s.Whole != "" && s.Text != value.Elision; { // text that is hidden whole is still some text
+	case e.Target == Go && s.Declared.Tag.Get("readBy") == "cxx":
+		return release.Given{}
+	case s.Unresolved || isCut || err != nil || e.notActedOn(s).Code != "" || e.unlikely(s).Code != "":
 		return release.Given{Unknown: true}
 	}
 	isDefault := slices.ContainsFunc(s.Pieces, func(p value.Piece) bool { return p.Has(value.Default) })

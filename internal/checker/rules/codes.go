@@ -8,53 +8,43 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
-	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
-// Invalid returns the error that s is refused, or is not set by its line.
-func (s Subject) Invalid(kind finding.Kind, format string, args ...any) finding.Finding {
-	return s.aboutValue(finding.Invalid, kind, format, args...)
-}
+// Maker makes the findings of one code about a subject. In its format, %v of a subject is NAME="text".
+type Maker func(s Subject, kind finding.Kind, format string, args ...any) finding.Finding
 
-// Misread returns the error that a library takes s for another value than was meant.
-func (s Subject) Misread(kind finding.Kind, format string, args ...any) finding.Finding {
-	return s.aboutValue(finding.Misread, kind, format, args...)
-}
+// The makers. [Table] says what each code means.
+var (
+	Invalid    = aboutValue(finding.Invalid, finding.Error)
+	Misread    = aboutValue(finding.Misread, finding.Error)
+	Conflict   = aboutValue(finding.Conflict, finding.Error)
+	Suspicious = aboutValue(finding.Suspicious, finding.Warning)
+	Unknown    = aboutName(finding.Unknown)
+	Renamed    = aboutName(finding.Renamed)
+	NoEffect   = aboutName(finding.NoEffect)
+)
 
-// Suspicious returns the warning that s is legal, but nearly surely a mistake.
-func (s Subject) Suspicious(kind finding.Kind, format string, args ...any) finding.Finding {
-	return s.aboutValue(finding.Suspicious, kind, format, args...)
-}
+// None is what a rule returns if it has nothing to say.
+var None finding.Finding
 
-// Unknown returns the warning that nothing reads the name of s. It is an error only for a plain slip.
-func (s Subject) Unknown(kind finding.Kind, format string, args ...any) finding.Finding {
-	return s.about(finding.Unknown, kind, s.At, fmt.Sprintf(format, args...))
-}
-
-// Renamed returns the warning that s has a former name.
-func (s Subject) Renamed(kind finding.Kind, format string, args ...any) finding.Finding {
-	return s.about(finding.Renamed, kind, s.At, fmt.Sprintf(format, args...))
-}
-
-// NoEffect returns the warning that s changes nothing.
-func (s Subject) NoEffect(kind finding.Kind, format string, args ...any) finding.Finding {
-	return s.about(finding.NoEffect, kind, s.At, fmt.Sprintf(format, args...))
-}
-
-func (s Subject) aboutValue(code finding.Code, kind finding.Kind, format string, args ...any) finding.Finding {
-	rule, _ := Lookup(string(code))
-	f := s.about(code, kind, s.ValueAt(), fmt.Sprintf(format, args...))
-	f.Severity, f.Value = rule.Severity, s.Text
-	return f
-}
-
-// about keeps the value for an excerpt only if it may be shown. That of an unknown name may be the user's own secret.
-func (s Subject) about(code finding.Code, kind finding.Kind, at value.Span, message string) finding.Finding {
-	f := finding.New(finding.Warning, code, kind, s.Name, at, message)
-	if f.Written.Name = s.At; s.IsPlain() && s.Is.Kind != catalog.Unknown {
-		f.Written.Value = s.Pieces
+// aboutName keeps the value for an excerpt only if it may be shown. That of an unknown name may be the user's own secret.
+func aboutName(code finding.Code) Maker {
+	return func(s Subject, kind finding.Kind, format string, args ...any) finding.Finding {
+		f := finding.New(finding.Warning, code, kind, s.Name, s.At, fmt.Sprintf(format, args...))
+		f.Written.Name = s.At
+		if s.IsPlain() && s.Is.Kind != catalog.Unknown {
+			f.Written.Value = s.Pieces
+		}
+		return f
 	}
-	return f
+}
+
+func aboutValue(code finding.Code, severity finding.Severity) Maker {
+	return func(s Subject, kind finding.Kind, format string, args ...any) finding.Finding {
+		f := aboutName(code)(s, kind, format, args...).Moved(s.ValueAt())
+		f.Severity, f.Value = severity, s.Text
+		return f
+	}
 }
 
 // OfStored returns a finding that a saved JSON document holds, at its line of that document.
@@ -125,10 +115,9 @@ func Lookup(code string) (Rule, bool) {
 }
 
 // Codes lists the codes of all rules.
-func Codes() []string {
-	codes := make([]string, len(Table))
-	for i, r := range Table {
-		codes[i] = string(r.Code)
+func Codes() (codes []string) {
+	for _, r := range Table {
+		codes = append(codes, string(r.Code))
 	}
 	return codes
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 	"github.com/rocshmem-go/rocshmem/internal/checker/words"
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 	"github.com/rocshmem-go/rocshmem/internal/text/quote"
 )
 
@@ -19,60 +20,87 @@ import (
 func (j Judge) value(s Subject) []finding.Finding {
 	whole := s
 	whole.Text, whole.Whole = s.Full(), ""
-	found := j.review(refused(whole), whole, Environment{})
-	if j.Expert != nil && s.Is.Owner != "" {
+	found := []finding.Finding{j.review(refused(whole), whole, Environment{})}
+	if j.hasExpert(s) {
 		found = append(found, j.Expert.Value(whole)...)
 	}
-	if s.Whole == "" || len(found) == 0 {
-		return found
+	for _, f := range found {
+		if s.Whole != "" && f.Code != "" {
+			return []finding.Finding{aboutValue(f.Code, f.Severity)(s, "cut short",
+				"%v is not what this setting takes (%s); what may be a secret is not shown",
+				s, strings.TrimSuffix(s.Declared.Type+": "+s.Declared.Allowed, ": "))}
+		}
 	}
-	allowed := ""
-	switch {
-	case s.Declared.Allowed != "":
-		allowed = " (" + s.Declared.Allowed + ")"
-	case s.Declared.Type == "signed":
-		allowed = " (a whole number)"
-	case s.Declared.Type != "":
-		allowed = " (its type is " + s.Declared.Type + ")"
-	}
-	f := s.aboutValue(found[0].Code, "cut short", "%s=%q is not what this setting takes%s; what may be a secret is not shown",
-		s.Name, s.Text, allowed)
-	f.Severity = found[0].Severity
-	return []finding.Finding{f}
+	return found
 }
 
 // refused finds a value that its variable refuses.
-func refused(s Subject) []finding.Finding {
+func refused(s Subject) finding.Finding {
 	if s.Unresolved || s.Declared.Name == "" {
-		return nil
+		return None
 	}
 	_, err := s.Declared.Canonical(s.Text)
 	refusal, is := errors.AsType[*envvar.Error](err)
 	if !is {
-		return nil
+		return None
 	}
-	f := s.Invalid("refused", "%s=%q %v", s.Name, s.Text, refusal.Err)
-	meant, isListed := Repair(s.Declared, s.Text), s.Is.Owner == ""
-	if digit := switchWords[strings.ToLower(strings.TrimSpace(s.Text))]; isListed && s.Declared.Type == "signed" && takes(s.Declared, digit) {
-		meant = cmp.Or(meant, digit)
-	}
-	if meant != "" {
+	f := Invalid(s, "refused", "%v %v", s, refusal.Err)
+	if meant := Repair(s.Declared, s.Text); meant != "" {
 		f.Advice = finding.Advice{Action: finding.Set, Name: s.Name, Value: meant, Sure: isRespelling(s, meant)}
-	} else if !s.Declared.Required && !s.Declared.Secret && (!isListed || s.Text == "") { // only an expert knows what a removal loses
+	} else if s.Text == "" && !s.Declared.Required && !s.Declared.Secret {
 		f.Advice.Action = finding.Remove
 	}
-	return []finding.Finding{f}
+	return f
+}
+
+// Repair returns what a refused text probably meant, in canonical spelling, or "" if there is no telling.
+func Repair(v envvar.Var, raw string) string {
+	text, _, _ := strings.Cut(raw, " #")
+	text = strings.Trim(text, " \t\r\n\"'=;")
+	near, _ := envvar.Nearest(text, v.Choices)
+	guesses := []string{text, strings.TrimLeft(text, "0"), near}
+	switch v.Type {
+	case "unsigned", "size":
+		guesses = append(guesses, inBytes(thousands().ReplaceAllString(text, "$1")))
+	case "seconds", "microseconds", "duration":
+		guesses = append(guesses, unitWord().ReplaceAllString(text, "$1"))
+	case "bool", "signed", "enum", "debug level":
+		guesses = append(guesses, synonyms[strings.ToLower(text)])
+	}
+	for _, guess := range guesses {
+		if value, err := v.Canonical(guess); err == nil && guess != "" {
+			return value
+		}
+	}
+	return ""
+}
+
+var (
+	thousands = lazy.Regexp(`[, ](\d{3}\b)| bytes$`)
+	unitWord  = lazy.Regexp(` *([hms])(?:our|in|inute|ec|econd)s?$`)
+)
+
+var synonyms = map[string]string{
+	"true": "1", "yes": "1", "on": "1", "enabled": "1", "false": "0", "no": "0", "off": "0", "disabled": "0",
+	"1": "INFO", "0": "ERROR", "warning": "WARN", "debug": "TRACE",
+}
+
+// inBytes returns a size such as 4k in digits alone, or "" for any other text.
+func inBytes(text string) string {
+	var size envvar.Size
+	if size.UnmarshalText([]byte(text)) != nil {
+		return ""
+	}
+	return strconv.FormatUint(uint64(size), 10)
 }
 
 // isRespelling reports whether a repair is the very value that was written: the one word that
 // differs from it only in case, or a size without its unit where only digits are read.
 func isRespelling(s Subject, meant string) bool {
 	text := strings.TrimSpace(s.Text)
-	if size := envvar.Size(0); s.Declared.Type == "size" && size.UnmarshalText([]byte(text)) == nil {
-		return meant == strconv.FormatUint(uint64(size), 10)
-	}
 	isAnother := func(word string) bool { return word != meant && strings.EqualFold(word, text) }
-	return s.Declared.Choices != nil && strings.EqualFold(meant, text) && !slices.ContainsFunc(s.Declared.Choices, isAnother)
+	return s.Declared.Type == "size" && meant == inBytes(text) ||
+		s.Declared.Choices != nil && strings.EqualFold(meant, text) && !slices.ContainsFunc(s.Declared.Choices, isAnother)
 }
 
 // flaws reports the lines that do not do what they say.
@@ -92,16 +120,13 @@ func (c *check) flaws() {
 		}
 		flaw.Name = s.Name
 		row := words.OfFlaw(flaw, shown)
-		f := byEffect[flaw.Kind.Effect](s, finding.Kind(flaw.Kind.Name), "%s", row.Text).RelatedTo(flaw.Related)
-		f.At, f.Pos, f.Value, f.Fix = flaw.At, finding.PosOf(flaw.At), flaw.Subject+s.Text, row.Cure
+		f := byEffect[flaw.Kind.Effect](s, finding.Kind(flaw.Kind.Name), "%s", row.Text)
+		f.Value, f.Fix = flaw.Subject+s.Text, row.Cure
 		if row.Quote && s.IsPlain() {
 			f.Advice, f.Written.Value = finding.Advice{Action: finding.Set, Name: s.Name, Value: s.Text, Sure: true}, s.Pieces
 		}
-		c.found = append(c.found, f)
+		c.add(f.Moved(flaw.At).RelatedTo(flaw.Related))
 	}
 }
 
-var byEffect = map[fact.Effect]func(Subject, finding.Kind, string, ...any) finding.Finding{
-	fact.Fails: Subject.Invalid, fact.Ignored: Subject.NoEffect,
-	fact.Alters: Subject.Suspicious, fact.Misnamed: Subject.Unknown,
-}
+var byEffect = []Maker{fact.Fails: Invalid, fact.Ignored: NoEffect, fact.Alters: Suspicious, fact.Misnamed: Unknown}

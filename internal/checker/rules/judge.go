@@ -21,7 +21,7 @@ type Judge struct {
 	Expert Expert
 }
 
-// Expert knows the library that reads some of a catalog's variables.
+// Expert knows the library that reads some of a catalog's variables. Any finding that it returns may be [None].
 type Expert interface {
 	// Value returns its own findings about one value, which may be unresolved.
 	Value(s Subject) []finding.Finding
@@ -29,39 +29,30 @@ type Expert interface {
 	Environment(env Environment) []finding.Finding
 	// Review weighs what a general rule has found of s. It may drop the finding, lower it,
 	// or give it other advice or a remark. env is empty for a rule that looks at one value.
-	Review(f finding.Finding, s Subject, env Environment) []finding.Finding
+	Review(f finding.Finding, s Subject, env Environment) finding.Finding
 }
 
 // Environment is the variables that one process gets.
 type Environment struct {
-	Vars []Subject
+	Vars
 	// Launch is zero for an assignment that no launch is seen to get.
 	Launch fact.Launch
 	// Elsewhere holds the names that the source sets where they may, or may not, join these.
 	Elsewhere map[string]bool
 }
 
-// Get returns the variable of a name, and whether there is one.
-func (env Environment) Get(name string) (Subject, bool) {
-	if i := slices.IndexFunc(env.Vars, func(s Subject) bool { return s.Name == name }); i >= 0 {
-		return env.Vars[i], true
-	}
-	return Subject{}, false
-}
-
 // check is the judging of one source.
 type check struct {
 	Judge
 	*fact.Facts
-	launched map[string]bool // the names that some launch has
-	found    []finding.Finding
+	found []finding.Finding
 }
 
 // Check returns the findings of a source, in no order. They have advice, and no fix or edit yet.
 func (j Judge) Check(f *fact.Facts) []finding.Finding {
-	c := check{Judge: j, Facts: f, launched: map[string]bool{}}
+	c := check{Judge: j, Facts: f}
 	for _, s := range f.Stored {
-		c.found = append(c.found, OfStored(s))
+		c.add(OfStored(s))
 	}
 	c.flaws()
 	c.values()
@@ -72,33 +63,42 @@ func (j Judge) Check(f *fact.Facts) []finding.Finding {
 	return c.found
 }
 
-// add keeps findings about a value that came by a path. A test may stop a value, but cannot mend its name.
-func (c *check) add(path fact.Path, found []finding.Finding) {
+func (c *check) add(f finding.Finding) {
+	if f.Code != "" {
+		c.found = append(c.found, f)
+	}
+}
+
+// addBy keeps findings about a value that came by a path. A test may stop a value, but cannot mend its name.
+func (c *check) addBy(path fact.Path, found []finding.Finding) {
 	for _, f := range found {
 		switch aboutName := f.Code == finding.Unknown || f.Code == finding.Renamed || f.Code == finding.NoEffect; {
 		case path != fact.Doubtful && (path != fact.Guarded || aboutName):
-			c.found = append(c.found, f)
+			c.add(f)
 		case f.Severity == finding.Error:
 			note := Unchecked(finding.Kind(f.Code), f.Name, f.At, "if this becomes a setting: "+f.Text())
 			note.Value, note.Written = f.Value, f.Written
-			c.found = append(c.found, note)
+			c.add(note)
 		}
 	}
 }
 
-func (j Judge) review(found []finding.Finding, s Subject, env Environment) []finding.Finding {
-	if len(found) == 0 || j.Expert == nil || s.Is.Owner == "" {
-		return found
+func (j Judge) hasExpert(s Subject) bool { return j.Expert != nil && s.Is.Owner != "" }
+
+func (j Judge) review(f finding.Finding, s Subject, env Environment) finding.Finding {
+	if f.Code != "" && j.hasExpert(s) {
+		return j.Expert.Review(f, s, env)
 	}
-	return j.Expert.Review(found[0], s, env)
+	return f
 }
 
 // values judges each alternative of each variable, once for each place that it was written in.
 func (c *check) values() {
 	asWritten := map[fact.Origin]bool{} // of each value that a launch gets: whether one gets it with no respelling
+	all := slices.Clip(c.Assignments)
 	for _, launch := range c.Launches {
 		for _, v := range launch.Env {
-			c.launched[v.Name] = c.launched[v.Name] || !isDoubt(v)
+			all = append(all, fact.Assignment{Variable: v, Path: fact.Straight})
 			for _, t := range v.Value.Texts {
 				origin := fact.OriginOf(v.Name, t)
 				asWritten[origin] = asWritten[origin] || launch.Respelled == fact.AsWritten
@@ -107,28 +107,18 @@ func (c *check) values() {
 	}
 	allRespelled := len(c.Launches) == 1 && c.Launches[0].Respelled != fact.AsWritten
 	judged := map[fact.Origin]bool{}
-	judge := func(v fact.Variable, path fact.Path, isAssignment bool) {
-		for _, t := range v.Value.Texts {
-			// N=${N:-1} only hands on what an earlier line gave to N. But N=$size is judged wherever it stands.
-			origin := fact.OriginOf(v.Name, t)
-			if _, own := ownSpan(t); judged[origin] && (own || !isAssignment) {
+	for i, a := range all {
+		for _, t := range a.Value.Texts {
+			// N=${N:-1} only hands on what an earlier line gave to N. But N=$size is judged at each assignment.
+			origin := fact.OriginOf(a.Name, t)
+			if _, own := ownSpan(t); a.Path == fact.Transient || judged[origin] && (own || i >= len(c.Assignments)) {
 				continue
 			}
-			judged[origin], v.Value = true, value.Of(t)
-			s := c.Subject(v)
+			judged[origin], a.Value = true, value.Of(t)
+			s := c.Subject(a.Variable)
 			plain, launched := asWritten[origin]
-			s.Respelled = launched && !plain || !launched && allRespelled
-			c.add(path, c.value(s))
-		}
-	}
-	for _, a := range c.Assignments {
-		if a.Path != fact.Transient {
-			judge(a.Variable, a.Path, true)
-		}
-	}
-	for _, launch := range c.Launches {
-		for _, v := range launch.Env {
-			judge(v, fact.Straight, false)
+			s.Respelled = launched && !plain || allRespelled
+			c.addBy(a.Path, c.value(s))
 		}
 	}
 }
@@ -136,23 +126,25 @@ func (c *check) values() {
 // environments judges the variables of each launch together, and then each name that no launch has.
 func (c *check) environments() {
 	doubts := c.WithDoubts(fact.Launch{}).Env
-	doubted, named := map[string]bool{}, map[string]bool{}
+	doubted, launched := map[string]bool{}, map[string]bool{}
 	for _, v := range doubts {
 		doubted[v.Name] = true
 	}
 	for _, launch := range c.Launches {
-		c.found = append(c.found, c.incomplete(launch, doubts)...)
-		launch.Env = slices.DeleteFunc(slices.Clone(launch.Env), isDoubt)
-		c.add(fact.Straight, c.environment(Environment{c.Subjects(launch.Env), launch, doubted}))
+		c.incomplete(launch, doubts)
+		vars := c.Subjects(launch.Env).Where(func(s Subject) bool { return !isDoubt(s.Value) })
+		for _, s := range vars {
+			launched[s.Name] = true
+		}
+		c.addBy(fact.Straight, c.environment(Environment{vars, launch, doubted}))
 	}
 	// An assignment is alone but for the variables that bear on settings, as far as the source gives those a single value.
 	// A slip also has the name that it may mean beside it, if the source gives that the same value.
 	var context fact.Launch
-	type given struct{ name, text string }
-	literals := map[given]fact.Variable{}
+	named, literals := map[string]bool{}, map[string]fact.Variable{}
 	for _, v := range c.Variables() {
 		if t, resolved := v.Value.Resolved(); resolved {
-			literals[given{v.Name, t.String()}] = *v
+			literals[v.Name+"="+t.String()] = *v
 		}
 		if !named[v.Name] && c.Catalog.Identify(v.Name).Kind == catalog.Context {
 			context.Set(*v)
@@ -162,31 +154,27 @@ func (c *check) environments() {
 		named[v.Name] = true
 	}
 	for _, a := range c.Assignments {
-		if !c.launched[a.Name] && a.Path != fact.Transient {
-			vars := c.Subjects(append(slices.Clip(context.Env), a.Variable))
-			s := vars[len(vars)-1]
-			if twin, is := literals[given{s.Is.Meant, s.Full()}]; is && s.Is.Open {
-				vars = append(vars, c.Subject(twin))
-			}
-			c.add(a.Path, c.environment(Environment{Vars: vars, Elsewhere: named}))
+		if launched[a.Name] || a.Path == fact.Transient {
+			continue
 		}
+		s := c.Subject(a.Variable)
+		vars := append(c.Subjects(context.Env), s)
+		if twin, is := literals[s.Is.Meant+"="+s.Full()]; is && s.Is.Open {
+			vars = append(vars, c.Subject(twin))
+		}
+		c.addBy(a.Path, c.environment(Environment{Vars: vars, Elsewhere: named}))
 	}
 }
 
-func (j Judge) environment(env Environment) []finding.Finding {
-	var found []finding.Finding
+func (j Judge) environment(env Environment) (found []finding.Finding) {
 	for _, s := range env.Vars {
-		found = append(found, j.review(j.conflict(s, env), s, env)...)
-		found = append(found, j.review(j.unknown(s, env), s, env)...)
-		found = append(found, deprecated(s, env)...)
+		found = append(found, j.review(j.conflict(s, env), s, env), j.review(j.unknown(s, env), s, env), deprecated(s, env))
 	}
-	if j.Expert != nil && slices.ContainsFunc(env.Vars, func(s Subject) bool { return s.Is.Owner != "" }) {
+	if slices.ContainsFunc(env.Vars, j.hasExpert) {
 		found = append(found, j.Expert.Environment(env)...)
 	}
 	return found
 }
 
 // isDoubt reports whether v only stands for an assignment that was not followed.
-func isDoubt(v fact.Variable) bool {
-	return len(v.Value.Texts) == 1 && v.Value.Reason().Cause == value.NotFollowed
-}
+func isDoubt(v value.Value) bool { return len(v.Texts) == 1 && v.Reason().Cause == value.NotFollowed }

@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"strings"
+
 	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
@@ -45,11 +47,11 @@ func (c *check) notForwarded() {
 		if name, toGo := instead[at]; toGo && name == "" {
 			f.Fix = ""
 		} else if toGo { // the cure is for the name that the line is told to have
-			loss.Name = name
-			f.Fix = lost(loss).Fix
+			f.Fix = strings.ReplaceAll(f.Fix, loss.Name, name)
 		}
 		if i, known := index[at]; !known {
-			index[at], c.found = len(c.found), append(c.found, f)
+			index[at] = len(c.found)
+			c.add(f)
 		} else if !c.found[i].Severity.Reaches(f.Severity) {
 			c.found[i] = f
 		}
@@ -57,16 +59,17 @@ func (c *check) notForwarded() {
 }
 
 func lost(l fact.Loss) finding.Finding {
-	row, kind := words.OfLoss(l), finding.Kind(l.Barrier.Kind)
-	var f finding.Finding
-	switch perhaps := l.Name + " may not reach the job: " + row.Text; l.Perhaps.Cause {
+	row, verb := words.OfLoss(l), " may not"
+	switch l.Perhaps.Cause {
 	case "":
-		f = finding.New(finding.Warning, finding.NotForwarded, kind, l.Name, l.At, l.Name+" does not reach the job: "+row.Text)
-		f.Fix = row.Cure
+		verb = " does not"
 	case value.UsedElsewhere, value.NotFollowed:
-		f = Unchecked(kind, l.Name, l.At, perhaps)
 	default:
-		f = Unchecked(kind, l.Name, l.At, perhaps+"; whether it gets through "+words.Reason(l.Perhaps, l.At))
+		row.Text += "; whether it gets through " + words.Reason(l.Perhaps, l.At)
+	}
+	f := Unchecked(finding.Kind(l.Barrier.Kind), l.Name, l.At, l.Name+verb+" reach the job: "+row.Text)
+	if l.Perhaps.Cause == "" {
+		f.Severity, f.Code, f.Fix = finding.Warning, finding.NotForwarded, row.Cure
 	}
 	f.Value, f.Written.Name = l.Barrier.Who, l.At
 	return f.RelatedTo(l.Launch)

@@ -190,6 +190,6 @@ func TestLimit(t *testing.T) {
 	all[1002].Edits = []finding.Edit{{Text: "1"}}
 	kept := rules.Limit(all)
 	require.Len(t, kept, 1002)
-	assert.True(t, kept[1000].Unlisted, "it is kept for its edit")
-	assert.Equal(t, "left out: 3 more errors", kept[1001].Text())
+	assert.True(t, kept[1001].Unlisted, "it is kept for its edit")
+	assert.Equal(t, "left out: 3 more errors", kept[1000].Text())
 }

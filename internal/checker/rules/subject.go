@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -54,13 +55,14 @@ func (j Judge) Subject(v fact.Variable) Subject {
 }
 
 // Subjects returns the variables of a launch as rules see them.
-func (j Judge) Subjects(env []fact.Variable) []Subject {
-	all := make([]Subject, len(env))
-	for i, v := range env {
-		all[i] = j.Subject(v)
+func (j Judge) Subjects(env []fact.Variable) (all Vars) {
+	for _, v := range env {
+		all = append(all, j.Subject(v))
 	}
 	return all
 }
+
+func (s Subject) String() string { return s.Name + "=" + strconv.Quote(s.Text) }
 
 // Full returns all the text of s, to be parsed or compared. It is never shown.
 func (s Subject) Full() string { return cmp.Or(s.Whole, s.Text) }
@@ -68,15 +70,8 @@ func (s Subject) Full() string { return cmp.Or(s.Whole, s.Text) }
 // IsPlain reports whether Text is all of the value, so that a rule may both judge and quote it.
 func (s Subject) IsPlain() bool { return !s.Unresolved && s.Whole == "" }
 
-// Known returns the alternatives of s that are known.
-func (s Subject) Known() (all []Subject) {
-	for _, t := range s.Value.Texts {
-		if s.Unresolved = false; t.Known() {
-			all = append(all, s.withText(t))
-		}
-	}
-	return all
-}
+// IsResolved reports whether s has one value, which is known.
+func (s Subject) IsResolved() bool { return !s.Unresolved }
 
 // Reason says why s is unresolved, in words that follow its name.
 func (s Subject) Reason() string { return s.worded(s.Value.Reason()) }
@@ -117,15 +112,39 @@ func (s Subject) Entry() envvar.Entry {
 	return envvar.Entry{Name: s.Name, Raw: s.Text, Origin: finding.PosOf(s.ValueAt()).String()}
 }
 
-// Source returns variables for a load, with all of their text. One that is unresolved
-// has some text too, so that its section or item is there.
-func Source(vars []Subject) envvar.Source {
-	entries := make([]envvar.Entry, len(vars))
-	for i, s := range vars {
-		entries[i] = s.Entry()
-		if entries[i].Raw = s.Full(); s.Unresolved {
-			entries[i].Raw = "?"
+// Vars is some variables of one process. Of two with one name, the later counts.
+type Vars []Subject
+
+// Get returns the variable of the first of some names that has one, or else the zero Subject.
+func (vars Vars) Get(names ...string) Subject {
+	for _, name := range names {
+		for _, s := range slices.Backward(vars) {
+			if s.Name == name {
+				return s
+			}
 		}
+	}
+	return Subject{}
+}
+
+// Has reports whether a variable has that name.
+func (vars Vars) Has(name string) bool { return vars.Get(name).Name != "" }
+
+// Where returns those that keep accepts.
+func (vars Vars) Where(keep func(Subject) bool) Vars {
+	return slices.DeleteFunc(slices.Clone(vars), func(s Subject) bool { return !keep(s) })
+}
+
+// Source returns them for a load, with all of their text. One that is unresolved
+// has some text too, so that its section or item is there.
+func (vars Vars) Source() envvar.Source {
+	var entries []envvar.Entry
+	for _, s := range vars {
+		s.Text = s.Full()
+		if s.Unresolved {
+			s.Text = "?"
+		}
+		entries = append(entries, s.Entry())
 	}
 	return envvar.Entries(entries...)
 }

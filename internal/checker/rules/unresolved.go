@@ -27,18 +27,20 @@ func (c *check) gaps() map[value.Span]bool {
 	isSetting := func(name string) bool { return c.Catalog.Identify(name).Kind >= catalog.Unknown }
 	setsAny, sets, told := false, map[string]bool{}, map[value.Span]bool{}
 	for _, v := range c.Variables() {
-		setsAny, sets[v.Name] = setsAny || isSetting(v.Name), sets[v.Name] || !isDoubt(*v)
+		setsAny, sets[v.Name] = setsAny || isSetting(v.Name), sets[v.Name] || !isDoubt(v.Value)
 	}
 	for _, g := range c.Gaps {
-		if g.Kind == fact.BareName && c.Subject(fact.Variable{Name: g.Name}).takesAnyText() {
-			continue
-		}
-		if g.Minor && sets[g.Name] || !g.Minor && (g.Incomplete || g.Name == "" && setsAny || isSetting(g.Name)) {
-			told[g.At], c.found = true, append(c.found, OfGap(g))
+		matters := g.Minor && sets[g.Name] || !g.Minor && (g.Incomplete || g.Name == "" && setsAny || isSetting(g.Name))
+		if matters && (g.Kind != fact.BareName || !c.Subject(fact.Variable{Name: g.Name}).takesAnyText()) {
+			told[g.At] = true
+			c.add(OfGap(g))
 		}
 	}
 	return told
 }
+
+// UnknownValue is the kind of the note on a variable whose value cannot be checked.
+const UnknownValue finding.Kind = "unknown value"
 
 // unresolved notes the gaps, and each other hole in the value of a setting, at the first line that gives it to that name.
 func (c *check) unresolved() {
@@ -48,8 +50,19 @@ func (c *check) unresolved() {
 	}
 	gaps, told := c.gaps(), map[hole]bool{}
 	note := func(v fact.Variable) {
-		if h := (hole{v.Name, firstHole(v)}); h.why != (value.Reason{}) && !told[h] {
-			told[h], c.found = true, append(c.found, c.unknownValue(c.Subject(v), h.why)...)
+		why := firstHole(v)
+		if why == (value.Reason{}) || told[hole{v.Name, why}] {
+			return
+		}
+		told[hole{v.Name, why}] = true
+		s, left := c.Subject(v), ", so its value is not checked"
+		if slices.ContainsFunc(v.Value.Texts, value.Text.Known) {
+			left = ", so only its known values are checked"
+		}
+		f := Unchecked(UnknownValue, s.Name, s.At, s.Name+" "+s.worded(why)+left)
+		f.Value = string(why.Cause) + " " + why.Subject
+		if s.Declared.Name != "" && !s.takesAnyText() {
+			c.add(c.review(f, s, Environment{}))
 		}
 	}
 	for _, a := range c.Assignments {
@@ -59,32 +72,16 @@ func (c *check) unresolved() {
 	}
 	for _, launch := range c.Launches {
 		for _, v := range launch.Env {
-			if !gaps[firstHole(v).At] && !isDoubt(v) {
+			if !gaps[firstHole(v).At] && !isDoubt(v.Value) {
 				note(v)
 			}
 		}
 	}
 }
 
-// UnknownValue is the kind of the note on a variable whose value cannot be checked.
-const UnknownValue finding.Kind = "unknown value"
-
 // takesAnyText reports whether no value of a list's variable could be wrong, so that none needs a note.
 func (s Subject) takesAnyText() bool {
 	return s.Is.Owner == "" && (s.Declared.Type == "text" || s.Declared.Type == "string" && s.Declared.Choices == nil)
-}
-
-func (j Judge) unknownValue(s Subject, why value.Reason) []finding.Finding {
-	if s.Declared.Name == "" || s.takesAnyText() {
-		return nil
-	}
-	left := ", so its value is not checked"
-	if s.Known() != nil {
-		left = ", so only its known values are checked"
-	}
-	f := Unchecked(UnknownValue, s.Name, s.At, s.Name+" "+s.worded(why)+left)
-	f.Value = string(why.Cause) + " " + why.Subject
-	return j.review([]finding.Finding{f}, s, Environment{})
 }
 
 // firstHole passes over an alternative that is just what the caller gives to the same name: the file does not set that.
@@ -103,19 +100,18 @@ const maxFindings = 1000
 
 // Limit lists at most maxFindings of each severity, and a note for the rest. Of those, it keeps the
 // ones that have edits, as unlisted.
-func Limit(all []finding.Finding) []finding.Finding {
+func Limit(all []finding.Finding) (kept []finding.Finding) {
 	counts := map[finding.Severity]int{}
-	for i, f := range all {
+	for _, f := range all {
 		counts[f.Severity]++
-		all[i].Unlisted = counts[f.Severity] > maxFindings
-	}
-	all = slices.DeleteFunc(all, func(f finding.Finding) bool { return f.Unlisted && len(f.Edits) == 0 })
-	for _, severity := range finding.Severities {
-		if n := counts[severity] - maxFindings; n > 0 {
-			last := value.Span{File: all[len(all)-1].File, Line: all[len(all)-1].Line}
-			kind := finding.Kind(severity + " left out")
-			all = append(all, Unchecked(kind, "", last, "left out: "+finding.Plural(n, "more "+string(severity))))
+		if counts[f.Severity] == maxFindings+1 {
+			more := finding.Plural(finding.Count(all, f.Severity)-maxFindings, "more "+string(f.Severity))
+			kept = append(kept, Unchecked(finding.Kind(f.Severity+" left out"), "", f.At, "left out: "+more))
+		}
+		f.Unlisted = counts[f.Severity] > maxFindings
+		if !f.Unlisted || len(f.Edits) > 0 {
+			kept = append(kept, f)
 		}
 	}
-	return all
+	return kept
 }

@@ -13,9 +13,9 @@ const RoCEv2 = "RoCE v2"
 
 // GID is an address of a port.
 type GID struct {
-	Index   int
-	Address netip.Addr // an IPv4 address, if it stands for one
-	Type    string     // "IB/RoCE v1" or "RoCE v2"; empty where it is not known
+	Index   int        `json:"index"`
+	Address netip.Addr `json:"address"` // an IPv4 address, if it stands for one
+	Type    string     `json:"type"`    // "IB/RoCE v1" or "RoCE v2"; empty where it is not known
 }
 
 // Merit is higher for what routers pass: RoCE v2, on IPv4 before IPv6, and link-local addresses last.

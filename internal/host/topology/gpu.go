@@ -11,16 +11,17 @@ import (
 
 // GPU is an AMD or NVIDIA device that can run kernels.
 type GPU struct {
-	Vendor  string // "amd" or "nvidia"
-	Name    string
-	Address string // on the PCI bus
-	Memory  uint64 // in bytes; 0 where it is not known
+	Vendor  string `json:"-"` // "amd" or "nvidia"
+	Name    string `json:"name"`
+	Address string `json:"address"` // on the PCI bus
+	Memory  uint64 `json:"memory"`  // in bytes; 0 where it is not known
 	// UniqueID is the number in an AMD GPU's UUID, or 0.
-	UniqueID uint64
+	UniqueID uint64 `json:"-"`
 	// Used is the part of Memory that processes hold now; 0 where it is not known.
-	Used uint64
+	Used uint64 `json:"used_memory"`
 	// ComputePartition and MemoryPartition are an AMD GPU's modes, such as "CPX" and "NPS4", or empty.
-	ComputePartition, MemoryPartition string
+	ComputePartition string `json:"compute_partition"`
+	MemoryPartition  string `json:"memory_partition"`
 }
 
 // Complete takes what g lacks from another source's view of a GPU, which may be an unrelated one.

@@ -15,23 +15,24 @@ import (
 
 // NIC is an RDMA device.
 type NIC struct {
-	Name     string
-	Provider string // "mlx5", "bnxt", "ionic", or another such as "rxe"
-	Address  string // on the PCI bus; empty for a virtual device
-	Ports    []Port
+	Name     string `json:"name"`
+	Provider string `json:"provider"` // "mlx5", "bnxt", "ionic", or another such as "rxe"
+	Address  string `json:"address"`  // on the PCI bus; empty for a virtual device
+	Ports    []Port `json:"ports"`
 	// Part is the PCI device id, such as "0x1760". It and Firmware are empty before [NIC.Examine], and where not known.
-	Part, Firmware string
-	sysfs          string // the tree in which to look for GPUs
-	place          place
+	Part     string `json:"part"`
+	Firmware string `json:"firmware"`
+	sysfs    string // the tree in which to look for GPUs
+	place    place
 }
 
 // Port is one port of a NIC.
 type Port struct {
-	Number    int
-	Active    bool
-	LinkLayer string // "InfiniBand" or "Ethernet"
+	Number    int    `json:"number"`
+	Active    bool   `json:"active"`
+	LinkLayer string `json:"link_layer"` // "InfiniBand" or "Ethernet"
 	// GIDs are the entries of its table that are in use. It is nil before [NIC.Examine], and if the table cannot be read.
-	GIDs []GID
+	GIDs []GID `json:"gids"`
 }
 
 // Active reports whether any port of the NIC is active.

@@ -23,8 +23,7 @@ type Upgrade struct {
 	// Findings has one for each change, and the notes on what was not compared.
 	Findings []finding.Finding
 
-	files   int             // that were compared
-	touched map[string]bool // those for which something changes
+	files int // that were compared
 }
 
 // Change is a setting that two releases do not treat alike.
@@ -51,7 +50,7 @@ const (
 
 // Compare compares the values and the defaults of some sources under two releases.
 func Compare(sources []diff.Source, from, to release.Release) Upgrade {
-	u := Upgrade{From: from, To: to, files: len(sources), touched: map[string]bool{}}
+	u := Upgrade{From: from, To: to, files: len(sources)}
 	for _, s := range sources {
 		u.launches(s, u.aside(s))
 		for _, g := range s.Gaps {
@@ -66,26 +65,9 @@ func Compare(sources []diff.Source, from, to release.Release) Upgrade {
 	return u
 }
 
-// add records what [Upgrade.compare] has found in a source.
-func (u *Upgrade) add(s diff.Source, c Change, f finding.Finding) {
-	if f.Code != "" {
-		u.Findings = append(u.Findings, f)
-	}
-	if c.Kind == "" {
-		return
-	}
-	i := slices.IndexFunc(u.Changes, func(o Change) bool {
-		return o.Name == c.Name && o.Kind == c.Kind && o.From == c.From && o.To == c.To
-	})
-	if i < 0 {
-		i, u.Changes = len(u.Changes), append(u.Changes, c)
-	}
-	u.Changes[i].Places, u.touched[s.Name] = append(u.Changes[i].Places, f.Pos), true
-}
-
 // launches compares what each launch gets. It tells of a default once, at the first major launch that gets it,
 // or else at another. A launch is taken to have the values that stand aside, unless it has its own.
-func (u *Upgrade) launches(s diff.Source, aside []rules.Subject) {
+func (u *Upgrade) launches(s diff.Source, aside rules.Vars) {
 	told := map[string]bool{}
 	for _, launch := range append(append(s.Major(), s.Main()), s.Launches...) {
 		at := value.Span{File: s.Name, Line: 1} // what is said of a job stands in its own file
@@ -98,14 +80,15 @@ func (u *Upgrade) launches(s diff.Source, aside []rules.Subject) {
 				"the job may get settings from what is not read, so the defaults may not apply to it"))
 		}
 		own := slices.DeleteFunc(rocshmem.Subjects(launch.Env), u.isPrintedDefault)
-		given := diff.Given{Vars: append(own, aside...), Respelled: launch.Respelled != fact.AsWritten}
+		given := diff.Given{Vars: slices.Concat(aside, own), Respelled: launch.Respelled}
 		for _, name := range release.Recorded() {
 			if release.Current(name) != name {
 				continue
 			}
-			if c, f := u.compare(name, given, at); c.Kind != OtherDefault || isJob && !told[name] {
-				told[name] = told[name] || c.Kind == OtherDefault
-				u.add(s, c, f)
+			from, to := viewOf(u.From, name, given), viewOf(u.To, name, given)
+			if !u.compareValue(from, to) && isJob && !told[name] {
+				told[name] = true
+				u.compareDefault(from, to, at)
 			}
 		}
 	}
@@ -119,7 +102,7 @@ func (u *Upgrade) isPrintedDefault(v rules.Subject) bool {
 
 // aside compares the values that were not followed to a launch. Each stands beside the last under each
 // other name, which a release may read instead. It returns those, and the names that may be set.
-func (u *Upgrade) aside(s diff.Source) []rules.Subject {
+func (u *Upgrade) aside(s diff.Source) rules.Vars {
 	var all []fact.Variable
 	var last fact.Launch
 	for _, a := range s.Assignments {
@@ -129,64 +112,52 @@ func (u *Upgrade) aside(s diff.Source) []rules.Subject {
 			last.Set(a.Variable)
 		}
 	}
-	others := rocshmem.Subjects(s.WithDoubts(last).Env)
+	others := slices.Clip(rocshmem.Subjects(s.WithDoubts(last).Env))
 	for _, v := range rocshmem.Subjects(all) {
-		given := diff.Given{Vars: append([]rules.Subject{v}, others...)}
-		if c, f := u.compare(release.Current(v.Name), given, v.At); c.Kind != OtherDefault {
-			u.add(s, c, f)
-		}
+		given := diff.Given{Vars: append(others, v)}
+		u.compareValue(viewOf(u.From, v.Name, given), viewOf(u.To, v.Name, given))
 	}
 	return others
 }
 
 // Summary is the closing line. It says "nothing" only if nothing was left unread.
 func (u *Upgrade) Summary() string {
-	text, open := "from "+u.From.Title()+" to "+u.To.Title()+": ", diff.CountUnresolved(u.Findings)
-	changes, jobs := finding.Plural(len(u.Changes), "change"), "this job"
-	if u.files > 1 {
-		changes += fmt.Sprintf(" for %d of %d files", len(u.touched), u.files)
-		jobs = fmt.Sprintf("these %d files", u.files)
-	}
-	switch {
+	text := finding.Plural(len(u.Changes), "change")
+	switch open := finding.Count(u.Findings, finding.Unresolved); {
 	case u.files == 0:
-		return text + "no file has a setting, so nothing was compared"
+		text = "no file has a setting, so nothing was compared"
 	case open > 0:
-		return text + fmt.Sprintf("%s, %d unresolved", changes, open)
-	case len(u.Changes) == 0 && min(u.From.Firmness(), u.To.Firmness()) == release.Inferred:
-		return text + "nothing changes for " + jobs + ", as far as can be inferred"
-	case len(u.Changes) == 0:
-		return text + "nothing changes for " + jobs
+		text += fmt.Sprintf(", %d unresolved", open)
+	case len(u.Changes) > 0:
+	case min(u.From.Firmness(), u.To.Firmness()) == release.Inferred:
+		text = "nothing changes, as far as can be inferred"
+	default:
+		text = "nothing changes"
 	}
-	return text + changes
+	return fmt.Sprintf("from %s to %s, in %s: %s", u.From.Title(), u.To.Title(), finding.Plural(u.files, "file"), text)
 }
 
 // view is what one release makes of the variables that a process has for a setting.
 type view struct {
-	release.Reading
-	has    bool
-	read   rules.Subject // the one that it reads; zero if there is none
-	words  string
-	unsure release.Set // has the release, if this is only inferred
+	release.Reading               // zero if it has no such setting
+	read            rules.Subject // zero if it finds no variable
+	words           string
+	inferred        bool
 }
 
-func viewOf(r release.Release, setting string, given diff.Given) view {
-	if given.Respelled {
-		given.Vars = rocshmem.Respelled(given.Vars, r)
-	}
-	v := view{}
-	var entries []envvar.Entry
+func viewOf(r release.Release, setting string, given diff.Given) (v view) {
+	var shown []envvar.Entry
 	for _, row := range slices.Backward(r.Setting(setting)) {
-		if i := slices.IndexFunc(given.Vars, func(s rules.Subject) bool { return s.Name == row.Name }); i >= 0 {
-			v.read, entries = given.Vars[i], append(entries, envvar.Entry{Name: row.Name, Raw: given.Vars[i].Text})
+		if s := rocshmem.Received(given, r).Get(row.Name); s.Name != "" {
+			v.read, shown = s, append(shown, s.Entry())
 		}
 	}
-	v.Reading, v.has = r.Effective(setting, envvar.Entries(entries...))
-	if v.has && v.Row.Firmness(r) == release.Inferred || !v.has && r.Firmness() == release.Inferred {
-		v.unsure = v.unsure.With(r)
+	v.Reading, _ = r.Effective(setting, envvar.Entries(shown...))
+	if v.Row == nil {
+		return view{words: "has no such setting", inferred: r.Firmness() == release.Inferred}
 	}
-	switch declared, _ := rocshmem.Declared(setting); {
-	case !v.has:
-		v.words = "has no such setting"
+	v.inferred = v.Row.Firmness(r) == release.Inferred
+	switch declared, _ := rocshmem.Declared(v.Row.Name); {
 	case v.read.Unresolved:
 		v.words = "reads " + v.read.Name
 	case v.read.Name != "":
@@ -201,60 +172,67 @@ func viewOf(r release.Release, setting string, given diff.Given) view {
 	return v
 }
 
-// compare returns what changes in a setting for a process that starts at some place, and the finding for that.
-// The change has no kind if nothing is known to change, and the finding no code if nothing does.
-func (u *Upgrade) compare(setting string, given diff.Given, at value.Span) (Change, finding.Finding) {
-	from, to := viewOf(u.From, setting, given), viewOf(u.To, setting, given)
+// compareDefault records what changes in a setting that a process does not set.
+func (u *Upgrade) compareDefault(from, to view, at value.Span) {
+	switch {
+	case from.Row == nil || to.Row == nil || from.Meaning == to.Meaning:
+	case from.Value == release.Unknown || to.Value == release.Unknown:
+		u.add(OtherDefault, finding.Note, rules.Subject{Name: to.Row.Name, At: at}, " is not set, and its default may change", from, to)
+	default:
+		u.add(OtherDefault, finding.Warning, rules.Subject{Name: to.Row.Name, At: at}, " is not set, and its default changes", from, to)
+	}
+}
+
+// compareValue records what changes in a setting, and reports whether either release finds a variable for it.
+func (u *Upgrade) compareValue(from, to view) bool {
 	v := from.read
 	if v.Name == "" || to.read.Unresolved {
 		v = to.read
 	}
-	c, severity, headline := Change{Name: v.Name, Kind: OtherReading, From: from.words, To: to.words}, finding.Error, ""
-	same := !v.Unresolved && from.has == to.has && from.Meaning == to.Meaning && from.Fatal == to.Fatal
+	severity := finding.Error
+	same := !v.Unresolved && from.Row != nil && to.Row != nil && from.Meaning == to.Meaning && from.Fatal == to.Fatal
 	if same {
 		severity = finding.Note
 	}
-	if v.Name != "" {
-		at = v.ValueAt()
-	}
 	switch {
-	case v.Name == "" && (same || !from.has || !to.has):
-		return Change{}, finding.Finding{}
 	case v.Name == "":
-		c.Name, c.Kind = to.Row.Name, OtherDefault
-		severity, headline = finding.Warning, " is not set, and its default changes"
-		if from.Value == release.Unknown || to.Value == release.Unknown {
-			severity, headline = finding.Note, " is not set, and its default may change"
-		}
+		return false
 	case v.Value.Reason().Cause == value.NotFollowed && from.Row != to.Row: // it may be no setting at all
-		return Change{}, diff.NotCompared(v)
+		u.Findings = append(u.Findings, diff.NotCompared(v))
 	case to.read.Name == "":
-		c.Kind, headline = NoLongerRead, " is no longer read"
-		if to.has {
-			c.To += ", since it reads " + to.Row.Name
+		if to.Row != nil {
+			to.words += ", since it reads " + to.Row.Name
 		}
+		u.add(NoLongerRead, severity, v, " is no longer read", from, to)
 	case from.read.Name == "":
-		c.Kind, headline = NewlyRead, " comes into effect"
+		u.add(NewlyRead, severity, v, " comes into effect", from, to)
 	case from.Row.Quirk != to.Row.Quirk && (v.Unresolved || same):
-		c.From, c.To = cmp.Or(from.Row.Quirk, "uses it as it is"), cmp.Or(to.Row.Quirk, "uses it as it is")
-		severity, headline = finding.Warning, " is used otherwise"
+		from.words, to.words = cmp.Or(from.Row.Quirk, "uses it as it is"), cmp.Or(to.Row.Quirk, "uses it as it is")
+		u.add(OtherReading, finding.Warning, v, " is used otherwise", from, to)
 	case v.Unresolved && from.Row != to.Row:
-		return Change{}, diff.NotCompared(v)
-	case v.Unresolved, same:
-		return Change{}, finding.Finding{}
-	case from.read.Name != to.read.Name:
-		headline = " gives way to " + to.read.Name
-	default:
-		headline = fmt.Sprintf("=%q is read otherwise", v.Text)
+		u.Findings = append(u.Findings, diff.NotCompared(v))
+	case !v.Unresolved && !same:
+		u.add(OtherReading, severity, v, fmt.Sprintf("=%q is read otherwise", v.Text), from, to)
 	}
-	text := fmt.Sprintf("%s%s: %s %s, but %s %s", c.Name, headline, u.From.Title(), c.From, u.To.Title(), c.To)
-	if unsure := from.unsure | to.unsure; unsure != 0 {
-		text += ". For " + unsure.String() + " this is inferred"
+	return true
+}
+
+// add records a change at the place of a variable. The headline follows its name.
+func (u *Upgrade) add(kind Kind, severity finding.Severity, v rules.Subject, headline string, from, to view) {
+	f := diff.Mismatch(severity, finding.Kind(kind), v.Name, v.ValueAt(),
+		fmt.Sprintf("%s%s: %s %s, but %s %s", v.Name, headline, u.From.Title(), from.words, u.To.Title(), to.words))
+	f.Value = v.Text
+	if from.inferred || to.inferred {
+		f = f.With("Some of this is inferred")
 		if severity == finding.Error {
-			severity = finding.Warning
+			f.Severity = finding.Warning
 		}
 	}
-	f := diff.Mismatch(severity, finding.Kind(c.Kind), c.Name, at, text)
-	f.Value = v.Text
-	return c, f
+	i := slices.IndexFunc(u.Changes, func(c Change) bool {
+		return c.Name == v.Name && c.Kind == kind && c.From == from.words && c.To == to.words
+	})
+	if i < 0 {
+		i, u.Changes = len(u.Changes), append(u.Changes, Change{Name: v.Name, Kind: kind, From: from.words, To: to.words})
+	}
+	u.Changes[i].Places, u.Findings = append(u.Changes[i].Places, f.Pos), append(u.Findings, f)
 }
