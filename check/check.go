@@ -5,12 +5,11 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path"
-	"slices"
 
 	"github.com/rocshmem-go/rocshmem/envvar"
 	"github.com/rocshmem-go/rocshmem/internal/checker/audit"
 	"github.com/rocshmem-go/rocshmem/internal/checker/policy"
+	"github.com/rocshmem-go/rocshmem/internal/checker/walk"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
@@ -71,9 +70,9 @@ func environ(ctx context.Context, pairs []string, host envvar.Source, schemas fs
 	if err != nil {
 		return nil, err
 	}
-	s := &source{named: true, policy: &policy.Policy{}}
-	if s.catalog, err = r.chooser.For(s.policy); err == nil {
-		r.sources, err = []*source{s}, r.take(s, audit.Environ(pairs, s.catalog), host)
+	s := &source{named: true, File: walk.File{Policy: &policy.Policy{}}}
+	if s.in.Catalog, err = r.chooser.For(s.Policy); err == nil {
+		r.sources, err = []*source{s}, r.take(s, audit.Environ(pairs, s.in.Catalog), host)
 	}
 	if err != nil {
 		return nil, err
@@ -93,10 +92,7 @@ func Paths(ctx context.Context, fsys fs.FS, paths []string, opts Options) (*Resu
 		return nil, errors.New("check: no files are given")
 	}
 	if !textfile.IsOS(fsys) {
-		fsys, paths = confined{fsys}, slices.Clone(paths)
-		for i := range paths {
-			paths[i] = path.Clean(paths[i])
-		}
+		fsys = confined{fsys}
 	}
 	r, err := newRun(fsys, opts)
 	if err != nil {
@@ -120,13 +116,17 @@ func Paths(ctx context.Context, fsys fs.FS, paths []string, opts Options) (*Resu
 // every FS refuses them itself.
 type confined struct{ fsys fs.FS }
 
-func (c confined) Open(name string) (fs.File, error)          { return within(c, name, fs.FS.Open) }
-func (c confined) Stat(name string) (fs.FileInfo, error)      { return within(c, name, fs.Stat) }
-func (c confined) ReadDir(name string) ([]fs.DirEntry, error) { return within(c, name, fs.ReadDir) }
-
-func within[T any](c confined, name string, call func(fs.FS, string) (T, error)) (none T, _ error) {
+func (c confined) Open(name string) (fs.File, error) {
 	if !fs.ValidPath(name) {
-		return none, &fs.PathError{Op: "open", Path: name, Err: fs.ErrNotExist}
+		return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrNotExist}
 	}
-	return call(c.fsys, name)
+	return c.fsys.Open(name)
+}
+
+// Stat spares opening a pipe.
+func (c confined) Stat(name string) (fs.FileInfo, error) {
+	if !fs.ValidPath(name) {
+		return nil, fs.ErrNotExist
+	}
+	return fs.Stat(c.fsys, name)
 }

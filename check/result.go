@@ -95,8 +95,8 @@ func (r *Result) Write(w io.Writer, format string) error {
 		return output.SARIF(w, found, r.Unreadable, run.fromTop)
 	case "json":
 		doc := output.NewDocument(nil, found, release.Choice{})
-		if len(run.sources) == 1 && run.passed == 0 && run.folders == nil && run.sources[0].isRead() && len(r.Unreadable) == 0 {
-			in, o := run.sources[0].in, run.sources[0].options
+		if jobs := run.jobs(); len(run.sources) == 1 && len(jobs) == 1 && run.folders == nil {
+			in, o := jobs[0].in, jobs[0].options
 			doc = output.NewDocument(lists.Settings(in.WithDoubts(in.Main()), o, in.Catalog), found, o.Choice)
 		}
 		for _, err := range r.Unreadable {
@@ -147,7 +147,7 @@ func (r *Result) summary(found []finding.Finding, walked bool) string {
 // fromTop returns the path by which a code host knows a file, which starts at the top of the repository.
 // That of the working folder comes first, since the file may be in a submodule of it.
 func (r *run) fromTop(name string) string {
-	if name == "" || r.FS == nil {
+	if name == "" || r.Walker == nil {
 		return name
 	}
 	top, hasTop := textfile.NewTree(r.FS).Root(r.Full("."))

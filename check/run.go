@@ -1,7 +1,6 @@
 package check
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -28,35 +27,25 @@ import (
 // run is one check. It lists its sources, searches them all, reads those that bear on a setting,
 // chooses their releases, judges them, and merges what they say.
 type run struct {
-	walk.Walker
+	*walk.Walker
 	opts    Options
 	chooser *lists.Chooser
-	listed  []*source // those that are yet to be searched
-	listErr error     // the first of a search while they were listed
-	sources []*source // in order, without those that can have no part in the result
-	passed  int       // how many of those are text files
+	sources []*source // in order
 	folders []string  // the paths that are such
-	found   []string  // the names that findings are about, allowed or not
 }
 
 // source is one file, or the environment.
 type source struct {
-	walk.Searched
-	policy  *policy.Policy
-	catalog catalog.Catalog
-	named   bool   // it was not only met in a folder
-	stream  bool   // it can be read only once, and so is not searched first
-	folder  string // the path under which it was met, if any
-	leads   bool   // it has no mention, but may source or call a file that has
-	err     error
+	walk.File
+	named  bool   // it was not only met in a folder
+	folder string // the path under which it was met, if any
 
-	in       audit.Source // with no facts, if it is only searched
+	in       audit.Source // with only its catalog, until it is read
 	options  rocshmem.Options
 	findings []finding.Finding
 }
 
-func (s *source) matters() bool { return s.Mentions || s.leads }
-func (s *source) isRead() bool  { return s.in.Facts != nil }
+func (s *source) isRead() bool { return s.in.Facts != nil }
 
 // choices returns the options, with what they leave open taken from a policy.
 func (o Options) choices(p *policy.Policy) policy.Choices {
@@ -77,7 +66,7 @@ func newRun(fsys fs.FS, opts Options) (r *run, err error) {
 			return nil, err
 		}
 	}
-	r = &run{opts: opts, Walker: walk.Walker{FS: fsys}}
+	r = &run{opts: opts, Walker: walk.New(fsys)}
 	r.chooser, err = lists.NewChooser(fsys, given, opts.Variables, opts.Track)
 	return r, err
 }
@@ -87,10 +76,10 @@ func each(ctx context.Context, sources []*source, work func(*source) error) {
 	try := func(s *source) {
 		defer func() { // no caller could recover from this goroutine
 			if fault := recover(); fault != nil {
-				s.err = fmt.Errorf("%s: a fault in the checker: %v", s.Name, fault)
+				s.Err = fmt.Errorf("%s: a fault in the checker: %v", s.Name, fault)
 			}
 		}()
-		s.err = work(s)
+		s.Err = work(s)
 	}
 	var taken atomic.Int64
 	var workers sync.WaitGroup
@@ -106,81 +95,55 @@ func each(ctx context.Context, sources []*source, work func(*source) error) {
 
 // where returns the sources that keep accepts, but for those that have failed.
 func where(sources []*source, keep func(*source) bool) []*source {
-	return slices.DeleteFunc(slices.Clone(sources), func(s *source) bool { return s.err != nil || !keep(s) })
+	return slices.DeleteFunc(slices.Clone(sources), func(s *source) bool { return s.Err != nil || !keep(s) })
 }
+
+// jobs returns the sources that have been read.
+func (r *run) jobs() []*source { return where(r.sources, (*source).isRead) }
 
 // visit reads each file that paths lead to, if it is named or has a mention. A script with none is read
 // too if it may source or call a file that has one, since it decides what that file is given, and what
 // becomes of its settings.
-func (r *run) visit(ctx context.Context, paths []string) (*Result, error) {
+func (r *run) visit(ctx context.Context, paths []string) (_ *Result, err error) {
 	for _, name := range paths {
 		if err := r.list(ctx, name); err != nil {
 			return nil, err
 		}
 	}
-	if err := cmp.Or(r.listErr, r.search(ctx)); err != nil {
-		return nil, err
-	}
-	searched := make([]walk.Searched, len(r.sources))
+	files, scanners := make([]*walk.File, len(r.sources)), map[catalog.Catalog]*scan.Scanner{}
 	for i, s := range r.sources {
-		searched[i] = s.Searched
+		if s.in.Catalog, err = r.chooser.For(s.Policy); err != nil {
+			return nil, err
+		} else if scanners[s.in.Catalog] == nil {
+			scanners[s.in.Catalog] = scan.New(s.in.Catalog)
+		}
+		files[i], s.Scanner = &s.File, scanners[s.in.Catalog]
 	}
-	for i, leads := range walk.Leads(searched, r.FS, func(i int) *scan.Scanner { return scan.New(r.sources[i].catalog) }) {
-		r.sources[i].leads = leads
-	}
-	r.readAll(ctx, where(r.sources, (*source).matters))
+	// A pipe can be read only once, and so is not searched first.
+	searched := where(r.sources, func(s *source) bool { return !s.named || textfile.HasContent(r.FS, s.Name) })
+	each(ctx, searched, func(s *source) error { return s.Search(r.FS) })
+	walk.MarkLeads(files, r.FS)
+	r.readAll(ctx, where(r.sources, (*source).Matters))
 	return r.result(ctx)
 }
 
-// search goes through the listed files, and keeps those that may matter.
-func (r *run) search(ctx context.Context) (err error) {
-	listed, scanners := r.listed, map[*policy.Policy]*scan.Scanner{}
-	r.listed = nil
-	for _, s := range listed {
-		if s.catalog, err = r.chooser.For(s.policy); err != nil {
-			return err
-		} else if scanners[s.policy] == nil {
-			scanners[s.policy] = scan.New(s.catalog)
-		}
-	}
-	each(ctx, where(listed, func(s *source) bool { return !s.stream }), func(s *source) (err error) {
-		s.Searched, err = walk.Search(scanners[s.policy], r.FS, s.Name)
-		if s.named {
-			s.Mentions, s.Binary, err = true, false, nil // its reading tells what is wrong with it
-		}
-		return err
-	})
-	for _, s := range listed {
-		if s.err != nil || s.Mentions || s.stream || s.Names != nil || mayOnlyHint(s) {
-			r.sources = append(r.sources, s)
-		} else if !s.Binary {
-			r.passed++
-		}
-	}
-	return nil
-}
-
-// list adds a source for each file that a path leads to. It searches a large tree in parts, to save memory.
+// list adds a source for each file that a path leads to.
 func (r *run) list(ctx context.Context, name string) error {
-	add := func(file string, s *source) {
-		s.Name, s.Mentions, r.listed = file, s.named, append(r.listed, s)
-		if len(r.listed) == 4096 {
-			r.listErr = cmp.Or(r.listErr, r.search(ctx))
-		}
+	if !textfile.IsOS(r.FS) {
+		name = path.Clean(name)
 	}
 	info, err := fs.Stat(r.FS, name)
 	if isDir := err == nil && info.IsDir(); isDir && r.opts.Launch != "" {
 		return fmt.Errorf("a launch can be picked only in a file, and %s is a folder", name)
 	} else if isDir {
 		r.folders = append(r.folders, name)
-		r.Unreadable = func(err error) { add("", &source{err: err, policy: &policy.Policy{}}) }
-		r.File = func(file string, p *policy.Policy) { add(file, &source{folder: name, policy: p}) }
-		return r.Walk(ctx, path.Clean(name))
+		return r.Walk(ctx, name, func(f walk.File) { r.sources = append(r.sources, &source{File: f, folder: name}) })
 	}
-	stream, force := err != nil || !info.Mode().IsRegular(), r.opts.ForceExclude
+	force := r.opts.ForceExclude
+	named := !force || err != nil || !info.Mode().IsRegular()
 	p, err := r.Policy(path.Dir(name))
 	if path.Base(name) != policy.FileName && (!force || !r.Excluded(name) && !r.Ignored(name)) {
-		add(name, &source{named: !force || stream, stream: stream, policy: p})
+		r.sources = append(r.sources, &source{File: walk.File{Name: name, Policy: p, Mentions: named}, named: named})
 	}
 	return err
 }
@@ -192,7 +155,7 @@ func (r *run) readAll(ctx context.Context, left []*source) {
 	const farDown, long = 8, 32
 	followed := map[string]bool{}
 	for round := 1; len(left) > 0 && ctx.Err() == nil; round++ {
-		named := map[string]bool{} // by base name, as in [walk.Leads]
+		named := map[string]bool{} // by base name, as in [walk.MarkLeads]
 		for _, s := range left {
 			for _, name := range s.Names {
 				named[path.Base(name)] = named[path.Base(name)] || path.Base(name) != path.Base(s.Name)
@@ -218,14 +181,11 @@ func (r *run) read(s *source) error {
 		return err
 	}
 	defer f.Close()
-	in, err := audit.Read(s.Name, f, textfile.NewTree(r.FS), r.opts.Form, s.catalog)
+	in, err := audit.Read(s.Name, f, textfile.NewTree(r.FS), r.opts.Form, s.in.Catalog)
 	if err != nil {
 		return err
 	}
-	if err := r.take(s, in, nil); err != nil {
-		return fmt.Errorf("%s: %w", s.Name, err)
-	}
-	return nil
+	return r.take(s, in, nil)
 }
 
 // take keeps the facts of a source, and chooses its release as far as it alone can tell. host is
@@ -233,11 +193,11 @@ func (r *run) read(s *source) error {
 func (r *run) take(s *source, in audit.Source, host envvar.Source) error {
 	launch, err := in.Pick(r.opts.Launch)
 	if err != nil {
-		return err
+		return fmt.Errorf("%v: %w", finding.Pos{File: s.Name}, err)
 	}
 	if r.opts.Launch != "" {
 		in.Facts = in.Only(launch)
 	}
-	s.in, s.options = in, rocshmem.Choose(r.opts.choices(s.policy).Library(), in.Facts, host)
+	s.in, s.options = in, rocshmem.Choose(r.opts.choices(s.Policy).Library(), in.Facts, host)
 	return nil
 }

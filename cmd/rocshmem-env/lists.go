@@ -46,5 +46,5 @@ func nearestPolicy(paths []string) (*policy.Policy, error) {
 	if len(paths) == 0 {
 		return &policy.Policy{}, nil
 	}
-	return (&walk.Walker{FS: files{}}).Policy(path.Dir(filepath.ToSlash(paths[0])))
+	return walk.New(files{}).Policy(path.Dir(filepath.ToSlash(paths[0])))
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 
@@ -13,7 +12,6 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/diff"
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/output"
-	"github.com/rocshmem-go/rocshmem/internal/checker/policy"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem/upgrade"
 	"github.com/rocshmem-go/rocshmem/internal/checker/scan"
@@ -72,16 +70,18 @@ func (c *upgrading) run(ctx context.Context, paths []string) error {
 // read returns the files that are named, and the jobs of the folders. A release changes only its own variables, so no other list counts.
 func (c *upgrading) read(ctx context.Context, paths []string) ([]audit.Source, error) {
 	var named []audit.Source
-	var met []walk.Searched
-	scanner := scan.New(rocshmem.Catalog{})
-	walker := walk.Walker{FS: files{}, Unreadable: c.skip, File: func(name string, _ *policy.Policy) {
-		found, err := walk.Search(scanner, files{}, name)
-		c.skip(err)
-		met = append(met, found)
-	}}
+	var met []*walk.File
+	scanner, walker := scan.New(rocshmem.Catalog{}), walk.New(files{})
+	search := func(f walk.File) {
+		if f.Scanner = scanner; f.Err == nil {
+			f.Err = f.Search(files{})
+		}
+		c.skip(f.Err)
+		met = append(met, &f)
+	}
 	for _, name := range paths {
 		if info, err := os.Stat(name); err == nil && info.IsDir() {
-			if err := walker.Walk(ctx, path.Clean(filepath.ToSlash(name))); err != nil {
+			if err := walker.Walk(ctx, filepath.ToSlash(name), search); err != nil {
 				return nil, err
 			}
 			continue
@@ -93,17 +93,18 @@ func (c *upgrading) read(ctx context.Context, paths []string) ([]audit.Source, e
 		named = append(named, in)
 	}
 	var jobs []audit.Source
-	for i, leads := range walk.Leads(met, files{}, func(int) *scan.Scanner { return scanner }) {
-		if !leads && !met[i].Mentions {
+	walk.MarkLeads(met, files{})
+	for _, f := range met {
+		if !f.Matters() {
 			continue
 		}
-		in, err := readInput(met[i].Name, c.form, rocshmem.Catalog{})
+		in, err := readInput(f.Name, c.form, rocshmem.Catalog{})
 		c.skip(err)
 		if err == nil && hasSetting(in) {
 			jobs = append(jobs, in)
 		}
 	}
-	return append(named, withoutParts(jobs, &walker)...), nil
+	return append(named, withoutParts(jobs, walker)...), nil
 }
 
 func (c *upgrading) skip(err error) {

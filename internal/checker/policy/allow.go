@@ -16,12 +16,9 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
 
-// Allowed holds codes, names and patterns of names, whose findings are silenced. A name matches
+// Silences reports whether a list of codes, names and patterns of names covers f. A name matches
 // in any case, with or without the prefix.
-type Allowed []string
-
-// Silences reports whether any of them covers f.
-func (all Allowed) Silences(f finding.Finding) bool {
+func (all List) Silences(f finding.Finding) bool {
 	return slices.ContainsFunc(all, func(text string) bool {
 		return strings.EqualFold(strings.TrimSpace(text), string(f.Code)) || matches(text, f.Name)
 	})
@@ -34,25 +31,26 @@ func matches(pattern, name string) bool {
 	return name != "" && (whole || short)
 }
 
+var namePattern = lazy.Regexp(`^([\w*?]|\[[^]]+\])+$`)
+
 // Verify returns an error for one that is surely a slip: it is no code, starts with no prefix
 // of a list, and matches neither a name that we know nor one that was found.
-func (all Allowed) Verify(prefixes, found []string) error {
+func (all List) Verify(prefixes, found []string) error {
+	if all == nil {
+		return nil
+	}
+	names := slices.Clone(found)
+	for _, n := range config.Names() {
+		names = append(names, n.Name)
+	}
+	for _, s := range config.Registry().Settings(config.Default()) {
+		names = append(names, s.Name)
+	}
 	for _, text := range all {
-		names := slices.Clone(found)
-		for _, n := range config.Names() {
-			names = append(names, n.Name)
-		}
-		for _, s := range config.Registry().Settings(config.Default()) {
-			names = append(names, s.Name)
-		}
 		text = strings.TrimSpace(text)
-		_, malformed := path.Match(text, "")
-		_, isCode := rules.Lookup(text)
-		head := strings.ToUpper(text[:strings.IndexAny(text+"*", "*?[")])
-		isOurs := strings.HasPrefix(head, rocshmem.Prefix) || rocshmem.Catalog{}.Identify(head).Kind.Followed()
-		switch {
-		case isCode, isOurs && malformed == nil && !strings.ContainsAny(head, " =-"):
-		case slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) }):
+		hasPrefix := slices.ContainsFunc(prefixes, func(prefix string) bool { return matches(prefix+"*", text) })
+		switch _, isCode := rules.Lookup(text); {
+		case isCode, namePattern().MatchString(text) && (hasPrefix || config.Identify(text).Kind == config.NameUnknown):
 		case slices.ContainsFunc(names, func(name string) bool { return matches(text, name) }):
 		default:
 			return fmt.Errorf("cannot allow %q: it is no code (%s), and matches no variable; "+

@@ -29,12 +29,26 @@ const WrongFileName = ".rocshmem-env.yml"
 
 // Policy is one such file. The zero Policy stands for none.
 type Policy struct {
-	File string // its path
-	Choices
-	Allow            Allowed
-	Variables, Track []string // these add to the flags of their names
+	File    string `yaml:"-"` // its path
+	Choices `yaml:",inline"`
+	// Allow, Variables and Track add to the flags of their names.
+	Allow, Variables, Track, Exclude List
+	// Unknown holds the keys that no policy may have.
+	Unknown map[string]yaml.Node `yaml:",inline"`
 
 	exclude *gitignore.Matcher
+}
+
+// List is a list of words, which may be written as one word.
+type List []string
+
+// UnmarshalYAML implements [yaml.Unmarshaler].
+func (all *List) UnmarshalYAML(n *yaml.Node) error {
+	if n.Kind == yaml.ScalarNode {
+		*all = List{n.Value}
+		return nil
+	}
+	return n.Decode((*[]string)(all))
 }
 
 // Read reads the policy in a folder, if there is one. A wrong key or value is an error.
@@ -56,36 +70,20 @@ func Read(fsys fs.FS, dir string) (*Policy, error) {
 }
 
 func (p *Policy) decode(text string) error {
-	var keys, more map[string]yaml.Node
+	var more map[string]any
 	decoder := yaml.NewDecoder(strings.NewReader(text))
-	if err := decoder.Decode(&keys); err != nil && !errors.Is(err, io.EOF) {
-		return fmt.Errorf("it must be a YAML mapping, with quotes around a pattern that starts with *: %w", err)
+	if err := decoder.Decode(p); err != nil && !errors.Is(err, io.EOF) {
+		return fmt.Errorf("it must be a YAML mapping in which each of rocm, target and fail-on takes a word, "+
+			"with quotes around a pattern that starts with *: %w", err)
 	} else if decoder.Decode(&more) == nil && len(more) > 0 {
 		return errors.New("it has more than one YAML document")
 	}
-	var exclude []string
-	words := map[string]*string{"rocm": &p.ROCm, "target": &p.Target, "fail-on": &p.FailOn}
-	lists := map[string]*[]string{
-		"exclude": &exclude, "allow": (*[]string)(&p.Allow), "variables": &p.Variables, "track": &p.Track,
-	}
-	for _, key := range slices.Sorted(maps.Keys(keys)) {
-		switch value, word, list := keys[key], words[key], lists[key]; {
-		case word == nil && list == nil:
-			return fmt.Errorf("line %d: there is no key %q; the keys are rocm, target, exclude, allow, variables, track "+
-				"and fail-on", value.Line, key)
-		case value.Tag == "!!null":
-		case word != nil && value.Kind == yaml.ScalarNode:
-			*word = value.Value // as written: 7.10 is not 7.1
-		case word != nil:
-			return fmt.Errorf("line %d: %s takes a word", value.Line, key)
-		case value.Kind == yaml.ScalarNode:
-			*list = []string{value.Value}
-		case value.Decode(list) != nil:
-			return fmt.Errorf("line %d: %s takes a list of words", value.Line, key)
-		}
+	if keys := slices.Sorted(maps.Keys(p.Unknown)); keys != nil {
+		return fmt.Errorf("line %d: there is no key %q; the keys are rocm, target, exclude, allow, variables, track "+
+			"and fail-on", p.Unknown[keys[0]].Line, keys[0])
 	}
 	p.exclude = gitignore.New("")
-	p.exclude.AddPatterns([]byte(strings.ReplaceAll("\n"+strings.Join(exclude, "\n"), "\n./", "\n/")), "")
+	p.exclude.AddPatterns([]byte(strings.ReplaceAll("\n"+strings.Join(p.Exclude, "\n"), "\n./", "\n/")), "")
 	if bad := p.exclude.Errors(); len(bad) > 0 {
 		return fmt.Errorf("the pattern %q: %s", bad[0].Pattern, bad[0].Message)
 	}
@@ -102,7 +100,10 @@ func (p *Policy) Excludes(name string, isDir bool) bool {
 }
 
 // Choices are those that both a flag and a policy can make. An empty one is not made.
-type Choices struct{ ROCm, Target, FailOn string }
+type Choices struct {
+	ROCm, Target string
+	FailOn       string `yaml:"fail-on"`
+}
 
 // Validate returns an error that lists what may be chosen.
 func (c Choices) Validate() error {

@@ -14,31 +14,10 @@ import (
 	"slices"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
+	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/language"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
-
-// Reason is why an edit is not safe. The zero Reason is that of a safe one.
-type Reason uint8
-
-// The reasons. The first three hold under any flag.
-const (
-	Record   Reason = iota + 1 // the file tells what was, or is of no known kind
-	Document                   // the file is a document or a notebook, and was not named
-	Test                       // the file is a test, and was not named
-	Indirect                   // the literal is not seen to go straight into an environment
-	Used                       // the name occurs in a way that may read the value
-)
-
-// Verdict is the answer for one edit.
-type Verdict struct {
-	Reason Reason
-	// Use is the place that may read the value, if the reason is Used.
-	Use value.Span
-}
-
-// Allows reports whether the edit may be made, with or without --unsafe-fixes.
-func (v Verdict) Allows(unsafe bool) bool { return v.Reason == 0 || unsafe && v.Reason >= Indirect }
 
 // File is one file that a check has read, as one source saw it.
 type File struct {
@@ -53,11 +32,17 @@ type File struct {
 	Sourced bool
 }
 
-// Survey knows how the checked files use each name. The zero Survey is empty.
+// Survey knows how the checked files use each name.
 type Survey struct {
-	files []*surveyed
-	byKey map[string]*surveyed
-	uses  map[string]value.Span // by name: the first place that may read it, or zero
+	unsafe bool
+	files  []*surveyed
+	byKey  map[string]*surveyed
+	uses   map[string]value.Span // by name: the first place that may read it, or zero
+}
+
+// New returns an empty survey. With unsafe, it holds an edit back only for the kind of its file.
+func New(unsafe bool) *Survey {
+	return &Survey{unsafe: unsafe, byKey: map[string]*surveyed{}, uses: map[string]value.Span{}}
 }
 
 type surveyed struct {
@@ -69,11 +54,8 @@ type surveyed struct {
 }
 
 // Add makes f known under a key that is the same for all of its names. All files
-// must be added before the first call of Judge.
+// must be added before the first call of Hold.
 func (s *Survey) Add(key string, f File) {
-	if s.byKey == nil {
-		s.byKey, s.uses = map[string]*surveyed{}, map[string]value.Span{}
-	}
 	known := s.byKey[key]
 	if known == nil {
 		known = &surveyed{File: f, kind: f.Language.KindAt(f.Path), claims: map[int]fact.Claim{}, indirect: map[int]bool{}}
@@ -100,26 +82,38 @@ func hasLiteral(a fact.Assignment) bool {
 	return slices.ContainsFunc(slices.Concat(a.Value.Texts...), func(p value.Piece) bool { return p.Has(value.Verbatim) })
 }
 
-// Judge says whether it is safe to edit a literal, which has some traits, in the file of a key.
-// The name that gets the literal stands at a span.
-func (s *Survey) Judge(key, name string, at value.Span, traits value.Traits) Verdict {
-	switch f := s.byKey[key]; {
-	case f == nil || f.kind == language.Record || f.kind == language.Unknown:
-		return Verdict{Reason: Record}
-	case !f.Named && (f.kind == language.Document || f.kind == language.Notebook):
-		return Verdict{Reason: Document}
-	case !f.Named && f.kind == language.Test:
-		return Verdict{Reason: Test}
-	case traits.Has(value.Borrowed) || f.indirect[at.End] || f.claims[at.End] == fact.Unclaimed:
-		return Verdict{Reason: Indirect}
+// Hold takes the edits from a finding, which is about the file of a key, if any of them may not be made. It says why.
+func (s *Survey) Hold(key string, found *finding.Finding) {
+	f := s.byKey[key]
+	isIndirect := func(e finding.Edit) bool {
+		return e.Traits.Has(value.Borrowed) || f.indirect[e.Name.End] || f.claims[e.Name.End] == fact.Unclaimed
 	}
+	switch {
+	case f == nil || f.kind == language.Record || f.kind == language.Unknown:
+	case !f.Named && f.Language.HasProse():
+		found.Held = "a document may show this value on purpose, so it is fixed only if you name the file"
+	case !f.Named && f.kind == language.Test:
+		found.Held = "a test may have this value on purpose, so it is fixed only if you name the file"
+	case s.unsafe:
+		return
+	case slices.ContainsFunc(found.Edits, isIndirect):
+		found.Held = "this text may serve more than the setting, so only --unsafe-fixes changes it"
+	case s.use(found.Name) != value.Span{}:
+		use := s.use(found.Name)
+		*found = found.RelatedTo(use)
+		found.Held = finding.PosOf(use).String() + " may use this value too, so only --unsafe-fixes changes it"
+	default:
+		return
+	}
+	found.Edits = nil
+}
+
+// use returns the first place that may read a variable, or zero.
+func (s *Survey) use(name string) value.Span {
 	use, known := s.uses[name]
 	for i := 0; !known && use == (value.Span{}) && i < len(s.files); i++ {
 		use = s.files[i].firstUse(name)
 	}
 	s.uses[name] = use
-	if use != (value.Span{}) {
-		return Verdict{Reason: Used, Use: use}
-	}
-	return Verdict{}
+	return use
 }

@@ -1,21 +1,23 @@
 package safety_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader"
 	"github.com/rocshmem-go/rocshmem/internal/checker/safety"
 	"github.com/rocshmem-go/rocshmem/internal/testing/toy"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
-// judge returns the verdict on the first value of a file, which is checked with a script.
-func judge(t *testing.T, name, text, script string) safety.Verdict {
+// judge returns a finding with the edit, if it stays, of the first value of a file, which is checked with a script.
+func judge(t *testing.T, name, text, script string) finding.Finding {
 	t.Helper()
-	var survey safety.Survey
+	survey := safety.New(false)
 	add := func(name, text string) safety.File {
 		facts, err := reader.Read(textfile.File{Name: name, Text: text}, reader.Options{Catalog: toy.Catalog{}})
 		require.NoError(t, err)
@@ -25,23 +27,24 @@ func judge(t *testing.T, name, text, script string) safety.Verdict {
 	}
 	a := add(name, text).Assignments[0]
 	add("other.sh", script)
-	return survey.Judge(name, a.Name, a.At, a.Value.Texts[0][0].Traits)
+	found := finding.Finding{Name: a.Name, Edits: []finding.Edit{{Name: a.At, Traits: a.Value.Texts[0][0].Traits}}}
+	survey.Hold(name, &found)
+	return found
 }
 
 func TestTheFileAndThePathOfALiteral(t *testing.T) {
-	for _, c := range []struct {
-		name, text string
-		want       safety.Reason
-	}{
-		{"job.sh", "export CAR_FUEL=8G", 0},
-		{"job.log", "export CAR_FUEL=8G", safety.Record},
-		{"notes", "export CAR_FUEL=8G", safety.Record},
-		{"a.md", "```sh\nexport CAR_FUEL=8G\n```", safety.Document},
-		{"testdata/job.sh", "export CAR_FUEL=8G", safety.Test},
-		{"job.sh", "T=8G\nexport CAR_FUEL=$T", safety.Indirect},
-		{"a.toml", `CAR_FUEL = "8G"`, safety.Indirect},
+	assert.NotEmpty(t, judge(t, "job.sh", "export CAR_FUEL=8G", "true").Edits)
+	for _, c := range []struct{ name, text, held string }{
+		{"job.log", "export CAR_FUEL=8G", "^$"},
+		{"notes", "export CAR_FUEL=8G", "^$"},
+		{"a.md", "```sh\nexport CAR_FUEL=8G\n```", "a document"},
+		{"testdata/job.sh", "export CAR_FUEL=8G", "a test"},
+		{"job.sh", "T=8G\nexport CAR_FUEL=$T", "may serve more"},
+		{"a.toml", `CAR_FUEL = "8G"`, "may serve more"},
 	} {
-		assert.Equal(t, c.want, judge(t, c.name, c.text, "true").Reason, c)
+		found := judge(t, c.name, c.text, "true")
+		assert.Empty(t, found.Edits, c)
+		assert.Regexp(t, c.held, found.Held, c)
 	}
 }
 
@@ -59,8 +62,8 @@ func TestWhatMayReadTheValue(t *testing.T) {
 		"FUEL=1; echo $CAR_DOORS": false,
 		"env | grep PATH":         false,
 	} {
-		verdict := judge(t, "job.sh", "export CAR_FUEL=8G", "true\n"+script)
-		assert.Equal(t, want, verdict.Reason == safety.Used, script)
-		assert.Equal(t, want, verdict.Use.Line == 2, script)
+		found := judge(t, "job.sh", "export CAR_FUEL=8G", "true\n"+script)
+		assert.Equal(t, want, found.Edits == nil, script)
+		assert.Equal(t, want, strings.HasPrefix(found.Held, "other.sh:2 may use"), script)
 	}
 }

@@ -36,7 +36,7 @@ var shortString = pattern(`^("(\\.|[^"\\\n])*(?s:.)|'(\\.|[^'\\\n])*')`)
 func maskToken(after string, l *language.Language) string {
 	previous, text := after[:1], after[1:]
 	// Outside a program, the # of a#b and the /* of a path start nothing.
-	wordStart := strings.Contains(spaces, previous) || l.Program && strings.Contains(";,(){}", previous)
+	wordStart := strings.ContainsAny(previous, spaces) || l.Program && strings.ContainsAny(previous, ";,(){}")
 	keepEnds := func(token string) string {
 		return token[:1] + strings.Repeat(quoted, len(token)-2) + token[len(token)-1:]
 	}

@@ -45,8 +45,12 @@ func (all ignores) match(name string, isDir bool) bool {
 	return all.matcher.MatchPath(inside, isDir)
 }
 
-// above returns the ignore files from a top folder down to the one that holds a name.
-func (w *Walker) above(top, name string) (all ignores) {
+// above returns the ignore files from the top of its repository down to the folder that holds a full path.
+// Outside a repository, another folder stands for the top.
+func (w *Walker) above(name, top string) (all ignores) {
+	if root, found := textfile.NewTree(w.FS).Root(name); found {
+		top = root
+	}
 	if inside, ok := textfile.Within(top, name); ok && name != top {
 		all = all.with(w.FS, top, ".git/info/exclude")
 		for part := range strings.SplitSeq(inside, "/") {
@@ -56,12 +60,7 @@ func (w *Walker) above(top, name string) (all ignores) {
 	return all
 }
 
-// Ignored reports whether git ignores a file. Outside a repository, the working folder stands for the top.
+// Ignored reports whether git ignores a file.
 func (w *Walker) Ignored(name string) bool {
-	full := w.Full(name)
-	top, found := textfile.NewTree(w.FS).Root(path.Dir(full))
-	if !found {
-		top = w.Full(".")
-	}
-	return w.above(top, full).match(full, false)
+	return w.above(w.Full(name), w.Full(".")).match(w.Full(name), false)
 }

@@ -20,23 +20,23 @@ func TestSearch(t *testing.T) {
 	scanner := scan.New(toy.Catalog{})
 	for _, c := range []struct {
 		name, text string
-		want       walk.Searched
+		want       walk.File
 	}{
-		{"a.c", "int CARRY_FLAG, CAR_BUILD;", walk.Searched{}},
-		{"a.env", "CAR_FUEL=1", walk.Searched{Mentions: true}},
-		{"a.sh", "# rocshmem-env: allow unknown", walk.Searched{Mentions: true}},
-		{"across", strings.Repeat(" ", piece-4) + "CAR_FUEL=1", walk.Searched{Mentions: true}},
-		{"exact", strings.Repeat(" ", piece), walk.Searched{}},
-		{"wide", utf16(strings.Repeat(" ", piece) + "CAR_FUEL=1"), walk.Searched{Mentions: true}},
-		{"payload.sh", "CAR_FUEL=1\n\x00", walk.Searched{Mentions: true}},
-		{"app", "\x7fELF\x00CAR_FUEL", walk.Searched{Binary: true}},
-		{"jobs/a.sh", ". setup\nbash $HERE/b.sh", walk.Searched{Names: []string{"jobs/setup", "jobs/b.sh"}}},
-		{"wide.sh", utf16("source a.env"), walk.Searched{Names: []string{"a.env"}}},
-		{"compose.yaml", "env_file: a.env", walk.Searched{Names: []string{".env", "a.env"}}},
+		{"a.c", "int CARRY_FLAG, CAR_BUILD;", walk.File{}},
+		{"a.env", "CAR_FUEL=1", walk.File{Mentions: true}},
+		{"a.sh", "# rocshmem-env: allow unknown", walk.File{Mentions: true}},
+		{"across", strings.Repeat(" ", piece-4) + "CAR_FUEL=1", walk.File{Mentions: true}},
+		{"exact", strings.Repeat(" ", piece), walk.File{}},
+		{"wide", utf16(strings.Repeat(" ", piece) + "CAR_FUEL=1"), walk.File{Mentions: true}},
+		{"payload.sh", "CAR_FUEL=1\n\x00", walk.File{Mentions: true}},
+		{"app", "\x7fELF\x00CAR_FUEL", walk.File{Binary: true}},
+		{"jobs/a.sh", ". setup\nbash $HERE/b.sh", walk.File{Names: []string{"jobs/setup", "jobs/b.sh"}}},
+		{"wide.sh", utf16("source a.env"), walk.File{Names: []string{"a.env"}}},
+		{"compose.yaml", "env_file: a.env", walk.File{Names: []string{".env", "a.env"}}},
 	} {
-		found, err := walk.Search(scanner, fstest.MapFS{c.name: {Data: []byte(c.text)}}, c.name)
-		require.NoError(t, err)
-		c.want.Name = c.name
+		found := walk.File{Name: c.name, Scanner: scanner}
+		require.NoError(t, found.Search(fstest.MapFS{c.name: {Data: []byte(c.text)}}))
+		c.want.Name, c.want.Scanner = c.name, scanner
 		assert.Equal(t, c.want, found, c.name)
 	}
 }

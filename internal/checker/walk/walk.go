@@ -8,7 +8,6 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
-	"sync"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/policy"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
@@ -17,32 +16,33 @@ import (
 // Walker goes through folders. It is not safe for concurrent use.
 type Walker struct {
 	FS fs.FS
-	// File is called for each regular file that is not left out, in order.
-	File func(name string, p *policy.Policy)
-	// Unreadable is called for each folder that cannot be listed.
-	Unreadable func(error)
-
 	// Policies holds each that has been read.
 	Policies []*policy.Policy
 	nearest  map[string]*policy.Policy // by the full path of a folder
 	working  string
-	once     sync.Once
+}
+
+// New returns a walker of some files, which may be nil if no path is asked for.
+func New(fsys fs.FS) *Walker {
+	w := &Walker{FS: fsys, nearest: map[string]*policy.Policy{}}
+	if textfile.IsOS(fsys) {
+		w.working = textfile.OS{}.Abs(".")
+	}
+	return w
 }
 
 // Full returns a path from which the folders above can be told. Those of this
 // machine's files may be relative to the working folder.
 func (w *Walker) Full(name string) string {
-	if !textfile.IsOS(w.FS) || filepath.IsAbs(name) {
+	if filepath.IsAbs(name) {
 		return path.Clean(name)
 	}
-	w.once.Do(func() { w.working = textfile.OS{}.Abs(".") })
 	return path.Join(w.working, name)
 }
 
 // Policy returns the nearest policy, from a folder upward.
-func (w *Walker) Policy(dir string) (*policy.Policy, error) { return w.policyAt(w.Full(dir)) }
-
-func (w *Walker) policyAt(dir string) (*policy.Policy, error) {
+func (w *Walker) Policy(dir string) (*policy.Policy, error) {
+	dir = w.Full(dir)
 	if p := w.nearest[dir]; p != nil {
 		return p, nil
 	}
@@ -51,19 +51,13 @@ func (w *Walker) policyAt(dir string) (*policy.Policy, error) {
 	case err == nil:
 		w.Policies = append(w.Policies, p)
 	case !errors.Is(err, fs.ErrNotExist):
-		return nil, err
 	case path.Dir(dir) == dir:
-		p = &policy.Policy{}
+		p, err = &policy.Policy{}, nil
 	default:
-		if p, err = w.policyAt(path.Dir(dir)); err != nil {
-			return nil, err
-		}
-	}
-	if w.nearest == nil {
-		w.nearest = map[string]*policy.Policy{}
+		p, err = w.Policy(path.Dir(dir))
 	}
 	w.nearest[dir] = p
-	return p, nil
+	return p, err
 }
 
 // Excluded reports whether its policy leaves out a file.
@@ -72,60 +66,54 @@ func (w *Walker) Excluded(name string) bool {
 	return err == nil && p.Excludes(w.Full(name), false)
 }
 
-// Walk goes through a folder. It follows no link: what one leads to is outside the
-// tree, or is met in its own place. It fails for a wrong policy, or when ctx ends.
-func (w *Walker) Walk(ctx context.Context, dir string) error {
-	full := w.Full(dir)
-	p, err := w.policyAt(full)
+// Walk calls visit for each regular file of a folder that is not left out, in order, and for each folder that cannot be
+// listed. It follows no link: what one leads to is outside the tree, or is met in its own place. It fails for a
+// wrong policy, or when ctx ends.
+func (w *Walker) Walk(ctx context.Context, root string, visit func(File)) error {
+	full := w.Full(root)
+	outer, err := w.Policy(full)
 	if err != nil {
 		return err
 	}
-	var ignored ignores
-	if top, found := textfile.NewTree(w.FS).Root(full); found {
-		ignored = w.above(top, full)
-	}
-	if ignored.match(full, true) { // it was asked for by name, so the files above it do not apply
+	// What was asked for by name is not left out by the files above it.
+	ignored, isExempt := w.above(full, full), outer.Excludes(full, true)
+	if ignored.match(full, true) {
 		ignored = ignores{}
 	}
-	return w.walk(ctx, dir, full, ignored, p, !p.Excludes(full, true))
-}
-
-func (w *Walker) walk(ctx context.Context, dir, full string, ignored ignores, p *policy.Policy, excludes bool) error {
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	entries, err := fs.ReadDir(w.FS, dir)
-	if err != nil {
-		w.Unreadable(err)
-	}
-	for _, e := range entries {
-		switch e.Name() {
-		case ".git": // a repository of its own, to which the rules of an outer one do not apply
-			ignored = ignores{}.with(w.FS, full, ".git/info/exclude")
-		case ".gitignore":
-			ignored = ignored.with(w.FS, full, e.Name())
-		case policy.FileName, policy.WrongFileName:
-			own, err := w.policyAt(full)
-			if err != nil {
-				return err
-			}
-			p, excludes = own, excludes || own != p
+	var walk func(dir string, ignored ignores, p *policy.Policy) error
+	walk = func(dir string, ignored ignores, p *policy.Policy) error {
+		full := w.Full(dir)
+		entries, err := fs.ReadDir(w.FS, dir)
+		if err != nil {
+			visit(File{Policy: p, Err: err})
 		}
-	}
-	for _, e := range entries {
-		fullName := child(full, e.Name())
-		switch {
-		case e.Name() == ".git", e.Name() == policy.FileName:
-		case ignored.match(fullName, e.IsDir()), excludes && p.Excludes(fullName, e.IsDir()):
-		case e.IsDir():
-			if err := w.walk(ctx, child(dir, e.Name()), fullName, ignored, p, excludes); err != nil {
-				return err
+		for _, e := range entries {
+			switch e.Name() {
+			case ".git": // a repository of its own, to which the rules of an outer one do not apply
+				ignored = ignores{}.with(w.FS, full, ".git/info/exclude")
+			case ".gitignore":
+				ignored = ignored.with(w.FS, full, e.Name())
+			case policy.FileName, policy.WrongFileName:
+				if p, err = w.Policy(full); err != nil {
+					return err
+				}
 			}
-		case e.Type().IsRegular():
-			w.File(child(dir, e.Name()), p)
 		}
+		for _, e := range entries {
+			switch name := e.Name(); {
+			case name == ".git", name == policy.FileName, ignored.match(child(full, name), e.IsDir()):
+			case (p != outer || !isExempt) && p.Excludes(child(full, name), e.IsDir()):
+			case e.IsDir():
+				if err := walk(child(dir, name), ignored, p); err != nil {
+					return err
+				}
+			case e.Type().IsRegular():
+				visit(File{Name: child(dir, name), Policy: p})
+			}
+		}
+		return ctx.Err()
 	}
-	return nil
+	return walk(path.Clean(root), ignored, outer)
 }
 
 // child is path.Join for a folder that is clean already, and one of its entries.
