@@ -1,6 +1,9 @@
 package value
 
-import "regexp"
+import (
+	"iter"
+	"regexp"
+)
 
 // The causes that the readers of manifests, Dockerfiles, .env files and Python meet.
 const (
@@ -37,4 +40,15 @@ func (c *Cursor) Groups(pattern *regexp.Regexp) (before, match Text, groups map[
 		}
 	}
 	return before, match, groups
+}
+
+// Matches yields the [Cursor.Groups] of one match after another. The pattern must not match empty text.
+func (t Text) Matches(pattern *regexp.Regexp) iter.Seq[map[string]Text] {
+	return func(yield func(map[string]Text) bool) {
+		for c := t.Cursor(); ; {
+			if _, _, groups := c.Groups(pattern); groups == nil || !yield(groups) {
+				return
+			}
+		}
+	}
 }

@@ -99,7 +99,7 @@ func (c *call) sides(args []value.Text) (all []*call) {
 func (c *call) wrapped() Command {
 	cmd := c.Command
 	cmd.Args, cmd.Batch = c.Rest, false
-	cmd.Nameless = c.Guessed && len(c.Rest) > 0 && !isCommand(c.Rest[0]) && !isPath(c.Rest[0])
+	cmd.Nameless = c.Guessed && len(c.Rest) > 0 && !isCommand(c.Rest[0]) && !isPath(c.Rest[0], "/", value.Hole+"/")
 	return cmd
 }
 
@@ -141,13 +141,18 @@ func (c *call) variable(names ...string) (value.Text, bool) {
 	return nil, false
 }
 
+// getenv is variable for one whose absence counts as empty.
+func (c *call) getenv(names ...string) value.Text {
+	t, _ := c.variable(names...)
+	return t
+}
+
 // setting returns the last of some options, or else the variable that stands in for them.
 func (c *call) setting(variable string, names ...string) value.Text {
-	t, given := c.Last(names...)
-	if !given {
-		t, _ = c.variable(variable)
+	if t, given := c.Last(names...); given {
+		return t
 	}
-	return t
+	return c.getenv(variable)
 }
 
 // define sets a variable that is the launcher's own, and no user's.
@@ -230,7 +235,7 @@ func (c *call) lines(kind fact.GapKind, name value.Text) []value.Text {
 
 // flaw records one for the name of an item such as NAME=value, if that is like a setting's.
 func (c *call) flaw(kind fact.FlawKind, item, related value.Text) {
-	if name, _, _ := item.Cut("="); c.Ledger.LikeSetting(name.String()) {
+	if name := nameOf(item); c.Ledger.LikeSetting(name.String()) {
 		c.Ledger.Flaw(fact.Flaw{Kind: kind, Name: name.String(), At: name.At(), Related: related.At()})
 	}
 }
@@ -239,6 +244,12 @@ func (c *call) flaw(kind fact.FlawKind, item, related value.Text) {
 func items(lists ...value.Text) []value.Text { return value.Concat(lists, ",").Split(",", "") }
 
 func hasValue(item value.Text) bool { return strings.Contains(item.String(), "=") }
+
+// nameOf returns the name of an item such as NAME=value.
+func nameOf(item value.Text) value.Text {
+	name, _, _ := item.Cut("=")
+	return name
+}
 
 // count returns the number that a value starts with, which of "2-4" is the least, or 0.
 func count(t value.Text) int {

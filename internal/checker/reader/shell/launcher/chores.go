@@ -14,7 +14,10 @@ import (
 // Scripts use these launchers for chores as well as for jobs.
 var (
 	envOptions  = options.Grammar{Short: "uCS", Valued: "unset chdir split-string", Flags: "ignore-environment"}
-	sudoOptions = options.Grammar{Short: "CDghpRrtTuU", Valued: "user group host prompt chdir", Flags: sudoFlags}
+	sudoOptions = options.Grammar{
+		Short: "CDghpRrtTuU", Valued: "user group host prompt chdir",
+		Flags: "preserve-env login shell non-interactive background set-home stdin askpass",
+	}
 	execOptions = options.Grammar{Valued: "file form target launch rocm", Flags: "strict"}
 
 	sshOptions   = options.Grammar{Short: "BbcDEeFIiJLlmOopQRSWw", Exact: true}
@@ -28,26 +31,19 @@ var (
 	}
 )
 
-const sudoFlags = "preserve-env login shell non-interactive background set-home stdin askpass"
-
 func env(c *call) {
 	if c.Hidden != known && c.Hidden.Cause != value.OwnExport {
 		c.Ledger.Gap(fact.UnknownArgument, c.At, c.Hidden)
 		c.Env.Open = c.Hidden
 	}
-	if lone := indexOf(c.Rest, "-") == 0; lone || c.Has("i", "ignore-environment") {
-		if lone {
-			c.operand()
-		}
+	if indexOf(c.Rest, "-") == 0 && c.operand() != "" || c.Has("i", "ignore-environment") {
 		c.who = "env -i"
 		c.drop(c.barrier(fact.EmptyEnv))
 	}
 	for _, name := range c.Values("u", "unset") {
 		c.unset(name)
 	}
-	if line, given := c.Last("S", "split-string"); given {
-		c.Rest = append(line.Words(), c.Rest...)
-	}
+	c.Rest = append(c.Value("S", "split-string").Words(), c.Rest...)
 	c.assignments()
 	if len(c.Rest) > 0 || c.Via != "" {
 		c.Start(c.wrapped())
@@ -57,7 +53,7 @@ func env(c *call) {
 // assignments takes the NAME=value words that env and sudo allow.
 func (c *call) assignments() {
 	for len(c.Rest) > 0 && (hasValue(c.Rest[0]) || options.MayStart(c.Rest)) {
-		if name, _, _ := c.Rest[0].Cut("="); strings.Contains(name.String(), "/") {
+		if strings.Contains(nameOf(c.Rest[0]).String(), "/") {
 			return
 		}
 		c.pass(c.Rest[0])

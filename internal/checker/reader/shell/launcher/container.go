@@ -12,6 +12,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/ledger"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/options"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
 
 var (
@@ -50,7 +51,7 @@ func (c *call) verb(verbs ...string) string {
 	c.scan(args)
 	// In "docker run $OPTIONS $IMAGE bash", the last of the unknown words is the image.
 	if n := len(args) - len(c.Rest); c.Hidden != known && len(c.Rest) > 0 && environ.MayBeWords(args[n-1]) &&
-		(isCommand(c.Rest[0]) || isPath(c.Rest[0]) && c.Rest[0][0].S != value.Hole) {
+		(isCommand(c.Rest[0]) || isPath(c.Rest[0], "/")) {
 		c.Hidden, c.Rest = c.grammar.Scan(args[:n]).Hidden, args[n-1:]
 	}
 	return verb
@@ -75,7 +76,7 @@ func docker(c *call) {
 		lines = append(lines, c.lines(fact.EnvFile, file)...)
 	}
 	container := c.operand() // or an image
-	if entrypoint, _ := c.Last("entrypoint"); entrypoint.Size() > 0 {
+	if entrypoint := c.Value("entrypoint"); entrypoint.Size() > 0 {
 		c.Rest = slices.Insert(slices.Clip(c.Rest), 0, entrypoint)
 	}
 	c.enter(verb, container)
@@ -86,11 +87,17 @@ func docker(c *call) {
 	for _, item := range c.Values("e", "env") {
 		c.dockerItem(item, fromFiles)
 	}
-	if name, _ := c.Last("name"); verb != "exec" {
-		c.Containers[name.String()] = c.snapshot()
+	if verb != "exec" {
+		c.Containers[c.Value("name").String()] = c.snapshot()
 	}
 	c.Start(c.launched())
 }
+
+// device matches a volume that may be a GPU, as /dev/shm is not.
+var device = lazy.Regexp(`(?m)^/dev($|:|/[^s])`)
+
+// waiting programs keep a container running for an exec.
+var waiting = []string{"sleep", "tail"}
 
 // enter crosses into a container. One that has no GPU, or only waits for an exec, may not need the settings.
 func (c *call) enter(verb, container string) {
@@ -100,14 +107,13 @@ func (c *call) enter(verb, container string) {
 		b.Hidden = cmp.Or(b.Hidden, c.dependsOn("which container this is"))
 	}
 	c.Main = verb == "exec" || c.Has("device", "gpus", "gpu", "privileged", "runtime") ||
-		slices.ContainsFunc(c.Values("v", "volume"), func(volume value.Text) bool {
-			return strings.HasPrefix(volume.String(), "/dev") && !strings.HasPrefix(volume.String(), "/dev/shm")
-		})
+		device().MatchString(value.Concat(c.Values("v", "volume"), "\n").String())
+	isWaiting := len(c.Rest) > 0 && slices.Contains(waiting, files.Base(c.Rest[0]))
 	c.Elsewhere, c.Job = true, c.Main || !c.Has("d", "detach")
 	switch {
 	case !c.Job: // it is like that of a database
 		b.Unless = ledger.Served
-	case !c.Main || verb != "exec" && c.isIdle(verb):
+	case !c.Main || verb != "exec" && (isWaiting || c.isIdle(verb)):
 		b.Unless = ledger.MainGets
 	}
 	if !c.Has("env-host") {
@@ -116,25 +122,22 @@ func (c *call) enter(verb, container string) {
 	}
 	if verb == "exec" {
 		c.Env = c.Env.Merge(running)
-	} else if len(c.Rest) > 0 && isWaiting(files.Base(c.Rest[0])) {
+	} else if isWaiting {
 		c.Rest = nil // the container stands for the commands that a person may add
 	}
 }
-
-// isWaiting reports whether a program is one that keeps a container waiting for an exec.
-func isWaiting(program string) bool { return program == "sleep" || program == "tail" }
 
 func (c *call) isIdle(verb string) bool {
 	if len(c.Rest) == 0 {
 		return verb == "create" || c.Has("d", "detach") && c.Has("i", "t", "interactive", "tty")
 	}
 	program := files.Base(c.Rest[0])
-	return isWaiting(program) || program == "sshd" || len(c.Rest) == 1 && c.Input == nil && slices.Contains(Shells, program)
+	return program == "sshd" || len(c.Rest) == 1 && c.Input == nil && slices.Contains(Shells, program)
 }
 
 // dockerLine applies one of an --env-file. Docker takes each as it stands: quotes stay, and nothing is expanded.
 func (c *call) dockerLine(line value.Text) {
-	key, _, _ := line.Cut("=")
+	key := nameOf(line)
 	switch words := key.Split(" \t", ""); {
 	case len(words) == 0 || key.String()[0] == '#':
 		c.Ledger.Claim(line, fact.Comment)
@@ -165,12 +168,8 @@ func apptainer(c *call) {
 	if verb == "" {
 		return
 	}
-	standIn := func(option string) value.Text {
-		t, _ := c.variable("APPTAINER_"+option, "SINGULARITY_"+option)
-		return t
-	}
 	isOn := func(option string) bool {
-		on, _ := strconv.ParseBool(standIn(option).String()) // anything else is off
+		on, _ := strconv.ParseBool(c.getenv("APPTAINER_"+option, "SINGULARITY_"+option).String()) // anything else is off
 		return on
 	}
 	if c.Has("e", "cleanenv", "C", "containall", "compat") || isOn("CLEANENV") || isOn("CONTAINALL") || isOn("COMPAT") {
@@ -183,7 +182,7 @@ func apptainer(c *call) {
 	}
 	scripts := items(c.Values("env-file")...)
 	if scripts == nil {
-		scripts = items(standIn("ENV_FILE"))
+		scripts = items(c.getenv("APPTAINER_ENV_FILE", "SINGULARITY_ENV_FILE"))
 	}
 	for _, script := range scripts {
 		for _, line := range c.lines(fact.EnvFile, script) {
@@ -222,7 +221,7 @@ func (c *call) apptainerEnv(list value.Text) {
 	var blamed value.Text // the last setting before such an item, or else the first after it
 	refused := false
 	for _, item := range all {
-		if name, _, _ := item.Cut("="); c.Ledger.LikeSetting(name.String()) && (!refused || blamed == nil) {
+		if c.Ledger.LikeSetting(nameOf(item).String()) && (!refused || blamed == nil) {
 			blamed = item
 		}
 		refused = refused || item.Known() && !hasValue(item)

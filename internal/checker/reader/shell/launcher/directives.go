@@ -1,43 +1,40 @@
 package launcher
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/environ"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/options"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
 
 // otherOptions are those of PBS, LSF, Grid Engine and Flux.
 var otherOptions = options.Grammar{OneDash: true, Valued: "v env l N q A o e j W"}
 
+// directive matches the rest of one by its scheduler, or else the start of a command.
+var directive = lazy.Regexp(`(?m)^(?:#(?:SBATCH|SLURM\b)(?P<slurm>[^\r\n]*)|#PBS[ \t](?P<pbs>[^\r\n]*)|` +
+	`#(?:BSUB|\$|FLUX:|flux:)[ \t](?P<other>[^\r\n]*)|[ \t]+#SBATCH(?P<indented>.*)|(?P<command>[ \t]*[^#\s]))`)
+
 // directives returns the options in the comments before a script's first command.
 func (c *call) directives(script value.Text) (slurm, pbs, others options.List) {
 	firstComponent := true
-	for rest := script.Cursor(); rest.Rest() != ""; rest.Take(1) {
-		line := rest.Until("\n").TrimRight("\r")
-		s := strings.TrimSpace(line.String())
-		switch marker := line.Cursor().Until(" \t").String(); {
-		case s != "" && s[0] != '#':
-			return slurm, pbs, others
-		case strings.HasPrefix(marker, "#SBATCH") || marker == "#SLURM":
-			words := line.From(min(len(marker), len("#SBATCH"))).Words()
-			firstComponent = firstComponent && indexOf(words, "hetjob") < 0 && indexOf(words, "packjob") < 0
-			if firstComponent {
-				c.claimComment(line)
-				slurm = append(slurm, allOptions(sbatchOptions, words)...)
-			} else {
-				c.ignore(fact.LaterComponent, line)
-			}
-		case marker == "#PBS":
-			pbs = append(pbs, allOptions(otherOptions, line.From(len(marker)).Words())...)
-		case slices.Contains([]string{"#BSUB", "#$", "#FLUX:", "#flux:"}, marker):
-			others = append(others, allOptions(otherOptions, line.From(len(marker)).Words())...)
-		case strings.HasPrefix(s, "#SBATCH"):
-			c.ignore(fact.IndentedDirective, line)
+	for line := range script.Matches(directive()) {
+		if line["command"] != nil {
+			break
 		}
+		words := line["slurm"].Words()
+		firstComponent = firstComponent && indexOf(words, "hetjob") < 0 && indexOf(words, "packjob") < 0
+		if firstComponent {
+			c.claimComment(line["slurm"])
+			slurm = append(slurm, allOptions(sbatchOptions, words)...)
+		} else {
+			c.ignore(fact.LaterComponent, line["slurm"])
+		}
+		c.ignore(fact.IndentedDirective, line["indented"])
+		pbs = append(pbs, allOptions(otherOptions, line["pbs"].Words())...)
+		others = append(others, allOptions(otherOptions, line["other"].Words())...)
 	}
 	return slurm, pbs, others
 }
@@ -72,21 +69,20 @@ func (h *Host) Submitted(cmd Command, script value.Text) environ.Env {
 // LateComment takes a comment that follows a command of a batch script.
 func (h *Host) LateComment(comment value.Text) {
 	if strings.HasPrefix(comment.String(), "#SBATCH") {
-		(&call{Host: h}).ignore(fact.LateDirective, comment)
+		(&call{Host: h}).ignore(fact.LateDirective, comment.From(1))
 	}
 }
 
-// claimComment claims what follows a second #, which ends a directive, and returns all after the first.
-func (c *call) claimComment(directive value.Text) value.Text {
-	_, rest, _ := directive.Cut("#")
-	_, comment, _ := rest.Cut("#")
+// claimComment claims what follows a #, which ends a directive.
+func (c *call) claimComment(directive value.Text) {
+	_, comment, _ := directive.Cut("#")
 	c.Ledger.Claim(comment, fact.Comment)
-	return rest
 }
 
 // ignore records each setting in a directive that does not count.
 func (c *call) ignore(why fact.FlawKind, directive value.Text) {
-	for _, name := range value.Concat(c.claimComment(directive).Words(), ",").Split("=,", "") {
+	c.claimComment(directive)
+	for _, name := range value.Concat(directive.Words(), ",").Split("=,", "") {
 		c.flaw(why, name, nil)
 	}
 }

@@ -4,13 +4,12 @@ import (
 	"slices"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
-
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/environ"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/files"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/state"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
 
 // exportVariables stand in for srun's --export. The first wins, and sbatch hands its own list on in the second.
@@ -80,17 +79,18 @@ func (c *call) export(all []value.Text, few int, inherited bool) {
 		if !assigns {
 			continue
 		}
-		if hasAll && i < few {
+		loses := hasAll && i < few
+		if loses {
 			c.Env = c.Env.Copy(name.String(), c.own, name.String())
 		}
 		switch exported, s := c.otherValue(name.String(), t), t.String(); {
-		case exported != nil && hasAll && i < few && !inherited:
+		case exported != nil && loses && !inherited:
 			c.flaw(fact.BesideAll, item, exported)
 		case exported != nil && !hasAll && inherited:
 			c.flaw(fact.InheritedValue, exported, item)
 		case strings.Contains(s, ",") && (s[0] == '"' || s[0] == '\''):
 			c.flaw(fact.KeptQuotes, item, nil)
-		case i+1 < len(all) && c.isStray(all[i+1].String()):
+		case i+1 < len(all) && !likeItem().MatchString(all[i+1].String()) && !c.own.Has(all[i+1].String()):
 			c.flaw(fact.CutAtComma, item, nil)
 		}
 	}
@@ -106,13 +106,8 @@ func (c *call) otherValue(name string, t value.Text) value.Text {
 	return nil
 }
 
-// isStray reports whether an item is more like the rest of a value, as the b of N=a,b is, than like a name.
-func (c *call) isStray(item string) bool {
-	upper := strings.ToUpper(item)
-	isName := item == upper && syntax.ValidName(strings.ReplaceAll(item, value.Hole, "_"))
-	return !isName && !strings.Contains(item, "=") && !c.own.Has(item) &&
-		upper != "ALL" && upper != "NONE" && upper != "NIL"
-}
+// likeItem matches what is more like an item than like the rest of a value, as the b of N=a,b is.
+var likeItem = lazy.Regexp(`=|^([A-Z_\x00][A-Z0-9_\x00]*|(?i:all|none|nil))$`)
 
 // exportBarrier returns that of a list without ALL. If it has values, ALL in its place is no cure.
 func (c *call) exportBarrier(all []value.Text, inherited bool) environ.Barrier {
@@ -150,7 +145,7 @@ func (c *call) lastExport() (value.Text, bool) {
 	last, given := c.Last("export")
 	for _, list := range lists[:max(len(lists)-1, 0)] {
 		for _, item := range exportItems(list) {
-			if name, _, _ := item.Cut("="); strings.Contains(last.String(), name.String()) || !last.Known() {
+			if strings.Contains(last.String(), nameOf(item).String()) || !last.Known() {
 				new(*c).pass(item) // it is replaced on purpose, and only checked
 			} else {
 				c.skip(fact.ReplacedList, last, item)

@@ -2,10 +2,10 @@ package launcher
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
 
 // hosts has a name for each slot, in the order in which ranks fill them. One that is not known has a hole.
@@ -26,17 +26,18 @@ func (c *call) slots(host string, n int) hosts {
 	return slices.Repeat(hosts{host}, n)
 }
 
-// host reads "name" or "name:4".
-func (c *call) host(entry value.Text) hosts {
-	name, slots, _ := entry.Cut(":")
-	if name.String() == "127.0.0.1" || len(name) == 1 && name[0].Is(value.HostName) {
-		return c.slots(thisHost, count(slots))
+// hostLine matches "a", "a:4", "a slots=4" or "rank 0=a slot=1".
+var hostLine = lazy.Regexp(`(?m)^[ \t]*(?:(?P<rank>rank)\s[^=]*=)?(?P<name>[^\s:#]+)(?:(?::|[ \t]+slots=)(?P<slots>\S*))?.*`)
+
+// host returns the slots of a line.
+func (c *call) host(line map[string]value.Text) hosts {
+	if name := line["name"]; name.String() != "127.0.0.1" && (len(name) > 1 || !name[0].Is(value.HostName)) {
+		return c.slots(name.String(), count(line["slots"]))
 	}
-	return c.slots(name.String(), count(slots))
+	return c.slots(thisHost, count(line["slots"]))
 }
 
-// hostFile reads lines such as "a slots=4", or "rank 0=a slot=1". A file that cannot be read
-// is taken to name other hosts, since that is what such files are for.
+// hostFile reads one. If it cannot, it is taken to name other hosts, since that is what such files are for.
 func (c *call) hostFile(name value.Text) (all hosts) {
 	if name.Size() == 0 || name.String() == "/dev/null" {
 		return nil
@@ -45,17 +46,10 @@ func (c *call) hostFile(name value.Text) (all hosts) {
 	if why != known {
 		return hosts{value.Hole}
 	}
-	for _, line := range text.Lines() {
-		switch words := value.Concat(line.Words(), "=").Split("=", ""); {
-		case len(words) > 2 && words[0].String() == "rank":
-			all = append(all, c.host(words[2])...)
-		case len(words) > 2 && words[1].String() == "slots":
-			all = append(all, c.slots(c.host(words[0])[0], count(words[2]))...)
-		case len(words) > 0:
-			all = append(all, c.host(words[0])...)
-			if !isRemote(all[len(all)-1]) && !strings.Contains(words[0].String(), ":") {
-				c.Hidden = c.dependsOn("how many cores this host has") // Open MPI gives it a slot for each
-			}
+	for line := range text.Matches(hostLine()) {
+		all = append(all, c.host(line)...)
+		if all[len(all)-1] == thisHost && len(line) == 1 { // Open MPI gives it a slot for each core
+			c.Hidden = c.dependsOn("how many cores this host has")
 		}
 	}
 	return all
@@ -68,13 +62,13 @@ func (c *call) mpiHosts(kind fact.BarrierKind) hosts {
 	switch {
 	case given || lists != nil:
 	case kind == fact.Hydra:
-		file, _ = c.variable("HYDRA_HOST_FILE")
+		file = c.getenv("HYDRA_HOST_FILE")
 	default:
 		lists, file = []value.Text{c.mca("orte_default_dash_host")}, c.mca("orte_default_hostfile")
 	}
 	var all hosts
-	for _, entry := range items(lists...) {
-		all = append(all, c.host(entry)...)
+	for line := range value.Concat(items(lists...), "\n").Matches(hostLine()) {
+		all = append(all, c.host(line)...)
 	}
 	if all == nil {
 		all = c.hostFile(file)
@@ -89,22 +83,24 @@ func (c *call) mpiHosts(kind fact.BarrierKind) hosts {
 	return append(slices.DeleteFunc(all, isRemote), remote...)
 }
 
+// The policies of --map-by that give each host some ranks in turn, and those that spread them in other ways.
+var (
+	inTurn = lazy.Regexp(`(?i)^(?:node|ppr:(?P<n>[^:]*):node)\b`)
+	spread = lazy.Regexp(`(?i)\b(ppr|seq|span)\b`)
+)
+
 // perHost returns how many ranks each host gets in turn, or 0 if it gets one for
 // each slot. That is not sure for an option that counts sockets or names ranks.
 func (c *call) perHost() (n int, sure bool) {
-	if number, given := c.Last("N", "npernode", "ppn", "perhost"); given {
+	policy := c.Value("map-by")
+	_, _, groups := policy.Cursor().Groups(inTurn())
+	if number := slices.Concat(c.Value("N", "npernode", "ppn", "perhost"), groups["n"]); number != nil {
 		return count(number), number.Known()
 	}
-	policy, _ := c.Last("map-by")
-	fields := policy.Split(":", "")
-	switch node := indexOf(fields, "node"); {
-	case c.Has("pernode", "bynode") || node == 0:
+	if groups != nil || c.Has("pernode", "bynode") {
 		return 1, true
-	case node == 2 && indexOf(fields, "ppr") == 0:
-		return count(fields[1]), fields[1].Known()
 	}
-	spreads := max(indexOf(fields, "ppr"), indexOf(fields, "seq"), indexOf(fields, "span")) >= 0
-	return 0, policy.Known() && !spreads && !c.Has("npersocket", "ppr", "rankfile", "rf")
+	return 0, policy.Known() && !spread().MatchString(policy.String()) && !c.Has("npersocket", "ppr", "rankfile", "rf")
 }
 
 // place returns the hosts of n ranks, from some first one on. Ranks that are not known, or do not fit, may be on any.

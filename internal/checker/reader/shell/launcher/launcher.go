@@ -30,6 +30,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/files"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/options"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
 
 // Command is a program on its way through launchers.
@@ -75,42 +76,36 @@ var launchers map[string]launcher
 
 func init() { // as a literal it would be a cycle, since options are read with its help
 	launchers = map[string]launcher{}
-	add := func(grammar *options.Grammar, follow func(*call), names ...string) {
-		for _, name := range names {
+	add := func(grammar *options.Grammar, follow func(*call), names string) {
+		for name := range strings.SplitSeq(names, ", ") {
 			launchers[name] = launcher{grammar, follow}
 		}
 	}
 	add(&srunOptions, srun, "srun")
 	add(&sbatchOptions, sbatch, "sbatch")
 	add(&sallocOptions, salloc, "salloc")
-	add(&mpiOptions, mpirun, "mpirun", "mpiexec", "orterun", "oshrun", "shmemrun", "prterun")
-	add(&dockerOptions, docker, "docker", "docker-compose", "nvidia-docker", "nerdctl", "podman", "podman-hpc")
-	add(&apptainerOptions, apptainer, "apptainer", "singularity")
-	add(&kubectlOptions, kubectl, "kubectl", "oc")
+	add(&mpiOptions, mpirun, "mpirun, mpiexec, orterun, oshrun, shmemrun, prterun")
+	add(&dockerOptions, docker, "docker, docker-compose, nvidia-docker, nerdctl, podman, podman-hpc")
+	add(&apptainerOptions, apptainer, "apptainer, singularity")
+	add(&kubectlOptions, kubectl, "kubectl, oc")
 	add(&sshOptions, ssh, "ssh")
 	add(&pdshOptions, parallelShell, "pdsh")
 	add(&clushOptions, parallelShell, "clush")
-	add(&psshOptions, parallelShell, "pssh", "parallel-ssh")
+	add(&psshOptions, parallelShell, "pssh, parallel-ssh")
 	add(&envOptions, env, "env")
 	add(&sudoOptions, sudo, "sudo")
 	add(&execOptions, ownExec, "rocshmem-env exec")
-	add(&torchrunOptions, torchrun, "torchrun", "accelerate launch",
-		"python -m torch.distributed.run", "python -m torch.distributed.launch")
+	add(&torchrunOptions, torchrun, "torchrun, accelerate launch, python -m torch.distributed.run, python -m torch.distributed.launch")
 	add(&deepspeedOptions, deepspeed, "deepspeed")
 	add(&rayOptions, rayStart, "ray start")
 	add(&rayOptions, raySubmit, "ray job submit")
 }
 
-// family returns the name of a program without its version or its maker: python3.12, mpirun.openmpi.
+// versioned matches the name of a program with a version or a maker, and no script: python3.12, mpirun.openmpi.
+var versioned = lazy.Regexp(`^(?:(python)[\d.]*|(mpi[^.]*)\..*(?:[^h]|[^s]h))$`)
+
 func family(program value.Text) string {
-	name := files.Base(program)
-	if base, suffix, _ := strings.Cut(name, "."); strings.HasPrefix(base, "mpi") && !strings.HasSuffix(suffix, "sh") {
-		return base
-	}
-	if strings.TrimRight(name, "0123456789.") == "python" {
-		return "python"
-	}
-	return name
+	return versioned().ReplaceAllString(files.Base(program), "$1$2")
 }
 
 // find returns the launcher of a command, and how many words name it. That is 0 if it is none that we know.
@@ -152,17 +147,16 @@ var Wrappers = []string{
 	"rocprof", "rocprofv3",
 }
 
-// isPath reports whether a word starts at the root or in an unknown folder, and is no image.
-func isPath(word value.Text) bool {
-	s := strings.TrimPrefix(word.String(), value.Hole)
-	return strings.HasPrefix(s, "/") && !strings.HasSuffix(s, ".sif")
+// isPath reports whether a word starts with one of some folders, and is no image.
+func isPath(word value.Text, folders ...string) bool {
+	s := word.String()
+	return !strings.HasSuffix(s, ".sif") && slices.Contains(folders, s[:strings.IndexByte(s, '/')+1])
 }
 
 // isCommand reports whether a word is a program that the tables know, a script, or a path such as ./app.
 func isCommand(word value.Text) bool {
-	name := files.Base(word)
+	name := family(word)
 	form := language.Named(name).Form
-	return Knows([]value.Text{word}) || slices.Contains(Shells, name) || slices.Contains(Wrappers, name) ||
-		family(word) == "python" || isWaiting(name) || form == language.Shell || form == language.Python ||
-		strings.HasPrefix(word.String(), "./") && !strings.HasSuffix(name, ".sif")
+	return Knows([]value.Text{word}) || slices.Contains(slices.Concat(Shells, Wrappers, waiting), name) ||
+		name == "python" || form == language.Shell || form == language.Python || isPath(word, "./")
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/ledger"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/state"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
 
 // Like Lmod and Environment Modules, we keep their state in two variables. A hole in one stands for the site's part.
@@ -26,12 +27,13 @@ type modules struct {
 	at value.Span
 }
 
+// moduleOption matches one, and not the -name with which ml unloads a module.
+var moduleOption = lazy.Regexp(`^-(-|.$)`)
+
 // Module runs "module" or "ml".
 func (h *Host) Module(cmd Command) {
 	m, words := modules{h, cmd.At}, cmd.Args
-	args := slices.DeleteFunc(slices.Clone(words[1:]), func(t value.Text) bool {
-		return strings.HasPrefix(t.String(), "--") || strings.HasPrefix(t.String(), "-") && t.Size() == 2
-	})
+	args := slices.DeleteFunc(slices.Clone(words[1:]), func(t value.Text) bool { return moduleOption().MatchString(t.String()) })
 	if len(args) == 0 {
 		return
 	}
@@ -124,7 +126,7 @@ func (m modules) load(names ...value.Text) {
 		if !found {
 			m.loadUnread(module)
 		}
-		if !found && mpiOf(module.String(), nil) == "" || slices.ContainsFunc(m.list(loadedModules), module.Equal) {
+		if !found && mpiOf(module.String()) == "" || slices.ContainsFunc(m.list(loadedModules), module.Equal) {
 			continue
 		}
 		family, _, _ := strings.Cut(module.String(), "/")
@@ -138,9 +140,9 @@ func (m modules) load(names ...value.Text) {
 
 func (m modules) apply(s statement, module value.Text) {
 	switch {
-	case s.loads() && s.plain && s.value == nil:
+	case s.verb == "" && s.plain && s.value == nil:
 		m.load(s.name)
-	case s.loads():
+	case s.verb == "":
 		m.loadUnread(append(s.name, value.Unknown(m.reason(value.ModuleFile, module))...))
 	case s.verb == "unsetenv" && s.plain:
 		m.Vars.Unset(s.name)
@@ -192,19 +194,17 @@ func (m modules) read(module value.Text) ([]statement, bool) {
 	return nil, false
 }
 
-// toolchains set paths, wherever their modules are kept.
-const toolchains = `amd anaconda anaconda3 aocc apptainer cce clang cmake conda cpe cray craype cuda gcc gnu intel
-	libfabric llvm lumi miniconda miniconda3 miniforge miniforge3 ninja partition prgenv python rocm singularity ucx`
+// toolchain matches the modules that set paths, wherever they are kept.
+var toolchain = lazy.Regexp(`(?i)^(amd|aocc|apptainer|cce|clang|cmake|(ana|mini)?conda3?|cpe|cray|craype|cuda|gcc|gnu|intel|` +
+	`libfabric|llvm|lumi|miniforge3?|ninja|partition|prgenv|python|rocm|singularity|ucx)(-|$)`)
 
 // loadUnread deals with a module that is not among our files. One for the catalog's program may well set its
 // variables, and the user can move an export below it. One of the user's own may too, but a note on each would
 // be noise. A site's other modules set paths.
 func (m modules) loadUnread(module value.Text) {
-	family, _, _ := strings.Cut(strings.ToLower(module.String()), "/")
-	maker, _, _ := strings.Cut(family, "-")
+	family, _, _ := strings.Cut(module.String(), "/")
 	isUnread := func(folder value.Text) bool { return folder.Reason().Cause == value.UnreadFile }
-	mayBeUsers := mpiOf(family, nil) == "" && !slices.Contains(strings.Fields(toolchains), maker) &&
-		slices.ContainsFunc(m.list(modulePath), isUnread)
+	mayBeUsers := mpiOf(family) == "" && !toolchain().MatchString(family) && slices.ContainsFunc(m.list(modulePath), isUnread)
 	switch {
 	case m.Machine.Reach != state.Live:
 	case m.Ledger.IsOwnModule(module.String()):

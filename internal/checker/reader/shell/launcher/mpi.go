@@ -9,6 +9,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/environ"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/options"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
 
 // mpiOptions covers Open MPI, MPICH, Intel MPI and Cray's PALS, since the options are often all that tells them apart.
@@ -23,54 +24,39 @@ var mpiOptions = options.Grammar{
 		quiet v verbose l prepend-rank genvall genvnone envall envnone print-all-exitcodes`,
 }
 
-// signs tells the two kinds of MPI apart: by the options that only one has, and by the parts of
-// the name of its program, its folder or its module.
-var signs = []struct {
-	kind           fact.BarrierKind
-	options, names string
-}{
-	{
-		fact.OpenMPI,
-		`x mca gmca omca prtemca H allow-run-as-root oversubscribe tag-output npernode N app tune rf rankfile
-		default-hostfile`,
-		"openmpi open-mpi /ompi hpcx orterun prterun oshrun shmemrun",
-	},
-	{
-		fact.Hydra,
-		`genv env genvall genvnone genvlist envall envnone envlist f hosts ppn perhost l prepend-rank launcher bootstrap
-		iface configfile depth cpu-bind`,
-		"hydra mpich mvapich /impi -impi intel-mpi intelmpi intel-oneapi-mpi oneapi/mpi /pals -pals",
-	},
+// The options that only one kind of MPI has, and the parts of the name of its program, its folder or its module.
+var (
+	openMPIOptions = strings.Fields(`x mca gmca omca prtemca H allow-run-as-root oversubscribe tag-output npernode N app
+		tune rf rankfile default-hostfile`)
+	hydraOptions = strings.Fields(`genv env genvall genvnone genvlist envall envnone envlist f hosts ppn perhost l
+		prepend-rank launcher bootstrap iface configfile depth cpu-bind`)
+	openMPIName = lazy.Regexp(`(?i)open-?mpi|(^|[/:])ompi|hpcx|orterun|prterun|oshrun|shmemrun`)
+	hydraName   = lazy.Regexp(`(?i)hydra|mpich|mvapich|(^|[/:-])(impi|pals)|intel-?mpi|oneapi[-/]mpi`)
+)
+
+// only returns the one kind of which there is a sign, or "".
+func only(isOpenMPI, isHydra bool) fact.BarrierKind {
+	switch {
+	case isOpenMPI == isHydra:
+		return ""
+	case isHydra:
+		return fact.Hydra
+	}
+	return fact.OpenMPI
 }
 
-// mpiOf returns the only kind that a name or some options are a sign of, or "".
-func mpiOf(name string, given options.List) (kind fact.BarrierKind) {
-	name = "/" + strings.ReplaceAll(strings.ToLower(name), ":", "/")
-	for _, s := range signs {
-		isIn := func(part string) bool { return strings.Contains(name, part) }
-		if given.Has(strings.Fields(s.options)...) || slices.ContainsFunc(strings.Fields(s.names), isIn) {
-			if kind != "" {
-				return ""
-			}
-			kind = s.kind
-		}
-	}
-	return kind
+func mpiOf(name string) fact.BarrierKind {
+	return only(openMPIName().MatchString(name), hydraName().MatchString(name))
 }
 
 // whichMPI goes by the first sign. With none it assumes Open MPI, whose rules lose the most.
 func (c *call) whichMPI() fact.BarrierKind {
-	if kind := cmp.Or(mpiOf(c.Name(), nil), mpiOf("", c.List), mpiOf(c.Args[0].String(), nil)); kind != "" {
-		return kind
-	}
-	path, _ := c.variable("PATH")
-	firstFolder, _, _ := strings.Cut(path.String(), ":")
-	loaded, _ := c.variable(loadedModules)
-	otherwise := fact.AssumedOpenMPI
-	if c.own.Has("HYDRA_ENV") || c.own.Has("HYDRA_HOST_FILE") {
-		otherwise = fact.Hydra
-	}
-	return cmp.Or(mpiOf(loaded.String(), nil), mpiOf(firstFolder, nil), otherwise)
+	firstFolder, _, _ := strings.Cut(c.getenv("PATH").String(), ":")
+	return cmp.Or(
+		mpiOf(c.Name()), only(c.Has(openMPIOptions...), c.Has(hydraOptions...)), mpiOf(c.Args[0].String()),
+		mpiOf(c.getenv(loadedModules).String()), mpiOf(firstFolder),
+		only(false, c.own.Has("HYDRA_ENV") || c.own.Has("HYDRA_HOST_FILE")), fact.AssumedOpenMPI,
+	)
 }
 
 // mpirun starts each program, which is a side of a ":" or a line of a file, on its share of the job's hosts.
@@ -93,7 +79,7 @@ func mpirun(c *call) {
 	var used hosts
 	all, first := c.mpiHosts(kind), 0 // the first rank is -1 once it is not known
 	for _, p := range programs {
-		number, _ := p.Last("n", "np", "c")
+		number := p.Value("n", "np", "c")
 		n := count(number)
 		if !number.Known() || n == 0 || first < 0 {
 			first, n = -1, 0
@@ -138,7 +124,7 @@ func (c *call) openMPI(kind fact.BarrierKind) (fact.BarrierKind, []value.Text) {
 		kind = fact.OpenMPIList
 	}
 	if listed != nil && named != nil {
-		for _, item := range slices.Concat(named, listed) {
+		for _, item := range append(named, listed...) {
 			c.flaw(fact.MixedWithList, item, nil)
 		}
 	}
@@ -152,8 +138,7 @@ func (c *call) mca(name string) value.Text {
 			return t.Unquoted()
 		}
 	}
-	t, _ := c.variable("OMPI_MCA_" + name)
-	return t
+	return c.getenv("OMPI_MCA_" + name)
 }
 
 // limit returns what a program's environment meets on its way to other hosts, or nil, and the names that pass it.

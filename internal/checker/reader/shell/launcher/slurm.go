@@ -3,11 +3,11 @@ package launcher
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/options"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
 
 // The long options of srun, sbatch and salloc, with those of the pyxis plug-in.
@@ -53,7 +53,7 @@ func srun(c *call) {
 			c.Ledger.Named(name) // it would win over the image's, but an image is taken to have no settings
 		}
 		nodes, asked := side.leastNodes()
-		if tasks, _ := side.Last("n", "ntasks"); tasks.String() == "1" {
+		if side.Value("n", "ntasks").String() == "1" {
 			nodes = 1
 		} else if !asked {
 			nodes = c.own.Nodes
@@ -167,8 +167,7 @@ func sbatch(c *call) {
 	// The command line wins over the environment, and that over the directives. The lists of #PBS -v join theirs.
 	given, pbs, _ := c.directives(code)
 	if lists := pbs.Values("v"); lists != nil && !c.Has("ignore-pbs") && !given.Has("ignore-pbs") {
-		list, _ := given.Last("export")
-		given = append(given, options.Option{Name: "export", Value: value.Concat(slices.Insert(lists, 0, list), ",")})
+		given = append(given, options.Option{Name: "export", Value: value.Concat(slices.Insert(lists, 0, given.Value("export")), ",")})
 	}
 	if list, set := c.variable("SBATCH_EXPORT"); set {
 		given = append(given, options.Option{Name: "export", Value: list})
@@ -189,7 +188,7 @@ func (c *call) allocate() {
 	least, asked := c.leastNodes()
 	perNode, limited := c.Last("ntasks-per-node", "tasks-per-node")
 	c.Env.Slurm, c.Env.Nodes, c.Env.Slots = true, least, count(perNode)
-	if tasks, _ := c.Last("n", "ntasks"); !limited && tasks.Known() {
+	if tasks := c.Value("n", "ntasks"); !limited && tasks.Known() {
 		c.Env.Slots = max(count(tasks)-least+1, 0) // each other node has one
 	}
 	if asked || c.Env.Has("SLURM_NNODES") {
@@ -198,13 +197,16 @@ func (c *call) allocate() {
 	}
 }
 
+// severalNodes matches a list such as a,b or n[1-4].
+var severalNodes = lazy.Regexp(`[^,],+[^,]|\[.*-`)
+
 // leastNodes returns the least number of nodes that the options ask for, which is 0 if it is not known.
 func (c *call) leastNodes() (n int, asked bool) {
 	if number, asked := c.Last("N", "nodes"); asked {
 		return count(number), true
 	}
 	list, asked := c.Last("w", "nodelist")
-	if _, ranges, _ := strings.Cut(list.String(), "["); len(items(list)) > 1 || strings.Contains(ranges, "-") {
+	if severalNodes().MatchString(list.String()) {
 		return 2, true
 	}
 	return 0, asked
@@ -212,7 +214,7 @@ func (c *call) leastNodes() (n int, asked bool) {
 
 // nodeCount returns the value that Slurm gives SLURM_NNODES.
 func (c *call) nodeCount() value.Text {
-	if number, _ := c.Last("N", "nodes"); strconv.Itoa(count(number)) == number.String() {
+	if number := c.Value("N", "nodes"); strconv.Itoa(count(number)) == number.String() {
 		return number
 	}
 	return value.Unknown(c.dependsOn("how many nodes Slurm gives"))

@@ -10,6 +10,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/options"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
 
 var (
@@ -74,14 +75,13 @@ func deepspeed(c *call) {
 // deepspeedHosts reports whether the job has several hosts, as it is taken to if its host file cannot be read.
 func (c *call) deepspeedHosts() (several, sure bool) {
 	file, hasFile := c.Last("H", "hostfile")
-	nodes, _ := c.Last("num_nodes")
-	if include, limited := c.Last("i", "include"); limited && namesHosts(include) {
+	if include, limited := c.Last("i", "include"); limited && namesHosts().MatchString(include.String()) {
 		return strings.Contains(include.String(), "@"), true
 	}
-	if n := count(nodes); n > 0 || !hasFile {
+	if n := count(c.Value("num_nodes")); n > 0 || !hasFile {
 		return n > 1, true
 	}
-	exclude, _ := c.Last("e", "exclude")
+	exclude := c.Value("e", "exclude")
 	all := c.hostFile(file)
 	if strings.Contains(strings.Join(all, ""), value.Hole) {
 		return true, false
@@ -91,11 +91,8 @@ func (c *call) deepspeedHosts() (several, sure bool) {
 	return all.several(), exclude.Known()
 }
 
-// namesHosts reports whether a list such as "a:0,1@b:$GPUS" has holes only for its last GPUs.
-func namesHosts(list value.Text) bool {
-	start, rest, hasHole := strings.Cut(list.String(), value.Hole)
-	return !hasHole || strings.Contains(start, ":") && !strings.ContainsAny(rest, ":@")
-}
+// namesHosts matches a list such as "a:0,1@b:$GPUS", which has holes only for its last GPUs.
+var namesHosts = lazy.Regexp(`^[^\x00]*(:[^\x00]*\x00[^:@]*)?$`)
 
 func rayStart(c *call) {
 	if c.Has("head") || c.cluster == nil { // what another node lacks is lost on its way there
@@ -107,8 +104,7 @@ func rayStart(c *call) {
 
 // raySubmit starts a job with the env_vars of its runtime environment, on top of what the cluster was started with.
 func raySubmit(c *call) {
-	text, _ := c.Last("runtime-env-json")
-	why := known
+	text, why := c.Value("runtime-env-json"), known
 	if file, given := c.Last("runtime-env"); given {
 		text, why = c.read(file)
 	}

@@ -60,6 +60,12 @@ func (l List) Last(names ...string) (value.Text, bool) {
 	return nil, false
 }
 
+// Value is Last for an option whose absence counts as empty.
+func (l List) Value(names ...string) value.Text {
+	t, _ := l.Last(names...)
+	return t
+}
+
 // Has reports whether one of the names is given, and not as NAME=false.
 func (l List) Has(names ...string) bool {
 	t, given := l.Last(names...)
@@ -150,22 +156,14 @@ func (g Grammar) mayTake(words []value.Text) bool {
 }
 
 func (s *Scanned) letters(g Grammar) {
-	t := s.take()
-	letters := t.String()
-	for i := 1; i < len(letters); i++ {
-		o := Option{Name: letters[i : i+1]}
-		switch {
-		case !strings.Contains(g.Short, o.Name):
-			s.List = append(s.List, o)
-			continue
-		case i+1 == len(letters):
+	for rest := s.take().From(1).Cursor(); rest.Rest() != ""; {
+		o := Option{Name: rest.Take(1).String()}
+		if takesValue := strings.Contains(g.Short, o.Name); takesValue && rest.Rest() == "" {
 			o.Value = s.take()
-		case letters[i+1] == '=':
-			o.Value = t.From(i + 2)
-		default:
-			o.Value = t.From(i + 1)
+		} else if takesValue {
+			rest.Accept("=")
+			o.Value = rest.Take(len(rest.Rest()))
 		}
 		s.List = append(s.List, o)
-		return
 	}
 }
