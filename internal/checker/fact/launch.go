@@ -96,7 +96,7 @@ func (f *Facts) Main() Launch {
 		launch.At = value.Span{File: f.Files[0].Name, Line: 1}
 	}
 	if i := slices.IndexFunc(f.Gaps, func(g Gap) bool { return g.Name == "" }); i >= 0 {
-		launch.Open = value.Reason{Cause: value.NotFollowed, At: f.Gaps[i].At}
+		launch.Open = value.NotFollowed.At(f.Gaps[i].At)
 	}
 	return launch
 }
@@ -191,7 +191,7 @@ func (f *Facts) WithDoubts(launch Launch) Launch {
 	doubt := func(name string, at value.Span) {
 		if name != "" && !has[name] {
 			has[name] = true
-			unknown := value.Unknown(value.Reason{Cause: value.NotFollowed, At: at})
+			unknown := value.Unknown(value.NotFollowed.At(at))
 			launch.Env = append(launch.Env, Variable{Name: name, At: at, Value: value.Of(unknown)})
 		}
 	}

@@ -24,8 +24,8 @@ type Recorder struct {
 	Catalog catalog.Catalog
 	// Tree holds the files that the source may name. Nil is a tree with none.
 	Tree *textfile.Tree
-	// Scan finds the mentions of a file.
-	Scan func(textfile.File) []value.Span
+	// Scan gives a file its mentions.
+	Scan func(*File)
 	// Handed holds text that goes to a file, a pipe or a program which is not followed, with its
 	// variables expanded. After the reader, each setting in it becomes an Unseen assignment.
 	Handed []value.Text
@@ -45,7 +45,8 @@ func (r *Recorder) Add(text textfile.File) *File {
 	if r.byName == nil {
 		r.byName = map[string]*File{}
 	}
-	f := &File{File: text, Language: language.Of(text.Name, text.Text), Mentions: r.Scan(text)}
+	f := &File{File: text, Language: language.Of(text.Name, text.Text)}
+	r.Scan(f)
 	f.Claims = make([]Claim, len(f.Mentions))
 	r.Files, r.byName[f.Name] = append(r.Files, f), f
 	return f

@@ -1,7 +1,6 @@
 package place
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
@@ -15,21 +14,22 @@ import (
 func Edits(all []finding.Finding, files []*fact.File) {
 	pages, owners := pagesOf(files), map[value.Span]*finding.Finding{}
 	for i := range all {
-		f, p := &all[i], pages[all[i].File]
-		if p == nil || !f.Advice.Sure {
-			continue
+		f := &all[i]
+		if s := settingOf(f, pages); f.Advice.Sure && s.hasLiteral {
+			s.edit(f)
 		}
-		if p.settingOf(f.Written).edit(f); f.Edits == nil {
+		if f.Edits == nil {
 			continue
 		}
 		// A literal is left to one finding. A respelling has the quotes that another would add, so it goes first.
-		switch at := f.Edits[0].At; {
-		case owners[at] == nil:
+		at := f.Edits[0].At
+		switch owner := owners[at]; {
+		case owner == nil:
 			owners[at] = f
-		case owners[at].Edits == nil, owners[at].Name != f.Name && owners[at].Edits[0].Text != f.Edits[0].Text:
-			owners[at].Edits, f.Edits = nil, nil // two settings share it, and want different things of it
-		case f.Code == finding.Misread && owners[at].Code != finding.Misread:
-			owners[at].Edits, owners[at] = nil, f
+		case owner.Edits == nil, owner.Name != f.Name && owner.Edits[0].Text != f.Edits[0].Text:
+			owner.Edits, f.Edits = nil, nil // two settings share it, and want different things of it
+		case f.Code == finding.Misread && owner.Code != finding.Misread:
+			owner.Edits, owners[at] = nil, f
 		default:
 			f.Edits = nil
 		}
@@ -38,11 +38,7 @@ func Edits(all []finding.Finding, files []*fact.File) {
 
 // edit gives f the edit that respells its literal.
 func (s setting) edit(f *finding.Finding) {
-	at := s.literal
-	if at == (value.Span{}) {
-		return
-	}
-	old := s.text(at)
+	at, old := s.literal, s.text(s.literal)
 	text, fits := s.spell(f.Advice.Value)
 	// A tool may insist on a boolean, which is not worth changing for a note.
 	retypes := f.Severity == finding.Note && (old == "true" || old == "false") && strings.HasSuffix(s.before(at), " ")
@@ -69,48 +65,33 @@ func (p *page) before(at value.Span) string {
 
 var (
 	unquotedAction = lazy.Regexp(`:\s+\{\{`)
+	quotes         = lazy.Regexp(`^.*quote`)
+	plain          = lazy.Regexp(`^[\w.:/,^=-]+$`)
 	goesOn         = lazy.Regexp(`^(\\\r?\n|["'] +["']\w+[^\w=])`)
 	typedInYAML    = lazy.Regexp(`^(?i:-?[0-9.]+(e-?[0-9]+)?|0x[0-9a-f]+|true|false|yes|no|on|off|y|n)$`)
-	hereDocument   = lazy.Regexp(`^<<-?\s*["'\\]?(\w+)`)
-	afterKey       = lazy.Regexp(`^:\s*(&\S+\s+)?$`)
+	noOpenQuote    = lazy.Regexp(`^([^"'\\]|"[^"'\\]*"|'[^"'\\]*')*$`)
+	afterKey       = lazy.Regexp(`:\s*(&\S+\s+)?$`)
 )
 
 // staysWhole is false for a literal that goes on in the next line or string, and for the default of
 // a template's action that would then give YAML a bare number.
 func (s setting) staysWhole() bool {
 	after := s.Text[s.literal.End:min(len(s.Text), s.literal.End+reach)]
-	line, _, _ := strings.Cut(after, "\n")
-	bare := s.traits.Has(value.Default) && unquotedAction().MatchString(s.before(s.literal)) && !strings.Contains(line, "quote")
+	bare := s.traits.Has(value.Default) && unquotedAction().MatchString(s.before(s.literal)) && !quotes().MatchString(after)
 	return !goesOn().MatchString(after) && !bare
 }
 
 // spell returns what to write in the place of the literal, and whether that is
 // sure to be read as the wanted value in any language.
 func (s setting) spell(wanted string) (text string, fits bool) {
-	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.:/,^="
-	if s.literal == (value.Span{}) {
-		return wanted, false
-	}
 	addsComma := strings.Contains(wanted, ",") && !strings.Contains(s.text(s.literal), ",")
-	fits = wanted != "" && strings.Trim(wanted, plain) == "" && !addsComma
-	lead := s.Text[max(s.literal.Start-reach, 0):s.literal.Start]
-	isScalar := afterKey().MatchString(lead[max(strings.LastIndexByte(lead, ':'), 0):])
+	fits = plain().MatchString(wanted) && !addsComma
+	isScalar := afterKey().MatchString(s.Text[max(s.literal.Start-reach, 0):s.literal.Start])
 	if !isScalar || s.traits.Has(value.Default) || s.Language.KeepsQuotes || !typedInYAML().MatchString(wanted) {
 		return wanted, fits
 	}
 	// YAML would take it for a number or a boolean, which Kubernetes refuses. But new quotes could end
 	// a string that holds the YAML, so they go only where none is open, or after the quoted key of JSON.
-	before := s.before(s.literal)
-	isCode := s.Language.Program || s.Language.Form == language.Shell && !s.inHereDocument()
-	isOpen := strings.Count(before, `"`)%2 == 1 || strings.Count(before, "'")%2 == 1 || strings.Contains(before, `\`)
-	return `"` + wanted + `"`, fits && !isCode && !isOpen
-}
-
-// inHereDocument reports whether the last here-document that starts shortly before the literal is open there.
-func (s setting) inHereDocument() bool {
-	before := s.Text[max(s.literal.Start-32<<10, 0):s.literal.Start]
-	before = before[max(strings.LastIndex(before, "<<"), 0):]
-	opened := hereDocument().FindStringSubmatch(before)
-	ends := func(line string) bool { return strings.TrimSpace(line) == opened[1] }
-	return opened != nil && !slices.ContainsFunc(strings.Split(before, "\n"), ends)
+	isCode := s.Language.Program || s.Language.Form == language.Shell
+	return `"` + wanted + `"`, fits && !isCode && noOpenQuote().MatchString(s.before(s.literal))
 }

@@ -67,7 +67,7 @@ func (s setting) fix(f *finding.Finding) {
 	if s.Language.Form == language.Shell {
 		verb = "unset "
 	}
-	if a.Action == finding.Rename && s.literal != (value.Span{}) && !s.traits.Has(value.Borrowed) {
+	if a.Action == finding.Rename && s.hasLiteral && !s.traits.Has(value.Borrowed) {
 		a.Action, a.Value = finding.Set, s.text(s.literal)
 	}
 	plainFix(f, a, verb)
@@ -80,7 +80,7 @@ func (s setting) fix(f *finding.Finding) {
 	}
 	isWord := strings.HasPrefix(s.Text[s.name.End:], "=") && !s.Language.Program
 	statement, restated := s.restate(a)
-	switch isOwn := s.literal != (value.Span{}) && !s.traits.Has(value.Borrowed|value.Default); {
+	switch isOwn := s.hasLiteral && !s.traits.Has(value.Borrowed|value.Default); {
 	case isWord && add != "" && strings.HasPrefix(strings.TrimLeft(s.before(s.name), " \t"), "export "):
 		f.Fix = "add export " + quote.Assignment(a.Name+"="+a.Value)
 	case isWord && (isOwn || a.Name != f.Name || s.Language.Kind == language.Record):
@@ -91,7 +91,7 @@ func (s setting) fix(f *finding.Finding) {
 	case a.Name != f.Name:
 		f.Fix, f.FixLine = "rename it to "+a.Name+", with the value "+newValue, ""
 	default: // to paste NAME=value over it would drop a loop or an override
-		if f.FixLine = "make its value come to " + newValue; s.literal != (value.Span{}) {
+		if f.FixLine = "make its value come to " + newValue; s.hasLiteral {
 			f.FixLine = "write " + newValue + " in place of " + quote.Word(s.text(s.literal))
 		}
 		if !isWord {
@@ -102,10 +102,10 @@ func (s setting) fix(f *finding.Finding) {
 
 // restate returns the line of the literal as the advice would have it, if that line holds nothing but the setting.
 func (s setting) restate(a finding.Advice) (statement string, ok bool) {
-	text, fits := s.spell(a.Value)
-	if !fits || s.traits.Has(value.Borrowed) || s.name.Line != s.literal.Line && a.Name != s.text(s.name) {
+	if !s.hasLiteral || s.traits.Has(value.Borrowed) || s.name.Line != s.literal.Line && a.Name != s.text(s.name) {
 		return "", false
 	}
+	text, fits := s.spell(a.Value)
 	statement = strings.TrimSpace(s.excerpt(s.line(s.literal.Line), a.Name, text))
-	return strings.TrimPrefix(statement, "export "), statement != "" && !strings.Contains(statement, finding.Hidden)
+	return strings.TrimPrefix(statement, "export "), fits && statement != "" && !strings.Contains(statement, finding.Hidden)
 }

@@ -3,7 +3,6 @@
 package place
 
 import (
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -16,24 +15,22 @@ import (
 func Findings(all []finding.Finding, files []*fact.File) {
 	pages := pagesOf(files)
 	for i := range all {
-		f, p := &all[i], pages[all[i].File]
+		f := &all[i]
 		if f.Unlisted {
 			continue
 		}
-		if p == nil || !p.hasLine(f.Line) { // the entries of "env -0" only stand for lines
+		s := settingOf(f, pages)
+		if s.page == nil {
 			plainFix(f, f.Advice, "unset ")
 			continue
 		}
-		line := p.line(f.Line)
-		marked := f.At
-		if !p.holds(marked) {
-			marked = line
-			marked.Start = line.End - len(strings.TrimLeft(p.text(line), " \t"))
+		line, marked := s.line(f.Line), f.At
+		if !s.holds(marked) {
+			marked.Start, marked.End = line.End-len(strings.TrimLeft(s.text(line), " \t")), line.End
 		}
-		f.Column, f.EndLine = p.column(f.Line, marked.Start), f.Line
-		f.EndColumn = p.column(f.Line, max(min(marked.End, line.End), marked.Start))
-		s := p.settingOf(f.Written)
-		f.Source = s.excerpt(line, p.text(s.name), p.text(s.literal))
+		f.Column, f.EndLine = s.column(f.Line, marked.Start), f.Line
+		f.EndColumn = s.column(f.Line, max(min(marked.End, line.End), marked.Start))
+		f.Source = s.excerpt(line, s.text(s.name), s.text(s.literal))
 		s.fix(f)
 	}
 }
@@ -105,22 +102,26 @@ type setting struct {
 	*page
 	name value.Span
 	// literal holds the whole value on one line, byte for byte.
-	literal value.Span
-	traits  value.Traits // of any of its pieces
+	literal    value.Span
+	hasLiteral bool
+	traits     value.Traits // of any of its pieces
 }
 
-func (p *page) settingOf(w finding.Written) setting {
-	s, text := setting{page: p}, w.Value.TrimRight("\r") // a shell keeps it, but it belongs to the line's end
-	if p.holds(w.Name) {
-		s.name = w.Name
+// settingOf returns that of a finding. It has no page if the finding is on none.
+func settingOf(f *finding.Finding, pages map[string]*page) (s setting) {
+	p := pages[f.File]
+	if p == nil || !p.hasLine(f.Line) { // the entries of "env -0" only stand for lines
+		return s
 	}
-	text = slices.DeleteFunc(slices.Clone(text), func(piece value.Piece) bool { return piece.S == "" })
-	verbatim := true
+	if s.page = p; p.holds(f.Written.Name) {
+		s.name = f.Written.Name
+	}
+	text, verbatim := f.Written.Value.TrimRight("\r"), true // a shell keeps that, but it belongs to the line's end
 	for _, piece := range text {
 		s.traits, verbatim = s.traits|piece.Traits, verbatim && piece.Has(value.Verbatim)
 	}
 	if at := text.At(); verbatim && p.holds(at) && p.text(at) == text.String() && !strings.Contains(p.text(at), "\n") {
-		s.literal = at
+		s.literal, s.hasLiteral = at, true
 	}
 	return s
 }

@@ -13,7 +13,7 @@ import (
 
 // account turns each mention that no reader has claimed into a fact.
 func (p *pipeline) account() {
-	followed, source := len(p.Assignments), p.Files[0]
+	followed := len(p.Assignments)
 	p.handed()
 	for i, v := range p.Variables() {
 		why := v.Value.Reason()
@@ -24,18 +24,25 @@ func (p *pipeline) account() {
 	for _, f := range p.Files {
 		p.unclaimed(f)
 	}
-	if source.Language.Kind == language.Definition {
-		p.openPlaceholders()
+	for _, v := range p.Variables() {
+		for i, text := range v.Value.Texts {
+			if p.Files[0].Language.Kind == language.Definition && placeholder().MatchString(text.String()) {
+				v.Value.Texts[i] = value.Unknown(value.Template.At(text.At()))
+			}
+		}
 	}
 	p.noteStrays(p.Assignments[followed:])
 }
+
+// placeholder matches a value such as @HEAP@, which a tool fills in before the file is used.
+var placeholder = lazy.Regexp(`^(@\w+@|__\w+__)\r?$`)
 
 // handed records the settings in text that a script has put together, and written to a file or a pipe.
 // The file's own text shows best what is no setting: after echo "N=$N", only the value is left.
 func (p *pipeline) handed() {
 	settled, report := map[value.Span]bool{}, map[value.Span]bool{}
 	for _, f := range p.Files {
-		for i, m := range p.mentions[f.Name] {
+		for i, m := range p.mentions[f] {
 			settled[m.At] = f.Claims[i] != fact.Unclaimed || m.Role <= scan.Reads
 			report[m.At] = m.Report
 		}
@@ -65,7 +72,7 @@ var claims = map[scan.Role]fact.Claim{scan.Prose: fact.Comment, scan.Passes: fac
 
 func (p *pipeline) unclaimed(f *fact.File) {
 	told := map[string]scan.Role{} // one note for a name is enough
-	for i, m := range p.mentions[f.Name] {
+	for i, m := range p.mentions[f] {
 		switch {
 		case f.Claims[i] != fact.Unclaimed:
 		case m.Role == scan.Sets:
@@ -79,21 +86,8 @@ func (p *pipeline) unclaimed(f *fact.File) {
 			f.Claims[i] = claims[m.Role]
 		case told[m.Name] < m.Role:
 			told[m.Name] = m.Role
-			why, minor := value.Reason{Cause: value.NotUnderstood, At: m.At}, m.Role == scan.Named
+			why, minor := value.NotUnderstood.At(m.At), m.Role == scan.Named
 			p.Gaps = append(p.Gaps, fact.Gap{Kind: fact.BareName, At: m.At, Name: m.Name, Why: why, Minor: minor})
-		}
-	}
-}
-
-var placeholder = lazy.Regexp(`^(@\w+@|__\w+__)\r?$`)
-
-// openPlaceholders makes a hole of each value such as @HEAP@, which a tool fills in before the file is used.
-func (p *pipeline) openPlaceholders() {
-	for _, v := range p.Variables() {
-		for i, text := range v.Value.Texts {
-			if placeholder().MatchString(text.String()) {
-				v.Value.Texts[i] = value.Unknown(value.Reason{Cause: value.Template, At: text.At()})
-			}
 		}
 	}
 }
@@ -104,24 +98,20 @@ func (p *pipeline) openPlaceholders() {
 //
 // the option goes to the program. Nothing is lost if each launch has that value anyway, or gets more than is seen.
 func (p *pipeline) noteStrays(left []fact.Assignment) {
-	major := p.Major()
-	if len(major) == 0 || major[0].Role == fact.End || major[0].Role == fact.Helper {
+	major, lacked := p.Major(), map[[2]string]bool{}
+	if role := p.Main().Role; role == fact.End || role == fact.Helper {
 		return
 	}
-	lacked := map[[2]string]bool{}
 	for _, a := range left {
 		text, known := a.Value.Resolved()
-		if !known || a.Path != fact.Unseen {
-			continue
-		}
 		key := [2]string{a.Name, text.String()}
-		if _, asked := lacked[key]; !asked {
+		if _, asked := lacked[key]; !asked && known {
 			lacked[key] = slices.ContainsFunc(major, func(l fact.Launch) bool {
 				v, _ := l.Get(a.Name)
 				return !l.IsOpen() && !slices.ContainsFunc(v.Value.Texts, text.Equal)
 			})
 		}
-		if lacked[key] {
+		if known && lacked[key] && a.Path == fact.Unseen {
 			p.mayLose(a.Variable, fact.Unfollowed)
 		}
 	}

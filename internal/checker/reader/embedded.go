@@ -65,7 +65,7 @@ func (p *pipeline) makefile(f *fact.File) {
 	recipes := recipesOf(f)
 	exported, used := map[string]bool{}, map[string]bool{}
 	var given []fact.Variable
-	for _, m := range p.mentions[f.Name] {
+	for _, m := range p.mentions[f] {
 		switch line := f.Text[strings.LastIndexByte(f.Text[:m.At.Start], '\n')+1 : m.At.Start]; {
 		case m.Role == scan.Passes, m.Path == fact.Straight && !strings.HasPrefix(line, "\t"):
 			exported[m.Name] = exported[m.Name] || slices.Contains(strings.Fields(line), "export")
@@ -90,10 +90,8 @@ func (p *pipeline) makefile(f *fact.File) {
 	for _, recipe := range recipes {
 		known := len(p.Assignments)
 		p.Launches = nil
-		if err := shell.Embedded(p.Recorder, p.expand(recipe), env.Env); err != nil {
-			continue
-		}
-		if strings.HasPrefix(recipe.String(), "export ") && p.Main().Role == fact.End {
+		err := shell.Embedded(p.Recorder, p.expand(recipe), env.Env)
+		if err == nil && strings.HasPrefix(recipe.String(), "export ") && p.Main().Role == fact.End {
 			for _, a := range p.Assignments[known:] {
 				p.mayLose(a.Variable, fact.RecipeLine)
 			}
@@ -101,30 +99,27 @@ func (p *pipeline) makefile(f *fact.File) {
 	}
 }
 
+// statement matches the next one of a Makefile: a "define", or a line with those that backslashes join to it.
+var statement = lazy.Regexp(`(?m)^define (?s:.*?)(^endef|\z)|(.*\\\n)*.*\n?`)
+
 // recipesOf returns the text that each shell of make gets, before references are filled in.
-func recipesOf(f *fact.File) []value.Text {
-	var all []value.Text
-	oneShell, inDefine, inRecipe := strings.Contains(f.Text, ".ONESHELL"), false, false
+func recipesOf(f *fact.File) (all []value.Text) {
+	oneShell, goesOn := strings.Contains(f.Text, ".ONESHELL"), false
 	for c := interpolate.Source(f).Cursor(); c.Rest() != ""; {
-		rest, afterRecipe := c.Rest(), inRecipe
-		line := c.Line()
-		for strings.HasSuffix(rest[:len(rest)-len(c.Rest())], "\\\n") && c.Rest() != "" {
-			line = append(line, c.Line()...)
+		isRecipe := c.Accept("\t")
+		_, line := c.Match(statement())
+		if line = line.TrimLeft("\t @+-"); isRecipe && goesOn {
+			all[len(all)-1] = append(all[len(all)-1], line...)
+		} else if isRecipe {
+			all = append(all, line)
 		}
-		inDefine = strings.HasPrefix(rest, "define ") || inDefine && !strings.HasPrefix(rest, "endef")
-		inRecipe = rest[0] == '\t' && !inDefine
-		if inRecipe && oneShell && afterRecipe {
-			all[len(all)-1] = append(all[len(all)-1], line.TrimLeft("\t @+-")...)
-		} else if inRecipe {
-			all = append(all, line.TrimLeft("\t @+-"))
-		}
+		goesOn = isRecipe && oneShell
 	}
 	return all
 }
 
 // expand returns a recipe as make gives it to the shell, with a hole for each reference.
-func (p *pipeline) expand(recipe value.Text) value.Text {
-	var out value.Text
+func (p *pipeline) expand(recipe value.Text) (out value.Text) {
 	for c := recipe.Cursor(); c.Rest() != ""; {
 		out = append(out, c.Until("$")...)
 		// ${N:-8G} lacks its second $, and its default is checked as it was meant.
@@ -133,16 +128,15 @@ func (p *pipeline) expand(recipe value.Text) value.Text {
 			continue
 		}
 		reference := c.Take(1 + scan.Closing(c.Rest()[1:]))
-		why := value.Reason{Cause: value.Expression, At: reference.At()}
-		if len(out) == 0 { // a launcher often has a name of its own, as in "$(MPIRUN) ./app"
-			program, known := p.hop.Follow(fact.Variable{At: why.At, Value: value.Of(value.Unknown(why))}, "").Resolved()
-			if known && !strings.ContainsAny(program.String(), " =") {
-				out = program
+		why := value.Expression.At(reference.At())
+		if out == nil { // a launcher often has a name of its own, as in "$(MPIRUN) ./app"
+			if all := p.hop.Fill(value.Unknown(why), ""); len(all) == 1 && !strings.ContainsAny(all[0].String(), " ="+value.Hole) {
+				out = all[0]
 				continue
 			}
 		}
 		if name := strings.Trim(reference.String(), "$(){}"); p.Follows(name) { // so that N=$(N) only passes it on
-			why.Cause, why.Subject = value.Outside, name
+			why = value.Outside.Of(name, why.At)
 		}
 		if !strings.Contains(reference.String(), "=") { // $(call run,N=8G) is left to the scanner
 			p.Claim(why.At, fact.Reads)

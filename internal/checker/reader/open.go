@@ -57,19 +57,18 @@ func Open(name string, r io.Reader, tree *textfile.Tree, opts Options) (*fact.Fa
 		return facts, err
 	}
 	f := facts.Files[0]
-	if isRecord && f.Language.Open && !written && len(facts.Main().Env) == 0 {
+	facts.Messages = output.Messages
+	if f.Language.Open && isRecord && len(facts.Main().Env) == 0 {
 		facts.Launches, facts.Gaps = nil, append(facts.Gaps, output.Gaps...)
 	}
-	facts.Messages = output.Messages
-	facts.Log = len(facts.Messages) > 0 && (isRecord || f.Language.Open) || f.Language.Open && (isRecord || resemblesLog(f, facts.Gaps))
+	facts.Log = isRecord && facts.Messages != nil || f.Language.Open && (isRecord || facts.Messages != nil || resemblesLog(f, facts.Gaps))
 	return facts, nil
 }
 
 // resemblesLog reports whether a text of no known form has the trace of "set -x", or else nothing to
 // check. A line such as "INFO: ready" makes a text look like YAML, and "t=1 s" like a script, until a reader refuses it.
 func resemblesLog(f *fact.File, gaps []fact.Gap) bool {
-	isTraced := strings.HasPrefix(f.Text, "+ ") || strings.Contains(f.Text, "\n+ ")
 	isText := f.Language.Form == language.Text || f.Language.Form == language.YAML ||
 		len(gaps) > 0 && gaps[0].Kind == fact.WholeFile
-	return isText && strings.TrimSpace(f.Text) != "" && (isTraced || len(f.Mentions) == 0)
+	return isText && strings.TrimSpace(f.Text) != "" && (strings.Contains("\n"+f.Text, "\n+ ") || len(f.Mentions) == 0)
 }

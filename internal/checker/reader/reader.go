@@ -52,22 +52,22 @@ type pipeline struct {
 	*fact.Recorder
 	scanner *scan.Scanner
 	hop     *scan.Hop
-	// mentions holds those of each file, by its name, in the order of its spans and claims.
-	mentions map[string][]scan.Mention
+	// mentions holds those of each file, in the order of its spans and claims.
+	mentions map[*fact.File][]scan.Mention
 }
 
-func (p *pipeline) scan(f textfile.File) (spans []value.Span) {
-	if p.mentions[f.Name] == nil && !f.IsBinary() {
-		p.mentions[f.Name] = p.scanner.Text(scan.Whole(f), language.Of(f.Name, f.Text))
+func (p *pipeline) scan(f *fact.File) {
+	if !f.IsBinary() {
+		p.mentions[f] = p.scanner.Text(scan.Whole(f.File), f.Language)
 	}
-	for _, m := range p.mentions[f.Name] {
-		spans = append(spans, m.At)
+	for _, m := range p.mentions[f] {
+		f.Mentions = append(f.Mentions, m.At)
 	}
-	return spans
 }
 
-// start returns a file as the first of new facts.
-func (p *pipeline) start(text textfile.File, opts Options) *fact.File {
+// start returns the reading of a source, with that as its first file.
+func start(text textfile.File, opts Options) (*pipeline, *fact.File) {
+	p := &pipeline{scanner: scan.New(opts.Catalog), mentions: map[*fact.File][]scan.Mention{}}
 	p.Recorder = &fact.Recorder{Catalog: opts.Catalog, Tree: text.Tree, Scan: p.scan}
 	f := p.Add(text)
 	l := &f.Language
@@ -77,37 +77,34 @@ func (p *pipeline) start(text textfile.File, opts Options) *fact.File {
 	}
 	l.Form = cmp.Or(opts.Form, l.Form)
 	p.hop = scan.NewHop(text, *l)
-	return f
+	return p, f
 }
 
 // Read returns the facts of a file that is in memory. It fails only for one that is not text.
 // If its reader gives up, each mention is judged by its shape, and the facts have a gap of the kind [fact.WholeFile].
 func Read(text textfile.File, opts Options) (*fact.Facts, error) {
-	p := &pipeline{scanner: scan.New(opts.Catalog), mentions: map[string][]scan.Mention{}}
-	f := p.start(text, opts)
-	read, at := readers[f.Language.Form], value.Span{File: f.Name, Line: 1}
+	p, f := start(text, opts)
+	read, top := readers[f.Language.Form], value.Span{File: f.Name, Line: 1}
 	if f.Language.Form != language.Captured && f.IsBinary() {
 		return nil, fmt.Errorf("%s: is a binary file, or UTF-16 without a byte-order mark", f.Name)
 	}
 	if strings.TrimSpace(f.Text) == "" {
-		p.Gaps = append(p.Gaps, fact.Gap{Kind: fact.EmptyFile, At: at, Incomplete: true})
+		p.Gaps = append(p.Gaps, fact.Gap{Kind: fact.EmptyFile, At: top, Incomplete: true})
 	}
 	err := p.checkSize(f)
 	if err == nil && read != nil {
 		err = read(p.Recorder, f)
-	} else if err == nil && opts.Form == "" && len(f.Mentions) > 0 {
+	} else if err == nil && opts.Form == "" && f.Mentions != nil {
 		p.embedded(f)
 	}
-	if err != nil && read != nil {
-		gaveUp, ok := errors.AsType[*fact.Error](err)
-		if !ok || f.IsBinary() {
-			return nil, fmt.Errorf("%s: %w", f.Name, err)
-		}
+	if gaveUp, is := errors.AsType[*fact.Error](err); is && read != nil && !f.IsBinary() {
 		if gaveUp.At.File == f.Name && gaveUp.At.Line > 0 {
-			at = gaveUp.At
+			top = gaveUp.At
 		}
-		f = p.start(text, opts)
-		p.Gaps = []fact.Gap{{Kind: fact.WholeFile, At: at, Why: gaveUp.Reason}}
+		p, f = start(text, opts)
+		p.Gaps = []fact.Gap{{Kind: fact.WholeFile, At: top, Why: gaveUp.Reason}}
+	} else if err != nil && read != nil {
+		return nil, fmt.Errorf("%s: %w", f.Name, err)
 	}
 	p.account()
 	p.markComputedSettings(f)
@@ -129,7 +126,7 @@ func (p *pipeline) markComputedSettings(f *fact.File) {
 // word or mark, so this keeps a reader under 1 GiB. Each unknown name is compared with all real ones.
 func (p *pipeline) checkSize(f *fact.File) error {
 	names, tokens := map[string]bool{}, 0
-	for _, m := range p.mentions[f.Name] {
+	for _, m := range p.mentions[f] {
 		names[m.Name] = true
 	}
 	for rest := f.Text; rest != ""; tokens++ {

@@ -1,8 +1,10 @@
 package scan
 
 import (
+	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/language"
@@ -17,8 +19,7 @@ import (
 //	export N = $(HEAP)
 type Hop struct {
 	file  textfile.File
-	lang  language.Language
-	src   source // made on first use
+	src   func() source
 	given map[string]literals
 }
 
@@ -31,62 +32,52 @@ type literals struct {
 // Past these limits a reference stays unknown. Each name costs a search of the file.
 const maxHopNames, maxHopValues = 200, 32
 
-// NewHop returns nil, which follows nothing, unless a name has one meaning in all of a file, as in a Makefile.
+// NewHop returns one that follows nothing, unless a name has one meaning in all of a file, as in a Makefile.
 // Programs and documents have scopes and examples, and most readers follow their own references.
 func NewHop(f textfile.File, l language.Language) *Hop {
 	hasReader := l.Form != language.Text && l.Form != language.YAML
 	if hasReader || l.Program || l.HasProse() || l.Kind == language.Record {
-		return nil
+		return &Hop{}
 	}
-	return &Hop{file: f, lang: l, given: map[string]literals{}}
+	return &Hop{f, sync.OnceValue(func() source { return newSource(Whole(f), l) }), map[string]literals{}}
 }
 
 var (
 	reference = pattern(`^\\?(?:\$*(?:\{\{-?|[({]) *|\$+)([\w.-]+?)` + filters + ` *(?:-?\}\}|[)}]|)$`)
-	scope     = pattern(`^(env|envs|matrix|inputs|params)\.`)
+	// own matches a name to which the file itself can give a value, unlike .Values.size or secrets.SIZE.
+	own = pattern(`^(?:(?:env|envs|matrix|inputs|params)\.)?([\w-]+)$|(?s:.*)`)
 	// list matches YAML's two ways to write a list of plain literals, from the colon of its key.
-	list = pattern(`^:(?:[ \t]*\[([\w.,"' ]+)\]|((?:[ \t]*\r?\n *- +[\w."']+)+)[ \t]*(?:\r?\n|$))`)
+	list = pattern(`^:([ \t]*\[[\w.,"' ]+\]|([ \t]*\r?\n *- +[\w."']+)+[ \t]*(\r?\n|$))`)
 )
 
-// ownName returns the name in a reference if the file itself can give it a value, unlike .Values.size or secrets.SIZE.
-func ownName(path string) string {
-	if name := scope().ReplaceAllString(path, ""); !strings.Contains(name, ".") {
-		return name
-	}
-	return ""
-}
-
-// Follow returns the value of a variable, with each text whose one hole is such a reference filled in. The
-// variable may also have the literals of another name, which override a default.
+// Follow returns the value of a variable, with each text filled in. It may also have the literals of
+// another name, which override a default.
 func (h *Hop) Follow(v fact.Variable, override string) value.Value {
-	if h == nil || v.At.File != h.file.Name {
+	if h.given == nil || v.At.File != h.file.Name {
 		return v.Value
 	}
-	followed := v.Value
-	followed.Texts = nil
+	var all []value.Text
 	for _, text := range v.Value.Texts {
-		followed.Texts = append(followed.Texts, h.fill(text, v.Name)...)
+		all = append(all, h.Fill(text, v.Name)...)
 	}
-	if override != v.Name {
-		followed.Texts = append(followed.Texts, h.literals(override).texts...)
+	all = append(all, h.literals(override, v.Name).texts...)
+	if len(all) > len(v.Value.Texts) {
+		v.Value.Why = cmp.Or(v.Value.Why, value.Expression.At(v.At))
 	}
-	if len(followed.Texts) > len(v.Value.Texts) && followed.Why == (value.Reason{}) {
-		followed.Why = value.Reason{Cause: value.Expression, At: v.At}
-	}
-	return followed
+	v.Value.Texts = all
+	return v.Value
 }
 
-func (h *Hop) fill(text value.Text, own string) (all []value.Text) {
-	i, why := slices.IndexFunc(text, func(p value.Piece) bool { return p.S == value.Hole }), text.Reason()
-	if why.At.File != h.file.Name || why.Cause != value.Template && why.Cause != value.Expression || !text[i+1:].Known() {
+// Fill returns what the text of a variable may be, if its one hole is such a reference. Any other stays as it is.
+func (h *Hop) Fill(text value.Text, variable string) (all []value.Text) {
+	before, after, _ := text.Cut(value.Hole)
+	why := text.Reason()
+	if why.At.File != h.file.Name || why.Cause != value.Template && why.Cause != value.Expression || !after.Known() {
 		return []value.Text{text}
 	}
-	var given literals
-	if parts := reference().FindStringSubmatch(h.file.Text[why.At.Start:why.At.End]); parts != nil && ownName(parts[1]) != own {
-		given = h.literals(ownName(parts[1]))
-	}
+	given := h.literals(reference().ReplaceAllString(h.file.Text[why.At.Start:why.At.End], "$1"), variable)
 	for _, literal := range given.texts {
-		all = append(all, slices.Concat(text[:i], literal, text[i+1:]))
+		all = append(all, slices.Concat(before, literal, after))
 	}
 	if all == nil || given.partial {
 		all = append(all, text)
@@ -94,15 +85,16 @@ func (h *Hop) fill(text value.Text, own string) (all []value.Text) {
 	return all
 }
 
-func (h *Hop) literals(name string) literals {
+// literals returns those of a name in a reference, unless that is the variable which the reference is for.
+func (h *Hop) literals(path, variable string) literals {
+	name := own().ReplaceAllString(path, "$1")
 	all, known := h.given[name]
-	if known || name == "" || len(h.given) >= maxHopNames {
+	if name == variable || name == "" || !known && len(h.given) >= maxHopNames {
+		return literals{}
+	} else if known {
 		return all
 	}
-	if h.src.lang == nil {
-		h.src = newSource(Whole(h.file), h.lang)
-	}
-	src := h.src
+	src := h.src()
 	for _, w := range wordsWith(h.file.Text, name) {
 		if w.end-w.start != len(name) || strings.HasSuffix(h.file.Text[:w.start], "-") {
 			continue
@@ -112,8 +104,8 @@ func (h *Hop) literals(name string) literals {
 			continue
 		}
 		items := []value.Text{s.Value}
-		if at := list().FindStringSubmatchIndex(s.text[s.end:]); at != nil { // as in the matrix of a workflow
-			items = s.pieces.Slice(s.end+max(at[2], at[4]), s.end+max(at[3], at[5])).Split(spaces+",-", `"'`)
+		if written := list().FindString(s.text[s.end:]); written != "" { // as in the matrix of a workflow
+			items = s.pieces.Slice(s.end, s.end+len(written)).Split(spaces+":[],-", `"'`)
 		}
 		for _, text := range items {
 			if text.Known() && text.Size() > 0 && len(all.texts) < maxHopValues { // an empty one asks the caller for a value

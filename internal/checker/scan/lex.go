@@ -1,8 +1,8 @@
 package scan
 
 import (
+	"bytes"
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/language"
@@ -74,15 +74,14 @@ func blank(kind, text, opener, closer string) string {
 
 // InCode returns a function that tells whether an offset of a file is outside its comments and its prose.
 func InCode(f textfile.File, l language.Language) func(offset int) bool {
-	if !l.HasProse() {
-		masked := mask(f.Text, l)
-		return func(offset int) bool { return !strings.HasPrefix(masked[offset:], comment) }
+	masked := []byte(mask(f.Text, l))
+	if l.HasProse() {
+		masked = bytes.Repeat([]byte(comment), len(masked))
 	}
-	inBlock := make([]bool, len(f.Text)+1)
 	for _, block := range l.Blocks(Whole(f)) {
 		for _, p := range block.Text {
-			copy(inBlock[p.At.Start:], slices.Repeat([]bool{true}, p.At.End-p.At.Start))
+			clear(masked[p.At.Start:p.At.End])
 		}
 	}
-	return func(offset int) bool { return inBlock[offset] }
+	return func(offset int) bool { return masked[offset] != comment[0] }
 }

@@ -157,7 +157,7 @@ func (s *site) set(from, to int) {
 			if s.set(from+at[4], from+at[5]); quoteAt(text[at[4]:]) != "" {
 				s.quoted(from + at[4])
 			}
-			s.Value, s.Override = s.Value.With(value.Default), ownName(text[at[2]:at[3]])
+			s.Value, s.Override = s.Value.With(value.Default), text[at[2]:at[3]]
 			return
 		}
 	}

@@ -60,15 +60,13 @@ func Recorder(tree *textfile.Tree) *fact.Recorder {
 	return &fact.Recorder{Catalog: Catalog{}, Tree: tree, Scan: scan}
 }
 
-func scan(f textfile.File) []value.Span {
-	var all []value.Span
+func scan(f *fact.File) {
 	line := 1
 	for _, at := range names.FindAllStringIndex(f.Text, -1) {
 		if f.Text[at[0]] == '\n' {
 			line++
 		} else {
-			all = append(all, value.Span{File: f.Name, Line: line, Start: at[0], End: at[1]})
+			f.Mentions = append(f.Mentions, value.Span{File: f.Name, Line: line, Start: at[0], End: at[1]})
 		}
 	}
-	return all
 }
