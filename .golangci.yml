@@ -28,8 +28,10 @@ linters:
             - $gostd
             - github.com/caarlos0/env/v11
             - github.com/rocshmem-go/rocshmem/internal/text/layout
+            - github.com/rocshmem-go/rocshmem/internal/text/lazy
             - github.com/rocshmem-go/rocshmem/internal/text/nearest
             - github.com/rocshmem-go/rocshmem/internal/text/quote
+            - github.com/rocshmem-go/rocshmem/internal/text/secret
         release:
           files: ["${config-path}/internal/release/**", "!$test"]
           list-mode: strict
@@ -46,12 +48,15 @@ linters:
             - github.com/rocshmem-go/rocshmem/envvar
             - github.com/rocshmem-go/rocshmem/internal/release
             - github.com/rocshmem-go/rocshmem/internal/text/layout
+            - github.com/rocshmem-go/rocshmem/internal/text/lazy
             - github.com/rocshmem-go/rocshmem/internal/text/nearest
             - github.com/rocshmem-go/rocshmem/internal/text/quote
+            - github.com/rocshmem-go/rocshmem/internal/text/secret
         text:
           files: ["${config-path}/internal/text/**", "${config-path}/internal/cleanup/**", "!$test"]
           list-mode: lax
           allow:
+            - github.com/rocshmem-go/rocshmem/internal/text/lazy
             - github.com/rocshmem-go/rocshmem/internal/text/quote
           deny: &module
             - {pkg: github.com/rocshmem-go/rocshmem, desc: see the table in docs/architecture.md}

@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"net/url"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/text/quote"
+	"github.com/rocshmem-go/rocshmem/internal/text/secret"
 )
 
 // All text of a variable that an Error or a Setting holds has passed through this file.
@@ -20,19 +20,8 @@ const (
 	fileText   = "[file]"
 )
 
-// secretEnds end the names of most secrets, as in PGPASSWORD and API_KEYS. The short ones must be whole words.
-var secretEnds = []string{
-	"PASSWORD", "PASSWD", "PASSPHRASE", "SECRET", "TOKEN", "APIKEY", "CREDENTIAL", "COOKIE", "_PASS", "_PWD", "_KEY",
-}
-
-// isSecretName is false for the shell's own PWD.
-func isSecretName(name string) bool {
-	upper := "_" + strings.ToUpper(name)
-	singular := strings.TrimSuffix(upper, "S")
-	return name != "PWD" && slices.ContainsFunc(secretEnds, func(end string) bool {
-		return strings.HasSuffix(upper, end) || strings.HasSuffix(singular, end)
-	})
-}
+// isSecretName is false for the shell's own folders.
+func isSecretName(name string) bool { return name != "PWD" && name != "OLDPWD" && secret.IsName(name) }
 
 // looksSecret reports whether v is free text under the name of a secret. A struct that was
 // written for another library has no tag that says so.
@@ -100,7 +89,7 @@ func (v *variable) isSurelyPath(r *reading) bool {
 		return true
 	}
 	path := strings.TrimSpace(r.Raw)
-	if !quote.Printable(path) || len(path) > 255 || withoutPasswords(path) != path {
+	if !quote.Printable(path) || len(path) > 255 || secret.Redact(path) != path {
 		return false
 	}
 	extension := filepath.Ext(path)
@@ -175,3 +164,12 @@ func hidden(err error, text string) error {
 
 func (h *hiddenReason) Error() string        { return h.text }
 func (h *hiddenReason) Is(target error) bool { return h.is(target) }
+
+// withoutPasswords is [secret.Redact], which also serves a url.URL that was written with no scheme.
+func (s *scalar) withoutPasswords(text string) string {
+	beforeColon, afterColon, _ := strings.Cut(text, ":")
+	if is[url.URL](pointee(s.typ)) && !strings.Contains(beforeColon, "/") && !strings.HasPrefix(afterColon, "//") {
+		return secret.Redact("//" + text)[len("//"):]
+	}
+	return secret.Redact(text)
+}

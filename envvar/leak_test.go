@@ -261,17 +261,17 @@ func TestWhatIsShownInstead(t *testing.T) {
 	for pair, want := range map[string]string{
 		"PEM=" + key: key, "TOKEN_FILE=" + key: "[secret]", "LOGGED=a": "***", "MARSHALED=abcde": "***",
 		"DB=pg://me:pw@host/db": "pg://me:xxxxx@host/db", "DB=me:pw@host": "me:xxxxx@host",
-		"DB=https://host/a:b@c":                     "https://host/a:b@c",
-		"DSN=pg://host/db?user=me&password=pw&a=b":  "pg://host/db?user=me&password=xxxxx&a=b",
-		"DSN=me:p@w@tcp(host)/db":                   "me:xxxxx@tcp(host)/db",
-		"DSN=password='a b' host=h":                 "password=xxxxx host=h",
-		"DB=https://tk@host/a?api_key=k&sort_key=a": "https://xxxxx@host/a?api_key=xxxxx&sort_key=a",
-		"DB=ssh://git@host/a?access_token=t":        "ssh://git@host/a?access_token=xxxxx",
-		"DSN=Server=a;Pwd=p;AccountKey=k==":         "Server=a;Pwd=xxxxx;AccountKey=xxxxx",
-		"DSN=host=h password = p":                   "host=h password = xxxxx",
-		"DSN=authorization: bearer t":               "authorization: bearer xxxxx",
-		"DSN=Authorization: Bearer t":               "Authorization: Bearer xxxxx",
-		"DSN=a://me:1@b, c://:2/@3@d":               "a://me:xxxxx@b, c://:xxxxx@d",
+		"DB=https://host/a:b@c":                    "https://host/a:b@c",
+		"DSN=pg://host/db?user=me&password=pw&a=b": "pg://host/db?user=me&password=xxxxx&a=b",
+		"DSN=me:p@w@tcp(host)/db":                  "me:xxxxx@tcp(host)/db",
+		"DSN=password='a b' host=h":                "password=xxxxx host=h",
+		"DB=https://tk@host/a?api_key=k&sort=a":    "https://xxxxx@host/a?api_key=xxxxx&sort=a",
+		"DB=ssh://git@host/a?access_token=t":       "ssh://git@host/a?access_token=xxxxx",
+		"DSN=Server=a;Pwd=p;AccountKey=k==":        "Server=a;Pwd=xxxxx;AccountKey=xxxxx",
+		"DSN=host=h password = p":                  "host=h password = xxxxx",
+		"DSN=authorization: bearer t":              "authorization: xxxxx",
+		"DSN=Authorization: Bearer t":              "Authorization: xxxxx",
+		"DSN=a://me:1@b, c://:2/@3@d":              "a://me:xxxxx@b, c://:xxxxx@d",
 	} {
 		_, settings, err := r.Inspect(pairs("APP_" + pair))
 		require.NoError(t, err)

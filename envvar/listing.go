@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/rocshmem-go/rocshmem/internal/text/layout"
+	"github.com/rocshmem-go/rocshmem/internal/text/secret"
 )
 
 // Listing prints and logs the settings of [Registry.Inspect], with their origins.
@@ -36,7 +37,7 @@ func (l Listing) LogValue() slog.Value {
 		if s.Type == "bool" && s.Value != "" {
 			s.Value = layout.Value(s.Type, s.Value)
 		}
-		attrs := []slog.Attr{slog.String("value", withoutPasswords(s.Value)), slog.String("from", s.origin())}
+		attrs := []slog.Attr{slog.String("value", secret.Redact(s.Value)), slog.String("from", s.origin())}
 		if s.Err != nil {
 			attrs = append(attrs, slog.String("error", s.Err.Err.Error()))
 		}
@@ -56,7 +57,7 @@ func (s Setting) origin() string {
 func (s Setting) layout() layout.Setting {
 	shown := layout.Setting{
 		Category: s.Category, Name: s.Name, Type: s.Type, Also: s.Also,
-		Value: withoutPasswords(s.Value), Default: s.Default, NoDefault: !s.hasDefault(),
+		Value: secret.Redact(s.Value), Default: s.Default, NoDefault: !s.hasDefault(),
 		Set: s.Set, From: layout.Entry(s.From),
 	}
 	if s.From.Name == s.Name && (s.From.Raw == secretText || s.From.Raw == layout.Value(s.Type, s.Value)) {

@@ -7,6 +7,8 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+
+	"github.com/rocshmem-go/rocshmem/internal/text/secret"
 )
 
 // A type can mask itself: its LogValue, MarshalText or String gives "***", or a part of
@@ -43,7 +45,7 @@ func ownForm(v reflect.Value) string {
 // shown is the writer of text for people.
 func (s *scalar) shown(v reflect.Value) string {
 	if hasOwnForm(s.typ) {
-		return withoutPasswords(ownForm(v))
+		return secret.Redact(ownForm(v))
 	}
 	return s.withoutPasswords(s.canonical(v))
 }
@@ -81,10 +83,10 @@ func (v *variable) scalars() []*scalar {
 
 func (v *variable) shown(value reflect.Value) string {
 	if v.isListWithForm() {
-		return withoutPasswords(ownForm(value))
+		return secret.Redact(ownForm(value))
 	}
 	// A password that holds the separator is spread over two items.
-	return withoutPasswords(v.codec.format(value, (*scalar).shown))
+	return secret.Redact(v.codec.format(value, (*scalar).shown))
 }
 
 func (v *variable) mayMask(text string) bool {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/text/nearest"
+	"github.com/rocshmem-go/rocshmem/internal/text/secret"
 )
 
 // schemaVersion is the value of x-version. It grows when a key is added that changes a verdict,
@@ -124,7 +125,7 @@ func (s *Schema) Inspect(source Source) []Setting {
 		if len(known) > 0 || len(found) == 0 {
 			l.fillSlot(v, known)
 		} else {
-			shown := withoutPasswords(found[0].Raw)
+			shown := secret.Redact(found[0].Raw)
 			if v.secret {
 				shown = secretText
 			}

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/rocshmem-go/rocshmem/internal/text/secret"
 )
 
 // Validate checks a T that was built or changed in code: each value must be one that
@@ -155,7 +157,7 @@ func withoutValues(message string, slots []slot) string {
 	for _, text := range texts {
 		pairs = append(pairs, text, secretText)
 	}
-	return withoutPasswords(strings.NewReplacer(pairs...).Replace(message))
+	return secret.Redact(strings.NewReplacer(pairs...).Replace(message))
 }
 
 // textsIn returns the ways in which a program may print the keys and items of value.

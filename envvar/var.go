@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"reflect"
 	"slices"
+
+	"github.com/rocshmem-go/rocshmem/internal/text/secret"
 )
 
 // Var describes one declared variable. In a slice or map of structs, the Name that a
@@ -91,7 +93,7 @@ func (v *variable) shownDefault() (text string, isWhole bool) {
 	redacted := v.scalar.withoutPasswords(v.defaultText)
 	switch {
 	case v.defaultShown != "" && !v.secret:
-		return withoutPasswords(v.defaultShown), true
+		return secret.Redact(v.defaultShown), true
 	case v.defaultShown != "":
 		return secretText, true
 	case v.mayLackDefault && v.defaultText == "":

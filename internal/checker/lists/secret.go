@@ -10,18 +10,15 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
-	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
+	"github.com/rocshmem-go/rocshmem/internal/text/secret"
 )
 
-// secretWords mark the tracked names whose text is not shown, since nothing declares which are secrets.
-var secretWords = []string{"TOKEN", "SECRET", "PASS", "KEY", "CREDENTIAL", "AUTH", "COOKIE", "DSN"}
-
+// isSecret goes by the name of a tracked variable, since nothing declares which are secrets.
 func (c *combined) isSecret(name string) bool {
 	if l, v := c.listed(name); l != nil {
 		return v.Secret
 	}
-	inName := func(word string) bool { return strings.Contains(strings.ToUpper(name), word) }
-	return slices.ContainsFunc(secretWords, inName) && c.Identify(name) == catalog.Name{Kind: catalog.Setting}
+	return secret.MayBeName(name) && c.Identify(name) == catalog.Name{Kind: catalog.Setting}
 }
 
 // Prepare fits the facts of a source to a catalog's lists. A schema has none, since its keys only look like settings.
@@ -78,37 +75,22 @@ func (c *combined) markSecrets(f *fact.Facts) {
 	}
 }
 
-// given matches what follows a name that gets a literal: in an assignment, a map, a call, or a pair of name and value.
-const given = `(["'\]]*[ \t]*(=|:|,?\s+value:)|["'],)[ \t]*["']?(\$\{\w+:?[-=])?` + literal
-
-// literal matches the start of text that is long enough for a secret, and is no reference or call.
-const literal = `[^\s$"'{(\[.][^\s"'(\[.]{5}`
-
-const secretName = `(token|secret(_key_base)?|passw(or)?d|passphrase|credentials?|apikey|[_-](key|pass|pwd|auth))`
-
-var (
-	getsLiteral = lazy.Regexp(`^` + given)
-	// credential matches a secret that no list need declare: that of a name such as HF_TOKEN, an option, a header or a URL.
-	credential = lazy.Regexp(`(?i)` + secretName + given + `|(--[\w-]*` + secretName + `|\bbearer)[ \t]+["']?` + literal +
-		`|://[^\s:/@]*:[^\s$@/{][^\s@/]*@`)
-)
-
 // SecretLines returns the lines that hold the text of a secret, once that is marked, or of what looks like one.
 func SecretLines(f *fact.Facts, in catalog.Catalog) []finding.Pos {
 	var lines []finding.Pos
 	c := added(in)
 	for _, file := range f.Files {
-		line, counted := 1, 0
-		for _, at := range credential().FindAllStringIndex(file.Text, -1) {
-			line, counted = line+strings.Count(file.Text[counted:at[1]], "\n"), at[1]
-			lines = append(lines, finding.Pos{File: file.Name, Line: line})
-		}
+		offsets := secret.Find(file.Text)
 		for _, at := range file.Mentions { // a secret is one under a misspelled name too, and in a comment
-			if name := file.Text[at.Start:at.End]; c.isSecret(cmp.Or(c.Identify(name).Meant, name)) {
-				if text := getsLiteral().FindString(file.Text[at.End:]); text != "" {
-					lines = append(lines, finding.Pos{File: file.Name, Line: at.Line + strings.Count(text, "\n")})
-				}
+			name, length := file.Text[at.Start:at.End], secret.Given(file.Text[at.End:])
+			if length > 0 && c.isSecret(cmp.Or(c.Identify(name).Meant, name)) {
+				offsets = append(offsets, at.End+length)
 			}
+		}
+		line, counted := 1, 0
+		for _, at := range slices.Sorted(slices.Values(offsets)) {
+			line, counted = line+strings.Count(file.Text[counted:at], "\n"), at
+			lines = append(lines, finding.Pos{File: file.Name, Line: line})
 		}
 	}
 	for _, a := range f.Assignments {

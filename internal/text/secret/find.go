@@ -1,0 +1,45 @@
+package secret
+
+import "github.com/rocshmem-go/rocshmem/internal/text/lazy"
+
+const (
+	// literal matches the start of text that is long enough for a secret, and is no reference or call.
+	literal = `[^\s$"'{(\[.][^\s"'(\[.]{5}`
+	// given matches what follows a name that gets a literal: in an assignment, a map, a call, or a pair of name and value.
+	given = `(["'\]]*[ \t]*(=|:|,?\s+value:)|["'],)[ \t]*["']?(\$\{\w+:?[-=])?` + literal
+)
+
+var (
+	name        = lazy.Regexp(`[\w-]+`)
+	afterName   = lazy.Regexp(`^` + given)
+	afterOption = lazy.Regexp(`^[ \t]+["']?` + literal)
+	// count matches MAX_TOKENS=1000000 and --token-budget 1000000.
+	count = lazy.Regexp(`^[\w-]*(?i:token)[\w-]*["'\]]*[ \t=:]+["']?[\d_]+([\s"',]|$)`)
+	// nameless matches a token in a header, a password or a token in a URL, and a token whose issuer marks it.
+	nameless = lazy.Regexp(`(?i:\bbearer)[ \t]+["']?` + literal + `|://[^\s:/@]*:[^\s$@/{][^\s@/]*@|https?://[\w-]{16,}@` +
+		`|\b(hf_|gh[pousr]_|github_pat_|glpat-|nvapi-|sk-|xox[abp]-|AKIA)[\w-]{16}`)
+)
+
+// Given returns the length of the start of code that gives a literal to the name before it, or 0.
+func Given(code string) int { return len(afterName().FindString(code)) }
+
+// Find returns an offset within each literal of a file that looks like a secret, or just after it, in no order.
+func Find(code string) (offsets []int) {
+	for _, at := range nameless().FindAllStringIndex(code, -1) {
+		offsets = append(offsets, at[1])
+	}
+	for _, at := range name().FindAllStringIndex(code, -1) {
+		word, after := code[at[0]:at[1]], code[at[1]:]
+		if !IsName(word) || count().MatchString(code[at[0]:]) {
+			continue
+		}
+		length := Given(after)
+		if length == 0 && word[0] == '-' {
+			length = len(afterOption().FindString(after))
+		}
+		if length > 0 {
+			offsets = append(offsets, at[1]+length)
+		}
+	}
+	return offsets
+}

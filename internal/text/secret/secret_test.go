@@ -1,0 +1,56 @@
+package secret_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/rocshmem-go/rocshmem/internal/text/secret"
+)
+
+func TestNames(t *testing.T) {
+	for name := range strings.FieldsSeq(`PGPASSWORD DB_PWD HMAC_KEY API_KEYS SECRET_KEY_BASE DB_PASSWORD_RO OPENAI_API_KEY_2 TOKEN2
+		SESSION_COOKIE NPM_AUTH --api-key clientSecret TOKENIZER_TOKEN TOKENS_B`) {
+		assert.True(t, secret.IsName(name), name)
+		assert.True(t, secret.MayBeName(name), name)
+	}
+	for name := range strings.FieldsSeq(`BYPASS TOKENIZER_CACHE TOKEN_URL SECRET_PROVIDER AWS_ACCESS_KEY_ID COOKIE_SAMESITE AUTH_USER MONKEY`) {
+		assert.False(t, secret.IsName(name), name)
+	}
+	assert.True(t, secret.MayBeName("SENTRY_DSN"))
+	assert.False(t, secret.MayBeName("HSA_XNACK"))
+}
+
+func TestRedact(t *testing.T) {
+	for text, want := range map[string]string{
+		"me:hunter2@db":                         "me:xxxxx@db",
+		"me:hunter2@db.example:5432/shop":       "me:xxxxx@db.example:5432/shop",
+		`{"user":"me","password":"hun\"ter 2"}`: `{"user":"me","password":xxxxx}`,
+		`{"db": {"apiKey": "hunter2"}, "n": 1}`: `{"db": {"apiKey": xxxxx}, "n": 1}`,
+		"DSN=a;UID=me;PWD=hunter2":              "DSN=a;UID=me;PWD=xxxxx",
+		"user:me,token:hunter2":                 "user:me,token:xxxxx",
+		"Authorization: Basic aHVudGVyMg==":     "Authorization: xxxxx",
+		"host=db password='a token=b' port=1":   "host=db password=xxxxx port=1",
+	} {
+		assert.Equal(t, want, secret.Redact(text))
+	}
+	for _, text := range []string{"db:5432", "me@example.org", "shop:1.2@sha256:0a1b2c", "https://example.org/token?type=a", "a:1,b:2"} {
+		assert.Equal(t, text, secret.Redact(text))
+	}
+}
+
+func TestFind(t *testing.T) {
+	for _, code := range []string{
+		"SESSION_COOKIE=hunter2", "GITHUB_TOKEN_RO: hunter2", "./app --api-key hunter2", "git clone https://0123456789abcdef0123@host/a",
+		"login -p hf_" + strings.Repeat("a", 30), `os.environ["DB_PASS"] = "hunter2"`, "TOKEN=1234567abc", "PASSWORD=1234567",
+	} {
+		assert.NotEmpty(t, secret.Find(code), code)
+	}
+	for _, code := range []string{
+		"HF_TOKEN=$FROM_VAULT", "git clone ssh://git@host/a", "TOKEN_FILE=/run/token", "the token expires",
+		"MAX_TOKENS=1000000", "--token-budget 1000000",
+	} {
+		assert.Empty(t, secret.Find(code), code)
+	}
+}
