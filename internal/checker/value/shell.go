@@ -1,5 +1,7 @@
 package value
 
+import "slices"
+
 // The causes that the shell's reader meets.
 const (
 	ShellVariable Cause = "shell variable" // Subject, which a shell or Slurm sets, such as RANDOM
@@ -29,3 +31,14 @@ const (
 	TooDeep     Cause = "too deep"
 	TooCostly   Cause = "too costly"
 )
+
+// Has reports whether a piece of t has a trait.
+func (t Text) Has(trait Traits) bool {
+	return slices.ContainsFunc(t, func(p Piece) bool { return p.Has(trait) })
+}
+
+// Is reports whether t is one hole, with one of some causes.
+func (t Text) Is(causes ...Cause) bool { return len(t) == 1 && slices.ContainsFunc(causes, t[0].Is) }
+
+// IsPlace reports whether p stands for a path among our files.
+func (p Piece) IsPlace() bool { return p.Is(InTree) || p.Is(FromStart) }

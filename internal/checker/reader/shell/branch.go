@@ -1,21 +1,18 @@
 package shell
 
 import (
-	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/environ"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/ledger"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/state"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
 // branch runs onYes and onNo after a condition, and joins them.
 func (p *process) branch(at syntax.Node, condition *syntax.Stmt, onYes, onNo func()) {
-	why, again := p.because(value.Branch, at), p.site(condition).visited && !p.inUnreachable
+	why, again := p.because(value.Branch, at), p.site(p.src, condition).visited && !p.inUnreachable
 	p.m.Taint.Default = false
 	assume := p.m.Test(why, func() { p.statement(condition) })
 	first, isKnown := state.Yes, !p.m.May(state.Yes) || !p.m.May(state.No)
@@ -26,8 +23,7 @@ func (p *process) branch(at syntax.Node, condition *syntax.Stmt, onYes, onNo fun
 	assume(first)
 	onYes()
 	// A script that only stops unless a variable is set is meant to be run with it.
-	revive := byDefault && p.m.Reach == state.Ended && p.exits > exits &&
-		!slices.ContainsFunc(p.ledger.Launches[launches:], ledger.IsProgram)
+	revive := byDefault && p.m.Reach == state.Ended && p.exits > exits && !p.ledger.HasProgram(launches)
 	if isKnown && again && !revive { // the other arm has had its one run
 		return
 	}
@@ -37,7 +33,6 @@ func (p *process) branch(at syntax.Node, condition *syntax.Stmt, onYes, onNo fun
 		p.m.Reach = state.Live
 	}
 	onNo()
-	arms.Note()
 	arms.Join(why)
 }
 
@@ -73,7 +68,6 @@ func (p *process) caseClause(c *syntax.CaseClause) {
 		assume(state.No)
 	}
 	p.m.SetStatus(state.Yes)
-	end.Note()
 	end.Join(why)
 }
 
@@ -123,7 +117,7 @@ func (p *process) whileClause(c *syntax.WhileClause) {
 		if p.statements(c.Cond); c.Until {
 			p.m.Negate()
 		}
-		if breaks := p.frames[len(p.frames)-1]; breaks.Best() == state.Live && p.m.May(state.Yes) { // it may have ended
+		if breaks := p.frames[len(p.frames)-1]; breaks.Best == state.Live && p.m.May(state.Yes) { // it may have ended
 			p.m.SetStatus(state.Maybe)
 		}
 	})
@@ -154,7 +148,7 @@ func (p *process) forWords(c *syntax.ForClause, head *syntax.WordIter) {
 			items[i] = value.Unknown(p.because(value.FileNames, c))
 		}
 	}
-	taint, counted := p.m.Taint, !c.Select && environ.Counted(items) && len(items) < maxUnrolled
+	taint, counted := p.m.Taint, !c.Select && state.Counted(items) && len(items) < maxUnrolled
 	p.loop(c, c.Do, func(unrolling bool) {
 		anyOf, status := items, state.Maybe
 		if counted = counted && unrolling; len(items) == 0 {
@@ -163,16 +157,15 @@ func (p *process) forWords(c *syntax.ForClause, head *syntax.WordIter) {
 		} else if counted {
 			anyOf, items, status = items[:1], items[1:], state.Yes
 		}
-		taken := p.m.Fork()
-		for _, item := range anyOf {
-			p.each(func() {
-				p.m.Taint = taint
-				p.vars.Assign(p.src.Literal(head.Name), environ.Scalar(item))
-			})
-			taken.Note()
-			taken.Back()
-		}
-		taken.Join(p.because(value.Loop, c))
+		p.m.Each(state.Trials{Exact: true}, func() {
+			why := p.because(value.Loop, c)
+			item := value.Unknown(why)
+			if i, chosen := p.m.Choose(len(anyOf), why); chosen {
+				item = anyOf[i]
+			}
+			p.m.Taint = taint
+			p.vars.Set(p.src.Literal(head.Name), item)
+		})
 		p.m.SetStatus(status)
 	})
 }

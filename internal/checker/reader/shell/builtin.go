@@ -15,27 +15,23 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/options"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/state"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
 
 // assignments runs a command that has no words but those.
-func (p *process) assignments(c *syntax.CallExpr, exact bool) {
+func (p *process) assignments(c *syntax.CallExpr, how state.Trials) {
+	p.m.SetStatus(state.Yes) // unless a substitution gives another
 	for _, a := range c.Assigns {
-		p.m.Each(state.Trials{Unreached: true, Exact: exact}, func() {
-			p.m.SetStatus(state.Yes) // unless a substitution in it gives another
-			p.expand.Assign(p.src.Literal(a.Name), p.expand.Assignment(a))
-		})
-	}
-	if len(c.Assigns) > 1 && strings.ContainsAny(p.src.Code(c), "(`") {
-		p.m.SetStatus(state.Maybe)
+		p.m.Each(how, func() { p.expand.Assign(p.src.Literal(a.Name), p.expand.Assignment(a)) })
 	}
 }
 
 // call runs one trial of a simple command.
-func (p *process) call(c *syntax.CallExpr, redirects []*syntax.Redirect, piped *state.Set[files.Content]) {
+func (p *process) call(c *syntax.CallExpr, redirects []*syntax.Redirect, piped *state.Set) {
 	p.checkDollar(c.Args[0])
 	args := p.expand.Fields(c.Args...)
 	if len(args) == 0 {
-		p.assignments(c, false)
+		p.assignments(c, state.Trials{})
 		return
 	}
 	d := p.redirection(redirects)
@@ -45,9 +41,9 @@ func (p *process) call(c *syntax.CallExpr, redirects []*syntax.Redirect, piped *
 	}
 	p.redirect(d, func() {
 		if d.input == nil && piped != nil && slices.ContainsFunc(args, runsItsInput) {
-			d.input = value.Unknown(value.Reason{Cause: value.Command, Subject: "before the pipe", At: p.src.At(c)})
-			if content := state.Pick(p.m, piped); !content.Opaque {
-				d.input = content.Text.With(value.Borrowed)
+			d.input = value.Unknown(value.Command.Of("before the pipe", p.src.At(c)))
+			if content := p.m.Pick(piped); content.Has(state.Complete) {
+				d.input = content.Text().With(value.Borrowed)
 			}
 		}
 		for _, a := range c.Assigns {
@@ -55,7 +51,7 @@ func (p *process) call(c *syntax.CallExpr, redirects []*syntax.Redirect, piped *
 		}
 		p.m.SetStatus(state.Maybe)
 		cmd := launcher.Command{Args: args, At: p.src.Place(c), Input: d.input, Route: p.route}
-		if f := p.function(args[0].String()).Pick().Is; f.body != nil {
+		if f, defined := p.function(args[0].String()).Pick().Exact.(function); defined {
 			p.callFunction(f, cmd)
 		} else {
 			cmd.Env = p.vars.Env()
@@ -73,12 +69,12 @@ func runsItsInput(program value.Text) bool {
 func (p *process) assignForCommand(a *syntax.Assign) func() {
 	cell, b := p.vars.Cell(a.Name.Value), p.expand.Assignment(a)
 	before := cell.Saved()
-	b.Attributes |= environ.Exported
+	b.Attributes |= state.Exported
 	p.expand.Assign(p.src.Literal(a.Name), b)
 	given := cell.Saved()
 	return func() {
 		if cell.Saved() != given { // whether a function's change to it lasts depends on how it was made
-			before = before.Or(cell.Saved(), p.because(value.Branch, a), nil)
+			before = before.Or(cell.Saved(), p.because(value.Branch, a))
 		}
 		cell.Put(before)
 	}
@@ -87,8 +83,7 @@ func (p *process) assignForCommand(a *syntax.Assign) func() {
 // builtin runs a command of the shell itself, or else starts a program.
 func (p *process) builtin(cmd launcher.Command) {
 	name, args := cmd.Args[0].String(), cmd.Args[1:]
-	onlyOptions := !slices.ContainsFunc(args, func(t value.Text) bool { return !options.Is(t) })
-	if name == "compgen" || onlyOptions && (cmd.Name() == "env" || name == "printenv") || name == "set" && len(args) == 0 {
+	if name == "compgen" || hasWord(cmd.Args[:1], "env", "printenv", "set") && (len(args) == 0 || hasWord(args, "-0")) {
 		p.listVariables(cmd.At)
 	}
 	switch name {
@@ -124,7 +119,7 @@ func (p *process) builtin(cmd launcher.Command) {
 		p.set(args)
 	case "shopt": // these change what the code that follows does
 		if hasWord(args, "allexport") {
-			p.vars.ExportAll.Set(state.Exact[bool]{Is: !strings.Contains(args[0].String(), "u")})
+			p.vars.ExportAll(!strings.Contains(args[0].String(), "u"))
 		} else if hasWord(args, "nocasematch", "lastpipe") {
 			p.unread(fact.UnknownCode, cmd.At, value.Reason{Cause: value.ShellVariable, Subject: "BASHOPTS"})
 		}
@@ -142,13 +137,15 @@ func (p *process) builtin(cmd launcher.Command) {
 	case "command", "builtin", "exec":
 		p.prefixed(cmd)
 	default:
-		if target, _, assigns := cmd.Args[0].Cut("="); assigns && !target.Known() && !p.src.Text.Known() {
-			p.vars.UnknownName(target) // as in eval "$name=1"
-			return
-		}
-		if len(args) == 0 && cmd.Name() == value.Hole && mayHoldVariables(cmd.Args[0][0]) && !p.src.Text.Known() {
-			cmd.Unread = value.Reason{Cause: value.UnreadCode, At: cmd.At} // as in ssh host "cd /w; $(printf '%q ' "$@")"
-			p.route.Unread = cmd.Unread
+		if target, _, assigns := cmd.Args[0].Cut("="); !target.Known() && !p.src.Text.Known() { // a hole in code may be more code
+			if assigns { // as in eval "$name=1"
+				p.vars.UnknownName(target)
+				return
+			}
+			if len(args) == 0 && mayHoldVariables(target) { // as in ssh host "cd /w; $(printf '%q ' "$@")"
+				cmd.Unread = value.UnreadCode.At(cmd.At)
+				p.route.Unread = cmd.Unread
+			}
 		}
 		p.start(cmd)
 	}
@@ -157,7 +154,7 @@ func (p *process) builtin(cmd launcher.Command) {
 // listVariables is a command that prints them all. The script may make a launcher's words of that.
 func (p *process) listVariables(at value.Span) {
 	if p.printUnknown(); p.substituting {
-		p.ledger.Listed = value.Reason{Cause: value.ListedNames, At: at}
+		p.ledger.Listed = value.ListedNames.At(at)
 	}
 }
 
@@ -192,11 +189,9 @@ func (p *process) unset(args []value.Text) {
 	for _, arg := range s.Rest {
 		switch name, _, isElement := arg.Cut("["); {
 		case s.Has("f"):
-			p.function(name.String()).Set(definition{})
-		case s.Has("n"):
-			p.vars.Cell(name.String()).Set(environ.Binding{})
+			p.function(name.String()).Put(environ.Unset)
 		case isElement || !name.Known():
-			p.vars.Forget(name, value.Reason{Cause: value.Operator, Subject: value.Shown(name.String()), At: arg.At()})
+			p.vars.Set(name, value.Unknown(value.Operator.Of(value.Shown(name.String()), arg.At())))
 		default:
 			p.vars.Unset(name)
 		}
@@ -210,29 +205,28 @@ func (p *process) set(args []value.Text) {
 		word := args[0].String()
 		switch {
 		case word == "--":
-			p.vars.SetArguments(args[1:])
+			p.vars.SetArguments(args[1:]...)
 			return
 		case strings.IndexAny(word, "-+") != 0:
 			p.checkSetForExport(args[0])
-			p.vars.SetArguments(args)
+			p.vars.SetArguments(args...)
 			return
 		case strings.Contains(word, "o") && len(args) > 1:
 			args = args[1:]
 		}
 		if strings.Contains(word, "a") || args[0].String() == "allexport" {
-			p.vars.ExportAll.Set(state.Exact[bool]{Is: word[0] == '-'})
+			p.vars.ExportAll(word[0] == '-')
 		}
 	}
 }
 
 func (p *process) shift(cmd launcher.Command) {
-	switch n, args := number(cmd.Args[1:]), p.vars.PickArguments(); {
-	case args.Has(environ.Outside):
-	case n <= 0 || !environ.Counted(args.Items[:min(n, len(args.Items))]):
-		why := cmp.Or(value.Concat(args.Items, "").Reason(), value.Reason{Cause: value.Operator, Subject: "@", At: cmd.At})
-		p.vars.SetArguments([]value.Text{value.Unknown(why)})
+	switch n, args := number(cmd.Args[1:]), p.vars.Pick("@"); {
+	case args.Has(state.Outside):
+	case n <= 0 || !state.Counted(args.Items[:min(n, len(args.Items))]):
+		p.vars.SetArguments(value.Unknown(cmp.Or(value.Concat(args.Items, "").Reason(), value.Operator.Of("@", cmd.At))))
 	case n <= len(args.Items):
-		p.vars.SetArguments(args.Items[n:])
+		p.vars.SetArguments(args.Items[n:]...)
 	}
 }
 
@@ -243,26 +237,24 @@ func (p *process) readInto(cmd launcher.Command) {
 	name := cmd.Name()
 	s := options.Grammar{Short: valuedLetters[name], Exact: true}.Scan(cmd.Args[1:])
 	targets := slices.Concat(s.Rest, s.Values("a"))
-	end, hasEnd := s.Last("d")
-	readsAll := name == "read" && len(s.List) == 2 && s.Has("r") && hasEnd && end.Size() == 0
 	switch {
 	case name == "printf" && !s.Has("v"):
 		p.utility(cmd)
-		return
-	case name == "printf" && printf(s.Rest) != nil && syntax.ValidName(s.Values("v")[0].String()):
-		p.vars.Assign(s.Values("v")[0], environ.Scalar(printf(s.Rest).With(value.Borrowed)))
 		return
 	case name == "printf":
 		cmd.Input, targets = value.Concat(s.Rest, " "), s.Values("v")
 	case name == "getopts":
 		targets = targets[min(1, len(targets)):min(2, len(targets))]
-	case readsAll && len(targets) == 1 && cmd.Input != nil && !p.vars.May("IFS", environ.Defined):
-		p.vars.Assign(targets[0], environ.Scalar(cmd.Input.Trim(" \t\n").With(value.Borrowed)))
+	case cmd.Input != nil && readsAll().MatchString(value.Concat(cmd.Args, " ").String()) && !p.vars.Get("IFS").May(state.Defined):
+		p.vars.Set(cmd.Args[len(cmd.Args)-1], cmd.Input.Trim(" \t\n").With(value.Borrowed))
 		return
 	}
 	p.ledger.Hand(cmd.Input)
 	for _, target := range targets {
 		target, _, _ = target.Cut("[")
-		p.vars.Forget(target, value.Reason{Cause: value.ReadInto, Subject: name, At: cmd.At})
+		p.vars.Set(target, value.Unknown(value.ReadInto.Of(name, cmd.At)))
 	}
 }
+
+// readsAll matches read -r -d "" NAME, with its words joined.
+var readsAll = lazy.Regexp(`^read (-r -d |-rd |-d  -r) \w+$`)

@@ -6,7 +6,6 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/environ"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/state"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
@@ -23,29 +22,28 @@ type declarer struct {
 
 func (p *process) declaration(c *syntax.DeclClause) {
 	d, e := &declarer{process: p, command: c.Variant.Value}, &p.expand
-	var steps []func() // bash expands every argument before it assigns any
-	later := func(words ...value.Text) { steps = append(steps, func() { d.words(words...) }) }
+	var words []value.Text // bash expands every argument before it assigns any
 	for _, a := range c.Args {
 		switch {
 		case a.Name == nil:
 			p.checkDollar(a.Value)
-			later(e.Fields(a.Value)...)
+			words = append(words, e.Fields(a.Value)...)
 		case a.Naked:
-			later(p.src.Literal(a.Name))
-		case a.Array != nil || a.Index != nil: // its options say what kind of array it is
-			steps = append(steps, func() { d.assign(p.src.Literal(a.Name), func() environ.Binding { return e.Assignment(a) }) })
-		case a.Value != nil && len(e.Braces(a.Value)) > 1:
-			for _, word := range e.Braces(a.Value) {
-				later(value.Concat([]value.Text{p.src.Literal(a.Name), e.Word(word)}, "="))
-			}
+			words = append(words, p.src.Literal(a.Name))
+		case a.Array != nil || a.Index != nil: // the options before it say what kind of array it is
+			d.words(words...)
+			words = nil
+			d.assign(p.src.Literal(a.Name), func() state.Binding { return e.Assignment(a) })
 		default:
-			b := e.Assignment(a)
-			steps = append(steps, func() { d.assign(p.src.Literal(a.Name), func() environ.Binding { return b }) })
+			last := *a // of N={1,2}
+			if a.Value != nil {
+				all := e.Braces(a.Value)
+				last.Value = all[len(all)-1]
+			}
+			words = append(words, value.Concat([]value.Text{p.src.Literal(a.Name), e.Assignment(&last).Text()}, "="))
 		}
 	}
-	for _, step := range steps {
-		step()
-	}
+	d.words(words...)
 	if len(c.Args) == 0 || d.has("fFp") || len(c.Args) == 1 && d.on != "" {
 		p.listVariables(p.src.At(c))
 	}
@@ -62,7 +60,7 @@ func (d *declarer) words(args ...value.Text) {
 			d.checkRestOfValue(arg)
 		}
 		switch word := name.String(); {
-		case name.Reason().Cause == value.OwnExport:
+		case name.Is(value.OwnExport):
 			d.vars.Respell()
 		case !name.Known():
 			d.ledger.Hand(arg)
@@ -72,7 +70,7 @@ func (d *declarer) words(args ...value.Text) {
 		case strings.HasPrefix(word, "+"):
 			d.off += word[1:]
 		case d.has("f") && (d.command == "export" || d.has("x")):
-			d.exported[word] = true
+			d.exported = append(d.exported, word)
 		case d.has("fFp"):
 			d.ledger.Claim(name, fact.Reads)
 		case word == "" && len(d.bare) > 0:
@@ -81,54 +79,54 @@ func (d *declarer) words(args ...value.Text) {
 			first, _, _ := name.Cut(" ") // what follows a space may be a secret
 			d.notSet(fact.BadName, first, "")
 		case assigns:
-			d.assign(name, func() environ.Binding { return environ.Scalar(t) })
+			d.assign(name, func() state.Binding { return state.Holding(t, state.Defined) })
 		default:
 			d.ledger.Claim(name, fact.PassesOn)
-			d.declare(word, func(environ.Attributes) {})
+			d.declare(word, func(state.Attributes) {})
 			d.bare = append(d.bare, name)
 		}
 	}
 }
 
-func (d *declarer) assign(name value.Text, evaluate func() environ.Binding) {
+func (d *declarer) assign(name value.Text, evaluate func() state.Binding) {
 	d.checkSplitName(append(d.bare, name))
-	d.declare(name.String(), func(given environ.Attributes) {
+	d.declare(name.String(), func(given state.Attributes) {
 		b := evaluate()
-		b.Attributes |= given & (environ.Exported | environ.Reference)
+		b.Attributes |= given & (state.Exported | state.Reference)
 		d.expand.Assign(name, b)
 	})
 	d.bare, d.assigned = nil, name
 }
 
-var attributes = map[rune]environ.Attributes{
-	'A': environ.Associative, 'i': environ.Integer, 'l': environ.Recased, 'u': environ.Recased, 'n': environ.Reference,
-	'r': environ.ReadOnly, 'x': environ.Exported,
+var attributes = map[rune]state.Attributes{
+	'A': state.Associative, 'i': state.Integer, 'l': state.Recased, 'u': state.Recased, 'n': state.Reference,
+	'r': state.ReadOnly, 'x': state.Exported,
 }
 
 // declare applies the options to a name: some before assign gives it a value, and the others after.
-func (d *declarer) declare(name string, assign func(given environ.Attributes)) {
-	var given, taken environ.Attributes
+func (d *declarer) declare(name string, assign func(given state.Attributes)) {
+	var given, taken state.Attributes
 	for _, letter := range d.on {
 		given |= attributes[letter]
 	}
 	switch {
 	case d.command == "export" && d.has("n") || strings.Contains(d.off, "x"):
-		given, taken = given&^environ.Reference, environ.Exported
+		given, taken = given&^state.Reference, state.Exported
 	case d.command == "export":
-		given |= environ.Exported
+		given |= state.Exported
 	case d.command == "readonly":
-		given |= environ.ReadOnly
+		given |= state.ReadOnly
 	case !d.has("g"):
-		d.makeLocal(name)
+		d.makeLocal(d.vars.Cell(name))
 	}
-	if first := given &^ (environ.ReadOnly | environ.Exported); first != 0 {
-		d.vars.Mark(name, first, environ.Outside)
+	if first := given &^ (state.ReadOnly | state.Exported); first != 0 {
+		d.vars.Mark(name, first, state.Outside)
 	}
 	assign(given)
 	for _, b := range d.vars.Get(name).Values {
-		if target := b.Text().String(); b.Has(environ.Reference) && syntax.ValidName(target) {
-			d.vars.Mark(target, given&environ.Exported, taken)
+		if target := b.Text().String(); b.Has(state.Reference) && syntax.ValidName(target) {
+			d.vars.Mark(target, given&state.Exported, taken)
 		}
 	}
-	d.vars.Mark(name, given&(environ.ReadOnly|environ.Exported), taken)
+	d.vars.Mark(name, given&(state.ReadOnly|state.Exported), taken)
 }

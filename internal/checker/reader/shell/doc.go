@@ -11,6 +11,9 @@
 // size is a hole ("the argument $1") and then "G". A script is read as if it started with an empty
 // environment: ${X:-4} is 4, and a bare $X is a hole.
 //
+// All that a command can change is kept in one way: a variable, the arguments, a function, the status, the working
+// folder and the text of a file are each a [state.Cell], which holds the set of the bindings that it may have.
+//
 // # Branches and joins
 //
 // A condition is true, false or unknown. If it is unknown, both arms run from the same state, and
@@ -50,13 +53,13 @@
 // # Limits
 //
 // All work is counted in steps, so a result never depends on the clock. A loop that has had its allowance is
-// widened sooner. A function that only prints is not run, and one that has proved costly, but neither launches
-// nor mentions a setting, only makes its variables unknown. Past [state.MaxSteps], the reader gives up the file.
+// widened sooner. A function that has proved costly, but neither launches nor mentions a setting, is no longer
+// run, and only makes its variables unknown. Past [state.MaxSteps], the reader gives up the file.
 //
 // # The parts
 //
 //	script     parses code, and maps it back to the bytes of its file
-//	state      cells, sets of values, forks and joins, trials, fixpoints, limits; it knows nothing of shells
+//	state      cells, sets of bindings, forks and joins, trials, fixpoints, limits
 //	environ    the variables of a process, and environments with their barriers
 //	expansion  words, parameters, arithmetic and tests
 //	files      paths, and what the script has written

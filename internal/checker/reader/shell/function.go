@@ -3,6 +3,7 @@ package shell
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -11,89 +12,152 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/launcher"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/state"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
 
 const (
 	maxRecursion = 16     // calls of a function within itself
-	maxCost      = 30_000 // the steps after which a function that can change little is no longer run
+	maxCost      = 30_000 // the steps after which a function that does not matter is no longer run
+	maxLogCost   = 1_000  // the same for one that can only print to a person
 )
 
-// functions are those of one process.
-type functions struct {
-	defined  map[string]*state.Cell[definition]
-	exported map[string]bool
-	// locals holds what the function in hand must restore. It is nil outside any.
-	locals map[string]*environ.Set
-}
-
-// definition is a function, or none.
-type definition = state.Exact[function]
-
+// function is the Exact value of a cell for one.
 type function struct {
 	body *syntax.Stmt
 	src  *source
 }
 
-func (p *process) function(name string) *state.Cell[definition] {
-	if p.defined[name] == nil {
-		p.defined[name] = state.NewCell(p.m, state.Only(definition{}))
-	}
-	return p.defined[name]
+// callee is what is known of the body of a function.
+type callee struct {
+	active int // calls that are running
+	cost   int // of all calls so far
+	// These sum up what it can do, with the functions that it calls, by its syntax alone. Assigns is nil until then.
+	assigns map[string]bool // but for its locals
+	matters bool            // it may start a job, write a file, exit, or change a setting or what assigns does not show
 }
 
-// callFunction runs one, unless its summary will do. That is so for one that only prints to a person, and for
-// one without a setting that is unreachable, or that launches nothing and has proved costly.
+func (p *process) function(name string) *state.Cell {
+	if p.functions[name] == nil {
+		p.functions[name] = p.m.Cell(environ.Unset)
+	}
+	return p.functions[name]
+}
+
+// callFunction runs one, unless it has proved costly and does not matter. Then its variables become unknown.
 func (p *process) callFunction(f function, cmd launcher.Command) {
 	p.ledger.Hand(cmd.Input)
-	c := p.summary(f)
+	c, why := p.summary(f), value.Command.Of(value.Shown(cmd.Name()), cmd.At)
 	tooDeep := c.active >= maxRecursion || c.active > 0 && p.m.Tight()
-	why := value.Reason{Cause: value.Command, Subject: value.Shown(cmd.Name()), At: cmd.At}
-	isGiven := slices.ContainsFunc(cmd.Args, p.ledger.Mentions)
-	isLog := c.effects == prints && len(c.assigns) == 0 && (p.out == terminal || !p.keepsOutput() && !isGiven)
-	isIdle := p.m.Reach != state.Live && p.out != substitution || c.effects&launches == 0 && (tooDeep || c.cost > maxCost)
 	switch {
-	case isLog:
-		p.print(nil, cmd.Args[1:]...)
-	case isIdle && c.effects&hasSetting == 0 && !c.exits && !isGiven:
+	case !c.matters && (tooDeep || c.cost > maxCost || c.cost > maxLogCost && len(c.assigns) == 0 && p.out == terminal):
 		for _, name := range slices.Sorted(maps.Keys(c.assigns)) {
-			p.vars.Forget(value.Computed(name, cmd.At), why)
+			p.vars.Set(value.Computed(name, cmd.At), value.Unknown(why))
 		}
-		p.printUnknown()
+		p.print(nil, cmd.Args[1:]...)
 	case tooDeep:
 		why.Cause = value.Limit
 		p.unread(fact.DeepRecursion, cmd.At, why)
 	default:
-		outer, steps := p.vars.Arguments.Saved(), p.m.Steps
-		p.m.MayTest()
-		p.vars.SetArguments(cmd.Args[1:])
+		if c.active > 0 {
+			defer p.m.Repeat(p.m.Steps)()
+		}
+		steps := p.m.Steps
+		defer p.withArguments(cmd.Args[1:])()
+		c.active++
 		p.runFunction(f)
-		p.vars.Arguments.Put(outer)
+		c.active--
 		c.cost += p.m.Steps - steps
 	}
 }
 
+// withArguments replaces $@, until the function that it returns is called.
+func (p *process) withArguments(args []value.Text) func() {
+	outer := p.vars.Cell("@").Saved()
+	p.vars.SetArguments(args...)
+	return func() { p.vars.Cell("@").Put(outer) }
+}
+
 func (p *process) runFunction(f function) {
-	c, outer := p.summary(f), p.locals
-	if c.active > 0 {
-		defer p.m.Repeat(p.m.Steps)()
-	}
-	p.locals = map[string]*environ.Set{}
-	c.active++
+	outer := p.locals
+	p.locals = map[*state.Cell]*state.Set{}
 	p.enter(f.src, func() { p.catching("return", p.because(value.Branch, f.body), func() { p.statement(f.body) }) })
-	c.active--
-	for name, hidden := range p.locals {
-		p.vars.Cell(name).Put(hidden)
+	for cell, hidden := range p.locals {
+		cell.Put(hidden)
 	}
 	p.locals = outer
 }
 
 // makeLocal hides a variable until the function in hand returns. The new one is exported if the old one is.
-func (p *process) makeLocal(name string) {
-	if p.locals != nil && p.locals[name] == nil {
-		var local environ.Binding
-		if p.locals[name] = p.vars.Cell(name).Saved(); p.vars.May(name, environ.Exported) {
-			local.Attributes = environ.Exported
+func (p *process) makeLocal(cell *state.Cell) {
+	if p.locals != nil && p.locals[cell] == nil {
+		var local state.Binding
+		if p.locals[cell] = cell.Saved(); cell.Get().May(state.Exported) {
+			local.Attributes = state.Exported
 		}
-		p.vars.Cell(name).Set(local)
+		cell.Set(local)
 	}
 }
+
+var names = lazy.Regexp(`\b[A-Za-z_]\w*`)
+
+// summary fills in that of a function. A variable is its own if it is local outside all branches.
+func (p *process) summary(f function) *callee {
+	c := &p.site(f.src, f.body).callee
+	if c.assigns != nil {
+		return c
+	}
+	c.assigns, c.matters = map[string]bool{}, p.site(f.src, f.body).mentions
+	for n := range syntax.Preorder(f.body) {
+		var assigning string // code in which any name may be assigned
+		switch n := n.(type) {
+		case *syntax.Assign:
+			assigning, _, _ = strings.Cut(f.src.Code(n), "=")
+			c.matters = c.matters || n.Name == nil && !slices.Contains([]string{"-a", "-A", "-i", "-r", "-g"}, assigning)
+		case *syntax.WordIter:
+			assigning = n.Name.Value
+		case *syntax.BinaryArithm, *syntax.UnaryArithm:
+			assigning = f.src.Code(n)
+		case *syntax.ParamExp:
+			c.matters = c.matters || n.Exp != nil && strings.HasSuffix(n.Exp.Op.String(), "=")
+		case *syntax.Redirect:
+			c.matters = c.matters || n.Op != syntax.DplOut && n.Word.Lit() != "/dev/null"
+		case *syntax.BinaryCmd:
+			c.matters = c.matters || n.Op == syntax.Pipe
+		case *syntax.FuncDecl, *syntax.LetClause:
+			c.matters = true
+		case *syntax.CallExpr:
+			if len(n.Args) > 0 {
+				p.addCall(c, n.Args[0].Lit(), f.src.Code(n))
+			}
+		}
+		for _, name := range names().FindAllString(assigning, -1) {
+			c.assigns[name] = true
+		}
+	}
+	if block, ok := f.body.Cmd.(*syntax.Block); ok {
+		for _, st := range block.Stmts {
+			if d, ok := st.Cmd.(*syntax.DeclClause); ok && d.Variant.Value == "local" {
+				for _, a := range d.Args {
+					name, _, _ := strings.Cut(f.src.Code(a), "=")
+					delete(c.assigns, name)
+				}
+			}
+		}
+	}
+	return c
+}
+
+func (p *process) addCall(c *callee, name, code string) {
+	for _, b := range p.function(name).Get().Values {
+		if f, defined := b.Exact.(function); defined {
+			inner := p.summary(f)
+			c.matters = c.matters || inner.matters
+			maps.Copy(c.assigns, inner.assigns)
+		} else {
+			c.matters = c.matters || !harmless().MatchString(code) && (!utilities[name] || strings.Contains(code, "$"))
+		}
+	}
+}
+
+// harmless matches the builtins that neither assign nor keep their arguments.
+var harmless = lazy.Regexp(`^((:|true|false|test|\[|break|continue|shift|return|echo)(\s|$)|printf [^-])`)

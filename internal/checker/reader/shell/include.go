@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/language"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/files"
@@ -14,6 +16,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/script"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/state"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
 
 const maxScriptCost = 500_000 // the steps after which further calls of a script are not followed
@@ -49,7 +52,7 @@ func (s *session) parseString(code value.Text, at value.Span) (*source, value.Re
 		}
 	}
 	s.ledger.Hand(code)
-	return nil, cmp.Or(code.Reason(), value.Reason{Cause: value.NotBash, At: at})
+	return nil, cmp.Or(code.Reason(), value.NotBash.At(at))
 }
 
 // parseFile returns the code that a file holds at this point of the script, or a reason that quotes nothing of it.
@@ -62,7 +65,7 @@ func (p *process) parseFile(name value.Text) (*source, value.Reason) {
 	}
 	file, failure := p.files.Open(p.folder(), name) // its literals are checked, even if the script has written to it
 	switch {
-	case file == nil || why != value.Reason{}:
+	case file == nil || why.Cause != "":
 		return nil, cmp.Or(why, failure)
 	case len(file.Text) > maxSize:
 		return nil, files.Failure(value.TooLarge, name)
@@ -79,53 +82,46 @@ func (p *process) parseFile(name value.Text) (*source, value.Reason) {
 // unread deals with code that runs in this shell, and that is not followed.
 func (p *process) unread(kind fact.GapKind, at value.Span, why value.Reason) {
 	p.ledger.Gap(kind, at, why)
-	p.vars.Unread(at)
+	p.m.RunUnread(at)
 	p.printUnknown()
 }
 
 func (p *process) eval(cmd launcher.Command) {
 	code := value.Concat(cmd.Args[1:], " ")
-	if cause := code.Reason().Cause; code.String() == value.Hole && (cause == value.OwnExport || cause == value.ToolSetUp) {
-		if cause == value.OwnExport {
-			p.vars.Respell()
-		}
+	if code.Is(value.OwnExport) {
+		p.vars.Respell()
 	} else if src, why := p.parseString(code, cmd.At); src != nil {
 		src.file = p.src.file
 		p.run(src)
-	} else {
+	} else if !code.Is(value.ToolSetUp) {
 		p.unread(fact.UnknownCode, cmd.At, why)
 	}
 }
 
 // include follows "source FILE". Of the files that set up a system, ours are not the cluster's.
 func (p *process) include(cmd launcher.Command) {
-	if len(cmd.Args) < 2 || isSetUp(cmd.Args[1]) && path.IsAbs(cmd.Args[1].String()) {
+	name := value.Concat(cmd.Args[1:min(len(cmd.Args), 2)], "")
+	isSetUp := setUpFile().MatchString(name.String()) || name.Is(value.ToolSetUp)
+	if name == nil || isSetUp && path.IsAbs(name.String()) {
 		return
 	}
-	switch src, why := p.parseFile(cmd.Args[1]); {
-	case src == nil && !isSetUp(cmd.Args[1]):
+	switch src, why := p.parseFile(name); {
+	case src == nil && !isSetUp:
 		if p.unread(fact.SourcedFile, cmd.At, why); why.Cause == value.WrittenFile {
-			p.route.Unread = value.Reason{Cause: value.UnreadCode, At: cmd.At}
+			p.route.Unread = value.UnreadCode.At(cmd.At)
 		}
 	case src != nil && !src.running:
 		if len(cmd.Args) > 2 {
-			defer p.vars.Arguments.Put(p.vars.Arguments.Saved())
-			p.vars.SetArguments(cmd.Args[2:])
+			defer p.withArguments(cmd.Args[2:])()
 		}
 		p.runFile(src)
 	}
 }
 
-var setUpFiles = strings.Fields(`bin/activate conda.sh mamba.sh modules.sh lmod.sh z00_lmod.sh etc/profile etc/bashrc etc/bash.bashrc
-	init/bash init/sh init/zsh init/profile spack/setup-env.sh`)
-
-// isSetUp recognizes the files with which a login shell, Python's environments, conda, Spack
+// setUpFile matches the files with which a login shell, Python's environments, conda, Spack
 // and the module systems set themselves up. A user has nothing to check in them.
-func isSetUp(name value.Text) bool {
-	matches := func(end string) bool { return strings.HasSuffix("/"+name.String(), "/"+end) }
-	return slices.ContainsFunc(setUpFiles, matches) || name.String() == "activate" ||
-		name.String() == value.Hole && name.Reason().Cause == value.ToolSetUp
-}
+var setUpFile = lazy.Regexp(`^activate$|(^|/)(bin/activate|(conda|mamba|modules|lmod|z00_lmod|spack/setup-env)\.sh|` +
+	`etc/(profile|bashrc|bash\.bashrc)|init/(bash|sh|zsh|profile))$`)
 
 // codeText returns the text of a script or an env file among our files, or nil. Its literals are then checked.
 func (p *process) codeText(name value.Text) (text value.Text) {
@@ -138,8 +134,7 @@ func (p *process) codeText(name value.Text) (text value.Text) {
 // isAmongOurFiles reports whether the path of a command's program may lead to one of them.
 func (p *process) isAmongOurFiles(cmd launcher.Command) bool {
 	written, _ := p.files.Written(p.folder(), cmd.Args[0])
-	isByPlace := p.folder().Locate(cmd.Args[0]).Known() && !cmd.Args[0].Known()
-	return written != nil || p.files.Tree != nil && (!cmd.Elsewhere || isByPlace)
+	return written != nil || p.files.Tree != nil && (!cmd.Elsewhere || slices.ContainsFunc(cmd.Args[0], value.Piece.IsPlace))
 }
 
 // callScript follows a command whose program is a script for a shell. If it cannot, that is a launch like any other.
@@ -155,27 +150,29 @@ func (p *process) callScript(cmd launcher.Command) {
 		}
 	}
 	if src == nil || src.running {
-		cmd.Env.Open = value.Reason{Cause: value.UnreadFile, Subject: files.Shown(cmd.Args[0]), At: cmd.At}
-	}
-	if src == nil || src.running || p.m.Reach != state.Live && !src.mentions && !slices.ContainsFunc(cmd.Args, p.ledger.Mentions) {
+		cmd.Env.Open = value.UnreadFile.Of(files.Shown(cmd.Args[0]), cmd.At)
 		p.unknownProgram(cmd)
 		return
 	}
-	first, mayBeJob := p.ledger.Mark(), p.m.Reach == state.Live && !p.substituting
-	p.child(cmd, func(child *process) {
+	first, mayBeJob := p.ledger.Mark(), p.m.IsLive() && !p.substituting
+	p.child(cmd, cmd.Args[1:], func(child *process) {
 		child.name, child.route.Caller = src.file, cmp.Or(cmd.Caller, value.Shown(cmd.Args[0].String()))
-		child.runScript(src, cmd, cmd.Args[1:])
+		child.runScript(src, cmd.Batch)
 		if mayBeJob && child.toEnd() && cmd.Via != "" && p.ledger.Mark() == first { // the script itself is the job
 			cmd.Env = child.vars.Env()
 			child.launch(cmd)
 		}
-		child.runUnvisited()
 	})
 }
 
-func (p *process) runScript(src *source, cmd launcher.Command, args []value.Text) {
-	if p.vars.SetArguments(args); cmd.Batch {
-		p.lateDirectives(src)
+// runScript runs all that a shell is given. Of a batch script, the comments after the first command are no directives.
+func (p *process) runScript(src *source, isBatch bool) {
+	if isBatch && len(src.Tree.Stmts) > 0 {
+		for n := range syntax.Preorder(src.Tree) {
+			if c, ok := n.(*syntax.Comment); ok && c.Hash.After(src.Tree.Stmts[0].Pos()) {
+				p.host().LateComment(src.Written(c))
+			}
+		}
 	}
 	p.runFile(src)
 }
@@ -212,19 +209,18 @@ func (p *process) runString(cmd launcher.Command, code value.Text, args []value.
 	src, why := p.parseString(code, cmd.At)
 	if src == nil {
 		p.ledger.Gap(fact.UnknownCode, cmd.At, why)
-		cmd.Env = cmd.Env.Doubted(value.Reason{Cause: value.UnreadCode, At: cmd.At})
-		if slices.ContainsFunc(code, mayHoldVariables) {
+		cmd.Env = cmd.Env.Doubted(value.UnreadCode.At(cmd.At))
+		if mayHoldVariables(code) {
 			cmd.Unread = cmd.Env.Open
 		}
 		p.launch(cmd)
 		return
 	}
-	p.child(cmd, func(child *process) {
-		child.vars.ExportAll.Set(state.Exact[bool]{Is: flags.Has("a")})
+	p.child(cmd, args, func(child *process) {
+		child.vars.ExportAll(flags.Has("a"))
 		if cmd.Input != nil { // as in: ssh host bash <<EOF
-			child.piped = state.Only(files.Content{Text: cmd.Input})
+			child.piped = state.Only(state.Holding(cmd.Input, state.Complete))
 		}
-		child.runScript(src, cmd, args)
-		child.runUnvisited()
+		child.runScript(src, cmd.Batch)
 	})
 }

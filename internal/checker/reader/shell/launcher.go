@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/environ"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/files"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/launcher"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/options"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/state"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
@@ -26,32 +26,28 @@ func (p *process) host() *launcher.Host {
 // follow has a launcher deal with cmd.
 func (p *process) follow(cmd launcher.Command) {
 	h := p.host()
-	var unseen value.Reason
-	for i := 1; i < len(cmd.Args); i++ {
-		word, before := cmd.Args[i], cmd.Args[i-1]
+	for i, word := range append(slices.Clip(cmd.Args[1:]), cmd.Input) {
 		if slices.ContainsFunc(word, func(p value.Piece) bool { return p.Is(value.OwnExport) }) {
 			cmd.Env = cmd.Env.Respelled()
 		}
-		if !slices.ContainsFunc(word, mayHoldVariables) {
-			continue
-		}
-		h.Listed = p.ledger.Listed
-		isValue := options.Is(before) && !strings.Contains(before.String(), "=")
-		if !isValue && environ.MayBeWords(word) {
-			unseen = cmp.Or(unseen, word.Reason())
+		if mayHoldVariables(word) {
+			h.Listed = p.ledger.Listed
+			isValue := options.Is(cmd.Args[i]) && !strings.Contains(cmd.Args[i].String(), "=") // of the word before
+			if !isValue && state.MayBeWords(word) {
+				cmd.Unseen = word.Reason()
+			}
 		}
 	}
-	if slices.ContainsFunc(cmd.Input, mayHoldVariables) {
-		h.Listed = p.ledger.Listed
-	}
-	cmd.Unseen = cmp.Or(h.Listed, unseen, cmd.Unseen)
+	cmd.Unseen = cmp.Or(h.Listed, cmd.Unseen)
 	h.Follow(cmd)
 	p.printUnknown()
 }
 
-// mayHoldVariables reports whether a piece is a hole that the script may have made from its variables.
-func mayHoldVariables(p value.Piece) bool {
-	return p.S == value.Hole && !files.IsPlace(p) && !p.Is(value.Outside) && !p.Is(value.Argument)
+// mayHoldVariables reports whether a text has a hole that the script may have made from its variables.
+func mayHoldVariables(t value.Text) bool {
+	return slices.ContainsFunc(t, func(p value.Piece) bool {
+		return p.Why != nil && !p.IsPlace() && !p.Is(value.Outside) && !p.Is(value.Argument)
+	})
 }
 
 func (s service) Start(parts ...launcher.Command) {
@@ -81,5 +77,5 @@ func (s service) Output(name value.Text, env environ.Env) (value.Text, value.Rea
 			return t.With(value.Borrowed), value.Reason{}
 		}
 	}
-	return nil, value.Reason{Cause: value.Command, Subject: "whose output it passes on", At: name.At()}
+	return nil, value.Command.Of("whose output it passes on", name.At())
 }

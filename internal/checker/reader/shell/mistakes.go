@@ -7,10 +7,10 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/environ"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/files"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/state"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
 
 // checkSaved records a way of saving a file that a shell chokes on.
@@ -37,12 +37,14 @@ func (s *session) notSet(why fact.FlawKind, name value.Text, subject string) boo
 
 // checkDollar records a word such as $N=v.
 func (p *process) checkDollar(word *syntax.Word) {
-	name, isParameter := word.Parts[0].(*syntax.ParamExp)
-	if isParameter && name.Param != nil && name.Exp == nil && !name.Excl && len(word.Parts) > 1 &&
-		strings.HasPrefix(p.src.Code(word.Parts[1]), "=") && p.ledger.IsSetting(name.Param.Value) {
-		p.notSet(fact.DollarName, p.src.Literal(name.Param), "")
+	if m := dollarName().FindStringSubmatchIndex(p.src.Code(word)); m != nil {
+		if name := p.src.Written(word).Slice(m[2], m[3]); p.ledger.IsSetting(name.String()) {
+			p.notSet(fact.DollarName, name, "")
+		}
 	}
 }
+
+var dollarName = lazy.Regexp(`^\$\{?(\w+)\}?=`)
 
 // checkSplitName records the last words, if they would be the name of a setting with _ for each space.
 func (s *session) checkSplitName(words []value.Text) bool {
@@ -75,10 +77,10 @@ func (d *declarer) checkRestOfValue(arg value.Text) {
 
 // checkSetForExport records "set N=v". In csh it makes a variable, which setenv may pass on.
 func (p *process) checkSetForExport(arg value.Text) {
-	if name, t, assigns := arg.Cut("="); assigns && p.ledger.IsSetting(name.String()) && p.m.Reach == state.Live &&
+	if name, t, assigns := arg.Cut("="); assigns && p.ledger.IsSetting(name.String()) && p.m.IsLive() &&
 		!strings.Contains(p.src.Text.String(), "setenv") {
-		b := p.vars.Bind(name.With(value.Borrowed), environ.Scalar(t))
-		p.ledger.Lose(name.String(), b.At, b.Text(), fact.SetCommand)
+		b := p.vars.Bind(name.With(value.Borrowed), state.Holding(t, state.Defined))
+		p.ledger.Lose(name.String(), b, fact.SetCommand)
 	}
 }
 
@@ -100,13 +102,4 @@ func (s *session) checkArguments(why fact.FlawKind, program value.Text, args []v
 		name, _, assigns := arg.Cut("=")
 		return assigns && s.notSet(why, name, value.Shown(program.String()))
 	})
-}
-
-// lateDirectives deals with the comments after the first command of a batch script.
-func (p *process) lateDirectives(src *source) {
-	for n := range syntax.Preorder(src.Tree) {
-		if c, ok := n.(*syntax.Comment); ok && len(src.Tree.Stmts) > 0 && c.Hash.After(src.Tree.Stmts[0].Pos()) {
-			p.host().LateComment(src.Written(c))
-		}
-	}
 }

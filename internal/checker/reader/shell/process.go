@@ -2,6 +2,7 @@ package shell
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -25,9 +26,9 @@ type session struct {
 
 	sources  map[string]*source // by the name of the file
 	sites    map[*syntax.Stmt]*site
-	captures []*state.Cell[files.Content] // one for each depth of captured output
-	started  bool                         // a program, whose options a later line may have been meant to continue
-	exits    int                          // that control has reached
+	captures []*state.Cell // one for each depth of captured output
+	started  bool          // a program, whose options a later line may have been meant to continue
+	exits    int           // that control has reached
 }
 
 // process is one shell process. A subshell is none: its changes are undone instead.
@@ -37,36 +38,38 @@ type process struct {
 	name   string // its $0, if that is a file
 	route  launcher.Route
 
-	vars    *environ.Variables
-	folders *state.Cell[environ.Binding] // the working folder, and then those that pushd has saved
-	expand  expansion.Expander
+	vars      *environ.Variables
+	cwd       *state.Cell
+	functions map[string]*state.Cell
+	exported  []string // of the functions
+	expand    expansion.Expander
 	control
-	functions
 	streams
 }
 
 func (s *session) newProcess(env environ.Env, folder files.Place) *process {
-	p := &process{session: s, vars: environ.New(s.m, s.ledger, env)}
-	p.src, p.defined, p.exported = &source{}, map[string]*state.Cell[definition]{}, map[string]bool{}
-	p.folders = state.NewCell(s.m, state.Only(environ.Scalar(folder.Text(value.Span{}))))
+	p := &process{session: s, vars: environ.New(s.m, s.ledger, env), functions: map[string]*state.Cell{}}
+	p.src, p.cwd = &source{}, s.m.Cell(state.Only(state.Holding(folder.Text(value.Span{}), state.Defined)))
 	p.expand = expansion.Expander{Machine: s.m, Ledger: s.ledger, Vars: p.vars, Shell: p}
 	return p
 }
 
-// child runs body in the shell that a command starts.
-func (p *process) child(cmd launcher.Command, body func(child *process)) {
-	var folder files.Place
-	var exported map[string]bool
-	if !cmd.Elsewhere {
-		folder, exported = p.folder(), p.exported
-	}
-	child := p.newProcess(cmd.Env, folder)
+// child runs body in the shell that a command starts, with some arguments.
+func (p *process) child(cmd launcher.Command, args []value.Text, body func(child *process)) {
+	child := p.newProcess(cmd.Env, files.Place{})
 	child.parent, child.route, child.inUnreachable = p, cmd.Route, p.inUnreachable
 	child.streams, child.piped = p.streams, nil
-	for name := range exported {
-		child.defined[name], child.exported[name] = state.NewCell(p.m, p.function(name).Get()), true
+	if !cmd.Elsewhere { // what it does to these cells is undone
+		child.cwd, child.exported = p.cwd, slices.Clip(p.exported)
+		for _, name := range p.exported {
+			child.functions[name] = p.function(name)
+		}
 	}
-	p.m.Isolate(func() { body(child) })
+	p.m.Isolate(func() {
+		child.vars.SetArguments(args...)
+		body(child)
+		child.runUnvisited()
+	})
 	p.m.SetStatus(state.Maybe)
 	p.printUnknown()
 }
@@ -75,7 +78,7 @@ func (p *process) child(cmd launcher.Command, body func(child *process)) {
 func (p *process) each(command func()) { p.m.Each(state.Trials{}, command) }
 
 func (p *process) because(cause value.Cause, n syntax.Node) value.Reason {
-	return value.Reason{Cause: cause, At: p.src.At(n)}
+	return cause.At(p.src.At(n))
 }
 
 // Exists implements [expansion.Shell].
@@ -87,7 +90,7 @@ func (p *process) Special(name string, at value.Span) value.Text {
 	case "PWD":
 		return p.folder().Text(at)
 	case "HOSTNAME":
-		return value.Unknown(value.Reason{Cause: value.HostName, At: at})
+		return value.Unknown(value.HostName.At(at))
 	case "SLURM_SUBMIT_DIR", "PBS_O_WORKDIR", "LS_SUBCWD", "SGE_O_WORKDIR":
 		return files.Start.Text(at)
 	case "GITHUB_WORKSPACE", "CI_PROJECT_DIR":
@@ -103,29 +106,19 @@ func (p *process) Special(name string, at value.Span) value.Text {
 			return nil
 		}
 	}
-	return value.Unknown(value.Reason{Cause: value.ShellVariable, Subject: name, At: at})
+	return value.Unknown(value.ShellVariable.Of(name, at))
 }
 
-func (p *process) folder() files.Place { return files.Place{}.Locate(p.folders.Pick().Text()) }
+func (p *process) folder() files.Place { return files.Place{}.Locate(p.cwd.Pick().Text()) }
 
-// changeFolder is cd, pushd and popd. It may fail, unless the folder is among our files.
+// changeFolder is cd and pushd, which may fail unless the folder is among our files. After popd the folder is not known.
 func (p *process) changeFolder(cmd launcher.Command) {
-	const maxSaved = 16
-	args, stack := options.Grammar{}.Scan(cmd.Args[1:]).Rest, p.folders.Pick().Items
 	var place files.Place
-	if len(args) == 1 && strings.IndexAny(args[0].String(), "-+") != 0 {
-		place = p.folder().Locate(args[0])
+	if args := (options.Grammar{}).Scan(cmd.Args[1:]).Rest; len(args) == 1 && args[0].String() != "-" {
 		if !path.IsAbs(args[0].String()) && p.Exists(args[0]) {
 			p.m.SetStatus(state.Yes)
 		}
+		place = p.folder().Locate(args[0])
 	}
-	switch next := []value.Text{place.Text(cmd.At)}; {
-	case cmd.Name() == "pushd":
-		stack = append(next, stack[:min(len(stack), maxSaved)]...)
-	case cmd.Name() == "popd" && len(stack) > 1:
-		stack = stack[1:]
-	default:
-		stack = append(next, stack[1:]...)
-	}
-	p.folders.Set(environ.Binding{Items: stack, Attributes: environ.Defined})
+	p.cwd.Set(state.Holding(place.Text(cmd.At), state.Defined))
 }

@@ -68,7 +68,7 @@ func (p *process) unwrap(cmd launcher.Command) bool {
 				cmd.Args[k] = word.With(value.Borrowed)
 			}
 			if start, _, filledIn := cmd.Args[k].Cut("{}"); filledIn { // by xargs, parallel or find
-				cmd.Args[k] = append(start, value.Unknown(value.Reason{Cause: value.Template, At: word.At()})...)
+				cmd.Args[k] = append(start, value.Unknown(value.Template.At(word.At()))...)
 			}
 		}
 		p.start(cmd)
@@ -102,12 +102,12 @@ func (p *process) unknownProgram(cmd launcher.Command) {
 		cmd.Args = p.checkArguments(kind, program, cmd.Args)
 	}
 	for _, arg := range cmd.Args {
-		p.ledger.Consume(arg)
+		p.ledger.Consume(arg, ledger.Given)
 		name, t, assigns := arg.Cut("=")
 		if assigns && program.String() == value.Hole && cmd.Via == "" && p.ledger.LikeSetting(name.String()) {
-			given := state.Only(p.vars.Bind(name.With(value.Borrowed), environ.Export(t))) // it may well be a launcher
+			given := state.Only(p.vars.Bind(name.With(value.Borrowed), state.Holding(t, state.Delivered))) // it may well be a launcher
 			p.m.Spend(cmd.Env.Size())
-			cmd.Env = cmd.Env.With(name.String(), cmd.Env.Get(name.String()).Or(given, program.Reason(), nil))
+			cmd.Env = cmd.Env.With(name.String(), cmd.Env.Get(name.String()).Or(given, program.Reason()))
 		} else if handed = append(handed, arg); isNamedLikeScript(arg) {
 			p.codeText(arg) // so that its literals are checked
 		}
@@ -119,10 +119,10 @@ func (p *process) unknownProgram(cmd launcher.Command) {
 
 // launch records what a program gets, and what was lost on the way to it.
 func (p *process) launch(cmd launcher.Command) {
-	if p.printUnknown(); p.m.Reach != state.Live {
+	if p.printUnknown(); !p.m.IsLive() {
 		return
 	}
-	l := ledger.Launch{Launched: cmd.Via != "", Started: p.m.Tick(), Main: cmd.Main, Launch: fact.Launch{
+	l := ledger.Launch{Launched: cmd.Via != "", Started: p.m.Tick(), Main: cmd.Main, Got: map[ledger.Place]bool{}, Launch: fact.Launch{
 		At: cmd.At, Role: p.role(cmd), Open: cmd.Env.Open, Sealed: cmd.Env.Sealed, ManyHosts: cmd.ManyHosts,
 	}}
 	l.LikeJob = isLikeJob(cmd.Args) && !isPythonChore(cmd.Args)
@@ -138,31 +138,30 @@ func (p *process) launch(cmd launcher.Command) {
 			l.Program = value.Elision
 		}
 	}
-	respelled := true
+	if l.Respelled = fact.Respelled; cmd.Env.Filtered {
+		l.Respelled = fact.Filtered
+	}
 	for _, name := range p.ledger.Names() {
 		p.m.Spend(8)
 		entry := cmd.Env.Find(name)
-		entry.Set = state.Possible(p.m, entry.Set)
-		if entry.Any(environ.IsDefined) {
+		entry.Set = p.m.Possible(entry.Set)
+		if entry.May(state.Defined) {
 			p.deliver(&l, name, entry.Set)
-			respelled = respelled && !entry.Any(func(b environ.Binding) bool { return b.Has(environ.Defined) && !b.Has(environ.Respelled) })
 		}
 		if entry.Lost != nil {
 			p.lose(&l, name, entry, cmd)
 		}
 	}
-	if respelled && len(l.Env) > 0 {
-		if l.Respelled = fact.Respelled; cmd.Env.Filtered {
-			l.Respelled = fact.Filtered
-		}
+	if l.Env == nil {
+		l.Respelled = fact.AsWritten
 	}
 	p.ledger.Launch(l)
 }
 
-func (p *process) deliver(l *ledger.Launch, name string, all *environ.Set) {
+func (p *process) deliver(l *ledger.Launch, name string, all *state.Set) {
 	v := fact.Variable{Name: name, Value: value.Value{Why: all.Why}}
 	for _, b := range all.Values {
-		if !b.Has(environ.Defined) {
+		if !b.Has(state.Defined) {
 			v.Value.MayBeUnset = true
 			continue
 		}
@@ -170,27 +169,28 @@ func (p *process) deliver(l *ledger.Launch, name string, all *environ.Set) {
 			v.Value.MayBeUnset, v.Value.Why = true, *b.Doubt
 		}
 		v.At, v.Value.Texts = b.At, append(v.Value.Texts, b.Text())
-		l.Got, l.Newest = append(l.Got, ledger.Place{Name: name, At: b.At}), max(l.Newest, b.Born)
+		l.Got[ledger.Place{Name: name, At: b.At}], l.Newest = true, max(l.Newest, b.Born)
+		if !b.Has(state.Respelled) {
+			l.Respelled = fact.AsWritten
+		}
 	}
 	l.Env = append(l.Env, v)
 	for shell := p; shell != nil; shell = shell.parent { // their own values are replaced on purpose
 		p.m.Spend(1)
-		shell.vars.Serve(name)
+		p.ledger.NoteAll(name, shell.vars.Get(name), ledger.Used)
 	}
 }
 
 func (p *process) lose(l *ledger.Launch, name string, entry environ.Entry, cmd launcher.Command) {
-	for _, b := range state.Possible(p.m, entry.Lost).Values {
+	for _, b := range p.m.Possible(entry.Lost).Values {
 		// The same statement may run again beyond the barrier, in a file that both sides source.
-		if !b.Has(environ.Defined) || entry.Any(func(got environ.Binding) bool { return got.At == b.At && got.Born > b.Born }) {
+		if !b.Has(state.Defined) || entry.Any(func(got state.Binding) bool { return got.At == b.At && got.Born > b.Born }) {
 			continue
 		}
-		loss := ledger.Loss{Unless: entry.By.Unless, Loss: fact.Loss{
-			Variable: fact.Variable{Name: name, At: b.At, Value: value.Of(b.Text())},
-			Barrier:  entry.By.Barrier, Launch: cmd.At, Perhaps: entry.By.Hidden,
-		}}
+		loss := ledger.Loss{Loss: ledger.Stopped(name, b, entry.By.Barrier), Unless: entry.By.Unless}
+		loss.Launch, loss.Perhaps = cmd.At, entry.By.Hidden
 		isOwn := entry.By.Kind == fact.NotExported
-		if !isOwn && entry.Any(environ.IsDefined) { // a branch past the barrier sets it
+		if !isOwn && entry.May(state.Defined) { // a branch past the barrier sets it
 			loss.Perhaps = cmp.Or(loss.Perhaps, entry.Why)
 		} else if !isOwn {
 			loss.Perhaps = cmp.Or(loss.Perhaps, cmd.Unread)

@@ -2,7 +2,6 @@ package shell
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 	"strings"
 
@@ -39,7 +38,7 @@ func Embedded(r *fact.Recorder, code value.Text, env []fact.Variable) error {
 
 // Command records the launches of a container's command, or else the container's own launch. The command
 // starts with the variables env. It runs among other files than ours, so none is opened.
-// It fails only if the commands of the file have together taken too many steps.
+// It fails only at a limit.
 func Command(r *fact.Recorder, argv []value.Text, env []fact.Variable, own fact.Launch) error {
 	first := len(r.Launches)
 	if len(argv) > 0 && !options.Is(argv[0]) { // options are those of the image's entrypoint
@@ -47,12 +46,8 @@ func Command(r *fact.Recorder, argv []value.Text, env []fact.Variable, own fact.
 			p.each(func() { p.start(launcher.Command{Args: argv, Env: p.vars.Env(), At: argv[0].At()}) })
 			return nil
 		})
-		if r.Steps > state.MaxSteps {
+		if err != nil {
 			return err
-		}
-		if failed, ok := errors.AsType[*fact.Error](err); ok {
-			r.Gaps = append(r.Gaps, fact.Gap{Kind: fact.WholeCommand, At: argv[0].At(), Why: failed.Reason})
-			own.Open = failed.Reason
 		}
 	}
 	if len(r.Launches) > first {
@@ -112,13 +107,12 @@ func (p *process) runMain(code value.Text, file string) error {
 	if err != nil {
 		return err
 	}
-	p.sources[file], src.running = src, true
+	p.sources[file] = src
 	env := p.vars.Inherited
 	p.each(func() { env = p.host().Submitted(launcher.Command{Env: p.vars.Inherited, At: code.At()}, code) })
 	job := p.newProcess(env, files.Start)
 	job.name = file
-	job.lateDirectives(src)
-	job.runFile(src)
+	job.runScript(src, true)
 	job.end(code)
 	job.runUnvisited()
 	return nil
@@ -129,19 +123,19 @@ func (p *process) runMain(code value.Text, file string) error {
 func (p *process) end(code value.Text) {
 	p.toEnd()
 	p.m.Reach = state.Live
-	anyProgram, leavesValues := slices.ContainsFunc(p.ledger.Launches, ledger.IsProgram), false
+	anyProgram, leavesValues := p.ledger.HasProgram(0), false
 	isJob := anyProgram && strings.HasPrefix(code.String(), "#!") ||
 		slices.ContainsFunc(p.ledger.Launches, func(l ledger.Launch) bool { return l.Launched })
 	for _, name := range p.ledger.Names() {
 		for _, b := range p.vars.Get(name).Values {
 			switch p.ledger.Note(name, b.At, ledger.Lasts); {
-			case !b.Has(environ.Defined) || p.ledger.Was(name, b.At, ledger.Used) || !p.vars.Cell(name).Changed():
-			case b.Has(environ.Exported) && !isJob:
+			case !b.Has(state.Defined) || p.ledger.Was(name, b.At, ledger.Used) || !p.vars.Cell(name).Changed():
+			case b.Has(state.Exported) && !isJob:
 				leavesValues = true
-			case b.Has(environ.Exported):
-				p.ledger.Lose(name, b.At, b.Text(), fact.AfterLaunch)
+			case b.Has(state.Exported):
+				p.ledger.Lose(name, b, fact.AfterLaunch)
 			case !p.ledger.Was(name, b.At, ledger.Read): // or else the script has used it in some other way
-				p.ledger.Lose(name, b.At, b.Text(), fact.NotExported)
+				p.ledger.Lose(name, b, fact.NotExported)
 			}
 		}
 	}
@@ -157,13 +151,13 @@ func (p *process) end(code value.Text) {
 // toEnd takes a process to the state in which it ends, and reports whether it has one.
 // If the end of its code is not reached, that is the state at its last exit.
 func (p *process) toEnd() bool {
-	if p.m.Reach != state.Live && p.atExit != nil {
+	if !p.m.IsLive() && p.atExit != nil {
 		for _, name := range p.ledger.Names() {
-			p.vars.Cell(name).Put(cmp.Or(p.atExit[name], state.Only(environ.Binding{})))
+			p.vars.Cell(name).Put(cmp.Or(p.atExit[name], environ.Unset))
 		}
 		p.m.Reach = state.Live
 	}
-	return p.m.Reach == state.Live
+	return p.m.IsLive()
 }
 
 // runUnvisited runs, as unreachable code, the statements with settings in them that control never came
@@ -183,12 +177,15 @@ func (p *process) runIfUnvisited(n syntax.Node) (descend bool) {
 	if isFunction {
 		st = decl.Body
 	}
-	if st == nil || p.site(st).visited || !p.site(st).mentions {
-		return st == nil || p.site(st).mentions
+	if st == nil {
+		return true
+	}
+	if s := p.site(p.src, st); s.visited || !s.mentions {
+		return s.mentions
 	}
 	defer p.m.Fork().Back()
 	if p.m.Reach = state.Unreachable; isFunction {
-		p.vars.Arguments.Set(environ.Binding{Attributes: environ.Outside})
+		p.vars.Cell("@").Put(environ.Outside)
 		p.runFunction(function{st, p.src})
 	} else {
 		p.statement(st)

@@ -6,7 +6,6 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/environ"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/state"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
@@ -16,10 +15,12 @@ type control struct {
 	src    *source
 	ran    []*source // all with settings in it that it has run
 	frames []frame
+	// locals holds what the function in hand must restore. It is nil outside any.
+	locals map[*state.Cell]*state.Set
 	// inUnreachable means that a statement which was unreachable from its start is running.
 	inUnreachable bool
 	// atExit holds the followed variables as they were at the last exit.
-	atExit map[string]*environ.Set
+	atExit map[string]*state.Set
 }
 
 // site is what is remembered of a statement from one run of it to the next.
@@ -29,11 +30,11 @@ type site struct {
 	callee   callee
 }
 
-func (p *process) site(st *syntax.Stmt) *site {
-	if p.sites[st] == nil {
-		p.sites[st] = &site{mentions: p.src.mentions && p.ledger.Mentions(p.src.Written(st))}
+func (s *session) site(src *source, st *syntax.Stmt) *site {
+	if s.sites[st] == nil {
+		s.sites[st] = &site{mentions: src.mentions && s.ledger.Mentions(src.Written(st))}
 	}
-	return p.sites[st]
+	return s.sites[st]
 }
 
 // enter runs body with src for the code in hand.
@@ -58,7 +59,7 @@ func (p *process) run(src *source) {
 // runFile runs code that may end with return.
 func (p *process) runFile(src *source) {
 	src.running = true
-	p.catching("return", value.Reason{Cause: value.Branch, At: src.Text.At()}, func() { p.run(src) })
+	p.catching("return", value.Branch.At(src.Text.At()), func() { p.run(src) })
 	src.running = false
 }
 
@@ -70,7 +71,7 @@ func (p *process) statements(list []*syntax.Stmt) {
 
 // statement runs one, unless control has ended. Unreachable code runs only once.
 func (p *process) statement(st *syntax.Stmt) {
-	s, outer := p.site(st), p.inUnreachable
+	s, outer := p.site(p.src, st), p.inUnreachable
 	if p.m.Reach == state.Unreachable && s.visited && !outer {
 		p.m.Reach = state.Ended
 	}
@@ -80,33 +81,36 @@ func (p *process) statement(st *syntax.Stmt) {
 	p.m.Spend(4)
 	s.visited, p.inUnreachable = true, outer || p.m.Reach == state.Unreachable
 	if st.Background {
-		p.subshell(p.src.At(st), func() { p.command(st, s) })
+		p.subshell(p.src.At(st), func() { p.command(st, s.mentions) })
 		p.m.SetStatus(state.Yes)
-	} else if p.command(st, s); st.Negated {
+	} else if p.command(st, s.mentions); st.Negated {
 		p.m.Negate()
 	}
 	p.inUnreachable = outer
 }
 
-func (p *process) command(st *syntax.Stmt, s *site) {
+func (p *process) command(st *syntax.Stmt, mentions bool) {
 	piped := p.piped
 	p.piped = nil
-	switch c := st.Cmd.(type) {
-	case *syntax.CallExpr:
-		if len(c.Args) > 0 {
-			p.m.Each(state.Trials{Unreached: s.mentions, Exact: s.mentions}, func() { p.call(c, st.Redirs, piped) })
-		} else {
-			p.redirected(st.Redirs, func() { p.assignments(c, s.mentions) })
-		}
-	case *syntax.DeclClause:
-		p.redirected(st.Redirs, func() { p.m.Each(state.Trials{Unreached: true, Exact: s.mentions}, func() { p.declaration(c) }) })
-	default:
-		p.redirected(st.Redirs, func() { p.compound(st) })
+	if c, ok := st.Cmd.(*syntax.CallExpr); ok && len(c.Args) > 0 {
+		p.m.Each(state.Trials{Unreached: mentions, Exact: mentions}, func() { p.call(c, st.Redirs, piped) })
+		return
 	}
+	var d redirection
+	if len(st.Redirs) > 0 { // the command is not run again for each name that its file may have
+		p.each(func() { d = p.redirection(st.Redirs) })
+		p.ledger.Hand(d.input)
+	}
+	p.redirect(d, func() { p.compound(st.Cmd, state.Trials{Unreached: true, Exact: mentions}) })
 }
 
-func (p *process) compound(st *syntax.Stmt) {
-	switch c := st.Cmd.(type) {
+// compound runs any command that has no program.
+func (p *process) compound(cmd syntax.Command, assigning state.Trials) {
+	switch c := cmd.(type) {
+	case *syntax.CallExpr:
+		p.assignments(c, assigning)
+	case *syntax.DeclClause:
+		p.m.Each(assigning, func() { p.declaration(c) })
 	case *syntax.TestClause:
 		p.each(func() { p.m.Decide(p.expand.Condition(c.X)) })
 	case *syntax.ArithmCmd:
@@ -134,7 +138,7 @@ func (p *process) compound(st *syntax.Stmt) {
 		p.whileClause(c)
 	case *syntax.FuncDecl:
 		if p.m.SetStatus(state.Yes); c.Name != nil {
-			p.function(c.Name.Value).Set(definition{Is: function{c.Body, p.src}})
+			p.function(c.Name.Value).Set(state.Binding{Exact: function{c.Body, p.src}})
 		}
 	case *syntax.LetClause:
 		p.arithmetic(c.Exprs...)
@@ -142,13 +146,9 @@ func (p *process) compound(st *syntax.Stmt) {
 		if c.Stmt != nil {
 			p.statement(c.Stmt)
 		}
-	case *syntax.CoprocClause:
-		p.subshell(p.src.At(c), func() { p.statement(c.Stmt) })
-	case nil: // a redirection alone, as in $(<file)
+	default: // a redirection alone, as in $(<file), or a coprocess
 		p.m.SetStatus(state.Maybe)
-		if slices.ContainsFunc(st.Redirs, func(r *syntax.Redirect) bool { return r.Op == syntax.RdrIn }) {
-			p.printUnknown()
-		}
+		p.printUnknown()
 	}
 }
 
@@ -165,7 +165,7 @@ func (p *process) arithmetic(exprs ...syntax.ArithmExpr) {
 func (p *process) subshell(at value.Span, body func()) {
 	frames, out, locals := p.frames, p.out, maps.Clone(p.locals)
 	p.frames = nil
-	p.m.Isolate(func() { p.catching("exit", value.Reason{Cause: value.Branch, At: at}, body) })
+	p.m.Isolate(func() { p.catching("exit", value.Branch.At(at), body) })
 	p.frames, p.out, p.locals = frames, out, locals
 }
 
@@ -181,8 +181,7 @@ func (p *process) catching(command string, why value.Reason, body func()) {
 	p.frames = append(p.frames, frame{command, f})
 	body()
 	p.frames = p.frames[:len(p.frames)-1]
-	if f.Best() != state.Ended {
-		f.Note()
+	if f.Best != state.Ended {
 		f.Join(why)
 	}
 }
@@ -200,13 +199,14 @@ func (p *process) jump(command string, levels int) {
 			return
 		}
 	}
-	if command == "exit" && p.m.Reach == state.Live {
-		p.exits, p.atExit = p.exits+1, map[string]*environ.Set{}
+	if command != "exit" {
+		return
+	}
+	if p.m.IsLive() {
+		p.exits, p.atExit = p.exits+1, map[string]*state.Set{}
 		for _, name := range p.ledger.Names() {
 			p.atExit[name] = p.vars.Get(name)
 		}
 	}
-	if command == "exit" {
-		p.m.Reach = state.Ended
-	}
+	p.m.Reach = state.Ended
 }

@@ -30,13 +30,13 @@ type streams struct {
 	// substituting means that the output ends up in $(...) or <(...), perhaps through pipes.
 	substituting bool
 	// piped is the output of the stage before, until the next command takes it.
-	piped *state.Set[files.Content]
+	piped *state.Set
 }
 
 // capture returns what body adds to start.
-func (p *process) capture(out sink, start *state.Set[files.Content], body func()) *state.Set[files.Content] {
+func (p *process) capture(out sink, start *state.Set, body func()) *state.Set {
 	if p.depth == len(p.captures) {
-		p.captures = append(p.captures, state.NewCell(p.m, files.Empty))
+		p.captures = append(p.captures, p.m.Cell(files.Empty))
 	}
 	outer, cell := p.streams, p.captures[p.depth]
 	p.out, p.depth, p.substituting, cell.Shared = out, p.depth+1, p.substituting || out == substitution, true
@@ -47,8 +47,6 @@ func (p *process) capture(out sink, start *state.Set[files.Content], body func()
 	return cell.Get()
 }
 
-func isOpaque(c files.Content) bool { return c.Opaque }
-
 // keepsOutput reports whether output is being captured, and may yet be known.
 func (p *process) keepsOutput() bool {
 	return (p.out == substitution || p.out == captured) && p.captures[p.depth-1].Saved() != files.Opaque
@@ -56,20 +54,22 @@ func (p *process) keepsOutput() bool {
 
 // write adds to the output that is being captured, if any is. Nil is a text that is not known.
 func (p *process) write(t value.Text) {
-	const maxOutputs, maxPieces = 8, 1024
+	const maxOutputs = 8
 	if !p.keepsOutput() {
 		return
 	}
 	cell := p.captures[p.depth-1]
-	isFull := func(c files.Content) bool {
-		return c.Opaque || len(c.Text) > maxPieces || c.Text.Size() > environ.MaxSize
-	}
-	if before := cell.Get(); t == nil || len(before.Values) > maxOutputs || before.Any(isFull) {
+	before := cell.Get()
+	first := before.Values[0].Text()
+	if t == nil || !before.Must(state.Complete) || len(before.Values) > maxOutputs ||
+		len(first) > environ.MaxPieces || first.Size() > environ.MaxSize {
 		cell.Put(files.Opaque)
-	} else {
-		p.m.Spend(len(before.Values) * (1 + len(before.Values[0].Text)/4))
-		cell.Put(before.Map(func(c files.Content) files.Content { return files.Content{Text: slices.Concat(c.Text, t)} }))
+		return
 	}
+	cell.Put(before.Map(func(b *state.Binding) {
+		p.m.Spend(1 + len(b.Text())/4)
+		b.Items = []value.Text{slices.Concat(b.Text(), t)}
+	}))
 }
 
 func (p *process) printUnknown() { p.write(nil) }
@@ -79,9 +79,8 @@ func (p *process) print(output value.Text, words ...value.Text) {
 	if p.write(output); output == nil {
 		output = value.Concat(words, " ")
 	}
-	isDefault := func(p value.Piece) bool { return p.Has(value.Default) && !p.Has(value.Borrowed) }
 	switch {
-	case p.m.Reach != state.Live && !p.inUnreachable && slices.ContainsFunc(output, isDefault): // of ${N:-unset}, where N is set
+	case !p.m.IsLive() && !p.inUnreachable && output.Has(value.Default): // of ${N:-unset}, where N is set
 	case p.out == terminal:
 		p.ledger.Print(output)
 	case p.out == captured || p.out == elsewhere:
@@ -94,15 +93,14 @@ func (p *process) print(output value.Text, words ...value.Text) {
 // output returns what a subshell prints in this trial, if that is known.
 func (p *process) output(at value.Span, body func()) (value.Text, bool) {
 	all := p.capture(substitution, files.Empty, func() { p.subshell(at, body) })
-	if all.Any(isOpaque) {
+	if !all.Must(state.Complete) {
 		return nil, false
 	}
-	c := state.Pick(p.m, all)
-	// In $(cd "$dir" && pwd), the hole stands for the empty output too.
-	if i := slices.IndexFunc(all.Values, func(c files.Content) bool { return !c.Text.Known() }); i >= 0 && c.Text == nil && !c.Opaque {
-		c = all.Values[i]
+	if all.Any(func(b state.Binding) bool { return !b.Text().Known() }) { // in $(cd "$dir" && pwd), the hole stands for no output too
+		all = all.Without(func(b state.Binding) bool { return b.Text() == nil })
 	}
-	return c.Text, !c.Opaque
+	b := p.m.Pick(all)
+	return b.Text(), b.Has(state.Complete)
 }
 
 // Substitute implements [expansion.Shell].
@@ -110,7 +108,7 @@ func (p *process) Substitute(list []*syntax.Stmt, at value.Span) value.Text {
 	if t, known := p.output(at, func() { p.statements(list) }); known {
 		return t.TrimRight("\n")
 	}
-	return value.Unknown(value.Reason{Cause: value.Command, Subject: script.Substitution(list), At: at})
+	return value.Unknown(value.Command.Of(script.Substitution(list), at))
 }
 
 // redirection is what the redirections of one command come to.
@@ -119,7 +117,7 @@ type redirection struct {
 	toTerminal bool
 	file       value.Text // that gets the output
 	folder     files.Place
-	start      *state.Set[files.Content] // what the file holds before
+	start      *state.Set // what the file holds before
 }
 
 func (p *process) redirection(all []*syntax.Redirect) (d redirection) {
@@ -162,23 +160,11 @@ func (p *process) redirect(d redirection, body func()) {
 	}
 }
 
-// redirected runs a compound command, which is not run again for each name that its file may have.
-func (p *process) redirected(all []*syntax.Redirect, body func()) {
-	var d redirection
-	if len(all) > 0 {
-		p.each(func() { d = p.redirection(all) })
-		p.ledger.Hand(d.input)
-	}
-	p.redirect(d, body)
-}
-
 // redirectShell is an exec with no command. A capture that is under way may get the output back.
 func (p *process) redirectShell(d redirection) {
-	if d.file != nil {
-		p.printUnknown()
+	if p.printUnknown(); d.file != nil {
 		p.out = elsewhere
 	} else if d.toTerminal {
-		p.printUnknown()
 		p.out = terminal
 	}
 }

@@ -70,9 +70,9 @@ func (p *process) utility(cmd launcher.Command) {
 		p.ledger.Print(value.Concat(args, ""))
 		cmd.Args = nil
 	case "hostname":
-		output = value.Unknown(value.Reason{Cause: value.HostName, At: cmd.At})
+		output = value.Unknown(value.HostName.At(cmd.At))
 	case "conda", "mamba", "micromamba", "pyenv", "ssh-agent", "dircolors":
-		output = value.Unknown(value.Reason{Cause: value.ToolSetUp, Subject: name, At: cmd.At})
+		output = value.Unknown(value.ToolSetUp.Of(name, cmd.At))
 	case "rocshmem-env": // a setting that was made for it is not lost
 		for _, name := range p.ledger.Names() {
 			if cmd.Env.Has(name) {
@@ -80,7 +80,7 @@ func (p *process) utility(cmd launcher.Command) {
 			}
 		}
 		if len(args) > 0 && args[0].String() == "export" && !strings.Contains(value.Concat(args, " ").String(), " --file") {
-			output = value.Unknown(value.Reason{Cause: value.OwnExport, At: cmd.At})
+			output = value.Unknown(value.OwnExport.At(cmd.At))
 		}
 	case "pwd", "git", "dirname", "realpath", "readlink":
 		if place := p.pathUtility(name, options.Grammar{}.Scan(args).Rest); place.Known() {

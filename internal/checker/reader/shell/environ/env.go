@@ -1,3 +1,5 @@
+// Package environ holds the variables of a shell, and the environments that they become on their way
+// through launchers.
 package environ
 
 import (
@@ -6,6 +8,7 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/ledger"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/state"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
@@ -44,26 +47,32 @@ type Barrier struct {
 
 // Entry is what an environment has of a name.
 type Entry struct {
-	*Set
+	*state.Set
 	// Lost holds the bindings that were left behind on the way, at the barrier By. It is nil if there are none.
-	Lost *Set
-	By   *Barrier
+	Lost *state.Set
+	By   Barrier
 }
+
+// Outside is a variable that the script never set.
+var Outside = state.Only(state.Binding{Attributes: state.Outside})
+
+// Unset is one that it has removed.
+var Unset = state.Only(state.Binding{})
 
 // Of returns the environment that another reader has worked out.
 func Of(l *ledger.Ledger, vars []fact.Variable) Env {
-	own := make(map[string]Entry, len(vars))
+	own := map[string]Entry{}
 	for _, v := range vars {
-		s := &Set{Why: v.Value.Why}
+		s := &state.Set{Why: v.Value.Why}
 		for _, t := range v.Value.Texts {
-			b := Export(t)
+			b := state.Holding(t, state.Delivered)
 			if b.At = v.At; l.Follows(v.Name) {
-				b.Attributes |= Followed
+				b.Attributes |= state.Followed
 			}
 			s.Values = append(s.Values, b)
 		}
 		if v.Value.MayBeUnset || !v.Value.IsSet() {
-			s.Values = append(s.Values, outside.Values...)
+			s = s.Or(Outside, s.Why)
 		}
 		own[v.Name] = Entry{Set: s}
 	}
@@ -76,25 +85,21 @@ func (e Env) Find(name string) Entry {
 		return entry
 	}
 	if e.rest == nil {
-		return Entry{Set: outside}
+		return Entry{Set: Outside}
 	}
 	return e.rest(name)
 }
 
 // Get returns all that a variable may be.
-func (e Env) Get(name string) *Set { return e.Find(name).Set }
+func (e Env) Get(name string) *state.Set { return e.Find(name).Set }
 
 // Has reports whether a variable may be set.
-func (e Env) Has(name string) bool { return e.Get(name).Any(IsDefined) }
+func (e Env) Has(name string) bool { return e.Get(name).May(state.Defined) }
 
 // Use records that a tool which starts no launch has read the settings, so that they are not lost.
 func (e Env) Use(l *ledger.Ledger) {
 	for _, name := range l.Names() {
-		for _, b := range e.Get(name).Values {
-			if b.Has(Defined) {
-				l.Note(name, b.At, ledger.Used)
-			}
-		}
+		l.NoteAll(name, e.Get(name), ledger.Used)
 	}
 }
 
@@ -103,7 +108,7 @@ func (e Env) Size() int { return len(e.own) }
 
 // Merge applies the changes to single names that other has had last.
 func (e Env) Merge(other Env) Env {
-	own := make(map[string]Entry, len(e.own)+len(other.own))
+	own := map[string]Entry{}
 	maps.Copy(own, e.own)
 	maps.Copy(own, other.own)
 	e.own = own
@@ -114,27 +119,28 @@ func (e Env) put(name string, entry Entry) Env {
 	return e.Merge(Env{own: map[string]Entry{name: entry}})
 }
 
-// through returns e with a rule applied to each entry.
-func (e Env) through(rule func(name string, entry Entry) Entry) Env {
+// through returns e with each entry edited.
+func (e Env) through(edit func(name string, entry *Entry)) Env {
 	before := e
-	e.own, e.rest = nil, func(name string) Entry { return rule(name, before.Find(name)) }
+	e.own, e.rest = nil, func(name string) Entry {
+		entry := before.Find(name)
+		edit(name, &entry)
+		return entry
+	}
 	return e
 }
 
 // With returns e with other bindings for a name.
-func (e Env) With(name string, s *Set) Env { return e.put(name, Entry{Set: s}) }
-
-// Without returns e with a name removed on purpose.
-func (e Env) Without(name string) Env { return e.With(name, unset) }
+func (e Env) With(name string, s *state.Set) Env { return e.put(name, Entry{Set: s}) }
 
 // Copy gives a name the value that source has in from, where it has one.
 func (e Env) Copy(name string, from Env, source string) Env {
-	s, isAbsent := from.Get(source), func(b Binding) bool { return !b.Has(Defined) }
+	s := from.Get(source)
 	switch {
-	case !s.Any(IsDefined):
+	case !s.May(state.Defined):
 		return e
-	case s.Any(isAbsent) && e.Has(name):
-		s = s.Or(e.Get(name), s.Why, isAbsent)
+	case !s.Must(state.Defined) && e.Has(name):
+		s = s.Without(func(b state.Binding) bool { return !b.Has(state.Defined) }).Or(e.Get(name), s.Why)
 	}
 	return e.With(name, s)
 }
@@ -142,11 +148,11 @@ func (e Env) Copy(name string, from Env, source string) Env {
 // Ask is Copy for an option that names a variable. One that an earlier barrier has dropped was meant for the job.
 func (e Env) Ask(name string, from Env) Env {
 	asked := from.Find(name)
-	e.Sealed = e.Sealed && !asked.Any(isOutside)
-	if asked.Any(IsDefined) || asked.Lost == nil || e.Has(name) {
+	e.Sealed = e.Sealed && !asked.May(state.Outside)
+	if from.Has(name) || asked.Lost == nil || e.Has(name) {
 		return e.Copy(name, from, name)
 	}
-	asked.By = &Barrier{asked.By.Barrier, asked.By.Hidden, ledger.Nothing}
+	asked.By.Unless = ledger.Nothing
 	return e.put(name, asked)
 }
 
@@ -154,99 +160,74 @@ func (e Env) Ask(name string, from Env) Env {
 func (e Env) AskUnknown(unknown value.Text, from Env) Env {
 	start, _, _ := strings.Cut(unknown.String(), value.Hole)
 	e.Sealed = false
-	return e.through(func(name string, entry Entry) Entry {
-		if entry.Any(IsDefined) || !strings.HasPrefix(name, start) {
-			return entry
+	return e.through(func(name string, entry *Entry) {
+		if !entry.May(state.Defined) && strings.HasPrefix(name, start) {
+			entry.Set, entry.By.Hidden = from.Get(name).Or(Outside, unknown.Reason()), unknown.Reason()
 		}
-		if entry.Lost != nil {
-			entry.By = &Barrier{entry.By.Barrier, unknown.Reason(), entry.By.Unless}
-		}
-		if from.Has(name) {
-			entry.Set = from.Get(name).Or(outside, unknown.Reason(), nil)
-		}
-		return entry
 	})
 }
 
 // Behind returns the environment on the other side of a barrier.
 func (e Env) Behind(b Barrier) Env {
 	e.Site, e.Filtered, e.Sealed = Site{}, true, false
-	return e.through(func(_ string, before Entry) Entry {
-		switch {
-		case !before.Any(IsDefined):
-			return before
-		case b.Hidden == value.Reason{}:
-			return Entry{outside, before.Set, &b}
+	return e.through(func(_ string, entry *Entry) {
+		if entry.May(state.Defined) {
+			if *entry = (Entry{Outside, entry.Set, b}); b.Hidden.Cause != "" {
+				entry.Set = entry.Lost.Or(Outside, b.Hidden)
+			}
 		}
-		return Entry{before.Or(outside, b.Hidden, nil), before.Set, &b}
 	})
 }
 
 // Doubted returns e after something that was not read, and that may have changed any variable.
 func (e Env) Doubted(why value.Reason) Env {
 	e.Open = why
-	return e.through(func(_ string, entry Entry) Entry {
-		entry.Set = entry.Map(func(b Binding) Binding {
-			if b.Has(Defined) {
+	return e.through(func(_ string, entry *Entry) {
+		entry.Set = entry.Map(func(b *state.Binding) {
+			if b.Has(state.Defined) {
 				b.Doubt = &why
 			}
-			return b
 		})
-		return entry
 	})
 }
 
 // Respelled returns e after rocshmem-env has respelled its values. To that command, APPTAINERENV_N is no setting.
 func (e Env) Respelled() Env {
 	e.Filtered = false
-	return e.through(func(name string, entry Entry) Entry {
+	return e.through(func(name string, entry *Entry) {
 		if containerPrefix(name) == "" {
-			entry.Set = entry.Map(respell)
+			entry.Set = entry.Map(func(b *state.Binding) { b.Attributes |= state.Respelled })
 		}
-		return entry
 	})
 }
-
-func respell(b Binding) Binding {
-	if b.Has(Followed) {
-		b.Attributes |= Respelled
-	}
-	return b
-}
-
-func isOutside(b Binding) bool { return b.Has(Outside) }
-
-var notExported = &Barrier{Barrier: fact.Barrier{Kind: fact.NotExported}}
 
 // Env returns the environment of a command of the shell. It shows the variables as they are when it is asked.
 func (v *Variables) Env() Env {
 	env := v.Inherited
-	if why := v.doubts.Saved().Values[0].why; why != nil {
-		env.Open = *why
+	if v.m.Unread != nil {
+		env.Open = *v.m.Unread
 	}
 	env.own, env.rest = nil, v.exported
 	return env
 }
 
-func (v *Variables) exported(name string) Entry {
-	all, entry := v.Get(name), Entry{Set: outside}
-	only := func(keep func(Binding) bool) *Set {
-		return all.Map(func(b Binding) Binding {
-			if !keep(b) {
-				return Binding{Attributes: Outside}
+func (v *Variables) exported(name string) (entry Entry) {
+	all := v.Get(name)
+	only := func(a state.Attributes) *state.Set { // of Delivered, these and no others
+		if !all.May(a) {
+			return Outside
+		}
+		return all.Map(func(b *state.Binding) {
+			if v.m.Doubt(b); b.Attributes&state.Delivered != a {
+				b.Items, b.At, b.Taint, b.Attributes = nil, value.Span{}, state.Taint{}, state.Outside
 			}
-			return v.doubted(b)
 		})
 	}
-	isHidden := func(b Binding) bool { return b.Has(Defined) && !b.Has(Exported) }
-	if all.Any(isHidden) {
-		entry.Lost, entry.By = only(isHidden), notExported
-	} else if !v.Cell(name).Changed() || all.Any(isOutside) {
-		inherited := v.Inherited.Find(name)
-		entry.Lost, entry.By = inherited.Lost, inherited.By
+	if hidden := only(state.Defined); hidden.May(state.Defined) {
+		entry.Lost, entry.By.Kind = hidden, fact.NotExported
+	} else if all.May(state.Outside) || !v.Cell(name).Changed() {
+		entry = v.Inherited.Find(name)
 	}
-	if all.Any(IsDelivered) {
-		entry.Set = only(IsDelivered)
-	}
+	entry.Set = only(state.Delivered)
 	return entry
 }

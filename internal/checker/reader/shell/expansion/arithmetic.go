@@ -10,11 +10,10 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/environ"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/files"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/script"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/state"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
 
 // number is the result of arithmetic.
@@ -57,7 +56,7 @@ func (e *Expander) arithmetic(expr syntax.ArithmExpr) number {
 		x := e.arithmetic(expr.X)
 		step := map[syntax.UnAritOperator]int{syntax.Inc: 1, syntax.Dec: -1}[expr.Op]
 		if step == 0 {
-			return e.apply(expr, &syntax.UnaryArithm{Op: expr.Op, X: x.word()}, x, x)
+			return e.apply(expr, &syntax.UnaryArithm{Op: expr.Op, X: x.word()}, x)
 		}
 		if changed := e.store(expr.X, number{x.n + step, x.unknown}); !expr.Post {
 			return changed
@@ -67,7 +66,7 @@ func (e *Expander) arithmetic(expr syntax.ArithmExpr) number {
 		return e.binary(expr)
 	case *syntax.Word:
 		// The text of $x is pasted in before parsing, so a sum in it would regroup.
-		if t := e.unsplit(expr, double); expr.Lit() != "" || !t.Known() || !hasOperator(strings.TrimLeft(t.String(), "+- ")) {
+		if t := e.unsplit(expr, double); !hasOperator(strings.TrimLeft(t.String(), "+- ")) {
 			return e.evaluate(t)
 		}
 	}
@@ -76,19 +75,25 @@ func (e *Expander) arithmetic(expr syntax.ArithmExpr) number {
 
 func hasOperator(s string) bool { return strings.ContainsAny(s, "+-*/%<>()[]&|^~!=?") }
 
+// The usual numbers of bash, and those that may overflow or have another base, which are not worked out.
+var (
+	numeral     = lazy.Regexp(`^-?(|[1-9]\d{0,17}|0[0-7]{0,17}|0[xX][[:xdigit:]]{1,15}|2#[01]{1,62}|10#\d{1,18})$`)
+	rareNumeral = lazy.Regexp(`^(\d{19,}|0[xX]\w{16,}|\d+#\w+)$`)
+)
+
 // evaluate reads a number, an expression, or a name whose value is one of these in turn.
 func (e *Expander) evaluate(t value.Text) number {
 	defer e.Machine.Nest()()
-	word, why := strings.TrimSpace(t.String()), value.Reason{Cause: value.Expression, At: t.At()}
-	switch n, isInteger := integer(word); {
-	case isInteger:
-		return number{n: n}
-	case len(t) > 0 && files.IsPlace(t[0]):
+	word, why := strings.TrimSpace(t.String()), value.Expression.At(t.At())
+	switch {
+	case numeral().MatchString(word):
+		return e.apply(nil, literal(word))
+	case t[0].IsPlace(), rareNumeral().MatchString(word):
 	case !t.Known():
 		why = t.Reason()
 	case syntax.ValidName(word):
 		e.Ledger.Claim(t, fact.Reads)
-		if b := e.Vars.Pick(word); !b.Has(environ.Outside) && (!b.Default || b.Text().Size() > 0) {
+		if b := e.Vars.Pick(word); !b.Has(state.Outside) && (!b.Default || b.Text().Size() > 0) {
 			return e.evaluate(b.Text())
 		}
 		why.Cause, why.Subject = value.Outside, word
@@ -108,30 +113,12 @@ func (e *Expander) evaluate(t value.Text) number {
 	return number{unknown: value.Unknown(why)}
 }
 
-func integer(word string) (int, bool) {
-	digits, negative := strings.CutPrefix(cmp.Or(word, "0"), "-")
-	base := 0
-	if prefix, rest, found := strings.Cut(digits, "#"); found {
-		base, _ = strconv.Atoi(prefix)
-		digits = rest
-	} else if strings.ContainsAny(digits, "_oO") || strings.HasPrefix(strings.ToLower(digits), "0b") { // Go's forms, and not bash's
-		return 0, false
-	}
-	n, err := strconv.ParseUint(digits, base, 64)
-	if negative {
-		n = -n
-	}
-	return int(n), err == nil
-}
-
 func (e *Expander) store(target syntax.ArithmExpr, n number) number {
-	if word, ok := target.(*syntax.Word); ok {
-		name, _, isElement := e.Script.Written(word).Cut("[")
-		if isElement {
-			n.unknown = e.unknown(value.Expression, "", word)
-		}
-		e.Vars.Assign(name, environ.Scalar(n.text(e.Script.At(word))))
+	name, _, isElement := e.Script.Written(target).Cut("[")
+	if isElement {
+		n.unknown = e.unknown(value.Expression, "", target)
 	}
+	e.Vars.Set(name, n.text(e.Script.At(target)))
 	return n
 }
 
@@ -173,12 +160,11 @@ func (e *Expander) binary(expr *syntax.BinaryArithm) number {
 }
 
 // apply works out one operation, if its operands are known.
-func (e *Expander) apply(at syntax.Node, operation syntax.ArithmExpr, x, y number) number {
-	switch {
-	case x.unknown != nil:
-		return x
-	case y.unknown != nil:
-		return y
+func (e *Expander) apply(at syntax.Node, operation syntax.ArithmExpr, operands ...number) number {
+	for _, x := range operands {
+		if x.unknown != nil {
+			return x
+		}
 	}
 	n, err := expand.Arithm(&expand.Config{}, operation)
 	if err != nil {

@@ -9,10 +9,10 @@ import (
 	"mvdan.cc/sh/v3/pattern"
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/environ"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/files"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/ledger"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/state"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
 
 // Test is the command test.
@@ -33,24 +33,20 @@ func (e *Expander) Test(args []value.Text) state.Truth {
 	case len(args) == 2:
 		return e.unaryTest(args[0].String(), args[1])
 	case len(args) == 3:
-		e.Ledger.Consume(args[0])
-		return compare(args[1].String(), args[0], args[2], state.No)
+		e.Ledger.Consume(args[0], ledger.Compared)
+		return compare(args[1].String(), args[0], args[2])
 	}
 	return state.Maybe
 }
 
 func (e *Expander) unaryTest(op string, operand value.Text) state.Truth {
-	switch name := operand.String(); {
-	case op == "-n":
+	switch op {
+	case "-n":
 		return isFilled(operand)
-	case op == "-z":
+	case "-z":
 		return -isFilled(operand)
-	case op == "-v" && syntax.ValidName(name):
-		if b := e.Vars.Pick(name); !b.Has(environ.Outside) && (!b.Has(environ.Defined) || len(b.Items) == 1 && b.Text().Known()) {
-			return state.TruthOf(b.Has(environ.Defined))
-		}
-	case op == "-f" || op == "-e" || op == "-r": // a file that we lack may be there when the job runs
-		if !strings.HasPrefix(name, "/") && e.Shell.Exists(operand) {
+	case "-f", "-e", "-r": // a file that we lack may be there when the job runs
+		if !strings.HasPrefix(operand.String(), "/") && e.Shell.Exists(operand) {
 			return state.Yes
 		}
 	}
@@ -59,7 +55,7 @@ func (e *Expander) unaryTest(op string, operand value.Text) state.Truth {
 
 func isFilled(t value.Text) state.Truth {
 	switch {
-	case slices.ContainsFunc(t, func(p value.Piece) bool { return files.IsPlace(p) || p.S > value.Hole }):
+	case slices.ContainsFunc(t, func(p value.Piece) bool { return p.IsPlace() || p.S > value.Hole }):
 		return state.Yes
 	case !t.Known():
 		return state.Maybe
@@ -67,28 +63,21 @@ func isFilled(t value.Text) state.Truth {
 	return state.No
 }
 
-func isOurFile(t value.Text) bool { return len(t) == 1 && t[0].Is(value.InTree) }
-
-// compare applies a binary operator. Operands that should be numbers, and are none, give notNumbers.
-func compare(op string, left, right value.Text, notNumbers state.Truth) state.Truth {
-	switch equality := op == "=" || op == "==" || op == "!="; {
-	case equality && isOurFile(left) && isOurFile(right): // $0 against $BASH_SOURCE
-		return state.TruthOf((left[0].Why.Subject == right[0].Why.Subject) == (op != "!="))
-	case !left.Known() || !right.Known():
-		return state.Maybe
-	case equality:
-		return state.TruthOf(left.Equal(right) == (op != "!="))
+// compare applies a binary operator. A test of a word that is no number fails.
+func compare(op string, left, right value.Text) state.Truth {
+	a, b := left.String(), right.String()
+	if left.Is(value.InTree) && right.Is(value.InTree) { // $0 against $BASH_SOURCE
+		a, b = left.Reason().Subject, right.Reason().Subject
 	}
-	a, errA := strconv.Atoi(strings.TrimSpace(left.String()))
-	b, errB := strconv.Atoi(strings.TrimSpace(right.String()))
-	holds, known := map[string]bool{"-eq": a == b, "-ne": a != b, "-lt": a < b, "-le": a <= b, "-gt": a > b, "-ge": a >= b}[op]
-	switch {
-	case !known:
+	x, errX := strconv.Atoi(strings.TrimSpace(a))
+	y, errY := strconv.Atoi(strings.TrimSpace(b))
+	holds, known := map[string]bool{
+		"=": a == b, "==": a == b, "!=": a != b, "-eq": x == y, "-ne": x != y, "-lt": x < y, "-le": x <= y, "-gt": x > y, "-ge": x >= y,
+	}[op]
+	if !known || strings.Contains(a+b, value.Hole) {
 		return state.Maybe
-	case errA != nil || errB != nil:
-		return notNumbers
 	}
-	return state.TruthOf(holds)
+	return state.TruthOf(holds && (op[0] != '-' || errX == nil && errY == nil))
 }
 
 // Condition is the inside of [[ ]].
@@ -99,33 +88,34 @@ func (e *Expander) Condition(expr syntax.TestExpr) state.Truth {
 	case *syntax.Word:
 		return isFilled(e.Word(expr))
 	case *syntax.UnaryTest:
-		if expr.Op == syntax.TsNot {
-			return -e.Condition(expr.X)
-		}
-		if word, ok := expr.X.(*syntax.Word); ok {
+		if word, ok := expr.X.(*syntax.Word); ok && expr.Op != syntax.TsNot {
 			return e.unaryTest(expr.Op.String(), e.Word(word))
 		}
+		return -e.Condition(expr.X)
 	case *syntax.BinaryTest:
-		left, leftOK := expr.X.(*syntax.Word)
-		right, rightOK := expr.Y.(*syntax.Word)
-		switch op := expr.Op.String(); {
-		case op == "&&":
+		left, _ := expr.X.(*syntax.Word)
+		right, _ := expr.Y.(*syntax.Word)
+		switch op := expr.Op.String(); op {
+		case "&&":
 			return min(e.Condition(expr.X), e.Condition(expr.Y))
-		case op == "||":
+		case "||":
 			return max(e.Condition(expr.X), e.Condition(expr.Y))
-		case !leftOK || !rightOK:
-		case op == "=" || op == "==":
+		case "=", "==":
 			return e.Matches(e.Word(left), right)
-		case op == "!=":
+		case "!=":
 			return -e.Matches(e.Word(left), right)
-		case op == "=~":
+		case "=~":
 			return e.search(e.Word(left), e.regexp(right))
-		default:
-			return compare(op, e.Word(left), e.Word(right), state.Maybe)
+		default: // here a word that is no numeral is arithmetic
+			if x, y := e.Word(left), e.Word(right); decimals().MatchString(x.String() + " " + y.String()) {
+				return compare(op, x, y)
+			}
 		}
 	}
 	return state.Maybe
 }
+
+var decimals = lazy.Regexp(`^-?(0|[1-9]\d*) -?(0|[1-9]\d*)$`)
 
 // regexp returns that of a literal or of one variable. It has a hole if it is not known, or may not be Go's.
 func (e *Expander) regexp(word *syntax.Word) string {
@@ -140,8 +130,8 @@ func (e *Expander) regexp(word *syntax.Word) string {
 
 // Matches reports whether a pattern of case or [[ matches.
 func (e *Expander) Matches(subject value.Text, word *syntax.Word) state.Truth {
-	if e.Ledger.Consume(subject); isOurFile(subject) && word.Lit() == "" {
-		return compare("==", subject, e.Word(word), state.Maybe)
+	if e.Ledger.Consume(subject, ledger.Compared); subject.Is(value.InTree) && word.Lit() == "" {
+		return compare("==", subject, e.Word(word))
 	}
 	glob := e.pattern(word)
 	if !strings.ContainsAny(glob, `*?[\`+value.Hole) && subject.Known() {

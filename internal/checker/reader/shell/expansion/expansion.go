@@ -42,7 +42,7 @@ const (
 )
 
 func (e *Expander) unknown(cause value.Cause, subject string, n syntax.Node) value.Text {
-	return value.Unknown(value.Reason{Cause: cause, Subject: subject, At: e.Script.At(n)})
+	return value.Unknown(cause.Of(subject, e.Script.At(n)))
 }
 
 // quoting is the context of a part of a word.
@@ -66,7 +66,7 @@ type fields struct {
 }
 
 func (f *fields) add(t value.Text, traits value.Traits) {
-	f.open, f.current = true, slices.Grow(f.current, len(t))
+	f.open = true
 	for _, p := range t {
 		if p.Traits |= traits | f.traits; p.S != "" {
 			f.current, f.cost = append(f.current, p), f.cost+1+len(p.S)/16
@@ -86,34 +86,27 @@ func (f *fields) split(t value.Text, q quoting, traits value.Traits) {
 		f.add(t, traits|value.Quoted)
 		return
 	}
-	for _, p := range t {
+	t = slices.Clone(t)
+	for i, p := range t {
 		if p.S == value.Hole {
-			p.Traits &^= value.Quoted
+			t[i].Traits &^= value.Quoted
 		}
-		for rest := (value.Text{p}); rest.Size() > 0; {
-			i := strings.IndexAny(rest[0].S, f.separators)
-			if i < 0 {
-				f.add(rest, traits)
-				break
-			}
-			if i > 0 {
-				f.add(rest.Slice(0, i), traits)
-			}
+	}
+	for rest := t.Cursor(); rest.Rest() != ""; {
+		if word := rest.Until(f.separators); word != nil {
+			f.add(word, traits)
+		} else {
+			rest.Take(1)
 			f.end()
-			rest = rest.From(i + 1)
 		}
 	}
 }
 
 // Fields expands the words of a command.
 func (e *Expander) Fields(words ...*syntax.Word) []value.Text {
-	f := fields{separators: e.separators(), done: make([]value.Text, 0, len(words))}
-	for i, word := range words {
-		all := e.Braces(word)
-		if all == nil {
-			all = words[i : i+1]
-		}
-		for _, w := range all {
+	f := fields{separators: e.separators()}
+	for _, word := range words {
+		for _, w := range e.Braces(word) {
 			e.parts(&f, w.Parts, bare)
 			if cr := e.Script.CR(word); cr != nil && e.Ledger.Mentions(f.current) && strings.Contains(f.current.String(), "=") {
 				f.add(cr, 0)
@@ -126,20 +119,16 @@ func (e *Expander) Fields(words ...*syntax.Word) []value.Text {
 }
 
 func (e *Expander) separators() string {
-	if ifs := state.Pick(e.Machine, e.Vars.Get("IFS")); ifs.Has(environ.Defined) && ifs.Text().Known() {
+	if ifs := e.Vars.Cell("IFS").Pick(); ifs.Has(state.Defined) && ifs.Text().Known() {
 		return ifs.Text().String()
 	}
 	return " \t\n"
 }
 
-// Braces returns the words that brace expansion makes of one, or nil if it makes no others.
+// Braces returns the words that brace expansion makes of one.
 func (e *Expander) Braces(word *syntax.Word) (all []*syntax.Word) {
-	hasBrace := func(part syntax.WordPart) bool {
-		lit, ok := part.(*syntax.Lit)
-		return ok && strings.Contains(lit.Value, "{")
-	}
-	if !slices.ContainsFunc(word.Parts, hasBrace) {
-		return nil
+	if !strings.Contains(e.Script.Code(word), "{") {
+		return []*syntax.Word{word}
 	}
 	placed := func(s string) *syntax.Lit { return &syntax.Lit{ValuePos: word.Pos(), ValueEnd: word.End(), Value: s} }
 	split := &syntax.Word{Parts: slices.Clone(word.Parts)}
@@ -156,7 +145,7 @@ func (e *Expander) Braces(word *syntax.Word) (all []*syntax.Word) {
 		all = append(all, one)
 	}
 	if len(all) == 1 {
-		return nil
+		return []*syntax.Word{word}
 	}
 	return all
 }
@@ -171,10 +160,8 @@ func (e *Expander) unsplit(word *syntax.Word, q quoting) value.Text {
 	if word != nil {
 		e.parts(&f, word.Parts, q)
 	}
-	if e.Machine.Spend(f.cost); f.done == nil {
-		return slices.Clip(f.current)
-	}
 	f.end()
+	e.Machine.Spend(f.cost)
 	return value.Concat(f.done, " ")
 }
 
@@ -209,7 +196,7 @@ func (e *Expander) parts(f *fields, parts []syntax.WordPart, q quoting) {
 		switch part := part.(type) {
 		case *syntax.Lit:
 			t := e.Script.Literal(part)
-			if i == 0 && q == bare && (part.Value == "~" || strings.HasPrefix(part.Value, "~/")) {
+			if i == 0 && q == bare && strings.HasPrefix(part.Value+"/", "~/") {
 				t = append(e.unknown(value.Outside, "HOME", part).With(value.Quoted), t.From(1)...)
 			}
 			f.literal(t, q)

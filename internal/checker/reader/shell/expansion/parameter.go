@@ -4,13 +4,14 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/environ"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/files"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/state"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
@@ -42,7 +43,7 @@ func (e *Expander) parameter(f *fields, p *syntax.ParamExp, q quoting) {
 	if p.Length || p.Slice != nil || p.Repl != nil || p.Exp != nil && !isConditional {
 		v.items = e.operate(p, v)
 	}
-	if v.list && (p.Param.Value == "*" || index(p) == "*" || p.Names == syntax.NamesPrefix) && (q >= double || f.separators == "") {
+	if v.list && (index(p) == "*" || p.Names == syntax.NamesPrefix) && (q >= double || f.separators == "") {
 		separators := e.separators()
 		v = one(value.Concat(v.items, separators[:min(len(separators), 1)]))
 	}
@@ -58,11 +59,16 @@ func (e *Expander) parameter(f *fields, p *syntax.ParamExp, q quoting) {
 	}
 }
 
+// index returns the subscript of p, where $@ and $* have themselves.
 func index(p *syntax.ParamExp) string {
 	if word, ok := p.Index.(*syntax.Word); ok {
 		return word.Lit()
 	}
-	return ""
+	return p.Param.Value
+}
+
+func (e *Expander) count(n int, p *syntax.ParamExp) value.Text {
+	return number{n: n}.text(e.Script.At(p))
 }
 
 func (e *Expander) lookUp(p *syntax.ParamExp) parameter {
@@ -72,86 +78,73 @@ func (e *Expander) lookUp(p *syntax.ParamExp) parameter {
 	}
 	if p.Excl && !list {
 		target := value.Concat(e.lookUp(&syntax.ParamExp{Dollar: p.Dollar, Rbrace: p.Rbrace, Param: p.Param}).items, " ")
-		if !syntax.ValidName(target.String()) {
-			e.Ledger.Listed = e.unknown(value.IndirectName, name, p).Reason()
+		if name = target.String(); !syntax.ValidName(name) {
+			e.Ledger.Listed = value.IndirectName.Of(p.Param.Value, e.Script.At(p))
 			return one(value.Unknown(e.Ledger.Listed))
 		}
-		name = target.String()
 		e.Ledger.Claim(target, fact.Reads)
 	}
-	if name != "0" && strings.Trim(name, "0123456789@*#") == "" {
-		return e.argument(p)
+	position, _ := strconv.Atoi(name)
+	isArgument := position > 0 || strings.ContainsAny(name, "@*#")
+	if isArgument {
+		name = "@"
 	}
 	b := e.Vars.Pick(name)
 	switch {
-	case b.Has(environ.Outside):
+	case b.Has(state.Outside) && isArgument:
+		return one(e.unknown(value.Argument, "the argument $"+p.Param.Value, p))
+	case b.Has(state.Outside):
 		if t := e.Shell.Special(name, e.Script.At(p)); t != nil {
 			return one(t)
 		}
 		return parameter{outside: true, list: list}
 	case list && !p.Excl:
 		return parameter{items: b.Items, list: true}
-	case p.Index == nil:
-		return item(b.Items, 0)
-	case !b.Has(environ.Associative) && !environ.Counted(b.Items):
-		return uncounted(b.Items)
+	case p.Index == nil && p.Param.Value != "#":
+		return item(b, max(position-1, 0))
+	case !b.Has(state.Associative) && !state.Counted(b.Items):
+		return item(b, len(b.Items))
+	case isArgument:
+		return one(e.count(len(b.Items), p))
 	case list:
 		keys := slices.Clip(b.Keys)
 		for i := len(keys); i < len(b.Items); i++ {
-			keys = append(keys, value.Computed(strconv.Itoa(i), e.Script.At(p)))
+			keys = append(keys, e.count(i, p))
 		}
 		return parameter{items: keys, list: true}
 	}
 	i, why := e.subscript(b, p.Index)
-	if why == (value.Reason{}) {
-		return item(b.Items, i)
+	if why.Cause != "" { // any may be meant, so each is checked
+		if i, _ = e.Machine.Choose(len(b.Items)+1, why); i == 0 {
+			return one(value.Unknown(why))
+		}
+		i--
 	}
-	if i, chosen := e.Machine.Choose(len(b.Items)+1, why); chosen && i < len(b.Items) { // any may be meant, so each is checked
-		return item(b.Items, i)
+	return item(b, i)
+}
+
+// item returns one of an array, or else an earlier one that may be any number of words.
+func item(b state.Binding, i int) parameter {
+	for k, t := range b.Items {
+		if k == i || state.MayBeWords(t) && !b.Has(state.Associative) {
+			return one(t)
+		}
 	}
-	return one(value.Unknown(why))
+	return parameter{}
 }
 
 // namesWith expands ${!PREFIX@}, with which a script passes all settings on.
 func (e *Expander) namesWith(p *syntax.ParamExp) parameter {
-	if p.Param.Value == "" || !e.Ledger.MayBeSetting(p.Param.Value) {
+	if !e.Ledger.MayBeSetting(p.Param.Value) {
 		return one(e.unknown(value.Operator, p.Param.Value, p))
 	}
 	names := parameter{list: true}
 	for _, name := range slices.Sorted(slices.Values(e.Ledger.Names())) {
-		if strings.HasPrefix(name, p.Param.Value) && e.Vars.Pick(name).Has(environ.Defined) {
+		if strings.HasPrefix(name, p.Param.Value) && e.Vars.Pick(name).Has(state.Defined) {
 			names.items = append(names.items, value.Computed(name, e.Script.At(p)))
 		}
 	}
 	return names
-}
-
-func (e *Expander) argument(p *syntax.ParamExp) parameter {
-	name, args := p.Param.Value, e.Vars.PickArguments()
-	position, _ := strconv.Atoi(name)
-	switch {
-	case args.Has(environ.Outside):
-		return one(e.unknown(value.Argument, "the argument $"+name, p))
-	case name == "@" || name == "*":
-		return parameter{items: args.Items, list: true}
-	case name == "#" && environ.Counted(args.Items):
-		return one(value.Computed(strconv.Itoa(len(args.Items)), e.Script.At(p)))
-	case name == "#" || !environ.Counted(args.Items[:min(max(position-1, 0), len(args.Items))]):
-		return uncounted(args.Items)
-	}
-	return item(args.Items, position-1)
-}
-
-func item(items []value.Text, i int) parameter {
-	if i < 0 || i >= len(items) {
-		return parameter{}
-	}
-	return parameter{items: items[i : i+1]}
-}
-
-// uncounted returns the first item that may be any number of words.
-func uncounted(items []value.Text) parameter {
-	return item(items, slices.IndexFunc(items, environ.MayBeWords))
 }
 
 // conditional applies the operators - = + and ?, and reports whether that gave the whole result.
@@ -163,10 +156,10 @@ func (e *Expander) conditional(f *fields, p *syntax.ParamExp, v *parameter, q qu
 	case op == "?":
 		if orNull && !present && !v.outside && !v.list { // the script goes on only if a user fills it in
 			*v = one(e.unknown(value.Outside, p.Param.Value, p))
-			e.Vars.Assign(e.Script.Literal(p.Param), environ.Scalar(v.items[0]))
+			e.Vars.Set(e.Script.Literal(p.Param), v.items[0])
 		}
 		return false
-	case whole.String() == value.Hole && !files.IsPlace(whole[0]):
+	case whole.String() == value.Hole && !whole[0].IsPlace():
 		way, chosen := 0, false
 		if word != nil && e.Script.Code(word) != `""` { // an empty default adds nothing to check
 			way, chosen = e.Machine.Choose(2, whole.Reason())
@@ -185,7 +178,7 @@ func (e *Expander) conditional(f *fields, p *syntax.ParamExp, v *parameter, q qu
 		return false
 	case op == "=":
 		*v = one(e.unsplit(word, q).With(value.Default))
-		e.Vars.Assign(e.Script.Literal(p.Param), environ.Scalar(v.items[0]))
+		e.Vars.Set(e.Script.Literal(p.Param), v.items[0])
 		return false
 	}
 	f.open = f.open || q >= double && !v.list
@@ -199,106 +192,97 @@ func (e *Expander) conditional(f *fields, p *syntax.ParamExp, v *parameter, q qu
 
 // operate applies the operators that measure or change a value.
 func (e *Expander) operate(p *syntax.ParamExp, v parameter) []value.Text {
-	whole, at := value.Concat(v.items, ""), e.Script.At(p)
-	unknown := []value.Text{e.unknown(value.Operator, p.Param.Value, p)}
-	isDirname := p.Exp != nil && p.Exp.Op == syntax.RemSmallSuffix && e.pattern(p.Exp.Word) == "/*"
-	switch place, counted := (files.Place{}).Locate(whole), v.list && environ.Counted(v.items); {
-	case isDirname && !whole.Known() && place.Known():
-		return []value.Text{place.Join("..").Text(at)}
+	whole, counted := value.Concat(v.items, ""), v.list && state.Counted(v.items)
+	result := e.unknown(value.Operator, p.Param.Value, p)
+	switch {
 	case counted && p.Length:
-		return []value.Text{value.Computed(strconv.Itoa(len(v.items)), at)}
+		result = e.count(len(v.items), p)
 	case counted && p.Slice != nil:
-		return e.sublist(p, v.items, unknown)
-	case !whole.Known() && files.IsPlace(value.Unknown(whole.Reason())[0]):
-		return unknown
+		if from, to, known := e.bounds(p, len(v.items)); known {
+			return v.items[from:to]
+		}
+	case slices.ContainsFunc(whole, value.Piece.IsPlace):
+		if _, operator, _ := strings.Cut(e.Script.Code(p), "%"); operator == "/*}" { // the folder of a file
+			result = files.Place{}.Locate(whole).Join("..").Text(e.Script.At(p))
+		}
 	case !whole.Known():
-		return []value.Text{value.Unknown(whole.Reason())}
+		result = value.Unknown(whole.Reason())
+	case len(v.items) != 1 || whole.Size() > maxOperand || strings.ContainsFunc(whole.String(), isNotASCII):
+	case p.Length:
+		result = e.count(whole.Size(), p)
+	case p.Slice != nil:
+		if from, to, known := e.bounds(p, whole.Size()); known {
+			result = whole.Slice(from, to)
+		}
+	default:
+		if edited, known := e.edit(p, whole.String()); known {
+			result = value.Computed(edited, e.Script.At(p))
+			if from := strings.Index(whole.String(), edited); from >= 0 { // a part keeps its spans
+				result = whole.Slice(from, from+len(edited))
+			}
+		}
 	}
-	operator, results := e.knownOperator(p), make([]value.Text, len(v.items))
-	for i, item := range v.items {
-		if operator == nil || item.Size() > maxOperand {
-			return unknown
-		}
-		result, err := expand.Literal(&expand.Config{Env: expand.ListEnviron("v=" + item.String())}, wordOf(operator))
-		if err != nil {
-			return unknown
-		}
-		e.Machine.Spend(100 + len(result)/16)
-		results[i] = value.Computed(result, at)
-		if from := strings.Index(item.String(), result); from >= 0 && !p.Length { // a part keeps its spans
-			results[i] = item.Slice(from, from+len(result))
-		}
-	}
-	return results
+	return []value.Text{result}
 }
 
-func (e *Expander) sublist(p *syntax.ParamExp, items, unknown []value.Text) []value.Text {
-	from, length := e.arithmetic(p.Slice.Offset), number{n: len(items)}
+func isNotASCII(r rune) bool { return r > unicode.MaxASCII } // so its length depends on the locale
+
+// bounds returns those of ${name:offset:length} among n bytes or items.
+func (e *Expander) bounds(p *syntax.ParamExp, n int) (from, to int, known bool) {
+	offset, length := e.arithmetic(p.Slice.Offset), number{n: n}
 	if p.Slice.Length != nil {
 		length = e.arithmetic(p.Slice.Length)
 	}
-	if p.Index == nil {
-		from.n-- // arguments count from 1
+	if from = offset.n; from < 0 {
+		from += n
+	} else if p.Param.Value == "@" || p.Param.Value == "*" {
+		from-- // arguments count from 1
 	}
-	if from.unknown != nil || length.unknown != nil || from.n < 0 || length.n < 0 {
-		return unknown
-	}
-	items = items[min(from.n, len(items)):]
-	return items[:min(length.n, len(items))]
+	from = min(from, n)
+	return from, from + min(length.n, n-from), offset.unknown == nil && length.unknown == nil && min(from, length.n) >= 0
 }
 
-// knownOperator returns p on a variable v, with nothing left in it to expand. It is nil if an operand
-// is not known, and for the forms in which package expand differs from bash.
-func (e *Expander) knownOperator(p *syntax.ParamExp) *syntax.ParamExp {
-	operator, known := &syntax.ParamExp{Param: &syntax.Lit{Value: "v"}, Length: p.Length}, true
-	integer := func(expr syntax.ArithmExpr) syntax.ArithmExpr {
-		if expr == nil {
-			return nil
-		}
-		n := e.arithmetic(expr)
-		known = known && n.unknown == nil && n.n >= -maxOperand && n.n <= maxOperand
-		return n.word()
-	}
-	switch {
-	case p.Slice != nil:
-		operator.Slice = &syntax.Slice{Offset: integer(p.Slice.Offset), Length: integer(p.Slice.Length)}
-	case p.Repl != nil:
+// edit applies an operator with a pattern, but not in the forms in which package expand differs from bash.
+func (e *Expander) edit(p *syntax.ParamExp, s string) (edited string, known bool) {
+	operator := &syntax.ParamExp{Param: &syntax.Lit{Value: "v"}}
+	if p.Repl != nil {
 		glob, with := e.pattern(p.Repl.Orig), e.Word(p.Repl.With).String()
 		operator.Repl = &syntax.Replace{All: p.Repl.All, Orig: literal(glob), With: wordOf(&syntax.SglQuoted{Value: with})}
-		known = !strings.ContainsAny(glob, "("+value.Hole) && strings.IndexAny(glob, "#%") != 0 &&
-			len(with) <= maxOperand && !strings.ContainsAny(with, "&"+value.Hole)
-	case p.Exp != nil:
+		known = !strings.ContainsAny(glob+with, "(&#%"+value.Hole) && len(with) <= maxOperand
+	} else {
 		glob := e.pattern(p.Exp.Word)
 		operator.Exp = &syntax.Expansion{Op: p.Exp.Op, Word: literal(glob)}
 		known = p.Exp.Op != syntax.OtherParamOps && !strings.ContainsAny(glob, `\(`+value.Hole)
 	}
 	if !known {
-		return nil
+		return "", false
 	}
-	return operator
+	edited, err := expand.Literal(&expand.Config{Env: expand.ListEnviron("v=" + s)}, wordOf(operator))
+	e.Machine.Spend(100 + len(edited)/16)
+	return edited, err == nil
 }
 
 func literal(s string) *syntax.Word { return wordOf(&syntax.Lit{Value: s}) }
 
 // Assignment returns the value that one gives.
-func (e *Expander) Assignment(a *syntax.Assign) environ.Binding {
-	name, b := a.Name.Value, environ.Binding{Attributes: environ.Defined}
+func (e *Expander) Assignment(a *syntax.Assign) state.Binding {
+	name, b := a.Name.Value, state.Binding{Attributes: state.Defined}
 	if a.Append || a.Index != nil {
 		old := e.Vars.Pick(name)
 		if old.Text().Reason().Cause == value.TooLarge { // more would only fill it again
-			return environ.Scalar(old.Text())
+			return state.Holding(old.Text(), state.Defined)
 		}
 		e.Machine.Spend(len(old.Items)/8 + len(old.Text())/4)
-		b.Items, b.Keys, b.Attributes = slices.Clone(old.Items), slices.Clone(old.Keys), b.Attributes|old.Attributes&environ.Associative
-	} else if a.Array != nil && e.Vars.May(name, environ.Associative) {
-		b.Attributes |= environ.Associative
+		b.Items, b.Keys, b.Attributes = slices.Clone(old.Items), slices.Clone(old.Keys), b.Attributes|old.Attributes&state.Associative
+	} else if a.Array != nil && e.Vars.Get(name).May(state.Associative) {
+		b.Attributes |= state.Associative
 	}
 	switch {
 	case a.Array != nil:
 		for _, element := range a.Array.Elems {
 			if element.Index != nil {
 				*e.element(&b, element.Index) = e.Word(element.Value)
-			} else if element.Value != nil && !b.Has(environ.Associative) {
+			} else if element.Value != nil && !b.Has(state.Associative) {
 				b.Items = append(b.Items, e.Fields(element.Value)...)
 			}
 		}
@@ -314,43 +298,43 @@ func (e *Expander) Assignment(a *syntax.Assign) environ.Binding {
 			t = slices.Concat(t, cr)
 		}
 		if len(b.Text()) > 0 {
-			if e.Vars.May(name, environ.Integer) {
+			if e.Vars.Get(name).May(state.Integer) {
 				t = slices.Concat(value.Computed("+", e.Script.At(a)), t)
 			}
 			t = slices.Concat(b.Text(), t)
 		}
-		return environ.Scalar(t)
+		return state.Holding(t, state.Defined)
 	}
 	return b
 }
 
 // Assign is [environ.Variables.Assign], but it works out the value of an integer variable.
-func (e *Expander) Assign(name value.Text, b environ.Binding) {
-	if len(b.Items) == 1 && e.Vars.May(name.String(), environ.Integer) {
+func (e *Expander) Assign(name value.Text, b state.Binding) {
+	if len(b.Items) == 1 && e.Vars.Get(name.String()).May(state.Integer) {
 		b.Items = []value.Text{e.evaluate(b.Text()).text(name.At())}
 	}
 	e.Vars.Assign(name, b)
 }
 
 // element returns the item of an array that a subscript names, which it adds if need be.
-func (e *Expander) element(b *environ.Binding, index syntax.ArithmExpr) *value.Text {
+func (e *Expander) element(b *state.Binding, index syntax.ArithmExpr) *value.Text {
 	i, why := e.subscript(*b, index)
-	switch known := why == (value.Reason{}); {
+	switch known := why.Cause == ""; {
 	case known && i >= 0 && i < len(b.Items):
 		return &b.Items[i]
-	case known && b.Has(environ.Associative):
+	case known && b.Has(state.Associative):
 		b.Keys = append(b.Keys, e.key(index))
 	case !known || i != len(b.Items): // any number of items may lie between
 		b.Items = append(b.Items, e.unknown(value.Expression, "", index))
-		b.Keys, b.Attributes = nil, b.Attributes&^environ.Associative
+		b.Keys, b.Attributes = nil, b.Attributes&^state.Associative
 	}
 	b.Items = append(b.Items, nil)
 	return &b.Items[len(b.Items)-1]
 }
 
 // subscript returns the place of an element, which may be out of range.
-func (e *Expander) subscript(b environ.Binding, expr syntax.ArithmExpr) (int, value.Reason) {
-	if b.Has(environ.Associative) {
+func (e *Expander) subscript(b state.Binding, expr syntax.ArithmExpr) (int, value.Reason) {
+	if b.Has(state.Associative) {
 		key := e.key(expr)
 		return slices.IndexFunc(b.Keys, key.Equal), key.Reason()
 	}

@@ -1,11 +1,9 @@
 package files
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
-	"io/fs"
 	"path"
+	"strings"
 	"sync"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
@@ -25,13 +23,13 @@ type Files struct {
 	folder   string // of the script
 	root     func() (string, bool)
 	// written is keyed by base names, since two paths may well lead to one file.
-	written map[string]*state.Cell[Content]
+	written map[string]*state.Cell
 }
 
 // New returns the files of a script.
 func New(r *fact.Recorder, tree *textfile.Tree, m *state.Machine, script string) *Files {
 	return &Files{
-		Tree: tree, recorder: r, machine: m, folder: path.Dir(script), written: map[string]*state.Cell[Content]{},
+		Tree: tree, recorder: r, machine: m, folder: path.Dir(script), written: map[string]*state.Cell{},
 		root: sync.OnceValues(func() (string, bool) { return tree.Root(path.Dir(script)) }),
 	}
 }
@@ -46,7 +44,7 @@ func (f *Files) Root() Place {
 
 // Failure returns the reason that a file was not read. It quotes nothing of the file.
 func Failure(cause value.Cause, name value.Text) value.Reason {
-	return value.Reason{Cause: cause, Subject: Shown(name), At: name.At()}
+	return cause.Of(Shown(name), name.At())
 }
 
 // Find returns the name in the tree of the file or folder that a path leads to from a folder. A script may be
@@ -97,10 +95,7 @@ func (f *Files) Open(from Place, name value.Text) (*fact.File, value.Reason) {
 		return nil, why
 	}
 	file, err := f.recorder.Open(found)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return nil, Failure(value.NoSuchFile, name)
-	case err != nil:
+	if err != nil {
 		return nil, Failure(value.NotText, name)
 	}
 	f.machine.Spend(len(file.Text) / 16)
@@ -124,76 +119,55 @@ func (f *Files) Read(from Place, name value.Text) (value.Text, value.Reason) {
 	return Whole(file), why
 }
 
-// Content is what commands have written to a file, a pipe or a substitution. The zero Content is empty.
-type Content struct {
-	Text value.Text
-	// Opaque means that a command whose output is not known has had a part in it.
-	Opaque bool
+// Empty is a file, a pipe or a substitution that holds nothing.
+var Empty = state.Only(state.Holding(nil, state.Complete))
 
-	file string // tells a file from others of the same base name; empty while nothing has written to it
-}
-
-// Two contents that never change.
-var (
-	Empty  = state.Only(Content{})
-	Opaque = state.Only(Content{Opaque: true})
-)
-
-// Unify implements [state.Abstract].
-func (c Content) Unify(other Content) (Content, bool) {
-	return c, c.Opaque == other.Opaque && c.file == other.file && c.Text.Equal(other.Text) &&
-		c.Text.Reason().Subject == other.Text.Reason().Subject
-}
-
-// Top implements [state.Abstract].
-func (Content) Top([]Content, value.Reason) Content { return Content{Opaque: true} }
-
-// Size implements [state.Abstract]. A part of an output says nothing.
-func (Content) Size() int { return 0 }
+// Opaque is one in which an unknown command has had a part.
+var Opaque = state.Only(state.Binding{})
 
 // Written returns what the script has written to a file, or a reason if that is not known.
 // Both are zero if it has not written to it.
-func (f *Files) Written(from Place, name value.Text) (value.Text, value.Reason) {
-	if base, _ := identify(from, name); f.written[base] == nil || !f.written[base].Changed() {
-		return nil, value.Reason{}
+func (f *Files) Written(from Place, name value.Text) (t value.Text, why value.Reason) {
+	if cell, _ := f.cell(from, name); cell.Changed() {
+		if b := f.machine.Pick(f.Before(from, name)); b.Has(state.Complete) {
+			return b.Text().With(value.Borrowed), why
+		}
+		why = Failure(value.WrittenFile, name)
 	}
-	if c := state.Pick(f.machine, f.Before(from, name)); !c.Opaque {
-		return append(value.Text{}, c.Text.With(value.Borrowed)...), value.Reason{}
-	}
-	return nil, Failure(value.WrittenFile, name)
+	return nil, why
 }
 
 // Before returns what a command that appends to a file starts from.
-func (f *Files) Before(from Place, name value.Text) *state.Set[Content] {
-	base, file := identify(from, name)
-	if cell := f.written[base]; cell != nil && !cell.Get().Any(func(c Content) bool { return c.Opaque || c.file != file }) {
-		return cell.Get()
+func (f *Files) Before(from Place, name value.Text) *state.Set {
+	cell, file := f.cell(from, name)
+	if cell.Get().Any(func(b state.Binding) bool { return b.Exact != file || !b.Has(state.Complete) }) {
+		return Opaque
 	}
-	return Opaque
+	return cell.Get()
 }
 
 // Write replaces what a file holds.
-func (f *Files) Write(from Place, name value.Text, content *state.Set[Content]) {
-	base, file := identify(from, name)
-	f.written[base] = cmp.Or(f.written[base], state.NewCell(f.machine, Empty))
-	f.written[base].Shared = true
-	f.written[base].Put(content.Map(func(c Content) Content { return Content{c.Text, c.Opaque, file} }))
+func (f *Files) Write(from Place, name value.Text, content *state.Set) {
+	cell, file := f.cell(from, name)
+	cell.Put(content.Map(func(b *state.Binding) { b.Exact = file }))
 }
 
-// identify tells an unknown part of a path, such as the output of mktemp, by where it was made.
-func identify(from Place, name value.Text) (base, file string) {
+// cell returns that of a base name, and what tells the file from others of that name.
+// An unknown part of a path, such as the output of mktemp, is told by where it was made.
+func (f *Files) cell(from Place, name value.Text) (cell *state.Cell, file string) {
 	if place := from.Locate(name); place.Known() {
-		return path.Base(place.Path), string(place.From) + ":" + place.Path
+		name = value.Computed(string(place.From)+"/"+place.Path, name.At())
 	}
 	for _, p := range name {
-		switch {
-		case p.Is(value.Outside) || IsPlace(p):
-			file += "$" + path.Base(p.Why.Subject)
-		case p.S == value.Hole:
-			file += fmt.Sprint("$", p.Why.At.Start)
-		default:
-			file += p.S
+		if p.Why != nil && !p.Is(value.Outside) && !p.IsPlace() {
+			p.S = fmt.Sprint("$", p.Why.At.Start)
 		}
+		file += p.S + strings.ReplaceAll(p.Reason().Subject, "/", " ")
 	}
-	return path.Base(file), path.Clean(file)
+	base := path.Base(file)
+	if f.written[base] == nil {
+		f.written[base] = f.machine.Cell(Opaque)
+		f.written[base].Shared = true
+	}
+	return f.written[base], path.Clean(file)
 }

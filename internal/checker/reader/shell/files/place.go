@@ -36,21 +36,16 @@ func (p Place) Join(name string) Place {
 // Text returns the word that stands for p.
 func (p Place) Text(at value.Span) value.Text {
 	if !p.Known() {
-		return value.Unknown(value.Reason{Cause: value.ShellVariable, Subject: "PWD", At: at})
+		return value.Unknown(value.ShellVariable.Of("PWD", at))
 	}
-	return value.Unknown(value.Reason{Cause: p.From, Subject: p.Path, At: at})
-}
-
-// IsPlace reports whether a piece stands for one.
-func IsPlace(p value.Piece) bool {
-	return p.Is(value.InTree) || p.Is(value.FromStart)
+	return value.Unknown(p.From.Of(p.Path, at))
 }
 
 // Locate returns where a path leads from the folder p.
 func (p Place) Locate(t value.Text) Place {
 	switch name := t.String(); {
 	case name == "":
-	case IsPlace(t[0]) && t[1:].Known() && (len(name) == 1 || name[1] == '/'):
+	case t[0].IsPlace() && t[1:].Known() && (len(name) == 1 || name[1] == '/'):
 		return Place{t[0].Why.Cause, t[0].Why.Subject}.Join(name[1:])
 	case !t.Known():
 	case path.IsAbs(name):

@@ -134,7 +134,7 @@ func (c *call) drop(b environ.Barrier) {
 // variable returns the value of the first of some names which the launcher's own environment has in this trial.
 func (c *call) variable(names ...string) (value.Text, bool) {
 	for _, name := range names {
-		if b := state.Pick(c.Machine, c.own.Get(name)); b.Has(environ.Defined) {
+		if b := c.Machine.Pick(c.own.Get(name)); b.Has(state.Defined) {
 			return b.Text(), true
 		}
 	}
@@ -157,7 +157,7 @@ func (c *call) setting(variable string, names ...string) value.Text {
 
 // define sets a variable that is the launcher's own, and no user's.
 func (c *call) define(name string, t value.Text) {
-	b := environ.Export(t)
+	b := state.Holding(t, state.Delivered)
 	b.At, b.Born = t.At(), c.Machine.Tick()
 	c.Env = c.Env.With(name, state.Only(b))
 }
@@ -174,7 +174,7 @@ func (c *call) pass(items ...value.Text) {
 			}
 			c.Env = c.Env.AskUnknown(name, c.own)
 		case name.Known() && assigns:
-			c.Env = c.Env.With(name.String(), state.Only(c.Vars.Bind(name, environ.Export(t))))
+			c.Env = c.Env.With(name.String(), state.Only(c.Vars.Bind(name, state.Holding(t, state.Delivered))))
 		case syntax.ValidName(name.String()):
 			c.Ledger.Named(name)
 			c.Env = c.Env.Ask(name.String(), c.own)
@@ -194,7 +194,7 @@ func (c *call) passFamilies(prefixes ...string) {
 func (c *call) unset(name value.Text) {
 	if name.Known() {
 		c.Vars.Removed(name)
-		c.Env = c.Env.Without(name.String())
+		c.Env = c.Env.With(name.String(), environ.Unset)
 	} else {
 		c.Env = c.Env.Doubted(name.Reason())
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/files"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/ledger"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/options"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/state"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
@@ -50,7 +51,7 @@ func (c *call) verb(verbs ...string) string {
 	c.who, c.Scanned = c.who+" "+verb, options.Scanned{}
 	c.scan(args)
 	// In "docker run $OPTIONS $IMAGE bash", the last of the unknown words is the image.
-	if n := len(args) - len(c.Rest); c.Hidden != known && len(c.Rest) > 0 && environ.MayBeWords(args[n-1]) &&
+	if n := len(args) - len(c.Rest); c.Hidden != known && len(c.Rest) > 0 && state.MayBeWords(args[n-1]) &&
 		(isCommand(c.Rest[0]) || isPath(c.Rest[0], "/")) {
 		c.Hidden, c.Rest = c.grammar.Scan(args[:n]).Hidden, args[n-1:]
 	}

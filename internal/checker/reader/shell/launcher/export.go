@@ -99,7 +99,7 @@ func (c *call) export(all []value.Text, few int, inherited bool) {
 // otherValue returns the name of a setting at the place that has exported it with another value, or nil.
 func (c *call) otherValue(name string, t value.Text) value.Text {
 	if c.Ledger.LikeSetting(name) {
-		if old := state.Pick(c.Machine, c.own.Get(name)); old.Has(environ.Defined) && !old.Text().Equal(t) {
+		if old := c.Machine.Pick(c.own.Get(name)); old.Has(state.Defined) && !old.Text().Equal(t) {
 			return value.Computed(name, old.At)
 		}
 	}

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/environ"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/files"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/ledger"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/state"
@@ -66,14 +65,14 @@ func (h *Host) Module(cmd Command) {
 
 // list returns the items of one of the two variables.
 func (m modules) list(name string) []value.Text {
-	if b := m.Vars.Pick(name); b.Has(environ.Defined) {
+	if b := m.Vars.Pick(name); b.Has(state.Defined) {
 		return b.Text().Split(":", "")
 	}
 	return []value.Text{value.Unknown(value.Outside.Of(name, m.at))}
 }
 
 func (m modules) setList(name string, items []value.Text) {
-	m.Vars.Assign(value.Computed(name, m.at), environ.Export(value.Concat(items, ":")))
+	m.Vars.Assign(value.Computed(name, m.at), state.Holding(value.Concat(items, ":"), state.Delivered))
 }
 
 func (m modules) reason(cause value.Cause, subject value.Text) value.Reason {
@@ -148,7 +147,7 @@ func (m modules) apply(s statement, module value.Text) {
 		m.Vars.Unset(s.name)
 	case s.verb == "setenv" && s.plain:
 		m.noteReplaced(s, module)
-		m.Vars.Assign(s.name, environ.Export(s.value))
+		m.Vars.Assign(s.name, state.Holding(s.value, state.Delivered))
 	default:
 		m.doubt(module, s.name.String())
 	}
@@ -158,7 +157,7 @@ func (m modules) apply(s statement, module value.Text) {
 func (m modules) noteReplaced(by statement, module value.Text) {
 	name := by.name.String()
 	all := m.Vars.Get(name).Values
-	if old := all[0]; m.Machine.Reach == state.Live && len(all) == 1 && environ.IsDelivered(old) &&
+	if old := all[0]; m.Machine.IsLive() && len(all) == 1 && old.Has(state.Delivered) &&
 		old.At.File == m.at.File && !old.Text().Equal(by.value) && !m.Ledger.Was(name, old.At, ledger.Used) &&
 		m.Ledger.IsSetting(name) {
 		m.Ledger.Flaw(fact.Flaw{
@@ -206,12 +205,12 @@ func (m modules) loadUnread(module value.Text) {
 	isUnread := func(folder value.Text) bool { return folder.Reason().Cause == value.UnreadFile }
 	mayBeUsers := mpiOf(family) == "" && !toolchain().MatchString(family) && slices.ContainsFunc(m.list(modulePath), isUnread)
 	switch {
-	case m.Machine.Reach != state.Live:
+	case !m.Machine.IsLive():
 	case m.Ledger.IsOwnModule(module.String()):
 		why := m.reason(value.OwnModule, module)
 		for _, name := range m.Ledger.Names() {
-			if all := m.Vars.Get(name); m.Ledger.IsSetting(name) && all.Any(environ.IsDelivered) {
-				m.Vars.Cell(name).Put(all.Or(state.Only(all.Values[0].Top(all.Values, why)), why, nil))
+			if all := m.Vars.Get(name); m.Ledger.IsSetting(name) && all.May(state.Delivered) {
+				m.Vars.Cell(name).Put(all.Or(state.Only(state.Top(all.Values, why)), why))
 			}
 		}
 		m.Vars.Inherited.Open = why
@@ -224,11 +223,8 @@ func (m modules) loadUnread(module value.Text) {
 func (m modules) doubt(module value.Text, names ...string) {
 	why := m.reason(value.ModuleFile, module)
 	for _, name := range names {
-		if m.Ledger.Follows(name) && m.Vars.Get(name).Any(environ.IsDelivered) {
-			m.Vars.Change(name, func(b environ.Binding) environ.Binding {
-				b.Doubt = &why
-				return b
-			})
+		if m.Ledger.Follows(name) && m.Vars.Get(name).May(state.Delivered) {
+			m.Vars.Change(name, func(b *state.Binding) { b.Doubt = &why })
 		}
 	}
 }

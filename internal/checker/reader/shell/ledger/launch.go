@@ -3,6 +3,7 @@ package ledger
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
@@ -13,7 +14,7 @@ import (
 type Launch struct {
 	fact.Launch
 	// Got holds the places of its values, and Lost those that met a barrier on their way to it.
-	Got  []Place
+	Got  map[Place]bool
 	Lost []Loss
 	// Task tells one job from another wherever its file lies: train.py, for python /w/train.py.
 	Task string
@@ -29,17 +30,28 @@ type Launch struct {
 
 // Launch records one.
 func (l *Ledger) Launch(launch Launch) {
-	for _, v := range launch.Got {
-		l.Note(v.Name, v.At, got|Used)
-		if launch.Main {
-			l.Note(v.Name, v.At, gotByMain)
-		}
+	fate := got | Used
+	if launch.Main {
+		fate |= gotByMain
+	}
+	if launch.Role != fact.End {
+		fate |= taken
+	}
+	// torchrun and accelerate serve one host, and leave the others to ssh.
+	if launch.Launched && launch.Via[0] != "torchrun" && launch.Via[0] != "accelerate" || launch.IsOpen() {
+		fate |= gotByJob
+	}
+	for v := range launch.Got {
+		l.Note(v.Name, v.At, fate)
+		l.gotBy[[2]string{launch.Task, v.Name}] = launch.Task != ""
 	}
 	l.Launches = append(l.Launches, launch)
 }
 
-// IsProgram reports whether a launch is more than a helper.
-func IsProgram(l Launch) bool { return l.Role == fact.Program || l.Role == fact.Job }
+// HasProgram reports whether a launch since a mark is more than a helper.
+func (l *Ledger) HasProgram(mark int) bool {
+	return slices.ContainsFunc(l.Launches[mark:], func(launch Launch) bool { return launch.Role == fact.Program || launch.Role == fact.Job })
+}
 
 // Mark implements [state.Log].
 func (l *Ledger) Mark() int { return len(l.Launches) }
@@ -64,17 +76,13 @@ func (l *Ledger) Merge(marks []int, why value.Reason) {
 }
 
 func (l *Launch) join(other Launch, why value.Reason) {
-	for i, v := range l.Env {
+	for _, v := range slices.Concat(other.Env, l.Env) {
+		ours, _ := l.Get(v.Name)
 		theirs, _ := other.Get(v.Name)
-		l.Env[i].Value = v.Value.Join(theirs.Value, why)
+		v.Value = ours.Value.Join(theirs.Value, why)
+		l.Set(v)
 	}
-	for _, v := range other.Env {
-		if _, has := l.Get(v.Name); !has {
-			v.Value = v.Value.Join(value.Value{}, why)
-			l.Env = append(l.Env, v)
-		}
-	}
-	l.Got = append(l.Got, slices.DeleteFunc(other.Got, func(at Place) bool { return slices.Contains(l.Got, at) })...)
+	maps.Copy(l.Got, other.Got)
 	for _, loss := range other.Lost {
 		if i := slices.IndexFunc(l.Lost, func(known Loss) bool { return known.place() == loss.place() }); i < 0 {
 			l.Lost = append(l.Lost, loss)
@@ -83,7 +91,7 @@ func (l *Launch) join(other Launch, why value.Reason) {
 		}
 	}
 	for i, loss := range l.Lost {
-		if slices.Contains(l.Got, loss.place()) {
+		if l.Got[loss.place()] {
 			l.Lost[i].Perhaps = cmp.Or(loss.Perhaps, why)
 		}
 	}
@@ -106,7 +114,7 @@ func (l *Ledger) commitLaunches() {
 	}
 	first := len(l.recorder.Launches)
 	for _, launch := range slices.Backward(l.Launches) {
-		if l.isNew(key{"launch", identity(launch.Launch), launch.At}) {
+		if l.isNew("launch", identity(launch.Launch), launch.At) {
 			l.recorder.Launches = append(l.recorder.Launches, launch.Launch)
 		}
 	}

@@ -27,6 +27,7 @@ type Ledger struct {
 	told     map[key]bool
 	// fates has that of each value, of each mention, and under a name alone that of all its values.
 	fates       map[Place]Fate
+	gotBy       map[[2]string]bool // a task gets a name
 	assignments []*fact.Assignment
 	byPlace     map[Place]*fact.Assignment
 	losses      []fact.Loss // those that are at no launch
@@ -52,11 +53,14 @@ const (
 	Removed
 	Lasts     // to the end of the script
 	got       // by a launch
+	taken     // by one that is not the end of the script
+	gotByJob  // by one that a launcher starts on all of its hosts, or that may be any
 	gotByMain // by one that is Main
 	stopped   // by a barrier
 	printed   // of a mention
 	handed    // of a mention
-	consumed  // of a piece of text
+	Compared  // of a piece of text, in a test
+	Given     // of a piece of text, as an argument to a program
 )
 
 type key struct {
@@ -68,13 +72,14 @@ type key struct {
 func New(r *fact.Recorder, m *state.Machine) *Ledger {
 	l := &Ledger{
 		recorder: r, machine: m, kinds: map[string]catalog.Name{}, told: map[key]bool{},
-		fates: map[Place]Fate{}, byPlace: map[Place]*fact.Assignment{},
+		fates: map[Place]Fate{}, gotBy: map[[2]string]bool{}, byPlace: map[Place]*fact.Assignment{},
 	}
 	m.Log = l
 	return l
 }
 
-func (l *Ledger) isNew(k key) bool {
+func (l *Ledger) isNew(kind, text string, at value.Span) bool {
+	k := key{kind, text, at}
 	told := l.told[k]
 	l.told[k] = true
 	return !told
@@ -84,6 +89,15 @@ func (l *Ledger) isNew(k key) bool {
 func (l *Ledger) Note(name string, at value.Span, f Fate) {
 	l.fates[Place{name, at}] |= f
 	l.fates[Place{Name: name}] |= f
+}
+
+// NoteAll adds to the fate of each value that a name may have.
+func (l *Ledger) NoteAll(name string, all *state.Set, f Fate) {
+	for _, b := range all.Values {
+		if b.Has(state.Defined) {
+			l.Note(name, b.At, f)
+		}
+	}
 }
 
 // Was reports whether a value has one of some fates. With no span, any value of the name may have it.
@@ -164,17 +178,17 @@ func (l *Ledger) noteMentions(t value.Text, f Fate) {
 // Print records that a text is shown to a person. That accounts for its mentions, unless they are handed too.
 func (l *Ledger) Print(t value.Text) { l.noteMentions(t, printed) }
 
-// Consume records that the script compares a word, or gives it to a program as an argument.
-func (l *Ledger) Consume(t value.Text) {
+// Consume records what the script does with a word that came through a variable: it is Compared or Given.
+func (l *Ledger) Consume(t value.Text, how Fate) {
 	if len(t) > 0 && t.Known() && t[0].Has(value.Borrowed) {
-		l.fates[Place{At: t[0].At}] |= consumed
+		l.fates[Place{At: t[0].At}] |= how
 	}
 }
 
-// isOwn reports whether a value is consumed and not exported, and so may be only the script's own.
-func (l *Ledger) isOwn(v fact.Variable) bool {
+// isOwn reports whether a value is consumed in some way and not exported, and so may be only the script's own.
+func (l *Ledger) isOwn(v fact.Variable, how Fate) bool {
 	return !l.Was(v.Name, v.At, Exported|got) && slices.ContainsFunc(v.Value.Texts, func(t value.Text) bool {
-		return len(t) > 0 && l.Was("", t[0].At, consumed)
+		return len(t) > 0 && l.Was("", t[0].At, how)
 	})
 }
 
@@ -183,7 +197,7 @@ func (l *Ledger) Hand(words ...value.Text) {
 	if slices.ContainsFunc(words, l.Mentions) {
 		t := value.Concat(words, " ")
 		l.machine.Spend(20 + t.Size()/8)
-		if l.isNew(key{"handed", t.String(), t.At()}) {
+		if l.isNew("handed", t.String(), t.At()) {
 			l.noteMentions(t, handed)
 			l.recorder.Handed = append(l.recorder.Handed, t)
 		}
@@ -199,7 +213,7 @@ func (l *Ledger) Write(t value.Text) {
 
 // HandPerhaps is Hand for text that may as well be only printed.
 func (l *Ledger) HandPerhaps(t value.Text) {
-	if l.Mentions(t) && l.isNew(key{"perhaps", t.String(), t.At()}) {
+	if l.Mentions(t) && l.isNew("perhaps", t.String(), t.At()) {
 		l.recorder.HandedPerhaps = append(l.recorder.HandedPerhaps, t)
 	}
 }
@@ -207,15 +221,15 @@ func (l *Ledger) HandPerhaps(t value.Text) {
 // Gap records something that this run meets, and that is not followed.
 // One serves for its place, and for all of its file that have its cause.
 func (l *Ledger) Gap(kind fact.GapKind, at value.Span, why value.Reason) {
-	if l.machine.Reach == state.Live && l.isNew(key{string(kind), "", at}) &&
-		l.isNew(key{string(kind), string(why.Cause) + why.Subject, value.Span{File: at.File}}) {
+	if l.machine.IsLive() && l.isNew(string(kind), "", at) &&
+		l.isNew(string(kind), string(why.Cause)+why.Subject, value.Span{File: at.File}) {
 		l.recorder.Gaps = append(l.recorder.Gaps, fact.Gap{Kind: kind, At: at, Why: why})
 	}
 }
 
 // Flaw records one, which accounts for the mention of its name.
 func (l *Ledger) Flaw(f fact.Flaw) {
-	if l.isNew(key{f.Kind.Name, f.Name, f.At}) {
+	if l.isNew(f.Kind.Name, f.Name, f.At) {
 		l.recorder.Flaws = append(l.recorder.Flaws, f)
 	}
 	if f.Name != "" {
@@ -233,7 +247,7 @@ func (l *Ledger) Named(name value.Text) {
 
 // Assign records one value that a place gives to a followed name.
 func (l *Ledger) Assign(name string, at value.Span, t value.Text, path fact.Path) {
-	live, wasLive := l.machine.Reach == state.Live, l.Was(name, at, Reached)
+	live, wasLive := l.machine.IsLive(), l.Was(name, at, Reached)
 	// Such a value only stands for what would make unreachable code run.
 	standsIn := func(t value.Text) bool { return t.Reason().Cause == value.Branch }
 	if !live && (t.Size() == 0 || wasLive && standsIn(t)) {
@@ -242,7 +256,7 @@ func (l *Ledger) Assign(name string, at value.Span, t value.Text, path fact.Path
 	}
 	a := l.byPlace[Place{name, at}]
 	if a == nil {
-		a = &fact.Assignment{Variable: fact.Variable{Name: name, At: at}}
+		a = &fact.Assignment{Variable: fact.Variable{Name: name, At: at, Value: value.Value{Why: value.Branch.At(at)}}}
 		l.byPlace[Place{name, at}], l.assignments = a, append(l.assignments, a)
 	}
 	if live && !wasLive {
@@ -253,9 +267,7 @@ func (l *Ledger) Assign(name string, at value.Span, t value.Text, path fact.Path
 	if !slices.ContainsFunc(a.Value.Texts, func(u value.Text) bool { return t.Equal(u) && t.At() == u.At() }) {
 		a.Value.Texts = append(a.Value.Texts, t)
 	}
-	if a.Path = max(a.Path, path); len(a.Value.Texts) > 1 {
-		a.Value.Why = value.Reason{Cause: value.Branch, At: at}
-	}
+	a.Path = max(a.Path, path)
 }
 
 // Commit gives the recorder the facts that depend on all of the script, which is in file.
@@ -276,7 +288,7 @@ func (l *Ledger) Commit(file string) {
 			a.Path = fact.Transient
 		case was(Read) && !was(Lasts) && last[a.Name] != a && (!was(Exported) || was(Reached) && l.Was(a.Name, anywhere, Used)):
 			a.Path = fact.Transient // as the first of N=8; N=$((N << 30))
-		case l.isOwn(a.Variable):
+		case l.isOwn(a.Variable, Compared):
 			a.Path = fact.Guarded
 		}
 		l.recorder.Assign(*a)

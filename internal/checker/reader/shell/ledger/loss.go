@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/state"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
@@ -28,18 +29,25 @@ const (
 	MainGets
 )
 
+var usedElsewhere = value.Reason{Cause: value.UsedElsewhere}
+
 func (l Loss) place() Place { return Place{l.Name, l.At} }
 
+// Stopped returns the loss of a value at a barrier.
+func Stopped(name string, b state.Binding, by fact.Barrier) fact.Loss {
+	return fact.Loss{Variable: fact.Variable{Name: name, At: b.At, Value: value.Of(b.Text())}, Barrier: by}
+}
+
 // Lose records a loss that is at no launch. It stands unless the value is used, or has met a barrier.
-func (l *Ledger) Lose(name string, at value.Span, t value.Text, kind fact.BarrierKind) {
-	v := fact.Variable{Name: name, At: at, Value: value.Of(t)}
+func (l *Ledger) Lose(name string, b state.Binding, kind fact.BarrierKind) {
+	t := b.Text()
 	if kind == fact.AfterLaunch && t.Known() && slices.ContainsFunc(l.Launches, func(launch Launch) bool {
 		got, _ := launch.Get(name)
 		return slices.ContainsFunc(got.Value.Texts, t.TrimRight("\r").Equal)
 	}) {
 		return // it is only set again
 	}
-	l.losses = append(l.losses, fact.Loss{Variable: v, Barrier: fact.Barrier{Kind: kind, At: at}})
+	l.losses = append(l.losses, Stopped(name, b, fact.Barrier{Kind: kind, At: b.At}))
 }
 
 // lose records a loss at a launch, which is zero if there is none. A value that the script has handed on as N=$N may be its
@@ -51,11 +59,11 @@ func (l *Ledger) lose(loss fact.Loss, at Launch) {
 		case at.Role != fact.Job && (!written || at.Role != fact.Program):
 			return
 		case at.Role != fact.Job || !written || at.IsOpen():
-			loss.Perhaps = cmp.Or(loss.Perhaps, value.Reason{Cause: value.UsedElsewhere})
+			loss.Perhaps = cmp.Or(loss.Perhaps, usedElsewhere)
 		}
 	}
-	if l.isOwn(loss.Variable) {
-		loss.Perhaps = cmp.Or(loss.Perhaps, value.Reason{Cause: value.UsedElsewhere})
+	if l.isOwn(loss.Variable, Compared|Given) {
+		loss.Perhaps = cmp.Or(loss.Perhaps, usedElsewhere)
 	}
 	l.Note(loss.Name, loss.At, stopped)
 	l.recorder.Losses = append(l.recorder.Losses, loss)
@@ -72,23 +80,13 @@ func (l *Ledger) commitLosses(file string) {
 	for _, f := range l.recorder.Flaws {
 		l.Note(f.Name, anywhere, stopped)
 	}
-	if slices.ContainsFunc(l.Launches, IsProgram) {
+	if l.HasProgram(0) {
 		l.confined()
 		l.diverted()
 	}
 }
 
 func (l *Ledger) atBarriers(file string) {
-	byTask, launched, taken := map[[2]string]bool{}, map[string]bool{}, map[string]bool{}
-	for _, launch := range l.Launches {
-		// These serve one host, and leave the others to ssh.
-		isWholeJob := launch.Launched && launch.Via[0] != "torchrun" && launch.Via[0] != "accelerate"
-		for _, v := range launch.Env {
-			byTask[[2]string{launch.Task, v.Name}] = launch.Task != ""
-			taken[v.Name] = taken[v.Name] || launch.Role != fact.End
-			launched[v.Name] = launched[v.Name] || isWholeJob || launch.IsOpen()
-		}
-	}
 	for _, launch := range l.Launches {
 		for _, loss := range launch.Lost {
 			used, isOwn := l.Was(loss.Name, loss.At, Used), loss.Barrier.Kind == fact.NotExported
@@ -96,19 +94,19 @@ func (l *Ledger) atBarriers(file string) {
 			switch {
 			case loss.Unless == MainGets && l.Was(loss.Name, anywhere, gotByMain), isOwn && used:
 			case launch.Role == fact.Helper: // that is a guess, so a note is left if nothing else gets the value
-				loss.Perhaps = value.Reason{Cause: value.UsedElsewhere}
-				if !taken[loss.Name] && (!isOwn || l.Was(loss.Name, loss.At, Read)) {
+				loss.Perhaps = usedElsewhere
+				if !l.Was(loss.Name, anywhere, taken) && (!isOwn || l.Was(loss.Name, loss.At, Read)) {
 					l.lose(loss.Loss, launch)
 				}
-			case loss.Unless != Served || !used || byTask[[2]string{launch.Task, loss.Name}]:
+			case loss.Unless != Served || !used || l.gotBy[[2]string{launch.Task, loss.Name}]:
 				isShared := loss.At.File != file && !isOwn && !mayBeJob // many scripts may source that file
 				isChore := launch.Main && launch.Program != "" && !launch.LikeJob && l.Was(loss.Name, loss.At, gotByMain)
 				if isShared || isChore {
-					loss.Perhaps = cmp.Or(loss.Perhaps, value.Reason{Cause: value.UsedElsewhere})
+					loss.Perhaps = cmp.Or(loss.Perhaps, usedElsewhere)
 				}
 				l.lose(loss.Loss, launch)
-			case mayBeJob && !launched[loss.Name]: // a local program got it, and this may be the job all the same
-				loss.Perhaps = value.Reason{Cause: value.UsedElsewhere}
+			case mayBeJob && !l.Was(loss.Name, anywhere, gotByJob): // a local program got it, and this may be the job all the same
+				loss.Perhaps = usedElsewhere
 				l.lose(loss.Loss, launch)
 			}
 		}
@@ -130,7 +128,7 @@ func (l *Ledger) diverted() {
 	builds := func(launch Launch) bool { return slices.Contains([]string{"make", "gmake", "configure"}, launch.Task) }
 	i := slices.IndexFunc(l.Launches, func(launch Launch) bool { return launch.Role == fact.Job })
 	if i < 0 {
-		i = slices.IndexFunc(l.Launches, func(launch Launch) bool { return IsProgram(launch) && !builds(launch) })
+		i = slices.IndexFunc(l.Launches, func(launch Launch) bool { return launch.Role == fact.Program && !builds(launch) })
 	}
 	if i < 0 {
 		return
@@ -146,7 +144,7 @@ func (l *Ledger) diverted() {
 			if !arrives[v.Name] && !l.Was(v.Name, anywhere, Removed|stopped) && launch.Role != fact.End {
 				l.lose(fact.Loss{
 					Variable: v, Barrier: fact.Barrier{Kind: fact.OtherProgram, Who: launch.Program, At: launch.At},
-					Launch: job.At, Perhaps: value.Reason{Cause: value.UsedElsewhere, At: launch.At},
+					Launch: job.At, Perhaps: usedElsewhere,
 				}, job)
 			}
 		}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/environ"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/state"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
@@ -108,7 +108,7 @@ func MayStart(args []value.Text) bool {
 	if len(args) < 2 || args[0].String() != value.Hole {
 		return false
 	}
-	return environ.MayBeWords(args[0]) || Is(args[1]) && environ.MayBeWords(value.Unknown(args[0].Reason()))
+	return state.MayBeWords(args[0]) || Is(args[1]) && state.MayBeWords(value.Unknown(args[0].Reason()))
 }
 
 // Is reports whether a word starts with a dash.

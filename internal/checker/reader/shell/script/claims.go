@@ -8,12 +8,12 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/language"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
 
 // Claims calls claim for each part of the code whose syntax alone shows what a name in it is.
 func (s *Script) Claims(claim func(value.Text, fact.Claim)) {
-	var call syntax.Command                                                                    // the last that has begun
-	inNoOp := func(n syntax.Node) bool { return runs(call, ":") && call.End().After(n.Pos()) } // as in : "${N:=1}"
+	var call *syntax.CallExpr // the last that has begun
 	for n := range syntax.Preorder(s.Tree) {
 		switch n := n.(type) {
 		case *syntax.Comment:
@@ -23,7 +23,8 @@ func (s *Script) Claims(claim func(value.Text, fact.Claim)) {
 		case *syntax.CallExpr:
 			call = n
 		case *syntax.ParamExp:
-			if n.Param != nil && isPlain(n) && (s.followsItsName(n) || inNoOp(n)) {
+			inNoOp := call != nil && runs(call, ":") && call.End().After(n.Pos()) // as in : "${N:=1}"
+			if n.Param != nil && plain().MatchString(s.Code(n)) && (s.followsItsName(n) || inNoOp) {
 				claim(s.Written(n.Param), fact.PassesOn)
 			} else if n.Param != nil {
 				claim(s.Written(n.Param), fact.Reads)
@@ -59,21 +60,16 @@ func (s *Script) claimShown(echo *syntax.Stmt, claim func(value.Text, fact.Claim
 	}
 }
 
-// isPlain reports whether an expansion gives the variable's value unchanged, if it has one.
-func isPlain(p *syntax.ParamExp) bool {
-	return !p.Excl && !p.Length && p.Index == nil && p.Slice == nil && p.Repl == nil && p.Names == 0 &&
-		(p.Exp == nil || p.Exp.Op >= syntax.DefaultUnset && p.Exp.Op <= syntax.AssignUnsetOrNull)
-}
+// plain matches an expansion that gives the variable's value unchanged, if it has one.
+var plain = lazy.Regexp(`^\$(\w+$|\{\w+(\}|:?[-=?]))`)
 
 // followsItsName reports whether an expansion is the whole value that is given to its own name, as
 // in N="$N" and -genv N $N. That first name has a claim of its own, which is Reads in echo N=$N.
 func (s *Script) followsItsName(p *syntax.ParamExp) bool {
 	from, to := s.offsets(p)
-	before, after := strings.TrimSuffix(s.code[:from], `"`), strings.TrimPrefix(s.code[to:], `"`)
-	if !strings.HasSuffix(before, p.Param.Value+"=") && !strings.HasSuffix(before, p.Param.Value+" ") {
-		return false
-	}
-	before = before[:len(before)-len(p.Param.Value)-1]
-	startsWord := before == "" || strings.HasSuffix(before, "ENV_") || strings.ContainsAny(before[len(before)-1:], " \t\n\"'=,;(")
-	return startsWord && (after == "" || strings.ContainsAny(after[:1], " \t\r\n,;)&|"))
+	// The name, and a few bytes before it and after the expansion.
+	before, after := s.code[max(from-len(p.Param.Value)-len(`ENV_="`), 0):from], s.code[to:min(to+2, len(s.code))]
+	return givenToHole().MatchString(strings.Replace(before, p.Param.Value, value.Hole, 1) + value.Hole + after)
 }
+
+var givenToHole = lazy.Regexp(`(^|ENV_|[\s"'=,;(])\x00[= ]"?\x00"?($|[\s,;)&|])`)

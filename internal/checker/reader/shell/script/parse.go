@@ -3,10 +3,8 @@ package script
 import (
 	"errors"
 	"io"
-	"regexp"
 	"runtime"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -14,6 +12,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/state"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
 
 // standIn takes the place of a hole, which the parser would skip.
@@ -36,20 +35,14 @@ func (s *Script) parse() error {
 	for n := 0; again && n < 10; n++ { // to mask one comment's end can uncover another
 		again, err = s.parseAs(masked)
 	}
-	failure := func(complaint string, pos syntax.Pos) error {
-		offset := min(int(pos.Offset()), len(s.code))
-		return &fact.Error{Reason: value.Reason{Cause: value.Syntax, Subject: complaint, At: s.span(offset, offset)}}
+	if bad, ok := errors.AsType[syntax.LangError](err); ok {
+		err = syntax.ParseError{Pos: bad.Pos, Text: "bash has no " + bad.Feature}
 	}
 	if bad, ok := errors.AsType[syntax.ParseError](err); ok {
-		return failure(value.WithoutQuotations(bad.Text), bad.Pos)
+		offset := min(int(bad.Pos.Offset()), len(s.code))
+		return &fact.Error{Reason: value.Syntax.Of(value.WithoutQuotations(bad.Text), s.span(offset, offset))}
 	}
-	if bad, ok := errors.AsType[syntax.LangError](err); ok {
-		return failure("bash has no "+bad.Feature, bad.Pos)
-	}
-	if err != nil {
-		return state.Limit(state.MaxNesting, "levels")
-	}
-	return nil
+	return err
 }
 
 // parseAs also masks each backslash that ends a comment, and reports whether there was one.
@@ -93,7 +86,7 @@ func nestRight(c *syntax.BinaryCmd) {
 	}
 }
 
-var errTooDeep = errors.New("too deep")
+var errTooDeep error = state.Limit(state.MaxNesting, "levels")
 
 // shallow stops the parser, whose recursion has no limit, before it can exhaust the stack.
 type shallow struct {
@@ -111,19 +104,18 @@ func (s *shallow) Read(p []byte) (int, error) {
 	return s.Reader.Read(p)
 }
 
-var patterns = sync.OnceValues(func() (brackets, arithmetic *regexp.Regexp) {
-	return regexp.MustCompile(`(?m)(\$\{[#!]?\w+|(?:^|[\s(])\w*)\[([^][\n'"]+)\](\+?=)?`),
-		regexp.MustCompile(`^(?:[@*]|-?\$?\w+(?: ?[-+*/%] ?\$?\w+)*)$`)
-})
+var (
+	brackets   = lazy.Regexp(`(?m)(\$\{[#!]?\w+|(?:^|[\s(])\w*)\[([^][\n'"]+)\](\+?=)?`)
+	arithmetic = lazy.Regexp(`^(?:[@*]|-?\$?\w+(?: ?[-+*/%] ?\$?\w+)*)$`)
+)
 
 // maskBrackets hides what the parser takes for arithmetic, and bash does not: the key of an associative
 // array, as in [gfx9*]=8 and ${a[job.image]}, and a word of an array that starts with a bracket, as in ([0]*3).
 func maskBrackets(code []byte) {
-	brackets, arithmetic := patterns()
-	for _, at := range brackets.FindAllSubmatchIndex(code, -1) {
+	for _, at := range brackets().FindAllSubmatchIndex(code, -1) {
 		before, key := strings.TrimLeft(string(code[at[2]:at[3]]), " \t\r\n("), code[at[4]:at[5]]
 		switch isKey := at[6] >= 0 || strings.HasPrefix(before, "$"); {
-		case isKey && !arithmetic.Match(key):
+		case isKey && !arithmetic().Match(key):
 			copy(key, strings.Repeat("_", len(key)))
 		case !isKey && before == "" && key[0] != ' ' && key[0] != '\t':
 			code[at[3]] = '_'

@@ -112,16 +112,13 @@ func (s *Script) Decoded(want string, n syntax.Node, quote int) (t value.Text) {
 			return s.Computed(want, n)
 		}
 	}
-	if t == nil {
-		return s.slice(from, i)
-	}
 	return append(t, s.slice(from, i)...)
 }
 
 // Computed returns a string that was made of a node. It is unknown if it took in a hole.
 func (s *Script) Computed(made string, n syntax.Node) value.Text {
 	if strings.Contains(made, standIn) {
-		return value.Unknown(value.Reason{Cause: value.Expression, At: s.At(n)})
+		return value.Unknown(value.Expression.At(s.At(n)))
 	}
 	from, _ := s.offsets(n)
 	return value.Computed(made, s.At(n)).With(s.Text[s.pieceAt(from)].Traits & value.Borrowed)

@@ -1,211 +1,157 @@
 package state
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
-// Cell is one thing that branches apply to, such as a variable or the working folder.
-type Cell[T Abstract[T]] struct {
-	header
-	machine      *Machine
-	initial, now *Set[T]
-}
-
-type header struct {
+// Cell is one thing that branches apply to, such as a variable, the status or the text of a file.
+type Cell struct {
 	// Shared means that its changes outlast [Machine.Isolate], as those of a file do.
-	Shared   bool
-	met      int   // when changes last met it
-	arrivals []any // during a join, its set at the end of each way that has changed it
+	Shared       bool
+	m            *Machine
+	initial, now *Set
 }
 
-// cell is a Cell of any type, as the journal sees it. Each any is a *Set of that type.
-type cell interface {
-	head() *header
-	current() any
-	restore(any)
-	join(ways []way, best int, why value.Reason)
-	carry(left any, widen bool, why value.Reason) any
-	narrow()
-	forget(why value.Reason)
+// change is an entry of the journal.
+type change struct {
+	cell   *Cell
+	before *Set
 }
 
-// NewCell returns one with its first values.
-func NewCell[T Abstract[T]](m *Machine, initial *Set[T]) *Cell[T] {
-	return &Cell[T]{machine: m, initial: initial, now: initial}
-}
+// Cell returns a new one with its first values.
+func (m *Machine) Cell(initial *Set) *Cell { return &Cell{m: m, initial: initial, now: initial} }
+
+// Possible returns the values of a set that the path so far allows.
+func (m *Machine) Possible(s *Set) *Set { return s.on(m.path) }
 
 // Get returns the values that are possible here.
-func (c *Cell[T]) Get() *Set[T] { return c.now.on(c.machine.path) }
+func (c *Cell) Get() *Set { return c.m.Possible(c.now) }
 
 // Saved returns the values on every path, for a later Put that may be on another.
-func (c *Cell[T]) Saved() *Set[T] { return c.now }
+func (c *Cell) Saved() *Set { return c.now }
 
 // Put replaces the values.
-func (c *Cell[T]) Put(s *Set[T]) { c.machine.apply(change{c, s}) }
+func (c *Cell) Put(s *Set) { c.m.journal, c.now = append(c.m.journal, change{c, c.now}), s }
 
 // Set gives the cell one value.
-func (c *Cell[T]) Set(v T) { c.Put(Only(v)) }
+func (c *Cell) Set(b Binding) { c.Put(Only(b)) }
 
 // Changed reports whether the cell may have been given a value.
-func (c *Cell[T]) Changed() bool { return c.now != c.initial }
-
-func (h *header) head() *header  { return h }
-func (c *Cell[T]) current() any  { return c.now }
-func (c *Cell[T]) restore(s any) { c.now = s.(*Set[T]) }
-
-// change is a cell with a set. In the journal it is the set that the cell had before.
-type change struct {
-	cell cell
-	set  any
-}
-
-func (m *Machine) apply(changes ...change) {
-	for _, c := range changes {
-		m.journal = append(m.journal, change{c.cell, c.cell.current()})
-		c.cell.restore(c.set)
-	}
-}
+func (c *Cell) Changed() bool { return c.now != c.initial }
 
 // Fork gathers the ways in which control gets from one point to another.
 type Fork struct {
-	machine *Machine
-	mark    int // in the journal
-	path    guard
-	entry   Reach
-	ways    []way
+	Best  Reach // of the ways so far
+	m     *Machine
+	mark  int // in the journal
+	start point
+	ways  []way
 }
 
+// way is a point, with the cells that have changed since the fork.
 type way struct {
-	changes []change
-	path    guard
-	reach   Reach
+	point
+	cells map[*Cell]*Set
 }
 
 // Fork starts one at the present point.
-func (m *Machine) Fork() *Fork {
-	return &Fork{machine: m, mark: len(m.journal), path: m.path, entry: m.Reach}
-}
+func (m *Machine) Fork() *Fork { return &Fork{Ended, m, len(m.journal), m.point, nil} }
 
-// changes returns what leads from the fork to the present state.
-func (f *Fork) changes() (all []change) {
-	m, now := f.machine, f.machine.Tick()
-	m.Spend(1 + (len(m.journal)-f.mark)/4)
-	for _, c := range m.journal[f.mark:] {
-		if h := c.cell.head(); h.met != now {
-			h.met = now
-			if c.cell.current() != c.set {
-				all = append(all, change{c.cell, c.cell.current()})
-			}
+// way returns what leads from the fork to the present state.
+func (f *Fork) way() way {
+	since, cells := f.m.journal[f.mark:], map[*Cell]*Set{}
+	f.m.Spend(1 + len(since)/4)
+	for _, c := range slices.Backward(since) {
+		if cells[c.cell] = c.cell.now; c.cell.now == c.before {
+			delete(cells, c.cell)
 		}
 	}
-	return all
+	return way{f.m.point, cells}
 }
 
 // Note records the present state as one of the ways.
 func (f *Fork) Note() {
-	if m := f.machine; m.Reach != Ended {
-		f.ways = append(f.ways, way{f.changes(), m.path, m.Reach})
+	if f.m.Reach != Ended {
+		f.ways, f.Best = append(f.ways, f.way()), min(f.Best, f.m.Reach)
 	}
 }
 
 // Back returns to the state at the fork.
 func (f *Fork) Back() {
-	m := f.machine
-	for _, c := range slices.Backward(m.journal[f.mark:]) {
-		c.cell.restore(c.set)
+	for _, c := range slices.Backward(f.m.journal[f.mark:]) {
+		c.cell.now = c.before
 	}
-	m.journal, m.Reach, m.path = m.journal[:f.mark], f.entry, f.path
+	f.m.journal, f.m.point = f.m.journal[:f.mark], f.start
 }
 
-// Best returns the best reach of the ways so far.
-func (f *Fork) Best() Reach {
-	best := Ended
-	for i := 0; i < len(f.ways) && best > f.entry; i++ {
-		best = min(best, f.ways[i].reach)
-	}
-	return best
-}
-
-// Join goes to the state in which each cell has the values of all ways of the best reach.
+// Join notes a last way, and goes to the state in which each cell has the values of all ways of the best reach.
 func (f *Fork) Join(why value.Reason) {
+	f.Note()
 	f.Back()
-	m, ways := f.machine, f.ways
-	m.Reach = f.Best()
-	if m.Reach == Ended {
-		return
+	var best, worse []way
+	m, changed, join := f.m, map[*Cell]*Set{}, f.m.Tick()
+	m.Reach = f.Best
+	for _, w := range f.ways {
+		if maps.Copy(changed, w.cells); w.Reach != f.Best {
+			worse = append(worse, w)
+			continue
+		}
+		if best == nil {
+			m.point = w.point
+		} else if w.unreadAt > m.unreadAt {
+			m.Unread, m.unreadAt = w.Unread, w.unreadAt
+		}
+		m.path, w.path = m.path.or(w.path), w.path.and(guard{{join, ^(1 << (len(best) % 64))}})
+		best = append(best, w)
 	}
-	slices.SortStableFunc(ways, func(a, b way) int { return int(a.reach - b.reach) })
-	m.path = ways[0].path
-	if len(ways) == 1 {
-		m.apply(ways[0].changes...)
-		return
-	}
-	var cells []cell
-	best, join := 0, m.Tick()
-	for n, w := range ways {
-		for _, c := range w.changes {
-			h := c.cell.head()
-			if h.arrivals == nil {
-				m.Spend(2 + len(ways))
-				h.arrivals, cells = make([]any, len(ways)), append(cells, c.cell)
+	for c := range changed {
+		m.Spend(2 + len(f.ways))
+		all := c.join(best, why)
+		for _, w := range worse {
+			if s := w.cells[c]; s != nil {
+				all = all.withUnreached(s.Values)
 			}
-			h.arrivals[n] = c.set
 		}
-		if w.reach == m.Reach {
-			best, m.path, ways[n].path = best+1, m.path.or(w.path), w.path.and(cameBy(join, n))
-		}
-	}
-	for _, c := range cells {
-		c.join(ways, best, why)
-		c.head().arrivals = nil
+		c.Put(all)
 	}
 }
 
-// join gives the cell its values from the first ways, which are the best. Those of the rest are unreached.
-func (c *Cell[T]) join(ways []way, best int, why value.Reason) {
-	after := func(way int) *Set[T] {
-		if s, changed := c.arrivals[way].(*Set[T]); changed {
-			return s
-		}
-		return c.now
+// join returns the values that some ways leave in the cell.
+func (c *Cell) join(ways []way, why value.Reason) *Set {
+	if first := ways[0].cells[c]; !slices.ContainsFunc(ways, func(w way) bool { return w.cells[c] != first }) {
+		return cmp.Or(first, c.now)
 	}
-	all := after(0)
-	if slices.ContainsFunc(c.arrivals[:best], func(s any) bool { return s != c.arrivals[0] }) {
-		all = &Set[T]{Why: why}
-		for n, w := range ways[:best] {
-			s := after(n).on(w.path)
-			for i, v := range s.Values {
-				c.machine.Spend(2 + len(all.Values)*(16+v.Size())/256)
-				all.add(v, s.guard(i).and(w.path))
-			}
-			if len(all.Values) > maxValues {
-				all.widen(maxValues / 2)
-			}
-			all = all.withUnreached(s.unreached)
+	all := &Set{Why: why}
+	for _, w := range ways {
+		s := cmp.Or(w.cells[c], c.now)
+		c.m.Spend(len(s.Values) * (2 + len(all.Values)*(16+s.Values[0].size())/256))
+		if all.add(s, w.path); len(all.Values) > maxValues {
+			all.widen(maxValues / 2)
 		}
-		// A set that grows on after it was widened is kept small, so that the cost of a script stays linear.
-		if c.now.widened && len(all.Values) > 2 {
-			all.widen(1)
-		}
-		all.widened = all.widened || c.now.widened && len(all.Values) > 1
+		all = all.withUnreached(s.unreached)
 	}
-	for n := best; n < len(ways); n++ {
-		if c.arrivals[n] != nil {
-			all = all.withUnreached(after(n).Values)
-		}
+	// A set that grows on after it was widened is kept small, so that the cost of a script stays linear.
+	if c.now.widened && len(all.Values) > 1 {
+		all.widen(1)
 	}
-	c.Put(all)
+	return all
 }
 
 // Isolate runs body as a process of its own: only its changes to shared cells last.
 func (m *Machine) Isolate(body func()) {
 	start := m.Fork()
 	body()
-	lasting := slices.DeleteFunc(start.changes(), func(c change) bool { return !c.cell.head().Shared })
+	end := start.way()
 	start.Back()
-	m.apply(lasting...)
+	for c, s := range end.cells {
+		if c.Shared {
+			c.Put(s)
+		}
+	}
 }
 
 // Fixpoint runs the body of a loop so that it stands for one round or more.
@@ -213,48 +159,32 @@ func (m *Machine) Isolate(body func()) {
 // What one round leaves in a cell is carried to the start of the next, until a round leaves nothing new.
 // A cell that still gets new values in the second round, as a counter does, is widened to Top.
 func (m *Machine) Fixpoint(why value.Reason, body func()) {
-	widened := map[cell]bool{} // once is enough, so that the rounds end
+	widened := map[*Cell]bool{} // once is enough, so that the rounds end
 	for widen := m.Tight(); ; widen = true {
-		start, logged := m.Fork(), m.Log.Mark()
-		body()
-		if m.Reach > start.entry {
+		round, logged := m.Fork(), m.Log.Mark()
+		if body(); m.Reach > round.start.Reach {
 			return
 		}
-		end, stable := way{start.changes(), m.path, m.Reach}, true
-		start.Back()
-		for _, c := range end.changes {
-			if more := c.cell.carry(c.set, widen, why); more != nil && !widened[c.cell] {
-				widened[c.cell], stable = widen, false
-				m.apply(change{c.cell, more})
+		end, stable := round.way(), true
+		round.Back()
+		for c, left := range end.cells {
+			m.Spend(4 + len(left.Values)*len(c.now.Values)/8)
+			isNew := func(b Binding) bool { return !c.now.Any(b.same) }
+			if widen && left.Any(isNew) {
+				left = Only(Top(left.Values, why))
+			}
+			if left.Any(isNew) && !widened[c] {
+				widened[c], stable = widen, false
+				c.Put(c.Get().Or(left.Map(unguard), why))
 			}
 		}
 		if stable {
-			m.path = end.path
-			m.apply(end.changes...)
+			m.point = end.point
+			for c, left := range end.cells {
+				c.Put(left)
+			}
 			return
 		}
 		m.Log.Drop(logged) // the next round covers this one
 	}
-}
-
-// carry returns what the next round must start with, if one has left the cell a value that it lacks. Or else it is nil.
-func (c *Cell[T]) carry(left any, widen bool, why value.Reason) any {
-	more := left.(*Set[T]).Values
-	c.machine.Spend(4 + len(more)*len(c.now.Values)/8)
-	isNew := func(v T) bool { return !holds(c.now.Values, v) }
-	if widen && slices.ContainsFunc(more, isNew) {
-		more = []T{more[0].Top(more, why)}
-	}
-	if !slices.ContainsFunc(more, isNew) {
-		return nil
-	}
-	all, join, now := &Set[T]{Why: why, unreached: c.now.unreached}, c.machine.Tick(), c.Get()
-	for i, v := range slices.Concat(now.Values, more) {
-		g := cameBy(join, i)
-		if i < len(now.Values) {
-			g = now.guard(i).and(g)
-		}
-		all.add(v, g)
-	}
-	return all
 }

@@ -1,4 +1,4 @@
-// Package state is the abstract store of the shell's interpreter. It knows nothing of shells.
+// Package state is the abstract store of the shell's interpreter.
 //
 // A [Cell] holds the [Set] of values that one thing may have. A [Machine] journals the changes to its
 // cells, so that a [Fork] can try one way after another and join them, at a cost that depends on the
@@ -24,14 +24,14 @@ const (
 	Ended             // after exit, return, break or continue
 )
 
-// Taint passes from the values that a command reads to those that it assigns.
-type Taint struct {
-	Default bool          // a default had a part in it, which a user may override
-	Doubt   *value.Reason // the unread code that may have changed it
+// point is how control has come to the code in hand.
+type point struct {
+	Reach Reach
+	// Unread is the last code that ran and was not read, if any. It may have changed each value that is older than unreadAt.
+	Unread   *value.Reason
+	unreadAt int
+	path     guard // the path condition
 }
-
-// With returns the taint of what is made from both.
-func (t Taint) With(u Taint) Taint { return Taint{t.Default || u.Default, cmp.Or(t.Doubt, u.Doubt)} }
 
 // Log is a list of results, outside the cells, that commands append to. A mark is a length of it.
 type Log interface {
@@ -41,20 +41,18 @@ type Log interface {
 	Merge(marks []int, why value.Reason)
 }
 
-// Machine is the point that the interpreter has come to. Past a limit it panics with a [*fact.Error].
+// Machine is the state of the interpreter. Past a limit it panics with a [*fact.Error].
 type Machine struct {
+	point
 	Log   Log
-	Reach Reach
 	Taint Taint // of all that the command in hand has read
 	Steps int
 
-	status  *Cell[Exact[Truth]]
-	tested  []cell // by the condition in hand
-	path    guard  // the path condition
-	journal []change
-	trial   *trial
-	clock   int
-	depth   int
+	status       *Cell
+	tested       []*Cell // by the condition in hand
+	journal      []change
+	trial        *trial
+	clock, depth int
 	// tightAt is the step at which the outermost repetition has had its allowance, or 0 outside any.
 	tightAt int
 }
@@ -70,9 +68,24 @@ const (
 // NewMachine returns one for a file that has taken some steps. The caller sets its Log.
 func NewMachine(steps int) *Machine {
 	m := &Machine{Steps: steps, trial: &trial{}}
-	m.status = NewCell(m, statuses[Yes+1])
+	m.status = m.Cell(statuses[Yes])
 	m.status.Shared = true
 	return m
+}
+
+// IsLive reports whether this run may get to the code in hand.
+func (m *Machine) IsLive() bool { return m.Reach == Live }
+
+// RunUnread records that code runs which is not read.
+func (m *Machine) RunUnread(at value.Span) {
+	m.Unread, m.unreadAt = new(value.UnreadCode.At(at)), m.Tick()
+}
+
+// Doubt taints a value that such code may have changed.
+func (m *Machine) Doubt(b *Binding) {
+	if b.Has(Defined) && b.Born < m.unreadAt {
+		b.Doubt = cmp.Or(b.Doubt, m.Unread)
+	}
 }
 
 // Limit returns the error for code that has more than n of something.
@@ -103,12 +116,12 @@ func (m *Machine) IsDeep() bool { return m.depth > MaxNesting*4/5 }
 // Repeat counts a loop or another repetition that began at some step, until the function that it returns is called.
 func (m *Machine) Repeat(began int) func() {
 	outer := m.tightAt
-	m.tightAt = cmp.Or(outer, began+allowance)
+	m.tightAt = cmp.Or(outer, min(began+allowance, MaxSteps/2))
 	return func() { m.tightAt = outer }
 }
 
 // Tight tells repetitions to give up precision while there are steps to spare.
-func (m *Machine) Tight() bool { return m.tightAt > 0 && m.Steps > m.tightAt || m.Steps > MaxSteps/2 }
+func (m *Machine) Tight() bool { return m.Steps > cmp.Or(m.tightAt, MaxSteps/2) }
 
 // Tick returns a number that is greater than each before it.
 func (m *Machine) Tick() int {

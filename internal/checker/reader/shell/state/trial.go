@@ -17,123 +17,125 @@ type Trials struct {
 	Exact bool
 }
 
-// trial steps through the combinations, depth first.
+// trial is one run of a command.
 type trial struct {
 	Trials
-	choices []choice
-	used    int // how many of them this trial has made
-	why     value.Reason
-	picked  []pick   // so that the command sees the same value each time that it reads a set
-	read    []change // the cells that it has read, as they were then
+	plan   []choice // that its first choices follow
+	made   []choice
+	why    value.Reason
+	picked map[*Set]Binding // so that the command sees the same value each time that it reads a set
+	read   []*Cell
 }
 
 type choice struct{ taken, of int }
 
-type pick struct{ set, value any }
-
 // Choose returns which of n ways this trial takes, or false if there are too many combinations.
 func (m *Machine) Choose(n int, why value.Reason) (int, bool) {
-	t, combinations := m.trial, n
-	for _, made := range t.choices[:t.used] {
-		combinations *= made.of
+	t, taken, combinations := m.trial, 0, n
+	for _, c := range t.made {
+		combinations *= c.of
 	}
-	if combinations > maxCombinations || t.used == len(t.choices) && !t.Exact && m.Tight() {
+	switch {
+	case n == 1:
+		return 0, true
+	case combinations > maxCombinations:
+		return 0, false
+	case len(t.made) < len(t.plan):
+		taken = min(t.plan[len(t.made)].taken, n-1)
+	case !t.Exact && m.Tight():
 		return 0, false
 	}
-	if t.used == len(t.choices) {
-		t.choices = append(t.choices, choice{of: n})
-	}
-	t.why, t.used = cmp.Or(t.why, why), t.used+1
-	return min(t.choices[t.used-1].taken, n-1), true
+	t.why, t.made = cmp.Or(t.why, why), append(t.made, choice{taken, n})
+	return taken, true
 }
 
-// TryUnreached returns true in one more trial, which is unreachable, of a command that is tried with such values.
-func (m *Machine) TryUnreached() bool {
-	if !m.trial.Unreached || m.Reach != Live || m.trial.used > 1 {
-		return false
-	}
-	if way, _ := m.Choose(2, value.Reason{}); way == 1 {
-		m.Reach = Unreachable
-	}
-	return m.Reach == Unreachable
-}
-
-// advance goes on to the next combination, if there is one.
-func (t *trial) advance() bool {
-	for i, c := range slices.Backward(t.choices) {
+// next returns the plan of the next combination, depth first, or nil after the last.
+func (t *trial) next() []choice {
+	for i, c := range slices.Backward(t.made) {
 		if c.taken+1 < c.of {
-			t.choices = append(t.choices[:i], choice{c.taken + 1, c.of})
+			return append(t.made[:i], choice{c.taken + 1, c.of})
+		}
+	}
+	return nil
+}
+
+// mayBeUnreached reports whether there is room for a few more trials, as unreachable code.
+func (m *Machine) mayBeUnreached(ways int) bool {
+	return m.trial.Unreached && m.IsLive() && ways<<len(m.trial.made) <= maxUnreached*2
+}
+
+// TryUnreached returns true in one more trial, which is unreachable.
+func (m *Machine) TryUnreached() bool {
+	if m.mayBeUnreached(maxUnreached) {
+		if way, _ := m.Choose(2, value.Reason{}); way == 1 {
+			m.Reach = Unreachable
 			return true
 		}
 	}
 	return false
 }
 
-// Pick returns the value that the cell has in this trial.
-func (c *Cell[T]) Pick() T {
-	t := c.machine.trial
-	t.read = append(t.read, change{c, c.now})
-	return Pick(c.machine, c.now)
+// Use returns the value that the cell has in this trial, for a command whose results depend on it.
+func (c *Cell) Use() Binding {
+	m, b := c.m, c.Pick()
+	m.trial.read, m.tested = append(m.trial.read, c), append(m.tested, c)
+	m.Doubt(&b)
+	m.Taint.add(b.Taint)
+	return b
 }
 
+// Pick returns the value that the cell has in this trial.
+func (c *Cell) Pick() Binding { return c.m.Pick(c.now) }
+
 // Pick returns the value of a set that this trial takes, and narrows the path to where it holds.
-func Pick[T Abstract[T]](m *Machine, s *Set[T]) T {
+func (m *Machine) Pick(s *Set) Binding {
 	m.Spend(1)
-	t := m.trial
-	if len(s.Values) == 1 && (len(s.unreached) == 0 || !t.Unreached) {
-		return s.Values[0]
+	b, picked := m.trial.picked[s]
+	if picked {
+		return b
 	}
-	if i := slices.IndexFunc(t.picked, func(p pick) bool { return p.set == s }); i >= 0 {
-		return *t.picked[i].value.(*T)
+	possible := m.Possible(s).Values
+	all := possible
+	if s.unreached != nil && m.mayBeUnreached(len(all)+len(s.unreached)) {
+		all = slices.Concat(all, s.unreached)
 	}
-	possible := s.on(m.path)
-	live, i := len(possible.Values), 0
-	n := live
-	if t.Unreached && m.Reach == Live && (n+len(s.unreached))<<t.used <= maxUnreached*2 {
-		n += len(s.unreached)
-	}
-	if n > 1 {
-		var chosen bool
-		if i, chosen = m.Choose(n, s.Why); !chosen && live > 1 {
-			i = -1
-		}
-	}
-	var v *T
-	switch {
-	case i < 0:
-		v = new(s.Values[0].Top(possible.Values, s.Why))
-	case i < live:
-		v, m.path = &possible.Values[i], m.path.and(possible.guard(i))
+	i, chosen := m.Choose(len(all), s.Why)
+	switch b = all[i]; {
+	case !chosen && len(possible) > 1:
+		b = Top(possible, s.Why)
+	case i < len(possible):
+		m.path = m.path.and(b.guard)
 	default:
-		v, m.Reach = &s.unreached[i-live], Unreachable
+		m.Reach = Unreachable
 	}
-	t.picked = append(t.picked, pick{s, v})
-	return *v
+	if b.guard = nil; len(all) > 1 {
+		m.trial.picked[s] = b
+	}
+	return b
 }
 
 // Each runs command once for each combination, and joins the results.
 func (m *Machine) Each(how Trials, command func()) {
 	outer, taint := m.trial, m.Taint
 	defer func() { m.trial, m.Taint = outer, taint }()
-	t, f, marks, began := &trial{Trials: how}, m.Fork(), []int{m.Log.Mark()}, m.Steps
-	for {
+	t, f, marks, began := &trial{}, m.Fork(), []int{m.Log.Mark()}, m.Steps
+	for plan := []choice(nil); ; f.Back() {
+		*t = trial{Trials: how, plan: plan, why: t.why, picked: map[*Set]Binding{}}
 		m.trial, m.Taint = t, Taint{}
 		command()
-		if taint = taint.With(m.Taint); len(t.choices) == 0 && len(marks) == 1 {
-			return
-		}
-		f.Note()
-		f.Back()
-		if marks = append(marks, m.Log.Mark()); len(marks) == 2 {
-			defer m.Repeat(began)()
-		}
-		if t.used, t.picked, t.read = 0, t.picked[:0], t.read[:0]; !t.advance() {
+		taint.add(m.Taint)
+		if marks, plan = append(marks, m.Log.Mark()), t.next(); plan == nil {
 			break
 		}
-		if !t.Exact && m.Tight() { // one more trial stands for the rest
-			t.choices = nil
+		if f.Note(); len(marks) == 2 {
+			defer m.Repeat(began)()
+		}
+		if !how.Exact && m.Tight() { // one more trial stands for the rest
+			plan = nil
 		}
 	}
-	m.Log.Merge(marks, t.why)
-	f.Join(t.why)
+	if len(marks) > 2 {
+		m.Log.Merge(marks, t.why)
+		f.Join(t.why)
+	}
 }
