@@ -58,8 +58,9 @@ type cell struct {
 	names []string
 }
 
-func (c Comparator) given(in cell) Given {
-	g := Given{Respelled: in.launch.Respelled}
+// given returns the variables of a cell. It may overwrite those of a spare one.
+func (c Comparator) given(in cell, spare ...rules.Subject) Given {
+	g := Given{Vars: spare[:0], Respelled: in.launch.Respelled}
 	for _, name := range in.names {
 		if id := in.Columns[name][in.row]; id > 0 {
 			g.Vars = append(g.Vars, c.Subject(in.values[id-1].Variable))
@@ -154,10 +155,11 @@ func (c Comparator) add(d *Difference, in cell) {
 		fact.Split(spellings, in.Columns[name])
 	}
 	var groups []*Group // by spelling
+	spare := make(rules.Vars, len(in.names))
 	for row, spelling := range spellings {
 		in.row = row
 		if spelling == len(groups) {
-			groups = append(groups, d.groupOf(in, c.given(in)))
+			groups = append(groups, d.groupOf(in, c.given(in, spare...)))
 		}
 		g := groups[spelling]
 		if g == nil {

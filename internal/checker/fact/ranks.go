@@ -105,13 +105,14 @@ type Stored struct {
 	From                               value.Span // in the file that was checked then
 }
 
-// The gaps in captured environments, dumps and logs. Where one is about ranks, its Subject names them.
+// The gaps in captured environments, dumps and logs.
 const (
 	StrayLine       GapKind = "stray line"        // Name is on a line that is no variable
 	MayGoOn         GapKind = "may go on"         // the line after Name's may be more of its value
 	NeverClosed     GapKind = "never closed"      // a function or a quote takes the rest of the output
 	TwoValues       GapKind = "two values"        // one rank has them
-	MissingRanks    GapKind = "missing ranks"     // they printed no environment
+	MissingRanks    GapKind = "missing ranks"     // Subject printed no environment
+	FailedProcess   GapKind = "failed process"    // its launcher says so
 	RanksNotRead    GapKind = "ranks not read"    // a log's printouts were taken instead
 	PrintoutNotRead GapKind = "printout not read" // the ranks' environments were taken instead
 	PrintoutCut     GapKind = "printout cut"

@@ -12,11 +12,11 @@ var ranks = table{
 		value.LostByte:      "is printed as one byte, which this log has lost",
 	},
 	gaps: map[fact.GapKind]string{
-		fact.StrayLine:   "{name} is not read here: the line is not one process's NAME=value",
-		fact.MayGoOn:     "{name} of {subject} may go on in this line, which is left out of its value",
-		fact.NeverClosed: "{subject} has a function or a quote that does not end, so the rest of its lines are not read",
-		fact.TwoValues: "{name} has another value for {subject} on an earlier line, and only this one is read; " +
-			"is this more than one run?",
+		fact.StrayLine:       "{name} is not read here: the line is not one process's NAME=value",
+		fact.MayGoOn:         "{name} may go on in this line, which is left out of its value",
+		fact.NeverClosed:     "the process that starts here has a function or a quote that does not end, so the rest of its lines are not read",
+		fact.TwoValues:       "{name} has another value for this process on an earlier line, and only this one is read; is this more than one run?",
+		fact.FailedProcess:   "a process has failed, so its environment may be missing",
 		fact.MissingRanks:    "the environment of {subject} is missing",
 		fact.RanksNotRead:    "the ranks' environments are not compared; --form ranks reads them",
 		fact.PrintoutNotRead: "the ranks' environments are read, and not this printout; --form log reads it",

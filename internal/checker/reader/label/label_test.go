@@ -16,12 +16,12 @@ func lines(t *testing.T, text string) []string {
 	require.NoError(t, Scan(strings.NewReader(text), func(l *Line) {
 		who := strconv.Itoa(l.Number)
 		if l.By.Style != None {
-			who += " " + string(l.By.Noun()) + " " + l.By.String()
+			who += " " + Ranks([]Label{l.By}).String()
 		}
-		if l.Stderr {
+		if l.By.Stderr {
 			who += " stderr"
 		}
-		all = append(all, who+"|"+string(l.Text))
+		all = append(all, who+"|"+l.Text)
 	}))
 	return all
 }

@@ -3,14 +3,37 @@ package ranks
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
-// Table gathers the variables of processes, by name. Processes are counted from 0, as they are met.
-type Table map[string]*Column
+// Table gathers the variables of the processes that wrote a stream. They are counted from 0, as they are met.
+type Table struct {
+	Catalog catalog.Catalog
+	Gaps    []fact.Gap
+	file    string
+	columns map[string]*Column
+}
+
+// NewTable starts that of a file.
+func NewTable(c catalog.Catalog, file string) Table {
+	return Table{Catalog: c, file: file, columns: map[string]*Column{}}
+}
+
+// At returns the span of a line. It has no offsets, since the text is not kept.
+func (t *Table) At(line int) value.Span { return value.Span{File: t.file, Line: line} }
+
+const maxGaps = 20
+
+// Gap keeps the first of a kind for a name, since every rank may draw it.
+func (t *Table) Gap(kind fact.GapKind, name string, line int) {
+	if len(t.Gaps) < maxGaps && !slices.ContainsFunc(t.Gaps, func(g fact.Gap) bool { return g.Kind == kind && g.Name == name }) {
+		t.Gaps = append(t.Gaps, fact.Gap{Kind: kind, Name: strings.Clone(name), At: t.At(line), Incomplete: true})
+	}
+}
 
 // Column has each distinct value of a name once, on the first line that gives it.
 type Column struct {
@@ -20,37 +43,34 @@ type Column struct {
 }
 
 // Column returns that of a name.
-func (t Table) Column(name string) *Column {
-	if t[name] == nil {
-		t[name] = &Column{ids: map[string]int32{}}
+func (t *Table) Column(name string) *Column {
+	if t.columns[name] == nil {
+		t.columns[name] = &Column{ids: map[string]int32{}}
 	}
-	return t[name]
+	return t.columns[name]
 }
 
 // element returns one of a slice, which it first makes long enough.
 func element[T any](all *[]T, index int) *T {
-	if index >= len(*all) {
-		*all = append(*all, make([]T, index+1-len(*all))...)
+	for index >= len(*all) {
+		*all = append(*all, *new(T))
 	}
 	return &(*all)[index]
 }
 
-// Set gives a process a value. It returns that value, and the one that the process had before, or nil.
-func (c *Column) Set(process int, text []byte, at value.Span) (now, before *value.Piece) {
-	if old := *element(&c.of, process); old > 0 {
-		before = &c.values[old-1][0]
+// Set gives a process a value. It returns the number of the one that it had, or 0, and that of the one that it has.
+func (c *Column) Set(process int, p value.Piece) (was, is int32) {
+	cell := element(&c.of, process)
+	is = c.of[max(process-1, 0)] // most have the value of their neighbour
+	if is == 0 || c.values[is-1][0].S != p.S {
+		is = c.ids[p.S]
 	}
-	id := c.of[max(process-1, 0)] // most have the value of their neighbour
-	if id == 0 || c.values[id-1][0].S != string(text) {
-		id = c.ids[string(text)]
+	if is == 0 {
+		p.S, is = strings.Clone(p.S), int32(len(c.values)+1)
+		c.values, c.ids[p.S] = append(c.values, value.Text{p}), is
 	}
-	if id == 0 {
-		t := value.Computed(string(text), at)
-		c.values, id = append(c.values, t), int32(len(c.values)+1)
-		c.ids[t[0].S] = id
-	}
-	c.of[process] = id
-	return &c.values[id-1][0], before
+	was, *cell = *cell, is
+	return was, is
 }
 
 // Row is a process that counts, with the line on which it starts.
@@ -60,15 +80,13 @@ type Row struct{ Process, Line int }
 const maxVaried = 1000
 
 // Facts returns an assignment for each value, and a launch for each group of equal rows, which is like a given one.
-// The ranks of that launch are those of the rows. The last launch stands for the job:
-// it has the lowest rank, or the last printout.
-func (t Table) Facts(c catalog.Catalog, rows []Row, like fact.Launch) fact.Facts {
-	var f fact.Facts
-	f.Table = fact.Table{Ranks: like.Ranks, Lines: make([]int, len(rows)), Columns: map[string][]int32{}}
-	groups, followed := make([]int, len(rows)), []string{}
-	for _, name := range slices.Sorted(maps.Keys(t)) {
-		kind, column, ids := c.Identify(name).Kind, t[name], make([]int32, len(rows))
-		if !kind.Followed() && kind != catalog.Clue {
+// The ranks of that launch are those of the rows. The last launch stands for the job, and has the row main.
+func (t *Table) Facts(rows []Row, main int, like fact.Launch) fact.Facts {
+	f := fact.Facts{Gaps: t.Gaps, Table: fact.Table{Ranks: like.Ranks, Columns: map[string][]int32{}}}
+	groups, followed := make([]int, len(rows)), [][]int32{}
+	for _, name := range slices.Sorted(maps.Keys(t.columns)) {
+		kind, column, ids := t.Catalog.Identify(name).Kind, t.columns[name], make([]int32, len(rows))
+		if kind < catalog.Clue {
 			continue
 		}
 		for i, row := range rows {
@@ -76,26 +94,26 @@ func (t Table) Facts(c catalog.Catalog, rows []Row, like fact.Launch) fact.Facts
 				ids[i] = int32(len(f.Assignments)) + id
 			}
 		}
-		f.Table.Columns[name], f.Assignments = ids, slices.Grow(f.Assignments, len(column.values)+len(t))
-		for i, text := range column.values {
-			v := fact.Variable{Name: name, At: text[0].At, Value: value.Value{Texts: column.values[i : i+1 : i+1]}}
+		f.Table.Columns[name], f.Assignments = ids, slices.Grow(f.Assignments, len(column.values)+len(t.columns))
+		for _, text := range column.values {
+			v := fact.Variable{Name: name, At: text[0].At, Value: value.Of(text)}
 			f.Assignments = append(f.Assignments, fact.Assignment{Variable: v, Path: fact.Indirect})
 		}
 		if kind.Followed() {
-			followed = append(followed, name)
-		}
-		if kind.Followed() && len(column.values) <= maxVaried {
-			fact.Split(groups, ids)
+			followed = append(followed, ids)
+			if len(column.values) <= maxVaried {
+				fact.Split(groups, ids)
+			}
 		}
 	}
 	for i, row := range rows {
-		f.Table.Lines[i] = row.Line
+		f.Table.Lines = append(f.Table.Lines, row.Line)
 		if groups[i] == len(f.Launches) {
 			launch := like
-			launch.At.Line, launch.Ranks.Numbers = row.Line, nil
-			for _, name := range followed {
-				if id := f.Table.Columns[name][i]; id > 0 {
-					launch.Env = append(launch.Env, f.Assignments[id-1].Variable)
+			launch.At, launch.Ranks.Numbers = t.At(row.Line), nil
+			for _, ids := range followed {
+				if ids[i] > 0 {
+					launch.Env = append(launch.Env, f.Assignments[ids[i]-1].Variable)
 				}
 			}
 			f.Launches = append(f.Launches, launch)
@@ -103,10 +121,7 @@ func (t Table) Facts(c catalog.Catalog, rows []Row, like fact.Launch) fact.Facts
 		own := &f.Launches[groups[i]].Ranks
 		own.Numbers = append(own.Numbers, like.Ranks.Numbers[i])
 	}
-	main := 0
-	if like.Ranks.Noun == fact.Printout {
-		main = groups[len(rows)-1]
-	}
+	main = groups[main]
 	f.Launches = slices.Concat(f.Launches[:main], f.Launches[main+1:], f.Launches[main:main+1])
 	return f
 }
