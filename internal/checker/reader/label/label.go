@@ -45,7 +45,7 @@ type Label struct {
 
 func (l Label) String() string { return cmp.Or(l.Name, strconv.Itoa(l.Rank)) }
 
-// Clone returns a label that keeps no more of the input in memory than itself.
+// Clone returns a label that outlives its line.
 func (l Label) Clone() Label {
 	l.Name = strings.Clone(l.Name)
 	return l

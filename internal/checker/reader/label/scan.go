@@ -9,11 +9,12 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unsafe"
 
 	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
 
-// Line is one line as a process wrote it. Its strings are parts of a large block, so clone those that are kept.
+// Line is one line as a process wrote it. Its strings share a buffer that later lines overwrite, so clone any that is kept.
 type Line struct {
 	By Label
 	// Text has no label and no line end.
@@ -31,7 +32,7 @@ func Scan(r io.Reader, visit func(*Line)) error {
 	blocks.Buffer(make([]byte, 256<<10), maxLine)
 	blocks.Split(wholeLines)
 	for blocks.Scan() {
-		block := blocks.Text()
+		block := unsafe.String(&blocks.Bytes()[0], len(blocks.Bytes())) // a copy would add half to the time for a dump
 		s.keepCR = s.keepCR || hasBareLF(block)
 		for line := range strings.Lines(block) {
 			text := strings.TrimSuffix(line, "\n")

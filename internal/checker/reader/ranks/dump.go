@@ -167,9 +167,9 @@ func (d *Dump) variable(p *process, n *name, text string, line int) {
 func (d *Dump) stray(line *label.Line) {
 	for _, prefix := range d.prefixes {
 		for rest := line.Text; len(d.Gaps) < maxGaps && strings.Contains(rest, prefix); {
-			word := rest[strings.Index(rest, prefix):]
-			rest = strings.TrimLeft(word[len(prefix):], "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")
-			word = word[:len(word)-len(rest)]
+			_, tail, _ := strings.Cut(rest, prefix)
+			rest = strings.TrimLeft(tail, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")
+			word := prefix + tail[:len(tail)-len(rest)]
 			if (word == line.Text || strings.HasPrefix(rest, "=")) && d.identify(word).followed {
 				d.Gap(fact.StrayLine, word, line.Number)
 			}

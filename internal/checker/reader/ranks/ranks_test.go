@@ -103,6 +103,8 @@ var cases = []struct{ name, text, want string }{
 func TestRead(t *testing.T) {
 	for _, c := range cases {
 		assert.Equal(t, c.want, outline(c.text), c.name)
+		overwriting := "\n" + strings.Repeat("-", 1<<18) + "\n"
+		assert.Equal(t, c.want, outline(strings.ReplaceAll(c.text+"\n", "\n", overwriting)), "%s, with each line in a block of its own", c.name)
 	}
 	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String("0: CAR_NAME=ro\r\n1: CAR_NAME=ro")
 	require.NoError(t, err)

@@ -160,7 +160,10 @@ func TestLogs(t *testing.T) {
 		"nothing known": {"INFO: step 1\nINFO: step 2", "1 note unresolved: this log has none of .*"},
 		"like a script": {"t=1 s\nloss (train) is 2", "1 note unresolved: this log has none of .*"},
 		"with a trace":  {"+ source a\n+ t=1\nt=1 s\n+ export ROCSHMEM_BACKEND=ro", "1 note unresolved: this log has none of .*"},
-		"large":         {strings.Repeat(strings.Repeat("x", 1023)+"\n", 20_000) + "E0003 " + oom, "20001 error failure: .*"},
+		"a long rest": {
+			"n1: x: invalid argument ROCSHMEM_HEAP_SIZE='x'" + strings.Repeat("\noverwrites the buffer", 1<<15), "1 warning failure: on host n1, .* of ROCSHMEM_HEAP_SIZE, .*",
+		},
+		"large": {strings.Repeat(strings.Repeat("x", 1023)+"\n", 20_000) + "E0003 " + oom, "20001 error failure: .*"},
 	} {
 		assert.Regexp(t, "^"+c[1]+"$", explained(t, c[0]), name)
 	}

@@ -121,6 +121,7 @@ func TestPrintouts(t *testing.T) {
 			"rank 1 BACKEND=gda | rank 0 BACKEND=ro | ! printout not read"},
 	} {
 		assert.Equal(t, c.want, launches(t, c.text, ""), c.name)
+		assert.Equal(t, c.want, launches(t, c.text+strings.Repeat("overwrites the buffer\n", 1<<15), ""), c.name)
 		assert.Equal(t, c.want, launches(t, strings.ReplaceAll(c.text, "\n", "\r\n"), ""), c.name)
 	}
 	assert.Equal(t, "printout BACKEND=ro", launches(t, "0: A=b\n"+labelled("0: ", ro), language.Log))
