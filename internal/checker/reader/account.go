@@ -118,5 +118,5 @@ func (p *pipeline) noteStrays(left []fact.Assignment) {
 }
 
 func (p *pipeline) mayLose(v fact.Variable, kind fact.BarrierKind) {
-	interpolate.New(p.Recorder).MayLose(v, fact.Barrier{Kind: kind, At: v.At})
+	interpolate.New(p.Recorder).MayLose(fact.Barrier{Kind: kind}, v)
 }

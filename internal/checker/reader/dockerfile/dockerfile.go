@@ -114,18 +114,19 @@ func (b *build) arg(words []value.Text) {
 
 func (b *build) env(line value.Text) {
 	words := split(line, " \t")
+	if len(words) > 1 && !strings.Contains(words[0].String(), "=") { // ENV NAME the rest of the line
+		words = []value.Text{value.Concat([]value.Text{words[0], line.From(words[0].Size()).TrimLeft(" \t")}, "=")}
+	}
 	var entries []interpolate.Entry
-	for i, word := range words {
-		name, text, assigned := word.Cut("=")
-		if !assigned && (i > 0 || len(words) == 1) {
+	for _, word := range words {
+		switch name, text, assigned := word.Cut("="); {
+		case !assigned:
 			b.Fail(value.Syntax, "ENV needs NAME=value, but has a word without =", word.At())
-			return
+		case strings.ContainsAny(name.Unquoted().String(), `$"'\`):
+			b.stage.open = b.Gap(fact.ComputedName, name.At(), value.UnreadCode.At(name.At()))
+		default:
+			entries = append(entries, b.expand(interpolate.Named(name.Unquoted(), text)))
 		}
-		if !assigned { // ENV NAME the rest of the line
-			entries = b.entry(name, line.From(name.Size()).TrimLeft(" \t"))
-			break
-		}
-		entries = append(entries, b.entry(name, text)...)
 	}
 	for _, e := range entries { // only now, since references see the values from before the instruction
 		b.stage.env.Set(e)
@@ -135,16 +136,9 @@ func (b *build) env(line value.Text) {
 	}
 }
 
-// entry returns the variable that an ENV sets, unless its name is not known.
-func (b *build) entry(written, text value.Text) []interpolate.Entry {
-	name := b.Text(written, interpolate.Dockerfile, b.stage.scope.Lookup)
-	if !name.Known() {
-		b.stage.open = b.Gap(fact.ComputedName, written.At(), name.Reason())
-		return nil
-	}
-	e := interpolate.Named(written, text)
-	e.Name = name.String()
-	return []interpolate.Entry{b.Expand(e, interpolate.Dockerfile, func(name string) value.Text {
+// expand fills in the references of an ENV.
+func (b *build) expand(e interpolate.Entry) interpolate.Entry {
+	return b.Expand(e, interpolate.Dockerfile, func(name string) value.Text {
 		seen, set := b.stage.scope[name]
 		b.inImage[name] = b.inImage[name] || set
 		if set && b.IsSetting(e.Name) {
@@ -155,7 +149,7 @@ func (b *build) entry(written, text value.Text) []interpolate.Entry {
 			}
 		}
 		return seen.Text
-	})}
+	})
 }
 
 // run checks the settings that a step of the build gives its own commands, none of which is the image's job.
@@ -186,7 +180,7 @@ func (b *build) launch() {
 		for _, v := range s.env.Variables() {
 			if _, is := accounted[v.Name]; !is && b.stage.open.Cause == "" {
 				accounted.Set(s.env[v.Name]) // later stages may inherit it
-				b.MayLose(v, fact.Barrier{Kind: fact.BuildStage, Who: s.label, At: s.at})
+				b.MayLose(fact.Barrier{Kind: fact.BuildStage, Who: s.label, At: s.at}, v)
 			}
 		}
 	}
@@ -209,13 +203,9 @@ func (b *build) recordBuildOnly(f *fact.File) {
 		default:
 			b.Record(e, fact.Straight)
 			if !b.inImage[e.Name] {
-				b.Lose(e.Variable(), fact.Barrier{Kind: fact.BuildArg, At: e.At})
+				b.Lose(fact.Barrier{Kind: fact.BuildArg}, e.Variable())
 			}
 		}
 	}
-	for _, v := range b.exported {
-		if !b.inImage[v.Name] {
-			b.Lose(v, fact.Barrier{Kind: fact.BuildStep, At: v.At})
-		}
-	}
+	b.Lose(fact.Barrier{Kind: fact.BuildStep}, slices.DeleteFunc(b.exported, func(v fact.Variable) bool { return b.inImage[v.Name] })...)
 }

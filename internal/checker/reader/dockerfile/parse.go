@@ -2,6 +2,7 @@ package dockerfile
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/interpolate"
@@ -55,7 +56,7 @@ func (b *build) withHeredocs(script value.Text, file *value.Cursor) value.Text {
 			if len(words) == 1 { // the document is itself the script
 				return body
 			}
-			script = value.Concat([]value.Text{script, append(body, end...)}, "\n")
+			script = append(script, slices.Concat(value.Computed("\n", word.At()), body, end)...)
 		}
 	}
 	return script

@@ -73,16 +73,10 @@ type Expander struct {
 	*fact.Recorder
 	err   error
 	spent int
-	said  map[statement]bool // many containers may get one line
-}
-
-type statement struct {
-	name, what string
-	at         value.Span
 }
 
 // New returns an Expander with a full budget.
-func New(r *fact.Recorder) *Expander { return &Expander{Recorder: r, said: map[statement]bool{}} }
+func New(r *fact.Recorder) *Expander { return &Expander{Recorder: r} }
 
 // Err returns the first error.
 func (x *Expander) Err() error { return x.err }
@@ -112,31 +106,23 @@ func (x *Expander) Copy(t value.Text, at value.Span) value.Text {
 	return t
 }
 
-func (x *Expander) isNew(s statement) bool {
-	said := x.said[s]
-	x.said[s] = true
-	return !said
-}
-
 // Record records an entry as an assignment, if its name is followed.
 func (x *Expander) Record(e Entry, path fact.Path) {
-	if x.Follows(e.Name) && x.isNew(statement{e.Name, e.Text.String(), e.At}) {
+	if x.Follows(e.Name) {
 		x.Assign(fact.Assignment{Variable: e.Variable(), Path: path})
 	}
 }
 
 // Flaw records a flaw, if it is about a followed name.
 func (x *Expander) Flaw(f fact.Flaw) {
-	if x.Follows(f.Name) && x.isNew(statement{f.Name, f.Kind.Name, f.At}) {
+	if x.Follows(f.Name) {
 		x.Flaws = append(x.Flaws, f)
 	}
 }
 
 // Gap records something that was not followed, and returns the reason for a launch's Open.
 func (x *Expander) Gap(kind fact.GapKind, at value.Span, why value.Reason) value.Reason {
-	if x.isNew(statement{why.Subject, string(kind), at}) {
-		x.Gaps = append(x.Gaps, fact.Gap{Kind: kind, At: at, Why: why})
-	}
+	x.Gaps = append(x.Gaps, fact.Gap{Kind: kind, At: at, Why: why})
 	return why
 }
 
@@ -145,17 +131,23 @@ func (x *Expander) Unread(kind fact.GapKind, name string, at value.Span) value.R
 	return x.Gap(kind, at, value.UnreadFile.Of(value.Shown(name), at))
 }
 
-// Lose records that a setting surely stops at a barrier.
-func (x *Expander) Lose(v fact.Variable, barrier fact.Barrier) { x.lose(v, barrier, value.Reason{}) }
-
-// MayLose records that a setting stops at a barrier, unless another file uses it.
-func (x *Expander) MayLose(v fact.Variable, barrier fact.Barrier) {
-	x.lose(v, barrier, value.UsedElsewhere.At(v.At))
+// Lose records that some settings surely stop at a barrier. One with no place is at each setting.
+func (x *Expander) Lose(barrier fact.Barrier, vars ...fact.Variable) {
+	x.lose(barrier, vars, value.Reason{})
 }
 
-func (x *Expander) lose(v fact.Variable, barrier fact.Barrier, perhaps value.Reason) {
-	if x.IsSetting(v.Name) {
-		x.Losses = append(x.Losses, fact.Loss{Variable: v, Barrier: barrier, Perhaps: perhaps})
+// MayLose is Lose for settings that another file may use.
+func (x *Expander) MayLose(barrier fact.Barrier, vars ...fact.Variable) {
+	x.lose(barrier, vars, value.Reason{Cause: value.UsedElsewhere})
+}
+
+func (x *Expander) lose(barrier fact.Barrier, vars []fact.Variable, perhaps value.Reason) {
+	for _, v := range vars {
+		if x.IsSetting(v.Name) {
+			loss := fact.Loss{Variable: v, Barrier: barrier, Perhaps: perhaps}
+			loss.Barrier.At = cmp.Or(barrier.At, v.At)
+			x.Losses = append(x.Losses, loss)
+		}
 	}
 }
 

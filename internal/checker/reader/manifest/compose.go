@@ -79,7 +79,7 @@ func (c *compose) recordDotenv(assigned []interpolate.Entry) {
 		}
 		c.Record(e, fact.Straight)
 		if c.listedBy[e.At.File] == nil && !c.referenced[e.Name] && c.dotenv.Env[e.Name].At == e.At {
-			c.Lose(e.Variable(), fact.Barrier{Kind: fact.ProjectFile, At: e.At})
+			c.Lose(fact.Barrier{Kind: fact.ProjectFile}, e.Variable())
 		}
 	}
 }

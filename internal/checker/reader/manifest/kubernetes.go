@@ -8,12 +8,12 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/interpolate"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
 
 type kubernetes struct {
 	*interpolate.Expander
 	stores map[[2]string]*store // by label and namespace
-	taken  map[value.Span]bool  // the keys of stores that a container gets
 	// patched means that a template or Kustomize may add to the containers.
 	patched bool
 	// planned holds what an operator makes of a container, for each part of a job that has it.
@@ -28,11 +28,12 @@ type store struct {
 	label string
 	at    value.Span
 	data  interpolate.Env
+	left  interpolate.Env // what no container takes
 }
 
 func readKubernetes(x *interpolate.Expander, f *fact.File, objects []*node) {
 	k := &kubernetes{
-		Expander: x, stores: map[[2]string]*store{}, taken: map[value.Span]bool{}, planned: map[*node][]fact.Launch{},
+		Expander: x, stores: map[[2]string]*store{}, planned: map[*node][]fact.Launch{},
 		patched: strings.Contains(f.Text, "{{") || x.Tree.Exists(beside(interpolate.Start(f), "kustomization.yaml")),
 	}
 	stores := k.findStores(objects)
@@ -41,12 +42,9 @@ func readKubernetes(x *interpolate.Expander, f *fact.File, objects []*node) {
 	}
 	hasContainers := len(k.Launches) > 0
 	for _, s := range stores {
-		for _, v := range s.data.Variables() {
-			if hasContainers && !k.taken[v.At] { // one of another file may take it
-				k.MayLose(v, fact.Barrier{Kind: fact.UnusedStore, Who: s.label, At: s.at})
-			}
-		}
-		if !hasContainers && k.FollowsAny(s.data) {
+		if hasContainers { // one of another file may take them
+			k.MayLose(fact.Barrier{Kind: fact.UnusedStore, Who: s.label, At: s.at}, s.left.Variables()...)
+		} else if k.FollowsAny(s.data) {
 			x.Launch(fact.Launch{Program: s.label, At: s.at, Role: fact.Program}, s.data, nil)
 		}
 	}
@@ -70,6 +68,7 @@ func (k *kubernetes) findStores(objects []*node) (all []*store) {
 			}
 			k.Record(e, f.value.path())
 			s.data.Set(e)
+			s.left.Set(e)
 		}
 		all, k.stores[[2]string{s.label, metadata.get("namespace").Value}] = append(all, s), s
 	}
@@ -107,9 +106,7 @@ func (k *kubernetes) walk(n, object *node) {
 	}
 	// A custom resource may well have an env that is level with its containers.
 	if n.has("containers") && slices.Contains([]string{"v1", "apps/v1", "batch/v1"}, object.get("apiVersion").Value) {
-		for _, v := range k.withEnv(nil, n, object).Variables() {
-			k.Lose(v, fact.Barrier{Kind: fact.NoContainer, At: v.At})
-		}
+		k.Lose(fact.Barrier{Kind: fact.NoContainer}, k.withEnv(nil, n, object).Variables()...)
 	}
 }
 
@@ -123,9 +120,9 @@ func (k *kubernetes) container(n, object *node, role fact.Role) {
 	}
 	own.Program = strings.TrimSpace(own.Program + " container " + n.get("name").Value)
 	own.At, own.Sealed = n.at, n.has("image") && !k.patched // one with no image is a patch
-	var env interpolate.Env
+	env := interpolate.Env{}
 	for _, from := range n.get("envFrom").items {
-		own.Open = cmp.Or(k.envFrom(&env, from, object), own.Open)
+		own.Open = cmp.Or(k.envFrom(env, from, object), own.Open)
 	}
 	env = k.withEnv(env, n, object)
 	if n == k.overSSH {
@@ -141,11 +138,12 @@ func (k *kubernetes) container(n, object *node, role fact.Role) {
 func commandOf(n *node) []*node { return slices.Concat(n.get("command").items, n.get("args").items) }
 
 // source returns the one of two references that is given, the label of its store, and that store or nil.
-func (k *kubernetes) source(configMap, secret, object *node) (ref *node, label string, found *store) {
-	ref, label = configMap, "ConfigMap "+configMap.get("name").Value
+func (k *kubernetes) source(from *node, suffix string, object *node) (ref *node, label string, found *store) {
+	ref, label = from.get("configMap"+suffix), "ConfigMap "
 	if ref == absent {
-		ref, label = secret, "Secret "+secret.get("name").Value
+		ref, label = from.get("secret"+suffix), "Secret "
 	}
+	label += ref.get("name").Value
 	return ref, label, cmp.Or(k.stores[[2]string{label, object.get("metadata", "namespace").Value}], k.stores[[2]string{label}])
 }
 
@@ -160,19 +158,18 @@ func (k *kubernetes) renamed(e interpolate.Entry, name string) interpolate.Entry
 }
 
 // envFrom adds the variables of a store, or returns why settings may be missing.
-func (k *kubernetes) envFrom(env *interpolate.Env, from, object *node) value.Reason {
+func (k *kubernetes) envFrom(env interpolate.Env, from, object *node) (open value.Reason) {
 	prefix := from.get("prefix")
 	k.ClaimAll(prefix.text(), fact.PassesOn)
-	ref, label, found := k.source(from.get("configMapRef"), from.get("secretRef"), object)
-	if found != nil {
-		for _, v := range found.data.Variables() {
-			env.Set(k.renamed(found.data[v.Name], prefix.Value+v.Name))
-			k.taken[v.At] = k.taken[v.At] || prefix.Value == ""
-		}
-	} else if ref != absent {
-		return k.Gap(fact.AbsentStore, ref.at, value.UnreadFile.Of(label, ref.at))
+	_, label, found := k.source(from, "Ref", object)
+	if found == nil {
+		return k.Gap(fact.AbsentStore, from.at, value.UnreadFile.Of(label, from.at))
 	}
-	return value.Reason{}
+	for _, v := range found.data.Variables() {
+		env.Set(k.renamed(found.data[v.Name], prefix.Value+v.Name))
+		delete(found.left, prefix.Value+v.Name)
+	}
+	return open
 }
 
 // withEnv adds the items of a node's env to some variables.
@@ -199,7 +196,7 @@ func (k *kubernetes) withEnv(env interpolate.Env, n, object *node) interpolate.E
 }
 
 func (k *kubernetes) valueFrom(e interpolate.Entry, from, object *node) interpolate.Entry {
-	ref, label, found := k.source(from.get("configMapKeyRef"), from.get("secretKeyRef"), object)
+	ref, label, found := k.source(from, "KeyRef", object)
 	key := ref.get("key")
 	k.Claim(e.At, fact.PassesOn)
 	k.ClaimAll(key.text(), fact.PassesOn)
@@ -208,7 +205,7 @@ func (k *kubernetes) valueFrom(e interpolate.Entry, from, object *node) interpol
 	}
 	if found != nil {
 		if stored, has := found.data[key.Value]; has {
-			k.taken[stored.At] = true
+			delete(found.left, key.Value)
 			return k.renamed(stored, e.Name)
 		} else if ref.get("optional").Value != "true" {
 			k.Flaw(fact.Flaw{Kind: fact.LackingKey, At: e.At, Name: e.Name, Subject: label})
@@ -223,14 +220,15 @@ func (k *kubernetes) valueFrom(e interpolate.Entry, from, object *node) interpol
 	return e
 }
 
+var boolean = lazy.Regexp(`(?i)^(y|yes|n|no|on|off)$`)
+
 // mustBeString records a value that kubectl, which reads YAML 1.1, takes for a number or a boolean.
 func (k *kubernetes) mustBeString(e interpolate.Entry, n *node) {
-	flaw := fact.Flaw{Kind: fact.Unquoted, At: e.Text.At(), Name: e.Name, Subject: "number", Value: e.Text}
-	words := []string{"y", "yes", "n", "no", "on", "off"}
-	if n.Tag == "!!bool" || n.Style == 0 && slices.Contains(words, strings.ToLower(n.Value)) {
-		flaw.Subject = "boolean"
-	} else if n.Tag != "!!int" && n.Tag != "!!float" {
-		return
+	kind := map[string]string{"!!int": "number", "!!float": "number", "!!bool": "boolean"}[n.Tag]
+	if n.Style == 0 && boolean().MatchString(n.Value) {
+		kind = "boolean"
 	}
-	k.Flaw(flaw)
+	if kind != "" {
+		k.Flaw(fact.Flaw{Kind: fact.Unquoted, At: e.Text.At(), Name: e.Name, Subject: kind, Value: e.Text})
+	}
 }

@@ -191,7 +191,7 @@ func TestRefusals(t *testing.T) {
 		doubling += "  - {name: A, value: $(A)$(A)}\n"
 	}
 	for _, c := range [][2]string{
-		{bomb, "aliases add"},
+		{bomb, "64 MiB"},
 		{doubling, "expand"},
 		{"a: &a [*a]", "its own anchor"},
 		{strings.Repeat("[", 100_000), "max depth"},

@@ -103,10 +103,9 @@ func past(at value.Span, text string) value.Span {
 
 // tree builds the nodes of one file.
 type tree struct {
-	err     error
+	*interpolate.Expander
 	text    string
 	anchors map[*yaml.Node]*node
-	aliased int // the nodes that aliases add
 	// at is where the last node was found, and line and column are that place as the YAML library counts.
 	at           value.Span
 	line, column int
@@ -114,34 +113,33 @@ type tree struct {
 
 // parse returns the documents of a file.
 func parse(f *fact.File) (documents []*node, err error) {
-	t := &tree{text: f.Text, anchors: map[*yaml.Node]*node{}, at: interpolate.Start(f), line: 1, column: 1}
+	t := &tree{interpolate.New(nil), f.Text, map[*yaml.Node]*node{}, interpolate.Start(f), 1, 1}
 	// Without a line end, a last block scalar would differ.
 	decoder := yaml.NewDecoder(strings.NewReader(strings.TrimSuffix(f.Text, "\n") + "\n"))
-	for t.err == nil {
+	for t.Err() == nil {
 		var document yaml.Node
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 			return documents, nil
 		} else if err != nil {
-			return nil, t.syntaxError(interpolate.Start(f), err)
+			t.refuse(interpolate.Start(f), err)
 		}
 		for _, root := range document.Content {
 			documents = append(documents, t.build(root))
 		}
 	}
-	return nil, t.err
+	return nil, t.Err()
 }
 
-// syntaxError says why the library cannot parse a file, which starts at a place.
-func (t *tree) syntaxError(at value.Span, err error) error {
+// refuse says why the library cannot parse a file, which starts at a place.
+func (t *tree) refuse(at value.Span, err error) {
 	if action := regexp.MustCompile(`(?m)^([ \t-]*\{[{%]|[^#\n]*: \{\{)`).FindStringIndex(t.text); action != nil {
-		return &fact.Error{Reason: value.Unrendered.At(past(at, t.text[:action[0]]))}
+		t.Fail(value.Unrendered, "", past(at, t.text[:action[0]]))
 	}
 	// The name of an unknown anchor is left out, since it may be a secret that lacks its quotes.
 	parts := regexp.MustCompile(`^(?:yaml: )?(?:line (\d+): )?(unknown anchor|.*)`).FindStringSubmatch(err.Error())
 	line, _ := strconv.Atoi(parts[1]) // the library leaves out the first
-	lines := strings.SplitAfter(t.text, "\n")
-	at = past(at, strings.Join(lines[:min(max(line, 1), len(lines))-1], ""))
-	return &fact.Error{Reason: value.Syntax.Of("not valid YAML: "+parts[2], at)}
+	lines := strings.SplitAfterN(strings.TrimSuffix(t.text, "\n"), "\n", max(line, 1))
+	t.Fail(value.Syntax, "not valid YAML: "+parts[2], past(at, strings.Join(lines[:len(lines)-1], "")))
 }
 
 // locate moves on to a node. Nodes come in the order of the file.
@@ -163,13 +161,10 @@ func (t *tree) locate(n *yaml.Node) {
 func (t *tree) build(from *yaml.Node) *node {
 	t.locate(from)
 	if from.Kind == yaml.AliasNode {
-		switch target := t.anchors[from.Alias]; {
-		case target == nil:
-			t.err = &fact.Error{Reason: value.Syntax.Of("an alias is within its own anchor", t.at)}
-		case t.aliased+target.size > 1_000_000:
-			t.err = &fact.Error{Reason: value.Limit.Of("1,000,000 nodes that aliases add", t.at)}
-		default:
-			t.aliased += target.size
+		target := t.anchors[from.Alias]
+		if target == nil {
+			t.Fail(value.Syntax, "an alias is within its own anchor", t.at)
+		} else if t.Spend(interpolate.ItemSize*target.size, t.at) {
 			return target
 		}
 		return absent
@@ -198,7 +193,7 @@ func (t *tree) pair(n *node) {
 	for pair := range slices.Chunk(n.items, 2) {
 		switch key, content := pair[0], pair[1]; {
 		case key.Kind == yaml.MappingNode: // as {{ .Values.x }} parses
-			t.err = &fact.Error{Reason: value.Unrendered.At(key.at)}
+			t.Fail(value.Unrendered, "", key.at)
 		case key.Tag == "!!merge":
 			for _, other := range content.list() {
 				merged = append(append(merged, other.fields...), other.replaced...)

@@ -120,9 +120,7 @@ func (w workflow) step(own fact.Launch, code value.Text, shared, env interpolate
 	// Through the file that GITHUB_ENV names, a step can hand a variable on to later ones.
 	script := code.String()
 	if !strings.Contains(script, "GITHUB_ENV") {
-		for _, v := range w.Unused(before) {
-			w.Lose(v, fact.Barrier{Kind: fact.WorkflowStep, At: own.At})
-		}
+		w.Lose(fact.Barrier{Kind: fact.WorkflowStep, At: own.At}, w.Unused(before)...)
 	}
 	for name, e := range shared {
 		w.used[e.At] = w.used[e.At] || w.Follows(name) && strings.Contains(script, name)

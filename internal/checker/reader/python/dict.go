@@ -88,6 +88,9 @@ func (r *reader) method(d *dict, name string, call token) object {
 		switch o := r.use(second); name {
 		case "get", "getenv":
 			d.consulted = d.consulted || has
+			if second != nil {
+				o.texts = o.alternatives(call.at)
+			}
 			return r.get(d, key, o, call.at)
 		case "pop", "unsetenv":
 			d.unsure = d.unsure || has

@@ -124,6 +124,9 @@ func (r *reader) operators(c *code, least int) object {
 		if operator.is("**") && r.Spend(len(*c), operator.at) { // it groups from the right
 			next--
 		}
+		if operator.is("in") { // the strings on both sides are only compared
+			r.shown(code{c.get(0)})
+		}
 		right := r.operators(c, next)
 		left.escape(operator.at)
 		if left.literal && operator.is("in", "not") {
@@ -131,11 +134,6 @@ func (r *reader) operators(c *code, least int) object {
 		}
 		if operator.is("in") {
 			right.consult()
-			for _, t := range right.list() {
-				if t.Known() {
-					r.ClaimAll(t, fact.Reads) // it is only compared
-				}
-			}
 		} else {
 			right.escape(operator.at)
 		}

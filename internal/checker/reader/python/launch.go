@@ -71,9 +71,7 @@ func (r *reader) start(callee string, call token) {
 			r.Losses = append(r.Losses, l)
 		}
 	}
-	for _, v := range unused {
-		r.Lose(v, fact.Barrier{Kind: fact.OwnShell, At: call.at})
-	}
+	r.Lose(fact.Barrier{Kind: fact.OwnShell, At: call.at}, unused...)
 }
 
 var jobBarriers = []fact.BarrierKind{fact.NewContainer, fact.OpenMPI, fact.AssumedOpenMPI}
@@ -131,7 +129,7 @@ func (r *reader) record(s *store) {
 		return
 	}
 	r.Assign(s.Assignment)
-	barrier := fact.Barrier{Kind: fact.UnpassedCopy, At: s.At}
+	barrier := fact.Barrier{Kind: fact.UnpassedCopy}
 	missed := d != nil && d != r.environ && d.inherits && !d.converted && !s.reached
 	if last := r.lastStart; d == r.environ && r.startsJob { // only within one function is the order known
 		barrier = fact.Barrier{Kind: fact.AfterTheStart, At: last.code[0].at}
@@ -140,7 +138,7 @@ func (r *reader) record(s *store) {
 	s.Value.MayBeUnset = s.Path == fact.Guarded || d != nil && d.block != s.block
 	if missed && !s.inLoop {
 		s.Value.MayBeUnset, s.Value.Why = true, value.UsedElsewhere.At(s.At)
-		r.MayLose(s.Variable, barrier)
+		r.MayLose(barrier, s.Variable)
 	}
 }
 

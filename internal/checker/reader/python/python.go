@@ -60,7 +60,9 @@ func (r *reader) statement(c code) {
 		if d := r.eval(c[1 : len(c)-1]).dict; d != nil {
 			r.method(d, "pop", last)
 		}
-	case c[0].kind == literal && len(c) == 1, c[0].is("assert"): // a docstring, or a message
+	case c[0].kind == literal && len(c) == 1: // a docstring
+		r.Claim(last.at, fact.Comment)
+	case c[0].is("assert"):
 		r.shown(c)
 		r.eval(c)
 	case len(targets) > 0:
@@ -70,11 +72,13 @@ func (r *reader) statement(c code) {
 	}
 }
 
-// shown claims the strings of some code, which are only for a person.
+// shown claims the strings of some code, which are only compared, or shown to a person.
 func (r *reader) shown(c code) {
-	for _, t := range c {
-		if t.isString() {
-			r.Claim(t.at, fact.Comment)
+	for i, t := range c {
+		if before := c.get(i - 1); t.isString() {
+			r.Claim(t.at, fact.Reads)
+		} else if !before.isName() && before.kind != group && !t.inner.has("for") { // it is no call
+			r.shown(t.inner)
 		}
 	}
 }
@@ -107,7 +111,7 @@ func (r *reader) assign(targets code, operator token, o object) {
 	o.literal = o.literal && !targets.has("=")
 	for _, target := range targets.split("=", ",") {
 		if n := len(target) - 1; n == 0 {
-			r.lookup(target[0]).itemOf = nil
+			r.lookup(target[0]).object = object{}
 		} else if target[n].opens("[") {
 			r.set(r.eval(target[:n]).dict, r.key(target[n].inner, target[n].at), o, target[n].at)
 		} else if operator.is("|=") {
@@ -129,6 +133,9 @@ func (r *reader) call(path, name string, call token) object {
 	case path == "dotenv.load_dotenv":
 		r.environ.open = r.Gap(fact.NamedFile, call.at, value.UnreadFile.Of("the file that load_dotenv opens", call.at))
 	case slices.Contains(looking, path):
+		if strings.HasSuffix(path, "print") && call.argument(-1, "file") == nil {
+			r.shown(call.inner)
+		}
 		var o object
 		for _, item := range call.inner.items() {
 			o = r.eval(item)
