@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -68,11 +67,7 @@ jobs of a folder.`,
 				return in.Followed()
 			}
 			inputs, all.Files = append(inputs, in), append(all.Files, in.Files...)
-			if len(inputs) == 1 { // a large dump's are not copied
-				all.Assignments = slices.Clip(in.Assignments)
-			} else {
-				all.Assignments = append(all.Assignments, in.Assignments...)
-			}
+			all.Assignments = append(all.Assignments, in.Assignments...)
 		}
 		o, err := library.choose(all, args, false)
 		if err != nil {

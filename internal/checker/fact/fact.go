@@ -19,8 +19,6 @@ type Facts struct {
 	Gaps     []Gap
 	Flaws    []Flaw
 	Stored   []Stored
-	// Table is zero unless the source is a job's output.
-	Table Table
 	// Log means that the source is a job's log, or may be one. Messages has each known one once, in order.
 	Log      bool
 	Messages []Message

@@ -49,6 +49,9 @@ func (l Launch) Label() string {
 	return label
 }
 
+// IsOutput reports whether l stands for processes that wrote a job's output.
+func (l Launch) IsOutput() bool { return l.Ranks.Numbers != nil }
+
 // IsOpen reports whether l may get variables that were not seen.
 func (l Launch) IsOpen() bool { return l.Open != value.Reason{} }
 
@@ -165,7 +168,7 @@ func (f *Facts) Only(launch Launch) *Facts {
 		}
 	}
 	only := *f
-	only.Launches, only.Assignments, only.Table = []Launch{launch}, nil, Table{}
+	only.Launches, only.Assignments = []Launch{launch}, nil
 	for _, a := range f.Assignments {
 		if a.Path.IsFollowed() {
 			lacks := func(t value.Text) bool { return !gets[OriginOf(a.Name, t)] }

@@ -1,6 +1,7 @@
 package fact
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -8,33 +9,11 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/text/ranges"
 )
 
-// Table has a row for each process that wrote a job's output.
-type Table struct {
-	Ranks Ranks // its Numbers are by row
-	Lines []int // on which the rows start
-	// Columns has, for each name and row, one more than the index of the Assignment that it has, or else 0.
-	Columns map[string][]int32
-}
-
-// Split divides groups of rows by a column. The groups are numbered in the order of their first rows.
-func Split(groups []int, ids []int32) {
-	numbers := map[int64]int{}
-	for row, id := range ids {
-		key := int64(groups[row])<<32 | int64(id)
-		number, known := numbers[key]
-		if !known {
-			number = len(numbers)
-			numbers[key] = number
-		}
-		groups[row] = number
-	}
-}
-
 // Ranks is some of the processes that wrote a job's output.
 type Ranks struct {
 	// Noun is empty for none.
 	Noun    Noun
-	Numbers []int // ascending
+	Numbers []int
 	// Names is indexed by number, and shared by all Ranks of a source. It is nil if the labels are mere numbers.
 	Names []string
 	// Hosts is indexed and shared likewise. It is nil if the source names none, and has "" for a rank whose host it does not name.
@@ -79,7 +58,7 @@ func (r Ranks) OnHosts() []string { return r.among(r.Hosts) }
 
 func (r Ranks) among(byNumber []string) (some []string) {
 	seen := map[string]bool{"": true}
-	for _, n := range r.Numbers {
+	for _, n := range slices.Sorted(slices.Values(r.Numbers)) {
 		if n < len(byNumber) && !seen[byNumber[n]] {
 			seen[byNumber[n]], some = true, append(some, byNumber[n])
 		}

@@ -1,5 +1,5 @@
 // Package ranks reads what the ranks of a job really got, from a dump of their environments, as "srun --label env"
-// prints them. The facts have a table with a row for each process, and equal rows make one launch.
+// prints them. Equal ranks make one launch.
 package ranks
 
 import (

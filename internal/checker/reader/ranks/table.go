@@ -76,44 +76,45 @@ func (c *Column) Set(process int, p value.Piece) (was, is int32) {
 // Row is a process that counts, with the line on which it starts.
 type Row struct{ Process, Line int }
 
-// maxVaried is the most values of a name that each make a launch. More are an id of each rank or host.
-const maxVaried = 1000
+// maxValues is the most of one name that divide the launches. It has more only if it is an id of each rank or host.
+const maxValues = 1000
 
 // Facts returns an assignment for each value, and a launch for each group of equal rows, which is like a given one.
 // The ranks of that launch are those of the rows. The last launch stands for the job, and has the row main.
 func (t *Table) Facts(rows []Row, main int, like fact.Launch) fact.Facts {
-	f := fact.Facts{Gaps: t.Gaps, Table: fact.Table{Ranks: like.Ranks, Columns: map[string][]int32{}}}
-	groups, followed := make([]int, len(rows)), [][]int32{}
+	f := fact.Facts{Gaps: t.Gaps}
+	groups := make([]int, len(rows)) // they are numbered in the order of their first rows
+	var columns [][]*fact.Variable   // by name and row
 	for _, name := range slices.Sorted(maps.Keys(t.columns)) {
-		kind, column, ids := t.Catalog.Identify(name).Kind, t.columns[name], make([]int32, len(rows))
-		if kind < catalog.Clue {
+		if t.Catalog.Identify(name).Kind < catalog.Clue {
 			continue
 		}
-		for i, row := range rows {
-			if id := *element(&column.of, row.Process); id > 0 {
-				ids[i] = int32(len(f.Assignments)) + id
+		column, variables := t.columns[name], []*fact.Variable{nil}
+		for i, text := range column.values[:min(len(column.values), maxValues+1)] {
+			if i == maxValues {
+				text = value.Unknown(value.Limit.Of("1,000 values", text[0].At))
 			}
-		}
-		f.Table.Columns[name], f.Assignments = ids, slices.Grow(f.Assignments, len(column.values)+len(t.columns))
-		for _, text := range column.values {
 			v := fact.Variable{Name: name, At: text[0].At, Value: value.Of(text)}
-			f.Assignments = append(f.Assignments, fact.Assignment{Variable: v, Path: fact.Indirect})
+			variables, f.Assignments = append(variables, &v), append(f.Assignments, fact.Assignment{Variable: v, Path: fact.Indirect})
 		}
-		if kind.Followed() {
-			followed = append(followed, ids)
-			if len(column.values) <= maxVaried {
-				fact.Split(groups, ids)
+		cells, divided := make([]*fact.Variable, len(rows)), map[[2]int]int{}
+		for i, row := range rows {
+			id := min(int(*element(&column.of, row.Process)), maxValues+1)
+			key := [2]int{groups[i], id}
+			if _, known := divided[key]; !known {
+				divided[key] = len(divided)
 			}
+			cells[i], groups[i] = variables[id], divided[key]
 		}
+		columns = append(columns, cells)
 	}
 	for i, row := range rows {
-		f.Table.Lines = append(f.Table.Lines, row.Line)
 		if groups[i] == len(f.Launches) {
 			launch := like
 			launch.At, launch.Ranks.Numbers = t.At(row.Line), nil
-			for _, ids := range followed {
-				if ids[i] > 0 {
-					launch.Env = append(launch.Env, f.Assignments[ids[i]-1].Variable)
+			for _, cells := range columns {
+				if cells[i] != nil {
+					launch.Env = append(launch.Env, *cells[i])
 				}
 			}
 			f.Launches = append(f.Launches, launch)

@@ -165,11 +165,11 @@ func (g log) isDone(cure string, m fact.Message) bool {
 // environments, or else on the last line before the message that sets it. Otherwise it is unresolved.
 func (g log) setting(name string, m fact.Message) rules.Subject {
 	var last fact.Variable
-	for i, a := range g.Assignments {
-		ids := g.Table.Columns[a.Name]
-		inAllRows := ids != nil && int(ids[0]) == i+1 && slices.Min(ids) == slices.Max(ids)
-		stated := g.Table.Lines == nil && a.Path != fact.Doubtful && a.At.Line < m.At.Line
-		if (inAllRows || stated) && release.Current(a.Name) == release.Current(name) {
+	isOutput := g.Main().IsOutput()
+	for _, a := range g.Assignments {
+		differs := func(l fact.Launch) bool { return !slices.ContainsFunc(l.Env, a.Same) }
+		if release.Current(a.Name) == release.Current(name) &&
+			(isOutput && !slices.ContainsFunc(g.Launches, differs) || !isOutput && a.Path != fact.Doubtful && a.At.Line < m.At.Line) {
 			last = a.Variable
 		}
 	}

@@ -55,7 +55,7 @@ func Read(c catalog.Catalog, name string, text io.Reader, form language.Form) (*
 		err = errors.New("has no line of a labelled environment, as 'srun --label env' prints it")
 	case form == language.Ranks:
 	case len(g.printouts) > 0:
-		f = choose(f, printed)
+		f = choose(f, printed, len(g.printouts))
 	case form == language.Log:
 		err = ErrAbsent
 	case !isDump || isLog && len(f.Assignments) == 0:
@@ -72,13 +72,13 @@ func Read(c catalog.Catalog, name string, text io.Reader, form language.Form) (*
 }
 
 // choose takes the environments or the printouts, of which a log may hold both. The other's values are still checked.
-func choose(environments, printed fact.Facts) fact.Facts {
+func choose(environments, printed fact.Facts, printouts int) fact.Facts {
 	withSettings := 0
 	for _, l := range environments.Launches {
 		withSettings += len(l.Ranks.Numbers) * min(len(l.Env), 1)
 	}
 	taken, other, kind := printed, environments, fact.RanksNotRead
-	if withSettings > len(printed.Table.Lines) {
+	if withSettings > printouts {
 		taken, other, kind = environments, printed, fact.PrintoutNotRead
 	}
 	taken.Assignments = append(taken.Assignments, other.Assignments...)
