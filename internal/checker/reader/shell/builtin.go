@@ -83,7 +83,7 @@ func (p *process) assignForCommand(a *syntax.Assign) func() {
 // builtin runs a command of the shell itself, or else starts a program.
 func (p *process) builtin(cmd launcher.Command) {
 	name, args := cmd.Args[0].String(), cmd.Args[1:]
-	if name == "compgen" || hasWord(cmd.Args[:1], "env", "printenv", "set") && (len(args) == 0 || hasWord(args, "-0")) {
+	if name == "compgen" || len(args) <= 1 && lister().MatchString(line(cmd.Args)) {
 		p.listVariables(cmd.At)
 	}
 	switch name {
@@ -104,11 +104,11 @@ func (p *process) builtin(cmd launcher.Command) {
 		p.jump(name, 1)
 	case "break", "continue":
 		p.jump(name, number(args))
+	case "pushd", "popd":
+		p.printUnknown()
+		fallthrough
 	case "cd":
 		p.changeFolder(cmd)
-	case "pushd", "popd":
-		p.changeFolder(cmd)
-		p.printUnknown()
 	case "export", "declare", "typeset", "local", "readonly":
 		(&declarer{process: p, command: name}).words(args...)
 	case "setenv": // of csh
@@ -121,7 +121,7 @@ func (p *process) builtin(cmd launcher.Command) {
 		if hasWord(args, "allexport") {
 			p.vars.ExportAll(!strings.Contains(args[0].String(), "u"))
 		} else if hasWord(args, "nocasematch", "lastpipe") {
-			p.unread(fact.UnknownCode, cmd.At, value.Reason{Cause: value.ShellVariable, Subject: "BASHOPTS"})
+			p.unread(fact.UnknownCode, cmd.At, value.ShellVariable.Of("BASHOPTS", cmd.At))
 		}
 	case "shift":
 		p.shift(cmd)
@@ -150,6 +150,8 @@ func (p *process) builtin(cmd launcher.Command) {
 		p.start(cmd)
 	}
 }
+
+var lister = lazy.Regexp(`^(set|(\S*/)?(print)?env( -\S+)?)$`)
 
 // listVariables is a command that prints them all. The script may make a launcher's words of that.
 func (p *process) listVariables(at value.Span) {
@@ -245,7 +247,7 @@ func (p *process) readInto(cmd launcher.Command) {
 		cmd.Input, targets = value.Concat(s.Rest, " "), s.Values("v")
 	case name == "getopts":
 		targets = targets[min(1, len(targets)):min(2, len(targets))]
-	case cmd.Input != nil && readsAll().MatchString(value.Concat(cmd.Args, " ").String()) && !p.vars.Get("IFS").May(state.Defined):
+	case cmd.Input != nil && readsAll().MatchString(line(cmd.Args)) && !p.vars.Get("IFS").May(state.Defined):
 		p.vars.Set(cmd.Args[len(cmd.Args)-1], cmd.Input.Trim(" \t\n").With(value.Borrowed))
 		return
 	}

@@ -2,7 +2,6 @@ package shell
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -15,6 +14,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/options"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/state"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
 
 // start follows a command to the program that it runs in the end.
@@ -79,9 +79,10 @@ func (p *process) unwrap(cmd launcher.Command) bool {
 
 // takesValue reports whether a word is a long option that may take the next.
 func takesValue(word string) bool {
-	bare := []string{"--", "--args", "--no-python", "--no_python", "--no-capture-output", "--localalloc"}
-	return strings.HasPrefix(word, "--") && !strings.Contains(word, "=") && !slices.Contains(bare, word)
+	return strings.HasPrefix(word, "--") && !complete().MatchString(word)
 }
+
+var complete = lazy.Regexp(`=|^--(args|no[-_]python|no-capture-output|localalloc)?$`)
 
 // startsAnother tells a launcher or a shell from a word in a list, as in "install dash python3".
 func startsAnother(args []value.Text) bool {
@@ -125,7 +126,7 @@ func (p *process) launch(cmd launcher.Command) {
 	l := ledger.Launch{Launched: cmd.Via != "", Started: p.m.Tick(), Main: cmd.Main, Got: map[ledger.Place]bool{}, Launch: fact.Launch{
 		At: cmd.At, Role: p.role(cmd), Open: cmd.Env.Open, Sealed: cmd.Env.Sealed, ManyHosts: cmd.ManyHosts,
 	}}
-	l.LikeJob = isLikeJob(cmd.Args) && !isPythonChore(cmd.Args)
+	l.LikeJob = isLikeJob(cmd.Args) && !pythonChore().MatchString(line(cmd.Args))
 	if cmd.Via != "" {
 		l.Via = []string{cmd.Via}
 	}
@@ -190,10 +191,8 @@ func (p *process) lose(l *ledger.Launch, name string, entry environ.Entry, cmd l
 		loss := ledger.Loss{Loss: ledger.Stopped(name, b, entry.By.Barrier), Unless: entry.By.Unless}
 		loss.Launch, loss.Perhaps = cmd.At, entry.By.Hidden
 		isOwn := entry.By.Kind == fact.NotExported
-		if !isOwn && entry.May(state.Defined) { // a branch past the barrier sets it
-			loss.Perhaps = cmp.Or(loss.Perhaps, entry.Why)
-		} else if !isOwn {
-			loss.Perhaps = cmp.Or(loss.Perhaps, cmd.Unread)
+		if !isOwn { // a branch or unread code past the barrier may set it
+			loss.Perhaps = cmp.Or(loss.Perhaps, entry.Why, cmd.Unread)
 		}
 		switch {
 		case isOwn && b.Doubt != nil: // unread code may export it
@@ -201,7 +200,7 @@ func (p *process) lose(l *ledger.Launch, name string, entry environ.Entry, cmd l
 		case isOwn && (cmd.Unseen == p.ledger.Listed || p.ledger.Was(name, b.At, ledger.Read)):
 			loss.Perhaps = cmp.Or(loss.Perhaps, cmd.Unseen)
 		case cmd.Cluster: // a job may bring it to the node
-			loss.Unless, loss.Perhaps = ledger.Nothing, value.Reason{Cause: value.UsedElsewhere}
+			loss.Unless, loss.Perhaps = ledger.Nothing, value.UsedElsewhere.At(cmd.At)
 		case cmd.Env.Open.Cause == value.UnreadFile: // a script that is not read may set it again
 		case cmd.Job && loss.Unless == ledger.Served: // this is no housekeeping
 			loss.Unless = ledger.Nothing
@@ -228,9 +227,7 @@ func (p *process) role(cmd launcher.Command) fact.Role {
 // isLikeJob reports whether a program is Python or a server of models, or has a path that is not the system's. It looks behind a wrapper.
 func isLikeJob(args []value.Text) bool {
 	for _, word := range args {
-		dir, _ := path.Split(word.String())
-		if !options.Is(word) && (isPython(word) || dir != "" && !slices.Contains(systemFolders, dir)) ||
-			slices.Contains(servers, word.String()) {
+		if isPython(word) || jobProgram().MatchString(word.String()) && !systemProgram().MatchString(word.String()) {
 			return true
 		}
 		if !isWrapper(args[0]) || hasWord(args[:1], "xargs", "flock") || utilities[word.String()] {
@@ -241,16 +238,13 @@ func isLikeJob(args []value.Text) bool {
 }
 
 var (
-	servers       = []string{"vllm", "sglang", "trtllm-serve", "text-generation-launcher"}
-	systemFolders = []string{"/bin/", "/sbin/", "/usr/bin/", "/usr/sbin/", "/etc/init.d/", "/opt/rocm/bin/"}
+	jobProgram    = lazy.Regexp(`^([^-].*/|/|(vllm|sglang|trtllm-serve|text-generation-launcher)$)`)
+	systemProgram = lazy.Regexp(`^/((usr/)?s?bin|etc/init\.d|opt/rocm/bin)/[^/]*$`)
+	// pythonChore matches a Python that installs something, or is given its code and no file.
+	pythonChore = lazy.Regexp(`^\S*python\S* (-c?|(-\S+ )*(pip|venv))( |$)`)
 )
 
 func isPython(word value.Text) bool { return strings.HasPrefix(files.Base(word), "python") }
-
-// isPythonChore reports whether Python installs something, or is given its code and no file.
-func isPythonChore(args []value.Text) bool {
-	return len(args) > 1 && isPython(args[0]) && (hasWord(args[1:2], "-", "-c") || slices.Contains([]string{"pip", "venv"}, task(args)))
-}
 
 // task returns the base name of a program, or of the script that Python runs.
 func task(args []value.Text) string {

@@ -146,9 +146,13 @@ func (p *process) compound(cmd syntax.Command, assigning state.Trials) {
 		if c.Stmt != nil {
 			p.statement(c.Stmt)
 		}
-	default: // a redirection alone, as in $(<file), or a coprocess
+	case *syntax.CoprocClause:
+		p.subshell(p.src.At(c), func() { p.statement(c.Stmt) })
+	case nil: // a redirection alone, as in $(<file)
 		p.m.SetStatus(state.Maybe)
-		p.printUnknown()
+		if p.out == substitution {
+			p.printUnknown()
+		}
 	}
 }
 

@@ -133,7 +133,7 @@ func (p *process) redirection(all []*syntax.Redirect) (d redirection) {
 			target := p.expand.Word(r.Word)
 			switch name := target.String(); {
 			case r.N != nil && r.N.Value != "1", name == "/dev/stdout":
-			case r.Op == syntax.DplOut && name == "2", name == "/dev/null", name == "/dev/stderr", name == "/dev/tty":
+			case slices.Contains([]string{"2", "/dev/null", "/dev/stderr", "/dev/tty"}, name):
 				d.toTerminal, d.file = true, nil
 			default:
 				d.file, d.folder, d.start = append(value.Text{}, target...), p.folder(), files.Empty

@@ -31,12 +31,13 @@ func hasWord(args []value.Text, words ...string) bool {
 	return slices.ContainsFunc(args, func(t value.Text) bool { return slices.Contains(words, t.String()) })
 }
 
+// line returns some words as one string, for a pattern.
+func line(args []value.Text) string { return value.Concat(args, " ").String() }
+
 func isUtility(cmd launcher.Command) bool {
 	switch cmd.Name() {
-	case "conda", "mamba", "micromamba":
-		return !hasWord(cmd.Args, "run")
-	case "find":
-		return !hasWord(cmd.Args, "-exec", "-execdir")
+	case "conda", "mamba", "micromamba", "find":
+		return !hasWord(cmd.Args, "run", "-exec", "-execdir")
 	case "ray":
 		return hasWord(cmd.Args, "stop", "status")
 	}
@@ -46,9 +47,13 @@ func isUtility(cmd launcher.Command) bool {
 // utility models the output of the programs that start no job.
 func (p *process) utility(cmd launcher.Command) {
 	name, args := cmd.Name(), cmd.Args[1:]
-	var output, text value.Text
-	if len(args) > 0 && p.keepsOutput() && hasWord(cmd.Args[:1], "cat", "grep", "egrep") {
-		text = p.codeText(args[len(args)-1]) // it may be on its way to a shell, or to export
+	var output, text, last value.Text
+	var place files.Place // that it prints
+	if len(args) > 0 {
+		last = args[len(args)-1]
+	}
+	if p.keepsOutput() && hasWord(cmd.Args[:1], "cat", "grep", "egrep") {
+		text = p.codeText(last) // it may be on its way to a shell, or to export
 	}
 	switch name {
 	case "echo":
@@ -79,35 +84,30 @@ func (p *process) utility(cmd launcher.Command) {
 				p.ledger.Note(name, cmd.At, ledger.Used)
 			}
 		}
-		if len(args) > 0 && args[0].String() == "export" && !strings.Contains(value.Concat(args, " ").String(), " --file") {
+		if strings.HasPrefix(line(args), "export") && !strings.Contains(line(args), " --file") {
 			output = value.Unknown(value.OwnExport.At(cmd.At))
 		}
-	case "pwd", "git", "dirname", "realpath", "readlink":
-		if place := p.pathUtility(name, options.Grammar{}.Scan(args).Rest); place.Known() {
-			output = slices.Concat(place.Text(cmd.At), value.Computed("\n", cmd.At))
+	case "pwd":
+		place = p.folder()
+	case "git":
+		if last.String() == "--show-toplevel" {
+			place = p.files.Root()
 		}
+	case "dirname":
+		place = p.folder().Locate(last).Join("..")
+	case "realpath", "readlink":
+		place = p.folder().Locate(last)
 	case "cp", "mv", "ln", "tee", "sed":
-		if len(args) > 0 && (name != "sed" || strings.Contains(value.Concat(cmd.Args, " ").String(), "-i")) {
-			p.files.Write(p.folder(), args[len(args)-1], files.Opaque)
+		if name != "sed" || strings.Contains(line(args), "-i") {
+			p.files.Write(p.folder(), last, files.Opaque)
 		}
+	}
+	if place.Known() {
+		output = append(place.Text(cmd.At), value.Computed("\n", cmd.At)...)
 	}
 	p.ledger.Hand(cmd.Args...)
 	p.ledger.Hand(cmd.Input)
 	p.write(output)
-}
-
-func (p *process) pathUtility(name string, operands []value.Text) (unknown files.Place) {
-	switch {
-	case name == "pwd":
-		return p.folder()
-	case name == "git" && hasWord(operands, "--show-toplevel"):
-		return p.files.Root()
-	case name == "git" || len(operands) != 1:
-		return unknown
-	case name == "dirname":
-		return p.folder().Locate(operands[0]).Join("..")
-	}
-	return p.folder().Locate(operands[0])
 }
 
 // echo returns the output of that command, or nil if it has escapes.

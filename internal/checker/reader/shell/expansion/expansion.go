@@ -3,6 +3,7 @@
 package expansion
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -15,6 +16,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/script"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/state"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
 
 // Shell is the process whose words are expanded.
@@ -86,19 +88,17 @@ func (f *fields) split(t value.Text, q quoting, traits value.Traits) {
 		f.add(t, traits|value.Quoted)
 		return
 	}
-	t = slices.Clone(t)
-	for i, p := range t {
-		if p.S == value.Hole {
-			t[i].Traits &^= value.Quoted
-		}
-	}
 	for rest := t.Cursor(); rest.Rest() != ""; {
-		if word := rest.Until(f.separators); word != nil {
-			f.add(word, traits)
-		} else {
+		word := rest.Until(f.separators)
+		if word == nil {
 			rest.Take(1)
 			f.end()
+			continue
 		}
+		if word[0].S == value.Hole { // now it may be several
+			word[0].Traits &^= value.Quoted
+		}
+		f.add(word, traits)
 	}
 }
 
@@ -173,22 +173,27 @@ func (e *Expander) Document(r *syntax.Redirect) value.Text {
 	} else {
 		t = e.unsplit(r.Hdoc, document)
 	}
-	startsLine := true
-	return append(value.Computed("", e.Script.At(r.Word)), without(t, func(c byte) bool {
-		drop := startsLine && c == '\t' && r.Op == syntax.DashHdoc
-		startsLine = drop || c == '\n'
-		return drop
-	})...)
+	if r.Op == syntax.DashHdoc {
+		t = without(t, indent())
+	}
+	return append(value.Computed("", e.Script.At(r.Word)), t...)
 }
 
-// without asks of each byte in turn whether to drop it.
-func without(t value.Text, drop func(c byte) bool) value.Text {
-	return value.Concat(t.Fields(func(c byte) value.Step {
-		if drop(c) {
-			return value.Drop
-		}
-		return value.Keep
-	}), "")
+var (
+	indent = lazy.Regexp(`(?m)^\t`)
+	// escapes matches a backslash with the character that it makes plain.
+	escapes = [...]func() *regexp.Regexp{
+		bare: lazy.Regexp(`\\.`), operand: lazy.Regexp(`\\.`), double: lazy.Regexp("\\\\[$`\\\\\"]"), document: lazy.Regexp("\\\\[$`\\\\]"),
+	}
+)
+
+// without drops the first byte of each match of a pattern.
+func without(t value.Text, mark *regexp.Regexp) (kept value.Text) {
+	for rest := t.Cursor(); rest.Rest() != ""; {
+		before, match := rest.Match(mark)
+		kept = append(append(kept, before...), match.From(1)...)
+	}
+	return kept
 }
 
 func (e *Expander) parts(f *fields, parts []syntax.WordPart, q quoting) {
@@ -199,7 +204,15 @@ func (e *Expander) parts(f *fields, parts []syntax.WordPart, q quoting) {
 			if i == 0 && q == bare && strings.HasPrefix(part.Value+"/", "~/") {
 				t = append(e.unknown(value.Outside, "HOME", part).With(value.Quoted), t.From(1)...)
 			}
-			f.literal(t, q)
+			isEscaped := strings.Contains(part.Value, `\`)
+			if isEscaped {
+				t = without(t, escapes[q]())
+			}
+			if q == operand && !isEscaped || q == double {
+				f.split(t, q, 0)
+			} else {
+				f.add(t, 0)
+			}
 		case *syntax.SglQuoted:
 			if part.Dollar {
 				s, _, _ := expand.Format(&expand.Config{}, part.Value, nil) // without arguments it cannot fail
@@ -227,24 +240,6 @@ func (e *Expander) parts(f *fields, parts []syntax.WordPart, q quoting) {
 			*f = fields{separators: f.separators, cost: f.cost / 2}
 			f.add(e.unknown(value.TooLarge, "", part), 0)
 		}
-	}
-}
-
-func (f *fields) literal(t value.Text, q quoting) {
-	s, i, escaped := t.String(), 0, false
-	escapes := strings.Contains(s, `\`)
-	if escapes {
-		t = without(t, func(c byte) bool {
-			i++
-			escaped = c == '\\' && !escaped && i < len(s) &&
-				(q < double || strings.IndexByte("$`\\", s[i]) >= 0 || q == double && s[i] == '"')
-			return escaped
-		})
-	}
-	if q == operand && !escapes || q == double {
-		f.split(t, q, 0)
-	} else {
-		f.add(t, 0)
 	}
 }
 
