@@ -32,8 +32,9 @@ type callee struct {
 	active int // calls that are running
 	cost   int // of all calls so far
 	// These sum up what it can do, with the functions that it calls, by its syntax alone. Assigns is nil until then.
-	assigns map[string]bool // but for its locals
-	matters bool            // it may start a job, write a file, exit, or change a setting or what assigns does not show
+	assigns  map[string]bool // but for its locals
+	mentions bool            // a setting
+	matters  bool            // it may start a job, write a file, exit, or change what assigns does not show
 }
 
 func (p *process) function(name string) *state.Cell {
@@ -43,13 +44,16 @@ func (p *process) function(name string) *state.Cell {
 	return p.functions[name]
 }
 
-// callFunction runs one, unless it has proved costly and does not matter. Then its variables become unknown.
+// callFunction runs one, unless it has no setting, and is either unreachable, or costly and does not matter.
+// Then its variables become unknown.
 func (p *process) callFunction(f function, cmd launcher.Command) {
 	p.ledger.Hand(cmd.Input)
 	c, why := p.summary(f), value.Command.Of(value.Shown(cmd.Name()), cmd.At)
 	tooDeep := c.active >= maxRecursion || c.active > 0 && p.m.Tight()
+	isCostly := tooDeep || c.cost > maxCost || c.cost > maxLogCost && len(c.assigns) == 0 && p.out == terminal
+	isIdle := !p.m.IsLive() && p.out != substitution && !slices.ContainsFunc(cmd.Args, p.ledger.Mentions)
 	switch {
-	case !c.matters && (tooDeep || c.cost > maxCost || c.cost > maxLogCost && len(c.assigns) == 0 && p.out == terminal):
+	case !c.mentions && (isCostly && !c.matters || isIdle):
 		for _, name := range slices.Sorted(maps.Keys(c.assigns)) {
 			p.vars.Set(value.Computed(name, cmd.At), value.Unknown(why))
 		}
@@ -106,7 +110,7 @@ func (p *process) summary(f function) *callee {
 	if c.assigns != nil {
 		return c
 	}
-	c.assigns, c.matters = map[string]bool{}, p.site(f.src, f.body).mentions
+	c.assigns, c.mentions = map[string]bool{}, p.site(f.src, f.body).mentions
 	for n := range syntax.Preorder(f.body) {
 		var assigning string // code in which any name may be assigned
 		switch n := n.(type) {
@@ -151,7 +155,7 @@ func (p *process) addCall(c *callee, name, code string) {
 	for _, b := range p.function(name).Get().Values {
 		if f, defined := b.Exact.(function); defined {
 			inner := p.summary(f)
-			c.matters = c.matters || inner.matters
+			c.mentions, c.matters = c.mentions || inner.mentions, c.matters || inner.matters
 			maps.Copy(c.assigns, inner.assigns)
 		} else {
 			c.matters = c.matters || !harmless().MatchString(code) && (!utilities[name] || strings.Contains(code, "$"))

@@ -151,6 +151,8 @@ func (p *process) callScript(cmd launcher.Command) {
 	}
 	if src == nil || src.running {
 		cmd.Env.Open = value.UnreadFile.Of(files.Shown(cmd.Args[0]), cmd.At)
+	}
+	if src == nil || src.running || !p.m.IsLive() && !src.mentions && !slices.ContainsFunc(cmd.Args, p.ledger.Mentions) {
 		p.unknownProgram(cmd)
 		return
 	}

@@ -197,14 +197,13 @@ func (v *Variables) Bind(name value.Text, b state.Binding) state.Binding {
 		return b
 	}
 	b.Attributes |= state.Followed
-	var own value.Text
-	for _, old := range v.Get(id).Values {
+	olds := v.Get(id)
+	for _, old := range olds.Values {
 		if t.Size() > 0 && slices.EqualFunc(t, old.Text(), value.Piece.Same) && old.At != b.At && old.Has(state.Followed) { // N=$N
 			v.ledger.Claim(name, fact.PassesOn)
 			b.Items, b.At, b.Attributes = old.Items, old.At, b.Attributes|old.Attributes&state.Respelled
 			return b
 		}
-		own = append(own, old.Text()...)
 	}
 	if t.Reason().Cause == value.BadArithmetic && v.m.IsLive() && v.ledger.LikeSetting(id) {
 		v.ledger.Flaw(fact.Flaw{Kind: fact.FailedArithmetic, Name: id, At: b.At})
@@ -213,7 +212,7 @@ func (v *Variables) Bind(name value.Text, b state.Binding) state.Binding {
 	if name.Has(value.Borrowed) || t.Has(value.Borrowed) || len(b.Items) > 1 {
 		path = fact.Indirect
 	}
-	if t = asOwn(t, b.At, own); len(b.Items) == 1 {
+	if t = asOwn(t, b.At, olds); len(b.Items) == 1 {
 		b.Items = []value.Text{t}
 	}
 	if b.Has(state.Exported) {
@@ -225,15 +224,17 @@ func (v *Variables) Bind(name value.Text, b state.Binding) state.Binding {
 
 // asOwn takes Borrowed from the pieces of a value that are no other variable's: those of its own
 // earlier values, and those that follow its name on one line, as in opts="-x N=8G".
-func asOwn(t value.Text, name value.Span, earlier value.Text) value.Text {
+func asOwn(t value.Text, name value.Span, olds *state.Set) value.Text {
 	if len(t) == 0 {
 		name.Start = name.End
 		return value.Computed("", name)
 	}
 	t = slices.Clone(t)
 	for i, p := range t {
-		isOwn := func(q value.Piece) bool { return p.Same(q) && !q.Has(value.Borrowed) }
-		if p.At.File == name.File && p.At.Line == name.Line && p.At.Start >= name.End || slices.ContainsFunc(earlier, isOwn) {
+		isOwn := func(old state.Binding) bool {
+			return slices.ContainsFunc(old.Text(), func(q value.Piece) bool { return p.Same(q) && !q.Has(value.Borrowed) })
+		}
+		if p.At.File == name.File && p.At.Line == name.Line && p.At.Start >= name.End || p.Has(value.Borrowed) && olds.Any(isOwn) {
 			t[i].Traits &^= value.Borrowed
 		}
 	}

@@ -68,7 +68,7 @@ type fields struct {
 }
 
 func (f *fields) add(t value.Text, traits value.Traits) {
-	f.open = true
+	f.open, f.current = true, slices.Grow(f.current, len(t))
 	for _, p := range t {
 		if p.Traits |= traits | f.traits; p.S != "" {
 			f.current, f.cost = append(f.current, p), f.cost+1+len(p.S)/16
@@ -160,8 +160,10 @@ func (e *Expander) unsplit(word *syntax.Word, q quoting) value.Text {
 	if word != nil {
 		e.parts(&f, word.Parts, q)
 	}
+	if e.Machine.Spend(f.cost); f.done == nil {
+		return slices.Clip(f.current)
+	}
 	f.end()
-	e.Machine.Spend(f.cost)
 	return value.Concat(f.done, " ")
 }
 

@@ -129,12 +129,18 @@ func (g guard) excludes(h guard) bool {
 }
 
 func (g guard) and(h guard) guard {
-	both := slices.Concat(g, h)
-	for i, t := range both {
-		both[i].excluded = g.excluded(t.join) | h.excluded(t.join)
+	if len(h) == 0 {
+		return g
+	}
+	both := append(make(guard, 0, len(g)+len(h)), g...)
+	for _, t := range h {
+		if i := slices.IndexFunc(both, func(u term) bool { return u.join == t.join }); i >= 0 {
+			both[i].excluded |= t.excluded
+		} else {
+			both = append(both, t)
+		}
 	}
 	slices.SortFunc(both, func(a, b term) int { return a.join - b.join })
-	both = slices.Compact(both)
 	return both[max(len(both)-maxTerms, 0):]
 }
 

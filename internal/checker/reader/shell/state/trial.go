@@ -23,11 +23,16 @@ type trial struct {
 	plan   []choice // that its first choices follow
 	made   []choice
 	why    value.Reason
-	picked map[*Set]Binding // so that the command sees the same value each time that it reads a set
+	picked []pick // so that the command sees the same value each time that it reads a set
 	read   []*Cell
 }
 
 type choice struct{ taken, of int }
+
+type pick struct {
+	from *Set
+	Binding
+}
 
 // Choose returns which of n ways this trial takes, or false if there are too many combinations.
 func (m *Machine) Choose(n int, why value.Reason) (int, bool) {
@@ -90,9 +95,10 @@ func (c *Cell) Pick() Binding { return c.m.Pick(c.now) }
 // Pick returns the value of a set that this trial takes, and narrows the path to where it holds.
 func (m *Machine) Pick(s *Set) Binding {
 	m.Spend(1)
-	b, picked := m.trial.picked[s]
-	if picked {
-		return b
+	for _, p := range m.trial.picked {
+		if p.from == s {
+			return p.Binding
+		}
 	}
 	possible := m.Possible(s).Values
 	all := possible
@@ -100,7 +106,8 @@ func (m *Machine) Pick(s *Set) Binding {
 		all = slices.Concat(all, s.unreached)
 	}
 	i, chosen := m.Choose(len(all), s.Why)
-	switch b = all[i]; {
+	b := all[i]
+	switch {
 	case !chosen && len(possible) > 1:
 		b = Top(possible, s.Why)
 	case i < len(possible):
@@ -109,7 +116,7 @@ func (m *Machine) Pick(s *Set) Binding {
 		m.Reach = Unreachable
 	}
 	if b.guard = nil; len(all) > 1 {
-		m.trial.picked[s] = b
+		m.trial.picked = append(m.trial.picked, pick{s, b})
 	}
 	return b
 }
@@ -120,7 +127,7 @@ func (m *Machine) Each(how Trials, command func()) {
 	defer func() { m.trial, m.Taint = outer, taint }()
 	t, f, marks, began := &trial{}, m.Fork(), []int{m.Log.Mark()}, m.Steps
 	for plan := []choice(nil); ; f.Back() {
-		*t = trial{Trials: how, plan: plan, why: t.why, picked: map[*Set]Binding{}}
+		*t = trial{Trials: how, plan: plan, why: t.why}
 		m.trial, m.Taint = t, Taint{}
 		command()
 		taint.add(m.Taint)
