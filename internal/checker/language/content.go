@@ -10,7 +10,7 @@ import (
 var pattern = lazy.Regexp
 
 var (
-	template    = pattern(templateSuffixes + `(\.\w+)?$`)
+	template    = pattern(`(\` + strings.Join(templateSuffixes, `|\`) + `)(\.\w+)?$`)
 	placeholder = pattern(`\{[{%]|@\w+@|__[A-Z_]+__|=["']?(<\w|%\w|\{\w)`)
 	batchScript = pattern(`^\s*(#.*\s*)*#` + schedulers + `:?\s+-`)
 	// These match what only a cluster or a scheduler fills in, once a job exists.

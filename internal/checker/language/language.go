@@ -71,17 +71,12 @@ func Forms() []string {
 }
 
 // templateSuffixes follow the name of the file that a template becomes.
-const templateSuffixes = `\.(j2|jinja2?|in|tmpl|template)`
-
-var (
-	templateSuffix = pattern(`^` + templateSuffixes + `$`)
-	variant        = pattern(`^(Makefile|Dockerfile)\.`) // Makefile.inc and Dockerfile.hip are no programs
-)
+var templateSuffixes = words{".j2", ".jinja", ".jinja2", ".in", ".tmpl", ".template"}
 
 // Named returns the language that a file's name shows. That of job.sh.in is the shell's.
 func Named(file string) Language {
 	base := strings.ToLower(path.Base(file))
-	if templateSuffix().MatchString(path.Ext(base)) {
+	if slices.Contains(templateSuffixes, path.Ext(base)) {
 		l := Named(strings.TrimSuffix(base, path.Ext(base)))
 		if l.Open && l.Kind == Unknown && !l.Notes {
 			l.Kind = Definition
@@ -92,7 +87,9 @@ func Named(file string) Language {
 	if unnumbered == &record || strings.HasSuffix(base, "~") {
 		return record
 	}
-	if l := byExtension(base); l != nil && (!l.Program || !variant().MatchString(path.Base(file))) && base != "cmakelists.txt" {
+	stem, _, _ := strings.Cut(path.Base(file), ".")
+	isVariant := stem == "Makefile" || stem == "Dockerfile" // Makefile.inc and Dockerfile.hip are no programs
+	if l := byExtension(base); l != nil && (!l.Program || !isVariant) && base != "cmakelists.txt" {
 		return *l
 	}
 	for _, l := range table {

@@ -45,10 +45,9 @@ func (p *pipeline) block(code value.Text) {
 	known := len(p.Losses)
 	p.Launches = nil
 	_ = shell.Embedded(p.Recorder, code, nil)
+	main := p.Main()
 	kept := slices.DeleteFunc(p.Losses[known:], func(l fact.Loss) bool {
-		return l.Perhaps != value.Reason{} || !slices.ContainsFunc(p.Launches, func(later fact.Launch) bool {
-			return later.Role != fact.Helper && later.Role != fact.End && later.At.Start > l.At.Start
-		})
+		return l.Perhaps != value.Reason{} || main.Role == fact.Helper || main.Role == fact.End || main.At.Start <= l.At.Start
 	})
 	p.Losses = p.Losses[:known+len(kept)]
 }

@@ -11,7 +11,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
@@ -116,8 +115,7 @@ func Read(text textfile.File, opts Options) (*fact.Facts, error) {
 func (p *pipeline) markComputedSettings(f *fact.File) {
 	for i, g := range p.Gaps {
 		if (g.Kind == fact.ComputedName || g.Kind == fact.UnknownName) && g.At.File == f.Name && !p.Mentions(g.At) {
-			isWritten := func(prefix string) bool { return strings.Contains(f.Text[g.At.Start:g.At.End], prefix) }
-			p.Gaps[i].Incomplete = slices.ContainsFunc(p.Catalog.Prefixes(), isWritten)
+			p.Gaps[i].Incomplete = p.scanner.Holds(f.Text[g.At.Start:g.At.End])
 		}
 	}
 }

@@ -29,9 +29,6 @@ func mask(text string, l language.Language) string {
 	return masked.String()[1:]
 }
 
-// shortString ends with its line at the latest. A lone ' is Rust's 'a, or the like.
-var shortString = pattern(`^("(\\.|[^"\\\n])*(?s:.)|'(\\.|[^'\\\n])*')`)
-
 // maskToken returns the mask of the token that follows the first byte of a text.
 func maskToken(after string, l *language.Language) string {
 	previous, text := after[:1], after[1:]
@@ -56,8 +53,14 @@ func maskToken(after string, l *language.Language) string {
 	if text[0] == '\\' {
 		return text[:2]
 	} else if text[0] == '"' || text[0] == '\'' && (l.Program || lastWord(previous) == "") { // not the ' of "it's"
-		if token := shortString().FindString(text); token != "" {
-			return keepEnds(token)
+		n := 1
+		for ; text[n] != text[0] && text[n] != '\n'; n++ { // it ends with its line at the latest
+			if text[n] == '\\' && text[n+1] != '\n' {
+				n++
+			}
+		}
+		if text[0] == '"' || text[n] == '\'' { // else it is Rust's 'a, or the like
+			return keepEnds(text[:n+1])
 		}
 	}
 	return text[:max(len(FirstWord(text)), 1)]

@@ -113,12 +113,7 @@ func (t Text) Unquoted() Text {
 }
 
 // Concat is [strings.Join]. A separator is placed at the start of the text that follows it.
-func Concat(texts []Text, separator string) Text {
-	size := 0
-	for _, t := range texts {
-		size += len(t) + min(len(separator), 1)
-	}
-	out := slices.Grow(Text(nil), size)
+func Concat(texts []Text, separator string) (out Text) {
 	for i, t := range texts {
 		if i > 0 && separator != "" {
 			at := t.At()
@@ -129,9 +124,6 @@ func Concat(texts []Text, separator string) Text {
 			out = append(out, Piece{S: separator, At: at})
 		}
 		out = append(out, t...)
-	}
-	if len(out) == 0 {
-		return nil
 	}
 	return slices.Clip(out)
 }

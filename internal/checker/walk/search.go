@@ -14,7 +14,6 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/language"
 	"github.com/rocshmem-go/rocshmem/internal/checker/policy"
 	"github.com/rocshmem-go/rocshmem/internal/checker/scan"
-	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
@@ -79,9 +78,6 @@ func (f *File) Search(fsys fs.FS) error {
 	}
 }
 
-// lead matches what precedes a path in its word, with a variable, which is most often the script's folder.
-var lead = lazy.Regexp(`^(.*["'=[})])?((\$[^/]*)?/)?`)
-
 // addNames adds each word that is sourced, or is named as a script or a file of variables is.
 func (f *File) addNames(text string) {
 	for line := range strings.Lines(text) {
@@ -95,7 +91,10 @@ func (f *File) addNames(text string) {
 			if len(word) > overlap || len(f.Names) >= overlap || !sourced && !language.MayBeSourced(word) {
 				continue
 			}
-			word = lead().ReplaceAllString(word, "")
+			word = word[strings.LastIndexAny(word, `"'=[})`)+1:]
+			if strings.HasPrefix(word, "$") { // a variable, which is most often the script's folder
+				_, word, _ = strings.Cut(word, "/")
+			}
 			if name := path.Join(path.Dir(f.Name), word); word != "" && !slices.Contains(f.Names, name) {
 				f.Names = append(f.Names, name)
 			}
