@@ -3,6 +3,7 @@ package scan
 import (
 	"bytes"
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/language"
@@ -21,12 +22,17 @@ const (
 
 // mask returns a text with its comments and strings blanked out.
 func mask(text string, l language.Language) string {
-	var masked strings.Builder
-	masked.WriteByte('\n')
-	for text = "\n" + text + "\n"; masked.Len() < len(text); {
-		masked.WriteString(maskToken(text[masked.Len()-1:], &l))
+	marks := `#"'\`
+	for _, signs := range slices.Concat(l.Comments, l.LongStrings) {
+		marks += strings.TrimPrefix(signs[0], "\n")[:1]
 	}
-	return masked.String()[1:]
+	text = "\n" + text + "\n"
+	masked := []byte(text)
+	for i := 1; strings.ContainsAny(text[i:], marks); {
+		i += strings.IndexAny(text[i:], marks)
+		i += copy(masked[i:], maskToken(text[i-1:], &l))
+	}
+	return string(masked[1:])
 }
 
 // maskToken returns the mask of the token that follows the first byte of a text.
@@ -63,7 +69,7 @@ func maskToken(after string, l *language.Language) string {
 			return keepEnds(text[:n+1])
 		}
 	}
-	return text[:max(len(FirstWord(text)), 1)]
+	return text[:1]
 }
 
 // blank returns the mask of a comment or a long string. One that is never closed hides nothing.
