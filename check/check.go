@@ -71,8 +71,9 @@ func environ(ctx context.Context, pairs []string, host envvar.Source, schemas fs
 		return nil, err
 	}
 	s := &source{named: true, File: walk.File{Policy: &policy.Policy{}}}
-	if s.in.Catalog, err = r.chooser.For(s.Policy); err == nil {
-		r.sources, err = []*source{s}, r.take(s, audit.Environ(pairs, s.in.Catalog), host)
+	c, err := r.chooser.For(s.Policy)
+	if err == nil {
+		r.sources, err = []*source{s}, r.take(s, audit.Environ(pairs, c), host)
 	}
 	if err != nil {
 		return nil, err

@@ -24,7 +24,7 @@ const (
 	// looks has the commands that only print, remove or look for their arguments.
 	looks = `(echo|printf|ls|grep|rm|test|\[\[?|` + module + `(unload|rm|del|avail|spider|show|is-loaded|is-avail)) `
 	// arguments go on to the end of a command.
-	arguments = `(\\\r?\n|"[^"]*"|'[^'\n]*'|[^;&|\n])*`
+	arguments = `(\\\r?(?s:.)|"(\\(?s:.)|[^"\\])*"|'[^'\n]*'|[^;&|\n])*`
 	// swaps is a command up to the module that it replaces, if another follows.
 	swaps = module + `(swap|switch) +\S+ +\b`
 )

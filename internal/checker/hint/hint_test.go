@@ -20,6 +20,7 @@ func TestOnlyWhatAJobUsesIsAHint(t *testing.T) {
 		"if [ -d /opt/rocm-6.4.1 ]; then":                    "",
 		"[[ -d /opt/rocm-6.4.1 ]] && P=/opt/rocm-7.2.0":      "/opt/rocm-7.2.0",
 		"echo \"this needs\n/opt/rocm-7.2.0 or later\"":      "",
+		"echo \"a\\\"b\"\nml rocm/7.2\necho \"c\"":           "rocm/7.2",
 		"rm -rf /opt/rocm-6.4.1":                             "",
 
 		"steps: (\n- run: |\n    echo rocm/6.4.1\n    ml rocm/7.2\n": "rocm/7.2",

@@ -27,8 +27,8 @@ type Language struct {
 	Notes       bool // it is text that people or jobs write freely
 
 	// Getters are the language's own functions that look a name up or remove it, whatever their second argument.
-	// Setters and Printers are how its statements start that set a variable, and that make a message for a person.
-	Getters, Setters, Printers []string
+	// Printers are how its statements start that make a message for a person.
+	Getters, Printers []string
 
 	extensions []string
 	names      []string // patterns of path.Match

@@ -49,7 +49,7 @@ var (
 	python = Language{
 		Program: true, Form: Python, LongStrings: tripled,
 		extensions: words{"py"}, aliases: words{"python", "uv", "python3", "ipython"},
-		Getters: words{"getenv", "get", "pop", "delenv"}, Setters: words{"os.environ[", "os.environ.setdefault("},
+		Getters:  words{"getenv", "get", "pop", "delenv"},
 		Printers: words{"print(", "raise ", "warnings.warn(", "sys.exit(", "sys.stderr.write(", "sys.stdout.write("},
 	}
 )
@@ -86,7 +86,7 @@ var table = withDefaults([]*Language{
 	{Kind: Definition, Comments: likeINI, KeepsQuotes: true, extensions: words{"conf", "cfg"}, Open: true},
 
 	{
-		Program: true, Comments: likeC, LongStrings: pairs{{`R"(`, `)"`}}, Setters: words{"setenv("},
+		Program: true, Comments: likeC, LongStrings: pairs{{`R"(`, `)"`}},
 		extensions: words{"c", "h", "cc", "cpp", "cxx", "hpp", "hh", "inc", "hip", "cu", "cuh"}, aliases: words{"c++", "cuda"},
 		Printers: words{
 			"printf(", "fprintf(stderr", "fprintf(stdout", "puts(", "perror(", "assert(", "static_assert(",
@@ -94,12 +94,12 @@ var table = withDefaults([]*Language{
 		},
 	},
 	{
-		Program: true, Comments: likeC, LongStrings: ticks, extensions: words{"go"}, Setters: words{"os.Setenv(", "t.Setenv("},
+		Program: true, Comments: likeC, LongStrings: ticks, extensions: words{"go"},
 		Printers: words{"fmt.Print", "fmt.Errorf(", "errors.New(", "panic(", "log.Print", "log.Fatal", "t.Error", "t.Fatal"},
 	},
 	{
 		Program: true, Comments: likeC, extensions: words{"rs"}, aliases: words{"rust"},
-		Setters: words{"std::env::set_var("}, Printers: words{"print!(", "println!(", "eprintln!(", "panic!("},
+		Printers: words{"print!(", "println!(", "eprintln!(", "panic!("},
 	},
 	{
 		Program: true, BareKeys: true, Comments: likeC, LongStrings: ticks,
@@ -117,8 +117,8 @@ var table = withDefaults([]*Language{
 	},
 	{ // with Lmod's functions
 		Program: true, Comments: pairs{{"--[[", "]]"}, {"--"}}, LongStrings: pairs{{"[[", "]]"}},
-		extensions: words{"lua"}, Setters: words{"setenv(", "pushenv("},
-		Printers: words{"print(", "error(", "help(", "whatis(", "LmodMessage(", "LmodWarning(", "LmodError("},
+		extensions: words{"lua"},
+		Printers:   words{"print(", "error(", "help(", "whatis(", "LmodMessage(", "LmodWarning(", "LmodError("},
 	},
 	{Program: true, extensions: words{"cmake"}, names: words{"cmakelists.txt"}, Printers: words{"message(", "option("}},
 	{

@@ -36,7 +36,8 @@ func (s *site) weigh() {
 	shower := shown().FindStringSubmatch(s.before)
 	// A report puts the variable's own value into words, as "N: $((N >> 30)) GB" does.
 	s.Report = shower != nil && !s.exported && s.quote == "" && (s.Keyed || !s.Value.Known()) && strings.Contains(s.after, s.Name)
-	isShown := s.Report || shower != nil && (shower[4] != "" || !redirected().MatchString(s.after) && !strings.Contains(s.before, "$("))
+	isShown := s.Report || shower != nil && !s.inProgram &&
+		(shower[4] != "" || !redirected().MatchString(s.after) && !strings.Contains(s.before, "$("))
 	switch {
 	case s.Role == Bare && (isShown || s.standsInText()):
 		s.Role = Named
@@ -70,9 +71,11 @@ func (s *site) isMeantAsValue() bool {
 // isData reports whether the name is a key in a file of data.
 func (s *site) isData() bool { return s.Keyed && !s.lang.Program && s.head+s.tail == "" }
 
-// isMetavariable reports whether the value is one for a reader to fill in. In the data that define a job, N: DEBUG is a literal.
+// isMetavariable reports whether the value is one for a reader to fill in. A document or a script's usage may have
+// such a thing under a key. In the data that define a job, N: DEBUG is a literal.
 func (s *site) isMetavariable() bool {
-	return (!s.isData() || s.lang.Kind != language.Definition) && s.variable.Choices == nil && metavariable().MatchString(s.Value.String())
+	isJob := s.isData() && s.lang.Kind == language.Definition && s.lang.Form != language.Shell
+	return !isJob && s.variable.Choices == nil && metavariable().MatchString(s.Value.String())
 }
 
 // standsInText reports whether no value follows the name, in a message of a program, or in a file that computes nothing.

@@ -46,7 +46,8 @@ var shapes = []shape{
 	around(`(?i)\bname`+colon, ``, lastOfEntry),                     // value: v, name: N
 	around(`(?i)\bkey`+colon, ``, reads),                            // the key of a ConfigMap, from which a value is taken
 	around(takesValue, `[)}]?[ \t]+`, command),                      // setenv N v
-	around(`[%{]|[\w\]]\[`, `[%}\]]`, reads),                        // %N%, {N}, env["N"]
+	around(`[\w\]]\[`, `\]`, reads),                                 // env["N"]
+	around(`[%{]`, `[%}]`, placeholder),                             // %N%, {N}
 	around(`\(\s*`, `\s*[,)]\s*`, call),                             // f("N", v)
 }
 
@@ -66,19 +67,27 @@ func (s *site) shape() {
 
 func reads(s *site, _ int) { s.Role = Reads }
 
+func placeholder(s *site, end int) {
+	if s.Role = Reads; s.quote != "" {
+		bare(s, end)
+	}
+}
+
 func fallback(s *site, _ int) {
 	s.exported = true
 	s.set(s.start-len("${"), s.start-1+Closing(s.from(s.start-1)))
 }
 
-// scriptLine matches the line of N=v in a program's code, if it stands as in a here-document.
-var scriptLine = pattern(`^[^(,=]*=([^()]*[^(),;])?$|=\$`)
+// scriptValue matches the rest of a line after the name of N=v, if it can be that of a here-document in a program.
+var scriptValue = pattern(`^=([^()]*[^(),;])?$`)
 
 func equals(s *site, end int) {
+	isScript := strings.HasPrefix(s.after, "=$") || s.exported && strings.HasSuffix(s.before, " ") ||
+		!strings.ContainsAny(s.before, "(,") && scriptValue().MatchString(s.after)
 	switch {
 	case s.quote != "", s.text[end-1] == '>', s.isMakeVariable():
 		key(s, end)
-	case !s.isIdentifier, s.exported && strings.HasSuffix(s.before, " "), scriptLine().MatchString(s.before + s.after):
+	case !s.isIdentifier, isScript:
 		s.word(end)
 	case s.bracket(s.start) >= 0: // as in dict(N=size)
 		s.field(end)
@@ -163,6 +172,8 @@ func bare(s *site, end int) {
 var (
 	// declaration matches the start of a line that puts a variable into an environment, and does nothing else.
 	declaration = pattern(`^\s*((export|setenv|%env|%set_env)\s+|Environment\s*=\s*("[^"]*"\s+|\w+=\S*\s+)*"?)$`)
+	// programDeclaration is that of a program, or of Lmod.
+	programDeclaration = pattern(`^\s*(os\.environ(\[|\.setdefault\()|(setenv|pushenv|(os|t)\.Setenv|std::env::set_var)\()["']$`)
 	// makeDeclaration is that of Make, where a variable may be exported on another line.
 	makeDeclaration = pattern(`^ *([\w.%/-]+:\s*)?((export|override)\s+)*$`)
 )
@@ -174,10 +185,9 @@ func (s *site) isDeclaration() bool {
 	if s.in == long || len(s.before) == window || strings.HasSuffix(previous, `\`) {
 		return false
 	}
-	if s.inProgram && !s.isIdentifier {
+	if s.inProgram && s.in == quoted {
 		open := s.bracket(lineStart)
-		return slices.Contains(s.lang.Setters, strings.TrimSpace(strings.TrimSuffix(s.before, s.quote))) &&
-			(open < 0 || s.code[open] == '{') && !strings.HasSuffix(previous, "=")
+		return programDeclaration().MatchString(s.before) && (open < 0 || s.code[open] == '{') && !strings.HasSuffix(previous, "=")
 	}
 	return declaration().MatchString(s.before) || s.isMakeVariable()
 }
