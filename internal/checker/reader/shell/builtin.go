@@ -108,7 +108,7 @@ func (p *process) builtin(cmd launcher.Command) {
 		p.printUnknown()
 		fallthrough
 	case "cd":
-		p.changeFolder(cmd)
+		p.changeFolder(args)
 	case "export", "declare", "typeset", "local", "readonly":
 		(&declarer{process: p, command: name}).words(args...)
 	case "setenv": // of csh

@@ -70,7 +70,7 @@ func (d *declarer) words(args ...value.Text) {
 		case strings.HasPrefix(word, "+"):
 			d.off += word[1:]
 		case d.has("f") && (d.command == "export" || d.has("x")):
-			d.exported = append(d.exported, word)
+			d.vars.Mark(word+"()", state.Exported, 0)
 		case d.has("fFp"):
 			d.ledger.Claim(name, fact.Reads)
 		case word == "" && len(d.bare) > 0:

@@ -62,7 +62,7 @@
 //	state      cells, sets of bindings, forks and joins, trials, fixpoints, limits
 //	environ    the variables of a process, and environments with their barriers
 //	expansion  words, parameters, arithmetic and tests
-//	files      paths, and what the script has written
+//	files      paths, the working folder, and what the script has written
 //	options    the options of a command
 //	launcher   what each launcher passes on, and module files
 //	ledger     what was seen, until it becomes facts

@@ -8,7 +8,6 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/environ"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/launcher"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/state"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
@@ -33,16 +32,13 @@ type callee struct {
 	cost   int // of all calls so far
 	// These sum up what it can do, with the functions that it calls, by its syntax alone. Assigns is nil until then.
 	assigns  map[string]bool // but for its locals
+	exits    bool            // its last command is exit, so that it may be there to stop a value
 	mentions bool            // a setting
 	matters  bool            // it may start a job, write a file, exit, or change what assigns does not show
 }
 
-func (p *process) function(name string) *state.Cell {
-	if p.functions[name] == nil {
-		p.functions[name] = p.m.Cell(environ.Unset)
-	}
-	return p.functions[name]
-}
+// function returns the cell of one. Like bash, it keeps functions among the variables, so that they can be exported.
+func (p *process) function(name string) *state.Cell { return p.vars.Cell(name + "()") }
 
 // callFunction runs one, unless it has no setting, and is either unreachable, or costly and does not matter.
 // Then its variables become unknown.
@@ -51,7 +47,7 @@ func (p *process) callFunction(f function, cmd launcher.Command) {
 	c, why := p.summary(f), value.Command.Of(value.Shown(cmd.Name()), cmd.At)
 	tooDeep := c.active >= maxRecursion || c.active > 0 && p.m.Tight()
 	isCostly := tooDeep || c.cost > maxCost || c.cost > maxLogCost && len(c.assigns) == 0 && p.out == terminal
-	isIdle := !p.m.IsLive() && p.out != substitution && !slices.ContainsFunc(cmd.Args, p.ledger.Mentions)
+	isIdle := !p.m.IsLive() && p.out != substitution && !c.exits && !slices.ContainsFunc(cmd.Args, p.ledger.Mentions)
 	switch {
 	case !c.mentions && (isCostly && !c.matters || isIdle):
 		for _, name := range slices.Sorted(maps.Keys(c.assigns)) {
@@ -152,6 +148,7 @@ func (p *process) summary(f function) *callee {
 }
 
 func (p *process) addCall(c *callee, name, code string) {
+	c.exits = name == "exit"
 	for _, b := range p.function(name).Get().Values {
 		if f, defined := b.Exact.(function); defined {
 			inner := p.summary(f)

@@ -58,12 +58,12 @@ func (s *session) parseString(code value.Text, at value.Span) (*source, value.Re
 // parseFile returns the code that a file holds at this point of the script, or a reason that quotes nothing of it.
 func (p *process) parseFile(name value.Text) (*source, value.Reason) {
 	const maxSize = 4 << 20
-	code, why := p.files.Written(p.folder(), name)
+	code, why := p.files.Written(name)
 	if code != nil {
 		src, _ := p.parse(code, "")
 		return src, files.Failure(value.NotBash, name)
 	}
-	file, failure := p.files.Open(p.folder(), name) // its literals are checked, even if the script has written to it
+	file, failure := p.files.Open(name) // its literals are checked, even if the script has written to it
 	switch {
 	case file == nil || why.Cause != "":
 		return nil, cmp.Or(why, failure)
@@ -125,15 +125,15 @@ var setUpFile = lazy.Regexp(`^activate$|(^|/)(bin/activate|(conda|mamba|modules|
 
 // codeText returns the text of a script or an env file among our files, or nil. Its literals are then checked.
 func (p *process) codeText(name value.Text) (text value.Text) {
-	if form := p.files.Form(p.folder(), name); form == language.Shell || form == language.Dotenv {
-		text, _ = p.files.Read(p.folder(), name)
+	if form := p.files.Form(name); form == language.Shell || form == language.Dotenv {
+		text, _ = p.files.Read(name)
 	}
 	return text
 }
 
 // isAmongOurFiles reports whether the path of a command's program may lead to one of them.
 func (p *process) isAmongOurFiles(cmd launcher.Command) bool {
-	written, _ := p.files.Written(p.folder(), cmd.Args[0])
+	written, _ := p.files.Written(cmd.Args[0])
 	return written != nil || p.files.Tree != nil && (!cmd.Elsewhere || slices.ContainsFunc(cmd.Args[0], value.Piece.IsPlace))
 }
 

@@ -19,7 +19,7 @@ type service struct{ *process }
 func (p *process) host() *launcher.Host {
 	return &launcher.Host{
 		Shell: service{p}, Machine: p.m, Ledger: p.ledger, Vars: p.vars, Memory: p.memory,
-		Files: p.files, Folder: p.folder,
+		Files: p.files,
 	}
 }
 
@@ -70,7 +70,7 @@ func (s service) Output(name value.Text, env environ.Env) (value.Text, value.Rea
 		return nil, why
 	}
 	defer s.ledger.Drop(s.ledger.Mark())
-	child := s.newProcess(env, s.folder())
+	child := s.newProcess(env)
 	child.name, child.depth = src.file, s.depth
 	if !src.running {
 		if t, known := child.output(name.At(), func() { child.runFile(src) }); known {

@@ -1,8 +1,6 @@
 package shell
 
 import (
-	"path"
-	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -38,34 +36,27 @@ type process struct {
 	name   string // its $0, if that is a file
 	route  launcher.Route
 
-	vars      *environ.Variables
-	cwd       *state.Cell
-	functions map[string]*state.Cell
-	exported  []string // of the functions
-	expand    expansion.Expander
+	vars   *environ.Variables
+	expand expansion.Expander
 	control
 	streams
 }
 
-func (s *session) newProcess(env environ.Env, folder files.Place) *process {
-	p := &process{session: s, vars: environ.New(s.m, s.ledger, env), functions: map[string]*state.Cell{}}
-	p.src, p.cwd = &source{}, s.m.Cell(state.Only(state.Holding(folder.Text(value.Span{}), state.Defined)))
-	p.expand = expansion.Expander{Machine: s.m, Ledger: s.ledger, Vars: p.vars, Shell: p}
+func (s *session) newProcess(env environ.Env) *process {
+	p := &process{session: s, vars: environ.New(s.m, s.ledger, env)}
+	p.src, p.expand = &source{}, expansion.Expander{Machine: s.m, Ledger: s.ledger, Files: s.files, Vars: p.vars, Shell: p}
 	return p
 }
 
 // child runs body in the shell that a command starts, with some arguments.
 func (p *process) child(cmd launcher.Command, args []value.Text, body func(child *process)) {
-	child := p.newProcess(cmd.Env, files.Place{})
+	child := p.newProcess(cmd.Env)
 	child.parent, child.route, child.inUnreachable = p, cmd.Route, p.inUnreachable
 	child.streams, child.piped = p.streams, nil
-	if !cmd.Elsewhere { // what it does to these cells is undone
-		child.cwd, child.exported = p.cwd, slices.Clip(p.exported)
-		for _, name := range p.exported {
-			child.functions[name] = p.function(name)
-		}
-	}
 	p.m.Isolate(func() {
+		if cmd.Elsewhere {
+			p.files.Enter(nil)
+		}
 		child.vars.SetArguments(args...)
 		body(child)
 		child.runUnvisited()
@@ -81,23 +72,22 @@ func (p *process) because(cause value.Cause, n syntax.Node) value.Reason {
 	return cause.At(p.src.At(n))
 }
 
-// Exists implements [expansion.Shell].
-func (p *process) Exists(name value.Text) bool { return p.files.Exists(p.folder(), name) }
-
 // Special implements [expansion.Shell].
 func (p *process) Special(name string, at value.Span) value.Text {
 	switch name {
 	case "PWD":
-		return p.folder().Text(at)
+		if place := p.files.Working(at); place != nil {
+			return place
+		}
 	case "HOSTNAME":
 		return value.Unknown(value.HostName.At(at))
 	case "SLURM_SUBMIT_DIR", "PBS_O_WORKDIR", "LS_SUBCWD", "SGE_O_WORKDIR":
-		return files.Start.Text(at)
+		return files.Start(at)
 	case "GITHUB_WORKSPACE", "CI_PROJECT_DIR":
-		return p.files.Root().Text(at)
+		return p.files.Root(at)
 	case "0", "BASH_SOURCE":
 		if file := map[string]string{"0": p.name, "BASH_SOURCE": p.src.file}[name]; file != "" {
-			return files.InTree(file).Text(at)
+			return files.InTree(file, at)
 		}
 	case "?", "$", "!", "-", "_", "RANDOM", "SRANDOM", "SECONDS", "EPOCHSECONDS", "PPID", "BASHPID", "UID", "EUID",
 		"LINENO", "BASH_REMATCH", "OPTARG", "OPTIND", "REPLY", "PIPESTATUS":
@@ -109,16 +99,12 @@ func (p *process) Special(name string, at value.Span) value.Text {
 	return value.Unknown(value.ShellVariable.Of(name, at))
 }
 
-func (p *process) folder() files.Place { return files.Place{}.Locate(p.cwd.Pick().Text()) }
-
 // changeFolder is cd and pushd, which may fail unless the folder is among our files. After popd the folder is not known.
-func (p *process) changeFolder(cmd launcher.Command) {
-	var place files.Place
-	if args := (options.Grammar{}).Scan(cmd.Args[1:]).Rest; len(args) == 1 && args[0].String() != "-" {
-		if !path.IsAbs(args[0].String()) && p.Exists(args[0]) {
-			p.m.SetStatus(state.Yes)
-		}
-		place = p.folder().Locate(args[0])
+func (p *process) changeFolder(args []value.Text) {
+	var folder value.Text
+	if args = (options.Grammar{}).Scan(args).Rest; len(args) == 1 && args[0].String() != "-" {
+		folder = args[0]
 	}
-	p.cwd.Set(state.Holding(place.Text(cmd.At), state.Defined))
+	p.m.SetStatus(p.expand.Exists(folder))
+	p.files.Enter(p.files.Locate(folder, ""))
 }

@@ -35,7 +35,7 @@ func (p *process) start(cmd launcher.Command) {
 	case isUtility(cmd):
 		p.utility(cmd)
 	case p.isMisspelledAssignment(cmd.Args):
-	case cmd.Batch || isPath && p.isAmongOurFiles(cmd) && p.files.Form(p.folder(), cmd.Args[0]) == language.Shell:
+	case cmd.Batch || isPath && p.isAmongOurFiles(cmd) && p.files.Form(cmd.Args[0]) == language.Shell:
 		p.callScript(cmd) // its arguments are its own, whatever they are
 	case p.unwrap(cmd):
 	case isNamedLikeScript(cmd.Args[0]):

@@ -95,7 +95,7 @@ func interpret(r *fact.Recorder, tree *textfile.Tree, code value.Text, env []fac
 		memory:  &launcher.Memory{Containers: map[string]environ.Env{}},
 		sources: map[string]*source{}, sites: map[*syntax.Stmt]*site{},
 	}
-	if err = run(s.newProcess(environ.Of(s.ledger, env), files.Start)); err == nil {
+	if err = run(s.newProcess(environ.Of(s.ledger, env))); err == nil {
 		s.ledger.Commit(code.At().File)
 	}
 	return err
@@ -110,7 +110,7 @@ func (p *process) runMain(code value.Text, file string) error {
 	p.sources[file] = src
 	env := p.vars.Inherited
 	p.each(func() { env = p.host().Submitted(launcher.Command{Env: p.vars.Inherited, At: code.At()}, code) })
-	job := p.newProcess(env, files.Start)
+	job := p.newProcess(env)
 	job.name = file
 	job.runScript(src, true)
 	job.end(code)

@@ -93,22 +93,23 @@ func TestLoops(t *testing.T) {
 func TestEveryPlaceIsAnAssignmentWithItsPath(t *testing.T) {
 	paths := map[fact.Path]string{fact.Straight: "straight", fact.Indirect: "indirect", fact.Transient: "transient"}
 	for script, want := range map[string]string{
-		"unused() { export HEAP=8GB; }":                              "HEAP=8GB straight",
-		"if false; then export HEAP=8GB; fi":                         "HEAP=8GB straight",
-		"./app; exit; export HEAP=8GB":                               "HEAP=8GB straight",
-		"export HEAP=${SIZE:-8GB}":                                   "HEAP=8GB straight",
-		"export HEAP=1; export HEAP=${HEAP:-8GB}":                    "HEAP=1 straight, HEAP=8GB straight",
-		"HEAP=1; mpirun -x HEAP=$HEAP ./app":                         "HEAP=1 straight",
-		"size=8GB; export HEAP=$size":                                "HEAP=8GB indirect",
-		`size=1; [ "${BIG:-0}" = 1 ] && size=8GB; export HEAP=$size`: "HEAP=?1|8GB indirect",
-		`opts="-x HEAP=8GB"; mpirun $opts ./app`:                     "HEAP=8GB indirect",
-		"$MPIRUN -x HEAP=8GB ./app":                                  "HEAP=8GB indirect",
-		"HEAP=8; export HEAP=$((HEAP << 1)); ./app":                  "HEAP=8 transient, HEAP=16 straight",
-		`ok() { [ $1 = 1 ]; }; n=8GB; ok $n || exit; export HEAP=$n`: "HEAP=? indirect",
-		`log() { echo "$*" >&2; }; log HEAP=8GB`:                     "",
-		"HEAP=8GB; foo && HEAP=1; echo $HEAP; srun ./app":            "HEAP=8GB straight, HEAP=1 straight",
-		"R_OPTS=-v; ./app $R_OPTS":                                   "",
-		"echo HEAP=8GB; env | grep HEAP # HEAP=1":                    "",
+		"unused() { export HEAP=8GB; }":                                   "HEAP=8GB straight",
+		"if false; then export HEAP=8GB; fi":                              "HEAP=8GB straight",
+		"./app; exit; export HEAP=8GB":                                    "HEAP=8GB straight",
+		"export HEAP=${SIZE:-8GB}":                                        "HEAP=8GB straight",
+		"export HEAP=1; export HEAP=${HEAP:-8GB}":                         "HEAP=1 straight, HEAP=8GB straight",
+		"HEAP=1; mpirun -x HEAP=$HEAP ./app":                              "HEAP=1 straight",
+		"size=8GB; export HEAP=$size":                                     "HEAP=8GB indirect",
+		`size=1; [ "${BIG:-0}" = 1 ] && size=8GB; export HEAP=$size`:      "HEAP=?1|8GB indirect",
+		`opts="-x HEAP=8GB"; mpirun $opts ./app`:                          "HEAP=8GB indirect",
+		"$MPIRUN -x HEAP=8GB ./app":                                       "HEAP=8GB indirect",
+		"HEAP=8; export HEAP=$((HEAP << 1)); ./app":                       "HEAP=8 transient, HEAP=16 straight",
+		`ok() { [ $1 = 1 ]; }; n=8GB; ok $n || exit; export HEAP=$n`:      "HEAP=? indirect",
+		`log() { echo "$*" >&2; }; log HEAP=8GB`:                          "",
+		"HEAP=8GB; foo && HEAP=1; echo $HEAP; srun ./app":                 "HEAP=8GB straight, HEAP=1 straight",
+		`die() { exit 1; }; n=1; true || { n=8GB; die; }; export HEAP=$n`: "HEAP=1 indirect",
+		"R_OPTS=-v; ./app $R_OPTS":                                        "",
+		"echo HEAP=8GB; env | grep HEAP # HEAP=1":                         "",
 	} {
 		var all []string
 		for _, a := range read(t, script).Assignments {
@@ -344,6 +345,21 @@ func TestFilesPastALimitAreGaps(t *testing.T) {
 func TestASkippedFunctionKeepsItsLocals(t *testing.T) {
 	script := "f() { local n=$1; m=$n; }; n=1; " + strings.Repeat("f x; ", 2000) + "export HEAP=$n NICS=$m"
 	assert.Equal(t, "HEAP=1 NICS=?", summary(read(t, script)))
+}
+
+func TestAFunctionThatKeepsItsOutputIsNeverSkipped(t *testing.T) {
+	for _, sink := range []string{"| tee -a job", ">>job"} {
+		script := `add() { echo "$1" ` + sink + "; }; " + strings.Repeat("add x; ", 2000) + "add HEAP=8GB"
+		assert.Len(t, read(t, script).Handed, 1, sink)
+	}
+}
+
+func TestRareFormsAreUnresolved(t *testing.T) {
+	expect(t, map[string]string{
+		"export HEAP=$((36#z)) R_A=$((9223372036854775808))": "HEAP=? R_A=?",
+		`a=(1x 2x); export HEAP="${a[*]%x}"`:                 "HEAP=?",
+		"a=1; [[ -v a ]] && export HEAP=1":                   "HEAP=?1",
+	})
 }
 
 func TestEveryValueOfALongCaseIsChecked(t *testing.T) {

@@ -138,7 +138,7 @@ func (p *process) compound(cmd syntax.Command, assigning state.Trials) {
 		p.whileClause(c)
 	case *syntax.FuncDecl:
 		if p.m.SetStatus(state.Yes); c.Name != nil {
-			p.function(c.Name.Value).Set(state.Binding{Exact: function{c.Body, p.src}})
+			p.function(c.Name.Value).Set(state.Binding{Exact: function{c.Body, p.src}, Attributes: state.Defined})
 		}
 	case *syntax.LetClause:
 		p.arithmetic(c.Exprs...)

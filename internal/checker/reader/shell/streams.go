@@ -115,9 +115,8 @@ func (p *process) Substitute(list []*syntax.Stmt, at value.Span) value.Text {
 type redirection struct {
 	input      value.Text // nil if it is not known
 	toTerminal bool
-	file       value.Text // that gets the output
-	folder     files.Place
-	start      *state.Set // what the file holds before
+	file       *files.Target // that gets the output
+	start      *state.Set    // what the file holds before
 }
 
 func (p *process) redirection(all []*syntax.Redirect) (d redirection) {
@@ -136,11 +135,11 @@ func (p *process) redirection(all []*syntax.Redirect) (d redirection) {
 			case slices.Contains([]string{"2", "/dev/null", "/dev/stderr", "/dev/tty"}, name):
 				d.toTerminal, d.file = true, nil
 			default:
-				d.file, d.folder, d.start = append(value.Text{}, target...), p.folder(), files.Empty
+				d.file, d.start = p.files.Target(target), files.Empty
 				if r.Op == syntax.AppOut || r.Op == syntax.AppAll {
-					d.start = p.files.Before(d.folder, d.file)
+					d.start = d.file.Content()
 				}
-				p.files.Write(d.folder, d.file, files.Opaque) // until the command has ended
+				d.file.Write(files.Opaque) // until the command has ended
 			}
 		}
 	}
@@ -150,7 +149,7 @@ func (p *process) redirection(all []*syntax.Redirect) (d redirection) {
 func (p *process) redirect(d redirection, body func()) {
 	switch outer := p.out; {
 	case d.file != nil:
-		p.files.Write(d.folder, d.file, p.capture(captured, d.start, body))
+		d.file.Write(p.capture(captured, d.start, body))
 	case d.toTerminal:
 		p.out = terminal
 		body()

@@ -47,8 +47,7 @@ func isUtility(cmd launcher.Command) bool {
 // utility models the output of the programs that start no job.
 func (p *process) utility(cmd launcher.Command) {
 	name, args := cmd.Name(), cmd.Args[1:]
-	var output, text, last value.Text
-	var place files.Place // that it prints
+	var output, text, last, place value.Text
 	if len(args) > 0 {
 		last = args[len(args)-1]
 	}
@@ -88,22 +87,22 @@ func (p *process) utility(cmd launcher.Command) {
 			output = value.Unknown(value.OwnExport.At(cmd.At))
 		}
 	case "pwd":
-		place = p.folder()
+		place = p.files.Working(cmd.At)
 	case "git":
 		if last.String() == "--show-toplevel" {
-			place = p.files.Root()
+			place = p.files.Root(cmd.At)
 		}
 	case "dirname":
-		place = p.folder().Locate(last).Join("..")
+		place = p.files.Locate(last, "..")
 	case "realpath", "readlink":
-		place = p.folder().Locate(last)
+		place = p.files.Locate(last, "")
 	case "cp", "mv", "ln", "tee", "sed":
 		if name != "sed" || strings.Contains(line(args), "-i") {
-			p.files.Write(p.folder(), last, files.Opaque)
+			p.files.Target(last).Write(files.Opaque)
 		}
 	}
-	if place.Known() {
-		output = append(place.Text(cmd.At), value.Computed("\n", cmd.At)...)
+	if place != nil {
+		output = slices.Concat(place, value.Computed("\n", cmd.At))
 	}
 	p.ledger.Hand(cmd.Args...)
 	p.ledger.Hand(cmd.Input)

@@ -219,7 +219,7 @@ func (v *Variables) exported(name string) (entry Entry) {
 		}
 		return all.Map(func(b *state.Binding) {
 			if v.m.Doubt(b); b.Attributes&state.Delivered != a {
-				b.Items, b.At, b.Taint, b.Attributes = nil, value.Span{}, state.Taint{}, state.Outside
+				b.Clear()
 			}
 		})
 	}

@@ -18,7 +18,7 @@ const (
 	MaxPieces = 1024      // of a string, and items of an array
 )
 
-// Variables are those of one shell process. Its arguments are the array "@".
+// Variables are those of one shell process. Its arguments are the array "@", and its function f is "f()".
 type Variables struct {
 	Inherited Env // what the process started with
 

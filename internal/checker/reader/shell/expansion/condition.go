@@ -45,10 +45,16 @@ func (e *Expander) unaryTest(op string, operand value.Text) state.Truth {
 		return isFilled(operand)
 	case "-z":
 		return -isFilled(operand)
-	case "-f", "-e", "-r": // a file that we lack may be there when the job runs
-		if !strings.HasPrefix(operand.String(), "/") && e.Shell.Exists(operand) {
-			return state.Yes
-		}
+	case "-f", "-e", "-r":
+		return e.Exists(operand)
+	}
+	return state.Maybe
+}
+
+// Exists is Yes for one of our files. One that we lack may be there when the job runs.
+func (e *Expander) Exists(name value.Text) state.Truth {
+	if !strings.HasPrefix(name.String(), "/") && e.Files.Exists(name) {
+		return state.Yes
 	}
 	return state.Maybe
 }

@@ -12,6 +12,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/environ"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/files"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/ledger"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/script"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/state"
@@ -25,14 +26,13 @@ type Shell interface {
 	Substitute(list []*syntax.Stmt, at value.Span) value.Text
 	// Special returns a variable that the shell or a scheduler sets by itself, or nil.
 	Special(name string, at value.Span) value.Text
-	// Exists reports whether a path leads to one of our files.
-	Exists(name value.Text) bool
 }
 
 // Expander expands the words of one script in one process.
 type Expander struct {
 	Machine *state.Machine
 	Ledger  *ledger.Ledger
+	Files   *files.Files
 	Vars    *environ.Variables
 	Script  *script.Script
 	Shell   Shell

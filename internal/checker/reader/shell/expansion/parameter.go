@@ -10,7 +10,6 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/files"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/state"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
@@ -202,8 +201,9 @@ func (e *Expander) operate(p *syntax.ParamExp, v parameter) []value.Text {
 			return v.items[from:to]
 		}
 	case slices.ContainsFunc(whole, value.Piece.IsPlace):
-		if _, operator, _ := strings.Cut(e.Script.Code(p), "%"); operator == "/*}" { // the folder of a file
-			result = files.Place{}.Locate(whole).Join("..").Text(e.Script.At(p))
+		_, operator, _ := strings.Cut(e.Script.Code(p), "%")
+		if folder := e.Files.Locate(whole, ".."); operator == "/*}" && folder != nil {
+			result = folder
 		}
 	case !whole.Known():
 		result = value.Unknown(whole.Reason())

@@ -20,7 +20,8 @@ type Files struct {
 
 	recorder *fact.Recorder
 	machine  *state.Machine
-	folder   string // of the script
+	working  *state.Cell // the working folder
+	folder   string      // of the script
 	root     func() (string, bool)
 	// written is keyed by base names, since two paths may well lead to one file.
 	written map[string]*state.Cell
@@ -30,16 +31,9 @@ type Files struct {
 func New(r *fact.Recorder, tree *textfile.Tree, m *state.Machine, script string) *Files {
 	return &Files{
 		Tree: tree, recorder: r, machine: m, folder: path.Dir(script), written: map[string]*state.Cell{},
-		root: sync.OnceValues(func() (string, bool) { return tree.Root(path.Dir(script)) }),
+		working: m.Cell(state.Only(state.Holding(Start(value.Span{}), state.Defined))),
+		root:    sync.OnceValues(func() (string, bool) { return tree.Root(path.Dir(script)) }),
 	}
-}
-
-// Root returns the top of the script's repository.
-func (f *Files) Root() Place {
-	if root, found := f.root(); found {
-		return InTree(root)
-	}
-	return Start
 }
 
 // Failure returns the reason that a file was not read. It quotes nothing of the file.
@@ -47,20 +41,20 @@ func Failure(cause value.Cause, name value.Text) value.Reason {
 	return cause.Of(Shown(name), name.At())
 }
 
-// Find returns the name in the tree of the file or folder that a path leads to from a folder. A script may be
+// Find returns the name in the tree of the file or folder that a path leads to. A script may be
 // started in its own folder, in ours, or in any up to the top of its repository.
-func (f *Files) Find(from Place, name value.Text) (string, value.Reason) {
-	place := from.Locate(name)
-	if !place.Known() || f.Tree == nil {
+func (f *Files) Find(name value.Text) (string, value.Reason) {
+	place := f.Locate(name, "").Reason()
+	if place.Cause == "" || f.Tree == nil {
 		return "", Failure(value.UnknownPath, name)
 	}
-	candidates := []string{place.Path}
-	if place.From == value.FromStart {
-		candidates = []string{path.Join(f.folder, place.Path), place.Path}
+	candidates := []string{place.Subject}
+	if place.Cause == value.FromStart {
+		candidates = []string{path.Join(f.folder, place.Subject), place.Subject}
 		root, found := f.root()
 		for dir := f.folder; found && dir != root && len(candidates) < 64; {
 			dir = path.Join(dir, "..")
-			candidates = append(candidates, path.Join(dir, place.Path))
+			candidates = append(candidates, path.Join(dir, place.Subject))
 		}
 	}
 	for _, candidate := range candidates {
@@ -72,25 +66,25 @@ func (f *Files) Find(from Place, name value.Text) (string, value.Reason) {
 }
 
 // Exists reports whether Find succeeds.
-func (f *Files) Exists(from Place, name value.Text) bool {
-	found, _ := f.Find(from, name)
+func (f *Files) Exists(name value.Text) bool {
+	found, _ := f.Find(name)
 	return found != ""
 }
 
 // Form returns that of the file which a path leads to, by its first line or its name.
-func (f *Files) Form(from Place, name value.Text) (none language.Form) {
-	if t, _ := f.Written(from, name); t != nil {
+func (f *Files) Form(name value.Text) (none language.Form) {
+	if t, _ := f.Written(name); t != nil {
 		return language.Of(Base(name), t.String()).Form
 	}
-	if found, _ := f.Find(from, name); found != "" {
+	if found, _ := f.Find(name); found != "" {
 		return language.Of(found, f.Tree.Head(found)).Form
 	}
 	return none
 }
 
 // Open adds a file of the tree to those that are checked, whether or not the script writes to it.
-func (f *Files) Open(from Place, name value.Text) (*fact.File, value.Reason) {
-	found, why := f.Find(from, name)
+func (f *Files) Open(name value.Text) (*fact.File, value.Reason) {
+	found, why := f.Find(name)
 	if found == "" {
 		return nil, why
 	}
@@ -108,11 +102,11 @@ func Whole(file *fact.File) value.Text {
 }
 
 // Read returns what a file holds at this point of the script.
-func (f *Files) Read(from Place, name value.Text) (value.Text, value.Reason) {
-	if t, why := f.Written(from, name); t != nil || why != (value.Reason{}) {
+func (f *Files) Read(name value.Text) (value.Text, value.Reason) {
+	if t, why := f.Written(name); t != nil || why != (value.Reason{}) {
 		return t, why
 	}
-	file, why := f.Open(from, name)
+	file, why := f.Open(name)
 	if file == nil {
 		return nil, why
 	}
@@ -127,9 +121,9 @@ var Opaque = state.Only(state.Binding{})
 
 // Written returns what the script has written to a file, or a reason if that is not known.
 // Both are zero if it has not written to it.
-func (f *Files) Written(from Place, name value.Text) (t value.Text, why value.Reason) {
-	if cell, _ := f.cell(from, name); cell.Changed() {
-		if b := f.machine.Pick(f.Before(from, name)); b.Has(state.Complete) {
+func (f *Files) Written(name value.Text) (t value.Text, why value.Reason) {
+	if file := f.Target(name); file.cell.Changed() {
+		if b := f.machine.Pick(file.Content()); b.Has(state.Complete) {
 			return b.Text().With(value.Borrowed), why
 		}
 		why = Failure(value.WrittenFile, name)
@@ -137,37 +131,41 @@ func (f *Files) Written(from Place, name value.Text) (t value.Text, why value.Re
 	return nil, why
 }
 
-// Before returns what a command that appends to a file starts from.
-func (f *Files) Before(from Place, name value.Text) *state.Set {
-	cell, file := f.cell(from, name)
-	if cell.Get().Any(func(b state.Binding) bool { return b.Exact != file || !b.Has(state.Complete) }) {
-		return Opaque
-	}
-	return cell.Get()
+// Target is a file that the script may write to.
+type Target struct {
+	cell *state.Cell // of its base name
+	path string      // tells it from others of that name
 }
 
-// Write replaces what a file holds.
-func (f *Files) Write(from Place, name value.Text, content *state.Set) {
-	cell, file := f.cell(from, name)
-	cell.Put(content.Map(func(b *state.Binding) { b.Exact = file }))
-}
-
-// cell returns that of a base name, and what tells the file from others of that name.
-// An unknown part of a path, such as the output of mktemp, is told by where it was made.
-func (f *Files) cell(from Place, name value.Text) (cell *state.Cell, file string) {
-	if place := from.Locate(name); place.Known() {
-		name = value.Computed(string(place.From)+"/"+place.Path, name.At())
-	}
+// Target returns that of a path. An unknown part of it, such as the output of mktemp, is told by where it was made.
+func (f *Files) Target(name value.Text) *Target {
+	var file string
 	for _, p := range name {
 		if p.Why != nil && !p.Is(value.Outside) && !p.IsPlace() {
 			p.S = fmt.Sprint("$", p.Why.At.Start)
 		}
 		file += p.S + strings.ReplaceAll(p.Reason().Subject, "/", " ")
 	}
+	if place := f.Locate(name, "").Reason(); place.Cause != "" {
+		file = string(place.Cause) + "/" + place.Subject
+	}
 	base := path.Base(file)
 	if f.written[base] == nil {
 		f.written[base] = f.machine.Cell(Opaque)
 		f.written[base].Shared = true
 	}
-	return f.written[base], path.Clean(file)
+	return &Target{f.written[base], path.Clean(file)}
+}
+
+// Content returns what a command that appends to the file starts from.
+func (t *Target) Content() *state.Set {
+	if t.cell.Get().Any(func(b state.Binding) bool { return b.Exact != t.path }) {
+		return Opaque
+	}
+	return t.cell.Get()
+}
+
+// Write replaces what the file holds.
+func (t *Target) Write(content *state.Set) {
+	t.cell.Put(content.Map(func(b *state.Binding) { b.Exact = t.path }))
 }

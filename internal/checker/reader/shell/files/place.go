@@ -1,59 +1,51 @@
 // Package files finds the files that a script names, and remembers those that it writes.
+//
+// A place is where a path leads among our files. Its full name is never known, since the job runs on another
+// machine, so it is one hole: [value.InTree] or [value.FromStart], with the path for its Subject. Nil is no known place.
 package files
 
 import (
 	"path"
 	"strings"
 
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/state"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
-// Place is where a path leads among our files. Its full name is never known, since the job runs on another
-// machine, so in a Text it is a hole whose Reason holds the place. The zero Place is one that is not known.
-type Place struct {
-	// From is value.InTree or value.FromStart.
-	From value.Cause
-	Path string
-}
-
-// Start is the folder in which the script is started.
-var Start = Place{value.FromStart, "."}
-
 // InTree returns the place of a file that can be opened by this name.
-func InTree(name string) Place { return Place{value.InTree, name} }
+func InTree(name string, at value.Span) value.Text { return value.Unknown(value.InTree.Of(name, at)) }
 
-// Known reports whether p is a place.
-func (p Place) Known() bool { return p.From != "" }
+// Start returns the place in which the script is started.
+func Start(at value.Span) value.Text { return value.Unknown(value.FromStart.Of(".", at)) }
 
-// Join returns the place that a relative path leads to from p.
-func (p Place) Join(name string) Place {
-	if !p.Known() {
-		return p
+// Root returns the top of the script's repository.
+func (f *Files) Root(at value.Span) value.Text {
+	if root, found := f.root(); found {
+		return InTree(root, at)
 	}
-	return Place{p.From, path.Join(p.Path, name)}
+	return Start(at)
 }
 
-// Text returns the word that stands for p.
-func (p Place) Text(at value.Span) value.Text {
-	if !p.Known() {
-		return value.Unknown(value.ShellVariable.Of("PWD", at))
-	}
-	return value.Unknown(p.From.Of(p.Path, at))
-}
+// Enter makes a place the working folder.
+func (f *Files) Enter(place value.Text) { f.working.Set(state.Holding(place, state.Defined)) }
 
-// Locate returns where a path leads from the folder p.
-func (p Place) Locate(t value.Text) Place {
-	switch name := t.String(); {
-	case name == "":
-	case t[0].IsPlace() && t[1:].Known() && (len(name) == 1 || name[1] == '/'):
-		return Place{t[0].Why.Cause, t[0].Why.Subject}.Join(name[1:])
-	case !t.Known():
-	case path.IsAbs(name):
-		return InTree(name)
-	default:
-		return p.Join(name)
+// Working returns the place of the working folder.
+func (f *Files) Working(at value.Span) value.Text { return f.Locate(value.Computed(".", at), "") }
+
+// Locate returns the place to which a path leads, and then a relative one.
+func (f *Files) Locate(t value.Text, then string) value.Text {
+	from, name := InTree("", t.At()), t.String()
+	switch {
+	case strings.HasPrefix(name+"/", value.Hole+"/"):
+		from, name = t, "."+name[1:]
+	case !path.IsAbs(name):
+		from = f.working.Pick().Text()
 	}
-	return Place{}
+	if name == "" || strings.Contains(name, value.Hole) || from == nil || !from[0].IsPlace() {
+		return nil
+	}
+	why := from.Reason()
+	return value.Unknown(why.Cause.Of(path.Join(why.Subject, name, then), t.At()))
 }
 
 // Base returns what follows the last slash of a word.

@@ -38,7 +38,6 @@ type Host struct {
 	Ledger  *ledger.Ledger
 	Vars    *environ.Variables
 	Files   *files.Files
-	Folder  func() files.Place
 	*Memory
 	// Listed says why the command's unknown words may hold any of the script's variables.
 	Listed value.Reason
@@ -212,7 +211,7 @@ func (c *call) snapshot() environ.Env {
 
 // read returns what a file holds at this point of the script.
 func (c *call) read(name value.Text) (value.Text, value.Reason) {
-	text, why := c.Files.Read(c.Folder(), name)
+	text, why := c.Files.Read(name)
 	c.Machine.Spend(text.Size() / 4)
 	return text, why
 }

@@ -82,8 +82,8 @@ func (m modules) reason(cause value.Cause, subject value.Text) value.Reason {
 func (m modules) use(folders []value.Text, atEnd bool) {
 	for i, folder := range folders {
 		folders[i] = value.Unknown(m.reason(value.UnreadFile, folder))
-		if name, _ := m.Files.Find(m.Folder(), folder); m.Files.Exists(m.Folder(), folder) {
-			folders[i] = files.InTree(name).Text(folder.At())
+		if name, _ := m.Files.Find(folder); m.Files.Exists(folder) {
+			folders[i] = files.InTree(name, folder.At())
 		}
 	}
 	if atEnd {
@@ -170,7 +170,7 @@ func (m modules) noteReplaced(by statement, module value.Text) {
 // is the default is not worked out, so each is tried.
 func (m modules) read(module value.Text) ([]statement, bool) {
 	for _, folder := range m.list(modulePath) {
-		found, _ := m.Files.Find(m.Folder(), folder)
+		found, _ := m.Files.Find(folder)
 		if found == "" || !module.Known() {
 			continue
 		}
@@ -184,7 +184,7 @@ func (m modules) read(module value.Text) ([]statement, bool) {
 			}
 		}
 		for _, name := range candidates {
-			if file, _ := m.Files.Open(files.Place{}, files.InTree(name).Text(module.At())); file != nil {
+			if file, _ := m.Files.Open(files.InTree(name, module.At())); file != nil {
 				m.Machine.Spend(len(file.Text) / 4)
 				return statements(files.Whole(file), path.Ext(name) == ".lua"), true
 			}

@@ -59,6 +59,9 @@ func Holding(t value.Text, a Attributes) Binding {
 	return Binding{Items: []value.Text{t}, Attributes: a}
 }
 
+// Clear makes b that of a variable which the script never set.
+func (b *Binding) Clear() { *b = Binding{Attributes: Outside, guard: b.guard} }
+
 // Text returns what $name gives.
 func (b Binding) Text() value.Text {
 	if len(b.Items) == 0 {
