@@ -36,7 +36,7 @@ type Party struct {
 	label string // of a part
 }
 
-// partiesOf returns all the launches of a job's output by their ranks, or else the one that is given.
+// partiesOf returns all the launches of a job's output, or else the one that is given.
 func partiesOf(s Source, launch fact.Launch) (all []Party) {
 	if !launch.IsOutput() {
 		launch.At.File, launch.At.Line = cmp.Or(launch.At.File, s.Name), max(launch.At.Line, 1)
@@ -45,7 +45,6 @@ func partiesOf(s Source, launch fact.Launch) (all []Party) {
 	for _, l := range s.Launches {
 		all = append(all, Party{Launch: l, file: s.Name})
 	}
-	slices.SortFunc(all, func(a, b Party) int { return a.Ranks.Numbers[0] - b.Ranks.Numbers[0] })
 	return all
 }
 

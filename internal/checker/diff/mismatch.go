@@ -87,14 +87,15 @@ func NotCompared(s rules.Subject) finding.Finding {
 func (c Comparator) Parts(f *fact.Facts) (found []finding.Finding) {
 	jobs := map[int][]Party{}
 	for _, launch := range f.Launches {
-		switch parts := jobs[launch.Job]; {
-		case launch.Job == 0 || launch.Role == fact.Helper:
-		case !launch.IsOutput():
-			launch.Part = cmp.Or(launch.Part, fmt.Sprint("part ", len(parts)+1))
-			jobs[launch.Job] = append(parts, Party{Launch: f.WithDoubts(launch), label: launch.Label()})
-		case parts == nil:
-			jobs[launch.Job] = partiesOf(Source{Facts: f}, launch)
+		if launch.Job == 0 || launch.Role == fact.Helper {
+			continue
 		}
+		p := Party{Launch: launch}
+		if !launch.IsOutput() {
+			launch.Part = cmp.Or(launch.Part, fmt.Sprint("part ", len(jobs[launch.Job])+1))
+			p.Launch, p.label = f.WithDoubts(launch), launch.Label()
+		}
+		jobs[launch.Job] = append(jobs[launch.Job], p)
 	}
 	for _, job := range slices.Sorted(maps.Keys(jobs)) {
 		for _, d := range c.compare(jobs[job]) {

@@ -87,6 +87,9 @@ func (f *Facts) Major() []Launch {
 // Main returns the launch that stands for the source: the last job or program, or else its end or its last
 // helper. For a source with none it makes one up, which sets nothing.
 func (f *Facts) Main() Launch {
+	if i := slices.IndexFunc(f.Launches, func(l Launch) bool { return l.Leads }); i >= 0 {
+		return f.Launches[i]
+	}
 	for _, roles := range [][]Role{{Job, Program}, {End}, {Helper}} {
 		for _, launch := range slices.Backward(f.Launches) {
 			if slices.Contains(roles, launch.Role) {

@@ -26,9 +26,8 @@ type Dump struct {
 	prefixes  []string
 	kept      int // the bytes of its values
 	names     map[string]*name
-	processes []*process
-	numbered  [label.Styles][]*process // by rank
-	named     map[label.Label]*process
+	processes map[label.Label]*process
+	recent    [1 << 10]*process // by rank, since the map would double the time
 }
 
 type process struct {
@@ -51,7 +50,7 @@ type name struct {
 
 // NewDump starts to read a file.
 func NewDump(c catalog.Catalog, file string) *Dump {
-	return &Dump{Table: NewTable(c, file), prefixes: c.Prefixes(), names: map[string]*name{}, named: map[label.Label]*process{}}
+	return &Dump{Table: NewTable(c, file), prefixes: c.Prefixes(), names: map[string]*name{}, processes: map[label.Label]*process{}}
 }
 
 func (d *Dump) tooLarge() bool { return d.kept+8*len(d.columns)*len(d.processes) > maxKept }
@@ -104,25 +103,19 @@ func (d *Dump) Take(line *label.Line) {
 
 // process returns the one that wrote a line, or nil if the line is no process's output.
 func (d *Dump) process(line *label.Line) *process {
-	var p *process
-	switch by := &line.By; {
-	case by.Style == label.None || by.Stderr:
+	if line.By.Style == label.None || line.By.Stderr {
 		return nil
-	case by.Name == "":
-		p = *element(&d.numbered[by.Style], by.Rank)
-	default:
-		p = d.named[*by]
 	}
-	if p != nil || len(d.processes) == maxProcesses {
+	slot := line.By.Rank % len(d.recent)
+	if p := d.recent[slot]; p != nil && p.by == line.By {
 		return p
 	}
-	p = &process{Row: Row{len(d.processes), line.Number}, by: line.By.Clone()}
-	d.processes = append(d.processes, p)
-	if p.by.Name == "" {
-		d.numbered[p.by.Style][p.by.Rank] = p
-	} else {
-		d.named[p.by] = p
+	p := d.processes[line.By]
+	if p == nil && len(d.processes) < maxProcesses {
+		p = &process{Row: Row{len(d.processes), line.Number}, by: line.By.Clone()}
+		d.processes[p.by] = p
 	}
+	d.recent[slot] = p
 	return p
 }
 

@@ -2,6 +2,7 @@ package ranks
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 
@@ -47,14 +48,14 @@ func (d *Dump) Facts(lines int) (f fact.Facts, sure bool, err error) {
 // job returns the processes of the job that printed variables, and the labels of those that did not, in order.
 // A message can look like a label, as "INFO: " and "2026: " do, so the kind of label with the most variables counts.
 func (d *Dump) job() (present []*process, silent []label.Label) {
-	slices.SortFunc(d.processes, func(a, b *process) int { return a.by.Compare(b.by) })
+	all := slices.SortedFunc(maps.Values(d.processes), func(a, b *process) int { return a.by.Compare(b.by) })
 	kindOf := func(p *process) int { return 2*int(p.by.Style) + min(len(p.by.Name), 1) }
 	variables := make([]int, 2*label.Styles)
-	for _, p := range d.processes {
+	for _, p := range all {
 		variables[kindOf(p)] += p.variables
 	}
 	best := slices.Index(variables, slices.Max(variables))
-	for _, p := range d.processes {
+	for _, p := range all {
 		switch {
 		case kindOf(p) != best && p.setting != nil:
 			d.Gap(fact.StrayLine, p.setting.text, p.Line)

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -44,7 +43,6 @@ func outline(text string) string {
 	if err != nil {
 		return err.Error()
 	}
-	slices.SortFunc(f.Launches, func(a, b fact.Launch) int { return a.Ranks.Numbers[0] - b.Ranks.Numbers[0] })
 	var parts []string
 	for _, l := range f.Launches {
 		_, part, _ := strings.Cut(strings.ReplaceAll(l.Ranks.String(), ", ", " "), " ")
@@ -121,9 +119,9 @@ func TestTheLowestRankStandsForTheJob(t *testing.T) {
 	f, err := read("2: CAR_NAME=ro\n1: A=b\n0: CAR_NAME=ro\n")
 	require.NoError(t, err)
 	require.Len(t, f.Launches, 2)
-	assert.Equal(t, "rank 1", f.Launches[0].Ranks.String())
-	assert.Equal(t, "ranks 0,2", f.Launches[1].Ranks.String())
-	assert.Equal(t, 3, f.Launches[1].At.Line)
+	assert.Equal(t, "rank 1", f.Launches[1].Ranks.String())
+	assert.Equal(t, "ranks 0,2", f.Main().Ranks.String())
+	assert.Equal(t, 3, f.Main().At.Line)
 	assert.Len(t, f.Assignments, 1, "so that it draws its findings once")
 }
 
@@ -132,7 +130,7 @@ func TestProgressBars(t *testing.T) {
 	f, err := read("0: CAR_NAME=a\n1: A=b\n1: " + bars + "\n1: CAR_NAME=b\n")
 	require.NoError(t, err)
 	assert.Empty(t, f.Gaps)
-	assert.Equal(t, 4, f.Launches[0].Env[0].At.Line)
+	assert.Equal(t, 4, f.Launches[1].Env[0].At.Line)
 }
 
 func TestValuesWithoutEndAreRefused(t *testing.T) {

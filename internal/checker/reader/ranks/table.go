@@ -1,6 +1,7 @@
 package ranks
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -38,14 +39,14 @@ func (t *Table) Gap(kind fact.GapKind, name string, line int) {
 // Column has each distinct value of a name once, on the first line that gives it.
 type Column struct {
 	values []value.Text
-	ids    map[string]int32 // from 1
-	of     []int32          // by process
+	ids    map[string]int // from 1
+	of     []int          // by process
 }
 
 // Column returns that of a name.
 func (t *Table) Column(name string) *Column {
 	if t.columns[name] == nil {
-		t.columns[name] = &Column{ids: map[string]int32{}}
+		t.columns[name] = &Column{ids: map[string]int{}}
 	}
 	return t.columns[name]
 }
@@ -59,14 +60,14 @@ func element[T any](all *[]T, index int) *T {
 }
 
 // Set gives a process a value. It returns the number of the one that it had, or 0, and that of the one that it has.
-func (c *Column) Set(process int, p value.Piece) (was, is int32) {
+func (c *Column) Set(process int, p value.Piece) (was, is int) {
 	cell := element(&c.of, process)
 	is = c.of[max(process-1, 0)] // most have the value of their neighbour
 	if is == 0 || c.values[is-1][0].S != p.S {
 		is = c.ids[p.S]
 	}
 	if is == 0 {
-		p.S, is = strings.Clone(p.S), int32(len(c.values)+1)
+		p.S, is = strings.Clone(p.S), len(c.values)+1
 		c.values, c.ids[p.S] = append(c.values, value.Text{p}), is
 	}
 	was, *cell = *cell, is
@@ -80,49 +81,41 @@ type Row struct{ Process, Line int }
 const maxValues = 1000
 
 // Facts returns an assignment for each value, and a launch for each group of equal rows, which is like a given one.
-// The ranks of that launch are those of the rows. The last launch stands for the job, and has the row main.
+// The ranks of that launch are those of the rows. The launch of the row main stands for the job.
 func (t *Table) Facts(rows []Row, main int, like fact.Launch) fact.Facts {
 	f := fact.Facts{Gaps: t.Gaps}
-	groups := make([]int, len(rows)) // they are numbered in the order of their first rows
-	var columns [][]*fact.Variable   // by name and row
+	envs := make([][]int, len(rows)) // each has the indices of its assignments
 	for _, name := range slices.Sorted(maps.Keys(t.columns)) {
 		if t.Catalog.Identify(name).Kind < catalog.Clue {
 			continue
 		}
-		column, variables := t.columns[name], []*fact.Variable{nil}
+		column := t.columns[name]
+		for i, row := range rows {
+			if id := *element(&column.of, row.Process); id > 0 {
+				envs[i] = append(envs[i], len(f.Assignments)+min(id-1, maxValues))
+			}
+		}
 		for i, text := range column.values[:min(len(column.values), maxValues+1)] {
 			if i == maxValues {
 				text = value.Unknown(value.Limit.Of("1,000 values", text[0].At))
 			}
 			v := fact.Variable{Name: name, At: text[0].At, Value: value.Of(text)}
-			variables, f.Assignments = append(variables, &v), append(f.Assignments, fact.Assignment{Variable: v, Path: fact.Indirect})
+			f.Assignments = append(f.Assignments, fact.Assignment{Variable: v, Path: fact.Indirect})
 		}
-		cells, divided := make([]*fact.Variable, len(rows)), map[[2]int]int{}
-		for i, row := range rows {
-			id := min(int(*element(&column.of, row.Process)), maxValues+1)
-			key := [2]int{groups[i], id}
-			if _, known := divided[key]; !known {
-				divided[key] = len(divided)
-			}
-			cells[i], groups[i] = variables[id], divided[key]
-		}
-		columns = append(columns, cells)
 	}
+	groups := map[string]int{}
 	for i, row := range rows {
-		if groups[i] == len(f.Launches) {
+		key := fmt.Sprint(envs[i])
+		if _, known := groups[key]; !known {
 			launch := like
 			launch.At, launch.Ranks.Numbers = t.At(row.Line), nil
-			for _, cells := range columns {
-				if cells[i] != nil {
-					launch.Env = append(launch.Env, *cells[i])
-				}
+			for _, index := range envs[i] {
+				launch.Env = append(launch.Env, f.Assignments[index].Variable)
 			}
-			f.Launches = append(f.Launches, launch)
+			groups[key], f.Launches = len(f.Launches), append(f.Launches, launch)
 		}
-		own := &f.Launches[groups[i]].Ranks
-		own.Numbers = append(own.Numbers, like.Ranks.Numbers[i])
+		launch := &f.Launches[groups[key]]
+		launch.Ranks.Numbers, launch.Leads = append(launch.Ranks.Numbers, like.Ranks.Numbers[i]), launch.Leads || i == main
 	}
-	main = groups[main]
-	f.Launches = slices.Concat(f.Launches[:main], f.Launches[main+1:], f.Launches[main:main+1])
 	return f
 }
