@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -67,7 +68,11 @@ jobs of a folder.`,
 				return in.Followed()
 			}
 			inputs, all.Files = append(inputs, in), append(all.Files, in.Files...)
-			all.Assignments = append(all.Assignments, in.Assignments...)
+			if len(inputs) == 1 { // a large dump's are not copied
+				all.Assignments = slices.Clip(in.Assignments)
+			} else {
+				all.Assignments = append(all.Assignments, in.Assignments...)
+			}
 		}
 		o, err := library.choose(all, args, false)
 		if err != nil {

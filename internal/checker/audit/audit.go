@@ -186,7 +186,7 @@ func (s Source) Over(environ []string) (Source, []string) {
 		return cmp.Or(v.Name, name)
 	}
 	launch := s.Main()
-	own := slices.DeleteFunc(slices.Clone(launch.Env), func(v fact.Variable) bool { return s.Catalog.Identify(v.Name).Kind == catalog.Clue })
+	own := launch.Env
 	environ = slices.DeleteFunc(slices.Clone(environ), func(pair string) bool {
 		name, _, _ := strings.Cut(pair, "=")
 		return slices.ContainsFunc(own, func(v fact.Variable) bool { return mainName(v.Name) == mainName(name) })

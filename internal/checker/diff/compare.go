@@ -1,7 +1,8 @@
 // Package diff compares the effective settings of ranks, of files, and of the parts of a job.
 //
-// Each launch is a party. For each setting, the parties fall into groups by the effect of their
-// variables, and two groups make a mismatch. A party whose value is not known is in no group.
+// Each file or part is a party, with a table that has a row for each of its processes. For each setting,
+// the rows fall into groups by the effect of their variables, and two groups make a mismatch. A row whose
+// value is not known is in no group.
 package diff
 
 import (
@@ -9,7 +10,6 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
@@ -29,37 +29,53 @@ type Comparator struct {
 
 func (c Comparator) compares(s Setting) bool { return s.Severity != "" || c.Strict }
 
-// Party is the launch of a job file, a part of a job, or some processes that wrote a job's output.
-type Party struct {
-	fact.Launch
-	file  string
-	label string // of a part
+// party is a job file, a part of a job, or all the processes of a job's output.
+type party struct {
+	fact.Table
+	values []fact.Assignment // that the table points to
+	launch fact.Launch
+	file   string
+	label  string // of a part
 }
 
-// partiesOf returns all the launches of a job's output, or else the one that is given.
-func partiesOf(s Source, launch fact.Launch) (all []Party) {
-	if !launch.IsOutput() {
-		launch.At.File, launch.At.Line = cmp.Or(launch.At.File, s.Name), max(launch.At.Line, 1)
-		return []Party{{Launch: s.WithDoubts(launch), file: s.Name}}
+// partyOf returns all rows of a job's output, or else one row for a launch.
+func partyOf(f *fact.Facts, launch fact.Launch, file string) *party {
+	p := &party{Table: f.Table, values: f.Assignments, launch: launch, file: file}
+	p.launch.At.File = cmp.Or(launch.At.File, file)
+	if p.Lines == nil {
+		p.Lines, p.Columns, p.values = []int{max(launch.At.Line, 1)}, map[string][]int32{}, nil
+		for i, v := range f.WithDoubts(launch).Env {
+			p.values, p.Columns[v.Name] = append(p.values, fact.Assignment{Variable: v}), []int32{int32(i + 1)}
+		}
 	}
-	for _, l := range s.Launches {
-		all = append(all, Party{Launch: l, file: s.Name})
-	}
-	return all
+	return p
 }
 
-// MarshalJSON gives the file, and for a dump the ranks, as in "0-9,11", or else their labels, and their hosts.
-func (p Party) MarshalJSON() ([]byte, error) {
-	out := map[string]any{"file": p.file}
-	if labels := p.Ranks.Labels(); labels != nil {
-		out["labels"] = labels
-	} else if p.Ranks.Noun != "" {
-		out["ranks"] = ranges.Format(p.Ranks.Numbers)
+// cell is what one row has under the names of a setting.
+type cell struct {
+	*party
+	row   int
+	names []string
+}
+
+func (c Comparator) given(in cell) Given {
+	g := Given{Respelled: in.launch.Respelled}
+	for _, name := range in.names {
+		if id := in.Columns[name][in.row]; id > 0 {
+			g.Vars = append(g.Vars, c.Subject(in.values[id-1].Variable))
+		}
 	}
-	if hosts := p.Ranks.OnHosts(); hosts != nil {
-		out["hosts"] = hosts
+	return g
+}
+
+// at returns where a row sets a setting, or else where the row starts.
+func (c Comparator) at(in cell) value.Span {
+	if vars := c.given(in).Vars; len(vars) > 0 && vars[0].At.File != "" {
+		return vars[0].ValueAt()
 	}
-	return json.Marshal(out)
+	at := in.launch.At
+	at.Line = in.Lines[in.row]
+	return at
 }
 
 // Difference is one setting across all parties. It has several groups if they disagree.
@@ -71,37 +87,59 @@ type Difference struct {
 	setting    Setting
 	byKey      map[string]*Group
 	unresolved rules.Vars
-	open       string // the label of a part that may lack the setting or not
+	open       *party // it may lack the setting or not
 }
 
-// Group is the parties that agree on a setting.
+// Group is the rows that agree on a setting.
 type Group struct {
-	Value   string  `json:"value"`   // in words
-	Members []Party `json:"members"` // the processes of one file are one
+	Value   string   `json:"value"` // in words
+	Members []Member `json:"members"`
 
-	given Given      // by the first
-	at    value.Span // where the first sets it, or else starts
+	first cell
 	size  int
 }
 
-// compare returns one for each setting that a party has.
-func (c Comparator) compare(parties []Party) (all []Difference) {
-	type key struct {
-		party   int
-		setting string
+// Member is some processes of one party, by their numbers.
+type Member struct {
+	*party
+	numbers []int
+}
+
+func (m Member) ranks() fact.Ranks {
+	ranks := m.Ranks
+	ranks.Numbers = m.numbers
+	return ranks
+}
+
+// MarshalJSON gives the file, and for a dump the ranks, as in "0-9,11", or else their labels, and their hosts.
+func (m Member) MarshalJSON() ([]byte, error) {
+	out := map[string]any{"file": m.file}
+	if labels := m.ranks().Labels(); labels != nil {
+		out["labels"] = labels
+	} else if m.numbers != nil {
+		out["ranks"] = ranges.Format(m.numbers)
 	}
-	settings, variables := map[string]Setting{}, map[key][]fact.Variable{}
-	for i, p := range parties {
-		for _, v := range p.Env {
-			if s := c.setting(v.Name); c.compares(s) {
-				settings[s.Name], variables[key{i, s.Name}] = s, append(variables[key{i, s.Name}], v)
+	if hosts := m.ranks().OnHosts(); hosts != nil {
+		out["hosts"] = hosts
+	}
+	return json.Marshal(out)
+}
+
+// compare returns one for each setting that a party has.
+func (c Comparator) compare(parties []*party) (all []Difference) {
+	settings, names := map[string]Setting{}, map[*party]map[string][]string{}
+	for _, p := range parties {
+		names[p] = map[string][]string{}
+		for _, name := range slices.Sorted(maps.Keys(p.Columns)) {
+			if s := c.setting(name); c.compares(s) {
+				settings[s.Name], names[p][s.Name] = s, append(names[p][s.Name], name)
 			}
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(settings)) {
 		d := Difference{Name: name, MayDiffer: settings[name].Severity == finding.Note, setting: settings[name], byKey: map[string]*Group{}}
-		for i, p := range parties {
-			d.add(p, Given{c.Subjects(variables[key{i, name}]), p.Respelled})
+		for _, p := range parties {
+			c.add(&d, cell{party: p, names: names[p][name]})
 		}
 		slices.SortStableFunc(d.Groups, func(a, b *Group) int { return b.size - a.size })
 		all = append(all, d)
@@ -109,33 +147,52 @@ func (c Comparator) compare(parties []Party) (all []Difference) {
 	return all
 }
 
-// add puts a party into its group, if it has one.
-func (d *Difference) add(p Party, given Given) {
-	slices.SortFunc(given.Vars, func(a, b rules.Subject) int { return strings.Compare(a.Name, b.Name) })
-	at := p.At
-	switch i := slices.IndexFunc(given.Vars, func(s rules.Subject) bool { return s.Unresolved }); {
-	case i >= 0:
-		d.unresolved = append(d.unresolved, given.Vars[i])
-		return
+// add puts each row of a party into its group. Many rows have few spellings, each of which is read once.
+func (c Comparator) add(d *Difference, in cell) {
+	spellings := make([]int, len(in.Lines))
+	for _, name := range in.names {
+		fact.Split(spellings, in.Columns[name])
+	}
+	var groups []*Group // by spelling
+	for row, spelling := range spellings {
+		in.row = row
+		if spelling == len(groups) {
+			groups = append(groups, d.groupOf(in, c.given(in)))
+		}
+		g := groups[spelling]
+		if g == nil {
+			continue
+		}
+		if g.size == 0 || g.Members[len(g.Members)-1].party != in.party {
+			g.Members = append(g.Members, Member{party: in.party})
+		}
+		if m := &g.Members[len(g.Members)-1]; in.Ranks.Noun != "" {
+			m.numbers = append(m.numbers, in.Ranks.Numbers[row])
+		}
+		g.size++
+	}
+}
+
+// groupOf returns nil for a cell that is in no group.
+func (d *Difference) groupOf(in cell, given Given) *Group {
+	for _, s := range given.Vars {
+		if s.Unresolved {
+			d.unresolved = append(d.unresolved, s)
+			return nil
+		}
+	}
+	switch {
 	case len(given.Vars) > 0:
-		at = cmp.Or(given.Vars[0].ValueAt(), at)
 	case d.setting.Clue:
-		return
-	case p.IsOpen():
-		d.open = p.label
-		return
+		return nil
+	case in.launch.IsOpen():
+		d.open = in.party
+		return nil
 	}
 	effect := d.setting.Effect(given)
-	g := d.byKey[effect.Key]
-	if g == nil {
-		g = &Group{Value: effect.Words, given: given, at: at}
+	if d.byKey[effect.Key] == nil {
+		g := &Group{Value: effect.Words, first: in}
 		d.byKey[effect.Key], d.Groups = g, append(d.Groups, g)
 	}
-	numbers := p.Ranks.Numbers
-	if g.size == 0 || numbers == nil || g.Members[len(g.Members)-1].file != p.file {
-		p.Ranks.Numbers = nil
-		g.Members = append(g.Members, p)
-	}
-	ranks := &g.Members[len(g.Members)-1].Ranks
-	ranks.Numbers, g.size = append(ranks.Numbers, numbers...), g.size+max(len(numbers), 1)
+	return d.byKey[effect.Key]
 }

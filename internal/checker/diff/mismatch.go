@@ -23,21 +23,22 @@ func Mismatch(severity finding.Severity, kind finding.Kind, name string, at valu
 // mismatch returns the finding for a setting with several groups. It stands on the smallest
 // that it names, or, in a job file, on the smallest that has a line to change.
 func (c Comparator) mismatch(d Difference, severalFiles bool) finding.Finding {
-	lead, ofParts := d.Name, d.Groups[0].Members[0].label != ""
+	lead, ofParts := d.Name, d.Groups[0].first.label != ""
 	if ofParts {
 		lead += " differs between the parts of one job"
 	}
-	at := d.Groups[0].at
+	var odd cell
 	var sides []Given
 	var places []finding.Pos
 	text := list(d.Groups, "; ", "and %d more values", func(g *Group) string {
-		sides, places = append(sides, g.given), append(places, finding.PosOf(g.at))
-		if len(g.given.Vars) > 0 || !ofParts {
-			at = g.at
+		given := c.given(g.first)
+		sides, places = append(sides, given), append(places, finding.PosOf(c.at(g.first)))
+		if odd.party == nil || len(given.Vars) > 0 || !ofParts {
+			odd = g.first
 		}
-		return g.Value + " " + list(g.Members, " and ", "in %d others", func(p Party) string { return p.place(severalFiles) })
+		return g.Value + " " + list(g.Members, " and ", "in %d others", func(m Member) string { return m.place(severalFiles) })
 	})
-	f := Mismatch(d.setting.Severity, "sides", d.Name, at, lead+": "+text)
+	f := Mismatch(d.setting.Severity, "sides", d.Name, c.at(odd), lead+": "+text)
 	f.Value = text // other values, or other parties, are another cause
 	f.Related = slices.DeleteFunc(slices.Compact(places), func(pos finding.Pos) bool { return pos == f.Pos })
 	if c.Strict {
@@ -62,15 +63,15 @@ func list[T any](items []T, separator, rest string, word func(T) string) string 
 	return strings.Join(words, separator)
 }
 
-// place says who a party is: "on ranks 0-1 of dump.txt", or "in a.env".
-func (p Party) place(severalFiles bool) string {
-	who := p.Ranks.String()
+// place says who a member is: "on ranks 0-1 of dump.txt", or "in a.env".
+func (m Member) place(severalFiles bool) string {
+	who := m.ranks().String()
 	if severalFiles {
-		who += " of " + p.file
+		who += " of " + m.file
 	}
-	switch p.Ranks.Noun {
+	switch m.Ranks.Noun {
 	case "":
-		return "in " + cmp.Or(p.label, p.file)
+		return "in " + cmp.Or(m.label, m.file)
 	case fact.Printout, fact.Container:
 		return "in " + who
 	}
@@ -85,17 +86,18 @@ func NotCompared(s rules.Subject) finding.Finding {
 // Parts compares the launches of a source that are parts of one job, such as the sides of a ":"
 // in srun, or the ranks of a dump.
 func (c Comparator) Parts(f *fact.Facts) (found []finding.Finding) {
-	jobs := map[int][]Party{}
+	jobs := map[int][]*party{}
 	for _, launch := range f.Launches {
 		if launch.Job == 0 || launch.Role == fact.Helper {
 			continue
 		}
-		p := Party{Launch: launch}
-		if !launch.IsOutput() {
-			launch.Part = cmp.Or(launch.Part, fmt.Sprint("part ", len(jobs[launch.Job])+1))
-			p.Launch, p.label = f.WithDoubts(launch), launch.Label()
+		p := partyOf(f, launch, "")
+		if f.Table.Lines != nil { // it has all ranks
+			jobs[launch.Job] = []*party{p}
+			break
 		}
-		jobs[launch.Job] = append(jobs[launch.Job], p)
+		launch.Part = cmp.Or(launch.Part, fmt.Sprint("part ", len(jobs[launch.Job])+1))
+		p.label, jobs[launch.Job] = launch.Label(), append(jobs[launch.Job], p)
 	}
 	for _, job := range slices.Sorted(maps.Keys(jobs)) {
 		for _, d := range c.compare(jobs[job]) {
@@ -112,9 +114,9 @@ func (c Comparator) Parts(f *fact.Facts) (found []finding.Finding) {
 // undecided notes a setting on which so many parts may disagree.
 func (c Comparator) undecided(d Difference, parts int) finding.Finding {
 	for key, g := range d.byKey { // there is at most one
-		if d.open != "" && key != d.setting.Effect(Given{}).Key {
-			return rules.Unchecked("open part", d.Name, g.at, fmt.Sprintf(
-				"%s is %s in %s, but %s has it only if something that is not read sets it", d.Name, g.Value, g.Members[0].label, d.open))
+		if d.open != nil && key != d.setting.Effect(Given{}).Key {
+			return rules.Unchecked("open part", d.Name, c.at(g.first), fmt.Sprintf(
+				"%s is %s in %s, but %s has it only if something that is not read sets it", d.Name, g.Value, g.first.label, d.open.label))
 		}
 	}
 	for _, s := range d.unresolved {

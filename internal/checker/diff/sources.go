@@ -33,13 +33,11 @@ type Result struct {
 // If c is strict and all are job files, it also compares their first launches, their second, and so on.
 func (c Comparator) Sources(sources []Source) (Result, error) {
 	var r Result
-	var parties []Party
+	var parties []*party
 	for _, s := range sources {
-		parties = append(parties, partiesOf(s, s.Main())...)
-	}
-	for _, p := range parties {
-		if p.Ranks.Noun != "" {
-			r.Ranks, r.noun = r.Ranks+len(p.Ranks.Numbers), p.Ranks.Noun
+		parties = append(parties, partyOf(s.Facts, s.Main(), s.Name))
+		if noun := s.Table.Ranks.Noun; noun != "" {
+			r.Ranks, r.noun = r.Ranks+len(s.Table.Lines), noun
 		} else {
 			r.Files++
 		}
@@ -54,7 +52,7 @@ func (c Comparator) Sources(sources []Source) (Result, error) {
 	}
 	for _, s := range sources {
 		r.Findings = append(r.Findings, c.unfollowed(s)...)
-		if main := s.Main(); !paired && !main.IsOutput() && s.HasChoice() {
+		if main := s.Main(); !paired && s.Table.Lines == nil && s.HasChoice() {
 			r.Findings = append(r.Findings, rules.Unchecked("other launches", "", main.At,
 				"only "+main.Label()+" is compared, and other launches in this file have other settings"))
 		}
@@ -64,10 +62,10 @@ func (c Comparator) Sources(sources []Source) (Result, error) {
 }
 
 // record adds the differences between parties to a result, and notes what it could not compare.
-func (c Comparator) record(r *Result, parties []Party) {
+func (c Comparator) record(r *Result, parties []*party) {
 	for _, d := range c.compare(parties) {
 		if len(d.Groups) > 1 {
-			r.Findings = append(r.Findings, c.mismatch(d, slices.ContainsFunc(parties, func(p Party) bool { return p.file != parties[0].file })))
+			r.Findings = append(r.Findings, c.mismatch(d, len(parties) > 1))
 			if !slices.ContainsFunc(r.Differences, func(old Difference) bool { return old.Name == d.Name }) {
 				r.Differences = append(r.Differences, d)
 			}
@@ -80,7 +78,7 @@ func (c Comparator) record(r *Result, parties []Party) {
 
 // pair compares the launches before the main ones.
 func (c Comparator) pair(r *Result, sources []Source) {
-	rounds := make([][]Party, len(sources[0].Major()))
+	rounds := make([][]*party, len(sources[0].Major()))
 	for _, s := range sources {
 		major := s.Major()
 		if len(major) != len(rounds) {
@@ -90,7 +88,7 @@ func (c Comparator) pair(r *Result, sources []Source) {
 			return
 		}
 		for i, launch := range major {
-			rounds[i] = append(rounds[i], partiesOf(s, launch)...)
+			rounds[i] = append(rounds[i], partyOf(s.Facts, launch, s.Name))
 		}
 	}
 	for _, parties := range rounds[:len(rounds)-1] {
@@ -113,7 +111,7 @@ func (c Comparator) unfollowed(s Source) (notes []finding.Finding) {
 	}
 	main := s.Main()
 	if main.IsOpen() && len(notes) == 0 {
-		notes = append(notes, rules.Unchecked("open", "", partiesOf(s, main)[0].At,
+		notes = append(notes, rules.Unchecked("open", "", c.at(cell{party: partyOf(s.Facts, main, s.Name)}),
 			main.Label()+" may get settings from what is not read, so those that are not set here are not compared"))
 	}
 	// The launch may have the name, and yet lose it to a value that was not followed.

@@ -87,14 +87,19 @@ func (h Host) reportNICs(data output.Object) (lines string) {
 func (h Host) reportBackends(data output.Object, locked pinned.Memory) (lines string) {
 	var list []output.Object
 	for _, name := range []config.Backend{config.BackendIPC, config.BackendGDA, config.BackendRO} {
-		reason := ifKnown("%v", h.Backends[name])
-		lines += output.Fact(string(name), cmp.Or(ifKnown("cannot run: %s", reason), "can run"))
+		reason, text := ifKnown("%v", h.Backends[name]), "can run"
+		if reason != "" {
+			text = "cannot run: " + reason
+		} else if name == config.BackendGDA {
+			text += fmt.Sprintf("; it locks %s at the start, %s for each context in use, and %s for each PE that a context talks to",
+				layout.Size(locked.Start), layout.Size(locked.Context), layout.Size(locked.Pair))
+		}
+		lines += output.Fact(string(name), text)
 		list = append(list, output.Object{"name": name, "usable": reason == "", "reason": reason})
 	}
 	data["backends"] = list
 	data["locked"] = output.Object{"start": locked.Start, "context": locked.Context, "pair": locked.Pair}
-	return lines + output.Fact("gda locks", fmt.Sprintf("%s at the start, %s for each context in use, and %s for each PE that a context talks to",
-		layout.Size(locked.Start), layout.Size(locked.Context), layout.Size(locked.Pair)))
+	return lines
 }
 
 func (h Host) reportNeeds(data output.Object, cfg config.Config, r release.Release) (lines string) {

@@ -19,6 +19,8 @@ type Facts struct {
 	Gaps     []Gap
 	Flaws    []Flaw
 	Stored   []Stored
+	// Table is zero unless the source is a job's output.
+	Table Table
 	// Log means that the source is a job's log, or may be one. Messages has each known one once, in order.
 	Log      bool
 	Messages []Message
@@ -95,8 +97,6 @@ type Launch struct {
 	Role    Role
 	// Ranks are the processes that were seen to have this environment, if the source tells them apart.
 	Ranks Ranks
-	// Leads means that it stands for the job of which those are some, wherever it is among the launches.
-	Leads bool
 	// Env has the followed names that may be set, each once.
 	Env []Variable
 	// Open says why it may also get variables that were not seen. It is zero if it cannot.

@@ -49,9 +49,6 @@ func (l Launch) Label() string {
 	return label
 }
 
-// IsOutput reports whether l stands for processes that wrote a job's output.
-func (l Launch) IsOutput() bool { return l.Ranks.Numbers != nil }
-
 // IsOpen reports whether l may get variables that were not seen.
 func (l Launch) IsOpen() bool { return l.Open != value.Reason{} }
 
@@ -87,9 +84,6 @@ func (f *Facts) Major() []Launch {
 // Main returns the launch that stands for the source: the last job or program, or else its end or its last
 // helper. For a source with none it makes one up, which sets nothing.
 func (f *Facts) Main() Launch {
-	if i := slices.IndexFunc(f.Launches, func(l Launch) bool { return l.Leads }); i >= 0 {
-		return f.Launches[i]
-	}
 	for _, roles := range [][]Role{{Job, Program}, {End}, {Helper}} {
 		for _, launch := range slices.Backward(f.Launches) {
 			if slices.Contains(roles, launch.Role) {
@@ -171,7 +165,7 @@ func (f *Facts) Only(launch Launch) *Facts {
 		}
 	}
 	only := *f
-	only.Launches, only.Assignments = []Launch{launch}, nil
+	only.Launches, only.Assignments, only.Table = []Launch{launch}, nil, Table{}
 	for _, a := range f.Assignments {
 		if a.Path.IsFollowed() {
 			lacks := func(t value.Text) bool { return !gets[OriginOf(a.Name, t)] }

@@ -1,7 +1,6 @@
 package fact
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -9,11 +8,33 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/text/ranges"
 )
 
+// Table has a row for each process that wrote a job's output.
+type Table struct {
+	Ranks Ranks // its Numbers are by row
+	Lines []int // on which the rows start
+	// Columns has, for each name and row, one more than the index of the Assignment that it has, or else 0.
+	Columns map[string][]int32
+}
+
+// Split divides groups of rows by a column. The groups are numbered in the order of their first rows.
+func Split(groups []int, ids []int32) {
+	numbers := map[int64]int{}
+	for row, id := range ids {
+		key := int64(groups[row])<<32 | int64(id)
+		number, known := numbers[key]
+		if !known {
+			number = len(numbers)
+			numbers[key] = number
+		}
+		groups[row] = number
+	}
+}
+
 // Ranks is some of the processes that wrote a job's output.
 type Ranks struct {
 	// Noun is empty for none.
 	Noun    Noun
-	Numbers []int
+	Numbers []int // ascending
 	// Names is indexed by number, and shared by all Ranks of a source. It is nil if the labels are mere numbers.
 	Names []string
 	// Hosts is indexed and shared likewise. It is nil if the source names none, and has "" for a rank whose host it does not name.
@@ -58,7 +79,7 @@ func (r Ranks) OnHosts() []string { return r.among(r.Hosts) }
 
 func (r Ranks) among(byNumber []string) (some []string) {
 	seen := map[string]bool{"": true}
-	for _, n := range slices.Sorted(slices.Values(r.Numbers)) {
+	for _, n := range r.Numbers {
 		if n < len(byNumber) && !seen[byNumber[n]] {
 			seen[byNumber[n]], some = true, append(some, byNumber[n])
 		}
@@ -84,14 +105,13 @@ type Stored struct {
 	From                               value.Span // in the file that was checked then
 }
 
-// The gaps in captured environments, dumps and logs.
+// The gaps in captured environments, dumps and logs. Where one is about ranks, its Subject names them.
 const (
 	StrayLine       GapKind = "stray line"        // Name is on a line that is no variable
 	MayGoOn         GapKind = "may go on"         // the line after Name's may be more of its value
 	NeverClosed     GapKind = "never closed"      // a function or a quote takes the rest of the output
 	TwoValues       GapKind = "two values"        // one rank has them
-	MissingRanks    GapKind = "missing ranks"     // Subject printed no environment
-	FailedProcess   GapKind = "failed process"    // its launcher says so
+	MissingRanks    GapKind = "missing ranks"     // they printed no environment
 	RanksNotRead    GapKind = "ranks not read"    // a log's printouts were taken instead
 	PrintoutNotRead GapKind = "printout not read" // the ranks' environments were taken instead
 	PrintoutCut     GapKind = "printout cut"

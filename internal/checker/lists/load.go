@@ -1,7 +1,6 @@
 package lists
 
 import (
-	"cmp"
 	_ "embed"
 	"encoding/json"
 	"errors"
@@ -105,8 +104,14 @@ func (c *Chooser) load(name, file string, open func(string) (textfile.File, erro
 		return nil, fmt.Errorf("%s: no file is read in a check of pairs; give the schema as a registry", name)
 	}
 	f, err := open(file)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%s: there is no such schema; give a file's path, or %s for RCCL's and NCCL's variables", file, RCCL)
+	}
+	if inner, ok := errors.AsType[*fs.PathError](err); ok {
+		err = inner.Err
+	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w; give the path of a schema, or %s for RCCL's and NCCL's variables", file, cmp.Or(errors.Unwrap(err), err), RCCL)
+		return nil, fmt.Errorf("%s: %w", file, err)
 	}
 	return parseFile(f)
 }

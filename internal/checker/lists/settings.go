@@ -21,7 +21,7 @@ func Settings(launch fact.Launch, o rocshmem.Options, in catalog.Catalog) []rocs
 	c := added(in)
 	vars := rules.Judge{Catalog: c}.Subjects(launch.Env)
 	for _, l := range c.lists {
-		all := l.Inspect(vars)
+		all := l.Inspect(vars.Source())
 		for _, s := range all {
 			if owner, _ := c.listed(s.Name); owner == l && (s.Set || len(all) <= maxListed) {
 				settings = append(settings, shown(s, l.heading(s.Category), vars))

@@ -65,7 +65,7 @@ func (o Options) compared(name string) diff.Setting {
 // effect is both the value that is meant and the C++ library's reading, which it names only where that is another.
 func (o Options) effect(v envvar.Var, g diff.Given) diff.Effect {
 	g.Vars = Received(g, o.Release)
-	reading, cxx := o.Release.Effective(v.Name, g.Vars)
+	reading, cxx := o.Release.Effective(v.Name, g.Source())
 	cxx = cxx && o.Target != Go
 	if cxx && (o.Release != release.None || !isOurs(v.Name)) && reading.Value != release.Unknown {
 		v.Default = reading.Value

@@ -122,7 +122,7 @@ func (e *expert) reviewConflict(f finding.Finding, s rules.Subject, env rules.En
 	if e.Target == Go || !e.MayRead(s.Name) {
 		f.Advice = remove
 	}
-	if reading, has := e.Release.Effective(s.Name, env.Where(rules.Subject.IsPlain)); has && e.Target != Go {
+	if reading, has := e.Release.Effective(s.Name, env.Where(rules.Subject.IsPlain).Source()); has && e.Target != Go {
 		return f.With(capital(e.Release.Title()) + " " + Outcome(s.Declared, reading))
 	}
 	return f

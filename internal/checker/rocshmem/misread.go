@@ -91,8 +91,6 @@ func (e *expert) misreadUnit(s rules.Subject) finding.Finding {
 func Describe(v envvar.Var, value string) string {
 	if n, err := strconv.ParseUint(value, 10, 64); err == nil && v.Type == "size" && layout.Size(n)[0] != '~' {
 		return layout.Size(n)
-	} else if value == release.Unknown {
-		return "a value that is not known"
 	}
 	return layout.Value(v.Type, value)
 }
@@ -100,13 +98,17 @@ func Describe(v envvar.Var, value string) string {
 // Outcome completes the sentence "The C++ library ...", or "ROCm N ...".
 func Outcome(v envvar.Var, r release.Reading) string {
 	switch {
+	case r.Refused && r.Value == release.Unknown:
+		return "prints an error and uses its default"
+	case r.Value == release.Unknown:
+		return "is left with a value that cannot be foreseen"
 	case r.Refused:
 		return "prints an error and uses " + Describe(v, r.Value)
 	case r.Fatal:
 		return "takes " + Describe(v, r.Value) + " and aborts"
 	case r.Meaning == release.Overflow && v.Type == "seconds":
 		return "overflows when it converts that to microseconds"
-	case v.Type == "debug level" && r.Value != release.Unknown:
+	case v.Type == "debug level":
 		return "takes " + r.Value + " with the flags " + r.Meaning
 	case v.Type == "enum" && r.Meaning == "":
 		return "ignores it and chooses by itself"

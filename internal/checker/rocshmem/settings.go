@@ -31,15 +31,15 @@ type Setting struct {
 
 // Config returns that of the values of a launch that are known and may be shown.
 func Config(launch fact.Launch) config.Config {
-	cfg, _ := config.Load(Subjects(launch.Env).Where(rules.Subject.IsPlain)) // a refusal is a finding
+	cfg, _ := config.Load(Subjects(launch.Env).Where(rules.Subject.IsPlain).Source()) // a refusal is a finding
 	return cfg
 }
 
 // Settings returns every setting of a launch. With a release, those that it has and Config lacks come last.
 func Settings(launch fact.Launch, o Options) (settings []Setting) {
 	vars := Subjects(launch.Env).Where(func(v rules.Subject) bool { return isOurs(v.Name) || o.Release.Row(v.Name) != nil })
-	received := Received(diff.Given{Vars: vars, Respelled: launch.Respelled}, o.Release).Where(rules.Subject.IsResolved)
-	for _, l := range load(vars, o.Release) {
+	received := Received(diff.Given{Vars: vars, Respelled: launch.Respelled}, o.Release).Where(rules.Subject.IsResolved).Source()
+	for _, l := range load(vars.Source(), o.Release) {
 		if l.Err != nil && !errors.Is(l.Err, envvar.ErrConflict) {
 			if word, err := canonical(l.Var, l.Err.Raw, o.Release.Row(l.Name)); err == nil {
 				l.Value, l.Err = word, nil

@@ -89,7 +89,7 @@ func (j Judge) disagree(a, b Subject, env Environment) bool {
 // refusals has each name that a load of some variables reads, and whether it fails at that for a reason.
 func refusals(c catalog.WithLists, vars Vars, reason error) map[string]bool {
 	all := map[string]bool{}
-	for _, s := range c.Load(vars) {
+	for _, s := range c.Load(vars.Source()) {
 		for _, name := range append(s.Also, s.Name) {
 			all[name], all[name+"_FILE"] = false, false
 		}

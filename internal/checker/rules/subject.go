@@ -2,7 +2,6 @@ package rules
 
 import (
 	"cmp"
-	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -119,9 +118,9 @@ type Vars []Subject
 // Get returns the variable of the first of some names that has one, or else the zero Subject.
 func (vars Vars) Get(names ...string) Subject {
 	for _, name := range names {
-		for i := len(vars) - 1; i >= 0; i-- {
-			if vars[i].Name == name {
-				return vars[i]
+		for _, s := range slices.Backward(vars) {
+			if s.Name == name {
+				return s
 			}
 		}
 	}
@@ -136,29 +135,18 @@ func (vars Vars) Where(keep func(Subject) bool) Vars {
 	return slices.DeleteFunc(slices.Clone(vars), func(s Subject) bool { return !keep(s) })
 }
 
-// loaded returns s for a load, with all of its text. One that is unresolved has some text too, so that its
-// section or item is there.
-func (s Subject) loaded() envvar.Entry {
-	s.Text = s.Full()
-	if s.Unresolved {
-		s.Text = "?"
-	}
-	return s.Entry()
-}
-
-// Lookup implements [envvar.Source].
-func (vars Vars) Lookup(name string) (raw, origin string, ok bool) {
-	e := vars.Get(name).loaded()
-	return e.Raw, e.Origin, e.Name != ""
-}
-
-// All implements [envvar.Source].
-func (vars Vars) All() iter.Seq[envvar.Entry] {
+// Source returns them for a load, with all of their text. One that is unresolved
+// has some text too, so that its section or item is there.
+func (vars Vars) Source() envvar.Source {
 	var entries []envvar.Entry
 	for _, s := range vars {
-		entries = append(entries, s.loaded())
+		s.Text = s.Full()
+		if s.Unresolved {
+			s.Text = "?"
+		}
+		entries = append(entries, s.Entry())
 	}
-	return envvar.Entries(entries...).All()
+	return envvar.Entries(entries...)
 }
 
 // A value may run on into text that is not the setting's, or come from another variable. Either may be a secret:
@@ -171,8 +159,6 @@ func (vars Vars) All() iter.Seq[envvar.Entry] {
 // SecretText is the Text of a subject that is a secret.
 const SecretText = "[secret]"
 
-const inWord = `\pL\pN_.+*^<$(){}%-`
-
 var (
 	// runOn finds where free text ends: at its first group that matches.
 	runOn = lazy.Regexp(`(?:[\r\n]|\\n)()\s*\S` + // another line
@@ -183,8 +169,6 @@ var (
 		`|\s#().` + // a comment
 		`|[;&|]()\s*[^\s,;]+\s+[^\s,;]|(?:\$\(|` + "`" + `)().` + // a command
 		`|://().|:()[^\s:@]+@`) // the inside of a URL
-	// firstWord matches that of a typed value, which may hold arithmetic, and the marks around it, which are often the fault.
-	firstWord = lazy.Regexp(`^[^\n` + inWord + `]*[` + inWord + `]*[^` + inWord + `]*`)
 	nameRunOn = lazy.Regexp(`(?s)^(\s*\w+_[^\s,;:]*[\s,;:]+)\S.*`)
 	numeral   = lazy.Regexp(`^\s*[-+]?[0-9.]+[A-Za-z]{0,3}\s*$`)
 	// devices matches a list of NICs or interfaces, as Linux and the drivers name them.
@@ -246,8 +230,13 @@ func makesSense(v envvar.Var, text string) bool {
 	return takes(v, text) || !strings.Contains(text, "#") && Repair(v, text) != ""
 }
 
-// ownLength returns how much of a text is its variable's own.
+// ownLength returns how much of a text is its variable's own. Of a typed value that makes no sense it
+// is the first word, which may hold arithmetic, and the marks after it, which are often the fault.
 func ownLength(v envvar.Var, text string) int {
+	inWord := func(r rune) bool {
+		return unicode.IsLetter(r) || unicode.IsNumber(r) || strings.ContainsRune("_.+*^<$(){}%-", r) ||
+			r == ':' && v.Type == "debug level"
+	}
 	switch {
 	case strings.TrimFunc(text, func(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }) == "":
 	case isFreeText(v) || strings.HasSuffix(v.Type, "list"):
@@ -255,7 +244,9 @@ func ownLength(v envvar.Var, text string) int {
 			return slices.Max(at[2:])
 		}
 	case !makesSense(v, text):
-		return len(firstWord().FindString(text))
+		rest := strings.TrimLeftFunc(text, func(r rune) bool { return !inWord(r) && r != '\n' })
+		rest = strings.TrimLeftFunc(strings.TrimLeftFunc(rest, inWord), func(r rune) bool { return !inWord(r) })
+		return len(text) - len(rest)
 	}
 	return len(text)
 }

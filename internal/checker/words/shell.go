@@ -7,6 +7,8 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
+var shell = table{causes: shellCauses, barriers: shellBarriers, gaps: shellGaps, flaws: shellFlaws}
+
 var shellCauses = map[value.Cause]string{
 	value.ShellVariable: "depends on ${subject}",
 	value.IndirectName:  "depends on the variable that ${subject} names",

@@ -86,36 +86,37 @@ func nulSeparated(f textfile.File) ([]entry, error) {
 	return entries, nil
 }
 
-// syntaxOf returns what the first line of a text is: Declared for the output of "export -p".
+// syntaxOf returns Declared for the output of "export -p", and else Plain.
 func syntaxOf(text string) Kind {
 	first, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
-	if _, ok := cutKeyword(first); ok {
+	if _, ok := cutKeyword([]byte(first)); ok {
 		return Declared
-	} else if name, _ := cutName(first); name != "" {
-		return Plain
 	}
-	return Other
+	return Plain
 }
 
 // entriesOf leaves out blank lines and the bodies of functions.
-func entriesOf(f textfile.File) (entries []entry, err error) {
+func entriesOf(f textfile.File) ([]entry, error) {
 	if f.IsBinary() {
 		return nulSeparated(f)
 	}
-	end := "\n" // if only some lines end in a carriage return, it belongs to their values
-	if strings.Count(f.Text, "\n") == strings.Count(f.Text, "\r\n") {
-		end = "\r\n"
-	}
+	// If only some lines end in a carriage return, it belongs to their values.
+	crlf := strings.Contains(f.Text, "\n") && strings.Count(f.Text, "\n") == strings.Count(f.Text, "\r\n")
+	var entries []entry
 	var p Parser
-	syntax, at := max(syntaxOf(f.Text), Plain), value.Span{File: f.Name, End: -len(end)}
-	for i, line := range strings.Split(f.Text, end) {
-		if p.name == "" {
-			at.Line, at.Start = i+1, at.End+len(end)
+	syntax, at, offset := syntaxOf(f.Text), value.Span{File: f.Name}, 0
+	for i, line := range strings.Split(f.Text, "\n") {
+		if !p.Open() || p.open.name == nil {
+			at.Line, at.Start = i+1, offset
 		}
-		at.End += len(end) + len(line)
-		switch kind, name, text := p.Line(line); {
+		end := offset + len(line)
+		if crlf {
+			line = strings.TrimSuffix(line, "\r")
+		}
+		at.End, offset = offset+len(line), end+1
+		switch kind, name, text := p.Line([]byte(line)); {
 		case kind == syntax:
-			entries = append(entries, entry{name: name, text: text, at: at})
+			entries = append(entries, entry{name: string(name), text: string(text), at: at})
 		case kind != Inside && strings.TrimSpace(line) != "":
 			if syntax == Plain && len(entries) > 0 && line[0] != '#' { // it may be more of the value, or other output
 				entries[len(entries)-1].unknown = value.NextLine
@@ -123,7 +124,7 @@ func entriesOf(f textfile.File) (entries []entry, err error) {
 			entries = append(entries, entry{text: line, at: at})
 		}
 	}
-	if p.name != "" {
+	if p.Open() && p.open.name != nil {
 		return nil, fail(f.Name, at.Line, "a quote is never closed")
 	}
 	return entries, nil
@@ -142,8 +143,8 @@ func Recognize(f textfile.File) bool {
 	if isJSON(f) {
 		return isOurs(f.Text)
 	}
-	syntax := syntaxOf(f.Text)
-	if !f.IsBinary() && syntax == Other {
+	start, syntax := strings.TrimSpace(f.Text), syntaxOf(f.Text)
+	if !f.IsBinary() && syntax == Plain && nameOf([]byte(start[:min(len(start), 1<<10)])) == nil {
 		return false
 	}
 	entries, err := entriesOf(f)
@@ -160,5 +161,5 @@ func Recognize(f textfile.File) bool {
 			signs++
 		}
 	}
-	return err == nil && (f.IsBinary() || signs >= needed || syntax == Declared && strings.HasPrefix(f.Text, "declare "))
+	return err == nil && (f.IsBinary() || signs >= needed || syntax == Declared && strings.HasPrefix(start, "declare "))
 }

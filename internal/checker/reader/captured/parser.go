@@ -1,6 +1,7 @@
 package captured
 
 import (
+	"bytes"
 	"strings"
 
 	"mvdan.cc/sh/v3/expand"
@@ -10,13 +11,14 @@ import (
 
 // Parser follows the lines that one process printed with "env" or "export -p". A value, or an exported
 // function, may take several. The shell's parser cannot do this, because grep may have removed any line.
-type Parser struct {
-	quote      byte // of a string that is still open
-	inFunction bool
-	heredocs   []string // the words that end a function's here-documents
-	// name and value are those of a declaration that goes on in the next line.
-	name  string
-	value []byte
+type Parser struct{ open *construct }
+
+// construct is a function or a declaration that goes on in the next line.
+type construct struct {
+	quote    byte     // of a string that is still open
+	heredocs []string // the words that end a function's here-documents
+	// name is nil for a function.
+	name, value []byte
 }
 
 // Kind is what a line is to a Parser.
@@ -31,98 +33,107 @@ const (
 )
 
 // Open reports whether the next line may be Inside.
-func (p *Parser) Open() bool { return p.inFunction || p.quote != 0 }
+func (p *Parser) Open() bool { return p.open != nil }
 
 // Line takes the next line. For a variable it returns the name and the value, which may be parts of the line.
-func (p *Parser) Line(line string) (kind Kind, name, value string) {
-	if p.name != "" {
-		return p.declaration(line)
-	} else if p.inFunction && p.function(line) {
-		return Inside, "", ""
+func (p *Parser) Line(line []byte) (kind Kind, name, value []byte) {
+	switch {
+	case p.open == nil:
+	case p.open.name != nil:
+		return p.declaration(*p.open, line)
+	case p.inFunction(line):
+		return Inside, nil, nil
 	}
-	if name, value = cutName(line); name != "" {
-		p.inFunction = IsFunction(value)
-		if p.inFunction {
-			p.function(value)
+	if name = nameOf(line); name != nil {
+		value = line[len(name)+1:]
+		if IsFunction(value) {
+			p.open = &construct{}
+			p.inFunction(value)
 		}
 		return Plain, name, value
 	}
-	rest, declares := cutKeyword(line)
-	switch name, value = cutName(rest); {
-	case !declares && strings.HasSuffix(line, " () "): // as "export -f" and "set" print a function
-		p.inFunction, kind = true, Inside
-	case !declares:
-	case name != "":
-		p.name = name
-		return p.declaration(value)
-	case strings.HasSuffix(rest, " )"), !strings.ContainsAny(rest, "= "): // zsh's PATH with its array, or no value
-		kind = Inside
+	rest, ok := cutKeyword(line)
+	switch name = nameOf(rest); {
+	case !ok && bytes.HasSuffix(line, []byte(" () ")): // as "export -f" and "set" print a function
+		p.open = &construct{}
+		return Inside, nil, nil
+	case !ok:
+	case name != nil:
+		return p.declaration(construct{name: name, value: make([]byte, 0, len(rest))}, rest[len(name)+1:])
+	case bytes.HasSuffix(rest, []byte(" )")), !bytes.ContainsAny(rest, "= "): // zsh's PATH with its array, or no value
+		return Inside, nil, nil
 	}
-	return kind, "", ""
+	return Other, nil, nil
 }
 
 // IsFunction reports whether a value in the output of env is the start of an exported function.
-func IsFunction(value string) bool { return strings.HasPrefix(value, "() {") }
+func IsFunction(value []byte) bool { return bytes.HasPrefix(value, []byte("() {")) }
 
-// cutName splits a line of env, or returns no name. That may hold more than a shell allows, as BASH_FUNC_module%% does.
-func cutName(line string) (name, value string) {
-	for i, c := range []byte(line) {
-		if c == '=' {
-			return line[:i], line[i+1:]
+// nameOf returns the name that a line of env assigns to, or nil. It may hold more than a shell
+// allows, as BASH_FUNC_module%% does.
+func nameOf(line []byte) []byte {
+	for i, c := range line {
+		if c == '=' && i > 0 {
+			return line[:i]
 		} else if (c|0x20)-'a' >= 26 && c != '_' && c < 0x80 && strings.IndexByte("0123456789%().:+-/", c) < 0 {
 			break
 		}
 	}
-	return "", ""
+	return nil
 }
 
 // cutKeyword removes "export " or "declare -x ", with any further options.
-func cutKeyword(line string) (rest string, ok bool) {
-	keyword, rest, _ := strings.Cut(line, " ")
-	exported := keyword == "export"
-	for (exported || keyword == "declare" || keyword == "typeset") && strings.HasPrefix(rest, "-") {
-		option, after, _ := strings.Cut(rest, " ")
-		rest, exported = after, exported || strings.Contains(option, "x")
+func cutKeyword(line []byte) (rest []byte, ok bool) {
+	keyword, rest, _ := bytes.Cut(line, []byte(" "))
+	exported := string(keyword) == "export"
+	if !exported && string(keyword) != "declare" && string(keyword) != "typeset" {
+		return nil, false
+	}
+	for bytes.HasPrefix(rest, []byte("-")) {
+		var option []byte
+		option, rest, _ = bytes.Cut(rest, []byte(" "))
+		exported = exported || bytes.ContainsRune(option, 'x')
 	}
 	return rest, exported
 }
 
 // declaration takes a line of a value, and removes its quotes. No shell prints an expansion or a second word.
-func (p *Parser) declaration(line string) (kind Kind, name, value string) {
+func (p *Parser) declaration(d construct, line []byte) (kind Kind, name, value []byte) {
 	const maxValue = 128 << 10 // the longest that Linux passes on
-	d := *p
-	*p = Parser{}
+	p.open = nil
 	for i := 0; i < len(line); i++ {
 		switch c, rest := line[i], line[i+1:]; {
 		case d.toggles(c):
 		case d.quote == '\'':
 			d.value = append(d.value, c)
-		case c == '\\' && rest != "" && (d.quote == 0 || strings.ContainsAny(rest[:1], "\"\\$`")):
+		case c == '\\' && len(rest) > 0 && (d.quote == 0 || strings.IndexByte("\"\\$`", rest[0]) >= 0):
 			d.value, i = append(d.value, rest[0]), i+1
-		case c == '$' && d.quote == 0 && strings.HasPrefix(rest, "'"):
-			escaped, closed := strings.CutSuffix(strings.TrimSpace(rest)[1:], "'")
-			if text, _, err := expand.Format(nil, escaped, nil); closed && err == nil {
-				return Declared, d.name, string(d.value) + text
+		case c == '$' && d.quote == 0 && len(rest) > 1 && rest[0] == '\'':
+			escaped, closed := bytes.CutSuffix(bytes.TrimRight(rest[1:], " \t\r"), []byte("'"))
+			text, _, err := expand.Format(nil, string(escaped), nil)
+			if !closed || err != nil {
+				return Other, nil, nil
 			}
-			return Other, "", ""
-		case d.quote == 0 && c <= ' ' && strings.TrimSpace(rest) == "":
+			return Declared, d.name, append(d.value, text...)
+		case d.quote == 0 && c <= ' ' && len(bytes.TrimSpace(rest)) == 0:
 		case c == '$' || c == '`' || d.quote == 0 && strings.IndexByte(" \t;&|<>()", c) >= 0:
-			return Other, "", ""
+			return Other, nil, nil
 		default:
 			d.value = append(d.value, c)
 		}
 	}
 	if d.quote == 0 {
-		return Declared, d.name, string(d.value)
+		return Declared, d.name, d.value
 	}
-	*p = Parser{quote: d.quote, name: strings.Clone(d.name), value: append(d.value[:min(len(d.value), maxValue)], '\n')}
-	return Inside, "", ""
+	d.value = append(d.value[:min(len(d.value), maxValue)], '\n')
+	p.open = &construct{quote: d.quote, name: bytes.Clone(d.name), value: d.value}
+	return Inside, nil, nil
 }
 
 // toggles takes a byte that opens or closes a string, and reports whether it is one.
-func (p *Parser) toggles(c byte) bool {
-	if (c == '"' || c == '\'') && (p.quote == 0 || p.quote == c) {
-		p.quote ^= c
+func (c *construct) toggles(b byte) bool {
+	if (b == '"' || b == '\'') && (c.quote == 0 || c.quote == b) {
+		c.quote ^= b
 		return true
 	}
 	return false
@@ -131,29 +142,29 @@ func (p *Parser) toggles(c byte) bool {
 // heredoc matches the start of a here-document as bash prints it. In 1<<n the shift follows no space.
 var heredoc = lazy.Regexp(`^ <<-?['"]?([A-Za-z_][\w.-]*)`)
 
-// function reports whether a line belongs to the open function, even if it looks like a variable. Bash
+// inFunction reports whether a line belongs to the open function, even if it looks like a variable. Bash
 // indents a body, so where grep or sort has taken its end away, it ends before the next variable.
-func (p *Parser) function(line string) bool {
+func (p *Parser) inFunction(line []byte) bool {
 	const maxHeredocs = 16 // as in bash
-	line = strings.TrimRight(line, " \t\r")
-	switch name, _ := cutName(line); {
-	case len(p.heredocs) > 0 && p.quote == 0:
-		if line == p.heredocs[0] {
-			p.heredocs = p.heredocs[1:]
+	f, line := p.open, bytes.TrimRight(line, " \t\r")
+	switch {
+	case len(f.heredocs) > 0 && f.quote == 0:
+		if string(line) == f.heredocs[0] {
+			f.heredocs = f.heredocs[1:]
 		}
 		return true
-	case line == "}", p.quote == 0 && name != "":
-		*p = Parser{}
-		return line == "}"
+	case string(line) == "}", f.quote == 0 && nameOf(line) != nil:
+		p.open = nil
+		return string(line) == "}"
 	}
 	for i := 0; i < len(line); i++ {
 		switch {
-		case line[i] == '\\' && p.quote != '\'':
+		case line[i] == '\\' && f.quote != '\'':
 			i++
-		case p.toggles(line[i]), p.quote != 0:
-		case strings.HasPrefix(line[i:], " <<") && len(p.heredocs) < maxHeredocs:
-			if match := heredoc().FindStringSubmatch(line[i:]); match != nil {
-				p.heredocs = append(p.heredocs, strings.Clone(match[1]))
+		case f.toggles(line[i]), f.quote != 0:
+		case bytes.HasPrefix(line[i:], []byte(" <<")) && len(f.heredocs) < maxHeredocs:
+			if match := heredoc().FindSubmatch(line[i:]); match != nil {
+				f.heredocs = append(f.heredocs, string(match[1]))
 			}
 		}
 	}

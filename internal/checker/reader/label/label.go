@@ -5,6 +5,7 @@
 package label
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 	"strconv"
@@ -34,21 +35,18 @@ const MaxRank = 1<<22 - 1
 
 // Label says who wrote a line. The zero Label is that of a line with none.
 type Label struct {
-	// Name is empty for a mere rank. With two launchers it has both parts: "1/3" for "1: [default3]:".
-	Name string
-	Rank int
+	Rank int32
 	// Style is that of the last launcher, if there are two.
 	Style Style
-	// Stderr means that the line is no standard output. Only Open MPI's label shows that.
-	Stderr bool
+	// Name is empty for a mere rank. With two launchers it has both parts: "1/3" for "1: [default3]:".
+	Name string
 }
 
-func (l Label) String() string { return cmp.Or(l.Name, strconv.Itoa(l.Rank)) }
+func (l Label) String() string { return cmp.Or(l.Name, strconv.Itoa(int(l.Rank))) }
 
-// Clone returns a label that outlives its line.
-func (l Label) Clone() Label {
-	l.Name = strings.Clone(l.Name)
-	return l
+// Noun says what the label stands for.
+func (l Label) Noun() fact.Noun {
+	return cmp.Or([Styles]fact.Noun{Pdsh: fact.Host, Kubectl: fact.Container}[l.Style], fact.Rank)
 }
 
 // MayBeWord reports whether l may be the start of a message, as "Error: " is. Few hosts have no digit.
@@ -56,19 +54,24 @@ func (l Label) MayBeWord() bool { return l.Style == Pdsh && !strings.ContainsAny
 
 // Compare puts node9 before node10.
 func (l Label) Compare(other Label) int {
-	return cmp.Or(len(l.Name)-len(other.Name), strings.Compare(l.Name, other.Name), l.Rank-other.Rank, cmp.Compare(l.Style, other.Style))
+	return cmp.Or(len(l.Name)-len(other.Name), strings.Compare(l.Name, other.Name),
+		int(l.Rank-other.Rank), int(l.Style)-int(other.Style))
 }
 
-var nouns = [Styles]fact.Noun{Pdsh: fact.Host, Kubectl: fact.Container}
-
 // Ranks returns the processes that have some labels, which are sorted.
-func Ranks(labels []Label) (all fact.Ranks) {
+func Ranks(labels []Label) fact.Ranks {
+	if len(labels) == 0 {
+		return fact.Ranks{}
+	}
 	labels = slices.CompactFunc(labels, func(a, b Label) bool { return a.Name == b.Name && a.Rank == b.Rank })
+	all := fact.Ranks{Noun: labels[0].Noun(), Numbers: make([]int, 0, len(labels))}
+	named := slices.ContainsFunc(labels, func(l Label) bool { return l.Name != "" })
 	for i, l := range labels {
-		if labels[len(labels)-1].Name != "" {
-			all.Names, l.Rank = append(all.Names, l.String()), i
+		if named {
+			all.Numbers, all.Names = append(all.Numbers, i), append(all.Names, l.String())
+		} else {
+			all.Numbers = append(all.Numbers, int(l.Rank))
 		}
-		all.Noun, all.Numbers = cmp.Or(all.Noun, nouns[l.Style], fact.Rank), append(all.Numbers, l.Rank)
 	}
 	return all
 }
@@ -79,54 +82,64 @@ const (
 )
 
 // cut returns the label that starts a line, and the text after it.
-func cut(line string) (Label, string) {
-	if strings.HasPrefix(line, "[") {
+func cut(line []byte) (from Source, text []byte) {
+	if len(line) > 0 && line[0] == '[' {
 		return cutBracket(line)
 	}
-	var by Label
-	rank, end := rankAt(line)
-	if end > 0 && strings.HasPrefix(line[end:], ":") {
-		by = Label{Style: Srun, Rank: rank}
-	} else if end = strings.IndexByte(line[:min(len(line), longest)], ':'); end > 0 && IsHost(line[:end]) {
-		by = Label{Style: Pdsh, Name: line[:end]}
+	if rank, end := rankAt(line); 0 < end && end < len(line) && line[end] == ':' {
+		from.By, text = Label{Style: Srun, Rank: rank}, line[end+1:]
+	} else if name, _, found := bytes.Cut(line[:min(len(line), longest)], []byte(":")); found && IsHost(name) {
+		from.By, text = Label{Style: Pdsh, Name: string(name)}, line[len(name)+1:]
 	}
-	if by.Style == None || end+1 < len(line) && line[end+1] != ' ' { // an editor may have trimmed the space from an empty line
-		return Label{}, line
+	// An editor may have trimmed the space from an empty line.
+	if from.By.Style != None && (len(text) == 0 || text[0] == ' ') {
+		return from, text[min(len(text), 1):]
 	}
-	return by, line[min(end+2, len(line)):]
+	return Source{}, line
 }
 
 // cutBracket is cut for a line that starts with a bracket.
-func cutBracket(line string) (Label, string) {
-	end := 1 + strings.IndexAny(line[1:min(len(line), longest)], "[] ")
-	inside, rest := line[min(1, end):end], line[end+1:]
-	text, spaced := strings.CutPrefix(rest, " ")
-	head := strings.TrimRight(inside, digits)
+func cutBracket(line []byte) (from Source, text []byte) {
+	end := 1 + bytes.IndexAny(line[1:min(len(line), longest)], "[] ")
+	if line[end] != ']' {
+		return from, line
+	}
+	inside, rest := line[1:end], line[end+1:]
+	text, spaced := bytes.CutPrefix(rest, []byte(" "))
+	head := bytes.TrimRight(inside, digits)
 	switch rank, width := rankAt(inside[len(head):]); {
-	case line[end] != ']':
-	case strings.HasPrefix(inside, "pod/"):
-		if first, after, _ := strings.Cut(text, " "); new(time.Time).UnmarshalText([]byte(first)) == nil { // of --timestamps
-			text = after
-		}
-		return Label{Style: Kubectl, Name: inside[len("pod/"):]}, text
+	case bytes.HasPrefix(inside, []byte("pod/")):
+		return Source{By: Label{Style: Kubectl, Name: string(inside[len("pod/"):])}}, withoutTime(text)
 	case width == 0:
-	case head == "" && (spaced || rest == ""):
-		return Label{Style: Hydra, Rank: rank}, text
-	case IsHost(head) && !strings.ContainsAny(head, digits) && strings.HasPrefix(rest, ":"):
-		return Label{Style: Torchrun, Rank: rank}, rest[1:]
-	case strings.HasSuffix(head, ",") && strings.HasPrefix(rest, "<std"):
-		if stream, text, ok := strings.Cut(rest, ">:"); ok {
-			return Label{Style: OpenMPI, Rank: rank, Stderr: stream != "<stdout"}, text
+	case len(head) == 0 && (spaced || len(rest) == 0):
+		return Source{By: Label{Style: Hydra, Rank: rank}}, text
+	case IsHost(head) && !bytes.ContainsAny(head, digits) && bytes.HasPrefix(rest, []byte(":")):
+		return Source{By: Label{Style: Torchrun, Rank: rank}}, rest[1:]
+	case bytes.HasSuffix(head, []byte(",")) && bytes.HasPrefix(rest, []byte("<std")):
+		if stream, text, ok := bytes.Cut(rest, []byte(">:")); ok {
+			return Source{By: Label{Style: OpenMPI, Rank: rank}, Stderr: string(stream) != "<stdout"}, text
 		}
 	}
-	return Label{}, line
+	return from, line
+}
+
+// withoutTime removes what kubectl's --timestamps adds.
+func withoutTime(text []byte) []byte {
+	first, rest, _ := bytes.Cut(text, []byte(" "))
+	if new(time.Time).UnmarshalText(first) != nil {
+		return text
+	}
+	return rest
 }
 
 // rankAt reads a number, which srun pads with spaces, and returns where it ends. That is 0 if there is none.
-func rankAt(text string) (rank, end int) {
-	start := len(text) - len(strings.TrimLeft(text, " "))
+func rankAt(text []byte) (rank int32, end int) {
+	start := 0
+	for start < len(text) && text[start] == ' ' {
+		start++
+	}
 	for end = start; end < len(text) && text[end]-'0' <= 9 && rank <= MaxRank; end++ {
-		rank = rank*10 + int(text[end]-'0')
+		rank = rank*10 + int32(text[end]-'0')
 	}
 	if end == start || rank > MaxRank {
 		return 0, 0
@@ -135,13 +148,13 @@ func rankAt(text string) (rank, end int) {
 }
 
 // IsHost reports whether a word may be a host's name or address.
-func IsHost(word string) (named bool) {
-	for _, c := range []byte(word) {
-		if (c|0x20)-'a' < 26 || c == '.' || c == '-' || c == '_' {
-			named = true
-		} else if c-'0' > 9 {
+func IsHost(word []byte) bool {
+	number := true
+	for _, c := range word {
+		if (c|0x20)-'a' >= 26 && c-'0' > 9 && c != '.' && c != '-' && c != '_' {
 			return false
 		}
+		number = number && c-'0' <= 9
 	}
-	return named
+	return !number && len(word) < longest
 }

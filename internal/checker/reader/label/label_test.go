@@ -16,12 +16,12 @@ func lines(t *testing.T, text string) []string {
 	require.NoError(t, Scan(strings.NewReader(text), func(l *Line) {
 		who := strconv.Itoa(l.Number)
 		if l.By.Style != None {
-			who += " " + Ranks([]Label{l.By}).String()
+			who += " " + string(l.By.Noun()) + " " + l.By.String()
 		}
-		if l.By.Stderr {
+		if l.Stderr {
 			who += " stderr"
 		}
-		all = append(all, who+"|"+l.Text)
+		all = append(all, who+"|"+string(l.Text))
 	}))
 	return all
 }

@@ -8,17 +8,22 @@ import (
 	"io"
 	"maps"
 	"slices"
-	"strings"
-	"unsafe"
 
 	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
 
-// Line is one line as a process wrote it. Its strings share a buffer that later lines overwrite, so clone any that is kept.
-type Line struct {
+// Source is a stream of one process.
+type Source struct {
 	By Label
-	// Text has no label and no line end.
-	Text string
+	// Stderr means that the label shows it to be no standard output. Only Open MPI's does.
+	Stderr bool
+}
+
+// Line is one line as a process wrote it.
+type Line struct {
+	Source
+	// Text has no label and no line end. It is valid only until the next Line.
+	Text []byte
 	// Number is that of the line of the input in which it ends, from 1.
 	Number int
 }
@@ -27,21 +32,20 @@ const maxLine = 16 << 20
 
 // Scan calls visit with each line of a job's output, which may be of any size.
 func Scan(r io.Reader, visit func(*Line)) error {
-	s := scanner{visit: visit, held: map[Label][]byte{}, Line: Line{Number: 1}}
+	s := scanner{visit: visit, held: map[Source]Line{}, line: Line{Number: 1}}
 	blocks := bufio.NewScanner(r)
 	blocks.Buffer(make([]byte, 256<<10), maxLine)
 	blocks.Split(wholeLines)
 	for blocks.Scan() {
-		block := unsafe.String(&blocks.Bytes()[0], len(blocks.Bytes())) // a copy would add half to the time for a dump
-		s.keepCR = s.keepCR || hasBareLF(block)
-		for line := range strings.Lines(block) {
-			text := strings.TrimSuffix(line, "\n")
+		s.keepCR = s.keepCR || hasBareLF(blocks.Bytes())
+		for line := range bytes.Lines(blocks.Bytes()) {
+			text := bytes.TrimSuffix(line, []byte("\n"))
 			s.split(text)
-			s.Number += len(line) - len(text)
+			s.line.Number += len(line) - len(text)
 		}
 	}
-	for _, by := range slices.SortedFunc(maps.Keys(s.held), Label.Compare) {
-		visit(&Line{by, string(s.held[by]), max(s.Number-1, 1)})
+	for _, line := range slices.SortedFunc(maps.Values(s.held), func(a, b Line) int { return a.By.Compare(b.By) }) {
+		visit(&line)
 	}
 	if errors.Is(blocks.Err(), bufio.ErrTooLong) {
 		return fmt.Errorf("has a line longer than the limit of %d MiB", maxLine>>20)
@@ -67,29 +71,29 @@ func wholeLines(data []byte, atEOF bool) (int, []byte, error) {
 var colour = lazy.Regexp(`\x1b\[[0-9;]*[mK]`)
 
 // Plain returns a line without its colours and its end, and with spaces where a web page has put others.
-func Plain(line string) string {
-	if strings.Contains(line, "\x1b") {
-		line = colour().ReplaceAllString(line, "")
+func Plain(line []byte) []byte {
+	if bytes.IndexByte(line, '\x1b') >= 0 {
+		line = colour().ReplaceAll(line, nil)
 	}
-	return strings.TrimRight(strings.ReplaceAll(line, "\u00a0", " "), "\r\n")
+	return bytes.TrimRight(bytes.ReplaceAll(line, []byte("\u00a0"), []byte(" ")), "\r\n")
 }
 
 type scanner struct {
-	Line
 	visit func(*Line)
+	line  Line
 	// keepCR means that some lines end without a carriage return, so it belongs to the text of the others.
 	keepCR bool
 	// unspaced has the styles that were seen with no space after the label. It depends on the launcher's version.
 	unspaced [Styles]bool
 	// held has the starts of the lines that the launcher has cut.
-	held map[Label][]byte
+	held map[Source]Line
 }
 
 // hasBareLF reports whether a labelled line that may be a variable ends with no carriage return.
-func hasBareLF(block string) bool {
-	for line := range strings.Lines(block) {
-		if strings.HasSuffix(line, "\n") && !strings.HasSuffix(line, "\r\n") && strings.Contains(line, "=") {
-			if by, _ := cut(line); by.Style != None {
+func hasBareLF(block []byte) bool {
+	for line := range bytes.Lines(block) {
+		if bytes.HasSuffix(line, []byte("\n")) && !bytes.HasSuffix(line, []byte("\r\n")) && bytes.ContainsRune(line, '=') {
+			if from, _ := cut(line); from.By.Style != None {
 				return true
 			}
 		}
@@ -101,74 +105,81 @@ func hasBareLF(block string) bool {
 //
 // Open MPI and Hydra label each block that they read from a rank. So where one ends within a
 // line, the next label follows at once: "[0] HEAP=10[1] HEAP=1024", and later "[0] 24".
-func (s *scanner) split(input string) {
+func (s *scanner) split(input []byte) {
 	if !s.keepCR {
-		input = strings.TrimSuffix(input, "\r")
+		input = bytes.TrimSuffix(input, []byte("\r"))
 	}
-	for more := true; more; more = input != "" {
-		s.By, s.Text = cut(input)
-		s.unspace()
-		input = ""
-		if s.By.Style == Hydra || s.By.Style == OpenMPI {
-			input = s.cutAtNextLabel()
-			start := s.takeHeld()
-			if input != "" && (len(s.held)+1)*len(start) < maxLine {
-				s.held[s.By] = append(start, s.Text...)
+	l := &s.line
+	for input != nil {
+		l.Source, l.Text = cut(input)
+		s.unspace(l)
+		input = nil
+		if l.By.Style == Hydra || l.By.Style == OpenMPI {
+			input = s.cutAtNextLabel(l)
+			start := s.takeHeld(l)
+			if input != nil && (len(s.held)+1)*len(start) < maxLine {
+				s.held[l.Source] = Line{l.Source, append(start, l.Text...), l.Number}
 				continue
+			} else if start != nil {
+				l.Text = append(start, l.Text...)
 			}
-			s.Text = string(start) + s.Text
 		}
-		s.unnest()
-		s.visit(&s.Line)
+		s.unnest(l)
+		s.visit(l)
 	}
 }
 
 // unspace removes the space that only some versions of a launcher put after the label.
-func (s *scanner) unspace() {
-	if style := s.By.Style; (style == OpenMPI || style == Torchrun) && s.Text != "" && !s.unspaced[style] {
-		s.unspaced[style], s.Text = s.Text[0] != ' ', strings.TrimPrefix(s.Text, " ")
+func (s *scanner) unspace(l *Line) {
+	if style := l.By.Style; (style == OpenMPI || style == Torchrun) && len(l.Text) > 0 {
+		s.unspaced[style] = s.unspaced[style] || l.Text[0] != ' '
+		if !s.unspaced[style] {
+			l.Text = l.Text[1:]
+		}
 	}
 }
 
-// cutAtNextLabel ends the text at a label within it, and returns the rest, if there is one.
-func (s *scanner) cutAtNextLabel() (rest string) {
-	for at, c := range []byte(s.Text) {
+// cutAtNextLabel ends a text at a label within it, and returns the rest, or nil.
+func (s *scanner) cutAtNextLabel(l *Line) []byte {
+	for at, c := range l.Text {
 		if c != '[' {
 			continue
 		}
-		next, text := cutBracket(s.Text[at:])
+		rest := l.Text[at:]
+		next, text := cutBracket(rest)
 		// "[2] " may be text. What follows a label goes on with that rank's line, or starts a variable or a comment.
 		_, waits := s.held[next]
-		fits := waits || next == s.By || strings.HasPrefix(text, "#") || strings.Index(text[:min(len(text), longest)], "=") > 0
-		if next.Style == s.By.Style && (fits || next.Style == OpenMPI) {
-			s.Text, rest = s.Text[:at], s.Text[at:]
-			break
+		fits := waits || next == l.Source || bytes.HasPrefix(text, []byte("#")) ||
+			bytes.IndexByte(text[:min(len(text), longest)], '=') > 0
+		if next.By.Style == l.By.Style && (fits || l.By.Style == OpenMPI) {
+			l.Text = l.Text[:at]
+			return rest
 		}
 	}
-	return rest
+	return nil
 }
 
-// takeHeld removes and returns the start of the line that the text goes on with, if there is one.
-func (s *scanner) takeHeld() []byte {
-	start := s.held[s.By]
-	delete(s.held, s.By)
+// takeHeld removes and returns the start of the line that a text goes on with, if there is one.
+func (s *scanner) takeHeld(l *Line) []byte {
+	start := s.held[l.Source]
+	delete(s.held, l.Source)
 	// What was taken for Hydra's label may have been text. Then the line was whole, and a variable follows.
-	name, _, assigns := strings.Cut(s.Text, "=")
-	if s.By.Style == Hydra && assigns && bytes.ContainsRune(start, '=') && name == strings.ToUpper(name) {
-		s.visit(&Line{s.By, string(start), s.Number})
+	name, _, assigns := bytes.Cut(l.Text, []byte("="))
+	if start.By.Style == Hydra && assigns && bytes.Equal(name, bytes.ToUpper(name)) && bytes.ContainsRune(start.Text, '=') {
+		s.visit(new(start))
 		return nil
 	}
-	return start
+	return start.Text
 }
 
-// unnest takes the label of a second launcher out of the text.
-func (s *scanner) unnest() {
-	if s.By.Style == None || !strings.HasPrefix(s.Text, "[") {
+// unnest takes the label of a second launcher out of a text.
+func (s *scanner) unnest(l *Line) {
+	if l.By.Style == None || len(l.Text) == 0 || l.Text[0] != '[' {
 		return
 	}
-	if inner, text := cutBracket(s.Text); inner.Style != None {
-		inner.Name, inner.Stderr = s.By.String()+"/"+inner.String(), inner.Stderr || s.By.Stderr
-		s.By, s.Text = inner, text
-		s.unspace()
+	if inner, text := cutBracket(l.Text); inner.By.Style != None {
+		inner.By.Name = l.By.String() + "/" + inner.By.String()
+		l.Source, l.Text = Source{inner.By, inner.Stderr || l.Stderr}, text
+		s.unspace(l)
 	}
 }

@@ -2,9 +2,9 @@ package ranks
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/label"
@@ -26,43 +26,47 @@ func (d *Dump) Facts(lines int) (f fact.Facts, sure bool, err error) {
 			withSettings++
 		}
 		if p.parser.Open() {
-			d.Gap(fact.NeverClosed, "", p.Line)
+			d.gap(fact.NeverClosed, "", p, p.Line)
 		}
 	}
 	if variables == 0 {
 		return f, false, nil
 	}
-	first, ranks := labels[0], label.Ranks(labels)
-	ranks.Hosts = d.hosts(present, ranks.Numbers)
+	first, at := labels[0], value.Span{File: d.file, Line: 1}
+	like := fact.Launch{At: at, Role: fact.Job, Job: 1, Sealed: true, Ranks: label.Ranks(labels)}
 	if first.Name == "" {
-		silent = d.missing(ranks.Numbers, silent, first.Style)
+		silent = d.missing(like.Ranks.Numbers, silent, first.Style)
 	}
-	if len(silent) > 0 {
+	if first.Style != label.Pdsh {
+		like.Ranks.Hosts = d.hosts(present, like.Ranks.Numbers)
+	}
+	f = d.table.Facts(d.catalog, rows, like)
+	if f.Gaps = d.gaps; len(silent) > 0 {
 		why := value.Reason{Subject: label.Ranks(silent).String()}
-		d.Gaps = append(d.Gaps, fact.Gap{Kind: fact.MissingRanks, Incomplete: true, At: d.At(1), Why: why})
+		f.Gaps = append(f.Gaps, fact.Gap{Kind: fact.MissingRanks, Incomplete: true, At: at, Why: why})
 	}
 	sure = 2*variables > lines || variables >= 20 && !first.MayBeWord() || withSettings > 1 && first.Style != label.Pdsh
-	return d.Table.Facts(rows, 0, fact.Launch{Role: fact.Job, Job: 1, Sealed: true, Ranks: ranks}), sure, nil
+	return f, sure, nil
 }
 
 // job returns the processes of the job that printed variables, and the labels of those that did not, in order.
 // A message can look like a label, as "INFO: " and "2026: " do, so the kind of label with the most variables counts.
 func (d *Dump) job() (present []*process, silent []label.Label) {
-	all := slices.SortedFunc(maps.Values(d.processes), func(a, b *process) int { return a.by.Compare(b.by) })
+	slices.SortFunc(d.processes, func(a, b *process) int { return a.by.Compare(b.by) })
 	kindOf := func(p *process) int { return 2*int(p.by.Style) + min(len(p.by.Name), 1) }
 	variables := make([]int, 2*label.Styles)
-	for _, p := range all {
+	for _, p := range d.processes {
 		variables[kindOf(p)] += p.variables
 	}
 	best := slices.Index(variables, slices.Max(variables))
-	for _, p := range all {
+	for _, p := range d.processes {
 		switch {
 		case kindOf(p) != best && p.setting != nil:
-			d.Gap(fact.StrayLine, p.setting.text, p.Line)
+			d.gap(fact.StrayLine, p.setting.text, nil, p.Line)
 		case kindOf(p) != best:
 		case p.variables > 0:
 			present = append(present, p)
-		case !p.by.MayBeWord():
+		case p.failed || !p.by.MayBeWord():
 			silent = append(silent, p.by)
 		}
 	}
@@ -79,14 +83,14 @@ var sizeNames = map[string]label.Style{
 // missing returns the ranks that are not present, up to the last that is, or that the launcher has counted.
 // A silent one counts if it comes next, since "40: done" may be a message.
 func (d *Dump) missing(present []int, silent []label.Label, style label.Style) (missing []label.Label) {
-	size := present[len(present)-1] + 1
+	size := max(present[len(present)-1]+1, d.failedUpTo[style])
 	for _, l := range silent {
-		if l.Rank == size {
+		if int(l.Rank) == size {
 			size++
 		}
 	}
 	for name, launcher := range sizeNames {
-		for text := range d.Column(name).ids {
+		for text := range d.table.Column(name).ids {
 			if n, err := strconv.Atoi(text); err == nil && launcher == style && n <= label.MaxRank {
 				size = max(size, n)
 			}
@@ -94,7 +98,7 @@ func (d *Dump) missing(present []int, silent []label.Label, style label.Style) (
 	}
 	for rank := range size {
 		if _, found := slices.BinarySearch(present, rank); !found {
-			missing = append(missing, label.Label{Style: style, Rank: rank})
+			missing = append(missing, label.Label{Style: style, Rank: int32(rank)})
 		}
 	}
 	return missing
@@ -104,17 +108,23 @@ func (d *Dump) missing(present []int, silent []label.Label, style label.Style) (
 var hostNames = []string{"SLURMD_NODENAME", "PMIX_HOSTNAME", "HOSTNAME"}
 
 // hosts returns that of each process by its number, or nil. A launcher may hand every rank the variable of the
-// host that it was started on, so one that is the same for all does not count.
-func (d *Dump) hosts(present []*process, numbers []int) (all []string) {
+// host that it was started on. So one that is the same for all counts only if the launcher has set it itself.
+func (d *Dump) hosts(present []*process, numbers []int) []string {
 	for _, name := range hostNames {
-		if column := d.Column(name); len(column.values) > 1 && present[0].by.Style != label.Pdsh {
-			for i, p := range present {
-				if id := *element(&column.of, p.Process); id > 0 && label.IsHost(column.values[id-1][0].S) {
-					*element(&all, numbers[i]) = column.values[id-1][0].S
+		isOwn := name == "PMIX_HOSTNAME" || name == "SLURMD_NODENAME" && present[0].by.Style == label.Srun
+		column := d.table.Column(name)
+		if len(column.values) == 0 || len(column.values) == 1 && !isOwn {
+			continue
+		}
+		all := make([]string, numbers[len(numbers)-1]+1)
+		for i, p := range present {
+			if id := *element(&column.of, p.Process); id > 0 {
+				if host := strings.TrimSpace(column.values[id-1].String()); label.IsHost([]byte(host)) {
+					all[numbers[i]] = host
 				}
 			}
-			break
 		}
+		return all
 	}
-	return all
+	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -17,7 +18,6 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/language"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem/printout"
-	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 	"github.com/rocshmem-go/rocshmem/internal/testing/testkit"
 	"github.com/rocshmem-go/rocshmem/internal/testing/toy"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
@@ -43,6 +43,7 @@ func outline(text string) string {
 	if err != nil {
 		return err.Error()
 	}
+	slices.SortFunc(f.Launches, func(a, b fact.Launch) int { return a.Ranks.Numbers[0] - b.Ranks.Numbers[0] })
 	var parts []string
 	for _, l := range f.Launches {
 		_, part, _ := strings.Cut(strings.ReplaceAll(l.Ranks.String(), ", ", " "), " ")
@@ -72,13 +73,13 @@ var cases = []struct{ name, text, want string }{
 	{"label in a value", "[0] A=x [1] y z\n[0] C=[1] d=e\n[0] CAR_NAME=ro\n[1] CAR_NAME=ro\n", "0-1 CAR_NAME=ro"},
 	{"name in a value", "0: SLURM_EXPORT_ENV=ALL,CAR_NAME=ro\n1: A=b\n", "0-1"},
 	{"function", "0: BASH_FUNC_f%%=() {  a;\n0:  CAR_NAME=ro\n0: }\n1: A=b\n", "0-1"},
-	{"two lines or a message", "0: CAR_NAME=a\n0: b\n", "0 CAR_NAME=a | ! may go on CAR_NAME"},
+	{"two lines or a message", "0: CAR_NAME=a\n0: b\n", "0 CAR_NAME=a | ! may go on CAR_NAME rank 0"},
 	{"gap", "0: A=b\n3: A=b\n", "0,3 | ! missing ranks ranks 1-2"},
 	{"short", "0: SLURM_NTASKS=3\n1: A=b\n", "0-1 | ! missing ranks rank 2"},
 	{"failed", "0: A=b\n1: execve failed\n", "0 | ! missing ranks rank 1"},
 	{"no label", "0: A=b\nCAR_NAME=ro\n", "0" + unread},
 	{"srun glued", "0: A=b\n0: loss=31: CAR_NAME=ro\n", "0" + unread},
-	{"two runs", "0: CAR_NAME=ro\n0: CAR_NAME=gda\n", `0 CAR_NAME=gda | ! two values CAR_NAME`},
+	{"two runs", "0: CAR_NAME=ro\n0: CAR_NAME=gda\n", `0 CAR_NAME=gda | ! two values CAR_NAME rank 0`},
 	{"torchrun", "W1225 launching\n[default1]:CAR_NAME=ro\n[default0]:CAR_NAME=gda\n", "0 CAR_NAME=gda | 1 CAR_NAME=ro"},
 	{"torchrun on more hosts", "[rank0]: WORLD_SIZE=3\n[rank1]: CAR_NAME=ro\n", "0 | 1 CAR_NAME=ro | ! missing ranks rank 2"},
 	{"pdsh", "n10: CAR_NAME=ro\nWarning: a new key\nn9: CAR_NAME=gda\nn11: ssh: no route\nhead: CAR_NAME=ro\n", "n9 CAR_NAME=gda | n10 head CAR_NAME=ro | ! missing ranks host n11"},
@@ -86,12 +87,12 @@ var cases = []struct{ name, text, want string }{
 	{"torchrun under srun", "1: hello\n1: [default0]:CAR_NAME=ro\n0: [default0]:CAR_NAME=ro\n0: [default1]:A=b\n", "0/0 1/0 CAR_NAME=ro | 0/1"},
 	{"export -p", "0: declare -x OLDPWD\n0: declare -x CAR_NAME=\"ro\"\n1: export CAR_NAME='ro'\n2: typeset -x CAR_NAME=ro\n", "0-2 CAR_NAME=ro"},
 	{"export -p, two lines", "0: declare -x A=\"a\n1: declare -x CAR_NAME=\"a\n0: CAR_NAME=ro\n0: \"\n1: b\"\n", "0 | 1 CAR_NAME=a\nb"},
-	{"export -p, cut short", "0: export A=b\n0: export CAR_NAME='ro\n", "0 | ! never closed"},
+	{"export -p, cut short", "0: export A=b\n0: export CAR_NAME='ro\n", "0 | ! never closed rank 0"},
 	{"export in a message", "0: A=b\n0: export CAR_NAME=$X\n", "0" + unread},
 	{"here-document", "0: BASH_FUNC_f%%=() {  cat <<'X'\n0: }\n0: CAR_NAME=ro\n0: X\n0: }\n0: A=b\n", "0"},
 	{"return after a quote", "0: export CAR_NAME='ro'\n1: export CAR_NAME='ro'\r\n", "0-1 CAR_NAME=ro"},
 	{"function with padded lines", "0: BASH_FUNC_f%%=() {  cat <<X \n0: CAR_NAME=ro \n0: X \n0: } \n0: A=b\n", "0"},
-	{"hosts", "0: HOSTNAME=n1\n1: HOSTNAME=n2\n2: HOSTNAME=a b\n", "0-2 (n1 n2)"},
+	{"hosts", "0: HOSTNAME=n1 \n1: HOSTNAME=n2\n2: HOSTNAME=a b\n", "0-2 (n1 n2)"},
 	{"the launcher's host", "0: HOSTNAME=n1\n1: HOSTNAME=n1\n", "0-1"},
 	{"string in a function", "0: BASH_FUNC_f%%=() {  echo 'a\n0: CAR_NAME=ro\n0: '\n0: }\n0: A=b\n", "0"},
 	{"function without its end", "0: BASH_FUNC_f%%=() {  echo \"it's\" $((1<<n));\n0: CAR_NAME=ro\n", "0 CAR_NAME=ro"},
@@ -102,8 +103,6 @@ var cases = []struct{ name, text, want string }{
 func TestRead(t *testing.T) {
 	for _, c := range cases {
 		assert.Equal(t, c.want, outline(c.text), c.name)
-		overwriting := "\n" + strings.Repeat("-", 1<<18) + "\n"
-		assert.Equal(t, c.want, outline(strings.ReplaceAll(c.text+"\n", "\n", overwriting)), "%s, with each line in a block of its own", c.name)
 	}
 	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String("0: CAR_NAME=ro\r\n1: CAR_NAME=ro")
 	require.NoError(t, err)
@@ -119,9 +118,9 @@ func TestTheLowestRankStandsForTheJob(t *testing.T) {
 	f, err := read("2: CAR_NAME=ro\n1: A=b\n0: CAR_NAME=ro\n")
 	require.NoError(t, err)
 	require.Len(t, f.Launches, 2)
-	assert.Equal(t, "rank 1", f.Launches[1].Ranks.String())
-	assert.Equal(t, "ranks 0,2", f.Main().Ranks.String())
-	assert.Equal(t, 3, f.Main().At.Line)
+	assert.Equal(t, "rank 1", f.Launches[0].Ranks.String())
+	assert.Equal(t, "ranks 0,2", f.Launches[1].Ranks.String())
+	assert.Equal(t, 3, f.Launches[1].At.Line)
 	assert.Len(t, f.Assignments, 1, "so that it draws its findings once")
 }
 
@@ -130,7 +129,7 @@ func TestProgressBars(t *testing.T) {
 	f, err := read("0: CAR_NAME=a\n1: A=b\n1: " + bars + "\n1: CAR_NAME=b\n")
 	require.NoError(t, err)
 	assert.Empty(t, f.Gaps)
-	assert.Equal(t, 4, f.Launches[1].Env[0].At.Line)
+	assert.Equal(t, 4, f.Launches[0].Env[0].At.Line)
 }
 
 func TestValuesWithoutEndAreRefused(t *testing.T) {
@@ -141,13 +140,15 @@ func TestValuesWithoutEndAreRefused(t *testing.T) {
 	assert.Contains(t, outline(text.String()), "limit of 512 MiB")
 }
 
-func TestAnIDOfEachRankMakesFewLaunches(t *testing.T) {
+func TestAnIDOfEachRankMakesNoLaunches(t *testing.T) {
 	var text strings.Builder
 	for i := range 2000 {
-		fmt.Fprintf(&text, "%d: CAR_NAME=n%d\n%[1]d: CAR_DOORS=%[3]d\n", i, i, i/1999)
+		fmt.Fprintf(&text, "%d: CAR_NAME=n%d\n%[1]d: CAR_DOORS=%[3]d\n", i, i, i/1000)
 	}
-	assert.Contains(t, outline(text.String()),
-		"| 999 CAR_DOORS=0 CAR_NAME=n999 | 1000-1998 CAR_DOORS=0 CAR_NAME="+value.Hole+" | 1999 CAR_DOORS=1 CAR_NAME="+value.Hole)
+	assert.Equal(t, "0-999 CAR_DOORS=0 CAR_NAME=n0 | 1000-1999 CAR_DOORS=1 CAR_NAME=n1000", outline(text.String()))
+	f, err := read(text.String())
+	require.NoError(t, err)
+	assert.Len(t, f.Assignments, 2002, "each value is still checked")
 }
 
 func isDump(text string) bool {

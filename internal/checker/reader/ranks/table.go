@@ -1,121 +1,112 @@
 package ranks
 
 import (
-	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
-// Table gathers the variables of the processes that wrote a stream. They are counted from 0, as they are met.
-type Table struct {
-	Catalog catalog.Catalog
-	Gaps    []fact.Gap
-	file    string
-	columns map[string]*Column
-}
-
-// NewTable starts that of a file.
-func NewTable(c catalog.Catalog, file string) Table {
-	return Table{Catalog: c, file: file, columns: map[string]*Column{}}
-}
-
-// At returns the span of a line. It has no offsets, since the text is not kept.
-func (t *Table) At(line int) value.Span { return value.Span{File: t.file, Line: line} }
-
-const maxGaps = 20
-
-// Gap keeps the first of a kind for a name, since every rank may draw it.
-func (t *Table) Gap(kind fact.GapKind, name string, line int) {
-	if len(t.Gaps) < maxGaps && !slices.ContainsFunc(t.Gaps, func(g fact.Gap) bool { return g.Kind == kind && g.Name == name }) {
-		t.Gaps = append(t.Gaps, fact.Gap{Kind: kind, Name: strings.Clone(name), At: t.At(line), Incomplete: true})
-	}
-}
+// Table gathers the variables of processes, by name. Processes are counted from 0, as they are met.
+type Table map[string]*Column
 
 // Column has each distinct value of a name once, on the first line that gives it.
 type Column struct {
 	values []value.Text
-	ids    map[string]int // from 1
-	of     []int          // by process
+	ids    map[string]int32 // from 1
+	of     []int32          // by process
 }
 
 // Column returns that of a name.
-func (t *Table) Column(name string) *Column {
-	if t.columns[name] == nil {
-		t.columns[name] = &Column{ids: map[string]int{}}
+func (t Table) Column(name string) *Column {
+	if t[name] == nil {
+		t[name] = &Column{ids: map[string]int32{}}
 	}
-	return t.columns[name]
+	return t[name]
 }
 
 // element returns one of a slice, which it first makes long enough.
 func element[T any](all *[]T, index int) *T {
-	for index >= len(*all) {
-		*all = append(*all, *new(T))
+	if index >= len(*all) {
+		*all = append(*all, make([]T, index+1-len(*all))...)
 	}
 	return &(*all)[index]
 }
 
-// Set gives a process a value. It returns the number of the one that it had, or 0, and that of the one that it has.
-func (c *Column) Set(process int, p value.Piece) (was, is int) {
-	cell := element(&c.of, process)
-	is = c.of[max(process-1, 0)] // most have the value of their neighbour
-	if is == 0 || c.values[is-1][0].S != p.S {
-		is = c.ids[p.S]
+// Set gives a process a value. It returns that value, and the one that the process had before, or nil.
+func (c *Column) Set(process int, text []byte, at value.Span) (now, before *value.Piece) {
+	if old := *element(&c.of, process); old > 0 {
+		before = &c.values[old-1][0]
 	}
-	if is == 0 {
-		p.S, is = strings.Clone(p.S), len(c.values)+1
-		c.values, c.ids[p.S] = append(c.values, value.Text{p}), is
+	id := c.of[max(process-1, 0)] // most have the value of their neighbour
+	if id == 0 || c.values[id-1][0].S != string(text) {
+		id = c.ids[string(text)]
 	}
-	was, *cell = *cell, is
-	return was, is
+	if id == 0 {
+		t := value.Computed(string(text), at)
+		c.values, id = append(c.values, t), int32(len(c.values)+1)
+		c.ids[t[0].S] = id
+	}
+	c.of[process] = id
+	return &c.values[id-1][0], before
 }
 
 // Row is a process that counts, with the line on which it starts.
 type Row struct{ Process, Line int }
 
-// maxValues is the most of one name that divide the launches. It has more only if it is an id of each rank or host.
-const maxValues = 1000
+// maxVaried is the most values of a name that each make a launch. More are an id of each rank or host.
+const maxVaried = 1000
 
 // Facts returns an assignment for each value, and a launch for each group of equal rows, which is like a given one.
-// The ranks of that launch are those of the rows. The launch of the row main stands for the job.
-func (t *Table) Facts(rows []Row, main int, like fact.Launch) fact.Facts {
-	f := fact.Facts{Gaps: t.Gaps}
-	envs := make([][]int, len(rows)) // each has the indices of its assignments
-	for _, name := range slices.Sorted(maps.Keys(t.columns)) {
-		if t.Catalog.Identify(name).Kind < catalog.Clue {
+// The ranks of that launch are those of the rows. The last launch stands for the job:
+// it has the lowest rank, or the last printout.
+func (t Table) Facts(c catalog.Catalog, rows []Row, like fact.Launch) fact.Facts {
+	var f fact.Facts
+	f.Table = fact.Table{Ranks: like.Ranks, Lines: make([]int, len(rows)), Columns: map[string][]int32{}}
+	groups, followed := make([]int, len(rows)), []string{}
+	for _, name := range slices.Sorted(maps.Keys(t)) {
+		kind, column, ids := c.Identify(name).Kind, t[name], make([]int32, len(rows))
+		if !kind.Followed() && kind != catalog.Clue {
 			continue
 		}
-		column := t.columns[name]
 		for i, row := range rows {
 			if id := *element(&column.of, row.Process); id > 0 {
-				envs[i] = append(envs[i], len(f.Assignments)+min(id-1, maxValues))
+				ids[i] = int32(len(f.Assignments)) + id
 			}
 		}
-		for i, text := range column.values[:min(len(column.values), maxValues+1)] {
-			if i == maxValues {
-				text = value.Unknown(value.Limit.Of("1,000 values", text[0].At))
-			}
-			v := fact.Variable{Name: name, At: text[0].At, Value: value.Of(text)}
+		f.Table.Columns[name], f.Assignments = ids, slices.Grow(f.Assignments, len(column.values)+len(t))
+		for i, text := range column.values {
+			v := fact.Variable{Name: name, At: text[0].At, Value: value.Value{Texts: column.values[i : i+1 : i+1]}}
 			f.Assignments = append(f.Assignments, fact.Assignment{Variable: v, Path: fact.Indirect})
 		}
-	}
-	groups := map[string]int{}
-	for i, row := range rows {
-		key := fmt.Sprint(envs[i])
-		if _, known := groups[key]; !known {
-			launch := like
-			launch.At, launch.Ranks.Numbers = t.At(row.Line), nil
-			for _, index := range envs[i] {
-				launch.Env = append(launch.Env, f.Assignments[index].Variable)
-			}
-			groups[key], f.Launches = len(f.Launches), append(f.Launches, launch)
+		if kind.Followed() {
+			followed = append(followed, name)
 		}
-		launch := &f.Launches[groups[key]]
-		launch.Ranks.Numbers, launch.Leads = append(launch.Ranks.Numbers, like.Ranks.Numbers[i]), launch.Leads || i == main
+		if kind.Followed() && len(column.values) <= maxVaried {
+			fact.Split(groups, ids)
+		}
 	}
+	for i, row := range rows {
+		f.Table.Lines[i] = row.Line
+		if groups[i] == len(f.Launches) {
+			launch := like
+			launch.At.Line, launch.Ranks.Numbers = row.Line, nil
+			for _, name := range followed {
+				if id := f.Table.Columns[name][i]; id > 0 {
+					launch.Env = append(launch.Env, f.Assignments[id-1].Variable)
+				}
+			}
+			f.Launches = append(f.Launches, launch)
+		}
+		own := &f.Launches[groups[i]].Ranks
+		own.Numbers = append(own.Numbers, like.Ranks.Numbers[i])
+	}
+	main := 0
+	if like.Ranks.Noun == fact.Printout {
+		main = groups[len(rows)-1]
+	}
+	f.Launches = slices.Concat(f.Launches[:main], f.Launches[main+1:], f.Launches[main:main+1])
 	return f
 }

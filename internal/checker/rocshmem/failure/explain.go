@@ -38,8 +38,9 @@ func Explain(file string, f *fact.Facts, c release.Choice) (found []finding.Find
 		switch level := rowOf(m).Level; {
 		case !level.IsLibrary():
 		case !sure:
-			doubt := g.finding(m, finding.Note).With("But nothing shows that rocSHMEM's C++ library printed this line")
+			doubt := g.finding(m, finding.Note)
 			doubt.Code, doubt.Name = finding.Unresolved, ""
+			doubt.Message = "nothing shows that rocSHMEM's C++ library printed this line. If it did: " + doubt.Message
 			found = append(found, doubt)
 		case slices.Contains(causes, m.At):
 			found = append(found, g.finding(m, finding.Error))
@@ -75,20 +76,26 @@ func (g log) finding(m fact.Message, severity finding.Severity) finding.Finding 
 	if m.Ranks.Noun != "" {
 		text = "on " + m.Ranks.String() + ", " + text
 	}
-	f := rules.Unchecked(finding.Kind(row.Cause), cmp.Or(m.Name, settingName().FindString(cures[0])), m.At, text)
-	f.Severity, f.Code, f.Fix = severity, finding.Failure, strings.Join(cures, "; or ")
 	var shown []string
-	for _, name := range slices.Compact(settingName().FindAllString(strings.Join(row.Cures, " "), -1)) {
-		// A text that is not read as it was meant has a finding of its own.
-		s, row := g.setting(name, m), release.None.Row(name)
-		if meant, err := s.Declared.Canonical(s.Text); err == nil && s.IsPlain() && (row == nil || !row.Misreads(s.Text, meant)) {
-			shown = append(shown, s.Name+" is "+rocshmem.Describe(s.Declared, meant))
+	for _, name := range settingName().FindAllString(strings.Join(row.Cures, " "), -1) {
+		if s := g.setting(name, m); !s.Unresolved && !slices.Contains(shown, describe(s)) {
+			shown = append(shown, describe(s))
 		}
 	}
 	if len(shown) > 0 {
-		return f.With("In this log " + strings.Join(shown, ", and "))
+		text += ". In this log " + strings.Join(shown, ", and ")
 	}
+	f := rules.Unchecked(finding.Kind(row.Cause), cmp.Or(m.Name, settingName().FindString(cures[0])), m.At, text)
+	f.Severity, f.Code, f.Fix = severity, finding.Failure, strings.Join(cures, "; or ")
 	return f
+}
+
+func describe(s rules.Subject) string {
+	text, err := s.Declared.Canonical(s.Text)
+	if row := release.None.Row(s.Name); err != nil || row != nil && row.Misreads(s.Text, text) {
+		return s.Name + " has a value that the library may not read as it was meant"
+	}
+	return s.Name + " is " + rocshmem.Describe(s.Declared, text)
 }
 
 // nothingKnown points at a bad address, or else at the first sign that the job ended badly, if there is one.
@@ -104,10 +111,8 @@ func (g log) nothingKnown(file string) finding.Finding {
 			f.Fix = strings.Join(g.cures(m), "; ")
 		}
 	}
-	for _, gap := range g.Gaps {
-		if gap.Kind == fact.NoPrintout {
-			f = f.With("It " + gap.Why.Subject)
-		}
+	if i := slices.IndexFunc(g.Gaps, func(gap fact.Gap) bool { return gap.Kind == fact.NoPrintout }); i >= 0 {
+		f.Message += ". It " + g.Gaps[i].Why.Subject
 	}
 	return f
 }
@@ -165,11 +170,11 @@ func (g log) isDone(cure string, m fact.Message) bool {
 // environments, or else on the last line before the message that sets it. Otherwise it is unresolved.
 func (g log) setting(name string, m fact.Message) rules.Subject {
 	var last fact.Variable
-	isOutput := g.Main().IsOutput()
-	for _, a := range g.Assignments {
-		differs := func(l fact.Launch) bool { return !slices.ContainsFunc(l.Env, a.Same) }
-		if release.Current(a.Name) == release.Current(name) &&
-			(isOutput && !slices.ContainsFunc(g.Launches, differs) || !isOutput && a.Path != fact.Doubtful && a.At.Line < m.At.Line) {
+	for i, a := range g.Assignments {
+		ids := g.Table.Columns[a.Name]
+		inAllRows := ids != nil && int(ids[0]) == i+1 && slices.Min(ids) == slices.Max(ids)
+		stated := g.Table.Lines == nil && a.Path != fact.Doubtful && a.At.Line < m.At.Line
+		if (inAllRows || stated) && release.Current(a.Name) == release.Current(name) {
 			last = a.Variable
 		}
 	}

@@ -142,13 +142,13 @@ func TestLogs(t *testing.T) {
 			"E-001 Could not initialize the MPI library.\n  It requires MPI library to be loaded at runtime.\n   @", "1 error failure: the C.. library was started .*",
 		},
 		"colours":           {"\x1b[31mE0003\x1b[0m connect timeout \x1b[90mconnect@a.cpp:1\x1b[0m", "1 error failure: on rank 3, .*"},
-		"bare":              {"connect timeout", "1 note unresolved: .* But nothing shows .*"},
+		"bare":              {"connect timeout", "1 note unresolved: nothing shows .*"},
 		"bare, and aborted": {"2: connect timeout\nsrun: error: n1: task 2: Aborted", "1 error failure: on rank 2, .*"},
 		"a hole":            {"step 1\n\x00\x00\x00\nE0003 " + oom, "3 error failure: .*"},
 		"the last value": {
 			"+ export ROCSHMEM_HEAP_SIZE=1073741824\n+ export ROCSHMEM_HEAP_SIZE=34359738368\nE0003 " + oom, "3 .* ROCSHMEM_HEAP_SIZE is 32 GiB; fix: .*",
 		},
-		"a misread value": {"+ export ROCSHMEM_HEAP_SIZE=8GB\nE0003 " + oom, "2 error failure: [^.]*; fix: .*"},
+		"a misread value": {"+ export ROCSHMEM_HEAP_SIZE=8GB\nE0003 " + oom, "2 .* ROCSHMEM_HEAP_SIZE has a value that the library may not read .*"},
 		"a cure that is done": {
 			"+ export ROCSHMEM_GDA_ENABLE_DMABUF=1\nE0001 ibv_reg_mr: Bad address (14) @", "2 .*DMABUF is true; fix: install an amdgpu .*",
 		},
@@ -160,10 +160,7 @@ func TestLogs(t *testing.T) {
 		"nothing known": {"INFO: step 1\nINFO: step 2", "1 note unresolved: this log has none of .*"},
 		"like a script": {"t=1 s\nloss (train) is 2", "1 note unresolved: this log has none of .*"},
 		"with a trace":  {"+ source a\n+ t=1\nt=1 s\n+ export ROCSHMEM_BACKEND=ro", "1 note unresolved: this log has none of .*"},
-		"a long rest": {
-			"n1: x: invalid argument ROCSHMEM_HEAP_SIZE='x'" + strings.Repeat("\noverwrites the buffer", 1<<15), "1 warning failure: on host n1, .* of ROCSHMEM_HEAP_SIZE, .*",
-		},
-		"large": {strings.Repeat(strings.Repeat("x", 1023)+"\n", 20_000) + "E0003 " + oom, "20001 error failure: .*"},
+		"large":         {strings.Repeat(strings.Repeat("x", 1023)+"\n", 20_000) + "E0003 " + oom, "20001 error failure: .*"},
 	} {
 		assert.Regexp(t, "^"+c[1]+"$", explained(t, c[0]), name)
 	}

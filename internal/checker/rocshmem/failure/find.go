@@ -6,6 +6,7 @@
 package failure
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/binary"
 	"maps"
@@ -41,7 +42,7 @@ var (
 
 // needle is the longest part of a message, at one of its first few bytes.
 type needle struct {
-	text        string
+	text        []byte
 	row, offset int
 }
 
@@ -49,14 +50,14 @@ type needle struct {
 // every fourth byte, where one of the first four words of four bytes in any needle must start.
 const stride, indexBits = 4, 14
 
-func slot(word string) uint32 {
-	return binary.LittleEndian.Uint32([]byte(word)) * 0x9e3779b1 >> (32 - indexBits)
+func slot(word []byte) uint32 {
+	return binary.LittleEndian.Uint32(word) * 0x9e3779b1 >> (32 - indexBits)
 }
 
 var index = sync.OnceValue(func() *[1 << indexBits][]needle {
 	var needles [1 << indexBits][]needle
 	for row, m := range release.Messages() {
-		text := slices.MaxFunc(m.Parts, func(a, b string) int { return len(a) - len(b) })
+		text := []byte(slices.MaxFunc(m.Parts, func(a, b string) int { return len(a) - len(b) }))
 		for offset := range stride {
 			needles[slot(text[offset:])] = append(needles[slot(text[offset:])], needle{text, row, offset})
 		}
@@ -65,10 +66,10 @@ var index = sync.OnceValue(func() *[1 << indexBits][]needle {
 })
 
 // candidates returns the rows whose needles are in a text, in order.
-func candidates(text string) (rows []int) {
+func candidates(text []byte) (rows []int) {
 	for i, needles := 0, index(); i+4 <= len(text); i += stride {
 		for _, n := range needles[slot(text[i:])] {
-			if i >= n.offset && strings.HasPrefix(text[i-n.offset:], n.text) && !slices.Contains(rows, n.row) {
+			if i >= n.offset && bytes.HasPrefix(text[i-n.offset:], n.text) && !slices.Contains(rows, n.row) {
 				rows = append(rows, n.row)
 			}
 		}
@@ -85,11 +86,15 @@ type Finder struct {
 
 // Take reports whether a line is one of the library's messages.
 func (f *Finder) Take(l *label.Line) bool {
-	rows := candidates(strings.ReplaceAll(l.Text, "\u00a0", " "))
+	searched := l.Text
+	if bytes.Contains(searched, []byte("\u00a0")) {
+		searched = label.Plain(searched)
+	}
+	rows := candidates(searched)
 	if len(rows) == 0 {
 		return false
 	}
-	text, level, by := label.Plain(l.Text), "", l.By
+	text, level, by := string(label.Plain(l.Text)), "", l.By
 	// "OSError: " looks like pdsh's label, and so does the program's name before the file and line of an assertion.
 	if by.MayBeWord() || by.Style == label.Pdsh && assertion().MatchString(text) {
 		by = label.Label{}
@@ -97,7 +102,7 @@ func (f *Finder) Take(l *label.Line) bool {
 	if at := tag().FindStringSubmatchIndex(text); at != nil {
 		pe, _ := strconv.Atoi(text[at[4]:at[5]])
 		if by = l.By; by.Style == label.None && pe >= 0 { // it is negative before the library has started
-			by = label.Label{Style: label.Srun, Rank: pe}
+			by = label.Label{Style: label.Srun, Rank: int32(pe)}
 		}
 		text, level = text[at[1]-1:], text[at[2]:at[3]]
 	}
@@ -111,7 +116,7 @@ func (f *Finder) Take(l *label.Line) bool {
 		if !strings.Contains(m.Cause, "{name}") || !release.IsRecorded(name) {
 			name = ""
 		}
-		f.add(fact.Message{Row: row, Name: strings.Clone(name), At: value.Span{Line: l.Number}, Own: own, Tagged: level != ""}, by)
+		f.add(fact.Message{Row: row, Name: name, At: value.Span{Line: l.Number}, Own: own, Tagged: level != ""}, by)
 		return m.Level.IsLibrary()
 	}
 	return false
@@ -160,7 +165,7 @@ func (f *Finder) add(m fact.Message, by label.Label) {
 		f.found[i] = m
 	}
 	if by.Style != label.None && len(f.by[i]) < maxLabels {
-		f.by[i][by.Clone()] = true
+		f.by[i][by] = true
 	}
 }
 

@@ -1,10 +1,9 @@
 package printout
 
 import (
+	"bytes"
 	"strconv"
 	"strings"
-
-	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
 // printout is the values that one process ended with. The short form is
@@ -34,9 +33,9 @@ type printed struct {
 	isSet, isDefault bool
 }
 
-func isHeading(text string) bool {
+func isHeading(text []byte) bool {
 	const heading = "rocSHMEM Environment Variables"
-	return strings.Contains(text, "          "+heading) || strings.Contains(text, "# "+heading+" #")
+	return bytes.Contains(text, []byte("          "+heading)) || bytes.Contains(text, []byte("# "+heading+" #"))
 }
 
 // take reports whether a line belongs to the printout. Where several are mixed, a rule may be another's,
@@ -75,16 +74,13 @@ func (p *printout) take(text string, line int) bool {
 // trafficClass is a uint8_t in the C++ library, which prints it as a character.
 const trafficClass = "ROCSHMEM_GDA_TRAFFIC_CLASS"
 
-// decoded returns a value, which is a hole if the log has lost it. Digits are taken as they stand.
-func (v printed) decoded(at value.Span) value.Piece {
+// decoded returns the text of a value, unless the log has lost it. Digits are taken as they stand.
+func (v printed) decoded() (text string, ok bool) {
 	switch _, err := strconv.ParseUint(v.text, 10, 8); {
 	case v.name != trafficClass || err == nil:
+		return v.text, true
 	case len(v.text) == 1:
-		v.text = strconv.Itoa(int(v.text[0]))
-	case v.isDefault:
-		v.text = "0"
-	default:
-		return value.Unknown(value.LostByte.At(at))[0]
+		return strconv.Itoa(int(v.text[0])), true
 	}
-	return value.Computed(v.text, at)[0]
+	return "0", v.isDefault
 }

@@ -162,22 +162,24 @@ func viewOf(r release.Release, setting string, given diff.Given) (v view) {
 		v.words = "reads " + v.read.Name
 	case v.read.Name != "":
 		v.words = rocshmem.Outcome(declared, v.Reading)
+	case v.Value == release.Unknown:
+		v.words = "has a default that is not established"
 	case v.Value == "":
 		v.words = "chooses by itself"
 	default:
-		v.words = "defaults to " + rocshmem.Describe(declared, v.Value)
+		v.words = "has the default " + rocshmem.Describe(declared, v.Value)
 	}
 	return v
 }
 
 // compareDefault records what changes in a setting that a process does not set.
 func (u *Upgrade) compareDefault(from, to view, at value.Span) {
-	severity, verb := finding.Warning, "changes"
-	if from.Value == release.Unknown || to.Value == release.Unknown {
-		severity, verb = finding.Note, "may change"
-	}
-	if from.Row != nil && to.Row != nil && from.Meaning != to.Meaning {
-		u.add(OtherDefault, severity, rules.Subject{Name: to.Row.Name, At: at}, " is not set, and its default "+verb, from, to)
+	switch {
+	case from.Row == nil || to.Row == nil || from.Meaning == to.Meaning:
+	case from.Value == release.Unknown || to.Value == release.Unknown:
+		u.add(OtherDefault, finding.Note, rules.Subject{Name: to.Row.Name, At: at}, " is not set, and its default may change", from, to)
+	default:
+		u.add(OtherDefault, finding.Warning, rules.Subject{Name: to.Row.Name, At: at}, " is not set, and its default changes", from, to)
 	}
 }
 
