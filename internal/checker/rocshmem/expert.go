@@ -114,6 +114,13 @@ func (e *expert) reviewInvalid(f finding.Finding, s rules.Subject) finding.Findi
 	case row != nil && row.Parser.Takes != "":
 		f = f.With(capital(e.reader(row)) + " " + Outcome(s.Declared, row.Read(s.Text)))
 	}
+	for _, other := range e.mayReadBy(s.Name) { // to remove the text would change a job whose release makes a usable value of it
+		r := other.Read(s.Text)
+		_, err := s.Declared.Canonical(r.Meaning)
+		if f.Advice == remove && err == nil && !r.Fatal && r.Meaning != "0" && r.Meaning != other.Unset().Meaning {
+			f.Advice = keep
+		}
+	}
 	return e.weighed(f, false)
 }
 

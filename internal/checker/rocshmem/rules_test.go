@@ -43,9 +43,10 @@ func TestFindings(t *testing.T) {
 		"DEBUG_LEVEL=env:full\r":             "error misread DEBUG_LEVEL=ENV:full",
 		"BOOTSTRAP_SOCKET_FAMILY=inet":       "error misread BOOTSTRAP_SOCKET_FAMILY=AF_INET",
 		"MAX_NUM_CONTEXTS=064":               "error invalid MAX_NUM_CONTEXTS=64",
-		"MAX_NUM_CONTEXTS=-1":                "error invalid ",
+		"MAX_NUM_CONTEXTS=-1":                "error invalid unset MAX_NUM_CONTEXTS",
 		"MAX_WF_BUFFERS=2K":                  "error invalid MAX_WF_BUFFERS=2048",
-		"HEAP_SIZE=2*1024**3":                "error invalid ",
+		"HEAP_SIZE=$((4 << 30))":             "error invalid HEAP_SIZE=4294967296",
+		"HEAP_SIZE=2*1024**3":                "error invalid HEAP_SIZE=2147483648",
 		"HEAP_SIZE=2,147,483,648":            "error invalid HEAP_SIZE=2147483648",
 		"BOOTSTRAP_TIMEOUT=2 min":            "error invalid BOOTSTRAP_TIMEOUT=120",
 		"HEAP_SIZE=":                         "error invalid unset HEAP_SIZE",
@@ -99,7 +100,7 @@ func TestFindingsByRelease(t *testing.T) {
 		"? DISABLE_XDP=1":                "warning unknown ",
 		"? DISABLE_ICP=1":                "error unknown DISABLE_MIXED_IPC=1",
 		"? GDA_PROVIDER=shca":            "warning invalid ",
-		"7.2 GDA_PROVIDER=shca":          "error invalid ",
+		"7.2 GDA_PROVIDER=shca":          "error invalid unset GDA_PROVIDER",
 		"hygon DISABLE_RCCL=yes":         "error misread DISABLE_RCCL=1",
 		"hygon? DISABLE_RCCL=yes":        "warning misread DISABLE_RCCL=1",
 		"hygon TURBO=1":                  "warning unknown ",
@@ -112,7 +113,7 @@ func TestFindingsByRelease(t *testing.T) {
 		"? LDS_STAGE_TILE_BYTES=524288":     "warning suspicious ",
 		"? LDS_STAGE_TILE_BYTES=4294967296": "error misread ",
 		"? LDS_STAGE_TILE_BYTES=0":          "",
-		"? LDS_STAGE_GET_THRESHOLD=many":    "error invalid ",
+		"? LDS_STAGE_GET_THRESHOLD=many":    "error invalid unset LDS_STAGE_GET_THRESHOLD",
 
 		"? HEAP_SIZE=549755813888":                       "",
 		"? HEAP_SIZE=549755813889":                       "warning suspicious ",
@@ -139,7 +140,7 @@ func TestFindingsByRelease(t *testing.T) {
 }
 
 func TestTargetGo(t *testing.T) {
-	assert.Equal(t, "error invalid ", findings(rocshmem.Go, "SYNCLOG_FILE=x|SYNCLOG_EVENTS=wait,puts"))
+	assert.Equal(t, "error invalid unset SYNCLOG_EVENTS", findings(rocshmem.Go, "SYNCLOG_FILE=x|SYNCLOG_EVENTS=wait,puts"))
 	assert.Equal(t, "note misread HEAP_SIZE=8589934592", findings(rocshmem.Go, "HEAP_SIZE=8G|WAIT_TIMEOUT=2m"))
 	assert.Equal(t, "warning no-effect unset SDMA_ENABLED", findings(rocshmem.Go, "SDMA_ENABLED=1"))
 }

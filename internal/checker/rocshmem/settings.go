@@ -154,6 +154,11 @@ func Environ(launch fact.Launch, o Options, base []string) []string {
 			theirs = append(theirs, setting)
 		}
 	}
+	declared := config.Registry().Settings(config.Default())
+	place := func(s envvar.Setting) int {
+		return slices.IndexFunc(declared, func(d envvar.Setting) bool { return d.Name == s.Name })
+	}
+	slices.SortStableFunc(ours, func(a, b envvar.Setting) int { return place(a) - place(b) })
 	if o.Target == Go {
 		o.Choice = release.Name(release.Newest()) // it needs no older name either
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/envvar"
@@ -12,7 +11,6 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 	"github.com/rocshmem-go/rocshmem/internal/checker/words"
-	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 	"github.com/rocshmem-go/rocshmem/internal/text/quote"
 )
 
@@ -47,51 +45,10 @@ func refused(s Subject) finding.Finding {
 	f := Invalid(s, "refused", "%v %v", s, refusal.Err)
 	if meant := Repair(s.Declared, s.Text); meant != "" {
 		f.Advice = finding.Advice{Action: finding.Set, Name: s.Name, Value: meant, Sure: isRespelling(s, meant)}
-	} else if s.Text == "" && !s.Declared.Required && !s.Declared.Secret {
+	} else if (s.Is.Owner != "" || s.Text == "") && !s.Declared.Required && !s.Declared.Secret { // a list's default may be no cure
 		f.Advice.Action = finding.Remove
 	}
 	return f
-}
-
-// Repair returns what a refused text probably meant, in canonical spelling, or "" if there is no telling.
-func Repair(v envvar.Var, raw string) string {
-	text, _, _ := strings.Cut(raw, " #")
-	text = strings.Trim(text, " \t\r\n\"'=;")
-	near, _ := envvar.Nearest(text, v.Choices)
-	guesses := []string{text, strings.TrimLeft(text, "0"), near}
-	switch v.Type {
-	case "unsigned", "size":
-		guesses = append(guesses, inBytes(thousands().ReplaceAllString(text, "$1")))
-	case "seconds", "microseconds", "duration":
-		guesses = append(guesses, unitWord().ReplaceAllString(text, "$1"))
-	case "bool", "signed", "enum", "debug level":
-		guesses = append(guesses, synonyms[strings.ToLower(text)])
-	}
-	for _, guess := range guesses {
-		if value, err := v.Canonical(guess); err == nil && guess != "" {
-			return value
-		}
-	}
-	return ""
-}
-
-var (
-	thousands = lazy.Regexp(`[, ](\d{3}\b)| bytes$`)
-	unitWord  = lazy.Regexp(` *([hms])(?:our|in|inute|ec|econd)s?$`)
-)
-
-var synonyms = map[string]string{
-	"true": "1", "yes": "1", "on": "1", "enabled": "1", "false": "0", "no": "0", "off": "0", "disabled": "0",
-	"1": "INFO", "0": "ERROR", "warning": "WARN", "debug": "TRACE",
-}
-
-// inBytes returns a size such as 4k in digits alone, or "" for any other text.
-func inBytes(text string) string {
-	var size envvar.Size
-	if size.UnmarshalText([]byte(text)) != nil {
-		return ""
-	}
-	return strconv.FormatUint(uint64(size), 10)
 }
 
 // isRespelling reports whether a repair is the very value that was written: the one word that
