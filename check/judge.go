@@ -23,7 +23,7 @@ func (r *run) result(ctx context.Context) (*Result, error) {
 	result := &Result{run: r, Files: len(where(r.sources, func(s *source) bool { return s.Name != "" && !s.Binary }))}
 	var notices []string
 	for _, folder := range r.folders {
-		notices = append(notices, r.learnRelease(ctx, folder))
+		notices = append(notices, r.learnRelease(folder))
 	}
 	markCalls(r.jobs())
 	each(ctx, r.jobs(), (*source).judge)
@@ -31,7 +31,7 @@ func (r *run) result(ctx context.Context) (*Result, error) {
 		// A caller that cannot be read, such as an installer with a payload, has no setting of its own to miss.
 		if s.Err != nil && (!s.Leads || s.isRead()) {
 			result.Unreadable = append(result.Unreadable, s.Err)
-		} else if s.named {
+		} else if s.named && s.isRead() {
 			notices = append(notices, s.options.Notice())
 		}
 	}
@@ -52,24 +52,23 @@ func (r *run) result(ctx context.Context) (*Result, error) {
 }
 
 // learnRelease lets the hints of a folder decide for its files that have none, and returns a notice of that.
-func (r *run) learnRelease(ctx context.Context, folder string) string {
-	open := where(r.sources, func(s *source) bool {
+func (r *run) learnRelease(folder string) string {
+	isOpen := func(s *source) bool {
 		named := r.opts.choices(s.Policy)
 		return s.folder == folder && named.ROCm == "" && named.Target != string(rocshmem.Go) && !s.Binary
-	})
-	if !slices.ContainsFunc(open, setsRocSHMEM) {
+	}
+	read := where(r.jobs(), isOpen)
+	if !slices.ContainsFunc(read, setsRocSHMEM) {
 		return ""
 	}
-	read, others := where(open, (*source).isRead), where(open, mayOnlyHint)
-	each(ctx, others, func(s *source) error {
+	var tree rocshmem.Tree
+	for _, s := range read {
+		tree.Add(s.options, setsRocSHMEM(s))
+	}
+	for _, s := range where(where(r.sources, mayOnlyHint), isOpen) {
 		text, _ := textfile.NewTree(r.FS).Open(s.Name) // its search has told any error
 		facts := &fact.Facts{Files: []*fact.File{{File: text, Language: language.Named(s.Name)}}}
-		s.options = rocshmem.Choose(rocshmem.Options{}, facts, nil)
-		return nil
-	})
-	var tree rocshmem.Tree
-	for _, s := range slices.Concat(read, others) {
-		tree.Add(s.options, setsRocSHMEM(s))
+		tree.Add(rocshmem.Choose(rocshmem.Options{}, facts, nil), false)
 	}
 	for _, s := range read {
 		s.options = tree.Choose(s.options)
@@ -87,7 +86,7 @@ func (r *run) learnRelease(ctx context.Context, folder string) string {
 
 func setsRocSHMEM(s *source) bool {
 	isSetting := func(v fact.Variable) bool { return rocshmem.Catalog{}.Identify(v.Name).Kind >= catalog.Unknown }
-	return s.isRead() && slices.ContainsFunc(s.variables(), isSetting)
+	return slices.ContainsFunc(s.variables(), isSetting)
 }
 
 // mayOnlyHint accepts a script, a .env file, a Dockerfile or a manifest with no setting. It often names the image.

@@ -7,13 +7,11 @@ import (
 	"io/fs"
 	"path"
 	"runtime"
-	"slices"
 	"sync"
 	"sync/atomic"
 
 	"github.com/rocshmem-go/rocshmem/envvar"
 	"github.com/rocshmem-go/rocshmem/internal/checker/audit"
-	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/language"
 	"github.com/rocshmem-go/rocshmem/internal/checker/lists"
@@ -39,13 +37,17 @@ type source struct {
 	walk.File
 	named  bool   // it was not only met in a folder
 	folder string // the path under which it was met, if any
+	*job          // nil until it is read
+}
 
-	in       audit.Source // with only its catalog, until it is read
+// job is what has been worked out of a source.
+type job struct {
+	in       audit.Source
 	options  rocshmem.Options
 	findings []finding.Finding
 }
 
-func (s *source) isRead() bool { return s.in.Facts != nil }
+func (s *source) isRead() bool { return s.job != nil }
 
 // choices returns the options, with what they leave open taken from a policy.
 func (o Options) choices(p *policy.Policy) policy.Choices {
@@ -94,8 +96,13 @@ func each(ctx context.Context, sources []*source, work func(*source) error) {
 }
 
 // where returns the sources that keep accepts, but for those that have failed.
-func where(sources []*source, keep func(*source) bool) []*source {
-	return slices.DeleteFunc(slices.Clone(sources), func(s *source) bool { return s.Err != nil || !keep(s) })
+func where(sources []*source, keep func(*source) bool) (some []*source) {
+	for _, s := range sources {
+		if s.Err == nil && keep(s) {
+			some = append(some, s)
+		}
+	}
+	return some
 }
 
 // jobs returns the sources that have been read.
@@ -104,20 +111,22 @@ func (r *run) jobs() []*source { return where(r.sources, (*source).isRead) }
 // visit reads each file that paths lead to, if it is named or has a mention. A script with none is read
 // too if it may source or call a file that has one, since it decides what that file is given, and what
 // becomes of its settings.
-func (r *run) visit(ctx context.Context, paths []string) (_ *Result, err error) {
+func (r *run) visit(ctx context.Context, paths []string) (*Result, error) {
 	for _, name := range paths {
 		if err := r.list(ctx, name); err != nil {
 			return nil, err
 		}
 	}
-	files, scanners := make([]*walk.File, len(r.sources)), map[catalog.Catalog]*scan.Scanner{}
+	files, scanners := make([]*walk.File, len(r.sources)), map[*policy.Policy]*scan.Scanner{}
 	for i, s := range r.sources {
-		if s.in.Catalog, err = r.chooser.For(s.Policy); err != nil {
-			return nil, err
-		} else if scanners[s.in.Catalog] == nil {
-			scanners[s.in.Catalog] = scan.New(s.in.Catalog)
+		if scanners[s.Policy] == nil {
+			c, err := r.chooser.For(s.Policy)
+			if err != nil {
+				return nil, err
+			}
+			scanners[s.Policy] = scan.New(c)
 		}
-		files[i], s.Scanner = &s.File, scanners[s.in.Catalog]
+		files[i], s.Scanner = &s.File, scanners[s.Policy]
 	}
 	// A pipe can be read only once, and so is not searched first.
 	searched := where(r.sources, func(s *source) bool { return !s.named || textfile.HasContent(r.FS, s.Name) })
@@ -181,7 +190,7 @@ func (r *run) read(s *source) error {
 		return err
 	}
 	defer f.Close()
-	in, err := audit.Read(s.Name, f, textfile.NewTree(r.FS), r.opts.Form, s.in.Catalog)
+	in, err := audit.Read(s.Name, f, textfile.NewTree(r.FS), r.opts.Form, s.Scanner.Catalog)
 	if err != nil {
 		return err
 	}
@@ -198,6 +207,6 @@ func (r *run) take(s *source, in audit.Source, host envvar.Source) error {
 	if r.opts.Launch != "" {
 		in.Facts = in.Only(launch)
 	}
-	s.in, s.options = in, rocshmem.Choose(r.opts.choices(s.Policy).Library(), in.Facts, host)
+	s.job = &job{in: in, options: rocshmem.Choose(r.opts.choices(s.Policy).Library(), in.Facts, host)}
 	return nil
 }

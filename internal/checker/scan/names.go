@@ -17,14 +17,14 @@ const (
 
 // Scanner finds the names of one catalog. It is safe for concurrent use.
 type Scanner struct {
-	catalog  catalog.Catalog
+	Catalog  catalog.Catalog
 	prefixes []string
 	needles  []string // each name holds one of them
 }
 
 // New returns the scanner of a catalog.
 func New(c catalog.Catalog) *Scanner {
-	s := &Scanner{catalog: c, prefixes: c.Prefixes()}
+	s := &Scanner{Catalog: c, prefixes: c.Prefixes()}
 	// The first prefix may have a slip. That spares one of its halves, if the letter between them is in neither.
 	stem := strings.TrimSuffix(s.prefixes[0], "_")
 	middle := (len(stem) - 1) / 2
@@ -71,8 +71,8 @@ var glued = pattern(`^(\\[nrt]|-[a-z]|.?(APPTAINER|SINGULARITY)ENV_)$`)
 func (s *Scanner) names(text string) (all []name) {
 	known := map[string]catalog.Name{}
 	identify := func(word string) catalog.Name {
-		if _, declared := s.catalog.Lookup(word); declared || len(known) < maxLookalikes {
-			known[word] = s.catalog.Identify(strings.Clone(word))
+		if _, declared := s.Catalog.Lookup(word); declared || len(known) < maxLookalikes {
+			known[word] = s.Catalog.Identify(strings.Clone(word))
 		}
 		return known[word]
 	}

@@ -69,7 +69,7 @@ func (s *Scanner) Text(text value.Text, l language.Language) (all []Mention) {
 	for _, n := range names {
 		switch at := src.site(n.span); {
 		case !l.HasProse():
-			at.variable, _ = s.catalog.Lookup(at.Name)
+			at.variable, _ = s.Catalog.Lookup(at.Name)
 			if at.read(); at.counts(n) {
 				at.Path = max(at.Path, n.path)
 				all = append(all, at.Mention)

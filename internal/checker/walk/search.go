@@ -103,13 +103,10 @@ func (f *File) addNames(text string) {
 }
 
 // MarkLeads finds the files from which a chain of names leads to one with a mention. A script's folder is often
-// computed, so base names are compared; its reader finds out what is true. A file that is named, but is
-// ignored or lies elsewhere, is searched too.
+// computed, so base names are compared; its reader finds out what is true. Each file that is named is searched,
+// since it may be ignored or lie elsewhere.
 func MarkLeads(all []*File, fsys fs.FS) {
-	namedBy, searched := map[string][]*File{}, make(map[string]bool, len(all))
-	for _, f := range all {
-		searched[f.Name] = true
-	}
+	namedBy, searched := map[string][]*File{}, map[string]bool{}
 	for _, f := range all {
 		if f.Mentions {
 			continue
