@@ -15,10 +15,8 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/language"
 	"github.com/rocshmem-go/rocshmem/internal/checker/lists"
 	"github.com/rocshmem-go/rocshmem/internal/checker/place"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem/failure"
-	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem/printout"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rules"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 	"github.com/rocshmem-go/rocshmem/internal/checker/words"
@@ -34,7 +32,7 @@ type Source struct {
 
 // Read reads a stream, whose other files are in tree. An empty form is detected.
 func Read(name string, r io.Reader, tree *textfile.Tree, form string, c catalog.Catalog) (Source, error) {
-	facts, err := reader.Open(name, r, tree, reader.Options{Catalog: c, Form: language.Form(form), Output: printout.Read})
+	facts, err := open(name, r, tree, language.Form(form), c)
 	if err == nil {
 		lists.Prepare(facts, c)
 	}

@@ -10,7 +10,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
@@ -36,16 +35,6 @@ var readers = map[language.Form]fact.Reader{
 	language.Captured:   captured.Read,
 }
 
-// Options say how to read.
-type Options struct {
-	Catalog catalog.Catalog
-	// Form is one of [language.Forms]. If it is empty, a source is read as what it appears to be.
-	Form language.Form
-	// Output reads a dump or a log, and reports whether the text is surely one. If not, its last gap says why.
-	// Only Open needs it.
-	Output func(c catalog.Catalog, name string, text io.Reader, form language.Form) (*fact.Facts, bool, error)
-}
-
 // pipeline is the reading of one source.
 type pipeline struct {
 	*fact.Recorder
@@ -65,24 +54,25 @@ func (p *pipeline) scan(f *fact.File) {
 }
 
 // start returns the reading of a source, with that as its first file.
-func start(text textfile.File, opts Options) (*pipeline, *fact.File) {
-	p := &pipeline{scanner: scan.New(opts.Catalog), mentions: map[*fact.File][]scan.Mention{}}
-	p.Recorder = &fact.Recorder{Catalog: opts.Catalog, Tree: text.Tree, Scan: p.scan}
+func start(text textfile.File, c catalog.Catalog, form language.Form) (*pipeline, *fact.File) {
+	p := &pipeline{scanner: scan.New(c), mentions: map[*fact.File][]scan.Mention{}}
+	p.Recorder = &fact.Recorder{Catalog: c, Tree: text.Tree, Scan: p.scan}
 	f := p.Add(text)
 	l := &f.Language
 	written := strings.HasPrefix(f.Text, "#!") || l.Form == language.Python || l.Form == language.Text && !l.Open
-	if opts.Form == language.Captured || !written && captured.Recognize(text) {
+	if form == language.Captured || !written && captured.Recognize(text) {
 		l.Form, l.Kind = language.Captured, language.Record
 	}
-	l.Form = cmp.Or(opts.Form, l.Form)
+	l.Form = cmp.Or(form, l.Form)
 	p.hop = scan.NewHop(text, *l)
 	return p, f
 }
 
-// Read returns the facts of a file that is in memory. It fails only for one that is not text.
+// Read returns the facts of a file that is in memory. With no form, it is read as what it appears to be.
+// It fails only for one that is not text.
 // If its reader gives up, each mention is judged by its shape, and the facts have a gap of the kind [fact.WholeFile].
-func Read(text textfile.File, opts Options) (*fact.Facts, error) {
-	p, f := start(text, opts)
+func Read(text textfile.File, c catalog.Catalog, form language.Form) (*fact.Facts, error) {
+	p, f := start(text, c, form)
 	read, top := readers[f.Language.Form], value.Span{File: f.Name, Line: 1}
 	if f.Language.Form != language.Captured && f.IsBinary() {
 		return nil, fmt.Errorf("%s: is a binary file, or UTF-16 without a byte-order mark", f.Name)
@@ -93,14 +83,14 @@ func Read(text textfile.File, opts Options) (*fact.Facts, error) {
 	err := p.checkSize(f)
 	if err == nil && read != nil {
 		err = read(p.Recorder, f)
-	} else if err == nil && opts.Form == "" && f.Mentions != nil {
+	} else if err == nil && form == "" && f.Mentions != nil {
 		p.embedded(f)
 	}
 	if gaveUp, is := errors.AsType[*fact.Error](err); is && read != nil && !f.IsBinary() {
 		if gaveUp.At.File == f.Name && gaveUp.At.Line > 0 {
 			top = gaveUp.At
 		}
-		p, f = start(text, opts)
+		p, f = start(text, c, form)
 		p.Gaps = []fact.Gap{{Kind: fact.WholeFile, At: top, Why: gaveUp.Reason}}
 	} else if err != nil && read != nil {
 		return nil, fmt.Errorf("%s: %w", f.Name, err)

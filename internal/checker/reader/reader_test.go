@@ -18,7 +18,9 @@ import (
 
 func read(t *testing.T, name, text string) *fact.Facts {
 	t.Helper()
-	facts, err := reader.Open(name, strings.NewReader(text), nil, reader.Options{Catalog: toy.Catalog{}})
+	file, err := textfile.Decode(strings.NewReader(text)).File(name)
+	require.NoError(t, err)
+	facts, err := reader.Read(file, toy.Catalog{}, "")
 	require.NoError(t, err)
 	return facts
 }
@@ -128,7 +130,7 @@ func TestBareCarriageReturnsEndLines(t *testing.T) {
 }
 
 func TestBinaryIsRefused(t *testing.T) {
-	_, err := reader.Read(textfile.File{Name: "app", Text: "\x7fELF\x02\x01\x00\x00CAR_FUEL=1\x00"}, reader.Options{Catalog: toy.Catalog{}})
+	_, err := reader.Read(textfile.File{Name: "app", Text: "\x7fELF\x02\x01\x00\x00CAR_FUEL=1\x00"}, toy.Catalog{}, "")
 	assert.ErrorContains(t, err, "app: is a binary file")
 }
 
@@ -138,7 +140,7 @@ func FuzzRead(f *testing.F) {
 	f.Add("a.ipynb", `{"cells": [{"cell_type": "code", "source": ["%env CAR_FUEL=1\n", "!CAR_FUEL=\"2\" ./app"]}]}`)
 	f.Add("a.yml", "t: [1, 2]\nCAR_FUEL: ${{ matrix.t }}\n")
 	f.Fuzz(func(t *testing.T, name, text string) {
-		facts, err := reader.Read(textfile.File{Name: name, Text: text}, reader.Options{Catalog: toy.Catalog{}})
+		facts, err := reader.Read(textfile.File{Name: name, Text: text}, toy.Catalog{}, "")
 		if err != nil {
 			require.Contains(t, text, "\x00")
 			return

@@ -19,7 +19,7 @@ func judge(t *testing.T, name, text, script string) finding.Finding {
 	t.Helper()
 	survey := safety.New(false)
 	add := func(name, text string) safety.File {
-		facts, err := reader.Read(textfile.File{Name: name, Text: text}, reader.Options{Catalog: toy.Catalog{}})
+		facts, err := reader.Read(textfile.File{Name: name, Text: text}, toy.Catalog{}, "")
 		require.NoError(t, err)
 		f := safety.File{File: facts.Files[0], Assignments: facts.Assignments, Path: name}
 		survey.Add(name, f)

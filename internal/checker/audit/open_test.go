@@ -1,4 +1,4 @@
-package reader_test
+package audit_test
 
 import (
 	"fmt"
@@ -13,16 +13,15 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader"
+	"github.com/rocshmem-go/rocshmem/internal/checker/audit"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem"
-	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem/printout"
 	"github.com/rocshmem-go/rocshmem/internal/testing/testkit"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
 // open has the settings of a source's main launch with their lines, and then the kinds of its gaps.
 func open(name string, r io.Reader) (string, error) {
-	facts, err := reader.Open(name, r, nil, reader.Options{Catalog: rocshmem.Catalog{}, Output: printout.Read})
+	facts, err := audit.Read(name, r, nil, "", rocshmem.Catalog{})
 	if err != nil {
 		return "", err
 	}

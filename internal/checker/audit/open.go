@@ -1,4 +1,4 @@
-package reader
+package audit
 
 import (
 	"cmp"
@@ -7,53 +7,55 @@ import (
 	"io"
 	"strings"
 
+	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/language"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/captured"
+	"github.com/rocshmem-go/rocshmem/internal/checker/rocshmem/printout"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
-// Open is Read for a stream, whose other files are in a tree. It does not hold a dump
-// or a log in memory, since that may be far larger than any other file.
-func Open(name string, r io.Reader, tree *textfile.Tree, opts Options) (*fact.Facts, error) {
+// open returns the facts of a stream, which is either a file that someone wrote or a job's output. It does not
+// hold a dump or a log in memory, since that may be far larger than any other file.
+func open(name string, r io.Reader, tree *textfile.Tree, form language.Form, c catalog.Catalog) (*fact.Facts, error) {
 	named, text := language.Named(name), textfile.Decode(r)
 	isRecord := named.Kind == language.Record
 	readOutput := func(text io.Reader) (facts *fact.Facts, sure bool, err error) {
-		if facts, sure, err = opts.Output(opts.Catalog, name, text, opts.Form); err == nil && isRecord {
+		if facts, sure, err = printout.Read(c, name, text, form); err == nil && isRecord {
 			facts.Log = true
 		}
 		return facts, sure, err
 	}
-	if opts.Form == language.Ranks || opts.Form == language.Log {
+	if form == language.Ranks || form == language.Log {
 		facts, _, err := readOutput(text)
 		return facts, err
 	}
 	file, err := text.File(name)
 	file.Tree = tree
 	// A file that someone wrote is no job's output, even if it quotes a printout. But a job may print its own text.
-	written := named.Form == language.Dotenv || strings.HasPrefix(file.Text, "#!")
-	switch mayBeOutput := opts.Form == "" && named.Open && (!written || isRecord); {
+	mayBeOutput := form == "" && named.Open && (isRecord || named.Form != language.Dotenv && !strings.HasPrefix(file.Text, "#!"))
+	switch {
 	case mayBeOutput && errors.Is(err, textfile.ErrTooLarge) && (isRecord || !file.IsBinary()):
 		facts, sure, failure := readOutput(io.MultiReader(strings.NewReader(file.Text), text))
 		if failure == nil && !sure && !facts.Log {
-			lack := facts.Gaps[len(facts.Gaps)-1].Why.Subject
-			return nil, fmt.Errorf("%w, holds no message of failure that we know, and %s", err, lack)
+			return nil, fmt.Errorf("%w, holds no message of failure that we know, and %w", err, printout.ErrAbsent)
 		}
 		return facts, failure
 	case err != nil:
 		return nil, fmt.Errorf("%s: %w", name, cmp.Or(errors.Unwrap(err), err))
 	case !mayBeOutput || strings.HasSuffix(file.Text, "\x00") && captured.Recognize(file): // it is /proc/PID/environ
-		return Read(file, opts)
+		return reader.Read(file, c, form)
 	}
 	output, sure, err := readOutput(strings.NewReader(file.Text))
-	if err == nil && sure && len(output.Messages) > 0 {
+	if sure && output.Messages != nil {
 		output.Output = &fact.File{File: file, Language: named}
 	}
-	if err == nil && sure || err != nil && !file.IsBinary() {
+	if sure || err != nil && !file.IsBinary() {
 		return output, err
 	}
-	facts, err := Read(file, opts)
-	if err != nil || file.IsBinary() || facts.Files[0].Language.Form == language.Captured {
+	facts, err := reader.Read(file, c, form)
+	if err != nil || facts.Files[0].Language.Form == language.Captured {
 		return facts, err
 	}
 	f := facts.Files[0]
