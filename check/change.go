@@ -2,9 +2,11 @@ package check
 
 import (
 	"path"
+	"path/filepath"
 	"slices"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
+	"github.com/rocshmem-go/rocshmem/internal/checker/language"
 	"github.com/rocshmem-go/rocshmem/internal/checker/lists"
 	"github.com/rocshmem-go/rocshmem/internal/checker/safety"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
@@ -68,10 +70,21 @@ func (r *run) survey() *safety.Survey {
 		for i, f := range s.in.Files {
 			survey.Add(r.Full(f.Name), safety.File{
 				File: f, Path: r.inRepository(f.Name), Assignments: s.in.Assignments, Named: i == 0 && s.named, Sourced: i > 0,
+				Disguised: r.isDisguised(f),
 			})
 		}
 	}
 	return survey
+}
+
+// isDisguised reports whether a file of this machine has another kind under the name that its links lead to.
+func (r *run) isDisguised(f *fact.File) bool {
+	if !textfile.IsOS(r.FS) {
+		return false
+	}
+	kind := func(name string) language.Kind { return language.Of(name, f.Text).KindAt(r.inRepository(name)) }
+	target, err := filepath.EvalSymlinks(f.Name)
+	return err == nil && kind(filepath.ToSlash(target)) != kind(f.Name)
 }
 
 // inRepository returns a file's path from the top of its repository, since the folders above say nothing of it.

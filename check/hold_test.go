@@ -2,6 +2,7 @@ package check_test
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 
@@ -9,6 +10,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rocshmem-go/rocshmem/check"
+	"github.com/rocshmem-go/rocshmem/internal/testing/testkit"
+	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
 func TestAnyOtherUseHoldsEveryFixBack(t *testing.T) {
@@ -137,6 +140,19 @@ func TestARecordIsNeverEdited(t *testing.T) {
 		result, found := run(t, tree(f[0], f[1]), check.Options{UnsafeFixes: true}, f[0])
 		assert.Contains(t, found, "misread", f)
 		assert.Empty(t, result.Changes(), f)
+	}
+}
+
+func TestALinkLendsNoKindToItsFile(t *testing.T) {
+	for target, edits := range map[string]int{"a.log": 0, "stdout": 0, "README.md": 0, "testdata/a.sh": 0, "real.sh": 1} {
+		t.Chdir(t.TempDir())
+		require.NoError(t, os.CopyFS(".", tree(target, "BAD\nhello")))
+		if err := os.Symlink(target, "link.sh"); err != nil {
+			testkit.Missing(t, "no link can be made here: %v", err)
+		}
+		result, found := run(t, textfile.OS{}, check.Options{UnsafeFixes: true}, "link.sh")
+		assert.Contains(t, found, "misread", target)
+		assert.Len(t, result.Changes(), edits, target)
 	}
 }
 

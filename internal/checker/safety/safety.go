@@ -30,6 +30,8 @@ type File struct {
 	Named bool
 	// Sourced means that a job takes variables from it.
 	Sourced bool
+	// Disguised means that its name is a link to a file of another kind, such as a log.
+	Disguised bool
 }
 
 // Survey knows how the checked files use each name.
@@ -90,6 +92,8 @@ func (s *Survey) Hold(key string, found *finding.Finding) {
 	}
 	switch {
 	case f == nil || f.kind == language.Record || f.kind == language.Unknown:
+	case f.Disguised:
+		found.Held = "this is a link to a file of another kind, so it is not fixed"
 	case !f.Named && f.Language.HasProse():
 		found.Held = "a document may show this value on purpose, so it is fixed only if you name the file"
 	case !f.Named && f.kind == language.Test:

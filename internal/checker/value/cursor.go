@@ -1,6 +1,7 @@
 package value
 
 import (
+	"iter"
 	"regexp"
 	"strings"
 )
@@ -73,8 +74,34 @@ func (c *Cursor) Line() Text {
 
 // Match takes the next match of a pattern, and what precedes it. If there is none, all precedes it.
 func (c *Cursor) Match(pattern *regexp.Regexp) (before, match Text) {
-	at := append(pattern.FindStringIndex(c.rest), len(c.rest), len(c.rest))
-	return c.Take(at[0]), c.Take(at[1] - at[0])
+	before, match, _ = c.Groups(pattern)
+	return before, match
+}
+
+// Groups is [Cursor.Match], and also returns each named group that took part in the match. If there is no match, that is nil.
+func (c *Cursor) Groups(pattern *regexp.Regexp) (before, match Text, groups map[string]Text) {
+	at := pattern.FindStringSubmatchIndex(c.rest)
+	if at == nil {
+		return c.Take(len(c.rest)), nil, nil
+	}
+	before, match, groups = c.Take(at[0]), c.Take(at[1]-at[0]), map[string]Text{}
+	for i, name := range pattern.SubexpNames() {
+		if name != "" && at[2*i] >= 0 {
+			groups[name] = match.Slice(at[2*i]-at[0], at[2*i+1]-at[0])
+		}
+	}
+	return before, match, groups
+}
+
+// Matches yields the [Cursor.Groups] of one match after another. The pattern must not match empty text.
+func (t Text) Matches(pattern *regexp.Regexp) iter.Seq[map[string]Text] {
+	return func(yield func(map[string]Text) bool) {
+		for c := t.Cursor(); ; {
+			if _, _, groups := c.Groups(pattern); groups == nil || !yield(groups) {
+				return
+			}
+		}
+	}
 }
 
 func (c *Cursor) advance() {

@@ -50,6 +50,12 @@ func WithoutQuotations(complaint string) string {
 // Cause is a kind of Reason.
 type Cause string
 
+// At returns the reason that c is at a place.
+func (c Cause) At(at Span) Reason { return Reason{Cause: c, At: at} }
+
+// Of is At for a cause with a subject.
+func (c Cause) Of(subject string, at Span) Reason { return Reason{c, subject, at} }
+
 // The causes that several readers meet.
 const (
 	Outside       Cause = "outside"        // the variable Subject, which the file does not set
