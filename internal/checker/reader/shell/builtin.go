@@ -108,7 +108,7 @@ func (p *process) builtin(cmd launcher.Command) {
 		p.printUnknown()
 		fallthrough
 	case "cd":
-		p.changeFolder(args)
+		p.changeFolder(name, args)
 	case "export", "declare", "typeset", "local", "readonly":
 		(&declarer{process: p, command: name}).words(args...)
 	case "setenv": // of csh
@@ -242,6 +242,9 @@ func (p *process) readInto(cmd launcher.Command) {
 	switch {
 	case name == "printf" && !s.Has("v"):
 		p.utility(cmd)
+		return
+	case name == "printf" && printf(s.Rest) != nil && syntax.ValidName(s.Values("v")[0].String()):
+		p.vars.Set(s.Values("v")[0], printf(s.Rest).With(value.Borrowed))
 		return
 	case name == "printf":
 		cmd.Input, targets = value.Concat(s.Rest, " "), s.Values("v")

@@ -34,7 +34,8 @@ type callee struct {
 	assigns  map[string]bool // but for its locals
 	exits    bool            // its last command is exit, so that it may be there to stop a value
 	mentions bool            // a setting
-	matters  bool            // it may start a job, write a file, exit, or change what assigns does not show
+	matters  bool            // it may start a job, exit, or change what assigns does not show
+	handsOn  bool            // it may give its arguments to a file or a program
 }
 
 // function returns the cell of one. Like bash, it keeps functions among the variables, so that they can be exported.
@@ -46,10 +47,11 @@ func (p *process) callFunction(f function, cmd launcher.Command) {
 	p.ledger.Hand(cmd.Input)
 	c, why := p.summary(f), value.Command.Of(value.Shown(cmd.Name()), cmd.At)
 	tooDeep := c.active >= maxRecursion || c.active > 0 && p.m.Tight()
-	isCostly := tooDeep || c.cost > maxCost || c.cost > maxLogCost && len(c.assigns) == 0 && p.out == terminal
-	isIdle := !p.m.IsLive() && p.out != substitution && !c.exits && !slices.ContainsFunc(cmd.Args, p.ledger.Mentions)
+	isCostly := tooDeep || c.cost > maxCost || c.cost > maxLogCost && len(c.assigns) == 0 && !c.handsOn && p.out == terminal
+	isGiven := slices.ContainsFunc(cmd.Args, p.ledger.Mentions)
+	isIdle := !p.m.IsLive() && p.out != substitution && !c.exits && !isGiven
 	switch {
-	case !c.mentions && (isCostly && !c.matters || isIdle):
+	case !c.mentions && (isCostly && !c.matters && (!c.handsOn || !isGiven) || isIdle):
 		for _, name := range slices.Sorted(maps.Keys(c.assigns)) {
 			p.vars.Set(value.Computed(name, cmd.At), value.Unknown(why))
 		}
@@ -120,9 +122,9 @@ func (p *process) summary(f function) *callee {
 		case *syntax.ParamExp:
 			c.matters = c.matters || n.Exp != nil && strings.HasSuffix(n.Exp.Op.String(), "=")
 		case *syntax.Redirect:
-			c.matters = c.matters || n.Op != syntax.DplOut && n.Word.Lit() != "/dev/null"
+			c.handsOn = c.handsOn || n.Op != syntax.DplOut && n.Word.Lit() != "/dev/null"
 		case *syntax.BinaryCmd:
-			c.matters = c.matters || n.Op == syntax.Pipe
+			c.handsOn = c.handsOn || n.Op == syntax.Pipe
 		case *syntax.FuncDecl, *syntax.LetClause:
 			c.matters = true
 		case *syntax.CallExpr:
@@ -152,10 +154,11 @@ func (p *process) addCall(c *callee, name, code string) {
 	for _, b := range p.function(name).Get().Values {
 		if f, defined := b.Exact.(function); defined {
 			inner := p.summary(f)
-			c.mentions, c.matters = c.mentions || inner.mentions, c.matters || inner.matters
+			c.mentions, c.matters, c.handsOn = c.mentions || inner.mentions, c.matters || inner.matters, c.handsOn || inner.handsOn
 			maps.Copy(c.assigns, inner.assigns)
-		} else {
-			c.matters = c.matters || !harmless().MatchString(code) && (!utilities[name] || strings.Contains(code, "$"))
+		} else if !harmless().MatchString(code) {
+			c.matters = c.matters || !utilities[name] || name == "printf" // with -v
+			c.handsOn = c.handsOn || strings.Contains(code, "$")
 		}
 	}
 }

@@ -55,7 +55,7 @@ func (p *process) child(cmd launcher.Command, args []value.Text, body func(child
 	child.streams, child.piped = p.streams, nil
 	p.m.Isolate(func() {
 		if cmd.Elsewhere {
-			p.files.Enter(nil)
+			p.files.Enter("cd", nil)
 		}
 		child.vars.SetArguments(args...)
 		body(child)
@@ -99,12 +99,12 @@ func (p *process) Special(name string, at value.Span) value.Text {
 	return value.Unknown(value.ShellVariable.Of(name, at))
 }
 
-// changeFolder is cd and pushd, which may fail unless the folder is among our files. After popd the folder is not known.
-func (p *process) changeFolder(args []value.Text) {
+// changeFolder is cd, pushd and popd. It may fail, unless the folder is among our files.
+func (p *process) changeFolder(builtin string, args []value.Text) {
 	var folder value.Text
-	if args = (options.Grammar{}).Scan(args).Rest; len(args) == 1 && args[0].String() != "-" {
+	if args = (options.Grammar{}).Scan(args).Rest; len(args) == 1 && strings.IndexAny(args[0].String(), "-+") != 0 {
 		folder = args[0]
 	}
 	p.m.SetStatus(p.expand.Exists(folder))
-	p.files.Enter(p.files.Locate(folder, ""))
+	p.files.Enter(builtin, p.files.Locate(folder, ""))
 }

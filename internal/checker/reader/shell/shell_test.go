@@ -64,7 +64,7 @@ func TestJoins(t *testing.T) {
 		"foo && a=1 || a=2; bar && b=1 || b=2; export HEAP=$((a - b))":               "HEAP=?-1|0|1",
 		"f() { foo && return; export HEAP=2; }; export HEAP=1; f":                    "HEAP=?1|2",
 		"n=(a b); export NICS=${n[$SLURM_LOCALID]}":                                  "NICS=?a|b",
-		"printf -v HEAP %s0 1; export HEAP":                                          "HEAP=?",
+		"printf -v HEAP %s0 1; export HEAP":                                          "HEAP=10",
 		"seq 2 | xargs -I{} env HEAP={} ./app":                                       "HEAP=?",
 		"ssh n bash -s <<E\nHEAP=1 ./app\nE":                                         "HEAP=1",
 		"export HEAP=1; read -r HEAP":                                                "HEAP=?",
@@ -248,8 +248,7 @@ func TestFollowsFiles(t *testing.T) {
 		"source conf/a.sh 7":                                                 "HEAP=7 NICS=b",
 		"HEAP=1 docker run --env-file run.env img":                           `HEAP=1 NICS="a"`,
 		"apptainer run --env-file conf/b.sh img":                             "NICS=?b gap@3",
-		"pushd /; popd; . ./b.sh":                                            "gap@1",
-		"pushd conf; . ./b.sh; popd":                                         "NICS=?b gap@3",
+		"pushd conf; pushd /; popd; . ./b.sh; popd":                          "NICS=?b gap@3",
 		`. "$(git rev-parse --show-toplevel)/job.env"; export HEAP`:          "HEAP=2",
 		`top=$(cd "${0%/*}" && pwd); set -a; . "$(realpath "$top")/job.env"`: "HEAP=2",
 		"export $(cat job.env); ./app":                                       "HEAP=2",
@@ -306,7 +305,7 @@ func TestLimits(t *testing.T) {
 	}
 	expect(t, map[string]string{ // these are answered, not refused
 		`while foo; do eval "$(bar)"; eval 'f() { :; }'; done`:                                    "gap@1",
-		"while :; do :; done; :(){ :|:& };:; echo {1..99999999}{1..99999999}":                     "gap@1",
+		"while :; do :; done; :(){ :|:& };:; echo {1..99999999}{1..99999999}":                     "",
 		strings.Repeat("for i in {1..20}; do ", 6) + "HEAP=1 ./app" + strings.Repeat("; done", 6): "HEAP=1",
 	})
 }
@@ -358,7 +357,7 @@ func TestRareFormsAreUnresolved(t *testing.T) {
 	expect(t, map[string]string{
 		"export HEAP=$((36#z)) R_A=$((9223372036854775808))": "HEAP=? R_A=?",
 		`a=(1x 2x); export HEAP="${a[*]%x}"`:                 "HEAP=?",
-		"a=1; [[ -v a ]] && export HEAP=1":                   "HEAP=?1",
+		"a=1; [[ -v a ]] && export HEAP=1":                   "HEAP=1",
 	})
 }
 

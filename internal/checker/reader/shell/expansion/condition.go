@@ -45,6 +45,12 @@ func (e *Expander) unaryTest(op string, operand value.Text) state.Truth {
 		return isFilled(operand)
 	case "-z":
 		return -isFilled(operand)
+	case "-v":
+		if name := operand.String(); syntax.ValidName(name) {
+			if b := e.Vars.Pick(name); !b.Has(state.Outside) && (!b.Has(state.Defined) || len(b.Items) == 1 && b.Text().Known()) {
+				return state.TruthOf(b.Has(state.Defined))
+			}
+		}
 	case "-f", "-e", "-r":
 		return e.Exists(operand)
 	}

@@ -20,7 +20,7 @@ type Files struct {
 
 	recorder *fact.Recorder
 	machine  *state.Machine
-	working  *state.Cell // the working folder
+	working  *state.Cell // the working folder, and then those that pushd has saved
 	folder   string      // of the script
 	root     func() (string, bool)
 	// written is keyed by base names, since two paths may well lead to one file.

@@ -26,8 +26,20 @@ func (f *Files) Root(at value.Span) value.Text {
 	return Start(at)
 }
 
-// Enter makes a place the working folder.
-func (f *Files) Enter(place value.Text) { f.working.Set(state.Holding(place, state.Defined)) }
+// Enter is cd or pushd with a place, or else popd.
+func (f *Files) Enter(builtin string, place value.Text) {
+	const maxSaved = 16
+	stack := f.working.Pick().Items
+	switch {
+	case builtin == "pushd":
+		stack = append([]value.Text{place}, stack[:min(len(stack), maxSaved)]...)
+	case builtin == "popd" && len(stack) > 1:
+		stack = stack[1:]
+	default:
+		stack = append([]value.Text{place}, stack[1:]...)
+	}
+	f.working.Set(state.Binding{Items: stack, Attributes: state.Defined})
+}
 
 // Working returns the place of the working folder.
 func (f *Files) Working(at value.Span) value.Text { return f.Locate(value.Computed(".", at), "") }
