@@ -17,7 +17,7 @@ import (
 const (
 	maxRecursion = 16     // calls of a function within itself
 	maxCost      = 30_000 // the steps after which a function that does not matter is no longer run
-	maxLogCost   = 1_000  // the same for one that can only print to a person
+	maxLogCost   = 300    // the same for one that can only print to a person
 )
 
 // function is the Exact value of a cell for one.
@@ -34,7 +34,7 @@ type callee struct {
 	assigns  map[string]bool // but for its locals
 	exits    bool            // its last command is exit, so that it may be there to stop a value
 	mentions bool            // a setting
-	matters  bool            // it may start a job, exit, or change what assigns does not show
+	matters  bool            // it may start a job, or change what assigns does not show
 	handsOn  bool            // it may give its arguments to a file or a program
 }
 
@@ -47,11 +47,12 @@ func (p *process) callFunction(f function, cmd launcher.Command) {
 	p.ledger.Hand(cmd.Input)
 	c, why := p.summary(f), value.Command.Of(value.Shown(cmd.Name()), cmd.At)
 	tooDeep := c.active >= maxRecursion || c.active > 0 && p.m.Tight()
-	isCostly := tooDeep || c.cost > maxCost || c.cost > maxLogCost && len(c.assigns) == 0 && !c.handsOn && p.out == terminal
 	isGiven := slices.ContainsFunc(cmd.Args, p.ledger.Mentions)
-	isIdle := !p.m.IsLive() && p.out != substitution && !c.exits && !isGiven
+	isLog := c.cost > maxLogCost && len(c.assigns) == 0 && !c.handsOn && !p.keepsOutput() && (p.out == terminal || !isGiven)
+	isCostly := isLog || (tooDeep || c.cost > maxCost) && !isGiven
+	isIdle := !p.m.IsLive() && p.out != substitution && !isGiven
 	switch {
-	case !c.mentions && (isCostly && !c.matters && (!c.handsOn || !isGiven) || isIdle):
+	case !c.mentions && !c.exits && (isCostly && !c.matters || isIdle):
 		for _, name := range slices.Sorted(maps.Keys(c.assigns)) {
 			p.vars.Set(value.Computed(name, cmd.At), value.Unknown(why))
 		}
@@ -164,4 +165,4 @@ func (p *process) addCall(c *callee, name, code string) {
 }
 
 // harmless matches the builtins that neither assign nor keep their arguments.
-var harmless = lazy.Regexp(`^((:|true|false|test|\[|break|continue|shift|return|echo)(\s|$)|printf [^-])`)
+var harmless = lazy.Regexp(`^((:|true|false|test|\[|break|continue|shift|return|exit|echo)(\s|$)|printf [^-])`)
