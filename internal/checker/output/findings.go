@@ -3,9 +3,9 @@ package output
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -51,29 +51,38 @@ func (s Style) Findings(all []finding.Finding) string {
 		if f.Fix != "" {
 			b.WriteString("\n    fix: " + fixLine(f))
 		}
-		otherPlaces(&b, entry)
-		b.WriteString("\n")
+		b.WriteString(otherPlaces(entry) + "\n")
 	}
 	return b.String()
 }
 
-// otherPlaces writes a line for each file in which an entry has more places. A note gets only a few.
-func otherPlaces(w io.Writer, entry []finding.Finding) {
+// otherPlaces returns a line for each file in which an entry has more places. A note gets few lines, each with few places.
+func otherPlaces(entry []finding.Finding) string {
 	const few = 5
+	var files [][]string // the places in each
 	for i, f := range entry[1:] {
-		switch {
-		case i == few && f.Severity == finding.Note:
-			fmt.Fprintf(w, "\n    and at %d more, which --format json lists", len(entry)-1-few)
-			return
-		case i > 0 && f.File == entry[i].File:
-			fmt.Fprint(w, ", ", f.Line)
-		default:
-			fmt.Fprint(w, "\n    also at ", quote.Terminal(f.Pos.String()))
-		}
+		place := ""
 		if f.Name != entry[0].Name {
-			fmt.Fprintf(w, " (%s)", quote.Terminal(f.Name))
+			place = " (" + quote.Terminal(f.Name) + ")"
+		}
+		if i > 0 && f.File == entry[i].File {
+			files[len(files)-1] = append(files[len(files)-1], strconv.Itoa(f.Line)+place)
+		} else {
+			files = append(files, []string{quote.Terminal(f.Pos.String()) + place})
 		}
 	}
+	var lines []string
+	isNote := entry[0].Severity == finding.Note
+	for _, places := range files {
+		if isNote && len(places) > few {
+			places = append(places[:few-1], fmt.Sprintf("and %d more", len(places)-few+1))
+		}
+		lines = append(lines, "\n    also at "+strings.Join(places, ", "))
+	}
+	if isNote && len(lines) > few {
+		lines = append(lines[:few-1], fmt.Sprintf("\n    and in %d more files, which --format json lists", len(lines)-few+1))
+	}
+	return strings.Join(lines, "")
 }
 
 // fixLine is ready to paste.
@@ -105,11 +114,12 @@ func Summary(all []finding.Finding) string {
 	}
 	text := finding.Plural(finding.Count(all, finding.Error), "error") + ", " +
 		finding.Plural(finding.Count(all, finding.Warning), "warning")
-	unresolved := finding.Count(all, finding.Unresolved)
-	if notes := finding.Count(all, finding.Note) - unresolved; notes > 0 {
+	others := slices.DeleteFunc(slices.Clone(all), func(f finding.Finding) bool { return f.Code == finding.Unresolved })
+	notes := finding.Count(others, finding.Note)
+	if notes > 0 {
 		text += ", " + finding.Plural(notes, "note")
 	}
-	if unresolved > 0 {
+	if unresolved := finding.Count(all, finding.Note) - notes; unresolved > 0 {
 		text += fmt.Sprintf(", %d unresolved", unresolved)
 	}
 	return text

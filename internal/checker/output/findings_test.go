@@ -22,5 +22,5 @@ func TestOnlyANoteLeavesOutSomeOfItsFiles(t *testing.T) {
 		return output.Style{}.Findings(all)
 	}
 	assert.Equal(t, 8, strings.Count(inNineFiles(finding.Warning), "also at"))
-	assert.Contains(t, inNineFiles(finding.Note), "also at 5.sh:1\n    and at 3 more")
+	assert.Contains(t, inNineFiles(finding.Note), "also at 4.sh:1\n    and in 4 more files")
 }
