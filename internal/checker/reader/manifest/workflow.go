@@ -118,9 +118,15 @@ func (w workflow) step(own fact.Launch, code value.Text, shared, env interpolate
 	}
 	w.Keep(err)
 	// Through the file that GITHUB_ENV names, a step can hand a variable on to later ones.
-	script := code.String()
+	script, unused := code.String(), w.Unused(before)
 	if !strings.Contains(script, "GITHUB_ENV") {
-		w.Lose(fact.Barrier{Kind: fact.WorkflowStep, At: own.At}, w.Unused(before)...)
+		w.Lose(fact.Barrier{Kind: fact.WorkflowStep, At: own.At}, unused...)
+		unused = nil
+	}
+	for i, a := range w.Assignments[len(before.Assignments):] {
+		if slices.ContainsFunc(unused, func(v fact.Variable) bool { return v.At == a.At }) {
+			w.Assignments[len(before.Assignments)+i].Path = fact.Unseen
+		}
 	}
 	for name, e := range shared {
 		w.used[e.At] = w.used[e.At] || w.Follows(name) && strings.Contains(script, name)
