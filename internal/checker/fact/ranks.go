@@ -104,18 +104,3 @@ type Stored struct {
 	At                                 value.Span // in the document
 	From                               value.Span // in the file that was checked then
 }
-
-// The gaps in captured environments, dumps and logs. Where one is about ranks, its Subject names them.
-const (
-	StrayLine       GapKind = "stray line"        // Name is on a line that is no variable
-	MayGoOn         GapKind = "may go on"         // the line after Name's may be more of its value
-	NeverClosed     GapKind = "never closed"      // a function or a quote takes the rest of the output
-	TwoValues       GapKind = "two values"        // one rank has them
-	MissingRanks    GapKind = "missing ranks"     // they printed no environment
-	RanksNotRead    GapKind = "ranks not read"    // a log's printouts were taken instead
-	PrintoutNotRead GapKind = "printout not read" // the ranks' environments were taken instead
-	PrintoutCut     GapKind = "printout cut"
-	NotInCatalog    GapKind = "not in catalog" // a printout has a setting that we do not know
-	NotPrinted      GapKind = "not printed"    // a log's other line sets Name, and no printout has it
-	LinesNotRead    GapKind = "lines not read" // too many lines of a log name a setting
-)

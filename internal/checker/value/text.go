@@ -1,6 +1,9 @@
 package value
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Text is one string. Its pieces keep their spans, so that a setting is reported and
 // edited where it was written, however it reached a launch.
@@ -169,3 +172,14 @@ func (t Text) Cut(separator string) (before, after Text, found bool) {
 	}
 	return t.Slice(0, i), t.From(i + len(separator)), true
 }
+
+// Has reports whether a piece of t has a trait.
+func (t Text) Has(trait Traits) bool {
+	return slices.ContainsFunc(t, func(p Piece) bool { return p.Has(trait) })
+}
+
+// Is reports whether t is one hole, with one of some causes.
+func (t Text) Is(causes ...Cause) bool { return len(t) == 1 && slices.ContainsFunc(causes, t[0].Is) }
+
+// IsPlace reports whether p stands for a path among our files.
+func (p Piece) IsPlace() bool { return p.Is(InTree) || p.Is(FromStart) }

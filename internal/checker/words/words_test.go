@@ -53,7 +53,7 @@ func TestEachKindHasWords(t *testing.T) {
 		assert.NotRegexp(t, placeholder, text, kind)
 	}
 	for _, cause := range constants(t, "value", "Cause") {
-		assert.NotEmpty(t, find(value.Cause(cause), func(t *table) map[value.Cause]string { return t.causes }), cause)
+		assert.NotEmpty(t, causes[value.Cause(cause)], cause)
 		complete(cause, Reason(value.Reason{Cause: value.Cause(cause), Subject: "S"}, value.Span{}))
 	}
 	for _, kind := range constants(t, "fact", "BarrierKind") {
@@ -65,11 +65,9 @@ func TestEachKindHasWords(t *testing.T) {
 		complete(kind, OfGap(fact.Gap{Kind: fact.GapKind(kind)}))
 	}
 	var worded []string
-	for _, table := range tables {
-		for kind := range table.flaws {
-			worded = append(worded, kind.Name)
-			complete(kind.Name, OfFlaw(fact.Flaw{Kind: kind}, "V").Text)
-		}
+	for kind := range flaws {
+		worded = append(worded, kind.Name)
+		complete(kind.Name, OfFlaw(fact.Flaw{Kind: kind}, "V").Text)
 	}
 	assert.ElementsMatch(t, constants(t, "fact", "FlawKind"), worded)
 }
