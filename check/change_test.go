@@ -137,7 +137,7 @@ func TestAnUnsafeFixFitsItsPlace(t *testing.T) {
 	for _, c := range [][3]string{
 		{"a.sh", "BAD\necho \"heap: $¤\"\n[ -n \"$¤\" ] && docker run -e ¤=\"${¤:?}\" -e ¤=$¤ -e ¤ image", "=GOOD\n"},
 		{"a.cfg", "[env]\n¤: 8G", ": GOOD"}, {"a.tpl", `¤: {{ .Values.heap | default "8G" | quote }}`, `"GOOD"`},
-		{"a.sh", "export ¤=${¤:-8G}", ":-GOOD}"}, {"a.sh", "kubectl apply -f - <<'E'\n" + pod + "'8G'\nE", `value: 'GOOD'`},
+		{"a.sh", "export ¤=${¤:-8G}", ":-GOOD}"}, {"a.sh", "kubectl apply -f - <<'E'\n" + pod + "8G\nE", `value: "GOOD"`},
 		{"a.py", `os.environ["¤"] = "8G"` + "\n" + `print(os.environ["¤"])`, `= "GOOD"`}, {"a.toml", "¤ = '''8G'''", "'''GOOD'''"},
 	} {
 		result, _ := run(t, tree(c[0], c[1]), check.Options{UnsafeFixes: true}, ".")

@@ -1,6 +1,7 @@
 package place
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
@@ -70,6 +71,7 @@ var (
 	goesOn         = lazy.Regexp(`^(\\\r?\n|["'] +["']\w+[^\w=])`)
 	typedInYAML    = lazy.Regexp(`^(?i:-?[0-9.]+(e-?[0-9]+)?|0x[0-9a-f]+|true|false|yes|no|on|off|y|n)$`)
 	noOpenQuote    = lazy.Regexp(`^([^"'\\]|"[^"'\\]*"|'[^"'\\]*')*$`)
+	hereDocument   = lazy.Regexp(`^<<-?\s*["'\\]?(\w+)`)
 	afterKey       = lazy.Regexp(`:\s*(&\S+\s+)?$`)
 )
 
@@ -92,6 +94,15 @@ func (s setting) spell(wanted string) (text string, fits bool) {
 	}
 	// YAML would take it for a number or a boolean, which Kubernetes refuses. But new quotes could end
 	// a string that holds the YAML, so they go only where none is open, or after the quoted key of JSON.
-	isCode := s.Language.Program || s.Language.Form == language.Shell
+	isCode := s.Language.Program || s.Language.Form == language.Shell && !s.inHereDocument()
 	return `"` + wanted + `"`, fits && !isCode && noOpenQuote().MatchString(s.before(s.literal))
+}
+
+// inHereDocument reports whether the last here-document that starts shortly before the literal is open there.
+func (s setting) inHereDocument() bool {
+	before := s.Text[max(s.literal.Start-32<<10, 0):s.literal.Start]
+	before = before[max(strings.LastIndex(before, "<<"), 0):]
+	opened := hereDocument().FindStringSubmatch(before)
+	ends := func(line string) bool { return strings.TrimSpace(line) == opened[1] }
+	return opened != nil && !slices.ContainsFunc(strings.Split(before, "\n"), ends)
 }
