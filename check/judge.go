@@ -20,10 +20,10 @@ import (
 
 // result judges the sources that have been read.
 func (r *run) result(ctx context.Context) (*Result, error) {
-	result := &Result{run: r, Files: len(where(r.sources, func(s *source) bool { return s.Name != "" && !s.Binary }))}
+	result := &Result{run: r, Files: r.passed + len(where(r.sources, func(s *source) bool { return s.Name != "" && !s.Binary }))}
 	var notices []string
 	for _, folder := range r.folders {
-		notices = append(notices, r.learnRelease(folder))
+		notices = append(notices, r.learnRelease(ctx, folder))
 	}
 	markCalls(r.jobs())
 	each(ctx, r.jobs(), (*source).judge)
@@ -31,7 +31,7 @@ func (r *run) result(ctx context.Context) (*Result, error) {
 		// A caller that cannot be read, such as an installer with a payload, has no setting of its own to miss.
 		if s.Err != nil && (!s.Leads || s.isRead()) {
 			result.Unreadable = append(result.Unreadable, s.Err)
-		} else if s.named && s.isRead() {
+		} else if s.named {
 			notices = append(notices, s.options.Notice())
 		}
 	}
@@ -52,7 +52,7 @@ func (r *run) result(ctx context.Context) (*Result, error) {
 }
 
 // learnRelease lets the hints of a folder decide for its files that have none, and returns a notice of that.
-func (r *run) learnRelease(folder string) string {
+func (r *run) learnRelease(ctx context.Context, folder string) string {
 	isOpen := func(s *source) bool {
 		named := r.opts.choices(s.Policy)
 		return s.folder == folder && named.ROCm == "" && named.Target != string(rocshmem.Go) && !s.Binary
@@ -61,14 +61,16 @@ func (r *run) learnRelease(folder string) string {
 	if !slices.ContainsFunc(read, setsRocSHMEM) {
 		return ""
 	}
-	var tree rocshmem.Tree
-	for _, s := range read {
-		tree.Add(s.options, setsRocSHMEM(s))
-	}
-	for _, s := range where(where(r.sources, mayOnlyHint), isOpen) {
+	others := where(where(r.sources, mayOnlyHint), isOpen)
+	each(ctx, others, func(s *source) error {
 		text, _ := textfile.NewTree(r.FS).Open(s.Name) // its search has told any error
 		facts := &fact.Facts{Files: []*fact.File{{File: text, Language: language.Named(s.Name)}}}
-		tree.Add(rocshmem.Choose(rocshmem.Options{}, facts, nil), false)
+		s.options = rocshmem.Choose(rocshmem.Options{}, facts, nil)
+		return nil
+	})
+	var tree rocshmem.Tree
+	for _, s := range slices.Concat(read, others) {
+		tree.Add(s.options, s.isRead() && setsRocSHMEM(s))
 	}
 	for _, s := range read {
 		s.options = tree.Choose(s.options)

@@ -95,7 +95,7 @@ func (r *Result) Write(w io.Writer, format string) error {
 		return output.SARIF(w, found, r.Unreadable, run.fromTop)
 	case "json":
 		doc := output.NewDocument(nil, found, release.Choice{})
-		if jobs := run.jobs(); len(run.sources) == 1 && len(jobs) == 1 && run.folders == nil {
+		if jobs := run.jobs(); len(run.sources)+run.passed == 1 && len(jobs) == 1 && run.folders == nil {
 			in, o := jobs[0].in, jobs[0].options
 			doc = output.NewDocument(lists.Settings(in.WithDoubts(in.Main()), o, in.Catalog), found, o.Choice)
 		}

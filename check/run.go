@@ -26,10 +26,13 @@ import (
 // chooses their releases, judges them, and merges what they say.
 type run struct {
 	*walk.Walker
-	opts    Options
-	chooser *lists.Chooser
-	sources []*source // in order
-	folders []string  // the paths that are such
+	opts     Options
+	chooser  *lists.Chooser
+	scanners map[*policy.Policy]*scan.Scanner
+	listed   []*source // those that are yet to be searched
+	sources  []*source // in order, without those that can have no part in the result
+	passed   int       // how many of those are text files
+	folders  []string  // the paths that are such
 }
 
 // source is one file, or the environment.
@@ -37,17 +40,13 @@ type source struct {
 	walk.File
 	named  bool   // it was not only met in a folder
 	folder string // the path under which it was met, if any
-	*job          // nil until it is read
-}
 
-// job is what has been worked out of a source.
-type job struct {
-	in       audit.Source
+	in       audit.Source // with no facts, if it is only searched
 	options  rocshmem.Options
 	findings []finding.Finding
 }
 
-func (s *source) isRead() bool { return s.job != nil }
+func (s *source) isRead() bool { return s.in.Facts != nil }
 
 // choices returns the options, with what they leave open taken from a policy.
 func (o Options) choices(p *policy.Policy) policy.Choices {
@@ -68,7 +67,7 @@ func newRun(fsys fs.FS, opts Options) (r *run, err error) {
 			return nil, err
 		}
 	}
-	r = &run{opts: opts, Walker: walk.New(fsys)}
+	r = &run{opts: opts, Walker: walk.New(fsys), scanners: map[*policy.Policy]*scan.Scanner{}}
 	r.chooser, err = lists.NewChooser(fsys, given, opts.Variables, opts.Track)
 	return r, err
 }
@@ -117,23 +116,44 @@ func (r *run) visit(ctx context.Context, paths []string) (*Result, error) {
 			return nil, err
 		}
 	}
-	files, scanners := make([]*walk.File, len(r.sources)), map[*policy.Policy]*scan.Scanner{}
-	for i, s := range r.sources {
-		if scanners[s.Policy] == nil {
-			c, err := r.chooser.For(s.Policy)
-			if err != nil {
-				return nil, err
-			}
-			scanners[s.Policy] = scan.New(c)
-		}
-		files[i], s.Scanner = &s.File, scanners[s.Policy]
+	r.search(ctx)
+	var files []*walk.File
+	for _, s := range r.sources {
+		files = append(files, &s.File)
 	}
-	// A pipe can be read only once, and so is not searched first.
-	searched := where(r.sources, func(s *source) bool { return !s.named || textfile.HasContent(r.FS, s.Name) })
-	each(ctx, searched, func(s *source) error { return s.Search(r.FS) })
 	walk.MarkLeads(files, r.FS)
 	r.readAll(ctx, where(r.sources, (*source).Matters))
 	return r.result(ctx)
+}
+
+// add lists a source. A large tree is searched in parts, to save memory.
+func (r *run) add(ctx context.Context, s *source) error {
+	if r.scanners[s.Policy] == nil {
+		c, err := r.chooser.For(s.Policy)
+		if err != nil {
+			return err
+		}
+		r.scanners[s.Policy] = scan.New(c)
+	}
+	s.Scanner, r.listed = r.scanners[s.Policy], append(r.listed, s)
+	if len(r.listed) == 4096 {
+		r.search(ctx)
+	}
+	return nil
+}
+
+// search goes through the listed files, and keeps those that may matter. It leaves out a pipe, which can be read only once.
+func (r *run) search(ctx context.Context) {
+	regular := where(r.listed, func(s *source) bool { return !s.named || textfile.HasContent(r.FS, s.Name) })
+	each(ctx, regular, func(s *source) error { return s.Search(r.FS) })
+	for _, s := range r.listed {
+		if s.Err != nil || s.Mentions || s.Names != nil || mayOnlyHint(s) {
+			r.sources = append(r.sources, s)
+		} else if !s.Binary {
+			r.passed++
+		}
+	}
+	r.listed = nil
 }
 
 // list adds a source for each file that a path leads to.
@@ -146,13 +166,13 @@ func (r *run) list(ctx context.Context, name string) error {
 		return fmt.Errorf("a launch can be picked only in a file, and %s is a folder", name)
 	} else if isDir {
 		r.folders = append(r.folders, name)
-		return r.Walk(ctx, name, func(f walk.File) { r.sources = append(r.sources, &source{File: f, folder: name}) })
+		return r.Walk(ctx, name, func(f walk.File) error { return r.add(ctx, &source{File: f, folder: name}) })
 	}
 	force := r.opts.ForceExclude
 	named := !force || err != nil || !info.Mode().IsRegular()
 	p, err := r.Policy(path.Dir(name))
-	if path.Base(name) != policy.FileName && (!force || !r.Excluded(name) && !r.Ignored(name)) {
-		r.sources = append(r.sources, &source{File: walk.File{Name: name, Policy: p, Mentions: named}, named: named})
+	if err == nil && path.Base(name) != policy.FileName && (!force || !r.Excluded(name) && !r.Ignored(name)) {
+		return r.add(ctx, &source{File: walk.File{Name: name, Policy: p, Mentions: named}, named: named})
 	}
 	return err
 }
@@ -207,6 +227,6 @@ func (r *run) take(s *source, in audit.Source, host envvar.Source) error {
 	if r.opts.Launch != "" {
 		in.Facts = in.Only(launch)
 	}
-	s.job = &job{in: in, options: rocshmem.Choose(r.opts.choices(s.Policy).Library(), in.Facts, host)}
+	s.in, s.options = in, rocshmem.Choose(r.opts.choices(s.Policy).Library(), in.Facts, host)
 	return nil
 }

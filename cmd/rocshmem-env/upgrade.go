@@ -72,12 +72,13 @@ func (c *upgrading) read(ctx context.Context, paths []string) ([]audit.Source, e
 	var named []audit.Source
 	var met []*walk.File
 	scanner, walker := scan.New(rocshmem.Catalog{}), walk.New(files{})
-	search := func(f walk.File) {
+	search := func(f walk.File) error {
 		if f.Scanner = scanner; f.Err == nil {
 			f.Err = f.Search(files{})
 		}
 		c.skip(f.Err)
 		met = append(met, &f)
+		return nil
 	}
 	for _, name := range paths {
 		if info, err := os.Stat(name); err == nil && info.IsDir() {

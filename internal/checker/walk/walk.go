@@ -2,6 +2,7 @@
 package walk
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -68,8 +69,8 @@ func (w *Walker) Excluded(name string) bool {
 
 // Walk calls visit for each regular file of a folder that is not left out, in order, and for each folder that cannot be
 // listed. It follows no link: what one leads to is outside the tree, or is met in its own place. It fails for a
-// wrong policy, or when ctx ends.
-func (w *Walker) Walk(ctx context.Context, root string, visit func(File)) error {
+// wrong policy, if visit does, or when ctx ends.
+func (w *Walker) Walk(ctx context.Context, root string, visit func(File) error) error {
 	full := w.Full(root)
 	outer, err := w.Policy(full)
 	if err != nil {
@@ -85,7 +86,7 @@ func (w *Walker) Walk(ctx context.Context, root string, visit func(File)) error 
 		full := w.Full(dir)
 		entries, err := fs.ReadDir(w.FS, dir)
 		if err != nil {
-			visit(File{Policy: p, Err: err})
+			err = visit(File{Policy: p, Err: err})
 		}
 		for _, e := range entries {
 			switch e.Name() {
@@ -101,17 +102,16 @@ func (w *Walker) Walk(ctx context.Context, root string, visit func(File)) error 
 		}
 		for _, e := range entries {
 			switch name := e.Name(); {
+			case err != nil:
 			case name == ".git", name == policy.FileName, ignored.match(child(full, name), e.IsDir()):
 			case (p != outer || !isExempt) && p.Excludes(child(full, name), e.IsDir()):
 			case e.IsDir():
-				if err := walk(child(dir, name), ignored, p); err != nil {
-					return err
-				}
+				err = walk(child(dir, name), ignored, p)
 			case e.Type().IsRegular():
-				visit(File{Name: child(dir, name), Policy: p})
+				err = visit(File{Name: child(dir, name), Policy: p})
 			}
 		}
-		return ctx.Err()
+		return cmp.Or(err, ctx.Err())
 	}
 	return walk(path.Clean(root), ignored, outer)
 }
