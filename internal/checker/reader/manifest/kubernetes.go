@@ -14,6 +14,7 @@ import (
 type kubernetes struct {
 	*interpolate.Expander
 	stores map[[2]string]*store // by label and namespace
+	sole   map[string]*store    // by label, or nil if several have it
 	// patched means that a template or Kustomize may add to the containers.
 	patched bool
 	// planned holds what an operator makes of a container, for each part of a job that has it.
@@ -33,7 +34,7 @@ type store struct {
 
 func readKubernetes(x *interpolate.Expander, f *fact.File, objects []*node) {
 	k := &kubernetes{
-		Expander: x, stores: map[[2]string]*store{}, planned: map[*node][]fact.Launch{},
+		Expander: x, stores: map[[2]string]*store{}, sole: map[string]*store{}, planned: map[*node][]fact.Launch{},
 		patched: strings.Contains(f.Text, "{{") || x.Tree.Exists(beside(interpolate.Start(f), "kustomization.yaml")),
 	}
 	stores := k.findStores(objects)
@@ -71,6 +72,11 @@ func (k *kubernetes) findStores(objects []*node) (all []*store) {
 			s.left.Set(e)
 		}
 		all, k.stores[[2]string{s.label, metadata.get("namespace").Value}] = append(all, s), s
+		if _, several := k.sole[s.label]; several {
+			k.sole[s.label] = nil
+		} else {
+			k.sole[s.label] = s
+		}
 	}
 	return all
 }
@@ -144,7 +150,11 @@ func (k *kubernetes) source(from *node, suffix string, object *node) (ref *node,
 		ref, label = from.get("secret"+suffix), "Secret "
 	}
 	label += ref.get("name").Value
-	return ref, label, cmp.Or(k.stores[[2]string{label, object.get("metadata", "namespace").Value}], k.stores[[2]string{label}])
+	namespace := object.get("metadata", "namespace").Value
+	if namespace == "" { // kubectl must then be given the store's
+		found = k.sole[label]
+	}
+	return ref, label, cmp.Or(found, k.stores[[2]string{label, namespace}], k.stores[[2]string{label}])
 }
 
 // renamed returns the entry of a store under the name that a container gives it.

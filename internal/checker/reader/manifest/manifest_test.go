@@ -57,7 +57,7 @@ items:
 {kind: ConfigMap, metadata: {name: c, namespace: b}, data: {CAR_NAME: a}}`, "job open; unused store NAME@3; absent store @1"},
 	{"kubectl's namespace", `{containers: [{envFrom: [{configMapRef: {name: c}}]}]}
 ---
-{kind: ConfigMap, metadata: {name: c, namespace: b}, data: {CAR_NAME: a}}`, "job open; unused store NAME@3; absent store @1"},
+{kind: ConfigMap, metadata: {name: c, namespace: b}, data: {CAR_NAME: a}}`, "job NAME=a@3"},
 	{"one of two namespaces", `{containers: [{envFrom: [{configMapRef: {name: c}}]}]}
 ---
 {kind: ConfigMap, metadata: {name: c, namespace: a}}
