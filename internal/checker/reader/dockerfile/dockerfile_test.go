@@ -46,6 +46,9 @@ env CAR_NAME="a, b"'$c'\ d \
 
 	{"shell form", "FROM a\nENV H=2\nCMD cd x && \\\n CAR_FUEL=$H ./app", "job FUEL=2@4"},
 	{"exec form", "FROM a\nENTRYPOINT [\"env\"]\nCMD [\"A=1, \\\"\", \\\n \"CAR_FUEL=1\", \"./app\", \"\"]", "job FUEL=1@4"},
+	{"JSON's escapes", "FROM a\n" + `CMD ["sh", "-c", "true \u0026\u0026 CAR_FUEL=1 ./app"]`, "job FUEL=1@2"},
+	{"an escape that JSON lacks", "FROM a\n" + `CMD ["env", "CAR_FUEL=1", "./app", "\d"]`, "job"},
+	{"a comment that is no directive", "FROM a\n# escape=`\nENV CAR_FUEL=1", "job FUEL=1@3"},
 	{"a CMD that is ignored", "FROM a\nENTRYPOINT ./app\nCMD CAR_FUEL=1 ./app", "job"},
 	{"RUN export", "FROM a\nRUN export CAR_FUEL=1", "job; build step FUEL@2"},
 	{"in a here-document", "FROM a\nRUN <<END\ntrue\nexport CAR_FUEL=1\nEND", "job; build step FUEL@4"},
@@ -74,6 +77,7 @@ func TestRefusals(t *testing.T) {
 		{"ENV A", "needs NAME=value"},
 		{"ENV A=1 B", "needs NAME=value"},
 		{"# escape=`\nFROM a", "escape"},
+		{"# syntax=x\n# escape=`\nFROM a", "escape"},
 		{"RUN <<END\nx", "not closed"},
 		{"ENV A=x\n" + strings.Repeat("ENV A=$A$A\n", 60), "expand"},
 		{long + strings.Repeat("ENV B=$A\n", 200), "variables expand"},

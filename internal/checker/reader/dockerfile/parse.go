@@ -13,14 +13,16 @@ import (
 // continued joins two lines. Comments and empty lines may stand between them.
 const continued = `\\[ \t]*(?:\n(?:[ \t]*(?:#.*)?\n)*|\z)`
 
+const jsonString = `"(\\["\\/bfnrt]|\\u[[:xdigit:]]{4}|[^"\\])*"\s*`
+
 var (
 	// instruction matches one, and leaves out its options, such as --mount.
 	instruction = lazy.Regexp(`\A(?:\s|#.*)*(?P<keyword>\w*)(?:[ \t]|--[^\s\\]*|` + continued + `)*` +
 		`(?P<text>(?:\\\\+|` + continued + `|.)*)\n?`)
 	continuation = lazy.Regexp(`\\[ \t]*\n(?:[ \t]*(?:#.*)?\n)*`)
-	otherEscape  = lazy.Regexp("(?im)^# *escape *= *`")
+	otherEscape  = lazy.Regexp("(?i)^(\\s*#.*=.*\\n)*\\s*# *escape *= *`") // directives come first
 	heredoc      = lazy.Regexp(`^\d*<<(-?)["']?([!#-&(-;=-~]+)["']?$`)
-	execForm     = lazy.Regexp(`^\[\s*("(\\.|[^"\\])*"\s*(,\s*"(\\.|[^"\\])*"\s*)*)?\]$`)
+	execForm     = lazy.Regexp(`^\[\s*(` + jsonString + `(,\s*` + jsonString + `)*)?\]$`)
 )
 
 // next takes an instruction, and returns its keyword in capitals, the place of that, and the rest.

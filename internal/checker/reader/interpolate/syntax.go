@@ -35,14 +35,14 @@ var (
 	DotenvDouble = lazy.Regexp(control + "\\\\(?P<plain>[\\\\\"`$])|" + dotenv)
 	DotenvSingle = lazy.Regexp(`\\(?P<plain>')`)
 	ShellSingle  = lazy.Regexp(`'\\(?P<plain>')'`)
-	JSON         = lazy.Regexp(control + `(?P<coded>\\u....)|\\(?P<plain>.)`)
+	JSON         = lazy.Regexp(control + `(?P<control>\\u[[:xdigit:]]{4})|\\(?P<plain>.)`)
 	Dockerfile   = lazy.Regexp(`\\(?P<plain>.?)|'(?P<verbatim>[^']*)'|(?P<quote>["'])|` + reference)
 	inQuotes     = lazy.Regexp(`\\(?P<plain>["$\\])|"|` + reference)
 )
 
 // placeholders are filled in by a tool that we do not run.
 var placeholders = map[string]value.Cause{
-	"template": value.Template, "unsubstituted": value.Unsubstituted, "shell": value.ShellOnly, "coded": value.NotUnderstood,
+	"template": value.Template, "unsubstituted": value.Unsubstituted, "shell": value.ShellOnly,
 }
 
 // lone matches a value that is one reference, and whose default is plain or one more.
