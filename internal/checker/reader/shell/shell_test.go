@@ -353,6 +353,14 @@ func TestAFunctionThatKeepsItsOutputIsNeverSkipped(t *testing.T) {
 	}
 }
 
+func TestANegativeLengthCountsFromTheEnd(t *testing.T) {
+	expect(t, map[string]string{
+		"s=12,; export HEAP=${s::-1} R_A=${s:1:-1}": "HEAP=12 R_A=2",
+		"s=12; export HEAP=${s:1:-2}":               "HEAP=?",
+		`a=(1 2); export HEAP="${a[*]::-1}"`:        "HEAP=?",
+	})
+}
+
 func TestRareFormsAreUnresolved(t *testing.T) {
 	expect(t, map[string]string{
 		"export HEAP=$((36#z)) R_A=$((9223372036854775808))": "HEAP=? R_A=?",

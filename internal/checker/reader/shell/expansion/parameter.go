@@ -238,7 +238,9 @@ func (e *Expander) bounds(p *syntax.ParamExp, n int) (from, to int, known bool) 
 	} else if p.Param.Value == "@" || p.Param.Value == "*" {
 		from-- // arguments count from 1
 	}
-	from = min(from, n)
+	if from = min(from, n); length.n < 0 && index(p) != "@" && index(p) != "*" { // it counts from the end of a string
+		length.n += n - from
+	}
 	return from, from + min(length.n, n-from), offset.unknown == nil && length.unknown == nil && min(from, length.n) >= 0
 }
 
