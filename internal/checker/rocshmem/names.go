@@ -123,9 +123,13 @@ func differ(setting string, meant, other rules.Subject) bool {
 func (e *expert) moveTo(env rules.Environment, v rules.Subject, name string) finding.Advice {
 	declared, _ := Declared(name)
 	row := e.rowFor(name)
+	beside := e.Target != Go && (e.MayRead(v.Name) || release.Readers(v.Name).Has(release.Newest()))
 	advice := finding.Advice{Action: finding.Rename, Name: name}
 	if !v.Unresolved {
-		value, _ := canonical(declared, v.Text, row)
+		value, err := canonical(declared, v.Text, row)
+		if err != nil && !beside { // beside v, a repair would be a conflict
+			value = rules.Repair(declared, v.Text)
+		}
 		advice = set(name, value)
 	}
 	switch {
@@ -133,7 +137,7 @@ func (e *expert) moveTo(env rules.Environment, v rules.Subject, name string) fin
 		row != nil && row.Parser.Presence && advice.Value != "1",
 		e.Target == Go && declared.Tag.Get("readBy") == "cxx": // it would have no effect either
 		return keep
-	case e.Target != Go && (e.MayRead(v.Name) || release.Readers(v.Name).Has(release.Newest())):
+	case beside:
 		advice.Action = finding.Add
 	}
 	return advice

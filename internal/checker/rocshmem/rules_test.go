@@ -51,6 +51,7 @@ func TestFindings(t *testing.T) {
 		"BOOTSTRAP_TIMEOUT=2 min":            "error invalid BOOTSTRAP_TIMEOUT=120",
 		"HEAP_SIZE=":                         "error invalid unset HEAP_SIZE",
 		`BACKEND="gda"`:                      "error invalid BACKEND=gda",
+		"DEBUG=1":                            "error invalid DEBUG=INFO; warning renamed DEBUG_LEVEL=INFO",
 		"DEBUG_LEVEL=WARNING":                "error invalid DEBUG_LEVEL=WARN",
 		"DISABLE_MIXED_IPC=0|DISABLE_IPC=1":  "error conflict ",
 		"SQ_SIZE=1_024":                      "error misread SQ_SIZE=1024; warning renamed add GDA_SQ_SIZE=1024",
@@ -150,14 +151,16 @@ func TestLoopbackAcrossHosts(t *testing.T) {
 		in := audit.Environ([]string{"ROCSHMEM_BOOTSTRAP_SOCKET_IFNAME=" + list}, rocshmem.Catalog{})
 		in.Launches[0].Role, in.Launches[0].ManyHosts = role, manyHosts
 		for _, f := range in.Findings(rocshmem.Options{}) {
-			if f.Code == finding.Suspicious {
+			if f.Code == finding.Suspicious && f.Advice.Action == finding.Remove {
+				return "remove"
+			} else if f.Code == finding.Suspicious {
 				return f.Advice.Value
 			}
 		}
 		return "quiet"
 	}
 	for list, want := range map[string]string{
-		"lo": "", "=lo": "", "eth0,lo": "", "^docker": "^docker,lo", "^=l": "^=l,lo",
+		"lo": "remove", "=lo": "remove", "eth0,lo": "", "^docker": "^docker,lo", "^=l": "^=l,lo",
 		"^lo,docker": "quiet", "eth0": "quiet", "lo0": "quiet",
 	} {
 		assert.Equal(t, want, advice(list, fact.Job, true), list)

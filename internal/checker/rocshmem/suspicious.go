@@ -69,6 +69,8 @@ func loopback(env rules.Environment) finding.Finding {
 		"this job has several hosts, which cannot meet there", s)
 	if list[0] == '^' {
 		f.Advice = set(s.Name, string(list)+",lo")
+	} else if len(list.Names()) == 1 {
+		f.Advice = remove
 	}
 	return f
 }
