@@ -119,13 +119,16 @@ func (b *build) env(line value.Text) {
 	}
 	var entries []interpolate.Entry
 	for _, word := range words {
-		switch name, text, assigned := word.Cut("="); {
+		written, text, assigned := word.Cut("=")
+		switch name := b.Text(written, interpolate.Dockerfile, b.stage.scope.Lookup); {
 		case !assigned:
 			b.Fail(value.Syntax, "ENV needs NAME=value, but has a word without =", word.At())
-		case strings.ContainsAny(name.Unquoted().String(), `$"'\`):
-			b.stage.open = b.Gap(fact.ComputedName, name.At(), value.UnreadCode.At(name.At()))
+		case !name.Known():
+			b.stage.open = b.Gap(fact.ComputedName, written.At(), name.Reason())
 		default:
-			entries = append(entries, b.expand(interpolate.Named(name.Unquoted(), text)))
+			e := interpolate.Named(written, text)
+			e.Name = name.String()
+			entries = append(entries, b.expand(e))
 		}
 	}
 	for _, e := range entries { // only now, since references see the values from before the instruction

@@ -42,6 +42,7 @@ env CAR_NAME="a, b"'$c'\ d \
 	{"ONBUILD", "FROM a\nONBUILD ENV CAR_FUEL=1", "job"},
 	{"replaced CMD", "FROM a\nCMD CAR_FUEL=1 ./app\nCMD []", "job"},
 	{"unknown base", "FROM a AS b\nFROM $BASE", "helper; job open; unknown base @2"},
+	{"a name from an ARG", "FROM a\nARG P=CAR\nENV ${P}_FUEL=1 \"CAR_DOORS\"=2", "job DOORS=2@3 FUEL=1@3"},
 	{"computed name", "FROM a\nENV $N=1", "job open; computed name @2"},
 
 	{"shell form", "FROM a\nENV H=2\nCMD cd x && \\\n CAR_FUEL=$H ./app", "job FUEL=2@4"},
