@@ -171,7 +171,10 @@ func (k *kubernetes) renamed(e interpolate.Entry, name string) interpolate.Entry
 func (k *kubernetes) envFrom(env interpolate.Env, from, object *node) (open value.Reason) {
 	prefix := from.get("prefix")
 	k.ClaimAll(prefix.text(), fact.PassesOn)
-	_, label, found := k.source(from, "Ref", object)
+	ref, label, found := k.source(from, "Ref", object)
+	if ref == absent {
+		label = "source of this envFrom"
+	}
 	if found == nil {
 		return k.Gap(fact.AbsentStore, from.at, value.UnreadFile.Of(label, from.at))
 	}
