@@ -79,7 +79,7 @@ func (s setting) fix(f *finding.Finding) {
 		add = "add "
 	}
 	isWord := strings.HasPrefix(s.Text[s.name.End:], "=") && !s.Language.Program
-	statement, restated := s.restate(a)
+	statement, restated := s.restate(f.Name, a)
 	switch isOwn := s.hasLiteral && !s.traits.Has(value.Borrowed|value.Default); {
 	case isWord && add != "" && strings.HasPrefix(strings.TrimLeft(s.before(s.name), " \t"), "export "):
 		f.Fix = "add export " + quote.Assignment(a.Name+"="+a.Value)
@@ -101,8 +101,8 @@ func (s setting) fix(f *finding.Finding) {
 }
 
 // restate returns the line of the literal as the advice would have it, if that line holds nothing but the setting.
-func (s setting) restate(a finding.Advice) (statement string, ok bool) {
-	if !s.hasLiteral || s.traits.Has(value.Borrowed) || s.name.Line != s.literal.Line && a.Name != s.text(s.name) {
+func (s setting) restate(name string, a finding.Advice) (statement string, ok bool) {
+	if !s.hasLiteral || s.traits.Has(value.Borrowed) || s.text(s.name) != name || s.name.Line != s.literal.Line && a.Name != name {
 		return "", false
 	}
 	text, fits := s.spell(a.Value)

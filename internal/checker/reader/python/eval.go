@@ -147,6 +147,9 @@ func (r *reader) operators(c *code, least int) object {
 // operand takes a token, unless it is an operator, with the attributes, subscripts and calls that follow it.
 func (r *reader) operand(c *code) (o object) {
 	t := c.get(0)
+	if t.is("-") && c.get(1).isName() && isDigit(c.get(1).text[0]) && r.Spend(len(*c), t.at) { // a sign, which binds less tightly than **
+		return r.binary(c.take(), number(integer, 0, t.at), r.operators(c, precedence["**"]))
+	}
 	if t.kind == symbol && !t.isName() {
 		return o
 	}
