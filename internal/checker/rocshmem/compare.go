@@ -3,6 +3,7 @@ package rocshmem
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -65,7 +66,7 @@ func (o Options) compared(name string) diff.Setting {
 // effect is both the value that is meant and the C++ library's reading, which it names only where that is another.
 func (o Options) effect(v envvar.Var, g diff.Given) diff.Effect {
 	g.Vars = Received(g, o.Release)
-	reading, cxx := o.Release.Effective(v.Name, g.Source())
+	reading, cxx := o.Release.Effective(v.Name, few(g.Vars))
 	cxx = cxx && o.Target != Go
 	if cxx && (o.Release != release.None || !isOurs(v.Name)) && reading.Value != release.Unknown {
 		v.Default = reading.Value
@@ -83,6 +84,20 @@ func (o Options) effect(v envvar.Var, g diff.Given) diff.Effect {
 	}
 	e.Key += value.Hole + reading.Meaning + strconv.FormatBool(reading.Fatal)
 	return e
+}
+
+// few is an [envvar.Source] that needs no index, since each of many ranks may have its own.
+type few rules.Vars
+
+func (f few) All() iter.Seq[envvar.Entry] { return rules.Vars(f).Source().All() }
+
+func (f few) Lookup(name string) (raw, origin string, ok bool) {
+	for i := range f {
+		if f[i].Name == name {
+			raw, ok = f[i].Full(), true
+		}
+	}
+	return raw, "", ok
 }
 
 // rocmOf returns the version that the folder of a process's ROCm shows, or "".

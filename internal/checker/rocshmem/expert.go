@@ -40,14 +40,14 @@ func (e *expert) Value(s rules.Subject) []finding.Finding {
 	case s.Unresolved:
 		return e.vetted(e.misreadUnit(s))
 	}
-	return e.vetted(e.misread(s), e.unlikely(s))
+	return e.vetted(rules.Append(nil, e.misread(s), e.unlikely(s))...)
 }
 
 // Environment implements [rules.Expert].
 func (e *expert) Environment(env rules.Environment) []finding.Finding {
 	var found []finding.Finding
 	for _, s := range env.Vars {
-		found = append(found, e.notActedOn(s), e.wrongName(s, env))
+		found = rules.Append(found, e.notActedOn(s), e.wrongName(s, env))
 	}
 	if heap := env.Get(heapSize); mayBeOn(env.Get(release.RCCLSwitch).Value) {
 		for _, t := range heap.Value.Texts {
@@ -55,7 +55,7 @@ func (e *expert) Environment(env rules.Environment) []finding.Finding {
 		}
 	}
 	if env.Launch.Role != fact.Helper {
-		found = append(append(found, loopback(env)), e.limits(env)...)
+		found = append(rules.Append(found, loopback(env)), e.limits(env)...)
 	}
 	return e.vetted(found...)
 }

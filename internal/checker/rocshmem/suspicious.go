@@ -27,11 +27,12 @@ func (e *expert) unlikely(s rules.Subject) finding.Finding {
 	if !isOurs(s.Name) {
 		m = e.unfitForRow(s, meant, row)
 	}
+	if m.Why == "" {
+		return rules.None
+	}
 	f := rules.Suspicious(s, "unlikely", "%v %s", s, m.Why)
 	isComputed := func(p value.Piece) bool { return !p.Has(value.Verbatim) && p.At.End > 0 }
 	switch {
-	case m.Why == "":
-		return rules.None
 	case s.Name == heapSize && slices.ContainsFunc(s.Pieces, isComputed): // its author has thought of the unit
 	case m.FixName == s.Declared.Name: // under the name that was written, which its release reads
 		f.Advice = set(s.Name, m.FixValue)

@@ -27,6 +27,16 @@ var (
 // None is what a rule returns if it has nothing to say.
 var None finding.Finding
 
+// Append adds to a list the findings that are not None.
+func Append(list []finding.Finding, more ...finding.Finding) []finding.Finding {
+	for _, f := range more {
+		if f.Code != "" {
+			list = append(list, f)
+		}
+	}
+	return list
+}
+
 // aboutName keeps the value for an excerpt only if it may be shown. That of an unknown name may be the user's own secret.
 func aboutName(code finding.Code) Maker {
 	return func(s Subject, kind finding.Kind, format string, args ...any) finding.Finding {

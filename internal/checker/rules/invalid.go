@@ -18,12 +18,12 @@ import (
 func (j Judge) value(s Subject) []finding.Finding {
 	whole := s
 	whole.Text, whole.Whole = s.Full(), ""
-	found := []finding.Finding{j.review(refused(whole), whole, Environment{})}
+	found := Append(nil, j.review(refused(whole), whole, Environment{}))
 	if j.hasExpert(s) {
-		found = append(found, j.Expert.Value(whole)...)
+		found = Append(found, j.Expert.Value(whole)...)
 	}
 	for _, f := range found {
-		if s.Whole != "" && f.Code != "" {
+		if s.Whole != "" {
 			return []finding.Finding{aboutValue(f.Code, f.Severity)(s, "cut short",
 				"%v is not what this setting takes (%s); what may be a secret is not shown",
 				s, strings.TrimSuffix(s.Declared.Type+": "+s.Declared.Allowed, ": "))}

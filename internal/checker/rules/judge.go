@@ -63,11 +63,7 @@ func (j Judge) Check(f *fact.Facts) []finding.Finding {
 	return c.found
 }
 
-func (c *check) add(f finding.Finding) {
-	if f.Code != "" {
-		c.found = append(c.found, f)
-	}
-}
+func (c *check) add(f finding.Finding) { c.found = Append(c.found, f) }
 
 // addBy keeps findings about a value that came by a path. A test may stop a value, but cannot mend its name.
 func (c *check) addBy(path fact.Path, found []finding.Finding) {
@@ -168,7 +164,7 @@ func (c *check) environments() {
 
 func (j Judge) environment(env Environment) (found []finding.Finding) {
 	for _, s := range env.Vars {
-		found = append(found, j.review(j.conflict(s, env), s, env), j.review(j.unknown(s, env), s, env), deprecated(s, env))
+		found = Append(found, j.review(j.conflict(s, env), s, env), j.review(j.unknown(s, env), s, env), deprecated(s, env))
 	}
 	if slices.ContainsFunc(env.Vars, j.hasExpert) {
 		found = append(found, j.Expert.Environment(env)...)

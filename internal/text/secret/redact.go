@@ -28,7 +28,7 @@ var (
 
 // Redact hides the passwords and tokens within a value: those of each URL, even a malformed one, and those under the name of a secret.
 func Redact(text string) string {
-	if strings.ContainsAny(text, "=:") {
+	if strings.ContainsAny(text, "=:") && MayBeName(text) {
 		text = redactKeyed(text)
 	}
 	if strings.Contains(strings.ToLower(text), "bearer ") {
