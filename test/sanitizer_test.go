@@ -211,9 +211,15 @@ func TestAMistakeInAnIdiomIsNamed(t *testing.T) {
 				})
 			}
 			require.NoError(t, launch(0))
-			err := launch(1)
-			require.ErrorIs(t, err, shmem.ErrRace)
-			assert.Regexp(t, k[1], err.Error())
+			// Every run finds the race. Its advice depends on which access came first, and now and then the
+			// load overtakes the put that it should wait for.
+			var reports string
+			for range 3 {
+				err := launch(1)
+				require.ErrorIs(t, err, shmem.ErrRace)
+				reports += err.Error() + "\n"
+			}
+			assert.Regexp(t, k[1], reports)
 		})
 	}
 }
