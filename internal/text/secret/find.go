@@ -13,8 +13,8 @@ var (
 	name        = lazy.Regexp(`[\w-]+`)
 	afterName   = lazy.Regexp(`^` + given)
 	afterOption = lazy.Regexp(`^[ \t]+["']?` + literal)
-	// count matches MAX_TOKENS=1000000 and --token-budget 1000000.
-	count = lazy.Regexp(`^[\w-]*(?i:token)[\w-]*["'\]]*[ \t=:]+["']?[\d_]+([\s"',]|$)`)
+	// count matches MAX_TOKENS=1000000 and --token-budget 1000000, but not a name that ends in TOKEN.
+	count = lazy.Regexp(`^[\w-]*(?i:token)[\w-]+["'\]]*[ \t=:]+["']?[\d_]+([\s"',]|$)`)
 	// nameless matches a token in a header, a password or a token in a URL, and a token whose issuer marks it.
 	nameless = lazy.Regexp(`(?i:\bbearer)[ \t]+["']?` + literal + `|://[^\s:/@]*:[^\s$@/{][^\s@/]*@|https?://[\w-]{16,}@` +
 		`|\b(hf_|gh[pousr]_|github_pat_|glpat-|nvapi-|sk-|xox[abp]-|AKIA)[\w-]{16}`)

@@ -44,6 +44,7 @@ func TestFind(t *testing.T) {
 	for _, code := range []string{
 		"SESSION_COOKIE=hunter2", "GITHUB_TOKEN_RO: hunter2", "./app --api-key hunter2", "git clone https://0123456789abcdef0123@host/a",
 		"login -p hf_" + strings.Repeat("a", 30), `os.environ["DB_PASS"] = "hunter2"`, "TOKEN=1234567abc", "PASSWORD=1234567",
+		"API_TOKEN=12345678", "./app --token 12345678",
 	} {
 		assert.NotEmpty(t, secret.Find(code), code)
 	}
