@@ -1,7 +1,9 @@
 package fact
 
 import (
+	"slices"
 	"sort"
+	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
 	"github.com/rocshmem-go/rocshmem/internal/checker/language"
@@ -63,6 +65,13 @@ func (r *Recorder) Open(name string) (*File, error) {
 
 // Follows reports whether the values of a name are to be followed.
 func (r *Recorder) Follows(name string) bool { return r.Catalog.Identify(name).Kind.Followed() }
+
+// MayStart reports whether a name with such a start could be a setting's.
+func (r *Recorder) MayStart(start string) bool {
+	return slices.ContainsFunc(r.Catalog.Prefixes(), func(prefix string) bool {
+		return strings.HasPrefix(prefix, start) || strings.HasPrefix(start, prefix)
+	})
+}
 
 // Claim says what the mentions within a span are.
 func (r *Recorder) Claim(at value.Span, c Claim) {

@@ -59,7 +59,6 @@ const (
 // The causes that the readers of manifests, Dockerfiles, .env files and Python meet.
 const (
 	Inherited     Cause = "inherited"      // a name with no value, which takes that of the environment
-	Operation     Cause = "operation"      // an operator on the variable Subject, as in ${X%a}
 	Unsubstituted Cause = "unsubstituted"  // a ${...} in a manifest, which waits for envsubst
 	NoEntry       Cause = "no entry"       // a $(Subject) in a manifest, which no earlier entry sets
 	Unrendered    Cause = "unrendered"     // a template that is not YAML until it is rendered

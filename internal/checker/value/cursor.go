@@ -74,8 +74,8 @@ func (c *Cursor) Line() Text {
 
 // Match takes the next match of a pattern, and what precedes it. If there is none, all precedes it.
 func (c *Cursor) Match(pattern *regexp.Regexp) (before, match Text) {
-	before, match, _ = c.Groups(pattern)
-	return before, match
+	at := append(pattern.FindStringIndex(c.rest), len(c.rest), len(c.rest))
+	return c.Take(at[0]), c.Take(at[1] - at[0])
 }
 
 // Groups is [Cursor.Match], and also returns each named group that took part in the match. If there is no match, that is nil.

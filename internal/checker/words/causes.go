@@ -44,7 +44,6 @@ var causes = map[value.Cause]string{
 	value.TooCostly:     "was followed at its earlier calls, and takes too many steps to follow again",
 
 	value.Inherited:     "takes its value from outside the file",
-	value.Operation:     "depends on an operation on ${subject}",
 	value.Unsubstituted: "holds a ${...}, which Kubernetes does not expand; something else must",
 	value.NoEntry:       "depends on $({subject}), which no earlier entry of env sets",
 	value.Unrendered:    `is a template, not YAML: check what it renders, as in "helm template CHART | rocshmem-env check -"`,

@@ -144,7 +144,7 @@ func (s *scanner) braced(head, rest value.Text) value.Text {
 	case !text.Known(), sign == "" && !colon, sign == "?" && !isEmpty:
 		return text
 	}
-	return value.Unknown(value.Operation.Of(name.String(), head.At()))
+	return value.Unknown(value.Operator.Of(name.String(), head.At()))
 }
 
 // read returns the text of a name, or a hole with a cause if it is not set.

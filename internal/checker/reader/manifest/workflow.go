@@ -119,14 +119,10 @@ func (w workflow) step(own fact.Launch, code value.Text, shared, env interpolate
 	w.Keep(err)
 	// Through the file that GITHUB_ENV names, a step can hand a variable on to later ones.
 	script, unused := code.String(), w.Unused(before)
-	if !strings.Contains(script, "GITHUB_ENV") {
+	if strings.Contains(script, "GITHUB_ENV") {
+		markUnseen(w.Assignments[len(before.Assignments):], unused)
+	} else {
 		w.Lose(fact.Barrier{Kind: fact.WorkflowStep, At: own.At}, unused...)
-		unused = nil
-	}
-	for i, a := range w.Assignments[len(before.Assignments):] {
-		if slices.ContainsFunc(unused, func(v fact.Variable) bool { return v.At == a.At }) {
-			w.Assignments[len(before.Assignments)+i].Path = fact.Unseen
-		}
 	}
 	for name, e := range shared {
 		w.used[e.At] = w.used[e.At] || w.Follows(name) && strings.Contains(script, name)
@@ -140,6 +136,19 @@ func (w workflow) step(own fact.Launch, code value.Text, shared, env interpolate
 			l.Program, l.Role = own.Program, fact.Helper
 		} else {
 			l.Via = append([]string{own.Program}, l.Via...)
+		}
+	}
+}
+
+// markUnseen records that any later launch may get some of the assigned variables.
+func markUnseen(assigned []fact.Assignment, some []fact.Variable) {
+	places := map[value.Span]bool{}
+	for _, v := range some {
+		places[v.At] = true
+	}
+	for i, a := range assigned {
+		if places[a.At] {
+			assigned[i].Path = fact.Unseen
 		}
 	}
 }

@@ -194,8 +194,7 @@ func (r *reader) set(d *dict, key value.Text, content object, at value.Span) {
 
 // setUnknown is a store under a key of which only the start is known.
 func (r *reader) setUnknown(d *dict, start string, at value.Span) {
-	fits := func(prefix string) bool { return strings.HasPrefix(start, prefix) || strings.HasPrefix(prefix, start) }
-	if d == nil || !slices.ContainsFunc(r.Catalog.Prefixes(), fits) {
+	if d == nil || !r.MayStart(start) {
 		return
 	}
 	d.open, d.unsure, d.items = value.UnreadCode.At(at), true, nil

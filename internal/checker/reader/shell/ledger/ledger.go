@@ -128,9 +128,7 @@ func (l *Ledger) LikeSetting(name string) bool { return l.identify(name).Kind >=
 // MayBeSetting reports whether a name that has a hole could be a setting's.
 func (l *Ledger) MayBeSetting(name string) bool {
 	start, _, _ := strings.Cut(name, value.Hole)
-	return slices.ContainsFunc(l.recorder.Catalog.Prefixes(), func(prefix string) bool {
-		return strings.HasPrefix(prefix, start) || strings.HasPrefix(start, prefix)
-	})
+	return l.recorder.MayStart(start)
 }
 
 // IsOwnModule reports whether a module is named for the catalog's program, and so may well set its variables.
