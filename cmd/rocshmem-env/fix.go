@@ -74,7 +74,8 @@ func printDiff(changes []check.Change) error {
 
 // label writes a file's name as git does.
 func label(name string) string {
-	if name = filepath.ToSlash(name); quote.Printable(name) && !strings.ContainsAny(name, `"\`) {
+	name = filepath.ToSlash(name)
+	if quote.Printable(name) && !strings.ContainsAny(name, `"\`) {
 		return name
 	}
 	quoted := `"`

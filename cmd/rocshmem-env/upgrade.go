@@ -73,7 +73,8 @@ func (c *upgrading) read(ctx context.Context, paths []string) ([]audit.Source, e
 	var met []*walk.File
 	scanner, walker := scan.New(rocshmem.Catalog{}), walk.New(files{})
 	search := func(f walk.File) error {
-		if f.Scanner = scanner; f.Err == nil {
+		f.Scanner = scanner
+		if f.Err == nil {
 			f.Err = f.Search(files{})
 		}
 		c.skip(f.Err)

@@ -131,7 +131,8 @@ func settings(o options) (config.Config, error) {
 	if err != nil {
 		return cfg, err
 	}
-	if cfg.HIP.Sanitize = device.Platform() == "cpu"; !cfg.HIP.Sanitize {
+	cfg.HIP.Sanitize = device.Platform() == "cpu"
+	if !cfg.HIP.Sanitize {
 		fmt.Fprintln(os.Stderr, "rocshmem-run: races are not looked for on a GPU; set ROCSHMEM_HIP_PLATFORM=cpu to find them")
 	}
 	return cfg, device.Close()

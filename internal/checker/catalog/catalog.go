@@ -23,8 +23,6 @@ type WithModules interface {
 
 // WithLists is a Catalog to which a user has added variables.
 type WithLists interface {
-	// Exact returns their prefixes. It takes no misspelling of these for a name, so none need be searched for.
-	Exact() []string
 	// Load returns the settings of each list for whose program an environment has any variable.
 	Load(env envvar.Source) []envvar.Setting
 }

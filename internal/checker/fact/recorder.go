@@ -28,11 +28,11 @@ type Recorder struct {
 	Tree *textfile.Tree
 	// Scan gives a file its mentions.
 	Scan func(*File)
-	// Handed holds text that goes to a file, a pipe or a program which is not followed, with its
+	// Escaped holds text that goes to a file, a pipe or a program which is not followed, with its
 	// variables expanded. After the reader, each setting in it becomes an Unseen assignment.
-	Handed []value.Text
-	// HandedPerhaps is Handed for the output of code whose caller is not known. Its assignments are Doubtful.
-	HandedPerhaps []value.Text
+	Escaped []value.Text
+	// MayEscape is Escaped for the output of code whose caller is not known. Its assignments are Doubtful.
+	MayEscape []value.Text
 	// Steps counts the work on all of the source's shell code, which has one budget.
 	Steps int
 

@@ -101,7 +101,8 @@ func blockOf(label string, body value.Text) Block {
 	l, text := labelled(label), body.String()
 	switch isScript := l.Form == Shell || label == "" && formOf(text, false) == Shell; {
 	case isScript && !prompt().MatchString(text):
-		if l = shell; label == "" { // some of its lines may be output
+		l = shell
+		if label == "" { // some of its lines may be output
 			l.Kind = Record
 		}
 	case l.Open || l.Form == Shell || l.HasProse():

@@ -85,11 +85,9 @@ func added(in catalog.Catalog) *combined {
 	return cmp.Or(c, &combined{})
 }
 
-// Prefixes implements [catalog.Catalog].
+// Prefixes implements [catalog.Catalog]. Only the first may be misspelled: HCCL_BUFFSIZE is no slip from
+// NCCL_BUFFSIZE, but another library's.
 func (c *combined) Prefixes() []string { return append(c.base.Prefixes(), c.starts...) }
-
-// Exact implements [catalog.WithLists]. HCCL_BUFFSIZE is no slip from NCCL_BUFFSIZE, but another library's.
-func (c *combined) Exact() []string { return c.starts }
 
 // Modules implements [catalog.WithModules].
 func (c *combined) Modules() []string {

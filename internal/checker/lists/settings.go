@@ -39,7 +39,8 @@ func Settings(launch fact.Launch, o rocshmem.Options, in catalog.Catalog) []rocs
 
 func shown(loaded envvar.Setting, category string, vars rules.Vars) rocshmem.Setting {
 	s := rocshmem.Shown(loaded, vars)
-	if s.Listed, s.Category = true, category; !s.Set {
+	s.Listed, s.Category = true, category
+	if !s.Set {
 		s.Err = nil // that a required variable is not set is for the rule to say, which knows if that is sure
 	}
 	return s

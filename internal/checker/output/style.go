@@ -29,7 +29,8 @@ func StyleFor(w io.Writer) Style {
 
 // paint makes text safe on a terminal, and gives it a colour.
 func (s Style) paint(c layout.Colour, text string) string {
-	if text = quote.Terminal(text); s.Colour {
+	text = quote.Terminal(text)
+	if s.Colour {
 		return c.Paint(text)
 	}
 	return text

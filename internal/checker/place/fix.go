@@ -91,7 +91,8 @@ func (s setting) fix(f *finding.Finding) {
 	case a.Name != f.Name:
 		f.Fix, f.FixLine = "rename it to "+a.Name+", with the value "+newValue, ""
 	default: // to paste NAME=value over it would drop a loop or an override
-		if f.FixLine = "make its value come to " + newValue; s.hasLiteral {
+		f.FixLine = "make its value come to " + newValue
+		if s.hasLiteral {
 			f.FixLine = "write " + newValue + " in place of " + quote.Word(s.text(s.literal))
 		}
 		if !isWord {

@@ -113,7 +113,8 @@ func settingOf(f *finding.Finding, pages map[string]*page) (s setting) {
 	if p == nil || !p.hasLine(f.Line) { // the entries of "env -0" only stand for lines
 		return s
 	}
-	if s.page = p; p.holds(f.Written.Name) {
+	s.page = p
+	if p.holds(f.Written.Name) {
 		s.name = f.Written.Name
 	}
 	text, verbatim := f.Written.Value.TrimRight("\r"), true // a shell keeps that, but it belongs to the line's end

@@ -14,10 +14,11 @@ import (
 // account turns each mention that no reader has claimed into a fact.
 func (p *pipeline) account() {
 	followed := len(p.Assignments)
-	p.handed()
+	p.escaped()
 	for i, v := range p.Variables() {
 		why := v.Value.Reason()
-		if v.Value = p.hop.Follow(*v, ""); i >= len(p.Assignments) && why != v.Value.Reason() {
+		v.Value = p.hop.Follow(*v, "")
+		if i >= len(p.Assignments) && why != v.Value.Reason() {
 			v.Value.MayBeUnset, v.Value.Why = true, why // a hop finds values to check, and not the one that a launch gets
 		}
 	}
@@ -37,9 +38,9 @@ func (p *pipeline) account() {
 // placeholder matches a value such as @HEAP@, which a tool fills in before the file is used.
 var placeholder = lazy.Regexp(`^(@\w+@|__\w+__)\r?$`)
 
-// handed records the settings in text that a script has put together, and written to a file or a pipe.
+// escaped records the settings in text that a script has put together, and written to a file or a pipe.
 // The file's own text shows best what is no setting: after echo "N=$N", only the value is left.
-func (p *pipeline) handed() {
+func (p *pipeline) escaped() {
 	settled, report := map[value.Span]bool{}, map[value.Span]bool{}
 	for _, f := range p.Files {
 		for i, m := range p.mentions[f] {
@@ -47,9 +48,9 @@ func (p *pipeline) handed() {
 			report[m.At] = m.Report
 		}
 	}
-	for i, text := range slices.Concat(p.Handed, p.HandedPerhaps) {
+	for i, text := range slices.Concat(p.Escaped, p.MayEscape) {
 		for _, m := range p.scanner.Text(text, language.Named("")) {
-			if i >= len(p.Handed) || report[m.At] {
+			if i >= len(p.Escaped) || report[m.At] {
 				m.Path = fact.Doubtful
 			}
 			if m.Role == scan.Sets && !settled[m.At] {

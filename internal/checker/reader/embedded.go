@@ -107,7 +107,8 @@ func recipesOf(f *fact.File) (all []value.Text) {
 	for c := interpolate.Source(f).Cursor(); c.Rest() != ""; {
 		isRecipe := c.Accept("\t")
 		_, line := c.Match(statement())
-		if line = line.TrimLeft("\t @+-"); isRecipe && goesOn {
+		line = line.TrimLeft("\t @+-")
+		if isRecipe && goesOn {
 			all[len(all)-1] = append(all[len(all)-1], line...)
 		} else if isRecipe {
 			all = append(all, line)

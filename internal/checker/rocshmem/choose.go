@@ -42,7 +42,8 @@ func byForkNames(f *fact.Facts) (fork release.Choice, names int) {
 	seen := map[string]bool{}
 	for _, v := range f.Variables() {
 		if reader := forkOf(v.Name); reader != release.None {
-			if seen[v.Name] = true; fork.Reason == "" {
+			seen[v.Name] = true
+			if fork.Reason == "" {
 				reason := finding.PosOf(v.At).String() + " has " + v.Name + ", which no other release reads"
 				fork = release.Choice{Release: reader, Basis: release.Hinted, Reason: reason}
 			}
@@ -74,7 +75,8 @@ func hints(f *fact.Facts) []release.Hint {
 		inCode, line, counted := scan.InCode(file.File, file.Language), 1, 0
 		for _, h := range used {
 			line, counted = line+strings.Count(file.Text[counted:h.Offset], "\n"), h.Offset
-			if h.Where = (finding.Pos{File: file.Name, Line: line}).String(); inCode(h.Offset) {
+			h.Where = (finding.Pos{File: file.Name, Line: line}).String()
+			if inCode(h.Offset) {
 				all = append(all, h)
 			}
 		}

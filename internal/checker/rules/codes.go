@@ -60,7 +60,8 @@ func aboutValue(code finding.Code, severity finding.Severity) Maker {
 // OfStored returns a finding that a saved JSON document holds, at its line of that document.
 func OfStored(s fact.Stored) finding.Finding {
 	f := finding.New(finding.Severity(s.Severity), finding.Code(s.Code), "stored", s.Name, s.At, s.Message)
-	if f.Fix, f.Value = s.Fix, s.Message; !slices.Contains(finding.Severities, f.Severity) {
+	f.Fix, f.Value = s.Fix, s.Message
+	if !slices.Contains(finding.Severities, f.Severity) {
 		f.Severity = finding.Error
 	}
 	return f.RelatedTo(s.From)

@@ -48,7 +48,8 @@ func (j Judge) Subject(v fact.Variable) Subject {
 	if t, resolved := v.Value.Resolved(); resolved {
 		return s.withText(t)
 	}
-	if s.Unresolved = true; len(v.Value.Texts) == 1 {
+	s.Unresolved = true
+	if len(v.Value.Texts) == 1 {
 		s.Pieces = v.Value.Texts[0]
 	}
 	return s

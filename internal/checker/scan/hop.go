@@ -100,7 +100,8 @@ func (h *Hop) literals(path, variable string) literals {
 			continue
 		}
 		s := src.site(w)
-		if s.read(); s.Role != Sets || s.Path == fact.Doubtful {
+		s.read()
+		if s.Role != Sets || s.Path == fact.Doubtful {
 			continue
 		}
 		items := []value.Text{s.Value}

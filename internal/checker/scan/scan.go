@@ -70,7 +70,8 @@ func (s *Scanner) Text(text value.Text, l language.Language) (all []Mention) {
 		switch at := src.site(n.span); {
 		case !l.HasProse():
 			at.variable, _ = s.Catalog.Lookup(at.Name)
-			if at.read(); at.counts(n) {
+			at.read()
+			if at.counts(n) {
 				at.Path = max(at.Path, n.path)
 				all = append(all, at.Mention)
 			}

@@ -68,7 +68,8 @@ func (s *site) shape() {
 func reads(s *site, _ int) { s.Role = Reads }
 
 func placeholder(s *site, end int) {
-	if s.Role = Reads; s.quote != "" {
+	s.Role = Reads
+	if s.quote != "" {
 		bare(s, end)
 	}
 }
@@ -160,7 +161,8 @@ var (
 
 // bare reads a name that is in none of the shapes.
 func bare(s *site, end int) {
-	switch s.Role = Bare; {
+	s.Role = Bare
+	switch {
 	case !s.isIdentifier && number().MatchString(s.from(end)):
 	case s.in == "" && passes().MatchString(s.before):
 		s.Role = Passes

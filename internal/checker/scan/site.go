@@ -93,7 +93,8 @@ func (s *site) holder(offset int) string {
 func (s *site) bracket(offset int) int {
 	for depth := 1; depth > 0 && offset >= 0; {
 		offset = strings.LastIndexAny(s.code[:offset], "([{}])")
-		if depth++; offset >= 0 && strings.ContainsAny(s.code[offset:][:1], "([{") {
+		depth++
+		if offset >= 0 && strings.ContainsAny(s.code[offset:][:1], "([{") {
 			depth -= 2
 		}
 	}

@@ -57,7 +57,8 @@ func (s *site) word(start int) {
 func (s *site) field(start int) {
 	start += len(padding().FindString(s.from(start)))
 	rest, stops := s.from(start), "\"'\\;)}]`"
-	if s.Keyed = true; quoteAt(rest) != "" {
+	s.Keyed = true
+	if quoteAt(rest) != "" {
 		if !fieldEnds().MatchString(s.quoted(start)) {
 			computed(s, start)
 		}
@@ -87,7 +88,8 @@ func (s *site) quoted(start int) string {
 	rest := s.from(start)
 	n := extent(rest, quote[:1])
 	after, closed := strings.CutPrefix(rest[n:], quote)
-	if s.set(start, start+n); !closed {
+	s.set(start, start+n)
+	if !closed {
 		computed(s, start)
 	}
 	s.Value = s.Value.With(value.Quoted)
@@ -154,7 +156,8 @@ func (s *site) set(from, to int) {
 	}
 	for _, fallback := range fallbacks {
 		if at := fallback().FindStringSubmatchIndex(text); at != nil {
-			if s.set(from+at[4], from+at[5]); quoteAt(text[at[4]:]) != "" {
+			s.set(from+at[4], from+at[5])
+			if quoteAt(text[at[4]:]) != "" {
 				s.quoted(from + at[4])
 			}
 			s.Value, s.Override = s.Value.With(value.Default), text[at[2]:at[3]]

@@ -65,7 +65,8 @@ func (f *File) Search(fsys fs.FS) error {
 		// A job with a payload, or a log with a hole, must not vanish as a binary file. The text is
 		// not copied, which would double the time of a search, so nothing may keep a part of it.
 		text, _, binary := strings.Cut(unsafe.String(unsafe.SliceData(piece), len(piece)), "\x00")
-		if namesOthers = namesOthers || first && language.IsScript(f.Name, text); namesOthers {
+		namesOthers = namesOthers || first && language.IsScript(f.Name, text)
+		if namesOthers {
 			f.addNames(text)
 		}
 		// Few bytes are hyphens, so the first search for a comment is the quicker.

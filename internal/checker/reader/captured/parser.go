@@ -44,7 +44,8 @@ func (p *Parser) Line(line []byte) (kind Kind, name, value []byte) {
 	case p.inFunction(line):
 		return Inside, nil, nil
 	}
-	if name = nameOf(line); name != nil {
+	name = nameOf(line)
+	if name != nil {
 		value = line[len(name)+1:]
 		if IsFunction(value) {
 			p.open = &construct{}
@@ -53,7 +54,8 @@ func (p *Parser) Line(line []byte) (kind Kind, name, value []byte) {
 		return Plain, name, value
 	}
 	rest, ok := cutKeyword(line)
-	switch name = nameOf(rest); {
+	name = nameOf(rest)
+	switch {
 	case !ok && bytes.HasSuffix(line, []byte(" () ")): // as "export -f" and "set" print a function
 		p.open = &construct{}
 		return Inside, nil, nil

@@ -95,7 +95,8 @@ func (p *Parser) lookup(name string) value.Text {
 func (p *Parser) value(x *interpolate.Expander, e interpolate.Entry, c *value.Cursor) interpolate.Entry {
 	_, _, groups := c.Groups(p.Format())
 	for kind, text := range groups {
-		switch e.Text = interpolate.Placed(text, e.At); kind {
+		e.Text = interpolate.Placed(text, e.At)
+		switch kind {
 		case "raw":
 		case "more":
 			e.Text = value.Unknown(value.Dialect.Of("text after its closing quote", text.At()))

@@ -84,7 +84,8 @@ func (s *scanner) until(opened value.Text, end string, syntax Syntax, depth int)
 	}
 	for s.Rest() != "" && s.err == nil {
 		before, mark, groups := s.Groups(syntax())
-		if out = append(out, before...); mark.String() == end {
+		out = append(out, before...)
+		if mark.String() == end {
 			return out
 		}
 		for kind, inner := range groups {

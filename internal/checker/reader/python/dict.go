@@ -72,7 +72,8 @@ func (r *reader) method(d *dict, name string, call token) object {
 		r.block = new(*around)
 	}
 	r.Spend(len(d.stores), call.at)
-	switch d.items = nil; name {
+	d.items = nil
+	switch name {
 	case "copy":
 		return object{dict: r.merge(&dict{block: r.block}, d, call.at)}
 	case "update":
@@ -95,7 +96,8 @@ func (r *reader) method(d *dict, name string, call token) object {
 		case "pop", "unsetenv":
 			d.unsure = d.unsure || has
 		default:
-			if o.literal = o.literal && alone; has && name == "setdefault" { // an earlier value may keep it out
+			o.literal = o.literal && alone
+			if has && name == "setdefault" { // an earlier value may keep it out
 				r.block = new(*around)
 			}
 			r.set(d, key, o, call.at)
@@ -171,7 +173,8 @@ func (r *reader) set(d *dict, key value.Text, content object, at value.Span) {
 	if d != nil {
 		d.items = nil
 	}
-	if r.stored[name] = true; !r.Follows(name) {
+	r.stored[name] = true
+	if !r.Follows(name) {
 		return
 	}
 	if key[0].Traits == value.Verbatim && len(key) == 1 {

@@ -125,7 +125,8 @@ func (d *Dump) process(line *label.Line) *process {
 		return p
 	}
 	p = &process{Row: Row{len(d.processes), line.Number}, by: line.By}
-	if d.processes = append(d.processes, p); line.By.Name == "" {
+	d.processes = append(d.processes, p)
+	if line.By.Name == "" {
 		d.numbered[line.By.Style][line.By.Rank] = p
 	} else {
 		d.named[line.By] = p

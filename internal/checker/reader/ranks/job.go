@@ -41,7 +41,8 @@ func (d *Dump) Facts(lines int) (f fact.Facts, sure bool, err error) {
 		like.Ranks.Hosts = d.hosts(present, like.Ranks.Numbers)
 	}
 	f = d.table.Facts(d.catalog, rows, like)
-	if f.Gaps = d.gaps; len(silent) > 0 {
+	f.Gaps = d.gaps
+	if len(silent) > 0 {
 		why := value.Reason{Subject: label.Ranks(silent).String()}
 		f.Gaps = append(f.Gaps, fact.Gap{Kind: fact.MissingRanks, Incomplete: true, At: at, Why: why})
 	}

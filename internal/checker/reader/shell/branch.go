@@ -29,7 +29,8 @@ func (p *process) branch(at syntax.Node, condition *syntax.Stmt, onYes, onNo fun
 	}
 	arms.Note()
 	arms.Back()
-	if assume(-first); revive {
+	assume(-first)
+	if revive {
 		p.m.Reach = state.Live
 	}
 	onNo()
@@ -56,7 +57,8 @@ func (p *process) caseClause(c *syntax.CaseClause) {
 		arms := p.m.Fork()
 		assume(state.Yes)
 		for _, body := range c.Items[i:] { // ;& leads on to the next, and where ;;& leads is not worked out
-			if p.statements(body.Stmts); body.Op == syntax.Resume {
+			p.statements(body.Stmts)
+			if body.Op == syntax.Resume {
 				p.unread(fact.UnknownCode, why.At, why)
 			}
 			if body.Op != syntax.Fallthrough {
@@ -91,7 +93,8 @@ func (p *process) loop(c syntax.Node, body []*syntax.Stmt, next func(unrolling b
 	entry, why := p.m.Reach, p.because(value.Loop, c)
 	unrolling := true
 	round := func() {
-		if p.catching("continue", why, func() { p.statements(body) }); p.m.Reach == entry {
+		p.catching("continue", why, func() { p.statements(body) })
+		if p.m.Reach == entry {
 			unrolling = unrolling && !p.m.Tight()
 			next(unrolling)
 		}
@@ -114,7 +117,8 @@ func (p *process) loop(c syntax.Node, body []*syntax.Stmt, next func(unrolling b
 
 func (p *process) whileClause(c *syntax.WhileClause) {
 	p.loop(c, c.Do, func(bool) {
-		if p.statements(c.Cond); c.Until {
+		p.statements(c.Cond)
+		if c.Until {
 			p.m.Negate()
 		}
 		if breaks := p.frames[len(p.frames)-1]; breaks.Best == state.Live && p.m.May(state.Yes) { // it may have ended
@@ -151,7 +155,8 @@ func (p *process) forWords(c *syntax.ForClause, head *syntax.WordIter) {
 	taint, counted := p.m.Taint, !c.Select && state.Counted(items) && len(items) < maxUnrolled
 	p.loop(c, c.Do, func(unrolling bool) {
 		anyOf, status := items, state.Maybe
-		if counted = counted && unrolling; len(items) == 0 {
+		counted = counted && unrolling
+		if len(items) == 0 {
 			p.m.SetStatus(state.No)
 			return
 		} else if counted {

@@ -51,8 +51,8 @@ func (p *process) call(c *syntax.CallExpr, redirects []*syntax.Redirect, piped *
 		}
 		p.m.SetStatus(state.Maybe)
 		cmd := launcher.Command{Args: args, At: p.src.Place(c), Input: d.input, Route: p.route}
-		if f, defined := p.function(args[0].String()).Pick().Exact.(function); defined {
-			p.callFunction(f, cmd)
+		if n := p.function(args[0].String()).Pick().Number; n > 0 {
+			p.callFunction(p.functions[n-1], cmd)
 		} else {
 			cmd.Env = p.vars.Env()
 			p.builtin(cmd)
@@ -155,7 +155,8 @@ var lister = lazy.Regexp(`^(set|(\S*/)?(print)?env( -\S+)?)$`)
 
 // listVariables is a command that prints them all. The script may make a launcher's words of that.
 func (p *process) listVariables(at value.Span) {
-	if p.printUnknown(); p.substituting {
+	p.printUnknown()
+	if p.substituting {
 		p.ledger.Listed = value.ListedNames.At(at)
 	}
 }
@@ -181,7 +182,8 @@ func (p *process) prefixed(cmd launcher.Command) {
 	}
 	defer p.m.Nest()()
 	cmd.Args = s.Rest
-	if p.builtin(cmd); name == "exec" {
+	p.builtin(cmd)
+	if name == "exec" {
 		p.jump("exit", 1)
 	}
 }
@@ -254,7 +256,7 @@ func (p *process) readInto(cmd launcher.Command) {
 		p.vars.Set(cmd.Args[len(cmd.Args)-1], cmd.Input.Trim(" \t\n").With(value.Borrowed))
 		return
 	}
-	p.ledger.Hand(cmd.Input)
+	p.ledger.Escape(cmd.Input)
 	for _, target := range targets {
 		target, _, _ = target.Cut("[")
 		p.vars.Set(target, value.Unknown(value.ReadInto.Of(name, cmd.At)))

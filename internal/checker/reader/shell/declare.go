@@ -63,7 +63,7 @@ func (d *declarer) words(args ...value.Text) {
 		case name.Is(value.OwnExport):
 			d.vars.Respell()
 		case !name.Known():
-			d.ledger.Hand(arg)
+			d.ledger.Escape(arg)
 			d.vars.UnknownName(name)
 		case strings.HasPrefix(word, "-"):
 			d.on += word[1:]

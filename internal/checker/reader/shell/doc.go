@@ -47,8 +47,8 @@
 // the value through, and no unknown word could. Whether it matters may depend on a later launch, so the
 // ledger decides that when the script has ended.
 //
-// Text that goes to a file, a pipe or an unknown program is "handed" to the scanner, which checks the settings
-// in it by their shape. Text that goes to the terminal sets nothing.
+// Text that goes to a file, a pipe or an unknown program escapes: it is not followed, so the scanner checks the
+// settings in it by their shape. Text that goes to the terminal sets nothing.
 //
 // # Limits
 //

@@ -20,14 +20,11 @@ const (
 	maxLogCost   = 300    // the same for one that can only print to a person
 )
 
-// function is the Exact value of a cell for one.
+// function is one definition. A cell holds its number among the session's.
 type function struct {
 	body *syntax.Stmt
 	src  *source
-}
 
-// callee is what is known of the body of a function.
-type callee struct {
 	active int // calls that are running
 	cost   int // of all calls so far
 	// These sum up what it can do, with the functions that it calls, by its syntax alone. Assigns is nil until then.
@@ -35,25 +32,36 @@ type callee struct {
 	exits    bool            // its last command is exit, so that it may be there to stop a value
 	mentions bool            // a setting
 	matters  bool            // it may start a job, or change what assigns does not show
-	handsOn  bool            // it may give its arguments to a file or a program
+	escapes  bool            // its arguments may get to a file or a program
 }
 
 // function returns the cell of one. Like bash, it keeps functions among the variables, so that they can be exported.
 func (p *process) function(name string) *state.Cell { return p.vars.Cell(name + "()") }
 
+// define runs a definition.
+func (p *process) define(c *syntax.FuncDecl) {
+	s := p.site(p.src, c.Body)
+	if s.function == 0 {
+		p.functions = append(p.functions, &function{body: c.Body, src: p.src})
+		s.function = len(p.functions)
+	}
+	p.function(c.Name.Value).Set(state.Binding{Number: s.function, Attributes: state.Defined})
+}
+
 // callFunction runs one, unless it has no setting, and is either unreachable, or costly and does not matter.
 // Then its variables become unknown.
-func (p *process) callFunction(f function, cmd launcher.Command) {
-	p.ledger.Hand(cmd.Input)
-	c, why := p.summary(f), value.Command.Of(value.Shown(cmd.Name()), cmd.At)
-	tooDeep := c.active >= maxRecursion || c.active > 0 && p.m.Tight()
+func (p *process) callFunction(f *function, cmd launcher.Command) {
+	p.ledger.Escape(cmd.Input)
+	p.summarize(f)
+	why := value.Command.Of(value.Shown(cmd.Name()), cmd.At)
+	tooDeep := f.active >= maxRecursion || f.active > 0 && p.m.Tight()
 	isGiven := slices.ContainsFunc(cmd.Args, p.ledger.Mentions)
-	isLog := c.cost > maxLogCost && len(c.assigns) == 0 && !c.handsOn && !p.keepsOutput() && (p.out == terminal || !isGiven)
-	isCostly := isLog || (tooDeep || c.cost > maxCost) && !isGiven
+	isLog := f.cost > maxLogCost && len(f.assigns) == 0 && !f.escapes && !p.keepsOutput() && (p.out == terminal || !isGiven)
+	isCostly := isLog || (tooDeep || f.cost > maxCost) && !isGiven
 	isIdle := !p.m.IsLive() && p.out != substitution && !isGiven
 	switch {
-	case !c.mentions && !c.exits && (isCostly && !c.matters || isIdle):
-		for _, name := range slices.Sorted(maps.Keys(c.assigns)) {
+	case !f.mentions && !f.exits && (isCostly && !f.matters || isIdle):
+		for _, name := range slices.Sorted(maps.Keys(f.assigns)) {
 			p.vars.Set(value.Computed(name, cmd.At), value.Unknown(why))
 		}
 		p.print(nil, cmd.Args[1:]...)
@@ -61,15 +69,15 @@ func (p *process) callFunction(f function, cmd launcher.Command) {
 		why.Cause = value.Limit
 		p.unread(fact.DeepRecursion, cmd.At, why)
 	default:
-		if c.active > 0 {
+		if f.active > 0 {
 			defer p.m.Repeat(p.m.Steps)()
 		}
 		steps := p.m.Steps
 		defer p.withArguments(cmd.Args[1:])()
-		c.active++
+		f.active++
 		p.runFunction(f)
-		c.active--
-		c.cost += p.m.Steps - steps
+		f.active--
+		f.cost += p.m.Steps - steps
 	}
 }
 
@@ -80,7 +88,7 @@ func (p *process) withArguments(args []value.Text) func() {
 	return func() { p.vars.Cell("@").Put(outer) }
 }
 
-func (p *process) runFunction(f function) {
+func (p *process) runFunction(f *function) {
 	outer := p.locals
 	p.locals = map[*state.Cell]*state.Set{}
 	p.enter(f.src, func() { p.catching("return", p.because(value.Branch, f.body), func() { p.statement(f.body) }) })
@@ -94,7 +102,8 @@ func (p *process) runFunction(f function) {
 func (p *process) makeLocal(cell *state.Cell) {
 	if p.locals != nil && p.locals[cell] == nil {
 		var local state.Binding
-		if p.locals[cell] = cell.Saved(); cell.Get().May(state.Exported) {
+		p.locals[cell] = cell.Saved()
+		if cell.Get().May(state.Exported) {
 			local.Attributes = state.Exported
 		}
 		cell.Set(local)
@@ -103,38 +112,37 @@ func (p *process) makeLocal(cell *state.Cell) {
 
 var names = lazy.Regexp(`\b[A-Za-z_]\w*`)
 
-// summary fills in that of a function. A variable is its own if it is local outside all branches.
-func (p *process) summary(f function) *callee {
-	c := &p.site(f.src, f.body).callee
-	if c.assigns != nil {
-		return c
+// summarize fills in what a function can do. A variable is its own if it is local outside all branches.
+func (p *process) summarize(f *function) {
+	if f.assigns != nil {
+		return
 	}
-	c.assigns, c.mentions = map[string]bool{}, p.site(f.src, f.body).mentions
+	f.assigns, f.mentions = map[string]bool{}, p.site(f.src, f.body).mentions
 	for n := range syntax.Preorder(f.body) {
 		var assigning string // code in which any name may be assigned
 		switch n := n.(type) {
 		case *syntax.Assign:
 			assigning, _, _ = strings.Cut(f.src.Code(n), "=")
-			c.matters = c.matters || n.Name == nil && !slices.Contains([]string{"-a", "-A", "-i", "-r", "-g"}, assigning)
+			f.matters = f.matters || n.Name == nil && !slices.Contains([]string{"-a", "-A", "-i", "-r", "-g"}, assigning)
 		case *syntax.WordIter:
 			assigning = n.Name.Value
 		case *syntax.BinaryArithm, *syntax.UnaryArithm:
 			assigning = f.src.Code(n)
 		case *syntax.ParamExp:
-			c.matters = c.matters || n.Exp != nil && strings.HasSuffix(n.Exp.Op.String(), "=")
+			f.matters = f.matters || n.Exp != nil && strings.HasSuffix(n.Exp.Op.String(), "=")
 		case *syntax.Redirect:
-			c.handsOn = c.handsOn || n.Op != syntax.DplOut && n.Word.Lit() != "/dev/null"
+			f.escapes = f.escapes || n.Op != syntax.DplOut && n.Word.Lit() != "/dev/null"
 		case *syntax.BinaryCmd:
-			c.handsOn = c.handsOn || n.Op == syntax.Pipe
+			f.escapes = f.escapes || n.Op == syntax.Pipe
 		case *syntax.FuncDecl, *syntax.LetClause:
-			c.matters = true
+			f.matters = true
 		case *syntax.CallExpr:
 			if len(n.Args) > 0 {
-				p.addCall(c, n.Args[0].Lit(), f.src.Code(n))
+				p.addCall(f, n.Args[0].Lit(), f.src.Code(n))
 			}
 		}
 		for _, name := range names().FindAllString(assigning, -1) {
-			c.assigns[name] = true
+			f.assigns[name] = true
 		}
 	}
 	if block, ok := f.body.Cmd.(*syntax.Block); ok {
@@ -142,24 +150,24 @@ func (p *process) summary(f function) *callee {
 			if d, ok := st.Cmd.(*syntax.DeclClause); ok && d.Variant.Value == "local" {
 				for _, a := range d.Args {
 					name, _, _ := strings.Cut(f.src.Code(a), "=")
-					delete(c.assigns, name)
+					delete(f.assigns, name)
 				}
 			}
 		}
 	}
-	return c
 }
 
-func (p *process) addCall(c *callee, name, code string) {
-	c.exits = name == "exit"
+func (p *process) addCall(f *function, name, code string) {
+	f.exits = name == "exit"
 	for _, b := range p.function(name).Get().Values {
-		if f, defined := b.Exact.(function); defined {
-			inner := p.summary(f)
-			c.mentions, c.matters, c.handsOn = c.mentions || inner.mentions, c.matters || inner.matters, c.handsOn || inner.handsOn
-			maps.Copy(c.assigns, inner.assigns)
+		if b.Number > 0 {
+			inner := p.functions[b.Number-1]
+			p.summarize(inner)
+			f.mentions, f.matters, f.escapes = f.mentions || inner.mentions, f.matters || inner.matters, f.escapes || inner.escapes
+			maps.Copy(f.assigns, inner.assigns)
 		} else if !harmless().MatchString(code) {
-			c.matters = c.matters || !utilities[name] || name == "printf" // with -v
-			c.handsOn = c.handsOn || strings.Contains(code, "$")
+			f.matters = f.matters || !utilities[name] || name == "printf" // with -v
+			f.escapes = f.escapes || strings.Contains(code, "$")
 		}
 	}
 }

@@ -51,7 +51,7 @@ func (s *session) parseString(code value.Text, at value.Span) (*source, value.Re
 			return src, value.Reason{}
 		}
 	}
-	s.ledger.Hand(code)
+	s.ledger.Escape(code)
 	return nil, cmp.Or(code.Reason(), value.NotBash.At(at))
 }
 
@@ -72,7 +72,8 @@ func (p *process) parseFile(name value.Text) (*source, value.Reason) {
 	case p.m.IsDeep():
 		return nil, files.Failure(value.TooDeep, name)
 	case p.sources[file.Name] == nil:
-		if p.sources[file.Name], _ = p.parse(files.Whole(file), file.Name); p.sources[file.Name] != nil {
+		p.sources[file.Name], _ = p.parse(files.Whole(file), file.Name)
+		if p.sources[file.Name] != nil {
 			p.checkSaved(file)
 		}
 	}
@@ -107,7 +108,8 @@ func (p *process) include(cmd launcher.Command) {
 	}
 	switch src, why := p.parseFile(name); {
 	case src == nil && !isSetUp:
-		if p.unread(fact.SourcedFile, cmd.At, why); why.Cause == value.WrittenFile {
+		p.unread(fact.SourcedFile, cmd.At, why)
+		if why.Cause == value.WrittenFile {
 			p.route.Unread = value.UnreadCode.At(cmd.At)
 		}
 	case src != nil && !src.running:
@@ -142,7 +144,8 @@ func (p *process) callScript(cmd launcher.Command) {
 	var src *source
 	if p.isAmongOurFiles(cmd) {
 		var why value.Reason
-		if src, why = p.parseFile(cmd.Args[0]); src != nil && src.cost > maxScriptCost {
+		src, why = p.parseFile(cmd.Args[0])
+		if src != nil && src.cost > maxScriptCost {
 			src, why = nil, files.Failure(value.TooCostly, cmd.Args[0])
 		}
 		if src == nil {

@@ -22,11 +22,12 @@ type session struct {
 	files  *files.Files
 	memory *launcher.Memory
 
-	sources  map[string]*source // by the name of the file
-	sites    map[*syntax.Stmt]*site
-	captures []*state.Cell // one for each depth of captured output
-	started  bool          // a program, whose options a later line may have been meant to continue
-	exits    int           // that control has reached
+	sources   map[string]*source // by the name of the file
+	sites     map[*syntax.Stmt]*site
+	functions []*function
+	captures  []*state.Cell // one for each depth of captured output
+	started   bool          // a program, whose options a later line may have been meant to continue
+	exits     int           // that control has reached
 }
 
 // process is one shell process. A subshell is none: its changes are undone instead.
@@ -102,7 +103,8 @@ func (p *process) Special(name string, at value.Span) value.Text {
 // changeFolder is cd, pushd and popd. It may fail, unless the folder is among our files.
 func (p *process) changeFolder(builtin string, args []value.Text) {
 	var folder value.Text
-	if args = (options.Grammar{}).Scan(args).Rest; len(args) == 1 && strings.IndexAny(args[0].String(), "-+") != 0 {
+	args = (options.Grammar{}).Scan(args).Rest
+	if len(args) == 1 && strings.IndexAny(args[0].String(), "-+") != 0 {
 		folder = args[0]
 	}
 	p.m.SetStatus(p.expand.Exists(folder))

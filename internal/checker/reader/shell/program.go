@@ -61,7 +61,7 @@ func (p *process) unwrap(cmd launcher.Command) bool {
 		if !onlyWrappers && takesValue(before.String()) || !startsAnother(inner) && (!wraps || !isNamedLikeScript(inner[0])) {
 			continue
 		}
-		p.ledger.Hand(cmd.Args[:i]...)
+		p.ledger.Escape(cmd.Args[:i]...)
 		cmd.Args = slices.Clone(inner)
 		for k, word := range inner {
 			if !onlyWrappers && p.ledger.Mentions(word) { // in "tool env N=v", it may be the tool's own, so no edit is safe
@@ -94,7 +94,7 @@ func startsAnother(args []value.Text) bool {
 
 // unknownProgram records a launch, and has the settings in its arguments checked.
 func (p *process) unknownProgram(cmd launcher.Command) {
-	program, handed := cmd.Args[0], []value.Text{}
+	program, escaped := cmd.Args[0], []value.Text{}
 	if options.Is(program) && !program[0].Has(value.Borrowed) && (p.started || p.name != "") { // a document may show only options
 		kind := fact.BrokenLine
 		if cmd.Elsewhere {
@@ -109,18 +109,19 @@ func (p *process) unknownProgram(cmd launcher.Command) {
 			given := state.Only(p.vars.Bind(name.With(value.Borrowed), state.Holding(t, state.Delivered))) // it may well be a launcher
 			p.m.Spend(cmd.Env.Size())
 			cmd.Env = cmd.Env.With(name.String(), cmd.Env.Get(name.String()).Or(given, program.Reason()))
-		} else if handed = append(handed, arg); isNamedLikeScript(arg) {
+		} else if escaped = append(escaped, arg); isNamedLikeScript(arg) {
 			p.codeText(arg) // so that its literals are checked
 		}
 	}
-	p.ledger.Hand(handed...)
-	p.ledger.Hand(cmd.Input)
+	p.ledger.Escape(escaped...)
+	p.ledger.Escape(cmd.Input)
 	p.launch(cmd)
 }
 
 // launch records what a program gets, and what was lost on the way to it.
 func (p *process) launch(cmd launcher.Command) {
-	if p.printUnknown(); !p.m.IsLive() {
+	p.printUnknown()
+	if !p.m.IsLive() {
 		return
 	}
 	l := ledger.Launch{Launched: cmd.Via != "", Started: p.m.Tick(), Main: cmd.Main, Got: map[ledger.Place]bool{}, Launch: fact.Launch{
@@ -139,7 +140,8 @@ func (p *process) launch(cmd launcher.Command) {
 			l.Program = value.Elision
 		}
 	}
-	if l.Respelled = fact.Respelled; cmd.Env.Filtered {
+	l.Respelled = fact.Respelled
+	if cmd.Env.Filtered {
 		l.Respelled = fact.Filtered
 	}
 	for _, name := range p.ledger.Names() {

@@ -71,7 +71,8 @@ func within(container fact.Launch, launches []fact.Launch) {
 			main, l.Role = l, container.Role
 		}
 	}
-	if main.Role = container.Role; main.Job == 0 {
+	main.Role = container.Role
+	if main.Job == 0 {
 		main.Job, main.Part = container.Job, container.Part
 	}
 }
@@ -128,7 +129,8 @@ func (p *process) end(code value.Text) {
 		slices.ContainsFunc(p.ledger.Launches, func(l ledger.Launch) bool { return l.Launched })
 	for _, name := range p.ledger.Names() {
 		for _, b := range p.vars.Get(name).Values {
-			switch p.ledger.Note(name, b.At, ledger.Lasts); {
+			p.ledger.Note(name, b.At, ledger.Lasts)
+			switch {
 			case !b.Has(state.Defined) || p.ledger.Was(name, b.At, ledger.Used) || !p.vars.Cell(name).Changed():
 			case b.Has(state.Exported) && !isJob:
 				leavesValues = true
@@ -184,9 +186,10 @@ func (p *process) runIfUnvisited(n syntax.Node) (descend bool) {
 		return s.mentions
 	}
 	defer p.m.Fork().Back()
-	if p.m.Reach = state.Unreachable; isFunction {
+	p.m.Reach = state.Unreachable
+	if isFunction {
 		p.vars.Cell("@").Put(environ.Outside)
-		p.runFunction(function{st, p.src})
+		p.runFunction(&function{body: st, src: p.src})
 	} else {
 		p.statement(st)
 	}

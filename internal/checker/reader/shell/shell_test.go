@@ -142,9 +142,9 @@ func TestWhatIsNotFollowedIsHandedOnExpanded(t *testing.T) {
 		"tool --set HEAP=$n", "python3 - <<E\nHEAP=$n\nE", "cat >job <<E\nHEAP=$n\nE", "echo HEAP=$n | qsub", "{ printf 'HEAP=%s' $n; } >$F",
 		`HEAP=$n; echo "HEAP=${HEAP:-unset}" >>log`,
 	} {
-		handed := read(t, "n=8GB\n"+line).Handed
-		require.Len(t, handed, 1, line)
-		assert.Contains(t, handed[0].String(), long("HEAP=8GB"))
+		escaped := read(t, "n=8GB\n"+line).Escaped
+		require.Len(t, escaped, 1, line)
+		assert.Contains(t, escaped[0].String(), long("HEAP=8GB"))
 	}
 	expect(t, map[string]string{"source no-such.sh\n. $HOME/x\neval \"$(foo)\"\nexport $(cat x)": "gap@1 gap@2 gap@3 gap@4"})
 }
@@ -349,7 +349,7 @@ func TestASkippedFunctionKeepsItsLocals(t *testing.T) {
 func TestAFunctionThatKeepsItsOutputIsNeverSkipped(t *testing.T) {
 	for _, sink := range []string{"| tee -a job", ">>job"} {
 		script := `add() { echo "$1" ` + sink + "; }; " + strings.Repeat("add x; ", 2000) + "add HEAP=8GB"
-		assert.Len(t, read(t, script).Handed, 1, sink)
+		assert.Len(t, read(t, script).Escaped, 1, sink)
 	}
 }
 

@@ -27,7 +27,7 @@ type control struct {
 type site struct {
 	mentions bool // a setting
 	visited  bool
-	callee   callee
+	function int // its number, if it is the body of one that was defined
 }
 
 func (s *session) site(src *source, st *syntax.Stmt) *site {
@@ -99,7 +99,7 @@ func (p *process) command(st *syntax.Stmt, mentions bool) {
 	var d redirection
 	if len(st.Redirs) > 0 { // the command is not run again for each name that its file may have
 		p.each(func() { d = p.redirection(st.Redirs) })
-		p.ledger.Hand(d.input)
+		p.ledger.Escape(d.input)
 	}
 	p.redirect(d, func() { p.compound(st.Cmd, state.Trials{Unreached: true, Exact: mentions}) })
 }
@@ -137,8 +137,9 @@ func (p *process) compound(cmd syntax.Command, assigning state.Trials) {
 	case *syntax.WhileClause:
 		p.whileClause(c)
 	case *syntax.FuncDecl:
-		if p.m.SetStatus(state.Yes); c.Name != nil {
-			p.function(c.Name.Value).Set(state.Binding{Exact: function{c.Body, p.src}, Attributes: state.Defined})
+		p.m.SetStatus(state.Yes)
+		if c.Name != nil {
+			p.define(c)
 		}
 	case *syntax.LetClause:
 		p.arithmetic(c.Exprs...)
@@ -159,7 +160,8 @@ func (p *process) compound(cmd syntax.Command, assigning state.Trials) {
 // arithmetic has the status of its last expression. One that is nil holds.
 func (p *process) arithmetic(exprs ...syntax.ArithmExpr) {
 	for _, expr := range exprs {
-		if p.m.SetStatus(state.Yes); expr != nil {
+		p.m.SetStatus(state.Yes)
+		if expr != nil {
 			p.each(func() { p.m.Decide(p.expand.Arithmetic(expr)) })
 		}
 	}
@@ -194,7 +196,8 @@ func (p *process) catching(command string, why value.Reason, body func()) {
 func (p *process) jump(command string, levels int) {
 	for _, f := range slices.Backward(p.frames) {
 		if f.command == command {
-			if levels--; levels <= 0 {
+			levels--
+			if levels <= 0 {
 				f.Note()
 				p.m.Reach = state.Ended
 				return

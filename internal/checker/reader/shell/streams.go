@@ -76,7 +76,8 @@ func (p *process) printUnknown() { p.write(nil) }
 
 // print takes a command's output. If that is nil, it is not known, but is made from some words.
 func (p *process) print(output value.Text, words ...value.Text) {
-	if p.write(output); output == nil {
+	p.write(output)
+	if output == nil {
 		output = value.Concat(words, " ")
 	}
 	switch {
@@ -86,7 +87,7 @@ func (p *process) print(output value.Text, words ...value.Text) {
 	case p.out == captured || p.out == elsewhere:
 		p.ledger.Write(output)
 	case p.out == unknownCaller:
-		p.ledger.HandPerhaps(output)
+		p.ledger.MayEscape(output)
 	}
 }
 
@@ -161,7 +162,8 @@ func (p *process) redirect(d redirection, body func()) {
 
 // redirectShell is an exec with no command. A capture that is under way may get the output back.
 func (p *process) redirectShell(d redirection) {
-	if p.printUnknown(); d.file != nil {
+	p.printUnknown()
+	if d.file != nil {
 		p.out = elsewhere
 	} else if d.toTerminal {
 		p.out = terminal

@@ -104,8 +104,8 @@ func (p *process) utility(cmd launcher.Command) {
 	if place != nil {
 		output = slices.Concat(place, value.Computed("\n", cmd.At))
 	}
-	p.ledger.Hand(cmd.Args...)
-	p.ledger.Hand(cmd.Input)
+	p.ledger.Escape(cmd.Args...)
+	p.ledger.Escape(cmd.Input)
 	p.write(output)
 }
 
@@ -119,7 +119,8 @@ func echo(args []value.Text, at value.Span) value.Text {
 	if strings.Contains(flags, "e") && strings.Contains(t.String(), `\`) {
 		return nil
 	}
-	if at.End = at.Start; strings.Contains(flags, "n") {
+	at.End = at.Start
+	if strings.Contains(flags, "n") {
 		end = ""
 	}
 	return append(t, value.Computed(end, at)...)

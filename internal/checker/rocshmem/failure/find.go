@@ -101,7 +101,8 @@ func (f *Finder) Take(l *label.Line) bool {
 	}
 	if at := tag().FindStringSubmatchIndex(text); at != nil {
 		pe, _ := strconv.Atoi(text[at[4]:at[5]])
-		if by = l.By; by.Style == label.None && pe >= 0 { // it is negative before the library has started
+		by = l.By
+		if by.Style == label.None && pe >= 0 { // it is negative before the library has started
 			by = label.Label{Style: label.Srun, Rank: int32(pe)}
 		}
 		text, level = text[at[1]-1:], text[at[2]:at[3]]

@@ -66,7 +66,8 @@ func Of(l *ledger.Ledger, vars []fact.Variable) Env {
 		s := &state.Set{Why: v.Value.Why}
 		for _, t := range v.Value.Texts {
 			b := state.Holding(t, state.Delivered)
-			if b.At = v.At; l.Follows(v.Name) {
+			b.At = v.At
+			if l.Follows(v.Name) {
 				b.Attributes |= state.Followed
 			}
 			s.Values = append(s.Values, b)
@@ -172,7 +173,8 @@ func (e Env) Behind(b Barrier) Env {
 	e.Site, e.Filtered, e.Sealed = Site{}, true, false
 	return e.through(func(_ string, entry *Entry) {
 		if entry.May(state.Defined) {
-			if *entry = (Entry{Outside, entry.Set, b}); b.Hidden.Cause != "" {
+			*entry = (Entry{Outside, entry.Set, b})
+			if b.Hidden.Cause != "" {
 				entry.Set = entry.Lost.Or(Outside, b.Hidden)
 			}
 		}
@@ -218,7 +220,8 @@ func (v *Variables) exported(name string) (entry Entry) {
 			return Outside
 		}
 		return all.Map(func(b *state.Binding) {
-			if v.m.Doubt(b); b.Attributes&state.Delivered != a {
+			v.m.Doubt(b)
+			if b.Attributes&state.Delivered != a {
 				b.Clear()
 			}
 		})

@@ -65,7 +65,13 @@ func (v *Variables) SetArguments(args ...value.Text) {
 }
 
 // ExportAll is the option -a.
-func (v *Variables) ExportAll(on bool) { v.exportAll.Set(state.Binding{Exact: on}) }
+func (v *Variables) ExportAll(on bool) {
+	var given state.Binding
+	if on {
+		given.Attributes = state.Exported
+	}
+	v.exportAll.Set(given)
+}
 
 // UnknownName deals with a command that sets or removes a variable whose name has a hole.
 func (v *Variables) UnknownName(name value.Text) {
@@ -89,7 +95,8 @@ func (v *Variables) Mark(name string, given, taken state.Attributes) {
 		if given.Has(state.Associative) && !b.Has(state.Associative) {
 			b.Items = nil
 		}
-		if b.Attributes = b.Attributes&^taken | given; b.Has(state.Followed | state.Exported) {
+		b.Attributes = b.Attributes&^taken | given
+		if b.Has(state.Followed | state.Exported) {
 			v.ledger.Note(name, b.At, ledger.Exported)
 		}
 	})
@@ -126,7 +133,7 @@ func (v *Variables) Assign(name value.Text, b state.Binding) {
 		return
 	}
 	if b.Has(state.Exported) || old.Must(state.Exported) ||
-		old.May(state.Exported) && v.Cell(id).Pick().Has(state.Exported) || v.exportAll.Pick().Exact == true {
+		old.May(state.Exported) && v.Cell(id).Pick().Has(state.Exported) || v.exportAll.Pick().Has(state.Exported) {
 		b.Attributes |= state.Exported
 	}
 	b.Attributes |= old.Values[0].Attributes & (state.Integer | state.Recased)
@@ -212,7 +219,8 @@ func (v *Variables) Bind(name value.Text, b state.Binding) state.Binding {
 	if name.Has(value.Borrowed) || t.Has(value.Borrowed) || len(b.Items) > 1 {
 		path = fact.Indirect
 	}
-	if t = asOwn(t, b.At, olds); len(b.Items) == 1 {
+	t = asOwn(t, b.At, olds)
+	if len(b.Items) == 1 {
 		b.Items = []value.Text{t}
 	}
 	if b.Has(state.Exported) {

@@ -142,7 +142,8 @@ func (e *Expander) regexp(word *syntax.Word) string {
 
 // Matches reports whether a pattern of case or [[ matches.
 func (e *Expander) Matches(subject value.Text, word *syntax.Word) state.Truth {
-	if e.Ledger.Consume(subject, ledger.Compared); subject.Is(value.InTree) && word.Lit() == "" {
+	e.Ledger.Consume(subject, ledger.Compared)
+	if subject.Is(value.InTree) && word.Lit() == "" {
 		return compare("==", subject, e.Word(word))
 	}
 	glob := e.pattern(word)

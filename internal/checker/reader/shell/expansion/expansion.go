@@ -70,7 +70,8 @@ type fields struct {
 func (f *fields) add(t value.Text, traits value.Traits) {
 	f.open, f.current = true, slices.Grow(f.current, len(t))
 	for _, p := range t {
-		if p.Traits |= traits | f.traits; p.S != "" {
+		p.Traits |= traits | f.traits
+		if p.S != "" {
 			f.current, f.cost = append(f.current, p), f.cost+1+len(p.S)/16
 		}
 	}
@@ -134,7 +135,8 @@ func (e *Expander) Braces(word *syntax.Word) (all []*syntax.Word) {
 	split := &syntax.Word{Parts: slices.Clone(word.Parts)}
 	syntax.SplitBraces(split)
 	for one, err := range expand.BracesSeq(nil, split) {
-		if e.Machine.Spend(1); err != nil || len(all) > maxBraces { // a pattern, which is unknown, stands for the rest
+		e.Machine.Spend(1)
+		if err != nil || len(all) > maxBraces { // a pattern, which is unknown, stands for the rest
 			return append(all, wordOf(&syntax.ExtGlob{OpPos: word.Pos(), Pattern: placed("")}))
 		}
 		for i, part := range one.Parts {
@@ -160,7 +162,8 @@ func (e *Expander) unsplit(word *syntax.Word, q quoting) value.Text {
 	if word != nil {
 		e.parts(&f, word.Parts, q)
 	}
-	if e.Machine.Spend(f.cost); f.done == nil {
+	e.Machine.Spend(f.cost)
+	if f.done == nil {
 		return slices.Clip(f.current)
 	}
 	f.end()
@@ -233,7 +236,7 @@ func (e *Expander) parts(f *fields, parts []syntax.WordPart, q quoting) {
 		case *syntax.CmdSubst:
 			f.split(e.Shell.Substitute(part.Stmts, e.Script.At(part)), q, value.Borrowed)
 		case *syntax.ProcSubst:
-			e.Ledger.Hand(e.Shell.Substitute(part.Stmts, e.Script.At(part)))
+			e.Ledger.Escape(e.Shell.Substitute(part.Stmts, e.Script.At(part)))
 			f.add(e.unknown(value.Command, script.Substitution(part.Stmts), part), 0)
 		default:
 			f.add(e.unknown(value.FileNames, "", part), 0)

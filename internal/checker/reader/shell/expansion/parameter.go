@@ -77,7 +77,8 @@ func (e *Expander) lookUp(p *syntax.ParamExp) parameter {
 	}
 	if p.Excl && !list {
 		target := value.Concat(e.lookUp(&syntax.ParamExp{Dollar: p.Dollar, Rbrace: p.Rbrace, Param: p.Param}).items, " ")
-		if name = target.String(); !syntax.ValidName(name) {
+		name = target.String()
+		if !syntax.ValidName(name) {
 			e.Ledger.Listed = value.IndirectName.Of(p.Param.Value, e.Script.At(p))
 			return one(value.Unknown(e.Ledger.Listed))
 		}
@@ -114,7 +115,8 @@ func (e *Expander) lookUp(p *syntax.ParamExp) parameter {
 	}
 	i, why := e.subscript(b, p.Index)
 	if why.Cause != "" { // any may be meant, so each is checked
-		if i, _ = e.Machine.Choose(len(b.Items)+1, why); i == 0 {
+		i, _ = e.Machine.Choose(len(b.Items)+1, why)
+		if i == 0 {
 			return one(value.Unknown(why))
 		}
 		i--
@@ -233,12 +235,14 @@ func (e *Expander) bounds(p *syntax.ParamExp, n int) (from, to int, known bool) 
 	if p.Slice.Length != nil {
 		length = e.arithmetic(p.Slice.Length)
 	}
-	if from = offset.n; from < 0 {
+	from = offset.n
+	if from < 0 {
 		from += n
 	} else if p.Param.Value == "@" || p.Param.Value == "*" {
 		from-- // arguments count from 1
 	}
-	if from = min(from, n); length.n < 0 && index(p) != "@" && index(p) != "*" { // it counts from the end of a string
+	from = min(from, n)
+	if length.n < 0 && index(p) != "@" && index(p) != "*" { // it counts from the end of a string
 		length.n += n - from
 	}
 	return from, from + min(length.n, n-from), offset.unknown == nil && length.unknown == nil && min(from, length.n) >= 0

@@ -1,6 +1,7 @@
 package files
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"strings"
@@ -25,12 +26,14 @@ type Files struct {
 	root     func() (string, bool)
 	// written is keyed by base names, since two paths may well lead to one file.
 	written map[string]*state.Cell
+	numbers map[string]int // of the paths, from 1
 }
 
 // New returns the files of a script.
 func New(r *fact.Recorder, tree *textfile.Tree, m *state.Machine, script string) *Files {
 	return &Files{
-		Tree: tree, recorder: r, machine: m, folder: path.Dir(script), written: map[string]*state.Cell{},
+		Tree: tree, recorder: r, machine: m, folder: path.Dir(script),
+		written: map[string]*state.Cell{}, numbers: map[string]int{},
 		working: m.Cell(state.Only(state.Holding(Start(value.Span{}), state.Defined))),
 		root:    sync.OnceValues(func() (string, bool) { return tree.Root(path.Dir(script)) }),
 	}
@@ -58,7 +61,8 @@ func (f *Files) Find(name value.Text) (string, value.Reason) {
 		}
 	}
 	for _, candidate := range candidates {
-		if f.machine.Spend(state.Parse / 4); f.Tree.Exists(candidate) {
+		f.machine.Spend(state.Parse / 4)
+		if f.Tree.Exists(candidate) {
 			return candidate, value.Reason{}
 		}
 	}
@@ -133,8 +137,8 @@ func (f *Files) Written(name value.Text) (t value.Text, why value.Reason) {
 
 // Target is a file that the script may write to.
 type Target struct {
-	cell *state.Cell // of its base name
-	path string      // tells it from others of that name
+	cell   *state.Cell // of its base name
+	number int         // tells it from others of that name
 }
 
 // Target returns that of a path. An unknown part of it, such as the output of mktemp, is told by where it was made.
@@ -154,12 +158,14 @@ func (f *Files) Target(name value.Text) *Target {
 		f.written[base] = f.machine.Cell(Opaque)
 		f.written[base].Shared = true
 	}
-	return &Target{f.written[base], path.Clean(file)}
+	file = path.Clean(file)
+	f.numbers[file] = cmp.Or(f.numbers[file], len(f.numbers)+1)
+	return &Target{f.written[base], f.numbers[file]}
 }
 
 // Content returns what a command that appends to the file starts from.
 func (t *Target) Content() *state.Set {
-	if t.cell.Get().Any(func(b state.Binding) bool { return b.Exact != t.path }) {
+	if t.cell.Get().Any(func(b state.Binding) bool { return b.Number != t.number }) {
 		return Opaque
 	}
 	return t.cell.Get()
@@ -167,5 +173,5 @@ func (t *Target) Content() *state.Set {
 
 // Write replaces what the file holds.
 func (t *Target) Write(content *state.Set) {
-	t.cell.Put(content.Map(func(b *state.Binding) { b.Exact = t.path }))
+	t.cell.Put(content.Map(func(b *state.Binding) { b.Number = t.number }))
 }

@@ -66,14 +66,14 @@ func (c *call) scan(args []value.Text) {
 	s.List, s.Hidden = slices.Concat(c.List, s.List), cmp.Or(s.Hidden, c.Hidden)
 	c.Scanned = s
 	for _, word := range args[:len(args)-len(s.Rest)] {
-		c.Ledger.Hand(word)
+		c.Ledger.Escape(word)
 	}
 }
 
 // operand takes a verb, a host or an image. It returns "" if there is none.
 func (c *call) operand() (word string) {
 	if len(c.Rest) > 0 {
-		c.Ledger.Hand(c.Rest[0])
+		c.Ledger.Escape(c.Rest[0])
 		word, c.Rest = c.Rest[0].String(), c.Rest[1:]
 	}
 	return word

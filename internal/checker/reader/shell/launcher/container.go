@@ -43,8 +43,8 @@ func (c *call) verb(verbs ...string) string {
 		verb = c.operand()
 	}
 	if !slices.Contains(verbs, verb) {
-		c.Ledger.Hand(c.Rest...)
-		c.Ledger.Hand(c.Input)
+		c.Ledger.Escape(c.Rest...)
+		c.Ledger.Escape(c.Input)
 		return ""
 	}
 	args := c.Rest
@@ -195,7 +195,7 @@ func apptainer(c *call) {
 	}
 	c.operand()
 	if verb != "exec" { // the image's own script gets the other words
-		c.Ledger.Hand(c.Rest...)
+		c.Ledger.Escape(c.Rest...)
 		c.Rest = nil
 	}
 	c.Start(c.job())

@@ -58,7 +58,7 @@ const (
 	gotByMain // by one that is Main
 	stopped   // by a barrier
 	printed   // of a mention
-	handed    // of a mention
+	escaped   // of a mention
 	Compared  // of a piece of text, in a test
 	Given     // of a piece of text, as an argument to a program
 )
@@ -173,7 +173,7 @@ func (l *Ledger) noteMentions(t value.Text, f Fate) {
 	}
 }
 
-// Print records that a text is shown to a person. That accounts for its mentions, unless they are handed too.
+// Print records that a text is shown to a person. That accounts for its mentions, unless they escape too.
 func (l *Ledger) Print(t value.Text) { l.noteMentions(t, printed) }
 
 // Consume records what the script does with a word that came through a variable: it is Compared or Given.
@@ -190,29 +190,29 @@ func (l *Ledger) isOwn(v fact.Variable, how Fate) bool {
 	})
 }
 
-// Hand has the settings judged by their shape in words that go to something which is not followed.
-func (l *Ledger) Hand(words ...value.Text) {
+// Escape has the settings judged by their shape in words that go to something which is not followed.
+func (l *Ledger) Escape(words ...value.Text) {
 	if slices.ContainsFunc(words, l.Mentions) {
 		t := value.Concat(words, " ")
 		l.machine.Spend(20 + t.Size()/8)
-		if l.isNew("handed", t.String(), t.At()) {
-			l.noteMentions(t, handed)
-			l.recorder.Handed = append(l.recorder.Handed, t)
+		if l.isNew("escaped", t.String(), t.At()) {
+			l.noteMentions(t, escaped)
+			l.recorder.Escaped = append(l.recorder.Escaped, t)
 		}
 	}
 }
 
-// Write is Hand for output that goes to a file or a pipe.
+// Write is Escape for output that goes to a file or a pipe.
 func (l *Ledger) Write(t value.Text) {
-	first := len(l.recorder.Handed)
-	l.Hand(t)
-	l.written = append(l.written, l.recorder.Handed[first:]...)
+	first := len(l.recorder.Escaped)
+	l.Escape(t)
+	l.written = append(l.written, l.recorder.Escaped[first:]...)
 }
 
-// HandPerhaps is Hand for text that may as well be only printed.
-func (l *Ledger) HandPerhaps(t value.Text) {
+// MayEscape is Escape for text that may as well be only printed.
+func (l *Ledger) MayEscape(t value.Text) {
 	if l.Mentions(t) && l.isNew("perhaps", t.String(), t.At()) {
-		l.recorder.HandedPerhaps = append(l.recorder.HandedPerhaps, t)
+		l.recorder.MayEscape = append(l.recorder.MayEscape, t)
 	}
 }
 

@@ -50,11 +50,14 @@ func (l *Ledger) Lose(name string, b state.Binding, kind fact.BarrierKind) {
 	l.losses = append(l.losses, Stopped(name, b, fact.Barrier{Kind: kind, At: b.At}))
 }
 
-// lose records a loss at a launch, which is zero if there is none. A value that the script has handed on as N=$N may be its
-// own copy, and what was handed is judged in its place. But what it has written may be a log, which serves no program.
+// lose records a loss at a launch, which is zero if there is none. A variable that is not exported may get to the job in
+// text that escapes, and then that text is judged in its place. But a file may be only a log, so it leaves a note:
+//
+//	N=8; submit "N=$N"        # no loss
+//	N=8; echo "N=$N" >run.txt # perhaps a loss
 func (l *Ledger) lose(loss fact.Loss, at Launch) {
 	holds := func(t value.Text) bool { return strings.Contains(t.String(), loss.Name+"=") }
-	if loss.Barrier.Kind == fact.NotExported && l.Was(loss.Name, loss.At, Read) && slices.ContainsFunc(l.recorder.Handed, holds) {
+	if loss.Barrier.Kind == fact.NotExported && l.Was(loss.Name, loss.At, Read) && slices.ContainsFunc(l.recorder.Escaped, holds) {
 		switch written := slices.ContainsFunc(l.written, holds); {
 		case at.Role != fact.Job && (!written || at.Role != fact.Program):
 			return
@@ -73,7 +76,8 @@ func (l *Ledger) commitLosses(file string) {
 	l.atBarriers(file)
 	for _, loss := range l.losses {
 		isTold := loss.Barrier.Kind == fact.NotExported && l.Was(loss.Name, anywhere, stopped)
-		if loss.Perhaps = l.Listed; !isTold && !l.Was(loss.Name, loss.At, Used|stopped) {
+		loss.Perhaps = l.Listed
+		if !isTold && !l.Was(loss.Name, loss.At, Used|stopped) {
 			l.lose(loss, Launch{})
 		}
 	}

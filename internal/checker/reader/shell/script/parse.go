@@ -54,7 +54,8 @@ func (s *Script) parseAs(masked []byte) (changed bool, err error) {
 	}
 	depth := 0
 	syntax.Walk(s.Tree, func(n syntax.Node) bool {
-		if depth++; n == nil {
+		depth++
+		if n == nil {
 			depth -= 2
 		} else if depth > 2*state.MaxNesting { // a level is a statement and its command
 			err = errTooDeep
@@ -65,7 +66,8 @@ func (s *Script) parseAs(masked []byte) (changed bool, err error) {
 		if comment, ok := n.(*syntax.Comment); ok && strings.HasSuffix(strings.TrimRight(comment.Text, "\r\n"), `\`) {
 			start := min(int(comment.Hash.Offset()), len(masked))
 			line, _, _ := strings.Cut(s.parsed[start:], "\n")
-			if line = strings.TrimSuffix(line, "\r"); strings.HasSuffix(line, `\`) {
+			line = strings.TrimSuffix(line, "\r")
+			if strings.HasSuffix(line, `\`) {
 				masked[start+len(line)-1], changed = ' ', true
 			}
 		}
@@ -95,7 +97,8 @@ type shallow struct {
 }
 
 func (s *shallow) Read(p []byte) (int, error) {
-	if s.unmeasured += len(p); s.unmeasured > 16<<10 { // less cannot nest deeply enough
+	s.unmeasured += len(p)
+	if s.unmeasured > 16<<10 { // less cannot nest deeply enough
 		s.unmeasured = 0
 		if runtime.Callers(50*state.MaxNesting, make([]uintptr, 1)) > 0 {
 			return 0, errTooDeep

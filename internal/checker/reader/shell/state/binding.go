@@ -11,10 +11,10 @@ import (
 type Binding struct {
 	Items []value.Text // one for a string
 	Keys  []value.Text // of an associative array, beside Items
-	// Exact is what is no text, and is never unknown: a status, a function, or which file this is.
-	Exact any
-	At    value.Span // of the name that was assigned
-	Born  int        // by the machine's clock
+	// Number stands for what is no text, and is never unknown: a status, or which function or file this is.
+	Number int
+	At     value.Span // of the name that was assigned
+	Born   int        // by the machine's clock
 	Taint
 	Attributes
 
@@ -84,7 +84,7 @@ func (b Binding) same(other Binding) bool {
 		return t.Equal(u) && MayBeWords(t) == MayBeWords(u) &&
 			(t.Size() == 0 || !t[0].IsPlace() && !u[0].IsPlace() || t.Reason().Subject == u.Reason().Subject)
 	}
-	return b.Attributes == other.Attributes && b.Exact == other.Exact && (!b.Has(Followed) || b.At == other.At) &&
+	return b.Attributes == other.Attributes && b.Number == other.Number && (!b.Has(Followed) || b.At == other.At) &&
 		slices.EqualFunc(b.Items, other.Items, sameText) && slices.EqualFunc(b.Keys, other.Keys, sameText)
 }
 
@@ -98,7 +98,7 @@ func Top(all []Binding, why value.Reason) (top Binding) {
 		if b.Has(Defined) {
 			top.At, top.Born = b.At, b.Born
 		}
-		top.Exact = b.Exact
+		top.Number = b.Number
 		top.Attributes |= Defined | b.Attributes&(Exported|Followed)
 	}
 	top.Items = []value.Text{value.Unknown(why)}

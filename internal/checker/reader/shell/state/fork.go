@@ -66,7 +66,8 @@ func (f *Fork) way() way {
 	since, cells := f.m.journal[f.mark:], map[*Cell]*Set{}
 	f.m.Spend(1 + len(since)/4)
 	for _, c := range slices.Backward(since) {
-		if cells[c.cell] = c.cell.now; c.cell.now == c.before {
+		cells[c.cell] = c.cell.now
+		if c.cell.now == c.before {
 			delete(cells, c.cell)
 		}
 	}
@@ -96,7 +97,8 @@ func (f *Fork) Join(why value.Reason) {
 	m, changed, join := f.m, map[*Cell]*Set{}, f.m.Tick()
 	m.Reach = f.Best
 	for _, w := range f.ways {
-		if maps.Copy(changed, w.cells); w.Reach != f.Best {
+		maps.Copy(changed, w.cells)
+		if w.Reach != f.Best {
 			worse = append(worse, w)
 			continue
 		}
@@ -129,7 +131,8 @@ func (c *Cell) join(ways []way, why value.Reason) *Set {
 	for _, w := range ways {
 		s := cmp.Or(w.cells[c], c.now)
 		c.m.Spend(len(s.Values) * (2 + len(all.Values)*(16+s.Values[0].size())/256))
-		if all.add(s, w.path); len(all.Values) > maxValues {
+		all.add(s, w.path)
+		if len(all.Values) > maxValues {
 			all.widen(maxValues / 2)
 		}
 		all = all.withUnreached(s.unreached)
@@ -162,7 +165,8 @@ func (m *Machine) Fixpoint(why value.Reason, body func()) {
 	widened := map[*Cell]bool{} // once is enough, so that the rounds end
 	for widen := m.Tight(); ; widen = true {
 		round, logged := m.Fork(), m.Log.Mark()
-		if body(); m.Reach > round.start.Reach {
+		body()
+		if m.Reach > round.start.Reach {
 			return
 		}
 		end, stable := round.way(), true

@@ -68,7 +68,7 @@ const (
 // NewMachine returns one for a file that has taken some steps. The caller sets its Log.
 func NewMachine(steps int) *Machine {
 	m := &Machine{Steps: steps, trial: &trial{}}
-	m.status = m.Cell(statuses[Yes])
+	m.status = m.Cell(statuses[Yes-No])
 	m.status.Shared = true
 	return m
 }

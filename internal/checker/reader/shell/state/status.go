@@ -7,7 +7,7 @@ import (
 )
 
 // Truth is an exit status, as far as it is known. Negation is not, min is and, and max is or.
-type Truth int8
+type Truth int
 
 // The truths.
 const (
@@ -24,19 +24,20 @@ func TruthOf(b bool) Truth {
 	return No
 }
 
-var statuses = map[Truth]*Set{No: Only(Binding{Exact: No}), Maybe: Only(Binding{Exact: Maybe}), Yes: Only(Binding{Exact: Yes})}
+// statuses holds the set of each truth, from No.
+var statuses = [...]*Set{Only(Binding{Number: int(No)}), Only(Binding{Number: int(Maybe)}), Only(Binding{Number: int(Yes)})}
 
 // SetStatus sets the exit status. That is a cell like any other, so it keeps the company of the values that led to it.
-func (m *Machine) SetStatus(t Truth) { m.status.Put(statuses[t]) }
+func (m *Machine) SetStatus(t Truth) { m.status.Put(statuses[t-No]) }
 
 // Negate is the ! before a command.
 func (m *Machine) Negate() {
-	m.status.Put(m.status.now.Map(func(b *Binding) { b.Exact = -b.Exact.(Truth) }))
+	m.status.Put(m.status.now.Map(func(b *Binding) { b.Number = -b.Number }))
 }
 
 // May reports whether the status may be t.
 func (m *Machine) May(t Truth) bool {
-	return m.status.Get().Any(func(b Binding) bool { return b.Exact != -t })
+	return m.status.Get().Any(func(b Binding) bool { return Truth(b.Number) != -t })
 }
 
 // Decide is SetStatus for a test. One of a value that unread code may have changed goes both ways. Each cell that
@@ -65,7 +66,7 @@ func (m *Machine) Test(why value.Reason, condition func()) (assume func(Truth)) 
 	}
 	return func(t Truth) {
 		if m.May(t) {
-			leading := m.status.Get().Without(func(b Binding) bool { return b.Exact == -t }).Values // t or Maybe
+			leading := m.status.Get().Without(func(b Binding) bool { return Truth(b.Number) == -t }).Values // t or Maybe
 			m.path = m.path.and(leading[0].guard.or(leading[len(leading)-1].guard))
 		} else {
 			m.Reach = max(m.Reach, Unreachable)

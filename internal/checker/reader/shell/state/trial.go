@@ -115,7 +115,8 @@ func (m *Machine) Pick(s *Set) Binding {
 	default:
 		m.Reach = Unreachable
 	}
-	if b.guard = nil; len(all) > 1 {
+	b.guard = nil
+	if len(all) > 1 {
 		m.trial.picked = append(m.trial.picked, pick{s, b})
 	}
 	return b
@@ -131,10 +132,12 @@ func (m *Machine) Each(how Trials, command func()) {
 		m.trial, m.Taint = t, Taint{}
 		command()
 		taint.add(m.Taint)
-		if marks, plan = append(marks, m.Log.Mark()), t.next(); plan == nil {
+		marks, plan = append(marks, m.Log.Mark()), t.next()
+		if plan == nil {
 			break
 		}
-		if f.Note(); len(marks) == 2 {
+		f.Note()
+		if len(marks) == 2 {
 			defer m.Repeat(began)()
 		}
 		if !how.Exact && m.Tight() { // one more trial stands for the rest
