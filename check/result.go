@@ -118,7 +118,8 @@ func (r *Result) found() []finding.Finding {
 		d.Severity, d.Code, d.Name, d.Fix = finding.Severity(f.Severity), finding.Code(f.Code), f.Name, f.Fix
 		d.File, d.Line, d.Column, d.EndLine, d.EndColumn = f.File, f.Line, f.Column, f.EndLine, f.EndColumn
 		if f.Message != d.Text() { // what was reworded forms an entry only with the same words
-			d.Message, d.Value, d.Remarks, d.Held, d.Likewise = f.Message, f.Message, nil, "", 0
+			d.Message, d.Value = f.Message, f.Message
+			d.Condition, d.Remarks, d.Held, d.Likewise = "", nil, "", 0
 		}
 		all[i] = d
 	}

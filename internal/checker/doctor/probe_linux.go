@@ -73,7 +73,9 @@ func (h *Host) findGPUs() {
 	amd := topology.ComputeGPUs(sysfs)
 	if len(amd) > 0 {
 		amd, h.Filters = topology.Visible(amd, os.LookupEnv)
-	} else if amd = slices.Clone(managed); len(amd) == 0 {
+	} else if len(managed) > 0 {
+		amd = slices.Clone(managed)
+	} else {
 		h.GPUs = onBus
 		return
 	}

@@ -38,6 +38,15 @@ type File struct {
 	Claims []Claim
 }
 
+// Start returns the empty span at the start of f.
+func (f *File) Start() value.Span { return value.Span{File: f.Name, Line: 1} }
+
+// Whole returns the text of f, with its span.
+func (f *File) Whole() value.Text { return value.Whole(f.Name, f.Text) }
+
+// WholeUnix is Whole with CRLF turned into LF.
+func (f *File) WholeUnix() value.Text { return value.Align(f.Unix(), f.Text, f.Start()) }
+
 // Claim is what a mention is. One that no reader claims is judged by its shape alone, and
 // keeps the values of its name from being edited.
 type Claim uint8

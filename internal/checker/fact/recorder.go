@@ -66,6 +66,11 @@ func (r *Recorder) Open(name string) (*File, error) {
 // Follows reports whether the values of a name are to be followed.
 func (r *Recorder) Follows(name string) bool { return r.Catalog.Identify(name).Kind.Followed() }
 
+// IsSetting reports whether some program reads a name.
+func (r *Recorder) IsSetting(name string) bool {
+	return r.Catalog.Identify(name).Kind == catalog.Setting
+}
+
 // MayStart reports whether a name with such a start could be a setting's.
 func (r *Recorder) MayStart(start string) bool {
 	return slices.ContainsFunc(r.Catalog.Prefixes(), func(prefix string) bool {
@@ -81,10 +86,21 @@ func (r *Recorder) Claim(at value.Span, c Claim) {
 	}
 }
 
-// Mentions reports whether a span has any.
-func (r *Recorder) Mentions(at value.Span) bool {
-	mentions, _ := r.Within(at)
-	return len(mentions) > 0
+// ClaimText is Claim for the known pieces of a text.
+func (r *Recorder) ClaimText(t value.Text, c Claim) {
+	for _, p := range t {
+		if p.S > value.Hole {
+			r.Claim(p.At, c)
+		}
+	}
+}
+
+// Mentions reports whether the scanner found a name in the known pieces of a text.
+func (r *Recorder) Mentions(t value.Text) bool {
+	return slices.ContainsFunc(t, func(p value.Piece) bool {
+		mentions, _ := r.Within(p.At)
+		return p.S != value.Hole && len(mentions) > 0
+	})
 }
 
 // Within returns the mentions within a span, and their claims.

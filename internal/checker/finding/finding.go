@@ -89,6 +89,8 @@ type Finding struct {
 	Kind Kind `json:"-"`
 	// Value is the text that was judged, or else the file or launcher that it is about.
 	Value string `json:"-"`
+	// Condition is printed before Message, if that holds only under one.
+	Condition string `json:"-"`
 	// Remarks are sentences on what was learnt after its rule had spoken.
 	Remarks []string `json:"-"`
 	// Held says why an edit is not made.
@@ -144,6 +146,9 @@ func (f Finding) With(sentence string) Finding {
 // Text returns the message with its remarks.
 func (f Finding) Text() string {
 	text := f.Message
+	if f.Condition != "" {
+		text = f.Condition + ": " + text
+	}
 	for _, remark := range f.Remarks {
 		if !strings.HasSuffix(text, "?") && !strings.HasSuffix(text, ".") {
 			text += "."

@@ -5,7 +5,6 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/language"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/interpolate"
 	"github.com/rocshmem-go/rocshmem/internal/checker/scan"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
@@ -113,11 +112,7 @@ func (p *pipeline) noteStrays(left []fact.Assignment) {
 			})
 		}
 		if known && lacked[key] && a.Path == fact.Unseen {
-			p.mayLose(a.Variable, fact.Unfollowed)
+			p.MayLose(fact.Barrier{Kind: fact.Unfollowed}, a.Variable)
 		}
 	}
-}
-
-func (p *pipeline) mayLose(v fact.Variable, kind fact.BarrierKind) {
-	interpolate.New(p.Recorder).MayLose(fact.Barrier{Kind: kind}, v)
 }

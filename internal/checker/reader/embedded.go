@@ -6,7 +6,6 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/language"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/interpolate"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell"
 	"github.com/rocshmem-go/rocshmem/internal/checker/scan"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
@@ -23,7 +22,7 @@ func (p *pipeline) embedded(f *fact.File) {
 	if f.Language.Make {
 		p.makefile(f)
 	}
-	for _, block := range f.Language.Blocks(scan.Whole(f.File)) {
+	for _, block := range f.Language.Blocks(f.Whole()) {
 		if block.Language.Form == language.Shell && isRunnable(p.scanner.Text(block.Text, block.Language)) {
 			p.block(block.Text)
 		}
@@ -83,7 +82,7 @@ func (p *pipeline) makefile(f *fact.File) {
 		case exported[v.Name]:
 			env.Set(v)
 		case staysBehind:
-			p.mayLose(v, fact.MakeVariable)
+			p.MayLose(fact.Barrier{Kind: fact.MakeVariable}, v)
 		}
 	}
 	for _, recipe := range recipes {
@@ -92,7 +91,7 @@ func (p *pipeline) makefile(f *fact.File) {
 		err := shell.Embedded(p.Recorder, p.expand(recipe), env.Env)
 		if err == nil && strings.HasPrefix(recipe.String(), "export ") && p.Main().Role == fact.End {
 			for _, a := range p.Assignments[known:] {
-				p.mayLose(a.Variable, fact.RecipeLine)
+				p.MayLose(fact.Barrier{Kind: fact.RecipeLine}, a.Variable)
 			}
 		}
 	}
@@ -104,7 +103,7 @@ var statement = lazy.Regexp(`(?m)^define (?s:.*?)(^endef|\z)|(.*\\\n)*.*\n?`)
 // recipesOf returns the text that each shell of make gets, before references are filled in.
 func recipesOf(f *fact.File) (all []value.Text) {
 	oneShell, goesOn := strings.Contains(f.Text, ".ONESHELL"), false
-	for c := interpolate.Source(f).Cursor(); c.Rest() != ""; {
+	for c := f.WholeUnix().Cursor(); c.Rest() != ""; {
 		isRecipe := c.Accept("\t")
 		_, line := c.Match(statement())
 		line = line.TrimLeft("\t @+-")

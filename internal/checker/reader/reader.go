@@ -46,7 +46,7 @@ type pipeline struct {
 
 func (p *pipeline) scan(f *fact.File) {
 	if !f.IsBinary() {
-		p.mentions[f] = p.scanner.Text(scan.Whole(f.File), f.Language)
+		p.mentions[f] = p.scanner.Text(f.Whole(), f.Language)
 	}
 	for _, m := range p.mentions[f] {
 		f.Mentions = append(f.Mentions, m.At)
@@ -73,7 +73,7 @@ func start(text textfile.File, c catalog.Catalog, form language.Form) (*pipeline
 // If its reader gives up, each mention is judged by its shape, and the facts have a gap of the kind [fact.WholeFile].
 func Read(text textfile.File, c catalog.Catalog, form language.Form) (*fact.Facts, error) {
 	p, f := start(text, c, form)
-	read, top := readers[f.Language.Form], value.Span{File: f.Name, Line: 1}
+	read, top := readers[f.Language.Form], f.Start()
 	if f.Language.Form != language.Captured && f.IsBinary() {
 		return nil, fmt.Errorf("%s: is a binary file, or UTF-16 without a byte-order mark", f.Name)
 	}
@@ -104,7 +104,7 @@ func Read(text textfile.File, c catalog.Catalog, form language.Form) (*fact.Fact
 // markComputedSettings asks for a note at a name such as PREFIX_$1, which may be all that a file sets.
 func (p *pipeline) markComputedSettings(f *fact.File) {
 	for i, g := range p.Gaps {
-		if (g.Kind == fact.ComputedName || g.Kind == fact.UnknownName) && g.At.File == f.Name && !p.Mentions(g.At) {
+		if (g.Kind == fact.ComputedName || g.Kind == fact.UnknownName) && g.At.File == f.Name && !p.Mentions(f.Whole().Slice(g.At.Start, g.At.End)) {
 			p.Gaps[i].Incomplete = p.scanner.Holds(f.Text[g.At.Start:g.At.End])
 		}
 	}

@@ -72,8 +72,8 @@ func (c *check) addBy(path fact.Path, found []finding.Finding) {
 		case path != fact.Doubtful && (path != fact.Guarded || aboutName):
 			c.add(f)
 		case f.Severity == finding.Error:
-			note := Unchecked(finding.Kind(f.Code), f.Name, f.At, "if this becomes a setting: "+f.Text())
-			note.Value, note.Written = f.Value, f.Written
+			note := Unchecked(finding.Kind(f.Code), f.Name, f.At, f.Message)
+			note.Condition, note.Remarks, note.Value, note.Written = "if this becomes a setting", f.Remarks, f.Value, f.Written
 			c.add(note)
 		}
 	}

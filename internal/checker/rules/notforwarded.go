@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"strings"
-
 	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
@@ -47,7 +45,8 @@ func (c *check) notForwarded() {
 		if name, toGo := instead[at]; toGo && name == "" {
 			f.Fix = ""
 		} else if toGo { // the cure is for the name that the line is told to have
-			f.Fix = strings.ReplaceAll(f.Fix, loss.Name, name)
+			loss.Name = name
+			f.Fix = lost(loss).Fix
 		}
 		if i, known := index[at]; !known {
 			index[at] = len(c.found)

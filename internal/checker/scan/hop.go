@@ -39,7 +39,7 @@ func NewHop(f textfile.File, l language.Language) *Hop {
 	if hasReader || l.Program || l.HasProse() || l.Kind == language.Record {
 		return &Hop{}
 	}
-	return &Hop{f, sync.OnceValue(func() source { return newSource(Whole(f), l) }), map[string]literals{}}
+	return &Hop{f, sync.OnceValue(func() source { return newSource(value.Whole(f.Name, f.Text), l) }), map[string]literals{}}
 }
 
 var (

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/language"
+	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
@@ -87,7 +88,7 @@ func InCode(f textfile.File, l language.Language) func(offset int) bool {
 	if l.HasProse() {
 		masked = bytes.Repeat([]byte(comment), len(masked))
 	}
-	for _, block := range l.Blocks(Whole(f)) {
+	for _, block := range l.Blocks(value.Whole(f.Name, f.Text)) {
 		for _, p := range block.Text {
 			clear(masked[p.At.Start:p.At.End])
 		}

@@ -15,7 +15,6 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/language"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
-	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
 )
 
 // Mention is one occurrence of a name.
@@ -45,11 +44,6 @@ const (
 	Bare               // it is in no known shape
 	Sets               // it is given a value
 )
-
-// Whole returns all the text of a file.
-func Whole(f textfile.File) value.Text {
-	return value.Literal(f.Text, value.Span{File: f.Name, Line: 1, End: len(f.Text)})
-}
 
 // Text returns the mentions in a text, in order, with the spans that its pieces have.
 func (s *Scanner) Text(text value.Text, l language.Language) (all []Mention) {

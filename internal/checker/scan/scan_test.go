@@ -29,7 +29,7 @@ func (all table) each(try func(file, text string)) {
 }
 
 func mentions(file, text string) []scan.Mention {
-	return scan.New(toy.Catalog{}).Text(scan.Whole(textfile.File{Name: file, Text: text}), language.Of(file, text))
+	return scan.New(toy.Catalog{}).Text(value.Whole(file, text), language.Of(file, text))
 }
 
 // verdicts has each value with ? for its holes and ~ if it is doubtful, and ! for each bare name.
@@ -427,7 +427,7 @@ func TestASlipInThePrefixIsFound(t *testing.T) {
 		"ROCHSMEM_HEAP_SIZE", "ROSCHMEM_HEAP_SIZE", "ROCSHEM_HEAP_SIZE", "ROC_SHMEM_HEAP_SIZE", "OCSHMEM_HEAP_SIZE",
 		"rocshmem_heap_size", "RO_NET_CPU_QUEUE",
 	} {
-		found := s.Text(scan.Whole(textfile.File{Text: "export " + name + "=1"}), language.Named("a.sh"))
+		found := s.Text(value.Whole("", "export "+name+"=1"), language.Named("a.sh"))
 		require.Len(t, found, 1, name)
 		assert.Equal(t, name, found[0].Name)
 	}

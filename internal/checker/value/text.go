@@ -72,6 +72,9 @@ const Hole = "\x00"
 // Literal returns text that stands at a span just as it is.
 func Literal(s string, at Span) Text { return Text{{S: s, At: at, Traits: Verbatim}} }
 
+// Whole returns all the text of a file.
+func Whole(file, text string) Text { return Literal(text, Span{File: file, Line: 1, End: len(text)}) }
+
 // Computed returns known text that the code at a span comes to.
 func Computed(s string, at Span) Text { return Text{{S: s, At: at}} }
 

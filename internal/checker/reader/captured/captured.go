@@ -29,7 +29,7 @@ func Read(r *fact.Recorder, f *fact.File) error {
 	if err != nil {
 		return err
 	}
-	launch := fact.Launch{Program: "environment", At: value.Span{File: f.Name, Line: 1}, Role: fact.Job}
+	launch := fact.Launch{Program: "environment", At: f.Start(), Role: fact.Job}
 	// A name within a value or a function is no setting. Those on stray lines are left to the scanner.
 	unclaimed := value.Span{File: f.Name}
 	for _, e := range entries {

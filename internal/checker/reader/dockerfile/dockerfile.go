@@ -16,15 +16,15 @@ import (
 // Read is the [fact.Reader] of a Dockerfile, as built with no --build-arg. Each stage has its
 // launches, and all but the last stage's are helpers.
 func Read(r *fact.Recorder, f *fact.File) error {
-	global := &stage{label: "image", at: interpolate.Start(f)}
+	global := &stage{label: "image", at: f.Start()}
 	b := &build{
 		Expander: interpolate.New(r), global: global, stage: global,
 		named: map[string]*stage{}, inImage: map[string]bool{}, inSetting: map[string]bool{},
 	}
-	if _, directive := interpolate.Source(f).Cursor().Match(otherEscape()); directive != nil {
+	if _, directive := f.WholeUnix().Cursor().Match(otherEscape()); directive != nil {
 		b.Fail(value.Dialect, "a directive that changes the escape", directive.At())
 	}
-	for file := interpolate.Source(f).Cursor(); file.Rest() != "" && b.Err() == nil; {
+	for file := f.WholeUnix().Cursor(); file.Rest() != "" && b.Err() == nil; {
 		b.instruction(b.next(file))
 	}
 	if len(b.stages) == 0 || len(global.env) > 0 { // a fragment, with no FROM before it
@@ -72,7 +72,7 @@ func (b *build) instruction(keyword string, at value.Span, text value.Text) {
 	case "ENTRYPOINT":
 		s.entrypoint = b.argv(text, at)
 	case "LABEL", "MAINTAINER":
-		b.ClaimAll(text, fact.Reads)
+		b.ClaimText(text, fact.Reads)
 	}
 }
 
@@ -157,7 +157,7 @@ func (b *build) expand(e interpolate.Entry) interpolate.Entry {
 
 // run checks the settings that a step of the build gives its own commands, none of which is the image's job.
 func (b *build) run(text value.Text, at value.Span) {
-	if before := b.Facts; b.HasMention(text) {
+	if before := b.Facts; b.Mentions(text) {
 		b.Launch(fact.Launch{At: at, Role: fact.Job}, b.stage.scope, b.argv(text, at))
 		b.exported = append(b.exported, b.Unused(before)...)
 		b.Launches, b.Losses, b.Gaps = before.Launches, before.Losses, before.Gaps

@@ -10,18 +10,22 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
 
-// continued joins two lines. Comments and empty lines may stand between them.
-const continued = `\\[ \t]*(?:\n(?:[ \t]*(?:#.*)?\n)*|\z)`
-
-const jsonString = `"(\\["\\/bfnrt]|\\u[[:xdigit:]]{4}|[^"\\])*"\s*`
+const (
+	// skipped lines are empty, or are comments.
+	skipped = `(?:[ \t]*(?:#.*)?\n)*`
+	// continued is a backslash that joins two lines, or that ends the file.
+	continued  = `\\[ \t]*(?:\n` + skipped + `|\z)`
+	option     = `--[^\s\\]*`
+	jsonString = `"(\\["\\/bfnrt]|\\u[[:xdigit:]]{4}|[^"\\])*"\s*`
+)
 
 var (
 	// instruction matches one, and leaves out its options, such as --mount.
-	instruction = lazy.Regexp(`\A(?:\s|#.*)*(?P<keyword>\w*)(?:[ \t]|--[^\s\\]*|` + continued + `)*` +
+	instruction = lazy.Regexp(`\A(?:\s|#.*)*(?P<keyword>\w*)(?:[ \t]|` + option + `|` + continued + `)*` +
 		`(?P<text>(?:\\\\+|` + continued + `|.)*)\n?`)
-	continuation = lazy.Regexp(`\\[ \t]*\n(?:[ \t]*(?:#.*)?\n)*`)
+	continuation = lazy.Regexp(`\\[ \t]*\n` + skipped)
 	otherEscape  = lazy.Regexp("(?i)^(\\s*#.*=.*\\n)*\\s*# *escape *= *`") // directives come first
-	heredoc      = lazy.Regexp(`^\d*<<(-?)["']?([!#-&(-;=-~]+)["']?$`)
+	heredoc      = lazy.Regexp(`^\d*<<(-?)["']?([!#-&(-;=-~]+)["']?$`)     // its word is ASCII, with no quote or <
 	execForm     = lazy.Regexp(`^\[\s*(` + jsonString + `(,\s*` + jsonString + `)*)?\]$`)
 )
 

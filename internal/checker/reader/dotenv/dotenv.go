@@ -14,7 +14,7 @@ func Read(r *fact.Recorder, f *fact.File) error {
 	for _, e := range p.Parse(x, f) {
 		x.Record(e, fact.Straight)
 	}
-	x.Launch(fact.Launch{Program: "environment", At: interpolate.Start(f), Role: fact.Program, Open: p.Open}, p.Env, nil)
+	x.Launch(fact.Launch{Program: "environment", At: f.Start(), Role: fact.Program, Open: p.Open}, p.Env, nil)
 	return x.Err()
 }
 
@@ -29,20 +29,25 @@ type Parser struct {
 	Open value.Reason
 }
 
+// The parts of a line.
 const (
 	blanks = `[ \t\r\v\f\x{a0}\x{feff}]*`
 	end    = blanks + `(?:#.*)?$`
-	// quoted tries a shell's word before a value of several lines. The files that 6c51a14 wrote with
-	// "export --format env" hold such words, and must keep opening.
-	quoted = `"(?P<double>(?s:\\.|[^"\\])*)"` + end + `|'(?P<single>(?:\\.|[^'\\\n])*)'` + end +
-		`|'(?P<shell>[^'\n]*(?:'\\''[^'\n]*)*)'$|'(?P<single>(?s:\\.|[^'\\])*)'` + end +
-		`|(?P<more>(?:".*"|'.*').+)|(?P<open>["'].*)`
-	bare = `(?P<bare>.*?)` + blanks
+	name   = `(?:export[ \t]+)?(?P<name>[\w.[\]-]+)` + blanks
+
+	double    = `"(?P<double>(?s:\\.|[^"\\])*)"` + end
+	single    = `'(?P<single>(?:\\.|[^'\\\n])*)'` + end
+	shellWord = `'(?P<shell>[^'\n]*(?:'\\''[^'\n]*)*)'$` // 'it'\''s', as "export --format env" wrote it at 6c51a14
+	multiline = `'(?P<single>(?s:\\.|[^'\\])*)'` + end
+	goesOn    = `(?P<more>(?:".*"|'.*').+)` // past its closing quote
+	unclosed  = `(?P<open>["'].*)`
+
+	quoted = double + `|` + single + `|` + shellWord + `|` + multiline + `|` + goesOn + `|` + unclosed
+	bare   = `(?P<bare>.*?)` + blanks
 )
 
-// line matches the start of one: a comment, a name alone, or a name with its sign.
-var line = lazy.Regexp(`(?m)\A(?:\n|` + blanks + `)*(?:(?:export[ \t]+)?(?P<name>[\w.[\]-]+)` + blanks +
-	`(?:(?P<sign>=|: )|` + end + `)|` + end + `|(?P<other>.+))`)
+// line matches the start of one: a name with its sign, a name alone, a comment, or any other text.
+var line = lazy.Regexp(`(?m)\A(?:\n|` + blanks + `)*(?:` + name + `(?:(?P<sign>=|: )|` + end + `)|` + end + `|(?P<other>.+))`)
 
 // Each format matches what follows the sign, and names the value for its quotes.
 var (
@@ -60,7 +65,7 @@ var syntaxes = map[string]interpolate.Syntax{
 
 // Parse returns each line that gives a value. It records claims and gaps, and leaves the assignments to its caller.
 func (p *Parser) Parse(x *interpolate.Expander, f *fact.File) (assigned []interpolate.Entry) {
-	for c := interpolate.Source(f).Cursor(); c.Rest() != "" && x.Err() == nil; {
+	for c := f.WholeUnix().Cursor(); c.Rest() != "" && x.Err() == nil; {
 		_, _, groups := c.Groups(line())
 		e := interpolate.Named(groups["name"], nil)
 		switch other := groups["other"]; {

@@ -8,7 +8,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
@@ -113,44 +112,6 @@ func (x *Expander) Record(e Entry, path fact.Path) {
 	}
 }
 
-// Flaw records a flaw, if it is about a followed name.
-func (x *Expander) Flaw(f fact.Flaw) {
-	if x.Follows(f.Name) {
-		x.Flaws = append(x.Flaws, f)
-	}
-}
-
-// Gap records something that was not followed, and returns the reason for a launch's Open.
-func (x *Expander) Gap(kind fact.GapKind, at value.Span, why value.Reason) value.Reason {
-	x.Gaps = append(x.Gaps, fact.Gap{Kind: kind, At: at, Why: why})
-	return why
-}
-
-// Unread is Gap for something of a name that cannot be read.
-func (x *Expander) Unread(kind fact.GapKind, name string, at value.Span) value.Reason {
-	return x.Gap(kind, at, value.UnreadFile.Of(value.Shown(name), at))
-}
-
-// Lose records that some settings surely stop at a barrier. One with no place is at each setting.
-func (x *Expander) Lose(barrier fact.Barrier, vars ...fact.Variable) {
-	x.lose(barrier, vars, value.Reason{})
-}
-
-// MayLose is Lose for settings that another file may use.
-func (x *Expander) MayLose(barrier fact.Barrier, vars ...fact.Variable) {
-	x.lose(barrier, vars, value.Reason{Cause: value.UsedElsewhere})
-}
-
-func (x *Expander) lose(barrier fact.Barrier, vars []fact.Variable, perhaps value.Reason) {
-	for _, v := range vars {
-		if x.IsSetting(v.Name) {
-			loss := fact.Loss{Variable: v, Barrier: barrier, Perhaps: perhaps}
-			loss.Barrier.At = cmp.Or(barrier.At, v.At)
-			x.Losses = append(x.Losses, loss)
-		}
-	}
-}
-
 // Launch records the launches of a container's command, or else the container's own.
 func (x *Expander) Launch(own fact.Launch, env Env, argv []value.Text) {
 	size := ItemSize * (10 + len(env) + len(argv)) // many containers may inherit these
@@ -164,60 +125,10 @@ func Shell(script value.Text, at value.Span) []value.Text {
 	return []value.Text{value.Computed("sh", at), value.Computed("-c", at), script}
 }
 
-// Unused returns the variables that a step has set for no launch, given the facts from before it. It
-// leaves out those that met a barrier, and those of a script that is followed only in part.
-func (x *Expander) Unused(before fact.Facts) (unused []fact.Variable) {
-	assigned := x.Assignments[len(before.Assignments):]
-	own, used := map[value.Span]bool{}, map[string]bool{}
-	for _, a := range assigned {
-		own[a.At] = true
-	}
-	for _, l := range x.Launches[len(before.Launches):] {
-		for _, v := range l.Env {
-			used[v.Name] = used[v.Name] || own[v.At] && l.Role != fact.End
-		}
-	}
-	for _, l := range x.Losses[len(before.Losses):] {
-		used[l.Name] = true
-	}
-	for _, a := range slices.Backward(assigned) {
-		inPart := len(x.Gaps) > len(before.Gaps) && a.At.File != x.Files[0].Name
-		if !used[a.Name] && !inPart && a.Path == fact.Straight && a.Value.IsSet() {
-			used[a.Name], unused = true, append(unused, a.Variable)
-		}
-	}
-	return unused
-}
-
-// IsSetting reports whether some program reads a name.
-func (x *Expander) IsSetting(name string) bool {
-	return x.Catalog.Identify(name).Kind == catalog.Setting
-}
-
 // FollowsAny reports whether an environment has a followed name.
 func (x *Expander) FollowsAny(env Env) bool {
 	return slices.ContainsFunc(slices.Collect(maps.Keys(env)), x.Follows)
 }
-
-// HasMention reports whether a text names anything that the scanner found.
-func (x *Expander) HasMention(t value.Text) bool {
-	return slices.ContainsFunc(t, func(p value.Piece) bool { return x.Mentions(p.At) })
-}
-
-// ClaimAll says what the mentions in a text are.
-func (x *Expander) ClaimAll(t value.Text, claim fact.Claim) {
-	for _, p := range t {
-		if p.S != "" && !p.Has(value.Borrowed) {
-			x.Claim(p.At, claim)
-		}
-	}
-}
-
-// Source returns the text of a file, with CRLF turned into LF.
-func Source(f *fact.File) value.Text { return value.Align(f.Unix(), f.Text, Start(f)) }
-
-// Start returns the empty span at the start of a file.
-func Start(f *fact.File) value.Span { return value.Span{File: f.Name, Line: 1} }
 
 // Placed gives an empty text a place, at the end of a span.
 func Placed(t value.Text, at value.Span) value.Text {

@@ -118,7 +118,7 @@ func (s *scanner) meaning(kind string, mark, inner value.Text, depth int) value.
 	case "braced":
 		return s.braced(inner, s.until(mark, "}", s.syntax, depth))
 	default:
-		s.ClaimAll(mark, fact.Reads)
+		s.ClaimText(mark, fact.Reads)
 		return value.Unknown(placeholders[kind].At(at))
 	}
 }
@@ -152,9 +152,9 @@ func (s *scanner) braced(head, rest value.Text) value.Text {
 func (s *scanner) read(name value.Text, unset value.Cause) value.Text {
 	isOwn := name.String() == s.of.Name
 	if isOwn && s.isLone {
-		s.ClaimAll(name, fact.PassesOn)
+		s.ClaimText(name, fact.PassesOn)
 	} else {
-		s.ClaimAll(name, fact.Reads)
+		s.ClaimText(name, fact.Reads)
 	}
 	switch text := s.lookup(name.String()); {
 	case text == nil:

@@ -130,7 +130,7 @@ func (c *compose) envFile(p *dotenv.Parser, path string) ([]interpolate.Entry, e
 	if f.IsBinary() {
 		return nil, errors.ErrUnsupported
 	}
-	c.Spend(interpolate.ItemSize+2*len(f.Text), interpolate.Start(f)) // each service reads the file anew
+	c.Spend(interpolate.ItemSize+2*len(f.Text), f.Start()) // each service reads the file anew
 	return p.Parse(c.Expander, f), nil
 }
 

@@ -8,7 +8,6 @@ import (
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/language"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/interpolate"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 	"github.com/rocshmem-go/rocshmem/internal/text/textfile"
@@ -31,8 +30,7 @@ func Finish(r *fact.Recorder, f *fact.File, tree *textfile.Tree) {
 	if isYAML && !isKnown && f.Language.Kind == language.Definition {
 		f.Language.Kind = language.Unknown
 	}
-	x := interpolate.New(r)
-	own = slices.DeleteFunc(own, func(a fact.Assignment) bool { return !x.IsSetting(a.Name) })
+	own = slices.DeleteFunc(own, func(a fact.Assignment) bool { return !r.IsSetting(a.Name) })
 	if chart != "" && isTemplate {
 		values, _ := tree.Open(path.Join(chart, "values.yaml")) // a chart need not have one
 		inTemplate(r, own, f.Text, root(values))

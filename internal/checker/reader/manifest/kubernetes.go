@@ -35,7 +35,7 @@ type store struct {
 func readKubernetes(x *interpolate.Expander, f *fact.File, objects []*node) {
 	k := &kubernetes{
 		Expander: x, stores: map[[2]string]*store{}, sole: map[string]*store{}, planned: map[*node][]fact.Launch{},
-		patched: strings.Contains(f.Text, "{{") || x.Tree.Exists(beside(interpolate.Start(f), "kustomization.yaml")),
+		patched: strings.Contains(f.Text, "{{") || x.Tree.Exists(beside(f.Start(), "kustomization.yaml")),
 	}
 	stores := k.findStores(objects)
 	for _, object := range objects {
@@ -63,7 +63,7 @@ func (k *kubernetes) findStores(objects []*node) (all []*store) {
 			e := f.entry()
 			if kind == "Secret" {
 				e.Text = value.Unknown(value.Stored.Of("the "+s.label, e.At))
-			} else if k.Follows(e.Name) || !k.HasMention(e.Text) { // or else it is a script, for the scanner
+			} else if k.Follows(e.Name) || !k.Mentions(e.Text) { // or else it is a script, for the scanner
 				k.mustBeString(e, f.value)
 				e = k.Expand(e, interpolate.ConfigMap, nil)
 			}
@@ -170,7 +170,7 @@ func (k *kubernetes) renamed(e interpolate.Entry, name string) interpolate.Entry
 // envFrom adds the variables of a store, or returns why settings may be missing.
 func (k *kubernetes) envFrom(env interpolate.Env, from, object *node) (open value.Reason) {
 	prefix := from.get("prefix")
-	k.ClaimAll(prefix.text(), fact.PassesOn)
+	k.ClaimText(prefix.text(), fact.PassesOn)
 	ref, label, found := k.source(from, "Ref", object)
 	if ref == absent {
 		label = "source of this envFrom"
@@ -212,9 +212,9 @@ func (k *kubernetes) valueFrom(e interpolate.Entry, from, object *node) interpol
 	ref, label, found := k.source(from, "KeyRef", object)
 	key := ref.get("key")
 	k.Claim(e.At, fact.PassesOn)
-	k.ClaimAll(key.text(), fact.PassesOn)
+	k.ClaimText(key.text(), fact.PassesOn)
 	if key.Value != e.Name {
-		k.ClaimAll(key.text(), fact.Reads)
+		k.ClaimText(key.text(), fact.Reads)
 	}
 	if found != nil {
 		if stored, has := found.data[key.Value]; has {

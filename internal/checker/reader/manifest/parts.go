@@ -98,7 +98,7 @@ func (k *kubernetes) main(p part) *node {
 }
 
 func (k *kubernetes) namesSetting(n *node) bool {
-	return slices.ContainsFunc(n.scalars(), func(s *node) bool { return k.HasMention(s.text()) })
+	return slices.ContainsFunc(n.scalars(), func(s *node) bool { return k.Mentions(s.text()) })
 }
 
 func hasGPU(n *node) bool {

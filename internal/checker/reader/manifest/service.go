@@ -189,7 +189,7 @@ func (c *compose) read(n *node) (all []interpolate.Entry) {
 	}
 	for _, f := range slices.Concat(n.replaced, n.fields) {
 		if f.value.Tag == resetTag {
-			c.ClaimAll(f.key.text(), fact.PassesOn)
+			c.ClaimText(f.key.text(), fact.PassesOn)
 		} else if !strings.ContainsAny(f.key.Value, "={$") && f.value.Content == nil {
 			e := c.Expand(f.entry(), interpolate.Compose, c.lookup)
 			add(c.retyped(e, f.value), !f.value.null(), f.value)
@@ -198,7 +198,7 @@ func (c *compose) read(n *node) (all []interpolate.Entry) {
 	for _, item := range n.items {
 		switch name, text, assigned := item.text().Cut("="); {
 		case item.Tag == resetTag: // Compose drops the item, and no more
-			c.ClaimAll(item.text(), fact.PassesOn)
+			c.ClaimText(item.text(), fact.PassesOn)
 		case strings.ContainsAny(name.String(), "${"):
 			name, text, assigned = c.expand(item.text()).Cut("=")
 			add(interpolate.Named(name, text), assigned, item)

@@ -113,7 +113,7 @@ type tree struct {
 
 // parse returns the documents of a file.
 func parse(f *fact.File) (documents []*node, err error) {
-	t := &tree{interpolate.New(nil), f.Text, map[*yaml.Node]*node{}, interpolate.Start(f), 1, 1}
+	t := &tree{interpolate.New(nil), f.Text, map[*yaml.Node]*node{}, f.Start(), 1, 1}
 	// Without a line end, a last block scalar would differ.
 	decoder := yaml.NewDecoder(strings.NewReader(strings.TrimSuffix(f.Text, "\n") + "\n"))
 	for t.Err() == nil {
@@ -121,7 +121,7 @@ func parse(f *fact.File) (documents []*node, err error) {
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 			return documents, nil
 		} else if err != nil {
-			t.refuse(interpolate.Start(f), err)
+			t.refuse(f.Start(), err)
 		}
 		for _, root := range document.Content {
 			documents = append(documents, t.build(root))

@@ -107,7 +107,7 @@ func (w workflow) with(env interpolate.Env, syntax interpolate.Syntax, mappings 
 
 // step follows the code of one shell, unless it has nothing to do with the catalog. Of env, shared is the job's part.
 func (w workflow) step(own fact.Launch, code value.Text, shared, env interpolate.Env) {
-	if !w.Spend(interpolate.ItemSize*len(env)+4*code.Size(), own.At) || !w.HasMention(code) && !w.FollowsAny(env) {
+	if !w.Spend(interpolate.ItemSize*len(env)+4*code.Size(), own.At) || !w.Mentions(code) && !w.FollowsAny(env) {
 		return
 	}
 	before := w.Facts

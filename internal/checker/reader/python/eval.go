@@ -130,7 +130,7 @@ func (r *reader) operators(c *code, least int) object {
 		right := r.operators(c, next)
 		left.escape(operator.at)
 		if left.literal && operator.is("in", "not") {
-			r.ClaimAll(left.text(operator.at), fact.Reads)
+			r.ClaimText(left.text(operator.at), fact.Reads)
 		}
 		if operator.is("in") {
 			right.consult()

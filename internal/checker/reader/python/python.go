@@ -23,7 +23,7 @@ import (
 // one for each dict that is passed as env=.
 func Read(recorder *fact.Recorder, f *fact.File) error {
 	r := &reader{Expander: interpolate.New(recorder), tested: map[string]bool{}, stored: map[string]bool{}}
-	l := &lexer{rest: f.Text, here: interpolate.Start(f)}
+	l := &lexer{rest: f.Text, here: f.Start()}
 	r.environ = &dict{inherits: true, block: r.outline(l)}
 	if l.err != nil {
 		return l.err
@@ -33,7 +33,7 @@ func Read(recorder *fact.Recorder, f *fact.File) error {
 			r.statement(r.code)
 		}
 	}
-	r.finish(r.pass(r.environ, "os.environ", interpolate.Start(f)))
+	r.finish(r.pass(r.environ, "os.environ", f.Start()))
 	return r.Err()
 }
 

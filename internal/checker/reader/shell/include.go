@@ -72,7 +72,7 @@ func (p *process) parseFile(name value.Text) (*source, value.Reason) {
 	case p.m.IsDeep():
 		return nil, files.Failure(value.TooDeep, name)
 	case p.sources[file.Name] == nil:
-		p.sources[file.Name], _ = p.parse(files.Whole(file), file.Name)
+		p.sources[file.Name], _ = p.parse(file.Whole(), file.Name)
 		if p.sources[file.Name] != nil {
 			p.checkSaved(file)
 		}

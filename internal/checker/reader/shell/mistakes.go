@@ -7,7 +7,6 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/files"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/state"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
@@ -15,7 +14,7 @@ import (
 
 // checkSaved records a way of saving a file that a shell chokes on.
 func (s *session) checkSaved(f *fact.File) {
-	start := value.Span{File: f.Name, Line: 1}
+	start := f.Start()
 	if f.Mark != "" {
 		s.ledger.Flaw(fact.Flaw{Kind: fact.ByteOrderMark, At: start})
 	}
@@ -23,7 +22,7 @@ func (s *session) checkSaved(f *fact.File) {
 		s.ledger.Flaw(fact.Flaw{Kind: fact.BareCR, At: start})
 	}
 	if i := strings.Index(f.Text, "\r\n"); i >= 0 {
-		s.ledger.Flaw(fact.Flaw{Kind: fact.CRLF, At: files.Whole(f).Slice(i, i+1).At()})
+		s.ledger.Flaw(fact.Flaw{Kind: fact.CRLF, At: f.Whole().Slice(i, i+1).At()})
 	}
 }
 

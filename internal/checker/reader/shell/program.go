@@ -109,7 +109,10 @@ func (p *process) unknownProgram(cmd launcher.Command) {
 			given := state.Only(p.vars.Bind(name.With(value.Borrowed), state.Holding(t, state.Delivered))) // it may well be a launcher
 			p.m.Spend(cmd.Env.Size())
 			cmd.Env = cmd.Env.With(name.String(), cmd.Env.Get(name.String()).Or(given, program.Reason()))
-		} else if escaped = append(escaped, arg); isNamedLikeScript(arg) {
+			continue
+		}
+		escaped = append(escaped, arg)
+		if isNamedLikeScript(arg) {
 			p.codeText(arg) // so that its literals are checked
 		}
 	}

@@ -21,9 +21,9 @@ import (
 // Read is the [fact.Reader] for scripts. One that launches nothing, such as a
 // file to be sourced, has the environment at its end for its launch.
 func Read(r *fact.Recorder, f *fact.File) error {
-	return interpret(r, r.Tree, files.Whole(f), nil, func(p *process) error {
+	return interpret(r, r.Tree, f.Whole(), nil, func(p *process) error {
 		p.checkSaved(f)
-		return p.runMain(files.Whole(f), f.Name)
+		return p.runMain(f.Whole(), f.Name)
 	})
 }
 

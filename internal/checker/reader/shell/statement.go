@@ -83,7 +83,10 @@ func (p *process) statement(st *syntax.Stmt) {
 	if st.Background {
 		p.subshell(p.src.At(st), func() { p.command(st, s.mentions) })
 		p.m.SetStatus(state.Yes)
-	} else if p.command(st, s.mentions); st.Negated {
+	} else {
+		p.command(st, s.mentions)
+	}
+	if st.Negated && !st.Background {
 		p.m.Negate()
 	}
 	p.inUnreachable = outer

@@ -40,7 +40,7 @@ func Explain(file string, f *fact.Facts, c release.Choice) (found []finding.Find
 		case !sure:
 			doubt := g.finding(m, finding.Note)
 			doubt.Code, doubt.Name = finding.Unresolved, ""
-			doubt.Message = "nothing shows that rocSHMEM's C++ library printed this line. If it did: " + doubt.Message
+			doubt.Condition = "nothing shows that rocSHMEM's C++ library printed this line. If it did"
 			found = append(found, doubt)
 		case slices.Contains(causes, m.At):
 			found = append(found, g.finding(m, finding.Error))
@@ -82,11 +82,11 @@ func (g log) finding(m fact.Message, severity finding.Severity) finding.Finding 
 			shown = append(shown, describe(s))
 		}
 	}
-	if len(shown) > 0 {
-		text += ". In this log " + strings.Join(shown, ", and ")
-	}
-	f := rules.Unchecked(finding.Kind(row.Cause), cmp.Or(m.Name, settingName().FindString(cures[0])), m.At, text)
+	f := rules.Unchecked(finding.Kind(cmp.Or(row.Parts...)), cmp.Or(m.Name, settingName().FindString(cures[0])), m.At, text)
 	f.Severity, f.Code, f.Fix = severity, finding.Failure, strings.Join(cures, "; or ")
+	if len(shown) > 0 {
+		return f.With("In this log " + strings.Join(shown, ", and "))
+	}
 	return f
 }
 
@@ -112,7 +112,7 @@ func (g log) nothingKnown(file string) finding.Finding {
 		}
 	}
 	if i := slices.IndexFunc(g.Gaps, func(gap fact.Gap) bool { return gap.Kind == fact.NoPrintout }); i >= 0 {
-		f.Message += ". It " + g.Gaps[i].Why.Subject
+		f = f.With("It " + g.Gaps[i].Why.Subject)
 	}
 	return f
 }

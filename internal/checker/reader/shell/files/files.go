@@ -100,11 +100,6 @@ func (f *Files) Open(name value.Text) (*fact.File, value.Reason) {
 	return file, why
 }
 
-// Whole returns the text of a file, with its span.
-func Whole(file *fact.File) value.Text {
-	return value.Literal(file.Text, value.Span{File: file.Name, Line: 1, End: len(file.Text)})
-}
-
 // Read returns what a file holds at this point of the script.
 func (f *Files) Read(name value.Text) (value.Text, value.Reason) {
 	if t, why := f.Written(name); t != nil || why != (value.Reason{}) {
@@ -114,7 +109,7 @@ func (f *Files) Read(name value.Text) (value.Text, value.Reason) {
 	if file == nil {
 		return nil, why
 	}
-	return Whole(file), why
+	return file.Whole(), why
 }
 
 // Empty is a file, a pipe or a substitution that holds nothing.

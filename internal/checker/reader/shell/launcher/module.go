@@ -186,7 +186,7 @@ func (m modules) read(module value.Text) ([]statement, bool) {
 		for _, name := range candidates {
 			if file, _ := m.Files.Open(files.InTree(name, module.At())); file != nil {
 				m.Machine.Spend(len(file.Text) / 4)
-				return statements(files.Whole(file), path.Ext(name) == ".lua"), true
+				return statements(file.Whole(), path.Ext(name) == ".lua"), true
 			}
 		}
 	}

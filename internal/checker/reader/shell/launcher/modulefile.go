@@ -13,14 +13,24 @@ type statement struct {
 	plain bool
 }
 
-// token matches a comment, a string, a statement with the rest of its line, or what opens or closes a block.
-var token = lazy.Regexp(`(?m)(?s:(?:--)?\[=*\[.*?(?:\]=*\]|\z))|--.*|^[ \t]*#.*|"[^"\n]*"|'[^'\n]*'|` +
-	`(?P<start>^[ \t]*)?\b(?:module[ \t]+)?` +
-	`(?:(?P<verb>(?:un)?setenv|pushenv|(?:append|prepend|remove).path)|(?:always.|try.)?load|depends.on|add)` +
-	`[ \t("']+(?P<name>[\w./+-]+)["']?` +
-	`(?:[ \t,]+(?:"(?P<value>[^"$[\\\n]*)"|'(?P<value>[^'\\\n]*)'|\{(?P<value>[^{}\n]*)\}|(?P<bare>[^\s"'{}$[\\;()]+)))?` +
-	`(?P<end>[ \t)]*;?[ \t]*(?:(?:--|#).*)?\r?$)?` +
-	`|(?P<block>[{}]|\b(?:if|do|function|end)\b)`)
+// The parts of a module file, in Lua and in Tcl alike.
+const (
+	longString = `(?s:(?:--)?\[=*\[.*?(?:\]=*\]|\z))` // [[text]], or the comment --[[text]]
+	comment    = `--.*|^[ \t]*#.*`
+	anyString  = `"[^"\n]*"|'[^'\n]*'`
+	block      = `(?P<block>[{}]|\b(?:if|do|function|end)\b)`
+
+	changes = `(?P<verb>(?:un)?setenv|pushenv|(?:append|prepend|remove).path)`
+	loads   = `(?:always.|try.)?load|depends.on|add`
+	operand = `[ \t("']+(?P<name>[\w./+-]+)["']?`
+	literal = `"(?P<value>[^"$[\\\n]*)"|'(?P<value>[^'\\\n]*)'|\{(?P<value>[^{}\n]*)\}|(?P<bare>[^\s"'{}$[\\;()]+)`
+	lineEnd = `[ \t)]*;?[ \t]*(?:(?:--|#).*)?\r?$`
+	command = `(?P<start>^[ \t]*)?\b(?:module[ \t]+)?(?:` + changes + `|` + loads + `)` + operand +
+		`(?:[ \t,]+(?:` + literal + `))?(?P<end>` + lineEnd + `)?`
+)
+
+// token also matches comments and strings, so that no statement is found within them.
+var token = lazy.Regexp(`(?m)` + longString + `|` + comment + `|` + anyString + `|` + command + `|` + block)
 
 // statements returns those of a file in Lua or in Tcl, in order.
 func statements(text value.Text, isLua bool) (all []statement) {

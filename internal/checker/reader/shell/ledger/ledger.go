@@ -150,18 +150,10 @@ func (l *Ledger) Names() []string {
 }
 
 // Mentions reports whether the scanner found a name in a text.
-func (l *Ledger) Mentions(t value.Text) bool {
-	return slices.ContainsFunc(t, func(p value.Piece) bool { return p.S != value.Hole && l.recorder.Mentions(p.At) })
-}
+func (l *Ledger) Mentions(t value.Text) bool { return l.recorder.Mentions(t) }
 
 // Claim says what the mentions in a text are.
-func (l *Ledger) Claim(t value.Text, c fact.Claim) {
-	for _, p := range t {
-		if p.S != value.Hole {
-			l.recorder.Claim(p.At, c)
-		}
-	}
-}
+func (l *Ledger) Claim(t value.Text, c fact.Claim) { l.recorder.ClaimText(t, c) }
 
 func (l *Ledger) noteMentions(t value.Text, f Fate) {
 	for _, p := range t {
