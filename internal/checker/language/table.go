@@ -64,7 +64,7 @@ var table = withDefaults([]*Language{
 	},
 	{Kind: Notebook, extensions: words{"ipynb"}},
 	{Kind: Record, Comments: pairs{{"#"}, {"\n-"}, {"\n+#"}, {"\n+//"}}, extensions: words{"patch", "diff", "rej"}},
-	{Kind: Record, Comments: likeXML, extensions: words{"html", "htm", "tex"}},
+	{Kind: Record, Comments: likeXML, extensions: words{"html", "htm", "svg", "tex"}},
 	{Comments: likeXML, extensions: words{"xml"}},
 	{Comments: likeC, extensions: words{"jsonc", "json5"}},
 	{extensions: words{"csv", "tsv", "txtar"}},

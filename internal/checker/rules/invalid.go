@@ -26,7 +26,7 @@ func (j Judge) value(s Subject) []finding.Finding {
 		if s.Whole != "" {
 			return []finding.Finding{aboutValue(f.Code, f.Severity)(s, "cut short",
 				"%v is not what this setting takes (%s); what may be a secret is not shown",
-				s, strings.TrimSuffix(s.Declared.Type+": "+s.Declared.Allowed, ": "))}
+				s, strings.TrimSuffix(strings.Replace(s.Declared.Type, "signed", "signed integer", 1)+": "+s.Declared.Allowed, ": "))}
 		}
 	}
 	return found

@@ -122,7 +122,7 @@ func (c *check) values() {
 // environments judges the variables of each launch together, and then each name that no launch has.
 func (c *check) environments() {
 	doubts := c.WithDoubts(fact.Launch{}).Env
-	doubted, launched := map[string]bool{}, map[string]bool{}
+	doubted, launched := map[string]bool{}, map[fact.Origin]bool{}
 	for _, v := range doubts {
 		doubted[v.Name] = true
 	}
@@ -130,7 +130,7 @@ func (c *check) environments() {
 		c.incomplete(launch, doubts)
 		vars := c.Subjects(launch.Env).Where(func(s Subject) bool { return !isDoubt(s.Value) })
 		for _, s := range vars {
-			launched[s.Name] = true
+			launched[c.occasion(s.Name, s.At)] = true
 		}
 		c.addBy(fact.Straight, c.environment(Environment{vars, launch, doubted}))
 	}
@@ -150,7 +150,7 @@ func (c *check) environments() {
 		named[v.Name] = true
 	}
 	for _, a := range c.Assignments {
-		if launched[a.Name] || a.Path == fact.Transient {
+		if launched[c.occasion(a.Name, a.At)] || a.Path == fact.Transient {
 			continue
 		}
 		s := c.Subject(a.Variable)
@@ -160,6 +160,14 @@ func (c *check) environments() {
 		}
 		c.addBy(a.Path, c.environment(Environment{Vars: vars, Elsewhere: named}))
 	}
+}
+
+// occasion is what is judged once: the name of a setting, or each place of a misspelled one.
+func (j Judge) occasion(name string, at value.Span) fact.Origin {
+	if j.Catalog.Identify(name).Kind != catalog.Unknown {
+		return fact.Origin{Name: name}
+	}
+	return fact.Origin{At: at}
 }
 
 func (j Judge) environment(env Environment) (found []finding.Finding) {

@@ -1,6 +1,10 @@
 package secret
 
-import "github.com/rocshmem-go/rocshmem/internal/text/lazy"
+import (
+	"strings"
+
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
+)
 
 const (
 	// literal matches the start of text that is long enough for a secret, and is no reference or call.
@@ -13,11 +17,13 @@ var (
 	name        = lazy.Regexp(`[\w-]+`)
 	afterName   = lazy.Regexp(`^` + given)
 	afterOption = lazy.Regexp(`^[ \t]+["']?` + literal)
-	// count matches MAX_TOKENS=1000000 and --token-budget 1000000, but not a name that ends in TOKEN.
-	count = lazy.Regexp(`^[\w-]*(?i:token)[\w-]+["'\]]*[ \t=:]+["']?[\d_]+([\s"',]|$)`)
+	// count matches MAX_TOKENS=1000000, and no name with the singular.
+	count = lazy.Regexp(`^[\w-]*(?i:tokens)[\w-]*["'\]]*[ \t=:]+["']?[\d_]+([\s"',]|$)`)
 	// nameless matches a token in a header, a password or a token in a URL, and a token whose issuer marks it.
 	nameless = lazy.Regexp(`(?i:\bbearer)[ \t]+["']?` + literal + `|://[^\s:/@]*:[^\s$@/{][^\s@/]*@|https?://[\w-]{16,}@` +
 		`|\b(hf_|gh[pousr]_|github_pat_|glpat-|nvapi-|sk-|xox[abp]-|AKIA)[\w-]{16}`)
+	// random matches what only a key or a hash is like, as in "wandb login KEY". It also matches an image's digest, which is public.
+	random = lazy.Regexp(`(@sha\d+:)?[[:alnum:]]{24,}`)
 )
 
 // Given returns the length of the start of code that gives a literal to the name before it, or 0.
@@ -27,6 +33,11 @@ func Given(code string) int { return len(afterName().FindString(code)) }
 func Find(code string) (offsets []int) {
 	for _, at := range nameless().FindAllStringIndex(code, -1) {
 		offsets = append(offsets, at[1])
+	}
+	for _, at := range random().FindAllStringIndex(code, -1) {
+		if word := code[at[0]:at[1]]; word[0] != '@' && strings.ContainsAny(word, "0123456789") {
+			offsets = append(offsets, at[1])
+		}
 	}
 	for _, at := range name().FindAllStringIndex(code, -1) {
 		word, after := code[at[0]:at[1]], code[at[1]:]

@@ -92,7 +92,7 @@ func (p *process) builtin(cmd launcher.Command) {
 		p.ledger.Claim(slices.DeleteFunc(words, func(p value.Piece) bool { return p.Has(value.Borrowed) }), fact.Comment)
 		p.m.SetStatus(state.TruthOf(name != "false"))
 	case "test", "[":
-		p.ledger.Print(value.Concat(args, ""))
+		p.ledger.Show(value.Concat(args, ""))
 		if name == "[" {
 			args = args[:max(len(args)-1, 0)]
 		}

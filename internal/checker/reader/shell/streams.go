@@ -83,7 +83,7 @@ func (p *process) print(output value.Text, words ...value.Text) {
 	switch {
 	case !p.m.IsLive() && !p.inUnreachable && output.Has(value.Default): // of ${N:-unset}, where N is set
 	case p.out == terminal:
-		p.ledger.Print(output)
+		p.ledger.Show(output)
 	case p.out == captured || p.out == elsewhere:
 		p.ledger.Write(output)
 	case p.out == unknownCaller:

@@ -71,7 +71,7 @@ func (p *process) utility(cmd launcher.Command) {
 			output = text
 		}
 	case "logger", "grep", "egrep", "printenv":
-		p.ledger.Print(value.Concat(args, ""))
+		p.ledger.Show(value.Concat(args, ""))
 		cmd.Args = nil
 	case "hostname":
 		output = value.Unknown(value.HostName.At(cmd.At))

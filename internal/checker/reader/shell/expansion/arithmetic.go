@@ -9,7 +9,6 @@ import (
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/script"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/state"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
@@ -92,7 +91,7 @@ func (e *Expander) evaluate(t value.Text) number {
 	case !t.Known():
 		why = t.Reason()
 	case syntax.ValidName(word):
-		e.Ledger.Claim(t, fact.Reads)
+		e.Ledger.Show(t)
 		if b := e.Vars.Pick(word); !b.Has(state.Outside) && (!b.Default || b.Text().Size() > 0) {
 			return e.evaluate(b.Text())
 		}

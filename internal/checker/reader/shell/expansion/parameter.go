@@ -9,7 +9,6 @@ import (
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/state"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
@@ -82,7 +81,7 @@ func (e *Expander) lookUp(p *syntax.ParamExp) parameter {
 			e.Ledger.Listed = value.IndirectName.Of(p.Param.Value, e.Script.At(p))
 			return one(value.Unknown(e.Ledger.Listed))
 		}
-		e.Ledger.Claim(target, fact.Reads)
+		e.Ledger.Show(target)
 	}
 	position, _ := strconv.Atoi(name)
 	isArgument := position > 0 || strings.ContainsAny(name, "@*#")
@@ -287,7 +286,11 @@ func (e *Expander) Assignment(a *syntax.Assign) state.Binding {
 	case a.Array != nil:
 		for _, element := range a.Array.Elems {
 			if element.Index != nil {
-				*e.element(&b, element.Index) = e.Word(element.Value)
+				t := e.Word(element.Value)
+				*e.element(&b, element.Index) = t
+				if b.Has(state.Associative) { // such a table is judged as one in YAML is, whatever else becomes of it
+					e.Ledger.Escape(value.Concat([]value.Text{e.key(element.Index), t}, ": "))
+				}
 			} else if element.Value != nil && !b.Has(state.Associative) {
 				b.Items = append(b.Items, e.Fields(element.Value)...)
 			}

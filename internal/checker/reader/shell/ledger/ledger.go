@@ -57,7 +57,7 @@ const (
 	gotByJob  // by one that a launcher starts on all of its hosts, or that may be any
 	gotByMain // by one that is Main
 	stopped   // by a barrier
-	printed   // of a mention
+	shown     // of a mention
 	escaped   // of a mention
 	Compared  // of a piece of text, in a test
 	Given     // of a piece of text, as an argument to a program
@@ -165,8 +165,9 @@ func (l *Ledger) noteMentions(t value.Text, f Fate) {
 	}
 }
 
-// Print records that a text is shown to a person. That accounts for its mentions, unless they escape too.
-func (l *Ledger) Print(t value.Text) { l.noteMentions(t, printed) }
+// Show records that a text is shown to a person, is tested, or names a variable to read.
+// That accounts for its mentions, unless they escape too.
+func (l *Ledger) Show(t value.Text) { l.noteMentions(t, shown) }
 
 // Consume records what the script does with a word that came through a variable: it is Compared or Given.
 func (l *Ledger) Consume(t value.Text, how Fate) {
@@ -284,7 +285,7 @@ func (l *Ledger) Commit(file string) {
 		l.recorder.Assign(*a)
 	}
 	for mention, fate := range l.fates {
-		if fate == printed {
+		if fate&(shown|escaped) == shown {
 			l.recorder.Claim(mention.At, fact.Reads)
 		}
 	}

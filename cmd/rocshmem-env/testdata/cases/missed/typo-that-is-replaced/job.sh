@@ -1,0 +1,3 @@
+export ROCSHMEM_HEAP_SZIE=2147483648  # want error unknown ROCSHMEM_HEAP_SZIE
+export ROCSHMEM_HEAP_SZIE=4294967296  # want error unknown ROCSHMEM_HEAP_SZIE
+srun ./app
