@@ -61,7 +61,7 @@ func (r *run) learnRelease(ctx context.Context, folder string) string {
 	if !slices.ContainsFunc(read, setsRocSHMEM) {
 		return ""
 	}
-	others := where(where(r.sources, mayOnlyHint), isOpen)
+	others := where(r.sources, func(s *source) bool { return s.Hints && !s.isRead() && isOpen(s) })
 	each(ctx, others, func(s *source) error {
 		text, _ := textfile.NewTree(r.FS).Open(s.Name) // its search has told any error
 		facts := &fact.Facts{Files: []*fact.File{{File: text, Language: language.Named(s.Name)}}}
@@ -89,12 +89,6 @@ func (r *run) learnRelease(ctx context.Context, folder string) string {
 func setsRocSHMEM(s *source) bool {
 	isSetting := func(v fact.Variable) bool { return rocshmem.Catalog{}.Identify(v.Name).Kind >= catalog.Unknown }
 	return slices.ContainsFunc(s.variables(), isSetting)
-}
-
-// mayOnlyHint accepts a script, a .env file, a Dockerfile or a manifest with no setting. It often names the image.
-func mayOnlyHint(s *source) bool {
-	l := language.Named(s.Name)
-	return !s.isRead() && l.Kind == language.Definition && l.Form != language.Text && l.Form != language.Python
 }
 
 // markCalls asks for a note where a script sets nothing itself, but may give a value to a file that it was not followed into:

@@ -147,7 +147,7 @@ func (r *run) search(ctx context.Context) {
 	regular := where(r.listed, func(s *source) bool { return !s.named || textfile.HasContent(r.FS, s.Name) })
 	each(ctx, regular, func(s *source) error { return s.Search(r.FS) })
 	for _, s := range r.listed {
-		if s.Err != nil || s.Mentions || s.Names != nil || mayOnlyHint(s) {
+		if s.Err != nil || s.Mentions || s.Names != nil || s.Hints {
 			r.sources = append(r.sources, s)
 		} else if !s.Binary {
 			r.passed++

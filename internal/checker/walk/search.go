@@ -11,6 +11,7 @@ import (
 	"sync"
 	"unsafe"
 
+	"github.com/rocshmem-go/rocshmem/internal/checker/hint"
 	"github.com/rocshmem-go/rocshmem/internal/checker/language"
 	"github.com/rocshmem-go/rocshmem/internal/checker/policy"
 	"github.com/rocshmem-go/rocshmem/internal/checker/scan"
@@ -33,6 +34,8 @@ type File struct {
 	// Mentions means that it may have a mention, or a comment of ours. Leads means that
 	// it has none, but may source or call a file that has.
 	Mentions, Leads bool
+	// Hints means that it may name a release, and is a script, a .env file, a Dockerfile or a manifest.
+	Hints bool
 }
 
 // Matters reports whether the file is worth reading.
@@ -53,6 +56,8 @@ func (f *File) Search(fsys fs.FS) error {
 	buffer := buffers.Get().(*bufio.Reader)
 	defer buffers.Put(buffer)
 	buffer.Reset(opened)
+	l := language.Named(f.Name)
+	mayHint := l.Kind == language.Definition && l.Form != language.Text && l.Form != language.Python
 	namesOthers := language.IsCompose(f.Name)
 	if namesOthers {
 		f.addNames(".env") // which it need not name
@@ -71,6 +76,7 @@ func (f *File) Search(fsys fs.FS) error {
 		}
 		// Few bytes are hyphens, so the first search for a comment is the quicker.
 		f.Mentions = f.Mentions || f.Scanner.Holds(text) || strings.Contains(text, "-env:") && strings.Contains(text, "rocshmem-env:")
+		f.Hints = f.Hints || mayHint && hint.In(text) != nil
 		f.Binary = binary && !f.Mentions
 		if f.Mentions || binary || err != nil {
 			return nil
