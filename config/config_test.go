@@ -210,3 +210,12 @@ func FuzzLoad(f *testing.F) {
 		}
 	})
 }
+
+func TestEnvironWritesWhatAListingWouldHide(t *testing.T) {
+	pairs := []string{"ROCSHMEM_BOOTSTRAP_SOCKET_IFNAME=eth0,auth:80"}
+	cfg, err := config.Load(envvar.Pairs("test", pairs))
+	require.NoError(t, err)
+	got, err := cfg.Environ(nil)
+	require.NoError(t, err)
+	assert.Subset(t, got, pairs)
+}

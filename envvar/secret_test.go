@@ -147,6 +147,20 @@ func TestOtherSecretsThatOnlyANameShows(t *testing.T) {
 	assert.Equal(t, []string{"[secret]", "[secret]", "", "[secret]", "/srv/data", "cache"}, shown)
 }
 
+func TestWhatIsHiddenIsLoadedWhole(t *testing.T) {
+	type options struct {
+		Args string  `env:"ARGS"`
+		Hook url.URL `env:"HOOK"`
+	}
+	const args, hook = "-Ddb.password=hunter2 --token hunter2", "https://a.example/hooks/hunter2hunter2hunter2?sig=hunter2"
+	r, source := registry[options](t), pairs("APP_ARGS="+args, "APP_HOOK="+hook)
+	var got options
+	report, err := r.Parse(&got, source)
+	require.NoError(t, err)
+	assert.NotContains(t, fmt.Sprint(report), "hunter2")
+	assert.Equal(t, []string{args, args, hook}, []string{got.Args, r.Settings(got)[0].Value, got.Hook.String()})
+}
+
 func TestFreeTextUnderTheNameOfASecretIsHidden(t *testing.T) {
 	type untagged struct {
 		Key      string   `env:"STRIPE_KEY" envDefault:"hunter2d"`

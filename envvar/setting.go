@@ -36,8 +36,8 @@ func (s *slot) setting(found []reading, used *reading, errs []*Error) Setting {
 // Settings returns the variables of value in declaration order. With no source
 // to ask, a variable counts as set when it differs from its default.
 //
-// A program may pass these values on, so a plain string is whole even if it holds a URL
-// with a password. [Listing] hides that password.
+// A program may pass these values on, so a string that does not mask itself is whole even if it
+// holds a URL with a password. [Listing] hides that password.
 func (r *Registry[T]) Settings(value T) []Setting {
 	d, _ := r.declared()
 	settings := make([]Setting, 0, len(d.variables))
@@ -48,7 +48,7 @@ func (r *Registry[T]) Settings(value T) []Setting {
 		made := s.madeInCode()
 		result := Setting{Var: s.describe(), Value: s.shownValue(&made), Set: !s.equal(s.value, s.defaultValue())}
 		result.Secret = s.standIn(&made) == secretText
-		if is[string](s.typ) && !s.hidden {
+		if isString(s.typ) && !s.hidden && !s.mayMask(made.text) {
 			result.Value = made.text
 		}
 		settings = append(settings, result)

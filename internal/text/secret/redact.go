@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
@@ -8,6 +9,9 @@ import (
 
 // hidden is what url.URL.Redacted writes.
 const hidden = "xxxxx"
+
+// quotedOr starts the pattern of a value. The form of one with no quotes must follow, and then ")".
+const quotedOr = `(?i)^(?:b(?:earer|asic) )?(?:'[^']*'|"(?:[^"\\]|\\.)*"|`
 
 var (
 	// nextURL finds the start of a URL that follows other text.
@@ -19,21 +23,39 @@ var (
 	withNoScheme = lazy.Regexp(`(?s)^([^:]*:).+(@(?:tcp\(|unix\(|/|[\w.-]+(?::\d+)?(?:$|/)))`)
 	// asUser finds a token in the place of a user, as in https://TOKEN@host.
 	asUser = lazy.Regexp(`(https?://)[^\s:/?#@]+@`)
-	// key finds one among the parameters of a URL, in a connection string, in a map or in JSON.
-	key = lazy.Regexp(`(?:^|[?&;,{ ])"?([\w-]+)"?(?: = |=|: ?)`)
+	// key finds one among the parameters of a URL, in a connection string, in a map or in JSON. Of db.password it takes the last part.
+	key = lazy.Regexp(`(?:^|[?&;,{\s])["']?(?:[\w-]+\.)*([\w-]+)["']?(?: = |=|: ?)`)
 	// keyed matches the value of a key, up to the next.
-	keyed  = lazy.Regexp(`(?i)^(?:b(?:earer|asic) )?(?:'[^']*'|"(?:[^"\\]|\\.)*"|[^&; ]+)`)
-	bearer = lazy.Regexp(`(?i)(\bbearer )[^&; ]+`)
+	keyed = lazy.Regexp(quotedOr + `[^&; ]+)`)
+	// option finds one on a command line or in a list of arguments, and argument matches its value.
+	option   = lazy.Regexp(`\B-(?:[\w-]+\.)*([\w-]+)"?[\s,]+`)
+	argument = lazy.Regexp(quotedOr + `-?[^\s-]\S*)`)
+
+	bearer    = lazy.Regexp(`(?i)(\bbearer )[^&; ]+`)
+	signature = lazy.Regexp(`(?i)([?&;][\w-]*sig(?:nature)?=)[^&;,\s"]+`)
+	// webhook finds the path of a hook's URL that is long enough to be its key.
+	webhook = lazy.Regexp(`(?i)(https?://[^\s,;"]*?hook[^\s,;"/]*/)[^\s,;"?]*[\w-]{20}[^\s,;"?]*`)
 )
 
 // Redact hides the passwords and tokens within a value: those of each URL, even a malformed one, and those under the name of a secret.
+// Its result is only for showing.
 func Redact(text string) string {
-	if strings.ContainsAny(text, "=:") && MayBeName(text) {
-		text = redactKeyed(text)
+	if strings.ContainsAny(text, "=:-") && MayBeName(text) {
+		text = redactNamed(redactNamed(text, option(), argument()), key(), keyed())
 	}
-	if strings.Contains(strings.ToLower(text), "bearer ") {
-		text = bearer().ReplaceAllString(text, "${1}"+hidden)
+	text = redactUsers(redactAfter(text, "bearer ", bearer))
+	return redactAfter(redactAfter(text, "sig", signature), "hook", webhook)
+}
+
+// redactAfter hides what follows the first group of pattern. Only a text that has word compiles it.
+func redactAfter(text, word string, pattern func() *regexp.Regexp) string {
+	if !strings.Contains(strings.ToLower(text), word) {
+		return text
 	}
+	return pattern().ReplaceAllString(text, "${1}"+hidden)
+}
+
+func redactUsers(text string) string {
 	if !strings.Contains(text, "@") {
 		return text
 	}
@@ -50,14 +72,15 @@ func Redact(text string) string {
 	return b.String()
 }
 
-func redactKeyed(text string) string {
+// redactNamed hides the value after each name that is a secret's.
+func redactNamed(text string, names, values *regexp.Regexp) string {
 	var b strings.Builder
 	done := 0
-	for _, at := range key().FindAllStringSubmatchIndex(text, -1) {
+	for _, at := range names.FindAllStringSubmatchIndex(text, -1) {
 		if at[1] < done || !IsName(text[at[2]:at[3]]) {
 			continue
 		}
-		if value := keyed().FindString(text[at[1]:]); value != "" {
+		if value := values.FindString(text[at[1]:]); value != "" {
 			b.WriteString(text[done:at[1]] + hidden)
 			done = at[1] + len(value)
 		}

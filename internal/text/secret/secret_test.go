@@ -32,10 +32,28 @@ func TestRedact(t *testing.T) {
 		"user:me,token:hunter2":                 "user:me,token:xxxxx",
 		"Authorization: Basic aHVudGVyMg==":     "Authorization: xxxxx",
 		"host=db password='a token=b' port=1":   "host=db password=xxxxx port=1",
+
+		"-Xmx1g -Ddb.password=hunter2 -Da.b=1": "-Xmx1g -Ddb.password=xxxxx -Da.b=1",
+		"{'api.key': 'hunter2'}":               "{'api.key': xxxxx}",
+		"a=1\npassword=hunter2":                "a=1\npassword=xxxxx",
+		"-v --password hun;ter2 --port 1":      "-v --password xxxxx --port 1",
+		"--no-token --db.password 'hun ter2'":  "--no-token --db.password xxxxx",
+		"--auth Bearer hunter2":                "--auth xxxxx",
+		"--token,hunter2":                      "--token,xxxxx",
+		`["--api-key", "hunter2", "-v"]`:       `["--api-key", xxxxx, "-v"]`,
+
+		"https://a.example/b?sv=1&sig=hunter2%3D&sp=r":             "https://a.example/b?sv=1&sig=xxxxx&sp=r",
+		"https://a.example/b?X-Amz-Signature=hunter2":              "https://a.example/b?X-Amz-Signature=xxxxx",
+		"https://hooks.example/services/T0/hunter2hunter2hunter2":  "https://hooks.example/xxxxx",
+		"https://a.example/webhooks/1/hunter2-hunter2_hunter2?a=1": "https://a.example/webhooks/xxxxx?a=1",
+		"https://me:hook/hunter2hunter2hunter2@a.example":          "https://me:xxxxx@a.example",
 	} {
 		assert.Equal(t, want, secret.Redact(text))
 	}
-	for _, text := range []string{"db:5432", "me@example.org", "shop:1.2@sha256:0a1b2c", "https://example.org/token?type=a", "a:1,b:2"} {
+	for _, text := range []string{
+		"db:5432", "me@example.org", "shop:1.2@sha256:0a1b2c", "https://example.org/token?type=a", "a:1,b:2", "secret.example.org:443",
+		"-Ddb.password.file=/run/a", "--token-file /run/a", "my-token expires", "https://a.example/hooks/build?signal=1",
+	} {
 		assert.Equal(t, text, secret.Redact(text))
 	}
 }
