@@ -1,6 +1,7 @@
 package envvar_test
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -151,7 +152,16 @@ func (m *maker) shape(s sample) (typ reflect.Type, tags string, text func(item f
 	case shape == "map" && s.inMap:
 		key := pick(m, samples[:12]...)
 		return reflect.MapOf(key.typ, s.typ), tags, func(item func() string) string {
-			return list(func() string { return key.good.Draw(m.T, "key") + pairSeparator + item() })
+			pairs := map[string]string{} // by key, so that those of one key agree
+			return list(func() string {
+				text := key.good.Draw(m.T, "key")
+				id := text
+				if b, err := strconv.ParseBool(text); err == nil {
+					id = strconv.FormatBool(b)
+				}
+				pairs[id] = cmp.Or(pairs[id], text+pairSeparator+item())
+				return pairs[id]
+			})
 		}
 	case shape == "pointer":
 		s.typ = reflect.PointerTo(s.typ)
@@ -281,6 +291,10 @@ func TestDiffersFromCaarlos0AsDocumented(t *testing.T) {
 	differs("error", "<64>")(both[int](plain, "0x40"))
 	differs("error", "<4294967296>")(both[int](plain, "4294967296"))
 	differs("<1ns>", "error")(both[time.Duration](plain, "1.5ns"))
+	differs("<pa>", "error")(both[string](`env:"V,expand"`, "pa$word"))
+	differs("<>", "error")(both[string](`env:"V,expand"`, "${X:-a}"))
+	differs(`<[["a" "b"]]>`, "error")(both[[]string](plain, `["a","b"]`))
+	differs("<map[a:2]>", "error")(both[map[string]int](plain, "a:1,a:2"))
 	differs("<1>", "error")(both[int](`env:"V" envDefault:"x"`, "1"))
 	differs("<(0+0i)>", "error")(both[complex128](`env:"OTHER"`, ""))
 	differs("<10.0.0.0/8>", "<::/0>")(both[netip.Prefix](plain, "10.0.0.0/8"))

@@ -2,6 +2,7 @@ package envvar
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"reflect"
 	"slices"
@@ -185,7 +186,24 @@ func nameSeparator(separator string) string {
 	return fmt.Sprintf("%q", separator)
 }
 
-// A mapping is a list of pairs. The last pair of a key wins, but in a map of lists
+// isJSON reports whether the text of a list or map is one array or object, which would be cut apart
+// or keep its marks. Uncut, it may be an item: an object, the pattern [1], or what a parser takes.
+func isJSON(c codec, text string) bool {
+	text = strings.TrimSpace(text)
+	if !strings.HasPrefix(text, "[") && !strings.HasPrefix(text, "{") {
+		return false
+	}
+	switch c := withoutPointer(c).(type) {
+	case list:
+		ofStrings := text == "[]" || strings.HasPrefix(text, `["`)
+		return (strings.Contains(text, c.separator) || ofStrings && !c.scalar.isCustom()) && json.Valid([]byte(text))
+	case mapping:
+		return json.Valid([]byte(text))
+	}
+	return false
+}
+
+// A mapping is a list of pairs. The pairs of one key must agree, but in a map of lists
 // each pair adds an item.
 type mapping struct {
 	list
@@ -222,8 +240,9 @@ func (m mapping) addPair(dst, key, value reflect.Value, pair string) error {
 	if err != nil {
 		return fmt.Errorf("key %q: %w", keyText, err)
 	}
+	earlier := dst.MapIndex(key)
 	if m.ofLists {
-		if earlier := dst.MapIndex(key); earlier.IsValid() {
+		if earlier.IsValid() {
 			value.Set(earlier)
 		}
 		err = m.add(value, valueText)
@@ -232,6 +251,9 @@ func (m mapping) addPair(dst, key, value reflect.Value, pair string) error {
 	}
 	if err != nil {
 		return fmt.Errorf("item %q: %w", pair, err)
+	}
+	if !m.ofLists && earlier.IsValid() && !reflect.DeepEqual(earlier.Interface(), value.Interface()) {
+		return fmt.Errorf("key %q: %w", keyText, advice("has two values for one key; keep one"))
 	}
 	dst.SetMapIndex(key, value)
 	return nil

@@ -30,6 +30,10 @@
 //	init      A pointer is never nil.
 //	-         The field is skipped.
 //
+// With expand, a name that is not set comes to nothing. What is probably no reference is
+// refused: ${NAME:-default}, $$, $1, and an empty $name with a lower-case letter after other
+// text, as in pa$word.
+//
 // This package adds these tags:
 //
 //	desc        one sentence of help
@@ -63,7 +67,8 @@
 // [time.Location], an [Enum], any type whose pointer is an [encoding.TextUnmarshaler], or
 // one that has a parser in [Options]. A field is a value, a slice or map of values, a map
 // of such slices, or a pointer to any of these. In a map of slices, each pair adds one
-// item to its key: "a:1,a:2,b:3".
+// item to its key: "a:1,a:2,b:3". Any other map refuses two values for one key, and no
+// slice or map takes JSON.
 //
 // A string keeps its bytes. So does a type with its own parser, unless that refuses them:
 // then it is given the text without the white space around it. Other types ignore that
@@ -101,8 +106,9 @@
 //   - Likewise, with no tag secret, free text whose name ends in PASSWORD, PASSWD, PASSPHRASE,
 //     SECRET, TOKEN, APIKEY, CREDENTIAL, COOKIE, _PASS, _PWD or _KEY, or in its plural.
 //   - The text of a file. They show its path, or "[file]".
-//   - The password of a URL, in any type, and a token as in https://TOKEN@host, ?api_key=TOKEN
-//     or "Bearer TOKEN". They show "xxxxx".
+//   - The password of a URL, in any type, and a token as in https://TOKEN@host, ?api_key=TOKEN,
+//     ?sig=TOKEN, -Ddb.password=TOKEN, "--password TOKEN" or "Bearer TOKEN". Likewise a long
+//     path after "hook" in a URL. They show "xxxxx".
 //   - The text of a type that masks itself through LogValue, MarshalText or String. They
 //     show the type's own form, or "[secret]" for text that it has refused.
 //   - What a refused value runs on into: 8GB,TOKEN=x is shown as "8GB,...".

@@ -65,6 +65,12 @@ func because(kind error, format string, args ...any) error {
 	return &reason{kind, fmt.Sprintf(format, args...)}
 }
 
+// advice is an [ErrSyntax] that says what to change. It quotes no text, so it also serves a secret.
+type advice string
+
+func (a advice) Error() string { return string(a) }
+func (advice) Unwrap() error   { return ErrSyntax }
+
 // joinAtCaller joins errs and stamps them with a call site. Exported functions call it
 // directly; skip counts the wrappers between them and the user.
 func joinAtCaller(errs []*Error, skip int) error {

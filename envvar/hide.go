@@ -140,6 +140,9 @@ func (v *variable) passwordHint() string {
 
 // plainReason words err from the declaration alone, since any parser may quote its input.
 func (v *variable) plainReason(err error) string {
+	if a, ok := errors.AsType[advice](err); ok {
+		return a.Error()
+	}
 	for _, plain := range []error{ErrEmpty, ErrNegative} {
 		if errors.Is(err, plain) {
 			return plain.Error()

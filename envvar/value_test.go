@@ -92,6 +92,55 @@ func TestEmptyNeverBecomesAZero(t *testing.T) {
 	reads[map[int]int](t, nil, `env:"V" envDefault:"1:1"`, "V=")
 }
 
+// refuses holds that the field is refused with that advice, as a secret too, which is not quoted.
+func refuses[V any](t *testing.T, advice, tag string, environment ...string) {
+	t.Helper()
+	require.ErrorContains(t, refusalOf[V](tag, environment...), advice, environment)
+	err := refusalOf[V](tag+` secret:"true"`, environment...)
+	require.ErrorIs(t, err, envvar.ErrSyntax)
+	require.ErrorContains(t, err, advice)
+	assert.NotContains(t, err.Error(), "hunter")
+}
+
+func TestExpandDropsOnlyAReference(t *testing.T) {
+	const tag = `env:"V,expand"`
+	for _, text := range []string{"hunter$word", "db://me:$ecret2hunter@db", "hunter$$A", "$2a$10$hunter", "hunter$!", "a${INNER}"} {
+		refuses[string](t, `has a "$" that expand would drop`, tag, "V="+text, "INNER=hunter$word")
+		assert.NotContains(t, refusalOf[string](tag, "V="+text, "INNER=hunter$word").Error(), "hunter")
+	}
+	for _, text := range []string{"${A:-hunter}", "${A-hunter}", "${A:?}", "${A:-${B}}", "${A}${hunter", "a${}"} {
+		refuses[string](t, "not a plain ${NAME}", tag, "V="+text, "A=1")
+	}
+	for text, want := range map[string]string{
+		"a${NONE}": "a", "a$NONE": "a", "a${none}": "a", "${no.ne}": "", "$no_proxy,a": ",a", "a$low${a-b}": "a12", "^a$": "^a$", "5$ a": "5$ a",
+	} {
+		reads(t, want, tag, "V="+text, "low=1", "a-b=2")
+	}
+}
+
+func TestJSONIsNoListOrMap(t *testing.T) {
+	const tag = `env:"V"`
+	for _, text := range []string{`["hunter","b"]`, ` ["hunter"]`, "[]", "[1, 2]", `{"a":1,"b":2}`} {
+		refuses[[]string](t, "is JSON, but must be written string,...", tag, "V="+text)
+	}
+	refuses[map[string]string](t, "is JSON, but must be written string:string,...", tag, `V={"a":"hunter"}`)
+	refuses[*[]string](t, "is JSON", `env:"V,file"`, "V="+file(t, "[\n  \"hunter\",\n  \"b\"\n]\n"))
+
+	for _, text := range []string{"[a-z]+,[0-9]", "[1]", "[1],[2]", "[::1]:80,[::2]", "{{,}}", `{"a":1}`} {
+		reads(t, strings.Split(text, ","), tag, "V="+text)
+	}
+	reads(t, []string{`{"a":1,"b":2}`, "{}"}, `env:"V" envSeparator:";"`, `V={"a":1,"b":2};{}`)
+	reads(t, []*regexp.Regexp{regexp.MustCompile(`["a"]`)}, tag, `V=["a"]`)
+	reads(t, map[string]string{"a": `{"b":1}`}, tag, `V=a:{"b":1}`)
+	reads(t, `["a","b"]`, tag, `V=["a","b"]`)
+}
+
+func TestThePairsOfOneKeyMustAgree(t *testing.T) {
+	refuses[map[string]string](t, "has two values for one key", `env:"V"`, "V=hunter:1,b:1, hunter:2")
+	refuses[map[int]*int](t, "has two values for one key", `env:"V"`, "V=16:1,0x10:2")
+	reads(t, map[string]*int{"a": new(16)}, `env:"V"`, "V=a:16,a:0x10")
+}
+
 func TestAMapOfLists(t *testing.T) {
 	reads(t, map[string][]string{"a": {"1", "3"}, "b": {"2"}, "c": nil}, `env:"V"`, "V=a:1, b:2, a:3, c:")
 	require.ErrorIs(t, refusalOf[map[string][]uint](`env:"V" max:"2"`, "V=a:1,a:3"), envvar.ErrRange)

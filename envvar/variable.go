@@ -81,6 +81,8 @@ func (v *variable) checkText(text string, fromFile bool) error {
 		return ErrEmpty
 	case !fromFile && strings.IndexByte(text, 0) >= 0:
 		return because(ErrSyntax, "has a NUL byte, which no environment can hold")
+	case isJSON(v.codec, text):
+		return advice("is JSON, but must be written " + form(v.codec))
 	}
 	return nil
 }
