@@ -105,7 +105,7 @@ func markCalls(sources []*source) {
 	}
 	for _, s := range sources {
 		for i, g := range s.in.Gaps {
-			s.in.Gaps[i].Incomplete = g.Incomplete || s.Leads && takesValue[path.Base(g.Why.Subject)]
+			s.in.Gaps[i].AlwaysNoted = g.AlwaysNoted || s.Leads && takesValue[path.Base(g.Why.Subject)]
 		}
 	}
 }

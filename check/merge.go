@@ -67,10 +67,10 @@ func (r *run) sift() {
 	}
 }
 
-// leavesToCallers reports whether s launches nothing, and f is about what it is given, or about what
-// becomes of its values. shared means that a caller is being checked too.
+// leavesToCallers reports whether a finding is dropped from a file that is meant to be sourced: "not exported" and an
+// unknown value, if a caller is being checked too, which shared says; in a folder, also "not exported" if it runs nothing.
 func (s *source) leavesToCallers(f finding.Finding, shared bool) bool {
-	unexported, runsNothing := f.Code == finding.NotForwarded && len(f.Related) == 0, len(s.in.Launches) == 1
+	unexported, runsNothing := f.Code == finding.NotForwarded && f.Kind == finding.Kind(fact.NotExported), len(s.in.Launches) == 1
 	given := f.Code == finding.Unresolved && f.Name != ""
 	return (shared && (given || unexported) || unexported && runsNothing && !s.named) && s.in.Main().Role == fact.End
 }

@@ -51,21 +51,22 @@ func (s Source) Followed() error {
 	if len(s.Launches) > 0 {
 		return nil
 	}
-	hint := ""
+	hint, maySet := "", len(s.Assignments) > 0
 	if len(s.Files) > 0 {
-		hint = "(read as " + string(s.Files[0].Language.Form) + "; --form picks another)"
+		l := s.Files[0].Language
+		hint = "(read as " + string(l.Form) + "; --form picks another)"
+		maySet = maySet || l.Make && strings.Contains(s.Files[0].Text, "include ")
 	}
-	named := len(s.Assignments) > 0
 	for _, g := range s.Gaps {
 		switch {
 		case g.Kind == fact.WholeFile:
 			return fmt.Errorf("%v: %s %s", finding.PosOf(g.At), words.Reason(g.Why, g.At), hint)
-		case g.Kind == fact.NoPrintout && !g.Incomplete:
+		case g.Kind == fact.NoPrintout && !g.AlwaysNoted:
 			return fmt.Errorf("%s: %s", s.Name, g.Why.Subject)
 		}
-		named = named || g.Kind == fact.BareName
+		maySet = maySet || g.Kind == fact.BareName
 	}
-	if named {
+	if maySet {
 		return fmt.Errorf("%s: no launch can be worked out from this kind of file, so only 'rocshmem-env check' reads it %s",
 			s.Name, hint)
 	}
@@ -123,7 +124,7 @@ func (s Source) IdleGaps() map[value.Span]fact.GapKind {
 	idle := map[value.Span]fact.GapKind{}
 	for _, g := range s.Gaps {
 		hidesLaunches := g.Kind == fact.WholeFile && !s.Log
-		if g.Minor || g.Kind == fact.NoPrintout || g.Name == "" && !g.Incomplete && !hidesLaunches {
+		if g.OnlyIfSet || g.Kind == fact.NoPrintout || g.Name == "" && !g.AlwaysNoted && !hidesLaunches {
 			idle[g.At] = g.Kind
 		}
 	}
@@ -153,7 +154,7 @@ func (s Source) Exported(o rocshmem.Options) []finding.Finding {
 	s.Facts = s.Only(launch)
 	s.Gaps = slices.Clone(s.Gaps)
 	for i, g := range s.Gaps { // whatever may set a value matters here
-		s.Gaps[i].Incomplete, s.Gaps[i].Minor = g.Incomplete || g.Name == "", false
+		s.Gaps[i].AlwaysNoted, s.Gaps[i].OnlyIfSet = g.AlwaysNoted || g.Name == "", false
 	}
 	all := slices.DeleteFunc(s.Lenient(o), func(f finding.Finding) bool {
 		return f.Kind == rules.UnknownValue || f.Kind == rocshmem.MisreadByOlder // respelled, it suits that release too

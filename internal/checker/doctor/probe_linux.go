@@ -71,11 +71,12 @@ func (h *Host) findGPUs() {
 		managed, _ = amdsmi.GPUs() // most hosts do not have it
 	}
 	amd := topology.ComputeGPUs(sysfs)
-	if len(amd) > 0 {
+	switch {
+	case len(amd) > 0:
 		amd, h.Filters = topology.Visible(amd, os.LookupEnv)
-	} else if len(managed) > 0 {
+	case len(managed) > 0:
 		amd = slices.Clone(managed)
-	} else {
+	default:
 		h.GPUs = onBus
 		return
 	}

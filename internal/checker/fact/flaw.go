@@ -36,27 +36,31 @@ const (
 
 // The flaws of a script.
 var (
-	ByteOrderMark    = FlawKind{"byte-order mark", Alters}
-	BareCR           = FlawKind{"bare CR", Alters}
-	CRLF             = FlawKind{"CRLF", Alters}
-	SpacedAssignment = FlawKind{"spaced assignment", Fails}
-	DollarName       = FlawKind{"dollar name", Fails} // export $N=v
-	BadName          = FlawKind{"bad name", Fails}
-	CutAtSpace       = FlawKind{"cut at space", Alters}  // export N=a b
-	SplitName        = FlawKind{"split name", Alters}    // export N M=v, where N_M is the setting Subject
-	PassedSlip       = FlawKind{"passed slip", Misnamed} // -x N, where Subject was meant
-	ReadOnly         = FlawKind{"read-only", Ignored}
-	FailedArithmetic = FlawKind{"failed arithmetic", Fails}
-	TakenForProgram  = FlawKind{"taken for program", Fails} // srun N=v ./app
-	BrokenLine       = FlawKind{"broken line", Fails}       // the option Subject starts a command
-	OptionAsProgram  = FlawKind{"option as program", Fails} // the same, after an image or a host
-	LostQuotes       = FlawKind{"lost quotes", Fails}       // bash -c export N=v
-	ModuleReplaces   = FlawKind{"module replaces", Ignored}
-	EnvFileName      = FlawKind{"env file name", Fails} // a line of docker's --env-file
-	MixedWithList    = FlawKind{"mixed with list", Alters}
-	ItemWithoutValue = FlawKind{"item without value", Fails} // in Apptainer's --env
-	LineWithoutValue = FlawKind{"line without value", Fails} // in .deepspeed_env
-	RayNotString     = FlawKind{"Ray not string", Fails}
+	ByteOrderMark       = FlawKind{"byte-order mark", Alters}
+	BareCR              = FlawKind{"bare CR", Alters}
+	CRLF                = FlawKind{"CRLF", Alters}
+	SpacedAssignment    = FlawKind{"spaced assignment", Fails}
+	MissingSign         = FlawKind{"missing sign", Fails} // export N 8
+	ExportedArray       = FlawKind{"exported array", Fails}
+	CshCommand          = FlawKind{"csh command", Fails}
+	BlankAfterBackslash = FlawKind{"blank after backslash", Alters}
+	DollarName          = FlawKind{"dollar name", Fails} // export $N=v
+	BadName             = FlawKind{"bad name", Fails}
+	CutAtSpace          = FlawKind{"cut at space", Alters}  // export N=a b
+	SplitName           = FlawKind{"split name", Alters}    // export N M=v, where N_M is the setting Subject
+	PassedSlip          = FlawKind{"passed slip", Misnamed} // -x N, where Subject was meant
+	ReadOnly            = FlawKind{"read-only", Ignored}
+	FailedArithmetic    = FlawKind{"failed arithmetic", Fails}
+	TakenForProgram     = FlawKind{"taken for program", Fails} // srun N=v ./app
+	BrokenLine          = FlawKind{"broken line", Fails}       // the option Subject starts a command
+	OptionAsProgram     = FlawKind{"option as program", Fails} // the same, after an image or a host
+	LostQuotes          = FlawKind{"lost quotes", Fails}       // bash -c export N=v
+	ModuleReplaces      = FlawKind{"module replaces", Ignored}
+	EnvFileName         = FlawKind{"env file name", Fails} // a line of docker's --env-file
+	MixedWithList       = FlawKind{"mixed with list", Alters}
+	ItemWithoutValue    = FlawKind{"item without value", Fails} // in Apptainer's --env
+	LineWithoutValue    = FlawKind{"line without value", Fails} // in .deepspeed_env
+	RayNotString        = FlawKind{"Ray not string", Fails}
 )
 
 // The flaws in Slurm's directives and --export.

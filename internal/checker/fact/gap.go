@@ -9,11 +9,10 @@ type Gap struct {
 	// Name is the one variable that it may set, if that is known.
 	Name string
 	Why  value.Reason
-	// Incomplete means that a part of the source itself is missing, as in an empty file. Such
-	// a gap is told even if the source sets nothing.
-	Incomplete bool
-	// Minor means that it is told only if the source sets Name, as for a name in a program's message.
-	Minor bool
+	// AlwaysNoted means that it is told even if the source sets nothing, as for an empty file.
+	AlwaysNoted bool
+	// OnlyIfSet means that it is told only if the source sets Name, as for a name in a program's message.
+	OnlyIfSet bool
 }
 
 // GapKind says what was not followed.

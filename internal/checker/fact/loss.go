@@ -37,6 +37,7 @@ const (
 	SetCommand   BarrierKind = "set command"   // set N=v
 	AfterLaunch  BarrierKind = "after launch"  // no launch follows it
 	Subshell     BarrierKind = "subshell"      // it ends with a subshell, or with the command that it was set for
+	Uncalled     BarrierKind = "uncalled"      // it is in a function
 	OtherProgram BarrierKind = "other program" // the program Who gets it, and the job does not
 )
 
@@ -72,5 +73,6 @@ const (
 	WorkflowStep  BarrierKind = "workflow step"   // the end of a step's shell
 	OwnShell      BarrierKind = "own shell"       // the end of the shell that a Python call starts
 	UnpassedCopy  BarrierKind = "unpassed copy"   // a copy of os.environ that no call gets
+	OtherEnv      BarrierKind = "other env"       // the last process gets a dict that lacks it
 	AfterTheStart BarrierKind = "after the start" // the last process was started before it was set
 )

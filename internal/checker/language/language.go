@@ -1,6 +1,6 @@
 // Package language holds the one table that says what a file is: its comments and quotes, its
 // reader, the code of other languages that it holds, and whether it may be edited.
-// No other package guesses from a file's name.
+// Only the readers of Helm, Compose, GitLab and modules go by a file's name too, as those tools do.
 package language
 
 import (

@@ -2,6 +2,7 @@ package reader
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
 	"github.com/rocshmem-go/rocshmem/internal/checker/language"
@@ -80,6 +81,9 @@ func (p *pipeline) unclaimed(f *fact.File) {
 			if f.Language.Form == language.Text { // elsewhere a reader would have seen it
 				a.Path = m.Path
 			}
+			if f.Language.Kind == language.Record && m.Keyed && strings.Contains(m.Value.String(), " ") { // as in "N: 8.00 GiB"
+				a.Path = fact.Doubtful
+			}
 			a.Value = p.hop.Follow(a.Variable, m.Override)
 			p.Assign(a)
 		case m.Role <= scan.Reads:
@@ -87,7 +91,7 @@ func (p *pipeline) unclaimed(f *fact.File) {
 		case told[m.Name] < m.Role:
 			told[m.Name] = m.Role
 			why, minor := value.NotUnderstood.At(m.At), m.Role == scan.Named
-			p.Gaps = append(p.Gaps, fact.Gap{Kind: fact.BareName, At: m.At, Name: m.Name, Why: why, Minor: minor})
+			p.Gaps = append(p.Gaps, fact.Gap{Kind: fact.BareName, At: m.At, Name: m.Name, Why: why, OnlyIfSet: minor})
 		}
 	}
 }

@@ -70,7 +70,7 @@ func (p *pipeline) makefile(f *fact.File) {
 			if m.Role == scan.Sets {
 				given = append(given, assignmentOf(m).Variable)
 			}
-		case m.Role != scan.Prose:
+		case m.Role > scan.Reads, m.Role == scan.Reads && strings.TrimRight(line, "({") != line: // $(N), and not -x N
 			used[m.Name] = true
 		}
 	}

@@ -78,7 +78,7 @@ func Read(text textfile.File, c catalog.Catalog, form language.Form) (*fact.Fact
 		return nil, fmt.Errorf("%s: is a binary file, or UTF-16 without a byte-order mark", f.Name)
 	}
 	if strings.TrimSpace(f.Text) == "" {
-		p.Gaps = append(p.Gaps, fact.Gap{Kind: fact.EmptyFile, At: top, Incomplete: true})
+		p.Gaps = append(p.Gaps, fact.Gap{Kind: fact.EmptyFile, At: top, AlwaysNoted: true})
 	}
 	err := p.checkSize(f)
 	if err == nil && read != nil {
@@ -105,7 +105,7 @@ func Read(text textfile.File, c catalog.Catalog, form language.Form) (*fact.Fact
 func (p *pipeline) markComputedSettings(f *fact.File) {
 	for i, g := range p.Gaps {
 		if (g.Kind == fact.ComputedName || g.Kind == fact.UnknownName) && g.At.File == f.Name && !p.Mentions(f.Whole().Slice(g.At.Start, g.At.End)) {
-			p.Gaps[i].Incomplete = p.scanner.Holds(f.Text[g.At.Start:g.At.End])
+			p.Gaps[i].AlwaysNoted = p.scanner.Holds(f.Text[g.At.Start:g.At.End])
 		}
 	}
 }

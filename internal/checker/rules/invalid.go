@@ -24,12 +24,21 @@ func (j Judge) value(s Subject) []finding.Finding {
 	}
 	for _, f := range found {
 		if s.Whole != "" {
-			return []finding.Finding{aboutValue(f.Code, f.Severity)(s, "cut short",
-				"%v is not what this setting takes (%s); what may be a secret is not shown",
-				s, strings.TrimSuffix(strings.Replace(s.Declared.Type, "signed", "signed integer", 1)+": "+s.Declared.Allowed, ": "))}
+			return []finding.Finding{cutShort(f, s)}
 		}
 	}
 	return found
+}
+
+// cutShort stands for a finding whose words would quote all of the value.
+func cutShort(whole finding.Finding, s Subject) finding.Finding {
+	takes := strings.Replace(s.Declared.Type, "signed", "signed integer", 1) + ": " + s.Declared.Allowed
+	f := aboutValue(whole.Code, whole.Severity)(s, "cut short",
+		"%v is not what this setting takes (%s); what may be a secret is not shown", s, strings.TrimSuffix(takes, ": "))
+	if from := s.Pieces.At(); s.Pieces.Has(value.Borrowed) && finding.PosOf(from) != f.Pos {
+		return f.With("The value comes from " + words.Place(from, f.At)).RelatedTo(from)
+	}
+	return f
 }
 
 // refused finds a value that its variable refuses.

@@ -130,12 +130,12 @@ func (c *check) environments() {
 		c.incomplete(launch, doubts)
 		vars := c.Subjects(launch.Env).Where(func(s Subject) bool { return !isDoubt(s.Value) })
 		for _, s := range vars {
-			launched[c.occasion(s.Name, s.At)] = true
+			launched[c.reportKey(s.Name, s.At)] = true
 		}
 		c.addBy(fact.Straight, c.environment(Environment{vars, launch, doubted}))
 	}
-	// An assignment is alone but for the variables that bear on settings, as far as the source gives those a single value.
-	// A slip also has the name that it may mean beside it, if the source gives that the same value.
+	// An assignment that no launch gets is judged by itself. Beside it stand only the Context variables that have one value
+	// in the source, and for a typo the right name, if the source gives that the same value.
 	var context fact.Launch
 	named, literals := map[string]bool{}, map[string]fact.Variable{}
 	for _, v := range c.Variables() {
@@ -150,7 +150,7 @@ func (c *check) environments() {
 		named[v.Name] = true
 	}
 	for _, a := range c.Assignments {
-		if launched[c.occasion(a.Name, a.At)] || a.Path == fact.Transient {
+		if launched[c.reportKey(a.Name, a.At)] || a.Path == fact.Transient {
 			continue
 		}
 		s := c.Subject(a.Variable)
@@ -162,8 +162,8 @@ func (c *check) environments() {
 	}
 }
 
-// occasion is what is judged once: the name of a setting, or each place of a misspelled one.
-func (j Judge) occasion(name string, at value.Span) fact.Origin {
+// reportKey has a known name judged once for the source, and a misspelled one once for each place.
+func (j Judge) reportKey(name string, at value.Span) fact.Origin {
 	if j.Catalog.Identify(name).Kind != catalog.Unknown {
 		return fact.Origin{Name: name}
 	}

@@ -106,7 +106,7 @@ func (c *check) incomplete(launch fact.Launch, doubts []fact.Variable) {
 	if !ok || !launch.Sealed || launch.IsOpen() || launch.Role == fact.Helper {
 		return
 	}
-	// What may be set can stand in for a required variable, but only what is set can call for one.
+	// The variables that are surely set must require it, and it must still be absent with all that may be set.
 	sure := c.Subjects(launch.Env).Where(func(s Subject) bool { return !s.Value.MayBeUnset && !isDoubt(s.Value) })
 	called := refusals(lists, sure, envvar.ErrRequired)
 	lacking := refusals(lists, c.Subjects(slices.Concat(doubts, launch.Env)), envvar.ErrRequired)

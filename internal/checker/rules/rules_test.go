@@ -140,7 +140,7 @@ func TestNotes(t *testing.T) {
 		"a gap beside a setting":       {withGap(launched(variable("CAR_DOORS", 1, literal("2", 1))), gap), "4 note unresolved"},
 		"a gap beside none":            {withGap(launched(), gap), ""},
 		"a gap for one setting":        {withGap(launched(), fact.Gap{Kind: gap.Kind, At: line(4), Name: "CAR_FUEL"}), "4 note unresolved CAR_FUEL"},
-		"a source that is incomplete":  {withGap(launched(), fact.Gap{Kind: gap.Kind, At: line(4), Incomplete: true}), "4 note unresolved"},
+		"a source that is incomplete":  {withGap(launched(), fact.Gap{Kind: gap.Kind, At: line(4), AlwaysNoted: true}), "4 note unresolved"},
 	} {
 		t.Run(name, func(t *testing.T) { assert.Equal(t, c.want, summary(check(c.facts))) })
 	}

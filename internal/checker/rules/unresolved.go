@@ -30,7 +30,7 @@ func (c *check) gaps() map[value.Span]bool {
 		setsAny, sets[v.Name] = setsAny || isSetting(v.Name), sets[v.Name] || !isDoubt(v.Value)
 	}
 	for _, g := range c.Gaps {
-		matters := g.Minor && sets[g.Name] || !g.Minor && (g.Incomplete || g.Name == "" && setsAny || isSetting(g.Name))
+		matters := g.OnlyIfSet && sets[g.Name] || !g.OnlyIfSet && (g.AlwaysNoted || g.Name == "" && setsAny || isSetting(g.Name))
 		if matters && (g.Kind != fact.BareName || !c.Subject(fact.Variable{Name: g.Name}).takesAnyText()) {
 			told[g.At] = true
 			c.add(OfGap(g))

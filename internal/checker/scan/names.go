@@ -25,7 +25,7 @@ type Scanner struct {
 // New returns the scanner of a catalog.
 func New(c catalog.Catalog) *Scanner {
 	s := &Scanner{Catalog: c, prefixes: c.Prefixes()}
-	// The first prefix may have a slip. That spares one of its halves, if the letter between them is in neither.
+	// The first prefix may have a typo. One cannot damage both "ROC" and "HMEM", so the search is for each.
 	stem := strings.TrimSuffix(s.prefixes[0], "_")
 	middle := (len(stem) - 1) / 2
 	s.needles = []string{stem[:middle], stem[middle+1:], strings.ToLower(s.prefixes[0][middle+1:])}

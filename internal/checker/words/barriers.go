@@ -17,6 +17,7 @@ var barriers = map[fact.BarrierKind]Row{
 	fact.SetCommand:   {Text: "set puts nothing in the environment; use export"},
 	fact.AfterLaunch:  {Text: "no launch after this line gets it"},
 	fact.Subshell:     {Text: "it is set only in a subshell, in a pipeline or for another command"},
+	fact.Uncalled:     {Text: "nothing is seen to call this function"},
 	fact.OtherProgram: {Text: "it reaches {who}, but not the job at {launch}"},
 
 	fact.ExportOption:    {Text: toldByExport, Cure: "--export=ALL"},
@@ -58,6 +59,7 @@ var barriers = map[fact.BarrierKind]Row{
 	fact.WorkflowStep:  {Text: "each step of a workflow has a shell of its own; set it under env"},
 	fact.OwnShell:      {Text: "the export ends with the shell that this call starts; set it in os.environ"},
 	fact.UnpassedCopy:  {Text: "it is set in a copy of os.environ that no later call is seen to get as env="},
+	fact.OtherEnv:      {Text: "the last process, at {at}, is started with an env= that lacks it"},
 	fact.AfterTheStart: {Text: "it is set after the last process is started, on {at}"},
 }
 

@@ -25,12 +25,13 @@ var (
 type compose struct {
 	*interpolate.Expander
 	// dotenv is the .env beside the file, which serves only to fill in references.
-	dotenv     dotenv.Parser
-	referenced map[string]bool
-	files      map[string][]*node            // the documents of each other file
-	variables  map[*node][]interpolate.Entry // of each environment
-	unseen     value.Reason                  // why a service may get variables that were not seen
-	listedBy   map[string]*service           // the last that has a path for an env_file
+	dotenv      dotenv.Parser
+	referenced  map[string]bool
+	files       map[string][]*node            // the documents of each other file
+	variables   map[*node][]interpolate.Entry // of each environment
+	unseen      value.Reason                  // why a service may get variables that were not seen
+	withEnvFile int                           // how many services have one
+	listedBy    map[string]*service           // the last that has a path for an env_file
 }
 
 // readCompose launches the services of a file.
@@ -55,7 +56,11 @@ func readCompose(x *interpolate.Expander, documents []*node) {
 			c.unseen = c.Unread(fact.NamedFile, name, start)
 		}
 	}
-	for _, s := range c.merge(documents) {
+	services := c.merge(documents)
+	for _, s := range services {
+		c.withEnvFile += min(len(s.items("env_file")), 1)
+	}
+	for _, s := range services {
 		c.launch(s)
 	}
 	c.recordDotenv(assigned)

@@ -62,7 +62,7 @@ func (c *compose) merge(documents []*node) (all []*service) {
 	for _, document := range documents {
 		for _, include := range document.get("include").items {
 			why := value.UnreadFile.Of(value.Shown(cmp.Or(include.Value, include.get("path").Value, "list")), include.at)
-			c.Gaps = append(c.Gaps, fact.Gap{Kind: fact.Included, At: include.at, Why: why, Incomplete: true})
+			c.Gaps = append(c.Gaps, fact.Gap{Kind: fact.Included, At: include.at, Why: why, AlwaysNoted: true})
 		}
 		if takesBack(document.get("services")) {
 			all, byName = nil, map[string]*service{}
@@ -105,10 +105,12 @@ func (c *compose) add(s *service, document, layer *node, depth int) {
 }
 
 func (c *compose) launch(s *service) {
-	env, open := c.withFiles(s, c.environment(s))
+	direct := c.environment(s)
+	env, open := c.withFiles(s, direct)
 	own := fact.Launch{Program: "service " + s.name.Value, At: s.name.at, Open: cmp.Or(c.unseen, open)}
-	own.Sealed = s.given("image") != nil || s.given("build") != nil // else it only adds to a service of another file
-	if c.isEnabled(s.items("profiles")) {                           // else it is a helper
+	// With no image, it only adds to a service of another file. A shared env_file does not show which program it runs.
+	own.Sealed = (s.given("image") != nil || s.given("build") != nil) && (c.withEnvFile < 2 || c.FollowsAny(direct))
+	if c.isEnabled(s.items("profiles")) { // else it is a helper
 		own.Role = fact.Job
 	}
 	c.Launch(own, env, append(c.argv(s.last("entrypoint")), c.argv(s.last("command"))...))

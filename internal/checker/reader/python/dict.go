@@ -47,6 +47,11 @@ func (d *dict) consult() {
 	}
 }
 
+// lacks reports whether d surely has no such key.
+func (d *dict) lacks(name string) bool {
+	return d.open.Cause == "" && d.changed.Cause == "" && !slices.ContainsFunc(d.stores, func(s *store) bool { return s.Name == name })
+}
+
 func (d *dict) list() []value.Text {
 	if d == nil {
 		return nil

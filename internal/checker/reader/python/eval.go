@@ -232,7 +232,7 @@ func (r *reader) spell(t token) object {
 	return o
 }
 
-// convert returns what one of the looking functions makes of its last argument.
+// convert returns what one of the readOnly functions makes of its last argument.
 func convert(function string, o object, call token) object {
 	switch {
 	case call.inner.has(",", "="):

@@ -10,7 +10,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
-// pass is a dict that becomes an environment.
+// pass is a dict as it was when it became the environment of a process.
 type pass struct {
 	fact.Launch
 	*dict
@@ -42,7 +42,7 @@ func (r *reader) start(callee string, call token) {
 	if argv == nil && (call.argument(-1, "shell") != nil || callee == "os.system" || callee == "os.popen") {
 		argv = interpolate.Shell(command.text(call.at), call.at)
 	}
-	r.lastStart = line{code{call}, r.block}
+	r.lastStart, r.lastEnv = line{code{call}, r.block}, d
 	if argv == nil {
 		r.startsJob = true
 		return
@@ -134,6 +134,9 @@ func (r *reader) record(s *store) {
 	if last := r.lastStart; d == r.environ && r.startsJob { // only within one function is the order known
 		barrier = fact.Barrier{Kind: fact.AfterTheStart, At: last.code[0].at}
 		missed = last.scope == s.scope && barrier.At.Start < s.At.Start
+	}
+	if env := r.lastEnv; d == r.environ && !missed && env != nil && env != d && env.lacks(s.Name) && r.lastStart.scope == s.scope {
+		barrier, missed = fact.Barrier{Kind: fact.OtherEnv, At: r.lastStart.code[0].at}, true
 	}
 	s.Value.MayBeUnset = s.Path == fact.Guarded || d != nil && d.block != s.block
 	if missed && !s.inLoop {

@@ -48,6 +48,7 @@ type reader struct {
 	stored    map[string]bool // each key of any dict
 	passes    []pass          // as env=
 	lastStart line            // the last call that starts a process
+	lastEnv   *dict           // which that call gives it
 	startsJob bool            // one of those calls may be more than a tool
 }
 
@@ -120,8 +121,8 @@ func (r *reader) assign(targets code, operator token, o object) {
 	}
 }
 
-// looking functions do not change their arguments.
-var looking = strings.Fields("print len isinstance sorted str int pprint.pprint")
+// readOnly functions do not change their arguments.
+var readOnly = strings.Fields("print len isinstance sorted str int pprint.pprint")
 
 // call evaluates that of a function, whose name is the last part of its path.
 func (r *reader) call(path, name string, call token) object {
@@ -132,7 +133,7 @@ func (r *reader) call(path, name string, call token) object {
 		return r.method(r.environ, name, call)
 	case path == "dotenv.load_dotenv":
 		r.environ.open = r.Gap(fact.NamedFile, call.at, value.UnreadFile.Of("the file that load_dotenv opens", call.at))
-	case slices.Contains(looking, path):
+	case slices.Contains(readOnly, path):
 		if strings.HasSuffix(path, "print") && call.argument(-1, "file") == nil {
 			r.shown(call.inner)
 		}

@@ -207,7 +207,7 @@ func (d *Dump) stray(line *label.Line) {
 
 // gap keeps the first of a kind for a name, since every rank may draw it. The process may be nil.
 func (d *Dump) gap(kind fact.GapKind, name string, p *process, line int) {
-	g := fact.Gap{Kind: kind, At: value.Span{File: d.file, Line: line}, Name: name, Incomplete: p != nil}
+	g := fact.Gap{Kind: kind, At: value.Span{File: d.file, Line: line}, Name: name, AlwaysNoted: p != nil}
 	if p != nil {
 		g.Why.Subject = string(p.by.Noun()) + " " + p.by.String()
 	}

@@ -44,7 +44,7 @@ func (d *Dump) Facts(lines int) (f fact.Facts, sure bool, err error) {
 	f.Gaps = d.gaps
 	if len(silent) > 0 {
 		why := value.Reason{Subject: label.Ranks(silent).String()}
-		f.Gaps = append(f.Gaps, fact.Gap{Kind: fact.MissingRanks, Incomplete: true, At: at, Why: why})
+		f.Gaps = append(f.Gaps, fact.Gap{Kind: fact.MissingRanks, AlwaysNoted: true, At: at, Why: why})
 	}
 	sure = 2*variables > lines || variables >= 20 && !first.MayBeWord() || withSettings > 1 && first.Style != label.Pdsh
 	return f, sure, nil

@@ -95,13 +95,13 @@ func (p *process) loop(c syntax.Node, body []*syntax.Stmt, next func(unrolling b
 	round := func() {
 		p.catching("continue", why, func() { p.statements(body) })
 		if p.m.Reach == entry {
-			unrolling = unrolling && !p.m.Tight()
+			unrolling = unrolling && !p.m.OverBudget()
 			next(unrolling)
 		}
 	}
 	defer p.m.Repeat(p.m.Steps)()
 	p.catching("break", why, func() {
-		next(!p.m.Tight())
+		next(!p.m.OverBudget())
 		for n := 0; unrolling && !p.m.May(state.No) && p.m.Reach == entry; n++ {
 			unrolling = n < maxUnrolled
 			round()

@@ -111,7 +111,8 @@ func (p *process) builtin(cmd launcher.Command) {
 		p.changeFolder(name, args)
 	case "export", "declare", "typeset", "local", "readonly":
 		(&declarer{process: p, command: name}).words(args...)
-	case "setenv": // of csh
+	case "setenv":
+		p.checkSetenv(args)
 		(&declarer{process: p, command: "export"}).words(value.Concat(args[:min(len(args), 2)], "="))
 	case "unset", "unsetenv":
 		p.unset(args)

@@ -6,6 +6,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/launcher"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/state"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
@@ -75,6 +76,9 @@ func (d *declarer) words(args ...value.Text) {
 			d.ledger.Claim(name, fact.Reads)
 		case word == "" && len(d.bare) > 0:
 			d.notSet(fact.SpacedAssignment, d.bare[len(d.bare)-1], "")
+			d.bare = nil
+		case launcher.IsNumber(arg) && len(d.bare) > 0:
+			d.notSet(fact.MissingSign, d.bare[len(d.bare)-1], "")
 		case !syntax.ValidName(word):
 			first, _, _ := name.Cut(" ") // what follows a space may be a secret
 			d.notSet(fact.BadName, first, "")

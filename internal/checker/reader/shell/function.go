@@ -31,7 +31,7 @@ type function struct {
 	assigns  map[string]bool // but for its locals
 	exits    bool            // its last command is exit, so that it may be there to stop a value
 	mentions bool            // a setting
-	matters  bool            // it may start a job, or change what assigns does not show
+	mustRun  bool            // it may launch something, or change what assigns does not list, so its cost is no reason to skip it
 	escapes  bool            // its arguments may get to a file or a program
 }
 
@@ -54,13 +54,13 @@ func (p *process) callFunction(f *function, cmd launcher.Command) {
 	p.ledger.Escape(cmd.Input)
 	p.summarize(f)
 	why := value.Command.Of(value.Shown(cmd.Name()), cmd.At)
-	tooDeep := f.active >= maxRecursion || f.active > 0 && p.m.Tight()
+	tooDeep := f.active >= maxRecursion || f.active > 0 && p.m.OverBudget()
 	isGiven := slices.ContainsFunc(cmd.Args, p.ledger.Mentions)
 	isLog := f.cost > maxLogCost && len(f.assigns) == 0 && !f.escapes && !p.keepsOutput() && (p.out == terminal || !isGiven)
 	isCostly := isLog || (tooDeep || f.cost > maxCost) && !isGiven
 	isIdle := !p.m.IsLive() && p.out != substitution && !isGiven
 	switch {
-	case !f.mentions && !f.exits && (isCostly && !f.matters || isIdle):
+	case !f.mentions && !f.exits && (isCostly && !f.mustRun || isIdle):
 		for _, name := range slices.Sorted(maps.Keys(f.assigns)) {
 			p.vars.Set(value.Computed(name, cmd.At), value.Unknown(why))
 		}
@@ -123,19 +123,19 @@ func (p *process) summarize(f *function) {
 		switch n := n.(type) {
 		case *syntax.Assign:
 			assigning, _, _ = strings.Cut(f.src.Code(n), "=")
-			f.matters = f.matters || n.Name == nil && !slices.Contains([]string{"-a", "-A", "-i", "-r", "-g"}, assigning)
+			f.mustRun = f.mustRun || n.Name == nil && !slices.Contains([]string{"-a", "-A", "-i", "-r", "-g"}, assigning)
 		case *syntax.WordIter:
 			assigning = n.Name.Value
 		case *syntax.BinaryArithm, *syntax.UnaryArithm:
 			assigning = f.src.Code(n)
 		case *syntax.ParamExp:
-			f.matters = f.matters || n.Exp != nil && strings.HasSuffix(n.Exp.Op.String(), "=")
+			f.mustRun = f.mustRun || n.Exp != nil && strings.HasSuffix(n.Exp.Op.String(), "=")
 		case *syntax.Redirect:
 			f.escapes = f.escapes || n.Op != syntax.DplOut && n.Word.Lit() != "/dev/null"
 		case *syntax.BinaryCmd:
 			f.escapes = f.escapes || n.Op == syntax.Pipe
 		case *syntax.FuncDecl, *syntax.LetClause:
-			f.matters = true
+			f.mustRun = true
 		case *syntax.CallExpr:
 			if len(n.Args) > 0 {
 				p.addCall(f, n.Args[0].Lit(), f.src.Code(n))
@@ -163,10 +163,10 @@ func (p *process) addCall(f *function, name, code string) {
 		if b.Number > 0 {
 			inner := p.functions[b.Number-1]
 			p.summarize(inner)
-			f.mentions, f.matters, f.escapes = f.mentions || inner.mentions, f.matters || inner.matters, f.escapes || inner.escapes
+			f.mentions, f.mustRun, f.escapes = f.mentions || inner.mentions, f.mustRun || inner.mustRun, f.escapes || inner.escapes
 			maps.Copy(f.assigns, inner.assigns)
 		} else if !harmless().MatchString(code) {
-			f.matters = f.matters || !utilities[name] || name == "printf" // with -v
+			f.mustRun = f.mustRun || !utilities[name] || name == "printf" // with -v
 			f.escapes = f.escapes || strings.Contains(code, "$")
 		}
 	}

@@ -99,7 +99,7 @@ func (p *process) eval(cmd launcher.Command) {
 	}
 }
 
-// include follows "source FILE". Of the files that set up a system, ours are not the cluster's.
+// include follows "source FILE". It skips a file such as /etc/profile, since this machine's is not the cluster's.
 func (p *process) include(cmd launcher.Command) {
 	name := value.Concat(cmd.Args[1:min(len(cmd.Args), 2)], "")
 	isSetUp := setUpFile().MatchString(name.String()) || name.Is(value.ToolSetUp)

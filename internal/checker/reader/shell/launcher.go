@@ -34,11 +34,11 @@ func (p *process) follow(cmd launcher.Command) {
 			h.Listed = p.ledger.Listed
 			isValue := options.Is(cmd.Args[i]) && !strings.Contains(cmd.Args[i].String(), "=") // of the word before
 			if !isValue && state.MayBeWords(word) {
-				cmd.Unseen = word.Reason()
+				cmd.UnknownWords = word.Reason()
 			}
 		}
 	}
-	cmd.Unseen = cmp.Or(h.Listed, cmd.Unseen)
+	cmd.UnknownWords = cmp.Or(h.Listed, cmd.UnknownWords)
 	h.Follow(cmd)
 	p.printUnknown()
 }

@@ -83,6 +83,21 @@ func (p *process) checkSetForExport(arg value.Text) {
 	}
 }
 
+// checkSetenv records that command of csh, in a script whose first line names another shell.
+func (p *process) checkSetenv(args []value.Text) {
+	first, _, _ := strings.Cut(p.src.Text.String(), "\n")
+	if len(args) > 0 && strings.HasPrefix(first, "#!") && !strings.Contains(first, "csh") {
+		p.notSet(fact.CshCommand, args[0], "")
+	}
+}
+
+// checkContinuation records a backslash that escapes a blank, where it was meant to join the next line.
+func (p *process) checkContinuation(c *syntax.CallExpr) {
+	if last := c.Args[len(c.Args)-1]; p.src.Code(last) == `\ ` {
+		p.ledger.Flaw(fact.Flaw{Kind: fact.BlankAfterBackslash, At: p.src.At(last)})
+	}
+}
+
 // isMisspelledAssignment records a command that was meant to set a variable.
 func (s *session) isMisspelledAssignment(args []value.Text) bool {
 	if name, _, assigns := args[0].Cut("="); assigns || len(args) == 1 {

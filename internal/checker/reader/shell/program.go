@@ -139,7 +139,7 @@ func (p *process) launch(cmd launcher.Command) {
 	}
 	if len(cmd.Args) > 0 {
 		l.Program, l.Task = value.Shown(cmd.Args[0].String()), task(cmd.Args)
-		if cmd.Nameless {
+		if cmd.HideProgram {
 			l.Program = value.Elision
 		}
 	}
@@ -171,6 +171,9 @@ func (p *process) deliver(l *ledger.Launch, name string, all *state.Set) {
 			v.Value.MayBeUnset = true
 			continue
 		}
+		if len(b.Items) > 1 {
+			p.notSet(fact.ExportedArray, value.Computed(name, b.At), "")
+		}
 		if b.Doubt != nil { // the value was checked, and the note on the unread code stands for the rest
 			v.Value.MayBeUnset, v.Value.Why = true, *b.Doubt
 		}
@@ -181,7 +184,7 @@ func (p *process) deliver(l *ledger.Launch, name string, all *state.Set) {
 		}
 	}
 	l.Env = append(l.Env, v)
-	for shell := p; shell != nil; shell = shell.parent { // their own values are replaced on purpose
+	for shell := p; shell != nil; shell = shell.parent { // so that N=1; N=2 ./app loses nothing
 		p.m.Spend(1)
 		p.ledger.NoteAll(name, shell.vars.Get(name), ledger.Used)
 	}
@@ -202,12 +205,12 @@ func (p *process) lose(l *ledger.Launch, name string, entry environ.Entry, cmd l
 		switch {
 		case isOwn && b.Doubt != nil: // unread code may export it
 			loss.Perhaps = *b.Doubt
-		case isOwn && (cmd.Unseen == p.ledger.Listed || p.ledger.Was(name, b.At, ledger.Read)):
-			loss.Perhaps = cmp.Or(loss.Perhaps, cmd.Unseen)
+		case isOwn && (cmd.UnknownWords == p.ledger.Listed || p.ledger.Was(name, b.At, ledger.Read)):
+			loss.Perhaps = cmp.Or(loss.Perhaps, cmd.UnknownWords)
 		case cmd.Cluster: // a job may bring it to the node
 			loss.Unless, loss.Perhaps = ledger.Nothing, value.UsedElsewhere.At(cmd.At)
 		case cmd.Env.Open.Cause == value.UnreadFile: // a script that is not read may set it again
-		case cmd.Job && loss.Unless == ledger.Served: // this is no housekeeping
+		case cmd.Job && loss.Unless == ledger.UsedElsewhere: // this is no housekeeping
 			loss.Unless = ledger.Nothing
 		}
 		l.Lost = append(l.Lost, loss)

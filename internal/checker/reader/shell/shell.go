@@ -188,8 +188,13 @@ func (p *process) runIfUnvisited(n syntax.Node) (descend bool) {
 	defer p.m.Fork().Back()
 	p.m.Reach = state.Unreachable
 	if isFunction {
+		f := &function{body: st, src: p.src}
+		p.summarize(f)
+		if !f.mustRun { // it launches nothing itself
+			p.ledger.Uncalled = append(p.ledger.Uncalled, p.src.At(st))
+		}
 		p.vars.Cell("@").Put(environ.Outside)
-		p.runFunction(&function{body: st, src: p.src})
+		p.runFunction(f)
 	} else {
 		p.statement(st)
 	}

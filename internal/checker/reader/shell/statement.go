@@ -96,6 +96,9 @@ func (p *process) command(st *syntax.Stmt, mentions bool) {
 	piped := p.piped
 	p.piped = nil
 	if c, ok := st.Cmd.(*syntax.CallExpr); ok && len(c.Args) > 0 {
+		if mentions {
+			p.checkContinuation(c)
+		}
 		p.m.Each(state.Trials{Unreached: mentions, Exact: mentions}, func() { p.call(c, st.Redirs, piped) })
 		return
 	}

@@ -81,7 +81,7 @@ func (p *process) print(output value.Text, words ...value.Text) {
 		output = value.Concat(words, " ")
 	}
 	switch {
-	case !p.m.IsLive() && !p.inUnreachable && output.Has(value.Default): // of ${N:-unset}, where N is set
+	case !p.m.IsLive() && !p.inUnreachable && output.Has(value.Default): // a trial that only checks an unused default
 	case p.out == terminal:
 		p.ledger.Show(output)
 	case p.out == captured || p.out == elsewhere:

@@ -19,7 +19,7 @@ var utilities = func() map[string]bool {
 	for name := range strings.FieldsSeq(`alias amd-smi apk apt apt-get awk basename bc cat chmod chown cmake cmp compgen cp curl cut
 		date df diff dircolors dirname dnf dpkg du echo egrep expr file free g++ gcc getconf git grep gzip hash head hipcc hostname
 		ibstat ibv_devices ibv_devinfo id ifconfig ip jq kill killall kubectl ldconfig ldd ln logger ls lscpu lsmod lspci mail mkdir
-		mktemp modprobe mount mv ninja nproc nvidia-smi paste pgrep pip pip3 pkill printenv printf ps pwd pyenv readlink realpath rm rmdir rocm-smi
+		mktemp modprobe mount mv ninja nproc numfmt nvidia-smi paste pgrep pip pip3 pkill printenv printf ps pwd pyenv readlink realpath rm rmdir rocm-smi
 		rocminfo rocshmem-env rsync sacct scancel scontrol scp sed seq sinfo sleep sort spack squeue ssh-agent stat sync sysctl systemctl tail tar tee
 		touch tr trap type ulimit umask uname uniq unzip wait wc wget which whoami yum`) {
 		set[name] = true

@@ -38,7 +38,7 @@ func (g *log) at(line int) value.Span { return value.Span{File: g.file, Line: li
 func (g *log) gap(kind fact.GapKind, name string, line int) {
 	if key := "\n" + string(kind) + name; !g.seen[key] && len(g.gaps) < maxStated {
 		g.seen[key] = true
-		g.gaps = append(g.gaps, fact.Gap{Kind: kind, Name: name, At: g.at(line), Incomplete: kind != fact.NotPrinted})
+		g.gaps = append(g.gaps, fact.Gap{Kind: kind, Name: name, At: g.at(line), AlwaysNoted: kind != fact.NotPrinted})
 	}
 }
 

@@ -58,7 +58,7 @@ func Read(c catalog.Catalog, name string, text io.Reader, form language.Form) (*
 		why := value.Reason{Cause: value.NotFollowed, Subject: ErrAbsent.Error(), At: g.at(1)}
 		stated := len(printed.Assignments) > 0 // then those values are what a check of it is about
 		f = printed
-		f.Gaps = append(f.Gaps, fact.Gap{Kind: fact.NoPrintout, At: why.At, Why: why, Incomplete: !stated, Minor: stated})
+		f.Gaps = append(f.Gaps, fact.Gap{Kind: fact.NoPrintout, At: why.At, Why: why, AlwaysNoted: !stated, OnlyIfSet: stated})
 	}
 	if err != nil {
 		return nil, false, fmt.Errorf("%s: %w", name, err)
@@ -79,7 +79,7 @@ func choose(environments, printed fact.Facts) fact.Facts {
 	}
 	taken.Assignments = append(taken.Assignments, other.Assignments...)
 	if kind == fact.PrintoutNotRead || len(environments.Launches) > 1 {
-		taken.Gaps = append(taken.Gaps, fact.Gap{Kind: kind, Incomplete: true, At: other.Launches[0].At})
+		taken.Gaps = append(taken.Gaps, fact.Gap{Kind: kind, AlwaysNoted: true, At: other.Launches[0].At})
 	}
 	return taken
 }

@@ -100,8 +100,8 @@ func (u *Upgrade) isPrintedDefault(v rules.Subject) bool {
 	return v.At.End == 0 && len(v.Pieces) == 1 && v.Pieces[0].Has(value.Default) && row != nil && row.IsDefault(v.Text)
 }
 
-// aside compares the values that were not followed to a launch. Each stands beside the last under each
-// other name, which a release may read instead. It returns those, and the names that may be set.
+// aside compares each value that was not followed to a launch, together with the last value of every other
+// name, since a release may read one of those instead. It returns those, and the names that may be set.
 func (u *Upgrade) aside(s diff.Source) rules.Vars {
 	var all []fact.Variable
 	var last fact.Launch

@@ -146,7 +146,8 @@ func (e Env) Copy(name string, from Env, source string) Env {
 	return e.With(name, s)
 }
 
-// Ask is Copy for an option that names a variable. One that an earlier barrier has dropped was meant for the job.
+// Ask applies "-e NAME". If an earlier barrier such as sudo has dropped that variable, the option shows that
+// it was needed, so nothing excuses the loss.
 func (e Env) Ask(name string, from Env) Env {
 	asked := from.Find(name)
 	e.Sealed = e.Sealed && !asked.May(state.Outside)
@@ -155,6 +156,13 @@ func (e Env) Ask(name string, from Env) Env {
 	}
 	asked.By.Unless = ledger.Nothing
 	return e.put(name, asked)
+}
+
+// AsksInVain reports whether a text is $name, and a barrier has dropped that variable. The assignment then passes nothing on:
+//
+//	ssh host 'N=$N ./app'
+func (e Env) AsksInVain(name string, t value.Text) bool {
+	return t.Is(value.Outside) && t.Reason().Subject == name && e.Find(name).Lost != nil
 }
 
 // AskUnknown is Ask for a name with a hole, which may be any of from's that starts as it does.
@@ -215,7 +223,7 @@ func (v *Variables) Env() Env {
 
 func (v *Variables) exported(name string) (entry Entry) {
 	all := v.Get(name)
-	only := func(a state.Attributes) *state.Set { // of Delivered, these and no others
+	only := func(a state.Attributes) *state.Set { // the bindings that are defined and exported exactly as a says
 		if !all.May(a) {
 			return Outside
 		}

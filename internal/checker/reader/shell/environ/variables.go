@@ -123,6 +123,10 @@ func (v *Variables) Assign(name value.Text, b state.Binding) {
 	if !syntax.ValidName(id) || !b.Has(state.Reference) && v.throughReference(name) {
 		return
 	}
+	if v.Inherited.AsksInVain(id, b.Text()) {
+		v.ledger.Claim(name, fact.PassesOn)
+		return
+	}
 	v.m.Spend(4)
 	old := v.Get(id)
 	if old.Must(state.ReadOnly) {

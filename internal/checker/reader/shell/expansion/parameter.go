@@ -206,6 +206,7 @@ func (e *Expander) operate(p *syntax.ParamExp, v parameter) []value.Text {
 		if folder := e.Files.Locate(whole, ".."); operator == "/*}" && folder != nil {
 			result = folder
 		}
+	case whole.Is(value.Outside) && e.Ledger.Follows(p.Param.Value): // N=${N:8} is more than N=$N
 	case !whole.Known():
 		result = value.Unknown(whole.Reason())
 	case len(v.items) != 1 || whole.Size() > maxOperand || strings.ContainsFunc(whole.String(), isNotASCII):

@@ -15,6 +15,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/options"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/state"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
 
 // Shell is the interpreter that met the command. A method that fails returns a Reason that is not zero.
@@ -28,7 +29,7 @@ type Shell interface {
 	Output(script value.Text, env environ.Env) (value.Text, value.Reason)
 }
 
-// known is the Reason of what has not failed.
+// known is the zero Reason. Any other says why something has failed, or is not known.
 var known value.Reason
 
 // Host is what a launcher may use of the shell that met its command.
@@ -68,7 +69,15 @@ func (c *call) scan(args []value.Text) {
 	for _, word := range args[:len(args)-len(s.Rest)] {
 		c.Ledger.Escape(word)
 	}
+	if len(s.List) > 0 && len(s.Rest) > 0 && IsNumber(s.Rest[0]) && !hasValue(s.List[len(s.List)-1].Value) { // -x N 8
+		c.flaw(fact.MissingSign, s.List[len(s.List)-1].Value, nil)
+	}
 }
+
+var number = lazy.Regexp(`^\d+[A-Za-z]{0,3}$`)
+
+// IsNumber reports whether a word is one, with or without a unit. No variable, program or image has such a name.
+func IsNumber(word value.Text) bool { return number().MatchString(word.String()) }
 
 // operand takes a verb, a host or an image. It returns "" if there is none.
 func (c *call) operand() (word string) {
@@ -98,7 +107,7 @@ func (c *call) sides(args []value.Text) (all []*call) {
 func (c *call) wrapped() Command {
 	cmd := c.Command
 	cmd.Args, cmd.Batch = c.Rest, false
-	cmd.Nameless = c.Guessed && len(c.Rest) > 0 && !isCommand(c.Rest[0]) && !isPath(c.Rest[0], "/", value.Hole+"/")
+	cmd.HideProgram = c.Guessed && len(c.Rest) > 0 && !isCommand(c.Rest[0]) && !isPath(c.Rest[0], "/", value.Hole+"/")
 	return cmd
 }
 
@@ -172,7 +181,7 @@ func (c *call) pass(items ...value.Text) {
 				c.Env.Open = name.Reason()
 			}
 			c.Env = c.Env.AskUnknown(name, c.own)
-		case name.Known() && assigns:
+		case name.Known() && assigns && !c.own.AsksInVain(name.String(), t):
 			c.Env = c.Env.With(name.String(), state.Only(c.Vars.Bind(name, state.Holding(t, state.Delivered))))
 		case syntax.ValidName(name.String()):
 			c.Ledger.Named(name)

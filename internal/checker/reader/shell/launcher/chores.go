@@ -65,7 +65,7 @@ func sudo(c *call) {
 	kept := c.Values("E", "preserve-env")
 	if !slices.ContainsFunc(kept, func(list value.Text) bool { return list == nil }) {
 		b := c.barrier(fact.Sudo)
-		b.Hidden, b.Unless = known, ledger.Served
+		b.Hidden, b.Unless = known, ledger.UsedElsewhere
 		c.drop(b)
 	}
 	c.pass(items(kept...)...)
@@ -91,7 +91,7 @@ func (c *call) leave(kind fact.BarrierKind, hidden value.Reason) {
 	b := c.barrier(kind)
 	b.Hidden = hidden
 	if kind != fact.NewPod {
-		b.Unless = ledger.Served
+		b.Unless = ledger.UsedElsewhere
 	}
 	c.drop(b)
 	c.Elsewhere, c.ManyHosts, c.Job = true, false, false

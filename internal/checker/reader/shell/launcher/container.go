@@ -88,7 +88,7 @@ func docker(c *call) {
 	for _, item := range c.Values("e", "env") {
 		c.dockerItem(item, fromFiles)
 	}
-	if verb != "exec" {
+	if verb != "exec" && c.Machine.IsLive() {
 		c.Containers[c.Value("name").String()] = c.snapshot()
 	}
 	c.Start(c.launched())
@@ -113,9 +113,9 @@ func (c *call) enter(verb, container string) {
 	c.Elsewhere, c.Job = true, c.Main || !c.Has("d", "detach")
 	switch {
 	case !c.Job: // it is like that of a database
-		b.Unless = ledger.Served
+		b.Unless = ledger.UsedElsewhere
 	case !c.Main || verb != "exec" && (isWaiting || c.isIdle(verb)):
-		b.Unless = ledger.MainGets
+		b.Unless = ledger.GPUContainerGets
 	}
 	if !c.Has("env-host") {
 		c.drop(b)

@@ -63,8 +63,9 @@ func (c *call) submit() {
 	c.allocate()
 }
 
-// export passes on what a list names. With ALL, a variable that is already exported wins over the first few items.
-func (c *call) export(all []value.Text, few int, inherited bool) {
+// export passes on what a list names. With ALL, a variable that is already exported wins over so many
+// of the first items: all for srun, and those before ALL for sbatch.
+func (c *call) export(all []value.Text, overridden int, inherited bool) {
 	hasAll := indexOf(all, "ALL") >= 0
 	if !hasAll {
 		c.drop(c.exportBarrier(all, inherited))
@@ -79,7 +80,7 @@ func (c *call) export(all []value.Text, few int, inherited bool) {
 		if !assigns {
 			continue
 		}
-		loses := hasAll && i < few
+		loses := hasAll && i < overridden
 		if loses {
 			c.Env = c.Env.Copy(name.String(), c.own, name.String())
 		}

@@ -16,7 +16,7 @@
 //		c.Start(c.job())                // the interpreter follows the rest of the command
 //	}
 //
-// Add the kind of barrier to fact/shell.go, its sentence and its fix to words/shell.go, its cases to
+// Add the kind of barrier to fact/loss.go, its sentence and its fix to words/barriers.go, its cases to
 // launcher_test.go, and its row to docs/launchers.md. If the real tool can run in CI, write a table of inputs in
 // testdata, name it in tables_test.go and real_test.go, and let -record fill in the tool's answers.
 package launcher
@@ -43,8 +43,8 @@ type Command struct {
 	Batch bool       // its program is a script for sbatch
 	// Elsewhere means that it runs in a container or on another host, in a folder that is not known.
 	Elsewhere bool
-	// Nameless means that its first word may really be an argument, and so a secret.
-	Nameless bool
+	// HideProgram means that it is a guess where the options ended, so the first word may be an argument, and a secret.
+	HideProgram bool
 	Route
 }
 
@@ -56,9 +56,9 @@ type Route struct {
 	Main      bool   // it runs in a container with a GPU, or was added to one that was running
 	Cluster   bool   // it starts a node of Ray
 	ManyHosts bool   // its job is known to span hosts
-	// Unseen says why a launcher had words that are not known, and that the script may have made from its variables.
-	Unseen value.Reason
-	// Unread says why code that the script has made, and that ran past the last barrier, is not known. It may carry any value.
+	// UnknownWords is set if a launcher had a word such as $(make_flags), which may hold NAME=value for a variable that is not exported.
+	UnknownWords value.Reason
+	// Unread is set if generated code that cannot be read ran after the last barrier. It may set a lost variable again.
 	Unread value.Reason
 }
 

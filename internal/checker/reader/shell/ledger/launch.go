@@ -35,7 +35,7 @@ func (l *Ledger) Launch(launch Launch) {
 		fate |= gotByMain
 	}
 	if launch.Role != fact.End {
-		fate |= taken
+		fate |= gotByProgram
 	}
 	// torchrun and accelerate serve one host, and leave the others to ssh.
 	if launch.Launched && launch.Via[0] != "torchrun" && launch.Via[0] != "accelerate" || launch.IsOpen() {
@@ -106,9 +106,9 @@ func (l *Launch) join(other Launch, why value.Reason) {
 func (l *Ledger) commitLaunches() {
 	lastLaunched := 0
 	for i, launch := range l.Launches {
-		if launch.Launched {
+		if launch.Launched && (launch.LikeJob || launch.Role == fact.Job) {
 			lastLaunched = launch.Started
-		} else if launch.Role == fact.Program && launch.Newest < lastLaunched {
+		} else if !launch.Launched && launch.Role == fact.Program && launch.Newest < lastLaunched {
 			l.Launches[i].Role = fact.Helper // it deals with the job's results, since nothing was set for it
 		}
 	}

@@ -17,6 +17,8 @@ type Ledger struct {
 	// Listed is the last place at which the script listed its variables, or read one by a name that is
 	// not known. From there on, unknown text may hold any of them.
 	Listed value.Reason
+	// Uncalled holds the bodies of functions that nothing is seen to call.
+	Uncalled []value.Span
 	// Launches is the machine's log.
 	Launches []Launch
 
@@ -25,7 +27,8 @@ type Ledger struct {
 	kinds    map[string]catalog.Name
 	names    []string // the followed ones so far
 	told     map[key]bool
-	// fates has that of each value, of each mention, and under a name alone that of all its values.
+	// fates has three kinds of key: a name and a span for one assignment, a name alone for all of its
+	// assignments, and a span alone for a mention or a piece of text.
 	fates       map[Place]Fate
 	gotBy       map[[2]string]bool // a task gets a name
 	assignments []*fact.Assignment
@@ -51,16 +54,16 @@ const (
 	Read                      // by the script
 	Used                      // by a launch, or else replaced or removed on purpose
 	Removed
-	Lasts     // to the end of the script
-	got       // by a launch
-	taken     // by one that is not the end of the script
-	gotByJob  // by one that a launcher starts on all of its hosts, or that may be any
-	gotByMain // by one that is Main
-	stopped   // by a barrier
-	shown     // of a mention
-	escaped   // of a mention
-	Compared  // of a piece of text, in a test
-	Given     // of a piece of text, as an argument to a program
+	Lasts        // to the end of the script
+	got          // by a launch
+	gotByProgram // by one that is not the end of the script
+	gotByJob     // by one that a launcher starts on all of its hosts, or whose variables are not all known
+	gotByMain    // by one that is Main
+	stopped      // by a barrier
+	shown        // of a mention
+	escaped      // of a mention
+	Compared     // of a piece of text, in a test
+	Given        // of a piece of text, as an argument to a program
 )
 
 type key struct {
@@ -176,8 +179,8 @@ func (l *Ledger) Consume(t value.Text, how Fate) {
 	}
 }
 
-// isOwn reports whether a value is consumed in some way and not exported, and so may be only the script's own.
-func (l *Ledger) isOwn(v fact.Variable, how Fate) bool {
+// mayBeLocal reports whether a value is not exported, and the script compares it or gives it as an argument, as how says.
+func (l *Ledger) mayBeLocal(v fact.Variable, how Fate) bool {
 	return !l.Was(v.Name, v.At, Exported|got) && slices.ContainsFunc(v.Value.Texts, func(t value.Text) bool {
 		return len(t) > 0 && l.Was("", t[0].At, how)
 	})
@@ -239,7 +242,7 @@ func (l *Ledger) Named(name value.Text) {
 // Assign records one value that a place gives to a followed name.
 func (l *Ledger) Assign(name string, at value.Span, t value.Text, path fact.Path) {
 	live, wasLive := l.machine.IsLive(), l.Was(name, at, Reached)
-	// Such a value only stands for what would make unreachable code run.
+	// In the dead arm of a test, each tested variable is a Branch hole. It is dropped if live code gives this place a value.
 	standsIn := func(t value.Text) bool { return t.Reason().Cause == value.Branch }
 	if !live && (t.Size() == 0 || wasLive && standsIn(t)) {
 		l.recorder.Claim(at, fact.PassesOn)
@@ -279,7 +282,7 @@ func (l *Ledger) Commit(file string) {
 			a.Path = fact.Transient
 		case was(Read) && !was(Lasts) && last[a.Name] != a && (!was(Exported) || was(Reached) && l.Was(a.Name, anywhere, Used)):
 			a.Path = fact.Transient // as the first of N=8; N=$((N << 30))
-		case l.isOwn(a.Variable, Compared):
+		case l.mayBeLocal(a.Variable, Compared):
 			a.Path = fact.Guarded
 		}
 		l.recorder.Assign(*a)

@@ -22,11 +22,11 @@ type Unless uint8
 // What may show it.
 const (
 	Nothing Unless = iota
-	// Served means that some launch gets the value, and that this launch's task gets it nowhere. It is for
-	// launchers that mostly do housekeeping, such as ssh.
-	Served
-	// MainGets means that a Main launch gets the name. It is for a container that may only prepare for one.
-	MainGets
+	// UsedElsewhere excuses the loss if some launch gets the value, unless that runs the same program as this one.
+	// It is for launchers that mostly do chores, such as ssh.
+	UsedElsewhere
+	// GPUContainerGets excuses it if a container with a GPU, or a docker exec, gets the name. It is for one that may only prepare.
+	GPUContainerGets
 )
 
 var usedElsewhere = value.Reason{Cause: value.UsedElsewhere}
@@ -65,7 +65,7 @@ func (l *Ledger) lose(loss fact.Loss, at Launch) {
 			loss.Perhaps = cmp.Or(loss.Perhaps, usedElsewhere)
 		}
 	}
-	if l.isOwn(loss.Variable, Compared|Given) {
+	if l.mayBeLocal(loss.Variable, Compared|Given) {
 		loss.Perhaps = cmp.Or(loss.Perhaps, usedElsewhere)
 	}
 	l.Note(loss.Name, loss.At, stopped)
@@ -85,8 +85,9 @@ func (l *Ledger) commitLosses(file string) {
 		l.Note(f.Name, anywhere, stopped)
 	}
 	if l.HasProgram(0) {
-		l.confined()
-		l.diverted()
+		l.loseInSubshells()
+		l.loseInFunctions(file)
+		l.loseToOtherPrograms()
 	}
 }
 
@@ -96,15 +97,17 @@ func (l *Ledger) atBarriers(file string) {
 			used, isOwn := l.Was(loss.Name, loss.At, Used), loss.Barrier.Kind == fact.NotExported
 			mayBeJob := launch.LikeJob || launch.Role == fact.Job
 			switch {
-			case loss.Unless == MainGets && l.Was(loss.Name, anywhere, gotByMain), isOwn && used:
+			case loss.Unless == GPUContainerGets && l.Was(loss.Name, anywhere, gotByMain), isOwn && used:
 			case launch.Role == fact.Helper: // that is a guess, so a note is left if nothing else gets the value
 				loss.Perhaps = usedElsewhere
-				if !l.Was(loss.Name, anywhere, taken) && (!isOwn || l.Was(loss.Name, loss.At, Read)) {
+				if !l.Was(loss.Name, anywhere, gotByProgram) && (!isOwn || l.Was(loss.Name, loss.At, Read)) {
 					l.lose(loss.Loss, launch)
 				}
-			case loss.Unless != Served || !used || l.gotBy[[2]string{launch.Task, loss.Name}]:
+			case loss.Unless != UsedElsewhere || !used || l.gotBy[[2]string{launch.Task, loss.Name}]:
 				isShared := loss.At.File != file && !isOwn && !mayBeJob // many scripts may source that file
-				isChore := launch.Main && launch.Program != "" && !launch.LikeJob && l.Was(loss.Name, loss.At, gotByMain)
+				// A container that runs a tool, such as make, may lack what another launch gets.
+				isChore := launch.Program != "" && !launch.LikeJob &&
+					(launch.Main && l.Was(loss.Name, loss.At, gotByMain) || loss.Unless == GPUContainerGets && l.Was(loss.Name, loss.At, gotByJob))
 				if isShared || isChore {
 					loss.Perhaps = cmp.Or(loss.Perhaps, usedElsewhere)
 				}
@@ -117,8 +120,8 @@ func (l *Ledger) atBarriers(file string) {
 	}
 }
 
-// confined records the losses of names that were exported, and yet met neither a launch nor a barrier.
-func (l *Ledger) confined() {
+// loseInSubshells records the losses of names that were exported, and yet met neither a launch nor a barrier.
+func (l *Ledger) loseInSubshells() {
 	for _, a := range l.assignments {
 		if l.Was(a.Name, a.At, Exported) && l.Was(a.Name, a.At, Reached) && !l.Was(a.Name, anywhere, Used|stopped) {
 			loss := fact.Loss{Variable: a.Variable, Barrier: fact.Barrier{Kind: fact.Subshell, At: a.At}, Perhaps: l.Listed}
@@ -127,8 +130,18 @@ func (l *Ledger) confined() {
 	}
 }
 
-// diverted records the losses of names that some other program gets in the place of the job. That may be meant.
-func (l *Ledger) diverted() {
+// loseInFunctions records the losses of names that only a function sets which nothing calls. One of another file may serve other scripts.
+func (l *Ledger) loseInFunctions(file string) {
+	for _, a := range l.assignments {
+		holds := func(body value.Span) bool { return body.Holds(a.At) }
+		if a.At.File == file && !l.Was(a.Name, anywhere, Reached) && slices.ContainsFunc(l.Uncalled, holds) {
+			l.recorder.MayLose(fact.Barrier{Kind: fact.Uncalled}, a.Variable)
+		}
+	}
+}
+
+// loseToOtherPrograms records the losses of names that some other program gets in the place of the job. That may be meant.
+func (l *Ledger) loseToOtherPrograms() {
 	builds := func(launch Launch) bool { return slices.Contains([]string{"make", "gmake", "configure"}, launch.Task) }
 	i := slices.IndexFunc(l.Launches, func(launch Launch) bool { return launch.Role == fact.Job })
 	if i < 0 {

@@ -163,7 +163,7 @@ func (m *Machine) Isolate(body func()) {
 // A cell that still gets new values in the second round, as a counter does, is widened to Top.
 func (m *Machine) Fixpoint(why value.Reason, body func()) {
 	widened := map[*Cell]bool{} // once is enough, so that the rounds end
-	for widen := m.Tight(); ; widen = true {
+	for widen := m.OverBudget(); ; widen = true {
 		round, logged := m.Fork(), m.Log.Mark()
 		body()
 		if m.Reach > round.start.Reach {

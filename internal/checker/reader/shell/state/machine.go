@@ -53,8 +53,8 @@ type Machine struct {
 	journal      []change
 	trial        *trial
 	clock, depth int
-	// tightAt is the step at which the outermost repetition has had its allowance, or 0 outside any.
-	tightAt int
+	// budgetEnd is the step at which the outermost repetition has had its allowance, or 0 outside any.
+	budgetEnd int
 }
 
 // The limits.
@@ -115,13 +115,13 @@ func (m *Machine) IsDeep() bool { return m.depth > MaxNesting*4/5 }
 
 // Repeat counts a loop or another repetition that began at some step, until the function that it returns is called.
 func (m *Machine) Repeat(began int) func() {
-	outer := m.tightAt
-	m.tightAt = cmp.Or(outer, min(began+allowance, MaxSteps/2))
-	return func() { m.tightAt = outer }
+	outer := m.budgetEnd
+	m.budgetEnd = cmp.Or(outer, min(began+allowance, MaxSteps/2))
+	return func() { m.budgetEnd = outer }
 }
 
-// Tight tells repetitions to give up precision while there are steps to spare.
-func (m *Machine) Tight() bool { return m.Steps > cmp.Or(m.tightAt, MaxSteps/2) }
+// OverBudget reports whether the outermost repetition has had its allowance, or the file half of its steps. Callers then widen.
+func (m *Machine) OverBudget() bool { return m.Steps > cmp.Or(m.budgetEnd, MaxSteps/2) }
 
 // Tick returns a number that is greater than each before it.
 func (m *Machine) Tick() int {

@@ -27,7 +27,7 @@ func TruthOf(b bool) Truth {
 // statuses holds the set of each truth, from No.
 var statuses = [...]*Set{Only(Binding{Number: int(No)}), Only(Binding{Number: int(Maybe)}), Only(Binding{Number: int(Yes)})}
 
-// SetStatus sets the exit status. That is a cell like any other, so it keeps the company of the values that led to it.
+// SetStatus sets the exit status. It is a cell, so a later test of it also selects the values that the same arm set.
 func (m *Machine) SetStatus(t Truth) { m.status.Put(statuses[t-No]) }
 
 // Negate is the ! before a command.
@@ -40,22 +40,22 @@ func (m *Machine) May(t Truth) bool {
 	return m.status.Get().Any(func(b Binding) bool { return Truth(b.Number) != -t })
 }
 
-// Decide is SetStatus for a test. One of a value that unread code may have changed goes both ways. Each cell that
-// the test has read keeps the value that it saw, and no unreached one, which the test may be there to keep out.
+// Decide sets the status of a test, or Maybe if unread code may have changed an operand. Each variable that the
+// test read is narrowed to its value in this trial, without those from unreachable code, which the test may stop.
 func (m *Machine) Decide(t Truth) {
 	if m.Taint.Doubt != nil {
 		t = Maybe
 	}
 	m.SetStatus(t)
 	for _, c := range m.trial.read {
-		if len(c.now.unreached) > 0 || len(c.Get().Values) > 1 {
+		if len(c.now.unreached) > 0 || len(c.now.Values) > 1 {
 			c.Set(m.Pick(c.now))
 		}
 	}
 }
 
-// Test runs a condition, and returns a function that goes on from it with one status. If the condition cannot have
-// that status, the way is unreachable unless the cells that it read are different, so there they are unknown.
+// Test runs a condition, and returns a function that goes on as if it had some status. If it cannot have
+// that one, the arm is unreachable, and the variables that the condition read are unknown in it.
 func (m *Machine) Test(why value.Reason, condition func()) (assume func(Truth)) {
 	outer := m.tested
 	m.tested = nil

@@ -47,7 +47,7 @@ func (m *Machine) Choose(n int, why value.Reason) (int, bool) {
 		return 0, false
 	case len(t.made) < len(t.plan):
 		taken = min(t.plan[len(t.made)].taken, n-1)
-	case !t.Exact && m.Tight():
+	case !t.Exact && m.OverBudget():
 		return 0, false
 	}
 	t.why, t.made = cmp.Or(t.why, why), append(t.made, choice{taken, n})
@@ -140,7 +140,7 @@ func (m *Machine) Each(how Trials, command func()) {
 		if len(marks) == 2 {
 			defer m.Repeat(began)()
 		}
-		if !how.Exact && m.Tight() { // one more trial stands for the rest
+		if !how.Exact && m.OverBudget() { // one more trial stands for the rest
 			plan = nil
 		}
 	}

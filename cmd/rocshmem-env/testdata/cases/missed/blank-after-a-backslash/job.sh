@@ -1,0 +1,2 @@
+mpirun -x ROCSHMEM_HEAP_SIZE=8589934592 \ 
+  ./app

@@ -1,0 +1,2 @@
+export ROCSHMEM_HEAP_SIZE=${ROCSHMEM_HEAP_SIZE:8589934592}  # want note unresolved ROCSHMEM_HEAP_SIZE
+srun ./app

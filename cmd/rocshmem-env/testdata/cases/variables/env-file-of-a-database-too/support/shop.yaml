@@ -1,0 +1,6 @@
+x-prefix: SHOP_
+required: [SHOP_HOST]
+properties:
+  SHOP_HOST: {type: string}
+  SHOP_TAG: {type: string}
+  SHOP_HEADERS: {type: string}
