@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
@@ -22,6 +23,8 @@ var (
 	// nameless matches a token in a header, a password or a token in a URL, and a token whose issuer marks it.
 	nameless = lazy.Regexp(`(?i:\bbearer)[ \t]+["']?` + literal + `|://[^\s:/@]*:[^\s$@/{][^\s@/]*@|https?://[\w-]{16,}@` +
 		`|\b(hf_|gh[pousr]_|github_pat_|glpat-|nvapi-|sk-|xox[abp]-|AKIA)[\w-]{16}`)
+	// login matches the short options with which tools take a password.
+	login = lazy.Regexp(`\b(login|sshpass)\b.* -p ?["']?` + literal + `|\s(-u|--user) +["']?[\w.@-]*[a-zA-Z][\w.@-]*:` + literal)
 	// random matches what only a key or a hash is like, as in "wandb login KEY". It also matches an image's digest, which is public.
 	random = lazy.Regexp(`(@sha\d+:)?[[:alnum:]]{24,}`)
 )
@@ -31,8 +34,10 @@ func Given(code string) int { return len(afterName().FindString(code)) }
 
 // Find returns an offset within each literal of a file that looks like a secret, or just after it, in no order.
 func Find(code string) (offsets []int) {
-	for _, at := range nameless().FindAllStringIndex(code, -1) {
-		offsets = append(offsets, at[1])
+	for _, form := range []*regexp.Regexp{nameless(), login(), signature(), webhook()} {
+		for _, at := range form.FindAllStringIndex(code, -1) {
+			offsets = append(offsets, at[1])
+		}
 	}
 	for _, at := range random().FindAllStringIndex(code, -1) {
 		if word := code[at[0]:at[1]]; word[0] != '@' && strings.ContainsAny(word, "0123456789") {
@@ -45,7 +50,7 @@ func Find(code string) (offsets []int) {
 			continue
 		}
 		length := Given(after)
-		if length == 0 && word[0] == '-' {
+		if length == 0 && (word[0] == '-' || word == strings.ToUpper(word)) { // --token X, or ENV TOKEN X
 			length = len(afterOption().FindString(after))
 		}
 		if length > 0 {

@@ -63,12 +63,15 @@ func TestFind(t *testing.T) {
 		"SESSION_COOKIE=hunter2", "GITHUB_TOKEN_RO: hunter2", "./app --api-key hunter2", "git clone https://0123456789abcdef0123@host/a",
 		"login -p hf_" + strings.Repeat("a", 30), `os.environ["DB_PASS"] = "hunter2"`, "TOKEN=1234567abc", "PASSWORD=1234567",
 		"API_TOKEN=12345678", "./app --token 12345678",
+		"ENV WANDB_API_KEY hunter2", "docker login -u me -p hunter2", "sshpass -p hunter2 ssh a", "curl -u me:hunter2 host",
+		"curl https://hooks.example/services/T0/hunter2hunter2hunter2",
 		"HF_TOKEN_2=12345678", "wandb login " + strings.Repeat("0a", 20),
 	} {
 		assert.NotEmpty(t, secret.Find(code), code)
 	}
 	for _, code := range []string{
 		"HF_TOKEN=$FROM_VAULT", "git clone ssh://git@host/a", "TOKEN_FILE=/run/token", "the token expires",
+		"sbatch -p compute job.sh", "docker run -u 1000:100000 app",
 		"MAX_TOKENS=1000000", "--max-tokens 1000000", "docker run app@sha256:" + strings.Repeat("0a", 32),
 	} {
 		assert.Empty(t, secret.Find(code), code)
