@@ -31,7 +31,7 @@ var (
 	ErrTimeout = watch.ErrTimeout
 	// ErrExhausted matches the error of a full heap or pool.
 	ErrExhausted = errors.New("exhausted")
-	// ErrRace matches the error of a race or a bad access that ROCSHMEM_HIP_SANITIZE found.
+	// ErrRace matches the error of a race, a bad access or a misused call that ROCSHMEM_HIP_SANITIZE found.
 	ErrRace = sanitizer.ErrFound
 	// ErrArgument matches the error of a bad PE, range or handle.
 	ErrArgument = errors.New("bad argument")

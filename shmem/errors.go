@@ -91,7 +91,7 @@ func newFault(err, expired error, own map[int]error) fault {
 		if _, idle := errors.AsType[*lateCall](err); idle && strings.HasSuffix(text, peer.Error()) || text == peer.Error() {
 			return fault{}
 		}
-		if strings.Contains(own[peer.Rank].Error(), peer.Cause) {
+		if told := own[peer.Rank].Error(); strings.Contains(told, peer.Cause) || strings.HasSuffix(peer.Cause, told) {
 			text = strings.ReplaceAll(text, peer.Error(), fmt.Sprintf("PE %d failed", peer.Rank))
 			key = strings.ReplaceAll(key, peer.Error(), "")
 		}

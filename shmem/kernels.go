@@ -213,6 +213,7 @@ func (pe *PE) kernelFailure() error {
 		Expired: pe.watch.Expired(), Stopped: pe.watch.Err(),
 		Argument: ErrArgument, Exhausted: ErrExhausted,
 		Element: pe.element, Stall: func(team barrier.Team) barrier.Stall { return pe.stall(team, true) },
+		World: barrier.Team{Stride: 1, Size: pe.size},
 	})
 	if k.failure == nil {
 		k.failure = errors.New("a kernel failed, and did not stop in time to say why")

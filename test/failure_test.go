@@ -166,6 +166,7 @@ func TestAKernelNamesTheMissingPEs(t *testing.T) {
 	mostlyWaits(t)
 	output := faulty(t, "skipped_barrier 1", 4)
 	assert.Contains(t, output, "PEs 0-1: faults.hip:5: block 0, thread 0: barrier: 2 of 4 arrived; missing: PEs 2-3 (")
+	assert.Contains(t, faulty(t, "skipped_broadcast 1", 3), "faults.hip:32: block 0, thread 0: broadcast: 2 of 3 arrived; missing: PE 2 (")
 }
 
 func TestAPeersFailureStopsAKernel(t *testing.T) {

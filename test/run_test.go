@@ -23,6 +23,9 @@ func TestRocshmemRun(t *testing.T) {
 			"  x[threadIdx.x % n] = scaled(x[threadIdx.x % n], by) + ONE * rocshmem_team_n_pes(team);\r\n} }\n" +
 			"__global__ void __launch_bounds__(64) unnamed(int *__restrict__, const int y[]) {}\n" +
 			"__global__ void vectors(float4 *v) { assert(v[0].y == 1); }\n" +
+			"__global__ void skips(int *x, int pe) { if (rocshmem_my_pe() != pe) rocshmem_int_broadcast_wg(ROCSHMEM_TEAM_WORLD, x, x + 1, 1, 0); }\n" +
+			"__global__ void stalls(int *x) { if (rocshmem_my_pe()) rocshmem_int_wait_until(x, ROCSHMEM_CMP_EQ, 1); else assert(*x); }\n" +
+			"__global__ void local(int *x, int n) { int a[4]; a[n] = 1; *x = a[*x + n]; }\n" +
 			"#ifdef HOST\nint main() { unnamed<<<1, 1>>>(0, 0); }\n#endif",
 		"scale.h":       "__device__ T scaled(T x, float by) { return x * by; }",
 		"inc/sub/one.h": "#define ONE 1",
@@ -48,11 +51,20 @@ func TestRocshmemRun(t *testing.T) {
 		{[]string{"vectors", "[1]=index"}, 2, "give the type and number of all their members"},
 		{[]string{"vectors", "float[4]=index"}, 0, ""},
 		{[]string{"vectors", "[1]"}, 1, ": kernel vectors: "},
+		{[]string{"skips", "[2]", "2"}, 0, ""},
+		{[]string{"skips", "[2]", "1"}, 1, "PE 1: the kernel ended without the broadcast of 1 int32 from root 0 that PE 0 calls at src/app.hip:8"},
+		{[]string{"--no-sanitize", "skips", "[2]", "0"}, 1, "PE 0: the kernel ended without the broadcast"},
+		{[]string{"stalls", "[1]"}, 1, "PE 0: kernel stalls: "},
+		{[]string{"--block", "1", "local", "[1]", "3"}, 0, ""},
+		{[]string{"--block", "1", "local", "[1]", "1024"}, 1, ": kernel local: src/app.hip:10: illegal access"},
 		{[]string{"-D", "HOST", "app::scale"}, 2, "host code is not run"},
-		{[]string{"scale"}, 2, "src/app.hip has no one kernel scale; give its name with all its namespaces, and any template's arguments\nit has: scale, unnamed, vectors"},
+		{[]string{"scale"}, 2, "src/app.hip has no one kernel scale; give its name with all its namespaces, and any template's arguments\nit has: local, scale, skips, stalls, unnamed, vectors"},
 	} {
+		if c.args[0] != "--block" {
+			c.args = append([]string{"--block", "3"}, c.args...)
+		}
 		cmd := exec.CommandContext(t.Context(), build(t, "cmd/rocshmem-run"),
-			append([]string{"--block", "3", "-D", "T=double", "-I", "inc", "src/app.hip"}, c.args...)...)
+			append([]string{"-D", "T=double", "-I", "inc", "src/app.hip"}, c.args...)...)
 		cmd.Dir, cmd.Env = dir, append(os.Environ(), environ("HIP_PLATFORM=cpu", "HEAP_SIZE=8M")...)
 		out, _ := cmd.CombinedOutput()
 		assert.Equal(t, c.code, cmd.ProcessState.ExitCode(), "%v: %s", c.args, out)

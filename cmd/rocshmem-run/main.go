@@ -74,7 +74,8 @@ A value may be "rank", which is the PE's number, and in a buffer "index".
 Put -- before the file if an argument is negative.
 
 The exit code is 0 if all went well, 1 if the job failed or a race was found,
-and 2 for wrong usage or a file that does not compile.`,
+and 2 for wrong usage or a file that does not compile. With --no-sanitize, a
+kernel that overruns a local array can crash the process.`,
 		Example: `  rocshmem-run -n 4 --print box ring.hip ring '[1]'
   rocshmem-run --grid 8 --block 256 -D TILE=32 app.hip scale '[4096]=index' 0.5 team`,
 		Version:       version.String(),

@@ -4,6 +4,7 @@ package main
 
 import (
 	_ "embed"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -79,7 +80,7 @@ func compile(pe *shmem.PE, source hip.Source, kernel string) (*shmem.Program, []
 	probed := source
 	probed.Code += "\n\n#line 1 \"rocshmem-run\"\ntypedef decltype(&" + kernel + ") rocshmem_run_kernel;\n"
 	for _, t := range cxx.Split(probe) { // the user may have a macro such as T
-		if t.IsWord() && unicode.IsLetter(rune(t.Text[0])) {
+		if t.IsWord() && unicode.IsLetter(rune(t.Text[0])) && !strings.HasPrefix(t.Text, "RS_") {
 			probed.Code += "#undef " + t.Text + "\n"
 		}
 	}
@@ -119,7 +120,7 @@ func compile(pe *shmem.PE, source hip.Source, kernel string) (*shmem.Program, []
 func explain(pe *shmem.PE, source hip.Source, kernel string) error {
 	if _, err := pe.CompileSource(source); err != nil {
 		if cxx.Split(source.Code).Defined()["main"] {
-			return fmt.Errorf("%w\nhost code is not run: put it in #ifndef KERNELS_ONLY, and give -D KERNELS_ONLY", plain(err))
+			return errors.New(plain(err).Error() + "\nhost code is not run: put it in #ifndef KERNELS_ONLY, and give -D KERNELS_ONLY")
 		}
 		return err
 	}

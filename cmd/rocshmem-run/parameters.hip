@@ -35,3 +35,9 @@ template <class... A> struct Parameters<void (*)(A...) noexcept> : Parameters<vo
 extern "C" __global__ void rocshmem_run_parameters(int *out) {
   rocshmem_run::Parameters<rocshmem_run_kernel>::write(out);
 }
+
+// Runs after the user's kernel. It meets any collective that this PE has skipped, and the two then differ.
+extern "C" __global__ void rocshmem_run_end() {
+  RS_UNCHECKED;
+  rs::meet(rs::world(0), rs::world_team(), rs::state().pe, {rs::CALL_END, 0});
+}

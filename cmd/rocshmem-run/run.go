@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"regexp"
 	"slices"
 	"strconv"
 	"sync"
@@ -46,9 +45,12 @@ func run(ctx context.Context, o options, out io.Writer) error {
 			return inputError{err}
 		}
 		if err := pe.Synchronize(); err != nil {
+			return plain(err)
+		}
+		if err := l.program.Launch("rocshmem_run_end", hip.Dim{}, hip.Dim{}); err != nil {
 			return err
 		}
-		return pe.Barrier()
+		return pe.Synchronize()
 	})
 	if err != nil {
 		return err
@@ -93,18 +95,20 @@ func each(job *shmem.Job, body func(*shmem.PE) error) error {
 		return plain(input.error)
 	}
 	if err != nil {
-		return jobFailure{errors.New(ownCall.ReplaceAllString(err.Error(), "$1"))}
+		return jobFailure{err}
 	}
 	return nil
 }
 
-// ownCall matches the start of a kernel's fault, which names the call of this program that met it.
-var ownCall = regexp.MustCompile(`(?:\S+\.go:\d+: )?rank \d+: \w+: \w+ \(\d+\): (kernel )`)
+// A detail is a driver's error without the part that names this program's own call.
+type detail struct{ of *hip.Error }
 
-// plain leaves out the part of a driver's error that names this program's own lines.
+func (d detail) Error() string { return d.of.Detail }
+func (d detail) Unwrap() error { return d.of }
+
 func plain(err error) error {
-	if e, ok := errors.AsType[*hip.Error](err); ok {
-		return errors.New(e.Detail)
+	if e, ok := errors.AsType[*hip.Error](err); ok && e.Detail != "" {
+		return detail{e}
 	}
 	return err
 }

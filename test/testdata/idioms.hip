@@ -184,3 +184,74 @@ KERNEL(to_all_and_self) {
 KERNEL(one_word_for_all) {
   if (bug) c[0] = G; else atomicAdd(c, G);
 }
+
+// want: all of block \d of kernel \w+: a put writes it(?s:.*)_nbi_wg calls do not end with one
+KERNEL(flag_after_block_put) {
+  int at = 128 * blockIdx.x;
+  rocshmem_long_put_nbi_wg(b + at, a + at, 128, NEXT);
+  if (!bug) __syncthreads();
+  if (T == 0) { rocshmem_fence(); rocshmem_uint64_atomic_set(s + blockIdx.x, 1, NEXT); }
+  rocshmem_uint64_wait_until(s + blockIdx.x, ROCSHMEM_CMP_EQ, 1);
+  c[G] = b[G];
+}
+
+// want: _nbi_wg calls do not end with one
+KERNEL(each_wavefront_counts) {
+  int at = 128 * blockIdx.x;
+  rocshmem_long_put_nbi_wg(b + at, a + at, 128, NEXT);
+  rocshmem_quiet(); __syncwarp();
+  if (T % (bug ? 128 : 64) == 0) rocshmem_uint64_atomic_inc(s + blockIdx.x, NEXT);
+  rocshmem_uint64_wait_until(s + blockIdx.x, ROCSHMEM_CMP_EQ, bug ? 1 : 2);
+  c[G] = b[G];
+}
+
+// want: _nbi_wg calls do not end with one
+KERNEL(block_get) {
+  __shared__ long t[128];
+  rocshmem_long_get_nbi_wg(t, a, 128, NEXT);
+  rocshmem_quiet();
+  if (!bug) __syncthreads();
+  b[G] = t[127 - T];
+}
+
+// want: no __syncthreads between the store .* and the load
+KERNEL(block_put_as_barrier) {
+  __shared__ long t[128];
+  t[T] = T;
+  if (bug) rocshmem_long_put_nbi_wg(b + 128 * blockIdx.x, a, 128, NEXT); else rocshmem_long_put_wg(b + 128 * blockIdx.x, a, 128, NEXT);
+  c[G] = t[127 - T];
+}
+
+// want: _wg call is made by only 1 of the 128 threads of a block\n.*: makes it\n.*: makes another
+KERNEL(one_thread_for_the_block) {
+  if (blockIdx.x) return;
+  if (!bug || T == 0) rocshmem_long_put_wg(b, a, 128, NEXT);
+  rocshmem_barrier_all_wg();
+}
+
+// want: _wg call is made by only 100 of the 128 threads of a block
+KERNEL(early_return) {
+  if (bug && T >= 100) return;
+  rocshmem_long_get_nbi_wg(b + 128 * blockIdx.x, a, 100, NEXT);
+}
+
+// want: _wave call is made by only 32 of the 64 threads of a wavefront
+KERNEL(half_a_wavefront) {
+  if (T < 64) return;
+  if (T < 96) c[G] = __shfl(T, 0);
+  if (!bug || T < 96) rocshmem_long_put_wave(b + 128 * blockIdx.x, a, 128, NEXT);
+}
+
+// want: enters a team's barrier or collective twice.*\n.*block [01], .*\n.*block [01],
+KERNEL(blocks_take_turns) {
+  if (blockIdx.x == 0) rocshmem_barrier_all_wg();
+  if (!bug) rocshmem_grid_barrier();
+  if (blockIdx.x == 1) rocshmem_barrier_all_wg();
+}
+
+// want: enters a team's barrier or collective twice
+KERNEL(threads_take_turns) {
+  if (G == 0) rocshmem_barrier_all();
+  if (!bug) __syncthreads();
+  if (G == 1) rocshmem_barrier_all();
+}

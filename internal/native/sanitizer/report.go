@@ -18,12 +18,12 @@ import (
 type (
 	site struct {
 		kind           kind
-		_              uint32
+		typ            uint32
 		program, label uint32
 		frames         [10]uint32
 	}
 	party struct {
-		_                     uint32 // its site
+		site                  uint32
 		pe                    int32
 		block, thread, kernel uint32
 	}
@@ -49,6 +49,9 @@ const (
 
 const maxFindings = 64
 
+// byBlock is the type of a site at which a whole block makes the access.
+const byBlock = 1
+
 var errNoRoom = errors.New("the sanitizer has no more room to record the job, so it cannot judge the rest; " +
 	"make the job smaller, or unset ROCSHMEM_HIP_SANITIZE")
 
@@ -60,7 +63,7 @@ type Error struct {
 
 func (e *Error) Error() string { return strings.Join(e.findings, "\n") }
 
-// ErrFound matches an [Error] that has a race or a bad access.
+// ErrFound matches an [Error] that has a race, a bad access or a misused call.
 var ErrFound = errors.New("a race or a bad access")
 
 // Is lets errors.Is match [ErrFound].
@@ -102,8 +105,9 @@ func (j *Job) report() error {
 
 // A place is a site with its line.
 type place struct {
-	kind kind
-	line string
+	kind    kind
+	line    string
+	byBlock bool
 }
 
 func (p place) String() string { return fmt.Sprintf("the %s at %s", kinds[p.kind].noun, p.line) }
@@ -120,7 +124,7 @@ func (j *Job) locate(s site) place {
 	if line == "" {
 		line = "an unknown line"
 	}
-	return place{s.kind, line}
+	return place{s.kind, line, s.typ == byBlock}
 }
 
 // located is a finding with its lines.
@@ -154,6 +158,13 @@ func (j *Job) describe(f located) string {
 	switch f.problem {
 	case race:
 		return fmt.Sprintf("race on %s\n%s\n%s\n  %s", j.element(f.finding), j.access(f.earlier, f.first), by, f.advice())
+	case partOfBlock:
+		return j.partial(f, "_wg", "block")
+	case partOfWave:
+		return j.partial(f, "_wave", "wavefront")
+	case crowded:
+		return fmt.Sprintf("PE %d enters a team's barrier or collective twice, and nothing orders the two\n%s: enters it\n%s: enters it\n"+
+			"  only one thread, wavefront or block of each PE may call it", f.later.pe, j.who(f.earlier, f.first), j.who(f.later, f.second))
 	case exhausted:
 		return errNoRoom.Error()
 	case useAfterFree:
@@ -168,6 +179,16 @@ func (j *Job) describe(f located) string {
 	return fmt.Sprintf("access out of bounds, to %s\n%s\n  %s", j.element(f.finding), by, j.bounds(f.finding))
 }
 
+// partial words a call that only some threads of its group have made.
+func (j *Job) partial(f located, suffix, group string) string {
+	text := fmt.Sprintf("a %s call is made by only %d of the %d threads of a %s\n%s: makes it\n",
+		suffix, f.bytes, f.objectSize, group, j.who(f.later, f.second))
+	if f.earlier.site != 0 {
+		text += j.who(f.earlier, f.first) + ": makes another\n"
+	}
+	return text + "  all must make it, even those that have nothing else to do"
+}
+
 func (f located) advice() string {
 	between := f.between.String()
 	switch {
@@ -179,20 +200,27 @@ func (f located) advice() string {
 	return strings.NewReplacer("$A", f.first.String(), "$B", f.second.String(), "$V", between).Replace(missing[f.missing].text)
 }
 
-// access reads "  app.hip:5: PE 0, block 1, thread 2 of kernel ring: a put writes it".
-func (j *Job) access(p party, at place) string {
+// who reads "  app.hip:5: PE 0, block 1, thread 2 of kernel ring".
+func (j *Job) who(p party, at place) string {
 	who := fmt.Sprintf("block %d, thread %d of kernel %s", p.block, p.thread, j.label(p.kernel).text)
-	switch p.block {
-	case hostBlock:
+	switch {
+	case p.block == hostBlock:
 		who = "the host"
-	case streamBlock:
+	case p.block == streamBlock:
 		who = "a stream"
+	case at.byBlock:
+		who = fmt.Sprintf("all of block %d of kernel %s", p.block, j.label(p.kernel).text)
 	}
+	return fmt.Sprintf("  %s: PE %d, %s", at.line, p.pe, who)
+}
+
+// access adds ": a put writes it".
+func (j *Job) access(p party, at place) string {
 	k, article := kinds[at.kind], "a"
 	if strings.HasPrefix(k.noun, "a") {
 		article = "an"
 	}
-	return fmt.Sprintf("  %s: PE %d, %s: %s %s %s", at.line, p.pe, who, article, k.noun, k.verb)
+	return fmt.Sprintf("%s: %s %s %s", j.who(p, at), article, k.noun, k.verb)
 }
 
 func (l label) unit() string {

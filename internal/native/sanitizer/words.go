@@ -53,10 +53,14 @@ const (
 	useAfterFree
 	unwritten
 	exhausted
+	partOfBlock
+	partOfWave
+	crowded
 )
 
 var problems = []string{
 	race: "Race", outOfBounds: "OutOfBounds", useAfterFree: "UseAfterFree", unwritten: "Unwritten", exhausted: "Exhausted",
+	partOfBlock: "PartOfBlock", partOfWave: "PartOfWave", crowded: "Crowded",
 }
 
 // missing says what a race lacks. $A and $B are its accesses, and $V is what came between them.
@@ -64,6 +68,8 @@ var missing = []struct{ name, text string }{
 	{"WaveSync", "no __syncthreads or __syncwarp between $A and $B"},
 	{"BlockSync", "no __syncthreads between $A and $B"},
 	{"BlockSyncBeforeCall", "no __syncthreads between $A and $B: rocSHMEM's _wg calls do not start with one"},
+	{"BlockSyncAfterCall", "no __syncthreads after $A: rocSHMEM's _nbi_wg calls do not end with one, " +
+		"and a fence or a quiet does not wait for other wavefronts"},
 	{"BlockSyncBeforeFlag", "no __syncthreads between $A and $V, which another thread sets"},
 	{"LaterFlag", "$V can come before $A: set a flag after it, and after a __syncthreads if another thread sets that"},
 	{"BlockSyncAfterWait", "no __syncthreads before $B: only another thread of its block has waited for $A"},

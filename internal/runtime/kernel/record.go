@@ -34,6 +34,7 @@ type Circumstances struct {
 	Element func(offset uint64) string
 	// Stall looks into the barrier that a team's kernels are in.
 	Stall func(barrier.Team) barrier.Stall
+	World barrier.Team
 }
 
 // cause returns why the wait of a report ended.
@@ -44,10 +45,13 @@ func (r report) cause(c Circumstances) error {
 	return cmp.Or(c.Stopped, errors.New("stopped by an earlier report"))
 }
 
-// team returns that of a barrier's report.
+// team returns that of a barrier's report. The upper half of A is the start of the call's signature.
 func (r report) team() barrier.Team {
-	return barrier.Team{Slot: int(r.A), Start: int(r.B), Stride: int(r.C), Size: int(r.D)}
+	return barrier.Team{Slot: int(uint32(r.A)), Start: int(r.B), Stride: int(r.C), Size: int(r.D)}
 }
+
+// An unplaced error is at no line of the user's.
+type unplaced struct{ error }
 
 // reportKinds is the one table behind the kernels' constants and their errors. A
 // report's kind is its row, from 1.
@@ -56,15 +60,27 @@ var reportKinds = []struct {
 	err  func(report, Circumstances) error
 }{
 	{"stalled_barrier", func(r report, c Circumstances) error {
-		stall := c.Stall(r.team())
-		return stall.WithDifference(fmt.Errorf("barrier: %v (%w)", stall, r.cause(c)))
+		switch call := callName(r.A >> 32); {
+		case call != "end":
+			stall := c.Stall(r.team())
+			return stall.WithDifference(fmt.Errorf("%s: %v (%w)", call, stall, r.cause(c)))
+		case r.Expired != 0:
+			return unplaced{fmt.Errorf("the kernel has ended here, but not on every PE (%w)", c.Expired)}
+		}
+		return unplaced{r.cause(c)}
 	}},
 	{"crowded_barrier", func(r report, c Circumstances) error {
 		return fmt.Errorf("barrier: several threads of this PE were in it at once, but only one thread, wavefront or block may call it (%w)", r.cause(c))
 	}},
 	{"different_call", func(r report, c Circumstances) error {
-		return fmt.Errorf("%w: this PE calls %s, but PE %d calls %s at %v",
-			c.Argument, describeCall(r.A, r.D>>32), uint32(r.D), describeCall(r.B, r.C>>site.Bits), site.ID(r.C&(1<<site.Bits-1)))
+		mine, theirs, other, at := describeCall(r.A, r.D>>32), describeCall(r.B, r.C>>site.Bits), uint32(r.D), site.ID(r.C&(1<<site.Bits-1))
+		switch "end" {
+		case callName(r.A):
+			return unplaced{c.Stall(c.World).WithDifference(fmt.Errorf("the kernel ended without the %s that PE %d calls at %v", theirs, other, at))}
+		case callName(r.B):
+			return fmt.Errorf("PE %d ended its kernel without this %s", other, mine)
+		}
+		return fmt.Errorf("%w: this PE calls %s, but PE %d calls %s at %v", c.Argument, mine, other, theirs, at)
 	}},
 	{"missing_blocks", func(r report, c Circumstances) error {
 		return fmt.Errorf("grid barrier: %d of %d blocks arrived (%w)", r.B, r.C, r.cause(c))
@@ -117,6 +133,14 @@ func reportsHeader() string {
 	return enum("", names)
 }
 
+func (r report) err(c Circumstances) error {
+	err := reportKinds[r.Kind-1].err(r, c)
+	if bare, ok := errors.AsType[unplaced](err); ok {
+		return bare.error
+	}
+	return fmt.Errorf("%v: block %d, thread %d: %w", r.Site, r.Block, r.Thread, err)
+}
+
 // Err returns one error for each thing that went wrong, the earliest first.
 func (r *Record) Err(c Circumstances) error {
 	var errs []error
@@ -126,7 +150,7 @@ func (r *Record) Err(c Circumstances) error {
 		case int(one.Kind) > len(reportKinds):
 			errs = append(errs, fmt.Errorf("a report of the unknown kind %d", one.Kind))
 		default:
-			errs = append(errs, fmt.Errorf("%v: block %d, thread %d: %w", one.Site, one.Block, one.Thread, reportKinds[one.Kind-1].err(one, c)))
+			errs = append(errs, one.err(c))
 		}
 	}
 	if lost := int(r.Count) - len(r.Reports); lost > 0 {

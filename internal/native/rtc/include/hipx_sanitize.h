@@ -49,6 +49,10 @@ void hipx_san_fence(int scope);
 // Does one of HIP's atomic operations, and returns the old value.
 hipx_san_word hipx_san_atomic(void* word, unsigned size, hipx_san_change change, unsigned flags);
 
+// Each thread calls this before the barrier that starts a call of its block, or else of its wavefront.
+// With HIPX_SAN_LATER, neither that barrier of the block nor the next orders its wavefronts.
+void hipx_san_gather(unsigned line, unsigned flags);
+
 // These do what rocSHMEM's calls do. An address on another PE is that of its mapping here.
 void hipx_san_put(int context, int pe, void* dest, const void* source, unsigned long bytes, unsigned flags);
 void hipx_san_get(int context, int pe, void* dest, const void* source, unsigned long bytes, unsigned flags);

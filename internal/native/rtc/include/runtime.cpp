@@ -278,7 +278,8 @@ void* work(void* argument) {
   int threads = volume(l.block);
   // The stacks and the Worker come first. Then __shared__ memory lies between two guards,
   // with the dynamic part at its end.
-  size_t own = whole_guards(kStack * threads + sizeof(Worker)), dynamic = (l.dynamic_shared + 255) & ~255ul;
+  size_t gap = l.observer ? kGuard : 0;  // for an overrun of a local array, which would break the Worker
+  size_t own = whole_guards(kStack * threads + gap + sizeof(Worker)), dynamic = (l.dynamic_shared + 255) & ~255ul;
   size_t shared = whole_guards(l.static_shared + kGuard + dynamic), size = own + shared + 2 * kSharedGuard;
   char* memory = (char*)mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (memory == MAP_FAILED) {
@@ -286,7 +287,8 @@ void* work(void* argument) {
     return nullptr;
   }
   madvise(memory, size, MADV_NOHUGEPAGE);  // most of each stack is never touched
-  Worker& w = *(Worker*)(memory + kStack * threads);
+  Worker& w = *(Worker*)(memory + kStack * threads + gap);
+  if (gap) mprotect(memory + kStack * threads, gap, PROT_NONE);
   hipx_here.static_shared = memory + own + kSharedGuard;
   hipx_here.dynamic_shared = hipx_here.static_shared + shared - dynamic;
   if (l.static_shared) mprotect(memory + own, kSharedGuard, PROT_NONE);

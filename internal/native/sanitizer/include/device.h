@@ -45,6 +45,17 @@ uint64_t hipx_san_atomic(void* word, unsigned size, hipx_san_change change, unsi
   return san::on_atomic(word, size, change, flags, FRAME);
 }
 
+void hipx_san_gather(unsigned line, unsigned flags) {
+  san::Call call = {*san::runner, FRAME};
+  san::Block& b = san::runner->block;
+  san::Gathering& g = flags & HIPX_SAN_TOGETHER ? b.gathering : b.wave_gathering[call.thread().index / san::kWave];
+  auto me = [&] { return san::party(call.w.job, call.thread(), call.site(san::kCollective)); };
+  if (g.count && g.line == line) return void(g.count++);
+  if (!g.count) g = {line, 1, me()};
+  else if (!g.stray.site) g.stray = me();
+  if (flags == (HIPX_SAN_TOGETHER | HIPX_SAN_LATER) && b.threads.size() > san::kWave) b.hidden_barriers = 2;
+}
+
 void hipx_san_put(int context, int pe, void* dest, const void* source, size_t bytes, unsigned flags) {
   san::Call call = san::put_call(FRAME);
   san::put(call, {san::channel_of(call, context, pe), dest, source, bytes, flags});
@@ -100,8 +111,9 @@ void hipx_san_arrive(uint64_t team, int how) {
   san::Job& job = call.w.job;
   san::Lock lock;
   if (how == HIPX_SAN_BARRIER) san::order_channel(job, call.thread(), job.channel(call.pe(), san::kAllContexts, HIPX_SAN_ALL_PES), true);
-  if (how == HIPX_SAN_GRID) san::arrive(call, call.w.launch->grid.next(call.thread().block->actor), how);
-  else san::arrive(call, job.meetings[2 * team].next(call.pe()), how);
+  if (how == HIPX_SAN_GRID) return san::arrive(call, call.w.launch->grid.next(call.thread().block->actor), how);
+  san::check_entry(call, job.meetings[2 * team]);
+  san::arrive(call, job.meetings[2 * team].next(call.pe()), how);
 }
 
 void hipx_san_depart() { san::depart(*san::runner->thread); }

@@ -102,6 +102,7 @@ inline bool is_safe_for_another(const Job& job, const Past& past, const Block& b
 
 inline Missing missing(const Job& job, const Past& past, const Access& access, const Via& via, int home) {
   if (is_remote_atomic(past.kind) && is_remote_atomic(Kind(job.sites[access.site].kind))) return kSameType;
+  if (may_lag(job, past, access) && is_complete(job, known(access.thread), past)) return kBlockSyncAfterCall;
   bool issued = is_issued(job, past, access);
   if ((!issued || past.epoch.actor == access.thread.block->actor) && is_safe_for_another(job, past, *access.thread.block, home)) {
     return kBlockSyncAfterWait;

@@ -93,10 +93,27 @@ struct Thread {
   std::vector<OnStack> on_stack;
 };
 
+// Package sanitizer has this in Go.
+struct Party {
+  uint32_t site;
+  int32_t pe;
+  uint32_t block, thread, kernel;
+};
+
+// A _wg or _wave call that threads have begun.
+struct Gathering {
+  uint32_t line, count;
+  Party first, stray;  // the second is in a call at another line, if it has a site
+};
+
 struct Block {
   uint32_t actor = 0;
   Time now = 0;  // 0 until an access needs one
-  Time last = 0, barrier = 0, previous_barrier = 0, wave[16] = {};
+  Time last = 0, barrier = 0, wave[16] = {};
+  Time met = 0, previous_barrier = 0;  // its last barrier, even a hidden one, and the last before that which orders
+  int hidden_barriers = 0;             // to come: those of an _nbi_wg call, which rocSHMEM's lacks
+  Gathering gathering = {}, wave_gathering[16] = {};
+  bool has_split = false;  // over such a call, which puts its later ones out of step too
   Time start = 0;  // its stream's earlier work was over by then
   // Has any thread made a plain store, a fence, or knowledge of its own?
   bool stored = false, fenced = false, learned = false;
@@ -140,15 +157,11 @@ struct Put {
 struct Meeting {
   Knowledge rounds[2];
   std::map<uint64_t, unsigned> arrivals;  // by member
+  std::map<int, Cell> entries;            // the last of each PE's kernels
   Knowledge& next(uint64_t member) { return rounds[arrivals[member]++ % 2]; }
 };
 
-// Package sanitizer has these two in Go.
-struct Party {
-  uint32_t site;
-  int32_t pe;
-  uint32_t block, thread, kernel;
-};
+// Package sanitizer has this in Go. Of a call that some threads missed, bytes of object_size made it.
 struct Finding {
   uint32_t problem, missing;
   Party earlier, later;

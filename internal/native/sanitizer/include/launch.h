@@ -140,7 +140,15 @@ struct Launch final : hipx_observer {
 
   void passed_barrier() override {
     Block& b = runner->block;
-    b.previous_barrier = std::exchange(b.barrier, close_time(b));
+    uint32_t threads = b.threads.size();
+    if (!check_gathered(b.gathering, kPartOfBlock, threads)) b.hidden_barriers = 0;
+    b.previous_barrier = b.barrier, b.met = close_time(b);
+    if (b.hidden_barriers) {
+      b.hidden_barriers--;
+      for (uint32_t wave = 0; wave * kWave < threads; wave++) passed_exchange(wave, ~0ull >> (kWave - lanes_of(wave)), true);
+      return;
+    }
+    b.barrier = b.met;
     if (!std::exchange(b.learned, false)) return;
     Lock lock;
     b.knowledge.join(b.of_ended_threads);
@@ -154,6 +162,8 @@ struct Launch final : hipx_observer {
   // A shuffle or a vote counts as __syncwarp, since the lanes of an AMD wavefront run in step.
   void passed_exchange(int wave, unsigned long long lanes, bool whole) override {
     Block& b = runner->block;
+    Gathering& call = b.wave_gathering[wave];
+    if (lanes >> call.first.thread % kWave & 1) check_gathered(call, kPartOfWave, lanes_of(wave));
     Time time = close_time(b);
     if (whole) b.wave[wave] = time;
     if (whole && !b.learned) return;
@@ -169,6 +179,18 @@ struct Launch final : hipx_observer {
     });
     if (!whole) each([&](Thread& t) { enter(job, all, kIssued, stamp(t)), enter(job, all, kBlockFenced, stamp(t)); });
     each([&](Thread& t) { learn(t) = all, t.via = via; });
+  }
+
+  static uint32_t lanes_of(int wave) { return std::min<uint32_t>(kWave, runner->block.threads.size() - wave * kWave); }
+
+  // Ends a gathering. Returns false if some threads of the group are not in it.
+  bool check_gathered(Gathering& g, Problem problem, uint32_t threads) {
+    if (!g.count) return true;
+    bool all = g.count == threads;
+    Finding f = {problem, 0, g.stray, g.first};
+    f.bytes = g.count, f.object_size = threads;
+    if (!all && !std::exchange(runner->block.has_split, true)) report(job, f);
+    return g = {}, all;
   }
 
   void forget_shared_words() {

@@ -120,7 +120,7 @@ FAST bool plainly_before(const Job& job, const Past& past, const Access& access)
   Time time = past.cell.time();
   if (past.epoch.actor != b.actor) return time <= b.start && past.actor.stream_key == job.actors[b.actor].stream_key;
   if (access.together) {  // the last barrier is the library's own, and all since then is this call's
-    return time <= b.previous_barrier || time > b.barrier || (past.actor.threads <= kWave && time <= b.wave[0]);
+    return time <= b.previous_barrier || time > b.met || (past.actor.threads <= kWave && time <= b.wave[0]);
   }
   uint32_t other = past.cell.thread();
   return other == t.index || time <= b.barrier || (other / kWave == t.index / kWave && time <= b.wave[other / kWave]);
@@ -176,10 +176,24 @@ inline bool was_seen(Job& job, const Past& past, const Thread& t, uintptr_t addr
   return found;
 }
 
+// Whether some wavefront may not have done its part of a transfer that the first thread made for its block.
+inline bool may_lag(const Job& job, const Past& past, const Access& access) {
+  const Thread& t = access.thread;
+  Time time = past.cell.time();
+  bool is_own = past.epoch.actor == t.block->actor;
+  if (!is_deferred(past.kind) || job.sites[past.cell.site()].type != kByBlock || past.epoch.signal) return false;
+  if (access.together || (is_own && time <= t.block->barrier)) return false;
+  for (uint32_t first = 0; first < past.actor.threads; first += kWave) {
+    if (!(is_own && first / kWave == t.index / kWave) && !covers(known(t)[kIssued], past.actor, first, time)) return true;
+  }
+  return false;
+}
+
 // Whether an earlier access to the byte at an address of a PE happens before this one.
 SLOW bool happens_before(Job& job, const Past& past, const Access& access, int home, uintptr_t address) {
   const Thread& t = access.thread;
   Block& b = *t.block;
+  if (may_lag(job, past, access)) return was_seen(job, past, t, address);
   Cell& remembered = b.ordered[past.cell.time() % std::size(b.ordered)];
   if (remembered.same_access(past.cell)) return true;
   if (has_taken_effect(job, b.knowledge, past, b, home)) {

@@ -23,11 +23,13 @@ constexpr bool is_write(Kind k) {
 }
 
 constexpr int kFrames = 10, kSiteBits = 14;
+// The type of an access that a whole block makes. Package sanitizer has it in Go.
+constexpr uint32_t kByBlock = 1;
 
 // One kind of access from one place. Package sanitizer has the same structure in Go.
 struct Site {
   uint32_t kind;
-  uint32_t type;             // of a remote atomic: its size, and whether it is floating-point
+  uint32_t type;             // of a remote atomic: its size, and whether it is floating-point. Else 0 or kByBlock
   uint32_t program;          // a label, or 0 for a call from the host
   uint32_t label;            // of a call from the host
   uint32_t frames[kFrames];  // offsets in the program: an instruction, then its callers

@@ -37,7 +37,8 @@ inline void put(Call call, const Transfer& p, uint32_t signal = 0) {
   Thread& t = call.thread();
   uintptr_t address = uintptr_t(p.dest);
   bool together = is_shared_work(call, p.bytes, p.flags);
-  uint32_t site = call.site(kPutDest), source_site = call.site(p.flags & HIPX_SAN_LATER ? kDeferredPutSource : kPutSource);
+  uint32_t type = together ? kByBlock : 0;
+  uint32_t site = call.site(kPutDest, type), source_site = call.site(p.flags & HIPX_SAN_LATER ? kDeferredPutSource : kPutSource, type);
   Extent extent = locate_or_stop(w, address, p.bytes, site);
   // One word after a fence is most likely a flag, whose earlier values are worth keeping.
   bool is_flag = std::exchange(t.fenced, false) && !signal && (p.bytes == 4 || p.bytes == 8) && address % p.bytes == 0;
@@ -66,9 +67,10 @@ inline void get(Call call, const Transfer& g) {
   Worker& w = call.w;
   Thread& t = call.thread();
   bool later = g.flags & HIPX_SAN_LATER, together = is_shared_work(call, g.bytes, g.flags);
+  uint32_t type = together ? kByBlock : 0;
   Time time = later ? time_of_operation(w.job, *t.block, g.channel) : now(w.job, *t.block);
-  check(w, {t, call.site(later ? kDeferredGetSource : kGetSource), time, g.channel, together}, g.source, g.bytes);
-  check(w, {t, call.site(later ? kDeferredGetDest : kGetDest), time, g.channel, together}, g.dest, g.bytes);
+  check(w, {t, call.site(later ? kDeferredGetSource : kGetSource, type), time, g.channel, together}, g.source, g.bytes);
+  check(w, {t, call.site(later ? kDeferredGetDest : kGetDest, type), time, g.channel, together}, g.dest, g.bytes);
   if (g.bytes) memmove(g.dest, g.source, g.bytes);
 }
 
@@ -113,8 +115,9 @@ inline void settle(Worker& w) {
 
 // A collective is a read of its source and a write of its destination by its caller.
 inline void operand(Call call, const void* address, size_t bytes, unsigned flags) {
-  Access access = call.access(flags & HIPX_SAN_READS ? kCollectiveSource : kCollectiveDest);
-  access.together = is_shared_work(call, bytes, flags);
+  bool together = is_shared_work(call, bytes, flags);
+  Access access = call.access(flags & HIPX_SAN_READS ? kCollectiveSource : kCollectiveDest, together ? kByBlock : 0);
+  access.together = together;
   check(call.w, access, address, bytes);
 }
 
@@ -128,6 +131,15 @@ inline void arrive(Call call, Knowledge& round, int how) {
   // The release takes in the barrier that our _wg calls start with, which must not order the operands.
   if (how == HIPX_SAN_CONTRIBUTE) t.own = before;
   t.via = {call.site(how == HIPX_SAN_SYNC ? kSync : how == HIPX_SAN_BARRIER || how == HIPX_SAN_GRID ? kBarrier : kCollective)};
+}
+
+// A PE's kernels must enter a team's barriers and collectives one after the other.
+inline void check_entry(Call call, Meeting& meeting) {
+  Job& job = call.w.job;
+  Access access = call.access(kCollective);
+  Cell last = std::exchange(meeting.entries[call.pe()], access.cell());
+  if (!last.bits || is_issued(job, Past(job, last), access)) return;
+  report(job, {kCrowded, 0, party(Past(job, last).actor, last.thread(), last.site()), party(job, call.thread(), access.site)});
 }
 
 inline void depart(Thread& t) {

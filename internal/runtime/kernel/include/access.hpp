@@ -61,6 +61,7 @@ enum Maker { BY_USER, BY_COLLECTIVE };
 template <class S, Maker maker = BY_USER> RS_INLINE void put(Call c, void *dest, const void *source, uint64_t bytes, int pe, bool later = false) {
   Place to = place(c, dest, bytes, pe);
   record<LOG_PUT, S>(c.line, to.pe, to.offset, bytes);
+  if (maker == BY_USER) RS_SANITIZED(san::gather<S>(c.line, later));
   S::sync();
 #ifdef HIPX_SANITIZE
   if (maker == BY_USER && S::index() == 0) hipx_san_put(c.ctx.id, to.pe, to.address(), source, bytes, san::flags<S>(later));
@@ -74,6 +75,7 @@ template <class S, Maker maker = BY_USER> RS_INLINE void put(Call c, void *dest,
 template <class S, Maker maker = BY_USER> RS_INLINE void get(Call c, void *dest, const void *source, uint64_t bytes, int pe, bool later = false) {
   Place from = place(c, source, bytes, pe);
   record<LOG_GET, S>(c.line, from.pe, from.offset, bytes);
+  if (maker == BY_USER) RS_SANITIZED(san::gather<S>(c.line, later));
   S::sync();
 #ifdef HIPX_SANITIZE
   if (maker == BY_USER && S::index() == 0) hipx_san_get(c.ctx.id, from.pe, dest, from.address(), bytes, san::flags<S>(later));
@@ -173,6 +175,7 @@ RS_INLINE void put_signal(Call c, void *dest, const void *source, uint64_t bytes
 #ifdef HIPX_SANITIZE
   Place to = place(c, dest, bytes, pe);
   record<LOG_PUT, S>(c.line, to.pe, to.offset, bytes);
+  san::gather<S>(c.line);
   S::sync();
   record<LOG_SIGNAL, S>(c.line, flag.pe, flag.offset, value);
   unsigned flags = san::flags<S>(later) | (op == ROCSHMEM_SIGNAL_ADD ? HIPX_SAN_ADDS : 0);

@@ -75,7 +75,7 @@ RS_COLD bool meet(Call c, rocshmem_team_t team, int me, Signature mine) {
       uint64_t call, where;
       while (call = peek(message), where = peek(message + 1), (call & TOP_BITS) != phase || (where & TOP_BITS) != phase) {
         if (spin.pause()) continue;
-        report(peek(&progress->round) == round ? STALLED_BARRIER : CROWDED_BARRIER, c.line, spin.expired, team.slot, team.start, team.stride, team.size);
+        report(peek(&progress->round) == round ? STALLED_BARRIER : CROWDED_BARRIER, c.line, spin.expired, pack(first) << 32 | team.slot, team.start, team.stride, team.size);
         return false;
       }
       if (call == first && where == second) continue;
@@ -99,6 +99,7 @@ RS_COLD bool meet(Call c, rocshmem_team_t team, int me, Signature mine) {
 template <class S, class F> RS_INLINE int barrier(Call c, rocshmem_team_t team, Signature mine, F announce) {
   int me = rank_in(c, team);
   record<LOG_BARRIER, S>(c.line, team.slot, team.size);
+  RS_SANITIZED(san::gather<S>(c.line));
   S::sync();
   if (S::index() == 0) {
     RS_SANITIZED(announce(me));

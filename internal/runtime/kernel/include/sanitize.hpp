@@ -17,6 +17,11 @@ template <> inline constexpr unsigned scope<Group> = HIPX_SAN_TOGETHER;
 
 template <class S> unsigned flags(bool later) { return scope<S> | (later ? HIPX_SAN_LATER : 0); }
 
+// Comes before the first S::sync of a user's call.
+template <class S> __forceinline__ void gather(unsigned line, bool later = false) {
+  if constexpr (!__is_same(S, Thread)) hipx_san_gather(line, scope<S> | (later ? HIPX_SAN_LATER : 0));
+}
+
 inline void order(Call c, bool completes) { hipx_san_order(c.ctx.id, HIPX_SAN_ALL_PES, completes); }
 
 inline void order(Call c, bool completes, const int *pes, size_t count) {

@@ -14,8 +14,10 @@
 // Starts a function whose own loads, stores and fences the sanitizer must not take for the user's.
 #ifdef HIPX_SANITIZE
 #define RS_UNCHECKED hipx_san_unchecked rs_unchecked
+#define RS_WAVE_LINE 0x7fffffff // the latest line goes last, so a _wave call waits for all lanes that can come
 #else
 #define RS_UNCHECKED
+#define RS_WAVE_LINE __LINE__
 #endif
 
 namespace rocshmem {

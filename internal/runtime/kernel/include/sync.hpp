@@ -54,7 +54,7 @@ struct Wave {
     unsigned left = block_threads() - (thread_index() - index());
     return left < HIPX_WAVE_SIZE ? left : HIPX_WAVE_SIZE;
   }
-  static RS_INLINE void sync() { WaveSync{__LINE__}(~0ull >> (64 - count())); }
+  static RS_INLINE void sync() { WaveSync{RS_WAVE_LINE}(~0ull >> (64 - count())); }
 };
 
 struct Group {

@@ -68,12 +68,14 @@ RS_INLINE uint64_t fetch_signal(Thread, const uint64_t *signal) {
 // All threads get the same value, so that they take the same branch.
 RS_INLINE uint64_t fetch_signal(Wave, const uint64_t *signal) {
   unsigned long long value = Wave::index() == 0 ? fetch_signal(Thread(), signal) : 0;
+  RS_SANITIZED(san::gather<Wave>(0));
   Wave::sync();
   return __shfl(value, 0);
 }
 
 RS_INLINE uint64_t fetch_signal(Group, const uint64_t *signal) {
   __shared__ uint64_t value;
+  RS_SANITIZED(san::gather<Group>(0));
   Group::sync(); // an earlier call's value has been read
   if (Group::index() == 0) value = fetch_signal(Thread(), signal);
   Group::sync();
