@@ -52,11 +52,13 @@ func (r *run) sift() {
 			included[r.Full(f.Name)] = included[r.Full(f.Name)] || i > 0
 		}
 	}
+	taken := r.takenFromOthers()
 	for _, s := range jobs {
 		idle := s.in.IdleGaps()
 		s.findings = slices.DeleteFunc(s.findings, func(f finding.Finding) bool {
 			isIdle := f.Code == finding.Unresolved && f.Kind == finding.Kind(idle[f.At])
-			return comments.Silences(f) || s.leavesToCallers(f, included[r.Full(s.Name)]) ||
+			isTaken := f.Kind == finding.Kind(fact.ProjectFile) && taken[finding.Pos{File: r.Full(f.File), Line: f.Line}]
+			return comments.Silences(f) || isTaken || s.leavesToCallers(f, included[r.Full(s.Name)]) ||
 				!s.named && (isIdle || f.File != s.Name && r.Excluded(f.File))
 		})
 	}
@@ -65,6 +67,22 @@ func (r *run) sift() {
 			s.findings = append(s.findings, comments.Unused(s.Name)...)
 		}
 	}
+}
+
+// takenFromOthers returns the lines from which a launch of another file gets a value. So a .env that
+// Compose gives to no service may still serve a script.
+func (r *run) takenFromOthers() map[finding.Pos]bool {
+	taken := map[finding.Pos]bool{}
+	for _, s := range r.jobs() {
+		for _, launch := range s.in.Launches {
+			for _, v := range launch.Env {
+				if v.At.File != s.Name {
+					taken[finding.Pos{File: r.Full(v.At.File), Line: v.At.Line}] = true
+				}
+			}
+		}
+	}
+	return taken
 }
 
 // leavesToCallers reports whether a finding is dropped from a file that is meant to be sourced: "not exported" and an

@@ -51,7 +51,7 @@ func printDiff(changes []check.Change) error {
 			lines--
 		}
 		if lines < 0 {
-			complain("note: the diff of " + name + " is left out, since a line that changes holds a secret")
+			complain("note: the diff of " + name + " is left out, since a line that changes may hold a secret")
 			continue
 		} else if lines < context {
 			complain("note: the diff of " + name + " leaves out a line with a secret, so it takes 'git apply --unidiff-zero'")

@@ -88,6 +88,10 @@ func (s Source) Single(launch fact.Launch) Source {
 	s.Facts = s.Only(s.WithDoubts(launch))
 	s.Assignments = slices.DeleteFunc(s.Assignments, func(a fact.Assignment) bool { return !a.Path.IsFollowed() })
 	s.Losses = slices.DeleteFunc(s.Losses, func(l fact.Loss) bool { return l.Barrier.Kind == fact.Unfollowed })
+	s.Gaps = slices.Clone(s.Gaps)
+	for i, g := range s.Gaps { // what is not read may replace a default
+		s.Gaps[i].AlwaysNoted = g.AlwaysNoted || g.Name == "" && launch.IsOpen()
+	}
 	return s
 }
 

@@ -77,8 +77,9 @@ var (
 	CutAtComma        = FlawKind{"cut at comma", Alters}
 )
 
-// The flaws of Dockerfiles, manifests and Python.
+// The flaws of Makefiles, Dockerfiles, manifests and Python.
 var (
+	MakeKeeps        = FlawKind{"make keeps", Alters}        // quotes or blanks
 	BuilderDependent = FlawKind{"builder dependent", Alters} // $Subject has both an ENV and a later ARG, at Related
 	Retyped          = FlawKind{"retyped", Alters}           // Compose spells an unquoted number as Value
 	IdleReset        = FlawKind{"idle reset", Alters}        // a !reset that leaves the value at Related

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
+	"github.com/rocshmem-go/rocshmem/internal/checker/language"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
 
@@ -82,8 +83,15 @@ func (f *Facts) Major() []Launch {
 }
 
 // Main returns the launch that stands for the source: the last job or program, or else its end or its last
-// helper. For a source with none it makes one up, which sets nothing.
+// helper. For a source with none it makes one up, which sets nothing. Of a manifest's containers, one with a
+// setting goes before a database or a sidecar that has none.
 func (f *Facts) Main() Launch {
+	isManifest := len(f.Files) > 0 && f.Files[0].Language.Form == language.YAML
+	for _, launch := range slices.Backward(f.Launches) {
+		if isManifest && launch.Role == Job && len(launch.Env) > 0 {
+			return launch
+		}
+	}
 	for _, roles := range [][]Role{{Job, Program}, {End}, {Helper}} {
 		for _, launch := range slices.Backward(f.Launches) {
 			if slices.Contains(roles, launch.Role) {

@@ -53,8 +53,10 @@ func (p *pipeline) block(code value.Text) {
 
 var (
 	// exportsAll also matches an include, whose file may export anything.
-	exportsAll   = lazy.Regexp(`(?m)^ *(export\s*$|\.EXPORT_ALL_VARIABLES|include\s)`)
-	shellDefault = lazy.Regexp(`^\$\{\w+:[-=]`)
+	exportsAll    = lazy.Regexp(`(?m)^ *(export\s*$|\.EXPORT_ALL_VARIABLES|include\s)`)
+	beforeComment = lazy.Regexp(`^[ \t]+#`)
+	rule          = lazy.Regexp(`^[^#=\n]*:([^=]|$)`)
+	shellDefault  = lazy.Regexp(`^\$\{\w+:[-=]`)
 )
 
 // makefile follows each recipe, with the settings that make exports. Make itself is not followed:
@@ -81,6 +83,7 @@ func (p *pipeline) makefile(f *fact.File) {
 		case used[v.Name]: // it may be passed on in a way that only make could work out
 		case exported[v.Name]:
 			env.Set(v)
+			p.checkKept(f, v)
 		case staysBehind:
 			p.MayLose(fact.Barrier{Kind: fact.MakeVariable}, v)
 		}
@@ -97,15 +100,26 @@ func (p *pipeline) makefile(f *fact.File) {
 	}
 }
 
+// checkKept records the quotes that make leaves in a variable which it exports, and the blanks before a comment.
+// A number is read well enough with those blanks.
+func (p *pipeline) checkKept(f *fact.File, v fact.Variable) {
+	t, known := v.Value.Resolved()
+	declared, _ := p.Catalog.Lookup(v.Name)
+	if known && (t.Has(value.Quoted) || declared.Type == "string" && beforeComment().MatchString(f.Text[t.At().End:])) {
+		p.Flaw(fact.Flaw{Kind: fact.MakeKeeps, Name: v.Name, At: v.At})
+	}
+}
+
 // statement matches the next one of a Makefile: a "define", or a line with those that backslashes join to it.
 var statement = lazy.Regexp(`(?m)^define (?s:.*?)(^endef|\z)|(.*\\\n)*.*\n?`)
 
 // recipesOf returns the text that each shell of make gets, before references are filled in.
 func recipesOf(f *fact.File) (all []value.Text) {
-	oneShell, goesOn := strings.Contains(f.Text, ".ONESHELL"), false
+	oneShell, goesOn, hasRule := strings.Contains(f.Text, ".ONESHELL"), false, false
 	for c := f.WholeUnix().Cursor(); c.Rest() != ""; {
-		isRecipe := c.Accept("\t")
+		isRecipe := c.Accept("\t") && hasRule
 		_, line := c.Match(statement())
+		hasRule = hasRule || rule().MatchString(line.String())
 		line = line.TrimLeft("\t @+-")
 		if isRecipe && goesOn {
 			all[len(all)-1] = append(all[len(all)-1], line...)

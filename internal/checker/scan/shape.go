@@ -101,9 +101,6 @@ var declaresConstant = pattern(`\b(const|let|var) +$`)
 
 func key(s *site, end int) {
 	s.field(end)
-	if s.Role == Sets && s.isMakeVariable() && strings.Contains(s.before, "export") {
-		s.asMakeExports(end)
-	}
 	isKey := s.lang.BareKeys && !declaresConstant().MatchString(s.before)
 	if s.isIdentifier && !s.exported && !isKey && quoteAt(strings.TrimSpace(s.from(end))) == "" {
 		s.Role = Reads // a variable or a constant of the program

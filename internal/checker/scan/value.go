@@ -81,19 +81,6 @@ func (s *site) field(start int) {
 	}
 }
 
-// asMakeExports reads a literal again, as make puts it into the environment: with its quotes, and with the
-// blanks before a comment. Those matter only to free text.
-func (s *site) asMakeExports(start int) {
-	start += len(padding().FindString(s.from(start)))
-	text, _, _ := strings.Cut(s.from(start), "#")
-	if s.variable.Type != "string" {
-		text = strings.TrimRight(text, spaces)
-	}
-	if s.Value.Known() && !strings.Contains(text, "$") {
-		s.set(start, start+len(text))
-	}
-}
-
 // quoted reads a value in quotes, and returns the rest of its line.
 func (s *site) quoted(start int) string {
 	quote := quoteAt(s.text[start:])

@@ -57,6 +57,7 @@ var flaws = map[fact.FlawKind]Row{
 	fact.CutAtComma: {Text: "{name} ends at the comma: --export takes the next word for the name of a variable; " +
 		"export it in the script instead"},
 
+	fact.MakeKeeps: {Text: "{name} keeps its quotes, and the blanks before a comment: make exports the text as it stands"},
 	fact.BuilderDependent: {
 		Text: "{name} depends on the builder: ${subject} is the ARG of {related} in Docker, as assumed here, " +
 			"and the earlier ENV in Podman and Buildah",

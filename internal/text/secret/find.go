@@ -3,6 +3,7 @@ package secret
 import (
 	"regexp"
 	"strings"
+	"unicode"
 
 	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
@@ -18,14 +19,14 @@ var (
 	name        = lazy.Regexp(`[\w-]+`)
 	afterName   = lazy.Regexp(`^` + given)
 	afterOption = lazy.Regexp(`^[ \t]+["']?` + literal)
-	// count matches MAX_TOKENS=1000000, and no name with the singular.
-	count = lazy.Regexp(`^[\w-]*(?i:tokens)[\w-]*["'\]]*[ \t=:]+["']?[\d_]+([\s"',]|$)`)
+	// count matches MAX_TOKENS=1000000 and --token-budget 1000000, but not HF_TOKEN or HF_TOKEN_2.
+	count = lazy.Regexp(`^[\w-]*(?i:token[_-]?[a-z])[\w-]*["'\]]*[ \t=:]+["']?[\d_]+([\s"',]|$)`)
 	// nameless matches a token in a header, a password or a token in a URL, and a token whose issuer marks it.
 	nameless = lazy.Regexp(`(?i:\bbearer)[ \t]+["']?` + literal + `|://[^\s:/@]*:[^\s$@/{][^\s@/]*@|https?://[\w-]{16,}@` +
 		`|\b(hf_|gh[pousr]_|github_pat_|glpat-|nvapi-|sk-|xox[abp]-|AKIA)[\w-]{16}`)
 	// login matches the short options with which tools take a password.
-	login = lazy.Regexp(`\b(login|sshpass)\b.* -p ?["']?` + literal + `|\s(-u|--user) +["']?[\w.@-]*[a-zA-Z][\w.@-]*:` + literal)
-	// random matches what only a key or a hash is like, as in "wandb login KEY". It also matches an image's digest, which is public.
+	login = lazy.Regexp(`( login|\bsshpass)( .*)? -p ?["']?` + literal + `|\bcurl\b.* (-u|--user) +["']?[\w.@-]+:` + literal)
+	// random matches a key or a hash, if it has digits in several places, as in "wandb login KEY". It also matches an image's digest, which is public.
 	random = lazy.Regexp(`(@sha\d+:)?[[:alnum:]]{24,}`)
 )
 
@@ -40,7 +41,7 @@ func Find(code string) (offsets []int) {
 		}
 	}
 	for _, at := range random().FindAllStringIndex(code, -1) {
-		if word := code[at[0]:at[1]]; word[0] != '@' && strings.ContainsAny(word, "0123456789") {
+		if word := code[at[0]:at[1]]; word[0] != '@' && len(strings.FieldsFunc(word, unicode.IsLetter)) > 2 {
 			offsets = append(offsets, at[1])
 		}
 	}

@@ -71,7 +71,7 @@ func TestFind(t *testing.T) {
 	}
 	for _, code := range []string{
 		"HF_TOKEN=$FROM_VAULT", "git clone ssh://git@host/a", "TOKEN_FILE=/run/token", "the token expires",
-		"sbatch -p compute job.sh", "docker run -u 1000:100000 app",
+		"Qwen2ForSequenceClassification", "MAX_TOKEN_LEN=131072", "ssh login-1 srun -p compute", "sbatch -p compute job.sh", "docker run -u 1000:100000 app",
 		"MAX_TOKENS=1000000", "--max-tokens 1000000", "docker run app@sha256:" + strings.Repeat("0a", 32),
 	} {
 		assert.Empty(t, secret.Find(code), code)

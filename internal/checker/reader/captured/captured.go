@@ -40,6 +40,10 @@ func Read(r *fact.Recorder, f *fact.File) error {
 		} else if r.Follows(e.name) { // one that is set again is still checked: the file may hold several dumps
 			v := e.variable(f.Text)
 			r.Assign(fact.Assignment{Variable: v, Path: fact.Indirect})
+			if earlier, has := launch.Get(v.Name); has && !earlier.Same(v) {
+				why := value.Reason{Subject: "a process with no label"}
+				r.Gaps = append(r.Gaps, fact.Gap{Kind: fact.TwoValues, At: v.At, Name: v.Name, Why: why})
+			}
 			launch.Set(v)
 		}
 	}

@@ -25,13 +25,13 @@ var (
 type compose struct {
 	*interpolate.Expander
 	// dotenv is the .env beside the file, which serves only to fill in references.
-	dotenv      dotenv.Parser
-	referenced  map[string]bool
-	files       map[string][]*node            // the documents of each other file
-	variables   map[*node][]interpolate.Entry // of each environment
-	unseen      value.Reason                  // why a service may get variables that were not seen
-	withEnvFile int                           // how many services have one
-	listedBy    map[string]*service           // the last that has a path for an env_file
+	dotenv     dotenv.Parser
+	referenced map[string]bool
+	files      map[string][]*node            // the documents of each other file
+	variables  map[*node][]interpolate.Entry // of each environment
+	unseen     value.Reason                  // why a service may get variables that were not seen
+	users      map[string]int                // how many services name an env_file
+	listedBy   map[string]*service           // the last that has a path for an env_file
 }
 
 // readCompose launches the services of a file.
@@ -40,6 +40,7 @@ func readCompose(x *interpolate.Expander, documents []*node) {
 	c := &compose{
 		Expander: x, dotenv: dotenv.Parser{Format: dotenv.Compose}, referenced: map[string]bool{},
 		files: map[string][]*node{}, variables: map[*node][]interpolate.Entry{}, listedBy: map[string]*service{},
+		users: map[string]int{},
 	}
 	var assigned []interpolate.Entry
 	if c.Tree.Exists(start.File) { // standard input has no folder
@@ -58,7 +59,9 @@ func readCompose(x *interpolate.Expander, documents []*node) {
 	}
 	services := c.merge(documents)
 	for _, s := range services {
-		c.withEnvFile += min(len(s.items("env_file")), 1)
+		for _, item := range s.items("env_file") {
+			c.users[item.Value]++
+		}
 	}
 	for _, s := range services {
 		c.launch(s)

@@ -6,6 +6,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/launcher"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/state"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
@@ -96,7 +97,7 @@ func (p *process) command(st *syntax.Stmt, mentions bool) {
 	piped := p.piped
 	p.piped = nil
 	if c, ok := st.Cmd.(*syntax.CallExpr); ok && len(c.Args) > 0 {
-		if mentions {
+		if mentions || p.src.mentions && launcher.Knows([]value.Text{p.src.Written(c.Args[0])}) {
 			p.checkContinuation(c)
 		}
 		p.m.Each(state.Trials{Unreached: mentions, Exact: mentions}, func() { p.call(c, st.Redirs, piped) })

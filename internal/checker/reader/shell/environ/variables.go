@@ -125,6 +125,7 @@ func (v *Variables) Assign(name value.Text, b state.Binding) {
 	}
 	if v.Inherited.AsksInVain(id, b.Text()) {
 		v.ledger.Claim(name, fact.PassesOn)
+		v.Inherited = v.Inherited.Ask(id, v.Inherited)
 		return
 	}
 	v.m.Spend(4)
@@ -212,7 +213,7 @@ func (v *Variables) Bind(name value.Text, b state.Binding) state.Binding {
 	for _, old := range olds.Values {
 		if t.Size() > 0 && slices.EqualFunc(t, old.Text(), value.Piece.Same) && old.At != b.At && old.Has(state.Followed) { // N=$N
 			v.ledger.Claim(name, fact.PassesOn)
-			b.Items, b.At, b.Attributes = old.Items, old.At, b.Attributes|old.Attributes&state.Respelled
+			b.Items, b.At, b.Attributes = old.Items[:1], old.At, b.Attributes|old.Attributes&state.Respelled
 			return b
 		}
 	}

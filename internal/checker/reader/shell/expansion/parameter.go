@@ -289,8 +289,8 @@ func (e *Expander) Assignment(a *syntax.Assign) state.Binding {
 			if element.Index != nil {
 				t := e.Word(element.Value)
 				*e.element(&b, element.Index) = t
-				if b.Has(state.Associative) { // such a table is judged as one in YAML is, whatever else becomes of it
-					e.Ledger.Escape(value.Concat([]value.Text{e.key(element.Index), t}, ": "))
+				if b.Has(state.Associative) { // it may become a setting in a way that is not followed
+					e.Ledger.MayEscape(value.Concat([]value.Text{e.key(element.Index), t}, ": "))
 				}
 			} else if element.Value != nil && !b.Has(state.Associative) {
 				b.Items = append(b.Items, e.Fields(element.Value)...)

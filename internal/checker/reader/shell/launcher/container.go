@@ -88,8 +88,10 @@ func docker(c *call) {
 	for _, item := range c.Values("e", "env") {
 		c.dockerItem(item, fromFiles)
 	}
-	if verb != "exec" && c.Machine.IsLive() {
-		c.Containers[c.Value("name").String()] = c.snapshot()
+	name := c.Value("name").String()
+	// An arm that this run does not reach may have started the container in an earlier one.
+	if _, started := c.Containers[name]; verb != "exec" && (c.Machine.IsLive() || !started) {
+		c.Containers[name] = c.snapshot()
 	}
 	c.Start(c.launched())
 }

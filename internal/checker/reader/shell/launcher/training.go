@@ -95,7 +95,7 @@ func (c *call) deepspeedHosts() (several, sure bool) {
 var namesHosts = lazy.Regexp(`^[^\x00]*(:[^\x00]*\x00[^:@]*)?$`)
 
 func rayStart(c *call) {
-	if c.Machine.IsLive() && (c.Has("head") || c.cluster == nil) { // what another node lacks is lost on its way there
+	if c.Has("head") && c.Machine.IsLive() || c.cluster == nil { // what another node lacks is lost on its way there
 		c.cluster = new(c.snapshot())
 	}
 	c.who, c.Rest, c.Cluster = "ray start", nil, true

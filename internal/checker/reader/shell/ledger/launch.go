@@ -106,7 +106,7 @@ func (l *Launch) join(other Launch, why value.Reason) {
 func (l *Ledger) commitLaunches() {
 	lastLaunched := 0
 	for i, launch := range l.Launches {
-		if launch.Launched && (launch.LikeJob || launch.Role == fact.Job) {
+		if launch.Launched && (launch.LikeJob || launch.Role == fact.Job || launch.Env != nil) { // unlike a database
 			lastLaunched = launch.Started
 		} else if !launch.Launched && launch.Role == fact.Program && launch.Newest < lastLaunched {
 			l.Launches[i].Role = fact.Helper // it deals with the job's results, since nothing was set for it

@@ -205,9 +205,10 @@ func (l *Ledger) Write(t value.Text) {
 	l.written = append(l.written, l.recorder.Escaped[first:]...)
 }
 
-// MayEscape is Escape for text that may as well be only printed.
+// MayEscape is Escape for text that may as well be only printed or looked at.
 func (l *Ledger) MayEscape(t value.Text) {
 	if l.Mentions(t) && l.isNew("perhaps", t.String(), t.At()) {
+		l.noteMentions(t, escaped)
 		l.recorder.MayEscape = append(l.recorder.MayEscape, t)
 	}
 }

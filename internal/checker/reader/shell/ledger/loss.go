@@ -132,6 +132,10 @@ func (l *Ledger) loseInSubshells() {
 
 // loseInFunctions records the losses of names that only a function sets which nothing calls. One of another file may serve other scripts.
 func (l *Ledger) loseInFunctions(file string) {
+	mayCall := slices.ContainsFunc(l.Launches, func(launch Launch) bool { return strings.Contains(launch.Task, value.Hole) })
+	if mayCall || l.Listed.Cause != "" || !slices.ContainsFunc(l.Launches, func(launch Launch) bool { return launch.Role == fact.Job }) {
+		return // "$@" may call it, or another script
+	}
 	for _, a := range l.assignments {
 		holds := func(body value.Span) bool { return body.Holds(a.At) }
 		if a.At.File == file && !l.Was(a.Name, anywhere, Reached) && slices.ContainsFunc(l.Uncalled, holds) {

@@ -1,4 +1,4 @@
-declare -A wanted=([ROCSHMEM_HEAP_SIZE]=8GB)  # want error misread ROCSHMEM_HEAP_SIZE
+declare -A wanted=([ROCSHMEM_HEAP_SIZE]=8GB)  # want note unresolved ROCSHMEM_HEAP_SIZE
 for name in "${!wanted[@]}"; do
   echo "was ${!name}"
   merged[$name]=${wanted[$name]}

@@ -1,0 +1,3 @@
+export ROCSHMEM_HEAP_SIZE=8589934592  # want warning not-forwarded ROCSHMEM_HEAP_SIZE
+srun ./a
+ssh n1 'ROCSHMEM_HEAP_SIZE=$ROCSHMEM_HEAP_SIZE ./b'

@@ -1,0 +1,3 @@
+ssh n1 "ROCSHMEM_HEAP_SIZE=8589934592 bench"
+python plot.py
+# want value ROCSHMEM_HEAP_SIZE 8589934592

@@ -1,0 +1,2 @@
+ROCSHMEM_HEAP_SIZE=(1073741824 8589934592)
+for s in "${ROCSHMEM_HEAP_SIZE[@]}"; do mpirun -x ROCSHMEM_HEAP_SIZE=$s ./app; done
