@@ -30,8 +30,14 @@ type compose struct {
 	files      map[string][]*node            // the documents of each other file
 	variables  map[*node][]interpolate.Entry // of each environment
 	unseen     value.Reason                  // why a service may get variables that were not seen
-	users      map[string]int                // how many services name an env_file
-	listedBy   map[string]*service           // the last that has a path for an env_file
+	envFiles   map[*service][]listedFile
+	users      map[string]int // how many services have a path for an env_file
+}
+
+// listedFile is an item of a service's env_file.
+type listedFile struct {
+	item       *node
+	name, path string // as it is written, and as it is opened
 }
 
 // readCompose launches the services of a file.
@@ -39,8 +45,8 @@ func readCompose(x *interpolate.Expander, documents []*node) {
 	start := documents[0].at
 	c := &compose{
 		Expander: x, dotenv: dotenv.Parser{Format: dotenv.Compose}, referenced: map[string]bool{},
-		files: map[string][]*node{}, variables: map[*node][]interpolate.Entry{}, listedBy: map[string]*service{},
-		users: map[string]int{},
+		files: map[string][]*node{}, variables: map[*node][]interpolate.Entry{},
+		envFiles: map[*service][]listedFile{}, users: map[string]int{},
 	}
 	var assigned []interpolate.Entry
 	if c.Tree.Exists(start.File) { // standard input has no folder
@@ -59,9 +65,7 @@ func readCompose(x *interpolate.Expander, documents []*node) {
 	}
 	services := c.merge(documents)
 	for _, s := range services {
-		for _, item := range s.items("env_file") {
-			c.users[item.Value]++
-		}
+		c.listEnvFiles(s)
 	}
 	for _, s := range services {
 		c.launch(s)
@@ -86,7 +90,7 @@ func (c *compose) recordDotenv(assigned []interpolate.Entry) {
 			continue
 		}
 		c.Record(e, fact.Straight)
-		if c.listedBy[e.At.File] == nil && !c.referenced[e.Name] && c.dotenv.Env[e.Name].At == e.At {
+		if c.users[e.At.File] == 0 && !c.referenced[e.Name] && c.dotenv.Env[e.Name].At == e.At {
 			c.Lose(fact.Barrier{Kind: fact.ProjectFile}, e.Variable())
 		}
 	}
@@ -142,6 +146,19 @@ func (c *compose) envFile(p *dotenv.Parser, path string) ([]interpolate.Entry, e
 	return p.Parse(c.Expander, f), nil
 }
 
+// listEnvFiles notes those of a service. Of a file that is listed twice, the first place counts.
+func (c *compose) listEnvFiles(s *service) {
+	seen := map[string]bool{}
+	for _, item := range s.items("env_file") {
+		name := cmp.Or(item.byKey["path"], item)
+		if path := beside(item.at, c.expand(name.text()).String()); !seen[path] {
+			seen[path] = true
+			c.users[path]++
+			c.envFiles[s] = append(c.envFiles[s], listedFile{item, name.Value, path})
+		}
+	}
+}
+
 // withFiles returns a service's own variables on top of its env_file, and why there may be more. A reference in
 // such a file is to the project's variable, or else to the service's own, and only then to one of the files.
 func (c *compose) withFiles(s *service, own interpolate.Env) (interpolate.Env, value.Reason) {
@@ -151,24 +168,19 @@ func (c *compose) withFiles(s *service, own interpolate.Env) (interpolate.Env, v
 		}
 		return own.Lookup(name)
 	}}
-	for _, item := range s.items("env_file") {
-		name := cmp.Or(item.byKey["path"], item)
-		path := beside(item.at, c.expand(name.text()).String())
-		if c.listedBy[path] == s { // of a file that is listed twice, the first place counts
-			continue
-		}
-		c.listedBy[path], p.Format = s, dotenv.Compose
-		if item.get("format").Value == "raw" {
+	for _, f := range c.envFiles[s] {
+		p.Format = dotenv.Compose
+		if f.item.get("format").Value == "raw" {
 			p.Format = dotenv.Raw
 		}
-		assigned, err := c.envFile(&p, path)
+		assigned, err := c.envFile(&p, f.path)
 		for _, e := range assigned {
 			c.Record(e, fact.Straight)
 		}
-		if errors.Is(err, fs.ErrNotExist) && item.get("required").Value == "false" {
-			p.Open = value.UnreadFile.Of(value.Shown(name.Value), item.at)
+		if errors.Is(err, fs.ErrNotExist) && f.item.get("required").Value == "false" {
+			p.Open = value.UnreadFile.Of(value.Shown(f.name), f.item.at)
 		} else if err != nil {
-			p.Open = c.Unread(fact.NamedFile, name.Value, item.at)
+			p.Open = c.Unread(fact.NamedFile, f.name, f.item.at)
 		}
 	}
 	maps.Copy(p.Env, own)

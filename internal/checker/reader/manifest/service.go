@@ -108,7 +108,7 @@ func (c *compose) launch(s *service) {
 	direct := c.environment(s)
 	env, open := c.withFiles(s, direct)
 	own := fact.Launch{Program: "service " + s.name.Value, At: s.name.at, Open: cmp.Or(c.unseen, open)}
-	isShared := slices.ContainsFunc(s.items("env_file"), func(n *node) bool { return c.users[n.Value] > 1 })
+	isShared := slices.ContainsFunc(c.envFiles[s], func(f listedFile) bool { return c.users[f.path] > 1 })
 	// With no image, it only adds to a service of another file. A shared env_file does not show which program it runs.
 	own.Sealed = (s.given("image") != nil || s.given("build") != nil) && (!isShared || c.FollowsAny(direct))
 	if c.isEnabled(s.items("profiles")) { // else it is a helper

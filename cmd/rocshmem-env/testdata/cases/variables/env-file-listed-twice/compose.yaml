@@ -1,0 +1,5 @@
+# args: check --variables support/shop.yaml compose.yaml
+services:
+  shop:  # want error missing SHOP_TOKEN
+    image: shop
+    env_file: [shop.env, shop.env]
