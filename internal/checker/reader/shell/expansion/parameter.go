@@ -302,6 +302,9 @@ func (e *Expander) Assignment(a *syntax.Assign) state.Binding {
 			t = slices.Concat(*element, t)
 		}
 		*element = t
+		if b.Has(state.Associative) { // the key has a value here, even if the script goes on to print it
+			e.Ledger.Escape(e.Script.Written(a.Index))
+		}
 	default:
 		t := e.Word(a.Value)
 		if cr := e.Script.CR(a); cr != nil && e.Ledger.LikeSetting(name) {
