@@ -52,12 +52,12 @@ func (r *run) sift() {
 			included[r.Full(f.Name)] = included[r.Full(f.Name)] || i > 0
 		}
 	}
-	taken := r.takenFromOthers()
+	taken := sync.OnceValue(r.takenFromOthers)
 	for _, s := range jobs {
 		idle := s.in.IdleGaps()
 		s.findings = slices.DeleteFunc(s.findings, func(f finding.Finding) bool {
 			isIdle := f.Code == finding.Unresolved && f.Kind == finding.Kind(idle[f.At])
-			isTaken := f.Kind == finding.Kind(fact.ProjectFile) && taken[finding.Pos{File: r.Full(f.File), Line: f.Line}]
+			isTaken := f.Kind == finding.Kind(fact.ProjectFile) && taken()[finding.Pos{File: r.Full(f.File), Line: f.Line}]
 			return comments.Silences(f) || isTaken || s.leavesToCallers(f, included[r.Full(s.Name)]) ||
 				!s.named && (isIdle || f.File != s.Name && r.Excluded(f.File))
 		})

@@ -97,10 +97,13 @@ func (r *Recorder) ClaimText(t value.Text, c Claim) {
 
 // Mentions reports whether the scanner found a name in the known pieces of a text.
 func (r *Recorder) Mentions(t value.Text) bool {
-	return slices.ContainsFunc(t, func(p value.Piece) bool {
-		mentions, _ := r.Within(p.At)
-		return p.S != value.Hole && len(mentions) > 0
-	})
+	return slices.ContainsFunc(t, func(p value.Piece) bool { return p.S != value.Hole && r.MentionsAt(p.At) })
+}
+
+// MentionsAt reports whether the scanner found a name within a span.
+func (r *Recorder) MentionsAt(at value.Span) bool {
+	mentions, _ := r.Within(at)
+	return len(mentions) > 0
 }
 
 // Within returns the mentions within a span, and their claims.

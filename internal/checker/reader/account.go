@@ -90,8 +90,8 @@ func (p *pipeline) unclaimed(f *fact.File) {
 			f.Claims[i] = claims[m.Role]
 		case told[m.Name] < m.Role:
 			told[m.Name] = m.Role
-			why, minor := value.NotUnderstood.At(m.At), m.Role == scan.Named
-			p.Gaps = append(p.Gaps, fact.Gap{Kind: fact.BareName, At: m.At, Name: m.Name, Why: why, OnlyIfSet: minor})
+			why := value.NotUnderstood.At(m.At)
+			p.Gaps = append(p.Gaps, fact.Gap{Kind: fact.BareName, At: m.At, Name: m.Name, Why: why, OnlyIfSet: m.Role == scan.Named})
 		}
 	}
 }

@@ -104,7 +104,7 @@ func Read(text textfile.File, c catalog.Catalog, form language.Form) (*fact.Fact
 // markComputedSettings asks for a note at a name such as PREFIX_$1, which may be all that a file sets.
 func (p *pipeline) markComputedSettings(f *fact.File) {
 	for i, g := range p.Gaps {
-		if (g.Kind == fact.ComputedName || g.Kind == fact.UnknownName) && g.At.File == f.Name && !p.Mentions(f.Whole().Slice(g.At.Start, g.At.End)) {
+		if (g.Kind == fact.ComputedName || g.Kind == fact.UnknownName) && g.At.File == f.Name && !p.MentionsAt(g.At) {
 			p.Gaps[i].AlwaysNoted = p.scanner.Holds(f.Text[g.At.Start:g.At.End])
 		}
 	}

@@ -21,10 +21,11 @@ func Read(r *fact.Recorder, f *fact.File) error {
 		Expander: interpolate.New(r), global: global, stage: global,
 		named: map[string]*stage{}, inImage: map[string]bool{}, inSetting: map[string]bool{},
 	}
-	if _, directive := f.WholeUnix().Cursor().Match(otherEscape()); directive != nil {
+	text := f.WholeUnix()
+	if _, directive := text.Cursor().Match(otherEscape()); directive != nil {
 		b.Fail(value.Dialect, "a directive that changes the escape", directive.At())
 	}
-	for file := f.WholeUnix().Cursor(); file.Rest() != "" && b.Err() == nil; {
+	for file := text.Cursor(); file.Rest() != "" && b.Err() == nil; {
 		b.instruction(b.next(file))
 	}
 	if len(b.stages) == 0 || len(global.env) > 0 { // a fragment, with no FROM before it

@@ -101,7 +101,7 @@ services:
 	{"a launcher", "containers:\n- env: [{name: H, value: 8GB}]\n  command: [mpirun, -x, CAR_FUEL=$(H), app]", "job FUEL=8GB@3"},
 	{"a script", "containers:\n- command: [bash, -c]\n  args:\n  - |\n    cd $(DIR)\n    export CAR_FUEL=8GB\n    ./app", "job FUEL=8GB@6"},
 	{"an init container", "initContainers: [{command: [env, CAR_FUEL=1, ./app]}]", "helper FUEL=1@1"},
-	{"the container's variable", "services:\n  a:\n    environment: [H=2]\n    command: sh -c 'CAR_FUEL=$$H ./app $OUT'", "job FUEL=2@4"},
+	{"the container's variable", "services:\n  a:\n    environment: [H=2]\n    command: sh -c 'CAR_FUEL=$$H ./app $RESULTS'", "job FUEL=2@4"},
 	{"Compose's variable", "services:\n  a:\n    environment: [H=2]\n    command: sh -c 'CAR_FUEL=$H ./app'", "job FUEL=?@4"},
 	{"entrypoint's options", `containers: [{args: [--env, CAR_FUEL=1]}]`, "job"},
 }

@@ -125,7 +125,7 @@ func (r *reader) record(s *store) {
 	case table && d.copied && !isNothing(s.Value.Texts[0]): // it stays unseen
 	case table && d.consulted: // the program picks values from it, and may well convert them
 		s.Path = fact.Doubtful
-	case table && s.content.literal && r.Mentions(value.Computed(s.Name, s.At)): // the scanner tells a table of settings from one of other things
+	case table && s.content.literal && r.MentionsAt(s.At): // the scanner tells a table of settings from one of other things
 		return
 	}
 	r.Assign(s.Assignment)

@@ -16,7 +16,7 @@ import (
 
 const (
 	maxRecursion = 16     // calls of a function within itself
-	maxCost      = 30_000 // the steps after which a function that does not matter is no longer run
+	maxCost      = 30_000 // the steps after which a function without mustRun is no longer run
 	maxLogCost   = 300    // the same for one that can only print to a person
 )
 
@@ -48,7 +48,7 @@ func (p *process) define(c *syntax.FuncDecl) {
 	p.function(c.Name.Value).Set(state.Binding{Number: s.function, Attributes: state.Defined})
 }
 
-// callFunction runs one, unless it has no setting, and is either unreachable, or costly and does not matter.
+// callFunction runs one, unless it has no setting, and is either unreachable, or costly and without mustRun.
 // Then its variables become unknown.
 func (p *process) callFunction(f *function, cmd launcher.Command) {
 	p.ledger.Escape(cmd.Input)

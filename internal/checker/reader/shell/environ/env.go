@@ -181,7 +181,7 @@ func (e Env) Behind(b Barrier) Env {
 	e.Site, e.Filtered, e.Sealed = Site{}, true, false
 	return e.through(func(_ string, entry *Entry) {
 		if entry.May(state.Defined) {
-			*entry = (Entry{Outside, entry.Set, b})
+			*entry = Entry{Outside, entry.Set, b}
 			if b.Hidden.Cause != "" {
 				entry.Set = entry.Lost.Or(Outside, b.Hidden)
 			}

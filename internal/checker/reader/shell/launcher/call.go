@@ -76,7 +76,7 @@ func (c *call) scan(args []value.Text) {
 
 var number = lazy.Regexp(`^\d+[A-Za-z]{0,3}$`)
 
-// IsNumber reports whether a word is one, with or without a unit. No variable, program or image has such a name.
+// IsNumber reports whether a word is one, with or without a unit. No variable has such a name, and a program or an image seldom does.
 func IsNumber(word value.Text) bool { return number().MatchString(word.String()) }
 
 // operand takes a verb, a host or an image. It returns "" if there is none.
