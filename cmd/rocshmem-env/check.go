@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -79,15 +78,10 @@ The nearest .rocshmem-env.yaml gives defaults for the flags. The comment
 	return cmd
 }
 
-// Reading a file makes much garbage and keeps little. The pages of the ballast are never touched, but the
-// collector counts them, and so does not run after every few files.
-var ballast = sync.OnceValue(func() []byte { return make([]byte, 16<<20) })
-
 func (c checking) check(ctx context.Context) (*check.Result, error) {
 	if len(c.paths) == 0 {
 		return check.Process(ctx, c.Options)
 	}
-	ballast()
 	return check.Paths(ctx, c.files, c.paths, c.Options)
 }
 
