@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -15,14 +16,17 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/output"
 	"github.com/rocshmem-go/rocshmem/internal/checker/rewrite"
 	"github.com/rocshmem-go/rocshmem/internal/text/quote"
+	"github.com/rocshmem-go/rocshmem/internal/text/secret"
 )
 
-// showsSecret reports whether a diff with so many lines of context would. No edit adds or removes a line.
+// showsSecret reports whether a diff with so many lines of context may. No edit adds or removes a line.
+// A line of context costs little to leave out, so a mere sign of a secret is enough there.
 func showsSecret(c check.Change, context int) bool {
 	before, after := strings.Split(string(c.Old), "\n"), strings.Split(string(c.New), "\n")
-	for _, line := range c.SecretLines {
-		for i := max(line-1-context, 0); i < min(line+context, len(before), len(after)); i++ {
-			if before[i] != after[i] {
+	for changed := range min(len(before), len(after)) {
+		for i := max(changed-context, 0); before[changed] != after[changed] && i <= min(changed+context, len(before)-1); i++ {
+			_, isKnown := slices.BinarySearch(c.SecretLines, i+1)
+			if isKnown || context > 0 && before[i] == after[i] && secret.MayHold(before[i]) {
 				return true
 			}
 		}
@@ -54,7 +58,7 @@ func printDiff(changes []check.Change) error {
 			complain("note: the diff of " + name + " is left out, since a line that changes may hold a secret")
 			continue
 		} else if lines < context {
-			complain("note: the diff of " + name + " leaves out a line with a secret, so it takes 'git apply --unidiff-zero'")
+			complain("note: the diff of " + name + " leaves out a line that may hold a secret, so it takes 'git apply --unidiff-zero'")
 		}
 		text, err := udiff.ToUnified(label("a/"+name), label("b/"+name), string(c.Old), edits, lines)
 		if err != nil {

@@ -60,3 +60,15 @@ func Find(code string) (offsets []int) {
 	}
 	return offsets
 }
+
+var (
+	// sign matches a word for a secret, a user with a password before a host, a password that is piped to sudo,
+	// and an item of YAML whose name is yet to come.
+	sign = lazy.Regexp(`(?i)pass(w|phrase|_|=[^(])|_pass\b|secret|token(\b|_)|credential|(api|access|_)key|_pat\b` +
+		`|\w:\S+@[\w.-]+([/\s"']|:\d+\b|$)|\| *sudo -S|- value:`)
+	// reference matches a name that only gets another variable's value.
+	reference = lazy.Regexp(`[\w-]+[= ]"?\$\{?\w+\}?"?(\s|$)`)
+)
+
+// MayHold reports whether a line has any sign of a secret. Unlike [Find], it needs to see no literal.
+func MayHold(line string) bool { return sign().MatchString(reference().ReplaceAllString(line, "")) }

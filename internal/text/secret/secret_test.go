@@ -77,3 +77,18 @@ func TestFind(t *testing.T) {
 		assert.Empty(t, secret.Find(code), code)
 	}
 }
+
+func TestMayHold(t *testing.T) {
+	for _, line := range []string{
+		"echo x | sudo -S true", "echo x | docker login --password-stdin", "SSHPASS=x", "http_proxy=bob:x@host:3128",
+		`password: str = "x"`, "export GH_PAT=x", "  - value: x", "HF_TOKEN=$T login --token x",
+	} {
+		assert.True(t, secret.MayHold(line), line)
+	}
+	for _, line := range []string{
+		"export HF_TOKEN=${FROM_VAULT}", `./app --token "$T" --tokenizer a`, "export PATH=/opt/bin", "echo done | tee log",
+		"image: app:1@sha256:0a0a", "MAX_TOKENS=1000000", "ssh me@host", "    pass",
+	} {
+		assert.False(t, secret.MayHold(line), line)
+	}
+}
