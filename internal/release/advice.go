@@ -18,7 +18,10 @@ type Mistake struct {
 	FixName, FixValue string
 }
 
-const notNIC = "matches no NIC: names are whole and go between commas, with no quotes, *, = or :port"
+const notNIC = "matches no NIC: names are whole and go between commas, with no quotes, $, *, = or :port"
+
+// unexpanded has the marks of patterns and references, which the library takes as they stand.
+const unexpanded = "*?[{$"
 
 // Unlikely judges one setting by its current name, its value in canonical spelling, and its text as written.
 func Unlikely(name, value, raw string) Mistake {
@@ -67,7 +70,7 @@ func unlikelyNICs(name, value string, isList bool) Mistake {
 		return Mistake{Why: `is set but empty: the C++ library looks for a NIC named "" and exits`}
 	case value == "^" && isList:
 		return Mistake{Why: "excludes nothing"}
-	case value != "" && bare == "" || strings.ContainsAny(value, "*?"):
+	case value != "" && bare == "" || strings.ContainsAny(value, unexpanded):
 		return Mistake{Why: notNIC}
 	case !isList && strings.ContainsAny(bare, ",^"):
 		return Mistake{"is a list, but this variable takes one NIC", prefix + "HCA_LIST", bare}
@@ -112,16 +115,18 @@ func unlikelyInterfaces(name, value string) Mistake {
 	case value != bare:
 		const why = "has a name that matches no interface: ^ and then = come once, at the start, and names have no quotes or *"
 		return Mistake{why, name, bare}
+	case strings.ContainsAny(value, unexpanded):
+		return Mistake{Why: "has a pattern or a reference that nothing expands, so it matches no interface"}
 	case slices.ContainsFunc(strings.Split(names, ","), isLong):
 		return Mistake{Why: "has a name longer than any interface's, which is 15 bytes"}
 	}
 	return Mistake{}
 }
 
-// bareList rewrites a list that has quotes or other separators in it.
+// bareList rewrites a list that has quotes or other separators in it, or those that a word processor puts for them.
 func bareList(list string) string {
 	return strings.Join(strings.FieldsFunc(list, func(r rune) bool {
-		return unicode.IsSpace(r) || strings.ContainsRune(`,;"'`, r)
+		return unicode.IsSpace(r) || r > unicode.MaxASCII && unicode.IsPunct(r) || strings.ContainsRune(`,;"'`, r)
 	}), ",")
 }
 
