@@ -57,7 +57,8 @@ func (r *run) sift() {
 		idle := s.in.IdleGaps()
 		s.findings = slices.DeleteFunc(s.findings, func(f finding.Finding) bool {
 			isIdle := f.Code == finding.Unresolved && f.Kind == finding.Kind(idle[f.At])
-			isTaken := f.Kind == finding.Kind(fact.ProjectFile) && taken()[finding.Pos{File: r.Full(f.File), Line: f.Line}]
+			mayServeOthers := f.Kind == finding.Kind(fact.ProjectFile) || f.Kind == finding.Kind(fact.AfterLaunch) && f.File == s.Name
+			isTaken := mayServeOthers && taken()[finding.Pos{File: r.Full(f.File), Line: f.Line}]
 			return comments.Silences(f) || isTaken || s.leavesToCallers(f, included[r.Full(s.Name)]) ||
 				!s.named && (isIdle || f.File != s.Name && r.Excluded(f.File))
 		})
@@ -70,7 +71,7 @@ func (r *run) sift() {
 }
 
 // takenFromOthers returns the lines from which a launch of another file gets a value. So a .env that
-// Compose gives to no service may still serve a script.
+// Compose gives to no service may still serve a script, and so may what a sourced file exports after its last program.
 func (r *run) takenFromOthers() map[finding.Pos]bool {
 	taken := map[finding.Pos]bool{}
 	for _, s := range r.jobs() {

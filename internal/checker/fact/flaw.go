@@ -46,9 +46,12 @@ var (
 	BlankAfterBackslash = FlawKind{"blank after backslash", Alters}
 	DollarName          = FlawKind{"dollar name", Fails} // export $N=v
 	BadName             = FlawKind{"bad name", Fails}
-	CutAtSpace          = FlawKind{"cut at space", Alters}  // export N=a b
-	SplitName           = FlawKind{"split name", Alters}    // export N M=v, where N_M is the setting Subject
-	PassedSlip          = FlawKind{"passed slip", Misnamed} // -x N, where Subject was meant
+	CutAtSpace          = FlawKind{"cut at space", Alters}     // export N=a b
+	CommandAsNames      = FlawKind{"command as names", Alters} // export N=v srun ./app
+	LastOfBraces        = FlawKind{"last of braces", Alters}   // export N=a{0,1}
+	UnrunCommand        = FlawKind{"unrun command", Alters}    // bash -c "export N=v" "srun ./app"
+	SplitName           = FlawKind{"split name", Alters}       // export N M=v, where N_M is the setting Subject
+	PassedSlip          = FlawKind{"passed slip", Misnamed}    // -x N, where Subject was meant
 	ReadOnly            = FlawKind{"read-only", Ignored}
 	FailedArithmetic    = FlawKind{"failed arithmetic", Fails}
 	TakenForProgram     = FlawKind{"taken for program", Fails} // srun N=v ./app
@@ -79,14 +82,15 @@ var (
 
 // The flaws of Makefiles, Dockerfiles, manifests and Python.
 var (
-	MakeKeeps        = FlawKind{"make keeps", Alters}        // quotes or blanks
-	BuilderDependent = FlawKind{"builder dependent", Alters} // $Subject has both an ENV and a later ARG, at Related
-	Retyped          = FlawKind{"retyped", Alters}           // Compose spells an unquoted number as Value
-	IdleReset        = FlawKind{"idle reset", Alters}        // a !reset that leaves the value at Related
-	Unquoted         = FlawKind{"unquoted", Fails}           // Kubernetes refuses a Subject: a number or a boolean
-	LackingKey       = FlawKind{"lacking key", Fails}        // the ConfigMap or Secret Subject lacks the key
-	ValueAndSource   = FlawKind{"value and source", Fails}   // an entry has both value and valueFrom
-	HelmNumber       = FlawKind{"Helm number", Alters}       // a chart's values have a number that a template prints with an exponent
-	HelmValue        = FlawKind{"Helm value", Alters}        // a template takes such a number from the key Subject, at Related
-	NotString        = FlawKind{"not string", Fails}         // Python refuses a Subject in an environment
+	MakeKeeps        = FlawKind{"make keeps", Alters}          // quotes or blanks
+	BuilderDependent = FlawKind{"builder dependent", Alters}   // $Subject has both an ENV and a later ARG, at Related
+	Retyped          = FlawKind{"retyped", Alters}             // Compose spells an unquoted number as Value
+	IdleReset        = FlawKind{"idle reset", Alters}          // a !reset that leaves the value at Related
+	Unquoted         = FlawKind{"unquoted", Fails}             // Kubernetes refuses a Subject: a number or a boolean
+	LackingKey       = FlawKind{"lacking key", Fails}          // the ConfigMap or Secret Subject lacks the key
+	ValueAndSource   = FlawKind{"value and source", Fails}     // an entry has both value and valueFrom
+	ExportInEnvFile  = FlawKind{"export in env file", Ignored} // of a workflow
+	HelmNumber       = FlawKind{"Helm number", Alters}         // a chart's values have a number that a template prints with an exponent
+	HelmValue        = FlawKind{"Helm value", Alters}          // a template takes such a number from the key Subject, at Related
+	NotString        = FlawKind{"not string", Fails}           // Python refuses a Subject in an environment
 )

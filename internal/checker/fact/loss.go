@@ -28,6 +28,7 @@ type BarrierKind string
 const (
 	Unfollowed   BarrierKind = "unfollowed"    // no reader has seen where the value goes
 	MakeVariable BarrierKind = "make variable" // make exports a variable only when it is told to
+	NotebookCell BarrierKind = "notebook cell" // so has each ! line and %%bash cell
 	RecipeLine   BarrierKind = "recipe line"   // each line of a recipe has a shell of its own
 )
 
@@ -47,6 +48,7 @@ const (
 	ExportValues    BarrierKind = "export values"    // the same with values, which ALL in its place would lose
 	InheritedExport BarrierKind = "inherited export" // srun takes the list from the variable Who
 	InheritedValues BarrierKind = "inherited values"
+	Qsub            BarrierKind = "qsub"
 	OpenMPI         BarrierKind = "Open MPI"
 	OpenMPIList     BarrierKind = "Open MPI's list" // mca_base_env_list
 	AssumedOpenMPI  BarrierKind = "assumed Open MPI"
@@ -69,6 +71,7 @@ const (
 	BuildStage    BarrierKind = "build stage"     // the stage Who, from which the image does not start
 	ProjectFile   BarrierKind = "project file"    // Compose's .env, which only fills in references
 	NoContainer   BarrierKind = "no container"    // an env that is level with a pod's containers
+	InitContainer BarrierKind = "init container"  // the pod has settings only there
 	UnusedStore   BarrierKind = "unused store"    // the ConfigMap or Secret Who, from which nothing takes it
 	WorkflowStep  BarrierKind = "workflow step"   // the end of a step's shell
 	OwnShell      BarrierKind = "own shell"       // the end of the shell that a Python call starts

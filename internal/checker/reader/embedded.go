@@ -24,7 +24,7 @@ func (p *pipeline) embedded(f *fact.File) {
 	}
 	for _, block := range f.Language.Blocks(f.Whole()) {
 		if block.Language.Form == language.Shell && isRunnable(p.scanner.Text(block.Text, block.Language)) {
-			p.block(block.Text)
+			p.block(block)
 		}
 	}
 	p.Launches, p.Gaps = nil, nil
@@ -40,11 +40,16 @@ func isRunnable(mentions []scan.Mention) bool {
 
 // block follows one block of a document. A value that it does not export may be meant for a .env
 // file or a later block, so only a sure loss on the way to a later program of the same block counts.
-func (p *pipeline) block(code value.Text) {
-	known := len(p.Losses)
+// A notebook's shell is not copied by a reader but run as it stands, so what it only exports is lost.
+func (p *pipeline) block(b language.Block) {
 	p.Launches = nil
-	_ = shell.Embedded(p.Recorder, code, nil)
-	main := p.Main()
+	before := p.Facts
+	_ = shell.Embedded(p.Recorder, b.Text, nil)
+	main, known := p.Main(), len(before.Losses)
+	if b.Language.Kind == language.Definition {
+		p.Lose(fact.Barrier{Kind: fact.NotebookCell}, p.Unused(before)...)
+		return
+	}
 	kept := slices.DeleteFunc(p.Losses[known:], func(l fact.Loss) bool {
 		return l.Perhaps != value.Reason{} || main.Role == fact.Helper || main.Role == fact.End || main.At.Start <= l.At.Start
 	})
@@ -105,7 +110,8 @@ func (p *pipeline) makefile(f *fact.File) {
 func (p *pipeline) checkKept(f *fact.File, v fact.Variable) {
 	t, known := v.Value.Resolved()
 	declared, _ := p.Catalog.Lookup(v.Name)
-	if known && (t.Has(value.Quoted) || declared.Type == "string" && beforeComment().MatchString(f.Text[t.At().End:])) {
+	isText := declared.Type == "string" || strings.HasSuffix(declared.Type, "list")
+	if known && (t.Has(value.Quoted) || isText && beforeComment().MatchString(f.Text[t.At().End:])) {
 		p.Flaw(fact.Flaw{Kind: fact.MakeKeeps, Name: v.Name, At: v.At})
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/rocshmem-go/rocshmem/envvar"
 	"github.com/rocshmem-go/rocshmem/internal/checker/catalog"
@@ -13,6 +14,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/finding"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 	"github.com/rocshmem-go/rocshmem/internal/checker/words"
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 	"github.com/rocshmem-go/rocshmem/internal/text/quote"
 )
 
@@ -127,6 +129,7 @@ func (c *check) incomplete(launch fact.Launch, doubts []fact.Variable) {
 }
 
 // newNames says what else a fix that brings in another name needs, or the job would still not get the value.
+// It also takes back the advice to remove a name that the source reads.
 //
 //	export OLD=1
 //	mpirun -x OLD ./app
@@ -139,12 +142,14 @@ func (c *check) newNames() {
 			}
 		}
 	}
-	unexported := map[value.Span]bool{}
+	unexported, read := map[value.Span]bool{}, sync.OnceValue(c.references)
 	for _, loss := range c.Losses {
 		unexported[loss.At] = loss.Barrier.Kind == fact.NotExported && loss.Perhaps.Cause == ""
 	}
 	for i, f := range c.found {
 		switch at := passed[f.Name]; {
+		case f.Code == finding.Unknown && f.Advice.Action == finding.Remove && read()[f.Name]:
+			c.found[i] = f.Advised(finding.Advice{}).With("If it is your own, give it another prefix")
 		case f.Advice.Name == "" || passed[f.Advice.Name].Line > 0:
 		case f.Code == finding.Unknown && unexported[f.Written.Name]:
 			c.found[i] = f.With("No launch gets it either, so export it too")
@@ -152,4 +157,17 @@ func (c *check) newNames() {
 			c.found[i] = f.With("The new name must be passed on too, as the old one is at " + words.Place(at, f.At)).RelatedTo(at)
 		}
 	}
+}
+
+var reference = lazy.Regexp(`\$[{(]?(\w+)`)
+
+// references returns each $name of the source. The scanner passes over those that are like no setting.
+func (c *check) references() map[string]bool {
+	names := map[string]bool{}
+	for _, file := range c.Files {
+		for _, match := range reference().FindAllStringSubmatch(file.Text, -1) {
+			names[match[1]] = true
+		}
+	}
+	return names
 }

@@ -48,7 +48,7 @@ func maskToken(after string, l *language.Language) string {
 		return keepEnds(text[:strings.IndexByte(text, '\n')+1])
 	}
 	for _, signs := range l.Comments {
-		if wordStart && strings.HasPrefix(text, signs[0]) || strings.HasPrefix(after, signs[0]) && signs[0][0] == '\n' {
+		if (wordStart || signs[0][0] == '<') && strings.HasPrefix(text, signs[0]) || strings.HasPrefix(after, signs[0]) && signs[0][0] == '\n' {
 			return blank(comment, text, strings.TrimPrefix(signs[0], "\n"), signs[1])
 		}
 	}

@@ -28,7 +28,7 @@ const (
 	// valueKey is the key "value" or "default", after the comments and the keys that may come first.
 	valueKey = `\s*((#|description:|type:|required:).*\s*)*["'\\]*(?i:value|default|defaultValue)` + colon
 	// takesValue has the commands after which a name and its value are two words.
-	takesValue = `(^|[\s"';&|(])(setenv|pushenv|ENV|-g?env|%(set_)?env|set\s+-\w*x\w*|set[ (](::)?(env\(|ENV\{))[ \t"']*`
+	takesValue = `(^|[\s"';&|(])(setenv|pushenv|ENV|-g?env|set\s+-\w*x\w*|set[ (](::)?(env\(|ENV\{))[ \t"']*`
 )
 
 // shapes is in the order in which they are tried.
@@ -38,6 +38,7 @@ var shapes = []shape{
 	around(`[$%]\(`, `[):]`, reads),                                 // $(N), $(N:a=b), %(N)s
 	around(``, `[])}]?[ \t]*(==|!=|=~)`, reads),                     // N == v
 	around(``, `[])}]?[ \t]*\+=`, computed),                         // N += v
+	around(`%(set_)?env +`, `(=| +)`, magic),                        // %env N=v
 	around(``, `=>?`, equals),                                       // N=v
 	around(``, `:`+valueKey, key),                                   // N: with a key "value" below it
 	around(``, operator, key),                                       // N: v, N = v, N ?= v
@@ -127,6 +128,16 @@ func lastOfEntry(s *site, end int) {
 func command(s *site, end int) {
 	s.exported = true
 	s.word(end)
+}
+
+// magic reads the value of IPython's %env, which is the rest of the line with any quotes.
+func magic(s *site, end int) {
+	s.exported = true
+	if s.in != "" { // the line ends with the string that holds it
+		s.word(end)
+	} else {
+		s.set(end, end+len(strings.TrimRight(s.from(end), " \t")))
+	}
 }
 
 var setter = pattern(`(?i)(^|[._])(set|export)\w*$`)

@@ -11,6 +11,7 @@ import (
 var barriers = map[fact.BarrierKind]Row{
 	fact.Unfollowed:   {Text: "the value here is not followed into the environment of any launch"},
 	fact.MakeVariable: {Text: "make exports a variable only when it is told to"},
+	fact.NotebookCell: {Text: "each ! line and %%bash cell has a shell of its own; set it with %env"},
 	fact.RecipeLine:   {Text: "each line of a recipe has a shell of its own"},
 
 	fact.NotExported:  {Text: "it is assigned but not exported", Cure: "export {name}"},
@@ -24,6 +25,7 @@ var barriers = map[fact.BarrierKind]Row{
 	fact.ExportValues:    {Text: toldByExport, Cure: addToExport},
 	fact.InheritedExport: {Text: takesExport, Cure: "--export=ALL"},
 	fact.InheritedValues: {Text: takesExport, Cure: addToExport},
+	fact.Qsub:            {Text: "at {at}, qsub passes on only what -v names, unless it has -V", Cure: "-v {name}"},
 	fact.OpenMPI:         {Text: namedByOpenMPI, Cure: "-x {name}"},
 	fact.OpenMPIList:     {Text: namedByOpenMPI, Cure: "add {name} to mca_base_env_list"},
 	fact.AssumedOpenMPI: {
@@ -55,6 +57,7 @@ var barriers = map[fact.BarrierKind]Row{
 	fact.BuildStage:    {Text: "it is set in {who}, which the last stage does not start from"},
 	fact.ProjectFile:   {Text: "it reaches no service; name it under environment, or this file under env_file"},
 	fact.NoContainer:   {Text: "this env belongs to no container; indent it under one"},
+	fact.InitContainer: {Text: "only an init container has it, and the pod's other containers have no setting"},
 	fact.UnusedStore:   {Text: "no container in this file takes it from the {who}"},
 	fact.WorkflowStep:  {Text: "each step of a workflow has a shell of its own; set it under env"},
 	fact.OwnShell:      {Text: "the export ends with the shell that this call starts; set it in os.environ"},

@@ -20,6 +20,9 @@ var flaws = map[fact.FlawKind]Row{
 	fact.DollarName:          {Text: notSet + "with the $, the shell puts its value in the place of its name"},
 	fact.BadName:             {Text: notSet + "a shell allows only letters, digits and _ in a name"},
 	fact.CutAtSpace:          {Text: "{name} ends at the space, so the next word is no part of its value; write the value without spaces"},
+	fact.CommandAsNames:      {Text: "export takes the words after {name} for names, so no command among them runs; end it with ; or a new line"},
+	fact.LastOfBraces:        {Text: "{name} is assigned once for each word that its braces make, and keeps only the last; write the list with commas"},
+	fact.UnrunCommand:        {Text: "-c runs only the word before this one, so no program here gets its settings; join the two with ;"},
 	fact.SplitName:           {Text: "{name} ends at the space, so this line does not set {subject}; write _ for the space"},
 	fact.PassedSlip:          {Text: "{name} is no known variable; did you mean {subject}?"},
 	fact.ReadOnly:            {Text: "{name} is read-only since {related}, so this assignment fails"},
@@ -79,9 +82,10 @@ var flaws = map[fact.FlawKind]Row{
 		Cure: `{subject}: "{value}"`,
 		Text: "{name} comes from {related}, where {value} has no quotes, so " + withExponent,
 	},
-	fact.LackingKey:     {Text: "{name} needs a key that the {subject} lacks, so the container does not start"},
-	fact.ValueAndSource: {Text: "{name} has both value and valueFrom, and the API server refuses that"},
-	fact.NotString:      {Text: "{name} is given {subject}, and Python takes only a string there: it raises TypeError"},
+	fact.ExportInEnvFile: {Text: "{name} has no effect: $GITHUB_ENV takes plain NAME=value, so export becomes a part of the name"},
+	fact.LackingKey:      {Text: "{name} needs a key that the {subject} lacks, so the container does not start"},
+	fact.ValueAndSource:  {Text: "{name} has both value and valueFrom, and the API server refuses that"},
+	fact.NotString:       {Text: "{name} is given {subject}, and Python takes only a string there: it raises TypeError"},
 }
 
 const (

@@ -97,6 +97,7 @@ func (k *kubernetes) walk(n, object *node) {
 		object = n
 	}
 	k.plan(n, object)
+	first := len(k.Launches)
 	for _, item := range n.items {
 		k.walk(item, object)
 	}
@@ -108,6 +109,12 @@ func (k *kubernetes) walk(n, object *node) {
 		}
 		for _, item := range f.value.items {
 			k.container(item, object, role)
+		}
+	}
+	mayBeMeant := func(l fact.Launch) bool { return l.Role != fact.Helper && (len(l.Env) > 0 || l.IsOpen()) }
+	if pod := k.Launches[first:]; n.has("containers") && n.has("initContainers") && !slices.ContainsFunc(pod, mayBeMeant) {
+		for _, l := range pod {
+			k.MayLose(fact.Barrier{Kind: fact.InitContainer}, l.Env...)
 		}
 	}
 	// A custom resource may well have an env that is level with its containers.

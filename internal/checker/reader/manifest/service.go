@@ -3,6 +3,7 @@ package manifest
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -107,7 +108,7 @@ func (c *compose) add(s *service, document, layer *node, depth int) {
 func (c *compose) launch(s *service) {
 	direct := c.environment(s)
 	env, open := c.withFiles(s, direct)
-	own := fact.Launch{Program: "service " + s.name.Value, At: s.name.at, Open: cmp.Or(c.unseen, open)}
+	own := fact.Launch{Program: "service " + s.name.Value, At: s.name.at, Open: cmp.Or(c.unseen, open, c.built(s))}
 	isShared := slices.ContainsFunc(c.envFiles[s], func(f listedFile) bool { return c.users[f.path] > 1 })
 	// With no image, it only adds to a service of another file. A shared env_file does not show which program it runs.
 	own.Sealed = (s.given("image") != nil || s.given("build") != nil) && (!isShared || c.FollowsAny(direct))
@@ -115,6 +116,19 @@ func (c *compose) launch(s *service) {
 		own.Role = fact.Job
 	}
 	c.Launch(own, env, append(c.argv(s.last("entrypoint")), c.argv(s.last("command"))...))
+}
+
+// built returns why a service's image may have settings: it is built from a Dockerfile that names some.
+func (c *compose) built(s *service) (open value.Reason) {
+	for _, build := range s.given("build") {
+		folder := c.expand(cmp.Or(build.byKey["context"], build).text()).String()
+		name := cmp.Or(build.get("dockerfile").Value, "Dockerfile")
+		f, _ := c.Tree.Open(beside(build.at, path.Join(folder, name))) // else it is like any other image
+		if slices.ContainsFunc(c.Catalog.Prefixes(), func(prefix string) bool { return strings.Contains(f.Text, prefix) }) {
+			open = value.UnreadFile.Of(value.Shown(name), build.at)
+		}
+	}
+	return open
 }
 
 // isEnabled reports whether a service starts when no profile is named on the command line.

@@ -12,6 +12,7 @@ import (
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/interpolate"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
+	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
 )
 
 // jobsOf returns the jobs of a workflow, or those of a composite action or of a fragment.
@@ -121,6 +122,9 @@ func (w workflow) step(own fact.Launch, code value.Text, shared, env interpolate
 	script, unused := code.String(), w.Unused(before)
 	if strings.Contains(script, "GITHUB_ENV") {
 		markUnseen(w.Assignments[len(before.Assignments):], unused)
+		for line := range code.Matches(exportLine()) {
+			w.Flaw(fact.Flaw{Kind: fact.ExportInEnvFile, Name: line["name"].String(), At: line["name"].At()})
+		}
 	} else {
 		w.Lose(fact.Barrier{Kind: fact.WorkflowStep, At: own.At}, unused...)
 	}
@@ -139,6 +143,8 @@ func (w workflow) step(own fact.Launch, code value.Text, shared, env interpolate
 		}
 	}
 }
+
+var exportLine = lazy.Regexp(`(?m)^[^#\n]*\becho +["']?export +(?P<name>\w+)=[^;&\n]*>> *"?\$\{?GITHUB_ENV\b`)
 
 // markUnseen records that any later launch may get some of the assigned variables.
 func markUnseen(assigned []fact.Assignment, some []fact.Variable) {

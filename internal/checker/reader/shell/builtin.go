@@ -62,7 +62,7 @@ func (p *process) call(c *syntax.CallExpr, redirects []*syntax.Redirect, piped *
 
 func runsItsInput(program value.Text) bool {
 	name := files.Base(program)
-	return name == "sbatch" || name == "ssh" || slices.Contains(launcher.Shells, name)
+	return name == "sbatch" || name == "qsub" || name == "ssh" || slices.Contains(launcher.Shells, name)
 }
 
 // assignForCommand makes an assignment that stands before a command, until the function that it returns is called.

@@ -6,7 +6,6 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
-	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/launcher"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/state"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
@@ -16,9 +15,10 @@ type declarer struct {
 	*process
 	command string
 	on, off string // the letters of the options so far, after a - and after a +
-	// bare holds the names with no value that came last, and assigned the name that had a value, if that came last.
+	// bare holds the names with no value that came last, and assigned the last name that had one.
 	bare     []value.Text
 	assigned value.Text
+	after    int // how many words have come since that
 }
 
 func (p *process) declaration(c *syntax.DeclClause) {
@@ -40,6 +40,9 @@ func (p *process) declaration(c *syntax.DeclClause) {
 			if a.Value != nil {
 				all := e.Braces(a.Value)
 				last.Value = all[len(all)-1]
+				if len(all) > 1 {
+					p.notSet(fact.LastOfBraces, p.src.Literal(a.Name), "")
+				}
 			}
 			words = append(words, value.Concat([]value.Text{p.src.Literal(a.Name), e.Assignment(&last).Text()}, "="))
 		}
@@ -77,7 +80,7 @@ func (d *declarer) words(args ...value.Text) {
 		case word == "" && len(d.bare) > 0:
 			d.notSet(fact.SpacedAssignment, d.bare[len(d.bare)-1], "")
 			d.bare = nil
-		case launcher.IsNumber(arg) && len(d.bare) > 0:
+		case !assigns && d.isValueWithoutSign(word):
 			d.notSet(fact.MissingSign, d.bare[len(d.bare)-1], "")
 		case !syntax.ValidName(word):
 			first, _, _ := name.Cut(" ") // what follows a space may be a secret
@@ -99,7 +102,7 @@ func (d *declarer) assign(name value.Text, evaluate func() state.Binding) {
 		b.Attributes |= given & (state.Exported | state.Reference)
 		d.expand.Assign(name, b)
 	})
-	d.bare, d.assigned = nil, name
+	d.bare, d.assigned, d.after = nil, name, 0
 }
 
 var attributes = map[rune]state.Attributes{

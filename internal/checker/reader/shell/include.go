@@ -196,6 +196,7 @@ func (p *process) childShell(cmd launcher.Command) {
 		if hasWord(s.Rest[:1], "export", "env") { // what ssh leaves of bash -c "export N=v"
 			p.checkArguments(fact.LostQuotes, s.Rest[0], s.Rest[1:])
 		}
+		p.checkUnrun(s.Rest)
 		p.runString(cmd, s.Rest[0], s.Rest[min(2, len(s.Rest)):], s.List)
 	case cmd.Input != nil && (len(s.Rest) == 0 || s.Has("s")):
 		code := cmd.Input

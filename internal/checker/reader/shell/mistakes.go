@@ -7,6 +7,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
+	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/launcher"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/shell/state"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 	"github.com/rocshmem-go/rocshmem/internal/text/lazy"
@@ -61,17 +62,33 @@ func (s *session) checkSplitName(words []value.Text) bool {
 // from outside, so a word like PATH or http_proxy lowers the warning to a note, and one like mlx5_1 does not.
 func (d *declarer) checkRestOfValue(arg value.Text) {
 	name, word := d.assigned, arg.String()
-	d.assigned = nil
 	isName := syntax.ValidName(word)
+	d.after++
 	switch {
 	case d.command != "export" || !d.ledger.IsSetting(name.String()) || !arg.Known() || strings.TrimSpace(word) == "":
+	case launcher.Knows([]value.Text{arg}), d.after > 1 && !isName:
+		d.notSet(fact.CommandAsNames, name, "")
+		d.assigned = nil
+	case d.after > 1:
 	case isName && (d.ledger.Follows(word) || d.vars.Knows(word)):
 	case isName && !strings.HasSuffix(d.vars.Get(name.String()).Values[0].Text().String(), ",") &&
 		(word == strings.ToUpper(word) || !strings.ContainsAny(word, "0123456789")):
 		d.ledger.Gap(fact.WordAfterValue, name.At(), value.Reason{Cause: value.Outside, Subject: name.String()})
 	default:
 		d.ledger.Flaw(fact.Flaw{Kind: fact.CutAtSpace, Name: name.String(), At: name.At()})
+		d.assigned = nil
 	}
+}
+
+// isValueWithoutSign reports whether a word is the b of "export N b". Either it can be no name, or else
+// neither N nor it has a value to export, and it is not written as the names from outside are, as PATH is.
+func (d *declarer) isValueWithoutSign(word string) bool {
+	if len(d.bare) == 0 || !syntax.ValidName(word) {
+		return len(d.bare) > 0
+	}
+	name := d.bare[len(d.bare)-1].String()
+	return d.command == "export" && d.ledger.IsSetting(name) && !d.vars.Get(name).May(state.Defined) && !d.vars.Knows(word) &&
+		(word != strings.ToUpper(word) && !strings.HasSuffix(word, "_proxy") || d.ledger.IsChoice(name, word))
 }
 
 // checkSetForExport records "set N=v". In csh it makes a variable, which setenv may pass on.
@@ -90,6 +107,16 @@ func (p *process) checkSetenv(args []value.Text) {
 		p.notSet(fact.CshCommand, args[0], "")
 	}
 }
+
+// checkUnrun records a second command after the code of -c, which only becomes its $0.
+func (p *process) checkUnrun(words []value.Text) {
+	if len(words) > 1 && p.ledger.Mentions(words[0]) && strings.Contains(words[1].String(), " ") &&
+		!usesArguments().MatchString(words[0].String()) {
+		p.ledger.Flaw(fact.Flaw{Kind: fact.UnrunCommand, At: words[1].At()})
+	}
+}
+
+var usesArguments = lazy.Regexp(`\$\{?[\d@*]`)
 
 // checkContinuation records a backslash that escapes a blank, where it was meant to join the next line.
 func (p *process) checkContinuation(c *syntax.CallExpr) {

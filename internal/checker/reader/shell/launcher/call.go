@@ -69,15 +69,13 @@ func (c *call) scan(args []value.Text) {
 	for _, word := range args[:len(args)-len(s.Rest)] {
 		c.Ledger.Escape(word)
 	}
-	if len(s.List) > 0 && len(s.Rest) > 0 && IsNumber(s.Rest[0]) && !hasValue(s.List[len(s.List)-1].Value) { // -x N 8
+	if len(s.List) > 0 && len(s.Rest) > 0 && number().MatchString(s.Rest[0].String()) && !hasValue(s.List[len(s.List)-1].Value) { // -x N 8
 		c.flaw(fact.MissingSign, s.List[len(s.List)-1].Value, nil)
 	}
 }
 
-var number = lazy.Regexp(`^\d+[A-Za-z]{0,3}$`)
-
-// IsNumber reports whether a word is one, with or without a unit. No variable has such a name, and a program or an image seldom does.
-func IsNumber(word value.Text) bool { return number().MatchString(word.String()) }
+// number matches one with or without a unit. A program or an image seldom has such a name.
+var number = lazy.Regexp(`^\d+(?i:[kmgt]i?b?|[mu]?s)?$`)
 
 // operand takes a verb, a host or an image. It returns "" if there is none.
 func (c *call) operand() (word string) {

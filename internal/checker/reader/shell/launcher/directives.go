@@ -1,6 +1,7 @@
 package launcher
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
@@ -11,7 +12,7 @@ import (
 )
 
 // otherOptions are those of PBS, LSF, Grid Engine and Flux.
-var otherOptions = options.Grammar{OneDash: true, Valued: "v env l N q A o e j W"}
+var otherOptions = options.Grammar{OneDash: true, Valued: "v env l N q A o e j W", Pairs: "pe", Flags: "V I X z cwd terse"}
 
 // directive matches the rest of one by its scheduler, or else the start of a command.
 var directive = lazy.Regexp(`(?m)^(?:#(?:SBATCH|SLURM\b)(?P<slurm>[^\r\n]*)|#PBS[ \t](?P<pbs>[^\r\n]*)|` +
@@ -56,14 +57,54 @@ func (h *Host) Submitted(cmd Command, script value.Text) environ.Env {
 		c.List = slurm
 		c.submit()
 	}
-	others = append(pbs, others...)
-	for _, list := range others.Values("v", "env") {
+	c.passListed(append(pbs, others...))
+	return c.Env
+}
+
+// passListed applies the options of a scheduler other than Slurm.
+func (c *call) passListed(given options.List) {
+	for _, list := range given.Values("v", "env") {
 		for _, item := range list.Split(",", `'"`) {
 			c.pass(item.TrimLeft(" "))
 		}
 	}
-	c.Env.OtherScheduler = others != nil
-	return c.Env
+	c.Env.OtherScheduler = given != nil
+}
+
+// qsub follows that of PBS and of Grid Engine.
+func qsub(c *call) {
+	code, inline := c.batchScript()
+	_, pbs, others := c.directives(code)
+	given := slices.Concat(pbs, others, c.List)
+	if code == nil && len(c.Rest) > 0 {
+		c.Hidden = c.dependsOn("the directives of its script")
+	}
+	if !given.Has("V") {
+		c.drop(c.barrier(fact.Qsub))
+	}
+	c.passListed(given)
+	c.startBatch(code, inline)
+}
+
+// batchScript returns the script that is submitted, or nil if it cannot be read, and whether it is in no file.
+func (c *call) batchScript() (code value.Text, inline bool) {
+	switch {
+	case len(c.Rest) == 0 || c.Rest[0].String() == "/dev/stdin":
+		code, inline, c.Input = c.Input, c.Input != nil, nil
+	case !c.Elsewhere || !c.Rest[0].Known():
+		code, _ = c.read(c.Rest[0]) // the shell deals with one that cannot be read
+	}
+	return code, inline
+}
+
+func (c *call) startBatch(code value.Text, inline bool) {
+	cmd := c.launched()
+	cmd.Batch, cmd.ManyHosts = true, false
+	if inline {
+		c.Run(cmd, code)
+	} else {
+		c.Start(cmd)
+	}
 }
 
 // LateComment takes a comment that follows a command of a batch script.

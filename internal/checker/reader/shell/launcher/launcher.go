@@ -40,7 +40,7 @@ type Command struct {
 	At    value.Span
 	Input value.Text // what it reads, or nil if that is not known
 	Part  string     // tells it from the other parts of its job
-	Batch bool       // its program is a script for sbatch
+	Batch bool       // its program is a script for sbatch or qsub
 	// Elsewhere means that it runs in a container or on another host, in a folder that is not known.
 	Elsewhere bool
 	// HideProgram means that it is a guess where the options ended, so the first word may be an argument, and a secret.
@@ -84,6 +84,7 @@ func init() { // as a literal it would be a cycle, since options are read with i
 	add(&srunOptions, srun, "srun")
 	add(&sbatchOptions, sbatch, "sbatch")
 	add(&sallocOptions, salloc, "salloc")
+	add(&otherOptions, qsub, "qsub")
 	add(&mpiOptions, mpirun, "mpirun, mpiexec, orterun, oshrun, shmemrun, prterun")
 	add(&dockerOptions, docker, "docker, docker-compose, nvidia-docker, nerdctl, podman, podman-hpc")
 	add(&apptainerOptions, apptainer, "apptainer, singularity")

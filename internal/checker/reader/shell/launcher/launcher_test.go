@@ -53,6 +53,12 @@ func TestWhatEachPassesOn(t *testing.T) {
 		{"env -S 'NICS=a ./app'", "HEAP=1 NICS=a"},
 		{"numactl -N 0 env NICS=a ./app", "HEAP=1 NICS=a"},
 		{"ssh -p 22 node ./app", lost},
+		{"echo ./app | qsub -l nodes=2", lost},
+		{"echo ./app | qsub -pe mpi 8 -V", "HEAP=1"},
+		{"echo ./app >job; qsub -v HEAP,NICS=a job", "HEAP=1 NICS=a"},
+		{`printf '#PBS -V\n./app\n' >job; qsub job`, "HEAP=1"},
+		{`printf '#$ -cwd\n./app\n' >job; qsub job`, lost},
+		{"qsub absent.pbs", "HEAP=? perhaps:HEAP gap"},
 		{`ssh node "cd /x && HEAP=$HEAP ./app"`, "HEAP=1"},
 		{"NICS=a srun ./app; python3 plot.py; rm -f core", "HEAP=1 NICS=a"},
 	})

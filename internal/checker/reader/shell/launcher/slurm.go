@@ -157,12 +157,8 @@ func salloc(c *call) {
 func sbatch(c *call) {
 	c.skipComponents()
 	code, inline := c.Last("wrap")
-	switch {
-	case inline:
-	case len(c.Rest) == 0 || c.Rest[0].String() == "/dev/stdin":
-		code, inline, c.Input = c.Input, c.Input != nil, nil
-	case !c.Elsewhere || !c.Rest[0].Known():
-		code, _ = c.read(c.Rest[0]) // the shell deals with one that cannot be read
+	if !inline {
+		code, inline = c.batchScript()
 	}
 	// The command line wins over the environment, and that over the directives. The lists of #PBS -v join theirs.
 	given, pbs, _ := c.directives(code)
@@ -174,13 +170,7 @@ func sbatch(c *call) {
 	}
 	c.List = append(given, c.List...)
 	c.submit()
-	cmd := c.launched()
-	cmd.Batch, cmd.ManyHosts = true, false
-	if inline {
-		c.Run(cmd, code)
-	} else {
-		c.Start(cmd)
-	}
+	c.startBatch(code, inline)
 }
 
 // allocate makes the environment that of a job. Scripts pass its number of nodes on to their launchers.

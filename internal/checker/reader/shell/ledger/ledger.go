@@ -125,6 +125,14 @@ func (l *Ledger) Follows(name string) bool { return l.identify(name).Kind.Follow
 // IsSetting reports whether some program reads a name.
 func (l *Ledger) IsSetting(name string) bool { return l.identify(name).Kind == catalog.Setting }
 
+// IsChoice reports whether a word is one of the few that a setting takes.
+func (l *Ledger) IsChoice(name, word string) bool {
+	v, _ := l.recorder.Catalog.Lookup(name)
+	_, refused := v.Canonical(word)
+	_, refusesOthers := v.Canonical(word + "_x")
+	return refused == nil && refusesOthers != nil
+}
+
 // LikeSetting reports whether a name is a setting, or looks like one.
 func (l *Ledger) LikeSetting(name string) bool { return l.identify(name).Kind >= catalog.Unknown }
 

@@ -1,0 +1,3 @@
+# args: check .
+source support/env.sh
+srun ./app

@@ -1,0 +1,1 @@
+<job><!-- ROCSHMEM_HEAP_SIZE=8G --></job>

@@ -1,0 +1,3 @@
+services:
+  app:
+    image: app
