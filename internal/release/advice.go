@@ -21,7 +21,7 @@ type Mistake struct {
 const notNIC = "matches no NIC: names are whole and go between commas, with no quotes, $, *, = or :port"
 
 // unexpanded has the marks of patterns and references, which the library takes as they stand.
-const unexpanded = "*?[{$"
+const unexpanded = "*?[$"
 
 // Unlikely judges one setting by its current name, its value in canonical spelling, and its text as written.
 func Unlikely(name, value, raw string) Mistake {
@@ -123,10 +123,10 @@ func unlikelyInterfaces(name, value string) Mistake {
 	return Mistake{}
 }
 
-// bareList rewrites a list that has quotes or other separators in it, or those that a word processor puts for them.
+// bareList rewrites a list that has quotes or other separators in it, curly or full-width ones too.
 func bareList(list string) string {
 	return strings.Join(strings.FieldsFunc(list, func(r rune) bool {
-		return unicode.IsSpace(r) || r > unicode.MaxASCII && unicode.IsPunct(r) || strings.ContainsRune(`,;"'`, r)
+		return unicode.IsSpace(r) || unicode.Is(unicode.Quotation_Mark, r) || strings.ContainsRune(",;，；、", r)
 	}), ",")
 }
 

@@ -55,6 +55,7 @@ const (
 	BrokenValue  GapKind = "broken value" // one with a quote or a reference that is not closed
 	ShellQuotes  GapKind = "shell quotes" // a value in a .env file that Compose cannot read
 	AbsentStore  GapKind = "absent store" // a ConfigMap or Secret of another file
+	BuiltImage   GapKind = "built image"  // the Dockerfile of a service mentions Name
 	Included     GapKind = "included"     // a file under Compose's include
 	Extended     GapKind = "extended"     // the service that another extends
 )

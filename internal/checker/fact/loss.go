@@ -28,7 +28,7 @@ type BarrierKind string
 const (
 	Unfollowed   BarrierKind = "unfollowed"    // no reader has seen where the value goes
 	MakeVariable BarrierKind = "make variable" // make exports a variable only when it is told to
-	NotebookCell BarrierKind = "notebook cell" // so has each ! line and %%bash cell
+	NotebookCell BarrierKind = "notebook cell" // each ! line and %%bash cell has a shell of its own
 	RecipeLine   BarrierKind = "recipe line"   // each line of a recipe has a shell of its own
 )
 

@@ -40,7 +40,7 @@ func isRunnable(mentions []scan.Mention) bool {
 
 // block follows one block of a document. A value that it does not export may be meant for a .env
 // file or a later block, so only a sure loss on the way to a later program of the same block counts.
-// A notebook's shell is not copied by a reader but run as it stands, so what it only exports is lost.
+// A notebook's shell ends with its cell, so there any unused export is lost.
 func (p *pipeline) block(b language.Block) {
 	p.Launches = nil
 	before := p.Facts

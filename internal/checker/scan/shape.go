@@ -38,7 +38,7 @@ var shapes = []shape{
 	around(`[$%]\(`, `[):]`, reads),                                 // $(N), $(N:a=b), %(N)s
 	around(``, `[])}]?[ \t]*(==|!=|=~)`, reads),                     // N == v
 	around(``, `[])}]?[ \t]*\+=`, computed),                         // N += v
-	around(`%(set_)?env +`, `(=| +)`, magic),                        // %env N=v
+	around(`%(set_)?env +`, `( *= *| +)`, magic),                    // %env N=v
 	around(``, `=>?`, equals),                                       // N=v
 	around(``, `:`+valueKey, key),                                   // N: with a key "value" below it
 	around(``, operator, key),                                       // N: v, N = v, N ?= v

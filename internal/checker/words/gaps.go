@@ -30,6 +30,7 @@ var gaps = map[fact.GapKind]string{
 	fact.BrokenValue:  "this value {why}",
 	fact.ShellQuotes:  "this value is quoted for a shell, and Compose cannot read it; use double quotes",
 	fact.AbsentStore:  "the {subject} is not in this file, so the settings in it are not checked",
+	fact.BuiltImage:   "{name} may be set by the Dockerfile of this service, which is not read here",
 	fact.Included:     "the included file {subject} is not read: check it too",
 	fact.Extended:     "the extended service {subject} is not found, so its settings are not checked",
 

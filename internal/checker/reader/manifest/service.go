@@ -11,6 +11,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/rocshmem-go/rocshmem/internal/checker/fact"
+	"github.com/rocshmem-go/rocshmem/internal/checker/language"
 	"github.com/rocshmem-go/rocshmem/internal/checker/reader/interpolate"
 	"github.com/rocshmem-go/rocshmem/internal/checker/value"
 )
@@ -108,7 +109,8 @@ func (c *compose) add(s *service, document, layer *node, depth int) {
 func (c *compose) launch(s *service) {
 	direct := c.environment(s)
 	env, open := c.withFiles(s, direct)
-	own := fact.Launch{Program: "service " + s.name.Value, At: s.name.at, Open: cmp.Or(c.unseen, open, c.built(s))}
+	own := fact.Launch{Program: "service " + s.name.Value, At: s.name.at, Open: cmp.Or(c.unseen, open)}
+	c.doubtBuilt(s, env)
 	isShared := slices.ContainsFunc(c.envFiles[s], func(f listedFile) bool { return c.users[f.path] > 1 })
 	// With no image, it only adds to a service of another file. A shared env_file does not show which program it runs.
 	own.Sealed = (s.given("image") != nil || s.given("build") != nil) && (!isShared || c.FollowsAny(direct))
@@ -118,17 +120,22 @@ func (c *compose) launch(s *service) {
 	c.Launch(own, env, append(c.argv(s.last("entrypoint")), c.argv(s.last("command"))...))
 }
 
-// built returns why a service's image may have settings: it is built from a Dockerfile that names some.
-func (c *compose) built(s *service) (open value.Reason) {
+// doubtBuilt records each name that a service lacks, and that the Dockerfile of its image may set.
+func (c *compose) doubtBuilt(s *service, env interpolate.Env) {
 	for _, build := range s.given("build") {
 		folder := c.expand(cmp.Or(build.byKey["context"], build).text()).String()
 		name := cmp.Or(build.get("dockerfile").Value, "Dockerfile")
-		f, _ := c.Tree.Open(beside(build.at, path.Join(folder, name))) // else it is like any other image
-		if slices.ContainsFunc(c.Catalog.Prefixes(), func(prefix string) bool { return strings.Contains(f.Text, prefix) }) {
-			open = value.UnreadFile.Of(value.Shown(name), build.at)
+		text, _ := c.Tree.Open(beside(build.at, path.Join(folder, name))) // else it is like any other image
+		f := &fact.File{File: text, Language: language.Named("Dockerfile")}
+		if c.Spend(len(f.Text), build.at) {
+			c.Scan(f)
+		}
+		for _, at := range f.Mentions {
+			if set := f.Text[at.Start:at.End]; env.Lookup(set) == nil && c.IsSetting(set) {
+				c.Gaps = append(c.Gaps, fact.Gap{Kind: fact.BuiltImage, At: build.at, Name: set, OnlyIfSet: true})
+			}
 		}
 	}
-	return open
 }
 
 // isEnabled reports whether a service starts when no profile is named on the command line.

@@ -81,7 +81,6 @@ func (d *declarer) words(args ...value.Text) {
 			d.notSet(fact.SpacedAssignment, d.bare[len(d.bare)-1], "")
 			d.bare = nil
 		case !assigns && d.isValueWithoutSign(word):
-			d.notSet(fact.MissingSign, d.bare[len(d.bare)-1], "")
 		case !syntax.ValidName(word):
 			first, _, _ := name.Cut(" ") // what follows a space may be a secret
 			d.notSet(fact.BadName, first, "")

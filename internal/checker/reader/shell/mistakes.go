@@ -80,15 +80,23 @@ func (d *declarer) checkRestOfValue(arg value.Text) {
 	}
 }
 
-// isValueWithoutSign reports whether a word is the b of "export N b". Either it can be no name, or else
-// neither N nor it has a value to export, and it is not written as the names from outside are, as PATH is.
+// isValueWithoutSign records the b of "export N b", and reports whether that is surely a value: it can be no name,
+// or is one of N's choices. Another word in lower case draws a note. Any other is taken for a variable from outside.
 func (d *declarer) isValueWithoutSign(word string) bool {
-	if len(d.bare) == 0 || !syntax.ValidName(word) {
-		return len(d.bare) > 0
+	if len(d.bare) == 0 {
+		return false
 	}
-	name := d.bare[len(d.bare)-1].String()
-	return d.command == "export" && d.ledger.IsSetting(name) && !d.vars.Get(name).May(state.Defined) && !d.vars.Knows(word) &&
-		(word != strings.ToUpper(word) && !strings.HasSuffix(word, "_proxy") || d.ledger.IsChoice(name, word))
+	name := d.bare[len(d.bare)-1]
+	id := name.String()
+	isOpen := d.command == "export" && d.ledger.IsSetting(id) && !d.vars.Get(id).May(state.Defined) && !d.vars.Knows(word)
+	if !syntax.ValidName(word) || isOpen && d.ledger.IsChoice(id, word) {
+		d.notSet(fact.MissingSign, name, "")
+		return true
+	}
+	if isOpen && word == strings.ToLower(word) {
+		d.ledger.NotUnderstood(name)
+	}
+	return false
 }
 
 // checkSetForExport records "set N=v". In csh it makes a variable, which setenv may pass on.

@@ -12,7 +12,7 @@ import (
 )
 
 // otherOptions are those of PBS, LSF, Grid Engine and Flux.
-var otherOptions = options.Grammar{OneDash: true, Valued: "v env l N q A o e j W", Pairs: "pe", Flags: "V I X z cwd terse"}
+var otherOptions = options.Grammar{OneDash: true, Valued: "v env l N q A o e j W S d wd", Pairs: "pe", Flags: "V I X z cwd terse"}
 
 // directive matches the rest of one by its scheduler, or else the start of a command.
 var directive = lazy.Regexp(`(?m)^(?:#(?:SBATCH|SLURM\b)(?P<slurm>[^\r\n]*)|#PBS[ \t](?P<pbs>[^\r\n]*)|` +
@@ -71,15 +71,23 @@ func (c *call) passListed(given options.List) {
 	c.Env.OtherScheduler = given != nil
 }
 
-// qsub follows that of PBS and of Grid Engine.
+// passesAll matches Grid Engine's -V, which counts even after a command.
+var passesAll = lazy.Regexp(`(?m)^#\$.*\s-V\b`)
+
+// qsub follows that of PBS and of Grid Engine. Within a job it queues the next, which is no part of this one.
 func qsub(c *call) {
+	if c.own.OtherScheduler {
+		c.Env.Use(c.Ledger)
+		c.Ledger.Escape(append(slices.Clip(c.Rest), c.Input)...)
+		return
+	}
 	code, inline := c.batchScript()
 	_, pbs, others := c.directives(code)
 	given := slices.Concat(pbs, others, c.List)
 	if code == nil && len(c.Rest) > 0 {
 		c.Hidden = c.dependsOn("the directives of its script")
 	}
-	if !given.Has("V") {
+	if !given.Has("V") && !passesAll().MatchString(code.String()) {
 		c.drop(c.barrier(fact.Qsub))
 	}
 	c.passListed(given)

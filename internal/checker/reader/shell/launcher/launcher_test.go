@@ -58,6 +58,7 @@ func TestWhatEachPassesOn(t *testing.T) {
 		{"echo ./app >job; qsub -v HEAP,NICS=a job", "HEAP=1 NICS=a"},
 		{`printf '#PBS -V\n./app\n' >job; qsub job`, "HEAP=1"},
 		{`printf '#$ -cwd\n./app\n' >job; qsub job`, lost},
+		{`printf 'set -e\n#$ -V\n./app\n' >job; qsub -S /bin/bash job`, "HEAP=1"},
 		{"qsub absent.pbs", "HEAP=? perhaps:HEAP gap"},
 		{`ssh node "cd /x && HEAP=$HEAP ./app"`, "HEAP=1"},
 		{"NICS=a srun ./app; python3 plot.py; rm -f core", "HEAP=1 NICS=a"},

@@ -230,6 +230,13 @@ func (l *Ledger) Gap(kind fact.GapKind, at value.Span, why value.Reason) {
 	}
 }
 
+// NotUnderstood records a name that may be meant to get a value.
+func (l *Ledger) NotUnderstood(name value.Text) {
+	if at := name.At(); l.isNew(string(fact.BareName), "", at) {
+		l.recorder.Gaps = append(l.recorder.Gaps, fact.Gap{Kind: fact.BareName, At: at, Name: name.String(), Why: value.NotUnderstood.At(at)})
+	}
+}
+
 // Flaw records one, which accounts for the mention of its name.
 func (l *Ledger) Flaw(f fact.Flaw) {
 	if l.isNew(f.Kind.Name, f.Name, f.At) {

@@ -1,4 +1,4 @@
 # args: diff a.yaml b.yaml
 services:
-  app:  # want note unresolved "not compared"
-    build: support
+  app:
+    build: support  # want note unresolved ROCSHMEM_HEAP_SIZE "Dockerfile"  # want note unresolved ROCSHMEM_HEAP_SIZE "not compared"

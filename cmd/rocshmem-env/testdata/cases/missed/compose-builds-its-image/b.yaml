@@ -1,3 +1,4 @@
 services:
   app:
     image: app
+    environment: {ROCSHMEM_BACKEND: ro}  # want error mismatch ROCSHMEM_BACKEND
