@@ -219,6 +219,9 @@ func (r *reader) spell(t token) object {
 			text = append(text, before...)
 			if inner != nil {
 				v := r.eval(l.until('\n', 0))
+				if l.err != nil {
+					v = object{}
+				}
 				text, o.guarded = append(text, v.text(t.at)...), o.guarded || v.guarded
 				if before.String() == "=" { // as in f"{k}={v}"
 					v.passOn()
