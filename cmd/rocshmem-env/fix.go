@@ -24,9 +24,12 @@ import (
 func showsSecret(c check.Change, context int) bool {
 	before, after := strings.Split(string(c.Old), "\n"), strings.Split(string(c.New), "\n")
 	for changed := range min(len(before), len(after)) {
-		for i := max(changed-context, 0); before[changed] != after[changed] && i <= min(changed+context, len(before)-1); i++ {
+		if before[changed] == after[changed] {
+			continue
+		}
+		for i := max(changed-context, 0); i <= min(changed+context, len(before)-1); i++ {
 			_, isKnown := slices.BinarySearch(c.SecretLines, i+1)
-			if isKnown || context > 0 && before[i] == after[i] && secret.MayHold(before[i]) {
+			if isKnown || before[i] == after[i] && secret.MayHold(before[i]) {
 				return true
 			}
 		}

@@ -45,11 +45,11 @@ func (p *pipeline) block(b language.Block) {
 	p.Launches = nil
 	before := p.Facts
 	_ = shell.Embedded(p.Recorder, b.Text, nil)
-	main, known := p.Main(), len(before.Losses)
 	if b.Language.Kind == language.Definition {
 		p.Lose(fact.Barrier{Kind: fact.NotebookCell}, p.Unused(before)...)
 		return
 	}
+	main, known := p.Main(), len(before.Losses)
 	kept := slices.DeleteFunc(p.Losses[known:], func(l fact.Loss) bool {
 		return l.Perhaps != value.Reason{} || main.Role == fact.Helper || main.Role == fact.End || main.At.Start <= l.At.Start
 	})

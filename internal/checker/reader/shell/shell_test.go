@@ -200,6 +200,7 @@ func TestALossIsSureOnlyIfItIs(t *testing.T) {
 		`HEAP=1; srun enroot start --env HEAP=$HEAP img`:                                                               perhaps,
 		`HEAP=1; echo HEAP=$HEAP >>e; docker run --env-file e img`:                                                     perhaps + " gap@1",
 		`export HEAP=1; ssh n "cd /w; $(printf '%q ' env HEAP=$HEAP ./app)"`:                                           perhaps,
+		`HEAP=1; qsub -v HEAP=$HEAP job`:                                                                               "HEAP=1 gap@1",
 		`HEAP=1; submit -v HEAP=$HEAP job`:                                                                             "",
 		`export HEAP=1; find . -exec mpirun -H a,b ./app {} +`:                                                         "lost:HEAP@1",
 		`export HEAP=1; /usr/bin/time --verbose mpirun -H a,b ./app`:                                                   "lost:HEAP@1",
