@@ -20,7 +20,7 @@ import (
 )
 
 // showsSecret reports whether a diff with so many lines of context may. No edit adds or removes a line.
-// A line of context costs little to leave out, so a mere sign of a secret is enough there.
+// A mere sign of a secret is enough, since --fix does the same work and shows nothing.
 func showsSecret(c check.Change, context int) bool {
 	before, after := strings.Split(string(c.Old), "\n"), strings.Split(string(c.New), "\n")
 	for changed := range min(len(before), len(after)) {
@@ -29,7 +29,7 @@ func showsSecret(c check.Change, context int) bool {
 		}
 		for i := max(changed-context, 0); i <= min(changed+context, len(before)-1); i++ {
 			_, isKnown := slices.BinarySearch(c.SecretLines, i+1)
-			if isKnown || before[i] == after[i] && secret.MayHold(before[i]) {
+			if isKnown || secret.MayHold(before[i]) {
 				return true
 			}
 		}

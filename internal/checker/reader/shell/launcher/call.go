@@ -69,13 +69,18 @@ func (c *call) scan(args []value.Text) {
 	for _, word := range args[:len(args)-len(s.Rest)] {
 		c.Ledger.Escape(word)
 	}
-	if len(s.List) > 0 && len(s.Rest) > 0 && number().MatchString(s.Rest[0].String()) && !hasValue(s.List[len(s.List)-1].Value) { // -x N 8
+	if len(s.List) > 0 && len(s.Rest) > 0 && isNumber(s.Rest[0].String()) && !hasValue(s.List[len(s.List)-1].Value) { // -x N 8
 		c.flaw(fact.MissingSign, s.List[len(s.List)-1].Value, nil)
 	}
 }
 
-// number matches one with or without a unit. A program or an image seldom has such a name.
-var number = lazy.Regexp(`^\d+(?i:[kmgt]i?b?|[mu]?s)?$`)
+var (
+	number  = lazy.Regexp(`^\d+[A-Za-z]{0,3}$`)
+	imageID = lazy.Regexp(`^[\da-f]{11}[a-f]$`) // one that ends in a digit cannot be told from a number
+)
+
+// isNumber reports whether a word is one, with or without a unit, be that right or wrong. A program seldom has such a name.
+func isNumber(word string) bool { return number().MatchString(word) && !imageID().MatchString(word) }
 
 // operand takes a verb, a host or an image. It returns "" if there is none.
 func (c *call) operand() (word string) {

@@ -5,3 +5,4 @@ export ROCSHMEM_MAX_NUM_TEAMS PATH
 export ROCSHMEM_MAX_NUM_CONTEXTS OMPI_MCA_pml
 export ROCSHMEM_USE_IB_HCA mlx5_0  # want note unresolved ROCSHMEM_USE_IB_HCA
 docker run -e ROCSHMEM_MAX_NUM_TEAMS 123456789abc
+mpirun -x ROCSHMEM_HEAP_SIZE 8XB ./app  # want error invalid ROCSHMEM_HEAP_SIZE
